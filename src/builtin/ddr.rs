@@ -1,0 +1,104 @@
+//! Dance Dance Revolution: the least effort to step on a sequence of pads with two feet.
+
+use std::io::{self, BufRead, Write};
+
+use super::numbers::{Numbers, argument, write_line};
+use crate::random::Random;
+
+pub const IMPOSSIBLE: u32 = u32::MAX / 2;
+
+/// The least effort so far for each pad of the left foot and each of the right. Pad 0 is the centre.
+pub type Stances = [[u32; 5]; 5];
+
+pub fn effort(from: usize, to: usize) -> u32 {
+    match (from, from.abs_diff(to)) {
+        (0, _) => 2,
+        (_, 0) => 1,
+        (_, 2) => 4,
+        _ => 3,
+    }
+}
+
+pub fn start() -> Stances {
+    let mut stances = [[IMPOSSIBLE; 5]; 5];
+    stances[0][0] = 0;
+    stances
+}
+
+pub fn after_step(before: &Stances, pad: usize) -> Stances {
+    let mut after = [[IMPOSSIBLE; 5]; 5];
+    for still in (0..5).filter(|&still| still != pad) {
+        for from in 0..5 {
+            after[pad][still] = after[pad][still].min(before[from][still] + effort(from, pad));
+            after[still][pad] = after[still][pad].min(before[still][from] + effort(from, pad));
+        }
+    }
+    after
+}
+
+pub fn read_steps(input: impl BufRead) -> io::Result<Vec<usize>> {
+    let (mut numbers, mut steps) = (Numbers(input), Vec::new());
+    while let step @ 1.. = numbers.next("a step or the closing 0", 0..=4)? {
+        steps.push(step as usize);
+    }
+    Ok(steps)
+}
+
+fn least_effort(steps: &[usize]) -> u32 {
+    steps.iter().fold(start(), |stances, &pad| after_step(&stances, pad)).into_iter().flatten().min().unwrap_or(0)
+}
+
+pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", least_effort(&read_steps(io::stdin().lock())?))
+}
+
+/// `LENGTH PATTERN`: the pattern's digits, over and over. `LENGTH random SEED`: any steps.
+pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let (length, pattern): (usize, String) = (argument(args, 0, "a length")?, argument(args, 1, "a pattern")?);
+    if pattern == "random" {
+        let mut random = Random::new(argument(args, 2, "a seed")?);
+        return write_line(out, (0..length).map(|_| 1 + random.below(4)).chain([0]));
+    }
+    if pattern.is_empty() || !pattern.bytes().all(|digit| (b'1'..=b'4').contains(&digit)) {
+        return Err(io::Error::other("the pattern must be digits from 1 to 4"));
+    }
+    write_line(out, pattern.bytes().map(|digit| usize::from(digit - b'0')).cycle().take(length).chain([0]))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Tries every choice of feet.
+    fn brute_force(steps: &[usize]) -> u32 {
+        const COST: [[u32; 5]; 5] =
+            [[0, 2, 2, 2, 2], [0, 1, 3, 4, 3], [0, 3, 1, 3, 4], [0, 4, 3, 1, 3], [0, 3, 4, 3, 1]];
+        let dance = |choice: usize| {
+            let mut feet = [0, 0];
+            let mut step = |(index, &pad): (usize, &usize)| {
+                let foot = choice >> index & 1;
+                (feet[1 - foot] != pad).then(|| COST[std::mem::replace(&mut feet[foot], pad)][pad])
+            };
+            steps.iter().enumerate().map(&mut step).sum::<Option<u32>>()
+        };
+        (0..1 << steps.len()).filter_map(dance).min().unwrap()
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_config(1000))]
+
+        #[test]
+        fn agrees_with_trying_every_choice_of_feet(steps in prop::collection::vec(1..=4usize, 0..11)) {
+            prop_assert_eq!(least_effort(&steps), brute_force(&steps));
+        }
+    }
+
+    #[test]
+    fn known_answers() {
+        for (input, answer) in [("1 2 2 4 0", 8), ("0", 0), ("1 1 1 1 0\n", 5), ("2 4 4 2 1 1 3 2 1 0", 17)] {
+            assert_eq!(least_effort(&read_steps(input.as_bytes()).unwrap()), answer);
+        }
+    }
+}

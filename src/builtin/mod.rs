@@ -1,0 +1,47 @@
+//! Programs inside the binary, so that the bundled problems need no toolchain.
+//! They run as child processes, under the same limits and sandbox as any other.
+
+mod ddr;
+mod moon_trip;
+mod numbers;
+
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use crate::model::Role;
+
+pub const ARGUMENT: &str = "--internal-builtin";
+
+/// Gets the program's arguments and standard output.
+type Main = fn(&[String], &mut dyn Write) -> io::Result<()>;
+
+const PROGRAMS: [(Role, &str, Main); 4] = [
+    (Role::Solution, "moon-trip", moon_trip::solve),
+    (Role::Generator, "moon-trip", moon_trip::generate),
+    (Role::Solution, "ddr", ddr::solve),
+    (Role::Generator, "ddr", ddr::generate),
+];
+
+pub fn names(role: Role) -> Vec<&'static str> {
+    PROGRAMS.iter().filter(|program| program.0 == role).map(|program| program.1).collect()
+}
+
+/// What to pass to the grader's executable to run a built-in program.
+pub fn arguments(role: Role, name: &str) -> [String; 3] {
+    [ARGUMENT.to_owned(), format!("{role:?}"), name.to_owned()]
+}
+
+pub fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let Some((.., main)) = PROGRAMS.iter().find(|(role, name, _)| words.starts_with(&arguments(*role, name))) else {
+        return ExitCode::FAILURE;
+    };
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match main(&words[3..], &mut out).and_then(|()| out.flush()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}

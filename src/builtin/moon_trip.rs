@@ -1,0 +1,141 @@
+//! Moon Trip: the cheapest way down a grid that never moves in the same direction twice running.
+
+use std::io::{self, BufRead, Write};
+
+use super::numbers::{Numbers, argument, write_line};
+use crate::random::Random;
+
+/// Large enough to lose every comparison, and small enough to add to.
+pub const IMPOSSIBLE: u32 = u32::MAX / 2;
+
+/// For one cell: the least fuel on arriving from the upper left, from above and from the upper right.
+pub type Arrivals = [u32; 3];
+
+pub fn next_row(above: Option<&[Arrivals]>, fuel: &[u32]) -> Vec<Arrivals> {
+    let arrival = |column: usize, direction: usize| {
+        // The top row is entered for free, from any direction that lies over the grid.
+        let Some(from) = (column + direction).checked_sub(1).filter(|&from| from < fuel.len()) else {
+            return IMPOSSIBLE;
+        };
+        let before = above.map_or(0, |above| above[from][(direction + 1) % 3].min(above[from][(direction + 2) % 3]));
+        (before + fuel[column]).min(IMPOSSIBLE)
+    };
+    (0..fuel.len()).map(|column| [arrival(column, 0), arrival(column, 1), arrival(column, 2)]).collect()
+}
+
+/// Calls `take` with each row of fuel costs.
+pub fn read_rows(input: impl BufRead, mut take: impl FnMut(&[u32])) -> io::Result<()> {
+    let mut numbers = Numbers(input);
+    let (rows, columns) = (numbers.next("N", 2..=1000)?, numbers.next("M", 2..=1000)?);
+    let mut fuel = vec![0; columns as usize];
+    for _ in 0..rows {
+        for cost in &mut fuel {
+            *cost = numbers.next("a fuel cost", 1..=100)?;
+        }
+        take(&fuel);
+    }
+    Ok(())
+}
+
+fn least_fuel(input: impl BufRead) -> io::Result<u32> {
+    let mut row: Option<Vec<Arrivals>> = None;
+    read_rows(input, |fuel| row = Some(next_row(row.as_deref(), fuel)))?;
+    Ok(row.into_iter().flatten().flatten().min().unwrap_or(IMPOSSIBLE))
+}
+
+pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", least_fuel(io::stdin().lock())?)
+}
+
+/// `N M SHAPE SEED`: a costly grid with one cheap route, which keeps to an edge or crosses toward one.
+pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let (rows, columns): (usize, usize) = (argument(args, 0, "N")?, argument(args, 1, "M")?);
+    let shape: String = argument(args, 2, "a shape")?;
+    let mut random = Random::new(argument(args, 3, "a seed")?);
+    write_line(out, [rows, columns])?;
+    for row in 0..rows {
+        let to_go = rows - 1 - row;
+        let from_edge = match shape.split('-').next() {
+            Some("along") => [0, 0, 1][to_go % 3],
+            Some("toward") if to_go.div_ceil(2) < columns => to_go.div_ceil(2),
+            // Far above, it waits at the other edge.
+            Some("toward") => columns - 1 - [0, 1, 0][(to_go + 3 - (2 * columns - 2) % 3) % 3],
+            Some("random") => usize::MAX,
+            _ => {
+                return Err(io::Error::other(
+                    "the shape must be random, along-left, along-right, toward-left or toward-right",
+                ));
+            }
+        };
+        let cost = |column: usize| match if shape.ends_with("right") { columns - 1 - column } else { column } {
+            _ if from_edge == usize::MAX => 1 + random.below(100),
+            distance if distance == from_edge => 1 + random.below(3),
+            _ => 60 + random.below(41),
+        };
+        write_line(out, (0..columns).map(cost))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+pub mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    /// Tries every route.
+    pub fn brute_force(grid: &[Vec<u32>]) -> u32 {
+        fn from(grid: &[Vec<u32>], column: i32, last_move: i32) -> Option<u32> {
+            let here = *grid[0].get(usize::try_from(column).ok()?)?;
+            let onward = (-1..=1)
+                .filter(|&step| step != last_move && grid.len() > 1)
+                .filter_map(|step| from(&grid[1..], column + step, step));
+            Some(here + if grid.len() == 1 { 0 } else { onward.min()? })
+        }
+        (0..grid[0].len() as i32).filter_map(|column| from(grid, column, 9)).min().unwrap()
+    }
+
+    pub fn grids() -> impl Strategy<Value = Vec<Vec<u32>>> {
+        (2..=8usize, 2..=6usize, prop::sample::select(vec![2, 100])).prop_flat_map(|(rows, columns, most)| {
+            prop::collection::vec(prop::collection::vec(1..=most as u32, columns), rows)
+        })
+    }
+
+    pub fn as_input(grid: &[Vec<u32>]) -> String {
+        format!(
+            "{} {} {}",
+            grid.len(),
+            grid[0].len(),
+            grid.concat().iter().map(|cost| format!("{cost} ")).collect::<String>()
+        )
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_config(1000))]
+
+        #[test]
+        fn agrees_with_trying_every_route(grid in grids()) {
+            prop_assert_eq!(least_fuel(as_input(&grid).as_bytes()).unwrap(), brute_force(&grid));
+        }
+    }
+
+    #[test]
+    fn the_planted_route_is_a_legal_one() {
+        for (rows, columns) in [(40, 2), (41, 3), (42, 7), (6, 6), (9, 30)] {
+            for shape in ["along-left", "along-right", "toward-left", "toward-right"] {
+                let mut input = Vec::new();
+                generate(&[rows.to_string(), columns.to_string(), shape.into(), "1".into()], &mut input).unwrap();
+                let mut planted = 0;
+                read_rows(&input[..], |fuel| planted += fuel.iter().min().unwrap()).unwrap();
+                assert_eq!(least_fuel(&input[..]).unwrap(), planted, "{rows} {columns} {shape}");
+            }
+        }
+    }
+
+    #[test]
+    fn bad_input_is_refused() {
+        for input in ["", "2 2 1 1 1", "1 2 1 1", "2 2 1 1 1 101", "2 2 1 1 1 x"] {
+            assert!(least_fuel(input.as_bytes()).is_err(), "{input}");
+        }
+    }
+}

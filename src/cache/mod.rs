@@ -1,0 +1,117 @@
+//! Folders of things that can be made again, shared safely between graders.
+//!
+//! An entry is made in `tmp/` and renamed into place, so it is whole or absent. Every grader holds
+//! a shared lock on the cache; entries are removed only by one that gets the lock for itself.
+
+mod manifest;
+mod trim;
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+pub use self::manifest::Entry;
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Error, Result, reason};
+use crate::files::{self, Hash};
+use crate::units::Size;
+
+/// Everything lives below this name, so a cache folder may safely hold other things too.
+const STORE: &str = "store-v1";
+const REMEDY: &str = "set GRADER_CACHE_DIR to a folder that you can write to";
+const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Made by grader. `grader clean` empties it.\n";
+
+pub struct Cache {
+    root: PathBuf,
+    lock: File,
+    size_cap: Size,
+}
+
+impl Cache {
+    pub const DEFAULT_SIZE_CAP: Size = Size::gib(4);
+
+    pub fn open(size_cap: Size) -> Result<Self> {
+        let named = std::env::var_os("GRADER_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder = named
+            .or_else(|| Some(files::xdg_folder("XDG_CACHE_HOME", ".cache")?.join("grader")))
+            .ok_or_else(|| Diagnostic::error("there is no home folder to keep the cache in").help(REMEDY))?;
+        Self::open_in(&folder, size_cap)
+    }
+
+    pub fn open_in(folder: &Path, size_cap: Size) -> Result<Self> {
+        let open = || -> std::io::Result<Self> {
+            fs::create_dir_all(folder.join(STORE).join("tmp"))?;
+            let root = fs::canonicalize(folder.join(STORE))?;
+            let lock = File::options().append(true).create(true).open(root.join("lock"))?;
+            // A file system without locks still serves one grader at a time.
+            let _ = lock.lock_shared();
+            if !root.join("CACHEDIR.TAG").exists() {
+                fs::write(root.join("CACHEDIR.TAG"), TAG)?;
+            }
+            Ok(Self { root, lock, size_cap })
+        };
+        open().map_err(|error| {
+            Diagnostic::error(format!("cannot use this folder as the cache: {}", reason(&error)))
+                .in_file(folder)
+                .help(REMEDY)
+                .into()
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// A new empty folder, removed when dropped.
+    pub fn temporary_folder(&self) -> Result<TempDir> {
+        let parent = self.root.join("tmp");
+        tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&parent).on_path("make a folder in", &parent)
+    }
+
+    /// A lasting folder that a tool manages by itself.
+    pub fn tool_folder(&self, name: &str) -> Result<PathBuf> {
+        let folder = self.root.join("entries").join(format!("tool-{name}"));
+        fs::create_dir_all(&folder).on_path("make", &folder)?;
+        Ok(folder)
+    }
+
+    /// The entry for `key`. If it is absent or damaged, `make` fills a folder with its files.
+    pub fn entry(&self, key: Hash, cancel: &Cancel, make: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+        self.entry_if(key, cancel, |_| true, make)
+    }
+
+    /// Like `entry`, for entries that can go out of date, and for makers with failures of their own.
+    pub fn entry_if<E: From<Error>>(
+        &self,
+        key: Hash,
+        cancel: &Cancel,
+        is_current: impl Fn(&Entry) -> bool,
+        make: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<Entry, E> {
+        let name = &key.to_string()[..32];
+        let place = self.root.join("entries").join(name);
+        let existing = || Entry::open(&place).filter(&is_current);
+        if let Some(entry) = existing() {
+            return Ok(entry);
+        }
+        let lock_path = self.root.join("tmp").join(format!("{name}.lock"));
+        let maker_lock = File::create(&lock_path).on_path("write", &lock_path)?;
+        files::lock_exclusively(&maker_lock, cancel)?;
+        if let Some(entry) = existing() {
+            return Ok(entry);
+        }
+        let staging = self.temporary_folder()?;
+        let fresh = staging.path().join("new");
+        let content = Entry::content_folder(&fresh);
+        fs::create_dir_all(&content).on_path("make", &content)?;
+        make(&content)?;
+        let entry = Entry::seal(&fresh, &place)?;
+        // What was there before leaves with the staging folder.
+        let _ = fs::rename(&place, staging.path().join("old"));
+        fs::create_dir_all(files::parent(&place)).and_then(|()| fs::rename(&fresh, &place)).on_path("write", &place)?;
+        self.record_growth(entry.size());
+        Ok(entry)
+    }
+}

@@ -1,0 +1,72 @@
+//! Keeping the cache under its size cap, and emptying it.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use super::Cache;
+use super::manifest::MANIFEST;
+use crate::cancel::Cancel;
+use crate::error::{Context, Result};
+use crate::files;
+use crate::units::Size;
+
+/// A line for each entry added, so that the total is known without walking the cache.
+const LEDGER: &str = "sizes";
+
+impl Cache {
+    pub(super) fn record_growth(&self, size: Size) {
+        let ledger = File::options().append(true).create(true).open(self.root.join(LEDGER));
+        let _ = ledger.and_then(|mut ledger| ledger.write_all(format!("{}\n", size.0).as_bytes()));
+    }
+
+    /// Empties the cache and returns the space freed. Calls `on_wait` if another grader is using it.
+    pub fn empty(&self, cancel: &Cancel, on_wait: impl FnOnce()) -> Result<Size> {
+        let _ = self.lock.unlock();
+        if self.lock.try_lock().is_err() {
+            on_wait();
+            files::lock_exclusively(&self.lock, cancel)?;
+        }
+        let entries = self.root.join("entries");
+        let size = files::tree_size(&entries);
+        files::remove_tree(&entries).on_path("remove", &entries)?;
+        let _ = fs::remove_file(self.root.join(LEDGER));
+        Ok(size)
+    }
+
+    fn remove_least_recently_used(&self) {
+        let last_use = |entry: &Path| {
+            fs::metadata(entry.join(MANIFEST)).or_else(|_| fs::metadata(entry)).and_then(|found| found.modified()).ok()
+        };
+        let mut entries: Vec<_> = files::children(&self.root.join("entries"))
+            .into_iter()
+            .map(|entry| (last_use(&entry), files::tree_size(&entry).0, entry))
+            .collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, entry) in entries {
+            // Leave room, or every later run would have to trim again.
+            if total > self.size_cap.0 / 4 * 3 && files::remove_tree(&entry).is_ok() {
+                total -= size;
+            }
+        }
+        let _ = fs::write(self.root.join(LEDGER), format!("{total}\n"));
+    }
+}
+
+impl Drop for Cache {
+    /// The last grader to leave tidies up, also after any that were killed.
+    fn drop(&mut self) {
+        if self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
+            return;
+        }
+        for leftover in files::children(&self.root.join("tmp")) {
+            let _ = fs::remove_file(&leftover).or_else(|_| files::remove_tree(&leftover));
+        }
+        let ledger = fs::read_to_string(self.root.join(LEDGER)).unwrap_or_default();
+        let total = ledger.lines().try_fold(0u64, |total, line| total.checked_add(line.parse().ok()?));
+        if total.is_none_or(|total| total > self.size_cap.0) {
+            self.remove_least_recently_used();
+        }
+    }
+}

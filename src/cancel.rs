@@ -1,0 +1,56 @@
+//! Asking work to stop: for one job, or for everything on Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::error::{Context, Error, Result};
+
+pub const INTERRUPTED_STATUS: u8 = 130;
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// The first signal asks all work to stop. A second ends the process at once.
+pub fn catch_signals() -> Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS.into(), INTERRUPTED.clone())
+            .and_then(|_| signal_hook::flag::register(signal, INTERRUPTED.clone()))
+            .trying_to("catch signals")?;
+    }
+    Ok(())
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Set by `cancel`, by its parent's `cancel`, or by a signal.
+#[derive(Clone, Default)]
+pub struct Cancel {
+    own: Arc<AtomicBool>,
+    parent: Option<Box<Cancel>>,
+}
+
+impl Cancel {
+    pub fn child(&self) -> Self {
+        Self { own: Arc::default(), parent: Some(Box::new(self.clone())) }
+    }
+
+    pub fn cancel(&self) {
+        self.own.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.own.load(Ordering::Relaxed) || self.parent.as_ref().map_or_else(interrupted, |parent| parent.is_set())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.is_set() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
+
+/// Locks even after another thread panicked, so that the rest can still wind down.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,121 @@
+//! The one place that prints: results to standard output, progress and diagnostics to standard error.
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use anstream::AutoStream;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::args::{Format, OutputArgs};
+use crate::diagnostic::{Diagnostics, Level};
+use crate::model::Event;
+use crate::report::json;
+use crate::report::terminal::{self, Page};
+use crate::text;
+
+/// Where there is no terminal to ask.
+const USUAL_WIDTH: usize = 100;
+
+pub struct Console<'a> {
+    pub args: OutputArgs,
+    pub diagnostics: &'a Diagnostics,
+    diagnostics_shown: usize,
+    bar: Option<ProgressBar>,
+    document_printed: bool,
+    /// Set if standard output failed for a reason other than its reader leaving.
+    pub output_failed: bool,
+}
+
+impl<'a> Console<'a> {
+    pub fn new(args: OutputArgs, diagnostics: &'a Diagnostics) -> Self {
+        Self { args, diagnostics, diagnostics_shown: 0, bar: None, document_printed: false, output_failed: false }
+    }
+
+    pub fn is_terminal(&self) -> bool {
+        std::io::stdout().is_terminal()
+    }
+
+    /// Prints text for people, unless JSON was asked for.
+    pub fn show(&mut self, write: impl FnOnce(&mut Page)) {
+        self.show_diagnostics();
+        if self.args.format == Format::Text {
+            let mut page = new_page();
+            write(&mut page);
+            let mut out = AutoStream::new(std::io::stdout().lock(), self.colour());
+            self.print(|| out.write_all(page.text().as_bytes()).and_then(|()| out.flush()));
+        }
+    }
+
+    /// Prints the JSON document, if it was asked for and there has been none.
+    pub fn document<T: Serialize>(&mut self, body: impl FnOnce() -> T) {
+        if self.args.format == Format::Json && !std::mem::replace(&mut self.document_printed, true) {
+            let document = json::document(body(), &self.diagnostics.since(0));
+            self.print(|| std::io::stdout().write_all(document.as_bytes()));
+        }
+    }
+
+    pub fn show_diagnostics(&mut self) {
+        let fresh = self.diagnostics.since(self.diagnostics_shown);
+        self.diagnostics_shown += fresh.len();
+        let mut page = new_page();
+        let hushed = self.args.quiet || self.args.format == Format::Json;
+        for diagnostic in fresh.iter().filter(|diagnostic| !hushed || diagnostic.level == Level::Error) {
+            terminal::diagnostic(&mut page, diagnostic);
+        }
+        if !page.text().is_empty() {
+            let mut out = AutoStream::new(std::io::stderr(), self.colour());
+            let _ = self.beside_bar(|| out.write_all(page.text().as_bytes()));
+        }
+    }
+
+    pub fn progress(&mut self, event: &Event<'_>) {
+        let &Event::Progress { done, total, activity } = event else { return };
+        self.show_diagnostics();
+        if self.args.quiet || !std::io::stderr().is_terminal() {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {wide_msg}")
+                .expect("the template is valid");
+            let bar = ProgressBar::new(total as u64).with_style(style);
+            bar.enable_steady_tick(Duration::from_millis(100));
+            bar
+        });
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        bar.set_message(text::escape(activity));
+    }
+
+    pub fn end_progress(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn print(&mut self, write: impl FnOnce() -> std::io::Result<()>) {
+        self.output_failed |= self.beside_bar(write).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+    }
+
+    fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn colour(&self) -> anstream::ColorChoice {
+        match self.args.color {
+            clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+            clap::ColorChoice::Always => anstream::ColorChoice::Always,
+            clap::ColorChoice::Never => anstream::ColorChoice::Never,
+        }
+    }
+}
+
+fn new_page() -> Page {
+    Page::new(
+        terminal_size::terminal_size_of(std::io::stdout())
+            .map_or(USUAL_WIDTH, |(width, _)| usize::from(width.0).max(40)),
+    )
+}

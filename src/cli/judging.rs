@@ -1,0 +1,135 @@
+//! `run` and `test`.
+
+use std::path::PathBuf;
+
+use super::Ending;
+use super::args::{JudgingArgs, RunArgs, TestArgs};
+use super::console::Console;
+use crate::error::Result;
+use crate::files;
+use crate::model::{Event, Origin, SubmissionResult, Verdict};
+use crate::report::{json, terminal};
+use crate::schedule::{self, Submission};
+use crate::workflow::{self, Environment};
+
+pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
+    let paths = &args.paths.paths;
+    let environment =
+        Environment::open(&[&files::absolute(&paths[0])], args.selection.options(&args.judging), console.diagnostics)?;
+    let submissions = workflow::run::plan(&environment, paths)?;
+    let (quiet, verbose) = (console.args.quiet, console.args.verbose);
+    // On a terminal the progress bar shows that work goes on, and the table says the rest.
+    let line_for_each = verbose || !(quiet || console.is_terminal());
+    let results = judge(&environment, &submissions, console, |page, submission, result| {
+        if line_for_each || result.objection.is_some() {
+            terminal::one_line(page, result);
+        }
+        if verbose {
+            terminal::test_rows(page, result, true);
+        }
+        if result.objection.is_some() {
+            let problem = submission.bench.problem.folder.clone();
+            terminal::failure(page, result, verbose, &|test| {
+                rerun_command(submission, Some(&problem), &args.judging, test)
+            });
+            page.blank();
+        }
+    })?;
+    if !results.is_empty() {
+        let judged: Vec<_> = submissions.iter().map(|submission| &submission.bench.problem).zip(&results).collect();
+        console.show(|page| {
+            if line_for_each && results.last().is_some_and(|last| last.objection.is_none()) {
+                page.blank();
+            }
+            terminal::table(page, &judged, quiet);
+        });
+    }
+    Ok(conclude(&results, console))
+}
+
+pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
+    let first_file =
+        args.files.first().map_or_else(|| files::working_folder().to_owned(), |file| files::absolute(file));
+    let environment = Environment::open(
+        &[files::working_folder(), &first_file],
+        args.selection.options(&args.judging),
+        console.diagnostics,
+    )?;
+    let request = workflow::test::Request {
+        files: &args.files,
+        command: args.command.as_deref(),
+        problem: args.target.problem.as_deref(),
+        language: args.target.language.as_deref(),
+    };
+    let submissions = workflow::test::plan(&environment, &request)?;
+    let (quiet, verbose) = (console.args.quiet, console.args.verbose);
+    let mut is_first = true;
+    let results = judge(&environment, &submissions, console, |page, submission, result| {
+        if !std::mem::take(&mut is_first) && !quiet {
+            page.blank();
+        }
+        if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
+            terminal::heading(page, &submission.bench.problem, result);
+        }
+        terminal::failure(page, result, verbose, &|test| {
+            rerun_command(submission, args.target.problem.as_ref(), &args.judging, test)
+        });
+        if !quiet {
+            terminal::test_rows(page, result, verbose);
+        }
+        terminal::summary(page, result);
+    })?;
+    Ok(conclude(&results, console))
+}
+
+fn judge(
+    environment: &Environment<'_>,
+    submissions: &[Submission],
+    console: &mut Console<'_>,
+    mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult),
+) -> Result<Vec<SubmissionResult>> {
+    let folders = submissions.iter().flat_map(|submission| {
+        workflow::folders_of(&submission.bench.problem)
+            .into_iter()
+            .chain(submission.program.path().map(|path| files::parent(path).to_owned()))
+    });
+    let engine = environment.engine(folders)?;
+    let mut results = Vec::new();
+    schedule::judge_all(&engine, submissions, &mut |event| match event {
+        Event::Judged { index, result } => {
+            console.show(|page| show(page, &submissions[index], &result));
+            results.push(result);
+        }
+        progress => console.progress(&progress),
+    })?;
+    console.end_progress();
+    Ok(results)
+}
+
+fn conclude(results: &[SubmissionResult], console: &mut Console<'_>) -> Ending {
+    console.document(|| json::results(results));
+    Ending::unless(results.iter().any(|result| result.objection.is_some()))
+}
+
+fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, judging: &JudgingArgs, test: &str) -> String {
+    let (program, problem) = (&submission.program, problem.map(|problem| files::shown(problem)));
+    let mut words: Vec<String> = match &program.origin {
+        Origin::Builtin(..) => ["grader", "run"].map(String::from).into_iter().chain(problem.clone()).collect(),
+        Origin::Command(_) => ["grader", "test", "-c", &program.name()].map(String::from).into(),
+        Origin::File(_) if program.name().starts_with('-') => {
+            ["grader", "test", &format!("./{}", program.name())].map(String::from).into()
+        }
+        Origin::File(_) => ["grader", "test", &program.name()].map(String::from).into(),
+    };
+    let problem = problem.filter(|_| !matches!(program.origin, Origin::Builtin(..)));
+    for (flag, value) in [("-p", problem), ("-l", program.language.clone())] {
+        words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
+    }
+    words.extend(judging.flags());
+    words.extend(if test.starts_with('-') {
+        vec![format!("--only={test}")]
+    } else {
+        vec!["--only".to_owned(), test.to_owned()]
+    });
+    shell_words::join(words)
+}

@@ -1,0 +1,80 @@
+//! Arguments in, exit status out.
+
+mod args;
+mod console;
+mod judging;
+mod upkeep;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Cli, Command, Format, OutputArgs};
+use self::console::Console;
+use crate::cancel;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::{Error, Result};
+use crate::report::json;
+
+const UNEXPECTED_STATUS: u8 = 1;
+const CANNOT_JUDGE_STATUS: u8 = 2;
+
+/// How a command ended, if it could do its job.
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    AsExpected,
+    Unexpected,
+}
+
+impl Ending {
+    fn unless(unexpected: bool) -> Self {
+        if unexpected { Self::Unexpected } else { Self::AsExpected }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let (words, diagnostics) = (args::words(), Diagnostics::default());
+    let cli = match Cli::try_parse_from(&words) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // A script that asked for JSON gets it even now.
+            if error.use_stderr()
+                && (words.windows(2).any(|pair| pair == ["--format", "json"])
+                    || words.iter().any(|word| word == "--format=json"))
+            {
+                diagnostics.push(Diagnostic::error(
+                    error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
+                ));
+                Console::new(OutputArgs { format: Format::Json, ..OutputArgs::default() }, &diagnostics)
+                    .document(|| json::results(&[]));
+            }
+            error.exit()
+        }
+    };
+    let mut console = Console::new(cli.output, &diagnostics);
+    let ending = cancel::catch_signals().and_then(|()| dispatch(&cli.command, &mut console));
+    console.end_progress();
+    if let Err(error) = &ending {
+        diagnostics.push(if cancel::interrupted() { Error::Cancelled } else { error.clone() });
+    }
+    console.show_diagnostics();
+    console.document(|| json::results(&[]));
+    ExitCode::from(match ending {
+        _ if cancel::interrupted() => cancel::INTERRUPTED_STATUS,
+        _ if diagnostics.has_errors() || console.output_failed => CANNOT_JUDGE_STATUS,
+        Ok(Ending::AsExpected) => 0,
+        _ => UNEXPECTED_STATUS,
+    })
+}
+
+fn dispatch(command: &Command, console: &mut Console<'_>) -> Result<Ending> {
+    match command {
+        Command::Run(args) => judging::run(args, console),
+        Command::Test(args) => judging::test(args, console),
+        Command::Regen(args) => upkeep::regen(args, console),
+        Command::List(args) => upkeep::list(args, console),
+        Command::Init { dir } => upkeep::init(dir, console),
+        Command::Doctor(args) => upkeep::doctor(args, console),
+        Command::Clean => upkeep::clean(console),
+    }
+}

@@ -1,0 +1,157 @@
+//! From a mismatch's offsets to something that a person can read.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+
+use super::cursor::{BYTE_ORDER_MARK, Cursor, is_space};
+use super::walk::leading_token;
+use super::{Kind, Mismatch};
+use crate::files::{ReadFrom, read_range};
+use crate::model::{Difference, Window};
+use crate::text::{clip, escape_bytes};
+
+const LINES_BEFORE: usize = 1;
+const LINES_AFTER: usize = 1;
+const LINE_BYTES: usize = 200;
+/// How much of a long line is kept before the difference.
+const LEAD_BYTES: u64 = 24;
+const TOKEN_COLUMNS: usize = 24;
+
+/// A place in one stream.
+struct Spot<'a> {
+    file: &'a File,
+    offset: u64,
+    line: u64,
+    /// The number on its line of the token that starts here or next.
+    token: u64,
+    /// Where this line and the few before it start.
+    line_starts: Vec<u64>,
+}
+
+pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Result<Difference> {
+    let (mut want, mut got) = (Spot::find(expected, mismatch.expected_at)?, Spot::find(output, mismatch.output_at)?);
+    let at = |spot: &Spot<'_>| format!("line {}, token {}", spot.line, spot.token);
+    let summary = if mismatch.kind == Kind::Layout {
+        let (wanted, found) = (want.gap()?, got.gap()?);
+        let place = if got.token > 1 { format!("after token {}", got.token - 1) } else { "at its start".to_owned() };
+        format!("line {}, {place}: expected {wanted}, got {found}", got.line)
+    } else {
+        let (wanted, found) = (want.token_bytes()?, got.token_bytes()?);
+        let same = wanted.iter().zip(&found).take_while(|(a, b)| a == b).count();
+        // In a long token, show the part that differs.
+        let skip = if same >= TOKEN_COLUMNS { same - 8 } else { 0 };
+        let show = |token: &[u8]| {
+            clip(
+                &format!("{}{}", if skip > 0 { "…" } else { "" }, escape_bytes(whole_characters(&token[skip..]))),
+                TOKEN_COLUMNS,
+            )
+        };
+        let summary = match (wanted.is_empty(), found.is_empty()) {
+            (true, _) => format!("{}: expected the end of the output, got {}", at(&got), show(&found)),
+            (_, true) if got.offset == 0 => {
+                format!("{}: expected {}, but nothing was printed", at(&want), show(&wanted))
+            }
+            (_, true) => format!("{}: expected {}, but the output ended", at(&want), show(&wanted)),
+            _ if skip > 0 => {
+                format!("{}, byte {}: expected {}, got {}", at(&got), same + 1, show(&wanted), show(&found))
+            }
+            _ => format!("{}: expected {}, got {}", at(&got), show(&wanted), show(&found)),
+        };
+        want.offset += skip as u64;
+        got.offset += skip as u64;
+        summary
+    };
+    Ok(Difference {
+        summary,
+        expected: want.window()?,
+        output: got.window()?,
+        layout_only: mismatch.kind == Kind::Layout,
+    })
+}
+
+impl<'a> Spot<'a> {
+    fn find(file: &'a File, offset: u64) -> io::Result<Self> {
+        let mut spot = Self { file, offset, line: 1, token: 1, line_starts: vec![0] };
+        let mut before = BufReader::with_capacity(1 << 16, ReadFrom(file, 0).take(offset));
+        let mut position = 0;
+        while let chunk @ [_, ..] = before.fill_buf()? {
+            spot.line += memchr::memchr_iter(b'\n', chunk).count() as u64;
+            let last: Vec<usize> = memchr::memrchr_iter(b'\n', chunk).take(LINES_BEFORE + 1).collect();
+            spot.line_starts.extend(last.iter().rev().map(|&newline| position + newline as u64 + 1));
+            spot.line_starts.drain(..spot.line_starts.len().saturating_sub(LINES_BEFORE + 1));
+            let length = chunk.len();
+            position += length as u64;
+            before.consume(length);
+        }
+        let mut line = Cursor::new(ReadFrom(file, spot.line_start()).take(offset - spot.line_start()));
+        line.skip_byte_order_mark();
+        line.skip_while(is_space);
+        while line.skip_while(|byte| !is_space(byte)) {
+            spot.token += 1;
+            line.skip_while(is_space);
+        }
+        line.finish()?;
+        Ok(spot)
+    }
+
+    fn line_start(&self) -> u64 {
+        self.line_starts.last().copied().unwrap_or(0)
+    }
+
+    fn token_bytes(&self) -> io::Result<Vec<u8>> {
+        Ok(leading_token(&read_range(self.file, self.offset, 2 << 20)?).to_vec())
+    }
+
+    fn gap(&self) -> io::Result<String> {
+        let bytes = read_range(self.file, self.offset, 16)?;
+        let gap = &bytes[..bytes.iter().take_while(|&&byte| is_space(byte)).count()];
+        Ok(match gap {
+            _ if self.offset == 0 && bytes.starts_with(BYTE_ORDER_MARK) => "a byte-order mark".to_owned(),
+            b"" if bytes.is_empty() => "the end of the output".to_owned(),
+            b"" => "no white space".to_owned(),
+            b" " => "a space".to_owned(),
+            b"\n" => "a newline".to_owned(),
+            b"\r\n" => "a CRLF line end".to_owned(),
+            _ => format!("\"{}\"", escape_bytes(gap)),
+        })
+    }
+
+    fn window(&self) -> io::Result<Window> {
+        let far_along = self.offset - self.line_start() > 2 * LEAD_BYTES;
+        // Far along a line, the starts of its neighbours would show nothing useful.
+        let (start, before, after) = if far_along {
+            (self.offset - LEAD_BYTES, 0, 0)
+        } else {
+            (self.line_starts[0], self.line_starts.len() - 1, LINES_AFTER)
+        };
+        let mut reader = BufReader::new(ReadFrom(self.file, start));
+        let mut lines = Vec::new();
+        while lines.len() <= before + after {
+            let mut line = Vec::new();
+            if reader.by_ref().take(LINE_BYTES as u64).read_until(b'\n', &mut line)? == 0 {
+                break;
+            }
+            let cut = line.last() != Some(&b'\n') && reader.skip_until(b'\n')? > 1;
+            let text = line.strip_suffix(b"\n").unwrap_or(&line);
+            let text = text.strip_suffix(b"\r").unwrap_or(text);
+            let mut text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+            if far_along {
+                let lead = &text[..text.len().min(LEAD_BYTES as usize)];
+                text = whole_characters(&text[lead.iter().position(|&byte| is_space(byte)).unwrap_or(0)..]);
+            }
+            lines.push(format!(
+                "{}{}{}",
+                if far_along { "…" } else { "" },
+                escape_bytes(text),
+                if cut { "…" } else { "" }
+            ));
+        }
+        Ok(Window { first_line: self.line - before as u64, lines })
+    }
+}
+
+/// Drops the rest of a character that a cut has split.
+fn whole_characters(bytes: &[u8]) -> &[u8] {
+    let rest = &bytes[bytes.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count()..];
+    if rest.is_empty() { bytes } else { rest }
+}

@@ -1,0 +1,78 @@
+//! When two runs of white space count as the same.
+
+use std::io::Read;
+
+use super::cursor::{Cursor, is_space};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GapRule {
+    Any,
+    Exact,
+    /// White space at line ends is ignored.
+    Lines,
+    /// One space before each newline is ignored.
+    SpaceBeforeNewline,
+    NewlineAsSpace,
+}
+
+impl GapRule {
+    /// Moves both cursors past their gaps, and says whether the gaps agree.
+    #[inline]
+    pub fn pass<R: Read>(self, a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
+        let agree = match self {
+            Self::Any => true,
+            Self::Exact => in_step(a, b, |cursor| take(cursor, is_space)),
+            Self::Lines => same_lines(a, b),
+            Self::NewlineAsSpace => in_step(a, b, |cursor| {
+                take_but_return(cursor, is_space).map(|byte| if byte == b'\n' { b' ' } else { byte })
+            }),
+            Self::SpaceBeforeNewline => in_step(a, b, |cursor| match take_but_return(cursor, is_space) {
+                Some(b' ') => take_but_return(cursor, |byte| byte == b'\n').or(Some(b' ')),
+                other => other,
+            }),
+        };
+        a.skip_while(is_space);
+        b.skip_while(is_space);
+        agree || (self != Self::Exact && a.peek().is_none() && b.peek().is_none())
+    }
+}
+
+/// The same number of line ends, and the same white space after the last of them.
+#[inline]
+fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
+    let within_line = |byte: u8| byte != b'\n' && is_space(byte);
+    loop {
+        let agree = in_step(a, b, |cursor| take_but_return(cursor, within_line));
+        a.skip_while(within_line);
+        b.skip_while(within_line);
+        match [take(a, |byte| byte == b'\n'), take(b, |byte| byte == b'\n')] {
+            [Some(_), Some(_)] => {}
+            [None, None] => return agree,
+            _ => return false,
+        }
+    }
+}
+
+#[inline]
+fn in_step<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>, next: impl Fn(&mut Cursor<R>) -> Option<u8>) -> bool {
+    loop {
+        match (next(a), next(b)) {
+            (None, None) => return true,
+            (x, y) if x != y => return false,
+            _ => {}
+        }
+    }
+}
+
+#[inline]
+fn take<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+    let byte = cursor.peek().filter(|&byte| wanted(byte))?;
+    cursor.advance(1);
+    Some(byte)
+}
+
+#[inline]
+fn take_but_return<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+    cursor.skip_while(|byte| byte == b'\r');
+    take(cursor, wanted)
+}

@@ -1,0 +1,109 @@
+//! Comparing two tokens as numbers.
+
+use std::str::FromStr;
+
+use bigdecimal::BigDecimal;
+
+use crate::model::Tolerance;
+
+/// Longer tokens are compared as text.
+pub const LONGEST_NUMBER: usize = 4096;
+/// Exact arithmetic on a larger exponent would take too long.
+const LARGEST_EXPONENT: i64 = 5000;
+
+pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
+    let (Some((expected, want)), Some((output, got))) = (number(expected), number(output)) else {
+        return false;
+    };
+    let is_word = |text: &str| text.ends_with(|c: char| c.is_ascii_alphabetic());
+    if is_word(expected) || is_word(output) {
+        return is_word(expected) && is_word(output) && (want == got || (want.is_nan() && got.is_nan()));
+    }
+    let is_integer = expected.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
+    let (absolute, relative) =
+        if is_integer && !tolerance.integers { (0.0, 0.0) } else { (tolerance.absolute, tolerance.relative) };
+    let allowed = absolute.max(relative * want.abs());
+    let error = (want - got).abs();
+    // Floating point decides unless its own rounding could have changed the result.
+    let rounding = (want.abs() + got.abs() + allowed) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE;
+    if (error - allowed).abs() > rounding {
+        return error < allowed;
+    }
+    exactly_within(expected, output, absolute, relative).unwrap_or(error <= allowed && allowed > 0.0)
+}
+
+/// Rust's grammar is the one we want: decimal numbers, `inf`, `infinity` and `nan`, with no `_` or hexadecimal.
+fn number(token: &[u8]) -> Option<(&str, f64)> {
+    let text = std::str::from_utf8(token).ok()?;
+    Some((text, text.parse().ok()?))
+}
+
+fn exactly_within(expected: &str, output: &str, absolute: f64, relative: f64) -> Option<bool> {
+    let decimal = |text: &str| {
+        BigDecimal::from_str(text)
+            .ok()
+            .filter(|value| value.fractional_digit_count().unsigned_abs() <= LARGEST_EXPONENT.unsigned_abs())
+    };
+    // The shortest decimal that gives the same float is the one that the user wrote.
+    let as_written = |value: f64| decimal(&format!("{value:e}"));
+    let (want, got) = (decimal(expected)?, decimal(output)?);
+    let allowed = as_written(absolute)?.max(as_written(relative)? * want.abs());
+    Some((want - got).abs() <= allowed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passes(expected: &str, output: &str, absolute: f64, relative: f64) -> bool {
+        within_tolerance(expected.as_bytes(), output.as_bytes(), &Tolerance { absolute, relative, integers: false })
+    }
+
+    #[test]
+    fn an_error_equal_to_the_tolerance_passes() {
+        for (expected, output) in [
+            ("1.0", "1.000001"),
+            ("0.3", "0.299999"),
+            ("123456.789", "123456.789001"),
+            ("0.0", "-1e-6"),
+            (".5", "+.500001"),
+        ] {
+            assert!(passes(expected, output, 1e-6, 0.0), "{expected} {output}");
+        }
+        assert!(!passes("1.0", "1.00000100000000000000001", 1e-6, 0.0));
+        assert!(passes("1000.0", "1000.001", 0.0, 1e-6));
+        assert!(!passes("1000.0", "1000.0010000000000001", 0.0, 1e-6));
+        assert!(passes("1e400", "1.000001e400", 0.0, 1e-6));
+    }
+
+    #[test]
+    fn integers_are_met_exactly_in_value() {
+        assert!(passes("2", "2.0", 1e-6, 1e-6) && passes("2", "2.", 1e-6, 1e-6) && passes("0", "-0.0", 1e-6, 1e-6));
+        assert!(!passes("1000000007", "1000000006", 1e-6, 1e-6));
+        assert!(!passes("9007199254740993", "9007199254740992", 1e-6, 1e-6));
+        assert!(!passes("0", "1e-999999999", 1e-6, 1e-6));
+        assert!(within_tolerance(b"2", b"2.0000001", &Tolerance { absolute: 1e-6, relative: 0.0, integers: true }));
+    }
+
+    #[test]
+    fn special_values_match_only_their_like() {
+        for (expected, output) in [
+            ("1.5", "nan"),
+            ("1.5", "inf"),
+            ("inf", "7"),
+            ("inf", "1e999"),
+            ("inf", "-inf"),
+            ("10.0", "1_0"),
+            ("16.0", "0x10"),
+            ("nan", "0"),
+            ("1.5", "1e999999999"),
+            ("1.5", "1,5"),
+            ("0.0", ""),
+        ] {
+            assert!(!passes(expected, output, 1e-6, 1e-6), "{expected} {output}");
+        }
+        for (expected, output) in [("nan", "NaN"), ("nan", "-nan"), ("inf", "Infinity"), ("0.0", "-0.0")] {
+            assert!(passes(expected, output, 1e-6, 1e-6), "{expected} {output}");
+        }
+    }
+}

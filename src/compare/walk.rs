@@ -1,0 +1,98 @@
+//! The one pass over both streams.
+
+use std::io::{self, Read};
+
+use super::cursor::{Cursor, is_space};
+use super::gaps::GapRule;
+use super::numbers::{LONGEST_NUMBER, within_tolerance};
+use super::{Kind, Mismatch};
+use crate::model::Comparison;
+
+pub fn walk<R: Read>(expected: R, output: R, rule: GapRule, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
+    let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
+    let here = |kind: Kind, expected: &Cursor<R>, output: &Cursor<R>| Mismatch {
+        kind,
+        expected_at: expected.offset(),
+        output_at: output.offset(),
+    };
+    let start = here(Kind::Layout, &expected, &output);
+    let marks_differ = expected.skip_byte_order_mark() != output.skip_byte_order_mark();
+    let mut found = (marks_differ && rule == GapRule::Exact).then_some(start);
+    loop {
+        let gap = here(Kind::Layout, &expected, &output);
+        if !rule.pass(&mut expected, &mut output) {
+            found.get_or_insert(gap);
+        }
+        if expected.peek().is_none() && output.peek().is_none() {
+            break;
+        }
+        if skip_identical_tokens(&mut expected, &mut output) {
+            continue;
+        }
+        let token = here(Kind::Token, &expected, &output);
+        if !pass_token(&mut expected, &mut output, comparison) {
+            found = Some(token);
+            break;
+        }
+    }
+    expected.finish()?;
+    output.finish()?;
+    Ok(found)
+}
+
+/// The fast path. From the start of a token, skips identical bytes up to the end of the last token
+/// that is known to end in both streams.
+#[inline]
+fn skip_identical_tokens<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>) -> bool {
+    let (a, b) = (expected.ahead(1), output.ahead(1));
+    let mut length = common_prefix(a, b);
+    let both_end =
+        |at: usize| a.get(at).is_some_and(|&byte| is_space(byte)) && b.get(at).is_some_and(|&byte| is_space(byte));
+    while length > 0 && (is_space(a[length - 1]) || !both_end(length)) {
+        length -= 1;
+    }
+    expected.advance(length);
+    output.advance(length);
+    length > 0
+}
+
+#[inline]
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let mut length = 0;
+    for (x, y) in a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0) {
+        let differing_bits = u128::from_le_bytes(*x) ^ u128::from_le_bytes(*y);
+        if differing_bits != 0 {
+            return length + differing_bits.trailing_zeros() as usize / 8;
+        }
+        length += 16;
+    }
+    length + a[length..].iter().zip(&b[length..]).take_while(|(x, y)| x == y).count()
+}
+
+/// Moves both cursors past their tokens, and says whether the tokens agree.
+fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, comparison: &Comparison) -> bool {
+    if let Some(tolerance) = &comparison.tolerance {
+        let (a, b) =
+            (leading_token(expected.ahead(LONGEST_NUMBER + 1)), leading_token(output.ahead(LONGEST_NUMBER + 1)));
+        if a.len().max(b.len()) <= LONGEST_NUMBER && within_tolerance(a, b, tolerance) {
+            let lengths = (a.len(), b.len());
+            expected.advance(lengths.0);
+            output.advance(lengths.1);
+            return true;
+        }
+    }
+    loop {
+        let (a, b) = (leading_token(expected.ahead(1)), leading_token(output.ahead(1)));
+        let length = a.len().min(b.len());
+        if length == 0 || a[..length] != b[..length] {
+            return a.is_empty() && b.is_empty();
+        }
+        expected.advance(length);
+        output.advance(length);
+    }
+}
+
+#[inline]
+pub fn leading_token(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().position(|&byte| is_space(byte)).unwrap_or(bytes.len())]
+}

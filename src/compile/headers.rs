@@ -1,0 +1,50 @@
+//! Noticing that a C or C++ build is out of date because a header outside it has changed.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Context, Result};
+use crate::files;
+
+/// Asks the compiler to list every header that it reads.
+pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
+const LISTING: &str = "headers.d";
+const STAMPS: &str = "headers.json";
+pub const SEARCH_VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+
+/// `first_written` is a file written just before the compiler started.
+pub fn record(folder: &Path, first_written: &Path) -> Result<()> {
+    let changed_at = |path: &Path| fs::metadata(path).map(|found| (found.ctime(), found.ctime_nsec())).ok();
+    let started = changed_at(first_written);
+    let listing = fs::read(folder.join(LISTING)).unwrap_or_default();
+    let outside = listed_paths(&String::from_utf8_lossy(&listing)).into_iter().filter(|path| path.is_absolute());
+    // A header saved during the build may or may not be in it, so it gets a stamp that never matches.
+    let stamp = |path: &Path| if changed_at(path) < started { files::stamp_of(path) } else { String::new() };
+    let stamps: BTreeMap<PathBuf, String> = outside.map(|path| (path.clone(), stamp(&path))).collect();
+    let _ = fs::remove_file(folder.join(LISTING));
+    files::write_new(&folder.join(STAMPS), &serde_json::to_vec(&stamps).trying_to("list a build's headers")?)
+}
+
+pub fn are_unchanged(folder: &Path) -> bool {
+    let stamps = fs::read(folder.join(STAMPS))
+        .ok()
+        .and_then(|json| serde_json::from_slice::<BTreeMap<PathBuf, String>>(&json).ok());
+    stamps.is_some_and(|stamps| stamps.iter().all(|(path, stamp)| files::stamp_of(path) == *stamp))
+}
+
+/// Changes whenever one of the headers does.
+pub fn stamps_in(folder: &Path) -> Vec<u8> {
+    fs::read(folder.join(STAMPS)).unwrap_or_default()
+}
+
+/// The words of a Makefile rule.
+fn listed_paths(rule: &str) -> Vec<PathBuf> {
+    let protected = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    protected
+        .split_ascii_whitespace()
+        .filter(|word| !word.ends_with(':'))
+        .map(|word| word.replace('\0', " ").into())
+        .collect()
+}

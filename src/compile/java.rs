@@ -1,0 +1,101 @@
+//! What a Java source must be called, and which of its classes to run.
+
+use regex_lite::Regex;
+
+#[derive(Debug, PartialEq)]
+pub struct Classes {
+    /// javac wants a public class in a file of its name.
+    pub file_stem: String,
+    /// With its package.
+    pub main: String,
+}
+
+/// Comments and literals are matched only so that their insides are not.
+const TOKEN: &str =
+    r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([^\x00-#%-/:-@\[-^`{-\x7f]+|[{}(;.])"#;
+
+pub fn classes(source: &str) -> Classes {
+    let pattern = Regex::new(TOKEN).expect("the pattern is valid");
+    let tokens: Vec<&str> = pattern.captures_iter(source).filter_map(|groups| Some(groups.get(1)?.as_str())).collect();
+    let (mut package, mut public, mut mains) = (String::new(), None, Vec::new());
+    // For each open brace: the class that it begins, if it begins one.
+    let mut open: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    for (index, &token) in tokens.iter().enumerate() {
+        let next = |ahead: usize| tokens.get(index + ahead).copied().unwrap_or_default();
+        let follows_a_dot = index > 0 && tokens[index - 1] == ".";
+        match token {
+            "package" if open.is_empty() => {
+                package = tokens[index + 1..].iter().take_while(|&&token| token != ";").chain(&["."]).copied().collect()
+            }
+            "public" => is_public = true,
+            "class" | "interface" | "enum" | "record"
+                if !follows_a_dot && next(1).starts_with(|c: char| !"{}(;.".contains(c)) =>
+            {
+                declared = Some(next(1));
+                if is_public && open.is_empty() {
+                    public.get_or_insert(next(1));
+                }
+            }
+            "void" if next(1) == "main" && next(2) == "(" => {
+                mains.extend(open.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$")))
+            }
+            "{" => open.push(declared.take()),
+            "}" => drop(open.pop()),
+            _ => {}
+        }
+        if matches!(token, "{" | "}" | ";") {
+            (declared, is_public) = (None, false);
+        }
+    }
+    let file_stem = public.unwrap_or("Main").to_owned();
+    let preferred = ["Main", &file_stem].into_iter().find(|name| mains.iter().any(|main| main == name));
+    let main = preferred.or(mains.first().map(String::as_str).filter(|name| !name.is_empty())).unwrap_or(&file_stem);
+    Classes { main: format!("{package}{main}"), file_stem }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_class_with_main_is_found() {
+        for (source, file_stem, main) in [
+            (
+                "package week1.a; public final class Sum { public static void main(String[] a) {} }",
+                "Sum",
+                "week1.a.Sum",
+            ),
+            (
+                "// public class Old {\nclass Pair { char c = '{'; String s = \"}\\\"\"; } class Solution { static public void main(String... a) {} }",
+                "Main",
+                "Solution",
+            ),
+            (
+                "public class Io { Object o = Io.class; } class Main { public class Node {} public static void main(String[] a) {} }",
+                "Io",
+                "Main",
+            ),
+            (
+                "/* class X { */ public class 합 { static class In { public static void main(String[] a) {} } }",
+                "합",
+                "합$In",
+            ),
+            ("void main() {}", "Main", "Main"),
+        ] {
+            assert_eq!(classes(source), Classes { file_stem: file_stem.to_owned(), main: main.to_owned() });
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_config(300))]
+
+        #[test]
+        fn any_source_gives_a_plain_file_name(source in r#"(public |class |package |void main\(|[{}"'/*;.a가]|\PC){0,20}"#) {
+            let stem = classes(&source).file_stem;
+            prop_assert!(!stem.is_empty() && !stem.contains(['/', '.', '\0']));
+        }
+    }
+}

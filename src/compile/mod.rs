@@ -1,0 +1,259 @@
+//! From a program as the user names it to one that can be run. Builds are cached by content.
+
+mod build;
+mod headers;
+mod hints;
+mod java;
+mod runnable;
+mod sources;
+mod toolchain;
+mod tools;
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use self::build::NotBuilt;
+use self::runnable::Renaming;
+pub use self::runnable::Runnable;
+pub use self::sources::Reach;
+use self::sources::Sources;
+use self::toolchain::Toolchain;
+use self::tools::Tool;
+use crate::cache::Cache;
+use crate::cancel::{self, Cancel};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::exec::{Command, OWN_EXECUTABLE, Runner};
+use crate::files::{self, Hash, Key};
+use crate::model::{Language, Origin, Profile, Program};
+use crate::{builtin, text};
+
+pub struct Compiler<'a> {
+    cache: &'a Cache,
+    strict: bool,
+    time_limit: Duration,
+    /// By the language's address. Holding the language keeps that address its own.
+    toolchains: Mutex<HashMap<usize, (Arc<Language>, Result<Arc<Toolchain>>)>>,
+    /// Failed builds are remembered only while the grader runs.
+    refusals: Mutex<HashMap<Hash, Vec<u8>>>,
+}
+
+pub enum Build {
+    Ready(Arc<Runnable>),
+    Refused { message: String, hint: Option<String> },
+}
+
+/// The language that a program is written in, or `None` if it needs no build.
+pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {
+    if let Some(name) = &program.language {
+        return Ok(Some(profile.language_named(name).map_err(Diagnostic::error)?.clone()));
+    }
+    let Some(path) = program.path() else { return Ok(None) };
+    let asks_for_pypy = || {
+        let start = std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 80)).unwrap_or_default();
+        String::from_utf8_lossy(&start)
+            .lines()
+            .next()
+            .is_some_and(|line| line.starts_with("#!") && line.contains("pypy"))
+    };
+    Ok(match profile.language_of(path) {
+        Some(language) if language.name == "python" && path.is_file() && asks_for_pypy() => {
+            profile.language_named("pypy").ok()
+        }
+        other => other,
+    }
+    .cloned())
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(cache: &'a Cache, strict: bool, time_limit: Duration) -> Self {
+        Self { cache, strict, time_limit, toolchains: Mutex::default(), refusals: Mutex::default() }
+    }
+
+    pub fn build(
+        &self,
+        program: &Program,
+        profile: &Profile,
+        reach: Reach,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<Build> {
+        let runnable = match (&program.origin, language_of(program, profile)?) {
+            (Origin::File(path), Some(language)) => {
+                return self.build_file(path, &language, profile, reach, runner, cancel);
+            }
+            (Origin::File(path), None) => executable(path, profile)?,
+            (Origin::Command(words), _) => self.command(words)?,
+            (Origin::Builtin(role, name), _) => {
+                let mut command = Command::of_executable(OWN_EXECUTABLE);
+                command.words.extend(builtin::arguments(*role, name).map(OsString::from));
+                let identity = Key::new("built-in")
+                    .add(files::stamp_of(OWN_EXECUTABLE.as_ref()))
+                    .add(format!("{role:?} {name}"))
+                    .finish();
+                Runnable::ready_made(command, identity)
+            }
+        };
+        Ok(Build::Ready(Arc::new(runnable)))
+    }
+
+    /// Fails if the program's toolchain cannot run even a trivial program.
+    pub fn vouch_for(&self, runnable: &Runnable, runner: &mut Runner) -> Result<()> {
+        runnable.toolchain.as_ref().map_or(Ok(()), |toolchain| self.prove(toolchain, runner).map(drop))
+    }
+
+    /// Proves a language's toolchain, and returns the paths of its tools and the standard in use.
+    pub fn examine(
+        &self,
+        language: &Arc<Language>,
+        profile: &Profile,
+        runner: &mut Runner,
+    ) -> Result<(Vec<PathBuf>, String)> {
+        let toolchain = self.toolchain(language, profile)?;
+        let mut paths: Vec<PathBuf> = toolchain.tools().map(|tool| tool.path.clone()).collect();
+        paths.dedup();
+        Ok((paths, self.prove(&toolchain, runner)?))
+    }
+
+    fn build_file(
+        &self,
+        path: &Path,
+        language: &Arc<Language>,
+        profile: &Profile,
+        reach: Reach,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<Build> {
+        let sources = Sources::read(path, language, reach)?;
+        let toolchain = self.toolchain(language, profile)?;
+        let name = files::shown(path);
+        match self.build_sources(&toolchain, &sources, &name, runner, cancel) {
+            Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
+            Err(NotBuilt::Error(error)) => Err(error),
+            Err(NotBuilt::Refused(complaint)) => {
+                // A compiler that objects to a line of the source is evidently working.
+                if memchr::memmem::find(&complaint, format!("{}:", files::name_of(sources.main_path())).as_bytes())
+                    .is_none()
+                    && !complaint.starts_with(b"the compiler passed")
+                {
+                    self.prove(&toolchain, runner)?;
+                }
+                let message = Renaming::new(Path::new("."), sources.main_path(), &name).apply(&complaint);
+                Ok(Build::Refused { hint: hints::pasted_character(sources.main_bytes(), &message), message })
+            }
+        }
+    }
+
+    fn toolchain(&self, language: &Arc<Language>, profile: &Profile) -> Result<Arc<Toolchain>> {
+        let find = || {
+            let tool_of = |words: &[String]| {
+                words
+                    .first()
+                    .filter(|word| !word.starts_with('{'))
+                    .map(|name| self.tool_for(name, language))
+                    .transpose()
+            };
+            let (compiler, interpreter) = (tool_of(&language.compile)?, tool_of(&language.run)?);
+            let wants_cache =
+                language.compile.iter().chain(language.env.values()).any(|word| word.contains("{tool_cache}"));
+            Ok(Arc::new(Toolchain {
+                own_files: compiler
+                    .iter()
+                    .chain(&interpreter)
+                    .filter(|_| self.strict)
+                    .flat_map(Tool::own_files)
+                    .collect(),
+                tool_cache: wants_cache
+                    .then(|| self.cache.tool_folder(&Key::new("tool").add(&language.name).finish().to_string()[..16]))
+                    .transpose()?,
+                include: if language.c_headers { profile.include.clone() } else { Vec::new() },
+                language: language.clone(),
+                compiler,
+                interpreter,
+                proof: OnceLock::new(),
+            }))
+        };
+        cancel::lock(&self.toolchains)
+            .entry(Arc::as_ptr(language).addr())
+            .or_insert_with(|| (language.clone(), find()))
+            .1
+            .clone()
+    }
+
+    fn tool_for(&self, name: &str, language: &Language) -> Result<Tool> {
+        let remedy = if language.install.is_empty() {
+            format!("install {name}, or add its folder to PATH")
+        } else {
+            language.install.clone()
+        };
+        self.tool(name)?.ok_or_else(|| Error::NoToolchain {
+            reason: format!("{} needs {name}, which is not installed", language.title),
+            remedy,
+        })
+    }
+
+    fn tool(&self, name: &str) -> Result<Option<Tool>> {
+        // Among other people's files, no folder may choose which tool runs.
+        tools::find(name, if self.strict { Path::new("/") } else { files::working_folder() }, self.cache)
+    }
+
+    /// The program runs in a scratch folder, so words that name files are made absolute.
+    fn command(&self, words: &[OsString]) -> Result<Runnable> {
+        let name = words[0].to_string_lossy();
+        let tool = match self.tool(&name)? {
+            Some(tool) => tool,
+            None if Path::new(&words[0]).exists() => {
+                self.tool(&format!("./{name}"))?.ok_or_else(|| not_executable(Path::new(&words[0])))?
+            }
+            None => {
+                return Err(Diagnostic::error(format!("there is no command `{name}`"))
+                    .help("check its spelling, and that it is on PATH")
+                    .into());
+            }
+        };
+        let mut command = Command::of_executable(&tool.path);
+        command.readable.extend(tool.own_files().into_iter().map(OsString::from));
+        let mut key = Key::new("command");
+        for word in &words[1..] {
+            let path = files::absolute(word.as_ref());
+            if !word.is_empty() && path.exists() {
+                key.add(files::stamp_of(&path));
+                command.arg(&path).readable.push(path.into());
+            } else {
+                command.arg(word);
+            }
+        }
+        let identity = key.add(&tool.stamp).add(format!("{:?}", command.words)).finish();
+        Ok(Runnable::ready_made(command, identity))
+    }
+}
+
+fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
+    if files::is_executable(path) {
+        return Ok(Runnable::ready_made(Command::of_executable(path), Hash::of_file(path)?));
+    }
+    let start = std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 4)).unwrap_or_default();
+    if start.starts_with(b"#!") || start == b"\x7fELF" {
+        return Err(not_executable(path).into());
+    }
+    let extensions = text::list(
+        profile
+            .languages
+            .iter()
+            .filter_map(|language| language.extensions.first())
+            .map(|extension| format!(".{extension}")),
+    );
+    Err(Diagnostic::error("this is not an executable, and its extension names no language")
+        .in_file(path)
+        .help(format!("use one of {extensions}; or pass --language; or add a language in grader.toml"))
+        .into())
+}
+
+fn not_executable(path: &Path) -> Diagnostic {
+    Diagnostic::error("this file has no run bit")
+        .in_file(path)
+        .help(format!("run `chmod +x {}`", shell_words::quote(&files::shown(path))))
+}

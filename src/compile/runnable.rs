@@ -1,0 +1,93 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::toolchain::{Toolchain, fill};
+use crate::exec::Command;
+use crate::files::Hash;
+use crate::model::Language;
+use crate::text;
+use crate::units::Size;
+
+/// What a JVM takes beside its heap: code, the compiler's arenas, class data.
+const JVM_OVERHEAD_MIB: u64 = 48;
+
+pub struct Runnable {
+    pub(super) command: Command,
+    /// Changes whenever the program's behaviour might.
+    pub identity: Hash,
+    pub(super) toolchain: Option<Arc<Toolchain>>,
+    pub(super) renaming: Renaming,
+}
+
+/// Puts the user's file name back into messages about our copy of the file.
+#[derive(Default)]
+pub(super) struct Renaming(Vec<(String, String)>);
+
+impl Renaming {
+    pub fn new(folder: &Path, staged: &Path, users_name: &str) -> Self {
+        let names = [
+            folder.join(staged),
+            Path::new(".").join(staged),
+            staged.to_owned(),
+            staged.file_name().unwrap_or_default().into(),
+        ];
+        let mut pairs: Vec<_> =
+            names.iter().map(|name| (name.to_string_lossy().into_owned(), text::escape(users_name))).collect();
+        pairs.push((format!("{}/", folder.display()), String::new()));
+        Self(pairs)
+    }
+
+    pub fn apply(&self, message: &[u8]) -> String {
+        let message = text::escape_lines(message);
+        let (mut result, mut rest) = (String::new(), message.as_str());
+        // One pass, because the user's name may itself hold one of ours.
+        while let Some(next) = rest.chars().next() {
+            let same = &rest[..next.len_utf8()];
+            let found = self.0.iter().find(|(ours, _)| rest.starts_with(ours));
+            let (read, written) = found.map_or((same, same), |(ours, theirs)| (ours, theirs));
+            result.push_str(written);
+            rest = &rest[read.len()..];
+        }
+        result
+    }
+}
+
+impl Runnable {
+    pub(super) fn ready_made(command: Command, identity: Hash) -> Self {
+        Self { command, identity, toolchain: None, renaming: Renaming::default() }
+    }
+
+    /// The command to run under a memory limit, which some runtimes must be told.
+    pub fn command(&self, memory: Size) -> Command {
+        let mut command = self.command.clone();
+        if self.toolchain.is_some() {
+            let mib = memory.in_mib();
+            let heap = mib.saturating_sub(JVM_OVERHEAD_MIB + mib / 32).max(16);
+            // A small young generation leaves nearly all of the heap for one large array.
+            let values = [
+                ("memory_mib", mib),
+                ("heap_mib", heap),
+                ("young_mib", (heap / 16).max(4)),
+                ("stack_mib", mib.clamp(8, 1024)),
+                ("stack_kib", mib.clamp(8, 1024) * 960),
+            ];
+            let values = values.map(|(name, value)| (name, OsString::from(value.to_string())));
+            for word in command.words.iter_mut().chain(command.env.iter_mut().map(|(_, value)| value)) {
+                *word = word.to_str().map_or_else(|| word.clone(), |text| fill(text, &values));
+            }
+        }
+        command
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        self.toolchain.as_ref().map(|toolchain| &*toolchain.language)
+    }
+
+    /// The program's standard error, escaped, and with the user's name for its source.
+    pub fn readable_stderr(&self, stderr: &[u8]) -> String {
+        self.renaming.apply(stderr)
+    }
+}

@@ -1,0 +1,199 @@
+//! Finding a compiler or interpreter, behind whatever wrapper stands for it on PATH.
+//!
+//! Version managers' wrappers are slow, need their environment, and hide upgrades. So the real
+//! executable is asked for once, and remembered until anything that selects a version changes.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use crate::cache::{Cache, Entry};
+use crate::cancel::Cancel;
+use crate::error::{Context, Error, Result};
+use crate::files::{self, Key};
+
+const SELECTING_VARIABLES: [&str; 11] =
+    ["PATH", "HOME", "PYENV_", "RUSTUP_", "ASDF_", "MISE_", "CONDA_", "VIRTUAL_ENV", "NODENV_", "JENV_", "GOROOT"];
+const SELECTING_FILES: [&str; 9] = [
+    ".python-version",
+    ".tool-versions",
+    "rust-toolchain",
+    "rust-toolchain.toml",
+    "mise.toml",
+    ".mise.toml",
+    ".node-version",
+    ".java-version",
+    ".go-version",
+];
+const SELECTING_FILES_AT_HOME: [&str; 5] =
+    [".pyenv/version", ".rustup/settings.toml", ".config/mise/config.toml", ".nodenv/version", ".jenv/version"];
+/// Executables that act as whichever tool they are called as.
+const MANAGERS: [&str; 4] = ["rustup", "mise", "volta-shim", "snap"];
+const ANSWER: &str = "path";
+
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub path: PathBuf,
+    /// Changes when the tool is upgraded.
+    pub stamp: String,
+}
+
+/// How to make a tool say where it is: the arguments, the text before the answer, and what to add to it.
+fn question(name: &str) -> Option<(&'static [&'static str], &'static str, String)> {
+    let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    Some(match family {
+        "python" | "pypy" => (&["-I", "-c", "import sys; print(sys.executable)"], "", String::new()),
+        "node" => (&["-p", "process.execPath"], "", String::new()),
+        "rustc" => (&["--print", "sysroot"], "", "/bin/rustc".to_owned()),
+        "go" => (&["env", "GOROOT"], "", "/bin/go".to_owned()),
+        "java" => (&["-XshowSettings:properties", "-version"], "java.home = ", "/bin/java".to_owned()),
+        "javac" => (&["-J-XshowSettings:properties", "-version"], "java.home = ", "/bin/javac".to_owned()),
+        _ => return None,
+    })
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| files::absolute(&folder.join(name)))
+        .find(|path| files::is_executable(path))
+}
+
+/// `folder` is where version managers are asked from, since a folder can pin a version.
+pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
+    let path = if name.contains('/') {
+        Some(files::absolute(name.as_ref())).filter(|path| files::is_executable(path))
+    } else {
+        on_path(name).map(|found| unwrap(name, found, folder, cache)).transpose()?
+    };
+    Ok(path.map(|path| Tool { stamp: files::stamp_of(&path), path }))
+}
+
+fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<PathBuf> {
+    let real = fs::canonicalize(&found).unwrap_or_else(|_| found.clone());
+    // conda's kotlinc works only in an activated environment, and calls this.
+    let behind_conda = prefix_of(&real).join("libexec/kotlin/bin").join(name);
+    if files::is_executable(&behind_conda) {
+        return Ok(behind_conda);
+    }
+    let is_script =
+        fs::File::open(&real).and_then(|file| files::read_range(&file, 0, 2)).is_ok_and(|start| start == b"#!");
+    let is_manager = MANAGERS.contains(&files::name_of(&real).as_str()) || real.with_file_name("rustup").exists();
+    let Some((args, label, suffix)) = question(name).filter(|_| is_script || is_manager) else {
+        return Ok(found);
+    };
+    let remembered = |entry: &Entry| {
+        fs::read(entry.folder.join(ANSWER))
+            .ok()
+            .map(|path| PathBuf::from(OsString::from_vec(path)))
+            .filter(|path| files::is_executable(path))
+    };
+    let ask = |entry: &Path| {
+        let output = std::process::Command::new(&found)
+            .args(args)
+            .current_dir(folder)
+            .stdin(Stdio::null())
+            .output()
+            .on_path("run", &found)?;
+        let said = [output.stdout, output.stderr].concat();
+        let answer = String::from_utf8_lossy(&said)
+            .lines()
+            .find_map(|line| line.trim().strip_prefix(label).map(|path| format!("{path}{suffix}")));
+        match answer.filter(|path| output.status.success() && files::is_executable(path.as_ref())) {
+            Some(path) => files::write_new(&entry.join(ANSWER), path.as_bytes()),
+            None if output.status.success() => {
+                files::write_new(&entry.join(ANSWER), found.as_os_str().as_encoded_bytes())
+            }
+            None => {
+                Cancel::default().check()?;
+                let words = crate::text::escape_lines(&said);
+                Err(Error::NoToolchain {
+                    reason: format!(
+                        "{} does not work: {}",
+                        files::shown(&found),
+                        words.lines().next().unwrap_or("it fails silently")
+                    ),
+                    remedy: "select an installed version in its version manager".to_owned(),
+                })
+            }
+        }
+    };
+    let entry = cache.entry_if(
+        selection_key(&found, folder).finish(),
+        &Cancel::default(),
+        |entry| remembered(entry).is_some(),
+        ask,
+    )?;
+    Ok(remembered(&entry).unwrap_or(found))
+}
+
+fn selection_key(wrapper: &Path, folder: &Path) -> Key {
+    let mut key = Key::new("tool behind a wrapper");
+    key.add_path(wrapper).add(files::stamp_of(wrapper));
+    let selects =
+        |name: &OsString| SELECTING_VARIABLES.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()));
+    let variables: std::collections::BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| selects(name)).collect();
+    for (name, value) in &variables {
+        key.add(name.as_encoded_bytes()).add(value.as_encoded_bytes());
+    }
+    let pinned = folder.ancestors().flat_map(|folder| SELECTING_FILES.map(|name| folder.join(name)));
+    let at_home = std::env::home_dir().into_iter().flat_map(|home| SELECTING_FILES_AT_HOME.map(|name| home.join(name)));
+    let moved = [("PYENV_ROOT", "version"), ("RUSTUP_HOME", "settings.toml")]
+        .into_iter()
+        .filter_map(|(root, name)| Some(Path::new(&std::env::var_os(root)?).join(name)));
+    for file in pinned.chain(at_home).chain(moved).filter(|file| file.exists()) {
+        key.add_path(&file).add(files::stamp_of(&file));
+    }
+    key
+}
+
+fn prefix_of(executable: &Path) -> &Path {
+    files::parent(files::parent(executable))
+}
+
+impl Tool {
+    /// What the tool needs to read under the strict sandbox.
+    pub fn own_files(&self) -> Vec<PathBuf> {
+        const PARTS: [&str; 14] = [
+            "bin",
+            "lib",
+            "lib64",
+            "libexec",
+            "include",
+            "conf",
+            "etc",
+            "src",
+            "pkg",
+            "release",
+            "build.txt",
+            "pyvenv.cfg",
+            "VERSION",
+            "go.env",
+        ];
+        let mut found = Vec::new();
+        let real = fs::canonicalize(&self.path).ok();
+        for executable in [&self.path].into_iter().chain(&real) {
+            let prefix = prefix_of(executable);
+            // `~/bin` and `~/.local/bin` belong to no toolchain, and nor does the folder above them.
+            let is_shared = prefix == Path::new("/")
+                || std::env::home_dir().is_some_and(|home| prefix == home || prefix == home.join(".local"));
+            if files::parent(executable).ends_with("bin") && !is_shared {
+                // conda's compilers keep their system root in a folder named after the target.
+                let targets =
+                    files::children(prefix).into_iter().filter(|child| files::name_of(child).contains("-linux-"));
+                found.extend(PARTS.map(|part| prefix.join(part)).into_iter().chain(targets));
+            }
+            // A JDK inside a conda environment loads that environment's libraries.
+            found.extend(
+                executable
+                    .ancestors()
+                    .find(|folder| folder.join("conda-meta").is_dir())
+                    .map(|environment| environment.join("lib")),
+            );
+            found.push(executable.clone());
+        }
+        found.retain(|path| path.exists());
+        found
+    }
+}

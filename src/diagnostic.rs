@@ -1,0 +1,102 @@
+//! Messages about the user's files, with a place and a remedy.
+
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    pub level: Level,
+    pub message: String,
+    pub file: Option<PathBuf>,
+    pub place: Option<Place>,
+    pub help: Option<String>,
+}
+
+/// A position in a text file. Lines and columns count from 1, columns in characters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+    pub line_text: String,
+}
+
+impl Place {
+    pub fn of_offset(text: &str, offset: usize) -> Self {
+        let mut offset = offset.min(text.len());
+        while !text.is_char_boundary(offset) {
+            offset -= 1;
+        }
+        let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        Self {
+            line: text[..start].matches('\n').count() + 1,
+            column: text[start..offset].chars().count() + 1,
+            line_text: text[start..].lines().next().unwrap_or_default().to_owned(),
+        }
+    }
+}
+
+impl Diagnostic {
+    fn new(level: Level, message: String) -> Self {
+        Self { level, message, file: None, place: None, help: None }
+    }
+
+    pub fn error(message: impl Into<String>) -> Self {
+        Self::new(Level::Error, message.into())
+    }
+
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self::new(Level::Warning, message.into())
+    }
+
+    pub fn note(message: impl Into<String>) -> Self {
+        Self::new(Level::Note, message.into())
+    }
+
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.file = Some(file.as_ref().to_owned());
+        self
+    }
+
+    pub fn at(mut self, place: Place) -> Self {
+        self.place = Some(place);
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+}
+
+/// Collects diagnostics from any thread, each of them once.
+#[derive(Default)]
+pub struct Diagnostics(Mutex<Vec<Diagnostic>>);
+
+impl Diagnostics {
+    pub fn push(&self, diagnostic: impl Into<Diagnostic>) {
+        let diagnostic = diagnostic.into();
+        let mut all = crate::cancel::lock(&self.0);
+        if !all.contains(&diagnostic) {
+            all.push(diagnostic);
+        }
+    }
+
+    /// Those that came after the first `seen`.
+    pub fn since(&self, seen: usize) -> Vec<Diagnostic> {
+        crate::cancel::lock(&self.0)[seen..].to_vec()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        crate::cancel::lock(&self.0).iter().any(|found| found.level == Level::Error)
+    }
+}

@@ -1,0 +1,73 @@
+//! The reasons why work could not be done. A submission's own fault is a verdict, never one of these.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::shown;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// The user interrupted, or the result is no longer wanted.
+    Cancelled,
+    /// The user's files or arguments are at fault.
+    Invalid(Box<Diagnostic>),
+    /// A compiler or interpreter is missing or does not work.
+    NoToolchain { reason: String, remedy: String },
+    /// The machine is at fault.
+    Machine(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => out.write_str("interrupted"),
+            Self::Invalid(diagnostic) => match &diagnostic.file {
+                Some(file) => write!(out, "{}: {}", shown(file), diagnostic.message),
+                None => out.write_str(&diagnostic.message),
+            },
+            Self::NoToolchain { reason, .. } | Self::Machine(reason) => out.write_str(reason),
+        }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Invalid(Box::new(diagnostic))
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Invalid(diagnostic) => *diagnostic,
+            Error::NoToolchain { reason, remedy } => Self::error(reason).help(remedy),
+            other => Self::error(other.to_string()),
+        }
+    }
+}
+
+/// Says what was being tried when a system call failed.
+pub trait Context<T> {
+    fn trying_to(self, action: &str) -> Result<T>;
+    fn on_path(self, action: &str, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+    fn trying_to(self, action: &str) -> Result<T> {
+        self.map_err(|error| Error::Machine(format!("cannot {action}: {}", reason(&error.into()))))
+    }
+
+    fn on_path(self, action: &str, path: &Path) -> Result<T> {
+        self.or_else(|error| Err(error).trying_to(&format!("{action} {}", shown(path))))
+    }
+}
+
+/// The system's words for an error, without its number.
+pub fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_owned()
+}

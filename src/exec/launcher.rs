@@ -1,0 +1,90 @@
+//! The launcher process: serves one run after another until its socket closes.
+
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::process::ExitCode;
+
+use rustix::process::{Resource, Rlimit};
+
+use super::protocol::{self, Failure, Reply, Request, Run};
+use super::sandbox::Confiner;
+use super::spawn::Spawner;
+use super::watchdog;
+use crate::error::reason;
+
+pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
+
+pub fn serve_as_launcher() -> ExitCode {
+    match serve() {
+        Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn serve() -> io::Result<()> {
+    close_inherited_descriptors();
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (Request::Setup(sandbox), _) = protocol::receive(&socket)? else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
+    let mut ready = detach().and_then(|()| Ok((Spawner::new()?, Confiner::install(sandbox)?)));
+    loop {
+        if let (Request::Run(run), descriptors) = protocol::receive(&socket)? {
+            let reply = match &mut ready {
+                Ok((spawner, confiner)) => run_one(spawner, confiner, &run, descriptors, &socket),
+                Err(error) => Err(Failure::Machine(format!("cannot set up the sandbox: {}", reason(error)))),
+            };
+            protocol::send(&socket, &reply, &[])?;
+        }
+    }
+}
+
+fn run_one(
+    spawner: &mut Spawner,
+    confiner: &Confiner,
+    run: &Run,
+    descriptors: Vec<OwnedFd>,
+    socket: &UnixStream,
+) -> Reply {
+    let [stdin, stdout] =
+        <[OwnedFd; 2]>::try_from(descriptors).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
+    let confinement = confiner.prepare(run, stdin.as_fd())?;
+    let program = spawner.spawn(run, confinement, stdin, stdout)?;
+    Ok(watchdog::watch(program, run, socket)?)
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Machine(format!("cannot run a program: {}", reason(&error)))
+    }
+}
+
+/// Whatever the user's shell left open must not reach judged programs.
+fn close_inherited_descriptors() {
+    for path in crate::files::children("/proc/self/fd".as_ref()) {
+        if let Some(descriptor @ 3..) = path.file_name().and_then(|name| name.to_str()?.parse().ok()) {
+            // SAFETY: nothing in this process owns a descriptor above 2 yet.
+            unsafe { libc::close(descriptor) };
+        }
+    }
+}
+
+/// Makes sure that the launcher outlives any signal meant for the grader, to clean up after it.
+fn detach() -> io::Result<()> {
+    rustix::process::setsid()?;
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+    // SAFETY: the set is initialised by `sigfillset`, and no handlers are being replaced.
+    unsafe {
+        let mut all = std::mem::zeroed();
+        libc::sigfillset(&mut all);
+        libc::sigprocmask(libc::SIG_SETMASK, &all, std::ptr::null_mut());
+        // Ignored signals survive exec, and Rust ignores SIGPIPE.
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+    }
+    // A limit of 1, unlike 0, also stops a core handler that is a pipe.
+    let core = Some(rustix::process::getrlimit(Resource::Core).maximum.unwrap_or(1).min(1));
+    Ok(rustix::process::setrlimit(Resource::Core, Rlimit { current: core, maximum: core })?)
+}

@@ -1,0 +1,106 @@
+//! From a command and its limits to what happened. Knows no verdicts.
+//!
+//! The kernel counts the spawning process's memory into a program's peak, so programs are not
+//! started by the grader. Each `Runner` keeps a launcher: the grader executed again, small and
+//! single-threaded, which gets a request and two descriptors over a socket, starts the program in
+//! the sandbox, watches it, kills and reaps all that it started, and replies with an `Outcome`.
+//! When the socket closes, the launcher ends the run, so no program outlives the grader.
+//!
+//! All `unsafe` and everything that needs Linux lives in this module.
+
+mod capture;
+mod launcher;
+mod memory_file;
+mod processes;
+mod protocol;
+mod runner;
+mod sandbox;
+mod signal_names;
+mod spawn;
+mod watchdog;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::launcher::{LAUNCHER_ARGUMENT, serve_as_launcher};
+pub use self::memory_file::{memory_file, reopen_read_only};
+pub use self::runner::Runner;
+pub use self::sandbox::{Layers, Level, Sandbox};
+pub use self::signal_names::describe_signal;
+use crate::model::Usage;
+use crate::units::Size;
+
+/// The running grader, even if its file has been replaced since it started.
+pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Command {
+    /// The first word is an absolute path.
+    pub words: Vec<OsString>,
+    pub env: Vec<(OsString, OsString)>,
+    /// What the program may read under `strict`, beside the system's files.
+    pub readable: Vec<OsString>,
+    /// Where it may write, beside its working folder.
+    pub writable: Vec<OsString>,
+    /// Whether it may start processes under `strict`, as compilers must.
+    pub may_fork: bool,
+}
+
+impl Command {
+    pub fn of_executable(path: impl Into<PathBuf>) -> Self {
+        let path = path.into().into_os_string();
+        Self { words: vec![path.clone()], readable: vec![path], ..Self::default() }
+    }
+
+    pub fn arg(&mut self, word: impl Into<OsString>) -> &mut Self {
+        self.words.push(word.into());
+        self
+    }
+}
+
+/// The points at which a run is ended.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Caps {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+    /// For standard output, and for each file written.
+    pub file_size: Size,
+    /// For the working folder as a whole.
+    pub disk: Size,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+/// Why the launcher ended a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kill {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Tasks(usize),
+    Asked,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    pub exit: Exit,
+    pub kill: Option<Kill>,
+    pub usage: Usage,
+    /// How long the run waited for a free core. Measured only when it nears the wall cap.
+    pub starved: Duration,
+    /// Whether most of the memory was stack, when last sampled.
+    pub mostly_stack: bool,
+    pub output_size: Size,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+}

@@ -1,0 +1,139 @@
+//! The launcher's descendants, as `/proc` shows them. The launcher is a subreaper, so they are
+//! exactly the processes of the current run, whatever sessions or groups they have moved to.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use crate::files;
+use crate::units::Size;
+
+pub struct Process {
+    pub pid: i32,
+    parent: i32,
+    pub own_cpu: Duration,
+    /// Of the children that it has waited for.
+    pub reaped_cpu: Duration,
+    pub threads: usize,
+    pub resident: Size,
+}
+
+impl Process {
+    fn read(pid: i32) -> Option<Self> {
+        let stat = fs::read(format!("/proc/{pid}/stat")).ok()?;
+        // The name before the fields may hold any bytes, brackets too.
+        let after_name = std::str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let fields: Vec<u64> =
+            after_name.split_ascii_whitespace().take(22).map(|field| field.parse().unwrap_or(0)).collect();
+        let field = |number: usize| fields.get(number - 3).copied();
+        let time = |ticks: u64| Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
+        Some(Self {
+            pid,
+            parent: field(4)? as i32,
+            own_cpu: time(field(14)? + field(15)?),
+            reaped_cpu: time(field(16)? + field(17)?),
+            threads: field(20)? as usize,
+            resident: Size(field(24)? * rustix::param::page_size() as u64),
+        })
+    }
+
+    /// Resident memory with shared pages divided among their users. Slow to read.
+    pub fn proportional_memory(&self) -> Size {
+        labelled_number(self.pid, "smaps_rollup", "Pss:").map_or(self.resident, Size::kib)
+    }
+
+    pub fn stack(&self) -> Size {
+        Size::kib(labelled_number(self.pid, "status", "VmStk:").unwrap_or(0))
+    }
+
+    /// The longest that one of its threads has been ready to run with no core free.
+    pub fn time_starved(&self) -> Duration {
+        let waited = |task: PathBuf| fs::read_to_string(task.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok();
+        Duration::from_nanos(tasks_of(self.pid).into_iter().filter_map(waited).max().unwrap_or(0))
+    }
+}
+
+fn own_pid() -> i32 {
+    rustix::process::getpid().as_raw_pid()
+}
+
+fn tasks_of(pid: i32) -> Vec<PathBuf> {
+    files::children(format!("/proc/{pid}/task").as_ref())
+}
+
+fn labelled_number(pid: i32, file: &str, label: &str) -> Option<u64> {
+    let bytes = fs::read(format!("/proc/{pid}/{file}")).ok()?;
+    String::from_utf8_lossy(&bytes)
+        .lines()
+        .find_map(|line| line.strip_prefix(label))?
+        .split_ascii_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}
+
+/// Parents come before their children, so a child that is reaped meanwhile is never counted twice.
+pub fn descendants() -> Vec<Process> {
+    static KERNEL_LISTS_CHILDREN: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if *KERNEL_LISTS_CHILDREN { walk_down(listed_children) } else { walk_down(children_by_scanning()) }
+}
+
+fn walk_down(children_of: impl Fn(i32) -> Vec<i32>) -> Vec<Process> {
+    let mut found: Vec<Process> = Vec::new();
+    let mut seen = std::collections::HashSet::new();
+    let mut pending = children_of(own_pid());
+    while let Some(pid) = pending.pop() {
+        if seen.insert(pid)
+            && let Some(process) = Process::read(pid)
+        {
+            found.push(process);
+            pending.extend(children_of(pid));
+        }
+    }
+    found
+}
+
+fn listed_children(pid: i32) -> Vec<i32> {
+    let lists: String =
+        tasks_of(pid).iter().filter_map(|task| fs::read_to_string(task.join("children")).ok()).collect();
+    lists.split_ascii_whitespace().filter_map(|child| child.parse().ok()).collect()
+}
+
+fn children_by_scanning() -> impl Fn(i32) -> Vec<i32> {
+    let all: Vec<Process> = files::children("/proc".as_ref())
+        .iter()
+        .filter_map(|path| Process::read(path.file_name()?.to_str()?.parse().ok()?))
+        .collect();
+    move |pid| all.iter().filter(|process| process.parent == pid).map(|process| process.pid).collect()
+}
+
+/// Whether a process or thread belongs to the current run. `None` if there is no such one.
+pub fn is_descendant(pid: i32) -> Option<bool> {
+    let mut ancestor = Process::read(pid)?.parent;
+    while ancestor != own_pid() {
+        match Process::read(ancestor) {
+            Some(process) => ancestor = process.parent,
+            None => return Some(false),
+        }
+    }
+    Some(true)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::{Command, Stdio};
+
+    use super::*;
+
+    #[test]
+    fn scanning_finds_a_child_as_the_kernels_list_does() {
+        let mut child = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+        let pid = child.id() as i32;
+        assert!(descendants().iter().any(|process| process.pid == pid));
+        assert!(walk_down(children_by_scanning()).iter().any(|process| process.pid == pid));
+        assert_eq!(is_descendant(pid), Some(true));
+        assert_eq!(is_descendant(own_pid()), Some(false));
+        child.wait().unwrap();
+    }
+}

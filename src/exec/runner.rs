@@ -1,0 +1,156 @@
+//! The grader's side: a launcher, and a scratch folder that is empty when each run begins.
+
+use std::fs;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use tempfile::TempDir;
+
+use super::protocol::{self, Failure, Reply, Request, Run};
+use super::{Caps, Command, Kill, LAUNCHER_ARGUMENT, OWN_EXECUTABLE, Outcome, Sandbox};
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Error, Result, reason};
+use crate::files;
+
+const CANCEL_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+const SCRATCH_MODE: u32 = 0o700;
+
+pub struct Runner {
+    // Declared first, so that it has ended before its folder is removed.
+    launcher: Launcher,
+    scratch: PathBuf,
+    _home: TempDir,
+    /// The executable of the current run, for error messages.
+    running: PathBuf,
+}
+
+struct Launcher {
+    socket: UnixStream,
+    process: Child,
+    broken: bool,
+}
+
+impl Runner {
+    pub fn new(sandbox: &Sandbox, home: TempDir) -> Result<Self> {
+        let launcher = Launcher::start(sandbox).trying_to("start the launcher")?;
+        Ok(Self { launcher, scratch: home.path().join("scratch"), _home: home, running: PathBuf::new() })
+    }
+
+    /// Whether the launcher has died, so that the runner must be replaced.
+    pub fn is_broken(&self) -> bool {
+        self.launcher.broken
+    }
+
+    /// The scratch folder, emptied of what the last run left.
+    pub fn fresh_folder(&mut self) -> Result<PathBuf> {
+        let scratch = &self.scratch;
+        let untouched = fs::symlink_metadata(scratch).is_ok_and(|found| found.mode() & 0o7777 == SCRATCH_MODE)
+            && fs::read_dir(scratch).is_ok_and(|mut entries| entries.next().is_none());
+        if !untouched {
+            files::remove_tree(scratch)
+                .and_then(|()| fs::DirBuilder::new().mode(SCRATCH_MODE).create(scratch))
+                .on_path("empty", scratch)?;
+        }
+        Ok(scratch.clone())
+    }
+
+    /// Starts a program in `folder`. `finish` must follow.
+    pub fn start(
+        &mut self,
+        command: &Command,
+        caps: Caps,
+        folder: &Path,
+        stdin: impl AsFd,
+        stdout: impl AsFd,
+    ) -> Result<()> {
+        self.running = command.words.first().cloned().unwrap_or_default().into();
+        let request = Request::Run(Run { command: command.clone(), caps, folder: folder.into() });
+        protocol::send(&self.launcher.socket, &request, &[stdin.as_fd(), stdout.as_fd()])
+            .map_err(|error| self.launcher.lost(&error))
+    }
+
+    /// Asks for the current run to be ended.
+    pub fn stop(&self) {
+        // If the launcher is gone, `finish` will say so.
+        let _ = protocol::send(&self.launcher.socket, &Request::Stop, &[]);
+    }
+
+    /// Waits for the current run, ending it if `cancel` is set.
+    pub fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
+        if Self::first_to_end(&[self], cancel).is_err() {
+            self.stop();
+        }
+        let (reply, _) =
+            protocol::receive::<Reply>(&self.launcher.socket).map_err(|error| self.launcher.lost(&error))?;
+        match reply {
+            Ok(outcome) if outcome.kill == Some(Kill::Asked) && cancel.is_set() => Err(Error::Cancelled),
+            Ok(outcome) => Ok(outcome),
+            Err(Failure::NotStarted(errno)) => Err(cannot_execute(&self.running, errno)),
+            Err(Failure::Machine(message)) => Err(Error::Machine(message)),
+        }
+    }
+
+    /// The index of a runner whose run has ended.
+    pub fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
+        let mut sockets: Vec<PollFd<'_>> =
+            runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
+        loop {
+            let _ = poll(&mut sockets, Some(&CANCEL_CHECK_INTERVAL));
+            if let Some(index) = sockets.iter().position(|socket| !socket.revents().is_empty()) {
+                return Ok(index);
+            }
+            cancel.check()?;
+        }
+    }
+}
+
+fn cannot_execute(path: &Path, errno: i32) -> Error {
+    let first_line = fs::File::open(path).and_then(|file| files::read_range(&file, 0, 200)).unwrap_or_default();
+    let first_line = first_line.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let help = match errno {
+        libc::ENOENT if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") => {
+            "its #! line ends in CR: save it with LF line ends"
+        }
+        libc::ENOENT if path.exists() => "the interpreter or loader that it names is not installed",
+        libc::ENOEXEC => "it is not a program for this machine; a script needs a #! line",
+        libc::EACCES => "check its run bit, and that its file system allows running programs",
+        _ => "check that the file is complete and that the machine has memory and processes to spare",
+    };
+    Diagnostic::error(format!("cannot start this program: {}", reason(&io::Error::from_raw_os_error(errno))))
+        .in_file(path)
+        .help(help)
+        .into()
+}
+
+impl Launcher {
+    fn start(sandbox: &Sandbox) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let process = std::process::Command::new(OWN_EXECUTABLE)
+            .arg(LAUNCHER_ARGUMENT)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let launcher = Self { socket, process, broken: false };
+        protocol::send(&launcher.socket, &Request::Setup(sandbox.clone()), &[])?;
+        Ok(launcher)
+    }
+
+    fn lost(&mut self, error: &io::Error) -> Error {
+        self.broken = true;
+        Error::Machine(format!("the process that starts programs has ended unexpectedly ({})", reason(error)))
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,128 @@
+//! Which system calls are refused, and why.
+
+use std::ffi::c_long;
+
+use libc::*;
+
+use super::bpf::{ALLOW, Argument, Filter, argument_is, fail_with};
+use super::{Level, Sandbox};
+
+const REFUSE: u32 = fail_with(EPERM);
+/// For calls that libraries try first and can do without.
+const PRETEND_ABSENT: u32 = fail_with(ENOSYS);
+
+// Too new for the libc crate. They have one number on every architecture.
+const FCHMODAT2: c_long = 452;
+const SETXATTRAT: c_long = 463;
+const REMOVEXATTRAT: c_long = 466;
+const FILE_SETATTR: c_long = 469;
+const F_SETOWN_EX: c_int = 15;
+const FIOSETOWN: u32 = 0x8901;
+const SIOCSPGRP: u32 = 0x8902;
+const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
+
+/// The older spellings that x86-64 has beside the `*at` calls.
+#[cfg(target_arch = "x86_64")]
+mod old {
+    use libc::*;
+    pub const OPEN: &[c_long] = &[SYS_open];
+    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod old {
+    use libc::c_long;
+    pub const OPEN: &[c_long] = &[];
+    pub const FORK: &[c_long] = &[];
+    pub const METADATA: &[c_long] = &[];
+}
+
+/// Installed once in the launcher, so it must allow all that the launcher and compilers do.
+pub fn for_everyone(sandbox: &Sandbox) -> Filter {
+    let mut filter = Filter::new();
+    // No network, and no local services either. A datagram pair could still send to a named socket.
+    filter.always(&[SYS_socket], fail_with(EACCES));
+    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+        filter.when(SYS_socketpair, Argument { index: 1, mask: 0xf, equals: kind as u32 }, ALLOW);
+    }
+    filter.always(&[SYS_socketpair], fail_with(EACCES));
+    // io_uring opens sockets without making the calls.
+    filter.always(&[SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register], PRETEND_ABSENT);
+    // These reach into other processes.
+    filter.always(&[SYS_ptrace, SYS_process_vm_writev, SYS_pidfd_getfd], REFUSE);
+    // Lowering another process's limits can kill it.
+    filter.when(SYS_prlimit64, argument_is(0, 0), ALLOW).always(&[SYS_prlimit64], REFUSE);
+    // What these store would outlast the run, for the next test to find.
+    filter.always(&[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl], REFUSE);
+    filter.always(&[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink], REFUSE);
+    filter.always(&[SYS_add_key, SYS_request_key, SYS_keyctl], REFUSE);
+    filter.always(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SETXATTRAT], fail_with(EOPNOTSUPP));
+    filter.always(
+        &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT, FILE_SETATTR],
+        fail_with(EOPNOTSUPP),
+    );
+    // Opens a file without a path for Landlock to rule on.
+    filter.always(&[SYS_open_by_handle_at], REFUSE);
+    // Typing into a terminal, and changing a file's flags through a read-only descriptor.
+    for request in [TIOCSTI as u32, TIOCLINUX as u32, FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR] {
+        filter.when(SYS_ioctl, argument_is(1, request), REFUSE);
+    }
+    if (1..3).contains(&sandbox.layers.landlock_abi) {
+        refuse_truncation(&mut filter);
+    }
+    if !sandbox.layers.landlock_covers_signals() {
+        // A descriptor's owner is sent SIGIO, and a pidfd hides whom a signal is for.
+        for command in [F_SETOWN, F_SETOWN_EX] {
+            filter.when(SYS_fcntl, argument_is(1, command as u32), REFUSE);
+        }
+        for request in [FIOSETOWN, SIOCSPGRP] {
+            filter.when(SYS_ioctl, argument_is(1, request), REFUSE);
+        }
+        filter.always(&[SYS_pidfd_send_signal], PRETEND_ABSENT);
+    }
+    if sandbox.level == Level::Strict {
+        // Namespaces and these interfaces are large parts of the kernel that no solution needs.
+        filter.always(
+            &[SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_process_vm_readv],
+            REFUSE,
+        );
+    }
+    filter
+}
+
+/// Before its third ABI, Landlock lets a file be emptied without being opened for writing.
+fn refuse_truncation(filter: &mut Filter) {
+    let opens = old::OPEN.iter().map(|&call| (call, 1)).chain([(SYS_openat, 2)]);
+    for (call, index) in opens {
+        for mode in [O_RDONLY, O_ACCMODE] {
+            filter.when(
+                call,
+                Argument { index, mask: (O_ACCMODE | O_TRUNC) as u32, equals: (mode | O_TRUNC) as u32 },
+                fail_with(EACCES),
+            );
+        }
+    }
+    // The flags of openat2 are behind a pointer, where a filter cannot look.
+    filter.always(&[SYS_truncate], fail_with(EACCES)).always(&[SYS_openat2], PRETEND_ABSENT);
+}
+
+/// Added under `strict` for everything but compilers.
+pub fn for_strict_programs() -> Filter {
+    let mut filter = Filter::new();
+    // Threads, but no processes. The flags of clone3 are behind a pointer, and libc falls back to clone.
+    filter.when(SYS_clone, Argument { index: 0, mask: CLONE_THREAD as u32, equals: 0 }, REFUSE);
+    filter.always(old::FORK, REFUSE).always(&[SYS_clone3], PRETEND_ABSENT);
+    // Landlock does not rule on permissions, owners or times.
+    filter
+        .always(&[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat], REFUSE)
+        .always(old::METADATA, REFUSE);
+    // Memory held in an anonymous file counts toward no process.
+    filter.always(&[SYS_memfd_create], PRETEND_ABSENT);
+    // Slowing other runs down, or watching which files they open.
+    for call in [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr] {
+        filter.when(call, argument_is(0, 0), ALLOW).always(&[call], REFUSE);
+    }
+    filter.always(&[SYS_setpriority, SYS_ioprio_set, SYS_inotify_add_watch, SYS_fanotify_mark], REFUSE);
+    filter
+}

@@ -1,0 +1,204 @@
+//! Confinement by Landlock and seccomp, which need neither root nor namespaces.
+//!
+//! Landlock rules on files, and on signals from its sixth ABI. seccomp rules on the network, and on
+//! whatever the kernel's Landlock is too old for. A refused call returns an error; it does not kill.
+
+mod bpf;
+mod calls;
+mod paths;
+mod signals;
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+
+use rustix::thread::CapabilitySet;
+use serde::{Deserialize, Serialize};
+
+use self::bpf::Filter;
+use self::signals::SignalGuard;
+pub(super) use self::signals::answer_signal_request;
+use super::protocol::Run;
+use crate::diagnostic::Diagnostic;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Level {
+    /// No confinement; the limits still apply
+    Off,
+    /// No network, no signals to others, writes only in a scratch folder
+    #[default]
+    Guard,
+    /// For other people's code: also no reading of your files, and no new processes
+    Strict,
+}
+
+/// What this kernel offers.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Layers {
+    /// 0 without Landlock.
+    pub landlock_abi: u32,
+    pub seccomp: bool,
+    /// Whether seccomp may pass calls to the launcher for a decision.
+    pub seccomp_listener: bool,
+}
+
+impl Layers {
+    pub const LANDLOCK_REMEDY: &str = "Landlock needs Linux 5.13 or later, with `landlock` in the kernel's lsm= list; a container must allow its system calls";
+    pub const SECCOMP_REMEDY: &str = "seccomp needs a kernel built with CONFIG_SECCOMP_FILTER, on x86-64 or ARM64";
+
+    /// The `GRADER_TEST_*` variables hide layers, so that tests can stand in for older kernels.
+    pub fn detect() -> Self {
+        let forced = |name: &str| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok());
+        let seccomp = forced("GRADER_TEST_SECCOMP").unwrap_or(2);
+        Self {
+            landlock_abi: paths::kernel_abi().min(forced("GRADER_TEST_LANDLOCK_ABI").unwrap_or(u32::MAX)),
+            seccomp: seccomp > 0 && bpf::is_available(),
+            seccomp_listener: seccomp > 1,
+        }
+    }
+
+    pub fn landlock_covers_signals(self) -> bool {
+        self.landlock_abi >= 6
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sandbox {
+    pub level: Level,
+    layers: Layers,
+    /// Folders that `strict` keeps closed even where they lie inside a system or toolchain folder.
+    private: Vec<OsString>,
+}
+
+impl Sandbox {
+    /// Returns a warning too if `guard` has to do without a layer.
+    pub fn new(
+        level: Level,
+        private: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
+        let layers = Layers::detect();
+        let private = private
+            .into_iter()
+            .filter(|_| level == Level::Strict)
+            .filter_map(|path| path.canonicalize().ok())
+            .map(OsString::from)
+            .collect();
+        let missing = match (layers.landlock_abi > 0, layers.seccomp) {
+            _ if level == Level::Off => None,
+            (true, true) => None,
+            (false, true) => Some(("Landlock", "write outside their scratch folder", Layers::LANDLOCK_REMEDY)),
+            (true, false) if layers.landlock_covers_signals() => {
+                Some(("seccomp", "use the network", Layers::SECCOMP_REMEDY))
+            }
+            (true, false) => Some(("seccomp", "use the network and signal other processes", Layers::SECCOMP_REMEDY)),
+            (false, false) => Some(("Landlock and seccomp", "do whatever you can", Layers::LANDLOCK_REMEDY)),
+        };
+        let warning = match missing {
+            Some((layer, _, remedy)) if level == Level::Strict => {
+                return Err(Diagnostic::error(format!("the strict sandbox needs {layer}, which this kernel lacks"))
+                    .help(remedy)
+                    .into());
+            }
+            Some((layer, danger, remedy)) => Some(
+                Diagnostic::warning(format!("this kernel lacks {layer}, so judged programs can {danger}")).help(remedy),
+            ),
+            None => None,
+        };
+        Ok((Self { level, layers, private }, warning))
+    }
+}
+
+/// The launcher's part: what is set up once, and inherited by every program.
+pub(super) struct Confiner {
+    sandbox: Sandbox,
+    inherited: BTreeMap<OsString, OsString>,
+}
+
+/// One run's part, prepared by the launcher and entered by the child.
+pub(super) struct Confinement {
+    /// `NAME=value` words.
+    pub environment: Vec<OsString>,
+    ruleset: Option<OwnedFd>,
+    filter: Option<Filter>,
+    signal_guard: Option<SignalGuard>,
+}
+
+impl Confiner {
+    pub fn install(sandbox: Sandbox) -> io::Result<Self> {
+        if sandbox.level != Level::Off {
+            rustix::thread::set_no_new_privs(true)?;
+            drop_capabilities()?;
+            if sandbox.layers.seccomp {
+                calls::for_everyone(&sandbox).install(0)?;
+            }
+        }
+        let inherited = match sandbox.level {
+            Level::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
+            _ => std::env::vars_os().collect(),
+        };
+        Ok(Self { sandbox, inherited })
+    }
+
+    pub fn prepare(&self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
+        let Sandbox { level, layers, .. } = self.sandbox;
+        let confined = level != Level::Off;
+        let guards_signals = confined && layers.seccomp && !layers.landlock_covers_signals();
+        Ok(Confinement {
+            environment: self.environment(run),
+            ruleset: if confined && layers.landlock_abi > 0 {
+                paths::ruleset(&self.sandbox, run, stdin)?
+            } else {
+                None
+            },
+            filter: (level == Level::Strict && !run.command.may_fork).then(calls::for_strict_programs),
+            signal_guard: guards_signals.then(|| SignalGuard::new(layers.seccomp_listener)),
+        })
+    }
+
+    fn environment(&self, run: &Run) -> Vec<OsString> {
+        let mut variables = self.inherited.clone();
+        // A fixed locale keeps Hangul and decimal points the same on every machine.
+        variables.extend([
+            ("LC_ALL".into(), "C.UTF-8".into()),
+            ("TMPDIR".into(), run.folder.clone()),
+            ("PWD".into(), run.folder.clone()),
+        ]);
+        if self.sandbox.level == Level::Strict {
+            variables.insert("HOME".into(), run.folder.clone());
+        }
+        variables.extend(run.command.env.iter().cloned());
+        variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref())).collect()
+    }
+}
+
+impl Confinement {
+    /// Runs in the child, so it must not allocate.
+    pub fn enter(&mut self) -> io::Result<()> {
+        // SAFETY: the call takes two integers.
+        if let Some(ruleset) = &self.ruleset
+            && unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0
+        {
+            return Err(io::Error::last_os_error());
+        }
+        if let Some(filter) = &self.filter {
+            filter.install(0)?;
+        }
+        self.signal_guard.as_mut().map_or(Ok(()), SignalGuard::enter)
+    }
+
+    pub fn take_signal_requests(&mut self) -> Option<OwnedFd> {
+        self.signal_guard.as_mut()?.requests.take()
+    }
+}
+
+/// Root keeps only its access to files, so that programs can read what their user can.
+fn drop_capabilities() -> io::Result<()> {
+    let mut sets = rustix::thread::capabilities(None)?;
+    let kept = CapabilitySet::DAC_OVERRIDE | CapabilitySet::DAC_READ_SEARCH;
+    sets.effective &= kept;
+    sets.permitted &= kept;
+    sets.inheritable &= kept;
+    Ok(rustix::thread::set_capabilities(None, sets)?)
+}

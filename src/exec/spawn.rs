@@ -1,0 +1,160 @@
+//! Starting one program, in the manner of `vfork`.
+//!
+//! The child borrows the launcher's memory and descriptor table until it executes, which is much
+//! cheaper than copying them. Everything that it needs is prepared first, and it makes only system calls.
+
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::time::Instant;
+
+use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, setrlimit};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+
+use super::protocol::{Failure, Run};
+use super::sandbox::Confinement;
+
+const CHILD_STACK_WORDS: usize = 8 * 1024;
+
+pub struct Spawner {
+    stack: Vec<u128>,
+    null: File,
+}
+
+pub struct Program {
+    pub pid: Pid,
+    pub pidfd: OwnedFd,
+    pub started: Instant,
+    /// Standard output, unless it is a pipe, whose reader must see it close.
+    pub output: Option<File>,
+    pub stderr: OwnedFd,
+    /// Where the program's attempts to send signals arrive, on kernels that need us to check them.
+    pub signal_requests: Option<OwnedFd>,
+}
+
+struct Plan {
+    argv: Vec<*const c_char>,
+    envp: Vec<*const c_char>,
+    folder: CString,
+    limits: [(Resource, Rlimit); 2],
+    confinement: Confinement,
+    /// Set by the child.
+    setup_error: Option<io::Error>,
+    exec_errno: Option<i32>,
+}
+
+impl Spawner {
+    pub fn new() -> io::Result<Self> {
+        let spawner = Self { stack: vec![0; CHILD_STACK_WORDS], null: File::open("/dev/null")? };
+        set_standard_streams(&spawner.null, &spawner.null, &spawner.null)?;
+        Ok(spawner)
+    }
+
+    pub fn spawn(
+        &mut self,
+        run: &Run,
+        confinement: Confinement,
+        stdin: OwnedFd,
+        stdout: OwnedFd,
+    ) -> Result<Program, Failure> {
+        let words = run.command.words.iter().map(|word| c_string(word)).collect::<io::Result<Vec<_>>>()?;
+        let variables =
+            confinement.environment.iter().map(|variable| c_string(variable)).collect::<io::Result<Vec<_>>>()?;
+        let mut plan = Plan {
+            argv: pointers(&words),
+            envp: pointers(&variables),
+            folder: c_string(&run.folder)?,
+            limits: resource_limits(run),
+            confinement,
+            setup_error: None,
+            exec_errno: None,
+        };
+        let (stderr, stderr_writer) = pipe_with(PipeFlags::CLOEXEC).map_err(io::Error::from)?;
+        set_standard_streams(&stdin, &stdout, &stderr_writer)?;
+        let started = Instant::now();
+        let cloned = self.clone_child(&mut plan);
+        set_standard_streams(&self.null, &self.null, &self.null)?;
+        let (pid, pidfd) = cloned?;
+        let signal_requests = plan.confinement.take_signal_requests();
+        if let Some(failure) = plan.setup_error.map(Failure::from).or(plan.exec_errno.map(Failure::NotStarted)) {
+            let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
+            return Err(failure);
+        }
+        let output = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|found| found.is_file()));
+        Ok(Program { pid, pidfd, started, output, stderr, signal_requests })
+    }
+
+    fn clone_child(&mut self, plan: &mut Plan) -> io::Result<(Pid, OwnedFd)> {
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let mut pidfd: c_int = -1;
+        let stack_top = self.stack.as_mut_ptr_range().end;
+        // SAFETY: CLONE_VFORK suspends this process, which has one thread, until the child has
+        // executed or exited, so the child alone uses `plan` and the stack meanwhile.
+        let pid = unsafe { libc::clone(child_main, stack_top.cast(), flags, (&raw mut *plan).cast(), &raw mut pidfd) };
+        let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+        if pidfd < 0 {
+            let _ = rustix::process::kill_process(pid, Signal::KILL);
+            return Err(io::Error::other("the grader needs Linux 5.3 or later"));
+        }
+        // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
+        Ok((pid, unsafe { OwnedFd::from_raw_fd(pidfd) }))
+    }
+}
+
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `clone_child` passes a live `Plan` that it does not touch while the child runs.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    match enter_surroundings(plan) {
+        Err(error) => plan.setup_error = Some(error),
+        Ok(()) => {
+            // SAFETY: both lists end in a null pointer, and their strings outlive the call.
+            unsafe { libc::execve(plan.argv[0], plan.argv.as_ptr(), plan.envp.as_ptr()) };
+            plan.exec_errno = io::Error::last_os_error().raw_os_error();
+        }
+    }
+    127
+}
+
+fn enter_surroundings(plan: &mut Plan) -> io::Result<()> {
+    rustix::process::setsid()?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    rustix::process::chdir(plan.folder.as_c_str())?;
+    for (resource, limit) in plan.limits {
+        setrlimit(resource, limit)?;
+    }
+    // SAFETY: the set is initialised by `sigemptyset`.
+    unsafe {
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+    plan.confinement.enter()
+}
+
+/// There is no address-space limit: it stops the JVM, Go and sanitizers, and turns MLE into a crash.
+fn resource_limits(run: &Run) -> [(Resource, Rlimit); 2] {
+    let within = |resource: Resource, wanted: u64| {
+        let maximum = getrlimit(resource).maximum;
+        Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
+    };
+    // One byte more than the cap shows that the cap was passed.
+    let file_size = within(Resource::Fsize, run.caps.file_size.0 + 1).current;
+    // The stack limit is also each thread's default stack, and the kernel refuses mappings larger than the machine.
+    let stack = within(Resource::Stack, run.caps.memory.0.clamp(8 << 20, 2 << 30));
+    [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]
+}
+
+fn set_standard_streams(stdin: impl AsFd, stdout: impl AsFd, stderr: impl AsFd) -> io::Result<()> {
+    Ok(dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr))?)
+}
+
+fn c_string(text: &OsStr) -> io::Result<CString> {
+    Ok(CString::new(text.as_bytes())?)
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect()
+}

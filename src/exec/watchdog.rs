@@ -1,0 +1,199 @@
+//! Watches a run until its first process exits or a cap is passed, then ends and counts all of it.
+
+use std::collections::HashMap;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+use super::capture::Capture;
+use super::processes::{self, Process};
+use super::protocol::Run;
+use super::spawn::Program;
+use super::{Exit, Kill, Outcome, Usage, sandbox};
+use crate::files;
+use crate::units::Size;
+
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
+const SAMPLES_PER_DISK_CHECK: u32 = 10;
+/// On a busy machine the wall cap stretches by the time spent waiting for a core, up to this factor.
+const LONGEST_STRETCH: u32 = 10;
+
+/// What has been learnt of a run so far.
+#[derive(Default)]
+struct Tally {
+    exit: Option<Exit>,
+    reaped_cpu: Duration,
+    /// Each process's own time when last seen. It covers those that nobody waits for.
+    seen_cpu: HashMap<i32, Duration>,
+    peak_memory: Size,
+    previous_shared_memory: Size,
+    mostly_stack: bool,
+    starved: Duration,
+    samples: u32,
+}
+
+pub fn watch(mut program: Program, run: &Run, socket: &UnixStream) -> io::Result<Outcome> {
+    let mut tally = Tally::default();
+    let mut capture = Capture::default();
+    let kill = wait_for_the_end(&mut program, run, socket, &mut tally, &mut capture);
+    let wall = program.started.elapsed();
+    tally.end_everything(program.pid);
+    // Without a sandbox, a program could have passed the pipe to a process that we cannot end.
+    rustix::io::ioctl_fionbio(&program.stderr, true)?;
+    while capture.read_from(&program.stderr) {}
+    Ok(Outcome {
+        exit: tally.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?,
+        kill: kill?,
+        usage: Usage { cpu: tally.reaped_cpu.max(tally.seen_cpu.values().sum()), wall, memory: tally.peak_memory },
+        starved: tally.starved,
+        mostly_stack: tally.mostly_stack,
+        output_size: output_size(&program),
+        stderr: capture.into_bytes(),
+    })
+}
+
+fn wait_for_the_end(
+    program: &mut Program,
+    run: &Run,
+    socket: &UnixStream,
+    tally: &mut Tally,
+    capture: &mut Capture,
+) -> io::Result<Option<Kill>> {
+    let mut next_sample = SAMPLE_INTERVAL;
+    let mut stderr_is_open = true;
+    loop {
+        // A source that has closed is replaced by the pidfd, whose events are handled first.
+        let stderr = if stderr_is_open { &program.stderr } else { &program.pidfd };
+        let requests = program.signal_requests.as_ref().unwrap_or(&program.pidfd);
+        let mut sources = [program.pidfd.as_fd(), socket.as_fd(), stderr.as_fd(), requests.as_fd()]
+            .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+        let timeout =
+            Timespec::try_from(next_sample.saturating_sub(program.started.elapsed())).map_err(io::Error::other)?;
+        rustix::io::retry_on_intr(|| poll(&mut sources, Some(&timeout)))?;
+        let [exited, asked, wrote, signalled] = sources.map(|source| source.revents());
+        if !exited.is_empty() {
+            return Ok(None);
+        }
+        if !asked.is_empty() {
+            return Ok(Some(Kill::Asked));
+        }
+        if !wrote.is_empty() && stderr_is_open {
+            stderr_is_open = capture.read_from(&program.stderr);
+        }
+        match &program.signal_requests {
+            Some(requests) if signalled.contains(PollFlags::IN) => sandbox::answer_signal_request(requests),
+            Some(_) if !signalled.is_empty() => program.signal_requests = None,
+            _ => {}
+        }
+        if program.started.elapsed() >= next_sample {
+            if let Some(kill) = tally.sample(program, run) {
+                return Ok(Some(kill));
+            }
+            next_sample = program.started.elapsed() + SAMPLE_INTERVAL;
+        }
+    }
+}
+
+fn output_size(program: &Program) -> Size {
+    Size(program.output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |found| found.len()))
+}
+
+/// Threads and processes together. Runtimes start a few threads for each core.
+fn task_cap() -> usize {
+    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+        512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)
+    });
+    *CAP
+}
+
+impl Tally {
+    fn sample(&mut self, program: &Program, run: &Run) -> Option<Kill> {
+        let caps = run.caps;
+        let alive = processes::descendants();
+        self.samples += 1;
+        self.seen_cpu.extend(alive.iter().map(|process| (process.pid, process.own_cpu)));
+        self.sample_memory(&alive, caps.memory);
+        let cpu = alive
+            .iter()
+            .map(|process| process.own_cpu + process.reaped_cpu)
+            .sum::<Duration>()
+            .max(self.seen_cpu.values().sum());
+        let wall = program.started.elapsed();
+        if wall > caps.wall {
+            self.starved = alive.iter().map(Process::time_starved).fold(self.starved, Duration::max);
+        }
+        let passed = [
+            (self.peak_memory > caps.memory, Kill::Memory),
+            (output_size(program) > caps.file_size, Kill::Output),
+            (alive.iter().map(|process| process.threads).sum::<usize>() > task_cap(), Kill::Tasks(task_cap())),
+            (cpu > caps.cpu, Kill::Cpu),
+            (wall > (caps.wall + self.starved).min(caps.wall * LONGEST_STRETCH), Kill::Wall),
+            (
+                self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
+                    && files::tree_size(run.folder.as_ref()) > caps.disk,
+                Kill::Disk,
+            ),
+        ];
+        passed.into_iter().find_map(|(passed, kill)| passed.then_some(kill))
+    }
+
+    fn sample_memory(&mut self, alive: &[Process], cap: Size) {
+        let Some(largest) = alive.iter().max_by_key(|process| process.resident) else {
+            return;
+        };
+        if largest.resident > self.peak_memory && largest.resident.0 > cap.0 / 8 {
+            self.mostly_stack = largest.stack().0 > largest.resident.0 / 2;
+        }
+        self.peak_memory = self.peak_memory.max(largest.resident);
+        let mut together = Size(0);
+        if alive.iter().map(|process| process.resident.0).sum::<u64>() > self.peak_memory.0 {
+            together = Size(alive.iter().map(|process| process.proportional_memory().0).sum());
+        }
+        // For an instant during vfork, one memory shows as two. So a sum counts once it has lasted.
+        self.peak_memory = self.peak_memory.max(together.min(self.previous_shared_memory));
+        self.previous_shared_memory = together;
+    }
+
+    /// Kills and reaps until the launcher has no children left.
+    fn end_everything(&mut self, first: Pid) {
+        // The first process is not reaped yet, so its number is still ours.
+        let _ = kill_process_group(first, Signal::KILL);
+        let _ = self.reap(first.as_raw_pid(), 0, first);
+        while let Ok(reaped) = self.reap(-1, libc::WNOHANG, first) {
+            if !reaped {
+                for pid in processes::descendants().iter().filter_map(|process| Pid::from_raw(process.pid)) {
+                    let _ = kill_process(pid, Signal::KILL);
+                }
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+    }
+
+    /// Returns whether a child was reaped, and fails when there is none left.
+    fn reap(&mut self, which: i32, flags: i32, first: Pid) -> io::Result<bool> {
+        let mut status = 0;
+        // SAFETY: all zeros is a valid `rusage`, and both pointers are to live locals.
+        let (pid, usage) = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            (libc::wait4(which, &mut status, flags | libc::__WALL, &mut usage), usage)
+        };
+        if pid < 0 {
+            return Err(io::Error::last_os_error());
+        }
+        let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
+        self.peak_memory = self.peak_memory.max(Size::kib(usage.ru_maxrss as u64));
+        if pid == first.as_raw_pid() {
+            self.exit.get_or_insert(if libc::WIFEXITED(status) {
+                Exit::Code(libc::WEXITSTATUS(status))
+            } else {
+                Exit::Signal(libc::WTERMSIG(status))
+            });
+        }
+        Ok(pid > 0)
+    }
+}

@@ -1,0 +1,241 @@
+//! A problem made ready for judging. Each input, answer and helper is made when first needed, and once.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::case::compare_output;
+use super::engine::Ran;
+use super::ruling::Allowance;
+use super::{Data, Worker, symptoms};
+use crate::cancel;
+use crate::compile::{Build, Runnable};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::files::{Hash, Key};
+use crate::model::{Limits, Problem, Profile, Program, Recipe, Test, Verdict};
+use crate::text;
+
+/// An answer made on demand needs to be right, not quick.
+const LEAST_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
+const DATA_FILE: &str = "data";
+
+type Once<T> = OnceLock<Result<T>>;
+
+pub struct Bench {
+    pub problem: Problem,
+    programs: Mutex<HashMap<(Program, String), Arc<Once<Arc<Runnable>>>>>,
+    inputs: Vec<Once<Data>>,
+    answers: Vec<Once<Data>>,
+}
+
+impl Bench {
+    pub fn new(problem: Problem) -> Self {
+        let unmade = || problem.tests.iter().map(|_| OnceLock::new()).collect();
+        Self { programs: Mutex::default(), inputs: unmade(), answers: unmade(), problem }
+    }
+
+    /// The input as programs get it.
+    pub fn input(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
+        let test = &self.problem.tests[index];
+        let make = || {
+            let data = match (&test.input_file, &test.recipe) {
+                (Some(file), recipe) if recipe.is_none() || file.exists() => Data::File(file.clone()),
+                _ => self.generated_input(worker, test)?,
+            };
+            self.cleaned_input(worker, &data)
+        };
+        self.inputs[index].get_or_init(make).clone()
+    }
+
+    /// The answer on disk, unless it is absent or stale; then the reference's.
+    pub fn answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
+        self.answers[index].get_or_init(|| self.find_answer(worker, index)).clone()
+    }
+
+    pub fn cleaned_input(&self, worker: &Worker<'_>, data: &Data) -> Result<Data> {
+        if self.problem.binary {
+            return Ok(data.clone());
+        }
+        let flaws = data.flaws()?;
+        if let Some(flaw) = flaws.description() {
+            let note = Diagnostic::note(format!(
+                "some inputs have {flaw}: programs get clean text, and the files stay as they are"
+            ));
+            worker.engine.diagnostics.push(note.in_file(&self.problem.tests_folder));
+        }
+        data.without(flaws, worker.engine.cache)
+    }
+
+    /// The hash that `tests.lock` keeps. It does not change when a checkout converts line ends.
+    pub fn fingerprint(&self, worker: &Worker<'_>, data: &Data) -> Result<Hash> {
+        if self.problem.binary { data.hash() } else { data.without(data.flaws()?, worker.engine.cache)?.hash() }
+    }
+
+    /// Runs the test's generator, without looking in the cache.
+    pub fn generate(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
+        match &test.recipe {
+            Some(Recipe::Program { program, args }) => {
+                let generator = self.helper(worker, program)?;
+                let ran = worker.run(&generator, args, &Data::nothing(), Allowance::HELPER, &worker.engine.cancel)?;
+                self.output_of(
+                    worker,
+                    program,
+                    &generator,
+                    ran,
+                    Allowance::HELPER,
+                    &format!("the generator fails on {}", test.name),
+                )
+            }
+            None => Ok(Data::nothing()),
+        }
+    }
+
+    /// Runs the reference, without looking in the cache.
+    pub fn solve(
+        &self,
+        worker: &mut Worker<'_>,
+        input: &Data,
+        limits: impl FnOnce(Limits) -> Limits,
+        name: &str,
+    ) -> Result<Data> {
+        let (program, reference) = self.reference(worker)?;
+        let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
+        let ran = worker.run(&reference, &[], input, allowance, &worker.engine.cancel)?;
+        self.output_of(worker, program, &reference, ran, allowance, &format!("the reference fails on {name}"))
+    }
+
+    /// Why `output` would not be accepted against `answer`.
+    pub fn objection_to(&self, worker: &mut Worker<'_>, answer: &Data, output: &Data) -> Result<Option<String>> {
+        let finding = compare_output(worker, &self.problem, answer, &answer.open()?, &output.open()?)?;
+        Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
+    }
+
+    fn generated_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
+        let mut key = Key::new("generated input");
+        if let Some(Recipe::Program { program, args }) = &test.recipe {
+            key.add_hash(self.helper(worker, program)?.identity).add(format!("{args:?}"));
+        }
+        cached(worker, key.finish(), |worker| self.generate(worker, test))
+    }
+
+    fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
+        let (problem, input) = (&self.problem, self.input(worker, index)?);
+        let test = &problem.tests[index];
+        let on_disk = Data::File(test.answer_file.clone());
+        let is_stale = test.answer_file.exists()
+            && match problem.lock.get(&test.name) {
+                // An answer edited since `regen` wrote it is the user's own.
+                Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
+                // Nothing ties this answer to a generated input.
+                None if test.input_file.is_none() && problem.reference.is_some() => {
+                    return self.reference_answer(worker, test, &input);
+                }
+                None => return Ok(on_disk),
+            };
+        match (test.answer_file.exists(), is_stale, problem.reference.is_some()) {
+            (true, false, _) => return Ok(on_disk),
+            (true, true, true) => {
+                let warning = Diagnostic::warning(format!(
+                    "this answer is stale: the input of {} has changed, so the reference's answer is used",
+                    test.name
+                ));
+                worker.engine.diagnostics.push(warning.in_file(&test.answer_file).help("run `grader regen`"));
+            }
+            (false, _, true) => worker.engine.diagnostics.push(
+                Diagnostic::note("tests with no answer file are judged against the reference").in_file(&problem.source),
+            ),
+            (true, true, false) => {
+                let fault = Diagnostic::error(format!(
+                    "this answer is stale: the input of {} has changed since it was written",
+                    test.name
+                ));
+                return Err(fault
+                    .in_file(&test.answer_file)
+                    .help("correct the answer, or name a `reference` and run `grader regen`")
+                    .into());
+            }
+            (false, _, false) => {
+                let help = format!(
+                    "write it to {}, or name a `reference` in problem.toml",
+                    crate::files::name_of(&test.answer_file)
+                );
+                return Err(Diagnostic::error(format!("the test {} has no expected output", test.name))
+                    .in_file(problem.place_of(test))
+                    .help(help)
+                    .into());
+            }
+        }
+        self.reference_answer(worker, test, &input)
+    }
+
+    fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Data> {
+        let key =
+            Key::new("reference answer").add_hash(self.reference(worker)?.1.identity).add_hash(input.hash()?).finish();
+        let relaxed = |limits: Limits| Limits {
+            time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
+            memory: limits.memory.max(Allowance::HELPER.memory),
+            output: None,
+        };
+        cached(worker, key, |worker| self.solve(worker, input, relaxed, &test.name))
+    }
+
+    fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
+        let problem = &self.problem;
+        let missing = || {
+            Diagnostic::error("this problem has no reference solution")
+                .in_file(&problem.source)
+                .help("name one in problem.toml: reference = \"solution.cpp\"")
+        };
+        let program = problem.reference.as_ref().ok_or_else(missing)?;
+        Ok((program, self.built(worker, program, &problem.profile)?))
+    }
+
+    fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
+        self.built(worker, program, &self.problem.helper_profile)
+    }
+
+    /// One of the problem's own programs. That it does not build is the problem's fault.
+    fn built(&self, worker: &mut Worker<'_>, program: &Program, profile: &Profile) -> Result<Arc<Runnable>> {
+        let once = cancel::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
+        let build = || match worker.build(program, profile, true)? {
+            Build::Ready(runnable) => Ok(runnable),
+            Build::Refused { message, hint } => {
+                let words = message.lines().take(10).collect::<Vec<_>>().join("\n");
+                Err(self
+                    .blame(program, "this program does not compile".to_owned())
+                    .help(hint.map_or(words.clone(), |hint| format!("{words}\n{hint}")))
+                    .into())
+            }
+        };
+        once.get_or_init(build).clone()
+    }
+
+    fn output_of(
+        &self,
+        worker: &mut Worker<'_>,
+        program: &Program,
+        runnable: &Runnable,
+        ran: Ran,
+        allowance: Allowance,
+        failing: &str,
+    ) -> Result<Data> {
+        let Some(fault) = allowance.fault(&ran.outcome, runnable.language()) else {
+            return Ok(Data::Memory(ran.output));
+        };
+        worker.vouch_for(runnable)?;
+        let stderr = symptoms::shortened(&runnable.readable_stderr(&ran.outcome.stderr));
+        let fault = self.blame(program, format!("{failing} with {}: {}", fault.verdict, fault.message));
+        Err(Error::from(if stderr.is_empty() { fault } else { fault.help(text::last_lines(&stderr, 6).join("\n")) }))
+    }
+
+    fn blame(&self, program: &Program, message: String) -> Diagnostic {
+        Diagnostic::error(message).in_file(program.path().unwrap_or(&self.problem.source))
+    }
+}
+
+fn cached(worker: &mut Worker<'_>, key: Hash, make: impl FnOnce(&mut Worker<'_>) -> Result<Data>) -> Result<Data> {
+    let engine = worker.engine;
+    let entry = engine.cache.entry(key, &engine.cancel, |folder| make(worker)?.copy_to(&folder.join(DATA_FILE)))?;
+    Ok(Data::File(entry.folder.join(DATA_FILE)))
+}

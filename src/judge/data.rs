@@ -1,0 +1,74 @@
+//! The bytes of an input, an output or an answer, wherever they are kept.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::cache::Cache;
+use crate::cancel::Cancel;
+use crate::error::{Context, Result};
+use crate::exec;
+use crate::files::{Hash, Key};
+use crate::text::{self, Flaws};
+
+#[derive(Clone, Debug)]
+pub enum Data {
+    File(PathBuf),
+    Memory(Arc<File>),
+}
+
+impl Data {
+    pub fn nothing() -> Self {
+        Self::File("/dev/null".into())
+    }
+
+    /// Opens it for reading, from its start.
+    pub fn open(&self) -> Result<File> {
+        match self {
+            Self::File(path) => File::open(path).on_path("read", path),
+            Self::Memory(file) => exec::reopen_read_only(file),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Memory(_) => None,
+        }
+    }
+
+    pub fn hash(&self) -> Result<Hash> {
+        Hash::of_reader(self.open()?).trying_to("read a test")
+    }
+
+    pub fn flaws(&self) -> Result<Flaws> {
+        Flaws::of(&self.open()?).trying_to("read a test")
+    }
+
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let mut source = self.open()?;
+        File::create(path).and_then(|mut target| io::copy(&mut source, &mut target)).map(drop).on_path("write", path)
+    }
+
+    /// The same text without its flaws. A file's clean copy is kept in the cache.
+    pub fn without(&self, flaws: Flaws, cache: &Cache) -> Result<Self> {
+        if flaws.is_clean() {
+            return Ok(self.clone());
+        }
+        let source = self.open()?;
+        let write = |target: &File| {
+            let mut target = BufWriter::new(target);
+            text::write_clean(&source, flaws, &mut target).and_then(|()| target.flush())
+        };
+        if let Self::Memory(_) = self {
+            let copy = exec::memory_file()?;
+            return write(&copy).map(|()| Self::Memory(Arc::new(copy))).trying_to("clean a text");
+        }
+        let key = Key::new("clean text").add_hash(self.hash()?).finish();
+        let entry = cache.entry(key, &Cancel::default(), |folder| {
+            File::create(folder.join("text")).and_then(|file| write(&file)).on_path("write in", folder)
+        })?;
+        Ok(Self::File(entry.folder.join("text")))
+    }
+}

@@ -1,0 +1,86 @@
+//! Unpacking a zip into the cache.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::cache::Cache;
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Error, Result};
+use crate::files::{self, Key};
+use crate::text;
+use crate::units::Size;
+
+const MOST_ENTRIES: usize = 100_000;
+const LARGEST_UNPACKED: Size = Size::gib(2);
+
+/// The folder that holds the zip's files. A single folder that wraps them all is stepped into.
+pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
+    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).finish();
+    let folder = cache.entry(key, &Cancel::default(), |folder| extract(zip, folder))?.folder;
+    Ok(match files::children(&folder).as_slice() {
+        [only] if only.is_dir() => only.clone(),
+        _ => folder,
+    })
+}
+
+fn extract(zip: &Path, folder: &Path) -> Result<()> {
+    let refuse = |message: String, help: &str| Error::from(Diagnostic::error(message).in_file(zip).help(help));
+    let damaged = |error: &dyn std::fmt::Display| {
+        refuse(format!("cannot read this as a zip: {error}"), "pack it again, with deflate compression and no password")
+    };
+    let too_large = |message: String| refuse(message, "unpack it yourself, and use the folder");
+    let mut archive =
+        ZipArchive::new(BufReader::new(File::open(zip).on_path("read", zip)?)).map_err(|error| damaged(&error))?;
+    if archive.len() > MOST_ENTRIES {
+        return Err(too_large(format!("this zip has {} entries, over the limit of {MOST_ENTRIES}", archive.len())));
+    }
+    let mut total: u64 = 0;
+    for index in 0..archive.len() {
+        total = total.saturating_add(archive.by_index_raw(index).map_err(|error| damaged(&error))?.size());
+    }
+    if total > LARGEST_UNPACKED.0 {
+        return Err(too_large(format!("this zip unpacks to {}, over the limit of {LARGEST_UNPACKED}", Size(total))));
+    }
+    let mut buffer = vec![0; 1 << 16];
+    for index in 0..archive.len() {
+        Cancel::default().check()?;
+        let mut entry = archive.by_index(index).map_err(|error| damaged(&error))?;
+        let name = text::decode_name(entry.name_raw()).replace('\\', "/");
+        if name.starts_with('/') || name.contains('\0') || name.split('/').any(|part| part == "..") {
+            return Err(refuse(
+                format!("the entry `{name}` points outside the zip"),
+                "pack it again from inside its folder",
+            ));
+        }
+        if name.ends_with('/') || name.split('/').any(|part| part == "__MACOSX" || part == ".DS_Store") {
+            continue;
+        }
+        if entry.is_symlink() {
+            return Err(refuse(format!("the entry `{name}` is a link"), "pack the files themselves"));
+        }
+        let target = folder.join(&name);
+        let mut file = match fs::create_dir_all(files::parent(&target)).and_then(|()| File::create_new(&target)) {
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory | io::ErrorKind::InvalidFilename
+                ) =>
+            {
+                return Err(refuse(format!("the entry `{name}` has a name that is taken or too long"), "rename it"));
+            }
+            created => created.on_path("write", &target)?,
+        };
+        // The sizes were checked as declared, so each entry is held to its own.
+        let mut left = entry.size();
+        while let count @ 1.. = entry.read(&mut buffer).map_err(|error| damaged(&error))? {
+            left =
+                left.checked_sub(count as u64).ok_or_else(|| damaged(&format!("`{name}` is larger than it says")))?;
+            file.write_all(&buffer[..count]).on_path("write", &target)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,51 @@
+//! The problems that are embedded in the binary.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+use super::problem_toml;
+use crate::cache::Cache;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::files::{self, Key};
+
+static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
+static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");
+
+/// Each problem's id and aliases.
+pub fn names() -> impl Iterator<Item = (String, Vec<String>)> {
+    PROBLEMS.dirs().map(|problem| {
+        let text =
+            PROBLEMS.get_file(problem.path().join(problem_toml::FILE_NAME)).and_then(|file| file.contents_utf8());
+        (files::name_of(problem.path()), problem_toml::aliases_in(text.unwrap_or_default()))
+    })
+}
+
+/// A problem's files and tests, by their paths in a workspace.
+pub fn files_of(id: &str) -> Vec<(PathBuf, &'static [u8])> {
+    let mut found = Vec::new();
+    for (top, tree) in [("problems", &PROBLEMS), ("testcases", &TESTCASES)] {
+        let mut pending: Vec<&DirEntry<'_>> = tree.get_entry(id).into_iter().collect();
+        while let Some(entry) = pending.pop() {
+            match entry {
+                DirEntry::Dir(folder) => pending.extend(folder.entries()),
+                DirEntry::File(file) => found.push((Path::new(top).join(file.path()), file.contents())),
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+/// Writes a problem into the cache, and returns its folder.
+pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
+    let contents = files_of(id);
+    let mut key = Key::new("bundled problem");
+    for (path, bytes) in &contents {
+        key.add_path(path).add(bytes);
+    }
+    let write =
+        |folder: &Path| contents.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes));
+    Ok(cache.entry(key.finish(), &Cancel::default(), write)?.folder.join("problems").join(id))
+}

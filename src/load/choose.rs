@@ -1,0 +1,183 @@
+//! Which problem a submission is for.
+
+use std::path::{Path, PathBuf};
+
+use super::{Format, Loader, Site, bundled, discover, settings, test_files};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::{files, text};
+
+/// A problem that can be asked for by id or alias.
+struct Named {
+    id: String,
+    aliases: Vec<String>,
+    /// `None` for a bundled problem.
+    site: Option<Site>,
+}
+
+impl Named {
+    fn of(site: Site) -> Self {
+        Self { id: files::name_of(&site.folder), aliases: site.aliases(), site: Some(site) }
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.aliases.iter().chain([&self.id])
+    }
+}
+
+impl Loader<'_> {
+    /// `asked` is the value of `-p`, and `file` the submission.
+    pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<Site> {
+        match asked {
+            Some(asked) => self.choose_asked(asked, file),
+            None => self.choose_unasked(file),
+        }
+    }
+
+    fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<Site> {
+        let path = files::absolute(asked);
+        if let Some(site) = Site::named_by(&path) {
+            return Ok(site);
+        }
+        let inner_tests = tests_folders_in(&path).into_iter().next();
+        let is_tests = (path.is_file() && files::extension_of(&path) == "zip")
+            || (path.is_dir() && self.has_tests(&path, usize::MAX));
+        if is_tests {
+            return Ok(Site::plain(inner_tests.filter(|_| !self.has_tests(&path, 1)).unwrap_or(path), usize::MAX));
+        }
+        let name = asked.to_string_lossy();
+        let wanted = text::fold(name.trim_end_matches('/'));
+        let mut known = Vec::new();
+        let found = self.look_up(file, |shelf| {
+            known.extend(shelf.iter().flat_map(Named::names).cloned());
+            shelf.into_iter().filter(|problem| problem.names().any(|name| text::fold(name) == wanted)).collect()
+        })?;
+        found.ok_or_else(|| {
+            if path.is_dir() {
+                return Diagnostic::error("this folder has no problem and no tests")
+                    .in_file(path)
+                    .help("a test is a pair of files such as 1.in and 1.out")
+                    .into();
+            }
+            let help = text::closest(&name, known.iter().map(String::as_str)).map_or_else(
+                || format!("the known ids and aliases are {}", text::list(&known)),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            Diagnostic::error(format!("`{name}` is not a folder, nor the id or alias of a problem")).help(help).into()
+        })
+    }
+
+    fn choose_unasked(&self, file: Option<&Path>) -> Result<Site> {
+        let here = files::working_folder();
+        let mut holders: Vec<Site> =
+            file.map(files::parent).into_iter().chain([here]).filter_map(Site::holding).collect();
+        holders.dedup_by_key(|site| site.folder.canonicalize().ok());
+        if let Some(site) = at_most_one(holders, |site| files::shown(&site.folder))? {
+            return Ok(site);
+        }
+        let folder = file.map_or(here, files::parent);
+        let stem = file.map(|file| files::name_of(&file.with_extension("")));
+        let labels: Vec<String> =
+            stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
+        if let Some(site) = self.look_up(file, |shelf| named_in(&labels, shelf))? {
+            return Ok(site);
+        }
+        if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
+            return Ok(Site::plain(tests, usize::MAX));
+        }
+        if self.has_tests(folder, 1) {
+            return Ok(Site::plain(folder.to_owned(), 1));
+        }
+        let subject = file.map_or_else(|| "this folder".to_owned(), files::shown);
+        Err(Diagnostic::error(format!("cannot tell which problem {subject} is for")).help("pass -p with a problem's folder, id or alias, or put tests such as 1.in and 1.out in a tests/ folder beside the file").into())
+    }
+
+    /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
+    fn look_up(&self, file: Option<&Path>, mut pick: impl FnMut(Vec<Named>) -> Vec<Named>) -> Result<Option<Site>> {
+        let in_folder =
+            |root: &Path| discover::under(root, &Diagnostics::default()).into_iter().map(Named::of).collect::<Vec<_>>();
+        let mut workspaces: Vec<&Path> =
+            [files::working_folder()].into_iter().chain(file).filter_map(settings::workspace_of).collect();
+        workspaces.dedup();
+        let bundled =
+            std::iter::once_with(|| bundled::names().map(|(id, aliases)| Named { id, aliases, site: None }).collect());
+        let libraries =
+            std::iter::once_with(|| self.settings.libraries.iter().flat_map(|library| in_folder(library)).collect());
+        for shelf in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
+            let describe = |problem: &Named| {
+                problem.site.as_ref().map_or_else(|| problem.id.clone(), |site| files::shown(&site.folder))
+            };
+            match at_most_one(pick(shelf), describe)? {
+                Some(Named { site: Some(site), .. }) => return Ok(Some(site)),
+                Some(Named { id, .. }) => return Ok(Site::at(&bundled::unpack(self.cache, &id)?)),
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    /// A folder whose tests have a fault counts, so that loading it reports the fault.
+    fn has_tests(&self, folder: &Path, depth: usize) -> bool {
+        test_files::find_within(self, folder, depth).map_or(true, |found| !found.tests.is_empty())
+    }
+}
+
+impl Site {
+    fn plain(folder: PathBuf, depth: usize) -> Self {
+        Self { folder, format: Format::Tests { depth } }
+    }
+}
+
+fn tests_folders_in(folder: &Path) -> Vec<PathBuf> {
+    ["tests", "test"]
+        .into_iter()
+        .filter_map(|name| files::find_forgivingly(folder, name))
+        .filter(|tests| tests.is_dir())
+        .collect()
+}
+
+fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Result<Option<T>> {
+    if candidates.len() > 1 {
+        let message = format!("more than one problem fits: {}", text::list(candidates.iter().map(describe)));
+        return Err(Diagnostic::error(message).help("choose one with -p").into());
+    }
+    Ok(candidates.pop())
+}
+
+/// The problems whose id or alias stands in a label. A name inside a longer one that matched does not count.
+fn named_in(labels: &[String], shelf: Vec<Named>) -> Vec<Named> {
+    let places = |problem: &Named| -> Vec<(usize, usize, usize)> {
+        let names: Vec<String> = problem.names().map(|name| text::fold(name)).collect();
+        labels
+            .iter()
+            .enumerate()
+            .flat_map(|(label, text)| {
+                names.iter().flat_map(move |name| {
+                    whole_word_places(text, name).into_iter().map(move |start| (label, start, start + name.len()))
+                })
+            })
+            .collect()
+    };
+    let matches: Vec<_> =
+        shelf.into_iter().map(|problem| (places(&problem), problem)).filter(|(places, _)| !places.is_empty()).collect();
+    let all: Vec<(usize, usize, usize)> = matches.iter().flat_map(|(places, _)| places.clone()).collect();
+    let is_longest = |place: &(usize, usize, usize)| {
+        !all.iter().any(|other| other != place && other.0 == place.0 && other.1 <= place.1 && place.2 <= other.2)
+    };
+    matches.into_iter().filter(|(places, _)| places.iter().any(is_longest)).map(|(_, problem)| problem).collect()
+}
+
+/// A number ends where the digits do (`boj2342`), and a word at a separator. `_` and space stand for `-`.
+fn whole_word_places(label: &str, name: &str) -> Vec<usize> {
+    let [label, name] = [label, name].map(|text| text.replace(['_', ' '], "-"));
+    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
+    let continues = |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphanumeric() };
+    let starts = label.match_indices(&name).map(|(start, _)| start);
+    starts
+        .filter(|&start| {
+            !name.is_empty()
+                && !label[..start].ends_with(continues)
+                && !label[start + name.len()..].starts_with(continues)
+        })
+        .collect()
+}

@@ -1,0 +1,205 @@
+//! From disk to `Problem`. Nothing after this module asks where a problem came from.
+
+mod archive;
+pub mod bundled;
+mod choose;
+mod discover;
+mod generated;
+pub mod lock;
+mod problem_toml;
+mod programs;
+mod settings;
+mod solutions;
+mod test_files;
+mod test_names;
+#[cfg(test)]
+mod tests;
+mod toml_file;
+mod walk;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+pub use self::settings::Settings;
+use self::toml_file::METADATA_LIMIT;
+use crate::cache::Cache;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::model::{CompareMode, Problem, Tolerance};
+use crate::units::Size;
+use crate::{cancel, files, text};
+
+/// A problem that has been found but not yet read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Site {
+    pub folder: PathBuf,
+    format: Format,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Format {
+    /// With its `problem.toml`.
+    Own(PathBuf),
+    /// Just tests, down to this depth.
+    Tests { depth: usize },
+}
+
+/// What flags replace in every problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<Size>,
+    pub compare: Option<CompareMode>,
+    pub tolerance: Option<f64>,
+    pub profile: Option<String>,
+}
+
+pub struct Loader<'a> {
+    cache: &'a Cache,
+    diagnostics: &'a Diagnostics,
+    settings: &'a Settings,
+    overrides: Overrides,
+    /// For problems that lie in a workspace with settings of its own.
+    by_workspace: Mutex<HashMap<PathBuf, Result<Arc<Settings>>>>,
+}
+
+impl Site {
+    fn at(folder: &Path) -> Option<Self> {
+        let usual = folder.join(problem_toml::FILE_NAME);
+        // Notepad adds `.txt`.
+        let is_alike =
+            |file: &PathBuf| files::name_of(file).to_lowercase().trim_end_matches(".txt") == problem_toml::FILE_NAME;
+        let file = Some(usual)
+            .filter(|file| file.symlink_metadata().is_ok())
+            .or_else(|| files::children(folder).into_iter().find(is_alike))?;
+        Some(Self { folder: folder.to_owned(), format: Format::Own(file) })
+    }
+
+    /// The problem whose folder or describing file is `path`.
+    fn named_by(path: &Path) -> Option<Self> {
+        Self::at(path)
+            .or_else(|| Self::at(files::parent(path)).filter(|site| site.format == Format::Own(path.to_owned())))
+    }
+
+    fn holding(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    fn aliases(&self) -> Vec<String> {
+        match &self.format {
+            Format::Own(file) => {
+                problem_toml::aliases_in(&toml_file::read_text(file, METADATA_LIMIT).unwrap_or_default())
+            }
+            Format::Tests { .. } => Vec::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The user's settings, under those of the workspace of the first of `places` that has one.
+    pub fn near(places: &[&Path]) -> Result<Self> {
+        let user = Self::of_user()?;
+        match places.iter().find_map(|place| settings::workspace_of(place)).and_then(settings::workspace_file) {
+            Some(file) => user.with_file(&file),
+            None => Ok(user),
+        }
+    }
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(cache: &'a Cache, settings: &'a Settings, overrides: Overrides, diagnostics: &'a Diagnostics) -> Self {
+        Self { cache, diagnostics, settings, overrides, by_workspace: Mutex::default() }
+    }
+
+    /// Every problem under `paths`. One that cannot be read gets a diagnostic, and the rest go on.
+    pub fn load_all(&self, paths: &[PathBuf]) -> Vec<Problem> {
+        let mut sites: Vec<Site> = Vec::new();
+        for path in paths.iter().map(|path| files::absolute(path)) {
+            match self.sites_under(&path) {
+                Ok(found) if sites.is_empty() => sites = found,
+                Ok(mut found) => {
+                    found.retain(|site| !sites.contains(site));
+                    sites.extend(found);
+                }
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+        self.drop_namesakes(&mut sites);
+        sites.iter().filter_map(|site| self.load(site).map_err(|error| self.diagnostics.push(error)).ok()).collect()
+    }
+
+    pub fn load(&self, site: &Site) -> Result<Problem> {
+        let own = self.own_settings(&site.folder)?;
+        let settings = own.as_deref().unwrap_or(self.settings);
+        let mut problem = match &site.format {
+            Format::Own(file) => problem_toml::load(self, file, settings)?,
+            Format::Tests { depth } => {
+                let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
+                problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);
+                problem.lock = lock::read(&site.folder)?;
+                problem
+            }
+        };
+        let overrides = &self.overrides;
+        problem.limits.time = overrides.time.unwrap_or(problem.limits.time);
+        problem.limits.memory = overrides.memory.unwrap_or(problem.limits.memory);
+        problem.compare = overrides.compare.or(problem.compare);
+        problem.tolerance = overrides.tolerance.map(Tolerance::either).or(problem.tolerance);
+        if let Some(name) = &overrides.profile {
+            problem.profile = settings.profile(name).map_err(Diagnostic::error)?;
+        }
+        Ok(problem)
+    }
+
+    fn sites_under(&self, path: &Path) -> Result<Vec<Site>> {
+        if !path.exists() {
+            return Err(Diagnostic::error("there is no such folder")
+                .in_file(path)
+                .help("give the path of a problem, or of a folder with problems in it")
+                .into());
+        }
+        let found = Site::named_by(path).map_or_else(|| discover::under(path, self.diagnostics), |site| vec![site]);
+        match Site::holding(path) {
+            _ if !found.is_empty() => Ok(found),
+            _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of problems").in_file(path).help("to judge a submission, use `grader test FILE`").into()),
+            Some(site) => Ok(vec![site]),
+            None => Err(Diagnostic::error("no problems were found here").in_file(path).help("a problem is a folder with a problem.toml; `grader init DIR` writes examples, and `grader test FILE -p FOLDER` needs only tests").into()),
+        }
+    }
+
+    /// Two problems with one id would share their tests and their rows in a report.
+    fn drop_namesakes(&self, sites: &mut Vec<Site>) {
+        let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+        for site in sites.iter() {
+            by_id.entry(files::name_of(&site.folder)).or_default().push(site.folder.clone());
+        }
+        for (id, folders) in by_id.iter().filter(|(_, folders)| folders.len() > 1) {
+            let message = format!(
+                "more than one problem has the id `{id}`: {}",
+                text::list(folders.iter().map(|folder| files::shown(folder)))
+            );
+            self.diagnostics.push(
+                Diagnostic::error(message)
+                    .in_file(&folders[1])
+                    .help("a problem's id is its folder's name: rename one, or give their paths one at a time"),
+            );
+        }
+        sites.retain(|site| by_id[&files::name_of(&site.folder)].len() == 1);
+    }
+
+    fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
+        let Some(file) = settings::workspace_of(folder)
+            .and_then(settings::workspace_file)
+            .filter(|file| !self.settings.has_read(file))
+        else {
+            return Ok(None);
+        };
+        cancel::lock(&self.by_workspace)
+            .entry(file)
+            .or_insert_with_key(|file| self.settings.with_file(file).map(Arc::new))
+            .clone()
+            .map(Some)
+    }
+}

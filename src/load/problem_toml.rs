@@ -1,0 +1,170 @@
+//! Our own format: `problem.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::generated::{self, GenerateEntry};
+use super::programs::ProgramReader;
+use super::settings::Settings;
+use super::solutions::{self, SolutionEntry};
+use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
+use super::{Loader, lock, test_files};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::model::{About, CompareMode, Problem, Role, Tolerance};
+use crate::{files, text, units};
+
+pub const FILE_NAME: &str = "problem.toml";
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct ProblemFile {
+    version: Option<i64>,
+    title: Option<Spanned<Value>>,
+    difficulty: Option<Spanned<Value>>,
+    tags: Option<Spanned<Value>>,
+    url: String,
+    aliases: Option<Spanned<Value>>,
+    time_limit: Option<Spanned<Value>>,
+    memory_limit: Option<Spanned<Value>>,
+    output_limit: Option<Spanned<Value>>,
+    profile: Option<Spanned<String>>,
+    bonuses: Option<bool>,
+    compare: Option<CompareMode>,
+    tolerance: Option<Spanned<ShortOr<ToleranceTable>>>,
+    binary: bool,
+    tests: Option<Spanned<String>>,
+    reference: Option<Spanned<String>>,
+    solutions: BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
+    generate: Vec<GenerateEntry>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+struct ToleranceTable {
+    absolute: Option<Value>,
+    relative: Option<Value>,
+    integers: bool,
+}
+
+/// A problem's aliases, read without judging the rest of its file.
+pub fn aliases_in(text: &str) -> Vec<String> {
+    let aliases = |text: &str| scalars(text.parse::<toml::Table>().ok()?.get("aliases")?).ok();
+    // The line alone is quicker, and still finds a problem whose file has a fault to report.
+    let line = text.lines().find(|line| line.contains("aliases"));
+    line.and_then(|line| aliases(line).or_else(|| aliases(text))).unwrap_or_default()
+}
+
+pub fn load(loader: &Loader<'_>, path: &Path, settings: &Settings) -> Result<Problem> {
+    from_file(loader, &TomlFile::read(path, METADATA_LIMIT)?, settings)
+}
+
+pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Settings) -> Result<Problem> {
+    let parsed: ProblemFile = file.parse_versioned(|parsed: &ProblemFile| parsed.version)?;
+    let folder = files::parent(&file.path);
+    let mut problem = Problem::new(folder, &file.path, settings.default_profile());
+    let one =
+        |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
+    let many =
+        |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(Vec::new()), |value| file.convert(value, scalars));
+    problem.about = About {
+        title: one(&parsed.title)?,
+        difficulty: one(&parsed.difficulty)?,
+        tags: many(&parsed.tags)?,
+        aliases: many(&parsed.aliases)?,
+        url: parsed.url.clone(),
+    };
+    read_limits(file, &parsed, &mut problem)?;
+    if let Some(name) = &parsed.profile {
+        problem.profile = file.convert(name, |name| settings.profile(name))?;
+    }
+    problem.compare = parsed.compare;
+    problem.tolerance = parsed.tolerance.as_ref().map(|value| file.convert(value, tolerance)).transpose()?;
+    problem.binary = parsed.binary;
+
+    let programs = ProgramReader { file, profile: problem.profile.clone() };
+    problem.reference = parsed.reference.as_ref().map(|name| programs.read(name, Role::Solution)).transpose()?;
+    problem.solutions = solutions::read(&programs, &parsed.solutions)?;
+
+    problem.tests_folder = match &parsed.tests {
+        Some(name) => named_tests_folder(file, name, !parsed.generate.is_empty())?,
+        None => usual_tests_folder(folder, &problem.id)?,
+    };
+    let found = test_files::find(loader, &problem.tests_folder)?;
+    problem.tests = generated::join(&programs, &parsed.generate, found, &problem.tests_folder, loader.diagnostics)?;
+    problem.lock = lock::read(&problem.tests_folder)?;
+    Ok(problem)
+}
+
+fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> Result<()> {
+    if let Some(limit) = &parsed.time_limit {
+        // BOJ writes this after the limit of a problem that has no bonuses.
+        const NO_BONUSES: &str = "(추가 시간 없음)";
+        problem.limits.time =
+            file.convert(limit, |limit| units::parse_duration(&scalar(limit)?.replace(NO_BONUSES, "")))?;
+        problem.bonuses = !limit.get_ref().as_str().is_some_and(|text| text.contains(NO_BONUSES));
+    }
+    problem.bonuses = parsed.bonuses.unwrap_or(problem.bonuses);
+    let size = |limit: &Option<Spanned<Value>>| {
+        limit.as_ref().map(|limit| file.convert(limit, |limit| scalar(limit)?.parse())).transpose()
+    };
+    problem.limits.memory = size(&parsed.memory_limit)?.unwrap_or(problem.limits.memory);
+    problem.limits.output = size(&parsed.output_limit)?;
+    Ok(())
+}
+
+fn tolerance(written: &ShortOr<ToleranceTable>) -> Result<Tolerance, String> {
+    let bound = |value: &Value| Tolerance::parse_bound(&scalar(value)?);
+    match written {
+        ShortOr::Short(value) => bound(value).map(Tolerance::either),
+        ShortOr::Table(ToleranceTable { absolute: None, relative: None, .. }) => {
+            Err("a tolerance needs `absolute`, `relative` or both".to_owned())
+        }
+        ShortOr::Table(table) => Ok(Tolerance {
+            absolute: table.absolute.as_ref().map_or(Ok(0.0), bound)?,
+            relative: table.relative.as_ref().map_or(Ok(0.0), bound)?,
+            integers: table.integers,
+        }),
+    }
+}
+
+fn named_tests_folder(file: &TomlFile, name: &Spanned<String>, may_be_absent: bool) -> Result<PathBuf> {
+    let folder = files::parent(&file.path);
+    file.convert(name, |name| match files::find_forgivingly(folder, name) {
+        Some(found) => Ok(found),
+        None if may_be_absent => Ok(files::absolute(&folder.join(name))),
+        None => Err(format!("there is no folder or zip `{name}`: the path starts from the problem's folder")),
+    })
+}
+
+/// `tests/` inside the problem, or `testcases/ID/` beside `problems/`.
+fn usual_tests_folder(folder: &Path, id: &str) -> Result<PathBuf> {
+    let inside =
+        files::find_forgivingly(folder, "tests").or_else(|| Some(folder.join("tests.zip")).filter(|zip| zip.exists()));
+    let problems = folder.ancestors().skip(1).find(|ancestor| ancestor.ends_with("problems"));
+    let testcases = problems.and_then(|problems| files::find_forgivingly(files::parent(problems), "testcases"));
+    let beside = testcases.as_ref().zip(problems).and_then(|(testcases, problems)| {
+        let nested = folder.strip_prefix(problems).ok()?.to_string_lossy();
+        [&*nested, id, &format!("{id}.zip")].into_iter().find_map(|name| files::find_forgivingly(testcases, name))
+    });
+    let is_empty = |tests: &Path| {
+        tests.is_dir() && files::children(tests).iter().all(|child| files::name_of(child).starts_with('.'))
+    };
+    match (inside, beside) {
+        (Some(inside), Some(beside)) if is_empty(&inside) => Ok(beside),
+        (Some(inside), Some(beside))
+            if !is_empty(&beside) && inside.canonicalize().ok() != beside.canonicalize().ok() =>
+        {
+            let both = text::list([&inside, &beside].map(|tests| files::shown(tests)));
+            Err(Diagnostic::error(format!("this problem has tests in two places: {both}"))
+                .in_file(folder)
+                .help("move them together, or choose one with `tests = \"...\"` in problem.toml")
+                .into())
+        }
+        (Some(tests), _) | (None, Some(tests)) => Ok(tests),
+        (None, None) => Ok(testcases.map_or_else(|| folder.join("tests"), |testcases| testcases.join(id))),
+    }
+}

@@ -1,0 +1,49 @@
+//! Programs as `problem.toml` names them.
+
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::toml_file::TomlFile;
+use crate::error::Result;
+use crate::model::{Origin, Profile, Program, Role};
+use crate::{builtin, files, text};
+
+pub struct ProgramReader<'a> {
+    pub file: &'a TomlFile,
+    pub profile: Arc<Profile>,
+}
+
+impl ProgramReader<'_> {
+    pub fn read(&self, written: &Spanned<String>, role: Role) -> Result<Program> {
+        let name = written.get_ref();
+        let refuse = |message: String, help: String| Err(self.file.error(written.span(), message).help(help).into());
+        if let Some(name) = name.strip_prefix("builtin:") {
+            let known = builtin::names(role);
+            return match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
+                Some(name) => Ok(Program { origin: Origin::Builtin(role, (*name).to_owned()), language: None }),
+                None => refuse(
+                    format!("there is no built-in program `{name}` for this job"),
+                    format!("use one of {}, or name a file", text::list(known)),
+                ),
+            };
+        }
+        let folder = files::parent(&self.file.path);
+        match files::find_forgivingly(folder, name).filter(|path| path.is_file()) {
+            Some(path) => Ok(Program::file(path)),
+            None => {
+                let wanted = folder.join(name);
+                let neighbours: Vec<String> =
+                    files::children(files::parent(&wanted)).iter().map(|path| files::name_of(path)).collect();
+                let help = match text::closest(&files::name_of(&wanted), neighbours.iter().map(String::as_str)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None if role == Role::Solution && !name.contains(['.', '/']) => {
+                        "every key below [solutions] names a file, so the problem's own keys go above it".to_owned()
+                    }
+                    None => "the path starts from the problem's folder".to_owned(),
+                };
+                refuse(format!("there is no file `{name}`"), help)
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The `[solutions]` table.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::programs::ProgramReader;
+use super::toml_file::{ShortOr, scalars};
+use crate::error::Result;
+use crate::model::{Expectation, Role, Solution, Verdict};
+
+pub type SolutionEntry = ShortOr<SolutionTable>;
+
+#[derive(Deserialize, Default)]
+#[serde(default, deny_unknown_fields)]
+pub struct SolutionTable {
+    verdict: Option<Value>,
+    permitted: Option<Value>,
+    required: Option<Value>,
+    language: Option<String>,
+}
+
+pub fn read(
+    programs: &ProgramReader<'_>,
+    entries: &BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
+) -> Result<Vec<Solution>> {
+    let mut entries: Vec<_> = entries.iter().collect();
+    entries.sort_by_key(|(name, _)| name.span().start);
+    let read_one = |(name, entry): (&Spanned<String>, &Spanned<SolutionEntry>)| {
+        let mut program = programs.read(name, Role::Solution)?;
+        programs.file.convert(entry, |entry| {
+            let expected = match entry {
+                ShortOr::Short(value) => Expectation { permitted: verdicts(value)?, ..Expectation::default() },
+                ShortOr::Table(table) => {
+                    program.language = table
+                        .language
+                        .as_ref()
+                        .map(|name| programs.profile.language_named(name).map(|language| language.name.clone()))
+                        .transpose()?;
+                    expectation(table)?
+                }
+            };
+            Ok(Solution { program, expected })
+        })
+    };
+    entries.into_iter().map(read_one).collect()
+}
+
+fn expectation(table: &SolutionTable) -> Result<Expectation, String> {
+    let listed = |value: &Option<Value>| value.as_ref().map(verdicts).transpose();
+    let on_any_test = || Verdict::EARNED.into_iter().filter(|&verdict| verdict != Verdict::Ce).collect();
+    let expected = match (listed(&table.verdict)?, listed(&table.permitted)?, listed(&table.required)?) {
+        (Some(permitted), None, None) => Expectation { permitted, ..Expectation::default() },
+        (Some(_), ..) => return Err("`verdict` is about the first failing test, and `permitted` and `required` about all tests: use one or the other".to_owned()),
+        (None, None, None) => return Err("this solution has nothing to meet: add `verdict`, `permitted` or `required`".to_owned()),
+        (None, permitted, required) => Expectation { permitted: permitted.unwrap_or_else(on_any_test), required: required.unwrap_or_default(), all_tests: true },
+    };
+    match expected.required.iter().find(|verdict| !expected.permitted.contains(verdict)) {
+        Some(verdict) => Err(format!("{verdict} is required but not permitted: add it to `permitted`")),
+        None => Ok(expected),
+    }
+}
+
+fn verdicts(value: &Value) -> Result<Vec<Verdict>, String> {
+    match scalars(value)? {
+        names if names.is_empty() => Err("an empty list permits nothing: name at least one verdict".to_owned()),
+        names => names.iter().map(|name| name.parse()).collect(),
+    }
+}

@@ -1,0 +1,139 @@
+//! Finding the tests in a folder or a zip.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::test_names::{self, Reading, Side};
+use super::{Loader, archive, walk};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::files::{self, Hash};
+use crate::model::Test;
+use crate::text;
+
+pub struct Found {
+    pub tests: Vec<Test>,
+    /// Answers with no input file, by test name.
+    pub lone_answers: BTreeMap<String, PathBuf>,
+    pub answer_extension: &'static str,
+}
+
+#[derive(Default)]
+struct Pair {
+    inputs: Vec<(Reading, PathBuf)>,
+    answers: Vec<(Reading, PathBuf)>,
+}
+
+impl Found {
+    /// The tests in test order, with a warning if an answer is left over.
+    pub fn into_tests(mut self, diagnostics: &Diagnostics) -> Vec<Test> {
+        if let Some(first) = self.lone_answers.values().next() {
+            let message = format!(
+                "no input goes with {}",
+                text::list(self.lone_answers.values().map(|answer| files::name_of(answer)))
+            );
+            diagnostics.push(
+                Diagnostic::warning(message)
+                    .in_file(files::parent(first))
+                    .help("add the input under the same name, or delete the answer"),
+            );
+        }
+        self.tests.sort_by(|a, b| text::test_order(&a.name, &b.name));
+        self.tests
+    }
+}
+
+pub fn find(loader: &Loader<'_>, place: &Path) -> Result<Found> {
+    find_within(loader, place, usize::MAX)
+}
+
+pub fn find_within(loader: &Loader<'_>, place: &Path, depth: usize) -> Result<Found> {
+    if place.is_file() {
+        return find_in_archive(loader, place);
+    }
+    let paths = if place.exists() { walk::files_under(place, depth, loader.diagnostics)? } else { Vec::new() };
+    let mut found = pair_up(place, &paths)?;
+    for zip in paths.iter().filter(|path| depth > 1 && files::extension_of(path) == "zip") {
+        // A zip beside a folder of its name has been unpacked there.
+        if !zip.with_extension("").is_dir() {
+            let prefix = walk::relative_name(&zip.with_extension(""), place);
+            let packed = find_in_archive(loader, zip)?.tests.into_iter();
+            found.tests.extend(packed.map(|test| Test { name: format!("{prefix}/{}", test.name), ..test }));
+        }
+    }
+    Ok(found)
+}
+
+fn find_in_archive(loader: &Loader<'_>, zip: &Path) -> Result<Found> {
+    let folder = archive::unpack(loader.cache, zip)?;
+    let mut found = pair_up(&folder, &walk::files_under(&folder, usize::MAX, loader.diagnostics)?)?;
+    for test in &mut found.tests {
+        test.archive = Some(zip.to_owned());
+    }
+    Ok(found)
+}
+
+fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
+    let with_extension = |extension: &str| {
+        paths.iter().any(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)))
+    };
+    let answer_extension = if with_extension("ans") && !with_extension("out") { "ans" } else { "out" };
+    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
+    for path in paths.iter().filter(|path| !is_compiler_output(path)) {
+        if let Some(reading) = test_names::read(&walk::relative_name(path, folder), answer_extension) {
+            let pair = pairs.entry(text::fold(&reading.test)).or_default();
+            if reading.side == Side::Input { &mut pair.inputs } else { &mut pair.answers }
+                .push((reading, path.clone()));
+        }
+    }
+    let mut found = Found { tests: Vec::new(), lone_answers: BTreeMap::new(), answer_extension };
+    for mut pair in pairs.into_values() {
+        let is_numbered =
+            |path: &Path| files::name_of(path).bytes().all(|byte| byte.is_ascii_digit()) && !is_program(path);
+        let has_marked_input = pair.inputs.iter().any(|(reading, _)| !reading.tentative);
+        pair.inputs.retain(|(reading, path)| {
+            !reading.tentative || (!has_marked_input && (!pair.answers.is_empty() || is_numbered(path)))
+        });
+        let several = pair.inputs.len() > 1;
+        for (reading, input) in &pair.inputs {
+            // Where two tests differ only in letter case, each takes the answer that is spelled like it.
+            let is_own = |(other, _): &&(Reading, PathBuf)| !several || other.test == reading.test;
+            if let Some((_, twin)) = pair.inputs.iter().filter(is_own).find(|(_, other)| other != input) {
+                return Err(ambiguous("inputs", &reading.test, input, twin).into());
+            }
+            let answers: Vec<&PathBuf> = pair.answers.iter().filter(is_own).map(|(_, answer)| answer).collect();
+            if let [first, others @ ..] = answers.as_slice()
+                && let Some(other) = others.iter().find(|other| Hash::of_file(other).ok() != Hash::of_file(first).ok())
+            {
+                return Err(ambiguous("different answers", &reading.test, first, other).into());
+            }
+            let answer_file =
+                answers.first().map_or_else(|| folder.join(&reading.answer_path), |&answer| answer.clone());
+            found.tests.push(Test {
+                name: reading.test.clone(),
+                input_file: Some(input.clone()),
+                recipe: None,
+                answer_file,
+                archive: None,
+            });
+        }
+        if pair.inputs.is_empty() {
+            found.lone_answers.extend(pair.answers.into_iter().map(|(reading, path)| (reading.test, path)));
+        }
+    }
+    Ok(found)
+}
+
+fn ambiguous(what: &str, test: &str, first: &Path, second: &Path) -> Diagnostic {
+    Diagnostic::error(format!("the test `{test}` has two {what}: this file and {}", files::shown(second)))
+        .in_file(first)
+        .help("rename or delete one of them")
+}
+
+fn is_compiler_output(path: &Path) -> bool {
+    path.ends_with("a.out") && is_program(path)
+}
+
+fn is_program(path: &Path) -> bool {
+    std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 4)).is_ok_and(|start| start == b"\x7fELF")
+}

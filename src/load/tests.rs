@@ -1,0 +1,67 @@
+//! No bytes make a reader of ours panic, and whatever it refuses gets a message.
+
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::toml_file::TomlFile;
+use super::*;
+
+const PROBLEM: &str = include_str!("../../problems/ddr/problem.toml");
+const SETTINGS: &str = "include = ['.']\ncache_size = '1GB'\n[languages.x]\nlike = 'cpp'\nrun = ['{binary}']\n[profiles.p.languages.x]\ntime_factor = 2\n";
+
+/// A valid file with a few pieces replaced, which reaches further than random bytes do.
+pub fn damaged(valid: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let piece = prop_oneof![
+        prop::collection::vec(any::<u8>(), 0..4),
+        r#"[-0-9\[\]{}"'=.,\n가 ]{0,6}|9{20}|nan|inf"#.prop_map(String::into_bytes)
+    ];
+    prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, piece), 1..4).prop_map(move |edits| {
+        let mut bytes = valid.clone();
+        for (place, length, piece) in edits {
+            let start = place.index(bytes.len());
+            bytes.splice(start..(start + length).min(bytes.len()), piece);
+        }
+        bytes
+    })
+}
+
+fn small_zip() -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for name in ["a/1.in", "a/1.out"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(b"1 2 3 1 2 3\n").unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn is_explained<T>(result: Result<T>) -> bool {
+    result.err().map(Diagnostic::from).is_none_or(|fault| fault.file.is_some() && !fault.message.is_empty())
+}
+
+proptest! {
+    #![proptest_config(crate::property_config(300))]
+
+    #[test]
+    fn damaged_files_are_read_or_explained(problem in damaged(PROBLEM.into()), settings_file in damaged(SETTINGS.into()), zip in damaged(small_zip())) {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open_in(folder.path(), Cache::DEFAULT_SIZE_CAP).unwrap();
+        let (settings, diagnostics) = (Settings::built_in(), Diagnostics::default());
+        let loader = Loader::new(&cache, &settings, Overrides::default(), &diagnostics);
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("problems/ddr/problem.toml");
+        let file = |bytes: &[u8]| TomlFile { path: path.clone(), text: text::decode(bytes).unwrap_or_default() };
+        prop_assert!(is_explained(problem_toml::from_file(&loader, &file(&problem), &settings)));
+        prop_assert!(is_explained(settings.with(&file(&settings_file))));
+        std::fs::write(folder.path().join("tests.zip"), zip).unwrap();
+        prop_assert!(is_explained(test_files::find(&loader, &folder.path().join("tests.zip"))));
+        std::fs::write(lock::path(folder.path()), problem).unwrap();
+        prop_assert!(is_explained(lock::read(folder.path())));
+    }
+
+    #[test]
+    fn any_name_or_limit_is_read_or_refused(name in r"(in|out|input|txt|a|[./_ 가İé0-9,]|\PC){0,8}") {
+        prop_assert!(test_names::read(&name, "out").is_none_or(|reading| !reading.test.is_empty()));
+        prop_assert!(crate::units::parse_duration(&name).ok().is_none_or(|time| !time.is_zero()));
+        prop_assert!(name.parse::<Size>().ok().is_none_or(|size| size.0 > 0));
+    }
+}

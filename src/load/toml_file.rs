@@ -1,0 +1,163 @@
+//! Reading a TOML file so that every fault has a line and a remedy.
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
+use serde::{Deserialize, Deserializer};
+use toml::{Spanned, Value};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::Result;
+use crate::units::Size;
+use crate::{files, text};
+
+pub const METADATA_LIMIT: Size = Size::mib(1);
+/// The newest version of our TOML formats.
+pub const FORMAT_VERSION: i64 = 1;
+
+pub struct TomlFile {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+/// A metadata file as text, however it was saved.
+pub fn read_text(path: &Path, limit: Size) -> Result<String> {
+    let bytes = files::read_limited(path, limit, "metadata file")?;
+    text::decode(&bytes).ok_or_else(|| {
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        Diagnostic::error("this file is not UTF-8, UTF-16 or CP949 text")
+            .in_file(path)
+            .at(Place::of_offset(valid, valid.len()))
+            .help("save it as UTF-8")
+            .into()
+    })
+}
+
+impl TomlFile {
+    pub fn read(path: &Path, limit: Size) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: read_text(path, limit)? })
+    }
+
+    /// Parses a file in one of our formats, which all have a `version`.
+    pub fn parse_versioned<T: DeserializeOwned>(&self, version_of: impl Fn(&T) -> Option<i64>) -> Result<T> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: Spanned<i64>,
+        }
+        let parsed = self.parse::<T>();
+        if parsed.as_ref().is_ok_and(|parsed| version_of(parsed).is_none_or(|version| version == FORMAT_VERSION)) {
+            return parsed;
+        }
+        // A newer file's keys are unknown to us, and its version is the better thing to report.
+        match toml::from_str::<Versioned>(&self.text) {
+            Ok(Versioned { version }) if *version.get_ref() != FORMAT_VERSION => {
+                let message = format!(
+                    "this file is in format version {}, and this grader reads version {FORMAT_VERSION}",
+                    version.get_ref()
+                );
+                Err(self.error(version.span(), message).help("upgrade grader, or correct the version").into())
+            }
+            _ => parsed,
+        }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| self.explain(error.message(), error.span().unwrap_or(0..0)).into())
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).in_file(&self.path).at(Place::of_offset(&self.text, span.start))
+    }
+
+    /// Converts a value, placing any complaint at it.
+    pub fn convert<T, U>(&self, value: &Spanned<T>, convert: impl FnOnce(&T) -> Result<U, String>) -> Result<U> {
+        convert(value.get_ref()).map_err(|message| self.error(value.span(), message).into())
+    }
+
+    fn explain(&self, message: &str, span: Range<usize>) -> Diagnostic {
+        if let Some((key, expected)) = message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
+            let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+            let help = text::closest(key, known.iter().copied()).map_or_else(
+                || format!("the keys here are {}", known.join(", ")),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            return self.error(span, format!("unknown key `{key}`")).help(help);
+        }
+        let line = Place::of_offset(&self.text, span.start).line_text;
+        let help = match line.chars().find(|c| "“”‘’\u{a0}\u{3000}\u{200b}＝".contains(*c)) {
+            Some(pasted) => format!(
+                "this line has the character U+{:04X}: retype it with plain quotes and spaces",
+                u32::from(pasted)
+            ),
+            None if message.contains("escape") || message.contains("unicode") => {
+                "write paths with / between folders".to_owned()
+            }
+            None if message.contains("recurs") => "arrays and tables may nest 80 deep at most".to_owned(),
+            None if message.starts_with("missing field") => "add that key here".to_owned(),
+            None if message.starts_with("duplicate") => "remove one of the two".to_owned(),
+            None if message.starts_with('`') => return self.error(span, message),
+            None => "write `key = value`, with text in quotes (\"1 s\") and lists in brackets ([\"dp\"])".to_owned(),
+        };
+        self.error(span, message.replace("missing field", "missing key").replace("a sequence", "a list")).help(help)
+    }
+}
+
+/// A number or a string, as text.
+pub fn scalar(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Integer(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        other => Err(format!("expected a number or text in quotes, found a {}", other.type_str())),
+    }
+}
+
+/// One number or string, or a list of them.
+pub fn scalars(value: &Value) -> Result<Vec<String>, String> {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(scalar).collect()
+}
+
+/// A key with a short form and a table form. serde's untagged enums would lose the table's error messages.
+pub enum ShortOr<T> {
+    Short(Value),
+    Table(T),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ShortOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ShortOrVisitor(PhantomData))
+    }
+}
+
+struct ShortOrVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ShortOrVisitor<T> {
+    type Value = ShortOr<T>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("a number, text, a list or a table")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(ShortOr::Short(text.into()))
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
+        Ok(ShortOr::Short(number.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(ShortOr::Short(number.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        Value::deserialize(SeqAccessDeserializer::new(items)).map(ShortOr::Short)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(table)).map(ShortOr::Table)
+    }
+}

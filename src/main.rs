@@ -1,0 +1,40 @@
+//! A local online-judge-style grader. `docs/architecture.md` is the map of the code.
+
+mod builtin;
+mod cache;
+mod cancel;
+mod cli;
+mod compare;
+mod compile;
+mod diagnostic;
+mod error;
+#[allow(unsafe_code)]
+mod exec;
+mod files;
+mod judge;
+mod load;
+mod model;
+mod random;
+mod report;
+mod schedule;
+mod text;
+mod units;
+mod workflow;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    // The two helper roles start before anything else, so that they stay small and quick.
+    match std::env::args_os().nth(1) {
+        Some(role) if role == exec::LAUNCHER_ARGUMENT => exec::serve_as_launcher(),
+        Some(role) if role == builtin::ARGUMENT => builtin::main(),
+        _ => cli::main(),
+    }
+}
+
+/// Property tests are seeded, so that a failure repeats.
+#[cfg(test)]
+fn property_config(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,56 @@
+use clap::ValueEnum;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
+#[serde(try_from = "String")]
+pub enum CompareMode {
+    /// Ignore white space at line ends and blank lines at the end
+    #[default]
+    Lines,
+    /// Ignore all layout
+    Tokens,
+    /// Compare bytes
+    Exact,
+    /// As BOJ does: a newline may stand for a space, and a line may end in one
+    Boj,
+}
+
+impl TryFrom<String> for CompareMode {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::from_str(text.trim(), true)
+            .map_err(|_| format!("`{text}` is not a way to compare: use lines, tokens, exact or boj"))
+    }
+}
+
+/// A number passes if its error is within either bound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+    /// Whether it applies to expected tokens written as integers too.
+    pub integers: bool,
+}
+
+impl Tolerance {
+    pub fn either(error: f64) -> Self {
+        Self { absolute: error, relative: error, integers: false }
+    }
+
+    /// Reads `1e-6`, `0.000001` or `10^-6`.
+    pub fn parse_bound(text: &str) -> Result<f64, String> {
+        let plain = text.replace(['{', '}', '(', ')', ' '], "").replace('−', "-").replace("10^", "1e");
+        plain
+            .parse()
+            .ok()
+            .filter(|error: &f64| error.is_finite() && *error >= 0.0)
+            .ok_or_else(|| format!("`{text}` is not a tolerance: write a number that is not negative, like 1e-6"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub mode: CompareMode,
+    pub tolerance: Option<Tolerance>,
+}

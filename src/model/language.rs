@@ -1,0 +1,97 @@
+//! Languages and judge profiles. `load/languages.toml` has the built-in ones, and `docs/languages.md` explains the keys.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::{CompareMode, Limits};
+use crate::files;
+use crate::units::Size;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// Another language, whose keys this one starts from.
+    pub like: Option<String>,
+    pub title: String,
+    pub extensions: Vec<String>,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub standards: Vec<String>,
+    pub probe: String,
+    pub install: String,
+    pub out_of_memory: Vec<String>,
+    pub companions: Option<Companions>,
+    pub c_headers: bool,
+    pub java_classes: bool,
+    pub time_factor: Option<f64>,
+    pub extra_seconds: f64,
+    pub memory_factor: Option<f64>,
+    pub extra_mib: f64,
+}
+
+/// How to find the user's other files that a source needs.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Companions {
+    pub pattern: String,
+    pub files: Vec<String>,
+    pub except: Vec<String>,
+}
+
+impl Language {
+    pub const PLACEHOLDERS: [&str; 11] = [
+        "source",
+        "binary",
+        "dir",
+        "standard",
+        "main_class",
+        "tool_cache",
+        "memory_mib",
+        "heap_mib",
+        "young_mib",
+        "stack_mib",
+        "stack_kib",
+    ];
+
+    pub fn with_bonuses(&self, limits: Limits) -> Limits {
+        let seconds = limits.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
+        let bytes = limits.memory.0 as f64 * self.memory_factor.unwrap_or(1.0) + self.extra_mib * Size::mib(1).0 as f64;
+        Limits { time: Duration::from_micros((seconds * 1e6).round() as u64), memory: Size(bytes as u64), ..limits }
+    }
+}
+
+#[derive(Debug)]
+pub struct Profile {
+    pub name: String,
+    pub compare: CompareMode,
+    /// The user's own languages come first, so that they win an extension.
+    pub languages: Vec<Arc<Language>>,
+    /// Folders of C and C++ headers.
+    pub include: Vec<PathBuf>,
+}
+
+impl Profile {
+    pub fn language_named(&self, name: &str) -> Result<&Arc<Language>, String> {
+        let named = |language: &&Arc<Language>| {
+            language.name.eq_ignore_ascii_case(name) || language.title.eq_ignore_ascii_case(name)
+        };
+        self.languages.iter().find(named).ok_or_else(|| {
+            format!(
+                "`{name}` is not a language: use one of {}",
+                crate::text::list(self.languages.iter().map(|language| &language.name))
+            )
+        })
+    }
+
+    pub fn language_of(&self, file: &Path) -> Option<&Arc<Language>> {
+        let extension = files::extension_of(file);
+        self.languages.iter().find(|language| language.extensions.contains(&extension))
+    }
+}

@@ -1,0 +1,190 @@
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{CompareMode, Comparison, Expectation, Language, Profile, Tolerance};
+use crate::files::{self, Hash};
+use crate::units::Size;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub id: String,
+    pub folder: PathBuf,
+    /// The file that describes it, or its folder if there is none.
+    pub source: PathBuf,
+    pub about: About,
+    pub limits: Limits,
+    pub profile: Arc<Profile>,
+    /// Builds the problem's helpers, which no judge's flags apply to.
+    pub helper_profile: Arc<Profile>,
+    pub bonuses: bool,
+    pub compare: Option<CompareMode>,
+    pub tolerance: Option<Tolerance>,
+    /// Whether tests are bytes to be left alone, and not text to be cleaned.
+    pub binary: bool,
+    pub reference: Option<Program>,
+    pub solutions: Vec<Solution>,
+    pub tests_folder: PathBuf,
+    pub tests: Vec<Test>,
+    pub lock: BTreeMap<String, LockedTest>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct About {
+    pub title: String,
+    pub difficulty: String,
+    pub tags: Vec<String>,
+    pub url: String,
+    pub aliases: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Resident memory.
+    pub memory: Size,
+    /// Unless it is stated, it follows from the expected output.
+    pub output: Option<Size>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: Size::mib(256), output: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub origin: Origin,
+    /// Set where the file's extension does not decide.
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// A source file or an executable.
+    File(PathBuf),
+    Builtin(Role, String),
+    Command(Vec<OsString>),
+}
+
+/// The job that a built-in program is asked to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Solution,
+    Generator,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub program: Program,
+    pub expected: Expectation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    /// Where the input is, or where `regen` keeps it.
+    pub input_file: Option<PathBuf>,
+    pub recipe: Option<Recipe>,
+    /// Where the answer is, or where `regen` would write it.
+    pub answer_file: PathBuf,
+    /// The zip that the files were unpacked from.
+    pub archive: Option<PathBuf>,
+}
+
+/// How to make an input.
+#[derive(Clone, Debug)]
+pub enum Recipe {
+    Program { program: Program, args: Vec<String> },
+}
+
+/// An answer that `regen` wrote, and the input that it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LockedTest {
+    pub input: Hash,
+    pub answer: Hash,
+}
+
+impl Problem {
+    /// A problem with every default and no tests.
+    pub fn new(folder: &Path, source: &Path, default_profile: Arc<Profile>) -> Self {
+        Self {
+            id: files::name_of(folder),
+            folder: folder.to_owned(),
+            source: source.to_owned(),
+            about: About::default(),
+            limits: Limits::default(),
+            profile: default_profile.clone(),
+            helper_profile: default_profile,
+            bonuses: true,
+            compare: None,
+            tolerance: None,
+            binary: false,
+            reference: None,
+            solutions: Vec::new(),
+            tests_folder: folder.to_owned(),
+            tests: Vec::new(),
+            lock: BTreeMap::new(),
+        }
+    }
+
+    pub fn comparison(&self) -> Comparison {
+        Comparison { mode: self.compare.unwrap_or(self.profile.compare), tolerance: self.tolerance }
+    }
+
+    pub fn limits_for(&self, language: Option<&Language>) -> Limits {
+        language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits))
+    }
+
+    /// A program as the problem's own files name it.
+    pub fn name_of(&self, program: &Program) -> String {
+        match &program.origin {
+            Origin::File(path) if path.starts_with(&self.folder) => {
+                path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned()
+            }
+            _ => program.name(),
+        }
+    }
+
+    /// The file to point at when something is wrong with a test's input.
+    pub fn place_of(&self, test: &Test) -> PathBuf {
+        test.archive.as_ref().or(test.input_file.as_ref()).unwrap_or(&self.source).clone()
+    }
+}
+
+impl Program {
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self { origin: Origin::File(path.into()), language: None }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// Stands for the language of a program that has none.
+    pub fn kind(&self) -> &'static str {
+        match self.origin {
+            Origin::File(_) => "executable",
+            Origin::Builtin(..) => "builtin",
+            Origin::Command(_) => "command",
+        }
+    }
+
+    pub fn name(&self) -> String {
+        match &self.origin {
+            Origin::File(path) => files::shown(path),
+            Origin::Builtin(_, name) => format!("builtin:{name}"),
+            Origin::Command(words) => shell_words::join(words.iter().map(|word| word.to_string_lossy())),
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! What judging found. Text that came from a program is already escaped.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Expectation, Limits, Verdict};
+use crate::text::Excerpt;
+use crate::units::Size;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    pub problem: String,
+    pub submission: String,
+    pub language: String,
+    pub language_title: String,
+    /// With the language's bonuses.
+    pub limits: Limits,
+    pub verdict: Verdict,
+    pub expected: Expectation,
+    /// Why the result is not as expected.
+    pub objection: Option<String>,
+    pub score: f64,
+    pub max_score: f64,
+    pub message: String,
+    pub hint: Option<String>,
+    pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TestResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub share: f64,
+    /// Absent if the submission was not run.
+    pub usage: Option<Usage>,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Size,
+}
+
+/// What helps to understand a failed test.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Evidence {
+    pub input: Excerpt,
+    pub input_file: Option<PathBuf>,
+    pub difference: Option<Difference>,
+    pub stderr: String,
+    pub hint: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    pub summary: String,
+    pub expected: Window,
+    pub output: Window,
+    pub layout_only: bool,
+}
+
+/// A few lines around a difference.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Window {
+    pub first_line: u64,
+    pub lines: Vec<String>,
+}
+
+/// A file that `regen` or `init` wrote, or would write.
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub problem: String,
+    pub file: PathBuf,
+    pub is_new: bool,
+    pub detail: String,
+}
+
+/// What `regen` made of one problem.
+pub struct Regenerated {
+    pub problem: String,
+    pub tests: usize,
+    pub changes: Vec<Change>,
+}
+
+/// What `doctor` found.
+pub struct Checkup {
+    pub toolchains: Vec<Check>,
+    pub sandbox: Vec<Check>,
+    pub cache: PathBuf,
+    pub cache_size: Size,
+    pub cache_cap: Size,
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    pub name: String,
+    pub ok: bool,
+    pub detail: String,
+    pub fix: Option<String>,
+}
+
+/// What a workflow tells whoever is watching.
+#[expect(clippy::large_enum_variant, reason = "events are never stored")]
+pub enum Event<'a> {
+    Progress {
+        done: usize,
+        total: usize,
+        activity: &'a str,
+    },
+    /// Submissions are reported in the order in which they were given.
+    Judged {
+        index: usize,
+        result: SubmissionResult,
+    },
+}
+
+impl TestResult {
+    pub fn not_run(name: &str, verdict: Verdict, message: String) -> Self {
+        Self { name: name.to_owned(), verdict, share: 0.0, usage: None, message, evidence: None }
+    }
+}
+
+impl SubmissionResult {
+    /// The test that the verdict comes from, unless it is AC.
+    pub fn deciding_test(&self) -> Option<&TestResult> {
+        self.tests
+            .iter()
+            .find(|test| test.verdict == self.verdict)
+            .filter(|_| !matches!(self.verdict, Verdict::Ac | Verdict::Skip))
+    }
+
+    /// The most of each resource that any test used.
+    pub fn peak_usage(&self) -> Option<Usage> {
+        let usages = self.tests.iter().filter_map(|test| test.usage);
+        usages.reduce(|a, b| Usage { cpu: a.cpu.max(b.cpu), wall: a.wall.max(b.wall), memory: a.memory.max(b.memory) })
+    }
+
+    pub fn is_as_expected(&self) -> bool {
+        self.objection.is_none() && self.verdict != Verdict::Skip
+    }
+}

@@ -1,0 +1,80 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Pa,
+    Wa,
+    Pe,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Je,
+    Skip,
+}
+
+impl Verdict {
+    /// The verdicts that a submission can earn by itself.
+    pub const EARNED: [Self; 9] =
+        [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Ac => "AC",
+            Self::Pa => "PA",
+            Self::Wa => "WA",
+            Self::Pe => "PE",
+            Self::Tle => "TLE",
+            Self::Mle => "MLE",
+            Self::Ole => "OLE",
+            Self::Re => "RE",
+            Self::Ce => "CE",
+            Self::Je => "JE",
+            Self::Skip => "SKIP",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Ac => "accepted",
+            Self::Pa => "partly accepted",
+            Self::Wa => "wrong answer",
+            Self::Pe => "presentation error",
+            Self::Tle => "time limit exceeded",
+            Self::Mle => "memory limit exceeded",
+            Self::Ole => "output limit exceeded",
+            Self::Re => "runtime error",
+            Self::Ce => "compile error",
+            Self::Je => "judge error",
+            Self::Skip => "not judged",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.code())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let wanted = text.trim().replace('_', " ");
+        let names =
+            |verdict: &Self| [verdict.code(), verdict.meaning()].iter().any(|name| name.eq_ignore_ascii_case(&wanted));
+        Self::EARNED.into_iter().find(names).ok_or_else(|| {
+            format!(
+                "`{text}` is not a verdict to expect: use one of {}",
+                crate::text::list(Self::EARNED.map(Self::code))
+            )
+        })
+    }
+}

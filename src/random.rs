@@ -1,0 +1,44 @@
+//! Seeded random numbers. A seed must give the same values in every release, so the range code is ours.
+
+use rand_pcg::Pcg64Mcg;
+use rand_pcg::rand_core::Rng;
+
+use crate::files::Key;
+
+pub struct Random(Pcg64Mcg);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        // Hashed, so that neighbouring seeds give unrelated streams.
+        let hash = blake3::hash(&seed.to_le_bytes());
+        let (low, _) = hash.as_bytes().split_first_chunk().expect("a hash has 32 bytes");
+        Self(Pcg64Mcg::new(u128::from_le_bytes(*low)))
+    }
+
+    /// A number in `0..bound`.
+    pub fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+}
+
+/// The seed of one generated test. It fits 31 bits, because generators often read it as an `int`.
+pub fn test_seed(seed: u64, name: &str, index: usize) -> u64 {
+    let hash = Key::new("test seed").add(seed.to_le_bytes()).add(name).add((index as u64).to_le_bytes()).finish();
+    hash.leading_bits() >> 33
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_cover_the_range_and_repeat_with_the_seed() {
+        let draw = |seed| {
+            let mut random = Random::new(seed);
+            (0..200).map(|_| random.below(5)).collect::<Vec<_>>()
+        };
+        assert_eq!(draw(1), draw(1));
+        assert_ne!(draw(1), draw(2));
+        assert_eq!(draw(1).into_iter().collect::<std::collections::BTreeSet<_>>(), (0..5).collect());
+    }
+}

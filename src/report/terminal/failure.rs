@@ -1,0 +1,80 @@
+//! Why a submission failed, on one screen.
+
+use super::diff::diff;
+use super::page::{BOLD, CYAN, DIM, Page, label, plain, styled, verdict};
+use crate::files::shown;
+use crate::model::{Evidence, SubmissionResult, TestResult, Verdict};
+use crate::text::last_lines;
+
+const COMPILER_LINES: usize = 16;
+const INPUT_LINES: usize = 8;
+
+/// `rerun` gives the command that judges one test again.
+pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> String) {
+    let not_permitted = |test: &&TestResult| {
+        result.expected.all_tests && test.verdict != Verdict::Skip && !result.expected.permitted.contains(&test.verdict)
+    };
+    if let Some(test) = result.tests.iter().find(not_permitted).or(result.deciding_test()) {
+        page.line([
+            verdict(test.verdict),
+            plain(" on "),
+            styled(BOLD, &test.name),
+            plain(": "),
+            plain(test.message.lines().next().unwrap_or_default()),
+        ]);
+        page.labelled("", test.message.lines().skip(1).take(3));
+        if let Some(found) = &test.evidence {
+            evidence(page, found, verbose);
+        }
+        page.line([label("rerun"), plain(rerun(&test.name))]);
+    } else if result.verdict == Verdict::Ce {
+        page.line([verdict(result.verdict), plain(": the compiler said")]);
+        let lines: Vec<&str> = result.message.lines().collect();
+        // Warnings can push the first error off the screen.
+        let first_error = lines
+            .iter()
+            .position(|line| line.contains("error"))
+            .filter(|&first| !verbose && first > COMPILER_LINES / 2)
+            .unwrap_or(0);
+        let shown: Vec<&&str> =
+            lines[first_error..].iter().take(if verbose { usize::MAX } else { COMPILER_LINES }).collect();
+        for line in &shown {
+            page.line([plain("  "), plain(crate::text::clip(line, page.width * 2 - 2))]);
+        }
+        if shown.len() < lines.len() {
+            page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);
+        }
+        hint(page, result.hint.as_deref());
+    }
+}
+
+fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
+    let input = &evidence.input;
+    let fits = input.whole
+        && input.text.lines().count() <= INPUT_LINES
+        && input.text.lines().all(|line| line.len() + 12 <= page.width);
+    if fits {
+        page.labelled("input", input.text.split('\n').map(|line| if input.size.0 == 0 { "(empty)" } else { line }));
+    } else {
+        let place = evidence.input_file.as_deref().map(|file| format!(" in {}", shown(file))).unwrap_or_default();
+        page.line([label("input"), plain(format!("{}{place}", input.size))]);
+    }
+    if let Some(difference) = &evidence.difference {
+        diff(page, difference);
+    }
+    let stderr_lines = if verbose {
+        usize::MAX
+    } else if evidence.difference.is_some() {
+        3
+    } else {
+        8
+    };
+    page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));
+    hint(page, evidence.hint.as_deref());
+}
+
+fn hint(page: &mut Page, hint: Option<&str>) {
+    if let Some(hint) = hint {
+        page.line([label("hint"), styled(CYAN, hint)]);
+    }
+}

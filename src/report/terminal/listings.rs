@@ -1,0 +1,68 @@
+//! What `list`, `regen` and `doctor` print.
+
+use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
+use crate::files::shown;
+use crate::model::{Check, Checkup, Problem, Regenerated};
+use crate::text::count;
+use crate::units::show_limit;
+
+pub fn problems(page: &mut Page, problems: &[Problem]) {
+    let titles = ["problem", "time", "memory", "tests", "aliases", "title"];
+    let aligned = |cells: [Span; 6]| {
+        cells
+            .into_iter()
+            .enumerate()
+            .map(|(column, cell)| if (1..=3).contains(&column) { cell.right() } else { cell })
+            .collect()
+    };
+    let row = |problem: &Problem| {
+        let Problem { limits, about, .. } = problem;
+        aligned([
+            styled(BOLD, &problem.id),
+            plain(show_limit(limits.time)),
+            plain(limits.memory.to_string()),
+            plain(problem.tests.len().to_string()),
+            plain(about.aliases.join(", ")),
+            plain(&about.title),
+        ])
+    };
+    page.table(
+        "",
+        [aligned(titles.map(|title| styled(DIM, title)))].into_iter().chain(problems.iter().map(row)).collect(),
+    );
+}
+
+pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
+    for Regenerated { problem, tests, changes } in problems {
+        let state = match changes.len() {
+            0 => "up to date".to_owned(),
+            changed => format!("{} {}", count(changed, "file"), if check { "would change" } else { "written" }),
+        };
+        page.line([styled(BOLD, problem), plain(format!(": {}, {state}", count(*tests, "test")))]);
+        let kind = |is_new: bool| if is_new { styled(GREEN, "new") } else { styled(YELLOW, "changed") };
+        page.table(
+            "  ",
+            changes
+                .iter()
+                .map(|change| vec![kind(change.is_new), plain(shown(&change.file)), styled(DIM, &change.detail)])
+                .collect(),
+        );
+    }
+    if check && problems.iter().any(|problem| !problem.changes.is_empty()) {
+        page.line([plain("Run `grader regen` without --check to write these changes.")]);
+    }
+}
+
+pub fn checkup(page: &mut Page, checkup: &Checkup) {
+    let mut rows = Vec::new();
+    for (title, checks) in [("Toolchains", &checkup.toolchains), ("Sandbox", &checkup.sandbox)] {
+        rows.push(vec![styled(BOLD, title)]);
+        for Check { name, ok, detail, fix } in checks {
+            rows.push(vec![if *ok { styled(GREEN, "✓") } else { styled(RED, "✗") }, plain(name), plain(detail)]);
+            rows.extend(fix.iter().map(|fix| vec![plain(""), plain(""), styled(CYAN, fix)]));
+        }
+    }
+    page.table("  ", rows);
+    page.line([styled(BOLD, "Cache")]);
+    page.line([plain(format!("  {}: {} of {}", shown(&checkup.cache), checkup.cache_size, checkup.cache_cap))]);
+}

@@ -1,0 +1,14 @@
+//! Text for people. Styles are always written; the output stream drops them where they are unwanted.
+
+mod diagnostics;
+mod diff;
+mod failure;
+mod listings;
+mod page;
+mod results;
+
+pub use self::diagnostics::diagnostic;
+pub use self::failure::failure;
+pub use self::listings::{checkup, problems, regenerated};
+pub use self::page::{Page, plain};
+pub use self::results::{heading, one_line, summary, table, test_rows};

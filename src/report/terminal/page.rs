@@ -1,0 +1,131 @@
+//! Lines and tables of styled text. Everything is escaped on its way in, so no user's text reaches a terminal raw.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+
+use crate::model::Verdict;
+use crate::text::{clip, escape};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+#[derive(Clone)]
+pub struct Span {
+    text: String,
+    style: Style,
+    right_aligned: bool,
+}
+
+pub fn styled(style: Style, text: impl AsRef<str>) -> Span {
+    Span { text: escape(text.as_ref()), style, right_aligned: false }
+}
+
+pub fn plain(text: impl AsRef<str>) -> Span {
+    styled(Style::new(), text)
+}
+
+pub fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ac => GREEN.bold(),
+        Verdict::Wa | Verdict::Pe | Verdict::Re => RED.bold(),
+        Verdict::Pa | Verdict::Tle | Verdict::Mle | Verdict::Ole => YELLOW.bold(),
+        Verdict::Ce | Verdict::Je => AnsiColor::Magenta.on_default().bold(),
+        Verdict::Skip => DIM,
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> Span {
+    styled(verdict_style(verdict), verdict.code())
+}
+
+impl Span {
+    pub fn right(self) -> Self {
+        Self { right_aligned: true, ..self }
+    }
+
+    pub fn width(&self) -> usize {
+        self.text.width()
+    }
+}
+
+pub struct Page {
+    text: String,
+    pub width: usize,
+}
+
+impl Page {
+    pub fn new(width: usize) -> Self {
+        Self { text: String::new(), width }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn blank(&mut self) {
+        self.text.push('\n');
+    }
+
+    /// A line that is shown whole, however long.
+    pub fn line(&mut self, spans: impl IntoIterator<Item = Span>) {
+        for Span { text, style, .. } in spans.into_iter().filter(|span| !span.text.is_empty()) {
+            let _ = write!(self.text, "{style}{text}{style:#}");
+        }
+        self.text.truncate(self.text.trim_end_matches(' ').len());
+        self.blank();
+    }
+
+    /// A line that is cut at the page's width.
+    pub fn clipped(&mut self, spans: impl IntoIterator<Item = Span>) {
+        let mut room = self.width;
+        self.line(spans.into_iter().map_while(|span| {
+            let text = (room > 0).then(|| clip(&span.text, room))?;
+            room = room.saturating_sub(span.width());
+            Some(Span { text, ..span })
+        }));
+    }
+
+    /// Lines under a label, which stands beside the first of them.
+    pub fn labelled<T: AsRef<str>>(&mut self, label: &str, lines: impl IntoIterator<Item = T>) {
+        for (index, line) in lines.into_iter().enumerate() {
+            self.clipped([self::label(if index == 0 { label } else { "" }), plain(line)]);
+        }
+    }
+
+    /// A row with one cell is a heading, and takes no part in the columns.
+    pub fn table(&mut self, indent: &str, rows: Vec<Vec<Span>>) {
+        let mut widths: Vec<usize> = Vec::new();
+        for row in rows.iter().filter(|row| row.len() > 1) {
+            widths.resize(widths.len().max(row.len()), 0);
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.width().max(*width);
+            }
+        }
+        for row in rows {
+            if row.len() <= 1 {
+                self.line(row);
+                continue;
+            }
+            let mut spans = vec![plain(indent)];
+            for (cell, width) in row.into_iter().zip(&widths).filter(|(_, width)| **width > 0) {
+                let padding = plain(" ".repeat(width - cell.width()));
+                spans.extend(if cell.right_aligned {
+                    [padding, cell, plain("  ")]
+                } else {
+                    [cell, padding, plain("  ")]
+                });
+            }
+            self.line(spans);
+        }
+    }
+}
+
+pub fn label(text: &str) -> Span {
+    styled(DIM, format!("  {text:<9}"))
+}

@@ -1,0 +1,156 @@
+//! Headings, rows and totals for judged submissions.
+
+use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
+use crate::model::{Limits, Problem, SubmissionResult, TestResult, Usage, Verdict};
+use crate::text::{self, count};
+use crate::units::{show_limit, show_time};
+
+/// The submission, the problem that was picked for it, and the limits in force.
+pub fn heading(page: &mut Page, problem: &Problem, result: &SubmissionResult) {
+    let title = if problem.about.title.is_empty() { String::new() } else { format!(" ({})", problem.about.title) };
+    let name = if problem.source.is_dir() {
+        format!("the tests in {}", crate::files::shown(&problem.folder))
+    } else {
+        problem.id.clone()
+    };
+    page.line([styled(BOLD, &result.submission), plain(" on "), styled(BOLD, name), plain(title)]);
+    let bonus = if result.limits == problem.limits { "" } else { " with bonuses" };
+    page.line([styled(
+        DIM,
+        format!("{} · {}{bonus} · {} profile", result.language_title, limits(result.limits), problem.profile.name),
+    )]);
+}
+
+fn limits(limits: Limits) -> String {
+    format!("{} · {}", show_limit(limits.time), limits.memory)
+}
+
+fn usage_cells(usage: Option<Usage>) -> [Span; 2] {
+    let memory = |usage: Usage| format!("{:.1} MiB", usage.memory.in_kib() as f64 / 1024.0);
+    [usage.map(|usage| show_time(usage.cpu)), usage.map(memory)].map(|cell| plain(cell.unwrap_or_default()).right())
+}
+
+/// Every test if `verbose`. Otherwise a few passes, or the failures after the first.
+pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
+    const MOST_ROWS: usize = 10;
+    let is_failure = |test: &&TestResult| !matches!(test.verdict, Verdict::Ac | Verdict::Skip);
+    let all = verbose || (result.verdict == Verdict::Ac && result.tests.len() <= MOST_ROWS);
+    let tests: Vec<&TestResult> =
+        if all { result.tests.iter().collect() } else { result.tests.iter().filter(is_failure).skip(1).collect() };
+    let shown = if all { tests.len() } else { tests.len().min(MOST_ROWS) };
+    let row = |test: &&TestResult| {
+        let message = styled(
+            DIM,
+            text::clip(
+                test.message.lines().next().unwrap_or_default(),
+                page.width.saturating_sub(test.name.len() + 32).max(20),
+            ),
+        );
+        [verdict(test.verdict), plain(&test.name)].into_iter().chain(usage_cells(test.usage)).chain([message]).collect()
+    };
+    page.table("  ", tests[..shown].iter().map(row).collect());
+    if shown < tests.len() {
+        page.line([styled(DIM, format!("  … and {} more failures; -v shows every test", tests.len() - shown))]);
+    }
+}
+
+/// The closing line for one of the user's own submissions.
+pub fn summary(page: &mut Page, result: &SubmissionResult) {
+    let with = |wanted: Verdict| result.tests.iter().filter(|test| test.verdict == wanted).count();
+    let mut parts = Vec::new();
+    if let Some(usage) = result.peak_usage() {
+        let not_run = Some(with(Verdict::Skip))
+            .filter(|&skipped| skipped > 0)
+            .map(|skipped| format!(", {skipped} not run"))
+            .unwrap_or_default();
+        parts.extend([
+            format!("{} of {} passed{not_run}", with(Verdict::Ac), count(result.tests.len(), "test")),
+            show_time(usage.cpu),
+            usage.memory.to_string(),
+        ]);
+    }
+    let details: String = parts.iter().map(|part| format!(" · {part}")).collect();
+    page.line([
+        styled(verdict_style(result.verdict), format!("{} {}", result.verdict, result.verdict.meaning())),
+        plain(details),
+    ]);
+}
+
+/// One solution's result, as it comes in.
+pub fn one_line(page: &mut Page, result: &SubmissionResult) {
+    let remark = match (&result.objection, result.verdict) {
+        (Some(objection), _) => styled(RED, objection),
+        (None, Verdict::Skip) => styled(DIM, &result.message),
+        (None, _) => styled(DIM, "as expected"),
+    };
+    page.line([
+        styled(BOLD, format!("{} {}", result.problem, result.submission)),
+        plain(": "),
+        verdict(result.verdict),
+        plain(", "),
+        remark,
+    ]);
+}
+
+/// The table that ends a run, and its totals.
+pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_only: bool) {
+    let mut rows = vec![
+        ["", "solution", "verdict", "expected", "time", "memory", ""]
+            .map(
+                |title| {
+                    if matches!(title, "time" | "memory") { styled(DIM, title).right() } else { styled(DIM, title) }
+                },
+            )
+            .to_vec(),
+    ];
+    let problems: Vec<_> = judged.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).collect();
+    for results in &problems {
+        let problem = results[0].0;
+        rows.push(vec![styled(
+            BOLD,
+            format!("{} · {} · {}", problem.id, count(problem.tests.len(), "test"), limits(problem.limits)),
+        )]);
+        rows.extend(results.iter().map(|(problem, result)| row(problem, result)));
+    }
+    if !totals_only {
+        page.table("", rows);
+        page.blank();
+    }
+    let results = || judged.iter().map(|(_, result)| result);
+    let unexpected = results().filter(|result| result.objection.is_some()).count();
+    let skipped: Vec<String> = results()
+        .filter(|result| result.verdict == Verdict::Skip)
+        .map(|result| format!("{} {}", result.problem, result.submission))
+        .collect();
+    let mut totals = vec![
+        plain(format!("{} of {}: ", count(judged.len(), "solution"), count(problems.len(), "problem"))),
+        styled(GREEN, format!("{} as expected", judged.len() - unexpected - skipped.len())),
+    ];
+    if unexpected > 0 {
+        totals.extend([plain(", "), styled(RED.bold(), format!("{unexpected} not as expected"))]);
+    }
+    if !skipped.is_empty() {
+        totals.push(plain(format!(", {} skipped ({})", skipped.len(), text::list(&skipped))));
+    }
+    page.line(totals);
+}
+
+fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
+    let mark = match (result.verdict, result.is_as_expected()) {
+        (Verdict::Skip, _) => styled(DIM, "-"),
+        (_, true) => styled(GREEN, "✓"),
+        (_, false) => styled(RED.bold(), "✗"),
+    };
+    let remark = match result.deciding_test() {
+        Some(test) => format!("on {}", test.name),
+        None if result.verdict == Verdict::Ac && result.limits != problem.limits => {
+            format!("limits {}", limits(result.limits))
+        }
+        None => String::new(),
+    };
+    [mark, plain(&result.submission), verdict(result.verdict), plain(result.expected.to_string())]
+        .into_iter()
+        .chain(usage_cells(result.peak_usage()))
+        .chain([styled(DIM, remark)])
+        .collect()
+}

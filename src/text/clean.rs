@@ -1,0 +1,196 @@
+//! Turning a test file of any size into UTF-8 with LF line ends.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+
+use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8};
+
+use super::decode::marked_encoding;
+use crate::files::ReadFrom;
+
+const CHUNK: usize = 64 * 1024;
+
+/// What keeps a text file from being clean. A binary file has no flaws: it is used as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flaws {
+    encoding: Option<&'static Encoding>,
+    carriage_returns: bool,
+    /// The file has no LF, so each CR ends a line.
+    lone_returns: bool,
+    unfinished_line: bool,
+}
+
+impl Flaws {
+    pub fn of(file: &File) -> io::Result<Self> {
+        let (mut marked, mut last) = (None, None);
+        let (mut returns, mut newlines, mut zeros, mut ascii) = (false, false, false, true);
+        for_each_chunk(file, |chunk| {
+            if last.is_none() {
+                marked = marked_encoding(chunk);
+            }
+            returns = returns || memchr::memchr(b'\r', chunk).is_some();
+            newlines = newlines || memchr::memchr(b'\n', chunk).is_some();
+            zeros = zeros || memchr::memchr(0, chunk).is_some();
+            ascii = ascii && chunk.is_ascii();
+            last = chunk.last().copied();
+            Ok(())
+        })?;
+        let encoding = match marked {
+            Some(encoding) if decodes(file, encoding, |text| !text.contains('\0'))? => Some(encoding),
+            _ if zeros => return Ok(Self::default()),
+            _ if !ascii && !decodes(file, UTF_8, |_| true)? && is_korean(file)? => Some(EUC_KR),
+            _ => None,
+        };
+        let wide = encoding.is_some_and(|encoding| !encoding.is_ascii_compatible());
+        Ok(Self {
+            encoding,
+            carriage_returns: returns,
+            lone_returns: returns && !newlines,
+            unfinished_line: !wide && last.is_some_and(|byte| byte != b'\n'),
+        })
+    }
+
+    pub fn is_clean(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Whether comparing the file as it is could give another result than comparing it cleaned.
+    pub fn hinders_comparison(self) -> bool {
+        self.lone_returns || self.encoding.is_some_and(|encoding| encoding != UTF_8)
+    }
+
+    /// The flaw worth telling the user about.
+    pub fn description(self) -> Option<&'static str> {
+        match self.encoding {
+            Some(encoding) if encoding == UTF_8 => Some("a byte-order mark"),
+            Some(encoding) if encoding == EUC_KR => Some("CP949 text"),
+            Some(_) => Some("UTF-16 text"),
+            None if self.lone_returns => Some("CR line ends"),
+            None if self.carriage_returns => Some("CRLF line ends"),
+            None => None,
+        }
+    }
+}
+
+pub fn write_clean(file: &File, flaws: Flaws, out: &mut impl Write) -> io::Result<()> {
+    let mut held_return = false;
+    let mut at_line_start = true;
+    let mut cleaned = Vec::new();
+    let mut write = |chunk: &[u8]| {
+        cleaned.clear();
+        for &byte in chunk {
+            let byte = if flaws.lone_returns && byte == b'\r' { b'\n' } else { byte };
+            if held_return && byte != b'\n' && byte != b'\r' {
+                cleaned.push(b'\r');
+            }
+            held_return = byte == b'\r';
+            if !held_return {
+                cleaned.push(byte);
+                at_line_start = byte == b'\n';
+            }
+        }
+        out.write_all(&cleaned)
+    };
+    match flaws.encoding {
+        Some(encoding) => drop(for_each_text(file, encoding, |text| write(text.as_bytes()))?),
+        None => for_each_chunk(file, write)?,
+    }
+    if at_line_start { Ok(()) } else { out.write_all(b"\n") }
+}
+
+/// Many byte strings happen to be valid CP949, so ask for Hangul, and for no rare syllables.
+fn is_korean(file: &File) -> io::Result<bool> {
+    let (mut common, mut other) = (0usize, 0usize);
+    let valid = for_each_text(file, EUC_KR, |text| {
+        let (bytes, ..) = EUC_KR.encode(text);
+        let mut rest = bytes.iter();
+        while let Some(lead) = rest.find(|byte| !byte.is_ascii()) {
+            let trail = rest.next().unwrap_or(&0);
+            *(if matches!((lead, trail), (0xa4 | 0xb0..=0xc8, 0xa1..)) { &mut common } else { &mut other }) += 1;
+        }
+        Ok(())
+    })?;
+    Ok(valid && common > other)
+}
+
+fn decodes(file: &File, encoding: &'static Encoding, accept: impl Fn(&str) -> bool) -> io::Result<bool> {
+    let mut accepted = true;
+    let valid = for_each_text(file, encoding, |text| {
+        accepted &= accept(text);
+        Ok(())
+    })?;
+    Ok(valid && accepted)
+}
+
+/// Returns whether the whole file was valid in the encoding.
+fn for_each_text(
+    file: &File,
+    encoding: &'static Encoding,
+    mut take: impl FnMut(&str) -> io::Result<()>,
+) -> io::Result<bool> {
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let mut text = String::with_capacity(CHUNK * 3 + 16);
+    let mut valid = true;
+    let mut feed = |chunk: &[u8], last: bool| {
+        text.clear();
+        valid = valid
+            && decoder.decode_to_string_without_replacement(chunk, &mut text, last).0 == DecoderResult::InputEmpty;
+        take(&text)
+    };
+    for_each_chunk(file, |chunk| feed(chunk, false))?;
+    feed(&[], true)?;
+    Ok(valid)
+}
+
+fn for_each_chunk(file: &File, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK.min(file.metadata()?.len() as usize + 1)];
+    let mut reader = ReadFrom(file, 0);
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok(()),
+            count => take(&buffer[..count])?,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(bytes).unwrap();
+        let flaws = Flaws::of(&file).unwrap();
+        if flaws.is_clean() {
+            return bytes.to_vec();
+        }
+        let mut out = Vec::new();
+        write_clean(&file, flaws, &mut out).unwrap();
+        out
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let clean = "1 2\n안녕\n".repeat(20_000);
+        let windows = clean.replace('\n', "\r\n");
+        let utf16: Vec<u8> = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let variants = [
+            windows.as_bytes(),
+            &utf16,
+            &EUC_KR.encode(&windows).0,
+            clean.trim_end().as_bytes(),
+            windows.trim_end_matches('\n').as_bytes(),
+        ]
+        .map(<[u8]>::to_vec);
+        for bytes in variants.into_iter().chain([format!("\u{feff}{clean}").into(), clean.replace('\n', "\r").into()]) {
+            assert!(cleaned(&bytes) == clean.as_bytes());
+        }
+    }
+
+    #[test]
+    fn other_bytes_stay_as_they_are() {
+        for bytes in [&b""[..], b"\0\x01\r\n\x02", b"caf\xe9\n", b"\xe9\xe8\n", b"\xff\xfe\n", b"a\rb\n"] {
+            assert_eq!(cleaned(bytes), bytes);
+        }
+    }
+}

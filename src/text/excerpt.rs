@@ -1,0 +1,57 @@
+//! Short pieces of long texts.
+
+use std::fs::File;
+use std::io;
+
+use serde::{Deserialize, Serialize};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use crate::files::read_range;
+use crate::units::Size;
+
+/// The start of a file, escaped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    pub size: Size,
+    pub whole: bool,
+}
+
+impl Excerpt {
+    const LENGTH: usize = 1024;
+
+    pub fn of_file(file: &File) -> io::Result<Self> {
+        let size = Size(file.metadata()?.len());
+        let start = read_range(file, 0, Self::LENGTH)?;
+        Ok(Self { text: super::escape_lines(&start), size, whole: start.len() as u64 == size.0 })
+    }
+}
+
+/// At most `width` terminal columns of `text`, ending in an ellipsis if it was cut.
+pub fn clip(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.to_owned();
+    }
+    let mut used = 1;
+    let fits = |c: &char| {
+        used += c.width().unwrap_or(0);
+        used <= width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+pub fn last_lines(text: &str, count: usize) -> Vec<&str> {
+    let lines: Vec<&str> = text.lines().collect();
+    lines[lines.len().saturating_sub(count)..].to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hangul_takes_two_columns() {
+        assert_eq!(clip("가나다", 6), "가나다");
+        assert_eq!(clip("가나다라", 6), "가나…");
+    }
+}

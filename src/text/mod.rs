@@ -1,0 +1,13 @@
+//! Text as people save it, and text that is safe to show.
+
+mod clean;
+mod decode;
+mod escape;
+mod excerpt;
+mod names;
+
+pub use clean::{Flaws, write_clean};
+pub use decode::{decode, decode_name};
+pub use escape::{escape, escape_bytes, escape_lines};
+pub use excerpt::{Excerpt, clip, last_lines};
+pub use names::{closest, count, fold, glob, is_sample, list, natural_order, test_order};

@@ -1,0 +1,95 @@
+//! Ordering, matching and listing names.
+
+use std::cmp::Ordering;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// Equal for names that differ only in letter case, composition or width.
+pub fn fold(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
+}
+
+pub fn is_sample(test_name: &str) -> bool {
+    test_name
+        .split('/')
+        .any(|part| part.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample") || start == "예제"))
+}
+
+/// Samples first, then natural order.
+pub fn test_order(a: &str, b: &str) -> Ordering {
+    is_sample(b).cmp(&is_sample(a)).then_with(|| natural_order(a, b))
+}
+
+/// `2` before `10`, ignoring ASCII case. Only equal names compare equal.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+}
+
+/// A run of digits sorts as `0`, then by length and value. Any other byte sorts as itself.
+fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
+        if !piece[0].is_ascii_digit() {
+            return (piece[0].to_ascii_lowercase(), 0, &piece[..0]);
+        }
+        let digits = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+        (b'0', digits.len(), digits)
+    })
+}
+
+/// A pattern for test names, where `*` also matches `/`.
+pub fn glob(pattern: &str) -> Result<globset::GlobMatcher, String> {
+    let glob = globset::Glob::new(&super::decode_name(pattern.as_bytes()));
+    glob.map(|glob| glob.compile_matcher())
+        .map_err(|error| format!("`{pattern}` is not a valid pattern: {}", error.kind()))
+}
+
+/// The candidate that was probably meant.
+pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = fold(typed).chars().take(100).collect();
+    let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(&typed, &fold(candidate)), candidate));
+    scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
+}
+
+/// `1 test`, `2 tests`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few names, and how many more there are.
+pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names = names.into_iter();
+    let first = names.by_ref().take(12).map(|name| name.as_ref().to_owned()).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn samples_come_first_and_numbers_count() {
+        let mut names = ["10", "b", "2", "sample-10", "A", "02", "Sample-2", "x/sample/1"];
+        names.sort_by(|a, b| test_order(a, b));
+        assert_eq!(names, ["Sample-2", "sample-10", "x/sample/1", "02", "2", "10", "A", "b"]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::property_config(500))]
+
+        #[test]
+        fn test_order_is_total(mut names in prop::collection::vec("(sample)?[0019aA/.가-]{0,4}", 12)) {
+            names.sort_by(|a, b| test_order(a, b));
+            for (index, a) in names.iter().enumerate() {
+                for b in &names[index..] {
+                    prop_assert_eq!(test_order(a, b), if a == b { Ordering::Equal } else { Ordering::Less });
+                    prop_assert_eq!(test_order(b, a), test_order(a, b).reverse());
+                }
+            }
+        }
+    }
+}

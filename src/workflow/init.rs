@@ -1,0 +1,39 @@
+//! `grader init`: the bundled problems as a workspace of the user's own.
+
+use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::load::bundled;
+use crate::model::Change;
+use crate::{files, text};
+
+/// Writes nothing if that would replace a file of the user's.
+pub fn init(folder: &Path) -> Result<Vec<Change>> {
+    let mut wanted = Vec::new();
+    for (id, _) in bundled::names() {
+        wanted.extend(
+            bundled::files_of(&id)
+                .into_iter()
+                .map(|(path, content)| (id.clone(), files::absolute(folder).join(path), content)),
+        );
+    }
+    wanted.retain(|(_, file, content)| !std::fs::read(file).is_ok_and(|old| old == *content));
+    let in_the_way: Vec<String> = wanted
+        .iter()
+        .filter(|(_, file, _)| file.symlink_metadata().is_ok())
+        .map(|(_, file, _)| files::shown(file))
+        .collect();
+    if !in_the_way.is_empty() {
+        return Err(Diagnostic::error(format!(
+            "nothing was written, because these files would be replaced: {}",
+            text::list(in_the_way)
+        ))
+        .help("move them away, or choose another folder")
+        .into());
+    }
+    let write = |(problem, file, content): (String, std::path::PathBuf, &[u8])| {
+        files::write_atomically(&file, content).map(|()| Change { problem, file, is_new: true, detail: String::new() })
+    };
+    wanted.into_iter().map(write).collect()
+}

@@ -1,0 +1,103 @@
+//! A file for each use of the grader, and the surroundings that they share.
+
+pub mod doctor;
+pub mod init;
+pub mod regen;
+pub mod run;
+pub mod test;
+
+use std::path::{Path, PathBuf};
+
+use globset::GlobMatcher;
+
+use crate::cache::Cache;
+use crate::compile::Compiler;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::{Error, Result};
+use crate::exec::{Level, Sandbox};
+use crate::judge::Engine;
+use crate::load::{Loader, Overrides, Settings};
+use crate::model::Problem;
+use crate::text;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub jobs: Option<usize>,
+    pub overrides: Overrides,
+    pub only: Vec<String>,
+    pub all: bool,
+    pub sandbox: Level,
+}
+
+pub struct Environment<'a> {
+    pub settings: Settings,
+    pub cache: Cache,
+    pub options: Options,
+    pub diagnostics: &'a Diagnostics,
+}
+
+impl<'a> Environment<'a> {
+    /// The settings are those of the first of `places` that lies in a workspace.
+    pub fn open(places: &[&Path], options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
+        let settings = Settings::near(places)?;
+        Ok(Self { cache: Cache::open(settings.cache_size)?, settings, options, diagnostics })
+    }
+
+    pub fn loader(&self) -> Loader<'_> {
+        Loader::new(&self.cache, &self.settings, self.options.overrides.clone(), self.diagnostics)
+    }
+
+    /// The strict sandbox keeps `private` closed, along with the home folder and the cache.
+    pub fn engine(&self, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine<'_>> {
+        let level = self.options.sandbox;
+        let mut private: Vec<PathBuf> =
+            private.into_iter().chain(std::env::home_dir()).chain([self.cache.root().to_owned()]).collect();
+        // A system folder that holds the user's files is still needed by every program.
+        private.retain(|folder| folder.components().count() > 2 || !folder.join("lib").exists());
+        private.sort();
+        private.dedup();
+        let (sandbox, warning) = Sandbox::new(level, private).map_err(Error::Invalid)?;
+        if let Some(warning) = warning {
+            self.diagnostics.push(warning);
+        }
+        let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Ok(Engine::new(
+            &self.cache,
+            self.diagnostics,
+            Compiler::new(&self.cache, level == Level::Strict, self.settings.compile_time_limit),
+            sandbox,
+            jobs,
+        ))
+    }
+
+    /// Keeps the tests that `--only` names, and the problems that have any.
+    pub fn select_tests(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        for problem in problems.iter().filter(|problem| problem.tests.is_empty()) {
+            let help = format!("put pairs such as 1.in and 1.out in {}", crate::files::shown(&problem.tests_folder));
+            self.diagnostics.push(Diagnostic::error("this problem has no tests").in_file(&problem.source).help(help));
+        }
+        let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
+        let names = text::list(problems.iter().flat_map(|problem| &problem.tests).map(|test| &test.name));
+        if !only.is_empty() {
+            // A name with `[` in it is not a valid pattern, but may still be asked for as it is.
+            let globs: Vec<GlobMatcher> = only.iter().filter_map(|pattern| text::glob(pattern).ok()).collect();
+            for problem in &mut problems {
+                problem
+                    .tests
+                    .retain(|test| only.contains(&test.name) || globs.iter().any(|glob| glob.is_match(&test.name)));
+            }
+        }
+        problems.retain(|problem| !problem.tests.is_empty());
+        if problems.is_empty() && !names.is_empty() {
+            return Err(Diagnostic::error(format!("no test matches --only {}", only.join(" ")))
+                .help(format!("the tests are {names}"))
+                .into());
+        }
+        Ok(problems)
+    }
+}
+
+/// The folders that hold a problem's answers and solutions.
+pub fn folders_of(problem: &Problem) -> [PathBuf; 2] {
+    [problem.folder.clone(), problem.tests_folder.clone()]
+}

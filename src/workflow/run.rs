@@ -1,0 +1,44 @@
+//! `grader run`: every problem's reference and listed solutions, against their expected verdicts.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Environment;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::Bench;
+use crate::model::{Expectation, Solution};
+use crate::schedule::Submission;
+
+pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Submission>> {
+    let problems = environment.select_tests(environment.loader().load_all(paths))?;
+    let nothing_at_all = problems.iter().all(|problem| problem.reference.is_none() && problem.solutions.is_empty());
+    let mut submissions = Vec::new();
+    for problem in problems {
+        let is_listed = |program: &_| problem.solutions.iter().any(|solution| solution.program == *program);
+        let reference = problem
+            .reference
+            .clone()
+            .filter(|program| !is_listed(program))
+            .map(|program| Solution { program, expected: Expectation::accepted() });
+        let solutions: Vec<Solution> = reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
+        if solutions.is_empty() {
+            let complain = if nothing_at_all { Diagnostic::error } else { Diagnostic::warning };
+            environment.diagnostics.push(
+                complain("this problem has no solution to judge")
+                    .in_file(&problem.source)
+                    .help("name a `reference` or list [solutions], or use `grader test FILE`"),
+            );
+        }
+        let bench = Arc::new(Bench::new(problem));
+        submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
+            name: bench.problem.name_of(&program),
+            bench: bench.clone(),
+            program,
+            expected,
+            stop_at_failure: !environment.options.all,
+            is_problems_own: true,
+        }));
+    }
+    Ok(submissions)
+}
