@@ -54,7 +54,9 @@ impl FromStr for Size {
         let (count, unit) = split_quantity(text).ok_or_else(not_a_size)?;
         let shift = match unit.trim_end_matches('s') {
             "" if count >= 65536.0 => {
-                return Err(format!("a bare `{text}` would mean MiB: add a unit, as in \"{count}KiB\" or \"{count}B\""));
+                return Err(format!(
+                    "a bare `{text}` would mean MiB: add a unit, as in \"{count}KiB\" or \"{count}B\""
+                ));
             }
             "" if !unit.is_empty() => return Err(not_a_size()),
             "b" | "byte" | "바이트" => 0,

@@ -10,7 +10,7 @@ use rustix::process::{Resource, Rlimit};
 use super::protocol::{self, Failure, Reply, Request, Run};
 use super::sandbox::Confiner;
 use super::spawn::Spawner;
-use super::watchdog;
+use super::{footprint, watchdog};
 use crate::error::reason;
 
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
@@ -29,6 +29,7 @@ fn serve() -> io::Result<()> {
         return Err(io::ErrorKind::InvalidData.into());
     };
     let mut ready = detach().and_then(|()| Ok((Spawner::new()?, Confiner::install(sandbox)?)));
+    footprint::shed();
     loop {
         if let (Request::Run(run), descriptors) = protocol::receive(&socket)? {
             let reply = match &mut ready {

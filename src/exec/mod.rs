@@ -9,6 +9,7 @@
 //! All `unsafe` and everything that needs Linux lives in this module.
 
 mod capture;
+mod footprint;
 mod launcher;
 mod memory_file;
 mod processes;

@@ -1,0 +1,38 @@
+//! Keeping the launcher small. Its peak is the least that a program it starts can be reported to use.
+
+use std::fs;
+
+const STRIPE: usize = 32 * 1024;
+
+/// Unmaps the pages of code that have been touched so far, and forgets the peak. Those needed come back by themselves.
+pub fn shed() {
+    let maps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+    let (mut current, mut unchanged) = (None, Vec::new());
+    for line in maps.lines() {
+        let mut words = line.split_ascii_whitespace();
+        match (words.next(), words.next()) {
+            // Pages that the loader has relocated exist only in memory.
+            (Some("Anonymous:"), size) => unchanged.extend(current.take().filter(|_| size == Some("0"))),
+            (Some(range), Some("r-xp" | "r--p")) if line.contains(" /") => current = address_range(range),
+            _ => {}
+        }
+    }
+    for (start, end) in unchanged {
+        let advise = |start: usize, end: usize, advice: i32| {
+            // SAFETY: the range is a read-only mapping of a file with no private pages, so it reads the same afterwards.
+            unsafe { libc::madvise(start as *mut libc::c_void, end - start, advice) };
+        };
+        // A fault maps its neighbours too, up to megabytes of them, but never past its own mapping.
+        // Advising every other stripe splits the mapping into small ones.
+        for stripe in (start..end).step_by(2 * STRIPE) {
+            advise(stripe, end.min(stripe + STRIPE), libc::MADV_RANDOM);
+        }
+        advise(start, end, libc::MADV_DONTNEED);
+    }
+    let _ = fs::write("/proc/self/clear_refs", "5");
+}
+
+fn address_range(range: &str) -> Option<(usize, usize)> {
+    let (start, end) = range.split_once('-')?;
+    Some((usize::from_str_radix(start, 16).ok()?, usize::from_str_radix(end, 16).ok()?))
+}
