@@ -1,5 +1,8 @@
 fn main() {
-    // The bundled problems are embedded, and cargo would not notice a new file among them.
-    println!("cargo::rerun-if-changed=problems");
-    println!("cargo::rerun-if-changed=testcases");
+    // These folders are embedded, and cargo would not notice a new file in them.
+    for folder in ["problems", "testcases", "tests/cases"] {
+        if std::path::Path::new(folder).exists() {
+            println!("cargo::rerun-if-changed={folder}");
+        }
+    }
 }

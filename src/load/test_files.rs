@@ -135,5 +135,7 @@ fn is_compiler_output(path: &Path) -> bool {
 }
 
 fn is_program(path: &Path) -> bool {
-    std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 4)).is_ok_and(|start| start == b"\x7fELF")
+    std::fs::File::open(path)
+        .and_then(|file| files::read_range(&file, 0, 4))
+        .is_ok_and(|start| start == b"\x7fELF" || start.starts_with(b"#!/"))
 }

@@ -1,0 +1,2 @@
+# CE | says build_syntax_error.py
+print(3

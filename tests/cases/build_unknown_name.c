@@ -1,0 +1,2 @@
+// CE | says build_unknown_name.c:2
+int main(void) { return missing; }

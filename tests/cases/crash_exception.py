@@ -1,0 +1,2 @@
+# RE | says ZeroDivisionError
+print(1 // 0)

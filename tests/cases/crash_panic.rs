@@ -1,0 +1,4 @@
+// RE | says panic: no luck
+fn main() {
+    panic!("no luck");
+}

@@ -1,0 +1,14 @@
+// AC | -m 256
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+static void touch(volatile char *memory, long mib) {
+    for (long at = 0; at < mib << 20; at += 4096) memory[at] = 1;
+}
+char table[600 << 20];
+int main(void) {
+    touch(table, 100);
+    puts("3");
+}

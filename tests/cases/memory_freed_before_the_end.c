@@ -1,0 +1,15 @@
+// MLE | -m 32
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+static void touch(volatile char *memory, long mib) {
+    for (long at = 0; at < mib << 20; at += 4096) memory[at] = 1;
+}
+int main(void) {
+    char *block = malloc(40 << 20);
+    touch(block, 40);
+    free(block);
+    puts("3");
+}

@@ -1,0 +1,13 @@
+// AC | -m 256
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+static void touch(volatile char *memory, long mib) {
+    for (long at = 0; at < mib << 20; at += 4096) memory[at] = 1;
+}
+int main(void) {
+    touch(malloc(250 << 20), 250);
+    puts("3");
+}

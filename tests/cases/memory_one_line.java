@@ -1,0 +1,6 @@
+// AC | -m 64
+public class Main {
+    public static void main(String[] args) throws Exception {
+        System.out.println(3);
+    }
+}

@@ -1,0 +1,10 @@
+// RE | says exit status 1
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+int main(void) {
+    puts("3");
+    return 1;
+}

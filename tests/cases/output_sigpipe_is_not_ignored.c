@@ -1,0 +1,11 @@
+// RE | says SIGPIPE
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#include <signal.h>
+int main(void) {
+    raise(SIGPIPE);
+    puts("3");
+}

@@ -1,0 +1,13 @@
+// TLE | -t 0.1 | says idle
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+#include <pthread.h>
+int main(void) {
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    alarm(20);
+    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&lock);
+}

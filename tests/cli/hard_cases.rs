@@ -1,0 +1,99 @@
+//! Programs that other graders misjudge. Each in `tests/cases/` gets the input `1 2` and should print `3`.
+//! Its first line is `VERDICT | FLAGS | says TEXT`, where the last two parts are optional.
+
+use include_dir::{Dir, include_dir};
+
+use crate::support::*;
+
+static CASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/cases");
+
+#[test]
+fn each_case_gets_the_verdict_in_its_header() {
+    let place = Place::with_sum_test();
+    let mut wrong = Vec::new();
+    for case in CASES.files().filter(|case| has_toolchain_for(case.path().to_str().unwrap())) {
+        let (name, source) = (case.path().to_str().unwrap(), case.contents_utf8().unwrap());
+        let mut header = source.lines().next().unwrap().trim_start_matches(['/', '#']).split('|').map(str::trim);
+        let verdict = header.next().unwrap();
+        let (says, flags): (Vec<&str>, Vec<&str>) = header.partition(|part| part.starts_with("says "));
+        let result = place.write(name, source).result(&format!("test {name} {}", flags.concat()));
+        if result["verdict"] != verdict
+            || !says.iter().all(|text| result["message"].as_str().unwrap().contains(&text[5..]))
+        {
+            wrong.push(format!("{name}: {result}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_small_program_is_not_charged_for_the_graders_memory() {
+    let place = Place::new();
+    let large = "1234567\n".repeat(100_000_000 / 8);
+    place.write("tests/1.in", &large).write("tests/1.out", &large).write("tests/2.in", "").write("tests/2.out", "");
+    let result = place.expect("test -c cat -j 1 -t 20", "AC");
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 4096, "{result}");
+}
+
+#[test]
+fn more_jobs_than_cores_cause_no_timeout() {
+    let place = Place::new();
+    let jobs = 8 * std::thread::available_parallelism().unwrap().get().min(4);
+    for test in 0..jobs {
+        place.write(&format!("tests/{test}.in"), "").write(&format!("tests/{test}.out"), "3\n");
+    }
+    if has("gcc") {
+        place
+            .write("spin.c", CASES.get_file("time_within_the_limit.c").unwrap().contents())
+            .expect(&format!("test spin.c -t 0.5 -j {jobs}"), "AC");
+    }
+}
+
+#[test]
+fn a_wall_clock_failure_is_run_again_alone() {
+    let place = Place::with_sum_test();
+    // Each run is slow while the other is there. With no sandbox, they can tell through a shared folder.
+    let script = "#!/bin/sh\nread me other\ncd \"$1\"\ntest -e $me && echo 3 && exit\ntouch $me\nsleep 20\n";
+    place.write("tests/2.in", "2 1\n").write("tests/2.out", "3\n").write("shy", script);
+    place.expect("test -c './shy .' -t 0.1 -j 2 --sandbox off", "AC");
+}
+
+#[test]
+fn bytes_that_are_not_text_are_compared_as_they_are() {
+    let place = Place::new();
+    place.write("tests/1.in", b"caf\xe9\n").write("tests/1.out", b"caf\xe9\n").expect("test -c cat", "AC");
+    place.write("tests/1.out", b"caf\xe8\n").run("test -c cat", 1).has("expected caf\\xe8, got caf\\xe9");
+}
+
+#[test]
+fn a_tolerance_accepts_only_numbers_that_are_near() {
+    let place = Place::new();
+    for (expected, output, verdict) in [
+        ("1.5", "1.500001", "AC"),
+        ("1.5", "nan", "WA"),
+        ("1.5", "inf", "WA"),
+        ("inf", "7", "WA"),
+        ("10", "1_0", "WA"),
+        ("nan", "nan", "AC"),
+        ("0.0", "-0.0", "AC"),
+    ] {
+        place
+            .write("tests/1.in", output)
+            .write("tests/1.out", expected)
+            .expect("test -c cat --tolerance 1e-6", verdict);
+    }
+}
+
+#[test]
+fn an_input_with_no_answer_is_never_accepted_unseen() {
+    let place = Place::new();
+    place
+        .write("tests/1.in", "1 2\n")
+        .write("sum", SUM_SH)
+        .run("test sum", 2)
+        .has("has no expected output")
+        .has("JE")
+        .lacks("AC");
+    place.write("problem.toml", "reference = 'sum'").run("test sum", 0).has("judged against the reference");
+    place.expect("test -c cat", "WA");
+}

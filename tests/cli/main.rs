@@ -1,0 +1,17 @@
+//! The binary, used as people use it. One test executable, so that it links once.
+
+mod bad_input;
+mod building;
+mod bundled;
+mod cache;
+mod choosing;
+mod display;
+mod hard_cases;
+mod languages;
+mod leftovers;
+mod permissions;
+mod regen;
+mod running;
+mod sandbox;
+mod saved_files;
+mod support;

@@ -1,0 +1,143 @@
+//! Each guard both ways: refused when it is on, and possible when it is off.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixListener;
+use std::process::{Command, Stdio};
+
+use crate::support::*;
+
+/// Tries what its input says, and prints whether it could.
+const PROBE: &str = include_str!("../fixtures/probe.c");
+
+fn has_sandbox() -> bool {
+    let doctor = Place::new().set("PATH", "").json("doctor", 0);
+    available("Landlock or seccomp", column(&doctor["sandbox"], "ok").iter().all(|ok| ok == "true"))
+}
+
+fn can(place: &Place, level: &str, action: &str) -> bool {
+    place.write("tests/1.in", action).write("tests/1.out", "yes\n").write("probe.c", PROBE);
+    let result = place.result(&format!("test probe.c --sandbox {level}"));
+    assert!(
+        result["verdict"] == "AC" || result["message"].as_str().unwrap().ends_with("got no"),
+        "{level} {action}: {result}"
+    );
+    result["verdict"] == "AC"
+}
+
+#[test]
+fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
+    if !(has("gcc") && has_sandbox()) {
+        return;
+    }
+    let mut place = Place::new();
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _local = UnixListener::bind(place.path("socket")).unwrap();
+    let mut bystander = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let at = |name: &str| place.path(name).display().to_string();
+    let never = [
+        format!("create {}", at("new")),
+        format!("append {}", at("victim")),
+        format!("truncate {}", at("victim")),
+        format!("open-truncating {}", at("victim")),
+        format!("unlink {}", at("victim")),
+        "append /dev/stdin".to_owned(),
+        format!("tcp {}", tcp.local_addr().unwrap().port()),
+        format!("udp {}", udp.local_addr().unwrap().port()),
+        format!("local {}", at("socket")),
+        format!("signal {}", bystander.id()),
+        format!("limit {}", bystander.id()),
+        "signal-parent".to_owned(),
+        "shared-memory".to_owned(),
+    ];
+    let only_guard = [
+        format!("read {}", at("tests/1.out")),
+        format!("list {}", at("")),
+        format!("list {}", place.cache().display()),
+        format!("chmod {}", at("victim")),
+        "variable SECRET".to_owned(),
+        "fork".to_owned(),
+        "signal-child".to_owned(),
+    ];
+    let always = ["create own", "read /dev/stdin", "read /dev/urandom", "thread", "signal-self"].map(str::to_owned);
+    place.set("SECRET", "1");
+    for abi in [1, 2, 3, 5, 99] {
+        place.set("GRADER_TEST_LANDLOCK_ABI", abi);
+        for (actions, allowed_in) in
+            [(&never[..], &["off"][..]), (&only_guard, &["off", "guard"]), (&always, &["off", "guard", "strict"])]
+        {
+            for (action, level) in
+                actions.iter().flat_map(|action| ["off", "guard", "strict"].map(|level| (action, level)))
+            {
+                place.write("victim", "precious");
+                let allowed = allowed_in.contains(&level);
+                assert_eq!(can(&place, level, action), allowed, "ABI {abi}, {level}: {action}");
+                assert!(allowed || place.read("victim") == "precious");
+            }
+        }
+    }
+    place.set("GRADER_TEST_LANDLOCK_ABI", 1).set("GRADER_TEST_SECCOMP", 1);
+    assert!(!can(&place, "strict", &never[9]) && can(&place, "strict", "signal-self"), "without a listener");
+    bystander.wait().unwrap();
+}
+
+#[test]
+fn strict_keeps_answers_and_other_submissions_from_the_compiler() {
+    if !(has("gcc") && has_sandbox()) {
+        return;
+    }
+    let place = Place::with_sum_test();
+    let printing =
+        |file: &str| format!("#include <stdio.h>\nint main(void) {{ printf(\"%d\\n\",\n#include \"{file}\"\n); }}\n");
+    std::os::unix::fs::symlink("tests/1.out", place.path("link.h")).unwrap();
+    place.write("other.c", "3").write("own.h", "3");
+    for file in [place.path("tests/1.out").to_str().unwrap(), "tests/1.out", "link.h", "other.c"] {
+        place.write("peek.c", printing(file)).expect("test peek.c", "AC");
+        place.expect("test peek.c --sandbox strict", "CE");
+    }
+    place.write("peek.c", printing("own.h")).expect("test peek.c --sandbox strict", "AC");
+}
+
+#[test]
+fn strict_keeps_a_problem_closed_inside_a_toolchains_folder() {
+    if !has_sandbox() {
+        return;
+    }
+    let place = Place::new();
+    let reads = |file: &str| format!("#!/bin/sh\nread line < {}\necho $line\n", place.path(file).display());
+    place.write("tool/lib/problem/1.in", "").write("tool/lib/problem/1.out", "3\n").write("tool/lib/data", "3\n");
+    place
+        .write("tool/bin/own", reads("tool/lib/data"))
+        .expect("test -c tool/bin/own -p tool/lib/problem --sandbox strict", "AC");
+    place
+        .write("tool/bin/peek", reads("tool/lib/problem/1.out"))
+        .expect("test -c tool/bin/peek -p tool/lib/problem --sandbox strict", "WA");
+}
+
+#[test]
+fn a_problems_own_programs_are_confined_too() {
+    if !has_sandbox() {
+        return;
+    }
+    let place = Place::new();
+    let toml = "reference = 'sum'\n[[generate]]\nname = 'g'\nprogram = 'make'";
+    place
+        .write("problem.toml", toml)
+        .write("sum", SUM_SH)
+        .write("make", format!("#!/bin/sh\necho > {}\necho 1 2\n", place.path("mark").display()));
+    place.run("regen", 0);
+    assert!(!place.path("mark").exists());
+    place.run("regen --sandbox off", 0);
+    assert!(place.path("mark").exists());
+}
+
+#[test]
+fn without_a_layer_guard_says_so_once_and_strict_refuses() {
+    for (variable, layer) in [("GRADER_TEST_LANDLOCK_ABI", "Landlock"), ("GRADER_TEST_SECCOMP", "seccomp")] {
+        let mut place = Place::with_sum_test();
+        place.set(variable, 0).write("tests/2.in", "2 2").write("tests/2.out", "4").write("sum", SUM_SH);
+        assert_eq!(place.run("test sum", 0).has(layer).0.matches("this kernel lacks").count(), 1);
+        place.run("test sum --sandbox off", 0).lacks("lacks");
+        place.run("test sum --sandbox strict", 2).has("the strict sandbox needs").lacks("AC");
+        place.set("PATH", "").run("doctor", 0).has("refused on this kernel").has("sudo apt install g++");
+    }
+}

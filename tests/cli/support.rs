@@ -1,0 +1,220 @@
+//! A folder to work in, and ways to look at what the grader said.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use assert_cmd::assert::OutputAssertExt;
+use serde_json::Value;
+
+pub const SUM_SH: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
+pub const SUM_C: &str =
+    "#include <stdio.h>\nint main(void) { int a, b; if (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\\n\", a + b); }\n";
+
+pub fn binary() -> PathBuf {
+    std::env::var_os("GRADER_TEST_BINARY").map_or_else(|| env!("CARGO_BIN_EXE_grader").into(), PathBuf::from)
+}
+
+/// Whether a test can go on. Says so if not, past the test harness's capture.
+pub fn available(what: &str, present: bool) -> bool {
+    assert!(present || std::env::var_os("GRADER_TEST_REQUIRE_ALL").is_none(), "{what} is missing");
+    if !present {
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped in {}: {what} is missing",
+            std::thread::current().name().unwrap_or("a test")
+        );
+    }
+    present
+}
+
+pub fn has(tool: &str) -> bool {
+    available(tool, std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file()))
+}
+
+pub fn has_toolchain_for(file: &str) -> bool {
+    match file.rsplit('.').next().unwrap() {
+        "c" => has("gcc"),
+        "cpp" => has("g++"),
+        "rs" => has("rustc"),
+        "java" => has("javac"),
+        "kt" => has("kotlinc") && has("java"),
+        "py" => has("python3"),
+        "pypy" => has("pypy3"),
+        "go" => has("go"),
+        "js" => has("node"),
+        _ => true,
+    }
+}
+
+/// Waits for something that must happen soon. The bound only keeps a broken test from hanging.
+pub fn eventually(what: &str, mut happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !happened() {
+        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub struct Place {
+    root: tempfile::TempDir,
+    pub env: Vec<(String, String)>,
+}
+
+impl Place {
+    pub fn new() -> Self {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("work")).unwrap();
+        Self { root, env: Vec::new() }
+    }
+
+    /// With one test, `1 2` to `3`, in `tests/`.
+    pub fn with_sum_test() -> Self {
+        let place = Self::new();
+        place.write("tests/1.in", "1 2\n").write("tests/1.out", "3\n");
+        place
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.path().join("work").join(relative)
+    }
+
+    pub fn cache(&self) -> PathBuf {
+        self.root.path().join("cache")
+    }
+
+    /// A file that starts with `#!` gets its run bit.
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        if content.as_ref().starts_with(b"#!") {
+            // Written by another process: a thread that forks while we held it open would make it unrunnable.
+            let mut writer = Command::new("tee")
+                .arg(&path)
+                .stdin(std::process::Stdio::piped())
+                .stdout(std::process::Stdio::null())
+                .spawn()
+                .unwrap();
+            writer.stdin.take().unwrap().write_all(content.as_ref()).unwrap();
+            assert!(writer.wait().unwrap().success());
+            self.chmod(relative, 0o755);
+        } else {
+            fs::write(&path, content).unwrap();
+        }
+        self
+    }
+
+    pub fn chmod(&self, relative: &str, mode: u32) {
+        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap()
+    }
+
+    pub fn zip(&self, relative: &str, entries: &[(&str, &str)]) {
+        let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        for (name, content) in entries {
+            zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(content.as_bytes()).unwrap();
+        }
+        self.write(relative, zip.finish().unwrap().into_inner());
+    }
+
+    /// Every file in the working folder, with its content.
+    pub fn snapshot(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        files_under(&self.path("")).into_iter().map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    }
+
+    pub fn set(&mut self, name: &str, value: impl ToString) -> &mut Self {
+        self.env.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// `line` is split into words as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(binary());
+        command.args(shell_words::split(line).unwrap()).current_dir(self.path(""));
+        for name in ["LANG", "LC_ALL", "NO_COLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(name);
+        }
+        command
+            .env("GRADER_CACHE_DIR", self.cache())
+            .env("XDG_CONFIG_HOME", self.root.path().join("config"))
+            .envs(self.env.clone());
+        command
+    }
+
+    /// Runs the grader, checks its exit status, and returns all that it printed.
+    #[track_caller]
+    pub fn run(&self, line: &str, status: i32) -> Said {
+        Said::of(&mut self.command(line), status)
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str, status: i32) -> Value {
+        serde_json::from_slice(&self.command(line).args(["--format", "json"]).assert().code(status).get_output().stdout)
+            .unwrap()
+    }
+
+    /// The first result, whatever the exit status.
+    #[track_caller]
+    pub fn result(&self, line: &str) -> Value {
+        let output = self.command(line).args(["--format", "json"]).output().unwrap();
+        let document: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(document["results"][0].is_object(), "{line}: {document}");
+        document["results"][0].clone()
+    }
+
+    #[track_caller]
+    pub fn expect(&self, line: &str, verdict: &str) -> Value {
+        let result = self.result(line);
+        assert_eq!(result["verdict"], verdict, "{line}: {result}");
+        result
+    }
+}
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file())
+        .map(|entry| entry.into_path())
+        .collect()
+}
+
+/// One field of each item in a JSON list.
+pub fn column(list: &Value, field: &str) -> Vec<String> {
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item[field].as_str().map_or_else(|| item[field].to_string(), str::to_owned))
+        .collect()
+}
+
+pub struct Said(pub String);
+
+impl Said {
+    #[track_caller]
+    pub fn of(command: &mut Command, status: i32) -> Self {
+        let assert = command.assert().code(status);
+        let output = assert.get_output();
+        Self(String::from_utf8([&output.stdout[..], &output.stderr].concat()).unwrap())
+    }
+
+    #[track_caller]
+    pub fn has(&self, text: &str) -> &Self {
+        assert!(self.0.contains(text), "{text:?} is not in:\n{}", self.0);
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, text: &str) -> &Self {
+        assert!(!self.0.contains(text), "{text:?} is in:\n{}", self.0);
+        self
+    }
+}
