@@ -252,12 +252,17 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A path for people: relative to the working folder where it lies inside it.
+/// A path for people: relative to the working folder where it lies inside or beside it.
 pub fn shown(path: &Path) -> String {
     match path.strip_prefix(working_folder()) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
         Ok(inside) if working_folder() != Path::new("/") => inside.to_string_lossy().into_owned(),
-        _ => path.to_string_lossy().into_owned(),
+        _ => match path.strip_prefix(parent(working_folder())) {
+            Ok(beside) if working_folder().components().count() > 2 => {
+                Path::new("..").join(beside).to_string_lossy().into_owned()
+            }
+            _ => path.to_string_lossy().into_owned(),
+        },
     }
 }
 

@@ -278,6 +278,7 @@ fn blank_result(submission: &Submission) -> SubmissionResult {
         max_score: 0.0,
         message: String::new(),
         hint: None,
+        groups: Vec::new(),
         tests: Vec::new(),
     }
 }

@@ -110,6 +110,11 @@ pub fn show_time(time: Duration) -> String {
     }
 }
 
+/// At most two decimals.
+pub fn show_score(score: f64) -> String {
+    ((score * 100.0).round() / 100.0).to_string()
+}
+
 /// The number, and the unit in lower case.
 fn split_quantity(text: &str) -> Option<(f64, String)> {
     let text = text.nfkc().collect::<String>().trim().to_lowercase();

@@ -2,6 +2,9 @@
 //! They run as child processes, under the same limits and sandbox as any other.
 
 mod ddr;
+mod find_crater;
+mod flight_length;
+mod moon_route;
 mod moon_trip;
 mod numbers;
 
@@ -15,7 +18,10 @@ pub const ARGUMENT: &str = "--internal-builtin";
 /// Gets the program's arguments and standard output.
 type Main = fn(&[String], &mut dyn Write) -> io::Result<()>;
 
-const PROGRAMS: [(Role, &str, Main); 4] = [
+const PROGRAMS: &[(Role, &str, Main)] = &[
+    (Role::Solution, "moon-route", moon_route::solve),
+    (Role::Solution, "flight-length", flight_length::solve),
+    (Role::Solution, "find-crater", find_crater::solve),
     (Role::Solution, "moon-trip", moon_trip::solve),
     (Role::Generator, "moon-trip", moon_trip::generate),
     (Role::Solution, "ddr", ddr::solve),

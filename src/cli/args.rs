@@ -39,6 +39,8 @@ pub enum Command {
     Test(TestArgs),
     /// Make generated inputs, and write expected outputs from the reference
     Regen(RegenArgs),
+    /// Check inputs against the problem's validator
+    Validate(ValidateArgs),
     /// Show the problems found, with their limits and test counts
     List(PathArgs),
     /// Write the bundled problems and their tests into a folder
@@ -105,6 +107,21 @@ pub struct RegenArgs {
     /// Replace sample answers that the reference disagrees with
     #[arg(long)]
     pub force: bool,
+    /// Only the tests whose names match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub only: Vec<String>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// Input files, or - for standard input [default: the problem's tests]
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// A problem's folder, id or alias [default: the problem that holds the input or this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
     /// Only the tests whose names match; repeatable
     #[arg(long, value_name = "GLOB")]
     pub only: Vec<String>,
@@ -190,7 +207,9 @@ pub fn words() -> Vec<OsString> {
             || word == ".."
             || (word.as_encoded_bytes().contains(&b'/') && !word.as_encoded_bytes().starts_with(b"-"))
     };
-    if words.get(1).is_some_and(is_path) {
+    if words.get(1).is_some_and(|word| {
+        is_path(word) || (word.as_encoded_bytes().contains(&b'.') && std::path::Path::new(word).is_file())
+    }) {
         words.insert(1, "run".into());
     }
     words

@@ -59,8 +59,12 @@ impl<'a> Console<'a> {
         let fresh = self.diagnostics.since(self.diagnostics_shown);
         self.diagnostics_shown += fresh.len();
         let mut page = new_page();
-        let hushed = self.args.quiet || self.args.format == Format::Json;
-        for diagnostic in fresh.iter().filter(|diagnostic| !hushed || diagnostic.level == Level::Error) {
+        let is_shown = |level: Level| match level {
+            Level::Error => true,
+            Level::Warning => self.args.format == Format::Text,
+            Level::Note => self.args.format == Format::Text && !self.args.quiet,
+        };
+        for diagnostic in fresh.iter().filter(|diagnostic| is_shown(diagnostic.level)) {
             terminal::diagnostic(&mut page, diagnostic);
         }
         if !page.text().is_empty() {
@@ -76,15 +80,16 @@ impl<'a> Console<'a> {
             return;
         }
         let bar = self.bar.get_or_insert_with(|| {
-            let style = ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {wide_msg}")
-                .expect("the template is valid");
+            let style =
+                ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {msg}").expect("the template is valid");
             let bar = ProgressBar::new(total as u64).with_style(style);
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         });
         bar.set_length(total as u64);
         bar.set_position(done as u64);
-        bar.set_message(text::escape(activity));
+        // Short of the full width, or the echo of Ctrl-C would wrap and leave the bar behind.
+        bar.set_message(text::clip(&text::escape(activity), new_page().width.saturating_sub(40).max(1)));
     }
 
     pub fn end_progress(&mut self) {

@@ -7,6 +7,7 @@ use super::args::{JudgingArgs, RunArgs, TestArgs};
 use super::console::Console;
 use crate::error::Result;
 use crate::files;
+use crate::judge::Engine;
 use crate::model::{Event, Origin, SubmissionResult, Verdict};
 use crate::report::{json, terminal};
 use crate::schedule::{self, Submission};
@@ -20,7 +21,9 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     // On a terminal the progress bar shows that work goes on, and the table says the rest.
     let line_for_each = verbose || !(quiet || console.is_terminal());
-    let results = judge(&environment, &submissions, console, |page, submission, result| {
+    let engine = environment.engine_for(&submissions)?;
+    workflow::audit::tests(&engine, &submissions, &mut |event| console.progress(&event))?;
+    let results = judge(&engine, &submissions, console, |page, submission, result| {
         if line_for_each || result.objection.is_some() {
             terminal::one_line(page, result);
         }
@@ -35,6 +38,7 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
             page.blank();
         }
     })?;
+    workflow::audit::time_limits(&engine, &submissions, &results)?;
     if !results.is_empty() {
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.bench.problem).zip(&results).collect();
         console.show(|page| {
@@ -64,7 +68,7 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
     let submissions = workflow::test::plan(&environment, &request)?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     let mut is_first = true;
-    let results = judge(&environment, &submissions, console, |page, submission, result| {
+    let results = judge(&environment.engine_for(&submissions)?, &submissions, console, |page, submission, result| {
         if !std::mem::take(&mut is_first) && !quiet {
             page.blank();
         }
@@ -83,19 +87,13 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
 }
 
 fn judge(
-    environment: &Environment<'_>,
+    engine: &Engine<'_>,
     submissions: &[Submission],
     console: &mut Console<'_>,
     mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult),
 ) -> Result<Vec<SubmissionResult>> {
-    let folders = submissions.iter().flat_map(|submission| {
-        workflow::folders_of(&submission.bench.problem)
-            .into_iter()
-            .chain(submission.program.path().map(|path| files::parent(path).to_owned()))
-    });
-    let engine = environment.engine(folders)?;
     let mut results = Vec::new();
-    schedule::judge_all(&engine, submissions, &mut |event| match event {
+    schedule::judge_all(engine, submissions, &mut |event| match event {
         Event::Judged { index, result } => {
             console.show(|page| show(page, &submissions[index], &result));
             results.push(result);

@@ -72,6 +72,7 @@ fn dispatch(command: &Command, console: &mut Console<'_>) -> Result<Ending> {
         Command::Run(args) => judging::run(args, console),
         Command::Test(args) => judging::test(args, console),
         Command::Regen(args) => upkeep::regen(args, console),
+        Command::Validate(args) => upkeep::validate(args, console),
         Command::List(args) => upkeep::list(args, console),
         Command::Init { dir } => upkeep::init(dir, console),
         Command::Doctor(args) => upkeep::doctor(args, console),

@@ -1,9 +1,9 @@
-//! The commands that look after problems and the machine: `regen`, `list`, `init`, `doctor` and `clean`.
+//! The commands that look after problems and the machine: `regen`, `validate`, `list`, `init`, `doctor` and `clean`.
 
 use std::path::Path;
 
 use super::Ending;
-use super::args::{DoctorArgs, PathArgs, RegenArgs};
+use super::args::{DoctorArgs, PathArgs, RegenArgs, ValidateArgs};
 use super::console::Console;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
@@ -31,6 +31,24 @@ pub fn regen(args: &RegenArgs, console: &mut Console<'_>) -> Result<Ending> {
     console.show(|page| terminal::regenerated(page, &problems, args.check));
     console.document(|| json::changes(problems.iter().flat_map(|problem| &problem.changes)));
     Ok(Ending::unless(args.check && problems.iter().any(|problem| !problem.changes.is_empty())))
+}
+
+pub fn validate(args: &ValidateArgs, console: &mut Console<'_>) -> Result<Ending> {
+    let environment = Environment::open(
+        &[files::working_folder()],
+        Options { only: args.only.clone(), ..args.judging.options() },
+        console.diagnostics,
+    )?;
+    let found = workflow::validate::validate(&environment, args.problem.as_deref(), &args.inputs, &mut |event| {
+        console.progress(&event)
+    })?;
+    console.end_progress();
+    let verbose = console.args.verbose;
+    if !found.is_empty() {
+        console.show(|page| terminal::validations(page, &found, verbose));
+    }
+    console.document(|| json::validations(&found));
+    Ok(Ending::unless(found.iter().any(|found| found.fault.is_some())))
 }
 
 pub fn list(args: &PathArgs, console: &mut Console<'_>) -> Result<Ending> {

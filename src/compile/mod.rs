@@ -86,7 +86,7 @@ impl<'a> Compiler<'a> {
                 return self.build_file(path, &language, profile, reach, runner, cancel);
             }
             (Origin::File(path), None) => executable(path, profile)?,
-            (Origin::Command(words), _) => self.command(words)?,
+            (Origin::Command(words), _) => self.command(words, profile)?,
             (Origin::Builtin(role, name), _) => {
                 let mut command = Command::of_executable(OWN_EXECUTABLE);
                 command.words.extend(builtin::arguments(*role, name).map(OsString::from));
@@ -201,7 +201,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The program runs in a scratch folder, so words that name files are made absolute.
-    fn command(&self, words: &[OsString]) -> Result<Runnable> {
+    fn command(&self, words: &[OsString], profile: &Profile) -> Result<Runnable> {
         let name = words[0].to_string_lossy();
         let tool = match self.tool(&name)? {
             Some(tool) => tool,
@@ -217,11 +217,16 @@ impl<'a> Compiler<'a> {
         let mut command = Command::of_executable(&tool.path);
         command.readable.extend(tool.own_files().into_iter().map(OsString::from));
         let mut key = Key::new("command");
-        for word in &words[1..] {
+        for (index, word) in words[1..].iter().enumerate() {
             let path = files::absolute(word.as_ref());
             if !word.is_empty() && path.exists() {
                 key.add(files::stamp_of(&path));
                 command.arg(&path).readable.push(path.into());
+            } else if index == 0 && profile.language_of(word.as_ref()).is_some() {
+                return Err(Diagnostic::error("there is no such file")
+                    .in_file(path)
+                    .help("check the path in the command")
+                    .into());
             } else {
                 command.arg(word);
             }

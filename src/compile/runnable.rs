@@ -82,6 +82,12 @@ impl Runnable {
         command
     }
 
+    pub fn command_with(&self, args: &[String], memory: Size) -> Command {
+        let mut command = self.command(memory);
+        command.words.extend(args.iter().map(OsString::from));
+        command
+    }
+
     pub fn language(&self) -> Option<&Language> {
         self.toolchain.as_ref().map(|toolchain| &*toolchain.language)
     }

@@ -34,7 +34,8 @@ impl Sources {
     pub fn read(path: &Path, language: &Language, reach: Reach) -> Result<Self> {
         let mut found = vec![(path.to_owned(), read_source(path)?)];
         if let Some(companions) = &language.companions {
-            gather(&mut found, companions, reach).map_err(|fault| Diagnostic::from(fault).in_file(path))?;
+            gather(&mut found, companions, &language.extensions, reach)
+                .map_err(|fault| Diagnostic::from(fault).in_file(path))?;
         }
         // The files keep their places relative to each other, so `../lib.h` is still found.
         let top = files::parent(path)
@@ -83,7 +84,12 @@ impl Sources {
     }
 }
 
-fn gather(found: &mut Vec<(PathBuf, Vec<u8>)>, companions: &Companions, reach: Reach) -> Result<()> {
+fn gather(
+    found: &mut Vec<(PathBuf, Vec<u8>)>,
+    companions: &Companions,
+    extensions: &[String],
+    reach: Reach,
+) -> Result<()> {
     let pattern = Regex::new(&companions.pattern)
         .map_err(|error| Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")))?;
     let own_folder = files::parent(&found[0].0).canonicalize().unwrap_or_default();
@@ -98,16 +104,33 @@ fn gather(found: &mut Vec<(PathBuf, Vec<u8>)>, companions: &Companions, reach: R
         let names = pattern
             .captures_iter(&source)
             .filter_map(|groups| groups.iter().skip(1).flatten().next())
-            .map(|name| name.as_str());
-        for name in
-            names.filter(|name| !name.starts_with('/') && !companions.except.iter().any(|except| except == name))
-        {
-            let mut candidates =
-                companions.files.iter().map(|file| files::absolute(&folder.join(file.replace("{name}", name))));
-            if let Some(file) = candidates.find(is_allowed).filter(|file| found.iter().all(|(known, _)| known != file))
-            {
-                let bytes = read_source(&file)?;
-                found.push((file, bytes));
+            .flat_map(|found| match companions.lists {
+                true => found.as_str().split(',').filter_map(|item| item.trim().split(['.', ' ']).next()).collect(),
+                false => vec![found.as_str()],
+            });
+        for name in names.filter(|name| {
+            !name.is_empty() && !name.starts_with('/') && !companions.except.iter().any(|except| except == name)
+        }) {
+            let files_of = |template: &String| -> Vec<PathBuf> {
+                let path = files::absolute(&folder.join(template.replace("{name}", name)));
+                if !template.ends_with('/') {
+                    return Some(path).filter(is_allowed).into_iter().collect();
+                }
+                let inside = walkdir::WalkDir::new(path)
+                    .sort_by_file_name()
+                    .into_iter()
+                    .flatten()
+                    .map(walkdir::DirEntry::into_path);
+                inside
+                    .filter(|path| extensions.contains(&files::extension_of(path)) && is_allowed(path))
+                    .take(MOST_FILES)
+                    .collect()
+            };
+            for file in companions.files.iter().map(files_of).find(|files| !files.is_empty()).unwrap_or_default() {
+                if found.iter().all(|(known, _)| *known != file) {
+                    let bytes = read_source(&file)?;
+                    found.push((file, bytes));
+                }
             }
             if found.len() > MOST_FILES {
                 return Err(
@@ -127,7 +150,7 @@ fn read_source(path: &Path) -> Result<Vec<u8>> {
         return Ok(bytes);
     };
     // Python's encoding line must describe the text as it is now.
-    if std::str::from_utf8(&bytes).is_err() {
+    if std::str::from_utf8(&bytes).ok().is_none_or(|text| text.starts_with('\u{feff}')) {
         let declaration = Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid");
         if let Some(name) = declaration.captures(&text).and_then(|groups| groups.get(1)) {
             if !["949", "kr", "16", "8"].iter().any(|end| name.as_str().to_lowercase().ends_with(end)) {

@@ -4,6 +4,7 @@ use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
 
@@ -37,6 +38,10 @@ fn serve() -> io::Result<()> {
                 Err(error) => Err(Failure::Machine(format!("cannot set up the sandbox: {}", reason(error)))),
             };
             protocol::send(&socket, &reply, &[])?;
+            // Watching a long run touches more code, and the cost of shedding it is then not felt.
+            if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
+                footprint::shed();
+            }
         }
     }
 }

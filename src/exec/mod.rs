@@ -10,6 +10,7 @@
 
 mod capture;
 mod footprint;
+mod idle;
 mod launcher;
 mod memory_file;
 mod processes;
@@ -101,6 +102,8 @@ pub struct Outcome {
     pub starved: Duration,
     /// Whether most of the memory was stack, when last sampled.
     pub mostly_stack: bool,
+    /// Whether `Runner::end_input_when_idle` took effect before the run ended.
+    pub input_ended: bool,
     pub output_size: Size,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,

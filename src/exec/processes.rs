@@ -54,6 +54,27 @@ impl Process {
     }
 }
 
+/// What a thread is doing.
+#[derive(PartialEq)]
+pub enum Activity {
+    Working,
+    ReadingAPipe,
+    Waiting,
+}
+
+pub fn thread_activities() -> Vec<Activity> {
+    let activity = |task: PathBuf| {
+        let stat = fs::read(task.join("stat")).ok()?;
+        let waits_in = fs::read_to_string(task.join("wchan")).unwrap_or_default();
+        Some(match stat.get(memchr::memrchr(b')', &stat)? + 2)? {
+            b'S' if waits_in.contains("pipe_read") || waits_in.contains("pipe_wait") => Activity::ReadingAPipe,
+            b'S' => Activity::Waiting,
+            _ => Activity::Working,
+        })
+    };
+    descendants().iter().flat_map(|process| tasks_of(process.pid)).filter_map(activity).collect()
+}
+
 fn own_pid() -> i32 {
     rustix::process::getpid().as_raw_pid()
 }

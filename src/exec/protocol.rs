@@ -24,6 +24,8 @@ pub enum Request {
     Run(Run),
     /// Ends the current run. It may arrive just after the run ended by itself.
     Stop,
+    /// Comes with the last write end of the run's input, to be closed once the run waits for more.
+    EndInputWhenIdle,
 }
 
 #[derive(Serialize, Deserialize)]

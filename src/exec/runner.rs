@@ -81,6 +81,12 @@ impl Runner {
         let _ = protocol::send(&self.launcher.socket, &Request::Stop, &[]);
     }
 
+    /// Closes `write_end` of the run's input only when the run has read everything and waits for more.
+    /// So whatever it does before that cannot be a response to the end of its input.
+    pub fn end_input_when_idle(&self, write_end: impl AsFd) {
+        let _ = protocol::send(&self.launcher.socket, &Request::EndInputWhenIdle, &[write_end.as_fd()]);
+    }
+
     /// Waits for the current run, ending it if `cancel` is set.
     pub fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
         if Self::first_to_end(&[self], cancel).is_err() {

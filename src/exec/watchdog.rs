@@ -10,8 +10,9 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::capture::Capture;
+use super::idle::HeldInput;
 use super::processes::{self, Process};
-use super::protocol::Run;
+use super::protocol::{self, Request, Run};
 use super::spawn::Program;
 use super::{Exit, Kill, Outcome, Usage, sandbox};
 use crate::files;
@@ -34,6 +35,7 @@ struct Tally {
     mostly_stack: bool,
     starved: Duration,
     samples: u32,
+    input_ended: bool,
 }
 
 pub fn watch(mut program: Program, run: &Run, socket: &UnixStream) -> io::Result<Outcome> {
@@ -51,6 +53,7 @@ pub fn watch(mut program: Program, run: &Run, socket: &UnixStream) -> io::Result
         usage: Usage { cpu: tally.reaped_cpu.max(tally.seen_cpu.values().sum()), wall, memory: tally.peak_memory },
         starved: tally.starved,
         mostly_stack: tally.mostly_stack,
+        input_ended: tally.input_ended,
         output_size: output_size(&program),
         stderr: capture.into_bytes(),
     })
@@ -65,6 +68,7 @@ fn wait_for_the_end(
 ) -> io::Result<Option<Kill>> {
     let mut next_sample = SAMPLE_INTERVAL;
     let mut stderr_is_open = true;
+    let mut held_input: Option<HeldInput> = None;
     loop {
         // A source that has closed is replaced by the pidfd, whose events are handled first.
         let stderr = if stderr_is_open { &program.stderr } else { &program.pidfd };
@@ -79,7 +83,10 @@ fn wait_for_the_end(
             return Ok(None);
         }
         if !asked.is_empty() {
-            return Ok(Some(Kill::Asked));
+            match protocol::receive(socket) {
+                Ok((Request::EndInputWhenIdle, mut write_end)) => held_input = write_end.pop().map(HeldInput::new),
+                _ => return Ok(Some(Kill::Asked)),
+            }
         }
         if !wrote.is_empty() && stderr_is_open {
             stderr_is_open = capture.read_from(&program.stderr);
@@ -93,6 +100,7 @@ fn wait_for_the_end(
             if let Some(kill) = tally.sample(program, run) {
                 return Ok(Some(kill));
             }
+            tally.input_ended |= held_input.take_if(HeldInput::is_awaited).is_some();
             next_sample = program.started.elapsed() + SAMPLE_INTERVAL;
         }
     }

@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::case::compare_output;
-use super::engine::Ran;
+use super::case::Case;
 use super::ruling::Allowance;
 use super::{Data, Worker, symptoms};
 use crate::cancel;
 use crate::compile::{Build, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::exec::Outcome;
 use crate::files::{Hash, Key};
-use crate::model::{Limits, Problem, Profile, Program, Recipe, Test, Verdict};
+use crate::model::{FileIo, Limits, Problem, Profile, Program, Recipe, Test, Verdict};
 use crate::text;
 
 /// An answer made on demand needs to be right, not quick.
@@ -24,6 +24,8 @@ type Once<T> = OnceLock<Result<T>>;
 
 pub struct Bench {
     pub problem: Problem,
+    /// Whether an input must pass the validators before it is used.
+    validating: bool,
     programs: Mutex<HashMap<(Program, String), Arc<Once<Arc<Runnable>>>>>,
     inputs: Vec<Once<Data>>,
     answers: Vec<Once<Data>>,
@@ -32,7 +34,11 @@ pub struct Bench {
 impl Bench {
     pub fn new(problem: Problem) -> Self {
         let unmade = || problem.tests.iter().map(|_| OnceLock::new()).collect();
-        Self { programs: Mutex::default(), inputs: unmade(), answers: unmade(), problem }
+        Self { validating: false, programs: Mutex::default(), inputs: unmade(), answers: unmade(), problem }
+    }
+
+    pub fn validating(problem: Problem) -> Self {
+        Self { validating: true, ..Self::new(problem) }
     }
 
     /// The input as programs get it.
@@ -43,7 +49,11 @@ impl Bench {
                 (Some(file), recipe) if recipe.is_none() || file.exists() => Data::File(file.clone()),
                 _ => self.generated_input(worker, test)?,
             };
-            self.cleaned_input(worker, &data)
+            let input = self.cleaned_input(worker, &data)?;
+            if self.validating {
+                self.require_valid(worker, test, &input)?;
+            }
+            Ok(input)
         };
         self.inputs[index].get_or_init(make).clone()
     }
@@ -67,9 +77,20 @@ impl Bench {
         data.without(flaws, worker.engine.cache)
     }
 
+    /// The same text as clean UTF-8, unless the problem's tests are binary.
+    pub fn cleaned(&self, worker: &Worker<'_>, data: &Data) -> Result<Data> {
+        if self.problem.binary { Ok(data.clone()) } else { data.without(data.flaws()?, worker.engine.cache) }
+    }
+
+    /// Builds the checker and the interactor, without which no verdict is given.
+    pub fn build_referees(&self, worker: &mut Worker<'_>) -> Result<()> {
+        let mut referees = self.problem.checker.iter().chain(&self.problem.interactor);
+        referees.try_for_each(|referee| self.helper(worker, &referee.helper.program).map(drop))
+    }
+
     /// The hash that `tests.lock` keeps. It does not change when a checkout converts line ends.
     pub fn fingerprint(&self, worker: &Worker<'_>, data: &Data) -> Result<Hash> {
-        if self.problem.binary { data.hash() } else { data.without(data.flaws()?, worker.engine.cache)?.hash() }
+        self.cleaned(worker, data)?.hash()
     }
 
     /// Runs the test's generator, without looking in the cache.
@@ -77,15 +98,21 @@ impl Bench {
         match &test.recipe {
             Some(Recipe::Program { program, args }) => {
                 let generator = self.helper(worker, program)?;
-                let ran = worker.run(&generator, args, &Data::nothing(), Allowance::HELPER, &worker.engine.cancel)?;
-                self.output_of(
-                    worker,
-                    program,
-                    &generator,
-                    ran,
+                let ran = worker.run(
+                    &generator.command_with(args, Allowance::HELPER.memory),
+                    &Data::nothing(),
+                    &FileIo::default(),
                     Allowance::HELPER,
-                    &format!("the generator fails on {}", test.name),
-                )
+                    &worker.engine.cancel,
+                )?;
+                match Allowance::HELPER.fault(&ran.outcome, generator.language()) {
+                    Some(fault) => {
+                        let message =
+                            format!("the generator fails on {} with {}: {}", test.name, fault.verdict, fault.message);
+                        Err(self.failure_of(worker, program, &generator, &ran.outcome, message))
+                    }
+                    None => Ok(ran.output.map_or_else(Data::nothing, Data::Memory)),
+                }
             }
             None => Ok(Data::nothing()),
         }
@@ -101,13 +128,28 @@ impl Bench {
     ) -> Result<Data> {
         let (program, reference) = self.reference(worker)?;
         let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
-        let ran = worker.run(&reference, &[], input, allowance, &worker.engine.cancel)?;
-        self.output_of(worker, program, &reference, ran, allowance, &format!("the reference fails on {name}"))
+        let case = Case { bench: self, name, input, answer: &Data::nothing(), cancel: &worker.engine.cancel };
+        let run = case.run(worker, &reference, allowance)?;
+        match run.finding {
+            Some(finding) if finding.verdict != Verdict::Ac => {
+                let message = format!("the reference fails on {name} with {}: {}", finding.verdict, finding.message);
+                Err(self.failure_of(worker, program, &reference, &run.outcome, message))
+            }
+            _ => Ok(run.output),
+        }
     }
 
     /// Why `output` would not be accepted against `answer`.
-    pub fn objection_to(&self, worker: &mut Worker<'_>, answer: &Data, output: &Data) -> Result<Option<String>> {
-        let finding = compare_output(worker, &self.problem, answer, &answer.open()?, &output.open()?)?;
+    pub fn objection_to(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+        answer: &Data,
+        output: &Data,
+    ) -> Result<Option<String>> {
+        let finding =
+            Case { bench: self, name, input, answer, cancel: &worker.engine.cancel }.assess(worker, output)?;
         Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
     }
 
@@ -123,6 +165,9 @@ impl Bench {
         let (problem, input) = (&self.problem, self.input(worker, index)?);
         let test = &problem.tests[index];
         let on_disk = Data::File(test.answer_file.clone());
+        if !problem.uses_answers() {
+            return Ok(if test.answer_file.exists() { on_disk } else { Data::nothing() });
+        }
         let is_stale = test.answer_file.exists()
             && match problem.lock.get(&test.name) {
                 // An answer edited since `regen` wrote it is the user's own.
@@ -135,6 +180,20 @@ impl Bench {
             };
         match (test.answer_file.exists(), is_stale, problem.reference.is_some()) {
             (true, false, _) => return Ok(on_disk),
+            // A sample is truer than the reference, so neither is used unless they still agree.
+            (true, true, true) if text::is_sample(&test.name) => {
+                let computed = self.reference_answer(worker, test, &input)?;
+                if self.objection_to(worker, &test.name, &input, &on_disk, &computed)?.is_none() {
+                    return Ok(on_disk);
+                }
+                let fault = Diagnostic::error(
+                    "this sample answer is stale: its input has changed, and the reference now disagrees with it",
+                );
+                return Err(fault
+                    .in_file(&test.answer_file)
+                    .help("correct the answer, or run `grader regen --force`")
+                    .into());
+            }
             (true, true, true) => {
                 let warning = Diagnostic::warning(format!(
                     "this answer is stale: the input of {} has changed, so the reference's answer is used",
@@ -170,8 +229,16 @@ impl Bench {
     }
 
     fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Data> {
-        let key =
-            Key::new("reference answer").add_hash(self.reference(worker)?.1.identity).add_hash(input.hash()?).finish();
+        let interactor = self
+            .problem
+            .interactor
+            .as_ref()
+            .map(|interactor| self.helper(worker, &interactor.helper.program).map(|built| built.identity));
+        let key = Key::new("reference answer")
+            .add(format!("{:?}", (interactor.transpose()?, &self.problem.files)))
+            .add_hash(self.reference(worker)?.1.identity)
+            .add_hash(input.hash()?)
+            .finish();
         let relaxed = |limits: Limits| Limits {
             time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
             memory: limits.memory.max(Allowance::HELPER.memory),
@@ -180,7 +247,7 @@ impl Bench {
         cached(worker, key, |worker| self.solve(worker, input, relaxed, &test.name))
     }
 
-    fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
+    pub fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
         let problem = &self.problem;
         let missing = || {
             Diagnostic::error("this problem has no reference solution")
@@ -191,7 +258,7 @@ impl Bench {
         Ok((program, self.built(worker, program, &problem.profile)?))
     }
 
-    fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
+    pub(super) fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
         self.built(worker, program, &self.problem.helper_profile)
     }
 
@@ -211,25 +278,24 @@ impl Bench {
         once.get_or_init(build).clone()
     }
 
-    fn output_of(
+    /// An error for one of the problem's programs, with the end of what it said.
+    pub(super) fn failure_of(
         &self,
         worker: &mut Worker<'_>,
         program: &Program,
         runnable: &Runnable,
-        ran: Ran,
-        allowance: Allowance,
-        failing: &str,
-    ) -> Result<Data> {
-        let Some(fault) = allowance.fault(&ran.outcome, runnable.language()) else {
-            return Ok(Data::Memory(ran.output));
-        };
-        worker.vouch_for(runnable)?;
-        let stderr = symptoms::shortened(&runnable.readable_stderr(&ran.outcome.stderr));
-        let fault = self.blame(program, format!("{failing} with {}: {}", fault.verdict, fault.message));
-        Err(Error::from(if stderr.is_empty() { fault } else { fault.help(text::last_lines(&stderr, 6).join("\n")) }))
+        outcome: &Outcome,
+        message: String,
+    ) -> Error {
+        if let Err(broken_toolchain) = worker.vouch_for(runnable) {
+            return broken_toolchain;
+        }
+        let stderr = symptoms::shortened(&runnable.readable_stderr(&outcome.stderr));
+        let fault = self.blame(program, message);
+        Error::from(if stderr.is_empty() { fault } else { fault.help(text::last_lines(&stderr, 6).join("\n") + "\n") })
     }
 
-    fn blame(&self, program: &Program, message: String) -> Diagnostic {
+    pub(super) fn blame(&self, program: &Program, message: String) -> Diagnostic {
         Diagnostic::error(message).in_file(program.path().unwrap_or(&self.problem.source))
     }
 }

@@ -1,30 +1,30 @@
-//! Judging one program on one test.
-
-use std::fs::File;
+//! Judging one program on one input.
 
 use super::engine::Ran;
+use super::finding::Finding;
 use super::ruling::Allowance;
 use super::{Bench, Data, Worker, symptoms};
 use crate::cancel::Cancel;
-use crate::compare::{self, Kind};
 use crate::compile::Runnable;
-use crate::error::{Context, Error, Result};
-use crate::model::{CompareMode, Difference, Evidence, Limits, Problem, TestResult, Verdict};
-use crate::text::Excerpt;
-use crate::units::Size;
+use crate::error::{Error, Result};
+use crate::exec::Outcome;
+use crate::model::{Evidence, Limits, TestResult, Verdict};
 
-/// What a comparison or a limit says of a run.
-pub struct Finding {
-    pub verdict: Verdict,
-    pub message: String,
-    pub difference: Option<Difference>,
-    pub hint: Option<&'static str>,
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub bench: &'a Bench,
+    pub name: &'a str,
+    pub input: &'a Data,
+    pub answer: &'a Data,
+    pub cancel: &'a Cancel,
 }
 
-impl Finding {
-    pub fn new(verdict: Verdict, message: String) -> Self {
-        Self { verdict, message, difference: None, hint: None }
-    }
+/// A run whose output has not been looked at yet.
+pub struct Run {
+    pub outcome: Outcome,
+    pub output: Data,
+    /// Set if a limit, a crash or an interactor has had its say.
+    pub finding: Option<Finding>,
 }
 
 pub fn judge_test(
@@ -36,69 +36,64 @@ pub fn judge_test(
     cancel: &Cancel,
 ) -> Result<TestResult> {
     let test = &bench.problem.tests[index];
+    bench.build_referees(worker)?;
     let (input, answer) = (bench.input(worker, index)?, bench.answer(worker, index)?);
-    let expected = answer.open()?;
-    let allowance = Allowance::new(limits, Some(Size(expected.metadata().trying_to("read an answer")?.len())));
-    let Ran { outcome, output } = worker.run(program, &[], &input, allowance, cancel)?;
-    let finding = match allowance.fault(&outcome, program.language()) {
-        Some(fault) => Finding::new(fault.verdict, fault.message),
-        None => compare_output(worker, &bench.problem, &answer, &expected, &output)?,
-    };
-    match finding.verdict {
-        Verdict::Je => return Err(Error::Machine(finding.message)),
-        Verdict::Re => worker.vouch_for(program)?,
-        _ => {}
+    let (mut result, _) =
+        Case { bench, name: &test.name, input: &input, answer: &answer, cancel }.judge(worker, program, limits)?;
+    if let Some(evidence) = &mut result.evidence {
+        evidence.input_file =
+            test.input_file.clone().filter(|file| file.exists()).or_else(|| input.path().map(Into::into));
     }
-    let accepted = finding.verdict == Verdict::Ac;
-    let mut evidence = None;
-    if !accepted {
-        evidence = Some(Box::new(Evidence {
-            input: Excerpt::of_file(&input.open()?).trying_to("read an input")?,
-            input_file: test.input_file.clone().filter(|file| file.exists()).or_else(|| input.path().map(Into::into)),
-            difference: finding.difference,
-            stderr: symptoms::shortened(&program.readable_stderr(&outcome.stderr)),
-            hint: finding.hint.or_else(|| symptoms::hint(finding.verdict, &outcome)).map(str::to_owned),
-        }));
-    }
-    Ok(TestResult {
-        name: test.name.clone(),
-        verdict: finding.verdict,
-        share: f64::from(accepted),
-        usage: Some(outcome.usage),
-        message: finding.message,
-        evidence,
-    })
+    Ok(result)
 }
 
-/// `expected` is `answer`, already open.
-pub fn compare_output(
-    worker: &Worker<'_>,
-    problem: &Problem,
-    answer: &Data,
-    expected: &File,
-    output: &File,
-) -> Result<Finding> {
-    let comparison = problem.comparison();
-    let against = |expected: &File| {
-        let Some(mismatch) = compare::compare_files(expected, output, &comparison).trying_to("compare the output")?
-        else {
-            return Ok(Finding::new(Verdict::Ac, String::new()));
-        };
-        let difference = compare::describe(expected, output, mismatch).trying_to("compare the output")?;
-        let verdict = if mismatch.kind == Kind::Layout { Verdict::Pe } else { Verdict::Wa };
-        Ok(Finding { message: difference.summary.clone(), difference: Some(difference), verdict, hint: None })
-    };
-    let mut finding = against(expected)?;
-    if finding.verdict == Verdict::Ac || problem.binary {
-        return Ok(finding);
+impl Case<'_> {
+    /// Also returns what the program printed.
+    pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, Data)> {
+        let problem = &self.bench.problem;
+        let Run { outcome, output, finding } =
+            self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;
+        let was_checked = finding.is_none() && problem.checker.is_some() && problem.interactor.is_none();
+        let finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
+        match finding.verdict {
+            Verdict::Je => return Err(Error::Machine(finding.message)),
+            Verdict::Re => worker.vouch_for(program)?,
+            _ => {}
+        }
+        let mut evidence = None;
+        if finding.verdict != Verdict::Ac {
+            let prints_its_answer = problem.interactor.is_none() && problem.files.output.is_none();
+            let silence = (finding.verdict == Verdict::Wa && prints_its_answer && outcome.output_size.0 == 0)
+                .then_some(symptoms::NOTHING_PRINTED);
+            evidence = Some(Box::new(Evidence {
+                input: self.input.excerpt()?,
+                input_file: None,
+                difference: finding.difference,
+                dialogue: finding.dialogue,
+                output: was_checked.then(|| output.excerpt()).transpose()?,
+                stderr: symptoms::shortened(&program.readable_stderr(&outcome.stderr)),
+                hint: finding.hint.or(silence).or_else(|| symptoms::hint(finding.verdict, &outcome)).map(str::to_owned),
+            }));
+        }
+        let Finding { verdict, share, message, .. } = finding;
+        Ok((
+            TestResult { name: self.name.to_owned(), verdict, share, usage: Some(outcome.usage), message, evidence },
+            output,
+        ))
     }
-    // Most answers match as they are, so only now is it worth asking how this one was saved.
-    let flaws = answer.flaws()?;
-    if flaws.hinders_comparison() {
-        return against(&answer.without(flaws, worker.engine.cache)?.open()?);
+
+    pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: Allowance) -> Result<Run> {
+        let problem = &self.bench.problem;
+        if let Some(interactor) = &problem.interactor {
+            return self.interact(worker, interactor, program, allowance);
+        }
+        let Ran { outcome, output } =
+            worker.run(&program.command(allowance.memory), self.input, &problem.files, allowance, self.cancel)?;
+        let unwritten =
+            problem.files.output.as_ref().filter(|_| output.is_none()).map(|name| {
+                Finding::new(Verdict::Wa, format!("the file {} was not written", crate::text::escape(name)))
+            });
+        let finding = allowance.fault(&outcome, program.language()).map(Finding::from).or(unwritten);
+        Ok(Run { outcome, output: output.map_or_else(Data::nothing, Data::Memory), finding })
     }
-    if comparison.mode == CompareMode::Exact && flaws.description().is_some() {
-        finding.hint = Some("the answer file has CRLF line ends or a byte-order mark, and `exact` compares bytes");
-    }
-    Ok(finding)
 }

@@ -10,7 +10,8 @@ use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::exec;
 use crate::files::{Hash, Key};
-use crate::text::{self, Flaws};
+use crate::text::{self, Excerpt, Flaws};
+use crate::units::Size;
 
 #[derive(Clone, Debug)]
 pub enum Data {
@@ -21,6 +22,20 @@ pub enum Data {
 impl Data {
     pub fn nothing() -> Self {
         Self::File("/dev/null".into())
+    }
+
+    /// A file that the user named, or standard input for `-`.
+    pub fn given(path: &Path) -> Result<Self> {
+        if path.is_file() {
+            return Ok(Self::File(crate::files::absolute(path)));
+        }
+        let mut copy = exec::memory_file()?;
+        let copied = if path == Path::new("-") {
+            io::copy(&mut io::stdin(), &mut copy)
+        } else {
+            File::open(path).and_then(|mut stream| io::copy(&mut stream, &mut copy))
+        };
+        copied.on_path("read", path).map(|_| Self::Memory(Arc::new(copy)))
     }
 
     /// Opens it for reading, from its start.
@@ -36,6 +51,14 @@ impl Data {
             Self::File(path) => Some(path),
             Self::Memory(_) => None,
         }
+    }
+
+    pub fn size(&self) -> Result<Size> {
+        Ok(Size(self.open()?.metadata().trying_to("read a test")?.len()))
+    }
+
+    pub fn excerpt(&self) -> Result<Excerpt> {
+        Excerpt::of_file(&self.open()?).trying_to("read a test")
     }
 
     pub fn hash(&self) -> Result<Hash> {

@@ -3,16 +3,16 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::Data;
 use super::gate::Gate;
 use super::ruling::Allowance;
+use super::{Data, file_io};
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::compile::{Build, Compiler, Reach, Runnable};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
-use crate::exec::{self, Level, Outcome, Runner, Sandbox};
-use crate::model::{Profile, Program};
+use crate::exec::{self, Command, Level, Outcome, Runner, Sandbox};
+use crate::model::{FileIo, Profile, Program};
 
 pub struct Engine<'a> {
     pub cache: &'a Cache,
@@ -27,13 +27,15 @@ pub struct Engine<'a> {
 
 pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
-    runner: Option<Runner>,
+    /// The second is for interactors.
+    runners: [Option<Runner>; 2],
 }
 
 /// A finished run and what it printed.
 pub struct Ran {
     pub outcome: Outcome,
-    pub output: Arc<File>,
+    /// `None` if the output was to be a file, and there is none.
+    pub output: Option<Arc<File>>,
 }
 
 impl<'a> Engine<'a> {
@@ -47,18 +49,27 @@ impl<'a> Engine<'a> {
         Self { cache, diagnostics, compiler, jobs, cancel: Cancel::default(), sandbox, gate: Gate::default() }
     }
 
+    fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
+        let runner = match slot.take().filter(|runner| !runner.is_broken()) {
+            Some(runner) => runner,
+            None => Runner::new(&self.sandbox, self.cache.temporary_folder()?)?,
+        };
+        Ok(slot.insert(runner))
+    }
+
     pub fn worker(&'a self) -> Worker<'a> {
-        Worker { engine: self, runner: None }
+        Worker { engine: self, runners: [None, None] }
     }
 }
 
 impl Worker<'_> {
     pub fn runner(&mut self) -> Result<&mut Runner> {
-        let runner = match self.runner.take().filter(|runner| !runner.is_broken()) {
-            Some(runner) => runner,
-            None => Runner::new(&self.engine.sandbox, self.engine.cache.temporary_folder()?)?,
-        };
-        Ok(self.runner.insert(runner))
+        self.engine.runner_in(&mut self.runners[0])
+    }
+
+    pub fn two_runners(&mut self) -> Result<[&mut Runner; 2]> {
+        let [first, second] = &mut self.runners;
+        Ok([self.engine.runner_in(first)?, self.engine.runner_in(second)?])
     }
 
     /// A program that is `trusted` belongs to the problem, and may use the problem's other files.
@@ -71,7 +82,7 @@ impl Worker<'_> {
 
     /// Fails if not even the grader's own executable can be run in the sandbox.
     pub fn check_launcher(&mut self) -> Result<()> {
-        let mut command = exec::Command::of_executable(exec::OWN_EXECUTABLE);
+        let mut command = Command::of_executable(exec::OWN_EXECUTABLE);
         let (cancel, runner) = (&self.engine.cancel, self.runner()?);
         let folder = runner.fresh_folder()?;
         runner.start(
@@ -111,22 +122,24 @@ impl Worker<'_> {
         attempt(self)
     }
 
-    /// Runs a program from standard input to standard output, in an empty folder.
+    /// Runs a program on an input, in an empty folder.
     pub fn run(
         &mut self,
-        program: &Runnable,
-        args: &[String],
+        command: &Command,
         input: &Data,
+        files: &FileIo,
         allowance: Allowance,
         cancel: &Cancel,
     ) -> Result<Ran> {
-        let mut command = program.command(allowance.memory);
-        command.words.extend(args.iter().map(Into::into));
         let attempt = |worker: &mut Self| {
-            let (runner, output) = (worker.runner()?, exec::memory_file()?);
+            let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
             let folder = runner.fresh_folder()?;
-            runner.start(&command, allowance.caps(), &folder, input.open()?, &output)?;
-            Ok(Ran { outcome: runner.finish(cancel)?, output: Arc::new(output) })
+            let mut caps = allowance.caps();
+            let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
+            runner.start(command, caps, &folder, stdin, &stdout)?;
+            let mut outcome = runner.finish(cancel)?;
+            let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
+            Ok(Ran { outcome, output: output.map(Arc::new) })
         };
         self.fairly(cancel, |ran: &Ran| allowance.leaves_doubt(&ran.outcome), attempt)
     }

@@ -2,12 +2,19 @@
 
 mod bench;
 mod case;
+mod checker;
 mod data;
+mod dialogue;
 mod engine;
+mod file_io;
+mod finding;
 mod gate;
+mod interaction;
+mod referee;
 mod ruling;
 mod scoresheet;
 mod symptoms;
+mod validation;
 
 pub use self::bench::Bench;
 pub use self::case::judge_test;

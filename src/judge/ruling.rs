@@ -128,6 +128,7 @@ mod tests {
             usage,
             starved: Duration::ZERO,
             mostly_stack: false,
+            input_ended: false,
             output_size: allowance.output,
             stderr: Vec::new(),
         };

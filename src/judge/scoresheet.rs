@@ -1,7 +1,7 @@
 //! One submission's results as they come in, in any order. What it ends with is what judging the
 //! tests one by one would have given.
 
-use crate::model::{Problem, SubmissionResult, TestResult, Verdict};
+use crate::model::{GroupResult, Problem, SubmissionResult, TestResult, Verdict};
 
 const FULL_SCORE: f64 = 100.0;
 
@@ -9,37 +9,94 @@ pub struct Scoresheet<'a> {
     problem: &'a Problem,
     stop_at_failure: bool,
     results: Vec<Option<TestResult>>,
-    first_failure: usize,
+    /// For each group, the first test that has ended it.
+    group_ends: Vec<usize>,
+    /// The same for the tests in no group.
+    loose_end: usize,
 }
 
 impl<'a> Scoresheet<'a> {
     pub fn new(problem: &'a Problem, stop_at_failure: bool) -> Self {
-        Self { problem, stop_at_failure, results: vec![None; problem.tests.len()], first_failure: usize::MAX }
+        Self {
+            problem,
+            stop_at_failure,
+            results: vec![None; problem.tests.len()],
+            group_ends: vec![usize::MAX; problem.groups.len()],
+            loose_end: usize::MAX,
+        }
     }
 
     /// Whether no earlier failure has made this test pointless.
     pub fn needs(&self, index: usize) -> bool {
-        !self.stop_at_failure || index <= self.first_failure
+        let groups = &self.problem.tests[index].groups;
+        !self.stop_at_failure
+            || groups.iter().any(|&group| index <= self.group_ends[group])
+            || (groups.is_empty() && index <= self.loose_end)
     }
 
     pub fn record(&mut self, index: usize, result: TestResult) {
-        if result.verdict != Verdict::Ac {
-            self.first_failure = self.first_failure.min(index);
+        // After a partial score, a later test can still lower it.
+        if !matches!(result.verdict, Verdict::Ac | Verdict::Pa) {
+            let failed = &self.problem.tests[index].groups;
+            for (number, (group, end)) in self.problem.groups.iter().zip(&mut self.group_ends).enumerate() {
+                if failed.iter().any(|failed| *failed == number || group.depends.contains(failed)) {
+                    *end = index.min(*end);
+                }
+            }
+            if failed.is_empty() {
+                self.loose_end = self.loose_end.min(index);
+            }
         }
         self.results[index] = Some(result);
     }
 
-    /// Fills in the tests, the verdict and the score.
+    /// Fills in the tests, the groups, the verdict and the score.
     pub fn close(mut self, result: &mut SubmissionResult) {
-        let recorded = std::mem::take(&mut self.results).into_iter().zip(&self.problem.tests).enumerate();
-        let skipped = |name: &str| TestResult::not_run(name, Verdict::Skip, String::new());
-        result.tests = recorded
-            .map(|(index, (found, test))| found.filter(|_| self.needs(index)).unwrap_or_else(|| skipped(&test.name)))
-            .collect();
-        if let Some(failure) = result.tests.get(self.first_failure) {
+        let recorded = std::mem::take(&mut self.results).into_iter().enumerate();
+        let counted: Vec<Option<TestResult>> =
+            recorded.map(|(index, found)| found.filter(|_| self.needs(index))).collect();
+        if let Some(failure) = counted.iter().flatten().find(|test| test.verdict != Verdict::Ac) {
             (result.verdict, result.message) = (failure.verdict, failure.message.clone());
         }
-        result.max_score = FULL_SCORE;
-        result.score = FULL_SCORE * result.tests.iter().map(|test| test.share).reduce(f64::min).unwrap_or(0.0);
+        let skipped = |name: &str| TestResult::not_run(name, Verdict::Skip, String::new());
+        result.tests = counted
+            .into_iter()
+            .zip(&self.problem.tests)
+            .map(|(found, test)| found.unwrap_or_else(|| skipped(&test.name)))
+            .collect();
+        result.groups = (0..self.problem.groups.len()).map(|group| self.group_result(group, &result.tests)).collect();
+        (result.score, result.max_score) = match result.groups.as_slice() {
+            [] => (FULL_SCORE * least_share(result.tests.iter()), FULL_SCORE),
+            groups => (groups.iter().map(|group| group.score).sum(), groups.iter().map(|group| group.max_score).sum()),
+        };
     }
+
+    /// A group's tests include those of the groups that it depends on.
+    fn group_result(&self, number: usize, results: &[TestResult]) -> GroupResult {
+        let group = &self.problem.groups[number];
+        let counts = |member: &usize| *member == number || group.depends.contains(member);
+        let tests = || {
+            results
+                .iter()
+                .zip(&self.problem.tests)
+                .filter(|(_, test)| test.groups.iter().any(counts))
+                .map(|(result, _)| result)
+        };
+        let is_empty = self.problem.tests.iter().all(|test| !test.groups.contains(&number));
+        let verdict = if is_empty {
+            Verdict::Skip
+        } else {
+            tests().map(|test| test.verdict).find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac)
+        };
+        GroupResult {
+            name: group.name.clone(),
+            verdict,
+            score: if is_empty { 0.0 } else { group.points * least_share(tests()) },
+            max_score: group.points,
+        }
+    }
+}
+
+fn least_share<'a>(tests: impl Iterator<Item = &'a TestResult>) -> f64 {
+    tests.map(|test| test.share).reduce(f64::min).unwrap_or(0.0)
 }

@@ -1,8 +1,28 @@
-//! Reading a failed run for the user's benefit. Nothing here changes a verdict.
+//! Reading what runtimes print when a program fails.
 
 use crate::exec::{Kill, Outcome};
 use crate::model::Verdict;
 use crate::text::{clip, escape_lines};
+
+pub const NOTHING_PRINTED: &str = "check for a stray freopen, or a writer that is never flushed";
+
+/// Whether a runtime, and not the program, chose this exit status.
+pub fn is_uncaught(stderr: &[u8], status: i32) -> bool {
+    let text = String::from_utf8_lossy(stderr);
+    let starts_a_line = |signs: &[&str]| text.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)));
+    match status {
+        // A verdict that quotes the output could quote anything.
+        _ if text.starts_with("wrong ") => false,
+        1 => starts_a_line(&[
+            "Traceback (most recent call last):",
+            "Exception in thread \"",
+            "Error: Could not find or load",
+            "Node.js v",
+        ]),
+        2 => starts_a_line(&["goroutine "]) || text.contains(": Syntax error: "),
+        _ => false,
+    }
+}
 
 /// The exception, panic or assertion that a runtime reported.
 pub fn exception(stderr: &[u8]) -> Option<String> {
@@ -38,14 +58,14 @@ pub fn hint(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
         ),
         (outcome.kill == Some(Kill::Wall), "it slept, deadlocked, or waited for something other than its input"),
         (said(&["RecursionError"]), "Python stops at 1,000 calls deep unless sys.setrecursionlimit allows more"),
+        (
+            said(&["Could not find or load main class"]),
+            "a source needs a class with a main method, and a -c command needs `-cp .`",
+        ),
         (said(&["FileNotFound", "No such file"]), "programs run in an empty folder: read the test from standard input"),
         (
             said(&["Permission denied", "Operation not permitted", "EACCES", "EPERM"]),
             "the sandbox may have refused this; `--sandbox off` runs without it",
-        ),
-        (
-            verdict == Verdict::Wa && outcome.output_size.0 == 0,
-            "print the answer to standard output: check for a freopen, or a writer that is never flushed",
         ),
     ];
     hints.into_iter().find_map(|(applies, hint)| applies.then_some(hint))

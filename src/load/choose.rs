@@ -80,6 +80,13 @@ impl Loader<'_> {
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
         if let Some(site) = self.look_up(file, |shelf| named_in(&labels, shelf))? {
+            for tests in tests_folders_in(folder).iter().filter(|tests| self.has_tests(tests, 1)) {
+                self.diagnostics.push(
+                    Diagnostic::note("these tests are not used, because a name tells the problem")
+                        .in_file(tests)
+                        .help("pass this folder to -p to use them"),
+                );
+            }
             return Ok(site);
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {

@@ -58,7 +58,7 @@ pub fn join(
                 .into());
         }
         let program = programs.read(&entry.program, Role::Generator)?;
-        let args = entry.args.as_ref().map_or(Ok(vec!["{seed}".to_owned()]), |args| file.convert(args, scalars))?;
+        let args = entry.args.as_ref().map_or(Ok(vec!["{seed}".to_owned()]), |args| file.convert(args, arguments))?;
         for index in 1..=count {
             let name = format!("{base}-{index}");
             let seed = random::test_seed(entry.seed, &base, index).to_string();
@@ -83,8 +83,7 @@ pub fn join(
                         .remove(&name)
                         .unwrap_or_else(|| folder.join(format!("{name}.{}", found.answer_extension))),
                     name: name.clone(),
-                    recipe: None,
-                    archive: None,
+                    ..Test::default()
                 },
             };
             test.recipe = Some(Recipe::Program { program: program.clone(), args });
@@ -93,4 +92,12 @@ pub fn join(
     }
     found.tests = tests.into_values().collect();
     Ok(found.into_tests(diagnostics))
+}
+
+fn arguments(value: &Value) -> Result<Vec<String>, String> {
+    let args = scalars(value)?;
+    match args.iter().find_map(|arg| text::unknown_placeholder(arg, &["seed", "index"])) {
+        Some(unknown) => Err(format!("{{{unknown}}} is not a placeholder: there are {{seed}} and {{index}}")),
+        None => Ok(args),
+    }
 }

@@ -7,14 +7,16 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::generated::{self, GenerateEntry};
+use super::groups::{self, GroupEntry};
 use super::programs::ProgramReader;
+use super::referees::{self, FilesTable, RefereeEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
 use super::{Loader, lock, test_files};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::model::{About, CompareMode, Problem, Role, Tolerance};
+use crate::model::{About, CompareMode, Helper, Problem, Role, Tolerance};
 use crate::{files, text, units};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -38,6 +40,11 @@ struct ProblemFile {
     binary: bool,
     tests: Option<Spanned<String>>,
     reference: Option<Spanned<String>>,
+    validator: Option<Spanned<String>>,
+    checker: Option<Spanned<RefereeEntry>>,
+    interactor: Option<Spanned<RefereeEntry>>,
+    files: Option<Spanned<FilesTable>>,
+    groups: Vec<GroupEntry>,
     solutions: BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
     generate: Vec<GenerateEntry>,
 }
@@ -87,7 +94,16 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
 
     let programs = ProgramReader { file, profile: problem.profile.clone() };
     problem.reference = parsed.reference.as_ref().map(|name| programs.read(name, Role::Solution)).transpose()?;
-    problem.solutions = solutions::read(&programs, &parsed.solutions)?;
+    if let Some(name) = &parsed.validator {
+        problem.validators.push(Helper { program: programs.read(name, Role::Validator)?, args: Vec::new() });
+    }
+    referees::read(
+        &programs,
+        parsed.checker.as_ref(),
+        parsed.interactor.as_ref(),
+        parsed.files.as_ref(),
+        &mut problem,
+    )?;
 
     problem.tests_folder = match &parsed.tests {
         Some(name) => named_tests_folder(file, name, !parsed.generate.is_empty())?,
@@ -95,6 +111,8 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     };
     let found = test_files::find(loader, &problem.tests_folder)?;
     problem.tests = generated::join(&programs, &parsed.generate, found, &problem.tests_folder, loader.diagnostics)?;
+    problem.groups = groups::read(file, &parsed.groups, &mut problem.tests)?;
+    problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
     problem.lock = lock::read(&problem.tests_folder)?;
     Ok(problem)
 }
@@ -103,8 +121,9 @@ fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> 
     if let Some(limit) = &parsed.time_limit {
         // BOJ writes this after the limit of a problem that has no bonuses.
         const NO_BONUSES: &str = "(추가 시간 없음)";
-        problem.limits.time =
-            file.convert(limit, |limit| units::parse_duration(&scalar(limit)?.replace(NO_BONUSES, "")))?;
+        problem.limits.time = file.convert(limit, |limit| {
+            units::parse_duration(&scalar(limit)?.replace(NO_BONUSES, "").replace("(하단 참고)", ""))
+        })?;
         problem.bonuses = !limit.get_ref().as_str().is_some_and(|text| text.contains(NO_BONUSES));
     }
     problem.bonuses = parsed.bonuses.unwrap_or(problem.bonuses);

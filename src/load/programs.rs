@@ -22,6 +22,9 @@ impl ProgramReader<'_> {
             let known = builtin::names(role);
             return match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
                 Some(name) => Ok(Program { origin: Origin::Builtin(role, (*name).to_owned()), language: None }),
+                None if known.is_empty() => {
+                    refuse("no built-in program does this job".to_owned(), "name a file".to_owned())
+                }
                 None => refuse(
                     format!("there is no built-in program `{name}` for this job"),
                     format!("use one of {}, or name a file", text::list(known)),

@@ -154,9 +154,15 @@ impl Settings {
             let resolve = |name: &String| {
                 resolve_language(name, &base, &changes).map(Arc::new).map_err(|fault| (name.clone(), fault))
             };
-            let mut languages = base.keys().map(resolve).collect::<Result<Vec<_>, _>>()?;
+            // A language's fault shows in those that are like it too, so it is resolved before them.
+            let mut names: Vec<&String> = base.keys().collect();
+            names.sort_by_key(|name| base[*name].get("like").is_some());
+            let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
             languages.sort_by_key(|language| {
-                self.preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX)
+                (
+                    self.preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX),
+                    language.name.clone(),
+                )
             });
             let compare = entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default();
             self.profiles.push(Arc::new(Profile { name, compare, languages, include: self.include.clone() }));
@@ -207,7 +213,7 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
         .iter()
         .chain(&language.run)
         .chain(language.env.values())
-        .find_map(|word| unknown_placeholder(word))
+        .find_map(|word| text::unknown_placeholder(word, &Language::PLACEHOLDERS))
     {
         return Err(format!(
             "uses the unknown placeholder {{{unknown}}}: there are {}",
@@ -223,17 +229,6 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
             .to_owned());
     }
     Ok(())
-}
-
-fn unknown_placeholder(word: &str) -> Option<&str> {
-    let after_braces =
-        word.match_indices('{').filter(|&(at, _)| !word[..at].ends_with('$')).map(|(at, _)| &word[at + 1..]);
-    let mut names = after_braces.filter_map(|rest| Some(rest.split_once('}')?.0));
-    names.find(|name| {
-        !name.is_empty()
-            && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
-            && !Language::PLACEHOLDERS.contains(name)
-    })
 }
 
 fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {

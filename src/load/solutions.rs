@@ -8,7 +8,7 @@ use toml::{Spanned, Value};
 use super::programs::ProgramReader;
 use super::toml_file::{ShortOr, scalars};
 use crate::error::Result;
-use crate::model::{Expectation, Role, Solution, Verdict};
+use crate::model::{Expectation, Group, Role, Solution, Verdict};
 
 pub type SolutionEntry = ShortOr<SolutionTable>;
 
@@ -18,12 +18,15 @@ pub struct SolutionTable {
     verdict: Option<Value>,
     permitted: Option<Value>,
     required: Option<Value>,
+    score: Option<f64>,
+    groups: BTreeMap<String, Value>,
     language: Option<String>,
 }
 
 pub fn read(
     programs: &ProgramReader<'_>,
     entries: &BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
+    groups: &[Group],
 ) -> Result<Vec<Solution>> {
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort_by_key(|(name, _)| name.span().start);
@@ -38,7 +41,7 @@ pub fn read(
                         .as_ref()
                         .map(|name| programs.profile.language_named(name).map(|language| language.name.clone()))
                         .transpose()?;
-                    expectation(table)?
+                    Expectation { score: table.score, groups: by_group(table, groups)?, ..expectation(table)? }
                 }
             };
             Ok(Solution { program, expected })
@@ -49,17 +52,32 @@ pub fn read(
 
 fn expectation(table: &SolutionTable) -> Result<Expectation, String> {
     let listed = |value: &Option<Value>| value.as_ref().map(verdicts).transpose();
-    let on_any_test = || Verdict::EARNED.into_iter().filter(|&verdict| verdict != Verdict::Ce).collect();
     let expected = match (listed(&table.verdict)?, listed(&table.permitted)?, listed(&table.required)?) {
         (Some(permitted), None, None) => Expectation { permitted, ..Expectation::default() },
         (Some(_), ..) => return Err("`verdict` is about the first failing test, and `permitted` and `required` about all tests: use one or the other".to_owned()),
-        (None, None, None) => return Err("this solution has nothing to meet: add `verdict`, `permitted` or `required`".to_owned()),
-        (None, permitted, required) => Expectation { permitted: permitted.unwrap_or_else(on_any_test), required: required.unwrap_or_default(), all_tests: true },
+        (None, None, None) if table.score.is_none() && table.groups.is_empty() => return Err("this solution has nothing to meet: add `verdict`, `permitted`, `required`, `score` or `groups`".to_owned()),
+        (None, permitted, required) => Expectation { permitted: permitted.unwrap_or_else(|| Verdict::ON_A_TEST.into()), required: required.unwrap_or_default(), all_tests: true, ..Expectation::default() },
     };
     match expected.required.iter().find(|verdict| !expected.permitted.contains(verdict)) {
         Some(verdict) => Err(format!("{verdict} is required but not permitted: add it to `permitted`")),
         None => Ok(expected),
     }
+}
+
+fn by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap<String, Vec<Verdict>>, String> {
+    if table.score.is_some_and(|score| !score.is_finite()) {
+        return Err("`score` must be a number".to_owned());
+    }
+    let read_one = |(name, value): (&String, &Value)| {
+        if groups.iter().all(|group| group.name != *name) {
+            return Err(format!(
+                "there is no group `{name}` among [{}]",
+                crate::text::list(groups.iter().map(|group| &group.name))
+            ));
+        }
+        Ok((name.clone(), verdicts(value)?))
+    };
+    table.groups.iter().map(read_one).collect()
 }
 
 fn verdicts(value: &Value) -> Result<Vec<Verdict>, String> {

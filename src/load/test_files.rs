@@ -112,9 +112,8 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
             found.tests.push(Test {
                 name: reading.test.clone(),
                 input_file: Some(input.clone()),
-                recipe: None,
                 answer_file,
-                archive: None,
+                ..Test::default()
             });
         }
         if pair.inputs.is_empty() {

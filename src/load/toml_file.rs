@@ -79,6 +79,15 @@ impl TomlFile {
 
     fn explain(&self, message: &str, span: Range<usize>) -> Diagnostic {
         if let Some((key, expected)) = message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
+            if self.text[..span.start].ends_with('.') && expected.contains("`permitted`") {
+                return self
+                    .error(span, "a file name with a dot must be in quotes")
+                    .help("write it like \"fast.cpp\" = \"AC\"");
+            }
+            if ["time_limit", "memory_limit", "profile", "reference"].contains(&key) && expected.contains("`libraries`")
+            {
+                return self.error(span, format!("unknown key `{key}`")).help("this key belongs in a problem.toml");
+            }
             let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
             let help = text::closest(key, known.iter().copied()).map_or_else(
                 || format!("the keys here are {}", known.join(", ")),
@@ -96,6 +105,9 @@ impl TomlFile {
                 "write paths with / between folders".to_owned()
             }
             None if message.contains("recurs") => "arrays and tables may nest 80 deep at most".to_owned(),
+            None if line.starts_with('[') && message.contains("expected a sequence") => {
+                "there can be several of these, so its name takes double brackets, as in [[generate]]".to_owned()
+            }
             None if message.starts_with("missing field") => "add that key here".to_owned(),
             None if message.starts_with("duplicate") => "remove one of the two".to_owned(),
             None if message.starts_with('`') => return self.error(span, message),

@@ -43,6 +43,7 @@ pub struct Companions {
     pub pattern: String,
     pub files: Vec<String>,
     pub except: Vec<String>,
+    pub lists: bool,
 }
 
 impl Language {

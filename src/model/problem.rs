@@ -28,6 +28,11 @@ pub struct Problem {
     pub binary: bool,
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
+    pub validators: Vec<Helper>,
+    pub checker: Option<Referee>,
+    pub interactor: Option<Referee>,
+    pub files: FileIo,
+    pub groups: Vec<Group>,
     pub tests_folder: PathBuf,
     pub tests: Vec<Test>,
     pub lock: BTreeMap<String, LockedTest>,
@@ -78,6 +83,8 @@ pub enum Origin {
 pub enum Role {
     Solution,
     Generator,
+    Validator,
+    Referee,
 }
 
 #[derive(Clone, Debug)]
@@ -86,7 +93,49 @@ pub struct Solution {
     pub expected: Expectation,
 }
 
+/// One of the problem's programs, with the arguments that it always gets.
 #[derive(Clone, Debug)]
+pub struct Helper {
+    pub program: Program,
+    pub args: Vec<String>,
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub struct Referee {
+    pub helper: Helper,
+    pub protocol: Protocol,
+    pub time_limit: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+impl Referee {
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+}
+
+/// Files in the working folder that stand in for standard input and output.
+#[derive(Clone, Debug, Default)]
+pub struct FileIo {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// A subtask.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub name: String,
+    pub points: f64,
+    /// Every group that it depends on, directly or not.
+    pub depends: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
     /// Where the input is, or where `regen` keeps it.
@@ -96,6 +145,7 @@ pub struct Test {
     pub answer_file: PathBuf,
     /// The zip that the files were unpacked from.
     pub archive: Option<PathBuf>,
+    pub groups: Vec<usize>,
 }
 
 /// How to make an input.
@@ -129,6 +179,11 @@ impl Problem {
             binary: false,
             reference: None,
             solutions: Vec::new(),
+            validators: Vec::new(),
+            checker: None,
+            interactor: None,
+            files: FileIo::default(),
+            groups: Vec::new(),
             tests_folder: folder.to_owned(),
             tests: Vec::new(),
             lock: BTreeMap::new(),
@@ -137,6 +192,11 @@ impl Problem {
 
     pub fn comparison(&self) -> Comparison {
         Comparison { mode: self.compare.unwrap_or(self.profile.compare), tolerance: self.tolerance }
+    }
+
+    /// An interactor that has the last word needs no answer to compare with.
+    pub fn uses_answers(&self) -> bool {
+        self.interactor.is_none() || self.checker.is_some()
     }
 
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Expectation, Limits, Verdict};
+use crate::diagnostic::Diagnostic;
 use crate::text::Excerpt;
 use crate::units::Size;
 
@@ -25,7 +26,16 @@ pub struct SubmissionResult {
     pub max_score: f64,
     pub message: String,
     pub hint: Option<String>,
+    pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max_score: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +62,10 @@ pub struct Evidence {
     pub input: Excerpt,
     pub input_file: Option<PathBuf>,
     pub difference: Option<Difference>,
+    /// The last lines between the submission and an interactor.
+    pub dialogue: Vec<Utterance>,
+    /// What was printed, where a checker judged it and there is no difference to show.
+    pub output: Option<Excerpt>,
     pub stderr: String,
     pub hint: Option<String>,
 }
@@ -62,6 +76,20 @@ pub struct Difference {
     pub expected: Window,
     pub output: Window,
     pub layout_only: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Utterance {
+    pub by_submission: bool,
+    pub line: String,
+}
+
+/// What `validate` found of one input.
+pub struct Validation {
+    pub problem: String,
+    pub input: String,
+    /// Why the input is invalid.
+    pub fault: Option<Diagnostic>,
 }
 
 /// A few lines around a difference.

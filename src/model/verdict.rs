@@ -24,6 +24,9 @@ impl Verdict {
     pub const EARNED: [Self; 9] =
         [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
 
+    pub const ON_A_TEST: [Self; 8] =
+        [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+
     pub fn code(self) -> &'static str {
         match self {
             Self::Ac => "AC",

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::shown;
-use crate::model::{Change, Checkup, Expectation, Problem, SubmissionResult, TestResult, Verdict};
+use crate::model::{
+    Change, Checkup, Expectation, GroupResult, Problem, SubmissionResult, TestResult, Validation, Verdict,
+};
 
 const SCHEMA: u32 = 1;
 
@@ -79,9 +81,18 @@ fn submission(result: &SubmissionResult) -> Submission<'_> {
             .map_or_else(|| result.message.clone(), |hint| format!("{}\nhint: {hint}", result.message)),
         time_limit_ms: millis(result.limits.time),
         memory_limit_kib: result.limits.memory.in_kib(),
-        groups: Vec::new(),
+        groups: result.groups.iter().map(group).collect(),
         tests: result.tests.iter().map(test).collect(),
     }
+}
+
+fn group(group: &GroupResult) -> Value {
+    json!({ "name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score) })
+}
+
+pub fn validations(validations: &[Validation]) -> Value {
+    let one = |found: &Validation| json!({ "problem": found.problem, "input": found.input, "valid": found.fault.is_none(), "fault": found.fault.as_ref().map(diagnostic) });
+    json!({ "inputs": validations.iter().map(one).collect::<Vec<_>>() })
 }
 
 fn test(test: &TestResult) -> Test<'_> {

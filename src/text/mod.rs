@@ -10,4 +10,4 @@ pub use clean::{Flaws, write_clean};
 pub use decode::{decode, decode_name};
 pub use escape::{escape, escape_bytes, escape_lines};
 pub use excerpt::{Excerpt, clip, last_lines};
-pub use names::{closest, count, fold, glob, is_sample, list, natural_order, test_order};
+pub use names::{closest, count, fold, glob, is_sample, list, natural_order, test_order, unknown_placeholder};

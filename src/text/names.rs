@@ -50,6 +50,15 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, candidate)| candidate)
 }
 
+/// The first `{name}` in a template that is not among the known ones. `${name}` is left to shells.
+pub fn unknown_placeholder<'a>(template: &'a str, known: &[&str]) -> Option<&'a str> {
+    let braces = template.match_indices('{').filter(|&(at, _)| !template[..at].ends_with('$'));
+    let mut names = braces.filter_map(|(at, _)| Some(template[at + 1..].split_once('}')?.0));
+    names.find(|name| {
+        !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !known.contains(name)
+    })
+}
+
 /// `1 test`, `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

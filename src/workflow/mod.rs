@@ -1,10 +1,12 @@
 //! A file for each use of the grader, and the surroundings that they share.
 
+pub mod audit;
 pub mod doctor;
 pub mod init;
 pub mod regen;
 pub mod run;
 pub mod test;
+pub mod validate;
 
 use std::path::{Path, PathBuf};
 
@@ -18,6 +20,7 @@ use crate::exec::{Level, Sandbox};
 use crate::judge::Engine;
 use crate::load::{Loader, Overrides, Settings};
 use crate::model::Problem;
+use crate::schedule::Submission;
 use crate::text;
 
 #[derive(Clone, Default)]
@@ -68,6 +71,22 @@ impl<'a> Environment<'a> {
             sandbox,
             jobs,
         ))
+    }
+
+    /// The problem that `-p` names, or that an input file or the working folder belongs to.
+    pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
+        let (loader, input) = (self.loader(), input.filter(|input| input.is_file()).map(crate::files::absolute));
+        loader.load(&loader.choose(asked, input.as_deref())?)
+    }
+
+    pub fn engine_for(&self, submissions: &[Submission]) -> Result<Engine<'_>> {
+        let own_folder =
+            |submission: &Submission| submission.program.path().map(|path| crate::files::parent(path).to_owned());
+        self.engine(
+            submissions
+                .iter()
+                .flat_map(|submission| folders_of(&submission.bench.problem).into_iter().chain(own_folder(submission))),
+        )
     }
 
     /// Keeps the tests that `--only` names, and the problems that have any.

@@ -25,7 +25,7 @@ pub struct Mode {
 
 /// One test's files as they should be.
 struct Remade {
-    locked: LockedTest,
+    locked: Option<LockedTest>,
     /// Each change, with the file that holds its content meanwhile.
     writes: Vec<(Change, PathBuf)>,
 }
@@ -74,12 +74,17 @@ fn regen_problem(
     };
     let old_lock = lock::read(&problem.tests_folder)?;
     let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
-    new_lock.extend(problem.tests.iter().zip(&remade).map(|(test, remade)| (test.name.clone(), remade.locked)));
+    new_lock.extend(
+        problem.tests.iter().zip(&remade).filter_map(|(test, remade)| Some((test.name.clone(), remade.locked?))),
+    );
     let mut writes: Vec<(Change, PathBuf)> = remade.into_iter().flat_map(|remade| remade.writes).collect();
-    // Right answers that the user wrote need no record, so they alone are no reason to write one.
+    // Right answers that have no record yet get one, but are no reason for a check to fail.
     let lock_is_wrong = old_lock.iter().any(|(name, locked)| new_lock.get(name) != Some(locked))
-        || problem.tests.iter().any(|test| test.recipe.is_some() && !old_lock.contains_key(&test.name));
-    if new_lock != old_lock && (lock_is_wrong || !writes.is_empty()) {
+        || problem
+            .tests
+            .iter()
+            .any(|test| test.recipe.is_some() && problem.uses_answers() && !old_lock.contains_key(&test.name));
+    if new_lock != old_lock && (!mode.check || lock_is_wrong || !writes.is_empty()) {
         let (file, content) = (lock::path(&problem.tests_folder), holding.path().join("lock"));
         files::write_new(&content, lock::render(&new_lock).as_bytes())?;
         writes.push((
@@ -145,25 +150,40 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         _ => bench.generate(worker, test)?,
     };
     let input = bench.cleaned_input(worker, &source)?;
+    bench.require_valid(worker, test, &input)?;
     let input_hash = input.hash()?;
     let fingerprint_of = |worker: &Worker<'_>, file: &Path| {
         file.exists().then(|| bench.fingerprint(worker, &Data::File(file.to_owned()))).transpose()
     };
     if let (Some(_), Some(kept)) = (&test.recipe, &test.input_file)
-        && fingerprint_of(worker, kept)? != Some(input_hash)
+        && let old_hash = fingerprint_of(worker, kept)?
+        && old_hash != Some(input_hash)
     {
+        if !mode.force
+            && problem.uses_answers()
+            && old_hash.is_some()
+            && old_hash != problem.lock.get(&test.name).map(|locked| locked.input)
+        {
+            let fault = Diagnostic::error("this input was not written by `regen`, and its generator would replace it")
+                .in_file(kept);
+            return Err(fault.help("rename it, or pass --force").into());
+        }
         write(kept, &input, String::new())?;
     }
 
+    if !problem.uses_answers() {
+        return Ok(Remade { locked: None, writes });
+    }
     let output = bench.solve(worker, &input, |limits| limits, &test.name)?;
     let mut answer_hash = bench.fingerprint(worker, &output)?;
     let Some(old_hash) = fingerprint_of(worker, &test.answer_file)? else {
         write(&test.answer_file, &output, String::new())?;
-        return Ok(Remade { locked: LockedTest { input: input_hash, answer: answer_hash }, writes });
+        return Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes });
     };
     let must_be_exact = problem.comparison().mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
-        let objection = bench.objection_to(worker, &Data::File(test.answer_file.clone()), &output)?;
+        let objection =
+            bench.objection_to(worker, &test.name, &input, &Data::File(test.answer_file.clone()), &output)?;
         match (objection, text::is_sample(&test.name) && !mode.force) {
             (Some(objection), true) => {
                 let fault = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
@@ -174,11 +194,14 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
             (None, false) if old_hash == answer_hash => {}
             (objection, false) => {
                 let detail = objection.map_or("accepted before too".to_owned(), |objection| {
-                    objection.replacen("expected", "was", 1).replacen(", got", ", now", 1)
+                    match objection.split_once(", got ") {
+                        Some((before, after)) => format!("{}, now {after}", before.replacen("expected", "was", 1)),
+                        None => objection.split(':').next().unwrap_or_default().to_owned(),
+                    }
                 });
                 write(&test.answer_file, &output, detail)?;
             }
         }
     }
-    Ok(Remade { locked: LockedTest { input: input_hash, answer: answer_hash }, writes })
+    Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes })
 }

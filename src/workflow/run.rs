@@ -30,7 +30,7 @@ pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Subm
                     .help("name a `reference` or list [solutions], or use `grader test FILE`"),
             );
         }
-        let bench = Arc::new(Bench::new(problem));
+        let bench = Arc::new(Bench::validating(problem));
         submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
             name: bench.problem.name_of(&program),
             bench: bench.clone(),

@@ -40,7 +40,8 @@ fn a_changed_header_or_flag_rebuilds() {
 fn a_changed_module_rebuilds() {
     let place = Place::with_sum_test();
     for (file, source, module, content) in [
-        ("a.py", "from value import V\nprint(V)", "value.py", "V = N"),
+        ("a.py", "import sys, value\nprint(value.V)", "value.py", "V = N"),
+        ("b.py", "from lib.value import V\nprint(V)", "lib/value.py", "V = N"),
         ("a.rs", "mod value;\nfn main() { println!(\"{}\", value::V); }", "value.rs", "pub const V: u8 = N;"),
     ] {
         if has_toolchain_for(file) {

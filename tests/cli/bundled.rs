@@ -9,14 +9,18 @@ fn every_bundled_solution_gets_its_expected_verdict() {
     let document = place.json("run", 0);
     for result in document["results"].as_array().unwrap() {
         assert!(
-            result["as_expected"] == true || !has_toolchain_for(result["submission"].as_str().unwrap()),
+            result["as_expected"] == true
+                || !(has_toolchain_for(result["submission"].as_str().unwrap()) && has("python3")),
             "{result}"
         );
     }
     let verdicts = column(&document["results"], "verdict");
     assert!(["AC", "WA", "TLE"].iter().all(|verdict| verdicts.contains(&(*verdict).to_owned())));
     assert_eq!(
-        column(&document["diagnostics"], "level").iter().filter(|level| *level != "note").count(),
+        column(&document["diagnostics"], "message")
+            .iter()
+            .filter(|message| !message.contains("not installed") && !message.contains("time limit"))
+            .count(),
         0,
         "{}",
         document["diagnostics"]

@@ -35,6 +35,7 @@ fn kept_inputs_are_written_beside_their_answers() {
     place.write("problem.toml", format!("{GENERATED}keep = true")).run("regen", 0);
     assert_eq!(place.read("tests/g-2.in"), "10 2\n");
     place.run("regen --check", 0);
+    place.write("tests/g-2.in", "mine").run("regen", 2).has("not written by `regen`");
     place.write("problem.toml", GENERATED).run("run", 2).has("is generated, and has an input file too");
 }
 
@@ -46,6 +47,7 @@ fn a_sample_is_the_truth_unless_forced() {
     assert_eq!(place.snapshot(), before);
     place.run("regen --force", 0);
     assert_eq!(place.read("tests/sample-1.out"), "3\n");
+    place.write("tests/sample-1.in", "1 3\n").run("test sum", 2).has("sample answer is stale").lacks("WA");
 }
 
 #[test]

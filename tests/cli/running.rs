@@ -52,8 +52,8 @@ fn the_document_has_the_promised_fields() {
 fn expectations_decide_the_exit_status() {
     let place = Place::new();
     for (entry, status, says) in [
-        ("zero = 'AC'", 1, "expected AC, got WA"),
-        ("sum = 'wa'", 1, "expected WA, got AC"),
+        ("zero = 'AC'", 1, "WA, expected AC"),
+        ("sum = 'wa'", 1, "AC, expected WA"),
         ("zero = { permitted = ['AC', 'WA'], required = ['WA'] }", 0, "1 as expected"),
         ("zero = { permitted = ['WA'] }", 1, "AC on 1 is not permitted"),
         ("sum = { required = ['TLE'] }", 1, "required TLE"),

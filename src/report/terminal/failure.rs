@@ -3,10 +3,11 @@
 use super::diff::diff;
 use super::page::{BOLD, CYAN, DIM, Page, label, plain, styled, verdict};
 use crate::files::shown;
-use crate::model::{Evidence, SubmissionResult, TestResult, Verdict};
+use crate::model::{Evidence, SubmissionResult, TestResult, Utterance, Verdict};
 use crate::text::last_lines;
 
 const COMPILER_LINES: usize = 16;
+const OUTPUT_LINES: usize = 4;
 const INPUT_LINES: usize = 8;
 
 /// `rerun` gives the command that judges one test again.
@@ -14,7 +15,10 @@ pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun:
     let not_permitted = |test: &&TestResult| {
         result.expected.all_tests && test.verdict != Verdict::Skip && !result.expected.permitted.contains(&test.verdict)
     };
-    if let Some(test) = result.tests.iter().find(not_permitted).or(result.deciding_test()) {
+    // A JE has been explained by its diagnostic.
+    if let Some(test) =
+        result.tests.iter().find(not_permitted).or(result.deciding_test()).filter(|test| test.verdict != Verdict::Je)
+    {
         page.line([
             verdict(test.verdict),
             plain(" on "),
@@ -62,9 +66,20 @@ fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
     if let Some(difference) = &evidence.difference {
         diff(page, difference);
     }
+    if let Some(output) = evidence.output.as_ref().filter(|output| output.size.0 > 0) {
+        let more =
+            (!output.whole || output.text.lines().count() > OUTPUT_LINES).then(|| format!("… {} in all", output.size));
+        page.labelled("output", output.text.lines().take(OUTPUT_LINES).map(str::to_owned).chain(more));
+    }
+    for Utterance { by_submission, line } in &evidence.dialogue {
+        page.clipped([
+            label(if *by_submission { "you" } else { "judge" }),
+            styled(if *by_submission { BOLD } else { DIM }, line),
+        ]);
+    }
     let stderr_lines = if verbose {
         usize::MAX
-    } else if evidence.difference.is_some() {
+    } else if evidence.difference.is_some() || evidence.output.is_some() || !evidence.dialogue.is_empty() {
         3
     } else {
         8

@@ -2,7 +2,7 @@
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
 use crate::files::shown;
-use crate::model::{Check, Checkup, Problem, Regenerated};
+use crate::model::{Check, Checkup, Problem, Regenerated, Validation};
 use crate::text::count;
 use crate::units::show_limit;
 
@@ -51,6 +51,20 @@ pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
     if check && problems.iter().any(|problem| !problem.changes.is_empty()) {
         page.line([plain("Run `grader regen` without --check to write these changes.")]);
     }
+}
+
+pub fn validations(page: &mut Page, validations: &[Validation], verbose: bool) {
+    for Validation { input, fault, .. } in validations {
+        match fault {
+            Some(fault) => super::diagnostic(page, fault),
+            None if verbose => page.line([styled(GREEN, "valid"), plain(format!(": {input}"))]),
+            None => {}
+        }
+    }
+    let invalid = validations.iter().filter(|found| found.fault.is_some()).count();
+    let state =
+        if invalid == 0 { styled(GREEN, "all valid") } else { styled(RED.bold(), format!("{invalid} invalid")) };
+    page.line([plain(format!("{} of {}: ", count(validations.len(), "input"), validations[0].problem)), state]);
 }
 
 pub fn checkup(page: &mut Page, checkup: &Checkup) {

@@ -9,6 +9,6 @@ mod results;
 
 pub use self::diagnostics::diagnostic;
 pub use self::failure::failure;
-pub use self::listings::{checkup, problems, regenerated};
+pub use self::listings::{checkup, problems, regenerated, validations};
 pub use self::page::{Page, plain};
 pub use self::results::{heading, one_line, summary, table, test_rows};

@@ -20,10 +20,11 @@ pub struct Span {
     text: String,
     style: Style,
     right_aligned: bool,
+    expendable: bool,
 }
 
 pub fn styled(style: Style, text: impl AsRef<str>) -> Span {
-    Span { text: escape(text.as_ref()), style, right_aligned: false }
+    Span { text: escape(text.as_ref()), style, right_aligned: false, expendable: false }
 }
 
 pub fn plain(text: impl AsRef<str>) -> Span {
@@ -47,6 +48,11 @@ pub fn verdict(verdict: Verdict) -> Span {
 impl Span {
     pub fn right(self) -> Self {
         Self { right_aligned: true, ..self }
+    }
+
+    /// Marks a row's last cell as one that may be cut to keep the row on one line.
+    pub fn expendable(self) -> Self {
+        Self { expendable: true, ..self }
     }
 
     pub fn width(&self) -> usize {
@@ -113,7 +119,11 @@ impl Page {
                 continue;
             }
             let mut spans = vec![plain(indent)];
-            for (cell, width) in row.into_iter().zip(&widths).filter(|(_, width)| **width > 0) {
+            for (mut cell, width) in row.into_iter().zip(&widths).filter(|(_, width)| **width > 0) {
+                if cell.expendable {
+                    let room = self.width.saturating_sub(spans.iter().map(Span::width).sum());
+                    cell.text = if room > 1 { clip(&cell.text, room) } else { String::new() };
+                }
                 let padding = plain(" ".repeat(width - cell.width()));
                 spans.extend(if cell.right_aligned {
                     [padding, cell, plain("  ")]

@@ -1,9 +1,9 @@
 //! Headings, rows and totals for judged submissions.
 
 use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
-use crate::model::{Limits, Problem, SubmissionResult, TestResult, Usage, Verdict};
+use crate::model::{GroupResult, Limits, Problem, SubmissionResult, TestResult, Usage, Verdict};
 use crate::text::{self, count};
-use crate::units::{show_limit, show_time};
+use crate::units::{show_limit, show_score, show_time};
 
 /// The submission, the problem that was picked for it, and the limits in force.
 pub fn heading(page: &mut Page, problem: &Problem, result: &SubmissionResult) {
@@ -39,14 +39,12 @@ pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
         if all { result.tests.iter().collect() } else { result.tests.iter().filter(is_failure).skip(1).collect() };
     let shown = if all { tests.len() } else { tests.len().min(MOST_ROWS) };
     let row = |test: &&TestResult| {
-        let message = styled(
-            DIM,
-            text::clip(
-                test.message.lines().next().unwrap_or_default(),
-                page.width.saturating_sub(test.name.len() + 32).max(20),
-            ),
-        );
-        [verdict(test.verdict), plain(&test.name)].into_iter().chain(usage_cells(test.usage)).chain([message]).collect()
+        let message = styled(DIM, test.message.lines().next().unwrap_or_default());
+        [verdict(test.verdict), plain(&test.name)]
+            .into_iter()
+            .chain(usage_cells(test.usage))
+            .chain([message.expendable()])
+            .collect()
     };
     page.table("  ", tests[..shown].iter().map(row).collect());
     if shown < tests.len() {
@@ -69,6 +67,17 @@ pub fn summary(page: &mut Page, result: &SubmissionResult) {
             usage.memory.to_string(),
         ]);
     }
+    if !result.groups.is_empty() || result.verdict == Verdict::Pa {
+        parts.insert(0, format!("{} of {} points", show_score(result.score), show_score(result.max_score)));
+    }
+    let group_row = |group: &GroupResult| {
+        vec![
+            verdict(group.verdict),
+            plain(&group.name),
+            plain(format!("{} of {}", show_score(group.score), show_score(group.max_score))).right(),
+        ]
+    };
+    page.table("  ", result.groups.iter().map(group_row).collect());
     let details: String = parts.iter().map(|part| format!(" · {part}")).collect();
     page.line([
         styled(verdict_style(result.verdict), format!("{} {}", result.verdict, result.verdict.meaning())),
@@ -79,7 +88,7 @@ pub fn summary(page: &mut Page, result: &SubmissionResult) {
 /// One solution's result, as it comes in.
 pub fn one_line(page: &mut Page, result: &SubmissionResult) {
     let remark = match (&result.objection, result.verdict) {
-        (Some(objection), _) => styled(RED, objection),
+        (Some(objection), _) => styled(RED, objection.trim_end_matches(&format!(", got {}", result.verdict))),
         (None, Verdict::Skip) => styled(DIM, &result.message),
         (None, _) => styled(DIM, "as expected"),
     };
@@ -115,6 +124,9 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
     if !totals_only {
         page.table("", rows);
         page.blank();
+        for results in problems.iter().filter(|results| !results[0].0.groups.is_empty()) {
+            by_group(page, results);
+        }
     }
     let results = || judged.iter().map(|(_, result)| result);
     let unexpected = results().filter(|result| result.objection.is_some()).count();
@@ -135,6 +147,28 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
     page.line(totals);
 }
 
+/// One problem's solutions against its groups.
+fn by_group(page: &mut Page, results: &[(&Problem, &SubmissionResult)]) {
+    let problem = results[0].0;
+    let titles =
+        problem.groups.iter().map(|group| styled(DIM, format!("{} ({})", group.name, show_score(group.points))));
+    let mut rows = vec![[styled(BOLD, &problem.id)].into_iter().chain(titles).chain([styled(DIM, "score")]).collect()];
+    for (_, result) in results {
+        let cells = result.groups.iter().map(|group| {
+            styled(verdict_style(group.verdict), format!("{} {}", group.verdict, show_score(group.score)))
+        });
+        rows.push(
+            [plain(&result.submission)]
+                .into_iter()
+                .chain(cells)
+                .chain([plain(show_score(result.score)).right()])
+                .collect(),
+        );
+    }
+    page.table("", rows);
+    page.blank();
+}
+
 fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     let mark = match (result.verdict, result.is_as_expected()) {
         (Verdict::Skip, _) => styled(DIM, "-"),
@@ -144,13 +178,13 @@ fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     let remark = match result.deciding_test() {
         Some(test) => format!("on {}", test.name),
         None if result.verdict == Verdict::Ac && result.limits != problem.limits => {
-            format!("limits {}", limits(result.limits))
+            format!("of {}", limits(result.limits))
         }
         None => String::new(),
     };
     [mark, plain(&result.submission), verdict(result.verdict), plain(result.expected.to_string())]
         .into_iter()
         .chain(usage_cells(result.peak_usage()))
-        .chain([styled(DIM, remark)])
+        .chain([styled(DIM, remark).expendable()])
         .collect()
 }

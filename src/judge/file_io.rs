@@ -1,0 +1,43 @@
+//! Problems whose programs read and write named files in their working folder.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use super::Data;
+use crate::error::{Context, Result};
+use crate::exec::{self, Caps, Outcome};
+use crate::model::FileIo;
+use crate::units::Size;
+
+/// Returns what is to be standard input.
+pub fn provide_input(files: &FileIo, input: &Data, folder: &Path, caps: &mut Caps) -> Result<File> {
+    let Some(name) = &files.input else { return input.open() };
+    input.copy_to(&folder.join(name))?;
+    caps.disk.0 += input.size()?.0;
+    Data::nothing().open()
+}
+
+/// Moves the output out of the folder, which the next run will empty.
+pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut Outcome) -> Result<Option<File>> {
+    let Some(name) = &files.output else { return Ok(Some(stdout)) };
+    let Some(mut written) = open_left_file(&folder.join(name)) else { return Ok(None) };
+    let mut copy = exec::memory_file()?;
+    outcome.output_size =
+        outcome.output_size.max(Size(io::copy(&mut written, &mut copy).trying_to("read the output file")?));
+    Ok(Some(copy))
+}
+
+/// Opens a file that a program left. A link could lead to the answer, and a pipe would never end.
+pub fn open_left_file(path: &Path) -> Option<File> {
+    let file = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).ok()?;
+    file.metadata().ok()?.is_file().then_some(file)
+}
+
+/// The start of a short file that a program left.
+pub fn read_left_file(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open_left_file(path)?.take(16 * 1024).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}

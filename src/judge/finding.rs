@@ -1,0 +1,41 @@
+use super::ruling::Fault;
+use crate::model::{Difference, Utterance, Verdict};
+
+/// What a limit, a comparison, a checker or an interactor says of a run.
+pub struct Finding {
+    pub verdict: Verdict,
+    pub share: f64,
+    pub message: String,
+    pub difference: Option<Difference>,
+    pub dialogue: Vec<Utterance>,
+    pub hint: Option<&'static str>,
+}
+
+impl Finding {
+    pub fn new(verdict: Verdict, message: String) -> Self {
+        Self {
+            verdict,
+            share: f64::from(verdict == Verdict::Ac),
+            message,
+            difference: None,
+            dialogue: Vec::new(),
+            hint: None,
+        }
+    }
+
+    /// `share` is from 0 to 1.
+    pub fn of_share(share: f64, message: String) -> Self {
+        let verdict = match share {
+            1.0.. => Verdict::Ac,
+            ..=0.0 => Verdict::Wa,
+            _ => Verdict::Pa,
+        };
+        Self { share, ..Self::new(verdict, message) }
+    }
+}
+
+impl From<Fault> for Finding {
+    fn from(fault: Fault) -> Self {
+        Self::new(fault.verdict, fault.message)
+    }
+}

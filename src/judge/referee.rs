@@ -1,0 +1,155 @@
+//! The protocols of checkers and interactors: what they are given, and what their endings mean.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use super::file_io::read_left_file;
+use super::finding::Finding;
+use super::ruling::Allowance;
+use super::{Data, symptoms};
+use crate::compile::Runnable;
+use crate::error::{Context, Result};
+use crate::exec::{Command, Exit, Outcome};
+use crate::files;
+use crate::model::{Protocol, Referee, Verdict};
+use crate::text::{clip, escape_lines};
+
+const FEEDBACK: &str = "feedback";
+const MESSAGE_LINES: usize = 10;
+
+pub fn allowance(referee: &Referee) -> Allowance {
+    Allowance { time: referee.time_limit, ..Allowance::HELPER }
+}
+
+/// One run of a referee, in its own folder.
+pub struct Stage<'a> {
+    referee: &'a Referee,
+    program: &'a Runnable,
+    command: Command,
+    pub folder: PathBuf,
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(referee: &'a Referee, program: &'a Runnable, folder: PathBuf) -> Self {
+        Self { referee, program, command: program.command(allowance(referee).memory), folder }
+    }
+
+    /// Adds a file to the arguments. Data that has no path gets one in the folder.
+    pub fn pass(&mut self, data: &Data, name: &str) -> Result<()> {
+        let path = match data.path().filter(|path| path.is_file()) {
+            Some(path) => path.to_owned(),
+            None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
+        };
+        self.command.arg(&path).readable.push(path.into());
+        Ok(())
+    }
+
+    pub fn pass_feedback_folder(&mut self) -> Result<()> {
+        let folder = self.folder.join(FEEDBACK).join("");
+        self.command.arg(&folder);
+        std::fs::create_dir(&folder).on_path("make", &folder)
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = self.command.clone();
+        command.words.extend(self.referee.helper.args.iter().map(Into::into));
+        command
+    }
+
+    /// The referee's judgement, or why there is none.
+    pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Finding, String> {
+        let fault = allowance(self.referee).fault(outcome, self.program.language());
+        let code = match (outcome.exit, fault) {
+            (Exit::Code(code), None) => code,
+            // An uncaught exception ends Python and Java with status 1, which would otherwise mean WA.
+            (Exit::Code(code), Some(fault))
+                if fault.verdict == Verdict::Re
+                    && outcome.kill.is_none()
+                    && !symptoms::is_uncaught(&outcome.stderr, code) =>
+            {
+                code
+            }
+            (_, fault) => {
+                return Err(fault
+                    .map(|fault| format!("{}: {}", fault.verdict.meaning(), fault.message))
+                    .unwrap_or_default());
+            }
+        };
+        let said = message(&outcome.stderr);
+        let mut finding = match self.referee.protocol {
+            Protocol::Testlib => testlib(code, said)?,
+            Protocol::Kattis => self.kattis(code, said)?,
+            Protocol::Cms => {
+                cms(code, &stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default(), &said)?
+            }
+        };
+        if finding.message.is_empty() && finding.verdict != Verdict::Ac {
+            finding.message = "no reason was given".to_owned();
+        }
+        Ok(finding)
+    }
+
+    fn kattis(&self, code: i32, stderr: String) -> Result<Finding, String> {
+        let feedback = |name: &str| read_left_file(&self.folder.join(FEEDBACK).join(name));
+        let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
+            .into_iter()
+            .filter_map(feedback)
+            .map(|bytes| message(&bytes))
+            .filter(|text| !text.is_empty())
+            .collect();
+        messages.dedup();
+        let said = if messages.is_empty() { stderr } else { messages.join("\n") };
+        match (code, feedback("score_multiplier.txt").or_else(|| feedback("score.txt"))) {
+            (42, None) => Ok(Finding::new(Verdict::Ac, said)),
+            (42, Some(score)) => Ok(Finding::of_share(share(&String::from_utf8_lossy(&score))?, said)),
+            (43, _) => Ok(Finding::new(Verdict::Wa, said)),
+            _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
+        }
+    }
+}
+
+fn testlib(code: i32, said: String) -> Result<Finding, String> {
+    let without =
+        |prefixes: &[&str]| prefixes.iter().find_map(|prefix| said.strip_prefix(prefix)).unwrap_or(&said).to_owned();
+    match code {
+        // testlib's `_pc(n)` exits with n, which can be mistaken for any verdict.
+        _ if said.starts_with("partially correct") => {
+            Err("it uses `_pc`: give a share from 0 to 1 with `quitp`".to_owned())
+        }
+        0 => Ok(Finding::new(Verdict::Ac, without(&["ok "]))),
+        1 => Ok(Finding::new(Verdict::Wa, without(&["wrong answer "]))),
+        2 => Ok(Finding::new(Verdict::Pe, without(&["wrong output format "]))),
+        3 => Err(without(&["FAIL "])),
+        7 => {
+            let points = said.split_once("points ").ok_or("exit status 7 needs `points X` on standard error")?.1;
+            Ok(Finding::of_share(share(points)?, said.clone()))
+        }
+        _ => Err(format!(
+            "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a share"
+        )),
+    }
+}
+
+fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
+    if code != 0 {
+        return Err(format!("exit status {code}, where the cms protocol always has 0"));
+    }
+    Ok(Finding::of_share(share(&String::from_utf8_lossy(stdout))?, said.trim_start_matches("translate:").to_owned()))
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| format!("`{}` is not a share from 0 to 1", clip(&crate::text::escape(word), 40)))
+}
+
+fn message(bytes: &[u8]) -> String {
+    escape_lines(bytes.trim_ascii())
+        .lines()
+        .take(MESSAGE_LINES)
+        .map(|line| clip(line, 300))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

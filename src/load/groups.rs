@@ -1,0 +1,98 @@
+//! The `[[groups]]` entries.
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::toml_file::{TomlFile, scalar, scalars};
+use crate::error::Result;
+use crate::model::{Group, Test};
+use crate::text;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupEntry {
+    name: Spanned<Value>,
+    points: Option<Spanned<f64>>,
+    tests: Option<Spanned<Value>>,
+    depends: Option<Spanned<Value>>,
+}
+
+/// Also notes in each test which groups it belongs to.
+pub fn read(file: &TomlFile, entries: &[GroupEntry], tests: &mut [Test]) -> Result<Vec<Group>> {
+    let names = entries.iter().map(|entry| file.convert(&entry.name, scalar)).collect::<Result<Vec<_>>>()?;
+    let index_of = |name: &String| {
+        names
+            .iter()
+            .position(|known| known == name)
+            .ok_or_else(|| format!("there is no group `{name}`: use one of {}", text::list(&names)))
+    };
+    let mut groups = Vec::new();
+    for (index, (entry, name)) in entries.iter().zip(&names).enumerate() {
+        if index_of(name) != Ok(index) {
+            return Err(file
+                .error(entry.name.span(), format!("two groups are named `{name}`"))
+                .help("give each its own name")
+                .into());
+        }
+        let in_range = |points: &f64| {
+            Some(*points)
+                .filter(|points| (0.0..=1e9).contains(points))
+                .ok_or_else(|| "points must be a number that is not negative".to_owned())
+        };
+        let points = entry.points.as_ref().map_or(Ok(0.0), |points| file.convert(points, in_range))?;
+        let depends = entry.depends.as_ref().map_or(Ok(Vec::new()), |depends| {
+            file.convert(depends, |depends| scalars(depends)?.iter().map(index_of).collect())
+        })?;
+        let Some(patterns) = &entry.tests else {
+            return Err(file
+                .error(entry.name.span(), format!("the group `{name}` has no tests"))
+                .help("add patterns, as in tests = [\"small-*\"]")
+                .into());
+        };
+        file.convert(patterns, |patterns| enrol(&scalars(patterns)?, index, tests))?;
+        groups.push(Group { name: name.clone(), points, depends });
+    }
+    if let Some(index) = close_dependencies(&mut groups) {
+        return Err(file
+            .error(entries[index].name.span(), format!("the group `{}` depends on itself", names[index]))
+            .help("remove one of the `depends` that form the circle")
+            .into());
+    }
+    Ok(groups)
+}
+
+fn enrol(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
+    if patterns.is_empty() {
+        return Err("a group needs at least one test".to_owned());
+    }
+    for pattern in patterns {
+        let glob = text::glob(pattern)?;
+        let mut members = tests.iter_mut().filter(|test| glob.is_match(&test.name)).peekable();
+        if members.peek().is_none() {
+            return Err(format!(
+                "`{pattern}` matches no test: the tests are {}",
+                text::list(tests.iter().map(|test| &test.name))
+            ));
+        }
+        members.filter(|test| !test.groups.contains(&group)).for_each(|test| test.groups.push(group));
+    }
+    Ok(())
+}
+
+/// Adds indirect dependencies to the direct ones. Returns a group that turns out to depend on itself.
+pub fn close_dependencies(groups: &mut [Group]) -> Option<usize> {
+    for index in 0..groups.len() {
+        let mut next = 0;
+        while let Some(&dependency) = groups[index].depends.get(next) {
+            let further: Vec<usize> = groups[dependency]
+                .depends
+                .iter()
+                .copied()
+                .filter(|further| !groups[index].depends.contains(further))
+                .collect();
+            groups[index].depends.extend(further);
+            next += 1;
+        }
+    }
+    (0..groups.len()).find(|&index| groups[index].depends.contains(&index))
+}

@@ -1,0 +1,101 @@
+//! How a submission talks and is judged: `checker`, `interactor` and `files`.
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::programs::ProgramReader;
+use super::toml_file::{ShortOr, scalar, scalars};
+use crate::error::Result;
+use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
+use crate::units;
+
+pub type RefereeEntry = ShortOr<RefereeTable>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RefereeTable {
+    program: Spanned<String>,
+    protocol: Option<Spanned<String>>,
+    args: Option<Spanned<Value>>,
+    time_limit: Option<Spanned<Value>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FilesTable {
+    input: Option<String>,
+    output: Option<String>,
+}
+
+pub fn read(
+    programs: &ProgramReader<'_>,
+    checker: Option<&Spanned<RefereeEntry>>,
+    interactor: Option<&Spanned<RefereeEntry>>,
+    files: Option<&Spanned<FilesTable>>,
+    problem: &mut Problem,
+) -> Result<()> {
+    let file = programs.file;
+    problem.checker = checker.map(|entry| referee(programs, entry)).transpose()?;
+    problem.interactor = interactor.map(|entry| referee(programs, entry)).transpose()?;
+    problem.files = files.map(|files| file.convert(files, file_io)).transpose()?.unwrap_or_default();
+    let Some((entry, interactor)) = interactor.zip(problem.interactor.as_ref()) else { return Ok(()) };
+    let (message, help) = match interactor.protocol {
+        Protocol::Cms => ("an interactor cannot use the cms protocol", "use \"testlib\" or \"kattis\""),
+        Protocol::Kattis if checker.is_some() => {
+            ("a kattis interactor leaves nothing for a checker to read", "remove the checker")
+        }
+        _ if files.is_some() => ("an interactive problem talks through standard input and output", "remove `files`"),
+        _ => return Ok(()),
+    };
+    Err(file.error(entry.span(), message).help(help).into())
+}
+
+fn referee(programs: &ProgramReader<'_>, entry: &Spanned<RefereeEntry>) -> Result<Referee> {
+    let file = programs.file;
+    let table = match entry.get_ref() {
+        ShortOr::Table(table) => table,
+        ShortOr::Short(name) => &RefereeTable {
+            program: Spanned::new(entry.span(), file.convert(entry, |_| scalar(name))?),
+            protocol: None,
+            args: None,
+            time_limit: None,
+        },
+    };
+    Ok(Referee {
+        helper: Helper {
+            program: programs.read(&table.program, Role::Referee)?,
+            args: table.args.as_ref().map_or(Ok(Vec::new()), |args| file.convert(args, scalars))?,
+        },
+        protocol: table
+            .protocol
+            .as_ref()
+            .map_or(Ok(Protocol::Testlib), |name| file.convert(name, |name| protocol(name)))?,
+        time_limit: table.time_limit.as_ref().map_or(Ok(Referee::DEFAULT_TIME_LIMIT), |limit| {
+            file.convert(limit, |limit| units::parse_duration(&scalar(limit)?))
+        })?,
+    })
+}
+
+fn protocol(name: &str) -> Result<Protocol, String> {
+    match name.trim().to_lowercase().as_str() {
+        "testlib" => Ok(Protocol::Testlib),
+        "kattis" => Ok(Protocol::Kattis),
+        "cms" => Ok(Protocol::Cms),
+        _ => Err(format!("`{name}` is not a protocol: use testlib, kattis or cms")),
+    }
+}
+
+pub fn check_file_name(name: &str) -> Result<(), String> {
+    if name.is_empty() || name == "." || name == ".." || name.contains(['/', '\0']) {
+        return Err(format!("`{name}` is not a plain file name: use one such as \"milk.in\""));
+    }
+    Ok(())
+}
+
+fn file_io(table: &FilesTable) -> Result<FileIo, String> {
+    table.input.iter().chain(&table.output).try_for_each(|name| check_file_name(name))?;
+    if table.input == table.output {
+        return Err("`input` and `output` must name two different files".to_owned());
+    }
+    Ok(FileIo { input: table.input.clone(), output: table.output.clone() })
+}
