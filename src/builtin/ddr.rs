@@ -28,8 +28,8 @@ pub fn start() -> Stances {
 pub fn after_step(before: &Stances, pad: usize) -> Stances {
     let mut after = [[IMPOSSIBLE; 5]; 5];
     for still in (0..5).filter(|&still| still != pad) {
-        for from in 0..5 {
-            after[pad][still] = after[pad][still].min(before[from][still] + effort(from, pad));
+        for (from, with_left_on) in before.iter().enumerate() {
+            after[pad][still] = after[pad][still].min(with_left_on[still] + effort(from, pad));
             after[still][pad] = after[still][pad].min(before[still][from] + effort(from, pad));
         }
     }

@@ -36,10 +36,13 @@ pub struct Compiler<'a> {
     strict: bool,
     time_limit: Duration,
     /// By the language's address. Holding the language keeps that address its own.
-    toolchains: Mutex<HashMap<usize, (Arc<Language>, Result<Arc<Toolchain>>)>>,
+    toolchains: Mutex<HashMap<usize, Search>>,
     /// Failed builds are remembered only while the grader runs.
     refusals: Mutex<HashMap<Hash, Vec<u8>>>,
 }
+
+/// A language, and what looking for its tools gave.
+type Search = (Arc<Language>, Result<Arc<Toolchain>>);
 
 pub enum Build {
     Ready(Arc<Runnable>),

@@ -1,14 +1,15 @@
 //! Keeping the launcher small. Its peak is the least that a program it starts can be reported to use.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 
 const STRIPE: usize = 32 * 1024;
 
 /// Unmaps the pages of code that have been touched so far, and forgets the peak. Those needed come back by themselves.
 pub fn shed() {
-    let maps = fs::read_to_string("/proc/self/smaps").unwrap_or_default();
+    let Ok(maps) = File::open("/proc/self/smaps") else { return };
     let (mut current, mut unchanged) = (None, Vec::new());
-    for line in maps.lines() {
+    for line in BufReader::new(maps).lines().map_while(Result::ok) {
         let mut words = line.split_ascii_whitespace();
         match (words.next(), words.next()) {
             // Pages that the loader has relocated exist only in memory.
@@ -24,7 +25,7 @@ pub fn shed() {
         };
         // A fault maps its neighbours too, up to megabytes of them, but never past its own mapping.
         // Advising every other stripe splits the mapping into small ones.
-        for stripe in (start..end).step_by(2 * STRIPE) {
+        for stripe in (start.next_multiple_of(2 * STRIPE)..end).step_by(2 * STRIPE) {
             advise(stripe, end.min(stripe + STRIPE), libc::MADV_RANDOM);
         }
         advise(start, end, libc::MADV_DONTNEED);

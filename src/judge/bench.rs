@@ -21,12 +21,13 @@ const LEAST_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
 const DATA_FILE: &str = "data";
 
 type Once<T> = OnceLock<Result<T>>;
+type SharedBuild = Arc<Once<Arc<Runnable>>>;
 
 pub struct Bench {
     pub problem: Problem,
     /// Whether an input must pass the validators before it is used.
     validating: bool,
-    programs: Mutex<HashMap<(Program, String), Arc<Once<Arc<Runnable>>>>>,
+    programs: Mutex<HashMap<(Program, String), SharedBuild>>,
     inputs: Vec<Once<Data>>,
     answers: Vec<Once<Data>>,
 }

@@ -31,7 +31,7 @@ fn a_small_program_is_not_charged_for_the_graders_memory() {
     let place = Place::new();
     let large = "1234567\n".repeat(100_000_000 / 8);
     place.write("tests/1.in", &large).write("tests/1.out", &large).write("tests/2.in", "").write("tests/2.out", "");
-    let result = place.expect("test -c cat -j 1 -t 20", "AC");
+    let result = place.write("slow", "#!/bin/sh\nsleep 0.2\nexec cat\n").expect("test slow -j 1 -t 20", "AC");
     assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 4096, "{result}");
 }
 

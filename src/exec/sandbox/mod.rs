@@ -176,8 +176,8 @@ impl Confiner {
 impl Confinement {
     /// Runs in the child, so it must not allocate.
     pub fn enter(&mut self) -> io::Result<()> {
-        // SAFETY: the call takes two integers.
         if let Some(ruleset) = &self.ruleset
+            // SAFETY: the call takes two integers.
             && unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0
         {
             return Err(io::Error::last_os_error());
