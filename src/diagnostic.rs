@@ -62,6 +62,10 @@ impl Diagnostic {
         Self::new(Level::Note, message.into())
     }
 
+    pub fn into_warning(self) -> Self {
+        Self { level: Level::Warning, ..self }
+    }
+
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
         self.file = Some(file.as_ref().to_owned());
         self

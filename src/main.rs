@@ -11,6 +11,7 @@ mod error;
 #[allow(unsafe_code)]
 mod exec;
 mod files;
+mod inputs;
 mod judge;
 mod load;
 mod model;

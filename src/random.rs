@@ -1,5 +1,7 @@
 //! Seeded random numbers. A seed must give the same values in every release, so the range code is ours.
 
+use std::hash::{BuildHasher, RandomState};
+
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::Rng;
 
@@ -19,6 +21,29 @@ impl Random {
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
+
+    /// A number in `0..=most`.
+    #[inline]
+    pub fn up_to(&mut self, most: u128) -> u128 {
+        match u32::try_from(most) {
+            Ok(0) => 0,
+            Ok(_) => (u128::from(self.0.next_u64()) * (most + 1)) >> 64,
+            Err(_) => (u128::from(self.0.next_u64()) << 64 | u128::from(self.0.next_u64())) % (most + 1),
+        }
+    }
+
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+    }
+}
+
+/// For a search or an input that was given none. Short enough to retype.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 /// The seed of one generated test. It fits 31 bits, because generators often read it as an `int`.

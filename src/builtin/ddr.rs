@@ -3,7 +3,6 @@
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
-use crate::random::Random;
 
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
 
@@ -52,13 +51,9 @@ pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", least_effort(&read_steps(io::stdin().lock())?))
 }
 
-/// `LENGTH PATTERN`: the pattern's digits, over and over. `LENGTH random SEED`: any steps.
+/// `LENGTH PATTERN`: the pattern's digits, over and over.
 pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
     let (length, pattern): (usize, String) = (argument(args, 0, "a length")?, argument(args, 1, "a pattern")?);
-    if pattern == "random" {
-        let mut random = Random::new(argument(args, 2, "a seed")?);
-        return write_line(out, (0..length).map(|_| 1 + random.below(4)).chain([0]));
-    }
     if pattern.is_empty() || !pattern.bytes().all(|digit| (b'1'..=b'4').contains(&digit)) {
         return Err(io::Error::other("the pattern must be digits from 1 to 4"));
     }

@@ -2,10 +2,12 @@
 //! They run as child processes, under the same limits and sandbox as any other.
 
 mod ddr;
+mod ddr_explained;
 mod find_crater;
 mod flight_length;
 mod moon_route;
 mod moon_trip;
+mod moon_trip_explained;
 mod numbers;
 
 use std::io::{self, BufWriter, Write};
@@ -24,6 +26,8 @@ const PROGRAMS: &[(Role, &str, Main)] = &[
     (Role::Solution, "find-crater", find_crater::solve),
     (Role::Solution, "moon-trip", moon_trip::solve),
     (Role::Generator, "moon-trip", moon_trip::generate),
+    (Role::Explainer, "moon-trip", moon_trip_explained::explain),
+    (Role::Explainer, "ddr", ddr_explained::explain),
     (Role::Solution, "ddr", ddr::solve),
     (Role::Generator, "ddr", ddr::generate),
 ];

@@ -60,16 +60,12 @@ pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
             Some("toward") if to_go.div_ceil(2) < columns => to_go.div_ceil(2),
             // Far above, it waits at the other edge.
             Some("toward") => columns - 1 - [0, 1, 0][(to_go + 3 - (2 * columns - 2) % 3) % 3],
-            Some("random" | "dearest") => usize::MAX,
+
             _ => {
-                return Err(io::Error::other(
-                    "the shape must be random, along-left, along-right, toward-left or toward-right",
-                ));
+                return Err(io::Error::other("the shape must be along-left, along-right, toward-left or toward-right"));
             }
         };
         let cost = |column: usize| match if shape.ends_with("right") { columns - 1 - column } else { column } {
-            _ if shape == "dearest" => 100,
-            _ if from_edge == usize::MAX => 1 + random.below(100),
             distance if distance == from_edge => 1 + random.below(3),
             _ => 60 + random.below(41),
         };

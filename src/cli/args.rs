@@ -17,6 +17,7 @@ Examples:
   grader run                        judge every problem under this folder
   grader test sol.cpp -p 17485      judge your solution on a bundled problem
   grader test sol.py -p samples/    ... or on a folder of .in and .out files
+  grader stress sol.cpp -p 17485   find the smallest input that your solution gets wrong
   grader regen --check              see whether the expected outputs are current
 
 Exit status: 0 all as expected, 1 something was not, 2 could not judge, 130 interrupted.";
@@ -37,9 +38,15 @@ pub enum Command {
     Run(RunArgs),
     /// Judge your own source files, executables or a command
     Test(TestArgs),
+    /// Search for an input on which your solution fails, and shrink it
+    Stress(StressArgs),
+    /// Print one valid input
+    Gen(GenArgs),
+    /// Show how the right answer to an input comes about
+    Explain(ExplainArgs),
     /// Make generated inputs, and write expected outputs from the reference
     Regen(RegenArgs),
-    /// Check inputs against the problem's validator
+    /// Check inputs against the problem's format and validator
     Validate(ValidateArgs),
     /// Show the problems found, with their limits and test counts
     List(PathArgs),
@@ -83,6 +90,75 @@ pub struct TestArgs {
     pub target: TargetArgs,
     #[command(flatten)]
     pub selection: SelectionArgs,
+    /// Shrink the failing test, whatever its size and verdict [default: a large one, briefly, on a terminal]
+    #[arg(long, overrides_with = "no_shrink")]
+    pub shrink: bool,
+    /// Do not look for a smaller input when a large test fails
+    #[arg(long, overrides_with = "shrink")]
+    pub no_shrink: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// A source file or an executable
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Compare with this brute force, and not with the problem's reference
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// Make inputs with this program, which gets a seed as its only argument
+    #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
+    pub generator: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub rounds: Option<u32>,
+    /// Search for this long [default: 10s, or as long as --rounds take]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Keep the counterexample as a test
+    #[arg(long)]
+    pub save: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct InputArgs {
+    /// The same seed gives the same inputs [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Another constraint on the inputs, as in 'N == 5'; repeatable
+    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    pub constraints: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct GenArgs {
+    /// A problem's folder, id or alias [default: the problem that holds this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Make every size as large as the constraints allow
+    #[arg(long)]
+    pub largest: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// An input file, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// A problem's folder, id or alias [default: the problem that holds the input or this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }

@@ -47,6 +47,15 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Prints bytes for another program as they are, and for a terminal escaped.
+    pub fn show_data(&mut self, data: &[u8]) {
+        if self.is_terminal() {
+            self.show(|page| text::escape_lines(data).split('\n').for_each(|line| page.line([terminal::plain(line)])));
+        } else if self.args.format == Format::Text {
+            self.print(|| std::io::stdout().write_all(data).and_then(|()| std::io::stdout().flush()));
+        }
+    }
+
     /// Prints the JSON document, if it was asked for and there has been none.
     pub fn document<T: Serialize>(&mut self, body: impl FnOnce() -> T) {
         if self.args.format == Format::Json && !std::mem::replace(&mut self.document_printed, true) {

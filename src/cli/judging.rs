@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::Ending;
-use super::args::{JudgingArgs, RunArgs, TestArgs};
+use super::args::{Format, JudgingArgs, RunArgs, TestArgs};
 use super::console::Console;
-use crate::error::Result;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
 use crate::files;
 use crate::judge::Engine;
-use crate::model::{Event, Origin, SubmissionResult, Verdict};
+use crate::model::{Counterexample, Event, Origin, SubmissionResult, Verdict};
 use crate::report::{json, terminal};
 use crate::schedule::{self, Submission};
 use crate::workflow::{self, Environment};
@@ -68,7 +69,8 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
     let submissions = workflow::test::plan(&environment, &request)?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     let mut is_first = true;
-    let results = judge(&environment.engine_for(&submissions)?, &submissions, console, |page, submission, result| {
+    let engine = environment.engine_for(&submissions)?;
+    let results = judge(&engine, &submissions, console, |page, submission, result| {
         if !std::mem::take(&mut is_first) && !quiet {
             page.blank();
         }
@@ -83,7 +85,42 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
         }
         terminal::summary(page, result);
     })?;
+    let is_watched = console.is_terminal() && console.args.format == Format::Text && !quiet;
+    if args.shrink || (is_watched && !args.no_shrink && submissions.len() == 1) {
+        let found = submissions
+            .iter()
+            .zip(&results)
+            .map(|(submission, result)| shrink(&engine, submission, result, args.shrink, console));
+        let found: Vec<Option<Counterexample>> = found.collect();
+        console.document(|| json::results(&results).with_counterexamples(&found));
+    }
     Ok(conclude(&results, console))
+}
+
+/// The verdict stands, whatever goes wrong here.
+fn shrink(
+    engine: &Engine<'_>,
+    submission: &Submission,
+    result: &SubmissionResult,
+    was_asked: bool,
+    console: &mut Console<'_>,
+) -> Option<Counterexample> {
+    let found = workflow::stress::smaller_than_test(engine, submission, result, was_asked, &mut |event| {
+        console.progress(&event)
+    });
+    console.end_progress();
+    let found = found.unwrap_or_else(|error| {
+        if !matches!(error, Error::Cancelled) {
+            console.diagnostics.push(Diagnostic::from(error).into_warning());
+        }
+        None
+    })?;
+    console.show(|page| {
+        page.blank();
+        terminal::counterexample(page, &found);
+        terminal::explanation(page, &found);
+    });
+    Some(found)
 }
 
 fn judge(
@@ -114,10 +151,7 @@ fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, judging: &J
     let mut words: Vec<String> = match &program.origin {
         Origin::Builtin(..) => ["grader", "run"].map(String::from).into_iter().chain(problem.clone()).collect(),
         Origin::Command(_) => ["grader", "test", "-c", &program.name()].map(String::from).into(),
-        Origin::File(_) if program.name().starts_with('-') => {
-            ["grader", "test", &format!("./{}", program.name())].map(String::from).into()
-        }
-        Origin::File(_) => ["grader", "test", &program.name()].map(String::from).into(),
+        Origin::File(_) => ["grader", "test", &as_argument(program.name())].map(String::from).into(),
     };
     let problem = problem.filter(|_| !matches!(program.origin, Origin::Builtin(..)));
     for (flag, value) in [("-p", problem), ("-l", program.language.clone())] {
@@ -130,4 +164,9 @@ fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, judging: &J
         vec!["--only".to_owned(), test.to_owned()]
     });
     shell_words::join(words)
+}
+
+/// A path that cannot be taken for a flag.
+pub fn as_argument(path: String) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path }
 }

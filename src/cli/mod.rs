@@ -2,6 +2,7 @@
 
 mod args;
 mod console;
+mod inputs;
 mod judging;
 mod upkeep;
 
@@ -71,6 +72,9 @@ fn dispatch(command: &Command, console: &mut Console<'_>) -> Result<Ending> {
     match command {
         Command::Run(args) => judging::run(args, console),
         Command::Test(args) => judging::test(args, console),
+        Command::Stress(args) => inputs::stress(args, console),
+        Command::Gen(args) => inputs::generate(args, console),
+        Command::Explain(args) => inputs::explain(args, console),
         Command::Regen(args) => upkeep::regen(args, console),
         Command::Validate(args) => upkeep::validate(args, console),
         Command::List(args) => upkeep::list(args, console),

@@ -97,25 +97,40 @@ impl Bench {
     /// Runs the test's generator, without looking in the cache.
     pub fn generate(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
         match &test.recipe {
-            Some(Recipe::Program { program, args }) => {
-                let generator = self.helper(worker, program)?;
-                let ran = worker.run(
-                    &generator.command_with(args, Allowance::HELPER.memory),
-                    &Data::nothing(),
-                    &FileIo::default(),
-                    Allowance::HELPER,
-                    &worker.engine.cancel,
-                )?;
-                match Allowance::HELPER.fault(&ran.outcome, generator.language()) {
-                    Some(fault) => {
-                        let message =
-                            format!("the generator fails on {} with {}: {}", test.name, fault.verdict, fault.message);
-                        Err(self.failure_of(worker, program, &generator, &ran.outcome, message))
-                    }
-                    None => Ok(ran.output.map_or_else(Data::nothing, Data::Memory)),
-                }
-            }
+            Some(Recipe::Declared { input, seed, scale }) => Data::of_bytes(&input.generate(*seed, *scale)?),
+            Some(Recipe::Program { program, args }) => self.output_of(
+                worker,
+                program,
+                args,
+                &Data::nothing(),
+                &format!("the generator fails on {}", test.name),
+            ),
             None => Ok(Data::nothing()),
+        }
+    }
+
+    pub fn explain(&self, worker: &mut Worker<'_>, explainer: &Program, input: &Data) -> Result<String> {
+        let explanation = self.output_of(worker, explainer, &[], input, "the explainer fails")?;
+        Ok(String::from_utf8_lossy(&self.cleaned(worker, &explanation)?.bytes()?).into_owned())
+    }
+
+    fn output_of(
+        &self,
+        worker: &mut Worker<'_>,
+        program: &Program,
+        args: &[String],
+        input: &Data,
+        complaint: &str,
+    ) -> Result<Data> {
+        let helper = self.helper(worker, program)?;
+        let command = helper.command_with(args, Allowance::HELPER.memory);
+        let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
+        match Allowance::HELPER.fault(&ran.outcome, helper.language()) {
+            Some(fault) => {
+                let message = format!("{complaint} with {}: {}", fault.verdict, fault.message);
+                Err(self.failure_of(worker, program, &helper, &ran.outcome, message))
+            }
+            None => Ok(ran.output.map_or_else(Data::nothing, Data::Memory)),
         }
     }
 
@@ -156,9 +171,13 @@ impl Bench {
 
     fn generated_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
         let mut key = Key::new("generated input");
-        if let Some(Recipe::Program { program, args }) = &test.recipe {
-            key.add_hash(self.helper(worker, program)?.identity).add(format!("{args:?}"));
-        }
+        match &test.recipe {
+            Some(Recipe::Program { program, args }) => {
+                key.add_hash(self.helper(worker, program)?.identity).add(format!("{args:?}"))
+            }
+            Some(Recipe::Declared { input, seed, scale }) => key.add(format!("{:?}", (&input.format, seed, scale))),
+            None => &mut key,
+        };
         cached(worker, key.finish(), |worker| self.generate(worker, test))
     }
 
@@ -259,7 +278,7 @@ impl Bench {
         Ok((program, self.built(worker, program, &problem.profile)?))
     }
 
-    pub(super) fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
+    pub fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
         self.built(worker, program, &self.problem.helper_profile)
     }
 

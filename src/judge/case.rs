@@ -50,9 +50,12 @@ pub fn judge_test(
 impl Case<'_> {
     /// Also returns what the program printed.
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, Data)> {
-        let problem = &self.bench.problem;
-        let Run { outcome, output, finding } =
-            self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;
+        let run = self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;
+        self.conclude(worker, program, run)
+    }
+
+    pub fn conclude(self, worker: &mut Worker<'_>, program: &Runnable, run: Run) -> Result<(TestResult, Data)> {
+        let (problem, Run { outcome, output, finding }) = (&self.bench.problem, run);
         let was_checked = finding.is_none() && problem.checker.is_some() && problem.interactor.is_none();
         let finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
         match finding.verdict {

@@ -1,7 +1,7 @@
 //! The bytes of an input, an output or an answer, wherever they are kept.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +22,11 @@ pub enum Data {
 impl Data {
     pub fn nothing() -> Self {
         Self::File("/dev/null".into())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut file = exec::memory_file()?;
+        file.write_all(bytes).map(|()| Self::Memory(Arc::new(file))).trying_to("hold an input")
     }
 
     /// A file that the user named, or standard input for `-`.
@@ -55,6 +60,11 @@ impl Data {
 
     pub fn size(&self) -> Result<Size> {
         Ok(Size(self.open()?.metadata().trying_to("read a test")?.len()))
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()?.read_to_end(&mut bytes).map(|_| bytes).trying_to("read a test")
     }
 
     pub fn excerpt(&self) -> Result<Excerpt> {

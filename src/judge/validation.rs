@@ -2,15 +2,32 @@
 
 use super::ruling::Allowance;
 use super::{Bench, Data, Worker, symptoms};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::exec::Exit;
-use crate::model::{FileIo, Test, Verdict};
+use crate::model::{DeclaredInput, FileIo, Test, Verdict};
 use crate::text;
 
 impl Bench {
     /// Why the input is invalid. The diagnostic names no file yet.
     pub fn fault_in(&self, worker: &mut Worker<'_>, name: &str, input: &Data) -> Result<Option<Diagnostic>> {
+        match self
+            .problem
+            .input
+            .as_ref()
+            .map(|declared| against_format(declared, input, &format!("the input {name} is invalid")))
+        {
+            None | Some(Ok(None)) => self.validators_objection(worker, name, input),
+            Some(found) => found,
+        }
+    }
+
+    pub fn validators_objection(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+    ) -> Result<Option<Diagnostic>> {
         for validator in &self.problem.validators {
             let program = self.helper(worker, &validator.program)?;
             let command = program.command_with(&validator.args, Allowance::HELPER.memory);
@@ -46,21 +63,59 @@ impl Bench {
 
     /// Like `fault_in`, for one of the problem's tests.
     pub fn fault_in_test(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Option<Diagnostic>> {
-        Ok(self.fault_in(worker, &test.name, input)?.map(|fault| fault.in_file(self.problem.place_of(test))))
+        let mut fault = None;
+        for group in test.groups.iter().map(|&group| &self.problem.groups[group]).filter(|group| !group.is_open) {
+            if let Some(declared) = group.input.as_ref().filter(|_| fault.is_none()) {
+                fault = against_format(
+                    declared,
+                    input,
+                    &format!("the input {} is invalid for the group {}", test.name, group.name),
+                )?;
+            }
+        }
+        // What is invalid for the whole problem is not the group's concern.
+        let fault = self.fault_in(worker, &test.name, input)?.or(fault);
+        let is_on_disk = test.archive.is_none() && test.input_file.is_some();
+        Ok(fault.map(|fault| {
+            match fault.place.as_ref().filter(|_| !is_on_disk) {
+                Some(Place { line, column, .. }) => {
+                    Diagnostic::error(format!("{} (line {line}, column {column})", fault.message))
+                }
+                None => fault,
+            }
+            .in_file(self.problem.place_of(test))
+        }))
+    }
+
+    pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<()> {
+        let fault = self.unless_no_toolchain(worker, |worker| self.fault_in_test(worker, test, input))?;
+        fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
     /// A validator with no toolchain is no reason not to judge.
-    pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<()> {
-        match self.fault_in_test(worker, test, input) {
+    pub fn unless_no_toolchain(
+        &self,
+        worker: &mut Worker<'_>,
+        validate: impl FnOnce(&mut Worker<'_>) -> Result<Option<Diagnostic>>,
+    ) -> Result<Option<Diagnostic>> {
+        match validate(worker) {
             Err(Error::NoToolchain { reason, remedy }) => {
                 worker.engine.diagnostics.push(
                     Diagnostic::note(format!("the validator is skipped: {reason}"))
                         .in_file(&self.problem.source)
                         .help(remedy),
                 );
-                Ok(())
+                Ok(None)
             }
-            checked => checked?.map_or(Ok(()), |fault| Err(fault.into())),
+            checked => checked,
         }
     }
+}
+
+fn against_format(declared: &DeclaredInput, input: &Data, complaint: &str) -> Result<Option<Diagnostic>> {
+    let text = input.bytes()?;
+    Ok(declared.format.check(&text).err().map(|invalid| {
+        let place = Place::of_offset(&String::from_utf8_lossy(&text), invalid.offset);
+        Diagnostic::error(format!("{complaint}: {}", invalid.message)).at(place)
+    }))
 }

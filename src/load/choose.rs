@@ -30,8 +30,12 @@ impl Loader<'_> {
     pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<Site> {
         match asked {
             Some(asked) => self.choose_asked(asked, file),
-            None => self.choose_unasked(file),
-        }
+            None => self.choose_unasked(file)?.ok_or_else(|| {
+    let subject = file.map_or_else(|| "this folder".to_owned(), files::shown);
+    let help = "pass -p with a problem's folder, id or alias, or put tests such as 1.in and 1.out in a tests/ folder beside the file";
+    Diagnostic::error(format!("cannot tell which problem {subject} is for")).help(help).into()
+}),
+}
     }
 
     fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<Site> {
@@ -67,13 +71,13 @@ impl Loader<'_> {
         })
     }
 
-    fn choose_unasked(&self, file: Option<&Path>) -> Result<Site> {
+    pub fn choose_unasked(&self, file: Option<&Path>) -> Result<Option<Site>> {
         let here = files::working_folder();
         let mut holders: Vec<Site> =
             file.map(files::parent).into_iter().chain([here]).filter_map(Site::holding).collect();
         holders.dedup_by_key(|site| site.folder.canonicalize().ok());
         if let Some(site) = at_most_one(holders, |site| files::shown(&site.folder))? {
-            return Ok(site);
+            return Ok(Some(site));
         }
         let folder = file.map_or(here, files::parent);
         let stem = file.map(|file| files::name_of(&file.with_extension("")));
@@ -87,16 +91,12 @@ impl Loader<'_> {
                         .help("pass this folder to -p to use them"),
                 );
             }
-            return Ok(site);
+            return Ok(Some(site));
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
-            return Ok(Site::plain(tests, usize::MAX));
+            return Ok(Some(Site::plain(tests, usize::MAX)));
         }
-        if self.has_tests(folder, 1) {
-            return Ok(Site::plain(folder.to_owned(), 1));
-        }
-        let subject = file.map_or_else(|| "this folder".to_owned(), files::shown);
-        Err(Diagnostic::error(format!("cannot tell which problem {subject} is for")).help("pass -p with a problem's folder, id or alias, or put tests such as 1.in and 1.out in a tests/ folder beside the file").into())
+        Ok(self.has_tests(folder, 1).then(|| Site::plain(folder.to_owned(), 1)))
     }
 
     /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
@@ -130,7 +130,7 @@ impl Loader<'_> {
 }
 
 impl Site {
-    fn plain(folder: PathBuf, depth: usize) -> Self {
+    pub fn plain(folder: PathBuf, depth: usize) -> Self {
         Self { folder, format: Format::Tests { depth } }
     }
 }

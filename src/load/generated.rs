@@ -1,17 +1,18 @@
 //! The `[[generate]]` entries, and their place among the tests on disk.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::test_files::Found;
 use super::toml_file::scalars;
-use crate::diagnostic::Diagnostics;
 use crate::error::Result;
-use crate::model::{Recipe, Role, Test};
+use crate::inputs::Scale;
+use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
 use crate::{random, text};
 
 const MOST_GENERATED_TESTS: usize = 100_000;
@@ -25,19 +26,26 @@ pub struct GenerateEntry {
     seed: u64,
     #[serde(default)]
     keep: bool,
-    program: Spanned<String>,
+    program: Option<Spanned<String>>,
     args: Option<Spanned<Value>>,
+    r#where: Option<Spanned<Constraints>>,
 }
 
-/// All of a problem's tests, in test order.
+/// What makes an entry's inputs.
+enum Source {
+    Program(Helper),
+    Declared(Arc<DeclaredInput>),
+}
+
+/// Adds the generated tests to those that were found, and their generators to the problem.
 pub fn join(
     programs: &ProgramReader<'_>,
+    input: &InputReader<'_>,
     entries: &[GenerateEntry],
     mut found: Found,
-    folder: &Path,
-    diagnostics: &Diagnostics,
-) -> Result<Vec<Test>> {
-    let file = programs.file;
+    problem: &mut Problem,
+) -> Result<Found> {
+    let (file, folder) = (programs.file, &problem.tests_folder);
     let mut tests: BTreeMap<String, Test> =
         std::mem::take(&mut found.tests).into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in entries {
@@ -57,13 +65,15 @@ pub fn join(
                 .help(format!("a problem can generate from 1 to {MOST_GENERATED_TESTS} tests"))
                 .into());
         }
-        let program = programs.read(&entry.program, Role::Generator)?;
-        let args = entry.args.as_ref().map_or(Ok(vec!["{seed}".to_owned()]), |args| file.convert(args, arguments))?;
+        let source = Source::of(entry, programs, input)?;
+        if let Source::Program(generator) = &source
+            && generator.args.iter().any(|arg| arg.contains("{seed}"))
+            && !problem.generators.contains(generator)
+        {
+            problem.generators.push(generator.clone());
+        }
         for index in 1..=count {
             let name = format!("{base}-{index}");
-            let seed = random::test_seed(entry.seed, &base, index).to_string();
-            let args =
-                args.iter().map(|arg| arg.replace("{seed}", &seed).replace("{index}", &index.to_string())).collect();
             let mut test = match tests.remove(&name) {
                 Some(test) if test.recipe.is_some() => {
                     return Err(refuse(format!("two entries make the test `{name}`"))
@@ -86,12 +96,52 @@ pub fn join(
                     ..Test::default()
                 },
             };
-            test.recipe = Some(Recipe::Program { program: program.clone(), args });
+            test.recipe = Some(source.recipe(random::test_seed(entry.seed, &base, index), index));
             tests.insert(name, test);
         }
     }
     found.tests = tests.into_values().collect();
-    Ok(found.into_tests(diagnostics))
+    Ok(found)
+}
+
+impl Source {
+    fn of(entry: &GenerateEntry, programs: &ProgramReader<'_>, input: &InputReader<'_>) -> Result<Self> {
+        let file = programs.file;
+        let (span, message, help) = match (&entry.program, &entry.args, &entry.r#where) {
+            (Some(program), args, None) => {
+                let args = args.as_ref().map_or(Ok(vec!["{seed}".to_owned()]), |args| file.convert(args, arguments))?;
+                return Ok(Self::Program(Helper { program: programs.read(program, Role::Generator)?, args }));
+            }
+            (Some(_), _, Some(more)) => (
+                more.span(),
+                "`where` cannot steer a program",
+                "remove `program` to generate from [input], or pass `args`",
+            ),
+            (None, Some(args), _) => {
+                (args.span(), "there is no `program` for these `args`", "name one, or steer [input] with `where`")
+            }
+            (None, None, more) => match input.narrowed(more.as_ref())? {
+                Some(input) => return Ok(Self::Declared(input)),
+                None => (
+                    entry.name.span(),
+                    "nothing makes these tests",
+                    "name a `program`, or declare the format in an [input] table",
+                ),
+            },
+        };
+        Err(file.error(span, message).help(help).into())
+    }
+
+    fn recipe(&self, seed: u64, index: usize) -> Recipe {
+        match self {
+            Self::Declared(input) => Recipe::Declared {
+                input: input.clone(),
+                seed,
+                scale: if index == 1 { Scale::LARGEST } else { Scale::ANY },
+            },
+            Self::Program(generator) => generator.recipe(seed, index),
+        }
+    }
 }
 
 fn arguments(value: &Value) -> Result<Vec<String>, String> {

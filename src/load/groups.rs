@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::input::{Constraints, InputReader};
 use super::toml_file::{TomlFile, scalar, scalars};
 use crate::error::Result;
 use crate::model::{Group, Test};
@@ -14,11 +15,17 @@ pub struct GroupEntry {
     name: Spanned<Value>,
     points: Option<Spanned<f64>>,
     tests: Option<Spanned<Value>>,
+    r#where: Option<Spanned<Constraints>>,
     depends: Option<Spanned<Value>>,
 }
 
 /// Also notes in each test which groups it belongs to.
-pub fn read(file: &TomlFile, entries: &[GroupEntry], tests: &mut [Test]) -> Result<Vec<Group>> {
+pub fn read(
+    file: &TomlFile,
+    input: &InputReader<'_>,
+    entries: &[GroupEntry],
+    tests: &mut [Test],
+) -> Result<Vec<Group>> {
     let names = entries.iter().map(|entry| file.convert(&entry.name, scalar)).collect::<Result<Vec<_>>>()?;
     let index_of = |name: &String| {
         names
@@ -43,14 +50,19 @@ pub fn read(file: &TomlFile, entries: &[GroupEntry], tests: &mut [Test]) -> Resu
         let depends = entry.depends.as_ref().map_or(Ok(Vec::new()), |depends| {
             file.convert(depends, |depends| scalars(depends)?.iter().map(index_of).collect())
         })?;
-        let Some(patterns) = &entry.tests else {
-            return Err(file
-                .error(entry.name.span(), format!("the group `{name}` has no tests"))
-                .help("add patterns, as in tests = [\"small-*\"]")
-                .into());
-        };
-        file.convert(patterns, |patterns| enrol(&scalars(patterns)?, index, tests))?;
-        groups.push(Group { name: name.clone(), points, depends });
+        let input = input.narrowed(entry.r#where.as_ref())?.filter(|_| entry.r#where.is_some());
+        match &entry.tests {
+            Some(patterns) => file.convert(patterns, |patterns| enrol(&scalars(patterns)?, index, tests))?,
+            None if input.is_some() => {}
+            None => {
+                let help = "add patterns, as in tests = [\"small-*\"], or constraints, as in where = [\"N <= 6\"]";
+                return Err(file
+                    .error(entry.name.span(), format!("the group `{name}` has no tests"))
+                    .help(help)
+                    .into());
+            }
+        }
+        groups.push(Group { name: name.clone(), points, depends, input, is_open: entry.tests.is_none() });
     }
     if let Some(index) = close_dependencies(&mut groups) {
         return Err(file

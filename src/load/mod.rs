@@ -6,6 +6,7 @@ mod choose;
 mod discover;
 mod generated;
 mod groups;
+mod input;
 pub mod lock;
 mod problem_toml;
 mod programs;

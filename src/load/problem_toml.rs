@@ -8,6 +8,7 @@ use toml::{Spanned, Value};
 
 use super::generated::{self, GenerateEntry};
 use super::groups::{self, GroupEntry};
+use super::input::{InputReader, InputTable};
 use super::programs::ProgramReader;
 use super::referees::{self, FilesTable, RefereeEntry};
 use super::settings::Settings;
@@ -40,6 +41,7 @@ struct ProblemFile {
     binary: bool,
     tests: Option<Spanned<String>>,
     reference: Option<Spanned<String>>,
+    explainer: Option<Spanned<String>>,
     validator: Option<Spanned<String>>,
     checker: Option<Spanned<RefereeEntry>>,
     interactor: Option<Spanned<RefereeEntry>>,
@@ -47,6 +49,7 @@ struct ProblemFile {
     groups: Vec<GroupEntry>,
     solutions: BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
     generate: Vec<GenerateEntry>,
+    input: Option<InputTable>,
 }
 
 #[derive(Deserialize, Default)]
@@ -94,6 +97,9 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
 
     let programs = ProgramReader { file, profile: problem.profile.clone() };
     problem.reference = parsed.reference.as_ref().map(|name| programs.read(name, Role::Solution)).transpose()?;
+    problem.explainer = parsed.explainer.as_ref().map(|name| programs.read(name, Role::Explainer)).transpose()?;
+    let input = InputReader::new(file, parsed.input.as_ref())?;
+    problem.input = input.declared.clone();
     if let Some(name) = &parsed.validator {
         problem.validators.push(Helper { program: programs.read(name, Role::Validator)?, args: Vec::new() });
     }
@@ -110,8 +116,9 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
         None => usual_tests_folder(folder, &problem.id)?,
     };
     let found = test_files::find(loader, &problem.tests_folder)?;
-    problem.tests = generated::join(&programs, &parsed.generate, found, &problem.tests_folder, loader.diagnostics)?;
-    problem.groups = groups::read(file, &parsed.groups, &mut problem.tests)?;
+    problem.tests =
+        generated::join(&programs, &input, &parsed.generate, found, &mut problem)?.into_tests(loader.diagnostics);
+    problem.groups = groups::read(file, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
     problem.lock = lock::read(&problem.tests_folder)?;
     Ok(problem)

@@ -102,7 +102,7 @@ impl TomlFile {
                 u32::from(pasted)
             ),
             None if message.contains("escape") || message.contains("unicode") => {
-                "write paths with / between folders".to_owned()
+                "put text with backslashes in 'single quotes', and write paths with / between folders".to_owned()
             }
             None if message.contains("recurs") => "arrays and tables may nest 80 deep at most".to_owned(),
             None if line.starts_with('[') && message.contains("expected a sequence") => {

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Comparison, Expectation, Language, Profile, Tolerance};
+use super::{CompareMode, Comparison, DeclaredInput, Expectation, Language, Profile, Tolerance};
 use crate::files::{self, Hash};
+use crate::inputs::Scale;
 use crate::units::Size;
 
 #[derive(Clone, Debug)]
@@ -28,7 +29,11 @@ pub struct Problem {
     pub binary: bool,
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
+    pub input: Option<Arc<DeclaredInput>>,
+    /// Those that give another input for each `{seed}` in their arguments.
+    pub generators: Vec<Helper>,
     pub validators: Vec<Helper>,
+    pub explainer: Option<Program>,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     pub files: FileIo,
@@ -85,6 +90,7 @@ pub enum Role {
     Generator,
     Validator,
     Referee,
+    Explainer,
 }
 
 #[derive(Clone, Debug)]
@@ -94,10 +100,18 @@ pub struct Solution {
 }
 
 /// One of the problem's programs, with the arguments that it always gets.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Helper {
     pub program: Program,
     pub args: Vec<String>,
+}
+
+impl Helper {
+    /// For a generator.
+    pub fn recipe(&self, seed: u64, index: usize) -> Recipe {
+        let filled = |arg: &String| arg.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
+        Recipe::Program { program: self.program.clone(), args: self.args.iter().map(filled).collect() }
+    }
 }
 
 /// A checker or an interactor.
@@ -133,6 +147,10 @@ pub struct Group {
     pub points: f64,
     /// Every group that it depends on, directly or not.
     pub depends: Vec<usize>,
+    /// What its tests keep to.
+    pub input: Option<Arc<DeclaredInput>>,
+    /// Whether it has every test that keeps to `input`, which only reading the tests can tell.
+    pub is_open: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -152,6 +170,7 @@ pub struct Test {
 #[derive(Clone, Debug)]
 pub enum Recipe {
     Program { program: Program, args: Vec<String> },
+    Declared { input: Arc<DeclaredInput>, seed: u64, scale: Scale },
 }
 
 /// An answer that `regen` wrote, and the input that it is for.
@@ -179,7 +198,10 @@ impl Problem {
             binary: false,
             reference: None,
             solutions: Vec::new(),
+            input: None,
+            generators: Vec::new(),
             validators: Vec::new(),
+            explainer: None,
             checker: None,
             interactor: None,
             files: FileIo::default(),
@@ -197,6 +219,11 @@ impl Problem {
     /// An interactor that has the last word needs no answer to compare with.
     pub fn uses_answers(&self) -> bool {
         self.interactor.is_none() || self.checker.is_some()
+    }
+
+    /// Whether anything says which inputs are valid.
+    pub fn has_rules(&self) -> bool {
+        self.input.is_some() || !self.validators.is_empty()
     }
 
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {

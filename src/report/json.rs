@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::diagnostic::Diagnostic;
 use crate::files::shown;
 use crate::model::{
-    Change, Checkup, Expectation, GroupResult, Problem, SubmissionResult, TestResult, Validation, Verdict,
+    Change, Checkup, Counterexample, Expectation, GroupResult, Problem, Stressed, SubmissionResult, TestResult,
+    Validation, Verdict,
 };
 
 const SCHEMA: u32 = 1;
@@ -47,6 +48,8 @@ struct Submission<'a> {
     memory_limit_kib: u64,
     groups: Vec<Value>,
     tests: Vec<Test<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counterexample: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +65,17 @@ struct Test<'a> {
 
 pub fn results(results: &[SubmissionResult]) -> Results<'_> {
     Results { results: results.iter().map(submission).collect() }
+}
+
+impl Results<'_> {
+    /// One for each result, in the same order.
+    pub fn with_counterexamples(mut self, found: &[Option<Counterexample>]) -> Self {
+        self.results
+            .iter_mut()
+            .zip(found)
+            .for_each(|(result, found)| result.counterexample = found.as_ref().map(counterexample));
+        self
+    }
 }
 
 fn submission(result: &SubmissionResult) -> Submission<'_> {
@@ -83,11 +97,36 @@ fn submission(result: &SubmissionResult) -> Submission<'_> {
         memory_limit_kib: result.limits.memory.in_kib(),
         groups: result.groups.iter().map(group).collect(),
         tests: result.tests.iter().map(test).collect(),
+        counterexample: None,
     }
 }
 
 fn group(group: &GroupResult) -> Value {
     json!({ "name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score) })
+}
+
+pub fn stressed(stressed: &Stressed) -> Value {
+    json!({
+        "seed": stressed.seed,
+        "rounds": stressed.rounds,
+        "uncompared_rounds": stressed.uncompared,
+        "counterexample": stressed.counterexample.as_ref().map(counterexample),
+        "saved": stressed.saved.as_deref().map(shown),
+    })
+}
+
+fn counterexample(found: &Counterexample) -> Value {
+    let (failure, text) = (&found.failure, String::from_utf8_lossy);
+    json!({
+        "input": text(&failure.input),
+        "expected": failure.expected.as_deref().map(text),
+        "output": text(&failure.output),
+        "verdict": failure.result.verdict,
+        "message": failure.result.message,
+        "original": text(&found.original),
+        "validated": found.is_validated,
+        "explanation": found.explanation,
+    })
 }
 
 pub fn validations(validations: &[Validation]) -> Value {

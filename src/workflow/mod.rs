@@ -2,9 +2,13 @@
 
 pub mod audit;
 pub mod doctor;
+pub mod explain;
+pub mod generate;
+mod grouping;
 pub mod init;
 pub mod regen;
 pub mod run;
+pub mod stress;
 pub mod test;
 pub mod validate;
 
@@ -112,7 +116,7 @@ impl<'a> Environment<'a> {
                 .help(format!("the tests are {names}"))
                 .into());
         }
-        Ok(problems)
+        problems.into_iter().filter_map(|problem| grouping::fill(self, problem).transpose()).collect()
     }
 }
 

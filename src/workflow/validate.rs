@@ -17,10 +17,10 @@ pub fn validate(
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Validation>> {
     let mut problem = environment.problem_of_input(asked, inputs.first().map(PathBuf::as_path))?;
-    if problem.validators.is_empty() {
+    if !problem.has_rules() {
         return Err(Diagnostic::error("this problem has no rules to check inputs against")
             .in_file(&problem.source)
-            .help("name a `validator` in problem.toml")
+            .help("declare an [input] table or name a `validator` in problem.toml")
             .into());
     }
     if inputs.is_empty() {

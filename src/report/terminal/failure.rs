@@ -32,24 +32,28 @@ pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun:
         }
         page.line([label("rerun"), plain(rerun(&test.name))]);
     } else if result.verdict == Verdict::Ce {
-        page.line([verdict(result.verdict), plain(": the compiler said")]);
-        let lines: Vec<&str> = result.message.lines().collect();
-        // Warnings can push the first error off the screen.
-        let first_error = lines
-            .iter()
-            .position(|line| line.contains("error"))
-            .filter(|&first| !verbose && first > COMPILER_LINES / 2)
-            .unwrap_or(0);
-        let shown: Vec<&&str> =
-            lines[first_error..].iter().take(if verbose { usize::MAX } else { COMPILER_LINES }).collect();
-        for line in &shown {
-            page.line([plain("  "), plain(crate::text::clip(line, page.width * 2 - 2))]);
-        }
-        if shown.len() < lines.len() {
-            page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);
-        }
-        hint(page, result.hint.as_deref());
+        compile_error(page, &result.message, result.hint.as_deref(), verbose);
     }
+}
+
+pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbose: bool) {
+    page.line([verdict(Verdict::Ce), plain(": the compiler said")]);
+    let lines: Vec<&str> = message.lines().collect();
+    // Warnings can push the first error off the screen.
+    let first_error = lines
+        .iter()
+        .position(|line| line.contains("error"))
+        .filter(|&first| !verbose && first > COMPILER_LINES / 2)
+        .unwrap_or(0);
+    let shown: Vec<&&str> =
+        lines[first_error..].iter().take(if verbose { usize::MAX } else { COMPILER_LINES }).collect();
+    for line in &shown {
+        page.line([plain("  "), plain(crate::text::clip(line, page.width * 2 - 2))]);
+    }
+    if shown.len() < lines.len() {
+        page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);
+    }
+    hint(page, advice);
 }
 
 fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
@@ -71,12 +75,6 @@ fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
             (!output.whole || output.text.lines().count() > OUTPUT_LINES).then(|| format!("… {} in all", output.size));
         page.labelled("output", output.text.lines().take(OUTPUT_LINES).map(str::to_owned).chain(more));
     }
-    for Utterance { by_submission, line } in &evidence.dialogue {
-        page.clipped([
-            label(if *by_submission { "you" } else { "judge" }),
-            styled(if *by_submission { BOLD } else { DIM }, line),
-        ]);
-    }
     let stderr_lines = if verbose {
         usize::MAX
     } else if evidence.difference.is_some() || evidence.output.is_some() || !evidence.dialogue.is_empty() {
@@ -84,6 +82,17 @@ fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
     } else {
         8
     };
+    afterword(page, evidence, stderr_lines);
+}
+
+/// What follows the input and the outputs.
+pub fn afterword(page: &mut Page, evidence: &Evidence, stderr_lines: usize) {
+    for Utterance { by_submission, line } in &evidence.dialogue {
+        page.clipped([
+            label(if *by_submission { "you" } else { "judge" }),
+            styled(if *by_submission { BOLD } else { DIM }, line),
+        ]);
+    }
     page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));
     hint(page, evidence.hint.as_deref());
 }

@@ -7,18 +7,20 @@ use crate::units::{show_limit, show_score, show_time};
 
 /// The submission, the problem that was picked for it, and the limits in force.
 pub fn heading(page: &mut Page, problem: &Problem, result: &SubmissionResult) {
+    heading_of(page, problem, &result.submission, &result.language_title, result.limits);
+}
+
+pub fn heading_of(page: &mut Page, problem: &Problem, submission: &str, language: &str, in_force: Limits) {
     let title = if problem.about.title.is_empty() { String::new() } else { format!(" ({})", problem.about.title) };
     let name = if problem.source.is_dir() {
         format!("the tests in {}", crate::files::shown(&problem.folder))
     } else {
         problem.id.clone()
     };
-    page.line([styled(BOLD, &result.submission), plain(" on "), styled(BOLD, name), plain(title)]);
-    let bonus = if result.limits == problem.limits { "" } else { " with bonuses" };
-    page.line([styled(
-        DIM,
-        format!("{} · {}{bonus} · {} profile", result.language_title, limits(result.limits), problem.profile.name),
-    )]);
+    let on = problem.source.exists().then(|| [plain(" on "), styled(BOLD, name), plain(title)]);
+    page.line([styled(BOLD, submission)].into_iter().chain(on.into_iter().flatten()));
+    let bonus = if in_force == problem.limits { "" } else { " with bonuses" };
+    page.line([styled(DIM, format!("{} · {}{bonus} · {} profile", language, limits(in_force), problem.profile.name))]);
 }
 
 fn limits(limits: Limits) -> String {

@@ -1,10 +1,13 @@
 //! Spreading builds and tests over worker threads. Workers never print: events reach the caller's thread.
 
+mod crew;
+
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
+pub use self::crew::Crew;
 use crate::cancel::{self, Cancel};
 use crate::compile::{self, Build, Runnable};
 use crate::error::{Error, Result};

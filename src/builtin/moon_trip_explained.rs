@@ -1,0 +1,49 @@
+//! The moon trip's table, and a cheapest route drawn on the grid.
+
+use std::io::{self, Write};
+
+use super::moon_route::Trip;
+use super::moon_trip::{Arrivals, IMPOSSIBLE};
+
+const MOST_ROWS: usize = 100;
+const MOST_COLUMNS: usize = 20;
+
+pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
+    let trip = Trip::read(io::stdin().lock())?;
+    let route = trip.cheapest_route();
+    if trip.fuel.len() > MOST_ROWS || trip.fuel[0].len() > MOST_COLUMNS {
+        let columns: Vec<String> = route.iter().map(|column| (column + 1).to_string()).collect();
+        writeln!(out, "The table is drawn for up to {MOST_ROWS} rows and {MOST_COLUMNS} columns.")?;
+        return writeln!(
+            out,
+            "A cheapest route takes {} fuel. Its column in each row:\n{}",
+            trip.total(&route),
+            columns.join(" ")
+        );
+    }
+
+    writeln!(out, "Least fuel on arriving from the upper left, from above, from the upper right (X: impossible)")?;
+    let cell = |arrivals: &Arrivals| {
+        arrivals.map(|fuel| if fuel == IMPOSSIBLE { "X".to_owned() } else { fuel.to_string() }).join(",")
+    };
+    let cells: Vec<Vec<String>> = trip.least.iter().map(|row| row.iter().map(cell).collect()).collect();
+    let width = |column: usize| cells.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
+    for row in &cells {
+        let line: String = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column))).collect();
+        writeln!(out, "  {}", line.trim_end())?;
+    }
+
+    let costs: Vec<String> = route.iter().zip(&trip.fuel).map(|(&column, row)| row[column].to_string()).collect();
+    writeln!(out, "\nA cheapest route: {} = {}", costs.join(" + "), trip.total(&route))?;
+    for (index, row) in trip.fuel.iter().enumerate() {
+        let marked = |(column, fuel): (usize, &u32)| {
+            if column == route[index] { format!("{:>6}", format!("[{fuel}]")) } else { format!("{fuel:>5} ") }
+        };
+        writeln!(out, "{}", row.iter().enumerate().map(marked).collect::<String>().trim_end())?;
+        if let Some(&next) = route.get(index + 1) {
+            // Halfway between the last digits of the two cells.
+            writeln!(out, "{:>1$}", ["↙", "↓", "↘"][next + 1 - route[index]], 3 * (route[index] + next) + 5)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! Whether a table keeps the rules.
+
+use super::graphs;
+use super::range::{ABSENT, Range};
+use super::schema::{Derivation, Field, Form, Rule, Schema, ScopeId, Shape, SlotId};
+use super::table::{Holder, Path, Row, Table, are_present};
+use super::{read, write};
+
+pub struct Violation {
+    pub path: Path,
+    pub row: usize,
+    /// The value to point at.
+    pub slot: Option<SlotId>,
+
+    pub message: String,
+}
+
+/// Whether it keeps the rules, and its text reads back as it is.
+pub fn accepts(schema: &Schema, input: &Table) -> bool {
+    // Only a terminator can make a text mean something else.
+    let has_terminators = schema.scopes.iter().any(|scope| !scope.terminator.is_empty());
+    violation(schema, input).is_none()
+        && (!has_terminators || read::table(schema, &write::text(schema, input)).is_ok_and(|read| read == *input))
+}
+
+pub fn violation(schema: &Schema, input: &Table) -> Option<Violation> {
+    let mut found = in_table(schema, 0, input, None, &mut schema.nothing_known())?;
+    found.path.reverse();
+    Some(found)
+}
+
+fn in_table(schema: &Schema, id: ScopeId, table: &Table, holder: Holder<'_>, known: &mut [Range]) -> Option<Violation> {
+    let scope = &schema.scopes[id];
+    for index in 0..table.rows {
+        Row { schema, scope: id, table, index, holder }.load(known);
+        let broken = broken_rule(&scope.rules, known).map(|rule| (rule, of_rule(schema, rule, known, index)));
+        // A total that is off usually comes from a value that is, and that one is the better to report.
+        let is_about_a_total = |rule: &Rule| rule.slots.iter().any(|&slot| schema.slots[slot].column.is_none());
+        if broken.as_ref().is_none_or(|(rule, _)| is_about_a_total(rule)) {
+            for (place, (&inner, children)) in scope.children.iter().zip(&table.children).enumerate() {
+                if !children[index].columns.is_empty() || !children[index].children.is_empty() {
+                    if let Some(mut found) = in_table(schema, inner, &children[index], Some((table, index)), known) {
+                        found.path.push((index, place));
+                        return Some(found);
+                    }
+                }
+            }
+        }
+        if let Some((_, found)) = broken {
+            return Some(found);
+        }
+    }
+    scope.shapes.iter().find_map(|shape| of_shape(schema, shape, table, known))
+}
+
+#[inline]
+pub fn broken_rule<'a>(rules: &'a [Rule], known: &[Range]) -> Option<&'a Rule> {
+    rules.iter().find(|rule| are_present(&rule.slots, known) && !rule.condition.holds(known))
+}
+
+#[cold]
+pub fn of_rule(schema: &Schema, rule: &Rule, known: &[Range], row: usize) -> Violation {
+    let shown = |&slot: &SlotId| {
+        let mut text = Vec::new();
+        write::value(&mut text, &schema.slots[slot].kind, known[slot].low);
+        format!("{} = {}", schema.slots[slot].name, String::from_utf8_lossy(&text))
+    };
+    let values = rule.slots.iter().map(shown).collect::<Vec<_>>().join(", ");
+    let message = match rule.source {
+        Some(source) => format!("`{}` does not hold: {values}", schema.constraints[source]),
+        None => format!("{}: {values}", rule.meaning),
+    };
+    let home = schema.home_of(&rule.slots);
+    let is_own = |slot: &&SlotId| schema.slots[**slot].scope == home && schema.slots[**slot].column.is_some();
+    let is_total = |&slot: &SlotId| matches!(schema.derivation(slot), Some(Derivation::Sum { .. }));
+    let slot = rule.slots.iter().rev().find(is_own).copied().filter(|_| !rule.slots.iter().any(is_total));
+    Violation { path: Path::new(), row, slot, message }
+}
+
+fn of_shape(schema: &Schema, shape: &Shape, table: &Table, known: &[Range]) -> Option<Violation> {
+    let slot_of = |field: &Field| if let Field::Value(slot) = field { Some(*slot) } else { None };
+    let (row, slot, reason) = match &shape.form {
+        Form::Distinct(keys) => (repeated_row(schema, keys, table)?, slot_of(&keys[0]), "this came before".to_owned()),
+        Form::Permutation(slot) => {
+            let mut seen = vec![false; table.rows + 1];
+            let is_repeat = |&value: &i128| value != ABSENT && std::mem::replace(&mut seen[value as usize], true);
+            (
+                table.columns[schema.column(*slot)].iter().position(is_repeat)?,
+                Some(*slot),
+                "this came before".to_owned(),
+            )
+        }
+        Form::Sorted { key, falling } => {
+            let keys = || (0..table.rows).filter_map(|row| Some((row, table.key(schema, key, row)?)));
+            let is_out_of_order = |(a, b): &((usize, &[i128]), (usize, &[i128]))| a.1 != b.1 && (a.1 > b.1) != *falling;
+            (keys().zip(keys().skip(1)).find(is_out_of_order)?.1.0, slot_of(key), "this is out of order".to_owned())
+        }
+        Form::Symmetric(inner) => {
+            let line = |row: usize| table.key(schema, &Field::Child(*inner), row).unwrap_or_default();
+            let differs = |row: usize| (0..row).position(|column| line(row)[column] != line(column)[row]);
+            (0..table.rows).find_map(|row| match line(row).len() == table.rows {
+                true => Some((row, None, format!("column {} differs from its mirror image", differs(row)? + 1))),
+                false => Some((row, None, "the grid is not square".to_owned())),
+            })?
+        }
+        Form::Graph { property, ends, vertices } => {
+            let [from, to] = ends.map(|slot| &table.columns[schema.column(slot)]);
+            let vertices = vertices.as_ref().map_or(0, |vertices| vertices.range(known).low);
+            let (row, reason) = graphs::fault(*property, from, to, vertices)?;
+            (row, Some(ends[0]), reason)
+        }
+    };
+    let message = format!("`{}` does not hold: {reason}", schema.constraints[shape.source]);
+    Some(Violation { path: Path::new(), row, slot, message })
+}
+
+fn repeated_row(schema: &Schema, keys: &[Field], table: &Table) -> Option<usize> {
+    if let [Field::Value(slot)] = keys {
+        let values = table.columns[schema.column(*slot)].iter().zip(0..);
+        return first_repeat(values.filter(|(value, _)| **value != ABSENT).map(|(value, row)| (*value, row)).collect());
+    }
+    let key_of = |row: usize| keys.iter().map(|key| table.key(schema, key, row)).collect::<Option<Vec<_>>>();
+    first_repeat((0..table.rows).filter_map(|row| Some((key_of(row)?, row))).collect())
+}
+
+/// The first row whose key an earlier row has too.
+pub fn first_repeat<K: Ord>(mut keyed: Vec<(K, usize)>) -> Option<usize> {
+    keyed.sort_unstable();
+    keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1).min()
+}

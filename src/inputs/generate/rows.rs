@@ -1,0 +1,302 @@
+//! Making a table's rows keep the rules.
+
+use std::collections::HashSet;
+
+use super::spread::{Spread, uniform};
+use super::totals::Budget;
+use super::{MOST_VALUES, Made, Maker, PATIENCE, Stop};
+use crate::inputs::range::{ABSENT, Range};
+use crate::inputs::schema::{Derivation, Field, Form, Kind, Rule, ScopeId, SlotId};
+use crate::inputs::solve::{if_possible, propagate, settle};
+use crate::inputs::table::{Holder, Row, Table, are_present, is_chosen};
+
+/// For a size that the constraints leave open, such as the number of cases.
+const OPEN_SIZE: i128 = 20;
+/// Until this attempt at a row, the values that a shape proposed are kept.
+const LOYAL_ATTEMPTS: usize = 6;
+const ROW_ATTEMPTS: usize = 12;
+
+/// What is the same for all the rows of a table.
+struct Frame<'a> {
+    scope: ScopeId,
+    /// The known ranges before any row is begun.
+    start: Vec<Range>,
+    /// The rules that those ranges do not already keep.
+    rules: Vec<&'a Rule>,
+    budgets: Vec<Budget<'a>>,
+    /// For each `distinct`: its keys, and those of the rows so far.
+    seen: Vec<(&'a [Field], HashSet<Vec<i128>>)>,
+    /// How many values may lie under one row.
+    room: i128,
+    /// Where rules tie a row to the one before: whether values creep up or down, to leave space for the rows to come.
+    creeps_up: Option<bool>,
+}
+
+impl<'a> Maker<'a> {
+    pub(super) fn table(&mut self, id: ScopeId, holder: Holder<'_>, room: i128) -> Made<Table> {
+        let (scope, mut table) = (&self.schema.scopes[id], Table::empty(self.schema, id));
+        let rows = scope.count.range(&self.known).low;
+        if rows <= 0 {
+            return Ok(table);
+        }
+        self.values += rows.min(MOST_VALUES + 1) * scope.stored.len().max(1) as i128;
+        if self.values > MOST_VALUES {
+            return Err(Stop::TooLarge);
+        }
+        let mut frame = self.frame(id, rows, room)?;
+        (table.rows, table.columns) = (rows as usize, self.wishes(id, rows as usize)?);
+        table.children.iter_mut().for_each(|children| children.resize(rows as usize, Table::default()));
+
+        let is_whole =
+            |slot: SlotId, column: &Vec<i128>| column[0] != ABSENT && self.schema.slots[slot].guard.is_empty();
+        let is_free = frame.rules.is_empty() && frame.budgets.is_empty() && scope.children.is_empty();
+        let is_done = is_free
+            && frame.seen.iter().all(|(keys, _)| keys.len() == 1)
+            && scope.stored.iter().zip(&table.columns).all(|(&slot, column)| is_whole(slot, column));
+        if !is_done {
+            (0..table.rows).try_for_each(|index| self.row(&mut frame, &mut table, index, holder))?;
+        }
+        self.arrange(id, &mut table);
+        Ok(table)
+    }
+
+    fn frame(&mut self, id: ScopeId, rows: i128, room: i128) -> Made<Frame<'a>> {
+        let (schema, scope) = (self.schema, &self.schema.scopes[id]);
+        scope.slots().for_each(|slot| self.known[slot] = self.plan.ranges[slot]);
+        let applicable = self.plan.rules[id].iter().filter(|rule| are_present(&rule.slots, &self.known));
+        let mut rules: Vec<&Rule> = applicable.collect();
+        let own = |rule: &'a Rule| rule.slots.iter().filter(|&&slot| schema.slots[slot].scope == id);
+        let is_everywhere = |&slot: &SlotId| schema.slots[slot].guard.is_empty() && schema.slots[slot].column.is_some();
+        let (general, special): (Vec<&Rule>, Vec<&Rule>) = rules.iter().partition(|rule| own(rule).all(is_everywhere));
+        if !propagate(&general, &mut self.known) {
+            return Err(Stop::Stuck);
+        }
+        // A bound on one alternative's value. If it cannot hold, rows take the other alternatives.
+        for rule in special
+            .into_iter()
+            .filter(|rule| own(rule).count() == 1 && own(rule).all(|&slot| schema.slots[slot].column.is_some()))
+        {
+            if_possible(&mut self.known, |known| propagate(&[rule], known));
+        }
+        rules.retain(|rule| !rule.condition.holds(&self.known));
+
+        let looks_back = scope.derived.iter().any(|(_, derivation)| matches!(derivation, Derivation::Previous(_)));
+        let keys = scope
+            .shapes
+            .iter()
+            .filter_map(|shape| if let Form::Distinct(keys) = &shape.form { Some(keys.as_slice()) } else { None });
+        Ok(Frame {
+            scope: id,
+            start: self.known.clone(),
+            rules,
+            budgets: self.budgets(id, rows),
+            seen: keys.map(|keys| (keys, HashSet::new())).collect(),
+            room: room / rows,
+            creeps_up: (looks_back && self.random.one_in(2)).then(|| !self.random.one_in(3)),
+        })
+    }
+
+    fn row(&mut self, frame: &mut Frame<'a>, table: &mut Table, index: usize, holder: Holder<'_>) -> Made<()> {
+        // The last of many different rows take many tries to find.
+        let (most, values) = (ROW_ATTEMPTS + if frame.seen.is_empty() { 0 } else { 8 * table.rows }, self.values);
+        for attempt in 0..if frame.scope == 0 { 1 } else { most } {
+            self.vary(frame.scope, table, index, attempt);
+            match self.attempt(frame, table, index, holder, attempt) {
+                Ok(()) if self.is_new(frame, table, index) => {
+                    frame.budgets.iter_mut().for_each(|budget| budget.spend(&self.known));
+                    return Ok(());
+                }
+                Ok(()) | Err(Stop::Stuck) if frame.scope != 0 && self.wasted <= PATIENCE => {
+                    self.wasted += usize::from(attempt >= 64)
+                        + (std::mem::replace(&mut self.values, values) - values) as usize / 8;
+                    if attempt == 1 && !self.scale.is_largest {
+                        self.schema.scopes[frame.scope].children.iter().for_each(|&child| self.even_out(child));
+                    }
+                }
+                failed => return failed.and(Err(Stop::Stuck)),
+            }
+        }
+        self.wasted += most;
+        Err(Stop::Stuck)
+    }
+
+    /// A narrow spread may be what makes a table come out the same each time.
+    fn even_out(&mut self, scope: ScopeId) {
+        for &slot in &self.schema.scopes[scope].stored {
+            self.moods[slot] = (Spread::Uniform, super::Order::AsDrawn);
+        }
+    }
+
+    /// Changes a row's wishes for another attempt, in ways that keep the shapes.
+    fn vary(&mut self, id: ScopeId, table: &mut Table, index: usize, attempt: usize) {
+        let scope = &self.schema.scopes[id];
+        if attempt == 0 {
+            return;
+        }
+        if let Some([from, to]) = scope.edge_ends().map(|ends| ends.map(|end| self.schema.column(end))) {
+            (table.columns[from][index], table.columns[to][index]) =
+                (table.columns[to][index], table.columns[from][index]);
+        }
+        for (&slot, column) in scope.stored.iter().zip(&mut table.columns) {
+            if self.schema.is_distinct(slot) {
+                column.swap(index, index + self.random.below(table.rows - index));
+            }
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        frame: &Frame<'a>,
+        table: &mut Table,
+        index: usize,
+        holder: Holder<'_>,
+        attempt: usize,
+    ) -> Made<()> {
+        let (schema, scope) = (self.schema, &self.schema.scopes[frame.scope]);
+        self.begin(frame, table, index, holder, attempt);
+        let is_plain = attempt == 0 && frame.budgets.is_empty() && frame.creeps_up.is_none();
+        if !(is_plain && self.wishes_hold(frame, table, index)) {
+            self.solve(frame, table, index, attempt)?;
+        }
+
+        if scope.stored.iter().any(|&slot| self.plan.is_size[slot] && !schema.is_length(slot)) && frame.scope != 0 {
+            self.change_moods(Some(frame.scope));
+        }
+        for (place, &child) in scope.children.iter().enumerate() {
+            table.children[place][index] = Table::default();
+            if is_chosen(&schema.scopes[child].guard, &self.known) {
+                table.children[place][index] = self.table(child, Some((table, index)), frame.room)?;
+                self.close_totals(child, &frame.rules, table, index)?;
+            }
+        }
+        scope.stored.iter().zip(&mut table.columns).for_each(|(&slot, column)| column[index] = self.known[slot].low);
+        Ok(())
+    }
+
+    /// Picks the row's alternatives, and leaves open the slots that they have.
+    fn begin(&mut self, frame: &Frame<'a>, table: &Table, index: usize, holder: Holder<'_>, attempt: usize) {
+        let schema = self.schema;
+        self.known.copy_from_slice(&frame.start);
+        for slot in schema.scopes[frame.scope].slots() {
+            self.known[slot] = match schema.slots[slot].kind {
+                _ if !is_chosen(&schema.slots[slot].guard, &self.known) => Range::only(ABSENT),
+                Kind::Pick(_) if attempt == 0 => Range::only(table.columns[schema.column(slot)][index]),
+                Kind::Pick(_) => Range::only(uniform(&mut self.random, self.known[slot])),
+                _ => continue,
+            };
+        }
+        Row { schema, scope: frame.scope, table, index, holder }.load_surroundings(&mut self.known);
+    }
+
+    fn wishes_hold(&mut self, frame: &Frame<'a>, table: &Table, index: usize) -> bool {
+        let stored = || self.schema.scopes[frame.scope].stored.iter().zip(&table.columns);
+        let mut wished = self.known.clone();
+        for (&slot, column) in stored().filter(|(slot, _)| self.known[**slot].low != ABSENT) {
+            if column[index] == ABSENT {
+                return false;
+            }
+            wished[slot] = Range::only(column[index]);
+        }
+        let holds = frame.rules.iter().all(|rule| !are_present(&rule.slots, &wished) || rule.condition.holds(&wished));
+        if holds {
+            self.known = wished;
+        }
+        holds
+    }
+
+    fn solve(&mut self, frame: &Frame<'a>, table: &Table, index: usize, attempt: usize) -> Made<()> {
+        let (schema, rules, rows_left) = (self.schema, frame.rules.as_slice(), (table.rows - index) as i128);
+        if !frame.budgets.iter().all(|budget| budget.allow(rows_left, &mut self.known))
+            || !propagate(rules, &mut self.known)
+        {
+            return Err(Stop::Stuck);
+        }
+        for budget in &frame.budgets {
+            if_possible(&mut self.known, |known| budget.share(rows_left, known) && propagate(rules, known));
+        }
+
+        let is_fixed = |slot: SlotId| schema.is_distinct(slot) || schema.is_edge_end(slot);
+        let mut slots = schema.scopes[frame.scope].stored.clone();
+        if !self.scale.is_largest {
+            self.random.shuffle(&mut slots);
+        }
+        slots.sort_by_key(|&slot| {
+            (!self.plan.is_size[slot], !is_fixed(slot), !schema.is_sorted(slot), self.known[slot].is_open())
+        });
+        for slot in slots {
+            let (range, wish) = (self.known[slot], table.columns[schema.column(slot)][index]);
+            let is_loyal = is_fixed(slot) && wish != ABSENT && range.low != ABSENT && attempt < LOYAL_ATTEMPTS;
+            let value = match frame.creeps_up {
+                _ if is_loyal => wish,
+                _ if range.value().is_some() => continue,
+                _ if self.plan.is_size[slot] => self.size(slot, frame),
+                _ if range.is_open() => return Err(Stop::Unbounded(slot)),
+                Some(is_up) => {
+                    let step = uniform(
+                        &mut self.random,
+                        Range::new(0, range.width() / rows_left / table.columns.len() as i128),
+                    );
+                    if is_up { range.low + step } else { range.high - step }
+                }
+                None if attempt == 0 && range.contains(wish) => wish,
+                None if attempt < 2 => self.draw(slot)?,
+                None => uniform(&mut self.random, range),
+            };
+            let is_settled = settle(slot, value, rules, &mut self.known);
+            if !is_settled || (is_loyal && self.known[slot].low != wish) {
+                return Err(Stop::Stuck);
+            }
+        }
+        Ok(())
+    }
+
+    fn size(&mut self, slot: SlotId, frame: &Frame<'a>) -> i128 {
+        let mut range = self.known[slot].meet(Range::from(0));
+        let cap = self.scale.size_cap.map_or(range.high, i128::from);
+        range.high = range.nearest(if range.is_open() { cap.min(range.low + OPEN_SIZE) } else { cap });
+        let mut roomy = self.known.clone();
+        roomy[slot] = range;
+        let fits = !range.is_empty() && self.plan.cells[frame.scope].narrow(Range::up_to(frame.room), &mut roomy);
+        range.high = if fits { roomy[slot].high } else { range.low };
+        match self.random.below(8) {
+            _ if self.scale.is_largest => range.high,
+            0 => range.low,
+            1..=3 => range.high,
+            4..=5 => Spread::Digits.draw(&mut self.random, range),
+            _ => uniform(&mut self.random, range),
+        }
+    }
+
+    fn is_new(&self, frame: &mut Frame<'a>, table: &Table, index: usize) -> bool {
+        let key = |fields: &[Field]| {
+            fields
+                .iter()
+                .map(|field| table.key(self.schema, field, index))
+                .collect::<Option<Vec<_>>>()
+                .map(|parts| parts.join(&ABSENT))
+        };
+        let keys: Vec<Option<Vec<i128>>> = frame.seen.iter().map(|(fields, _)| key(fields)).collect();
+        if frame.seen.iter().zip(&keys).any(|((_, seen), key)| key.as_ref().is_some_and(|key| seen.contains(key))) {
+            return false;
+        }
+        frame.seen.iter_mut().zip(keys).for_each(|((_, seen), key)| seen.extend(key));
+        true
+    }
+
+    /// The shapes that are easier to reach once all rows are there.
+    fn arrange(&self, id: ScopeId, table: &mut Table) {
+        for shape in &self.schema.scopes[id].shapes {
+            match &shape.form {
+                Form::Sorted { key, falling } => {
+                    let mut rows: Vec<usize> = (0..table.rows).collect();
+                    let rising =
+                        |a: &usize, b: &usize| table.key(self.schema, key, *a).cmp(&table.key(self.schema, key, *b));
+                    rows.sort_by(|a, b| if *falling { rising(b, a) } else { rising(a, b) });
+                    table.select(&rows);
+                }
+                Form::Symmetric(line) => table.mirror(self.schema.scopes[*line].place),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Keeping sums and counts within their constraints.
+
+use super::spread::uniform;
+use super::{Made, Maker, Stop};
+use crate::inputs::expr::Expr;
+use crate::inputs::range::Range;
+use crate::inputs::schema::{Derivation, Rule, ScopeId, SlotId};
+use crate::inputs::solve::{propagate, settle};
+use crate::inputs::table::{Row, Table, are_present};
+
+/// A sum that the rows of a table could break.
+pub struct Budget<'a> {
+    term: &'a Expr,
+    slots: Vec<SlotId>,
+    /// What one row can add.
+    each: Range,
+    /// What the rows still to come must add.
+    left: Range,
+    /// How many times its even share a row may take. Without it, the first rows take all.
+    greed: Option<i128>,
+}
+
+impl Budget<'_> {
+    /// Narrows a row to what leaves the others a way to finish.
+    pub fn allow(&self, rows_left: i128, known: &mut [Range]) -> bool {
+        !are_present(&self.slots, known)
+            || self.term.narrow(self.left.minus(self.each.times(Range::only(rows_left - 1))), known)
+    }
+
+    pub fn share(&self, rows_left: i128, known: &mut [Range]) -> bool {
+        let Some(greed) = self.greed.filter(|_| are_present(&self.slots, known)) else { return true };
+        let even = self.left.over(Range::only(rows_left));
+        let (spare_above, spare_below) = (even.high - self.each.low, self.each.high - even.low);
+        self.term.narrow(Range::new(self.each.high - greed * spare_below, self.each.low + greed * spare_above), known)
+    }
+
+    pub fn spend(&mut self, known: &[Range]) {
+        if are_present(&self.slots, known) {
+            self.left = self.left.minus(self.term.range(known));
+        }
+    }
+}
+
+impl<'a> Maker<'a> {
+    pub(super) fn budgets(&mut self, id: ScopeId, rows: i128) -> Vec<Budget<'a>> {
+        let schema = self.schema;
+        let totals = schema.scopes[id].parent.iter().flat_map(|&holder| &schema.scopes[holder].derived);
+        let budget = |(total, derivation): &'a (SlotId, Derivation)| match derivation {
+            Derivation::Sum { scope, term } if *scope == id => {
+                let (slots, mut each, left) = (term.slots(), term.range(&self.known), self.known[*total]);
+                if slots.iter().any(|&slot| !schema.slots[slot].guard.is_empty()) {
+                    each = each.hull(Range::only(0));
+                }
+                let possible = each.times(Range::only(rows));
+                (left.meet(possible) != possible).then(|| {
+                    let greed = if self.scale.is_largest {
+                        Some(1)
+                    } else {
+                        [None, Some(1), Some(2), Some(2)][self.random.below(4)]
+                    };
+                    Budget { term, slots, each, left, greed }
+                })
+            }
+            _ => None,
+        };
+        totals.filter_map(budget).collect()
+    }
+
+    /// Once a row's table of the scope `child` is made: works out the totals over it.
+    pub(super) fn close_totals(
+        &mut self,
+        child: ScopeId,
+        rules: &[&Rule],
+        table: &mut Table,
+        index: usize,
+    ) -> Made<()> {
+        let (schema, place) = (self.schema, self.schema.scopes[child].place);
+        let holder = schema.scopes[child].parent.unwrap_or(0);
+        let mut wanted: Vec<(SlotId, i128, usize)> = Vec::new();
+        for &(total, ref derivation) in &schema.scopes[holder].derived {
+            if let Derivation::Count { slot, value } = *derivation
+                && schema.child_toward(holder, slot) == child
+            {
+                let found = table.children[place][index]
+                    .values(schema, child, slot)
+                    .iter()
+                    .filter(|&&found| found == value)
+                    .count() as i128;
+                let wish = if self.known[total].contains(found) {
+                    found
+                } else {
+                    uniform(&mut self.random, self.known[total])
+                };
+                settle(total, wish, rules, &mut self.known).then_some(()).ok_or(Stop::Stuck)?;
+                wanted.push((slot, value, self.known[total].low as usize));
+            }
+        }
+        for of_slot in wanted.chunk_by(|a, b| a.0 == b.0) {
+            let (slot, inner) = (of_slot[0].0, &mut table.children[place][index]);
+            let mut values = inner.values(schema, child, slot);
+            self.plant(slot, &mut values, of_slot)?;
+            inner.set_values(schema, child, slot, &values);
+        }
+        for &(total, ref derivation) in &schema.scopes[holder].derived {
+            if let Derivation::Sum { scope, term } = derivation
+                && *scope == child
+            {
+                let sum = Row { schema, scope: holder, table, index, holder: None }.sum(child, term, &mut self.known);
+                self.known[total] = self.known[total].meet(sum);
+                (!self.known[total].is_empty() && propagate(rules, &mut self.known))
+                    .then_some(())
+                    .ok_or(Stop::Stuck)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Changes random values until each wanted one is there as often as it should be.
+    fn plant(&mut self, slot: SlotId, values: &mut [i128], wanted: &[(SlotId, i128, usize)]) -> Made<()> {
+        let mut missing: Vec<(i128, usize)> = wanted.iter().map(|&(_, value, count)| (value, count)).collect();
+        let mut places: Vec<usize> = (0..values.len()).collect();
+        self.random.shuffle(&mut places);
+        let (mut surplus, mut others) = (Vec::new(), Vec::new());
+        for place in places {
+            match missing.iter_mut().find(|(value, _)| *value == values[place]) {
+                Some((_, 0)) => surplus.push(place),
+                Some((_, count)) => *count -= 1,
+                None => others.push(place),
+            }
+        }
+        for &(value, count) in &missing {
+            for _ in 0..count {
+                values[surplus.pop().or_else(|| others.pop()).ok_or(Stop::Stuck)?] = value;
+            }
+        }
+        let range = values
+            .iter()
+            .fold(self.known[slot], |range, &value| range.hull(Range::only(value)))
+            .meet(self.plan.ranges[slot]);
+        for place in surplus {
+            let mut drawn = std::iter::repeat_with(|| uniform(&mut self.random, range)).take(64);
+            values[place] = drawn.find(|drawn| missing.iter().all(|(value, _)| value != drawn)).ok_or(Stop::Stuck)?;
+        }
+        Ok(())
+    }
+}

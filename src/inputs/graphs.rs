@@ -1,0 +1,80 @@
+//! The properties of edge lists.
+
+use std::collections::HashMap;
+
+use super::check::first_repeat;
+use super::range::ABSENT;
+use super::schema::Property;
+
+/// Which vertices have been joined.
+pub struct Components(Vec<usize>);
+
+impl Components {
+    pub fn new(vertices: usize) -> Self {
+        Self((0..vertices).collect())
+    }
+
+    /// The least vertex that it is joined to.
+    pub fn leader(&mut self, mut vertex: usize) -> usize {
+        while self.0[vertex] != vertex {
+            self.0[vertex] = self.0[self.0[vertex]];
+            vertex = self.0[vertex];
+        }
+        vertex
+    }
+
+    /// False if they were joined already.
+    pub fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.leader(a), self.leader(b));
+        self.0[a.max(b)] = a.min(b);
+        a != b
+    }
+}
+
+/// The row to point at, and what is wrong. Where `vertices` matters, the ends are known to be from 1 to it.
+pub fn fault(property: Property, from: &[i128], to: &[i128], vertices: i128) -> Option<(usize, String)> {
+    let edges =
+        || (0..from.len()).map(|row| (row, from[row], to[row])).filter(|edge| edge.1 != ABSENT && edge.2 != ABSENT);
+    let last = from.len().saturating_sub(1);
+    match property {
+        Property::Simple => match edges().find(|(_, from, to)| from == to) {
+            Some((row, ..)) => Some((row, "this edge is a loop".to_owned())),
+            None => first_repeat(edges().map(|(row, a, b)| ((a.min(b), a.max(b)), row)).collect())
+                .map(|row| (row, "this edge came before".to_owned())),
+        },
+        Property::Tree | Property::Connected if (edges().count() as i128) < vertices - 1 => {
+            Some((last, format!("{vertices} vertices need at least {} edges", vertices - 1)))
+        }
+        Property::Tree | Property::Connected => {
+            let mut components = Components::new(vertices.max(0) as usize + 1);
+            let mut spare = edges().filter(|&(_, from, to)| !components.join(from as usize, to as usize));
+            match (spare.next(), spare.count()) {
+                (Some((row, ..)), _) if property == Property::Tree => {
+                    Some((row, "this edge closes a cycle".to_owned()))
+                }
+                _ => (1..=vertices.max(0) as usize)
+                    .find(|&vertex| components.leader(vertex) != 1)
+                    .map(|vertex| (last, format!("no path joins the vertices 1 and {vertex}"))),
+            }
+        }
+        Property::Acyclic => {
+            // For each vertex: the edges into it that are left, and the ends of those out of it.
+            let mut graph: HashMap<i128, (usize, Vec<i128>)> = HashMap::new();
+            for (_, from, to) in edges() {
+                graph.entry(from).or_default().1.push(to);
+                graph.entry(to).or_default().0 += 1;
+            }
+            let mut free: Vec<i128> =
+                graph.iter().filter(|(_, (into, _))| *into == 0).map(|(vertex, _)| *vertex).collect();
+            while let Some((_, onward)) = free.pop().and_then(|vertex| graph.remove(&vertex)) {
+                for to in onward {
+                    let into = &mut graph.entry(to).or_default().0;
+                    *into -= 1;
+                    free.extend((*into == 0).then_some(to));
+                }
+            }
+            let (row, ..) = edges().find(|(_, from, _)| graph.contains_key(from))?;
+            Some((row, "this edge is on a cycle, or comes after one".to_owned()))
+        }
+    }
+}

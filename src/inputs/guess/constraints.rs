@@ -1,0 +1,92 @@
+//! The constraints that all the inputs at hand keep. Shrinking within them is likely to stay valid.
+
+use std::collections::BTreeSet;
+
+use super::layout::{Draft, alphabet};
+use crate::inputs::schema::{Kind, SlotId};
+use crate::inputs::table::Table;
+use crate::inputs::{InputFormat, check, read, write};
+
+/// With fewer values than this, an order or a pattern among them may be chance.
+const ENOUGH_VALUES: usize = 6;
+
+/// A guess that `is_bold` keeps to the kinds and signs of the values, and to nothing else.
+pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Option<InputFormat> {
+    let (format, mut constraints) = (InputFormat::new(&draft.format, &draft.kinds(text, samples)).ok()?, Vec::new());
+    let schema = &format.schema;
+    let read = |text: &str| read::valid_table(schema, text.as_bytes()).ok();
+    let inputs: Vec<Table> =
+        [read(text)?].into_iter().chain(samples.iter().filter_map(|sample| read(sample))).collect();
+    let mut integers = Vec::new();
+    let mut alphabets = Vec::new();
+    for (id, slot) in schema.slots.iter().enumerate().filter(|(_, slot)| slot.column.is_some()) {
+        let values: Vec<i128> = inputs.iter().flat_map(|input| input.values(schema, 0, id)).collect();
+        let (least, most) = (values.iter().copied().min().unwrap_or(0), values.iter().copied().max().unwrap_or(0));
+        match &slot.kind {
+            Kind::Character(all) => alphabets.push(alphabet(
+                &slot.name,
+                values.iter().map(|&index| all[index as usize]).collect::<BTreeSet<_>>().into_iter(),
+            )),
+            Kind::Number { decimals } => {
+                let [least, most] = [least.min(i128::from(!is_bold)), most].map(|bound| {
+                    let mut text = Vec::new();
+                    write::number(&mut text, bound, *decimals);
+                    String::from_utf8_lossy(&text).into_owned()
+                });
+                constraints.push(format!("{least} <= {} <= {most}", slot.name));
+                integers.extend((*decimals == 0).then(|| Column {
+                    slot: id,
+                    name: &slot.name,
+                    count: values.len(),
+                    most: values.iter().copied().max().unwrap_or(0),
+                }));
+            }
+            Kind::Word(_) | Kind::Pick(_) => {}
+        }
+    }
+    // Checked on the tables as they were read, so the alphabets are narrowed only afterwards.
+    for relation in relations(draft, &format, &integers).into_iter().filter(|_| !is_bold) {
+        let alone = format.narrowed(std::slice::from_ref(&relation));
+        if alone.is_ok_and(|alone| inputs.iter().all(|input| check::violation(&alone.schema, input).is_none())) {
+            constraints.push(relation);
+        }
+    }
+    constraints.extend(alphabets.into_iter().filter(|alphabet| !alphabet.ends_with("[]")));
+    format.narrowed(&constraints).ok()
+}
+
+struct Column<'a> {
+    slot: SlotId,
+    name: &'a str,
+    count: usize,
+    most: i128,
+}
+
+/// Those that are worth checking.
+fn relations(draft: &Draft, format: &InputFormat, integers: &[Column<'_>]) -> Vec<String> {
+    let (schema, mut relations) = (&format.schema, Vec::new());
+    let is_ample = |name: &str| integers.iter().any(|column| column.name == name && column.count >= ENOUGH_VALUES);
+    let is_bound = |bound: &Column<'_>, column: &Column<'_>| {
+        let is_around =
+            schema.slots[bound.slot].scope != schema.slots[column.slot].scope || format.plan.is_size[bound.slot];
+        bound.slot < column.slot && is_around && 3 * column.most >= bound.most && !schema.is_length(bound.slot)
+    };
+    for column @ Column { name, count, most, .. } in integers.iter().filter(|column| !format.plan.is_size[column.slot])
+    {
+        let bounds: Vec<&str> =
+            integers.iter().filter(|bound| is_bound(bound, column)).map(|bound| bound.name).collect();
+        relations.extend(bounds.iter().map(|bound| format!("{name} <= {bound}")));
+        if is_ample(name) {
+            relations.extend([format!("sorted({name})"), format!("permutation({name})")]);
+            // Few values from a wide range differ by chance.
+            relations.extend(((count * count) as i128 > 4 * most).then(|| format!("distinct({name})")));
+        }
+        for (from, to) in draft.pairs.iter().filter(|(from, to)| to == name && is_ample(from)) {
+            relations.extend([format!("{from} <= {to}"), format!("{from} != {to}")]);
+            relations.extend(bounds.iter().flat_map(|vertices| {
+                [format!("connected({from}, {to}, {vertices})"), format!("simple({from}, {to})")]
+            }));
+        }
+    }
+    relations
+}

@@ -1,0 +1,258 @@
+//! The formats that a text could have. A number that equals how many tokens or lines follow is taken to count them.
+
+use std::collections::BTreeSet;
+
+use crate::inputs::read::number;
+
+const MOST_DRAFTS: usize = 3000;
+const MOST_STEPS: usize = 10;
+const MOST_STEPS_IN_A_CASE: usize = 6;
+/// A line with more tokens than this is an array.
+const MOST_NAMES: usize = 8;
+
+struct Line<'a> {
+    tokens: Vec<&'a str>,
+    is_integers: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub format: String,
+    /// Each with the name of its length, if it has one.
+    pub strings: Vec<(String, Option<String>)>,
+    reals: Vec<(String, usize)>,
+    unprinted_counts: Vec<String>,
+    /// Neighbours in a repeated line.
+    pub pairs: Vec<(String, String)>,
+    /// The numbers so far that could count something, and whether they do.
+    numbers: Vec<(String, usize, bool)>,
+    names: usize,
+    score: i32,
+}
+
+/// The likeliest first. Those for inputs of several cases are made from the first case, and may not fit the rest.
+pub fn drafts(text: &str) -> Vec<Draft> {
+    let (lines, mut found) = (lines_of(text), Vec::new());
+    Draft::default().extend(&lines, MOST_STEPS, false, &mut found);
+    found.sort_by_key(|draft| -draft.score);
+    found
+}
+
+fn lines_of(text: &str) -> Vec<Line<'_>> {
+    let tokens = text.lines().map(|line| line.split_ascii_whitespace().collect::<Vec<_>>());
+    tokens.map(|tokens| Line { is_integers: tokens.iter().all(|token| is_integer(token)), tokens }).collect()
+}
+
+fn is_integer(token: &str) -> bool {
+    number(token.as_bytes(), 0).is_some()
+}
+
+impl Draft {
+    /// Any lines of any tokens, with nothing counting them.
+    pub fn of_any_lines(text: &str) -> Self {
+        let mut draft = Self::default();
+        let (rows, length, name) = (draft.unprinted(), draft.unprinted(), draft.value(&lines_of(text), None));
+        Self { format: format!("repeat {rows} {{ {name}[{length}] }}"), ..draft }
+    }
+
+    /// The constraints without which it cannot be read. Its strings may hold any character of these texts.
+    pub fn kinds(&self, text: &str, samples: &[String]) -> Vec<String> {
+        let texts = [text].into_iter().chain(samples.iter().map(String::as_str)).filter(|_| !self.strings.is_empty());
+        let mut is_seen = [false; 128];
+        let is_new = |&c: &char| is_seen.get_mut(c as usize).is_none_or(|is_seen| !std::mem::replace(is_seen, true));
+        let characters: BTreeSet<char> =
+            texts.flat_map(str::chars).filter(is_new).filter(|c| !c.is_whitespace()).collect();
+        let alphabets = self.strings.iter().map(|(name, _)| alphabet(name, characters.iter().copied()));
+        let lengths =
+            self.strings.iter().filter_map(|(name, length)| Some(format!("len({name}) == {}", length.as_ref()?)));
+        let reals = self.reals.iter().map(|(name, decimals)| format!("real({name}, {decimals})"));
+        alphabets
+            .chain(lengths)
+            .chain(reals)
+            .chain(self.unprinted_counts.iter().map(|name| format!("0 <= {name}")))
+            .collect()
+    }
+
+    fn extend(&self, lines: &[Line<'_>], steps: usize, is_in_a_case: bool, found: &mut Vec<Self>) {
+        if is_in_a_case && !self.format.ends_with("{\n") {
+            found.push(Self { format: format!("{}}}\n", self.format), ..self.clone() });
+        } else if lines.is_empty() {
+            found.push(self.clone());
+        }
+        if lines.is_empty() || steps == 0 || found.len() > MOST_DRAFTS {
+            return;
+        }
+        let mut go_on = |draft: Self, used: usize| draft.extend(&lines[used..], steps - 1, is_in_a_case, found);
+        for (counted, count, rows) in self.counts(|rows| (1..=lines.len()).contains(&rows)) {
+            for (draft, line) in counted.patterns(&lines[..rows], true) {
+                go_on(draft.with(&format!("repeat {count} {{ {line} }}")), rows);
+            }
+        }
+        for (draft, line) in self.patterns(&lines[..1], false) {
+            go_on(draft.with(&line), 1);
+        }
+        if is_in_a_case {
+            return;
+        }
+        for (mut draft, line) in self.patterns(lines, true).into_iter().filter(|_| lines.len() > 1) {
+            let rows = draft.unprinted();
+            go_on(draft.with(&format!("repeat {rows} {{ {line} }}")), lines.len());
+        }
+        for (counted, count, _) in
+            self.counts(|cases| (1..=lines.len() / 2).contains(&cases)).into_iter().filter(|_| steps == MOST_STEPS - 1)
+        {
+            counted.with(&format!("repeat {count} {{")).extend(lines, MOST_STEPS_IN_A_CASE, true, found);
+        }
+    }
+
+    fn with(mut self, line: &str) -> Self {
+        self.format = format!("{}{line}\n", self.format);
+        self
+    }
+
+    /// Each way to spell a count that `fits`: the draft with that number in use, the spelling, and the count.
+    fn counts(&self, fits: impl Fn(usize) -> bool) -> Vec<(Self, String, usize)> {
+        let mut ways = Vec::new();
+        for (index, (name, value, is_used)) in self.numbers.iter().enumerate() {
+            for less in (0..=1.min(*value)).filter(|less| fits(value - less)) {
+                let mut draft = self.clone();
+                draft.numbers[index].2 = true;
+                // A count of one is as likely to be chance.
+                draft.score += if value - less < 2 {
+                    1
+                } else if *is_used {
+                    4
+                } else {
+                    6
+                } - 2 * less as i32;
+                ways.push((draft, format!("{name}{}", ["", "-1"][less]), value - less));
+            }
+        }
+        ways
+    }
+
+    /// Each line of a format that all these lines could have.
+    fn patterns(&self, lines: &[Line<'_>], is_repeated: bool) -> Vec<(Self, String)> {
+        let width = Some(lines[0].tokens.len()).filter(|&width| lines.iter().all(|line| line.tokens.len() == width));
+        let mut ways = Vec::new();
+        let mut add = |mut draft: Self, score: i32, line: &dyn Fn(&mut Self) -> String| {
+            draft.score += score;
+            let line = line(&mut draft);
+            ways.push((draft, line));
+        };
+        for (counted, count, _) in self.counts(|count| Some(count) == width) {
+            add(counted, 0, &|draft| format!("{}[{count}]", draft.value(lines, None)));
+        }
+        if lines.iter().all(|line| line.tokens.first().is_some_and(|first| first.parse() == Ok(line.tokens.len() - 1)))
+        {
+            add(self.clone(), if width.is_some_and(|width| width < 4) { -1 } else { 4 }, &|draft| {
+                let count = draft.name();
+                format!("{count} {}[{count}]", draft.value(lines, None))
+            });
+        }
+        match width {
+            Some(width @ 1..=MOST_NAMES) => add(self.clone(), -(width as i32) / 4, &|draft| {
+                draft.names_of(&lines.iter().collect::<Vec<_>>(), 0, is_repeated)
+            }),
+            None => {
+                let firsts: BTreeSet<&str> =
+                    lines.iter().map(|line| line.tokens.first().copied().unwrap_or("\"")).collect();
+                let starting = |first: &str| lines.iter().filter(|line| line.tokens[0] == first).collect::<Vec<_>>();
+                let is_even = |lines: Vec<&Line<'_>>| {
+                    lines
+                        .iter()
+                        .all(|line| line.tokens.len() == lines[0].tokens.len() && line.tokens.len() <= MOST_NAMES)
+                };
+                if firsts.len() <= MOST_NAMES
+                    && firsts.iter().all(|first| !first.contains('"'))
+                    && firsts.iter().all(|first| is_even(starting(first)))
+                {
+                    add(self.clone(), -2, &|draft| {
+                        let alternatives = firsts
+                            .iter()
+                            .map(|first| format!("\"{first}\" {}", draft.names_of(&starting(first), 1, true)));
+                        format!("choice {{ {} }}", alternatives.collect::<Vec<_>>().join(" | "))
+                    });
+                }
+            }
+            _ => {}
+        }
+        let is_terminated = lines
+            .iter()
+            .all(|line| line.tokens.iter().position(|token| *token == "0") == Some(line.tokens.len().wrapping_sub(1)));
+        if width != Some(1) {
+            add(self.clone(), if is_terminated { -1 } else { -6 }, &|draft| {
+                let (name, count) = (draft.value(lines, None), draft.unprinted());
+                format!("{name}[{count}]{}", if is_terminated { " 0" } else { "" })
+            });
+        }
+        ways
+    }
+
+    fn names_of(&mut self, lines: &[&Line<'_>], first: usize, is_repeated: bool) -> String {
+        let names: Vec<String> =
+            (first..lines[0].tokens.len()).map(|column| self.value(lines.iter().copied(), Some(column))).collect();
+        if is_repeated {
+            self.pairs.extend(names.windows(2).map(|pair| (pair[0].clone(), pair[1].clone())));
+        } else {
+            let is_string = |name: &String| self.strings.iter().any(|(string, _)| string == name);
+            let numbers = names.iter().zip(&lines[0].tokens).filter(|(name, _)| !is_string(name));
+            let numbers: Vec<_> = numbers
+                .filter_map(|(name, token)| Some((name.clone(), token.parse::<u32>().ok()? as usize, false)))
+                .collect();
+            self.numbers.extend(numbers);
+        }
+        names.join(" ")
+    }
+
+    /// Names the tokens of one column of these lines, or all their tokens.
+    fn value<'a>(
+        &mut self,
+        lines: impl IntoIterator<Item = &'a Line<'a>, IntoIter: Clone>,
+        column: Option<usize>,
+    ) -> String {
+        let (name, lines) = (self.name(), lines.into_iter());
+        let tokens =
+            || lines.clone().flat_map(|line| column.map_or(&line.tokens[..], |column| &line.tokens[column..=column]));
+        let is_all_as_long = |length: usize| length > 1 && tokens().all(|token| token.chars().count() == length);
+        let length = self.numbers.iter().position(|(_, value, _)| is_all_as_long(*value));
+        let is_integers = lines.clone().all(|line| line.is_integers) || tokens().all(|token| is_integer(token));
+        // A grid of digits looks like a column of numbers.
+        let is_grid =
+            length.is_some_and(|length| self.numbers[length].1 > 3) && lines.clone().all(|line| line.tokens.len() == 1);
+        let decimals = || {
+            tokens()
+                .filter_map(|token| token.split_once('.'))
+                .map(|(_, decimals)| decimals.len())
+                .max()
+                .filter(|&most| most <= 18)
+        };
+        if is_integers && !is_grid {
+            return name;
+        }
+        match decimals().filter(|&decimals| tokens().all(|token| number(token.as_bytes(), decimals as u32).is_some())) {
+            Some(decimals) => self.reals.push((name.clone(), decimals)),
+            None => {
+                self.strings.push((name.clone(), length.map(|length| self.numbers[length].0.clone())));
+                self.score += if length.is_some() { 6 } else { 0 };
+            }
+        }
+        name
+    }
+
+    fn unprinted(&mut self) -> String {
+        let name = self.name();
+        self.unprinted_counts.push(name.clone());
+        self.score -= 2;
+        name
+    }
+
+    fn name(&mut self) -> String {
+        self.names += 1;
+        format!("v{}x", self.names)
+    }
+}
+
+pub fn alphabet(name: &str, characters: impl Iterator<Item = char>) -> String {
+    format!("{name} in [{}]", characters.flat_map(|c| ['\\', c]).collect::<String>())
+}

@@ -1,0 +1,176 @@
+//! The input language: a few lines from a statement give a validator, a generator and a shrinker.
+//!
+//! `syntax` parses, `resolve` makes a `schema`, and a `plan` adds what follows from it. An input is a
+//! `table`: `read` and `write` turn it from and to text, and `check` holds it to the rules.
+
+mod check;
+mod expr;
+mod generate;
+mod graphs;
+mod guess;
+mod hints;
+mod plan;
+mod primes;
+mod range;
+mod read;
+mod resolve;
+mod schema;
+mod shrink;
+mod solve;
+mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use self::generate::Scale;
+use self::generate::Stop;
+pub use self::guess::shrink_by_guesses;
+use self::plan::{DeadEnds, Plan};
+pub use self::read::Invalid;
+use self::schema::Schema;
+pub use self::shrink::Oracle;
+use crate::text::list;
+
+const MOST_CONSTRAINTS: usize = 200;
+
+pub struct InputFormat {
+    format: String,
+    schema: Schema,
+    plan: Plan,
+}
+
+/// What is wrong with a format or its constraints.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub origin: Origin,
+    pub message: String,
+    pub help: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// At a byte offset.
+    Format(usize),
+    /// Its index, and a byte offset in it.
+    Constraint(usize, usize),
+}
+
+impl Fault {
+    fn of(mistake: syntax::Mistake, origin: impl Fn(usize) -> Origin) -> Self {
+        Self { origin: origin(mistake.at), message: mistake.message, help: mistake.help }
+    }
+}
+
+impl InputFormat {
+    pub fn new(format: &str, constraints: &[String]) -> Result<Self, Fault> {
+        Self::build(format, constraints, DeadEnds::Refused)
+    }
+
+    /// With more constraints, which are numbered after its own.
+    pub fn narrowed(&self, more: &[String]) -> Result<Self, Fault> {
+        Self::build(&self.format, &[&self.schema.constraints, more].concat(), DeadEnds::Allowed)
+    }
+
+    fn build(format: &str, constraints: &[String], dead_ends: DeadEnds) -> Result<Self, Fault> {
+        if constraints.len() > MOST_CONSTRAINTS {
+            let message = format!("there are more than the limit of {MOST_CONSTRAINTS} constraints");
+            return Err(Fault {
+                origin: Origin::Constraint(MOST_CONSTRAINTS, 0),
+                message,
+                help: "list several names in one".to_owned(),
+            });
+        }
+        let schema = resolve::schema(format, constraints)?;
+        match Plan::new(&schema, dead_ends) {
+            Some(plan) => Ok(Self { format: format.to_owned(), schema, plan }),
+            None => Err(conflict(&schema, "nothing satisfies", |schema| Plan::new(schema, dead_ends).is_none())),
+        }
+    }
+
+    /// All that the generated inputs depend on, besides the seed and the scale.
+    pub fn spelling(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.format).chain(&self.schema.constraints).map(String::as_str)
+    }
+
+    pub fn check(&self, text: &[u8]) -> Result<(), Invalid> {
+        read::valid_table(&self.schema, text).map(drop)
+    }
+
+    pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, Fault> {
+        let stop = match generate::input(&self.schema, &self.plan, seed, scale) {
+            Ok(input) => return Ok(write::text(&self.schema, &input)),
+            Err(stop) => stop,
+        };
+        let fails_too = |schema: &Schema| {
+            let small = Scale { size_cap: Some(2), ..Scale::ANY };
+            Plan::new(schema, DeadEnds::Allowed)
+                .is_none_or(|plan| generate::input(schema, &plan, seed, small).err() == Some(stop))
+        };
+        Err(match stop {
+            Stop::Stuck => conflict(&self.schema, "no input was found that satisfies", fails_too),
+            Stop::TooLarge => conflict(
+                &self.schema,
+                &format!("more than the limit of {} values are needed for", generate::MOST_VALUES),
+                fails_too,
+            ),
+            Stop::Unbounded(slot) => {
+                let slot = &self.schema.slots[slot];
+                let help = format!("add a constraint such as \"1 <= {} <= 10^9\"", slot.name);
+                Fault {
+                    origin: Origin::Format(slot.at),
+                    message: format!("`{}` needs a bound on each side to be generated", slot.name),
+                    help,
+                }
+            }
+        })
+    }
+
+    /// The smallest input found on which the oracle's program fails too. `None` if the text is not valid.
+    pub fn shrink(&self, failing: &[u8], oracle: &mut dyn Oracle) -> Option<Vec<u8>> {
+        let input = read::valid_table(&self.schema, failing).ok()?;
+        Some(write::text(&self.schema, &shrink::input(&self.schema, &self.plan, input, oracle)))
+    }
+
+    /// The sizes of a valid input, as in `N = 3, M = 2`. Empty if it has none outside its repeats.
+    pub fn sizes(&self, text: &[u8]) -> String {
+        let Ok(input) = read::table(&self.schema, text) else { return String::new() };
+        let sizes = self.schema.scopes[0]
+            .stored
+            .iter()
+            .zip(&input.columns)
+            .filter(|(slot, column)| self.plan.is_size[**slot] && column[0] >= 0);
+        sizes
+            .map(|(&slot, column)| format!("{} = {}", self.schema.slots[slot].name, column[0]))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl std::fmt::Debug for InputFormat {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.spelling()).finish()
+    }
+}
+
+/// Names a set of constraints that `fails`, from which none can be left out.
+fn conflict(schema: &Schema, what: &str, fails: impl Fn(&Schema) -> bool) -> Fault {
+    let (mut left, mut needed) = (schema.clone(), Vec::new());
+    for source in 0..schema.constraints.len() {
+        match left.without(source) {
+            fewer if fails(&fewer) => left = fewer,
+            _ => needed.push(source),
+        }
+    }
+    let quoted = list(needed.iter().map(|&source| format!("`{}`", schema.constraints[source])));
+    let (origin, culprits) = match needed[..] {
+        [] => (Origin::Format(0), "this format".to_owned()),
+        [only] => (Origin::Constraint(only, 0), quoted),
+        [.., last] => (Origin::Constraint(last, 0), format!("all of {quoted}")),
+    };
+    Fault {
+        origin,
+        message: format!("{what} {culprits}"),
+        help: format!("correct or loosen {}", if needed.len() > 1 { "one of them" } else { "it" }),
+    }
+}

@@ -1,0 +1,142 @@
+//! What can be known about every input before one is made: the range of each slot, and which slots are sizes.
+
+use super::expr::{Condition, Expr, Operator, Relation};
+use super::hints;
+use super::range::Range;
+use super::schema::{Derivation, Kind, Rule, Schema, ScopeId, SlotId};
+
+/// Rules such as `x < y` and `y < x` narrow by one value a pass, so passes have to end somewhere.
+const MOST_PASSES: usize = 64;
+
+pub struct Plan {
+    /// For each slot, wherever it has a value.
+    pub ranges: Vec<Range>,
+    /// For each scope: its rules, and hints.
+    pub rules: Vec<Vec<Rule>>,
+    /// For each slot: whether it counts rows or vertices.
+    pub is_size: Vec<bool>,
+    /// For each scope: the fewest values that lie under one of its rows.
+    pub cells: Vec<Expr>,
+    /// For each slot: the set that it is in, if there is one.
+    pub members: Vec<Vec<i128>>,
+}
+
+/// Whether rules that no row can keep are a mistake even where there may be no such row.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DeadEnds {
+    Refused,
+    /// `N == 1` rightly leaves no edge with `u != v`.
+    Allowed,
+}
+
+impl Plan {
+    /// `None` if nothing satisfies the rules.
+    pub fn new(schema: &Schema, dead_ends: DeadEnds) -> Option<Self> {
+        let mut plan = Self {
+            ranges: schema.slots.iter().map(|slot| range_of(&slot.kind)).collect(),
+            rules: schema.scopes.iter().map(|scope| scope.rules.clone()).collect(),
+            is_size: vec![false; schema.slots.len()],
+            cells: vec![Expr::Constant(0); schema.scopes.len()],
+            members: vec![Vec::new(); schema.slots.len()],
+        };
+        plan.narrow(schema, dead_ends)?;
+        let needed = schema.hints.iter().filter(|hint| hint.slots.iter().any(|&slot| plan.ranges[slot].is_open()));
+        plan.add(schema, needed.cloned().collect());
+        plan.narrow(schema, dead_ends)?;
+        plan.add(schema, hints::of_shapes_and_totals(schema, &plan));
+        plan.narrow(schema, dead_ends)?;
+
+        for (id, scope) in schema.scopes.iter().enumerate().rev() {
+            for slot in scope.count.slots().into_iter().chain(scope.vertex_count().into_iter().flat_map(Expr::slots)) {
+                plan.is_size[slot] = true;
+            }
+            let under = scope.children.iter().map(|&child| {
+                let mut each = plan.cells[child].clone().plus(schema.scopes[child].stored.len().max(1) as i128);
+                each.fix_slots(&|slot| (schema.slots[slot].scope == child).then(|| plan.ranges[slot].low.max(0)));
+                schema.scopes[child].count.clone().with(Operator::Multiply, each)
+            });
+            plan.cells[id] = under.reduce(|a, b| a.with(Operator::Add, b)).unwrap_or(Expr::Constant(0));
+            for (slot, members) in scope.rules.iter().filter_map(set_in) {
+                plan.members[slot] = members;
+            }
+        }
+        Some(plan)
+    }
+
+    /// The value that shrinking moves a slot toward.
+    pub fn simplest(&self, slot: SlotId) -> i128 {
+        self.ranges[slot].nearest(0)
+    }
+
+    fn add(&mut self, schema: &Schema, hints: Vec<Rule>) {
+        for hint in hints {
+            self.rules[schema.home_of(&hint.slots)].push(hint);
+        }
+    }
+
+    fn narrow(&mut self, schema: &Schema, dead_ends: DeadEnds) -> Option<()> {
+        for _ in 0..MOST_PASSES {
+            let before = self.ranges.clone();
+            for (id, scope) in schema.scopes.iter().enumerate() {
+                for &(slot, ref derivation) in &scope.derived {
+                    self.ranges[slot] = match *derivation {
+                        Derivation::Index => Range::new(1, scope.count.range(&self.ranges).high.max(1)),
+                        Derivation::Previous(other) | Derivation::Beside(other) => self.ranges[other],
+                        Derivation::Sum { .. } | Derivation::Count { .. } => continue,
+                    };
+                }
+                for rule in &self.rules[id] {
+                    let mut narrowed = self.ranges.clone();
+                    if !rule.condition.narrow(&rule.slots, &mut narrowed) {
+                        if dead_ends == DeadEnds::Refused || self.always_applies(schema, rule, id, None) {
+                            return None;
+                        }
+                        continue;
+                    }
+                    for &slot in &rule.slots {
+                        if self.always_applies(schema, rule, id, Some(slot)) {
+                            self.ranges[slot] = narrowed[slot];
+                        }
+                    }
+                }
+            }
+            if self.ranges == before {
+                break;
+            }
+        }
+        Some(())
+    }
+
+    /// Whether a rule binds every value of the slot `given`, or without one, every input.
+    fn always_applies(&self, schema: &Schema, rule: &Rule, home: ScopeId, given: Option<SlotId>) -> bool {
+        let (scope, guard) = given.map_or((0, &[][..]), |slot| (schema.slots[slot].scope, &schema.slots[slot].guard));
+        let has_rows =
+            |id: ScopeId| schema.scopes[id].guard.is_empty() && schema.scopes[id].count.range(&self.ranges).low > 0;
+        let is_there = |&slot: &SlotId| {
+            let own = &schema.slots[slot].guard;
+            let is_chosen = own.is_empty() || (!guard.is_empty() && guard.iter().all(|way| own.contains(way)));
+            is_chosen && !matches!(schema.derivation(slot), Some(Derivation::Previous(_)))
+        };
+        schema.lineage(home).take_while(|&id| id != scope).all(has_rows) && rule.slots.iter().all(is_there)
+    }
+}
+
+fn range_of(kind: &Kind) -> Range {
+    match kind {
+        Kind::Number { .. } => Range::ALL,
+        Kind::Word(words) => Range::new(0, words.len() as i128 - 1),
+        Kind::Character(alphabet) => Range::new(0, alphabet.len() as i128 - 1),
+        Kind::Pick(alternatives) => Range::new(0, *alternatives as i128 - 1),
+    }
+}
+
+fn set_in(rule: &Rule) -> Option<(SlotId, Vec<i128>)> {
+    let (Condition::Any(ways), &[slot]) = (&rule.condition, rule.slots.as_slice()) else { return None };
+    let member = |way: &Vec<Condition>| match way.as_slice() {
+        [Condition::Compare(Expr::Slot(_), Relation::Equal, Expr::Constant(value))] => Some(*value),
+        _ => None,
+    };
+    let mut members: Vec<i128> = ways.iter().map(member).collect::<Option<_>>()?;
+    members.sort_unstable();
+    Some((slot, members))
+}

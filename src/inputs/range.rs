@@ -1,0 +1,141 @@
+//! Ranges of integers. One value is a range too, so the same arithmetic checks inputs and guides their making.
+
+/// Arithmetic saturates here.
+const INFINITY: i128 = 1 << 120;
+pub const LARGEST_VALUE: i128 = 10i128.pow(30);
+/// Stands for a value that is not there, as in an alternative that was not chosen.
+pub const ABSENT: i128 = i128::MIN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub low: i128,
+    pub high: i128,
+}
+
+impl Range {
+    pub const ALL: Self = Self { low: -INFINITY, high: INFINITY };
+    pub const EMPTY: Self = Self { low: INFINITY, high: -INFINITY };
+
+    #[inline]
+    pub fn new(low: i128, high: i128) -> Self {
+        Self { low: low.clamp(-INFINITY, INFINITY), high: high.clamp(-INFINITY, INFINITY) }
+    }
+
+    #[inline]
+    pub const fn only(value: i128) -> Self {
+        Self { low: value, high: value }
+    }
+
+    pub fn from(low: i128) -> Self {
+        Self::new(low, INFINITY)
+    }
+
+    pub fn up_to(high: i128) -> Self {
+        Self::new(-INFINITY, high)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.low > self.high
+    }
+
+    /// Whether nothing bounds it on some side.
+    pub fn is_open(self) -> bool {
+        self.low < -LARGEST_VALUE || self.high > LARGEST_VALUE
+    }
+
+    pub fn value(self) -> Option<i128> {
+        (self.low == self.high).then_some(self.low)
+    }
+
+    pub fn contains(self, value: i128) -> bool {
+        self.low <= value && value <= self.high
+    }
+
+    /// One less than the number of values in it.
+    pub fn width(self) -> i128 {
+        self.high - self.low
+    }
+
+    pub fn nearest(self, value: i128) -> i128 {
+        value.min(self.high).max(self.low)
+    }
+
+    pub fn meet(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    pub fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self::new(self.low + other.low, self.high + other.high)
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self::new(self.low - other.high, self.high - other.low)
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        self.corners(other, i128::saturating_mul)
+    }
+
+    /// Rounded down.
+    pub fn over(self, divisor: Self) -> Self {
+        match divisor.without_zero() {
+            Some(divisor) => self.corners(divisor, floor_quotient),
+            None => Self::ALL,
+        }
+    }
+
+    /// The integers that give a product in this range with some value of `factor`.
+    pub fn cofactors(self, factor: Self) -> Self {
+        match factor.without_zero().filter(|_| !(self.contains(0) && factor.contains(0))) {
+            Some(factor) => {
+                let (up, down) = (self.corners(factor, |a, b| -floor_quotient(-a, b)), self.over(factor));
+                // An end that stands for infinity stays so.
+                let is_open = self.low == -INFINITY || self.high == INFINITY;
+                let opened =
+                    |end: i128| if is_open && end.abs() > INFINITY >> 40 { end.signum() * INFINITY } else { end };
+                Self { low: opened(up.low), high: opened(down.high) }
+            }
+            None => Self::ALL,
+        }
+    }
+
+    /// Never negative.
+    pub fn remainder(self, divisor: Self) -> Self {
+        match (self.value(), divisor.value()) {
+            (_, Some(0)) => Self::ALL,
+            (Some(value), Some(divisor)) => Self::only(value.rem_euclid(divisor)),
+            _ => Self::new(0, divisor.high.abs().max(divisor.low.abs()) - 1),
+        }
+    }
+
+    pub fn power(self, exponent: Self) -> Self {
+        let raise = |base: i128, exponent: i128| base.saturating_pow(exponent.min(200 + exponent % 2) as u32);
+        match (self.value(), exponent.value()) {
+            _ if exponent.low < 0 => Self::ALL,
+            (Some(_), Some(_)) => self.corners(exponent, raise),
+            _ if self.low >= 0 => self.corners(exponent, raise),
+            (None, Some(2)) => Self::new(0, self.times(self).high),
+            _ => Self::ALL,
+        }
+    }
+
+    /// `None` if it has values on both sides of zero, or none but zero.
+    fn without_zero(self) -> Option<Self> {
+        let trimmed = Self { low: self.low + i128::from(self.low == 0), high: self.high - i128::from(self.high == 0) };
+        Some(trimmed).filter(|range| !range.is_empty() && !range.contains(0))
+    }
+
+    fn corners(self, other: Self, operate: impl Fn(i128, i128) -> i128) -> Self {
+        let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
+        let [a, b, c, d] = corners.map(|(left, right)| operate(left, right));
+        Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
+    }
+}
+
+fn floor_quotient(dividend: i128, divisor: i128) -> i128 {
+    (dividend * divisor.signum()).div_euclid(divisor.abs())
+}

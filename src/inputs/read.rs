@@ -1,0 +1,311 @@
+//! A text to its table, or the place where it goes wrong.
+
+use super::check;
+use super::range::{ABSENT, LARGEST_VALUE, Range};
+use super::schema::{Field, Item, Kind, Layout, Schema, ScopeId, SlotId, first_line};
+use super::table::Table;
+use crate::text::{clip, count, escape_bytes, list};
+
+/// Why a text is not a valid input.
+#[derive(Debug)]
+pub struct Invalid {
+    pub offset: usize,
+    pub message: String,
+}
+
+type Read<T> = Result<T, Invalid>;
+
+/// By the layout alone.
+pub fn table(schema: &Schema, text: &[u8]) -> Read<Table> {
+    Reader::whole(schema, text, false)
+}
+
+pub fn valid_table(schema: &Schema, text: &[u8]) -> Read<Table> {
+    let input = table(schema, text)?;
+    let Some(found) = check::violation(schema, &input) else { return Ok(input) };
+    // Only now is it worth knowing where each value stands.
+    let offsets = Reader::whole(schema, text, true)?;
+    let table = offsets.at(&found.path);
+    let exact = found.slot.and_then(|slot| table.columns[schema.column(slot)].get(found.row).copied());
+    let offset = exact.filter(|&offset| offset != ABSENT).or_else(|| row_start(table, found.row));
+    Err(Invalid { offset: offset.unwrap_or(0) as usize, message: found.message })
+}
+
+fn row_start(offsets: &Table, row: usize) -> Option<i128> {
+    let own = offsets.columns.iter().filter_map(|column| column.get(row).copied()).filter(|&offset| offset != ABSENT);
+    own.chain(offsets.children.iter().filter_map(|children| row_start(children.get(row)?, 0))).min()
+}
+
+struct Reader<'a> {
+    schema: &'a Schema,
+    text: &'a [u8],
+    at: usize,
+    /// Where the text ends, but for white space.
+    end: usize,
+    known: Vec<Range>,
+    /// Where each slot's latest value stands.
+    offsets: Vec<usize>,
+    /// Whether tables get each value's offset in its place.
+    wants_offsets: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn whole(schema: &'a Schema, text: &'a [u8], wants_offsets: bool) -> Read<Table> {
+        let (known, offsets) = (schema.nothing_known(), vec![0; schema.slots.len()]);
+        let mut reader = Self { schema, text, at: 0, end: text.trim_ascii_end().len(), known, offsets, wants_offsets };
+        let input = reader.table(0)?;
+        if reader.at >= reader.end {
+            return Ok(input);
+        }
+        reader.at = text.len() - text[reader.at..].trim_ascii_start().len();
+        reader.expected("the end of the input").map_err(|invalid| reader.better_reason(0).unwrap_or(invalid))
+    }
+
+    fn table(&mut self, id: ScopeId) -> Read<Table> {
+        let scope = &self.schema.scopes[id];
+        let (mut table, start) = (Table::empty(self.schema, id), self.at);
+        let wanted = scope.open_count.is_none().then(|| scope.count.range(&self.known).low);
+        if let Layout::Characters(slot) = scope.layout {
+            self.characters(id, slot, wanted, &mut table)?;
+        }
+        while !matches!(scope.layout, Layout::Characters(_)) && self.has_row(id, wanted, table.rows)? {
+            let (row, row_start) = (table.add_row(), self.at);
+            scope.stored.iter().for_each(|&slot| self.known[slot] = Range::only(ABSENT));
+            let read = match &scope.layout {
+                Layout::Array(field) => self.field(field, &mut table, row),
+                Layout::Lines(items) => self.items(items, &mut table, row),
+                Layout::Characters(_) => Ok(()),
+            };
+            read.map_err(|invalid| self.better_reason(id).unwrap_or(invalid))?;
+            if self.at == row_start && (wanted.is_none() || table.rows > self.text.len()) {
+                return self.expected("more input");
+            }
+            for (&slot, column) in scope.stored.iter().zip(&mut table.columns) {
+                let value = self.known[slot].low;
+                column[row] = if self.wants_offsets && value != ABSENT { self.offsets[slot] as i128 } else { value };
+            }
+        }
+        if let Some(slot) = scope.open_count {
+            (self.known[slot], self.offsets[slot]) = (Range::only(table.rows as i128), start);
+        }
+        Ok(table)
+    }
+
+    /// A count that is out of bounds derails all that follows, so it is what to report.
+    fn better_reason(&self, scope: ScopeId) -> Option<Invalid> {
+        let rule = check::broken_rule(&self.schema.scopes[scope].rules, &self.known)?;
+        let found = check::of_rule(self.schema, rule, &self.known, 0);
+        Some(Invalid { offset: found.slot.map_or(self.at, |slot| self.offsets[slot]), message: found.message })
+    }
+
+    fn has_row(&mut self, id: ScopeId, wanted: Option<i128>, so_far: usize) -> Read<bool> {
+        let scope = &self.schema.scopes[id];
+        let is_array = matches!(scope.layout, Layout::Array(_));
+        let Some(wanted) = wanted else {
+            let mut ahead = self.words_ahead();
+            let is_over = if is_array { self.is_at_line_end() } else { self.at >= self.end };
+            let is_terminator = !scope.terminator.is_empty()
+                && scope.terminator.iter().all(|literal| ahead.next() == Some(literal.as_bytes()))
+                && (is_array || ahead.next().is_none());
+            return Ok(!is_over && !is_terminator);
+        };
+        if so_far as i128 >= wanted {
+            return Ok(false);
+        }
+        if is_array && self.is_at_line_end() {
+            return Err(self.miscounted(id, wanted, so_far, "value"));
+        }
+        Ok(true)
+    }
+
+    fn miscounted(&self, scope: ScopeId, wanted: i128, found: usize, noun: &str) -> Invalid {
+        let name = self.schema.scopes[scope].count_name.as_ref().map(|name| format!("{name} = ")).unwrap_or_default();
+        let wanted = count(usize::try_from(wanted.max(0)).unwrap_or(usize::MAX), noun);
+        Invalid { offset: self.at, message: format!("expected {name}{wanted}, found {found}") }
+    }
+
+    fn items(&mut self, items: &[Item], table: &mut Table, row: usize) -> Read<()> {
+        for item in items {
+            match item {
+                Item::Line(fields) => {
+                    fields.iter().try_for_each(|field| self.field(field, table, row))?;
+                    let is_at_line_end = self.is_at_line_end();
+                    self.at += self.blanks();
+                    if !is_at_line_end {
+                        return self.expected("the end of the line");
+                    }
+                    self.at = (self.at + 1).min(self.text.len());
+                }
+                Item::Repeat(scope) => self.field(&Field::Child(*scope), table, row)?,
+                Item::Choice { pick, alternatives } => {
+                    let chosen = self.alternative(alternatives)?;
+                    (self.known[*pick], self.offsets[*pick]) = (Range::only(chosen as i128), self.at);
+                    self.items(&alternatives[chosen], table, row)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The one whose literals are there, and of several such, the one with the right number of tokens.
+    fn alternative(&self, alternatives: &[Vec<Item>]) -> Read<usize> {
+        let words: Vec<&[u8]> = self.words_ahead().collect();
+        let fits = |fields: &[Field]| {
+            let fixed = fields.iter().take_while(|field| !self.schema.varies_in_width(field));
+            let is_there = |(field, index): (&Field, usize)| match field {
+                Field::Literal(literal) => words.get(index) == Some(&literal.as_bytes()),
+                _ => true,
+            };
+            let literals = fixed.clone().filter(|field| matches!(field, Field::Literal(_))).count();
+            let has_width = fixed.clone().count() < fields.len() || fields.len() == words.len();
+            fixed.zip(0..).all(is_there).then_some((has_width, literals))
+        };
+        let first_lines = alternatives.iter().map(|items| first_line(items));
+        let best = first_lines.clone().enumerate().filter_map(|(index, fields)| Some((fits(fields)?, index))).max();
+        best.map(|(_, index)| index).map_or_else(
+            || {
+                self.expected(&format!(
+                    "one of {}",
+                    list(first_lines.map(|fields| format!("`{}`", self.spelled(fields))))
+                ))
+            },
+            Ok,
+        )
+    }
+
+    fn spelled(&self, fields: &[Field]) -> String {
+        let word = |field: &Field| match field {
+            Field::Literal(text) => text.clone(),
+            Field::Value(slot) => self.schema.slots[*slot].name.clone(),
+            Field::Child(_) => "…".to_owned(),
+        };
+        fields.iter().map(word).collect::<Vec<_>>().join(" ")
+    }
+
+    fn field(&mut self, field: &Field, table: &mut Table, row: usize) -> Read<()> {
+        match field {
+            Field::Child(scope) => table.children[self.schema.scopes[*scope].place][row] = self.table(*scope)?,
+            Field::Literal(literal) => match self.next_word()? {
+                word if word == literal.as_bytes() => self.at += word.len(),
+                _ => return self.expected(&format!("`{literal}`")),
+            },
+            Field::Value(id) => {
+                let (slot, word) = (&self.schema.slots[*id], self.next_word()?);
+                let value = match &slot.kind {
+                    Kind::Word(words) => {
+                        words.iter().position(|known| known.as_bytes() == word).map(|index| index as i128)
+                    }
+                    _ => number(word, self.schema.decimals(*id)),
+                };
+                let Some(value) = value else {
+                    return self.expected(&format!("{}, {}", slot.name, described(&slot.kind)));
+                };
+                (self.known[*id], self.offsets[*id]) = (Range::only(value), self.at);
+                self.at += word.len();
+            }
+        }
+        Ok(())
+    }
+
+    fn characters(&mut self, scope: ScopeId, slot: SlotId, wanted: Option<i128>, table: &mut Table) -> Read<()> {
+        let (name, Kind::Character(alphabet)) = (&self.schema.slots[slot].name, &self.schema.slots[slot].kind) else {
+            return Ok(());
+        };
+        let mut word = self.next_word()?;
+        if word.is_empty() {
+            return self.expected(&format!("{name}, a string"));
+        }
+        if self.schema.is_sentence(scope) {
+            word = self.rest_of_line().trim_ascii_end();
+        }
+        for (offset, character) in String::from_utf8_lossy(word).char_indices() {
+            let Some(index) = alphabet.iter().position(|&known| known == character) else {
+                let message =
+                    format!("`{}` is not in the alphabet of {name}", crate::text::escape(&character.to_string()));
+                return Err(Invalid { offset: self.at + offset, message });
+            };
+            table.columns[0].push(if self.wants_offsets { self.at + offset } else { index } as i128);
+        }
+        table.rows = table.columns[0].len();
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != table.rows as i128) {
+            return Err(self.miscounted(scope, wanted, table.rows, "character"));
+        }
+        self.at += word.len();
+        Ok(())
+    }
+
+    /// Passes the one space before a word, and gives the word without passing it.
+    #[inline]
+    fn next_word(&mut self) -> Read<&'a [u8]> {
+        let is_inside_a_line = self.at > 0 && self.text[self.at - 1] != b'\n';
+        self.at += usize::from(is_inside_a_line && self.text.get(self.at) == Some(&b' '));
+        let rest = &self.text[self.at..];
+        let word = &rest[..rest.iter().position(u8::is_ascii_whitespace).unwrap_or(rest.len())];
+        if word.is_empty() && !self.is_at_line_end() {
+            return Err(Invalid { offset: self.at, message: "values are separated by one space".to_owned() });
+        }
+        Ok(word)
+    }
+
+    fn rest_of_line(&self) -> &'a [u8] {
+        let rest = &self.text[self.at..];
+        &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
+    }
+
+    fn words_ahead(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let mut is_over = false;
+        let pieces = self.text[self.at..].split_inclusive(u8::is_ascii_whitespace);
+        let on_this_line = pieces.take_while(move |piece| !std::mem::replace(&mut is_over, piece.ends_with(b"\n")));
+        on_this_line.map(<[u8]>::trim_ascii).filter(|word| !word.is_empty())
+    }
+
+    fn blanks(&self) -> usize {
+        self.text[self.at..].iter().take_while(|&&byte| matches!(byte, b' ' | b'\t' | b'\r')).count()
+    }
+
+    fn is_at_line_end(&self) -> bool {
+        self.text.get(self.at + self.blanks()).is_none_or(|&byte| byte == b'\n')
+    }
+
+    #[cold]
+    fn expected<T>(&self, what: &str) -> Read<T> {
+        let found = match self.words_ahead().next() {
+            Some(word) => format!("`{}`", clip(&escape_bytes(&word[..word.len().min(200)]), 30)),
+            None if self.at >= self.end => "the end of the input".to_owned(),
+            None => "the end of the line".to_owned(),
+        };
+        Err(Invalid { offset: self.at, message: format!("expected {what}; found {found}") })
+    }
+}
+
+fn described(kind: &Kind) -> String {
+    match kind {
+        Kind::Word(words) => format!("one of {}", list(words)),
+        Kind::Number { decimals: decimals @ 1.. } => {
+            format!("a number with at most {}", count(*decimals as usize, "decimal"))
+        }
+        _ => "an integer".to_owned(),
+    }
+}
+
+/// With no plus sign, leading zero or exponent.
+#[inline]
+pub fn number(word: &[u8], decimals: u32) -> Option<i128> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    let point = if decimals > 0 { digits.iter().position(|&byte| byte == b'.') } else { None };
+    let (whole, fraction) = point.map_or((digits, &[][..]), |point| (&digits[..point], &digits[point + 1..]));
+    let missing = decimals.checked_sub(u32::try_from(fraction.len()).ok()?)?;
+    if matches!(whole, [] | [b'0', _, ..])
+        || whole.len() + decimals as usize > 36
+        || (point.is_some() && fraction.is_empty())
+    {
+        return None;
+    }
+    let append = |value: i128, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + i128::from(byte - b'0'));
+    let size = whole.iter().chain(fraction).try_fold(0, append)? * 10i128.pow(missing);
+    match word[0] {
+        _ if size > LARGEST_VALUE => None,
+        b'-' => Some(-size).filter(|&value| value != 0 || decimals > 0),
+        _ => Some(size),
+    }
+}

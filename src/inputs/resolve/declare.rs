@@ -1,0 +1,277 @@
+//! The scopes and slots that a format declares.
+
+use super::kinds::Kinds;
+use super::names::{Names, without_index};
+use super::terms::Terms;
+use crate::inputs::expr::{Condition, Expr, Relation};
+use crate::inputs::read::number;
+use crate::inputs::schema::{Field, Guard, Item, Kind, Layout, Schema, Scope, ScopeId, SlotId, first_line};
+use crate::inputs::syntax::{Node, Parsed, Part, Sign, Statement, Term, Word, mistake};
+
+pub fn declare(parts: &[Part], kinds: &Kinds, statements: &[Statement]) -> Parsed<(Schema, Names)> {
+    let schema = Schema { scopes: vec![Scope::new(None, 0, Expr::Constant(1))], ..Schema::default() };
+    let mut declarer = Declarer { schema, kinds, statements, all: Names::default(), in_sight: Names::default() };
+    declarer.schema.scopes[0].layout = Layout::Lines(declarer.items(parts, 0, &Guard::new())?);
+    Ok((declarer.schema, declarer.all))
+}
+
+struct Declarer<'a> {
+    schema: Schema,
+    kinds: &'a Kinds,
+    statements: &'a [Statement],
+    all: Names,
+    /// The names that have one known value at this point of the input, so that a count may use them.
+    in_sight: Names,
+}
+
+impl Declarer<'_> {
+    fn items(&mut self, parts: &[Part], scope: ScopeId, guard: &Guard) -> Parsed<Vec<Item>> {
+        let (mut items, seen_outside) = (Vec::new(), self.in_sight.0.len());
+        for (index, part) in parts.iter().enumerate() {
+            items.push(match part {
+                Part::Line(words) => Item::Line(self.line(words, scope, guard)?),
+                Part::Choice { alternatives, at } => self.choice(alternatives, *at, scope, guard)?,
+                Part::Repeat { count, body } => {
+                    let inner = self.counted_scope(count, scope, guard)?;
+                    self.schema.scopes[inner].layout = Layout::Lines(self.items(body, inner, &Guard::new())?);
+                    match parts.get(index + 1) {
+                        _ if self.schema.scopes[inner].open_count.is_none() => {}
+                        None if scope == 0 && guard.is_empty() => {}
+                        Some(Part::Line(words)) if literals(words).len() == words.len() => {
+                            self.end_at(inner, literals(words))
+                        }
+                        _ => return endless(count, "a line of literals, such as `0 0`"),
+                    }
+                    Item::Repeat(inner)
+                }
+            });
+        }
+        self.in_sight.0.truncate(seen_outside);
+        Ok(items)
+    }
+
+    fn choice(&mut self, written: &[Vec<Part>], at: usize, scope: ScopeId, guard: &Guard) -> Parsed<Item> {
+        let pick = self.slot("the choice", Kind::Pick(written.len()), scope, guard, at);
+        let declared = written.iter().zip(0..).map(|(parts, value)| self.items(parts, scope, &vec![(pick, value)]));
+        let alternatives: Vec<Vec<Item>> = declared.collect::<Parsed<_>>()?;
+        let looks: Vec<_> = alternatives.iter().map(|items| self.look(first_line(items))).collect();
+        if (1..looks.len()).any(|later| looks[..later].contains(&looks[later])) || looks.iter().any(Vec::is_empty) {
+            let help = "start each with a literal of its own, as in `choice { 1 i x | 2 l r }`";
+            return mistake(at, "a reader could not tell these alternatives apart", help);
+        }
+        Ok(Item::Choice { pick, alternatives })
+    }
+
+    /// What a reader goes by: the literals and the number of tokens, up to the first array.
+    fn look(&self, fields: &[Field]) -> Vec<Option<String>> {
+        let fixed = fields.iter().take_while(|field| !self.schema.varies_in_width(field));
+        fixed.map(|field| if let Field::Literal(text) = field { Some(text.clone()) } else { None }).collect()
+    }
+
+    fn line(&mut self, words: &[Word], scope: ScopeId, guard: &Guard) -> Parsed<Vec<Field>> {
+        let mut fields = Vec::new();
+        for (index, word) in words.iter().enumerate() {
+            let (name, length, at) = match word {
+                Word::Name { name, length, at } => (without_index(name), length, *at),
+                Word::Literal(text) => {
+                    fields.push(Field::Literal(text.clone()));
+                    continue;
+                }
+            };
+            let rest = &words[index + 1..];
+            let field = match self.all.get(name).cloned() {
+                Some(field) if length.is_none() && self.share(&field, scope, guard) => field,
+                Some(_) => return mistake(at, format!("`{name}` is named twice"), "give one of them another name"),
+                None => self.value(name, at, length.as_ref(), scope, guard, rest)?,
+            };
+            if matches!(field, Field::Child(child) if self.schema.is_sentence(child))
+                && (length.is_some() || !rest.is_empty())
+            {
+                return mistake(
+                    at,
+                    format!("`{name}` may hold spaces, so it takes the rest of its line"),
+                    "put it last",
+                );
+            }
+            fields.push(match length {
+                Some(_) => Field::Child(self.schema.holder_of(&field)),
+                None => {
+                    self.in_sight.0.push((name.to_owned(), field.clone()));
+                    field
+                }
+            });
+        }
+        Ok(fields)
+    }
+
+    /// Declares one value, or with a length an array of them.
+    fn value(
+        &mut self,
+        name: &str,
+        at: usize,
+        length: Option<&Node>,
+        scope: ScopeId,
+        guard: &Guard,
+        rest: &[Word],
+    ) -> Parsed<Field> {
+        let array = length.map(|length| self.counted_scope(length, scope, guard)).transpose()?;
+        let (holder, guard) = array.map_or((scope, guard.clone()), |array| (array, Guard::new()));
+        let field = match self.kinds.get(name).cloned().unwrap_or(Kind::INTEGER) {
+            kind @ Kind::Character(_) => Field::Child(self.string(name, at, kind, holder, &guard)),
+            kind => Field::Value(self.slot(name, kind, holder, &guard, at)),
+        };
+        self.all.0.push((name.to_owned(), field.clone()));
+        if let Some((array, length)) = array.zip(length) {
+            self.schema.scopes[array].layout = Layout::Array(field.clone());
+            match literals(rest) {
+                _ if self.schema.scopes[array].open_count.is_none() => {}
+                none if none.is_empty() && !rest.is_empty() => return endless(length, "a literal, such as `0`"),
+                terminator => self.end_at(array, terminator),
+            }
+        }
+        Ok(field)
+    }
+
+    /// Lets one more alternative of a choice use a name.
+    fn share(&mut self, field: &Field, scope: ScopeId, guard: &Guard) -> bool {
+        let (old, slot) = match *field {
+            Field::Child(string) => (&self.schema.scopes[string].guard, self.schema.scopes[string].open_count),
+            Field::Value(slot) => (&self.schema.slots[slot].guard, Some(slot)),
+            Field::Literal(_) => return false,
+        };
+        let is_another = |old: &(SlotId, i128)| guard.first().is_some_and(|new| old.0 == new.0 && old.1 != new.1);
+        if self.schema.holder_of(field) != scope || old.is_empty() || !old.iter().all(is_another) {
+            return false;
+        }
+        slot.into_iter().for_each(|slot| self.schema.slots[slot].guard.extend(guard));
+        if let Field::Child(string) = *field {
+            self.schema.scopes[string].guard.extend(guard);
+        }
+        true
+    }
+
+    fn string(&mut self, name: &str, at: usize, kind: Kind, holder: ScopeId, guard: &Guard) -> ScopeId {
+        let space = if let Kind::Character(alphabet) = &kind { alphabet.iter().position(|&c| c == ' ') } else { None };
+        let string = match self.stated_length(name) {
+            Some((node, length)) => self.scope(length, node.name(), holder, guard),
+            None => self.open_scope(&format!("len({name})"), at, holder, guard),
+        };
+        let (character, length) =
+            (self.slot(name, kind, string, &Guard::new(), at), self.schema.scopes[string].count.clone());
+        self.schema.scopes[string].layout = Layout::Characters(character);
+        self.schema
+            .demand(Condition::Compare(Expr::Constant(1), Relation::AtMost, length.clone()), "a string is never empty");
+        if let Some(space) = space {
+            let index = Expr::Slot(self.schema.index_slot("its place", string));
+            let is_inside = [(Expr::Constant(1), index.clone()), (index, length)]
+                .map(|(a, b)| Condition::Compare(a, Relation::Less, b));
+            let is_no_space =
+                Condition::Compare(Expr::Slot(character), Relation::Differs, Expr::Constant(space as i128));
+            self.schema.demand(
+                Condition::Any(vec![vec![is_no_space], is_inside.to_vec()]),
+                "a string has no space at its ends",
+            );
+        }
+        string
+    }
+
+    /// With `len(row) == M` the rows are as long as `M` says, like arrays, so a column can be cut from all at once.
+    fn stated_length(&mut self, name: &str) -> Option<(Node, Expr)> {
+        let is_length = |node: &Node| match &node.term {
+            Term::Call(function, arguments) if function == "len" || function == "abs" => {
+                arguments[0].name().and_then(|written| self.kinds.name_in(written)) == Some(name)
+            }
+            _ => false,
+        };
+        let chains = self.statements.iter().flat_map(|statement| match statement {
+            Statement::Chains(alternatives) if alternatives.len() == 1 => alternatives[0].as_slice(),
+            _ => &[],
+        });
+        let equal = chains.flat_map(|chain| chain.pairs()).filter(|(_, sign, _)| *sign == Sign::Equal);
+        let mut others =
+            equal.flat_map(|(left, _, right)| [(left, right), (right, left)]).filter(|(one, _)| is_length(one));
+        others.find_map(|(_, other)| Some((other.clone(), Terms::count(&mut self.schema, &self.in_sight, other).ok()?)))
+    }
+
+    fn counted_scope(&mut self, count: &Node, holder: ScopeId, guard: &Guard) -> Parsed<ScopeId> {
+        let Some(name) = count.names().into_iter().find(|name| self.in_sight.find(name).is_none()) else {
+            let expr = Terms::count(&mut self.schema, &self.in_sight, count)?;
+            return Ok(self.scope(expr, count.name(), holder, guard));
+        };
+        if self.all.find(name).is_some() || self.kinds.name_in(name).is_some() {
+            return mistake(
+                count.at,
+                format!("`{name}` has no single known value here"),
+                "a count uses values read before it, in its own block or one around it",
+            );
+        }
+        // A count that no constraint mentions is more likely a slip than one that the input leaves out.
+        if count.name().is_none() || !self.statements.iter().any(|statement| statement.names().contains(&name)) {
+            let help = format!(
+                "read it on an earlier line; or, if the input leaves it out, use it alone and bound it: \"1 <= {name} <= 100\""
+            );
+            return mistake(count.at, format!("`{name}` is not read before this"), help);
+        }
+        let scope = self.open_scope(name, count.at, holder, guard);
+        let named = self.schema.scopes[scope].open_count.map(|slot| (name.to_owned(), Field::Value(slot)));
+        self.all.0.extend(named.clone());
+        self.in_sight.0.extend(named);
+        Ok(scope)
+    }
+
+    fn open_scope(&mut self, count_name: &str, at: usize, holder: ScopeId, guard: &Guard) -> ScopeId {
+        let count = self.slot(count_name, Kind::INTEGER, holder, guard, at);
+        let scope = self.scope(Expr::Slot(count), None, holder, guard);
+        self.schema.scopes[scope].open_count = Some(count);
+        scope
+    }
+
+    fn scope(&mut self, count: Expr, count_name: Option<&str>, holder: ScopeId, guard: &Guard) -> ScopeId {
+        let (id, place) = (self.schema.scopes.len(), self.schema.scopes[holder].children.len());
+        self.schema.demand(
+            Condition::Compare(Expr::Constant(0), Relation::AtMost, count.clone()),
+            "a count is never negative",
+        );
+        self.schema.scopes[holder].children.push(id);
+        let count_name = count_name.map(str::to_owned);
+        self.schema.scopes.push(Scope { guard: guard.clone(), count_name, ..Scope::new(Some(holder), place, count) });
+        id
+    }
+
+    fn slot(&mut self, name: &str, kind: Kind, scope: ScopeId, guard: &Guard, at: usize) -> SlotId {
+        let slot = self.schema.add_slot(name.to_owned(), scope, kind, None);
+        (self.schema.slots[slot].guard, self.schema.slots[slot].at) = (guard.clone(), at);
+        slot
+    }
+
+    fn end_at(&mut self, scope: ScopeId, terminator: Vec<String>) {
+        let fields = match &self.schema.scopes[scope].layout {
+            Layout::Lines(items) => first_line(items),
+            Layout::Array(field) => std::slice::from_ref(field),
+            Layout::Characters(_) => &[],
+        };
+        let differs = |(field, literal): (&Field, &String)| match *field {
+            Field::Value(slot) if matches!(self.schema.slots[slot].kind, Kind::Number { .. }) => {
+                let value = number(literal.as_bytes(), self.schema.decimals(slot))?;
+                Some(vec![Condition::Compare(Expr::Slot(slot), Relation::Differs, Expr::Constant(value))])
+            }
+            _ => None,
+        };
+        let ways = fields.iter().zip(&terminator).map(differs).collect::<Option<_>>();
+        if let Some(ways) = ways.filter(|_| fields.len() == terminator.len() && !fields.is_empty()) {
+            self.schema.demand(Condition::Any(ways), "this would end the input");
+        }
+        self.schema.scopes[scope].terminator = terminator;
+    }
+}
+
+/// Those that the words start with.
+fn literals(words: &[Word]) -> Vec<String> {
+    words.iter().map_while(|word| if let Word::Literal(text) = word { Some(text.clone()) } else { None }).collect()
+}
+
+fn endless<T>(count: &Node, terminator: &str) -> Parsed<T> {
+    let message =
+        format!("`{}` is not in the input, so nothing says where this ends", count.name().unwrap_or_default());
+    mistake(count.at, message, format!("put it last, or follow it with {terminator}"))
+}

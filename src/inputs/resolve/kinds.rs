@@ -1,0 +1,106 @@
+//! What each name is: an integer, unless a constraint makes it a real, a word or a string.
+
+use super::names::{split, unknown, without_index};
+use crate::inputs::schema::Kind;
+use crate::inputs::syntax::{Node, Parsed, Part, Statement, Term, Word, mistake};
+
+const MOST_DECIMALS: i128 = 18;
+
+pub struct Kinds(Vec<(String, Kind)>);
+
+impl Kinds {
+    pub fn of_names_in(parts: &[Part]) -> Self {
+        let mut kinds = Self(Vec::new());
+        kinds.collect(parts);
+        kinds
+    }
+
+    fn collect(&mut self, parts: &[Part]) {
+        for part in parts {
+            match part {
+                Part::Repeat { body, .. } => self.collect(body),
+                Part::Choice { alternatives, .. } => alternatives.iter().for_each(|parts| self.collect(parts)),
+                Part::Line(words) => self.0.extend(words.iter().filter_map(|word| match word {
+                    Word::Name { name, .. } => Some((without_index(name).to_owned(), Kind::INTEGER)),
+                    Word::Literal(_) => None,
+                })),
+            }
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Kind> {
+        self.0.iter().find(|(known, _)| known == name).map(|(_, kind)| kind)
+    }
+
+    /// The name that a constraint means by `written`.
+    pub fn name_in<'a>(&self, written: &'a str) -> Option<&'a str> {
+        split(written, |name| self.get(name).is_some()).map(|(name, _)| name)
+    }
+
+    pub fn learn(&mut self, statement: &Statement) -> Parsed<()> {
+        let (names, kind) = match statement {
+            Statement::Alphabet { names, characters } => (names.as_slice(), Kind::Character(characters.clone())),
+            Statement::Set { names, members }
+                if members.iter().any(|member| matches!(member.term, Term::Quoted(_))) =>
+            {
+                (names.as_slice(), Kind::Word(members.iter().map(word).collect::<Parsed<_>>()?))
+            }
+            Statement::Property { name, arguments, at } if name == "real" => match arguments.split_last() {
+                Some((
+                    Node { term: Term::Number { units: units @ 1..=MOST_DECIMALS, decimals: 0 }, .. },
+                    names @ [_, ..],
+                )) => (names, Kind::Number { decimals: *units as u32 }),
+                _ => {
+                    return mistake(
+                        *at,
+                        format!("`real` takes names, then 1 to {MOST_DECIMALS} decimals"),
+                        "write it like real(x, 6)",
+                    );
+                }
+            },
+            _ => return Ok(()),
+        };
+        names.iter().try_for_each(|node| self.set(node, &kind))
+    }
+
+    /// A second alphabet or set of words, as in a `where`, leaves what both allow.
+    fn set(&mut self, node: &Node, kind: &Kind) -> Parsed<()> {
+        let Some(written) = node.name() else {
+            return mistake(node.at, "expected a name", "name a value of the format");
+        };
+        let name = self.name_in(written);
+        let Some(index) = self.0.iter().position(|(known, _)| Some(known.as_str()) == name) else {
+            return unknown(written, node.at, self.0.iter().map(|(name, _)| name.as_str()));
+        };
+        let is_left = match (&mut self.0[index].1, kind) {
+            (Kind::Character(old), Kind::Character(new)) => keep_common(old, new) && old != &[' '],
+            (Kind::Word(old), Kind::Word(new)) => keep_common(old, new),
+            (Kind::Number { decimals: old @ 1.. }, Kind::Number { decimals: new }) => {
+                *old = *new.min(old);
+                true
+            }
+            (old, _) => std::mem::replace(old, kind.clone()) == Kind::INTEGER,
+        };
+        if is_left {
+            return Ok(());
+        }
+        mistake(
+            node.at,
+            format!("this contradicts what an earlier constraint says `{written}` is"),
+            "keep one of the two",
+        )
+    }
+}
+
+fn keep_common<T: PartialEq>(old: &mut Vec<T>, new: &[T]) -> bool {
+    old.retain(|member| new.contains(member));
+    !old.is_empty()
+}
+
+fn word(member: &Node) -> Parsed<String> {
+    match &member.term {
+        Term::Quoted(text) if !text.is_empty() && !text.contains(char::is_whitespace) => Ok(text.clone()),
+        Term::Number { units, decimals: 0 } => Ok(units.to_string()),
+        _ => mistake(member.at, "expected one word in quotes", "write it like op in {\"add\", \"remove\"}"),
+    }
+}

@@ -1,0 +1,40 @@
+//! Parsed text to a schema: every name is looked up, and every constraint becomes rules and shapes.
+
+mod chains;
+mod declare;
+mod kinds;
+mod names;
+mod properties;
+mod terms;
+
+use super::schema::Schema;
+use super::syntax::{self, Statement};
+use super::{Fault, Origin};
+
+pub fn schema(format: &str, constraints: &[String]) -> Result<Schema, Fault> {
+    let in_format = |mistake| Fault::of(mistake, Origin::Format);
+    let in_constraint = |source: usize| move |mistake| Fault::of(mistake, |at| Origin::Constraint(source, at));
+
+    let parts = syntax::layout(format).map_err(in_format)?;
+    let parsed =
+        constraints.iter().zip(0..).map(|(text, source)| syntax::statement(text).map_err(in_constraint(source)));
+    let statements: Vec<Statement> = parsed.collect::<Result<_, _>>()?;
+    let mut kinds = kinds::Kinds::of_names_in(&parts);
+    for (statement, source) in statements.iter().zip(0..) {
+        kinds.learn(statement).map_err(in_constraint(source))?;
+    }
+
+    let (mut schema, names) = declare::declare(&parts, &kinds, &statements).map_err(in_format)?;
+    schema.constraints = constraints.iter().map(|text| text.trim().to_owned()).collect();
+    for (statement, source) in statements.iter().zip(0..) {
+        let mut constraint = chains::Constraint { schema: &mut schema, names: &names, source };
+        match statement {
+            Statement::Chains(alternatives) => constraint.add_chains(alternatives),
+            Statement::Set { names, members } => constraint.add_set(names, members),
+            Statement::Property { name, arguments, at } => constraint.add_property(name, arguments, *at),
+            Statement::Alphabet { .. } => Ok(()),
+        }
+        .map_err(in_constraint(source))?;
+    }
+    Ok(schema)
+}

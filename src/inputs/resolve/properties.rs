@@ -1,0 +1,147 @@
+//! `distinct(A)`, `tree(u, v, N)` and their like, to shapes and rules.
+
+use super::chains::Constraint;
+use super::terms::Terms;
+use crate::inputs::expr::{Condition, Expr, Relation};
+use crate::inputs::schema::{Field, Form, Kind, Property, ScopeId, SlotId};
+use crate::inputs::syntax::{Chain, Node, Parsed, Sign, mistake};
+
+impl Constraint<'_> {
+    pub fn add_property(&mut self, name: &str, arguments: &[Node], at: usize) -> Parsed<()> {
+        match (name, arguments) {
+            ("real", _) => Ok(()),
+            ("prime", _) => arguments.iter().try_for_each(|node| self.add_prime(node)),
+            ("distinct", _) => self.add_distinct(arguments),
+            ("sorted", [node]) => {
+                let (scope, key) = self.repeated(node)?;
+                self.add_shape(scope, Form::Sorted { key, falling: false });
+                Ok(())
+            }
+            ("permutation", [node]) => {
+                let (scope, slot) = self.repeated_integer(node)?;
+                self.add_bounds(slot, &self.schema.scopes[scope].count.clone());
+                self.add_shape(scope, Form::Permutation(slot));
+                Ok(())
+            }
+            ("symmetric", [node]) => {
+                let field = self.field(node)?;
+                self.add_symmetry(&field)
+                    .then_some(())
+                    .map_or_else(|| mistake(node.at, "this is no grid", "declare it like `repeat N { A[N] }`"), Ok)
+            }
+            ("tree", [from, to, vertices]) => self.add_graph(Property::Tree, [from, to], Some(vertices)),
+            ("connected", [from, to, vertices]) => self.add_graph(Property::Connected, [from, to], Some(vertices)),
+            ("simple", [from, to]) => self.add_graph(Property::Simple, [from, to], None),
+            ("acyclic", [from, to]) => self.add_graph(Property::Acyclic, [from, to], None),
+            ("tree" | "connected", _) => mistake(
+                at,
+                format!("`{name}` takes an edge's ends and the number of vertices"),
+                format!("write {name}(u, v, N)"),
+            ),
+            ("simple" | "acyclic", _) => {
+                mistake(at, format!("`{name}` takes an edge's ends"), format!("write {name}(u, v)"))
+            }
+            ("sorted" | "permutation" | "symmetric", _) => {
+                mistake(at, format!("`{name}` takes one name"), format!("write {name}(A)"))
+            }
+            _ => mistake(
+                at,
+                format!("`{name}` gives a number, which needs a comparison"),
+                format!("write it like {name}(...) <= 100"),
+            ),
+        }
+    }
+
+    fn add_prime(&mut self, node: &Node) -> Parsed<()> {
+        let mut terms = Terms::new(self.schema, self.names, [node]);
+        let prime = Condition::Prime(terms.integer(node)?);
+        terms.finish(prime, node.at).map(|condition| self.add_rule(condition))
+    }
+
+    /// Repeated names differ from row to row, taken together. Single values differ from each other.
+    fn add_distinct(&mut self, nodes: &[Node]) -> Parsed<()> {
+        let keys: Vec<Field> = nodes.iter().map(|node| self.field(node)).collect::<Parsed<_>>()?;
+        if keys.len() > 1 && keys.iter().all(|key| self.schema.holder_of(key) == 0) {
+            let differs = |later: usize| Chain {
+                places: vec![nodes[..later].to_vec(), vec![nodes[later].clone()]],
+                signs: vec![Sign::Differs],
+            };
+            return self.add_chains(&[(1..nodes.len()).map(differs).collect()]);
+        }
+        let (scope, key) = self.repeated(&nodes[0])?;
+        if let Some(apart) = keys.iter().position(|key| self.schema.holder_of(key) != self.schema.holder_of(&keys[0])) {
+            return mistake(
+                nodes[apart].at,
+                "these names are not repeated together",
+                "give each a `distinct` of its own",
+            );
+        }
+        self.add_shape(scope, Form::Distinct(if keys.len() == 1 { vec![key] } else { keys }));
+        Ok(())
+    }
+
+    /// False if the field is not that of a grid.
+    pub fn add_symmetry(&mut self, field: &Field) -> bool {
+        let line = self.schema.slot_of(field).map_or(0, |slot| self.schema.slots[slot].scope);
+        self.schema.grid_of(line).map(|grid| self.add_shape(grid, Form::Symmetric(line))).is_some()
+    }
+
+    fn add_graph(&mut self, property: Property, ends: [&Node; 2], vertices: Option<&Node>) -> Parsed<()> {
+        let ((scope, from), (other, to)) = (self.repeated_integer(ends[0])?, self.repeated_integer(ends[1])?);
+        if scope != other
+            || from == to
+            || self.schema.scopes[scope].edge_ends().is_some_and(|known| known != [from, to])
+        {
+            return mistake(
+                ends[1].at,
+                "these are not the two ends of one edge list",
+                "declare it like `repeat M { u v }`, and name them in that order",
+            );
+        }
+        let count = vertices.map(|node| Terms::count(self.schema, self.names, node)).transpose()?;
+        if let Some((count, node)) = count.as_ref().zip(vertices) {
+            let home = self.schema.home_of(&count.slots());
+            if home == scope || !self.schema.encloses(home, scope) {
+                return mistake(
+                    node.at,
+                    "the number of vertices is one value for all the edges",
+                    "read it before the `repeat`",
+                );
+            }
+            [from, to].into_iter().for_each(|end| self.add_bounds(end, count));
+        }
+        self.add_shape(scope, Form::Graph { property, ends: [from, to], vertices: count });
+        Ok(())
+    }
+
+    fn add_bounds(&mut self, slot: SlotId, most: &Expr) {
+        self.add_rule(Condition::Compare(Expr::Constant(1), Relation::AtMost, Expr::Slot(slot)));
+        self.add_rule(Condition::Compare(Expr::Slot(slot), Relation::AtMost, most.clone()));
+    }
+
+    fn field(&self, node: &Node) -> Parsed<Field> {
+        let Some(name) = node.name() else { return mistake(node.at, "expected a name", "name a value of the format") };
+        self.names.require(name, node.at).map(|(field, _)| field)
+    }
+
+    /// A string that stands alone is taken as an array of its characters.
+    fn repeated(&self, node: &Node) -> Parsed<(ScopeId, Field)> {
+        let field = self.field(node)?;
+        match (self.schema.holder_of(&field), &field, self.schema.slot_of(&field)) {
+            (0, &Field::Child(string), Some(character)) => Ok((string, Field::Value(character))),
+            (0, ..) => mistake(
+                node.at,
+                format!("`{}` is one value", node.name().unwrap_or_default()),
+                "name an array, or a value in a `repeat`",
+            ),
+            (scope, ..) => Ok((scope, field)),
+        }
+    }
+
+    fn repeated_integer(&self, node: &Node) -> Parsed<(ScopeId, SlotId)> {
+        match self.repeated(node)? {
+            (scope, Field::Value(slot)) if self.schema.slots[slot].kind == Kind::INTEGER => Ok((scope, slot)),
+            _ => mistake(node.at, "this needs integers", "name an array of integers, or an integer in a `repeat`"),
+        }
+    }
+}

@@ -1,0 +1,409 @@
+//! Parsed arithmetic to expressions over slots.
+
+use super::names::Names;
+use crate::inputs::expr::{Condition, Expr, Operator, Relation};
+use crate::inputs::schema::{Derivation, Field, Kind, Layout, Schema, ScopeId, SlotId};
+use crate::inputs::syntax::{Node, Parsed, Sign, Term, mistake};
+
+const INDICES: [&str; 3] = ["i", "j", "k"];
+const MOST_DECIMALS: u32 = 36;
+
+/// An expression, and the power of ten that divides it.
+#[derive(Clone)]
+struct Scaled(Expr, u32);
+
+impl Scaled {
+    fn in_units(self, decimals: u32) -> Expr {
+        match decimals - self.1 {
+            0 => self.0,
+            more => self.0.with(Operator::Multiply, Expr::Constant(10i128.pow(more))),
+        }
+    }
+}
+
+/// Resolves the terms of one rule.
+pub struct Terms<'a> {
+    schema: &'a mut Schema,
+    names: &'a Names,
+    /// The names in the rule, as written.
+    written: Vec<&'a str>,
+    /// Which row each depth of nesting is taken from, as its subscript spells it.
+    rows: Vec<(usize, String)>,
+    /// A rule about `A_1` is one about every row, except where the index is not 1.
+    exceptions: Vec<Condition>,
+}
+
+impl<'a> Terms<'a> {
+    pub fn new(schema: &'a mut Schema, names: &'a Names, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
+        let written = nodes.into_iter().flat_map(Node::names).collect();
+        Self { schema, names, written, rows: Vec::new(), exceptions: Vec::new() }
+    }
+
+    /// A whole number that follows from values in the input itself.
+    pub fn count(schema: &mut Schema, names: &Names, node: &Node) -> Parsed<Expr> {
+        let Scaled(expr, decimals) = Terms::new(schema, names, [node]).scaled(node)?;
+        if decimals > 0 || expr.slots().iter().any(|&slot| schema.slots[slot].column.is_none()) {
+            return mistake(
+                node.at,
+                "a count is a whole number, made of values read before it",
+                "write it like N or N-1",
+            );
+        }
+        Ok(expr)
+    }
+
+    pub fn comparison(&mut self, left: &Node, sign: Sign, right: &Node) -> Parsed<Condition> {
+        let (a, b) = match (self.symbol(left, right)?, self.symbol(right, left)?) {
+            (Some(sides), _) | (_, Some(sides)) if matches!(sign, Sign::Equal | Sign::Differs) => sides,
+            (None, None) => {
+                let (a, b) = (self.scaled(left)?, self.scaled(right)?);
+                let decimals = a.1.max(b.1);
+                (a.in_units(decimals), b.in_units(decimals))
+            }
+            _ => {
+                return mistake(
+                    left.at,
+                    "strings and words have no size to compare",
+                    "use == or !=, or bound a length: \"1 <= len(S) <= 100\"",
+                );
+            }
+        };
+        Ok(match sign {
+            Sign::Less => Condition::Compare(a, Relation::Less, b),
+            Sign::AtMost => Condition::Compare(a, Relation::AtMost, b),
+            Sign::Greater => Condition::Compare(b, Relation::Less, a),
+            Sign::AtLeast => Condition::Compare(b, Relation::AtMost, a),
+            Sign::Equal => Condition::Compare(a, Relation::Equal, b),
+            Sign::Differs => Condition::Compare(a, Relation::Differs, b),
+        })
+    }
+
+    pub fn integer(&mut self, node: &Node) -> Parsed<Expr> {
+        match self.scaled(node)? {
+            Scaled(expr, 0) => Ok(expr),
+            _ => mistake(node.at, "this needs a whole number", "use no real here"),
+        }
+    }
+
+    /// Adds what the subscripts say, and brings all slots into sight of one row.
+    pub fn finish(mut self, mut condition: Condition, at: usize) -> Parsed<Condition> {
+        if !self.exceptions.is_empty() {
+            condition = Condition::Any(self.exceptions.drain(..).chain([condition]).map(|way| vec![way]).collect());
+        }
+        self.align(condition.exprs_mut(), at)?;
+        Ok(condition)
+    }
+
+    /// Gives the innermost scope. Arrays of one length are compared value by value.
+    fn align(&mut self, mut exprs: Vec<&mut Expr>, at: usize) -> Parsed<ScopeId> {
+        let slots: Vec<SlotId> = exprs.iter().flat_map(|expr| expr.slots()).collect();
+        let home = self.schema.home_of(&slots);
+        for slot in slots {
+            let (scope, name, kind) = (
+                self.schema.slots[slot].scope,
+                self.schema.slots[slot].name.clone(),
+                self.schema.slots[slot].kind.clone(),
+            );
+            let (own, other) = (&self.schema.scopes[home], &self.schema.scopes[scope]);
+            let is_beside = own.parent == other.parent && own.count == other.count;
+            let derivation = match self.schema.derivation(slot) {
+                _ if self.schema.encloses(scope, home) => continue,
+                None if is_beside => Derivation::Beside(slot),
+                Some(Derivation::Index) if is_beside => Derivation::Index,
+                _ => {
+                    let help = "compare values of one block, of a block around it, or of arrays of one length";
+                    return mistake(at, format!("`{name}` is repeated apart from what it is compared with"), help);
+                }
+            };
+            let beside = self.schema.derived_slot(name, home, kind, derivation);
+            exprs.iter_mut().for_each(|expr| expr.replace_slots(&|old| if old == slot { beside } else { old }));
+        }
+        Ok(home)
+    }
+
+    /// If `node` is a word or a string's character: that, and the one that `other` is.
+    fn symbol(&mut self, node: &Node, other: &Node) -> Parsed<Option<(Expr, Expr)>> {
+        let kind_of = |node: &Node| {
+            let (field, subscript) = self.names.find(node.name()?)?;
+            let is_whole_string = matches!(field, Field::Child(_)) && subscript.is_empty();
+            Some((self.schema.slots[self.schema.slot_of(&field)?].kind.clone(), is_whole_string))
+        };
+        let Some((kind @ (Kind::Word(_) | Kind::Character(_)), is_whole_string)) = kind_of(node) else {
+            return Ok(None);
+        };
+        let other = match kind_of(other) {
+            _ if is_whole_string => return not_a_number(node),
+            Some((same, false)) if same == kind => Expr::Slot(self.slot(other)?),
+            _ => Expr::Constant(member(&kind, other)?),
+        };
+        Ok(Some((Expr::Slot(self.slot(node)?), other)))
+    }
+
+    fn scaled(&mut self, node: &Node) -> Parsed<Scaled> {
+        let scaled = match &node.term {
+            Term::Number { units, decimals } => Scaled(Expr::Constant(*units), *decimals),
+            Term::Quoted(_) => {
+                return mistake(node.at, "expected a number, found text", "make its name a string: \"S in [a-z]\"");
+            }
+            Term::Name(name) if INDICES.contains(&name.as_str()) && self.names.get(name).is_none() => {
+                Scaled(self.index(name, node.at)?, 0)
+            }
+            Term::Name(_) => {
+                let slot = self.slot(node)?;
+                let Kind::Number { decimals } = self.schema.slots[slot].kind else { return not_a_number(node) };
+                Scaled(Expr::Slot(slot), decimals)
+            }
+            Term::Binary(operator, sides) => {
+                operate(*operator, self.scaled(&sides[0])?, self.scaled(&sides[1])?, node.at)?
+            }
+            Term::Call(function, arguments) => self.call(function, arguments, node.at)?,
+        };
+        if scaled.1 > MOST_DECIMALS {
+            return mistake(node.at, format!("this has over {MOST_DECIMALS} decimals"), "simplify it");
+        }
+        Ok(scaled)
+    }
+
+    fn call(&mut self, function: &str, arguments: &[Node], at: usize) -> Parsed<Scaled> {
+        let field = arguments[0].name().and_then(|name| self.names.find(name)).map(|(field, _)| field);
+        match (function, arguments, field) {
+            ("len" | "abs", [_], Some(Field::Child(string))) => Ok(Scaled(self.schema.scopes[string].count.clone(), 0)),
+            ("len", [name], _) => {
+                let slot = self.slot(name)?;
+                let scope = &self.schema.scopes[self.schema.slots[slot].scope];
+                match scope.layout {
+                    Layout::Array(_) => Ok(Scaled(scope.count.clone(), 0)),
+                    _ => {
+                        let name = &self.schema.slots[slot].name;
+                        mistake(
+                            at,
+                            format!("`{name}` is neither a string nor an array"),
+                            format!("give its alphabet: \"{name} in [a-z]\""),
+                        )
+                    }
+                }
+            }
+            ("abs", [value], _) => {
+                let Scaled(value, decimals) = self.scaled(value)?;
+                Ok(Scaled(
+                    Expr::Constant(0).with(Operator::Subtract, value.clone()).with(Operator::Max, value),
+                    decimals,
+                ))
+            }
+            ("min" | "max", [first, rest @ ..], _) if !rest.is_empty() => {
+                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+                rest.iter()
+                    .try_fold(self.scaled(first)?, |so_far, next| operate(operator, so_far, self.scaled(next)?, at))
+            }
+            ("sum", [term], _) => self.sum(term),
+            ("count", [name, value], _) => self.occurrences(name, value),
+            _ => {
+                let help = "write len(S), sum(A), count(A, 0), abs(x), min(a, b) or max(a, b); a property stands alone, as in \"sorted(A)\"";
+                mistake(at, format!("`{function}` gives no number from these arguments"), help)
+            }
+        }
+    }
+
+    fn sum(&mut self, node: &Node) -> Parsed<Scaled> {
+        let mut inner = Terms::new(self.schema, self.names, [node]);
+        let Scaled(mut term, decimals) = inner.scaled(node)?;
+        let (scope, is_of_one_row) = (inner.align(vec![&mut term], node.at)?, !inner.exceptions.is_empty());
+        let Some(holder) = self.schema.scopes[scope].parent.filter(|_| !is_of_one_row) else {
+            return mistake(
+                node.at,
+                "this is not repeated, so it has no sum",
+                "take the sum of an array, or of a value in a `repeat`",
+            );
+        };
+        let name = node.name().map_or("the sum".to_owned(), |name| format!("sum({name})"));
+        let slot = self.schema.derived_slot(name, holder, Kind::Number { decimals }, Derivation::Sum { scope, term });
+        self.schema.slots[slot].guard = self.schema.scopes[scope].guard.clone();
+        Ok(Scaled(Expr::Slot(slot), decimals))
+    }
+
+    fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<Scaled> {
+        let slot = Terms::new(self.schema, self.names, [name]).slot(name)?;
+        let value = member(&self.schema.slots[slot].kind, value)?;
+        let scope = self.schema.slots[slot].scope;
+        let Some(holder) = self.schema.scopes[self.schema.grid_of(scope).unwrap_or(scope)].parent else {
+            return mistake(
+                name.at,
+                "this is not repeated, so there is nothing to count",
+                "count in an array, a string or a grid",
+            );
+        };
+        let name = format!("the count in {}", self.schema.slots[slot].name);
+        Ok(Scaled(
+            Expr::Slot(self.schema.derived_slot(name, holder, Kind::INTEGER, Derivation::Count { slot, value })),
+            0,
+        ))
+    }
+
+    /// The number of the row that `i` stands for in the rule's subscripts, else that of its innermost row.
+    fn index(&mut self, letter: &str, at: usize) -> Parsed<Expr> {
+        let found = self.written.iter().filter_map(|name| self.names.find(name));
+        let found: Vec<(SlotId, &str)> =
+            found.filter_map(|(field, subscript)| Some((self.schema.slot_of(&field)?, subscript))).collect();
+        let subscripted = found.iter().find_map(|&(slot, subscript)| {
+            let outward = indices(subscript).iter().rev().position(|index| index.starts_with(letter))?;
+            self.schema.lineage(self.schema.slots[slot].scope).nth(outward)
+        });
+        match subscripted
+            .unwrap_or_else(|| self.schema.home_of(&found.iter().map(|(slot, _)| *slot).collect::<Vec<_>>()))
+        {
+            0 => mistake(
+                at,
+                format!("`{letter}` numbers rows, and nothing here is repeated"),
+                "use it with an array, as in \"P_i <= i\"",
+            ),
+            scope => {
+                let index = Expr::Slot(self.schema.index_slot(letter, scope));
+                Ok(if self.looks_ahead() { index.plus(-1) } else { index })
+            }
+        }
+    }
+
+    /// Whether the rule says `i+1`. It is then checked in that row, where `i` is the row before.
+    fn looks_ahead(&self) -> bool {
+        self.written.iter().any(|name| name.ends_with("+1"))
+    }
+
+    fn slot(&mut self, node: &Node) -> Parsed<SlotId> {
+        let Some(written) = node.name() else {
+            return mistake(node.at, "expected a name", "name a value of the format");
+        };
+        let (field, subscript) = self.names.require(written, node.at)?;
+        let slot = self.schema.slot_of(&field).expect("a name is never a literal");
+        let scopes: Vec<ScopeId> = self.schema.lineage(self.schema.slots[slot].scope).collect();
+        let (indices, mut is_previous) = (indices(subscript), false);
+        for (outward, &index) in indices.iter().rev().enumerate() {
+            let letter = index
+                .strip_suffix("+1")
+                .or(index.strip_suffix("-1"))
+                .filter(|letter| outward == 0 && INDICES.contains(letter))
+                .unwrap_or(index);
+            let is_letter = INDICES.contains(&letter);
+            let Some(&scope) = scopes.get(outward).filter(|&&scope| scope != 0) else {
+                if is_letter {
+                    continue;
+                }
+                return mistake(
+                    node.at,
+                    format!("`{}` is not repeated, so it takes no subscript", self.schema.slots[slot].name),
+                    "check the name",
+                );
+            };
+            let depth = scopes.len() - outward;
+            if self.rows.iter().any(|(known, row)| *known == depth && row != letter)
+                || (index.ends_with("-1") && is_letter && self.looks_ahead())
+            {
+                let help = "compare neighbours, as in \"A_i < A_{i+1}\", or use distinct(A) or sorted(A)";
+                return mistake(node.at, "one comparison cannot reach these two rows", help);
+            }
+            self.rows.push((depth, letter.to_owned()));
+            is_previous |=
+                outward == 0 && is_letter && (index.ends_with("-1") || (index == letter && self.looks_ahead()));
+            let only_row = match is_letter {
+                true if outward == 1 && indices.last() == Some(&index) => {
+                    Expr::Slot(self.schema.index_slot("j", scopes[0]))
+                }
+                true => continue,
+                false => self.row_number(index, node.at)?,
+            };
+            let own = Expr::Slot(self.schema.index_slot("i", scope));
+            self.exceptions.push(Condition::Compare(own, Relation::Differs, only_row));
+        }
+        if !is_previous {
+            return Ok(slot);
+        }
+        let (name, kind) =
+            (format!("the {} before", self.schema.slots[slot].name), self.schema.slots[slot].kind.clone());
+        Ok(self.schema.derived_slot(name, scopes[0], kind, Derivation::Previous(slot)))
+    }
+
+    fn row_number(&self, index: &str, at: usize) -> Parsed<Expr> {
+        let (name, less) = index.strip_suffix("-1").map_or((index, 0), |name| (name, 1));
+        match (index.parse::<u32>(), self.names.get(name)) {
+            (Ok(number @ 1..), _) => Ok(Expr::Constant(number.into())),
+            (_, Some(&Field::Value(slot))) => Ok(Expr::Slot(slot).plus(-less)),
+            _ => mistake(
+                at,
+                format!("`{index}` is no subscript"),
+                "use i, i+1, i-1, a name such as N, or a number from 1",
+            ),
+        }
+    }
+}
+
+/// The parts of a subscript: `ij` and `i,j` have two.
+fn indices(subscript: &str) -> Vec<&str> {
+    match subscript.as_bytes() {
+        [] => Vec::new(),
+        [b'i'..=b'k', b'i'..=b'k'] => vec![&subscript[..1], &subscript[1..]],
+        _ => subscript.split(',').collect(),
+    }
+}
+
+/// The value that a literal has in a slot of this kind.
+fn member(kind: &Kind, node: &Node) -> Parsed<i128> {
+    let text = match &node.term {
+        Term::Quoted(text) => Some(text.clone()),
+        Term::Number { units, decimals: 0 } => Some(units.to_string()),
+        Term::Binary(Operator::Subtract, sides) => match &**sides {
+            [
+                Node { term: Term::Number { units: 0, .. }, .. },
+                Node { term: Term::Number { units, decimals: 0 }, .. },
+            ] => Some(format!("-{units}")),
+            _ => None,
+        },
+        _ => None,
+    };
+    let value = text.and_then(|text| match kind {
+        Kind::Word(words) => words.iter().position(|word| *word == text).map(|index| index as i128),
+        Kind::Character(alphabet) => alphabet.iter().position(|c| c.to_string() == text).map(|index| index as i128),
+        Kind::Number { decimals } => crate::inputs::read::number(text.as_bytes(), *decimals),
+        Kind::Pick(_) => None,
+    });
+    value.map_or_else(
+        || {
+            mistake(
+                node.at,
+                "this is none of the values that the name can have",
+                "give one character, word or number, as in \"S_1 != '0'\"",
+            )
+        },
+        Ok,
+    )
+}
+
+fn operate(operator: Operator, left: Scaled, right: Scaled, at: usize) -> Parsed<Scaled> {
+    match (operator, &left, &right) {
+        (Operator::Multiply, ..) => Ok(Scaled(left.0.with(operator, right.0), left.1 + right.1)),
+        (Operator::Divide | Operator::Remainder, _, Scaled(Expr::Constant(0), _)) => {
+            mistake(at, "this divides by zero", "check the divisor")
+        }
+        (Operator::Power, Scaled(Expr::Constant(10), 0), Scaled(Expr::Constant(exponent @ -18..0), 0)) => {
+            Ok(Scaled(Expr::Constant(1), exponent.unsigned_abs() as u32))
+        }
+        (Operator::Power, _, Scaled(Expr::Constant(2), 0))
+        | (Operator::Power | Operator::Divide, Scaled(_, 0), Scaled(_, 0)) => {
+            Ok(Scaled(left.0.with(operator, right.0), left.1 * 2))
+        }
+        (Operator::Power | Operator::Divide, ..) => {
+            mistake(at, "reals cannot be divided, or raised to a power other than 2", "multiply the other side instead")
+        }
+        _ => {
+            let decimals = left.1.max(right.1);
+            Ok(Scaled(left.in_units(decimals).with(operator, right.in_units(decimals)), decimals))
+        }
+    }
+}
+
+fn not_a_number<T>(node: &Node) -> Parsed<T> {
+    let name = node.name().unwrap_or_default();
+    mistake(
+        node.at,
+        format!("`{name}` is text, not a number"),
+        format!("for a string, bound len({name}), or compare one character: \"{name}_1 != '0'\""),
+    )
+}

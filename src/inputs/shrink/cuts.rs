@@ -1,0 +1,301 @@
+//! Fewer rows, columns, cases and vertices.
+//!
+//! A cut lowers one size and takes the same places out of every table that it counts. Values that
+//! point at those places, as queries and edges do, are renumbered to go on pointing at the same things.
+
+use std::collections::HashSet;
+
+use super::{Kept, Shrinker, spread_over};
+use crate::inputs::expr::{Condition, Expr, Relation};
+use crate::inputs::graphs::Components;
+use crate::inputs::plan::Plan;
+use crate::inputs::range::{ABSENT, Range};
+use crate::inputs::schema::{Derivation, Property, Schema, ScopeId, SlotId};
+use crate::inputs::table::{Path, Table};
+
+/// One value of a slot that counts something, or that other values point into.
+#[derive(Clone)]
+pub struct Site {
+    path: Path,
+    row: usize,
+    pub slot: SlotId,
+    pointers: Vec<SlotId>,
+}
+
+/// What becomes of the values that point into a size.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pointers {
+    /// Those at a place that is cut move to its neighbour.
+    Follow,
+    /// Rows that point at such a place go with it.
+    Go,
+    /// They are no pointers after all, and only have to fit.
+    Stay,
+}
+
+#[derive(Clone, Copy)]
+pub struct Cut {
+    /// From 0.
+    pub start: i128,
+    pub length: i128,
+    pub pointers: Pointers,
+}
+
+impl Site {
+    pub fn value(&self, schema: &Schema, input: &Table) -> i128 {
+        input.at(&self.path).columns[schema.column(self.slot)][self.row]
+    }
+}
+
+impl Shrinker<'_> {
+    pub(super) fn cut_everywhere(&mut self, breadth: usize) -> bool {
+        let mut has_kept = false;
+        for slot in 0..self.schema.slots.len() {
+            // A cut may take other rows of the same slot with it, so sites are looked up anew.
+            for index in spread_over(self.sites(slot).len(), breadth) {
+                if let Some(site) = self.sites(slot).get(index).filter(|_| !self.oracle.is_spent()) {
+                    has_kept |= self.cut_at(site, breadth);
+                }
+            }
+        }
+        has_kept
+    }
+
+    /// From long cuts down to single places.
+    fn cut_at(&mut self, site: &Site, breadth: usize) -> bool {
+        let (schema, least) = (self.schema, self.plan.ranges[site.slot].low.max(0));
+        let manners = if site.pointers.is_empty() {
+            &[Pointers::Stay][..]
+        } else {
+            &[Pointers::Follow, Pointers::Go, Pointers::Stay]
+        };
+        let (mut length, mut has_kept) = (site.value(schema, &self.best) - least, false);
+        while length > 0 {
+            let size = site.value(schema, &self.best);
+            let pieces = usize::try_from((size + length - 1) / length).unwrap_or(usize::MAX).min(1 << 40);
+            let starts: Vec<usize> = spread_over(pieces, breadth).rev().collect();
+            let cut = |shrinker: &Self, index: usize| {
+                let size = Some(site.value(schema, &shrinker.best)).filter(|size| size - length >= least)?;
+                let start = (starts[index / manners.len()] as i128 * length).min(size - length);
+                Some(shrinker.cut(site, Cut { start, length, pointers: manners[index % manners.len()] }))
+            };
+            has_kept |= self.sweep(starts.len() * manners.len(), Kept::IsTriedAgain, cut);
+            // Sizes that must stay even, or a multiple of three, need those lengths.
+            length = (if length > 4 { length / 2 } else { length - 1 }).min(site.value(schema, &self.best) - least);
+        }
+        has_kept
+    }
+
+    pub(super) fn sites(&self, slot: SlotId) -> Vec<Site> {
+        let (schema, pointers) = (self.schema, pointers_into(self.schema, self.plan, slot));
+        if schema.slots[slot].column.is_none()
+            || !(self.plan.is_size[slot] || pointers.iter().any(|&pointer| schema.is_edge_end(pointer)))
+        {
+            return Vec::new();
+        }
+        let mut inward: Vec<ScopeId> = schema.lineage(schema.slots[slot].scope).collect();
+        inward.pop();
+        let mut tables = vec![(Path::new(), &self.best)];
+        for place in inward.iter().rev().map(|&scope| schema.scopes[scope].place) {
+            let inside = tables.iter().flat_map(|(path, table)| {
+                let filled = table.children[place].iter().enumerate().filter(|(_, child)| child.rows > 0);
+                filled.map(move |(row, child)| ([path.as_slice(), &[(row, place)]].concat(), child))
+            });
+            tables = inside.collect();
+        }
+        let rows = tables.iter().flat_map(|(path, table)| (0..table.rows).map(move |row| (path, row)));
+        let sites = rows.map(|(path, row)| Site { path: path.clone(), row, slot, pointers: pointers.clone() });
+        sites.filter(|site| site.value(schema, &self.best) > self.plan.ranges[slot].low.max(0)).collect()
+    }
+
+    pub(super) fn cut(&self, site: &Site, cut: Cut) -> Table {
+        let (schema, mut input) = (self.schema, self.best.clone());
+        let mut cutter = Cutter {
+            schema,
+            plan: self.plan,
+            site,
+            cut,
+            known: schema.nothing_known(),
+            merged: None,
+            size: site.value(schema, &input),
+        };
+        let (mut table, mut scope) = (&mut input, 0);
+        for &(row, place) in &site.path {
+            cutter.load(scope, table, row);
+            (table, scope) = (&mut table.children[place][row], schema.scopes[scope].children[place]);
+        }
+        table.columns[schema.column(site.slot)][site.row] -= cut.length;
+        cutter.merge_vertices(scope, table, site.row);
+        cutter.row(scope, table, site.row);
+        input
+    }
+}
+
+/// The slots that a slot is the upper bound of, directly or through others, as `l` in `l <= r <= N`.
+fn pointers_into(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
+    let numbers_rows = |slot: SlotId| {
+        schema.derivation(slot) == Some(&Derivation::Index)
+            && schema.scopes[schema.slots[slot].scope].count.slots() == [size]
+    };
+    let mut bounds = vec![size];
+    loop {
+        let bounded = plan.rules.iter().flatten().find_map(|rule| match &rule.condition {
+            Condition::Compare(Expr::Slot(slot), Relation::Less | Relation::AtMost, bound)
+                if !bounds.contains(slot) =>
+            {
+                let is_value = !plan.is_size[*slot]
+                    && schema.slots[*slot].column.is_some()
+                    && !schema.scopes[schema.slots[*slot].scope].is_permutation(*slot);
+                (is_value && matches!(bound.slots()[..], [bound] if bounds.contains(&bound) || numbers_rows(bound)))
+                    .then_some(*slot)
+            }
+            _ => None,
+        });
+        let Some(slot) = bounded else { return bounds.split_off(1) };
+        bounds.push(slot);
+    }
+}
+
+struct Cutter<'a> {
+    schema: &'a Schema,
+    plan: &'a Plan,
+    site: &'a Site,
+    cut: Cut,
+    /// Before the cut.
+    size: i128,
+    known: Vec<Range>,
+    /// In a connected graph: the scope of its edges, and the vertex that each one merges into.
+    merged: Option<(ScopeId, Components)>,
+}
+
+impl Cutter<'_> {
+    fn load(&mut self, scope: ScopeId, table: &Table, row: usize) {
+        self.schema.scopes[scope]
+            .stored
+            .iter()
+            .zip(&table.columns)
+            .for_each(|(&slot, column)| self.known[slot] = Range::only(column[row]));
+    }
+
+    fn is_cut(&self, place: i128) -> bool {
+        (self.cut.start..self.cut.start + self.cut.length).contains(&place)
+    }
+
+    /// Vertices that are cut come after all others, so that none of them leads a component.
+    fn node(&self, place: i128) -> usize {
+        (place + if self.is_cut(place) { self.size } else { 0 }) as usize
+    }
+
+    /// Each vertex that is cut merges into a neighbour, so that the graph stays connected.
+    fn merge_vertices(&mut self, holder: ScopeId, table: &Table, row: usize) {
+        for (&id, children) in self.schema.scopes[holder].children.iter().zip(&table.children) {
+            let (scope, edges) = (&self.schema.scopes[id], &children[row]);
+            let is_spanning = scope.vertex_count() == Some(&Expr::Slot(self.site.slot)) && edges.rows > 0;
+            let Some(ends) = scope.edge_ends().filter(|_| is_spanning && self.merged.is_none()) else { continue };
+            let [from, to] = ends.map(|end| &edges.columns[self.schema.column(end)]);
+            let mut components = Components::new(2 * self.size as usize);
+            for (&from, &to) in from.iter().zip(to).filter(|(from, to)| **from != ABSENT && **to != ABSENT) {
+                let (a, b) = (components.leader(self.node(from - 1)), components.leader(self.node(to - 1)));
+                if a.max(b) >= self.size as usize {
+                    components.join(a, b);
+                }
+            }
+            self.merged = Some((id, components));
+        }
+    }
+
+    fn row(&mut self, id: ScopeId, table: &mut Table, row: usize) {
+        let (schema, scope) = (self.schema, &self.schema.scopes[id]);
+        if self.cut.pointers != Pointers::Stay {
+            for &slot in self.site.pointers.iter().filter(|&&slot| schema.slots[slot].scope == id) {
+                let cell = &mut table.columns[schema.column(slot)][row];
+                *cell = if *cell == ABSENT { ABSENT } else { self.renumbered(slot, *cell) };
+            }
+        }
+        for (place, &child) in scope.children.iter().enumerate() {
+            self.load(id, table, row);
+            let inner = &mut table.children[place][row];
+            if inner.rows == 0 {
+                continue;
+            }
+            let own_count = match schema.scopes[child].count {
+                Expr::Slot(count) if count != self.site.slot && schema.slots[count].scope == id => Some(count),
+                _ => None,
+            };
+            self.table(child, inner, own_count.is_some());
+            if let Some(count) = own_count {
+                let cell = &mut table.columns[schema.column(count)][row];
+                *cell = (*cell).min(table.children[place][row].rows as i128);
+            }
+        }
+    }
+
+    fn table(&mut self, id: ScopeId, table: &mut Table, may_shorten: bool) {
+        let (schema, scope) = (self.schema, &self.schema.scopes[id]);
+        let pointers: Vec<SlotId> =
+            self.site.pointers.iter().copied().filter(|&slot| schema.slots[slot].scope == id).collect();
+        let is_merged = self.merged.as_ref().is_some_and(|(edges, _)| *edges == id);
+        let surplus = (table.rows as i128 - scope.count.range(&self.known).low).clamp(0, table.rows as i128);
+        if surplus > 0 && !is_merged && scope.count.slots().contains(&self.site.slot) {
+            // A table of N-1 rows usually starts at the second place, and one of 2N rows has two to a place.
+            let start = if surplus == self.cut.length {
+                self.cut.start - (self.size - table.rows as i128).max(0)
+            } else {
+                self.cut.start * surplus / self.cut.length
+            };
+            let start = start.clamp(0, table.rows as i128 - surplus) as usize;
+            table.select(&(0..start).chain(start + surplus as usize..table.rows).collect::<Vec<_>>());
+        } else if may_shorten && !is_merged && self.cut.pointers == Pointers::Go {
+            let points_at_cut = |slot: SlotId, row: usize| {
+                self.is_cut(table.columns[schema.column(slot)][row].saturating_sub(self.first_place(slot)))
+            };
+            let kept: Vec<usize> =
+                (0..table.rows).filter(|&row| !pointers.iter().any(|&slot| points_at_cut(slot, row))).collect();
+            table.select(&kept);
+        }
+        let ends = scope.edge_ends().filter(|ends| pointers.contains(&ends[0]) && (is_merged || may_shorten));
+        let edge = |table: &Table, row: usize| ends.map(|ends| ends.map(|end| table.columns[schema.column(end)][row]));
+        let were_loops: Vec<bool> =
+            (0..table.rows).map_while(|row| edge(table, row)).map(|[from, to]| from == to).collect();
+        if !pointers.is_empty() || !scope.children.is_empty() {
+            (0..table.rows).for_each(|row| self.row(id, table, row));
+        }
+        if ends.is_some() {
+            let mut seen = HashSet::new();
+            let is_kept = |&row: &usize| {
+                edge(table, row).is_none_or(|[from, to]| {
+                    if from == to {
+                        were_loops[row]
+                    } else {
+                        !scope.has(Property::Simple) || seen.insert((from.min(to), from.max(to)))
+                    }
+                })
+            };
+            let kept: Vec<usize> = (0..table.rows).filter(is_kept).collect();
+            table.select(&kept);
+        }
+    }
+
+    /// Whether a pointer counts from 0 or from 1.
+    fn first_place(&self, slot: SlotId) -> i128 {
+        self.plan.ranges[slot].low.clamp(0, 1)
+    }
+
+    fn renumbered(&mut self, slot: SlotId, value: i128) -> i128 {
+        let (first, Cut { start, length, .. }) = (self.first_place(slot), self.cut);
+        let (mut place, node) = (value - first, self.node(value - first));
+        if self.is_cut(place)
+            && let Some((_, components)) = &mut self.merged
+        {
+            place = components.leader(node) as i128 % self.size;
+        }
+        first
+            + if self.is_cut(place) {
+                (start - 1).max(0)
+            } else if place >= start {
+                place - length
+            } else {
+                place
+            }
+    }
+}

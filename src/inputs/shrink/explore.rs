@@ -1,0 +1,69 @@
+//! A way out of a local minimum: guesses at smaller inputs, near the best one and far from it.
+
+use super::cuts::{Cut, Pointers};
+use super::{Kept, Shrinker};
+use crate::inputs::generate::{self, Scale};
+use crate::inputs::table::Table;
+use crate::random::Random;
+
+/// A guess at an input larger than this is too unlikely to fail.
+const MOST_VALUES: usize = 200;
+/// Most guesses are invalid, known or no smaller, and cost no run.
+const GUESSES_PER_RUN: usize = 6;
+
+impl Shrinker<'_> {
+    /// True if a guess failed too.
+    pub(super) fn explore(&mut self, round: u64) -> bool {
+        let (start, runs_before, patience) = (self.cost, self.passing.len(), self.oracle.patience());
+        if start.values > MOST_VALUES {
+            return false;
+        }
+        let largest = (0..self.schema.slots.len())
+            .filter(|&slot| self.plan.is_size[slot])
+            .flat_map(|slot| self.best.values(self.schema, 0, slot))
+            .max();
+        let largest = largest.map_or(1, |largest| largest.clamp(1, MOST_VALUES as i128) as usize);
+        // In stages, because the count of runs is the same at any width only between sweeps.
+        (0..GUESSES_PER_RUN * 10).any(|stage| {
+            let count = if self.passing.len() - runs_before < patience { patience.div_ceil(10) } else { 0 };
+            self.sweep(count, Kept::IsDone, |shrinker, index| {
+                let seed = round << 40 | ((stage * count + index) as u64);
+                let mut random = Random::new(!seed);
+                match index % 2 {
+                    _ if shrinker.cost != start => None,
+                    0 => shrinker.neighbour(&mut random),
+                    _ => {
+                        let size_cap = Some(largest.saturating_sub(random.below(3)).max(1) as u64);
+                        let scale = Scale {
+                            size_cap,
+                            value_cap: [Some(2), Some(4), Some(10), None][random.below(4)],
+                            is_largest: false,
+                        };
+                        generate::input(shrinker.schema, shrinker.plan, seed, scale).ok()
+                    }
+                }
+            })
+        })
+    }
+
+    /// One place shorter, with a value or two changed to make up for it.
+    fn neighbour(&self, random: &mut Random) -> Option<Table> {
+        let (schema, slots) = (self.schema, self.value_slots());
+        let sites: Vec<_> = (0..schema.slots.len()).flat_map(|slot| self.sites(slot)).collect();
+        let site = sites.get(random.below(sites.len()))?;
+        let start = random.up_to(site.value(schema, &self.best) as u128 - 1) as i128;
+        let mut input = self.cut(site, Cut { start, length: 1, pointers: Pointers::Follow });
+        for _ in 0..=random.below(3) {
+            let slot = *slots.get(random.below(slots.len()))?;
+            let (old, mut values, range) =
+                (self.best.values(schema, 0, slot), input.values(schema, 0, slot), self.plan.ranges[slot]);
+            let place = random.below(values.len());
+            let (value, other) = (*values.get(place)?, old[random.below(old.len())]);
+            let changed =
+                [other, value + other, value + 1, value - 1, value + 2, 2 * value, -value, range.low, range.high];
+            values[place] = range.nearest(changed[random.below(changed.len() - 2 * usize::from(range.is_open()))]);
+            input.set_values(schema, 0, slot, &values);
+        }
+        Some(input)
+    }
+}

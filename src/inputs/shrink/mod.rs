@@ -1,0 +1,136 @@
+//! Making a failing input as small as it gets, while it stays valid and keeps failing.
+//!
+//! Each pass lists moves. A move is tried only if its result is valid and cheaper, and is kept if
+//! the oracle says that it still fails. The oracle may try several at once; the first in the list
+//! that fails is kept, so the result does not depend on how many.
+
+mod cuts;
+mod explore;
+mod mend;
+mod values;
+
+use std::collections::HashSet;
+
+use super::plan::Plan;
+use super::range::ABSENT;
+use super::schema::{Kind, Schema};
+use super::table::Table;
+use super::{check, write};
+
+/// How many places each kind of move is tried at. Few come first, so that an input that must stay large
+/// gets simple values too before the time is up.
+const BREADTHS: [usize; 3] = [3, 24, 400];
+
+/// Knows whether the program fails on an input.
+pub trait Oracle {
+    /// The first of these on which it fails in the same way.
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize>;
+    /// How many it tries at once.
+    fn width(&self) -> usize;
+    /// How many guesses are worth trying once no move helps.
+    fn patience(&self) -> usize;
+    fn is_spent(&self) -> bool;
+}
+
+/// Compared in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    values: usize,
+    sizes: i128,
+    magnitude: i128,
+}
+
+struct Shrinker<'a> {
+    schema: &'a Schema,
+    plan: &'a Plan,
+    oracle: &'a mut dyn Oracle,
+    best: Table,
+    cost: Cost,
+    /// The texts that are known not to fail.
+    passing: HashSet<blake3::Hash>,
+}
+
+/// What a sweep does with a move that has just been kept.
+#[derive(Clone, Copy, PartialEq)]
+enum Kept {
+    IsTriedAgain,
+    IsDone,
+}
+
+pub fn input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Oracle) -> Table {
+    let mut shrinker = Shrinker { schema, plan, oracle, best: failing, cost: Cost::default(), passing: HashSet::new() };
+    shrinker.cost = shrinker.cost_of(&shrinker.best);
+    for round in 0.. {
+        for breadth in BREADTHS {
+            while shrinker.cut_everywhere(breadth) | shrinker.lower_everywhere(breadth) {}
+        }
+        if !shrinker.explore(round) {
+            break;
+        }
+    }
+    shrinker.best
+}
+
+impl Shrinker<'_> {
+    /// Tries the moves from 0 up to `count`, each on the best input so far. True if one was kept.
+    fn sweep(&mut self, count: usize, kept: Kept, mut make: impl FnMut(&Self, usize) -> Option<Table>) -> bool {
+        let (mut next, mut has_kept) = (0, false);
+        while next < count && !self.oracle.is_spent() {
+            let (mut batch, mut texts) = (Vec::new(), Vec::new());
+            while next < count && texts.len() < self.oracle.width() && !self.oracle.is_spent() {
+                if let Some((input, cost, text)) = make(self, next).and_then(|input| self.candidate(input))
+                    && !texts.contains(&text)
+                {
+                    batch.push((next, input, cost));
+                    texts.push(text);
+                }
+                next += 1;
+            }
+            let failing = if texts.is_empty() { None } else { self.oracle.first_failing(&texts) };
+            self.passing.extend(texts[..failing.unwrap_or(texts.len())].iter().map(|text| blake3::hash(text)));
+            if let Some(failing) = failing {
+                (next, self.best, self.cost) = batch.swap_remove(failing);
+                next += usize::from(kept == Kept::IsDone);
+                has_kept = true;
+            }
+        }
+        has_kept
+    }
+
+    fn candidate(&self, mut input: Table) -> Option<(Table, Cost, Vec<u8>)> {
+        mend::input(self.schema, self.plan, &mut input)?;
+        let cost = self.cost_of(&input);
+        let text =
+            (cost < self.cost && check::accepts(self.schema, &input)).then(|| write::text(self.schema, &input))?;
+        (!self.passing.contains(&blake3::hash(&text))).then_some((input, cost, text))
+    }
+
+    fn cost_of(&self, input: &Table) -> Cost {
+        let mut cost = Cost::default();
+        input.each(self.schema, 0, &mut |scope, table| {
+            for (&slot, column) in self.schema.scopes[scope].stored.iter().zip(&table.columns) {
+                let (simplest, is_pick) =
+                    (self.plan.simplest(slot), matches!(self.schema.slots[slot].kind, Kind::Pick(_)));
+                for &value in column.iter().filter(|&&value| value != ABSENT) {
+                    cost.values += 1;
+                    match self.plan.is_size[slot] {
+                        true => cost.sizes = cost.sizes.saturating_add(value),
+                        false if is_pick => {}
+                        false => {
+                            cost.magnitude = cost
+                                .magnitude
+                                .saturating_add(2 * (value - simplest).abs() + i128::from(value < simplest))
+                        }
+                    }
+                }
+            }
+        });
+        cost
+    }
+}
+
+/// At most `breadth` of the numbers below `count`, evenly spread, with the first and the last among them.
+fn spread_over(count: usize, breadth: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    let taken = count.min(breadth);
+    (0..taken).map(move |index| index * (count - 1) / (taken - 1).max(1))
+}

@@ -1,0 +1,164 @@
+//! Smaller values.
+
+use super::{Kept, Shrinker, spread_over};
+use crate::inputs::schema::{Kind, SlotId};
+use crate::inputs::table::Table;
+
+/// With more values than this, pairs of them are too many to try.
+const MOST_PAIRED: usize = 10;
+
+/// A slot, and the place of a value among all that it has.
+pub type Cell = (SlotId, usize);
+
+impl Shrinker<'_> {
+    pub(super) fn lower_everywhere(&mut self, breadth: usize) -> bool {
+        let slots = self.value_slots();
+        let is_number = |&slot: &SlotId| matches!(self.schema.slots[slot].kind, Kind::Number { .. });
+        let (numbers, symbols): (Vec<SlotId>, Vec<SlotId>) = slots.iter().partition(|slot| is_number(slot));
+        // A bug that needs equal values often needs them across slots, as an array's and a query's.
+        let together = [numbers, symbols].into_iter().filter(|slots| slots.len() > 1);
+        let families: Vec<Vec<SlotId>> = together.chain(slots.iter().map(|&slot| vec![slot])).collect();
+
+        let mut has_kept = false;
+        for family in &families {
+            has_kept |= self.lower_all(family);
+        }
+        for &slot in &slots {
+            has_kept |= self.clear_stretches(slot, breadth);
+        }
+        for family in &families {
+            has_kept |= self.lower_equals(family, breadth);
+        }
+        for &slot in &slots {
+            for place in spread_over(self.values(slot).len(), breadth) {
+                has_kept |= self.lower(&[(slot, place)]);
+            }
+        }
+        let cells = self.cells(&slots);
+        if !has_kept && cells.len() <= MOST_PAIRED.min(breadth) {
+            for (later, earlier) in (0..cells.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
+                has_kept |= self.lower(&[cells[earlier], cells[later]]);
+            }
+        }
+        has_kept
+    }
+
+    pub(super) fn value_slots(&self) -> Vec<SlotId> {
+        let is_value = |&id: &SlotId| {
+            let slot = &self.schema.slots[id];
+            slot.column.is_some() && !self.plan.is_size[id] && !matches!(slot.kind, Kind::Pick(_))
+        };
+        (0..self.schema.slots.len()).filter(is_value).collect()
+    }
+
+    pub(super) fn cells(&self, slots: &[SlotId]) -> Vec<Cell> {
+        slots.iter().flat_map(|&slot| (0..self.values(slot).len()).map(move |place| (slot, place))).collect()
+    }
+
+    fn values(&self, slot: SlotId) -> Vec<i128> {
+        self.best.values(self.schema, 0, slot)
+    }
+
+    /// The best input, with each value of these slots changed. `None` if nothing changes.
+    fn changed(&self, slots: &[SlotId], mut change: impl FnMut(Cell, i128) -> i128) -> Option<Table> {
+        let mut input = None;
+        for &slot in slots {
+            let old = self.values(slot);
+            let new: Vec<i128> = old.iter().enumerate().map(|(place, &value)| change((slot, place), value)).collect();
+            if new != old {
+                input.get_or_insert_with(|| self.best.clone()).set_values(self.schema, 0, slot, &new);
+            }
+        }
+        input
+    }
+
+    /// The different values of these slots, in order.
+    fn distinct_values(&self, slots: &[SlotId]) -> Vec<i128> {
+        let mut values: Vec<i128> = slots.iter().flat_map(|&slot| self.values(slot)).collect();
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    /// Changes that keep the order of all values, which is often what a bug depends on.
+    fn lower_all(&mut self, slots: &[SlotId]) -> bool {
+        let origin =
+            slots.iter().map(|&slot| self.plan.simplest(slot)).max_by_key(|simplest| simplest.abs()).unwrap_or(0);
+        let has_kept = self.sweep(7, Kept::IsTriedAgain, |shrinker, index| {
+            let distinct = shrinker.distinct_values(slots);
+            let rank = |value: i128| distinct.partition_point(|&other| other < value) as i128;
+            let (zero, is_origin_taken) = (rank(origin), distinct.contains(&origin));
+            shrinker.changed(slots, |(slot, _), value| {
+                let simplest = shrinker.plan.simplest(slot);
+                match index {
+                    0 => simplest,
+                    1 => origin + rank(value) - zero,
+                    2 => origin + rank(value) - zero + i128::from(value > origin && !is_origin_taken),
+                    3 => simplest + (value - simplest).abs(),
+                    _ => simplest + (value - simplest) / [1000, 10, 2][index - 4],
+                }
+            })
+        });
+        has_kept | self.lower(&self.cells(slots))
+    }
+
+    fn clear_stretches(&mut self, slot: SlotId, breadth: usize) -> bool {
+        let (count, simplest, mut has_kept) = (self.values(slot).len(), self.plan.simplest(slot), false);
+        for length in std::iter::successors(Some(count / 2), |length| Some(length / 2))
+            .take_while(|&length| length > 1 && count / length <= 2 * breadth)
+        {
+            has_kept |= self.sweep(count.div_ceil(length), Kept::IsDone, |shrinker, stretch| {
+                shrinker.changed(&[slot], |(_, place), value| if place / length == stretch { simplest } else { value })
+            });
+        }
+        has_kept
+    }
+
+    fn lower_equals(&mut self, slots: &[SlotId], breadth: usize) -> bool {
+        let (distinct, mut has_kept) = (self.distinct_values(slots), false);
+        for value in spread_over(distinct.len(), breadth).map(|index| distinct[index]) {
+            let places = |slot: SlotId| {
+                self.values(slot)
+                    .into_iter()
+                    .enumerate()
+                    .filter(|&(_, found)| found == value)
+                    .map(move |(place, _)| (slot, place))
+            };
+            let cells: Vec<Cell> = slots.iter().flat_map(|&slot| places(slot)).collect();
+            has_kept |= cells.len() > 1 && self.lower(&cells);
+        }
+        has_kept
+    }
+
+    /// Moves these cells, which are in order, toward their simplest values by the same distance: as far as possible.
+    fn lower(&mut self, cells: &[Cell]) -> bool {
+        let mut slots: Vec<SlotId> = cells.iter().map(|(slot, _)| *slot).collect();
+        slots.dedup();
+        let least_distance = |shrinker: &Self| {
+            let of_slot = |cells: &[Cell]| {
+                let (values, simplest) = (shrinker.values(cells[0].0), shrinker.plan.simplest(cells[0].0));
+                cells.iter().filter_map(|(_, place)| values.get(*place)).map(|value| (value - simplest).abs()).min()
+            };
+            cells.chunk_by(|a, b| a.0 == b.0).filter_map(of_slot).min().unwrap_or(0)
+        };
+        let distance = if self.oracle.is_spent() { 0 } else { least_distance(self) };
+        if distance == 0 {
+            return false;
+        }
+        let by = |shrinker: &Self, step: i128| {
+            (0 < step && step <= least_distance(shrinker)).then_some(())?;
+            let toward = |slot: SlotId, value: i128| value - step * (value - shrinker.plan.simplest(slot)).signum();
+            shrinker.changed(
+                &slots,
+                |cell, value| if cells.binary_search(&cell).is_ok() { toward(cell.0, value) } else { value },
+            )
+        };
+        // Most values end near the simplest. For the others, steps that halve find the threshold.
+        let leaps = [0, 1, 2, 3, 10].map(|left| distance - left);
+        let is_near = self.sweep(leaps.len(), Kept::IsDone, |shrinker, index| {
+            by(shrinker, leaps[index]).filter(|_| least_distance(shrinker) == distance)
+        });
+        let steps: Vec<i128> = (0..=least_distance(self).max(1).ilog2()).rev().map(|bit| 1 << bit).collect();
+        is_near | self.sweep(steps.len(), Kept::IsDone, |shrinker, index| by(shrinker, steps[index]))
+    }
+}

@@ -1,0 +1,63 @@
+//! Finding values for one row: each choice narrows what the rules leave for the others.
+
+use super::range::Range;
+use super::schema::{Rule, SlotId};
+use super::table::are_present;
+
+const MOST_PASSES: usize = 12;
+/// How many values to each side of a wish are tried.
+const MOST_SNAPS: usize = 4;
+
+/// Narrows the ranges by the rules. False if they cannot all hold.
+pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
+    let widths = |rule: &Rule, known: &[Range]| {
+        rule.slots.iter().fold(0i128, |sum, &slot| sum.wrapping_add(known[slot].width()))
+    };
+    for _ in 0..MOST_PASSES {
+        let mut has_narrowed = false;
+        for rule in rules {
+            if are_present(&rule.slots, known) {
+                let before = widths(rule, known);
+                if !rule.condition.narrow(&rule.slots, known) {
+                    return false;
+                }
+                has_narrowed |= widths(rule, known) != before;
+            }
+        }
+        if !has_narrowed {
+            break;
+        }
+    }
+    true
+}
+
+/// Gives the slot a value at or near the wish that the rules allow. False if none was found.
+pub fn settle(slot: SlotId, wish: i128, rules: &[&Rule], known: &mut [Range]) -> bool {
+    let before = known.to_vec();
+    let mut confine = |range: Range| {
+        known.copy_from_slice(&before);
+        known[slot] = range.meet(before[slot]);
+        (!known[slot].is_empty() && propagate(rules, known)).then_some(known[slot])
+    };
+    let wish = before[slot].nearest(wish);
+    if confine(Range::only(wish)).is_some() {
+        return true;
+    }
+    // Narrowing moves the end of a range on to the next even number, prime or member of a set.
+    let (mut below, mut above) = (Some(wish), Some(wish));
+    (0..MOST_SNAPS).any(|_| {
+        below = below.and_then(|value| confine(Range::up_to(value - 1))).map(|range| range.high);
+        above = above.and_then(|value| confine(Range::from(value + 1))).map(|range| range.low);
+        [below, above].into_iter().flatten().any(|value| confine(Range::only(value)).is_some())
+    })
+}
+
+/// Runs a step that may fail, and takes back what it did if so.
+pub fn if_possible(known: &mut [Range], step: impl FnOnce(&mut [Range]) -> bool) -> bool {
+    let before = known.to_vec();
+    let is_possible = step(known);
+    if !is_possible {
+        known.copy_from_slice(&before);
+    }
+    is_possible
+}

@@ -1,0 +1,191 @@
+//! Arithmetic.
+
+use super::tokens::{Token, Tokens};
+use super::{Parsed, mistake};
+use crate::inputs::expr::Operator;
+
+pub const BIG_NUMBER_HELP: &str = "declare a big number as a string: `X in [0-9]`, `len(X) <= 100`, `X_1 != '0'`";
+const FUNCTIONS: [&str; 16] = [
+    "len",
+    "sum",
+    "count",
+    "min",
+    "max",
+    "abs",
+    "real",
+    "prime",
+    "distinct",
+    "sorted",
+    "permutation",
+    "symmetric",
+    "tree",
+    "simple",
+    "connected",
+    "acyclic",
+];
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub term: Term,
+    pub at: usize,
+}
+
+#[derive(Clone, Debug)]
+pub enum Term {
+    Number {
+        units: i128,
+        decimals: u32,
+    },
+    /// With its subscript, if any, after `_`.
+    Name(String),
+    Quoted(String),
+    Binary(Operator, Box<[Node; 2]>),
+    /// `|x|` is a call of `abs`.
+    Call(String, Vec<Node>),
+}
+
+impl Node {
+    pub fn name(&self) -> Option<&str> {
+        match &self.term {
+            Term::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Every name in it.
+    pub fn names(&self) -> Vec<&str> {
+        match &self.term {
+            Term::Name(name) => vec![name],
+            Term::Binary(_, sides) => sides.iter().flat_map(Self::names).collect(),
+            Term::Call(_, arguments) => arguments.iter().flat_map(Self::names).collect(),
+            Term::Number { .. } | Term::Quoted(_) => Vec::new(),
+        }
+    }
+
+    fn joined(self, operator: Operator, right: Self) -> Self {
+        Self { at: self.at, term: Term::Binary(operator, Box::new([self, right])) }
+    }
+}
+
+impl Tokens {
+    pub fn expression(&mut self) -> Parsed<Node> {
+        self.operations(Self::product, |tokens| {
+            let found =
+                [('+', Operator::Add), ('-', Operator::Subtract)].into_iter().find(|(sign, _)| tokens.skip(*sign));
+            found.map(|(_, operator)| operator)
+        })
+    }
+
+    pub fn list(&mut self) -> Parsed<Vec<Node>> {
+        let mut nodes = vec![self.expression()?];
+        while self.skip(',') {
+            nodes.push(self.expression()?);
+        }
+        Ok(nodes)
+    }
+
+    fn product(&mut self) -> Parsed<Node> {
+        self.operations(Self::factor, |tokens| {
+            // As in `2N` and `N(N-1)`.
+            let is_implied = match tokens.peek() {
+                Token::Name(name) => !["in", "or", "and"].contains(&name.as_str()),
+                Token::Symbol('(') => !tokens.is_at_index_range(),
+                _ => false,
+            };
+            let signs = [('*', Operator::Multiply), ('/', Operator::Divide), ('%', Operator::Remainder)];
+            let found = signs.into_iter().find(|(sign, _)| tokens.skip(*sign));
+            found.map(|(_, operator)| operator).or(is_implied.then_some(Operator::Multiply))
+        })
+    }
+
+    fn operations(
+        &mut self,
+        operand: fn(&mut Self) -> Parsed<Node>,
+        operator: fn(&mut Self) -> Option<Operator>,
+    ) -> Parsed<Node> {
+        let mut node = operand(self)?;
+        for _ in 0..super::DEEPEST {
+            let Some(operator) = operator(self) else { return Ok(node) };
+            node = node.joined(operator, operand(self)?);
+        }
+        mistake(self.at(), "this expression is too long", "simplify it")
+    }
+
+    /// Whether a remark such as `(1 ≤ i ≤ N)` follows.
+    pub fn is_at_index_range(&self) -> bool {
+        *self.peek() == Token::Symbol('(')
+            && matches!(self.ahead(2), Token::Sign(_))
+            && matches!(self.ahead(3), Token::Name(name) if ["i", "j", "k"].contains(&name.as_str()))
+    }
+
+    fn factor(&mut self) -> Parsed<Node> {
+        let at = self.at();
+        if self.skip('-') {
+            let zero = Node { term: Term::Number { units: 0, decimals: 0 }, at };
+            return Ok(zero.joined(Operator::Subtract, self.nested(Self::factor)?));
+        }
+        let base = self.nested(Self::atom)?;
+        if !self.skip('^') {
+            return Ok(base);
+        }
+        let exponent =
+            if self.skip('{') { self.nested(|tokens| tokens.up_to('}'))? } else { self.nested(Self::factor)? };
+        Ok(base.joined(Operator::Power, exponent))
+    }
+
+    pub fn up_to(&mut self, closing: char) -> Parsed<Node> {
+        let node = self.expression()?;
+        self.close(closing).map(|()| node)
+    }
+
+    fn atom(&mut self) -> Parsed<Node> {
+        let at = self.at();
+        if self.skip('(') {
+            return self.up_to(')');
+        }
+        if self.skip('|') {
+            return Ok(Node { term: Term::Call("abs".to_owned(), vec![self.up_to('|')?]), at });
+        }
+        // The backslash of LaTeX's `\min`.
+        if matches!(self.ahead(1), Token::Name(name) if FUNCTIONS.contains(&name.as_str())) {
+            self.skip('\\');
+        }
+        let term = match self.peek().clone() {
+            Token::Number { units, decimals } => Term::Number { units, decimals },
+            Token::Quoted(text) => Term::Quoted(text),
+            Token::Name(name) => return self.named(name).map(|term| Node { term, at }),
+            _ => return self.expected("a name or a number", "write it like 1 <= N <= 10^5"),
+        };
+        self.take();
+        Ok(Node { term, at })
+    }
+
+    fn named(&mut self, mut name: String) -> Parsed<Term> {
+        let at = self.at();
+        self.take();
+        if FUNCTIONS.contains(&name.as_str()) && self.skip('(') {
+            let arguments = self.list()?;
+            return self.close(')').map(|()| Term::Call(name, arguments));
+        }
+        if name.len() > 2 && *self.peek() == Token::Symbol('(') && !self.is_at_index_range() {
+            let help = crate::text::closest(&name, FUNCTIONS).map_or_else(
+                || format!("use one of {}", FUNCTIONS.join(", ")),
+                |meant| format!("did you mean `{meant}`?"),
+            );
+            return mistake(at, format!("there is no function `{name}`"), help);
+        }
+        let mut joint = '_';
+        while !self.is_format && self.skip('[') {
+            name.push(std::mem::replace(&mut joint, ','));
+            while !self.skip(']') {
+                match self.take() {
+                    Token::Name(part) => name += &part,
+                    Token::Number { units, .. } => name += &units.to_string(),
+                    Token::Symbol(symbol) => name.push(symbol),
+                    _ => return self.expected("`]`", "check the brackets"),
+                }
+            }
+        }
+        Ok(Term::Name(name))
+    }
+}

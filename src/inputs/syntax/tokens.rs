@@ -1,0 +1,254 @@
+//! Splitting into tokens. The many ways in which statements spell one thing end here.
+
+use super::{Parsed, mistake};
+use crate::inputs::range::LARGEST_VALUE;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    /// `units` over ten to the power of `decimals`.
+    Number {
+        units: i128,
+        decimals: u32,
+    },
+    Name(String),
+    Quoted(String),
+    /// The characters of `[a-z]`, after `in`.
+    Alphabet(Vec<char>),
+    Sign(Sign),
+    Symbol(char),
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sign {
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Differs,
+}
+
+const MOST_TOKENS: usize = 2000;
+const LARGEST_ALPHABET: usize = 20_000;
+
+/// A longer spelling stands before any that starts it.
+const SPELLINGS: &[(&[&str], Token)] = &[
+    (&["<=", "≤", "≦", "⩽", "\\leqslant", "\\leqq", "\\leq", "\\le"], Token::Sign(Sign::AtMost)),
+    (&[">=", "≥", "≧", "⩾", "\\geqslant", "\\geqq", "\\geq", "\\ge"], Token::Sign(Sign::AtLeast)),
+    (&["!=", "≠", "\\neq", "\\ne"], Token::Sign(Sign::Differs)),
+    (&["==", "="], Token::Sign(Sign::Equal)),
+    (&["<", "＜", "\\lt"], Token::Sign(Sign::Less)),
+    (&[">", "＞", "\\gt"], Token::Sign(Sign::Greater)),
+    (&["...", "…", "⋯", "\\cdots", "\\ldots", "\\dots"], Token::Symbol('…')),
+    (&["**"], Token::Symbol('^')),
+    (&["×", "·", "⋅", "∗", "\\times", "\\cdot"], Token::Symbol('*')),
+    (&["−", "–"], Token::Symbol('-')),
+    (&["，"], Token::Symbol(',')),
+    (&["∣", "\\lvert", "\\rvert", "\\vert"], Token::Symbol('|')),
+];
+const IGNORED: [&str; 9] = ["$", "\\(", "\\)", "\\,", "\\;", "\\ ", "\\left", "\\right", "\u{200b}"];
+const DIGIT_GROUPERS: [&str; 8] = [",", "_", "{,}", "\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"];
+const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const SUBSCRIPTS: [(char, char); 4] = [('ᵢ', 'i'), ('ⱼ', 'j'), ('₁', '1'), ('₂', '2')];
+
+pub struct Tokens {
+    /// Each with its offset. The last is `End`.
+    all: Vec<(Token, usize)>,
+    next: usize,
+    pub depth: usize,
+    pub is_format: bool,
+}
+
+impl Tokens {
+    /// In a format a line end is a token, and a space never groups digits.
+    pub fn new(text: &str, is_format: bool) -> Parsed<Self> {
+        let mut all: Vec<(Token, usize)> = Vec::new();
+        let mut rest = text;
+        while let Some(first) = rest.chars().next() {
+            let at = text.len() - rest.len();
+            let follows_in = matches!(all.last(), Some((Token::Name(name), _)) if name == "in");
+            let spelled = SPELLINGS.iter().find_map(|(spellings, token)| {
+                Some((token.clone(), spellings.iter().find(|spelling| rest.starts_with(**spelling))?.len()))
+            });
+            let (token, length) = match (first, IGNORED.iter().find(|ignored| rest.starts_with(**ignored)), spelled) {
+                (_, Some(ignored), _) => {
+                    rest = &rest[ignored.len()..];
+                    continue;
+                }
+                ('\n', ..) if is_format => (Token::Symbol('\n'), 1),
+                _ if first.is_whitespace() => {
+                    rest = &rest[first.len_utf8()..];
+                    continue;
+                }
+                (_, _, Some(spelled)) => spelled,
+                ('[', ..) if follows_in && !is_format => alphabet(rest, at)?,
+                ('"' | '\'', ..) => match rest[1..].split_once(first).filter(|(inside, _)| !inside.contains('\n')) {
+                    Some((inside, _)) => (Token::Quoted(inside.to_owned()), inside.len() + 2),
+                    None => return mistake(at, "this quote is never closed", format!("end it with {first}")),
+                },
+                ('0'..='9', ..) => number(rest, at, is_format)?,
+                ('∈', ..) => (Token::Name("in".to_owned()), first.len_utf8()),
+                _ if SUPERSCRIPTS.contains(first) => {
+                    all.push((Token::Symbol('^'), at));
+                    let digit = |c: char| SUPERSCRIPTS.chars().position(|known| known == c);
+                    let length = rest.find(|c| digit(c).is_none()).unwrap_or(rest.len());
+                    let digits = rest[..length].chars().filter_map(digit);
+                    let units = digits.fold(0, |value, digit| (value * 10 + digit as i128).min(9999));
+                    (Token::Number { units, decimals: 0 }, length)
+                }
+                _ if first.is_alphabetic() => name(rest),
+                _ => (Token::Symbol(first), first.len_utf8()),
+            };
+            all.push((token, at));
+            rest = &rest[length..];
+            if all.len() > MOST_TOKENS {
+                return mistake(at, format!("this has more than the limit of {MOST_TOKENS} tokens"), "use `repeat`");
+            }
+        }
+        all.push((Token::End, text.trim_end().len()));
+        Ok(Self { all, next: 0, depth: 0, is_format })
+    }
+
+    pub fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    pub fn ahead(&self, steps: usize) -> &Token {
+        self.all.get(self.next + steps).map_or(&Token::End, |(token, _)| token)
+    }
+
+    pub fn at(&self) -> usize {
+        self.all[self.next].1
+    }
+
+    pub fn take(&mut self) -> Token {
+        let token = self.peek().clone();
+        self.next = (self.next + 1).min(self.all.len() - 1);
+        token
+    }
+
+    pub fn skip(&mut self, symbol: char) -> bool {
+        *self.peek() == Token::Symbol(symbol) && self.take() != Token::End
+    }
+
+    pub fn is_at(&self, word: &str) -> bool {
+        matches!(self.peek(), Token::Name(name) if name == word)
+    }
+
+    pub fn skip_word(&mut self, word: &str) -> bool {
+        self.is_at(word) && self.take() != Token::End
+    }
+
+    pub fn close(&mut self, symbol: char) -> Parsed<()> {
+        if self.skip(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`"), "check the brackets") }
+    }
+
+    pub fn expected<T>(&self, what: &str, help: &str) -> Parsed<T> {
+        let found = match self.peek() {
+            Token::End => "the end".to_owned(),
+            Token::Symbol('\n') => "the end of the line".to_owned(),
+            Token::Symbol(symbol) => format!("`{symbol}`"),
+            Token::Name(name) => format!("`{name}`"),
+            Token::Number { .. } => "a number".to_owned(),
+            Token::Sign(_) => "a comparison".to_owned(),
+            Token::Quoted(_) | Token::Alphabet(_) => "text".to_owned(),
+        };
+        mistake(self.at(), format!("expected {what}, found {found}"), help)
+    }
+
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == super::DEEPEST {
+            return mistake(self.at(), format!("this nests more than {} deep", super::DEEPEST), "simplify it");
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+}
+
+fn name(text: &str) -> (Token, usize) {
+    let continues = |c: char| (c.is_alphanumeric() || c == '_') && !SUPERSCRIPTS.contains(c);
+    let mut length = text.find(|c| !continues(c)).unwrap_or(text.len());
+    if text[..length].ends_with('_') && text[length..].starts_with('{') {
+        length = text.find('}').map_or(length, |closing| closing + 1);
+    }
+    let mut name = String::new();
+    for c in text[..length].chars().filter(|c| !"{} ".contains(*c)) {
+        match SUBSCRIPTS.iter().find(|(lowered, _)| *lowered == c) {
+            Some((_, plain)) if name.contains('_') => name.push(*plain),
+            Some((_, plain)) => name.extend(['_', *plain]),
+            None => name.push(if c == '−' { '-' } else { c }),
+        }
+    }
+    (Token::Name(name), length)
+}
+
+fn number(text: &str, at: usize, is_format: bool) -> Parsed<(Token, usize)> {
+    let digits_at = |start: usize| text[start..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut length = digits_at(0);
+    let groupers = if is_format { &DIGIT_GROUPERS[..2] } else { &DIGIT_GROUPERS[..] };
+    while let Some(grouper) =
+        groupers.iter().find(|grouper| text[length..].starts_with(**grouper) && digits_at(length + grouper.len()) == 3)
+    {
+        length += grouper.len() + 3;
+    }
+    let mut decimals = 0;
+    if text[length..].starts_with('.') && digits_at(length + 1) > 0 {
+        decimals = digits_at(length + 1) as i32;
+        length += 1 + digits_at(length + 1);
+    }
+    let digits: String = text[..length].chars().filter(char::is_ascii_digit).collect();
+    let mut units = digits.parse::<i128>().ok();
+    if text[length..].starts_with(['e', 'E']) {
+        let start = length + 1 + usize::from(text[length + 1..].starts_with(['-', '+']));
+        if digits_at(start) > 0 {
+            let exponent: i16 = text[length + 1..start + digits_at(start)].parse().unwrap_or(i16::MAX);
+            (decimals, length) = (decimals - i32::from(exponent), start + digits_at(start));
+        }
+    }
+    if decimals < 0 {
+        units = units.and_then(|units| units.checked_mul(10i128.checked_pow(decimals.unsigned_abs())?));
+    }
+    match units.filter(|&units| units <= LARGEST_VALUE && decimals <= 18) {
+        Some(units) => Ok((Token::Number { units, decimals: decimals.max(0) as u32 }, length)),
+        None => mistake(at, "this number is over 10^30, or has over 18 decimals", super::terms::BIG_NUMBER_HELP),
+    }
+}
+
+fn alphabet(text: &str, at: usize) -> Parsed<(Token, usize)> {
+    let Some(end) = text.rfind(']') else { return mistake(at, "this `[` is never closed", "write it like [a-z]") };
+    let mut written = Vec::new();
+    let mut inside = text[1..end].chars();
+    while let Some(c) = inside.next() {
+        written.push(if c == '\\' { (inside.next().unwrap_or(c), true) } else { (c, false) });
+    }
+    if written.len() > 1 && written[0] == ('^', false) {
+        return mistake(at + 1, "an alphabet cannot be negated", "list its characters, with ^ anywhere but first");
+    }
+    if text[1..end].contains(", ") && text[1..end].contains(|c: char| c.is_ascii_digit()) {
+        return mistake(at, "square brackets list the characters of a string", "write a range like 1 <= x <= 10");
+    }
+    let (mut characters, mut rest) = (Vec::new(), written.as_slice());
+    while let [(first, _), others @ ..] = rest {
+        let (last, after) = match others {
+            [('-', false), (last, _), after @ ..] if last >= first => (last, after),
+            [('-', false), _, ..] => {
+                return mistake(at, "a range here runs backwards", "to mean `-` itself, put it last");
+            }
+            _ => (first, others),
+        };
+        characters.extend(*first..=*last);
+        rest = after;
+        if characters.len() > LARGEST_ALPHABET {
+            return mistake(at, format!("this has over {LARGEST_ALPHABET} characters"), "list fewer");
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    characters.retain(|&c| seen.insert(c));
+    if characters.iter().all(|&c| c == ' ') || characters.iter().any(|c| c.is_control()) {
+        return mistake(at, "an alphabet needs printable characters", "write it like [a-z] or [.#]");
+    }
+    Ok((Token::Alphabet(characters), end + 1))
+}

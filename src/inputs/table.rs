@@ -1,0 +1,202 @@
+//! An input as data, and the values that are in sight from one of its rows.
+
+use super::expr::Expr;
+use super::range::{ABSENT, Range};
+use super::schema::{Derivation, Field, Guard, Schema, ScopeId, SlotId};
+
+/// The rows of one scope.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Table {
+    pub rows: usize,
+    /// For each stored slot, a value in each row.
+    pub columns: Vec<Vec<i128>>,
+    /// For each scope inside, a table in each row.
+    pub children: Vec<Vec<Table>>,
+}
+
+/// The way from the whole input to one table: a row, and the place of a child in it.
+pub type Path = Vec<(usize, usize)>;
+
+/// The row that holds a table.
+pub type Holder<'a> = Option<(&'a Table, usize)>;
+
+impl Table {
+    pub fn empty(schema: &Schema, scope: ScopeId) -> Self {
+        let scope = &schema.scopes[scope];
+        Self {
+            rows: 0,
+            columns: vec![Vec::new(); scope.stored.len()],
+            children: vec![Vec::new(); scope.children.len()],
+        }
+    }
+
+    /// Adds a row with nothing in it yet.
+    pub fn add_row(&mut self) -> usize {
+        self.columns.iter_mut().for_each(|column| column.push(ABSENT));
+        self.children.iter_mut().for_each(|children| children.push(Self::default()));
+        self.rows += 1;
+        self.rows - 1
+    }
+
+    /// Keeps these rows, in this order.
+    pub fn select(&mut self, rows: &[usize]) {
+        for column in &mut self.columns {
+            *column = rows.iter().map(|&row| column[row]).collect();
+        }
+        for children in &mut self.children {
+            *children = rows.iter().map(|&row| std::mem::take(&mut children[row])).collect();
+        }
+        self.rows = rows.len();
+    }
+
+    /// Copies the lower half of a square grid over its upper half.
+    pub fn mirror(&mut self, place: usize) {
+        let lines = &mut self.children[place];
+        if lines.iter().all(|line| line.rows == lines.len() && !line.columns.is_empty()) {
+            for (row, column) in (0..lines.len()).flat_map(|row| (0..row).map(move |column| (row, column))) {
+                lines[column].columns[0][row] = lines[row].columns[0][column];
+            }
+        }
+    }
+
+    pub fn at(&self, path: &[(usize, usize)]) -> &Self {
+        path.iter().fold(self, |table, &(row, place)| &table.children[place][row])
+    }
+
+    /// A value or a string, in a form that can be compared. `None` if it is absent.
+    pub fn key(&self, schema: &Schema, field: &Field, row: usize) -> Option<&[i128]> {
+        match *field {
+            Field::Value(slot) => Some(&self.columns[schema.column(slot)][row..=row]).filter(|key| key[0] != ABSENT),
+            Field::Child(scope) => self.children[schema.scopes[scope].place][row].columns.first().map(Vec::as_slice),
+            Field::Literal(_) => None,
+        }
+    }
+
+    /// Calls `visit` with this table and each one inside it that has rows.
+    pub fn each(&self, schema: &Schema, scope: ScopeId, visit: &mut impl FnMut(ScopeId, &Self)) {
+        visit(scope, self);
+        for (&inner, children) in schema.scopes[scope].children.iter().zip(&self.children) {
+            children.iter().filter(|child| child.rows > 0).for_each(|child| child.each(schema, inner, visit));
+        }
+    }
+
+    pub fn each_mut(&mut self, schema: &Schema, scope: ScopeId, visit: &mut impl FnMut(ScopeId, &mut Self)) {
+        visit(scope, self);
+        for (&inner, children) in schema.scopes[scope].children.iter().zip(&mut self.children) {
+            children.iter_mut().filter(|child| child.rows > 0).for_each(|child| child.each_mut(schema, inner, visit));
+        }
+    }
+
+    /// Every value of a slot in and under this table, in the order of the text.
+    pub fn values(&self, schema: &Schema, scope: ScopeId, slot: SlotId) -> Vec<i128> {
+        let mut values = Vec::new();
+        self.each(schema, scope, &mut |scope, table| {
+            if scope == schema.slots[slot].scope {
+                values.extend(table.columns[schema.column(slot)].iter().filter(|&&value| value != ABSENT));
+            }
+        });
+        values
+    }
+
+    /// The reverse of `values`.
+    pub fn set_values(&mut self, schema: &Schema, scope: ScopeId, slot: SlotId, values: &[i128]) {
+        let mut values = values.iter();
+        self.each_mut(schema, scope, &mut |scope, table| {
+            if scope == schema.slots[slot].scope {
+                let cells = table.columns[schema.column(slot)].iter_mut().filter(|cell| **cell != ABSENT);
+                cells.zip(values.by_ref()).for_each(|(cell, value)| *cell = *value);
+            }
+        });
+    }
+}
+
+pub fn is_chosen(guard: &Guard, known: &[Range]) -> bool {
+    guard.is_empty() || guard.iter().any(|&(pick, alternative)| known[pick] == Range::only(alternative))
+}
+
+pub fn are_present(slots: &[SlotId], known: &[Range]) -> bool {
+    slots.iter().all(|&slot| known[slot].low != ABSENT)
+}
+
+/// One row of a table, with what is needed to work out its derived slots.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub schema: &'a Schema,
+    pub scope: ScopeId,
+    pub table: &'a Table,
+    pub index: usize,
+    pub holder: Holder<'a>,
+}
+
+impl Row<'_> {
+    /// Puts the values of all its slots into `known`.
+    #[inline]
+    pub fn load(self, known: &mut [Range]) {
+        let scope = &self.schema.scopes[self.scope];
+        for (&slot, column) in scope.stored.iter().zip(&self.table.columns) {
+            known[slot] = Range::only(column[self.index]);
+        }
+        if !scope.derived.is_empty() {
+            self.load_surroundings(known);
+            self.load_totals(known);
+        }
+    }
+
+    /// The derived slots that do not depend on this row's own content.
+    pub fn load_surroundings(self, known: &mut [Range]) {
+        let schema = self.schema;
+        for (slot, derivation) in &schema.scopes[self.scope].derived {
+            let cell =
+                |table: &Table, slot: SlotId, row: usize| table.columns.get(schema.column(slot))?.get(row).copied();
+            let value = match *derivation {
+                Derivation::Index => Some(self.index as i128 + 1),
+                Derivation::Previous(other) => self.index.checked_sub(1).and_then(|row| cell(self.table, other, row)),
+                Derivation::Beside(other) => self.holder.and_then(|(holder, row)| {
+                    cell(&holder.children[schema.scopes[schema.slots[other].scope].place][row], other, self.index)
+                }),
+                Derivation::Sum { .. } | Derivation::Count { .. } => continue,
+            };
+            known[*slot] = Range::only(value.unwrap_or(ABSENT));
+        }
+    }
+
+    /// Over the rows of one of its tables.
+    pub fn sum(self, scope: ScopeId, term: &Expr, known: &mut [Range]) -> Range {
+        let (table, slots) = (&self.table.children[self.schema.scopes[scope].place][self.index], term.slots());
+        (0..table.rows).fold(Range::only(0), |sum, index| {
+            Row { scope, table, index, holder: Some((self.table, self.index)), ..self }.load(known);
+            if are_present(&slots, known) { sum.plus(term.range(known)) } else { sum }
+        })
+    }
+
+    fn load_totals(self, known: &mut [Range]) {
+        let schema = self.schema;
+        for (slot, derivation) in &schema.scopes[self.scope].derived {
+            let child = |scope: ScopeId| &self.table.children[schema.scopes[scope].place][self.index];
+            known[*slot] = match derivation {
+                Derivation::Sum { scope, .. } if !is_chosen(&schema.scopes[*scope].guard, known) => Range::only(ABSENT),
+                Derivation::Sum { scope, term } => self.sum(*scope, term, known),
+                Derivation::Count { slot, value } => {
+                    let scope = schema.child_toward(self.scope, *slot);
+                    let values = Some(child(scope))
+                        .filter(|table| table.rows > 0)
+                        .map(|table| table.values(schema, scope, *slot));
+                    Range::only(values.iter().flatten().filter(|found| *found == value).count() as i128)
+                }
+                _ => continue,
+            };
+        }
+    }
+}
+
+impl Schema {
+    /// The child of `outer` that a slot further in lies under.
+    pub fn child_toward(&self, outer: ScopeId, slot: SlotId) -> ScopeId {
+        let mut lineage = self.lineage(self.slots[slot].scope);
+        lineage.find(|&scope| self.scopes[scope].parent == Some(outer)).expect("a total is over a scope inside its own")
+    }
+
+    pub fn nothing_known(&self) -> Vec<Range> {
+        vec![Range::only(ABSENT); self.slots.len()]
+    }
+}

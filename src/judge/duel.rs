@@ -1,0 +1,88 @@
+//! A submission and the reference on one input that is no test.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::case::Case;
+use super::ruling::Allowance;
+use super::{Bench, Data, Worker};
+use crate::cancel::Cancel;
+use crate::compile::Runnable;
+use crate::error::{Error, Result};
+use crate::model::{Failure, Limits, Verdict};
+
+#[derive(Clone)]
+pub struct Duel<'a> {
+    pub bench: &'a Bench,
+    pub submission: Arc<Runnable>,
+    pub limits: Limits,
+    /// The CPU time that a brute force gets. The problem's own reference gets twice the limit.
+    pub patience: Option<Duration>,
+}
+
+pub enum Answer {
+    Given(Data),
+    /// The reference ran out of time or memory.
+    OutOfReach,
+    Crashed(Error),
+}
+
+pub enum Bout {
+    /// With the CPU time that it took.
+    Passed(Duration),
+    Failed(Box<Failure>),
+}
+
+impl<'a> Duel<'a> {
+    pub fn new(bench: &'a Bench, submission: Arc<Runnable>, patience: Option<Duration>) -> Self {
+        Self { bench, limits: bench.problem.limits_for(submission.language()), submission, patience }
+    }
+
+    pub fn answer(&self, worker: &mut Worker<'_>, name: &str, input: &Data, cancel: &Cancel) -> Result<Answer> {
+        let bench = self.bench;
+        if !bench.problem.uses_answers() {
+            return Ok(Answer::Given(Data::nothing()));
+        }
+        let (program, reference) = bench.reference(worker)?;
+        let limits = bench.problem.limits_for(reference.language());
+        let time = self.patience.unwrap_or(2 * limits.time);
+        let allowance =
+            Allowance::new(Limits { time, memory: limits.memory.max(Allowance::HELPER.memory), output: None }, None);
+        let run = Case { bench, name, input, answer: &Data::nothing(), cancel }.run(worker, &reference, allowance)?;
+        Ok(match run.finding.filter(|finding| finding.verdict != Verdict::Ac) {
+            None => Answer::Given(run.output),
+            Some(finding) if finding.verdict == Verdict::Je => return Err(Error::Machine(finding.message)),
+            Some(finding) if matches!(finding.verdict, Verdict::Tle | Verdict::Mle) => Answer::OutOfReach,
+            Some(finding) => {
+                let message = format!("the reference fails on {name} with {}: {}", finding.verdict, finding.message);
+                Answer::Crashed(bench.failure_of(worker, program, &reference, &run.outcome, message))
+            }
+        })
+    }
+
+    /// With no answer, only a crash or a broken limit of time or memory can fail it.
+    pub fn bout(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+        answer: Option<&Data>,
+        cancel: &Cancel,
+    ) -> Result<Bout> {
+        let nothing = Data::nothing();
+        let case = Case { bench: self.bench, name, input, answer: answer.unwrap_or(&nothing), cancel };
+        let run = case.run(worker, &self.submission, Allowance::new(self.limits, Some(case.answer.size()?)))?;
+        let cpu = run.outcome.usage.cpu;
+        let is_plain_fault =
+            |verdict: Verdict| matches!(verdict, Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Je);
+        if answer.is_none() && !run.finding.as_ref().is_some_and(|finding| is_plain_fault(finding.verdict)) {
+            return Ok(Bout::Passed(cpu));
+        }
+        let (result, output) = case.conclude(worker, &self.submission, run)?;
+        if result.verdict == Verdict::Ac {
+            return Ok(Bout::Passed(cpu));
+        }
+        let expected = answer.filter(|_| self.bench.problem.uses_answers()).map(Data::bytes).transpose()?;
+        Ok(Bout::Failed(Box::new(Failure { input: input.bytes()?, expected, output: output.bytes()?, result })))
+    }
+}

@@ -1,0 +1,91 @@
+//! The `[input]` table, and the `where` that narrows it.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::{self, Deserializer, SeqAccess};
+use toml::Spanned;
+
+use super::toml_file::TomlFile;
+use crate::error::Result;
+use crate::model::{DeclaredInput, Quote};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct InputTable {
+    format: Spanned<String>,
+    constraints: Option<Spanned<Constraints>>,
+}
+
+pub enum Constraints {
+    One(String),
+    List(Vec<Spanned<String>>),
+}
+
+pub struct InputReader<'a> {
+    file: &'a TomlFile,
+    source: Arc<(std::path::PathBuf, String)>,
+    pub declared: Option<Arc<DeclaredInput>>,
+}
+
+impl<'a> InputReader<'a> {
+    pub fn new(file: &'a TomlFile, table: Option<&InputTable>) -> Result<Self> {
+        let mut reader = Self { file, source: Arc::new((file.path.clone(), file.text.clone())), declared: None };
+        if let Some(InputTable { format, constraints }) = table {
+            let format = reader.quote(format.get_ref(), format.span().start);
+            reader.declared = Some(Arc::new(DeclaredInput::new(format, reader.quotes(constraints.as_ref()))?));
+        }
+        Ok(reader)
+    }
+
+    /// `None` if there is no `[input]`, and no `where` that needs one.
+    pub fn narrowed(&self, more: Option<&Spanned<Constraints>>) -> Result<Option<Arc<DeclaredInput>>> {
+        match (&self.declared, more) {
+            (Some(declared), _) => Ok(Some(declared.narrowed(self.quotes(more))?)),
+            (None, Some(more)) => Err(self
+                .file
+                .error(more.span(), "`where` uses the names of a format, and there is none")
+                .help("declare one in an [input] table")
+                .into()),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn quotes(&self, constraints: Option<&Spanned<Constraints>>) -> Vec<Quote> {
+        constraints.map_or_else(Vec::new, |constraints| match constraints.get_ref() {
+            Constraints::One(text) => vec![self.quote(text, constraints.span().start)],
+            Constraints::List(texts) => {
+                texts.iter().map(|text| self.quote(text.get_ref(), text.span().start)).collect()
+            }
+        })
+    }
+
+    fn quote(&self, text: &str, start: usize) -> Quote {
+        Quote { text: text.to_owned(), source: Some((self.source.clone(), start)) }
+    }
+}
+
+impl<'de> Deserialize<'de> for Constraints {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ConstraintsVisitor)
+    }
+}
+
+/// serde's untagged enums would lose the place of each string.
+struct ConstraintsVisitor;
+
+impl<'de> de::Visitor<'de> for ConstraintsVisitor {
+    type Value = Constraints;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("a list of constraints in quotes")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Constraints, E> {
+        Ok(Constraints::One(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Constraints, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose()).collect::<Result<_, _>>().map(Constraints::List)
+    }
+}

@@ -1,0 +1,80 @@
+//! A problem's input format, together with where each part of it was written.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::inputs::{Fault, InputFormat, Origin, Scale};
+
+#[derive(Debug)]
+pub struct DeclaredInput {
+    pub format: InputFormat,
+    /// The format, then each constraint.
+    quotes: Vec<Quote>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Quote {
+    pub text: String,
+    /// A TOML file and its text, and the offset of the string's opening quote. `None` for `--where`.
+    pub source: Option<(Arc<(PathBuf, String)>, usize)>,
+}
+
+impl DeclaredInput {
+    pub fn new(format: Quote, constraints: Vec<Quote>) -> Result<Self, Diagnostic> {
+        let made = InputFormat::new(&format.text, &texts(&constraints));
+        Self::of(made, [vec![format], constraints].concat())
+    }
+
+    pub fn narrowed(self: &Arc<Self>, more: Vec<Quote>) -> Result<Arc<Self>, Diagnostic> {
+        if more.is_empty() {
+            return Ok(self.clone());
+        }
+        Self::of(self.format.narrowed(&texts(&more)), [self.quotes.clone(), more].concat()).map(Arc::new)
+    }
+
+    fn of(made: Result<InputFormat, Fault>, quotes: Vec<Quote>) -> Result<Self, Diagnostic> {
+        Ok(Self { format: made.map_err(|fault| placed(fault, &quotes))?, quotes })
+    }
+
+    pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, Diagnostic> {
+        self.format.generate(seed, scale).map_err(|fault| placed(fault, &self.quotes))
+    }
+}
+
+fn texts(quotes: &[Quote]) -> Vec<String> {
+    quotes.iter().map(|quote| quote.text.clone()).collect()
+}
+
+fn placed(fault: Fault, quotes: &[Quote]) -> Diagnostic {
+    let (quote, offset) = match fault.origin {
+        Origin::Format(offset) => (&quotes[0], offset),
+        Origin::Constraint(index, offset) => (&quotes[index + 1], offset),
+    };
+    let diagnostic = match &quote.source {
+        Some((file, start)) => {
+            let offset = start + raw_offset(&file.1[*start..], &quote.text, offset);
+            Diagnostic::error(fault.message).in_file(&file.0).at(Place::of_offset(&file.1, offset))
+        }
+        None => Diagnostic::error(format!("--where: {}", fault.message)).at(Place::of_offset(&quote.text, offset)),
+    };
+    diagnostic.help(fault.help)
+}
+
+/// Where an offset of a string's value lies in its TOML spelling, which `raw` starts with.
+fn raw_offset(raw: &str, value: &str, offset: usize) -> usize {
+    let mut rest = match raw.strip_prefix("\"\"\"").or(raw.strip_prefix("\'\'\'")) {
+        Some(rest) => rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest),
+        None => raw.get(1..).unwrap_or_default(),
+    };
+    for (_, character) in value.char_indices().take_while(|&(at, _)| at < offset) {
+        let length = match rest.as_bytes() {
+            [b'\\', b'u', ..] if raw.starts_with('"') => 6,
+            [b'\\', ..] if raw.starts_with('"') => 2,
+            [b'\r', b'\n', ..] if character == '\n' => 2,
+            _ => character.len_utf8(),
+        };
+        rest = rest.get(length..).unwrap_or(rest);
+    }
+    raw.len() - rest.len()
+}

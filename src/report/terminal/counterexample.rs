@@ -1,0 +1,112 @@
+//! What `stress` found, or that it found nothing.
+
+use std::path::Path;
+
+use super::diff::diff;
+use super::failure::afterword;
+use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
+use crate::files::shown;
+use crate::model::{Counterexample, Stressed};
+use crate::text::{count, escape_lines};
+use crate::units::{Size, show_time};
+
+const INPUT_LINES: usize = 20;
+const OUTPUT_LINES: usize = 8;
+const ORIGINAL_LINES: usize = 8;
+const EXPLANATION_LINES: usize = 40;
+
+/// `repeat` is the command that makes the same search again.
+pub fn stressed(page: &mut Page, stressed: &Stressed, repeat: &str) {
+    let rounds = format!("{} in {}, seed {}", count(stressed.rounds, "round"), show_time(stressed.time), stressed.seed);
+    let Some(found) = &stressed.counterexample else {
+        page.line([
+            styled(GREEN.bold(), "No counterexample"),
+            plain(format!(" · {rounds} · compared up to {}", stressed.largest)),
+        ]);
+        if stressed.uncompared > 0 {
+            let larger = count(stressed.uncompared, "larger input");
+            page.line([styled(
+                YELLOW,
+                format!("The reference could not answer {larger}, so only crashes and limits were checked there."),
+            )]);
+        }
+        return;
+    };
+    counterexample(page, found);
+    if let Some(file) = &stressed.saved {
+        page.line([label("saved"), plain(shown(file))]);
+    }
+    page.line([label("found"), plain(format!("on {}, with seed {}", found.failure.result.name, stressed.seed))]);
+    page.line([label("rerun"), plain(repeat)]);
+    explanation(page, found);
+}
+
+pub fn counterexample(page: &mut Page, found: &Counterexample) {
+    let (failure, result) = (&found.failure, &found.failure.result);
+    let mut remarks = vec![found.sizes.clone()];
+    if failure.input != found.original {
+        remarks.push(format!("shrunk from {}", Size(found.original.len() as u64)));
+    }
+    if found.is_cut_short {
+        remarks.push("shrinking was cut short".to_owned());
+    }
+    remarks.retain(|remark| !remark.is_empty());
+    let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
+    page.line([styled(BOLD, "Counterexample"), styled(DIM, remarks)]);
+    page.line([verdict(result.verdict), plain(": "), plain(result.message.lines().next().unwrap_or_default())]);
+    page.labelled("", result.message.lines().skip(1).take(3));
+    text(page, "input", &failure.input, INPUT_LINES, Some(&found.files[0]));
+
+    let evidence = result.evidence.as_deref();
+    let is_short = |output: &[u8]| fits(page, output, OUTPUT_LINES);
+    match evidence.and_then(|evidence| evidence.difference.as_ref()) {
+        Some(difference)
+            if difference.layout_only
+                || !is_short(&failure.output)
+                || !failure.expected.as_deref().is_none_or(is_short) =>
+        {
+            diff(page, difference)
+        }
+        _ => {
+            failure.expected.iter().for_each(|expected| text(page, "expected", expected, OUTPUT_LINES, None));
+            if evidence.is_none_or(|evidence| evidence.dialogue.is_empty()) {
+                text(page, "got", &failure.output, OUTPUT_LINES, None);
+            }
+        }
+    }
+    evidence.into_iter().for_each(|evidence| afterword(page, evidence, 5));
+    if !found.is_validated {
+        page.line([
+            label("caution"),
+            styled(YELLOW, "with no [input] and no validator, the shrunk input may break the constraints"),
+        ]);
+        text(page, "original", &found.original, ORIGINAL_LINES, Some(&found.files[1]));
+    }
+}
+
+pub fn explanation(page: &mut Page, found: &Counterexample) {
+    if let Some(explanation) = &found.explanation {
+        page.blank();
+        explanation.lines().take(EXPLANATION_LINES).for_each(|line| page.clipped([plain(line)]));
+        if explanation.lines().count() > EXPLANATION_LINES {
+            page.line([styled(DIM, "… `grader explain` shows the rest")]);
+        }
+    }
+}
+
+fn fits(page: &Page, text: &[u8], most_lines: usize) -> bool {
+    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n').enumerate();
+    lines.all(|(index, line)| index < most_lines && line.len() + label("").width() <= page.width)
+}
+
+fn text(page: &mut Page, name: &str, text: &[u8], most_lines: usize, file: Option<&Path>) {
+    if fits(page, text, most_lines) {
+        return page
+            .labelled(name, if text.is_empty() { "(empty)".to_owned() } else { escape_lines(text) }.split('\n'));
+    }
+    let starts = text.split(|&byte| byte == b'\n').take(most_lines.min(4)).filter(|line| !line.is_empty());
+    let starts: Vec<String> = starts.map(|line| escape_lines(&line[..line.len().min(4 * page.width)])).collect();
+    page.labelled(name, starts);
+    let place = file.map(|file| format!(", in {}", shown(file))).unwrap_or_default();
+    page.line([label(""), styled(DIM, format!("… {} in all{place}", Size(text.len() as u64)))]);
+}

@@ -1,0 +1,33 @@
+//! `grader explain`: how the right answer comes about.
+
+use std::path::Path;
+
+use super::{Environment, folders_of};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::judge::{Bench, Data};
+
+/// `input` is `-` for standard input, which is read only after `before_reading`.
+pub fn explain(
+    environment: &Environment<'_>,
+    asked: Option<&Path>,
+    input: &Path,
+    before_reading: impl FnOnce(),
+) -> Result<String> {
+    let problem = environment.problem_of_input(asked, Some(input))?;
+    let Some(explainer) = problem.explainer.clone() else {
+        let help =
+            "name a program in problem.toml that reads an input and prints an explanation: explainer = \"explain.py\"";
+        return Err(Diagnostic::error("this problem has no explainer").in_file(&problem.source).help(help).into());
+    };
+    let (engine, bench) = (environment.engine(folders_of(&problem))?, Bench::new(problem));
+    let worker = &mut engine.worker();
+    before_reading();
+    let text = bench.cleaned(worker, &Data::given(input)?)?;
+    let name = if input == Path::new("-") { "on standard input".to_owned() } else { files::name_of(input) };
+    match bench.unless_no_toolchain(worker, |worker| bench.fault_in(worker, &name, &text))? {
+        Some(fault) => Err(fault.in_file(input).into()),
+        None => bench.explain(worker, &explainer, &text),
+    }
+}

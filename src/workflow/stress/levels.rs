@@ -1,0 +1,58 @@
+//! How large each round's input is. It follows from the round's number alone, so a seed repeats a search.
+
+use crate::inputs::Scale;
+
+/// A cap on sizes, the rounds that it gets in the first pass, and how many times as many it gets at most in later ones.
+/// The first pass is short, so that a slow language reaches full size too.
+const LEVELS: [(Option<u64>, usize, usize); 15] = [
+    (Some(1), 2, 2),
+    (Some(2), 4, 8),
+    (Some(3), 6, 16),
+    (Some(4), 6, 16),
+    (Some(6), 4, 32),
+    (Some(8), 4, 32),
+    (Some(12), 2, 32),
+    (Some(20), 2, 32),
+    (Some(40), 2, 16),
+    (Some(100), 2, 8),
+    (Some(300), 1, 4),
+    (Some(1000), 1, 2),
+    (Some(10_000), 1, 1),
+    (Some(100_000), 1, 1),
+    (None, 2, 1),
+];
+/// From this pass on, all are alike.
+const LAST_GROWING_PASS: usize = 5;
+/// The levels whose inputs fit a screen.
+const SMALL_LEVELS: usize = 6;
+
+pub fn scale(round: usize) -> Scale {
+    let rounds_at = |pass: usize, level: usize| LEVELS[level].1 * LEVELS[level].2.min(1 << pass);
+    let (mut left, mut pass) = (round, 0);
+    loop {
+        let length: usize = (0..LEVELS.len()).map(|level| rounds_at(pass, level)).sum();
+        if left < length || pass == LAST_GROWING_PASS {
+            left %= length;
+            break;
+        }
+        (left, pass) = (left - length, pass + 1);
+    }
+    let mut level = 0;
+    while left >= rounds_at(pass, level) {
+        (left, level) = (left - rounds_at(pass, level), level + 1);
+    }
+    match LEVELS[level].0 {
+        None if left == 0 && pass % 2 == 0 => Scale::LARGEST,
+        cap => capped(cap, round),
+    }
+}
+
+/// For a search that is only after a small input.
+pub fn small_scale(round: usize) -> Scale {
+    capped(LEVELS[1 + round / 8 % (SMALL_LEVELS - 1)].0, round)
+}
+
+/// Every other round has small values, which collide more often and which a brute force can afford.
+fn capped(size_cap: Option<u64>, round: usize) -> Scale {
+    Scale { size_cap, value_cap: size_cap.map(|cap| cap + 2).filter(|_| round.is_multiple_of(2)), is_largest: false }
+}

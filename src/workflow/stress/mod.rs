@@ -1,0 +1,315 @@
+//! `grader stress`: search for an input on which a submission fails, then shrink it.
+
+mod levels;
+mod save;
+mod search;
+mod shrinking;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use self::search::{Rounds, Source};
+use self::shrinking::Shrinking;
+use super::Environment;
+use super::generate::narrowed_input;
+use super::test::telling_file;
+use crate::cancel::Cancel;
+use crate::compile::{self, Build};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{self, Key};
+use crate::judge::{self, Bench, Duel, Engine};
+use crate::load::Site;
+use crate::model::{
+    Counterexample, Event, Expectation, Failure, Helper, Problem, Program, Stressed, SubmissionResult, Verdict,
+};
+use crate::schedule::{Crew, Submission};
+use crate::units::Size;
+
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const LEAST_TIME_FOR_A_BRUTE_FORCE: Duration = Duration::from_secs(1);
+/// What `test` spends, unasked, on a search for a small input, and then on shrinking.
+const MOMENT: Duration = Duration::from_secs(1);
+const ROUNDS_IN_A_MOMENT: usize = 200;
+/// An input up to this size is read at a glance.
+const SMALL_INPUT: Size = Size(120);
+
+pub struct Request<'a> {
+    pub program: Program,
+    pub problem: Option<&'a Path>,
+    pub against: Option<&'a Path>,
+    pub generator: Option<&'a Path>,
+    pub constraints: &'a [String],
+    pub seed: u64,
+    pub rounds: Option<usize>,
+    pub time: Option<Duration>,
+    pub save: bool,
+}
+
+pub enum Outcome {
+    Stressed(Box<Stressed>),
+    /// The submission does not compile.
+    Refused {
+        message: String,
+        hint: Option<String>,
+    },
+}
+
+/// The submission, on a problem whose reference is the one to compare with.
+pub fn plan(environment: &Environment<'_>, request: &Request<'_>) -> Result<Submission> {
+    let (loader, file) = (environment.loader(), telling_file(&request.program)?);
+    let is_self_contained = request.problem.is_none() && request.against.is_some() && request.generator.is_some();
+    let site = match is_self_contained {
+        true => loader
+            .choose_unasked(file.as_deref())?
+            .unwrap_or_else(|| Site::plain(folder_of(&request.program).join("tests"), 1)),
+        false => loader.choose(request.problem, file.as_deref())?,
+    };
+    let mut problem = loader.load(&site)?;
+    let given = |path: &Path| {
+        let program = Program::file(files::absolute(path));
+        telling_file(&program).map(|_| program)
+    };
+    problem.reference = request.against.map(given).transpose()?.or(problem.reference);
+    if let Some(generator) = request.generator {
+        problem.generators = vec![Helper { program: given(generator)?, args: vec!["{seed}".to_owned()] }];
+    }
+    let lacks = |what: &str, help: &str| {
+        Err(Diagnostic::error(format!("there is {what}")).in_file(&problem.source).help(help).into())
+    };
+    if problem.reference.is_none() && problem.uses_answers() {
+        return lacks("no reference to compare with", "pass a brute force or an accepted solution with --against FILE");
+    } else if problem.input.is_none() && problem.generators.is_empty() {
+        return lacks(
+            "nothing to make inputs from",
+            "pass --generator FILE, or declare an [input] table in problem.toml",
+        );
+    }
+    compile::language_of(&request.program, &problem.profile)?;
+    let (name, program, bench) = (request.program.name(), request.program.clone(), Arc::new(Bench::new(problem)));
+    Ok(Submission {
+        name,
+        bench,
+        program,
+        expected: Expectation::accepted(),
+        stop_at_failure: true,
+        is_problems_own: false,
+    })
+}
+
+pub fn stress(
+    engine: &Engine<'_>,
+    submission: &Submission,
+    request: &Request<'_>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Outcome> {
+    let (bench, problem, crew) = (&*submission.bench, &submission.bench.problem, &mut Crew::new(engine));
+    let declared = narrowed_input(problem, request.constraints)?;
+    let source = match declared.clone().filter(|_| request.generator.is_none()) {
+        Some(input) => Source::Declared(input, levels::scale),
+        None => Source::Generators(problem.generators.clone()),
+    };
+    let time = request.time.or(request.rounds.is_none().then_some(USUAL_TIME));
+    let patience = request.against.map(|_| LEAST_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
+    let duel = match build(crew, submission, on_event)? {
+        Build::Ready(runnable) => Duel::new(bench, runnable, patience),
+        Build::Refused { message, hint } => return Ok(Outcome::Refused { message, hint }),
+    };
+
+    let (rounds, started) =
+        (Rounds { duel: &duel, source, seed: request.seed, tally: Default::default() }, Instant::now());
+    let mut tick = |done: usize| {
+        let (shown, total) = time.map_or((done, request.rounds.unwrap_or(done)), |time| {
+            (started.elapsed().min(time).as_secs() as usize, time.as_secs() as usize)
+        });
+        on_event(Event::Progress { done: shown, total, activity: &format!("searching: {done} rounds") });
+    };
+    let deadline = time.map(|time| started + time);
+    let search = crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
+        rounds.round(worker, round, cancel)
+    })?;
+    let mut failure = search.found;
+    // It would be absurd to find nothing in a program that fails one of the problem's tests.
+    if failure.is_none()
+        && request.against.or(request.generator).is_none()
+        && request.constraints.is_empty()
+        && request.rounds.is_none()
+    {
+        let mut tick = |done| {
+            on_event(Event::Progress { done, total: problem.tests.len(), activity: "judging the problem's tests" })
+        };
+        failure = crew
+            .first(problem.tests.len(), None, &mut tick, |worker, test, cancel| {
+                failure_on_test(worker, &duel, test, cancel)
+            })?
+            .found;
+    }
+
+    let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *rounds.tally()));
+    if failure.is_none() && tally.compared == 0 {
+        let help = "give the brute force smaller inputs, with --where or another generator, or more time with --for";
+        return Err(Diagnostic::error(
+            "nothing was compared: no valid input was small enough for the reference to answer",
+        )
+        .help(help)
+        .into());
+    }
+    let format = declared.as_ref().map(|declared| &declared.format);
+    let largest = tally.largest.map_or(Ok(String::new()), |(size, input)| {
+        let sizes =
+            input.bytes().map(|text| format.map(|format| format.sizes(&text)).filter(|sizes| !sizes.is_empty()));
+        sizes.map(|sizes| sizes.map_or(size.to_string(), |sizes| format!("{size} ({sizes})")))
+    })?;
+    let startup = tally
+        .quickest
+        .or_else(|| failure.as_ref()?.result.usage.map(|usage| usage.cpu.min(duel.limits.time / 10)))
+        .unwrap_or_default();
+    let samples = [tally.samples, samples_of(problem)].concat();
+    let shrinking = Shrinking { duel: &duel, format, samples, startup, time: time.unwrap_or_default().max(USUAL_TIME) };
+    let counterexample = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
+    let to_save = counterexample.as_ref().filter(|_| request.save && !engine.cancel.is_set());
+    let saved = to_save
+        .map(|found| save::save(engine, &bench.problem, folder_of(&submission.program), &found.failure))
+        .transpose();
+    let saved = saved.unwrap_or_else(|error| {
+        engine.diagnostics.push(error);
+        None
+    });
+    let (seed, uncompared) = (request.seed, tally.uncompared);
+    Ok(Outcome::Stressed(Box::new(Stressed {
+        seed,
+        rounds: search.tried,
+        uncompared,
+        time: elapsed,
+        largest,
+        counterexample,
+        saved: saved.flatten(),
+    })))
+}
+
+/// For `test`: a small input on which a submission fails as it did on a large one.
+/// Unless it `was_asked` for, this takes a moment at most, and leaves broken limits alone.
+pub fn smaller_than_test(
+    engine: &Engine<'_>,
+    submission: &Submission,
+    result: &SubmissionResult,
+    was_asked: bool,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Option<Counterexample>> {
+    let problem = &submission.bench.problem;
+    let is_quick = |verdict: Verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re);
+    let failed = result.deciding_test().filter(|test| {
+        test.evidence
+            .as_ref()
+            .is_some_and(|evidence| was_asked || (evidence.input.size > SMALL_INPUT && is_quick(test.verdict)))
+    });
+    let Some((failed, index)) =
+        failed.and_then(|failed| Some((failed, problem.tests.iter().position(|test| test.name == failed.name)?)))
+    else {
+        return Ok(None);
+    };
+    if problem.reference.is_none() && problem.uses_answers() {
+        let lack = Diagnostic::note("there is no reference to shrink the failing test against")
+            .help("use `grader stress` with --against FILE");
+        was_asked.then(|| engine.diagnostics.push(lack));
+        return Ok(None);
+    } else if !problem.has_rules() && !was_asked {
+        return Ok(None);
+    }
+    let crew = &mut Crew::new(engine);
+    let Build::Ready(runnable) = build(crew, submission, on_event)? else { return Ok(None) };
+    let duel = Duel::new(&submission.bench, runnable, None);
+    let mut tick = |_| on_event(Event::Progress { done: 0, total: 1, activity: "looking for a small counterexample" });
+    let mut failure = None;
+    if let Some(input) = problem.input.clone() {
+        let rounds = Rounds {
+            duel: &duel,
+            source: Source::Declared(input, levels::small_scale),
+            seed: 0,
+            tally: Default::default(),
+        };
+        let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);
+        failure = crew
+            .first(ROUNDS_IN_A_MOMENT, Some(Instant::now() + MOMENT), &mut tick, |worker, round, cancel| {
+                Ok(rounds.round(worker, round, cancel)?.filter(is_alike))
+            })?
+            .found;
+    }
+    let failure = match failure {
+        Some(failure) => Some(failure),
+        None => failure_on_test(crew.worker(), &duel, index, &engine.cancel)?,
+    };
+    let startup = result
+        .tests
+        .iter()
+        .filter_map(|test| Some(test.usage?.cpu))
+        .min()
+        .unwrap_or_default()
+        .min(duel.limits.time / 10);
+    let format = problem.input.as_ref().map(|declared| &declared.format);
+    let shrinking = Shrinking {
+        duel: &duel,
+        format,
+        samples: samples_of(problem),
+        startup,
+        time: if was_asked { USUAL_TIME } else { 2 * MOMENT },
+    };
+    let found = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
+    let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
+    Ok(found.filter(|found| (found.failure.input.len() as u64) < original_size))
+}
+
+/// Builds all the programs side by side.
+fn build(crew: &mut Crew<'_>, submission: &Submission, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Build> {
+    let (bench, problem) = (&*submission.bench, &submission.bench.problem);
+    let built = std::sync::OnceLock::new();
+    crew.first(
+        3,
+        None,
+        &mut |done| on_event(Event::Progress { done, total: 3, activity: "building" }),
+        |worker, job, _| {
+            match job {
+                0 => drop(built.set(worker.build(&submission.program, &problem.profile, false)?)),
+                1 if problem.uses_answers() => drop(bench.reference(worker)?),
+                1 => {}
+                _ => bench.build_referees(worker)?,
+            }
+            Ok(None::<()>)
+        },
+    )?;
+    Ok(built.into_inner().expect("every job has run"))
+}
+
+fn failure_on_test(
+    worker: &mut judge::Worker<'_>,
+    duel: &Duel<'_>,
+    test: usize,
+    cancel: &Cancel,
+) -> Result<Option<Failure>> {
+    let (input, answer) = (duel.bench.input(worker, test)?, duel.bench.answer(worker, test)?);
+    Ok(match duel.bout(worker, &duel.bench.problem.tests[test].name, &input, Some(&answer), cancel)? {
+        judge::Bout::Failed(failure) => Some(*failure),
+        judge::Bout::Passed(_) => None,
+    })
+}
+
+/// A few of the problem's short inputs, where a format has to be guessed.
+fn samples_of(problem: &Problem) -> Vec<Vec<u8>> {
+    let inputs = problem.tests.iter().filter(|_| problem.input.is_none()).filter_map(|test| test.input_file.as_deref());
+    inputs.take(12).filter_map(|file| files::read_limited(file, Size(100_000), "input").ok()).collect()
+}
+
+fn folder_of(program: &Program) -> &Path {
+    program.path().map_or(files::working_folder(), files::parent)
+}
+
+fn keep_in_cache(engine: &Engine<'_>, input: &[u8]) -> Result<PathBuf> {
+    const NAME: &str = "input.txt";
+    let key = Key::new("counterexample").add(input).finish();
+    Ok(engine
+        .cache
+        .entry(key, &Cancel::default(), |folder| files::write_new(&folder.join(NAME), input))?
+        .folder
+        .join(NAME))
+}

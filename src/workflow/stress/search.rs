@@ -1,0 +1,164 @@
+//! Rounds of new inputs, until one fails.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use crate::cancel::{self, Cancel};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::inputs::Scale;
+use crate::judge::{Answer, Bout, Data, Duel, Worker};
+use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
+use crate::units::Size;
+use crate::{files, random};
+
+const SKIPPING: &str = "invalid inputs are skipped";
+const MOST_SAMPLES: usize = 12;
+const LARGEST_SAMPLE: u64 = 100_000;
+/// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
+const ROUNDS_TO_TRUST: usize = 12;
+
+pub enum Source {
+    Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
+    Generators(Vec<Helper>),
+}
+
+pub struct Rounds<'a> {
+    pub duel: &'a Duel<'a>,
+    pub source: Source,
+    pub seed: u64,
+    pub tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub compared: usize,
+    pub uncompared: usize,
+    /// Of those that were compared: its size, and the input.
+    pub largest: Option<(Size, Data)>,
+    /// The least CPU time of a run: what the submission takes just to start.
+    pub quickest: Option<Duration>,
+    /// Other inputs, to guess a format from.
+    pub samples: Vec<Vec<u8>>,
+    /// For each generator; or for small values, and for any.
+    lanes: Vec<Lane>,
+}
+
+/// Inputs of one sort, among which a longer one is taken to be a slower one for a brute force.
+#[derive(Clone, Copy, Default)]
+struct Lane {
+    longest_answered: u64,
+    /// No longer input is given to the reference.
+    ceiling: Option<u64>,
+}
+
+impl Rounds<'_> {
+    pub fn round(&self, worker: &mut Worker<'_>, round: usize, cancel: &Cancel) -> Result<Option<Failure>> {
+        let (bench, name, seed) =
+            (self.duel.bench, format!("round {}", round + 1), random::test_seed(self.seed, "stress", round));
+        let (lane, recipe) = match &self.source {
+            Source::Declared(input, scale) => (
+                usize::from(scale(round).value_cap.is_none()),
+                Recipe::Declared { input: input.clone(), seed, scale: scale(round) },
+            ),
+            Source::Generators(all) => (round % all.len(), all[round % all.len()].recipe(seed, round / all.len() + 1)),
+        };
+        let mut input =
+            bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() })?;
+        if let Source::Generators(_) = self.source {
+            input = bench.cleaned(worker, &input)?;
+        }
+        let size = input.size()?;
+        let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
+        let answer = match is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel)).transpose()? {
+            Some(Answer::Given(answer)) => Some(answer),
+            Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
+            Some(Answer::Crashed(error)) => {
+                let fault = with_input(worker, error, &input)?;
+                if self.duel.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
+                    return Err(fault.into());
+                }
+                worker.engine.diagnostics.push(fault.into_warning());
+                self.lower_ceiling(lane, size)
+            }
+            Some(Answer::OutOfReach) => self.lower_ceiling(lane, size),
+            None => None,
+        };
+        let bout = self.duel.bout(worker, &name, &input, answer.as_ref(), cancel)?;
+        if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, &name, &input)? {
+            return Ok(None);
+        }
+
+        let mut tally = self.tally();
+        if matches!(self.source, Source::Generators(_))
+            && tally.samples.len() < MOST_SAMPLES
+            && size.0 <= LARGEST_SAMPLE
+        {
+            tally.samples.push(input.bytes()?);
+        }
+        if answer.is_some() {
+            tally.compared += 1;
+            tally.lane(lane).longest_answered = tally.lane(lane).longest_answered.max(size.0);
+            tally.largest = tally.largest.take().filter(|(largest, _)| *largest >= size).or(Some((size, input)));
+        } else {
+            tally.uncompared += 1;
+        }
+        Ok(match bout {
+            Bout::Passed(cpu) => {
+                tally.quickest = Some(tally.quickest.map_or(cpu, |quickest| quickest.min(cpu)));
+                None
+            }
+            Bout::Failed(failure) => Some(*failure),
+        })
+    }
+
+    pub fn tally(&self) -> std::sync::MutexGuard<'_, Tally> {
+        cancel::lock(&self.tally)
+    }
+
+    fn lower_ceiling(&self, lane: usize, too_large: Size) -> Option<Data> {
+        let mut tally = self.tally();
+        // What is too slow with small values is too slow with any.
+        let lanes = if matches!(self.source, Source::Declared(..)) { lane..=1 } else { lane..=lane };
+        for lane in lanes {
+            let lane = tally.lane(lane);
+            let ceiling = if lane.longest_answered < too_large.0 {
+                lane.longest_answered.max(too_large.0 / 2)
+            } else {
+                too_large.0 * 3 / 4
+            };
+            lane.ceiling = Some(lane.ceiling.map_or(ceiling, |old| old.min(ceiling)));
+        }
+        None
+    }
+
+    /// Asked only of inputs that something fails on, which saves the others a run of the validator.
+    fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &Data) -> Result<bool> {
+        let bench = self.duel.bench;
+        let Some(fault) = bench.unless_no_toolchain(worker, |worker| bench.fault_in(worker, name, input))? else {
+            return Ok(true);
+        };
+        if !worker.engine.diagnostics.since(0).iter().any(|said| said.message.starts_with(SKIPPING)) {
+            let message = format!("{SKIPPING}: {}", fault.message);
+            worker.engine.diagnostics.push(
+                Diagnostic::warning(message)
+                    .in_file(&bench.problem.source)
+                    .help("make the generator or the [input] table keep to the constraints"),
+            );
+        }
+        Ok(false)
+    }
+}
+
+impl Tally {
+    fn lane(&mut self, lane: usize) -> &mut Lane {
+        self.lanes.resize(self.lanes.len().max(lane + 1), Lane::default());
+        &mut self.lanes[lane]
+    }
+}
+
+/// Without its input, a failure of the reference could not be looked into.
+fn with_input(worker: &Worker<'_>, error: Error, input: &Data) -> Result<Diagnostic> {
+    let (fault, file) = (Diagnostic::from(error), super::keep_in_cache(worker.engine, &input.bytes()?)?);
+    Ok(Diagnostic { message: format!("{}; the input is in {}", fault.message, files::shown(&file)), ..fault })
+}
