@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -25,16 +26,21 @@ pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Set by `cancel`, by its parent's `cancel`, or by a signal.
+/// Set by `cancel`, by its parent's `cancel`, by its deadline, or by a signal.
 #[derive(Clone, Default)]
 pub struct Cancel {
     own: Arc<AtomicBool>,
     parent: Option<Box<Cancel>>,
+    deadline: Option<Instant>,
 }
 
 impl Cancel {
     pub fn child(&self) -> Self {
-        Self { own: Arc::default(), parent: Some(Box::new(self.clone())) }
+        Self { own: Arc::default(), parent: Some(Box::new(self.clone())), deadline: None }
+    }
+
+    pub fn with_time_limit(&self, time: Duration) -> Self {
+        Self { deadline: Some(Instant::now() + time), ..self.child() }
     }
 
     pub fn cancel(&self) {
@@ -42,7 +48,9 @@ impl Cancel {
     }
 
     pub fn is_set(&self) -> bool {
-        self.own.load(Ordering::Relaxed) || self.parent.as_ref().map_or_else(interrupted, |parent| parent.is_set())
+        self.own.load(Ordering::Relaxed)
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.parent.as_ref().map_or_else(interrupted, |parent| parent.is_set())
     }
 
     pub fn check(&self) -> Result<()> {

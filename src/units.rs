@@ -110,9 +110,11 @@ pub fn show_time(time: Duration) -> String {
     }
 }
 
-/// At most two decimals.
+/// At most two decimals, and never rounded up to a whole number, which would look like full points.
 pub fn show_score(score: f64) -> String {
-    ((score * 100.0).round() / 100.0).to_string()
+    let hundredths = (score * 100.0).round();
+    let is_short_of_whole = hundredths % 100.0 == 0.0 && hundredths - score * 100.0 > 1e-6;
+    ((hundredths - f64::from(is_short_of_whole)) / 100.0).to_string()
 }
 
 /// The number, and the unit in lower case.

@@ -9,6 +9,7 @@ mod generate;
 mod graphs;
 mod guess;
 mod hints;
+pub mod levels;
 mod plan;
 mod primes;
 mod range;

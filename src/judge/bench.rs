@@ -288,6 +288,10 @@ impl Bench {
         let build = || match worker.build(program, profile, true)? {
             Build::Ready(runnable) => Ok(runnable),
             Build::Refused { message, hint } => {
+                let lacks_testlib =
+                    message.contains("testlib.h: No such file") || message.contains("'testlib.h' file not found");
+                let hint = hint.or(lacks_testlib
+                    .then(|| "put testlib.h beside it, or name its folder in `include` in grader.toml".to_owned()));
                 let words = message.lines().take(10).collect::<Vec<_>>().join("\n");
                 Err(self
                     .blame(program, "this program does not compile".to_owned())

@@ -3,7 +3,7 @@
 use super::engine::Ran;
 use super::finding::Finding;
 use super::ruling::Allowance;
-use super::{Bench, Data, Worker, symptoms};
+use super::{Bench, Data, Worker, file_io, symptoms};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
@@ -68,6 +68,9 @@ impl Case<'_> {
             let prints_its_answer = problem.interactor.is_none() && problem.files.output.is_none();
             let silence = (finding.verdict == Verdict::Wa && prints_its_answer && outcome.output_size.0 == 0)
                 .then_some(symptoms::NOTHING_PRINTED);
+            let hint = file_io::hint(&problem.files, &finding, &outcome).or_else(|| {
+                finding.hint.or(silence).or_else(|| symptoms::hint(finding.verdict, &outcome)).map(str::to_owned)
+            });
             evidence = Some(Box::new(Evidence {
                 input: self.input.excerpt()?,
                 input_file: None,
@@ -75,7 +78,7 @@ impl Case<'_> {
                 dialogue: finding.dialogue,
                 output: was_checked.then(|| output.excerpt()).transpose()?,
                 stderr: symptoms::shortened(&program.readable_stderr(&outcome.stderr)),
-                hint: finding.hint.or(silence).or_else(|| symptoms::hint(finding.verdict, &outcome)).map(str::to_owned),
+                hint,
             }));
         }
         let Finding { verdict, share, message, .. } = finding;

@@ -20,7 +20,9 @@ use crate::error::{Context, Result};
 use crate::exec::{self, Caps, Exit, Kill, Outcome, Runner};
 use crate::model::{Protocol, Referee, Verdict};
 
-const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line";
+const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
+/// An interactor that was waiting for input ends within this time of its input's end.
+const TIME_TO_END: Duration = Duration::from_secs(2);
 /// More unread bytes than this, and the interactor is behind rather than being waited for.
 const BACKLOG: u64 = 4096;
 
@@ -70,6 +72,17 @@ impl Case<'_> {
         );
         let was_stopped = theirs.kill == Some(Kill::Asked);
         let spoke_unprompted = !was_stopped && !theirs.input_ended;
+        let both_waited = submission.kill == Some(Kill::Wall) && theirs.input_ended;
+        if both_waited && was_stopped && theirs.usage.cpu < TIME_TO_END / 4 {
+            let message = format!("the interactor fails on {}: it hangs, on something other than its input", self.name);
+            return Err(self.bench.failure_of(
+                worker,
+                &interactor.helper.program,
+                &interactor_program,
+                &theirs,
+                message,
+            ));
+        }
         let mut finding = match (word, own_fault) {
             (Err(fault), own_fault) if spoke_unprompted || own_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
@@ -82,10 +95,7 @@ impl Case<'_> {
                 ));
             }
             (Ok(word), _) if spoke_unprompted && is_rejection(&word) && submission.usage.cpu <= allowance.time => word,
-            (_, Some(fault)) => Finding {
-                hint: (submission.kill == Some(Kill::Wall) && was_stopped).then_some(NOT_FLUSHED),
-                ..fault.into()
-            },
+            (_, Some(fault)) => Finding { hint: both_waited.then_some(NOT_FLUSHED), ..fault.into() },
             (word, None) => word.unwrap_or_else(|fault| Finding::new(Verdict::Je, fault)),
         };
         if finding.verdict == Verdict::Pe {
@@ -109,7 +119,7 @@ impl Pair<'_> {
         let caps = self.allowance.caps();
         let first = self.converse(worker, caps, None)?;
         let was_kept_waiting = first.submission.kill == Some(Kill::Wall)
-            && first.interactor.kill == Some(Kill::Asked)
+            && (first.interactor.kill == Some(Kill::Asked) || first.interactor.input_ended)
             && first.backlog < BACKLOG
             && first.interactor.usage.cpu > caps.wall / 4;
         if !was_kept_waiting {
@@ -212,13 +222,19 @@ impl Pair<'_> {
             let submission = ours.finish(cancel);
             let backlog = rustix::io::ioctl_fionread(&their_input).unwrap_or(0);
             let mut held = Some(our_output);
+            let was_idle = submission.as_ref().is_ok_and(|outcome| outcome.kill == Some(Kill::Wall))
+                && backlog < BACKLOG
+                && transcript.is_none();
             match submission.as_ref().map(|outcome| self.allowance.fault(outcome, None).map(|fault| fault.verdict)) {
                 Ok(None) => held = None,
-                Ok(Some(Verdict::Tle | Verdict::Je)) | Err(_) => theirs.stop(),
-                Ok(Some(_)) => held.take().into_iter().for_each(|write_end| theirs.end_input_when_idle(write_end)),
+                Ok(Some(Verdict::Tle | Verdict::Je)) | Err(_) if !was_idle => theirs.stop(),
+                _ => held.take().into_iter().for_each(|write_end| theirs.end_input_when_idle(write_end)),
             }
             drop(their_output);
             dialogue::discard(scope, our_input);
+            if was_idle && Runner::first_to_end(&[theirs], &cancel.with_time_limit(TIME_TO_END)).is_err() {
+                theirs.stop();
+            }
             let interactor = theirs.finish(cancel);
             drop(held);
             Ok((submission?, interactor?, backlog))

@@ -138,7 +138,7 @@ fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
 }
 
 fn share(text: &str) -> Result<f64, String> {
-    let word = text.split_whitespace().next().unwrap_or_default();
+    let word = text.split_whitespace().next().ok_or("it gave no share from 0 to 1")?;
     word.parse()
         .ok()
         .filter(|share| (0.0..=1.0).contains(share))

@@ -82,16 +82,13 @@ impl<'a> Scoresheet<'a> {
                 .filter(|(_, test)| test.groups.iter().any(counts))
                 .map(|(result, _)| result)
         };
-        let is_empty = self.problem.tests.iter().all(|test| !test.groups.contains(&number));
-        let verdict = if is_empty {
-            Verdict::Skip
-        } else {
-            tests().map(|test| test.verdict).find(|&verdict| verdict != Verdict::Ac).unwrap_or(Verdict::Ac)
-        };
+        let is_partial =
+            self.problem.groups.iter().enumerate().any(|(member, group)| group.is_partial && counts(&member));
+        let failure = tests().map(|test| test.verdict).find(|&verdict| verdict != Verdict::Ac);
         GroupResult {
             name: group.name.clone(),
-            verdict,
-            score: if is_empty { 0.0 } else { group.points * least_share(tests()) },
+            verdict: failure.unwrap_or(if is_partial { Verdict::Skip } else { Verdict::Ac }),
+            score: if is_partial { 0.0 } else { group.points * least_share(tests()) },
             max_score: group.points,
         }
     }

@@ -5,18 +5,13 @@ use super::{Bench, Data, Worker, symptoms};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::exec::Exit;
-use crate::model::{DeclaredInput, FileIo, Test, Verdict};
+use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 use crate::text;
 
 impl Bench {
     /// Why the input is invalid. The diagnostic names no file yet.
     pub fn fault_in(&self, worker: &mut Worker<'_>, name: &str, input: &Data) -> Result<Option<Diagnostic>> {
-        match self
-            .problem
-            .input
-            .as_ref()
-            .map(|declared| against_format(declared, input, &format!("the input {name} is invalid")))
-        {
+        match self.problem.input.as_ref().map(|declared| against_format(declared, input, name)) {
             None | Some(Ok(None)) => self.validators_objection(worker, name, input),
             Some(found) => found,
         }
@@ -28,12 +23,22 @@ impl Bench {
         name: &str,
         input: &Data,
     ) -> Result<Option<Diagnostic>> {
-        for validator in &self.problem.validators {
+        self.objection_of(&self.problem.validators, worker, name, input)
+    }
+
+    fn objection_of(
+        &self,
+        validators: &[Helper],
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+    ) -> Result<Option<Diagnostic>> {
+        for validator in validators {
             let program = self.helper(worker, &validator.program)?;
             let command = program.command_with(&validator.args, Allowance::HELPER.memory);
             let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
             match Allowance::HELPER.fault(&ran.outcome, program.language()) {
-                Some(fault) if fault.verdict != Verdict::Re => {
+                Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&fault.message) => {
                     let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
                     return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
                 }
@@ -63,18 +68,16 @@ impl Bench {
 
     /// Like `fault_in`, for one of the problem's tests.
     pub fn fault_in_test(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Option<Diagnostic>> {
-        let mut fault = None;
-        for group in test.groups.iter().map(|&group| &self.problem.groups[group]).filter(|group| !group.is_open) {
-            if let Some(declared) = group.input.as_ref().filter(|_| fault.is_none()) {
-                fault = against_format(
-                    declared,
-                    input,
-                    &format!("the input {} is invalid for the group {}", test.name, group.name),
-                )?;
+        let mut fault = self.fault_in(worker, &test.name, input)?;
+        for group in test.groups.iter().map(|&group| &self.problem.groups[group]) {
+            let name = format!("{} of the group {}", test.name, group.name);
+            if let Some(declared) = group.input.as_ref().filter(|_| fault.is_none() && !group.is_open) {
+                fault = against_format(declared, input, &name)?;
+            }
+            if fault.is_none() {
+                fault = self.objection_of(group.validator.as_slice(), worker, &name, input)?;
             }
         }
-        // What is invalid for the whole problem is not the group's concern.
-        let fault = self.fault_in(worker, &test.name, input)?.or(fault);
         let is_on_disk = test.archive.is_none() && test.input_file.is_some();
         Ok(fault.map(|fault| {
             match fault.place.as_ref().filter(|_| !is_on_disk) {
@@ -112,10 +115,17 @@ impl Bench {
     }
 }
 
-fn against_format(declared: &DeclaredInput, input: &Data, complaint: &str) -> Result<Option<Diagnostic>> {
+fn against_format(declared: &DeclaredInput, input: &Data, name: &str) -> Result<Option<Diagnostic>> {
     let text = input.bytes()?;
     Ok(declared.format.check(&text).err().map(|invalid| {
         let place = Place::of_offset(&String::from_utf8_lossy(&text), invalid.offset);
-        Diagnostic::error(format!("{complaint}: {}", invalid.message)).at(place)
+        Diagnostic::error(format!("the input {name} is invalid: {}", invalid.message)).at(place)
     }))
+}
+
+/// Many validators reject by a failed assertion or parse. No input explains these crashes, though.
+fn is_a_bug(crash: &str) -> bool {
+    ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError", "SIGILL"]
+        .iter()
+        .any(|cause| crash.starts_with(cause))
 }

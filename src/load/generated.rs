@@ -18,7 +18,7 @@ use crate::{random, text};
 const MOST_GENERATED_TESTS: usize = 100_000;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub struct GenerateEntry {
     name: Spanned<String>,
     count: Option<Spanned<usize>>,

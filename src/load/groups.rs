@@ -4,28 +4,32 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::input::{Constraints, InputReader};
-use super::toml_file::{TomlFile, scalar, scalars};
+use super::programs::ProgramReader;
+use super::referees::{self, ValidatorEntry};
+use super::toml_file::{scalar, scalars};
 use crate::error::Result;
 use crate::model::{Group, Test};
 use crate::text;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub struct GroupEntry {
     name: Spanned<Value>,
     points: Option<Spanned<f64>>,
     tests: Option<Spanned<Value>>,
     r#where: Option<Spanned<Constraints>>,
+    validator: Option<Spanned<ValidatorEntry>>,
     depends: Option<Spanned<Value>>,
 }
 
 /// Also notes in each test which groups it belongs to.
 pub fn read(
-    file: &TomlFile,
+    programs: &ProgramReader<'_>,
     input: &InputReader<'_>,
     entries: &[GroupEntry],
     tests: &mut [Test],
 ) -> Result<Vec<Group>> {
+    let file = programs.file;
     let names = entries.iter().map(|entry| file.convert(&entry.name, scalar)).collect::<Result<Vec<_>>>()?;
     let index_of = |name: &String| {
         names
@@ -62,7 +66,16 @@ pub fn read(
                     .into());
             }
         }
-        groups.push(Group { name: name.clone(), points, depends, input, is_open: entry.tests.is_none() });
+        let validator = entry.validator.as_ref().map(|entry| referees::validator(programs, entry)).transpose()?;
+        groups.push(Group {
+            name: name.clone(),
+            points,
+            depends,
+            input,
+            is_open: entry.tests.is_none(),
+            validator,
+            is_partial: false,
+        });
     }
     if let Some(index) = close_dependencies(&mut groups) {
         return Err(file

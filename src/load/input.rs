@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::model::{DeclaredInput, Quote};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table")]
 pub struct InputTable {
     format: Spanned<String>,
     constraints: Option<Spanned<Constraints>>,

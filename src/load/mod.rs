@@ -150,6 +150,14 @@ impl<'a> Loader<'a> {
         problem.limits.memory = overrides.memory.unwrap_or(problem.limits.memory);
         problem.compare = overrides.compare.or(problem.compare);
         problem.tolerance = overrides.tolerance.map(Tolerance::either).or(problem.tolerance);
+        if (problem.checker.is_some() || problem.interactor.is_some())
+            && (problem.compare.is_some() || problem.tolerance.is_some())
+        {
+            let ignored = Diagnostic::warning(
+                "the comparison and the tolerance are not used: a checker or an interactor decides",
+            );
+            self.diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
+        }
         if let Some(name) = &overrides.profile {
             problem.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }

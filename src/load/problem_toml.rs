@@ -10,14 +10,14 @@ use super::generated::{self, GenerateEntry};
 use super::groups::{self, GroupEntry};
 use super::input::{InputReader, InputTable};
 use super::programs::ProgramReader;
-use super::referees::{self, FilesTable, RefereeEntry};
+use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
 use super::{Loader, lock, test_files};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::model::{About, CompareMode, Helper, Problem, Role, Tolerance};
+use crate::model::{About, CompareMode, Problem, Role, Tolerance};
 use crate::{files, text, units};
 
 pub const FILE_NAME: &str = "problem.toml";
@@ -42,7 +42,7 @@ struct ProblemFile {
     tests: Option<Spanned<String>>,
     reference: Option<Spanned<String>>,
     explainer: Option<Spanned<String>>,
-    validator: Option<Spanned<String>>,
+    validator: Option<Spanned<ValidatorEntry>>,
     checker: Option<Spanned<RefereeEntry>>,
     interactor: Option<Spanned<RefereeEntry>>,
     files: Option<Spanned<FilesTable>>,
@@ -100,9 +100,9 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     problem.explainer = parsed.explainer.as_ref().map(|name| programs.read(name, Role::Explainer)).transpose()?;
     let input = InputReader::new(file, parsed.input.as_ref())?;
     problem.input = input.declared.clone();
-    if let Some(name) = &parsed.validator {
-        problem.validators.push(Helper { program: programs.read(name, Role::Validator)?, args: Vec::new() });
-    }
+    problem
+        .validators
+        .extend(parsed.validator.as_ref().map(|entry| referees::validator(&programs, entry)).transpose()?);
     referees::read(
         &programs,
         parsed.checker.as_ref(),
@@ -118,7 +118,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     let found = test_files::find(loader, &problem.tests_folder)?;
     problem.tests =
         generated::join(&programs, &input, &parsed.generate, found, &mut problem)?.into_tests(loader.diagnostics);
-    problem.groups = groups::read(file, &input, &parsed.groups, &mut problem.tests)?;
+    problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
     problem.lock = lock::read(&problem.tests_folder)?;
     Ok(problem)

@@ -1,4 +1,4 @@
-//! How a submission talks and is judged: `checker`, `interactor` and `files`.
+//! How a submission talks and is judged: `checker`, `interactor` and `files`; and `validator`.
 
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -10,6 +10,14 @@ use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
 use crate::units;
 
 pub type RefereeEntry = ShortOr<RefereeTable>;
+pub type ValidatorEntry = ShortOr<ValidatorTable>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ValidatorTable {
+    program: Spanned<String>,
+    args: Option<Spanned<Value>>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,7 +29,7 @@ pub struct RefereeTable {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table such as { input = \"a.in\", output = \"a.out\" }")]
 pub struct FilesTable {
     input: Option<String>,
     output: Option<String>,
@@ -73,6 +81,17 @@ fn referee(programs: &ProgramReader<'_>, entry: &Spanned<RefereeEntry>) -> Resul
         time_limit: table.time_limit.as_ref().map_or(Ok(Referee::DEFAULT_TIME_LIMIT), |limit| {
             file.convert(limit, |limit| units::parse_duration(&scalar(limit)?))
         })?,
+    })
+}
+
+pub fn validator(programs: &ProgramReader<'_>, entry: &Spanned<ValidatorEntry>) -> Result<Helper> {
+    let (name, args) = match entry.get_ref() {
+        ShortOr::Table(table) => (table.program.clone(), table.args.as_ref()),
+        ShortOr::Short(name) => (Spanned::new(entry.span(), programs.file.convert(entry, |_| scalar(name))?), None),
+    };
+    Ok(Helper {
+        program: programs.read(&name, Role::Validator)?,
+        args: args.map_or(Ok(Vec::new()), |args| programs.file.convert(args, scalars))?,
     })
 }
 

@@ -151,6 +151,9 @@ pub struct Group {
     pub input: Option<Arc<DeclaredInput>>,
     /// Whether it has every test that keeps to `input`, which only reading the tests can tell.
     pub is_open: bool,
+    pub validator: Option<Helper>,
+    /// Whether `--only` has left out some of its tests.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Level, Sandbox};
 use crate::judge::Engine;
 use crate::load::{Loader, Overrides, Settings};
-use crate::model::Problem;
+use crate::model::{Problem, Test};
 use crate::schedule::Submission;
 use crate::text;
 
@@ -105,9 +105,13 @@ impl<'a> Environment<'a> {
             // A name with `[` in it is not a valid pattern, but may still be asked for as it is.
             let globs: Vec<GlobMatcher> = only.iter().filter_map(|pattern| text::glob(pattern).ok()).collect();
             for problem in &mut problems {
-                problem
-                    .tests
-                    .retain(|test| only.contains(&test.name) || globs.iter().any(|glob| glob.is_match(&test.name)));
+                let is_left_out =
+                    |test: &mut Test| !only.contains(&test.name) && !globs.iter().any(|glob| glob.is_match(&test.name));
+                for test in problem.tests.extract_if(.., is_left_out) {
+                    let groups = problem.groups.iter_mut().enumerate();
+                    groups
+                        .for_each(|(number, group)| group.is_partial |= group.is_open || test.groups.contains(&number));
+                }
             }
         }
         problems.retain(|problem| !problem.tests.is_empty());

@@ -175,6 +175,7 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         return Ok(Remade { locked: None, writes });
     }
     let output = bench.solve(worker, &input, |limits| limits, &test.name)?;
+    require_accepted(worker, bench, test, &input, &output)?;
     let mut answer_hash = bench.fingerprint(worker, &output)?;
     let Some(old_hash) = fingerprint_of(worker, &test.answer_file)? else {
         write(&test.answer_file, &output, String::new())?;
@@ -183,7 +184,13 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
     let must_be_exact = problem.comparison().mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
         let objection =
-            bench.objection_to(worker, &test.name, &input, &Data::File(test.answer_file.clone()), &output)?;
+            match bench.objection_to(worker, &test.name, &input, &Data::File(test.answer_file.clone()), &output) {
+                // The checker has just accepted the new answer, so what it fails on is the old one.
+                Err(Error::Invalid(_)) if problem.checker.is_some() => {
+                    Some("the checker fails on the old answer".to_owned())
+                }
+                objection => objection?,
+            };
         match (objection, text::is_sample(&test.name) && !mode.force) {
             (Some(objection), true) => {
                 let fault = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
@@ -204,4 +211,19 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         }
     }
     Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes })
+}
+
+/// An answer that the checker rejects, taken as an output, comes from a wrong reference.
+fn require_accepted(worker: &mut Worker<'_>, bench: &Bench, test: &Test, input: &Data, answer: &Data) -> Result<()> {
+    let problem = &bench.problem;
+    let objection =
+        match problem.checker.as_ref().map(|_| bench.objection_to(worker, &test.name, input, answer, answer)) {
+            None | Some(Err(Error::NoToolchain { .. })) => None,
+            Some(objection) => objection?,
+        };
+    objection.map_or(Ok(()), |objection| {
+        let fault =
+            Diagnostic::error(format!("the checker rejects the reference's output on {}: {objection}", test.name));
+        Err(fault.in_file(&problem.source).help("correct the reference or the checker").into())
+    })
 }

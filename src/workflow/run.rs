@@ -35,7 +35,12 @@ pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Subm
             name: bench.problem.name_of(&program),
             bench: bench.clone(),
             program,
-            expected,
+            // Some of the tests say nothing of a score.
+            expected: if environment.options.only.is_empty() {
+                expected
+            } else {
+                Expectation { score: None, groups: Default::default(), ..expected }
+            },
             stop_at_failure: !environment.options.all,
             is_problems_own: true,
         }));

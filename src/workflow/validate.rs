@@ -17,7 +17,7 @@ pub fn validate(
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Validation>> {
     let mut problem = environment.problem_of_input(asked, inputs.first().map(PathBuf::as_path))?;
-    if !problem.has_rules() {
+    if !problem.has_rules() && (!inputs.is_empty() || problem.groups.iter().all(|group| group.validator.is_none())) {
         return Err(Diagnostic::error("this problem has no rules to check inputs against")
             .in_file(&problem.source)
             .help("declare an [input] table or name a `validator` in problem.toml")
@@ -32,7 +32,13 @@ pub fn validate(
     let check = |worker: &mut Worker<'_>, &index: &usize| -> Result<Validation> {
         let (input, fault) = match inputs.get(index) {
             Some(path) => {
-                let input = bench.cleaned(worker, &Data::given(path)?)?;
+                let given = Data::given(path)?;
+                if let Some(flaw) = given.flaws()?.description().filter(|_| !problem.binary) {
+                    worker.engine.diagnostics.push(
+                        Diagnostic::note(format!("this input has {flaw}: it is checked as clean text")).in_file(path),
+                    );
+                }
+                let input = bench.cleaned(worker, &given)?;
                 let name = if path == Path::new("-") { "on standard input".to_owned() } else { files::name_of(path) };
                 (files::shown(path), bench.fault_in(worker, &name, &input)?.map(|fault| fault.in_file(path)))
             }

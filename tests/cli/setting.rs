@@ -69,3 +69,37 @@ fn a_narrow_time_limit_gets_a_warning_with_the_range_that_separates() {
     place.write("near.c", spins("0.01")).write("tests/2.in", "2 1").write("tests/2.out", "3");
     place.write("over.c", spins("getchar() == '1' ? 0.6 : 5")).run("run", 0).lacks("warning");
 }
+
+#[test]
+fn regen_replaces_what_a_checker_fails_on_and_writes_nothing_that_it_rejects() {
+    let place = Place::with_sum_test();
+    let check =
+        "#!/bin/sh\nread a b < \"$1\"\ngrep -qx $((a + b)) \"$2\" || exit 1\ngrep -qx $((a + b)) \"$3\" || exit 3\n";
+    place.write("problem.toml", "reference = 'sum'\nchecker = 'check'").write("sum", SUM_SH).write("check", check);
+    place.write("tests/1.in", "2 2\n").run("regen", 0);
+    place.write("sum", "#!/bin/sh\necho 0\n").run("regen", 2).has("the checker rejects the reference's output on 1");
+    assert_eq!(place.read("tests/1.out"), "4\n");
+    place.run("test sum --tolerance 1e-6", 1).has("the tolerance are not used");
+}
+
+#[test]
+fn a_validator_takes_arguments_and_its_own_bug_is_no_verdict_on_the_input() {
+    let place = Place::with_sum_test();
+    place.write("below", "#!/bin/sh\nread a b\ntest $b -lt $1\n");
+    let validators = "validator = { program = 'below', args = [9] }\n[[groups]]\nname = 'g'\ntests = '*'\nvalidator.program = 'below'\n";
+    place.write("problem.toml", format!("{validators}validator.args = [3]")).run("validate", 0);
+    place.write("problem.toml", format!("{validators}validator.args = [2]")).run("validate", 1).has("of the group g");
+    if has("python3") {
+        place.write("problem.toml", "validator = 'v.py'").write("v.py", "assert False").run("validate", 1);
+        place.write("v.py", "inptu()").run("validate", 2).has("the validator fails");
+    }
+}
+
+#[test]
+fn some_of_a_groups_tests_earn_no_points() {
+    let place = Place::with_sum_test();
+    place.write("tests/2.in", "2 2\n").write("tests/2.out", "4\n").write("three", "#!/bin/sh\necho 3\n");
+    place.write("problem.toml", "[solutions]\nthree = { score = 0 }\n[[groups]]\nname = 'g'\npoints = 9\ntests = '*'");
+    let result = place.expect("test three --only 1", "AC");
+    assert!(result["score"] == 0 && result["groups"][0]["verdict"] == "SKIP", "{result}");
+}

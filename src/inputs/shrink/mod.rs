@@ -34,9 +34,9 @@ pub trait Oracle {
 
 /// Compared in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
-    values: usize,
-    sizes: i128,
+pub struct Cost {
+    pub values: usize,
+    pub sizes: i128,
     magnitude: i128,
 }
 
@@ -58,8 +58,14 @@ enum Kept {
 }
 
 pub fn input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Oracle) -> Table {
-    let mut shrinker = Shrinker { schema, plan, oracle, best: failing, cost: Cost::default(), passing: HashSet::new() };
-    shrinker.cost = shrinker.cost_of(&shrinker.best);
+    let mut shrinker = Shrinker {
+        schema,
+        plan,
+        oracle,
+        cost: Cost::of(schema, plan, &failing),
+        best: failing,
+        passing: HashSet::new(),
+    };
     for round in 0.. {
         for breadth in BREADTHS {
             while shrinker.cut_everywhere(breadth) | shrinker.lower_everywhere(breadth) {}
@@ -99,21 +105,22 @@ impl Shrinker<'_> {
 
     fn candidate(&self, mut input: Table) -> Option<(Table, Cost, Vec<u8>)> {
         mend::input(self.schema, self.plan, &mut input)?;
-        let cost = self.cost_of(&input);
+        let cost = Cost::of(self.schema, self.plan, &input);
         let text =
             (cost < self.cost && check::accepts(self.schema, &input)).then(|| write::text(self.schema, &input))?;
         (!self.passing.contains(&blake3::hash(&text))).then_some((input, cost, text))
     }
+}
 
-    fn cost_of(&self, input: &Table) -> Cost {
+impl Cost {
+    pub fn of(schema: &Schema, plan: &Plan, input: &Table) -> Cost {
         let mut cost = Cost::default();
-        input.each(self.schema, 0, &mut |scope, table| {
-            for (&slot, column) in self.schema.scopes[scope].stored.iter().zip(&table.columns) {
-                let (simplest, is_pick) =
-                    (self.plan.simplest(slot), matches!(self.schema.slots[slot].kind, Kind::Pick(_)));
+        input.each(schema, 0, &mut |scope, table| {
+            for (&slot, column) in schema.scopes[scope].stored.iter().zip(&table.columns) {
+                let (simplest, is_pick) = (plan.simplest(slot), matches!(schema.slots[slot].kind, Kind::Pick(_)));
                 for &value in column.iter().filter(|&&value| value != ABSENT) {
                     cost.values += 1;
-                    match self.plan.is_size[slot] {
+                    match plan.is_size[slot] {
                         true => cost.sizes = cost.sizes.saturating_add(value),
                         false if is_pick => {}
                         false => {

@@ -1,6 +1,5 @@
 //! `grader stress`: search for an input on which a submission fails, then shrink it.
 
-mod levels;
 mod save;
 mod search;
 mod shrinking;
@@ -19,6 +18,7 @@ use crate::compile::{self, Build};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, Key};
+use crate::inputs::levels;
 use crate::judge::{self, Bench, Duel, Engine};
 use crate::load::Site;
 use crate::model::{

@@ -1,6 +1,6 @@
 //! How large each round's input is. It follows from the round's number alone, so a seed repeats a search.
 
-use crate::inputs::Scale;
+use super::Scale;
 
 /// A cap on sizes, the rounds that it gets in the first pass, and how many times as many it gets at most in later ones.
 /// The first pass is short, so that a slow language reaches full size too.

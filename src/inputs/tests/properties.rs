@@ -1,0 +1,173 @@
+//! Whatever is generated or shrunk is valid, and a seed keeps its bytes.
+
+use proptest::prelude::*;
+
+use super::{format, numbers, oracle, try_format};
+use crate::inputs::{Scale, levels, shrink_by_guesses};
+
+const FORMATS: &[(&str, &str)] = &[
+    ("N M\nrepeat N { fuel[M] }", "2 <= N, M <= 40; 1 <= fuel <= 100"),
+    ("step[K] 0", "1 <= K <= 999; 1 <= step <= 4"),
+    ("T\nrepeat T {\nN\nA[N]\n}", "1 <= T <= 100; 1 <= N <= 500; sum(N) <= 500; -10^18 <= A_i <= 10^18"),
+    (
+        "N Q\nA[N]\nrepeat Q { choice { 1 i x | 2 l r } }",
+        "1 <= N, Q <= 300; 1 <= A, x <= 10^9; 1 <= i <= N; 1 <= l <= r <= N",
+    ),
+    ("N\nrepeat N-1 { u v w }", "1 <= N <= 300; tree(u, v, N); 1 <= w <= 9; u < v"),
+    ("N M\nrepeat M { u v }", "1 <= N <= 30; 0 <= M <= 400; connected(u, v, N); simple(u, v)"),
+    ("N M\nrepeat M { u v }", "2 <= N <= 10^9; 1 <= M <= 99; 1 <= u, v <= N; acyclic(u, v)"),
+    (
+        "N M\nrepeat N { row }",
+        "1 <= N, M <= 30; N * M >= 2; row in [.#SE]; len(row) == M; count(row, 'S') == 1; count(row, 'E') == 1",
+    ),
+    ("N\nP[N]", "2 <= N <= 200; permutation(P); P_i != i"),
+    ("N\nP[N-1]", "1 <= N <= 200; 1 <= P_i <= i"),
+    ("N K\nA[N]", "1 <= K <= N <= 200; 1 <= A <= 300; A_i < A_{i+1}"),
+    ("N S\nA[N]", "1 <= N <= 50; 1 <= S <= 1000; 0 <= A <= 30; sum(A) == S"),
+    ("N\nA[N]\nB[N]", "1 <= N <= 99; 0 <= A_i <= B_i <= 50; sorted(A)"),
+    ("N\nrepeat N { x y }", "1 <= N <= 25; |x| <= 2; |y| <= 2; distinct(x, y)"),
+    ("N\nrepeat N { l r }", "1 <= N <= 50; 0 <= l < r <= 10^4; r_i <= l_{i+1}"),
+    ("N\nrepeat N { D[N] }", "1 <= N <= 20; 0 <= D <= 9; symmetric(D); D_ii == 0"),
+    ("N\nrepeat N { word }", "1 <= N <= 60; word in [a-c]; 1 <= len(word) <= 5; distinct(word); sorted(word)"),
+    ("S\nT", "S, T in [a-z ]; 1 <= |T| <= |S| <= 200"),
+    ("X", "X in [0-9]; len(X) <= 100; X_1 != '0'"),
+    ("repeat K { a b }\n0 0", "0 <= K <= 40; 0 <= a, b <= 3"),
+    ("repeat K {\nn\nA[n]\n}", "1 <= K <= 9; 0 <= n <= 9; A in {1, 5, 1000000}"),
+    (
+        "Q\nrepeat Q { choice { \"push\" x | \"pop\" | op name } }",
+        "1 <= Q <= 50; 1 <= x <= 9; op in {\"a\", \"b\"}; name in [가-힣]; len(name) <= 3",
+    ),
+    ("p n x", "prime(p); 2 <= p <= 10^9; n % 2 == 0; 1 <= n <= p; real(x, 3); -0.5 < x < 2.25"),
+    ("K\nA[2^K]", "0 <= K <= 8; 1 <= A <= 256; distinct(A)"),
+];
+
+fn any_format() -> impl Strategy<Value = (&'static str, &'static str)> {
+    prop::sample::select(FORMATS)
+}
+
+proptest! {
+    #![proptest_config(crate::property_config(1500))]
+
+    #[test]
+    fn whatever_is_generated_is_valid((layout, constraints) in any_format(), seed in any::<u64>(), round in 0..300usize) {
+        let format = format(layout, constraints);
+        let text = format.generate(seed, levels::scale(round)).unwrap();
+        prop_assert!(format.check(&text).is_ok(), "{:?}", format.check(&text));
+    }
+
+    #[test]
+    fn no_text_makes_the_language_panic((layout, constraints) in any_format(), edits in edits(), place in 0..3, seed in any::<u64>()) {
+        let small = Scale { size_cap: Some(4), ..Scale::ANY };
+        let valid = String::from_utf8(format(layout, constraints).generate(seed, small).unwrap()).unwrap();
+        let [layout, constraints, input] = [(layout, 0), (constraints, 1), (&valid, 2)].map(|(text, own)| edited(text, if own == place { &edits } else { &[] }));
+        match try_format(&layout, &constraints) {
+            Ok(format) => {
+                prop_assert!(format.check(input.as_bytes()).err().is_none_or(|invalid| invalid.offset <= input.len()));
+                prop_assert!(format.generate(seed, small).ok().is_none_or(|text| format.check(&text).is_ok()));
+            }
+            Err(fault) => prop_assert!(!fault.message.is_empty() && !fault.help.is_empty()),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::property_config(150))]
+
+    #[test]
+    fn whatever_is_tried_while_shrinking_is_valid((layout, constraints) in any_format(), seed in any::<u64>()) {
+        let format = format(layout, constraints);
+        let text = format.generate(seed, Scale { size_cap: Some(12), ..Scale::ANY }).unwrap();
+        let shrunk = [1, 3].map(|width| {
+            let mut oracle = oracle(|input| {
+                assert!(format.check(input.as_bytes()).is_ok(), "{input}");
+                blake3::hash(input.as_bytes()).as_bytes()[0] < 40 && input.len() > text.len() / 3
+            });
+            oracle.width = width;
+            let shrunk = format.shrink(&text, &mut oracle).unwrap();
+            assert_eq!(shrunk, oracle.last.map_or(text.clone(), String::into_bytes));
+            shrunk
+        });
+        prop_assert_eq!(&shrunk[0], &shrunk[1], "the number of workers made a difference");
+    }
+}
+
+fn edits() -> impl Strategy<Value = Vec<(prop::sample::Index, usize, String)>> {
+    let piece = r#"[-0-9NAi\[\]{}()|,_^*/%<=!'"\n .가]{0,3}|9{25}|10\^30|repeat |sum\(|len\(| or "#;
+    prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, piece), 1..3)
+}
+
+fn edited(text: &str, edits: &[(prop::sample::Index, usize, String)]) -> String {
+    let mut characters: Vec<char> = text.chars().collect();
+    for (place, length, piece) in edits {
+        let start = place.index(characters.len() + 1);
+        characters.splice(start..(start + length).min(characters.len()), piece.chars());
+    }
+    characters.into_iter().collect()
+}
+
+/// Users' `tests.lock` files depend on these bytes. If this fails, undo the change.
+#[test]
+fn a_seed_gives_the_same_bytes_in_every_release() {
+    let mut hasher = blake3::Hasher::new();
+    for (layout, constraints) in FORMATS {
+        for (seed, scale) in (0..40).map(|seed| (seed, Scale::ANY)).chain([(0, Scale::LARGEST)]) {
+            hasher.update(&format(layout, constraints).generate(seed, scale).unwrap());
+        }
+    }
+    assert_eq!(&hasher.finalize().to_hex()[..16], "GOLDEN");
+}
+
+#[test]
+fn values_come_from_the_edges_too() {
+    let generated = |layout: &str, constraints: &str| {
+        let format = format(layout, constraints);
+        (0..300)
+            .map(|seed| numbers(str::from_utf8(&format.generate(seed, Scale::ANY).unwrap()).unwrap()))
+            .collect::<Vec<_>>()
+    };
+    let arrays: Vec<Vec<i64>> = generated("A[50]", "-10^9 <= A <= 10^9").concat();
+    let is_some = |wanted: &dyn Fn(&[i64]) -> bool| arrays.iter().any(|array| wanted(array));
+    assert!(is_some(&|array| array.iter().all(|&value| value == 1_000_000_000)));
+    assert!(is_some(&|array| array.contains(&-1_000_000_000) && array.contains(&0)));
+    assert!(is_some(&|array| array.is_sorted_by(|a, b| a < b)) && is_some(&|array| array.is_sorted_by(|a, b| a > b)));
+    assert!(is_some(&|array| array.iter().all(|value| value.abs() <= 2) && !array.is_sorted()));
+
+    let trees = generated("repeat 19 { u v }", "tree(u, v, 20)");
+    let degrees: Vec<usize> = trees
+        .iter()
+        .map(|edges| (1..=20).map(|v| edges.concat().iter().filter(|&&end| end == v).count()).max().unwrap())
+        .collect();
+    assert!(degrees.contains(&2) && degrees.contains(&19), "a path and a star");
+}
+
+#[test]
+fn a_format_is_guessed_well_enough_to_shrink() {
+    // Each fails while it has a 7 and, somewhere after it, a 3.
+    for (layout, constraints, tokens) in [
+        ("N\nA[N]", "1 <= N <= 300; 1 <= A <= 9", 3),
+        ("N M\nrepeat N { A[M] }", "1 <= N, M <= 40; 1 <= A <= 9", 6),
+        ("T\nrepeat T {\nN\nA[N]\n}", "1 <= T, N <= 20; 1 <= A <= 9", 5),
+        ("N Q\nA[N]\nrepeat Q { l r }", "1 <= N, Q <= 50; 1 <= A <= 9; 1 <= l <= r <= N", 6),
+        ("N\nrepeat N-1 { u v w }", "1 <= N <= 50; tree(u, v, N); 1 <= w <= 9", 13),
+        ("N M\nrepeat N { row }", "1 <= N, M <= 30; row in [37x]; len(row) == M", 4),
+        ("step[K] 0", "1 <= K <= 200; 1 <= step <= 9", 3),
+        ("Q\nrepeat Q { choice { \"add\" x | \"pop\" } }", "1 <= Q <= 90; 1 <= x <= 9", 5),
+    ] {
+        let format = format(layout, constraints);
+        let text = format.generate(1, Scale::LARGEST).unwrap();
+        let samples: Vec<Vec<u8>> = (0..4).map(|seed| format.generate(seed, Scale::ANY).unwrap()).collect();
+        let fails = |input: &str| {
+            let body = input.split_once('\n').filter(|(_, body)| !body.is_empty()).map_or(input, |(_, body)| body);
+            body.split_once('7').is_some_and(|(_, rest)| rest.contains('3'))
+        };
+        for has_validator in [true, false] {
+            let mut oracle = oracle(|input| fails(input) && (!has_validator || format.check(input.as_bytes()).is_ok()));
+            shrink_by_guesses(&text, &samples, has_validator, &mut oracle);
+            let shrunk = oracle.last.unwrap();
+            assert!(
+                format.check(shrunk.as_bytes()).is_ok() && shrunk.split_whitespace().count() <= tokens,
+                "{layout}, {has_validator}: {shrunk}"
+            );
+        }
+    }
+}
