@@ -42,7 +42,7 @@ fn each_ending_has_its_verdict_and_score() {
         ("cms", "echo 0.75; echo translate:partial >&2", "PA", 75, "partial"),
         ("cms", "echo 0", "WA", 0, ""),
         ("cms", "echo nan", "JE", 0, "not a share"),
-        ("cms", "true", "JE", 0, "not a share"),
+        ("cms", "true", "JE", 0, "no share"),
         ("cms", "echo 1; exit 1", "JE", 0, "exit status 1"),
     ] {
         let status =

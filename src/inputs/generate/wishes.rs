@@ -5,15 +5,21 @@ use super::{Made, Maker, Stop, edges};
 use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Field, Form, Kind, ScopeId, SlotId};
 
+const MOST_SYMBOLS: usize = 8;
+
 impl Maker<'_> {
     /// Those of the slots further in than `around`, or of all.
     pub(super) fn change_moods(&mut self, around: Option<ScopeId>) {
+        // A pattern is only found in a text, and a query in an array, if both are spread alike.
+        let shared = (!self.scale.is_largest && self.random.one_in(3)).then(|| Spread::any(&mut self.random));
         for (slot, mood) in self.schema.slots.iter().zip(&mut self.moods) {
             if around.is_none_or(|around| slot.scope != around && self.schema.encloses(around, slot.scope)) {
                 *mood = match slot.kind {
                     _ if self.scale.is_largest => (Spread::Uniform, Order::AsDrawn),
                     Kind::Pick(_) if !self.random.one_in(4) => (Spread::Uniform, Order::any(&mut self.random)),
-                    _ => (Spread::any(&mut self.random), Order::any(&mut self.random)),
+                    _ => {
+                        (shared.clone().unwrap_or_else(|| Spread::any(&mut self.random)), Order::any(&mut self.random))
+                    }
                 };
             }
         }
@@ -99,10 +105,13 @@ impl Maker<'_> {
 
     /// What the value cap leaves of a range, but at least `needed` values.
     fn capped(&self, slot: SlotId, range: Range, needed: usize) -> Range {
-        let (Some(cap), Kind::Number { decimals }) = (self.scale.value_cap, &self.schema.slots[slot].kind) else {
-            return range;
+        let reach = match (self.scale.value_cap, &self.schema.slots[slot].kind) {
+            (Some(cap), Kind::Number { decimals }) => i128::from(cap).saturating_mul(10i128.pow(*decimals)),
+            // A few symbols each have a meaning. Of many letters, two or three make the most repeats.
+            (Some(cap), Kind::Character(alphabet)) if alphabet.len() > MOST_SYMBOLS => (cap.max(4).ilog2() / 2).into(),
+            _ => return range,
         };
-        let reach = i128::from(cap).saturating_mul(10i128.pow(*decimals)).max(needed as i128).min(range.width());
+        let reach = reach.max(needed as i128).min(range.width());
         range.meet(Range::new(range.nearest(0) - reach, range.nearest(0) + reach))
     }
 }

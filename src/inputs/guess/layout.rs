@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::inputs::read::number;
 
-const MOST_DRAFTS: usize = 3000;
+/// How many of the drafts with as many lines are taken further.
+const BEAM: usize = 16;
 const MOST_STEPS: usize = 10;
-const MOST_STEPS_IN_A_CASE: usize = 6;
 /// A line with more tokens than this is an array.
 const MOST_NAMES: usize = 8;
 
@@ -27,13 +27,22 @@ pub struct Draft {
     /// The numbers so far that could count something, and whether they do.
     numbers: Vec<(String, usize, bool)>,
     names: usize,
+    lines_read: usize,
+    is_in_a_case: bool,
     score: i32,
 }
 
 /// The likeliest first. Those for inputs of several cases are made from the first case, and may not fit the rest.
 pub fn drafts(text: &str) -> Vec<Draft> {
-    let (lines, mut found) = (lines_of(text), Vec::new());
-    Draft::default().extend(&lines, MOST_STEPS, false, &mut found);
+    let (lines, mut found, mut open) = (lines_of(text), Vec::new(), vec![Draft::default()]);
+    for _ in 0..MOST_STEPS {
+        open = open.iter().flat_map(|draft| draft.longer(&lines[draft.lines_read..])).collect();
+        open.sort_by_key(|draft| -draft.score);
+        let cases = open.iter().filter(|draft| draft.is_in_a_case && !draft.format.ends_with("{\n"));
+        found.extend(cases.map(|draft| Draft { format: format!("{}}}\n", draft.format), ..draft.clone() }));
+        found.extend(open.extract_if(.., |draft| draft.lines_read == lines.len()).filter(|draft| !draft.is_in_a_case));
+        open.truncate(BEAM);
+    }
     found.sort_by_key(|draft| -draft.score);
     found
 }
@@ -73,41 +82,41 @@ impl Draft {
             .collect()
     }
 
-    fn extend(&self, lines: &[Line<'_>], steps: usize, is_in_a_case: bool, found: &mut Vec<Self>) {
-        if is_in_a_case && !self.format.ends_with("{\n") {
-            found.push(Self { format: format!("{}}}\n", self.format), ..self.clone() });
-        } else if lines.is_empty() {
-            found.push(self.clone());
-        }
-        if lines.is_empty() || steps == 0 || found.len() > MOST_DRAFTS {
-            return;
-        }
-        let mut go_on = |draft: Self, used: usize| draft.extend(&lines[used..], steps - 1, is_in_a_case, found);
+    /// The drafts with one more line, which read on into these lines.
+    fn longer(&self, lines: &[Line<'_>]) -> Vec<Self> {
+        let mut drafts = Vec::new();
         for (counted, count, rows) in self.counts(|rows| (1..=lines.len()).contains(&rows)) {
-            for (draft, line) in counted.patterns(&lines[..rows], true) {
-                go_on(draft.with(&format!("repeat {count} {{ {line} }}")), rows);
-            }
+            let patterns = counted.patterns(&lines[..rows], true).into_iter();
+            drafts.extend(patterns.map(|(draft, line)| draft.with(&format!("repeat {count} {{ {line} }}"), rows)));
         }
-        for (draft, line) in self.patterns(&lines[..1], false) {
-            go_on(draft.with(&line), 1);
+        if !lines.is_empty() {
+            drafts.extend(self.patterns(&lines[..1], false).into_iter().map(|(draft, line)| draft.with(&line, 1)));
         }
-        if is_in_a_case {
-            return;
+        if self.is_in_a_case || lines.len() < 2 {
+            return drafts;
         }
-        for (mut draft, line) in self.patterns(lines, true).into_iter().filter(|_| lines.len() > 1) {
+        for (mut draft, line) in self.patterns(lines, true) {
             let rows = draft.unprinted();
-            go_on(draft.with(&format!("repeat {rows} {{ {line} }}")), lines.len());
+            drafts.push(draft.with(&format!("repeat {rows} {{ {line} }}"), lines.len()));
         }
-        for (counted, count, _) in
-            self.counts(|cases| (1..=lines.len() / 2).contains(&cases)).into_iter().filter(|_| steps == MOST_STEPS - 1)
-        {
-            counted.with(&format!("repeat {count} {{")).extend(lines, MOST_STEPS_IN_A_CASE, true, found);
-        }
+        let cases = self.counts(|cases| self.lines_read == 1 && (1..=lines.len() / 2).contains(&cases)).into_iter();
+        drafts.extend(
+            cases.map(|(counted, count, _)| Self {
+                is_in_a_case: true,
+                ..counted.with(&format!("repeat {count} {{"), 0)
+            }),
+        );
+        drafts
     }
 
-    fn with(mut self, line: &str) -> Self {
-        self.format = format!("{}{line}\n", self.format);
-        self
+    /// The shorter of two formats is the likelier.
+    fn with(self, line: &str, lines_read: usize) -> Self {
+        Self {
+            format: format!("{}{line}\n", self.format),
+            lines_read: self.lines_read + lines_read,
+            score: self.score - 2,
+            ..self
+        }
     }
 
     /// Each way to spell a count that `fits`: the draft with that number in use, the spelling, and the count.
@@ -121,7 +130,7 @@ impl Draft {
                 draft.score += if value - less < 2 {
                     1
                 } else if *is_used {
-                    4
+                    1
                 } else {
                     6
                 } - 2 * less as i32;
@@ -234,7 +243,8 @@ impl Draft {
             Some(decimals) => self.reals.push((name.clone(), decimals)),
             None => {
                 self.strings.push((name.clone(), length.map(|length| self.numbers[length].0.clone())));
-                self.score += if length.is_some() { 6 } else { 0 };
+                self.score +=
+                    length.map_or(0, |length| if std::mem::replace(&mut self.numbers[length].2, true) { 1 } else { 6 });
             }
         }
         name

@@ -29,9 +29,10 @@ impl Shrinker<'_> {
             self.sweep(count, Kept::IsDone, |shrinker, index| {
                 let seed = round << 40 | ((stage * count + index) as u64);
                 let mut random = Random::new(!seed);
-                match index % 2 {
+                match index % 5 {
                     _ if shrinker.cost != start => None,
-                    0 => shrinker.neighbour(&mut random),
+                    0 | 2 => shrinker.neighbour(&mut random),
+                    4 => Some(shrinker.nudged(&mut random)),
                     _ => {
                         let size_cap = Some(largest.saturating_sub(random.below(3)).max(1) as u64);
                         let scale = Scale {
@@ -44,6 +45,23 @@ impl Shrinker<'_> {
                 }
             })
         })
+    }
+
+    /// With many values a little lower, for a bug that needs them to stay in some balance.
+    fn nudged(&self, random: &mut Random) -> Table {
+        let mut input = self.best.clone();
+        for slot in self.value_slots() {
+            let lower =
+                |value: i128| value - (value - self.plan.simplest(slot)).signum() * [0, 1, 1, 2][random.below(4)];
+            let values: Vec<i128> = input
+                .values(self.schema, 0, slot)
+                .into_iter()
+                .map(lower)
+                .map(|value| self.plan.ranges[slot].nearest(value))
+                .collect();
+            input.set_values(self.schema, 0, slot, &values);
+        }
+        input
     }
 
     /// One place shorter, with a value or two changed to make up for it.

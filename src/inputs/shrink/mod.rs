@@ -66,6 +66,7 @@ pub fn input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Orac
         best: failing,
         passing: HashSet::new(),
     };
+    shrinker.clear_all();
     for round in 0.. {
         for breadth in BREADTHS {
             while shrinker.cut_everywhere(breadth) | shrinker.lower_everywhere(breadth) {}

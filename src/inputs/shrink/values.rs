@@ -16,7 +16,8 @@ impl Shrinker<'_> {
         let is_number = |&slot: &SlotId| matches!(self.schema.slots[slot].kind, Kind::Number { .. });
         let (numbers, symbols): (Vec<SlotId>, Vec<SlotId>) = slots.iter().partition(|slot| is_number(slot));
         // A bug that needs equal values often needs them across slots, as an array's and a query's.
-        let together = [numbers, symbols].into_iter().filter(|slots| slots.len() > 1);
+        let edges = self.schema.scopes.iter().filter_map(|scope| scope.edge_ends()).map(Vec::from);
+        let together = [numbers, symbols].into_iter().chain(edges).filter(|slots| slots.len() > 1);
         let families: Vec<Vec<SlotId>> = together.chain(slots.iter().map(|&slot| vec![slot])).collect();
 
         let mut has_kept = false;
@@ -27,7 +28,7 @@ impl Shrinker<'_> {
             has_kept |= self.clear_stretches(slot, breadth);
         }
         for family in &families {
-            has_kept |= self.lower_equals(family, breadth);
+            has_kept |= self.lower_equals(family, breadth) | self.swap_names(family, breadth);
         }
         for &slot in &slots {
             for place in spread_over(self.values(slot).len(), breadth) {
@@ -41,6 +42,13 @@ impl Shrinker<'_> {
             }
         }
         has_kept
+    }
+
+    /// Where only the size matters, as for most timeouts, this one try settles the values.
+    pub(super) fn clear_all(&mut self) {
+        self.sweep(1, Kept::IsDone, |shrinker, _| {
+            shrinker.changed(&shrinker.value_slots(), |(slot, _), _| shrinker.plan.simplest(slot))
+        });
     }
 
     pub(super) fn value_slots(&self) -> Vec<SlotId> {
@@ -128,6 +136,26 @@ impl Shrinker<'_> {
             has_kept |= cells.len() > 1 && self.lower(&cells);
         }
         has_kept
+    }
+
+    /// Where values only name things, as letters and vertices do, the most used can take the simplest name.
+    fn swap_names(&mut self, slots: &[SlotId], breadth: usize) -> bool {
+        let distinct = Some(self.distinct_values(slots))
+            .filter(|distinct| distinct.len() <= MOST_PAIRED.min(breadth))
+            .unwrap_or_default();
+        self.sweep(distinct.len() * distinct.len(), Kept::IsDone, |shrinker, index| {
+            let (a, b) =
+                Some((distinct[index / distinct.len()], distinct[index % distinct.len()])).filter(|(a, b)| a < b)?;
+            shrinker.changed(slots, |_, value| {
+                if value == a {
+                    b
+                } else if value == b {
+                    a
+                } else {
+                    value
+                }
+            })
+        })
     }
 
     /// Moves these cells, which are in order, toward their simplest values by the same distance: as far as possible.

@@ -76,7 +76,7 @@ fn a_mistake_has_a_place_and_a_remedy() {
             "N >= 11;1 <= A <= 10;§distinct(A)",
             "nothing satisfies all of `N >= 11`, `1 <= A <= 10`, `distinct(A)`",
         ),
-        ("N\nrepeat N { u v }", "§tree(u, v, N);N <= 9", "satisfies"),
+        ("N\nrepeat N { u v }", "tree(u, v, N);§N <= 9", "satisfies"),
         ("x y z", "0 <= x, y, z <= 1;§distinct(x, y, z)", "no input was found that satisfies"),
         ("N §x", "1 <= N <= 5;x >= 0", "needs a bound on each side"),
         ("N\nA[N]", "§N == 10^9;0 <= A <= 1", "more than the limit"),

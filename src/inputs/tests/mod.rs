@@ -19,17 +19,19 @@ struct Predicate<F> {
     fails: F,
     width: usize,
     runs: usize,
+    steps_left: usize,
     last: Option<String>,
 }
 
 fn oracle<F: FnMut(&str) -> bool>(fails: F) -> Predicate<F> {
-    Predicate { fails, width: 1, runs: 0, last: None }
+    Predicate { fails, width: 1, runs: 0, steps_left: 5000, last: None }
 }
 
 impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize> {
         self.runs += inputs.len();
         let failing = inputs.iter().position(|input| (self.fails)(str::from_utf8(input).unwrap()))?;
+        self.steps_left -= 1;
         self.last = String::from_utf8(inputs[failing].clone()).ok();
         Some(failing)
     }
@@ -39,11 +41,11 @@ impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
     }
 
     fn patience(&self) -> usize {
-        500
+        300
     }
 
     fn is_spent(&self) -> bool {
-        self.runs > 20_000
+        self.steps_left == 0
     }
 }
 

@@ -12,7 +12,7 @@ use crate::schedule::Crew;
 use crate::units::Size;
 
 /// How many guesses are tried at a local minimum, for quick programs and for those slower than `QUICK_RUN`.
-const PATIENCE: [usize; 2] = [500, 60];
+const PATIENCE: [usize; 2] = [300, 60];
 const QUICK_RUN: Duration = Duration::from_millis(8);
 const LARGEST_EXPLAINED_INPUT: usize = 400;
 const NAME: &str = "the shrunk input";
