@@ -38,11 +38,11 @@ fn in_table(schema: &Schema, id: ScopeId, table: &Table, holder: Holder<'_>, kno
         let is_about_a_total = |rule: &Rule| rule.slots.iter().any(|&slot| schema.slots[slot].column.is_none());
         if broken.as_ref().is_none_or(|(rule, _)| is_about_a_total(rule)) {
             for (place, (&inner, children)) in scope.children.iter().zip(&table.children).enumerate() {
-                if !children[index].columns.is_empty() || !children[index].children.is_empty() {
-                    if let Some(mut found) = in_table(schema, inner, &children[index], Some((table, index)), known) {
-                        found.path.push((index, place));
-                        return Some(found);
-                    }
+                if children[index].rows > 0
+                    && let Some(mut found) = in_table(schema, inner, &children[index], Some((table, index)), known)
+                {
+                    found.path.push((index, place));
+                    return Some(found);
                 }
             }
         }
@@ -92,8 +92,8 @@ fn of_shape(schema: &Schema, shape: &Shape, table: &Table, known: &[Range]) -> O
         }
         Form::Sorted { key, falling } => {
             let keys = || (0..table.rows).filter_map(|row| Some((row, table.key(schema, key, row)?)));
-            let is_out_of_order = |(a, b): &((usize, &[i128]), (usize, &[i128]))| a.1 != b.1 && (a.1 > b.1) != *falling;
-            (keys().zip(keys().skip(1)).find(is_out_of_order)?.1.0, slot_of(key), "this is out of order".to_owned())
+            let (_, (row, _)) = keys().zip(keys().skip(1)).find(|((_, a), (_, b))| a != b && (a > b) != *falling)?;
+            (row, slot_of(key), "this is out of order".to_owned())
         }
         Form::Symmetric(inner) => {
             let line = |row: usize| table.key(schema, &Field::Child(*inner), row).unwrap_or_default();

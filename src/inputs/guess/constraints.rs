@@ -46,9 +46,10 @@ pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Op
     }
     // Checked on the tables as they were read, so the alphabets are narrowed only afterwards.
     for relation in relations(draft, &format, &integers).into_iter().filter(|_| !is_bold) {
-        let alone = format.narrowed(std::slice::from_ref(&relation));
-        if alone.is_ok_and(|alone| inputs.iter().all(|input| check::violation(&alone.schema, input).is_none())) {
-            constraints.push(relation);
+        constraints.push(relation);
+        let holds = |format: InputFormat| inputs.iter().all(|input| check::violation(&format.schema, input).is_none());
+        if !format.narrowed(&constraints).is_ok_and(holds) {
+            constraints.pop();
         }
     }
     constraints.extend(alphabets.into_iter().filter(|alphabet| !alphabet.ends_with("[]")));

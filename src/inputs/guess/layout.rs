@@ -85,7 +85,11 @@ impl Draft {
     /// The drafts with one more line, which read on into these lines.
     fn longer(&self, lines: &[Line<'_>]) -> Vec<Self> {
         let mut drafts = Vec::new();
-        for (counted, count, rows) in self.counts(|rows| (1..=lines.len()).contains(&rows)) {
+        for (mut counted, count, rows) in self.counts(|rows| (1..=lines.len()).contains(&rows)) {
+            // Any number fits a part of a run of like lines.
+            if lines.get(rows).is_some_and(|next| next.tokens.len() == lines[rows - 1].tokens.len()) {
+                counted.score = counted.score.min(self.score + 1);
+            }
             let patterns = counted.patterns(&lines[..rows], true).into_iter();
             drafts.extend(patterns.map(|(draft, line)| draft.with(&format!("repeat {count} {{ {line} }}"), rows)));
         }
@@ -114,7 +118,7 @@ impl Draft {
         Self {
             format: format!("{}{line}\n", self.format),
             lines_read: self.lines_read + lines_read,
-            score: self.score - 2,
+            score: self.score - 4,
             ..self
         }
     }
@@ -126,14 +130,9 @@ impl Draft {
             for less in (0..=1.min(*value)).filter(|less| fits(value - less)) {
                 let mut draft = self.clone();
                 draft.numbers[index].2 = true;
-                // A count of one is as likely to be chance.
-                draft.score += if value - less < 2 {
-                    1
-                } else if *is_used {
-                    1
-                } else {
-                    6
-                } - 2 * less as i32;
+                // The larger a count, the less likely it is to fit by chance.
+                let evidence = 2 * (value - less).clamp(1, 64).ilog2() as i32 + 2;
+                draft.score += if *is_used { 1 } else { evidence } - 2 * less as i32;
                 ways.push((draft, format!("{name}{}", ["", "-1"][less]), value - less));
             }
         }
@@ -224,7 +223,8 @@ impl Draft {
         let tokens =
             || lines.clone().flat_map(|line| column.map_or(&line.tokens[..], |column| &line.tokens[column..=column]));
         let is_all_as_long = |length: usize| length > 1 && tokens().all(|token| token.chars().count() == length);
-        let length = self.numbers.iter().position(|(_, value, _)| is_all_as_long(*value));
+        let lengths = (0..self.numbers.len()).filter(|&index| is_all_as_long(self.numbers[index].1));
+        let length = lengths.min_by_key(|&index| self.numbers[index].2);
         let is_integers = lines.clone().all(|line| line.is_integers) || tokens().all(|token| is_integer(token));
         // A grid of digits looks like a column of numbers.
         let is_grid =

@@ -163,7 +163,7 @@ fn a_format_is_guessed_well_enough_to_shrink() {
         for has_validator in [true, false] {
             let mut oracle = oracle(|input| fails(input) && (!has_validator || format.check(input.as_bytes()).is_ok()));
             shrink_by_guesses(&text, &samples, has_validator, &mut oracle);
-            let shrunk = oracle.last.unwrap();
+            let shrunk = oracle.last.expect(layout);
             assert!(
                 format.check(shrunk.as_bytes()).is_ok() && shrunk.split_whitespace().count() <= tokens,
                 "{layout}, {has_validator}: {shrunk}"
