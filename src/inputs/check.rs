@@ -38,7 +38,8 @@ fn in_table(schema: &Schema, id: ScopeId, table: &Table, holder: Holder<'_>, kno
         let is_about_a_total = |rule: &Rule| rule.slots.iter().any(|&slot| schema.slots[slot].column.is_none());
         if broken.as_ref().is_none_or(|(rule, _)| is_about_a_total(rule)) {
             for (place, (&inner, children)) in scope.children.iter().zip(&table.children).enumerate() {
-                if children[index].rows > 0
+                // A table with no rows can still break a shape, unless its alternative was not chosen.
+                if children[index] != Table::default()
                     && let Some(mut found) = in_table(schema, inner, &children[index], Some((table, index)), known)
                 {
                     found.path.push((index, place));

@@ -42,9 +42,13 @@ pub fn fault(property: Property, from: &[i128], to: &[i128], vertices: i128) -> 
             None => first_repeat(edges().map(|(row, a, b)| ((a.min(b), a.max(b)), row)).collect())
                 .map(|row| (row, "this edge came before".to_owned())),
         },
-        Property::Tree | Property::Connected if (edges().count() as i128) < vertices - 1 => {
-            Some((last, format!("{vertices} vertices need at least {} edges", vertices - 1)))
-        }
+        Property::Tree | Property::Connected if (edges().count() as i128) < vertices - 1 => Some((
+            last,
+            format!(
+                "{vertices} vertices need at least {}",
+                crate::text::count(usize::try_from(vertices - 1).unwrap_or(usize::MAX), "edge")
+            ),
+        )),
         Property::Tree | Property::Connected => {
             let mut components = Components::new(vertices.max(0) as usize + 1);
             let mut spare = edges().filter(|&(_, from, to)| !components.join(from as usize, to as usize));

@@ -41,6 +41,7 @@ fn an_invalid_input_is_refused_at_its_fault() {
         ("x", "real(x, 2)", "^0.125\n", "at most 2 decimals"),
         ("N\nrepeat N-1 { u v }", "tree(u, v, N)", "4\n1 2\n2 3\n^3 1\n", "closes a cycle"),
         ("N\nrepeat 2 { u v }", "connected(u, v, N)", "3\n1 2\n^2 1\n", "no path joins the vertices 1 and 3"),
+        ("N M\nrepeat M { u v }", "connected(u, v, N)", "^2 0\n", "2 vertices need at least 1 edge"),
         ("repeat 2 { u v }", "simple(u, v)", "1 2\n^2 1\n", "this edge came before"),
         ("repeat 2 { u v }", "acyclic(u, v)", "^1 2\n2 1\n", "cycle"),
         ("T\nrepeat T { N }", "sum(N) <= 5", "^2\n3\n3\n", "sum(N) = 6"),
