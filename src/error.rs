@@ -15,10 +15,17 @@ pub enum Error {
     Cancelled,
     /// The user's files or arguments are at fault.
     Invalid(Box<Diagnostic>),
-    /// A compiler or interpreter is missing or does not work.
+    /// A compiler or interpreter is missing or does not work, or the grader itself lacks a feature.
     NoToolchain { reason: String, remedy: String },
     /// The machine is at fault.
     Machine(String),
+}
+
+impl Error {
+    /// Like a missing toolchain, it makes a SKIP in `run`.
+    pub fn unsupported(feature: &str) -> Self {
+        Self::NoToolchain { reason: format!("not supported: {feature}"), remedy: "what needs it is skipped".to_owned() }
+    }
 }
 
 impl fmt::Display for Error {

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::args::{Format, OutputArgs};
-use crate::diagnostic::{Diagnostics, Level};
+use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::model::Event;
 use crate::report::json;
 use crate::report::terminal::{self, Page};
@@ -62,6 +62,16 @@ impl<'a> Console<'a> {
             let document = json::document(body(), &self.diagnostics.since(0));
             self.print(|| std::io::stdout().write_all(document.as_bytes()));
         }
+    }
+
+    /// Asks for an input if `path` is standard input and that is a terminal. Says whether it did.
+    pub fn prompt_for(&mut self, path: &std::path::Path) -> bool {
+        let is_typed = path.as_os_str() == "-" && std::io::stdin().is_terminal();
+        if is_typed {
+            self.diagnostics.push(Diagnostic::note("type or paste an input, then press Ctrl-D"));
+            self.show_diagnostics();
+        }
+        is_typed
     }
 
     pub fn show_diagnostics(&mut self) {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::args::{ExplainArgs, GenArgs, StressArgs};
+use super::args::{ExplainArgs, Format, GenArgs, StressArgs};
 use super::console::Console;
 use super::{Ending, judging};
 use crate::diagnostic::Diagnostic;
@@ -32,7 +32,7 @@ pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
         time: args.time,
         save: args.save,
     };
-    let submission = workflow::stress::plan(&environment, &request)?;
+    let submission = workflow::stress::plan(&environment, &request, &mut |event| console.progress(&event))?;
     let (problem, engine) = (&submission.bench.problem, environment.engine_for(std::slice::from_ref(&submission))?);
     if !console.args.quiet {
         let language = compile::language_of(&submission.program, &problem.profile)?;
@@ -52,9 +52,9 @@ pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
         Outcome::Refused { message, hint } => {
             let verbose = console.args.verbose;
             console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
-            Err(Diagnostic::error("this does not compile, so there is nothing to stress")
-                .in_file(files::absolute(&args.file))
-                .into())
+            let fault = Diagnostic::error("this does not compile, so there is nothing to stress")
+                .in_file(files::absolute(&args.file));
+            Err(if console.args.format == Format::Json { fault.help(message) } else { fault }.into())
         }
     }
 }
@@ -93,10 +93,7 @@ pub fn generate(args: &GenArgs, console: &mut Console<'_>) -> Result<Ending> {
 pub fn explain(args: &ExplainArgs, console: &mut Console<'_>) -> Result<Ending> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
     let explanation = workflow::explain::explain(&environment, args.problem.as_deref(), &args.input, || {
-        if args.input == Path::new("-") && std::io::stdin().is_terminal() {
-            console.diagnostics.push(Diagnostic::note("type or paste an input, then press Ctrl-D"));
-            console.show_diagnostics();
-        }
+        console.prompt_for(&args.input);
     })?;
     console.show(|page| explanation.lines().for_each(|line| page.line([terminal::plain(line)])));
     console.document(|| json!({ "explanation": explanation }));

@@ -18,7 +18,7 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
     let paths = &args.paths.paths;
     let environment =
         Environment::open(&[&files::absolute(&paths[0])], args.selection.options(&args.judging), console.diagnostics)?;
-    let submissions = workflow::run::plan(&environment, paths)?;
+    let submissions = workflow::run::plan(&environment, paths, &mut |event| console.progress(&event))?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     // On a terminal the progress bar shows that work goes on, and the table says the rest.
     let line_for_each = verbose || !(quiet || console.is_terminal());
@@ -66,7 +66,7 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
         problem: args.target.problem.as_deref(),
         language: args.target.language.as_deref(),
     };
-    let submissions = workflow::test::plan(&environment, &request)?;
+    let submissions = workflow::test::plan(&environment, &request, &mut |event| console.progress(&event))?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     let mut is_first = true;
     let engine = environment.engine_for(&submissions)?;

@@ -39,8 +39,11 @@ pub fn validate(args: &ValidateArgs, console: &mut Console<'_>) -> Result<Ending
         Options { only: args.only.clone(), ..args.judging.options() },
         console.diagnostics,
     )?;
+    let is_typed = args.inputs.iter().any(|input| console.prompt_for(input));
     let found = workflow::validate::validate(&environment, args.problem.as_deref(), &args.inputs, &mut |event| {
-        console.progress(&event)
+        if !is_typed {
+            console.progress(&event)
+        }
     })?;
     console.end_progress();
     let verbose = console.args.verbose;

@@ -89,7 +89,7 @@ proptest! {
     #[test]
     fn streaming_agrees_with_the_model_at_every_chunk_boundary((expected, output) in similar_texts(), tolerant: bool) {
         for mode in MODES {
-            let comparison = Comparison { mode, tolerance: tolerant.then_some(Tolerance { absolute: 0.1, relative: 0.0, integers: false }) };
+            let comparison = Comparison { mode, tolerance: tolerant.then_some(Tolerance { absolute: 0.1, relative: 0.0, integers: false }), ..Comparison::default() };
             let wanted = model(&expected, &output, &comparison);
             for chunk in 1..=expected.len().max(output.len()) {
                 for chunks in [(chunk, chunk), (chunk, usize::MAX), (usize::MAX, chunk)] {
@@ -114,7 +114,7 @@ fn summary(expected: &[u8], output: &[u8], mode: CompareMode) -> Option<String> 
         file.write_all(bytes).unwrap();
         file
     });
-    let mismatch = compare_files(&expected, &output, &Comparison { mode, tolerance: None }).unwrap()?;
+    let mismatch = compare_files(&expected, &output, &Comparison { mode, ..Comparison::default() }).unwrap()?;
     Some(describe(&expected, &output, mismatch).unwrap().summary)
 }
 

@@ -74,7 +74,8 @@ fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, compari
     if let Some(tolerance) = &comparison.tolerance {
         let (a, b) =
             (leading_token(expected.ahead(LONGEST_NUMBER + 1)), leading_token(output.ahead(LONGEST_NUMBER + 1)));
-        if a.len().max(b.len()) <= LONGEST_NUMBER && within_tolerance(a, b, tolerance) {
+        let is_word = comparison.is_finite_only && a.last().is_some_and(u8::is_ascii_alphabetic);
+        if a.len().max(b.len()) <= LONGEST_NUMBER && !is_word && within_tolerance(a, b, tolerance) {
             let lengths = (a.len(), b.len());
             expected.advance(lengths.0);
             output.advance(lengths.1);
@@ -84,7 +85,12 @@ fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, compari
     loop {
         let (a, b) = (leading_token(expected.ahead(1)), leading_token(output.ahead(1)));
         let length = a.len().min(b.len());
-        if length == 0 || a[..length] != b[..length] {
+        let agree = if comparison.ignores_case {
+            a[..length].eq_ignore_ascii_case(&b[..length])
+        } else {
+            a[..length] == b[..length]
+        };
+        if length == 0 || !agree {
             return a.is_empty() && b.is_empty();
         }
         expected.advance(length);

@@ -1,6 +1,7 @@
 //! From a program as the user names it to one that can be run. Builds are cached by content.
 
 mod build;
+mod folders;
 mod headers;
 mod hints;
 mod java;
@@ -35,8 +36,8 @@ pub struct Compiler<'a> {
     cache: &'a Cache,
     strict: bool,
     time_limit: Duration,
-    /// By the language's address. Holding the language keeps that address its own.
-    toolchains: Mutex<HashMap<usize, Search>>,
+    /// By the language's address and the include folders. Holding the language keeps that address its own.
+    toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), Search>>,
     /// Failed builds are remembered only while the grader runs.
     refusals: Mutex<HashMap<Hash, Vec<u8>>>,
 }
@@ -84,9 +85,11 @@ impl<'a> Compiler<'a> {
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
+        program.packaging.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))?;
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
-                return self.build_file(path, &language, profile, reach, runner, cancel);
+                let sources = Sources::of(path, &program.packaging, &language, &profile.additions, reach)?;
+                return self.build_file(path, &sources, &self.toolchain(&language, profile)?, runner, cancel);
             }
             (Origin::File(path), None) => executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
@@ -124,16 +127,13 @@ impl<'a> Compiler<'a> {
     fn build_file(
         &self,
         path: &Path,
-        language: &Arc<Language>,
-        profile: &Profile,
-        reach: Reach,
+        sources: &Sources,
+        toolchain: &Arc<Toolchain>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
-        let sources = Sources::read(path, language, reach)?;
-        let toolchain = self.toolchain(language, profile)?;
         let name = files::shown(path);
-        match self.build_sources(&toolchain, &sources, &name, runner, cancel) {
+        match self.build_sources(toolchain, sources, &name, runner, cancel) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
             Err(NotBuilt::Refused(complaint)) => {
@@ -142,7 +142,7 @@ impl<'a> Compiler<'a> {
                     .is_none()
                     && !complaint.starts_with(b"the compiler passed")
                 {
-                    self.prove(&toolchain, runner)?;
+                    self.prove(toolchain, runner)?;
                 }
                 let message = Renaming::new(Path::new("."), sources.main_path(), &name).apply(&complaint);
                 Ok(Build::Refused { hint: hints::pasted_character(sources.main_bytes(), &message), message })
@@ -180,7 +180,7 @@ impl<'a> Compiler<'a> {
             }))
         };
         cancel::lock(&self.toolchains)
-            .entry(Arc::as_ptr(language).addr())
+            .entry((Arc::as_ptr(language).addr(), profile.include.clone()))
             .or_insert_with(|| (language.clone(), find()))
             .1
             .clone()

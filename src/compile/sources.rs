@@ -1,20 +1,22 @@
 //! The files of one build. They are copied to the build folder, so the user's own are never touched.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::java;
+use super::{folders, java};
 use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::files::{self, Key};
-use crate::model::{Companions, Language};
+use crate::model::{Additions, Companions, Language, Packaging};
 use crate::text;
 use crate::units::Size;
 
 const SOURCE_LIMIT: Size = Size::mib(16);
-const MOST_FILES: usize = 1000;
-const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
+pub const MOST_FILES: usize = 1000;
+pub const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 
 /// Which of the files that a source asks for it may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +30,39 @@ pub struct Sources {
     /// Paths in the build folder, and contents. The first is the main file.
     files: Vec<(PathBuf, Vec<u8>)>,
     pub main_class: String,
+    /// Those that the compiler is given beside the main file.
+    pub others: Vec<PathBuf>,
 }
 
 impl Sources {
-    pub fn read(path: &Path, language: &Language, reach: Reach) -> Result<Self> {
-        let mut found = vec![(path.to_owned(), read_source(path)?)];
+    pub fn of(
+        path: &Path,
+        packaging: &Packaging,
+        language: &Language,
+        additions: &Additions,
+        reach: Reach,
+    ) -> Result<Self> {
+        let read = |path: &Path| read_with(path, additions);
+        let joined = additions.joined.iter().find(|(name, _)| name.as_ref().is_none_or(|name| *name == language.name));
+        if path.is_dir() || joined.is_some() {
+            let files = folders::files(
+                path,
+                joined.map(|(_, folder)| folder.as_path()),
+                packaging.entry.as_deref(),
+                language,
+                &read,
+            )?;
+            let classes = language.java_classes.then(|| java::classes(&String::from_utf8_lossy(&files[0].1)));
+            let is_source = |file: &&PathBuf| {
+                language.compiles_together && language.extensions.contains(&files::extension_of(file))
+            };
+            let others = files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect();
+            return Ok(Self { files, others, main_class: classes.map(|classes| classes.main).unwrap_or_default() });
+        }
+        let given = [path].into_iter().chain(packaging.other_sources.iter().map(PathBuf::as_path));
+        let mut found = given.map(|path| Ok((path.to_owned(), read(path)?))).collect::<Result<Vec<_>>>()?;
         if let Some(companions) = &language.companions {
-            gather(&mut found, companions, &language.extensions, reach)
+            gather(&mut found, companions, &language.extensions, additions, reach)
                 .map_err(|fault| Diagnostic::from(fault).in_file(path))?;
         }
         // The files keep their places relative to each other, so `../lib.h` is still found.
@@ -43,11 +71,12 @@ impl Sources {
             .find(|top| found.iter().all(|(file, _)| file.starts_with(top)))
             .unwrap_or(Path::new("/"));
         let extension = Some(files::extension_of(path)).filter(|extension| language.extensions.contains(extension));
-        let files = found
+        let files: Vec<_> = found
             .into_iter()
             .map(|(file, bytes)| (file.strip_prefix(top).unwrap_or(&file).to_owned(), bytes))
             .collect();
-        Ok(Self::named(files, language, extension))
+        let others = files[1..=packaging.other_sources.len()].iter().map(|(file, _)| file.clone()).collect();
+        Ok(Self { others, ..Self::named(files, language, extension) })
     }
 
     pub fn of_text(text: &str, language: &Language) -> Self {
@@ -61,7 +90,7 @@ impl Sources {
             .map_or_else(|| ("submission".to_owned(), String::new()), |classes| (classes.file_stem, classes.main));
         let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
         files[0].0.set_file_name(format!("{stem}.{extension}"));
-        Self { files, main_class }
+        Self { files, main_class, others: Vec::new() }
     }
 
     pub fn main_path(&self) -> &Path {
@@ -80,7 +109,15 @@ impl Sources {
 
     pub fn write_into(&self, folder: &Path) -> Result<()> {
         // The main file goes last, so that no companion of the same name replaces it.
-        self.files.iter().rev().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))
+        self.files.iter().rev().try_for_each(|(path, bytes)| {
+            files::write_new(&folder.join(path), bytes)?;
+            let is_script = path.extension().is_none() || bytes.starts_with(b"#!");
+            if is_script {
+                std::fs::set_permissions(folder.join(path), Permissions::from_mode(0o755)).on_path("write in", folder)
+            } else {
+                Ok(())
+            }
+        })
     }
 }
 
@@ -88,6 +125,7 @@ fn gather(
     found: &mut Vec<(PathBuf, Vec<u8>)>,
     companions: &Companions,
     extensions: &[String],
+    additions: &Additions,
     reach: Reach,
 ) -> Result<()> {
     let pattern = Regex::new(&companions.pattern)
@@ -96,8 +134,10 @@ fn gather(
     let is_header = |real: PathBuf| {
         real.starts_with(&own_folder) && HEADER_EXTENSIONS.contains(&files::extension_of(&real).as_str())
     };
-    let is_allowed =
-        |path: &PathBuf| path.is_file() && (reach == Reach::Any || path.canonicalize().is_ok_and(is_header));
+    let is_allowed = |path: &PathBuf| {
+        additions.made_files.iter().any(|(made, _)| made == path)
+            || (path.is_file() && (reach == Reach::Any || path.canonicalize().is_ok_and(is_header)))
+    };
     let mut next = 0;
     while let Some((path, bytes)) = found.get(next) {
         let (folder, source) = (files::parent(path).to_owned(), String::from_utf8_lossy(bytes).into_owned());
@@ -128,7 +168,7 @@ fn gather(
             };
             for file in companions.files.iter().map(files_of).find(|files| !files.is_empty()).unwrap_or_default() {
                 if found.iter().all(|(known, _)| *known != file) {
-                    let bytes = read_source(&file)?;
+                    let bytes = read_with(&file, additions)?;
                     found.push((file, bytes));
                 }
             }
@@ -141,6 +181,21 @@ fn gather(
         next += 1;
     }
     Ok(())
+}
+
+fn read_with(path: &Path, additions: &Additions) -> Result<Vec<u8>> {
+    if let Some((_, text)) = additions.made_files.iter().find(|(made, _)| made == path) {
+        return Ok(text.clone().into_bytes());
+    }
+    let bytes = read_source(path)?;
+    Ok(match str::from_utf8(&bytes) {
+        Ok(text) if !additions.constants.is_empty() && path.starts_with(&additions.package) => additions
+            .constants
+            .iter()
+            .fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+            .into_bytes(),
+        _ => bytes,
+    })
 }
 
 /// The source as UTF-8 where its encoding is known, and as it is otherwise.

@@ -71,6 +71,9 @@ impl Toolchain {
         self.language.compile.first()?;
         let mut command =
             self.command(&self.language.compile, self.compiler.as_ref(), Path::new("."), sources, standard);
+        if let Some(main) = self.language.compile.iter().position(|word| word == "{source}") {
+            command.words.splice(main + 1..main + 1, sources.others.iter().map(OsString::from));
+        }
         if self.language.c_headers {
             command.words.extend(headers::LISTING_FLAGS.map(OsString::from));
             for folder in &self.include {

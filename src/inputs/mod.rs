@@ -117,7 +117,10 @@ impl InputFormat {
             ),
             Stop::Unbounded(slot) => {
                 let slot = &self.schema.slots[slot];
-                let help = format!("add a constraint such as \"1 <= {} <= 10^9\"", slot.name);
+                let help = format!(
+                    "add a constraint such as \"1 <= {0} <= 10^9\"; or, if it is always the word {0}, put it in quotes",
+                    slot.name
+                );
                 Fault {
                     origin: Origin::Format(slot.at),
                     message: format!("`{}` needs a bound on each side to be generated", slot.name),
@@ -169,9 +172,10 @@ fn conflict(schema: &Schema, what: &str, fails: impl Fn(&Schema) -> bool) -> Fau
         [only] => (Origin::Constraint(only, 0), quoted),
         [.., last] => (Origin::Constraint(last, 0), format!("all of {quoted}")),
     };
+    let reminder = if culprits.contains("`tree(") { "; a tree of N vertices has N-1 edges" } else { "" };
     Fault {
         origin,
         message: format!("{what} {culprits}"),
-        help: format!("correct or loosen {}", if needed.len() > 1 { "one of them" } else { "it" }),
+        help: format!("correct or loosen {}{reminder}", if needed.len() > 1 { "one of them" } else { "it" }),
     }
 }

@@ -50,6 +50,16 @@ impl Plan {
             for slot in scope.count.slots().into_iter().chain(scope.vertex_count().into_iter().flat_map(Expr::slots)) {
                 plan.is_size[slot] = true;
             }
+            // Without `tree` or `connected`, the number of vertices shows only as the bound of the edges' ends.
+            for rule in &scope.rules {
+                if let Condition::Compare(Expr::Slot(end), Relation::Less | Relation::AtMost, Expr::Slot(bound)) =
+                    rule.condition
+                    && schema.is_edge_end(end)
+                    && schema.slots[bound].scope != id
+                {
+                    plan.is_size[bound] |= schema.slots[bound].column.is_some();
+                }
+            }
             let under = scope.children.iter().map(|&child| {
                 let mut each = plan.cells[child].clone().plus(schema.scopes[child].stored.len().max(1) as i128);
                 each.fix_slots(&|slot| (schema.slots[slot].scope == child).then(|| plan.ranges[slot].low.max(0)));

@@ -46,10 +46,7 @@ impl Bench {
     pub fn input(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
         let test = &self.problem.tests[index];
         let make = || {
-            let data = match (&test.input_file, &test.recipe) {
-                (Some(file), recipe) if recipe.is_none() || file.exists() => Data::File(file.clone()),
-                _ => self.generated_input(worker, test)?,
-            };
+            let data = self.raw_input(worker, test)?;
             let input = self.cleaned_input(worker, &data)?;
             if self.validating {
                 self.require_valid(worker, test, &input)?;
@@ -57,6 +54,26 @@ impl Bench {
             Ok(input)
         };
         self.inputs[index].get_or_init(make).clone()
+    }
+
+    /// As it was saved or generated.
+    fn raw_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
+        match (&test.input_file, &test.recipe) {
+            (Some(file), recipe) if recipe.is_none() || file.exists() => Ok(Data::File(file.clone())),
+            _ => self.generated_input(worker, test),
+        }
+    }
+
+    /// Which of a test's input and answer do not have the checksums that its package states.
+    pub fn wrong_checksums(&self, worker: &mut Worker<'_>, index: usize) -> Result<Vec<&'static str>> {
+        let (test, mut wrong) = (&self.problem.tests[index], Vec::new());
+        for (part, stated) in ["input", "answer"].into_iter().zip(&test.checksums) {
+            if let Some(stated) = stated {
+                let data = if part == "input" { self.raw_input(worker, test)? } else { self.answer(worker, index)? };
+                wrong.extend((data.sha256()? != *stated).then_some(part));
+            }
+        }
+        Ok(wrong)
     }
 
     /// The answer on disk, unless it is absent or stale; then the reference's.
@@ -85,6 +102,7 @@ impl Bench {
 
     /// Builds the checker and the interactor, without which no verdict is given.
     pub fn build_referees(&self, worker: &mut Worker<'_>) -> Result<()> {
+        self.problem.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))?;
         let mut referees = self.problem.checker.iter().chain(&self.problem.interactor);
         referees.try_for_each(|referee| self.helper(worker, &referee.helper.program).map(drop))
     }
@@ -144,7 +162,8 @@ impl Bench {
     ) -> Result<Data> {
         let (program, reference) = self.reference(worker)?;
         let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
-        let case = Case { bench: self, name, input, answer: &Data::nothing(), cancel: &worker.engine.cancel };
+        let case =
+            Case { bench: self, name, input, answer: &Data::nothing(), cancel: &worker.engine.cancel, later: None };
         let run = case.run(worker, &reference, allowance)?;
         match run.finding {
             Some(finding) if finding.verdict != Verdict::Ac => {
@@ -164,9 +183,24 @@ impl Bench {
         answer: &Data,
         output: &Data,
     ) -> Result<Option<String>> {
-        let finding =
-            Case { bench: self, name, input, answer, cancel: &worker.engine.cancel }.assess(worker, output)?;
+        let finding = Case { bench: self, name, input, answer, cancel: &worker.engine.cancel, later: None }
+            .assess(worker, output)?;
         Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
+    }
+
+    /// Why the reference would not be accepted against `answer`, however long it takes.
+    pub fn objection_to_reference(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+        answer: &Data,
+    ) -> Result<Option<String>> {
+        let (_, reference) = self.reference(worker)?;
+        let case = Case { bench: self, name, input, answer, cancel: &worker.engine.cancel, later: None };
+        let (result, _) = case.judge(worker, &reference, relaxed(self.problem.limits_for(reference.language())))?;
+        Ok((result.verdict != Verdict::Ac)
+            .then(|| format!("the reference gets {}: {}", result.verdict, result.message)))
     }
 
     fn generated_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
@@ -221,6 +255,7 @@ impl Bench {
                 ));
                 worker.engine.diagnostics.push(warning.in_file(&test.answer_file).help("run `grader regen`"));
             }
+            (false, _, true) if problem.is_read_only => {}
             (false, _, true) => worker.engine.diagnostics.push(
                 Diagnostic::note("tests with no answer file are judged against the reference").in_file(&problem.source),
             ),
@@ -255,15 +290,14 @@ impl Bench {
             .as_ref()
             .map(|interactor| self.helper(worker, &interactor.helper.program).map(|built| built.identity));
         let key = Key::new("reference answer")
-            .add(format!("{:?}", (interactor.transpose()?, &self.problem.files)))
+            .add(format!(
+                "{:?}",
+                (interactor.transpose()?, &self.problem.files, &self.problem.options_of(&test.name).args)
+            ))
             .add_hash(self.reference(worker)?.1.identity)
             .add_hash(input.hash()?)
             .finish();
-        let relaxed = |limits: Limits| Limits {
-            time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
-            memory: limits.memory.max(Allowance::HELPER.memory),
-            output: None,
-        };
+
         cached(worker, key, |worker| self.solve(worker, input, relaxed, &test.name))
     }
 
@@ -321,6 +355,14 @@ impl Bench {
 
     pub(super) fn blame(&self, program: &Program, message: String) -> Diagnostic {
         Diagnostic::error(message).in_file(program.path().unwrap_or(&self.problem.source))
+    }
+}
+
+fn relaxed(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
+        memory: limits.memory.max(Allowance::HELPER.memory),
+        output: None,
     }
 }
 

@@ -1,14 +1,14 @@
 //! Judging one program on one input.
 
 use super::engine::Ran;
-use super::finding::Finding;
+use super::finding::{Finding, NextPass};
 use super::ruling::Allowance;
 use super::{Bench, Data, Worker, file_io, symptoms};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
-use crate::model::{Evidence, Limits, TestResult, Verdict};
+use crate::model::{Evidence, Limits, TestOptions, TestResult, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -17,6 +17,8 @@ pub struct Case<'a> {
     pub input: &'a Data,
     pub answer: &'a Data,
     pub cancel: &'a Cancel,
+    /// Set from a test's second pass on.
+    pub later: Option<&'a NextPass>,
 }
 
 /// A run whose output has not been looked at yet.
@@ -38,8 +40,8 @@ pub fn judge_test(
     let test = &bench.problem.tests[index];
     bench.build_referees(worker)?;
     let (input, answer) = (bench.input(worker, index)?, bench.answer(worker, index)?);
-    let (mut result, _) =
-        Case { bench, name: &test.name, input: &input, answer: &answer, cancel }.judge(worker, program, limits)?;
+    let (mut result, _) = Case { bench, name: &test.name, input: &input, answer: &answer, cancel, later: None }
+        .judge(worker, program, limits)?;
     if let Some(evidence) = &mut result.evidence {
         evidence.input_file =
             test.input_file.clone().filter(|file| file.exists()).or_else(|| input.path().map(Into::into));
@@ -51,13 +53,25 @@ impl Case<'_> {
     /// Also returns what the program printed.
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, Data)> {
         let run = self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;
-        self.conclude(worker, program, run)
+        self.conclude(worker, program, limits, run)
     }
 
-    pub fn conclude(self, worker: &mut Worker<'_>, program: &Runnable, run: Run) -> Result<(TestResult, Data)> {
+    pub fn conclude(
+        self,
+        worker: &mut Worker<'_>,
+        program: &Runnable,
+        limits: Limits,
+        run: Run,
+    ) -> Result<(TestResult, Data)> {
         let (problem, Run { outcome, output, finding }) = (&self.bench.problem, run);
         let was_checked = finding.is_none() && problem.checker.is_some() && problem.interactor.is_none();
         let finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
+        if let Some(next) = &finding.next_pass {
+            let (mut result, output) =
+                Case { input: &next.input, later: Some(next), ..self }.judge(worker, program, limits)?;
+            result.usage = result.usage.map(|usage| usage.max(outcome.usage));
+            return Ok((result, output));
+        }
         match finding.verdict {
             Verdict::Je => return Err(Error::Machine(finding.message)),
             Verdict::Re => worker.vouch_for(program)?,
@@ -88,13 +102,26 @@ impl Case<'_> {
         ))
     }
 
+    pub fn pass(&self) -> usize {
+        self.later.map_or(1, |pass| pass.number)
+    }
+
+    pub fn options(&self) -> &TestOptions {
+        self.bench.problem.options_of(self.name)
+    }
+
     pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: Allowance) -> Result<Run> {
         let problem = &self.bench.problem;
         if let Some(interactor) = &problem.interactor {
             return self.interact(worker, interactor, program, allowance);
         }
-        let Ran { outcome, output } =
-            worker.run(&program.command(allowance.memory), self.input, &problem.files, allowance, self.cancel)?;
+        let Ran { outcome, output } = worker.run(
+            &program.command_with(&self.options().args, allowance.memory),
+            self.input,
+            &problem.files,
+            allowance,
+            self.cancel,
+        )?;
         let unwritten =
             problem.files.output.as_ref().filter(|_| output.is_none()).map(|name| {
                 Finding::new(Verdict::Wa, format!("the file {} was not written", crate::text::escape(name)))

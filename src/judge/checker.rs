@@ -25,7 +25,7 @@ impl Case<'_> {
             |_| false,
             |worker| {
                 let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
-                let mut stage = Stage::new(checker, &program, runner.fresh_folder()?);
+                let mut stage = Stage::new(self, checker, &program, runner.fresh_folder()?);
                 stage.pass(self.input, "input")?;
                 match checker.protocol {
                     Protocol::Testlib => stage.pass(output, "output").and_then(|()| stage.pass(&answer, "answer"))?,
@@ -53,7 +53,7 @@ impl Case<'_> {
 
     fn compare(self, worker: &Worker<'_>, output: &Data) -> Result<Finding> {
         let (problem, output) = (&self.bench.problem, output.open()?);
-        let comparison = problem.comparison();
+        let comparison = problem.comparison(self.name);
         let against = |answer: &Data| {
             let expected = answer.open()?;
             let Some(mismatch) =

@@ -2,8 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use sha2::{Digest, Sha256};
 
 use crate::cache::Cache;
 use crate::cancel::Cancel;
@@ -35,12 +39,25 @@ impl Data {
             return Ok(Self::File(crate::files::absolute(path)));
         }
         let mut copy = exec::memory_file()?;
-        let copied = if path == Path::new("-") {
-            io::copy(&mut io::stdin(), &mut copy)
+        let mut stream = if path == Path::new("-") {
+            io::stdin().as_fd().try_clone_to_owned().map(File::from)
         } else {
-            File::open(path).and_then(|mut stream| io::copy(&mut stream, &mut copy))
-        };
-        copied.on_path("read", path).map(|_| Self::Memory(Arc::new(copy)))
+            File::open(path)
+        }
+        .on_path("read", path)?;
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            // Someone may be typing it, and must be able to give up.
+            Cancel::default().check()?;
+            if poll(&mut [PollFd::new(&stream, PollFlags::IN)], Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
+                .is_ok_and(|ready| ready > 0)
+            {
+                match stream.read(&mut buffer).on_path("read", path)? {
+                    0 => return Ok(Self::Memory(Arc::new(copy))),
+                    count => copy.write_all(&buffer[..count]).trying_to("hold an input")?,
+                }
+            }
+        }
     }
 
     /// Opens it for reading, from its start.
@@ -73,6 +90,15 @@ impl Data {
 
     pub fn hash(&self) -> Result<Hash> {
         Hash::of_reader(self.open()?).trying_to("read a test")
+    }
+
+    /// In hexadecimal.
+    pub fn sha256(&self) -> Result<String> {
+        let (mut file, mut hasher, mut buffer) = (self.open()?, Sha256::new(), vec![0; 1 << 16]);
+        while let count @ 1.. = file.read(&mut buffer).trying_to("read a test")? {
+            hasher.update(&buffer[..count]);
+        }
+        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     pub fn flaws(&self) -> Result<Flaws> {

@@ -48,7 +48,8 @@ impl<'a> Duel<'a> {
         let time = self.patience.unwrap_or(2 * limits.time);
         let allowance =
             Allowance::new(Limits { time, memory: limits.memory.max(Allowance::HELPER.memory), output: None }, None);
-        let run = Case { bench, name, input, answer: &Data::nothing(), cancel }.run(worker, &reference, allowance)?;
+        let run = Case { bench, name, input, answer: &Data::nothing(), cancel, later: None }
+            .run(worker, &reference, allowance)?;
         Ok(match run.finding.filter(|finding| finding.verdict != Verdict::Ac) {
             None => Answer::Given(run.output),
             Some(finding) if finding.verdict == Verdict::Je => return Err(Error::Machine(finding.message)),
@@ -70,7 +71,7 @@ impl<'a> Duel<'a> {
         cancel: &Cancel,
     ) -> Result<Bout> {
         let nothing = Data::nothing();
-        let case = Case { bench: self.bench, name, input, answer: answer.unwrap_or(&nothing), cancel };
+        let case = Case { bench: self.bench, name, input, answer: answer.unwrap_or(&nothing), cancel, later: None };
         let run = case.run(worker, &self.submission, Allowance::new(self.limits, Some(case.answer.size()?)))?;
         let cpu = run.outcome.usage.cpu;
         let is_plain_fault =
@@ -78,7 +79,7 @@ impl<'a> Duel<'a> {
         if answer.is_none() && !run.finding.as_ref().is_some_and(|finding| is_plain_fault(finding.verdict)) {
             return Ok(Bout::Passed(cpu));
         }
-        let (result, output) = case.conclude(worker, &self.submission, run)?;
+        let (result, output) = case.conclude(worker, &self.submission, self.limits, run)?;
         if result.verdict == Verdict::Ac {
             return Ok(Bout::Passed(cpu));
         }

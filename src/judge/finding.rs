@@ -1,3 +1,6 @@
+use std::ffi::OsString;
+
+use super::Data;
 use super::ruling::Fault;
 use crate::model::{Difference, Utterance, Verdict};
 
@@ -9,6 +12,16 @@ pub struct Finding {
     pub difference: Option<Difference>,
     pub dialogue: Vec<Utterance>,
     pub hint: Option<&'static str>,
+    pub next_pass: Option<NextPass>,
+}
+
+/// A referee's wish to have the submission run again.
+pub struct NextPass {
+    /// From 2.
+    pub number: usize,
+    pub input: Data,
+    /// The files that the referee has left so far.
+    pub feedback: Vec<(OsString, Vec<u8>)>,
 }
 
 impl Finding {
@@ -20,6 +33,7 @@ impl Finding {
             difference: None,
             dialogue: Vec::new(),
             hint: None,
+            next_pass: None,
         }
     }
 

@@ -73,18 +73,10 @@ impl Case<'_> {
         let was_stopped = theirs.kill == Some(Kill::Asked);
         let spoke_unprompted = !was_stopped && !theirs.input_ended;
         let both_waited = submission.kill == Some(Kill::Wall) && theirs.input_ended;
-        if both_waited && was_stopped && theirs.usage.cpu < TIME_TO_END / 4 {
-            let message = format!("the interactor fails on {}: it hangs, on something other than its input", self.name);
-            return Err(self.bench.failure_of(
-                worker,
-                &interactor.helper.program,
-                &interactor_program,
-                &theirs,
-                message,
-            ));
-        }
+        let hangs = both_waited && was_stopped && theirs.usage.cpu < TIME_TO_END / 4;
+        let word = if hangs { Err("it hangs, on something other than its input".to_owned()) } else { word };
         let mut finding = match (word, own_fault) {
-            (Err(fault), own_fault) if spoke_unprompted || own_fault.is_none() => {
+            (Err(fault), own_fault) if spoke_unprompted || hangs || own_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
                 return Err(self.bench.failure_of(
                     worker,
@@ -157,7 +149,7 @@ impl Pair<'_> {
 
     fn converse(self, worker: &mut Worker<'_>, caps: Caps, transcript: Option<&Mutex<Transcript>>) -> Result<Ending> {
         let [ours, theirs] = worker.two_runners()?;
-        let mut stage = Stage::new(self.interactor, self.interactor_program, theirs.fresh_folder()?);
+        let mut stage = Stage::new(self.case, self.interactor, self.interactor_program, theirs.fresh_folder()?);
         stage.pass(self.case.input, "input")?;
         match self.interactor.protocol {
             Protocol::Kattis => stage.pass(self.case.answer, "answer").and_then(|()| stage.pass_feedback_folder())?,
@@ -200,9 +192,13 @@ impl Pair<'_> {
                 &their_input,
                 &their_output,
             )?;
-            if let Err(error) =
-                ours.start(&self.program.command(self.allowance.memory), caps, &folder, &our_input, &our_output)
-            {
+            if let Err(error) = ours.start(
+                &self.program.command_with(&self.case.options().args, self.allowance.memory),
+                caps,
+                &folder,
+                &our_input,
+                &our_output,
+            ) {
                 theirs.stop();
                 return theirs.finish(cancel).and(Err(error));
             }

@@ -22,4 +22,4 @@ pub use self::case::judge_test;
 pub use self::data::Data;
 pub use self::duel::{Answer, Bout, Duel};
 pub use self::engine::{Engine, Worker};
-pub use self::scoresheet::Scoresheet;
+pub use self::scoresheet::{Scoresheet, Stop};

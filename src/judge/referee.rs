@@ -1,20 +1,23 @@
 //! The protocols of checkers and interactors: what they are given, and what their endings mean.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::PathBuf;
 
-use super::file_io::read_left_file;
-use super::finding::Finding;
+use super::case::Case;
+use super::file_io::{open_left_file, read_left_file};
+use super::finding::{Finding, NextPass};
 use super::ruling::Allowance;
 use super::{Data, symptoms};
 use crate::compile::Runnable;
 use crate::error::{Context, Result};
 use crate::exec::{Command, Exit, Outcome};
 use crate::files;
-use crate::model::{Protocol, Referee, Verdict};
+use crate::model::{Protocol, Referee, ScoreScale, Verdict};
 use crate::text::{clip, escape_lines};
 
 const FEEDBACK: &str = "feedback";
+const NEXT_INPUT: &str = "nextpass.in";
 const MESSAGE_LINES: usize = 10;
 
 pub fn allowance(referee: &Referee) -> Allowance {
@@ -23,6 +26,7 @@ pub fn allowance(referee: &Referee) -> Allowance {
 
 /// One run of a referee, in its own folder.
 pub struct Stage<'a> {
+    case: Case<'a>,
     referee: &'a Referee,
     program: &'a Runnable,
     command: Command,
@@ -30,8 +34,8 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(referee: &'a Referee, program: &'a Runnable, folder: PathBuf) -> Self {
-        Self { referee, program, command: program.command(allowance(referee).memory), folder }
+    pub fn new(case: Case<'a>, referee: &'a Referee, program: &'a Runnable, folder: PathBuf) -> Self {
+        Self { case, referee, program, command: program.command(allowance(referee).memory), folder }
     }
 
     /// Adds a file to the arguments. Data that has no path gets one in the folder.
@@ -47,12 +51,17 @@ impl<'a> Stage<'a> {
     pub fn pass_feedback_folder(&mut self) -> Result<()> {
         let folder = self.folder.join(FEEDBACK).join("");
         self.command.arg(&folder);
-        std::fs::create_dir(&folder).on_path("make", &folder)
+        std::fs::create_dir(&folder).on_path("make", &folder)?;
+        self.case
+            .later
+            .iter()
+            .flat_map(|pass| &pass.feedback)
+            .try_for_each(|(name, bytes)| files::write_new(&folder.join(name), bytes))
     }
 
     pub fn command(&self) -> Command {
         let mut command = self.command.clone();
-        command.words.extend(self.referee.helper.args.iter().map(Into::into));
+        command.words.extend(self.referee.helper.args.iter().chain(&self.case.options().referee_args).map(Into::into));
         command
     }
 
@@ -77,7 +86,7 @@ impl<'a> Stage<'a> {
         };
         let said = message(&outcome.stderr);
         let mut finding = match self.referee.protocol {
-            Protocol::Testlib => testlib(code, said)?,
+            Protocol::Testlib => testlib(code, said, self.case.options().score)?,
             Protocol::Kattis => self.kattis(code, said)?,
             Protocol::Cms => {
                 cms(code, &stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default(), &said)?
@@ -99,16 +108,41 @@ impl<'a> Stage<'a> {
             .collect();
         messages.dedup();
         let said = if messages.is_empty() { stderr } else { messages.join("\n") };
-        match (code, feedback("score_multiplier.txt").or_else(|| feedback("score.txt"))) {
+        let scale = self.case.options().score;
+        let multiplier = feedback("score_multiplier.txt")
+            .filter(|_| scale != ScoreScale::Ignored)
+            .map(|text| (text, ScoreScale::Share));
+        let next_pass = self.next_pass()?;
+        match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
+            (42, _) if next_pass.is_some() => Ok(Finding { next_pass, ..Finding::new(Verdict::Ac, said) }),
             (42, None) => Ok(Finding::new(Verdict::Ac, said)),
-            (42, Some(score)) => Ok(Finding::of_share(share(&String::from_utf8_lossy(&score))?, said)),
+            (42, Some((score, scale))) => Ok(Finding::of_share(share(&String::from_utf8_lossy(&score), scale)?, said)),
+            (43, _) if next_pass.is_some() => Err(format!("it rejects, and also writes {NEXT_INPUT}")),
             (43, _) => Ok(Finding::new(Verdict::Wa, said)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
         }
     }
+
+    fn next_pass(&self) -> Result<Option<NextPass>, String> {
+        let folder = self.folder.join(FEEDBACK);
+        if self.referee.passes == 1 || !folder.join(NEXT_INPUT).exists() {
+            return Ok(None);
+        } else if self.case.pass() == self.referee.passes {
+            return Err(format!("it asks for more than the {} passes that the problem allows", self.referee.passes));
+        }
+        let read = |path: PathBuf| {
+            let mut bytes = Vec::new();
+            open_left_file(&path)?.read_to_end(&mut bytes).ok().and(Some((path.file_name()?.to_owned(), bytes)))
+        };
+        let (input, feedback): (Vec<_>, Vec<_>) =
+            files::children(&folder).into_iter().filter_map(read).partition(|(name, _)| name == NEXT_INPUT);
+        let input = Data::of_bytes(&input.first().ok_or("its next input cannot be read")?.1)
+            .map_err(|error| error.to_string())?;
+        Ok(Some(NextPass { number: self.case.pass() + 1, input, feedback }))
+    }
 }
 
-fn testlib(code: i32, said: String) -> Result<Finding, String> {
+fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String> {
     let without =
         |prefixes: &[&str]| prefixes.iter().find_map(|prefix| said.strip_prefix(prefix)).unwrap_or(&said).to_owned();
     match code {
@@ -122,7 +156,7 @@ fn testlib(code: i32, said: String) -> Result<Finding, String> {
         3 => Err(without(&["FAIL "])),
         7 => {
             let points = said.split_once("points ").ok_or("exit status 7 needs `points X` on standard error")?.1;
-            Ok(Finding::of_share(share(points)?, said.clone()))
+            Ok(Finding::of_share(share(points, scale)?, said.clone()))
         }
         _ => Err(format!(
             "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a share"
@@ -134,15 +168,27 @@ fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
     if code != 0 {
         return Err(format!("exit status {code}, where the cms protocol always has 0"));
     }
-    Ok(Finding::of_share(share(&String::from_utf8_lossy(stdout))?, said.trim_start_matches("translate:").to_owned()))
+    Ok(Finding::of_share(
+        share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?,
+        said.trim_start_matches("translate:").to_owned(),
+    ))
 }
 
-fn share(text: &str) -> Result<f64, String> {
-    let word = text.split_whitespace().next().ok_or("it gave no share from 0 to 1")?;
-    word.parse()
+fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {
+    let (noun, most) = match scale {
+        ScoreScale::Share => ("share", 1.0),
+        ScoreScale::OutOf(most @ f64::MIN_POSITIVE..) => ("score", most),
+        ScoreScale::OutOf(_) | ScoreScale::Ignored => return Ok(1.0),
+    };
+    let word = text.split_whitespace().next().ok_or(format!("it gave no {noun} from 0 to {most}"))?;
+    // A score is printed to a few decimals, and the most that a test can earn need not end after them.
+    let share = word
+        .parse()
         .ok()
+        .map(|score: f64| if noun == "score" && (score / most - 1.0).abs() < 1e-6 { 1.0 } else { score / most });
+    share
         .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| format!("`{}` is not a share from 0 to 1", clip(&crate::text::escape(word), 40)))
+        .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {most}", clip(&crate::text::escape(word), 40)))
 }
 
 fn message(bytes: &[u8]) -> String {

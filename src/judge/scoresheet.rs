@@ -1,13 +1,21 @@
 //! One submission's results as they come in, in any order. What it ends with is what judging the
 //! tests one by one would have given.
 
-use crate::model::{GroupResult, Problem, SubmissionResult, TestResult, Verdict};
+use crate::model::{GroupResult, Problem, Scoring, SubmissionResult, TestResult, Verdict};
 
 const FULL_SCORE: f64 = 100.0;
 
+/// What ends a group, or the tests in none.
+#[derive(Clone, Copy)]
+pub enum Stop {
+    AtFailure,
+    AtTimeout,
+    Never,
+}
+
 pub struct Scoresheet<'a> {
     problem: &'a Problem,
-    stop_at_failure: bool,
+    stop: Stop,
     results: Vec<Option<TestResult>>,
     /// For each group, the first test that has ended it.
     group_ends: Vec<usize>,
@@ -16,10 +24,10 @@ pub struct Scoresheet<'a> {
 }
 
 impl<'a> Scoresheet<'a> {
-    pub fn new(problem: &'a Problem, stop_at_failure: bool) -> Self {
+    pub fn new(problem: &'a Problem, stop: Stop) -> Self {
         Self {
             problem,
-            stop_at_failure,
+            stop,
             results: vec![None; problem.tests.len()],
             group_ends: vec![usize::MAX; problem.groups.len()],
             loose_end: usize::MAX,
@@ -29,17 +37,22 @@ impl<'a> Scoresheet<'a> {
     /// Whether no earlier failure has made this test pointless.
     pub fn needs(&self, index: usize) -> bool {
         let groups = &self.problem.tests[index].groups;
-        !self.stop_at_failure
-            || groups.iter().any(|&group| index <= self.group_ends[group])
-            || (groups.is_empty() && index <= self.loose_end)
+        groups.iter().any(|&group| index <= self.group_ends[group]) || (groups.is_empty() && index <= self.loose_end)
     }
 
     pub fn record(&mut self, index: usize, result: TestResult) {
-        // After a partial score, a later test can still lower it.
-        if !matches!(result.verdict, Verdict::Ac | Verdict::Pa) {
+        let is_the_end = match self.stop {
+            // After a partial score, a later test can still lower it.
+            Stop::AtFailure => !passes(result.verdict),
+            Stop::AtTimeout => result.verdict == Verdict::Tle,
+            Stop::Never => false,
+        };
+        if is_the_end {
             let failed = &self.problem.tests[index].groups;
             for (number, (group, end)) in self.problem.groups.iter().zip(&mut self.group_ends).enumerate() {
-                if failed.iter().any(|failed| *failed == number || group.depends.contains(failed)) {
+                if failed.iter().any(|failed| {
+                    (*failed == number && group.scoring != Scoring::Mean) || group.depends.contains(failed)
+                }) {
                     *end = index.min(*end);
                 }
             }
@@ -85,13 +98,39 @@ impl<'a> Scoresheet<'a> {
         let is_partial =
             self.problem.groups.iter().enumerate().any(|(member, group)| group.is_partial && counts(&member));
         let failure = tests().map(|test| test.verdict).find(|&verdict| verdict != Verdict::Ac);
+        let own = || {
+            results
+                .iter()
+                .zip(&self.problem.tests)
+                .filter(|(_, test)| test.groups.contains(&number))
+                .map(|(result, _)| result)
+        };
+        let weight = |result: &TestResult| self.problem.options_of(&result.name).weight.unwrap_or(1.0);
+        let mean = || {
+            own().map(|result| result.share * weight(result)).sum::<f64>()
+                / own().map(weight).sum::<f64>().max(f64::MIN_POSITIVE)
+        };
+        let mut needed = results
+            .iter()
+            .zip(&self.problem.tests)
+            .filter(|(_, test)| test.groups.iter().any(|member| group.depends.contains(member)));
+        let share = match group.scoring {
+            Scoring::Least => least_share(tests()),
+            Scoring::Mean if needed.all(|(result, _)| passes(result.verdict)) => mean(),
+            Scoring::MeanIfAllPass if tests().all(|result| passes(result.verdict)) => mean(),
+            Scoring::Mean | Scoring::MeanIfAllPass => 0.0,
+        };
         GroupResult {
             name: group.name.clone(),
             verdict: failure.unwrap_or(if is_partial { Verdict::Skip } else { Verdict::Ac }),
-            score: if is_partial { 0.0 } else { group.points * least_share(tests()) },
+            score: if is_partial { 0.0 } else { group.points * share },
             max_score: group.points,
         }
     }
+}
+
+fn passes(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Ac | Verdict::Pa)
 }
 
 fn least_share<'a>(tests: impl Iterator<Item = &'a TestResult>) -> f64 {

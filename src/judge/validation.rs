@@ -17,53 +17,59 @@ impl Bench {
         }
     }
 
+    /// A validator that cannot run here does not keep the others from objecting.
     pub fn validators_objection(
         &self,
         worker: &mut Worker<'_>,
         name: &str,
         input: &Data,
     ) -> Result<Option<Diagnostic>> {
-        self.objection_of(&self.problem.validators, worker, name, input)
+        let mut verdict = Ok(None);
+        for (index, validator) in self.problem.validators.iter().enumerate() {
+            let own_args = self.problem.options_of(name).validator_args.get(index).into_iter().flatten();
+            let args = validator.args.iter().chain(own_args).cloned().collect();
+            match self.objection_of(&Helper { args, ..validator.clone() }, worker, name, input) {
+                Ok(None) => {}
+                missing @ Err(Error::NoToolchain { .. }) => verdict = missing,
+                objection => return objection,
+            }
+        }
+        verdict
     }
 
     fn objection_of(
         &self,
-        validators: &[Helper],
+        validator: &Helper,
         worker: &mut Worker<'_>,
         name: &str,
         input: &Data,
     ) -> Result<Option<Diagnostic>> {
-        for validator in validators {
-            let program = self.helper(worker, &validator.program)?;
-            let command = program.command_with(&validator.args, Allowance::HELPER.memory);
-            let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
-            match Allowance::HELPER.fault(&ran.outcome, program.language()) {
-                Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&fault.message) => {
-                    let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
-                    return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
-                }
-                Some(fault) if ran.outcome.exit != Exit::Code(42) => {
-                    worker.vouch_for(&program)?;
-                    let stdout = ran.output.map_or_else(Data::nothing, Data::Memory).excerpt()?.text;
-                    let said = Some(symptoms::shortened(&program.readable_stderr(&ran.outcome.stderr)))
-                        .filter(|said| !said.is_empty())
-                        .unwrap_or(stdout);
-                    let invalid = |reason: &str| {
-                        Diagnostic::error(format!(
-                            "the input {name} is invalid: {}",
-                            reason.trim_start_matches("FAIL ")
-                        ))
-                    };
-                    return Ok(Some(match said.lines().count() {
-                        1 => invalid(&said),
-                        0 => invalid(&format!("the validator ended with {}", fault.message)),
-                        _ => invalid("the validator said").help(text::last_lines(&said, 5).join("\n")),
-                    }));
-                }
-                _ => {}
+        let program = self.helper(worker, &validator.program)?;
+        let command = program.command_with(&validator.args, Allowance::HELPER.memory);
+        let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
+        let ending = match Allowance::HELPER.fault(&ran.outcome, program.language()) {
+            Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&fault.message) => {
+                let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
+                return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
             }
-        }
-        Ok(None)
+            _ if self.problem.valid_statuses.iter().any(|&status| ran.outcome.exit == Exit::Code(status)) => {
+                return Ok(None);
+            }
+            fault => fault.map_or("exit status 0".to_owned(), |fault| fault.message),
+        };
+        worker.vouch_for(&program)?;
+        let stdout = ran.output.map_or_else(Data::nothing, Data::Memory).excerpt()?.text;
+        let said = Some(symptoms::shortened(&program.readable_stderr(&ran.outcome.stderr)))
+            .filter(|said| !said.is_empty())
+            .unwrap_or(stdout);
+        let invalid = |reason: &str| {
+            Diagnostic::error(format!("the input {name} is invalid: {}", reason.trim_start_matches("FAIL ")))
+        };
+        Ok(Some(match said.lines().count() {
+            1 => invalid(&said),
+            0 => invalid(&format!("the validator ended with {ending}")),
+            _ => invalid("the validator said").help(text::last_lines(&said, 5).join("\n")),
+        }))
     }
 
     /// Like `fault_in`, for one of the problem's tests.
@@ -74,8 +80,8 @@ impl Bench {
             if let Some(declared) = group.input.as_ref().filter(|_| fault.is_none() && !group.is_open) {
                 fault = against_format(declared, input, &name)?;
             }
-            if fault.is_none() {
-                fault = self.objection_of(group.validator.as_slice(), worker, &name, input)?;
+            if let Some(validator) = group.validator.as_ref().filter(|_| fault.is_none()) {
+                fault = self.objection_of(validator, worker, &name, input)?;
             }
         }
         let is_on_disk = test.archive.is_none() && test.input_file.is_some();

@@ -27,6 +27,14 @@ pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
     })
 }
 
+/// Whether it has a file of one of these names, at its top or in a folder there.
+pub fn has_at_top(zip: &Path, names: &[&str]) -> bool {
+    let archive =
+        File::open(zip).ok().filter(|_| zip.is_file()).and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
+    let is_wanted = |entry: &str| names.contains(&entry.split_once('/').map_or(entry, |(_, inside)| inside));
+    archive.is_some_and(|archive| archive.file_names().flatten().any(|name| is_wanted(&name)))
+}
+
 fn extract(zip: &Path, folder: &Path) -> Result<()> {
     let refuse = |message: String, help: &str| Error::from(Diagnostic::error(message).in_file(zip).help(help));
     let damaged = |error: &dyn std::fmt::Display| {

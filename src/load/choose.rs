@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, discover, settings, test_files};
+use super::{Format, Loader, Site, bundled, discover, foreign, settings, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -17,7 +17,7 @@ struct Named {
 
 impl Named {
     fn of(site: Site) -> Self {
-        Self { id: files::name_of(&site.folder), aliases: site.aliases(), site: Some(site) }
+        Self { id: site.id(), aliases: site.aliases(), site: Some(site) }
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
@@ -52,7 +52,7 @@ impl Loader<'_> {
         let name = asked.to_string_lossy();
         let wanted = text::fold(name.trim_end_matches('/'));
         let mut known = Vec::new();
-        let found = self.look_up(file, |shelf| {
+        let found = self.look_up(file, std::slice::from_ref(&wanted), |shelf| {
             known.extend(shelf.iter().flat_map(Named::names).cloned());
             shelf.into_iter().filter(|problem| problem.names().any(|name| text::fold(name) == wanted)).collect()
         })?;
@@ -83,7 +83,7 @@ impl Loader<'_> {
         let stem = file.map(|file| files::name_of(&file.with_extension("")));
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
-        if let Some(site) = self.look_up(file, |shelf| named_in(&labels, shelf))? {
+        if let Some(site) = self.look_up(file, &labels, |shelf| named_in(&labels, shelf))? {
             for tests in tests_folders_in(folder).iter().filter(|tests| self.has_tests(tests, 1)) {
                 self.diagnostics.push(
                     Diagnostic::note("these tests are not used, because a name tells the problem")
@@ -100,7 +100,13 @@ impl Loader<'_> {
     }
 
     /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
-    fn look_up(&self, file: Option<&Path>, mut pick: impl FnMut(Vec<Named>) -> Vec<Named>) -> Result<Option<Site>> {
+    /// A library of thousands is only asked for those that the `labels` could name.
+    fn look_up(
+        &self,
+        file: Option<&Path>,
+        labels: &[String],
+        mut pick: impl FnMut(Vec<Named>) -> Vec<Named>,
+    ) -> Result<Option<Site>> {
         let in_folder =
             |root: &Path| discover::under(root, &Diagnostics::default()).into_iter().map(Named::of).collect::<Vec<_>>();
         let mut workspaces: Vec<&Path> =
@@ -108,8 +114,11 @@ impl Loader<'_> {
         workspaces.dedup();
         let bundled =
             std::iter::once_with(|| bundled::names().map(|(id, aliases)| Named { id, aliases, site: None }).collect());
-        let libraries =
-            std::iter::once_with(|| self.settings.libraries.iter().flat_map(|library| in_folder(library)).collect());
+        let in_library = |library: &PathBuf| match foreign::candidates_in(library, labels) {
+            Some(folders) => folders.iter().filter_map(|folder| Site::at(folder)).map(Named::of).collect(),
+            None => in_folder(library),
+        };
+        let libraries = std::iter::once_with(|| self.settings.libraries.iter().flat_map(in_library).collect());
         for shelf in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
             let describe = |problem: &Named| {
                 problem.site.as_ref().map_or_else(|| problem.id.clone(), |site| files::shown(&site.folder))

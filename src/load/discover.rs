@@ -25,7 +25,12 @@ pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<Site> {
     while let Some(entry) = entries.next() {
         let entry = match entry {
             Ok(entry) if entry.file_type().is_dir() => entry,
-            Ok(_) => continue,
+            Ok(entry) => {
+                let is_searched =
+                    !is_passed_over(&only_problems, entry.depth(), entry.path()) && !walk::is_clutter(&entry);
+                sites.extend(is_searched.then(|| Site::in_zip(entry.path())).flatten());
+                continue;
+            }
             Err(error) => {
                 if !error.path().is_some_and(|path| {
                     is_passed_over(&only_problems, error.depth(), path) || crate::files::name_of(path).starts_with('.')

@@ -74,7 +74,7 @@ pub fn read(
             input,
             is_open: entry.tests.is_none(),
             validator,
-            is_partial: false,
+            ..Group::default()
         });
     }
     if let Some(index) = close_dependencies(&mut groups) {

@@ -4,6 +4,7 @@ mod archive;
 pub mod bundled;
 mod choose;
 mod discover;
+mod foreign;
 mod generated;
 mod groups;
 mod input;
@@ -45,8 +46,13 @@ pub struct Site {
 enum Format {
     /// With its `problem.toml`.
     Own(PathBuf),
+    Foreign(foreign::Format),
+    /// A zip that holds a package.
+    Packed,
     /// Just tests, down to this depth.
-    Tests { depth: usize },
+    Tests {
+        depth: usize,
+    },
 }
 
 /// What flags replace in every problem.
@@ -74,16 +80,38 @@ impl Site {
         // Notepad adds `.txt`.
         let is_alike =
             |file: &PathBuf| files::name_of(file).to_lowercase().trim_end_matches(".txt") == problem_toml::FILE_NAME;
-        let file = Some(usual)
-            .filter(|file| file.symlink_metadata().is_ok())
-            .or_else(|| files::children(folder).into_iter().find(is_alike))?;
-        Some(Self { folder: folder.to_owned(), format: Format::Own(file) })
+        let format = match usual.symlink_metadata().map_err(|_| files::children(folder)) {
+            Ok(_) => Format::Own(usual),
+            Err(children) => children
+                .iter()
+                .find(|file| is_alike(file))
+                .cloned()
+                .map(Format::Own)
+                .or_else(|| foreign::Format::of(&children).map(Format::Foreign))?,
+        };
+        Some(Self { folder: folder.to_owned(), format })
+    }
+
+    fn in_zip(file: &Path) -> Option<Self> {
+        let is_package = files::extension_of(file) == "zip" && archive::has_at_top(file, &foreign::PACKED_MARKS);
+        is_package.then(|| Self { folder: file.to_owned(), format: Format::Packed })
+    }
+
+    fn id(&self) -> String {
+        match self.format {
+            Format::Foreign(format) => format.id_of(&self.folder),
+            Format::Packed => foreign::id_of_zip(&self.folder),
+            _ => files::name_of(&self.folder),
+        }
     }
 
     /// The problem whose folder or describing file is `path`.
     fn named_by(path: &Path) -> Option<Self> {
-        Self::at(path)
-            .or_else(|| Self::at(files::parent(path)).filter(|site| site.format == Format::Own(path.to_owned())))
+        let describes = |site: &Self| match &site.format {
+            Format::Own(file) => file == path,
+            _ => foreign::Format::of(&[path.to_owned()]).is_some(),
+        };
+        Self::at(path).or_else(|| Self::in_zip(path)).or_else(|| Self::at(files::parent(path)).filter(describes))
     }
 
     fn holding(folder: &Path) -> Option<Self> {
@@ -95,7 +123,7 @@ impl Site {
             Format::Own(file) => {
                 problem_toml::aliases_in(&toml_file::read_text(file, METADATA_LIMIT).unwrap_or_default())
             }
-            Format::Tests { .. } => Vec::new(),
+            _ => Vec::new(),
         }
     }
 }
@@ -138,6 +166,17 @@ impl<'a> Loader<'a> {
         let settings = own.as_deref().unwrap_or(self.settings);
         let mut problem = match &site.format {
             Format::Own(file) => problem_toml::load(self, file, settings)?,
+            Format::Foreign(format) => Problem { id: site.id(), ..format.load(self, &site.folder, settings)? },
+            Format::Packed => {
+                let folder = archive::unpack(self.cache, &site.folder)?;
+                let format = foreign::Format::of(&files::children(&folder));
+                let format = format.ok_or_else(|| {
+                    Diagnostic::error("this zip holds more than the one package")
+                        .in_file(&site.folder)
+                        .help("unpack it")
+                })?;
+                Problem { id: site.id(), source: site.folder.clone(), ..format.load(self, &folder, settings)? }
+            }
             Format::Tests { depth } => {
                 let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
                 problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);
@@ -147,6 +186,7 @@ impl<'a> Loader<'a> {
         };
         let overrides = &self.overrides;
         problem.limits.time = overrides.time.unwrap_or(problem.limits.time);
+        problem.derived_time.take_if(|_| overrides.time.is_some());
         problem.limits.memory = overrides.memory.unwrap_or(problem.limits.memory);
         problem.compare = overrides.compare.or(problem.compare);
         problem.tolerance = overrides.tolerance.map(Tolerance::either).or(problem.tolerance);
@@ -158,7 +198,8 @@ impl<'a> Loader<'a> {
             );
             self.diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
         }
-        if let Some(name) = &overrides.profile {
+        // A package has already built its own on the profile that was asked for.
+        if let Some(name) = overrides.profile.as_ref().filter(|_| !problem.is_read_only) {
             problem.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }
         Ok(problem)
@@ -176,7 +217,7 @@ impl<'a> Loader<'a> {
             _ if !found.is_empty() => Ok(found),
             _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of problems").in_file(path).help("to judge a submission, use `grader test FILE`").into()),
             Some(site) => Ok(vec![site]),
-            None => Err(Diagnostic::error("no problems were found here").in_file(path).help("a problem is a folder with a problem.toml; `grader init DIR` writes examples, and `grader test FILE -p FOLDER` needs only tests").into()),
+            None => Err(Diagnostic::error("no problems were found here").in_file(path).help("a problem is a folder with a problem.toml, or a package of a known format; `grader init DIR` writes examples, and `grader test FILE -p FOLDER` needs only tests").into()),
         }
     }
 
@@ -184,7 +225,7 @@ impl<'a> Loader<'a> {
     fn drop_namesakes(&self, sites: &mut Vec<Site>) {
         let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for site in sites.iter() {
-            by_id.entry(files::name_of(&site.folder)).or_default().push(site.folder.clone());
+            by_id.entry(site.id()).or_default().push(site.folder.clone());
         }
         for (id, folders) in by_id.iter().filter(|(_, folders)| folders.len() > 1) {
             let message = format!(
@@ -197,7 +238,7 @@ impl<'a> Loader<'a> {
                     .help("a problem's id is its folder's name: rename one, or give their paths one at a time"),
             );
         }
-        sites.retain(|site| by_id[&files::name_of(&site.folder)].len() == 1);
+        sites.retain(|site| by_id[&site.id()].len() == 1);
     }
 
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {

@@ -21,7 +21,7 @@ impl ProgramReader<'_> {
         if let Some(name) = name.strip_prefix("builtin:") {
             let known = builtin::names(role);
             return match known.iter().find(|known| known.eq_ignore_ascii_case(name.trim())) {
-                Some(name) => Ok(Program { origin: Origin::Builtin(role, (*name).to_owned()), language: None }),
+                Some(name) => Ok(Program::new(Origin::Builtin(role, (*name).to_owned()))),
                 None if known.is_empty() => {
                     refuse("no built-in program does this job".to_owned(), "name a file".to_owned())
                 }

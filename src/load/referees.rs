@@ -69,19 +69,14 @@ fn referee(programs: &ProgramReader<'_>, entry: &Spanned<RefereeEntry>) -> Resul
             time_limit: None,
         },
     };
-    Ok(Referee {
-        helper: Helper {
-            program: programs.read(&table.program, Role::Referee)?,
-            args: table.args.as_ref().map_or(Ok(Vec::new()), |args| file.convert(args, scalars))?,
-        },
-        protocol: table
-            .protocol
-            .as_ref()
-            .map_or(Ok(Protocol::Testlib), |name| file.convert(name, |name| protocol(name)))?,
-        time_limit: table.time_limit.as_ref().map_or(Ok(Referee::DEFAULT_TIME_LIMIT), |limit| {
-            file.convert(limit, |limit| units::parse_duration(&scalar(limit)?))
-        })?,
-    })
+    let protocol =
+        table.protocol.as_ref().map_or(Ok(Protocol::Testlib), |name| file.convert(name, |name| protocol(name)))?;
+    let mut referee = Referee::new(programs.read(&table.program, Role::Referee)?, protocol);
+    referee.helper.args = table.args.as_ref().map_or(Ok(Vec::new()), |args| file.convert(args, scalars))?;
+    if let Some(limit) = &table.time_limit {
+        referee.time_limit = file.convert(limit, |limit| units::parse_duration(&scalar(limit)?))?;
+    }
+    Ok(referee)
 }
 
 pub fn validator(programs: &ProgramReader<'_>, entry: &Spanned<ValidatorEntry>) -> Result<Helper> {

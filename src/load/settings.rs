@@ -165,7 +165,13 @@ impl Settings {
                 )
             });
             let compare = entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default();
-            self.profiles.push(Arc::new(Profile { name, compare, languages, include: self.include.clone() }));
+            self.profiles.push(Arc::new(Profile {
+                name,
+                compare,
+                languages,
+                include: self.include.clone(),
+                additions: Default::default(),
+            }));
         }
         Ok(())
     }

@@ -104,6 +104,9 @@ impl TomlFile {
             None if message.contains("escape") || message.contains("unicode") => {
                 "put text with backslashes in 'single quotes', and write paths with / between folders".to_owned()
             }
+            None if line.starts_with("```") => {
+                "remove this line, which came along from a web page or a chat".to_owned()
+            }
             None if message.contains("recurs") => "arrays and tables may nest 80 deep at most".to_owned(),
             None if line.starts_with('[') && message.contains("expected a sequence") => {
                 "there can be several of these, so its name takes double brackets, as in [[generate]]".to_owned()

@@ -53,4 +53,8 @@ impl Tolerance {
 pub struct Comparison {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
+    /// Of ASCII letters.
+    pub ignores_case: bool,
+    /// Whether `inf` and `nan` are words like any other, and no numbers.
+    pub is_finite_only: bool,
 }

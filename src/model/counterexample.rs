@@ -25,6 +25,8 @@ pub struct Counterexample {
     pub is_validated: bool,
     /// Whether shrinking ran out of time, and not out of moves.
     pub is_cut_short: bool,
+    /// Whether the submission passed it when it was run again.
+    pub is_flaky: bool,
     pub explanation: Option<String>,
     /// Copies of the input and of the original in the cache, for those too long to show.
     pub files: [PathBuf; 2],
@@ -39,6 +41,8 @@ pub struct Stressed {
     pub time: Duration,
     /// The largest input that was compared, in words.
     pub largest: String,
+    /// Whether the search ended before its first input of full size.
+    pub stayed_small: bool,
     pub counterexample: Option<Counterexample>,
     /// The input file that `--save` wrote.
     pub saved: Option<PathBuf>,

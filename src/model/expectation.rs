@@ -1,9 +1,9 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GroupResult, SubmissionResult, Verdict};
+use super::{GroupResult, SubmissionResult, TestResult, Verdict};
 use crate::units::show_score;
 
 /// Scores are shown to two decimals, so that is how they get written down.
@@ -25,6 +25,65 @@ pub struct Expectation {
     /// The verdicts permitted to each of these groups.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<Verdict>>,
+    /// Whether the tests after a TLE are left out, although `all_tests` is set. They are likely to be as slow.
+    #[serde(skip)]
+    pub ends_at_timeout: bool,
+    #[serde(skip)]
+    pub rules: Vec<Rule>,
+}
+
+/// A further demand, on some of the tests or on a score.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rule {
+    Permitted(Vec<Verdict>, Subset),
+    Required(Vec<Verdict>, Subset),
+    /// Some test's message holds this.
+    Message(String, Subset),
+    /// Of the named groups together, or of all.
+    Score {
+        least: f64,
+        most: f64,
+        groups: Option<Vec<String>>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subset {
+    pub name: String,
+    pub tests: BTreeSet<String>,
+}
+
+impl Rule {
+    fn objection(&self, result: &SubmissionResult) -> Option<String> {
+        let among =
+            |subset: &Subset| result.tests.iter().filter(|test| subset.tests.contains(&test.name)).collect::<Vec<_>>();
+        match self {
+            Self::Permitted(permitted, subset) => unpermitted(permitted, among(subset)),
+            Self::Required(required, subset) => (!among(subset).iter().any(|test| required.contains(&test.verdict)))
+                .then(|| format!("required {} on {}", either(required), subset.name)),
+            Self::Message(text, subset) => (!among(subset).iter().any(|test| test.message.contains(text)))
+                .then(|| format!("required the message `{text}` on {}", subset.name)),
+            Self::Score { least, most, groups } => {
+                let named = |names: &Vec<String>| {
+                    result.groups.iter().filter(|group| names.contains(&group.name)).map(|group| group.score).sum()
+                };
+                let score = groups.as_ref().map_or(result.score, named);
+                (!(least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)).then(|| {
+                    format!(
+                        "expected a score from {} to {}, got {}",
+                        show_score(*least),
+                        show_score(*most),
+                        show_score(score)
+                    )
+                })
+            }
+        }
+    }
+}
+
+fn unpermitted<'a>(permitted: &[Verdict], tests: impl IntoIterator<Item = &'a TestResult>) -> Option<String> {
+    let test = tests.into_iter().find(|test| test.verdict != Verdict::Skip && !permitted.contains(&test.verdict))?;
+    Some(format!("{} on {} is not permitted", test.verdict, test.name))
 }
 
 impl Expectation {
@@ -39,9 +98,12 @@ impl Expectation {
             Some(format!("expected {} in group {}, got {}", either(permitted), group.name, group.verdict))
         };
         let wrong_score = self.score.filter(|score| (score - result.score).abs() > SCORE_PRECISION);
-        self.objection_to_verdicts(result).or_else(|| result.groups.iter().find_map(by_group)).or_else(|| {
-            Some(format!("expected a score of {}, got {}", show_score(wrong_score?), show_score(result.score)))
-        })
+        self.objection_to_verdicts(result)
+            .or_else(|| result.groups.iter().find_map(by_group))
+            .or_else(|| self.rules.iter().find_map(|rule| rule.objection(result)))
+            .or_else(|| {
+                Some(format!("expected a score of {}, got {}", show_score(wrong_score?), show_score(result.score)))
+            })
     }
 
     fn objection_to_verdicts(&self, result: &SubmissionResult) -> Option<String> {
@@ -49,8 +111,8 @@ impl Expectation {
             return (!self.permitted.contains(&result.verdict))
                 .then(|| format!("expected {self}, got {}", result.verdict));
         }
-        if let Some(test) = result.tests.iter().find(|test| !self.permitted.contains(&test.verdict)) {
-            return Some(format!("{} on {} is not permitted", test.verdict, test.name));
+        if let Some(objection) = unpermitted(&self.permitted, &result.tests) {
+            return Some(objection);
         }
         let met = self.required.is_empty() || result.tests.iter().any(|test| self.required.contains(&test.verdict));
         (!met).then(|| format!("required {} on some test, got {}", either(&self.required), result.verdict))
@@ -58,7 +120,10 @@ impl Expectation {
 }
 
 fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join("/")
+    match verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>() {
+        codes if codes.len() > 4 && !verdicts.contains(&Verdict::Ac) => "any failure".to_owned(),
+        codes => codes.join("/"),
+    }
 }
 
 impl fmt::Display for Expectation {
@@ -67,6 +132,7 @@ impl fmt::Display for Expectation {
             (false, _) => out.write_str(&either(&self.required)),
             (true, _) if self.permitted != Verdict::ON_A_TEST => out.write_str(&either(&self.permitted)),
             (true, Some(score)) => write!(out, "{} points", show_score(score)),
+            (true, None) if self.groups.is_empty() && self.rules.is_empty() => out.write_str("anything"),
             (true, None) => out.write_str("by group"),
         }
     }

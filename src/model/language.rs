@@ -30,6 +30,7 @@ pub struct Language {
     pub companions: Option<Companions>,
     pub c_headers: bool,
     pub java_classes: bool,
+    pub compiles_together: bool,
     pub time_factor: Option<f64>,
     pub extra_seconds: f64,
     pub memory_factor: Option<f64>,
@@ -68,7 +69,7 @@ impl Language {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
     pub compare: CompareMode,
@@ -76,6 +77,19 @@ pub struct Profile {
     pub languages: Vec<Arc<Language>>,
     /// Folders of C and C++ headers.
     pub include: Vec<PathBuf>,
+    pub additions: Additions,
+}
+
+/// What a package adds to the sources that are built for it.
+#[derive(Clone, Debug, Default)]
+pub struct Additions {
+    /// Files that its own tools would write, with their text.
+    pub made_files: Vec<(PathBuf, String)>,
+    /// Text to replace in the sources under `package`.
+    pub constants: Vec<(String, String)>,
+    pub package: PathBuf,
+    /// Folders whose files join a submission in the named language. The first that fits is taken, and `None` fits all.
+    pub joined: Vec<(Option<String>, PathBuf)>,
 }
 
 impl Profile {

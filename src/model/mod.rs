@@ -7,13 +7,15 @@ mod expectation;
 mod language;
 mod problem;
 mod results;
+mod test_options;
 mod verdict;
 
-pub use self::counterexample::{Counterexample, Failure, Stressed};
-pub use self::declared::{DeclaredInput, Quote};
 pub use comparison::*;
+pub use counterexample::*;
+pub use declared::*;
 pub use expectation::*;
 pub use language::*;
 pub use problem::*;
 pub use results::*;
+pub use test_options::*;
 pub use verdict::*;

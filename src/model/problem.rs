@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Comparison, DeclaredInput, Expectation, Language, Profile, Tolerance};
+use super::{CompareMode, Comparison, DeclaredInput, Expectation, Language, Profile, TestOptions, Tolerance};
 use crate::files::{self, Hash};
 use crate::inputs::Scale;
 use crate::units::Size;
@@ -41,6 +41,30 @@ pub struct Problem {
     pub tests_folder: PathBuf,
     pub tests: Vec<Test>,
     pub lock: BTreeMap<String, LockedTest>,
+    /// By test name, for the tests that differ from `usual_options`.
+    pub options: HashMap<String, TestOptions>,
+    pub usual_options: TestOptions,
+    /// If set, `limits.time` is only a bound for finding the real one.
+    pub derived_time: Option<DerivedTime>,
+    /// Whether its files are another tool's, to be read and never written.
+    pub is_read_only: bool,
+    /// Whether an answer file is what a right solution could print.
+    pub answers_are_outputs: bool,
+    /// The exit statuses by which a validator accepts.
+    pub valid_statuses: &'static [i32],
+    /// A feature that it needs and the grader lacks. Nothing is judged then.
+    pub unsupported: Option<String>,
+}
+
+/// A time limit that follows from how long some solutions take.
+#[derive(Clone, Debug)]
+pub struct DerivedTime {
+    pub solutions: Vec<Program>,
+    pub factor: f64,
+    /// The limit is a multiple of this.
+    pub step: Duration,
+    /// Whether to the nearest multiple, and not up.
+    pub is_rounded: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -73,11 +97,23 @@ pub struct Program {
     pub origin: Origin,
     /// Set where the file's extension does not decide.
     pub language: Option<String>,
+    pub packaging: Packaging,
+}
+
+/// What a package says of one of its programs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Packaging {
+    /// In a folder of sources: the file or class to start at.
+    pub entry: Option<String>,
+    /// Compiled together with it.
+    pub other_sources: Vec<PathBuf>,
+    /// Why it is never run.
+    pub unsupported: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// A source file or an executable.
+    /// A source file, a folder of them, or an executable.
     File(PathBuf),
     Builtin(Role, String),
     Command(Vec<OsString>),
@@ -107,6 +143,10 @@ pub struct Helper {
 }
 
 impl Helper {
+    pub fn new(program: Program) -> Self {
+        Self { program, args: Vec::new() }
+    }
+
     /// For a generator.
     pub fn recipe(&self, seed: u64, index: usize) -> Recipe {
         let filled = |arg: &String| arg.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
@@ -120,6 +160,8 @@ pub struct Referee {
     pub helper: Helper,
     pub protocol: Protocol,
     pub time_limit: Duration,
+    /// How often it may have a submission run on one test.
+    pub passes: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,7 +172,9 @@ pub enum Protocol {
 }
 
 impl Referee {
-    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
+    pub fn new(program: Program, protocol: Protocol) -> Self {
+        Self { helper: Helper::new(program), protocol, time_limit: Duration::from_secs(10), passes: 1 }
+    }
 }
 
 /// Files in the working folder that stand in for standard input and output.
@@ -140,11 +184,22 @@ pub struct FileIo {
     pub output: Option<String>,
 }
 
+/// How a group's share of its points follows from those of its tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scoring {
+    #[default]
+    Least,
+    Mean,
+    /// The mean, but nothing if a test fails.
+    MeanIfAllPass,
+}
+
 /// A subtask.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,
     pub points: f64,
+    pub scoring: Scoring,
     /// Every group that it depends on, directly or not.
     pub depends: Vec<usize>,
     /// What its tests keep to.
@@ -167,6 +222,8 @@ pub struct Test {
     /// The zip that the files were unpacked from.
     pub archive: Option<PathBuf>,
     pub groups: Vec<usize>,
+    /// The SHA-256 of the input and of the answer, where a package states them.
+    pub checksums: [Option<String>; 2],
 }
 
 /// How to make an input.
@@ -212,11 +269,26 @@ impl Problem {
             tests_folder: folder.to_owned(),
             tests: Vec::new(),
             lock: BTreeMap::new(),
+            options: HashMap::new(),
+            usual_options: TestOptions::default(),
+            derived_time: None,
+            is_read_only: false,
+            answers_are_outputs: true,
+            valid_statuses: &[0, 42],
+            unsupported: None,
         }
     }
 
-    pub fn comparison(&self) -> Comparison {
-        Comparison { mode: self.compare.unwrap_or(self.profile.compare), tolerance: self.tolerance }
+    pub fn options_of(&self, test: &str) -> &TestOptions {
+        self.options.get(test).unwrap_or(&self.usual_options)
+    }
+
+    pub fn comparison(&self, test: &str) -> Comparison {
+        let own = self
+            .options_of(test)
+            .comparison
+            .unwrap_or(Comparison { mode: self.profile.compare, ..Comparison::default() });
+        Comparison { mode: self.compare.unwrap_or(own.mode), tolerance: self.tolerance.or(own.tolerance), ..own }
     }
 
     /// An interactor that has the last word needs no answer to compare with.
@@ -250,8 +322,12 @@ impl Problem {
 }
 
 impl Program {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, language: None, packaging: Packaging::default() }
+    }
+
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { origin: Origin::File(path.into()), language: None }
+        Self::new(Origin::File(path.into()))
     }
 
     pub fn path(&self) -> Option<&Path> {

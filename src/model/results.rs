@@ -56,6 +56,13 @@ pub struct Usage {
     pub memory: Size,
 }
 
+impl Usage {
+    /// Of each resource.
+    pub fn max(self, other: Self) -> Self {
+        Self { cpu: self.cpu.max(other.cpu), wall: self.wall.max(other.wall), memory: self.memory.max(other.memory) }
+    }
+}
+
 /// What helps to understand a failed test.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
@@ -113,6 +120,7 @@ pub struct Regenerated {
     pub problem: String,
     pub tests: usize,
     pub changes: Vec<Change>,
+    pub is_writable: bool,
 }
 
 /// What `doctor` found.
@@ -165,7 +173,7 @@ impl SubmissionResult {
     /// The most of each resource that any test used.
     pub fn peak_usage(&self) -> Option<Usage> {
         let usages = self.tests.iter().filter_map(|test| test.usage);
-        usages.reduce(|a, b| Usage { cpu: a.cpu.max(b.cpu), wall: a.wall.max(b.wall), memory: a.memory.max(b.memory) })
+        usages.reduce(Usage::max)
     }
 
     pub fn is_as_expected(&self) -> bool {

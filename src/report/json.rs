@@ -125,7 +125,8 @@ fn counterexample(found: &Counterexample) -> Value {
         "message": failure.result.message,
         "original": text(&found.original),
         "validated": found.is_validated,
-        "explanation": found.explanation,
+        "flaky": found.is_flaky,
+    "explanation": found.explanation,
     })
 }
 
@@ -153,7 +154,7 @@ pub fn problems(problems: &[Problem]) -> Value {
         json!({
             "id": problem.id, "path": shown(&problem.folder), "title": about.title, "difficulty": about.difficulty,
             "tags": about.tags, "url": about.url, "aliases": about.aliases, "profile": problem.profile.name,
-            "time_limit_ms": millis(problem.limits.time), "memory_limit_kib": problem.limits.memory.in_kib(),
+            "time_limit_ms": problem.derived_time.is_none().then(|| millis(problem.limits.time)), "memory_limit_kib": problem.limits.memory.in_kib(),
             "tests": problem.tests.len(), "solutions": problem.solutions.len(),
         })
     };

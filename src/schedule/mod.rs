@@ -11,7 +11,7 @@ pub use self::crew::Crew;
 use crate::cancel::{self, Cancel};
 use crate::compile::{self, Build, Runnable};
 use crate::error::{Error, Result};
-use crate::judge::{self, Bench, Engine, Scoresheet, Worker};
+use crate::judge::{self, Bench, Engine, Scoresheet, Stop, Worker};
 use crate::model::{Event, Expectation, Program, SubmissionResult, TestResult, Verdict};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -195,8 +195,13 @@ impl<'a> Queue<'a> {
             }
         }
         let submission = self.submissions.get(self.next_submission)?;
-        let sheet =
-            Scoresheet::new(&submission.bench.problem, submission.stop_at_failure && !submission.expected.all_tests);
+        let stop =
+            match (submission.stop_at_failure, submission.expected.all_tests, submission.expected.ends_at_timeout) {
+                (true, false, _) => Stop::AtFailure,
+                (true, true, true) => Stop::AtTimeout,
+                _ => Stop::Never,
+            };
+        let sheet = Scoresheet::new(&submission.bench.problem, stop);
         self.active.insert(
             self.next_submission,
             Active { result: blank_result(submission), sheet, program: None, next_test: 0, running: Vec::new() },

@@ -46,7 +46,8 @@ pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn
         let warn = |message: String, help: &str| {
             engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source).help(help))
         };
-        if !twins.is_empty() {
+        // Packages repeat tests on purpose, to have them in several groups.
+        if !twins.is_empty() && !problem.is_read_only {
             warn(format!("duplicate tests: {} have the same input", text::list(twins)), "remove one of each pair");
         }
         let loose: Vec<&String> = problem
@@ -70,7 +71,7 @@ fn audit_test(worker: &mut Worker<'_>, bench: &Bench, index: usize) -> Result<(H
     let (test, hash) = (&problem.tests[index], input.hash()?);
     let mut warnings = Vec::new();
     // One test of each entry is made again; all of them would double the cost.
-    if test.recipe.is_some() && (test.name.ends_with("-1") || test.input_file.is_some()) {
+    if test.recipe.is_some() && !problem.is_read_only && (test.name.ends_with("-1") || test.input_file.is_some()) {
         let mut fresh_hash = || bench.generate(worker, test).and_then(|fresh| bench.fingerprint(worker, &fresh));
         let fresh = fresh_hash()?;
         if fresh != hash && test.input_file.as_ref().is_some_and(|kept| kept.exists()) && fresh_hash()? == fresh {
@@ -88,7 +89,15 @@ fn audit_test(worker: &mut Worker<'_>, bench: &Bench, index: usize) -> Result<(H
             );
         }
     }
-    if problem.checker.is_some() && problem.interactor.is_none() {
+    for part in bench.wrong_checksums(worker, index)? {
+        let message = format!("the {part} of {} does not have the hash that the package states", test.name);
+        warnings.push(
+            Diagnostic::warning(message)
+                .in_file(&problem.source)
+                .help("its programs have changed, or give other bytes on this machine"),
+        );
+    }
+    if problem.checker.is_some() && problem.interactor.is_none() && problem.answers_are_outputs {
         let answer = bench.answer(worker, index)?;
         let objection = bench.objection_to(worker, &test.name, &input, &answer, &bench.cleaned(worker, &answer)?);
         // A checker may expect the answer file in a form of its own, and then fail on it as an output.

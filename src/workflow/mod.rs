@@ -6,10 +6,12 @@ pub mod explain;
 pub mod generate;
 mod grouping;
 pub mod init;
+mod recheck;
 pub mod regen;
 pub mod run;
 pub mod stress;
 pub mod test;
+mod timing;
 pub mod validate;
 
 use std::path::{Path, PathBuf};

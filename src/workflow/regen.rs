@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Environment, folders_of};
+use super::{Environment, folders_of, recheck};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result};
 use crate::files::{self, PendingWrite};
@@ -40,7 +40,11 @@ pub fn regen(
     let engine = environment.engine(problems.iter().flat_map(folders_of))?;
     let mut done = Vec::new();
     for problem in problems {
-        match regen_problem(&engine, &Bench::new(problem), mode, environment.options.only.is_empty(), on_event) {
+        let regenerated = match problem.is_read_only {
+            true => recheck::recheck(&engine, &Bench::validating(problem), mode.check, on_event),
+            false => regen_problem(&engine, &Bench::new(problem), mode, environment.options.only.is_empty(), on_event),
+        };
+        match regenerated {
             Ok(regenerated) => done.push(regenerated),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(error) => environment.diagnostics.push(error),
@@ -101,6 +105,7 @@ fn regen_problem(
         pending.into_iter().try_for_each(PendingWrite::commit)?;
     }
     Ok(Regenerated {
+        is_writable: true,
         problem: problem.id.clone(),
         tests: problem.tests.len(),
         changes: writes.into_iter().map(|(change, _)| change).collect(),
@@ -181,7 +186,7 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         write(&test.answer_file, &output, String::new())?;
         return Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes });
     };
-    let must_be_exact = problem.comparison().mode == CompareMode::Exact;
+    let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
         let objection =
             match bench.objection_to(worker, &test.name, &input, &Data::File(test.answer_file.clone()), &output) {

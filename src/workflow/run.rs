@@ -3,15 +3,21 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Environment;
+use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::Bench;
-use crate::model::{Expectation, Solution};
+use crate::model::{Event, Expectation, Solution};
 use crate::schedule::Submission;
 
-pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Submission>> {
-    let problems = environment.select_tests(environment.loader().load_all(paths))?;
+pub fn plan(
+    environment: &Environment<'_>,
+    paths: &[PathBuf],
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Submission>> {
+    let timed =
+        environment.loader().load_all(paths).into_iter().map(|problem| timing::settle(environment, problem, on_event));
+    let problems = environment.select_tests(timed.collect::<Result<_>>()?)?;
     let nothing_at_all = problems.iter().all(|problem| problem.reference.is_none() && problem.solutions.is_empty());
     let mut submissions = Vec::new();
     for problem in problems {
@@ -39,7 +45,7 @@ pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Subm
             expected: if environment.options.only.is_empty() {
                 expected
             } else {
-                Expectation { score: None, groups: Default::default(), ..expected }
+                Expectation { score: None, groups: Default::default(), rules: Vec::new(), ..expected }
             },
             stop_at_failure: !environment.options.all,
             is_problems_own: true,

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Environment;
+use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::Bench;
 use crate::load::Site;
-use crate::model::{Expectation, Origin, Program};
+use crate::model::{Event, Expectation, Origin, Program};
 use crate::schedule::Submission;
 use crate::{compile, files, text};
 
@@ -20,14 +20,19 @@ pub struct Request<'a> {
 }
 
 /// A file that cannot be judged gets a diagnostic, and the others go on.
-pub fn plan(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<Submission>> {
+pub fn plan(
+    environment: &Environment<'_>,
+    request: &Request<'_>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Submission>> {
     let loader = environment.loader();
     let mut benches: Vec<(Site, Option<Arc<Bench>>)> = Vec::new();
     let mut plan_one = |program: Program| -> Result<Option<Submission>> {
         let file = telling_file(&program)?;
         let site = loader.choose(request.problem, file.as_deref())?;
         if benches.iter().all(|(known, _)| *known != site) {
-            let problem = environment.select_tests(vec![loader.load(&site)?])?.pop();
+            let problem =
+                environment.select_tests(vec![timing::settle(environment, loader.load(&site)?, on_event)?])?.pop();
             benches.push((site.clone(), problem.map(|problem| Arc::new(Bench::new(problem)))));
         }
         let Some((_, Some(bench))) = benches.iter().find(|(known, _)| *known == site) else {
@@ -45,7 +50,7 @@ pub fn plan(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<
     };
     let programs = origins(environment, request)?
         .into_iter()
-        .map(|origin| Program { origin, language: request.language.map(str::to_owned) });
+        .map(|origin| Program { language: request.language.map(str::to_owned), ..Program::new(origin) });
     Ok(programs
         .filter_map(|program| plan_one(program).map_err(|error| environment.diagnostics.push(error)).ok().flatten())
         .collect())

@@ -154,7 +154,8 @@ impl<'a> Maker<'a> {
     ) -> Made<()> {
         let (schema, scope) = (self.schema, &self.schema.scopes[frame.scope]);
         self.begin(frame, table, index, holder, attempt);
-        let is_plain = attempt == 0 && frame.budgets.is_empty() && frame.creeps_up.is_none();
+        let is_plain =
+            attempt == 0 && !self.takes_bounds(frame) && frame.budgets.is_empty() && frame.creeps_up.is_none();
         if !(is_plain && self.wishes_hold(frame, table, index)) {
             self.solve(frame, table, index, attempt)?;
         }
@@ -223,6 +224,9 @@ impl<'a> Maker<'a> {
         slots.sort_by_key(|&slot| {
             (!self.plan.is_size[slot], !is_fixed(slot), !schema.is_sorted(slot), self.known[slot].is_open())
         });
+        if self.takes_bounds(frame) {
+            slots.sort_by_key(|&slot| (self.known[slot].is_open(), slot));
+        }
         for slot in slots {
             let (range, wish) = (self.known[slot], table.columns[schema.column(slot)][index]);
             let is_loyal = is_fixed(slot) && wish != ABSENT && range.low != ABSENT && attempt < LOYAL_ATTEMPTS;
@@ -231,6 +235,7 @@ impl<'a> Maker<'a> {
                 _ if range.value().is_some() => continue,
                 _ if self.plan.is_size[slot] => self.size(slot, frame),
                 _ if range.is_open() => return Err(Stop::Unbounded(slot)),
+                _ if self.takes_bounds(frame) => range.high,
                 Some(is_up) => {
                     let step = uniform(
                         &mut self.random,
@@ -248,6 +253,11 @@ impl<'a> Maker<'a> {
             }
         }
         Ok(())
+    }
+
+    /// In the largest input, a value outside any repeat is as likely as a count to decide the running time.
+    fn takes_bounds(&self, frame: &Frame<'a>) -> bool {
+        self.scale.is_largest && frame.scope == 0
     }
 
     fn size(&mut self, slot: SlotId, frame: &Frame<'a>) -> i128 {

@@ -53,8 +53,9 @@ impl<'a> Maker<'a> {
                 }
                 let possible = each.times(Range::only(rows));
                 (left.meet(possible) != possible).then(|| {
+                    let is_of_sizes = slots.iter().any(|&slot| self.plan.is_size[slot]);
                     let greed = if self.scale.is_largest {
-                        Some(1)
+                        Some(if is_of_sizes { 1 } else { 2 })
                     } else {
                         [None, Some(1), Some(2), Some(2)][self.random.below(4)]
                     };

@@ -3,8 +3,8 @@
 use super::names::Names;
 use super::terms::Terms;
 use crate::inputs::expr::{Condition, Relation};
-use crate::inputs::schema::{Form, Rule, Schema, ScopeId, Shape};
-use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term};
+use crate::inputs::schema::{Field, Form, Rule, Schema, ScopeId, Shape};
+use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term, mistake};
 
 /// One constraint, while it is added to the schema.
 pub struct Constraint<'a> {
@@ -22,6 +22,7 @@ impl Constraint<'_> {
         };
         for chain in chains {
             for (left, sign, right) in chain.pairs() {
+                self.refuse_length_of_number(left, right)?;
                 if !self.add_comparison_of_rows(left, sign, right) {
                     let condition = self.comparison(left, sign, right)?;
                     self.add_rule(condition);
@@ -58,6 +59,24 @@ impl Constraint<'_> {
         let mut terms = Terms::new(self.schema, self.names, [left, right]);
         let condition = terms.comparison(left, sign, right)?;
         terms.finish(condition, left.at)
+    }
+
+    /// Statements write `1 ≤ |S|` of strings only.
+    fn refuse_length_of_number(&self, left: &Node, right: &Node) -> Parsed<()> {
+        let (Term::Number { units: 1.., .. }, Term::Call(function, arguments)) = (&left.term, &right.term) else {
+            return Ok(());
+        };
+        match arguments[0]
+            .name()
+            .filter(|name| function == "|" && matches!(self.names.find(name), Some((Field::Value(_), _))))
+        {
+            Some(name) => mistake(
+                right.at,
+                format!("`{name}` has no alphabet, so it is a number"),
+                format!("add \"{name} in [a-z]\"; or, for a number, write abs({name})"),
+            ),
+            None => Ok(()),
+        }
     }
 
     pub fn add_rule(&mut self, condition: Condition) {

@@ -178,7 +178,7 @@ impl Declarer<'_> {
     /// With `len(row) == M` the rows are as long as `M` says, like arrays, so a column can be cut from all at once.
     fn stated_length(&mut self, name: &str) -> Option<(Node, Expr)> {
         let is_length = |node: &Node| match &node.term {
-            Term::Call(function, arguments) if function == "len" || function == "abs" => {
+            Term::Call(function, arguments) if function == "len" || function == "|" => {
                 arguments[0].name().and_then(|written| self.kinds.name_in(written)) == Some(name)
             }
             _ => false,

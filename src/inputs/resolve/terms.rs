@@ -167,7 +167,7 @@ impl<'a> Terms<'a> {
     fn call(&mut self, function: &str, arguments: &[Node], at: usize) -> Parsed<Scaled> {
         let field = arguments[0].name().and_then(|name| self.names.find(name)).map(|(field, _)| field);
         match (function, arguments, field) {
-            ("len" | "abs", [_], Some(Field::Child(string))) => Ok(Scaled(self.schema.scopes[string].count.clone(), 0)),
+            ("len" | "|", [_], Some(Field::Child(string))) => Ok(Scaled(self.schema.scopes[string].count.clone(), 0)),
             ("len", [name], _) => {
                 let slot = self.slot(name)?;
                 let scope = &self.schema.scopes[self.schema.slots[slot].scope];
@@ -183,7 +183,7 @@ impl<'a> Terms<'a> {
                     }
                 }
             }
-            ("abs", [value], _) => {
+            ("abs" | "|", [value], _) => {
                 let Scaled(value, decimals) = self.scaled(value)?;
                 Ok(Scaled(
                     Expr::Constant(0).with(Operator::Subtract, value.clone()).with(Operator::Max, value),

@@ -71,6 +71,10 @@ pub fn statement(text: &str) -> Parsed<Statement> {
         _ => chains(&mut tokens, first)?,
     };
     let is_remark = tokens.is_at_index_range();
+    if is_remark && !is_every_row(&tokens, &statement) {
+        let help = "rows count from 1: leave the range out, and write \"i < 2 or A_i >= 1\", or for the parents of 2 to N \"1 <= P_i <= i\"";
+        return mistake(tokens.at(), "a range of indices can only be that of all the rows", help);
+    }
     if is_wrapped {
         tokens.close(')')?;
     }
@@ -83,6 +87,18 @@ pub fn statement(text: &str) -> Parsed<Statement> {
         }
         _ => tokens.expected("the end", ONE_EACH),
     }
+}
+
+/// Whether a remark such as `(1 ≤ i ≤ N)` adds nothing to the statement before it.
+fn is_every_row(remark: &Tokens, statement: &Statement) -> bool {
+    let says = |wanted: fn(&str) -> bool| statement.names().into_iter().any(wanted);
+    let starts_first = match remark.ahead(1) {
+        Token::Number { units: 1, .. } => true,
+        Token::Number { units: 0, .. } => !says(|name| name == "i"),
+        Token::Number { units: 2, .. } => says(|name| name.ends_with("i-1")),
+        _ => false,
+    };
+    starts_first && !matches!(remark.ahead(5), Token::Number { .. })
 }
 
 fn membership(tokens: &mut Tokens, names: Vec<Node>) -> Parsed<Statement> {

@@ -40,7 +40,7 @@ pub enum Term {
     Name(String),
     Quoted(String),
     Binary(Operator, Box<[Node; 2]>),
-    /// `|x|` is a call of `abs`.
+    /// `|x|` is a call of `|`.
     Call(String, Vec<Node>),
 }
 
@@ -141,10 +141,35 @@ impl Tokens {
     fn atom(&mut self) -> Parsed<Node> {
         let at = self.at();
         if self.skip('(') {
-            return self.up_to(')');
+            let inner = self.expression()?;
+            if *self.peek() == Token::Symbol(',') {
+                return mistake(
+                    at,
+                    "pairs cannot be compared",
+                    "for pairs that all differ, write distinct(x, y), or for edges simple(u, v)",
+                );
+            }
+            return self.close(')').map(|()| inner);
         }
         if self.skip('|') {
-            return Ok(Node { term: Term::Call("abs".to_owned(), vec![self.up_to('|')?]), at });
+            return Ok(Node { term: Term::Call("|".to_owned(), vec![self.up_to('|')?]), at });
+        }
+        if self.skip('∑') {
+            if *self.peek() == Token::Symbol('_') {
+                return mistake(
+                    at,
+                    "a sum takes no bounds: it is over the whole array or repeat",
+                    "write it like sum(A) <= 10^6",
+                );
+            }
+            return Ok(Node { term: Term::Call("sum".to_owned(), vec![self.product()?]), at });
+        }
+        if *self.peek() == Token::Symbol('…') {
+            return mistake(
+                at,
+                "dots do not say what they stand for",
+                "compare neighbours, as in \"A_i < A_{i+1}\", and bound the values apart",
+            );
         }
         // The backslash of LaTeX's `\min`.
         if matches!(self.ahead(1), Token::Name(name) if FUNCTIONS.contains(&name.as_str())) {

@@ -41,6 +41,7 @@ const SPELLINGS: &[(&[&str], Token)] = &[
     (&["<", "＜", "\\lt"], Token::Sign(Sign::Less)),
     (&[">", "＞", "\\gt"], Token::Sign(Sign::Greater)),
     (&["...", "…", "⋯", "\\cdots", "\\ldots", "\\dots"], Token::Symbol('…')),
+    (&["\\sum", "Σ"], Token::Symbol('∑')),
     (&["**"], Token::Symbol('^')),
     (&["×", "·", "⋅", "∗", "\\times", "\\cdot"], Token::Symbol('*')),
     (&["−", "–"], Token::Symbol('-')),
@@ -65,9 +66,20 @@ impl Tokens {
     pub fn new(text: &str, is_format: bool) -> Parsed<Self> {
         let mut all: Vec<(Token, usize)> = Vec::new();
         let mut rest = text;
+        // Up to here, a comma between digits lists numbers.
+        let mut tight_list_end = 0;
         while let Some(first) = rest.chars().next() {
             let at = text.len() - rest.len();
             let follows_in = matches!(all.last(), Some((Token::Name(name), _)) if name == "in");
+            let is_list =
+                matches!(all.last(), Some((Token::Name(name), _)) if ["in", "min", "max"].contains(&name.as_str()));
+            if let Some(list) = rest
+                .split_once(['}', ')'])
+                .map(|(list, _)| list)
+                .filter(|list| is_list && list.starts_with(['{', '(']) && !list.contains(", "))
+            {
+                tight_list_end = at + list.len();
+            }
             let spelled = SPELLINGS.iter().find_map(|(spellings, token)| {
                 Some((token.clone(), spellings.iter().find(|spelling| rest.starts_with(**spelling))?.len()))
             });
@@ -87,7 +99,22 @@ impl Tokens {
                     Some((inside, _)) => (Token::Quoted(inside.to_owned()), inside.len() + 2),
                     None => return mistake(at, "this quote is never closed", format!("end it with {first}")),
                 },
+                ('0'..='9', ..) if at < tight_list_end => {
+                    let is_separator = |&(comma, _): &(usize, &str)| !rest[comma + 1..].starts_with('0');
+                    number(
+                        &rest[..rest.match_indices(',').find(is_separator).map_or(rest.len(), |(comma, _)| comma)],
+                        at,
+                        is_format,
+                    )?
+                }
                 ('0'..='9', ..) => number(rest, at, is_format)?,
+                ('x' | 'X', ..)
+                    if !is_format
+                        && matches!(all.last(), Some((Token::Number { .. }, _)))
+                        && rest[1..].trim_start().starts_with("10") =>
+                {
+                    (Token::Symbol('*'), 1)
+                }
                 ('∈', ..) => (Token::Name("in".to_owned()), first.len_utf8()),
                 _ if SUPERSCRIPTS.contains(first) => {
                     all.push((Token::Symbol('^'), at));

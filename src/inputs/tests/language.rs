@@ -11,6 +11,9 @@ fn pasted_spellings_mean_the_same() {
         "(1 ≤ Ai ≤ 2·10⁵)",
         r"$1 \le A_{i} \leq 2 \times 10^{5}$",
         "2e5 >= A[i] > 0",
+        "1 <= A <= min(2 x 10^5, 300,000)",
+        "A in {1,200,200,000}",
+        "1 ≤ \\sum A ≤ 200000",
         "1 ≤ Aᵢ ≤ 200 000 (1 ≤ i ≤ N)",
     ];
     for spelling in spellings {
@@ -68,6 +71,8 @@ fn a_mistake_has_a_place_and_a_remedy() {
         ("N M", "1 <= N <= 100, §1 <= M", "give each chain a string of its own"),
         ("S", "§len(S) <= 5", "give its alphabet"),
         ("S", "S in [a-z];1 <= §S", "bound len(S)"),
+        ("S", "1 <= §|S| <= 9", "has no alphabet"),
+        ("N\nP[N-1]", "P_i < i §(2 ≤ i ≤ N)", "all the rows"),
         ("A[3]", "§sortd(A)", "did you mean `sorted`?"),
         ("A[3]", "A_1 < §A_3", "cannot reach these two rows"),
         ("A[3]\nB[4]", "§A <= B", "repeated apart"),

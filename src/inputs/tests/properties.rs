@@ -114,7 +114,13 @@ fn a_seed_gives_the_same_bytes_in_every_release() {
             hasher.update(&format(layout, constraints).generate(seed, scale).unwrap());
         }
     }
-    assert_eq!(&hasher.finalize().to_hex()[..16], "2399ed4492b51019");
+    assert_eq!(&hasher.finalize().to_hex()[..16], "bf2f1e578f501d9f");
+}
+
+#[test]
+fn the_largest_input_has_every_size_at_its_bound() {
+    let format = format("N M\nrepeat M { u v }", "2 <= N <= 30; 1 <= M <= 999; 1 <= u, v <= N; simple(u, v)");
+    assert!((0..5).all(|seed| format.generate(seed, Scale::LARGEST).unwrap().starts_with(b"30 435\n")));
 }
 
 #[test]

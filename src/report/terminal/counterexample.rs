@@ -30,6 +30,12 @@ pub fn stressed(page: &mut Page, stressed: &Stressed, repeat: &str) {
                 format!("The reference could not answer {larger}, so only crashes and limits were checked there."),
             )]);
         }
+        if stressed.stayed_small {
+            page.line([styled(
+                YELLOW,
+                "The search ended before it reached full size: give it more with --for or --rounds.",
+            )]);
+        }
         return;
     };
     counterexample(page, found);
@@ -75,6 +81,12 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
         }
     }
     evidence.into_iter().for_each(|evidence| afterword(page, evidence, 5));
+    if found.is_flaky {
+        page.line([
+            label("caution"),
+            styled(YELLOW, "it passed this when run again: look for uninitialised memory, or chance"),
+        ]);
+    }
     if !found.is_validated {
         page.line([
             label("caution"),

@@ -19,7 +19,7 @@ pub fn problems(page: &mut Page, problems: &[Problem]) {
         let Problem { limits, about, .. } = problem;
         aligned([
             styled(BOLD, &problem.id),
-            plain(show_limit(limits.time)),
+            plain(if problem.derived_time.is_some() { "derived".to_owned() } else { show_limit(limits.time) }),
             plain(limits.memory.to_string()),
             plain(problem.tests.len().to_string()),
             plain(about.aliases.join(", ")),
@@ -33,7 +33,7 @@ pub fn problems(page: &mut Page, problems: &[Problem]) {
 }
 
 pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
-    for Regenerated { problem, tests, changes } in problems {
+    for Regenerated { problem, tests, changes, .. } in problems {
         let state = match changes.len() {
             0 => "up to date".to_owned(),
             changed => format!("{} {}", count(changed, "file"), if check { "would change" } else { "written" }),
@@ -48,7 +48,7 @@ pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
                 .collect(),
         );
     }
-    if check && problems.iter().any(|problem| !problem.changes.is_empty()) {
+    if check && problems.iter().any(|problem| problem.is_writable && !problem.changes.is_empty()) {
         page.line([plain("Run `grader regen` without --check to write these changes.")]);
     }
 }

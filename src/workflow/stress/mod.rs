@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use self::search::{Rounds, Source};
 use self::shrinking::Shrinking;
-use super::Environment;
 use super::generate::narrowed_input;
 use super::test::telling_file;
+use super::{Environment, timing};
 use crate::cancel::Cancel;
 use crate::compile::{self, Build};
 use crate::diagnostic::Diagnostic;
@@ -57,7 +57,11 @@ pub enum Outcome {
 }
 
 /// The submission, on a problem whose reference is the one to compare with.
-pub fn plan(environment: &Environment<'_>, request: &Request<'_>) -> Result<Submission> {
+pub fn plan(
+    environment: &Environment<'_>,
+    request: &Request<'_>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Submission> {
     let (loader, file) = (environment.loader(), telling_file(&request.program)?);
     let is_self_contained = request.problem.is_none() && request.against.is_some() && request.generator.is_some();
     let site = match is_self_contained {
@@ -66,7 +70,7 @@ pub fn plan(environment: &Environment<'_>, request: &Request<'_>) -> Result<Subm
             .unwrap_or_else(|| Site::plain(folder_of(&request.program).join("tests"), 1)),
         false => loader.choose(request.problem, file.as_deref())?,
     };
-    let mut problem = loader.load(&site)?;
+    let mut problem = timing::settle(environment, loader.load(&site)?, on_event)?;
     let given = |path: &Path| {
         let program = Program::file(files::absolute(path));
         telling_file(&program).map(|_| program)
@@ -168,14 +172,15 @@ pub fn stress(
     let samples = [tally.samples, samples_of(problem)].concat();
     let shrinking = Shrinking { duel: &duel, format, samples, startup, time: time.unwrap_or_default().max(USUAL_TIME) };
     let counterexample = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
-    let to_save = counterexample.as_ref().filter(|_| request.save && !engine.cancel.is_set());
-    let saved = to_save
-        .map(|found| save::save(engine, &bench.problem, folder_of(&submission.program), &found.failure))
-        .transpose();
+    let to_save = counterexample.as_ref().filter(|_| request.save);
+    let saved =
+        to_save.map(|found| save::save(engine, &bench.problem, folder_of(&submission.program), found)).transpose();
     let saved = saved.unwrap_or_else(|error| {
         engine.diagnostics.push(error);
         None
     });
+    let stayed_small = matches!(rounds.source, Source::Declared(..))
+        && !(0..search.tried).any(|round| levels::scale(round).is_largest);
     let (seed, uncompared) = (request.seed, tally.uncompared);
     Ok(Outcome::Stressed(Box::new(Stressed {
         seed,
@@ -183,6 +188,7 @@ pub fn stress(
         uncompared,
         time: elapsed,
         largest,
+        stayed_small,
         counterexample,
         saved: saved.flatten(),
     })))

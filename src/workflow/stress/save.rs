@@ -6,17 +6,25 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, PendingWrite};
 use crate::judge::Engine;
-use crate::model::{Failure, Problem};
+use crate::model::{Counterexample, Problem};
 
 /// Gives the input's file. It replaces nothing.
-pub fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, failure: &Failure) -> Result<Option<PathBuf>> {
+pub fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, found: &Counterexample) -> Result<Option<PathBuf>> {
+    let failure = &found.failure;
     if failure.expected.is_none() && problem.uses_answers() {
         engine
             .diagnostics
             .push(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
         return Ok(None);
     }
-    let is_read_only = problem.tests_folder.starts_with(engine.cache.root()) || problem.tests_folder.is_file();
+    if !found.is_validated {
+        engine.diagnostics.push(
+            Diagnostic::warning("nothing has checked that the saved test keeps the constraints")
+                .help("read it, and delete it if it does not"),
+        );
+    }
+    let is_read_only =
+        problem.is_read_only || problem.tests_folder.starts_with(engine.cache.root()) || problem.tests_folder.is_file();
     let folder = if is_read_only { beside.join("tests") } else { problem.tests_folder.clone() };
     if is_read_only {
         let help = format!(

@@ -15,6 +15,8 @@ use crate::units::Size;
 const PATIENCE: [usize; 2] = [300, 60];
 const QUICK_RUN: Duration = Duration::from_millis(8);
 const LARGEST_EXPLAINED_INPUT: usize = 400;
+/// How often the result is run again, to see that it fails each time.
+const REPEATS: usize = 2;
 const NAME: &str = "the shrunk input";
 
 pub struct Shrinking<'a> {
@@ -89,7 +91,11 @@ impl Shrinking<'_> {
         if !is_done {
             shrink(&mut judge);
         }
-        let (is_cut_short, Judge { mut best, error, .. }) = (judge.is_spent(), judge);
+        let (is_cut_short, again) = (judge.is_spent(), [judge.best.input.clone()]);
+        let is_flaky = judge.best.result.verdict != Verdict::Tle
+            && (0..REPEATS).any(|_| judge.first_failing(&again).is_none())
+            && judge.error.is_none();
+        let Judge { mut best, error, .. } = judge;
         error.filter(|error| !matches!(error, Error::Cancelled)).map_or(Ok(()), Err)?;
 
         let (input, mut explanation) = (Data::of_bytes(&best.input)?, None);
@@ -115,6 +121,7 @@ impl Shrinking<'_> {
             sizes,
             original,
             is_cut_short,
+            is_flaky,
             explanation,
             files,
         })

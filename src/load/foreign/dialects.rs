@@ -1,0 +1,77 @@
+//! The profiles of one package: the usual ones, with the languages, headers and files that it needs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::files;
+use crate::model::{Language, Packaging, Profile, Program};
+
+pub struct Dialects {
+    pub solutions: Profile,
+    pub helpers: Profile,
+}
+
+impl Dialects {
+    pub fn new(solutions: &Profile, helpers: &Profile) -> Self {
+        // A program that is built for both keeps its two builds apart by the profile's name.
+        Self { solutions: solutions.clone(), helpers: Profile { name: "helpers".to_owned(), ..helpers.clone() } }
+    }
+
+    pub fn into_profiles(self) -> (Arc<Profile>, Arc<Profile>) {
+        (Arc::new(self.solutions), Arc::new(self.helpers))
+    }
+
+    pub fn both(&mut self) -> [&mut Profile; 2] {
+        [&mut self.solutions, &mut self.helpers]
+    }
+
+    pub fn include(&mut self, folder: PathBuf) {
+        if folder.is_dir() {
+            self.both().into_iter().for_each(|profile| profile.include.insert(0, folder.clone()));
+        }
+    }
+
+    /// The language `name`: `model`, changed. Gives its name back.
+    pub fn variant(&mut self, model: &str, name: &str, change: impl Fn(&mut Language)) -> Option<String> {
+        for profile in self.both() {
+            let mut language = profile.language_named(model).map(|language| (**language).clone()).unwrap_or_default();
+            change(&mut language);
+            language.name = name.to_owned();
+            match profile.languages.iter_mut().find(|known| known.name == name) {
+                Some(known) if model == name => *known = Arc::new(language),
+                Some(_) => {}
+                None => profile.languages.push(Arc::new(language)),
+            }
+        }
+        Some(name.to_owned())
+    }
+
+    /// C or C++ in one standard, such as `gnu++17`.
+    pub fn standard(&mut self, model: &str, name: &str, standard: &str) -> Option<String> {
+        self.variant(model, name, |language| {
+            language
+                .compile
+                .iter_mut()
+                .filter(|word| word.starts_with("-std="))
+                .for_each(|word| *word = format!("-std={standard}"));
+        })
+    }
+
+    pub fn python2(&mut self) -> Option<String> {
+        self.variant("python", "python2", |language| {
+            (language.title, language.install) =
+                ("Python 2".to_owned(), "install python2, or define [languages.python2] in grader.toml".to_owned());
+            (language.compile, language.run) = (Vec::new(), ["python2", "{source}"].map(String::from).into());
+        })
+    }
+
+    /// By its extension.
+    pub fn program(&self, file: PathBuf) -> Program {
+        let is_known = self.solutions.language_of(&file).is_some();
+        let unsupported = (!is_known).then(|| match files::extension_of(&file) {
+            none if none.is_empty() => "programs in no known language".to_owned(),
+            extension => format!("the language of .{extension} files, unless you define it in grader.toml"),
+        });
+        Program { packaging: Packaging { unsupported, ..Packaging::default() }, ..Program::file(file) }
+    }
+}

@@ -1,0 +1,152 @@
+//! The Kattis problem package format: legacy, 2023-07-draft and 2025-09.
+//!
+//! Drafts mix the names of both ends, so a folder or a key is looked for under each name that it has had.
+
+mod data;
+mod programs;
+mod scoring;
+mod submissions;
+
+use std::time::Duration;
+
+use super::Package;
+use super::yaml::Yaml;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::load::toml_file::METADATA_LIMIT;
+use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
+
+pub const FILE_NAME: &str = "problem.yaml";
+const USUAL_MEMORY_MIB: f64 = 2048.0;
+const USUAL_VALIDATION_SECONDS: f64 = 60.0;
+/// For the runs that a time limit is derived from.
+const MOST_TIME: Duration = Duration::from_secs(30);
+
+/// What `problem.yaml` says.
+struct Metadata {
+    yaml: Yaml,
+    is_legacy: bool,
+    /// The words of `type` and of `validation`.
+    traits: Vec<String>,
+}
+
+impl Metadata {
+    fn is(&self, wanted: &str) -> bool {
+        self.traits.iter().any(|word| word == wanted)
+    }
+}
+
+pub fn read(package: &mut Package<'_>) -> Result<()> {
+    let yaml = Yaml::read(&package.problem.source)?;
+    let version = yaml.get("problem_format_version").text().unwrap_or_else(|| "legacy".to_owned());
+    let validation = yaml.get("validation");
+    let flagged = validation.entries().into_iter().filter(|(_, value)| value.is("true")).map(|(word, _)| word);
+    let traits =
+        [yaml.get("type").words()?, if validation.is_map() { flagged.collect() } else { validation.words()? }].concat();
+    let metadata = Metadata { is_legacy: version.starts_with("legacy"), yaml, traits };
+
+    let (problem, name) = (&mut package.problem, metadata.yaml.get("name"));
+    problem.about.title =
+        name.text().or(name.get("en").text()).or_else(|| name.entries().first()?.1.text()).unwrap_or_default();
+    problem.about.tags = metadata.yaml.get("keywords").words().unwrap_or_default();
+    (problem.tests_folder, problem.valid_statuses, problem.answers_are_outputs) =
+        (problem.folder.join("data"), &[42], false);
+    let lacking = [
+        (
+            !["legacy", "2023-07", "2025-09", "draft"].iter().any(|known| version.starts_with(known)),
+            format!("version {version} of the Kattis format"),
+        ),
+        (metadata.is("submit-answer"), "a submit-answer problem".to_owned()),
+        (problem.folder.join("static_validator").exists(), "a static validator".to_owned()),
+    ];
+    problem.unsupported = lacking.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature));
+
+    programs::read_additions(package, &metadata.yaml.get("constants"));
+    read_validators(package, &metadata)?;
+    let tree = data::read(package, &metadata)?;
+    let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;
+    let timed = submissions::read(package, &metadata, is_scored)?;
+    read_limits(package, &metadata, timed)
+}
+
+fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()> {
+    let folder = package.problem.folder.clone();
+    for path in
+        ["input_validators", "input_format_validators"].iter().flat_map(|name| programs::inside(&folder.join(name)))
+    {
+        let program = programs::at(package, path.clone());
+        match &program.packaging.unsupported {
+            Some(_) => package
+                .loader
+                .diagnostics
+                .push(Diagnostic::note("this validator is skipped: its language is not supported").in_file(path)),
+            None => package.problem.validators.push(Helper::new(program)),
+        }
+    }
+
+    let (one, many) = (folder.join("output_validator"), programs::inside(&folder.join("output_validators")));
+    let found = match programs::inside(&one).as_slice() {
+        _ if metadata.is_legacy && !metadata.is("custom") => Vec::new(),
+        [] => many,
+        [wrapped] if wrapped.is_dir() => vec![wrapped.clone()],
+        _ => vec![one],
+    };
+    let Some(path) = found.first() else {
+        let needing = ["custom", "interactive", "multi-pass"].into_iter().find(|word| metadata.is(word));
+        return needing.map_or(Ok(()), |word| {
+            Err(package.fault(format!("the problem is `{word}`, and has no output validator"), "add one"))
+        });
+    };
+    if found.len() > 1 {
+        package.problem.unsupported = Some("more than one output validator".to_owned());
+    }
+    let limits = metadata.yaml.get("limits");
+    let referee = Referee {
+        time_limit: package
+            .seconds("validation_time", limits.get("validation_time").number()?.unwrap_or(USUAL_VALIDATION_SECONDS))?,
+        passes: if metadata.is("multi-pass") {
+            limits.get("validation_passes").number()?.unwrap_or(2.0).clamp(2.0, 1000.0) as usize
+        } else {
+            1
+        },
+        ..Referee::new(programs::at(package, path.clone()), Protocol::Kattis)
+    };
+    *if metadata.is("interactive") { &mut package.problem.interactor } else { &mut package.problem.checker } =
+        Some(referee);
+    Ok(())
+}
+
+/// `timed` are the solutions that must stay well within the time limit.
+fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<Program>) -> Result<()> {
+    let limits = metadata.yaml.get("limits");
+    package.problem.limits.memory =
+        package.mebibytes("the memory limit", limits.get("memory").number()?.unwrap_or(USUAL_MEMORY_MIB))?;
+    package.problem.limits.output =
+        limits.get("output").number()?.map(|mib| package.mebibytes("the output limit", mib)).transpose()?;
+    if let Some(seconds) = limits.get("time_limit").number()?.or_else(|| time_for_domjudge(package)) {
+        package.problem.limits.time = package.seconds("the time limit", seconds)?;
+        return Ok(());
+    }
+    let factor = limits.get("time_multipliers").get("ac_to_time_limit").or(limits.get("time_multiplier")).number()?;
+    package.problem.limits.time = MOST_TIME;
+    package.problem.derived_time = Some(DerivedTime {
+        solutions: timed,
+        factor: factor.unwrap_or(if metadata.is_legacy { 5.0 } else { 2.0 }).clamp(1.0, 100.0),
+        step: package.seconds("time_resolution", limits.get("time_resolution").number()?.unwrap_or(1.0))?,
+        is_rounded: metadata.is_legacy,
+    });
+    Ok(())
+}
+
+/// A legacy package has no key for a time limit, so contests keep it in a file of their judge.
+fn time_for_domjudge(package: &Package<'_>) -> Option<f64> {
+    let read = |name: &str| {
+        String::from_utf8(files::read_limited(&package.problem.folder.join(name), METADATA_LIMIT, "file").ok()?).ok()
+    };
+    let setting = |text: String| {
+        text.lines()
+            .find_map(|line| line.strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"', '\r']).parse().ok())
+    };
+    read(".timelimit").and_then(|text| text.trim().parse().ok()).or_else(|| setting(read("domjudge-problem.ini")?))
+}

@@ -1,0 +1,116 @@
+//! Programs, each a file or a folder, and what the package adds to their sources.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::files;
+use crate::load::foreign::Package;
+use crate::load::foreign::yaml::Yaml;
+use crate::model::{Language, Program};
+
+/// The format's codes for the languages that have another name here.
+const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
+const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
+
+pub fn inside(folder: &Path) -> Vec<PathBuf> {
+    files::children(folder)
+        .into_iter()
+        .filter(|path| !files::name_of(path).starts_with('.') && !path.ends_with("__pycache__"))
+        .collect()
+}
+
+pub fn language_name(code: &str) -> &str {
+    CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
+}
+
+pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
+    let dialects = &mut package.dialects;
+    let own = |title: &str, compile: &[&str], run: &[&str]| {
+        let [compile, run] = [compile, run].map(|words| words.iter().map(|word| word.to_string()).collect());
+        Language { title: title.to_owned(), compile, run, ..Language::default() }
+    };
+    if path.join("build").is_file() || path.join("run").is_file() {
+        // Through a shell, which also runs a script that has no #! line.
+        let scripts = own(
+            "build and run scripts",
+            &["sh", "-c", "test ! -f build || ./build"],
+            &["sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"],
+        );
+        return Program {
+            language: dialects.variant("", "scripts", |language| *language = scripts.clone()),
+            ..Program::file(path)
+        };
+    }
+    let sources = files_under(&path)
+        .into_iter()
+        .filter(|file| path.is_file() || !HEADERS.contains(&files::extension_of(file).as_str()));
+    let is_shell = |file: &Path| ["sh", "bash"].contains(&files::extension_of(file).as_str());
+    let telling = sources
+        .min_by_key(|file| (dialects.solutions.language_of(file).is_none(), !is_shell(file)))
+        .unwrap_or_else(|| path.clone());
+    let start = std::fs::File::open(&telling).and_then(|file| files::read_range(&file, 0, 100)).unwrap_or_default();
+    let interpreter = String::from_utf8_lossy(&start)
+        .lines()
+        .next()
+        .filter(|line| line.starts_with("#!"))
+        .unwrap_or_default()
+        .to_owned();
+    let language = match dialects.solutions.language_of(&telling).map(|language| language.name.clone()) {
+        Some(_) if telling.extension().is_some_and(|extension| extension == "C") => Some("cpp".to_owned()),
+        Some(name) if name == "python" && interpreter.contains("python2") => dialects.python2(),
+        Some(name) if name == "python" && interpreter.contains("pypy") => Some("pypy".to_owned()),
+        None if is_shell(&telling) => {
+            let bash = Language {
+                extensions: vec!["sh".to_owned(), "bash".to_owned()],
+                ..own("Bash", &[], &["bash", "{source}"])
+            };
+            dialects.variant("", "bash", |language| *language = bash.clone())
+        }
+        name => name.filter(|_| path.is_dir()),
+    };
+    Program { language, packaging: dialects.program(telling).packaging, ..Program::file(path) }
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
+    entries
+        .filter(|entry| entry.file_type().is_file() && !files::name_of(entry.path()).starts_with('.'))
+        .map(walkdir::DirEntry::into_path)
+        .collect()
+}
+
+/// `constants`, and the files of `include/`.
+pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
+    let mut replacements = Vec::new();
+    for (name, constant) in constants.entries() {
+        let value = constant.text().or(constant.get("value").text());
+        let spellings = [(name.clone(), value.clone()), (format!("{name}.value"), value)];
+        let variants = constant.entries().into_iter().map(|(variant, text)| (format!("{name}.{variant}"), text.text()));
+        replacements.extend(
+            spellings.into_iter().chain(variants).filter_map(|(name, value)| Some((format!("{{{{{name}}}}}"), value?))),
+        );
+    }
+    for profile in package.dialects.both() {
+        (profile.additions.constants, profile.additions.package) =
+            (replacements.clone(), package.problem.folder.clone());
+    }
+
+    let (profile, folders) = (&mut package.dialects.solutions, inside(&package.problem.folder.join("include")));
+    for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
+        let code = files::name_of(&folder);
+        let is_data = |file: &PathBuf| {
+            profile.language_of(file).is_none() && !HEADERS.contains(&files::extension_of(file).as_str())
+        };
+        let is_usable = code == "default" || profile.language_named(language_name(&code)).is_ok();
+        if is_usable && files_under(&folder).iter().any(is_data) {
+            package.problem.unsupported = Some("included files that are no sources".to_owned());
+        }
+        let names = [language_name(&code)].into_iter().chain((code == "python3").then_some("pypy"));
+        profile
+            .additions
+            .joined
+            .extend(names.map(|name| (Some(name.to_owned()).filter(|name| name != "default"), folder.clone())));
+    }
+    profile.additions.joined.sort_by_key(|(language, _)| language.is_none());
+}

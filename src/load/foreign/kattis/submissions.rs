@@ -1,0 +1,190 @@
+//! The example submissions, and what their folders and `submissions.yaml` demand of them.
+
+use std::path::Path;
+
+use globset::GlobBuilder;
+
+use super::{Metadata, programs};
+use crate::error::Result;
+use crate::load::foreign::yaml::Yaml;
+use crate::load::foreign::{Package, label};
+use crate::load::walk::relative_name;
+use crate::model::{Expectation, Program, Rule, Solution, Subset, Verdict};
+
+/// The format has no verdicts for layout, memory or output, and a partial score is accepted.
+const AC: &[Verdict] = &[Verdict::Ac, Verdict::Pa];
+const WA: &[Verdict] = &[Verdict::Wa, Verdict::Pe, Verdict::Ole];
+const TLE: &[Verdict] = &[Verdict::Tle];
+const RTE: &[Verdict] = &[Verdict::Re, Verdict::Mle, Verdict::Ole];
+const KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+/// The reference is the first accepted submission in the earliest of these.
+const QUICK_LANGUAGES: [&str; 5] = ["cpp", "c", "rust", "java", "python"];
+
+/// Gives those that the time limit is derived from.
+pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> Result<Vec<Program>> {
+    let top = package.problem.folder.join("submissions");
+    let (listed, mut timed) = (Yaml::read(&top.join("submissions.yaml"))?, Vec::new());
+    let lacks_tests = package.problem.folder.join("generators/generators.yaml").exists()
+        && !package.problem.tests.iter().any(|test| test.name.starts_with("secret"));
+    if lacks_tests {
+        package.warn(
+            "not supported: making the secret tests from generators/generators.yaml",
+            "run `bt generate`; until then, solutions that must fail are skipped",
+        );
+    }
+    for folder in programs::inside(&top).into_iter().filter(|folder| folder.is_dir()) {
+        for path in programs::inside(&folder) {
+            let (folder_name, name) = (relative_name(&folder, &top), relative_name(&path, &top));
+            let entries: Vec<(String, Yaml)> =
+                listed.entries().into_iter().filter(|(pattern, _)| matches(pattern, &name)).collect();
+            let setting =
+                |key: &str| entries.iter().map(|(_, entry)| entry.get(key)).find(Yaml::is_given).unwrap_or_default();
+            let mut program = programs::at(package, path);
+            program.packaging.entry = setting("entrypoint").text();
+            if let Some(code) = setting("language").text() {
+                let name = package
+                    .dialects
+                    .solutions
+                    .language_named(programs::language_name(&code))
+                    .ok()
+                    .map(|language| language.name.clone());
+                (program.packaging.unsupported, program.language) =
+                    (name.is_none().then(|| format!("the language `{code}`")), name);
+            }
+
+            let mut expected = by_folder(package, metadata, &folder_name, &listed.get(&folder_name))?;
+            for (pattern, entry) in &entries {
+                add_rules(package, &mut expected.rules, entry, "*", *pattern != folder_name)?;
+                for (tests, inner) in entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+                    add_rules(package, &mut expected.rules, &inner, &tests, true)?;
+                }
+            }
+            expected.all_tests |= !expected.rules.is_empty();
+            expected.ends_at_timeout &= expected.rules.is_empty();
+            if !is_scored && expected.rules.iter().any(|rule| matches!(rule, Rule::Score { .. })) {
+                program.packaging.unsupported = Some("this problem's scores".to_owned());
+            } else if lacks_tests && !expected.required.is_empty() {
+                program.packaging.unsupported = Some("tests from generators.yaml".to_owned());
+            }
+            let may_time_out =
+                expected.permitted.contains(&Verdict::Tle) || (metadata.is_legacy && folder_name != "accepted");
+            if setting("use_for_time_limit").is("lower") || !(may_time_out || setting("use_for_time_limit").is("false"))
+            {
+                timed.push(program.clone());
+            }
+            package.problem.solutions.push(Solution { program, expected });
+        }
+    }
+
+    let is_accepted = |solution: &&Solution| {
+        solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
+            && solution.expected.rules.iter().all(|rule| !matches!(rule, Rule::Score { .. }))
+    };
+    let accepted = package
+        .problem
+        .solutions
+        .iter()
+        .filter(is_accepted)
+        .map(|solution| &solution.program)
+        .filter(|program| program.packaging.unsupported.is_none());
+    let rank = |program: &&Program| {
+        let name =
+            program.language.as_ref().or_else(|| Some(&package.dialects.solutions.language_of(program.path()?)?.name));
+        QUICK_LANGUAGES.iter().position(|quick| name.is_some_and(|name| name == quick)).unwrap_or(QUICK_LANGUAGES.len())
+    };
+    package.problem.reference = accepted.min_by_key(rank).cloned();
+    Ok(timed)
+}
+
+/// An entry for the folder itself replaces what the folder's name demands.
+fn by_folder(package: &Package<'_>, metadata: &Metadata, folder: &str, entry: &Yaml) -> Result<Expectation> {
+    let any = [WA, TLE, RTE].concat();
+    let (required, tolerated) = match (folder, metadata.is_legacy) {
+        ("accepted", _) => (Vec::new(), Vec::new()),
+        ("wrong_answer", _) => (WA.into(), Vec::new()),
+        ("time_limit_exceeded", true) => (TLE.into(), WA.into()),
+        ("time_limit_exceeded", false) => (TLE.into(), Vec::new()),
+        ("run_time_error", true) => (RTE.into(), any),
+        ("run_time_error", false) => (RTE.into(), Vec::new()),
+        ("rejected", _) => (any, Vec::new()),
+        ("brute_force", _) => ([TLE, RTE].concat(), Vec::new()),
+        _ => (Vec::new(), any),
+    };
+    let partial = (!package.problem.groups.is_empty()).then_some(Verdict::Pa);
+    let mut expected = label(&required, &tolerated.into_iter().chain(partial).collect::<Vec<_>>());
+    if let Some(permitted) = verdicts(&entry.get("permitted"))? {
+        (expected.permitted, expected.all_tests) = (permitted, true);
+    }
+    if let Some(required) = verdicts(&entry.get("required"))? {
+        (expected.ends_at_timeout, expected.required, expected.all_tests) =
+            (required.contains(&Verdict::Tle), required, true);
+    }
+    if folder == "partially_accepted" {
+        let most: f64 = package.problem.groups.iter().map(|group| group.points).sum();
+        expected.rules.push(Rule::Score { least: 0.0, most: most - 0.01, groups: None });
+    }
+    Ok(expected)
+}
+
+fn add_rules(
+    package: &Package<'_>,
+    rules: &mut Vec<Rule>,
+    entry: &Yaml,
+    tests: &str,
+    with_verdicts: bool,
+) -> Result<()> {
+    let problem = &package.problem;
+    let subset = || Subset {
+        name: if tests == "*" { "some test" } else { tests }.to_owned(),
+        tests: problem.tests.iter().filter(|test| matches(tests, &test.name)).map(|test| test.name.clone()).collect(),
+    };
+    if with_verdicts {
+        rules.extend(verdicts(&entry.get("permitted"))?.map(|permitted| Rule::Permitted(permitted, subset())));
+        rules.extend(verdicts(&entry.get("required"))?.map(|required| Rule::Required(required, subset())));
+    }
+    rules.extend(entry.get("message").text().map(|text| Rule::Message(text, subset())));
+    let score = entry.get("score");
+    let ends: Vec<f64> = score
+        .words()?
+        .iter()
+        .map(|end| end.parse().map_err(|_| score.fault("a number, or two")))
+        .collect::<Result<_>>()?;
+    if let Some((&least, &most)) = ends.first().zip(ends.last()) {
+        let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(tests, name));
+        rules.push(Rule::Score { least, most, groups: Some(groups.collect()) });
+    }
+    Ok(())
+}
+
+fn verdicts(list: &Yaml) -> Result<Option<Vec<Verdict>>> {
+    let named = |name: &String| match name.as_str() {
+        "AC" => Ok(AC),
+        "WA" => Ok(WA),
+        "TLE" => Ok(TLE),
+        "RTE" => Ok(RTE),
+        _ => Err(list.fault("a list of AC, WA, TLE and RTE")),
+    };
+    let verdicts = list.words()?.iter().map(named).collect::<Result<Vec<_>>>()?.concat();
+    Ok(list.is_given().then(|| Verdict::ON_A_TEST.into_iter().filter(|verdict| verdicts.contains(verdict)).collect()))
+}
+
+/// The path itself, or a folder around it. Spaces in braces mean nothing.
+fn matches(pattern: &str, path: &str) -> bool {
+    let pattern = if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.to_owned() };
+    let glob = GlobBuilder::new(&pattern)
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build()
+        .map(|glob| glob.compile_matcher());
+    glob.is_ok_and(|glob| Path::new(path).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
+}

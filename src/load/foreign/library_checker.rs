@@ -1,0 +1,133 @@
+//! The problems of Library Checker: every test is generated, and `hash.json` says what must come out.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::{Table, Value};
+
+use super::{MOST_TESTS, Package, label};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::load::toml_file::{METADATA_LIMIT, TomlFile, read_text};
+use crate::model::{Helper, Program, Protocol, Referee, Solution, Test, Verdict};
+use crate::units::Size;
+
+pub const FILE_NAME: &str = "info.toml";
+/// The judge's own, for every problem.
+const MEMORY_LIMIT: Size = Size::gib(1);
+
+#[derive(Deserialize)]
+struct Info {
+    #[serde(default)]
+    title: String,
+    timelimit: f64,
+    checker: Option<String>,
+    verifier: Option<String>,
+    tests: Vec<Tests>,
+    #[serde(default)]
+    solutions: Vec<Listed>,
+    #[serde(default)]
+    params: Table,
+}
+
+#[derive(Deserialize)]
+struct Tests {
+    name: String,
+    number: usize,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Listed {
+    name: String,
+    expect: String,
+    allow_wa: bool,
+    allow_re: bool,
+    allow_tle: bool,
+    /// It is a function, which the problem's grader calls.
+    function: bool,
+}
+
+pub fn read(package: &mut Package<'_>) -> Result<()> {
+    let (folder, info): (_, Info) =
+        (package.problem.folder.clone(), TomlFile::read(&package.problem.source, METADATA_LIMIT)?.parse()?);
+    package.problem.about.title = info.title.clone();
+    (package.problem.limits.time, package.problem.limits.memory) =
+        (package.seconds("the time limit", info.timelimit)?, MEMORY_LIMIT);
+
+    // The hashes hold for this standard. A user's own C++ keeps the newest.
+    let own_cpp = package.dialects.standard("cpp", "cpp17", "c++17");
+    let common = folder.ancestors().map(|top| top.join("common")).find(|common| common.join("testlib.h").is_file());
+    common.into_iter().chain([folder.join("grader")]).for_each(|headers| package.dialects.include(headers));
+    let definitions = info.params.iter().map(|(name, value)| match value {
+        Value::Integer(number) => format!("#define {name} (long long){number}\n"),
+        Value::String(text) => format!("#define {name} \"{text}\"\n"),
+        other => format!("#define {name} {other}\n"),
+    });
+    let params = (folder.join("params.h"), definitions.collect::<String>());
+    package.dialects.both().into_iter().for_each(|profile| profile.additions.made_files.push(params.clone()));
+    let program = |package: &Package<'_>, name: &str| {
+        package
+            .program(name)
+            .map(|program| Program { language: own_cpp.clone().filter(|_| name.ends_with(".cpp")), ..program })
+    };
+
+    package.problem.reference = Some(program(package, "sol/correct.cpp")?);
+    package.problem.validators.push(Helper::new(program(package, info.verifier.as_deref().unwrap_or("verifier.cpp"))?));
+    package.problem.checker =
+        Some(Referee::new(program(package, info.checker.as_deref().unwrap_or("checker.cpp"))?, Protocol::Testlib));
+    for listed in &info.solutions {
+        let mut program = program(package, &format!("sol/{}", listed.name))?;
+        program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
+        let allowed = [("WA", listed.allow_wa), ("RE", listed.allow_re), ("TLE", listed.allow_tle)]
+            .into_iter()
+            .filter(|(_, is_allowed)| *is_allowed);
+        let tolerated: Vec<Verdict> = allowed.flat_map(|(name, _)| verdicts(name)).copied().collect();
+        package.problem.solutions.push(Solution { program, expected: label(verdicts(&listed.expect), &tolerated) });
+    }
+
+    if info.tests.iter().fold(0, |sum: usize, tests| sum.saturating_add(tests.number)) > MOST_TESTS {
+        return Err(
+            package.fault(format!("this problem has more than the limit of {MOST_TESTS} tests"), "check each `number`")
+        );
+    }
+    let hashes = hashes(&folder.join("hash.json"))?;
+    for Tests { name: source, number } in &info.tests {
+        let generator = (!source.ends_with(".in")).then(|| program(package, &format!("gen/{source}"))).transpose()?;
+        let generator = generator.map(|program| Helper { program, args: vec!["{seed}".to_owned()] });
+        for index in 0..*number {
+            let name = format!("{}_{index:02}", files::name_of(&Path::new(source).with_extension("")));
+            package.problem.tests.push(Test {
+                input_file: generator.is_none().then(|| package.file(&format!("gen/{name}.in"))).transpose()?,
+                recipe: generator.as_ref().map(|generator| generator.recipe(index as u64, index)),
+                // Never there: what its own tool leaves in `out/` may be stale.
+                answer_file: folder.join("gen").join(format!("{name}.answer")),
+                checksums: ["in", "out"].map(|extension| hashes.get(&format!("{name}.{extension}")).cloned()),
+                name,
+                ..Test::default()
+            });
+        }
+        package.problem.generators.extend(generator);
+    }
+    Ok(())
+}
+
+/// Its tool knows no limit on memory or output.
+fn verdicts(name: &str) -> &'static [Verdict] {
+    match name {
+        "WA" => &[Verdict::Wa, Verdict::Pe],
+        "RE" => &[Verdict::Mle, Verdict::Ole, Verdict::Re],
+        "TLE" => &[Verdict::Tle],
+        _ => &[],
+    }
+}
+
+fn hashes(file: &Path) -> Result<BTreeMap<String, String>> {
+    if !file.exists() {
+        return Ok(BTreeMap::new());
+    }
+    serde_json::from_str(&read_text(file, METADATA_LIMIT)?)
+        .map_err(|error| Diagnostic::error(format!("this is not a JSON map of hashes: {error}")).in_file(file).into())
+}

@@ -1,0 +1,268 @@
+//! Packages of Codeforces' Polygon, with or without their generated tests and answers.
+
+use roxmltree::{Document, Node};
+
+use super::{FAILURES, MOST_TESTS, Package, label};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::Result;
+use crate::files;
+use crate::load::groups::close_dependencies;
+use crate::load::referees::check_file_name;
+use crate::load::toml_file::read_text;
+use crate::model::{
+    Expectation, Group, Helper, Program, Protocol, Referee, ScoreScale, Scoring, Solution, Test, TestOptions, Verdict,
+};
+use crate::units::Size;
+
+pub const FILE_NAME: &str = "problem.xml";
+const LIMIT: Size = Size::mib(16);
+const MOST_GENERATORS: usize = 30;
+
+pub fn read(package: &mut Package<'_>) -> Result<()> {
+    let text = read_text(&package.problem.source, LIMIT)?;
+    let document = Document::parse(&text).map_err(|error| {
+        let (line, column) = (error.pos().row as usize, error.pos().col as usize);
+        let place = Place { line, column, line_text: text.lines().nth(line - 1).unwrap_or_default().to_owned() };
+        Diagnostic::error(format!("this is not valid XML: {error}")).in_file(&package.problem.source).at(place)
+    })?;
+    let root = document.root_element();
+    let names = || under(root, "names/name");
+    let title = names().find(|name| name.attribute("language") == Some("english")).or(names().next());
+    package.problem.about.title = title.and_then(|name| name.attribute("value")).unwrap_or_default().to_owned();
+    package.problem.about.tags =
+        under(root, "tags/tag").filter_map(|tag| tag.attribute("value")).map(str::to_owned).collect();
+    package.dialects.include(package.problem.folder.join("files"));
+    for name in ["c", "cpp"] {
+        package.dialects.variant(name, name, |language| language.compile.push("-DONLINE_JUDGE".to_owned()));
+    }
+
+    let judging = under(root, "judging")
+        .next()
+        .ok_or_else(|| package.fault("there is no <judging>", "download the package again"))?;
+    let file = |key: &str, stream: &str| {
+        judging.attribute(key).filter(|name| !name.is_empty() && *name != stream).map(str::to_owned)
+    };
+    (package.problem.files.input, package.problem.files.output) =
+        (file("input-file", "stdin"), file("output-file", "stdout"));
+    let named = package.problem.files.input.iter().chain(&package.problem.files.output);
+    named
+        .clone()
+        .try_for_each(|name| check_file_name(name))
+        .map_err(|message| package.fault(message, "correct it in <judging>"))?;
+    let lacking = [
+        (
+            judging.attribute("run-count").is_some_and(|runs| runs != "1"),
+            "a Polygon problem that runs a solution twice",
+        ),
+        (
+            under(root, "files/resources/file/assets/asset").next().is_some(),
+            "a Polygon problem whose solutions are built with a grader",
+        ),
+        (under(root, "assets/scorer").next().is_some(), "a Polygon problem with a scorer"),
+    ];
+    package.problem.unsupported =
+        lacking.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature.to_owned());
+
+    let mut referee = |path| {
+        under(root, path)
+            .next()
+            .map(|source| Ok(Referee::new(program(package, source)?, Protocol::Testlib)))
+            .transpose()
+    };
+    let referees: Result<_> =
+        referee("assets/checker/source").and_then(|checker| Ok((checker, referee("assets/interactor/source")?)));
+    (package.problem.checker, package.problem.interactor) = referees?;
+    if package.problem.interactor.is_some() {
+        package.problem.files = Default::default();
+    }
+    for source in under(root, "assets/validators/validator/source") {
+        let validator = Helper::new(program(package, source)?);
+        package.problem.validators.push(validator);
+    }
+    under(root, "assets/solutions/solution").try_for_each(|solution| read_solution(package, solution))?;
+    let testset = under(judging, "testset").min_by_key(|testset| testset.attribute("name") != Some("tests"));
+    read_tests(
+        package,
+        root,
+        testset.ok_or_else(|| package.fault("there is no <testset>", "download the package again"))?,
+    )
+}
+
+fn under<'a>(node: Node<'a, 'a>, path: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    let step = |nodes: Vec<Node<'a, 'a>>, name: &str| {
+        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
+    };
+    path.split('/').fold(vec![node], step).into_iter()
+}
+
+fn program(package: &mut Package<'_>, source: Node<'_, '_>) -> Result<Program> {
+    let (program, kind) =
+        (package.program(source.attribute("path").unwrap_or_default())?, source.attribute("type").unwrap_or_default());
+    let year = ["11", "14", "17", "20"]
+        .into_iter()
+        .find(|year| kind.starts_with("cpp.") && kind.contains(&format!("++{year}")));
+    let language = match year {
+        Some(year) => package.dialects.standard("cpp", &format!("cpp{year}"), &format!("gnu++{year}")),
+        None if kind == "python.2" || kind == "python.pypy2" => package.dialects.python2(),
+        None => kind.starts_with("python.pypy").then(|| "pypy".to_owned()),
+    };
+    Ok(Program { language, ..program })
+}
+
+fn read_solution(package: &mut Package<'_>, solution: Node<'_, '_>) -> Result<()> {
+    let tag = solution.attribute("tag").unwrap_or_default();
+    let Some(source) = under(solution, "source").next().filter(|_| tag != "do-not-run") else { return Ok(()) };
+    let mut program = program(package, source)?;
+    let expected = match tag {
+        "main" | "accepted" => Expectation::accepted(),
+        "wrong-answer" => label(&[Verdict::Pa, Verdict::Wa], &[]),
+        "presentation-error" => label(&[Verdict::Pe], &[]),
+        "time-limit-exceeded" => label(&[Verdict::Tle], &[]),
+        "memory-limit-exceeded" => label(&[Verdict::Mle], &[]),
+        "time-limit-exceeded-or-accepted" => label(&[], &[Verdict::Tle]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => label(&[Verdict::Tle, Verdict::Mle], &[]),
+        "rejected" => Expectation { permitted: [&[Verdict::Pa], &FAILURES[..]].concat(), ..Expectation::default() },
+        _ => {
+            program.packaging.unsupported = Some(format!("the solution tag `{tag}`"));
+            label(&[], &FAILURES)
+        }
+    };
+    if tag == "main" {
+        package.problem.reference = Some(program.clone());
+    }
+    package.problem.solutions.push(Solution { program, expected });
+    Ok(())
+}
+
+fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>) -> Result<()> {
+    let setting = |name| under(testset, name).next().and_then(|node| node.text()).unwrap_or_default().trim();
+    let number = |name| {
+        setting(name)
+            .parse::<f64>()
+            .map_err(|_| package.fault(format!("<{name}> is not a number"), "download the package again"))
+    };
+    let (time, memory) = (number("time-limit")? / 1000.0, number("memory-limit")? / Size::mib(1).0 as f64);
+    (package.problem.limits.time, package.problem.limits.memory) =
+        (package.seconds("the time limit", time)?, package.mebibytes("the memory limit", memory)?);
+    let tests: Vec<Node<'_, '_>> = under(testset, "tests/test").take(MOST_TESTS).collect();
+    let points = |node: &Node<'_, '_>| {
+        node.attribute("points")
+            .and_then(|points| points.parse::<f64>().ok())
+            .filter(|points| (0.0..=1e9).contains(points))
+    };
+    let is_scored = tests.iter().any(|test| points(test).is_some())
+        || under(testset, "groups/group").any(|group| points(&group).is_some());
+    let is_percent = under(root, "properties/property").any(|property| {
+        property.attribute("name") == Some("treat-points-from-checker-as-percent")
+            && property.attribute("value") == Some("true")
+    });
+
+    for (node, number) in tests.iter().zip(1..) {
+        let file = |pattern| {
+            let file = files::absolute(&package.problem.folder.join(numbered(setting(pattern), number)));
+            Some(file)
+                .filter(|file| file.starts_with(&package.problem.folder))
+                .ok_or_else(|| package.fault(format!("<{pattern}> leads out of the package"), "correct it"))
+        };
+        let (input, answer_file) = (file("input-path-pattern")?, file("answer-path-pattern")?);
+        let mut test =
+            Test { name: files::name_of(&input), input_file: Some(input.clone()), answer_file, ..Test::default() };
+        match node
+            .attribute("cmd")
+            .filter(|_| node.attribute("from-file").is_none())
+            .map(|command| generator(package, root, command))
+        {
+            Some(Ok(generator)) => {
+                test.recipe = Some(generator.recipe(0, 0));
+                // testlib seeds itself from all of the arguments.
+                let seeded = Helper { args: [generator.args, vec!["{seed}".to_owned()]].concat(), ..generator };
+                if package.problem.generators.len() < MOST_GENERATORS && !package.problem.generators.contains(&seeded) {
+                    package.problem.generators.push(seeded);
+                }
+            }
+            _ if input.is_file() => {}
+            Some(Err(error)) => return Err(error),
+            None if node.attribute("cmd").is_some() => {
+                package.problem.unsupported =
+                    Some("a generator that writes several tests; use the full package".to_owned())
+            }
+            None => {
+                return Err(package.fault(
+                    format!("the package has no `{}`", package.problem.name_of(&Program::file(input))),
+                    "get a whole copy of it",
+                ));
+            }
+        }
+
+        let group = node.attribute("group").unwrap_or_default();
+        let args = ["--testset", "tests", "--group", group][..if group.is_empty() { 2 } else { 4 }]
+            .iter()
+            .map(|arg| arg.to_string())
+            .collect();
+        let score = if is_percent {
+            ScoreScale::OutOf(100.0)
+        } else {
+            points(node).map_or(ScoreScale::Ignored, ScoreScale::OutOf)
+        };
+        let options = TestOptions {
+            validator_args: vec![args; package.problem.validators.len()],
+            score,
+            weight: points(node).or(Some(0.0)),
+            ..TestOptions::default()
+        };
+        if is_scored {
+            let (groups, name) = (&mut package.problem.groups, if group.is_empty() { "tests" } else { group });
+            let index = groups.iter().position(|known| known.name == name).unwrap_or(groups.len());
+            groups.resize(
+                groups.len().max(index + 1),
+                Group { name: name.to_owned(), scoring: Scoring::Mean, ..Group::default() },
+            );
+            groups[index].points += points(node).unwrap_or(0.0);
+            test.groups.push(index);
+        }
+        package.problem.options.insert(test.name.clone(), options);
+        package.problem.tests.push(test);
+    }
+
+    let groups = &mut package.problem.groups;
+    for node in under(testset, "groups/group") {
+        let index_of = |name: Option<&str>| groups.iter().position(|group| Some(group.name.as_str()) == name);
+        let depends = under(node, "dependencies/dependency")
+            .filter_map(|dependency| index_of(dependency.attribute("group")))
+            .collect();
+        let Some(group) = index_of(node.attribute("name")).map(|index| &mut groups[index]) else { continue };
+        group.depends = depends;
+        if node.attribute("points-policy") == Some("complete-group") {
+            (group.scoring, group.points) = (Scoring::Least, points(&node).unwrap_or(group.points));
+        }
+    }
+    close_dependencies(groups)
+        .map_or(Ok(()), |_| Err(package.fault("its groups depend on each other in a circle", "remove one dependency")))
+}
+
+fn generator(package: &mut Package<'_>, root: Node<'_, '_>, command: &str) -> Result<Helper> {
+    let mut words = shell_words::split(command)
+        .unwrap_or_else(|_| command.split_whitespace().map(str::to_owned).collect())
+        .into_iter();
+    let name = words.next().unwrap_or_default();
+    let is_named = |source: &Node<'_, '_>| {
+        source
+            .attribute("path")
+            .is_some_and(|path| std::path::Path::new(path).file_stem().is_some_and(|stem| *stem == *name))
+    };
+    let source = under(root, "files/executables/executable/source").find(is_named);
+    let source = source
+        .ok_or_else(|| package.fault(format!("the package has no generator `{name}`"), "get a whole copy of it"))?;
+    Ok(Helper { program: program(package, source)?, args: words.collect() })
+}
+
+/// Fills in a pattern such as `tests/%02d.a`.
+fn numbered(pattern: &str, number: usize) -> String {
+    let Some((before, (width, after))) =
+        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)))
+    else {
+        return format!("{pattern}{number}");
+    };
+    let width = width.parse::<usize>().unwrap_or(0).min(20);
+    format!("{before}{number:0width$}{after}")
+}

@@ -1,0 +1,138 @@
+//! The problems of testcase.ac: a folder of files whose names say what they are.
+
+use std::path::{Path, PathBuf};
+
+use super::yaml::Yaml;
+use super::{FAILURES, Package};
+use crate::error::Result;
+use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solution, Test};
+use crate::{files, text};
+
+pub const FILE_NAME: &str = "metadata.yaml";
+/// For each generator. The site's own check of a problem takes as many.
+const SEEDS: usize = 100;
+
+pub fn is_problem(children: &[PathBuf]) -> bool {
+    let has = |wanted: &dyn Fn(&str) -> bool| children.iter().any(|child| wanted(&files::name_of(child)));
+    has(&|name| name == FILE_NAME) && has(&|name| name.starts_with("correct") || name == "validator.cpp")
+}
+
+/// `1000` for `testcase/boj/1000`, and `koi-2019-1` for `testcase/koi/2019/1`.
+pub fn id_of(folder: &Path) -> String {
+    let top = folder
+        .ancestors()
+        .skip(1)
+        .find(|top| top.ends_with("testcase"))
+        .filter(|_| !files::parent(folder).ends_with("boj"));
+    top.and_then(|top| folder.strip_prefix(top).ok())
+        .map_or_else(|| files::name_of(folder), |path| path.to_string_lossy().replace('/', "-"))
+}
+
+/// If `library` is a clone, or a part of one: the folders that these labels could name.
+pub fn candidates_in(library: &Path, labels: &[String]) -> Option<Vec<PathBuf>> {
+    let numbered = [library.join("testcase/boj"), library.join("boj"), library.to_owned()]
+        .into_iter()
+        .find(|folder| folder.ends_with("testcase/boj") && folder.is_dir())?;
+    let numbers =
+        labels.iter().flat_map(|label| label.split(|c: char| !c.is_ascii_digit())).filter(|number| !number.is_empty());
+    let others = labels
+        .iter()
+        .filter(|label| !label.contains('.'))
+        .map(|label| files::parent(&numbered).join(label.replace('-', "/").trim_start_matches('/')));
+    let mut folders: Vec<PathBuf> = numbers.map(|number| numbered.join(number)).chain(others).collect();
+    folders.sort();
+    folders.dedup();
+    Some(folders)
+}
+
+pub fn read(package: &mut Package<'_>) -> Result<()> {
+    let (folder, metadata) = (package.problem.folder.clone(), Yaml::read(&package.problem.source)?);
+    package.problem.about.title = metadata.get("title").text().unwrap_or_default();
+    package.problem.about.url = metadata.get("externalLink").text().unwrap_or_default();
+    if let Some(millis) = metadata.get("timeLimitMs").number()?.filter(|&millis| millis != 0.0) {
+        package.problem.limits.time = package.seconds("the time limit", millis / 1000.0)?;
+    }
+    if let Some(mib) = metadata.get("memoryLimitMb").number()?.filter(|&mib| mib != 0.0) {
+        package.problem.limits.memory = package.mebibytes("the memory limit", mib)?;
+    }
+    package.dialects.standard("cpp", "cpp", "gnu++23");
+    folder
+        .ancestors()
+        .map(|top| top.join("third_party/testlib"))
+        .find(|testlib| testlib.is_dir())
+        .into_iter()
+        .for_each(|testlib| package.dialects.include(testlib));
+
+    let (mut fixed, mut generated) = (Vec::new(), Vec::new());
+    let test = |name: &str, answer: String| Test {
+        name: name.to_owned(),
+        answer_file: folder.join(answer),
+        ..Test::default()
+    };
+    for file in files::children(&folder).into_iter().filter(|file| file.is_file()) {
+        let (name, stem) = (files::name_of(&file), files::name_of(&file.with_extension("")));
+        let mut program = || in_its_language(package, &file, &metadata.get("codes").get(&name));
+        match name.as_str() {
+            _ if name.contains(".out") || name.starts_with('.') => {}
+            _ if name.contains(".in") || name.starts_with("testcase") => {
+                let answer = if name.contains(".in") { name.replacen(".in", ".out", 1) } else { format!("{name}.out") };
+                fixed.push(Test { input_file: Some(file.clone()), ..test(&stem, answer) });
+            }
+            _ if name.starts_with("singlegen") => {
+                generated.push(Test {
+                    recipe: Some(Recipe::Program { program: program(), args: Vec::new() }),
+                    ..test(&stem, format!("{name}.out"))
+                });
+            }
+            _ if name.starts_with("generator") => {
+                let generator = Helper { program: program(), args: vec!["{seed}".to_owned()] };
+                let seeded = |seed: usize| Test {
+                    recipe: Some(generator.recipe(seed as u64, seed)),
+                    ..test(&format!("{stem}-{seed}"), format!("{name}-{seed}.out"))
+                };
+                generated.extend((0..SEEDS).map(seeded));
+                package.problem.generators.push(generator);
+            }
+            _ if name.starts_with("correct") || name.starts_with("rejected") => {
+                let expected = if name.starts_with("correct") {
+                    Expectation::accepted()
+                } else {
+                    Expectation { permitted: FAILURES.into(), ..Expectation::default() }
+                };
+                let program = program();
+                package.problem.solutions.push(Solution { program, expected });
+            }
+            "validator.cpp" => package.problem.validators.push(Helper::new(Program::file(file))),
+            "checker.cpp" => package.problem.checker = Some(Referee::new(Program::file(file), Protocol::Testlib)),
+            _ => {}
+        }
+    }
+    if metadata.get("outputOnly").is("true") {
+        fixed.push(Test { input_file: Some("/dev/null".into()), ..test("no-input", "no-input.out".to_owned()) });
+    }
+
+    let problem = &mut package.problem;
+    fixed.sort_by(|a, b| text::test_order(&a.name, &b.name));
+    problem.tests = [fixed, generated].concat();
+    let correct = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.expected == Expectation::accepted())
+        .map(|solution| &solution.program);
+    problem.reference = correct.min_by_key(|program| program.packaging.unsupported.is_some()).cloned();
+    if metadata.get("isSpecialJudge").is("true") && problem.checker.is_none() {
+        problem.unsupported = Some("a problem with many right outputs and no checker.cpp".to_owned());
+    }
+    Ok(())
+}
+
+fn in_its_language(package: &mut Package<'_>, file: &Path, tag: &Yaml) -> Program {
+    let (tag, dialects) = (tag.text().unwrap_or_default(), &mut package.dialects);
+    let language = match tag.as_str() {
+        "cpp14" | "cpp17" | "cpp20" => dialects.standard("cpp", &tag, &tag.replace("cpp", "gnu++")),
+        "c99" => dialects.standard("c", &tag, "gnu99"),
+        "pypy3" => Some("pypy".to_owned()),
+        _ => None,
+    };
+    Program { language, ..dialects.program(file.to_owned()) }
+}

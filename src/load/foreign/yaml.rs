@@ -1,0 +1,101 @@
+//! YAML files, read leniently: packages carry many keys that judging has no use for.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::{Error, Result};
+use crate::load::toml_file::{METADATA_LIMIT, read_text};
+
+/// One value of a file. A key that is absent gives a null one.
+#[derive(Clone, Default)]
+pub struct Yaml {
+    file: PathBuf,
+    key: String,
+    value: Value,
+}
+
+impl Yaml {
+    /// Null if there is no such file.
+    pub fn read(file: &Path) -> Result<Self> {
+        if !file.exists() {
+            return Ok(Self::default());
+        }
+        let text = read_text(file, METADATA_LIMIT)?;
+        let value = serde_saphyr::from_str::<Option<Value>>(&text).map_err(|error| {
+            let fault = Diagnostic::error(format!("this is not valid YAML: {}", error.without_snippet())).in_file(file);
+            let Some(at) = error.location() else { return fault };
+            let line_text = text.lines().nth((at.line() as usize).saturating_sub(1)).unwrap_or_default().to_owned();
+            fault.at(Place {
+                line: at.line() as usize,
+                column: (at.column() as usize).clamp(1, line_text.chars().count() + 1),
+                line_text,
+            })
+        })?;
+        let yaml = Self { file: file.to_owned(), key: "the file".to_owned(), value: value.unwrap_or_default() };
+        if yaml.is_given() && !yaml.is_map() { Err(yaml.fault("a map of keys to values")) } else { Ok(yaml) }
+    }
+
+    pub fn get(&self, key: &str) -> Self {
+        Self { file: self.file.clone(), key: format!("`{key}`"), value: self.value[key].clone() }
+    }
+
+    pub fn is_given(&self) -> bool {
+        !self.value.is_null()
+    }
+
+    pub fn is_map(&self) -> bool {
+        self.value.is_object()
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.is_given() { self } else { other }
+    }
+
+    pub fn entries(&self) -> Vec<(String, Self)> {
+        self.value.as_object().into_iter().flat_map(|map| map.keys()).map(|key| (key.clone(), self.get(key))).collect()
+    }
+
+    /// A string, a number or a truth value, as text.
+    pub fn text(&self) -> Option<String> {
+        match &self.value {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(_) | Value::Bool(_) => Some(self.value.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        self.text().is_some_and(|own| own == text)
+    }
+
+    pub fn number(&self) -> Result<Option<f64>> {
+        let number = self.text().and_then(|text| text.trim().parse().ok()).filter(|number: &f64| number.is_finite());
+        if number.is_none() && self.is_given() { Err(self.fault("a number")) } else { Ok(number) }
+    }
+
+    /// A list, or one text of words.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match &self.value {
+            Value::Array(items) => items
+                .iter()
+                .map(|item| {
+                    Self { value: item.clone(), ..Self::default() }.text().ok_or_else(|| self.fault("a list of words"))
+                })
+                .collect(),
+            Value::Object(_) => Err(self.fault("a list of words")),
+            _ => Ok(self.text().unwrap_or_default().split_whitespace().map(str::to_owned).collect()),
+        }
+    }
+
+    pub fn fault(&self, wanted: &str) -> Error {
+        Diagnostic::error(format!(
+            "{} must be {wanted}, and is {}",
+            self.key,
+            crate::text::clip(&self.value.to_string(), 60)
+        ))
+        .in_file(&self.file)
+        .into()
+    }
+}
