@@ -102,7 +102,7 @@ impl Bench {
 
     /// Builds the checker and the interactor, without which no verdict is given.
     pub fn build_referees(&self, worker: &mut Worker<'_>) -> Result<()> {
-        self.problem.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))?;
+        self.problem.check_supported()?;
         let mut referees = self.problem.checker.iter().chain(&self.problem.interactor);
         referees.try_for_each(|referee| self.helper(worker, &referee.helper.program).map(drop))
     }

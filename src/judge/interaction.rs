@@ -23,6 +23,7 @@ use crate::model::{Protocol, Referee, Verdict};
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
 /// An interactor that was waiting for input ends within this time of its input's end.
 const TIME_TO_END: Duration = Duration::from_secs(2);
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// More unread bytes than this, and the interactor is behind rather than being waited for.
 const BACKLOG: u64 = 4096;
 
@@ -202,7 +203,18 @@ impl Pair<'_> {
                 theirs.stop();
                 return theirs.finish(cancel).and(Err(error));
             }
-            if Runner::first_to_end(&[theirs, ours], cancel).is_ok_and(|first| first == 0) {
+            let mut their_output = Some(their_output);
+            let first = loop {
+                match Runner::first_to_end(&[theirs, ours], &cancel.with_time_limit(TIME_BETWEEN_LOOKS)) {
+                    Err(_) if !cancel.is_set() => {}
+                    first => break first,
+                }
+                // An interactor may close its output on purpose and go on, and the submission must then see the end.
+                if transcript.is_none() && their_output.take().is_some() {
+                    their_output = exec::rejoin_writers(&our_input);
+                }
+            };
+            if first.is_ok_and(|first| first == 0) {
                 let interactor = theirs.finish(cancel);
                 if interactor
                     .as_ref()

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{CompareMode, Comparison, DeclaredInput, Expectation, Language, Profile, TestOptions, Tolerance};
+use crate::error::{Error, Result};
 use crate::files::{self, Hash};
 use crate::inputs::Scale;
 use crate::units::Size;
@@ -277,6 +278,10 @@ impl Problem {
             valid_statuses: &[0, 42],
             unsupported: None,
         }
+    }
+
+    pub fn check_supported(&self) -> Result<()> {
+        self.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))
     }
 
     pub fn options_of(&self, test: &str) -> &TestOptions {

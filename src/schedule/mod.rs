@@ -138,8 +138,10 @@ fn work<'a>(engine: &Engine<'_>, submissions: &'a [Submission], queue: &Mutex<Qu
             Some(Task::Build(index)) => {
                 drop(state);
                 let submission = &submissions[index];
-                let built =
-                    worker.build(&submission.program, &submission.bench.problem.profile, submission.is_problems_own);
+                let problem = &submission.bench.problem;
+                let built = problem
+                    .check_supported()
+                    .and_then(|()| worker.build(&submission.program, &problem.profile, submission.is_problems_own));
                 let built = built.map_err(|error| excuse(engine, submission, error));
                 state = cancel::lock(queue);
                 state.built(index, built);

@@ -21,8 +21,11 @@ const CLEARLY_OVER: f64 = 1.5;
 
 /// Makes and validates every input, even those that no solution will reach.
 pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn FnMut(Event<'_>)) -> Result<()> {
-    let benches: Vec<&Bench> =
-        submissions.chunk_by(|a, b| Arc::ptr_eq(&a.bench, &b.bench)).map(|same| &*same[0].bench).collect();
+    let benches: Vec<&Bench> = submissions
+        .chunk_by(|a, b| Arc::ptr_eq(&a.bench, &b.bench))
+        .map(|same| &*same[0].bench)
+        .filter(|bench| bench.problem.unsupported.is_none())
+        .collect();
     let tests: Vec<(&Bench, usize)> =
         benches.iter().flat_map(|&bench| (0..bench.problem.tests.len()).map(move |index| (bench, index))).collect();
     let mut audits = schedule::map(engine, &tests, "checking the tests", on_event, |worker, &(bench, index)| {

@@ -99,7 +99,13 @@ impl<'a> Environment<'a> {
     pub fn select_tests(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
         for problem in problems.iter().filter(|problem| problem.tests.is_empty()) {
             let help = format!("put pairs such as 1.in and 1.out in {}", crate::files::shown(&problem.tests_folder));
-            self.diagnostics.push(Diagnostic::error("this problem has no tests").in_file(&problem.source).help(help));
+            let fault = problem
+                .unsupported
+                .as_deref()
+                .map_or(Diagnostic::error("this problem has no tests").help(help), |feature| {
+                    Error::unsupported(feature).into()
+                });
+            self.diagnostics.push(fault.in_file(&problem.source));
         }
         let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
         let names = text::list(problems.iter().flat_map(|problem| &problem.tests).map(|test| &test.name));

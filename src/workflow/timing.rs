@@ -21,7 +21,9 @@ pub fn settle(
     mut problem: Problem,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Problem> {
-    let Some(derived) = problem.derived_time.take() else { return Ok(problem) };
+    let Some(derived) = problem.derived_time.take().filter(|_| problem.unsupported.is_none()) else {
+        return Ok(problem);
+    };
     let (engine, bench) = (environment.engine(folders_of(&problem))?, Bench::new(problem));
     let (problem, activity) = (&bench.problem, format!("deriving the time limit of {}", bench.problem.id));
     let built = schedule::map(&engine, &derived.solutions, &activity, on_event, |worker, program| {

@@ -6,7 +6,8 @@ use crate::support::*;
 fn every_bundled_solution_gets_its_expected_verdict() {
     let place = Place::new();
     place.run("init .", 0);
-    let document = place.json("run", 0);
+    let output = place.command("run --format json").output().unwrap();
+    let document: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     for result in document["results"].as_array().unwrap() {
         assert!(
             result["as_expected"] == true
@@ -14,6 +15,7 @@ fn every_bundled_solution_gets_its_expected_verdict() {
             "{result}"
         );
     }
+    assert!(output.status.success(), "{}", document["diagnostics"]);
     let verdicts = column(&document["results"], "verdict");
     assert!(["AC", "WA", "TLE"].iter().all(|verdict| verdicts.contains(&(*verdict).to_owned())));
     assert_eq!(

@@ -94,3 +94,10 @@ fn a_testlib_interactor_reports_to_the_checker() {
 fn an_interactor_that_sleeps_is_the_problems_fault() {
     with_interactor("exec sleep 30", "read line; echo 3", 1).run("test submission", 2).has("it hangs");
 }
+
+#[test]
+fn an_interactor_may_close_its_output_and_go_on() {
+    let place =
+        with_interactor("cat \"$1\"; exec >&-; read reply; test \"$reply\" = 1 && exit 42; exit 43", "wc -l", 1);
+    place.expect("test submission", "AC");
+}

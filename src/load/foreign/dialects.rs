@@ -31,6 +31,18 @@ impl Dialects {
         }
     }
 
+    /// For helpers that are each one source. Leaving out the unused bulk of testlib halves their build time.
+    pub fn build_helpers_whole(&mut self) {
+        for language in self
+            .helpers
+            .languages
+            .iter_mut()
+            .filter(|language| language.compile.first().is_some_and(|compiler| compiler == "g++"))
+        {
+            Arc::make_mut(language).compile.push("-fwhole-program".to_owned());
+        }
+    }
+
     /// The language `name`: `model`, changed. Gives its name back.
     pub fn variant(&mut self, model: &str, name: &str, change: impl Fn(&mut Language)) -> Option<String> {
         for profile in self.both() {

@@ -68,6 +68,9 @@ impl Format {
         let source = Some(folder.join(file_name)).filter(|file| file.exists()).unwrap_or_else(|| folder.to_owned());
         let problem = Problem { is_read_only: true, ..Problem::new(folder, &source, settings.default_profile()) };
         let mut package = Package { loader, dialects: Dialects::new(&profile, &problem.helper_profile), problem };
+        if self != Self::Kattis {
+            package.dialects.build_helpers_whole();
+        }
         read(&mut package)?;
         let (profile, helper_profile) = package.dialects.into_profiles();
         Ok(Problem { profile, helper_profile, ..package.problem })

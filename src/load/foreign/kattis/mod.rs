@@ -65,6 +65,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     programs::read_additions(package, &metadata.yaml.get("constants"));
     read_validators(package, &metadata)?;
     let tree = data::read(package, &metadata)?;
+    let has_secrets = package.problem.tests.iter().any(|test| test.name.starts_with("secret"));
+    if !has_secrets && package.problem.folder.join("generators/generators.yaml").exists() {
+        package.problem.unsupported = Some("making tests from generators.yaml; run `bt generate` first".to_owned());
+    }
     let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;
     let timed = submissions::read(package, &metadata, is_scored)?;
     read_limits(package, &metadata, timed)

@@ -14,7 +14,7 @@ use crate::model::{Expectation, Program, Rule, Solution, Subset, Verdict};
 /// The format has no verdicts for layout, memory or output, and a partial score is accepted.
 const AC: &[Verdict] = &[Verdict::Ac, Verdict::Pa];
 const WA: &[Verdict] = &[Verdict::Wa, Verdict::Pe, Verdict::Ole];
-const TLE: &[Verdict] = &[Verdict::Tle];
+const TLE: &[Verdict] = &[Verdict::Tle, Verdict::Ole];
 const RTE: &[Verdict] = &[Verdict::Re, Verdict::Mle, Verdict::Ole];
 const KEYS: [&str; 9] = [
     "language",
@@ -34,14 +34,6 @@ const QUICK_LANGUAGES: [&str; 5] = ["cpp", "c", "rust", "java", "python"];
 pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> Result<Vec<Program>> {
     let top = package.problem.folder.join("submissions");
     let (listed, mut timed) = (Yaml::read(&top.join("submissions.yaml"))?, Vec::new());
-    let lacks_tests = package.problem.folder.join("generators/generators.yaml").exists()
-        && !package.problem.tests.iter().any(|test| test.name.starts_with("secret"));
-    if lacks_tests {
-        package.warn(
-            "not supported: making the secret tests from generators/generators.yaml",
-            "run `bt generate`; until then, solutions that must fail are skipped",
-        );
-    }
     for folder in programs::inside(&top).into_iter().filter(|folder| folder.is_dir()) {
         for path in programs::inside(&folder) {
             let (folder_name, name) = (relative_name(&folder, &top), relative_name(&path, &top));
@@ -73,8 +65,6 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
             expected.ends_at_timeout &= expected.rules.is_empty();
             if !is_scored && expected.rules.iter().any(|rule| matches!(rule, Rule::Score { .. })) {
                 program.packaging.unsupported = Some("this problem's scores".to_owned());
-            } else if lacks_tests && !expected.required.is_empty() {
-                program.packaging.unsupported = Some("tests from generators.yaml".to_owned());
             }
             let may_time_out =
                 expected.permitted.contains(&Verdict::Tle) || (metadata.is_legacy && folder_name != "accepted");

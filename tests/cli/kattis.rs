@@ -1,0 +1,165 @@
+use crate::support::*;
+
+const NEW: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 0.3}\n";
+const SPIN: &str = "i=0; while [ $i -lt 30000000 ]; do i=$((i + 1)); done";
+
+/// The sum of two numbers, with a sample and two secret tests.
+fn package(yaml: &str) -> Place {
+    let place = Place::new();
+    place.write("problem.yaml", yaml).write("submissions/accepted/sum.sh", SUM_SH);
+    for (name, a) in [("sample/1", 1), ("secret/10", 10), ("secret/2", 2)] {
+        place
+            .write(&format!("data/{name}.in"), format!("{a} 2\n"))
+            .write(&format!("data/{name}.ans"), format!("{}\n", a + 2));
+    }
+    place
+}
+
+/// Right, unless the first number is `a`.
+fn but_for(a: i32, then: &str) -> String {
+    format!("#!/bin/sh\nread a b\nif [ $a = {a} ]; then {then}; else echo $((a + b)); fi\n")
+}
+
+#[test]
+fn labels_are_checked_over_all_tests_and_nothing_is_written() {
+    let place = package(NEW);
+    place
+        .write("submissions/wrong_answer/w.sh", but_for(2, "echo 0"))
+        .write("submissions/time_limit_exceeded/t.sh", but_for(10, SPIN));
+    place
+        .write("submissions/accepted/other.hs", "#!/bin/sh\nexit 1\n")
+        .write("input_validators/v.sh", "read a b; exit $((a < 50 ? 42 : 0))");
+    let before = place.snapshot();
+    let results = &place.json("run", 0)["results"];
+    assert_eq!(column(results, "verdict"), ["SKIP", "AC", "TLE", "WA"]);
+    assert_eq!(column(&results[1]["tests"], "name"), ["sample/1", "secret/10", "secret/2"]);
+    place.run("regen --check", 0);
+    place.run("regen", 2).has("nothing is written into it");
+    assert_eq!(place.snapshot(), before);
+
+    place
+        .write("submissions/wrong_answer/w.sh", "#!/bin/sh\nread a b\necho 0\ntest $a != 2\n")
+        .run("run", 1)
+        .has("RE on secret/2 is not permitted");
+    place.write("data/secret/2.ans", "5\n").run("regen --check", 1).has("secret/2.ans");
+    place.write("data/secret/2.in", "70 2\n").run("validate", 1).has("exit status 0");
+}
+
+#[test]
+fn the_default_comparison_has_its_flags() {
+    for (flags, answer, output, verdict) in [
+        ("", "Yes 1", "yES\n\n1", "AC"),
+        ("case_sensitive", "Yes", "yes", "WA"),
+        ("space_change_sensitive", "a b\n", "A  b\n", "PE"),
+        ("", "1.0", "1", "WA"),
+        ("float_tolerance 0.1", "100", "1.09e2", "AC"),
+        ("float_absolute_tolerance 0.1", "100", "109", "WA"),
+        ("float_relative_tolerance 0.1", "inf", "infinity", "WA"),
+    ] {
+        let place = Place::new();
+        place
+            .write("problem.yaml", format!("validator_flags: {flags}"))
+            .write(".timelimit", "1")
+            .write("output", output);
+        place.write("data/secret/1.in", "").write("data/secret/1.ans", answer).expect("test -c 'cat output'", verdict);
+    }
+    package("validator_flags: ignore_all").run("list", 2).has("the flag `ignore_all`");
+}
+
+#[test]
+fn a_time_limit_follows_from_the_accepted_solutions() {
+    let place = package("limits: {time_multiplier: 2}");
+    place.run("list", 0).has("derived");
+    assert_eq!(place.result("test submissions/accepted/sum.sh")["time_limit_ms"], 1000);
+    assert_eq!(place.result("test submissions/accepted/sum.sh -t 7")["time_limit_ms"], 7000);
+    place.write("problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 2.5}");
+    assert_eq!(place.result("run")["time_limit_ms"], 2500);
+}
+
+#[test]
+fn groups_are_scored_in_both_versions() {
+    for (yaml, file, top, first, second) in [
+        (
+            "type: scoring",
+            "testdata",
+            "on_reject: continue\ngrader_flags: accept_if_any_accepted",
+            "grader_flags: min\naccept_score: 30",
+            "accept_score: 35",
+        ),
+        (
+            &format!("{NEW}type: scoring"),
+            "test_group",
+            "max_score: 100",
+            "max_score: 30",
+            "max_score: 70\nscore_aggregation: sum\nrequire_pass: secret/a",
+        ),
+    ] {
+        let place = Place::new();
+        place
+            .write("problem.yaml", yaml)
+            .write(".timelimit", "1")
+            .write("submissions/partially_accepted/p.sh", but_for(3, "echo 0"));
+        for (folder, settings) in [("secret", top), ("secret/a", first), ("secret/b", second)] {
+            place.write(&format!("data/{folder}/{file}.yaml"), settings);
+        }
+        for (name, a) in [("a/1", 1), ("b/3", 3), ("b/4", 4)] {
+            place
+                .write(&format!("data/secret/{name}.in"), format!("{a} 0\n"))
+                .write(&format!("data/secret/{name}.ans"), a.to_string());
+        }
+        std::os::unix::fs::symlink("1.in", place.path("data/secret/a/2.in")).unwrap();
+        std::os::unix::fs::symlink("1.ans", place.path("data/secret/a/2.ans")).unwrap();
+        let result = &place.json("run", 0)["results"][0];
+        assert!(result["score"] == 65 && result["max_score"] == 100, "{result}");
+    }
+}
+
+#[test]
+fn submissions_yaml_adds_demands() {
+    let place = package(NEW);
+    place.write("submissions/own/w.sh", but_for(2, "echo 0"));
+    place
+        .write(
+            "submissions/submissions.yaml",
+            "own/{w,x}.sh:\n  sample: {permitted: [AC]}\n  secret/2: {required: [WA]}\n",
+        )
+        .run("run", 0);
+    place
+        .write("submissions/submissions.yaml", "own:\n  secret/1*: {required: [WA]}\n")
+        .run("run", 1)
+        .has("on secret/1*");
+    place.write("submissions/submissions.yaml", "own: [\n").run("run", 2).has("submissions.yaml:");
+}
+
+#[test]
+fn a_validator_built_by_a_script_may_ask_for_another_pass() {
+    let place = package(&format!("{NEW}type: multi-pass\nconstants: {{extra: 5}}"));
+    let validator = "#!/bin/sh\nread sum\nif [ -e $3seen ]; then exit $((sum == $(cat $2) + {{extra}} ? 42 : 43)); fi\n: > $3seen\necho $sum {{extra}} > $3nextpass.in\nexit 42\n";
+    place
+        .write("output_validator/build", "cp source.txt run; chmod +x run")
+        .write("output_validator/source.txt", validator);
+    place.write("submissions/wrong_answer/second.sh", but_for(12, "echo 0"));
+    assert_eq!(column(&place.json("run", 0)["results"], "verdict"), ["AC", "WA"]);
+    place
+        .write("output_validator/source.txt", "echo 1 1 > $3nextpass.in; exit 42")
+        .run("run", 2)
+        .has("more than the 2 passes");
+}
+
+#[test]
+fn included_files_join_a_submission() {
+    let place = package(NEW);
+    place.write("include/c/main.c", "#include <stdio.h>\nint sum(int, int);\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", sum(a, b)); }");
+    place.write("include/python3/main.py", "from mine import add\nprint(add(*map(int, input().split())))");
+    place.write("sum.c", "int sum(int a, int b) { return a + b; }").write("mine.py", "def add(a, b): return a + b");
+    for file in ["sum.c", "mine.py"].into_iter().filter(|file| has_toolchain_for(file)) {
+        place.expect(&format!("test {file}"), "AC");
+    }
+}
+
+#[test]
+fn what_is_not_supported_is_named_and_skipped() {
+    let place = package(&format!("{NEW}type: submit-answer"));
+    place.run("run", 0).has("not supported: a submit-answer problem").has("1 skipped");
+    place.run("test submissions/accepted/sum.sh", 2).lacks("AC accepted");
+}

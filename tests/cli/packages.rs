@@ -1,0 +1,92 @@
+//! Library Checker, Polygon and testcase.ac.
+
+use crate::support::*;
+
+const SUM: &str = "#include <cstdio>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+const ACCEPT_EQUAL: &str = "#include <cstdio>\nint main(int, char** v) { int a = 0, b = 1; fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }\n";
+
+#[test]
+fn library_checker_tests_are_generated_and_hashed() {
+    if !has("g++") {
+        return;
+    }
+    let place = Place::new();
+    let info = "timelimit = 2.0\n[[tests]]\nname = 'pair.cpp'\nnumber = 2\n[[solutions]]\nname = 'wa.cpp'\nexpect = 'WA'\n[params]\nB = 2\n";
+    place.write("common/testlib.h", "#include <cstdio>\n").write("math/sum/info.toml", info);
+    place.write("math/sum/gen/pair.cpp", "#include \"testlib.h\"\n#include \"../params.h\"\nint main(int, char** v) { printf(\"%s %lld\\n\", v[1], B); }");
+    place.write("math/sum/sol/correct.cpp", SUM).write("math/sum/sol/wa.cpp", SUM.replace("a + b", "b"));
+    place.write("math/sum/checker.cpp", ACCEPT_EQUAL).write("math/sum/verifier.cpp", "int main() {}");
+    // Of "3\n".
+    let hashes = r#"{"pair_01.out": "1121cfccd5913f0a63fec40a6ffd44ea64f9dc135c66634ba001d10bcf4302a2"}"#;
+    let before = place.write("math/sum/hash.json", hashes).snapshot();
+    place.run("run", 0).has("2 as expected").lacks("hash");
+    place.run("regen --check", 0);
+    assert_eq!(place.snapshot(), before);
+    place
+        .write("math/sum/hash.json", hashes.replace(".out", ".in"))
+        .run("regen --check", 1)
+        .has("the input of pair_01 has another hash");
+}
+
+const XML: &str = r#"<problem><names><name language="english" value="Sum"/></names>
+<judging input-file="" output-file=""><testset name="tests"><time-limit>1500</time-limit><memory-limit>67108864</memory-limit>
+<input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+<tests><test method="manual" group="a" points="40"/><test method="generated" cmd="gen 7" group="b" points="60"/></tests>
+<groups><group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group></groups>
+</testset></judging>
+<files><executables><executable><source path="files/gen.py" type="python.3"/></executable></executables></files>
+<assets><solutions><solution tag="main"><source path="solutions/sum.py" type="python.3"/></solution>
+<solution tag="wrong-answer"><source path="solutions/three.py" type="python.3"/></solution>
+<solution tag="accepted"><source path="solutions/sum.pas" type="pas.fpc"/></solution></solutions></assets></problem>"#;
+
+#[test]
+fn a_polygon_package_works_as_a_zip_beside_a_broken_one() {
+    if !has("python3") {
+        return;
+    }
+    let place = Place::new();
+    place.zip(
+        "sum-3$linux.zip",
+        &[
+            ("problem.xml", XML),
+            ("tests/01", "1 2\r\n"),
+            ("files/gen.py", "import sys; print(sys.argv[1], 2)"),
+            ("solutions/sum.py", "print(sum(map(int, input().split())))"),
+            ("solutions/three.py", "print(3)"),
+            ("solutions/sum.pas", ""),
+        ],
+    );
+    let results = &place.json("run", 0)["results"];
+    assert_eq!([column(results, "verdict"), column(results, "score")], [["AC", "WA", "SKIP"], ["100", "40", "0"]]);
+    assert!(
+        results[0]["problem"] == "sum"
+            && results[0]["time_limit_ms"] == 1500
+            && results[0]["memory_limit_kib"] == 65536
+    );
+    place
+        .write("broken/problem.xml", "<problem>\n<a></problem>")
+        .run("run", 2)
+        .has("broken/problem.xml:2:")
+        .has("2 as expected");
+}
+
+#[test]
+fn a_testcase_ac_clone_is_a_library_to_stress_with() {
+    if !has("python3") {
+        return;
+    }
+    let place = Place::new();
+    let write = |name: &str, content: &str| place.write(&format!("clone/testcase/boj/9876/{name}"), content);
+    write("metadata.yaml", "title: 합\ntimeLimitMs: 1000\nmemoryLimitMb: 128\nisSpecialJudge: false");
+    write("correct_sum.py", "input(); print(sum(map(int, input().split())))");
+    write("generator_1.py", "import sys; n = 5 + int(sys.argv[1]) % 5; print(n); print(*range(20, 20 + n))");
+    write("sample_1.in", "1\n4\n");
+    write("sample_1.out", "4\n");
+    place
+        .write("grader.toml", "libraries = ['clone']")
+        .write("9876.py", "input(); print(max(map(int, input().split())))");
+    assert_eq!(place.expect("test 9876.py --only 'sample*'", "AC")["time_limit_ms"], 5000);
+    assert_eq!(place.json("stress 9876.py --seed 1", 1)["counterexample"]["input"], "2\n1 2\n");
+    write("metadata.yaml", "isSpecialJudge: true");
+    place.run("test 9876.py", 2).has("no checker.cpp");
+}
