@@ -79,7 +79,14 @@ impl Compiler<'_> {
     ) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
         if let Some(command) = toolchain.compile_command(sources, standard) {
-            let (outcome, said) = self.run_tool(&command, folder, runner, cancel)?;
+            let (mut outcome, mut said) = self.run_tool(&command, folder, runner, cancel)?;
+            // It was neither waiting for something nor given a whole core, so the machine is busy.
+            if outcome.kill == Some(Kill::Wall)
+                && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
+            {
+                (outcome, said) = Compiler::new(self.cache, self.strict, self.time_limit * 4)
+                    .run_tool(&command, folder, runner, cancel)?;
+            }
             // A compiler's children report a file over the size limit in many ways, so look at the files.
             let over_disk = outcome.exit != Exit::Code(0)
                 && (files::tree_size(folder) > COMPILER_DISK

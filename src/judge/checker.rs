@@ -20,6 +20,8 @@ impl Case<'_> {
     fn check(self, worker: &mut Worker<'_>, checker: &Referee, output: &Data) -> Result<Finding> {
         let program = self.bench.helper(worker, &checker.helper.program)?;
         let answer = self.bench.cleaned(worker, self.answer)?;
+        let (output, answer) =
+            if checker.wants_trimmed { (&output.trimmed()?, answer.trimmed()?) } else { (output, answer) };
         let (outcome, word) = worker.fairly(
             self.cancel,
             |_| false,

@@ -92,6 +92,14 @@ impl Data {
         Hash::of_reader(self.open()?).trying_to("read a test")
     }
 
+    /// With no white space at the end of a line, or of the whole.
+    pub fn trimmed(&self) -> Result<Self> {
+        let bytes = self.bytes()?;
+        let lines: Vec<&[u8]> =
+            bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+        Self::of_bytes(&lines.join(&b'\n'))
+    }
+
     /// In hexadecimal.
     pub fn sha256(&self) -> Result<String> {
         let (mut file, mut hasher, mut buffer) = (self.open()?, Sha256::new(), vec![0; 1 << 16]);

@@ -82,7 +82,7 @@ impl Settings {
             profiles: Vec::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
-            compile_time_limit: Duration::from_secs(30),
+            compile_time_limit: Duration::from_secs(60),
         };
         settings.resolve_profiles().expect("the built-in settings are complete");
         settings

@@ -163,6 +163,8 @@ pub struct Referee {
     pub time_limit: Duration,
     /// How often it may have a submission run on one test.
     pub passes: usize,
+    /// Whether it gets the output and the answer with no white space at their line ends, or at their end.
+    pub wants_trimmed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,7 +176,13 @@ pub enum Protocol {
 
 impl Referee {
     pub fn new(program: Program, protocol: Protocol) -> Self {
-        Self { helper: Helper::new(program), protocol, time_limit: Duration::from_secs(10), passes: 1 }
+        Self {
+            helper: Helper::new(program),
+            protocol,
+            time_limit: Duration::from_secs(10),
+            passes: 1,
+            wants_trimmed: false,
+        }
     }
 }
 

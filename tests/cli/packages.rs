@@ -89,4 +89,11 @@ fn a_testcase_ac_clone_is_a_library_to_stress_with() {
     assert_eq!(place.json("stress 9876.py --seed 1", 1)["counterexample"]["input"], "2\n1 2\n");
     write("metadata.yaml", "isSpecialJudge: true");
     place.run("test 9876.py", 2).has("no checker.cpp");
+    if has("g++") {
+        write(
+            "checker.cpp",
+            "#include <cstdio>\nint main(int, char** v) { FILE* f = fopen(v[2], \"r\"); return fgetc(f) != '4' || fgetc(f) != EOF; }",
+        );
+        place.expect("test -c 'echo 4 \"\"' -p 9876 --only 'sample*'", "AC");
+    }
 }

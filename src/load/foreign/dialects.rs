@@ -77,6 +77,21 @@ impl Dialects {
         })
     }
 
+    /// For solutions, where it is installed.
+    pub fn prefer_pypy(&mut self) {
+        let Ok(pypy) = self.solutions.language_named("pypy").cloned() else { return };
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        if std::env::split_paths(&folders).any(|folder| files::is_executable(&folder.join(&pypy.run[0]))) {
+            for python in self.solutions.languages.iter_mut().filter(|language| language.name == "python") {
+                *python = Arc::new(Language {
+                    name: python.name.clone(),
+                    extensions: python.extensions.clone(),
+                    ..(*pypy).clone()
+                });
+            }
+        }
+    }
+
     /// By its extension.
     pub fn program(&self, file: PathBuf) -> Program {
         let is_known = self.solutions.language_of(&file).is_some();

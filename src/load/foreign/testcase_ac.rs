@@ -103,7 +103,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
                 package.problem.solutions.push(Solution { program, expected });
             }
             "validator.cpp" => package.problem.validators.push(Helper::new(Program::file(file))),
-            "checker.cpp" => package.problem.checker = Some(Referee::new(Program::file(file), Protocol::Testlib)),
+            "checker.cpp" => {
+                package.problem.checker =
+                    Some(Referee { wants_trimmed: true, ..Referee::new(Program::file(file), Protocol::Testlib) })
+            }
             _ => {}
         }
     }

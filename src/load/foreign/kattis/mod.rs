@@ -62,6 +62,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     ];
     problem.unsupported = lacking.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature));
 
+    // Time limits are set with it: the tools of this format run Python 3 by PyPy.
+    package.dialects.prefer_pypy();
     programs::read_additions(package, &metadata.yaml.get("constants"));
     read_validators(package, &metadata)?;
     let tree = data::read(package, &metadata)?;
