@@ -34,6 +34,7 @@ const MOMENT: Duration = Duration::from_secs(1);
 const ROUNDS_IN_A_MOMENT: usize = 200;
 /// An input up to this size is read at a glance.
 const SMALL_INPUT: Size = Size(120);
+const READABLE_INPUT: usize = 2000;
 
 pub struct Request<'a> {
     pub program: Program,
@@ -263,7 +264,15 @@ pub fn smaller_than_test(
     };
     let found = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
     let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
-    Ok(found.filter(|found| (found.failure.input.len() as u64) < original_size))
+    let found = found.filter(|found| (found.failure.input.len() as u64) < original_size);
+    if !was_asked && found.as_ref().is_some_and(|found| found.failure.input.len() > READABLE_INPUT) {
+        engine.diagnostics.push(
+            Diagnostic::note("a moment was too short to find a small counterexample")
+                .help("try --shrink, or `grader stress`"),
+        );
+        return Ok(None);
+    }
+    Ok(found)
 }
 
 /// Builds all the programs side by side.
