@@ -218,6 +218,18 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
 
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| absolute(&folder.join(name)))
+        .find(|path| is_executable(path))
+}
+
+/// A script's `#!` line, or an empty string.
+pub fn interpreter_line(path: &Path) -> String {
+    let start = File::open(path).and_then(|file| read_range(&file, 0, 100)).unwrap_or_default();
+    String::from_utf8_lossy(&start).lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default().to_owned()
+}
+
 pub fn working_folder() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_else(|_| "/".into()));
     &FOLDER

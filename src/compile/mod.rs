@@ -56,15 +56,10 @@ pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<La
         return Ok(Some(profile.language_named(name).map_err(Diagnostic::error)?.clone()));
     }
     let Some(path) = program.path() else { return Ok(None) };
-    let asks_for_pypy = || {
-        let start = std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 80)).unwrap_or_default();
-        String::from_utf8_lossy(&start)
-            .lines()
-            .next()
-            .is_some_and(|line| line.starts_with("#!") && line.contains("pypy"))
-    };
     Ok(match profile.language_of(path) {
-        Some(language) if language.name == "python" && path.is_file() && asks_for_pypy() => {
+        Some(language)
+            if language.name == "python" && path.is_file() && files::interpreter_line(path).contains("pypy") =>
+        {
             profile.language_named("pypy").ok()
         }
         other => other,

@@ -16,7 +16,6 @@ use crate::units::Size;
 
 const SOURCE_LIMIT: Size = Size::mib(16);
 pub const MOST_FILES: usize = 1000;
-pub const HEADER_EXTENSIONS: [&str; 4] = ["h", "hpp", "hh", "hxx"];
 
 /// Which of the files that a source asks for it may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -131,9 +130,7 @@ fn gather(
     let pattern = Regex::new(&companions.pattern)
         .map_err(|error| Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")))?;
     let own_folder = files::parent(&found[0].0).canonicalize().unwrap_or_default();
-    let is_header = |real: PathBuf| {
-        real.starts_with(&own_folder) && HEADER_EXTENSIONS.contains(&files::extension_of(&real).as_str())
-    };
+    let is_header = |real: PathBuf| real.starts_with(&own_folder) && Language::is_header(&real);
     let is_allowed = |path: &PathBuf| {
         additions.made_files.iter().any(|(made, _)| made == path)
             || (path.is_file() && (reach == Reach::Any || path.canonicalize().is_ok_and(is_header)))

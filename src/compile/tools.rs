@@ -54,18 +54,12 @@ fn question(name: &str) -> Option<(&'static [&'static str], &'static str, String
     })
 }
 
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| files::absolute(&folder.join(name)))
-        .find(|path| files::is_executable(path))
-}
-
 /// `folder` is where version managers are asked from, since a folder can pin a version.
 pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
     let path = if name.contains('/') {
         Some(files::absolute(name.as_ref())).filter(|path| files::is_executable(path))
     } else {
-        on_path(name).map(|found| unwrap(name, found, folder, cache)).transpose()?
+        files::on_path(name).map(|found| unwrap(name, found, folder, cache)).transpose()?
     };
     Ok(path.map(|path| Tool { stamp: files::stamp_of(&path), path }))
 }

@@ -5,9 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::case::Case;
+use super::finding::Finding;
 use super::ruling::Allowance;
 use super::{Data, Worker, symptoms};
-use crate::cancel;
+use crate::cancel::{self, Cancel};
 use crate::compile::{Build, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -160,18 +161,29 @@ impl Bench {
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
     ) -> Result<Data> {
+        let run = self.run_reference(worker, input, limits, name, &worker.engine.cancel)?;
+        run.map_err(|(_, error)| error)
+    }
+
+    /// The reference's output, or the verdict that it gets and the error that tells of it.
+    pub(super) fn run_reference(
+        &self,
+        worker: &mut Worker<'_>,
+        input: &Data,
+        limits: impl FnOnce(Limits) -> Limits,
+        name: &str,
+        cancel: &Cancel,
+    ) -> Result<Result<Data, (Verdict, Error)>> {
         let (program, reference) = self.reference(worker)?;
         let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
-        let case =
-            Case { bench: self, name, input, answer: &Data::nothing(), cancel: &worker.engine.cancel, later: None };
-        let run = case.run(worker, &reference, allowance)?;
-        match run.finding {
-            Some(finding) if finding.verdict != Verdict::Ac => {
-                let message = format!("the reference fails on {name} with {}: {}", finding.verdict, finding.message);
-                Err(self.failure_of(worker, program, &reference, &run.outcome, message))
+        let run = Case::new(self, name, input, &Data::nothing(), cancel).run(worker, &reference, allowance)?;
+        Ok(match run.finding {
+            Some(Finding { verdict, message, .. }) if verdict != Verdict::Ac => {
+                let message = format!("the reference fails on {name} with {verdict}: {message}");
+                Err((verdict, self.failure_of(worker, program, &reference, &run.outcome, message)))
             }
             _ => Ok(run.output),
-        }
+        })
     }
 
     /// Why `output` would not be accepted against `answer`.
@@ -183,8 +195,7 @@ impl Bench {
         answer: &Data,
         output: &Data,
     ) -> Result<Option<String>> {
-        let finding = Case { bench: self, name, input, answer, cancel: &worker.engine.cancel, later: None }
-            .assess(worker, output)?;
+        let finding = Case::new(self, name, input, answer, &worker.engine.cancel).assess(worker, output)?;
         Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
     }
 
@@ -197,7 +208,7 @@ impl Bench {
         answer: &Data,
     ) -> Result<Option<String>> {
         let (_, reference) = self.reference(worker)?;
-        let case = Case { bench: self, name, input, answer, cancel: &worker.engine.cancel, later: None };
+        let case = Case::new(self, name, input, answer, &worker.engine.cancel);
         let (result, _) = case.judge(worker, &reference, relaxed(self.problem.limits_for(reference.language())))?;
         Ok((result.verdict != Verdict::Ac)
             .then(|| format!("the reference gets {}: {}", result.verdict, result.message)))

@@ -40,8 +40,7 @@ pub fn judge_test(
     let test = &bench.problem.tests[index];
     bench.build_referees(worker)?;
     let (input, answer) = (bench.input(worker, index)?, bench.answer(worker, index)?);
-    let (mut result, _) = Case { bench, name: &test.name, input: &input, answer: &answer, cancel, later: None }
-        .judge(worker, program, limits)?;
+    let (mut result, _) = Case::new(bench, &test.name, &input, &answer, cancel).judge(worker, program, limits)?;
     if let Some(evidence) = &mut result.evidence {
         evidence.input_file =
             test.input_file.clone().filter(|file| file.exists()).or_else(|| input.path().map(Into::into));
@@ -49,7 +48,11 @@ pub fn judge_test(
     Ok(result)
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    pub fn new(bench: &'a Bench, name: &'a str, input: &'a Data, answer: &'a Data, cancel: &'a Cancel) -> Self {
+        Self { bench, name, input, answer, cancel, later: None }
+    }
+
     /// Also returns what the program printed.
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, Data)> {
         let run = self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;

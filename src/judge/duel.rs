@@ -43,21 +43,16 @@ impl<'a> Duel<'a> {
         if !bench.problem.uses_answers() {
             return Ok(Answer::Given(Data::nothing()));
         }
-        let (program, reference) = bench.reference(worker)?;
-        let limits = bench.problem.limits_for(reference.language());
-        let time = self.patience.unwrap_or(2 * limits.time);
-        let allowance =
-            Allowance::new(Limits { time, memory: limits.memory.max(Allowance::HELPER.memory), output: None }, None);
-        let run = Case { bench, name, input, answer: &Data::nothing(), cancel, later: None }
-            .run(worker, &reference, allowance)?;
-        Ok(match run.finding.filter(|finding| finding.verdict != Verdict::Ac) {
-            None => Answer::Given(run.output),
-            Some(finding) if finding.verdict == Verdict::Je => return Err(Error::Machine(finding.message)),
-            Some(finding) if matches!(finding.verdict, Verdict::Tle | Verdict::Mle) => Answer::OutOfReach,
-            Some(finding) => {
-                let message = format!("the reference fails on {name} with {}: {}", finding.verdict, finding.message);
-                Answer::Crashed(bench.failure_of(worker, program, &reference, &run.outcome, message))
-            }
+        let relaxed = |limits: Limits| Limits {
+            time: self.patience.unwrap_or(2 * limits.time),
+            memory: limits.memory.max(Allowance::HELPER.memory),
+            output: None,
+        };
+        Ok(match bench.run_reference(worker, input, relaxed, name, cancel)? {
+            Ok(output) => Answer::Given(output),
+            Err((Verdict::Je, error)) => return Err(error),
+            Err((Verdict::Tle | Verdict::Mle, _)) => Answer::OutOfReach,
+            Err((_, error)) => Answer::Crashed(error),
         })
     }
 
@@ -71,7 +66,7 @@ impl<'a> Duel<'a> {
         cancel: &Cancel,
     ) -> Result<Bout> {
         let nothing = Data::nothing();
-        let case = Case { bench: self.bench, name, input, answer: answer.unwrap_or(&nothing), cancel, later: None };
+        let case = Case::new(self.bench, name, input, answer.unwrap_or(&nothing), cancel);
         let run = case.run(worker, &self.submission, Allowance::new(self.limits, Some(case.answer.size()?)))?;
         let cpu = run.outcome.usage.cpu;
         let is_plain_fault =

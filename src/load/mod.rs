@@ -199,7 +199,9 @@ impl<'a> Loader<'a> {
             self.diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
         }
         // A package has already built its own on the profile that was asked for.
-        if let Some(name) = overrides.profile.as_ref().filter(|_| !problem.is_read_only) {
+        if let Some(name) =
+            overrides.profile.as_ref().filter(|_| !matches!(site.format, Format::Foreign(_) | Format::Packed))
+        {
             problem.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }
         Ok(problem)

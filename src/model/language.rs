@@ -62,6 +62,11 @@ impl Language {
         "stack_kib",
     ];
 
+    /// Of C or C++.
+    pub fn is_header(file: &Path) -> bool {
+        ["h", "hpp", "hh", "hxx"].contains(&files::extension_of(file).as_str())
+    }
+
     pub fn with_bonuses(&self, limits: Limits) -> Limits {
         let seconds = limits.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
         let bytes = limits.memory.0 as f64 * self.memory_factor.unwrap_or(1.0) + self.extra_mib * Size::mib(1).0 as f64;

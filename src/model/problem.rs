@@ -49,6 +49,8 @@ pub struct Problem {
     pub derived_time: Option<DerivedTime>,
     /// Whether its files are another tool's, to be read and never written.
     pub is_read_only: bool,
+    /// Whether another tool has settled its tests, so that a setter's warnings about them are of no use.
+    pub is_vetted: bool,
     /// Whether an answer file is what a right solution could print.
     pub answers_are_outputs: bool,
     /// The exit statuses by which a validator accepts.
@@ -282,6 +284,7 @@ impl Problem {
             usual_options: TestOptions::default(),
             derived_time: None,
             is_read_only: false,
+            is_vetted: false,
             answers_are_outputs: true,
             valid_statuses: &[0, 42],
             unsupported: None,

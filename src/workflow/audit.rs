@@ -50,7 +50,7 @@ pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn
             engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source).help(help))
         };
         // Packages repeat tests on purpose, to have them in several groups.
-        if !twins.is_empty() && !problem.is_read_only {
+        if !twins.is_empty() && !problem.is_vetted {
             warn(format!("duplicate tests: {} have the same input", text::list(twins)), "remove one of each pair");
         }
         let loose: Vec<&String> = problem
@@ -74,7 +74,7 @@ fn audit_test(worker: &mut Worker<'_>, bench: &Bench, index: usize) -> Result<(H
     let (test, hash) = (&problem.tests[index], input.hash()?);
     let mut warnings = Vec::new();
     // One test of each entry is made again; all of them would double the cost.
-    if test.recipe.is_some() && !problem.is_read_only && (test.name.ends_with("-1") || test.input_file.is_some()) {
+    if test.recipe.is_some() && !problem.is_vetted && (test.name.ends_with("-1") || test.input_file.is_some()) {
         let mut fresh_hash = || bench.generate(worker, test).and_then(|fresh| bench.fingerprint(worker, &fresh));
         let fresh = fresh_hash()?;
         if fresh != hash && test.input_file.as_ref().is_some_and(|kept| kept.exists()) && fresh_hash()? == fresh {

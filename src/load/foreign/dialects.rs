@@ -44,7 +44,7 @@ impl Dialects {
     }
 
     /// The language `name`: `model`, changed. Gives its name back.
-    pub fn variant(&mut self, model: &str, name: &str, change: impl Fn(&mut Language)) -> Option<String> {
+    pub fn variant(&mut self, model: &str, name: &str, change: impl Fn(&mut Language)) -> String {
         for profile in self.both() {
             let mut language = profile.language_named(model).map(|language| (**language).clone()).unwrap_or_default();
             change(&mut language);
@@ -55,11 +55,11 @@ impl Dialects {
                 None => profile.languages.push(Arc::new(language)),
             }
         }
-        Some(name.to_owned())
+        name.to_owned()
     }
 
     /// C or C++ in one standard, such as `gnu++17`.
-    pub fn standard(&mut self, model: &str, name: &str, standard: &str) -> Option<String> {
+    pub fn standard(&mut self, model: &str, name: &str, standard: &str) -> String {
         self.variant(model, name, |language| {
             language
                 .compile
@@ -69,7 +69,7 @@ impl Dialects {
         })
     }
 
-    pub fn python2(&mut self) -> Option<String> {
+    pub fn python2(&mut self) -> String {
         self.variant("python", "python2", |language| {
             (language.title, language.install) =
                 ("Python 2".to_owned(), "install python2, or define [languages.python2] in grader.toml".to_owned());
@@ -80,8 +80,7 @@ impl Dialects {
     /// For solutions, where it is installed.
     pub fn prefer_pypy(&mut self) {
         let Ok(pypy) = self.solutions.language_named("pypy").cloned() else { return };
-        let folders = std::env::var_os("PATH").unwrap_or_default();
-        if std::env::split_paths(&folders).any(|folder| files::is_executable(&folder.join(&pypy.run[0]))) {
+        if files::on_path(&pypy.run[0]).is_some() {
             for python in self.solutions.languages.iter_mut().filter(|language| language.name == "python") {
                 *python = Arc::new(Language {
                     name: python.name.clone(),

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{MOST_TESTS, Package, label};
+use super::{Package, label};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
@@ -71,7 +71,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     let program = |package: &Package<'_>, name: &str| {
         package
             .program(name)
-            .map(|program| Program { language: own_cpp.clone().filter(|_| name.ends_with(".cpp")), ..program })
+            .map(|program| Program { language: name.ends_with(".cpp").then(|| own_cpp.clone()), ..program })
     };
 
     package.problem.reference = Some(program(package, "sol/correct.cpp")?);
@@ -88,11 +88,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         package.problem.solutions.push(Solution { program, expected: label(verdicts(&listed.expect), &tolerated) });
     }
 
-    if info.tests.iter().fold(0, |sum: usize, tests| sum.saturating_add(tests.number)) > MOST_TESTS {
-        return Err(
-            package.fault(format!("this problem has more than the limit of {MOST_TESTS} tests"), "check each `number`")
-        );
-    }
+    package.check_test_count(info.tests.iter().fold(0, |sum, tests| sum.saturating_add(tests.number)))?;
     let hashes = hashes(&folder.join("hash.json"))?;
     for Tests { name: source, number } in &info.tests {
         let generator = (!source.ends_with(".in")).then(|| program(package, &format!("gen/{source}"))).transpose()?;

@@ -66,7 +66,11 @@ impl Format {
         let profile =
             settings.profile(loader.overrides.profile.as_deref().unwrap_or(profile)).map_err(Diagnostic::error)?;
         let source = Some(folder.join(file_name)).filter(|file| file.exists()).unwrap_or_else(|| folder.to_owned());
-        let problem = Problem { is_read_only: true, ..Problem::new(folder, &source, settings.default_profile()) };
+        let problem = Problem {
+            is_read_only: true,
+            is_vetted: true,
+            ..Problem::new(folder, &source, settings.default_profile())
+        };
         let mut package = Package { loader, dialects: Dialects::new(&profile, &problem.helper_profile), problem };
         if self != Self::Kattis {
             package.dialects.build_helpers_whole();
@@ -102,6 +106,11 @@ impl Package<'_> {
     /// A source that the package names. One in a language that the grader lacks is never run, even if it is executable.
     fn program(&self, relative: &str) -> Result<Program> {
         self.file(relative).map(|file| self.dialects.program(file))
+    }
+
+    fn check_test_count(&self, count: usize) -> Result<()> {
+        let message = format!("this problem has {count} tests, over the limit of {MOST_TESTS}");
+        if count > MOST_TESTS { Err(self.fault(message, "check the list of tests")) } else { Ok(()) }
     }
 
     fn seconds(&self, what: &str, seconds: f64) -> Result<Duration> {

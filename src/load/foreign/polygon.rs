@@ -2,7 +2,7 @@
 
 use roxmltree::{Document, Node};
 
-use super::{FAILURES, MOST_TESTS, Package, label};
+use super::{FAILURES, Package, label};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::Result;
 use crate::files;
@@ -102,8 +102,8 @@ fn program(package: &mut Package<'_>, source: Node<'_, '_>) -> Result<Program> {
         .into_iter()
         .find(|year| kind.starts_with("cpp.") && kind.contains(&format!("++{year}")));
     let language = match year {
-        Some(year) => package.dialects.standard("cpp", &format!("cpp{year}"), &format!("gnu++{year}")),
-        None if kind == "python.2" || kind == "python.pypy2" => package.dialects.python2(),
+        Some(year) => Some(package.dialects.standard("cpp", &format!("cpp{year}"), &format!("gnu++{year}"))),
+        None if kind == "python.2" || kind == "python.pypy2" => Some(package.dialects.python2()),
         None => kind.starts_with("python.pypy").then(|| "pypy".to_owned()),
     };
     Ok(Program { language, ..program })
@@ -144,7 +144,8 @@ fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '
     let (time, memory) = (number("time-limit")? / 1000.0, number("memory-limit")? / Size::mib(1).0 as f64);
     (package.problem.limits.time, package.problem.limits.memory) =
         (package.seconds("the time limit", time)?, package.mebibytes("the memory limit", memory)?);
-    let tests: Vec<Node<'_, '_>> = under(testset, "tests/test").take(MOST_TESTS).collect();
+    let tests: Vec<Node<'_, '_>> = under(testset, "tests/test").collect();
+    package.check_test_count(tests.len())?;
     let points = |node: &Node<'_, '_>| {
         node.attribute("points")
             .and_then(|points| points.parse::<f64>().ok())

@@ -132,8 +132,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
 fn in_its_language(package: &mut Package<'_>, file: &Path, tag: &Yaml) -> Program {
     let (tag, dialects) = (tag.text().unwrap_or_default(), &mut package.dialects);
     let language = match tag.as_str() {
-        "cpp14" | "cpp17" | "cpp20" => dialects.standard("cpp", &tag, &tag.replace("cpp", "gnu++")),
-        "c99" => dialects.standard("c", &tag, "gnu99"),
+        "cpp14" | "cpp17" | "cpp20" => Some(dialects.standard("cpp", &tag, &tag.replace("cpp", "gnu++"))),
+        "c99" => Some(dialects.standard("c", &tag, "gnu99")),
         "pypy3" => Some("pypy".to_owned()),
         _ => None,
     };

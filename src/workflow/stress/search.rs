@@ -63,23 +63,22 @@ impl Rounds<'_> {
             ),
             Source::Generators(all) => (round % all.len(), all[round % all.len()].recipe(seed, round / all.len() + 1)),
         };
-        let mut input = match bench
-            .generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() })
-        {
-            // A package's generators were written for a few seeds, and some know no others.
-            Err(Error::Invalid(fault))
-                if bench.problem.is_read_only && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
-            {
-                let note = Diagnostic {
-                    message: "this generator fails on some seeds, and those rounds are skipped".to_owned(),
-                    help: None,
-                    ..*fault
-                };
-                worker.engine.diagnostics.push(note.into_warning());
-                return Ok(None);
-            }
-            made => made?,
-        };
+        let mut input =
+            match bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() }) {
+                // A package's generators were written for a few seeds, and some know no others.
+                Err(Error::Invalid(fault))
+                    if bench.problem.is_vetted && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
+                {
+                    let note = Diagnostic {
+                        message: "this generator fails on some seeds, and those rounds are skipped".to_owned(),
+                        help: None,
+                        ..*fault
+                    };
+                    worker.engine.diagnostics.push(note.into_warning());
+                    return Ok(None);
+                }
+                made => made?,
+            };
         if let Source::Generators(_) = self.source {
             input = bench.cleaned(worker, &input)?;
         }

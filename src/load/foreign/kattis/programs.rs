@@ -11,7 +11,6 @@ use crate::model::{Language, Program};
 
 /// The format's codes for the languages that have another name here.
 const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
-const HEADERS: [&str; 4] = ["h", "hh", "hpp", "hxx"];
 
 pub fn inside(folder: &Path) -> Vec<PathBuf> {
     files::children(folder)
@@ -38,34 +37,26 @@ pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
             &["sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"],
         );
         return Program {
-            language: dialects.variant("", "scripts", |language| *language = scripts.clone()),
+            language: Some(dialects.variant("", "scripts", |language| *language = scripts.clone())),
             ..Program::file(path)
         };
     }
-    let sources = files_under(&path)
-        .into_iter()
-        .filter(|file| path.is_file() || !HEADERS.contains(&files::extension_of(file).as_str()));
+    let sources = files_under(&path).into_iter().filter(|file| path.is_file() || !Language::is_header(file));
     let is_shell = |file: &Path| ["sh", "bash"].contains(&files::extension_of(file).as_str());
     let telling = sources
         .min_by_key(|file| (dialects.solutions.language_of(file).is_none(), !is_shell(file)))
         .unwrap_or_else(|| path.clone());
-    let start = std::fs::File::open(&telling).and_then(|file| files::read_range(&file, 0, 100)).unwrap_or_default();
-    let interpreter = String::from_utf8_lossy(&start)
-        .lines()
-        .next()
-        .filter(|line| line.starts_with("#!"))
-        .unwrap_or_default()
-        .to_owned();
+    let interpreter = files::interpreter_line(&telling);
     let language = match dialects.solutions.language_of(&telling).map(|language| language.name.clone()) {
         Some(_) if telling.extension().is_some_and(|extension| extension == "C") => Some("cpp".to_owned()),
-        Some(name) if name == "python" && interpreter.contains("python2") => dialects.python2(),
+        Some(name) if name == "python" && interpreter.contains("python2") => Some(dialects.python2()),
         Some(name) if name == "python" && interpreter.contains("pypy") => Some("pypy".to_owned()),
         None if is_shell(&telling) => {
             let bash = Language {
                 extensions: vec!["sh".to_owned(), "bash".to_owned()],
                 ..own("Bash", &[], &["bash", "{source}"])
             };
-            dialects.variant("", "bash", |language| *language = bash.clone())
+            Some(dialects.variant("", "bash", |language| *language = bash.clone()))
         }
         name => name.filter(|_| path.is_dir()),
     };
@@ -99,9 +90,7 @@ pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
     let (profile, folders) = (&mut package.dialects.solutions, inside(&package.problem.folder.join("include")));
     for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
         let code = files::name_of(&folder);
-        let is_data = |file: &PathBuf| {
-            profile.language_of(file).is_none() && !HEADERS.contains(&files::extension_of(file).as_str())
-        };
+        let is_data = |file: &PathBuf| profile.language_of(file).is_none() && !Language::is_header(file);
         let is_usable = code == "default" || profile.language_named(language_name(&code)).is_ok();
         if is_usable && files_under(&folder).iter().any(is_data) {
             package.problem.unsupported = Some("included files that are no sources".to_owned());

@@ -38,7 +38,7 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
         for path in programs::inside(&folder) {
             let (folder_name, name) = (relative_name(&folder, &top), relative_name(&path, &top));
             let entries: Vec<(String, Yaml)> =
-                listed.entries().into_iter().filter(|(pattern, _)| matches(pattern, &name)).collect();
+                listed.entries().into_iter().filter(|(pattern, _)| matcher(pattern)(&name)).collect();
             let setting =
                 |key: &str| entries.iter().map(|(_, entry)| entry.get(key)).find(Yaml::is_given).unwrap_or_default();
             let mut program = programs::at(package, path);
@@ -133,10 +133,10 @@ fn add_rules(
     tests: &str,
     with_verdicts: bool,
 ) -> Result<()> {
-    let problem = &package.problem;
+    let (problem, matches) = (&package.problem, matcher(tests));
     let subset = || Subset {
         name: if tests == "*" { "some test" } else { tests }.to_owned(),
-        tests: problem.tests.iter().filter(|test| matches(tests, &test.name)).map(|test| test.name.clone()).collect(),
+        tests: problem.tests.iter().filter(|test| matches(&test.name)).map(|test| test.name.clone()).collect(),
     };
     if with_verdicts {
         rules.extend(verdicts(&entry.get("permitted"))?.map(|permitted| Rule::Permitted(permitted, subset())));
@@ -150,7 +150,7 @@ fn add_rules(
         .map(|end| end.parse().map_err(|_| score.fault("a number, or two")))
         .collect::<Result<_>>()?;
     if let Some((&least, &most)) = ends.first().zip(ends.last()) {
-        let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(tests, name));
+        let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(name));
         rules.push(Rule::Score { least, most, groups: Some(groups.collect()) });
     }
     Ok(())
@@ -169,12 +169,13 @@ fn verdicts(list: &Yaml) -> Result<Option<Vec<Verdict>>> {
 }
 
 /// The path itself, or a folder around it. Spaces in braces mean nothing.
-fn matches(pattern: &str, path: &str) -> bool {
+fn matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
     let pattern = if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.to_owned() };
-    let glob = GlobBuilder::new(&pattern)
-        .literal_separator(true)
-        .empty_alternates(true)
-        .build()
-        .map(|glob| glob.compile_matcher());
-    glob.is_ok_and(|glob| Path::new(path).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path)))
+    let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
+    let glob = glob.ok().map(|glob| glob.compile_matcher());
+    move |path| {
+        let is_match =
+            |path: &Path| !path.as_os_str().is_empty() && glob.as_ref().is_some_and(|glob| glob.is_match(path));
+        Path::new(path).ancestors().any(is_match)
+    }
 }
