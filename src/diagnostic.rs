@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Note,
@@ -13,21 +13,26 @@ pub enum Level {
     Error,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub level: Level,
     pub message: String,
+    #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
     pub place: Option<Place>,
     pub help: Option<String>,
 }
 
 /// A position in a text file. Lines and columns count from 1, columns in characters.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     pub line: usize,
     pub column: usize,
     pub line_text: String,
+}
+
+fn as_text<S: serde::Serializer>(file: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    file.as_deref().map(Path::to_string_lossy).serialize(serializer)
 }
 
 impl Place {

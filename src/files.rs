@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::fs::{self, File, Metadata, Permissions};
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read};
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
@@ -136,19 +136,25 @@ pub const PENDING_PREFIX: &str = ".grader-pending-";
 
 impl PendingWrite {
     pub fn new(target: &Path, mut content: impl Read) -> Result<Self> {
+        Self::by(target, |file| io::copy(&mut content, file).map(drop))
+    }
+
+    pub fn by(target: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
         // Through a link, the file it points at is the one to replace.
         let target = fs::canonicalize(target).unwrap_or_else(|_| absolute(target));
         let folder = parent(&target);
-        let mut write = || -> io::Result<NamedTempFile> {
+        let write = || -> io::Result<NamedTempFile> {
             fs::create_dir_all(folder)?;
-            let mut file = tempfile::Builder::new()
+            let file = tempfile::Builder::new()
                 .prefix(PENDING_PREFIX)
                 .permissions(Permissions::from_mode(0o666))
                 .tempfile_in(folder)?;
             if let Ok(old) = fs::metadata(&target) {
                 file.as_file().set_permissions(old.permissions())?;
             }
-            io::copy(&mut content, file.as_file_mut())?;
+            let mut writer = BufWriter::new(file.as_file());
+            fill(&mut writer)?;
+            writer.into_inner()?;
             file.as_file().sync_data()?;
             Ok(file)
         };
@@ -251,12 +257,22 @@ pub fn absolute(path: &Path) -> PathBuf {
     result
 }
 
+/// Whether `path` is `folder` or inside it, wherever links lead.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+    real(path).starts_with(real(folder))
+}
+
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
 
 pub fn name_of(path: &Path) -> String {
     crate::text::decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
+}
+
+pub fn stem_of(path: &Path) -> String {
+    name_of(&path.with_extension(""))
 }
 
 /// The extension in lower case, or an empty string.

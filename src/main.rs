@@ -16,6 +16,7 @@ mod judge;
 mod load;
 mod model;
 mod random;
+mod records;
 mod report;
 mod schedule;
 mod text;

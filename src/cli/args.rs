@@ -4,11 +4,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::exec::Level;
 use crate::load::Overrides;
-use crate::model::{CompareMode, Tolerance};
+use crate::model::{CompareMode, Shard, Tolerance};
+use crate::report::{self, Exporter};
 use crate::units::{Size, parse_duration};
 use crate::workflow::Options;
 
@@ -44,6 +46,10 @@ pub enum Command {
     Gen(GenArgs),
     /// Show how the right answer to an input comes about
     Explain(ExplainArgs),
+    /// Grade everyone's submissions, and write grades, feedback and a report
+    Class(ClassArgs),
+    /// Join the shards of a class run
+    Merge(MergeArgs),
     /// Make generated inputs, and write expected outputs from the reference
     Regen(RegenArgs),
     /// Check inputs against the problem's format and validator
@@ -75,6 +81,8 @@ pub struct RunArgs {
     #[command(flatten)]
     pub selection: SelectionArgs,
     #[command(flatten)]
+    pub reports: ReportArgs,
+    #[command(flatten)]
     pub judging: JudgingArgs,
 }
 
@@ -96,6 +104,8 @@ pub struct TestArgs {
     /// Do not look for a smaller input when a large test fails
     #[arg(long, overrides_with = "shrink")]
     pub no_shrink: bool,
+    #[command(flatten)]
+    pub reports: ReportArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }
@@ -174,6 +184,61 @@ pub struct TargetArgs {
 }
 
 #[derive(Args)]
+pub struct ClassArgs {
+    /// A folder or zip that holds a folder or zip for each student, or files as a course site exports them
+    pub students: PathBuf,
+    /// A problem, or a folder of them; repeatable
+    #[arg(long, value_name = "PATH", required = true)]
+    pub problems: Vec<PathBuf>,
+    /// Where the results go. A later run with the same folder rejudges only what has changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Score a problem that has no groups by the share of its tests passed
+    #[arg(long)]
+    pub partial_credit: bool,
+    /// Let the feedback show failing tests that are no samples
+    #[arg(long)]
+    pub reveal_tests: bool,
+    /// With one problem: take a student's source whatever its name
+    #[arg(long)]
+    pub any_name: bool,
+    /// Do the Kth of N equal parts of the work, for `grader merge` to join
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub selection: SelectionArgs,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// The --out folder of each shard
+    #[arg(value_name = "DIR", required = true)]
+    pub shards: Vec<PathBuf>,
+    /// Where the results go
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// Also write the results to a .json, .xml (JUnit), .html or .csv file; repeatable
+    #[arg(id = "report", long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(ReportArgs::file))]
+    pub files: Vec<(PathBuf, Exporter)>,
+}
+
+impl ReportArgs {
+    pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
+        report::exporter_for(&path).map(|exporter| (path, exporter))
+    }
+}
+
+#[derive(Args)]
 pub struct RegenArgs {
     #[command(flatten)]
     pub paths: PathArgs,
@@ -246,9 +311,9 @@ pub struct JudgingArgs {
     /// A judge's flags, bonuses and comparison: default, boj or one of your own
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
-    /// How programs are confined [default: guard]
+    /// How programs are confined [default: guard, and strict for a class]
     #[arg(long, value_enum, value_name = "LEVEL")]
-    sandbox: Option<Level>,
+    pub sandbox: Option<Level>,
 }
 
 #[derive(Args, Clone, Copy, Default)]

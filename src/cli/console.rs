@@ -1,6 +1,7 @@
 //! The one place that prints: results to standard output, progress and diagnostics to standard error.
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anstream::AutoStream;
@@ -9,9 +10,11 @@ use serde::Serialize;
 
 use super::args::{Format, OutputArgs};
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
-use crate::model::Event;
-use crate::report::json;
+use crate::files::PendingWrite;
+use crate::model::{Counterexample, Event};
+use crate::records::Results;
 use crate::report::terminal::{self, Page};
+use crate::report::{Exporter, Report, json};
 use crate::text;
 
 /// Where there is no terminal to ask.
@@ -23,13 +26,24 @@ pub struct Console<'a> {
     diagnostics_shown: usize,
     bar: Option<ProgressBar>,
     document_printed: bool,
+    pub reports: Vec<(PathBuf, Exporter)>,
+    pub shows_time_left: bool,
     /// Set if standard output failed for a reason other than its reader leaving.
     pub output_failed: bool,
 }
 
 impl<'a> Console<'a> {
     pub fn new(args: OutputArgs, diagnostics: &'a Diagnostics) -> Self {
-        Self { args, diagnostics, diagnostics_shown: 0, bar: None, document_printed: false, output_failed: false }
+        Self {
+            args,
+            diagnostics,
+            diagnostics_shown: 0,
+            bar: None,
+            document_printed: false,
+            reports: Vec::new(),
+            shows_time_left: false,
+            output_failed: false,
+        }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -59,9 +73,23 @@ impl<'a> Console<'a> {
     /// Prints the JSON document, if it was asked for and there has been none.
     pub fn document<T: Serialize>(&mut self, body: impl FnOnce() -> T) {
         if self.args.format == Format::Json && !std::mem::replace(&mut self.document_printed, true) {
-            let document = json::document(body(), &self.diagnostics.since(0));
-            self.print(|| std::io::stdout().write_all(document.as_bytes()));
+            let (mut out, diagnostics) = (BufWriter::new(std::io::stdout().lock()), self.diagnostics.since(0));
+            self.print(|| json::document(body(), &diagnostics, &mut out).and_then(|()| out.flush()));
         }
+    }
+
+    /// Writes the report files that have not been written yet, and prints the JSON document.
+    pub fn deliver(&mut self, results: Results<'_>, counterexamples: &[Option<Counterexample>]) {
+        // The same at any -j, and in any order of shards.
+        let mut diagnostics = self.diagnostics.since(0);
+        diagnostics.sort_by_cached_key(|it| (std::cmp::Reverse(it.level), it.file.clone(), it.message.clone()));
+        let report = Report { results, counterexamples, diagnostics: &diagnostics };
+        for (file, export) in std::mem::take(&mut self.reports) {
+            if let Err(error) = PendingWrite::by(&file, |out| export(report, out)).and_then(PendingWrite::commit) {
+                self.diagnostics.push(error);
+            }
+        }
+        self.document(|| json::results(report));
     }
 
     /// Asks for an input if `path` is standard input and that is a terminal. Says whether it did.
@@ -99,16 +127,24 @@ impl<'a> Console<'a> {
             return;
         }
         let bar = self.bar.get_or_insert_with(|| {
+            let time_left = if self.shows_time_left { "· {eta} left · " } else { "" };
             let style =
-                ProgressStyle::with_template("{spinner} {bar:20} {pos}/{len} {msg}").expect("the template is valid");
+                ProgressStyle::with_template(&format!("{{spinner}} {{bar:20}} {{pos}}/{{len}} {time_left}{{msg}}"))
+                    .expect("the template is valid");
             let bar = ProgressBar::new(total as u64).with_style(style);
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         });
-        bar.set_length(total as u64);
+        if bar.length() != Some(total as u64) {
+            bar.set_length(total as u64);
+            bar.reset();
+        }
         bar.set_position(done as u64);
         // Short of the full width, or the echo of Ctrl-C would wrap and leave the bar behind.
-        bar.set_message(text::clip(&text::escape(activity), new_page().width.saturating_sub(40).max(1)));
+        bar.set_message(text::clip(
+            &text::escape(activity),
+            new_page().width.saturating_sub(if self.shows_time_left { 52 } else { 40 }).max(1),
+        ));
     }
 
     pub fn end_progress(&mut self) {

@@ -10,12 +10,14 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::judge::Engine;
 use crate::model::{Counterexample, Event, Origin, SubmissionResult, Verdict};
-use crate::report::{json, terminal};
+use crate::records::Results;
+use crate::report::terminal;
 use crate::schedule::{self, Submission};
 use crate::workflow::{self, Environment};
 
 pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
     let paths = &args.paths.paths;
+    console.reports.clone_from(&args.reports.files);
     let environment =
         Environment::open(&[&files::absolute(&paths[0])], args.selection.options(&args.judging), console.diagnostics)?;
     let submissions = workflow::run::plan(&environment, paths, &mut |event| console.progress(&event))?;
@@ -34,7 +36,7 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
         if result.objection.is_some() {
             let problem = submission.bench.problem.folder.clone();
             terminal::failure(page, result, verbose, &|test| {
-                rerun_command(submission, Some(&problem), &args.judging, test)
+                Some(rerun_command(submission, Some(&problem), &args.judging, test))
             });
             page.blank();
         }
@@ -53,6 +55,7 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
 }
 
 pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
+    console.reports.clone_from(&args.reports.files);
     let first_file =
         args.files.first().map_or_else(|| files::working_folder().to_owned(), |file| files::absolute(file));
     let environment = Environment::open(
@@ -78,7 +81,7 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
             terminal::heading(page, &submission.bench.problem, result);
         }
         terminal::failure(page, result, verbose, &|test| {
-            rerun_command(submission, args.target.problem.as_ref(), &args.judging, test)
+            Some(rerun_command(submission, args.target.problem.as_ref(), &args.judging, test))
         });
         if !quiet {
             terminal::test_rows(page, result, verbose);
@@ -92,7 +95,7 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
             .zip(&results)
             .map(|(submission, result)| shrink(&engine, submission, result, args.shrink, console));
         let found: Vec<Option<Counterexample>> = found.collect();
-        console.document(|| json::results(&results).with_counterexamples(&found));
+        console.deliver(Results::Held(&results), &found);
     }
     Ok(conclude(&results, console))
 }
@@ -130,7 +133,7 @@ fn judge(
     mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult),
 ) -> Result<Vec<SubmissionResult>> {
     let mut results = Vec::new();
-    schedule::judge_all(engine, submissions, &mut |event| match event {
+    schedule::judge_all(engine, submissions, None, &mut |event| match event {
         Event::Judged { index, result } => {
             console.show(|page| show(page, &submissions[index], &result));
             results.push(result);
@@ -142,7 +145,7 @@ fn judge(
 }
 
 fn conclude(results: &[SubmissionResult], console: &mut Console<'_>) -> Ending {
-    console.document(|| json::results(results));
+    console.deliver(Results::Held(results), &[]);
     Ending::unless(results.iter().any(|result| result.objection.is_some()))
 }
 

@@ -1,6 +1,7 @@
 //! Arguments in, exit status out.
 
 mod args;
+mod class;
 mod console;
 mod inputs;
 mod judging;
@@ -15,7 +16,7 @@ use self::console::Console;
 use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
-use crate::report::json;
+use crate::records::Results;
 
 const UNEXPECTED_STATUS: u8 = 1;
 const CANNOT_JUDGE_STATUS: u8 = 2;
@@ -47,7 +48,7 @@ pub fn main() -> ExitCode {
                     error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
                 ));
                 Console::new(OutputArgs { format: Format::Json, ..OutputArgs::default() }, &diagnostics)
-                    .document(|| json::results(&[]));
+                    .deliver(Results::NONE, &[]);
             }
             error.exit()
         }
@@ -58,8 +59,10 @@ pub fn main() -> ExitCode {
     if let Err(error) = &ending {
         diagnostics.push(if cancel::interrupted() { Error::Cancelled } else { error.clone() });
     }
+    // A report from an earlier run must not pass for this one's.
+    console.reports.retain(|_| !cancel::interrupted());
+    console.deliver(Results::NONE, &[]);
     console.show_diagnostics();
-    console.document(|| json::results(&[]));
     ExitCode::from(match ending {
         _ if cancel::interrupted() => cancel::INTERRUPTED_STATUS,
         _ if diagnostics.has_errors() || console.output_failed => CANNOT_JUDGE_STATUS,
@@ -75,6 +78,8 @@ fn dispatch(command: &Command, console: &mut Console<'_>) -> Result<Ending> {
         Command::Stress(args) => inputs::stress(args, console),
         Command::Gen(args) => inputs::generate(args, console),
         Command::Explain(args) => inputs::explain(args, console),
+        Command::Class(args) => class::class(args, console),
+        Command::Merge(args) => class::merge(args, console),
         Command::Regen(args) => upkeep::regen(args, console),
         Command::Validate(args) => upkeep::validate(args, console),
         Command::List(args) => upkeep::list(args, console),

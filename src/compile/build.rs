@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::runnable::{Renaming, Runnable};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Compiler, headers};
+use super::{Compiler, OVER_A_LIMIT, headers};
 use crate::cache::Entry;
 use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
@@ -112,7 +112,7 @@ impl Compiler<'_> {
                 _ => return Err(NotBuilt::Refused(said)),
             };
             if !limit.is_empty() {
-                return Err(NotBuilt::Refused(format!("the compiler passed {limit}").into_bytes()));
+                return Err(NotBuilt::Refused(format!("{OVER_A_LIMIT} {limit}").into_bytes()));
             }
         }
         if toolchain.language.c_headers {

@@ -48,7 +48,7 @@ pub fn files(
     }
     let mut found: Vec<(PathBuf, Vec<u8>)> = found.into_iter().collect();
     let likeliness = |(path, bytes): &(PathBuf, Vec<u8>)| {
-        let stem = files::name_of(&path.with_extension(""));
+        let stem = files::stem_of(path);
         let is_entry = entry.is_some_and(|entry| path == Path::new(entry) || entry.rsplit('.').next() == Some(&stem));
         let has_main = memchr::memmem::find(bytes, b"main(").is_some();
         let is_source = language.extensions.contains(&files::extension_of(path));

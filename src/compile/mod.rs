@@ -1,6 +1,7 @@
 //! From a program as the user names it to one that can be run. Builds are cached by content.
 
 mod build;
+mod fingerprint;
 mod folders;
 mod headers;
 mod hints;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use self::build::NotBuilt;
+pub use self::fingerprint::Fingerprint;
 use self::runnable::Renaming;
 pub use self::runnable::Runnable;
 pub use self::sources::Reach;
@@ -31,6 +33,9 @@ use crate::exec::{Command, OWN_EXECUTABLE, Runner};
 use crate::files::{self, Hash, Key};
 use crate::model::{Language, Origin, Profile, Program};
 use crate::{builtin, text};
+
+/// How the message starts for a compiler that was stopped.
+pub const OVER_A_LIMIT: &str = "the compiler passed";
 
 pub struct Compiler<'a> {
     cache: &'a Cache,
@@ -76,7 +81,7 @@ impl<'a> Compiler<'a> {
         &self,
         program: &Program,
         profile: &Profile,
-        reach: Reach,
+        reach: Reach<'_>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
@@ -84,7 +89,13 @@ impl<'a> Compiler<'a> {
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
                 let sources = Sources::of(path, &program.packaging, &language, &profile.additions, reach)?;
-                return self.build_file(path, &sources, &self.toolchain(&language, profile)?, runner, cancel);
+                return self.build_file(
+                    &program.name(),
+                    &sources,
+                    &self.toolchain(&language, profile)?,
+                    runner,
+                    cancel,
+                );
             }
             (Origin::File(path), None) => executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
@@ -121,25 +132,24 @@ impl<'a> Compiler<'a> {
 
     fn build_file(
         &self,
-        path: &Path,
+        name: &str,
         sources: &Sources,
         toolchain: &Arc<Toolchain>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
-        let name = files::shown(path);
-        match self.build_sources(toolchain, sources, &name, runner, cancel) {
+        match self.build_sources(toolchain, sources, name, runner, cancel) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
             Err(NotBuilt::Refused(complaint)) => {
                 // A compiler that objects to a line of the source is evidently working.
                 if memchr::memmem::find(&complaint, format!("{}:", files::name_of(sources.main_path())).as_bytes())
                     .is_none()
-                    && !complaint.starts_with(b"the compiler passed")
+                    && !complaint.starts_with(OVER_A_LIMIT.as_bytes())
                 {
                     self.prove(toolchain, runner)?;
                 }
-                let message = Renaming::new(Path::new("."), sources.main_path(), &name).apply(&complaint);
+                let message = Renaming::new(Path::new("."), sources.main_path(), name).apply(&complaint);
                 Ok(Build::Refused { hint: hints::pasted_character(sources.main_bytes(), &message), message })
             }
         }
@@ -172,6 +182,7 @@ impl<'a> Compiler<'a> {
                 compiler,
                 interpreter,
                 proof: OnceLock::new(),
+                installation: OnceLock::new(),
             }))
         };
         cancel::lock(&self.toolchains)

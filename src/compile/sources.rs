@@ -12,17 +12,17 @@ use crate::error::{Context, Result};
 use crate::files::{self, Key};
 use crate::model::{Additions, Companions, Language, Packaging};
 use crate::text;
-use crate::units::Size;
 
-const SOURCE_LIMIT: Size = Size::mib(16);
 pub const MOST_FILES: usize = 1000;
 
 /// Which of the files that a source asks for it may have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
     Any,
     /// For code that may be after answers or other submissions.
     HeadersBesideIt,
+    /// Any file in a folder that is the author's alone.
+    Within(&'a Path),
 }
 
 pub struct Sources {
@@ -39,7 +39,7 @@ impl Sources {
         packaging: &Packaging,
         language: &Language,
         additions: &Additions,
-        reach: Reach,
+        reach: Reach<'_>,
     ) -> Result<Self> {
         let read = |path: &Path| read_with(path, additions);
         let joined = additions.joined.iter().find(|(name, _)| name.as_ref().is_none_or(|name| *name == language.name));
@@ -125,15 +125,19 @@ fn gather(
     companions: &Companions,
     extensions: &[String],
     additions: &Additions,
-    reach: Reach,
+    reach: Reach<'_>,
 ) -> Result<()> {
     let pattern = Regex::new(&companions.pattern)
         .map_err(|error| Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")))?;
     let own_folder = files::parent(&found[0].0).canonicalize().unwrap_or_default();
-    let is_header = |real: PathBuf| real.starts_with(&own_folder) && Language::is_header(&real);
+    let is_in_reach = |real: PathBuf| match reach {
+        Reach::Any => true,
+        Reach::HeadersBesideIt => real.starts_with(&own_folder) && Language::is_header(&real),
+        Reach::Within(folder) => folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)),
+    };
     let is_allowed = |path: &PathBuf| {
         additions.made_files.iter().any(|(made, _)| made == path)
-            || (path.is_file() && (reach == Reach::Any || path.canonicalize().is_ok_and(is_header)))
+            || (path.is_file() && path.canonicalize().is_ok_and(is_in_reach))
     };
     let mut next = 0;
     while let Some((path, bytes)) = found.get(next) {
@@ -197,7 +201,7 @@ fn read_with(path: &Path, additions: &Additions) -> Result<Vec<u8>> {
 
 /// The source as UTF-8 where its encoding is known, and as it is otherwise.
 fn read_source(path: &Path) -> Result<Vec<u8>> {
-    let bytes = files::read_limited(path, SOURCE_LIMIT, "source file")?;
+    let bytes = files::read_limited(path, Language::SOURCE_LIMIT, "source file")?;
     let Some(mut text) = text::decode(&bytes).filter(|text| !text.contains('\0')) else {
         return Ok(bytes);
     };

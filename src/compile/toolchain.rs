@@ -22,6 +22,8 @@ pub struct Toolchain {
     pub own_files: Vec<PathBuf>,
     /// Whether a trivial program has been seen to build and run, and with which standard.
     pub proof: OnceLock<Result<String>>,
+    /// The part of a fingerprint that all of its programs share.
+    pub installation: OnceLock<Hash>,
 }
 
 /// Replaces each `{name}` that has a value.

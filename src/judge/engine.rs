@@ -57,6 +57,14 @@ impl<'a> Engine<'a> {
         Ok(slot.insert(runner))
     }
 
+    pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> Reach<'p> {
+        match &program.handed_in {
+            Some(own) => Reach::Within(&own.within),
+            None if trusted || self.sandbox.level != Level::Strict => Reach::Any,
+            None => Reach::HeadersBesideIt,
+        }
+    }
+
     pub fn worker(&'a self) -> Worker<'a> {
         Worker { engine: self, runners: [None, None] }
     }
@@ -75,9 +83,9 @@ impl Worker<'_> {
     /// A program that is `trusted` belongs to the problem, and may use the problem's other files.
     pub fn build(&mut self, program: &Program, profile: &Profile, trusted: bool) -> Result<Build> {
         let engine = self.engine;
-        let reach = if trusted || engine.sandbox.level != Level::Strict { Reach::Any } else { Reach::HeadersBesideIt };
+
         let _pass = engine.gate.enter(false, &engine.cancel)?;
-        engine.compiler.build(program, profile, reach, self.runner()?, &engine.cancel)
+        engine.compiler.build(program, profile, engine.reach_of(program, trusted), self.runner()?, &engine.cancel)
     }
 
     /// Fails if not even the grader's own executable can be run in the sandbox.

@@ -3,8 +3,6 @@
 
 use crate::model::{GroupResult, Problem, Scoring, SubmissionResult, TestResult, Verdict};
 
-const FULL_SCORE: f64 = 100.0;
-
 /// What ends a group, or the tests in none.
 #[derive(Clone, Copy)]
 pub enum Stop {
@@ -38,6 +36,15 @@ impl<'a> Scoresheet<'a> {
     pub fn needs(&self, index: usize) -> bool {
         let groups = &self.problem.tests[index].groups;
         groups.iter().any(|&group| index <= self.group_ends[group]) || (groups.is_empty() && index <= self.loose_end)
+    }
+
+    /// Whether this test is needed and has no result yet.
+    pub fn awaits(&self, index: usize) -> bool {
+        self.results[index].is_none() && self.needs(index)
+    }
+
+    pub fn forget(&mut self) {
+        *self = Self::new(self.problem, self.stop);
     }
 
     pub fn record(&mut self, index: usize, result: TestResult) {
@@ -78,9 +85,9 @@ impl<'a> Scoresheet<'a> {
             .map(|(found, test)| found.unwrap_or_else(|| skipped(&test.name)))
             .collect();
         result.groups = (0..self.problem.groups.len()).map(|group| self.group_result(group, &result.tests)).collect();
-        (result.score, result.max_score) = match result.groups.as_slice() {
-            [] => (FULL_SCORE * least_share(result.tests.iter()), FULL_SCORE),
-            groups => (groups.iter().map(|group| group.score).sum(), groups.iter().map(|group| group.max_score).sum()),
+        result.score = match result.groups.as_slice() {
+            [] => result.max_score * least_share(result.tests.iter()),
+            groups => groups.iter().map(|group| group.score).sum(),
         };
     }
 

@@ -14,17 +14,32 @@ use crate::files::{self, Key};
 use crate::text;
 use crate::units::Size;
 
-const MOST_ENTRIES: usize = 100_000;
-const LARGEST_UNPACKED: Size = Size::gib(2);
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    entries: usize,
+    size: Size,
+    /// Whether links are left out. Otherwise they are refused, since a test would go missing.
+    skips_links: bool,
+}
+
+impl Bounds {
+    const OF_TESTS: Self = Self { entries: 100_000, size: Size::gib(2), skips_links: false };
+    pub const OF_A_CLASS: Self = Self { skips_links: true, ..Self::OF_TESTS };
+    pub const OF_A_STUDENT: Self = Self { entries: 10_000, size: Size::mib(256), skips_links: true };
+}
 
 /// The folder that holds the zip's files. A single folder that wraps them all is stepped into.
 pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
-    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).finish();
-    let folder = cache.entry(key, &Cancel::default(), |folder| extract(zip, folder))?.folder;
+    let folder = unpack_as(cache, zip, Bounds::OF_TESTS)?;
     Ok(match files::children(&folder).as_slice() {
         [only] if only.is_dir() => only.clone(),
         _ => folder,
     })
+}
+
+pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {
+    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add(format!("{bounds:?}")).finish();
+    Ok(cache.entry(key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
 }
 
 /// Whether it has a file of one of these names, at its top or in a folder there.
@@ -35,7 +50,7 @@ pub fn has_at_top(zip: &Path, names: &[&str]) -> bool {
     archive.is_some_and(|archive| archive.file_names().flatten().any(|name| is_wanted(&name)))
 }
 
-fn extract(zip: &Path, folder: &Path) -> Result<()> {
+fn extract(zip: &Path, folder: &Path, bounds: Bounds) -> Result<()> {
     let refuse = |message: String, help: &str| Error::from(Diagnostic::error(message).in_file(zip).help(help));
     let damaged = |error: &dyn std::fmt::Display| {
         refuse(format!("cannot read this as a zip: {error}"), "pack it again, with deflate compression and no password")
@@ -43,15 +58,15 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
     let too_large = |message: String| refuse(message, "unpack it yourself, and use the folder");
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip).on_path("read", zip)?)).map_err(|error| damaged(&error))?;
-    if archive.len() > MOST_ENTRIES {
-        return Err(too_large(format!("this zip has {} entries, over the limit of {MOST_ENTRIES}", archive.len())));
+    if archive.len() > bounds.entries {
+        return Err(too_large(format!("this zip has {} entries, over the limit of {}", archive.len(), bounds.entries)));
     }
     let mut total: u64 = 0;
     for index in 0..archive.len() {
         total = total.saturating_add(archive.by_index_raw(index).map_err(|error| damaged(&error))?.size());
     }
-    if total > LARGEST_UNPACKED.0 {
-        return Err(too_large(format!("this zip unpacks to {}, over the limit of {LARGEST_UNPACKED}", Size(total))));
+    if total > bounds.size.0 {
+        return Err(too_large(format!("this zip unpacks to {}, over the limit of {}", Size(total), bounds.size)));
     }
     let mut buffer = vec![0; 1 << 16];
     for index in 0..archive.len() {
@@ -64,7 +79,10 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
                 "pack it again from inside its folder",
             ));
         }
-        if name.ends_with('/') || name.split('/').any(|part| part == "__MACOSX" || part == ".DS_Store") {
+        if name.ends_with('/')
+            || (entry.is_symlink() && bounds.skips_links)
+            || name.split('/').any(|part| part == "__MACOSX" || part == ".DS_Store")
+        {
             continue;
         }
         if entry.is_symlink() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, discover, foreign, settings, test_files};
+use super::{Format, Loader, Site, bundled, discover, foreign, naming, settings, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -80,10 +80,20 @@ impl Loader<'_> {
             return Ok(Some(site));
         }
         let folder = file.map_or(here, files::parent);
-        let stem = file.map(|file| files::name_of(&file.with_extension("")));
+        let stem = file.map(|file| files::stem_of(file));
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
-        if let Some(site) = self.look_up(file, &labels, |shelf| named_in(&labels, shelf))? {
+        if let Some(site) = self.look_up(file, &labels, |shelf| {
+            let names: Vec<Vec<String>> = shelf.iter().map(|problem| problem.names().cloned().collect()).collect();
+            let mentioned: Vec<usize> =
+                labels.iter().flat_map(|label| naming::mentions(label, &names)).map(|found| found.problem).collect();
+            shelf
+                .into_iter()
+                .enumerate()
+                .filter(|(index, _)| mentioned.contains(index))
+                .map(|(_, problem)| problem)
+                .collect()
+        })? {
             for tests in tests_folders_in(folder).iter().filter(|tests| self.has_tests(tests, 1)) {
                 self.diagnostics.push(
                     Diagnostic::note("these tests are not used, because a name tells the problem")
@@ -158,42 +168,4 @@ fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Re
         return Err(Diagnostic::error(message).help("choose one with -p").into());
     }
     Ok(candidates.pop())
-}
-
-/// The problems whose id or alias stands in a label. A name inside a longer one that matched does not count.
-fn named_in(labels: &[String], shelf: Vec<Named>) -> Vec<Named> {
-    let places = |problem: &Named| -> Vec<(usize, usize, usize)> {
-        let names: Vec<String> = problem.names().map(|name| text::fold(name)).collect();
-        labels
-            .iter()
-            .enumerate()
-            .flat_map(|(label, text)| {
-                names.iter().flat_map(move |name| {
-                    whole_word_places(text, name).into_iter().map(move |start| (label, start, start + name.len()))
-                })
-            })
-            .collect()
-    };
-    let matches: Vec<_> =
-        shelf.into_iter().map(|problem| (places(&problem), problem)).filter(|(places, _)| !places.is_empty()).collect();
-    let all: Vec<(usize, usize, usize)> = matches.iter().flat_map(|(places, _)| places.clone()).collect();
-    let is_longest = |place: &(usize, usize, usize)| {
-        !all.iter().any(|other| other != place && other.0 == place.0 && other.1 <= place.1 && place.2 <= other.2)
-    };
-    matches.into_iter().filter(|(places, _)| places.iter().any(is_longest)).map(|(_, problem)| problem).collect()
-}
-
-/// A number ends where the digits do (`boj2342`), and a word at a separator. `_` and space stand for `-`.
-fn whole_word_places(label: &str, name: &str) -> Vec<usize> {
-    let [label, name] = [label, name].map(|text| text.replace(['_', ' '], "-"));
-    let is_number = name.bytes().all(|byte| byte.is_ascii_digit());
-    let continues = |c: char| if is_number { c.is_ascii_digit() } else { c.is_alphanumeric() };
-    let starts = label.match_indices(&name).map(|(start, _)| start);
-    starts
-        .filter(|&start| {
-            !name.is_empty()
-                && !label[..start].ends_with(continues)
-                && !label[start + name.len()..].starts_with(continues)
-        })
-        .collect()
 }

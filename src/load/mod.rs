@@ -9,11 +9,13 @@ mod generated;
 mod groups;
 mod input;
 pub mod lock;
+mod naming;
 mod problem_toml;
 mod programs;
 mod referees;
 mod settings;
 mod solutions;
+mod students;
 mod test_files;
 mod test_names;
 #[cfg(test)]
@@ -129,6 +131,11 @@ impl Site {
 }
 
 impl Settings {
+    /// The workspace's file that applies to `place`.
+    pub fn file_near(place: &Path) -> Option<PathBuf> {
+        settings::workspace_of(place).and_then(settings::workspace_file)
+    }
+
     /// The user's settings, under those of the workspace of the first of `places` that has one.
     pub fn near(places: &[&Path]) -> Result<Self> {
         let user = Self::of_user()?;
@@ -146,6 +153,19 @@ impl<'a> Loader<'a> {
 
     /// Every problem under `paths`. One that cannot be read gets a diagnostic, and the rest go on.
     pub fn load_all(&self, paths: &[PathBuf]) -> Vec<Problem> {
+        self.load_each(self.sites_in(paths))
+    }
+
+    /// Like `load_all`, but for those in a folder of other people's files, unless a path leads right into it.
+    pub fn load_outside(&self, paths: &[PathBuf], closed: &Path) -> Vec<Problem> {
+        let is_asked_for =
+            |site: &Site| paths.iter().any(|path| files::lies_in(&site.folder, path) && !files::lies_in(closed, path));
+        let mut sites = self.sites_in(paths);
+        sites.retain(|site| !files::lies_in(&site.folder, closed) || is_asked_for(site));
+        self.load_each(sites)
+    }
+
+    fn sites_in(&self, paths: &[PathBuf]) -> Vec<Site> {
         let mut sites: Vec<Site> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
             match self.sites_under(&path) {
@@ -157,6 +177,10 @@ impl<'a> Loader<'a> {
                 Err(error) => self.diagnostics.push(error),
             }
         }
+        sites
+    }
+
+    fn load_each(&self, mut sites: Vec<Site>) -> Vec<Problem> {
         self.drop_namesakes(&mut sites);
         sites.iter().filter_map(|site| self.load(site).map_err(|error| self.diagnostics.push(error)).ok()).collect()
     }
@@ -244,10 +268,7 @@ impl<'a> Loader<'a> {
     }
 
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
-        let Some(file) = settings::workspace_of(folder)
-            .and_then(settings::workspace_file)
-            .filter(|file| !self.settings.has_read(file))
-        else {
+        let Some(file) = Settings::file_near(folder).filter(|file| !self.settings.has_read(file)) else {
             return Ok(None);
         };
         cancel::lock(&self.by_workspace)

@@ -48,6 +48,8 @@ pub struct Companions {
 }
 
 impl Language {
+    pub const SOURCE_LIMIT: Size = Size::mib(16);
+
     pub const PLACEHOLDERS: [&str; 11] = [
         "source",
         "binary",

@@ -1,5 +1,6 @@
 //! Plain data, shared by every other part.
 
+mod class;
 mod comparison;
 mod counterexample;
 mod declared;
@@ -10,6 +11,7 @@ mod results;
 mod test_options;
 mod verdict;
 
+pub use class::*;
 pub use comparison::*;
 pub use counterexample::*;
 pub use declared::*;

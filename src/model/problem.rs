@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Comparison, DeclaredInput, Expectation, Language, Profile, TestOptions, Tolerance};
+use super::{CompareMode, Comparison, DeclaredInput, Expectation, HandedIn, Language, Profile, TestOptions, Tolerance};
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
 use crate::inputs::Scale;
@@ -101,6 +101,7 @@ pub struct Program {
     /// Set where the file's extension does not decide.
     pub language: Option<String>,
     pub packaging: Packaging,
+    pub handed_in: Option<HandedIn>,
 }
 
 /// What a package says of one of its programs.
@@ -291,6 +292,10 @@ impl Problem {
         }
     }
 
+    pub fn max_score(&self) -> f64 {
+        if self.groups.is_empty() { 100.0 } else { self.groups.iter().map(|group| group.points).sum() }
+    }
+
     pub fn check_supported(&self) -> Result<()> {
         self.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))
     }
@@ -339,7 +344,7 @@ impl Problem {
 
 impl Program {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, language: None, packaging: Packaging::default() }
+        Self { origin, language: None, packaging: Packaging::default(), handed_in: None }
     }
 
     pub fn file(path: impl Into<PathBuf>) -> Self {
@@ -364,7 +369,7 @@ impl Program {
 
     pub fn name(&self) -> String {
         match &self.origin {
-            Origin::File(path) => files::shown(path),
+            Origin::File(path) => self.handed_in.as_ref().map_or_else(|| files::shown(path), |own| own.name.clone()),
             Origin::Builtin(_, name) => format!("builtin:{name}"),
             Origin::Command(words) => shell_words::join(words.iter().map(|word| word.to_string_lossy())),
         }

@@ -1,11 +1,13 @@
 //! What judging found. Text that came from a program is already escaped.
+//!
+//! Journals and shards store these types, so a new field needs a default, and no field may change its name.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Expectation, Limits, Verdict};
+use super::{Author, Expectation, Limits, Problem, Status, Verdict};
 use crate::diagnostic::Diagnostic;
 use crate::text::Excerpt;
 use crate::units::Size;
@@ -13,6 +15,7 @@ use crate::units::Size;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubmissionResult {
     pub problem: String,
+    pub author: Option<Author>,
     pub submission: String,
     pub language: String,
     pub language_title: String,
@@ -162,6 +165,26 @@ impl TestResult {
 }
 
 impl SubmissionResult {
+    pub fn blank(problem: &Problem, verdict: Verdict) -> Self {
+        Self {
+            problem: problem.id.clone(),
+            author: None,
+            submission: String::new(),
+            language: String::new(),
+            language_title: String::new(),
+            limits: problem.limits,
+            verdict,
+            expected: Expectation::accepted(),
+            objection: None,
+            score: 0.0,
+            max_score: problem.max_score(),
+            message: String::new(),
+            hint: None,
+            groups: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
     /// The test that the verdict comes from, unless it is AC.
     pub fn deciding_test(&self) -> Option<&TestResult> {
         self.tests
@@ -174,6 +197,19 @@ impl SubmissionResult {
     pub fn peak_usage(&self) -> Option<Usage> {
         let usages = self.tests.iter().filter_map(|test| test.usage);
         usages.reduce(Usage::max)
+    }
+
+    /// The score, unless a student's work could not be judged.
+    pub fn grade(&self) -> Option<f64> {
+        Some(self.score).filter(|_| self.author.as_ref().is_none_or(|author| author.status != Status::Unjudged))
+    }
+
+    /// Whether the problem or the machine kept it, or one of its tests, from a verdict.
+    pub fn is_unsettled(&self) -> bool {
+        let is_excused = |test: &TestResult| {
+            test.verdict == Verdict::Je || (test.verdict == Verdict::Skip && !test.message.is_empty())
+        };
+        matches!(self.verdict, Verdict::Je | Verdict::Skip) || self.tests.iter().any(is_excused)
     }
 
     pub fn is_as_expected(&self) -> bool {

@@ -1,21 +1,25 @@
 //! The JSON documents. Their fields are promised: add to them, and change or remove none.
 
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::ser::{Error, SerializeSeq};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::Report;
 use crate::diagnostic::Diagnostic;
 use crate::files::shown;
 use crate::model::{
-    Change, Checkup, Counterexample, Expectation, GroupResult, Problem, Stressed, SubmissionResult, TestResult,
+    Change, Checkup, Counterexample, Expectation, GroupResult, Problem, Status, Stressed, SubmissionResult, TestResult,
     Validation, Verdict,
 };
 
 const SCHEMA: u32 = 1;
 
 /// `body` gives the command's own fields.
-pub fn document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
+pub fn document(body: impl Serialize, diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Document<T> {
         schema: u32,
@@ -24,12 +28,30 @@ pub fn document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
         diagnostics: Vec<Value>,
     }
     let document = Document { schema: SCHEMA, body, diagnostics: diagnostics.iter().map(diagnostic).collect() };
-    serde_json::to_string(&document).expect("a document has only string keys") + "\n"
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
 }
 
-#[derive(Serialize)]
-pub struct Results<'a> {
-    results: Vec<Submission<'a>>,
+pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    document(results(report), report.diagnostics, out)
+}
+
+pub fn results(report: Report<'_>) -> impl Serialize {
+    BTreeMap::from([("results", OneByOne(report))])
+}
+
+struct OneByOne<'a>(Report<'a>);
+
+impl Serialize for OneByOne<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut list = serializer.serialize_seq(None)?;
+        for (index, result) in self.0.results.iter().enumerate() {
+            let result = result.map_err(S::Error::custom)?;
+            let counterexample = self.0.counterexamples.get(index).and_then(Option::as_ref).map(counterexample);
+            list.serialize_element(&Submission { counterexample, ..submission(&result) })?;
+        }
+        list.end()
+    }
 }
 
 #[derive(Serialize)]
@@ -38,6 +60,8 @@ struct Submission<'a> {
     submission: &'a str,
     language: &'a str,
     student: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<Status>,
     verdict: Verdict,
     expected: &'a Expectation,
     as_expected: bool,
@@ -63,31 +87,17 @@ struct Test<'a> {
     message: &'a str,
 }
 
-pub fn results(results: &[SubmissionResult]) -> Results<'_> {
-    Results { results: results.iter().map(submission).collect() }
-}
-
-impl Results<'_> {
-    /// One for each result, in the same order.
-    pub fn with_counterexamples(mut self, found: &[Option<Counterexample>]) -> Self {
-        self.results
-            .iter_mut()
-            .zip(found)
-            .for_each(|(result, found)| result.counterexample = found.as_ref().map(counterexample));
-        self
-    }
-}
-
 fn submission(result: &SubmissionResult) -> Submission<'_> {
     Submission {
         problem: &result.problem,
         submission: &result.submission,
         language: &result.language,
-        student: None,
+        student: result.author.as_ref().map(|author| author.student.as_str()),
+        status: result.author.as_ref().map(|author| author.status),
         verdict: result.verdict,
         expected: &result.expected,
         as_expected: result.is_as_expected(),
-        score: number(result.score),
+        score: result.grade().map_or(Value::Null, number),
         max_score: number(result.max_score),
         message: result
             .hint
@@ -101,7 +111,7 @@ fn submission(result: &SubmissionResult) -> Submission<'_> {
     }
 }
 
-fn group(group: &GroupResult) -> Value {
+pub(super) fn group(group: &GroupResult) -> Value {
     json!({ "name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score) })
 }
 
@@ -170,7 +180,7 @@ pub fn checkup(checkup: &Checkup) -> Value {
     json!({ "toolchains": checkup.toolchains, "sandbox": checkup.sandbox, "cache": checkup.cache.to_string_lossy() })
 }
 
-fn diagnostic(diagnostic: &Diagnostic) -> Value {
+pub(super) fn diagnostic(diagnostic: &Diagnostic) -> Value {
     json!({
         "level": diagnostic.level, "message": diagnostic.message, "file": diagnostic.file.as_deref().map(shown),
         "line": diagnostic.place.as_ref().map(|place| place.line), "column": diagnostic.place.as_ref().map(|place| place.column),
@@ -178,7 +188,7 @@ fn diagnostic(diagnostic: &Diagnostic) -> Value {
     })
 }
 
-fn millis(time: Duration) -> Value {
+pub(super) fn millis(time: Duration) -> Value {
     number(time.as_micros() as f64 / 1000.0)
 }
 

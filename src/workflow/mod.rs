@@ -1,6 +1,7 @@
 //! A file for each use of the grader, and the surroundings that they share.
 
 pub mod audit;
+pub mod class;
 pub mod doctor;
 pub mod explain;
 pub mod generate;

@@ -9,11 +9,6 @@ use crate::support::*;
 /// Tries what its input says, and prints whether it could.
 const PROBE: &str = include_str!("../fixtures/probe.c");
 
-fn has_sandbox() -> bool {
-    let doctor = Place::new().set("PATH", "").json("doctor", 0);
-    available("Landlock or seccomp", column(&doctor["sandbox"], "ok").iter().all(|ok| ok == "true"))
-}
-
 fn can(place: &Place, level: &str, action: &str) -> bool {
     place.write("tests/1.in", action).write("tests/1.out", "yes\n").write("probe.c", PROBE);
     let result = place.result(&format!("test probe.c --sandbox {level}"));

@@ -35,6 +35,11 @@ pub fn has(tool: &str) -> bool {
     available(tool, std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file()))
 }
 
+pub fn has_sandbox() -> bool {
+    let doctor = Place::new().set("PATH", "").json("doctor", 0);
+    available("Landlock or seccomp", column(&doctor["sandbox"], "ok").iter().all(|ok| ok == "true"))
+}
+
 pub fn has_toolchain_for(file: &str) -> bool {
     match file.rsplit('.').next().unwrap() {
         "c" => has("gcc"),

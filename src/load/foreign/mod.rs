@@ -83,7 +83,7 @@ impl Format {
 
 /// Polygon names its zips like `sum-7$linux.zip`, with the revision.
 pub fn id_of_zip(zip: &Path) -> String {
-    let stem = files::name_of(&zip.with_extension(""));
+    let stem = files::stem_of(zip);
     stem.split_once('$').and_then(|(name, _)| name.rsplit_once('-')).map_or(&*stem, |(name, _)| name).to_owned()
 }
 

@@ -70,7 +70,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         ..Test::default()
     };
     for file in files::children(&folder).into_iter().filter(|file| file.is_file()) {
-        let (name, stem) = (files::name_of(&file), files::name_of(&file.with_extension("")));
+        let (name, stem) = (files::name_of(&file), files::stem_of(&file));
         let mut program = || in_its_language(package, &file, &metadata.get("codes").get(&name));
         match name.as_str() {
             _ if name.contains(".out") || name.starts_with('.') => {}

@@ -11,7 +11,7 @@ const OUTPUT_LINES: usize = 4;
 const INPUT_LINES: usize = 8;
 
 /// `rerun` gives the command that judges one test again.
-pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> String) {
+pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> Option<String>) {
     let not_permitted = |test: &&TestResult| {
         result.expected.all_tests && test.verdict != Verdict::Skip && !result.expected.permitted.contains(&test.verdict)
     };
@@ -19,20 +19,19 @@ pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun:
     if let Some(test) =
         result.tests.iter().find(not_permitted).or(result.deciding_test()).filter(|test| test.verdict != Verdict::Je)
     {
-        page.line([
-            verdict(test.verdict),
-            plain(" on "),
-            styled(BOLD, &test.name),
-            plain(": "),
-            plain(test.message.lines().next().unwrap_or_default()),
-        ]);
-        page.labelled("", test.message.lines().skip(1).take(3));
-        if let Some(found) = &test.evidence {
-            evidence(page, found, verbose);
-        }
-        page.line([label("rerun"), plain(rerun(&test.name))]);
+        failed_test(page, test, verbose);
+        rerun(&test.name).into_iter().for_each(|command| page.line([label("rerun"), plain(command)]));
     } else if result.verdict == Verdict::Ce {
         compile_error(page, &result.message, result.hint.as_deref(), verbose);
+    }
+}
+
+pub fn failed_test(page: &mut Page, test: &TestResult, verbose: bool) {
+    let first_line = test.message.lines().next().unwrap_or_default();
+    page.line([verdict(test.verdict), plain(" on "), styled(BOLD, &test.name), plain(": "), plain(first_line)]);
+    page.labelled("", test.message.lines().skip(1).take(3));
+    if let Some(found) = &test.evidence {
+        evidence(page, found, verbose);
     }
 }
 
@@ -66,6 +65,7 @@ fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
     } else {
         let place = evidence.input_file.as_deref().map(|file| format!(" in {}", shown(file))).unwrap_or_default();
         page.line([label("input"), plain(format!("{}{place}", input.size))]);
+        page.labelled("", input.text.lines().take(if place.is_empty() { INPUT_LINES / 2 } else { 0 }));
     }
     if let Some(difference) = &evidence.difference {
         diff(page, difference);

@@ -1,5 +1,6 @@
 //! Text for people. Styles are always written; the output stream drops them where they are unwanted.
 
+mod class;
 mod counterexample;
 mod diagnostics;
 mod diff;
@@ -8,9 +9,10 @@ mod listings;
 mod page;
 mod results;
 
+pub use self::class::gradebook;
 pub use self::counterexample::{counterexample, explanation, stressed};
 pub use self::diagnostics::diagnostic;
-pub use self::failure::{compile_error, failure};
+pub use self::failure::{compile_error, failed_test, failure};
 pub use self::listings::{checkup, problems, regenerated, validations};
 pub use self::page::{Page, plain};
-pub use self::results::{heading, heading_of, one_line, summary, table, test_rows};
+pub use self::results::{group_rows, heading, heading_of, one_line, summary, table, test_rows};

@@ -70,6 +70,13 @@ impl Page {
         Self { text: String::new(), width }
     }
 
+    /// For a file, with no styles.
+    pub fn plain_text(write: impl FnOnce(&mut Self)) -> String {
+        let mut page = Self::new(120);
+        write(&mut page);
+        anstream::adapter::strip_str(&page.text).to_string()
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

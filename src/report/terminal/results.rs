@@ -72,19 +72,20 @@ pub fn summary(page: &mut Page, result: &SubmissionResult) {
     if !result.groups.is_empty() || result.verdict == Verdict::Pa {
         parts.insert(0, format!("{} of {} points", show_score(result.score), show_score(result.max_score)));
     }
-    let group_row = |group: &GroupResult| {
-        vec![
-            verdict(group.verdict),
-            plain(&group.name),
-            plain(format!("{} of {}", show_score(group.score), show_score(group.max_score))).right(),
-        ]
-    };
-    page.table("  ", result.groups.iter().map(group_row).collect());
+    group_rows(page, result);
     let details: String = parts.iter().map(|part| format!(" · {part}")).collect();
     page.line([
         styled(verdict_style(result.verdict), format!("{} {}", result.verdict, result.verdict.meaning())),
         plain(details),
     ]);
+}
+
+pub fn group_rows(page: &mut Page, result: &SubmissionResult) {
+    let row = |group: &GroupResult| {
+        let points = format!("{} of {}", show_score(group.score), show_score(group.max_score));
+        vec![verdict(group.verdict), plain(&group.name), plain(points).right()]
+    };
+    page.table("  ", result.groups.iter().map(row).collect());
 }
 
 /// One solution's result, as it comes in.

@@ -36,8 +36,7 @@ pub fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, found: &Count
         );
     }
     let uses_ans = !is_read_only && problem.tests.iter().any(|test| files::extension_of(&test.answer_file) == "ans");
-    let taken: Vec<String> =
-        files::children(&folder).iter().map(|path| files::name_of(&path.with_extension("")).to_lowercase()).collect();
+    let taken: Vec<String> = files::children(&folder).iter().map(|path| files::stem_of(path).to_lowercase()).collect();
     let mut number = 1;
     loop {
         let name = format!("stress-{number}");

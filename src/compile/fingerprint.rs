@@ -1,0 +1,48 @@
+//! Telling, without a build, whether a program is the one that was judged before.
+
+use std::os::unix::fs::MetadataExt;
+
+use super::sources::Sources;
+use super::{Compiler, Reach, language_of};
+use crate::error::Result;
+use crate::files::{Hash, Key};
+use crate::model::{Origin, Profile, Program};
+
+#[derive(Clone, Copy)]
+pub struct Fingerprint {
+    /// Of the sources and the commands. It is the same on every machine.
+    pub content: Hash,
+    /// Of the tools and the header folders. It is the same on machines that were set up alike.
+    pub tools: Hash,
+}
+
+impl Compiler<'_> {
+    pub fn fingerprint(&self, program: &Program, profile: &Profile, reach: Reach<'_>) -> Result<Fingerprint> {
+        let (mut content, mut tools) = (Key::new("program"), Key::new("tools"));
+        match (&program.origin, language_of(program, profile)?) {
+            (Origin::File(path), Some(language)) => {
+                Sources::of(path, &program.packaging, &language, &profile.additions, reach)?.add_to(&mut content);
+                content.add(format!("{:?}", (&language.compile, &language.run, &language.env, &language.standards)));
+                // That a toolchain is missing is for the build to say.
+                if let Ok(toolchain) = self.toolchain(&language, profile) {
+                    tools.add_hash(*toolchain.installation.get_or_init(|| {
+                        let mut key = Key::new("installation");
+                        let tops = toolchain.tools().map(|tool| &tool.path).chain(&toolchain.include);
+                        let entries =
+                            tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name());
+                        for entry in entries.flatten() {
+                            if let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) {
+                                key.add_path(entry.path())
+                                    .add(format!("{:?}", (found.len(), found.mtime(), found.mtime_nsec())));
+                            }
+                        }
+                        key.finish()
+                    }));
+                }
+            }
+            (Origin::File(path), None) => _ = content.add_hash(Hash::of_file(path)?),
+            (other, _) => _ = content.add(format!("{other:?}")),
+        }
+        Ok(Fingerprint { content: content.finish(), tools: tools.finish() })
+    }
+}

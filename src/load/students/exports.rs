@@ -1,0 +1,104 @@
+//! Whose a file is, where a course site or a teacher has put that into its name.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::load::naming;
+use crate::text;
+
+const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Owner {
+    pub name: String,
+    /// The site's number, which tells namesakes apart.
+    pub id: String,
+}
+
+/// Canvas, Moodle, Blackboard and Brightspace, from the loosest pattern on. `file` is the name that the student gave.
+static SITES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+    [
+        r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_\d{3,}_(?<file>.+\.\w+)$",
+        r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?<file>.*)$",
+        r"^[^_]*_(?<name>.+?)_attempt_\d{4}(?:-\d\d){5}_?(?<file>.*)$",
+        r"^(?<id>\d+)-\d+ - (?<name>.+?) ?- [^-]*\d{4}[^-]*(?:- ?(?<file>.*))?$",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+});
+
+impl Owner {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), id: String::new() }
+    }
+}
+
+/// The owner, and the name that the file had before the site renamed it.
+pub fn by_site(name: &str) -> Option<(Owner, String)> {
+    let found = SITES.iter().rev().find_map(|site| site.captures(name))?;
+    let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
+    Some((Owner { name: part("name"), id: part("id") }, part("file")))
+}
+
+/// For `STUDENT_PROBLEM`, `STUDENT_PROBLEM_REMARK` and `PROBLEM_STUDENT`: the owner, and the problem.
+pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)> {
+    // Places in the folded name must be places in the name itself.
+    let folded: String = stem
+        .chars()
+        .map(|c| {
+            Some(text::fold(&c.to_string()))
+                .filter(|folded| folded.len() == c.len_utf8())
+                .unwrap_or_else(|| c.to_string())
+        })
+        .collect();
+    let mentions = naming::mentions(&folded, problems);
+    let is_one = mentions.iter().all(|found| found.problem == mentions[0].problem);
+    let last =
+        mentions.iter().find(|found| found.place.end == stem.len() && stem[..found.place.start].ends_with(SEPARATORS));
+    let found = last.or(mentions.iter().max_by_key(|found| found.place.start).filter(|_| is_one))?;
+    let (before, after) = (&stem[..found.place.start], &stem[found.place.end..]);
+    // The letters that a number is joined to are no part of anyone's name: `kim_boj2342`, `hw1_kim`.
+    let before = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let name = [before, after].into_iter().map(|side| side.trim_matches(SEPARATORS)).find(|side| !side.is_empty())?;
+    Some((Owner::named(name), found.problem))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_site_gives_the_student_and_the_file() {
+        for (exported, name, id, file) in [
+            ("kimminsu_4711_882031_moon_trip-1.cpp", "kimminsu", "4711", "moon_trip-1.cpp"),
+            ("o_brien_LATE_12_3456_17485_1_fast.py", "o_brien", "12", "17485_1_fast.py"),
+            ("김 민수_9071_assignsubmission_file_", "김 민수", "9071", ""),
+            ("Ann Lee_9_assignsubmission_file_ddr.py", "Ann Lee", "9", "ddr.py"),
+            ("Week 3_a_lee_attempt_2026-03-01-12-00-59_ddr.c", "a_lee", "", "ddr.c"),
+            ("31337-204 - Ann Lee-Park - Mar 1, 2026 1159 PM - moon-trip.c", "Ann Lee-Park", "31337", "moon-trip.c"),
+        ] {
+            assert_eq!(by_site(exported), Some((Owner { name: name.into(), id: id.into() }, file.into())));
+        }
+        assert_eq!(by_site("kim_20261234_17485.cpp"), None);
+    }
+
+    #[test]
+    fn a_plain_name_is_split_at_the_problem() {
+        let problems = [vec!["moon-trip".to_owned(), "17485".to_owned()], vec!["2".to_owned()]];
+        let split = |stem| by_problem(stem, &problems).map(|(owner, problem)| (owner.name, problem));
+        for (stem, name, problem) in [
+            ("홍길동_20261234_MOON_TRIP", "홍길동_20261234", 0),
+            ("Ann-MoonTrip (1)", "Ann", 0),
+            ("17485 İlke", "İlke", 0),
+            ("kim_boj17485", "kim", 0),
+            ("hw2_kim", "kim", 1),
+            ("홍길동17485", "홍길동", 0),
+            ("student2_moon-trip", "student2", 0),
+        ] {
+            assert_eq!(split(stem), Some((name.to_owned(), problem)), "{stem}");
+        }
+        for stem in ["moon-trip", "kim", "kim_17485_2_new"] {
+            assert_eq!(split(stem), None, "{stem}");
+        }
+    }
+}

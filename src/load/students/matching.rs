@@ -1,0 +1,120 @@
+//! Which of a student's files is for which problem. Where the names do not settle it, nothing is chosen.
+
+use super::belongings::{Belonging, Belongings};
+use crate::files::{self, Hash};
+use crate::load::naming;
+use crate::model::{Lack, Language, Problem, Program, Status};
+use crate::text;
+
+pub struct Matcher<'a> {
+    pub problems: &'a [Problem],
+    /// Each problem's id and aliases.
+    pub names: Vec<Vec<String>>,
+    /// Whether every source is for the first problem, whatever its name.
+    pub takes_any_name: bool,
+}
+
+/// A file, and the problems that the last of its labels to name any does name.
+struct Named<'a> {
+    file: &'a Belonging,
+    problems: Vec<usize>,
+    /// How many labels lead up to the one that names them.
+    depth: usize,
+}
+
+impl Named<'_> {
+    fn is_by_own_name(&self) -> bool {
+        self.depth + 1 == self.file.labels.len()
+    }
+}
+
+impl Matcher<'_> {
+    pub fn work_in(&self, belongings: &Belongings) -> Vec<Result<Program, Lack>> {
+        let named: Vec<Named<'_>> = belongings.files.iter().map(|file| self.named(file)).collect();
+        (0..self.problems.len()).map(|problem| self.choose(problem, &named, &belongings.faults)).collect()
+    }
+
+    fn named<'a>(&self, file: &'a Belonging) -> Named<'a> {
+        let by_label = |(depth, label): (usize, &String)| {
+            let mentions =
+                [label.clone(), words_apart(label)].map(|label| naming::mentions(&text::fold(&label), &self.names));
+            let mut problems: Vec<usize> =
+                mentions.iter().find(|found| !found.is_empty())?.iter().map(|found| found.problem).collect();
+            problems.dedup();
+            Some(Named { file, problems, depth })
+        };
+        let unnamed =
+            Named { file, problems: self.takes_any_name.then_some(0).into_iter().collect(), depth: usize::MAX - 1 };
+        file.labels.iter().enumerate().rev().find_map(by_label).unwrap_or(unnamed)
+    }
+
+    fn choose(&self, problem: usize, all: &[Named<'_>], faults: &[Lack]) -> Result<Program, Lack> {
+        let profile = &self.problems[problem].profile;
+        let is_source =
+            |named: &&Named<'_>| named.file.is_plain_file() && profile.language_of(&named.file.path).is_some();
+        let (sources, others): (Vec<&Named<'_>>, Vec<_>) =
+            all.iter().filter(|named| named.problems.contains(&problem)).partition(is_source);
+        // In `ddr/`, `ddr.py` is the solution and `util.py` is not.
+        let stands_back = |named: &Named<'_>| {
+            let folder = named.file.labels.get(..=named.depth).unwrap_or_default();
+            !named.is_by_own_name()
+                && sources.iter().any(|other| other.is_by_own_name() && other.file.labels.starts_with(folder))
+        };
+        let candidates: Vec<&Named<'_>> = sources.iter().copied().filter(|named| !stands_back(named)).collect();
+        let content = |named: &Named<'_>| (files::extension_of(&named.file.path), Hash::of_file(&named.file.path).ok());
+        let list = |files: &[&Named<'_>]| text::list(files.iter().map(|named| &named.file.handed_in.name));
+        let lack = |status: Status, message: String| Err(Lack { status, message });
+        match (candidates.as_slice(), faults.iter().max_by_key(|fault| fault.status == Status::Unjudged)) {
+            ([first, rest @ ..], _) if rest.iter().any(|other| content(other) != content(first)) => {
+                lack(Status::Ambiguous, format!("more than one file fits: {}", list(&candidates)))
+            }
+            ([first, ..], _) if first.problems.len() > 1 => {
+                lack(Status::Ambiguous, format!("{} is named after more than one problem", first.file.handed_in.name))
+            }
+            ([Named { file, .. }, ..], _)
+                if file.path.metadata().is_ok_and(|found| found.len() > Language::SOURCE_LIMIT.0) =>
+            {
+                lack(
+                    Status::Unreadable,
+                    format!("{} is over the limit of {}", file.handed_in.name, Language::SOURCE_LIMIT),
+                )
+            }
+            ([Named { file, .. }, ..], _) => {
+                Ok(Program { handed_in: Some(file.handed_in.clone()), ..Program::file(&file.path) })
+            }
+            ([], Some(fault)) => Err(fault.clone()),
+            ([], None) if !others.is_empty() => lack(
+                Status::Missing,
+                format!("nothing of this name is a plain file in a known language: {}", list(&others)),
+            ),
+            ([], None) => {
+                let is_archive = |named: &&Named<'_>| {
+                    ["7z", "rar", "gz", "tgz", "tar", "egg", "alz"].contains(&&*files::extension_of(&named.file.path))
+                };
+                let strays: Vec<&Named<'_>> = all
+                    .iter()
+                    .filter(|named| named.problems.is_empty() && (is_source(named) || is_archive(named)))
+                    .collect();
+                match strays.is_empty() {
+                    true => lack(Status::Missing, String::new()),
+                    false => lack(
+                        Status::Missing,
+                        format!("no source is named after this problem, and these match none: {}", list(&strays)),
+                    ),
+                }
+            }
+        }
+    }
+}
+
+/// `DdrFinal` as `Ddr-Final`.
+fn words_apart(label: &str) -> String {
+    let mut spaced = String::new();
+    for c in label.chars() {
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push('-');
+        }
+        spaced.push(c);
+    }
+    spaced
+}

@@ -1,0 +1,119 @@
+//! A folder of everyone's submissions to a list of students, each with a source or a reason for every problem.
+
+mod belongings;
+mod exports;
+mod matching;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use self::belongings::Belongings;
+use self::exports::Owner;
+use self::matching::Matcher;
+use super::{Loader, archive};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Result};
+use crate::model::{Problem, Student};
+use crate::{files, text};
+
+/// Something at the top of the folder, and the labels that it gives the files in it.
+type Holding = (PathBuf, Vec<String>);
+
+impl Loader<'_> {
+    /// In natural order of name. What leads to one of the teacher's `own` folders is no student.
+    pub fn students(
+        &self,
+        place: &Path,
+        problems: &[Problem],
+        own: &[PathBuf],
+        takes_any_name: bool,
+    ) -> Result<Vec<Student>> {
+        let names =
+            problems.iter().map(|problem| [&problem.about.aliases[..], std::slice::from_ref(&problem.id)].concat());
+        let matcher = Matcher { problems, names: names.collect(), takes_any_name };
+        let folder = match place.is_file() {
+            true => without_wrapper(archive::unpack_as(self.cache, place, archive::Bounds::OF_A_CLASS)?),
+            false => place.to_owned(),
+        };
+        std::fs::read_dir(&folder).on_path("read", place)?;
+
+        let own: Vec<PathBuf> = own.iter().filter_map(|own| own.canonicalize().ok()).collect();
+        let is_teachers =
+            |path: &Path| path.canonicalize().is_ok_and(|real| own.iter().any(|own| own.starts_with(&real)));
+        let (mut holdings, mut unowned) = (HashMap::<Owner, Vec<Holding>>::new(), Vec::new());
+        for path in files::children(&folder) {
+            let name = files::name_of(&path);
+            if name.starts_with('.') || name == "__MACOSX" || is_teachers(&path) {
+                continue;
+            }
+            match owner_of(&path, &matcher) {
+                Some((owner, labels)) => holdings.entry(owner).or_default().push((path, labels)),
+                None => unowned.push(name),
+            }
+        }
+        if !unowned.is_empty() {
+            let message =
+                format!("these files name no student with a problem, and are not graded: {}", text::list(unowned));
+            let help = "name a submission like STUDENT_PROBLEM.cpp, or put it in its student's folder";
+            self.diagnostics.push(Diagnostic::warning(message).in_file(place).help(help));
+        }
+        if holdings.is_empty() {
+            let help =
+                "give a folder that holds a folder or a zip for each student, or the files that a course site exports";
+            return Err(Diagnostic::error("no students were found here").in_file(place).help(help).into());
+        }
+
+        let mut students = Vec::new();
+        for (owner, held) in &holdings {
+            let mut belongings = Belongings::default();
+            for (path, labels) in held {
+                belongings.add(self.cache, path, &files::name_of(path), labels, 0)?;
+            }
+            let has_namesake =
+                !owner.id.is_empty() && holdings.keys().any(|other| other.name == owner.name && other != owner);
+            let name = if has_namesake { format!("{} ({})", owner.name, owner.id) } else { owner.name.clone() };
+            students.push((Student { name, work: matcher.work_in(&belongings) }, belongings.faults));
+        }
+        students.sort_by(|a, b| text::natural_order(&a.0.name, &b.0.name));
+        if let Some(pair) = students.windows(2).find(|pair| pair[0].0.name == pair[1].0.name) {
+            let message = format!("two students would both be called `{}`", pair[0].0.name);
+            return Err(Diagnostic::error(message).in_file(place).help("rename the folder of one").into());
+        }
+        for fault in students.iter().flat_map(|(_, faults)| faults) {
+            self.diagnostics.push(Diagnostic::warning(&fault.message).in_file(place));
+        }
+        Ok(students.into_iter().map(|(student, _)| student).collect())
+    }
+}
+
+fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> {
+    let (name, stem) = (files::name_of(path), files::stem_of(path));
+    if let Some((owner, file)) = exports::by_site(&name) {
+        // Canvas numbers a file that is handed in again.
+        let (label, names) = (files::stem_of(file.as_ref()), matcher.names.concat());
+        let is_name = |label: &str| names.iter().any(|name| text::fold(name) == text::fold(label));
+        let first = label
+            .rsplit_once('-')
+            .filter(|(first, again)| again.parse::<u8>().is_ok() && is_name(first) && !is_name(&label));
+        return Some((owner, vec![first.map_or(&*label, |(first, _)| first).to_owned()]));
+    } else if path.is_dir() {
+        return Some((Owner::named(&name), Vec::new()));
+    } else if files::extension_of(path) == "zip" {
+        return Some((Owner::named(&stem), Vec::new()));
+    }
+    match exports::by_problem(&stem, &matcher.names) {
+        Some((owner, problem)) => Some((owner, vec![matcher.problems[problem].id.clone()])),
+        None if matcher.takes_any_name && matcher.problems[0].profile.language_of(path).is_some() => {
+            Some((Owner::named(&stem), Vec::new()))
+        }
+        None => None,
+    }
+}
+
+/// A zip of a whole folder holds just that folder, and a site's zip of one student holds just that student.
+fn without_wrapper(folder: PathBuf) -> PathBuf {
+    match files::children(&folder).as_slice() {
+        [only] if only.is_dir() && exports::by_site(&files::name_of(only)).is_none() => only.clone(),
+        _ => folder,
+    }
+}

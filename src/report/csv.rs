@@ -1,0 +1,116 @@
+//! Tables for spreadsheets. Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+
+use std::io::{self, Write};
+
+use super::{Report, json};
+use crate::model::{Gradebook, Mark, TestResult};
+use crate::text;
+use crate::units::show_score;
+
+/// Stands where there is no score, so that nobody takes it for 0.
+const NO_SCORE: &str = "JE";
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+/// A row for each test of each submission.
+pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = Table::new(out)?;
+    table.row(&[
+        "student",
+        "problem",
+        "submission",
+        "language",
+        "verdict",
+        "score",
+        "max_score",
+        "test",
+        "test_verdict",
+        "cpu_ms",
+        "wall_ms",
+        "memory_kib",
+        "message",
+    ])?;
+    for result in report.results.iter() {
+        let result = result?;
+        let student = result.author.as_ref().map_or("", |author| &author.student);
+        let scores = [score(result.grade()), show_score(result.max_score)];
+        let whole = [
+            student,
+            &result.problem,
+            &result.submission,
+            &result.language,
+            result.verdict.code(),
+            &scores[0],
+            &scores[1],
+        ];
+        let was_run = |test: &TestResult| test.usage.is_some() || !test.message.is_empty();
+        if !result.tests.iter().any(was_run) {
+            table.row(&[&whole[..], &[""; 5], &[&result.message]].concat())?;
+            continue;
+        }
+        for test in &result.tests {
+            let usage = test
+                .usage
+                .map(|usage| [json::millis(usage.cpu), json::millis(usage.wall), usage.memory.in_kib().into()]);
+            let [cpu, wall, memory] = usage.map(|usage| usage.map(|figure| figure.to_string())).unwrap_or_default();
+            table
+                .row(&[&whole[..], &[&test.name, test.verdict.code(), &cpu, &wall, &memory, &test.message]].concat())?;
+        }
+    }
+    table.0.flush()
+}
+
+pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = Table::new(out)?;
+    table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
+    for (student, marks) in &gradebook.students {
+        let scores = marks.iter().map(|mark| mark.score).chain([Mark::total(marks)]).map(score);
+        table.row(&[student.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
+    }
+    table.0.flush()
+}
+
+fn score(score: Option<f64>) -> String {
+    score.map_or(NO_SCORE.to_owned(), show_score)
+}
+
+struct Table<'a>(csv::Writer<&'a mut dyn Write>);
+
+impl<'a> Table<'a> {
+    fn new(out: &'a mut dyn Write) -> io::Result<Self> {
+        out.write_all("\u{feff}".as_bytes())?;
+        Ok(Self(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out)))
+    }
+
+    fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
+        Ok(self.0.write_record(cells.iter().map(|cell| as_text(cell.as_ref())))?)
+    }
+}
+
+/// Where the comma is a decimal sign, a spreadsheet starts a new cell at each `;`, so those places are guarded too.
+fn as_text(cell: &str) -> String {
+    let guarded = |part: &str| match part
+        .trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+        .starts_with(FORMULA_SIGNS)
+    {
+        true => format!("'{part}"),
+        false => part.to_owned(),
+    };
+    text::clip(&text::escape(cell), 2000).split(';').map(guarded).collect::<Vec<_>>().join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn no_cell_starts_a_formula() {
+        for (cell, written) in [
+            ("=1+1", "'=1+1"),
+            (" @x", "' @x"),
+            ("a;\"-2", "a;'\"-2"),
+            ("\t=1", "\\t=1"),
+            ("＝1", "'＝1"),
+            ("김-1", "김-1"),
+        ] {
+            assert_eq!(super::as_text(cell), written);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What one student may read.
+//!
+//! A program can put a hidden input into its message, its exit status, its time or its memory. So all that is
+//! told of hidden tests is a verdict and a count.
+
+use super::terminal::{self, Page, plain};
+use crate::model::{Status, SubmissionResult, TestResult, Verdict};
+use crate::text::{self, count};
+use crate::units::{show_limit, show_score, show_time};
+
+/// The last line, by which a file is known to be ours.
+pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
+const MOST_FAILURES: usize = 5;
+
+pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool) -> String {
+    let text = Page::plain_text(|page| {
+        let most = show_score(results.iter().map(|result| result.max_score).sum());
+        page.line([plain(match results.iter().map(SubmissionResult::grade).sum::<Option<f64>>() {
+            Some(total) => format!("{student}: {} of {most} points", show_score(total)),
+            None => format!("{student}: not all graded yet"),
+        })]);
+        for result in results {
+            page.blank();
+            problem(page, result, reveals_tests);
+        }
+        page.blank();
+    });
+    text + SIGNATURE
+}
+
+fn problem(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
+    let status = result.author.as_ref().map_or(Status::Graded, |author| author.status);
+    let Some(score) = result.grade() else {
+        page.line([plain(format!("== {}: not judged", result.problem))]);
+        return page
+            .line([plain("Something went wrong in the judging. That is not your fault, and it is not a score of 0.")]);
+    };
+    page.line([plain(format!(
+        "== {}: {} of {} points",
+        result.problem,
+        show_score(score),
+        show_score(result.max_score)
+    ))]);
+    if status != Status::Graded {
+        return page.line([plain(&result.message)]);
+    }
+    let limits = format!("{} · {}", show_limit(result.limits.time), result.limits.memory);
+    page.line([plain(format!("{} · {} · {limits}", result.submission, result.language_title))]);
+    if result.verdict == Verdict::Ce {
+        return terminal::compile_error(page, &result.message, result.hint.as_deref(), false);
+    }
+    let with = |verdict: Verdict| result.tests.iter().filter(|test| test.verdict == verdict).count();
+    let mut outline = format!(
+        "{} {} · {} of {} passed",
+        result.verdict,
+        result.verdict.meaning(),
+        with(Verdict::Ac),
+        count(result.tests.len(), "test")
+    );
+    if with(Verdict::Skip) > 0 {
+        outline += &format!(", {} not run", with(Verdict::Skip));
+    }
+    if let Some(usage) = result.peak_usage().filter(|_| reveals_tests) {
+        outline += &format!(" · {} · {}", show_time(usage.cpu), usage.memory);
+    }
+    page.line([plain(outline)]);
+    terminal::group_rows(page, result);
+
+    // Only at the top: `secret/sample_big` is no sample.
+    let is_open = |test: &&TestResult| reveals_tests || test.name.split('/').next().is_some_and(text::is_sample);
+    let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
+    let (open, hidden): (Vec<&TestResult>, Vec<&TestResult>) = failed.partition(is_open);
+    open.iter().take(MOST_FAILURES).for_each(|test| terminal::failed_test(page, test, false));
+    for test in open.iter().skip(MOST_FAILURES) {
+        page.clipped([plain(format!(
+            "{} on {}: {}",
+            test.verdict,
+            test.name,
+            test.message.lines().next().unwrap_or_default()
+        ))]);
+    }
+    for verdict in Verdict::ON_A_TEST {
+        if let number @ 1.. = hidden.iter().filter(|test| test.verdict == verdict).count() {
+            page.line([plain(format!("{verdict} on {}", count(number, "hidden test")))]);
+        }
+    }
+}

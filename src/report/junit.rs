@@ -1,0 +1,60 @@
+//! JUnit XML: a suite for each problem, and a case for each submission, which passes if it is as expected.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::Report;
+use super::terminal::{self, Page};
+use crate::diagnostic::Level;
+use crate::model::{SubmissionResult, Verdict};
+use crate::text::escape;
+
+pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let mut suites: Vec<TestSuite> = Vec::new();
+    let mut add = |suite: &str, mut case: TestCase| {
+        let index = suites.iter().rposition(|known| known.name.as_str() == suite).unwrap_or(suites.len());
+        suites.resize_with(suites.len().max(index + 1), || TestSuite::new(suite));
+        let time = suites[index].time.unwrap_or_default() + case.time.unwrap_or_default();
+        case.set_classname(suite);
+        suites[index].set_time(time).add_test_case(case);
+    };
+    for result in report.results.iter() {
+        let result = result?;
+        add(&escape(&result.problem), case(&result));
+    }
+    // A problem that could not be read has no results, and must not look like one that passed.
+    for (fault, number) in report.diagnostics.iter().filter(|fault| fault.level == Level::Error).zip(1..) {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status
+            .set_message(escape(&fault.message))
+            .set_description(Page::plain_text(|page| terminal::diagnostic(page, fault)));
+        add("grader", TestCase::new(format!("error {number}"), status));
+    }
+    let mut document = quick_junit::Report::new("grader");
+    document.set_time(suites.iter().filter_map(|suite| suite.time).sum()).add_test_suites(suites);
+    document.serialize(out).map_err(io::Error::other)
+}
+
+fn case(result: &SubmissionResult) -> TestCase {
+    let mut status = match result.verdict {
+        _ if result.verdict == Verdict::Je || result.grade().is_none() => {
+            TestCaseStatus::non_success(NonSuccessKind::Error)
+        }
+        Verdict::Skip => TestCaseStatus::skipped(),
+        _ if result.is_as_expected() => TestCaseStatus::success(),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    let message = result.objection.as_ref().filter(|_| result.verdict != Verdict::Je).unwrap_or(&result.message);
+    status.set_message(escape(message));
+    if result.verdict != Verdict::Skip {
+        status.set_type(result.verdict.code()).set_description(Page::plain_text(|page| {
+            terminal::failure(page, result, false, &|_| None);
+            terminal::summary(page, result);
+        }));
+    }
+    let mut case =
+        TestCase::new(escape(result.author.as_ref().map_or(&result.submission, |author| &author.student)), status);
+    case.set_time(result.tests.iter().filter_map(|test| Some(test.usage?.wall)).sum());
+    case
+}

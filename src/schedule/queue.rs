@@ -1,0 +1,156 @@
+//! Which build or test comes next, and when a submission is done.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, mpsc};
+
+use super::Submission;
+use crate::cancel::Cancel;
+use crate::compile::{self, Build, Runnable};
+use crate::error::Result;
+use crate::judge::{Scoresheet, Stop};
+use crate::model::{Limits, SubmissionResult, TestResult, Verdict};
+
+/// A submission that is being built or tested.
+struct Active<'a> {
+    result: SubmissionResult,
+    sheet: Scoresheet<'a>,
+    /// `None` while it is being built.
+    program: Option<Arc<Runnable>>,
+    next_test: usize,
+    running: Vec<(usize, Cancel)>,
+}
+
+pub enum Task {
+    Build(usize),
+    Test { submission: usize, test: usize, program: Arc<Runnable>, limits: Limits, cancel: Cancel },
+}
+
+pub struct Queue<'a> {
+    submissions: &'a [Submission],
+    next_submission: usize,
+    active: BTreeMap<usize, Active<'a>>,
+    tests_settled: usize,
+    finished: mpsc::Sender<(usize, SubmissionResult)>,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(submissions: &'a [Submission], finished: mpsc::Sender<(usize, SubmissionResult)>) -> Self {
+        Self { submissions, next_submission: 0, active: BTreeMap::new(), tests_settled: 0, finished }
+    }
+
+    pub fn is_building(&self) -> bool {
+        self.active.values().any(|active| active.program.is_none())
+    }
+
+    /// Says whether these results are all that the submission needs, so that it is not even built.
+    pub fn recalled(&mut self, index: usize, known: Vec<(usize, TestResult)>) -> bool {
+        if let Some(active) = self.active.get_mut(&index) {
+            known.into_iter().for_each(|(test, result)| active.sheet.record(test, result));
+        }
+        self.settle(index);
+        !self.active.contains_key(&index)
+    }
+
+    /// Tests come before builds, and earlier submissions before later, so that results appear steadily.
+    pub fn next_task(&mut self, cancel: &Cancel) -> Option<Task> {
+        for (&submission, active) in &mut self.active {
+            if let Some(program) = &active.program
+                && active.next_test < self.submissions[submission].bench.problem.tests.len()
+            {
+                let (test, program, cancel) = (active.next_test, program.clone(), cancel.child());
+                active.running.push((test, cancel.clone()));
+                active.next_test += 1;
+                let limits = active.result.limits;
+                self.settle(submission);
+                return Some(Task::Test { submission, test, program, limits, cancel });
+            }
+        }
+        let submission = self.submissions.get(self.next_submission)?;
+        let stop =
+            match (submission.stop_at_failure, submission.expected.all_tests, submission.expected.ends_at_timeout) {
+                (true, false, _) => Stop::AtFailure,
+                (true, true, true) => Stop::AtTimeout,
+                _ => Stop::Never,
+            };
+        let sheet = Scoresheet::new(&submission.bench.problem, stop);
+        self.active.insert(
+            self.next_submission,
+            Active { result: blank_result(submission), sheet, program: None, next_test: 0, running: Vec::new() },
+        );
+        self.next_submission += 1;
+        Some(Task::Build(self.next_submission - 1))
+    }
+
+    pub fn built(&mut self, index: usize, built: Result<Build, (Verdict, String)>) {
+        let Some(active) = self.active.get_mut(&index) else { return };
+        let result = &mut active.result;
+        match built {
+            Ok(Build::Ready(program)) => {
+                active.program = Some(program);
+                return;
+            }
+            Ok(Build::Refused { message, hint }) => {
+                (result.verdict, result.message, result.hint) = (Verdict::Ce, message, hint)
+            }
+            Err(excused) => (result.verdict, result.message) = excused,
+        }
+        let count = self.submissions[index].bench.problem.tests.len();
+        self.tests_settled += count - std::mem::replace(&mut active.next_test, count);
+        active.sheet.forget();
+        self.settle(index);
+    }
+
+    pub fn tested(&mut self, index: usize, test: usize, result: TestResult) {
+        let Some(active) = self.active.get_mut(&index) else { return };
+        active.sheet.record(test, result);
+        active.running.retain(|(running, _)| *running != test);
+        for (_, cancel) in active.running.iter().filter(|(running, _)| !active.sheet.needs(*running)) {
+            cancel.cancel();
+        }
+        self.tests_settled += 1;
+        self.settle(index);
+    }
+
+    /// Passes over tests that are no longer needed, and sends the result once none is left.
+    fn settle(&mut self, index: usize) {
+        let Some(active) = self.active.get_mut(&index) else { return };
+        let count = self.submissions[index].bench.problem.tests.len();
+        while active.next_test < count && !active.sheet.awaits(active.next_test) {
+            active.next_test += 1;
+            self.tests_settled += 1;
+        }
+        if active.next_test == count
+            && active.running.is_empty()
+            && let Some(Active { mut result, sheet, .. }) = self.active.remove(&index)
+        {
+            sheet.close(&mut result);
+            result.objection = result.expected.objection(&result).filter(|_| result.verdict != Verdict::Skip);
+            let _ = self.finished.send((index, result));
+        }
+    }
+
+    pub fn progress(&self) -> (usize, String) {
+        let describe = |(&index, active): (&usize, &Active<'_>)| {
+            let submission = &self.submissions[index];
+            match active.running.first() {
+                Some((test, _)) => format!("{} on {}", submission.name, submission.bench.problem.tests[*test].name),
+                None => format!("building {}", submission.name),
+            }
+        };
+        (self.tests_settled, self.active.iter().next().map(describe).unwrap_or_default())
+    }
+}
+
+/// The verdict stays AC only if the build succeeds and every test passes.
+fn blank_result(submission: &Submission) -> SubmissionResult {
+    let (problem, program) = (&submission.bench.problem, &submission.program);
+    let language = compile::language_of(program, &problem.profile).ok().flatten();
+    SubmissionResult {
+        submission: submission.name.clone(),
+        language: language.as_ref().map_or(program.kind(), |language| &language.name).to_owned(),
+        language_title: language.as_ref().map_or(program.kind(), |language| &language.title).to_owned(),
+        limits: problem.limits_for(language.as_deref()),
+        expected: submission.expected.clone(),
+        ..SubmissionResult::blank(problem, Verdict::Ac)
+    }
+}

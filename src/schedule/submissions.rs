@@ -1,0 +1,131 @@
+//! Judging many submissions on all of their tests.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, mpsc};
+use std::time::Instant;
+
+use super::queue::{Queue, Task};
+use super::{PROGRESS_INTERVAL, StopOnPanic};
+use crate::cancel;
+use crate::compile::Build;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::judge::{self, Bench, Engine};
+use crate::model::{Event, Expectation, Program, TestResult, Verdict};
+
+pub struct Submission {
+    pub bench: Arc<Bench>,
+    pub program: Program,
+    pub name: String,
+    pub expected: Expectation,
+    pub stop_at_failure: bool,
+    /// A problem's own solutions may use its other files, and may lack a toolchain without it being an error.
+    pub is_problems_own: bool,
+}
+
+/// What has been judged before, so that it need not be again. Submissions and tests go by their indices.
+pub trait Memory: Sync {
+    /// A build that was refused.
+    fn recall_refusal(&self, submission: usize) -> Option<Build>;
+    fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)>;
+    fn note_build(&self, submission: usize, build: &Build);
+    fn note_test(&self, submission: usize, test: usize, result: &TestResult);
+}
+
+/// Judges every submission, reporting each in the given order.
+pub fn judge_all(
+    engine: &Engine<'_>,
+    submissions: &[Submission],
+    memory: Option<&dyn Memory>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<()> {
+    let (finished, arrivals) = mpsc::channel();
+    let (queue, changed) = (Mutex::new(Queue::new(submissions, finished)), Condvar::new());
+    let total = submissions.iter().map(|submission| submission.bench.problem.tests.len()).sum();
+    std::thread::scope(|scope| {
+        for _ in 0..engine.jobs.min(total) {
+            scope.spawn(|| work(engine, submissions, memory, &queue, &changed));
+        }
+        let _stop_workers = StopOnPanic(&engine.cancel);
+        let (mut early, mut reported, mut last_progress) = (BTreeMap::new(), 0, Instant::now());
+        while reported < submissions.len() {
+            early.extend(arrivals.recv_timeout(PROGRESS_INTERVAL));
+            engine.cancel.check()?;
+            while let Some(result) = early.remove(&reported) {
+                on_event(Event::Judged { index: reported, result });
+                reported += 1;
+            }
+            if last_progress.elapsed() >= PROGRESS_INTERVAL && reported < submissions.len() {
+                let (done, activity) = cancel::lock(&queue).progress();
+                on_event(Event::Progress { done, total, activity: &activity });
+                last_progress = Instant::now();
+            }
+        }
+        Ok(())
+    })
+}
+
+fn work(
+    engine: &Engine<'_>,
+    submissions: &[Submission],
+    memory: Option<&dyn Memory>,
+    queue: &Mutex<Queue<'_>>,
+    changed: &Condvar,
+) {
+    let _stop_others = StopOnPanic(&engine.cancel);
+    let (mut worker, mut state) = (engine.worker(), cancel::lock(queue));
+    while !engine.cancel.is_set() {
+        match state.next_task(&engine.cancel) {
+            Some(Task::Build(index)) => {
+                drop(state);
+                let (submission, problem) = (&submissions[index], &submissions[index].bench.problem);
+                let known = memory.map(|memory| memory.recall_tests(index));
+                let is_done = known.is_some_and(|known| cancel::lock(queue).recalled(index, known));
+                let mut build = || {
+                    problem.check_supported()?;
+                    let build = worker.build(&submission.program, &problem.profile, submission.is_problems_own)?;
+                    memory.inspect(|memory| memory.note_build(index, &build));
+                    Ok(build)
+                };
+                let built = (!is_done).then(|| {
+                    let built = memory.and_then(|memory| memory.recall_refusal(index)).map_or_else(&mut build, Ok);
+                    built.map_err(|error| excuse(engine, submission, error))
+                });
+                state = cancel::lock(queue);
+                built.into_iter().for_each(|built| state.built(index, built));
+                changed.notify_all();
+            }
+            Some(Task::Test { submission: index, test, program, limits, cancel }) => {
+                drop(state);
+                let submission = &submissions[index];
+                let result = judge::judge_test(&mut worker, &submission.bench, test, &program, limits, &cancel)
+                    .inspect(|result| _ = memory.inspect(|memory| memory.note_test(index, test, result)))
+                    .unwrap_or_else(|error| {
+                        let (verdict, message) = excuse(engine, submission, error);
+                        TestResult::not_run(&submission.bench.problem.tests[test].name, verdict, message)
+                    });
+                state = cancel::lock(queue);
+                state.tested(index, test, result);
+            }
+            None if state.is_building() => {
+                state = changed.wait_timeout(state, PROGRESS_INTERVAL).unwrap_or_else(PoisonError::into_inner).0;
+            }
+            None => break,
+        }
+    }
+}
+
+/// The verdict for work that could not be done. It is never one that blames the submission.
+fn excuse(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdict, String) {
+    let verdict =
+        if matches!(error, Error::Cancelled | Error::NoToolchain { .. }) { Verdict::Skip } else { Verdict::Je };
+    let message = crate::text::escape(&error.to_string());
+    match error {
+        Error::Cancelled => {}
+        Error::NoToolchain { reason, remedy } if submission.is_problems_own => {
+            engine.diagnostics.push(Diagnostic::note(reason).help(remedy))
+        }
+        error => engine.diagnostics.push(error),
+    }
+    (verdict, message)
+}

@@ -1,0 +1,43 @@
+//! The first line of a journal or a shard: what it is, and in which version.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Result};
+use crate::records::Records;
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub struct Heading<T> {
+    format: String,
+    version: u32,
+    #[serde(flatten)]
+    body: T,
+}
+
+impl<T: DeserializeOwned> Heading<T> {
+    pub fn new(format: &str, body: T) -> Self {
+        Self { format: format.to_owned(), version: VERSION, body }
+    }
+
+    pub fn read(records: &Records, format: &str, path: &Path) -> Result<T> {
+        let (_, line) = records.lines().next().transpose().on_path("read", path)?.unzip();
+        let line = line.unwrap_or_default();
+        let refuse = |message: String, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
+        match (serde_json::from_slice::<Heading<()>>(&line), serde_json::from_slice::<Self>(&line)) {
+            (Ok(found), _) if found.format == format && found.version != VERSION => refuse(
+                format!("this file is in format version {}, and this grader reads version {VERSION}", found.version),
+                "upgrade grader",
+            ),
+            (_, Ok(found)) if found.format == format => Ok(found.body),
+            _ => refuse(
+                format!("this is not a {format}, or its first line is damaged"),
+                "move it away, and run `grader class` again",
+            ),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `journal.jsonl`: every result as it comes in, under a hash of all that it depends on.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::heading::Heading;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Result};
+use crate::files::Hash;
+use crate::model::TestResult;
+use crate::records::{Records, Span};
+
+pub const FILE_NAME: &str = "journal.jsonl";
+const KIND: &str = "grader journal";
+
+pub struct Journal {
+    records: Records,
+    /// By the leading bits of their keys, to stay small.
+    places: HashMap<u64, Span>,
+    pub path: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    Test(TestResult),
+    CompileError { message: String, hint: Option<String> },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<T> {
+    key: Hash,
+    entry: T,
+}
+
+impl Journal {
+    /// Also claims the folder, for as long as the journal is open.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE_NAME);
+        let file =
+            fs::create_dir_all(folder).and_then(|()| File::options().read(true).append(true).create(true).open(&path));
+        let file = file.on_path("write", &path)?;
+        if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
+            let help = "wait for it, or give each run and each shard an --out of its own";
+            return Err(Diagnostic::error("another grader is writing here").in_file(folder).help(help).into());
+        }
+        let mut records = Records::new(file).on_path("read", &path)?;
+        if records.is_empty() {
+            records.push(&Heading::new(KIND, ())).on_path("write", &path)?;
+        }
+        Heading::<()>::read(&records, KIND, &path)?;
+        let (mut places, mut is_torn) = (HashMap::new(), false);
+        for line in records.lines() {
+            let (span, line) = line.on_path("read", &path)?;
+            places.extend(key_of(&line).map(|key| (key, span)));
+            is_torn = !line.ends_with(b"\n");
+        }
+        if is_torn {
+            records.push_line(b"\n").on_path("write", &path)?;
+        }
+        Ok(Self { records, places, path })
+    }
+
+    /// A damaged entry is as good as none.
+    pub fn get(&self, key: Hash) -> Option<Entry> {
+        let line: Line<Entry> = self.records.get(*self.places.get(&key.leading_bits())?).ok()?;
+        (line.key == key).then_some(line.entry)
+    }
+
+    pub fn put(&mut self, key: Hash, entry: Entry) -> Result<()> {
+        let span = self.records.push(&Line { key, entry }).on_path("write", &self.path)?;
+        self.places.insert(key.leading_bits(), span);
+        Ok(())
+    }
+
+    /// Takes over the entries of another folder's journal, if it has one.
+    pub fn absorb(&mut self, folder: &Path) -> Result<()> {
+        let path = folder.join(FILE_NAME);
+        let other = match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+            opened => opened.and_then(Records::new).on_path("read", &path)?,
+        };
+        Heading::<()>::read(&other, KIND, &path)?;
+        for line in other.lines() {
+            let (_, line) = line.on_path("read", &path)?;
+            if let Some(key) = key_of(&line).filter(|key| !self.places.contains_key(key) && line.ends_with(b"\n")) {
+                self.places.insert(key, self.records.push_line(&line).on_path("write", &self.path)?);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn key_of(line: &[u8]) -> Option<u64> {
+    serde_json::from_slice::<Line<serde::de::IgnoredAny>>(line).ok().map(|line| line.key.leading_bits())
+}

@@ -1,0 +1,257 @@
+//! `grader class`: every student's work on every problem. A slot is one student with one problem.
+
+mod heading;
+mod journal;
+mod recall;
+pub mod shards;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::journal::Journal;
+use self::recall::{Known, ProblemPrint, Recall};
+use self::shards::Terms;
+use super::{Environment, Options, folders_of, timing};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::{Context, Result};
+use crate::exec::Level;
+use crate::files::{self, Key};
+use crate::judge::Bench;
+use crate::load::Settings;
+use crate::model::{
+    Author, Event, Expectation, Lack, Problem, Program, Shard, Status, Student, SubmissionResult, TestResult, Verdict,
+};
+use crate::records::Spool;
+use crate::schedule::{self, Submission};
+use crate::text;
+
+/// The paths are absolute.
+pub struct Request {
+    pub students: PathBuf,
+    pub problems: Vec<PathBuf>,
+    pub out: PathBuf,
+    pub shard: Option<Shard>,
+    pub partial_credit: bool,
+    pub reveals_tests: bool,
+    pub takes_any_name: bool,
+}
+
+pub struct Graded {
+    pub results: Spool,
+    pub terms: Terms,
+    /// Those that the journal did not have. `None` for a merge.
+    pub tests_run: Option<usize>,
+    /// Keeps other graders out of the folder until the outputs are written.
+    _claim: Journal,
+}
+
+struct Slot<'a> {
+    number: usize,
+    student: &'a str,
+    problem: usize,
+    work: &'a Result<Program, Lack>,
+}
+
+pub fn grade(
+    request: &Request,
+    options: Options,
+    diagnostics: &Diagnostics,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Graded> {
+    check_places(request)?;
+    let environment = Environment::open(&[&request.problems[0]], options, diagnostics)?;
+    let problems = load_problems(&environment, request, on_event)?;
+    let own: Vec<PathBuf> = problems
+        .iter()
+        .flat_map(folders_of)
+        .chain([request.out.clone(), environment.cache.root().to_owned()])
+        .collect();
+    let students = environment.loader().students(&request.students, &problems, &own, request.takes_any_name)?;
+    let mut journal = Journal::open(&request.out)?;
+    let engine = environment.engine(own.into_iter().chain([request.students.clone()]))?;
+    let benches: Vec<Arc<Bench>> = problems.into_iter().map(|problem| Arc::new(Bench::new(problem))).collect();
+    let problem_prints =
+        benches.iter().map(|bench| ProblemPrint::of(&engine, bench, on_event)).collect::<Result<Vec<_>>>()?;
+
+    let slots = slots_of(&students);
+    let prints = schedule::map(&engine, &slots, "reading the submissions", on_event, |_, slot| {
+        let program = slot.work.as_ref().ok()?;
+        engine
+            .compiler
+            .fingerprint(program, &benches[slot.problem].problem.profile, engine.reach_of(program, false))
+            .ok()
+    })?;
+    let (options, mut handed_in) = (&environment.options, Key::new("submissions"));
+    for (slot, print) in slots.iter().zip(&prints) {
+        handed_in.add(format!(
+            "{:?}",
+            (slot.student, slot.work.as_ref().map(Program::name), print.map(|print| print.content))
+        ));
+        report_lack(slot, &benches[slot.problem].problem, request, diagnostics);
+    }
+    let terms = Terms {
+        slots: slots.len(),
+        problems: problem_prints
+            .iter()
+            .fold(&mut Key::new("problems"), |key, print| key.add_hash(print.whole))
+            .finish(),
+        submissions: handed_in.finish(),
+        flags: Key::new("flags").add(format!("{:?}", (options.all, options.sandbox, request.partial_credit))).finish(),
+        reveals_tests: request.reveals_tests,
+    };
+
+    let mut results = Spool::new(&request.out, slots.len()).on_path("write in", &request.out)?;
+    let (mut judged, mut submissions, mut known) = (Vec::new(), Vec::new(), Vec::new());
+    for slot in share_of(&slots, request.shard) {
+        let bench = &benches[slot.problem];
+        match slot.work {
+            Err(lack) => {
+                results.put(slot.number, &lacking(slot, lack, &bench.problem)).on_path("write in", &request.out)?
+            }
+            Ok(program) => {
+                let submission = Submission {
+                    bench: bench.clone(),
+                    program: program.clone(),
+                    name: program.name(),
+                    expected: Expectation::accepted(),
+                    stop_at_failure: !options.all && !(request.partial_credit && bench.problem.groups.is_empty()),
+                    is_problems_own: false,
+                };
+                let sandbox = format!("{:?}", options.sandbox);
+                known.push(
+                    prints[slot.number]
+                        .and_then(|print| Known::new(&submission, print, &problem_prints[slot.problem], &sandbox)),
+                );
+                submissions.push(submission);
+                judged.push(slot);
+            }
+        }
+    }
+    let (recall, mut stored) = (Recall::new(&engine, &mut journal, known), Ok(()));
+    schedule::judge_all(&engine, &submissions, Some(&recall), &mut |event| match event {
+        Event::Judged { index, mut result } if stored.is_ok() => {
+            grade_one(&mut result, judged[index].student, request.partial_credit);
+            stored = results.put(judged[index].number, &result);
+        }
+        progress => on_event(progress),
+    })?;
+    stored.on_path("write in", &request.out)?;
+    let tests_run = Some(recall.tests_run.into_inner());
+    Ok(Graded { results, terms, tests_run, _claim: journal })
+}
+
+fn check_places(request: &Request) -> Result<()> {
+    let refuse =
+        |path: &Path, message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
+    if !request.students.exists() {
+        return refuse(
+            &request.students,
+            "there is no such folder or zip",
+            "give the one that holds everyone's submissions",
+        );
+    } else if files::lies_in(&request.students, &request.out) && files::lies_in(&request.out, &request.students) {
+        return refuse(
+            &request.out,
+            "the results cannot go among the students' own files",
+            "give --out a folder of its own",
+        );
+    }
+    for path in &request.problems {
+        // Settings name commands to run. Those in a folder that the teacher has named are the teacher's.
+        let is_students = |file: &PathBuf| {
+            files::lies_in(files::parent(file), &request.students)
+                && files::lies_in(&request.students, files::parent(file))
+        };
+        if let Some(file) = Settings::file_near(path).filter(is_students) {
+            return refuse(
+                &file,
+                "these settings lie among the students' files, so they are not read",
+                "move the students into a folder of their own",
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Grades with a problem left out would look whole, so one that cannot be read stops everything.
+fn load_problems(
+    environment: &Environment<'_>,
+    request: &Request,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Problem>> {
+    let found = environment.loader().load_outside(&request.problems, &request.students);
+    let timed = found.into_iter().map(|problem| timing::settle(environment, problem, on_event));
+    let problems = environment.select_tests(timed.collect::<Result<_>>()?)?;
+    if environment.diagnostics.has_errors() || problems.is_empty() {
+        return Err(Diagnostic::error("nobody was graded, because the problems could not all be read").into());
+    } else if request.takes_any_name && problems.len() > 1 {
+        let ids = text::list(problems.iter().map(|problem| &problem.id));
+        return Err(Diagnostic::error(format!("--any-name is for one problem, and there are several: {ids}")).into());
+    } else if environment.options.sandbox != Level::Strict {
+        let warning =
+            Diagnostic::warning("without the strict sandbox, a submission can read the answers and other submissions");
+        environment.diagnostics.push(warning);
+    }
+    Ok(problems)
+}
+
+fn slots_of(students: &[Student]) -> Vec<Slot<'_>> {
+    let pairs = students.iter().flat_map(|student| student.work.iter().enumerate().map(move |work| (student, work)));
+    pairs
+        .enumerate()
+        .map(|(number, (student, (problem, work)))| Slot { number, student: &student.name, problem, work })
+        .collect()
+}
+
+/// The slots are dealt out problem by problem, so each shard gets as many submissions to each, give or take one.
+fn share_of<'a>(slots: &'a [Slot<'a>], shard: Option<Shard>) -> Vec<&'a Slot<'a>> {
+    let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
+    let mut deck: Vec<&Slot<'_>> = slots.iter().collect();
+    deck.sort_by_key(|slot| (slot.work.is_err(), slot.problem));
+    let mut hand: Vec<&Slot<'_>> = deck.into_iter().skip(number - 1).step_by(count).collect();
+    hand.sort_by_key(|slot| slot.number);
+    hand
+}
+
+/// Of the lacks that the teacher may be able to mend. An unreadable zip has had its warning.
+fn report_lack(slot: &Slot<'_>, problem: &Problem, request: &Request, diagnostics: &Diagnostics) {
+    if let Err(Lack { status, message }) = slot.work
+        && !message.is_empty()
+        && *status != Status::Unreadable
+    {
+        let complain = if *status == Status::Unjudged { Diagnostic::error } else { Diagnostic::warning };
+        let message = format!("{} of {} is {}: {message}", problem.id, slot.student, status.word());
+        diagnostics.push(complain(message).in_file(&request.students));
+    }
+}
+
+fn lacking(slot: &Slot<'_>, lack: &Lack, problem: &Problem) -> SubmissionResult {
+    let (verdict, word) =
+        (if lack.status == Status::Unjudged { Verdict::Je } else { Verdict::Skip }, lack.status.word());
+    SubmissionResult {
+        author: Some(Author { student: slot.student.to_owned(), status: lack.status }),
+        message: if lack.message.is_empty() {
+            format!("{word}: nothing was handed in")
+        } else {
+            format!("{word}: {}", text::escape(&lack.message))
+        },
+        ..SubmissionResult::blank(problem, verdict)
+    }
+}
+
+fn grade_one(result: &mut SubmissionResult, student: &str, partial_credit: bool) {
+    let status = if result.is_unsettled() { Status::Unjudged } else { Status::Graded };
+    result.author = Some(Author { student: student.to_owned(), status });
+    result.tests.iter_mut().for_each(forget_paths);
+    if partial_credit && result.groups.is_empty() {
+        result.score =
+            result.max_score * result.tests.iter().map(|test| test.share).sum::<f64>() / result.tests.len() as f64;
+    }
+}
+
+/// A path of this machine means nothing to a student, or on the machine that merges.
+fn forget_paths(result: &mut TestResult) {
+    if let Some(evidence) = &mut result.evidence {
+        evidence.input_file = None;
+    }
+}

@@ -1,0 +1,140 @@
+//! `shard.jsonl`: one part of a class's results, and joining the parts.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Graded;
+use super::heading::Heading;
+use super::journal::Journal;
+use crate::cancel::Cancel;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::{Context, Error, Result, reason};
+use crate::files::{self, Hash, PendingWrite};
+use crate::model::{Shard, SubmissionResult};
+use crate::records::{Records, Results, Spool};
+use crate::text;
+
+pub const FILE_NAME: &str = "shard.jsonl";
+const KIND: &str = "grader shard";
+
+/// What all the shards of one run share.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Terms {
+    /// Students times problems.
+    pub slots: usize,
+    pub problems: Hash,
+    pub submissions: Hash,
+    pub flags: Hash,
+    pub reveals_tests: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Summary {
+    shard: Shard,
+    terms: Terms,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Line<T> {
+    slot: usize,
+    result: T,
+}
+
+pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: Vec<Diagnostic>) -> Result<()> {
+    let pending = PendingWrite::by(&folder.join(FILE_NAME), |out| {
+        serde_json::to_writer(&mut *out, &Heading::new(KIND, Summary { shard, terms: graded.terms, diagnostics }))?;
+        for (slot, result) in graded.results.filled_slots().zip(Results::Spooled(&graded.results).iter()) {
+            writeln!(out)?;
+            serde_json::to_writer(&mut *out, &Line { slot, result: result? })?;
+        }
+        writeln!(out)
+    });
+    pending?.commit()
+}
+
+/// Nothing is written unless the shards are all there, each once, and of one run.
+pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Result<Graded> {
+    let mut shards = folders.iter().map(|folder| Ok((folder, open(folder)?.1))).collect::<Result<Vec<_>>>()?;
+    shards.sort_by_key(|(_, summary)| summary.shard.number);
+    let (first_folder, Summary { shard: Shard { count, .. }, terms, .. }) = shards[0];
+    for (index, (folder, Summary { shard, terms: own, .. })) in shards.iter().enumerate() {
+        let refuse = |message: String, help: &str| Err(Diagnostic::error(message).in_file(folder).help(help).into());
+        let differences = [
+            (shard.count != count, "another number of shards"),
+            (own.problems != terms.problems, "other problems, tests or limits"),
+            (own.submissions != terms.submissions || own.slots != terms.slots, "other submissions"),
+            (own.flags != terms.flags || own.reveals_tests != terms.reveals_tests, "other flags"),
+        ];
+        if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
+            let help = "run every shard again with the same command; each rejudges only what has changed";
+            return refuse(
+                format!("this shard does not match {}: it was graded with {what}", files::shown(first_folder)),
+                help,
+            );
+        } else if let Some((twin, _)) = shards[..index].last().filter(|(_, other)| other.shard == *shard) {
+            return refuse(
+                format!("the shard {shard} is repeated: it is also in {}", files::shown(twin)),
+                "give each shard once",
+            );
+        }
+    }
+    let is_absent = |number: &usize| shards.binary_search_by_key(number, |(_, summary)| summary.shard.number).is_err();
+    let absent: Vec<String> = (1..=count).filter(is_absent).map(|number| Shard { number, count }.to_string()).collect();
+    if !absent.is_empty() {
+        let fault = Diagnostic::error(format!("shards are missing: {}", text::list(absent)));
+        return Err(fault.help("give the --out folder of every shard").into());
+    }
+
+    let scratch = out.ancestors().find(|folder| folder.is_dir()).unwrap_or(out);
+    let (mut results, mut filled) = (Spool::new(scratch, terms.slots).on_path("write in", scratch)?, 0);
+    for (folder, _) in &shards {
+        let damaged = |why: String| damaged(&folder.join(FILE_NAME), &why);
+        for line in open(folder)?.0.lines().skip(1) {
+            Cancel::default().check()?;
+            let (_, line) = line.map_err(|error| damaged(reason(&error)))?;
+            let line: Line<SubmissionResult> =
+                serde_json::from_slice(&line).map_err(|error| damaged(error.to_string()))?;
+            if line.slot >= terms.slots || line.result.author.is_none() {
+                return Err(damaged("it has a result that is no student's".to_owned()));
+            }
+            results.put(line.slot, &line.result).on_path("write in", scratch)?;
+            filled += 1;
+        }
+    }
+    if filled != terms.slots || results.filled_slots().count() != terms.slots {
+        let fault =
+            Diagnostic::error(format!("a shard is damaged: together they have {filled} results of {}", terms.slots));
+        return Err(fault.help("copy them again, or run them again").into());
+    }
+    let mut journal = Journal::open(out)?;
+    for (folder, summary) in shards {
+        journal.absorb(folder)?;
+        summary.diagnostics.into_iter().for_each(|diagnostic| diagnostics.push(diagnostic));
+    }
+    Ok(Graded { results, terms, tests_run: None, _claim: journal })
+}
+
+fn open(folder: &Path) -> Result<(Records, Summary)> {
+    let path = folder.join(FILE_NAME);
+    if !path.is_file() {
+        let help = "give the --out folders of `grader class --shard K/N`; if that was cut short, run it again";
+        return Err(Diagnostic::error("there is no finished shard here").in_file(folder).help(help).into());
+    }
+    let records = File::open(&path).and_then(Records::new).on_path("read", &path)?;
+    let summary: Summary = Heading::read(&records, KIND, &path)?;
+    match summary.shard.to_string().parse::<Shard>() {
+        Ok(_) if summary.terms.slots <= 1 << 24 => Ok((records, summary)),
+        _ => Err(damaged(&path, "its first line makes no sense")),
+    }
+}
+
+fn damaged(path: &Path, why: &str) -> Error {
+    Diagnostic::error(format!("this shard is damaged: {why}"))
+        .in_file(path)
+        .help("copy it again, or run it again")
+        .into()
+}
