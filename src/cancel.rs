@@ -12,6 +12,8 @@ pub const INTERRUPTED_STATUS: u8 = 130;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+static STALE: AtomicBool = AtomicBool::new(false);
+
 /// The first signal asks all work to stop. A second ends the process at once.
 pub fn catch_signals() -> Result<()> {
     for signal in [SIGINT, SIGTERM, SIGHUP] {
@@ -22,11 +24,20 @@ pub fn catch_signals() -> Result<()> {
     Ok(())
 }
 
+/// Under `--watch`, a save makes all work stale, until the next round begins.
+pub fn set_stale(is_stale: bool) {
+    STALE.store(is_stale, Ordering::Relaxed);
+}
+
+pub fn is_stale() -> bool {
+    STALE.load(Ordering::Relaxed)
+}
+
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Set by `cancel`, by its parent's `cancel`, by its deadline, or by a signal.
+/// Set by `cancel`, by its parent's `cancel`, by its deadline, by a signal, or by a save.
 #[derive(Clone, Default)]
 pub struct Cancel {
     own: Arc<AtomicBool>,
@@ -50,7 +61,7 @@ impl Cancel {
     pub fn is_set(&self) -> bool {
         self.own.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-            || self.parent.as_ref().map_or_else(interrupted, |parent| parent.is_set())
+            || self.parent.as_ref().map_or_else(|| interrupted() || is_stale(), |parent| parent.is_set())
     }
 
     pub fn check(&self) -> Result<()> {

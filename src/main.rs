@@ -21,6 +21,7 @@ mod report;
 mod schedule;
 mod text;
 mod units;
+mod watcher;
 mod workflow;
 
 use std::process::ExitCode;

@@ -1,32 +1,20 @@
-//! The command line.
+//! The commands, and the arguments that are their own.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 
+use super::examples;
+use super::flags::{InputArgs, JudgingArgs, LoopArgs, OutputArgs, ReportArgs, SelectionArgs, TargetArgs};
 use crate::exec::Level;
-use crate::load::Overrides;
-use crate::model::{CompareMode, Shard, Tolerance};
-use crate::report::{self, Exporter};
-use crate::units::{Size, parse_duration};
-use crate::workflow::Options;
-
-const EXAMPLES: &str = "\
-Examples:
-  grader run                        judge every problem under this folder
-  grader test sol.cpp -p 17485      judge your solution on a bundled problem
-  grader test sol.py -p samples/    ... or on a folder of .in and .out files
-  grader stress sol.cpp -p 17485   find the smallest input that your solution gets wrong
-  grader regen --check              see whether the expected outputs are current
-
-Exit status: 0 all as expected, 1 something was not, 2 could not judge, 130 interrupted.";
+use crate::model::Shard;
+use crate::units::parse_duration;
 
 /// A local judge for programming contest problems
 #[derive(Parser)]
-#[command(name = "grader", version, after_help = EXAMPLES, arg_required_else_help = true, args_override_self = true)]
+#[command(name = "grader", version, after_help = examples::GENERAL, arg_required_else_help = true, args_override_self = true)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -37,26 +25,46 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Judge each problem's reference and listed solutions against their expected verdicts
+    #[command(after_help = examples::RUN)]
     Run(RunArgs),
     /// Judge your own source files, executables or a command
+    #[command(after_help = examples::TEST)]
     Test(TestArgs),
     /// Search for an input on which your solution fails, and shrink it
+    #[command(after_help = examples::STRESS)]
     Stress(StressArgs),
     /// Print one valid input
+    #[command(after_help = examples::GEN)]
     Gen(GenArgs),
     /// Show how the right answer to an input comes about
+    #[command(after_help = examples::EXPLAIN)]
     Explain(ExplainArgs),
     /// Grade everyone's submissions, and write grades, feedback and a report
+    #[command(after_help = examples::CLASS)]
     Class(ClassArgs),
     /// Join the shards of a class run
+    #[command(after_help = examples::MERGE)]
     Merge(MergeArgs),
     /// Make generated inputs, and write expected outputs from the reference
+    #[command(after_help = examples::REGEN)]
     Regen(RegenArgs),
     /// Check inputs against the problem's format and validator
+    #[command(after_help = examples::VALIDATE)]
     Validate(ValidateArgs),
     /// Show the problems found, with their limits and test counts
+    #[command(after_help = examples::LIST)]
     List(PathArgs),
+    /// Start a problem, with a commented problem.toml
+    #[command(after_help = examples::NEW)]
+    New(NewArgs),
+    /// Add one test, by pasting its input
+    #[command(after_help = examples::ADD)]
+    Add(AddArgs),
+    /// Receive problems from the Competitive Companion browser extension
+    #[command(after_help = examples::LISTEN)]
+    Listen(ListenArgs),
     /// Write the bundled problems and their tests into a folder
+    #[command(after_help = examples::INIT)]
     Init {
         /// The folder, which is made if need be
         dir: PathBuf,
@@ -65,6 +73,13 @@ pub enum Command {
     Doctor(DoctorArgs),
     /// Empty the cache
     Clean,
+    /// Print a shell's completion script
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page, for `grader man | man -l -`
+    Man,
+    /// Print the JSON Schema of problem.toml, for an editor
+    Schema,
 }
 
 #[derive(Args)]
@@ -78,6 +93,8 @@ pub struct PathArgs {
 pub struct RunArgs {
     #[command(flatten)]
     pub paths: PathArgs,
+    #[command(flatten)]
+    pub looping: LoopArgs,
     #[command(flatten)]
     pub selection: SelectionArgs,
     #[command(flatten)]
@@ -105,6 +122,8 @@ pub struct TestArgs {
     #[arg(long, overrides_with = "shrink")]
     pub no_shrink: bool,
     #[command(flatten)]
+    pub looping: LoopArgs,
+    #[command(flatten)]
     pub reports: ReportArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
@@ -131,20 +150,12 @@ pub struct StressArgs {
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub time: Option<Duration>,
     /// Keep the counterexample as a test
-    #[arg(long)]
+    #[arg(long, conflicts_with = "watch")]
     pub save: bool,
     #[command(flatten)]
+    pub looping: LoopArgs,
+    #[command(flatten)]
     pub judging: JudgingArgs,
-}
-
-#[derive(Args)]
-pub struct InputArgs {
-    /// The same seed gives the same inputs [default: a new one each time]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Another constraint on the inputs, as in 'N == 5'; repeatable
-    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
-    pub constraints: Vec<String>,
 }
 
 #[derive(Args)]
@@ -171,16 +182,6 @@ pub struct ExplainArgs {
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub judging: JudgingArgs,
-}
-
-#[derive(Args)]
-pub struct TargetArgs {
-    /// A problem's folder, id or alias, or a folder or zip of tests [default: told from the file's place and name]
-    #[arg(short, long)]
-    pub problem: Option<PathBuf>,
-    /// The language, where the extension does not decide, as with `pypy`
-    #[arg(short, long, value_name = "NAME")]
-    pub language: Option<String>,
 }
 
 #[derive(Args)]
@@ -226,19 +227,6 @@ pub struct MergeArgs {
 }
 
 #[derive(Args)]
-pub struct ReportArgs {
-    /// Also write the results to a .json, .xml (JUnit), .html or .csv file; repeatable
-    #[arg(id = "report", long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(ReportArgs::file))]
-    pub files: Vec<(PathBuf, Exporter)>,
-}
-
-impl ReportArgs {
-    pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
-        report::exporter_for(&path).map(|exporter| (path, exporter))
-    }
-}
-
-#[derive(Args)]
 pub struct RegenArgs {
     #[command(flatten)]
     pub paths: PathArgs,
@@ -271,6 +259,46 @@ pub struct ValidateArgs {
 }
 
 #[derive(Args)]
+pub struct NewArgs {
+    /// Its id, or the path of its folder. An id goes into the workspace's problems/ if there is one
+    pub name: PathBuf,
+    /// The language of its reference [default: python if it is installed, else cpp]
+    #[arg(short, long, value_name = "NAME", value_parser = crate::workflow::scaffold::SOLUTIONS.map(|(language, ..)| language))]
+    pub language: Option<String>,
+}
+
+#[derive(Args)]
+pub struct AddArgs {
+    /// An input file, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The expected output [default: asked for on a terminal, else the reference's]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    /// The test's name [default: added-1, added-2 and so on]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// A problem's folder, id or alias, or a folder of tests [default: the problem here, else tests/]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Args)]
+pub struct ListenArgs {
+    /// Where the problems go; into its problems/ if it has one
+    #[arg(default_value = ".")]
+    pub dir: PathBuf,
+    /// The port on loopback [default: the first free one of 10043, 10045 and 27121]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// End after one problem, or one whole contest
+    #[arg(long)]
+    pub once: bool,
+}
+
+#[derive(Args)]
 pub struct DoctorArgs {
     /// Try the toolchains with this profile's commands
     #[arg(long, value_name = "NAME")]
@@ -278,66 +306,6 @@ pub struct DoctorArgs {
     /// Try the toolchains in this sandbox
     #[arg(long, value_enum, default_value_t)]
     pub sandbox: Level,
-}
-
-#[derive(Args)]
-pub struct SelectionArgs {
-    /// Only the tests whose names match; repeatable
-    #[arg(long, value_name = "GLOB")]
-    pub only: Vec<String>,
-    /// Go on after a failing test
-    #[arg(long)]
-    pub all: bool,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Judging")]
-pub struct JudgingArgs {
-    /// How many programs run at once [default: the number of cores]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: Option<u16>,
-    /// Replace the problem's CPU time limit, as in 2, 1.5s or 500ms
-    #[arg(short, long, value_name = "TIME", value_parser = parse_duration)]
-    time_limit: Option<Duration>,
-    /// Replace the problem's memory limit, as in 256 or 1GB
-    #[arg(short, long, value_name = "SIZE")]
-    memory_limit: Option<Size>,
-    /// How outputs are compared
-    #[arg(long, value_enum, value_name = "MODE", ignore_case = true)]
-    compare: Option<CompareMode>,
-    /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = Tolerance::parse_bound)]
-    tolerance: Option<f64>,
-    /// A judge's flags, bonuses and comparison: default, boj or one of your own
-    #[arg(long, value_name = "NAME")]
-    profile: Option<String>,
-    /// How programs are confined [default: guard, and strict for a class]
-    #[arg(long, value_enum, value_name = "LEVEL")]
-    pub sandbox: Option<Level>,
-}
-
-#[derive(Args, Clone, Copy, Default)]
-#[command(next_help_heading = "Output")]
-pub struct OutputArgs {
-    /// What goes to standard output
-    #[arg(long, global = true, value_enum, default_value_t)]
-    pub format: Format,
-    /// When to use colour
-    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
-    pub color: ColorChoice,
-    /// Show only failures and totals
-    #[arg(short, long, global = true, conflicts_with = "verbose")]
-    pub quiet: bool,
-    /// Show every test, and all that compilers and programs said
-    #[arg(short, long, global = true)]
-    pub verbose: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 /// The process's arguments, with `grader PATH` spelled out as `grader run PATH`.
@@ -354,47 +322,4 @@ pub fn words() -> Vec<OsString> {
         words.insert(1, "run".into());
     }
     words
-}
-
-impl JudgingArgs {
-    pub fn options(&self) -> Options {
-        let overrides = Overrides {
-            time: self.time_limit,
-            memory: self.memory_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            profile: self.profile.clone(),
-        };
-        Options {
-            jobs: self.jobs.map(usize::from),
-            overrides,
-            sandbox: self.sandbox.unwrap_or_default(),
-            ..Options::default()
-        }
-    }
-
-    /// The flags that a command must repeat to get the same verdict.
-    pub fn flags(&self) -> Vec<String> {
-        fn name(value: impl ValueEnum) -> Option<String> {
-            Some(value.to_possible_value()?.get_name().to_owned())
-        }
-        let size = |size: Size| {
-            if size == Size::mib(size.in_mib()) { format!("{}MiB", size.in_mib()) } else { format!("{}B", size.0) }
-        };
-        let flags = [
-            ("-t", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-            ("-m", self.memory_limit.map(size)),
-            ("--compare", self.compare.and_then(name)),
-            ("--tolerance", self.tolerance.map(|error| format!("{error:e}"))),
-            ("--profile", self.profile.clone()),
-            ("--sandbox", self.sandbox.and_then(name)),
-        ];
-        flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
-    }
-}
-
-impl SelectionArgs {
-    pub fn options(&self, judging: &JudgingArgs) -> Options {
-        Options { only: self.only.clone(), all: self.all, ..judging.options() }
-    }
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::Ending;
-use super::args::{ClassArgs, MergeArgs, ReportArgs};
+use super::args::{ClassArgs, MergeArgs};
 use super::console::Console;
+use super::flags::ReportArgs;
 use crate::error::{Context, Result};
 use crate::exec::Level;
 use crate::files::{self, PendingWrite};

@@ -8,8 +8,10 @@ use anstream::AutoStream;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use super::args::{Format, OutputArgs};
+use super::flags::{Format, OutputArgs};
+use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
+use crate::error::Error;
 use crate::files::PendingWrite;
 use crate::model::{Counterexample, Event};
 use crate::records::Results;
@@ -26,6 +28,7 @@ pub struct Console<'a> {
     diagnostics_shown: usize,
     bar: Option<ProgressBar>,
     document_printed: bool,
+    is_silent: bool,
     pub reports: Vec<(PathBuf, Exporter)>,
     pub shows_time_left: bool,
     /// Set if standard output failed for a reason other than its reader leaving.
@@ -40,6 +43,7 @@ impl<'a> Console<'a> {
             diagnostics_shown: 0,
             bar: None,
             document_printed: false,
+            is_silent: false,
             reports: Vec::new(),
             shows_time_left: false,
             output_failed: false,
@@ -92,11 +96,34 @@ impl<'a> Console<'a> {
         self.document(|| json::results(report));
     }
 
-    /// Asks for an input if `path` is standard input and that is a terminal. Says whether it did.
-    pub fn prompt_for(&mut self, path: &std::path::Path) -> bool {
+    /// What is left to say when a command has ended.
+    pub fn finish(&mut self, error: Option<Error>) {
+        self.end_progress();
+        if let Some(error) = error.filter(|_| !self.is_silent) {
+            self.diagnostics.push(if cancel::interrupted() { Error::Cancelled } else { error });
+        }
+        // A report from an earlier run must not pass for this one's.
+        self.reports.retain(|_| !cancel::interrupted());
+        self.deliver(Results::NONE, &[]);
+        self.show_diagnostics();
+    }
+
+    /// For a command whose usual end is an interruption.
+    pub fn fall_silent(&mut self) {
+        (self.is_silent, self.document_printed) = (true, true);
+    }
+
+    pub fn clear_screen(&mut self) {
+        if self.is_terminal() && self.args.format == Format::Text {
+            self.print(|| std::io::stdout().write_all(b"\x1b[H\x1b[2J").and_then(|()| std::io::stdout().flush()));
+        }
+    }
+
+    /// Asks for a text if `path` is standard input and that is a terminal. Says whether it did.
+    pub fn prompt_for(&mut self, path: &std::path::Path, what: &str) -> bool {
         let is_typed = path.as_os_str() == "-" && std::io::stdin().is_terminal();
         if is_typed {
-            self.diagnostics.push(Diagnostic::note("type or paste an input, then press Ctrl-D"));
+            self.diagnostics.push(Diagnostic::note(format!("type or paste {what}, then press Enter and Ctrl-D")));
             self.show_diagnostics();
         }
         is_typed
@@ -114,7 +141,7 @@ impl<'a> Console<'a> {
         for diagnostic in fresh.iter().filter(|diagnostic| is_shown(diagnostic.level)) {
             terminal::diagnostic(&mut page, diagnostic);
         }
-        if !page.text().is_empty() {
+        if !page.text().is_empty() && !cancel::is_stale() {
             let mut out = AutoStream::new(std::io::stderr(), self.colour());
             let _ = self.beside_bar(|| out.write_all(page.text().as_bytes()));
         }

@@ -5,8 +5,10 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::args::{ExplainArgs, Format, GenArgs, StressArgs};
+use super::args::{ExplainArgs, GenArgs, StressArgs};
 use super::console::Console;
+use super::flags::Format;
+use super::watch::{self, Rounds};
 use super::{Ending, judging};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -18,11 +20,24 @@ use crate::workflow::{self, Environment};
 use crate::{compile, files, random};
 
 pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
+    watch::repeat(
+        &args.looping,
+        console,
+        || vec![args.file.clone()],
+        |console, rounds| stress_once(args, console, rounds),
+    )
+}
+
+fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
     let file = files::absolute(&args.file);
     let environment =
         Environment::open(&[files::working_folder(), &file], args.judging.options(), console.diagnostics)?;
     let request = Request {
-        program: Program { language: args.target.language.clone(), ..Program::file(file) },
+        program: Program {
+            language: args.target.language.clone(),
+            is_sanitized: args.looping.sanitize,
+            ..Program::file(file)
+        },
         problem: args.target.problem.as_deref(),
         against: args.against.as_deref(),
         generator: args.generator.as_deref(),
@@ -31,8 +46,10 @@ pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
         rounds: args.rounds.map(|rounds| rounds as usize),
         time: args.time,
         save: args.save,
+        suspect: rounds.counterexample.as_deref(),
     };
     let submission = workflow::stress::plan(&environment, &request, &mut |event| console.progress(&event))?;
+    rounds.depend_on(&environment, std::slice::from_ref(&submission));
     let (problem, engine) = (&submission.bench.problem, environment.engine_for(std::slice::from_ref(&submission))?);
     if !console.args.quiet {
         let language = compile::language_of(&submission.program, &problem.profile)?;
@@ -47,7 +64,8 @@ pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
         Outcome::Stressed(stressed) => {
             console.show(|page| terminal::stressed(page, &stressed, &repeat_command(args, request.seed)));
             console.document(|| report::json::stressed(&stressed));
-            Ok(Ending::unless(stressed.counterexample.is_some()))
+            rounds.counterexample = stressed.counterexample.map(|found| found.failure.input);
+            Ok(Ending::unless(rounds.counterexample.is_some()))
         }
         Outcome::Refused { message, hint } => {
             let verbose = console.args.verbose;
@@ -73,7 +91,7 @@ fn repeat_command(args: &StressArgs, seed: u64) -> String {
     ];
     let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
     words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
-    shell_words::join(words.into_iter().chain(args.judging.flags()))
+    shell_words::join(words.into_iter().chain(args.judging.flags(&args.looping)))
 }
 
 pub fn generate(args: &GenArgs, console: &mut Console<'_>) -> Result<Ending> {
@@ -93,7 +111,7 @@ pub fn generate(args: &GenArgs, console: &mut Console<'_>) -> Result<Ending> {
 pub fn explain(args: &ExplainArgs, console: &mut Console<'_>) -> Result<Ending> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
     let explanation = workflow::explain::explain(&environment, args.problem.as_deref(), &args.input, || {
-        console.prompt_for(&args.input);
+        console.prompt_for(&args.input, "an input");
     })?;
     console.show(|page| explanation.lines().for_each(|line| page.line([terminal::plain(line)])));
     console.document(|| json!({ "explanation": explanation }));

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::Ending;
-use super::args::{Format, JudgingArgs, RunArgs, TestArgs};
+use super::args::{RunArgs, TestArgs};
 use super::console::Console;
+use super::flags::Format;
+use super::watch::{self, Rounds};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files;
@@ -13,30 +15,38 @@ use crate::model::{Counterexample, Event, Origin, SubmissionResult, Verdict};
 use crate::records::Results;
 use crate::report::terminal;
 use crate::schedule::{self, Submission};
-use crate::workflow::{self, Environment};
+use crate::workflow::retry::Retried;
+use crate::workflow::{self, Environment, Options};
 
 pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
-    let paths = &args.paths.paths;
     console.reports.clone_from(&args.reports.files);
-    let environment =
-        Environment::open(&[&files::absolute(&paths[0])], args.selection.options(&args.judging), console.diagnostics)?;
+    let named = || args.paths.paths.iter().flat_map(|path| [path.clone(), path.join("problems")]).collect();
+    watch::repeat(&args.looping, console, named, |console, rounds| run_once(args, console, rounds))
+}
+
+fn run_once(args: &RunArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
+    let (paths, flags) = (&args.paths.paths, args.judging.flags(&args.looping));
+    let options = Options { sanitize: args.looping.sanitize, ..args.selection.options(&args.judging) };
+    let environment = Environment::open(&[&files::absolute(&paths[0])], options, console.diagnostics)?;
     let submissions = workflow::run::plan(&environment, paths, &mut |event| console.progress(&event))?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     // On a terminal the progress bar shows that work goes on, and the table says the rest.
     let line_for_each = verbose || !(quiet || console.is_terminal());
+    rounds.depend_on(&environment, &submissions);
     let engine = environment.engine_for(&submissions)?;
+    let retried = retry_failures(&engine, &submissions, rounds, console)?;
     workflow::audit::tests(&engine, &submissions, &mut |event| console.progress(&event))?;
-    let results = judge(&engine, &submissions, console, |page, submission, result| {
+    let results = judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_news| {
         if line_for_each || result.objection.is_some() {
             terminal::one_line(page, result);
         }
         if verbose {
             terminal::test_rows(page, result, true);
         }
-        if result.objection.is_some() {
+        if result.objection.is_some() && is_news {
             let problem = submission.bench.problem.folder.clone();
             terminal::failure(page, result, verbose, &|test| {
-                Some(rerun_command(submission, Some(&problem), &args.judging, test))
+                Some(rerun_command(submission, Some(&problem), &flags, test))
             });
             page.blank();
         }
@@ -56,13 +66,19 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
 
 pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
     console.reports.clone_from(&args.reports.files);
+    let named = || match args.files.is_empty() && args.command.is_none() {
+        true => workflow::test::sources_here().into_iter().chain([".".into()]).collect(),
+        false => args.files.clone(),
+    };
+    watch::repeat(&args.looping, console, named, |console, rounds| test_once(args, console, rounds))
+}
+
+fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
+    let flags = args.judging.flags(&args.looping);
+    let options = Options { sanitize: args.looping.sanitize, ..args.selection.options(&args.judging) };
     let first_file =
         args.files.first().map_or_else(|| files::working_folder().to_owned(), |file| files::absolute(file));
-    let environment = Environment::open(
-        &[files::working_folder(), &first_file],
-        args.selection.options(&args.judging),
-        console.diagnostics,
-    )?;
+    let environment = Environment::open(&[files::working_folder(), &first_file], options, console.diagnostics)?;
     let request = workflow::test::Request {
         files: &args.files,
         command: args.command.as_deref(),
@@ -72,17 +88,21 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
     let submissions = workflow::test::plan(&environment, &request, &mut |event| console.progress(&event))?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     let mut is_first = true;
+    rounds.depend_on(&environment, &submissions);
     let engine = environment.engine_for(&submissions)?;
-    let results = judge(&engine, &submissions, console, |page, submission, result| {
+    let retried = retry_failures(&engine, &submissions, rounds, console)?;
+    let results = judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_news| {
         if !std::mem::take(&mut is_first) && !quiet {
             page.blank();
         }
         if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
             terminal::heading(page, &submission.bench.problem, result);
         }
-        terminal::failure(page, result, verbose, &|test| {
-            Some(rerun_command(submission, args.target.problem.as_ref(), &args.judging, test))
-        });
+        if is_news {
+            terminal::failure(page, result, verbose, &|test| {
+                Some(rerun_command(submission, args.target.problem.as_ref(), &flags, test))
+            });
+        }
         if !quiet {
             terminal::test_rows(page, result, verbose);
         }
@@ -126,16 +146,51 @@ fn shrink(
     Some(found)
 }
 
+/// Under `--watch`: judges and shows the tests that failed last time, before any other.
+fn retry_failures(
+    engine: &Engine<'_>,
+    submissions: &[Submission],
+    rounds: &Rounds<'_>,
+    console: &mut Console<'_>,
+) -> Result<Retried> {
+    let failed = |submission: &Submission| {
+        rounds.failed_tests.get(&(submission.bench.problem.id.clone(), submission.name.clone())).cloned()
+    };
+    let retried = Retried::of(engine, submissions, failed, &mut |event| console.progress(&event))?;
+    let verbose = console.args.verbose;
+    for (&index, (_, test)) in &retried.0 {
+        console.show(|page| {
+            terminal::last_failure(page, (submissions.len() > 1).then_some(&submissions[index].name), test);
+            if test.verdict != Verdict::Ac {
+                terminal::failed_test(page, test, verbose);
+            }
+            page.blank();
+        });
+    }
+    Ok(retried)
+}
+
+/// `show` is also told whether the failure, if there is one, has yet to be shown.
 fn judge(
     engine: &Engine<'_>,
     submissions: &[Submission],
+    retried: &Retried,
+    rounds: &mut Rounds<'_>,
     console: &mut Console<'_>,
-    mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult),
+    mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult, bool),
 ) -> Result<Vec<SubmissionResult>> {
     let mut results = Vec::new();
-    schedule::judge_all(engine, submissions, None, &mut |event| match event {
+    schedule::judge_all(engine, submissions, retried, &mut |event| match event {
         Event::Judged { index, result } => {
-            console.show(|page| show(page, &submissions[index], &result));
+            let failed = result.telling_test().filter(|_| result.objection.is_some()).map(|test| &test.name);
+            let is_news = retried.0.get(&index).is_none_or(|(_, test)| Some(&test.name) != failed);
+            console.show(|page| show(page, &submissions[index], &result, is_news));
+            let key = (result.problem.clone(), result.submission.clone());
+            match failed {
+                Some(test) => drop(rounds.failed_tests.insert(key, test.clone())),
+                None if result.verdict == Verdict::Ce => {}
+                None => drop(rounds.failed_tests.remove(&key)),
+            }
             results.push(result);
         }
         progress => console.progress(&progress),
@@ -149,7 +204,7 @@ fn conclude(results: &[SubmissionResult], console: &mut Console<'_>) -> Ending {
     Ending::unless(results.iter().any(|result| result.objection.is_some()))
 }
 
-fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, judging: &JudgingArgs, test: &str) -> String {
+fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, flags: &[String], test: &str) -> String {
     let (program, problem) = (&submission.program, problem.map(|problem| files::shown(problem)));
     let mut words: Vec<String> = match &program.origin {
         Origin::Builtin(..) => ["grader", "run"].map(String::from).into_iter().chain(problem.clone()).collect(),
@@ -160,7 +215,7 @@ fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, judging: &J
     for (flag, value) in [("-p", problem), ("-l", program.language.clone())] {
         words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
     }
-    words.extend(judging.flags());
+    words.extend_from_slice(flags);
     words.extend(if test.starts_with('-') {
         vec![format!("--only={test}")]
     } else {

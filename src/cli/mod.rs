@@ -3,19 +3,25 @@
 mod args;
 mod class;
 mod console;
+mod examples;
+mod flags;
 mod inputs;
 mod judging;
+mod manuals;
+mod starting;
 mod upkeep;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::{Cli, Command, Format, OutputArgs};
+use self::args::{Cli, Command};
 use self::console::Console;
+use self::flags::{Format, OutputArgs};
 use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::records::Results;
 
 const UNEXPECTED_STATUS: u8 = 1;
@@ -55,14 +61,7 @@ pub fn main() -> ExitCode {
     };
     let mut console = Console::new(cli.output, &diagnostics);
     let ending = cancel::catch_signals().and_then(|()| dispatch(&cli.command, &mut console));
-    console.end_progress();
-    if let Err(error) = &ending {
-        diagnostics.push(if cancel::interrupted() { Error::Cancelled } else { error.clone() });
-    }
-    // A report from an earlier run must not pass for this one's.
-    console.reports.retain(|_| !cancel::interrupted());
-    console.deliver(Results::NONE, &[]);
-    console.show_diagnostics();
+    console.finish(ending.clone().err());
     ExitCode::from(match ending {
         _ if cancel::interrupted() => cancel::INTERRUPTED_STATUS,
         _ if diagnostics.has_errors() || console.output_failed => CANNOT_JUDGE_STATUS,
@@ -83,8 +82,14 @@ fn dispatch(command: &Command, console: &mut Console<'_>) -> Result<Ending> {
         Command::Regen(args) => upkeep::regen(args, console),
         Command::Validate(args) => upkeep::validate(args, console),
         Command::List(args) => upkeep::list(args, console),
-        Command::Init { dir } => upkeep::init(dir, console),
+        Command::New(args) => starting::new(args, console),
+        Command::Add(args) => starting::add(args, console),
+        Command::Listen(args) => starting::listen(args, console),
+        Command::Init { dir } => starting::init(dir, console),
         Command::Doctor(args) => upkeep::doctor(args, console),
         Command::Clean => upkeep::clean(console),
+        Command::Completions { shell } => manuals::print(&manuals::completions(*shell), console),
+        Command::Man => manuals::print(&manuals::man_page(), console),
+        Command::Schema => manuals::print(manuals::SCHEMA, console),
     }
 }

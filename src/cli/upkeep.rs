@@ -1,6 +1,4 @@
-//! The commands that look after problems and the machine: `regen`, `validate`, `list`, `init`, `doctor` and `clean`.
-
-use std::path::Path;
+//! The commands that look after problems and the machine: `regen`, `validate`, `list`, `doctor` and `clean`.
 
 use super::Ending;
 use super::args::{DoctorArgs, PathArgs, RegenArgs, ValidateArgs};
@@ -12,7 +10,6 @@ use crate::files;
 use crate::load::Overrides;
 use crate::report::json;
 use crate::report::terminal::{self, plain};
-use crate::text::count;
 use crate::workflow::regen::Mode;
 use crate::workflow::{self, Environment, Options};
 
@@ -39,7 +36,7 @@ pub fn validate(args: &ValidateArgs, console: &mut Console<'_>) -> Result<Ending
         Options { only: args.only.clone(), ..args.judging.options() },
         console.diagnostics,
     )?;
-    let is_typed = args.inputs.iter().any(|input| console.prompt_for(input));
+    let is_typed = args.inputs.iter().any(|input| console.prompt_for(input, "an input"));
     let found = workflow::validate::validate(&environment, args.problem.as_deref(), &args.inputs, &mut |event| {
         if !is_typed {
             console.progress(&event)
@@ -61,20 +58,6 @@ pub fn list(args: &PathArgs, console: &mut Console<'_>) -> Result<Ending> {
         console.show(|page| terminal::problems(page, &problems));
     }
     console.document(|| json::problems(&problems));
-    Ok(Ending::AsExpected)
-}
-
-pub fn init(folder: &Path, console: &mut Console<'_>) -> Result<Ending> {
-    let changes = workflow::init::init(folder)?;
-    let name = folder.to_string_lossy();
-    console.show(|page| {
-        page.line([plain(format!(
-            "Wrote {} into {name}. Try `grader run {}`.",
-            count(changes.len(), "file"),
-            shell_words::quote(&name)
-        ))])
-    });
-    console.document(|| json::changes(&changes));
     Ok(Ending::AsExpected)
 }
 

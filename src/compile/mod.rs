@@ -57,6 +57,12 @@ pub enum Build {
 
 /// The language that a program is written in, or `None` if it needs no build.
 pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {
+    let is_sanitized = |language: &Language| program.is_sanitized && !language.sanitize.is_empty();
+    Ok(plain_language_of(program, profile)?
+        .map(|language| if is_sanitized(&language) { Arc::new(language.sanitized()) } else { language }))
+}
+
+fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {
     if let Some(name) = &program.language {
         return Ok(Some(profile.language_named(name).map_err(Diagnostic::error)?.clone()));
     }
@@ -70,6 +76,21 @@ pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<La
         other => other,
     }
     .cloned())
+}
+
+/// The user's files that a program is made of, as far as they can be told.
+pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
+    match (&program.origin, language_of(program, profile)) {
+        (Origin::File(path), Ok(Some(language))) => {
+            Sources::of(path, &program.packaging, &language, &profile.additions, Reach::Any)
+                .map_or_else(|_| vec![path.clone()], |sources| sources.originals)
+        }
+        (Origin::File(path), _) => vec![path.clone()],
+        (Origin::Command(words), _) => {
+            words.iter().map(|word| files::absolute(word.as_ref())).filter(|path| path.is_file()).collect()
+        }
+        (Origin::Builtin(..), _) => Vec::new(),
+    }
 }
 
 impl<'a> Compiler<'a> {

@@ -30,13 +30,17 @@ impl Renaming {
     pub fn new(folder: &Path, staged: &Path, users_name: &str) -> Self {
         let names = [
             folder.join(staged),
+            Path::new(Language::SANITIZED_FOLDER).join(staged),
             Path::new(".").join(staged),
             staged.to_owned(),
             staged.file_name().unwrap_or_default().into(),
         ];
         let mut pairs: Vec<_> =
             names.iter().map(|name| (name.to_string_lossy().into_owned(), text::escape(users_name))).collect();
-        pairs.push((format!("{}/", folder.display()), String::new()));
+        pairs.extend(
+            [folder, Path::new(Language::SANITIZED_FOLDER)]
+                .map(|folder| (format!("{}/", folder.display()), String::new())),
+        );
         Self(pairs)
     }
 

@@ -31,6 +31,8 @@ pub struct Sources {
     pub main_class: String,
     /// Those that the compiler is given beside the main file.
     pub others: Vec<PathBuf>,
+    /// Where the files came from.
+    pub originals: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -56,7 +58,14 @@ impl Sources {
                 language.compiles_together && language.extensions.contains(&files::extension_of(file))
             };
             let others = files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect();
-            return Ok(Self { files, others, main_class: classes.map(|classes| classes.main).unwrap_or_default() });
+            let originals =
+                walkdir::WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path).collect();
+            return Ok(Self {
+                files,
+                others,
+                originals,
+                main_class: classes.map(|classes| classes.main).unwrap_or_default(),
+            });
         }
         let given = [path].into_iter().chain(packaging.other_sources.iter().map(PathBuf::as_path));
         let mut found = given.map(|path| Ok((path.to_owned(), read(path)?))).collect::<Result<Vec<_>>>()?;
@@ -70,12 +79,13 @@ impl Sources {
             .find(|top| found.iter().all(|(file, _)| file.starts_with(top)))
             .unwrap_or(Path::new("/"));
         let extension = Some(files::extension_of(path)).filter(|extension| language.extensions.contains(extension));
+        let originals = found.iter().map(|(file, _)| file.clone()).collect();
         let files: Vec<_> = found
             .into_iter()
             .map(|(file, bytes)| (file.strip_prefix(top).unwrap_or(&file).to_owned(), bytes))
             .collect();
         let others = files[1..=packaging.other_sources.len()].iter().map(|(file, _)| file.clone()).collect();
-        Ok(Self { others, ..Self::named(files, language, extension) })
+        Ok(Self { others, originals, ..Self::named(files, language, extension) })
     }
 
     pub fn of_text(text: &str, language: &Language) -> Self {
@@ -89,7 +99,7 @@ impl Sources {
             .map_or_else(|| ("submission".to_owned(), String::new()), |classes| (classes.file_stem, classes.main));
         let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
         files[0].0.set_file_name(format!("{stem}.{extension}"));
-        Self { files, main_class, others: Vec::new() }
+        Self { files, main_class, others: Vec::new(), originals: Vec::new() }
     }
 
     pub fn main_path(&self) -> &Path {

@@ -3,11 +3,11 @@
 use super::engine::Ran;
 use super::finding::{Finding, NextPass};
 use super::ruling::Allowance;
-use super::{Bench, Data, Worker, file_io, symptoms};
+use super::{Bench, Data, Worker, file_io, sanitizer, symptoms};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
-use crate::exec::Outcome;
+use crate::exec::{Exit, Outcome};
 use crate::model::{Evidence, Limits, TestOptions, TestResult, Verdict};
 
 #[derive(Clone, Copy)]
@@ -66,9 +66,9 @@ impl<'a> Case<'a> {
         limits: Limits,
         run: Run,
     ) -> Result<(TestResult, Data)> {
-        let (problem, Run { outcome, output, finding }) = (&self.bench.problem, run);
+        let (problem, Run { mut outcome, output, finding }) = (&self.bench.problem, run);
         let was_checked = finding.is_none() && problem.checker.is_some() && problem.interactor.is_none();
-        let finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
+        let mut finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
         if let Some(next) = &finding.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later: Some(next), ..self }.judge(worker, program, limits)?;
@@ -79,6 +79,17 @@ impl<'a> Case<'a> {
             Verdict::Je => return Err(Error::Machine(finding.message)),
             Verdict::Re => worker.vouch_for(program)?,
             _ => {}
+        }
+        let language = program.language().filter(|_| finding.verdict == Verdict::Re);
+        if let Some(report) =
+            language.filter(|language| language.is_sanitized).and_then(|_| sanitizer::read(&outcome.stderr))
+        {
+            (finding.message, outcome.stderr) =
+                (program.readable_stderr(report.summary.as_bytes()), report.details.into());
+        } else if language.is_some_and(|language| !language.is_sanitized && !language.sanitize.is_empty())
+            && matches!(outcome.exit, Exit::Signal(_))
+        {
+            finding.hint = finding.hint.or(symptoms::hint(finding.verdict, &outcome)).or(Some(sanitizer::SUGGESTION));
         }
         let mut evidence = None;
         if finding.verdict != Verdict::Ac {

@@ -1,7 +1,7 @@
 //! The bytes of an input, an output or an answer, wherever they are kept.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use crate::cache::Cache;
 use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::exec;
 use crate::files::{Hash, Key};
@@ -54,6 +55,12 @@ impl Data {
             {
                 match stream.read(&mut buffer).on_path("read", path)? {
                     0 => return Ok(Self::Memory(Arc::new(copy))),
+                    // A terminal gives a line at a time, and drops whatever does not fit its buffer.
+                    4096.. if stream.is_terminal() => {
+                        let _ = rustix::termios::tcflush(&stream, rustix::termios::QueueSelector::IFlush);
+                        let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
+                        return Err(fault.help("save the text in a file, and name that").into());
+                    }
                     count => copy.write_all(&buffer[..count]).trying_to("hold an input")?,
                 }
             }

@@ -13,6 +13,7 @@ mod gate;
 mod interaction;
 mod referee;
 mod ruling;
+mod sanitizer;
 mod scoresheet;
 mod symptoms;
 mod validation;

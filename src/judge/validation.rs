@@ -1,12 +1,14 @@
 //! Whether an input keeps the problem's rules.
 
+use std::path::Path;
+
 use super::ruling::Allowance;
 use super::{Bench, Data, Worker, symptoms};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::exec::Exit;
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
-use crate::text;
+use crate::{files, text};
 
 impl Bench {
     /// Why the input is invalid. The diagnostic names no file yet.
@@ -15,6 +17,25 @@ impl Bench {
             None | Some(Ok(None)) => self.validators_objection(worker, name, input),
             Some(found) => found,
         }
+    }
+
+    /// An input that the user named, or `-`, as clean text; and what messages call it.
+    pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(Data, String)> {
+        let given = Data::given(path)?;
+        if let Some(flaw) = given.flaws()?.description().filter(|_| !self.problem.binary) {
+            worker
+                .engine
+                .diagnostics
+                .push(Diagnostic::note(format!("this input has {flaw}: it is taken as clean text")).in_file(path));
+        }
+        let name = if path == Path::new("-") { "on standard input".to_owned() } else { files::name_of(path) };
+        Ok((self.cleaned(worker, &given)?, name))
+    }
+
+    pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<Data> {
+        let (input, name) = self.given(worker, path)?;
+        let fault = self.unless_no_toolchain(worker, |worker| self.fault_in(worker, &name, &input))?;
+        fault.map_or(Ok(input), |fault| Err(fault.in_file(path).into()))
     }
 
     /// A validator that cannot run here does not keep the others from objecting.

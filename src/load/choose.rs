@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, discover, foreign, naming, settings, test_files};
+use super::{Format, Loader, Site, bundled, companion, discover, foreign, naming, settings, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -42,6 +42,8 @@ impl Loader<'_> {
         let path = files::absolute(asked);
         if let Some(site) = Site::named_by(&path) {
             return Ok(site);
+        } else if path.is_file() && files::extension_of(&path) == "prob" {
+            return Ok(Site { folder: path, format: Format::Cph });
         }
         let inner_tests = tests_folders_in(&path).into_iter().next();
         let is_tests = (path.is_file() && files::extension_of(&path) == "zip")
@@ -105,6 +107,9 @@ impl Loader<'_> {
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
             return Ok(Some(Site::plain(tests, usize::MAX)));
+        }
+        if let Some(prob) = file.and_then(companion::prob_of) {
+            return Ok(Some(Site { folder: prob, format: Format::Cph }));
         }
         Ok(self.has_tests(folder, 1).then(|| Site::plain(folder.to_owned(), 1)))
     }

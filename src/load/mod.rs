@@ -3,6 +3,7 @@
 mod archive;
 pub mod bundled;
 mod choose;
+pub mod companion;
 mod discover;
 mod foreign;
 mod generated;
@@ -28,7 +29,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use self::settings::Settings;
+pub use self::settings::{Settings, workspace_of};
 use self::toml_file::METADATA_LIMIT;
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -51,6 +52,8 @@ enum Format {
     Foreign(foreign::Format),
     /// A zip that holds a package.
     Packed,
+    /// A `.prob` file of CPH.
+    Cph,
     /// Just tests, down to this depth.
     Tests {
         depth: usize,
@@ -201,6 +204,7 @@ impl<'a> Loader<'a> {
                 })?;
                 Problem { id: site.id(), source: site.folder.clone(), ..format.load(self, &folder, settings)? }
             }
+            Format::Cph => companion::load(self, &site.folder, settings)?,
             Format::Tests { depth } => {
                 let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
                 problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);

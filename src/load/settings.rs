@@ -41,7 +41,7 @@ struct ProfileEntry {
 pub struct Settings {
     /// All the files so far, merged key by key.
     merged: Table,
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// The languages that the user's files mention, latest first.
     preferred: Vec<String>,
     include: Vec<PathBuf>,

@@ -28,6 +28,9 @@ pub struct Language {
     pub install: String,
     pub out_of_memory: Vec<String>,
     pub companions: Option<Companions>,
+    pub sanitize: Vec<String>,
+    #[serde(skip)]
+    pub is_sanitized: bool,
     pub c_headers: bool,
     pub java_classes: bool,
     pub compiles_together: bool,
@@ -63,6 +66,26 @@ impl Language {
         "stack_mib",
         "stack_kib",
     ];
+
+    /// What a sanitized build takes for its folder, by which the user's own frames are known in a stack trace.
+    pub const SANITIZED_FOLDER: &str = "/proc/self/cwd";
+
+    pub fn sanitized(&self) -> Self {
+        let mut language =
+            Self { is_sanitized: true, title: format!("{} with sanitizers", self.title), ..self.clone() };
+        language.compile.retain(|word| word != "-static");
+        language.compile.extend_from_slice(&self.sanitize);
+        // Contest programs need not free their memory.
+        let options = [
+            ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
+            ("PWD", Self::SANITIZED_FOLDER),
+        ];
+        options
+            .into_iter()
+            .for_each(|(name, value)| _ = language.env.entry(name.to_owned()).or_insert(value.to_owned()));
+        language
+    }
 
     /// Of C or C++.
     pub fn is_header(file: &Path) -> bool {

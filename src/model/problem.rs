@@ -102,6 +102,8 @@ pub struct Program {
     pub language: Option<String>,
     pub packaging: Packaging,
     pub handed_in: Option<HandedIn>,
+    /// Whether to build it with sanitizers, if its language has any.
+    pub is_sanitized: bool,
 }
 
 /// What a package says of one of its programs.
@@ -323,7 +325,13 @@ impl Problem {
     }
 
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
-        language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits))
+        let limits =
+            language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits));
+        match language.is_some_and(|language| language.is_sanitized) {
+            // AddressSanitizer alone holds 256 MiB of freed memory back.
+            true => Limits { time: limits.time * 5, memory: Size(limits.memory.0 * 3 + Size::mib(512).0), ..limits },
+            false => limits,
+        }
     }
 
     /// A program as the problem's own files name it.
@@ -344,7 +352,7 @@ impl Problem {
 
 impl Program {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, language: None, packaging: Packaging::default(), handed_in: None }
+        Self { origin, language: None, packaging: Packaging::default(), handed_in: None, is_sanitized: false }
     }
 
     pub fn file(path: impl Into<PathBuf>) -> Self {

@@ -109,7 +109,7 @@ pub struct Window {
     pub lines: Vec<String>,
 }
 
-/// A file that `regen` or `init` wrote, or would write.
+/// A file that a command wrote, or would write.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub problem: String,
@@ -158,6 +158,12 @@ pub enum Event<'a> {
     },
 }
 
+impl Change {
+    pub fn new_file(problem: &str, file: PathBuf) -> Self {
+        Self { problem: problem.to_owned(), file, is_new: true, detail: String::new() }
+    }
+}
+
 impl TestResult {
     pub fn not_run(name: &str, verdict: Verdict, message: String) -> Self {
         Self { name: name.to_owned(), verdict, share: 0.0, usage: None, message, evidence: None }
@@ -191,6 +197,14 @@ impl SubmissionResult {
             .iter()
             .find(|test| test.verdict == self.verdict)
             .filter(|_| !matches!(self.verdict, Verdict::Ac | Verdict::Skip))
+    }
+
+    /// The test to show: one whose verdict is not permitted, else the deciding one.
+    pub fn telling_test(&self) -> Option<&TestResult> {
+        let is_unpermitted = |test: &&TestResult| {
+            self.expected.all_tests && test.verdict != Verdict::Skip && !self.expected.permitted.contains(&test.verdict)
+        };
+        self.tests.iter().find(is_unpermitted).or(self.deciding_test())
     }
 
     /// The most of each resource that any test used.

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-pub use self::crew::Crew;
+pub use self::crew::{Crew, Search};
 pub use self::submissions::{Memory, Submission, judge_all};
 use crate::cancel::Cancel;
 use crate::error::Result;

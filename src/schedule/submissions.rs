@@ -26,17 +26,19 @@ pub struct Submission {
 /// What has been judged before, so that it need not be again. Submissions and tests go by their indices.
 pub trait Memory: Sync {
     /// A build that was refused.
-    fn recall_refusal(&self, submission: usize) -> Option<Build>;
+    fn recall_refusal(&self, _submission: usize) -> Option<Build> {
+        None
+    }
     fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)>;
-    fn note_build(&self, submission: usize, build: &Build);
-    fn note_test(&self, submission: usize, test: usize, result: &TestResult);
+    fn note_build(&self, _submission: usize, _build: &Build) {}
+    fn note_test(&self, _submission: usize, _test: usize, _result: &TestResult) {}
 }
 
 /// Judges every submission, reporting each in the given order.
 pub fn judge_all(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: Option<&dyn Memory>,
+    memory: &dyn Memory,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<()> {
     let (finished, arrivals) = mpsc::channel();
@@ -68,7 +70,7 @@ pub fn judge_all(
 fn work(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: Option<&dyn Memory>,
+    memory: &dyn Memory,
     queue: &Mutex<Queue<'_>>,
     changed: &Condvar,
 ) {
@@ -79,16 +81,16 @@ fn work(
             Some(Task::Build(index)) => {
                 drop(state);
                 let (submission, problem) = (&submissions[index], &submissions[index].bench.problem);
-                let known = memory.map(|memory| memory.recall_tests(index));
-                let is_done = known.is_some_and(|known| cancel::lock(queue).recalled(index, known));
+                let known = memory.recall_tests(index);
+                let is_done = cancel::lock(queue).recalled(index, known);
                 let mut build = || {
                     problem.check_supported()?;
                     let build = worker.build(&submission.program, &problem.profile, submission.is_problems_own)?;
-                    memory.inspect(|memory| memory.note_build(index, &build));
+                    memory.note_build(index, &build);
                     Ok(build)
                 };
                 let built = (!is_done).then(|| {
-                    let built = memory.and_then(|memory| memory.recall_refusal(index)).map_or_else(&mut build, Ok);
+                    let built = memory.recall_refusal(index).map_or_else(&mut build, Ok);
                     built.map_err(|error| excuse(engine, submission, error))
                 });
                 state = cancel::lock(queue);
@@ -99,7 +101,7 @@ fn work(
                 drop(state);
                 let submission = &submissions[index];
                 let result = judge::judge_test(&mut worker, &submission.bench, test, &program, limits, &cancel)
-                    .inspect(|result| _ = memory.inspect(|memory| memory.note_test(index, test, result)))
+                    .inspect(|result| memory.note_test(index, test, result))
                     .unwrap_or_else(|error| {
                         let (verdict, message) = excuse(engine, submission, error);
                         TestResult::not_run(&submission.bench.problem.tests[test].name, verdict, message)

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::{Environment, folders_of};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
-use crate::judge::{Bench, Data};
+
+use crate::judge::Bench;
 
 /// `input` is `-` for standard input, which is read only after `before_reading`.
 pub fn explain(
@@ -24,10 +24,6 @@ pub fn explain(
     let (engine, bench) = (environment.engine(folders_of(&problem))?, Bench::new(problem));
     let worker = &mut engine.worker();
     before_reading();
-    let text = bench.cleaned(worker, &Data::given(input)?)?;
-    let name = if input == Path::new("-") { "on standard input".to_owned() } else { files::name_of(input) };
-    match bench.unless_no_toolchain(worker, |worker| bench.fault_in(worker, &name, &text))? {
-        Some(fault) => Err(fault.in_file(input).into()),
-        None => bench.explain(worker, &explainer, &text),
-    }
+    let input = bench.valid_given(worker, input)?;
+    bench.explain(worker, &explainer, &input)
 }

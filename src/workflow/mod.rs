@@ -1,15 +1,21 @@
 //! A file for each use of the grader, and the surroundings that they share.
 
+pub mod add;
 pub mod audit;
 pub mod class;
+pub mod dependencies;
 pub mod doctor;
 pub mod explain;
 pub mod generate;
 mod grouping;
 pub mod init;
+pub mod listen;
+mod new_test;
 mod recheck;
 pub mod regen;
+pub mod retry;
 pub mod run;
+pub mod scaffold;
 pub mod stress;
 pub mod test;
 mod timing;
@@ -20,13 +26,13 @@ use std::path::{Path, PathBuf};
 use globset::GlobMatcher;
 
 use crate::cache::Cache;
-use crate::compile::Compiler;
+use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::exec::{Level, Sandbox};
 use crate::judge::Engine;
 use crate::load::{Loader, Overrides, Settings};
-use crate::model::{Problem, Test};
+use crate::model::{Problem, Program, Test};
 use crate::schedule::Submission;
 use crate::text;
 
@@ -37,6 +43,7 @@ pub struct Options {
     pub only: Vec<String>,
     pub all: bool,
     pub sandbox: Level,
+    pub sanitize: bool,
 }
 
 pub struct Environment<'a> {
@@ -84,6 +91,19 @@ impl<'a> Environment<'a> {
     pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
         let (loader, input) = (self.loader(), input.filter(|input| input.is_file()).map(crate::files::absolute));
         loader.load(&loader.choose(asked, input.as_deref())?)
+    }
+
+    /// Fails if the program names a language that there is not.
+    pub fn check_language(&self, program: &Program, problem: &Problem) -> Result<()> {
+        let language = compile::language_of(program, &problem.profile)?;
+        if program.is_sanitized && !language.is_some_and(|language| language.is_sanitized) {
+            let warning = Diagnostic::warning(format!(
+                "--sanitize does nothing for {}: it is for C and C++ sources",
+                program.name()
+            ));
+            self.diagnostics.push(warning);
+        }
+        Ok(())
     }
 
     pub fn engine_for(&self, submissions: &[Submission]) -> Result<Engine<'_>> {

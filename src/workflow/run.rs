@@ -7,7 +7,7 @@ use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::Bench;
-use crate::model::{Event, Expectation, Solution};
+use crate::model::{Event, Expectation, Program, Solution};
 use crate::schedule::Submission;
 
 pub fn plan(
@@ -40,7 +40,7 @@ pub fn plan(
         submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
             name: bench.problem.name_of(&program),
             bench: bench.clone(),
-            program,
+            program: Program { is_sanitized: environment.options.sanitize, ..program },
             // Some of the tests say nothing of a score.
             expected: if environment.options.only.is_empty() {
                 expected

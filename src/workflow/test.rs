@@ -7,10 +7,10 @@ use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::Bench;
-use crate::load::Site;
+use crate::load::{Settings, Site};
 use crate::model::{Event, Expectation, Origin, Program};
 use crate::schedule::Submission;
-use crate::{compile, files, text};
+use crate::{files, text};
 
 pub struct Request<'a> {
     pub files: &'a [PathBuf],
@@ -38,7 +38,7 @@ pub fn plan(
         let Some((_, Some(bench))) = benches.iter().find(|(known, _)| *known == site) else {
             return Ok(None);
         };
-        compile::language_of(&program, &bench.problem.profile)?;
+        environment.check_language(&program, &bench.problem)?;
         Ok(Some(Submission {
             name: program.name(),
             bench: bench.clone(),
@@ -48,9 +48,11 @@ pub fn plan(
             is_problems_own: false,
         }))
     };
-    let programs = origins(environment, request)?
-        .into_iter()
-        .map(|origin| Program { language: request.language.map(str::to_owned), ..Program::new(origin) });
+    let programs = origins(environment, request)?.into_iter().map(|origin| Program {
+        language: request.language.map(str::to_owned),
+        is_sanitized: environment.options.sanitize,
+        ..Program::new(origin)
+    });
     Ok(programs
         .filter_map(|program| plan_one(program).map_err(|error| environment.diagnostics.push(error)).ok().flatten())
         .collect())
@@ -81,12 +83,18 @@ fn origins(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<O
     Ok(origins)
 }
 
+pub fn sources_here() -> Vec<PathBuf> {
+    let Ok(profile) = Settings::near(&[files::working_folder()]).map(|settings| settings.default_profile()) else {
+        return Vec::new();
+    };
+    let is_source = |path: &PathBuf| {
+        path.is_file() && profile.language_of(path).is_some() && !files::name_of(path).starts_with('.')
+    };
+    files::children(files::working_folder()).into_iter().filter(is_source).collect()
+}
+
 fn newest_source(environment: &Environment<'_>) -> Result<PathBuf> {
-    let profile = environment.settings.default_profile();
-    let sources = files::children(files::working_folder())
-        .into_iter()
-        .filter(|path| path.is_file() && profile.language_of(path).is_some() && !files::name_of(path).starts_with('.'));
-    let newest = sources.max_by_key(|path| path.metadata().and_then(|found| found.modified()).ok());
+    let newest = sources_here().into_iter().max_by_key(|path| path.metadata().and_then(|found| found.modified()).ok());
     let newest = newest.ok_or_else(|| {
         Diagnostic::error("there is no source file here to judge")
             .help("name one: `grader test FILE`, or `grader test -c 'COMMAND'`")

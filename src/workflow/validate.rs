@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Environment, folders_of};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::judge::{Bench, Data, Worker};
+use crate::judge::{Bench, Worker};
 use crate::model::{Event, Validation};
 use crate::{files, schedule};
 
@@ -32,14 +32,7 @@ pub fn validate(
     let check = |worker: &mut Worker<'_>, &index: &usize| -> Result<Validation> {
         let (input, fault) = match inputs.get(index) {
             Some(path) => {
-                let given = Data::given(path)?;
-                if let Some(flaw) = given.flaws()?.description().filter(|_| !problem.binary) {
-                    worker.engine.diagnostics.push(
-                        Diagnostic::note(format!("this input has {flaw}: it is checked as clean text")).in_file(path),
-                    );
-                }
-                let input = bench.cleaned(worker, &given)?;
-                let name = if path == Path::new("-") { "on standard input".to_owned() } else { files::name_of(path) };
+                let (input, name) = bench.given(worker, path)?;
                 (files::shown(path), bench.fault_in(worker, &name, &input)?.map(|fault| fault.in_file(path)))
             }
             None => {

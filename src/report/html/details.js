@@ -77,6 +77,6 @@ function openSubmission(row) {
 }
 
 function verdictButton(row, text = row.verdict) {
-  const kind = row.score == null ? "JE" : row.verdict;
+  const kind = row.score == null ? "JE" : row.lack && row.lack !== "missing" ? "warning" : row.verdict;
   return element("button", { click: () => openSubmission(row) }, badge(kind, row.lack ?? text));
 }

@@ -12,13 +12,8 @@ const INPUT_LINES: usize = 8;
 
 /// `rerun` gives the command that judges one test again.
 pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> Option<String>) {
-    let not_permitted = |test: &&TestResult| {
-        result.expected.all_tests && test.verdict != Verdict::Skip && !result.expected.permitted.contains(&test.verdict)
-    };
     // A JE has been explained by its diagnostic.
-    if let Some(test) =
-        result.tests.iter().find(not_permitted).or(result.deciding_test()).filter(|test| test.verdict != Verdict::Je)
-    {
+    if let Some(test) = result.telling_test().filter(|test| test.verdict != Verdict::Je) {
         failed_test(page, test, verbose);
         rerun(&test.name).into_iter().for_each(|command| page.line([label("rerun"), plain(command)]));
     } else if result.verdict == Verdict::Ce {

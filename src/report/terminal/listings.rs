@@ -80,3 +80,11 @@ pub fn checkup(page: &mut Page, checkup: &Checkup) {
     page.line([styled(BOLD, "Cache")]);
     page.line([plain(format!("  {}: {} of {}", shown(&checkup.cache), checkup.cache_size, checkup.cache_cap))]);
 }
+
+pub fn waiting(page: &mut Page) {
+    page.line([styled(DIM, "Waiting for a save. Ctrl-C ends.")]);
+}
+
+pub fn arrival(page: &mut Page, folder: &std::path::Path, summary: &str) {
+    page.clipped([styled(BOLD, shown(folder)), plain(format!(": {summary}"))]);
+}

@@ -13,6 +13,6 @@ pub use self::class::gradebook;
 pub use self::counterexample::{counterexample, explanation, stressed};
 pub use self::diagnostics::diagnostic;
 pub use self::failure::{compile_error, failed_test, failure};
-pub use self::listings::{checkup, problems, regenerated, validations};
+pub use self::listings::{arrival, checkup, problems, regenerated, validations, waiting};
 pub use self::page::{Page, plain};
-pub use self::results::{group_rows, heading, heading_of, one_line, summary, table, test_rows};
+pub use self::results::{group_rows, heading, heading_of, last_failure, one_line, summary, table, test_rows};

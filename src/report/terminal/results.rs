@@ -19,7 +19,7 @@ pub fn heading_of(page: &mut Page, problem: &Problem, submission: &str, language
     };
     let on = problem.source.exists().then(|| [plain(" on "), styled(BOLD, name), plain(title)]);
     page.line([styled(BOLD, submission)].into_iter().chain(on.into_iter().flatten()));
-    let bonus = if in_force == problem.limits { "" } else { " with bonuses" };
+    let bonus = if in_force == problem.limits || language.ends_with("sanitizers") { "" } else { " with bonuses" };
     page.line([styled(DIM, format!("{} · {}{bonus} · {} profile", language, limits(in_force), problem.profile.name))]);
 }
 
@@ -86,6 +86,13 @@ pub fn group_rows(page: &mut Page, result: &SubmissionResult) {
         vec![verdict(group.verdict), plain(&group.name), plain(points).right()]
     };
     page.table("  ", result.groups.iter().map(row).collect());
+}
+
+/// What has become of the test that failed in the round before.
+pub fn last_failure(page: &mut Page, submission: Option<&str>, test: &TestResult) {
+    let whose = submission.map(|name| format!(" for {name}")).unwrap_or_default();
+    let now = if test.verdict == Verdict::Ac { "passes now" } else { "still fails" };
+    page.line([styled(verdict_style(test.verdict), format!("{}{whose} {now}", test.name))]);
 }
 
 /// One solution's result, as it comes in.

@@ -128,7 +128,7 @@ pub fn grade(
         }
     }
     let (recall, mut stored) = (Recall::new(&engine, &mut journal, known), Ok(()));
-    schedule::judge_all(&engine, &submissions, Some(&recall), &mut |event| match event {
+    schedule::judge_all(&engine, &submissions, &recall, &mut |event| match event {
         Event::Judged { index, mut result } if stored.is_ok() => {
             grade_one(&mut result, judged[index].student, request.partial_credit);
             stored = results.put(judged[index].number, &result);

@@ -1,6 +1,5 @@
 //! `grader stress`: search for an input on which a submission fails, then shrink it.
 
-mod save;
 mod search;
 mod shrinking;
 
@@ -11,10 +10,11 @@ use std::time::{Duration, Instant};
 use self::search::{Rounds, Source};
 use self::shrinking::Shrinking;
 use super::generate::narrowed_input;
+use super::new_test::{Name, NewTest};
 use super::test::telling_file;
 use super::{Environment, timing};
 use crate::cancel::Cancel;
-use crate::compile::{self, Build};
+use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, Key};
@@ -24,7 +24,7 @@ use crate::load::Site;
 use crate::model::{
     Counterexample, Event, Expectation, Failure, Helper, Problem, Program, Stressed, SubmissionResult, Verdict,
 };
-use crate::schedule::{Crew, Submission};
+use crate::schedule::{Crew, Search, Submission};
 use crate::units::Size;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
@@ -46,6 +46,8 @@ pub struct Request<'a> {
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
     pub save: bool,
+    /// An input that it failed on before, to be tried ahead of the search.
+    pub suspect: Option<&'a [u8]>,
 }
 
 pub enum Outcome {
@@ -91,7 +93,7 @@ pub fn plan(
             "pass --generator FILE, or declare an [input] table in problem.toml",
         );
     }
-    compile::language_of(&request.program, &problem.profile)?;
+    environment.check_language(&request.program, &problem)?;
     let (name, program, bench) = (request.program.name(), request.program.clone(), Arc::new(Bench::new(problem)));
     Ok(Submission {
         name,
@@ -131,9 +133,12 @@ pub fn stress(
         on_event(Event::Progress { done: shown, total, activity: &format!("searching: {done} rounds") });
     };
     let deadline = time.map(|time| started + time);
-    let search = crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
-        rounds.round(worker, round, cancel)
-    })?;
+    let search = match request.suspect.map(|input| rounds.retry(crew.worker(), input)).transpose()?.flatten() {
+        Some(failure) => Search { tried: 0, found: Some(failure) },
+        None => crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
+            rounds.round(worker, round, cancel)
+        })?,
+    };
     let mut failure = search.found;
     // It would be absurd to find nothing in a program that fails one of the problem's tests.
     if failure.is_none()
@@ -174,8 +179,7 @@ pub fn stress(
     let shrinking = Shrinking { duel: &duel, format, samples, startup, time: time.unwrap_or_default().max(USUAL_TIME) };
     let counterexample = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
     let to_save = counterexample.as_ref().filter(|_| request.save);
-    let saved =
-        to_save.map(|found| save::save(engine, &bench.problem, folder_of(&submission.program), found)).transpose();
+    let saved = to_save.map(|found| save(engine, &bench.problem, folder_of(&submission.program), found)).transpose();
     let saved = saved.unwrap_or_else(|error| {
         engine.diagnostics.push(error);
         None
@@ -317,6 +321,22 @@ fn samples_of(problem: &Problem) -> Vec<Vec<u8>> {
 
 fn folder_of(program: &Program) -> &Path {
     program.path().map_or(files::working_folder(), files::parent)
+}
+
+/// Gives the input's file.
+fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, found: &Counterexample) -> Result<Option<PathBuf>> {
+    let (failure, warn) = (&found.failure, |warning: Diagnostic| engine.diagnostics.push(warning));
+    if failure.expected.is_none() && problem.uses_answers() {
+        warn(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
+        return Ok(None);
+    } else if !found.is_validated {
+        warn(
+            Diagnostic::warning("nothing has checked that the saved test keeps the constraints")
+                .help("read it, and delete it if it does not"),
+        );
+    }
+    let test = NewTest { name: Name::Numbered("stress"), input: &failure.input, answer: failure.expected.as_deref() };
+    Ok(test.save(engine, problem, beside)?.pop())
 }
 
 fn keep_in_cache(engine: &Engine<'_>, input: &[u8]) -> Result<PathBuf> {

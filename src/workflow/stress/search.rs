@@ -126,6 +126,22 @@ impl Rounds<'_> {
         })
     }
 
+    /// The failure on an earlier counterexample, if it still is one.
+    pub fn retry(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<Option<Failure>> {
+        let (name, input, cancel) = ("the last counterexample", Data::of_bytes(input)?, &worker.engine.cancel);
+        let answer = match self.duel.answer(worker, name, &input, cancel)? {
+            Answer::Given(answer) => Some(answer),
+            Answer::OutOfReach | Answer::Crashed(_) => None,
+        };
+        match self.duel.bout(worker, name, &input, answer.as_ref(), cancel)? {
+            Bout::Failed(failure) => Ok(self.is_valid(worker, name, &input)?.then_some(*failure)),
+            Bout::Passed(_) => {
+                worker.engine.diagnostics.push(Diagnostic::note("the last counterexample passes now"));
+                Ok(None)
+            }
+        }
+    }
+
     pub fn tally(&self) -> std::sync::MutexGuard<'_, Tally> {
         cancel::lock(&self.tally)
     }

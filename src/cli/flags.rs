@@ -1,0 +1,165 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueEnum};
+
+use crate::exec::Level;
+use crate::load::Overrides;
+use crate::model::{CompareMode, Tolerance};
+use crate::report::{self, Exporter};
+use crate::units::{Size, parse_duration};
+use crate::workflow::Options;
+
+#[derive(Args)]
+pub struct LoopArgs {
+    /// Judge again whenever a source, a test or the problem is saved
+    #[arg(short, long)]
+    pub watch: bool,
+    /// Build C and C++ with sanitizers, so that a crash names its file and line; the limits are relaxed
+    #[arg(long)]
+    pub sanitize: bool,
+}
+
+#[derive(Args)]
+pub struct InputArgs {
+    /// The same seed gives the same inputs [default: a new one each time]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Another constraint on the inputs, as in 'N == 5'; repeatable
+    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    pub constraints: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct TargetArgs {
+    /// A problem's folder, id or alias, or a folder or zip of tests [default: told from the file's place and name]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    /// The language, where the extension does not decide, as with `pypy`
+    #[arg(short, long, value_name = "NAME")]
+    pub language: Option<String>,
+}
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// Also write the results to a .json, .xml (JUnit), .html or .csv file; repeatable
+    #[arg(id = "report", long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(ReportArgs::file))]
+    pub files: Vec<(PathBuf, Exporter)>,
+}
+
+impl ReportArgs {
+    pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
+        report::exporter_for(&path).map(|exporter| (path, exporter))
+    }
+}
+
+#[derive(Args)]
+pub struct SelectionArgs {
+    /// Only the tests whose names match; repeatable
+    #[arg(long, value_name = "GLOB")]
+    pub only: Vec<String>,
+    /// Go on after a failing test
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Judging")]
+pub struct JudgingArgs {
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Replace the problem's CPU time limit, as in 2, 1.5s or 500ms
+    #[arg(short, long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Replace the problem's memory limit, as in 256 or 1GB
+    #[arg(short, long, value_name = "SIZE")]
+    memory_limit: Option<Size>,
+    /// How outputs are compared
+    #[arg(long, value_enum, value_name = "MODE", ignore_case = true)]
+    compare: Option<CompareMode>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = Tolerance::parse_bound)]
+    tolerance: Option<f64>,
+    /// A judge's flags, bonuses and comparison: default, boj or one of your own
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
+    /// How programs are confined [default: guard, and strict for a class]
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    pub sandbox: Option<Level>,
+}
+
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// What goes to standard output
+    #[arg(long, global = true, value_enum, default_value_t)]
+    pub format: Format,
+    /// When to use colour
+    #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
+    pub color: ColorChoice,
+    /// Show only failures and totals
+    #[arg(short, long, global = true, conflicts_with = "verbose")]
+    pub quiet: bool,
+    /// Show every test, and all that compilers and programs said
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl JudgingArgs {
+    pub fn options(&self) -> Options {
+        let overrides = Overrides {
+            time: self.time_limit,
+            memory: self.memory_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            profile: self.profile.clone(),
+        };
+        Options {
+            jobs: self.jobs.map(usize::from),
+            overrides,
+            sandbox: self.sandbox.unwrap_or_default(),
+            ..Options::default()
+        }
+    }
+
+    /// The flags that a command must repeat to get the same verdict.
+    pub fn flags(&self, looping: &LoopArgs) -> Vec<String> {
+        fn name(value: impl ValueEnum) -> Option<String> {
+            Some(value.to_possible_value()?.get_name().to_owned())
+        }
+        let size = |size: Size| {
+            if size == Size::mib(size.in_mib()) { format!("{}MiB", size.in_mib()) } else { format!("{}B", size.0) }
+        };
+        let flags = [
+            ("-t", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            ("-m", self.memory_limit.map(size)),
+            ("--compare", self.compare.and_then(name)),
+            ("--tolerance", self.tolerance.map(|error| format!("{error:e}"))),
+            ("--profile", self.profile.clone()),
+            ("--sandbox", self.sandbox.and_then(name)),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten()
+            .chain(looping.sanitize.then(|| "--sanitize".to_owned()))
+            .collect()
+    }
+}
+
+impl SelectionArgs {
+    pub fn options(&self, judging: &JudgingArgs) -> Options {
+        Options { only: self.only.clone(), all: self.all, ..judging.options() }
+    }
+}

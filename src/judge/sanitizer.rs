@@ -1,0 +1,58 @@
+//! A sanitizer's long report, cut down to what went wrong and the lines of the user's own that led there.
+
+use crate::model::Language;
+use crate::text::clip;
+
+pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
+const MOST_FRAMES: usize = 4;
+
+pub struct Report {
+    /// As in `heap-buffer-overflow at a.cpp:5`.
+    pub summary: String,
+    pub details: String,
+}
+
+pub fn read(stderr: &[u8]) -> Option<Report> {
+    let text = String::from_utf8_lossy(stderr);
+    let lines: Vec<&str> = text.lines().collect();
+    let (start, fault) = lines.iter().enumerate().find_map(|(index, line)| {
+        let by_address =
+            line.split_once("ERROR: AddressSanitizer: ").map(|(_, fault)| fault.split(" on ").next().unwrap_or(fault));
+        Some((index, by_address.or(line.split_once(": runtime error: ").map(|(_, fault)| fault))?))
+    })?;
+    let (before, report) = lines.split_at(start);
+    let assertion =
+        before.iter().rev().find_map(|line| Some(line[line.find("Assertion ")?..].trim_end_matches('.').to_owned()));
+    let thrown = || super::symptoms::exception(before.join("\n").as_bytes());
+    let fault = match fault {
+        "ABRT" => assertion.or_else(thrown).unwrap_or("aborted".to_owned()),
+        "SEGV" => "invalid memory access".to_owned(),
+        other => other.split(" (").next().unwrap_or(other).to_owned(),
+    };
+    // Later traces are of where the memory was got and freed.
+    let first_trace = report
+        .iter()
+        .map(|line| line.trim())
+        .skip_while(|line| !line.starts_with('#'))
+        .take_while(|line| line.starts_with('#'));
+    let mut frames: Vec<(&str, &str)> = first_trace
+        .filter_map(|line| {
+            let (function, place) = line.split_at(line.find(Language::SANITIZED_FOLDER)?);
+            Some((function.split_once(" in ")?.1.trim(), place))
+        })
+        .collect();
+    frames.dedup();
+    let whereabouts = report.iter().find_map(|line| {
+        Some(format!("the address is {}", line.split_once(" is located ")?.1.split(" [0x").next()?))
+            .filter(|it| !it.contains("in stack of"))
+    });
+    let calls = frames.iter().take(MOST_FRAMES).map(|(function, place)| format!("{place} in {}", clip(function, 80)));
+    let own_words = before
+        .iter()
+        .take_while(|line| !line.contains("DEADLYSIGNAL") && !line.starts_with("====="))
+        .map(|line| line.to_string());
+    Some(Report {
+        summary: frames.first().map_or(fault.clone(), |(_, place)| format!("{} at {place}", clip(&fault, 160))),
+        details: own_words.chain(whereabouts).chain(calls).collect::<Vec<_>>().join("\n"),
+    })
+}

@@ -1,0 +1,220 @@
+//! A problem as the Competitive Companion extension sends it, and as CPH keeps it in a `.prob` file.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Value;
+
+use super::referees::check_file_name;
+use super::toml_file::{FORMAT_VERSION, read_text};
+use super::{Loader, Settings, problem_toml};
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{self, Key};
+use crate::model::Problem;
+use crate::text;
+use crate::units::{self, Size};
+
+pub const LARGEST: Size = Size::mib(16);
+const MOST_TESTS: usize = 1000;
+const LONGEST_ID: usize = 40;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Task {
+    pub name: String,
+    group: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In MB.
+    memory_limit: Option<f64>,
+    /// In ms.
+    time_limit: Option<f64>,
+    pub tests: Vec<Sample>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    pub batch: Option<Batch>,
+    custom_checker_path: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    file_name: Option<String>,
+}
+
+/// The problems of one contest come one by one, with the same id.
+#[derive(Deserialize)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+/// A task as a problem of our own format.
+pub struct Rendered {
+    /// Paths in its folder, and contents. The first is `problem.toml`.
+    pub files: Vec<(String, String)>,
+    pub limits: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Task {
+    pub fn parse(json: &[u8]) -> Result<Self, String> {
+        let task: Self = serde_json::from_slice(json)
+            .map_err(|error| format!("this is not a problem in Competitive Companion's form: {error}"))?;
+        if task.tests.len() > MOST_TESTS {
+            Err(format!("this problem has more than the limit of {MOST_TESTS} tests"))
+        } else {
+            Ok(task)
+        }
+    }
+
+    fn boj_number(&self) -> Option<u32> {
+        let place = self.url.as_ref()?.split_once("://")?.1.trim_start_matches("www.");
+        place.strip_prefix("acmicpc.net/problem/")?.split(['/', '?', '#']).next()?.parse().ok()
+    }
+
+    /// Only letters, digits and dashes, so it is one plain name whatever the title.
+    pub fn id(&self) -> String {
+        let folded = text::fold(&self.name);
+        let words: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let id: String = words.join("-").chars().take(LONGEST_ID).collect();
+        match (self.boj_number(), id.trim_end_matches('-')) {
+            (Some(number), _) => number.to_string(),
+            (None, "") => "problem".to_owned(),
+            // These names mean something to the grader itself.
+            (None, id @ ("problems" | "testcases" | "tests" | "test")) => format!("{id}-problem"),
+            (None, id) => id.to_owned(),
+        }
+    }
+
+    /// Whether this folder already has it, however it has been edited since.
+    pub fn is_in(&self, folder: &Path) -> bool {
+        let table = read_text(&folder.join(problem_toml::FILE_NAME), LARGEST)
+            .ok()
+            .and_then(|text| text.parse::<toml::Table>().ok());
+        let has = |key: &str, text: &str| table.as_ref().and_then(|table| table.get(key)?.as_str()) == Some(text);
+        has("title", &self.title()) && self.url().is_none_or(|url| has("url", &url))
+    }
+
+    fn title(&self) -> String {
+        text::clip(&self.name, 200)
+    }
+
+    fn url(&self) -> Option<String> {
+        self.url.as_deref().filter(|url| !url.is_empty()).map(|url| text::clip(url, 2000))
+    }
+
+    pub fn render(&self) -> Rendered {
+        let (mut metadata, mut limits, mut warnings) =
+            (format!("version = {FORMAT_VERSION}\n"), Vec::new(), Vec::new());
+        let mut set = |key: &str, value: Value| metadata += &format!("{key} = {value}\n");
+        set("title", self.title().into());
+        self.url().into_iter().for_each(|url| set("url", url.into()));
+        self.group
+            .iter()
+            .filter(|group| !group.is_empty())
+            .for_each(|group| set("tags", vec![text::clip(group, 200)].into()));
+        let time =
+            self.time_limit.and_then(|ms| units::parse_duration(&format!("{ms} ms")).ok()).map(units::show_limit);
+        let memory =
+            self.memory_limit.and_then(|mb| format!("{mb} MB").parse::<Size>().ok()).map(|size| size.to_string());
+        for (key, limit) in [("time_limit", time), ("memory_limit", memory)] {
+            match limit {
+                Some(limit) => {
+                    set(key, limit.as_str().into());
+                    limits.push(limit);
+                }
+                None => warnings.push(format!("no usable {key} came with it, so the default applies")),
+            }
+        }
+        if self.boj_number().is_some() {
+            set("profile", "boj".into());
+        }
+        let mut named = toml::Table::new();
+        for (key, stream) in [("input", &self.input), ("output", &self.output)] {
+            match stream
+                .as_ref()
+                .filter(|stream| stream.r#type == "file")
+                .and_then(|stream| stream.file_name.as_deref())
+            {
+                Some(name) if check_file_name(name).is_ok() && name.len() < 200 => {
+                    drop(named.insert(key.to_owned(), name.into()))
+                }
+                Some(_) => warnings.push(format!("its {key} file has no usable name, so standard {key} is used")),
+                None => {}
+            }
+        }
+        let is_interactive = self.interactive == Some(true);
+        if !named.is_empty() && !is_interactive {
+            set("files", named.into());
+        }
+        if is_interactive {
+            metadata += "# It is interactive. Write an interactor, and put inputs for it into tests/.\n# interactor = \"interact.py\"\n";
+            warnings
+                .push("it is interactive, so its samples are dialogues and no tests: they are in samples/".to_owned());
+        }
+        let mut files = vec![(problem_toml::FILE_NAME.to_owned(), metadata)];
+        for (sample, number) in self.tests.iter().zip(1..) {
+            for (extension, text) in [("in", &sample.input), ("out", &sample.output)] {
+                let text = text.replace("\r\n", "\n").replace('\u{a0}', " ");
+                let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+                files.push((
+                    format!("{}/sample-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),
+                    text + end,
+                ));
+            }
+        }
+        Rendered { files, limits, warnings }
+    }
+}
+
+/// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.
+pub(super) fn prob_of(source: &Path) -> Option<PathBuf> {
+    let is_own = |prob: &PathBuf| files::extension_of(prob) == "prob" && source_of(prob) == files::name_of(source);
+    let probs = files::children(&files::parent(source).join(".cph")).into_iter().filter(is_own);
+    probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
+}
+
+fn source_of(prob: &Path) -> String {
+    let stem = files::stem_of(prob);
+    stem.rsplit_once('_').map_or(&*stem, |(source, _)| source).trim_start_matches('.').to_owned()
+}
+
+pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
+    let mut task =
+        Task::parse(read_text(prob, LARGEST)?.as_bytes()).map_err(|fault| Diagnostic::error(fault).in_file(prob))?;
+    let count = task.tests.len();
+    task.tests.retain(|test| !test.output.trim().is_empty());
+    let is_interactive = task.interactive.take() == Some(true);
+    let mut rendered = task.render();
+    rendered
+        .warnings
+        .extend((task.tests.len() < count).then(|| "the tests that have no expected output are left out".to_owned()));
+    rendered
+        .warnings
+        .into_iter()
+        .for_each(|warning| loader.diagnostics.push(Diagnostic::warning(warning).in_file(prob)));
+    let key = Key::new("CPH's problem").add(format!("{:?}", rendered.files)).finish();
+    let write = |folder: &Path| {
+        rendered.files.iter().try_for_each(|(name, text)| files::write_new(&folder.join(name), text.as_bytes()))
+    };
+    let folder = loader.cache.entry(key, &Cancel::default(), write)?.folder;
+    let has_checker = task.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
+    Ok(Problem {
+        id: files::stem_of(source_of(prob).as_ref()),
+        source: prob.to_owned(),
+        is_read_only: true,
+        unsupported: (is_interactive || has_checker)
+            .then(|| "a CPH problem that is interactive or has a checker".to_owned()),
+        ..problem_toml::load(loader, &folder.join(problem_toml::FILE_NAME), settings)?
+    })
+}

@@ -1,0 +1,42 @@
+//! The files and folders that a result depends on, for `--watch`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Environment;
+use crate::model::{Problem, Program, Recipe};
+use crate::schedule::Submission;
+use crate::{compile, files};
+
+pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet<PathBuf> {
+    let mut paths: BTreeSet<PathBuf> = environment.settings.files.iter().cloned().collect();
+    for same in submissions.chunk_by(|a, b| Arc::ptr_eq(&a.bench, &b.bench)) {
+        let problem = &same[0].bench.problem;
+        let mut programs: Vec<&Program> =
+            same.iter().map(|submission| &submission.program).chain(programs_of(problem)).collect();
+        programs.dedup();
+        paths.extend(programs.into_iter().flat_map(|program| compile::files_of(program, &problem.profile)));
+        let test_files = problem
+            .tests
+            .iter()
+            .flat_map(|test| test.input_file.iter().chain(&test.archive).chain([&test.answer_file]));
+        for file in test_files.filter(|file| !file.starts_with("/dev")) {
+            paths.extend([file.clone(), files::parent(file).to_owned()]);
+        }
+        paths.extend([problem.source.clone(), problem.tests_folder.clone()]);
+    }
+    paths.retain(|path| !path.starts_with(environment.cache.root()));
+    paths
+}
+
+fn programs_of(problem: &Problem) -> impl Iterator<Item = &Program> {
+    let referees = problem.checker.iter().chain(&problem.interactor).map(|referee| &referee.helper);
+    let of_groups = problem.groups.iter().filter_map(|group| group.validator.as_ref());
+    let helpers = referees.chain(&problem.validators).chain(&problem.generators).chain(of_groups);
+    let of_tests = problem.tests.iter().filter_map(|test| match &test.recipe {
+        Some(Recipe::Program { program, .. }) => Some(program),
+        _ => None,
+    });
+    helpers.map(|helper| &helper.program).chain(&problem.reference).chain(of_tests)
+}

@@ -1,0 +1,94 @@
+//! Just enough HTTP to take one POST from a browser extension, and none from a web page.
+
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::{Duration, Instant};
+
+use crate::cancel::Cancel;
+use crate::load::companion::LARGEST;
+use crate::text::clip;
+
+const LARGEST_HEAD: usize = 16 * 1024;
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
+
+/// A status, and why.
+pub type Refusal = (u16, String);
+
+pub fn receive(stream: &mut TcpStream, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
+    let (deadline, mut bytes) = (Instant::now() + TIME_LIMIT, Vec::new());
+    let _ = stream.set_read_timeout(Some(Duration::from_millis(50)));
+    let mut read_more = |bytes: &mut Vec<u8>| {
+        let mut buffer = [0; 1 << 14];
+        match stream.read(&mut buffer) {
+            _ if Instant::now() > deadline || cancel.is_set() => {
+                return Err((408, format!("it took more than {} s", TIME_LIMIT.as_secs())));
+            }
+            Ok(count @ 1..) => bytes.extend_from_slice(&buffer[..count]),
+            Err(error) if matches!(error.kind(), std::io::ErrorKind::WouldBlock | std::io::ErrorKind::Interrupted) => {}
+            _ => return Err((400, "it ended early".to_owned())),
+        }
+        Ok(())
+    };
+    let (start, length) = loop {
+        read_more(&mut bytes)?;
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&bytes).map_err(|error| (400, format!("it is not HTTP: {error}")))? {
+            httparse::Status::Complete(start) => break (start, admitted_length(&request)?),
+            httparse::Status::Partial if bytes.len() > LARGEST_HEAD => {
+                return Err((431, "its headers are too long".to_owned()));
+            }
+            httparse::Status::Partial => {}
+        }
+    };
+    while bytes.len() < start + length {
+        read_more(&mut bytes)?;
+    }
+    Ok(bytes[start..start + length].to_vec())
+}
+
+fn admitted_length(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal> {
+    let values = |name: &'static str| {
+        request
+            .headers
+            .iter()
+            .filter(move |header| header.name.eq_ignore_ascii_case(name))
+            .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
+    };
+    // A browser names the sender of every POST, and a page cannot change that.
+    if let Some(page) = values("origin")
+        .chain(values("referer"))
+        .find(|sender| !EXTENSION_SCHEMES.iter().any(|scheme| sender.starts_with(scheme)))
+    {
+        return Err((403, format!("it came from a web page ({})", clip(&page, 80))));
+    }
+    // A page can also have its own name lead to loopback.
+    let is_local = |host: String| {
+        let name =
+            host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*host, |(name, _)| name);
+        ["localhost", "127.0.0.1", "[::1]"].contains(&name)
+    };
+    if !values("host").all(is_local) {
+        return Err((403, "it was not addressed to localhost".to_owned()));
+    } else if request.method != Some("POST") {
+        return Err((405, "it is not a POST".to_owned()));
+    }
+    match values("content-length").next().and_then(|length| length.trim().parse::<u128>().ok()) {
+        Some(length) if length <= LARGEST.0.into() => Ok(length as usize),
+        Some(_) => Err((413, format!("it is over the limit of {LARGEST}"))),
+        None => Err((411, "it does not state its length".to_owned())),
+    }
+}
+
+pub fn reply(mut stream: TcpStream, status: u16, text: &str) {
+    let (word, length) = (if status == 200 { "OK" } else { "Refused" }, text.len() + 1);
+    let head = "Content-Type: text/plain; charset=utf-8\r\nX-Content-Type-Options: nosniff\r\nConnection: close";
+    let _ = stream.set_write_timeout(Some(TIME_LIMIT));
+    let _ = stream.write_all(
+        format!("HTTP/1.1 {status} {word}\r\n{head}\r\nContent-Length: {length}\r\n\r\n{text}\n").as_bytes(),
+    );
+    // To close with bytes unread would reset the connection, and the reply could be lost.
+    let (_, started) = (stream.shutdown(Shutdown::Write), Instant::now());
+    while started.elapsed() < TIME_LIMIT / 10 && stream.read(&mut [0; 1 << 14]).is_ok_and(|count| count > 0) {}
+}

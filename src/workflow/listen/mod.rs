@@ -1,0 +1,159 @@
+//! `grader listen`: a folder for each problem that the browser sends.
+
+mod http;
+
+use std::collections::HashMap;
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::{fs, io};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use crate::cancel::{self, Cancel};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Result, reason};
+use crate::files;
+use crate::load::companion::{Batch, Task};
+use crate::model::Change;
+use crate::text::{self, count};
+
+/// Among those that the extension sends to by itself.
+const PORTS: [u16; 3] = [10043, 10045, 27121];
+const MOST_CONNECTIONS: usize = 32;
+
+pub struct Listener {
+    sockets: Vec<TcpListener>,
+    pub port: u16,
+    pub folder: PathBuf,
+}
+
+pub struct Arrival {
+    pub folder: PathBuf,
+    pub summary: String,
+    pub written: Vec<Change>,
+    pub warnings: Vec<String>,
+}
+
+impl Listener {
+    pub fn open(place: &Path, port: Option<u16>) -> Result<Self> {
+        let bind = |port: u16| -> io::Result<(Vec<TcpListener>, u16)> {
+            let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+            let port = first.local_addr()?.port();
+            // Browsers try ::1 first for localhost, so whoever has the port there would get the problems.
+            match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+                Err(error) if error.kind() == io::ErrorKind::AddrInUse => Err(error),
+                second => Ok(([first].into_iter().chain(second).collect(), port)),
+            }
+        };
+        let bound = port.map_or_else(|| bind(PORTS[0]).or_else(|_| bind(PORTS[1])).or_else(|_| bind(PORTS[2])), bind);
+        let (sockets, port) = bound.map_err(|error| {
+            let ports = text::list(port.map_or(PORTS.to_vec(), |port| vec![port]).iter().map(u16::to_string));
+            Diagnostic::error(format!("cannot listen on {ports}: {}", reason(&error)))
+                .help("choose another --port, and add it to the extension's custom ports")
+        })?;
+        sockets.iter().try_for_each(|socket| socket.set_nonblocking(true)).trying_to("listen")?;
+        let folder = Some(place.join("problems")).filter(|shelf| shelf.is_dir()).unwrap_or_else(|| place.to_owned());
+        fs::create_dir_all(&folder).on_path("make", &folder)?;
+        Ok(Self { sockets, port, folder })
+    }
+
+    /// Until an interruption, or with `once` until a batch is whole. `on_request` gets what came, or why it was refused.
+    pub fn serve(&self, once: bool, on_request: &mut dyn FnMut(Result<Arrival, String>)) -> Result<()> {
+        let (cancel, open, writing) = (Cancel::default(), AtomicUsize::new(0), Mutex::new(()));
+        let ((handled, arrivals), mut batches) = (mpsc::channel(), HashMap::<String, usize>::new());
+        let mut sockets: Vec<PollFd<'_>> =
+            self.sockets.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
+        std::thread::scope(|scope| {
+            loop {
+                cancel.check()?;
+                let _ = poll(&mut sockets, Some(&Timespec { tv_sec: 0, tv_nsec: 30_000_000 }));
+                for (stream, _) in self.sockets.iter().filter_map(|socket| socket.accept().ok()) {
+                    if open.load(Ordering::Relaxed) < MOST_CONNECTIONS {
+                        open.fetch_add(1, Ordering::Relaxed);
+                        let (handled, cancel, open, writing) = (handled.clone(), &cancel, &open, &writing);
+                        scope.spawn(move || {
+                            let _ = handled.send(self.handle(stream, cancel, writing));
+                            open.fetch_sub(1, Ordering::Relaxed);
+                        });
+                    }
+                }
+                for handled in arrivals.try_iter() {
+                    let mut is_whole = |batch: &Option<Batch>| {
+                        batch.as_ref().is_none_or(|Batch { id, size }| {
+                            *batches.entry(id.clone()).and_modify(|seen| *seen += 1).or_insert(1) >= *size
+                        })
+                    };
+                    let is_last = once && handled.as_ref().is_ok_and(|(_, batch)| is_whole(batch));
+                    on_request(handled.map(|(arrival, _)| arrival));
+                    if is_last {
+                        cancel.cancel();
+                        return Ok(());
+                    }
+                }
+            }
+        })
+    }
+
+    fn handle(
+        &self,
+        mut stream: TcpStream,
+        cancel: &Cancel,
+        writing: &Mutex<()>,
+    ) -> Result<(Arrival, Option<Batch>), String> {
+        let handled = http::receive(&mut stream, cancel).and_then(|body| {
+            let task = Task::parse(&body).map_err(|fault| (400, fault))?;
+            let _only_writer = cancel::lock(writing);
+            Ok((self.store(&task).map_err(|error| (500, error.to_string()))?, task.batch))
+        });
+        let (status, text) =
+            handled.as_ref().map_or_else(|(status, why)| (*status, why.as_str()), |_| (200, "received"));
+        http::reply(stream, status, text);
+        handled.map_err(|(_, why)| why)
+    }
+
+    fn store(&self, task: &Task) -> Result<Arrival> {
+        let (rendered, mut folder) = (task.render(), self.folder.join(task.id()));
+        for number in 2.. {
+            if task.is_in(&folder) {
+                break;
+            } else if let Some(written) = write_folder(&folder, &rendered.files)? {
+                let summary =
+                    [vec![task.name.clone(), count(task.tests.len(), "sample")], rendered.limits].concat().join(" · ");
+                return Ok(Arrival { folder, summary, written, warnings: rendered.warnings });
+            }
+            folder.set_file_name(format!("{}-{number}", task.id()));
+        }
+        Ok(Arrival {
+            folder,
+            summary: "already here, and left as it is".to_owned(),
+            written: Vec::new(),
+            warnings: Vec::new(),
+        })
+    }
+}
+
+/// Makes a folder with these files, whole or not at all. `None` if there is something of that name.
+fn write_folder(folder: &Path, contents: &[(String, String)]) -> Result<Option<Vec<Change>>> {
+    if folder.symlink_metadata().is_ok() {
+        return Ok(None);
+    }
+    let parent = files::parent(folder);
+    let staging =
+        tempfile::Builder::new().prefix(files::PENDING_PREFIX).tempdir_in(parent).on_path("write in", parent)?;
+    let fresh = staging.path().join("new");
+    contents.iter().try_for_each(|(name, text)| files::write_new(&fresh.join(name), text.as_bytes()))?;
+    // Even a plain rename replaces no file and no folder that holds anything.
+    match fs::rename(&fresh, folder) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        renamed => {
+            renamed.on_path("write", folder)?;
+            Ok(Some(
+                contents.iter().map(|(name, _)| Change::new_file(&files::name_of(folder), folder.join(name))).collect(),
+            ))
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Writing one more test among a problem's. It replaces nothing.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{self, PendingWrite};
+use crate::judge::Engine;
+use crate::model::Problem;
+use crate::text;
+
+pub struct NewTest<'a> {
+    pub name: Name<'a>,
+    pub input: &'a [u8],
+    pub answer: Option<&'a [u8]>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Name<'a> {
+    Given(&'a str),
+    /// The first free one of `NAME-1`, `NAME-2` and so on.
+    Numbered(&'a str),
+}
+
+impl NewTest<'_> {
+    /// Gives its files, the input last. Where the problem cannot be written to, they go into `tests/` in `beside`.
+    pub fn save(&self, engine: &Engine<'_>, problem: &Problem, beside: &Path) -> Result<Vec<PathBuf>> {
+        let is_read_only = problem.is_read_only
+            || problem.tests_folder.starts_with(engine.cache.root())
+            || problem.tests_folder.is_file();
+        let folder = if is_read_only { beside.join("tests") } else { problem.tests_folder.clone() };
+        if is_read_only {
+            let help = format!(
+                "judge it with -p {}; `grader init DIR` gives you a copy of a bundled problem to add tests to",
+                files::shown(&folder)
+            );
+            engine.diagnostics.push(
+                Diagnostic::note("this problem's own tests cannot be added to, so the test is saved apart").help(help),
+            );
+        }
+        let uses_ans =
+            !is_read_only && problem.tests.iter().any(|test| files::extension_of(&test.answer_file) == "ans");
+        let stems = files::children(&folder).into_iter().map(|path| files::stem_of(&path));
+        let taken: Vec<String> =
+            stems.chain(problem.tests.iter().map(|test| test.name.clone())).map(|name| text::fold(&name)).collect();
+        let mut number = 0;
+        loop {
+            number += 1;
+            let name = match self.name {
+                Name::Given(name) => name.to_owned(),
+                Name::Numbered(base) => format!("{base}-{number}"),
+            };
+            let [input, answer] = ["in", if uses_ans { "ans" } else { "out" }]
+                .map(|extension| folder.join(format!("{name}.{extension}")));
+            // The answer first: an answer alone is ignored, and an input alone is an error.
+            let contents: Vec<(PathBuf, &[u8])> =
+                self.answer.map(|text| (answer, text)).into_iter().chain([(input, self.input)]).collect();
+            if !taken.contains(&text::fold(&name)) {
+                let pending =
+                    contents.iter().map(|(file, text)| PendingWrite::new(file, *text)).collect::<Result<Vec<_>>>()?;
+                pending.into_iter().try_for_each(PendingWrite::commit)?;
+            }
+            if contents.iter().all(|(file, text)| std::fs::read(file).is_ok_and(|saved| saved == *text)) {
+                return Ok(contents.into_iter().map(|(file, _)| file).collect());
+            } else if let Name::Given(name) = self.name {
+                return Err(Diagnostic::error(format!("there is already a test `{name}`"))
+                    .in_file(folder)
+                    .help("choose another --name")
+                    .into());
+            }
+        }
+    }
+}
