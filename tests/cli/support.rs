@@ -153,6 +153,18 @@ impl Place {
         command
     }
 
+    /// Starts a grader that runs until it is interrupted. What it prints goes to one file.
+    pub fn start(&self, line: &str) -> Running {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut command = self.command(line);
+        let child = command
+            .stdout(log.as_file().try_clone().unwrap())
+            .stderr(log.as_file().try_clone().unwrap())
+            .spawn()
+            .unwrap();
+        Running { child, log, read: 0 }
+    }
+
     /// Runs the grader, checks its exit status, and returns all that it printed.
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> Said {
@@ -179,6 +191,38 @@ impl Place {
         let result = self.result(line);
         assert_eq!(result["verdict"], verdict, "{line}: {result}");
         result
+    }
+}
+
+pub struct Running {
+    pub child: std::process::Child,
+    log: tempfile::NamedTempFile,
+    read: usize,
+}
+
+impl Running {
+    /// What it prints from where the last call stopped, up to and with `text`.
+    #[track_caller]
+    pub fn until(&mut self, text: &str) -> Said {
+        let fresh = || fs::read_to_string(self.log.path()).unwrap().split_off(self.read);
+        eventually(&format!("it prints {text:?}"), || fresh().contains(text));
+        let said = fresh()[..fresh().find(text).unwrap() + text.len()].to_owned();
+        self.read += said.len();
+        Said(said)
+    }
+
+    pub fn interrupt(&mut self) -> Option<i32> {
+        crate::leftovers::signal(&self.child, rustix::process::Signal::INT);
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+        if std::thread::panicking() {
+            eprintln!("{}", fs::read_to_string(self.log.path()).unwrap_or_default());
+        }
     }
 }
 

@@ -1,0 +1,118 @@
+//! Problems from the browser, and from CPH's files.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn task(name: &str, url: &str) -> Value {
+    json!({
+        "name": name, "group": "Round 1", "url": url, "interactive": false, "memoryLimit": 128, "timeLimit": 1500,
+        "tests": [{ "input": "1 2\r\n", "output": "3" }], "input": { "type": "stdin" }, "output": { "type": "stdout" },
+    })
+}
+
+fn listen(place: &Place, flags: &str) -> (Running, u16) {
+    let mut grader = place.start(&format!("listen inbox --port 0 {flags}"));
+    grader.until("localhost:");
+    let port = grader.until(".").0.trim_end_matches('.').parse().unwrap();
+    (grader, port)
+}
+
+fn status_of(port: u16, request: &str) -> u16 {
+    let (mut stream, mut reply) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
+    stream.write_all(request.as_bytes()).unwrap();
+    stream.read_to_string(&mut reply).unwrap();
+    reply[9..12].parse().unwrap()
+}
+
+fn post(port: u16, headers: &str, body: &Value) -> u16 {
+    status_of(port, &format!("POST / HTTP/1.1\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.to_string().len()))
+}
+
+#[test]
+fn a_contest_becomes_problems_that_judge() {
+    let place = Place::new();
+    let (mut grader, port) = listen(&place, "--once");
+    let mut tasks = [
+        task("A. Two \"Sums\"", "https://judge.example/a"),
+        task("두 수", "https://www.acmicpc.net/problem/1000"),
+        task("C", ""),
+        task("D", ""),
+    ];
+    (tasks[2]["interactive"], tasks[3]["timeLimit"]) = (true.into(), (-1).into());
+    tasks[3]["input"] = json!({ "type": "file", "fileName": "d.in" });
+    for task in &mut tasks {
+        task["batch"] = json!({ "id": "x", "size": 4 });
+        assert_eq!(post(port, &format!("Host: localhost:{port}\r\nOrigin: moz-extension://abc\r\n"), task), 200);
+    }
+    assert_eq!(grader.child.wait().unwrap().code(), Some(0));
+    grader.until("it is interactive");
+    let problems = &place.json("list inbox", 0)["problems"];
+    assert_eq!(column(problems, "id"), ["1000", "a-two-sums", "c", "d"]);
+    assert_eq!(column(problems, "time_limit_ms"), ["1500", "1500", "1500", "2000"]);
+    assert_eq!(column(problems, "tests"), ["1", "1", "0", "1"]);
+    assert_eq!((&problems[0]["profile"], &problems[1]["title"]), (&json!("boj"), &tasks[0]["name"]));
+    place.write("inbox/a-two-sums/sol", SUM_SH).expect("test inbox/a-two-sums/sol", "AC");
+    place.write("inbox/d/sol", "#!/bin/sh\nread a b < d.in\necho $((a + b))\n").expect("test inbox/d/sol", "AC");
+}
+
+#[test]
+fn no_title_chooses_the_path_and_nothing_is_replaced() {
+    let place = Place::new();
+    place.write("inbox/mine/sol.py", "work");
+    let (mut grader, port) = listen(&place, "");
+    for title in ["../../mine", "/", "problems", "\u{1b}[2J.git\n"] {
+        assert_eq!(post(port, "", &task(title, "u")), 200);
+    }
+    place.write("inbox/mine-2/tests/sample-1.out", "edited");
+    let before = place.snapshot();
+    assert_eq!(post(port, "", &task("../../mine", "u")), 200);
+    grader.until("already here").lacks("\u{1b}");
+    assert!(place.snapshot() == before);
+    assert_eq!(
+        column(&place.json("list", 0)["problems"], "path"),
+        ["inbox/2j-git", "inbox/mine-2", "inbox/problem", "inbox/problems-problem"]
+    );
+    assert_eq!(grader.interrupt(), Some(130));
+}
+
+#[test]
+fn web_pages_and_bad_requests_are_refused() {
+    let place = Place::new();
+    let (_grader, port) = listen(&place, "");
+    let stalled = std::thread::spawn(move || status_of(port, "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"));
+    for header in [
+        "Origin: https://page.example",
+        "Origin: null",
+        "Origin: http://localhost:8000",
+        "Referer: http://page.example/",
+        "Host: page.example",
+    ] {
+        assert_eq!(post(port, &format!("{header}\r\n"), &task("A", "")), 403, "{header}");
+    }
+    assert_eq!(post(port, "", &json!({ "name": 1 })), 400);
+    assert_eq!(status_of(port, "GET / HTTP/1.1\r\n\r\n"), 405);
+    assert_eq!(status_of(port, "POST / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n"), 413);
+    assert_eq!(status_of(port, &format!("POST / HTTP/1.1\r\nX: {}", "x".repeat(20_000))), 431);
+    assert_eq!(stalled.join().unwrap(), 408);
+    assert!(place.snapshot().is_empty());
+    assert_eq!(post(port, "", &task("A", "")), 200);
+    place.run(&format!("listen --port {port}"), 2).has("cannot listen");
+}
+
+#[test]
+fn cph_files_give_tests_and_limits() {
+    let place = Place::new();
+    let mut prob = task("Local: a", "");
+    prob["tests"] = json!([{ "id": 1, "input": "1 2", "output": "3" }, { "id": 2, "input": "5 5", "output": "" }]);
+    place.write("a_b.sh", SUM_SH).write(".cph/.a_b.sh_0123abcd.prob", prob.to_string());
+    place.write("c.sh", SUM_SH).write(".cph/c.sh_99.prob", "{");
+    let before = place.snapshot();
+    place.run("test a_b.sh", 0).has("1.5 s · 128 MiB").has("1 of 1 test").has("no expected output are left out");
+    place.run("test c.sh", 2).has("c.sh_99.prob");
+    place.expect("test c.sh -p .cph/.a_b.sh_0123abcd.prob", "AC");
+    assert!(place.snapshot() == before);
+}
