@@ -27,10 +27,11 @@ mod workflow;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // The two helper roles start before anything else, so that they stay small and quick.
+    // The helper roles start before anything else, so that they stay small and quick.
     match std::env::args_os().nth(1) {
         Some(role) if role == exec::LAUNCHER_ARGUMENT => exec::serve_as_launcher(),
         Some(role) if role == builtin::ARGUMENT => builtin::main(),
+        Some(role) if role == compile::background::ARGUMENT => compile::background::main(),
         _ => cli::main(),
     }
 }

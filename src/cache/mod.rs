@@ -26,7 +26,7 @@ const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Made by grader
 pub struct Cache {
     root: PathBuf,
     lock: File,
-    size_cap: Size,
+    pub size_cap: Size,
 }
 
 impl Cache {
@@ -77,6 +77,14 @@ impl Cache {
         Ok(folder)
     }
 
+    fn place_of(&self, key: Hash) -> PathBuf {
+        self.root.join("entries").join(&key.to_string()[..32])
+    }
+
+    pub fn existing(&self, key: Hash) -> Option<Entry> {
+        Entry::open(&self.place_of(key))
+    }
+
     /// The entry for `key`. If it is absent or damaged, `make` fills a folder with its files.
     pub fn entry(&self, key: Hash, cancel: &Cancel, make: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
         self.entry_if(key, cancel, |_| true, make)
@@ -90,13 +98,12 @@ impl Cache {
         is_current: impl Fn(&Entry) -> bool,
         make: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<Entry, E> {
-        let name = &key.to_string()[..32];
-        let place = self.root.join("entries").join(name);
+        let place = self.place_of(key);
         let existing = || Entry::open(&place).filter(&is_current);
         if let Some(entry) = existing() {
             return Ok(entry);
         }
-        let lock_path = self.root.join("tmp").join(format!("{name}.lock"));
+        let lock_path = self.root.join("tmp").join(format!("{key}.lock"));
         let maker_lock = File::create(&lock_path).on_path("write", &lock_path)?;
         files::lock_exclusively(&maker_lock, cancel)?;
         if let Some(entry) = existing() {

@@ -147,10 +147,10 @@ pub struct StressArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub rounds: Option<u32>,
     /// Search for this long [default: 10s, or as long as --rounds take]
-    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    #[arg(long = "for", value_name = "DURATION", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
     pub time: Option<Duration>,
     /// Keep the counterexample as a test
-    #[arg(long, conflicts_with = "watch")]
+    #[arg(long)]
     pub save: bool,
     #[command(flatten)]
     pub looping: LoopArgs,
@@ -206,8 +206,9 @@ pub struct ClassArgs {
     /// Do the Kth of N equal parts of the work, for `grader merge` to join
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
-    #[command(flatten)]
-    pub selection: SelectionArgs,
+    /// Go on after a failing test
+    #[arg(long)]
+    pub all: bool,
     #[command(flatten)]
     pub reports: ReportArgs,
     #[command(flatten)]
@@ -237,7 +238,7 @@ pub struct RegenArgs {
     #[arg(long)]
     pub force: bool,
     /// Only the tests whose names match; repeatable
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", value_hint = clap::ValueHint::Other)]
     pub only: Vec<String>,
     #[command(flatten)]
     pub judging: JudgingArgs,
@@ -252,7 +253,7 @@ pub struct ValidateArgs {
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
     /// Only the tests whose names match; repeatable
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", value_hint = clap::ValueHint::Other)]
     pub only: Vec<String>,
     #[command(flatten)]
     pub judging: JudgingArgs,
@@ -301,7 +302,7 @@ pub struct ListenArgs {
 #[derive(Args)]
 pub struct DoctorArgs {
     /// Try the toolchains with this profile's commands
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
     pub profile: Option<String>,
     /// Try the toolchains in this sandbox
     #[arg(long, value_enum, default_value_t)]

@@ -1,25 +1,26 @@
 //! `class` and `merge`, and the folder that they fill.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Ending;
 use super::args::{ClassArgs, MergeArgs};
 use super::console::Console;
 use super::flags::ReportArgs;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::exec::Level;
 use crate::files::{self, PendingWrite};
 use crate::model::{Gradebook, SubmissionResult};
 use crate::records::Results;
 use crate::report::terminal::{self, plain};
-use crate::report::{self, feedback};
+use crate::report::{self, Exporter, feedback};
 use crate::text::{self, count};
 use crate::workflow::Options;
 use crate::workflow::class::{self, Graded, Request, shards};
 
 pub fn class(args: &ClassArgs, console: &mut Console<'_>) -> Result<Ending> {
-    (console.reports, console.shows_time_left) = (args.reports.files.clone(), true);
+    (console.reports, console.shows_time_left) = (reports_beside(&args.reports, &args.out)?, true);
     let request = Request {
         students: files::absolute(&args.students),
         problems: args.problems.iter().map(|path| files::absolute(path)).collect(),
@@ -30,7 +31,7 @@ pub fn class(args: &ClassArgs, console: &mut Console<'_>) -> Result<Ending> {
         takes_any_name: args.any_name,
     };
     let options =
-        Options { sandbox: args.judging.sandbox.unwrap_or(Level::Strict), ..args.selection.options(&args.judging) };
+        Options { sandbox: args.judging.sandbox.unwrap_or(Level::Strict), all: args.all, ..args.judging.options() };
     let graded = class::grade(&request, options, console.diagnostics, &mut |event| console.progress(&event))?;
     console.end_progress();
     let Some(shard) = args.shard else { return publish(&graded, &request.out, console) };
@@ -48,10 +49,20 @@ pub fn class(args: &ClassArgs, console: &mut Console<'_>) -> Result<Ending> {
 }
 
 pub fn merge(args: &MergeArgs, console: &mut Console<'_>) -> Result<Ending> {
-    console.reports.clone_from(&args.reports.files);
+    console.reports = reports_beside(&args.reports, &args.out)?;
     let (folders, out): (Vec<_>, _) =
         (args.shards.iter().map(|path| files::absolute(path)).collect(), files::absolute(&args.out));
     publish(&shards::merge(&folders, &out, console.diagnostics)?, &out, console)
+}
+
+fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
+    match reports.files.iter().find(|(file, _)| files::lies_in(file, &out.join("grades.csv"))) {
+        Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
+            .in_file(file)
+            .help("give it another name")
+            .into()),
+        None => Ok(reports.files.clone()),
+    }
 }
 
 fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<Ending> {

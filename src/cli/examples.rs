@@ -33,7 +33,7 @@ Examples:
 
 pub const GEN: &str = "\
 Examples:
-  grader gen -p ddr --seed 7
+  grader gen -p moon-trip-small --seed 7
   grader gen -p 17485 --where 'N == 3' --where 'M <= 5'";
 
 pub const EXPLAIN: &str = "\

@@ -29,7 +29,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
     /// Another constraint on the inputs, as in 'N == 5'; repeatable
-    #[arg(long = "where", value_name = "CONSTRAINT", allow_hyphen_values = true)]
+    #[arg(long = "where", value_name = "CONSTRAINT", value_hint = clap::ValueHint::Other, allow_hyphen_values = true)]
     pub constraints: Vec<String>,
 }
 
@@ -39,7 +39,7 @@ pub struct TargetArgs {
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
     /// The language, where the extension does not decide, as with `pypy`
-    #[arg(short, long, value_name = "NAME")]
+    #[arg(short, long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
     pub language: Option<String>,
 }
 
@@ -59,7 +59,7 @@ impl ReportArgs {
 #[derive(Args)]
 pub struct SelectionArgs {
     /// Only the tests whose names match; repeatable
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, value_name = "GLOB", value_hint = clap::ValueHint::Other)]
     pub only: Vec<String>,
     /// Go on after a failing test
     #[arg(long)]
@@ -73,19 +73,19 @@ pub struct JudgingArgs {
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Replace the problem's CPU time limit, as in 2, 1.5s or 500ms
-    #[arg(short, long, value_name = "TIME", value_parser = parse_duration)]
+    #[arg(short, long, value_name = "TIME", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
     time_limit: Option<Duration>,
     /// Replace the problem's memory limit, as in 256 or 1GB
-    #[arg(short, long, value_name = "SIZE")]
+    #[arg(short, long, value_name = "SIZE", value_hint = clap::ValueHint::Other)]
     memory_limit: Option<Size>,
     /// How outputs are compared
     #[arg(long, value_enum, value_name = "MODE", ignore_case = true)]
     compare: Option<CompareMode>,
     /// Accept numbers within this absolute or relative error
-    #[arg(long, value_name = "ERROR", value_parser = Tolerance::parse_bound)]
+    #[arg(long, value_name = "ERROR", value_hint = clap::ValueHint::Other, value_parser = Tolerance::parse_bound)]
     tolerance: Option<f64>,
     /// A judge's flags, bonuses and comparison: default, boj or one of your own
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
     profile: Option<String>,
     /// How programs are confined [default: guard, and strict for a class]
     #[arg(long, value_enum, value_name = "LEVEL")]

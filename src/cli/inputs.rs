@@ -46,7 +46,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
         rounds: args.rounds.map(|rounds| rounds as usize),
         time: args.time,
         save: args.save,
-        suspect: rounds.counterexample.as_deref(),
+        suspect: rounds.counterexample.as_ref(),
     };
     let submission = workflow::stress::plan(&environment, &request, &mut |event| console.progress(&event))?;
     rounds.depend_on(&environment, std::slice::from_ref(&submission));
@@ -64,7 +64,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
         Outcome::Stressed(stressed) => {
             console.show(|page| terminal::stressed(page, &stressed, &repeat_command(args, request.seed)));
             console.document(|| report::json::stressed(&stressed));
-            rounds.counterexample = stressed.counterexample.map(|found| found.failure.input);
+            rounds.counterexample = stressed.counterexample;
             Ok(Ending::unless(rounds.counterexample.is_some()))
         }
         Outcome::Refused { message, hint } => {

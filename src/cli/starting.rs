@@ -50,7 +50,7 @@ pub fn listen(args: &ListenArgs, console: &mut Console<'_>) -> Result<Ending> {
     let listener = Listener::open(&files::absolute(&args.dir), args.port)?;
     let (port, folder) = (listener.port, shown(&listener.folder));
     console.show(|page| {
-        page.line([plain(format!("Listening on localhost:{port}. Problems go into {folder}. Ctrl-C ends."))])
+        page.line([plain(format!("Listening on localhost:{port}. Problems go into {folder}/ until you press Ctrl-C."))])
     });
     let mut changes = Vec::new();
     let ending = listener.serve(args.once, &mut |arrival| match arrival {

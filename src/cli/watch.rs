@@ -11,6 +11,7 @@ use crate::cancel;
 use crate::diagnostic::{Diagnostics, Level};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::model::Counterexample;
 use crate::report::terminal;
 use crate::schedule::Submission;
 use crate::watcher::Watcher;
@@ -22,7 +23,7 @@ pub struct Rounds<'a> {
     pub watcher: Option<&'a Watcher>,
     /// By problem and submission.
     pub failed_tests: HashMap<(String, String), String>,
-    pub counterexample: Option<Vec<u8>>,
+    pub counterexample: Option<Counterexample>,
 }
 
 impl Rounds<'_> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::runnable::{Renaming, Runnable};
+use super::shortcut::Shortcut;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::{Compiler, OVER_A_LIMIT, headers};
@@ -53,9 +54,26 @@ impl Compiler<'_> {
             if let Some(complaint) = cancel::lock(&self.refusals).get(&key.finish()) {
                 return Err(NotBuilt::Refused(complaint.clone()));
             }
-            let built = self.compile(toolchain, sources, &standard, folder, runner, cancel);
-            if let Err(NotBuilt::Refused(complaint)) = &built {
-                cancel::lock(&self.refusals).insert(key.finish(), complaint.clone());
+            let (mut command, shortcut) = (
+                toolchain.compile_command(sources, &standard),
+                Shortcut::of(toolchain, sources, &standard, self.strict),
+            );
+            let found = shortcut.as_ref().and_then(|shortcut| shortcut.find(self.cache));
+            if let (Some(shortcut), Some(found), Some(command)) = (&shortcut, &found, &mut command)
+                && found.join(shortcut.product()).exists()
+            {
+                shortcut.apply(found, command);
+            }
+            let built = self.compile(command, sources, folder, runner, cancel);
+            shortcut.filter(|_| found.is_none()).into_iter().for_each(|shortcut| self.miss(shortcut));
+            match &built {
+                Ok(()) if toolchain.language.c_headers => {
+                    headers::record(folder, &folder.join(sources.main_path()), found.as_deref())?
+                }
+                Err(NotBuilt::Refused(complaint)) => {
+                    drop(cancel::lock(&self.refusals).insert(key.finish(), complaint.clone()))
+                }
+                _ => {}
             }
             built
         })?;
@@ -70,22 +88,21 @@ impl Compiler<'_> {
 
     fn compile(
         &self,
-        toolchain: &Toolchain,
+        command: Option<Command>,
         sources: &Sources,
-        standard: &str,
         folder: &Path,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
-        if let Some(command) = toolchain.compile_command(sources, standard) {
+        if let Some(command) = command {
             let (mut outcome, mut said) = self.run_tool(&command, folder, runner, cancel)?;
             // It was neither waiting for something nor given a whole core, so the machine is busy.
             if outcome.kill == Some(Kill::Wall)
                 && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
             {
-                (outcome, said) = Compiler::new(self.cache, self.strict, self.time_limit * 4)
-                    .run_tool(&command, folder, runner, cancel)?;
+                (outcome, said) =
+                    self.with_time_limit(self.time_limit * 4).run_tool(&command, folder, runner, cancel)?;
             }
             // A compiler's children report a file over the size limit in many ways, so look at the files.
             let over_disk = outcome.exit != Exit::Code(0)
@@ -115,14 +132,16 @@ impl Compiler<'_> {
                 return Err(NotBuilt::Refused(format!("{OVER_A_LIMIT} {limit}").into_bytes()));
             }
         }
-        if toolchain.language.c_headers {
-            headers::record(folder, &folder.join(sources.main_path()))?;
-        }
+
         Ok(())
     }
 
+    fn with_time_limit(&self, time_limit: Duration) -> Self {
+        Self::new(self.cache, self.sandbox.clone(), time_limit)
+    }
+
     /// Also gives what the tool printed, on both streams.
-    fn run_tool(
+    pub(super) fn run_tool(
         &self,
         command: &Command,
         folder: &Path,
@@ -188,11 +207,9 @@ impl Compiler<'_> {
         let (folder, cancel) = (self.cache.temporary_folder()?, Cancel::default());
         let sources = Sources::of_text(&toolchain.language.probe, &toolchain.language);
         // The limit for users' builds may be too short for an honest toolchain on a slow machine.
-        let patient = Compiler {
-            time_limit: self.time_limit.max(Duration::from_secs(60)),
-            ..Compiler::new(self.cache, self.strict, self.time_limit)
-        };
-        patient.compile(toolchain, &sources, standard, folder.path(), runner, &cancel)?;
+        let patient = self.with_time_limit(self.time_limit.max(Duration::from_secs(60)));
+        let command = toolchain.compile_command(&sources, standard);
+        patient.compile(command, &sources, folder.path(), runner, &cancel)?;
         let runnable = Runnable {
             toolchain: Some(toolchain.clone()),
             ..Runnable::ready_made(toolchain.run_command(&sources, folder.path()), toolchain.identity())

@@ -14,24 +14,28 @@ const LISTING: &str = "headers.d";
 const STAMPS: &str = "headers.json";
 pub const SEARCH_VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
-/// `first_written` is a file written just before the compiler started.
-pub fn record(folder: &Path, first_written: &Path) -> Result<()> {
+/// `first_written` is a file written just before the compiler started. It does not list the headers in `precompiled`.
+pub fn record(folder: &Path, first_written: &Path, precompiled: Option<&Path>) -> Result<()> {
     let changed_at = |path: &Path| fs::metadata(path).map(|found| (found.ctime(), found.ctime_nsec())).ok();
     let started = changed_at(first_written);
     let listing = fs::read(folder.join(LISTING)).unwrap_or_default();
-    let outside = listed_paths(&String::from_utf8_lossy(&listing)).into_iter().filter(|path| path.is_absolute());
+    let outside = listed_paths(&String::from_utf8_lossy(&listing))
+        .into_iter()
+        .filter(|path| path.is_absolute() && precompiled.is_none_or(|own| !path.starts_with(own)));
     // A header saved during the build may or may not be in it, so it gets a stamp that never matches.
     let stamp = |path: &Path| if changed_at(path) < started { files::stamp_of(path) } else { String::new() };
-    let stamps: BTreeMap<PathBuf, String> = outside.map(|path| (path.clone(), stamp(&path))).collect();
+    let mut stamps: BTreeMap<PathBuf, String> = outside.map(|path| (path.clone(), stamp(&path))).collect();
+    stamps.extend(precompiled.and_then(read).unwrap_or_default());
     let _ = fs::remove_file(folder.join(LISTING));
     files::write_new(&folder.join(STAMPS), &serde_json::to_vec(&stamps).trying_to("list a build's headers")?)
 }
 
+fn read(folder: &Path) -> Option<BTreeMap<PathBuf, String>> {
+    serde_json::from_slice(&fs::read(folder.join(STAMPS)).ok()?).ok()
+}
+
 pub fn are_unchanged(folder: &Path) -> bool {
-    let stamps = fs::read(folder.join(STAMPS))
-        .ok()
-        .and_then(|json| serde_json::from_slice::<BTreeMap<PathBuf, String>>(&json).ok());
-    stamps.is_some_and(|stamps| stamps.iter().all(|(path, stamp)| files::stamp_of(path) == *stamp))
+    read(folder).is_some_and(|stamps| stamps.iter().all(|(path, stamp)| files::stamp_of(path) == *stamp))
 }
 
 /// Changes whenever one of the headers does.

@@ -1,5 +1,6 @@
 //! From a program as the user names it to one that can be run. Builds are cached by content.
 
+pub mod background;
 mod build;
 mod fingerprint;
 mod folders;
@@ -7,6 +8,7 @@ mod headers;
 mod hints;
 mod java;
 mod runnable;
+mod shortcut;
 mod sources;
 mod toolchain;
 mod tools;
@@ -21,6 +23,7 @@ use self::build::NotBuilt;
 pub use self::fingerprint::Fingerprint;
 use self::runnable::Renaming;
 pub use self::runnable::Runnable;
+use self::shortcut::Shortcut;
 pub use self::sources::Reach;
 use self::sources::Sources;
 use self::toolchain::Toolchain;
@@ -29,7 +32,7 @@ use crate::cache::Cache;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::exec::{Command, OWN_EXECUTABLE, Runner};
+use crate::exec::{Command, Level, OWN_EXECUTABLE, Runner, Sandbox};
 use crate::files::{self, Hash, Key};
 use crate::model::{Language, Origin, Profile, Program};
 use crate::{builtin, text};
@@ -39,12 +42,15 @@ pub const OVER_A_LIMIT: &str = "the compiler passed";
 
 pub struct Compiler<'a> {
     cache: &'a Cache,
+    sandbox: Sandbox,
     strict: bool,
     time_limit: Duration,
     /// By the language's address and the include folders. Holding the language keeps that address its own.
     toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), Search>>,
     /// Failed builds are remembered only while the grader runs.
     refusals: Mutex<HashMap<Hash, Vec<u8>>>,
+    /// How many builds lacked each shortcut, and the shortcut if it has yet to be ordered.
+    missed: Mutex<HashMap<Hash, (usize, Option<Shortcut>)>>,
 }
 
 /// A language, and what looking for its tools gave.
@@ -80,9 +86,10 @@ fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<
 
 /// The user's files that a program is made of, as far as they can be told.
 pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
+    let reach = program.handed_in.as_ref().map_or(Reach::Any, |own| Reach::Within(&own.within));
     match (&program.origin, language_of(program, profile)) {
         (Origin::File(path), Ok(Some(language))) => {
-            Sources::of(path, &program.packaging, &language, &profile.additions, Reach::Any)
+            Sources::of(path, &program.packaging, &language, &profile.additions, reach)
                 .map_or_else(|_| vec![path.clone()], |sources| sources.originals)
         }
         (Origin::File(path), _) => vec![path.clone()],
@@ -94,8 +101,16 @@ pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(cache: &'a Cache, strict: bool, time_limit: Duration) -> Self {
-        Self { cache, strict, time_limit, toolchains: Mutex::default(), refusals: Mutex::default() }
+    pub fn new(cache: &'a Cache, sandbox: Sandbox, time_limit: Duration) -> Self {
+        Self {
+            cache,
+            strict: sandbox.level == Level::Strict,
+            sandbox,
+            time_limit,
+            missed: Mutex::default(),
+            toolchains: Mutex::default(),
+            refusals: Mutex::default(),
+        }
     }
 
     pub fn build(

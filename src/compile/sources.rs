@@ -110,6 +110,11 @@ impl Sources {
         &self.files[0].1
     }
 
+    pub fn beside_main(&self, name: &str) -> Option<&[u8]> {
+        let path = self.main_path().with_file_name(name);
+        self.files.iter().find(|(known, _)| *known == path).map(|(_, bytes)| &bytes[..])
+    }
+
     pub fn add_to(&self, key: &mut Key) {
         for (path, bytes) in &self.files {
             key.add_path(path).add(bytes);

@@ -67,7 +67,7 @@ impl From<io::Error> for Failure {
 }
 
 /// Whatever the user's shell left open must not reach judged programs.
-fn close_inherited_descriptors() {
+pub fn close_inherited_descriptors() {
     for path in crate::files::children("/proc/self/fd".as_ref()) {
         if let Some(descriptor @ 3..) = path.file_name().and_then(|name| name.to_str()?.parse().ok()) {
             // SAFETY: nothing in this process owns a descriptor above 2 yet.

@@ -27,7 +27,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::launcher::{LAUNCHER_ARGUMENT, serve_as_launcher};
+pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
 pub use self::memory_file::{memory_file, rejoin_writers, reopen_read_only};
 pub use self::runner::Runner;
 pub use self::sandbox::{Layers, Level, Sandbox};

@@ -85,6 +85,13 @@ impl Loader<'_> {
         let stem = file.map(|file| files::stem_of(file));
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
+        let prob = file.and_then(companion::prob_of);
+        let passed_over = |prob: Option<PathBuf>, reason: &str| {
+            for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
+                let note = Diagnostic::note(format!("these tests are not used, because {reason}"));
+                self.diagnostics.push(note.in_file(tests).help("pass this path to -p to use them"));
+            }
+        };
         if let Some(site) = self.look_up(file, &labels, |shelf| {
             let names: Vec<Vec<String>> = shelf.iter().map(|problem| problem.names().cloned().collect()).collect();
             let mentioned: Vec<usize> =
@@ -96,20 +103,14 @@ impl Loader<'_> {
                 .map(|(_, problem)| problem)
                 .collect()
         })? {
-            for tests in tests_folders_in(folder).iter().filter(|tests| self.has_tests(tests, 1)) {
-                self.diagnostics.push(
-                    Diagnostic::note("these tests are not used, because a name tells the problem")
-                        .in_file(tests)
-                        .help("pass this folder to -p to use them"),
-                );
-            }
+            passed_over(prob, "a name tells the problem");
             return Ok(Some(site));
+        } else if let Some(prob) = prob {
+            passed_over(None, "CPH has tests for this very file");
+            return Ok(Some(Site { folder: prob, format: Format::Cph }));
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
             return Ok(Some(Site::plain(tests, usize::MAX)));
-        }
-        if let Some(prob) = file.and_then(companion::prob_of) {
-            return Ok(Some(Site { folder: prob, format: Format::Cph }));
         }
         Ok(self.has_tests(folder, 1).then(|| Site::plain(folder.to_owned(), 1)))
     }

@@ -21,7 +21,7 @@ const MOST_TESTS: usize = 1000;
 const LONGEST_ID: usize = 40;
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", expecting = "an object with a name and tests")]
 pub struct Task {
     pub name: String,
     group: Option<String>,
@@ -68,8 +68,8 @@ pub struct Rendered {
 
 impl Task {
     pub fn parse(json: &[u8]) -> Result<Self, String> {
-        let task: Self = serde_json::from_slice(json)
-            .map_err(|error| format!("this is not a problem in Competitive Companion's form: {error}"))?;
+        let task: Self =
+            serde_json::from_slice(json).map_err(|error| format!("this is not the JSON of a problem: {error}"))?;
         if task.tests.len() > MOST_TESTS {
             Err(format!("this problem has more than the limit of {MOST_TESTS} tests"))
         } else {

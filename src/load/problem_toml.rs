@@ -75,7 +75,10 @@ pub fn load(loader: &Loader<'_>, path: &Path, settings: &Settings) -> Result<Pro
 pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Settings) -> Result<Problem> {
     let parsed: ProblemFile = file.parse_versioned(|parsed: &ProblemFile| parsed.version)?;
     let folder = files::parent(&file.path);
-    let mut problem = Problem::new(folder, &file.path, settings.default_profile());
+    let mut problem = Problem {
+        helper_profile: settings.helper_profile(),
+        ..Problem::new(folder, &file.path, settings.default_profile())
+    };
     let one =
         |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
     let many =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -46,6 +46,7 @@ pub struct Settings {
     preferred: Vec<String>,
     include: Vec<PathBuf>,
     profiles: Vec<Arc<Profile>>,
+    helper_profile: OnceLock<Arc<Profile>>,
     pub libraries: Vec<PathBuf>,
     pub cache_size: Size,
     pub compile_time_limit: Duration,
@@ -80,6 +81,7 @@ impl Settings {
             preferred: Vec::new(),
             include: Vec::new(),
             profiles: Vec::new(),
+            helper_profile: OnceLock::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
             compile_time_limit: Duration::from_secs(60),
@@ -138,10 +140,15 @@ impl Settings {
         self.profile("default").expect("settings only add to the built-in profiles")
     }
 
+    pub fn helper_profile(&self) -> Arc<Profile> {
+        self.helper_profile.get_or_init(|| Arc::new(self.default_profile().for_helpers(true))).clone()
+    }
+
     /// On failure, gives a language's name and what is wrong with it.
     fn resolve_profiles(&mut self) -> Result<(), (String, String)> {
         let base = section(&self.merged, "languages");
         self.profiles.clear();
+        self.helper_profile.take();
         for (name, entry) in section(&self.merged, "profiles") {
             let entry = entry.as_table().cloned().unwrap_or_default();
             let changes = section(&entry, "languages");

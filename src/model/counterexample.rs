@@ -15,6 +15,7 @@ pub struct Failure {
     pub result: TestResult,
 }
 
+#[derive(Clone)]
 pub struct Counterexample {
     pub failure: Failure,
     /// As in `N = 3, M = 2`, where a format names them.
@@ -34,6 +35,7 @@ pub struct Counterexample {
 
 pub struct Stressed {
     pub seed: u64,
+    /// 0 if the counterexample is the one from before.
     pub rounds: usize,
     /// The rounds that only looked for crashes and broken limits, for want of an answer.
     pub uncompared: usize,

@@ -31,6 +31,8 @@ pub struct Language {
     pub sanitize: Vec<String>,
     #[serde(skip)]
     pub is_sanitized: bool,
+    pub precompile: Vec<String>,
+    pub class_archive: bool,
     pub c_headers: bool,
     pub java_classes: bool,
     pub compiles_together: bool,
@@ -123,6 +125,20 @@ pub struct Additions {
 }
 
 impl Profile {
+    /// A helper that `is_whole` is one source. Leaving out the unused bulk of testlib then halves its build time.
+    pub fn for_helpers(&self, is_whole: bool) -> Self {
+        // A program that is also a solution keeps its two builds apart by the profile's name.
+        let mut profile = Self { name: "helpers".to_owned(), ..self.clone() };
+        for language in profile
+            .languages
+            .iter_mut()
+            .filter(|language| is_whole && language.compile.first().is_some_and(|compiler| compiler == "g++"))
+        {
+            Arc::make_mut(language).compile.push("-fwhole-program".to_owned());
+        }
+        profile
+    }
+
     pub fn language_named(&self, name: &str) -> Result<&Arc<Language>, String> {
         let named = |language: &&Arc<Language>| {
             language.name.eq_ignore_ascii_case(name) || language.title.eq_ignore_ascii_case(name)

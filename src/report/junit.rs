@@ -47,7 +47,7 @@ fn case(result: &SubmissionResult) -> TestCase {
     };
     let message = result.objection.as_ref().filter(|_| result.verdict != Verdict::Je).unwrap_or(&result.message);
     status.set_message(escape(message));
-    if result.verdict != Verdict::Skip {
+    if !matches!(result.verdict, Verdict::Skip | Verdict::Je) {
         status.set_type(result.verdict.code()).set_description(Page::plain_text(|page| {
             terminal::failure(page, result, false, &|_| None);
             terminal::summary(page, result);

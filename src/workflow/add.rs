@@ -69,7 +69,17 @@ pub fn add(
             let fault = Diagnostic::error("there is no expected output, and no reference to make it");
             return Err(fault.help("pass it with --answer FILE, or run this on a terminal and paste it").into());
         }
-        (Some(_), _) => None,
+        (Some(answer), reference) => {
+            if reference.is_some()
+                && let Ok(Some(objection)) = bench.objection_to_reference(worker, name, &input, answer)
+            {
+                let warning = Diagnostic::warning(format!("with this answer, {objection}"));
+                engine
+                    .diagnostics
+                    .push(warning.help("`grader regen` replaces it, unless the test's name starts with `sample`"));
+            }
+            None
+        }
     };
     let answer = given.as_ref().or(computed.as_ref()).map(Data::bytes).transpose()?;
     let test = NewTest {

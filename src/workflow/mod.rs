@@ -81,7 +81,7 @@ impl<'a> Environment<'a> {
         Ok(Engine::new(
             &self.cache,
             self.diagnostics,
-            Compiler::new(&self.cache, level == Level::Strict, self.settings.compile_time_limit),
+            Compiler::new(&self.cache, sandbox.clone(), self.settings.compile_time_limit),
             sandbox,
             jobs,
         ))

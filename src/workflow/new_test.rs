@@ -31,8 +31,13 @@ impl NewTest<'_> {
         let folder = if is_read_only { beside.join("tests") } else { problem.tests_folder.clone() };
         if is_read_only {
             let help = format!(
-                "judge it with -p {}; `grader init DIR` gives you a copy of a bundled problem to add tests to",
-                files::shown(&folder)
+                "judge it with -p {}{}",
+                files::shown(&folder),
+                if problem.is_read_only {
+                    ""
+                } else {
+                    "; `grader init DIR` gives you a copy of a bundled problem to add tests to"
+                }
             );
             engine.diagnostics.push(
                 Diagnostic::note("this problem's own tests cannot be added to, so the test is saved apart").help(help),

@@ -205,12 +205,13 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
             (None, true) => answer_hash = old_hash,
             (None, false) if old_hash == answer_hash => {}
             (objection, false) => {
-                let detail = objection.map_or("accepted before too".to_owned(), |objection| {
-                    match objection.split_once(", got ") {
+                let detail = objection.map_or(
+                    if problem.checker.is_some() { "" } else { "the same but for layout or rounding" }.to_owned(),
+                    |objection| match objection.split_once(", got ") {
                         Some((before, after)) => format!("{}, now {after}", before.replacen("expected", "was", 1)),
                         None => objection.split(':').next().unwrap_or_default().to_owned(),
-                    }
-                });
+                    },
+                );
                 write(&test.answer_file, &output, detail)?;
             }
         }

@@ -43,13 +43,14 @@ fn files_are_matched_by_name_and_never_guessed() {
         .write("students/copies/sum.py", SUM)
         .write("students/copies/backup/sum.py", SUM)
         .write("students/copies/sum/x.txt", "");
-    place.write("students/helped/sum/sum.py", "import util\n").write("students/helped/sum/util.py", SUM);
+    place.write("students/helped/sum/main.py", "import util\n").write("students/helped/sum/util.py", SUM);
     place
         .write("students/linked/notes.txt", "")
         .write("students/broken.zip", "PK nonsense")
         .write("students/list.txt", "");
     std::os::unix::fs::symlink("../copies/sum.py", place.path("students/linked/sum.py")).unwrap();
     place.zip("students/zipped.zip", &[("hw/two_max.py", MAX), ("hw/sum.py", MAX), ("__MACOSX/hw/._sum.py", "x")]);
+    place.zip("students/copies_two-max.zip", &[("main.py", MAX)]);
     place.zip("students/climber.zip", &[("../sum.py", SUM)]);
 
     place
@@ -63,7 +64,7 @@ fn files_are_matched_by_name_and_never_guessed() {
         "both,0,0,0",
         "broken,0,0,0",
         "climber,0,0,0",
-        "copies,100,0,100",
+        "copies,100,100,200",
         "helped,100,0,100",
         "linked,0,0,0",
         "zipped,0,100,100",
@@ -85,6 +86,7 @@ fn a_course_sites_zip_is_taken_as_it_is() {
         ("leeann_LATE_12_9002_sum.py", MAX),
         ("박 지원_77_assignsubmission_file_/sum.py", SUM),
         ("20261234_홍길동_two_max.py", MAX),
+        ("rarer.rar", ""),
         ("=cmd|' x'!A1_sum.py", SUM),
     ];
     place.zip("export.zip", &entries);
@@ -94,6 +96,7 @@ fn a_course_sites_zip_is_taken_as_it_is() {
         "'=cmd|' x'!A1,100,0,100",
         "leeann (11),100,100,200",
         "leeann (12),0,0,0",
+        "rarer,0,0,0",
         "박 지원,100,0,100",
     ];
     assert_eq!(grades(&place)[1..], expected);
@@ -129,7 +132,7 @@ fn nothing_of_a_student_is_a_setting_or_reaches_others_files() {
     place.write("students/flo_sum.py", "import dee_sum\n");
     std::fs::rename(place.path("problems"), place.path("week")).unwrap();
     place.write("students/bo/sum.py", reads("week/sum/tests/sample.out"));
-    let results = place.json("class students --problems . --out out --only sample", 0)["results"].clone();
+    let results = place.json("class students --problems . --out out", 0)["results"].clone();
     let on_sum: Vec<String> = column(&results, "verdict").into_iter().step_by(2).collect();
     assert_eq!(on_sum, ["WA", "RE", "RE", "AC", "CE", "RE"]);
 

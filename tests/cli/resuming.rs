@@ -115,6 +115,8 @@ fn shards_that_do_not_belong_together_are_refused() {
     shard(&place, "2/2", "b", "");
     let whole = place.read("b/shard.jsonl");
     place.write("b/shard.jsonl", whole.lines().take(2).collect::<Vec<_>>().join("\n"));
+    refused("a b", "b/shard.jsonl: this shard is damaged");
+    place.write("b/shard.jsonl", whole.replace("\"WA\"", "\"AC\""));
     refused("a b", "damaged");
     place.write("b/shard.jsonl", whole.replacen("\"version\":1", "\"version\":2", 1));
     refused("a b", "format version 2");

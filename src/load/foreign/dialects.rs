@@ -12,9 +12,8 @@ pub struct Dialects {
 }
 
 impl Dialects {
-    pub fn new(solutions: &Profile, helpers: &Profile) -> Self {
-        // A program that is built for both keeps its two builds apart by the profile's name.
-        Self { solutions: solutions.clone(), helpers: Profile { name: "helpers".to_owned(), ..helpers.clone() } }
+    pub fn new(solutions: &Profile, helpers: &Profile, is_whole: bool) -> Self {
+        Self { solutions: solutions.clone(), helpers: helpers.for_helpers(is_whole) }
     }
 
     pub fn into_profiles(self) -> (Arc<Profile>, Arc<Profile>) {
@@ -28,18 +27,6 @@ impl Dialects {
     pub fn include(&mut self, folder: PathBuf) {
         if folder.is_dir() {
             self.both().into_iter().for_each(|profile| profile.include.insert(0, folder.clone()));
-        }
-    }
-
-    /// For helpers that are each one source. Leaving out the unused bulk of testlib halves their build time.
-    pub fn build_helpers_whole(&mut self) {
-        for language in self
-            .helpers
-            .languages
-            .iter_mut()
-            .filter(|language| language.compile.first().is_some_and(|compiler| compiler == "g++"))
-        {
-            Arc::make_mut(language).compile.push("-fwhole-program".to_owned());
         }
     }
 

@@ -71,10 +71,9 @@ impl Format {
             is_vetted: true,
             ..Problem::new(folder, &source, settings.default_profile())
         };
-        let mut package = Package { loader, dialects: Dialects::new(&profile, &problem.helper_profile), problem };
-        if self != Self::Kattis {
-            package.dialects.build_helpers_whole();
-        }
+        let mut package =
+            Package { loader, dialects: Dialects::new(&profile, &problem.profile, self != Self::Kattis), problem };
+
         read(&mut package)?;
         let (profile, helper_profile) = package.dialects.into_profiles();
         Ok(Problem { profile, helper_profile, ..package.problem })

@@ -45,6 +45,12 @@ impl Yaml {
         !self.value.is_null()
     }
 
+    pub fn is_empty(&self) -> bool {
+        !self.is_given()
+            || self.value.as_array().is_some_and(Vec::is_empty)
+            || self.value.as_object().is_some_and(|map| map.is_empty())
+    }
+
     pub fn is_map(&self) -> bool {
         self.value.is_object()
     }

@@ -8,7 +8,7 @@ use crate::cache::Cache;
 use crate::error::{Error, Result, reason};
 use crate::files;
 use crate::load::{archive, walk};
-use crate::model::{HandedIn, Lack, Status};
+use crate::model::{HandedIn, Lack, Program, Status};
 
 const DEEPEST_ZIP: usize = 2;
 /// What editors and build tools leave, which holds sources that no student wrote.
@@ -46,6 +46,7 @@ impl Belongings {
             match entry {
                 Err(error) => fail(Status::Unjudged, &format!("cannot read it: {}", reason(&error.into()))),
                 Ok(_) if path.is_dir() && (inside.is_empty() || !path.is_symlink()) => {}
+                Ok(_) if is_other_archive(&path) => fail(Status::Unreadable, "of archives, only a zip can be opened"),
                 Ok(_)
                     if files::extension_of(&path) != "zip"
                         || !path.is_file()
@@ -66,7 +67,15 @@ impl Belongings {
     }
 }
 
+pub fn is_other_archive(path: &Path) -> bool {
+    ["7z", "rar", "gz", "tgz", "tar", "egg", "alz"].contains(&&*files::extension_of(path))
+}
+
 impl Belonging {
+    pub fn program(&self) -> Program {
+        Program { handed_in: Some(self.handed_in.clone()), ..Program::file(&self.path) }
+    }
+
     /// A link could lead to a reference, or to another student's work.
     pub fn is_plain_file(&self) -> bool {
         self.path.is_file() && (self.path == self.handed_in.within || !self.path.is_symlink())

@@ -27,6 +27,12 @@ static SITES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
 });
 
+/// What students add to a name when they hand a file in again.
+static REMARKS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:[-_ .]+(?:v\d+|final|new|old|fixed|copy|late|최종|수정)|[-_ .]*\(\d+\))+$")
+        .expect("the pattern is valid")
+});
+
 impl Owner {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), id: String::new() }
@@ -40,7 +46,7 @@ pub fn by_site(name: &str) -> Option<(Owner, String)> {
     Some((Owner { name: part("name"), id: part("id") }, part("file")))
 }
 
-/// For `STUDENT_PROBLEM`, `STUDENT_PROBLEM_REMARK` and `PROBLEM_STUDENT`: the owner, and the problem.
+/// For `STUDENT_PROBLEM` and `PROBLEM_STUDENT`: the owner, and the problem.
 pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)> {
     // Places in the folded name must be places in the name itself.
     let folded: String = stem
@@ -59,8 +65,11 @@ pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)
     let (before, after) = (&stem[..found.place.start], &stem[found.place.end..]);
     // The letters that a number is joined to are no part of anyone's name: `kim_boj2342`, `hw1_kim`.
     let before = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let name = [before, after].into_iter().map(|side| side.trim_matches(SEPARATORS)).find(|side| !side.is_empty())?;
-    Some((Owner::named(name), found.problem))
+    // Either side could be the name, so both are kept: to drop one could make two students one.
+    let sides = [before.to_owned(), REMARKS.replace(after, "").into_owned()];
+    let sides: Vec<&str> =
+        sides.iter().map(|side| side.trim_matches(SEPARATORS)).filter(|side| !side.is_empty()).collect();
+    (!sides.is_empty()).then(|| (Owner::named(&sides.join("_")), found.problem))
 }
 
 #[cfg(test)]
@@ -92,6 +101,8 @@ mod tests {
             ("17485 İlke", "İlke", 0),
             ("kim_boj17485", "kim", 0),
             ("hw2_kim", "kim", 1),
+            ("week3_17485_kim_v2", "week3_kim", 0),
+            ("17485_kim_final", "kim", 0),
             ("홍길동17485", "홍길동", 0),
             ("student2_moon-trip", "student2", 0),
         ] {

@@ -1,10 +1,15 @@
 //! Which of a student's files is for which problem. Where the names do not settle it, nothing is chosen.
 
+use std::path::PathBuf;
+
 use super::belongings::{Belonging, Belongings};
 use crate::files::{self, Hash};
 use crate::load::naming;
-use crate::model::{Lack, Language, Problem, Program, Status};
+use crate::model::{Lack, Language, Problem, Profile, Program, Status};
 use crate::text;
+
+/// Gives a program's source, then the other files that it needs.
+pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;
 
 pub struct Matcher<'a> {
     pub problems: &'a [Problem],
@@ -12,6 +17,7 @@ pub struct Matcher<'a> {
     pub names: Vec<Vec<String>>,
     /// Whether every source is for the first problem, whatever its name.
     pub takes_any_name: bool,
+    pub files_of: FilesOf,
 }
 
 /// A file, and the problems that the last of its labels to name any does name.
@@ -30,7 +36,20 @@ impl Named<'_> {
 
 impl Matcher<'_> {
     pub fn work_in(&self, belongings: &Belongings) -> Vec<Result<Program, Lack>> {
-        let named: Vec<Named<'_>> = belongings.files.iter().map(|file| self.named(file)).collect();
+        let mut named: Vec<Named<'_>> = belongings.files.iter().map(|file| self.named(file)).collect();
+        // A module that a solution uses is no solution, and no stray.
+        if !named.iter().all(Named::is_by_own_name) {
+            let needs = |named: &Named<'_>| {
+                Some((self.files_of)(&named.file.program(), &self.problems[*named.problems.first()?].profile))
+            };
+            let used: Vec<PathBuf> = named
+                .iter()
+                .filter(|named| named.file.is_plain_file())
+                .filter_map(needs)
+                .flat_map(|files| files.into_iter().skip(1))
+                .collect();
+            named.retain(|named| named.is_by_own_name() || !used.contains(&named.file.path));
+        }
         (0..self.problems.len()).map(|problem| self.choose(problem, &named, &belongings.faults)).collect()
     }
 
@@ -79,21 +98,17 @@ impl Matcher<'_> {
                     format!("{} is over the limit of {}", file.handed_in.name, Language::SOURCE_LIMIT),
                 )
             }
-            ([Named { file, .. }, ..], _) => {
-                Ok(Program { handed_in: Some(file.handed_in.clone()), ..Program::file(&file.path) })
-            }
+            ([Named { file, .. }, ..], _) => Ok(file.program()),
             ([], Some(fault)) => Err(fault.clone()),
             ([], None) if !others.is_empty() => lack(
                 Status::Missing,
                 format!("nothing of this name is a plain file in a known language: {}", list(&others)),
             ),
             ([], None) => {
-                let is_archive = |named: &&Named<'_>| {
-                    ["7z", "rar", "gz", "tgz", "tar", "egg", "alz"].contains(&&*files::extension_of(&named.file.path))
-                };
+                let has_any_source = all.iter().any(|named| is_source(&named));
                 let strays: Vec<&Named<'_>> = all
                     .iter()
-                    .filter(|named| named.problems.is_empty() && (is_source(named) || is_archive(named)))
+                    .filter(|named| named.problems.is_empty() && (is_source(named) || !has_any_source))
                     .collect();
                 match strays.is_empty() {
                     true => lack(Status::Missing, String::new()),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use self::belongings::Belongings;
 use self::exports::Owner;
-use self::matching::Matcher;
+use self::matching::{FilesOf, Matcher};
 use super::{Loader, archive};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
@@ -27,10 +27,11 @@ impl Loader<'_> {
         problems: &[Problem],
         own: &[PathBuf],
         takes_any_name: bool,
+        files_of: FilesOf,
     ) -> Result<Vec<Student>> {
         let names =
             problems.iter().map(|problem| [&problem.about.aliases[..], std::slice::from_ref(&problem.id)].concat());
-        let matcher = Matcher { problems, names: names.collect(), takes_any_name };
+        let matcher = Matcher { problems, names: names.collect(), takes_any_name, files_of };
         let folder = match place.is_file() {
             true => without_wrapper(archive::unpack_as(self.cache, place, archive::Bounds::OF_A_CLASS)?),
             false => place.to_owned(),
@@ -79,6 +80,14 @@ impl Loader<'_> {
             let message = format!("two students would both be called `{}`", pair[0].0.name);
             return Err(Diagnostic::error(message).in_file(place).help("rename the folder of one").into());
         }
+        let mut spellings = HashMap::new();
+        for (Student { name, .. }, _) in &students {
+            if let Some(other) = spellings.insert(text::fold(name), name) {
+                self.diagnostics.push(
+                    Diagnostic::warning(format!("`{other}` and `{name}` are taken for two students")).in_file(place),
+                );
+            }
+        }
         for fault in students.iter().flat_map(|(_, faults)| faults) {
             self.diagnostics.push(Diagnostic::warning(&fault.message).in_file(place));
         }
@@ -98,8 +107,17 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
         return Some((owner, vec![first.map_or(&*label, |(first, _)| first).to_owned()]));
     } else if path.is_dir() {
         return Some((Owner::named(&name), Vec::new()));
-    } else if files::extension_of(path) == "zip" {
-        return Some((Owner::named(&stem), Vec::new()));
+    } else if files::extension_of(path) == "zip" || belongings::is_other_archive(path) {
+        // A problem called `a` or `1` could as well be part of the student's name.
+        let (stem, is_telling) =
+            (stem.trim_end_matches(".tar"), |names: &Vec<String>| names.iter().all(|name| name.len() > 2));
+        return Some(
+            match exports::by_problem(stem, &matcher.names).filter(|(_, problem)| is_telling(&matcher.names[*problem]))
+            {
+                Some((owner, problem)) => (owner, vec![matcher.problems[problem].id.clone()]),
+                None => (Owner::named(stem), Vec::new()),
+            },
+        );
     }
     match exports::by_problem(&stem, &matcher.names) {
         Some((owner, problem)) => Some((owner, vec![matcher.problems[problem].id.clone()])),

@@ -50,7 +50,7 @@ function testParts(row, test) {
   const said = failure.dialogue?.map(({ by_submission, line }) => `${by_submission ? "program" : "judge  "} │ ${line}\n`);
   return [
     element("p", {}, badge(verdict), ` ${meanings.get(verdict)} on `, element("b", {}, row.shared.tests[test]), usage),
-    failure.message && element("p", { style: "white-space: pre-wrap" }, failure.message),
+    failure.message && element("p", {}, failure.message),
     failure.hint && element("p", {}, `Hint: ${failure.hint}`),
     failure.difference && difference(failure.difference),
     failure.output && excerpt("Output", failure.output),

@@ -23,7 +23,7 @@ pub fn gradebook(page: &mut Page, book: &Gradebook, totals_only: bool) {
         (number > 0).then(|| format!("{number} {}", status.word()))
     });
     let (students, problems) = (count(book.students.len(), "student"), count(book.problems.len(), "problem"));
-    page.line([plain(format!("{students}, {problems}: {}", tally.collect::<Vec<_>>().join(", ")))]);
+    page.line([plain(format!("{students}, {problems}. Submissions: {}.", tally.collect::<Vec<_>>().join(", ")))]);
 }
 
 fn cell(mark: &Mark) -> Span {

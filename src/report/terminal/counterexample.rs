@@ -42,8 +42,15 @@ pub fn stressed(page: &mut Page, stressed: &Stressed, repeat: &str) {
     if let Some(file) = &stressed.saved {
         page.line([label("saved"), plain(shown(file))]);
     }
-    page.line([label("found"), plain(format!("on {}, with seed {}", found.failure.result.name, stressed.seed))]);
-    page.line([label("rerun"), plain(repeat)]);
+    if stressed.rounds == 0 {
+        page.line([
+            label("found"),
+            plain(format!("on the last counterexample, which is in {}", shown(&found.files[0]))),
+        ]);
+    } else {
+        page.line([label("found"), plain(format!("on {}, with seed {}", found.failure.result.name, stressed.seed))]);
+        page.line([label("rerun"), plain(repeat)]);
+    }
     explanation(page, found);
 }
 

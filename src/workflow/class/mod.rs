@@ -23,7 +23,7 @@ use crate::model::{
 };
 use crate::records::Spool;
 use crate::schedule::{self, Submission};
-use crate::text;
+use crate::{compile, text};
 
 /// The paths are absolute.
 pub struct Request {
@@ -66,7 +66,8 @@ pub fn grade(
         .flat_map(folders_of)
         .chain([request.out.clone(), environment.cache.root().to_owned()])
         .collect();
-    let students = environment.loader().students(&request.students, &problems, &own, request.takes_any_name)?;
+    let students =
+        environment.loader().students(&request.students, &problems, &own, request.takes_any_name, compile::files_of)?;
     let mut journal = Journal::open(&request.out)?;
     let engine = environment.engine(own.into_iter().chain([request.students.clone()]))?;
     let benches: Vec<Arc<Bench>> = problems.into_iter().map(|problem| Arc::new(Bench::new(problem))).collect();
@@ -243,6 +244,9 @@ fn grade_one(result: &mut SubmissionResult, student: &str, partial_credit: bool)
     let status = if result.is_unsettled() { Status::Unjudged } else { Status::Graded };
     result.author = Some(Author { student: student.to_owned(), status });
     result.tests.iter_mut().for_each(forget_paths);
+    if let Some(test) = result.tests.iter().find(|test| test.verdict == Verdict::Je) {
+        (result.verdict, result.message) = (Verdict::Je, test.message.clone());
+    }
     if partial_credit && result.groups.is_empty() {
         result.score =
             result.max_score * result.tests.iter().map(|test| test.share).sum::<f64>() / result.tests.len() as f64;

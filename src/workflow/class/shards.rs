@@ -12,7 +12,7 @@ use super::journal::Journal;
 use crate::cancel::Cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Error, Result, reason};
-use crate::files::{self, Hash, PendingWrite};
+use crate::files::{self, Hash, Key, PendingWrite};
 use crate::model::{Shard, SubmissionResult};
 use crate::records::{Records, Results, Spool};
 use crate::text;
@@ -36,6 +36,8 @@ struct Summary {
     shard: Shard,
     terms: Terms,
     diagnostics: Vec<Diagnostic>,
+    /// Of the lines that follow.
+    hash: Hash,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,12 +47,18 @@ struct Line<T> {
 }
 
 pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: Vec<Diagnostic>) -> Result<()> {
+    let lines = || {
+        let results = graded.results.filled_slots().zip(Results::Spooled(&graded.results).iter());
+        results.map(|(slot, result)| std::io::Result::Ok(serde_json::to_string(&Line { slot, result: result? })?))
+    };
     let pending = PendingWrite::by(&folder.join(FILE_NAME), |out| {
-        serde_json::to_writer(&mut *out, &Heading::new(KIND, Summary { shard, terms: graded.terms, diagnostics }))?;
-        for (slot, result) in graded.results.filled_slots().zip(Results::Spooled(&graded.results).iter()) {
-            writeln!(out)?;
-            serde_json::to_writer(&mut *out, &Line { slot, result: result? })?;
-        }
+        let mut hash = Key::new(KIND);
+        lines().try_for_each(|line| line.map(|line| _ = hash.add(line)))?;
+        serde_json::to_writer(
+            &mut *out,
+            &Heading::new(KIND, Summary { shard, terms: graded.terms, diagnostics, hash: hash.finish() }),
+        )?;
+        lines().try_for_each(|line| write!(out, "\n{}", line?))?;
         writeln!(out)
     });
     pending?.commit()
@@ -90,25 +98,24 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
     }
 
     let scratch = out.ancestors().find(|folder| folder.is_dir()).unwrap_or(out);
-    let (mut results, mut filled) = (Spool::new(scratch, terms.slots).on_path("write in", scratch)?, 0);
-    for (folder, _) in &shards {
-        let damaged = |why: String| damaged(&folder.join(FILE_NAME), &why);
+    let mut results = Spool::new(scratch, terms.slots).on_path("write in", scratch)?;
+    for (folder, summary) in &shards {
+        let (damaged, mut hash) = (|why: &str| damaged(&folder.join(FILE_NAME), why), Key::new(KIND));
         for line in open(folder)?.0.lines().skip(1) {
             Cancel::default().check()?;
-            let (_, line) = line.map_err(|error| damaged(reason(&error)))?;
-            let line: Line<SubmissionResult> =
-                serde_json::from_slice(&line).map_err(|error| damaged(error.to_string()))?;
-            if line.slot >= terms.slots || line.result.author.is_none() {
-                return Err(damaged("it has a result that is no student's".to_owned()));
-            }
+            let (_, line) = line.map_err(|error| damaged(&reason(&error)))?;
+            hash.add(line.trim_ascii_end());
+            let line =
+                serde_json::from_slice::<Line<SubmissionResult>>(&line).ok().filter(|line| line.slot < terms.slots);
+            let line = line.ok_or_else(|| damaged("one of its lines is no result"))?;
             results.put(line.slot, &line.result).on_path("write in", scratch)?;
-            filled += 1;
+        }
+        if hash.finish() != summary.hash {
+            return Err(damaged("its results are not those that were written"));
         }
     }
-    if filled != terms.slots || results.filled_slots().count() != terms.slots {
-        let fault =
-            Diagnostic::error(format!("a shard is damaged: together they have {filled} results of {}", terms.slots));
-        return Err(fault.help("copy them again, or run them again").into());
+    if results.filled_slots().count() != terms.slots {
+        return Err(Diagnostic::error("these shards do not cover the class").help("run them all again").into());
     }
     let mut journal = Journal::open(out)?;
     for (folder, summary) in shards {

@@ -46,8 +46,8 @@ pub struct Request<'a> {
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
     pub save: bool,
-    /// An input that it failed on before, to be tried ahead of the search.
-    pub suspect: Option<&'a [u8]>,
+    /// What was found before, to be tried ahead of the search.
+    pub suspect: Option<&'a Counterexample>,
 }
 
 pub enum Outcome {
@@ -133,12 +133,15 @@ pub fn stress(
         on_event(Event::Progress { done: shown, total, activity: &format!("searching: {done} rounds") });
     };
     let deadline = time.map(|time| started + time);
-    let search = match request.suspect.map(|input| rounds.retry(crew.worker(), input)).transpose()?.flatten() {
-        Some(failure) => Search { tried: 0, found: Some(failure) },
-        None => crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
-            rounds.round(worker, round, cancel)
-        })?,
-    };
+    let search =
+        match request.suspect.map(|found| rounds.retry(crew.worker(), &found.failure.input)).transpose()?.flatten() {
+            Some(failure) => Search { tried: 0, found: Some(failure) },
+            None => {
+                crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
+                    rounds.round(worker, round, cancel)
+                })?
+            }
+        };
     let mut failure = search.found;
     // It would be absurd to find nothing in a program that fails one of the problem's tests.
     if failure.is_none()
@@ -177,7 +180,14 @@ pub fn stress(
         .unwrap_or_default();
     let samples = [tally.samples, samples_of(problem)].concat();
     let shrinking = Shrinking { duel: &duel, format, samples, startup, time: time.unwrap_or_default().max(USUAL_TIME) };
-    let counterexample = failure.map(|failure| shrinking.counterexample(crew, failure, on_event)).transpose()?;
+    let shrink = |failure: Failure| match request
+        .suspect
+        .filter(|old| old.failure.input == failure.input && !old.is_cut_short)
+    {
+        Some(old) => Ok(Counterexample { failure, is_flaky: false, ..old.clone() }),
+        None => shrinking.counterexample(crew, failure, on_event),
+    };
+    let counterexample = failure.map(shrink).transpose()?;
     let to_save = counterexample.as_ref().filter(|_| request.save);
     let saved = to_save.map(|found| save(engine, &bench.problem, folder_of(&submission.program), found)).transpose();
     let saved = saved.unwrap_or_else(|error| {

@@ -67,8 +67,15 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     programs::read_additions(package, &metadata.yaml.get("constants"));
     read_validators(package, &metadata)?;
     let tree = data::read(package, &metadata)?;
+    let generators = package.problem.folder.join("generators/generators.yaml");
     let has_secrets = package.problem.tests.iter().any(|test| test.name.starts_with("secret"));
-    if !has_secrets && package.problem.folder.join("generators/generators.yaml").exists() {
+    let lists_secrets = |generators: Yaml| {
+        ["data", "include"].iter().any(|key| !generators.get("data").get("secret").get(key).is_empty())
+    };
+    if !has_secrets
+        && (package.problem.tests.is_empty() || Yaml::read(&generators).map_or(true, lists_secrets))
+        && generators.exists()
+    {
         package.problem.unsupported = Some("making tests from generators.yaml; run `bt generate` first".to_owned());
     }
     let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;

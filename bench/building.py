@@ -1,0 +1,68 @@
+"""From an edit to a verdict."""
+
+from __future__ import annotations
+
+import fcntl
+import itertools
+import os
+import shutil
+import time
+from pathlib import Path
+
+from measure import PROGRAMS, Bench, Command, medians, ratio_row, row, show_time, write
+
+SUM_TEST = {"tests/1.in": "1 2\n", "tests/1.out": "3\n"}
+
+
+def wait_for_background(cache: Path) -> None:
+    """Every grader holds this lock, and so does a build that one has left running."""
+    time.sleep(0.2)
+    for path in cache.glob("*/lock"):
+        with path.open() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+
+
+def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[str], most: float) -> None:
+    folder, text, edits = source.parent, source.read_text(), itertools.count()
+    cache = folder / ".cache"
+
+    def edit() -> None:
+        wait_for_background(cache)
+        source.write_text(f"{text}// edit {next(edits)}\n")
+
+    def forget() -> None:
+        edit()
+        shutil.rmtree(cache, ignore_errors=True)
+
+    ours = Command([bench.grader, "test", judged], folder, before=edit, env={"GRADER_CACHE_DIR": str(cache)})
+    compiler = Command([*plain, source.name], folder, before=edit)
+    first = medians(2, Command(ours.words, folder, before=forget, env=ours.env))[0]
+    seconds, bare = medians(5, ours, compiler)
+    ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare, most)
+    row("The same with an empty cache", show_time(first), f"the same: {show_time(bare)}", f"{first / bare:.2f}×")
+
+
+def cpp_edits(bench: Bench) -> None:
+    folder = write(bench.folder / "cpp", {**SUM_TEST, "a.cpp": (PROGRAMS / "typical.cpp").read_text()})
+    after_edits(bench, "C++ with `bits/stdc++.h`", folder / "a.cpp", "a.cpp", ["g++", "-O2"], 0.5)
+
+
+def testlib_edits(bench: Bench) -> None:
+    testlib = Path(os.environ.get("TESTLIB", "/usr/include/testlib.h"))
+    if not testlib.is_file():
+        row("Edit a checker with `testlib.h`", "", "set TESTLIB to the path of testlib.h", "")
+        return
+    files = {"problem.toml": "checker = 'check.cpp'\n", "check.cpp": (PROGRAMS / "check.cpp").read_text(), "testlib.h": testlib.read_text()}
+    folder = write(bench.folder / "testlib", {**SUM_TEST, **files})
+    after_edits(bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"], 0.5)
+
+
+def kotlin_edits(bench: Bench) -> None:
+    script = shutil.which("kotlinc")
+    if not script:
+        row("Edit Kotlin", "", "kotlinc is not installed", "")
+        return
+    # conda's kotlinc needs to be told where it is.
+    os.environ.setdefault("CONDA_PREFIX", str(Path(script).resolve().parent.parent))
+    folder = write(bench.folder / "kotlin", {**SUM_TEST, "a.kt": (PROGRAMS / "typical.kt").read_text()})
+    after_edits(bench, "Kotlin", folder / "a.kt", "a.kt", ["kotlinc", "-include-runtime", "-d", "a.jar"], 0.6)

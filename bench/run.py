@@ -1,0 +1,38 @@
+#!/usr/bin/env python3
+"""Measures the grader beside the floor, and beside those of its peers that are installed. Prints a Markdown table."""
+
+import argparse
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+from building import cpp_edits, kotlin_edits, testlib_edits
+from comparing import large_outputs
+from measure import Bench
+from running import accuracy, built_in, classroom, listing, stress, tiny_tests, unchanged
+
+PARTS = [tiny_tests, large_outputs, cpp_edits, testlib_edits, kotlin_edits, unchanged, stress, listing, built_in, accuracy, classroom]
+
+
+def main() -> None:
+    names = [part.__name__ for part in PARTS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=names, help="one part; repeatable")
+    parser.add_argument("--grader", type=Path, help="measure this executable, and not a release build of this checkout")
+    args = parser.parse_args()
+    checkout = Path(__file__).resolve().parent.parent
+    if not args.grader:
+        subprocess.run(["cargo", "build", "--release", "--locked"], cwd=checkout, check=True)
+    grader = args.grader or checkout / os.environ.get("CARGO_TARGET_DIR", "target") / "release/grader"
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(GRADER_CACHE_DIR=f"{folder}/cache", XDG_CONFIG_HOME=f"{folder}/config")
+        print("| Work | grader | Against | Result | Target |\n|---|---|---|---|---|")
+        for part in PARTS:
+            if part.__name__ in (args.only or names):
+                part(Bench(grader.resolve(), Path(folder)))
+
+
+if __name__ == "__main__":
+    main()

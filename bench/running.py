@@ -1,0 +1,141 @@
+"""What the grader adds to each run of a program, and to each command."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import statistics
+import sys
+from pathlib import Path
+
+from measure import PROGRAMS, Bench, Command, medians, ratio_row, row, show_time, write
+
+
+def sum_tests(folder: Path, count: int) -> Path:
+    for number in range(count):
+        write(folder, {f"{number}.in": f"{number} 1\n", f"{number}.ans": f"{number + 1}\n"})
+    return folder
+
+
+def tiny_tests(bench: Bench) -> None:
+    package, program = bench.folder / "tiny", bench.built("sum.c")
+    tests = sum_tests(package / "data/secret", 1000)
+    floor = Command([bench.built("spawn.c"), program, *sorted(tests.glob("*.in"))], package)
+    ours = [bench.ours(package, "test", program, "-p", tests, "-j", jobs) for jobs in "12"]
+    bare, one, two = medians(11, floor, *ours)
+    ratio_row("1,000 tiny tests, `-j 1`", one, "a spawn-and-wait loop", bare, 1.25)
+    ratio_row("The same, `-j 2`", two, "the same serial loop", bare, 0.8)
+
+    many = bench.ours(package, "test", program, "-p", sum_tests(bench.folder / "many", 10_000), "-j", "1")
+    more, fewer = medians(3, many, ours[0])
+    memory = f"{many.by_gnu_time()[1]:.0f} MiB, from {ours[0].by_gnu_time()[1]:.0f} MiB"
+    row("10,000 tiny tests", show_time(more), f"1,000: {show_time(fewer)}", f"{more / fewer:.1f}×; {memory}", "in step", more / fewer < 11)
+
+    metadata = "problem_format_version: 2023-07-draft\nname: Sum\nuuid: 6e3c4a52-0000-4000-8000-000000000001\nlimits:\n  time_limit: 1\n"
+    write(package, {"problem.yaml": metadata, "submissions/accepted/sum.c": (PROGRAMS / "sum.c").read_text()})
+    sum_tests(package / "data/sample", 1)
+    peers = {
+        "oj": bench.peer(package, "oj", "test", "--command", program, "--directory", bench.folder / "oj"),
+        "problemtools": bench.peer(package, "verifyproblem", ".", "--parts", "submissions"),
+        "BAPCtools": bench.peer(package, "bt", "run", "--no-generate", "--jobs", "1", "--no-bar", "--no-testcase-sanity-checks"),
+    }
+    for test in tests.iterdir():
+        write(bench.folder / "oj", {test.name.replace(".ans", ".out"): test.read_text()})
+    for name, peer in peers.items():
+        if peer:
+            theirs = peer.run()[0]
+            row("1,000 tiny tests, `-j 1`", show_time(one), f"{name}: {show_time(theirs)}", f"{theirs / one:.0f}× faster")
+
+
+def unchanged(bench: Bench) -> None:
+    folder = bench.folder / "unchanged"
+    sum_tests(folder / "tests", 1)
+    write(folder, {"sum.py": "print(sum(map(int, input().split())))\n", "sum.c": (PROGRAMS / "sum.c").read_text()})
+    # A version manager puts a slow script in the interpreter's place.
+    manager = write(folder / "manager", {"python3": '#!/bin/sh\nsleep 0.09\nexec "$REAL_PYTHON" "$@"\n'})
+    (manager / "python3").chmod(0o755)
+    managed = {"PATH": f"{manager}:{os.environ['PATH']}", "REAL_PYTHON": sys.executable}
+    for name, alone in [("sum.c", Command([bench.built("sum.c")], folder)), ("sum.py", Command([sys.executable, "sum.py"], folder))]:
+        ours = bench.ours(folder, "test", name)
+        alone.stdin, ours.env = folder / "tests/0.in", managed
+        bare, judged = medians(41, alone, ours)
+        work = "C" if name == "sum.c" else "Python behind a version manager"
+        against = f"the program alone: {show_time(bare)}"
+        row(f"`test` with nothing changed, {work}", show_time(judged), against, f"{show_time(judged - bare)} more", "≤ 10 ms", judged - bare <= 0.01)
+
+
+def stress(bench: Bench) -> None:
+    folder = write(bench.folder / "stress", {name: (PROGRAMS / "sum.cpp").read_text() + f"// {name}\n" for name in ["a.cpp", "b.cpp"]})
+    write(folder, {"problem.toml": "reference = 'b.cpp'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"})
+    by_format = bench.ours(folder, "stress", "a.cpp", "-j", "2", "--rounds", "3000")
+    by_generator = bench.ours(folder, "stress", "a.cpp", "-j", "2", "--rounds", "3000", "--generator", bench.built("pair.c"))
+    rates = [3000 / seconds for seconds in medians(3, by_format, by_generator)]
+    # It stops only at a difference, so the generator brings one about after so many rounds.
+    count = folder / "count"
+    words = ["generate-input", "--jobs", "2", "--hack-expected", str(bench.built("sum.cpp")), "--hack", f"{bench.built('sum.cpp')} narrow"]
+    peer = bench.peer(folder, "oj", *words, f"{bench.built('pair.c')} 1 count 1500", "1")
+    theirs = 0.0
+    if peer:
+        seconds = peer.run()[0]
+        theirs = count.stat().st_size / seconds
+    for source, rate in zip(["`[input]`", "a generator"], rates):
+        result = f"{rate / theirs:.1f}×" if peer else ""
+        against = f"`oj generate-input --hack`: {theirs:.0f}" if peer else "oj is not installed"
+        row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result, "≥ 5×", rate >= 5 * theirs)
+
+
+def listing(bench: Bench) -> None:
+    folder = bench.folder / "library"
+    for number in range(10_000):
+        metadata = f'title = "Problem {number}"\ntime_limit = "1s"\nmemory_limit = "256MiB"\ntags = ["dp"]\n'
+        sum_tests(write(folder / f"problems/{number}", {"problem.toml": metadata}) / "tests", 2)
+    floor = Command(["find", ".", "-name", "problem.toml", "-exec", "cat", "{}", "+"], folder)
+    ours, bare = medians(7, bench.ours(folder, "list"), floor)
+    ratio_row("`list` on 10,000 problems", ours, "`find` and `cat`", bare, 2)
+
+
+def built_in(bench: Bench) -> None:
+    folder = write(bench.folder / "built-in", {"problem.toml": "reference = 'builtin:moon-trip'\n"})
+    write(folder, {"tests/1.in": bench.ours(folder, "gen", "-p", "moon-trip", "--largest", "--seed", "1").run()[1]})
+    bench.ours(folder, "regen").run()
+    reference = bench.ours(folder, "--internal-builtin", "Solution", "moon-trip")
+    reference.stdin = folder / "tests/1.in"
+    ours, bare = medians(21, reference, Command(["wc", "-w"], folder, stdin=reference.stdin, env={"LC_ALL": "C"}))
+    ratio_row("The built-in reference, 1000×1000", ours, "`wc -w`", bare, 1.5)
+
+
+def accuracy(bench: Bench) -> None:
+    for mib, rounds in [(0, 0), (20, 100), (200, 1000)]:
+        folder = write(bench.folder / "accuracy", {"tests/1.in": f"{mib} {rounds}\n", "tests/1.out": "done\n"})
+        alone = Command([bench.built("busy.c")], folder, stdin=folder / "tests/1.in")
+        ours = bench.ours(folder, "test", bench.built("busy.c"), "--format", "json")
+        turns = []
+        for _ in range(9):
+            test = json.loads(ours.run()[1])["results"][0]["tests"][0]
+            turns.append((test["cpu_ms"] / 1000, test["memory_kib"] / 1024, *alone.by_gnu_time()))
+        cpu, memory, their_cpu, their_memory = (statistics.median(figures) for figures in zip(*turns))
+        holds = abs(cpu - their_cpu) <= max(0.05 * their_cpu, 0.005) and abs(memory - their_memory) <= max(0.05 * their_memory, 2)
+        against = f"GNU time: {their_cpu * 1000:.0f} ms, {their_memory:.1f} MiB"
+        row("CPU time and memory as reported", f"{cpu * 1000:.0f} ms, {memory:.1f} MiB", against, "", "5%, 5 ms, 2 MiB", holds)
+
+
+def classroom(bench: Bench) -> None:
+    folder, source = bench.folder / "class", (PROGRAMS / "sum.c").read_text()
+    for problem in range(5):
+        tests = sum_tests(write(folder / f"problems/p{problem}", {"problem.toml": ""}) / "tests", 30)
+        for student in range(300):
+            # No two are the same, and every fifth fails each test.
+            own = source.replace("a + b", "a - b") if student % 5 == 0 else source
+            write(folder / f"students/s{student}", {f"p{problem}.c": f"{own}// {student} {problem}\n"})
+    ours = bench.ours(folder, "class", "students", "--problems", "problems", "--out", "out", "--all", "-j", "2", "-q")
+    figures = folder / ".peak"
+    seconds = ours.run((shutil.which("time") or "time", "--format", "%M", "--output", figures))[0]
+    again, peak = ours.run()[0], float(figures.read_text()) / 1024
+    each = 'gcc -O2 -o "$1.exe" "$1" -lm && exec "$0" "$1.exe" "$TESTS"/*.in'
+    write(folder, {"sources": "\n".join(str(path) for path in folder.glob("students/*/*.c"))})
+    words = ["xargs", "-d", "\n", "-P", "2", "-n", "1", "sh", "-c", each, str(bench.built("spawn.c"))]
+    bare = Command([*words], folder, stdin=folder / "sources", env={"TESTS": str(tests)}).run()[0]
+    ratio_row("`class`: 300 students, 5 problems, 30 tests", seconds, "building and running alone", bare, 1.3)
+    row("Its memory, compilers included", f"{peak:.0f} MiB", "", "", "< 100 MiB", peak < 100)
+    row("The same again, with nothing changed", show_time(again), "", "")

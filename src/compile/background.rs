@@ -1,0 +1,121 @@
+//! Making shortcuts in a process of their own, so that no verdict waits for one.
+//!
+//! It is the grader executed again. It runs one compiler at a time, in the sandbox and under the usual limits, and then ends.
+
+use std::fs::{self, File};
+use std::io::{Seek, Write};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{ExitCode, Stdio};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::shortcut::Shortcut;
+use super::{Compiler, headers};
+use crate::cache::Cache;
+use crate::cancel::{self, Cancel};
+use crate::error::{Context, Error, Result};
+use crate::exec::{self, Exit, Runner, Sandbox};
+use crate::files;
+use crate::units::Size;
+
+pub const ARGUMENT: &str = "--internal-shortcuts";
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+const MOST_AT_ONCE: usize = 4;
+/// With so many builds that lacked it, a command is a long one, and will itself gain from a shortcut.
+const BUILDS_TO_HURRY: usize = 3;
+
+#[derive(Serialize, Deserialize)]
+struct Order {
+    cache: PathBuf,
+    cache_size: Size,
+    sandbox: Sandbox,
+    shortcuts: Vec<Shortcut>,
+    is_urgent: bool,
+}
+
+impl Compiler<'_> {
+    /// Notes that a build had to do without it.
+    pub(super) fn miss(&self, shortcut: Shortcut) {
+        let mut missed = cancel::lock(&self.missed);
+        let (count, waiting) = missed.entry(shortcut.key).or_default();
+        *count += 1;
+        *waiting = Some(shortcut);
+        // Again now and then, since the process may have been busy with another.
+        if count.is_multiple_of(BUILDS_TO_HURRY) {
+            let _ = self.order(waiting.take().into_iter().collect(), true);
+        }
+    }
+
+    fn order(&self, shortcuts: Vec<Shortcut>, is_urgent: bool) -> Result<()> {
+        let (cache, cache_size, sandbox) =
+            (files::parent(self.cache.root()).to_owned(), self.cache.size_cap, self.sandbox.clone());
+        let order = postcard::to_stdvec(&Order { cache, cache_size, sandbox, shortcuts, is_urgent });
+        let mut input = exec::memory_file()?;
+        order
+            .map_err(std::io::Error::other)
+            .and_then(|order| input.write_all(&order))
+            .and_then(|()| input.rewind())
+            .trying_to("write an order")?;
+        let mut command = std::process::Command::new(exec::OWN_EXECUTABLE);
+        command
+            .arg(ARGUMENT)
+            .current_dir("/")
+            .process_group(0)
+            .stdin(input)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let mut process = command.spawn().trying_to("start a background build")?;
+        std::thread::spawn(move || process.wait());
+        Ok(())
+    }
+}
+
+impl Drop for Compiler<'_> {
+    /// The verdicts are in, so the machine is free.
+    fn drop(&mut self) {
+        let missed: Vec<Shortcut> =
+            cancel::lock(&self.missed).drain().filter_map(|(_, (_, shortcut))| shortcut).take(MOST_AT_ONCE).collect();
+        if !missed.is_empty() && !cancel::interrupted() {
+            let _ = self.order(missed, false);
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    exec::close_inherited_descriptors();
+    if serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn serve() -> Result<()> {
+    let mut bytes = Vec::new();
+    std::io::copy(&mut std::io::stdin(), &mut bytes).trying_to("read an order")?;
+    let order: Order = postcard::from_bytes(&bytes).map_err(|error| Error::Machine(error.to_string()))?;
+    if !order.is_urgent {
+        let _ = rustix::process::nice(10);
+    }
+    // A cache that has been removed meanwhile is not to come back.
+    fs::metadata(&order.cache).on_path("find", &order.cache)?;
+    let cache = Cache::open_in(&order.cache, order.cache_size)?;
+    let turn = File::create(cache.root().join("tmp/background.lock")).trying_to("take a turn")?;
+    if turn.try_lock().is_err() {
+        return Ok(());
+    }
+    let mut runner = Runner::new(&order.sandbox, cache.temporary_folder()?)?;
+    let (compiler, cancel) = (Compiler::new(&cache, order.sandbox, TIME_LIMIT), Cancel::default());
+    for shortcut in &order.shortcuts {
+        let make = |folder: &Path| {
+            shortcut.files.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))?;
+            let (outcome, _) = compiler.run_tool(&shortcut.command, folder, &mut runner, &cancel)?;
+            if outcome.kill.is_some() {
+                return Err(Error::Machine("the machine is too busy".to_owned()));
+            } else if outcome.exit != Exit::Code(0) {
+                let _ = fs::remove_file(folder.join(shortcut.product()));
+            }
+            headers::record(folder, &folder.join(&shortcut.files[0].0), None)
+        };
+        cache.entry_if(shortcut.key, &cancel, Shortcut::is_current, make)?;
+    }
+    Ok(())
+}
