@@ -72,6 +72,9 @@ impl<'a> Case<'a> {
         if let Some(next) = &finding.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later: Some(next), ..self }.judge(worker, program, limits)?;
+            if result.verdict != Verdict::Ac && !result.message.starts_with("pass ") {
+                result.message = format!("pass {}: {}", next.number, result.message);
+            }
             result.usage = result.usage.map(|usage| usage.max(outcome.usage));
             return Ok((result, output));
         }

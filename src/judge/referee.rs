@@ -116,7 +116,14 @@ impl<'a> Stage<'a> {
         match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
             (42, _) if next_pass.is_some() => Ok(Finding { next_pass, ..Finding::new(Verdict::Ac, said) }),
             (42, None) => Ok(Finding::new(Verdict::Ac, said)),
-            (42, Some((score, scale))) => Ok(Finding::of_share(share(&String::from_utf8_lossy(&score), scale)?, said)),
+            (42, Some((score, own_scale))) => {
+                let mut finding = Finding::of_share(share(&String::from_utf8_lossy(&score), own_scale)?, said);
+                // In a package, what its validator accepts stays accepted, even with no points.
+                if finding.verdict == Verdict::Wa && scale != ScoreScale::Share {
+                    finding.verdict = Verdict::Pa;
+                }
+                Ok(finding)
+            }
             (43, _) if next_pass.is_some() => Err(format!("it rejects, and also writes {NEXT_INPUT}")),
             (43, _) => Ok(Finding::new(Verdict::Wa, said)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),

@@ -98,7 +98,8 @@ impl Site {
     }
 
     fn in_zip(file: &Path) -> Option<Self> {
-        let is_package = files::extension_of(file) == "zip" && archive::has_at_top(file, &foreign::PACKED_MARKS);
+        let is_package =
+            ["zip", "kpp"].contains(&&*files::extension_of(file)) && archive::has_at_top(file, &foreign::PACKED_MARKS);
         is_package.then(|| Self { folder: file.to_owned(), format: Format::Packed })
     }
 
@@ -245,7 +246,8 @@ impl<'a> Loader<'a> {
         let found = Site::named_by(path).map_or_else(|| discover::under(path, self.diagnostics), |site| vec![site]);
         match Site::holding(path) {
             _ if !found.is_empty() => Ok(found),
-            _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of problems").in_file(path).help("to judge a submission, use `grader test FILE`").into()),
+            _ if files::extension_of(path) == "zip" => archive::unpack(self.cache, path).and_then(|_| Err(Diagnostic::error("this zip holds no package").in_file(path).help("a package has problem.yaml or problem.xml at its top").into())),
+_ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of problems").in_file(path).help("to judge a submission, use `grader test FILE`").into()),
             Some(site) => Ok(vec![site]),
             None => Err(Diagnostic::error("no problems were found here").in_file(path).help("a problem is a folder with a problem.toml, or a package of a known format; `grader init DIR` writes examples, and `grader test FILE -p FOLDER` needs only tests").into()),
         }

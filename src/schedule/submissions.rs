@@ -125,7 +125,8 @@ fn excuse(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdic
     match error {
         Error::Cancelled => {}
         Error::NoToolchain { reason, remedy } if submission.is_problems_own => {
-            engine.diagnostics.push(Diagnostic::note(reason).help(remedy))
+            let (problem, note) = (&submission.bench.problem, Diagnostic::note(reason).help(remedy));
+            engine.diagnostics.push(if problem.unsupported.is_some() { note.in_file(&problem.source) } else { note })
         }
         error => engine.diagnostics.push(error),
     }

@@ -29,7 +29,11 @@ impl NewTest<'_> {
             || problem.tests_folder.starts_with(engine.cache.root())
             || problem.tests_folder.is_file();
         let folder = if is_read_only { beside.join("tests") } else { problem.tests_folder.clone() };
-        if is_read_only {
+        if problem.is_read_only && files::lies_in(&folder, &problem.folder) {
+            let fault = Diagnostic::error("no test is saved, because nothing is written into another tool's package")
+                .in_file(&problem.folder);
+            return Err(fault.help("work in a folder outside it, and name it with -p").into());
+        } else if is_read_only {
             let help = format!(
                 "judge it with -p {}{}",
                 files::shown(&folder),

@@ -163,3 +163,32 @@ fn what_is_not_supported_is_named_and_skipped() {
     place.run("run", 0).has("not supported: a submit-answer problem").has("1 skipped");
     place.run("test submissions/accepted/sum.sh", 2).lacks("AC accepted");
 }
+
+#[test]
+fn a_slip_in_the_metadata_is_named() {
+    package("type: interactve").run("list", 2).has("`interactve` is not a type");
+    package("limits: {memroy: 16, code: 1}").run("list", 0).has("did you mean `memory`").has("`limits.code`");
+    let place = package(&format!("{NEW}type: scoring"));
+    place
+        .write("submissions/submissions.yaml", "accepted: {permited: [WA]}\naccepted/x.py: {}")
+        .write("data/secret/3.in", "");
+    place.run("list", 0).has("`permited` under").has("`accepted/x.py` matches no").has("no .ans");
+    place.write("data/secret/test_group.yaml", "require_pass: small").run("list", 2).has("which is no group");
+}
+
+#[test]
+fn an_accepted_test_may_earn_nothing_and_no_test_is_added() {
+    let place = package(&format!("{NEW}type: scoring"));
+    place.write("output_validator/v.sh", "echo 0 > $3/score.txt; exit 42");
+    let result = &place.json("run", 0)["results"][0];
+    assert!(result["verdict"] == "PA" && result["score"] == 0, "{result}");
+    place.run("add data/secret/2.in", 2).has("nothing is written");
+}
+
+#[test]
+fn only_tests_that_are_still_to_be_generated_stop_a_package() {
+    let place = package(NEW);
+    std::fs::remove_dir_all(place.path("data/secret")).unwrap();
+    place.write("generators/generators.yaml", "data: {secret: {data: []}}").expect("run", "AC");
+    place.write("generators/generators.yaml", "data: {secret: {data: {a: gen.py}}}").expect("run", "SKIP");
+}

@@ -97,3 +97,31 @@ fn a_testcase_ac_clone_is_a_library_to_stress_with() {
         place.expect("test -c 'echo 4 \"\"' -p 9876 --only 'sample*'", "AC");
     }
 }
+
+#[test]
+fn polygon_points_may_be_percentages_and_slips_are_named() {
+    if !has("python3") {
+        return;
+    }
+    let (place, checker) = (Place::new(), r#"<assets><checker><source path="check.py"/></checker>"#);
+    place
+        .write("tests/01", "1 2\n")
+        .write("files/gen.py", "print(1, 2)")
+        .write("check.py", "import sys; print('points 50', file=sys.stderr); sys.exit(7)");
+    for name in ["sum.py", "three.py", "sum.pas"] {
+        place.write(&format!("solutions/{name}"), "print(3)");
+    }
+    place.write(
+        "problem.xml",
+        XML.replace("<assets>", checker).replace("<judging", "<judging treat-points-from-checker-as-percent='true'"),
+    );
+    assert_eq!(place.expect("test solutions/sum.py", "PA")["score"], 50);
+    place
+        .write("problem.xml", XML.replace("dependency group=\"a\"", "dependency group='z'"))
+        .run("list", 2)
+        .has("`z`, which is no group");
+    place
+        .write("problem.xml", XML.replace("<tests>", "<test-count>5</test-count><tests>"))
+        .run("list", 2)
+        .has("<test-count> is 5");
+}

@@ -127,6 +127,9 @@ fn read_solution(package: &mut Package<'_>, solution: Node<'_, '_>) -> Result<()
             label(&[], &FAILURES)
         }
     };
+    if under(solution, "extra-tags").next().is_some() {
+        package.warn("not supported: a solution's tags for single groups", "only its main tag is checked");
+    }
     if tag == "main" {
         package.problem.reference = Some(program.clone());
     }
@@ -146,6 +149,12 @@ fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '
         (package.seconds("the time limit", time)?, package.mebibytes("the memory limit", memory)?);
     let tests: Vec<Node<'_, '_>> = under(testset, "tests/test").collect();
     package.check_test_count(tests.len())?;
+    if setting("test-count").parse().is_ok_and(|count: usize| count != tests.len()) {
+        return Err(package.fault(
+            format!("<test-count> is {}, and {} tests are listed", setting("test-count"), tests.len()),
+            "download the package again",
+        ));
+    }
     let points = |node: &Node<'_, '_>| {
         node.attribute("points")
             .and_then(|points| points.parse::<f64>().ok())
@@ -153,11 +162,8 @@ fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '
     };
     let is_scored = tests.iter().any(|test| points(test).is_some())
         || under(testset, "groups/group").any(|group| points(&group).is_some());
-    let is_percent = under(root, "properties/property").any(|property| {
-        property.attribute("name") == Some("treat-points-from-checker-as-percent")
-            && property.attribute("value") == Some("true")
-    });
-
+    let is_percent =
+        under(root, "judging").any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
     for (node, number) in tests.iter().zip(1..) {
         let file = |pattern| {
             let file = files::absolute(&package.problem.folder.join(numbered(setting(pattern), number)));
@@ -225,6 +231,17 @@ fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '
         package.problem.tests.push(test);
     }
 
+    let is_group = |name: &str| {
+        under(testset, "groups/group").any(|group| group.attribute("name") == Some(name))
+            || tests.iter().any(|test| test.attribute("group") == Some(name))
+    };
+    let mut needed =
+        under(testset, "groups/group/dependencies/dependency").filter_map(|dependency| dependency.attribute("group"));
+    if let Some(unknown) = needed.find(|name| !is_group(name)) {
+        return Err(
+            package.fault(format!("a group depends on `{unknown}`, which is no group"), "correct the dependency")
+        );
+    }
     let groups = &mut package.problem.groups;
     for node in under(testset, "groups/group") {
         let index_of = |name: Option<&str>| groups.iter().position(|group| Some(group.name.as_str()) == name);

@@ -63,6 +63,9 @@ impl Rounds<'_> {
             ),
             Source::Generators(all) => (round % all.len(), all[round % all.len()].recipe(seed, round / all.len() + 1)),
         };
+        if let Recipe::Program { program, .. } = &recipe {
+            bench.helper(worker, program)?;
+        }
         let mut input =
             match bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() }) {
                 // A package's generators were written for a few seeds, and some know no others.

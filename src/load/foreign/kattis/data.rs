@@ -28,6 +28,11 @@ impl Node {
         inherited(&self.settings, &[key])
     }
 
+    pub fn has_grader_flag(&self, flag: &str) -> Result<bool> {
+        let own = self.settings[0].get("grader_flags").words()?.iter().any(|own| own == flag);
+        self.children.iter().try_fold(own, |found, child| Ok(found || child.has_grader_flag(flag)?))
+    }
+
     pub fn all_tests(&self) -> Vec<usize> {
         self.tests.iter().copied().chain(self.children.iter().flat_map(Self::all_tests)).collect()
     }

@@ -13,11 +13,29 @@ use super::Package;
 use super::yaml::Yaml;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
 use crate::load::toml_file::METADATA_LIMIT;
 use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
+use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
+const TRAITS: [&str; 8] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
+const LIMITS: [&str; 14] = [
+    "time_limit",
+    "time_multipliers",
+    "time_multiplier",
+    "time_safety_margin",
+    "time_resolution",
+    "memory",
+    "output",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
 const USUAL_MEMORY_MIB: f64 = 2048.0;
 const USUAL_VALIDATION_SECONDS: f64 = 60.0;
 /// For the runs that a time limit is derived from.
@@ -45,6 +63,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     let traits =
         [yaml.get("type").words()?, if validation.is_map() { flagged.collect() } else { validation.words()? }].concat();
     let metadata = Metadata { is_legacy: version.starts_with("legacy"), yaml, traits };
+    check_words(package, &metadata)?;
 
     let (problem, name) = (&mut package.problem, metadata.yaml.get("name"));
     problem.about.title =
@@ -78,9 +97,49 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     {
         package.problem.unsupported = Some("making tests from generators.yaml; run `bt generate` first".to_owned());
     }
+    let unanswered: Vec<&String> =
+        package.problem.tests.iter().filter(|test| !test.answer_file.exists()).map(|test| &test.name).collect();
+    if !unanswered.is_empty() && package.problem.uses_answers() {
+        package.warn(
+            format!("these tests have no .ans, so an accepted solution's output is used: {}", text::list(unanswered)),
+            "restore them",
+        );
+    }
+    if !metadata.is("scoring") && tree.has_grader_flag("accept_if_any_accepted")? {
+        package.problem.unsupported = Some("accept_if_any_accepted in a pass-fail problem".to_owned());
+    }
     let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;
     let timed = submissions::read(package, &metadata, is_scored)?;
     read_limits(package, &metadata, timed)
+}
+
+/// A word that is passed over could change a verdict.
+fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
+    if let Some(word) = metadata.traits.iter().find(|word| !TRAITS.contains(&word.as_str())) {
+        return Err(package
+            .fault(format!("`{word}` is not a type or a validation"), &format!("use one of {}", text::list(TRAITS))));
+    }
+    let (limits, languages) = (metadata.yaml.get("limits"), metadata.yaml.get("languages"));
+    for (key, _) in limits.entries().iter().filter(|(key, _)| !LIMITS.contains(&key.as_str())) {
+        let meant =
+            text::closest(key, LIMITS).map_or("remove it".to_owned(), |meant| format!("did you mean `{meant}`?"));
+        package.warn(format!("the unknown limit `{key}` is ignored"), &meant);
+    }
+    let unchecked =
+        [("limits.code", limits.get("code").is_given()), ("languages", languages.is_given() && !languages.is("all"))];
+    for (key, _) in unchecked.into_iter().filter(|(_, is_set)| *is_set) {
+        package.warn(format!("not supported: `{key}`"), "a submission that breaks this rule is judged like any other");
+    }
+    if !metadata.yaml.get("problem_format_version").is_given()
+        && !metadata.is("custom")
+        && package.problem.folder.join("output_validator").exists()
+    {
+        package.warn(
+            "output_validator/ is not used, since this package is in the legacy format",
+            "set problem_format_version",
+        );
+    }
+    Ok(())
 }
 
 fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()> {

@@ -37,6 +37,15 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Resu
         found => found?,
     };
 
+    let is_group = |name: &String| {
+        name == "sample" || subtasks.iter().any(|subtask| std::path::Path::new(&subtask.name).starts_with(name))
+    };
+    if let Some(unknown) = subtasks.iter().flat_map(|subtask| &subtask.needs).find(|name| !is_group(name)) {
+        return Err(package.fault(
+            format!("`require_pass` names `{unknown}`, which is no group"),
+            "give its path from data/, as in secret/small",
+        ));
+    }
     let problem = &mut package.problem;
     let subtasks: Vec<Subtask> = subtasks.into_iter().filter(|subtask| !subtask.tests.is_empty()).collect();
     for (index, subtask) in subtasks.iter().enumerate() {
@@ -105,6 +114,11 @@ fn by_aggregation(root: &Node) -> Result<Vec<Subtask>> {
             for child in &top.children {
                 let part = subtask(child, None, "pass-fail")?;
                 subtasks.push(Subtask { needs: [&part.needs[..], &whole.needs].concat(), ..part });
+            }
+            if subtasks.iter().map(|subtask| subtask.points).sum::<f64>() > whole.points + 1e-6 {
+                return Err(Error::unsupported(
+                    "groups that are together worth more than the max_score of data/secret",
+                ));
             }
         } else {
             return Err(Error::unsupported("a score that is not the sum of the groups' scores"));
@@ -183,7 +197,12 @@ fn graded(metadata: &Metadata, node: &Node) -> Result<Vec<Subtask>> {
         }
         "sum" if parts.is_empty() => (each * node.tests.len() as f64, mean),
         "avg" if parts.is_empty() => (each, mean),
-        _ => return Err(Error::unsupported(&format!("the grader flag `{mode}` as {} uses it", node.name))),
+        _ => {
+            return Err(Error::unsupported(&format!(
+                "the way in which on_reject and grader_flags combine the scores of {}",
+                node.name
+            )));
+        }
     };
     Ok(vec![Subtask::new(node, points, scoring, scale)])
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use globset::GlobBuilder;
 
 use super::{Metadata, programs};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::load::foreign::yaml::Yaml;
 use crate::load::foreign::{Package, label};
@@ -76,6 +77,26 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
         }
     }
 
+    let names: Vec<String> = package
+        .problem
+        .solutions
+        .iter()
+        .filter_map(|solution| Some(relative_name(solution.program.path()?, &top)))
+        .collect();
+    for (pattern, entry) in listed.entries() {
+        let warn = |message: String| {
+            package.loader.diagnostics.push(Diagnostic::warning(message).in_file(top.join("submissions.yaml")))
+        };
+        let (names_a_submission, tests) = (matcher(&pattern), &package.problem.tests);
+        if !names.iter().any(|name| names_a_submission(name)) {
+            warn(format!("`{pattern}` matches no submission"));
+        }
+        for (key, _) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+            if !tests.iter().map(|test| test.name.as_str()).any(matcher(key)) {
+                warn(format!("`{key}` under `{pattern}` is no known key, and matches no test"));
+            }
+        }
+    }
     let is_accepted = |solution: &&Solution| {
         solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
             && solution.expected.rules.iter().all(|rule| !matches!(rule, Rule::Score { .. }))
