@@ -52,9 +52,15 @@ def testlib_edits(bench: Bench) -> None:
     if not testlib.is_file():
         row("Edit a checker with `testlib.h`", "", "set TESTLIB to the path of testlib.h", "")
         return
-    files = {"problem.toml": "checker = 'check.cpp'\n", "check.cpp": (PROGRAMS / "check.cpp").read_text(), "testlib.h": testlib.read_text()}
+    files = {
+        "problem.toml": "checker = 'check.cpp'\n",
+        "check.cpp": (PROGRAMS / "check.cpp").read_text(),
+        "testlib.h": testlib.read_text(),
+    }
     folder = write(bench.folder / "testlib", {**SUM_TEST, **files})
-    after_edits(bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"], 0.5)
+    after_edits(
+        bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"], 0.5
+    )
 
 
 def kotlin_edits(bench: Bench) -> None:

@@ -44,7 +44,13 @@ def large_outputs(bench: Bench) -> None:
     for work, printed, expected, flags, their_flags in [
         ("with CRLF answers", lines, lines.replace("\n", "\r\n"), [], []),
         ("by tokens, laid out in another way", lines, " ".join(integers) + " ", ["--compare", "tokens"], []),
-        ("as reals under a tolerance", printed_reals, exact_reals, ["--tolerance", "1e-6"], ["float_tolerance", "1e-6"]),
+        (
+            "as reals under a tolerance",
+            printed_reals,
+            exact_reals,
+            ["--tolerance", "1e-6"],
+            ["float_tolerance", "1e-6"],
+        ),
     ]:
         fill(output, printed, 100)
         fill(answer, expected, 100)
@@ -61,5 +67,12 @@ def large_outputs(bench: Bench) -> None:
     fill(answer, lines, 1000)
     more = medians(3, ours)[0]
     result = f"{more / seconds:.1f}×; {ours.by_gnu_time()[1]:.1f} MiB"
-    row("A 1 GB output that matches", show_time(more), f"100 MB: {show_time(seconds)}", result, "in step", more / seconds < 11)
+    row(
+        "A 1 GB output that matches",
+        show_time(more),
+        f"100 MB: {show_time(seconds)}",
+        result,
+        "in step",
+        more / seconds < 11,
+    )
     shutil.rmtree(folder)

@@ -28,11 +28,13 @@ class Command:
     def run(self, wrapper: tuple[Word, ...] = ()) -> tuple[float, str]:
         """The wall time, and standard output. A wrong exit status means that the time is of something else."""
         self.before()
-        out, err = self.folder / ".stdout", self.folder / ".stderr"
+        out, err = self.folder.parent / "stdout", self.folder.parent / "stderr"
         with self.stdin.open("rb") as stdin, out.open("wb") as stdout, err.open("wb") as stderr:
             words, env = [*wrapper, *self.words], {**os.environ, **self.env}
             started = time.perf_counter()
-            done = subprocess.run(words, cwd=self.folder, stdin=stdin, stdout=stdout, stderr=stderr, env=env, check=False)
+            done = subprocess.run(
+                words, cwd=self.folder, stdin=stdin, stdout=stdout, stderr=stderr, env=env, check=False
+            )
             seconds = time.perf_counter() - started
         if done.returncode != self.status:
             said = (out.read_text(errors="replace") + err.read_text(errors="replace"))[-2000:]
@@ -41,7 +43,7 @@ class Command:
 
     def by_gnu_time(self) -> tuple[float, float]:
         """CPU seconds of it all, and the MiB of its largest process."""
-        figures = self.folder / ".time"
+        figures = self.folder.parent / "time"
         self.run((shutil.which("time") or "time", "--format", "%U %S %M", "--output", figures))
         user, system, kib = map(float, figures.read_text().split()[-3:])
         return user + system, kib / 1024
@@ -95,6 +97,9 @@ class Bench:
         if not shutil.which(tool) or subprocess.run([*offline, "true"], check=False).returncode != 0:
             return None
         # Or oj would try to ask for its newest version.
-        checked = {name: {"time": time.time(), "version": "0.0.0"} for name in ("online-judge-tools", "online-judge-api-client")}
+        checked = {
+            name: {"time": time.time(), "version": "0.0.0"}
+            for name in ("online-judge-tools", "online-judge-api-client")
+        }
         cache = write(self.folder / "peers", {"online-judge-tools/pypi.json": json.dumps(checked)})
         return Command([*offline, tool, *words], folder, env={"XDG_CACHE_HOME": str(cache), "TMPDIR": str(cache)})

@@ -12,7 +12,19 @@ from comparing import large_outputs
 from measure import Bench
 from running import accuracy, built_in, classroom, listing, stress, tiny_tests, unchanged
 
-PARTS = [tiny_tests, large_outputs, cpp_edits, testlib_edits, kotlin_edits, unchanged, stress, listing, built_in, accuracy, classroom]
+PARTS = [
+    tiny_tests,
+    large_outputs,
+    cpp_edits,
+    testlib_edits,
+    kotlin_edits,
+    unchanged,
+    stress,
+    listing,
+    built_in,
+    accuracy,
+    classroom,
+]
 
 
 def main() -> None:

@@ -30,7 +30,14 @@ def tiny_tests(bench: Bench) -> None:
     many = bench.ours(package, "test", program, "-p", sum_tests(bench.folder / "many", 10_000), "-j", "1")
     more, fewer = medians(3, many, ours[0])
     memory = f"{many.by_gnu_time()[1]:.0f} MiB, from {ours[0].by_gnu_time()[1]:.0f} MiB"
-    row("10,000 tiny tests", show_time(more), f"1,000: {show_time(fewer)}", f"{more / fewer:.1f}×; {memory}", "in step", more / fewer < 11)
+    row(
+        "10,000 tiny tests",
+        show_time(more),
+        f"1,000: {show_time(fewer)}",
+        f"{more / fewer:.1f}×; {memory}",
+        "in step",
+        more / fewer < 11,
+    )
 
     metadata = "problem_format_version: 2023-07-draft\nname: Sum\nuuid: 6e3c4a52-0000-4000-8000-000000000001\nlimits:\n  time_limit: 1\n"
     write(package, {"problem.yaml": metadata, "submissions/accepted/sum.c": (PROGRAMS / "sum.c").read_text()})
@@ -38,14 +45,21 @@ def tiny_tests(bench: Bench) -> None:
     peers = {
         "oj": bench.peer(package, "oj", "test", "--command", program, "--directory", bench.folder / "oj"),
         "problemtools": bench.peer(package, "verifyproblem", ".", "--parts", "submissions"),
-        "BAPCtools": bench.peer(package, "bt", "run", "--no-generate", "--jobs", "1", "--no-bar", "--no-testcase-sanity-checks"),
+        "BAPCtools": bench.peer(
+            package, "bt", "run", "--no-generate", "--jobs", "1", "--no-bar", "--no-testcase-sanity-checks"
+        ),
     }
     for test in tests.iterdir():
         write(bench.folder / "oj", {test.name.replace(".ans", ".out"): test.read_text()})
     for name, peer in peers.items():
         if peer:
             theirs = peer.run()[0]
-            row("1,000 tiny tests, `-j 1`", show_time(one), f"{name}: {show_time(theirs)}", f"{theirs / one:.0f}× faster")
+            row(
+                "1,000 tiny tests, `-j 1`",
+                show_time(one),
+                f"{name}: {show_time(theirs)}",
+                f"{theirs / one:.0f}× faster",
+            )
 
 
 def unchanged(bench: Bench) -> None:
@@ -56,24 +70,47 @@ def unchanged(bench: Bench) -> None:
     manager = write(folder / "manager", {"python3": '#!/bin/sh\nsleep 0.09\nexec "$REAL_PYTHON" "$@"\n'})
     (manager / "python3").chmod(0o755)
     managed = {"PATH": f"{manager}:{os.environ['PATH']}", "REAL_PYTHON": sys.executable}
-    for name, alone in [("sum.c", Command([bench.built("sum.c")], folder)), ("sum.py", Command([sys.executable, "sum.py"], folder))]:
+    for name, alone in [
+        ("sum.c", Command([bench.built("sum.c")], folder)),
+        ("sum.py", Command([sys.executable, "sum.py"], folder)),
+    ]:
         ours = bench.ours(folder, "test", name)
         alone.stdin, ours.env = folder / "tests/0.in", managed
         bare, judged = medians(41, alone, ours)
         work = "C" if name == "sum.c" else "Python behind a version manager"
         against = f"the program alone: {show_time(bare)}"
-        row(f"`test` with nothing changed, {work}", show_time(judged), against, f"{show_time(judged - bare)} more", "≤ 10 ms", judged - bare <= 0.01)
+        row(
+            f"`test` with nothing changed, {work}",
+            show_time(judged),
+            against,
+            f"{show_time(judged - bare)} more",
+            "≤ 10 ms",
+            judged - bare <= 0.01,
+        )
 
 
 def stress(bench: Bench) -> None:
-    folder = write(bench.folder / "stress", {name: (PROGRAMS / "sum.cpp").read_text() + f"// {name}\n" for name in ["a.cpp", "b.cpp"]})
+    folder = write(
+        bench.folder / "stress",
+        {name: (PROGRAMS / "sum.cpp").read_text() + f"// {name}\n" for name in ["a.cpp", "b.cpp"]},
+    )
     write(folder, {"problem.toml": "reference = 'b.cpp'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"})
-    by_format = bench.ours(folder, "stress", "a.cpp", "-j", "2", "--rounds", "3000")
-    by_generator = bench.ours(folder, "stress", "a.cpp", "-j", "2", "--rounds", "3000", "--generator", bench.built("pair.c"))
-    rates = [3000 / seconds for seconds in medians(3, by_format, by_generator)]
+    search = ["stress", "a.cpp", "-j", "2", "--for", "5s", "--format", "json"]
+    rates = []
+    for ours in [bench.ours(folder, *search), bench.ours(folder, *search, "--generator", bench.built("pair.c"))]:
+        turns = [ours.run() for _ in range(4)][1:]
+        rates.append(statistics.median(json.loads(document)["rounds"] / seconds for seconds, document in turns))
     # It stops only at a difference, so the generator brings one about after so many rounds.
     count = folder / "count"
-    words = ["generate-input", "--jobs", "2", "--hack-expected", str(bench.built("sum.cpp")), "--hack", f"{bench.built('sum.cpp')} narrow"]
+    words = [
+        "generate-input",
+        "--jobs",
+        "2",
+        "--hack-expected",
+        str(bench.built("sum.cpp")),
+        "--hack",
+        f"{bench.built('sum.cpp')} narrow",
+    ]
     peer = bench.peer(folder, "oj", *words, f"{bench.built('pair.c')} 1 count 1500", "1")
     theirs = 0.0
     if peer:
@@ -109,15 +146,24 @@ def accuracy(bench: Bench) -> None:
     for mib, rounds in [(0, 0), (20, 100), (200, 1000)]:
         folder = write(bench.folder / "accuracy", {"tests/1.in": f"{mib} {rounds}\n", "tests/1.out": "done\n"})
         alone = Command([bench.built("busy.c")], folder, stdin=folder / "tests/1.in")
-        ours = bench.ours(folder, "test", bench.built("busy.c"), "--format", "json")
+        ours = bench.ours(folder, "test", bench.built("busy.c"), "-p", "tests", "--format", "json")
         turns = []
         for _ in range(9):
             test = json.loads(ours.run()[1])["results"][0]["tests"][0]
             turns.append((test["cpu_ms"] / 1000, test["memory_kib"] / 1024, *alone.by_gnu_time()))
         cpu, memory, their_cpu, their_memory = (statistics.median(figures) for figures in zip(*turns))
-        holds = abs(cpu - their_cpu) <= max(0.05 * their_cpu, 0.005) and abs(memory - their_memory) <= max(0.05 * their_memory, 2)
+        holds = abs(cpu - their_cpu) <= max(0.05 * their_cpu, 0.005) and abs(memory - their_memory) <= max(
+            0.05 * their_memory, 2
+        )
         against = f"GNU time: {their_cpu * 1000:.0f} ms, {their_memory:.1f} MiB"
-        row("CPU time and memory as reported", f"{cpu * 1000:.0f} ms, {memory:.1f} MiB", against, "", "5%, 5 ms, 2 MiB", holds)
+        row(
+            "CPU time and memory as reported",
+            f"{cpu * 1000:.0f} ms, {memory:.1f} MiB",
+            against,
+            "",
+            "5%, 5 ms, 2 MiB",
+            holds,
+        )
 
 
 def classroom(bench: Bench) -> None:

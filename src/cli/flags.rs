@@ -8,7 +8,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 
 use crate::exec::Level;
 use crate::load::Overrides;
-use crate::model::{CompareMode, Tolerance};
+use crate::model::{CompareMode, Tolerance, Variant};
 use crate::report::{self, Exporter};
 use crate::units::{Size, parse_duration};
 use crate::workflow::Options;
@@ -155,6 +155,12 @@ impl JudgingArgs {
             .flatten()
             .chain(looping.sanitize.then(|| "--sanitize".to_owned()))
             .collect()
+    }
+}
+
+impl LoopArgs {
+    pub fn variant(&self) -> Variant {
+        if self.sanitize { Variant::Sanitized } else { Variant::Plain }
     }
 }
 

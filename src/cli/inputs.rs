@@ -35,7 +35,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
     let request = Request {
         program: Program {
             language: args.target.language.clone(),
-            is_sanitized: args.looping.sanitize,
+            variant: args.looping.variant(),
             ..Program::file(file)
         },
         problem: args.target.problem.as_deref(),

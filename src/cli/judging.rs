@@ -26,7 +26,7 @@ pub fn run(args: &RunArgs, console: &mut Console<'_>) -> Result<Ending> {
 
 fn run_once(args: &RunArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
     let (paths, flags) = (&args.paths.paths, args.judging.flags(&args.looping));
-    let options = Options { sanitize: args.looping.sanitize, ..args.selection.options(&args.judging) };
+    let options = Options { variant: args.looping.variant(), ..args.selection.options(&args.judging) };
     let environment = Environment::open(&[&files::absolute(&paths[0])], options, console.diagnostics)?;
     let submissions = workflow::run::plan(&environment, paths, &mut |event| console.progress(&event))?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
@@ -75,7 +75,7 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
 
 fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
     let flags = args.judging.flags(&args.looping);
-    let options = Options { sanitize: args.looping.sanitize, ..args.selection.options(&args.judging) };
+    let options = Options { variant: args.looping.variant(), ..args.selection.options(&args.judging) };
     let first_file =
         args.files.first().map_or_else(|| files::working_folder().to_owned(), |file| files::absolute(file));
     let environment = Environment::open(&[files::working_folder(), &first_file], options, console.diagnostics)?;

@@ -42,6 +42,9 @@ impl Ending {
 
 pub fn main() -> ExitCode {
     let (words, diagnostics) = (args::words(), Diagnostics::default());
+    if words.get(1).is_some_and(|command| command == "test") {
+        crate::exec::Runner::anticipate();
+    }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         Err(error) => {

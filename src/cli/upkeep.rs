@@ -58,6 +58,8 @@ pub fn list(args: &PathArgs, console: &mut Console<'_>) -> Result<Ending> {
         console.show(|page| terminal::problems(page, &problems));
     }
     console.document(|| json::problems(&problems));
+    // The process is about to end, and freeing thousands of them would be felt.
+    std::mem::forget(problems);
     Ok(Ending::AsExpected)
 }
 

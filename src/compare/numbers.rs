@@ -4,12 +4,48 @@ use std::str::FromStr;
 
 use bigdecimal::BigDecimal;
 
+use super::cursor::is_space;
 use crate::model::Tolerance;
 
 /// Longer tokens are compared as text.
 pub const LONGEST_NUMBER: usize = 4096;
 /// Exact arithmetic on a larger exponent would take too long.
 const LARGEST_EXPONENT: i64 = 5000;
+
+/// The fast path, for two plain decimals that are clearly close and end within these bytes. Gives their lengths.
+#[inline]
+pub fn clearly_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> Option<(usize, usize)> {
+    let ((want, expected_length, has_point), (got, output_length, _)) =
+        (plain_decimal(expected)?, plain_decimal(output)?);
+    let allowed = tolerance.absolute.max(tolerance.relative * want.abs());
+    ((has_point || tolerance.integers) && allowed - (want - got).abs() > rounding(want, got, allowed))
+        .then_some((expected_length, output_length))
+}
+
+/// Its value within two roundings, its length, and whether it has a point.
+#[inline]
+fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize, bool)> {
+    const POWERS: [f64; 20] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19];
+    let start = usize::from(*bytes.first()? == b'-');
+    let mut digits = 0u64;
+    let mut past_digits = |mut at: usize| {
+        while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
+            (digits, at) = (digits.wrapping_mul(10).wrapping_add(digit.into()), at + 1);
+        }
+        at
+    };
+    let point = past_digits(start);
+    let end = if *bytes.get(point)? == b'.' { past_digits(point + 1) } else { point };
+    let is_plain = point > start && end - start <= 19 && is_space(*bytes.get(end)?);
+    let value = digits as f64 / POWERS.get((end - point).saturating_sub(1))?;
+    is_plain.then_some((if start == 1 { -value } else { value }, end, end > point))
+}
+
+/// More than floating point can be off by.
+fn rounding(want: f64, got: f64, allowed: f64) -> f64 {
+    (want.abs() + got.abs() + allowed) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE
+}
 
 pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
     let (Some((expected, want)), Some((output, got))) = (number(expected), number(output)) else {
@@ -25,8 +61,7 @@ pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -
     let allowed = absolute.max(relative * want.abs());
     let error = (want - got).abs();
     // Floating point decides unless its own rounding could have changed the result.
-    let rounding = (want.abs() + got.abs() + allowed) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE;
-    if (error - allowed).abs() > rounding {
+    if (error - allowed).abs() > rounding(want, got, allowed) {
         return error < allowed;
     }
     exactly_within(expected, output, absolute, relative).unwrap_or(error <= allowed && allowed > 0.0)

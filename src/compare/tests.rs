@@ -87,6 +87,18 @@ proptest! {
     #![proptest_config(crate::property_config(1500))]
 
     #[test]
+    fn the_fast_path_for_numbers_passes_only_what_is_within(
+        stem in "-?[0-9]{0,12}\\.?[0-9]{0,9}", ends in ["[0-9]{0,2}[.ex]?", "[0-9]{0,2}"], bound in 0..14i32, integers: bool,
+    ) {
+        let ([a, b], tolerance) = (ends.map(|end| format!("{stem}{end}")), Tolerance { integers, ..Tolerance::either(10f64.powi(-bound)) });
+        if let Some(lengths) = numbers::clearly_close(format!("{a} 1").as_bytes(), format!("{b}\n").as_bytes(), &tolerance) {
+            prop_assert_eq!(lengths, (a.len(), b.len()));
+            prop_assert!(numbers::within_tolerance(a.as_bytes(), b.as_bytes(), &tolerance));
+        }
+    }
+
+
+    #[test]
     fn streaming_agrees_with_the_model_at_every_chunk_boundary((expected, output) in similar_texts(), tolerant: bool) {
         for mode in MODES {
             let comparison = Comparison { mode, tolerance: tolerant.then_some(Tolerance { absolute: 0.1, relative: 0.0, integers: false }), ..Comparison::default() };

@@ -4,9 +4,9 @@ use std::io::{self, Read};
 
 use super::cursor::{Cursor, is_space};
 use super::gaps::GapRule;
-use super::numbers::{LONGEST_NUMBER, within_tolerance};
+use super::numbers::{LONGEST_NUMBER, clearly_close, within_tolerance};
 use super::{Kind, Mismatch};
-use crate::model::Comparison;
+use crate::model::{Comparison, Tolerance};
 
 pub fn walk<R: Read>(expected: R, output: R, rule: GapRule, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
@@ -72,6 +72,9 @@ fn common_prefix(a: &[u8], b: &[u8]) -> usize {
 /// Moves both cursors past their tokens, and says whether the tokens agree.
 fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, comparison: &Comparison) -> bool {
     if let Some(tolerance) = &comparison.tolerance {
+        if pass_close_numbers(expected, output, tolerance) {
+            return true;
+        }
         let (a, b) =
             (leading_token(expected.ahead(LONGEST_NUMBER + 1)), leading_token(output.ahead(LONGEST_NUMBER + 1)));
         let is_word = comparison.is_finite_only && a.last().is_some_and(u8::is_ascii_alphabetic);
@@ -96,6 +99,23 @@ fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, compari
         expected.advance(length);
         output.advance(length);
     }
+}
+
+/// Passes a run of numbers that differ within the tolerance, for as long as both streams part them by the same single byte.
+#[inline]
+fn pass_close_numbers<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, tolerance: &Tolerance) -> bool {
+    let (a, b) = (expected.ahead(1), output.ahead(1));
+    let (mut starts, mut ends) = ((0, 0), (0, 0));
+    while let Some(lengths) = clearly_close(&a[starts.0..], &b[starts.1..], tolerance) {
+        ends = (starts.0 + lengths.0, starts.1 + lengths.1);
+        if a[ends.0] != b[ends.1] {
+            break;
+        }
+        starts = (ends.0 + 1, ends.1 + 1);
+    }
+    expected.advance(ends.0);
+    output.advance(ends.1);
+    ends.0 > 0
 }
 
 #[inline]

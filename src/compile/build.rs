@@ -15,6 +15,7 @@ use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Caps, Command, Exit, Kill, Outcome, Runner};
 use crate::files::{self, Key};
+use crate::model::Variant;
 use crate::text;
 use crate::units::{Size, show_limit};
 
@@ -49,6 +50,9 @@ impl Compiler<'_> {
         // A build made without the strict sandbox may hold what strict would have kept from it.
         key.add_hash(toolchain.identity()).add(&standard).add([u8::from(self.strict)]);
         sources.add_to(&mut key);
+        if toolchain.language.variant == Variant::QuickStart {
+            key.add(format!("{:?}", toolchain.language.quick_start));
+        }
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
         let entry = self.cache.entry_if(key.finish(), cancel, is_current, |folder| {
             if let Some(complaint) = cancel::lock(&self.refusals).get(&key.finish()) {

@@ -63,9 +63,7 @@ pub enum Build {
 
 /// The language that a program is written in, or `None` if it needs no build.
 pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {
-    let is_sanitized = |language: &Language| program.is_sanitized && !language.sanitize.is_empty();
-    Ok(plain_language_of(program, profile)?
-        .map(|language| if is_sanitized(&language) { Arc::new(language.sanitized()) } else { language }))
+    Ok(plain_language_of(program, profile)?.map(|plain| plain.in_variant(program.variant).map_or(plain, Arc::new)))
 }
 
 fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {

@@ -10,7 +10,7 @@ use super::tools::Tool;
 use crate::error::Result;
 use crate::exec::Command;
 use crate::files::{self, Hash, Key};
-use crate::model::Language;
+use crate::model::{Language, Variant};
 
 pub struct Toolchain {
     pub language: Arc<Language>,
@@ -75,6 +75,9 @@ impl Toolchain {
             self.command(&self.language.compile, self.compiler.as_ref(), Path::new("."), sources, standard);
         if let Some(main) = self.language.compile.iter().position(|word| word == "{source}") {
             command.words.splice(main + 1..main + 1, sources.others.iter().map(OsString::from));
+        }
+        if self.language.variant == Variant::QuickStart {
+            command.words.extend(self.language.quick_start.iter().map(OsString::from));
         }
         if self.language.c_headers {
             command.words.extend(headers::LISTING_FLAGS.map(OsString::from));

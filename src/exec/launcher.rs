@@ -26,11 +26,13 @@ pub fn serve_as_launcher() -> ExitCode {
 fn serve() -> io::Result<()> {
     close_inherited_descriptors();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // All that needs no sandbox comes first, since a launcher may be started before the grader knows which.
+    let spawner = detach().and_then(|()| Spawner::new());
+    footprint::shed();
     let (Request::Setup(sandbox), _) = protocol::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let mut ready = detach().and_then(|()| Ok((Spawner::new()?, Confiner::install(sandbox)?)));
-    footprint::shed();
+    let mut ready = spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox)?)));
     loop {
         if let (Request::Run(run), descriptors) = protocol::receive(&socket)? {
             let reply = match &mut ready {
@@ -48,7 +50,7 @@ fn serve() -> io::Result<()> {
 
 fn run_one(
     spawner: &mut Spawner,
-    confiner: &Confiner,
+    confiner: &mut Confiner,
     run: &Run,
     descriptors: Vec<OwnedFd>,
     socket: &UnixStream,

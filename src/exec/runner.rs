@@ -7,13 +7,14 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
+use std::sync::Mutex;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::protocol::{self, Failure, Reply, Request, Run};
 use super::{Caps, Command, Kill, LAUNCHER_ARGUMENT, OWN_EXECUTABLE, Outcome, Sandbox};
-use crate::cancel::Cancel;
+use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
 use crate::files;
@@ -36,9 +37,18 @@ struct Launcher {
     broken: bool,
 }
 
+static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
+
 impl Runner {
+    /// Lets the first runner's launcher get ready while the problem is still being read.
+    pub fn anticipate() {
+        *cancel::lock(&EARLY) = Launcher::start().ok();
+    }
+
     pub fn new(sandbox: &Sandbox, home: TempDir) -> Result<Self> {
-        let launcher = Launcher::start(sandbox).trying_to("start the launcher")?;
+        let early = cancel::lock(&EARLY).take();
+        let launcher = early.map_or_else(Launcher::start, Ok).trying_to("start the launcher")?;
+        protocol::send(&launcher.socket, &Request::Setup(sandbox.clone()), &[]).trying_to("start the launcher")?;
         Ok(Self { launcher, scratch: home.path().join("scratch"), _home: home, running: PathBuf::new() })
     }
 
@@ -135,7 +145,7 @@ fn cannot_execute(path: &Path, errno: i32) -> Error {
 }
 
 impl Launcher {
-    fn start(sandbox: &Sandbox) -> io::Result<Self> {
+    fn start() -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let process = std::process::Command::new(OWN_EXECUTABLE)
             .arg(LAUNCHER_ARGUMENT)
@@ -143,9 +153,7 @@ impl Launcher {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        let launcher = Self { socket, process, broken: false };
-        protocol::send(&launcher.socket, &Request::Setup(sandbox.clone()), &[])?;
-        Ok(launcher)
+        Ok(Self { socket, process, broken: false })
     }
 
     fn lost(&mut self, error: &io::Error) -> Error {

@@ -61,11 +61,9 @@ impl Spawner {
         stdout: OwnedFd,
     ) -> Result<Program, Failure> {
         let words = run.command.words.iter().map(|word| c_string(word)).collect::<io::Result<Vec<_>>>()?;
-        let variables =
-            confinement.environment.iter().map(|variable| c_string(variable)).collect::<io::Result<Vec<_>>>()?;
         let mut plan = Plan {
             argv: pointers(&words),
-            envp: pointers(&variables),
+            envp: pointers(&confinement.environment),
             folder: c_string(&run.folder)?,
             limits: resource_limits(run),
             confinement,

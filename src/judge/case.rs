@@ -8,7 +8,7 @@ use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
 use crate::exec::{Exit, Outcome};
-use crate::model::{Evidence, Limits, TestOptions, TestResult, Verdict};
+use crate::model::{Evidence, Limits, TestOptions, TestResult, Variant, Verdict};
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
@@ -84,12 +84,13 @@ impl<'a> Case<'a> {
             _ => {}
         }
         let language = program.language().filter(|_| finding.verdict == Verdict::Re);
-        if let Some(report) =
-            language.filter(|language| language.is_sanitized).and_then(|_| sanitizer::read(&outcome.stderr))
+        if let Some(report) = language
+            .filter(|language| language.variant == Variant::Sanitized)
+            .and_then(|_| sanitizer::read(&outcome.stderr))
         {
             (finding.message, outcome.stderr) =
                 (program.readable_stderr(report.summary.as_bytes()), report.details.into());
-        } else if language.is_some_and(|language| !language.is_sanitized && !language.sanitize.is_empty())
+        } else if language.is_some_and(|language| language.variant == Variant::Plain && !language.sanitize.is_empty())
             && matches!(outcome.exit, Exit::Signal(_))
         {
             finding.hint = finding.hint.or(symptoms::hint(finding.verdict, &outcome)).or(Some(sanitizer::SUGGESTION));

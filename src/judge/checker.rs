@@ -54,10 +54,10 @@ impl Case<'_> {
     }
 
     fn compare(self, worker: &Worker<'_>, output: &Data) -> Result<Finding> {
-        let (problem, output) = (&self.bench.problem, output.open()?);
+        let (problem, output) = (&self.bench.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
         let against = |answer: &Data| {
-            let expected = answer.open()?;
+            let expected = answer.shared()?;
             let Some(mismatch) =
                 compare::compare_files(&expected, &output, &comparison).trying_to("compare the output")?
             else {

@@ -75,6 +75,14 @@ impl Data {
         }
     }
 
+    /// For reading at offsets, which needs no position of its own.
+    pub fn shared(&self) -> Result<Arc<File>> {
+        match self {
+            Self::File(_) => self.open().map(Arc::new),
+            Self::Memory(file) => Ok(file.clone()),
+        }
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
@@ -83,7 +91,11 @@ impl Data {
     }
 
     pub fn size(&self) -> Result<Size> {
-        Ok(Size(self.open()?.metadata().trying_to("read a test")?.len()))
+        match self {
+            Self::File(path) => path.metadata().on_path("read", path),
+            Self::Memory(file) => file.metadata().trying_to("read a test"),
+        }
+        .map(|metadata| Size(metadata.len()))
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
@@ -117,7 +129,7 @@ impl Data {
     }
 
     pub fn flaws(&self) -> Result<Flaws> {
-        Flaws::of(&self.open()?).trying_to("read a test")
+        Flaws::of(&*self.shared()?).trying_to("read a test")
     }
 
     pub fn copy_to(&self, path: &Path) -> Result<()> {

@@ -1,9 +1,9 @@
 //! Finding the problems under a folder.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
+use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
-
-use walkdir::WalkDir;
 
 use super::{Site, walk};
 use crate::diagnostic::Diagnostics;
@@ -11,48 +11,47 @@ use crate::text;
 
 /// Each problem once, in natural order of path.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<Site> {
-    let mut sites = Vec::new();
-    let mut seen: HashSet<PathBuf> = HashSet::new();
-    // For each depth above the current entry: whether that folder holds `problems/`.
-    let mut only_problems: Vec<bool> = Vec::new();
-    let mut entries = WalkDir::new(root)
-        .follow_links(true)
-        .sort_by(|a, b| text::natural_order(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy()))
-        .into_iter();
-    let is_passed_over = |only_problems: &[bool], depth: usize, path: &Path| {
-        depth > 0 && only_problems.get(depth - 1) == Some(&true) && !path.ends_with("problems")
-    };
-    while let Some(entry) = entries.next() {
-        let entry = match entry {
-            Ok(entry) if entry.file_type().is_dir() => entry,
-            Ok(entry) => {
-                let is_searched =
-                    !is_passed_over(&only_problems, entry.depth(), entry.path()) && !walk::is_clutter(&entry);
-                sites.extend(is_searched.then(|| Site::in_zip(entry.path())).flatten());
-                continue;
-            }
-            Err(error) => {
-                if !error.path().is_some_and(|path| {
-                    is_passed_over(&only_problems, error.depth(), path) || crate::files::name_of(path).starts_with('.')
-                }) {
-                    diagnostics.push(walk::describe(&error));
-                }
-                continue;
-            }
-        };
-        let folder = entry.path();
-        only_problems.truncate(entry.depth());
-        let passed_over = is_passed_over(&only_problems, entry.depth(), folder)
-            || walk::is_clutter(&entry)
-            || (entry.depth() > 0 && folder.join("CACHEDIR.TAG").exists());
-        if passed_over || !seen.insert(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())) {
-            entries.skip_current_dir();
+    let mut search = Search { diagnostics, sites: Vec::new(), seen: HashSet::new() };
+    search.enter(root, root.canonicalize().unwrap_or_else(|_| root.to_owned()));
+    search.sites
+}
+
+struct Search<'a> {
+    diagnostics: &'a Diagnostics,
+    sites: Vec<Site>,
+    /// With links resolved.
+    seen: HashSet<PathBuf>,
+}
+
+impl Search<'_> {
+    fn enter(&mut self, folder: &Path, real: PathBuf) {
+        if !self.seen.insert(real.clone()) {
+            return;
         } else if let Some(site) = Site::at(folder) {
-            sites.push(site);
-            entries.skip_current_dir();
-        } else {
-            only_problems.push(folder.join("problems").is_dir());
+            return self.sites.push(site);
+        }
+        let has_shelf = folder.join("problems").is_dir();
+        let listed = fs::read_dir(folder).and_then(|entries| {
+            entries.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))).collect()
+        });
+        let mut entries: Vec<(OsString, FileType)> =
+            listed.map_err(|error| self.diagnostics.push(walk::unreadable(folder, &error))).unwrap_or_default();
+        entries.retain(|(name, _)| !walk::is_clutter_name(name) && (!has_shelf || name == "problems"));
+        entries.sort_by(|a, b| text::natural_order(&a.0.to_string_lossy(), &b.0.to_string_lossy()));
+        for (name, kind) in entries {
+            let path = &folder.join(&name);
+            let own_real = if kind.is_symlink() { path.canonicalize().ok() } else { Some(real.join(name)) };
+            match own_real {
+                None => self.diagnostics.push(walk::dangling(path)),
+                Some(own_real) if kind.is_symlink() && real.starts_with(&own_real) => {
+                    self.diagnostics.push(walk::looping(path))
+                }
+                Some(_) if !(kind.is_dir() || (kind.is_symlink() && path.is_dir())) => {
+                    self.sites.extend(Site::in_zip(path))
+                }
+                Some(_) if path.join("CACHEDIR.TAG").exists() => {}
+                Some(own_real) => self.enter(path, own_real),
+            }
         }
     }
-    sites
 }

@@ -38,6 +38,8 @@ use crate::model::{CompareMode, Problem, Tolerance};
 use crate::units::Size;
 use crate::{cancel, files, text};
 
+const FEWEST_FOR_A_THREAD: usize = 50;
+
 /// A problem that has been found but not yet read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site {
@@ -77,6 +79,9 @@ pub struct Loader<'a> {
     overrides: Overrides,
     /// For problems that lie in a workspace with settings of its own.
     by_workspace: Mutex<HashMap<PathBuf, Result<Arc<Settings>>>>,
+    /// The settings file that applies to each folder of problems.
+    file_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    testcases_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
 }
 
 impl Site {
@@ -152,7 +157,15 @@ impl Settings {
 
 impl<'a> Loader<'a> {
     pub fn new(cache: &'a Cache, settings: &'a Settings, overrides: Overrides, diagnostics: &'a Diagnostics) -> Self {
-        Self { cache, diagnostics, settings, overrides, by_workspace: Mutex::default() }
+        Self {
+            cache,
+            diagnostics,
+            settings,
+            overrides,
+            by_workspace: Mutex::default(),
+            file_by_shelf: Mutex::default(),
+            testcases_by_shelf: Mutex::default(),
+        }
     }
 
     /// Every problem under `paths`. One that cannot be read gets a diagnostic, and the rest go on.
@@ -186,7 +199,28 @@ impl<'a> Loader<'a> {
 
     fn load_each(&self, mut sites: Vec<Site>) -> Vec<Problem> {
         self.drop_namesakes(&mut sites);
-        sites.iter().filter_map(|site| self.load(site).map_err(|error| self.diagnostics.push(error)).ok()).collect()
+        // Each thread collects its own diagnostics, so that their order stays that of the problems.
+        let load_part = |sites: &[Site]| {
+            let diagnostics = Diagnostics::default();
+            let loader = Loader::new(self.cache, self.settings, self.overrides.clone(), &diagnostics);
+            let problems: Vec<Problem> = sites
+                .iter()
+                .filter_map(|site| loader.load(site).map_err(|error| diagnostics.push(error)).ok())
+                .collect();
+            (problems, diagnostics.since(0))
+        };
+        let part_size =
+            sites.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(FEWEST_FOR_A_THREAD);
+        std::thread::scope(|scope| {
+            let parts: Vec<_> = sites.chunks(part_size).map(|part| scope.spawn(move || load_part(part))).collect();
+            let mut all = Vec::with_capacity(sites.len());
+            for part in parts {
+                let (problems, diagnostics) = part.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                all.extend(problems);
+                diagnostics.into_iter().for_each(|diagnostic| self.diagnostics.push(diagnostic));
+            }
+            all
+        })
     }
 
     pub fn load(&self, site: &Site) -> Result<Problem> {
@@ -273,8 +307,20 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
         sites.retain(|site| by_id[&site.id()].len() == 1);
     }
 
+    fn testcases_beside(&self, shelf: &Path) -> Option<PathBuf> {
+        let find = |shelf: &PathBuf| files::find_forgivingly(files::parent(shelf), "testcases");
+        cancel::lock(&self.testcases_by_shelf).entry(shelf.to_owned()).or_insert_with_key(find).clone()
+    }
+
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
-        let Some(file) = Settings::file_near(folder).filter(|file| !self.settings.has_read(file)) else {
+        let around = || {
+            cancel::lock(&self.file_by_shelf)
+                .entry(files::parent(folder).to_owned())
+                .or_insert_with_key(|shelf| Settings::file_near(shelf))
+                .clone()
+        };
+        let file = if settings::is_workspace(folder) { settings::workspace_file(folder) } else { around() };
+        let Some(file) = file.filter(|file| !self.settings.has_read(file)) else {
             return Ok(None);
         };
         cancel::lock(&self.by_workspace)

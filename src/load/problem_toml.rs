@@ -116,7 +116,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
 
     problem.tests_folder = match &parsed.tests {
         Some(name) => named_tests_folder(file, name, !parsed.generate.is_empty())?,
-        None => usual_tests_folder(folder, &problem.id)?,
+        None => usual_tests_folder(loader, folder, &problem.id)?,
     };
     let found = test_files::find(loader, &problem.tests_folder)?;
     problem.tests =
@@ -170,11 +170,11 @@ fn named_tests_folder(file: &TomlFile, name: &Spanned<String>, may_be_absent: bo
 }
 
 /// `tests/` inside the problem, or `testcases/ID/` beside `problems/`.
-fn usual_tests_folder(folder: &Path, id: &str) -> Result<PathBuf> {
+fn usual_tests_folder(loader: &Loader<'_>, folder: &Path, id: &str) -> Result<PathBuf> {
     let inside =
         files::find_forgivingly(folder, "tests").or_else(|| Some(folder.join("tests.zip")).filter(|zip| zip.exists()));
     let problems = folder.ancestors().skip(1).find(|ancestor| ancestor.ends_with("problems"));
-    let testcases = problems.and_then(|problems| files::find_forgivingly(files::parent(problems), "testcases"));
+    let testcases = problems.and_then(|problems| loader.testcases_beside(problems));
     let beside = testcases.as_ref().zip(problems).and_then(|(testcases, problems)| {
         let nested = folder.strip_prefix(problems).ok()?.to_string_lossy();
         [&*nested, id, &format!("{id}.zip")].into_iter().find_map(|name| files::find_forgivingly(testcases, name))

@@ -54,7 +54,11 @@ pub struct Settings {
 
 /// The nearest folder upward that holds `problems/` or `grader.toml`.
 pub fn workspace_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| folder.join("problems").is_dir() || workspace_file(folder).is_some())
+    path.ancestors().find(|folder| is_workspace(folder))
+}
+
+pub fn is_workspace(folder: &Path) -> bool {
+    folder.join("problems").is_dir() || workspace_file(folder).is_some()
 }
 
 pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {

@@ -1,5 +1,7 @@
 //! Walking users' folders: links are followed, clutter is passed over, and nothing hangs.
 
+use std::ffi::OsStr;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
@@ -10,22 +12,36 @@ use crate::error::{Result, reason};
 use crate::text;
 
 /// Hidden files, and what macOS adds to zips.
+pub fn is_clutter_name(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
+}
+
 pub fn is_clutter(entry: &DirEntry) -> bool {
-    let name = entry.file_name().as_encoded_bytes();
-    entry.depth() > 0 && (name.starts_with(b".") || name == b"__MACOSX")
+    entry.depth() > 0 && is_clutter_name(entry.file_name())
 }
 
 /// A loop or a dangling link hides nothing, so it is only a warning.
-pub fn describe(error: &walkdir::Error) -> Diagnostic {
+pub fn looping(link: &Path) -> Diagnostic {
+    Diagnostic::warning("this link leads back to a folder that holds it, so it is not followed").in_file(link)
+}
+
+pub fn dangling(link: &Path) -> Diagnostic {
+    Diagnostic::warning("this link leads nowhere").in_file(link)
+}
+
+pub fn unreadable(folder: &Path, cause: &io::Error) -> Diagnostic {
+    Diagnostic::error(format!("cannot read this folder: {}", reason(cause)))
+        .in_file(folder)
+        .help("check its permissions")
+}
+
+fn describe(error: &walkdir::Error) -> Diagnostic {
     let path = error.path().unwrap_or(Path::new("."));
-    let diagnostic = match error.io_error() {
-        None => Diagnostic::warning("this link leads back to a folder that holds it, so it is not followed"),
-        Some(_) if path.is_symlink() && !path.exists() => Diagnostic::warning("this link leads nowhere"),
-        Some(cause) => {
-            Diagnostic::error(format!("cannot read this folder: {}", reason(cause))).help("check its permissions")
-        }
-    };
-    diagnostic.in_file(path)
+    match error.io_error() {
+        None => looping(path),
+        Some(_) if path.is_symlink() && !path.exists() => dangling(path),
+        Some(cause) => unreadable(path, cause),
+    }
 }
 
 /// Every regular file under a folder of tests. Fails rather than leave a test out.
@@ -61,5 +77,11 @@ pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Re
 }
 
 pub fn relative_name(path: &Path, folder: &Path) -> String {
-    text::decode_name(path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes())
+    // Cutting bytes is much quicker than going by components, and this is done for every test.
+    let cut = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .strip_prefix(folder.as_os_str().as_encoded_bytes())
+        .and_then(|rest| rest.strip_prefix(b"/"));
+    text::decode_name(cut.unwrap_or_else(|| path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes()))
 }

@@ -29,8 +29,9 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub companions: Option<Companions>,
     pub sanitize: Vec<String>,
+    pub quick_start: Vec<String>,
     #[serde(skip)]
-    pub is_sanitized: bool,
+    pub variant: Variant,
     pub precompile: Vec<String>,
     pub class_archive: bool,
     pub c_headers: bool,
@@ -40,6 +41,16 @@ pub struct Language {
     pub extra_seconds: f64,
     pub memory_factor: Option<f64>,
     pub extra_mib: f64,
+}
+
+/// Another way to build the same source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Variant {
+    #[default]
+    Plain,
+    Sanitized,
+    /// Linked so that it starts sooner. No verdict rests on such a build.
+    QuickStart,
 }
 
 /// How to find the user's other files that a source needs.
@@ -72,9 +83,20 @@ impl Language {
     /// What a sanitized build takes for its folder, by which the user's own frames are known in a stack trace.
     pub const SANITIZED_FOLDER: &str = "/proc/self/cwd";
 
-    pub fn sanitized(&self) -> Self {
+    /// `None` if it would be no different.
+    pub fn in_variant(&self, variant: Variant) -> Option<Self> {
+        match variant {
+            Variant::Sanitized if !self.sanitize.is_empty() => Some(self.sanitized()),
+            Variant::QuickStart if !self.quick_start.iter().all(|word| self.compile.contains(word)) => {
+                Some(Self { variant, ..self.clone() })
+            }
+            _ => None,
+        }
+    }
+
+    fn sanitized(&self) -> Self {
         let mut language =
-            Self { is_sanitized: true, title: format!("{} with sanitizers", self.title), ..self.clone() };
+            Self { variant: Variant::Sanitized, title: format!("{} with sanitizers", self.title), ..self.clone() };
         language.compile.retain(|word| word != "-static");
         language.compile.extend_from_slice(&self.sanitize);
         // Contest programs need not free their memory.

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompareMode, Comparison, DeclaredInput, Expectation, HandedIn, Language, Profile, TestOptions, Tolerance};
+use super::{
+    CompareMode, Comparison, DeclaredInput, Expectation, HandedIn, Language, Profile, TestOptions, Tolerance, Variant,
+};
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
 use crate::inputs::Scale;
@@ -102,8 +104,8 @@ pub struct Program {
     pub language: Option<String>,
     pub packaging: Packaging,
     pub handed_in: Option<HandedIn>,
-    /// Whether to build it with sanitizers, if its language has any.
-    pub is_sanitized: bool,
+    /// It applies only if the language has it.
+    pub variant: Variant,
 }
 
 /// What a package says of one of its programs.
@@ -327,7 +329,7 @@ impl Problem {
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
         let limits =
             language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits));
-        match language.is_some_and(|language| language.is_sanitized) {
+        match language.is_some_and(|language| language.variant == Variant::Sanitized) {
             // AddressSanitizer alone holds 256 MiB of freed memory back.
             true => Limits { time: limits.time * 5, memory: Size(limits.memory.0 * 3 + Size::mib(512).0), ..limits },
             false => limits,
@@ -352,7 +354,7 @@ impl Problem {
 
 impl Program {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, language: None, packaging: Packaging::default(), handed_in: None, is_sanitized: false }
+        Self { origin, language: None, packaging: Packaging::default(), handed_in: None, variant: Variant::Plain }
     }
 
     pub fn file(path: impl Into<PathBuf>) -> Self {

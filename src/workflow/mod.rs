@@ -32,7 +32,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Level, Sandbox};
 use crate::judge::Engine;
 use crate::load::{Loader, Overrides, Settings};
-use crate::model::{Problem, Program, Test};
+use crate::model::{Problem, Program, Test, Variant};
 use crate::schedule::Submission;
 use crate::text;
 
@@ -43,7 +43,7 @@ pub struct Options {
     pub only: Vec<String>,
     pub all: bool,
     pub sandbox: Level,
-    pub sanitize: bool,
+    pub variant: Variant,
 }
 
 pub struct Environment<'a> {
@@ -96,7 +96,8 @@ impl<'a> Environment<'a> {
     /// Fails if the program names a language that there is not.
     pub fn check_language(&self, program: &Program, problem: &Problem) -> Result<()> {
         let language = compile::language_of(program, &problem.profile)?;
-        if program.is_sanitized && !language.is_some_and(|language| language.is_sanitized) {
+        if program.variant == Variant::Sanitized && language.is_none_or(|language| language.variant != program.variant)
+        {
             let warning = Diagnostic::warning(format!(
                 "--sanitize does nothing for {}: it is for C and C++ sources",
                 program.name()

@@ -40,7 +40,7 @@ pub fn plan(
         submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
             name: bench.problem.name_of(&program),
             bench: bench.clone(),
-            program: Program { is_sanitized: environment.options.sanitize, ..program },
+            program: Program { variant: environment.options.variant, ..program },
             // Some of the tests say nothing of a score.
             expected: if environment.options.only.is_empty() {
                 expected

@@ -50,7 +50,7 @@ pub fn plan(
     };
     let programs = origins(environment, request)?.into_iter().map(|origin| Program {
         language: request.language.map(str::to_owned),
-        is_sanitized: environment.options.sanitize,
+        variant: environment.options.variant,
         ..Program::new(origin)
     });
     Ok(programs

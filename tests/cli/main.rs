@@ -26,6 +26,7 @@ mod sandbox;
 mod sanitizing;
 mod saved_files;
 mod setting;
+mod shortcuts;
 mod starting;
 mod stress;
 mod subtasks;

@@ -9,10 +9,11 @@ mod paths;
 mod signals;
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{CString, OsString};
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use rustix::thread::CapabilitySet;
 use serde::{Deserialize, Serialize};
@@ -114,13 +115,18 @@ impl Sandbox {
 pub(super) struct Confiner {
     sandbox: Sandbox,
     inherited: BTreeMap<OsString, OsString>,
+    rulesets: paths::Rulesets,
+    /// The folder and the variables of the last run, and the environment that they gave.
+    last_environment: Option<(OsString, Variables, Rc<[CString]>)>,
 }
+
+type Variables = Vec<(OsString, OsString)>;
 
 /// One run's part, prepared by the launcher and entered by the child.
 pub(super) struct Confinement {
     /// `NAME=value` words.
-    pub environment: Vec<OsString>,
-    ruleset: Option<OwnedFd>,
+    pub environment: Rc<[CString]>,
+    ruleset: Option<Rc<OwnedFd>>,
     filter: Option<Filter>,
     signal_guard: Option<SignalGuard>,
 }
@@ -138,17 +144,17 @@ impl Confiner {
             Level::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
             _ => std::env::vars_os().collect(),
         };
-        Ok(Self { sandbox, inherited })
+        Ok(Self { sandbox, inherited, rulesets: paths::Rulesets::default(), last_environment: None })
     }
 
-    pub fn prepare(&self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
+    pub fn prepare(&mut self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
         let Sandbox { level, layers, .. } = self.sandbox;
         let confined = level != Level::Off;
         let guards_signals = confined && layers.seccomp && !layers.landlock_covers_signals();
         Ok(Confinement {
-            environment: self.environment(run),
+            environment: self.environment(run)?,
             ruleset: if confined && layers.landlock_abi > 0 {
-                paths::ruleset(&self.sandbox, run, stdin)?
+                self.rulesets.for_run(&self.sandbox, run, stdin)?
             } else {
                 None
             },
@@ -157,7 +163,13 @@ impl Confiner {
         })
     }
 
-    fn environment(&self, run: &Run) -> Vec<OsString> {
+    fn environment(&mut self, run: &Run) -> io::Result<Rc<[CString]>> {
+        if let Some((folder, own, environment)) = &self.last_environment
+            && *folder == run.folder
+            && *own == run.command.env
+        {
+            return Ok(environment.clone());
+        }
         let mut variables = self.inherited.clone();
         // A fixed locale keeps Hangul and decimal points the same on every machine.
         variables.extend([
@@ -169,7 +181,12 @@ impl Confiner {
             variables.insert("HOME".into(), run.folder.clone());
         }
         variables.extend(run.command.env.iter().cloned());
-        variables.into_iter().map(|(name, value)| [name, value].join("=".as_ref())).collect()
+        let words = variables
+            .into_iter()
+            .map(|(name, value)| CString::new([name, value].join("=".as_ref()).into_encoded_bytes()));
+        let environment: Rc<[CString]> = words.collect::<Result<_, _>>()?;
+        self.last_environment = Some((run.folder.clone(), run.command.env.clone(), environment.clone()));
+        Ok(environment)
     }
 }
 

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::rc::Rc;
 
 use landlock::{
     ABI, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr,
@@ -55,8 +56,27 @@ pub fn kernel_abi() -> u32 {
     version.try_into().unwrap_or(0)
 }
 
-pub fn ruleset(sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Option<OwnedFd>> {
-    let build = || -> Result<RulesetCreated, RulesetError> {
+/// Makes rulesets, and keeps what the next run is likely to need again.
+#[derive(Default)]
+pub struct Rulesets {
+    system: Option<Vec<PathFd>>,
+    /// With the inode of its scratch folder, which cannot be reused while a rule holds it.
+    last: Option<(u64, Rc<OwnedFd>)>,
+}
+
+impl Rulesets {
+    pub fn for_run(&mut self, sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Option<Rc<OwnedFd>>> {
+        let is_usual = sandbox.level == Level::Guard && run.command.writable.is_empty();
+        let folder = std::fs::metadata(&run.folder).ok().filter(|_| is_usual).map(|found| found.ino());
+        if let Some((_, ruleset)) = self.last.as_ref().filter(|(last, _)| Some(*last) == folder) {
+            return Ok(Some(ruleset.clone()));
+        }
+        let ruleset = Option::<OwnedFd>::from(self.build(sandbox, run, stdin).map_err(io::Error::other)?).map(Rc::new);
+        self.last = folder.zip(ruleset.clone());
+        Ok(ruleset)
+    }
+
+    fn build(&mut self, sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> Result<RulesetCreated, RulesetError> {
         let abi = ABI::from(sandbox.layers.landlock_abi.min(NEWEST_FILE_ABI) as i32);
         let strict = sandbox.level == Level::Strict;
         let read = if strict { AccessFs::from_read(abi) } else { BitFlags::empty() };
@@ -66,69 +86,52 @@ pub fn ruleset(sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> io::Resul
             ruleset = ruleset.scope(Scope::Signal)?;
         }
         let mut rules = ruleset.create()?;
+        // The crate drops the rights that make no sense for a file.
+        let mut allow = |opened: BorrowedFd<'_>, rights: BitFlags<AccessFs>| {
+            (&mut rules).add_rule(PathBeneath::new(opened, rights)).map(drop)
+        };
         let writable =
             run.command.writable.iter().chain([&run.folder]).map(Path::new).chain(WRITABLE_DEVICES.map(Path::new));
-        for path in writable {
-            allow(&mut rules, path, handled)?;
-        }
+        writable.flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), handled))?;
         if strict {
-            for path in system_paths().iter().map(PathBuf::as_path).chain(run.command.readable.iter().map(Path::new)) {
-                allow_reading(&mut rules, path, read, &sandbox.private)?;
-            }
+            let open = |path: &Path| opened_for_reading(path, &sandbox.private);
+            let system = self.system.get_or_insert_with(|| system_paths().iter().flat_map(|path| open(path)).collect());
+            system.iter().try_for_each(|opened| allow(opened.as_fd(), read))?;
+            run.command
+                .readable
+                .iter()
+                .flat_map(|path| open(path.as_ref()))
+                .try_for_each(|opened| allow(opened.as_fd(), read))?;
             // Programs reopen their input as /dev/stdin. Pipes and files in memory need no rule, and take none.
             if rustix::fs::fstat(stdin)
                 .is_ok_and(|found| FileType::from_raw_mode(found.st_mode).is_file() && found.st_nlink > 0)
             {
-                (&mut rules).add_rule(PathBeneath::new(stdin.as_fd(), AccessFs::ReadFile))?;
+                allow(stdin, AccessFs::ReadFile.into())?;
             }
         }
         Ok(rules)
-    };
-    build().map(Option::from).map_err(io::Error::other)
+    }
 }
 
-fn system_paths() -> &'static [PathBuf] {
-    static PATHS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-        let is_setting = |path: &PathBuf| SYSTEM_SETTINGS.iter().any(|start| files::name_of(path).starts_with(start));
-        let settings = files::children("/etc".as_ref()).into_iter().filter(is_setting);
-        SYSTEM
-            .iter()
-            .chain(&["/etc/ssl/openssl.cnf"])
-            .map(PathBuf::from)
-            .chain(settings)
-            .filter(|path| path.exists())
-            .collect()
-    });
-    &PATHS
+fn system_paths() -> Vec<PathBuf> {
+    let is_setting = |path: &PathBuf| SYSTEM_SETTINGS.iter().any(|start| files::name_of(path).starts_with(start));
+    let settings = files::children("/etc".as_ref()).into_iter().filter(is_setting);
+    SYSTEM.iter().chain(&["/etc/ssl/openssl.cnf"]).map(PathBuf::from).chain(settings).collect()
 }
 
 /// A rule covers a whole tree, so a folder that holds something private is opened child by child.
-fn allow_reading(
-    rules: &mut RulesetCreated,
-    path: &Path,
-    read: BitFlags<AccessFs>,
-    private: &[OsString],
-) -> Result<(), RulesetError> {
-    let Ok(real) = path.canonicalize() else {
-        // The grader's own executable may have been replaced, and is then reached only through its link.
-        return allow(rules, path, read);
-    };
+fn opened_for_reading(path: &Path, private: &[OsString]) -> Vec<PathFd> {
+    // The grader's own executable may have been replaced, and is then reached only through its link.
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if private.iter().any(|folder| real == Path::new(folder)) {
-        return Ok(());
-    }
-    if !private.iter().any(|folder| Path::new(folder).starts_with(&real)) {
-        return allow(rules, &real, read);
-    }
-    files::children(&real)
-        .iter()
-        .filter(|child| !child.is_symlink())
-        .try_for_each(|child| allow_reading(rules, child, read, private))
-}
-
-/// The crate drops the rights that make no sense for a file.
-fn allow(rules: &mut RulesetCreated, path: &Path, rights: BitFlags<AccessFs>) -> Result<(), RulesetError> {
-    match PathFd::new(path) {
-        Ok(opened) => rules.add_rule(PathBeneath::new(opened, rights)).map(drop),
-        Err(_) => Ok(()),
+        Vec::new()
+    } else if private.iter().any(|folder| Path::new(folder).starts_with(&real)) {
+        files::children(&real)
+            .iter()
+            .filter(|child| !child.is_symlink())
+            .flat_map(|child| opened_for_reading(child, private))
+            .collect()
+    } else {
+        PathFd::new(real).into_iter().collect()
     }
 }

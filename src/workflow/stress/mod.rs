@@ -1,5 +1,6 @@
 //! `grader stress`: search for an input on which a submission fails, then shrink it.
 
+mod quick;
 mod search;
 mod shrinking;
 
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use self::quick::QuickBuilds;
 use self::search::{Rounds, Source};
 use self::shrinking::Shrinking;
 use super::generate::narrowed_input;
@@ -124,8 +126,16 @@ pub fn stress(
         Build::Refused { message, hint } => return Ok(Outcome::Refused { message, hint }),
     };
 
-    let (rounds, started) =
-        (Rounds { duel: &duel, source, seed: request.seed, tally: Default::default() }, Instant::now());
+    let (rounds, started) = (
+        Rounds {
+            duel: &duel,
+            source,
+            seed: request.seed,
+            quick: QuickBuilds::new(&submission.program, request.rounds),
+            tally: Default::default(),
+        },
+        Instant::now(),
+    );
     let mut tick = |done: usize| {
         let (shown, total) = time.map_or((done, request.rounds.unwrap_or(done)), |time| {
             (started.elapsed().min(time).as_secs() as usize, time.as_secs() as usize)
@@ -248,6 +258,7 @@ pub fn smaller_than_test(
             duel: &duel,
             source: Source::Declared(input, levels::small_scale),
             seed: 0,
+            quick: None,
             tally: Default::default(),
         };
         let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::quick::QuickBuilds;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -27,6 +28,7 @@ pub struct Rounds<'a> {
     pub duel: &'a Duel<'a>,
     pub source: Source,
     pub seed: u64,
+    pub quick: Option<QuickBuilds<'a>>,
     pub tally: Mutex<Tally>,
 }
 
@@ -87,6 +89,13 @@ impl Rounds<'_> {
         }
         let size = input.size()?;
         let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
+        if let Some(quick) =
+            self.quick.as_ref().filter(|_| is_in_reach).and_then(|quick| quick.duel_for(round, self.duel, worker))
+            && let Ok(Answer::Given(answer)) = quick.answer(worker, &name, &input, cancel)
+            && let Ok(passed @ Bout::Passed(_)) = quick.bout(worker, &name, &input, Some(&answer), cancel)
+        {
+            return self.count(lane, input, true, passed);
+        }
         let answer = match is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel)).transpose()? {
             Some(Answer::Given(answer)) => Some(answer),
             Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
@@ -106,14 +115,18 @@ impl Rounds<'_> {
             return Ok(None);
         }
 
-        let mut tally = self.tally();
+        self.count(lane, input, answer.is_some(), bout)
+    }
+
+    fn count(&self, lane: usize, input: Data, was_compared: bool, bout: Bout) -> Result<Option<Failure>> {
+        let (size, mut tally) = (input.size()?, self.tally());
         if matches!(self.source, Source::Generators(_))
             && tally.samples.len() < MOST_SAMPLES
             && size.0 <= LARGEST_SAMPLE
         {
             tally.samples.push(input.bytes()?);
         }
-        if answer.is_some() {
+        if was_compared {
             tally.compared += 1;
             tally.lane(lane).longest_answered = tally.lane(lane).longest_answered.max(size.0);
             tally.largest = tally.largest.take().filter(|(largest, _)| *largest >= size).or(Some((size, input)));

@@ -1,0 +1,74 @@
+//! What makes builds and searches quicker changes no result.
+
+use std::path::PathBuf;
+
+use crate::support::*;
+
+fn in_cache(place: &Place, name: &str) -> Vec<PathBuf> {
+    files_under(&place.cache().join("store-v1/entries")).into_iter().filter(|file| file.ends_with(name)).collect()
+}
+
+/// The header's `#warning` shows when the compiler reads its text, and not the precompiled form.
+#[test]
+fn a_precompiled_header_is_used_only_where_it_means_the_same() {
+    if !has("g++") {
+        return;
+    }
+    let place = Place::with_sum_test();
+    let header = |value: i32| {
+        format!(
+            "#ifndef H\n#define H\n#include <cstdio>\n#warning read as text\n#ifndef VALUE\n#define VALUE {value}\n#endif\n#endif\n"
+        )
+    };
+    let source = |before: &str, after: &str| {
+        format!("{before}#include <heavy.h>\nint main() {{ printf(\"%d\\n\", VALUE); {after} }}\n")
+    };
+    place
+        .write("grader.toml", "include = ['lib']\n[languages.cpp]\nprecompile = ['heavy.h']\n")
+        .write("lib/heavy.h", header(3));
+    place.write("a.cpp", source("", "oops")).run("test a.cpp", 1).has("read as text");
+    eventually("the header is precompiled", || in_cache(&place, "prelude.h.gch").len() == 1);
+
+    place.run("test a.cpp", 1).has("a.cpp:2").lacks("read as text").lacks("prelude");
+    place.write("a.cpp", source("// A comment.\n", "")).expect("test a.cpp", "AC");
+    place.write("b.cpp", source("#define VALUE 4\n", "")).expect("test b.cpp", "WA");
+    place.write("b.cpp", source("", "oops")).run("test b.cpp --profile boj", 1).has("read as text");
+    place.write("lib/heavy.h", header(5)).run("test a.cpp", 1).has("got 5");
+    place.run("clean", 0);
+}
+
+#[test]
+fn a_class_archive_gives_the_same_classes() {
+    if !has("javac") {
+        return;
+    }
+    let place = Place::with_sum_test();
+    let source = "public class Main { public static void main(String[] args) { System.out.println(1 + 2); } }\n";
+    place.write("Main.java", source).expect("test Main.java", "AC");
+    eventually("the archive is made", || in_cache(&place, "classes.jsa").len() == 1);
+    place.write("Main.java", format!("{source}// An edit.\n")).expect("test Main.java", "AC");
+    let classes: Vec<Vec<u8>> = in_cache(&place, "Main.class")
+        .iter()
+        .filter(|class| !class.parent().unwrap().with_file_name("classes.jsa").exists())
+        .map(|class| std::fs::read(class).unwrap())
+        .collect();
+    assert!(classes.len() == 2 && classes[0] == classes[1]);
+}
+
+#[test]
+fn a_quick_build_makes_no_counterexample_by_itself_and_hides_none() {
+    if !has("gcc") {
+        return;
+    }
+    let place = Place::new();
+    place.write("grader.toml", "[languages.c]\nquick_start = ['-DQUICK']\n").write("right.c", SUM_C);
+    place.write("problem.toml", "reference = 'right.c'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n");
+    let source = |condition: &str| {
+        format!(
+            "#{condition} QUICK\n#define OFF 1\n#else\n#define OFF 0\n#endif\n{}",
+            SUM_C.replace("a + b", "a + b + OFF")
+        )
+    };
+    place.write("a.c", source("ifdef")).run("stress a.c --rounds 1300 --seed 1", 0);
+    place.write("a.c", source("ifndef")).run("stress a.c --rounds 1300 --seed 1", 1);
+}
