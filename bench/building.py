@@ -36,10 +36,13 @@ def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[
 
     ours = Command([bench.grader, "test", judged], folder, before=edit, env={"GRADER_CACHE_DIR": str(cache)})
     compiler = Command([*plain, source.name], folder, before=edit)
-    first = medians(2, Command(ours.words, folder, before=forget, env=ours.env))[0]
+    settings = "[languages.cpp]\nprecompile = []\n[languages.kotlin]\nclass_archive = false\n"
+    without = {**ours.env, "XDG_CONFIG_HOME": str(write(bench.folder / "plain", {"grader/config.toml": settings}))}
+    first, unaided = medians(2, *(Command(ours.words, folder, before=forget, env=env) for env in [ours.env, without]))
     seconds, bare = medians(5, ours, compiler)
     ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare, most)
-    row("The same with an empty cache", show_time(first), f"the same: {show_time(bare)}", f"{first / bare:.2f}×")
+    against = f"with no shortcuts: {show_time(unaided)}"
+    row("The first time, with an empty cache", show_time(first), against, f"{first / unaided:.2f}×", "no later", first < 1.1 * unaided)
 
 
 def cpp_edits(bench: Bench) -> None:

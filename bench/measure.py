@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -43,10 +44,11 @@ class Command:
 
     def by_gnu_time(self) -> tuple[float, float]:
         """CPU seconds of it all, and the MiB of its largest process."""
-        figures = self.folder.parent / "time"
-        self.run((shutil.which("time") or "time", "--format", "%U %S %M", "--output", figures))
-        user, system, kib = map(float, figures.read_text().split()[-3:])
-        return user + system, kib / 1024
+        figures, before = self.folder.parent / "time", resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.run((shutil.which("time") or "time", "--format", "%M", "--output", figures))
+        # The figures that GNU time gets, before it cuts each down to 10 ms.
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, float(figures.read_text()) / 1024
 
 
 def medians(runs: int, *commands: Command) -> list[float]:
@@ -85,7 +87,7 @@ class Bench:
 
     def built(self, name: str) -> Path:
         """One of the programs beside this file."""
-        binary = self.folder / "bin" / Path(name).stem
+        binary = self.folder / "bin" / name.replace(".", "-")
         if not binary.exists():
             binary.parent.mkdir(exist_ok=True)
             subprocess.run(["gcc" if name.endswith(".c") else "g++", "-O2", "-o", binary, PROGRAMS / name], check=True)

@@ -97,7 +97,7 @@ def stress(bench: Bench) -> None:
     write(folder, {"problem.toml": "reference = 'b.cpp'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"})
     search = ["stress", "a.cpp", "-j", "2", "--for", "5s", "--format", "json"]
     rates = []
-    for ours in [bench.ours(folder, *search), bench.ours(folder, *search, "--generator", bench.built("pair.c"))]:
+    for ours in [bench.ours(folder, *search), bench.ours(folder, *search, "--generator", PROGRAMS / "pair.c")]:
         turns = [ours.run() for _ in range(4)][1:]
         rates.append(statistics.median(json.loads(document)["rounds"] / seconds for seconds, document in turns))
     # It stops only at a difference, so the generator brings one about after so many rounds.

@@ -35,14 +35,15 @@ impl Watcher {
         }
     }
 
-    /// Waits a moment, then says whether anything has changed.
-    pub fn has_news(&self) -> bool {
-        let started = Instant::now();
-        let has_news = cancel::lock(&self.states).iter().any(|(path, state)| self.state_of(path) != *state);
-        if !has_news {
+    /// Waits for a change, or until it should `give_up`.
+    pub fn wait(&self, give_up: impl Fn() -> bool) {
+        while !give_up() {
+            let started = Instant::now();
+            if cancel::lock(&self.states).iter().any(|(path, state)| self.state_of(path) != *state) {
+                return;
+            }
             std::thread::sleep((started.elapsed() * DUTY).clamp(INTERVAL, LONGEST_SAVE));
         }
-        has_news
     }
 
     /// Waits until the saving is over, and takes the files as they are then.

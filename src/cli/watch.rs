@@ -55,7 +55,7 @@ pub fn repeat(
         std::thread::scope(|scope| {
             let _leave_on_panic = SetOnDrop(&has_left);
             let lookout = scope.spawn(|| {
-                while !cancel::interrupted() && !has_left.load(Ordering::Relaxed) && !watcher.has_news() {}
+                watcher.wait(|| cancel::interrupted() || has_left.load(Ordering::Relaxed));
                 cancel::set_stale(true);
             });
             let ending = round(&mut console, &mut rounds);

@@ -158,7 +158,9 @@ impl Tally {
         }
         self.peak_memory = self.peak_memory.max(largest.resident);
         let mut together = Size(0);
-        if alive.iter().map(|process| process.resident.0).sum::<u64>() > self.peak_memory.0 {
+        // Working out the shares holds the processes up, so it is left out where the others add next to nothing.
+        let at_most = alive.iter().map(|process| process.resident.0).sum::<u64>();
+        if at_most > self.peak_memory.0 + self.peak_memory.0 / 32 || (at_most > cap.0 && alive.len() > 1) {
             together = Size(alive.iter().map(|process| process.proportional_memory().0).sum());
         }
         // For an instant during vfork, one memory shows as two. So a sum counts once it has lasted.

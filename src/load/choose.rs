@@ -82,7 +82,7 @@ impl Loader<'_> {
             return Ok(Some(site));
         }
         let folder = file.map_or(here, files::parent);
-        let stem = file.map(|file| files::stem_of(file));
+        let stem = file.map(files::stem_of);
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
         let prob = file.and_then(companion::prob_of);

@@ -12,6 +12,7 @@ use self::journal::Journal;
 use self::recall::{Known, ProblemPrint, Recall};
 use self::shards::Terms;
 use super::{Environment, Options, folders_of, timing};
+use crate::compile::Fingerprint;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
 use crate::exec::Level;
@@ -82,24 +83,9 @@ pub fn grade(
             .fingerprint(program, &benches[slot.problem].problem.profile, engine.reach_of(program, false))
             .ok()
     })?;
-    let (options, mut handed_in) = (&environment.options, Key::new("submissions"));
-    for (slot, print) in slots.iter().zip(&prints) {
-        handed_in.add(format!(
-            "{:?}",
-            (slot.student, slot.work.as_ref().map(Program::name), print.map(|print| print.content))
-        ));
-        report_lack(slot, &benches[slot.problem].problem, request, diagnostics);
-    }
-    let terms = Terms {
-        slots: slots.len(),
-        problems: problem_prints
-            .iter()
-            .fold(&mut Key::new("problems"), |key, print| key.add_hash(print.whole))
-            .finish(),
-        submissions: handed_in.finish(),
-        flags: Key::new("flags").add(format!("{:?}", (options.all, options.sandbox, request.partial_credit))).finish(),
-        reveals_tests: request.reveals_tests,
-    };
+    slots.iter().for_each(|slot| report_lack(slot, &benches[slot.problem].problem, request, diagnostics));
+    let options = &environment.options;
+    let terms = terms_of(request, options, &problem_prints, &slots, &prints);
 
     let mut results = Spool::new(&request.out, slots.len()).on_path("write in", &request.out)?;
     let (mut judged, mut submissions, mut known) = (Vec::new(), Vec::new(), Vec::new());
@@ -110,14 +96,7 @@ pub fn grade(
                 results.put(slot.number, &lacking(slot, lack, &bench.problem)).on_path("write in", &request.out)?
             }
             Ok(program) => {
-                let submission = Submission {
-                    bench: bench.clone(),
-                    program: program.clone(),
-                    name: program.name(),
-                    expected: Expectation::accepted(),
-                    stop_at_failure: !options.all && !(request.partial_credit && bench.problem.groups.is_empty()),
-                    is_problems_own: false,
-                };
+                let submission = submission_of(program, bench, request, options);
                 let sandbox = format!("{:?}", options.sandbox);
                 known.push(
                     prints[slot.number]
@@ -139,6 +118,41 @@ pub fn grade(
     stored.on_path("write in", &request.out)?;
     let tests_run = Some(recall.tests_run.into_inner());
     Ok(Graded { results, terms, tests_run, _claim: journal })
+}
+
+fn terms_of(
+    request: &Request,
+    options: &Options,
+    problems: &[ProblemPrint],
+    slots: &[Slot<'_>],
+    prints: &[Option<Fingerprint>],
+) -> Terms {
+    let mut submissions = Key::new("submissions");
+    for (slot, print) in slots.iter().zip(prints) {
+        submissions.add(format!(
+            "{:?}",
+            (slot.student, slot.work.as_ref().map(Program::name), print.map(|print| print.content))
+        ));
+    }
+    Terms {
+        slots: slots.len(),
+        problems: problems.iter().fold(&mut Key::new("problems"), |key, print| key.add_hash(print.whole)).finish(),
+        submissions: submissions.finish(),
+        flags: Key::new("flags").add(format!("{:?}", (options.all, options.sandbox, request.partial_credit))).finish(),
+        reveals_tests: request.reveals_tests,
+    }
+}
+
+fn submission_of(program: &Program, bench: &Arc<Bench>, request: &Request, options: &Options) -> Submission {
+    let each_test_counts = request.partial_credit && bench.problem.groups.is_empty();
+    Submission {
+        bench: bench.clone(),
+        program: program.clone(),
+        name: program.name(),
+        expected: Expectation::accepted(),
+        stop_at_failure: !(options.all || each_test_counts),
+        is_problems_own: false,
+    }
 }
 
 fn check_places(request: &Request) -> Result<()> {

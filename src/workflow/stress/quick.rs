@@ -35,13 +35,13 @@ impl<'a> QuickBuilds<'a> {
         })
     }
 
+    pub fn have(&self, round: usize) -> bool {
+        round >= USUAL_ROUNDS_FIRST
+            && !round.is_multiple_of(ONE_USUAL_ROUND_IN)
+            && *self.are_worthwhile.get_or_init(|| self.started.elapsed() < TIME_OF_QUICK_ROUNDS)
+    }
+
     pub fn duel_for<'d>(&self, round: usize, usual: &Duel<'d>, worker: &mut Worker<'_>) -> Option<Duel<'d>> {
-        if round < USUAL_ROUNDS_FIRST
-            || round.is_multiple_of(ONE_USUAL_ROUND_IN)
-            || !self.are_worthwhile.get_or_init(|| self.started.elapsed() < TIME_OF_QUICK_ROUNDS)
-        {
-            return None;
-        }
         let problem = &usual.bench.problem;
         let mut build = |side: usize| {
             let program = Program {

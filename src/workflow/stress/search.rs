@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::inputs::Scale;
 use crate::judge::{Answer, Bout, Data, Duel, Worker};
-use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
+use crate::model::{DeclaredInput, Failure, Helper, Program, Recipe, Test, Variant};
 use crate::units::Size;
 use crate::{files, random};
 
@@ -68,29 +68,42 @@ impl Rounds<'_> {
         if let Recipe::Program { program, .. } = &recipe {
             bench.helper(worker, program)?;
         }
-        let mut input =
-            match bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() }) {
-                // A package's generators were written for a few seeds, and some know no others.
-                Err(Error::Invalid(fault))
-                    if bench.problem.is_vetted && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
-                {
-                    let note = Diagnostic {
-                        message: "this generator fails on some seeds, and those rounds are skipped".to_owned(),
-                        help: None,
-                        ..*fault
-                    };
-                    worker.engine.diagnostics.push(note.into_warning());
-                    return Ok(None);
-                }
-                made => made?,
-            };
+        let quick = self.quick.as_ref().filter(|quick| quick.have(round));
+        let mut generate = |recipe: Recipe| {
+            bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() })
+        };
+        let made_quickly = match (&recipe, &self.source) {
+            // With several generators, building them all again would cost more than it gains.
+            (Recipe::Program { program, args }, Source::Generators(all)) if quick.is_some() && all.len() == 1 => {
+                generate(Recipe::Program {
+                    program: Program { variant: Variant::QuickStart, ..program.clone() },
+                    args: args.clone(),
+                })
+                .ok()
+            }
+            _ => None,
+        };
+        let mut input = match made_quickly.map_or_else(|| generate(recipe), Ok) {
+            // A package's generators were written for a few seeds, and some know no others.
+            Err(Error::Invalid(fault))
+                if bench.problem.is_vetted && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
+            {
+                let note = Diagnostic {
+                    message: "this generator fails on some seeds, and those rounds are skipped".to_owned(),
+                    help: None,
+                    ..*fault
+                };
+                worker.engine.diagnostics.push(note.into_warning());
+                return Ok(None);
+            }
+            made => made?,
+        };
         if let Source::Generators(_) = self.source {
             input = bench.cleaned(worker, &input)?;
         }
         let size = input.size()?;
         let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
-        if let Some(quick) =
-            self.quick.as_ref().filter(|_| is_in_reach).and_then(|quick| quick.duel_for(round, self.duel, worker))
+        if let Some(quick) = quick.filter(|_| is_in_reach).and_then(|quick| quick.duel_for(round, self.duel, worker))
             && let Ok(Answer::Given(answer)) = quick.answer(worker, &name, &input, cancel)
             && let Ok(passed @ Bout::Passed(_)) = quick.bout(worker, &name, &input, Some(&answer), cancel)
         {
