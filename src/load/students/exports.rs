@@ -101,7 +101,7 @@ mod tests {
             ("17485 İlke", "İlke", 0),
             ("kim_boj17485", "kim", 0),
             ("hw2_kim", "kim", 1),
-            ("week3_17485_kim_v2", "week3_kim", 0),
+            ("week3_17485_kim_v3", "week3_kim", 0),
             ("17485_kim_final", "kim", 0),
             ("홍길동17485", "홍길동", 0),
             ("student2_moon-trip", "student2", 0),
