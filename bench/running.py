@@ -46,7 +46,7 @@ def tiny_tests(bench: Bench) -> None:
         "oj": bench.peer(package, "oj", "test", "--command", program, "--directory", bench.folder / "oj"),
         "problemtools": bench.peer(package, "verifyproblem", ".", "--parts", "submissions"),
         "BAPCtools": bench.peer(
-            package, "bt", "run", "--no-generate", "--jobs", "1", "--no-bar", "--no-testcase-sanity-checks"
+            package, "bt", "run", "--no-generate", "--jobs", "1", "--no-bar", "--no-test-case-sanity-checks"
         ),
     }
     for test in tests.iterdir():

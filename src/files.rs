@@ -263,6 +263,10 @@ pub fn lies_in(path: &Path, folder: &Path) -> bool {
     real(path).starts_with(real(folder))
 }
 
+pub fn is_same_place(a: &Path, b: &Path) -> bool {
+    lies_in(a, b) && lies_in(b, a)
+}
+
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

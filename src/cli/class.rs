@@ -1,6 +1,5 @@
-//! `class` and `merge`, and the folder that they fill.
+//! `class` and `merge`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Ending;
@@ -8,14 +7,14 @@ use super::args::{ClassArgs, MergeArgs};
 use super::console::Console;
 use super::flags::ReportArgs;
 use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::exec::Level;
-use crate::files::{self, PendingWrite};
-use crate::model::{Gradebook, SubmissionResult};
+use crate::files;
+
 use crate::records::Results;
 use crate::report::terminal::{self, plain};
-use crate::report::{self, Exporter, feedback};
-use crate::text::{self, count};
+use crate::report::{Exporter, handouts};
+use crate::text::count;
 use crate::workflow::Options;
 use crate::workflow::class::{self, Graded, Request, shards};
 
@@ -56,7 +55,7 @@ pub fn merge(args: &MergeArgs, console: &mut Console<'_>) -> Result<Ending> {
 }
 
 fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
-    match reports.files.iter().find(|(file, _)| files::lies_in(file, &out.join("grades.csv"))) {
+    match reports.files.iter().find(|(file, _)| files::lies_in(file, &out.join(handouts::GRADES))) {
         Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
             .in_file(file)
             .help("give it another name")
@@ -66,30 +65,8 @@ fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Expo
 }
 
 fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<Ending> {
-    let (results, folder) = (Results::Spooled(&graded.results), out.join("feedback"));
-    let (mut gradebook, mut taken, mut own) = (Gradebook::default(), HashSet::new(), Vec::<SubmissionResult>::new());
-    let mut all = results.iter().peekable();
-    while let Some(result) = all.next() {
-        let result = result.on_path("read in", out)?.into_owned();
-        gradebook.add(&result);
-        let student = result.author.as_ref().map(|author| author.student.clone()).unwrap_or_default();
-        own.push(result);
-        if !matches!(all.peek(), Some(Ok(next)) if next.author.as_ref().is_some_and(|author| author.student == student))
-        {
-            let text = feedback::feedback(&student, &std::mem::take(&mut own), graded.terms.reveals_tests);
-            let file = folder.join(file_name(&student, &mut taken));
-            if !std::fs::read(&file).is_ok_and(|old| old == text.as_bytes()) {
-                files::write_atomically(&file, text.as_bytes())?;
-            }
-        }
-    }
-    // What was written for a student who is gone, or has another name now.
-    for stale in files::children(&folder).iter().filter(|file| !taken.contains(&text::fold(&files::name_of(file)))) {
-        if stale.is_file() && std::fs::read(stale).is_ok_and(|old| old.ends_with(feedback::SIGNATURE.as_bytes())) {
-            std::fs::remove_file(stale).on_path("remove", stale)?;
-        }
-    }
-    PendingWrite::by(&out.join("grades.csv"), |file| report::csv::grades(&gradebook, file))?.commit()?;
+    let results = Results::Spooled(&graded.results);
+    let gradebook = handouts::write(results, out, graded.terms.reveals_tests)?;
     console
         .reports
         .extend(["results.json", "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
@@ -108,14 +85,4 @@ fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<End
 
 fn effort(graded: &Graded) -> String {
     graded.tests_run.map(|tests| format!(" This run judged {}.", count(tests, "test"))).unwrap_or_default()
-}
-
-/// One that Windows takes too, and that differs from the others by more than letter case.
-fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
-    let stem: String = student.trim_start_matches('.').chars().map(safe).take(60).collect();
-    let mut names = (1..).map(|number| {
-        if number == 1 && !stem.is_empty() { format!("{stem}.txt") } else { format!("{stem} ({number}).txt") }
-    });
-    names.find(|name| taken.insert(text::fold(name))).expect("the numbers do not run out")
 }

@@ -51,7 +51,7 @@ fn run_once(args: &RunArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) 
             page.blank();
         }
     })?;
-    workflow::audit::time_limits(&engine, &submissions, &results)?;
+    workflow::margins::time_limits(&engine, &submissions, &results)?;
     if !results.is_empty() {
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.bench.problem).zip(&results).collect();
         console.show(|page| {

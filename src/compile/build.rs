@@ -1,6 +1,6 @@
-//! Running a compiler, and checking that a toolchain works at all.
+//! Running a compiler.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -21,7 +21,6 @@ use crate::units::{Size, show_limit};
 
 const COMPILER_MEMORY: Size = Size::gib(2);
 const COMPILER_DISK: Size = Size::mib(512);
-const STANDARD_FILE: &str = "standard";
 
 /// Why a build gave no program.
 pub(super) enum NotBuilt {
@@ -90,7 +89,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn compile(
+    pub(super) fn compile(
         &self,
         command: Option<Command>,
         sources: &Sources,
@@ -140,7 +139,7 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn with_time_limit(&self, time_limit: Duration) -> Self {
+    pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {
         Self::new(self.cache, self.sandbox.clone(), time_limit)
     }
 
@@ -168,65 +167,10 @@ impl Compiler<'_> {
                 .concat();
         Ok((outcome, said))
     }
-
-    /// Builds and runs the language's trivial program, and returns the newest standard that it builds with.
-    /// If even that fails, the machine is at fault and no submission may be blamed.
-    pub(super) fn prove(&self, toolchain: &Arc<Toolchain>, runner: &mut Runner) -> Result<String> {
-        let language = &toolchain.language;
-        let standards = if toolchain.needs_standard() && !language.standards.is_empty() {
-            language.standards.as_slice()
-        } else {
-            &[String::new()]
-        };
-        if language.probe.is_empty() {
-            return Ok(standards[0].clone());
-        }
-        let try_each = |entry: &Path| {
-            let mut complaint = Vec::new();
-            for standard in standards {
-                match self.try_probe(toolchain, standard, runner) {
-                    Ok(()) => return files::write_new(&entry.join(STANDARD_FILE), standard.as_bytes()),
-                    Err(NotBuilt::Refused(said)) => complaint = said,
-                    Err(NotBuilt::Error(error)) => return Err(error),
-                }
-            }
-            let said = text::escape_lines(&complaint).lines().take(3).map(str::trim).collect::<Vec<_>>().join(" / ");
-            Err(Error::NoToolchain {
-                reason: format!("the {} toolchain fails even on an empty program: {said}", language.title),
-                remedy: format!("check its commands in your settings, or {}", language.install),
-            })
-        };
-        let prove = || {
-            let key = Key::new("proof")
-                .add_hash(toolchain.identity())
-                .add(format!("{:?}", (&language.run, &language.probe, self.strict)))
-                .finish();
-            let file = self.cache.entry(key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
-            fs::read_to_string(&file).on_path("read", &file)
-        };
-        toolchain.proof.get_or_init(prove).clone()
-    }
-
-    fn try_probe(&self, toolchain: &Arc<Toolchain>, standard: &str, runner: &mut Runner) -> Result<(), NotBuilt> {
-        let (folder, cancel) = (self.cache.temporary_folder()?, Cancel::default());
-        let sources = Sources::of_text(&toolchain.language.probe, &toolchain.language);
-        // The limit for users' builds may be too short for an honest toolchain on a slow machine.
-        let patient = self.with_time_limit(self.time_limit.max(Duration::from_secs(60)));
-        let command = toolchain.compile_command(&sources, standard);
-        patient.compile(command, &sources, folder.path(), runner, &cancel)?;
-        let runnable = Runnable {
-            toolchain: Some(toolchain.clone()),
-            ..Runnable::ready_made(toolchain.run_command(&sources, folder.path()), toolchain.identity())
-        };
-        match patient.run_tool(&runnable.command(Size::mib(256)), &runner.fresh_folder()?, runner, &cancel)? {
-            (Outcome { exit: Exit::Code(0), .. }, _) => Ok(()),
-            (_, said) => Err(NotBuilt::Refused(said)),
-        }
-    }
 }
 
 /// A source can make the compiler print anything, so the disk itself is asked too.
-fn is_disk_full(said: &[u8], folder: &Path) -> bool {
+pub(super) fn is_disk_full(said: &[u8], folder: &Path) -> bool {
     memchr::memmem::find(said, b"No space left on device").is_some()
         && rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < COMPILER_DISK.0)
 }

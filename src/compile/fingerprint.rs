@@ -3,7 +3,7 @@
 use std::os::unix::fs::MetadataExt;
 
 use super::sources::Sources;
-use super::{Compiler, Reach, language_of};
+use super::{Compiler, Reach, headers, language_of};
 use crate::error::Result;
 use crate::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
@@ -27,6 +27,9 @@ impl Compiler<'_> {
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(*toolchain.installation.get_or_init(|| {
                         let mut key = Key::new("installation");
+                        for name in headers::SEARCH_VARIABLES.iter().filter(|_| language.c_headers) {
+                            key.add(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
+                        }
                         let tops = toolchain.tools().map(|tool| &tool.path).chain(&toolchain.include);
                         let entries =
                             tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name());

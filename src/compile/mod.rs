@@ -7,6 +7,7 @@ mod folders;
 mod headers;
 mod hints;
 mod java;
+mod probe;
 mod runnable;
 mod shortcut;
 mod sources;

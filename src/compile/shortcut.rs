@@ -96,8 +96,9 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     )];
     for name in includes.iter().filter_map(|spelled| spelled.strip_prefix('"')?.strip_suffix('"')) {
         if let Some(bytes) = sources.beside_main(name) {
-            // `#pragma once` goes by the file, and the source would include its own copy again.
-            memchr::memmem::find(bytes, b"#pragma once").is_none().then_some(())?;
+            // The source includes its own copy again, which only a guard makes harmless. `#pragma once` goes by the file.
+            let first_directive = bytes.split(|&byte| byte == b'\n').find(|line| line.starts_with(b"#"))?;
+            first_directive.starts_with(b"#ifndef").then_some(())?;
             files.push((name.into(), bytes.to_vec()));
         }
     }

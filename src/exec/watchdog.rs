@@ -66,7 +66,9 @@ fn wait_for_the_end(
     tally: &mut Tally,
     capture: &mut Capture,
 ) -> io::Result<Option<Kill>> {
-    let mut next_sample = SAMPLE_INTERVAL;
+    // A compiler's limits need not be exact, and looking at its many threads slows it.
+    let interval = if run.command.may_fork { 4 * SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
+    let mut next_sample = interval;
     let mut stderr_is_open = true;
     let mut held_input: Option<HeldInput> = None;
     loop {
@@ -101,7 +103,7 @@ fn wait_for_the_end(
                 return Ok(Some(kill));
             }
             tally.input_ended |= held_input.take_if(HeldInput::is_awaited).is_some();
-            next_sample = program.started.elapsed() + SAMPLE_INTERVAL;
+            next_sample = program.started.elapsed() + interval;
         }
     }
 }

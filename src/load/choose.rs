@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, companion, discover, foreign, naming, settings, test_files};
+use super::{Format, Loader, Site, bundled, cph, discover, foreign, naming, settings, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -85,7 +85,7 @@ impl Loader<'_> {
         let stem = file.map(files::stem_of);
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
-        let prob = file.and_then(companion::prob_of);
+        let prob = file.and_then(cph::prob_of);
         let passed_over = |prob: Option<PathBuf>, reason: &str| {
             for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
                 let note = Diagnostic::note(format!("these tests are not used, because {reason}"));

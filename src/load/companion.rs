@@ -1,18 +1,13 @@
 //! A problem as the Competitive Companion extension sends it, and as CPH keeps it in a `.prob` file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
 use toml::Value;
 
+use super::problem_toml;
 use super::referees::check_file_name;
 use super::toml_file::{FORMAT_VERSION, read_text};
-use super::{Loader, Settings, problem_toml};
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{self, Key};
-use crate::model::Problem;
 use crate::text;
 use crate::units::{self, Size};
 
@@ -26,7 +21,7 @@ pub struct Task {
     pub name: String,
     group: Option<String>,
     url: Option<String>,
-    interactive: Option<bool>,
+    pub(super) interactive: Option<bool>,
     /// In MB.
     memory_limit: Option<f64>,
     /// In ms.
@@ -35,13 +30,13 @@ pub struct Task {
     input: Option<Stream>,
     output: Option<Stream>,
     pub batch: Option<Batch>,
-    custom_checker_path: Option<String>,
+    pub(super) custom_checker_path: Option<String>,
 }
 
 #[derive(Deserialize)]
 pub struct Sample {
     input: String,
-    output: String,
+    pub(super) output: String,
 }
 
 #[derive(Deserialize)]
@@ -175,46 +170,4 @@ impl Task {
         }
         Rendered { files, limits, warnings }
     }
-}
-
-/// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.
-pub(super) fn prob_of(source: &Path) -> Option<PathBuf> {
-    let is_own = |prob: &PathBuf| files::extension_of(prob) == "prob" && source_of(prob) == files::name_of(source);
-    let probs = files::children(&files::parent(source).join(".cph")).into_iter().filter(is_own);
-    probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
-}
-
-fn source_of(prob: &Path) -> String {
-    let stem = files::stem_of(prob);
-    stem.rsplit_once('_').map_or(&*stem, |(source, _)| source).trim_start_matches('.').to_owned()
-}
-
-pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
-    let mut task =
-        Task::parse(read_text(prob, LARGEST)?.as_bytes()).map_err(|fault| Diagnostic::error(fault).in_file(prob))?;
-    let count = task.tests.len();
-    task.tests.retain(|test| !test.output.trim().is_empty());
-    let is_interactive = task.interactive.take() == Some(true);
-    let mut rendered = task.render();
-    rendered
-        .warnings
-        .extend((task.tests.len() < count).then(|| "the tests that have no expected output are left out".to_owned()));
-    rendered
-        .warnings
-        .into_iter()
-        .for_each(|warning| loader.diagnostics.push(Diagnostic::warning(warning).in_file(prob)));
-    let key = Key::new("CPH's problem").add(format!("{:?}", rendered.files)).finish();
-    let write = |folder: &Path| {
-        rendered.files.iter().try_for_each(|(name, text)| files::write_new(&folder.join(name), text.as_bytes()))
-    };
-    let folder = loader.cache.entry(key, &Cancel::default(), write)?.folder;
-    let has_checker = task.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
-    Ok(Problem {
-        id: files::stem_of(source_of(prob).as_ref()),
-        source: prob.to_owned(),
-        is_read_only: true,
-        unsupported: (is_interactive || has_checker)
-            .then(|| "a CPH problem that is interactive or has a checker".to_owned()),
-        ..problem_toml::load(loader, &folder.join(problem_toml::FILE_NAME), settings)?
-    })
 }

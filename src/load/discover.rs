@@ -38,11 +38,14 @@ impl Search<'_> {
             listed.map_err(|error| self.diagnostics.push(walk::unreadable(folder, &error))).unwrap_or_default();
         entries.retain(|(name, _)| !walk::is_clutter_name(name) && (!has_shelf || name == "problems"));
         entries.sort_by(|a, b| text::natural_order(&a.0.to_string_lossy(), &b.0.to_string_lossy()));
-        for (name, kind) in entries {
-            let path = &folder.join(&name);
+        let is_listed = |path: &Path| entries.iter().any(|(name, _)| path.ends_with(name));
+        for (name, kind) in &entries {
+            let path = &folder.join(name);
             let own_real = if kind.is_symlink() { path.canonicalize().ok() } else { Some(real.join(name)) };
             match own_real {
                 None => self.diagnostics.push(walk::dangling(path)),
+                // A problem keeps its own name where a link beside it gives it another.
+                Some(own_real) if kind.is_symlink() && own_real.parent() == Some(&real) && is_listed(&own_real) => {}
                 Some(own_real) if kind.is_symlink() && real.starts_with(&own_real) => {
                     self.diagnostics.push(walk::looping(path))
                 }

@@ -4,6 +4,7 @@ mod archive;
 pub mod bundled;
 mod choose;
 pub mod companion;
+mod cph;
 mod discover;
 mod foreign;
 mod generated;
@@ -239,7 +240,7 @@ impl<'a> Loader<'a> {
                 })?;
                 Problem { id: site.id(), source: site.folder.clone(), ..format.load(self, &folder, settings)? }
             }
-            Format::Cph => companion::load(self, &site.folder, settings)?,
+            Format::Cph => cph::load(self, &site.folder, settings)?,
             Format::Tests { depth } => {
                 let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
                 problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);

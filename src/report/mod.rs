@@ -1,7 +1,8 @@
 //! Results to text and documents. Runs nothing.
 
-pub mod csv;
-pub mod feedback;
+mod csv;
+mod feedback;
+pub mod handouts;
 mod html;
 pub mod json;
 mod junit;

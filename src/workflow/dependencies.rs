@@ -38,5 +38,5 @@ fn programs_of(problem: &Problem) -> impl Iterator<Item = &Program> {
         Some(Recipe::Program { program, .. }) => Some(program),
         _ => None,
     });
-    helpers.map(|helper| &helper.program).chain(&problem.reference).chain(of_tests)
+    helpers.map(|helper| &helper.program).chain(&problem.reference).chain(&problem.explainer).chain(of_tests)
 }

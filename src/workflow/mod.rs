@@ -10,6 +10,7 @@ pub mod generate;
 mod grouping;
 pub mod init;
 pub mod listen;
+pub mod margins;
 mod new_test;
 mod recheck;
 pub mod regen;

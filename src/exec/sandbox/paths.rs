@@ -1,5 +1,6 @@
 //! Which files a run may touch, as a Landlock ruleset.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -59,7 +60,9 @@ pub fn kernel_abi() -> u32 {
 /// Makes rulesets, and keeps what the next run is likely to need again.
 #[derive(Default)]
 pub struct Rulesets {
-    system: Option<Vec<PathFd>>,
+    system: Option<Vec<(PathBuf, PathFd)>>,
+    /// What commands ask to read, and the system's rules already cover.
+    covered: HashSet<OsString>,
     /// With the inode of its scratch folder, which cannot be reused while a rule holds it.
     last: Option<(u64, Rc<OwnedFd>)>,
 }
@@ -94,14 +97,29 @@ impl Rulesets {
             run.command.writable.iter().chain([&run.folder]).map(Path::new).chain(WRITABLE_DEVICES.map(Path::new));
         writable.flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), handled))?;
         if strict {
-            let open = |path: &Path| opened_for_reading(path, &sandbox.private);
-            let system = self.system.get_or_insert_with(|| system_paths().iter().flat_map(|path| open(path)).collect());
-            system.iter().try_for_each(|opened| allow(opened.as_fd(), read))?;
-            run.command
-                .readable
-                .iter()
-                .flat_map(|path| open(path.as_ref()))
-                .try_for_each(|opened| allow(opened.as_fd(), read))?;
+            let system = self.system.get_or_insert_with(|| {
+                let mut real: Vec<PathBuf> =
+                    system_paths().iter().flat_map(|path| readable_parts(path, &sandbox.private)).collect();
+                real.sort();
+                real.dedup_by(|later, earlier| later.starts_with(earlier));
+                real.into_iter().filter_map(|path| PathFd::new(&path).ok().map(|opened| (path, opened))).collect()
+            });
+            system.iter().try_for_each(|(_, opened)| allow(opened.as_fd(), read))?;
+            for path in &run.command.readable {
+                let mut parts = if self.covered.contains(path) {
+                    Vec::new()
+                } else {
+                    readable_parts(path.as_ref(), &sandbox.private)
+                };
+                // Through /proc, a link can lead anywhere.
+                parts.retain(|part| {
+                    part.starts_with("/proc") || !system.iter().any(|(folder, _)| part.starts_with(folder))
+                });
+                if parts.is_empty() {
+                    self.covered.insert(path.clone());
+                }
+                parts.iter().flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), read))?;
+            }
             // Programs reopen their input as /dev/stdin. Pipes and files in memory need no rule, and take none.
             if rustix::fs::fstat(stdin)
                 .is_ok_and(|found| FileType::from_raw_mode(found.st_mode).is_file() && found.st_nlink > 0)
@@ -120,7 +138,7 @@ fn system_paths() -> Vec<PathBuf> {
 }
 
 /// A rule covers a whole tree, so a folder that holds something private is opened child by child.
-fn opened_for_reading(path: &Path, private: &[OsString]) -> Vec<PathFd> {
+fn readable_parts(path: &Path, private: &[OsString]) -> Vec<PathBuf> {
     // The grader's own executable may have been replaced, and is then reached only through its link.
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     if private.iter().any(|folder| real == Path::new(folder)) {
@@ -129,9 +147,9 @@ fn opened_for_reading(path: &Path, private: &[OsString]) -> Vec<PathFd> {
         files::children(&real)
             .iter()
             .filter(|child| !child.is_symlink())
-            .flat_map(|child| opened_for_reading(child, private))
+            .flat_map(|child| readable_parts(child, private))
             .collect()
     } else {
-        PathFd::new(real).into_iter().collect()
+        vec![real]
     }
 }

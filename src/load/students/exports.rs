@@ -19,7 +19,7 @@ pub struct Owner {
 /// Canvas, Moodle, Blackboard and Brightspace, from the loosest pattern on. `file` is the name that the student gave.
 static SITES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [
-        r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_\d{3,}_(?<file>.+\.\w+)$",
+        r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_(?<upload>\d{3,})_(?<file>.+\.\w+)$",
         r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?<file>.*)$",
         r"^[^_]*_(?<name>.+?)_attempt_\d{4}(?:-\d\d){5}_?(?<file>.*)$",
         r"^(?<id>\d+)-\d+ - (?<name>.+?) ?- [^-]*\d{4}[^-]*(?:- ?(?<file>.*))?$",
@@ -33,6 +33,14 @@ static REMARKS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// What stands before a problem's number and is nobody's name: `kim_boj2342`, `hw1_kim`.
+static NUMBER_SIGNS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i)(?:^|[-_ .])(?:boj|hw|problem|prob|p|q)$").expect("the pattern is valid"));
+
+pub fn without_remarks(name: &str) -> String {
+    REMARKS.replace(name, "").into_owned()
+}
+
 impl Owner {
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned(), id: String::new() }
@@ -40,8 +48,14 @@ impl Owner {
 }
 
 /// The owner, and the name that the file had before the site renamed it.
-pub fn by_site(name: &str) -> Option<(Owner, String)> {
-    let found = SITES.iter().rev().find_map(|site| site.captures(name))?;
+pub fn by_site(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> {
+    // In `kim_20261234_17485_v2.cpp`, the second number is not Canvas's.
+    let is_problem = |number: regex_lite::Match<'_>| problems.iter().flatten().any(|name| name == number.as_str());
+    let found = SITES
+        .iter()
+        .rev()
+        .find_map(|site| site.captures(name))
+        .filter(|found| !found.name("upload").is_some_and(is_problem))?;
     let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
     Some((Owner { name: part("name"), id: part("id") }, part("file")))
 }
@@ -63,10 +77,9 @@ pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)
         mentions.iter().find(|found| found.place.end == stem.len() && stem[..found.place.start].ends_with(SEPARATORS));
     let found = last.or(mentions.iter().max_by_key(|found| found.place.start).filter(|_| is_one))?;
     let (before, after) = (&stem[..found.place.start], &stem[found.place.end..]);
-    // The letters that a number is joined to are no part of anyone's name: `kim_boj2342`, `hw1_kim`.
-    let before = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let before = NUMBER_SIGNS.replace(before, "");
     // Either side could be the name, so both are kept: to drop one could make two students one.
-    let sides = [before.to_owned(), REMARKS.replace(after, "").into_owned()];
+    let sides = [before.trim_end_matches(SEPARATORS), after].map(without_remarks);
     let sides: Vec<&str> =
         sides.iter().map(|side| side.trim_matches(SEPARATORS)).filter(|side| !side.is_empty()).collect();
     (!sides.is_empty()).then(|| (Owner::named(&sides.join("_")), found.problem))
@@ -86,9 +99,10 @@ mod tests {
             ("Week 3_a_lee_attempt_2026-03-01-12-00-59_ddr.c", "a_lee", "", "ddr.c"),
             ("31337-204 - Ann Lee-Park - Mar 1, 2026 1159 PM - moon-trip.c", "Ann Lee-Park", "31337", "moon-trip.c"),
         ] {
-            assert_eq!(by_site(exported), Some((Owner { name: name.into(), id: id.into() }, file.into())));
+            assert_eq!(by_site(exported, &[]), Some((Owner { name: name.into(), id: id.into() }, file.into())));
         }
-        assert_eq!(by_site("kim_20261234_17485.cpp"), None);
+        assert_eq!(by_site("kim_20261234_17485.cpp", &[]), None);
+        assert_eq!(by_site("kim_20261234_17485_v2.cpp", &[vec!["17485".to_owned()]]), None);
     }
 
     #[test]
@@ -101,6 +115,8 @@ mod tests {
             ("17485 İlke", "İlke", 0),
             ("kim_boj17485", "kim", 0),
             ("hw2_kim", "kim", 1),
+            ("minsu_kim17485", "minsu_kim", 0),
+            ("kim_final_17485", "kim", 0),
             ("week3_17485_kim_v3", "week3_kim", 0),
             ("17485_kim_final", "kim", 0),
             ("홍길동17485", "홍길동", 0),

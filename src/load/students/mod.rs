@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use self::belongings::Belongings;
 use self::exports::Owner;
 use self::matching::{FilesOf, Matcher};
-use super::{Loader, archive};
+use super::{Loader, archive, walk};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::model::{Problem, Student};
@@ -44,7 +44,7 @@ impl Loader<'_> {
         let (mut holdings, mut unowned) = (HashMap::<Owner, Vec<Holding>>::new(), Vec::new());
         for path in files::children(&folder) {
             let name = files::name_of(&path);
-            if name.starts_with('.') || name == "__MACOSX" || is_teachers(&path) {
+            if walk::is_clutter_name(name.as_ref()) || is_teachers(&path) {
                 continue;
             }
             match owner_of(&path, &matcher) {
@@ -97,7 +97,7 @@ impl Loader<'_> {
 
 fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> {
     let (name, stem) = (files::name_of(path), files::stem_of(path));
-    if let Some((owner, file)) = exports::by_site(&name) {
+    if let Some((owner, file)) = exports::by_site(&name, &matcher.names) {
         // Canvas numbers a file that is handed in again.
         let (label, names) = (files::stem_of(file.as_ref()), matcher.names.concat());
         let is_name = |label: &str| names.iter().any(|name| text::fold(name) == text::fold(label));
@@ -115,14 +115,14 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
             match exports::by_problem(stem, &matcher.names).filter(|(_, problem)| is_telling(&matcher.names[*problem]))
             {
                 Some((owner, problem)) => (owner, vec![matcher.problems[problem].id.clone()]),
-                None => (Owner::named(stem), Vec::new()),
+                None => (Owner::named(&exports::without_remarks(stem)), Vec::new()),
             },
         );
     }
     match exports::by_problem(&stem, &matcher.names) {
         Some((owner, problem)) => Some((owner, vec![matcher.problems[problem].id.clone()])),
         None if matcher.takes_any_name && matcher.problems[0].profile.language_of(path).is_some() => {
-            Some((Owner::named(&stem), Vec::new()))
+            Some((Owner::named(&exports::without_remarks(&stem)), Vec::new()))
         }
         None => None,
     }
@@ -131,7 +131,7 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
 /// A zip of a whole folder holds just that folder, and a site's zip of one student holds just that student.
 fn without_wrapper(folder: PathBuf) -> PathBuf {
     match files::children(&folder).as_slice() {
-        [only] if only.is_dir() && exports::by_site(&files::name_of(only)).is_none() => only.clone(),
+        [only] if only.is_dir() && exports::by_site(&files::name_of(only), &[]).is_none() => only.clone(),
         _ => folder,
     }
 }

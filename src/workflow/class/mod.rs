@@ -164,7 +164,7 @@ fn check_places(request: &Request) -> Result<()> {
             "there is no such folder or zip",
             "give the one that holds everyone's submissions",
         );
-    } else if files::lies_in(&request.students, &request.out) && files::lies_in(&request.out, &request.students) {
+    } else if files::is_same_place(&request.students, &request.out) {
         return refuse(
             &request.out,
             "the results cannot go among the students' own files",
@@ -173,10 +173,7 @@ fn check_places(request: &Request) -> Result<()> {
     }
     for path in &request.problems {
         // Settings name commands to run. Those in a folder that the teacher has named are the teacher's.
-        let is_students = |file: &PathBuf| {
-            files::lies_in(files::parent(file), &request.students)
-                && files::lies_in(&request.students, files::parent(file))
-        };
+        let is_students = |file: &PathBuf| files::is_same_place(files::parent(file), &request.students);
         if let Some(file) = Settings::file_near(path).filter(is_students) {
             return refuse(
                 &file,

@@ -1,6 +1,7 @@
 //! `grader listen`: a folder for each problem that the browser sends.
 
 mod http;
+mod store;
 
 use std::collections::HashMap;
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
@@ -11,13 +12,14 @@ use std::{fs, io};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+pub use self::store::Arrival;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result, reason};
-use crate::files;
+
 use crate::load::companion::{Batch, Task};
-use crate::model::Change;
-use crate::text::{self, count};
+
+use crate::text;
 
 /// Among those that the extension sends to by itself.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
@@ -27,13 +29,6 @@ pub struct Listener {
     sockets: Vec<TcpListener>,
     pub port: u16,
     pub folder: PathBuf,
-}
-
-pub struct Arrival {
-    pub folder: PathBuf,
-    pub summary: String,
-    pub written: Vec<Change>,
-    pub warnings: Vec<String>,
 }
 
 impl Listener {
@@ -105,55 +100,11 @@ impl Listener {
         let handled = http::receive(&mut stream, cancel).and_then(|body| {
             let task = Task::parse(&body).map_err(|fault| (400, fault))?;
             let _only_writer = cancel::lock(writing);
-            Ok((self.store(&task).map_err(|error| (500, error.to_string()))?, task.batch))
+            Ok((store::store(&self.folder, &task).map_err(|error| (500, error.to_string()))?, task.batch))
         });
         let (status, text) =
             handled.as_ref().map_or_else(|(status, why)| (*status, why.as_str()), |_| (200, "received"));
         http::reply(stream, status, text);
         handled.map_err(|(_, why)| why)
-    }
-
-    fn store(&self, task: &Task) -> Result<Arrival> {
-        let (rendered, mut folder) = (task.render(), self.folder.join(task.id()));
-        for number in 2.. {
-            if task.is_in(&folder) {
-                break;
-            } else if let Some(written) = write_folder(&folder, &rendered.files)? {
-                let summary =
-                    [vec![task.name.clone(), count(task.tests.len(), "sample")], rendered.limits].concat().join(" · ");
-                return Ok(Arrival { folder, summary, written, warnings: rendered.warnings });
-            }
-            folder.set_file_name(format!("{}-{number}", task.id()));
-        }
-        Ok(Arrival {
-            folder,
-            summary: "already here, and left as it is".to_owned(),
-            written: Vec::new(),
-            warnings: Vec::new(),
-        })
-    }
-}
-
-/// Makes a folder with these files, whole or not at all. `None` if there is something of that name.
-fn write_folder(folder: &Path, contents: &[(String, String)]) -> Result<Option<Vec<Change>>> {
-    if folder.symlink_metadata().is_ok() {
-        return Ok(None);
-    }
-    let parent = files::parent(folder);
-    let staging =
-        tempfile::Builder::new().prefix(files::PENDING_PREFIX).tempdir_in(parent).on_path("write in", parent)?;
-    let fresh = staging.path().join("new");
-    contents.iter().try_for_each(|(name, text)| files::write_new(&fresh.join(name), text.as_bytes()))?;
-    // Even a plain rename replaces no file and no folder that holds anything.
-    match fs::rename(&fresh, folder) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        renamed => {
-            renamed.on_path("write", folder)?;
-            Ok(Some(
-                contents.iter().map(|(name, _)| Change::new_file(&files::name_of(folder), folder.join(name))).collect(),
-            ))
-        }
     }
 }

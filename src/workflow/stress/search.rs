@@ -14,8 +14,8 @@ use crate::units::Size;
 use crate::{files, random};
 
 const SKIPPING: &str = "invalid inputs are skipped";
-const MOST_SAMPLES: usize = 12;
-const LARGEST_SAMPLE: u64 = 100_000;
+pub const MOST_SAMPLES: usize = 12;
+pub const LARGEST_SAMPLE: u64 = 100_000;
 /// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
 const ROUNDS_TO_TRUST: usize = 12;
 

@@ -1,0 +1,54 @@
+//! The `.prob` files in which the CPH editor extension keeps a source's tests.
+
+use std::path::{Path, PathBuf};
+
+use super::companion::{LARGEST, Task};
+use super::toml_file::read_text;
+use super::{Loader, Settings, problem_toml};
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{self, Key};
+use crate::model::Problem;
+
+/// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.
+pub(super) fn prob_of(source: &Path) -> Option<PathBuf> {
+    let is_own = |prob: &PathBuf| files::extension_of(prob) == "prob" && source_of(prob) == files::name_of(source);
+    let probs = files::children(&files::parent(source).join(".cph")).into_iter().filter(is_own);
+    probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
+}
+
+fn source_of(prob: &Path) -> String {
+    let stem = files::stem_of(prob);
+    stem.rsplit_once('_').map_or(&*stem, |(source, _)| source).trim_start_matches('.').to_owned()
+}
+
+pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
+    let mut task =
+        Task::parse(read_text(prob, LARGEST)?.as_bytes()).map_err(|fault| Diagnostic::error(fault).in_file(prob))?;
+    let count = task.tests.len();
+    task.tests.retain(|test| !test.output.trim().is_empty());
+    let is_interactive = task.interactive.take() == Some(true);
+    let mut rendered = task.render();
+    rendered
+        .warnings
+        .extend((task.tests.len() < count).then(|| "the tests that have no expected output are left out".to_owned()));
+    rendered
+        .warnings
+        .into_iter()
+        .for_each(|warning| loader.diagnostics.push(Diagnostic::warning(warning).in_file(prob)));
+    let key = Key::new("CPH's problem").add(format!("{:?}", rendered.files)).finish();
+    let write = |folder: &Path| {
+        rendered.files.iter().try_for_each(|(name, text)| files::write_new(&folder.join(name), text.as_bytes()))
+    };
+    let folder = loader.cache.entry(key, &Cancel::default(), write)?.folder;
+    let has_checker = task.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
+    Ok(Problem {
+        id: files::stem_of(source_of(prob).as_ref()),
+        source: prob.to_owned(),
+        is_read_only: true,
+        unsupported: (is_interactive || has_checker)
+            .then(|| "a CPH problem that is interactive or has a checker".to_owned()),
+        ..problem_toml::load(loader, &folder.join(problem_toml::FILE_NAME), settings)?
+    })
+}

@@ -1,0 +1,61 @@
+//! Writing a received problem into a folder of its own.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::error::{Context, Result};
+use crate::files;
+use crate::load::companion::Task;
+use crate::model::Change;
+use crate::text::count;
+
+pub struct Arrival {
+    pub folder: PathBuf,
+    pub summary: String,
+    pub written: Vec<Change>,
+    pub warnings: Vec<String>,
+}
+
+pub fn store(shelf: &Path, task: &Task) -> Result<Arrival> {
+    let (rendered, mut folder) = (task.render(), shelf.join(task.id()));
+    for number in 2.. {
+        if task.is_in(&folder) {
+            break;
+        } else if let Some(written) = write_folder(&folder, &rendered.files)? {
+            let summary =
+                [vec![task.name.clone(), count(task.tests.len(), "sample")], rendered.limits].concat().join(" · ");
+            return Ok(Arrival { folder, summary, written, warnings: rendered.warnings });
+        }
+        folder.set_file_name(format!("{}-{number}", task.id()));
+    }
+    Ok(Arrival {
+        folder,
+        summary: "already here, and left as it is".to_owned(),
+        written: Vec::new(),
+        warnings: Vec::new(),
+    })
+}
+
+/// Makes a folder with these files, whole or not at all. `None` if there is something of that name.
+fn write_folder(folder: &Path, contents: &[(String, String)]) -> Result<Option<Vec<Change>>> {
+    if folder.symlink_metadata().is_ok() {
+        return Ok(None);
+    }
+    let parent = files::parent(folder);
+    let staging =
+        tempfile::Builder::new().prefix(files::PENDING_PREFIX).tempdir_in(parent).on_path("write in", parent)?;
+    let fresh = staging.path().join("new");
+    contents.iter().try_for_each(|(name, text)| files::write_new(&fresh.join(name), text.as_bytes()))?;
+    // Even a plain rename replaces no file and no folder that holds anything.
+    match fs::rename(&fresh, folder) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        renamed => {
+            renamed.on_path("write", folder)?;
+            Ok(Some(
+                contents.iter().map(|(name, _)| Change::new_file(&files::name_of(folder), folder.join(name))).collect(),
+            ))
+        }
+    }
+}
