@@ -42,7 +42,14 @@ def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[
     seconds, bare = medians(5, ours, compiler)
     ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare, most)
     against = f"with no shortcuts: {show_time(unaided)}"
-    row("The first time, with an empty cache", show_time(first), against, f"{first / unaided:.2f}×", "no later", first < 1.1 * unaided)
+    row(
+        "The first time, with an empty cache",
+        show_time(first),
+        against,
+        f"{first / unaided:.2f}×",
+        "no later",
+        first < 1.1 * unaided,
+    )
 
 
 def cpp_edits(bench: Bench) -> None:

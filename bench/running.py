@@ -39,8 +39,9 @@ def tiny_tests(bench: Bench) -> None:
         more / fewer < 11,
     )
 
-    metadata = "problem_format_version: 2023-07-draft\nname: Sum\nuuid: 6e3c4a52-0000-4000-8000-000000000001\nlimits:\n  time_limit: 1\n"
-    write(package, {"problem.yaml": metadata, "submissions/accepted/sum.c": (PROGRAMS / "sum.c").read_text()})
+    metadata = "name: Sum\nuuid: 6e3c4a52-0000-4000-8000-000000000001\nlimits:\n  time_limit: 1\n"
+    write(package, {"submissions/accepted/sum.c": (PROGRAMS / "sum.c").read_text()})
+    write(package, {"statement/problem.en.tex": "\\problemname{Sum}\n"})
     sum_tests(package / "data/sample", 1)
     peers = {
         "oj": bench.peer(package, "oj", "test", "--command", program, "--directory", bench.folder / "oj"),
@@ -53,6 +54,9 @@ def tiny_tests(bench: Bench) -> None:
         write(bench.folder / "oj", {test.name.replace(".ans", ".out"): test.read_text()})
     for name, peer in peers.items():
         if peer:
+            # The two Kattis tools refuse each other's versions.
+            version = "2025-09" if name == "BAPCtools" else "2023-07-draft"
+            write(package, {"problem.yaml": f"problem_format_version: {version}\n{metadata}"})
             theirs = peer.run()[0]
             row(
                 "1,000 tiny tests, `-j 1`",
