@@ -29,10 +29,10 @@ fn serve() -> io::Result<()> {
     // All that needs no sandbox comes first, since a launcher may be started before the grader knows which.
     let spawner = detach().and_then(|()| Spawner::new());
     footprint::shed();
-    let (Request::Setup(sandbox), _) = protocol::receive(&socket)? else {
+    let (Request::Setup { sandbox, lets_fork }, _) = protocol::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let mut ready = spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox)?)));
+    let mut ready = spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox, lets_fork)?)));
     loop {
         if let (Request::Run(run), descriptors) = protocol::receive(&socket)? {
             let reply = match &mut ready {

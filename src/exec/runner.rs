@@ -23,8 +23,13 @@ const CANCEL_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_00
 const SCRATCH_MODE: u32 = 0o700;
 
 pub struct Runner {
-    // Declared first, so that it has ended before its folder is removed.
+    // Declared first, so that they have ended before their folder is removed.
     launcher: Launcher,
+    /// Under `strict`, compilers and other programs have a launcher each. This is the one not used last.
+    other_launcher: Option<Launcher>,
+    /// Whether `launcher` lets its programs fork. `None` until the first run has decided it.
+    lets_fork: Option<bool>,
+    sandbox: Sandbox,
     scratch: PathBuf,
     _home: TempDir,
     /// The executable of the current run, for error messages.
@@ -47,9 +52,35 @@ impl Runner {
 
     pub fn new(sandbox: &Sandbox, home: TempDir) -> Result<Self> {
         let early = cancel::lock(&EARLY).take();
-        let launcher = early.map_or_else(Launcher::start, Ok).trying_to("start the launcher")?;
-        protocol::send(&launcher.socket, &Request::Setup(sandbox.clone()), &[]).trying_to("start the launcher")?;
-        Ok(Self { launcher, scratch: home.path().join("scratch"), _home: home, running: PathBuf::new() })
+        let mut runner = Self {
+            launcher: early.map_or_else(Launcher::start, Ok).trying_to("start the launcher")?,
+            other_launcher: None,
+            lets_fork: None,
+            sandbox: sandbox.clone(),
+            scratch: home.path().join("scratch"),
+            _home: home,
+            running: PathBuf::new(),
+        };
+        // Where there is only one kind, the launcher can get ready at once.
+        if sandbox.lets_fork(&Command::default()) {
+            runner.choose_launcher(true)?;
+        }
+        Ok(runner)
+    }
+
+    fn choose_launcher(&mut self, lets_fork: bool) -> Result<()> {
+        let mut is_new = self.lets_fork.is_none();
+        if self.lets_fork == Some(!lets_fork) {
+            is_new = self.other_launcher.is_none();
+            let next = self.other_launcher.take().map_or_else(Launcher::start, Ok).trying_to("start the launcher")?;
+            self.other_launcher = Some(std::mem::replace(&mut self.launcher, next));
+        }
+        self.lets_fork = Some(lets_fork);
+        if is_new {
+            let setup = Request::Setup { sandbox: self.sandbox.clone(), lets_fork };
+            protocol::send(&self.launcher.socket, &setup, &[]).map_err(|error| self.launcher.lost(&error))?;
+        }
+        Ok(())
     }
 
     /// Whether the launcher has died, so that the runner must be replaced.
@@ -79,6 +110,7 @@ impl Runner {
         stdin: impl AsFd,
         stdout: impl AsFd,
     ) -> Result<()> {
+        self.choose_launcher(self.sandbox.lets_fork(command))?;
         self.running = command.words.first().cloned().unwrap_or_default().into();
         let request = Request::Run(Run { command: command.clone(), caps, folder: folder.into() });
         protocol::send(&self.launcher.socket, &request, &[stdin.as_fd(), stdout.as_fd()])

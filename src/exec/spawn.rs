@@ -31,6 +31,8 @@ pub struct Program {
     /// Standard output, unless it is a pipe, whose reader must see it close.
     pub output: Option<File>,
     pub stderr: OwnedFd,
+    /// Held open, or the launcher would be woken once by the pipe's end and again by the exit.
+    _stderr_writer: OwnedFd,
     /// Where the program's attempts to send signals arrive, on kernels that need us to check them.
     pub signal_requests: Option<OwnedFd>,
 }
@@ -71,6 +73,7 @@ impl Spawner {
             exec_errno: None,
         };
         let (stderr, stderr_writer) = pipe_with(PipeFlags::CLOEXEC).map_err(io::Error::from)?;
+        rustix::io::ioctl_fionbio(&stderr, true).map_err(io::Error::from)?;
         set_standard_streams(&stdin, &stdout, &stderr_writer)?;
         let started = Instant::now();
         let cloned = self.clone_child(&mut plan);
@@ -82,16 +85,20 @@ impl Spawner {
             return Err(failure);
         }
         let output = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|found| found.is_file()));
-        Ok(Program { pid, pidfd, started, output, stderr, signal_requests })
+        Ok(Program { pid, pidfd, started, output, stderr, _stderr_writer: stderr_writer, signal_requests })
     }
 
     fn clone_child(&mut self, plan: &mut Plan) -> io::Result<(Pid, OwnedFd)> {
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES | libc::CLONE_PIDFD | libc::SIGCHLD;
         let mut pidfd: c_int = -1;
         let stack_top = self.stack.as_mut_ptr_range().end;
+        // It stands for both the thread storage and the child's id, whose order differs between architectures.
+        let key = plan.confinement.clone_key;
         // SAFETY: CLONE_VFORK suspends this process, which has one thread, until the child has
         // executed or exited, so the child alone uses `plan` and the stack meanwhile.
-        let pid = unsafe { libc::clone(child_main, stack_top.cast(), flags, (&raw mut *plan).cast(), &raw mut pidfd) };
+        let pid = unsafe {
+            libc::clone(child_main, stack_top.cast(), flags, (&raw mut *plan).cast(), &raw mut pidfd, key, key)
+        };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
         if pidfd < 0 {
             let _ = rustix::process::kill_process(pid, Signal::KILL);

@@ -44,8 +44,6 @@ pub fn watch(mut program: Program, run: &Run, socket: &UnixStream) -> io::Result
     let kill = wait_for_the_end(&mut program, run, socket, &mut tally, &mut capture);
     let wall = program.started.elapsed();
     tally.end_everything(program.pid);
-    // Without a sandbox, a program could have passed the pipe to a process that we cannot end.
-    rustix::io::ioctl_fionbio(&program.stderr, true)?;
     while capture.read_from(&program.stderr) {}
     Ok(Outcome {
         exit: tally.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?,
@@ -69,13 +67,11 @@ fn wait_for_the_end(
     // A compiler's limits need not be exact, and looking at its many threads slows it.
     let interval = if run.command.may_fork { 4 * SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
     let mut next_sample = interval;
-    let mut stderr_is_open = true;
     let mut held_input: Option<HeldInput> = None;
     loop {
         // A source that has closed is replaced by the pidfd, whose events are handled first.
-        let stderr = if stderr_is_open { &program.stderr } else { &program.pidfd };
         let requests = program.signal_requests.as_ref().unwrap_or(&program.pidfd);
-        let mut sources = [program.pidfd.as_fd(), socket.as_fd(), stderr.as_fd(), requests.as_fd()]
+        let mut sources = [program.pidfd.as_fd(), socket.as_fd(), program.stderr.as_fd(), requests.as_fd()]
             .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
         let timeout =
             Timespec::try_from(next_sample.saturating_sub(program.started.elapsed())).map_err(io::Error::other)?;
@@ -90,8 +86,8 @@ fn wait_for_the_end(
                 _ => return Ok(Some(Kill::Asked)),
             }
         }
-        if !wrote.is_empty() && stderr_is_open {
-            stderr_is_open = capture.read_from(&program.stderr);
+        if !wrote.is_empty() {
+            capture.read_from(&program.stderr);
         }
         match &program.signal_requests {
             Some(requests) if signalled.contains(PollFlags::IN) => sandbox::answer_signal_request(requests),

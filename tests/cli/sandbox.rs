@@ -51,6 +51,7 @@ fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
         format!("chmod {}", at("victim")),
         "variable SECRET".to_owned(),
         "fork".to_owned(),
+        "bare-clone".to_owned(),
         "signal-child".to_owned(),
     ];
     let always = ["create own", "read /dev/stdin", "read /dev/urandom", "thread", "signal-self"].map(str::to_owned);
@@ -69,6 +70,8 @@ fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
                 assert!(allowed || place.read("victim") == "precious");
             }
         }
+        // Without the sandbox, that is up to the machine's settings.
+        assert!(!can(&place, "strict", "watch-parent"), "ABI {abi}");
     }
     place.set("GRADER_TEST_LANDLOCK_ABI", 1).set("GRADER_TEST_SECCOMP", 1);
     assert!(!can(&place, "strict", &never[9]) && can(&place, "strict", "signal-self"), "without a listener");

@@ -74,6 +74,19 @@ impl Filter {
         ])
     }
 
+    /// Allows a call if all 64 bits of an argument are `key`.
+    pub fn allow_with_key(&mut self, call: c_long, index: u32, key: u64) -> &mut Self {
+        self.add([
+            jump(BPF_JEQ, call as u32, 0, 6),
+            load(ARGUMENTS_OFFSET + 8 * index),
+            jump(BPF_JEQ, key as u32, 0, 3),
+            load(ARGUMENTS_OFFSET + 8 * index + 4),
+            jump(BPF_JEQ, (key >> 32) as u32, 0, 1),
+            statement(BPF_RET, ALLOW),
+            load(NUMBER_OFFSET),
+        ])
+    }
+
     fn add<const N: usize>(&mut self, rule: [sock_filter; N]) -> &mut Self {
         let before_final_allow = self.0.len() - 1;
         self.0.splice(before_final_allow..before_final_allow, rule);

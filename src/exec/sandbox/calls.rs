@@ -108,8 +108,13 @@ fn refuse_truncation(filter: &mut Filter) {
 }
 
 /// Added under `strict` for everything but compilers.
-pub fn for_strict_programs() -> Filter {
+///
+/// The kernel takes as long to compile a filter as to start a small program, so this one too is installed once, in a
+/// launcher. That launcher's own `clone` passes by `key`, in an argument that its flags leave unused. Programs cannot
+/// learn it: `execve` clears the registers, and Landlock keeps them from the launcher's memory and calls in /proc.
+pub fn for_strict_programs(key: u64) -> Filter {
     let mut filter = Filter::new();
+    filter.allow_with_key(SYS_clone, 3, key);
     // Threads, but no processes. The flags of clone3 are behind a pointer, and libc falls back to clone.
     filter.when(SYS_clone, Argument { index: 0, mask: CLONE_THREAD as u32, equals: 0 }, REFUSE);
     filter.always(old::FORK, REFUSE).always(&[SYS_clone3], PRETEND_ABSENT);

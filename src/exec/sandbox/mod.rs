@@ -10,7 +10,8 @@ mod signals;
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -18,9 +19,9 @@ use std::rc::Rc;
 use rustix::thread::CapabilitySet;
 use serde::{Deserialize, Serialize};
 
-use self::bpf::Filter;
 use self::signals::SignalGuard;
 pub(super) use self::signals::answer_signal_request;
+use super::Command;
 use super::protocol::Run;
 use crate::diagnostic::Diagnostic;
 
@@ -109,11 +110,16 @@ impl Sandbox {
         };
         Ok((Self { level, layers, private }, warning))
     }
+
+    pub(super) fn lets_fork(&self, command: &Command) -> bool {
+        self.level != Level::Strict || command.may_fork
+    }
 }
 
 /// The launcher's part: what is set up once, and inherited by every program.
 pub(super) struct Confiner {
     sandbox: Sandbox,
+    clone_key: u64,
     inherited: BTreeMap<OsString, OsString>,
     rulesets: paths::Rulesets,
     /// The folder and the variables of the last run, and the environment that they gave.
@@ -126,13 +132,14 @@ type Variables = Vec<(OsString, OsString)>;
 pub(super) struct Confinement {
     /// `NAME=value` words.
     pub environment: Rc<[CString]>,
+    /// What the launcher's `clone` must carry, where programs may not fork.
+    pub clone_key: u64,
     ruleset: Option<Rc<OwnedFd>>,
-    filter: Option<Filter>,
     signal_guard: Option<SignalGuard>,
 }
 
 impl Confiner {
-    pub fn install(sandbox: Sandbox) -> io::Result<Self> {
+    pub fn install(sandbox: Sandbox, lets_fork: bool) -> io::Result<Self> {
         if sandbox.level != Level::Off {
             rustix::thread::set_no_new_privs(true)?;
             drop_capabilities()?;
@@ -140,11 +147,18 @@ impl Confiner {
                 calls::for_everyone(&sandbox).install(0)?;
             }
         }
+        let mut clone_key = 0;
+        if !lets_fork {
+            let mut bytes = [0; 8];
+            File::open("/dev/urandom")?.read_exact(&mut bytes)?;
+            clone_key = u64::from_ne_bytes(bytes);
+            calls::for_strict_programs(clone_key).install(0)?;
+        }
         let inherited = match sandbox.level {
             Level::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
             _ => std::env::vars_os().collect(),
         };
-        Ok(Self { sandbox, inherited, rulesets: paths::Rulesets::default(), last_environment: None })
+        Ok(Self { sandbox, clone_key, inherited, rulesets: paths::Rulesets::default(), last_environment: None })
     }
 
     pub fn prepare(&mut self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
@@ -158,7 +172,7 @@ impl Confiner {
             } else {
                 None
             },
-            filter: (level == Level::Strict && !run.command.may_fork).then(calls::for_strict_programs),
+            clone_key: self.clone_key,
             signal_guard: guards_signals.then(|| SignalGuard::new(layers.seccomp_listener)),
         })
     }
@@ -198,9 +212,6 @@ impl Confinement {
             && unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) } != 0
         {
             return Err(io::Error::last_os_error());
-        }
-        if let Some(filter) = &self.filter {
-            filter.install(0)?;
         }
         self.signal_guard.as_mut().map_or(Ok(()), SignalGuard::enter)
     }
