@@ -100,30 +100,41 @@ def stress(bench: Bench) -> None:
     )
     write(folder, {"problem.toml": "reference = 'b.cpp'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"})
     search = ["stress", "a.cpp", "-j", "2", "--for", "5s", "--format", "json"]
-    rates = []
-    for ours in [bench.ours(folder, *search), bench.ours(folder, *search, "--generator", PROGRAMS / "pair.c")]:
-        turns = [ours.run() for _ in range(4)][1:]
-        rates.append(statistics.median(json.loads(document)["rounds"] / seconds for seconds, document in turns))
+    searches = [bench.ours(folder, *search), bench.ours(folder, *search, "--generator", PROGRAMS / "pair.c")]
     # It stops only at a difference, so the generator brings one about after so many rounds.
-    count = folder / "count"
-    words = [
-        "generate-input",
-        "--jobs",
-        "2",
+    count, program = folder / "count", bench.built("sum.cpp")
+    hack = [
         "--hack-expected",
-        str(bench.built("sum.cpp")),
+        str(program),
         "--hack",
-        f"{bench.built('sum.cpp')} narrow",
+        f"{program} narrow",
+        f"{bench.built('pair.c')} 1 count 1500",
+        "1",
     ]
-    peer = bench.peer(folder, "oj", *words, f"{bench.built('pair.c')} 1 count 1500", "1")
-    theirs = 0.0
-    if peer:
-        seconds = peer.run()[0]
-        theirs = count.stat().st_size / seconds
-    for source, rate in zip(["`[input]`", "a generator"], rates):
+    peer = bench.peer(folder, "oj", "generate-input", "--jobs", "2", *hack)
+    # No grader can do better than to start the programs, linked as quickly as they can be, and look at nothing.
+    write(folder, {"1.in": "1 2\n", "inputs": "1.in\n" * 6000})
+    loops = ["xargs", "-P", "2", "-n", "3000", str(bench.built("spawn.c")), str(bench.built("sum.cpp", "-static"))]
+    floor = Command([*loops], folder, stdin=folder / "inputs")
+
+    def our_rate(ours: Command) -> float:
+        seconds, document = ours.run()
+        return int(json.loads(document)["rounds"]) / seconds
+
+    def their_rate() -> float:
+        shutil.rmtree(folder / "test", ignore_errors=True)
+        count.write_text("")
+        seconds = peer.run()[0] if peer else 1
+        return count.stat().st_size / seconds
+
+    turns = [[*map(our_rate, searches), their_rate(), 6000 / floor.run()[0]] for _ in range(6)]
+    *rates, theirs, starts = (statistics.median(figures) for figures in zip(*turns[1:]))
+    for source, rate, programs in zip(["`[input]`", "a generator"], rates, [2, 3]):
         result = f"{rate / theirs:.1f}×" if peer else ""
         against = f"`oj generate-input --hack`: {theirs:.0f}" if peer else "oj is not installed"
         row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result, "≥ 5×", rate >= 5 * theirs)
+        most = starts / programs
+        row("The same", f"{rate:.0f}", f"only starting its {programs} programs: {most:.0f}", f"{rate / most:.2f}×")
 
 
 def listing(bench: Bench) -> None:

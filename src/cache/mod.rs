@@ -15,7 +15,7 @@ pub use self::manifest::Entry;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
-use crate::files::{self, Hash};
+use crate::files::{self, Hash, Key};
 use crate::units::Size;
 
 /// Everything lives below this name, so a cache folder may safely hold other things too.
@@ -88,6 +88,16 @@ impl Cache {
     /// The entry for `key`. If it is absent or damaged, `make` fills a folder with its files.
     pub fn entry(&self, key: Hash, cancel: &Cancel, make: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
         self.entry_if(key, cancel, |_| true, make)
+    }
+
+    /// A folder with these files, each given by its path in it.
+    pub fn folder_with(&self, contents: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<PathBuf> {
+        let mut key = Key::new("files");
+        contents.iter().for_each(|(path, bytes)| _ = key.add_path(path.as_ref()).add(bytes));
+        let write = |folder: &Path| {
+            contents.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes.as_ref()))
+        };
+        Ok(self.entry(key.finish(), &Cancel::default(), write)?.folder)
     }
 
     /// Like `entry`, for entries that can go out of date, and for makers with failures of their own.

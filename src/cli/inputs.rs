@@ -53,10 +53,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
     let (problem, engine) = (&submission.bench.problem, environment.engine_for(std::slice::from_ref(&submission))?);
     if !console.args.quiet {
         let language = compile::language_of(&submission.program, &problem.profile)?;
-        let title = language.as_ref().map_or(submission.program.kind(), |language| &language.title);
-        console.show(|page| {
-            terminal::heading_of(page, problem, &submission.name, title, problem.limits_for(language.as_deref()))
-        });
+        console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
     }
     let outcome = workflow::stress::stress(&engine, &submission, &request, &mut |event| console.progress(&event))?;
     console.end_progress();

@@ -96,7 +96,9 @@ fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>
             page.blank();
         }
         if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
-            terminal::heading(page, &submission.bench.problem, result);
+            let Submission { bench, program, .. } = submission;
+            let language = crate::compile::language_of(program, &bench.problem.profile).ok().flatten();
+            terminal::heading(page, &bench.problem, program, language.as_deref());
         }
         if is_news {
             terminal::failure(page, result, verbose, &|test| {

@@ -81,7 +81,7 @@ pub fn init(folder: &Path, console: &mut Console<'_>) -> Result<Ending> {
         page.line([plain(format!(
             "Wrote {} into {name}. Try `grader run {}`.",
             count(changes.len(), "file"),
-            shell_words::quote(&name)
+            shell_words::quote(&as_argument(name.to_string()))
         ))])
     });
     console.document(|| json::changes(&changes));

@@ -7,7 +7,6 @@ use std::io::{Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +17,10 @@ use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::files;
+use crate::model::Language;
 use crate::units::Size;
 
 pub const ARGUMENT: &str = "--internal-shortcuts";
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 const MOST_AT_ONCE: usize = 4;
 /// With so many builds that lacked it, a command is a long one, and will itself gain from a shortcut.
 const BUILDS_TO_HURRY: usize = 3;
@@ -103,7 +102,7 @@ fn serve() -> Result<()> {
         return Ok(());
     }
     let mut runner = Runner::new(&order.sandbox, cache.temporary_folder()?)?;
-    let (compiler, cancel) = (Compiler::new(&cache, order.sandbox, TIME_LIMIT), Cancel::default());
+    let (compiler, cancel) = (Compiler::new(&cache, order.sandbox, Language::USUAL_BUILD_TIME), Cancel::default());
     for shortcut in &order.shortcuts {
         let make = |folder: &Path| {
             shortcut.files.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))?;

@@ -47,7 +47,7 @@ impl Compiler<'_> {
         let standard = if toolchain.needs_standard() { self.prove(toolchain, runner)? } else { String::new() };
         let mut key = Key::new("build");
         // A build made without the strict sandbox may hold what strict would have kept from it.
-        key.add_hash(toolchain.identity()).add(&standard).add([u8::from(self.strict)]);
+        key.add_hash(toolchain.identity()).add(&standard).add([u8::from(self.is_strict())]);
         sources.add_to(&mut key);
         if toolchain.language.variant == Variant::QuickStart {
             key.add(format!("{:?}", toolchain.language.quick_start));
@@ -59,7 +59,7 @@ impl Compiler<'_> {
             }
             let (mut command, shortcut) = (
                 toolchain.compile_command(sources, &standard),
-                Shortcut::of(toolchain, sources, &standard, self.strict),
+                Shortcut::of(toolchain, sources, &standard, self.is_strict()),
             );
             let found = shortcut.as_ref().and_then(|shortcut| shortcut.find(self.cache));
             if let (Some(shortcut), Some(found), Some(command)) = (&shortcut, &found, &mut command)

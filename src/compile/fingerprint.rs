@@ -27,8 +27,8 @@ impl Compiler<'_> {
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(*toolchain.installation.get_or_init(|| {
                         let mut key = Key::new("installation");
-                        for name in headers::SEARCH_VARIABLES.iter().filter(|_| language.c_headers) {
-                            key.add(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
+                        if language.c_headers {
+                            headers::add_search_paths(&mut key);
                         }
                         let tops = toolchain.tools().map(|tool| &tool.path).chain(&toolchain.include);
                         let entries =

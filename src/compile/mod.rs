@@ -8,6 +8,7 @@ mod headers;
 mod hints;
 mod java;
 mod probe;
+mod ready_made;
 mod runnable;
 mod shortcut;
 mod sources;
@@ -15,7 +16,6 @@ mod toolchain;
 mod tools;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
@@ -33,10 +33,9 @@ use crate::cache::Cache;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::exec::{Command, Level, OWN_EXECUTABLE, Runner, Sandbox};
+use crate::exec::{Level, Runner, Sandbox};
 use crate::files::{self, Hash, Key};
 use crate::model::{Language, Origin, Profile, Program};
-use crate::{builtin, text};
 
 /// How the message starts for a compiler that was stopped.
 pub const OVER_A_LIMIT: &str = "the compiler passed";
@@ -44,7 +43,6 @@ pub const OVER_A_LIMIT: &str = "the compiler passed";
 pub struct Compiler<'a> {
     cache: &'a Cache,
     sandbox: Sandbox,
-    strict: bool,
     time_limit: Duration,
     /// By the language's address and the include folders. Holding the language keeps that address its own.
     toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), Search>>,
@@ -85,7 +83,7 @@ fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<
 
 /// The user's files that a program is made of, as far as they can be told.
 pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
-    let reach = program.handed_in.as_ref().map_or(Reach::Any, |own| Reach::Within(&own.within));
+    let reach = Reach::of(program, Reach::Any);
     match (&program.origin, language_of(program, profile)) {
         (Origin::File(path), Ok(Some(language))) => {
             Sources::of(path, &program.packaging, &language, &profile.additions, reach)
@@ -103,13 +101,17 @@ impl<'a> Compiler<'a> {
     pub fn new(cache: &'a Cache, sandbox: Sandbox, time_limit: Duration) -> Self {
         Self {
             cache,
-            strict: sandbox.level == Level::Strict,
+
             sandbox,
             time_limit,
             missed: Mutex::default(),
             toolchains: Mutex::default(),
             refusals: Mutex::default(),
         }
+    }
+
+    fn is_strict(&self) -> bool {
+        self.sandbox.level == Level::Strict
     }
 
     pub fn build(
@@ -132,17 +134,9 @@ impl<'a> Compiler<'a> {
                     cancel,
                 );
             }
-            (Origin::File(path), None) => executable(path, profile)?,
+            (Origin::File(path), None) => ready_made::executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
-            (Origin::Builtin(role, name), _) => {
-                let mut command = Command::of_executable(OWN_EXECUTABLE);
-                command.words.extend(builtin::arguments(*role, name).map(OsString::from));
-                let identity = Key::new("built-in")
-                    .add(files::stamp_of(OWN_EXECUTABLE.as_ref()))
-                    .add(format!("{role:?} {name}"))
-                    .finish();
-                Runnable::ready_made(command, identity)
-            }
+            (Origin::Builtin(role, name), _) => ready_made::built_in(*role, name),
         };
         Ok(Build::Ready(Arc::new(runnable)))
     }
@@ -206,7 +200,7 @@ impl<'a> Compiler<'a> {
                 own_files: compiler
                     .iter()
                     .chain(&interpreter)
-                    .filter(|_| self.strict)
+                    .filter(|_| self.is_strict())
                     .flat_map(Tool::own_files)
                     .collect(),
                 tool_cache: wants_cache
@@ -241,68 +235,6 @@ impl<'a> Compiler<'a> {
 
     fn tool(&self, name: &str) -> Result<Option<Tool>> {
         // Among other people's files, no folder may choose which tool runs.
-        tools::find(name, if self.strict { Path::new("/") } else { files::working_folder() }, self.cache)
+        tools::find(name, if self.is_strict() { Path::new("/") } else { files::working_folder() }, self.cache)
     }
-
-    /// The program runs in a scratch folder, so words that name files are made absolute.
-    fn command(&self, words: &[OsString], profile: &Profile) -> Result<Runnable> {
-        let name = words[0].to_string_lossy();
-        let tool = match self.tool(&name)? {
-            Some(tool) => tool,
-            None if Path::new(&words[0]).exists() => {
-                self.tool(&format!("./{name}"))?.ok_or_else(|| not_executable(Path::new(&words[0])))?
-            }
-            None => {
-                return Err(Diagnostic::error(format!("there is no command `{name}`"))
-                    .help("check its spelling, and that it is on PATH")
-                    .into());
-            }
-        };
-        let mut command = Command::of_executable(&tool.path);
-        command.readable.extend(tool.own_files().into_iter().map(OsString::from));
-        let mut key = Key::new("command");
-        for (index, word) in words[1..].iter().enumerate() {
-            let path = files::absolute(word.as_ref());
-            if !word.is_empty() && path.exists() {
-                key.add(files::stamp_of(&path));
-                command.arg(&path).readable.push(path.into());
-            } else if index == 0 && profile.language_of(word.as_ref()).is_some() {
-                return Err(Diagnostic::error("there is no such file")
-                    .in_file(path)
-                    .help("check the path in the command")
-                    .into());
-            } else {
-                command.arg(word);
-            }
-        }
-        let identity = key.add(&tool.stamp).add(format!("{:?}", command.words)).finish();
-        Ok(Runnable::ready_made(command, identity))
-    }
-}
-
-fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
-    if files::is_executable(path) {
-        return Ok(Runnable::ready_made(Command::of_executable(path), Hash::of_file(path)?));
-    }
-    let start = std::fs::File::open(path).and_then(|file| files::read_range(&file, 0, 4)).unwrap_or_default();
-    if start.starts_with(b"#!") || start == b"\x7fELF" {
-        return Err(not_executable(path).into());
-    }
-    let extensions = text::list(
-        profile
-            .languages
-            .iter()
-            .filter_map(|language| language.extensions.first())
-            .map(|extension| format!(".{extension}")),
-    );
-    Err(Diagnostic::error("this is not an executable, and its extension names no language")
-        .in_file(path)
-        .help(format!("use one of {extensions}; or pass --language; or add a language in grader.toml"))
-        .into())
-}
-
-fn not_executable(path: &Path) -> Diagnostic {
-    Diagnostic::error("this file has no run bit")
-        .in_file(path)
-        .help(format!("run `chmod +x {}`", shell_words::quote(&files::shown(path))))
 }

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::Compiler;
 use super::build::NotBuilt;
@@ -14,6 +13,7 @@ use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::exec::{Exit, Outcome, Runner};
 use crate::files::{self, Key};
+use crate::model::Language;
 use crate::text;
 use crate::units::Size;
 
@@ -50,7 +50,7 @@ impl Compiler<'_> {
         let prove = || {
             let key = Key::new("proof")
                 .add_hash(toolchain.identity())
-                .add(format!("{:?}", (&language.run, &language.probe, self.strict)))
+                .add(format!("{:?}", (&language.run, &language.probe, self.is_strict())))
                 .finish();
             let file = self.cache.entry(key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
             fs::read_to_string(&file).on_path("read", &file)
@@ -62,7 +62,7 @@ impl Compiler<'_> {
         let (folder, cancel) = (self.cache.temporary_folder()?, Cancel::default());
         let sources = Sources::of_text(&toolchain.language.probe, &toolchain.language);
         // The limit for users' builds may be too short for an honest toolchain on a slow machine.
-        let patient = self.with_time_limit(self.time_limit.max(Duration::from_secs(60)));
+        let patient = self.with_time_limit(self.time_limit.max(Language::USUAL_BUILD_TIME));
         let command = toolchain.compile_command(&sources, standard);
         patient.compile(command, &sources, folder.path(), runner, &cancel)?;
         let runnable = Runnable {

@@ -10,7 +10,7 @@ use super::{folders, java};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::files::{self, Key};
-use crate::model::{Additions, Companions, Language, Packaging};
+use crate::model::{Additions, Companions, Language, Packaging, Program};
 use crate::text;
 
 pub const MOST_FILES: usize = 1000;
@@ -23,6 +23,13 @@ pub enum Reach<'a> {
     HeadersBesideIt,
     /// Any file in a folder that is the author's alone.
     Within(&'a Path),
+}
+
+impl<'a> Reach<'a> {
+    /// `otherwise` is for a program that no student handed in.
+    pub fn of(program: &'a Program, otherwise: Self) -> Self {
+        program.handed_in.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
+    }
 }
 
 pub struct Sources {

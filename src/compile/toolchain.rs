@@ -62,8 +62,8 @@ impl Toolchain {
         for folder in &self.include {
             key.add_path(folder).add(files::stamp_of(folder));
         }
-        for name in headers::SEARCH_VARIABLES.iter().filter(|_| language.c_headers) {
-            key.add(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
+        if language.c_headers {
+            headers::add_search_paths(&mut key);
         }
         key.finish()
     }

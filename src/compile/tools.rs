@@ -71,8 +71,7 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
     if files::is_executable(&behind_conda) {
         return Ok(behind_conda);
     }
-    let is_script =
-        fs::File::open(&real).and_then(|file| files::read_range(&file, 0, 2)).is_ok_and(|start| start == b"#!");
+    let is_script = files::start_of(&real, 2) == b"#!";
     let is_manager = MANAGERS.contains(&files::name_of(&real).as_str()) || real.with_file_name("rustup").exists();
     let Some((args, label, suffix)) = question(name).filter(|_| is_script || is_manager) else {
         return Ok(found);

@@ -159,7 +159,7 @@ impl Runner {
 }
 
 fn cannot_execute(path: &Path, errno: i32) -> Error {
-    let first_line = fs::File::open(path).and_then(|file| files::read_range(&file, 0, 200)).unwrap_or_default();
+    let first_line = files::start_of(path, 200);
     let first_line = first_line.split(|&byte| byte == b'\n').next().unwrap_or_default();
     let help = match errno {
         libc::ENOENT if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") => {

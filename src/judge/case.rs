@@ -72,9 +72,7 @@ impl<'a> Case<'a> {
         if let Some(next) = &finding.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later: Some(next), ..self }.judge(worker, program, limits)?;
-            if result.verdict != Verdict::Ac && !result.message.starts_with("pass ") {
-                result.message = format!("pass {}: {}", next.number, result.message);
-            }
+
             result.usage = result.usage.map(|usage| usage.max(outcome.usage));
             return Ok((result, output));
         }
@@ -97,6 +95,9 @@ impl<'a> Case<'a> {
         }
         let mut evidence = None;
         if finding.verdict != Verdict::Ac {
+            if let Some(pass) = self.later {
+                finding.message = format!("pass {}: {}", pass.number, finding.message);
+            }
             let prints_its_answer = problem.interactor.is_none() && problem.files.output.is_none();
             let silence = (finding.verdict == Verdict::Wa && prints_its_answer && outcome.output_size.0 == 0)
                 .then_some(symptoms::NOTHING_PRINTED);

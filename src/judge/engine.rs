@@ -58,11 +58,10 @@ impl<'a> Engine<'a> {
     }
 
     pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> Reach<'p> {
-        match &program.handed_in {
-            Some(own) => Reach::Within(&own.within),
-            None if trusted || self.sandbox.level != Level::Strict => Reach::Any,
-            None => Reach::HeadersBesideIt,
-        }
+        Reach::of(
+            program,
+            if trusted || self.sandbox.level != Level::Strict { Reach::Any } else { Reach::HeadersBesideIt },
+        )
     }
 
     pub fn worker(&'a self) -> Worker<'a> {

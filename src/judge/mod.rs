@@ -1,5 +1,6 @@
 //! One program on one test to a verdict, and many verdicts to a result.
 
+mod answers;
 mod bench;
 mod case;
 mod checker;
@@ -11,6 +12,7 @@ mod file_io;
 mod finding;
 mod gate;
 mod interaction;
+mod own_programs;
 mod referee;
 mod ruling;
 mod sanitizer;

@@ -22,14 +22,15 @@ impl Bench {
     /// An input that the user named, or `-`, as clean text; and what messages call it.
     pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(Data, String)> {
         let given = Data::given(path)?;
-        if let Some(flaw) = given.flaws()?.description().filter(|_| !self.problem.binary) {
+        let flaws = if self.problem.binary { Default::default() } else { given.flaws()? };
+        if let Some(flaw) = flaws.description() {
             worker
                 .engine
                 .diagnostics
                 .push(Diagnostic::note(format!("this input has {flaw}: it is taken as clean text")).in_file(path));
         }
         let name = if path == Path::new("-") { "on standard input".to_owned() } else { files::name_of(path) };
-        Ok((self.cleaned(worker, &given)?, name))
+        Ok((given.without(flaws, worker.engine.cache)?, name))
     }
 
     pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<Data> {

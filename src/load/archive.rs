@@ -31,10 +31,13 @@ impl Bounds {
 /// The folder that holds the zip's files. A single folder that wraps them all is stepped into.
 pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
     let folder = unpack_as(cache, zip, Bounds::OF_TESTS)?;
-    Ok(match files::children(&folder).as_slice() {
-        [only] if only.is_dir() => only.clone(),
-        _ => folder,
-    })
+    Ok(wrapper_in(&folder).unwrap_or(folder))
+}
+
+/// The single folder that holds all of an unpacked zip's files.
+pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
+    let [only] = files::children(folder).try_into().ok()?;
+    only.is_dir().then_some(only)
 }
 
 pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {

@@ -6,9 +6,8 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 use super::problem_toml;
 use crate::cache::Cache;
-use crate::cancel::Cancel;
 use crate::error::Result;
-use crate::files::{self, Key};
+use crate::files::{self};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");
@@ -40,12 +39,5 @@ pub fn files_of(id: &str) -> Vec<(PathBuf, &'static [u8])> {
 
 /// Writes a problem into the cache, and returns its folder.
 pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
-    let contents = files_of(id);
-    let mut key = Key::new("bundled problem");
-    for (path, bytes) in &contents {
-        key.add_path(path).add(bytes);
-    }
-    let write =
-        |folder: &Path| contents.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes));
-    Ok(cache.entry(key.finish(), &Cancel::default(), write)?.folder.join("problems").join(id))
+    Ok(cache.folder_with(&files_of(id))?.join("problems").join(id))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, cph, discover, foreign, naming, settings, test_files};
+use super::{Format, Loader, Site, bundled, cph, discover, foreign, naming, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -126,7 +126,7 @@ impl Loader<'_> {
         let in_folder =
             |root: &Path| discover::under(root, &Diagnostics::default()).into_iter().map(Named::of).collect::<Vec<_>>();
         let mut workspaces: Vec<&Path> =
-            [files::working_folder()].into_iter().chain(file).filter_map(settings::workspace_of).collect();
+            [files::working_folder()].into_iter().chain(file).filter_map(super::workspace_of).collect();
         workspaces.dedup();
         let bundled =
             std::iter::once_with(|| bundled::names().map(|(id, aliases)| Named { id, aliases, site: None }).collect());
@@ -151,12 +151,6 @@ impl Loader<'_> {
     /// A folder whose tests have a fault counts, so that loading it reports the fault.
     fn has_tests(&self, folder: &Path, depth: usize) -> bool {
         test_files::find_within(self, folder, depth).map_or(true, |found| !found.tests.is_empty())
-    }
-}
-
-impl Site {
-    pub fn plain(folder: PathBuf, depth: usize) -> Self {
-        Self { folder, format: Format::Tests { depth } }
     }
 }
 

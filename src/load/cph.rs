@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use super::companion::{LARGEST, Task};
 use super::toml_file::read_text;
 use super::{Loader, Settings, problem_toml};
-use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{self, Key};
+use crate::files::{self};
 use crate::model::Problem;
 
 /// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.
@@ -37,11 +36,7 @@ pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Res
         .warnings
         .into_iter()
         .for_each(|warning| loader.diagnostics.push(Diagnostic::warning(warning).in_file(prob)));
-    let key = Key::new("CPH's problem").add(format!("{:?}", rendered.files)).finish();
-    let write = |folder: &Path| {
-        rendered.files.iter().try_for_each(|(name, text)| files::write_new(&folder.join(name), text.as_bytes()))
-    };
-    let folder = loader.cache.entry(key, &Cancel::default(), write)?.folder;
+    let folder = loader.cache.folder_with(&rendered.files)?;
     let has_checker = task.custom_checker_path.is_some_and(|path| !path.trim().is_empty());
     Ok(Problem {
         id: files::stem_of(source_of(prob).as_ref()),

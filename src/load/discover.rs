@@ -30,7 +30,7 @@ impl Search<'_> {
         } else if let Some(site) = Site::at(folder) {
             return self.sites.push(site);
         }
-        let has_shelf = folder.join("problems").is_dir();
+        let has_shelf = super::shelf_in(folder).is_some();
         let listed = fs::read_dir(folder).and_then(|entries| {
             entries.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))).collect()
         });

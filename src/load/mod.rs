@@ -13,9 +13,11 @@ mod input;
 pub mod lock;
 mod naming;
 mod problem_toml;
+mod profiles;
 mod programs;
 mod referees;
 mod settings;
+mod site;
 mod solutions;
 mod students;
 mod test_files;
@@ -24,14 +26,17 @@ mod test_names;
 mod tests;
 mod toml_file;
 mod walk;
+mod workspace;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use self::settings::{Settings, workspace_of};
-use self::toml_file::METADATA_LIMIT;
+pub use self::settings::Settings;
+use self::site::Format;
+pub use self::site::Site;
+pub use self::workspace::{shelf_in, workspace_of};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
@@ -40,28 +45,6 @@ use crate::units::Size;
 use crate::{cancel, files, text};
 
 const FEWEST_FOR_A_THREAD: usize = 50;
-
-/// A problem that has been found but not yet read.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Site {
-    pub folder: PathBuf,
-    format: Format,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Format {
-    /// With its `problem.toml`.
-    Own(PathBuf),
-    Foreign(foreign::Format),
-    /// A zip that holds a package.
-    Packed,
-    /// A `.prob` file of CPH.
-    Cph,
-    /// Just tests, down to this depth.
-    Tests {
-        depth: usize,
-    },
-}
 
 /// What flags replace in every problem.
 #[derive(Clone, Debug, Default)]
@@ -83,77 +66,6 @@ pub struct Loader<'a> {
     /// The settings file that applies to each folder of problems.
     file_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
     testcases_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
-}
-
-impl Site {
-    fn at(folder: &Path) -> Option<Self> {
-        let usual = folder.join(problem_toml::FILE_NAME);
-        // Notepad adds `.txt`.
-        let is_alike =
-            |file: &PathBuf| files::name_of(file).to_lowercase().trim_end_matches(".txt") == problem_toml::FILE_NAME;
-        let format = match usual.symlink_metadata().map_err(|_| files::children(folder)) {
-            Ok(_) => Format::Own(usual),
-            Err(children) => children
-                .iter()
-                .find(|file| is_alike(file))
-                .cloned()
-                .map(Format::Own)
-                .or_else(|| foreign::Format::of(&children).map(Format::Foreign))?,
-        };
-        Some(Self { folder: folder.to_owned(), format })
-    }
-
-    fn in_zip(file: &Path) -> Option<Self> {
-        let is_package =
-            ["zip", "kpp"].contains(&&*files::extension_of(file)) && archive::has_at_top(file, &foreign::PACKED_MARKS);
-        is_package.then(|| Self { folder: file.to_owned(), format: Format::Packed })
-    }
-
-    fn id(&self) -> String {
-        match self.format {
-            Format::Foreign(format) => format.id_of(&self.folder),
-            Format::Packed => foreign::id_of_zip(&self.folder),
-            _ => files::name_of(&self.folder),
-        }
-    }
-
-    /// The problem whose folder or describing file is `path`.
-    fn named_by(path: &Path) -> Option<Self> {
-        let describes = |site: &Self| match &site.format {
-            Format::Own(file) => file == path,
-            _ => foreign::Format::of(&[path.to_owned()]).is_some(),
-        };
-        Self::at(path).or_else(|| Self::in_zip(path)).or_else(|| Self::at(files::parent(path)).filter(describes))
-    }
-
-    fn holding(folder: &Path) -> Option<Self> {
-        folder.ancestors().find_map(Self::at)
-    }
-
-    fn aliases(&self) -> Vec<String> {
-        match &self.format {
-            Format::Own(file) => {
-                problem_toml::aliases_in(&toml_file::read_text(file, METADATA_LIMIT).unwrap_or_default())
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
-impl Settings {
-    /// The workspace's file that applies to `place`.
-    pub fn file_near(place: &Path) -> Option<PathBuf> {
-        settings::workspace_of(place).and_then(settings::workspace_file)
-    }
-
-    /// The user's settings, under those of the workspace of the first of `places` that has one.
-    pub fn near(places: &[&Path]) -> Result<Self> {
-        let user = Self::of_user()?;
-        match places.iter().find_map(|place| settings::workspace_of(place)).and_then(settings::workspace_file) {
-            Some(file) => user.with_file(&file),
-            None => Ok(user),
-        }
-    }
 }
 
 impl<'a> Loader<'a> {
@@ -320,7 +232,7 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
                 .or_insert_with_key(|shelf| Settings::file_near(shelf))
                 .clone()
         };
-        let file = if settings::is_workspace(folder) { settings::workspace_file(folder) } else { around() };
+        let file = if workspace::is_workspace(folder) { workspace::workspace_file(folder) } else { around() };
         let Some(file) = file.filter(|file| !self.settings.has_read(file)) else {
             return Ok(None);
         };

@@ -35,10 +35,7 @@ impl ProgramReader<'_> {
         match files::find_forgivingly(folder, name).filter(|path| path.is_file()) {
             Some(path) => Ok(Program::file(path)),
             None => {
-                let wanted = folder.join(name);
-                let neighbours: Vec<String> =
-                    files::children(files::parent(&wanted)).iter().map(|path| files::name_of(path)).collect();
-                let help = match text::closest(&files::name_of(&wanted), neighbours.iter().map(String::as_str)) {
+                let help = match files::probably_meant(&folder.join(name)) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None if role == Role::Solution && !name.contains(['.', '/']) => {
                         "every key below [solutions] names a file, so the problem's own keys go above it".to_owned()

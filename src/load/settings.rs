@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
+use super::profiles;
 use super::toml_file::{METADATA_LIMIT, TomlFile, scalar};
 use crate::cache::Cache;
 use crate::error::Result;
@@ -16,7 +17,6 @@ use crate::units::Size;
 use crate::{files, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
-pub const WORKSPACE_FILE: &str = "grader.toml";
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
@@ -52,22 +52,6 @@ pub struct Settings {
     pub compile_time_limit: Duration,
 }
 
-/// The nearest folder upward that holds `problems/` or `grader.toml`.
-pub fn workspace_of(path: &Path) -> Option<&Path> {
-    path.ancestors().find(|folder| is_workspace(folder))
-}
-
-pub fn is_workspace(folder: &Path) -> bool {
-    folder.join("problems").is_dir() || workspace_file(folder).is_some()
-}
-
-pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
-    [WORKSPACE_FILE, "Grader.toml", "GRADER.TOML", "grader.TOML"]
-        .iter()
-        .map(|name| workspace.join(name))
-        .find(|file| file.exists())
-}
-
 impl Settings {
     /// The built-in settings and the user's own, before any workspace's.
     pub fn of_user() -> Result<Self> {
@@ -88,7 +72,7 @@ impl Settings {
             helper_profile: OnceLock::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
-            compile_time_limit: Duration::from_secs(60),
+            compile_time_limit: Language::USUAL_BUILD_TIME,
         };
         settings.resolve_profiles().expect("the built-in settings are complete");
         settings
@@ -102,7 +86,7 @@ impl Settings {
         let parsed: SettingsFile = file.parse_versioned(|parsed: &SettingsFile| parsed.version)?;
         let mut settings = self.clone();
         settings.files.push(file.path.clone());
-        merge(&mut settings.merged, file.parse()?);
+        profiles::merge(&mut settings.merged, file.parse()?);
         settings.preferred.splice(0..0, parsed.languages.keys().map(|name| name.get_ref().clone()));
         for (folders, written) in
             [(&mut settings.include, &parsed.include), (&mut settings.libraries, &parsed.libraries)]
@@ -126,6 +110,12 @@ impl Settings {
         Ok(settings)
     }
 
+    fn resolve_profiles(&mut self) -> Result<(), (String, String)> {
+        self.profiles = profiles::resolve(&self.merged, &self.preferred, &self.include)?;
+        self.helper_profile.take();
+        Ok(())
+    }
+
     pub fn has_read(&self, file: &Path) -> bool {
         self.files.iter().any(|read| read == file)
     }
@@ -147,105 +137,6 @@ impl Settings {
     pub fn helper_profile(&self) -> Arc<Profile> {
         self.helper_profile.get_or_init(|| Arc::new(self.default_profile().for_helpers(true))).clone()
     }
-
-    /// On failure, gives a language's name and what is wrong with it.
-    fn resolve_profiles(&mut self) -> Result<(), (String, String)> {
-        let base = section(&self.merged, "languages");
-        self.profiles.clear();
-        self.helper_profile.take();
-        for (name, entry) in section(&self.merged, "profiles") {
-            let entry = entry.as_table().cloned().unwrap_or_default();
-            let changes = section(&entry, "languages");
-            if let Some(unknown) = changes.keys().find(|name| !base.contains_key(*name)) {
-                return Err((
-                    unknown.clone(),
-                    format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys())),
-                ));
-            }
-            let resolve = |name: &String| {
-                resolve_language(name, &base, &changes).map(Arc::new).map_err(|fault| (name.clone(), fault))
-            };
-            // A language's fault shows in those that are like it too, so it is resolved before them.
-            let mut names: Vec<&String> = base.keys().collect();
-            names.sort_by_key(|name| base[*name].get("like").is_some());
-            let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
-            languages.sort_by_key(|language| {
-                (
-                    self.preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX),
-                    language.name.clone(),
-                )
-            });
-            let compare = entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default();
-            self.profiles.push(Arc::new(Profile {
-                name,
-                compare,
-                languages,
-                include: self.include.clone(),
-                additions: Default::default(),
-            }));
-        }
-        Ok(())
-    }
-}
-
-fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Language, String> {
-    let own = section(base, name);
-    let mut table = match own.get("like").and_then(Value::as_str) {
-        Some(model) if !base.contains_key(model) => {
-            return Err(format!("is like `{model}`, which is not defined: use one of {}", text::list(base.keys())));
-        }
-        Some(model) => section(base, model),
-        None => Table::new(),
-    };
-    for own_only in ["title", "extensions"] {
-        table.remove(own_only);
-    }
-    merge(&mut table, own);
-    merge(&mut table, section(changes, name));
-    let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
-    language.name = name.to_owned();
-    if language.title.is_empty() {
-        language.title = name.to_owned();
-    }
-    for extension in &mut language.extensions {
-        *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
-    }
-    check_language(&language, base)?;
-    Ok(language)
-}
-
-fn check_language(language: &Language, all: &Table) -> Result<(), String> {
-    if language.run.is_empty() {
-        let meant = text::closest(&language.name, all.keys().map(String::as_str).filter(|name| *name != language.name));
-        let or_rename = meant.map(|meant| format!(", or did you mean `{meant}`?")).unwrap_or_default();
-        return Err(format!("has no command to run: add one like run = [\"ruby\", \"{{source}}\"]{or_rename}"));
-    }
-    if let Some(line) =
-        [&language.compile, &language.run].into_iter().find(|words| words.len() == 1 && words[0].contains(" {"))
-    {
-        return Err(format!("has the command `{}` as one word: list its words one by one", line[0]));
-    }
-    if let Some(unknown) = language
-        .compile
-        .iter()
-        .chain(&language.run)
-        .chain(language.env.values())
-        .find_map(|word| text::unknown_placeholder(word, &Language::PLACEHOLDERS))
-    {
-        return Err(format!(
-            "uses the unknown placeholder {{{unknown}}}: there are {}",
-            Language::PLACEHOLDERS.join(", ")
-        ));
-    }
-    let factors = [language.time_factor, language.memory_factor]
-        .into_iter()
-        .flatten()
-        .all(|factor| (0.01..=100.0).contains(&factor));
-    if !factors || !(0.0..=3600.0).contains(&language.extra_seconds) || !(0.0..=65536.0).contains(&language.extra_mib) {
-        return Err("has a bonus out of range: factors are 0.01 to 100, extra_seconds 0 to 3600, extra_mib 0 to 65536"
-            .to_owned());
-    }
-    Ok(())
 }
 
 fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {
@@ -256,17 +147,4 @@ fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {
     files::find_forgivingly(&base, relative)
         .filter(|folder| folder.is_dir())
         .ok_or_else(|| format!("there is no folder `{written}`: a relative path starts from this file's folder"))
-}
-
-fn section(table: &Table, key: &str) -> Table {
-    table.get(key).and_then(Value::as_table).cloned().unwrap_or_default()
-}
-
-fn merge(base: &mut Table, changes: Table) {
-    for (key, value) in changes {
-        match (base.get_mut(&key), value) {
-            (Some(Value::Table(old)), Value::Table(new)) => merge(old, new),
-            (_, value) => drop(base.insert(key, value)),
-        }
-    }
 }

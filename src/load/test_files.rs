@@ -38,7 +38,7 @@ impl Found {
                     .help("add the input under the same name, or delete the answer"),
             );
         }
-        self.tests.sort_by(|a, b| text::test_order(&a.name, &b.name));
+        self.tests.sort_unstable_by(|a, b| text::test_order(&a.name, &b.name));
         self.tests
     }
 }
@@ -82,11 +82,13 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
     for path in paths.iter().filter(|path| !is_compiler_output(path)) {
         if let Some(reading) = test_names::read(&walk::relative_name(path, folder), answer_extension) {
             let pair = pairs.entry(text::fold(&reading.test)).or_default();
-            if reading.side == Side::Input { &mut pair.inputs } else { &mut pair.answers }
-                .push((reading, path.clone()));
+            let side = if reading.side == Side::Input { &mut pair.inputs } else { &mut pair.answers };
+            // Nearly always one, and there may be 100,000 pairs.
+            side.reserve_exact(1);
+            side.push((reading, path.clone()));
         }
     }
-    let mut found = Found { tests: Vec::new(), lone_answers: BTreeMap::new(), answer_extension };
+    let mut found = Found { tests: Vec::with_capacity(pairs.len()), lone_answers: BTreeMap::new(), answer_extension };
     for mut pair in pairs.into_values() {
         let is_numbered =
             |path: &Path| files::name_of(path).bytes().all(|byte| byte.is_ascii_digit()) && !is_program(path);
@@ -134,7 +136,6 @@ fn is_compiler_output(path: &Path) -> bool {
 }
 
 fn is_program(path: &Path) -> bool {
-    std::fs::File::open(path)
-        .and_then(|file| files::read_range(&file, 0, 4))
-        .is_ok_and(|start| start == b"\x7fELF" || start.starts_with(b"#!/"))
+    let start = files::start_of(path, 4);
+    start == b"\x7fELF" || start.starts_with(b"#!/")
 }

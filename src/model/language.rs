@@ -66,6 +66,8 @@ pub struct Companions {
 impl Language {
     pub const SOURCE_LIMIT: Size = Size::mib(16);
 
+    pub const USUAL_BUILD_TIME: Duration = Duration::from_secs(60);
+
     pub const PLACEHOLDERS: [&str; 11] = [
         "source",
         "binary",

@@ -8,7 +8,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Expectation, Limits, Problem, Status, Verdict};
-use crate::diagnostic::Diagnostic;
 use crate::text::Excerpt;
 use crate::units::Size;
 
@@ -94,53 +93,11 @@ pub struct Utterance {
     pub line: String,
 }
 
-/// What `validate` found of one input.
-pub struct Validation {
-    pub problem: String,
-    pub input: String,
-    /// Why the input is invalid.
-    pub fault: Option<Diagnostic>,
-}
-
 /// A few lines around a difference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Window {
     pub first_line: u64,
     pub lines: Vec<String>,
-}
-
-/// A file that a command wrote, or would write.
-#[derive(Clone, Debug)]
-pub struct Change {
-    pub problem: String,
-    pub file: PathBuf,
-    pub is_new: bool,
-    pub detail: String,
-}
-
-/// What `regen` made of one problem.
-pub struct Regenerated {
-    pub problem: String,
-    pub tests: usize,
-    pub changes: Vec<Change>,
-    pub is_writable: bool,
-}
-
-/// What `doctor` found.
-pub struct Checkup {
-    pub toolchains: Vec<Check>,
-    pub sandbox: Vec<Check>,
-    pub cache: PathBuf,
-    pub cache_size: Size,
-    pub cache_cap: Size,
-}
-
-#[derive(Serialize)]
-pub struct Check {
-    pub name: String,
-    pub ok: bool,
-    pub detail: String,
-    pub fix: Option<String>,
 }
 
 /// What a workflow tells whoever is watching.
@@ -156,12 +113,6 @@ pub enum Event<'a> {
         index: usize,
         result: SubmissionResult,
     },
-}
-
-impl Change {
-    pub fn new_file(problem: &str, file: PathBuf) -> Self {
-        Self { problem: problem.to_owned(), file, is_new: true, detail: String::new() }
-    }
 }
 
 impl TestResult {

@@ -6,7 +6,7 @@
 use super::terminal::{self, Page, plain};
 use crate::model::{Status, SubmissionResult, TestResult, Verdict};
 use crate::text::{self, count};
-use crate::units::{show_limit, show_score, show_time};
+use crate::units::{show_score, show_time};
 
 /// The last line, by which a file is known to be ours.
 pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
@@ -44,22 +44,11 @@ fn problem(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
     if status != Status::Graded {
         return page.line([plain(&result.message)]);
     }
-    let limits = format!("{} · {}", show_limit(result.limits.time), result.limits.memory);
-    page.line([plain(format!("{} · {} · {limits}", result.submission, result.language_title))]);
+    page.line([plain(format!("{} · {} · {}", result.submission, result.language_title, result.limits))]);
     if result.verdict == Verdict::Ce {
         return terminal::compile_error(page, &result.message, result.hint.as_deref(), false);
     }
-    let with = |verdict: Verdict| result.tests.iter().filter(|test| test.verdict == verdict).count();
-    let mut outline = format!(
-        "{} {} · {} of {} passed",
-        result.verdict,
-        result.verdict.meaning(),
-        with(Verdict::Ac),
-        count(result.tests.len(), "test")
-    );
-    if with(Verdict::Skip) > 0 {
-        outline += &format!(", {} not run", with(Verdict::Skip));
-    }
+    let mut outline = format!("{} {} · {}", result.verdict, result.verdict.meaning(), terminal::passes(result));
     if let Some(usage) = result.peak_usage().filter(|_| reveals_tests) {
         outline += &format!(" · {} · {}", show_time(usage.cpu), usage.memory);
     }

@@ -17,14 +17,13 @@ pub mod regen;
 pub mod retry;
 pub mod run;
 pub mod scaffold;
+mod selection;
 pub mod stress;
 pub mod test;
 mod timing;
 pub mod validate;
 
 use std::path::{Path, PathBuf};
-
-use globset::GlobMatcher;
 
 use crate::cache::Cache;
 use crate::compile::{self, Compiler};
@@ -33,9 +32,8 @@ use crate::error::{Error, Result};
 use crate::exec::{Level, Sandbox};
 use crate::judge::Engine;
 use crate::load::{Loader, Overrides, Settings};
-use crate::model::{Problem, Program, Test, Variant};
+use crate::model::{Problem, Program, Variant};
 use crate::schedule::Submission;
-use crate::text;
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -116,42 +114,6 @@ impl<'a> Environment<'a> {
                 .iter()
                 .flat_map(|submission| folders_of(&submission.bench.problem).into_iter().chain(own_folder(submission))),
         )
-    }
-
-    /// Keeps the tests that `--only` names, and the problems that have any.
-    pub fn select_tests(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
-        for problem in problems.iter().filter(|problem| problem.tests.is_empty()) {
-            let help = format!("put pairs such as 1.in and 1.out in {}", crate::files::shown(&problem.tests_folder));
-            let fault = problem
-                .unsupported
-                .as_deref()
-                .map_or(Diagnostic::error("this problem has no tests").help(help), |feature| {
-                    Error::unsupported(feature).into()
-                });
-            self.diagnostics.push(fault.in_file(&problem.source));
-        }
-        let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
-        let names = text::list(problems.iter().flat_map(|problem| &problem.tests).map(|test| &test.name));
-        if !only.is_empty() {
-            // A name with `[` in it is not a valid pattern, but may still be asked for as it is.
-            let globs: Vec<GlobMatcher> = only.iter().filter_map(|pattern| text::glob(pattern).ok()).collect();
-            for problem in &mut problems {
-                let is_left_out =
-                    |test: &mut Test| !only.contains(&test.name) && !globs.iter().any(|glob| glob.is_match(&test.name));
-                for test in problem.tests.extract_if(.., is_left_out) {
-                    let groups = problem.groups.iter_mut().enumerate();
-                    groups
-                        .for_each(|(number, group)| group.is_partial |= group.is_open || test.groups.contains(&number));
-                }
-            }
-        }
-        problems.retain(|problem| !problem.tests.is_empty());
-        if problems.is_empty() && !names.is_empty() {
-            return Err(Diagnostic::error(format!("no test matches --only {}", only.join(" ")))
-                .help(format!("the tests are {names}"))
-                .into());
-        }
-        problems.into_iter().filter_map(|problem| grouping::fill(self, problem).transpose()).collect()
     }
 }
 

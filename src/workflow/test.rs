@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
+use crate::files;
 use crate::judge::Bench;
 use crate::load::{Settings, Site};
 use crate::model::{Event, Expectation, Origin, Program};
 use crate::schedule::Submission;
-use crate::{files, text};
 
 pub struct Request<'a> {
     pub files: &'a [PathBuf],
@@ -113,9 +113,7 @@ pub fn telling_file(program: &Program) -> Result<Option<PathBuf>> {
             .help("name a source file, and give a problem's folder with -p")
             .into()),
         Origin::File(path) if !path.exists() => {
-            let neighbours: Vec<String> =
-                files::children(files::parent(path)).iter().map(|path| files::name_of(path)).collect();
-            let meant = text::closest(&files::name_of(path), neighbours.iter().map(String::as_str));
+            let meant = files::probably_meant(path);
             Err(Diagnostic::error("there is no such file")
                 .in_file(path)
                 .help(meant.map_or("check its path".to_owned(), |meant| format!("did you mean `{meant}`?")))

@@ -70,7 +70,7 @@ pub struct Rulesets {
 impl Rulesets {
     pub fn for_run(&mut self, sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Option<Rc<OwnedFd>>> {
         let is_usual = sandbox.level == Level::Guard && run.command.writable.is_empty();
-        let folder = std::fs::metadata(&run.folder).ok().filter(|_| is_usual).map(|found| found.ino());
+        let folder = is_usual.then(|| std::fs::metadata(&run.folder).ok()).flatten().map(|found| found.ino());
         if let Some((_, ruleset)) = self.last.as_ref().filter(|(last, _)| Some(*last) == folder) {
             return Ok(Some(ruleset.clone()));
         }

@@ -24,13 +24,13 @@ pub struct Matcher<'a> {
 struct Named<'a> {
     file: &'a Belonging,
     problems: Vec<usize>,
-    /// How many labels lead up to the one that names them.
-    depth: usize,
+    /// How many labels lead up to the one that names them, if one does.
+    depth: Option<usize>,
 }
 
 impl Named<'_> {
     fn is_by_own_name(&self) -> bool {
-        self.depth + 1 == self.file.labels.len()
+        self.depth.is_some_and(|depth| depth + 1 == self.file.labels.len())
     }
 }
 
@@ -60,10 +60,9 @@ impl Matcher<'_> {
             let mut problems: Vec<usize> =
                 mentions.iter().find(|found| !found.is_empty())?.iter().map(|found| found.problem).collect();
             problems.dedup();
-            Some(Named { file, problems, depth })
+            Some(Named { file, problems, depth: Some(depth) })
         };
-        let unnamed =
-            Named { file, problems: self.takes_any_name.then_some(0).into_iter().collect(), depth: usize::MAX - 1 };
+        let unnamed = Named { file, problems: self.takes_any_name.then_some(0).into_iter().collect(), depth: None };
         file.labels.iter().enumerate().rev().find_map(by_label).unwrap_or(unnamed)
     }
 
@@ -75,7 +74,7 @@ impl Matcher<'_> {
             all.iter().filter(|named| named.problems.contains(&problem)).partition(is_source);
         // In `ddr/`, `ddr.py` is the solution and `util.py` is not.
         let stands_back = |named: &Named<'_>| {
-            let folder = named.file.labels.get(..=named.depth).unwrap_or_default();
+            let folder = named.depth.map_or(&[][..], |depth| &named.file.labels[..=depth]);
             !named.is_by_own_name()
                 && sources.iter().any(|other| other.is_by_own_name() && other.file.labels.starts_with(folder))
         };

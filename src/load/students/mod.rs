@@ -130,8 +130,5 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
 
 /// A zip of a whole folder holds just that folder, and a site's zip of one student holds just that student.
 fn without_wrapper(folder: PathBuf) -> PathBuf {
-    match files::children(&folder).as_slice() {
-        [only] if only.is_dir() && exports::by_site(&files::name_of(only), &[]).is_none() => only.clone(),
-        _ => folder,
-    }
+    archive::wrapper_in(&folder).filter(|only| exports::by_site(&files::name_of(only), &[]).is_none()).unwrap_or(folder)
 }

@@ -15,4 +15,4 @@ pub use self::diagnostics::diagnostic;
 pub use self::failure::{compile_error, failed_test, failure};
 pub use self::listings::{arrival, checkup, problems, regenerated, validations, waiting};
 pub use self::page::{Page, plain};
-pub use self::results::{group_rows, heading, heading_of, last_failure, one_line, summary, table, test_rows};
+pub use self::results::{group_rows, heading, last_failure, one_line, passes, summary, table, test_rows};

@@ -1,16 +1,12 @@
 //! Headings, rows and totals for judged submissions.
 
 use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
-use crate::model::{GroupResult, Limits, Problem, SubmissionResult, TestResult, Usage, Verdict};
+use crate::model::{GroupResult, Language, Problem, Program, SubmissionResult, TestResult, Usage, Variant, Verdict};
 use crate::text::{self, count};
-use crate::units::{show_limit, show_score, show_time};
+use crate::units::{show_score, show_time};
 
 /// The submission, the problem that was picked for it, and the limits in force.
-pub fn heading(page: &mut Page, problem: &Problem, result: &SubmissionResult) {
-    heading_of(page, problem, &result.submission, &result.language_title, result.limits);
-}
-
-pub fn heading_of(page: &mut Page, problem: &Problem, submission: &str, language: &str, in_force: Limits) {
+pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: Option<&Language>) {
     let title = if problem.about.title.is_empty() { String::new() } else { format!(" ({})", problem.about.title) };
     let name = if problem.source.is_dir() {
         format!("the tests in {}", crate::files::shown(&problem.folder))
@@ -18,13 +14,22 @@ pub fn heading_of(page: &mut Page, problem: &Problem, submission: &str, language
         problem.id.clone()
     };
     let on = problem.source.exists().then(|| [plain(" on "), styled(BOLD, name), plain(title)]);
-    page.line([styled(BOLD, submission)].into_iter().chain(on.into_iter().flatten()));
-    let bonus = if in_force == problem.limits || language.ends_with("sanitizers") { "" } else { " with bonuses" };
-    page.line([styled(DIM, format!("{} · {}{bonus} · {} profile", language, limits(in_force), problem.profile.name))]);
+    page.line([styled(BOLD, program.name())].into_iter().chain(on.into_iter().flatten()));
+    let (limits, is_sanitized) =
+        (problem.limits_for(language), language.is_some_and(|language| language.variant == Variant::Sanitized));
+    let bonus = if limits == problem.limits || is_sanitized { "" } else { " with bonuses" };
+    let language = language.map_or(program.kind(), |language| &language.title);
+    page.line([styled(DIM, format!("{language} · {limits}{bonus} · {} profile", problem.profile.name))]);
 }
 
-fn limits(limits: Limits) -> String {
-    format!("{} · {}", show_limit(limits.time), limits.memory)
+/// As in `3 of 9 tests passed, 5 not run`.
+pub fn passes(result: &SubmissionResult) -> String {
+    let with = |wanted: Verdict| result.tests.iter().filter(|test| test.verdict == wanted).count();
+    let passed = format!("{} of {} passed", with(Verdict::Ac), count(result.tests.len(), "test"));
+    match with(Verdict::Skip) {
+        0 => passed,
+        skipped => format!("{passed}, {skipped} not run"),
+    }
 }
 
 fn usage_cells(usage: Option<Usage>) -> [Span; 2] {
@@ -56,18 +61,9 @@ pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
 
 /// The closing line for one of the user's own submissions.
 pub fn summary(page: &mut Page, result: &SubmissionResult) {
-    let with = |wanted: Verdict| result.tests.iter().filter(|test| test.verdict == wanted).count();
     let mut parts = Vec::new();
     if let Some(usage) = result.peak_usage() {
-        let not_run = Some(with(Verdict::Skip))
-            .filter(|&skipped| skipped > 0)
-            .map(|skipped| format!(", {skipped} not run"))
-            .unwrap_or_default();
-        parts.extend([
-            format!("{} of {} passed{not_run}", with(Verdict::Ac), count(result.tests.len(), "test")),
-            show_time(usage.cpu),
-            usage.memory.to_string(),
-        ]);
+        parts.extend([passes(result), show_time(usage.cpu), usage.memory.to_string()]);
     }
     if !result.groups.is_empty() || result.verdict == Verdict::Pa {
         parts.insert(0, format!("{} of {} points", show_score(result.score), show_score(result.max_score)));
@@ -127,7 +123,7 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
         let problem = results[0].0;
         rows.push(vec![styled(
             BOLD,
-            format!("{} · {} · {}", problem.id, count(problem.tests.len(), "test"), limits(problem.limits)),
+            format!("{} · {} · {}", problem.id, count(problem.tests.len(), "test"), problem.limits),
         )]);
         rows.extend(results.iter().map(|(problem, result)| row(problem, result)));
     }
@@ -188,7 +184,7 @@ fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     let remark = match result.deciding_test() {
         Some(test) => format!("on {}", test.name),
         None if result.verdict == Verdict::Ac && result.limits != problem.limits => {
-            format!("of {}", limits(result.limits))
+            format!("of {}", result.limits)
         }
         None => String::new(),
     };

@@ -49,7 +49,7 @@ impl Listener {
                 .help("choose another --port, and add it to the extension's custom ports")
         })?;
         sockets.iter().try_for_each(|socket| socket.set_nonblocking(true)).trying_to("listen")?;
-        let folder = Some(place.join("problems")).filter(|shelf| shelf.is_dir()).unwrap_or_else(|| place.to_owned());
+        let folder = crate::load::shelf_in(place).unwrap_or_else(|| place.to_owned());
         fs::create_dir_all(&folder).on_path("make", &folder)?;
         Ok(Self { sockets, port, folder })
     }

@@ -21,7 +21,7 @@ use crate::cancel::Cancel;
 use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{self, Key};
+use crate::files::{self};
 use crate::inputs::levels;
 use crate::judge::{self, Bench, Duel, Engine};
 use crate::load::Site;
@@ -278,10 +278,5 @@ fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, found: &Counterex
 
 fn keep_in_cache(engine: &Engine<'_>, input: &[u8]) -> Result<PathBuf> {
     const NAME: &str = "input.txt";
-    let key = Key::new("counterexample").add(input).finish();
-    Ok(engine
-        .cache
-        .entry(key, &Cancel::default(), |folder| files::write_new(&folder.join(NAME), input))?
-        .folder
-        .join(NAME))
+    Ok(engine.cache.folder_with(&[(NAME, input)])?.join(NAME))
 }

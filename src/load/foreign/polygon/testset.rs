@@ -1,143 +1,17 @@
-//! Packages of Codeforces' Polygon, with or without their generated tests and answers.
+//! A `<testset>`: its limits, its tests and their groups.
 
-use roxmltree::{Document, Node};
-
-use super::{FAILURES, Package, label};
-use crate::diagnostic::{Diagnostic, Place};
+use super::{program, under};
 use crate::error::Result;
 use crate::files;
+use crate::load::foreign::Package;
 use crate::load::groups::close_dependencies;
-use crate::load::referees::check_file_name;
-use crate::load::toml_file::read_text;
-use crate::model::{
-    Expectation, Group, Helper, Program, Protocol, Referee, ScoreScale, Scoring, Solution, Test, TestOptions, Verdict,
-};
+use crate::model::{Group, Helper, Program, ScoreScale, Scoring, Test, TestOptions};
 use crate::units::Size;
+use roxmltree::Node;
 
-pub const FILE_NAME: &str = "problem.xml";
-const LIMIT: Size = Size::mib(16);
 const MOST_GENERATORS: usize = 30;
 
-pub fn read(package: &mut Package<'_>) -> Result<()> {
-    let text = read_text(&package.problem.source, LIMIT)?;
-    let document = Document::parse(&text).map_err(|error| {
-        let (line, column) = (error.pos().row as usize, error.pos().col as usize);
-        let place = Place { line, column, line_text: text.lines().nth(line - 1).unwrap_or_default().to_owned() };
-        Diagnostic::error(format!("this is not valid XML: {error}")).in_file(&package.problem.source).at(place)
-    })?;
-    let root = document.root_element();
-    let names = || under(root, "names/name");
-    let title = names().find(|name| name.attribute("language") == Some("english")).or(names().next());
-    package.problem.about.title = title.and_then(|name| name.attribute("value")).unwrap_or_default().to_owned();
-    package.problem.about.tags =
-        under(root, "tags/tag").filter_map(|tag| tag.attribute("value")).map(str::to_owned).collect();
-    package.dialects.include(package.problem.folder.join("files"));
-    for name in ["c", "cpp"] {
-        package.dialects.variant(name, name, |language| language.compile.push("-DONLINE_JUDGE".to_owned()));
-    }
-
-    let judging = under(root, "judging")
-        .next()
-        .ok_or_else(|| package.fault("there is no <judging>", "download the package again"))?;
-    let file = |key: &str, stream: &str| {
-        judging.attribute(key).filter(|name| !name.is_empty() && *name != stream).map(str::to_owned)
-    };
-    (package.problem.files.input, package.problem.files.output) =
-        (file("input-file", "stdin"), file("output-file", "stdout"));
-    let named = package.problem.files.input.iter().chain(&package.problem.files.output);
-    named
-        .clone()
-        .try_for_each(|name| check_file_name(name))
-        .map_err(|message| package.fault(message, "correct it in <judging>"))?;
-    let lacking = [
-        (
-            judging.attribute("run-count").is_some_and(|runs| runs != "1"),
-            "a Polygon problem that runs a solution twice",
-        ),
-        (
-            under(root, "files/resources/file/assets/asset").next().is_some(),
-            "a Polygon problem whose solutions are built with a grader",
-        ),
-        (under(root, "assets/scorer").next().is_some(), "a Polygon problem with a scorer"),
-    ];
-    package.problem.unsupported =
-        lacking.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature.to_owned());
-
-    let mut referee = |path| {
-        under(root, path)
-            .next()
-            .map(|source| Ok(Referee::new(program(package, source)?, Protocol::Testlib)))
-            .transpose()
-    };
-    let referees: Result<_> =
-        referee("assets/checker/source").and_then(|checker| Ok((checker, referee("assets/interactor/source")?)));
-    (package.problem.checker, package.problem.interactor) = referees?;
-    if package.problem.interactor.is_some() {
-        package.problem.files = Default::default();
-    }
-    for source in under(root, "assets/validators/validator/source") {
-        let validator = Helper::new(program(package, source)?);
-        package.problem.validators.push(validator);
-    }
-    under(root, "assets/solutions/solution").try_for_each(|solution| read_solution(package, solution))?;
-    let testset = under(judging, "testset").min_by_key(|testset| testset.attribute("name") != Some("tests"));
-    read_tests(
-        package,
-        root,
-        testset.ok_or_else(|| package.fault("there is no <testset>", "download the package again"))?,
-    )
-}
-
-fn under<'a>(node: Node<'a, 'a>, path: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
-    let step = |nodes: Vec<Node<'a, 'a>>, name: &str| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
-    };
-    path.split('/').fold(vec![node], step).into_iter()
-}
-
-fn program(package: &mut Package<'_>, source: Node<'_, '_>) -> Result<Program> {
-    let (program, kind) =
-        (package.program(source.attribute("path").unwrap_or_default())?, source.attribute("type").unwrap_or_default());
-    let year = ["11", "14", "17", "20"]
-        .into_iter()
-        .find(|year| kind.starts_with("cpp.") && kind.contains(&format!("++{year}")));
-    let language = match year {
-        Some(year) => Some(package.dialects.standard("cpp", &format!("cpp{year}"), &format!("gnu++{year}"))),
-        None if kind == "python.2" || kind == "python.pypy2" => Some(package.dialects.python2()),
-        None => kind.starts_with("python.pypy").then(|| "pypy".to_owned()),
-    };
-    Ok(Program { language, ..program })
-}
-
-fn read_solution(package: &mut Package<'_>, solution: Node<'_, '_>) -> Result<()> {
-    let tag = solution.attribute("tag").unwrap_or_default();
-    let Some(source) = under(solution, "source").next().filter(|_| tag != "do-not-run") else { return Ok(()) };
-    let mut program = program(package, source)?;
-    let expected = match tag {
-        "main" | "accepted" => Expectation::accepted(),
-        "wrong-answer" => label(&[Verdict::Pa, Verdict::Wa], &[]),
-        "presentation-error" => label(&[Verdict::Pe], &[]),
-        "time-limit-exceeded" => label(&[Verdict::Tle], &[]),
-        "memory-limit-exceeded" => label(&[Verdict::Mle], &[]),
-        "time-limit-exceeded-or-accepted" => label(&[], &[Verdict::Tle]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => label(&[Verdict::Tle, Verdict::Mle], &[]),
-        "rejected" => Expectation { permitted: [&[Verdict::Pa], &FAILURES[..]].concat(), ..Expectation::default() },
-        _ => {
-            program.packaging.unsupported = Some(format!("the solution tag `{tag}`"));
-            label(&[], &FAILURES)
-        }
-    };
-    if under(solution, "extra-tags").next().is_some() {
-        package.warn("not supported: a solution's tags for single groups", "only its main tag is checked");
-    }
-    if tag == "main" {
-        package.problem.reference = Some(program.clone());
-    }
-    package.problem.solutions.push(Solution { program, expected });
-    Ok(())
-}
-
-fn read_tests(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>) -> Result<()> {
+pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>) -> Result<()> {
     let setting = |name| under(testset, name).next().and_then(|node| node.text()).unwrap_or_default().trim();
     let number = |name| {
         setting(name)

@@ -1,0 +1,84 @@
+//! Programs that need no build: commands, executables and the built-in ones.
+
+use super::{Compiler, Runnable};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::exec::{Command, OWN_EXECUTABLE};
+use crate::files::{self, Hash, Key};
+use crate::model::Profile;
+use crate::model::Role;
+use crate::{builtin, text};
+use std::ffi::OsString;
+use std::path::Path;
+
+impl Compiler<'_> {
+    /// The program runs in a scratch folder, so words that name files are made absolute.
+    pub(super) fn command(&self, words: &[OsString], profile: &Profile) -> Result<Runnable> {
+        let name = words[0].to_string_lossy();
+        let tool = match self.tool(&name)? {
+            Some(tool) => tool,
+            None if Path::new(&words[0]).exists() => {
+                self.tool(&format!("./{name}"))?.ok_or_else(|| not_executable(Path::new(&words[0])))?
+            }
+            None => {
+                return Err(Diagnostic::error(format!("there is no command `{name}`"))
+                    .help("check its spelling, and that it is on PATH")
+                    .into());
+            }
+        };
+        let mut command = Command::of_executable(&tool.path);
+        command.readable.extend(tool.own_files().into_iter().map(OsString::from));
+        let mut key = Key::new("command");
+        for (index, word) in words[1..].iter().enumerate() {
+            let path = files::absolute(word.as_ref());
+            if !word.is_empty() && path.exists() {
+                key.add(files::stamp_of(&path));
+                command.arg(&path).readable.push(path.into());
+            } else if index == 0 && profile.language_of(word.as_ref()).is_some() {
+                return Err(Diagnostic::error("there is no such file")
+                    .in_file(path)
+                    .help("check the path in the command")
+                    .into());
+            } else {
+                command.arg(word);
+            }
+        }
+        let identity = key.add(&tool.stamp).add(format!("{:?}", command.words)).finish();
+        Ok(Runnable::ready_made(command, identity))
+    }
+}
+
+pub(super) fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
+    if files::is_executable(path) {
+        return Ok(Runnable::ready_made(Command::of_executable(path), Hash::of_file(path)?));
+    }
+    let start = files::start_of(path, 4);
+    if start.starts_with(b"#!") || start == b"\x7fELF" {
+        return Err(not_executable(path).into());
+    }
+    let extensions = text::list(
+        profile
+            .languages
+            .iter()
+            .filter_map(|language| language.extensions.first())
+            .map(|extension| format!(".{extension}")),
+    );
+    Err(Diagnostic::error("this is not an executable, and its extension names no language")
+        .in_file(path)
+        .help(format!("use one of {extensions}; or pass --language; or add a language in grader.toml"))
+        .into())
+}
+
+fn not_executable(path: &Path) -> Diagnostic {
+    Diagnostic::error("this file has no run bit")
+        .in_file(path)
+        .help(format!("run `chmod +x {}`", shell_words::quote(&files::shown(path))))
+}
+
+pub(super) fn built_in(role: Role, name: &str) -> Runnable {
+    let mut command = Command::of_executable(OWN_EXECUTABLE);
+    command.words.extend(builtin::arguments(role, name).map(OsString::from));
+    let identity =
+        Key::new("built-in").add(files::stamp_of(OWN_EXECUTABLE.as_ref())).add(format!("{role:?} {name}")).finish();
+    Runnable::ready_made(command, identity)
+}

@@ -1,0 +1,63 @@
+//! Looking for files in folders.
+
+use super::{absolute, name_of, parent};
+use crate::units::Size;
+use std::fs::{self};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// The paths in a folder, sorted. Empty if it cannot be read.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The disk space that the files under `folder` take.
+pub fn tree_size(folder: &Path) -> Size {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    Size(entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.blocks() * 512).sum())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?)
+        .map(|folder| absolute(&folder.join(name)))
+        .find(|path| is_executable(path))
+}
+
+/// Finds `relative` under `base`, forgiving letter case, Hangul composition and backslashes.
+pub fn find_forgivingly(base: &Path, relative: &str) -> Option<PathBuf> {
+    let exact = absolute(&base.join(relative));
+    if exact.exists() {
+        return Some(exact);
+    }
+    let mut found = base.to_owned();
+    for component in Path::new(&relative.replace('\\', "/")).components() {
+        let next = found.join(component);
+        if next.exists() {
+            found = next;
+            continue;
+        }
+        let wanted = crate::text::fold(&component.as_os_str().to_string_lossy());
+        let mut alike = children(&found).into_iter().filter(|child| crate::text::fold(&name_of(child)) == wanted);
+        found = alike.next().filter(|_| alike.next().is_none())?;
+    }
+    found.exists().then(|| absolute(&found))
+}
+
+/// For a file that is not there: the name beside it that was probably meant.
+pub fn probably_meant(path: &Path) -> Option<String> {
+    let neighbours: Vec<String> = children(parent(path)).iter().map(|path| name_of(path)).collect();
+    crate::text::closest(&name_of(path), neighbours.iter().map(String::as_str)).map(str::to_owned)
+}
+
+/// An XDG base folder: the variable if it holds an absolute path, else `fallback` under the home folder.
+pub fn xdg_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    named.or_else(|| Some(std::env::home_dir()?.join(fallback)))
+}

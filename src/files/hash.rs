@@ -1,0 +1,86 @@
+//! Telling whether content has changed: hashes, and stamps where a hash costs too much.
+
+use crate::error::{Context, Result};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+/// A BLAKE3 hash, written in hexadecimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Hash(blake3::Hash);
+
+impl Hash {
+    pub fn of_reader(reader: impl Read) -> io::Result<Self> {
+        Ok(Self(blake3::Hasher::new().update_reader(reader)?.finalize()))
+    }
+
+    pub fn of_file(path: &Path) -> Result<Self> {
+        File::open(path).and_then(Self::of_reader).on_path("read", path)
+    }
+
+    pub fn leading_bits(self) -> u64 {
+        self.0.as_bytes()[..8].iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl From<Hash> for String {
+    fn from(hash: Hash) -> Self {
+        hash.to_string()
+    }
+}
+
+impl TryFrom<String> for Hash {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse().map(Self).map_err(|_| "a hash is 64 hexadecimal digits")
+    }
+}
+
+/// Hashes a list of parts so that no two lists collide by running together.
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new(purpose: &str) -> Self {
+        let mut key = Self(blake3::Hasher::new());
+        key.add(purpose);
+        key
+    }
+
+    pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
+        let part = part.as_ref();
+        self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
+        self
+    }
+
+    pub fn add_path(&mut self, path: &Path) -> &mut Self {
+        self.add(path.as_os_str().as_encoded_bytes())
+    }
+
+    pub fn add_hash(&mut self, hash: Hash) -> &mut Self {
+        self.add(hash.0.as_bytes())
+    }
+
+    pub fn finish(&self) -> Hash {
+        Hash(self.0.finalize())
+    }
+}
+
+/// Changes whenever the file does. For files too large or too many to hash.
+pub fn stamp(metadata: &Metadata) -> String {
+    format!("{}:{}:{}.{}", metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec())
+}
+
+pub fn stamp_of(path: &Path) -> String {
+    fs::metadata(path).map_or_else(|_| "missing".to_owned(), |metadata| stamp(&metadata))
+}

@@ -1,0 +1,13 @@
+//! Files and paths.
+
+mod finding;
+mod hash;
+mod paths;
+mod reading;
+mod writing;
+
+pub use self::finding::*;
+pub use self::hash::*;
+pub use self::paths::*;
+pub use self::reading::*;
+pub use self::writing::*;

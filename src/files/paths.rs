@@ -1,0 +1,67 @@
+//! Paths as the user gives them, and as people want to see them.
+
+use std::fs::{self};
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+
+pub fn working_folder() -> &'static Path {
+    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_else(|_| "/".into()));
+    &FOLDER
+}
+
+/// An absolute path without `.` and `..`. Links stay as they are unless `..` steps out of one.
+pub fn absolute(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in working_folder().join(path).components() {
+        if component == Component::ParentDir {
+            if result.is_symlink() {
+                result = fs::canonicalize(&result).unwrap_or(result);
+            }
+            result.pop();
+        } else {
+            result.push(component);
+        }
+    }
+    result
+}
+
+/// Whether `path` is `folder` or inside it, wherever links lead.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+    real(path).starts_with(real(folder))
+}
+
+pub fn is_same_place(a: &Path, b: &Path) -> bool {
+    lies_in(a, b) && lies_in(b, a)
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+pub fn name_of(path: &Path) -> String {
+    crate::text::decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
+}
+
+pub fn stem_of(path: &Path) -> String {
+    name_of(&path.with_extension(""))
+}
+
+/// The extension in lower case, or an empty string.
+pub fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// A path for people: relative to the working folder where it lies inside or beside it.
+pub fn shown(path: &Path) -> String {
+    match path.strip_prefix(working_folder()) {
+        Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+        Ok(inside) if working_folder() != Path::new("/") => inside.to_string_lossy().into_owned(),
+        _ => match path.strip_prefix(parent(working_folder())) {
+            Ok(beside) if working_folder().components().count() > 2 => {
+                Path::new("..").join(beside).to_string_lossy().into_owned()
+            }
+            _ => path.to_string_lossy().into_owned(),
+        },
+    }
+}

@@ -1,0 +1,52 @@
+//! Reading a file, or a part of one, within a bound.
+
+use crate::diagnostic::Diagnostic;
+use crate::error::{Result, reason};
+use crate::units::Size;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+/// Reads from its own position, so that several readers can share one file.
+pub struct ReadFrom<'a>(pub &'a File, pub u64);
+
+impl Read for ReadFrom<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read_at(buffer, self.1)?;
+        self.1 += count as u64;
+        Ok(count)
+    }
+}
+
+/// At most `length` bytes from `offset`.
+pub fn read_range(file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    ReadFrom(file, offset).take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// At most the first `length` bytes. Empty if it cannot be read.
+pub fn start_of(path: &Path, length: usize) -> Vec<u8> {
+    File::open(path).and_then(|file| read_range(&file, 0, length)).unwrap_or_default()
+}
+
+/// A script's `#!` line, or an empty string.
+pub fn interpreter_line(path: &Path) -> String {
+    let start = start_of(path, 100);
+    String::from_utf8_lossy(&start).lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default().to_owned()
+}
+
+/// Reads a user's file whole, refusing anything but a regular file of at most `limit`.
+pub fn read_limited(path: &Path, limit: Size, what: &str) -> Result<Vec<u8>> {
+    let refuse = |message: String| Diagnostic::error(message).in_file(path);
+    let unreadable = |error: io::Error| refuse(format!("cannot read this {what}: {}", reason(&error)));
+    let metadata = fs::metadata(path).map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(refuse(format!("a {what} must be a regular file")).into());
+    }
+    if metadata.len() > limit.0 {
+        return Err(refuse(format!("this {what} is {}, over the limit of {limit}", Size(metadata.len()))).into());
+    }
+    Ok(fs::read(path).map_err(unreadable)?)
+}

@@ -1,0 +1,178 @@
+//! A test's answer: from its file while that is current, else from the reference.
+
+use super::Bench;
+use super::bench::cached;
+use super::case::Case;
+use super::finding::Finding;
+use super::ruling::Allowance;
+use super::{Data, Worker};
+use crate::cancel::Cancel;
+use crate::compile::Runnable;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::files::Key;
+use crate::model::{Limits, Test, Verdict};
+use crate::text;
+use std::time::Duration;
+
+/// An answer made on demand needs to be right, not quick.
+const LEAST_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
+
+impl Bench {
+    pub(super) fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
+        let (problem, input) = (&self.problem, self.input(worker, index)?);
+        let test = &problem.tests[index];
+        let on_disk = Data::File(test.answer_file.clone());
+        if !problem.uses_answers() {
+            return Ok(if test.answer_file.exists() { on_disk } else { Data::nothing() });
+        }
+        let is_stale = test.answer_file.exists()
+            && match problem.lock.get(&test.name) {
+                // An answer edited since `regen` wrote it is the user's own.
+                Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
+                // Nothing ties this answer to a generated input.
+                None if test.input_file.is_none() && problem.reference.is_some() => {
+                    return self.reference_answer(worker, test, &input);
+                }
+                None => return Ok(on_disk),
+            };
+        match (test.answer_file.exists(), is_stale, problem.reference.is_some()) {
+            (true, false, _) => return Ok(on_disk),
+            // A sample is truer than the reference, so neither is used unless they still agree.
+            (true, true, true) if text::is_sample(&test.name) => {
+                let computed = self.reference_answer(worker, test, &input)?;
+                if self.objection_to(worker, &test.name, &input, &on_disk, &computed)?.is_none() {
+                    return Ok(on_disk);
+                }
+                let fault = Diagnostic::error(
+                    "this sample answer is stale: its input has changed, and the reference now disagrees with it",
+                );
+                return Err(fault
+                    .in_file(&test.answer_file)
+                    .help("correct the answer, or run `grader regen --force`")
+                    .into());
+            }
+            (true, true, true) => {
+                let warning = Diagnostic::warning(format!(
+                    "this answer is stale: the input of {} has changed, so the reference's answer is used",
+                    test.name
+                ));
+                worker.engine.diagnostics.push(warning.in_file(&test.answer_file).help("run `grader regen`"));
+            }
+            (false, _, true) if problem.is_read_only => {}
+            (false, _, true) => worker.engine.diagnostics.push(
+                Diagnostic::note("tests with no answer file are judged against the reference").in_file(&problem.source),
+            ),
+            (true, true, false) => {
+                let fault = Diagnostic::error(format!(
+                    "this answer is stale: the input of {} has changed since it was written",
+                    test.name
+                ));
+                return Err(fault
+                    .in_file(&test.answer_file)
+                    .help("correct the answer, or name a `reference` and run `grader regen`")
+                    .into());
+            }
+            (false, _, false) => {
+                let help = format!(
+                    "write it to {}, or name a `reference` in problem.toml",
+                    crate::files::name_of(&test.answer_file)
+                );
+                return Err(Diagnostic::error(format!("the test {} has no expected output", test.name))
+                    .in_file(problem.place_of(test))
+                    .help(help)
+                    .into());
+            }
+        }
+        self.reference_answer(worker, test, &input)
+    }
+
+    fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Data> {
+        let interactor = self
+            .problem
+            .interactor
+            .as_ref()
+            .map(|interactor| self.helper(worker, &interactor.helper.program).map(|built| built.identity));
+        let key = Key::new("reference answer")
+            .add(format!(
+                "{:?}",
+                (interactor.transpose()?, &self.problem.files, &self.problem.options_of(&test.name).args)
+            ))
+            .add_hash(self.reference(worker)?.1.identity)
+            .add_hash(input.hash()?)
+            .finish();
+
+        cached(worker, key, |worker| self.solve(worker, input, relaxed, &test.name))
+    }
+
+    /// Runs the reference, without looking in the cache.
+    pub fn solve(
+        &self,
+        worker: &mut Worker<'_>,
+        input: &Data,
+        limits: impl FnOnce(Limits) -> Limits,
+        name: &str,
+    ) -> Result<Data> {
+        let (_, reference) = self.reference(worker)?;
+        let run = self.run_reference(worker, &reference, input, limits, name, &worker.engine.cancel)?;
+        run.map_err(|(_, error)| error)
+    }
+
+    /// The reference's output, or the verdict that it gets and the error that tells of it.
+    pub(super) fn run_reference(
+        &self,
+        worker: &mut Worker<'_>,
+        reference: &Runnable,
+        input: &Data,
+        limits: impl FnOnce(Limits) -> Limits,
+        name: &str,
+        cancel: &Cancel,
+    ) -> Result<Result<Data, (Verdict, Error)>> {
+        let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
+        let run = Case::new(self, name, input, &Data::nothing(), cancel).run(worker, reference, allowance)?;
+        Ok(match run.finding {
+            Some(Finding { verdict, message, .. }) if verdict != Verdict::Ac => {
+                let message = format!("the reference fails on {name} with {verdict}: {message}");
+                let (program, _) = self.reference(worker)?;
+                Err((verdict, self.failure_of(worker, program, reference, &run.outcome, message)))
+            }
+            _ => Ok(run.output),
+        })
+    }
+
+    /// Why `output` would not be accepted against `answer`.
+    pub fn objection_to(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+        answer: &Data,
+        output: &Data,
+    ) -> Result<Option<String>> {
+        let finding = Case::new(self, name, input, answer, &worker.engine.cancel).assess(worker, output)?;
+        Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
+    }
+
+    /// Why the reference would not be accepted against `answer`, however long it takes.
+    pub fn objection_to_reference(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &Data,
+        answer: &Data,
+    ) -> Result<Option<String>> {
+        let (_, reference) = self.reference(worker)?;
+        let case = Case::new(self, name, input, answer, &worker.engine.cancel);
+        let (result, _) = case.judge(worker, &reference, relaxed(self.problem.limits_for(reference.language())))?;
+        Ok((result.verdict != Verdict::Ac)
+            .then(|| format!("the reference gets {}: {}", result.verdict, result.message)))
+    }
+}
+
+fn relaxed(limits: Limits) -> Limits {
+    Limits {
+        time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
+        memory: limits.memory.max(Allowance::HELPER.memory),
+        output: None,
+    }
+}

@@ -1,0 +1,121 @@
+//! From the merged tables of the settings to profiles, each with its languages checked.
+
+use crate::error::Result;
+use crate::model::{Language, Profile};
+use crate::text;
+use std::path::PathBuf;
+use std::sync::Arc;
+use toml::{Table, Value};
+
+/// On failure, gives a language's name and what is wrong with it.
+pub fn resolve(
+    merged: &Table,
+    preferred: &[String],
+    include: &[PathBuf],
+) -> Result<Vec<Arc<Profile>>, (String, String)> {
+    let base = section(merged, "languages");
+    let mut profiles = Vec::new();
+
+    for (name, entry) in section(merged, "profiles") {
+        let entry = entry.as_table().cloned().unwrap_or_default();
+        let changes = section(&entry, "languages");
+        if let Some(unknown) = changes.keys().find(|name| !base.contains_key(*name)) {
+            return Err((
+                unknown.clone(),
+                format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys())),
+            ));
+        }
+        let resolve = |name: &String| {
+            resolve_language(name, &base, &changes).map(Arc::new).map_err(|fault| (name.clone(), fault))
+        };
+        // A language's fault shows in those that are like it too, so it is resolved before them.
+        let mut names: Vec<&String> = base.keys().collect();
+        names.sort_by_key(|name| base[*name].get("like").is_some());
+        let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
+        languages.sort_by_key(|language| {
+            (preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX), language.name.clone())
+        });
+        let compare = entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default();
+        profiles.push(Arc::new(Profile {
+            name,
+            compare,
+            languages,
+            include: include.to_vec(),
+            additions: Default::default(),
+        }));
+    }
+    Ok(profiles)
+}
+
+fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Language, String> {
+    let own = section(base, name);
+    let mut table = match own.get("like").and_then(Value::as_str) {
+        Some(model) if !base.contains_key(model) => {
+            return Err(format!("is like `{model}`, which is not defined: use one of {}", text::list(base.keys())));
+        }
+        Some(model) => section(base, model),
+        None => Table::new(),
+    };
+    for own_only in ["title", "extensions"] {
+        table.remove(own_only);
+    }
+    merge(&mut table, own);
+    merge(&mut table, section(changes, name));
+    let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
+    language.name = name.to_owned();
+    if language.title.is_empty() {
+        language.title = name.to_owned();
+    }
+    for extension in &mut language.extensions {
+        *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
+    }
+    check_language(&language, base)?;
+    Ok(language)
+}
+
+fn check_language(language: &Language, all: &Table) -> Result<(), String> {
+    if language.run.is_empty() {
+        let meant = text::closest(&language.name, all.keys().map(String::as_str).filter(|name| *name != language.name));
+        let or_rename = meant.map(|meant| format!(", or did you mean `{meant}`?")).unwrap_or_default();
+        return Err(format!("has no command to run: add one like run = [\"ruby\", \"{{source}}\"]{or_rename}"));
+    }
+    if let Some(line) =
+        [&language.compile, &language.run].into_iter().find(|words| words.len() == 1 && words[0].contains(" {"))
+    {
+        return Err(format!("has the command `{}` as one word: list its words one by one", line[0]));
+    }
+    if let Some(unknown) = language
+        .compile
+        .iter()
+        .chain(&language.run)
+        .chain(language.env.values())
+        .find_map(|word| text::unknown_placeholder(word, &Language::PLACEHOLDERS))
+    {
+        return Err(format!(
+            "uses the unknown placeholder {{{unknown}}}: there are {}",
+            Language::PLACEHOLDERS.join(", ")
+        ));
+    }
+    let factors = [language.time_factor, language.memory_factor]
+        .into_iter()
+        .flatten()
+        .all(|factor| (0.01..=100.0).contains(&factor));
+    if !factors || !(0.0..=3600.0).contains(&language.extra_seconds) || !(0.0..=65536.0).contains(&language.extra_mib) {
+        return Err("has a bonus out of range: factors are 0.01 to 100, extra_seconds 0 to 3600, extra_mib 0 to 65536"
+            .to_owned());
+    }
+    Ok(())
+}
+
+fn section(table: &Table, key: &str) -> Table {
+    table.get(key).and_then(Value::as_table).cloned().unwrap_or_default()
+}
+
+pub fn merge(base: &mut Table, changes: Table) {
+    for (key, value) in changes {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(old)), Value::Table(new)) => merge(old, new),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Which workspace a path lies in, and so which settings apply to it.
+
+use std::path::{Path, PathBuf};
+
+use super::Settings;
+use crate::error::Result;
+
+const WORKSPACE_FILE: &str = "grader.toml";
+
+/// The nearest folder upward that holds `problems/` or `grader.toml`.
+pub fn workspace_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| is_workspace(folder))
+}
+
+pub fn is_workspace(folder: &Path) -> bool {
+    shelf_in(folder).is_some() || workspace_file(folder).is_some()
+}
+
+pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
+    [WORKSPACE_FILE, "Grader.toml", "GRADER.TOML", "grader.TOML"]
+        .iter()
+        .map(|name| workspace.join(name))
+        .find(|file| file.exists())
+}
+
+/// The folder's `problems/`, if it has one.
+pub fn shelf_in(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join("problems")).filter(|shelf| shelf.is_dir())
+}
+
+impl Settings {
+    /// The workspace's file that applies to `place`.
+    pub fn file_near(place: &Path) -> Option<PathBuf> {
+        workspace_of(place).and_then(workspace_file)
+    }
+
+    /// The user's settings, under those of the workspace of the first of `places` that has one.
+    pub fn near(places: &[&Path]) -> Result<Self> {
+        let user = Self::of_user()?;
+        match places.iter().find_map(|place| workspace_of(place)).and_then(workspace_file) {
+            Some(file) => user.with_file(&file),
+            None => Ok(user),
+        }
+    }
+}
