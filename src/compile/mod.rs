@@ -8,6 +8,7 @@ mod headers;
 mod hints;
 mod java;
 mod probe;
+mod quick_start;
 mod ready_made;
 mod runnable;
 mod shortcut;

@@ -15,6 +15,7 @@ mod launcher;
 mod memory_file;
 mod processes;
 mod protocol;
+mod resident;
 mod runner;
 mod sandbox;
 mod signal_names;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
 pub use self::memory_file::{memory_file, rejoin_writers, reopen_read_only};
+pub use self::resident::Resident;
 pub use self::runner::Runner;
 pub use self::sandbox::{Layers, Level, Sandbox};
 pub use self::signal_names::describe_signal;
@@ -49,6 +51,8 @@ pub struct Command {
     pub writable: Vec<OsString>,
     /// Whether it may start processes under `strict`, as compilers must.
     pub may_fork: bool,
+    /// Whether it was built to be a `Resident`.
+    pub can_stay: bool,
 }
 
 impl Command {
@@ -79,6 +83,17 @@ pub struct Caps {
 pub enum Exit {
     Code(i32),
     Signal(i32),
+}
+
+impl Exit {
+    /// As `wait` gives it.
+    fn of_status(status: i32) -> Self {
+        if libc::WIFEXITED(status) {
+            Self::Code(libc::WEXITSTATUS(status))
+        } else {
+            Self::Signal(libc::WTERMSIG(status))
+        }
+    }
 }
 
 /// Why the launcher ended a run.

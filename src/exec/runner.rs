@@ -88,12 +88,15 @@ impl Runner {
         self.launcher.broken
     }
 
+    pub(super) fn has_fresh_folder(&self) -> bool {
+        fs::symlink_metadata(&self.scratch).is_ok_and(|found| found.mode() & 0o7777 == SCRATCH_MODE)
+            && fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none())
+    }
+
     /// The scratch folder, emptied of what the last run left.
     pub fn fresh_folder(&mut self) -> Result<PathBuf> {
         let scratch = &self.scratch;
-        let untouched = fs::symlink_metadata(scratch).is_ok_and(|found| found.mode() & 0o7777 == SCRATCH_MODE)
-            && fs::read_dir(scratch).is_ok_and(|mut entries| entries.next().is_none());
-        if !untouched {
+        if !self.has_fresh_folder() {
             files::remove_tree(scratch)
                 .and_then(|()| fs::DirBuilder::new().mode(SCRATCH_MODE).create(scratch))
                 .on_path("empty", scratch)?;

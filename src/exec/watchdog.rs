@@ -64,7 +64,7 @@ fn wait_for_the_end(
     tally: &mut Tally,
     capture: &mut Capture,
 ) -> io::Result<Option<Kill>> {
-    // A compiler's limits need not be exact, and looking at its many threads slows it.
+    // The limits of a compiler or a resident need not be exact, and looking at many threads slows them.
     let interval = if run.command.may_fork { 4 * SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
     let mut next_sample = interval;
     let mut held_input: Option<HeldInput> = None;
@@ -196,11 +196,7 @@ impl Tally {
         self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
         self.peak_memory = self.peak_memory.max(Size::kib(usage.ru_maxrss as u64));
         if pid == first.as_raw_pid() {
-            self.exit.get_or_insert(if libc::WIFEXITED(status) {
-                Exit::Code(libc::WEXITSTATUS(status))
-            } else {
-                Exit::Signal(libc::WTERMSIG(status))
-            });
+            self.exit.get_or_insert(Exit::of_status(status));
         }
         Ok(pid > 0)
     }

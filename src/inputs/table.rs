@@ -2,7 +2,7 @@
 
 use super::expr::Expr;
 use super::range::{ABSENT, Range};
-use super::schema::{Derivation, Field, Guard, Schema, ScopeId, SlotId};
+use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId, SlotId};
 
 /// The rows of one scope.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,6 +56,14 @@ impl Table {
             for (row, column) in (0..lines.len()).flat_map(|row| (0..row).map(move |column| (row, column))) {
                 lines[column].columns[0][row] = lines[row].columns[0][column];
             }
+        }
+    }
+
+    /// Puts one row's stored values into `known`.
+    #[inline]
+    pub fn load(&self, scope: &Scope, row: usize, known: &mut [Range]) {
+        for (&slot, column) in scope.stored.iter().zip(&self.columns) {
+            known[slot] = Range::only(column[row]);
         }
     }
 
@@ -133,9 +141,7 @@ impl Row<'_> {
     #[inline]
     pub fn load(self, known: &mut [Range]) {
         let scope = &self.schema.scopes[self.scope];
-        for (&slot, column) in scope.stored.iter().zip(&self.table.columns) {
-            known[slot] = Range::only(column[self.index]);
-        }
+        self.table.load(scope, self.index, known);
         if !scope.derived.is_empty() {
             self.load_surroundings(known);
             self.load_totals(known);

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::sync::Arc;
 
 use super::gate::Gate;
+use super::residents::Residents;
 use super::ruling::Allowance;
 use super::{Data, file_io};
 use crate::cache::Cache;
@@ -29,6 +30,7 @@ pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
     /// The second is for interactors.
     runners: [Option<Runner>; 2],
+    residents: Residents,
 }
 
 /// A finished run and what it printed.
@@ -49,10 +51,14 @@ impl<'a> Engine<'a> {
         Self { cache, diagnostics, compiler, jobs, cancel: Cancel::default(), sandbox, gate: Gate::default() }
     }
 
+    pub(super) fn new_runner(&self) -> Result<Runner> {
+        Runner::new(&self.sandbox, self.cache.temporary_folder()?)
+    }
+
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
         let runner = match slot.take().filter(|runner| !runner.is_broken()) {
             Some(runner) => runner,
-            None => Runner::new(&self.sandbox, self.cache.temporary_folder()?)?,
+            None => self.new_runner()?,
         };
         Ok(slot.insert(runner))
     }
@@ -65,7 +71,7 @@ impl<'a> Engine<'a> {
     }
 
     pub fn worker(&'a self) -> Worker<'a> {
-        Worker { engine: self, runners: [None, None] }
+        Worker { engine: self, runners: [None, None], residents: Residents::default() }
     }
 }
 
@@ -138,7 +144,11 @@ impl Worker<'_> {
         allowance: Allowance,
         cancel: &Cancel,
     ) -> Result<Ran> {
+        let may_stay = command.can_stay && files.input.is_none() && files.output.is_none();
         let attempt = |worker: &mut Self| {
+            if may_stay && let Some(ran) = worker.residents.run(worker.engine, command, input, allowance, cancel) {
+                return Ok(ran);
+            }
             let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
             let folder = runner.fresh_folder()?;
             let mut caps = allowance.caps();

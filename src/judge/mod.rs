@@ -14,6 +14,7 @@ mod gate;
 mod interaction;
 mod own_programs;
 mod referee;
+mod residents;
 mod ruling;
 mod sanitizer;
 mod scoresheet;

@@ -89,9 +89,7 @@ impl Language {
     pub fn in_variant(&self, variant: Variant) -> Option<Self> {
         match variant {
             Variant::Sanitized if !self.sanitize.is_empty() => Some(self.sanitized()),
-            Variant::QuickStart if self.quick_start.first().is_some_and(|word| !self.compile.contains(word)) => {
-                Some(Self { variant, ..self.clone() })
-            }
+            Variant::QuickStart if !self.quick_start.is_empty() => Some(Self { variant, ..self.clone() }),
             _ => None,
         }
     }

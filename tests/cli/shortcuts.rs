@@ -60,7 +60,8 @@ fn a_quick_build_makes_no_counterexample_by_itself_and_hides_none() {
     if !has("gcc") {
         return;
     }
-    let place = Place::new();
+    let mut place = Place::new();
+    place.set("GRADER_TEST_QUICK", 1);
     place.write("grader.toml", "[languages.c]\nquick_start = ['-DQUICK']\n").write("right.c", SUM_C);
     place.write("problem.toml", "reference = 'right.c'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n");
     let source = |condition: &str| {
@@ -71,4 +72,56 @@ fn a_quick_build_makes_no_counterexample_by_itself_and_hides_none() {
     };
     place.write("a.c", source("ifdef")).run("stress a.c --rounds 1300 --seed 1", 0);
     place.write("a.c", source("ifndef")).run("stress a.c --rounds 1300 --seed 1", 1);
+}
+
+/// `is_copy` tells whether the program was forked from one that stays.
+const RESIDENT_PROBE: &str = r#"#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+static int is_copy(void) {
+    char path[64], own[4096] = "", parents[4096] = "";
+    sprintf(path, "/proc/%d/exe", getppid());
+    return readlink("/proc/self/exe", own, 4095) > 0 && readlink(path, parents, 4095) > 0 && !strcmp(own, parents);
+}
+"#;
+
+/// Its `a.c` is wrong only on `7 7`, which `gen.c` prints where `condition` holds.
+fn search_with_generator(condition: &str) -> Place {
+    let mut place = Place::new();
+    place.set("GRADER_TEST_QUICK", 1);
+    let main = format!("int main(int argc, char **argv) {{ puts({condition} ? \"7 7\" : \"1 2\"); }}\n");
+    place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).write("right.c", SUM_C);
+    place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
+    place
+}
+
+const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 1300 --seed 1";
+
+#[test]
+fn a_quick_build_stays_and_each_copy_gets_its_own_arguments() {
+    if !(has("gcc") && has_sandbox()) {
+        return;
+    }
+    let place = search_with_generator("is_copy() && atoi(argv[1]) % 100 == 0");
+    let rounds = ["-j 1", "-j 3 --profile boj", "--sandbox off"].map(|flags| {
+        let found = place.json(&format!("{SEARCH} {flags}"), 1);
+        assert_eq!(found["counterexample"]["original"], "7 7\n");
+        found["rounds"].as_u64().unwrap()
+    });
+    assert!(rounds[0] > 130 && rounds == [rounds[0]; 3], "{rounds:?}");
+    place.run(&format!("{SEARCH} --sandbox strict"), 0);
+}
+
+#[test]
+fn a_copy_that_leaves_something_behind_or_hangs_is_the_last() {
+    if !has("gcc") {
+        return;
+    }
+    search_with_generator("open(\"mark\", O_CREAT | O_EXCL, 0600) < 0").run(SEARCH, 0);
+    search_with_generator("is_copy() && (fork() || (_exit(sleep(5)), 0))").run(SEARCH, 0);
+    let place = search_with_generator("0");
+    place.write("a.c", format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", "a + b + (is_copy() ? sleep(60) : 0)")));
+    assert_eq!(place.json(&format!("{SEARCH} -t 0.5"), 0)["rounds"], 1300);
 }

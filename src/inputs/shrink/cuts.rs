@@ -170,11 +170,7 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn load(&mut self, scope: ScopeId, table: &Table, row: usize) {
-        self.schema.scopes[scope]
-            .stored
-            .iter()
-            .zip(&table.columns)
-            .for_each(|(&slot, column)| self.known[slot] = Range::only(column[row]));
+        table.load(&self.schema.scopes[scope], row, &mut self.known);
     }
 
     fn is_cut(&self, place: i128) -> bool {

@@ -35,11 +35,7 @@ impl Mender<'_> {
         let totals: Vec<SlotId> = scope.slots().filter(|&slot| schema.is_total(slot)).collect();
         for index in 0..rows {
             // The totals come later, when the tables under them are mended.
-            scope
-                .stored
-                .iter()
-                .zip(&table.columns)
-                .for_each(|(&slot, column)| self.known[slot] = Range::only(column[index]));
+            table.load(scope, index, &mut self.known);
             totals.iter().for_each(|&total| self.known[total] = Range::only(ABSENT));
             Row { schema, scope: id, table, index, holder }.load_surroundings(&mut self.known);
             self.row(id, table, index, |_| true)?;

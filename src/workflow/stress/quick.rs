@@ -1,7 +1,8 @@
 //! Builds that start sooner, for a search whose rounds are mostly the starting of programs.
 //!
-//! Loading its libraries is over half of what a small C++ program costs. The usual builds still get the first rounds and
-//! a share of the rest, since undefined behaviour may show in them alone, and only they can make a counterexample.
+//! Loading its libraries is over half of what a small C++ program costs, and `execve` half of the rest. The usual builds
+//! still get the first rounds and a share of the others, since undefined behaviour may show in them alone, and only they
+//! can make a counterexample.
 
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -30,7 +31,8 @@ impl<'a> QuickBuilds<'a> {
         (is_long && submission.variant == Variant::Plain).then(|| Self {
             submission,
             started: Instant::now(),
-            are_worthwhile: OnceLock::new(),
+            // So that a test of them does not depend on the speed of its machine.
+            are_worthwhile: std::env::var_os("GRADER_TEST_QUICK").map_or_else(OnceLock::new, |_| true.into()),
             builds: Default::default(),
         })
     }

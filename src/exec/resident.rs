@@ -1,0 +1,76 @@
+//! A program that stays, and forks a copy of itself for each run. That costs half of what starting it does.
+//!
+//! To its launcher it is one long run, confined and capped like any other. It reports on its copies by itself, so
+//! what it says may let a round of `stress` pass, and decides nothing else.
+
+use std::fs::File;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::net::{AddressFamily, RecvFlags, SocketFlags, SocketType, recv, socketpair, sockopt};
+
+use super::{Caps, Command, Exit, Outcome, Runner, protocol};
+use crate::cancel::Cancel;
+use crate::error::{Context, Result};
+use crate::model::Usage;
+use crate::units::Size;
+
+/// Set for a build that is to stay. Without it, the build runs once like any other.
+const VARIABLE: &str = "GRADER_RESIDENT";
+const LONGEST_REQUEST: usize = 2000;
+const LONGEST_STAY: Duration = Duration::from_secs(30 * 24 * 3600);
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+
+pub struct Resident {
+    socket: OwnedFd,
+    runner: Runner,
+}
+
+impl Resident {
+    /// C, to be linked into the program.
+    pub fn source() -> String {
+        let code = include_str!("resident.c");
+        format!("#define VARIABLE {VARIABLE:?}\n#define LONGEST_REQUEST {LONGEST_REQUEST}\n{code}")
+    }
+
+    pub fn start(mut runner: Runner, command: &Command, caps: Caps) -> Result<Self> {
+        let (socket, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
+            .trying_to("make a socket")?;
+        sockopt::set_socket_timeout(&socket, sockopt::Timeout::Recv, Some(CANCEL_CHECK_INTERVAL))
+            .trying_to("make a socket")?;
+        let (mut command, folder) = (Command { may_fork: true, ..command.clone() }, runner.fresh_folder()?);
+        command.env.push((VARIABLE.into(), "1".into()));
+        runner.start(&command, Caps { cpu: LONGEST_STAY, wall: LONGEST_STAY, ..caps }, &folder, &theirs, &theirs)?;
+        Ok(Self { socket, runner })
+    }
+
+    /// `command` has as many words as the one that it was started with.
+    /// After `None`, which stands for anything unusual, it is of no further use.
+    pub fn run(&self, command: &Command, stdin: &File, stdout: &File, cancel: &Cancel) -> Option<Outcome> {
+        let request: Vec<u8> =
+            command.words.iter().flat_map(|word| word.as_encoded_bytes().iter().copied().chain([0])).collect();
+        if request.len() > LONGEST_REQUEST || !self.runner.has_fresh_folder() {
+            return None;
+        }
+        let (started, mut reply) = (Instant::now(), [[0; 8]; 3]);
+        protocol::send_bytes(&self.socket, &request, &[stdin.as_fd(), stdout.as_fd()]).ok()?;
+        loop {
+            match recv(&self.socket, reply.as_flattened_mut(), RecvFlags::empty()) {
+                Ok((length, _)) if length == size_of_val(&reply) => break,
+                Err(rustix::io::Errno::AGAIN | rustix::io::Errno::INTR) if !cancel.is_set() => {}
+                _ => return None,
+            }
+        }
+        let [status, micros, kib] = reply.map(u64::from_ne_bytes);
+        Some(Outcome {
+            exit: Exit::of_status(status as i32),
+            kill: None,
+            usage: Usage { cpu: Duration::from_micros(micros), wall: started.elapsed(), memory: Size::kib(kib) },
+            starved: Duration::ZERO,
+            mostly_stack: false,
+            input_ended: false,
+            output_size: Size(stdout.metadata().ok()?.len()),
+            stderr: Vec::new(),
+        })
+    }
+}
