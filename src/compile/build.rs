@@ -13,9 +13,8 @@ use super::{Compiler, OVER_A_LIMIT, headers};
 use crate::cache::Entry;
 use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
-use crate::exec::{self, Caps, Command, Exit, Kill, Outcome, Resident, Runner};
+use crate::exec::{self, Caps, Command, Exit, Kill, Outcome, Runner};
 use crate::files::{self, Key};
-use crate::model::Variant;
 use crate::text;
 use crate::units::{Size, show_limit};
 
@@ -49,10 +48,10 @@ impl Compiler<'_> {
         // A build made without the strict sandbox may hold what strict would have kept from it.
         key.add_hash(toolchain.identity()).add(&standard).add([u8::from(self.is_strict())]);
         sources.add_to(&mut key);
-        if toolchain.language.variant == Variant::QuickStart {
-            key.add(format!("{:?}", toolchain.language.quick_start)).add(Resident::source());
+        // A compiler that is given several sources lists only the headers of the last.
+        if toolchain.language.c_headers && !sources.others.is_empty() {
+            key.add_hash(toolchain.installation());
         }
-        let can_stay = self.links_resident(toolchain);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
         let entry = self.cache.entry_if(key.finish(), cancel, is_current, |folder| {
             if let Some(complaint) = cancel::lock(&self.refusals).get(&key.finish()) {
@@ -67,9 +66,6 @@ impl Compiler<'_> {
                 && found.join(shortcut.product()).exists()
             {
                 shortcut.apply(found, command);
-            }
-            if let Some(command) = command.as_mut().filter(|_| can_stay) {
-                command.arg("-x").arg("none").arg(self.resident_object(toolchain, runner, cancel)?);
             }
             let built = self.compile(command, sources, folder, runner, cancel);
             shortcut.filter(|_| found.is_none()).into_iter().for_each(|shortcut| self.miss(shortcut));
@@ -86,7 +82,7 @@ impl Compiler<'_> {
         })?;
         key.add(format!("{:?}", toolchain.language.run)).add(headers::stamps_in(&entry.folder));
         Ok(Runnable {
-            command: Command { can_stay, ..toolchain.run_command(sources, &entry.folder) },
+            command: toolchain.run_command(sources, &entry.folder),
             identity: key.finish(),
             toolchain: Some(toolchain.clone()),
             renaming: Renaming::new(&entry.folder, sources.main_path(), users_name),

@@ -1,9 +1,7 @@
 //! Telling, without a build, whether a program is the one that was judged before.
 
-use std::os::unix::fs::MetadataExt;
-
 use super::sources::Sources;
-use super::{Compiler, Reach, headers, language_of};
+use super::{Compiler, Reach, language_of};
 use crate::error::Result;
 use crate::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
@@ -25,22 +23,7 @@ impl Compiler<'_> {
                 content.add(format!("{:?}", (&language.compile, &language.run, &language.env, &language.standards)));
                 // That a toolchain is missing is for the build to say.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
-                    tools.add_hash(*toolchain.installation.get_or_init(|| {
-                        let mut key = Key::new("installation");
-                        if language.c_headers {
-                            headers::add_search_paths(&mut key);
-                        }
-                        let tops = toolchain.tools().map(|tool| &tool.path).chain(&toolchain.include);
-                        let entries =
-                            tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name());
-                        for entry in entries.flatten() {
-                            if let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) {
-                                key.add_path(entry.path())
-                                    .add(format!("{:?}", (found.len(), found.mtime(), found.mtime_nsec())));
-                            }
-                        }
-                        key.finish()
-                    }));
+                    tools.add_hash(toolchain.installation());
                 }
             }
             (Origin::File(path), None) => _ = content.add_hash(Hash::of_file(path)?),

@@ -1,6 +1,7 @@
 //! A language with its tools found: the commands that build and run its programs.
 
 use std::ffi::OsString;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -22,7 +23,6 @@ pub struct Toolchain {
     pub own_files: Vec<PathBuf>,
     /// Whether a trivial program has been seen to build and run, and with which standard.
     pub proof: OnceLock<Result<String>>,
-    /// The part of a fingerprint that all of its programs share.
     pub installation: OnceLock<Hash>,
 }
 
@@ -68,6 +68,25 @@ impl Toolchain {
         key.finish()
     }
 
+    /// Covers the tools and every file in the header folders. It is the same on machines that were set up alike.
+    pub fn installation(&self) -> Hash {
+        *self.installation.get_or_init(|| {
+            let mut key = Key::new("installation");
+            if self.language.c_headers {
+                headers::add_search_paths(&mut key);
+            }
+            let tops = self.tools().map(|tool| &tool.path).chain(&self.include);
+            for entry in
+                tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name()).flatten()
+            {
+                if let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) {
+                    key.add_path(entry.path()).add(format!("{:?}", (found.len(), found.mtime(), found.mtime_nsec())));
+                }
+            }
+            key.finish()
+        })
+    }
+
     /// To be run in the build folder. `None` if the language needs no build.
     pub fn compile_command(&self, sources: &Sources, standard: &str) -> Option<Command> {
         self.language.compile.first()?;
@@ -75,9 +94,6 @@ impl Toolchain {
             self.command(&self.language.compile, self.compiler.as_ref(), Path::new("."), sources, standard);
         if let Some(main) = self.language.compile.iter().position(|word| word == "{source}") {
             command.words.splice(main + 1..main + 1, sources.others.iter().map(OsString::from));
-        }
-        if self.language.variant == Variant::QuickStart {
-            command.words.extend(self.language.quick_start.iter().map(OsString::from));
         }
         if self.language.c_headers {
             command.words.extend(headers::LISTING_FLAGS.map(OsString::from));
@@ -100,6 +116,8 @@ impl Toolchain {
     pub fn run_command(&self, sources: &Sources, folder: &Path) -> Command {
         let mut command = self.command(&self.language.run, self.interpreter.as_ref(), folder, sources, "");
         command.readable.push(folder.into());
+        command.can_stay =
+            self.language.c_headers && self.language.variant == Variant::Plain && self.interpreter.is_none();
         command
     }
 

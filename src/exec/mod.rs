@@ -51,7 +51,7 @@ pub struct Command {
     pub writable: Vec<OsString>,
     /// Whether it may start processes under `strict`, as compilers must.
     pub may_fork: bool,
-    /// Whether it was built to be a `Resident`.
+    /// Whether it is a plain C or C++ program, which can be a `Resident`.
     pub can_stay: bool,
 }
 

@@ -1,13 +1,10 @@
-/* Linked into a quick build, so that it can stay and fork a copy of itself for each run. See resident.rs.
- *
- * It makes few calls by name, since a global of the user's program with the same name would take their place. */
+/* Preloaded into a program, so that it stays and forks a copy of itself for each run. See resident.rs. */
 #define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,12 +12,12 @@
 #error "only glibc gives a constructor the arguments"
 #endif
 
-/* Ahead of the program's own constructors, so that each copy runs those for itself. */
-__attribute__((constructor(101))) static void stay(int argc, char **argv) {
+/* It runs after the libraries are loaded and before the program's own constructors, which each copy runs for itself. */
+__attribute__((constructor)) static void stay(int argc, char **argv) {
     static char words[LONGEST_REQUEST + 1];
-    if (!getenv(VARIABLE)) return;
-    unsetenv(VARIABLE);
-    syscall(SYS_prctl, PR_SET_CHILD_SUBREAPER, 1);
+    unsetenv("LD_PRELOAD");
+    unsetenv("LD_BIND_NOW");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     for (;;) {
         int streams[2], status;
         union {
@@ -29,24 +26,24 @@ __attribute__((constructor(101))) static void stay(int argc, char **argv) {
         } control;
         struct iovec body = {words, LONGEST_REQUEST};
         struct msghdr request = {0, 0, &body, 1, &control, sizeof control, 0};
-        if (syscall(SYS_recvmsg, 0, &request, 0) <= 0 || request.msg_controllen < CMSG_LEN(sizeof streams)) break;
+        if (recvmsg(0, &request, 0) <= 0 || request.msg_controllen < CMSG_LEN(sizeof streams)) break;
         memcpy(streams, CMSG_DATA(&control.header), sizeof streams);
         pid_t copy = fork();
         for (int stream = 0; stream < 2; stream++) {
-            if (copy == 0) syscall(SYS_dup3, streams[stream], stream, 0);
-            syscall(SYS_close, streams[stream]);
+            if (copy == 0) dup2(streams[stream], stream);
+            close(streams[stream]);
         }
         if (copy == 0) {
             for (int word = 0; word < argc; word++) argv[word] = word ? strchr(argv[word - 1], 0) + 1 : words;
             return;
         }
         struct rusage usage;
-        if (copy < 0 || syscall(SYS_wait4, copy, &status, 0, &usage) != copy) break;
+        if (copy < 0 || wait4(copy, &status, 0, &usage) != copy) break;
         /* The copy has left a process behind, which only the launcher can be sure to end. */
-        if (syscall(SYS_wait4, -1, NULL, WNOHANG | __WALL, NULL) >= 0) break;
+        if (waitpid(-1, NULL, WNOHANG | __WALL) >= 0) break;
         long long seconds = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec;
         long long reply[] = {status, seconds * 1000000 + usage.ru_utime.tv_usec + usage.ru_stime.tv_usec, usage.ru_maxrss};
-        syscall(SYS_write, 0, reply, sizeof reply);
+        if (write(0, reply, sizeof reply) < 0) break;
     }
     _exit(1);
 }

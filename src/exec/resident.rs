@@ -1,10 +1,12 @@
-//! A program that stays, and forks a copy of itself for each run. That costs half of what starting it does.
+//! A program that stays, and forks a copy of itself for each run. Loading its libraries is most of what
+//! a small C++ program costs, and the copies are spared that. The executable is the usual one, with the same layout.
 //!
-//! To its launcher it is one long run, confined and capped like any other. It reports on its copies by itself, so
-//! what it says may let a round of `stress` pass, and decides nothing else.
+//! To its launcher it is one long run, confined and capped like any other. It reports on its copies by itself, so it
+//! serves only the search of `stress`, and no verdict on a test.
 
 use std::fs::File;
 use std::os::fd::{AsFd, OwnedFd};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::net::{AddressFamily, RecvFlags, SocketFlags, SocketType, recv, socketpair, sockopt};
@@ -12,11 +14,10 @@ use rustix::net::{AddressFamily, RecvFlags, SocketFlags, SocketType, recv, socke
 use super::{Caps, Command, Exit, Outcome, Runner, protocol};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
+use crate::files;
 use crate::model::Usage;
 use crate::units::Size;
 
-/// Set for a build that is to stay. Without it, the build runs once like any other.
-const VARIABLE: &str = "GRADER_RESIDENT";
 const LONGEST_REQUEST: usize = 2000;
 const LONGEST_STAY: Duration = Duration::from_secs(30 * 24 * 3600);
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
@@ -27,19 +28,26 @@ pub struct Resident {
 }
 
 impl Resident {
-    /// C, to be linked into the program.
+    /// C, for the library that `start` needs.
     pub fn source() -> String {
         let code = include_str!("resident.c");
-        format!("#define VARIABLE {VARIABLE:?}\n#define LONGEST_REQUEST {LONGEST_REQUEST}\n{code}")
+        format!("#define LONGEST_REQUEST {LONGEST_REQUEST}\n{code}")
     }
 
-    pub fn start(mut runner: Runner, command: &Command, caps: Caps) -> Result<Self> {
+    /// Whether the loader would put the library into this executable, beside nothing of the user's.
+    pub fn can_preload(library: &Path, executable: &Path) -> bool {
+        let is_one_word = !library.as_os_str().as_encoded_bytes().iter().any(|byte| b" :$".contains(byte));
+        let names_the_loader = memchr::memmem::find(&files::start_of(executable, 2048), b"/ld-linux").is_some();
+        is_one_word && names_the_loader && std::env::var_os("LD_PRELOAD").is_none()
+    }
+
+    pub fn start(mut runner: Runner, library: &Path, command: &Command, caps: Caps) -> Result<Self> {
         let (socket, theirs) = socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)
             .trying_to("make a socket")?;
         sockopt::set_socket_timeout(&socket, sockopt::Timeout::Recv, Some(CANCEL_CHECK_INTERVAL))
             .trying_to("make a socket")?;
         let (mut command, folder) = (Command { may_fork: true, ..command.clone() }, runner.fresh_folder()?);
-        command.env.push((VARIABLE.into(), "1".into()));
+        command.env.extend([("LD_PRELOAD".into(), library.into()), ("LD_BIND_NOW".into(), "1".into())]);
         runner.start(&command, Caps { cpu: LONGEST_STAY, wall: LONGEST_STAY, ..caps }, &folder, &theirs, &theirs)?;
         Ok(Self { socket, runner })
     }

@@ -7,7 +7,6 @@ use super::finding::Finding;
 use super::ruling::Allowance;
 use super::{Data, Worker};
 use crate::cancel::Cancel;
-use crate::compile::Runnable;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::Key;
@@ -113,8 +112,7 @@ impl Bench {
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
     ) -> Result<Data> {
-        let (_, reference) = self.reference(worker)?;
-        let run = self.run_reference(worker, &reference, input, limits, name, &worker.engine.cancel)?;
+        let run = self.run_reference(worker, input, limits, name, &worker.engine.cancel)?;
         run.map_err(|(_, error)| error)
     }
 
@@ -122,19 +120,19 @@ impl Bench {
     pub(super) fn run_reference(
         &self,
         worker: &mut Worker<'_>,
-        reference: &Runnable,
         input: &Data,
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
         cancel: &Cancel,
     ) -> Result<Result<Data, (Verdict, Error)>> {
+        let (program, reference) = self.reference(worker)?;
         let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
-        let run = Case::new(self, name, input, &Data::nothing(), cancel).run(worker, reference, allowance)?;
+        let run = Case::new(self, name, input, &Data::nothing(), cancel).run(worker, &reference, allowance)?;
         Ok(match run.finding {
             Some(Finding { verdict, message, .. }) if verdict != Verdict::Ac => {
                 let message = format!("the reference fails on {name} with {verdict}: {message}");
-                let (program, _) = self.reference(worker)?;
-                Err((verdict, self.failure_of(worker, program, reference, &run.outcome, message)))
+
+                Err((verdict, self.failure_of(worker, program, &reference, &run.outcome, message)))
             }
             _ => Ok(run.output),
         })

@@ -15,8 +15,6 @@ use crate::model::{Failure, Limits, Verdict};
 pub struct Duel<'a> {
     pub bench: &'a Bench,
     pub submission: Arc<Runnable>,
-    /// Another build of the problem's reference.
-    pub reference: Option<Arc<Runnable>>,
     pub limits: Limits,
     /// The CPU time that a brute force gets. The problem's own reference gets twice the limit.
     pub patience: Option<Duration>,
@@ -37,7 +35,7 @@ pub enum Bout {
 
 impl<'a> Duel<'a> {
     pub fn new(bench: &'a Bench, submission: Arc<Runnable>, patience: Option<Duration>) -> Self {
-        Self { bench, limits: bench.problem.limits_for(submission.language()), submission, reference: None, patience }
+        Self { bench, limits: bench.problem.limits_for(submission.language()), submission, patience }
     }
 
     pub fn answer(&self, worker: &mut Worker<'_>, name: &str, input: &Data, cancel: &Cancel) -> Result<Answer> {
@@ -50,8 +48,7 @@ impl<'a> Duel<'a> {
             memory: limits.memory.max(Allowance::HELPER.memory),
             output: None,
         };
-        let reference = self.reference.clone().map_or_else(|| bench.reference(worker).map(|(_, built)| built), Ok)?;
-        Ok(match bench.run_reference(worker, &reference, input, relaxed, name, cancel)? {
+        Ok(match bench.run_reference(worker, input, relaxed, name, cancel)? {
             Ok(output) => Answer::Given(output),
             Err((Verdict::Je, error)) => return Err(error),
             Err((Verdict::Tle | Verdict::Mle, _)) => Answer::OutOfReach,

@@ -65,7 +65,7 @@ pub fn hint(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
         (said(&["FileNotFound", "No such file"]), "programs run in an empty folder: read the test from standard input"),
         (
             said(&["Permission denied", "Operation not permitted", "EACCES", "EPERM"]),
-            "the sandbox may have refused this; `--sandbox off` runs without it",
+            "the sandbox may have refused this: it limits files, the network and, at --sandbox strict, new processes",
         ),
     ];
     hints.into_iter().find_map(|(applies, hint)| applies.then_some(hint))

@@ -29,7 +29,6 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     pub companions: Option<Companions>,
     pub sanitize: Vec<String>,
-    pub quick_start: Vec<String>,
     #[serde(skip)]
     pub variant: Variant,
     pub precompile: Vec<String>,
@@ -49,8 +48,6 @@ pub enum Variant {
     #[default]
     Plain,
     Sanitized,
-    /// Linked so that it starts sooner. No verdict rests on such a build.
-    QuickStart,
 }
 
 /// How to find the user's other files that a source needs.
@@ -87,11 +84,7 @@ impl Language {
 
     /// `None` if it would be no different.
     pub fn in_variant(&self, variant: Variant) -> Option<Self> {
-        match variant {
-            Variant::Sanitized if !self.sanitize.is_empty() => Some(self.sanitized()),
-            Variant::QuickStart if !self.quick_start.is_empty() => Some(Self { variant, ..self.clone() }),
-            _ => None,
-        }
+        (variant == Variant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
     }
 
     fn sanitized(&self) -> Self {

@@ -192,3 +192,21 @@ fn only_tests_that_are_still_to_be_generated_stop_a_package() {
     place.write("generators/generators.yaml", "data: {secret: {data: []}}").expect("run", "AC");
     place.write("generators/generators.yaml", "data: {secret: {data: {a: gen.py}}}").expect("run", "SKIP");
 }
+
+#[test]
+fn a_program_of_several_sources_is_built_again_when_a_header_of_its_first_changes() {
+    if !has("gcc") {
+        return;
+    }
+    let place = package(NEW);
+    place
+        .write("grader.toml", "include = ['headers']\n")
+        .write("headers/off/off.h", "#define OFF 0\n")
+        .write(
+            "submissions/accepted/two/main.c",
+            format!("#include <off/off.h>\n{}", SUM_C.replace("a + b", "a + b + OFF")),
+        )
+        .write("submissions/accepted/two/other.c", "int other;\n");
+    place.run("run", 0);
+    place.write("headers/off/off.h", "#define OFF 100\n").run("run", 1).has("got 103");
+}

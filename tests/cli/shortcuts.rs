@@ -55,25 +55,6 @@ fn a_class_archive_gives_the_same_classes() {
     assert!(classes.len() == 2 && classes[0] == classes[1]);
 }
 
-#[test]
-fn a_quick_build_makes_no_counterexample_by_itself_and_hides_none() {
-    if !has("gcc") {
-        return;
-    }
-    let mut place = Place::new();
-    place.set("GRADER_TEST_QUICK", 1);
-    place.write("grader.toml", "[languages.c]\nquick_start = ['-DQUICK']\n").write("right.c", SUM_C);
-    place.write("problem.toml", "reference = 'right.c'\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n");
-    let source = |condition: &str| {
-        format!(
-            "#{condition} QUICK\n#define OFF 1\n#else\n#define OFF 0\n#endif\n{}",
-            SUM_C.replace("a + b", "a + b + OFF")
-        )
-    };
-    place.write("a.c", source("ifdef")).run("stress a.c --rounds 1300 --seed 1", 0);
-    place.write("a.c", source("ifndef")).run("stress a.c --rounds 1300 --seed 1", 1);
-}
-
 /// `is_copy` tells whether the program was forked from one that stays.
 const RESIDENT_PROBE: &str = r#"#include <fcntl.h>
 #include <stdio.h>
@@ -89,23 +70,27 @@ static int is_copy(void) {
 
 /// Its `a.c` is wrong only on `7 7`, which `gen.c` prints where `condition` holds.
 fn search_with_generator(condition: &str) -> Place {
-    let mut place = Place::new();
-    place.set("GRADER_TEST_QUICK", 1);
+    let place = Place::new();
     let main = format!("int main(int argc, char **argv) {{ puts({condition} ? \"7 7\" : \"1 2\"); }}\n");
     place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).write("right.c", SUM_C);
     place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
     place
 }
 
-const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 1300 --seed 1";
+const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 1300 --seed 2";
+
+/// Whether the search ended on a round of copies, and after the generator's first checks.
+fn ended_among_copies(found: &serde_json::Value) -> bool {
+    found["rounds"].as_u64().is_some_and(|rounds| rounds > 150 && rounds % 37 > 2)
+}
 
 #[test]
-fn a_quick_build_stays_and_each_copy_gets_its_own_arguments() {
+fn a_program_stays_and_each_copy_gets_its_own_arguments() {
     if !(has("gcc") && has_sandbox()) {
         return;
     }
-    let place = search_with_generator("is_copy() && atoi(argv[1]) % 100 == 0");
-    let rounds = ["-j 1", "-j 3 --profile boj", "--sandbox off"].map(|flags| {
+    let place = search_with_generator("atoi(argv[1]) % 500 == 0 && is_copy()");
+    let rounds = ["-j 1", "-j 3", "--sandbox off"].map(|flags| {
         let found = place.json(&format!("{SEARCH} {flags}"), 1);
         assert_eq!(found["counterexample"]["original"], "7 7\n");
         found["rounds"].as_u64().unwrap()
@@ -124,4 +109,44 @@ fn a_copy_that_leaves_something_behind_or_hangs_is_the_last() {
     let place = search_with_generator("0");
     place.write("a.c", format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", "a + b + (is_copy() ? sleep(60) : 0)")));
     assert_eq!(place.json(&format!("{SEARCH} -t 0.5"), 0)["rounds"], 1300);
+}
+
+#[test]
+fn a_fault_that_only_a_copy_shows_is_reported_as_flaky() {
+    if !has("gcc") {
+        return;
+    }
+    let place = search_with_generator("0");
+    for (fault, verdict) in [("is_copy()", "WA"), ("(is_copy() ? (abort(), 0) : 0)", "RE")] {
+        place.write("a.c", format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", &format!("a + b + {fault}"))));
+        let found = &place.json(SEARCH, 1)["counterexample"];
+        assert!(found["verdict"] == verdict && found["flaky"] == true, "{found}");
+    }
+}
+
+#[test]
+fn a_copy_hides_no_rare_use_of_too_much_memory() {
+    if !has("gcc") {
+        return;
+    }
+    let place = search_with_generator("atoi(argv[1]) % 500 == 0");
+    let fill = "a + b + (a == 7 && (memset(table, a, sizeof table), table[b] != 7))";
+    // With what libc takes, this is just over the limit.
+    place.write("a.c", format!("#include <string.h>\nchar table[63 << 20];\n{}", SUM_C.replace("a + b", fill)));
+    let found = place.json(&format!("{SEARCH} -m 64"), 1);
+    assert_eq!(found["counterexample"]["verdict"], "MLE");
+    place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
+    assert!(ended_among_copies(&found) && found["rounds"] == place.json(SEARCH, 1)["rounds"], "{found}");
+}
+
+#[test]
+fn a_generator_whose_copies_differ_from_it_is_started_anew() {
+    if !has("gcc") {
+        return;
+    }
+    let place = search_with_generator("0");
+    let main =
+        "int main(int argc, char **argv) { puts(is_copy() ? \"1 1\" : atoi(argv[1]) % 500 ? \"1 2\" : \"7 7\"); }\n";
+    let found = place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).json(SEARCH, 1);
+    assert!(ended_among_copies(&found), "{found}");
 }

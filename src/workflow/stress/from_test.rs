@@ -51,7 +51,7 @@ pub fn smaller_than_test(
         return Ok(None);
     }
     let crew = &mut Crew::new(engine);
-    let Build::Ready(runnable) = build(crew, submission, on_event)? else { return Ok(None) };
+    let Build::Ready(runnable) = build(crew, submission, &[], on_event)? else { return Ok(None) };
     let duel = Duel::new(&submission.bench, runnable, None);
     let mut tick = |_| on_event(Event::Progress { done: 0, total: 1, activity: "looking for a small counterexample" });
     let mut failure = None;
@@ -60,7 +60,7 @@ pub fn smaller_than_test(
             duel: &duel,
             source: Source::Declared(input, levels::small_scale),
             seed: 0,
-            quick: None,
+            copies: Default::default(),
             tally: Default::default(),
         };
         let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);

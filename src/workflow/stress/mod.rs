@@ -1,7 +1,7 @@
 //! `grader stress`: search for an input on which a submission fails, then shrink it.
 
+mod copies;
 mod from_test;
-mod quick;
 mod search;
 mod shrinking;
 
@@ -10,7 +10,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use self::from_test::smaller_than_test;
-use self::quick::QuickBuilds;
 use self::search::{Rounds, Source};
 use self::shrinking::Shrinking;
 use super::generate::narrowed_input;
@@ -115,19 +114,14 @@ pub fn stress(
     };
     let time = request.time.or(request.rounds.is_none().then_some(USUAL_TIME));
     let patience = request.against.map(|_| LEAST_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
-    let duel = match build(crew, submission, on_event)? {
+    let generators = if let Source::Generators(all) = &source { &all[..] } else { &[] };
+    let duel = match build(crew, submission, generators, on_event)? {
         Build::Ready(runnable) => Duel::new(bench, runnable, patience),
         Build::Refused { message, hint } => return Ok(Outcome::Refused { message, hint }),
     };
 
     let (rounds, started) = (
-        Rounds {
-            duel: &duel,
-            source,
-            seed: request.seed,
-            quick: QuickBuilds::new(&submission.program, request.rounds),
-            tally: Default::default(),
-        },
+        Rounds { duel: &duel, source, seed: request.seed, copies: Default::default(), tally: Default::default() },
         Instant::now(),
     );
     let mut tick = |done: usize| {
@@ -213,20 +207,27 @@ pub fn stress(
     })))
 }
 
-/// Builds all the programs side by side.
-fn build(crew: &mut Crew<'_>, submission: &Submission, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Build> {
+/// Builds all the programs side by side, so that none takes from the time of the search.
+fn build(
+    crew: &mut Crew<'_>,
+    submission: &Submission,
+    generators: &[Helper],
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Build> {
     let (bench, problem) = (&*submission.bench, &submission.bench.problem);
-    let built = std::sync::OnceLock::new();
+    let (built, total) = (std::sync::OnceLock::new(), 3 + generators.len());
     crew.first(
-        3,
+        total,
         None,
-        &mut |done| on_event(Event::Progress { done, total: 3, activity: "building" }),
+        &mut |done| on_event(Event::Progress { done, total, activity: "building" }),
         |worker, job, _| {
             match job {
                 0 => drop(built.set(worker.build(&submission.program, &problem.profile, false)?)),
                 1 if problem.uses_answers() => drop(bench.reference(worker)?),
                 1 => {}
-                _ => bench.build_referees(worker)?,
+                2 => bench.build_referees(worker)?,
+                // One that does not build is reported by its first round.
+                _ => drop(bench.helper(worker, &generators[job - 3].program)),
             }
             Ok(None::<()>)
         },

@@ -3,13 +3,13 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::quick::QuickBuilds;
+use super::copies::Copies;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::inputs::Scale;
 use crate::judge::{Answer, Bout, Data, Duel, Worker};
-use crate::model::{DeclaredInput, Failure, Helper, Program, Recipe, Test, Variant};
+use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
 use crate::units::Size;
 use crate::{files, random};
 
@@ -28,7 +28,7 @@ pub struct Rounds<'a> {
     pub duel: &'a Duel<'a>,
     pub source: Source,
     pub seed: u64,
-    pub quick: Option<QuickBuilds<'a>>,
+    pub copies: Copies,
     pub tally: Mutex<Tally>,
 }
 
@@ -68,22 +68,14 @@ impl Rounds<'_> {
         if let Recipe::Program { program, .. } = &recipe {
             bench.helper(worker, program)?;
         }
-        let quick = self.quick.as_ref().filter(|quick| quick.have(round));
-        let mut generate = |recipe: Recipe| {
-            bench.generate(worker, &Test { name: name.clone(), recipe: Some(recipe), ..Test::default() })
-        };
-        let made_quickly = match (&recipe, &self.source) {
-            // With several generators, building them all again would cost more than it gains.
-            (Recipe::Program { program, args }, Source::Generators(all)) if quick.is_some() && all.len() == 1 => {
-                generate(Recipe::Program {
-                    program: Program { variant: Variant::QuickStart, ..program.clone() },
-                    args: args.clone(),
-                })
-                .ok()
+        let test = Test { name: name.clone(), recipe: Some(recipe), ..Test::default() };
+        let made = match self.source {
+            Source::Declared(..) => bench.generate(worker, &test),
+            Source::Generators(_) => {
+                self.copies.generate(round, bench, worker, &test).and_then(|input| bench.cleaned(worker, &input))
             }
-            _ => None,
         };
-        let mut input = match made_quickly.map_or_else(|| generate(recipe), Ok) {
+        let input = match made {
             // A package's generators were written for a few seeds, and some know no others.
             Err(Error::Invalid(fault))
                 if bench.problem.is_vetted && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
@@ -98,20 +90,23 @@ impl Rounds<'_> {
             }
             made => made?,
         };
-        if let Source::Generators(_) = self.source {
-            input = bench.cleaned(worker, &input)?;
-        }
+        let library = self.copies.library_for(round, bench, worker);
+        worker.with_copies(library, |worker| self.play(worker, &name, lane, input, cancel))
+    }
+
+    fn play(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        lane: usize,
+        input: Data,
+        cancel: &Cancel,
+    ) -> Result<Option<Failure>> {
         let size = input.size()?;
         let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
-        if let Some(quick) = quick.filter(|_| is_in_reach).and_then(|quick| quick.duel_for(round, self.duel, worker))
-            && let Ok(Answer::Given(answer)) = quick.answer(worker, &name, &input, cancel)
-            && let Ok(passed @ Bout::Passed(_)) = quick.bout(worker, &name, &input, Some(&answer), cancel)
-        {
-            return self.count(lane, input, true, passed);
-        }
-        let answer = match is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel)).transpose()? {
+        let answer = match is_in_reach.then(|| self.duel.answer(worker, name, &input, cancel)).transpose()? {
             Some(Answer::Given(answer)) => Some(answer),
-            Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
+            Some(Answer::Crashed(_)) if !self.is_valid(worker, name, &input)? => return Ok(None),
             Some(Answer::Crashed(error)) => {
                 let fault = with_input(worker, error, &input)?;
                 if self.duel.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
@@ -123,11 +118,10 @@ impl Rounds<'_> {
             Some(Answer::OutOfReach) => self.lower_ceiling(lane, size),
             None => None,
         };
-        let bout = self.duel.bout(worker, &name, &input, answer.as_ref(), cancel)?;
-        if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, &name, &input)? {
+        let bout = self.duel.bout(worker, name, &input, answer.as_ref(), cancel)?;
+        if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, name, &input)? {
             return Ok(None);
         }
-
         self.count(lane, input, answer.is_some(), bout)
     }
 
