@@ -112,7 +112,7 @@ def stress(bench: Bench) -> None:
         "1",
     ]
     peer = bench.peer(folder, "oj", "generate-input", "--jobs", "2", *hack)
-    # No grader can do better than to start the programs, linked as quickly as they can be, and look at nothing.
+    # What it costs just to start the programs, statically linked, and look at nothing.
     write(folder, {"1.in": "1 2\n", "inputs": "1.in\n" * 6000})
     loops = ["xargs", "-P", "2", "-n", "3000", str(bench.built("spawn.c")), str(bench.built("sum.cpp", "-static"))]
     floor = Command([*loops], folder, stdin=folder / "inputs")
@@ -134,7 +134,7 @@ def stress(bench: Bench) -> None:
         against = f"`oj generate-input --hack`: {theirs:.0f}" if peer else "oj is not installed"
         row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result, "≥ 5×", rate >= 5 * theirs)
         most = starts / programs
-        row("The same", f"{rate:.0f}", f"only starting its {programs} programs: {most:.0f}", f"{rate / most:.2f}×")
+        row("The same", f"{rate:.0f}", f"starting {programs} static programs: {most:.0f}", f"{rate / most:.2f}×")
 
 
 def listing(bench: Bench) -> None:

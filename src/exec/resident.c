@@ -12,12 +12,21 @@
 #error "only glibc gives a constructor the arguments"
 #endif
 
+/* The constructor and the destructor of std::ios_base::Init, where libstdc++ is loaded. */
+extern void open_streams(char *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void close_streams(char *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+
 /* It runs after the libraries are loaded and before the program's own constructors, which each copy runs for itself. */
 __attribute__((constructor)) static void stay(int argc, char **argv) {
     static char words[LONGEST_REQUEST + 1];
     unsetenv("LD_PRELOAD");
     unsetenv("LD_BIND_NOW");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
+    /* Sets up cin, cout and the locale once. Undoing the count leaves the flush at exit to the program's own. */
+    if (open_streams && close_streams) {
+        open_streams(words);
+        close_streams(words);
+    }
     for (;;) {
         int streams[2], status;
         union {

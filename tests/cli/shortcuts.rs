@@ -150,3 +150,13 @@ fn a_generator_whose_copies_differ_from_it_is_started_anew() {
     let found = place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).json(SEARCH, 1);
     assert!(ended_among_copies(&found), "{found}");
 }
+
+#[test]
+fn a_copy_flushes_its_streams_at_exit() {
+    if !has("g++") {
+        return;
+    }
+    let place = search_with_generator("0");
+    let main = "int main() { std::ios::sync_with_stdio(false); int a, b; std::cin >> a >> b; std::cout << a + b; }";
+    place.write("a.cpp", format!("#include <iostream>\n{main}\n")).run(&SEARCH.replace("a.c", "a.cpp"), 0);
+}
