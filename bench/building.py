@@ -38,8 +38,8 @@ def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[
     compiler = Command([*plain, source.name], folder, before=edit)
     settings = "[languages.cpp]\nprecompile = []\n[languages.kotlin]\nclass_archive = false\n"
     without = {**ours.env, "XDG_CONFIG_HOME": str(write(bench.folder / "plain", {"grader/config.toml": settings}))}
-    first, unaided = medians(2, *(Command(ours.words, folder, before=forget, env=env) for env in [ours.env, without]))
-    seconds, bare = medians(5, ours, compiler)
+    first, unaided = medians(3, *(Command(ours.words, folder, before=forget, env=env) for env in [ours.env, without]))
+    seconds, bare = medians(9, ours, compiler)
     ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare, most)
     against = f"with no shortcuts: {show_time(unaided)}"
     row(

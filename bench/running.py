@@ -80,7 +80,7 @@ def unchanged(bench: Bench) -> None:
     ]:
         ours = bench.ours(folder, "test", name)
         alone.stdin, ours.env = folder / "tests/0.in", managed
-        bare, judged = medians(41, alone, ours)
+        bare, judged = medians(151, alone, ours)
         work = "C" if name == "sum.c" else "Python behind a version manager"
         against = f"the program alone: {show_time(bare)}"
         row(
