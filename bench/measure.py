@@ -85,13 +85,12 @@ class Bench:
     def ours(self, folder: Path, *words: Word) -> Command:
         return Command([self.grader, *words], folder)
 
-    def built(self, name: str, *flags: str) -> Path:
+    def built(self, name: str) -> Path:
         """One of the programs beside this file."""
-        binary = self.folder / "bin" / "".join([name.replace(".", "-"), *flags])
+        binary = self.folder / "bin" / name.replace(".", "-")
         if not binary.exists():
             binary.parent.mkdir(exist_ok=True)
-            compiler = "gcc" if name.endswith(".c") else "g++"
-            subprocess.run([compiler, "-O2", *flags, "-o", binary, PROGRAMS / name], check=True)
+            subprocess.run(["gcc" if name.endswith(".c") else "g++", "-O2", "-o", binary, PROGRAMS / name], check=True)
         return binary
 
     def peer(self, folder: Path, tool: str, *words: Word) -> Command | None:

@@ -112,9 +112,9 @@ def stress(bench: Bench) -> None:
         "1",
     ]
     peer = bench.peer(folder, "oj", "generate-input", "--jobs", "2", *hack)
-    # What it costs just to start the programs, statically linked, and look at nothing.
-    write(folder, {"1.in": "1 2\n", "inputs": "1.in\n" * 6000})
-    loops = ["xargs", "-P", "2", "-n", "3000", str(bench.built("spawn.c")), str(bench.built("sum.cpp", "-static"))]
+    # The submission is started anew in each round, so no search can be quicker than this.
+    write(folder, {"1.in": "1 2\n", "inputs": "1.in\n" * 3000})
+    loops = ["xargs", "-P", "2", "-n", "1500", str(bench.built("spawn.c")), str(bench.built("sum.cpp"))]
     floor = Command([*loops], folder, stdin=folder / "inputs")
 
     def our_rate(ours: Command) -> float:
@@ -127,14 +127,18 @@ def stress(bench: Bench) -> None:
         seconds = peer.run()[0] if peer else 1
         return count.stat().st_size / seconds
 
-    turns = [[*map(our_rate, searches), their_rate(), 6000 / floor.run()[0]] for _ in range(6)]
+    turns = [[*map(our_rate, searches), their_rate(), 3000 / floor.run()[0]] for _ in range(6)]
     *rates, theirs, starts = (statistics.median(figures) for figures in zip(*turns[1:]))
-    for source, rate, programs in zip(["`[input]`", "a generator"], rates, [2, 3]):
+    for source, rate in zip(["`[input]`", "a generator"], rates):
         result = f"{rate / theirs:.1f}×" if peer else ""
         against = f"`oj generate-input --hack`: {theirs:.0f}" if peer else "oj is not installed"
         row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result, "≥ 5×", rate >= 5 * theirs)
-        most = starts / programs
-        row("The same", f"{rate:.0f}", f"starting {programs} static programs: {most:.0f}", f"{rate / most:.2f}×")
+    row(
+        "The same, from `[input]`",
+        f"{rates[0]:.0f}",
+        f"only starting the submission: {starts:.0f}",
+        f"{rates[0] / starts:.2f}×",
+    )
 
 
 def listing(bench: Bench) -> None:

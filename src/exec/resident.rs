@@ -1,8 +1,8 @@
 //! A program that stays, and forks a copy of itself for each run. Loading its libraries is most of what
-//! a small C++ program costs, and the copies are spared that. The executable is the usual one, with the same layout.
+//! a small C++ program costs, and the copies are spared that.
 //!
 //! To its launcher it is one long run, confined and capped like any other. It reports on its copies by itself, so it
-//! serves only the search of `stress`, and no verdict on a test.
+//! is only for the references and generators of a search.
 
 use std::fs::File;
 use std::os::fd::{AsFd, OwnedFd};

@@ -13,7 +13,7 @@ use crate::cancel::Cancel;
 use crate::compile::{Build, Compiler, Reach, Runnable};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
-use crate::exec::{self, Command, Exit, Level, Outcome, Runner, Sandbox};
+use crate::exec::{self, Command, Level, Outcome, Runner, Sandbox};
 use crate::model::{FileIo, Profile, Program};
 
 pub struct Engine<'a> {
@@ -155,35 +155,18 @@ impl Worker<'_> {
     ) -> Result<Ran> {
         let uses_streams = files.input.is_none() && files.output.is_none();
         let attempt = |worker: &mut Self| {
-            let is_clean = |ran: &Ran| ran.outcome.exit == Exit::Code(0);
-            match uses_streams.then(|| worker.residents.run(worker.engine, command, input, allowance, cancel)).flatten()
-            {
-                Some(copy) if is_clean(&copy) => Ok(copy),
-                // Only a usual run keeps what a crash says, but a crash that does not come again still counts.
-                copy => {
-                    let ran = worker.start_anew(command, input, files, allowance, cancel)?;
-                    Ok(copy.filter(|_| is_clean(&ran)).unwrap_or(ran))
-                }
+            if uses_streams && let Some(ran) = worker.residents.run(worker.engine, command, input, allowance, cancel) {
+                return Ok(ran);
             }
+            let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
+            let folder = runner.fresh_folder()?;
+            let mut caps = allowance.caps();
+            let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
+            runner.start(command, caps, &folder, stdin, &stdout)?;
+            let mut outcome = runner.finish(cancel)?;
+            let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
+            Ok(Ran { outcome, output: output.map(Arc::new) })
         };
         self.fairly(cancel, |ran: &Ran| allowance.leaves_doubt(&ran.outcome), attempt)
-    }
-
-    fn start_anew(
-        &mut self,
-        command: &Command,
-        input: &Data,
-        files: &FileIo,
-        allowance: Allowance,
-        cancel: &Cancel,
-    ) -> Result<Ran> {
-        let (runner, stdout) = (self.runner()?, exec::memory_file()?);
-        let folder = runner.fresh_folder()?;
-        let mut caps = allowance.caps();
-        let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
-        runner.start(command, caps, &folder, stdin, &stdout)?;
-        let mut outcome = runner.finish(cancel)?;
-        let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
-        Ok(Ran { outcome, output: output.map(Arc::new) })
     }
 }

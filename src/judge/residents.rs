@@ -11,10 +11,8 @@ use crate::cancel::Cancel;
 use crate::exec::{self, Command, Resident};
 use crate::units::Size;
 
-/// A submission, a reference and a few generators.
-const MOST: usize = 6;
-/// A copy is not charged for the pages of libraries that it shares, and libstdc++ and libc have about half of this.
-const MEMORY_MARGIN: Size = Size::mib(8);
+/// A reference and a few generators.
+const MOST: usize = 5;
 
 /// What a resident is started with, and cannot change.
 #[derive(PartialEq)]
@@ -34,7 +32,7 @@ pub struct Residents {
 }
 
 impl Residents {
-    /// `None` if the program has to be started in the usual way, as it has if the copy comes near a limit.
+    /// `None` if the program has to be started in the usual way, as it has to tell of a fault.
     pub fn run(
         &mut self,
         engine: &Engine<'_>,
@@ -54,12 +52,8 @@ impl Residents {
         }
         let (_, slot) = self.started.get_mut(place)?;
         let (resident, stdout) = (slot.take()?, exec::memory_file().ok()?);
-        let outcome = resident.run(command, &input.open().ok()?, &stdout, &cancel.with_time_limit(time / 2))?;
-        // Such a program gains little from copies, so its resident is let go.
-        if outcome.usage.cpu > time / 2 || outcome.usage.memory.0 + MEMORY_MARGIN.0 > memory.0 {
-            return None;
-        }
+        let outcome = resident.run(command, &input.open().ok()?, &stdout, &cancel.with_time_limit(time))?;
         *slot = Some(resident);
-        Some(Ran { outcome, output: Some(Arc::new(stdout)) })
+        allowance.fault(&outcome, None).is_none().then(|| Ran { outcome, output: Some(Arc::new(stdout)) })
     }
 }

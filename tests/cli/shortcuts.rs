@@ -71,72 +71,50 @@ static int is_copy(void) {
 /// Its `a.c` is wrong only on `7 7`, which `gen.c` prints where `condition` holds.
 fn search_with_generator(condition: &str) -> Place {
     let place = Place::new();
-    let main = format!("int main(int argc, char **argv) {{ puts({condition} ? \"7 7\" : \"1 2\"); }}\n");
+    let main = format!("int main(int argc, char **argv) {{ puts(({condition}) ? \"7 7\" : \"1 2\"); }}\n");
     place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).write("right.c", SUM_C);
     place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
     place
 }
 
-const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 1300 --seed 2";
-
-/// Whether the search ended on a round of copies, and after the generator's first checks.
-fn ended_among_copies(found: &serde_json::Value) -> bool {
-    found["rounds"].as_u64().is_some_and(|rounds| rounds > 150 && rounds % 37 > 2)
-}
+const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 600 --seed 2";
 
 #[test]
-fn a_program_stays_and_each_copy_gets_its_own_arguments() {
+fn a_generator_and_a_reference_stay_and_each_copy_gets_its_own_arguments() {
     if !(has("gcc") && has_sandbox()) {
         return;
     }
     let place = search_with_generator("atoi(argv[1]) % 500 == 0 && is_copy()");
-    let rounds = ["-j 1", "-j 3", "--sandbox off"].map(|flags| {
-        let found = place.json(&format!("{SEARCH} {flags}"), 1);
-        assert_eq!(found["counterexample"]["original"], "7 7\n");
-        found["rounds"].as_u64().unwrap()
-    });
-    assert!(rounds[0] > 130 && rounds == [rounds[0]; 3], "{rounds:?}");
+    let rounds =
+        ["-j 1", "-j 3", "--sandbox off"].map(|flags| place.json(&format!("{SEARCH} {flags}"), 1)["rounds"].clone());
+    assert!(rounds[0].as_u64() > Some(50) && rounds.iter().all(|round| *round == rounds[0]), "{rounds:?}");
     place.run(&format!("{SEARCH} --sandbox strict"), 0);
+
+    let place = search_with_generator("0");
+    assert_eq!(place.write("right.c", sum_plus("is_copy()")).json(SEARCH, 1)["rounds"], 33);
 }
 
 #[test]
-fn a_copy_that_leaves_something_behind_or_hangs_is_the_last() {
+fn the_submission_is_never_a_copy() {
+    if !has("gcc") {
+        return;
+    }
+    let place = search_with_generator("0");
+    place.write("a.c", sum_plus("is_copy()")).run(SEARCH, 0).has("600 rounds had only 1 different input");
+}
+
+#[test]
+fn a_copy_that_leaves_something_behind_crashes_or_hangs_does_not_count() {
     if !has("gcc") {
         return;
     }
     search_with_generator("open(\"mark\", O_CREAT | O_EXCL, 0600) < 0").run(SEARCH, 0);
     search_with_generator("is_copy() && (fork() || (_exit(sleep(5)), 0))").run(SEARCH, 0);
     let place = search_with_generator("0");
-    place.write("a.c", format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", "a + b + (is_copy() ? sleep(60) : 0)")));
-    assert_eq!(place.json(&format!("{SEARCH} -t 0.5"), 0)["rounds"], 1300);
-}
-
-#[test]
-fn a_fault_that_only_a_copy_shows_is_reported_as_flaky() {
-    if !has("gcc") {
-        return;
+    for fault in ["(is_copy() ? sleep(60) : 0)", "(is_copy() ? (abort(), 0) : 0)"] {
+        let found = place.write("right.c", sum_plus(fault)).json(SEARCH, 0);
+        assert!(found["rounds"] == 600 && found["uncompared_rounds"] == 0, "{found}");
     }
-    let place = search_with_generator("0");
-    for (fault, verdict) in [("is_copy()", "WA"), ("(is_copy() ? (abort(), 0) : 0)", "RE")] {
-        place.write("a.c", format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", &format!("a + b + {fault}"))));
-        let found = &place.json(SEARCH, 1)["counterexample"];
-        assert!(found["verdict"] == verdict && found["flaky"] == true, "{found}");
-    }
-}
-
-#[test]
-fn a_copy_hides_no_rare_use_of_too_much_memory() {
-    if !has("gcc") {
-        return;
-    }
-    let place = search_with_generator("atoi(argv[1]) % 500 == 0");
-    let fill = "a + b + (a == 7 && (memset(table, a, sizeof table), table[b] != 7))";
-    // With what libc takes, this is just over the limit.
-    place.write("a.c", format!("#include <string.h>\nchar table[63 << 20];\n{}", SUM_C.replace("a + b", fill)));
-    let found = place.json(&format!("{SEARCH} -m 64"), 1);
-    assert_eq!(found["counterexample"]["verdict"], "MLE");
-    place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
-    assert!(ended_among_copies(&found) && found["rounds"] == place.json(SEARCH, 1)["rounds"], "{found}");
 }
 
 #[test]
@@ -144,11 +122,9 @@ fn a_generator_whose_copies_differ_from_it_is_started_anew() {
     if !has("gcc") {
         return;
     }
-    let place = search_with_generator("0");
-    let main =
-        "int main(int argc, char **argv) { puts(is_copy() ? \"1 1\" : atoi(argv[1]) % 500 ? \"1 2\" : \"7 7\"); }\n";
-    let found = place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).json(SEARCH, 1);
-    assert!(ended_among_copies(&found), "{found}");
+    let rounds = |condition: &str| search_with_generator(condition).json(SEARCH, 1)["rounds"].clone();
+    let usual = rounds("atoi(argv[1]) % 500 == 0");
+    assert_eq!(rounds("is_copy() ? printf(\"1 \") < 0 : atoi(argv[1]) % 500 == 0"), usual);
 }
 
 #[test]
@@ -158,5 +134,9 @@ fn a_copy_flushes_its_streams_at_exit() {
     }
     let place = search_with_generator("0");
     let main = "int main() { std::ios::sync_with_stdio(false); int a, b; std::cin >> a >> b; std::cout << a + b; }";
-    place.write("a.cpp", format!("#include <iostream>\n{main}\n")).run(&SEARCH.replace("a.c", "a.cpp"), 0);
+    place.write("right.cpp", format!("#include <iostream>\n{main}\n")).run(&SEARCH.replace("right.c", "right.cpp"), 0);
+}
+
+fn sum_plus(more: &str) -> String {
+    format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", &format!("a + b + {more}")))
 }

@@ -40,8 +40,8 @@ fn a_counterexample_is_the_same_for_any_number_of_jobs_and_can_be_saved() {
     assert_eq!((fields, found["seed"].as_u64()), (["2\n1 50\n", "51\n", "1\n", "WA"], Some(7)));
 
     place.write("tests/stress-1.in", "1\n2\n").write("tests/stress-1.out", "2\n");
-    place.run("stress wrong --save", 1).has("tests/stress-2.in");
-    place.run("stress wrong --save", 1).has("tests/stress-2.in");
+    place.run("stress wrong --save --seed 1", 1).has("tests/stress-2.in");
+    place.run("stress wrong --save --seed 1", 1).has("tests/stress-2.in");
     assert_eq!((place.read("tests/stress-1.in"), place.read("tests/stress-2.out")), ("1\n2\n".into(), "51\n".into()));
     place.run("test wrong", 1).has("WA on stress-2");
 }
@@ -50,10 +50,10 @@ fn a_counterexample_is_the_same_for_any_number_of_jobs_and_can_be_saved() {
 fn a_right_solution_has_none_whatever_the_comparison() {
     let place = sums(&format!("tolerance = 0.01\n{SUMS}"));
     place.write("right", summing(":", "echo $sum.5")).write("near", summing(":", "echo $sum.501"));
-    let found = place.json("stress near --rounds 50", 0);
+    let found = place.json("stress near --rounds 50 --seed 1", 0);
     assert!(found["counterexample"].is_null() && found["rounds"] == 50, "{found}");
     place.write("problem.toml", format!("checker = 'check'\n{SUMS}")).write("check", "#!/bin/sh\ntest -s \"$2\"\n");
-    place.run("stress wrong --rounds 50", 0).has("No counterexample · 50 rounds").has("N = 2000");
+    place.run("stress wrong --rounds 50 --seed 1", 0).has("No counterexample · 50 rounds").has("N = 2000");
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_slow_brute_force_bounds_the_size_and_a_broken_reference_is_an_error() {
     assert!((1..10).contains(&found["uncompared_rounds"].as_u64().unwrap()), "{found}");
     place
         .write("right", "#!/bin/sh\nexit 1\n")
-        .run("stress wrong", 2)
+        .run("stress wrong --seed 1", 2)
         .has("the reference fails on round 1")
         .has("the input is in");
 }
@@ -96,7 +96,7 @@ fn without_a_format_the_validator_or_a_caution_stands_in() {
     std::fs::remove_dir_all(place.path("tests")).unwrap();
     place.write("gen", "#!/bin/sh\nn=$(($1 % 9 + 30)); echo $n; echo $(seq 40 $((39 + n)))\n");
     place
-        .run("stress wrong --against right --generator gen", 1)
+        .run("stress wrong --against right --generator gen --seed 1", 1)
         .has("input    2\n           1 50\n")
         .has("may break the constraints")
         .has("original");
@@ -104,7 +104,7 @@ fn without_a_format_the_validator_or_a_caution_stands_in() {
     place
         .write("problem.toml", "reference = 'right'\nvalidator = 'valid'\n[[generate]]\nname = 'any'\nprogram = 'gen'");
     place.write("valid", summing("test $a -ge 5 || exit 1; n=$((n - 1))", "test $n = 0"));
-    place.run("stress wrong", 1).has("input    2\n           5 50\n").lacks("may break");
+    place.run("stress wrong --seed 1", 1).has("input    2\n           5 50\n").lacks("may break");
 }
 
 #[test]

@@ -1,7 +1,7 @@
-//! Which rounds of a search fork copies of programs that stay, and do not start them anew.
+//! When a search forks copies of a reference or a generator that stays, and does not start it anew.
 //!
-//! Programs are still started in the usual way for the first rounds and a share of the others, since a copy finds other
-//! garbage in its memory.
+//! The submission is always started anew. Copies, like static builds, have other memory beside their arrays, and all
+//! have the same addresses, so they would hide overruns and rare faults of chance that a test shows.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,9 +11,10 @@ use crate::error::Result;
 use crate::judge::{Bench, Data, Worker};
 use crate::model::Test;
 
-const USUAL_ROUNDS_FIRST: usize = 128;
-const ONE_USUAL_ROUND_IN: usize = 37;
+/// A search that ends sooner would not repay the residents' start.
+const FIRST_ROUND: usize = 32;
 const CHECKED_INPUTS_FIRST: usize = 16;
+const ONE_CHECKED_INPUT_IN: usize = 101;
 
 #[derive(Default)]
 pub struct Copies {
@@ -22,7 +23,7 @@ pub struct Copies {
 }
 
 impl Copies {
-    /// `None` for a usual round.
+    /// `None` if there are no copies in this round.
     pub fn library_for(&self, round: usize, bench: &Bench, worker: &mut Worker<'_>) -> Option<&Arc<Path>> {
         let engine = worker.engine;
         let build = || {
@@ -31,18 +32,18 @@ impl Copies {
                 .resident_library(&bench.problem.profile, worker.runner().ok()?, &engine.cancel)
                 .map(Arc::from)
         };
-        (round >= USUAL_ROUNDS_FIRST && !round.is_multiple_of(ONE_USUAL_ROUND_IN))
-            .then(|| self.library.get_or_init(build))?
-            .as_ref()
+        (round >= FIRST_ROUND).then(|| self.library.get_or_init(build))?.as_ref()
     }
 
-    /// All copies have the same addresses, so a generator that seeds itself from one would repeat its input.
+    /// The copies of a generator that seeds itself from an address would repeat one input.
     /// Copies make inputs only for as long as they make the same as a usual run.
     pub fn generate(&self, round: usize, bench: &Bench, worker: &mut Worker<'_>, test: &Test) -> Result<Data> {
         let library =
             self.library_for(round, bench, worker).filter(|_| !self.generators_differ.load(Ordering::Relaxed));
         let input = worker.with_copies(library, |worker| bench.generate(worker, test))?;
-        if library.is_some() && (round < USUAL_ROUNDS_FIRST + CHECKED_INPUTS_FIRST || round % ONE_USUAL_ROUND_IN == 1) {
+        if library.is_some()
+            && (round < FIRST_ROUND + CHECKED_INPUTS_FIRST || round.is_multiple_of(ONE_CHECKED_INPUT_IN))
+        {
             self.generators_differ.fetch_or(bench.generate(worker, test)?.hash()? != input.hash()?, Ordering::Relaxed);
         }
         Ok(input)

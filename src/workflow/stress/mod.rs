@@ -166,6 +166,7 @@ pub fn stress(
         .help(help)
         .into());
     }
+    tally.monotony().filter(|_| failure.is_none()).into_iter().for_each(|warning| engine.diagnostics.push(warning));
     let format = declared.as_ref().map(|declared| &declared.format);
     let largest = tally.largest.map_or(Ok(String::new()), |(size, input)| {
         let sizes =

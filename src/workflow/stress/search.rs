@@ -1,5 +1,6 @@
 //! Rounds of new inputs, until one fails.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -7,17 +8,21 @@ use super::copies::Copies;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::files::Hash;
 use crate::inputs::Scale;
 use crate::judge::{Answer, Bout, Data, Duel, Worker};
 use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
 use crate::units::Size;
-use crate::{files, random};
+use crate::{files, random, text};
 
 const SKIPPING: &str = "invalid inputs are skipped";
 pub const MOST_SAMPLES: usize = 12;
 pub const LARGEST_SAMPLE: u64 = 100_000;
 /// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
 const ROUNDS_TO_TRUST: usize = 12;
+
+/// A generator that has made this many different inputs is taken to use its seed.
+const VARIED_ENOUGH: usize = 64;
 
 pub enum Source {
     Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
@@ -42,6 +47,8 @@ pub struct Tally {
     pub quickest: Option<Duration>,
     /// Other inputs, to guess a format from.
     pub samples: Vec<Vec<u8>>,
+    /// Of the first few different inputs that generators made.
+    different: HashSet<Hash>,
     /// For each generator; or for small values, and for any.
     lanes: Vec<Lane>,
 }
@@ -90,23 +97,14 @@ impl Rounds<'_> {
             }
             made => made?,
         };
-        let library = self.copies.library_for(round, bench, worker);
-        worker.with_copies(library, |worker| self.play(worker, &name, lane, input, cancel))
-    }
-
-    fn play(
-        &self,
-        worker: &mut Worker<'_>,
-        name: &str,
-        lane: usize,
-        input: Data,
-        cancel: &Cancel,
-    ) -> Result<Option<Failure>> {
         let size = input.size()?;
         let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
-        let answer = match is_in_reach.then(|| self.duel.answer(worker, name, &input, cancel)).transpose()? {
+        let library = self.copies.library_for(round, bench, worker);
+        let answer =
+            worker.with_copies(library, |worker| is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel)));
+        let answer = match answer.transpose()? {
             Some(Answer::Given(answer)) => Some(answer),
-            Some(Answer::Crashed(_)) if !self.is_valid(worker, name, &input)? => return Ok(None),
+            Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
             Some(Answer::Crashed(error)) => {
                 let fault = with_input(worker, error, &input)?;
                 if self.duel.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
@@ -118,8 +116,8 @@ impl Rounds<'_> {
             Some(Answer::OutOfReach) => self.lower_ceiling(lane, size),
             None => None,
         };
-        let bout = self.duel.bout(worker, name, &input, answer.as_ref(), cancel)?;
-        if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, name, &input)? {
+        let bout = self.duel.bout(worker, &name, &input, answer.as_ref(), cancel)?;
+        if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, &name, &input)? {
             return Ok(None);
         }
         self.count(lane, input, answer.is_some(), bout)
@@ -132,6 +130,9 @@ impl Rounds<'_> {
             && size.0 <= LARGEST_SAMPLE
         {
             tally.samples.push(input.bytes()?);
+        }
+        if matches!(self.source, Source::Generators(_)) && tally.different.len() < VARIED_ENOUGH {
+            tally.different.insert(input.hash()?);
         }
         if was_compared {
             tally.compared += 1;
@@ -204,6 +205,15 @@ impl Rounds<'_> {
 }
 
 impl Tally {
+    /// For a search that found nothing, and says less than its count of rounds suggests.
+    pub fn monotony(&self) -> Option<Diagnostic> {
+        let (different, rounds) = (self.different.len(), self.compared + self.uncompared);
+        ((1..VARIED_ENOUGH).contains(&different) && rounds >= 20 * different).then(|| {
+            Diagnostic::warning(format!("{rounds} rounds had only {}", text::count(different, "different input")))
+                .help("seed the generator from its argument, and not from a constant or time(0)")
+        })
+    }
+
     fn lane(&mut self, lane: usize) -> &mut Lane {
         self.lanes.resize(self.lanes.len().max(lane + 1), Lane::default());
         &mut self.lanes[lane]
