@@ -63,10 +63,11 @@ def large_outputs(bench: Bench) -> None:
         else:
             row(f"The same {work}", show_time(medians(3, varied)[0]), "problemtools is not installed", "")
 
-    fill(output, lines, 1000)
-    fill(answer, lines, 1000)
-    more = medians(3, ours)[0]
-    result = f"{more / seconds:.1f}×; {ours.by_gnu_time()[1]:.1f} MiB"
+    larger = bench.ours(folder, "test", cat, "-p", "larger", "-t", "30")
+    for name, megabytes in [("tests/1.in", 100), ("tests/1.out", 100), ("larger/1.in", 1000), ("larger/1.out", 1000)]:
+        fill(folder / name, lines, megabytes)
+    more, seconds = medians(5, larger, ours)
+    result = f"{more / seconds:.1f}×; {larger.by_gnu_time()[1]:.1f} MiB"
     row(
         "A 1 GB output that matches",
         show_time(more),
