@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 use rustix::net::{AddressFamily, RecvFlags, SocketFlags, SocketType, recv, socketpair, sockopt};
 
+use super::runner::CANCEL_CHECK_INTERVAL;
 use super::{Caps, Command, Exit, Outcome, Runner, protocol};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
@@ -20,7 +21,6 @@ use crate::units::Size;
 
 const LONGEST_REQUEST: usize = 2000;
 const LONGEST_STAY: Duration = Duration::from_secs(30 * 24 * 3600);
-const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct Resident {
     socket: OwnedFd,

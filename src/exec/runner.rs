@@ -8,6 +8,7 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
@@ -19,7 +20,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
 use crate::files;
 
-const CANCEL_CHECK_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+pub(super) const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
 
 pub struct Runner {
@@ -152,7 +153,7 @@ impl Runner {
         let mut sockets: Vec<PollFd<'_>> =
             runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
         loop {
-            let _ = poll(&mut sockets, Some(&CANCEL_CHECK_INTERVAL));
+            let _ = poll(&mut sockets, Timespec::try_from(CANCEL_CHECK_INTERVAL).ok().as_ref());
             if let Some(index) = sockets.iter().position(|socket| !socket.revents().is_empty()) {
                 return Ok(index);
             }

@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{Hash, Key};
 use crate::model::{Problem, Program, Recipe, Test};
+use crate::text::Flaws;
 
 const DATA_FILE: &str = "data";
 
@@ -73,10 +74,7 @@ impl Bench {
     }
 
     pub fn cleaned_input(&self, worker: &Worker<'_>, data: &Data) -> Result<Data> {
-        if self.problem.binary {
-            return Ok(data.clone());
-        }
-        let flaws = data.flaws()?;
+        let flaws = self.flaws_of(data)?;
         if let Some(flaw) = flaws.description() {
             let note = Diagnostic::note(format!(
                 "some inputs have {flaw}: programs get clean text, and the files stay as they are"
@@ -88,7 +86,11 @@ impl Bench {
 
     /// The same text as clean UTF-8, unless the problem's tests are binary.
     pub fn cleaned(&self, worker: &Worker<'_>, data: &Data) -> Result<Data> {
-        if self.problem.binary { Ok(data.clone()) } else { data.without(data.flaws()?, worker.engine.cache) }
+        data.without(self.flaws_of(data)?, worker.engine.cache)
+    }
+
+    pub(super) fn flaws_of(&self, data: &Data) -> Result<Flaws> {
+        if self.problem.binary { Ok(Flaws::default()) } else { data.flaws() }
     }
 
     /// The hash that `tests.lock` keeps. It does not change when a checkout converts line ends.

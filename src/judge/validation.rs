@@ -22,7 +22,7 @@ impl Bench {
     /// An input that the user named, or `-`, as clean text; and what messages call it.
     pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(Data, String)> {
         let given = Data::given(path)?;
-        let flaws = if self.problem.binary { Default::default() } else { given.flaws()? };
+        let flaws = self.flaws_of(&given)?;
         if let Some(flaw) = flaws.description() {
             worker
                 .engine

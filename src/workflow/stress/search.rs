@@ -120,21 +120,11 @@ impl Rounds<'_> {
         if matches!(bout, Bout::Failed(_)) && !self.is_valid(worker, &name, &input)? {
             return Ok(None);
         }
-        self.count(lane, input, answer.is_some(), bout)
-    }
-
-    fn count(&self, lane: usize, input: Data, was_compared: bool, bout: Bout) -> Result<Option<Failure>> {
-        let (size, mut tally) = (input.size()?, self.tally());
-        if matches!(self.source, Source::Generators(_))
-            && tally.samples.len() < MOST_SAMPLES
-            && size.0 <= LARGEST_SAMPLE
-        {
-            tally.samples.push(input.bytes()?);
+        let mut tally = self.tally();
+        if let Source::Generators(_) = self.source {
+            tally.note_generated(&input, size)?;
         }
-        if matches!(self.source, Source::Generators(_)) && tally.different.len() < VARIED_ENOUGH {
-            tally.different.insert(input.hash()?);
-        }
-        if was_compared {
+        if answer.is_some() {
             tally.compared += 1;
             tally.lane(lane).longest_answered = tally.lane(lane).longest_answered.max(size.0);
             tally.largest = tally.largest.take().filter(|(largest, _)| *largest >= size).or(Some((size, input)));
@@ -205,6 +195,16 @@ impl Rounds<'_> {
 }
 
 impl Tally {
+    fn note_generated(&mut self, input: &Data, size: Size) -> Result<()> {
+        if self.samples.len() < MOST_SAMPLES && size.0 <= LARGEST_SAMPLE {
+            self.samples.push(input.bytes()?);
+        }
+        if self.different.len() < VARIED_ENOUGH {
+            self.different.insert(input.hash()?);
+        }
+        Ok(())
+    }
+
     /// For a search that found nothing, and says less than its count of rounds suggests.
     pub fn monotony(&self) -> Option<Diagnostic> {
         let (different, rounds) = (self.different.len(), self.compared + self.uncompared);
