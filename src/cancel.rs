@@ -4,25 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use crate::error::{Error, Result};
 
-use crate::error::{Context, Error, Result};
-
-pub const INTERRUPTED_STATUS: u8 = 130;
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Set by a signal handler.
+pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 static STALE: AtomicBool = AtomicBool::new(false);
-
-/// The first signal asks all work to stop. A second ends the process at once.
-pub fn catch_signals() -> Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register_conditional_shutdown(signal, INTERRUPTED_STATUS.into(), INTERRUPTED.clone())
-            .and_then(|_| signal_hook::flag::register(signal, INTERRUPTED.clone()))
-            .trying_to("catch signals")?;
-    }
-    Ok(())
-}
 
 /// Under `--watch`, a save makes all work stale, until the next round begins.
 pub fn set_stale(is_stale: bool) {

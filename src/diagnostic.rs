@@ -1,11 +1,12 @@
 //! Messages about the user's files, with a place and a remedy.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Note,
@@ -13,7 +14,7 @@ pub enum Level {
     Error,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub level: Level,
     pub message: String,
@@ -24,7 +25,7 @@ pub struct Diagnostic {
 }
 
 /// A position in a text file. Lines and columns count from 1, columns in characters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub line: usize,
     pub column: usize,
@@ -89,23 +90,33 @@ impl Diagnostic {
 
 /// Collects diagnostics from any thread, each of them once.
 #[derive(Default)]
-pub struct Diagnostics(Mutex<Vec<Diagnostic>>);
+pub struct Diagnostics(Mutex<Collected>);
+
+#[derive(Default)]
+struct Collected {
+    in_order: Vec<Diagnostic>,
+    seen: HashSet<Diagnostic>,
+}
 
 impl Diagnostics {
     pub fn push(&self, diagnostic: impl Into<Diagnostic>) {
         let diagnostic = diagnostic.into();
         let mut all = crate::cancel::lock(&self.0);
-        if !all.contains(&diagnostic) {
-            all.push(diagnostic);
+        if all.seen.insert(diagnostic.clone()) {
+            all.in_order.push(diagnostic);
         }
+    }
+
+    pub fn extend(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 
     /// Those that came after the first `seen`.
     pub fn since(&self, seen: usize) -> Vec<Diagnostic> {
-        crate::cancel::lock(&self.0)[seen..].to_vec()
+        crate::cancel::lock(&self.0).in_order[seen..].to_vec()
     }
 
     pub fn has_errors(&self) -> bool {
-        crate::cancel::lock(&self.0).iter().any(|found| found.level == Level::Error)
+        crate::cancel::lock(&self.0).in_order.iter().any(|found| found.level == Level::Error)
     }
 }

@@ -11,6 +11,8 @@ mod error;
 #[allow(unsafe_code)]
 mod exec;
 mod files;
+#[cfg(test)]
+mod fuzzing;
 mod inputs;
 mod judge;
 mod load;
@@ -34,11 +36,4 @@ fn main() -> ExitCode {
         Some(role) if role == compile::background::ARGUMENT => compile::background::main(),
         _ => cli::main(),
     }
-}
-
-/// Property tests are seeded, so that a failure repeats.
-#[cfg(test)]
-fn property_config(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

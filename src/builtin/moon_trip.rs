@@ -108,7 +108,7 @@ pub mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::property_config(1000))]
+        #![proptest_config(crate::fuzzing::property_config(1000))]
 
         #[test]
         fn agrees_with_trying_every_route(grid in grids()) {

@@ -2,6 +2,7 @@
 //!
 //! An entry is made in `tmp/` and renamed into place, so it is whole or absent. Every grader holds
 //! a shared lock on the cache; entries are removed only by one that gets the lock for itself.
+//! Another grader may be running a build, so one that is out of date stays too, and its successor gets a new folder.
 
 mod manifest;
 mod trim;
@@ -20,6 +21,10 @@ use crate::units::Size;
 
 /// Everything lives below this name, so a cache folder may safely hold other things too.
 const STORE: &str = "store-v1";
+/// In the first entry of a key: a file with the name of the entry that has replaced it.
+const SUCCESSOR: &str = "successor";
+/// Raise this when the same key should give other files than in the last release, such as generated inputs.
+const CONTENT_VERSION: u32 = 2;
 const REMEDY: &str = "set GRADER_CACHE_DIR to a folder that you can write to";
 const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Made by grader. `grader clean` empties it.\n";
 
@@ -77,8 +82,14 @@ impl Cache {
         Ok(folder)
     }
 
-    fn place_of(&self, key: Hash) -> PathBuf {
+    fn first_place_of(&self, key: Hash) -> PathBuf {
+        let key = Key::new("cache entry").add_data(&CONTENT_VERSION).add_hash(key).finish();
         self.root.join("entries").join(&key.to_string()[..32])
+    }
+
+    fn place_of(&self, key: Hash) -> PathBuf {
+        let first = self.first_place_of(key);
+        fs::read_to_string(first.join(SUCCESSOR)).map_or_else(|_| first.clone(), |name| first.with_file_name(name))
     }
 
     pub fn existing(&self, key: Hash) -> Option<Entry> {
@@ -108,8 +119,7 @@ impl Cache {
         is_current: impl Fn(&Entry) -> bool,
         make: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<Entry, E> {
-        let place = self.place_of(key);
-        let existing = || Entry::open(&place).filter(&is_current);
+        let existing = || self.existing(key).filter(&is_current);
         if let Some(entry) = existing() {
             return Ok(entry);
         }
@@ -124,10 +134,15 @@ impl Cache {
         let content = Entry::content_folder(&fresh);
         fs::create_dir_all(&content).on_path("make", &content)?;
         make(&content)?;
+        let first = self.first_place_of(key);
+        let place = if first.exists() { first.with_extension(files::name_of(staging.path())) } else { first.clone() };
         let entry = Entry::seal(&fresh, &place)?;
-        // What was there before leaves with the staging folder.
-        let _ = fs::rename(&place, staging.path().join("old"));
         fs::create_dir_all(files::parent(&place)).and_then(|()| fs::rename(&fresh, &place)).on_path("write", &place)?;
+        if place != first {
+            let pointer = staging.path().join(SUCCESSOR);
+            files::write_new(&pointer, files::name_of(&place).as_bytes())?;
+            fs::rename(&pointer, first.join(SUCCESSOR)).on_path("write in", &first)?;
+        }
         self.record_growth(entry.size());
         Ok(entry)
     }

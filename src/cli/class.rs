@@ -34,7 +34,7 @@ pub fn class(args: &ClassArgs, console: &mut Console<'_>) -> Result<Ending> {
     let graded = class::grade(&request, options, console.diagnostics, &mut |event| console.progress(&event))?;
     console.end_progress();
     let Some(shard) = args.shard else { return publish(&graded, &request.out, console) };
-    shards::write(&request.out, shard, &graded, console.diagnostics.since(0))?;
+    shards::write(&request.out, shard, &graded, console.diagnostics)?;
     console.reports.extend(ReportArgs::file(request.out.join("results.json")));
     console.deliver(Results::Spooled(&graded.results), &[]);
     let (results, out) = (count(graded.results.filled_slots().count(), "result"), files::shown(&request.out));
@@ -66,7 +66,7 @@ fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Expo
 
 fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<Ending> {
     let results = Results::Spooled(&graded.results);
-    let gradebook = handouts::write(results, out, graded.terms.reveals_tests)?;
+    let gradebook = handouts::write(results, out, graded.terms.reveals_tests, console.diagnostics)?;
     console
         .reports
         .extend(["results.json", "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));

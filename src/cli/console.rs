@@ -11,12 +11,12 @@ use serde::Serialize;
 use super::flags::{Format, OutputArgs};
 use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
-use crate::error::Error;
-use crate::files::PendingWrite;
+use crate::error::{Error, reason};
+use crate::files::{IfPresent, PendingWrite};
 use crate::model::{Counterexample, Event};
 use crate::records::Results;
 use crate::report::terminal::{self, Page};
-use crate::report::{Exporter, Report, json};
+use crate::report::{self, Exporter, Report, json};
 use crate::text;
 
 /// Where there is no terminal to ask.
@@ -31,8 +31,6 @@ pub struct Console<'a> {
     is_silent: bool,
     pub reports: Vec<(PathBuf, Exporter)>,
     pub shows_time_left: bool,
-    /// Set if standard output failed for a reason other than its reader leaving.
-    pub output_failed: bool,
 }
 
 impl<'a> Console<'a> {
@@ -46,7 +44,6 @@ impl<'a> Console<'a> {
             is_silent: false,
             reports: Vec::new(),
             shows_time_left: false,
-            output_failed: false,
         }
     }
 
@@ -89,8 +86,10 @@ impl<'a> Console<'a> {
         diagnostics.sort_by_cached_key(|it| (std::cmp::Reverse(it.level), it.file.clone(), it.message.clone()));
         let report = Report { results, counterexamples, diagnostics: &diagnostics };
         for (file, export) in std::mem::take(&mut self.reports) {
-            if let Err(error) = PendingWrite::by(&file, |out| export(report, out)).and_then(PendingWrite::commit) {
-                self.diagnostics.push(error);
+            let if_present = if report::is_a_report(&file) { IfPresent::Replace } else { IfPresent::KeepCopy };
+            match PendingWrite::by(&file, |out| export(report, out)).and_then(|write| write.commit(if_present)) {
+                Ok(warning) => self.diagnostics.extend(warning),
+                Err(error) => self.diagnostics.push(error),
             }
         }
         self.document(|| json::results(report));
@@ -181,7 +180,12 @@ impl<'a> Console<'a> {
     }
 
     fn print(&mut self, write: impl FnOnce() -> std::io::Result<()>) {
-        self.output_failed |= self.beside_bar(write).is_err_and(|error| error.kind() != std::io::ErrorKind::BrokenPipe);
+        // A reader that leaves early, as `head` does, has all that it wants.
+        if let Err(error) = self.beside_bar(write)
+            && error.kind() != std::io::ErrorKind::BrokenPipe
+        {
+            self.diagnostics.push(Diagnostic::error(format!("cannot write to standard output: {}", reason(&error))));
+        }
     }
 
     fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {

@@ -30,8 +30,8 @@ pub fn stress(args: &StressArgs, console: &mut Console<'_>) -> Result<Ending> {
 
 fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
     let file = files::absolute(&args.file);
-    let environment =
-        Environment::open(&[files::working_folder(), &file], args.judging.options(), console.diagnostics)?;
+    let (asked, options) = (args.target.problem.as_deref(), args.judging.options());
+    let environment = Environment::for_submissions(std::slice::from_ref(&file), asked, options, console.diagnostics)?;
     let request = Request {
         program: Program {
             language: args.target.language.clone(),

@@ -76,9 +76,8 @@ pub fn test(args: &TestArgs, console: &mut Console<'_>) -> Result<Ending> {
 fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<Ending> {
     let flags = args.judging.flags(&args.looping);
     let options = Options { variant: args.looping.variant(), ..args.selection.options(&args.judging) };
-    let first_file =
-        args.files.first().map_or_else(|| files::working_folder().to_owned(), |file| files::absolute(file));
-    let environment = Environment::open(&[files::working_folder(), &first_file], options, console.diagnostics)?;
+    let environment =
+        Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console.diagnostics)?;
     let request = workflow::test::Request {
         files: &args.files,
         command: args.command.as_deref(),

@@ -19,10 +19,10 @@ use clap::Parser;
 use self::args::{Cli, Command};
 use self::console::Console;
 use self::flags::{Format, OutputArgs};
-use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::records::Results;
+use crate::{cancel, exec, files};
 
 const UNEXPECTED_STATUS: u8 = 1;
 const CANNOT_JUDGE_STATUS: u8 = 2;
@@ -42,8 +42,9 @@ impl Ending {
 
 pub fn main() -> ExitCode {
     let (words, diagnostics) = (args::words(), Diagnostics::default());
+    exec::raise_inherited_limits();
     if words.get(1).is_some_and(|command| command == "test") {
-        crate::exec::Runner::anticipate();
+        exec::Runner::anticipate();
     }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
@@ -63,11 +64,13 @@ pub fn main() -> ExitCode {
         }
     };
     let mut console = Console::new(cli.output, &diagnostics);
-    let ending = cancel::catch_signals().and_then(|()| dispatch(&cli.command, &mut console));
+    let ending = exec::catch_signals()
+        .and_then(|()| files::check_working_folder())
+        .and_then(|()| dispatch(&cli.command, &mut console));
     console.finish(ending.clone().err());
     ExitCode::from(match ending {
-        _ if cancel::interrupted() => cancel::INTERRUPTED_STATUS,
-        _ if diagnostics.has_errors() || console.output_failed => CANNOT_JUDGE_STATUS,
+        _ if cancel::interrupted() => exec::INTERRUPTED_STATUS,
+        _ if diagnostics.has_errors() => CANNOT_JUDGE_STATUS,
         Ok(Ending::AsExpected) => 0,
         _ => UNEXPECTED_STATUS,
     })

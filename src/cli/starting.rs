@@ -67,6 +67,9 @@ pub fn listen(args: &ListenArgs, console: &mut Console<'_>) -> Result<Ending> {
             console.show_diagnostics();
         }
     });
+    if let Err(Error::Invalid(fault)) = &ending {
+        console.diagnostics.push((**fault).clone());
+    }
     console.document(|| json::changes(&changes));
     if matches!(ending, Err(Error::Cancelled)) {
         console.fall_silent();

@@ -31,10 +31,12 @@ struct Spot<'a> {
 pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Result<Difference> {
     let (mut want, mut got) = (Spot::find(expected, mismatch.expected_at)?, Spot::find(output, mismatch.output_at)?);
     let at = |spot: &Spot<'_>| format!("line {}, token {}", spot.line, spot.token);
-    let summary = if mismatch.kind == Kind::Layout {
-        let (wanted, found) = (want.gap()?, got.gap()?);
+    let both = |place: String, wanted: String, found: String| {
+        (place, format!("expected {wanted}, got {found}"), Some((wanted, found)))
+    };
+    let (place, complaint, sides) = if mismatch.kind == Kind::Layout {
         let place = if got.token > 1 { format!("after token {}", got.token - 1) } else { "at its start".to_owned() };
-        format!("line {}, {place}: expected {wanted}, got {found}", got.line)
+        both(format!("line {}, {place}", got.line), want.gap()?, got.gap()?)
     } else {
         let (wanted, found) = (want.token_bytes()?, got.token_bytes()?);
         let same = wanted.iter().zip(&found).take_while(|(a, b)| a == b).count();
@@ -46,23 +48,23 @@ pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Resul
                 TOKEN_COLUMNS,
             )
         };
-        let summary = match (wanted.is_empty(), found.is_empty()) {
-            (true, _) => format!("{}: expected the end of the output, got {}", at(&got), show(&found)),
+        let described = match (wanted.is_empty(), found.is_empty()) {
+            (true, _) => both(at(&got), "the end of the output".to_owned(), show(&found)),
             (_, true) if got.offset == 0 => {
-                format!("{}: expected {}, but nothing was printed", at(&want), show(&wanted))
+                (at(&want), format!("expected {}, but nothing was printed", show(&wanted)), None)
             }
-            (_, true) => format!("{}: expected {}, but the output ended", at(&want), show(&wanted)),
-            _ if skip > 0 => {
-                format!("{}, byte {}: expected {}, got {}", at(&got), same + 1, show(&wanted), show(&found))
-            }
-            _ => format!("{}: expected {}, got {}", at(&got), show(&wanted), show(&found)),
+            (_, true) => (at(&want), format!("expected {}, but the output ended", show(&wanted)), None),
+            _ if skip > 0 => both(format!("{}, byte {}", at(&got), same + 1), show(&wanted), show(&found)),
+            _ => both(at(&got), show(&wanted), show(&found)),
         };
         want.offset += skip as u64;
         got.offset += skip as u64;
-        summary
+        described
     };
     Ok(Difference {
-        summary,
+        summary: format!("{place}: {complaint}"),
+        place,
+        sides,
         expected: want.window()?,
         output: got.window()?,
         layout_only: mismatch.kind == Kind::Layout,

@@ -84,7 +84,7 @@ fn similar_texts() -> impl Strategy<Value = (String, String)> {
 }
 
 proptest! {
-    #![proptest_config(crate::property_config(1500))]
+    #![proptest_config(crate::fuzzing::property_config(1500))]
 
     #[test]
     fn the_fast_path_for_numbers_passes_only_what_is_within(

@@ -106,8 +106,9 @@ fn serve() -> Result<()> {
     for shortcut in &order.shortcuts {
         let make = |folder: &Path| {
             shortcut.files.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))?;
-            let (outcome, said) = compiler.run_tool(&shortcut.command, folder, &mut runner, &cancel)?;
-            if outcome.kill.is_some() || super::build::is_disk_full(&said, folder) {
+            let (outcome, _) = compiler.run_tool(&shortcut.command, folder, &mut runner, &cancel)?;
+            let is_short = outcome.exit != Exit::Code(0) && outcome.shortage.is_some();
+            if outcome.kill.is_some() || is_short || outcome.was_killed_by_a_signal() {
                 return Err(Error::Machine("the machine is too busy or too full".to_owned()));
             } else if outcome.exit != Exit::Code(0) {
                 let _ = fs::remove_file(folder.join(shortcut.product()));

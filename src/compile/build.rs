@@ -5,36 +5,49 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::failure::{NotBuilt, Refusal, RefusalKind};
 use super::runnable::{Renaming, Runnable};
 use super::shortcut::Shortcut;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Compiler, OVER_A_LIMIT, headers};
+use super::{Compiler, headers};
 use crate::cache::Entry;
 use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Caps, Command, Exit, Kill, Outcome, Runner};
-use crate::files::{self, Key};
+use crate::files::{self, Hash, Key};
 use crate::text;
 use crate::units::{Size, show_limit};
 
 const COMPILER_MEMORY: Size = Size::gib(2);
 const COMPILER_DISK: Size = Size::mib(512);
 
-/// Why a build gave no program.
-pub(super) enum NotBuilt {
-    /// With the compiler's words.
-    Refused(Vec<u8>),
-    Error(Error),
-}
-
-impl From<Error> for NotBuilt {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
 impl Compiler<'_> {
+    /// The language standard or edition to build with. It is empty where the command has no place for one.
+    pub(super) fn standard_for(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        sources: &Sources,
+        runner: &mut Runner,
+    ) -> Result<String> {
+        match &sources.standard {
+            _ if !toolchain.needs_standard() => Ok(String::new()),
+            Some(own) => Ok(own.clone()),
+            None => self.prove(toolchain, runner),
+        }
+    }
+
+    pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Hash {
+        let mut key = Key::new("build");
+        // A build made without the strict sandbox may hold what strict would have kept from it.
+        key.add_hash(toolchain.identity()).add(standard).add([u8::from(self.is_strict())]);
+        sources.add_to(&mut key);
+        // A compiler that is given several sources lists only the headers of the last.
+        if toolchain.language.c_headers && !sources.others.is_empty() {
+            key.add_hash(toolchain.installation());
+        }
+        key.finish()
+    }
     pub(super) fn build_sources(
         &self,
         toolchain: &Arc<Toolchain>,
@@ -43,19 +56,14 @@ impl Compiler<'_> {
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Runnable, NotBuilt> {
-        let standard = if toolchain.needs_standard() { self.prove(toolchain, runner)? } else { String::new() };
-        let mut key = Key::new("build");
-        // A build made without the strict sandbox may hold what strict would have kept from it.
-        key.add_hash(toolchain.identity()).add(&standard).add([u8::from(self.is_strict())]);
-        sources.add_to(&mut key);
-        // A compiler that is given several sources lists only the headers of the last.
-        if toolchain.language.c_headers && !sources.others.is_empty() {
-            key.add_hash(toolchain.installation());
-        }
+        let standard = self.standard_for(toolchain, sources, runner)?;
+        let key = self.key_of(toolchain, sources, &standard);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
-        let entry = self.cache.entry_if(key.finish(), cancel, is_current, |folder| {
-            if let Some(complaint) = cancel::lock(&self.refusals).get(&key.finish()) {
-                return Err(NotBuilt::Refused(complaint.clone()));
+        let entry = self.cache.entry_if(key, cancel, is_current, |folder| {
+            if let Some(refusal) = cancel::lock(&self.refusals).get(&key) {
+                return Err(NotBuilt::Refused(refusal.clone()));
+            } else if let Some(project) = &sources.cargo {
+                return self.build_by_cargo(project, toolchain, sources, folder, runner, cancel);
             }
             let (mut command, shortcut) = (
                 toolchain.compile_command(sources, &standard),
@@ -73,22 +81,27 @@ impl Compiler<'_> {
                 Ok(()) if toolchain.language.c_headers => {
                     headers::record(folder, &folder.join(sources.main_path()), found.as_deref())?
                 }
-                Err(NotBuilt::Refused(complaint)) => {
-                    drop(cancel::lock(&self.refusals).insert(key.finish(), complaint.clone()))
-                }
+                Err(NotBuilt::Refused(refusal)) => drop(cancel::lock(&self.refusals).insert(key, refusal.clone())),
                 _ => {}
             }
             built
         })?;
-        key.add(format!("{:?}", toolchain.language.run)).add(headers::stamps_in(&entry.folder));
+        let mut identity = Key::new("program");
+        identity.add_hash(key).add_data(&toolchain.language.run).add(headers::stamps_in(&entry.folder));
+        let mut command = toolchain.run_command(sources, &entry.folder);
+        if sources.is_a_folder {
+            command.add_working_files_from(&entry.folder);
+        }
         Ok(Runnable {
-            command: toolchain.run_command(sources, &entry.folder),
-            identity: key.finish(),
+            command,
+            identity: identity.finish(),
+            withheld_files: sources.withheld_files(),
             toolchain: Some(toolchain.clone()),
             renaming: Renaming::new(&entry.folder, sources.main_path(), users_name),
         })
     }
 
+    /// Writes the sources into `folder`, and runs the compiler there. Trouble on the machine is never a refusal.
     pub(super) fn compile(
         &self,
         command: Option<Command>,
@@ -98,45 +111,59 @@ impl Compiler<'_> {
         cancel: &Cancel,
     ) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
-        if let Some(command) = command {
-            let (mut outcome, mut said) = self.run_tool(&command, folder, runner, cancel)?;
-            // It was neither waiting for something nor given a whole core, so the machine is busy.
-            if outcome.kill == Some(Kill::Wall)
-                && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
-            {
-                (outcome, said) =
-                    self.with_time_limit(self.time_limit * 4).run_tool(&command, folder, runner, cancel)?;
-            }
-            // A compiler's children report a file over the size limit in many ways, so look at the files.
-            let over_disk = outcome.exit != Exit::Code(0)
-                && (files::tree_size(folder) > COMPILER_DISK
-                    || text::escape_lines(&said).contains("File size limit exceeded"));
-            let limit = match outcome.kill {
-                Some(Kill::Cpu | Kill::Wall) => format!("its time limit of {}", show_limit(self.time_limit)),
-                Some(Kill::Memory) => format!("its memory limit of {COMPILER_MEMORY}"),
-                Some(Kill::Tasks(most)) => format!("its limit of {most} threads and processes"),
-                _ if outcome.kill.is_some() || over_disk || outcome.output_size > COMPILER_DISK => {
-                    format!("its disk limit of {COMPILER_DISK}")
-                }
-                _ if outcome.exit == Exit::Code(0) => String::new(),
-                _ if is_disk_full(&said, folder) => {
-                    return Err(Error::Machine(format!(
-                        "the disk that holds {} is full",
-                        files::shown(self.cache.root())
-                    ))
-                    .into());
-                }
-                _ if said.trim_ascii().is_empty() => {
-                    return Err(NotBuilt::Refused(b"the compiler failed without a message".to_vec()));
-                }
-                _ => return Err(NotBuilt::Refused(said)),
-            };
-            if !limit.is_empty() {
-                return Err(NotBuilt::Refused(format!("{OVER_A_LIMIT} {limit}").into_bytes()));
+        let Some(command) = command else { return Ok(()) };
+        let mut attempt = self.compile_once(&command, folder, runner, cancel)?;
+        if attempt.as_ref().is_some_and(|(refusal, _)| refusal.kind == RefusalKind::Unexplained) {
+            attempt = self.compile_once(&command, folder, runner, cancel)?;
+        }
+        let Some((mut refusal, outcome)) = attempt else { return Ok(()) };
+        if refusal.kind == RefusalKind::Unexplained {
+            let trouble = (outcome.shortage.map(|shortage| shortage.to_string()))
+                .or_else(|| outcome.was_killed_by_a_signal().then(|| "it is killed each time".to_owned()))
+                .or_else(|| refusal.system_trouble(sources));
+            if let Some(trouble) = trouble {
+                return Err(Error::Machine(format!("the compiler cannot do its work here: {trouble}")).into());
+            } else if refusal.said.trim_ascii().is_empty() {
+                refusal.said = b"the compiler failed without a message".to_vec();
             }
         }
+        Err(NotBuilt::Refused(refusal))
+    }
 
-        Ok(())
+    /// `None` if it succeeded.
+    fn compile_once(
+        &self,
+        command: &Command,
+        folder: &Path,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<Option<(Refusal, Outcome)>> {
+        // It was neither waiting for something nor given a whole core, so the machine is busy.
+        let was_slowed = |outcome: &Outcome| {
+            outcome.kill == Some(Kill::Wall)
+                && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
+        };
+        let (mut outcome, mut said) = self.run_tool(command, folder, runner, cancel)?;
+        if was_slowed(&outcome) {
+            (outcome, said) = self.with_time_limit(self.time_limit * 4).run_tool(command, folder, runner, cancel)?;
+        }
+        // A compiler's children report a file over the size limit in many ways, so look at the files too.
+        let wrote_too_much = || {
+            files::tree_size(folder) > COMPILER_DISK || text::escape_lines(&said).contains("File size limit exceeded")
+        };
+        let has_failed = outcome.exit != Exit::Code(0);
+        let limit = match outcome.kill {
+            Some(Kill::Cpu | Kill::Wall) => format!("its time limit of {}", show_limit(self.time_limit)),
+            Some(Kill::Memory) => format!("its memory limit of {COMPILER_MEMORY}"),
+            Some(Kill::Tasks(most)) => format!("its limit of {most} threads and processes"),
+            None if !has_failed && outcome.output_size <= COMPILER_DISK => return Ok(None),
+            None if has_failed && (outcome.shortage.is_some() || !wrote_too_much()) => {
+                return Ok(Some((Refusal::of(said), outcome)));
+            }
+            _ => format!("its disk limit of {COMPILER_DISK}"),
+        };
+        let said = format!("the compiler passed {limit}").into_bytes();
+        Ok(Some((Refusal { kind: RefusalKind::OverALimit, said }, outcome)))
     }
 
     pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {
@@ -157,20 +184,27 @@ impl Compiler<'_> {
             wall: self.time_limit,
             memory: COMPILER_MEMORY,
             file_size: COMPILER_DISK,
-            disk: COMPILER_DISK,
+            disk: Some(COMPILER_DISK),
         };
-        let output = exec::memory_file()?;
-        runner.start(command, caps, folder, File::open("/dev/null").trying_to("open /dev/null")?, &output)?;
-        let outcome = runner.finish(cancel)?;
-        let said =
-            [files::read_range(&output, 0, 16 * 1024).trying_to("read a compiler's output")?, outcome.stderr.clone()]
-                .concat();
-        Ok((outcome, said))
+        run_for_its_words(command, caps, folder, runner, cancel)
     }
 }
 
-/// A source can make the compiler print anything, so the disk itself is asked too.
-pub(super) fn is_disk_full(said: &[u8], folder: &Path) -> bool {
-    memchr::memmem::find(said, b"No space left on device").is_some()
-        && rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < COMPILER_DISK.0)
+/// Runs a tool with no input, and also gives what it printed on both streams.
+pub(super) fn run_for_its_words(
+    command: &Command,
+    caps: Caps,
+    folder: &Path,
+    runner: &mut Runner,
+    cancel: &Cancel,
+) -> Result<(Outcome, Vec<u8>)> {
+    let attempt = || {
+        let output = exec::memory_file()?;
+        runner.start(command, caps, folder, File::open("/dev/null").trying_to("open /dev/null")?, &output)?;
+        let outcome = runner.finish(cancel)?;
+        let printed = files::read_range(&output, 0, 16 * 1024).trying_to("read a tool's output")?;
+        let said = [&printed[..], &outcome.stderr].concat();
+        Ok((outcome, said))
+    };
+    exec::run_undisturbed(cancel, |(outcome, _)| vec![outcome], attempt)
 }

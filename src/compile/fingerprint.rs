@@ -1,6 +1,6 @@
 //! Telling, without a build, whether a program is the one that was judged before.
 
-use super::sources::Sources;
+use super::sources::SourceFinder;
 use super::{Compiler, Reach, language_of};
 use crate::error::Result;
 use crate::files::{Hash, Key};
@@ -19,15 +19,16 @@ impl Compiler<'_> {
         let (mut content, mut tools) = (Key::new("program"), Key::new("tools"));
         match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
-                Sources::of(path, &program.packaging, &language, &profile.additions, reach)?.add_to(&mut content);
-                content.add(format!("{:?}", (&language.compile, &language.run, &language.env, &language.standards)));
+                let finder = SourceFinder { language: &language, additions: &profile.additions, reach };
+                finder.all_that_may_count(path, &program.packaging)?.add_to(&mut content);
+                content.add_data(&(&language.compile, &language.run, &language.env, &language.standards));
                 // That a toolchain is missing is for the build to say.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(toolchain.installation());
                 }
             }
             (Origin::File(path), None) => _ = content.add_hash(Hash::of_file(path)?),
-            (other, _) => _ = content.add(format!("{other:?}")),
+            (Origin::Builtin(..) | Origin::Command(_), _) => _ = content.add(program.name()),
         }
         Ok(Fingerprint { content: content.finish(), tools: tools.finish() })
     }

@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::java;
-use super::sources::MOST_FILES;
+use super::sources::{MOST_FILES, not_a_flag};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
@@ -22,9 +20,11 @@ pub fn files(
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut found = BTreeMap::new();
     for top in [program].into_iter().chain(joined) {
-        let is_visible =
-            |entry: &walkdir::DirEntry| entry.depth() == 0 || !files::name_of(entry.path()).starts_with('.');
-        let entries = WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_visible).flatten();
+        // A header such as `bits/stdc++.h` has a name that the format forbids, and does no harm.
+        let is_visible = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || files::has_portable_name(entry.path()) || Language::is_header(entry.path())
+        };
+        let entries = files::walk_through_links(top, usize::MAX, is_visible).flatten();
         for entry in entries.filter(|entry| entry.file_type().is_file()) {
             let (bytes, name) = (read(entry.path())?, entry.path().strip_prefix(top).unwrap_or(entry.path()));
             let name = match entry.depth() {
@@ -34,11 +34,7 @@ pub fn files(
                 0 => entry.file_name().into(),
                 _ => name.to_owned(),
             };
-            // With a dash in front, a compiler would take it for a flag.
-            found.insert(
-                if name.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(name) } else { name },
-                bytes,
-            );
+            found.insert(not_a_flag(name), bytes);
             if found.len() > MOST_FILES {
                 return Err(Diagnostic::error(format!("this program has more than the limit of {MOST_FILES} files"))
                     .in_file(top)

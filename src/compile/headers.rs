@@ -6,13 +6,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result};
-use crate::files::{self, Key};
+use crate::files;
 
 /// Asks the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
 const LISTING: &str = "headers.d";
 const STAMPS: &str = "headers.json";
-const SEARCH_VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
 /// `first_written` is a file written just before the compiler started. It does not list the headers in `precompiled`.
 pub fn record(folder: &Path, first_written: &Path, precompiled: Option<&Path>) -> Result<()> {
@@ -28,13 +27,6 @@ pub fn record(folder: &Path, first_written: &Path, precompiled: Option<&Path>) -
     stamps.extend(precompiled.and_then(read).unwrap_or_default());
     let _ = fs::remove_file(folder.join(LISTING));
     files::write_new(&folder.join(STAMPS), &serde_json::to_vec(&stamps).trying_to("list a build's headers")?)
-}
-
-/// Adds the variables that tell a compiler where to look.
-pub fn add_search_paths(key: &mut Key) {
-    for name in SEARCH_VARIABLES {
-        key.add(std::env::var_os(name).unwrap_or_default().as_encoded_bytes());
-    }
 }
 
 fn read(folder: &Path) -> Option<BTreeMap<PathBuf, String>> {

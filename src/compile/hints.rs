@@ -1,20 +1,20 @@
 //! Explaining compile errors that the compiler explains badly.
 
-/// Characters that come along with code pasted from a web page or a word processor.
-const PASTED: [(char, &str); 12] = [
-    ('\u{a0}', "a no-break space"),
-    ('\u{200b}', "a zero-width space"),
-    ('\u{feff}', "a zero-width no-break space"),
-    ('\u{3000}', "an ideographic space"),
-    ('\u{2003}', "an em space"),
-    ('“', "a curly quote"),
-    ('”', "a curly quote"),
-    ('‘', "a curly quote"),
-    ('’', "a curly quote"),
-    ('–', "an en dash"),
-    ('−', "a minus sign"),
-    ('；', "a full-width semicolon"),
-];
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use regex_lite::Regex;
+
+use super::Compiler;
+use super::sources::Sources;
+use super::toolchain::Toolchain;
+use crate::cancel::Cancel;
+use crate::error::Result;
+use crate::exec::Runner;
+use crate::{files, text};
+
+/// Each try costs a whole build, and the oldest standards are the most likely to differ.
+const OLDER_STANDARDS_TRIED: usize = 2;
 
 /// Such a character is harmless in a comment, so only lines that the compiler complains of count.
 pub fn pasted_character(source: &[u8], complaint: &str) -> Option<String> {
@@ -24,13 +24,85 @@ pub fn pasted_character(source: &[u8], complaint: &str) -> Option<String> {
             .any(|mention| complaint.contains(mention))
     };
     String::from_utf8_lossy(source).lines().zip(1..).find_map(|(text, line)| {
-        let code = text.split("//").next().unwrap_or(text);
-        let (character, name) = code.chars().find_map(|c| PASTED.iter().find(|(pasted, _)| *pasted == c))?;
-        is_mentioned(line).then(|| {
-            format!(
-                "line {line} has {name} (U+{:04X}), which often comes with pasted code: retype it",
-                u32::from(*character)
-            )
-        })
+        let character = text.split("//").next().unwrap_or(text).chars().find_map(text::pasted_character)?;
+        is_mentioned(line)
+            .then(|| format!("line {line} has {character}, which often comes with pasted code: retype it"))
     })
+}
+
+/// For a header or a crate that the compiler cannot find.
+pub fn missing_library(source: &Path, sources: &Sources, complaint: &str) -> Option<String> {
+    static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"fatal error: '?([^\n']+?)(?:: No such file|' file not found)").expect("the pattern is valid")
+    });
+    if let Some(header) = MISSING_HEADER.captures(complaint).map(|found| found[1].to_owned()) {
+        return Some(match files::find_forgivingly(files::parent(source), &header) {
+            Some(found) if found != files::absolute(&files::parent(source).join(&header)) => {
+                format!("here a header's name needs the letter case of {}, and / between folders", files::shown(&found))
+            }
+            Some(_) => format!(
+                "a header beside the source is found by `#include \"{header}\"`; for <{header}>, name its folder in \
+                 `include` in grader.toml"
+            ),
+            None => format!("put {header} beside it, or name its folder in `include` in grader.toml"),
+        });
+    }
+    let lacks_a_crate = ["error[E0432]", "error[E0463]"].iter().any(|code| complaint.contains(code));
+    (lacks_a_crate && sources.standard.is_none()).then(|| {
+        "a Rust source gets other crates only as a program of a Cargo project, such as src/bin/a.rs".to_owned()
+    })
+}
+
+/// Whether the first error is a slip that no standard allows. It spares a solver the wait for more builds.
+fn is_a_typing_mistake(complaint: &str) -> bool {
+    static SLIP: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"error: (?:expected [‘'][;,)}\]]|stray |missing terminating |[‘'](\w+)[’'] (?:was not declared|undeclared))";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    const REMOVED_NAMES: [&str; 8] =
+        ["gets", "random_shuffle", "auto_ptr", "bind1st", "bind2nd", "ptr_fun", "mem_fun", "unary_function"];
+    let first_error = complaint.lines().find(|line| line.contains("error")).unwrap_or_default();
+    SLIP.captures(first_error)
+        .is_some_and(|slip| slip.get(1).is_none_or(|name| !REMOVED_NAMES.contains(&name.as_str())))
+}
+
+impl Compiler<'_> {
+    /// Names the standard or edition of a build that has failed, and an older one with which the source builds.
+    pub(super) fn standard_hint(
+        &self,
+        toolchain: &Arc<Toolchain>,
+        sources: &Sources,
+        complaint: &str,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let language = &toolchain.language;
+        let named = |standard: &str| match standard.parse::<u16>() {
+            Ok(_) => format!("edition {standard}"),
+            Err(_) => standard.to_owned(),
+        };
+        if let Some(standard) = sources.standard.as_ref().filter(|_| toolchain.needs_standard()) {
+            return Ok(Some(format!("it was compiled as {}, which Cargo.toml sets", named(standard))));
+        } else if !toolchain.needs_standard() {
+            return Ok(toolchain.fixed_standard().map(|standard| format!("it was compiled as {}", named(standard))));
+        }
+        let used = self.standard_for(toolchain, sources, runner)?;
+        let older: Vec<&String> = language.standards.iter().skip_while(|known| **known != used).skip(1).collect();
+        let tried = if is_a_typing_mistake(complaint) { 0 } else { OLDER_STANDARDS_TRIED };
+        for &standard in &older[older.len().saturating_sub(tried)..] {
+            let mut sources = sources.clone();
+            sources.standard = Some(standard.clone());
+            if self.build_sources(toolchain, &sources, "", runner, cancel).is_ok() {
+                return Ok(Some(format!(
+                    "it was compiled as {}, and it builds as {}: to use that, put `standards = [\"{standard}\"]` under \
+                     [languages.{}] in grader.toml",
+                    named(&used),
+                    named(standard),
+                    language.name
+                )));
+            }
+        }
+        cancel.check()?;
+        Ok(Some(format!("it was compiled as {}", named(&used))))
+    }
 }

@@ -1,4 +1,6 @@
-//! What a Java source must be called, and which of its classes to run.
+//! What a Java source must be called, and which class of a Java or Kotlin source to run.
+
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -14,9 +16,32 @@ pub struct Classes {
 const TOKEN: &str =
     r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([^\x00-#%-/:-@\[-^`{-\x7f]+|[{}(;.])"#;
 
+/// The names, keywords, braces, opening brackets, semicolons and dots of a source.
+pub fn tokens(source: &str) -> Vec<&str> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| Regex::new(TOKEN).expect("the pattern is valid"));
+    PATTERN.captures_iter(source).filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
+}
+
+/// The object or class that holds a `@JvmStatic fun main`, with its package.
+pub fn kotlin_class_with_main(source: &str) -> Option<String> {
+    let tokens = if source.contains("JvmStatic") { tokens(source) } else { return None };
+    let (mut depth, mut outer, mut found) = (0usize, None, None);
+    for (index, window) in tokens.windows(2).enumerate() {
+        match *window {
+            ["{", _] => depth += 1,
+            ["}", _] => depth = depth.saturating_sub(1),
+            ["object" | "class", name] if depth == 0 => outer = Some(name),
+            ["fun", "main"] if depth == 0 => return None,
+            ["fun", "main"] if tokens[..index].contains(&"JvmStatic") => found = found.or(outer),
+            _ => {}
+        }
+    }
+    let package = source.lines().find_map(|line| line.strip_prefix("package ")?.split([';', '/']).next());
+    Some(package.map(|package| format!("{}.", package.trim())).unwrap_or_default() + found?)
+}
+
 pub fn classes(source: &str) -> Classes {
-    let pattern = Regex::new(TOKEN).expect("the pattern is valid");
-    let tokens: Vec<&str> = pattern.captures_iter(source).filter_map(|groups| Some(groups.get(1)?.as_str())).collect();
+    let tokens = tokens(source);
     let (mut package, mut public, mut mains) = (String::new(), None, Vec::new());
     // For each open brace: the class that it begins, if it begins one.
     let mut open: Vec<Option<&str>> = Vec::new();
@@ -90,7 +115,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::property_config(300))]
+        #![proptest_config(crate::fuzzing::property_config(300))]
 
         #[test]
         fn any_source_gives_a_plain_file_name(source in r#"(public |class |package |void main\(|[{}"'/*;.a가]|\PC){0,20}"#) {

@@ -2,16 +2,20 @@
 
 pub mod background;
 mod build;
+mod cargo;
+mod failure;
 mod fingerprint;
 mod folders;
 mod headers;
 mod hints;
+mod imports;
 mod java;
 mod probe;
 mod ready_made;
 mod resident;
 mod runnable;
 mod shortcut;
+mod siblings;
 mod sources;
 mod toolchain;
 mod tools;
@@ -21,13 +25,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use self::build::NotBuilt;
+use self::failure::{NotBuilt, Refusal, RefusalKind};
 pub use self::fingerprint::Fingerprint;
 use self::runnable::Renaming;
 pub use self::runnable::Runnable;
 use self::shortcut::Shortcut;
 pub use self::sources::Reach;
-use self::sources::Sources;
+use self::sources::{SourceFinder, Sources};
 use self::toolchain::Toolchain;
 use self::tools::Tool;
 use crate::cache::Cache;
@@ -38,9 +42,6 @@ use crate::exec::{Level, Runner, Sandbox};
 use crate::files::{self, Hash, Key};
 use crate::model::{Language, Origin, Profile, Program};
 
-/// How the message starts for a compiler that was stopped.
-pub const OVER_A_LIMIT: &str = "the compiler passed";
-
 pub struct Compiler<'a> {
     cache: &'a Cache,
     sandbox: Sandbox,
@@ -48,7 +49,7 @@ pub struct Compiler<'a> {
     /// By the language's address and the include folders. Holding the language keeps that address its own.
     toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), Search>>,
     /// Failed builds are remembered only while the grader runs.
-    refusals: Mutex<HashMap<Hash, Vec<u8>>>,
+    refusals: Mutex<HashMap<Hash, Refusal>>,
     /// How many builds lacked each shortcut, and the shortcut if it has yet to be ordered.
     missed: Mutex<HashMap<Hash, (usize, Option<Shortcut>)>>,
 }
@@ -58,7 +59,16 @@ type Search = (Arc<Language>, Result<Arc<Toolchain>>);
 
 pub enum Build {
     Ready(Arc<Runnable>),
-    Refused { message: String, hint: Option<String> },
+    Refused(CompileError),
+}
+
+#[derive(Clone)]
+pub struct CompileError {
+    pub message: String,
+
+    pub hint: Option<String>,
+    /// Whether the compiler passed one of its limits, which may be raised or be met on a quieter day.
+    pub is_over_a_limit: bool,
 }
 
 /// The language that a program is written in, or `None` if it needs no build.
@@ -87,7 +97,8 @@ pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
     let reach = Reach::of(program, Reach::Any);
     match (&program.origin, language_of(program, profile)) {
         (Origin::File(path), Ok(Some(language))) => {
-            Sources::of(path, &program.packaging, &language, &profile.additions, reach)
+            SourceFinder { language: &language, additions: &profile.additions, reach }
+                .all_that_may_count(path, &program.packaging)
                 .map_or_else(|_| vec![path.clone()], |sources| sources.originals)
         }
         (Origin::File(path), _) => vec![path.clone()],
@@ -126,14 +137,8 @@ impl<'a> Compiler<'a> {
         program.packaging.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))?;
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
-                let sources = Sources::of(path, &program.packaging, &language, &profile.additions, reach)?;
-                return self.build_file(
-                    &program.name(),
-                    &sources,
-                    &self.toolchain(&language, profile)?,
-                    runner,
-                    cancel,
-                );
+                let finder = SourceFinder { language: &language, additions: &profile.additions, reach };
+                return self.build_file(program, path, finder, &self.toolchain(&language, profile)?, runner, cancel);
             }
             (Origin::File(path), None) => ready_made::executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
@@ -160,29 +165,76 @@ impl<'a> Compiler<'a> {
         Ok((paths, self.prove(&toolchain, runner)?))
     }
 
+    /// Builds a source alone, as a judge would. If that fails, the sources beside it that it seems to use join in.
     fn build_file(
         &self,
-        name: &str,
-        sources: &Sources,
+        program: &Program,
+        path: &Path,
+        finder: SourceFinder<'_>,
         toolchain: &Arc<Toolchain>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
-        match self.build_sources(toolchain, sources, name, runner, cancel) {
+        let (name, alone) = (program.name(), finder.find(path, &program.packaging)?);
+        // Failed builds are not cached, so an empty entry records that a source is not worth trying alone.
+        let fails_alone = Key::new("needs its siblings").add_hash(self.key_of(toolchain, &alone, "")).finish();
+        let mut built = match toolchain.language.compiles_together && self.cache.existing(fails_alone).is_some() {
+            true => None,
+            false => Some(self.build_sources(toolchain, &alone, &name, runner, cancel)),
+        };
+        let may_lack_a_source = match &built {
+            Some(Err(NotBuilt::Refused(refusal))) => match refusal.kind {
+                // C and C++ compile each source by itself, so only the linker can miss another.
+                RefusalKind::InSource => !toolchain.language.c_headers,
+                RefusalKind::MissingPart | RefusalKind::Unexplained => true,
+                RefusalKind::OverALimit => false,
+            },
+            other => other.is_none(),
+        };
+        let mut sources = alone;
+        if may_lack_a_source && let Some(widened) = finder.with_siblings(path, &program.packaging, &sources)? {
+            sources = widened;
+            if built.insert(self.build_sources(toolchain, &sources, &name, runner, cancel)).is_ok() {
+                self.cache.entry(fails_alone, cancel, |_| Ok(()))?;
+            }
+        } else if may_lack_a_source && matches!(finder.reach, Reach::HeadersBesideIt) {
+            let unconfined = SourceFinder { reach: Reach::Any, ..finder };
+            let widened = unconfined.with_siblings(path, &program.packaging, &sources)?.map(|it| it.originals);
+            let withheld = widened.into_iter().flatten().filter(|file| !sources.originals.contains(file));
+            sources.withheld.extend(withheld.collect::<Vec<_>>());
+        }
+        match built.unwrap_or_else(|| self.build_sources(toolchain, &sources, &name, runner, cancel)) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
-            Err(NotBuilt::Refused(complaint)) => {
-                // A compiler that objects to a line of the source is evidently working.
-                if memchr::memmem::find(&complaint, format!("{}:", files::name_of(sources.main_path())).as_bytes())
-                    .is_none()
-                    && !complaint.starts_with(OVER_A_LIMIT.as_bytes())
-                {
-                    self.prove(toolchain, runner)?;
-                }
-                let message = Renaming::new(Path::new("."), sources.main_path(), name).apply(&complaint);
-                Ok(Build::Refused { hint: hints::pasted_character(sources.main_bytes(), &message), message })
+            Err(NotBuilt::Refused(refusal)) => {
+                self.explain(&refusal, &name, &sources, toolchain, runner, cancel).map(Build::Refused)
             }
         }
+    }
+
+    /// Fails if the toolchain may be at fault, and not the source.
+    fn explain(
+        &self,
+        refusal: &Refusal,
+        users_name: &str,
+        sources: &Sources,
+        toolchain: &Arc<Toolchain>,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<CompileError> {
+        match refusal.kind {
+            RefusalKind::Unexplained => self.prove_again(toolchain, runner)?,
+            RefusalKind::MissingPart => drop(self.prove(toolchain, runner)?),
+            RefusalKind::InSource | RefusalKind::OverALimit => {}
+        }
+        let message = Renaming::new(Path::new("."), sources.main_path(), users_name).apply(&refusal.said);
+        let mut hint = (sources.withheld_files())
+            .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
+            .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
+        if hint.is_none() && refusal.kind == RefusalKind::InSource {
+            hint = self.standard_hint(toolchain, sources, &message, runner, cancel)?;
+        }
+        Ok(CompileError { message, hint, is_over_a_limit: refusal.kind == RefusalKind::OverALimit })
     }
 
     fn toolchain(&self, language: &Arc<Language>, profile: &Profile) -> Result<Arc<Toolchain>> {
@@ -208,6 +260,7 @@ impl<'a> Compiler<'a> {
                     .then(|| self.cache.tool_folder(&Key::new("tool").add(&language.name).finish().to_string()[..16]))
                     .transpose()?,
                 include: if language.c_headers { profile.include.clone() } else { Vec::new() },
+                search_paths: if self.is_strict() { Vec::new() } else { toolchain::search_paths(language) },
                 language: language.clone(),
                 compiler,
                 interpreter,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Compiler;
-use super::build::NotBuilt;
+use super::failure::{NotBuilt, Refusal};
 use super::runnable::Runnable;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
@@ -37,25 +37,35 @@ impl Compiler<'_> {
             for standard in standards {
                 match self.try_probe(toolchain, standard, runner) {
                     Ok(()) => return files::write_new(&entry.join(STANDARD_FILE), standard.as_bytes()),
-                    Err(NotBuilt::Refused(said)) => complaint = said,
+                    Err(NotBuilt::Refused(refusal)) => complaint = refusal.said,
                     Err(NotBuilt::Error(error)) => return Err(error),
                 }
             }
-            let said = text::escape_lines(&complaint).lines().take(3).map(str::trim).collect::<Vec<_>>().join(" / ");
-            Err(Error::NoToolchain {
-                reason: format!("the {} toolchain fails even on an empty program: {said}", language.title),
-                remedy: format!("check its commands in your settings, or {}", language.install),
-            })
+            Err(broken_toolchain(language, &complaint))
         };
         let prove = || {
             let key = Key::new("proof")
                 .add_hash(toolchain.identity())
-                .add(format!("{:?}", (&language.run, &language.probe, self.is_strict())))
+                .add_data(&(&language.run, &language.probe, self.is_strict()))
                 .finish();
             let file = self.cache.entry(key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
             fs::read_to_string(&file).on_path("read", &file)
         };
         toolchain.proof.get_or_init(prove).clone()
+    }
+
+    /// Like `prove`, but does not trust an earlier success, since the machine may have changed.
+    pub(super) fn prove_again(&self, toolchain: &Arc<Toolchain>, runner: &mut Runner) -> Result<()> {
+        let standard = self.prove(toolchain, runner)?;
+        if toolchain.language.probe.is_empty() {
+            return Ok(());
+        }
+        self.try_probe(toolchain, &standard, runner).map_err(|failure| match failure {
+            NotBuilt::Refused(refusal) => {
+                Error::Machine(broken_toolchain(&toolchain.language, &refusal.said).to_string())
+            }
+            NotBuilt::Error(error) => error,
+        })
     }
 
     fn try_probe(&self, toolchain: &Arc<Toolchain>, standard: &str, runner: &mut Runner) -> Result<(), NotBuilt> {
@@ -71,7 +81,18 @@ impl Compiler<'_> {
         };
         match patient.run_tool(&runnable.command(Size::mib(256)), &runner.fresh_folder()?, runner, &cancel)? {
             (Outcome { exit: Exit::Code(0), .. }, _) => Ok(()),
-            (_, said) => Err(NotBuilt::Refused(said)),
+            (Outcome { shortage: Some(shortage), .. }, _) => {
+                Err(Error::Machine(format!("{} programs cannot run here: {shortage}", toolchain.language.title)).into())
+            }
+            (_, said) => Err(NotBuilt::Refused(Refusal::of(said))),
         }
+    }
+}
+
+fn broken_toolchain(language: &Language, complaint: &[u8]) -> Error {
+    let said = text::escape_lines(complaint).lines().take(3).map(str::trim).collect::<Vec<_>>().join(" / ");
+    Error::NoToolchain {
+        reason: format!("the {} toolchain fails even on an empty program: {said}", language.title),
+        remedy: format!("check its commands in your settings, or {}", language.install),
     }
 }

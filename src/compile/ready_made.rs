@@ -43,7 +43,7 @@ impl Compiler<'_> {
                 command.arg(word);
             }
         }
-        let identity = key.add(&tool.stamp).add(format!("{:?}", command.words)).finish();
+        let identity = key.add(&tool.stamp).add_data(&command.words).finish();
         Ok(Runnable::ready_made(command, identity))
     }
 }
@@ -78,7 +78,9 @@ fn not_executable(path: &Path) -> Diagnostic {
 pub(super) fn built_in(role: Role, name: &str) -> Runnable {
     let mut command = Command::of_executable(OWN_EXECUTABLE);
     command.words.extend(builtin::arguments(role, name).map(OsString::from));
-    let identity =
-        Key::new("built-in").add(files::stamp_of(OWN_EXECUTABLE.as_ref())).add(format!("{role:?} {name}")).finish();
+    let identity = Key::new("built-in")
+        .add(files::stamp_of(OWN_EXECUTABLE.as_ref()))
+        .add_data(&builtin::arguments(role, name))
+        .finish();
     Runnable::ready_made(command, identity)
 }

@@ -18,6 +18,8 @@ pub struct Runnable {
     pub(super) command: Command,
     /// Changes whenever the program's behaviour might.
     pub identity: Hash,
+    /// Names the files beside its source that the strict sandbox has kept from it.
+    pub withheld_files: Option<String>,
     pub(super) toolchain: Option<Arc<Toolchain>>,
     pub(super) renaming: Renaming,
 }
@@ -61,7 +63,7 @@ impl Renaming {
 
 impl Runnable {
     pub(super) fn ready_made(command: Command, identity: Hash) -> Self {
-        Self { command, identity, toolchain: None, renaming: Renaming::default() }
+        Self { command, identity, withheld_files: None, toolchain: None, renaming: Renaming::default() }
     }
 
     /// The command to run under a memory limit, which some runtimes must be told.

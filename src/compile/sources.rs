@@ -6,14 +6,17 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
+use super::cargo::{CargoBuild, CargoProject};
 use super::{folders, java};
-use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::files::{self, Key};
-use crate::model::{Additions, Companions, Language, Packaging, Program};
+use crate::model::{Additions, Language, Packaging, Program};
 use crate::text;
 
 pub const MOST_FILES: usize = 1000;
+
+/// A file's path and its content.
+pub type SourceFile = (PathBuf, Vec<u8>);
 
 /// Which of the files that a source asks for it may have.
 #[derive(Clone, Copy)]
@@ -30,56 +33,59 @@ impl<'a> Reach<'a> {
     pub fn of(program: &'a Program, otherwise: Self) -> Self {
         program.handed_in.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
     }
+
+    /// Whether the source `main` may have `file`, which may also be a folder.
+    pub(super) fn allows(self, main: &Path, file: &Path) -> bool {
+        match self {
+            Self::Any => true,
+            Self::HeadersBesideIt => {
+                file.canonicalize().is_ok_and(|real| Language::is_header(&real))
+                    && files::lies_in(file, files::parent(main))
+            }
+            Self::Within(folder) => files::lies_in(file, folder),
+        }
+    }
 }
 
+#[derive(Clone, Default)]
 pub struct Sources {
     /// Paths in the build folder, and contents. The first is the main file.
-    files: Vec<(PathBuf, Vec<u8>)>,
+    files: Vec<SourceFile>,
     pub main_class: String,
     /// Those that the compiler is given beside the main file.
     pub others: Vec<PathBuf>,
     /// Where the files came from.
     pub originals: Vec<PathBuf>,
+    /// Files that the sources ask for and may not have.
+    pub withheld: Vec<PathBuf>,
+    /// A package's program that is a folder finds that folder's files in its working folder.
+    pub is_a_folder: bool,
+    /// The standard or edition to use in place of the newest.
+    pub standard: Option<String>,
+    pub cargo: Option<CargoBuild>,
+    pub build_variables: Vec<(&'static str, &'static str)>,
 }
 
-impl Sources {
-    pub fn of(
-        path: &Path,
-        packaging: &Packaging,
-        language: &Language,
-        additions: &Additions,
-        reach: Reach<'_>,
-    ) -> Result<Self> {
-        let read = |path: &Path| read_with(path, additions);
-        let joined = additions.joined.iter().find(|(name, _)| name.as_ref().is_none_or(|name| *name == language.name));
+/// Finds the files that make up a program.
+#[derive(Clone, Copy)]
+pub struct SourceFinder<'a> {
+    pub language: &'a Language,
+    pub additions: &'a Additions,
+    pub reach: Reach<'a>,
+}
+
+impl SourceFinder<'_> {
+    /// The source, and the files that it names.
+    pub fn find(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
+        let (language, mut joined) = (self.language, self.additions.joined.iter());
+        let joined = joined.find(|(name, _)| name.as_ref().is_none_or(|name| *name == language.name));
         if path.is_dir() || joined.is_some() {
-            let files = folders::files(
-                path,
-                joined.map(|(_, folder)| folder.as_path()),
-                packaging.entry.as_deref(),
-                language,
-                &read,
-            )?;
-            let classes = language.java_classes.then(|| java::classes(&String::from_utf8_lossy(&files[0].1)));
-            let is_source = |file: &&PathBuf| {
-                language.compiles_together && language.extensions.contains(&files::extension_of(file))
-            };
-            let others = files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect();
-            let originals =
-                walkdir::WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path).collect();
-            return Ok(Self {
-                files,
-                others,
-                originals,
-                main_class: classes.map(|classes| classes.main).unwrap_or_default(),
-            });
+            return self.find_in_folders(path, joined.map(|(_, folder)| folder.as_path()), packaging);
         }
         let given = [path].into_iter().chain(packaging.other_sources.iter().map(PathBuf::as_path));
-        let mut found = given.map(|path| Ok((path.to_owned(), read(path)?))).collect::<Result<Vec<_>>>()?;
-        if let Some(companions) = &language.companions {
-            gather(&mut found, companions, &language.extensions, additions, reach)
-                .map_err(|fault| Diagnostic::from(fault).in_file(path))?;
-        }
+        let mut found = given.map(|path| Ok((path.to_owned(), self.read(path)?))).collect::<Result<Vec<_>>>()?;
+        let withheld = self.add_imports(&mut found)?;
+        let is_a_go_module = self.add_go_packages(&mut found)?;
         // The files keep their places relative to each other, so `../lib.h` is still found.
         let top = files::parent(path)
             .ancestors()
@@ -91,22 +97,100 @@ impl Sources {
             .into_iter()
             .map(|(file, bytes)| (file.strip_prefix(top).unwrap_or(&file).to_owned(), bytes))
             .collect();
-        let others = files[1..=packaging.other_sources.len()].iter().map(|(file, _)| file.clone()).collect();
-        Ok(Self { others, originals, ..Self::named(files, language, extension) })
+        let others =
+            files[1..=packaging.other_sources.len()].iter().map(|(file, _)| not_a_flag(file.clone())).collect();
+        let mut sources = Sources { others, originals, withheld, ..Sources::named(files, language, extension) };
+        if is_a_go_module {
+            // Go ignores a go.mod that lies directly in TMPDIR.
+            sources.build_variables = vec![("GO111MODULE", "on"), ("GOFLAGS", "-buildvcs=false"), ("GOTMPDIR", ".")];
+            sources.build_variables.push(("TMPDIR", ""));
+        }
+        if let Some(project) = CargoProject::around(path, self.reach)? {
+            project.apply_to(&mut sources, self.reach)?;
+        }
+        Ok(sources)
     }
 
+    /// Like `find`, but also with the sources beside it that the build would fall back on.
+    pub fn all_that_may_count(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
+        let alone = self.find(path, packaging)?;
+        Ok(self.with_siblings(path, packaging, &alone)?.unwrap_or(alone))
+    }
+
+    fn find_in_folders(self, path: &Path, joined: Option<&Path>, packaging: &Packaging) -> Result<Sources> {
+        let language = self.language;
+        let files = folders::files(path, joined, packaging.entry.as_deref(), language, &|path| self.read(path))?;
+        let is_source =
+            |file: &&PathBuf| language.compiles_together && language.extensions.contains(&files::extension_of(file));
+        Ok(Sources {
+            others: files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect(),
+            originals: walkdir::WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path).collect(),
+            main_class: main_class_of(&files[0].1, language),
+            is_a_folder: true,
+            files,
+            ..Sources::default()
+        })
+    }
+
+    pub(super) fn read(self, path: &Path) -> Result<Vec<u8>> {
+        let additions = self.additions;
+        if let Some((_, text)) = additions.made_files.iter().find(|(made, _)| made == path) {
+            return Ok(text.clone().into_bytes());
+        }
+        let bytes = files::read_limited(path, Language::SOURCE_LIMIT, "source file")?;
+        let is_code = self.language.c_headers || self.language.extensions.contains(&files::extension_of(path));
+        let bytes = if is_code || text::is_converted(text::encoding_of(&bytes)) { self.decoded(bytes) } else { bytes };
+        Ok(match str::from_utf8(&bytes) {
+            Ok(text) if !additions.constants.is_empty() && path.starts_with(&additions.package) => additions
+                .constants
+                .iter()
+                .fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+                .into_bytes(),
+            _ => bytes,
+        })
+    }
+
+    /// The source as UTF-8, unless its toolchain takes the bytes as they are.
+    fn decoded(self, bytes: Vec<u8>) -> Vec<u8> {
+        if self.language.c_headers && !text::is_converted(text::encoding_of(&bytes)) {
+            return bytes;
+        }
+        let Some(mut text) = text::decode(&bytes).filter(|text| !text.contains('\0')) else { return bytes };
+        // Python's encoding line must describe the text as it is now.
+        if str::from_utf8(&bytes).ok().is_none_or(|text| text.starts_with('\u{feff}')) {
+            let declaration =
+                Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid");
+            if let Some(name) = declaration.captures(&text).and_then(|groups| groups.get(1)) {
+                let declared = name.as_str().to_lowercase();
+                if !["949", "kr", "utf-16", "utf16", "utf-8", "utf8"].iter().any(|end| declared.ends_with(end)) {
+                    return bytes;
+                }
+                text.replace_range(name.range(), "utf-8");
+            }
+        }
+        text.into_bytes()
+    }
+}
+
+impl Sources {
     pub fn of_text(text: &str, language: &Language) -> Self {
         Self::named(vec![("probe".into(), format!("{text}\n").into_bytes())], language, None)
     }
 
     /// The main file gets a name that every compiler accepts, and that equal sources share.
-    fn named(mut files: Vec<(PathBuf, Vec<u8>)>, language: &Language, extension: Option<String>) -> Self {
-        let classes = language.java_classes.then(|| java::classes(&String::from_utf8_lossy(&files[0].1)));
-        let (stem, main_class) = classes
-            .map_or_else(|| ("submission".to_owned(), String::new()), |classes| (classes.file_stem, classes.main));
+    fn named(mut files: Vec<SourceFile>, language: &Language, extension: Option<String>) -> Self {
+        let mut stem = match language.java_classes {
+            true => java::classes(&String::from_utf8_lossy(&files[0].1)).file_stem,
+            false => "submission".to_owned(),
+        };
         let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
-        files[0].0.set_file_name(format!("{stem}.{extension}"));
-        Self { files, main_class, others: Vec::new(), originals: Vec::new() }
+        let path_for = |stem: &str| files[0].0.with_file_name(format!("{stem}.{extension}"));
+        // Java gets here only for a class that is not public, whose file may have any name.
+        while files[1..].iter().any(|(other, _)| *other == path_for(&stem) && *other != files[0].0) {
+            stem.push('_');
+        }
+        files[0].0 = path_for(&stem);
+        Self { main_class: main_class_of(&files[0].1, language), files, ..Self::default() }
     }
 
     pub fn main_path(&self) -> &Path {
@@ -117,19 +201,39 @@ impl Sources {
         &self.files[0].1
     }
 
+    pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
+        self.files.iter().map(|(_, bytes)| &bytes[..])
+    }
+
+    pub fn mention(&self, text: &str) -> bool {
+        self.contents().any(|bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some())
+    }
+
     pub fn beside_main(&self, name: &str) -> Option<&[u8]> {
         let path = self.main_path().with_file_name(name);
         self.files.iter().find(|(known, _)| *known == path).map(|(_, bytes)| &bytes[..])
+    }
+
+    /// Says which files were kept from the build, why, and what to do about it.
+    pub fn withheld_files(&self) -> Option<String> {
+        (!self.withheld.is_empty()).then(|| {
+            format!(
+                "the strict sandbox has kept {} from it: a submission gets only the headers in its own folder, or in \
+                 a class its student's own files; for code that you trust, use --sandbox guard",
+                text::list(self.withheld.iter().map(|file| files::name_of(file)))
+            )
+        })
     }
 
     pub fn add_to(&self, key: &mut Key) {
         for (path, bytes) in &self.files {
             key.add_path(path).add(bytes);
         }
+        key.add_data(&(&self.standard, self.cargo.as_ref().map(|cargo| cargo.key), self.others.len()));
     }
 
     pub fn write_into(&self, folder: &Path) -> Result<()> {
-        // The main file goes last, so that no companion of the same name replaces it.
+        // The main file goes last, so that no other of the same name replaces it.
         self.files.iter().rev().try_for_each(|(path, bytes)| {
             files::write_new(&folder.join(path), bytes)?;
             let is_script = path.extension().is_none() || bytes.starts_with(b"#!");
@@ -142,100 +246,16 @@ impl Sources {
     }
 }
 
-fn gather(
-    found: &mut Vec<(PathBuf, Vec<u8>)>,
-    companions: &Companions,
-    extensions: &[String],
-    additions: &Additions,
-    reach: Reach<'_>,
-) -> Result<()> {
-    let pattern = Regex::new(&companions.pattern)
-        .map_err(|error| Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")))?;
-    let own_folder = files::parent(&found[0].0).canonicalize().unwrap_or_default();
-    let is_in_reach = |real: PathBuf| match reach {
-        Reach::Any => true,
-        Reach::HeadersBesideIt => real.starts_with(&own_folder) && Language::is_header(&real),
-        Reach::Within(folder) => folder.canonicalize().is_ok_and(|folder| real.starts_with(folder)),
-    };
-    let is_allowed = |path: &PathBuf| {
-        additions.made_files.iter().any(|(made, _)| made == path)
-            || (path.is_file() && path.canonicalize().is_ok_and(is_in_reach))
-    };
-    let mut next = 0;
-    while let Some((path, bytes)) = found.get(next) {
-        let (folder, source) = (files::parent(path).to_owned(), String::from_utf8_lossy(bytes).into_owned());
-        let names = pattern
-            .captures_iter(&source)
-            .filter_map(|groups| groups.iter().skip(1).flatten().next())
-            .flat_map(|found| match companions.lists {
-                true => found.as_str().split(',').filter_map(|item| item.trim().split(['.', ' ']).next()).collect(),
-                false => vec![found.as_str()],
-            });
-        for name in names.filter(|name| {
-            !name.is_empty() && !name.starts_with('/') && !companions.except.iter().any(|except| except == name)
-        }) {
-            let files_of = |template: &String| -> Vec<PathBuf> {
-                let path = files::absolute(&folder.join(template.replace("{name}", name)));
-                if !template.ends_with('/') {
-                    return Some(path).filter(is_allowed).into_iter().collect();
-                }
-                let inside = walkdir::WalkDir::new(path)
-                    .sort_by_file_name()
-                    .into_iter()
-                    .flatten()
-                    .map(walkdir::DirEntry::into_path);
-                inside
-                    .filter(|path| extensions.contains(&files::extension_of(path)) && is_allowed(path))
-                    .take(MOST_FILES)
-                    .collect()
-            };
-            for file in companions.files.iter().map(files_of).find(|files| !files.is_empty()).unwrap_or_default() {
-                if found.iter().all(|(known, _)| *known != file) {
-                    let bytes = read_with(&file, additions)?;
-                    found.push((file, bytes));
-                }
-            }
-            if found.len() > MOST_FILES {
-                return Err(
-                    Diagnostic::error(format!("this source needs more than the limit of {MOST_FILES} files")).into()
-                );
-            }
-        }
-        next += 1;
+/// The class to start at. It is empty unless the language needs to be told.
+fn main_class_of(source: &[u8], language: &Language) -> String {
+    match language.extensions.iter().any(|extension| extension == "kt") {
+        _ if language.java_classes => java::classes(&String::from_utf8_lossy(source)).main,
+        true => java::kotlin_class_with_main(&String::from_utf8_lossy(source)).unwrap_or_default(),
+        false => String::new(),
     }
-    Ok(())
 }
 
-fn read_with(path: &Path, additions: &Additions) -> Result<Vec<u8>> {
-    if let Some((_, text)) = additions.made_files.iter().find(|(made, _)| made == path) {
-        return Ok(text.clone().into_bytes());
-    }
-    let bytes = read_source(path)?;
-    Ok(match str::from_utf8(&bytes) {
-        Ok(text) if !additions.constants.is_empty() && path.starts_with(&additions.package) => additions
-            .constants
-            .iter()
-            .fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
-            .into_bytes(),
-        _ => bytes,
-    })
-}
-
-/// The source as UTF-8 where its encoding is known, and as it is otherwise.
-fn read_source(path: &Path) -> Result<Vec<u8>> {
-    let bytes = files::read_limited(path, Language::SOURCE_LIMIT, "source file")?;
-    let Some(mut text) = text::decode(&bytes).filter(|text| !text.contains('\0')) else {
-        return Ok(bytes);
-    };
-    // Python's encoding line must describe the text as it is now.
-    if std::str::from_utf8(&bytes).ok().is_none_or(|text| text.starts_with('\u{feff}')) {
-        let declaration = Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid");
-        if let Some(name) = declaration.captures(&text).and_then(|groups| groups.get(1)) {
-            if !["949", "kr", "16", "8"].iter().any(|end| name.as_str().to_lowercase().ends_with(end)) {
-                return Ok(bytes);
-            }
-            text.replace_range(name.range(), "utf-8");
-        }
-    }
-    Ok(text.into_bytes())
+/// With a dash in front, a compiler would take the path for a flag.
+pub fn not_a_flag(path: PathBuf) -> PathBuf {
+    if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
 }

@@ -18,12 +18,31 @@ pub struct Toolchain {
     pub compiler: Option<Tool>,
     pub interpreter: Option<Tool>,
     pub include: Vec<PathBuf>,
+    /// The user's variables that tell the tools where to look, such as CPATH.
+    pub search_paths: Vec<(OsString, OsString)>,
     pub tool_cache: Option<PathBuf>,
     /// What the tools need to read under the strict sandbox.
     pub own_files: Vec<PathBuf>,
     /// Whether a trivial program has been seen to build and run, and with which standard.
     pub proof: OnceLock<Result<String>>,
     pub installation: OnceLock<Hash>,
+}
+
+/// The variables by which a user points this language's tools at more folders. Tools run in a folder of their own
+/// here, so a relative entry such as `.` is made absolute.
+pub fn search_paths(language: &Language) -> Vec<(OsString, OsString)> {
+    let names: &[&str] = match language.c_headers {
+        true => &["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"],
+        false => &["CLASSPATH", "NODE_PATH", "PYTHONPATH"],
+    };
+    let absolute = |name: &&str| {
+        let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
+        let entries = std::env::split_paths(&value).map(|entry| files::absolute(&entry));
+        // Classes that lie in a folder would join a build unseen, and could be stale.
+        let entries: Vec<PathBuf> = entries.filter(|entry| *name != "CLASSPATH" || !entry.is_dir()).collect();
+        Some((name.into(), std::env::join_paths(entries).ok()?))
+    };
+    names.iter().filter_map(absolute).collect()
 }
 
 /// Replaces each `{name}` that has a value.
@@ -50,11 +69,18 @@ impl Toolchain {
         self.language.compile.iter().any(|word| word.contains("{standard}"))
     }
 
+    /// The standard or edition that the command names outright, as those of a judge's profile do.
+    pub fn fixed_standard(&self) -> Option<&str> {
+        let words = &self.language.compile;
+        let edition = words.iter().skip_while(|word| *word != "--edition").nth(1).map(String::as_str);
+        words.iter().rev().find_map(|word| word.strip_prefix("-std=")).or(edition)
+    }
+
     /// Covers everything but the sources that a build depends on.
     pub fn identity(&self) -> Hash {
         let language = &self.language;
         let mut key = Key::new("toolchain");
-        key.add(format!("{:?}", (&language.compile, &language.env, &language.standards, language.c_headers)));
+        key.add_data(&(&language.compile, &language.env, &language.standards, language.c_headers));
         for tool in self.tools() {
             key.add_path(&tool.path).add(&tool.stamp);
         }
@@ -62,25 +88,18 @@ impl Toolchain {
         for folder in &self.include {
             key.add_path(folder).add(files::stamp_of(folder));
         }
-        if language.c_headers {
-            headers::add_search_paths(&mut key);
-        }
-        key.finish()
+        key.add_data(&self.search_paths).finish()
     }
 
     /// Covers the tools and every file in the header folders. It is the same on machines that were set up alike.
     pub fn installation(&self) -> Hash {
         *self.installation.get_or_init(|| {
             let mut key = Key::new("installation");
-            if self.language.c_headers {
-                headers::add_search_paths(&mut key);
-            }
+            key.add_data(&self.search_paths);
             let tops = self.tools().map(|tool| &tool.path).chain(&self.include);
-            for entry in
-                tops.flat_map(|top| walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name()).flatten()
-            {
+            for entry in tops.flat_map(|top| files::sorted_walk(top)) {
                 if let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) {
-                    key.add_path(entry.path()).add(format!("{:?}", (found.len(), found.mtime(), found.mtime_nsec())));
+                    key.add_path(entry.path()).add_data(&(found.len(), found.mtime(), found.mtime_nsec()));
                 }
             }
             key.finish()
@@ -109,6 +128,7 @@ impl Toolchain {
             .partition(|folder| !folder.starts_with("/usr") && self.own_files.contains(folder));
         command.env.extend(std::env::join_paths(own.into_iter().chain(usual)).map(|path| ("PATH".into(), path)));
         command.writable.extend(self.tool_cache.iter().map(OsString::from));
+        command.env.extend(sources.build_variables.iter().map(|(name, value)| (name.into(), value.into())));
         command.may_fork = true;
         Some(command)
     }
@@ -116,6 +136,23 @@ impl Toolchain {
     pub fn run_command(&self, sources: &Sources, folder: &Path) -> Command {
         let mut command = self.command(&self.language.run, self.interpreter.as_ref(), folder, sources, "");
         command.readable.push(folder.into());
+        // kotlinc names a jar's main class only if `main` is outside any class or object.
+        if let Some(flag) = command.words.iter().position(|word| word == "-jar")
+            && !sources.main_class.is_empty()
+            && !self.language.java_classes
+            && flag + 2 <= command.words.len()
+        {
+            command.words[flag] = "-cp".into();
+            command.words.insert(flag + 2, sources.main_class.as_str().into());
+        }
+        // With `-cp`, Java would not look at CLASSPATH, which the compiler has used.
+        if let Some(flag) = command.words.iter().position(|word| word == "-cp")
+            && let Some((_, jars)) = self.search_paths.iter().find(|(name, _)| name == "CLASSPATH")
+            && !jars.is_empty()
+            && let Some(class_path) = command.words.get_mut(flag + 1)
+        {
+            class_path.extend([":".as_ref(), jars.as_os_str()]);
+        }
         command.can_stay =
             self.language.c_headers && self.language.variant == Variant::Plain && self.interpreter.is_none();
         command
@@ -143,7 +180,8 @@ impl Toolchain {
         if let Some(tool) = tool {
             words[0] = tool.path.clone().into();
         }
-        let env = self.language.env.iter().map(|(name, value)| (name.into(), fill(value, &values))).collect();
+        let own = self.language.env.iter().map(|(name, value)| (name.into(), fill(value, &values)));
+        let env = self.search_paths.iter().cloned().chain(own).collect();
         Command { words, env, readable: self.own_files.iter().map(OsString::from).collect(), ..Command::default() }
     }
 }

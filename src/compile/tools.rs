@@ -7,12 +7,15 @@ use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::time::Duration;
 
+use super::build::run_for_its_words;
 use crate::cache::{Cache, Entry};
 use crate::cancel::Cancel;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+use crate::exec::{Caps, Command, Exit, Runner, Sandbox};
 use crate::files::{self, Key};
+use crate::units::{Size, show_limit};
 
 const SELECTING_VARIABLES: [&str; 11] =
     ["PATH", "HOME", "PYENV_", "RUSTUP_", "ASDF_", "MISE_", "CONDA_", "VIRTUAL_ENV", "NODENV_", "JENV_", "GOROOT"];
@@ -32,6 +35,8 @@ const SELECTING_FILES_AT_HOME: [&str; 5] =
 /// Executables that act as whichever tool they are called as.
 const MANAGERS: [&str; 4] = ["rustup", "mise", "volta-shim", "snap"];
 const ANSWER: &str = "path";
+/// A version manager that takes longer is waiting for the network, a lock or an answer.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -83,23 +88,30 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
             .filter(|path| files::is_executable(path))
     };
     let ask = |entry: &Path| {
-        let output = std::process::Command::new(&found)
-            .args(args)
-            .current_dir(folder)
-            .stdin(Stdio::null())
-            .output()
-            .on_path("run", &found)?;
-        let said = [output.stdout, output.stderr].concat();
+        let mut command = Command::of_executable(&found);
+        command.words.extend(args.iter().map(OsString::from));
+        command.env.push(("TMPDIR".into(), std::env::temp_dir().into()));
+        let (cpu, wall) = (TIME_TO_ANSWER, TIME_TO_ANSWER);
+        let caps = Caps { cpu, wall, memory: Size::gib(2), file_size: Size::mib(512), disk: None };
+        let mut runner = Runner::new(&Sandbox::off(), cache.temporary_folder()?)?;
+        let (outcome, said) = run_for_its_words(&command, caps, folder, &mut runner, &Cancel::default())?;
+        if outcome.kill.is_some() {
+            return Err(Error::NoToolchain {
+                reason: format!("{} gives no answer within {}", files::shown(&found), show_limit(TIME_TO_ANSWER)),
+                remedy: format!("run `{name}` in a terminal, to see what its version manager is waiting for"),
+            });
+        }
+        let has_succeeded = outcome.exit == Exit::Code(0);
         let answer = String::from_utf8_lossy(&said)
             .lines()
             .find_map(|line| line.trim().strip_prefix(label).map(|path| format!("{path}{suffix}")));
-        match answer.filter(|path| output.status.success() && files::is_executable(path.as_ref())) {
+        match answer.filter(|path| has_succeeded && files::is_executable(path.as_ref())) {
             Some(path) => files::write_new(&entry.join(ANSWER), path.as_bytes()),
-            None if output.status.success() => {
-                files::write_new(&entry.join(ANSWER), found.as_os_str().as_encoded_bytes())
-            }
+            None if has_succeeded => files::write_new(&entry.join(ANSWER), found.as_os_str().as_encoded_bytes()),
             None => {
-                Cancel::default().check()?;
+                if let Some(shortage) = outcome.shortage {
+                    return Err(Error::Machine(format!("{} cannot run here: {shortage}", files::shown(&found))));
+                }
                 let words = crate::text::escape_lines(&said);
                 Err(Error::NoToolchain {
                     reason: format!(

@@ -29,10 +29,11 @@ fn serve() -> io::Result<()> {
     // All that needs no sandbox comes first, since a launcher may be started before the grader knows which.
     let spawner = detach().and_then(|()| Spawner::new());
     footprint::shed();
-    let (Request::Setup { sandbox, lets_fork }, _) = protocol::receive(&socket)? else {
+    let (Request::Setup { sandbox, lets_fork, temporary_folder }, _) = protocol::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let mut ready = spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox, lets_fork)?)));
+    let mut ready =
+        spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox, lets_fork, temporary_folder.as_ref())?)));
     loop {
         if let (Request::Run(run), descriptors) = protocol::receive(&socket)? {
             let reply = match &mut ready {
@@ -59,7 +60,9 @@ fn run_one(
         <[OwnedFd; 2]>::try_from(descriptors).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
     let confinement = confiner.prepare(run, stdin.as_fd())?;
     let program = spawner.spawn(run, confinement, stdin, stdout)?;
-    Ok(watchdog::watch(program, run, socket)?)
+    let outcome = watchdog::watch(program, run, socket, confiner);
+    confiner.temporary_files.remove_all();
+    Ok(outcome?)
 }
 
 impl From<io::Error> for Failure {

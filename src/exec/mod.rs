@@ -11,14 +11,18 @@
 mod capture;
 mod footprint;
 mod idle;
+mod interference;
+mod interrupts;
 mod launcher;
 mod memory_file;
+mod pause;
 mod processes;
 mod protocol;
 mod resident;
 mod runner;
 mod sandbox;
-mod signal_names;
+mod shortage;
+mod signals;
 mod spawn;
 mod watchdog;
 
@@ -28,12 +32,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::interference::{Interference, run_undisturbed};
+pub use self::interrupts::{INTERRUPTED_STATUS, catch_signals};
 pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
 pub use self::memory_file::{memory_file, rejoin_writers, reopen_read_only};
 pub use self::resident::Resident;
 pub use self::runner::Runner;
 pub use self::sandbox::{Layers, Level, Sandbox};
-pub use self::signal_names::describe_signal;
+pub use self::shortage::{Shortage, raise_inherited_limits};
+pub use self::signals::describe_signal;
 use crate::model::Usage;
 use crate::units::Size;
 
@@ -49,6 +56,8 @@ pub struct Command {
     pub readable: Vec<OsString>,
     /// Where it may write, beside its working folder.
     pub writable: Vec<OsString>,
+    /// Files and folders that it finds under their own names in its working folder. It must be able to read them.
+    pub working_files: Vec<OsString>,
     /// Whether it may start processes under `strict`, as compilers must.
     pub may_fork: bool,
     /// Whether it is a plain C or C++ program, which can be a `Resident`.
@@ -59,6 +68,12 @@ impl Command {
     pub fn of_executable(path: impl Into<PathBuf>) -> Self {
         let path = path.into().into_os_string();
         Self { words: vec![path.clone()], readable: vec![path], ..Self::default() }
+    }
+
+    /// Puts all that `folder` holds into the working folder, ahead of any other file of the same name.
+    pub fn add_working_files_from(&mut self, folder: &std::path::Path) {
+        self.working_files.splice(0..0, crate::files::children(folder).into_iter().map(OsString::from));
+        self.readable.push(folder.into());
     }
 
     pub fn arg(&mut self, word: impl Into<OsString>) -> &mut Self {
@@ -75,8 +90,15 @@ pub struct Caps {
     pub memory: Size,
     /// For standard output, and for each file written.
     pub file_size: Size,
-    /// For the working folder as a whole.
-    pub disk: Size,
+    /// For the working folder as a whole. `None` if that is one of the user's folders, which may hold anything.
+    pub disk: Option<Size>,
+}
+
+impl Caps {
+    /// The stack limit is also each thread's default stack, and the kernel refuses mappings larger than the machine.
+    fn stack(self) -> Size {
+        self.memory.clamp(Size::mib(8), Size::gib(2))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,8 +135,11 @@ pub struct Outcome {
     pub exit: Exit,
     pub kill: Option<Kill>,
     pub usage: Usage,
-    /// How long the run waited for a free core. Measured only when it nears the wall cap.
-    pub starved: Duration,
+    pub interference: Option<Interference>,
+    /// What the machine lacks that may be why the program failed.
+    pub shortage: Option<Shortage>,
+    /// Whether one of its processes was seen stopped by a signal.
+    pub was_stopped: bool,
     /// Whether most of the memory was stack, when last sampled.
     pub mostly_stack: bool,
     /// Whether `Runner::end_input_when_idle` took effect before the run ended.
@@ -122,4 +147,22 @@ pub struct Outcome {
     pub output_size: Size,
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
+}
+
+impl Outcome {
+    /// A run of which nothing is known but how it ended.
+    pub fn of_exit(exit: Exit) -> Self {
+        Self {
+            exit,
+            kill: None,
+            usage: Usage::default(),
+            interference: None,
+            shortage: None,
+            was_stopped: false,
+            mostly_stack: false,
+            input_ended: false,
+            output_size: Size(0),
+            stderr: Vec::new(),
+        }
+    }
 }

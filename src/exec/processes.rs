@@ -17,6 +17,8 @@ pub struct Process {
     pub reaped_cpu: Duration,
     pub threads: usize,
     pub resident: Size,
+    /// Whether a signal such as SIGSTOP has stopped it.
+    pub is_stopped: bool,
 }
 
 impl Process {
@@ -35,6 +37,7 @@ impl Process {
             reaped_cpu: time(field(16)? + field(17)?),
             threads: field(20)? as usize,
             resident: Size(field(24)? * rustix::param::page_size() as u64),
+            is_stopped: after_name.starts_with(" T"),
         })
     }
 

@@ -19,7 +19,7 @@ use super::{Caps, Command, Outcome, Sandbox};
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Always the first message.
-    Setup { sandbox: Sandbox, lets_fork: bool },
+    Setup { sandbox: Sandbox, lets_fork: bool, temporary_folder: OsString },
     /// Comes with standard input and standard output.
     Run(Run),
     /// Ends the current run. It may arrive just after the run ended by itself.

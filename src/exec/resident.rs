@@ -71,14 +71,10 @@ impl Resident {
         }
         let [status, micros, kib] = reply.map(u64::from_ne_bytes);
         Some(Outcome {
-            exit: Exit::of_status(status as i32),
-            kill: None,
             usage: Usage { cpu: Duration::from_micros(micros), wall: started.elapsed(), memory: Size::kib(kib) },
-            starved: Duration::ZERO,
-            mostly_stack: false,
-            input_ended: false,
+
             output_size: Size(stdout.metadata().ok()?.len()),
-            stderr: Vec::new(),
+            ..Outcome::of_exit(Exit::of_status(status as i32))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The grader's side: a launcher, and a scratch folder that is empty when each run begins.
 
+use std::cell::Cell;
 use std::fs;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -8,13 +9,14 @@ use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
+use super::pause::PauseMeter;
 use super::protocol::{self, Failure, Reply, Request, Run};
-use super::{Caps, Command, Kill, LAUNCHER_ARGUMENT, OWN_EXECUTABLE, Outcome, Sandbox};
+use super::{Caps, Command, Interference, Kill, LAUNCHER_ARGUMENT, OWN_EXECUTABLE, Outcome, Sandbox};
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
@@ -32,7 +34,9 @@ pub struct Runner {
     lets_fork: Option<bool>,
     sandbox: Sandbox,
     scratch: PathBuf,
-    _home: TempDir,
+    home: TempDir,
+    /// Ctrl-Z stops the grader and not its launchers. An interactive run then waits for the grader in vain.
+    pauses: Cell<PauseMeter>,
     /// The executable of the current run, for error messages.
     running: PathBuf,
 }
@@ -59,7 +63,8 @@ impl Runner {
             lets_fork: None,
             sandbox: sandbox.clone(),
             scratch: home.path().join("scratch"),
-            _home: home,
+            home,
+            pauses: Cell::default(),
             running: PathBuf::new(),
         };
         // Where there is only one kind, the launcher can get ready at once.
@@ -77,16 +82,17 @@ impl Runner {
             self.other_launcher = Some(std::mem::replace(&mut self.launcher, next));
         }
         self.lets_fork = Some(lets_fork);
+        if self.launcher.broken {
+            (self.launcher, is_new) = (Launcher::start().trying_to("start the launcher")?, true);
+        }
         if is_new {
-            let setup = Request::Setup { sandbox: self.sandbox.clone(), lets_fork };
+            let temporary_folder = self.home.path().join("temporary");
+            fs::create_dir_all(&temporary_folder).on_path("make", &temporary_folder)?;
+            let setup =
+                Request::Setup { sandbox: self.sandbox.clone(), lets_fork, temporary_folder: temporary_folder.into() };
             protocol::send(&self.launcher.socket, &setup, &[]).map_err(|error| self.launcher.lost(&error))?;
         }
         Ok(())
-    }
-
-    /// Whether the launcher has died, so that the runner must be replaced.
-    pub fn is_broken(&self) -> bool {
-        self.launcher.broken
     }
 
     pub(super) fn has_fresh_folder(&self) -> bool {
@@ -115,6 +121,14 @@ impl Runner {
         stdout: impl AsFd,
     ) -> Result<()> {
         self.choose_launcher(self.sandbox.lets_fork(command))?;
+        for file in command.working_files.iter().map(Path::new) {
+            // What is there already, such as a checker's input, keeps its name.
+            match std::os::unix::fs::symlink(file, folder.join(file.file_name().unwrap_or_default())) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                linked => linked.on_path("write in", folder)?,
+            }
+        }
+        self.pauses.take();
         self.running = command.words.first().cloned().unwrap_or_default().into();
         let request = Request::Run(Run { command: command.clone(), caps, folder: folder.into() });
         protocol::send(&self.launcher.socket, &request, &[stdin.as_fd(), stdout.as_fd()])
@@ -142,6 +156,9 @@ impl Runner {
             protocol::receive::<Reply>(&self.launcher.socket).map_err(|error| self.launcher.lost(&error))?;
         match reply {
             Ok(outcome) if outcome.kill == Some(Kill::Asked) && cancel.is_set() => Err(Error::Cancelled),
+            Ok(outcome) if self.pauses.get().saw_a_pause() && outcome.kill == Some(Kill::Wall) => {
+                Ok(Outcome { interference: Some(Interference::Paused), ..outcome })
+            }
             Ok(outcome) => Ok(outcome),
             Err(Failure::NotStarted(errno)) => Err(cannot_execute(&self.running, errno)),
             Err(Failure::Machine(message)) => Err(Error::Machine(message)),
@@ -153,7 +170,13 @@ impl Runner {
         let mut sockets: Vec<PollFd<'_>> =
             runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
         loop {
+            let wait_started = Instant::now();
             let _ = poll(&mut sockets, Timespec::try_from(CANCEL_CHECK_INTERVAL).ok().as_ref());
+            for runner in runners {
+                let mut pauses = runner.pauses.get();
+                pauses.note_wait(wait_started, CANCEL_CHECK_INTERVAL);
+                runner.pauses.set(pauses);
+            }
             if let Some(index) = sockets.iter().position(|socket| !socket.revents().is_empty()) {
                 return Ok(index);
             }

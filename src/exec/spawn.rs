@@ -33,8 +33,8 @@ pub struct Program {
     pub stderr: OwnedFd,
     /// Held open, or the launcher would be woken once by the pipe's end and again by the exit.
     _stderr_writer: OwnedFd,
-    /// Where the program's attempts to send signals arrive, on kernels that need us to check them.
-    pub signal_requests: Option<OwnedFd>,
+    /// Where the calls arrive that the launcher decides on, on kernels that need a filter for each run.
+    pub listener: Option<OwnedFd>,
 }
 
 struct Plan {
@@ -79,25 +79,28 @@ impl Spawner {
         let cloned = self.clone_child(&mut plan);
         set_standard_streams(&self.null, &self.null, &self.null)?;
         let (pid, pidfd) = cloned?;
-        let signal_requests = plan.confinement.take_signal_requests();
+        let listener = plan.confinement.take_listener();
         if let Some(failure) = plan.setup_error.map(Failure::from).or(plan.exec_errno.map(Failure::NotStarted)) {
             let _ = rustix::process::waitpid(Some(pid), WaitOptions::empty());
             return Err(failure);
         }
         let output = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|found| found.is_file()));
-        Ok(Program { pid, pidfd, started, output, stderr, _stderr_writer: stderr_writer, signal_requests })
+        Ok(Program { pid, pidfd, started, output, stderr, _stderr_writer: stderr_writer, listener })
     }
 
     fn clone_child(&mut self, plan: &mut Plan) -> io::Result<(Pid, OwnedFd)> {
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES | libc::CLONE_PIDFD | libc::SIGCHLD;
-        let mut pidfd: c_int = -1;
+        let sharing = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_FILES;
+        // musl's `clone` passes its last two arguments on only with CLONE_CHILD_SETTID.
+        let flags = sharing | libc::CLONE_PIDFD | libc::CLONE_CHILD_SETTID | libc::SIGCHLD;
+        let (mut pidfd, mut child_id): (c_int, c_int) = (-1, 0);
         let stack_top = self.stack.as_mut_ptr_range().end;
-        // It stands for both the thread storage and the child's id, whose order differs between architectures.
+        // The key takes the place of the thread storage, which the kernel ignores without CLONE_SETTLS.
         let key = plan.confinement.clone_key;
         // SAFETY: CLONE_VFORK suspends this process, which has one thread, until the child has
         // executed or exited, so the child alone uses `plan` and the stack meanwhile.
         let pid = unsafe {
-            libc::clone(child_main, stack_top.cast(), flags, (&raw mut *plan).cast(), &raw mut pidfd, key, key)
+            let plan = (&raw mut *plan).cast();
+            libc::clone(child_main, stack_top.cast(), flags, plan, &raw mut pidfd, key, &raw mut child_id)
         };
         let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
         if pidfd < 0 {
@@ -147,8 +150,7 @@ fn resource_limits(run: &Run) -> [(Resource, Rlimit); 2] {
     };
     // One byte more than the cap shows that the cap was passed.
     let file_size = within(Resource::Fsize, run.caps.file_size.0 + 1).current;
-    // The stack limit is also each thread's default stack, and the kernel refuses mappings larger than the machine.
-    let stack = within(Resource::Stack, run.caps.memory.0.clamp(8 << 20, 2 << 30));
+    let stack = within(Resource::Stack, run.caps.stack().0);
     [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]
 }
 

@@ -4,17 +4,21 @@ use std::collections::HashMap;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::capture::Capture;
 use super::idle::HeldInput;
+use super::interference::Interference;
+use super::pause::PauseMeter;
 use super::processes::{self, Process};
 use super::protocol::{self, Request, Run};
+use super::sandbox::{self, Confiner};
+use super::shortage::{InheritedLimit, Shortage};
 use super::spawn::Program;
-use super::{Exit, Kill, Outcome, Usage, sandbox};
+use super::{Caps, Exit, Kill, Outcome, Usage, signals};
 use crate::files;
 use crate::units::Size;
 
@@ -36,24 +40,33 @@ struct Tally {
     starved: Duration,
     samples: u32,
     input_ended: bool,
+    was_stopped: bool,
+    pauses: PauseMeter,
 }
 
-pub fn watch(mut program: Program, run: &Run, socket: &UnixStream) -> io::Result<Outcome> {
+pub fn watch(mut program: Program, run: &Run, socket: &UnixStream, confiner: &mut Confiner) -> io::Result<Outcome> {
     let mut tally = Tally::default();
     let mut capture = Capture::default();
-    let kill = wait_for_the_end(&mut program, run, socket, &mut tally, &mut capture);
+    let kill = wait_for_the_end(&mut program, run, socket, confiner, &mut tally, &mut capture);
     let wall = program.started.elapsed();
     tally.end_everything(program.pid);
     while capture.read_from(&program.stderr) {}
+    let (exit, kill) = (tally.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?, kill?);
+    let (output_size, stderr) = (output_size(&program), capture.into_bytes());
+    // A program exits with 0 when only one of its threads has failed, but then its runtime has said so.
+    let may_have_failed = kill.is_none() && (exit != Exit::Code(0) || !stderr.is_empty());
     Ok(Outcome {
-        exit: tally.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?,
-        kill: kill?,
+        exit,
+        kill,
+        interference: tally.interference(kill, wall, output_size, run.caps),
+        shortage: may_have_failed.then(|| Shortage::behind(exit, run.caps, run.folder.as_ref())).flatten(),
+        was_stopped: tally.was_stopped,
         usage: Usage { cpu: tally.reaped_cpu.max(tally.seen_cpu.values().sum()), wall, memory: tally.peak_memory },
-        starved: tally.starved,
+
         mostly_stack: tally.mostly_stack,
         input_ended: tally.input_ended,
-        output_size: output_size(&program),
-        stderr: capture.into_bytes(),
+        output_size,
+        stderr,
     })
 }
 
@@ -61,6 +74,7 @@ fn wait_for_the_end(
     program: &mut Program,
     run: &Run,
     socket: &UnixStream,
+    confiner: &mut Confiner,
     tally: &mut Tally,
     capture: &mut Capture,
 ) -> io::Result<Option<Kill>> {
@@ -70,13 +84,16 @@ fn wait_for_the_end(
     let mut held_input: Option<HeldInput> = None;
     loop {
         // A source that has closed is replaced by the pidfd, whose events are handled first.
-        let requests = program.signal_requests.as_ref().unwrap_or(&program.pidfd);
+        let listener = program.listener.as_ref().or(confiner.listener.as_ref());
+        let requests = listener.unwrap_or(&program.pidfd);
         let mut sources = [program.pidfd.as_fd(), socket.as_fd(), program.stderr.as_fd(), requests.as_fd()]
             .map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
         let timeout =
             Timespec::try_from(next_sample.saturating_sub(program.started.elapsed())).map_err(io::Error::other)?;
+        let wait_started = Instant::now();
         rustix::io::retry_on_intr(|| poll(&mut sources, Some(&timeout)))?;
-        let [exited, asked, wrote, signalled] = sources.map(|source| source.revents());
+        tally.pauses.note_wait(wait_started, interval);
+        let [exited, asked, wrote, called] = sources.map(|source| source.revents());
         if !exited.is_empty() {
             return Ok(None);
         }
@@ -89,13 +106,15 @@ fn wait_for_the_end(
         if !wrote.is_empty() {
             capture.read_from(&program.stderr);
         }
-        match &program.signal_requests {
-            Some(requests) if signalled.contains(PollFlags::IN) => sandbox::answer_signal_request(requests),
-            Some(_) if !signalled.is_empty() => program.signal_requests = None,
+        match listener {
+            Some(listener) if called.contains(PollFlags::IN) => {
+                sandbox::answer_request(listener, &mut confiner.temporary_files)
+            }
+            Some(_) if !called.is_empty() => program.listener = None,
             _ => {}
         }
         if program.started.elapsed() >= next_sample {
-            if let Some(kill) = tally.sample(program, run) {
+            if let Some(kill) = tally.sample(program, run, confiner) {
                 return Ok(Some(kill));
             }
             tally.input_ended |= held_input.take_if(HeldInput::is_awaited).is_some();
@@ -109,7 +128,7 @@ fn output_size(program: &Program) -> Size {
 }
 
 /// Threads and processes together. Runtimes start a few threads for each core.
-fn task_cap() -> usize {
+pub fn task_cap() -> usize {
     static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
         512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)
     });
@@ -117,10 +136,28 @@ fn task_cap() -> usize {
 }
 
 impl Tally {
-    fn sample(&mut self, program: &Program, run: &Run) -> Option<Kill> {
+    fn interference(&self, kill: Option<Kill>, wall: Duration, output_size: Size, caps: Caps) -> Option<Interference> {
+        match signals::take_job_signal() {
+            Some(libc::SIGCONT) => return Some(Interference::Paused),
+            Some(signal) => return Some(Interference::JobSignalled(signal)),
+            None => {}
+        }
+        if self.pauses.saw_a_pause() {
+            return Some(Interference::Paused);
+        }
+        if kill == Some(Kill::Wall) && wall.saturating_sub(self.starved) < caps.wall {
+            return Some(Interference::Starved);
+        }
+        // Some runtimes ignore a failed write, and exit as if all were well.
+        let is_reached = |limit: &Shortage| matches!(*limit, Shortage::Limit(_, bytes) if output_size.0 >= bytes);
+        InheritedLimit::FileSize.shortage(caps).filter(is_reached).map(Interference::OutputCut)
+    }
+
+    fn sample(&mut self, program: &Program, run: &Run, confiner: &Confiner) -> Option<Kill> {
         let caps = run.caps;
         let alive = processes::descendants();
         self.samples += 1;
+        self.was_stopped |= alive.iter().any(|process| process.is_stopped);
         self.seen_cpu.extend(alive.iter().map(|process| (process.pid, process.own_cpu)));
         self.sample_memory(&alive, caps.memory);
         let cpu = alive
@@ -140,7 +177,9 @@ impl Tally {
             (wall > (caps.wall + self.starved).min(caps.wall * LONGEST_STRETCH), Kill::Wall),
             (
                 self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
-                    && files::tree_size(run.folder.as_ref()) > caps.disk,
+                    && caps.disk.is_some_and(|cap| {
+                        files::tree_size(run.folder.as_ref()).0 + confiner.temporary_files.size().0 > cap.0
+                    }),
                 Kill::Disk,
             ),
         ];

@@ -63,6 +63,11 @@ impl Key {
         self
     }
 
+    /// Adds values by their order alone, so that renaming a field or a type changes no key.
+    pub fn add_data(&mut self, data: &impl Serialize) -> &mut Self {
+        self.add(postcard::to_stdvec(data).expect("keys are made of plain values"))
+    }
+
     pub fn add_path(&mut self, path: &Path) -> &mut Self {
         self.add(path.as_os_str().as_encoded_bytes())
     }

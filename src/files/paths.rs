@@ -4,6 +4,18 @@ use std::fs::{self};
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::diagnostic::Diagnostic;
+use crate::error::{Result, reason};
+
+/// Without a working folder, relative paths would silently be taken from `/`.
+pub fn check_working_folder() -> Result<()> {
+    std::env::current_dir().map(drop).map_err(|error| {
+        Diagnostic::error(format!("cannot find the working folder: {}", reason(&error)))
+            .help("it may have been deleted or replaced: `cd` into a folder that exists")
+            .into()
+    })
+}
+
 pub fn working_folder() -> &'static Path {
     static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_else(|_| "/".into()));
     &FOLDER
@@ -41,6 +53,16 @@ pub fn parent(path: &Path) -> &Path {
 
 pub fn name_of(path: &Path) -> String {
     crate::text::decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
+}
+
+/// Whether its name is one that the Kattis format allows. A package is read as if all other files were not there.
+pub fn has_portable_name(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    // The format's own table of languages has the extension `.c++`.
+    let name = name.strip_suffix(b".c++").unwrap_or(name);
+    !name.starts_with(b".")
+        && !name.starts_with(b"-")
+        && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
 }
 
 pub fn stem_of(path: &Path) -> String {

@@ -1,11 +1,15 @@
 //! Changing files: whole or not at all, and one writer at a time.
+//!
+//! Every file outside the cache is written by a `PendingWrite`. So this is the one place which sees to it that no
+//! write goes through a link, and that nothing which the user made is lost.
 
-use super::{absolute, parent};
+use super::{Hash, absolute, name_of, parent};
 use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::NamedTempFile;
@@ -19,14 +23,45 @@ pub struct PendingWrite {
 /// Hidden, so that one left by a killed process is never taken for a test.
 pub const PENDING_PREFIX: &str = ".grader-pending-";
 
+/// What to do with a file that is already at the target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IfPresent {
+    Fail,
+    /// For a file that the grader wrote, or that the user has asked to have replaced. A link is still kept.
+    Replace,
+    /// The old file stays beside the new one, with `.bak` added to its name.
+    KeepCopy,
+}
+
 impl PendingWrite {
     pub fn new(target: &Path, mut content: impl Read) -> Result<Self> {
         Self::by(target, |file| io::copy(&mut content, file).map(drop))
     }
 
     pub fn by(target: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
-        // Through a link, the file it points at is the one to replace.
-        let target = fs::canonicalize(target).unwrap_or_else(|_| absolute(target));
+        Self::write(target, true, fill)
+    }
+
+    /// For one of many files. Waiting for the disk after each would take minutes, so `sync_all` must follow.
+    pub fn unsynced(target: &Path, mut content: impl Read) -> Result<Self> {
+        Self::write(target, false, |file| io::copy(&mut content, file).map(drop))
+    }
+
+    /// Waits until all of these files are on the disk.
+    pub fn sync_all(all: &[Self]) -> Result<()> {
+        let folders: std::collections::BTreeSet<&Path> = all.iter().map(|write| parent(&write.target)).collect();
+        let mut disks = std::collections::BTreeSet::new();
+        for folder in folders {
+            let opened = File::open(folder).on_path("write in", folder)?;
+            if disks.insert(opened.metadata().on_path("write in", folder)?.dev()) {
+                rustix::fs::syncfs(&opened).on_path("write in", folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write(target: &Path, syncs: bool, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
+        let target = absolute(target);
         let folder = parent(&target);
         let write = || -> io::Result<NamedTempFile> {
             fs::create_dir_all(folder)?;
@@ -40,22 +75,50 @@ impl PendingWrite {
             let mut writer = BufWriter::new(file.as_file());
             fill(&mut writer)?;
             writer.into_inner()?;
-            file.as_file().sync_data()?;
+            if syncs {
+                file.as_file().sync_data()?;
+            }
             Ok(file)
         };
         Ok(Self { temporary: write().on_path("write", &target)?.into_temp_path(), target })
     }
 
-    pub fn commit(self) -> Result<()> {
-        self.temporary.persist(&self.target).on_path("write", &self.target)
+    /// Puts the file in its place. Gives a warning for the user if the old one was kept under another name.
+    pub fn commit(self, if_present: IfPresent) -> Result<Option<Diagnostic>> {
+        let Self { temporary, target } = self;
+        if if_present == IfPresent::Fail {
+            return temporary.persist_noclobber(&target).map(|()| None).on_path("write", &target);
+        }
+        let is_link = target.is_symlink();
+        let differs = || target.is_file() && Hash::of_file(&target).ok() != Hash::of_file(&temporary).ok();
+        let mut warning = None;
+        if is_link || (if_present == IfPresent::KeepCopy && differs()) {
+            let copy = name_of(&keep_copy(&target).on_path("keep a copy of", &target)?);
+            let message = match is_link {
+                true => format!("this was a link, and nothing is written through one: the link is now {copy}"),
+                false => format!("the grader did not write what this file held, so that is kept as {copy}"),
+            };
+            warning = Some(Diagnostic::warning(message).in_file(&target).help("delete the copy if you do not need it"));
+        }
+        temporary.persist(&target).map(|()| warning).on_path("write", &target)
     }
 }
 
-pub fn write_atomically(target: &Path, content: &[u8]) -> Result<()> {
-    PendingWrite::new(target, content)?.commit()
+/// Gives a file or a link a second name that is not taken.
+fn keep_copy(file: &Path) -> io::Result<PathBuf> {
+    let with_suffix = |suffix: String| PathBuf::from([file.as_os_str(), suffix.as_ref()].join("".as_ref()));
+    let mut names = (1..).map(|number| with_suffix(if number == 1 { ".bak".into() } else { format!(".{number}.bak") }));
+    let copy = names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not run out");
+    // With a hard link, the file is never missing from its place. Not every file system has them.
+    fs::hard_link(file, &copy).or_else(|_| fs::rename(file, &copy)).map(|()| copy)
 }
 
-/// Writes a file of our own, with the folders that lead to it.
+/// Writes one of the user's files that must not exist yet.
+pub fn create(target: &Path, content: &[u8]) -> Result<()> {
+    PendingWrite::new(target, content)?.commit(IfPresent::Fail).map(drop)
+}
+
+/// Writes a file in the cache or in another folder of our own, with the folders that lead to it.
 pub fn write_new(path: &Path, content: &[u8]) -> Result<()> {
     fs::create_dir_all(parent(path)).and_then(|()| fs::write(path, content)).on_path("write", path)
 }

@@ -136,6 +136,13 @@ impl InputFormat {
         Some(write::text(&self.schema, &shrink::input(&self.schema, &self.plan, input, oracle)))
     }
 
+    /// Whether inputs of this scale can be as large as the constraints allow.
+    pub fn is_full_size(&self, scale: Scale) -> bool {
+        let mut sizes = self.plan.ranges.iter().zip(&self.plan.is_size).filter(|(_, is_size)| **is_size);
+        let is_under_the_cap = |high: i128| scale.size_cap.is_some_and(|cap| high < i128::from(cap));
+        scale.is_largest || sizes.all(|(range, _)| range.value().is_some() || is_under_the_cap(range.high))
+    }
+
     /// The sizes of a valid input, as in `N = 3, M = 2`. Empty if it has none outside its repeats.
     pub fn sizes(&self, text: &[u8]) -> String {
         let Ok(input) = read::table(&self.schema, text) else { return String::new() };
@@ -172,7 +179,8 @@ fn conflict(schema: &Schema, what: &str, fails: impl Fn(&Schema) -> bool) -> Fau
         [only] => (Origin::Constraint(only, 0), quoted),
         [.., last] => (Origin::Constraint(last, 0), format!("all of {quoted}")),
     };
-    let reminder = if culprits.contains("`tree(") { "; a tree of N vertices has N-1 edges" } else { "" };
+    let has_a_tree = needed.iter().any(|&source| schema.constraints[source].starts_with("tree("));
+    let reminder = if has_a_tree { "; a tree of N vertices has N-1 edges" } else { "" };
     Fault {
         origin,
         message: format!("{what} {culprits}"),

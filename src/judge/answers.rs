@@ -10,8 +10,9 @@ use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::Key;
-use crate::model::{Limits, Test, Verdict};
-use crate::text;
+use crate::model::{Limits, LockedTest, Test, Verdict};
+use crate::{compile, text};
+use std::path::Path;
 use std::time::Duration;
 
 /// An answer made on demand needs to be right, not quick.
@@ -92,11 +93,10 @@ impl Bench {
             .interactor
             .as_ref()
             .map(|interactor| self.helper(worker, &interactor.helper.program).map(|built| built.identity));
+        let (files, options) = (&self.problem.files, self.problem.options_of(&test.name));
         let key = Key::new("reference answer")
-            .add(format!(
-                "{:?}",
-                (interactor.transpose()?, &self.problem.files, &self.problem.options_of(&test.name).args)
-            ))
+            .add_data(&(interactor.transpose()?, &files.input, &files.output, &options.args))
+            .add_path(options.files.as_deref().unwrap_or("".as_ref()))
             .add_hash(self.reference(worker)?.1.identity)
             .add_hash(input.hash()?)
             .finish();
@@ -146,9 +146,37 @@ impl Bench {
         input: &Data,
         answer: &Data,
         output: &Data,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Finding>> {
         let finding = Case::new(self, name, input, answer, &worker.engine.cancel).assess(worker, output)?;
-        Ok((finding.verdict != Verdict::Ac).then_some(finding.message))
+        Ok(Some(finding).filter(|finding| finding.verdict != Verdict::Ac))
+    }
+
+    /// After a wrong answer: warns if the reference itself no longer gives the answer that `regen` recorded.
+    pub(super) fn warn_if_reference_changed(&self, worker: &mut Worker<'_>, index: usize) {
+        let (problem, test) = (&self.problem, &self.problem.tests[index]);
+        let (Some(reference), Some(locked)) = (&problem.reference, problem.lock.get(&test.name)) else { return };
+        // Building the reference would keep a solver waiting, so there must be a sign that it was edited.
+        let saved_at = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
+        let was_saved_since_regen = || {
+            let regenerated_at = saved_at(&problem.tests_folder.join(LockedTest::FILE_NAME));
+            compile::files_of(reference, &problem.profile).iter().any(|file| saved_at(file) > regenerated_at)
+        };
+        if !problem.uses_answers() || !(self.validating || was_saved_since_regen()) {
+            return;
+        }
+        let mut disagrees = || -> Result<bool> {
+            let (input, answer) = (self.input(worker, index)?, self.answer(worker, index)?);
+            if self.fingerprint(worker, &answer)? != locked.answer {
+                return Ok(false);
+            }
+            let output = self.reference_answer(worker, test, &input)?;
+            Ok(self.objection_to(worker, &test.name, &input, &answer, &output)?.is_some())
+        };
+        if disagrees().unwrap_or(false) {
+            let warning = Diagnostic::warning("the reference has changed since the expected outputs were written");
+            let help = "if it is right now, run `grader regen`; to replace a sample's answer, add --force";
+            worker.engine.diagnostics.push(warning.in_file(reference.path().unwrap_or(&problem.source)).help(help));
+        }
     }
 
     /// Why the reference would not be accepted against `answer`, however long it takes.

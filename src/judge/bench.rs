@@ -18,7 +18,7 @@ type Once<T> = OnceLock<Result<T>>;
 pub struct Bench {
     pub problem: Problem,
     /// Whether an input must pass the validators before it is used.
-    validating: bool,
+    pub(super) validating: bool,
     pub(super) programs: Mutex<HashMap<(Program, String), SharedBuild>>,
     inputs: Vec<Once<Data>>,
     answers: Vec<Once<Data>>,
@@ -117,9 +117,12 @@ impl Bench {
         let mut key = Key::new("generated input");
         match &test.recipe {
             Some(Recipe::Program { program, args }) => {
-                key.add_hash(self.helper(worker, program)?.identity).add(format!("{args:?}"))
+                key.add_hash(self.helper(worker, program)?.identity).add_data(args)
             }
-            Some(Recipe::Declared { input, seed, scale }) => key.add(format!("{:?}", (&input.format, seed, scale))),
+            Some(Recipe::Declared { input, seed, scale }) => {
+                let spelling: Vec<&str> = input.format.spelling().collect();
+                key.add_data(&(spelling, seed, scale.size_cap, scale.value_cap, scale.is_largest))
+            }
             None => &mut key,
         };
         cached(worker, key.finish(), |worker| self.generate(worker, test))

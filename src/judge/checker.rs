@@ -2,29 +2,39 @@
 
 use super::case::Case;
 use super::finding::Finding;
-use super::referee::{self, Stage};
+use super::referee::Stage;
 use super::{Data, Worker};
 use crate::compare::{self, Kind};
 use crate::error::{Context, Result};
-use crate::exec;
-use crate::model::{CompareMode, Protocol, Referee, Verdict};
+use crate::exec::{self, Outcome};
+use crate::model::{CompareMode, Program, Protocol, Referee, Verdict};
 
 impl Case<'_> {
     pub fn assess(self, worker: &mut Worker<'_>, output: &Data) -> Result<Finding> {
-        match &self.bench.problem.checker {
-            Some(checker) => self.check(worker, checker, output),
-            None => self.compare(worker, output),
+        let Some(checker) = &self.bench.problem.checker else { return self.compare(worker, output) };
+        let mut worst = self.check(worker, checker, &checker.helper.program, output)?;
+        for further in &checker.further_programs {
+            if matches!(worst.verdict, Verdict::Ac | Verdict::Pa) {
+                let finding = self.check(worker, checker, further, output)?;
+                let points = worst.points.or(finding.points);
+                if finding.share < worst.share || finding.verdict == Verdict::Wa {
+                    worst = finding;
+                }
+                worst.points = points;
+            }
         }
+        Ok(worst)
     }
 
-    fn check(self, worker: &mut Worker<'_>, checker: &Referee, output: &Data) -> Result<Finding> {
-        let program = self.bench.helper(worker, &checker.helper.program)?;
+    fn check(self, worker: &mut Worker<'_>, checker: &Referee, source: &Program, output: &Data) -> Result<Finding> {
+        let (program, allowance) = (self.bench.helper(worker, source)?, self.allowance_of(checker));
         let answer = self.bench.cleaned(worker, self.answer)?;
         let (output, answer) =
             if checker.wants_trimmed { (&output.trimmed()?, answer.trimmed()?) } else { (output, answer) };
         let (outcome, word) = worker.fairly(
             self.cancel,
-            |_| false,
+            allowance,
+            |(outcome, _): &(Outcome, _)| vec![outcome],
             |worker| {
                 let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
                 let mut stage = Stage::new(self, checker, &program, runner.fresh_folder()?);
@@ -36,7 +46,7 @@ impl Case<'_> {
                 }
                 let stdin =
                     if checker.protocol == Protocol::Kattis { output.open()? } else { Data::nothing().open()? };
-                runner.start(&stage.command(), referee::allowance(checker).caps(), &stage.folder, stdin, &stdout)?;
+                runner.start(&stage.command(), allowance.caps(), &stage.folder, stdin, &stdout)?;
                 let outcome = runner.finish(self.cancel)?;
                 let word = stage.word(&outcome, Some(&stdout));
                 Ok((outcome, word))
@@ -45,7 +55,7 @@ impl Case<'_> {
         word.map_err(|fault| {
             self.bench.failure_of(
                 worker,
-                &checker.helper.program,
+                source,
                 &program,
                 &outcome,
                 format!("the checker fails on {}: {fault}", self.name),

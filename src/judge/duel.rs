@@ -9,6 +9,7 @@ use super::{Bench, Data, Worker};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::model::{Failure, Limits, Verdict};
 
 #[derive(Clone)]
@@ -67,18 +68,37 @@ impl<'a> Duel<'a> {
     ) -> Result<Bout> {
         let nothing = Data::nothing();
         let case = Case::new(self.bench, name, input, answer.unwrap_or(&nothing), cancel);
-        let run = case.run(worker, &self.submission, Allowance::new(self.limits, Some(case.answer.size()?)))?;
+        let run = case.run(worker, &self.submission, Allowance::new(self.limits, Some(case.answer.size()?)));
+        let run = run.map_err(|error| with_files(worker, error, &[("input", input)]))?;
         let cpu = run.outcome.usage.cpu;
         let is_plain_fault =
             |verdict: Verdict| matches!(verdict, Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Je);
         if answer.is_none() && !run.finding.as_ref().is_some_and(|finding| is_plain_fault(finding.verdict)) {
             return Ok(Bout::Passed(cpu));
         }
-        let (result, output) = case.conclude(worker, &self.submission, self.limits, run)?;
+        let printed = run.output.clone();
+        let kept = [("input", input), ("output", &printed), ("answer", case.answer)];
+        let concluded = case.conclude(worker, &self.submission, self.limits, run);
+        let (result, output) = concluded.map_err(|error| with_files(worker, error, &kept))?;
         if result.verdict == Verdict::Ac {
             return Ok(Bout::Passed(cpu));
         }
         let expected = answer.filter(|_| self.bench.problem.uses_answers()).map(Data::bytes).transpose()?;
         Ok(Bout::Failed(Box::new(Failure { input: input.bytes()?, expected, output: output.bytes()?, result })))
+    }
+}
+
+/// Keeps the files on which one of the problem's programs has failed, since a random input would otherwise be gone.
+pub fn with_files(worker: &Worker<'_>, error: Error, kept: &[(&str, &Data)]) -> Error {
+    let Error::Invalid(mut fault) = error else { return error };
+    let contents = kept.iter().map(|(what, data)| Ok((format!("{what}.txt"), data.bytes()?)));
+    match contents.collect::<Result<Vec<_>>>().and_then(|contents| worker.engine.cache.folder_with(&contents)) {
+        Ok(folder) => {
+            for (what, _) in kept {
+                fault.message += &format!("; the {what} is in {}", files::shown(&folder.join(format!("{what}.txt"))));
+            }
+            Error::Invalid(fault)
+        }
+        Err(error) => error,
     }
 }

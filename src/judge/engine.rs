@@ -57,7 +57,7 @@ impl<'a> Engine<'a> {
     }
 
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
-        let runner = match slot.take().filter(|runner| !runner.is_broken()) {
+        let runner = match slot.take() {
             Some(runner) => runner,
             None => self.new_runner()?,
         };
@@ -118,22 +118,34 @@ impl Worker<'_> {
         engine.compiler.vouch_for(program, self.runner()?)
     }
 
-    /// Makes an attempt. If its result is in doubt and other programs ran meanwhile, makes it again alone.
+    /// Makes an attempt that the machine has not disturbed. `outcomes` gives its runs, the judged one first.
+    /// If other programs ran meanwhile and may be why that one passed its `allowance`, it is made again alone.
     pub fn fairly<T>(
         &mut self,
         cancel: &Cancel,
-        in_doubt: impl Fn(&T) -> bool,
+        allowance: Allowance,
+        outcomes: impl Fn(&T) -> Vec<&Outcome>,
         mut attempt: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let gate = &self.engine.gate;
-        let pass = gate.enter(false, cancel)?;
-        let first = attempt(self)?;
-        if !(in_doubt(&first) && pass.had_company()) {
-            return Ok(first);
-        }
-        drop((first, pass));
-        let _pass = gate.enter(true, cancel)?;
-        attempt(self)
+        let (gate, mut runs_alone) = (&self.engine.gate, false);
+        exec::run_undisturbed(cancel, &outcomes, || {
+            if !runs_alone {
+                let pass = gate.enter(false, cancel)?;
+                let first = attempt(self)?;
+                runs_alone = pass.had_company() && allowance.leaves_doubt(outcomes(&first)[0]);
+                if !runs_alone {
+                    return Ok(first);
+                }
+            }
+            let _pass = gate.enter(true, cancel)?;
+            attempt(self)
+        })
+    }
+
+    /// For a run whose result decides nothing, so that it only has to keep out of the way of those that run alone.
+    pub fn beside_others<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let _pass = self.engine.gate.enter(false, cancel)?;
+        work(self)
     }
 
     /// During `work`, a program that can is run as a copy of a resident. Without a library, none is.
@@ -167,6 +179,6 @@ impl Worker<'_> {
             let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
             Ok(Ran { outcome, output: output.map(Arc::new) })
         };
-        self.fairly(cancel, |ran: &Ran| allowance.leaves_doubt(&ran.outcome), attempt)
+        self.fairly(cancel, allowance, |ran: &Ran| vec![&ran.outcome], attempt)
     }
 }

@@ -2,13 +2,17 @@ use std::ffi::OsString;
 
 use super::Data;
 use super::ruling::Fault;
-use crate::model::{Difference, Utterance, Verdict};
+use crate::model::{Cause, Difference, Utterance, Verdict};
 
 /// What a limit, a comparison, a checker or an interactor says of a run.
 pub struct Finding {
     pub verdict: Verdict,
     pub share: f64,
+    pub points: Option<f64>,
+    pub cause: Cause,
     pub message: String,
+    /// Set where some of the message is for the judges alone.
+    pub student_message: Option<String>,
     pub difference: Option<Difference>,
     pub dialogue: Vec<Utterance>,
     pub hint: Option<&'static str>,
@@ -29,7 +33,10 @@ impl Finding {
         Self {
             verdict,
             share: f64::from(verdict == Verdict::Ac),
+            points: None,
+            cause: Cause::Output,
             message,
+            student_message: None,
             difference: None,
             dialogue: Vec::new(),
             hint: None,
@@ -50,6 +57,6 @@ impl Finding {
 
 impl From<Fault> for Finding {
     fn from(fault: Fault) -> Self {
-        Self::new(fault.verdict, fault.message)
+        Self { cause: fault.cause, ..Self::new(fault.verdict, fault.message) }
     }
 }

@@ -12,7 +12,7 @@ use super::case::{Case, Run};
 use super::dialogue::{self, Transcript};
 use super::file_io::open_left_file;
 use super::finding::Finding;
-use super::referee::{self, Stage};
+use super::referee::Stage;
 use super::ruling::Allowance;
 use super::{Data, Worker};
 use crate::compile::Runnable;
@@ -46,6 +46,12 @@ struct Ending {
     backlog: u64,
 }
 
+impl Ending {
+    fn outcomes(&self) -> Vec<&Outcome> {
+        vec![&self.submission, &self.interactor]
+    }
+}
+
 impl Case<'_> {
     pub(super) fn interact(
         self,
@@ -63,9 +69,9 @@ impl Case<'_> {
             program,
             allowance,
         };
-        let in_doubt = |ending: &Ending| allowance.leaves_doubt(&ending.submission);
+
         let Ending { submission, interactor: theirs, word, report, .. } =
-            worker.fairly(self.cancel, in_doubt, |worker| pair.converse_patiently(worker))?;
+            worker.fairly(self.cancel, allowance, Ending::outcomes, |worker| pair.converse_patiently(worker))?;
 
         let own_fault = allowance.fault(
             &Outcome { kill: submission.kill.filter(|&kill| kill != Kill::Asked), ..submission.clone() },
@@ -120,7 +126,7 @@ impl Pair<'_> {
         }
         let second = self.converse(
             worker,
-            Caps { wall: caps.wall + referee::allowance(self.interactor).caps().wall, ..caps },
+            Caps { wall: caps.wall + self.case.allowance_of(self.interactor).caps().wall, ..caps },
             None,
         )?;
         // A submission that worked on all that time is talking for ever, which is not the interactor's fault.
@@ -139,8 +145,7 @@ impl Pair<'_> {
             Caps { cpu: caps.cpu.max(busy * 3), ..caps }
         };
         let transcript = Mutex::default();
-        let again =
-            worker.fairly(self.case.cancel, |_| false, |worker| self.converse(worker, caps, Some(&transcript)))?;
+        let again = worker.beside_others(self.case.cancel, |worker| self.converse(worker, caps, Some(&transcript)))?;
         // A program that is random may do well this time, and that dialogue would mislead.
         let went_well = again.submission.exit == Exit::Code(0)
             && again.word.is_ok_and(|word| word.verdict == Verdict::Ac)
@@ -180,7 +185,7 @@ impl Pair<'_> {
         transcript: Option<&Mutex<Transcript>>,
     ) -> Result<(Outcome, Outcome, u64)> {
         let cancel = self.case.cancel;
-        let their_caps = referee::allowance(self.interactor).caps();
+        let their_caps = self.case.allowance_of(self.interactor).caps();
         let folder = ours.fresh_folder()?;
         std::thread::scope(|scope| {
             let (their_input, our_output) = dialogue::channel(scope, transcript, true)?;
@@ -193,13 +198,9 @@ impl Pair<'_> {
                 &their_input,
                 &their_output,
             )?;
-            if let Err(error) = ours.start(
-                &self.program.command_with(&self.case.options().args, self.allowance.memory),
-                caps,
-                &folder,
-                &our_input,
-                &our_output,
-            ) {
+            if let Err(error) =
+                ours.start(&self.case.command_of(self.program, self.allowance), caps, &folder, &our_input, &our_output)
+            {
                 theirs.stop();
                 return theirs.finish(cancel).and(Err(error));
             }

@@ -2,9 +2,9 @@
 
 use super::Bench;
 use super::ruling::Allowance;
-use super::{Data, Worker, symptoms};
+use super::{Data, Worker, hints};
 use crate::cancel::{self};
-use crate::compile::{Build, Runnable};
+use crate::compile::{Build, CompileError, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
@@ -34,7 +34,7 @@ impl Bench {
     pub fn build_referees(&self, worker: &mut Worker<'_>) -> Result<()> {
         self.problem.check_supported()?;
         let mut referees = self.problem.checker.iter().chain(&self.problem.interactor);
-        referees.try_for_each(|referee| self.helper(worker, &referee.helper.program).map(drop))
+        referees.try_for_each(|referee| referee.programs().try_for_each(|it| self.helper(worker, it).map(drop)))
     }
 
     /// One of the problem's own programs. That it does not build is the problem's fault.
@@ -42,11 +42,7 @@ impl Bench {
         let once = cancel::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
         let build = || match worker.build(program, profile, true)? {
             Build::Ready(runnable) => Ok(runnable),
-            Build::Refused { message, hint } => {
-                let lacks_testlib =
-                    message.contains("testlib.h: No such file") || message.contains("'testlib.h' file not found");
-                let hint = hint.or(lacks_testlib
-                    .then(|| "put testlib.h beside it, or name its folder in `include` in grader.toml".to_owned()));
+            Build::Refused(CompileError { message, hint, .. }) => {
                 let words = message.lines().take(10).collect::<Vec<_>>().join("\n");
                 Err(self
                     .blame(program, "this program does not compile".to_owned())
@@ -70,10 +66,11 @@ impl Bench {
         input: &Data,
         complaint: &str,
     ) -> Result<Data> {
-        let helper = self.helper(worker, program)?;
-        let command = helper.command_with(args, Allowance::HELPER.memory);
-        let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
-        match Allowance::HELPER.fault(&ran.outcome, helper.language()) {
+        let (helper, stated) = (self.helper(worker, program)?, self.problem.limits.output.unwrap_or_default());
+        let allowance = Allowance { output: Allowance::GENERATOR.output.max(stated), ..Allowance::GENERATOR };
+        let command = helper.command_with(args, allowance.memory);
+        let ran = worker.run(&command, input, &FileIo::default(), allowance, &worker.engine.cancel)?;
+        match allowance.fault(&ran.outcome, helper.language()) {
             Some(fault) => {
                 let message = format!("{complaint} with {}: {}", fault.verdict, fault.message);
                 Err(self.failure_of(worker, program, &helper, &ran.outcome, message))
@@ -91,12 +88,16 @@ impl Bench {
         outcome: &Outcome,
         message: String,
     ) -> Error {
-        if let Err(broken_toolchain) = worker.vouch_for(runnable) {
+        if let Some(shortage) = outcome.shortage {
+            return Error::Machine(format!("{message}; {shortage}"));
+        } else if let Err(broken_toolchain) = worker.vouch_for(runnable) {
             return broken_toolchain;
         }
-        let stderr = symptoms::shortened(&runnable.readable_stderr(&outcome.stderr));
+        let stderr = hints::shortened(&runnable.readable_stderr(&outcome.stderr));
+        let advice = hints::Lacking::reported_in(&outcome.stderr).and_then(hints::Lacking::advice);
+        let said = text::last_lines(&stderr, 6).into_iter().chain(advice).map(|line| format!("{line}\n"));
         let fault = self.blame(program, message);
-        Error::from(if stderr.is_empty() { fault } else { fault.help(text::last_lines(&stderr, 6).join("\n") + "\n") })
+        Error::from(if stderr.is_empty() { fault } else { fault.help(said.collect::<String>()) })
     }
 
     pub(super) fn blame(&self, program: &Program, message: String) -> Diagnostic {

@@ -8,7 +8,7 @@ use super::case::Case;
 use super::file_io::{open_left_file, read_left_file};
 use super::finding::{Finding, NextPass};
 use super::ruling::Allowance;
-use super::{Data, symptoms};
+use super::{Data, exception};
 use crate::compile::Runnable;
 use crate::error::{Context, Result};
 use crate::exec::{Command, Exit, Outcome};
@@ -20,8 +20,16 @@ const FEEDBACK: &str = "feedback";
 const NEXT_INPUT: &str = "nextpass.in";
 const MESSAGE_LINES: usize = 10;
 
-pub fn allowance(referee: &Referee) -> Allowance {
-    Allowance { time: referee.time_limit, ..Allowance::HELPER }
+/// The line of a CMS checker's message that is for the admins starts with this.
+const FOR_ADMINS: &str = "ADMIN_MESSAGE:";
+const NO_REASON: &str = "no reason was given";
+
+impl Case<'_> {
+    /// An interactor's report and the input of a next pass may be as large as an output.
+    pub(super) fn allowance_of(self, referee: &Referee) -> Allowance {
+        let output = Allowance::new(self.bench.problem.limits, self.answer.size().ok()).output;
+        Allowance { time: referee.time_limit, output: output.max(Allowance::HELPER.output), ..Allowance::HELPER }
+    }
 }
 
 /// One run of a referee, in its own folder.
@@ -35,7 +43,7 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(case: Case<'a>, referee: &'a Referee, program: &'a Runnable, folder: PathBuf) -> Self {
-        Self { case, referee, program, command: program.command(allowance(referee).memory), folder }
+        Self { case, referee, program, command: program.command(Allowance::HELPER.memory), folder }
     }
 
     /// Adds a file to the arguments. Data that has no path gets one in the folder.
@@ -67,14 +75,14 @@ impl<'a> Stage<'a> {
 
     /// The referee's judgement, or why there is none.
     pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Finding, String> {
-        let fault = allowance(self.referee).fault(outcome, self.program.language());
+        let fault = self.case.allowance_of(self.referee).fault(outcome, self.program.language());
         let code = match (outcome.exit, fault) {
             (Exit::Code(code), None) => code,
             // An uncaught exception ends Python and Java with status 1, which would otherwise mean WA.
             (Exit::Code(code), Some(fault))
                 if fault.verdict == Verdict::Re
                     && outcome.kill.is_none()
-                    && !symptoms::is_uncaught(&outcome.stderr, code) =>
+                    && !exception::is_uncaught(&outcome.stderr, code) =>
             {
                 code
             }
@@ -92,8 +100,10 @@ impl<'a> Stage<'a> {
                 cms(code, &stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default(), &said)?
             }
         };
-        if finding.message.is_empty() && finding.verdict != Verdict::Ac {
-            finding.message = "no reason was given".to_owned();
+        for message in [&mut finding.message].into_iter().chain(&mut finding.student_message) {
+            if message.is_empty() && finding.verdict != Verdict::Ac {
+                *message = NO_REASON.to_owned();
+            }
         }
         Ok(finding)
     }
@@ -110,12 +120,19 @@ impl<'a> Stage<'a> {
         let said = if messages.is_empty() { stderr } else { messages.join("\n") };
         let scale = self.case.options().score;
         let multiplier = feedback("score_multiplier.txt")
-            .filter(|_| scale != ScoreScale::Ignored)
+            .filter(|_| !matches!(scale, ScoreScale::Ignored | ScoreScale::Points))
             .map(|text| (text, ScoreScale::Share));
         let next_pass = self.next_pass()?;
-        match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
+        let finding = match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
             (42, _) if next_pass.is_some() => Ok(Finding { next_pass, ..Finding::new(Verdict::Ac, said) }),
             (42, None) => Ok(Finding::new(Verdict::Ac, said)),
+            (42, Some((score, ScoreScale::Points))) => {
+                let score = String::from_utf8_lossy(&score);
+                let points = score.trim().parse().ok().filter(|points: &f64| points.is_finite());
+                let points =
+                    points.ok_or_else(|| format!("`{}` is not a score", clip(&crate::text::escape(&score), 40)))?;
+                Ok(Finding { points: Some(points), ..Finding::new(Verdict::Ac, said) })
+            }
             (42, Some((score, own_scale))) => {
                 let mut finding = Finding::of_share(share(&String::from_utf8_lossy(&score), own_scale)?, said);
                 // In a package, what its validator accepts stays accepted, even with no points.
@@ -127,7 +144,10 @@ impl<'a> Stage<'a> {
             (43, _) if next_pass.is_some() => Err(format!("it rejects, and also writes {NEXT_INPUT}")),
             (43, _) => Ok(Finding::new(Verdict::Wa, said)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
-        }
+        };
+        // All that the validator says anywhere else is for the judges, and may well give the answer away.
+        let for_the_team = feedback("teammessage.txt").map(|bytes| message(&bytes)).unwrap_or_default();
+        finding.map(|finding| Finding { student_message: Some(for_the_team), ..finding })
     }
 
     fn next_pass(&self) -> Result<Option<NextPass>, String> {
@@ -159,11 +179,20 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String
         }
         0 => Ok(Finding::new(Verdict::Ac, without(&["ok "]))),
         1 => Ok(Finding::new(Verdict::Wa, without(&["wrong answer "]))),
-        2 => Ok(Finding::new(Verdict::Pe, without(&["wrong output format "]))),
+        // 4 is for more output than was asked for, and 8 for output that ends early.
+        2 | 4 | 8 => Ok(Finding::new(Verdict::Pe, without(&["wrong output format ", "unexpected eof "]))),
         3 => Err(without(&["FAIL "])),
         7 => {
             let points = said.split_once("points ").ok_or("exit status 7 needs `points X` on standard error")?.1;
-            Ok(Finding::of_share(share(points, scale)?, said.clone()))
+            // Where the test has no points to divide by, no points still mean a rejection.
+            let share = match scale {
+                ScoreScale::OutOf(f64::MIN_POSITIVE..) | ScoreScale::Share => share(points, scale)?,
+                _ => {
+                    let number = points.split_whitespace().next().and_then(|word| word.parse::<f64>().ok());
+                    number.filter(|number| *number >= 0.0).ok_or("its points are no number from 0 up")?.min(1.0)
+                }
+            };
+            Ok(Finding::of_share(share, said.clone()))
         }
         _ => Err(format!(
             "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a share"
@@ -175,17 +204,18 @@ fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
     if code != 0 {
         return Err(format!("exit status {code}, where the cms protocol always has 0"));
     }
-    Ok(Finding::of_share(
-        share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?,
-        said.trim_start_matches("translate:").to_owned(),
-    ))
+    let (share, said) =
+        (share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?, said.trim_start_matches("translate:"));
+    // CMS shows a contestant the first line alone.
+    let first_line = said.lines().next().filter(|line| !line.starts_with(FOR_ADMINS)).unwrap_or_default();
+    Ok(Finding { student_message: Some(first_line.to_owned()), ..Finding::of_share(share, said.to_owned()) })
 }
 
 fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {
     let (noun, most) = match scale {
         ScoreScale::Share => ("share", 1.0),
         ScoreScale::OutOf(most @ f64::MIN_POSITIVE..) => ("score", most),
-        ScoreScale::OutOf(_) | ScoreScale::Ignored => return Ok(1.0),
+        ScoreScale::OutOf(_) | ScoreScale::Ignored | ScoreScale::Points => return Ok(1.0),
     };
     let word = text.split_whitespace().next().ok_or(format!("it gave no {noun} from 0 to {most}"))?;
     // A score is printed to a few decimals, and the most that a test can earn need not end after them.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::symptoms;
+use super::exception::Exception;
 use crate::exec::{Caps, Exit, Kill, Outcome, describe_signal};
-use crate::model::{Language, Limits, Verdict};
+use crate::model::{Cause, Language, Limits, Verdict};
 use crate::units::{Size, show_limit, show_time};
 
 const LEAST_OUTPUT_LIMIT: Size = Size::mib(64);
@@ -22,13 +22,15 @@ pub struct Allowance {
 #[derive(Debug, PartialEq)]
 pub struct Fault {
     pub verdict: Verdict,
+    pub cause: Cause,
     pub message: String,
 }
 
 impl Allowance {
-    /// For a problem's generators, validators and checkers.
-    pub const HELPER: Self =
-        Self { time: Duration::from_secs(30), memory: Size::gib(2), output: UNGUIDED_OUTPUT_LIMIT };
+    /// For a problem's validators, checkers and explainer. Standard output is held in memory, so it has a limit too.
+    pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: Size::gib(2), output: LEAST_OUTPUT_LIMIT };
+    /// A problem's `output_limit` can raise this output limit.
+    pub const GENERATOR: Self = Self { output: Size::mib(512), ..Self::HELPER };
 
     pub fn new(limits: Limits, expected_size: Option<Size>) -> Self {
         let by_default = expected_size.map_or(UNGUIDED_OUTPUT_LIMIT, |size| LEAST_OUTPUT_LIMIT.max(Size(size.0 * 2)));
@@ -42,15 +44,19 @@ impl Allowance {
             wall: self.time * 2 + Duration::from_secs(1),
             memory: self.memory,
             file_size: self.output,
-            disk: Size(self.output.0 * 2).max(Size::mib(256)),
+            disk: Some(self.disk()),
         }
+    }
+
+    fn disk(self) -> Size {
+        Size(self.output.0 * 2).max(Size::mib(256))
     }
 
     /// Whether other programs running at the same time could have caused this failure.
     pub fn leaves_doubt(self, outcome: &Outcome) -> bool {
         match outcome.kill {
             Some(kill) => kill == Kill::Wall,
-            // The kernel sends SIGKILL when the machine runs out of memory.
+            // The kernel sends SIGKILL when all programs together use up the machine's memory.
             None => outcome.usage.cpu > self.time || outcome.exit == Exit::Signal(libc::SIGKILL),
         }
     }
@@ -68,13 +74,11 @@ impl Allowance {
         let (verdict, message) = match passed {
             Some(Kill::Memory) => (Verdict::Mle, format!("{used} {}; the limit is {}", usage.memory, self.memory)),
             Some(Kill::Output) => (Verdict::Ole, format!("printed more than the limit of {}", self.output)),
-            Some(Kill::Disk) => (Verdict::Ole, format!("wrote more than {} of files", caps.disk)),
+            Some(Kill::Disk) => (Verdict::Ole, format!("wrote more than {} of files", self.disk())),
             Some(Kill::Tasks(most)) => {
                 (Verdict::Re, format!("started more than the limit of {most} threads and processes"))
             }
-            Some(Kill::Wall) if usage.cpu <= self.time && usage.wall.saturating_sub(outcome.starved) < caps.wall => {
-                (Verdict::Je, "the machine is too busy to time this run".to_owned())
-            }
+
             Some(Kill::Wall) if usage.cpu <= self.time => (
                 Verdict::Tle,
                 format!(
@@ -90,7 +94,7 @@ impl Allowance {
             Some(Kill::Asked) => (Verdict::Je, "stopped by the grader".to_owned()),
             None => return self.crash(outcome, language),
         };
-        Some(Fault { verdict, message })
+        Some(Fault { verdict, cause: Cause::Limit { was_stopped: outcome.kill.is_some() }, message })
     }
 
     fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<Fault> {
@@ -99,18 +103,22 @@ impl Allowance {
             Exit::Code(code) => format!("exit status {code}"),
             Exit::Signal(signal) => describe_signal(signal),
         };
+        let exception = Exception::last_in(&outcome.stderr, outcome.exit);
+        let cause = Cause::Crash { exception: exception.as_ref().map(|it| it.name.clone()), ending: ending.clone() };
+        // A language of the user's own names its signs. They count in the runtime's last words alone.
         let stderr = String::from_utf8_lossy(&outcome.stderr);
-        let signs = language.iter().flat_map(|language| &language.out_of_memory);
-        // Asking for a thread that the system refuses is reported in the same words by the JVM.
-        if let Some(sign) = signs.into_iter().find(|sign| stderr.contains(*sign) && !stderr.contains("native thread")) {
-            return Some(Fault {
-                verdict: Verdict::Mle,
-                message: format!("ran out of memory ({}); the limit is {}", sign.trim_end_matches(" of"), self.memory),
-            });
-        }
-        let message = symptoms::exception(&outcome.stderr)
-            .map_or_else(|| ending.clone(), |exception| format!("{exception}; {ending}"));
-        Some(Fault { verdict: Verdict::Re, message })
+        let last_words = crate::text::last_lines(&stderr, 10).join("\n");
+        let sign = language.and_then(|language| language.out_of_memory.iter().find(|sign| last_words.contains(*sign)));
+        let out_of_memory = exception.as_ref().filter(|it| it.is_out_of_memory).map(|it| &it.text).or(sign);
+        Some(match (out_of_memory, &exception) {
+            (Some(report), _) => Fault { verdict: Verdict::Mle, cause, message: self.out_of_memory(report) },
+            (None, Some(it)) => Fault { verdict: Verdict::Re, cause, message: format!("{}; {ending}", it.text) },
+            (None, None) => Fault { verdict: Verdict::Re, cause, message: ending },
+        })
+    }
+
+    fn out_of_memory(self, report: &str) -> String {
+        format!("ran out of memory ({report}); the limit is {}", self.memory)
     }
 }
 
@@ -122,16 +130,7 @@ mod tests {
     fn verdict(change: impl FnOnce(&mut Outcome)) -> Option<Verdict> {
         let allowance = Allowance { time: Duration::from_secs(1), memory: Size::mib(64), output: Size(10) };
         let usage = Usage { cpu: allowance.time, wall: allowance.time, memory: allowance.memory };
-        let mut outcome = Outcome {
-            exit: Exit::Code(0),
-            kill: None,
-            usage,
-            starved: Duration::ZERO,
-            mostly_stack: false,
-            input_ended: false,
-            output_size: allowance.output,
-            stderr: Vec::new(),
-        };
+        let mut outcome = Outcome { usage, output_size: allowance.output, ..Outcome::of_exit(Exit::Code(0)) };
         change(&mut outcome);
         allowance.fault(&outcome, None).map(|fault| fault.verdict)
     }
@@ -151,17 +150,5 @@ mod tests {
             verdict(|run| (run.exit, run.usage.memory) = (Exit::Signal(libc::SIGSEGV), Size::mib(65))),
             Some(Verdict::Mle)
         );
-    }
-
-    #[test]
-    fn a_run_that_never_got_a_core_is_not_blamed() {
-        let wall_kill = |starved| {
-            verdict(|run| {
-                (run.kill, run.usage.wall, run.starved) =
-                    (Some(Kill::Wall), Duration::from_secs(30), Duration::from_secs(starved))
-            })
-        };
-        assert_eq!(wall_kill(29), Some(Verdict::Je));
-        assert_eq!(wall_kill(20), Some(Verdict::Tle));
     }
 }

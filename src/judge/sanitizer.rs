@@ -1,6 +1,8 @@
 //! A sanitizer's long report, cut down to what went wrong and the lines of the user's own that led there.
 
-use crate::model::Language;
+use super::exception::Exception;
+use crate::exec::Exit;
+use crate::model::{Cause, Language};
 use crate::text::clip;
 
 pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
@@ -10,9 +12,10 @@ pub struct Report {
     /// As in `heap-buffer-overflow at a.cpp:5`.
     pub summary: String,
     pub details: String,
+    pub cause: Cause,
 }
 
-pub fn read(stderr: &[u8]) -> Option<Report> {
+pub fn read(stderr: &[u8], exit: Exit) -> Option<Report> {
     let text = String::from_utf8_lossy(stderr);
     let lines: Vec<&str> = text.lines().collect();
     let (start, fault) = lines.iter().enumerate().find_map(|(index, line)| {
@@ -23,7 +26,7 @@ pub fn read(stderr: &[u8]) -> Option<Report> {
     let (before, report) = lines.split_at(start);
     let assertion =
         before.iter().rev().find_map(|line| Some(line[line.find("Assertion ")?..].trim_end_matches('.').to_owned()));
-    let thrown = || super::symptoms::exception(before.join("\n").as_bytes());
+    let thrown = || Exception::last_in(before.join("\n").as_bytes(), exit).map(|exception| exception.text);
     let fault = match fault {
         "ABRT" => assertion.or_else(thrown).unwrap_or("aborted".to_owned()),
         "SEGV" => "invalid memory access".to_owned(),
@@ -51,7 +54,12 @@ pub fn read(stderr: &[u8]) -> Option<Report> {
         .iter()
         .take_while(|line| !line.contains("DEADLYSIGNAL") && !line.starts_with("====="))
         .map(|line| line.to_string());
+    // The numbers in `signed integer overflow: 46341 * 46341` or `index 7 out of bounds` change with the input.
+    let kind = fault.split(':').next().unwrap_or(&fault).split(' ');
+    let kind: Vec<&str> = kind.filter(|word| !word.contains(|c: char| c.is_ascii_digit())).collect();
+    let place = frames.first().map_or("", |(_, place)| place);
     Some(Report {
+        cause: Cause::Crash { exception: Some(kind.join(" ")), ending: place.to_owned() },
         summary: frames.first().map_or(fault.clone(), |(_, place)| format!("{} at {place}", clip(&fault, 160))),
         details: own_words.chain(whereabouts).chain(calls).collect::<Vec<_>>().join("\n"),
     })

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use super::exception::Exception;
 use super::ruling::Allowance;
-use super::{Bench, Data, Worker, symptoms};
+use super::{Bench, Data, Worker, hints};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
-use crate::exec::Exit;
+use crate::exec::{Exit, Outcome};
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 use crate::{files, text};
 
@@ -35,8 +36,12 @@ impl Bench {
 
     pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<Data> {
         let (input, name) = self.given(worker, path)?;
-        let fault = self.unless_no_toolchain(worker, |worker| self.fault_in(worker, &name, &input))?;
-        fault.map_or(Ok(input), |fault| Err(fault.in_file(path).into()))
+        self.require_valid_given(worker, path, &name, &input).map(|()| input)
+    }
+
+    pub fn require_valid_given(&self, worker: &mut Worker<'_>, path: &Path, name: &str, input: &Data) -> Result<()> {
+        let fault = self.unless_no_toolchain(worker, |worker| self.fault_in(worker, name, input))?;
+        fault.map_or(Ok(()), |fault| Err(fault.in_file(path).into()))
     }
 
     /// A validator that cannot run here does not keep the others from objecting.
@@ -67,10 +72,11 @@ impl Bench {
         input: &Data,
     ) -> Result<Option<Diagnostic>> {
         let program = self.helper(worker, &validator.program)?;
-        let command = program.command_with(&validator.args, Allowance::HELPER.memory);
+        let mut command = program.command_with(&validator.args, Allowance::HELPER.memory);
+        self.problem.options_of(name).files.iter().for_each(|folder| command.add_working_files_from(folder));
         let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
         let ending = match Allowance::HELPER.fault(&ran.outcome, program.language()) {
-            Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&fault.message) => {
+            Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&ran.outcome) => {
                 let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
                 return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
             }
@@ -81,7 +87,7 @@ impl Bench {
         };
         worker.vouch_for(&program)?;
         let stdout = ran.output.map_or_else(Data::nothing, Data::Memory).excerpt()?.text;
-        let said = Some(symptoms::shortened(&program.readable_stderr(&ran.outcome.stderr)))
+        let said = Some(hints::shortened(&program.readable_stderr(&ran.outcome.stderr)))
             .filter(|said| !said.is_empty())
             .unwrap_or(stdout);
         let invalid = |reason: &str| {
@@ -152,8 +158,8 @@ fn against_format(declared: &DeclaredInput, input: &Data, name: &str) -> Result<
 }
 
 /// Many validators reject by a failed assertion or parse. No input explains these crashes, though.
-fn is_a_bug(crash: &str) -> bool {
-    ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError", "SIGILL"]
-        .iter()
-        .any(|cause| crash.starts_with(cause))
+fn is_a_bug(outcome: &Outcome) -> bool {
+    outcome.exit == Exit::Signal(libc::SIGILL)
+        || outcome.was_killed_by_a_signal()
+        || Exception::last_in(&outcome.stderr, outcome.exit).is_some_and(|exception| exception.is_a_missing_name())
 }

@@ -11,10 +11,13 @@ use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Key};
-use crate::text;
+use crate::text::{self, NameEncoding};
 use crate::units::Size;
 
-#[derive(Clone, Copy, Debug)]
+/// The flag by which a zip says that an entry's name is UTF-8.
+const NAME_IS_UTF8: u16 = 1 << 11;
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Bounds {
     entries: usize,
     size: Size,
@@ -41,7 +44,7 @@ pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {
-    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add(format!("{bounds:?}")).finish();
+    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&bounds).finish();
     Ok(cache.entry(key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
 }
 
@@ -64,19 +67,28 @@ fn extract(zip: &Path, folder: &Path, bounds: Bounds) -> Result<()> {
     if archive.len() > bounds.entries {
         return Err(too_large(format!("this zip has {} entries, over the limit of {}", archive.len(), bounds.entries)));
     }
-    let mut total: u64 = 0;
+    let (mut total, mut unmarked_names) = (0u64, Vec::new());
     for index in 0..archive.len() {
-        total = total.saturating_add(archive.by_index_raw(index).map_err(|error| damaged(&error))?.size());
+        let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
+        total = total.saturating_add(entry.size());
+        if entry.flags().as_u16() & NAME_IS_UTF8 == 0 {
+            unmarked_names.extend(entry.name_raw().iter().chain(b"\n"));
+        }
     }
     if total > bounds.size.0 {
         return Err(too_large(format!("this zip unpacks to {}, over the limit of {}", Size(total), bounds.size)));
     }
-    let mut buffer = vec![0; 1 << 16];
+    let (name_encoding, mut buffer) = (NameEncoding::of(&unmarked_names), vec![0; 1 << 16]);
     for index in 0..archive.len() {
         Cancel::default().check()?;
         let mut entry = archive.by_index(index).map_err(|error| damaged(&error))?;
-        let name = text::decode_name(entry.name_raw()).replace('\\', "/");
-        if name.starts_with('/') || name.contains('\0') || name.split('/').any(|part| part == "..") {
+        let name = match entry.flags().as_u16() & NAME_IS_UTF8 {
+            0 => name_encoding.decode(entry.name_raw()),
+            _ => text::decode_name(entry.name_raw()),
+        };
+        let name = name.replace('\\', "/");
+        let names_a_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+        if name.starts_with('/') || names_a_drive || name.contains('\0') || name.split('/').any(|part| part == "..") {
             return Err(refuse(
                 format!("the entry `{name}` points outside the zip"),
                 "pack it again from inside its folder",

@@ -110,9 +110,23 @@ impl Loader<'_> {
             return Ok(Some(Site { folder: prob, format: Format::Cph }));
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
-            return Ok(Some(Site::plain(tests, usize::MAX)));
+            self.warn_of_tests_in(folder, &tests);
+            return Ok(Some(Site::beside(file, tests, usize::MAX)));
         }
-        Ok(self.has_tests(folder, 1).then(|| Site::plain(folder.to_owned(), 1)))
+        Ok(self.has_tests(folder, 1).then(|| Site::beside(file, folder.to_owned(), 1)))
+    }
+
+    /// Warns of whole tests that lie in `folder`, or in a folder of tests there, when those in `used` are judged.
+    pub fn warn_of_tests_in(&self, folder: &Path, used: &Path) {
+        for place in tests_folders_in(folder).into_iter().chain([folder.to_owned()]) {
+            let found = (!files::lies_in(&place, used)).then(|| test_files::find_within(self, &place, 1).ok());
+            let tests = found.flatten().into_iter().flat_map(|found| found.tests);
+            let names = text::list(tests.filter(|test| test.answer_file.exists()).map(|test| test.name));
+            if !names.is_empty() {
+                let message = format!("these tests are not used, since those in {} are: {names}", files::shown(used));
+                self.diagnostics.push(Diagnostic::warning(message).in_file(place).help("move them there"));
+            }
+        }
     }
 
     /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
@@ -128,6 +142,7 @@ impl Loader<'_> {
         let mut workspaces: Vec<&Path> =
             [files::working_folder()].into_iter().chain(file).filter_map(super::workspace_of).collect();
         workspaces.dedup();
+        workspaces.retain(|workspace| self.settings.trusts(workspace));
         let bundled =
             std::iter::once_with(|| bundled::names().map(|(id, aliases)| Named { id, aliases, site: None }).collect());
         let in_library = |library: &PathBuf| match foreign::candidates_in(library, labels) {

@@ -29,7 +29,6 @@ pub struct Task {
     pub tests: Vec<Sample>,
     input: Option<Stream>,
     output: Option<Stream>,
-    pub batch: Option<Batch>,
     pub(super) custom_checker_path: Option<String>,
 }
 
@@ -51,6 +50,12 @@ struct Stream {
 pub struct Batch {
     pub id: String,
     pub size: usize,
+}
+
+/// The part of a message that can be read even if the problem in it is refused.
+#[derive(Deserialize)]
+pub struct Envelope {
+    pub batch: Option<Batch>,
 }
 
 /// A task as a problem of our own format.
@@ -135,7 +140,18 @@ impl Task {
             set("profile", "boj".into());
         }
         let mut named = toml::Table::new();
-        for (key, stream) in [("input", &self.input), ("output", &self.output)] {
+        // A site that names its input by a pattern, as Hacker Cup does, has the solver pipe the files by hand.
+        let streams = [("input", &self.input), ("output", &self.output)];
+        let is_unusual = |stream: &&Stream| !["stdin", "stdout", "file"].contains(&stream.r#type.as_str());
+        let unusual = streams.iter().find_map(|(key, stream)| Some((key, stream.as_ref().filter(is_unusual)?)));
+        if let Some((key, stream)) = unusual {
+            warnings.push(format!(
+                "its {key} is of the type `{}`, which is not supported, so standard input and output are used; to use \
+                 files, set `files` in problem.toml",
+                text::clip(&stream.r#type, 40)
+            ));
+        }
+        for (key, stream) in streams.into_iter().filter(|_| unusual.is_none()) {
             match stream
                 .as_ref()
                 .filter(|stream| stream.r#type == "file")
@@ -160,7 +176,7 @@ impl Task {
         let mut files = vec![(problem_toml::FILE_NAME.to_owned(), metadata)];
         for (sample, number) in self.tests.iter().zip(1..) {
             for (extension, text) in [("in", &sample.input), ("out", &sample.output)] {
-                let text = text.replace("\r\n", "\n").replace('\u{a0}', " ");
+                let text = text.replace("\r\n", "\n").replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
                 let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
                 files.push((
                     format!("{}/sample-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),

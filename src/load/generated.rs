@@ -10,6 +10,7 @@ use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::test_files::Found;
 use super::toml_file::scalars;
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::inputs::Scale;
 use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
@@ -102,6 +103,19 @@ pub fn join(
     }
     found.tests = tests.into_values().collect();
     Ok(found)
+}
+
+/// The warning for tests that `regen` wrote for an entry which has since been renamed, shortened or removed.
+pub fn leftovers(problem: &Problem) -> Option<Diagnostic> {
+    let is_left = |test: &&Test| test.recipe.is_none() && problem.lock.get(&test.name).is_some_and(|it| it.generated);
+    let names = text::list(problem.tests.iter().filter(is_left).map(|test| &test.name));
+    (!names.is_empty()).then(|| {
+        Diagnostic::warning(format!(
+            "no [[generate]] entry makes these tests any more, and they are still judged: {names}"
+        ))
+        .in_file(&problem.tests_folder)
+        .help("delete their files, or rename them to keep them as tests of your own")
+    })
 }
 
 impl Source {

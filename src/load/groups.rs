@@ -1,5 +1,7 @@
 //! The `[[groups]]` entries.
 
+use std::collections::{BTreeSet, HashMap};
+
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -10,6 +12,9 @@ use super::toml_file::{scalar, scalars};
 use crate::error::Result;
 use crate::model::{Group, Test};
 use crate::text;
+
+/// Each group lists all that it depends on, so the cost of a chain grows with the square of its length.
+pub const MAX_GROUPS: usize = 2000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
@@ -31,12 +36,16 @@ pub fn read(
 ) -> Result<Vec<Group>> {
     let file = programs.file;
     let names = entries.iter().map(|entry| file.convert(&entry.name, scalar)).collect::<Result<Vec<_>>>()?;
+    let first_named: HashMap<&String, usize> =
+        names.iter().enumerate().rev().map(|(index, name)| (name, index)).collect();
     let index_of = |name: &String| {
-        names
-            .iter()
-            .position(|known| known == name)
-            .ok_or_else(|| format!("there is no group `{name}`: use one of {}", text::list(&names)))
+        let index = first_named.get(name).copied();
+        index.ok_or_else(|| format!("there is no group `{name}`: use one of {}", text::list(&names)))
     };
+    if let Some(entry) = entries.get(MAX_GROUPS) {
+        let message = format!("there are more than the limit of {MAX_GROUPS} groups");
+        return Err(file.error(entry.name.span(), message).help("merge some of them").into());
+    }
     let mut groups = Vec::new();
     for (index, (entry, name)) in entries.iter().zip(&names).enumerate() {
         if index_of(name) != Ok(index) {
@@ -51,7 +60,7 @@ pub fn read(
                 .ok_or_else(|| "points must be a number that is not negative".to_owned())
         };
         let points = entry.points.as_ref().map_or(Ok(0.0), |points| file.convert(points, in_range))?;
-        let depends = entry.depends.as_ref().map_or(Ok(Vec::new()), |depends| {
+        let depends = entry.depends.as_ref().map_or(Ok(BTreeSet::new()), |depends| {
             file.convert(depends, |depends| scalars(depends)?.iter().map(index_of).collect())
         })?;
         let input = input.narrowed(entry.r#where.as_ref())?.filter(|_| entry.r#where.is_some());
@@ -99,25 +108,22 @@ fn enrol(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), St
                 text::list(tests.iter().map(|test| &test.name))
             ));
         }
-        members.filter(|test| !test.groups.contains(&group)).for_each(|test| test.groups.push(group));
+        members.filter(|test| test.groups.last() != Some(&group)).for_each(|test| test.groups.push(group));
     }
     Ok(())
 }
 
 /// Adds indirect dependencies to the direct ones. Returns a group that turns out to depend on itself.
 pub fn close_dependencies(groups: &mut [Group]) -> Option<usize> {
-    for index in 0..groups.len() {
-        let mut next = 0;
-        while let Some(&dependency) = groups[index].depends.get(next) {
-            let further: Vec<usize> = groups[dependency]
-                .depends
-                .iter()
-                .copied()
-                .filter(|further| !groups[index].depends.contains(further))
-                .collect();
-            groups[index].depends.extend(further);
-            next += 1;
+    let direct: Vec<BTreeSet<usize>> = groups.iter().map(|group| group.depends.clone()).collect();
+    for (group, own) in groups.iter_mut().zip(&direct) {
+        let (mut is_reached, mut pending) = (vec![false; direct.len()], Vec::from_iter(own));
+        while let Some(&next) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[next], true) {
+                pending.extend(direct[next].iter().filter(|further| !is_reached[**further]));
+            }
         }
+        group.depends = (0..direct.len()).filter(|&other| is_reached[other]).collect();
     }
     (0..groups.len()).find(|&index| groups[index].depends.contains(&index))
 }

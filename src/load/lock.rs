@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::toml_file::{FORMAT_VERSION, TomlFile};
+use super::toml_file::TomlFile;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::model::LockedTest;
 use crate::units::Size;
 
 const LIMIT: Size = Size::mib(32);
+/// Version 2 added `generated`. A lock that has no use for that key is still written as version 1.
+const NEWEST_VERSION: i64 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,7 +24,7 @@ struct LockFile {
 }
 
 pub fn path(tests_folder: &Path) -> PathBuf {
-    tests_folder.join("tests.lock")
+    tests_folder.join(LockedTest::FILE_NAME)
 }
 
 pub fn read(tests_folder: &Path) -> Result<BTreeMap<String, LockedTest>> {
@@ -30,15 +32,17 @@ pub fn read(tests_folder: &Path) -> Result<BTreeMap<String, LockedTest>> {
     if !path.exists() {
         return Ok(BTreeMap::new());
     }
-    let parsed = TomlFile::read(&path, LIMIT)?.parse_versioned(|lock: &LockFile| Some(lock.version));
-    parsed.map(|lock| lock.tests).map_err(|error| match Diagnostic::from(error) {
-        newer if newer.message.contains("format version") => newer.into(),
-        damaged => damaged.help("restore this file, or delete it and run `grader regen`").into(),
-    })
+    let file = TomlFile::read(&path, LIMIT)?;
+    let parsed = file.parse::<LockFile>();
+    if !parsed.as_ref().is_ok_and(|lock| (1..=NEWEST_VERSION).contains(&lock.version)) {
+        file.check_version(NEWEST_VERSION)?;
+    }
+    let help = "restore this file, or delete it and run `grader regen`";
+    parsed.map(|lock| lock.tests).map_err(|damaged| Diagnostic::from(damaged).help(help).into())
 }
 
 pub fn render(tests: &BTreeMap<String, LockedTest>) -> String {
-    let body = toml::to_string(&LockFile { version: FORMAT_VERSION, tests: tests.clone() })
-        .expect("a lock is tables of strings");
+    let version = if tests.values().any(|test| test.generated) { NEWEST_VERSION } else { 1 };
+    let body = toml::to_string(&LockFile { version, tests: tests.clone() }).expect("a lock is tables of strings");
     format!("# Written by `grader regen`: BLAKE3 hashes of each answer and of the input behind it.\n{body}")
 }

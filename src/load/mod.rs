@@ -17,6 +17,7 @@ mod profiles;
 mod programs;
 mod referees;
 mod settings;
+mod shared_folder;
 mod site;
 mod solutions;
 mod students;
@@ -25,6 +26,7 @@ mod test_names;
 #[cfg(test)]
 mod tests;
 mod toml_file;
+mod unused_files;
 mod walk;
 mod workspace;
 
@@ -36,7 +38,7 @@ use std::time::Duration;
 pub use self::settings::Settings;
 use self::site::Format;
 pub use self::site::Site;
-pub use self::workspace::{shelf_in, workspace_of};
+pub use self::workspace::{is_workspace, shelf_in, workspace_file, workspace_of};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
@@ -153,10 +155,13 @@ impl<'a> Loader<'a> {
                 Problem { id: site.id(), source: site.folder.clone(), ..format.load(self, &folder, settings)? }
             }
             Format::Cph => cph::load(self, &site.folder, settings)?,
-            Format::Tests { depth } => {
+            Format::Tests { depth, beside } => {
                 let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
                 problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);
                 problem.lock = lock::read(&site.folder)?;
+                if let Some(source) = beside {
+                    shared_folder::keep_tests_of(source, &mut problem, self.diagnostics);
+                }
                 problem
             }
         };
@@ -173,6 +178,13 @@ impl<'a> Loader<'a> {
                 "the comparison and the tolerance are not used: a checker or an interactor decides",
             );
             self.diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
+        }
+        let comparisons = problem.options.keys().map(String::as_str).chain([""]).map(|test| problem.comparison(test));
+        if let Some(wide) = comparisons.filter_map(|it| it.tolerance).find(|tolerance| tolerance.is_too_wide()) {
+            let error = wide.absolute.max(wide.relative);
+            let warning = Diagnostic::warning(format!("a tolerance of {error} accepts almost any number"));
+            let help = "a tolerance is the error that is allowed: for six decimals, write 1e-6";
+            self.diagnostics.push(warning.in_file(&problem.source).help(help));
         }
         // A package has already built its own on the profile that was asked for.
         if let Some(name) =
@@ -233,7 +245,8 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
                 .clone()
         };
         let file = if workspace::is_workspace(folder) { workspace::workspace_file(folder) } else { around() };
-        let Some(file) = file.filter(|file| !self.settings.has_read(file)) else {
+        let Some(file) = file.filter(|file| !self.settings.has_read(file) && self.settings.trusts(files::parent(file)))
+        else {
             return Ok(None);
         };
         cancel::lock(&self.by_workspace)

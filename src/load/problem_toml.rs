@@ -124,6 +124,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
     problem.lock = lock::read(&problem.tests_folder)?;
+    loader.diagnostics.extend(generated::leftovers(&problem));
     Ok(problem)
 }
 

@@ -47,6 +47,8 @@ pub struct Settings {
     include: Vec<PathBuf>,
     profiles: Vec<Arc<Profile>>,
     helper_profile: OnceLock<Arc<Profile>>,
+    /// Workspaces that came with someone else's submission. Neither their settings nor their problems are looked at.
+    pub untrusted_workspaces: Vec<PathBuf>,
     pub libraries: Vec<PathBuf>,
     pub cache_size: Size,
     pub compile_time_limit: Duration,
@@ -70,6 +72,7 @@ impl Settings {
             include: Vec::new(),
             profiles: Vec::new(),
             helper_profile: OnceLock::new(),
+            untrusted_workspaces: Vec::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
             compile_time_limit: Language::USUAL_BUILD_TIME,

@@ -24,12 +24,18 @@ pub(super) enum Format {
     /// Just tests, down to this depth.
     Tests {
         depth: usize,
+        /// The source beside which they were found, if `-p` did not name them.
+        beside: Option<PathBuf>,
     },
 }
 
 impl Site {
     pub fn plain(folder: PathBuf, depth: usize) -> Self {
-        Self { folder, format: Format::Tests { depth } }
+        Self { folder, format: Format::Tests { depth, beside: None } }
+    }
+
+    pub(super) fn beside(source: Option<&Path>, folder: PathBuf, depth: usize) -> Self {
+        Self { folder, format: Format::Tests { depth, beside: source.map(Path::to_owned) } }
     }
 
     pub(super) fn at(folder: &Path) -> Option<Self> {

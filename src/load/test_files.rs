@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::test_names::{self, Reading, Side};
-use super::{Loader, archive, walk};
+use super::{Loader, archive, unused_files, walk};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::files::{self, Hash};
@@ -16,6 +16,8 @@ pub struct Found {
     /// Answers with no input file, by test name.
     pub lone_answers: BTreeMap<String, PathBuf>,
     pub answer_extension: &'static str,
+    /// About files that are passed over. They are reported only if these tests come to be used.
+    remarks: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -27,6 +29,7 @@ struct Pair {
 impl Found {
     /// The tests in test order, with a warning if an answer is left over.
     pub fn into_tests(mut self, diagnostics: &Diagnostics) -> Vec<Test> {
+        diagnostics.extend(self.remarks);
         if let Some(first) = self.lone_answers.values().next() {
             let message = format!(
                 "no input goes with {}",
@@ -52,13 +55,17 @@ pub fn find_within(loader: &Loader<'_>, place: &Path, depth: usize) -> Result<Fo
         return find_in_archive(loader, place);
     }
     let paths = if place.exists() { walk::files_under(place, depth, loader.diagnostics)? } else { Vec::new() };
+    let (zips, paths): (Vec<_>, Vec<_>) =
+        paths.into_iter().partition(|path| depth > 1 && files::extension_of(path) == "zip");
     let mut found = pair_up(place, &paths)?;
-    for zip in paths.iter().filter(|path| depth > 1 && files::extension_of(path) == "zip") {
+    for zip in &zips {
         // A zip beside a folder of its name has been unpacked there.
         if !zip.with_extension("").is_dir() {
             let prefix = walk::relative_name(&zip.with_extension(""), place);
-            let packed = find_in_archive(loader, zip)?.tests.into_iter();
-            found.tests.extend(packed.map(|test| Test { name: format!("{prefix}/{}", test.name), ..test }));
+            let (packed, named) = (find_in_archive(loader, zip)?, |name: &str| format!("{prefix}/{name}"));
+            found.tests.extend(packed.tests.into_iter().map(|test| Test { name: named(&test.name), ..test }));
+            found.lone_answers.extend(packed.lone_answers.into_iter().map(|(name, file)| (named(&name), file)));
+            found.remarks.extend(packed.remarks);
         }
     }
     Ok(found)
@@ -70,6 +77,9 @@ fn find_in_archive(loader: &Loader<'_>, zip: &Path) -> Result<Found> {
     for test in &mut found.tests {
         test.archive = Some(zip.to_owned());
     }
+    for remark in &mut found.remarks {
+        remark.file = Some(zip.to_owned());
+    }
     Ok(found)
 }
 
@@ -78,7 +88,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
         paths.iter().any(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)))
     };
     let answer_extension = if with_extension("ans") && !with_extension("out") { "ans" } else { "out" };
-    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
+    let (mut pairs, mut unused, mut outranked) = (BTreeMap::<String, Pair>::new(), Vec::new(), Vec::new());
     for path in paths.iter().filter(|path| !is_compiler_output(path)) {
         if let Some(reading) = test_names::read(&walk::relative_name(path, folder), answer_extension) {
             let pair = pairs.entry(text::fold(&reading.test)).or_default();
@@ -86,16 +96,24 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
             // Nearly always one, and there may be 100,000 pairs.
             side.reserve_exact(1);
             side.push((reading, path.clone()));
+        } else {
+            unused.push(path.clone());
         }
     }
-    let mut found = Found { tests: Vec::with_capacity(pairs.len()), lone_answers: BTreeMap::new(), answer_extension };
+    let mut found = Found {
+        tests: Vec::with_capacity(pairs.len()),
+        lone_answers: BTreeMap::new(),
+        answer_extension,
+        remarks: Vec::new(),
+    };
     for mut pair in pairs.into_values() {
         let is_numbered =
             |path: &Path| files::name_of(path).bytes().all(|byte| byte.is_ascii_digit()) && !is_program(path);
         let has_marked_input = pair.inputs.iter().any(|(reading, _)| !reading.tentative);
-        pair.inputs.retain(|(reading, path)| {
-            !reading.tentative || (!has_marked_input && (!pair.answers.is_empty() || is_numbered(path)))
-        });
+        let is_no_input = |(reading, path): &mut (Reading, PathBuf)| {
+            reading.tentative && (has_marked_input || (pair.answers.is_empty() && !is_numbered(path)))
+        };
+        unused.extend(pair.inputs.extract_if(.., is_no_input).map(|(_, path)| path));
         let several = pair.inputs.len() > 1;
         for (reading, input) in &pair.inputs {
             // Where two tests differ only in letter case, each takes the answer that is spelled like it.
@@ -103,7 +121,14 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
             if let Some((_, twin)) = pair.inputs.iter().filter(is_own).find(|(_, other)| other != input) {
                 return Err(ambiguous("inputs", &reading.test, input, twin).into());
             }
-            let answers: Vec<&PathBuf> = pair.answers.iter().filter(is_own).map(|(_, answer)| answer).collect();
+            let mut answers: Vec<&PathBuf> = pair.answers.iter().filter(is_own).map(|(_, answer)| answer).collect();
+            let may_be_a_leftover =
+                |file: &PathBuf| test_names::may_be_an_actual_output(&walk::relative_name(file, folder));
+            if answers.len() > 1 && !answers.iter().all(|file| may_be_a_leftover(file)) {
+                let leftovers: Vec<&PathBuf> = answers.extract_if(.., |file| may_be_a_leftover(file)).collect();
+                let differs = |file: &&PathBuf| Hash::of_file(file).ok() != Hash::of_file(answers[0]).ok();
+                outranked.extend(leftovers.into_iter().filter(differs).map(|file| walk::relative_name(file, folder)));
+            }
             if let [first, others @ ..] = answers.as_slice()
                 && let Some(other) = others.iter().find(|other| Hash::of_file(other).ok() != Hash::of_file(first).ok())
             {
@@ -121,6 +146,15 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
         if pair.inputs.is_empty() {
             found.lone_answers.extend(pair.answers.into_iter().map(|(reading, path)| (reading.test, path)));
         }
+    }
+    let help = "name each input like 1.in and its answer like 1.out, unpack archives, or move other files away";
+    found.remarks.extend(unused_files::warning(folder, &unused, help));
+    if !outranked.is_empty() {
+        let message = format!(
+            "these are taken for another tool's output, and their tests are judged by the answer beside them: {}",
+            text::list(outranked)
+        );
+        found.remarks.push(Diagnostic::note(message).in_file(folder));
     }
     Ok(found)
 }

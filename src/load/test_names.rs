@@ -17,7 +17,8 @@ pub struct Reading {
 }
 
 /// Each word for an input, with the word for its answer.
-const INPUT_WORDS: [(&str, &str); 4] = [("in", "out"), ("input", "output"), ("inputs", "outputs"), ("입력", "출력")];
+const INPUT_WORDS: [(&str, &str); 5] =
+    [("in", "out"), ("inp", "out"), ("input", "output"), ("inputs", "outputs"), ("입력", "출력")];
 const ANSWER_WORDS: [&str; 9] = ["out", "output", "outputs", "ans", "answer", "answers", "expected", "출력", "정답"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["a", "ok", "sol", "exp"];
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
@@ -28,6 +29,22 @@ fn side_of(word: &str) -> Option<(Side, &'static str)> {
         Some((_, answer)) => Some((Side::Input, answer)),
         None => ANSWER_WORDS.contains(&word.as_str()).then_some((Side::Answer, "")),
     }
+}
+
+/// Whether some word of the name marks an input or an answer.
+pub fn has_marker_word(name: &str) -> bool {
+    name.split(|c: char| !c.is_alphabetic()).any(|word| side_of(word).is_some())
+}
+
+/// Whether the name says only that it is an output. Other tools write what a solution printed to such files.
+pub fn may_be_an_actual_output(name: &str) -> bool {
+    let words = || name.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
+    let is_output = |word: &str| INPUT_WORDS.iter().any(|(_, output)| *output == word);
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase()).unwrap_or_default();
+    is_output(&extension)
+        || (words().any(|word| is_output(&word))
+            && words().all(|word| is_output(&word) || !ANSWER_WORDS.contains(&word.as_str()))
+            && !ANSWER_EXTENSIONS.contains(&extension.as_str()))
 }
 
 /// `relative` has `/` between its parts. `answer_extension` is what `.in` files here are paired with.
@@ -46,8 +63,18 @@ pub fn read(relative: &str, answer_extension: &str) -> Option<Reading> {
         name_parts.extend(marker.is_none().then_some(folder));
     }
     let extension = plain.rsplit_once('.').map(|(_, extension)| extension);
-    let is_data =
-        !txt.is_empty() || extension.is_none_or(|extension| extension.bytes().all(|byte| byte.is_ascii_digit()));
+    // COCI numbers its tests as in `sum.in.1` and `sum.in.1a`, and others as in `sum.in1`.
+    let is_test_number = |extension: &str| {
+        let number = extension.trim_start_matches(char::is_alphabetic);
+        let word = &extension[..extension.len() - number.len()];
+        let letters = number.trim_start_matches(|c: char| c.is_ascii_digit());
+        (word.is_empty() || side_of(word).is_some())
+            && (letters.len() < number.len() || extension.is_empty())
+            && letters.len() <= 2
+            && letters.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && !extension.eq_ignore_ascii_case("7z")
+    };
+    let is_data = !txt.is_empty() || extension.is_none_or(is_test_number);
     // In `in/no_answer.txt` the folder decides, and the word is part of the name.
     let word_counts = is_data
         && (folder_side.is_none() || plain.split(|c: char| !c.is_alphabetic()).next().and_then(side_of).is_some());
@@ -108,6 +135,9 @@ mod tests {
             ("3/input.txt", "3/output.txt", "3"),
             ("input.txt", "output.txt", "test"),
             ("sum.in.4", "sum.out.4", "sum.4"),
+            ("sum.in.1b", "sum.out.1b", "sum.1b"),
+            ("sum.in2", "sum.out2", "sum.2"),
+            ("TEST01/SUM.INP", "TEST01/SUM.out", "TEST01/SUM"),
             ("01", "01.a", "01"),
         ] {
             let (first, second) = (read(input, "out").unwrap(), read(answer, "out").unwrap());

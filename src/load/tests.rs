@@ -6,25 +6,10 @@ use proptest::prelude::*;
 
 use super::toml_file::TomlFile;
 use super::*;
+use crate::fuzzing::damaged;
 
 const PROBLEM: &str = include_str!("../../problems/ddr/problem.toml");
 const SETTINGS: &str = "include = ['.']\ncache_size = '1GB'\n[languages.x]\nlike = 'cpp'\nrun = ['{binary}']\n[profiles.p.languages.x]\ntime_factor = 2\n";
-
-/// A valid file with a few pieces replaced, which reaches further than random bytes do.
-pub fn damaged(valid: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
-    let piece = prop_oneof![
-        prop::collection::vec(any::<u8>(), 0..4),
-        r#"[-0-9\[\]{}"'=.,\n가 ]{0,6}|9{20}|nan|inf"#.prop_map(String::into_bytes)
-    ];
-    prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, piece), 1..4).prop_map(move |edits| {
-        let mut bytes = valid.clone();
-        for (place, length, piece) in edits {
-            let start = place.index(bytes.len());
-            bytes.splice(start..(start + length).min(bytes.len()), piece);
-        }
-        bytes
-    })
-}
 
 fn small_zip() -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -40,7 +25,7 @@ fn is_explained<T>(result: Result<T>) -> bool {
 }
 
 proptest! {
-    #![proptest_config(crate::property_config(300))]
+    #![proptest_config(crate::fuzzing::property_config(300))]
 
     #[test]
     fn damaged_files_are_read_or_explained(problem in damaged(PROBLEM.into()), settings_file in damaged(SETTINGS.into()), zip in damaged(small_zip())) {
@@ -59,7 +44,8 @@ proptest! {
     }
 
     #[test]
-    fn any_name_or_limit_is_read_or_refused(name in r"(in|out|input|txt|a|[./_ 가İé0-9,]|\PC){0,8}") {
+    fn fuzz_any_test_name_or_limit_is_read_or_refused(name in r"(in|inp|out|input|expected|txt|a|[./_ 가İé⑴0-9,]|\PC){0,10}") {
+        prop_assert!(!test_names::may_be_an_actual_output(&name) || test_names::has_marker_word(&name));
         prop_assert!(test_names::read(&name, "out").is_none_or(|reading| !reading.test.is_empty()));
         prop_assert!(crate::units::parse_duration(&name).ok().is_none_or(|time| !time.is_zero()));
         prop_assert!(name.parse::<Size>().ok().is_none_or(|size| size.0 > 0));

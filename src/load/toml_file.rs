@@ -15,7 +15,7 @@ use crate::units::Size;
 use crate::{files, text};
 
 pub const METADATA_LIMIT: Size = Size::mib(1);
-/// The newest version of our TOML formats.
+/// The newest version of `problem.toml` and of the settings.
 pub const FORMAT_VERSION: i64 = 1;
 
 pub struct TomlFile {
@@ -28,7 +28,7 @@ pub fn read_text(path: &Path, limit: Size) -> Result<String> {
     let bytes = files::read_limited(path, limit, "metadata file")?;
     text::decode(&bytes).ok_or_else(|| {
         let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        Diagnostic::error("this file is not UTF-8, UTF-16 or CP949 text")
+        Diagnostic::error("this file is not text, or is damaged")
             .in_file(path)
             .at(Place::of_offset(valid, valid.len()))
             .help("save it as UTF-8")
@@ -43,24 +43,30 @@ impl TomlFile {
 
     /// Parses a file in one of our formats, which all have a `version`.
     pub fn parse_versioned<T: DeserializeOwned>(&self, version_of: impl Fn(&T) -> Option<i64>) -> Result<T> {
+        let parsed = self.parse::<T>();
+        // A newer file's keys are unknown to us, and its version is the better thing to report.
+        if !parsed.as_ref().is_ok_and(|parsed| version_of(parsed).is_none_or(|version| version == FORMAT_VERSION)) {
+            self.check_version(FORMAT_VERSION)?;
+        }
+        parsed
+    }
+
+    /// Fails if the file states a version that is not from 1 to `newest`.
+    pub fn check_version(&self, newest: i64) -> Result<()> {
         #[derive(Deserialize)]
         struct Versioned {
             version: Spanned<i64>,
         }
-        let parsed = self.parse::<T>();
-        if parsed.as_ref().is_ok_and(|parsed| version_of(parsed).is_none_or(|version| version == FORMAT_VERSION)) {
-            return parsed;
-        }
-        // A newer file's keys are unknown to us, and its version is the better thing to report.
         match toml::from_str::<Versioned>(&self.text) {
-            Ok(Versioned { version }) if *version.get_ref() != FORMAT_VERSION => {
+            Ok(Versioned { version }) if !(1..=newest).contains(version.get_ref()) => {
                 let message = format!(
-                    "this file is in format version {}, and this grader reads version {FORMAT_VERSION}",
-                    version.get_ref()
+                    "this file is in format version {}, and this grader reads {}version {newest}",
+                    version.get_ref(),
+                    if newest > 1 { "up to " } else { "" }
                 );
                 Err(self.error(version.span(), message).help("upgrade grader, or correct the version").into())
             }
-            _ => parsed,
+            _ => Ok(()),
         }
     }
 
@@ -96,11 +102,8 @@ impl TomlFile {
             return self.error(span, format!("unknown key `{key}`")).help(help);
         }
         let line = Place::of_offset(&self.text, span.start).line_text;
-        let help = match line.chars().find(|c| "“”‘’\u{a0}\u{3000}\u{200b}＝".contains(*c)) {
-            Some(pasted) => format!(
-                "this line has the character U+{:04X}: retype it with plain quotes and spaces",
-                u32::from(pasted)
-            ),
+        let help = match line.chars().find_map(text::pasted_character) {
+            Some(pasted) => format!("this line has {pasted}: retype it with plain quotes and spaces"),
             None if message.contains("escape") || message.contains("unicode") => {
                 "put text with backslashes in 'single quotes', and write paths with / between folders".to_owned()
             }

@@ -4,11 +4,12 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use walkdir::{DirEntry, WalkDir};
+use walkdir::DirEntry;
 
 use super::test_names;
-use crate::diagnostic::{Diagnostic, Diagnostics, Level};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Result, reason};
+use crate::files::{self, WalkError};
 use crate::text;
 
 /// Hidden files, and what macOS adds to zips.
@@ -35,15 +36,6 @@ pub fn unreadable(folder: &Path, cause: &io::Error) -> Diagnostic {
         .help("check its permissions")
 }
 
-fn describe(error: &walkdir::Error) -> Diagnostic {
-    let path = error.path().unwrap_or(Path::new("."));
-    match error.io_error() {
-        None => looping(path),
-        Some(_) if path.is_symlink() && !path.exists() => dangling(path),
-        Some(cause) => unreadable(path, cause),
-    }
-}
-
 /// Every regular file under a folder of tests. Fails rather than leave a test out.
 pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Result<Vec<PathBuf>> {
     let names_a_test =
@@ -54,22 +46,20 @@ pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Re
             .help("replace or delete it")
     };
     let mut paths = Vec::new();
-    for entry in
-        WalkDir::new(folder).follow_links(true).max_depth(depth).into_iter().filter_entry(|entry| !is_clutter(entry))
-    {
+    for entry in files::walk_through_links(folder, depth, |entry| !is_clutter(entry)) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
             Ok(entry) if !entry.file_type().is_dir() && names_a_test(entry.path()) => {
                 return Err(unusable(entry.path()).into());
             }
             Ok(_) => {}
-            Err(error) => match (describe(&error), error.path()) {
-                (fault, _) if fault.level == Level::Error => return Err(fault.into()),
-                (_, Some(link)) if error.io_error().is_some() && names_a_test(link) => {
-                    return Err(unusable(link).into());
-                }
-                (warning, _) => diagnostics.push(warning),
+            Err(WalkError::Loop(link)) => diagnostics.push(looping(&link)),
+            Err(WalkError::Unreadable(link, _)) if link.is_symlink() && !link.exists() => match names_a_test(&link) {
+                true => return Err(unusable(&link).into()),
+                false => diagnostics.push(dangling(&link)),
             },
+            Err(WalkError::Unreadable(path, cause)) => return Err(unreadable(&path, &cause).into()),
+            Err(WalkError::TooManyPaths(refusal)) => return Err(refusal.into()),
         }
     }
     paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));

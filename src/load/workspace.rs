@@ -36,10 +36,19 @@ impl Settings {
 
     /// The user's settings, under those of the workspace of the first of `places` that has one.
     pub fn near(places: &[&Path]) -> Result<Self> {
-        let user = Self::of_user()?;
-        match places.iter().find_map(|place| workspace_of(place)).and_then(workspace_file) {
-            Some(file) => user.with_file(&file),
-            None => Ok(user),
+        Self::of_user()?.with_workspace_of(places)
+    }
+
+    /// Passes over the workspaces that are not trusted, as if they were plain folders.
+    pub fn with_workspace_of(self, places: &[&Path]) -> Result<Self> {
+        let mut folders = places.iter().flat_map(|place| place.ancestors());
+        match folders.find(|folder| self.trusts(folder) && is_workspace(folder)).and_then(workspace_file) {
+            Some(file) => self.with_file(&file),
+            None => Ok(self),
         }
+    }
+
+    pub fn trusts(&self, workspace: &Path) -> bool {
+        !self.untrusted_workspaces.iter().any(|untrusted| untrusted == workspace)
     }
 }

@@ -1,7 +1,7 @@
 use clap::ValueEnum;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub enum CompareMode {
     /// Ignore white space at line ends and blank lines at the end
@@ -25,7 +25,7 @@ impl TryFrom<String> for CompareMode {
 }
 
 /// A number passes if its error is within either bound.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
@@ -36,6 +36,11 @@ pub struct Tolerance {
 impl Tolerance {
     pub fn either(error: f64) -> Self {
         Self { absolute: error, relative: error, integers: false }
+    }
+
+    /// Whether it is so wide that it was probably mistyped. A relative error of 1 accepts 0 for any answer.
+    pub fn is_too_wide(self) -> bool {
+        self.relative >= 0.5 || self.absolute > 1.0
     }
 
     /// Reads `1e-6`, `0.000001` or `10^-6`.
@@ -49,7 +54,7 @@ impl Tolerance {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Comparison {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,

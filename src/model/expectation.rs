@@ -39,12 +39,14 @@ pub enum Rule {
     Required(Vec<Verdict>, Subset),
     /// Some test's message holds this.
     Message(String, Subset),
-    /// Of the named groups together, or of all.
+    /// Of the named groups together. All of them stand for the whole score, which need not be their sum.
     Score {
         least: f64,
         most: f64,
-        groups: Option<Vec<String>>,
+        groups: Vec<String>,
     },
+    /// Less than all the points.
+    PartialScore,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,21 +66,23 @@ impl Rule {
             Self::Message(text, subset) => (!among(subset).iter().any(|test| test.message.contains(text)))
                 .then(|| format!("required the message `{text}` on {}", subset.name)),
             Self::Score { least, most, groups } => {
-                let named = |names: &Vec<String>| {
-                    result.groups.iter().filter(|group| names.contains(&group.name)).map(|group| group.score).sum()
-                };
-                let score = groups.as_ref().map_or(result.score, named);
-                (!(least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)).then(|| {
-                    format!(
-                        "expected a score from {} to {}, got {}",
-                        show_score(*least),
-                        show_score(*most),
-                        show_score(score)
-                    )
-                })
+                let named = || result.groups.iter().filter(|group| groups.contains(&group.name));
+                let is_whole = named().count() == result.groups.len();
+                score_outside(*least, *most, if is_whole { result.score } else { named().map(|it| it.score).sum() })
             }
+            Self::PartialScore => score_outside(0.0, result.max_score - 2.0 * SCORE_PRECISION, result.score),
         }
     }
+
+    pub fn is_about_the_score(&self) -> bool {
+        matches!(self, Self::Score { .. } | Self::PartialScore)
+    }
+}
+
+fn score_outside(least: f64, most: f64, score: f64) -> Option<String> {
+    (!(least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)).then(|| {
+        format!("expected a score from {} to {}, got {}", show_score(least), show_score(most), show_score(score))
+    })
 }
 
 fn unpermitted<'a>(permitted: &[Verdict], tests: impl IntoIterator<Item = &'a TestResult>) -> Option<String> {
@@ -107,15 +111,18 @@ impl Expectation {
     }
 
     fn objection_to_verdicts(&self, result: &SubmissionResult) -> Option<String> {
+        let by_a_test = unpermitted(&self.permitted, &result.tests).filter(|_| self.all_tests);
+        by_a_test.or_else(|| Some(format!("{}, got {}", self.missed_verdict(result)?, result.verdict)))
+    }
+
+    /// The verdict that `result` should have had, as in `expected AC`, unless a single test is to blame.
+    pub fn missed_verdict(&self, result: &SubmissionResult) -> Option<String> {
         if !self.all_tests || result.verdict == Verdict::Ce {
-            return (!self.permitted.contains(&result.verdict))
-                .then(|| format!("expected {self}, got {}", result.verdict));
-        }
-        if let Some(objection) = unpermitted(&self.permitted, &result.tests) {
-            return Some(objection);
+            return (!self.permitted.contains(&result.verdict)).then(|| format!("expected {self}"));
         }
         let met = self.required.is_empty() || result.tests.iter().any(|test| self.required.contains(&test.verdict));
-        (!met).then(|| format!("required {} on some test, got {}", either(&self.required), result.verdict))
+        (!met && unpermitted(&self.permitted, &result.tests).is_none())
+            .then(|| format!("required {} on some test", either(&self.required)))
     }
 }
 

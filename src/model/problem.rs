@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CompareMode, Comparison, DeclaredInput, Expectation, Language, Origin, Profile, Program, TestOptions, Tolerance,
-    Variant,
+    CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program, TestOptions,
+    Tolerance, Variant,
 };
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
@@ -41,6 +41,8 @@ pub struct Problem {
     pub interactor: Option<Referee>,
     pub files: FileIo,
     pub groups: Vec<Group>,
+    /// Set where a package combines the tests' scores in a way that `groups` cannot express.
+    pub grading: Option<GradedGroup>,
     pub tests_folder: PathBuf,
     pub tests: Vec<Test>,
     pub lock: BTreeMap<String, LockedTest>,
@@ -64,7 +66,8 @@ pub struct Problem {
 /// A time limit that follows from how long some solutions take.
 #[derive(Clone, Debug)]
 pub struct DerivedTime {
-    pub solutions: Vec<Program>,
+    /// Each with the names of the tests on which it may not time out.
+    pub solutions: Vec<(Program, BTreeSet<String>)>,
     pub factor: f64,
     /// The limit is a multiple of this.
     pub step: Duration,
@@ -132,6 +135,8 @@ impl Helper {
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub helper: Helper,
+    /// More checkers that are called in the same way. Each of them must accept an output too.
+    pub further_programs: Vec<Program>,
     pub protocol: Protocol,
     pub time_limit: Duration,
     /// How often it may have a submission run on one test.
@@ -140,7 +145,7 @@ pub struct Referee {
     pub wants_trimmed: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Protocol {
     Testlib,
     Kattis,
@@ -148,9 +153,13 @@ pub enum Protocol {
 }
 
 impl Referee {
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        [&self.helper.program].into_iter().chain(&self.further_programs)
+    }
     pub fn new(program: Program, protocol: Protocol) -> Self {
         Self {
             helper: Helper::new(program),
+            further_programs: Vec::new(),
             protocol,
             time_limit: Duration::from_secs(10),
             passes: 1,
@@ -167,7 +176,7 @@ pub struct FileIo {
 }
 
 /// How a group's share of its points follows from those of its tests.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Scoring {
     #[default]
     Least,
@@ -183,7 +192,7 @@ pub struct Group {
     pub points: f64,
     pub scoring: Scoring,
     /// Every group that it depends on, directly or not.
-    pub depends: Vec<usize>,
+    pub depends: BTreeSet<usize>,
     /// What its tests keep to.
     pub input: Option<Arc<DeclaredInput>>,
     /// Whether it has every test that keeps to `input`, which only reading the tests can tell.
@@ -221,6 +230,13 @@ pub enum Recipe {
 pub struct LockedTest {
     pub input: Hash,
     pub answer: Hash,
+    /// Whether `regen` wrote the input too, for a `[[generate]]` entry with `keep = true`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub generated: bool,
+}
+
+impl LockedTest {
+    pub const FILE_NAME: &str = "tests.lock";
 }
 
 impl Problem {
@@ -248,6 +264,7 @@ impl Problem {
             interactor: None,
             files: FileIo::default(),
             groups: Vec::new(),
+            grading: None,
             tests_folder: folder.to_owned(),
             tests: Vec::new(),
             lock: BTreeMap::new(),
@@ -263,6 +280,9 @@ impl Problem {
     }
 
     pub fn max_score(&self) -> f64 {
+        if let Some(most) = self.grading.as_ref().and_then(|root| root.max_score) {
+            return most;
+        }
         if self.groups.is_empty() { 100.0 } else { self.groups.iter().map(|group| group.points).sum() }
     }
 

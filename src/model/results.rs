@@ -48,7 +48,34 @@ pub struct TestResult {
     /// Absent if the submission was not run.
     pub usage: Option<Usage>,
     pub message: String,
+    /// What a student may read of the message, where a checker has meant some of it for the judges alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub student_message: Option<String>,
+    /// The points that a package's validator gave, where a grader is to combine them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// It is not stored, since only a search compares failures.
+    #[serde(skip)]
+    pub cause: Cause,
     pub evidence: Option<Box<Evidence>>,
+}
+
+/// Why a test got its verdict. Code decides by this, and never by the words of a message.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Cause {
+    /// What the program printed, right or wrong.
+    #[default]
+    Output,
+    MissingOutputFile,
+    /// A limit was passed, and the run either had to be stopped or ended by itself.
+    Limit {
+        was_stopped: bool,
+    },
+    /// Equal crashes are taken for the same mistake, so this holds nothing that depends on the input.
+    Crash {
+        exception: Option<String>,
+        ending: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,6 +109,12 @@ pub struct Evidence {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     pub summary: String,
+    /// As in `line 3, token 2`.
+    #[serde(skip)]
+    pub place: String,
+    /// What was expected there and what was printed, if both are there to show.
+    #[serde(skip)]
+    pub sides: Option<(String, String)>,
     pub expected: Window,
     pub output: Window,
     pub layout_only: bool,
@@ -117,7 +150,17 @@ pub enum Event<'a> {
 
 impl TestResult {
     pub fn not_run(name: &str, verdict: Verdict, message: String) -> Self {
-        Self { name: name.to_owned(), verdict, share: 0.0, usage: None, message, evidence: None }
+        Self {
+            name: name.to_owned(),
+            verdict,
+            share: 0.0,
+            usage: None,
+            message,
+            student_message: None,
+            points: None,
+            cause: Cause::default(),
+            evidence: None,
+        }
     }
 }
 

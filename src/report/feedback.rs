@@ -59,6 +59,11 @@ fn problem(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
     let is_open = |test: &&TestResult| reveals_tests || test.name.split('/').next().is_some_and(text::is_sample);
     let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
     let (open, hidden): (Vec<&TestResult>, Vec<&TestResult>) = failed.partition(is_open);
+    let for_the_student = |test: &TestResult| TestResult {
+        message: test.student_message.clone().unwrap_or_else(|| test.message.clone()),
+        ..test.clone()
+    };
+    let open: Vec<TestResult> = open.into_iter().map(for_the_student).collect();
     open.iter().take(MOST_FAILURES).for_each(|test| terminal::failed_test(page, test, false));
     for test in open.iter().skip(MOST_FAILURES) {
         page.clipped([plain(format!(

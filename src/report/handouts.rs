@@ -1,18 +1,63 @@
 //! The files of a class that are written student by student: the feedback, and the grades.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::{csv, feedback};
+use crate::diagnostic::Diagnostics;
 use crate::error::{Context, Result};
-use crate::files::{self, PendingWrite};
+use crate::files::{self, Hash, IfPresent, PendingWrite};
 use crate::model::{Gradebook, SubmissionResult};
 use crate::records::Results;
 use crate::text;
 
 pub const GRADES: &str = "grades.csv";
 
-pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool) -> Result<Gradebook> {
+const RECORD: &str = ".written.json";
+const RECORD_VERSION: u32 = 1;
+
+/// The hash of each file as the grader wrote it, by which a teacher's edits are noticed.
+#[derive(Default, Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    files: BTreeMap<String, Hash>,
+}
+
+struct Writer<'a> {
+    out: &'a Path,
+    diagnostics: &'a Diagnostics,
+    /// `None` in a folder of a release that kept no record.
+    old: Option<Record>,
+    new: Record,
+}
+
+impl Writer<'_> {
+    fn is_unedited(&self, name: &str) -> bool {
+        let Ok(content) = std::fs::read(self.out.join(name)) else { return false };
+        match self.old.as_ref().and_then(|record| record.files.get(name)) {
+            Some(written) => Hash::of_reader(&content[..]).is_ok_and(|hash| hash == *written),
+            None => content.ends_with(feedback::SIGNATURE.as_bytes()),
+        }
+    }
+
+    fn write(&mut self, name: &str, content: &[u8]) -> Result<()> {
+        let file = self.out.join(name);
+        self.new.files.insert(name.to_owned(), Hash::of_reader(content).on_path("write", &file)?);
+        if !std::fs::read(&file).is_ok_and(|old| old == content) {
+            let if_present = if self.is_unedited(name) { IfPresent::Replace } else { IfPresent::KeepCopy };
+            self.diagnostics.extend(PendingWrite::new(&file, content)?.commit(if_present)?);
+        }
+        Ok(())
+    }
+}
+
+pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics: &Diagnostics) -> Result<Gradebook> {
+    let old = std::fs::read(out.join(RECORD)).ok().and_then(|json| serde_json::from_slice::<Record>(&json).ok());
+    let (old, new) =
+        (old.filter(|old| old.version == RECORD_VERSION), Record { version: RECORD_VERSION, ..Record::default() });
+    let mut writer = Writer { out, diagnostics, old, new };
     let folder = out.join("feedback");
     let (mut gradebook, mut taken, mut own) = (Gradebook::default(), HashSet::new(), Vec::<SubmissionResult>::new());
     let mut all = results.iter().peekable();
@@ -24,19 +69,21 @@ pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool) -> Result<Gr
         if !matches!(all.peek(), Some(Ok(next)) if next.author.as_ref().is_some_and(|author| author.student == student))
         {
             let text = feedback::feedback(&student, &std::mem::take(&mut own), reveals_tests);
-            let file = folder.join(file_name(&student, &mut taken));
-            if !std::fs::read(&file).is_ok_and(|old| old == text.as_bytes()) {
-                files::write_atomically(&file, text.as_bytes())?;
-            }
+            writer.write(&format!("feedback/{}", file_name(&student, &mut taken)), text.as_bytes())?;
         }
     }
     // What was written for a student who is gone, or has another name now.
     for stale in files::children(&folder).iter().filter(|file| !taken.contains(&text::fold(&files::name_of(file)))) {
-        if stale.is_file() && std::fs::read(stale).is_ok_and(|old| old.ends_with(feedback::SIGNATURE.as_bytes())) {
+        let is_feedback = files::extension_of(stale) == "txt" && stale.is_file() && !stale.is_symlink();
+        if is_feedback && writer.is_unedited(&format!("feedback/{}", files::name_of(stale))) {
             std::fs::remove_file(stale).on_path("remove", stale)?;
         }
     }
-    PendingWrite::by(&out.join(GRADES), |file| csv::grades(&gradebook, file))?.commit()?;
+    let mut grades = Vec::new();
+    csv::grades(&gradebook, &mut grades).on_path("write", &out.join(GRADES))?;
+    writer.write(GRADES, &grades)?;
+    let record = PendingWrite::by(&out.join(RECORD), |file| Ok(serde_json::to_writer(file, &writer.new)?))?;
+    diagnostics.extend(record.commit(IfPresent::Replace)?);
     Ok(gradebook)
 }
 

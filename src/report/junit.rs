@@ -33,7 +33,9 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut document = quick_junit::Report::new("grader");
     document.set_time(suites.iter().filter_map(|suite| suite.time).sum()).add_test_suites(suites);
-    document.serialize(out).map_err(io::Error::other)
+    // The xUnit schema allows this attribute on a suite, but not on the root, whose tag comes first.
+    let skipped = format!(" skipped=\"{}\"", document.skipped);
+    out.write_all(document.to_string().map_err(io::Error::other)?.replacen(&skipped, "", 1).as_bytes())
 }
 
 fn case(result: &SubmissionResult) -> TestCase {

@@ -27,6 +27,13 @@ pub struct Report<'a> {
 
 pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;
 
+/// Whether the file starts as one of our reports does, or is empty.
+pub fn is_a_report(file: &Path) -> bool {
+    let start = files::start_of(file, 1024);
+    let marks = [r#"{"schema":"#, r#"<testsuites name="grader""#, "\u{feff}student,problem,submission,", html::mark()];
+    start.is_empty() || marks.iter().any(|mark| memchr::memmem::find(&start, mark.as_bytes()).is_some_and(|at| at < 64))
+}
+
 /// By the file's extension.
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {
     match files::extension_of(file).as_str() {

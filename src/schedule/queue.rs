@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use super::Submission;
 use crate::cancel::Cancel;
-use crate::compile::{self, Build, Runnable};
+use crate::compile::{self, Build, CompileError, Runnable};
 use crate::error::Result;
 use crate::judge::{Scoresheet, Stop};
 use crate::model::{Limits, SubmissionResult, TestResult, Verdict};
@@ -89,7 +89,7 @@ impl<'a> Queue<'a> {
                 active.program = Some(program);
                 return;
             }
-            Ok(Build::Refused { message, hint }) => {
+            Ok(Build::Refused(CompileError { message, hint, .. })) => {
                 (result.verdict, result.message, result.hint) = (Verdict::Ce, message, hint)
             }
             Err(excused) => (result.verdict, result.message) = excused,
@@ -124,7 +124,7 @@ impl<'a> Queue<'a> {
             && let Some(Active { mut result, sheet, .. }) = self.active.remove(&index)
         {
             sheet.close(&mut result);
-            result.objection = result.expected.objection(&result).filter(|_| result.verdict != Verdict::Skip);
+
             let _ = self.finished.send((index, result));
         }
     }

@@ -10,8 +10,8 @@ use crate::cancel;
 use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::judge::{self, Bench, Engine};
-use crate::model::{Event, Expectation, Program, TestResult, Verdict};
+use crate::judge::{self, Bench, Engine, Worker};
+use crate::model::{Event, Expectation, Program, SubmissionResult, TestResult, Verdict};
 
 pub struct Submission {
     pub bench: Arc<Bench>,
@@ -50,10 +50,13 @@ pub fn judge_all(
         }
         let _stop_workers = StopOnPanic(&engine.cancel);
         let (mut early, mut reported, mut last_progress) = (BTreeMap::new(), 0, Instant::now());
+        let mut grading_worker = engine.worker();
         while reported < submissions.len() {
             early.extend(arrivals.recv_timeout(PROGRESS_INTERVAL));
             engine.cancel.check()?;
-            while let Some(result) = early.remove(&reported) {
+            while let Some(mut result) = early.remove(&reported) {
+                conclude(&mut grading_worker, &submissions[reported], &mut result);
+                engine.cancel.check()?;
                 on_event(Event::Judged { index: reported, result });
                 reported += 1;
             }
@@ -65,6 +68,17 @@ pub fn judge_all(
         }
         Ok(())
     })
+}
+
+/// Has a package's graders score the result, if it has any, and holds it to what was expected.
+fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut SubmissionResult) {
+    if result.verdict != Verdict::Skip
+        && let Err(error) = judge::apply_graders(worker, &submission.bench, result)
+    {
+        (result.verdict, result.message) = excuse(worker.engine, submission, error);
+        result.score = 0.0;
+    }
+    result.objection = result.expected.objection(result).filter(|_| result.verdict != Verdict::Skip);
 }
 
 fn work(

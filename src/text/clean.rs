@@ -5,8 +5,8 @@ use std::io::{self, Read, Write};
 
 use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8};
 
-use super::decode::marked_encoding;
-use crate::files::ReadFrom;
+use super::decode::{SAMPLE_BYTES, encoding_of, is_converted, unicode_form_of};
+use crate::files::{ReadFrom, read_range};
 
 const CHUNK: usize = 64 * 1024;
 
@@ -23,23 +23,26 @@ pub struct Flaws {
 impl Flaws {
     pub fn of(file: &File) -> io::Result<Self> {
         let (mut marked, mut last) = (None, None);
-        let (mut returns, mut newlines, mut zeros, mut ascii) = (false, false, false, true);
+        let (mut returns, mut newlines, mut zeros) = (false, false, false);
+        let (mut offset, mut first_beyond_ascii) = (0, None);
         for_each_chunk(file, |chunk| {
             if last.is_none() {
-                marked = marked_encoding(chunk);
+                marked = unicode_form_of(chunk);
             }
             returns = returns || memchr::memchr(b'\r', chunk).is_some();
             newlines = newlines || memchr::memchr(b'\n', chunk).is_some();
             zeros = zeros || memchr::memchr(0, chunk).is_some();
-            ascii = ascii && chunk.is_ascii();
+            if first_beyond_ascii.is_none() && !chunk.is_ascii() {
+                first_beyond_ascii = Some(offset + Encoding::ascii_valid_up_to(chunk) as u64);
+            }
+            offset += chunk.len() as u64;
             last = chunk.last().copied();
             Ok(())
         })?;
         let encoding = match marked {
             Some(encoding) if decodes(file, encoding, |text| !text.contains('\0'))? => Some(encoding),
             _ if zeros => return Ok(Self::default()),
-            _ if !ascii && !decodes(file, UTF_8, |_| true)? && is_korean(file)? => Some(EUC_KR),
-            _ => None,
+            _ => first_beyond_ascii.map(|start| legacy_encoding(file, start)).transpose()?.flatten(),
         };
         let wide = encoding.is_some_and(|encoding| !encoding.is_ascii_compatible());
         Ok(Self {
@@ -98,19 +101,11 @@ pub fn write_clean(file: &File, flaws: Flaws, out: &mut impl Write) -> io::Resul
     if at_line_start { Ok(()) } else { out.write_all(b"\n") }
 }
 
-/// Many byte strings happen to be valid CP949, so ask for Hangul, and for no rare syllables.
-fn is_korean(file: &File) -> io::Result<bool> {
-    let (mut common, mut other) = (0usize, 0usize);
-    let valid = for_each_text(file, EUC_KR, |text| {
-        let (bytes, ..) = EUC_KR.encode(text);
-        let mut rest = bytes.iter();
-        while let Some(lead) = rest.find(|byte| !byte.is_ascii()) {
-            let trail = rest.next().unwrap_or(&0);
-            *(if matches!((lead, trail), (0xa4 | 0xb0..=0xc8, 0xa1..)) { &mut common } else { &mut other }) += 1;
-        }
-        Ok(())
-    })?;
-    Ok(valid && common > other)
+/// The encoding to convert a file from, if it has no byte-order mark. It is ASCII up to `start`.
+fn legacy_encoding(file: &File, start: u64) -> io::Result<Option<&'static Encoding>> {
+    let encoding = encoding_of(&read_range(file, start.saturating_sub(1), SAMPLE_BYTES)?);
+    let is_wanted = encoding != UTF_8 && encoding.is_ascii_compatible() && is_converted(encoding);
+    Ok((is_wanted && decodes(file, encoding, |_| true)?).then_some(encoding))
 }
 
 fn decodes(file: &File, encoding: &'static Encoding, accept: impl Fn(&str) -> bool) -> io::Result<bool> {

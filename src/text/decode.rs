@@ -1,12 +1,33 @@
-//! Recognising the encodings that editors save in.
+//! The one place that decides which encoding some bytes are in.
 
 use std::borrow::Cow;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
+/// More text than this makes the detector slow, and hardly more sure.
+pub(super) const SAMPLE_BYTES: usize = 64 * 1024;
+
+/// The encoding of a text, or of one that starts with these bytes.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some(encoding) = unicode_form_of(bytes) {
+        return encoding;
+    }
+    // An error of no length is a character that the end of a sample has cut.
+    if str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none() && bytes.len() >= SAMPLE_BYTES) {
+        return UTF_8;
+    }
+    let sample = &bytes[Encoding::ascii_valid_up_to(bytes).saturating_sub(16)..];
+    let sample = &sample[..sample.len().min(SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, bytes.len() < SAMPLE_BYTES);
+    // A word or two is too little for the detector, so it is told when to expect Korean.
+    detector.guess(is_mostly_korean(sample).then_some(b"kr"), Utf8Detection::Deny)
+}
+
 /// The encoding that a byte-order mark names, or UTF-16 where every other byte is zero.
-pub(super) fn marked_encoding(start: &[u8]) -> Option<&'static Encoding> {
+pub(super) fn unicode_form_of(start: &[u8]) -> Option<&'static Encoding> {
     if let Some((encoding, _)) = Encoding::for_bom(start) {
         return Some(encoding);
     }
@@ -20,25 +41,67 @@ pub(super) fn marked_encoding(start: &[u8]) -> Option<&'static Encoding> {
     [(0, UTF_16LE), (1, UTF_16BE)].into_iter().find(|&(text_at, _)| is_utf16(text_at)).map(|(_, encoding)| encoding)
 }
 
-/// A whole file as UTF-8 with LF line ends, or `None` if it is in no encoding that we know.
+/// Whether most characters would be everyday syllables or symbols in CP949. Many other texts are valid in it too.
+fn is_mostly_korean(bytes: &[u8]) -> bool {
+    let (mut rest, mut balance) = (bytes.iter(), 0);
+    while let Some(lead) = rest.find(|byte| !byte.is_ascii()) {
+        balance += if matches!((lead, rest.next()), (0xa1..=0xa4 | 0xb0..=0xc8, Some(0xa1..))) { 1 } else { -1 };
+    }
+    balance > 0
+}
+
+/// Whether tests and C sources in this encoding are given to programs as UTF-8. In any other, their bytes are kept,
+/// because a program may count or compare them and a short text's encoding is only a guess.
+pub fn is_converted(encoding: &'static Encoding) -> bool {
+    [UTF_8, UTF_16LE, UTF_16BE, EUC_KR].contains(&encoding)
+}
+
+/// A whole file as UTF-8 with LF line ends, or `None` if it is not valid in its encoding.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let strictly = |encoding: &'static Encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes);
-    let text: Cow<'_, str> = match marked_encoding(bytes) {
-        Some(encoding) => strictly(encoding)?,
-        None => strictly(UTF_8).or_else(|| strictly(EUC_KR))?,
-    };
+    let text = encoding_of(bytes).decode_without_bom_handling_and_without_replacement(bytes)?;
     let text = text.trim_start_matches('\u{feff}');
     Some(if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") })
 }
 
-/// A file name as composed Unicode. Zips made on Korean Windows name their files in CP949.
+/// A file name as composed Unicode.
 pub fn decode_name(bytes: &[u8]) -> String {
-    match std::str::from_utf8(bytes) {
+    match str::from_utf8(bytes) {
         Ok(name) if name.is_ascii() => name.to_owned(),
         Ok(name) => name.nfc().collect(),
-        Err(_) => EUC_KR
-            .decode_without_bom_handling_and_without_replacement(bytes)
-            .map_or_else(|| super::escape_bytes(bytes), Cow::into_owned),
+        Err(_) => NameEncoding::of(bytes).decode(bytes),
+    }
+}
+
+/// How the names of some files are encoded. A zip made on Windows has them in that computer's code page.
+#[derive(Clone, Copy)]
+pub enum NameEncoding {
+    Detected(&'static Encoding),
+    /// Western Europe's code page, which the detector does not know.
+    Cp850,
+}
+
+impl NameEncoding {
+    /// `names` are all the names together, since one alone may be valid in several encodings.
+    pub fn of(names: &[u8]) -> Self {
+        let words = Self::Cp850.decode(names);
+        let has_few_accents = |word: &str| {
+            let accented: Vec<char> = word.chars().filter(|c| !c.is_ascii()).collect();
+            accented.iter().all(|c| c.is_alphabetic()) && 2 * accented.len() < word.chars().count().max(1)
+        };
+        let is_western = words.split(|c: char| c.is_ascii() && !c.is_alphabetic()).all(has_few_accents);
+        match encoding_of(names) {
+            detected if detected != UTF_8 && is_western => Self::Cp850,
+            detected => Self::Detected(detected),
+        }
+    }
+
+    pub fn decode(self, name: &[u8]) -> String {
+        match self {
+            Self::Cp850 => oem_cp::decode_string_complete_table(name, &oem_cp::code_table::DECODING_TABLE_CP850),
+            Self::Detected(encoding) => encoding
+                .decode_without_bom_handling_and_without_replacement(name)
+                .map_or_else(|| super::escape_bytes(name), |name: Cow<'_, str>| name.nfc().collect()),
+        }
     }
 }
 
@@ -54,6 +117,16 @@ mod tests {
         for bytes in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16, &marked, &EUC_KR.encode(text).0] {
             assert_eq!(decode(bytes).as_deref(), Some("title = 'moon trip' # 달\n"));
         }
-        assert_eq!(decode(b"caf\xe9\n"), None);
+        assert_eq!(decode(b"caf\xe9\n").as_deref(), Some("café\n"));
+    }
+
+    #[test]
+    fn a_few_words_of_korean_are_told_from_russian() {
+        for text in ["예", "두 수의 합", "1 ≤ N", "★", "똠방각하"] {
+            assert_eq!(encoding_of(&EUC_KR.encode(text).0), EUC_KR, "{text}");
+        }
+        for text in ["да", "Привет", "ДА НЕТ", "абвг"] {
+            assert!(!is_converted(encoding_of(&encoding_rs::WINDOWS_1251.encode(text).0)), "{text}");
+        }
     }
 }

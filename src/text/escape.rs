@@ -20,6 +20,7 @@ pub fn escape(text: &str) -> String {
             | '\u{feff}'
             | '\u{fffe}'
             | '\u{ffff}' => write!(out, "{}", c.escape_unicode()),
+            _ if super::invisible_character(c).is_some() => write!(out, "{}", c.escape_unicode()),
             _ => out.write_char(c),
         };
     }

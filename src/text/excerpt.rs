@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io;
 
 use serde::{Deserialize, Serialize};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use crate::files::read_range;
 use crate::units::Size;
@@ -32,12 +33,13 @@ pub fn clip(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.to_owned();
     }
+    // A heart with its emoji selector is wider than its two characters, so they are measured together.
     let mut used = 1;
-    let fits = |c: &char| {
-        used += c.width().unwrap_or(0);
+    let fits = |grapheme: &&str| {
+        used += grapheme.width();
         used <= width
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    text.graphemes(true).take_while(fits).chain(["…"]).collect()
 }
 
 pub fn last_lines(text: &str, count: usize) -> Vec<&str> {

@@ -88,7 +88,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::property_config(500))]
+        #![proptest_config(crate::fuzzing::property_config(500))]
 
         #[test]
         fn test_order_is_total(mut names in prop::collection::vec("(sample)?[0019aA/.가-]{0,4}", 12)) {

@@ -10,7 +10,7 @@ use crate::files;
 use crate::judge::{Bench, Data};
 use crate::load::Site;
 use crate::model::Change;
-use crate::text::Excerpt;
+use crate::text::{self, Excerpt};
 
 pub struct Request<'a> {
     pub problem: Option<&'a Path>,
@@ -45,7 +45,13 @@ pub fn add(
     let (worker, name) = (&mut engine.worker(), request.name.unwrap_or("the new test"));
 
     let is_typed = prompt(request.input, "the input");
-    let input = bench.valid_given(worker, request.input)?;
+    let warn_of_pasted_characters = |data: &Data, what: &str| {
+        let found = data.bytes().ok().and_then(|bytes| text::pasted_character_in_test(&bytes, what));
+        engine.diagnostics.extend(found.filter(|_| !problem.binary).map(Diagnostic::warning));
+    };
+    let (input, description) = bench.given(worker, request.input)?;
+    warn_of_pasted_characters(&input, "the input");
+    bench.require_valid_given(worker, request.input, &description, &input)?;
     if is_typed && input.size()?.0 == 0 {
         return Err(Diagnostic::error("the input is empty, so no test was added").into());
     }
@@ -58,29 +64,31 @@ pub fn add(
         Some(path) => {
             let is_typed = prompt(path, what);
             let answer = bench.cleaned(worker, &Data::given(path)?)?;
+            warn_of_pasted_characters(&answer, "the expected output");
             (answer.size()?.0 > 0 || (!is_typed && path != request.input)).then_some(answer)
         }
         None => None,
     };
-    let computed = match (&given, &problem.reference) {
-        (None, _) if !problem.uses_answers() => None,
-        (None, Some(_)) => Some(bench.solve(worker, &input, |limits| limits, name)?),
-        (None, None) => {
-            let fault = Diagnostic::error("there is no expected output, and no reference to make it");
-            return Err(fault.help("pass it with --answer FILE, or run this on a terminal and paste it").into());
-        }
-        (Some(answer), reference) => {
-            if reference.is_some()
-                && let Ok(Some(objection)) = bench.objection_to_reference(worker, name, &input, answer)
-            {
-                let warning = Diagnostic::warning(format!("with this answer, {objection}"));
-                engine
-                    .diagnostics
-                    .push(warning.help("`grader regen` replaces it, unless the test's name starts with `sample`"));
+    let computed =
+        match (&given, &problem.reference) {
+            (None, _) if !problem.uses_answers() => None,
+            (None, Some(_)) => Some(bench.solve(worker, &input, |limits| limits, name)?),
+            (None, None) => {
+                let fault = Diagnostic::error("there is no expected output, and no reference to make it");
+                return Err(fault.help("pass it with --answer FILE, or run this on a terminal and paste it").into());
             }
-            None
-        }
-    };
+            (Some(answer), reference) => {
+                if reference.is_some()
+                    && let Ok(Some(objection)) = bench.objection_to_reference(worker, name, &input, answer)
+                {
+                    let warning = Diagnostic::warning(format!("with this answer, {objection}"));
+                    engine.diagnostics.push(warning.help(
+                        "`grader regen` replaces it and keeps a copy, unless the test's name starts with `sample`",
+                    ));
+                }
+                None
+            }
+        };
     let answer = given.as_ref().or(computed.as_ref()).map(Data::bytes).transpose()?;
     let test = NewTest {
         name: request.name.map_or(Name::Numbered("added"), Name::Given),

@@ -97,7 +97,7 @@ fn audit_test(worker: &mut Worker<'_>, bench: &Bench, index: usize) -> Result<(H
         let objection = bench.objection_to(worker, &test.name, &input, &answer, &bench.cleaned(worker, &answer)?);
         // A checker may expect the answer file in a form of its own, and then fail on it as an output.
         if let Ok(Some(objection)) = objection {
-            let message = format!("the checker rejects the answer of {} itself: {objection}", test.name);
+            let message = format!("the checker rejects the answer of {} itself: {}", test.name, objection.message);
             warnings.push(
                 Diagnostic::warning(message).in_file(&test.answer_file).help("correct the answer or the checker"),
             );

@@ -31,12 +31,17 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
 }
 
 fn programs_of(problem: &Problem) -> impl Iterator<Item = &Program> {
-    let referees = problem.checker.iter().chain(&problem.interactor).map(|referee| &referee.helper);
+    let referees = problem.checker.iter().chain(&problem.interactor).flat_map(|referee| referee.programs());
     let of_groups = problem.groups.iter().filter_map(|group| group.validator.as_ref());
-    let helpers = referees.chain(&problem.validators).chain(&problem.generators).chain(of_groups);
+    let helpers = problem.validators.iter().chain(&problem.generators).chain(of_groups);
     let of_tests = problem.tests.iter().filter_map(|test| match &test.recipe {
         Some(Recipe::Program { program, .. }) => Some(program),
         _ => None,
     });
-    helpers.map(|helper| &helper.program).chain(&problem.reference).chain(&problem.explainer).chain(of_tests)
+    helpers
+        .map(|helper| &helper.program)
+        .chain(referees)
+        .chain(&problem.reference)
+        .chain(&problem.explainer)
+        .chain(of_tests)
 }

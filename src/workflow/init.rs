@@ -33,7 +33,7 @@ pub fn init(folder: &Path) -> Result<Vec<Change>> {
         .into());
     }
     let write = |(problem, file, content): (String, std::path::PathBuf, &[u8])| {
-        files::write_atomically(&file, content).map(|()| Change::new_file(&problem, file))
+        files::create(&file, content).map(|()| Change::new_file(&problem, file))
     };
     wanted.into_iter().map(write).collect()
 }

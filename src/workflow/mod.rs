@@ -21,6 +21,7 @@ mod selection;
 pub mod stress;
 pub mod test;
 mod timing;
+mod untrusted;
 pub mod validate;
 
 use std::path::{Path, PathBuf};
@@ -55,7 +56,10 @@ pub struct Environment<'a> {
 impl<'a> Environment<'a> {
     /// The settings are those of the first of `places` that lies in a workspace.
     pub fn open(places: &[&Path], options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
-        let settings = Settings::near(places)?;
+        Self::with_settings(Settings::near(places)?, options, diagnostics)
+    }
+
+    fn with_settings(settings: Settings, options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
         Ok(Self { cache: Cache::open(settings.cache_size)?, settings, options, diagnostics })
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{self, PendingWrite};
+use crate::files::{self, IfPresent, PendingWrite};
 use crate::judge::Engine;
 use crate::model::Problem;
 use crate::text;
@@ -67,7 +67,7 @@ impl NewTest<'_> {
             if !taken.contains(&text::fold(&name)) {
                 let pending =
                     contents.iter().map(|(file, text)| PendingWrite::new(file, *text)).collect::<Result<Vec<_>>>()?;
-                pending.into_iter().try_for_each(PendingWrite::commit)?;
+                pending.into_iter().try_for_each(|write| write.commit(IfPresent::Fail).map(drop))?;
             }
             if contents.iter().all(|(file, text)| std::fs::read(file).is_ok_and(|saved| saved == *text)) {
                 return Ok(contents.into_iter().map(|(file, _)| file).collect());

@@ -3,7 +3,7 @@
 //! A problem's new files are all made, then all written beside their targets, and only then renamed
 //! into place. So a failure or an interruption before that last step changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,10 +11,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Environment, folders_of, recheck};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result};
-use crate::files::{self, PendingWrite};
+use crate::files::{self, Hash, IfPresent, PendingWrite};
 use crate::judge::{Bench, Data, Engine, Worker};
 use crate::load::lock;
-use crate::model::{Change, CompareMode, Event, LockedTest, Regenerated, Test};
+use crate::model::{Change, CompareMode, Difference, Event, LockedTest, Regenerated, Test};
 use crate::{schedule, text};
 
 #[derive(Clone, Copy)]
@@ -26,8 +26,16 @@ pub struct Mode {
 /// One test's files as they should be.
 struct Remade {
     locked: Option<LockedTest>,
-    /// Each change, with the file that holds its content meanwhile.
-    writes: Vec<(Change, PathBuf)>,
+    writes: Vec<Write>,
+}
+
+struct Write {
+    change: Change,
+    /// The file that holds the new content meanwhile.
+    content: PathBuf,
+    if_present: IfPresent,
+    /// It is false for a link that has the right content now, but may lose it when its target is rewritten.
+    is_needed: bool,
 }
 
 pub fn regen(
@@ -71,19 +79,15 @@ fn regen_problem(
     })?;
     let remade: Vec<Remade> = remade.into_iter().flatten().collect::<Result<_>>()?;
 
-    let _only_writer = if mode.check || remade.iter().all(|test| test.writes.is_empty()) {
-        None
-    } else {
-        Some(claim(&problem.tests_folder, engine)?)
-    };
+    let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
+    let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
+    let _only_writer = if mode.check || writes.is_empty() { None } else { Some(claim(&problem.tests_folder, engine)?) };
     let old_lock = lock::read(&problem.tests_folder)?;
     let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
-    new_lock.extend(
-        problem.tests.iter().zip(&remade).filter_map(|(test, remade)| Some((test.name.clone(), remade.locked?))),
-    );
-    let mut writes: Vec<(Change, PathBuf)> = remade.into_iter().flat_map(|remade| remade.writes).collect();
+    new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
+    let hashes = |locked: &LockedTest| (locked.input, locked.answer);
     // Right answers that have no record yet get one, but are no reason for a check to fail.
-    let lock_is_wrong = old_lock.iter().any(|(name, locked)| new_lock.get(name) != Some(locked))
+    let lock_is_wrong = old_lock.iter().any(|(name, locked)| new_lock.get(name).map(hashes) != Some(hashes(locked)))
         || problem
             .tests
             .iter()
@@ -91,25 +95,43 @@ fn regen_problem(
     if new_lock != old_lock && (!mode.check || lock_is_wrong || !writes.is_empty()) {
         let (file, content) = (lock::path(&problem.tests_folder), holding.path().join("lock"));
         files::write_new(&content, lock::render(&new_lock).as_bytes())?;
-        writes.push((
-            Change { problem: problem.id.clone(), is_new: !file.exists(), file, detail: String::new() },
-            content,
-        ));
+        let change = Change { problem: problem.id.clone(), is_new: !file.exists(), file, detail: String::new() };
+        writes.push(Write { change, content, if_present: IfPresent::Replace, is_needed: true });
     }
     if !mode.check {
-        let pend = |(change, content): &(Change, PathBuf)| {
-            PendingWrite::new(&change.file, File::open(content).on_path("read", content)?)
+        let pend = |write: &Write| {
+            engine.cancel.check()?;
+            PendingWrite::unsynced(&write.change.file, File::open(&write.content).on_path("read", &write.content)?)
         };
         let pending = writes.iter().map(pend).collect::<Result<Vec<_>>>()?;
+        PendingWrite::sync_all(&pending)?;
         engine.cancel.check()?;
-        pending.into_iter().try_for_each(PendingWrite::commit)?;
+        for (pending, write) in pending.into_iter().zip(&writes) {
+            engine.diagnostics.extend(pending.commit(write.if_present)?);
+        }
     }
     Ok(Regenerated {
         is_writable: true,
         problem: problem.id.clone(),
         tests: problem.tests.len(),
-        changes: writes.into_iter().map(|(change, _)| change).collect(),
+        changes: writes.into_iter().map(|write| write.change).collect(),
     })
+}
+
+/// A link stays as it is if its target will have the right content. Otherwise a file takes its place.
+fn without_needless_links(mut writes: Vec<Write>) -> Vec<Write> {
+    let is_link = |write: &Write| write.change.file.is_symlink();
+    if !writes.iter().any(is_link) {
+        return writes;
+    }
+    let real_path = |write: &Write| write.change.file.canonicalize().ok();
+    let new_content: HashMap<PathBuf, PathBuf> =
+        writes.iter().filter(|it| !is_link(it)).filter_map(|it| Some((real_path(it)?, it.content.clone()))).collect();
+    writes.retain(|write| match real_path(write).and_then(|real| new_content.get(&real)).filter(|_| is_link(write)) {
+        Some(of_target) => Hash::of_file(of_target).ok() != Hash::of_file(&write.content).ok(),
+        None => write.is_needed,
+    });
+    writes
 }
 
 /// Waits for any other `regen` that is writing here, and clears what a killed one left.
@@ -130,7 +152,12 @@ fn claim(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
 fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holding: &Path) -> Result<Remade> {
     let problem = &bench.problem;
     let mut writes = Vec::new();
-    let mut write = |file: &Path, content: &Data, detail: String| -> Result<()> {
+    let old_lock = problem.lock.get(&test.name);
+    // `if_present` is `None` for a file that is right as it is.
+    let mut write = |file: &Path, content: &Data, detail: String, if_present: Option<IfPresent>| -> Result<()> {
+        if if_present.is_none() && !file.is_symlink() {
+            return Ok(());
+        }
         if let Some(archive) =
             test.archive.as_deref().or(Some(problem.tests_folder.as_path()).filter(|tests| tests.is_file()))
         {
@@ -144,10 +171,12 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         }
         let held = holding.with_extension(writes.len().to_string());
         content.copy_to(&held)?;
-        writes.push((
-            Change { problem: problem.id.clone(), file: file.to_owned(), is_new: !file.exists(), detail },
-            held,
-        ));
+        writes.push(Write {
+            change: Change { problem: problem.id.clone(), file: file.to_owned(), is_new: !file.exists(), detail },
+            content: held,
+            if_present: if_present.unwrap_or(IfPresent::Replace),
+            is_needed: if_present.is_some(),
+        });
         Ok(())
     };
     let source = match (&test.recipe, &test.input_file) {
@@ -164,27 +193,27 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
         && let old_hash = fingerprint_of(worker, kept)?
         && old_hash != Some(input_hash)
     {
-        if !mode.force
-            && problem.uses_answers()
-            && old_hash.is_some()
-            && old_hash != problem.lock.get(&test.name).map(|locked| locked.input)
-        {
+        if !mode.force && old_hash.is_some() && old_hash != old_lock.map(|locked| locked.input) {
             let fault = Diagnostic::error("this input was not written by `regen`, and its generator would replace it")
                 .in_file(kept);
             return Err(fault.help("rename it, or pass --force").into());
         }
-        write(kept, &input, String::new())?;
+        write(kept, &input, String::new(), Some(IfPresent::Replace))?;
     }
+    // An input that is left over from an entry stays marked, and so warned of, until the user changes it.
+    let is_left_over = old_lock.is_some_and(|locked| locked.generated && locked.input == input_hash);
+    let generated = test.input_file.is_some() && (test.recipe.is_some() || is_left_over);
+    let locked = |answer: Hash| Some(LockedTest { input: input_hash, answer, generated });
 
     if !problem.uses_answers() {
-        return Ok(Remade { locked: None, writes });
+        return Ok(Remade { locked: locked(Data::nothing().hash()?).filter(|_| generated), writes });
     }
     let output = bench.solve(worker, &input, |limits| limits, &test.name)?;
     require_accepted(worker, bench, test, &input, &output)?;
     let mut answer_hash = bench.fingerprint(worker, &output)?;
     let Some(old_hash) = fingerprint_of(worker, &test.answer_file)? else {
-        write(&test.answer_file, &output, String::new())?;
-        return Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes });
+        write(&test.answer_file, &output, String::new(), Some(IfPresent::KeepCopy))?;
+        return Ok(Remade { locked: locked(answer_hash), writes });
     };
     let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
@@ -192,12 +221,12 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
             match bench.objection_to(worker, &test.name, &input, &Data::File(test.answer_file.clone()), &output) {
                 // The checker has just accepted the new answer, so what it fails on is the old one.
                 Err(Error::Invalid(_)) if problem.checker.is_some() => {
-                    Some("the checker fails on the old answer".to_owned())
+                    Some(("the checker fails on the old answer".to_owned(), None))
                 }
-                objection => objection?,
+                objection => objection?.map(|finding| (finding.message, finding.difference)),
             };
         match (objection, text::is_sample(&test.name) && !mode.force) {
-            (Some(objection), true) => {
+            (Some((objection, _)), true) => {
                 let fault = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
                     .in_file(&test.answer_file);
                 return Err(fault.help("fix the reference, or pass --force if the sample is wrong").into());
@@ -205,18 +234,26 @@ fn remake(worker: &mut Worker<'_>, bench: &Bench, test: &Test, mode: Mode, holdi
             (None, true) => answer_hash = old_hash,
             (None, false) if old_hash == answer_hash => {}
             (objection, false) => {
-                let detail = objection.map_or(
-                    if problem.checker.is_some() { "" } else { "the same but for layout or rounding" }.to_owned(),
-                    |objection| match objection.split_once(", got ") {
-                        Some((before, after)) => format!("{}, now {after}", before.replacen("expected", "was", 1)),
-                        None => objection.split(':').next().unwrap_or_default().to_owned(),
-                    },
-                );
-                write(&test.answer_file, &output, detail)?;
+                let is_only_laid_out_anew = objection.is_none() && problem.checker.is_none();
+                let detail = match objection {
+                    Some((_, Some(Difference { place, sides: Some((was, now)), .. }))) => {
+                        format!("{place}: was {was}, now {now}")
+                    }
+                    Some((_, Some(difference))) => difference.place,
+                    Some((message, None)) => message.lines().next().unwrap_or_default().to_owned(),
+                    None if is_only_laid_out_anew => "the same but for layout or rounding".to_owned(),
+                    None => String::new(),
+                };
+                let was_written_by_regen = old_lock.is_some_and(|locked| locked.answer == old_hash);
+                let may_go = was_written_by_regen || is_only_laid_out_anew || mode.force;
+                let if_present = if may_go { IfPresent::Replace } else { IfPresent::KeepCopy };
+                write(&test.answer_file, &output, detail, Some(if_present))?;
+                return Ok(Remade { locked: locked(answer_hash), writes });
             }
         }
     }
-    Ok(Remade { locked: Some(LockedTest { input: input_hash, answer: answer_hash }), writes })
+    write(&test.answer_file, &Data::File(test.answer_file.clone()), String::new(), None)?;
+    Ok(Remade { locked: locked(answer_hash), writes })
 }
 
 /// An answer that the checker rejects, taken as an output, comes from a wrong reference.
@@ -225,7 +262,7 @@ fn require_accepted(worker: &mut Worker<'_>, bench: &Bench, test: &Test, input: 
     let objection =
         match problem.checker.as_ref().map(|_| bench.objection_to(worker, &test.name, input, answer, answer)) {
             None | Some(Err(Error::NoToolchain { .. })) => None,
-            Some(objection) => objection?,
+            Some(objection) => objection?.map(|finding| finding.message),
         };
     objection.map_or(Ok(()), |objection| {
         let fault =

@@ -20,6 +20,7 @@ impl Environment<'_> {
                 });
             self.diagnostics.push(fault.in_file(&problem.source));
         }
+        problems.iter().for_each(|problem| self.warn_of_tests_without_effect(problem));
         let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
         let names = text::list(problems.iter().flat_map(|problem| &problem.tests).map(|test| &test.name));
         if !only.is_empty() {
@@ -42,5 +43,18 @@ impl Environment<'_> {
                 .into());
         }
         problems.into_iter().filter_map(|problem| grouping::fill(self, problem).transpose()).collect()
+    }
+
+    fn warn_of_tests_without_effect(&self, problem: &Problem) {
+        if problem.source.is_file() && !problem.is_read_only {
+            self.loader().warn_of_tests_in(&problem.folder, &problem.tests_folder);
+        }
+        let is_empty = |test: &Test| test.answer_file.metadata().is_ok_and(|found| found.len() == 0);
+        let is_compared = problem.checker.is_none() && problem.interactor.is_none();
+        if is_compared && !problem.tests.is_empty() && problem.tests.iter().all(is_empty) {
+            let warning =
+                Diagnostic::warning("every expected output is empty, so a program that prints nothing passes");
+            self.diagnostics.push(warning.in_file(&problem.tests_folder).help("fill them in, or run `grader regen`"));
+        }
     }
 }

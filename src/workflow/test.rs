@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::{Environment, timing};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
+use crate::exec::Level;
 use crate::files;
 use crate::judge::Bench;
 use crate::load::{Settings, Site};
@@ -30,6 +31,15 @@ pub fn plan(
     let mut plan_one = |program: Program| -> Result<Option<Submission>> {
         let file = telling_file(&program)?;
         let site = loader.choose(request.problem, file.as_deref())?;
+        if request.problem.is_none()
+            && environment.options.sandbox == Level::Strict
+            && let Some(folder) = file.as_deref().map(files::parent)
+            && files::lies_in(&site.folder, folder)
+            && !files::lies_in(files::working_folder(), folder)
+        {
+            let warning = Diagnostic::warning("the tests and limits come from the submission's own folder");
+            environment.diagnostics.push(warning.in_file(&site.folder).help("name your own problem with -p"));
+        }
         if benches.iter().all(|(known, _)| *known != site) {
             let problem =
                 environment.select_tests(vec![timing::settle(environment, loader.load(&site)?, on_event)?])?.pop();

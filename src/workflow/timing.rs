@@ -1,5 +1,6 @@
 //! Finding a time limit that a package leaves to be derived from its solutions.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result};
 use crate::files::{self, Key};
 use crate::judge::{self, Bench};
-use crate::model::{Event, Limits, Problem, Verdict};
+use crate::model::{Event, Limits, Problem, Program, Verdict};
 use crate::{schedule, units};
 
 const FILE: &str = "microseconds";
@@ -26,45 +27,47 @@ pub fn settle(
     };
     let (engine, bench) = (environment.engine(folders_of(&problem))?, Bench::new(problem));
     let (problem, activity) = (&bench.problem, format!("deriving the time limit of {}", bench.problem.id));
-    let built = schedule::map(&engine, &derived.solutions, &activity, on_event, |worker, program| {
+    let built = schedule::map(&engine, &derived.solutions, &activity, on_event, |worker, (program, _)| {
         worker.build(program, &problem.profile, true)
     })?;
-    let programs: Vec<_> = built
-        .into_iter()
-        .filter_map(|built| if let Ok(Build::Ready(program)) = built { Some(program) } else { None })
-        .collect();
+    let ready = |(built, (_, tests)): (Result<Build>, &(Program, BTreeSet<String>))| match built {
+        Ok(Build::Ready(program)) => Some(Ok((program, tests.clone(), engine.cancel.child()))),
+        // A limit that leaves a solution out by the machine's fault would be too low.
+        Err(error @ Error::Machine(_)) => Some(Err(error)),
+        _ => None,
+    };
+    let programs = built.into_iter().zip(&derived.solutions).filter_map(ready).collect::<Result<Vec<_>>>()?;
 
     let mut key = Key::new("slowest run");
-    programs.iter().for_each(|program| _ = key.add_hash(program.identity));
+    for (program, tests, _) in &programs {
+        key.add_hash(program.identity).add_data(tests);
+    }
     problem
         .tests
         .iter()
         .filter_map(|test| test.input_file.as_deref())
         .for_each(|file| _ = key.add_path(file).add(files::stamp_of(file)));
     let measure = |folder: &Path| {
+        let all_runs = programs.iter().flat_map(|solution| (0..problem.tests.len()).map(move |test| (solution, test)));
         let runs: Vec<_> =
-            programs.iter().flat_map(|program| (0..problem.tests.len()).map(move |test| (program, test))).collect();
-        let gave_up: Vec<_> = programs.iter().map(|_| engine.cancel.child()).collect();
-        let results = schedule::map(&engine, &runs, &activity, on_event, |worker, &(program, test)| {
-            let cancel = programs
-                .iter()
-                .zip(&gave_up)
-                .find(|(other, _)| other.identity == program.identity)
-                .map_or(&engine.cancel, |(_, cancel)| cancel);
-            let result = cancel
-                .check()
-                .and_then(|()| judge::judge_test(worker, &bench, test, program, problem.limits, cancel))
-                .ok()?;
+            all_runs.filter(|((_, tests, _), test)| tests.contains(&problem.tests[*test].name)).collect();
+        let times = schedule::map(&engine, &runs, &activity, on_event, |worker, &((program, _, gave_up), test)| {
+            gave_up.check()?;
+            let result = judge::judge_test(worker, &bench, test, program, problem.limits, gave_up)?;
             // A solution that does not even end within the bound is mislabelled, and says nothing of the limit.
-            result.usage.filter(|_| result.verdict != Verdict::Tle).map(|usage| usage.cpu).or_else(|| {
-                cancel.cancel();
-                None
-            })
+            if result.verdict == Verdict::Tle {
+                gave_up.cancel();
+            }
+            Ok(result.usage.unwrap_or_default().cpu)
         })?;
-        let by_program =
-            results.chunks(problem.tests.len().max(1)).zip(&gave_up).filter(|(_, cancel)| !cancel.is_set());
-        let slowest =
-            by_program.flat_map(|(times, _)| times).flatten().max().ok_or_else(|| Error::unsupported("nothing ran"))?;
+        let mut slowest = None;
+        for (time, ((_, _, gave_up), _)) in times.into_iter().zip(runs) {
+            match time {
+                Err(error @ Error::Machine(_)) => return Err(error),
+                time => slowest = slowest.max(time.ok().filter(|_| !gave_up.is_set())),
+            }
+        }
+        let slowest = slowest.ok_or_else(|| Error::unsupported("nothing ran"))?;
         files::write_new(&folder.join(FILE), slowest.as_micros().to_string().as_bytes())
     };
     let time = match engine.cache.entry(key.finish(), &engine.cancel, measure) {

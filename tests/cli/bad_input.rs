@@ -99,3 +99,36 @@ fn a_test_that_is_not_a_file_is_never_left_out_silently() {
     std::os::unix::fs::symlink("gone", place.path("tests/2.in")).unwrap();
     place.write("sum", SUM_SH).run("test sum", 2).has("tests/2.in").lacks("AC");
 }
+
+#[test]
+fn what_would_take_for_ever_gets_a_result_or_a_refusal() {
+    let place = Place::with_sum_test();
+    let group = |n: usize| format!("[[groups]]\nname = 'g{n}'\npoints = 1\ntests = ['*']\ndepends = ['g{}']\n", n - 1);
+    let chain = |length: usize| {
+        format!("[[groups]]\nname = 'g0'\ntests = ['*']\n{}", (1..=length).map(group).collect::<String>())
+    };
+    assert_eq!(place.write("sum", SUM_SH).write("problem.toml", chain(800)).expect("test sum", "AC")["score"], 800);
+    place.write("problem.toml", chain(3000)).run("test sum", 2).has("limit of 2000 groups");
+
+    let format = format!("N\n{}x{}", "repeat N {\n".repeat(19), "\n}".repeat(19));
+    place.write("problem.toml", format!("[input]\nformat = '''{format}'''\nconstraints = ['N == 10', '1 <= x <= 9']"));
+    place.run("gen", 2).has("more than the limit of");
+
+    for level in 0..30 {
+        place.write(&format!("tests/{level}/.keep"), "").write("tests/30/.keep", "");
+        for name in ["a", "b"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), place.path(&format!("tests/{level}/{name}")))
+                .unwrap();
+        }
+    }
+    place.write("problem.toml", "").run("test sum", 2).has("by more than the limit of 100 paths");
+}
+
+#[test]
+fn a_zip_entry_on_a_drive_and_a_checker_that_floods_are_refused() {
+    let place = Place::with_sum_test();
+    place.write("sum", SUM_SH).zip("t.zip", &[("C:/1.in", ""), ("C:/1.out", "")]);
+    place.run("test sum -p t.zip", 2).has("points outside the zip");
+    place.write("problem.toml", "checker = 'check'").write("check", "#!/bin/sh\nhead -c 100000000 /dev/zero\n");
+    place.run("test sum", 2).has("more than the limit of 64 MiB");
+}

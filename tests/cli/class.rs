@@ -206,3 +206,28 @@ fn feedback_shows_nothing_of_hidden_tests_or_of_others() {
     Said(place.read("out/feedback/ann.txt")).has("RE on tricky-a").has("1319 7771");
     assert!(!place.path("out/feedback/zed.txt").exists() && place.path("out/feedback/mine.txt").exists());
 }
+
+#[test]
+fn a_checkers_message_for_the_judges_is_not_in_the_feedback() {
+    for (protocol, script) in [
+        ("kattis", "echo secret > $3/judgemessage.txt; echo public > $3/teammessage.txt; exit 43"),
+        ("cms", "echo 0; echo public >&2; echo ADMIN_MESSAGE: secret >&2"),
+    ] {
+        let Some(place) = course() else { return };
+        place.write("problems/sum/problem.toml", format!("checker = {{ program = 'check', protocol = '{protocol}' }}"));
+        place.write("problems/sum/check", format!("#!/bin/sh\n{script}\n")).write("students/ann/sum.py", SUM);
+        place.run(&format!("{CLASS} --reveal-tests"), 0);
+        Said(place.read("out/feedback/ann.txt")).has("WA on sample: public").lacks("secret");
+        Said(place.read("out/results.json")).has("secret");
+    }
+}
+
+#[test]
+fn a_name_that_folds_into_a_problems_is_no_trouble() {
+    let Some(place) = course() else { return };
+    place
+        .write("problems/sum/problem.toml", "aliases = ['1']")
+        .write("students/kim⑴.py", SUM)
+        .write("students/lee_1.py", SUM);
+    place.run(CLASS, 0).has("kim⑴.py").has("lee");
+}

@@ -210,3 +210,97 @@ fn a_program_of_several_sources_is_built_again_when_a_header_of_its_first_change
     place.run("run", 0);
     place.write("headers/off/off.h", "#define OFF 100\n").run("run", 1).has("got 103");
 }
+
+const LEGACY: &str = "limits: {time_limit: 1}\n";
+
+#[test]
+fn what_the_reader_does_not_know_or_use_gets_a_warning() {
+    let place = package(&format!("{LEGACY}valdiation: custom\n"));
+    place.write("submissions/runtime_error/right.sh", SUM_SH).write("submissions/accepted/old copy.sh", "#!/bin/sh\n");
+    place.write("data/secret/7.ans", "1\n").write("data/extra/1.in", "1 1\n").write("data/secret/-8.in", "1 1\n");
+    place.write(
+        "data/secret/testdata.yaml",
+        "on_rejct: break\non_reject: stop\non_reject: continue\ngrader_flags: mni\n",
+    );
+    let said = place.run("run", 0);
+    for text in [
+        "did you mean `run_time_error`?",
+        "1 as expected, 1 skipped",
+        "did you mean `validation`?",
+        "did you mean `on_reject`?",
+        "the unknown value `mni`",
+        "the key `on_reject` is given twice",
+        "because of their names: old copy.sh",
+        "because of their names: -8.in",
+        "are not used: 7.ans",
+        "are not used: extra/1.in",
+    ] {
+        said.has(text);
+    }
+    said.lacks("`stop`");
+}
+
+#[test]
+fn programs_find_their_own_files_and_those_of_the_test() {
+    let place = package(NEW);
+    place.write("submissions/accepted/table/main.sh", "read a b; read c < zero.txt; echo $((a + b + c))");
+    place.write("submissions/accepted/table/zero.txt", "0\n").write("data/secret/2.files/zero.txt", "1\n");
+    place.write("input_validators/v/v.sh", "exit $(cat status)").write("input_validators/v/status", "42");
+    place.write("output_validator/v.sh", "read got; test $got = $(cat $2) && exit $(cat ok); exit 43");
+    let results = &place.write("output_validator/ok", "42").json("run", 1)["results"];
+    assert_eq!(column(&results[1]["tests"], "verdict"), ["AC", "AC", "WA"]);
+}
+
+#[test]
+fn each_of_two_output_validators_must_accept() {
+    let place = package(&format!("{LEGACY}validation: custom\n"));
+    for (name, refused) in [("a", 98), ("b", 99)] {
+        place.write(&format!("output_validators/{name}.sh"), format!("read got; exit $((got == {refused} ? 43 : 42))"));
+        place.write(&format!("submissions/wrong_answer/{name}.sh"), format!("echo {refused}"));
+    }
+    assert_eq!(column(&place.json("run", 0)["results"], "verdict"), ["AC", "WA", "WA"]);
+}
+
+#[test]
+fn a_custom_grader_gives_the_score() {
+    let place = package(&format!("{LEGACY}type: scoring\n"));
+    place.write("submissions/partially_accepted/p.sh", but_for(10, "echo 0"));
+    place.write("data/testdata.yaml", "grading: custom\non_reject: continue\ngrader_flags: 3\n");
+    place.run("run", 2).has("exactly one program in graders/");
+    place.write("graders/times.sh", "while read verdict score; do sum=$((sum + score)); done; echo AC $((sum * $1))");
+    let results = &place.json("run", 0)["results"];
+    assert_eq!([column(results, "score"), column(results, "max_score")], [["27", "18"], ["27", "27"]]);
+    // With the default grader below it, the package's own still has the last word.
+    for top in ["sample", "secret"] {
+        place.write(&format!("data/{top}/testdata.yaml"), "grading: default\ngrader_flags: always_accept\n");
+    }
+    assert_eq!(column(&place.json("run", 0)["results"], "score"), ["9", "6"]);
+    place.write("graders/times.sh", "echo perhaps").run("run", 2).has("the grader fails on data/");
+}
+
+#[test]
+fn a_lost_group_is_not_run_to_its_end() {
+    let place = package(&format!("{LEGACY}type: scoring\n"));
+    place.write("submissions/partially_accepted/p.sh", but_for(10, "echo 0"));
+    assert_eq!(column(&place.json("run", 0)["results"][1]["tests"], "verdict"), ["AC", "WA", "SKIP"]);
+}
+
+#[test]
+fn python_means_cpython_when_it_is_asked_for() {
+    let Some(place) = (has("python3") && has("pypy3")).then(|| package(LEGACY)) else { return };
+    place
+        .write("mine.py", "import sys; print(sum(map(int, input().split())) * (sys.implementation.name == 'cpython'))");
+    place.expect("test mine.py -l python", "AC");
+    assert_eq!(place.expect("test mine.py", "WA")["language"], "pypy");
+}
+
+#[test]
+fn the_time_limit_leaves_room_wherever_no_timeout_is_permitted() {
+    let Some(place) = has("python3").then(|| package("problem_format_version: 2025-09\n")) else { return };
+    let slow = "import time\na, b = map(int, input().split())\nwhile a == 10 and time.process_time() < 0.6: pass\nprint(a + b)";
+    place.write("submissions/other/slow.py", slow);
+    for (tests, limit) in [("sample", 1000), ("secret", 2000)] {
+        place.write("submissions/submissions.yaml", format!("other/slow.py:\n  {tests}: {{permitted: [AC]}}\n"));
+        assert_eq!(place.json("run", 0)["results"][0]["time_limit_ms"], limit);
+    }
+}

@@ -121,3 +121,22 @@ fn cph_files_give_tests_and_limits() {
     place.expect("test c.sh -p .cph/.a_b.sh_0123abcd.prob", "AC");
     assert!(place.snapshot() == before);
 }
+
+fn send(port: u16, task: &Value) -> u16 {
+    let body = task.to_string();
+    status_of(port, &format!("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}", body.len()))
+}
+
+#[test]
+fn once_ends_although_a_problem_is_refused_and_a_pattern_means_the_standard_streams() {
+    let (place, mut by_pattern) = (Place::new(), task("Cup", ""));
+    by_pattern["input"] = json!({ "type": "regex", "pattern": "cup_.*input[.]txt" });
+    by_pattern["output"] = json!({ "type": "file", "fileName": "cup_output.txt" });
+    by_pattern["batch"] = json!({ "id": "x", "size": 2 });
+    let (mut grader, port) = listen(&place, "--once");
+    assert_eq!(send(port, &json!({ "name": "No tests", "batch": by_pattern["batch"] })), 400);
+    assert_eq!(send(port, &by_pattern), 200);
+    grader.until("1 problem could not be saved").has("so standard input and output are used");
+    assert_eq!(grader.child.wait().unwrap().code(), Some(2));
+    place.write("sum", SUM_SH).expect("test sum -p inbox/cup", "AC");
+}

@@ -125,3 +125,22 @@ fn polygon_points_may_be_percentages_and_slips_are_named() {
         .run("list", 2)
         .has("<test-count> is 5");
 }
+
+#[test]
+fn a_polygon_checker_gets_its_group_and_can_reject_by_points_or_by_any_status() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    let with_checker = XML.replace("<assets>", r#"<assets><checker><source path="check.py"/></checker>"#);
+    place.write("problem.xml", with_checker.replace(r#" points="40""#, "").replace(r#" points="60""#, ""));
+    place.write("tests/01", "1 2\n").write("files/gen.py", "print(1, 2)").write("sum", SUM_SH);
+    ["sum.py", "three.py", "sum.pas"].iter().for_each(|name| _ = place.write(&format!("solutions/{name}"), "print(3)"));
+    for (checker, verdict) in [
+        ("sys.exit(sys.argv[4:7] != ['--testset', 'tests', '--group'])", "AC"),
+        ("sys.exit(len(sys.argv) != 4)", "AC"),
+        ("print('points 0', file=sys.stderr); sys.exit(7)", "WA"),
+        ("print('points 0.5', file=sys.stderr); sys.exit(7)", "PA"),
+        ("sys.exit(8)", "PE"),
+        ("sys.exit(4)", "PE"),
+    ] {
+        place.write("check.py", format!("import sys; {checker}")).expect("test sum", verdict);
+    }
+}

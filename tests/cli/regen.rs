@@ -86,10 +86,7 @@ fn a_write_that_fails_leaves_the_old_answers() {
     place.run("regen", 0);
     // No byte can be written to any file, as on a full disk.
     let before = place.write("tests/own.in", "5 5\n").snapshot();
-    let mut limited = std::process::Command::new("sh");
-    let grader = place.command("regen");
-    limited.args(["-c", "trap '' XFSZ; ulimit -S -f 0; exec \"$0\" regen"]).arg(binary()).current_dir(place.path(""));
-    Said::of(limited.envs(grader.get_envs().filter_map(|(name, value)| Some((name, value?)))), 2).has("cannot write");
+    crate::machine::under_limit(&place, "-f 0", "regen", 2).has("`ulimit -f`");
     assert_eq!(place.snapshot(), before);
 }
 

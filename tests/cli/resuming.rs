@@ -33,10 +33,10 @@ fn only_what_changed_is_judged_again() {
 #[test]
 fn equal_sources_are_built_once_and_recalled_ones_not_at_all() {
     let Some(place) = course() else { return };
-    let compile = r#"["sh", "-c", "echo >> $0/builds; ! grep -q refuse $1", "{tool_cache}", "{source}"]"#;
+    let compile = r#"["sh", "-c", "echo >> $0/builds; ! grep -Hn refuse $1", "{tool_cache}", "{source}"]"#;
     place.write("grader.toml", format!("[languages.python]\nprobe = ''\ncompile = {compile}\n"));
     enrol(&place, 4);
-    place.write("students/x/sum.py", "refuse").write("students/y/Sum.py", "refuse");
+    place.write("students/x/sum.py", " error: refuse").write("students/y/Sum.py", " error: refuse");
     let builds = || {
         files_under(&place.cache())
             .iter()

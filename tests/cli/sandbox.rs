@@ -139,3 +139,29 @@ fn without_a_layer_guard_says_so_once_and_strict_refuses() {
         place.set("PATH", "").run("doctor", 0).has("refused on this kernel").has("sudo apt install g++");
     }
 }
+
+#[test]
+fn a_terminals_settings_and_secret_memory_are_out_of_reach() {
+    let Some(place) = (has("gcc") && has_sandbox()).then(Place::with_sum_test) else { return };
+    // Without the filter, both calls fail in other ways: standard input is no terminal, and the flags are invalid.
+    let source = "#include <errno.h>\n#include <stdio.h>\n#include <sys/ioctl.h>\n#include <termios.h>\n#include <unistd.h>\n\
+                  int main(void) { struct termios t = {0}; int refused = ioctl(0, TCSETS, &t) && errno == EPERM;\n\
+                  printf(\"%d\\n\", refused + 2 * (syscall(447, -1) < 0 && errno == ENOSYS)); }";
+    place.write("a.c", source).expect("test a.c", "AC");
+    place.expect("test a.c --sandbox off", "WA");
+}
+
+#[test]
+fn strict_works_with_a_c_library_whose_clone_drops_unused_arguments() {
+    let Some(mut place) = (has("gcc") && has_sandbox()).then(Place::with_sum_test) else { return };
+    // As musl does, it passes the last two on only with CLONE_CHILD_SETTID.
+    let library = "#define _GNU_SOURCE\n#include <dlfcn.h>\n\
+                   int clone(void *run, void *stack, int flags, void *argument, void *parent, void *storage, void *child) {\n\
+                   int (*real)(void *, void *, int, void *, ...) = dlsym(RTLD_NEXT, \"clone\"); int passes = flags & 0x01000000;\n\
+                   return real(run, stack, flags, argument, parent, passes ? storage : 0, passes ? child : 0); }";
+    place.write("clone.c", library).write("sum.c", SUM_C);
+    let mut gcc = std::process::Command::new("gcc");
+    Said::of(gcc.args(["-shared", "-fPIC", "-o", "clone.so", "clone.c"]).current_dir(place.path("")), 0);
+    let library = place.path("clone.so");
+    place.set("LD_PRELOAD", library.display()).expect("test sum.c --sandbox strict", "AC");
+}

@@ -101,10 +101,3 @@ fn paths_in_metadata_forgive_case_composition_and_backslashes() {
     let tests: String = "testcases/합".nfd().collect();
     place.write(&format!("{tests}/1.in"), "1 2").write(&format!("{tests}/1.out"), "3").expect("run", "AC");
 }
-
-#[test]
-fn two_different_answers_are_not_guessed_between() {
-    let place = Place::with_sum_test();
-    place.write("sum", SUM_SH).write("tests/1.ans", "3\n").run("test sum", 0);
-    place.write("tests/1.ans", "4\n").run("test sum", 2).has("two different answers").has("1.ans").has("1.out");
-}

@@ -123,3 +123,59 @@ fn what_is_missing_is_named() {
     place.run("gen", 2).has("add an [input] table");
     place.run("explain tests/1.in", 2).has("no explainer");
 }
+
+fn declared(format: &str, constraints: &str) -> Place {
+    let place = Place::new();
+    place.write("problem.toml", format!("[input]\nformat = '''{format}'''\nconstraints = {constraints}"));
+    place
+}
+
+#[test]
+fn the_largest_input_has_a_lone_value_at_its_bound() {
+    assert_eq!(declared("N", "['1 <= N <= 100']").json("gen --largest --seed 1", 0)["input"], "100\n");
+    assert_eq!(
+        declared("A B", "['-5 <= A <= 7', 'B in {1, 2, 5}']").json("gen --largest --seed 1", 0)["input"],
+        "7 5\n"
+    );
+}
+
+#[test]
+fn an_overflow_shrinks_although_its_operands_change() {
+    let Some(place) = has("gcc").then(|| declared("n", "['1 <= n <= 10^9']")) else { return };
+    let square = |kind: &str| {
+        format!(
+            "#include <stdio.h>\nint main(void) {{ int n; if (scanf(\"%d\", &n)) printf(\"%lld\\n\", (long long)(({kind})n * n)); }}"
+        )
+    };
+    place.write("a.c", square("int")).write("b.c", square("long long"));
+    assert_eq!(
+        place.json("stress a.c --against b.c --sanitize --seed 1 --for 1m", 1)["counterexample"]["input"],
+        "46341\n"
+    );
+}
+
+#[test]
+fn a_search_whose_sizes_are_fixed_is_at_full_size_at_once() {
+    let place = declared("t\nrepeat t {\nn\nA[n]\n}", "['1 <= t <= 10', '1 <= n <= 1000', '1 <= A <= 9']");
+    let line = "stress one --against other --rounds 3 --seed 1";
+    place.write("one", "#!/bin/sh\necho 1\n").write("other", "#!/bin/sh\nprintf 1\n");
+    place.run(line, 0).has("before it reached full size");
+    place.run(&format!("{line} --where t==1 --where n==1000"), 0).lacks("before it reached full size");
+}
+
+#[test]
+fn a_validator_that_rejects_every_input_is_blamed() {
+    let place = Place::new();
+    place
+        .write("problem.toml", "validator = 'valid'")
+        .write("valid", "#!/bin/sh\nexit 1\n")
+        .write("gen", "#!/bin/sh\necho $1\n");
+    place
+        .write("even", "#!/bin/sh\nread n\necho $((n % 2))\n")
+        .write("zero", "#!/bin/sh\necho 0\n")
+        .write("five", "#!/bin/sh\necho 5\n");
+    for submission in ["five", "zero"] {
+        let line = format!("stress {submission} --against even --generator gen --rounds 20 --seed 1");
+        place.run(&line, 2).has("valid: the validator rejects every input").lacks("brute force");
+    }
+}

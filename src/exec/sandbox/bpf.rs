@@ -3,6 +3,7 @@
 
 use std::ffi::{c_long, c_ulong};
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
 
@@ -39,6 +40,7 @@ pub const fn argument_is(index: u32, equals: u32) -> Argument {
 }
 
 /// Rules in order: the first that matches decides, and a call that matches none is allowed.
+#[derive(Clone)]
 pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
@@ -74,6 +76,20 @@ impl Filter {
         ])
     }
 
+    pub fn when_both(&mut self, call: c_long, [first, second]: [Argument; 2], action: u32) -> &mut Self {
+        self.add([
+            jump(BPF_JEQ, call as u32, 0, 8),
+            load(ARGUMENTS_OFFSET + 8 * first.index),
+            statement(BPF_ALU | BPF_AND, first.mask),
+            jump(BPF_JEQ, first.equals, 0, 4),
+            load(ARGUMENTS_OFFSET + 8 * second.index),
+            statement(BPF_ALU | BPF_AND, second.mask),
+            jump(BPF_JEQ, second.equals, 0, 1),
+            statement(BPF_RET, action),
+            load(NUMBER_OFFSET),
+        ])
+    }
+
     /// Allows a call if all 64 bits of an argument are `key`.
     pub fn allow_with_key(&mut self, call: c_long, index: u32, key: u64) -> &mut Self {
         self.add([
@@ -100,8 +116,18 @@ impl Filter {
         }
     }
 
-    /// Returns the listener's descriptor if `flags` asks for one.
-    pub fn install(&self, flags: c_ulong) -> io::Result<i32> {
+    pub fn install(&self) -> io::Result<()> {
+        self.install_with(0).map(drop)
+    }
+
+    /// Fails if a filter that is already in force has a listener, since there can be only one.
+    pub fn install_with_listener(&self) -> io::Result<OwnedFd> {
+        let listener = self.install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+        // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
+        Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+    }
+
+    fn install_with(&self, flags: c_ulong) -> io::Result<i32> {
         let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_ptr().cast_mut() };
         // Without SPEC_ALLOW, older kernels turn on a mitigation that slows the program being timed.
         let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;

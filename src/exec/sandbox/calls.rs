@@ -12,6 +12,7 @@ const REFUSE: u32 = fail_with(EPERM);
 const PRETEND_ABSENT: u32 = fail_with(ENOSYS);
 
 // Too new for the libc crate. They have one number on every architecture.
+const MEMFD_SECRET: c_long = 447;
 const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
@@ -21,18 +22,51 @@ const FIOSETOWN: u32 = 0x8901;
 const SIOCSPGRP: u32 = 0x8902;
 const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 
+/// The requests that type into a terminal or change its settings. A program could reach the user's by its path.
+const TERMINAL_REQUESTS: [Ioctl; 22] = [
+    TIOCSTI,
+    TIOCLINUX,
+    TCSETS,
+    TCSETSW,
+    TCSETSF,
+    TCSETS2,
+    TCSETSW2,
+    TCSETSF2,
+    TCSETA,
+    TCSETAW,
+    TCSETAF,
+    TCXONC,
+    TCFLSH,
+    TCSBRK,
+    TCSBRKP,
+    TIOCSWINSZ,
+    TIOCSETD,
+    TIOCEXCL,
+    TIOCSCTTY,
+    TIOCSPGRP,
+    TIOCCONS,
+    TIOCSSOFTCAR,
+];
+
+/// Which argument of the `clone` system call is the address of thread storage.
+const THREAD_STORAGE_ARGUMENT: u32 = if cfg!(target_arch = "x86_64") { 4 } else { 3 };
+
 /// The older spellings that x86-64 has beside the `*at` calls.
 #[cfg(target_arch = "x86_64")]
-mod old {
+pub mod old {
     use libc::*;
     pub const OPEN: &[c_long] = &[SYS_open];
+    pub const LINK: &[c_long] = &[SYS_link];
+    pub const UNLINK: &[c_long] = &[SYS_unlink];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-mod old {
+pub mod old {
     use libc::c_long;
+    pub const LINK: &[c_long] = &[];
+    pub const UNLINK: &[c_long] = &[];
     pub const OPEN: &[c_long] = &[];
     pub const FORK: &[c_long] = &[];
     pub const METADATA: &[c_long] = &[];
@@ -64,8 +98,11 @@ pub fn for_everyone(sandbox: &Sandbox) -> Filter {
     );
     // Opens a file without a path for Landlock to rule on.
     filter.always(&[SYS_open_by_handle_at], REFUSE);
-    // Typing into a terminal, and changing a file's flags through a read-only descriptor.
-    for request in [TIOCSTI as u32, TIOCLINUX as u32, FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR] {
+    // Memory that is held in such a file counts toward no process, and cannot be swapped out.
+    filter.always(&[MEMFD_SECRET], PRETEND_ABSENT);
+    // The last two change a file's flags through a read-only descriptor.
+    let terminal_requests = TERMINAL_REQUESTS.map(|request| request as u32);
+    for request in terminal_requests.into_iter().chain([FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR]) {
         filter.when(SYS_ioctl, argument_is(1, request), REFUSE);
     }
     if (1..3).contains(&sandbox.layers.landlock_abi) {
@@ -114,7 +151,7 @@ fn refuse_truncation(filter: &mut Filter) {
 /// learn it: `execve` clears the registers, and Landlock keeps them from the launcher's memory and calls in /proc.
 pub fn for_strict_programs(key: u64) -> Filter {
     let mut filter = Filter::new();
-    filter.allow_with_key(SYS_clone, 3, key);
+    filter.allow_with_key(SYS_clone, THREAD_STORAGE_ARGUMENT, key);
     // Threads, but no processes. The flags of clone3 are behind a pointer, and libc falls back to clone.
     filter.when(SYS_clone, Argument { index: 0, mask: CLONE_THREAD as u32, equals: 0 }, REFUSE);
     filter.always(old::FORK, REFUSE).always(&[SYS_clone3], PRETEND_ABSENT);

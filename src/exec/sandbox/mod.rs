@@ -7,20 +7,23 @@ mod bpf;
 mod calls;
 mod paths;
 mod signals;
+mod supervisor;
+mod temporary_files;
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use rustix::thread::CapabilitySet;
 use serde::{Deserialize, Serialize};
 
 use self::signals::SignalGuard;
-pub(super) use self::signals::answer_signal_request;
+pub(super) use self::supervisor::answer_request;
+use self::temporary_files::TemporaryFiles;
 use super::Command;
 use super::protocol::Run;
 use crate::diagnostic::Diagnostic;
@@ -111,6 +114,12 @@ impl Sandbox {
         Ok((Self { level, layers, private }, warning))
     }
 
+    /// For the user's own tools, which need limits but no confinement.
+    pub fn off() -> Self {
+        let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
+        Self { level: Level::Off, layers, private: Vec::new() }
+    }
+
     pub(super) fn lets_fork(&self, command: &Command) -> bool {
         self.level != Level::Strict || command.may_fork
     }
@@ -119,6 +128,9 @@ impl Sandbox {
 /// The launcher's part: what is set up once, and inherited by every program.
 pub(super) struct Confiner {
     sandbox: Sandbox,
+    /// Where the calls arrive that the launcher decides on, unless each run has a listener of its own.
+    pub listener: Option<OwnedFd>,
+    pub temporary_files: TemporaryFiles,
     clone_key: u64,
     inherited: BTreeMap<OsString, OsString>,
     rulesets: paths::Rulesets,
@@ -139,12 +151,21 @@ pub(super) struct Confinement {
 }
 
 impl Confiner {
-    pub fn install(sandbox: Sandbox, lets_fork: bool) -> io::Result<Self> {
+    pub fn install(sandbox: Sandbox, lets_fork: bool, temporary_folder: &Path) -> io::Result<Self> {
+        let (temporary_files, mut listener) = (TemporaryFiles::new(temporary_folder)?, None);
         if sandbox.level != Level::Off {
             rustix::thread::set_no_new_privs(true)?;
             drop_capabilities()?;
             if sandbox.layers.seccomp {
-                calls::for_everyone(&sandbox).install(0)?;
+                let filter = calls::for_everyone(&sandbox);
+                if sandbox.layers.seccomp_listener && sandbox.layers.landlock_covers_signals() {
+                    let mut listening = filter.clone();
+                    temporary_files::intercept(&mut listening);
+                    listener = listening.install_with_listener().ok();
+                }
+                if listener.is_none() {
+                    filter.install()?;
+                }
             }
         }
         let mut clone_key = 0;
@@ -152,13 +173,14 @@ impl Confiner {
             let mut bytes = [0; 8];
             File::open("/dev/urandom")?.read_exact(&mut bytes)?;
             clone_key = u64::from_ne_bytes(bytes);
-            calls::for_strict_programs(clone_key).install(0)?;
+            calls::for_strict_programs(clone_key).install()?;
         }
         let inherited = match sandbox.level {
             Level::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
             _ => std::env::vars_os().collect(),
         };
-        Ok(Self { sandbox, clone_key, inherited, rulesets: paths::Rulesets::default(), last_environment: None })
+        let rulesets = paths::Rulesets::default();
+        Ok(Self { sandbox, listener, temporary_files, clone_key, inherited, rulesets, last_environment: None })
     }
 
     pub fn prepare(&mut self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
@@ -216,7 +238,7 @@ impl Confinement {
         self.signal_guard.as_mut().map_or(Ok(()), SignalGuard::enter)
     }
 
-    pub fn take_signal_requests(&mut self) -> Option<OwnedFd> {
+    pub fn take_listener(&mut self) -> Option<OwnedFd> {
         self.signal_guard.as_mut()?.requests.take()
     }
 }

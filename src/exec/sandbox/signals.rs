@@ -6,21 +6,23 @@
 
 use std::ffi::c_long;
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 
 use super::bpf::{ALLOW, Filter, argument_is, fail_with};
+use super::supervisor::Decision;
+use super::temporary_files;
 use crate::exec::processes;
 
 /// The first argument of each is the target.
-const CALLS: [c_long; 5] =
+pub const CALLS: [c_long; 5] =
     [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
 /// Placeholders for what only the child knows. No process has such a number.
 const OWN_PID: u32 = 0x7abc_def0;
 const OWN_GROUP: u32 = 0x7abc_def1;
 
 pub struct SignalGuard {
-    filter: Filter,
-    may_listen: bool,
+    with_listener: Option<Filter>,
+    without_listener: Filter,
     pub requests: Option<OwnedFd>,
 }
 
@@ -31,44 +33,34 @@ impl SignalGuard {
         for call in CALLS {
             filter.when(call, argument_is(0, OWN_PID), ALLOW);
         }
-        filter.always(&CALLS, libc::SECCOMP_RET_USER_NOTIF);
-        Self { filter, may_listen, requests: None }
+        let with_listener = may_listen.then(|| {
+            let mut filter = filter.clone();
+            // This filter has the only listener, so it has the rules for temporary files too.
+            temporary_files::intercept(filter.always(&CALLS, libc::SECCOMP_RET_USER_NOTIF));
+            filter
+        });
+        filter.always(&CALLS, fail_with(libc::EPERM));
+        Self { with_listener, without_listener: filter, requests: None }
     }
 
     /// Runs in the child, which still shares the launcher's descriptors, so the listener is the launcher's too.
     pub fn enter(&mut self) -> io::Result<()> {
         let pid = rustix::process::getpid().as_raw_pid();
-        self.filter.replace(OWN_PID, pid as u32);
-        self.filter.replace(OWN_GROUP, -pid as u32);
-        if self.may_listen
-            && let Ok(listener) = self.filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)
-        {
-            // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
-            self.requests = Some(unsafe { OwnedFd::from_raw_fd(listener) });
-            return Ok(());
+        for filter in self.with_listener.iter_mut().chain([&mut self.without_listener]) {
+            filter.replace(OWN_PID, pid as u32);
+            filter.replace(OWN_GROUP, -pid as u32);
         }
-        self.filter.replace(libc::SECCOMP_RET_USER_NOTIF, fail_with(libc::EPERM));
-        self.filter.install(0).map(drop)
+        self.requests = self.with_listener.as_ref().and_then(|filter| filter.install_with_listener().ok());
+        if self.requests.is_some() { Ok(()) } else { self.without_listener.install() }
     }
 }
 
 /// The target is a plain number in a register, so it cannot change after it has been checked.
-pub fn answer_signal_request(requests: &OwnedFd) {
-    // SAFETY: all zeros is what the kernel asks for, and it writes one `seccomp_notif`.
-    let request = unsafe {
-        let mut request: libc::seccomp_notif = std::mem::zeroed();
-        if libc::ioctl(requests.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) != 0 {
-            return;
-        }
-        request
-    };
+pub fn decide(call: &libc::seccomp_data) -> Decision {
     // A negative target is a group, named after its leader. -1 is everyone, and process 1 is never ours.
-    let (error, flags) = match processes::is_descendant((request.data.args[0] as i32).saturating_abs()) {
-        Some(true) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-        Some(false) => (-libc::EPERM, 0),
-        None => (-libc::ESRCH, 0),
-    };
-    let response = libc::seccomp_notif_resp { id: request.id, val: 0, error, flags };
-    // SAFETY: the kernel only reads the response. It fails harmlessly if the caller has died.
-    unsafe { libc::ioctl(requests.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
+    match processes::is_descendant((call.args[0] as i32).saturating_abs()) {
+        Some(true) => Decision::Continue,
+        Some(false) => Decision::Fail(libc::EPERM),
+        None => Decision::Fail(libc::ESRCH),
+    }
 }

@@ -71,6 +71,10 @@ struct Maker<'a> {
 }
 
 pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Made<Table> {
+    // Finding this out by trying would take minutes.
+    if plan.cells[0].range(&plan.ranges).low > MOST_VALUES && schema.scopes.iter().all(|scope| scope.guard.is_empty()) {
+        return Err(Stop::TooLarge);
+    }
     let moods = vec![(Spread::Uniform, Order::AsDrawn); schema.slots.len()];
     let mut maker =
         Maker { schema, plan, random: Random::new(seed), scale, known: Vec::new(), moods, values: 0, wasted: 0 };

@@ -51,6 +51,7 @@ impl<'a> Maker<'a> {
             |slot: SlotId, column: &Vec<i128>| column[0] != ABSENT && self.schema.slots[slot].guard.is_empty();
         let is_free = frame.rules.is_empty() && frame.budgets.is_empty() && scope.children.is_empty();
         let is_done = is_free
+            && !self.takes_bounds(&frame)
             && frame.seen.iter().all(|(keys, _)| keys.len() == 1)
             && scope.stored.iter().zip(&table.columns).all(|(&slot, column)| is_whole(slot, column));
         if !is_done {

@@ -46,7 +46,7 @@ fn any_format() -> impl Strategy<Value = (&'static str, &'static str)> {
 }
 
 proptest! {
-    #![proptest_config(crate::property_config(800))]
+    #![proptest_config(crate::fuzzing::property_config(800))]
 
     #[test]
     fn whatever_is_generated_is_valid((layout, constraints) in any_format(), seed in any::<u64>(), round in 0..300usize) {
@@ -56,7 +56,7 @@ proptest! {
     }
 
     #[test]
-    fn no_text_makes_the_language_panic((layout, constraints) in any_format(), edits in edits(), place in 0..3, seed in any::<u64>()) {
+    fn fuzz_no_text_makes_the_language_panic((layout, constraints) in any_format(), edits in edits(), place in 0..3, seed in any::<u64>()) {
         let small = Scale { size_cap: Some(4), ..Scale::ANY };
         let valid = String::from_utf8(format(layout, constraints).generate(seed, small).unwrap()).unwrap();
         let [layout, constraints, input] = [(layout, 0), (constraints, 1), (&valid, 2)].map(|(text, own)| edited(text, if own == place { &edits } else { &[] }));
@@ -71,7 +71,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::property_config(100))]
+    #![proptest_config(crate::fuzzing::property_config(100))]
 
     #[test]
     fn whatever_is_tried_while_shrinking_is_valid((layout, constraints) in any_format(), seed in any::<u64>()) {

@@ -64,17 +64,17 @@ impl Dialects {
         })
     }
 
-    /// For solutions, where it is installed.
+    /// Gives the files of Python solutions to PyPy, where it is installed. `-l python` still means CPython.
     pub fn prefer_pypy(&mut self) {
-        let Ok(pypy) = self.solutions.language_named("pypy").cloned() else { return };
-        if files::on_path(&pypy.run[0]).is_some() {
-            for python in self.solutions.languages.iter_mut().filter(|language| language.name == "python") {
-                *python = Arc::new(Language {
-                    name: python.name.clone(),
-                    extensions: python.extensions.clone(),
-                    ..(*pypy).clone()
-                });
-            }
+        let languages = &mut self.solutions.languages;
+        let place_of = |name: &str| languages.iter().position(|language| language.name == name);
+        if let (Some(python), Some(pypy)) = (place_of("python"), place_of("pypy"))
+            && files::on_path(&languages[pypy].run[0]).is_some()
+        {
+            let extensions = languages[python].extensions.clone();
+            Arc::make_mut(&mut languages[pypy]).extensions.extend(extensions);
+            // The first language that has an extension gets its files.
+            languages.swap(python.min(pypy), pypy);
         }
     }
 

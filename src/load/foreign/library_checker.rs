@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{Package, label};
+use super::{Package, label, unknown_word};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
@@ -15,6 +15,8 @@ use crate::model::{Helper, Program, Protocol, Referee, Solution, Test, Verdict};
 use crate::units::Size;
 
 pub const FILE_NAME: &str = "info.toml";
+const KEYS: [&str; 8] = ["title", "timelimit", "forum", "checker", "verifier", "tests", "solutions", "params"];
+const SOLUTION_KEYS: [&str; 6] = ["name", "expect", "allow_wa", "allow_re", "allow_tle", "function"];
 /// The judge's own, for every problem.
 const MEMORY_LIMIT: Size = Size::gib(1);
 
@@ -30,6 +32,8 @@ struct Info {
     solutions: Vec<Listed>,
     #[serde(default)]
     params: Table,
+    #[serde(flatten)]
+    other_keys: Table,
 }
 
 #[derive(Deserialize)]
@@ -48,12 +52,18 @@ struct Listed {
     allow_tle: bool,
     /// It is a function, which the problem's grader calls.
     function: bool,
+    #[serde(flatten)]
+    other_keys: Table,
 }
 
 pub fn read(package: &mut Package<'_>) -> Result<()> {
     let (folder, info): (_, Info) =
         (package.problem.folder.clone(), TomlFile::read(&package.problem.source, METADATA_LIMIT)?.parse()?);
     package.problem.about.title = info.title.clone();
+    let of_problem = info.other_keys.keys().filter_map(|key| unknown_word("key", key, &KEYS));
+    let of_solutions = info.solutions.iter().flat_map(|listed| listed.other_keys.keys());
+    let unknown = of_problem.chain(of_solutions.filter_map(|key| unknown_word("key", key, &SOLUTION_KEYS)));
+    package.loader.diagnostics.extend(unknown.map(|warning| warning.in_file(&package.problem.source)));
     (package.problem.limits.time, package.problem.limits.memory) =
         (package.seconds("the time limit", info.timelimit)?, MEMORY_LIMIT);
 
@@ -81,6 +91,11 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     for listed in &info.solutions {
         let mut program = program(package, &format!("sol/{}", listed.name))?;
         program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
+        if verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str()) {
+            let message = format!("{} expects `{}`, which is no label, so it is skipped", listed.name, listed.expect);
+            package.warn(message, "use WA, RE or TLE");
+            program.packaging.unsupported = Some(format!("the label `{}`", listed.expect));
+        }
         let allowed = [("WA", listed.allow_wa), ("RE", listed.allow_re), ("TLE", listed.allow_tle)]
             .into_iter()
             .filter(|(_, is_allowed)| *is_allowed);

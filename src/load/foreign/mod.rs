@@ -12,12 +12,13 @@ use std::time::Duration;
 
 use self::dialects::Dialects;
 pub use self::testcase_ac::candidates_in;
+use super::groups::MAX_GROUPS;
 use super::{Loader, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
 use crate::model::{Expectation, Problem, Program, Verdict};
 use crate::units::Size;
+use crate::{files, text};
 
 /// The files by which a zip is known to be a package.
 pub const PACKED_MARKS: [&str; 2] = [polygon::FILE_NAME, kattis::FILE_NAME];
@@ -80,6 +81,17 @@ impl Format {
     }
 }
 
+/// The warning for a key or a value of a package that is not among the `known` ones.
+fn unknown_word(what: &str, word: &str, known: &[&str]) -> Option<Diagnostic> {
+    (!known.contains(&word))
+        .then(|| Diagnostic::warning(format!("the unknown {what} `{word}` is ignored")).help(suggestion(word, known)))
+}
+
+fn suggestion(word: &str, known: &[&str]) -> String {
+    let meant = text::closest(word, known.iter().copied());
+    meant.map_or_else(|| format!("the known ones are {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"))
+}
+
 /// Polygon names its zips like `sum-7$linux.zip`, with the revision.
 pub fn id_of_zip(zip: &Path) -> String {
     let stem = files::stem_of(zip);
@@ -93,6 +105,10 @@ impl Package<'_> {
 
     fn warn(&self, message: impl Into<String>, help: &str) {
         self.loader.diagnostics.push(Diagnostic::warning(message).in_file(&self.problem.source).help(help));
+    }
+
+    fn read_yaml(&self, file: &Path) -> Result<yaml::Yaml> {
+        yaml::Yaml::read(file, self.loader.diagnostics)
     }
 
     /// A file that the package names, which must lie inside it.
@@ -110,6 +126,11 @@ impl Package<'_> {
     fn check_test_count(&self, count: usize) -> Result<()> {
         let message = format!("this problem has {count} tests, over the limit of {MOST_TESTS}");
         if count > MOST_TESTS { Err(self.fault(message, "check the list of tests")) } else { Ok(()) }
+    }
+
+    fn check_group_count(&self, count: usize) -> Result<()> {
+        let message = format!("this problem has more than the limit of {MAX_GROUPS} groups");
+        if count > MAX_GROUPS { Err(self.fault(message, "merge some of them")) } else { Ok(()) }
     }
 
     fn seconds(&self, what: &str, seconds: f64) -> Result<Duration> {

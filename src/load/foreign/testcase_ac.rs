@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 use super::yaml::Yaml;
 use super::{FAILURES, Package};
 use crate::error::Result;
+use crate::load::unused_files;
 use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solution, Test};
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "metadata.yaml";
 /// For each generator. The site's own check of a problem takes as many.
 const SEEDS: usize = 100;
+const KEYS: [&str; 8] =
+    ["title", "externalLink", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "codes", "authors"];
 
 pub fn is_problem(children: &[PathBuf]) -> bool {
     let has = |wanted: &dyn Fn(&str) -> bool| children.iter().any(|child| wanted(&files::name_of(child)));
@@ -46,7 +49,8 @@ pub fn candidates_in(library: &Path, labels: &[String]) -> Option<Vec<PathBuf>> 
 }
 
 pub fn read(package: &mut Package<'_>) -> Result<()> {
-    let (folder, metadata) = (package.problem.folder.clone(), Yaml::read(&package.problem.source)?);
+    let (folder, metadata) = (package.problem.folder.clone(), package.read_yaml(&package.problem.source)?);
+    metadata.warn_of_unknown_keys(&KEYS, package.loader.diagnostics);
     package.problem.about.title = metadata.get("title").text().unwrap_or_default();
     package.problem.about.url = metadata.get("externalLink").text().unwrap_or_default();
     if let Some(millis) = metadata.get("timeLimitMs").number()?.filter(|&millis| millis != 0.0) {
@@ -106,6 +110,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
             "checker.cpp" => {
                 package.problem.checker =
                     Some(Referee { wants_trimmed: true, ..Referee::new(Program::file(file), Protocol::Testlib) })
+            }
+            _ if package.problem.profile.language_of(&file).is_some() || unused_files::looks_like_a_test(&file) => {
+                let help = "start a solution's name with `correct` or `rejected`, and end a test's with .in";
+                package.warn(format!("{name} is not used, since its name does not say what it is"), help);
             }
             _ => {}
         }

@@ -1,10 +1,11 @@
-//! YAML files, read leniently: packages carry many keys that judging has no use for.
+//! YAML files. Packages carry many keys that judging has no use for, so each reader says which keys it knows of.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use serde_saphyr::DuplicateKeyPolicy;
 
-use crate::diagnostic::{Diagnostic, Place};
+use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::error::{Error, Result};
 use crate::load::toml_file::{METADATA_LIMIT, read_text};
 
@@ -18,23 +19,49 @@ pub struct Yaml {
 
 impl Yaml {
     /// Null if there is no such file.
-    pub fn read(file: &Path) -> Result<Self> {
+    pub fn read(file: &Path, diagnostics: &Diagnostics) -> Result<Self> {
         if !file.exists() {
             return Ok(Self::default());
         }
         let text = read_text(file, METADATA_LIMIT)?;
-        let value = serde_saphyr::from_str::<Option<Value>>(&text).map_err(|error| {
-            let fault = Diagnostic::error(format!("this is not valid YAML: {}", error.without_snippet())).in_file(file);
-            let Some(at) = error.location() else { return fault };
+        let placed = |fault: Diagnostic, error: &serde_saphyr::Error| {
+            let Some(at) = error.location() else { return fault.in_file(file) };
             let line_text = text.lines().nth((at.line() as usize).saturating_sub(1)).unwrap_or_default().to_owned();
-            fault.at(Place {
+            fault.in_file(file).at(Place {
                 line: at.line() as usize,
                 column: (at.column() as usize).clamp(1, line_text.chars().count() + 1),
                 line_text,
             })
+        };
+        let mut parsed = serde_saphyr::from_str::<Option<Value>>(&text);
+        // YAML forbids this, but real packages have it, and their own tools let it pass.
+        if let Err(error) = &parsed
+            && let serde_saphyr::Error::DuplicateMappingKey { key, .. } = error.without_snippet()
+        {
+            let key = key.as_ref().map_or("a key".to_owned(), |key| format!("the key `{key}`"));
+            let warning = Diagnostic::warning(format!("{key} is given twice, and the last one is used"));
+            diagnostics.push(placed(warning.help("remove the other one"), error));
+            let options = serde_saphyr::options! { duplicate_keys: DuplicateKeyPolicy::LastWins };
+            parsed = serde_saphyr::from_str_with_options(&text, options);
+        }
+        let value = parsed.map_err(|error| {
+            placed(Diagnostic::error(format!("this is not valid YAML: {}", error.without_snippet())), &error)
         })?;
         let yaml = Self { file: file.to_owned(), key: "the file".to_owned(), value: value.unwrap_or_default() };
         if yaml.is_given() && !yaml.is_map() { Err(yaml.fault("a map of keys to values")) } else { Ok(yaml) }
+    }
+
+    pub fn warn_of_unknown_keys(&self, known: &[&str], diagnostics: &Diagnostics) {
+        for (key, _) in self.entries() {
+            diagnostics.extend(super::unknown_word("key", &key, known).map(|warning| warning.in_file(&self.file)));
+        }
+    }
+
+    /// For a value that is a word, or a list of them.
+    pub fn warn_of_unknown_words(&self, known: &[&str], diagnostics: &Diagnostics) -> Result<()> {
+        let unknown = self.words()?.into_iter().filter_map(|word| super::unknown_word("value", &word, known));
+        diagnostics.extend(unknown.map(|warning| warning.in_file(&self.file)));
+        Ok(())
     }
 
     pub fn get(&self, key: &str) -> Self {

@@ -67,7 +67,7 @@ pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)
         .chars()
         .map(|c| {
             Some(text::fold(&c.to_string()))
-                .filter(|folded| folded.len() == c.len_utf8())
+                .filter(|folded| folded.len() == c.len_utf8() && folded.chars().count() == 1)
                 .unwrap_or_else(|| c.to_string())
         })
         .collect();
@@ -103,6 +103,22 @@ mod tests {
         }
         assert_eq!(by_site("kim_20261234_17485.cpp", &[]), None);
         assert_eq!(by_site("kim_20261234_17485_v2.cpp", &[vec!["17485".to_owned()]]), None);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::fuzzing::property_config(500))]
+
+        #[test]
+        fn fuzz_any_name_gives_a_student_or_none(
+            start in crate::fuzzing::awkward_text(),
+            middle in "(_|-| - |1|12_345_|_attempt_2026-03-01-12-00-59|_assignsubmission_file_|\\(1\\)|v2|sum|\\.py){0,5}",
+            end in crate::fuzzing::awkward_text(),
+        ) {
+            let (name, problems) = (start + &middle + &end, [vec!["1".to_owned()], vec!["sum".to_owned(), "가".to_owned()]]);
+            let owners = [by_site(&name, &problems).map(|it| it.0), by_problem(&name, &problems).map(|it| it.0)];
+            proptest::prop_assert!(owners.iter().flatten().all(|owner| !owner.name.is_empty()));
+            proptest::prop_assert!(name.starts_with(&without_remarks(&name)));
+        }
     }
 
     #[test]

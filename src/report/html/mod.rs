@@ -30,6 +30,11 @@ struct Problem {
     inputs: Vec<Option<Excerpt>>,
 }
 
+/// How every page starts, up to and with its unusual security policy.
+pub fn mark() -> &'static str {
+    PAGE.split_inclusive("script-src").next().unwrap_or(PAGE)
+}
+
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{PAGE}<style>\n{STYLE}</style>\n")?;
     let (mut problems, mut places) = (Vec::<Problem>::new(), HashMap::new());

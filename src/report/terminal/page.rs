@@ -131,7 +131,7 @@ impl Page {
                     let room = self.width.saturating_sub(spans.iter().map(Span::width).sum());
                     cell.text = if room > 1 { clip(&cell.text, room) } else { String::new() };
                 }
-                let padding = plain(" ".repeat(width - cell.width()));
+                let padding = plain(" ".repeat(width.saturating_sub(cell.width())));
                 spans.extend(if cell.right_aligned {
                     [padding, cell, plain("  ")]
                 } else {

@@ -94,7 +94,7 @@ pub fn last_failure(page: &mut Page, submission: Option<&str>, test: &TestResult
 /// One solution's result, as it comes in.
 pub fn one_line(page: &mut Page, result: &SubmissionResult) {
     let remark = match (&result.objection, result.verdict) {
-        (Some(objection), _) => styled(RED, objection.trim_end_matches(&format!(", got {}", result.verdict))),
+        (Some(objection), _) => styled(RED, result.expected.missed_verdict(result).as_ref().unwrap_or(objection)),
         (None, Verdict::Skip) => styled(DIM, &result.message),
         (None, _) => styled(DIM, "as expected"),
     };
@@ -149,6 +149,9 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
     }
     if !skipped.is_empty() {
         totals.push(plain(format!(", {} skipped ({})", skipped.len(), text::list(&skipped))));
+    }
+    if skipped.len() == judged.len() {
+        totals.push(styled(RED.bold(), ". Nothing was judged."));
     }
     page.line(totals);
 }

@@ -41,6 +41,10 @@ impl Journal {
     /// Also claims the folder, for as long as the journal is open.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
+        if path.is_symlink() {
+            let fault = Diagnostic::error("this is a link, and nothing is written through one").in_file(path);
+            return Err(fault.help("put a copy of the file in its place, or remove it").into());
+        }
         let file =
             fs::create_dir_all(folder).and_then(|()| File::options().read(true).append(true).create(true).open(&path));
         let file = file.on_path("write", &path)?;

@@ -97,10 +97,11 @@ pub fn grade(
             }
             Ok(program) => {
                 let submission = submission_of(program, bench, request, options);
-                let sandbox = format!("{:?}", options.sandbox);
+
                 known.push(
-                    prints[slot.number]
-                        .and_then(|print| Known::new(&submission, print, &problem_prints[slot.problem], &sandbox)),
+                    prints[slot.number].and_then(|print| {
+                        Known::new(&submission, print, &problem_prints[slot.problem], options.sandbox)
+                    }),
                 );
                 submissions.push(submission);
                 judged.push(slot);
@@ -129,16 +130,15 @@ fn terms_of(
 ) -> Terms {
     let mut submissions = Key::new("submissions");
     for (slot, print) in slots.iter().zip(prints) {
-        submissions.add(format!(
-            "{:?}",
-            (slot.student, slot.work.as_ref().map(Program::name), print.map(|print| print.content))
-        ));
+        let work = slot.work.as_ref().map(Program::name).map_err(|lack| (lack.status, &lack.message));
+        submissions.add_data(&(slot.student, work, print.map(|print| print.content)));
     }
     Terms {
+        judging_version: recall::JUDGING_VERSION,
         slots: slots.len(),
         problems: problems.iter().fold(&mut Key::new("problems"), |key, print| key.add_hash(print.whole)).finish(),
         submissions: submissions.finish(),
-        flags: Key::new("flags").add(format!("{:?}", (options.all, options.sandbox, request.partial_credit))).finish(),
+        flags: Key::new("flags").add_data(&(options.all, options.sandbox, request.partial_credit)).finish(),
         reveals_tests: request.reveals_tests,
     }
 }

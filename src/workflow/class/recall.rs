@@ -5,15 +5,24 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::journal::{Entry, Journal};
 use crate::cancel;
-use crate::compile::{self, Build, Fingerprint, Reach};
+use crate::compile::{self, Build, CompileError, Fingerprint, Reach};
 use crate::error::Result;
-use crate::files::{Hash, Key};
-use crate::judge::{Bench, Engine, Worker};
-use crate::model::{Event, Problem, TestResult};
+use crate::exec::{Level, Shortage};
+use crate::files::{self, Hash, Key};
+use crate::judge::{Allowance, Bench, Engine, Worker};
+use crate::model::{Event, Problem, Program, TestResult};
 use crate::schedule::{self, Memory, Submission};
+use crate::units::Size;
 
-/// Of a problem. `None` stands for what cannot be had, which is then never recalled.
+/// Raise this whenever a change can give the same submission another result, or the journal would keep the old one.
+///
+/// The keys here are stored in journals and shards. They are made of values in a fixed order, so the types in them may
+/// be renamed but not reordered. A test pins those of one shard.
+pub const JUDGING_VERSION: u32 = 2;
+
+/// Hashes of what a problem's results depend on.
 pub struct ProblemPrint {
+    /// A test whose input or answer cannot be made has `None`, and is never taken from the journal.
     tests: Vec<Option<Hash>>,
     /// Of the tools that build its referees.
     tools: Hash,
@@ -39,58 +48,69 @@ impl ProblemPrint {
     pub fn of(engine: &Engine<'_>, bench: &Bench, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Self> {
         let problem = &bench.problem;
         let (mut rules, mut tools) = (Key::new("rules"), Key::new("referees' tools"));
-        rules.add(format!("{:?}", (env!("CARGO_PKG_VERSION"), &problem.files, problem.binary, &problem.unsupported)));
+        rules.add_data(&(JUDGING_VERSION, &problem.files.input, &problem.files.output, problem.binary));
+        rules.add_data(&problem.unsupported);
+        let mut add_program = |key: &mut Key, program: &Program| {
+            let print = engine.compiler.fingerprint(program, &problem.helper_profile, Reach::Any).ok();
+            key.add_data(&print.map(|print| print.content));
+            tools.add_data(&print.map(|print| print.tools));
+        };
         for referee in [&problem.checker, &problem.interactor] {
-            let print = referee.as_ref().map(|referee| {
-                engine.compiler.fingerprint(&referee.helper.program, &problem.helper_profile, Reach::Any).ok()
-            });
             let terms =
                 referee.as_ref().map(|it| (&it.helper.args, it.protocol, it.time_limit, it.passes, it.wants_trimmed));
-            rules.add(format!("{:?}", (terms, print.flatten().map(|print| print.content))));
-            print.flatten().inspect(|print| _ = tools.add_hash(print.tools));
+            rules.add_data(&terms);
+            referee.iter().flat_map(|referee| referee.programs()).for_each(|program| add_program(&mut rules, program));
+        }
+        let mut whole = Key::new("problem");
+        for group in problem.grading.iter().flat_map(|root| root.all_groups()) {
+            whole.add_data(&(&group.grader_flags, group.stops_at_rejection, group.accept_score, group.reject_score));
+            group.grader.iter().for_each(|grader| add_program(&mut whole, grader));
         }
         let of_test = |worker: &mut Worker<'_>, &index: &usize| {
             let name = &problem.tests[index].name;
             let [input, answer] = [bench.input(worker, index), bench.answer(worker, index)].map(|data| data?.hash());
-            let terms = format!("{:?}", (name, problem.options_of(name), problem.comparison(name)));
-            Some(
-                Key::new("test")
-                    .add_hash(rules.finish())
-                    .add(terms)
-                    .add_hash(input.ok()?)
-                    .add_hash(answer.ok()?)
-                    .finish(),
-            )
+            let (options, mut key) = (problem.options_of(name), Key::new("test"));
+            key.add_hash(rules.finish()).add_hash(input.ok()?).add_hash(answer.ok()?);
+            key.add_data(&(name, &options.args, &options.referee_args, options.score, problem.comparison(name)));
+            if let Some(folder) = &options.files {
+                for file in files::sorted_walk(folder) {
+                    key.add(file.file_name().as_encoded_bytes()).add_data(&Hash::of_file(file.path()).ok());
+                }
+            }
+            Some(key.finish())
         };
         let indices: Vec<usize> = (0..problem.tests.len()).collect();
         let tests =
             schedule::map(engine, &indices, &format!("reading the tests of {}", problem.id), on_event, of_test)?;
-        let whole = Key::new("problem")
-            .add(format!("{:?}", (&problem.id, &tests, problem.limits)))
-            .add(scoring_of(problem))
-            .finish();
-        Ok(Self { tests, tools: tools.finish(), whole })
+        whole.add_data(&(&problem.id, &tests, problem.limits));
+        add_scoring(&mut whole, problem);
+        Ok(Self { tests, tools: tools.finish(), whole: whole.finish() })
     }
 }
 
-fn scoring_of(problem: &Problem) -> String {
+fn add_scoring(key: &mut Key, problem: &Problem) {
     let groups: Vec<_> =
         problem.groups.iter().map(|it| (&it.name, it.points, it.scoring, &it.depends, it.is_partial)).collect();
-    let members: Vec<_> = problem.tests.iter().map(|test| &test.groups).collect();
+    let members: Vec<_> =
+        problem.tests.iter().map(|test| (&test.groups, problem.options_of(&test.name).weight)).collect();
     let limits: Vec<_> = problem.profile.languages.iter().map(|language| problem.limits_for(Some(language))).collect();
-    format!("{:?}", (groups, members, limits))
+    key.add_data(&(groups, members, limits));
 }
 
 impl<'a> Known<'a> {
-    /// `sandbox` names the level, under which a program may behave in another way.
-    pub fn new(submission: &Submission, print: Fingerprint, problem: &'a ProblemPrint, sandbox: &str) -> Option<Self> {
+    /// A program may behave in another way in another sandbox, or under a `ulimit` that is too low.
+    pub fn new(submission: &Submission, print: Fingerprint, problem: &'a ProblemPrint, sandbox: Level) -> Option<Self> {
         let stated = &submission.bench.problem;
         let language = compile::language_of(&submission.program, &stated.profile).ok()??;
         // Messages name the file, so not even equal sources share results.
-        let build =
-            Key::new("build").add(&submission.name).add(sandbox).add_hash(print.content).add_hash(print.tools).finish();
-        let terms = format!("{:?}", (stated.limits_for(Some(&language)), &language.out_of_memory));
-        Some(Self { build, run: Key::new("run").add_hash(build).add_hash(problem.tools).add(terms).finish(), problem })
+        let build = Key::new("build")
+            .add_data(&(JUDGING_VERSION, &submission.name, sandbox, print.content, print.tools))
+            .finish();
+        let limits = stated.limits_for(Some(&language));
+        let shortages = Shortage::of_limits(Allowance::new(limits, Some(Size(0))).caps());
+        let run =
+            Key::new("run").add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages)).finish();
+        Some(Self { build, run, problem })
     }
 
     fn key_of(&self, test: usize) -> Option<Hash> {
@@ -115,7 +135,9 @@ impl<'a> Recall<'a> {
 impl Memory for Recall<'_> {
     fn recall_refusal(&self, submission: usize) -> Option<Build> {
         match cancel::lock(&self.journal).get(self.submissions[submission].as_ref()?.build)? {
-            Entry::CompileError { message, hint } => Some(Build::Refused { message, hint }),
+            Entry::CompileError { message, hint } => {
+                Some(Build::Refused(CompileError { message, hint, is_over_a_limit: false }))
+            }
             Entry::Test(_) => None,
         }
     }
@@ -130,10 +152,7 @@ impl Memory for Recall<'_> {
     }
 
     fn note_build(&self, submission: usize, build: &Build) {
-        // A limit that the compiler passed may be raised, or be met on a quieter day.
-        if let Build::Refused { message, hint } = build
-            && !message.starts_with(compile::OVER_A_LIMIT)
-        {
+        if let Build::Refused(CompileError { message, hint, is_over_a_limit: false }) = build {
             let key = self.submissions[submission].as_ref().map(|known| known.build);
             self.put(key, Entry::CompileError { message: message.clone(), hint: hint.clone() });
         }

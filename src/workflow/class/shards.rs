@@ -12,7 +12,7 @@ use super::journal::Journal;
 use crate::cancel::Cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Error, Result, reason};
-use crate::files::{self, Hash, Key, PendingWrite};
+use crate::files::{self, Hash, IfPresent, Key, PendingWrite};
 use crate::model::{Shard, SubmissionResult};
 use crate::records::{Records, Results, Spool};
 use crate::text;
@@ -23,12 +23,19 @@ const KIND: &str = "grader shard";
 /// What all the shards of one run share.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Terms {
+    /// Shards of the first release do not state it.
+    #[serde(default = "first_judging_version")]
+    pub judging_version: u32,
     /// Students times problems.
     pub slots: usize,
     pub problems: Hash,
     pub submissions: Hash,
     pub flags: Hash,
     pub reveals_tests: bool,
+}
+
+fn first_judging_version() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +53,7 @@ struct Line<T> {
     result: T,
 }
 
-pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: Vec<Diagnostic>) -> Result<()> {
+pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: &Diagnostics) -> Result<()> {
     let lines = || {
         let results = graded.results.filled_slots().zip(Results::Spooled(&graded.results).iter());
         results.map(|(slot, result)| std::io::Result::Ok(serde_json::to_string(&Line { slot, result: result? })?))
@@ -56,12 +63,16 @@ pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: Vec<Diag
         lines().try_for_each(|line| line.map(|line| _ = hash.add(line)))?;
         serde_json::to_writer(
             &mut *out,
-            &Heading::new(KIND, Summary { shard, terms: graded.terms, diagnostics, hash: hash.finish() }),
+            &Heading::new(
+                KIND,
+                Summary { shard, terms: graded.terms, diagnostics: diagnostics.since(0), hash: hash.finish() },
+            ),
         )?;
         lines().try_for_each(|line| write!(out, "\n{}", line?))?;
         writeln!(out)
     });
-    pending?.commit()
+    let if_present = if open(folder).is_ok() { IfPresent::Replace } else { IfPresent::KeepCopy };
+    pending?.commit(if_present).map(|warning| diagnostics.extend(warning))
 }
 
 /// Nothing is written unless the shards are all there, each once, and of one run.
@@ -72,6 +83,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
     for (index, (folder, Summary { shard, terms: own, .. })) in shards.iter().enumerate() {
         let refuse = |message: String, help: &str| Err(Diagnostic::error(message).in_file(folder).help(help).into());
         let differences = [
+            (own.judging_version != terms.judging_version, "another version of the grader"),
             (shard.count != count, "another number of shards"),
             (own.problems != terms.problems, "other problems, tests or limits"),
             (own.submissions != terms.submissions || own.slots != terms.slots, "other submissions"),

@@ -15,9 +15,15 @@ const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension://", "moz-extension://",
 /// A status, and why.
 pub type Refusal = (u16, String);
 
+pub const TOO_LARGE: u16 = 413;
+
 pub fn receive(stream: &mut TcpStream, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
-    let (deadline, mut bytes) = (Instant::now() + TIME_LIMIT, Vec::new());
     let _ = stream.set_read_timeout(Some(Duration::from_millis(50)));
+    read_body(stream, cancel)
+}
+
+fn read_body(mut stream: impl Read, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
+    let (deadline, mut bytes) = (Instant::now() + TIME_LIMIT, Vec::new());
     let mut read_more = |bytes: &mut Vec<u8>| {
         let mut buffer = [0; 1 << 14];
         match stream.read(&mut buffer) {
@@ -76,7 +82,7 @@ fn admitted_length(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal
     }
     match values("content-length").next().and_then(|length| length.trim().parse::<u128>().ok()) {
         Some(length) if length <= LARGEST.0.into() => Ok(length as usize),
-        Some(_) => Err((413, format!("it is over the limit of {LARGEST}"))),
+        Some(_) => Err((TOO_LARGE, format!("it is over the limit of {LARGEST}"))),
         None => Err((411, "it does not state its length".to_owned())),
     }
 }
@@ -91,4 +97,36 @@ pub fn reply(mut stream: TcpStream, status: u16, text: &str) {
     // To close with bytes unread would reset the connection, and the reply could be lost.
     let (_, started) = (stream.shutdown(Shutdown::Write), Instant::now());
     while started.elapsed() < TIME_LIMIT / 10 && stream.read(&mut [0; 1 << 14]).is_ok_and(|count| count > 0) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzzing::{damaged, property_config};
+    use crate::load::companion::Task;
+
+    const BODY: &str = r#"{"name":"A. Sum","url":"https://www.acmicpc.net/problem/1000","timeLimit":1000,"memoryLimit":256,"tests":[{"input":"1 2","output":"3"}],"input":{"type":"file","fileName":"a.in"}}"#;
+
+    fn request() -> Vec<u8> {
+        format!("POST / HTTP/1.1\r\nHost: localhost:10043\r\nContent-Length: {}\r\n\r\n{BODY}", BODY.len()).into()
+    }
+
+    proptest! {
+        #![proptest_config(property_config(500))]
+
+        #[test]
+        fn fuzz_a_damaged_request_is_refused_or_gives_a_valid_problem(bytes in damaged(request()), cut: prop::sample::Index) {
+            let (first, second) = bytes.split_at(cut.index(bytes.len()));
+            match read_body(first.chain(second), &Cancel::default()).map(|body| Task::parse(&body)) {
+                Ok(Ok(task)) => {
+                    prop_assert!(!task.id().is_empty() && !task.id().contains(['/', '.']));
+                    prop_assert!(task.render().files[0].1.parse::<toml::Table>().is_ok());
+                }
+                Ok(Err(why)) | Err((400..500, why)) => prop_assert!(!why.is_empty()),
+                Err(other) => prop_assert!(false, "{other:?}"),
+            }
+        }
+    }
 }

@@ -17,13 +17,21 @@ use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result, reason};
 
-use crate::load::companion::{Batch, Task};
+use crate::load::companion::{Batch, Envelope, Task};
 
 use crate::text;
 
 /// Among those that the extension sends to by itself.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
 const MOST_CONNECTIONS: usize = 32;
+
+/// What became of one request.
+struct Handled {
+    result: Result<Arrival, String>,
+    /// Whether it came from the extension, and not from a web page or a port scanner.
+    is_a_problem: bool,
+    batch: Option<Batch>,
+}
 
 pub struct Listener {
     sockets: Vec<TcpListener>,
@@ -58,6 +66,7 @@ impl Listener {
     pub fn serve(&self, once: bool, on_request: &mut dyn FnMut(Result<Arrival, String>)) -> Result<()> {
         let (cancel, open, writing) = (Cancel::default(), AtomicUsize::new(0), Mutex::new(()));
         let ((handled, arrivals), mut batches) = (mpsc::channel(), HashMap::<String, usize>::new());
+        let mut refused = 0;
         let mut sockets: Vec<PollFd<'_>> =
             self.sockets.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
         std::thread::scope(|scope| {
@@ -74,37 +83,34 @@ impl Listener {
                         });
                     }
                 }
-                for handled in arrivals.try_iter() {
-                    let mut is_whole = |batch: &Option<Batch>| {
-                        batch.as_ref().is_none_or(|Batch { id, size }| {
-                            *batches.entry(id.clone()).and_modify(|seen| *seen += 1).or_insert(1) >= *size
-                        })
-                    };
-                    let is_last = once && handled.as_ref().is_ok_and(|(_, batch)| is_whole(batch));
-                    on_request(handled.map(|(arrival, _)| arrival));
-                    if is_last {
+                for Handled { result, is_a_problem, batch } in arrivals.try_iter() {
+                    let is_whole = batch.is_none_or(|Batch { id, size }| {
+                        *batches.entry(id).and_modify(|seen| *seen += 1).or_insert(1) >= size
+                    });
+                    refused += usize::from(is_a_problem && result.is_err());
+                    on_request(result);
+                    if once && is_a_problem && is_whole {
                         cancel.cancel();
-                        return Ok(());
+                        let message = format!("{} could not be saved", text::count(refused, "problem"));
+                        return if refused == 0 { Ok(()) } else { Err(Diagnostic::error(message).into()) };
                     }
                 }
             }
         })
     }
 
-    fn handle(
-        &self,
-        mut stream: TcpStream,
-        cancel: &Cancel,
-        writing: &Mutex<()>,
-    ) -> Result<(Arrival, Option<Batch>), String> {
-        let handled = http::receive(&mut stream, cancel).and_then(|body| {
+    fn handle(&self, mut stream: TcpStream, cancel: &Cancel, writing: &Mutex<()>) -> Handled {
+        let body = http::receive(&mut stream, cancel);
+        let is_a_problem = body.as_ref().err().is_none_or(|(status, _)| *status == http::TOO_LARGE);
+        let batch = body.as_ref().ok().and_then(|body| serde_json::from_slice::<Envelope>(body).ok()?.batch);
+        let stored = body.and_then(|body| {
             let task = Task::parse(&body).map_err(|fault| (400, fault))?;
             let _only_writer = cancel::lock(writing);
-            Ok((store::store(&self.folder, &task).map_err(|error| (500, error.to_string()))?, task.batch))
+            store::store(&self.folder, &task).map_err(|error| (500, error.to_string()))
         });
         let (status, text) =
-            handled.as_ref().map_or_else(|(status, why)| (*status, why.as_str()), |_| (200, "received"));
+            stored.as_ref().map_or_else(|(status, why)| (*status, why.as_str()), |_| (200, "received"));
         http::reply(stream, status, text);
-        handled.map_err(|(_, why)| why)
+        Handled { result: stored.map_err(|(_, why)| why), is_a_problem, batch }
     }
 }

@@ -56,7 +56,7 @@ pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Cha
         return Err(fault.help("choose another name").into());
     }
     let write = |(name, text): &(&str, &str)| {
-        files::write_atomically(&folder.join(name), text.as_bytes())
+        files::create(&folder.join(name), text.as_bytes())
             .map(|()| Change::new_file(&files::name_of(&folder), folder.join(name)))
     };
     let changes = contents.iter().map(write).collect::<Result<_>>()?;

@@ -17,9 +17,9 @@ use super::new_test::{Name, NewTest};
 use super::test::telling_file;
 use super::{Environment, timing};
 use crate::cancel::Cancel;
-use crate::compile::Build;
+use crate::compile::{Build, CompileError};
 use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{self};
 use crate::inputs::levels;
 use crate::judge::{self, Bench, Duel, Engine};
@@ -88,6 +88,12 @@ pub fn plan(
             "pass --generator FILE, or declare an [input] table in problem.toml",
         );
     }
+    let content = |program: &Program| files::Hash::of_file(program.path()?).ok();
+    if content(&request.program).is_some() && content(&request.program) == problem.reference.as_ref().and_then(content)
+    {
+        let warning = Diagnostic::warning("it is compared with a copy of itself, so no wrong answer can be found");
+        environment.diagnostics.push(warning.help("pass another solution with --against FILE"));
+    }
     environment.check_language(&request.program, &problem)?;
     let (name, program, bench) = (request.program.name(), request.program.clone(), Arc::new(Bench::new(problem)));
     Ok(Submission {
@@ -117,7 +123,7 @@ pub fn stress(
     let generators = if let Source::Generators(all) = &source { &all[..] } else { &[] };
     let duel = match build(crew, submission, generators, on_event)? {
         Build::Ready(runnable) => Duel::new(bench, runnable, patience),
-        Build::Refused { message, hint } => return Ok(Outcome::Refused { message, hint }),
+        Build::Refused(CompileError { message, hint, .. }) => return Ok(Outcome::Refused { message, hint }),
     };
 
     let (rounds, started) = (
@@ -136,7 +142,7 @@ pub fn stress(
             Some(failure) => Search { tried: 0, found: Some(failure) },
             None => {
                 crew.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
-                    rounds.round(worker, round, cancel)
+                    rounds.round(worker, round, cancel).map_err(|error| with_seed(error, request.seed))
                 })?
             }
         };
@@ -157,6 +163,9 @@ pub fn stress(
             .found;
     }
 
+    // A counterexample from the problem's own tests stands, whatever the validator thinks of the random inputs.
+    rounds.tally().has_seen_a_valid_input |= failure.is_some();
+    rounds.report_rejections(crew.worker()).map_err(|error| with_seed(error, request.seed))?;
     let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *rounds.tally()));
     if failure.is_none() && tally.compared == 0 {
         let help = "give the brute force smaller inputs, with --where or another generator, or more time with --for";
@@ -193,8 +202,8 @@ pub fn stress(
         engine.diagnostics.push(error);
         None
     });
-    let stayed_small = matches!(rounds.source, Source::Declared(..))
-        && !(0..search.tried).any(|round| levels::scale(round).is_largest);
+    let stayed_small = matches!(&rounds.source, Source::Declared(input, scale)
+        if !(0..search.tried).any(|round| input.format.is_full_size(scale(round))));
     let (seed, uncompared) = (request.seed, tally.uncompared);
     Ok(Outcome::Stressed(Box::new(Stressed {
         seed,
@@ -206,6 +215,13 @@ pub fn stress(
         counterexample,
         saved: saved.flatten(),
     })))
+}
+
+/// Without the seed, a search that one of the problem's programs has ended could not be repeated.
+fn with_seed(error: Error, seed: u64) -> Error {
+    let Error::Invalid(mut fault) = error else { return error };
+    fault.message += &format!("; --seed {seed} repeats this search");
+    Error::Invalid(fault)
 }
 
 /// Builds all the programs side by side, so that none takes from the time of the search.

@@ -10,12 +10,11 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::Hash;
 use crate::inputs::Scale;
-use crate::judge::{Answer, Bout, Data, Duel, Worker};
+use crate::judge::{Answer, Bout, Data, Duel, Worker, with_files};
 use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
 use crate::units::Size;
-use crate::{files, random, text};
+use crate::{random, text};
 
-const SKIPPING: &str = "invalid inputs are skipped";
 pub const MOST_SAMPLES: usize = 12;
 pub const LARGEST_SAMPLE: u64 = 100_000;
 /// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
@@ -41,10 +40,15 @@ pub struct Rounds<'a> {
 pub struct Tally {
     pub compared: usize,
     pub uncompared: usize,
+    /// Why the first input that was found invalid is so.
+    pub first_rejection: Option<Diagnostic>,
+    pub has_seen_a_valid_input: bool,
     /// Of those that were compared: its size, and the input.
     pub largest: Option<(Size, Data)>,
     /// The least CPU time of a run: what the submission takes just to start.
     pub quickest: Option<Duration>,
+    /// The first few on which nothing failed, so that no validator has seen them.
+    passed_inputs: Vec<Data>,
     /// Other inputs, to guess a format from.
     pub samples: Vec<Vec<u8>>,
     /// Of the first few different inputs that generators made.
@@ -106,7 +110,7 @@ impl Rounds<'_> {
             Some(Answer::Given(answer)) => Some(answer),
             Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
             Some(Answer::Crashed(error)) => {
-                let fault = with_input(worker, error, &input)?;
+                let fault = Diagnostic::from(with_files(worker, error, &[("input", &input)]));
                 if self.duel.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
                     return Err(fault.into());
                 }
@@ -123,6 +127,9 @@ impl Rounds<'_> {
         let mut tally = self.tally();
         if let Source::Generators(_) = self.source {
             tally.note_generated(&input, size)?;
+        }
+        if matches!(bout, Bout::Passed(_)) && tally.passed_inputs.len() < MOST_SAMPLES {
+            tally.passed_inputs.push(input.clone());
         }
         if answer.is_some() {
             tally.compared += 1;
@@ -179,18 +186,36 @@ impl Rounds<'_> {
     /// Asked only of inputs that something fails on, which saves the others a run of the validator.
     fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &Data) -> Result<bool> {
         let bench = self.duel.bench;
-        let Some(fault) = bench.unless_no_toolchain(worker, |worker| bench.fault_in(worker, name, input))? else {
-            return Ok(true);
-        };
-        if !worker.engine.diagnostics.since(0).iter().any(|said| said.message.starts_with(SKIPPING)) {
-            let message = format!("{SKIPPING}: {}", fault.message);
-            worker.engine.diagnostics.push(
-                Diagnostic::warning(message)
-                    .in_file(&bench.problem.source)
-                    .help("make the generator or the [input] table keep to the constraints"),
-            );
+        let fault = bench.unless_no_toolchain(worker, |worker| bench.fault_in(worker, name, input));
+        let fault = fault.map_err(|error| with_files(worker, error, &[("input", input)]))?;
+        let (is_valid, mut tally) = (fault.is_none(), self.tally());
+        tally.has_seen_a_valid_input |= is_valid;
+        tally.first_rejection = tally.first_rejection.take().or(fault);
+        Ok(is_valid)
+    }
+
+    /// Warns of the invalid inputs that were skipped. Fails if the validator may have rejected every input, since the
+    /// search could then never have reported a failure.
+    pub fn report_rejections(&self, worker: &mut Worker<'_>) -> Result<()> {
+        let Some(rejection) = self.tally().first_rejection.clone() else { return Ok(()) };
+        let passed = self.tally().passed_inputs.clone();
+        for input in &passed {
+            if !self.tally().has_seen_a_valid_input {
+                self.is_valid(worker, "an earlier round", input)?;
+            }
         }
-        Ok(false)
+        let problem = &self.duel.bench.problem;
+        let help = "make the generator or the [input] table keep to the constraints";
+        if self.tally().has_seen_a_valid_input {
+            let warning = Diagnostic::warning(format!("invalid inputs are skipped: {}", rejection.message));
+            worker.engine.diagnostics.push(warning.in_file(&problem.source).help(help));
+            return Ok(());
+        }
+        let validator = problem.validators.first().and_then(|validator| validator.program.path());
+        let judge = if problem.validators.is_empty() { "the [input] table" } else { "the validator" };
+        let fault = Diagnostic::error(format!("{judge} rejects every input that it was given: {}", rejection.message));
+        let help = rejection.help.unwrap_or_else(|| format!("correct {judge}, or {help}"));
+        Err(fault.in_file(validator.unwrap_or(&problem.source)).help(help).into())
     }
 }
 
@@ -218,10 +243,4 @@ impl Tally {
         self.lanes.resize(self.lanes.len().max(lane + 1), Lane::default());
         &mut self.lanes[lane]
     }
-}
-
-/// Without its input, a failure of the reference could not be looked into.
-fn with_input(worker: &Worker<'_>, error: Error, input: &Data) -> Result<Diagnostic> {
-    let (fault, file) = (Diagnostic::from(error), super::keep_in_cache(worker.engine, &input.bytes()?)?);
-    Ok(Diagnostic { message: format!("{}; the input is in {}", fault.message, files::shown(&file)), ..fault })
 }

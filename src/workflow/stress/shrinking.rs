@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::inputs::{self, InputFormat, Oracle};
 use crate::judge::{Answer, Bout, Data, Duel};
-use crate::model::{Counterexample, Event, Failure, Limits, TestResult, Verdict};
+use crate::model::{Cause, Counterexample, Event, Failure, Limits, TestResult, Verdict};
 use crate::schedule::Crew;
 use crate::units::Size;
 
@@ -96,7 +96,10 @@ impl Shrinking<'_> {
             && (0..REPEATS).any(|_| judge.first_failing(&again).is_none())
             && judge.error.is_none();
         let Judge { mut best, error, .. } = judge;
-        error.filter(|error| !matches!(error, Error::Cancelled)).map_or(Ok(()), Err)?;
+        // What has been found stands, even if one of the problem's programs has failed on a smaller input.
+        if let Some(error) = error.filter(|error| !matches!(error, Error::Cancelled)) {
+            engine.diagnostics.push(Diagnostic::from(error).into_warning());
+        }
 
         let (input, mut explanation) = (Data::of_bytes(&best.input)?, None);
         if !engine.cancel.is_set() && bench.problem.uses_answers() {
@@ -192,16 +195,10 @@ pub fn depends_on_the_answer(result: &TestResult) -> bool {
 
 /// A crash must be by the same exception or signal. A run that had to be stopped must be again, or it might pass next time.
 pub fn is_same_way(first: &TestResult, second: &TestResult) -> bool {
-    let cause = |result: &TestResult| {
-        (
-            result.message.split([':', ';']).next().map(str::to_owned),
-            result.message.rsplit("; ").next().map(str::to_owned),
-        )
-    };
-    let was_stopped = |result: &TestResult| !result.message.starts_with("used ");
+    let was_stopped = |result: &TestResult| result.cause == Cause::Limit { was_stopped: true };
     first.verdict == second.verdict
         && match first.verdict {
-            Verdict::Re => cause(first) == cause(second),
+            Verdict::Re => first.cause == second.cause,
             Verdict::Tle => was_stopped(second) || !was_stopped(first),
             _ => true,
         }

@@ -1,17 +1,60 @@
 //! The tests under `data/`, and the settings that each inherits from the folders around it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Metadata, programs};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, FolderVisits};
 use crate::load::foreign::yaml::Yaml;
 use crate::load::foreign::{MOST_TESTS, Package};
+use crate::load::unused_files;
 use crate::load::walk::relative_name;
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
 const DEEPEST: usize = 20;
+/// Of `testdata.yaml`, `test_group.yaml` and a test's own file, in any version of the format.
+const KEYS: [&str; 24] = [
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "input_validator_flags",
+    "output_validator_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+    "scoring",
+    "max_score",
+    "score_aggregation",
+    "require_pass",
+    "args",
+    "input_validator_args",
+    "output_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "test_case_visualizer_args",
+    "static_validation",
+    "static_validation_score",
+    "static_validator_args",
+    "full_feedback",
+    "hint",
+    "description",
+];
+const DEFAULT_GRADER_FLAGS: [&str; 10] = [
+    "worst_error",
+    "no_errors",
+    "first_error",
+    "always_accept",
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "ignore_sample",
+    "accept_if_any_accepted",
+];
+/// Folders in `data/` that test the validators, and not the submissions.
+const FOR_VALIDATORS: [&str; 7] =
+    ["invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"];
 
 /// A folder of tests.
 pub struct Node {
@@ -33,6 +76,11 @@ impl Node {
         self.children.iter().try_fold(own, |found, child| Ok(found || child.has_grader_flag(flag)?))
     }
 
+    /// This folder and all those inside it.
+    pub fn all_nodes(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.children.iter().flat_map(Self::all_nodes)).collect()
+    }
+
     pub fn all_tests(&self) -> Vec<usize> {
         self.tests.iter().copied().chain(self.children.iter().flat_map(Self::all_tests)).collect()
     }
@@ -43,15 +91,53 @@ fn inherited(settings: &[Yaml], keys: &[&str]) -> Yaml {
 }
 
 pub fn read(package: &mut Package<'_>, metadata: &Metadata) -> Result<Node> {
-    let root = read_folder(package, metadata, &package.problem.tests_folder.clone(), &[])?;
+    let root =
+        read_folder(package, metadata, &package.problem.tests_folder.clone(), &[], &mut FolderVisits::default())?;
     // An input that is no test, as in `stress`, is judged like the last one.
     let last = package.problem.tests.last().map(|test| package.problem.options_of(&test.name).clone());
     package.problem.usual_options = last.map_or_else(|| options(package, metadata, &root.settings), Ok)?;
     Ok(root)
 }
 
-fn read_folder(package: &mut Package<'_>, metadata: &Metadata, folder: &Path, around: &[Yaml]) -> Result<Node> {
-    let own = Yaml::read(&folder.join("test_group.yaml"))?.or(Yaml::read(&folder.join("testdata.yaml"))?);
+fn read_settings(package: &Package<'_>, file: &Path) -> Result<Yaml> {
+    let (settings, diagnostics) = (package.read_yaml(file)?, package.loader.diagnostics);
+    settings.warn_of_unknown_keys(&KEYS, diagnostics);
+    settings.get("on_reject").warn_of_unknown_words(&["break", "continue"], diagnostics)?;
+    if !settings.get("grading").is_map() {
+        settings.get("grading").warn_of_unknown_words(&["default", "custom"], diagnostics)?;
+    }
+    Ok(settings)
+}
+
+/// Warns of answers with no input, of tests outside `sample/` and `secret/`, and of whatever else looks like a test.
+fn warn_of_unused(package: &Package<'_>, folder: &Path, paths: &[PathBuf], is_top: bool) {
+    let (mut unused, mut help) = (Vec::new(), "a test is a file NAME.in with a file NAME.ans");
+    if is_top {
+        let is_known =
+            |path: &&PathBuf| ["sample", "secret"].iter().chain(&FOR_VALIDATORS).any(|it| path.ends_with(it));
+        let inside = paths.iter().filter(|path| !is_known(path)).flat_map(|path| files::sorted_walk(path));
+        unused.extend(inside.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()));
+        help = "tests belong in data/sample or data/secret";
+    } else {
+        let goes_with_a_test = |path: &PathBuf| {
+            let inputs = [path.with_extension("in"), path.with_extension("").with_extension("in")];
+            files::extension_of(path) == "in" || inputs.iter().any(|input| input.exists())
+        };
+        unused.extend(paths.iter().filter(|path| path.is_file() && !goes_with_a_test(path)).cloned());
+    }
+    package.loader.diagnostics.extend(unused_files::warning(folder, &unused, help));
+}
+
+fn read_folder(
+    package: &mut Package<'_>,
+    metadata: &Metadata,
+    folder: &Path,
+    around: &[Yaml],
+    visits: &mut FolderVisits,
+) -> Result<Node> {
+    visits.enter(folder)?;
+    let own = read_settings(package, &folder.join("test_group.yaml"))?;
+    let own = own.or(read_settings(package, &folder.join("testdata.yaml"))?);
     let name = relative_name(folder, &package.problem.tests_folder);
     let mut node = Node { name, settings: [&[own], around].concat(), tests: Vec::new(), children: Vec::new() };
     if around.len() > DEEPEST || package.problem.tests.len() > MOST_TESTS {
@@ -61,13 +147,18 @@ fn read_folder(package: &mut Package<'_>, metadata: &Metadata, folder: &Path, ar
             .help("look for a link that leads back to a folder around it")
             .into());
     }
-    let mut paths = programs::inside(folder);
+    if !node.inherited("grading").is("custom") {
+        let flags = node.settings[0].get("grader_flags");
+        flags.warn_of_unknown_words(&DEFAULT_GRADER_FLAGS, package.loader.diagnostics)?;
+    }
+    let mut paths = programs::inside(package, folder);
+    warn_of_unused(package, folder, &paths, around.is_empty());
     paths.retain(|path| !around.is_empty() || path.ends_with("sample") || path.ends_with("secret"));
     paths.sort_by_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
     for path in paths {
         match files::extension_of(&path).as_str() {
-            "files" if path.is_dir() => package.problem.unsupported = Some("tests with a .files folder".to_owned()),
-            _ if path.is_dir() => node.children.push(read_folder(package, metadata, &path, &node.settings)?),
+            "files" if path.is_dir() => {}
+            _ if path.is_dir() => node.children.push(read_folder(package, metadata, &path, &node.settings, visits)?),
             "in" if !path.is_file() => {
                 return Err(Diagnostic::error("this test is a link that leads nowhere")
                     .in_file(path)
@@ -76,8 +167,10 @@ fn read_folder(package: &mut Package<'_>, metadata: &Metadata, folder: &Path, ar
             }
             "in" => {
                 let name = relative_name(&path.with_extension(""), &package.problem.tests_folder);
-                let settings = [&[Yaml::read(&path.with_extension("yaml"))?], &node.settings[..]].concat();
-                package.problem.options.insert(name.clone(), options(package, metadata, &settings)?);
+                let settings = [&[read_settings(package, &path.with_extension("yaml"))?], &node.settings[..]].concat();
+                let files = Some(path.with_extension("files")).filter(|folder| folder.is_dir());
+                let options = TestOptions { files, ..options(package, metadata, &settings)? };
+                package.problem.options.insert(name.clone(), options);
                 node.tests.push(package.problem.tests.len());
                 package.problem.tests.push(Test {
                     name,
@@ -122,6 +215,7 @@ fn options(package: &Package<'_>, metadata: &Metadata, settings: &[Yaml]) -> Res
         })?,
         validator_args: validator_args.collect::<Result<_>>()?,
         args,
+        files: None,
         referee_args,
         score: ScoreScale::Ignored,
         weight: None,

@@ -3,15 +3,17 @@
 //! Drafts mix the names of both ends, so a folder or a key is looked for under each name that it has had.
 
 mod data;
+mod graders;
 mod programs;
 mod scoring;
 mod submissions;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::Package;
 use super::yaml::Yaml;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::load::toml_file::METADATA_LIMIT;
 use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
@@ -36,6 +38,31 @@ const LIMITS: [&str; 14] = [
     "validation_output",
     "validation_passes",
 ];
+/// Of `problem.yaml`, in any version of the format.
+const KEYS: [&str; 22] = [
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "credits",
+    "author",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "limits",
+    "keywords",
+    "languages",
+    "allow_file_writing",
+    "constants",
+    "validation",
+    "validator_flags",
+    "grading",
+    "scoring",
+    "libraries",
+];
 const USUAL_MEMORY_MIB: f64 = 2048.0;
 const USUAL_VALIDATION_SECONDS: f64 = 60.0;
 /// For the runs that a time limit is derived from.
@@ -56,7 +83,8 @@ impl Metadata {
 }
 
 pub fn read(package: &mut Package<'_>) -> Result<()> {
-    let yaml = Yaml::read(&package.problem.source)?;
+    let yaml = package.read_yaml(&package.problem.source)?;
+    yaml.warn_of_unknown_keys(&KEYS, package.loader.diagnostics);
     let version = yaml.get("problem_format_version").text().unwrap_or_else(|| "legacy".to_owned());
     let validation = yaml.get("validation");
     let flagged = validation.entries().into_iter().filter(|(_, value)| value.is("true")).map(|(word, _)| word);
@@ -92,7 +120,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         ["data", "include"].iter().any(|key| !generators.get("data").get("secret").get(key).is_empty())
     };
     if !has_secrets
-        && (package.problem.tests.is_empty() || Yaml::read(&generators).map_or(true, lists_secrets))
+        && (package.problem.tests.is_empty()
+            || Yaml::read(&generators, &Diagnostics::default()).map_or(true, lists_secrets))
         && generators.exists()
     {
         package.problem.unsupported = Some("making tests from generators.yaml; run `bt generate` first".to_owned());
@@ -107,6 +136,9 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     }
     if !metadata.is("scoring") && tree.has_grader_flag("accept_if_any_accepted")? {
         package.problem.unsupported = Some("accept_if_any_accepted in a pass-fail problem".to_owned());
+    }
+    if !metadata.is("scoring") && tree.all_nodes().iter().any(|node| node.inherited("grading").is("custom")) {
+        package.warn("the custom grader is not used, since this is a pass-fail problem", "set `type: scoring`");
     }
     let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;
     let timed = submissions::read(package, &metadata, is_scored)?;
@@ -144,9 +176,9 @@ fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
 
 fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()> {
     let folder = package.problem.folder.clone();
-    for path in
-        ["input_validators", "input_format_validators"].iter().flat_map(|name| programs::inside(&folder.join(name)))
-    {
+    let inputs =
+        ["input_validators", "input_format_validators"].map(|name| programs::inside(package, &folder.join(name)));
+    for path in inputs.concat() {
         let program = programs::at(package, path.clone());
         match &program.packaging.unsupported {
             Some(_) => package
@@ -157,9 +189,14 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
         }
     }
 
-    let (one, many) = (folder.join("output_validator"), programs::inside(&folder.join("output_validators")));
-    let found = match programs::inside(&one).as_slice() {
-        _ if metadata.is_legacy && !metadata.is("custom") => Vec::new(),
+    let (one, many) = (folder.join("output_validator"), programs::inside(package, &folder.join("output_validators")));
+    let found = match programs::inside(package, &one).as_slice() {
+        _ if metadata.is_legacy && !metadata.is("custom") => {
+            if !many.is_empty() {
+                package.warn("output_validators/ is not used", "set `validation: custom`, or remove the folder");
+            }
+            Vec::new()
+        }
         [] => many,
         [wrapped] if wrapped.is_dir() => vec![wrapped.clone()],
         _ => vec![one],
@@ -170,8 +207,8 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
             Err(package.fault(format!("the problem is `{word}`, and has no output validator"), "add one"))
         });
     };
-    if found.len() > 1 {
-        package.problem.unsupported = Some("more than one output validator".to_owned());
+    if found.len() > 1 && (metadata.is("interactive") || metadata.is("multi-pass")) {
+        package.problem.unsupported = Some("several output validators that talk to a submission".to_owned());
     }
     let limits = metadata.yaml.get("limits");
     let referee = Referee {
@@ -182,6 +219,7 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
         } else {
             1
         },
+        further_programs: found[1..].iter().map(|path| programs::at(package, path.clone())).collect(),
         ..Referee::new(programs::at(package, path.clone()), Protocol::Kattis)
     };
     *if metadata.is("interactive") { &mut package.problem.interactor } else { &mut package.problem.checker } =
@@ -190,7 +228,7 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
 }
 
 /// `timed` are the solutions that must stay well within the time limit.
-fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<Program>) -> Result<()> {
+fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Program, BTreeSet<String>)>) -> Result<()> {
     let limits = metadata.yaml.get("limits");
     package.problem.limits.memory =
         package.mebibytes("the memory limit", limits.get("memory").number()?.unwrap_or(USUAL_MEMORY_MIB))?;

@@ -2,21 +2,30 @@
 
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use crate::files;
+use crate::diagnostic::Diagnostic;
 use crate::load::foreign::Package;
 use crate::load::foreign::yaml::Yaml;
 use crate::model::{Language, Program};
+use crate::{files, text};
 
 /// The format's codes for the languages that have another name here.
 const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
 
-pub fn inside(folder: &Path) -> Vec<PathBuf> {
-    files::children(folder)
-        .into_iter()
-        .filter(|path| !files::name_of(path).starts_with('.') && !path.ends_with("__pycache__"))
-        .collect()
+/// What a folder of the package holds. The format ignores names with other than plain characters.
+pub fn inside(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
+    let is_clutter = |path: &PathBuf| {
+        let name = files::name_of(path);
+        name.starts_with(['.', '#']) || name.ends_with('~') || name == "__pycache__"
+    };
+    let children = files::children(folder).into_iter().filter(|path| !is_clutter(path));
+    let (kept, ignored): (Vec<_>, Vec<_>) = children.partition(|path| files::has_portable_name(path));
+    if !ignored.is_empty() {
+        let names = text::list(ignored.iter().map(|path| files::name_of(path)));
+        let warning = Diagnostic::warning(format!("the Kattis format ignores these, because of their names: {names}"));
+        let help = "use only ASCII letters, digits, `_`, `.` and `-`, and do not start with `-`";
+        package.loader.diagnostics.push(warning.in_file(folder).help(help));
+    }
+    kept
 }
 
 pub fn language_name(code: &str) -> &str {
@@ -47,7 +56,8 @@ pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
         .min_by_key(|file| (dialects.solutions.language_of(file).is_none(), !is_shell(file)))
         .unwrap_or_else(|| path.clone());
     let interpreter = files::interpreter_line(&telling);
-    let language = match dialects.solutions.language_of(&telling).map(|language| language.name.clone()) {
+    // The solutions' profile may give `.py` to PyPy, which is not meant for the package's other programs.
+    let language = match dialects.helpers.language_of(&telling).map(|language| language.name.clone()) {
         Some(_) if telling.extension().is_some_and(|extension| extension == "C") => Some("cpp".to_owned()),
         Some(name) if name == "python" && interpreter.contains("python2") => Some(dialects.python2()),
         Some(name) if name == "python" && interpreter.contains("pypy") => Some("pypy".to_owned()),
@@ -64,8 +74,8 @@ pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
 }
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
-    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().flatten();
-    entries
+    files::sorted_walk(path)
+        .into_iter()
         .filter(|entry| entry.file_type().is_file() && !files::name_of(entry.path()).starts_with('.'))
         .map(walkdir::DirEntry::into_path)
         .collect()
@@ -87,14 +97,11 @@ pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
             (replacements.clone(), package.problem.folder.clone());
     }
 
-    let (profile, folders) = (&mut package.dialects.solutions, inside(&package.problem.folder.join("include")));
+    let folders = inside(package, &package.problem.folder.join("include"));
+    let profile = &mut package.dialects.solutions;
     for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
         let code = files::name_of(&folder);
-        let is_data = |file: &PathBuf| profile.language_of(file).is_none() && !Language::is_header(file);
-        let is_usable = code == "default" || profile.language_named(language_name(&code)).is_ok();
-        if is_usable && files_under(&folder).iter().any(is_data) {
-            package.problem.unsupported = Some("included files that are no sources".to_owned());
-        }
+
         let names = [language_name(&code)].into_iter().chain((code == "python3").then_some("pypy"));
         profile
             .additions

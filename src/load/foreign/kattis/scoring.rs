@@ -1,7 +1,7 @@
 //! The tree of test groups to a flat list of subtasks, where the two give the same score.
 
-use super::Metadata;
 use super::data::Node;
+use super::{Metadata, graders};
 use crate::error::{Error, Result};
 use crate::load::foreign::Package;
 use crate::load::foreign::yaml::Yaml;
@@ -19,12 +19,13 @@ struct Subtask {
 
 /// False if the scores cannot be had. The verdicts are still right then, and the problem is worth no points.
 pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<bool> {
-    let has_legacy_keys =
-        |node: &Node| ["accept_score", "grader_flags", "range"].iter().any(|key| node.inherited(key).is_given());
+    let has_legacy_keys = |node: &Node| {
+        ["accept_score", "grader_flags", "grading", "range"].iter().any(|key| node.inherited(key).is_given())
+    };
     let found = if metadata.is_legacy
         || root.children.iter().flat_map(|top| top.children.iter().chain([top])).any(has_legacy_keys)
     {
-        by_graders(metadata, root)
+        by_graders(package, metadata, root)
     } else {
         by_aggregation(root)
     };
@@ -46,6 +47,7 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Resu
             "give its path from data/, as in secret/small",
         ));
     }
+    package.check_group_count(subtasks.len())?;
     let problem = &mut package.problem;
     let subtasks: Vec<Subtask> = subtasks.into_iter().filter(|subtask| !subtask.tests.is_empty()).collect();
     for (index, subtask) in subtasks.iter().enumerate() {
@@ -127,12 +129,36 @@ fn by_aggregation(root: &Node) -> Result<Vec<Subtask>> {
     Ok(subtasks)
 }
 
-/// The legacy format, with its default grader.
-fn by_graders(metadata: &Metadata, root: &Node) -> Result<Vec<Subtask>> {
+/// The legacy format.
+fn by_graders(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<Vec<Subtask>> {
     if metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective").is("min") {
         return Err(Error::unsupported("scores that are better when lower"));
+    } else if let Some(subtasks) = as_a_sum(metadata, root)? {
+        return Ok(subtasks);
+    }
+    package.problem.grading = Some(graders::read(package, root)?);
+    // These only say which tests a failure makes pointless. The graders give the scores.
+    let scale = if metadata.is("score") { ScoreScale::Points } else { ScoreScale::Ignored };
+    let subtask = |node: &Node| {
+        let scoring = if node.inherited("on_reject").is("continue") { Scoring::Mean } else { Scoring::Least };
+        let points = graders::stated_maximum(node)?.unwrap_or(0.0);
+        Ok(Subtask { tests: node.tests.clone(), ..Subtask::new(node, points, scoring, scale) })
+    };
+    root.all_nodes().into_iter().map(subtask).collect()
+}
+
+/// Subtasks whose points add up to what the default grader gives. `None` if there are no such.
+fn as_a_sum(metadata: &Metadata, root: &Node) -> Result<Option<Vec<Subtask>>> {
+    for node in root.all_nodes() {
+        let rewards_rejection = node.inherited("reject_score").number()?.is_some_and(|score| score != 0.0);
+        if node.inherited("grading").is("custom") || rewards_rejection {
+            return Ok(None);
+        }
     }
     let ignores_sample = root.inherited("grader_flags").words()?.iter().any(|flag| flag == "ignore_sample");
+    if !ignores_sample && root.children.len() > 1 && score_mode(root)? != "sum" {
+        return Ok(None);
+    }
     let mut subtasks: Vec<Subtask> = Vec::new();
     for top in &root.children {
         let needs: Vec<String> = (!ignores_sample && !is_forgiving(root)? && top.name == "secret")
@@ -141,11 +167,13 @@ fn by_graders(metadata: &Metadata, root: &Node) -> Result<Vec<Subtask>> {
             .collect();
         match ignores_sample && top.name == "sample" {
             true => subtasks.push(Subtask::new(top, 0.0, Scoring::Least, ScoreScale::Ignored)),
-            false => subtasks
-                .extend(graded(metadata, top)?.into_iter().map(|subtask| Subtask { needs: needs.clone(), ..subtask })),
+            false => {
+                let Some(parts) = graded(metadata, top)? else { return Ok(None) };
+                subtasks.extend(parts.into_iter().map(|subtask| Subtask { needs: needs.clone(), ..subtask }));
+            }
         }
     }
-    Ok(subtasks)
+    Ok(Some(subtasks))
 }
 
 /// Whether its other parts still count when one fails.
@@ -155,29 +183,18 @@ fn is_forgiving(node: &Node) -> Result<bool> {
         && flags.iter().any(|flag| flag == "always_accept" || flag == "accept_if_any_accepted"))
 }
 
-fn graded(metadata: &Metadata, node: &Node) -> Result<Vec<Subtask>> {
+fn score_mode(node: &Node) -> Result<&'static str> {
     let flags = node.inherited("grader_flags").words()?;
-    let mode = flags
-        .iter()
-        .rev()
-        .map(String::as_str)
-        .find(|flag| ["sum", "avg", "min", "max"].contains(flag))
-        .unwrap_or("sum");
-    if node.inherited("grading").is("custom")
-        || node.inherited("reject_score").number()?.is_some_and(|score| score != 0.0)
-    {
-        return Err(Error::unsupported("a custom grader, or points for a rejected test"));
-    }
-    let parts: Vec<Subtask> = node
-        .children
-        .iter()
-        .map(|child| graded(metadata, child))
-        .collect::<Result<Vec<_>>>()?
-        .into_iter()
-        .flatten()
-        .collect();
+    let as_mode = |flag: &String| ["sum", "avg", "min", "max"].into_iter().find(|mode| mode == flag);
+    Ok(flags.iter().rev().find_map(as_mode).unwrap_or("sum"))
+}
+
+fn graded(metadata: &Metadata, node: &Node) -> Result<Option<Vec<Subtask>>> {
+    let mode = score_mode(node)?;
+    let parts = node.children.iter().map(|child| graded(metadata, child)).collect::<Result<Option<Vec<_>>>>()?;
+    let Some(parts) = parts.map(|parts| parts.into_iter().flatten().collect::<Vec<Subtask>>()) else { return Ok(None) };
     if mode == "sum" && node.tests.is_empty() && (is_forgiving(node)? || parts.len() == 1) {
-        return Ok(parts);
+        return Ok(Some(parts));
     }
 
     let highest = |range: Yaml| {
@@ -188,7 +205,7 @@ fn graded(metadata: &Metadata, node: &Node) -> Result<Vec<Subtask>> {
     } else {
         node.inherited("accept_score").number()?.or(Some(1.0))
     };
-    let each = each.ok_or_else(|| Error::unsupported("scores with no upper bound for each test"))?;
+    let Some(each) = each else { return Ok(None) };
     let scale = if metadata.is("score") { ScoreScale::OutOf(each) } else { ScoreScale::Ignored };
     let mean = if is_forgiving(node)? { Scoring::Mean } else { Scoring::MeanIfAllPass };
     let (points, scoring) = match mode {
@@ -197,12 +214,7 @@ fn graded(metadata: &Metadata, node: &Node) -> Result<Vec<Subtask>> {
         }
         "sum" if parts.is_empty() => (each * node.tests.len() as f64, mean),
         "avg" if parts.is_empty() => (each, mean),
-        _ => {
-            return Err(Error::unsupported(&format!(
-                "the way in which on_reject and grader_flags combine the scores of {}",
-                node.name
-            )));
-        }
+        _ => return Ok(None),
     };
-    Ok(vec![Subtask::new(node, points, scoring, scale)])
+    Ok(Some(vec![Subtask::new(node, points, scoring, scale)]))
 }

@@ -1,5 +1,6 @@
 //! The example submissions, and what their folders and `submissions.yaml` demand of them.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use globset::GlobBuilder;
@@ -8,7 +9,7 @@ use super::{Metadata, programs};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::load::foreign::yaml::Yaml;
-use crate::load::foreign::{Package, label};
+use crate::load::foreign::{Package, label, suggestion};
 use crate::load::walk::relative_name;
 use crate::model::{Expectation, Program, Rule, Solution, Subset, Verdict};
 
@@ -29,14 +30,35 @@ const KEYS: [&str; 9] = [
     "use_for_time_limit",
 ];
 /// The reference is the first accepted submission in the earliest of these.
-const QUICK_LANGUAGES: [&str; 5] = ["cpp", "c", "rust", "java", "python"];
+const QUICK_LANGUAGES: [&str; 6] = ["cpp", "c", "rust", "java", "pypy", "python"];
+const FOLDERS: [&str; 7] = [
+    "accepted",
+    "partially_accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+    "rejected",
+    "brute_force",
+];
 
-/// Gives those that the time limit is derived from.
-pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> Result<Vec<Program>> {
+/// Gives those that the time limit is derived from, each with the tests that count for it.
+pub fn read(
+    package: &mut Package<'_>,
+    metadata: &Metadata,
+    is_scored: bool,
+) -> Result<Vec<(Program, BTreeSet<String>)>> {
     let top = package.problem.folder.join("submissions");
-    let (listed, mut timed) = (Yaml::read(&top.join("submissions.yaml"))?, Vec::new());
-    for folder in programs::inside(&top).into_iter().filter(|folder| folder.is_dir()) {
-        for path in programs::inside(&folder) {
+    let (listed, mut timed) = (package.read_yaml(&top.join("submissions.yaml"))?, Vec::new());
+    let (folders, loose): (Vec<_>, Vec<_>) =
+        programs::inside(package, &top).into_iter().partition(|path| path.is_dir());
+    for file in loose.iter().filter(|file| package.dialects.solutions.language_of(file).is_some()) {
+        let warning = Diagnostic::warning("this submission is not judged, since no folder gives it a label");
+        package.loader.diagnostics.push(warning.in_file(file).help("move it into a folder such as accepted/"));
+    }
+    // The format's own tools run Python 3 by PyPy.
+    let python = package.dialects.solutions.language_of("a.py".as_ref()).map(|language| language.name.clone());
+    for folder in folders {
+        for path in programs::inside(package, &folder) {
             let (folder_name, name) = (relative_name(&folder, &top), relative_name(&path, &top));
             let entries: Vec<(String, Yaml)> =
                 listed.entries().into_iter().filter(|(pattern, _)| matcher(pattern)(&name)).collect();
@@ -55,6 +77,10 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
                     (name.is_none().then(|| format!("the language `{code}`")), name);
             }
 
+            if program.language.as_deref() == Some("python") {
+                program.language.clone_from(&python);
+            }
+
             let mut expected = by_folder(package, metadata, &folder_name, &listed.get(&folder_name))?;
             for (pattern, entry) in &entries {
                 add_rules(package, &mut expected.rules, entry, "*", *pattern != folder_name)?;
@@ -62,17 +88,30 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
                     add_rules(package, &mut expected.rules, &inner, &tests, true)?;
                 }
             }
-            expected.all_tests |= !expected.rules.is_empty();
+            let is_labelled = FOLDERS.contains(&folder_name.as_str())
+                || !expected.rules.is_empty()
+                || ["permitted", "required"].iter().any(|key| listed.get(&folder_name).get(key).is_given());
+            if !is_labelled {
+                let message = format!("`{folder_name}` is no label, so the submissions in it are skipped");
+                let help =
+                    format!("{}; or give it `permitted` in submissions.yaml", suggestion(&folder_name, &FOLDERS));
+                package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
+                program.packaging.unsupported = Some(format!("the label `{folder_name}`"));
+            }
+            let permits_anything = Verdict::ON_A_TEST.iter().all(|verdict| expected.permitted.contains(verdict));
+            let only_the_score_counts =
+                permits_anything && expected.required.is_empty() && expected.rules.iter().all(Rule::is_about_the_score);
+            // The rest of a group that is lost cannot change the score, so it need not be run.
+            expected.all_tests = !only_the_score_counts && (expected.all_tests || !expected.rules.is_empty());
             expected.ends_at_timeout &= expected.rules.is_empty();
-            if !is_scored && expected.rules.iter().any(|rule| matches!(rule, Rule::Score { .. })) {
+            if !is_scored && expected.rules.iter().any(Rule::is_about_the_score) {
                 program.packaging.unsupported = Some("this problem's scores".to_owned());
             }
             let may_time_out =
                 expected.permitted.contains(&Verdict::Tle) || (metadata.is_legacy && folder_name != "accepted");
-            if setting("use_for_time_limit").is("lower") || !(may_time_out || setting("use_for_time_limit").is("false"))
-            {
-                timed.push(program.clone());
-            }
+            let is_bound_by_folder = !may_time_out && !setting("use_for_time_limit").is("false");
+            let tests = timed_tests(package, &entries, is_bound_by_folder)?;
+            timed.extend((!tests.is_empty()).then(|| (program.clone(), tests)));
             package.problem.solutions.push(Solution { program, expected });
         }
     }
@@ -99,7 +138,7 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
     }
     let is_accepted = |solution: &&Solution| {
         solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
-            && solution.expected.rules.iter().all(|rule| !matches!(rule, Rule::Score { .. }))
+            && !solution.expected.rules.iter().any(Rule::is_about_the_score)
     };
     let accepted = package
         .problem
@@ -115,6 +154,24 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, is_scored: bool) -> 
     };
     package.problem.reference = accepted.min_by_key(rank).cloned();
     Ok(timed)
+}
+
+/// The tests on which a submission may not time out. The time limit must leave it room on those.
+fn timed_tests(package: &Package<'_>, entries: &[(String, Yaml)], all: bool) -> Result<BTreeSet<String>> {
+    let mut patterns: Vec<String> = all.then(|| "*".to_owned()).into_iter().collect();
+    for (_, entry) in entries {
+        let for_some_tests = entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str()));
+        for (tests, demands) in for_some_tests.chain([("*".to_owned(), entry.clone())]) {
+            let wish = demands.get("use_for_time_limit").or(entry.get("use_for_time_limit"));
+            let forbids_timeout = verdicts(&demands.get("permitted"))?.is_some_and(|it| !it.contains(&Verdict::Tle));
+            if demands.get("use_for_time_limit").is("lower") || (forbids_timeout && !wish.is("false")) {
+                patterns.push(tests);
+            }
+        }
+    }
+    let matchers: Vec<_> = patterns.iter().map(|pattern| matcher(pattern)).collect();
+    let names = package.problem.tests.iter().map(|test| &test.name);
+    Ok(names.filter(|name| matchers.iter().any(|matches| matches(name))).cloned().collect())
 }
 
 /// An entry for the folder itself replaces what the folder's name demands.
@@ -141,8 +198,7 @@ fn by_folder(package: &Package<'_>, metadata: &Metadata, folder: &str, entry: &Y
             (required.contains(&Verdict::Tle), required, true);
     }
     if folder == "partially_accepted" {
-        let most: f64 = package.problem.groups.iter().map(|group| group.points).sum();
-        expected.rules.push(Rule::Score { least: 0.0, most: most - 0.01, groups: None });
+        expected.rules.push(Rule::PartialScore);
     }
     Ok(expected)
 }
@@ -172,7 +228,7 @@ fn add_rules(
         .collect::<Result<_>>()?;
     if let Some((&least, &most)) = ends.first().zip(ends.last()) {
         let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(name));
-        rules.push(Rule::Score { least, most, groups: Some(groups.collect()) });
+        rules.push(Rule::Score { least, most, groups: groups.collect() });
     }
     Ok(())
 }

@@ -78,6 +78,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     }
     under(root, "assets/solutions/solution").try_for_each(|solution| read_solution(package, solution))?;
     let testset = under(judging, "testset").min_by_key(|testset| testset.attribute("name") != Some("tests"));
+    for other in under(judging, "testset").filter(|other| Some(*other) != testset) {
+        let message = format!("the testset `{}` is not judged", other.attribute("name").unwrap_or_default());
+        package.warn(message, "only the testset `tests` is, so move any test that it lacks there");
+    }
     testset::read(
         package,
         root,
@@ -120,6 +124,8 @@ fn read_solution(package: &mut Package<'_>, solution: Node<'_, '_>) -> Result<()
         "time-limit-exceeded-or-memory-limit-exceeded" => label(&[Verdict::Tle, Verdict::Mle], &[]),
         "rejected" => Expectation { permitted: [&[Verdict::Pa], &FAILURES[..]].concat(), ..Expectation::default() },
         _ => {
+            let name = package.problem.name_of(&program);
+            package.warn(format!("{name} is skipped, since the tag `{tag}` is not supported"), "give it another tag");
             program.packaging.unsupported = Some(format!("the solution tag `{tag}`"));
             label(&[], &FAILURES)
         }

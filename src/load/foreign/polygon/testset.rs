@@ -38,6 +38,12 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         || under(testset, "groups/group").any(|group| points(&group).is_some());
     let is_percent =
         under(root, "judging").any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
+    // An older testlib takes these arguments for the name of a report, so only a program that asks gets them.
+    let referee_asks_for_its_group = package.problem.checker.iter().chain(&package.problem.interactor).any(|referee| {
+        let source = referee.helper.program.path().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+        let signs = ["--group", "--testset", "checker.group", "checker.testset"];
+        signs.iter().any(|sign| memchr::memmem::find(&source, sign.as_bytes()).is_some())
+    });
     for (node, number) in tests.iter().zip(1..) {
         let file = |pattern| {
             let file = files::absolute(&package.problem.folder.join(numbered(setting(pattern), number)));
@@ -76,7 +82,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         }
 
         let group = node.attribute("group").unwrap_or_default();
-        let args = ["--testset", "tests", "--group", group][..if group.is_empty() { 2 } else { 4 }]
+        let args: Vec<String> = ["--testset", "tests", "--group", group][..if group.is_empty() { 2 } else { 4 }]
             .iter()
             .map(|arg| arg.to_string())
             .collect();
@@ -86,6 +92,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             points(node).map_or(ScoreScale::Ignored, ScoreScale::OutOf)
         };
         let options = TestOptions {
+            referee_args: if referee_asks_for_its_group { args.clone() } else { Vec::new() },
             validator_args: vec![args; package.problem.validators.len()],
             score,
             weight: points(node).or(Some(0.0)),
@@ -101,6 +108,10 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             groups[index].points += points(node).unwrap_or(0.0);
             test.groups.push(index);
         }
+        package.check_group_count(package.problem.groups.len())?;
+        // An input that is no test, as in `stress`, is checked like the last one.
+        package.problem.usual_options.referee_args.clone_from(&options.referee_args);
+        package.problem.usual_options.score = options.score;
         package.problem.options.insert(test.name.clone(), options);
         package.problem.tests.push(test);
     }

@@ -1,0 +1,234 @@
+//! Rust sources that belong to a Cargo project.
+//!
+//! One that uses no other crate is built by rustc, in the project's edition. One that does is built by Cargo, offline,
+//! from a manifest of our own that names the same dependencies. So nothing is written into the user's project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use toml::{Table, Value};
+
+use super::Compiler;
+use super::failure::{NotBuilt, RefusalKind};
+use super::imports::nearest;
+use super::sources::{Reach, Sources};
+use super::toolchain::Toolchain;
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Error, Result};
+use crate::exec::Runner;
+use crate::files::{self, Hash, Key};
+use crate::model::Language;
+use crate::text;
+
+const MANIFEST: &str = "Cargo.toml";
+/// What Cargo assumes where a manifest names none.
+const DEFAULT_EDITION: &str = "2015";
+
+/// A manifest, and the folder that its paths start from.
+#[derive(Clone)]
+pub struct CargoProject {
+    folder: PathBuf,
+    manifest: Table,
+}
+
+/// What Cargo is given to build a source.
+#[derive(Clone)]
+pub struct CargoBuild {
+    manifest: Table,
+    lock_file: Option<PathBuf>,
+    config_file: Option<PathBuf>,
+    /// Changes with the manifest, the lock file, and the files of the crates that are named by a path.
+    pub key: Hash,
+}
+
+impl CargoProject {
+    /// The project in which `source` is a program. A file that merely lies somewhere under one has none.
+    pub fn around(source: &Path, reach: Reach<'_>) -> Result<Option<Self>> {
+        let file = (files::extension_of(source) == "rs").then(|| nearest(source, MANIFEST)).flatten();
+        let is_in_reach = |file: &PathBuf| matches!(reach, Reach::HeadersBesideIt) || reach.allows(source, file);
+        let Some(file) = file.filter(is_in_reach) else { return Ok(None) };
+        let is_in_usual_place =
+            ["src", "examples"].iter().any(|name| source.starts_with(files::parent(&file).join(name)));
+        let project = match Self::read(&file) {
+            // A student's broken manifest must not count as the problem's fault.
+            Err(_) if !is_in_usual_place || matches!(reach, Reach::Within(_)) => return Ok(None),
+            project => project?,
+        };
+        let listed = ["bin", "example"].into_iter().filter_map(|kind| project.manifest.get(kind)?.as_array()).flatten();
+        let mut listed = listed.filter_map(|target| target.get("path")?.as_str());
+        let is_target = is_in_usual_place || listed.any(|path| files::absolute(&project.folder.join(path)) == source);
+        Ok((is_target && project.manifest.contains_key("package")).then_some(project))
+    }
+
+    fn read(file: &Path) -> Result<Self> {
+        let text = text::decode(&files::read_limited(file, Language::SOURCE_LIMIT, "manifest")?).unwrap_or_default();
+        let manifest = text.parse().map_err(|error: toml::de::Error| {
+            Diagnostic::error(format!("this is not valid TOML: {}", error.message())).in_file(file)
+        })?;
+        Ok(Self { folder: files::parent(file).to_owned(), manifest })
+    }
+
+    fn get(&self, keys: &[&str]) -> Option<&Value> {
+        keys[1..].iter().try_fold(self.manifest.get(keys[0])?, |value, key| value.get(key))
+    }
+
+    /// The workspace that it belongs to, which may be itself.
+    fn workspace(&self) -> Self {
+        let above = self.folder.ancestors().filter_map(|folder| Self::read(&folder.join(MANIFEST)).ok());
+        above.into_iter().find(|it| it.manifest.contains_key("workspace")).unwrap_or_else(|| self.clone())
+    }
+
+    /// Sets the edition, and has Cargo build the sources if they use another crate.
+    pub fn apply_to(&self, sources: &mut Sources, reach: Reach<'_>) -> Result<()> {
+        let workspace = self.workspace();
+        let edition = match self.get(&["package", "edition"]) {
+            Some(Value::Table(_)) => workspace.get(&["workspace", "package", "edition"]),
+            own => own,
+        };
+        let edition = edition.and_then(Value::as_str).filter(|year| year.parse::<u16>().is_ok());
+        let edition = edition.unwrap_or(DEFAULT_EDITION).to_owned();
+        sources.standard = Some(edition.clone());
+        sources.originals.push(self.folder.join(MANIFEST));
+
+        let mut dependencies = self.dependencies("dev-dependencies", &workspace);
+        dependencies.extend(self.dependencies("dependencies", &workspace).into_iter().chain(self.own_library()));
+        let build_script = Some(self.folder.join("build.rs")).filter(|file| file.is_file());
+        if build_script.is_none() && !dependencies.keys().any(|name| sources.mention(&name.replace('-', "_"))) {
+            return Ok(());
+        } else if !matches!(reach, Reach::Any) {
+            sources.withheld.extend(dependencies.keys().map(|name| format!("the crate {name}").into()));
+            return Ok(());
+        }
+
+        let mut local_files: Vec<PathBuf> = build_script.iter().cloned().collect();
+        add_files_of_local_crates(&dependencies, &mut Vec::new(), &mut local_files);
+        local_files.sort();
+        let mut package = toml::toml! { name = "submission-for-grader" version = "0.0.0" edition = edition };
+        package.extend(build_script.map(|file| ("build".to_owned(), file.to_string_lossy().as_ref().into())));
+        let mut manifest = toml::toml! { package = package dependencies = dependencies workspace = {} };
+        manifest.insert("build-dependencies".to_owned(), self.dependencies("build-dependencies", &workspace).into());
+        for (owner, key) in [(self, "features"), (&workspace, "profile"), (&workspace, "patch")] {
+            manifest.extend(owner.get(&[key]).map(|value| (key.to_owned(), owner.with_absolute_paths(value))));
+        }
+        let lock_file = Some(workspace.folder.join("Cargo.lock")).filter(|file| file.is_file());
+        let config_file = nearest(&self.folder.join(MANIFEST), ".cargo/config.toml");
+        let mut key = Key::new("cargo project");
+        key.add(manifest.to_string());
+        for file in local_files.iter().chain(&lock_file).chain(&config_file) {
+            key.add_path(file).add(files::stamp_of(file));
+        }
+        sources.originals.extend(local_files);
+        sources.cargo = Some(CargoBuild { manifest, lock_file, config_file, key: key.finish() });
+        Ok(())
+    }
+
+    /// One table of dependencies, spelled out so that it means the same in any folder.
+    fn dependencies(&self, table: &str, workspace: &Self) -> Table {
+        let spelled_out = |(name, written): (&String, &Value)| {
+            let inherited = written.get("workspace").and(workspace.get(&["workspace", "dependencies", name]));
+            let Some(inherited) = inherited else { return (name.clone(), self.with_absolute_paths(written)) };
+            let mut whole = match workspace.with_absolute_paths(inherited) {
+                Value::Table(table) => table,
+                version => toml::toml! { version = version },
+            };
+            for (key, value) in written.as_table().into_iter().flatten().filter(|(key, _)| *key != "workspace") {
+                match (whole.get_mut(key), value) {
+                    (Some(Value::Array(features)), Value::Array(more)) => features.extend(more.clone()),
+                    _ => drop(whole.insert(key.clone(), value.clone())),
+                }
+            }
+            (name.clone(), whole.into())
+        };
+        self.get(&[table]).and_then(Value::as_table).into_iter().flatten().map(spelled_out).collect()
+    }
+
+    fn own_library(&self) -> Option<(String, Value)> {
+        let package = self.get(&["package", "name"])?.as_str()?;
+        let name = self.get(&["lib", "name"]).and_then(Value::as_str).unwrap_or(package);
+        let (exists, path) = (self.get(&["lib"]).is_some(), self.folder.to_string_lossy().into_owned());
+        (exists || self.folder.join("src/lib.rs").is_file())
+            .then(|| (name.to_owned(), toml::toml! { package = package path = path }.into()))
+    }
+
+    fn with_absolute_paths(&self, value: &Value) -> Value {
+        let entry = |(key, value): (&String, &Value)| match value.as_str().filter(|_| key == "path") {
+            Some(path) => (key.clone(), files::absolute(&self.folder.join(path)).to_string_lossy().as_ref().into()),
+            None => (key.clone(), self.with_absolute_paths(value)),
+        };
+        value.as_table().map_or_else(|| value.clone(), |table| table.iter().map(entry).collect::<Table>().into())
+    }
+}
+
+/// Adds the sources and manifests of the crates that are named by a path, and of those that these name.
+fn add_files_of_local_crates(dependencies: &Table, seen: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) {
+    for folder in dependencies.values().filter_map(|dependency| dependency.get("path")?.as_str()).map(PathBuf::from) {
+        let Some(project) = CargoProject::read(&folder.join(MANIFEST)).ok().filter(|_| !seen.contains(&folder)) else {
+            continue;
+        };
+        let is_own = |entry: &walkdir::DirEntry| {
+            let name = files::name_of(entry.path());
+            entry.depth() == 0 || !(name.starts_with('.') || name == "target" || entry.path().ends_with("src/bin"))
+        };
+        let inside = files::walk_through_links(&folder, usize::MAX, is_own).flatten().map(walkdir::DirEntry::into_path);
+        let is_code = |file: &PathBuf| {
+            file.starts_with(folder.join("src")) || file.ends_with(MANIFEST) || files::extension_of(file) == "rs"
+        };
+        found.extend(inside.filter(|file| is_code(file) && file.is_file()));
+        seen.push(folder);
+        add_files_of_local_crates(&project.dependencies("dependencies", &project.workspace()), seen, found);
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn build_by_cargo(
+        &self,
+        build: &CargoBuild,
+        toolchain: &Toolchain,
+        sources: &Sources,
+        folder: &Path,
+        runner: &mut Runner,
+        cancel: &Cancel,
+    ) -> Result<(), NotBuilt> {
+        let rustc = toolchain.compiler.as_ref().map(|tool| tool.path.clone()).unwrap_or_default();
+        let cargo = Some(rustc.with_file_name("cargo")).filter(|cargo| files::is_executable(cargo));
+        let cargo = cargo.or_else(|| files::on_path("cargo")).ok_or_else(|| Error::NoToolchain {
+            reason: "a Rust program that uses other crates needs cargo, which is not installed".to_owned(),
+            remedy: toolchain.language.install.clone(),
+        })?;
+        // All builds share one target folder, so that a dependency is compiled once. Each program needs its own name.
+        let target = self.cache.tool_folder("cargo")?;
+        let name = format!("program_{}", &self.key_of(toolchain, sources, "").to_string()[..16]);
+        let (mut manifest, path) = (build.manifest.clone(), sources.main_path().to_string_lossy().into_owned());
+        manifest.insert("bin".to_owned(), vec![toml::toml! { name = (name.clone()) path = path }].into());
+        files::write_new(&folder.join(MANIFEST), manifest.to_string().as_bytes())?;
+        if let Some(lock_file) = &build.lock_file {
+            files::write_new(&folder.join("Cargo.lock"), &fs::read(lock_file).on_path("read", lock_file)?)?;
+        }
+        let mut command = toolchain.compile_command(sources, "").unwrap_or_default();
+        command.words = vec![cargo.into()];
+        for word in ["build", "--release", "--offline", "--quiet", "--color", "never", "--target-dir"] {
+            command.arg(word);
+        }
+        command.arg(&target).writable.push(target.clone().into());
+        command.env.push(("RUSTC".into(), rustc.into()));
+        if let Some(config_file) = &build.config_file {
+            command.arg("--config").arg(config_file);
+        }
+        match self.compile(Some(command), sources, folder, runner, cancel) {
+            Err(NotBuilt::Refused(refusal)) if refusal.kind == RefusalKind::Unexplained => {
+                let said = text::last_lines(&text::escape_lines(&refusal.said), 8).join("\n");
+                let help =
+                    format!("{said}\nthe grader has no network: run `cargo build` once, to get the dependencies");
+                let fault = Diagnostic::error("cargo cannot build this program").in_file(&sources.originals[0]);
+                return Err(Error::from(fault.help(help)).into());
+            }
+            built => built?,
+        }
+        let built = target.join("release").join(&name);
+        fs::rename(&built, folder.join("program")).on_path("read", &built)?;
+        let leftovers = files::children(&target.join("release/deps")).into_iter();
+        leftovers.filter(|file| files::name_of(file).starts_with(&name)).for_each(|file| drop(fs::remove_file(file)));
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! The user's own files that a source names: headers, modules and packages.
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
+
+use super::sources::{MOST_FILES, SourceFile, SourceFinder};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::model::{Companions, Language};
+
+impl SourceFinder<'_> {
+    /// Adds what the files name, and what those name in turn. Gives the files that are out of reach.
+    pub(super) fn add_imports(self, found: &mut Vec<SourceFile>) -> Result<Vec<PathBuf>> {
+        let Some(companions) = &self.language.companions else { return Ok(Vec::new()) };
+        let (main, mut withheld) = (found[0].0.clone(), Vec::new());
+        let pattern = Regex::new(&companions.pattern).map_err(|error| {
+            Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")).in_file(&main)
+        })?;
+        let mut next = 0;
+        while let Some((path, bytes)) = found.get(next) {
+            // A module in a package names others from the main file's folder, and not from its own.
+            let folders = [files::parent(path).to_owned(), files::parent(&main).to_owned()];
+            for name in imported_names(&String::from_utf8_lossy(bytes), &pattern, companions) {
+                let mut candidates = folders.iter().map(|folder| self.files_named(&name, folder, companions));
+                for file in candidates.find(|files| !files.is_empty()).unwrap_or_default() {
+                    // The main file gets another name in the build, so a module that imports it needs a second copy.
+                    let is_known = found[1..].iter().any(|(known, _)| *known == file) || (file == main && next == 0);
+                    if is_known || withheld.contains(&file) {
+                    } else if self.is_made_by_the_package(&file) || self.reach.allows(&main, &file) {
+                        found.push((file.clone(), self.read(&file)?));
+                    } else {
+                        withheld.push(file);
+                    }
+                    check_count(found)?;
+                }
+            }
+            next += 1;
+        }
+        // Node.js asks the nearest package.json whether a `.js` file is a module.
+        if files::extension_of(&main) == "js"
+            && let Some(file) = nearest(&main, "package.json").filter(|file| self.reach.allows(&main, file))
+        {
+            found.push((file.clone(), self.read(&file)?));
+        }
+        Ok(withheld)
+    }
+
+    fn is_made_by_the_package(self, path: &Path) -> bool {
+        self.additions.made_files.iter().any(|(made, _)| made == path)
+    }
+
+    /// A file that is too large to be a source is left out, since the line that names it may never be compiled.
+    fn files_named(self, name: &str, folder: &Path, companions: &Companions) -> Vec<PathBuf> {
+        let is_usable = |path: &PathBuf| {
+            self.is_made_by_the_package(path)
+                || path.metadata().is_ok_and(|found| found.is_file() && found.len() <= Language::SOURCE_LIMIT.0)
+        };
+        let files_of = |template: &String| -> Vec<PathBuf> {
+            let path = files::absolute(&folder.join(template.replace("{name}", name)));
+            if !template.ends_with('/') {
+                return vec![path];
+            }
+            let inside = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().flatten();
+            let inside = inside.map(walkdir::DirEntry::into_path);
+            inside
+                .filter(|path| self.language.extensions.contains(&files::extension_of(path)))
+                .take(MOST_FILES)
+                .collect()
+        };
+        companions.files.iter().flat_map(files_of).filter(is_usable).collect()
+    }
+
+    /// Adds `go.mod` and the packages of that module which the files import. Says whether there are any.
+    pub(super) fn add_go_packages(self, found: &mut Vec<SourceFile>) -> Result<bool> {
+        let main = found[0].0.clone();
+        let manifest = (files::extension_of(&main) == "go").then(|| nearest(&main, "go.mod")).flatten();
+        let Some(manifest) = manifest.filter(|manifest| self.reach.allows(&main, manifest)) else { return Ok(false) };
+        let text = String::from_utf8_lossy(&self.read(&manifest)?).into_owned();
+        let Some(module) = text.lines().find_map(|line| line.strip_prefix("module ")) else { return Ok(false) };
+        let (prefix, given, mut next) = (format!("{}/", module.trim().trim_matches('"')), found.len(), 0);
+        while let Some((_, bytes)) = found.get(next) {
+            let source = String::from_utf8_lossy(bytes).into_owned();
+            let packages = source.split('"').filter_map(|quoted| quoted.strip_prefix(&prefix));
+            for file in packages.flat_map(|package| files::children(&files::parent(&manifest).join(package))) {
+                let is_new = found.iter().all(|(known, _)| *known != file);
+                if is_new && files::extension_of(&file) == "go" && self.reach.allows(&main, &file) {
+                    found.push((file.clone(), self.read(&file)?));
+                    check_count(found)?;
+                }
+            }
+            next += 1;
+        }
+        let has_packages = found.len() > given;
+        found.extend(has_packages.then(|| (manifest, text.into_bytes())));
+        Ok(has_packages)
+    }
+}
+
+fn imported_names(source: &str, pattern: &Regex, companions: &Companions) -> Vec<String> {
+    let matches = pattern.captures_iter(source).filter_map(|groups| groups.iter().skip(1).flatten().next());
+    let names = matches.flat_map(|found| match companions.lists {
+        true => found.as_str().split(',').filter_map(|item| item.trim().split(['.', ' ']).next()).collect(),
+        false => vec![found.as_str()],
+    });
+    names
+        .filter(|name| !name.is_empty() && !name.starts_with('/') && !companions.except.iter().any(|it| it == name))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The file of this name in the source's folder, or in the nearest folder above it.
+pub(super) fn nearest(source: &Path, name: &str) -> Option<PathBuf> {
+    source.ancestors().skip(1).map(|folder| folder.join(name)).find(|file| file.is_file())
+}
+
+fn check_count(found: &[SourceFile]) -> Result<()> {
+    let message = format!("this source needs more than the limit of {MOST_FILES} files");
+    if found.len() > MOST_FILES { Err(Diagnostic::error(message).in_file(&found[0].0).into()) } else { Ok(()) }
+}

@@ -1,0 +1,130 @@
+//! Sources that a program uses without naming their files, such as `In.java` beside `Main.java`.
+//!
+//! A solver's folder is full of unrelated programs, so these are only guesses. They join a build only after the
+//! source has failed to compile alone, which is how a judge would compile it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::java;
+use super::sources::{MOST_FILES, Reach, SourceFinder, Sources};
+use crate::error::Result;
+use crate::files;
+use crate::model::{Language, Packaging};
+
+/// `main` as C, C++, Go, Java and Kotlin define it.
+static MAIN_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?m)^(?:[^/\n]*\b(?:int|int32_t|signed|void|auto|fun|func)\s+)?main\s*\(";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+/// The name that an unindented line declares, as in `int gcd(`, `class Reader {` or `val MOD =`.
+static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^[A-Za-z_][^\n(=;{]*?\b([A-Za-z_]\w*)\s*(?:[(=;\[{]|:[^:]|struct\b)")
+        .expect("the pattern is valid")
+});
+
+impl SourceFinder<'_> {
+    /// The sources with those beside them that they seem to use. `None` if there are none.
+    pub fn with_siblings(self, path: &Path, packaging: &Packaging, alone: &Sources) -> Result<Option<Sources>> {
+        if !self.language.compiles_together
+            || alone.is_a_folder
+            || matches!(self.reach, Reach::HeadersBesideIt)
+            || !self.reach.allows(path, files::parent(path))
+            || !MAIN_FUNCTION.is_match(&String::from_utf8_lossy(alone.main_bytes()))
+        {
+            return Ok(None);
+        }
+        let (mut packaging, mut widened) = (packaging.clone(), None::<Sources>);
+        let libraries = if self.language.java_classes { Vec::new() } else { self.sources_without_main(path) };
+        // A source that joins may need others in turn.
+        loop {
+            let sources = widened.as_ref().unwrap_or(alone);
+            let used = match self.language.java_classes {
+                true => java_classes_used_by(path, sources),
+                false => self.libraries_used_by(sources, &libraries),
+            };
+            let is_new = |file: &PathBuf| !sources.originals.contains(file) && self.reach.allows(path, file);
+            let new: Vec<PathBuf> = used.into_iter().filter(is_new).collect();
+            if new.is_empty() {
+                return Ok(widened);
+            }
+            packaging.other_sources.extend(new);
+            widened = Some(self.find(path, &packaging)?);
+        }
+    }
+
+    /// Those in the folder of `path` that are no programs of their own, each with the names that it declares.
+    fn sources_without_main(self, path: &Path) -> Vec<(PathBuf, Vec<String>)> {
+        let is_source = |file: &PathBuf| {
+            let name = files::name_of(file);
+            self.language.extensions.contains(&files::extension_of(file))
+                && !name.starts_with('.')
+                && !name.ends_with("_test.go")
+        };
+        let library = |file: PathBuf| {
+            let text = String::from_utf8_lossy(&self.read(&file).ok()?).into_owned();
+            let declares =
+                |line: &str| !["using ", "import ", "package ", "typedef "].iter().any(|it| line.starts_with(it));
+            let names = DECLARATION.captures_iter(&text).filter(|found| declares(&found[0]));
+            (!MAIN_FUNCTION.is_match(&text)).then(|| (file, names.map(|found| found[1].to_owned()).collect()))
+        };
+        files::children(files::parent(path))
+            .into_iter()
+            .filter(is_source)
+            .take(MOST_FILES)
+            .filter_map(library)
+            .collect()
+    }
+
+    fn libraries_used_by(self, sources: &Sources, libraries: &[(PathBuf, Vec<String>)]) -> BTreeSet<PathBuf> {
+        let headers = sources.originals.iter().filter(|file| Language::is_header(file));
+        let extensions = || self.language.extensions.iter().map(String::as_str).chain(["c"]);
+        let has_no_main = |file: &PathBuf| {
+            self.read(file).is_ok_and(|bytes| !MAIN_FUNCTION.is_match(&String::from_utf8_lossy(&bytes)))
+        };
+        let beside_headers = headers.flat_map(|header| extensions().map(|extension| header.with_extension(extension)));
+        let texts: Vec<_> = sources.contents().map(String::from_utf8_lossy).collect();
+        let words: BTreeSet<&str> = texts.iter().flat_map(|text| java::tokens(text)).flat_map(words_in).collect();
+        let is_used = |(_, names): &&(PathBuf, Vec<String>)| names.iter().any(|name| words.contains(name.as_str()));
+        beside_headers
+            .filter(has_no_main)
+            .chain(libraries.iter().filter(is_used).map(|(file, _)| file.clone()))
+            .collect()
+    }
+}
+
+fn words_in(token: &str) -> impl Iterator<Item = &str> {
+    token.split(|c: char| !c.is_alphanumeric() && c != '_')
+}
+
+/// As javac finds them: a class is in the file of its name, in the folder of its package.
+fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
+    let texts: Vec<_> = sources.contents().map(String::from_utf8_lossy).collect();
+    let all_tokens: Vec<Vec<&str>> = texts.iter().map(|text| java::tokens(text)).collect();
+    let is_declaration = |pair: &&[&str]| ["class", "interface", "enum", "record"].contains(&pair[0]);
+    let declared: BTreeSet<&str> =
+        all_tokens.iter().flat_map(|tokens| tokens.windows(2).filter(is_declaration).map(|pair| pair[1])).collect();
+    let package_depth = java::classes(&texts[0]).main.matches('.').count();
+    let root = main.ancestors().nth(1 + package_depth).unwrap_or(files::parent(main));
+
+    let mut used = BTreeSet::new();
+    for (tokens, file) in all_tokens.iter().zip(&sources.originals) {
+        // Each run of names with dots between them may lead through folders, as in `import util.Reader;`.
+        let mut folders = BTreeSet::from([files::parent(file).to_owned()]);
+        for names in tokens.chunk_by(|a, b| (*a == ".") != (*b == ".")) {
+            let path = names.iter().filter(|name| **name != ".").scan(root.to_owned(), |folder, name| {
+                folder.push(name);
+                folder.is_dir().then(|| folder.clone())
+            });
+            folders.extend(if names.len() > 1 { path.last() } else { None });
+        }
+        let names: BTreeSet<&str> = tokens.iter().copied().filter(|name| !declared.contains(name)).collect();
+        let is_used = |file: &PathBuf| files::extension_of(file) == "java" && names.contains(&*files::stem_of(file));
+        used.extend(folders.iter().flat_map(|folder| files::children(folder)).filter(is_used));
+    }
+    used
+}

@@ -1,0 +1,59 @@
+//! System calls that seccomp passes to the launcher for a decision.
+
+use std::os::fd::{AsRawFd, OwnedFd};
+
+use super::signals;
+use super::temporary_files::TemporaryFiles;
+
+/// What becomes of a call.
+pub enum Decision {
+    /// The kernel carries it out, under the rest of the sandbox.
+    Continue,
+    /// The launcher has carried it out.
+    Done,
+    /// The launcher has opened the file, and the program gets its descriptor.
+    Opened {
+        file: OwnedFd,
+        closes_on_exec: bool,
+    },
+    Fail(i32),
+}
+
+/// Answers the call that is waiting at `listener`.
+pub fn answer_request(listener: &OwnedFd, temporary_files: &mut TemporaryFiles) {
+    // SAFETY: all zeros is what the kernel asks for, and it writes one `seccomp_notif`.
+    let request = unsafe {
+        let mut request: libc::seccomp_notif = std::mem::zeroed();
+        if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) != 0 {
+            return;
+        }
+        request
+    };
+    let decision = if signals::CALLS.contains(&request.data.nr.into()) {
+        signals::decide(&request.data)
+    } else {
+        temporary_files.decide(request.pid, &request.data)
+    };
+    let mut response = libc::seccomp_notif_resp { id: request.id, val: 0, error: 0, flags: 0 };
+    match decision {
+        Decision::Continue => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+        Decision::Done => {}
+        Decision::Fail(errno) => response.error = -errno,
+        Decision::Opened { file, closes_on_exec } => {
+            let gift = libc::seccomp_notif_addfd {
+                id: request.id,
+                flags: 0,
+                srcfd: file.as_raw_fd() as u32,
+                newfd: 0,
+                newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+            };
+            // SAFETY: the kernel only reads `gift`.
+            match unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const gift) } {
+                ..0 => response.error = -libc::EACCES,
+                descriptor => response.val = descriptor.into(),
+            }
+        }
+    }
+    // SAFETY: the kernel only reads the response. It fails harmlessly if the caller has died.
+    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
+}

@@ -1,0 +1,71 @@
+//! Going through a user's folders with links followed.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::diagnostic::Diagnostic;
+
+/// Links that lead to the same folders again and again multiply the paths without forming a loop.
+const MAX_PATHS_TO_A_FOLDER: usize = 100;
+
+/// How often each real folder has been entered.
+#[derive(Default)]
+pub struct FolderVisits(HashMap<PathBuf, usize>);
+
+impl FolderVisits {
+    /// Fails once too many paths have led to the same folder.
+    pub fn enter(&mut self, folder: &Path) -> Result<(), Diagnostic> {
+        let visits = self.0.entry(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())).or_default();
+        *visits += 1;
+        if *visits <= MAX_PATHS_TO_A_FOLDER {
+            return Ok(());
+        }
+        let message = format!("links lead to this folder by more than the limit of {MAX_PATHS_TO_A_FOLDER} paths");
+        let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        Err(Diagnostic::error(message).in_file(real).help("remove some of the links"))
+    }
+}
+
+pub enum WalkError {
+    /// A link leads back to a folder that holds it.
+    Loop(PathBuf),
+    Unreadable(PathBuf, io::Error),
+    /// The walk ends after this.
+    TooManyPaths(Diagnostic),
+}
+
+/// `top` and all under it that `is_wanted`, in no particular order.
+pub fn walk_through_links(
+    top: &Path,
+    depth: usize,
+    is_wanted: impl FnMut(&DirEntry) -> bool,
+) -> impl Iterator<Item = Result<DirEntry, WalkError>> {
+    let entries = WalkDir::new(top).follow_links(true).max_depth(depth);
+    let (mut entries, mut visits) = (Some(entries.into_iter().filter_entry(is_wanted)), FolderVisits::default());
+    std::iter::from_fn(move || {
+        Some(match entries.as_mut()?.next()? {
+            Ok(entry) if entry.depth() == 0 || !entry.file_type().is_dir() => Ok(entry),
+            Ok(folder) => visits.enter(folder.path()).map(|()| folder).map_err(|refusal| {
+                entries = None;
+                WalkError::TooManyPaths(refusal)
+            }),
+            Err(error) => {
+                let path = error.path().unwrap_or(top).to_owned();
+                Err(match error.into_io_error() {
+                    Some(cause) => WalkError::Unreadable(path, cause),
+                    None => WalkError::Loop(path),
+                })
+            }
+        })
+    })
+}
+
+/// `top` and all under it that can be read, in order of path.
+pub fn sorted_walk(top: &Path) -> Vec<DirEntry> {
+    let mut entries: Vec<DirEntry> = walk_through_links(top, usize::MAX, |_| true).flatten().collect();
+    entries.sort_by(|a, b| a.path().cmp(b.path()));
+    entries
+}

@@ -1,0 +1,36 @@
+//! What the property tests share. They are seeded and quick, and two variables turn them into a longer search.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+/// `GRADER_TEST_FUZZ=N` runs N times as many cases, and `GRADER_TEST_FUZZ_SEED` picks other ones.
+pub fn property_config(cases: u32) -> Config {
+    let variable = |name: &str| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok()).unwrap_or(1);
+    Config {
+        cases: cases * variable("GRADER_TEST_FUZZ"),
+        rng_seed: RngSeed::Fixed(variable("GRADER_TEST_FUZZ_SEED").into()),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+/// Any Unicode, with many of the characters whose width or length changes with their neighbours or when folded.
+pub fn awkward_text() -> impl Strategy<Value = String> {
+    "(❤\u{fe0f}|👩\u{200d}🚀|🇰🇷|لا|[\u{fe0f}\u{fe0e}\u{200d}\u{301}\u{a0}\u{3000}⑴İẞﬃ㈜ΣÅ가\u{1100}\u{1161}]|[a-c1-3 _.{}\t\n-]|(?s:.)){0,30}"
+}
+
+/// A valid file with a few pieces replaced, which reaches further than random bytes do.
+pub fn damaged(valid: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
+    let piece = prop_oneof![
+        prop::collection::vec(any::<u8>(), 0..4),
+        r#"[-0-9\[\]{}"'=.,:\r\n가 ]{0,6}|9{20}|nan|inf"#.prop_map(String::into_bytes)
+    ];
+    prop::collection::vec((any::<prop::sample::Index>(), 0..6usize, piece), 1..4).prop_map(move |edits| {
+        let mut bytes = valid.clone();
+        for (place, length, piece) in edits {
+            let start = place.index(bytes.len());
+            bytes.splice(start..(start + length).min(bytes.len()), piece);
+        }
+        bytes
+    })
+}

@@ -1,0 +1,141 @@
+//! Reading what a language's runtime printed when a program failed. Everything else decides by the result.
+
+use crate::exec::{Exit, Outcome};
+use crate::text::{clip, escape_lines};
+
+const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
+const JVM_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
+
+/// An exception, a panic or a failed assertion.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exception {
+    /// As in `IndexError`. It is the same for the same mistake on another input.
+    pub name: String,
+    /// As in `IndexError: list index out of range`.
+    pub text: String,
+    pub is_out_of_memory: bool,
+}
+
+impl Exception {
+    /// The last one that the runtime reported. Earlier ones did not end the program.
+    pub fn last_in(stderr: &[u8], exit: Exit) -> Option<Self> {
+        let text = escape_lines(stderr);
+        let lines: Vec<&str> = text.lines().collect();
+        (0..lines.len()).rev().find_map(|index| Self::at(&lines, index, exit))
+    }
+
+    /// What ended a thread of a program that still exited with status 0.
+    pub fn of_dead_thread(outcome: &Outcome) -> Option<Self> {
+        let tells_of_a_thread = |line: &str| line.starts_with("Exception in thread ") || is_rust_panic(line);
+        let has_died =
+            outcome.exit == Exit::Code(0) && String::from_utf8_lossy(&outcome.stderr).lines().any(tells_of_a_thread);
+        has_died.then(|| Self::last_in(&outcome.stderr, outcome.exit)).flatten()
+    }
+
+    /// Whether no input can explain it, so that the program itself is broken.
+    pub fn is_a_missing_name(&self) -> bool {
+        ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"]
+            .contains(&self.name.as_str())
+    }
+
+    fn new(text: &str, is_out_of_memory: bool) -> Self {
+        let text = text.trim_start_matches("java.lang.").trim_start_matches("java.util.");
+        Self { name: text.split(':').next().unwrap_or(text).to_owned(), text: clip(text, 100), is_out_of_memory }
+    }
+
+    fn at(lines: &[&str], index: usize, exit: Exit) -> Option<Self> {
+        let (before, line, after) = (&lines[..index], lines[index], &lines[index + 1..]);
+        let was_aborted = matches!(exit, Exit::Signal(_));
+        if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
+            let name = thrown.trim_matches('\'').to_owned();
+            return Some(Self { is_out_of_memory: was_aborted && name == "std::bad_alloc", text: name.clone(), name });
+        } else if is_rust_panic(line) {
+            return Some(Self::new(&format!("panic: {}", after.first().unwrap_or(&"")), false));
+        } else if was_aborted && line.starts_with("memory allocation of ") && line.ends_with(" failed") {
+            return Some(Self::new("memory allocation failed", true));
+        } else if was_aborted && line.starts_with("FATAL ERROR: ") && line.ends_with("heap out of memory") {
+            return Some(Self::new("JavaScript heap out of memory", true));
+        } else if line.starts_with("fatal error: ") && line.ends_with("out of memory") {
+            return Some(Self::new("runtime: out of memory", exit == Exit::Code(2)));
+        } else if line.starts_with(&format!("Exception: {JVM_OUT_OF_MEMORY} thrown from")) {
+            return Some(Self::new(JVM_OUT_OF_MEMORY, true));
+        }
+
+        let by_the_jvm = line.strip_prefix("Exception in thread \"").and_then(|rest| Some(rest.split_once("\" ")?.1));
+        let (line, is_uncaught) = (by_the_jvm.unwrap_or(line), by_the_jvm.is_some());
+        let name = line.split(':').next().unwrap_or(line);
+        let frames = before.iter().rev().take_while(|line| line.starts_with(' ')).count();
+        let ends_a_traceback = frames > 0 && before[..index - frames].last() == Some(&PYTHON_TRACEBACK);
+        let is_named_like_one = ["Exception", "Error", "StopIteration", "panic"].iter().any(|end| name.ends_with(end));
+        if name.is_empty() || name.contains(' ') || !(is_uncaught || ends_a_traceback || is_named_like_one) {
+            return line.find("Assertion `").map(|start| Self::new(line[start..].trim_end_matches('.'), false));
+        }
+        // A program can print any of these words itself, so they count only where a runtime puts them.
+        let has_frames = after.first().is_some_and(|line| line.starts_with("    at "));
+        let is_out_of_memory = if ends_a_traceback {
+            name.ends_with("MemoryError") && matches!(exit, Exit::Code(0 | 1))
+        } else {
+            let cause = after.iter().rev().find_map(|line| line.strip_prefix("Caused by: ")).unwrap_or(line);
+            // The JVM reports a thread that the system refuses in the same way.
+            let is_of_the_heap = cause.starts_with(JVM_OUT_OF_MEMORY) && !cause.contains("native thread");
+            (is_uncaught || has_frames) && (is_of_the_heap || line == "RangeError: Array buffer allocation failed")
+        };
+        Some(Self::new(line, is_out_of_memory))
+    }
+}
+
+fn is_rust_panic(line: &str) -> bool {
+    line.starts_with("thread '") && line.contains(" panicked at ")
+}
+
+/// Whether a runtime, and not the program, chose this exit status.
+pub fn is_uncaught(stderr: &[u8], status: i32) -> bool {
+    let text = String::from_utf8_lossy(stderr);
+    let starts_a_line = |signs: &[&str]| text.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)));
+    match status {
+        // A verdict that quotes the output could quote anything.
+        _ if text.starts_with("wrong ") => false,
+        1 => starts_a_line(&[PYTHON_TRACEBACK, "Exception in thread \"", "Error: Could not find or load", "Node.js v"]),
+        2 => starts_a_line(&["goroutine "]) || text.contains(": Syntax error: "),
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::fuzzing::{awkward_text, property_config};
+
+    #[test]
+    fn only_the_report_that_ended_a_program_can_say_that_memory_ran_out() {
+        let traceback = |last: &str| format!("{PYTHON_TRACEBACK}\n  File \"a.py\", line 1\n{last}\n");
+        let jvm = |thrown: &str| format!("Exception in thread \"main\" {thrown}\n\tat Main.main(Main.java:1)\n");
+        let (failed, crashed) = (Exit::Code(1), Exit::Signal(libc::SIGSEGV));
+        for (stderr, exit, is_out_of_memory) in [
+            (traceback("MemoryError"), failed, true),
+            (traceback("MemoryError"), crashed, false),
+            (traceback("MemoryError") + &traceback("KeyError: 1"), failed, false),
+            (traceback("ValueError: MemoryError"), failed, false),
+            ("MemoryError\n".to_owned(), failed, false),
+            (jvm("java.lang.OutOfMemoryError: Java heap space"), failed, true),
+            (jvm("java.lang.RuntimeException") + "Caused by: java.lang.OutOfMemoryError\n", failed, true),
+            (jvm("java.lang.OutOfMemoryError: unable to create native thread"), failed, false),
+            (jvm("java.lang.IllegalStateException: java.lang.OutOfMemoryError"), failed, false),
+        ] {
+            let exception = Exception::last_in(stderr.as_bytes(), exit).unwrap();
+            assert_eq!(exception.is_out_of_memory, is_out_of_memory, "{stderr}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(property_config(300))]
+
+        #[test]
+        fn fuzz_any_message_is_cut_to_one_line(message in awkward_text(), more in awkward_text()) {
+            let stderr = format!("{PYTHON_TRACEBACK}\n  x\nValueError: {message}\n{more}");
+            prop_assert!(!Exception::last_in(stderr.as_bytes(), Exit::Code(1)).unwrap().text.contains('\n'));
+        }
+    }
+}

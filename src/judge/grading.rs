@@ -1,0 +1,135 @@
+//! Scoring a submission by the graders of a legacy Kattis package.
+
+use std::collections::HashMap;
+
+use super::{Bench, Data, Worker};
+use crate::error::Result;
+use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
+use crate::text;
+
+/// The verdicts that a grader knows, from the worst on.
+const CODES: [(&str, Verdict); 4] =
+    [("RTE", Verdict::Re), ("TLE", Verdict::Tle), ("WA", Verdict::Wa), ("AC", Verdict::Ac)];
+
+#[derive(Clone, Copy)]
+struct Grade {
+    verdict: Verdict,
+    score: f64,
+}
+
+struct Grading<'a, 'w> {
+    worker: &'a mut Worker<'w>,
+    bench: &'a Bench,
+    /// By name. `None` imagines that every test is accepted.
+    tests: Option<HashMap<&'a str, &'a TestResult>>,
+    /// What each group has got.
+    grades: HashMap<String, Grade>,
+}
+
+/// Replaces the scores of a result whose tests have been judged. It does nothing for a problem with no graders.
+pub fn apply_graders(worker: &mut Worker<'_>, bench: &Bench, result: &mut SubmissionResult) -> Result<()> {
+    let Some(root) = bench.problem.grading.as_ref() else { return Ok(()) };
+    let mut perfect = Grading { worker, bench, tests: None, grades: HashMap::new() };
+    perfect.grade(root)?;
+    let perfect = perfect.grades;
+    let stated: HashMap<&str, f64> =
+        root.all_groups().into_iter().filter_map(|group| Some((group.name.as_str(), group.max_score?))).collect();
+
+    let tests = result.tests.iter().map(|test| (test.name.as_str(), test)).collect();
+    let mut actual = Grading { worker, bench, tests: Some(tests), grades: HashMap::new() };
+    let whole = actual.grade(root)?;
+    let grades = actual.grades;
+    let score_in = |grades: &HashMap<String, Grade>, name: &str| grades.get(name).map_or(0.0, |grade| grade.score);
+    let most =
+        |name: &str| stated.get(name).copied().unwrap_or_else(|| score_in(&perfect, name).max(score_in(&grades, name)));
+    for GroupResult { name, score, max_score, .. } in &mut result.groups {
+        (*score, *max_score) = (score_in(&grades, name), most(name));
+    }
+    (result.score, result.max_score) = (whole.map_or(0.0, |whole| whole.score), most(&root.name));
+    if let Some(Grade { verdict, .. }) = whole.filter(|whole| whole.verdict != result.verdict)
+        && result.verdict == Verdict::Ac
+    {
+        (result.verdict, result.message) = (verdict, "the package's grader rejects it".to_owned());
+    }
+    Ok(())
+}
+
+impl Grading<'_, '_> {
+    /// `None` if a test that counts was not judged.
+    fn grade(&mut self, group: &GradedGroup) -> Result<Option<Grade>> {
+        let mut members = Vec::new();
+        for member in &group.members {
+            let grade = match member {
+                GroupMember::Test(name) => self.grade_of_test(group, name),
+                GroupMember::Group(inner) => self.grade(inner)?,
+            };
+            let Some(grade) = grade else { return Ok(None) };
+            members.push(grade);
+            if group.stops_at_rejection && grade.verdict != Verdict::Ac {
+                break;
+            }
+        }
+        let mut grade = match &group.grader {
+            _ if members.is_empty() => Grade { verdict: Verdict::Ac, score: 0.0 },
+            Some(grader) => self.run_grader(grader, group, &members)?,
+            None => default_grader(&group.grader_flags, &members, group.name.is_empty()),
+        };
+        if grade.verdict != Verdict::Ac {
+            grade.score = 0.0;
+        }
+        self.grades.insert(group.name.clone(), grade);
+        Ok(Some(grade))
+    }
+
+    fn grade_of_test(&self, group: &GradedGroup, name: &str) -> Option<Grade> {
+        let Some(tests) = &self.tests else { return Some(Grade { verdict: Verdict::Ac, score: group.accept_score }) };
+        let test = tests.get(name)?;
+        let verdict = match test.verdict {
+            Verdict::Ac | Verdict::Pa => Verdict::Ac,
+            Verdict::Wa | Verdict::Pe | Verdict::Ole => Verdict::Wa,
+            Verdict::Tle => Verdict::Tle,
+            Verdict::Re | Verdict::Mle => Verdict::Re,
+            Verdict::Ce | Verdict::Je | Verdict::Skip => return None,
+        };
+        let usual = if verdict == Verdict::Ac { group.accept_score } else { group.reject_score };
+        Some(Grade { verdict, score: test.points.unwrap_or(usual) })
+    }
+
+    fn run_grader(&mut self, grader: &Program, group: &GradedGroup, members: &[Grade]) -> Result<Grade> {
+        let code_of = |verdict: Verdict| CODES.iter().find(|(_, known)| *known == verdict).map_or("WA", |it| it.0);
+        let input: String = members.iter().map(|it| format!("{} {}\n", code_of(it.verdict), it.score)).collect();
+        let complaint = format!("the grader fails on data/{}", group.name);
+        let input = Data::of_bytes(input.as_bytes())?;
+        let output =
+            self.bench.output_of(self.worker, grader, &group.grader_flags, &input, &complaint)?.excerpt()?.text;
+        let read = |(code, score): (&str, &str)| {
+            let (_, verdict) = CODES.into_iter().find(|(known, _)| *known == code)?;
+            Some(Grade { verdict, score: score.trim().parse().ok().filter(|score: &f64| score.is_finite())? })
+        };
+        output.trim().split_once(char::is_whitespace).and_then(read).ok_or_else(|| {
+            let message = format!("{complaint}: it printed `{}`", text::clip(&text::escape(&output), 40));
+            self.bench.blame(grader, message).help("a grader prints AC, WA, RTE or TLE, and then a score").into()
+        })
+    }
+}
+
+/// Of flags that contradict each other, the last one counts.
+fn default_grader(flags: &[String], members: &[Grade], is_root: bool) -> Grade {
+    let has = |flag: &str| flags.iter().any(|own| own == flag);
+    let last_of = |choices: &[&str]| flags.iter().rev().map(String::as_str).find(|flag| choices.contains(flag));
+    let members = if is_root && has("ignore_sample") { &members[members.len() - 1..] } else { members };
+    let (mut verdicts, scores) = (members.iter().map(|it| it.verdict), members.iter().map(|it| it.score));
+    let verdict = match last_of(&["worst_error", "first_error", "always_accept"]) {
+        _ if has("accept_if_any_accepted") && members.iter().any(|it| it.verdict == Verdict::Ac) => None,
+        Some("always_accept") => None,
+        Some("first_error") => verdicts.find(|verdict| *verdict != Verdict::Ac),
+        _ => verdicts.min_by_key(|verdict| CODES.iter().position(|(_, known)| known == verdict)),
+    };
+    let score = match last_of(&["sum", "avg", "min", "max"]) {
+        Some("avg") => scores.sum::<f64>() / members.len() as f64,
+        Some("min") => scores.fold(f64::INFINITY, f64::min),
+        Some("max") => scores.fold(f64::NEG_INFINITY, f64::max),
+        _ => scores.sum(),
+    };
+    Grade { verdict: verdict.unwrap_or(Verdict::Ac), score }
+}

@@ -1,0 +1,88 @@
+//! Advice beside a failed run. None of it changes a verdict.
+
+use super::exception::Exception;
+use crate::exec::{Kill, Outcome};
+use crate::model::{FileIo, Verdict};
+use crate::text::clip;
+
+pub const NOTHING_PRINTED: &str = "check for a stray freopen, or a writer that is never flushed";
+
+/// What a runtime says that a program could not get.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lacking {
+    File,
+    Input,
+    Module,
+    MainClass,
+    Permission,
+}
+
+impl Lacking {
+    pub fn reported_in(stderr: &[u8]) -> Option<Self> {
+        let signs: [(Self, &[&str]); 5] = [
+            (Self::MainClass, &["Could not find or load main class", "no main manifest attribute"]),
+            (Self::Permission, &["Permission denied", "Operation not permitted", "EACCES", "EPERM"]),
+            (Self::Module, &["ModuleNotFoundError", "Cannot find module", "ERR_MODULE_NOT_FOUND"]),
+            (Self::File, &["FileNotFound", "NoSuchFileException", "No such file", "ENOENT"]),
+            (Self::Input, &["EOFError", "NoSuchElement"]),
+        ];
+        let stderr = String::from_utf8_lossy(stderr);
+        signs.into_iter().find(|(_, signs)| signs.iter().any(|sign| stderr.contains(sign))).map(|(lacking, _)| lacking)
+    }
+
+    pub fn advice(self) -> Option<&'static str> {
+        Some(match self {
+            Self::MainClass => "a source needs a class with a main method, and a -c command needs `-cp .`",
+            Self::File => "programs run in an empty folder: read the test from standard input",
+            Self::Module => {
+                "a program gets the modules that it imports from beside its source, and the installed ones; \
+                 name any other folder in PYTHONPATH or NODE_PATH"
+            }
+            Self::Permission => {
+                "the sandbox may have refused this: a program may write only in its working folder and TMPDIR, has \
+                 no sockets, and under `strict` starts no processes; --sandbox off lifts that"
+            }
+            Self::Input => return None,
+        })
+    }
+}
+
+pub fn for_run(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
+    if verdict == Verdict::Mle && outcome.mostly_stack {
+        return Some("most of that memory was stack: the recursion is too deep, or never ends");
+    } else if outcome.kill == Some(Kill::Wall) {
+        return Some("it slept, deadlocked, or waited for something other than its input");
+    } else if verdict != Verdict::Re && Exception::of_dead_thread(outcome).is_none() {
+        return None;
+    }
+    match Exception::last_in(&outcome.stderr, outcome.exit) {
+        Some(exception) if exception.name == "RecursionError" => {
+            Some("Python stops at 1,000 calls deep unless sys.setrecursionlimit allows more")
+        }
+        _ => Lacking::reported_in(&outcome.stderr)?.advice(),
+    }
+}
+
+/// For a problem whose programs read or write named files.
+pub fn for_named_files(files: &FileIo) -> String {
+    let reads = files.input.iter().map(|name| format!("reads {name}"));
+    let uses: Vec<String> = reads.chain(files.output.iter().map(|name| format!("writes {name}"))).collect();
+    format!("here a program {}, by exactly that name, in its working folder", uses.join(" and "))
+}
+
+/// The end of standard error, without the stack frames that would push the message out of sight.
+pub fn shortened(stderr: &str) -> String {
+    const FRAMES_KEPT: usize = 3;
+    let mut frames = 0;
+    let is_kept = |line: &&str| {
+        let is_runtimes_own = ["    at java.base/", "    at kotlin."].iter().any(|start| line.starts_with(start))
+            || line.contains("node:internal")
+            || line.contains("RUST_BACKTRACE");
+        if !is_runtimes_own {
+            frames = if line.starts_with("    at ") { frames + 1 } else { 0 };
+        }
+        !is_runtimes_own && frames <= FRAMES_KEPT && !line.is_empty()
+    };
+    let kept: Vec<String> = stderr.lines().filter(is_kept).map(|line| clip(line, 200)).collect();
+    kept[kept.len().saturating_sub(20)..].join("\n")
+}

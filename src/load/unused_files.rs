@@ -1,0 +1,76 @@
+//! Files that lie among the tests and are not judged. Each that looks like a test gets a warning.
+
+use std::path::{Path, PathBuf};
+
+use super::test_names;
+use crate::diagnostic::Diagnostic;
+use crate::{files, text};
+
+/// Programs, and what editors and compilers leave.
+const NEVER_TESTS: [&str; 36] = [
+    "c",
+    "cc",
+    "cpp",
+    "cxx",
+    "c++",
+    "h",
+    "hpp",
+    "rs",
+    "java",
+    "kt",
+    "py",
+    "py3",
+    "pypy",
+    "go",
+    "js",
+    "mjs",
+    "cjs",
+    "ts",
+    "rb",
+    "cs",
+    "hs",
+    "pas",
+    "sh",
+    "bat",
+    "class",
+    "jar",
+    "exe",
+    "pyc",
+    "bak",
+    "orig",
+    "swp",
+    "lock",
+    "interaction",
+    "statement",
+    "download",
+    "prob",
+];
+/// These are tests only if they are named as one is, as in `input1.json`.
+const DOCUMENTS: [&str; 16] = [
+    "md", "html", "pdf", "tex", "png", "jpg", "jpeg", "svg", "toml", "yaml", "yml", "json", "xml", "log", "desc",
+    "hint",
+];
+const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "gz", "tgz", "tar", "xz", "bz2"];
+
+pub fn looks_like_a_test(path: &Path) -> bool {
+    let (name, extension) = (files::name_of(path), files::extension_of(path));
+    let (has_marker, has_number) = (test_names::has_marker_word(&name), name.contains(|c: char| c.is_ascii_digit()));
+    if NEVER_TESTS.contains(&extension.as_str()) || name.ends_with('~') {
+        return false;
+    } else if DOCUMENTS.contains(&extension.as_str()) {
+        return has_marker && has_number;
+    } else if ARCHIVES.contains(&extension.as_str()) {
+        return has_marker || has_number || text::fold(&name).contains("test") || text::fold(&name).contains("data");
+    }
+    let start = files::start_of(path, 64);
+    let is_a_program = start.starts_with(b"#!") || start.starts_with(b"\x7fELF");
+    !is_a_program && (has_marker || has_number || start.first().is_some_and(u8::is_ascii_digit))
+}
+
+/// The warning for those of the `unused` files in `folder` that look like tests.
+pub fn warning(folder: &Path, unused: &[PathBuf], help: &str) -> Option<Diagnostic> {
+    let suspects = unused.iter().filter(|file| looks_like_a_test(file));
+    let names = text::list(suspects.map(|file| super::walk::relative_name(file, folder)));
+    let message = format!("these files look like tests, and are not used: {names}");
+    (!names.is_empty()).then(|| Diagnostic::warning(message).in_file(folder).help(help))
+}

@@ -1,0 +1,45 @@
+//! Characters that come along with text pasted from a web page or a word processor.
+
+/// The name of a character that looks like a space or like nothing, and that programs do not take for a space.
+pub fn invisible_character(c: char) -> Option<&'static str> {
+    Some(match c {
+        '\u{a0}' | '\u{202f}' => "a no-break space",
+        '\u{2003}' => "an em space",
+        '\u{2009}' | '\u{200a}' => "a thin space",
+        '\u{1680}' | '\u{2000}'..='\u{2008}' | '\u{205f}' => "a typographic space",
+        '\u{3000}' => "an ideographic space",
+        '\u{200b}' | '\u{2060}' => "a zero-width space",
+        '\u{feff}' => "a zero-width no-break space",
+        '\u{200e}' | '\u{200f}' => "a direction mark",
+        '\u{2028}' | '\u{2029}' => "a line separator",
+        '\u{ad}' => "a soft hyphen",
+        _ => return None,
+    })
+}
+
+/// Describes a character that looks like an ASCII one or like nothing, as in `a thin space (U+2009)`.
+pub fn pasted_character(c: char) -> Option<String> {
+    let name = match c {
+        '“' | '”' | '‘' | '’' => "a curly quote",
+        '–' => "an en dash",
+        '−' => "a minus sign",
+        '；' => "a full-width semicolon",
+        '＝' => "a full-width equals sign",
+        _ => invisible_character(c)?,
+    };
+    Some(format!("{name} (U+{:04X})", u32::from(c)))
+}
+
+/// Points at the first character of a test that was probably not meant. `what` is what to call the text.
+pub fn pasted_character_in_test(bytes: &[u8], what: &str) -> Option<String> {
+    if bytes.is_ascii() {
+        return None;
+    }
+    // Quotes and dashes can be real data, but a typeset minus sign cannot be read as part of a number.
+    let is_suspect = |c: &char| invisible_character(*c).is_some() || *c == '−';
+    let text = String::from_utf8_lossy(bytes);
+    text.trim_start_matches('\u{feff}').lines().zip(1..).find_map(|(line, number)| {
+        let character = pasted_character(line.chars().find(is_suspect)?)?;
+        Some(format!("line {number} of {what} has {character}, which often comes with pasted text: retype it"))
+    })
+}
