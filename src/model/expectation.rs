@@ -30,6 +30,9 @@ pub struct Expectation {
     pub ends_at_timeout: bool,
     #[serde(skip)]
     pub rules: Vec<Rule>,
+    /// Whether a package has given it a label that means nothing to us. No verdict meets that.
+    #[serde(skip)]
+    pub is_unknown: bool,
 }
 
 /// A further demand, on some of the tests or on a score.
@@ -136,6 +139,7 @@ fn either(verdicts: &[Verdict]) -> String {
 impl fmt::Display for Expectation {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.required.is_empty(), self.score) {
+            _ if self.is_unknown => out.write_str("unknown"),
             (false, _) => out.write_str(&either(&self.required)),
             (true, _) if self.permitted != Verdict::ON_A_TEST => out.write_str(&either(&self.permitted)),
             (true, Some(score)) => write!(out, "{} points", show_score(score)),

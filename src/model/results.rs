@@ -221,6 +221,6 @@ impl SubmissionResult {
     }
 
     pub fn is_as_expected(&self) -> bool {
-        self.objection.is_none() && self.verdict != Verdict::Skip
+        self.objection.is_none() && self.verdict != Verdict::Skip && !self.expected.is_unknown
     }
 }

@@ -44,6 +44,7 @@ fn case(result: &SubmissionResult) -> TestCase {
             TestCaseStatus::non_success(NonSuccessKind::Error)
         }
         Verdict::Skip => TestCaseStatus::skipped(),
+        _ if result.expected.is_unknown && result.objection.is_none() => TestCaseStatus::skipped(),
         _ if result.is_as_expected() => TestCaseStatus::success(),
         _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };

@@ -225,7 +225,7 @@ fn what_the_reader_does_not_know_or_use_gets_a_warning() {
     let said = place.run("run", 0);
     for text in [
         "did you mean `run_time_error`?",
-        "1 as expected, 1 skipped",
+        "1 as expected, 1 with no known label",
         "did you mean `validation`?",
         "did you mean `on_reject`?",
         "the unknown value `mni`",

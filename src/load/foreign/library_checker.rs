@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::{Package, label, unknown_word};
+use super::{FAILURES, Package, label, unknown_word};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
 use crate::load::toml_file::{METADATA_LIMIT, TomlFile, read_text};
-use crate::model::{Helper, Program, Protocol, Referee, Solution, Test, Verdict};
+use crate::model::{Expectation, Helper, Program, Protocol, Referee, Solution, Test, Verdict};
 use crate::units::Size;
 
 pub const FILE_NAME: &str = "info.toml";
@@ -91,16 +91,17 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     for listed in &info.solutions {
         let mut program = program(package, &format!("sol/{}", listed.name))?;
         program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
-        if verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str()) {
-            let message = format!("{} expects `{}`, which is no label, so it is skipped", listed.name, listed.expect);
-            package.warn(message, "use WA, RE or TLE");
-            program.packaging.unsupported = Some(format!("the label `{}`", listed.expect));
+        let is_unknown = verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str());
+        if is_unknown {
+            package
+                .warn(format!("{} expects `{}`, which is no label", listed.name, listed.expect), "use WA, RE or TLE");
         }
         let allowed = [("WA", listed.allow_wa), ("RE", listed.allow_re), ("TLE", listed.allow_tle)]
             .into_iter()
             .filter(|(_, is_allowed)| *is_allowed);
         let tolerated: Vec<Verdict> = allowed.flat_map(|(name, _)| verdicts(name)).copied().collect();
-        package.problem.solutions.push(Solution { program, expected: label(verdicts(&listed.expect), &tolerated) });
+        let expected = label(verdicts(&listed.expect), if is_unknown { &FAILURES } else { &tolerated });
+        package.problem.solutions.push(Solution { program, expected: Expectation { is_unknown, ..expected } });
     }
 
     package.check_test_count(info.tests.iter().fold(0, |sum, tests| sum.saturating_add(tests.number)))?;

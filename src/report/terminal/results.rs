@@ -96,6 +96,7 @@ pub fn one_line(page: &mut Page, result: &SubmissionResult) {
     let remark = match (&result.objection, result.verdict) {
         (Some(objection), _) => styled(RED, result.expected.missed_verdict(result).as_ref().unwrap_or(objection)),
         (None, Verdict::Skip) => styled(DIM, &result.message),
+        (None, _) if result.expected.is_unknown => styled(DIM, "with no known label"),
         (None, _) => styled(DIM, "as expected"),
     };
     page.line([
@@ -140,12 +141,16 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
         .filter(|result| result.verdict == Verdict::Skip)
         .map(|result| format!("{} {}", result.problem, result.submission))
         .collect();
+    let as_expected = results().filter(|result| result.is_as_expected()).count();
     let mut totals = vec![
         plain(format!("{} of {}: ", count(judged.len(), "solution"), count(problems.len(), "problem"))),
-        styled(GREEN, format!("{} as expected", judged.len() - unexpected - skipped.len())),
+        styled(GREEN, format!("{as_expected} as expected")),
     ];
     if unexpected > 0 {
         totals.extend([plain(", "), styled(RED.bold(), format!("{unexpected} not as expected"))]);
+    }
+    if let unlabelled @ 1.. = judged.len() - as_expected - unexpected - skipped.len() {
+        totals.push(plain(format!(", {unlabelled} with no known label")));
     }
     if !skipped.is_empty() {
         totals.push(plain(format!(", {} skipped ({})", skipped.len(), text::list(&skipped))));
@@ -182,6 +187,7 @@ fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     let mark = match (result.verdict, result.is_as_expected()) {
         (Verdict::Skip, _) => styled(DIM, "-"),
         (_, true) => styled(GREEN, "✓"),
+        _ if result.objection.is_none() => styled(DIM, "?"),
         (_, false) => styled(RED.bold(), "✗"),
     };
     let remark = match result.deciding_test() {

@@ -92,11 +92,11 @@ pub fn read(
                 || !expected.rules.is_empty()
                 || ["permitted", "required"].iter().any(|key| listed.get(&folder_name).get(key).is_given());
             if !is_labelled {
-                let message = format!("`{folder_name}` is no label, so the submissions in it are skipped");
+                let message = format!("`{folder_name}` is no label, so nothing is demanded of the submissions in it");
                 let help =
                     format!("{}; or give it `permitted` in submissions.yaml", suggestion(&folder_name, &FOLDERS));
                 package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
-                program.packaging.unsupported = Some(format!("the label `{folder_name}`"));
+                expected.is_unknown = true;
             }
             let permits_anything = Verdict::ON_A_TEST.iter().all(|verdict| expected.permitted.contains(verdict));
             let only_the_score_counts =
