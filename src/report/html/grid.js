@@ -31,7 +31,7 @@ function usageColumn(title, resource, show) {
 function grid(rows) {
   const [{ problem, place, student, shared }] = rows;
   const expected = (row) => {
-    const sign = row.objection ? "✗" : row.verdict === "SKIP" ? "·" : "✓";
+    const sign = row.objection ? "✗" : row.verdict === "SKIP" ? "·" : row.hasUnknownLabel ? "?" : "✓";
     return element("td", { class: row.objection && "unexpected", title: row.objection }, `${sign} ${row.expected}`);
   };
   const score = (row) => element("td", { class: "number" }, row.score == null ? "?" : showScore(row.score));

@@ -95,6 +95,7 @@ fn row(result: &SubmissionResult, place: usize) -> Value {
         "language": result.language_title,
         "verdict": result.verdict,
         "expected": result.expected.to_string(),
+        "hasUnknownLabel": result.expected.is_unknown,
         "objection": result.objection,
         "score": result.grade(),
         "maxScore": result.max_score,
