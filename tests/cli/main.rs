@@ -32,6 +32,7 @@ mod sanitizing;
 mod saved_files;
 mod setting;
 mod shortcuts;
+mod snapshots;
 mod starting;
 mod stress;
 mod subtasks;

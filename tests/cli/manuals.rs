@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::support::*;
 
-fn commands(place: &Place) -> Vec<String> {
+pub fn commands(place: &Place) -> Vec<String> {
     let help = place.run("--help", 0).0;
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap().lines();
     listed

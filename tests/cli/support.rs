@@ -267,3 +267,18 @@ impl Said {
         self
     }
 }
+
+/// The text with measured times and memory masked, and without the padding that depends on them.
+pub fn without_measurements(text: &str) -> String {
+    let masks = [
+        (r"\b\d+ ms\b|\b\d+\.\d\d s\b", "TIME"),
+        (r"\b\d+\.\d MiB\b", "MEMORY"),
+        (r"(TIME(?: ·)? +)\d+ MiB", "${1}MEMORY"),
+        (r#"("(?:cpu_ms|wall_ms|memory_kib)":)[\d.]+"#, "${1}0"),
+        (r"(\S)  +", "$1  "),
+    ];
+    let mask = |text: String, (pattern, with): (&str, &str)| {
+        regex_lite::Regex::new(pattern).unwrap().replace_all(&text, with).into_owned()
+    };
+    masks.into_iter().fold(text.to_owned(), mask)
+}
