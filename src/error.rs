@@ -1,8 +1,7 @@
 //! The reasons why work could not be done. A submission's own fault is a verdict, never one of these.
 
-use std::fmt;
-use std::io;
 use std::path::Path;
+use std::{fmt, io};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::shown;

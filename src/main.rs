@@ -1,5 +1,8 @@
 //! A local online-judge-style grader. `docs/architecture.md` is the map of the code.
 
+#[macro_use]
+mod log;
+
 mod builtin;
 mod cache;
 mod cancel;
@@ -17,6 +20,8 @@ mod inputs;
 mod judge;
 mod load;
 mod model;
+#[allow(unsafe_code)]
+mod platform;
 mod random;
 mod records;
 mod report;

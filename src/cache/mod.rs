@@ -92,12 +92,16 @@ impl Cache {
         fs::read_to_string(first.join(SUCCESSOR)).map_or_else(|_| first.clone(), |name| first.with_file_name(name))
     }
 
-    pub fn existing(&self, key: Hash) -> Option<Entry> {
-        Entry::open(&self.place_of(key))
+    /// The entry for `key`, if it is there, undamaged, and not out of date.
+    pub fn find(&self, key: &Key, is_current: impl Fn(&Entry) -> bool) -> Option<Entry> {
+        let place = self.place_of(key.finish());
+        let entry = Entry::open(&place).filter(is_current);
+        debug!("cache {} for {}: {}", if entry.is_some() { "hit" } else { "miss" }, key.purpose, place.display());
+        entry
     }
 
     /// The entry for `key`. If it is absent or damaged, `make` fills a folder with its files.
-    pub fn entry(&self, key: Hash, cancel: &Cancel, make: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
+    pub fn entry(&self, key: &Key, cancel: &Cancel, make: impl FnOnce(&Path) -> Result<()>) -> Result<Entry> {
         self.entry_if(key, cancel, |_| true, make)
     }
 
@@ -108,25 +112,26 @@ impl Cache {
         let write = |folder: &Path| {
             contents.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes.as_ref()))
         };
-        Ok(self.entry(key.finish(), &Cancel::default(), write)?.folder)
+        Ok(self.entry(&key, &Cancel::default(), write)?.folder)
     }
 
     /// Like `entry`, for entries that can go out of date, and for makers with failures of their own.
     pub fn entry_if<E: From<Error>>(
         &self,
-        key: Hash,
+        key: &Key,
         cancel: &Cancel,
         is_current: impl Fn(&Entry) -> bool,
         make: impl FnOnce(&Path) -> Result<(), E>,
     ) -> Result<Entry, E> {
-        let existing = || self.existing(key).filter(&is_current);
-        if let Some(entry) = existing() {
+        if let Some(entry) = self.find(key, &is_current) {
             return Ok(entry);
         }
+        let key = key.finish();
         let lock_path = self.root.join("tmp").join(format!("{key}.lock"));
         let maker_lock = File::create(&lock_path).on_path("write", &lock_path)?;
         files::lock_exclusively(&maker_lock, cancel)?;
-        if let Some(entry) = existing() {
+        // Another thread or grader may have made it while this one waited for the lock.
+        if let Some(entry) = Entry::open(&self.place_of(key)).filter(&is_current) {
             return Ok(entry);
         }
         let staging = self.temporary_folder()?;

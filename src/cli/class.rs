@@ -10,7 +10,6 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::exec::Level;
 use crate::files;
-
 use crate::records::Results;
 use crate::report::terminal::{self, plain};
 use crate::report::{Exporter, handouts};

@@ -9,15 +9,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::flags::{Format, OutputArgs};
-use crate::cancel;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::error::{Error, reason};
-use crate::files::{IfPresent, PendingWrite};
+
 use crate::model::{Counterexample, Event};
 use crate::records::Results;
 use crate::report::terminal::{self, Page};
 use crate::report::{self, Exporter, Report, json};
-use crate::text;
+use crate::{cancel, text};
 
 /// Where there is no terminal to ask.
 const USUAL_WIDTH: usize = 100;
@@ -86,8 +85,7 @@ impl<'a> Console<'a> {
         diagnostics.sort_by_cached_key(|it| (std::cmp::Reverse(it.level), it.file.clone(), it.message.clone()));
         let report = Report { results, counterexamples, diagnostics: &diagnostics };
         for (file, export) in std::mem::take(&mut self.reports) {
-            let if_present = if report::is_a_report(&file) { IfPresent::Replace } else { IfPresent::KeepCopy };
-            match PendingWrite::by(&file, |out| export(report, out)).and_then(|write| write.commit(if_present)) {
+            match report::save(report, export, &file) {
                 Ok(warning) => self.diagnostics.extend(warning),
                 Err(error) => self.diagnostics.push(error),
             }

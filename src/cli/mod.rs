@@ -11,21 +11,22 @@ mod manuals;
 mod starting;
 mod upkeep;
 mod watch;
-
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::{Cli, Command};
+use self::args::Cli;
+pub use self::args::Command;
 use self::console::Console;
 use self::flags::{Format, OutputArgs};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::records::Results;
-use crate::{cancel, exec, files};
+use crate::{cancel, exec, files, platform};
 
 const UNEXPECTED_STATUS: u8 = 1;
 const CANNOT_JUDGE_STATUS: u8 = 2;
+const INTERRUPTED_STATUS: u8 = 130;
 
 /// How a command ended, if it could do its job.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,12 +65,13 @@ pub fn main() -> ExitCode {
         }
     };
     let mut console = Console::new(cli.output, &diagnostics);
-    let ending = exec::catch_signals()
+    let ending = platform::catch_interrupts(&cancel::INTERRUPTED, INTERRUPTED_STATUS)
+        .trying_to("catch signals")
         .and_then(|()| files::check_working_folder())
         .and_then(|()| dispatch(&cli.command, &mut console));
     console.finish(ending.clone().err());
     ExitCode::from(match ending {
-        _ if cancel::interrupted() => exec::INTERRUPTED_STATUS,
+        _ if cancel::interrupted() => INTERRUPTED_STATUS,
         _ if diagnostics.has_errors() => CANNOT_JUDGE_STATUS,
         Ok(Ending::AsExpected) => 0,
         _ => UNEXPECTED_STATUS,

@@ -7,15 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Ending;
 use super::console::Console;
 use super::flags::LoopArgs;
-use crate::cancel;
 use crate::diagnostic::{Diagnostics, Level};
 use crate::error::{Error, Result};
-use crate::files;
 use crate::model::Counterexample;
 use crate::report::terminal;
 use crate::schedule::Submission;
 use crate::watcher::Watcher;
 use crate::workflow::{self, Environment};
+use crate::{cancel, files};
 
 #[derive(Default)]
 pub struct Rounds<'a> {

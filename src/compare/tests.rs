@@ -122,7 +122,7 @@ proptest! {
 
 fn summary(expected: &[u8], output: &[u8], mode: CompareMode) -> Option<String> {
     let [expected, output] = [expected, output].map(|bytes| {
-        let mut file = crate::exec::memory_file().unwrap();
+        let mut file = crate::files::memory_file().unwrap();
         file.write_all(bytes).unwrap();
         file
     });

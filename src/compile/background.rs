@@ -4,7 +4,6 @@
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
@@ -16,9 +15,9 @@ use crate::cache::Cache;
 use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Exit, Runner, Sandbox};
-use crate::files;
 use crate::model::Language;
 use crate::units::Size;
+use crate::{files, platform};
 
 pub const ARGUMENT: &str = "--internal-shortcuts";
 const MOST_AT_ONCE: usize = 4;
@@ -38,7 +37,7 @@ impl Compiler<'_> {
     /// Notes that a build had to do without it.
     pub(super) fn miss(&self, shortcut: Shortcut) {
         let mut missed = cancel::lock(&self.missed);
-        let (count, waiting) = missed.entry(shortcut.key).or_default();
+        let (count, waiting) = missed.entry(shortcut.identity).or_default();
         *count += 1;
         *waiting = Some(shortcut);
         // Again now and then, since the process may have been busy with another.
@@ -51,20 +50,14 @@ impl Compiler<'_> {
         let (cache, cache_size, sandbox) =
             (files::parent(self.cache.root()).to_owned(), self.cache.size_cap, self.sandbox.clone());
         let order = postcard::to_stdvec(&Order { cache, cache_size, sandbox, shortcuts, is_urgent });
-        let mut input = exec::memory_file()?;
+        let mut input = files::memory_file()?;
         order
             .map_err(std::io::Error::other)
             .and_then(|order| input.write_all(&order))
             .and_then(|()| input.rewind())
             .trying_to("write an order")?;
-        let mut command = std::process::Command::new(exec::OWN_EXECUTABLE);
-        command
-            .arg(ARGUMENT)
-            .current_dir("/")
-            .process_group(0)
-            .stdin(input)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+        let mut command = std::process::Command::new(platform::OWN_EXECUTABLE);
+        platform::detach(&mut command).arg(ARGUMENT).stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
         let mut process = command.spawn().trying_to("start a background build")?;
         std::thread::spawn(move || process.wait());
         Ok(())
@@ -92,7 +85,7 @@ fn serve() -> Result<()> {
     std::io::copy(&mut std::io::stdin(), &mut bytes).trying_to("read an order")?;
     let order: Order = postcard::from_bytes(&bytes).map_err(|error| Error::Machine(error.to_string()))?;
     if !order.is_urgent {
-        let _ = rustix::process::nice(10);
+        platform::lower_priority();
     }
     // A cache that has been removed meanwhile is not to come back.
     fs::metadata(&order.cache).on_path("find", &order.cache)?;
@@ -115,7 +108,7 @@ fn serve() -> Result<()> {
             }
             headers::record(folder, &folder.join(&shortcut.files[0].0), None)
         };
-        cache.entry_if(shortcut.key, &cancel, Shortcut::is_current, make)?;
+        cache.entry_if(&shortcut.key(), &cancel, Shortcut::is_current, make)?;
     }
     Ok(())
 }

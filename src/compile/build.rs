@@ -14,10 +14,10 @@ use super::{Compiler, headers};
 use crate::cache::Entry;
 use crate::cancel::{self, Cancel};
 use crate::error::{Context, Error, Result};
-use crate::exec::{self, Caps, Command, Exit, Kill, Outcome, Runner};
-use crate::files::{self, Hash, Key};
-use crate::text;
+use crate::exec::{self, Caps, Command, Exit, Job, Kill, Outcome, Runner};
+use crate::files::{self, Key};
 use crate::units::{Size, show_limit};
+use crate::{platform, text};
 
 const COMPILER_MEMORY: Size = Size::gib(2);
 const COMPILER_DISK: Size = Size::mib(512);
@@ -37,7 +37,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Hash {
+    pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Key {
         let mut key = Key::new("build");
         // A build made without the strict sandbox may hold what strict would have kept from it.
         key.add_hash(toolchain.identity()).add(standard).add([u8::from(self.is_strict())]);
@@ -46,7 +46,7 @@ impl Compiler<'_> {
         if toolchain.language.c_headers && !sources.others.is_empty() {
             key.add_hash(toolchain.installation());
         }
-        key.finish()
+        key
     }
     pub(super) fn build_sources(
         &self,
@@ -58,9 +58,10 @@ impl Compiler<'_> {
     ) -> Result<Runnable, NotBuilt> {
         let standard = self.standard_for(toolchain, sources, runner)?;
         let key = self.key_of(toolchain, sources, &standard);
+        debug!("building {} as {}", users_name, toolchain.language.title);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
-        let entry = self.cache.entry_if(key, cancel, is_current, |folder| {
-            if let Some(refusal) = cancel::lock(&self.refusals).get(&key) {
+        let entry = self.cache.entry_if(&key, cancel, is_current, |folder| {
+            if let Some(refusal) = cancel::lock(&self.refusals).get(&key.finish()) {
                 return Err(NotBuilt::Refused(refusal.clone()));
             } else if let Some(project) = &sources.cargo {
                 return self.build_by_cargo(project, toolchain, sources, folder, runner, cancel);
@@ -75,19 +76,24 @@ impl Compiler<'_> {
             {
                 shortcut.apply(found, command);
             }
+            if let Some(command) = command.as_mut().filter(|_| sources.links_statically) {
+                command.arg("-static");
+            }
             let built = self.compile(command, sources, folder, runner, cancel);
             shortcut.filter(|_| found.is_none()).into_iter().for_each(|shortcut| self.miss(shortcut));
             match &built {
                 Ok(()) if toolchain.language.c_headers => {
                     headers::record(folder, &folder.join(sources.main_path()), found.as_deref())?
                 }
-                Err(NotBuilt::Refused(refusal)) => drop(cancel::lock(&self.refusals).insert(key, refusal.clone())),
+                Err(NotBuilt::Refused(refusal)) => {
+                    drop(cancel::lock(&self.refusals).insert(key.finish(), refusal.clone()))
+                }
                 _ => {}
             }
             built
         })?;
         let mut identity = Key::new("program");
-        identity.add_hash(key).add_data(&toolchain.language.run).add(headers::stamps_in(&entry.folder));
+        identity.add_hash(key.finish()).add_data(&toolchain.language.run).add(headers::stamps_in(&entry.folder));
         let mut command = toolchain.run_command(sources, &entry.folder);
         if sources.is_a_folder {
             command.add_working_files_from(&entry.folder);
@@ -199,9 +205,9 @@ pub(super) fn run_for_its_words(
     cancel: &Cancel,
 ) -> Result<(Outcome, Vec<u8>)> {
     let attempt = || {
-        let output = exec::memory_file()?;
-        runner.start(command, caps, folder, File::open("/dev/null").trying_to("open /dev/null")?, &output)?;
-        let outcome = runner.finish(cancel)?;
+        let output = files::memory_file()?;
+        let no_input = File::open(platform::NULL_DEVICE).trying_to("open an empty input")?;
+        let outcome = runner.run(Job { command, caps, folder }, &no_input, &output, cancel)?;
         let printed = files::read_range(&output, 0, 16 * 1024).trying_to("read a tool's output")?;
         let said = [&printed[..], &outcome.stderr].concat();
         Ok((outcome, said))

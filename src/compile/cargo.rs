@@ -19,7 +19,7 @@ use crate::error::{Context, Error, Result};
 use crate::exec::Runner;
 use crate::files::{self, Hash, Key};
 use crate::model::Language;
-use crate::text;
+use crate::{platform, text};
 
 const MANIFEST: &str = "Cargo.toml";
 /// What Cargo assumes where a manifest names none.
@@ -94,7 +94,10 @@ impl CargoProject {
         let mut dependencies = self.dependencies("dev-dependencies", &workspace);
         dependencies.extend(self.dependencies("dependencies", &workspace).into_iter().chain(self.own_library()));
         let build_script = Some(self.folder.join("build.rs")).filter(|file| file.is_file());
-        if build_script.is_none() && !dependencies.keys().any(|name| sources.mention(&name.replace('-', "_"))) {
+        let uses_a_crate = dependencies.keys().any(|name| sources.mention(&name.replace('-', "_")));
+        // Only Cargo turns a project's default features on.
+        let uses_a_feature = self.get(&["features", "default"]).is_some() && sources.mention("feature");
+        if build_script.is_none() && !uses_a_crate && !uses_a_feature {
             return Ok(());
         } else if !matches!(reach, Reach::Any) {
             sources.withheld.extend(dependencies.keys().map(|name| format!("the crate {name}").into()));
@@ -191,14 +194,14 @@ impl Compiler<'_> {
         cancel: &Cancel,
     ) -> Result<(), NotBuilt> {
         let rustc = toolchain.compiler.as_ref().map(|tool| tool.path.clone()).unwrap_or_default();
-        let cargo = Some(rustc.with_file_name("cargo")).filter(|cargo| files::is_executable(cargo));
+        let cargo = Some(rustc.with_file_name("cargo")).filter(|cargo| platform::is_executable(cargo));
         let cargo = cargo.or_else(|| files::on_path("cargo")).ok_or_else(|| Error::NoToolchain {
             reason: "a Rust program that uses other crates needs cargo, which is not installed".to_owned(),
             remedy: toolchain.language.install.clone(),
         })?;
         // All builds share one target folder, so that a dependency is compiled once. Each program needs its own name.
         let target = self.cache.tool_folder("cargo")?;
-        let name = format!("program_{}", &self.key_of(toolchain, sources, "").to_string()[..16]);
+        let name = format!("program_{}", &self.key_of(toolchain, sources, "").finish().to_string()[..16]);
         let (mut manifest, path) = (build.manifest.clone(), sources.main_path().to_string_lossy().into_owned());
         manifest.insert("bin".to_owned(), vec![toml::toml! { name = (name.clone()) path = path }].into());
         files::write_new(&folder.join(MANIFEST), manifest.to_string().as_bytes())?;

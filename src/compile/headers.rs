@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result};
-use crate::files;
+use crate::{files, platform};
 
 /// Asks the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
@@ -15,7 +14,7 @@ const STAMPS: &str = "headers.json";
 
 /// `first_written` is a file written just before the compiler started. It does not list the headers in `precompiled`.
 pub fn record(folder: &Path, first_written: &Path, precompiled: Option<&Path>) -> Result<()> {
-    let changed_at = |path: &Path| fs::metadata(path).map(|found| (found.ctime(), found.ctime_nsec())).ok();
+    let changed_at = |path: &Path| fs::metadata(path).map(|found| platform::last_change(&found)).ok();
     let started = changed_at(first_written);
     let listing = fs::read(folder.join(LISTING)).unwrap_or_default();
     let outside = listed_paths(&String::from_utf8_lossy(&listing))

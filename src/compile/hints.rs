@@ -30,7 +30,7 @@ pub fn pasted_character(source: &[u8], complaint: &str) -> Option<String> {
     })
 }
 
-/// For a header or a crate that the compiler cannot find.
+/// For a header, a function or a crate that the compiler cannot find.
 pub fn missing_library(source: &Path, sources: &Sources, complaint: &str) -> Option<String> {
     static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"fatal error: '?([^\n']+?)(?:: No such file|' file not found)").expect("the pattern is valid")
@@ -44,8 +44,12 @@ pub fn missing_library(source: &Path, sources: &Sources, complaint: &str) -> Opt
                 "a header beside the source is found by `#include \"{header}\"`; for <{header}>, name its folder in \
                  `include` in grader.toml"
             ),
-            None => format!("put {header} beside it, or name its folder in `include` in grader.toml"),
+            None => format!("name the folder that holds {header} in `include` in grader.toml"),
         });
+    } else if complaint.contains("undefined reference to") && !complaint.contains("undefined reference to `main'") {
+        let hint = "if another source file defines this, put that file beside this one, in the same language, or \
+                    beside its header and with the header's name";
+        return Some(hint.to_owned());
     }
     let lacks_a_crate = ["error[E0432]", "error[E0463]"].iter().any(|code| complaint.contains(code));
     (lacks_a_crate && sources.standard.is_none()).then(|| {

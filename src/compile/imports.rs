@@ -101,13 +101,18 @@ impl SourceFinder<'_> {
 fn imported_names(source: &str, pattern: &Regex, companions: &Companions) -> Vec<String> {
     let matches = pattern.captures_iter(source).filter_map(|groups| groups.iter().skip(1).flatten().next());
     let names = matches.flat_map(|found| match companions.lists {
-        true => found.as_str().split(',').filter_map(|item| item.trim().split(['.', ' ']).next()).collect(),
+        true => found.as_str().split(',').filter_map(first_name_in).collect(),
         false => vec![found.as_str()],
     });
     names
         .filter(|name| !name.is_empty() && !name.starts_with('/') && !companions.except.iter().any(|it| it == name))
         .map(str::to_owned)
         .collect()
+}
+
+/// Gives `a` for `a.b as c`. A list may go on over several lines, with a backslash at the end of each.
+fn first_name_in(item: &str) -> Option<&str> {
+    item.trim_start_matches(|c: char| c.is_whitespace() || c == '\\').split(['.', ' ', '\t', '\r', '\\']).next()
 }
 
 /// The file of this name in the source's folder, or in the nearest folder above it.

@@ -12,7 +12,7 @@ mod imports;
 mod java;
 mod probe;
 mod ready_made;
-mod resident;
+
 mod runnable;
 mod shortcut;
 mod siblings;
@@ -40,7 +40,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::exec::{Level, Runner, Sandbox};
 use crate::files::{self, Hash, Key};
-use crate::model::{Language, Origin, Profile, Program};
+use crate::model::{Language, Origin, Profile, Program, Variant};
 
 pub struct Compiler<'a> {
     cache: &'a Cache,
@@ -176,9 +176,19 @@ impl<'a> Compiler<'a> {
         cancel: &Cancel,
     ) -> Result<Build> {
         let (name, alone) = (program.name(), finder.find(path, &program.packaging)?);
+        if program.variant == Variant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
+            let mut sources = alone.clone();
+            sources.links_statically = true;
+            // Not every machine has static libraries. Any other fault is reported by the usual build below.
+            if let Ok(runnable) = self.build_sources(toolchain, &sources, &name, runner, cancel) {
+                return Ok(Build::Ready(Arc::new(runnable)));
+            }
+        }
         // Failed builds are not cached, so an empty entry records that a source is not worth trying alone.
-        let fails_alone = Key::new("needs its siblings").add_hash(self.key_of(toolchain, &alone, "")).finish();
-        let mut built = match toolchain.language.compiles_together && self.cache.existing(fails_alone).is_some() {
+        let fails_alone =
+            Key::new("a source that needs its siblings").add_hash(self.key_of(toolchain, &alone, "").finish()).clone();
+        let mut built = match toolchain.language.compiles_together && self.cache.find(&fails_alone, |_| true).is_some()
+        {
             true => None,
             false => Some(self.build_sources(toolchain, &alone, &name, runner, cancel)),
         };
@@ -195,7 +205,7 @@ impl<'a> Compiler<'a> {
         if may_lack_a_source && let Some(widened) = finder.with_siblings(path, &program.packaging, &sources)? {
             sources = widened;
             if built.insert(self.build_sources(toolchain, &sources, &name, runner, cancel)).is_ok() {
-                self.cache.entry(fails_alone, cancel, |_| Ok(()))?;
+                self.cache.entry(&fails_alone, cancel, |_| Ok(()))?;
             }
         } else if may_lack_a_source && matches!(finder.reach, Reach::HeadersBesideIt) {
             let unconfined = SourceFinder { reach: Reach::Any, ..finder };

@@ -44,11 +44,11 @@ impl Compiler<'_> {
             Err(broken_toolchain(language, &complaint))
         };
         let prove = || {
-            let key = Key::new("proof")
+            let key = Key::new("toolchain check")
                 .add_hash(toolchain.identity())
                 .add_data(&(&language.run, &language.probe, self.is_strict()))
-                .finish();
-            let file = self.cache.entry(key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
+                .clone();
+            let file = self.cache.entry(&key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
             fs::read_to_string(&file).on_path("read", &file)
         };
         toolchain.proof.get_or_init(prove).clone()

@@ -1,15 +1,16 @@
 //! Programs that need no build: commands, executables and the built-in ones.
 
+use std::ffi::OsString;
+use std::path::Path;
+
 use super::{Compiler, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::exec::{Command, OWN_EXECUTABLE};
+use crate::exec::Command;
 use crate::files::{self, Hash, Key};
-use crate::model::Profile;
-use crate::model::Role;
-use crate::{builtin, text};
-use std::ffi::OsString;
-use std::path::Path;
+use crate::model::{Profile, Role};
+use crate::platform::OWN_EXECUTABLE;
+use crate::{builtin, platform, text};
 
 impl Compiler<'_> {
     /// The program runs in a scratch folder, so words that name files are made absolute.
@@ -49,7 +50,7 @@ impl Compiler<'_> {
 }
 
 pub(super) fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
-    if files::is_executable(path) {
+    if platform::is_executable(path) {
         return Ok(Runnable::ready_made(Command::of_executable(path), Hash::of_file(path)?));
     }
     let start = files::start_of(path, 4);

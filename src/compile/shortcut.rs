@@ -21,7 +21,8 @@ const ARCHIVE: &str = "classes.jsa";
 
 #[derive(Serialize, Deserialize)]
 pub struct Shortcut {
-    pub key: Hash,
+    /// Changes with anything that would make its file unfit for a build.
+    pub identity: Hash,
     /// What `command` needs in its folder.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub command: Command,
@@ -43,7 +44,11 @@ impl Shortcut {
             }
         };
         files.iter().for_each(|(path, bytes)| _ = key.add_path(path).add(bytes));
-        Some(Self { key: key.finish(), files, command, is_header })
+        Some(Self { identity: key.finish(), files, command, is_header })
+    }
+
+    pub fn key(&self) -> Key {
+        Key::new(if self.is_header { "precompiled header" } else { "class archive" }).add_hash(self.identity).clone()
     }
 
     pub fn product(&self) -> &'static str {
@@ -56,7 +61,7 @@ impl Shortcut {
 
     /// Its folder. One that could not be made has a folder too, so that it is not tried again.
     pub fn find(&self, cache: &Cache) -> Option<PathBuf> {
-        cache.existing(self.key).filter(Self::is_current).map(|entry| entry.folder)
+        cache.find(&self.key(), Self::is_current).map(|entry| entry.folder)
     }
 
     pub fn apply(&self, folder: &Path, command: &mut Command) {

@@ -1,7 +1,5 @@
 //! The files of one build. They are copied to the build folder, so the user's own are never touched.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
@@ -11,7 +9,7 @@ use super::{folders, java};
 use crate::error::{Context, Result};
 use crate::files::{self, Key};
 use crate::model::{Additions, Language, Packaging, Program};
-use crate::text;
+use crate::{platform, text};
 
 pub const MOST_FILES: usize = 1000;
 
@@ -62,6 +60,7 @@ pub struct Sources {
     pub is_a_folder: bool,
     /// The standard or edition to use in place of the newest.
     pub standard: Option<String>,
+    pub links_statically: bool,
     pub cargo: Option<CargoBuild>,
     pub build_variables: Vec<(&'static str, &'static str)>,
 }
@@ -230,6 +229,9 @@ impl Sources {
             key.add_path(path).add(bytes);
         }
         key.add_data(&(&self.standard, self.cargo.as_ref().map(|cargo| cargo.key), self.others.len()));
+        if self.links_statically {
+            key.add("static");
+        }
     }
 
     pub fn write_into(&self, folder: &Path) -> Result<()> {
@@ -237,11 +239,7 @@ impl Sources {
         self.files.iter().rev().try_for_each(|(path, bytes)| {
             files::write_new(&folder.join(path), bytes)?;
             let is_script = path.extension().is_none() || bytes.starts_with(b"#!");
-            if is_script {
-                std::fs::set_permissions(folder.join(path), Permissions::from_mode(0o755)).on_path("write in", folder)
-            } else {
-                Ok(())
-            }
+            if is_script { platform::make_executable(&folder.join(path)).on_path("write in", folder) } else { Ok(()) }
         })
     }
 }

@@ -1,7 +1,6 @@
 //! A language with its tools found: the commands that build and run its programs.
 
 use std::ffi::OsString;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -11,7 +10,8 @@ use super::tools::Tool;
 use crate::error::Result;
 use crate::exec::Command;
 use crate::files::{self, Hash, Key};
-use crate::model::{Language, Variant};
+use crate::model::Language;
+use crate::platform;
 
 pub struct Toolchain {
     pub language: Arc<Language>,
@@ -99,7 +99,7 @@ impl Toolchain {
             let tops = self.tools().map(|tool| &tool.path).chain(&self.include);
             for entry in tops.flat_map(|top| files::sorted_walk(top)) {
                 if let Some(found) = entry.metadata().ok().filter(|found| found.is_file()) {
-                    key.add_path(entry.path()).add_data(&(found.len(), found.mtime(), found.mtime_nsec()));
+                    key.add_path(entry.path()).add_data(&(found.len(), found.modified().ok()));
                 }
             }
             key.finish()
@@ -125,7 +125,7 @@ impl Toolchain {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let (own, usual): (Vec<_>, Vec<_>) = tool_folders
             .chain(std::env::split_paths(&path))
-            .partition(|folder| !folder.starts_with("/usr") && self.own_files.contains(folder));
+            .partition(|folder| !platform::is_system_folder(folder) && self.own_files.contains(folder));
         command.env.extend(std::env::join_paths(own.into_iter().chain(usual)).map(|path| ("PATH".into(), path)));
         command.writable.extend(self.tool_cache.iter().map(OsString::from));
         command.env.extend(sources.build_variables.iter().map(|(name, value)| (name.into(), value.into())));
@@ -151,10 +151,9 @@ impl Toolchain {
             && !jars.is_empty()
             && let Some(class_path) = command.words.get_mut(flag + 1)
         {
-            class_path.extend([":".as_ref(), jars.as_os_str()]);
+            class_path.extend([platform::PATH_SEPARATOR.as_ref(), jars.as_os_str()]);
         }
-        command.can_stay =
-            self.language.c_headers && self.language.variant == Variant::Plain && self.interpreter.is_none();
+
         command
     }
 

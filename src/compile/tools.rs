@@ -5,7 +5,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,6 +14,7 @@ use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::exec::{Caps, Command, Exit, Runner, Sandbox};
 use crate::files::{self, Key};
+use crate::platform;
 use crate::units::{Size, show_limit};
 
 const SELECTING_VARIABLES: [&str; 11] =
@@ -62,7 +62,7 @@ fn question(name: &str) -> Option<(&'static [&'static str], &'static str, String
 /// `folder` is where version managers are asked from, since a folder can pin a version.
 pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
     let path = if name.contains('/') {
-        Some(files::absolute(name.as_ref())).filter(|path| files::is_executable(path))
+        Some(files::absolute(name.as_ref())).filter(|path| platform::is_executable(path))
     } else {
         files::on_path(name).map(|found| unwrap(name, found, folder, cache)).transpose()?
     };
@@ -73,7 +73,7 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
     let real = fs::canonicalize(&found).unwrap_or_else(|_| found.clone());
     // conda's kotlinc works only in an activated environment, and calls this.
     let behind_conda = prefix_of(&real).join("libexec/kotlin/bin").join(name);
-    if files::is_executable(&behind_conda) {
+    if platform::is_executable(&behind_conda) {
         return Ok(behind_conda);
     }
     let is_script = files::start_of(&real, 2) == b"#!";
@@ -84,8 +84,8 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
     let remembered = |entry: &Entry| {
         fs::read(entry.folder.join(ANSWER))
             .ok()
-            .map(|path| PathBuf::from(OsString::from_vec(path)))
-            .filter(|path| files::is_executable(path))
+            .map(platform::path_from_bytes)
+            .filter(|path| platform::is_executable(path))
     };
     let ask = |entry: &Path| {
         let mut command = Command::of_executable(&found);
@@ -105,7 +105,7 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
         let answer = String::from_utf8_lossy(&said)
             .lines()
             .find_map(|line| line.trim().strip_prefix(label).map(|path| format!("{path}{suffix}")));
-        match answer.filter(|path| has_succeeded && files::is_executable(path.as_ref())) {
+        match answer.filter(|path| has_succeeded && platform::is_executable(path.as_ref())) {
             Some(path) => files::write_new(&entry.join(ANSWER), path.as_bytes()),
             None if has_succeeded => files::write_new(&entry.join(ANSWER), found.as_os_str().as_encoded_bytes()),
             None => {
@@ -124,12 +124,8 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
             }
         }
     };
-    let entry = cache.entry_if(
-        selection_key(&found, folder).finish(),
-        &Cancel::default(),
-        |entry| remembered(entry).is_some(),
-        ask,
-    )?;
+    let entry =
+        cache.entry_if(&selection_key(&found, folder), &Cancel::default(), |entry| remembered(entry).is_some(), ask)?;
     Ok(remembered(&entry).unwrap_or(found))
 }
 
@@ -181,7 +177,7 @@ impl Tool {
         for executable in [&self.path].into_iter().chain(&real) {
             let prefix = prefix_of(executable);
             // `~/bin` and `~/.local/bin` belong to no toolchain, and nor does the folder above them.
-            let is_shared = prefix == Path::new("/")
+            let is_shared = prefix.parent().is_none()
                 || std::env::home_dir().is_some_and(|home| prefix == home || prefix == home.join(".local"));
             if files::parent(executable).ends_with("bin") && !is_shared {
                 // conda's compilers keep their system root in a folder named after the target.

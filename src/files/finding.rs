@@ -1,10 +1,11 @@
 //! Looking for files in folders.
 
-use super::{absolute, name_of, parent};
-use crate::units::Size;
 use std::fs::{self};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+
+use super::{absolute, name_of, parent};
+use crate::platform;
+use crate::units::Size;
 
 /// The paths in a folder, sorted. Empty if it cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
@@ -17,17 +18,13 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
 /// The disk space that the files under `folder` take.
 pub fn tree_size(folder: &Path) -> Size {
     let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    Size(entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| metadata.blocks() * 512).sum())
-}
-
-pub fn is_executable(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+    Size(entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| platform::space_on_disk(&metadata)).sum())
 }
 
 pub fn on_path(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|folder| absolute(&folder.join(name)))
-        .find(|path| is_executable(path))
+        .find(|path| platform::is_executable(path))
 }
 
 /// Finds `relative` under `base`, forgiving letter case, Hangul composition and backslashes.

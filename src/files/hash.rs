@@ -1,12 +1,14 @@
 //! Telling whether content has changed: hashes, and stamps where a hash costs too much.
 
-use crate::error::{Context, Result};
-use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Context, Result};
+use crate::platform;
 
 /// A BLAKE3 hash, written in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,18 +50,23 @@ impl TryFrom<String> for Hash {
 }
 
 /// Hashes a list of parts so that no two lists collide by running together.
-pub struct Key(blake3::Hasher);
+#[derive(Clone)]
+pub struct Key {
+    hasher: blake3::Hasher,
+    /// What kind of thing it stands for, as the debug log shows it.
+    pub purpose: &'static str,
+}
 
 impl Key {
-    pub fn new(purpose: &str) -> Self {
-        let mut key = Self(blake3::Hasher::new());
+    pub fn new(purpose: &'static str) -> Self {
+        let mut key = Self { hasher: blake3::Hasher::new(), purpose };
         key.add(purpose);
         key
     }
 
     pub fn add(&mut self, part: impl AsRef<[u8]>) -> &mut Self {
         let part = part.as_ref();
-        self.0.update(&(part.len() as u64).to_le_bytes()).update(part);
+        self.hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
         self
     }
 
@@ -77,13 +84,14 @@ impl Key {
     }
 
     pub fn finish(&self) -> Hash {
-        Hash(self.0.finalize())
+        Hash(self.hasher.finalize())
     }
 }
 
 /// Changes whenever the file does. For files too large or too many to hash.
 pub fn stamp(metadata: &Metadata) -> String {
-    format!("{}:{}:{}.{}", metadata.ino(), metadata.len(), metadata.ctime(), metadata.ctime_nsec())
+    let (seconds, nanoseconds) = platform::last_change(metadata);
+    format!("{}:{}:{seconds}.{nanoseconds}", platform::file_number(metadata), metadata.len())
 }
 
 pub fn stamp_of(path: &Path) -> String {

@@ -1,19 +1,20 @@
 //! Reading a file, or a part of one, within a bound.
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Result, reason};
-use crate::units::Size;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::{Result, reason};
+use crate::platform;
+use crate::units::Size;
 
 /// Reads from its own position, so that several readers can share one file.
 pub struct ReadFrom<'a>(pub &'a File, pub u64);
 
 impl Read for ReadFrom<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read_at(buffer, self.1)?;
+        let count = platform::read_at(self.0, buffer, self.1)?;
         self.1 += count as u64;
         Ok(count)
     }

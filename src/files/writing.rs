@@ -3,16 +3,18 @@
 //! Every file outside the cache is written by a `PendingWrite`. So this is the one place which sees to it that no
 //! write goes through a link, and that nothing which the user made is lost.
 
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+
 use super::{Hash, absolute, name_of, parent};
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
-use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, Read};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
-use std::time::Duration;
-use tempfile::NamedTempFile;
+use crate::platform;
 
 /// A file's new content, complete on disk beside its target but not yet in place.
 pub struct PendingWrite {
@@ -50,14 +52,7 @@ impl PendingWrite {
     /// Waits until all of these files are on the disk.
     pub fn sync_all(all: &[Self]) -> Result<()> {
         let folders: std::collections::BTreeSet<&Path> = all.iter().map(|write| parent(&write.target)).collect();
-        let mut disks = std::collections::BTreeSet::new();
-        for folder in folders {
-            let opened = File::open(folder).on_path("write in", folder)?;
-            if disks.insert(opened.metadata().on_path("write in", folder)?.dev()) {
-                rustix::fs::syncfs(&opened).on_path("write in", folder)?;
-            }
-        }
-        Ok(())
+        platform::sync_folders(folders).trying_to("write the files to the disk")
     }
 
     fn write(target: &Path, syncs: bool, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
@@ -65,9 +60,7 @@ impl PendingWrite {
         let folder = parent(&target);
         let write = || -> io::Result<NamedTempFile> {
             fs::create_dir_all(folder)?;
-            let file = tempfile::Builder::new()
-                .prefix(PENDING_PREFIX)
-                .permissions(Permissions::from_mode(0o666))
+            let file = platform::with_usual_permissions(tempfile::Builder::new().prefix(PENDING_PREFIX))
                 .tempfile_in(folder)?;
             if let Ok(old) = fs::metadata(&target) {
                 file.as_file().set_permissions(old.permissions())?;
@@ -139,7 +132,7 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             let mut pending = vec![folder.to_owned()];
             while let Some(next) = pending.pop() {
-                fs::set_permissions(&next, Permissions::from_mode(0o700))?;
+                platform::give_owner_access(&next)?;
                 let children = fs::read_dir(&next)?.flatten();
                 pending.extend(
                     children
@@ -152,4 +145,9 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         done => done,
     }
+}
+
+/// An empty file that is held in memory.
+pub fn memory_file() -> Result<File> {
+    platform::memory_file().trying_to("make a file in memory")
 }

@@ -1,10 +1,9 @@
 //! Whether a table keeps the rules.
 
-use super::graphs;
 use super::range::{ABSENT, Range};
 use super::schema::{Derivation, Field, Form, Rule, Schema, ScopeId, Shape, SlotId};
 use super::table::{Holder, Path, Row, Table, are_present};
-use super::{read, write};
+use super::{graphs, read, write};
 
 pub struct Violation {
     pub path: Path,

@@ -1,19 +1,19 @@
 //! A test's answer: from its file while that is current, else from the reference.
 
-use super::Bench;
+use std::path::Path;
+use std::time::Duration;
+
 use super::bench::cached;
 use super::case::Case;
 use super::finding::Finding;
 use super::ruling::Allowance;
-use super::{Data, Worker};
+use super::{Bench, Data, Worker};
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::Key;
 use crate::model::{Limits, LockedTest, Test, Verdict};
 use crate::{compile, text};
-use std::path::Path;
-use std::time::Duration;
 
 /// An answer made on demand needs to be right, not quick.
 const LEAST_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
@@ -99,9 +99,9 @@ impl Bench {
             .add_path(options.files.as_deref().unwrap_or("".as_ref()))
             .add_hash(self.reference(worker)?.1.identity)
             .add_hash(input.hash()?)
-            .finish();
+            .clone();
 
-        cached(worker, key, |worker| self.solve(worker, input, relaxed, &test.name))
+        cached(worker, &key, |worker| self.solve(worker, input, relaxed, &test.name))
     }
 
     /// Runs the reference, without looking in the cache.

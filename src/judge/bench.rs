@@ -79,6 +79,11 @@ impl Bench {
             let note = Diagnostic::note(format!(
                 "some inputs have {flaw}: programs get clean text, and the files stay as they are"
             ));
+            // Text in another code page can be valid CP949 too, so that conversion is only a guess.
+            let note = match flaws.hinders_comparison() {
+                true => note.help("to give programs the bytes as they are, put `binary = true` in problem.toml"),
+                false => note,
+            };
             worker.engine.diagnostics.push(note.in_file(&self.problem.tests_folder));
         }
         data.without(flaws, worker.engine.cache)
@@ -125,13 +130,13 @@ impl Bench {
             }
             None => &mut key,
         };
-        cached(worker, key.finish(), |worker| self.generate(worker, test))
+        cached(worker, &key, |worker| self.generate(worker, test))
     }
 }
 
 pub(super) fn cached(
     worker: &mut Worker<'_>,
-    key: Hash,
+    key: &Key,
     make: impl FnOnce(&mut Worker<'_>) -> Result<Data>,
 ) -> Result<Data> {
     let engine = worker.engine;

@@ -44,6 +44,7 @@ pub fn judge_test(
     cancel: &Cancel,
 ) -> Result<TestResult> {
     let test = &bench.problem.tests[index];
+    debug!("judging the test {} of {}", test.name, bench.problem.id);
     bench.build_referees(worker)?;
     let (input, answer) = (bench.input(worker, index)?, bench.answer(worker, index)?);
     let (mut result, _) = Case::new(bench, &test.name, &input, &answer, cancel).judge(worker, program, limits)?;

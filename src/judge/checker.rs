@@ -6,7 +6,8 @@ use super::referee::Stage;
 use super::{Data, Worker};
 use crate::compare::{self, Kind};
 use crate::error::{Context, Result};
-use crate::exec::{self, Outcome};
+use crate::exec::{Job, Outcome};
+use crate::files;
 use crate::model::{CompareMode, Program, Protocol, Referee, Verdict};
 
 impl Case<'_> {
@@ -36,7 +37,7 @@ impl Case<'_> {
             allowance,
             |(outcome, _): &(Outcome, _)| vec![outcome],
             |worker| {
-                let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
+                let (runner, stdout) = (worker.runner()?, files::memory_file()?);
                 let mut stage = Stage::new(self, checker, &program, runner.fresh_folder()?);
                 stage.pass(self.input, "input")?;
                 match checker.protocol {
@@ -46,8 +47,8 @@ impl Case<'_> {
                 }
                 let stdin =
                     if checker.protocol == Protocol::Kattis { output.open()? } else { Data::nothing().open()? };
-                runner.start(&stage.command(), allowance.caps(), &stage.folder, stdin, &stdout)?;
-                let outcome = runner.finish(self.cancel)?;
+                let job = Job { command: &stage.command(), caps: allowance.caps(), folder: &stage.folder };
+                let outcome = runner.run(job, &stdin, &stdout, self.cancel)?;
                 let word = stage.word(&outcome, Some(&stdout));
                 Ok((outcome, word))
             },

@@ -2,21 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use sha2::{Digest, Sha256};
 
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
-use crate::exec;
 use crate::files::{Hash, Key};
 use crate::text::{self, Excerpt, Flaws};
 use crate::units::Size;
+use crate::{files, platform};
 
 #[derive(Clone, Debug)]
 pub enum Data {
@@ -26,11 +24,11 @@ pub enum Data {
 
 impl Data {
     pub fn nothing() -> Self {
-        Self::File("/dev/null".into())
+        Self::File(platform::NULL_DEVICE.into())
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut file = exec::memory_file()?;
+        let mut file = files::memory_file()?;
         file.write_all(bytes).map(|()| Self::Memory(Arc::new(file))).trying_to("hold an input")
     }
 
@@ -39,25 +37,19 @@ impl Data {
         if path.is_file() {
             return Ok(Self::File(crate::files::absolute(path)));
         }
-        let mut copy = exec::memory_file()?;
-        let mut stream = if path == Path::new("-") {
-            io::stdin().as_fd().try_clone_to_owned().map(File::from)
-        } else {
-            File::open(path)
-        }
-        .on_path("read", path)?;
+        let mut copy = files::memory_file()?;
+        let mut stream = if path == Path::new("-") { platform::unbuffered_stdin() } else { File::open(path) }
+            .on_path("read", path)?;
         let mut buffer = vec![0; 1 << 16];
         loop {
             // Someone may be typing it, and must be able to give up.
             Cancel::default().check()?;
-            if poll(&mut [PollFd::new(&stream, PollFlags::IN)], Some(&Timespec { tv_sec: 0, tv_nsec: 50_000_000 }))
-                .is_ok_and(|ready| ready > 0)
-            {
+            if platform::has_input_within(&stream, std::time::Duration::from_millis(50)) {
                 match stream.read(&mut buffer).on_path("read", path)? {
                     0 => return Ok(Self::Memory(Arc::new(copy))),
                     // A terminal gives a line at a time, and drops whatever does not fit its buffer.
                     4096.. if stream.is_terminal() => {
-                        let _ = rustix::termios::tcflush(&stream, rustix::termios::QueueSelector::IFlush);
+                        platform::discard_typed_input(&stream);
                         let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
                         return Err(fault.help("save the text in a file, and name that").into());
                     }
@@ -71,7 +63,7 @@ impl Data {
     pub fn open(&self) -> Result<File> {
         match self {
             Self::File(path) => File::open(path).on_path("read", path),
-            Self::Memory(file) => exec::reopen_read_only(file),
+            Self::Memory(file) => platform::reopen_read_only(file).trying_to("read a file in memory"),
         }
     }
 
@@ -148,11 +140,11 @@ impl Data {
             text::write_clean(&source, flaws, &mut target).and_then(|()| target.flush())
         };
         if let Self::Memory(_) = self {
-            let copy = exec::memory_file()?;
+            let copy = files::memory_file()?;
             return write(&copy).map(|()| Self::Memory(Arc::new(copy))).trying_to("clean a text");
         }
-        let key = Key::new("clean text").add_hash(self.hash()?).finish();
-        let entry = cache.entry(key, &Cancel::default(), |folder| {
+        let key = Key::new("clean text").add_hash(self.hash()?).clone();
+        let entry = cache.entry(&key, &Cancel::default(), |folder| {
             File::create(folder.join("text")).and_then(|file| write(&file)).on_path("write in", folder)
         })?;
         Ok(Self::File(entry.folder.join("text")))

@@ -1,11 +1,9 @@
 //! What all workers share, and what each has for itself.
 
 use std::fs::File;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::gate::Gate;
-use super::residents::Residents;
 use super::ruling::Allowance;
 use super::{Data, file_io};
 use crate::cache::Cache;
@@ -13,8 +11,9 @@ use crate::cancel::Cancel;
 use crate::compile::{Build, Compiler, Reach, Runnable};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
-use crate::exec::{self, Command, Level, Outcome, Runner, Sandbox};
+use crate::exec::{self, Command, Job, Level, Outcome, Runner, Sandbox};
 use crate::model::{FileIo, Profile, Program};
+use crate::{files, platform};
 
 pub struct Engine<'a> {
     pub cache: &'a Cache,
@@ -31,7 +30,6 @@ pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
     /// The second is for interactors.
     runners: [Option<Runner>; 2],
-    residents: Residents,
 }
 
 /// A finished run and what it printed.
@@ -52,14 +50,10 @@ impl<'a> Engine<'a> {
         Self { cache, diagnostics, compiler, jobs, cancel: Cancel::default(), sandbox, gate: Gate::default() }
     }
 
-    pub(super) fn new_runner(&self) -> Result<Runner> {
-        Runner::new(&self.sandbox, self.cache.temporary_folder()?)
-    }
-
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
         let runner = match slot.take() {
             Some(runner) => runner,
-            None => self.new_runner()?,
+            None => Runner::new(&self.sandbox, self.cache.temporary_folder()?)?,
         };
         Ok(slot.insert(runner))
     }
@@ -72,7 +66,7 @@ impl<'a> Engine<'a> {
     }
 
     pub fn worker(&'a self) -> Worker<'a> {
-        Worker { engine: self, runners: [None, None], residents: Residents::default() }
+        Worker { engine: self, runners: [None, None] }
     }
 }
 
@@ -96,18 +90,13 @@ impl Worker<'_> {
 
     /// Fails if not even the grader's own executable can be run in the sandbox.
     pub fn check_launcher(&mut self) -> Result<()> {
-        let mut command = Command::of_executable(exec::OWN_EXECUTABLE);
+        let mut command = Command::of_executable(platform::OWN_EXECUTABLE);
         let (cancel, runner) = (&self.engine.cancel, self.runner()?);
         let folder = runner.fresh_folder()?;
-        runner.start(
-            command.arg("--version"),
-            Allowance::HELPER.caps(),
-            &folder,
-            Data::nothing().open()?,
-            exec::memory_file()?,
-        )?;
+        let job = Job { command: command.arg("--version"), caps: Allowance::HELPER.caps(), folder: &folder };
+        let outcome = runner.run(job, &Data::nothing().open()?, &files::memory_file()?, cancel)?;
         Allowance::HELPER
-            .fault(&runner.finish(cancel)?, None)
+            .fault(&outcome, None)
             .map_or(Ok(()), |fault| Err(Error::Machine(format!("cannot run programs here: {}", fault.message))))
     }
 
@@ -148,14 +137,6 @@ impl Worker<'_> {
         work(self)
     }
 
-    /// During `work`, a program that can is run as a copy of a resident. Without a library, none is.
-    pub fn with_copies<T>(&mut self, library: Option<&Arc<Path>>, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.residents.library = library.cloned();
-        let result = work(self);
-        self.residents.library = None;
-        result
-    }
-
     /// Runs a program on an input, in an empty folder.
     pub fn run(
         &mut self,
@@ -165,17 +146,12 @@ impl Worker<'_> {
         allowance: Allowance,
         cancel: &Cancel,
     ) -> Result<Ran> {
-        let uses_streams = files.input.is_none() && files.output.is_none();
         let attempt = |worker: &mut Self| {
-            if uses_streams && let Some(ran) = worker.residents.run(worker.engine, command, input, allowance, cancel) {
-                return Ok(ran);
-            }
-            let (runner, stdout) = (worker.runner()?, exec::memory_file()?);
+            let (runner, stdout) = (worker.runner()?, files::memory_file()?);
             let folder = runner.fresh_folder()?;
             let mut caps = allowance.caps();
             let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
-            runner.start(command, caps, &folder, stdin, &stdout)?;
-            let mut outcome = runner.finish(cancel)?;
+            let mut outcome = runner.run(Job { command, caps, folder: &folder }, &stdin, &stdout, cancel)?;
             let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
             Ok(Ran { outcome, output: output.map(Arc::new) })
         };

@@ -112,7 +112,7 @@ mod tests {
     fn only_the_report_that_ended_a_program_can_say_that_memory_ran_out() {
         let traceback = |last: &str| format!("{PYTHON_TRACEBACK}\n  File \"a.py\", line 1\n{last}\n");
         let jvm = |thrown: &str| format!("Exception in thread \"main\" {thrown}\n\tat Main.main(Main.java:1)\n");
-        let (failed, crashed) = (Exit::Code(1), Exit::Signal(libc::SIGSEGV));
+        let (failed, crashed) = (Exit::Code(1), Exit::ILLEGAL_INSTRUCTION);
         for (stderr, exit, is_out_of_memory) in [
             (traceback("MemoryError"), failed, true),
             (traceback("MemoryError"), crashed, false),

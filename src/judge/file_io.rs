@@ -2,15 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use super::Data;
-
 use crate::error::{Context, Result};
-use crate::exec::{self, Caps, Outcome};
+use crate::exec::{Caps, Outcome};
 use crate::model::FileIo;
 use crate::units::Size;
+use crate::{files, platform};
 
 /// Returns what is to be standard input.
 pub fn provide_input(files: &FileIo, input: &Data, folder: &Path, caps: &mut Caps) -> Result<File> {
@@ -25,7 +24,7 @@ pub fn provide_input(files: &FileIo, input: &Data, folder: &Path, caps: &mut Cap
 pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut Outcome) -> Result<Option<File>> {
     let Some(name) = &files.output else { return Ok(Some(stdout)) };
     let Some(mut written) = open_left_file(&folder.join(name)) else { return Ok(None) };
-    let mut copy = exec::memory_file()?;
+    let mut copy = files::memory_file()?;
     outcome.output_size =
         outcome.output_size.max(Size(io::copy(&mut written, &mut copy).trying_to("read the output file")?));
     Ok(Some(copy))
@@ -33,7 +32,7 @@ pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut
 
 /// Opens a file that a program left. A link could lead to the answer, and a pipe would never end.
 pub fn open_left_file(path: &Path) -> Option<File> {
-    let file = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path).ok()?;
+    let file = platform::open_without_following(path).ok()?;
     file.metadata().ok()?.is_file().then_some(file)
 }
 

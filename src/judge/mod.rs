@@ -17,7 +17,6 @@ mod hints;
 mod interaction;
 mod own_programs;
 mod referee;
-mod residents;
 mod ruling;
 mod sanitizer;
 mod scoresheet;

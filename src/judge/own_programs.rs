@@ -1,16 +1,16 @@
 //! Building and running a problem's own programs. Whatever goes wrong in them is the problem's fault.
 
-use super::Bench;
+use std::sync::{Arc, OnceLock};
+
 use super::ruling::Allowance;
-use super::{Data, Worker, hints};
-use crate::cancel::{self};
+use super::{Bench, Data, Worker, hints};
+use crate::cancel;
 use crate::compile::{Build, CompileError, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::model::{FileIo, Profile, Program};
 use crate::text;
-use std::sync::{Arc, OnceLock};
 
 pub(super) type SharedBuild = Arc<OnceLock<Result<Arc<Runnable>>>>;
 

@@ -57,7 +57,7 @@ impl Allowance {
         match outcome.kill {
             Some(kill) => kill == Kill::Wall,
             // The kernel sends SIGKILL when all programs together use up the machine's memory.
-            None => outcome.usage.cpu > self.time || outcome.exit == Exit::Signal(libc::SIGKILL),
+            None => outcome.usage.cpu > self.time || outcome.exit == Exit::KILLED,
         }
     }
 
@@ -145,9 +145,9 @@ mod tests {
 
     #[test]
     fn a_signal_alone_says_nothing_about_limits() {
-        assert_eq!(verdict(|run| run.exit = Exit::Signal(libc::SIGKILL)), Some(Verdict::Re));
+        assert_eq!(verdict(|run| run.exit = Exit::KILLED), Some(Verdict::Re));
         assert_eq!(
-            verdict(|run| (run.exit, run.usage.memory) = (Exit::Signal(libc::SIGSEGV), Size::mib(65))),
+            verdict(|run| (run.exit, run.usage.memory) = (Exit::ILLEGAL_INSTRUCTION, Size::mib(65))),
             Some(Verdict::Mle)
         );
     }

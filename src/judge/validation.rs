@@ -159,7 +159,7 @@ fn against_format(declared: &DeclaredInput, input: &Data, name: &str) -> Result<
 
 /// Many validators reject by a failed assertion or parse. No input explains these crashes, though.
 fn is_a_bug(outcome: &Outcome) -> bool {
-    outcome.exit == Exit::Signal(libc::SIGILL)
+    outcome.exit == Exit::ILLEGAL_INSTRUCTION
         || outcome.was_killed_by_a_signal()
         || Exception::last_in(&outcome.stderr, outcome.exit).is_some_and(|exception| exception.is_a_missing_name())
 }

@@ -44,8 +44,8 @@ pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {
-    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&bounds).finish();
-    Ok(cache.entry(key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
+    let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&bounds).clone();
+    Ok(cache.entry(&key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
 }
 
 /// Whether it has a file of one of these names, at its top or in a folder there.

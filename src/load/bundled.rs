@@ -7,7 +7,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use super::problem_toml;
 use crate::cache::Cache;
 use crate::error::Result;
-use crate::files::{self};
+use crate::files;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");

@@ -40,6 +40,7 @@ impl Loader<'_> {
 
     fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<Site> {
         let path = files::absolute(asked);
+        debug!("-p names the problem: {}", asked.display());
         if let Some(site) = Site::named_by(&path) {
             return Ok(site);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
@@ -79,6 +80,7 @@ impl Loader<'_> {
             file.map(files::parent).into_iter().chain([here]).filter_map(Site::holding).collect();
         holders.dedup_by_key(|site| site.folder.canonicalize().ok());
         if let Some(site) = at_most_one(holders, |site| files::shown(&site.folder))? {
+            debug!("picked the problem in {}, because it holds the file or the working folder", site.folder.display());
             return Ok(Some(site));
         }
         let folder = file.map_or(here, files::parent);
@@ -103,30 +105,41 @@ impl Loader<'_> {
                 .map(|(_, problem)| problem)
                 .collect()
         })? {
+            debug!("picked the problem in {}, because its id or alias is in {labels:?}", site.folder.display());
             passed_over(prob, "a name tells the problem");
             return Ok(Some(site));
         } else if let Some(prob) = prob {
+            debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());
             passed_over(None, "CPH has tests for this very file");
             return Ok(Some(Site { folder: prob, format: Format::Cph }));
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
-            self.warn_of_tests_in(folder, &tests);
+            debug!("picked the tests in {}, because that folder lies beside the file", tests.display());
+            self.warn_of_other_tests(folder, &tests, usize::MAX);
             return Ok(Some(Site::beside(file, tests, usize::MAX)));
         }
-        Ok(self.has_tests(folder, 1).then(|| Site::beside(file, folder.to_owned(), 1)))
+        let has_tests = self.has_tests(folder, 1);
+        debug!(
+            "nothing names a problem, and {} has {}",
+            folder.display(),
+            if has_tests { "tests" } else { "no tests" }
+        );
+        if has_tests {
+            self.warn_of_other_tests(folder, folder, 1);
+            return Ok(Some(Site::beside(file, folder.to_owned(), 1)));
+        }
+        Ok(file.and_then(|file| self.tests_of_cargo_project(file)))
     }
 
-    /// Warns of whole tests that lie in `folder`, or in a folder of tests there, when those in `used` are judged.
-    pub fn warn_of_tests_in(&self, folder: &Path, used: &Path) {
-        for place in tests_folders_in(folder).into_iter().chain([folder.to_owned()]) {
-            let found = (!files::lies_in(&place, used)).then(|| test_files::find_within(self, &place, 1).ok());
-            let tests = found.flatten().into_iter().flat_map(|found| found.tests);
-            let names = text::list(tests.filter(|test| test.answer_file.exists()).map(|test| test.name));
-            if !names.is_empty() {
-                let message = format!("these tests are not used, since those in {} are: {names}", files::shown(used));
-                self.diagnostics.push(Diagnostic::warning(message).in_file(place).help("move them there"));
-            }
-        }
+    /// The sources of a Cargo project lie under `src/`, and its tests lie beside `Cargo.toml`.
+    fn tests_of_cargo_project(&self, source: &Path) -> Option<Site> {
+        let is_root = |folder: &&Path| source.starts_with(folder.join("src")) && folder.join("Cargo.toml").is_file();
+        let root = source.ancestors().find(is_root)?;
+        let mut places = tests_folders_in(root).into_iter().map(|tests| (tests, usize::MAX)).chain([(root.into(), 1)]);
+        let (tests, depth) = places.find(|(place, depth)| self.has_tests(place, *depth))?;
+        debug!("picked the tests in {}, because they belong to the file's Cargo project", tests.display());
+        self.warn_of_other_tests(root, &tests, depth);
+        Some(Site::beside(Some(source), tests, depth))
     }
 
     /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.

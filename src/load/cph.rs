@@ -7,7 +7,7 @@ use super::toml_file::read_text;
 use super::{Loader, Settings, problem_toml};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{self};
+use crate::files;
 use crate::model::Problem;
 
 /// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.

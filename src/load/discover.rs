@@ -28,6 +28,7 @@ impl Search<'_> {
         if !self.seen.insert(real.clone()) {
             return;
         } else if let Some(site) = Site::at(folder) {
+            debug!("found a problem in {}, of the format {:?}", folder.display(), site.format);
             return self.sites.push(site);
         }
         let has_shelf = super::shelf_in(folder).is_some();

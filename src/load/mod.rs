@@ -202,7 +202,11 @@ impl<'a> Loader<'a> {
                 .help("give the path of a problem, or of a folder with problems in it")
                 .into());
         }
-        let found = Site::named_by(path).map_or_else(|| discover::under(path, self.diagnostics), |site| vec![site]);
+        let found = match Site::named_by(path) {
+            Some(site) => vec![site],
+            None if path.is_file() => Vec::new(),
+            None => discover::under(path, self.diagnostics),
+        };
         match Site::holding(path) {
             _ if !found.is_empty() => Ok(found),
             _ if files::extension_of(path) == "zip" => archive::unpack(self.cache, path).and_then(|_| Err(Diagnostic::error("this zip holds no package").in_file(path).help("a package has problem.yaml or problem.xml at its top").into())),

@@ -1,11 +1,13 @@
 //! From the merged tables of the settings to profiles, each with its languages checked.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use toml::{Table, Value};
+
 use crate::error::Result;
 use crate::model::{Language, Profile};
 use crate::text;
-use std::path::PathBuf;
-use std::sync::Arc;
-use toml::{Table, Value};
 
 /// On failure, gives a language's name and what is wrong with it.
 pub fn resolve(

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-
 use crate::model::Problem;
 use crate::{files, text};
 

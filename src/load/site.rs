@@ -1,9 +1,10 @@
 //! Telling what kind of problem a folder or a file holds.
 
+use std::path::{Path, PathBuf};
+
 use super::toml_file::METADATA_LIMIT;
 use super::{archive, foreign, problem_toml, toml_file};
 use crate::files;
-use std::path::{Path, PathBuf};
 
 /// A problem that has been found but not yet read.
 #[derive(Clone, Debug, PartialEq)]

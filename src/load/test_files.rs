@@ -89,7 +89,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
     };
     let answer_extension = if with_extension("ans") && !with_extension("out") { "ans" } else { "out" };
     let (mut pairs, mut unused, mut outranked) = (BTreeMap::<String, Pair>::new(), Vec::new(), Vec::new());
-    for path in paths.iter().filter(|path| !is_compiler_output(path)) {
+    for path in paths.iter().filter(|path| !belongs_to_a_build(path)) {
         if let Some(reading) = test_names::read(&walk::relative_name(path, folder), answer_extension) {
             let pair = pairs.entry(text::fold(&reading.test)).or_default();
             let side = if reading.side == Side::Input { &mut pair.inputs } else { &mut pair.answers };
@@ -136,6 +136,12 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
             }
             let answer_file =
                 answers.first().map_or_else(|| folder.join(&reading.answer_path), |&answer| answer.clone());
+            debug!(
+                "{} is the test {}, by its name; its answer is {}",
+                input.display(),
+                reading.test,
+                answer_file.display()
+            );
             found.tests.push(Test {
                 name: reading.test.clone(),
                 input_file: Some(input.clone()),
@@ -165,8 +171,10 @@ fn ambiguous(what: &str, test: &str, first: &Path, second: &Path) -> Diagnostic 
         .help("rename or delete one of them")
 }
 
-fn is_compiler_output(path: &Path) -> bool {
-    path.ends_with("a.out") && is_program(path)
+/// Build tools use some names that would otherwise be read as those of tests.
+fn belongs_to_a_build(path: &Path) -> bool {
+    let templates = ["MANIFEST.in", "Makefile.in", "requirements.in", "config.h.in"];
+    templates.iter().any(|name| path.ends_with(name)) || (path.ends_with("a.out") && is_program(path))
 }
 
 fn is_program(path: &Path) -> bool {

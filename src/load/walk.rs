@@ -46,7 +46,11 @@ pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Re
             .help("replace or delete it")
     };
     let mut paths = Vec::new();
-    for entry in files::walk_through_links(folder, depth, |entry| !is_clutter(entry)) {
+    // Cargo and other build tools mark the folders that they fill with this file.
+    let is_build_folder = |entry: &DirEntry| {
+        entry.depth() > 0 && entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
+    };
+    for entry in files::walk_through_links(folder, depth, |entry| !is_clutter(entry) && !is_build_folder(entry)) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
             Ok(entry) if !entry.file_type().is_dir() && names_a_test(entry.path()) => {

@@ -1,4 +1,4 @@
-//! Languages and judge profiles. `load/languages.toml` has the built-in ones, and `docs/languages.md` explains the keys.
+//! Languages and judge profiles. `load/languages.toml` has the built-in ones, and `docs/reference/languages.md` explains the keys.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{CompareMode, Limits};
-use crate::files;
 use crate::units::Size;
+use crate::{files, platform};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -48,6 +48,9 @@ pub enum Variant {
     #[default]
     Plain,
     Sanitized,
+    /// A C or C++ program that is linked statically starts several times sooner. A search builds its reference and
+    /// its generators so, but never the submission: other memory would lie beside its arrays, and could hide an overrun.
+    Static,
 }
 
 /// How to find the user's other files that a source needs.
@@ -80,7 +83,7 @@ impl Language {
     ];
 
     /// What a sanitized build takes for its folder, by which the user's own frames are known in a stack trace.
-    pub const SANITIZED_FOLDER: &str = "/proc/self/cwd";
+    pub const SANITIZED_FOLDER: &str = platform::OWN_WORKING_FOLDER;
 
     /// `None` if it would be no different.
     pub fn in_variant(&self, variant: Variant) -> Option<Self> {

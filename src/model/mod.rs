@@ -13,7 +13,6 @@ mod results;
 mod test_options;
 mod upkeep;
 mod verdict;
-
 pub use class::*;
 pub use comparison::*;
 pub use counterexample::*;
@@ -27,3 +26,5 @@ pub use results::*;
 pub use test_options::*;
 pub use upkeep::*;
 pub use verdict::*;
+
+pub use self::language::Variant;

@@ -1,9 +1,10 @@
 //! Programs as they are named, before any build.
 
-use super::{HandedIn, Variant};
-use crate::files::{self};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use super::{HandedIn, Variant};
+use crate::files;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {

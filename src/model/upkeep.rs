@@ -1,9 +1,11 @@
 //! What the commands that judge nothing have found or written.
 
+use std::path::PathBuf;
+
+use serde::Serialize;
+
 use crate::diagnostic::Diagnostic;
 use crate::units::Size;
-use serde::Serialize;
-use std::path::PathBuf;
 
 /// What `validate` found of one input.
 pub struct Validation {

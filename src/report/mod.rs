@@ -6,11 +6,13 @@ pub mod handouts;
 mod html;
 pub mod json;
 mod junit;
+mod saving;
 pub mod terminal;
 
 use std::io::{self, Write};
 use std::path::Path;
 
+pub use self::saving::save;
 use crate::diagnostic::Diagnostic;
 use crate::files;
 use crate::model::Counterexample;
@@ -26,13 +28,6 @@ pub struct Report<'a> {
 }
 
 pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;
-
-/// Whether the file starts as one of our reports does, or is empty.
-pub fn is_a_report(file: &Path) -> bool {
-    let start = files::start_of(file, 1024);
-    let marks = [r#"{"schema":"#, r#"<testsuites name="grader""#, "\u{feff}student,problem,submission,", html::mark()];
-    start.is_empty() || marks.iter().any(|mark| memchr::memmem::find(&start, mark.as_bytes()).is_some_and(|at| at < 64))
-}
 
 /// By the file's extension.
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {

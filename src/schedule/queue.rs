@@ -116,6 +116,9 @@ impl<'a> Queue<'a> {
         let Some(active) = self.active.get_mut(&index) else { return };
         let count = self.submissions[index].bench.problem.tests.len();
         while active.next_test < count && !active.sheet.awaits(active.next_test) {
+            let (submission, test) = (&self.submissions[index], active.next_test);
+            let why = if active.sheet.needs(test) { "its result is known" } else { "an earlier test has failed" };
+            debug!("{} is not run on {}, because {why}", submission.name, submission.bench.problem.tests[test].name);
             active.next_test += 1;
             self.tests_settled += 1;
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Environment;
 use crate::model::{Problem, Program, Recipe};
 use crate::schedule::Submission;
-use crate::{compile, files};
+use crate::{compile, files, platform};
 
 pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet<PathBuf> {
     let mut paths: BTreeSet<PathBuf> = environment.settings.files.iter().cloned().collect();
@@ -21,7 +21,7 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
             .tests
             .iter()
             .flat_map(|test| test.input_file.iter().chain(&test.archive).chain([&test.answer_file]));
-        for file in test_files.filter(|file| !file.starts_with("/dev")) {
+        for file in test_files.filter(|file| *file != std::path::Path::new(platform::NULL_DEVICE)) {
             paths.extend([file.clone(), files::parent(file).to_owned()]);
         }
         paths.extend([problem.source.clone(), problem.tests_folder.clone()]);

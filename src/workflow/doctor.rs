@@ -3,7 +3,7 @@
 use super::Environment;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::exec::Layers;
+use crate::exec::{Layers, sandbox_checks};
 use crate::model::{Check, Checkup, Event, Language};
 use crate::{files, schedule};
 
@@ -42,40 +42,4 @@ fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf
         }
         Err(fault) => Check { name, ok: false, detail: fault.message, fix: fault.help },
     }
-}
-
-fn sandbox_checks(layers: Layers) -> Vec<Check> {
-    let has_landlock = layers.landlock_abi > 0;
-    let check = |name: &str, ok: bool, when_on: &str, when_off: &str, fix: &str| Check {
-        name: name.to_owned(),
-        ok,
-        detail: if ok { when_on } else { when_off }.to_owned(),
-        fix: (!ok).then(|| fix.to_owned()),
-    };
-    let signals_by =
-        if layers.landlock_covers_signals() { "kept inside a run by Landlock" } else { "kept inside a run by seccomp" };
-    vec![
-        check(
-            "Landlock",
-            has_landlock,
-            &format!("ABI {}: confines files", layers.landlock_abi),
-            "programs can write wherever you can",
-            Layers::LANDLOCK_REMEDY,
-        ),
-        check("seccomp", layers.seccomp, "refuses the network", "programs can use the network", Layers::SECCOMP_REMEDY),
-        check(
-            "signals",
-            layers.seccomp || layers.landlock_covers_signals(),
-            signals_by,
-            "programs can signal your other processes",
-            Layers::SECCOMP_REMEDY,
-        ),
-        check(
-            "strict",
-            has_landlock && layers.seccomp,
-            "available",
-            "refused on this kernel",
-            "it needs both Landlock and seccomp",
-        ),
-    ]
 }

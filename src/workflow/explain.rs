@@ -5,7 +5,6 @@ use std::path::Path;
 use super::{Environment, folders_of};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-
 use crate::judge::Bench;
 
 /// `input` is `-` for standard input, which is read only after `before_reading`.

@@ -1,11 +1,12 @@
 //! `--only`: which tests a command works on.
 
+use globset::GlobMatcher;
+
 use super::{Environment, grouping};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::model::{Problem, Test};
 use crate::text;
-use globset::GlobMatcher;
 
 impl Environment<'_> {
     /// Keeps the tests that `--only` names, and the problems that have any.
@@ -30,6 +31,7 @@ impl Environment<'_> {
                 let is_left_out =
                     |test: &mut Test| !only.contains(&test.name) && !globs.iter().any(|glob| glob.is_match(&test.name));
                 for test in problem.tests.extract_if(.., is_left_out) {
+                    debug!("the test {} is left out, because no --only matches it", test.name);
                     let groups = problem.groups.iter_mut().enumerate();
                     groups
                         .for_each(|(number, group)| group.is_partial |= group.is_open || test.groups.contains(&number));
@@ -47,7 +49,7 @@ impl Environment<'_> {
 
     fn warn_of_tests_without_effect(&self, problem: &Problem) {
         if problem.source.is_file() && !problem.is_read_only {
-            self.loader().warn_of_tests_in(&problem.folder, &problem.tests_folder);
+            self.loader().warn_of_other_tests(&problem.folder, &problem.tests_folder, usize::MAX);
         }
         let is_empty = |test: &Test| test.answer_file.metadata().is_ok_and(|found| found.len() == 0);
         let is_compared = problem.checker.is_none() && problem.interactor.is_none();

@@ -70,7 +70,7 @@ pub fn settle(
         let slowest = slowest.ok_or_else(|| Error::unsupported("nothing ran"))?;
         files::write_new(&folder.join(FILE), slowest.as_micros().to_string().as_bytes())
     };
-    let time = match engine.cache.entry(key.finish(), &engine.cancel, measure) {
+    let time = match engine.cache.entry(&key, &engine.cancel, measure) {
         Ok(entry) => {
             let slowest = Duration::from_micros(
                 fs::read_to_string(entry.folder.join(FILE))

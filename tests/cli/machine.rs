@@ -185,3 +185,21 @@ fn a_version_manager_that_hangs_is_given_up_on() {
     let path = place.path("bin");
     place.set("PATH", path.display()).run("test sum.py", 2).has("gives no answer within 10 s");
 }
+
+#[test]
+fn the_threads_that_java_prints_on_sigquit_are_no_output() {
+    let Some(place) = has("javac").then(Place::with_sum_test) else { return };
+    let started = format!("java.nio.file.Path.of({:?})", place.path("started"));
+    let source = format!(
+        "public class Main {{ public static void main(String[] args) throws Exception {{
+            java.nio.file.Files.writeString({started}, ProcessHandle.current().pid() + \"\\n\");
+            for (int i = 0; i < 400 && java.nio.file.Files.exists({started}); i++) Thread.sleep(50);
+            Thread.sleep(500);
+            System.out.println(3);
+        }} }}"
+    );
+    let mut grader = place.write("Main.java", source).start("test Main.java --sandbox off -t 30");
+    kill_process(started_program(&place), Signal::QUIT).unwrap();
+    std::fs::remove_file(place.path("started")).unwrap();
+    assert_eq!(grader.child.wait().unwrap().code(), Some(0));
+}

@@ -9,6 +9,7 @@ mod choosing;
 mod class;
 mod compatibility;
 mod display;
+mod guides;
 mod hard_cases;
 mod input_format;
 mod interactive;

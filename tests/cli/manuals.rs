@@ -75,7 +75,7 @@ fn every_command_is_in_the_man_page_the_completions_and_the_manual() {
     for command in commands(&place) {
         man.has(&format!(".SH \"GRADER {}\"", command.to_uppercase()));
         scripts.iter().for_each(|script| _ = script.has(&command));
-        Said(include_str!("../../docs/commands.md").to_owned()).has(&format!("| `grader {command}"));
+        Said(include_str!("../../docs/reference/commands.md").to_owned()).has(&format!("| `grader {command}"));
     }
 }
 

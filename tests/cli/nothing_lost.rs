@@ -71,6 +71,9 @@ fn a_report_replaces_only_a_report() {
         place.write(&file, "notes").run(&line, 0).has(".bak");
         place.run(&line, 0).lacks(".bak");
         assert_eq!(place.read(&format!("{file}.bak")), "notes");
+        let edited = place.read(&file) + "my remark\n";
+        place.write(&file, &edited).run(&line, 0).has(".2.bak");
+        assert_eq!(place.read(&format!("{file}.2.bak")), edited);
     }
     symlink("elsewhere", place.path("link.json")).unwrap();
     place.run("test sum --report link.json", 0).has("nothing is written through");

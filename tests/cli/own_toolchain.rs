@@ -248,3 +248,26 @@ fn a_zips_names_are_decoded_together() {
         assert_eq!(column(&results(&place, "out"), "student"), expected);
     }
 }
+
+#[test]
+fn a_cargo_project_has_its_default_features_and_its_tests_at_the_root() {
+    let Some(place) = program(&[
+        ("src/main.rs", "fn main() { println!(\"{}\", if cfg!(feature = \"f\") { 3 } else { 0 }); }"),
+        ("Cargo.toml", "[package]\nname = 'p'\nedition = '2021'\n[features]\ndefault = ['f']\nf = []\n"),
+    ]) else {
+        return;
+    };
+    place.expect("test src/main.rs", "AC");
+}
+
+#[test]
+fn a_list_of_imports_may_go_on_after_a_backslash() {
+    accepted(&[("a.py", "import sys, \\\r\n    three\r\n"), ("three.py", "print(3)")]);
+}
+
+#[test]
+fn an_undefined_reference_says_which_files_join_a_build() {
+    if let Some(place) = program(&[("a.c", "int three(void);\nint main(void) { return three(); }")]) {
+        place.run("test a.c", 1).has("put that file beside this one");
+    }
+}

@@ -134,3 +134,25 @@ fn a_reference_that_has_changed_since_regen_is_named() {
     place.run("test three", 1).has("the reference has changed");
     place.write("tests/1.out", "5\n").run("run", 1).lacks("has changed");
 }
+
+#[test]
+fn tests_in_a_neighbouring_folder_or_zip_get_a_warning() {
+    let place = Place::with_sum_test();
+    place.write("three", THREE).zip("tests.zip", &[("1.in", &place.read("tests/1.in")), ("1.out", "3\n")]);
+    place.write("other-problem/5.in", "").write("other-problem/5.out", "").run("test three", 0).lacks("warning");
+    place.write("samples/2.in", "2 2\n").write("samples/2.out", "4\n");
+    place.zip("tests.zip", &[("3.in", "3 3\n"), ("3.out", "6\n")]);
+    place.run("test three", 0).has("those in tests are: 2").has("those in tests are: 3");
+
+    let place = Place::new();
+    place.write("three", THREE).write("1.in", "1 2\n").write("1.out", "3\n");
+    place.write("hidden/2.in", "2 2\n").write("hidden/2.out", "4\n").run("test three", 0).has("are not used");
+}
+
+#[test]
+fn the_files_of_build_tools_are_no_tests() {
+    let place = Place::new();
+    place.write("three", THREE).write("1.in", "1 2\n").write("1.out", "3\n").write("MANIFEST.in", "include x\n");
+    place.write("target/CACHEDIR.TAG", "").write("target/debug/output", "").write("target/debug/p-1.d", "");
+    place.run("test three -p .", 0).lacks("warning");
+}

@@ -55,88 +55,38 @@ fn a_class_archive_gives_the_same_classes() {
     assert!(classes.len() == 2 && classes[0] == classes[1]);
 }
 
-/// `is_copy` tells whether the program was forked from one that stays.
-const RESIDENT_PROBE: &str = r#"#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-static int is_copy(void) {
-    char path[64], own[4096] = "", parents[4096] = "";
-    sprintf(path, "/proc/%d/exe", getppid());
-    return readlink("/proc/self/exe", own, 4095) > 0 && readlink(path, parents, 4095) > 0 && !strcmp(own, parents);
-}
-"#;
-
-/// Its `a.c` is wrong only on `7 7`, which `gen.c` prints where `condition` holds.
-fn search_with_generator(condition: &str) -> Place {
-    let place = Place::new();
-    let main = format!("int main(int argc, char **argv) {{ puts(({condition}) ? \"7 7\" : \"1 2\"); }}\n");
-    place.write("gen.c", format!("{RESIDENT_PROBE}{main}")).write("right.c", SUM_C);
-    place.write("a.c", SUM_C.replace("a + b", "a + b + (a == 7)"));
-    place
+/// A statically linked program has no dynamic loader, so the kernel gives it no loader's address.
+fn sum_plus_one_if_static() -> String {
+    format!("#include <sys/auxv.h>\n{}", SUM_C.replace("a + b", "a + b + (getauxval(AT_BASE) == 0)"))
 }
 
 const SEARCH: &str = "stress a.c --against right.c --generator gen.c --rounds 600 --seed 2";
 
 #[test]
-fn a_generator_and_a_reference_stay_and_each_copy_gets_its_own_arguments() {
-    if !(has("gcc") && has_sandbox()) {
-        return;
-    }
-    let place = search_with_generator("atoi(argv[1]) % 500 == 0 && is_copy()");
-    let rounds =
-        ["-j 1", "-j 3", "--sandbox off"].map(|flags| place.json(&format!("{SEARCH} {flags}"), 1)["rounds"].clone());
-    assert!(rounds[0].as_u64() > Some(50) && rounds.iter().all(|round| *round == rounds[0]), "{rounds:?}");
-    place.run(&format!("{SEARCH} --sandbox strict"), 0);
-
-    let place = search_with_generator("0");
-    assert_eq!(place.write("right.c", sum_plus("is_copy()")).json(SEARCH, 1)["rounds"], 33);
-}
-
-#[test]
-fn the_submission_is_never_a_copy() {
+fn a_reference_is_linked_statically_and_the_submission_never_is() {
     if !has("gcc") {
         return;
     }
-    let place = search_with_generator("0");
-    place.write("a.c", sum_plus("is_copy()")).run(SEARCH, 0).has("600 rounds had only 1 different input");
+    let place = Place::new();
+    place.write("gen.c", "#include <stdio.h>\nint main(void) { puts(\"1 2\"); }\n");
+    place.write("right.c", SUM_C).write("a.c", sum_plus_one_if_static());
+    place.run(SEARCH, 0).has("600 rounds had only 1 different input");
+    place.write("a.c", SUM_C).write("right.c", sum_plus_one_if_static()).run(SEARCH, 1);
 }
 
 #[test]
-fn a_copy_that_leaves_something_behind_crashes_or_hangs_does_not_count() {
+fn the_debug_log_tells_of_commands_the_cache_and_the_choice_of_tests() {
     if !has("gcc") {
         return;
     }
-    search_with_generator("open(\"mark\", O_CREAT | O_EXCL, 0600) < 0").run(SEARCH, 0);
-    search_with_generator("is_copy() && (fork() || (_exit(sleep(5)), 0))").run(SEARCH, 0);
-    let place = search_with_generator("0");
-    for fault in ["(is_copy() ? sleep(60) : 0)", "(is_copy() ? (abort(), 0) : 0)"] {
-        let found = place.write("right.c", sum_plus(fault)).json(SEARCH, 0);
-        assert!(found["rounds"] == 600 && found["uncompared_rounds"] == 0, "{found}");
-    }
-}
-
-#[test]
-fn a_generator_whose_copies_differ_from_it_is_started_anew() {
-    if !has("gcc") {
-        return;
-    }
-    let rounds = |condition: &str| search_with_generator(condition).json(SEARCH, 1)["rounds"].clone();
-    let usual = rounds("atoi(argv[1]) % 500 == 0");
-    assert_eq!(rounds("is_copy() ? printf(\"1 \") < 0 : atoi(argv[1]) % 500 == 0"), usual);
-}
-
-#[test]
-fn a_copy_flushes_its_streams_at_exit() {
-    if !has("g++") {
-        return;
-    }
-    let place = search_with_generator("0");
-    let main = "int main() { std::ios::sync_with_stdio(false); int a, b; std::cin >> a >> b; std::cout << a + b; }";
-    place.write("right.cpp", format!("#include <iostream>\n{main}\n")).run(&SEARCH.replace("right.c", "right.cpp"), 0);
-}
-
-fn sum_plus(more: &str) -> String {
-    format!("{RESIDENT_PROBE}{}", SUM_C.replace("a + b", &format!("a + b + {more}")))
+    let place = Place::with_sum_test();
+    place.write("a.c", SUM_C);
+    let log = || {
+        let output = place.command("test a.c").env("GRADER_LOG", "debug").output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let (first, second) = (log(), log());
+    assert!(first.contains("cache miss") && first.contains("gcc") && first.contains("1.in"), "{first}");
+    assert!(second.contains("cache hit") && !second.contains("cache miss"), "{second}");
+    place.run("test a.c", 0).lacks("cache hit");
 }

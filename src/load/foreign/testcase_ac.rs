@@ -7,7 +7,7 @@ use super::{FAILURES, Package};
 use crate::error::Result;
 use crate::load::unused_files;
 use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solution, Test};
-use crate::{files, text};
+use crate::{files, platform, text};
 
 pub const FILE_NAME: &str = "metadata.yaml";
 /// For each generator. The site's own check of a problem takes as many.
@@ -119,7 +119,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         }
     }
     if metadata.get("outputOnly").is("true") {
-        fixed.push(Test { input_file: Some("/dev/null".into()), ..test("no-input", "no-input.out".to_owned()) });
+        fixed.push(Test {
+            input_file: Some(platform::NULL_DEVICE.into()),
+            ..test("no-input", "no-input.out".to_owned())
+        });
     }
 
     let problem = &mut package.problem;

@@ -10,16 +10,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::{fs, io};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 pub use self::store::Arrival;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result, reason};
-
 use crate::load::companion::{Batch, Envelope, Task};
-
-use crate::text;
+use crate::{platform, text};
 
 /// Among those that the extension sends to by itself.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
@@ -67,12 +63,11 @@ impl Listener {
         let (cancel, open, writing) = (Cancel::default(), AtomicUsize::new(0), Mutex::new(()));
         let ((handled, arrivals), mut batches) = (mpsc::channel(), HashMap::<String, usize>::new());
         let mut refused = 0;
-        let mut sockets: Vec<PollFd<'_>> =
-            self.sockets.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
+
         std::thread::scope(|scope| {
             loop {
                 cancel.check()?;
-                let _ = poll(&mut sockets, Some(&Timespec { tv_sec: 0, tv_nsec: 30_000_000 }));
+                platform::wait_for_a_connection(&self.sockets, std::time::Duration::from_millis(30));
                 for (stream, _) in self.sockets.iter().filter_map(|socket| socket.accept().ok()) {
                     if open.load(Ordering::Relaxed) < MOST_CONNECTIONS {
                         open.fetch_add(1, Ordering::Relaxed);

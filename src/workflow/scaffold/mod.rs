@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
-use crate::load;
 use crate::model::Change;
+use crate::{files, load};
 
 /// Each language with its reference's file and source. They add two numbers.
 pub const SOLUTIONS: [(&str, &str, &str); 4] = [

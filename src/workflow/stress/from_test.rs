@@ -60,7 +60,7 @@ pub fn smaller_than_test(
             duel: &duel,
             source: Source::Declared(input, levels::small_scale),
             seed: 0,
-            copies: Default::default(),
+
             tally: Default::default(),
         };
         let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);

@@ -1,6 +1,5 @@
 //! `grader stress`: search for an input on which a submission fails, then shrink it.
 
-mod copies;
 mod from_test;
 mod search;
 mod shrinking;
@@ -20,11 +19,11 @@ use crate::cancel::Cancel;
 use crate::compile::{Build, CompileError};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::files::{self};
+use crate::files;
 use crate::inputs::levels;
 use crate::judge::{self, Bench, Duel, Engine};
 use crate::load::Site;
-use crate::model::{Counterexample, Event, Expectation, Failure, Helper, Problem, Program, Stressed};
+use crate::model::{Counterexample, Event, Expectation, Failure, Helper, Problem, Program, Stressed, Variant};
 use crate::schedule::{Crew, Search, Submission};
 use crate::units::Size;
 
@@ -77,9 +76,9 @@ pub fn plan(
     if let Some(generator) = request.generator {
         problem.generators = vec![Helper { program: given(generator)?, args: vec!["{seed}".to_owned()] }];
     }
-    let lacks = |what: &str, help: &str| {
-        Err(Diagnostic::error(format!("there is {what}")).in_file(&problem.source).help(help).into())
-    };
+    let source = problem.source.clone();
+    let lacks =
+        |what: &str, help: &str| Err(Diagnostic::error(format!("there is {what}")).in_file(&source).help(help).into());
     if problem.reference.is_none() && problem.uses_answers() {
         return lacks("no reference to compare with", "pass a brute force or an accepted solution with --against FILE");
     } else if problem.input.is_none() && problem.generators.is_empty() {
@@ -94,6 +93,8 @@ pub fn plan(
         let warning = Diagnostic::warning("it is compared with a copy of itself, so no wrong answer can be found");
         environment.diagnostics.push(warning.help("pass another solution with --against FILE"));
     }
+    let generators = problem.generators.iter_mut().map(|generator| &mut generator.program);
+    generators.chain(&mut problem.reference).for_each(|program| program.variant = Variant::Static);
     environment.check_language(&request.program, &problem)?;
     let (name, program, bench) = (request.program.name(), request.program.clone(), Arc::new(Bench::new(problem)));
     Ok(Submission {
@@ -126,10 +127,8 @@ pub fn stress(
         Build::Refused(CompileError { message, hint, .. }) => return Ok(Outcome::Refused { message, hint }),
     };
 
-    let (rounds, started) = (
-        Rounds { duel: &duel, source, seed: request.seed, copies: Default::default(), tally: Default::default() },
-        Instant::now(),
-    );
+    let (rounds, started) =
+        (Rounds { duel: &duel, source, seed: request.seed, tally: Default::default() }, Instant::now());
     let mut tick = |done: usize| {
         let (shown, total) = time.map_or((done, request.rounds.unwrap_or(done)), |time| {
             (started.elapsed().min(time).as_secs() as usize, time.as_secs() as usize)

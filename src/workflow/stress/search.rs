@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::copies::Copies;
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -32,7 +31,7 @@ pub struct Rounds<'a> {
     pub duel: &'a Duel<'a>,
     pub source: Source,
     pub seed: u64,
-    pub copies: Copies,
+
     pub tally: Mutex<Tally>,
 }
 
@@ -82,9 +81,7 @@ impl Rounds<'_> {
         let test = Test { name: name.clone(), recipe: Some(recipe), ..Test::default() };
         let made = match self.source {
             Source::Declared(..) => bench.generate(worker, &test),
-            Source::Generators(_) => {
-                self.copies.generate(round, bench, worker, &test).and_then(|input| bench.cleaned(worker, &input))
-            }
+            Source::Generators(_) => bench.generate(worker, &test).and_then(|input| bench.cleaned(worker, &input)),
         };
         let input = match made {
             // A package's generators were written for a few seeds, and some know no others.
@@ -103,9 +100,7 @@ impl Rounds<'_> {
         };
         let size = input.size()?;
         let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
-        let library = self.copies.library_for(round, bench, worker);
-        let answer =
-            worker.with_copies(library, |worker| is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel)));
+        let answer = is_in_reach.then(|| self.duel.answer(worker, &name, &input, cancel));
         let answer = match answer.transpose()? {
             Some(Answer::Given(answer)) => Some(answer),
             Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),

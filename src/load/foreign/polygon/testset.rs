@@ -1,13 +1,18 @@
 //! A `<testset>`: its limits, its tests and their groups.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use roxmltree::Node;
+
 use super::{program, under};
 use crate::error::Result;
 use crate::files;
 use crate::load::foreign::Package;
 use crate::load::groups::close_dependencies;
+use crate::load::unused_files;
 use crate::model::{Group, Helper, Program, ScoreScale, Scoring, Test, TestOptions};
 use crate::units::Size;
-use roxmltree::Node;
 
 const MOST_GENERATORS: usize = 30;
 
@@ -116,6 +121,8 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         package.problem.tests.push(test);
     }
 
+    warn_of_unlisted_tests(package);
+
     let is_group = |name: &str| {
         under(testset, "groups/group").any(|group| group.attribute("name") == Some(name))
             || tests.iter().any(|test| test.attribute("group") == Some(name))
@@ -141,6 +148,18 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
     }
     close_dependencies(groups)
         .map_or(Ok(()), |_| Err(package.fault("its groups depend on each other in a circle", "remove one dependency")))
+}
+
+fn warn_of_unlisted_tests(package: &Package<'_>) {
+    let tests = &package.problem.tests;
+    let listed: HashSet<&PathBuf> =
+        tests.iter().flat_map(|test| test.input_file.iter().chain([&test.answer_file])).collect();
+    let folder = tests.first().map(|test| files::parent(&test.answer_file));
+    let Some(folder) = folder.filter(|folder| *folder != package.problem.folder) else { return };
+    let mut unlisted = files::children(folder);
+    unlisted.retain(|file| file.is_file() && !listed.contains(file));
+    let help = "only the tests that problem.xml lists are judged: add these in Polygon, and download the package again";
+    package.loader.diagnostics.extend(unused_files::warning(folder, &unlisted, help));
 }
 
 fn generator(package: &mut Package<'_>, root: Node<'_, '_>, command: &str) -> Result<Helper> {

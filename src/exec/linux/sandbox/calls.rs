@@ -5,7 +5,8 @@ use std::ffi::c_long;
 use libc::*;
 
 use super::bpf::{ALLOW, Argument, Filter, argument_is, fail_with};
-use super::{Level, Sandbox};
+use super::settings::Sandbox;
+use crate::exec::job::Level;
 
 const REFUSE: u32 = fail_with(EPERM);
 /// For calls that libraries try first and can do without.

@@ -144,6 +144,20 @@ pub fn is_descendant(pid: i32) -> Option<bool> {
     Some(true)
 }
 
+/// How many processes the kernel has killed for want of memory since it started.
+pub fn out_of_memory_kills() -> Option<u64> {
+    let counters = std::fs::read_to_string("/proc/vmstat").ok()?;
+    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+}
+
+/// Threads and processes together. Runtimes start a few threads for each core.
+pub fn task_cap() -> usize {
+    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
+        512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)
+    });
+    *CAP
+}
+
 #[cfg(test)]
 mod tests {
     use std::process::{Command, Stdio};

@@ -11,14 +11,16 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::capture::Capture;
 use super::idle::HeldInput;
-use super::interference::Interference;
 use super::pause::PauseMeter;
-use super::processes::{self, Process};
+use super::processes::{self, Process, task_cap};
 use super::protocol::{self, Request, Run};
 use super::sandbox::{self, Confiner};
-use super::shortage::{InheritedLimit, Shortage};
+use super::signals;
 use super::spawn::Program;
-use super::{Caps, Exit, Kill, Outcome, Usage, signals};
+use crate::exec::Usage;
+use crate::exec::job::Caps;
+use crate::exec::outcome::{Exit, Interference, Kill, Outcome};
+use crate::exec::shortage::{InheritedLimit, Shortage};
 use crate::files;
 use crate::units::Size;
 
@@ -78,7 +80,7 @@ fn wait_for_the_end(
     tally: &mut Tally,
     capture: &mut Capture,
 ) -> io::Result<Option<Kill>> {
-    // The limits of a compiler or a resident need not be exact, and looking at many threads slows them.
+    // The limits of a compiler need not be exact, and looking at many threads slows them.
     let interval = if run.command.may_fork { 4 * SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
     let mut next_sample = interval;
     let mut held_input: Option<HeldInput> = None;
@@ -127,19 +129,11 @@ fn output_size(program: &Program) -> Size {
     Size(program.output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |found| found.len()))
 }
 
-/// Threads and processes together. Runtimes start a few threads for each core.
-pub fn task_cap() -> usize {
-    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
-        512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)
-    });
-    *CAP
-}
-
 impl Tally {
     fn interference(&self, kill: Option<Kill>, wall: Duration, output_size: Size, caps: Caps) -> Option<Interference> {
         match signals::take_job_signal() {
             Some(libc::SIGCONT) => return Some(Interference::Paused),
-            Some(signal) => return Some(Interference::JobSignalled(signal)),
+            Some(_) => return Some(Interference::JobSignalled),
             None => {}
         }
         if self.pauses.saw_a_pause() {

@@ -1,4 +1,43 @@
-//! Signals: their names, and what this process has been sent or told to ignore.
+//! Signals: what they say about a program's end, and which of them the whole job was sent.
+
+use crate::exec::outcome::Exit;
+/// The kernel sends these for a program's own mistakes. Any other signal may have come from outside.
+const CRASH_SIGNALS: [i32; 9] = [
+    libc::SIGSEGV,
+    libc::SIGABRT,
+    libc::SIGFPE,
+    libc::SIGILL,
+    libc::SIGBUS,
+    libc::SIGTRAP,
+    libc::SIGSYS,
+    libc::SIGPIPE,
+    libc::SIGXFSZ,
+];
+/// The JVM catches these, and a shell sees its child die of them. Both then exit with 128 plus the signal's number.
+const ENDING_SIGNALS: [i32; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM];
+
+impl Exit {
+    /// This is also how the kernel ends a program when the machine runs out of memory.
+    pub const KILLED: Self = Self::Signal(libc::SIGKILL);
+    pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(libc::SIGILL);
+
+    /// From the status that `wait` gives.
+    pub(super) fn of_status(status: i32) -> Self {
+        if libc::WIFEXITED(status) {
+            Self::Code(libc::WEXITSTATUS(status))
+        } else {
+            Self::Signal(libc::WTERMSIG(status))
+        }
+    }
+
+    /// Whether it tells of a signal that no mistake in a program causes.
+    pub fn may_come_from_outside(self) -> bool {
+        match self {
+            Self::Signal(signal) => !CRASH_SIGNALS.contains(&signal),
+            Self::Code(code) => ENDING_SIGNALS.contains(&(code - 128)),
+        }
+    }
+}
 
 /// A signal's name and its usual meaning.
 pub fn describe_signal(signal: i32) -> String {
@@ -21,15 +60,6 @@ pub fn describe_signal(signal: i32) -> String {
         other => return format!("signal {other}"),
     };
     known.to_owned()
-}
-
-/// Whether the grader was started by `nohup`, or in another way that is meant to outlive its terminal.
-pub fn ignores_hangups() -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the old one.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-    }
 }
 
 /// A signal that was sent to the whole job since the last call. It is for the launcher, which blocks all signals.

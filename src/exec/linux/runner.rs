@@ -1,8 +1,6 @@
 //! The grader's side: a launcher, and a scratch folder that is empty when each run begins.
 
 use std::cell::Cell;
-use std::fs;
-use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
@@ -10,19 +8,23 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::pause::PauseMeter;
 use super::protocol::{self, Failure, Reply, Request, Run};
-use super::{Caps, Command, Interference, Kill, LAUNCHER_ARGUMENT, OWN_EXECUTABLE, Outcome, Sandbox};
 use crate::cancel::{self, Cancel};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
+use crate::exec::job::{Command, Job};
+use crate::exec::outcome::{Kill, Outcome};
+use crate::exec::{Interference, LAUNCHER_ARGUMENT, Sandbox};
 use crate::files;
+use crate::platform::OWN_EXECUTABLE;
 
-pub(super) const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
 
 pub struct Runner {
@@ -95,7 +97,7 @@ impl Runner {
         Ok(())
     }
 
-    pub(super) fn has_fresh_folder(&self) -> bool {
+    fn has_fresh_folder(&self) -> bool {
         fs::symlink_metadata(&self.scratch).is_ok_and(|found| found.mode() & 0o7777 == SCRATCH_MODE)
             && fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none())
     }
@@ -111,15 +113,16 @@ impl Runner {
         Ok(scratch.clone())
     }
 
-    /// Starts a program in `folder`. `finish` must follow.
-    pub fn start(
-        &mut self,
-        command: &Command,
-        caps: Caps,
-        folder: &Path,
-        stdin: impl AsFd,
-        stdout: impl AsFd,
-    ) -> Result<()> {
+    /// Runs one program until it ends or passes a limit.
+    pub fn run(&mut self, job: Job<'_>, stdin: &fs::File, stdout: &fs::File, cancel: &Cancel) -> Result<Outcome> {
+        self.start(job, stdin, stdout)?;
+        self.finish(cancel)
+    }
+
+    /// Starts a program. `finish` must follow.
+    pub(super) fn start(&mut self, job: Job<'_>, stdin: impl AsFd, stdout: impl AsFd) -> Result<()> {
+        let Job { command, caps, folder } = job;
+        debug!("running {}", shell_words::join(command.words.iter().map(|word| word.to_string_lossy())));
         self.choose_launcher(self.sandbox.lets_fork(command))?;
         for file in command.working_files.iter().map(Path::new) {
             // What is there already, such as a checker's input, keeps its name.
@@ -136,24 +139,27 @@ impl Runner {
     }
 
     /// Asks for the current run to be ended.
-    pub fn stop(&self) {
+    pub(super) fn stop(&self) {
         // If the launcher is gone, `finish` will say so.
         let _ = protocol::send(&self.launcher.socket, &Request::Stop, &[]);
     }
 
     /// Closes `write_end` of the run's input only when the run has read everything and waits for more.
     /// So whatever it does before that cannot be a response to the end of its input.
-    pub fn end_input_when_idle(&self, write_end: impl AsFd) {
+    pub(super) fn end_input_when_idle(&self, write_end: impl AsFd) {
         let _ = protocol::send(&self.launcher.socket, &Request::EndInputWhenIdle, &[write_end.as_fd()]);
     }
 
     /// Waits for the current run, ending it if `cancel` is set.
-    pub fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
+    pub(super) fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
         if Self::first_to_end(&[self], cancel).is_err() {
             self.stop();
         }
         let (reply, _) =
             protocol::receive::<Reply>(&self.launcher.socket).map_err(|error| self.launcher.lost(&error))?;
+        if let Ok(Outcome { exit, kill, usage, .. }) = &reply {
+            debug!("{} ended with {exit:?}, killed for {kill:?}, and used {usage:?}", self.running.display());
+        }
         match reply {
             Ok(outcome) if outcome.kill == Some(Kill::Asked) && cancel.is_set() => Err(Error::Cancelled),
             Ok(outcome) if self.pauses.get().saw_a_pause() && outcome.kill == Some(Kill::Wall) => {
@@ -166,7 +172,7 @@ impl Runner {
     }
 
     /// The index of a runner whose run has ended.
-    pub fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
+    pub(super) fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
         let mut sockets: Vec<PollFd<'_>> =
             runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
         loop {

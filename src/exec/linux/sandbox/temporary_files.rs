@@ -18,7 +18,7 @@ use rustix::fs::{AtFlags, Mode, OFlags, linkat, openat, statat, unlinkat};
 
 use super::bpf::{Argument, Filter, argument_is};
 use super::calls::old;
-use super::supervisor::Decision;
+use super::decision::Decision;
 use crate::files;
 use crate::units::Size;
 

@@ -14,8 +14,9 @@ use landlock::{
 };
 use rustix::fs::FileType;
 
-use super::{Level, Sandbox};
-use crate::exec::protocol::Run;
+use super::settings::Sandbox;
+use crate::exec::job::Level;
+use crate::exec::linux::protocol::Run;
 use crate::files;
 
 /// Later ABIs add nothing that seccomp does not already refuse.
@@ -48,14 +49,6 @@ const SYSTEM_SETTINGS: [&str; 10] = [
     "pypy",
     "crypto-policies",
 ];
-
-pub fn kernel_abi() -> u32 {
-    const ASK_VERSION: u32 = 1;
-    // SAFETY: with this flag the kernel reads no attributes.
-    let version =
-        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_VERSION) };
-    version.try_into().unwrap_or(0)
-}
 
 /// Makes rulesets, and keeps what the next run is likely to need again.
 #[derive(Default)]

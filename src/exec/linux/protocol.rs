@@ -14,7 +14,9 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Caps, Command, Outcome, Sandbox};
+use crate::exec::Sandbox;
+use crate::exec::job::{Caps, Command};
+use crate::exec::outcome::Outcome;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
@@ -53,7 +55,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
 }
 
 /// Gives how many were sent.
-pub fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
+fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {

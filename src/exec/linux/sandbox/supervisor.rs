@@ -2,22 +2,9 @@
 
 use std::os::fd::{AsRawFd, OwnedFd};
 
+use super::decision::Decision;
 use super::signals;
 use super::temporary_files::TemporaryFiles;
-
-/// What becomes of a call.
-pub enum Decision {
-    /// The kernel carries it out, under the rest of the sandbox.
-    Continue,
-    /// The launcher has carried it out.
-    Done,
-    /// The launcher has opened the file, and the program gets its descriptor.
-    Opened {
-        file: OwnedFd,
-        closes_on_exec: bool,
-    },
-    Fail(i32),
-}
 
 /// Answers the call that is waiting at `listener`.
 pub fn answer_request(listener: &OwnedFd, temporary_files: &mut TemporaryFiles) {

@@ -9,9 +9,9 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use super::bpf::{ALLOW, Filter, argument_is, fail_with};
-use super::supervisor::Decision;
+use super::decision::Decision;
 use super::temporary_files;
-use crate::exec::processes;
+use crate::exec::linux::processes;
 
 /// The first argument of each is the target.
 pub const CALLS: [c_long; 5] =

@@ -5,125 +5,30 @@
 
 mod bpf;
 mod calls;
+mod decision;
 mod paths;
+mod settings;
 mod signals;
 mod supervisor;
+mod support;
 mod temporary_files;
-
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 use rustix::thread::CapabilitySet;
-use serde::{Deserialize, Serialize};
 
-use self::signals::SignalGuard;
+pub use self::settings::{Layers, Sandbox};
+pub use self::signals::SignalGuard;
 pub(super) use self::supervisor::answer_request;
-use self::temporary_files::TemporaryFiles;
-use super::Command;
+pub use self::support::sandbox_checks;
+pub use self::temporary_files::TemporaryFiles;
 use super::protocol::Run;
-use crate::diagnostic::Diagnostic;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Level {
-    /// No confinement; the limits still apply
-    Off,
-    /// No network, no signals to others, writes only in a scratch folder
-    #[default]
-    Guard,
-    /// For other people's code: also no reading of your files, and no new processes
-    Strict,
-}
-
-/// What this kernel offers.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Layers {
-    /// 0 without Landlock.
-    pub landlock_abi: u32,
-    pub seccomp: bool,
-    /// Whether seccomp may pass calls to the launcher for a decision.
-    pub seccomp_listener: bool,
-}
-
-impl Layers {
-    pub const LANDLOCK_REMEDY: &str = "Landlock needs Linux 5.13 or later, with `landlock` in the kernel's lsm= list; a container must allow its system calls";
-    pub const SECCOMP_REMEDY: &str = "seccomp needs a kernel built with CONFIG_SECCOMP_FILTER, on x86-64 or ARM64";
-
-    /// The `GRADER_TEST_*` variables hide layers, so that tests can stand in for older kernels.
-    pub fn detect() -> Self {
-        let forced = |name: &str| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok());
-        let seccomp = forced("GRADER_TEST_SECCOMP").unwrap_or(2);
-        Self {
-            landlock_abi: paths::kernel_abi().min(forced("GRADER_TEST_LANDLOCK_ABI").unwrap_or(u32::MAX)),
-            seccomp: seccomp > 0 && bpf::is_available(),
-            seccomp_listener: seccomp > 1,
-        }
-    }
-
-    pub fn landlock_covers_signals(self) -> bool {
-        self.landlock_abi >= 6
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sandbox {
-    pub level: Level,
-    layers: Layers,
-    /// Folders that `strict` keeps closed even where they lie inside a system or toolchain folder.
-    private: Vec<OsString>,
-}
-
-impl Sandbox {
-    /// Returns a warning too if `guard` has to do without a layer.
-    pub fn new(
-        level: Level,
-        private: impl IntoIterator<Item = PathBuf>,
-    ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
-        let layers = Layers::detect();
-        let private = private
-            .into_iter()
-            .filter(|_| level == Level::Strict)
-            .filter_map(|path| path.canonicalize().ok())
-            .map(OsString::from)
-            .collect();
-        let missing = match (layers.landlock_abi > 0, layers.seccomp) {
-            _ if level == Level::Off => None,
-            (true, true) => None,
-            (false, true) => Some(("Landlock", "write outside their scratch folder", Layers::LANDLOCK_REMEDY)),
-            (true, false) if layers.landlock_covers_signals() => {
-                Some(("seccomp", "use the network", Layers::SECCOMP_REMEDY))
-            }
-            (true, false) => Some(("seccomp", "use the network and signal other processes", Layers::SECCOMP_REMEDY)),
-            (false, false) => Some(("Landlock and seccomp", "do whatever you can", Layers::LANDLOCK_REMEDY)),
-        };
-        let warning = match missing {
-            Some((layer, _, remedy)) if level == Level::Strict => {
-                return Err(Diagnostic::error(format!("the strict sandbox needs {layer}, which this kernel lacks"))
-                    .help(remedy)
-                    .into());
-            }
-            Some((layer, danger, remedy)) => Some(
-                Diagnostic::warning(format!("this kernel lacks {layer}, so judged programs can {danger}")).help(remedy),
-            ),
-            None => None,
-        };
-        Ok((Self { level, layers, private }, warning))
-    }
-
-    /// For the user's own tools, which need limits but no confinement.
-    pub fn off() -> Self {
-        let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
-        Self { level: Level::Off, layers, private: Vec::new() }
-    }
-
-    pub(super) fn lets_fork(&self, command: &Command) -> bool {
-        self.level != Level::Strict || command.may_fork
-    }
-}
+use crate::exec::job::Level;
 
 /// The launcher's part: what is set up once, and inherited by every program.
 pub(super) struct Confiner {

@@ -1,0 +1,28 @@
+//! Running programs on Linux.
+//!
+//! The kernel counts the spawning process's memory into a program's peak, so programs are not started by the grader.
+//! Each `Runner` keeps a launcher: the grader executed again, small and single-threaded. The launcher gets a request
+//! and two descriptors over a socket, starts the program in the sandbox, watches it, kills and reaps all that it
+//! started, and replies with an `Outcome`. When the socket closes, it ends the run, so no program outlives the grader.
+
+mod capture;
+mod footprint;
+mod idle;
+mod launcher;
+mod pair;
+mod pause;
+mod processes;
+mod protocol;
+mod runner;
+mod sandbox;
+mod shortage;
+mod signals;
+mod spawn;
+mod watchdog;
+pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
+pub use self::pair::run_pair;
+pub use self::processes::out_of_memory_kills;
+pub use self::runner::Runner;
+pub use self::sandbox::{Layers, Sandbox, sandbox_checks};
+pub use self::shortage::raise_inherited_limits;
+pub use self::signals::describe_signal;

@@ -1,0 +1,128 @@
+//! What the machine may lack for a run: room under the limits that the grader inherited, or on the disk.
+
+use std::fmt;
+use std::path::Path;
+
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+use super::processes::task_cap;
+use crate::exec::job::Caps;
+use crate::exec::outcome::Exit;
+use crate::exec::shortage::{InheritedLimit, Shortage};
+use crate::units::Size;
+
+/// Runtimes such as the JVM reserve several GiB of addresses that they never touch.
+const RESERVED_ADDRESSES: Size = Size::gib(8);
+const ENOUGH_OPEN_FILES: u64 = 256;
+/// A program that fails on a full disk often deletes its files, so the disk is not quite full afterwards.
+const NEARLY_NO_SPACE: Size = Size::mib(8);
+const NEARLY_NO_INODES: u64 = 16;
+
+impl InheritedLimit {
+    const ALL: [Self; 7] =
+        [Self::CpuTime, Self::Stack, Self::AddressSpace, Self::Data, Self::FileSize, Self::Processes, Self::OpenFiles];
+
+    fn resource(self) -> Resource {
+        match self {
+            Self::AddressSpace => Resource::As,
+            Self::Data => Resource::Data,
+            Self::FileSize => Resource::Fsize,
+            Self::Stack => Resource::Stack,
+            Self::CpuTime => Resource::Cpu,
+            Self::Processes => Resource::Nproc,
+            Self::OpenFiles => Resource::Nofile,
+        }
+    }
+
+    /// The least value that leaves a run all that its own caps allow.
+    fn needed(self, caps: Caps) -> u64 {
+        match self {
+            Self::AddressSpace | Self::Data => caps.memory.0 + RESERVED_ADDRESSES.0,
+            Self::FileSize => caps.file_size.0,
+            Self::Stack => caps.stack().0,
+            Self::CpuTime => caps.cpu.as_secs() + 1,
+            // This limit counts all of a user's threads, and does not bind root.
+            Self::Processes if rustix::process::getuid().is_root() => 0,
+            Self::Processes => 2 * task_cap() as u64,
+            Self::OpenFiles => ENOUGH_OPEN_FILES,
+        }
+    }
+
+    /// Whether a program that meets this limit can end in this way.
+    fn can_cause(self, exit: Exit) -> bool {
+        match self {
+            Self::Stack => exit == Exit::Signal(libc::SIGSEGV),
+            Self::CpuTime => matches!(exit, Exit::Signal(libc::SIGKILL | libc::SIGXCPU)),
+            _ => exit != Exit::Signal(libc::SIGFPE),
+        }
+    }
+
+    /// The shortage, if this limit is lower than a run needs.
+    pub(super) fn shortage(self, caps: Caps) -> Option<Shortage> {
+        let value = getrlimit(self.resource()).maximum?;
+        (value < self.needed(caps)).then_some(Shortage::Limit(self, value))
+    }
+}
+
+/// Raises the limits of the user's shell as far as this user may, since only a problem's own limits should bind.
+pub fn raise_inherited_limits() {
+    for limit in InheritedLimit::ALL {
+        let inherited = getrlimit(limit.resource());
+        let wanted = match limit {
+            // Programs that close every possible descriptor are slow under a very high limit.
+            InheritedLimit::OpenFiles => inherited.current.map(|current| current.max(4 * ENOUGH_OPEN_FILES)),
+            _ => None,
+        };
+        for maximum in [inherited.maximum.zip(wanted).map(|(old, new)| old.max(new)), inherited.maximum] {
+            let current = match limit {
+                // Each run sets its own stack size, and only needs the room to do so.
+                InheritedLimit::Stack => inherited.current,
+                _ => wanted.into_iter().chain(maximum).min(),
+            };
+            let raised = Rlimit { current, maximum };
+            if raised == inherited || setrlimit(limit.resource(), raised).is_ok() {
+                break;
+            }
+        }
+    }
+}
+
+impl Shortage {
+    /// The inherited limits that are too low for runs with these caps.
+    pub fn of_limits(caps: Caps) -> Vec<Self> {
+        InheritedLimit::ALL.into_iter().filter_map(|limit| limit.shortage(caps)).collect()
+    }
+
+    /// The shortage that may be why a run in `folder` ended as it did.
+    pub(super) fn behind(exit: Exit, caps: Caps, folder: &Path) -> Option<Self> {
+        let by_limit = InheritedLimit::ALL.into_iter().filter(|limit| limit.can_cause(exit));
+        by_limit.filter_map(|limit| limit.shortage(caps)).next().or_else(|| {
+            let disk = rustix::fs::statvfs(folder).ok()?;
+            if disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < NEARLY_NO_SPACE.0 {
+                return Some(Self::DiskSpace);
+            }
+            // Some file systems have no fixed number of inodes, and report none.
+            (disk.f_files > 0 && disk.f_favail < NEARLY_NO_INODES).then_some(Self::Inodes)
+        })
+    }
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (limit, value) = match *self {
+            Self::DiskSpace => return out.write_str("the disk that holds the cache is full"),
+            Self::Inodes => return out.write_str("the disk that holds the cache has no room for more files"),
+            Self::Limit(limit, value) => (limit, value),
+        };
+        let (flag, what) = match limit {
+            InheritedLimit::AddressSpace => ('v', format!("the address space to {}", Size(value))),
+            InheritedLimit::Data => ('d', format!("a program's data to {}", Size(value))),
+            InheritedLimit::FileSize => ('f', format!("the size of a file to {}", Size(value))),
+            InheritedLimit::Stack => ('s', format!("the stack to {}", Size(value))),
+            InheritedLimit::CpuTime => ('t', format!("CPU time to {value} s")),
+            InheritedLimit::Processes => ('u', format!("the number of processes to {value}")),
+            InheritedLimit::OpenFiles => ('n', format!("the number of open files to {value}")),
+        };
+        write!(out, "`ulimit -{flag}` limits {what}, and the grader may not raise that; start it without this limit")
+    }
+}

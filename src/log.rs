@@ -1,0 +1,30 @@
+//! The debug log. `GRADER_LOG=debug` prints what the grader does and why on standard error.
+
+use std::io::Write;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+/// When the log was first asked for, or `None` if it is off.
+static START: LazyLock<Option<Instant>> = LazyLock::new(|| {
+    std::env::var("GRADER_LOG").is_ok_and(|level| level.eq_ignore_ascii_case("debug")).then(Instant::now)
+});
+
+pub fn is_on() -> bool {
+    START.is_some()
+}
+
+pub fn write(message: &str) {
+    let seconds = START.map_or(0.0, |start| start.elapsed().as_secs_f64());
+    // One write keeps the lines of several threads apart.
+    let line = format!("debug {seconds:7.3}: {}\n", crate::text::escape(message));
+    let _ = std::io::stderr().write_all(line.as_bytes());
+}
+
+/// Takes what `format!` takes. The arguments are not evaluated while the log is off.
+macro_rules! debug {
+    ($($argument:tt)*) => {
+        if $crate::log::is_on() {
+            $crate::log::write(&format!($($argument)*));
+        }
+    };
+}

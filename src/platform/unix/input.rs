@@ -1,0 +1,29 @@
+//! Waiting for input from a terminal or a socket, for a short time only, so that Ctrl-C is noticed.
+
+use std::fs::File;
+use std::io;
+use std::net::TcpListener;
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+/// Standard input without Rust's buffer, which `has_input_within` could not see into.
+pub fn unbuffered_stdin() -> io::Result<File> {
+    io::stdin().as_fd().try_clone_to_owned().map(File::from)
+}
+
+pub fn has_input_within(stream: &File, time: Duration) -> bool {
+    let timeout = Timespec::try_from(time).ok();
+    poll(&mut [PollFd::new(stream, PollFlags::IN)], timeout.as_ref()).is_ok_and(|ready| ready > 0)
+}
+
+/// Drops what was pasted and not yet read, so that the shell does not take it for commands.
+pub fn discard_typed_input(terminal: &File) {
+    let _ = rustix::termios::tcflush(terminal, rustix::termios::QueueSelector::IFlush);
+}
+
+pub fn wait_for_a_connection(listeners: &[TcpListener], time: Duration) {
+    let mut sockets: Vec<PollFd<'_>> = listeners.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
+    let _ = poll(&mut sockets, Timespec::try_from(time).ok().as_ref());
+}

@@ -1,0 +1,57 @@
+//! The grader's own process: where it is, how it takes signals, and how it starts itself in the background.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use signal_hook::iterator::Signals;
+use signal_hook::{flag, low_level};
+
+/// The running grader, even if its file has been replaced since it started.
+pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
+/// An absolute path that every process takes for its own working folder.
+pub const OWN_WORKING_FOLDER: &str = "/proc/self/cwd";
+
+/// Work that has not noticed an interruption by then is ended by force. Files are replaced by renames, so none is torn.
+const TIME_TO_STOP: Duration = Duration::from_secs(3);
+
+/// The first Ctrl-C or similar signal sets `interrupted`. A second one ends the process at once, with `exit_status`.
+pub fn catch_interrupts(interrupted: &Arc<AtomicBool>, exit_status: u8) -> io::Result<()> {
+    let interrupting: &[i32] = if ignores_hangups() { &[SIGINT, SIGTERM] } else { &[SIGINT, SIGTERM, SIGHUP] };
+    for &signal in interrupting {
+        flag::register_conditional_shutdown(signal, exit_status.into(), interrupted.clone())?;
+        flag::register(signal, interrupted.clone())?;
+    }
+    // Under `ulimit -f`, a write that is too large then fails with an error and does not kill the grader.
+    flag::register(SIGXFSZ, Arc::default())?;
+    let mut signals = Signals::new(interrupting)?;
+    let end_by_force = move || {
+        if signals.forever().next().is_some() {
+            std::thread::sleep(TIME_TO_STOP);
+            low_level::exit(exit_status.into());
+        }
+    };
+    std::thread::Builder::new().spawn(end_by_force).map(drop)
+}
+
+/// Whether the grader was started by `nohup`, or in another way that is meant to outlive its terminal.
+fn ignores_hangups() -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(SIGHUP, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Keeps a background process from getting the terminal's Ctrl-C, and from holding on to the user's folder.
+pub fn detach(command: &mut Command) -> &mut Command {
+    command.current_dir("/").process_group(0)
+}
+
+pub fn lower_priority() {
+    let _ = rustix::process::nice(10);
+}
