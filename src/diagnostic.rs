@@ -101,7 +101,7 @@ struct Collected {
 impl Diagnostics {
     pub fn push(&self, diagnostic: impl Into<Diagnostic>) {
         let diagnostic = diagnostic.into();
-        let mut all = crate::cancel::lock(&self.0);
+        let mut all = crate::sync::lock(&self.0);
         if all.seen.insert(diagnostic.clone()) {
             all.in_order.push(diagnostic);
         }
@@ -113,10 +113,10 @@ impl Diagnostics {
 
     /// Those that came after the first `seen`.
     pub fn since(&self, seen: usize) -> Vec<Diagnostic> {
-        crate::cancel::lock(&self.0).in_order[seen..].to_vec()
+        crate::sync::lock(&self.0).in_order[seen..].to_vec()
     }
 
     pub fn has_errors(&self) -> bool {
-        crate::cancel::lock(&self.0).in_order.iter().any(|found| found.level == Level::Error)
+        crate::sync::lock(&self.0).in_order.iter().any(|found| found.level == Level::Error)
     }
 }

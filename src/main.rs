@@ -6,7 +6,9 @@ mod log;
 mod builtin;
 mod cache;
 mod cancel;
+mod class;
 mod cli;
+mod commands;
 mod compare;
 mod compile;
 mod diagnostic;
@@ -26,10 +28,12 @@ mod random;
 mod records;
 mod report;
 mod schedule;
+mod search;
+mod setup;
+mod sync;
 mod text;
 mod units;
-mod watcher;
-mod workflow;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -39,6 +43,6 @@ fn main() -> ExitCode {
         Some(role) if role == exec::LAUNCHER_ARGUMENT => exec::serve_as_launcher(),
         Some(role) if role == builtin::ARGUMENT => builtin::main(),
         Some(role) if role == compile::background::ARGUMENT => compile::background::main(),
-        _ => cli::main(),
+        _ => commands::main(),
     }
 }

@@ -63,12 +63,12 @@ impl Records {
 }
 
 /// Results that come in any order, each for a numbered slot.
-pub struct Spool {
+pub struct ResultsOnDisk {
     records: Records,
     slots: Vec<Option<Span>>,
 }
 
-impl Spool {
+impl ResultsOnDisk {
     pub fn new(folder: &Path, slots: usize) -> io::Result<Self> {
         Ok(Self { records: Records::new(tempfile::tempfile_in(folder)?)?, slots: vec![None; slots] })
     }
@@ -86,7 +86,7 @@ impl Spool {
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     Held(&'a [SubmissionResult]),
-    Spooled(&'a Spool),
+    OnDisk(&'a ResultsOnDisk),
 }
 
 impl<'a> Results<'a> {
@@ -95,7 +95,7 @@ impl<'a> Results<'a> {
     pub fn iter(self) -> Box<dyn Iterator<Item = io::Result<Cow<'a, SubmissionResult>>> + 'a> {
         match self {
             Self::Held(results) => Box::new(results.iter().map(|result| Ok(Cow::Borrowed(result)))),
-            Self::Spooled(spool) => {
+            Self::OnDisk(spool) => {
                 Box::new(spool.slots.iter().flatten().map(|&span| spool.records.get(span).map(Cow::Owned)))
             }
         }

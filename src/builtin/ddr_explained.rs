@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::ddr::{IMPOSSIBLE, Stances, after_step, effort, read_steps, start};
 
-const MOST_STEPS_SHOWN: usize = 100;
+const MAX_STEPS_SHOWN: usize = 100;
 const PADS: [&str; 5] = ["centre", "up", "left", "down", "right"];
 
 /// The pads of the left foot and of the right.
@@ -14,7 +14,7 @@ pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     let steps = read_steps(io::stdin().lock())?;
     let mut tables = vec![start()];
     steps.iter().for_each(|&pad| tables.push(after_step(&tables[tables.len() - 1], pad)));
-    let (dance, shown) = (cheapest_dance(&tables, &steps), steps.len().min(MOST_STEPS_SHOWN));
+    let (dance, shown) = (cheapest_dance(&tables, &steps), steps.len().min(MAX_STEPS_SHOWN));
     let width = shown.to_string().len();
     let rest =
         if shown < steps.len() { format!("  … and {} more steps\n", steps.len() - shown) } else { String::new() };

@@ -5,15 +5,15 @@ use std::io::{self, Write};
 use super::moon_route::Trip;
 use super::moon_trip::{Arrivals, IMPOSSIBLE};
 
-const MOST_ROWS: usize = 100;
-const MOST_COLUMNS: usize = 20;
+const MAX_ROWS: usize = 100;
+const MAX_COLUMNS: usize = 20;
 
 pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     let trip = Trip::read(io::stdin().lock())?;
     let route = trip.cheapest_route();
-    if trip.fuel.len() > MOST_ROWS || trip.fuel[0].len() > MOST_COLUMNS {
+    if trip.fuel.len() > MAX_ROWS || trip.fuel[0].len() > MAX_COLUMNS {
         let columns: Vec<String> = route.iter().map(|column| (column + 1).to_string()).collect();
-        writeln!(out, "The table is drawn for up to {MOST_ROWS} rows and {MOST_COLUMNS} columns.")?;
+        writeln!(out, "The table is drawn for up to {MAX_ROWS} rows and {MAX_COLUMNS} columns.")?;
         return writeln!(
             out,
             "A cheapest route takes {} fuel. Its column in each row:\n{}",

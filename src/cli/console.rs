@@ -11,7 +11,6 @@ use serde::Serialize;
 use super::flags::{Format, OutputArgs};
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::error::{Error, reason};
-
 use crate::model::{Counterexample, Event};
 use crate::records::Results;
 use crate::report::terminal::{self, Page};
@@ -19,7 +18,7 @@ use crate::report::{self, Exporter, Report, json};
 use crate::{cancel, text};
 
 /// Where there is no terminal to ask.
-const USUAL_WIDTH: usize = 100;
+const DEFAULT_WIDTH: usize = 100;
 
 pub struct Console<'a> {
     pub args: OutputArgs,
@@ -68,6 +67,12 @@ impl<'a> Console<'a> {
         } else if self.args.format == Format::Text {
             self.print(|| std::io::stdout().write_all(data).and_then(|()| std::io::stdout().flush()));
         }
+    }
+
+    /// Prints a command's only result, which is also the `text` field of the JSON document.
+    pub fn show_text(&mut self, text: &str) {
+        self.show_data(text.as_bytes());
+        self.document(|| serde_json::json!({ "text": text }));
     }
 
     /// Prints the JSON document, if it was asked for and there has been none.
@@ -205,6 +210,6 @@ impl<'a> Console<'a> {
 fn new_page() -> Page {
     Page::new(
         terminal_size::terminal_size_of(std::io::stdout())
-            .map_or(USUAL_WIDTH, |(width, _)| usize::from(width.0).max(40)),
+            .map_or(DEFAULT_WIDTH, |(width, _)| usize::from(width.0).max(40)),
     )
 }

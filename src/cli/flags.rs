@@ -6,12 +6,12 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
-use crate::exec::Level;
+use crate::exec::SandboxLevel;
 use crate::load::Overrides;
-use crate::model::{CompareMode, Tolerance, Variant};
+use crate::model::{BuildVariant, CompareMode, Tolerance};
 use crate::report::{self, Exporter};
+use crate::setup::Options;
 use crate::units::{Size, parse_duration};
-use crate::workflow::Options;
 
 #[derive(Args)]
 pub struct LoopArgs {
@@ -89,7 +89,7 @@ pub struct JudgingArgs {
     profile: Option<String>,
     /// How programs are confined [default: guard, and strict for a class]
     #[arg(long, value_enum, value_name = "LEVEL")]
-    pub sandbox: Option<Level>,
+    pub sandbox: Option<SandboxLevel>,
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -159,8 +159,8 @@ impl JudgingArgs {
 }
 
 impl LoopArgs {
-    pub fn variant(&self) -> Variant {
-        if self.sanitize { Variant::Sanitized } else { Variant::Plain }
+    pub fn variant(&self) -> BuildVariant {
+        if self.sanitize { BuildVariant::Sanitized } else { BuildVariant::Plain }
     }
 }
 
@@ -168,4 +168,11 @@ impl SelectionArgs {
     pub fn options(&self, judging: &JudgingArgs) -> Options {
         Options { only: self.only.clone(), all: self.all, ..judging.options() }
     }
+}
+
+#[derive(Args)]
+pub struct PathArgs {
+    /// Problems, or folders to search for them
+    #[arg(default_value = ".", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
 }

@@ -18,7 +18,7 @@ const LEAD_BYTES: u64 = 24;
 const TOKEN_COLUMNS: usize = 24;
 
 /// A place in one stream.
-struct Spot<'a> {
+struct StreamPosition<'a> {
     file: &'a File,
     offset: u64,
     line: u64,
@@ -29,8 +29,9 @@ struct Spot<'a> {
 }
 
 pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Result<Difference> {
-    let (mut want, mut got) = (Spot::find(expected, mismatch.expected_at)?, Spot::find(output, mismatch.output_at)?);
-    let at = |spot: &Spot<'_>| format!("line {}, token {}", spot.line, spot.token);
+    let (mut want, mut got) =
+        (StreamPosition::find(expected, mismatch.expected_at)?, StreamPosition::find(output, mismatch.output_at)?);
+    let at = |spot: &StreamPosition<'_>| format!("line {}, token {}", spot.line, spot.token);
     let both = |place: String, wanted: String, found: String| {
         (place, format!("expected {wanted}, got {found}"), Some((wanted, found)))
     };
@@ -71,7 +72,7 @@ pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Resul
     })
 }
 
-impl<'a> Spot<'a> {
+impl<'a> StreamPosition<'a> {
     fn find(file: &'a File, offset: u64) -> io::Result<Self> {
         let mut spot = Self { file, offset, line: 1, token: 1, line_starts: vec![0] };
         let mut before = BufReader::with_capacity(1 << 16, ReadFrom(file, 0).take(offset));

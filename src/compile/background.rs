@@ -9,7 +9,7 @@ use std::process::{ExitCode, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::shortcut::Shortcut;
+use super::precompiled::PrecompiledArtifact;
 use super::{Compiler, headers};
 use crate::cache::Cache;
 use crate::cancel::{self, Cancel};
@@ -17,39 +17,39 @@ use crate::error::{Context, Error, Result};
 use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::model::Language;
 use crate::units::Size;
-use crate::{files, platform};
+use crate::{files, platform, sync};
 
 pub const ARGUMENT: &str = "--internal-shortcuts";
-const MOST_AT_ONCE: usize = 4;
+const MAX_AT_ONCE: usize = 4;
 /// With so many builds that lacked it, a command is a long one, and will itself gain from a shortcut.
 const BUILDS_TO_HURRY: usize = 3;
 
 #[derive(Serialize, Deserialize)]
-struct Order {
+struct BackgroundOrder {
     cache: PathBuf,
     cache_size: Size,
     sandbox: Sandbox,
-    shortcuts: Vec<Shortcut>,
+    artifacts: Vec<PrecompiledArtifact>,
     is_urgent: bool,
 }
 
 impl Compiler<'_> {
     /// Notes that a build had to do without it.
-    pub(super) fn miss(&self, shortcut: Shortcut) {
-        let mut missed = cancel::lock(&self.missed);
-        let (count, waiting) = missed.entry(shortcut.identity).or_default();
+    pub(super) fn miss(&self, precompiled: PrecompiledArtifact) {
+        let mut missed = sync::lock(&self.missed);
+        let (count, waiting) = missed.entry(precompiled.identity).or_default();
         *count += 1;
-        *waiting = Some(shortcut);
+        *waiting = Some(precompiled);
         // Again now and then, since the process may have been busy with another.
         if count.is_multiple_of(BUILDS_TO_HURRY) {
             let _ = self.order(waiting.take().into_iter().collect(), true);
         }
     }
 
-    fn order(&self, shortcuts: Vec<Shortcut>, is_urgent: bool) -> Result<()> {
+    fn order(&self, artifacts: Vec<PrecompiledArtifact>, is_urgent: bool) -> Result<()> {
         let (cache, cache_size, sandbox) =
             (files::parent(self.cache.root()).to_owned(), self.cache.size_cap, self.sandbox.clone());
-        let order = postcard::to_stdvec(&Order { cache, cache_size, sandbox, shortcuts, is_urgent });
+        let order = postcard::to_stdvec(&BackgroundOrder { cache, cache_size, sandbox, artifacts, is_urgent });
         let mut input = files::memory_file()?;
         order
             .map_err(std::io::Error::other)
@@ -67,8 +67,11 @@ impl Compiler<'_> {
 impl Drop for Compiler<'_> {
     /// The verdicts are in, so the machine is free.
     fn drop(&mut self) {
-        let missed: Vec<Shortcut> =
-            cancel::lock(&self.missed).drain().filter_map(|(_, (_, shortcut))| shortcut).take(MOST_AT_ONCE).collect();
+        let missed: Vec<PrecompiledArtifact> = sync::lock(&self.missed)
+            .drain()
+            .filter_map(|(_, (_, precompiled))| precompiled)
+            .take(MAX_AT_ONCE)
+            .collect();
         if !missed.is_empty() && !cancel::interrupted() {
             let _ = self.order(missed, false);
         }
@@ -83,7 +86,7 @@ pub fn main() -> ExitCode {
 fn serve() -> Result<()> {
     let mut bytes = Vec::new();
     std::io::copy(&mut std::io::stdin(), &mut bytes).trying_to("read an order")?;
-    let order: Order = postcard::from_bytes(&bytes).map_err(|error| Error::Machine(error.to_string()))?;
+    let order: BackgroundOrder = postcard::from_bytes(&bytes).map_err(|error| Error::Machine(error.to_string()))?;
     if !order.is_urgent {
         platform::lower_priority();
     }
@@ -95,20 +98,20 @@ fn serve() -> Result<()> {
         return Ok(());
     }
     let mut runner = Runner::new(&order.sandbox, cache.temporary_folder()?)?;
-    let (compiler, cancel) = (Compiler::new(&cache, order.sandbox, Language::USUAL_BUILD_TIME), Cancel::default());
-    for shortcut in &order.shortcuts {
+    let (compiler, cancel) = (Compiler::new(&cache, order.sandbox, Language::DEFAULT_BUILD_TIME), Cancel::default());
+    for precompiled in &order.artifacts {
         let make = |folder: &Path| {
-            shortcut.files.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))?;
-            let (outcome, _) = compiler.run_tool(&shortcut.command, folder, &mut runner, &cancel)?;
+            precompiled.files.iter().try_for_each(|(path, bytes)| files::write_new(&folder.join(path), bytes))?;
+            let (outcome, _) = compiler.run_tool(&precompiled.command, folder, &mut runner, &cancel)?;
             let is_short = outcome.exit != Exit::Code(0) && outcome.shortage.is_some();
             if outcome.kill.is_some() || is_short || outcome.was_killed_by_a_signal() {
                 return Err(Error::Machine("the machine is too busy or too full".to_owned()));
             } else if outcome.exit != Exit::Code(0) {
-                let _ = fs::remove_file(folder.join(shortcut.product()));
+                let _ = fs::remove_file(folder.join(precompiled.product()));
             }
-            headers::record(folder, &folder.join(&shortcut.files[0].0), None)
+            headers::record(folder, &folder.join(&precompiled.files[0].0), None)
         };
-        cache.entry_if(&shortcut.key(), &cancel, Shortcut::is_current, make)?;
+        cache.entry_if(&precompiled.key(), &cancel, PrecompiledArtifact::is_current, make)?;
     }
     Ok(())
 }

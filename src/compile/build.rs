@@ -5,19 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::failure::{NotBuilt, Refusal, RefusalKind};
+use super::failure::{BuildFailure, BuildFailureKind, NotBuilt};
+use super::precompiled::PrecompiledArtifact;
 use super::runnable::{Renaming, Runnable};
-use super::shortcut::Shortcut;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::{Compiler, headers};
 use crate::cache::Entry;
-use crate::cancel::{self, Cancel};
+use crate::cancel::Cancel;
 use crate::error::{Context, Error, Result};
 use crate::exec::{self, Caps, Command, Exit, Job, Kill, Outcome, Runner};
 use crate::files::{self, Key};
 use crate::units::{Size, show_limit};
-use crate::{platform, text};
+use crate::{platform, sync, text};
 
 const COMPILER_MEMORY: Size = Size::gib(2);
 const COMPILER_DISK: Size = Size::mib(512);
@@ -61,32 +61,32 @@ impl Compiler<'_> {
         debug!("building {} as {}", users_name, toolchain.language.title);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
         let entry = self.cache.entry_if(&key, cancel, is_current, |folder| {
-            if let Some(refusal) = cancel::lock(&self.refusals).get(&key.finish()) {
-                return Err(NotBuilt::Refused(refusal.clone()));
+            if let Some(failure) = sync::lock(&self.refusals).get(&key.finish()) {
+                return Err(NotBuilt::Refused(failure.clone()));
             } else if let Some(project) = &sources.cargo {
                 return self.build_by_cargo(project, toolchain, sources, folder, runner, cancel);
             }
-            let (mut command, shortcut) = (
+            let (mut command, precompiled) = (
                 toolchain.compile_command(sources, &standard),
-                Shortcut::of(toolchain, sources, &standard, self.is_strict()),
+                PrecompiledArtifact::of(toolchain, sources, &standard, self.is_strict()),
             );
-            let found = shortcut.as_ref().and_then(|shortcut| shortcut.find(self.cache));
-            if let (Some(shortcut), Some(found), Some(command)) = (&shortcut, &found, &mut command)
-                && found.join(shortcut.product()).exists()
+            let found = precompiled.as_ref().and_then(|precompiled| precompiled.find(self.cache));
+            if let (Some(precompiled), Some(found), Some(command)) = (&precompiled, &found, &mut command)
+                && found.join(precompiled.product()).exists()
             {
-                shortcut.apply(found, command);
+                precompiled.apply(found, command);
             }
             if let Some(command) = command.as_mut().filter(|_| sources.links_statically) {
                 command.arg("-static");
             }
             let built = self.compile(command, sources, folder, runner, cancel);
-            shortcut.filter(|_| found.is_none()).into_iter().for_each(|shortcut| self.miss(shortcut));
+            precompiled.filter(|_| found.is_none()).into_iter().for_each(|precompiled| self.miss(precompiled));
             match &built {
                 Ok(()) if toolchain.language.c_headers => {
                     headers::record(folder, &folder.join(sources.main_path()), found.as_deref())?
                 }
-                Err(NotBuilt::Refused(refusal)) => {
-                    drop(cancel::lock(&self.refusals).insert(key.finish(), refusal.clone()))
+                Err(NotBuilt::Refused(failure)) => {
+                    drop(sync::lock(&self.refusals).insert(key.finish(), failure.clone()))
                 }
                 _ => {}
             }
@@ -119,21 +119,21 @@ impl Compiler<'_> {
         sources.write_into(folder)?;
         let Some(command) = command else { return Ok(()) };
         let mut attempt = self.compile_once(&command, folder, runner, cancel)?;
-        if attempt.as_ref().is_some_and(|(refusal, _)| refusal.kind == RefusalKind::Unexplained) {
+        if attempt.as_ref().is_some_and(|(failure, _)| failure.kind == BuildFailureKind::Unexplained) {
             attempt = self.compile_once(&command, folder, runner, cancel)?;
         }
-        let Some((mut refusal, outcome)) = attempt else { return Ok(()) };
-        if refusal.kind == RefusalKind::Unexplained {
+        let Some((mut failure, outcome)) = attempt else { return Ok(()) };
+        if failure.kind == BuildFailureKind::Unexplained {
             let trouble = (outcome.shortage.map(|shortage| shortage.to_string()))
                 .or_else(|| outcome.was_killed_by_a_signal().then(|| "it is killed each time".to_owned()))
-                .or_else(|| refusal.system_trouble(sources));
+                .or_else(|| failure.system_trouble(sources));
             if let Some(trouble) = trouble {
                 return Err(Error::Machine(format!("the compiler cannot do its work here: {trouble}")).into());
-            } else if refusal.said.trim_ascii().is_empty() {
-                refusal.said = b"the compiler failed without a message".to_vec();
+            } else if failure.said.trim_ascii().is_empty() {
+                failure.said = b"the compiler failed without a message".to_vec();
             }
         }
-        Err(NotBuilt::Refused(refusal))
+        Err(NotBuilt::Refused(failure))
     }
 
     /// `None` if it succeeded.
@@ -143,7 +143,7 @@ impl Compiler<'_> {
         folder: &Path,
         runner: &mut Runner,
         cancel: &Cancel,
-    ) -> Result<Option<(Refusal, Outcome)>> {
+    ) -> Result<Option<(BuildFailure, Outcome)>> {
         // It was neither waiting for something nor given a whole core, so the machine is busy.
         let was_slowed = |outcome: &Outcome| {
             outcome.kill == Some(Kill::Wall)
@@ -164,12 +164,12 @@ impl Compiler<'_> {
             Some(Kill::Tasks(most)) => format!("its limit of {most} threads and processes"),
             None if !has_failed && outcome.output_size <= COMPILER_DISK => return Ok(None),
             None if has_failed && (outcome.shortage.is_some() || !wrote_too_much()) => {
-                return Ok(Some((Refusal::of(said), outcome)));
+                return Ok(Some((BuildFailure::of(said), outcome)));
             }
             _ => format!("its disk limit of {COMPILER_DISK}"),
         };
         let said = format!("the compiler passed {limit}").into_bytes();
-        Ok(Some((Refusal { kind: RefusalKind::OverALimit, said }, outcome)))
+        Ok(Some((BuildFailure { kind: BuildFailureKind::OverALimit, said }, outcome)))
     }
 
     pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::Compiler;
-use super::failure::{NotBuilt, RefusalKind};
+use super::failure::{BuildFailureKind, NotBuilt};
 use super::imports::nearest;
-use super::sources::{Reach, Sources};
+use super::sources::{FileAccess, Sources};
 use super::toolchain::Toolchain;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
@@ -44,15 +44,15 @@ pub struct CargoBuild {
 
 impl CargoProject {
     /// The project in which `source` is a program. A file that merely lies somewhere under one has none.
-    pub fn around(source: &Path, reach: Reach<'_>) -> Result<Option<Self>> {
+    pub fn around(source: &Path, access: FileAccess<'_>) -> Result<Option<Self>> {
         let file = (files::extension_of(source) == "rs").then(|| nearest(source, MANIFEST)).flatten();
-        let is_in_reach = |file: &PathBuf| matches!(reach, Reach::HeadersBesideIt) || reach.allows(source, file);
+        let is_in_reach = |file: &PathBuf| matches!(access, FileAccess::HeadersBesideIt) || access.allows(source, file);
         let Some(file) = file.filter(is_in_reach) else { return Ok(None) };
         let is_in_usual_place =
             ["src", "examples"].iter().any(|name| source.starts_with(files::parent(&file).join(name)));
         let project = match Self::read(&file) {
             // A student's broken manifest must not count as the problem's fault.
-            Err(_) if !is_in_usual_place || matches!(reach, Reach::Within(_)) => return Ok(None),
+            Err(_) if !is_in_usual_place || matches!(access, FileAccess::Within(_)) => return Ok(None),
             project => project?,
         };
         let listed = ["bin", "example"].into_iter().filter_map(|kind| project.manifest.get(kind)?.as_array()).flatten();
@@ -80,7 +80,7 @@ impl CargoProject {
     }
 
     /// Sets the edition, and has Cargo build the sources if they use another crate.
-    pub fn apply_to(&self, sources: &mut Sources, reach: Reach<'_>) -> Result<()> {
+    pub fn apply_to(&self, sources: &mut Sources, access: FileAccess<'_>) -> Result<()> {
         let workspace = self.workspace();
         let edition = match self.get(&["package", "edition"]) {
             Some(Value::Table(_)) => workspace.get(&["workspace", "package", "edition"]),
@@ -99,7 +99,7 @@ impl CargoProject {
         let uses_a_feature = self.get(&["features", "default"]).is_some() && sources.mention("feature");
         if build_script.is_none() && !uses_a_crate && !uses_a_feature {
             return Ok(());
-        } else if !matches!(reach, Reach::Any) {
+        } else if !matches!(access, FileAccess::Any) {
             sources.withheld.extend(dependencies.keys().map(|name| format!("the crate {name}").into()));
             return Ok(());
         }
@@ -219,8 +219,8 @@ impl Compiler<'_> {
             command.arg("--config").arg(config_file);
         }
         match self.compile(Some(command), sources, folder, runner, cancel) {
-            Err(NotBuilt::Refused(refusal)) if refusal.kind == RefusalKind::Unexplained => {
-                let said = text::last_lines(&text::escape_lines(&refusal.said), 8).join("\n");
+            Err(NotBuilt::Refused(failure)) if failure.kind == BuildFailureKind::Unexplained => {
+                let said = text::last_lines(&text::escape_lines(&failure.said), 8).join("\n");
                 let help =
                     format!("{said}\nthe grader has no network: run `cargo build` once, to get the dependencies");
                 let fault = Diagnostic::error("cargo cannot build this program").in_file(&sources.originals[0]);

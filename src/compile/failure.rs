@@ -9,19 +9,19 @@ use crate::error::Error;
 
 /// Why a build gave no program.
 pub(super) enum NotBuilt {
-    Refused(Refusal),
+    Refused(BuildFailure),
     Error(Error),
 }
 
 #[derive(Clone)]
-pub(super) struct Refusal {
-    pub kind: RefusalKind,
+pub(super) struct BuildFailure {
+    pub kind: BuildFailureKind,
     /// The compiler's own words.
     pub said: Vec<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum RefusalKind {
+pub(super) enum BuildFailureKind {
     /// The compiler points at a mistake on a line.
     InSource,
     /// A header is missing, or the linker finds a name nowhere or twice.
@@ -38,7 +38,7 @@ impl From<Error> for NotBuilt {
     }
 }
 
-impl Refusal {
+impl BuildFailure {
     pub fn of(said: Vec<u8>) -> Self {
         // In turn: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js.
         // A "fatal error" has a line too, but it is also how gcc reports that it cannot write.
@@ -52,11 +52,11 @@ impl Refusal {
         });
         let text = String::from_utf8_lossy(&said);
         let kind = if IN_SOURCE.is_match(&text) {
-            RefusalKind::InSource
+            BuildFailureKind::InSource
         } else if MISSING_PART.is_match(&text) {
-            RefusalKind::MissingPart
+            BuildFailureKind::MissingPart
         } else {
-            RefusalKind::Unexplained
+            BuildFailureKind::Unexplained
         };
         Self { kind, said }
     }

@@ -1,7 +1,7 @@
 //! Telling, without a build, whether a program is the one that was judged before.
 
 use super::sources::SourceFinder;
-use super::{Compiler, Reach, language_of};
+use super::{Compiler, FileAccess, language_of};
 use crate::error::Result;
 use crate::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
@@ -15,11 +15,11 @@ pub struct Fingerprint {
 }
 
 impl Compiler<'_> {
-    pub fn fingerprint(&self, program: &Program, profile: &Profile, reach: Reach<'_>) -> Result<Fingerprint> {
+    pub fn fingerprint(&self, program: &Program, profile: &Profile, access: FileAccess<'_>) -> Result<Fingerprint> {
         let (mut content, mut tools) = (Key::new("program"), Key::new("tools"));
         match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
-                let finder = SourceFinder { language: &language, additions: &profile.additions, reach };
+                let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 finder.all_that_may_count(path, &program.packaging)?.add_to(&mut content);
                 content.add_data(&(&language.compile, &language.run, &language.env, &language.standards));
                 // That a toolchain is missing is for the build to say.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::java;
-use super::sources::{MOST_FILES, not_a_flag};
+use super::sources::{MAX_FILES, not_a_flag};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
@@ -35,8 +35,8 @@ pub fn files(
                 _ => name.to_owned(),
             };
             found.insert(not_a_flag(name), bytes);
-            if found.len() > MOST_FILES {
-                return Err(Diagnostic::error(format!("this program has more than the limit of {MOST_FILES} files"))
+            if found.len() > MAX_FILES {
+                return Err(Diagnostic::error(format!("this program has more than the limit of {MAX_FILES} files"))
                     .in_file(top)
                     .into());
             }

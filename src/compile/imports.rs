@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::sources::{MOST_FILES, SourceFile, SourceFinder};
+use super::sources::{MAX_FILES, SourceFile, SourceFinder};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
-use crate::model::{Companions, Language};
+use crate::model::{Language, LocalImports};
 
 impl SourceFinder<'_> {
     /// Adds what the files name, and what those name in turn. Gives the files that are out of reach.
@@ -28,7 +28,7 @@ impl SourceFinder<'_> {
                     // The main file gets another name in the build, so a module that imports it needs a second copy.
                     let is_known = found[1..].iter().any(|(known, _)| *known == file) || (file == main && next == 0);
                     if is_known || withheld.contains(&file) {
-                    } else if self.is_made_by_the_package(&file) || self.reach.allows(&main, &file) {
+                    } else if self.is_made_by_the_package(&file) || self.access.allows(&main, &file) {
                         found.push((file.clone(), self.read(&file)?));
                     } else {
                         withheld.push(file);
@@ -40,7 +40,7 @@ impl SourceFinder<'_> {
         }
         // Node.js asks the nearest package.json whether a `.js` file is a module.
         if files::extension_of(&main) == "js"
-            && let Some(file) = nearest(&main, "package.json").filter(|file| self.reach.allows(&main, file))
+            && let Some(file) = nearest(&main, "package.json").filter(|file| self.access.allows(&main, file))
         {
             found.push((file.clone(), self.read(&file)?));
         }
@@ -52,7 +52,7 @@ impl SourceFinder<'_> {
     }
 
     /// A file that is too large to be a source is left out, since the line that names it may never be compiled.
-    fn files_named(self, name: &str, folder: &Path, companions: &Companions) -> Vec<PathBuf> {
+    fn files_named(self, name: &str, folder: &Path, companions: &LocalImports) -> Vec<PathBuf> {
         let is_usable = |path: &PathBuf| {
             self.is_made_by_the_package(path)
                 || path.metadata().is_ok_and(|found| found.is_file() && found.len() <= Language::SOURCE_LIMIT.0)
@@ -66,7 +66,7 @@ impl SourceFinder<'_> {
             let inside = inside.map(walkdir::DirEntry::into_path);
             inside
                 .filter(|path| self.language.extensions.contains(&files::extension_of(path)))
-                .take(MOST_FILES)
+                .take(MAX_FILES)
                 .collect()
         };
         companions.files.iter().flat_map(files_of).filter(is_usable).collect()
@@ -76,7 +76,7 @@ impl SourceFinder<'_> {
     pub(super) fn add_go_packages(self, found: &mut Vec<SourceFile>) -> Result<bool> {
         let main = found[0].0.clone();
         let manifest = (files::extension_of(&main) == "go").then(|| nearest(&main, "go.mod")).flatten();
-        let Some(manifest) = manifest.filter(|manifest| self.reach.allows(&main, manifest)) else { return Ok(false) };
+        let Some(manifest) = manifest.filter(|manifest| self.access.allows(&main, manifest)) else { return Ok(false) };
         let text = String::from_utf8_lossy(&self.read(&manifest)?).into_owned();
         let Some(module) = text.lines().find_map(|line| line.strip_prefix("module ")) else { return Ok(false) };
         let (prefix, given, mut next) = (format!("{}/", module.trim().trim_matches('"')), found.len(), 0);
@@ -85,7 +85,7 @@ impl SourceFinder<'_> {
             let packages = source.split('"').filter_map(|quoted| quoted.strip_prefix(&prefix));
             for file in packages.flat_map(|package| files::children(&files::parent(&manifest).join(package))) {
                 let is_new = found.iter().all(|(known, _)| *known != file);
-                if is_new && files::extension_of(&file) == "go" && self.reach.allows(&main, &file) {
+                if is_new && files::extension_of(&file) == "go" && self.access.allows(&main, &file) {
                     found.push((file.clone(), self.read(&file)?));
                     check_count(found)?;
                 }
@@ -98,7 +98,7 @@ impl SourceFinder<'_> {
     }
 }
 
-fn imported_names(source: &str, pattern: &Regex, companions: &Companions) -> Vec<String> {
+fn imported_names(source: &str, pattern: &Regex, companions: &LocalImports) -> Vec<String> {
     let matches = pattern.captures_iter(source).filter_map(|groups| groups.iter().skip(1).flatten().next());
     let names = matches.flat_map(|found| match companions.lists {
         true => found.as_str().split(',').filter_map(first_name_in).collect(),
@@ -121,6 +121,6 @@ pub(super) fn nearest(source: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn check_count(found: &[SourceFile]) -> Result<()> {
-    let message = format!("this source needs more than the limit of {MOST_FILES} files");
-    if found.len() > MOST_FILES { Err(Diagnostic::error(message).in_file(&found[0].0).into()) } else { Ok(()) }
+    let message = format!("this source needs more than the limit of {MAX_FILES} files");
+    if found.len() > MAX_FILES { Err(Diagnostic::error(message).in_file(&found[0].0).into()) } else { Ok(()) }
 }

@@ -10,11 +10,11 @@ mod headers;
 mod hints;
 mod imports;
 mod java;
+mod precompiled;
 mod probe;
 mod ready_made;
 
 mod runnable;
-mod shortcut;
 mod siblings;
 mod sources;
 mod toolchain;
@@ -25,37 +25,38 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use self::failure::{NotBuilt, Refusal, RefusalKind};
+use self::failure::{BuildFailure, BuildFailureKind, NotBuilt};
 pub use self::fingerprint::Fingerprint;
+use self::precompiled::PrecompiledArtifact;
 use self::runnable::Renaming;
 pub use self::runnable::Runnable;
-use self::shortcut::Shortcut;
-pub use self::sources::Reach;
+pub use self::sources::FileAccess;
 use self::sources::{SourceFinder, Sources};
 use self::toolchain::Toolchain;
 use self::tools::Tool;
 use crate::cache::Cache;
-use crate::cancel::{self, Cancel};
+use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::exec::{Level, Runner, Sandbox};
+use crate::exec::{Runner, Sandbox, SandboxLevel};
 use crate::files::{self, Hash, Key};
-use crate::model::{Language, Origin, Profile, Program, Variant};
+use crate::model::{BuildVariant, Language, Origin, Profile, Program};
+use crate::sync;
 
 pub struct Compiler<'a> {
     cache: &'a Cache,
     sandbox: Sandbox,
     time_limit: Duration,
     /// By the language's address and the include folders. Holding the language keeps that address its own.
-    toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), Search>>,
+    toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), ToolchainSearch>>,
     /// Failed builds are remembered only while the grader runs.
-    refusals: Mutex<HashMap<Hash, Refusal>>,
+    refusals: Mutex<HashMap<Hash, BuildFailure>>,
     /// How many builds lacked each shortcut, and the shortcut if it has yet to be ordered.
-    missed: Mutex<HashMap<Hash, (usize, Option<Shortcut>)>>,
+    missed: Mutex<HashMap<Hash, (usize, Option<PrecompiledArtifact>)>>,
 }
 
 /// A language, and what looking for its tools gave.
-type Search = (Arc<Language>, Result<Arc<Toolchain>>);
+type ToolchainSearch = (Arc<Language>, Result<Arc<Toolchain>>);
 
 pub enum Build {
     Ready(Arc<Runnable>),
@@ -94,10 +95,10 @@ fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<
 
 /// The user's files that a program is made of, as far as they can be told.
 pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
-    let reach = Reach::of(program, Reach::Any);
+    let access = FileAccess::of(program, FileAccess::Any);
     match (&program.origin, language_of(program, profile)) {
         (Origin::File(path), Ok(Some(language))) => {
-            SourceFinder { language: &language, additions: &profile.additions, reach }
+            SourceFinder { language: &language, additions: &profile.additions, access }
                 .all_that_may_count(path, &program.packaging)
                 .map_or_else(|_| vec![path.clone()], |sources| sources.originals)
         }
@@ -123,21 +124,21 @@ impl<'a> Compiler<'a> {
     }
 
     fn is_strict(&self) -> bool {
-        self.sandbox.level == Level::Strict
+        self.sandbox.level == SandboxLevel::Strict
     }
 
     pub fn build(
         &self,
         program: &Program,
         profile: &Profile,
-        reach: Reach<'_>,
+        access: FileAccess<'_>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
         program.packaging.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))?;
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
-                let finder = SourceFinder { language: &language, additions: &profile.additions, reach };
+                let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 return self.build_file(program, path, finder, &self.toolchain(&language, profile)?, runner, cancel);
             }
             (Origin::File(path), None) => ready_made::executable(path, profile)?,
@@ -176,7 +177,7 @@ impl<'a> Compiler<'a> {
         cancel: &Cancel,
     ) -> Result<Build> {
         let (name, alone) = (program.name(), finder.find(path, &program.packaging)?);
-        if program.variant == Variant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
+        if program.variant == BuildVariant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
             let mut sources = alone.clone();
             sources.links_statically = true;
             // Not every machine has static libraries. Any other fault is reported by the usual build below.
@@ -193,11 +194,11 @@ impl<'a> Compiler<'a> {
             false => Some(self.build_sources(toolchain, &alone, &name, runner, cancel)),
         };
         let may_lack_a_source = match &built {
-            Some(Err(NotBuilt::Refused(refusal))) => match refusal.kind {
+            Some(Err(NotBuilt::Refused(failure))) => match failure.kind {
                 // C and C++ compile each source by itself, so only the linker can miss another.
-                RefusalKind::InSource => !toolchain.language.c_headers,
-                RefusalKind::MissingPart | RefusalKind::Unexplained => true,
-                RefusalKind::OverALimit => false,
+                BuildFailureKind::InSource => !toolchain.language.c_headers,
+                BuildFailureKind::MissingPart | BuildFailureKind::Unexplained => true,
+                BuildFailureKind::OverALimit => false,
             },
             other => other.is_none(),
         };
@@ -207,8 +208,8 @@ impl<'a> Compiler<'a> {
             if built.insert(self.build_sources(toolchain, &sources, &name, runner, cancel)).is_ok() {
                 self.cache.entry(&fails_alone, cancel, |_| Ok(()))?;
             }
-        } else if may_lack_a_source && matches!(finder.reach, Reach::HeadersBesideIt) {
-            let unconfined = SourceFinder { reach: Reach::Any, ..finder };
+        } else if may_lack_a_source && matches!(finder.access, FileAccess::HeadersBesideIt) {
+            let unconfined = SourceFinder { access: FileAccess::Any, ..finder };
             let widened = unconfined.with_siblings(path, &program.packaging, &sources)?.map(|it| it.originals);
             let withheld = widened.into_iter().flatten().filter(|file| !sources.originals.contains(file));
             sources.withheld.extend(withheld.collect::<Vec<_>>());
@@ -216,8 +217,8 @@ impl<'a> Compiler<'a> {
         match built.unwrap_or_else(|| self.build_sources(toolchain, &sources, &name, runner, cancel)) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
-            Err(NotBuilt::Refused(refusal)) => {
-                self.explain(&refusal, &name, &sources, toolchain, runner, cancel).map(Build::Refused)
+            Err(NotBuilt::Refused(failure)) => {
+                self.explain(&failure, &name, &sources, toolchain, runner, cancel).map(Build::Refused)
             }
         }
     }
@@ -225,26 +226,26 @@ impl<'a> Compiler<'a> {
     /// Fails if the toolchain may be at fault, and not the source.
     fn explain(
         &self,
-        refusal: &Refusal,
+        failure: &BuildFailure,
         users_name: &str,
         sources: &Sources,
         toolchain: &Arc<Toolchain>,
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<CompileError> {
-        match refusal.kind {
-            RefusalKind::Unexplained => self.prove_again(toolchain, runner)?,
-            RefusalKind::MissingPart => drop(self.prove(toolchain, runner)?),
-            RefusalKind::InSource | RefusalKind::OverALimit => {}
+        match failure.kind {
+            BuildFailureKind::Unexplained => self.prove_again(toolchain, runner)?,
+            BuildFailureKind::MissingPart => drop(self.prove(toolchain, runner)?),
+            BuildFailureKind::InSource | BuildFailureKind::OverALimit => {}
         }
-        let message = Renaming::new(Path::new("."), sources.main_path(), users_name).apply(&refusal.said);
+        let message = Renaming::new(Path::new("."), sources.main_path(), users_name).apply(&failure.said);
         let mut hint = (sources.withheld_files())
             .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
             .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
-        if hint.is_none() && refusal.kind == RefusalKind::InSource {
+        if hint.is_none() && failure.kind == BuildFailureKind::InSource {
             hint = self.standard_hint(toolchain, sources, &message, runner, cancel)?;
         }
-        Ok(CompileError { message, hint, is_over_a_limit: refusal.kind == RefusalKind::OverALimit })
+        Ok(CompileError { message, hint, is_over_a_limit: failure.kind == BuildFailureKind::OverALimit })
     }
 
     fn toolchain(&self, language: &Arc<Language>, profile: &Profile) -> Result<Arc<Toolchain>> {
@@ -278,7 +279,7 @@ impl<'a> Compiler<'a> {
                 installation: OnceLock::new(),
             }))
         };
-        cancel::lock(&self.toolchains)
+        sync::lock(&self.toolchains)
             .entry((Arc::as_ptr(language).addr(), profile.include.clone()))
             .or_insert_with(|| (language.clone(), find()))
             .1

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Compiler;
-use super::failure::{NotBuilt, Refusal};
+use super::failure::{BuildFailure, NotBuilt};
 use super::runnable::Runnable;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
@@ -37,7 +37,7 @@ impl Compiler<'_> {
             for standard in standards {
                 match self.try_probe(toolchain, standard, runner) {
                     Ok(()) => return files::write_new(&entry.join(STANDARD_FILE), standard.as_bytes()),
-                    Err(NotBuilt::Refused(refusal)) => complaint = refusal.said,
+                    Err(NotBuilt::Refused(failure)) => complaint = failure.said,
                     Err(NotBuilt::Error(error)) => return Err(error),
                 }
             }
@@ -61,8 +61,8 @@ impl Compiler<'_> {
             return Ok(());
         }
         self.try_probe(toolchain, &standard, runner).map_err(|failure| match failure {
-            NotBuilt::Refused(refusal) => {
-                Error::Machine(broken_toolchain(&toolchain.language, &refusal.said).to_string())
+            NotBuilt::Refused(failure) => {
+                Error::Machine(broken_toolchain(&toolchain.language, &failure.said).to_string())
             }
             NotBuilt::Error(error) => error,
         })
@@ -72,7 +72,7 @@ impl Compiler<'_> {
         let (folder, cancel) = (self.cache.temporary_folder()?, Cancel::default());
         let sources = Sources::of_text(&toolchain.language.probe, &toolchain.language);
         // The limit for users' builds may be too short for an honest toolchain on a slow machine.
-        let patient = self.with_time_limit(self.time_limit.max(Language::USUAL_BUILD_TIME));
+        let patient = self.with_time_limit(self.time_limit.max(Language::DEFAULT_BUILD_TIME));
         let command = toolchain.compile_command(&sources, standard);
         patient.compile(command, &sources, folder.path(), runner, &cancel)?;
         let runnable = Runnable {
@@ -84,7 +84,7 @@ impl Compiler<'_> {
             (Outcome { shortage: Some(shortage), .. }, _) => {
                 Err(Error::Machine(format!("{} programs cannot run here: {shortage}", toolchain.language.title)).into())
             }
-            (_, said) => Err(NotBuilt::Refused(Refusal::of(said))),
+            (_, said) => Err(NotBuilt::Refused(BuildFailure::of(said))),
         }
     }
 }

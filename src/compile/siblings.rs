@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::java;
-use super::sources::{MOST_FILES, Reach, SourceFinder, Sources};
+use super::sources::{FileAccess, MAX_FILES, SourceFinder, Sources};
 use crate::error::Result;
 use crate::files;
 use crate::model::{Language, Packaging};
@@ -32,8 +32,8 @@ impl SourceFinder<'_> {
     pub fn with_siblings(self, path: &Path, packaging: &Packaging, alone: &Sources) -> Result<Option<Sources>> {
         if !self.language.compiles_together
             || alone.is_a_folder
-            || matches!(self.reach, Reach::HeadersBesideIt)
-            || !self.reach.allows(path, files::parent(path))
+            || matches!(self.access, FileAccess::HeadersBesideIt)
+            || !self.access.allows(path, files::parent(path))
             || !MAIN_FUNCTION.is_match(&String::from_utf8_lossy(alone.main_bytes()))
         {
             return Ok(None);
@@ -47,7 +47,7 @@ impl SourceFinder<'_> {
                 true => java_classes_used_by(path, sources),
                 false => self.libraries_used_by(sources, &libraries),
             };
-            let is_new = |file: &PathBuf| !sources.originals.contains(file) && self.reach.allows(path, file);
+            let is_new = |file: &PathBuf| !sources.originals.contains(file) && self.access.allows(path, file);
             let new: Vec<PathBuf> = used.into_iter().filter(is_new).collect();
             if new.is_empty() {
                 return Ok(widened);
@@ -72,12 +72,7 @@ impl SourceFinder<'_> {
             let names = DECLARATION.captures_iter(&text).filter(|found| declares(&found[0]));
             (!MAIN_FUNCTION.is_match(&text)).then(|| (file, names.map(|found| found[1].to_owned()).collect()))
         };
-        files::children(files::parent(path))
-            .into_iter()
-            .filter(is_source)
-            .take(MOST_FILES)
-            .filter_map(library)
-            .collect()
+        files::children(files::parent(path)).into_iter().filter(is_source).take(MAX_FILES).filter_map(library).collect()
     }
 
     fn libraries_used_by(self, sources: &Sources, libraries: &[(PathBuf, Vec<String>)]) -> BTreeSet<PathBuf> {

@@ -11,14 +11,14 @@ use crate::files::{self, Key};
 use crate::model::{Additions, Language, Packaging, Program};
 use crate::{platform, text};
 
-pub const MOST_FILES: usize = 1000;
+pub const MAX_FILES: usize = 1000;
 
 /// A file's path and its content.
 pub type SourceFile = (PathBuf, Vec<u8>);
 
 /// Which of the files that a source asks for it may have.
 #[derive(Clone, Copy)]
-pub enum Reach<'a> {
+pub enum FileAccess<'a> {
     Any,
     /// For code that may be after answers or other submissions.
     HeadersBesideIt,
@@ -26,7 +26,7 @@ pub enum Reach<'a> {
     Within(&'a Path),
 }
 
-impl<'a> Reach<'a> {
+impl<'a> FileAccess<'a> {
     /// `otherwise` is for a program that no student handed in.
     pub fn of(program: &'a Program, otherwise: Self) -> Self {
         program.handed_in.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
@@ -70,7 +70,7 @@ pub struct Sources {
 pub struct SourceFinder<'a> {
     pub language: &'a Language,
     pub additions: &'a Additions,
-    pub reach: Reach<'a>,
+    pub access: FileAccess<'a>,
 }
 
 impl SourceFinder<'_> {
@@ -104,8 +104,8 @@ impl SourceFinder<'_> {
             sources.build_variables = vec![("GO111MODULE", "on"), ("GOFLAGS", "-buildvcs=false"), ("GOTMPDIR", ".")];
             sources.build_variables.push(("TMPDIR", ""));
         }
-        if let Some(project) = CargoProject::around(path, self.reach)? {
-            project.apply_to(&mut sources, self.reach)?;
+        if let Some(project) = CargoProject::around(path, self.access)? {
+            project.apply_to(&mut sources, self.access)?;
         }
         Ok(sources)
     }

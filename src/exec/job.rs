@@ -70,7 +70,7 @@ pub struct Job<'a> {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Level {
+pub enum SandboxLevel {
     /// No confinement; the limits still apply
     Off,
     /// No network, no signals to others, writes only in a scratch folder

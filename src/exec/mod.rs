@@ -12,7 +12,7 @@ mod pair;
 mod shortage;
 
 pub use self::interference::run_undisturbed;
-pub use self::job::{Caps, Command, Job, Level};
+pub use self::job::{Caps, Command, Job, SandboxLevel};
 pub use self::linux::{
     LAUNCHER_ARGUMENT, Layers, Runner, Sandbox, close_inherited_descriptors, describe_signal, raise_inherited_limits,
     run_pair, sandbox_checks, serve_as_launcher,

@@ -1,6 +1,6 @@
 //! Looking for files in folders.
 
-use std::fs::{self};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{absolute, name_of, parent};

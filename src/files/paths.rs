@@ -1,6 +1,6 @@
 //! Paths as the user gives them, and as people want to see them.
 
-use std::fs::{self};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 

@@ -33,7 +33,7 @@ use self::schema::Schema;
 pub use self::shrink::Oracle;
 use crate::text::list;
 
-const MOST_CONSTRAINTS: usize = 200;
+const MAX_CONSTRAINTS: usize = 200;
 
 pub struct InputFormat {
     format: String,
@@ -74,10 +74,10 @@ impl InputFormat {
     }
 
     fn build(format: &str, constraints: &[String], dead_ends: DeadEnds) -> Result<Self, Fault> {
-        if constraints.len() > MOST_CONSTRAINTS {
-            let message = format!("there are more than the limit of {MOST_CONSTRAINTS} constraints");
+        if constraints.len() > MAX_CONSTRAINTS {
+            let message = format!("there are more than the limit of {MAX_CONSTRAINTS} constraints");
             return Err(Fault {
-                origin: Origin::Constraint(MOST_CONSTRAINTS, 0),
+                origin: Origin::Constraint(MAX_CONSTRAINTS, 0),
                 message,
                 help: "list several names in one".to_owned(),
             });
@@ -112,7 +112,7 @@ impl InputFormat {
             Stop::Stuck => conflict(&self.schema, "no input was found that satisfies", fails_too),
             Stop::TooLarge => conflict(
                 &self.schema,
-                &format!("more than the limit of {} values are needed for", generate::MOST_VALUES),
+                &format!("more than the limit of {} values are needed for", generate::MAX_VALUES),
                 fails_too,
             ),
             Stop::Unbounded(slot) => {

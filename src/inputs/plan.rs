@@ -6,7 +6,7 @@ use super::range::Range;
 use super::schema::{Derivation, Kind, Rule, Schema, ScopeId, SlotId};
 
 /// Rules such as `x < y` and `y < x` narrow by one value a pass, so passes have to end somewhere.
-const MOST_PASSES: usize = 64;
+const MAX_PASSES: usize = 64;
 
 pub struct Plan {
     /// For each slot, wherever it has a value.
@@ -85,7 +85,7 @@ impl Plan {
     }
 
     fn narrow(&mut self, schema: &Schema, dead_ends: DeadEnds) -> Option<()> {
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MAX_PASSES {
             let before = self.ranges.clone();
             for (id, scope) in schema.scopes.iter().enumerate() {
                 for &(slot, ref derivation) in &scope.derived {

@@ -4,16 +4,16 @@ use super::range::Range;
 use super::schema::{Rule, SlotId};
 use super::table::are_present;
 
-const MOST_PASSES: usize = 12;
+const MAX_PASSES: usize = 12;
 /// How many values to each side of a wish are tried.
-const MOST_SNAPS: usize = 4;
+const MAX_SNAPS: usize = 4;
 
 /// Narrows the ranges by the rules. False if they cannot all hold.
 pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
     let widths = |rule: &Rule, known: &[Range]| {
         rule.slots.iter().fold(0i128, |sum, &slot| sum.wrapping_add(known[slot].width()))
     };
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         let mut has_narrowed = false;
         for rule in rules {
             if are_present(&rule.slots, known) {
@@ -45,7 +45,7 @@ pub fn settle(slot: SlotId, wish: i128, rules: &[&Rule], known: &mut [Range]) ->
     }
     // Narrowing moves the end of a range on to the next even number, prime or member of a set.
     let (mut below, mut above) = (Some(wish), Some(wish));
-    (0..MOST_SNAPS).any(|_| {
+    (0..MAX_SNAPS).any(|_| {
         below = below.and_then(|value| confine(Range::up_to(value - 1))).map(|range| range.high);
         above = above.and_then(|value| confine(Range::from(value + 1))).map(|range| range.low);
         [below, above].into_iter().flatten().any(|value| confine(Range::only(value)).is_some())

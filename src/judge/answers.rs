@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::bench::cached;
 use super::case::Case;
-use super::finding::Finding;
-use super::ruling::Allowance;
-use super::{Bench, Data, Worker};
+use super::classify::RunLimits;
+use super::judgement::Judgement;
+use super::prepared::cached;
+use super::{PreparedProblem, TestData, Worker};
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
@@ -16,15 +16,15 @@ use crate::model::{Limits, LockedTest, Test, Verdict};
 use crate::{compile, text};
 
 /// An answer made on demand needs to be right, not quick.
-const LEAST_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
+const MIN_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
 
-impl Bench {
-    pub(super) fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<Data> {
+impl PreparedProblem {
+    pub(super) fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         let (problem, input) = (&self.problem, self.input(worker, index)?);
         let test = &problem.tests[index];
-        let on_disk = Data::File(test.answer_file.clone());
+        let on_disk = TestData::File(test.answer_file.clone());
         if !problem.uses_answers() {
-            return Ok(if test.answer_file.exists() { on_disk } else { Data::nothing() });
+            return Ok(if test.answer_file.exists() { on_disk } else { TestData::nothing() });
         }
         let is_stale = test.answer_file.exists()
             && match problem.lock.get(&test.name) {
@@ -87,7 +87,7 @@ impl Bench {
         self.reference_answer(worker, test, &input)
     }
 
-    fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Data> {
+    fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<TestData> {
         let interactor = self
             .problem
             .interactor
@@ -108,10 +108,10 @@ impl Bench {
     pub fn solve(
         &self,
         worker: &mut Worker<'_>,
-        input: &Data,
+        input: &TestData,
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
-    ) -> Result<Data> {
+    ) -> Result<TestData> {
         let run = self.run_reference(worker, input, limits, name, &worker.engine.cancel)?;
         run.map_err(|(_, error)| error)
     }
@@ -120,16 +120,16 @@ impl Bench {
     pub(super) fn run_reference(
         &self,
         worker: &mut Worker<'_>,
-        input: &Data,
+        input: &TestData,
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
         cancel: &Cancel,
-    ) -> Result<Result<Data, (Verdict, Error)>> {
+    ) -> Result<Result<TestData, (Verdict, Error)>> {
         let (program, reference) = self.reference(worker)?;
-        let allowance = Allowance::new(limits(self.problem.limits_for(reference.language())), None);
-        let run = Case::new(self, name, input, &Data::nothing(), cancel).run(worker, &reference, allowance)?;
-        Ok(match run.finding {
-            Some(Finding { verdict, message, .. }) if verdict != Verdict::Ac => {
+        let allowance = RunLimits::new(limits(self.problem.limits_for(reference.language())), None);
+        let run = Case::new(self, name, input, &TestData::nothing(), cancel).run(worker, &reference, allowance)?;
+        Ok(match run.judgement {
+            Some(Judgement { verdict, message, .. }) if verdict != Verdict::Ac => {
                 let message = format!("the reference fails on {name} with {verdict}: {message}");
 
                 Err((verdict, self.failure_of(worker, program, &reference, &run.outcome, message)))
@@ -143,12 +143,12 @@ impl Bench {
         &self,
         worker: &mut Worker<'_>,
         name: &str,
-        input: &Data,
-        answer: &Data,
-        output: &Data,
-    ) -> Result<Option<Finding>> {
-        let finding = Case::new(self, name, input, answer, &worker.engine.cancel).assess(worker, output)?;
-        Ok(Some(finding).filter(|finding| finding.verdict != Verdict::Ac))
+        input: &TestData,
+        answer: &TestData,
+        output: &TestData,
+    ) -> Result<Option<Judgement>> {
+        let judgement = Case::new(self, name, input, answer, &worker.engine.cancel).assess(worker, output)?;
+        Ok(Some(judgement).filter(|judgement| judgement.verdict != Verdict::Ac))
     }
 
     /// After a wrong answer: warns if the reference itself no longer gives the answer that `regen` recorded.
@@ -184,8 +184,8 @@ impl Bench {
         &self,
         worker: &mut Worker<'_>,
         name: &str,
-        input: &Data,
-        answer: &Data,
+        input: &TestData,
+        answer: &TestData,
     ) -> Result<Option<String>> {
         let (_, reference) = self.reference(worker)?;
         let case = Case::new(self, name, input, answer, &worker.engine.cancel);
@@ -197,8 +197,8 @@ impl Bench {
 
 fn relaxed(limits: Limits) -> Limits {
     Limits {
-        time: (limits.time * 2).max(LEAST_TIME_FOR_AN_ANSWER),
-        memory: limits.memory.max(Allowance::HELPER.memory),
+        time: (limits.time * 2).max(MIN_TIME_FOR_AN_ANSWER),
+        memory: limits.memory.max(RunLimits::HELPER.memory),
         output: None,
     }
 }

@@ -1,16 +1,16 @@
 //! Judging one program on one input.
 
-use super::engine::Ran;
+use super::classify::RunLimits;
+use super::engine::FinishedRun;
 use super::exception::Exception;
-use super::finding::{Finding, NextPass};
-use super::hints::{self, Lacking};
-use super::ruling::Allowance;
-use super::{Bench, Data, Worker, sanitizer};
+use super::hints::{self, MissingResource};
+use super::judgement::{Judgement, NextPass};
+use super::{PreparedProblem, TestData, Worker, sanitizer};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
 use crate::exec::{Command, Exit, Outcome};
-use crate::model::{Cause, Evidence, Limits, TestOptions, TestResult, Variant, Verdict};
+use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, Verdict};
 use crate::{files, text};
 
 /// Pasted tests are short, and every failure of a class would read a long one again.
@@ -18,10 +18,10 @@ const SEARCHED_FOR_PASTED_CHARACTERS: usize = 64 * 1024;
 
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    pub bench: &'a Bench,
+    pub prepared: &'a PreparedProblem,
     pub name: &'a str,
-    pub input: &'a Data,
-    pub answer: &'a Data,
+    pub input: &'a TestData,
+    pub answer: &'a TestData,
     pub cancel: &'a Cancel,
     /// Set from a test's second pass on.
     pub later: Option<&'a NextPass>,
@@ -30,26 +30,26 @@ pub struct Case<'a> {
 /// A run whose output has not been looked at yet.
 pub struct Run {
     pub outcome: Outcome,
-    pub output: Data,
+    pub output: TestData,
     /// Set if a limit, a crash or an interactor has had its say.
-    pub finding: Option<Finding>,
+    pub judgement: Option<Judgement>,
 }
 
 pub fn judge_test(
     worker: &mut Worker<'_>,
-    bench: &Bench,
+    prepared: &PreparedProblem,
     index: usize,
     program: &Runnable,
     limits: Limits,
     cancel: &Cancel,
 ) -> Result<TestResult> {
-    let test = &bench.problem.tests[index];
-    debug!("judging the test {} of {}", test.name, bench.problem.id);
-    bench.build_referees(worker)?;
-    let (input, answer) = (bench.input(worker, index)?, bench.answer(worker, index)?);
-    let (mut result, _) = Case::new(bench, &test.name, &input, &answer, cancel).judge(worker, program, limits)?;
+    let test = &prepared.problem.tests[index];
+    debug!("judging the test {} of {}", test.name, prepared.problem.id);
+    prepared.build_referees(worker)?;
+    let (input, answer) = (prepared.input(worker, index)?, prepared.answer(worker, index)?);
+    let (mut result, _) = Case::new(prepared, &test.name, &input, &answer, cancel).judge(worker, program, limits)?;
     if matches!(result.verdict, Verdict::Wa | Verdict::Pe) {
-        bench.warn_if_reference_changed(worker, index);
+        prepared.warn_if_reference_changed(worker, index);
     }
     if let Some(evidence) = &mut result.evidence {
         evidence.input_file =
@@ -59,13 +59,19 @@ pub fn judge_test(
 }
 
 impl<'a> Case<'a> {
-    pub fn new(bench: &'a Bench, name: &'a str, input: &'a Data, answer: &'a Data, cancel: &'a Cancel) -> Self {
-        Self { bench, name, input, answer, cancel, later: None }
+    pub fn new(
+        prepared: &'a PreparedProblem,
+        name: &'a str,
+        input: &'a TestData,
+        answer: &'a TestData,
+        cancel: &'a Cancel,
+    ) -> Self {
+        Self { prepared, name, input, answer, cancel, later: None }
     }
 
     /// Also returns what the program printed.
-    pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, Data)> {
-        let run = self.run(worker, program, Allowance::new(limits, Some(self.answer.size()?)))?;
+    pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, TestData)> {
+        let run = self.run(worker, program, RunLimits::new(limits, Some(self.answer.size()?)))?;
         self.conclude(worker, program, limits, run)
     }
 
@@ -75,69 +81,70 @@ impl<'a> Case<'a> {
         program: &Runnable,
         limits: Limits,
         run: Run,
-    ) -> Result<(TestResult, Data)> {
-        let (problem, Run { mut outcome, output, finding }) = (&self.bench.problem, run);
-        let was_checked = finding.is_none() && problem.checker.is_some() && problem.interactor.is_none();
-        let mut finding = finding.map_or_else(|| self.assess(worker, &output), Ok)?;
-        if let Some(next) = &finding.next_pass {
+    ) -> Result<(TestResult, TestData)> {
+        let (problem, Run { mut outcome, output, judgement }) = (&self.prepared.problem, run);
+        let was_checked = judgement.is_none() && problem.checker.is_some() && problem.interactor.is_none();
+        let mut judgement = judgement.map_or_else(|| self.assess(worker, &output), Ok)?;
+        if let Some(next) = &judgement.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later: Some(next), ..self }.judge(worker, program, limits)?;
 
             result.usage = result.usage.map(|usage| usage.max(outcome.usage));
             return Ok((result, output));
         }
-        let dead_thread = Exception::of_dead_thread(&outcome).filter(|_| finding.verdict != Verdict::Ac);
-        let has_crashed = matches!(finding.cause, Cause::Crash { .. }) || dead_thread.is_some();
+        let dead_thread = Exception::of_dead_thread(&outcome).filter(|_| judgement.verdict != Verdict::Ac);
+        let has_crashed = matches!(judgement.cause, Cause::Crash { .. }) || dead_thread.is_some();
         if let Some(shortage) = outcome.shortage.filter(|_| has_crashed) {
             return Err(Error::Machine(format!("a crash cannot be blamed on the program here: {shortage}")));
         }
-        match finding.verdict {
-            Verdict::Je => return Err(Error::Machine(finding.message)),
+        match judgement.verdict {
+            Verdict::Je => return Err(Error::Machine(judgement.message)),
             Verdict::Re => worker.vouch_for(program)?,
             _ => {}
         }
-        let is_sanitized = program.language().is_some_and(|language| language.variant == Variant::Sanitized);
-        if finding.verdict == Verdict::Re
+        let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
+        if judgement.verdict == Verdict::Re
             && is_sanitized
             && let Some(report) = sanitizer::read(&outcome.stderr, outcome.exit)
         {
-            (finding.message, finding.cause) = (program.readable_stderr(report.summary.as_bytes()), report.cause);
+            (judgement.message, judgement.cause) = (program.readable_stderr(report.summary.as_bytes()), report.cause);
             outcome.stderr = report.details.into();
         }
 
         let mut evidence = None;
-        if finding.verdict != Verdict::Ac {
-            let hint = self.hint(program, &finding, &outcome)?;
+        if judgement.verdict != Verdict::Ac {
+            let hint = self.hint(program, &judgement, &outcome)?;
             let thread = dead_thread.map(|exception| format!("a thread died of {}; ", exception.text));
             let pass = self.later.map(|pass| format!("pass {}: ", pass.number));
             let lead: String = pass.into_iter().chain(thread).collect();
-            for message in [&mut finding.message].into_iter().chain(&mut finding.student_message) {
+            for message in [&mut judgement.message].into_iter().chain(&mut judgement.student_message) {
                 message.insert_str(0, &lead);
             }
-            evidence = Some(Box::new(Evidence {
+            evidence = Some(Box::new(FailureDetails {
                 input: self.input.excerpt()?,
                 input_file: None,
-                difference: finding.difference,
-                dialogue: finding.dialogue,
+                difference: judgement.difference,
+                dialogue: judgement.dialogue,
                 output: was_checked.then(|| output.excerpt()).transpose()?,
                 stderr: hints::shortened(&program.readable_stderr(&outcome.stderr)),
                 hint,
             }));
         }
-        let Finding { verdict, share, points, cause, message, student_message, .. } = finding;
+        let Judgement { verdict, share, points, cause, message, student_message, .. } = judgement;
         let (name, usage) = (self.name.to_owned(), Some(outcome.usage));
         Ok((TestResult { name, verdict, share, points, usage, cause, message, student_message, evidence }, output))
     }
 
     /// The likeliest reason for a failure that the message does not give.
-    fn hint(self, program: &Runnable, finding: &Finding, outcome: &Outcome) -> Result<Option<String>> {
-        let (problem, verdict) = (&self.bench.problem, finding.verdict);
-        let lacking = Lacking::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
-        if finding.cause == Cause::MissingOutputFile
-            || (problem.files.input.is_some() && matches!(lacking, Some(Lacking::File | Lacking::Input)))
+    fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<String>> {
+        let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
+        let lacking = MissingResource::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
+        if judgement.cause == Cause::MissingOutputFile
+            || (problem.files.input.is_some()
+                && matches!(lacking, Some(MissingResource::File | MissingResource::Input)))
         {
             return Ok(Some(hints::for_named_files(&problem.files)));
-        } else if lacking == Some(Lacking::Module) && program.withheld_files.is_some() {
+        } else if lacking == Some(MissingResource::Module) && program.withheld_files.is_some() {
             return Ok(program.withheld_files.clone());
         }
         for (data, what) in [(self.input, "the input"), (self.answer, "the expected output")] {
@@ -153,15 +160,15 @@ impl<'a> Case<'a> {
             && Exception::of_dead_thread(outcome).is_none();
         let can_be_sanitized = verdict == Verdict::Re
             && matches!(outcome.exit, Exit::Signal(_))
-            && program.language().is_some_and(|it| it.variant == Variant::Plain && !it.sanitize.is_empty());
-        let hint = (finding.hint.or(is_silent.then_some(hints::NOTHING_PRINTED)))
+            && program.language().is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
+        let hint = (judgement.hint.or(is_silent.then_some(hints::NOTHING_PRINTED)))
             .or_else(|| hints::for_run(verdict, outcome))
             .or(can_be_sanitized.then_some(sanitizer::SUGGESTION));
         Ok(hint.map(str::to_owned))
     }
 
     /// The command that runs a submission on this test.
-    pub(super) fn command_of(self, program: &Runnable, allowance: Allowance) -> Command {
+    pub(super) fn command_of(self, program: &Runnable, allowance: RunLimits) -> Command {
         let mut command = program.command_with(&self.options().args, allowance.memory);
         self.options().files.iter().for_each(|folder| command.add_working_files_from(folder));
         command
@@ -172,21 +179,21 @@ impl<'a> Case<'a> {
     }
 
     pub fn options(&self) -> &TestOptions {
-        self.bench.problem.options_of(self.name)
+        self.prepared.problem.options_of(self.name)
     }
 
-    pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: Allowance) -> Result<Run> {
-        let problem = &self.bench.problem;
+    pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: RunLimits) -> Result<Run> {
+        let problem = &self.prepared.problem;
         if let Some(interactor) = &problem.interactor {
             return self.interact(worker, interactor, program, allowance);
         }
-        let Ran { outcome, output } =
+        let FinishedRun { outcome, output } =
             worker.run(&self.command_of(program, allowance), self.input, &problem.files, allowance, self.cancel)?;
-        let unwritten = problem.files.output.as_ref().filter(|_| output.is_none()).map(|name| Finding {
+        let unwritten = problem.files.output.as_ref().filter(|_| output.is_none()).map(|name| Judgement {
             cause: Cause::MissingOutputFile,
-            ..Finding::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
+            ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
-        let finding = allowance.fault(&outcome, program.language()).map(Finding::from).or(unwritten);
-        Ok(Run { outcome, output: output.map_or_else(Data::nothing, Data::Memory), finding })
+        let judgement = allowance.fault(&outcome, program.language()).map(Judgement::from).or(unwritten);
+        Ok(Run { outcome, output: output.map_or_else(TestData::nothing, TestData::Memory), judgement })
     }
 }

@@ -1,9 +1,9 @@
 //! Whether an output is right: by the problem's checker, or by comparing it with the answer.
 
 use super::case::Case;
-use super::finding::Finding;
-use super::referee::Stage;
-use super::{Data, Worker};
+use super::judgement::Judgement;
+use super::referee::RefereeRun;
+use super::{TestData, Worker};
 use crate::compare::{self, Kind};
 use crate::error::{Context, Result};
 use crate::exec::{Job, Outcome};
@@ -11,15 +11,15 @@ use crate::files;
 use crate::model::{CompareMode, Program, Protocol, Referee, Verdict};
 
 impl Case<'_> {
-    pub fn assess(self, worker: &mut Worker<'_>, output: &Data) -> Result<Finding> {
-        let Some(checker) = &self.bench.problem.checker else { return self.compare(worker, output) };
+    pub fn assess(self, worker: &mut Worker<'_>, output: &TestData) -> Result<Judgement> {
+        let Some(checker) = &self.prepared.problem.checker else { return self.compare(worker, output) };
         let mut worst = self.check(worker, checker, &checker.helper.program, output)?;
         for further in &checker.further_programs {
             if matches!(worst.verdict, Verdict::Ac | Verdict::Pa) {
-                let finding = self.check(worker, checker, further, output)?;
-                let points = worst.points.or(finding.points);
-                if finding.share < worst.share || finding.verdict == Verdict::Wa {
-                    worst = finding;
+                let judgement = self.check(worker, checker, further, output)?;
+                let points = worst.points.or(judgement.points);
+                if judgement.share < worst.share || judgement.verdict == Verdict::Wa {
+                    worst = judgement;
                 }
                 worst.points = points;
             }
@@ -27,9 +27,15 @@ impl Case<'_> {
         Ok(worst)
     }
 
-    fn check(self, worker: &mut Worker<'_>, checker: &Referee, source: &Program, output: &Data) -> Result<Finding> {
-        let (program, allowance) = (self.bench.helper(worker, source)?, self.allowance_of(checker));
-        let answer = self.bench.cleaned(worker, self.answer)?;
+    fn check(
+        self,
+        worker: &mut Worker<'_>,
+        checker: &Referee,
+        source: &Program,
+        output: &TestData,
+    ) -> Result<Judgement> {
+        let (program, allowance) = (self.prepared.helper(worker, source)?, self.allowance_of(checker));
+        let answer = self.prepared.cleaned(worker, self.answer)?;
         let (output, answer) =
             if checker.wants_trimmed { (&output.trimmed()?, answer.trimmed()?) } else { (output, answer) };
         let (outcome, word) = worker.fairly(
@@ -38,7 +44,7 @@ impl Case<'_> {
             |(outcome, _): &(Outcome, _)| vec![outcome],
             |worker| {
                 let (runner, stdout) = (worker.runner()?, files::memory_file()?);
-                let mut stage = Stage::new(self, checker, &program, runner.fresh_folder()?);
+                let mut stage = RefereeRun::new(self, checker, &program, runner.fresh_folder()?);
                 stage.pass(self.input, "input")?;
                 match checker.protocol {
                     Protocol::Testlib => stage.pass(output, "output").and_then(|()| stage.pass(&answer, "answer"))?,
@@ -46,7 +52,7 @@ impl Case<'_> {
                     Protocol::Kattis => stage.pass(&answer, "answer").and_then(|()| stage.pass_feedback_folder())?,
                 }
                 let stdin =
-                    if checker.protocol == Protocol::Kattis { output.open()? } else { Data::nothing().open()? };
+                    if checker.protocol == Protocol::Kattis { output.open()? } else { TestData::nothing().open()? };
                 let job = Job { command: &stage.command(), caps: allowance.caps(), folder: &stage.folder };
                 let outcome = runner.run(job, &stdin, &stdout, self.cancel)?;
                 let word = stage.word(&outcome, Some(&stdout));
@@ -54,7 +60,7 @@ impl Case<'_> {
             },
         )?;
         word.map_err(|fault| {
-            self.bench.failure_of(
+            self.prepared.failure_of(
                 worker,
                 source,
                 &program,
@@ -64,23 +70,23 @@ impl Case<'_> {
         })
     }
 
-    fn compare(self, worker: &Worker<'_>, output: &Data) -> Result<Finding> {
-        let (problem, output) = (&self.bench.problem, output.shared()?);
+    fn compare(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
+        let (problem, output) = (&self.prepared.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
-        let against = |answer: &Data| {
+        let against = |answer: &TestData| {
             let expected = answer.shared()?;
             let Some(mismatch) =
                 compare::compare_files(&expected, &output, &comparison).trying_to("compare the output")?
             else {
-                return Ok(Finding::new(Verdict::Ac, String::new()));
+                return Ok(Judgement::new(Verdict::Ac, String::new()));
             };
             let difference = compare::describe(&expected, &output, mismatch).trying_to("compare the output")?;
             let verdict = if mismatch.kind == Kind::Layout { Verdict::Pe } else { Verdict::Wa };
-            Ok(Finding { difference: Some(difference.clone()), ..Finding::new(verdict, difference.summary) })
+            Ok(Judgement { difference: Some(difference.clone()), ..Judgement::new(verdict, difference.summary) })
         };
-        let mut finding = against(self.answer)?;
-        if finding.verdict == Verdict::Ac || problem.binary {
-            return Ok(finding);
+        let mut judgement = against(self.answer)?;
+        if judgement.verdict == Verdict::Ac || problem.binary {
+            return Ok(judgement);
         }
         // Most answers match as they are, so only now is it worth asking how this one was saved.
         let flaws = self.answer.flaws()?;
@@ -88,8 +94,9 @@ impl Case<'_> {
             return against(&self.answer.without(flaws, worker.engine.cache)?);
         }
         if comparison.mode == CompareMode::Exact && flaws.description().is_some() {
-            finding.hint = Some("the answer file has CRLF line ends or a byte-order mark, and `exact` compares bytes");
+            judgement.hint =
+                Some("the answer file has CRLF line ends or a byte-order mark, and `exact` compares bytes");
         }
-        Ok(finding)
+        Ok(judgement)
     }
 }

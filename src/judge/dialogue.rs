@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::model::Utterance;
+use crate::model::TranscriptLine;
 use crate::text::escape_bytes;
 
 const LINES_KEPT: usize = 8;
@@ -29,10 +29,10 @@ impl Transcript {
         }
     }
 
-    pub fn into_utterances(self) -> Vec<Utterance> {
+    pub fn into_utterances(self) -> Vec<TranscriptLine> {
         self.lines
             .into_iter()
-            .map(|(by_submission, line, _)| Utterance { by_submission, line: escape_bytes(line.trim_ascii_end()) })
+            .map(|(by_submission, line, _)| TranscriptLine { by_submission, line: escape_bytes(line.trim_ascii_end()) })
             .collect()
     }
 }

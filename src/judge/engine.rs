@@ -3,15 +3,15 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::gate::Gate;
-use super::ruling::Allowance;
-use super::{Data, file_io};
+use super::classify::RunLimits;
+use super::exclusive_run::ExclusiveRunLock;
+use super::{TestData, file_io};
 use crate::cache::Cache;
 use crate::cancel::Cancel;
-use crate::compile::{Build, Compiler, Reach, Runnable};
+use crate::compile::{Build, Compiler, FileAccess, Runnable};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
-use crate::exec::{self, Command, Job, Level, Outcome, Runner, Sandbox};
+use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
 use crate::{files, platform};
 
@@ -23,7 +23,7 @@ pub struct Engine<'a> {
     /// Stops all of the engine's work.
     pub cancel: Cancel,
     sandbox: Sandbox,
-    gate: Gate,
+    exclusive_run_lock: ExclusiveRunLock,
 }
 
 pub struct Worker<'a> {
@@ -33,7 +33,7 @@ pub struct Worker<'a> {
 }
 
 /// A finished run and what it printed.
-pub struct Ran {
+pub struct FinishedRun {
     pub outcome: Outcome,
     /// `None` if the output was to be a file, and there is none.
     pub output: Option<Arc<File>>,
@@ -47,7 +47,15 @@ impl<'a> Engine<'a> {
         sandbox: Sandbox,
         jobs: usize,
     ) -> Self {
-        Self { cache, diagnostics, compiler, jobs, cancel: Cancel::default(), sandbox, gate: Gate::default() }
+        Self {
+            cache,
+            diagnostics,
+            compiler,
+            jobs,
+            cancel: Cancel::default(),
+            sandbox,
+            exclusive_run_lock: ExclusiveRunLock::default(),
+        }
     }
 
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
@@ -58,10 +66,14 @@ impl<'a> Engine<'a> {
         Ok(slot.insert(runner))
     }
 
-    pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> Reach<'p> {
-        Reach::of(
+    pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
+        FileAccess::of(
             program,
-            if trusted || self.sandbox.level != Level::Strict { Reach::Any } else { Reach::HeadersBesideIt },
+            if trusted || self.sandbox.level != SandboxLevel::Strict {
+                FileAccess::Any
+            } else {
+                FileAccess::HeadersBesideIt
+            },
         )
     }
 
@@ -84,7 +96,7 @@ impl Worker<'_> {
     pub fn build(&mut self, program: &Program, profile: &Profile, trusted: bool) -> Result<Build> {
         let engine = self.engine;
 
-        let _pass = engine.gate.enter(false, &engine.cancel)?;
+        let _pass = engine.exclusive_run_lock.enter(false, &engine.cancel)?;
         engine.compiler.build(program, profile, engine.reach_of(program, trusted), self.runner()?, &engine.cancel)
     }
 
@@ -93,9 +105,9 @@ impl Worker<'_> {
         let mut command = Command::of_executable(platform::OWN_EXECUTABLE);
         let (cancel, runner) = (&self.engine.cancel, self.runner()?);
         let folder = runner.fresh_folder()?;
-        let job = Job { command: command.arg("--version"), caps: Allowance::HELPER.caps(), folder: &folder };
-        let outcome = runner.run(job, &Data::nothing().open()?, &files::memory_file()?, cancel)?;
-        Allowance::HELPER
+        let job = Job { command: command.arg("--version"), caps: RunLimits::HELPER.caps(), folder: &folder };
+        let outcome = runner.run(job, &TestData::nothing().open()?, &files::memory_file()?, cancel)?;
+        RunLimits::HELPER
             .fault(&outcome, None)
             .map_or(Ok(()), |fault| Err(Error::Machine(format!("cannot run programs here: {}", fault.message))))
     }
@@ -103,7 +115,7 @@ impl Worker<'_> {
     /// Fails if a crash of this program may be the fault of its toolchain.
     pub fn vouch_for(&mut self, program: &Runnable) -> Result<()> {
         let engine = self.engine;
-        let _pass = engine.gate.enter(false, &engine.cancel)?;
+        let _pass = engine.exclusive_run_lock.enter(false, &engine.cancel)?;
         engine.compiler.vouch_for(program, self.runner()?)
     }
 
@@ -112,28 +124,28 @@ impl Worker<'_> {
     pub fn fairly<T>(
         &mut self,
         cancel: &Cancel,
-        allowance: Allowance,
+        allowance: RunLimits,
         outcomes: impl Fn(&T) -> Vec<&Outcome>,
         mut attempt: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let (gate, mut runs_alone) = (&self.engine.gate, false);
+        let (exclusive_run_lock, mut runs_alone) = (&self.engine.exclusive_run_lock, false);
         exec::run_undisturbed(cancel, &outcomes, || {
             if !runs_alone {
-                let pass = gate.enter(false, cancel)?;
+                let pass = exclusive_run_lock.enter(false, cancel)?;
                 let first = attempt(self)?;
                 runs_alone = pass.had_company() && allowance.leaves_doubt(outcomes(&first)[0]);
                 if !runs_alone {
                     return Ok(first);
                 }
             }
-            let _pass = gate.enter(true, cancel)?;
+            let _pass = exclusive_run_lock.enter(true, cancel)?;
             attempt(self)
         })
     }
 
     /// For a run whose result decides nothing, so that it only has to keep out of the way of those that run alone.
     pub fn beside_others<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let _pass = self.engine.gate.enter(false, cancel)?;
+        let _pass = self.engine.exclusive_run_lock.enter(false, cancel)?;
         work(self)
     }
 
@@ -141,11 +153,11 @@ impl Worker<'_> {
     pub fn run(
         &mut self,
         command: &Command,
-        input: &Data,
+        input: &TestData,
         files: &FileIo,
-        allowance: Allowance,
+        allowance: RunLimits,
         cancel: &Cancel,
-    ) -> Result<Ran> {
+    ) -> Result<FinishedRun> {
         let attempt = |worker: &mut Self| {
             let (runner, stdout) = (worker.runner()?, files::memory_file()?);
             let folder = runner.fresh_folder()?;
@@ -153,8 +165,8 @@ impl Worker<'_> {
             let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
             let mut outcome = runner.run(Job { command, caps, folder: &folder }, &stdin, &stdout, cancel)?;
             let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
-            Ok(Ran { outcome, output: output.map(Arc::new) })
+            Ok(FinishedRun { outcome, output: output.map(Arc::new) })
         };
-        self.fairly(cancel, allowance, |ran: &Ran| vec![&ran.outcome], attempt)
+        self.fairly(cancel, allowance, |ran: &FinishedRun| vec![&ran.outcome], attempt)
     }
 }

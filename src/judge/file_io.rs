@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::Data;
+use super::TestData;
 use crate::error::{Context, Result};
 use crate::exec::{Caps, Outcome};
 use crate::model::FileIo;
@@ -12,12 +12,12 @@ use crate::units::Size;
 use crate::{files, platform};
 
 /// Returns what is to be standard input.
-pub fn provide_input(files: &FileIo, input: &Data, folder: &Path, caps: &mut Caps) -> Result<File> {
+pub fn provide_input(files: &FileIo, input: &TestData, folder: &Path, caps: &mut Caps) -> Result<File> {
     let Some(name) = &files.input else { return input.open() };
     input.copy_to(&folder.join(name))?;
     let input_size = input.size()?;
     caps.disk = caps.disk.map(|disk| Size(disk.0 + input_size.0));
-    Data::nothing().open()
+    TestData::nothing().open()
 }
 
 /// Moves the output out of the folder, which the next run will empty.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Bench, Data, Worker};
+use super::{PreparedProblem, TestData, Worker};
 use crate::error::Result;
 use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
 use crate::text;
@@ -19,7 +19,7 @@ struct Grade {
 
 struct Grading<'a, 'w> {
     worker: &'a mut Worker<'w>,
-    bench: &'a Bench,
+    prepared: &'a PreparedProblem,
     /// By name. `None` imagines that every test is accepted.
     tests: Option<HashMap<&'a str, &'a TestResult>>,
     /// What each group has got.
@@ -27,16 +27,16 @@ struct Grading<'a, 'w> {
 }
 
 /// Replaces the scores of a result whose tests have been judged. It does nothing for a problem with no graders.
-pub fn apply_graders(worker: &mut Worker<'_>, bench: &Bench, result: &mut SubmissionResult) -> Result<()> {
-    let Some(root) = bench.problem.grading.as_ref() else { return Ok(()) };
-    let mut perfect = Grading { worker, bench, tests: None, grades: HashMap::new() };
+pub fn apply_graders(worker: &mut Worker<'_>, prepared: &PreparedProblem, result: &mut SubmissionResult) -> Result<()> {
+    let Some(root) = prepared.problem.grading.as_ref() else { return Ok(()) };
+    let mut perfect = Grading { worker, prepared, tests: None, grades: HashMap::new() };
     perfect.grade(root)?;
     let perfect = perfect.grades;
     let stated: HashMap<&str, f64> =
         root.all_groups().into_iter().filter_map(|group| Some((group.name.as_str(), group.max_score?))).collect();
 
     let tests = result.tests.iter().map(|test| (test.name.as_str(), test)).collect();
-    let mut actual = Grading { worker, bench, tests: Some(tests), grades: HashMap::new() };
+    let mut actual = Grading { worker, prepared, tests: Some(tests), grades: HashMap::new() };
     let whole = actual.grade(root)?;
     let grades = actual.grades;
     let score_in = |grades: &HashMap<String, Grade>, name: &str| grades.get(name).map_or(0.0, |grade| grade.score);
@@ -99,16 +99,16 @@ impl Grading<'_, '_> {
         let code_of = |verdict: Verdict| CODES.iter().find(|(_, known)| *known == verdict).map_or("WA", |it| it.0);
         let input: String = members.iter().map(|it| format!("{} {}\n", code_of(it.verdict), it.score)).collect();
         let complaint = format!("the grader fails on data/{}", group.name);
-        let input = Data::of_bytes(input.as_bytes())?;
+        let input = TestData::of_bytes(input.as_bytes())?;
         let output =
-            self.bench.output_of(self.worker, grader, &group.grader_flags, &input, &complaint)?.excerpt()?.text;
+            self.prepared.output_of(self.worker, grader, &group.grader_flags, &input, &complaint)?.excerpt()?.text;
         let read = |(code, score): (&str, &str)| {
             let (_, verdict) = CODES.into_iter().find(|(known, _)| *known == code)?;
             Some(Grade { verdict, score: score.trim().parse().ok().filter(|score: &f64| score.is_finite())? })
         };
         output.trim().split_once(char::is_whitespace).and_then(read).ok_or_else(|| {
             let message = format!("{complaint}: it printed `{}`", text::clip(&text::escape(&output), 40));
-            self.bench.blame(grader, message).help("a grader prints AC, WA, RTE or TLE, and then a score").into()
+            self.prepared.blame(grader, message).help("a grader prints AC, WA, RTE or TLE, and then a score").into()
         })
     }
 }

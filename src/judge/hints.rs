@@ -9,7 +9,7 @@ pub const NOTHING_PRINTED: &str = "check for a stray freopen, or a writer that i
 
 /// What a runtime says that a program could not get.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lacking {
+pub enum MissingResource {
     File,
     Input,
     Module,
@@ -17,7 +17,7 @@ pub enum Lacking {
     Permission,
 }
 
-impl Lacking {
+impl MissingResource {
     pub fn reported_in(stderr: &[u8]) -> Option<Self> {
         let signs: [(Self, &[&str]); 5] = [
             (Self::MainClass, &["Could not find or load main class", "no main manifest attribute"]),
@@ -59,7 +59,7 @@ pub fn for_run(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
         Some(exception) if exception.name == "RecursionError" => {
             Some("Python stops at 1,000 calls deep unless sys.setrecursionlimit allows more")
         }
-        _ => Lacking::reported_in(&outcome.stderr)?.advice(),
+        _ => MissingResource::reported_in(&outcome.stderr)?.advice(),
     }
 }
 

@@ -7,17 +7,17 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::case::{Case, Run};
+use super::classify::RunLimits;
 use super::dialogue::Transcript;
 use super::file_io::open_left_file;
-use super::finding::Finding;
-use super::referee::Stage;
-use super::ruling::Allowance;
-use super::{Data, Worker};
+use super::judgement::Judgement;
+use super::referee::RefereeRun;
+use super::{TestData, Worker};
 use crate::compile::Runnable;
 use crate::error::{Context, Result};
 use crate::exec::{self, Caps, Exit, Job, Kill, Outcome, Pair, PairOutcome, Recorder, SolutionEnd};
 use crate::model::{Protocol, Referee, Verdict};
-use crate::{cancel, files};
+use crate::{files, sync};
 
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
 
@@ -27,20 +27,20 @@ struct Interaction<'a> {
     interactor: &'a Referee,
     interactor_program: &'a Runnable,
     program: &'a Runnable,
-    allowance: Allowance,
+    allowance: RunLimits,
 }
 
 /// How both programs ended.
-struct Ending {
+struct BothOutcomes {
     submission: Outcome,
     interactor: Outcome,
-    word: Result<Finding, String>,
+    word: Result<Judgement, String>,
     /// What a testlib interactor wrote for the checker.
-    report: Data,
+    report: TestData,
     interactor_was_behind: bool,
 }
 
-impl Ending {
+impl BothOutcomes {
     fn outcomes(&self) -> Vec<&Outcome> {
         vec![&self.submission, &self.interactor]
     }
@@ -52,10 +52,10 @@ impl Case<'_> {
         worker: &mut Worker<'_>,
         interactor: &Referee,
         program: &Runnable,
-        allowance: Allowance,
+        allowance: RunLimits,
     ) -> Result<Run> {
-        let interactor_program = self.bench.helper(worker, &interactor.helper.program)?;
-        let answer = self.bench.cleaned(worker, self.answer)?;
+        let interactor_program = self.prepared.helper(worker, &interactor.helper.program)?;
+        let answer = self.prepared.cleaned(worker, self.answer)?;
         let pair = Interaction {
             case: Case { answer: &answer, ..self },
             interactor,
@@ -64,8 +64,8 @@ impl Case<'_> {
             allowance,
         };
 
-        let Ending { submission, interactor: theirs, word, report, .. } =
-            worker.fairly(self.cancel, allowance, Ending::outcomes, |worker| pair.converse_patiently(worker))?;
+        let BothOutcomes { submission, interactor: theirs, word, report, .. } =
+            worker.fairly(self.cancel, allowance, BothOutcomes::outcomes, |worker| pair.converse_patiently(worker))?;
 
         let own_fault = allowance.fault(
             &Outcome { kill: submission.kill.filter(|&kill| kill != Kill::Asked), ..submission.clone() },
@@ -76,10 +76,10 @@ impl Case<'_> {
         let both_waited = submission.kill == Some(Kill::Wall) && theirs.input_ended;
         let hangs = both_waited && was_stopped && theirs.usage.cpu < Pair::TIME_TO_END / 4;
         let word = if hangs { Err("it hangs, on something other than its input".to_owned()) } else { word };
-        let mut finding = match (word, own_fault) {
+        let mut judgement = match (word, own_fault) {
             (Err(fault), own_fault) if spoke_unprompted || hangs || own_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
-                return Err(self.bench.failure_of(
+                return Err(self.prepared.failure_of(
                     worker,
                     &interactor.helper.program,
                     &interactor_program,
@@ -88,27 +88,27 @@ impl Case<'_> {
                 ));
             }
             (Ok(word), _) if spoke_unprompted && is_rejection(&word) && submission.usage.cpu <= allowance.time => word,
-            (_, Some(fault)) => Finding { hint: both_waited.then_some(NOT_FLUSHED), ..fault.into() },
-            (word, None) => word.unwrap_or_else(|fault| Finding::new(Verdict::Je, fault)),
+            (_, Some(fault)) => Judgement { hint: both_waited.then_some(NOT_FLUSHED), ..fault.into() },
+            (word, None) => word.unwrap_or_else(|fault| Judgement::new(Verdict::Je, fault)),
         };
-        if finding.verdict == Verdict::Pe {
-            finding.verdict = Verdict::Wa;
+        if judgement.verdict == Verdict::Pe {
+            judgement.verdict = Verdict::Wa;
         }
-        if finding.verdict != Verdict::Ac {
-            finding.dialogue = pair.replay(worker, &submission, &theirs)?.into_utterances();
+        if judgement.verdict != Verdict::Ac {
+            judgement.dialogue = pair.replay(worker, &submission, &theirs)?.into_utterances();
         }
-        let is_for_the_checker = finding.verdict == Verdict::Ac && self.bench.problem.checker.is_some();
-        Ok(Run { outcome: submission, output: report, finding: Some(finding).filter(|_| !is_for_the_checker) })
+        let is_for_the_checker = judgement.verdict == Verdict::Ac && self.prepared.problem.checker.is_some();
+        Ok(Run { outcome: submission, output: report, judgement: Some(judgement).filter(|_| !is_for_the_checker) })
     }
 }
 
-fn is_rejection(word: &Finding) -> bool {
+fn is_rejection(word: &Judgement) -> bool {
     matches!(word.verdict, Verdict::Wa | Verdict::Pe)
 }
 
 impl Interaction<'_> {
     /// Only the submission's own time counts, so a wall limit used up by a busy interactor is extended.
-    fn converse_patiently(self, worker: &mut Worker<'_>) -> Result<Ending> {
+    fn converse_patiently(self, worker: &mut Worker<'_>) -> Result<BothOutcomes> {
         let caps = self.allowance.caps();
         let first = self.converse(worker, caps, None)?;
         let was_kept_waiting = first.submission.kill == Some(Kill::Wall)
@@ -147,18 +147,23 @@ impl Interaction<'_> {
         Ok(transcript.into_inner().ok().filter(|_| !went_well).unwrap_or_default())
     }
 
-    fn converse(self, worker: &mut Worker<'_>, caps: Caps, transcript: Option<&Mutex<Transcript>>) -> Result<Ending> {
+    fn converse(
+        self,
+        worker: &mut Worker<'_>,
+        caps: Caps,
+        transcript: Option<&Mutex<Transcript>>,
+    ) -> Result<BothOutcomes> {
         let [ours, theirs] = worker.two_runners()?;
-        let mut stage = Stage::new(self.case, self.interactor, self.interactor_program, theirs.fresh_folder()?);
+        let mut stage = RefereeRun::new(self.case, self.interactor, self.interactor_program, theirs.fresh_folder()?);
         stage.pass(self.case.input, "input")?;
         match self.interactor.protocol {
             Protocol::Kattis => stage.pass(self.case.answer, "answer").and_then(|()| stage.pass_feedback_folder())?,
-            _ => stage.pass(&Data::nothing(), "report").and_then(|()| stage.pass(self.case.answer, "answer"))?,
+            _ => stage.pass(&TestData::nothing(), "report").and_then(|()| stage.pass(self.case.answer, "answer"))?,
         }
         // The submission's wall limit may stretch on a busy machine, and the interactor must outlast it.
         let wall = caps.wall * 2 + self.interactor.time_limit;
         let their_caps = Caps { wall, ..self.case.allowance_of(self.interactor).caps() };
-        let record = transcript.map(|it| |by_submission, bytes: &[u8]| cancel::lock(it).note(by_submission, bytes));
+        let record = transcript.map(|it| |by_submission, bytes: &[u8]| sync::lock(it).note(by_submission, bytes));
         let pair = Pair {
             solution: Job {
                 command: &self.case.command_of(self.program, self.allowance),
@@ -180,11 +185,11 @@ impl Interaction<'_> {
         if let Some(mut written) = open_left_file(&stage.folder.join("report")) {
             std::io::copy(&mut written, &mut report).trying_to("read the interactor's output")?;
         }
-        Ok(Ending {
+        Ok(BothOutcomes {
             word: stage.word(&interactor, None),
             submission,
             interactor,
-            report: Data::Memory(Arc::new(report)),
+            report: TestData::Memory(Arc::new(report)),
             interactor_was_behind,
         })
     }

@@ -1,32 +1,32 @@
 //! One program on one test to a verdict, and many verdicts to a result.
 
 mod answers;
-mod bench;
 mod case;
 mod checker;
-mod data;
+mod classify;
 mod dialogue;
-mod duel;
+mod diff_tester;
 mod engine;
 mod exception;
+mod exclusive_run;
 mod file_io;
-mod finding;
-mod gate;
 mod grading;
 mod hints;
 mod interaction;
+mod judgement;
 mod own_programs;
+mod prepared;
 mod referee;
-mod ruling;
 mod sanitizer;
 mod scoresheet;
+mod test_data;
 mod validation;
 
-pub use self::bench::Bench;
 pub use self::case::judge_test;
-pub use self::data::Data;
-pub use self::duel::{Answer, Bout, Duel, with_files};
+pub use self::classify::RunLimits;
+pub use self::diff_tester::{Answer, DiffTester, TrialResult, with_files};
 pub use self::engine::{Engine, Worker};
 pub use self::grading::apply_graders;
-pub use self::ruling::Allowance;
+pub use self::prepared::PreparedProblem;
 pub use self::scoresheet::{Scoresheet, Stop};
+pub use self::test_data::TestData;

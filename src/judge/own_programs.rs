@@ -2,19 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::ruling::Allowance;
-use super::{Bench, Data, Worker, hints};
-use crate::cancel;
+use super::classify::RunLimits;
+use super::{PreparedProblem, TestData, Worker, hints};
 use crate::compile::{Build, CompileError, Runnable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::model::{FileIo, Profile, Program};
-use crate::text;
+use crate::{sync, text};
 
 pub(super) type SharedBuild = Arc<OnceLock<Result<Arc<Runnable>>>>;
 
-impl Bench {
+impl PreparedProblem {
     pub fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
         let problem = &self.problem;
         let missing = || {
@@ -39,7 +38,7 @@ impl Bench {
 
     /// One of the problem's own programs. That it does not build is the problem's fault.
     fn built(&self, worker: &mut Worker<'_>, program: &Program, profile: &Profile) -> Result<Arc<Runnable>> {
-        let once = cancel::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
+        let once = sync::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
         let build = || match worker.build(program, profile, true)? {
             Build::Ready(runnable) => Ok(runnable),
             Build::Refused(CompileError { message, hint, .. }) => {
@@ -53,7 +52,7 @@ impl Bench {
         once.get_or_init(build).clone()
     }
 
-    pub fn explain(&self, worker: &mut Worker<'_>, explainer: &Program, input: &Data) -> Result<String> {
+    pub fn explain(&self, worker: &mut Worker<'_>, explainer: &Program, input: &TestData) -> Result<String> {
         let explanation = self.output_of(worker, explainer, &[], input, "the explainer fails")?;
         Ok(String::from_utf8_lossy(&self.cleaned(worker, &explanation)?.bytes()?).into_owned())
     }
@@ -63,11 +62,11 @@ impl Bench {
         worker: &mut Worker<'_>,
         program: &Program,
         args: &[String],
-        input: &Data,
+        input: &TestData,
         complaint: &str,
-    ) -> Result<Data> {
+    ) -> Result<TestData> {
         let (helper, stated) = (self.helper(worker, program)?, self.problem.limits.output.unwrap_or_default());
-        let allowance = Allowance { output: Allowance::GENERATOR.output.max(stated), ..Allowance::GENERATOR };
+        let allowance = RunLimits { output: RunLimits::GENERATOR.output.max(stated), ..RunLimits::GENERATOR };
         let command = helper.command_with(args, allowance.memory);
         let ran = worker.run(&command, input, &FileIo::default(), allowance, &worker.engine.cancel)?;
         match allowance.fault(&ran.outcome, helper.language()) {
@@ -75,7 +74,7 @@ impl Bench {
                 let message = format!("{complaint} with {}: {}", fault.verdict, fault.message);
                 Err(self.failure_of(worker, program, &helper, &ran.outcome, message))
             }
-            None => Ok(ran.output.map_or_else(Data::nothing, Data::Memory)),
+            None => Ok(ran.output.map_or_else(TestData::nothing, TestData::Memory)),
         }
     }
 
@@ -94,7 +93,7 @@ impl Bench {
             return broken_toolchain;
         }
         let stderr = hints::shortened(&runnable.readable_stderr(&outcome.stderr));
-        let advice = hints::Lacking::reported_in(&outcome.stderr).and_then(hints::Lacking::advice);
+        let advice = hints::MissingResource::reported_in(&outcome.stderr).and_then(hints::MissingResource::advice);
         let said = text::last_lines(&stderr, 6).into_iter().chain(advice).map(|line| format!("{line}\n"));
         let fault = self.blame(program, message);
         Error::from(if stderr.is_empty() { fault } else { fault.help(said.collect::<String>()) })

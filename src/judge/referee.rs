@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use super::case::Case;
+use super::classify::RunLimits;
 use super::file_io::{open_left_file, read_left_file};
-use super::finding::{Finding, NextPass};
-use super::ruling::Allowance;
-use super::{Data, exception};
+use super::judgement::{Judgement, NextPass};
+use super::{TestData, exception};
 use crate::compile::Runnable;
 use crate::error::{Context, Result};
 use crate::exec::{Command, Exit, Outcome};
@@ -26,14 +26,14 @@ const NO_REASON: &str = "no reason was given";
 
 impl Case<'_> {
     /// An interactor's report and the input of a next pass may be as large as an output.
-    pub(super) fn allowance_of(self, referee: &Referee) -> Allowance {
-        let output = Allowance::new(self.bench.problem.limits, self.answer.size().ok()).output;
-        Allowance { time: referee.time_limit, output: output.max(Allowance::HELPER.output), ..Allowance::HELPER }
+    pub(super) fn allowance_of(self, referee: &Referee) -> RunLimits {
+        let output = RunLimits::new(self.prepared.problem.limits, self.answer.size().ok()).output;
+        RunLimits { time: referee.time_limit, output: output.max(RunLimits::HELPER.output), ..RunLimits::HELPER }
     }
 }
 
 /// One run of a referee, in its own folder.
-pub struct Stage<'a> {
+pub struct RefereeRun<'a> {
     case: Case<'a>,
     referee: &'a Referee,
     program: &'a Runnable,
@@ -41,13 +41,13 @@ pub struct Stage<'a> {
     pub folder: PathBuf,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> RefereeRun<'a> {
     pub fn new(case: Case<'a>, referee: &'a Referee, program: &'a Runnable, folder: PathBuf) -> Self {
-        Self { case, referee, program, command: program.command(Allowance::HELPER.memory), folder }
+        Self { case, referee, program, command: program.command(RunLimits::HELPER.memory), folder }
     }
 
     /// Adds a file to the arguments. Data that has no path gets one in the folder.
-    pub fn pass(&mut self, data: &Data, name: &str) -> Result<()> {
+    pub fn pass(&mut self, data: &TestData, name: &str) -> Result<()> {
         let path = match data.path().filter(|path| path.is_file()) {
             Some(path) => path.to_owned(),
             None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
@@ -74,7 +74,7 @@ impl<'a> Stage<'a> {
     }
 
     /// The referee's judgement, or why there is none.
-    pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Finding, String> {
+    pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Judgement, String> {
         let fault = self.case.allowance_of(self.referee).fault(outcome, self.program.language());
         let code = match (outcome.exit, fault) {
             (Exit::Code(code), None) => code,
@@ -93,22 +93,22 @@ impl<'a> Stage<'a> {
             }
         };
         let said = message(&outcome.stderr);
-        let mut finding = match self.referee.protocol {
+        let mut judgement = match self.referee.protocol {
             Protocol::Testlib => testlib(code, said, self.case.options().score)?,
             Protocol::Kattis => self.kattis(code, said)?,
             Protocol::Cms => {
                 cms(code, &stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default(), &said)?
             }
         };
-        for message in [&mut finding.message].into_iter().chain(&mut finding.student_message) {
-            if message.is_empty() && finding.verdict != Verdict::Ac {
+        for message in [&mut judgement.message].into_iter().chain(&mut judgement.student_message) {
+            if message.is_empty() && judgement.verdict != Verdict::Ac {
                 *message = NO_REASON.to_owned();
             }
         }
-        Ok(finding)
+        Ok(judgement)
     }
 
-    fn kattis(&self, code: i32, stderr: String) -> Result<Finding, String> {
+    fn kattis(&self, code: i32, stderr: String) -> Result<Judgement, String> {
         let feedback = |name: &str| read_left_file(&self.folder.join(FEEDBACK).join(name));
         let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
             .into_iter()
@@ -123,31 +123,31 @@ impl<'a> Stage<'a> {
             .filter(|_| !matches!(scale, ScoreScale::Ignored | ScoreScale::Points))
             .map(|text| (text, ScoreScale::Share));
         let next_pass = self.next_pass()?;
-        let finding = match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
-            (42, _) if next_pass.is_some() => Ok(Finding { next_pass, ..Finding::new(Verdict::Ac, said) }),
-            (42, None) => Ok(Finding::new(Verdict::Ac, said)),
+        let judgement = match (code, multiplier.or_else(|| Some((feedback("score.txt")?, scale)))) {
+            (42, _) if next_pass.is_some() => Ok(Judgement { next_pass, ..Judgement::new(Verdict::Ac, said) }),
+            (42, None) => Ok(Judgement::new(Verdict::Ac, said)),
             (42, Some((score, ScoreScale::Points))) => {
                 let score = String::from_utf8_lossy(&score);
                 let points = score.trim().parse().ok().filter(|points: &f64| points.is_finite());
                 let points =
                     points.ok_or_else(|| format!("`{}` is not a score", clip(&crate::text::escape(&score), 40)))?;
-                Ok(Finding { points: Some(points), ..Finding::new(Verdict::Ac, said) })
+                Ok(Judgement { points: Some(points), ..Judgement::new(Verdict::Ac, said) })
             }
             (42, Some((score, own_scale))) => {
-                let mut finding = Finding::of_share(share(&String::from_utf8_lossy(&score), own_scale)?, said);
+                let mut judgement = Judgement::of_share(share(&String::from_utf8_lossy(&score), own_scale)?, said);
                 // In a package, what its validator accepts stays accepted, even with no points.
-                if finding.verdict == Verdict::Wa && scale != ScoreScale::Share {
-                    finding.verdict = Verdict::Pa;
+                if judgement.verdict == Verdict::Wa && scale != ScoreScale::Share {
+                    judgement.verdict = Verdict::Pa;
                 }
-                Ok(finding)
+                Ok(judgement)
             }
             (43, _) if next_pass.is_some() => Err(format!("it rejects, and also writes {NEXT_INPUT}")),
-            (43, _) => Ok(Finding::new(Verdict::Wa, said)),
+            (43, _) => Ok(Judgement::new(Verdict::Wa, said)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
         };
         // All that the validator says anywhere else is for the judges, and may well give the answer away.
         let for_the_team = feedback("teammessage.txt").map(|bytes| message(&bytes)).unwrap_or_default();
-        finding.map(|finding| Finding { student_message: Some(for_the_team), ..finding })
+        judgement.map(|judgement| Judgement { student_message: Some(for_the_team), ..judgement })
     }
 
     fn next_pass(&self) -> Result<Option<NextPass>, String> {
@@ -163,13 +163,13 @@ impl<'a> Stage<'a> {
         };
         let (input, feedback): (Vec<_>, Vec<_>) =
             files::children(&folder).into_iter().filter_map(read).partition(|(name, _)| name == NEXT_INPUT);
-        let input = Data::of_bytes(&input.first().ok_or("its next input cannot be read")?.1)
+        let input = TestData::of_bytes(&input.first().ok_or("its next input cannot be read")?.1)
             .map_err(|error| error.to_string())?;
         Ok(Some(NextPass { number: self.case.pass() + 1, input, feedback }))
     }
 }
 
-fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String> {
+fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Judgement, String> {
     let without =
         |prefixes: &[&str]| prefixes.iter().find_map(|prefix| said.strip_prefix(prefix)).unwrap_or(&said).to_owned();
     match code {
@@ -177,10 +177,10 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String
         _ if said.starts_with("partially correct") => {
             Err("it uses `_pc`: give a share from 0 to 1 with `quitp`".to_owned())
         }
-        0 => Ok(Finding::new(Verdict::Ac, without(&["ok "]))),
-        1 => Ok(Finding::new(Verdict::Wa, without(&["wrong answer "]))),
+        0 => Ok(Judgement::new(Verdict::Ac, without(&["ok "]))),
+        1 => Ok(Judgement::new(Verdict::Wa, without(&["wrong answer "]))),
         // 4 is for more output than was asked for, and 8 for output that ends early.
-        2 | 4 | 8 => Ok(Finding::new(Verdict::Pe, without(&["wrong output format ", "unexpected eof "]))),
+        2 | 4 | 8 => Ok(Judgement::new(Verdict::Pe, without(&["wrong output format ", "unexpected eof "]))),
         3 => Err(without(&["FAIL "])),
         7 => {
             let points = said.split_once("points ").ok_or("exit status 7 needs `points X` on standard error")?.1;
@@ -192,7 +192,7 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String
                     number.filter(|number| *number >= 0.0).ok_or("its points are no number from 0 up")?.min(1.0)
                 }
             };
-            Ok(Finding::of_share(share, said.clone()))
+            Ok(Judgement::of_share(share, said.clone()))
         }
         _ => Err(format!(
             "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a share"
@@ -200,7 +200,7 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Finding, String
     }
 }
 
-fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
+fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Judgement, String> {
     if code != 0 {
         return Err(format!("exit status {code}, where the cms protocol always has 0"));
     }
@@ -208,7 +208,7 @@ fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Finding, String> {
         (share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?, said.trim_start_matches("translate:"));
     // CMS shows a contestant the first line alone.
     let first_line = said.lines().next().filter(|line| !line.starts_with(FOR_ADMINS)).unwrap_or_default();
-    Ok(Finding { student_message: Some(first_line.to_owned()), ..Finding::of_share(share, said.to_owned()) })
+    Ok(Judgement { student_message: Some(first_line.to_owned()), ..Judgement::of_share(share, said.to_owned()) })
 }
 
 fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {

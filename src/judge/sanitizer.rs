@@ -6,7 +6,7 @@ use crate::model::{Cause, Language};
 use crate::text::clip;
 
 pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
-const MOST_FRAMES: usize = 4;
+const MAX_FRAMES: usize = 4;
 
 pub struct Report {
     /// As in `heap-buffer-overflow at a.cpp:5`.
@@ -49,7 +49,7 @@ pub fn read(stderr: &[u8], exit: Exit) -> Option<Report> {
         Some(format!("the address is {}", line.split_once(" is located ")?.1.split(" [0x").next()?))
             .filter(|it| !it.contains("in stack of"))
     });
-    let calls = frames.iter().take(MOST_FRAMES).map(|(function, place)| format!("{place} in {}", clip(function, 80)));
+    let calls = frames.iter().take(MAX_FRAMES).map(|(function, place)| format!("{place} in {}", clip(function, 80)));
     let own_words = before
         .iter()
         .take_while(|line| !line.contains("DEADLYSIGNAL") && !line.starts_with("====="))

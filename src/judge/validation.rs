@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
+use super::classify::RunLimits;
 use super::exception::Exception;
-use super::ruling::Allowance;
-use super::{Bench, Data, Worker, hints};
+use super::{PreparedProblem, TestData, Worker, hints};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::exec::{Exit, Outcome};
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 use crate::{files, text};
 
-impl Bench {
+impl PreparedProblem {
     /// Why the input is invalid. The diagnostic names no file yet.
-    pub fn fault_in(&self, worker: &mut Worker<'_>, name: &str, input: &Data) -> Result<Option<Diagnostic>> {
+    pub fn fault_in(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<Option<Diagnostic>> {
         match self.problem.input.as_ref().map(|declared| against_format(declared, input, name)) {
             None | Some(Ok(None)) => self.validators_objection(worker, name, input),
             Some(found) => found,
@@ -21,8 +21,8 @@ impl Bench {
     }
 
     /// An input that the user named, or `-`, as clean text; and what messages call it.
-    pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(Data, String)> {
-        let given = Data::given(path)?;
+    pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(TestData, String)> {
+        let given = TestData::given(path)?;
         let flaws = self.flaws_of(&given)?;
         if let Some(flaw) = flaws.description() {
             worker
@@ -34,12 +34,18 @@ impl Bench {
         Ok((given.without(flaws, worker.engine.cache)?, name))
     }
 
-    pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<Data> {
+    pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<TestData> {
         let (input, name) = self.given(worker, path)?;
         self.require_valid_given(worker, path, &name, &input).map(|()| input)
     }
 
-    pub fn require_valid_given(&self, worker: &mut Worker<'_>, path: &Path, name: &str, input: &Data) -> Result<()> {
+    pub fn require_valid_given(
+        &self,
+        worker: &mut Worker<'_>,
+        path: &Path,
+        name: &str,
+        input: &TestData,
+    ) -> Result<()> {
         let fault = self.unless_no_toolchain(worker, |worker| self.fault_in(worker, name, input))?;
         fault.map_or(Ok(()), |fault| Err(fault.in_file(path).into()))
     }
@@ -49,7 +55,7 @@ impl Bench {
         &self,
         worker: &mut Worker<'_>,
         name: &str,
-        input: &Data,
+        input: &TestData,
     ) -> Result<Option<Diagnostic>> {
         let mut verdict = Ok(None);
         for (index, validator) in self.problem.validators.iter().enumerate() {
@@ -69,13 +75,13 @@ impl Bench {
         validator: &Helper,
         worker: &mut Worker<'_>,
         name: &str,
-        input: &Data,
+        input: &TestData,
     ) -> Result<Option<Diagnostic>> {
         let program = self.helper(worker, &validator.program)?;
-        let mut command = program.command_with(&validator.args, Allowance::HELPER.memory);
+        let mut command = program.command_with(&validator.args, RunLimits::HELPER.memory);
         self.problem.options_of(name).files.iter().for_each(|folder| command.add_working_files_from(folder));
-        let ran = worker.run(&command, input, &FileIo::default(), Allowance::HELPER, &worker.engine.cancel)?;
-        let ending = match Allowance::HELPER.fault(&ran.outcome, program.language()) {
+        let ran = worker.run(&command, input, &FileIo::default(), RunLimits::HELPER, &worker.engine.cancel)?;
+        let ending = match RunLimits::HELPER.fault(&ran.outcome, program.language()) {
             Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&ran.outcome) => {
                 let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
                 return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
@@ -86,7 +92,7 @@ impl Bench {
             fault => fault.map_or("exit status 0".to_owned(), |fault| fault.message),
         };
         worker.vouch_for(&program)?;
-        let stdout = ran.output.map_or_else(Data::nothing, Data::Memory).excerpt()?.text;
+        let stdout = ran.output.map_or_else(TestData::nothing, TestData::Memory).excerpt()?.text;
         let said = Some(hints::shortened(&program.readable_stderr(&ran.outcome.stderr)))
             .filter(|said| !said.is_empty())
             .unwrap_or(stdout);
@@ -101,7 +107,7 @@ impl Bench {
     }
 
     /// Like `fault_in`, for one of the problem's tests.
-    pub fn fault_in_test(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<Option<Diagnostic>> {
+    pub fn fault_in_test(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<Option<Diagnostic>> {
         let mut fault = self.fault_in(worker, &test.name, input)?;
         for group in test.groups.iter().map(|&group| &self.problem.groups[group]) {
             let name = format!("{} of the group {}", test.name, group.name);
@@ -124,7 +130,7 @@ impl Bench {
         }))
     }
 
-    pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &Data) -> Result<()> {
+    pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<()> {
         let fault = self.unless_no_toolchain(worker, |worker| self.fault_in_test(worker, test, input))?;
         fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
@@ -149,7 +155,7 @@ impl Bench {
     }
 }
 
-fn against_format(declared: &DeclaredInput, input: &Data, name: &str) -> Result<Option<Diagnostic>> {
+fn against_format(declared: &DeclaredInput, input: &TestData, name: &str) -> Result<Option<Diagnostic>> {
     let text = input.bytes()?;
     Ok(declared.format.check(&text).err().map(|invalid| {
         let place = Place::of_offset(&String::from_utf8_lossy(&text), invalid.offset);

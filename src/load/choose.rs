@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Format, Loader, Site, bundled, cph, discover, foreign, naming, test_files};
+use super::{Format, Loader, ProblemLocation, bundled, cph, discover, formats, naming, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -12,12 +12,12 @@ struct Named {
     id: String,
     aliases: Vec<String>,
     /// `None` for a bundled problem.
-    site: Option<Site>,
+    location: Option<ProblemLocation>,
 }
 
 impl Named {
-    fn of(site: Site) -> Self {
-        Self { id: site.id(), aliases: site.aliases(), site: Some(site) }
+    fn of(location: ProblemLocation) -> Self {
+        Self { id: location.id(), aliases: location.aliases(), location: Some(location) }
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
@@ -27,7 +27,7 @@ impl Named {
 
 impl Loader<'_> {
     /// `asked` is the value of `-p`, and `file` the submission.
-    pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<Site> {
+    pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<ProblemLocation> {
         match asked {
             Some(asked) => self.choose_asked(asked, file),
             None => self.choose_unasked(file)?.ok_or_else(|| {
@@ -38,19 +38,22 @@ impl Loader<'_> {
 }
     }
 
-    fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<Site> {
+    fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<ProblemLocation> {
         let path = files::absolute(asked);
         debug!("-p names the problem: {}", asked.display());
-        if let Some(site) = Site::named_by(&path) {
-            return Ok(site);
+        if let Some(location) = ProblemLocation::named_by(&path) {
+            return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
-            return Ok(Site { folder: path, format: Format::Cph });
+            return Ok(ProblemLocation { folder: path, format: Format::Cph });
         }
         let inner_tests = tests_folders_in(&path).into_iter().next();
         let is_tests = (path.is_file() && files::extension_of(&path) == "zip")
             || (path.is_dir() && self.has_tests(&path, usize::MAX));
         if is_tests {
-            return Ok(Site::plain(inner_tests.filter(|_| !self.has_tests(&path, 1)).unwrap_or(path), usize::MAX));
+            return Ok(ProblemLocation::plain(
+                inner_tests.filter(|_| !self.has_tests(&path, 1)).unwrap_or(path),
+                usize::MAX,
+            ));
         }
         let name = asked.to_string_lossy();
         let wanted = text::fold(name.trim_end_matches('/'));
@@ -74,14 +77,17 @@ impl Loader<'_> {
         })
     }
 
-    pub fn choose_unasked(&self, file: Option<&Path>) -> Result<Option<Site>> {
+    pub fn choose_unasked(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         let here = files::working_folder();
-        let mut holders: Vec<Site> =
-            file.map(files::parent).into_iter().chain([here]).filter_map(Site::holding).collect();
-        holders.dedup_by_key(|site| site.folder.canonicalize().ok());
-        if let Some(site) = at_most_one(holders, |site| files::shown(&site.folder))? {
-            debug!("picked the problem in {}, because it holds the file or the working folder", site.folder.display());
-            return Ok(Some(site));
+        let mut holders: Vec<ProblemLocation> =
+            file.map(files::parent).into_iter().chain([here]).filter_map(ProblemLocation::holding).collect();
+        holders.dedup_by_key(|location| location.folder.canonicalize().ok());
+        if let Some(location) = at_most_one(holders, |location| files::shown(&location.folder))? {
+            debug!(
+                "picked the problem in {}, because it holds the file or the working folder",
+                location.folder.display()
+            );
+            return Ok(Some(location));
         }
         let folder = file.map_or(here, files::parent);
         let stem = file.map(files::stem_of);
@@ -94,7 +100,7 @@ impl Loader<'_> {
                 self.diagnostics.push(note.in_file(tests).help("pass this path to -p to use them"));
             }
         };
-        if let Some(site) = self.look_up(file, &labels, |shelf| {
+        if let Some(location) = self.look_up(file, &labels, |shelf| {
             let names: Vec<Vec<String>> = shelf.iter().map(|problem| problem.names().cloned().collect()).collect();
             let mentioned: Vec<usize> =
                 labels.iter().flat_map(|label| naming::mentions(label, &names)).map(|found| found.problem).collect();
@@ -105,18 +111,18 @@ impl Loader<'_> {
                 .map(|(_, problem)| problem)
                 .collect()
         })? {
-            debug!("picked the problem in {}, because its id or alias is in {labels:?}", site.folder.display());
+            debug!("picked the problem in {}, because its id or alias is in {labels:?}", location.folder.display());
             passed_over(prob, "a name tells the problem");
-            return Ok(Some(site));
+            return Ok(Some(location));
         } else if let Some(prob) = prob {
             debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());
             passed_over(None, "CPH has tests for this very file");
-            return Ok(Some(Site { folder: prob, format: Format::Cph }));
+            return Ok(Some(ProblemLocation { folder: prob, format: Format::Cph }));
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::shown(tests))? {
             debug!("picked the tests in {}, because that folder lies beside the file", tests.display());
             self.warn_of_other_tests(folder, &tests, usize::MAX);
-            return Ok(Some(Site::beside(file, tests, usize::MAX)));
+            return Ok(Some(ProblemLocation::beside(file, tests, usize::MAX)));
         }
         let has_tests = self.has_tests(folder, 1);
         debug!(
@@ -126,20 +132,20 @@ impl Loader<'_> {
         );
         if has_tests {
             self.warn_of_other_tests(folder, folder, 1);
-            return Ok(Some(Site::beside(file, folder.to_owned(), 1)));
+            return Ok(Some(ProblemLocation::beside(file, folder.to_owned(), 1)));
         }
         Ok(file.and_then(|file| self.tests_of_cargo_project(file)))
     }
 
     /// The sources of a Cargo project lie under `src/`, and its tests lie beside `Cargo.toml`.
-    fn tests_of_cargo_project(&self, source: &Path) -> Option<Site> {
+    fn tests_of_cargo_project(&self, source: &Path) -> Option<ProblemLocation> {
         let is_root = |folder: &&Path| source.starts_with(folder.join("src")) && folder.join("Cargo.toml").is_file();
         let root = source.ancestors().find(is_root)?;
         let mut places = tests_folders_in(root).into_iter().map(|tests| (tests, usize::MAX)).chain([(root.into(), 1)]);
         let (tests, depth) = places.find(|(place, depth)| self.has_tests(place, *depth))?;
         debug!("picked the tests in {}, because they belong to the file's Cargo project", tests.display());
         self.warn_of_other_tests(root, &tests, depth);
-        Some(Site::beside(Some(source), tests, depth))
+        Some(ProblemLocation::beside(Some(source), tests, depth))
     }
 
     /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
@@ -149,27 +155,28 @@ impl Loader<'_> {
         file: Option<&Path>,
         labels: &[String],
         mut pick: impl FnMut(Vec<Named>) -> Vec<Named>,
-    ) -> Result<Option<Site>> {
+    ) -> Result<Option<ProblemLocation>> {
         let in_folder =
             |root: &Path| discover::under(root, &Diagnostics::default()).into_iter().map(Named::of).collect::<Vec<_>>();
         let mut workspaces: Vec<&Path> =
             [files::working_folder()].into_iter().chain(file).filter_map(super::workspace_of).collect();
         workspaces.dedup();
         workspaces.retain(|workspace| self.settings.trusts(workspace));
-        let bundled =
-            std::iter::once_with(|| bundled::names().map(|(id, aliases)| Named { id, aliases, site: None }).collect());
-        let in_library = |library: &PathBuf| match foreign::candidates_in(library, labels) {
-            Some(folders) => folders.iter().filter_map(|folder| Site::at(folder)).map(Named::of).collect(),
+        let bundled = std::iter::once_with(|| {
+            bundled::names().map(|(id, aliases)| Named { id, aliases, location: None }).collect()
+        });
+        let in_library = |library: &PathBuf| match formats::candidates_in(library, labels) {
+            Some(folders) => folders.iter().filter_map(|folder| ProblemLocation::at(folder)).map(Named::of).collect(),
             None => in_folder(library),
         };
         let libraries = std::iter::once_with(|| self.settings.libraries.iter().flat_map(in_library).collect());
         for shelf in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
             let describe = |problem: &Named| {
-                problem.site.as_ref().map_or_else(|| problem.id.clone(), |site| files::shown(&site.folder))
+                problem.location.as_ref().map_or_else(|| problem.id.clone(), |location| files::shown(&location.folder))
             };
             match at_most_one(pick(shelf), describe)? {
-                Some(Named { site: Some(site), .. }) => return Ok(Some(site)),
-                Some(Named { id, .. }) => return Ok(Site::at(&bundled::unpack(self.cache, &id)?)),
+                Some(Named { location: Some(location), .. }) => return Ok(Some(location)),
+                Some(Named { id, .. }) => return Ok(ProblemLocation::at(&bundled::unpack(self.cache, &id)?)),
                 None => {}
             }
         }

@@ -12,7 +12,7 @@ use crate::text;
 use crate::units::{self, Size};
 
 pub const LARGEST: Size = Size::mib(16);
-const MOST_TESTS: usize = 1000;
+const MAX_TESTS: usize = 1000;
 const LONGEST_ID: usize = 40;
 
 #[derive(Deserialize)]
@@ -70,8 +70,8 @@ impl Task {
     pub fn parse(json: &[u8]) -> Result<Self, String> {
         let task: Self =
             serde_json::from_slice(json).map_err(|error| format!("this is not the JSON of a problem: {error}"))?;
-        if task.tests.len() > MOST_TESTS {
-            Err(format!("this problem has more than the limit of {MOST_TESTS} tests"))
+        if task.tests.len() > MAX_TESTS {
+            Err(format!("this problem has more than the limit of {MAX_TESTS} tests"))
         } else {
             Ok(task)
         }

@@ -5,20 +5,20 @@ use std::ffi::OsString;
 use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
-use super::{Site, walk};
+use super::{ProblemLocation, walk};
 use crate::diagnostic::Diagnostics;
 use crate::text;
 
 /// Each problem once, in natural order of path.
-pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<Site> {
-    let mut search = Search { diagnostics, sites: Vec::new(), seen: HashSet::new() };
+pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
+    let mut search = Search { diagnostics, locations: Vec::new(), seen: HashSet::new() };
     search.enter(root, root.canonicalize().unwrap_or_else(|_| root.to_owned()));
-    search.sites
+    search.locations
 }
 
 struct Search<'a> {
     diagnostics: &'a Diagnostics,
-    sites: Vec<Site>,
+    locations: Vec<ProblemLocation>,
     /// With links resolved.
     seen: HashSet<PathBuf>,
 }
@@ -27,9 +27,9 @@ impl Search<'_> {
     fn enter(&mut self, folder: &Path, real: PathBuf) {
         if !self.seen.insert(real.clone()) {
             return;
-        } else if let Some(site) = Site::at(folder) {
-            debug!("found a problem in {}, of the format {:?}", folder.display(), site.format);
-            return self.sites.push(site);
+        } else if let Some(location) = ProblemLocation::at(folder) {
+            debug!("found a problem in {}, of the format {:?}", folder.display(), location.format);
+            return self.locations.push(location);
         }
         let has_shelf = super::shelf_in(folder).is_some();
         let listed = fs::read_dir(folder).and_then(|entries| {
@@ -51,7 +51,7 @@ impl Search<'_> {
                     self.diagnostics.push(walk::looping(path))
                 }
                 Some(_) if !(kind.is_dir() || (kind.is_symlink() && path.is_dir())) => {
-                    self.sites.extend(Site::in_zip(path))
+                    self.locations.extend(ProblemLocation::in_zip(path))
                 }
                 Some(_) if path.join("CACHEDIR.TAG").exists() => {}
                 Some(own_real) => self.enter(path, own_real),

@@ -16,7 +16,7 @@ use crate::inputs::Scale;
 use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
 use crate::{random, text};
 
-const MOST_GENERATED_TESTS: usize = 100_000;
+const MAX_GENERATED_TESTS: usize = 100_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]
@@ -61,9 +61,9 @@ pub fn join(
                 .into());
         }
         let count = entry.count.as_ref().map_or(1, |count| *count.get_ref());
-        if count == 0 || count.saturating_add(tests.len()) > MOST_GENERATED_TESTS {
+        if count == 0 || count.saturating_add(tests.len()) > MAX_GENERATED_TESTS {
             return Err(refuse(format!("`count` is {count}"))
-                .help(format!("a problem can generate from 1 to {MOST_GENERATED_TESTS} tests"))
+                .help(format!("a problem can generate from 1 to {MAX_GENERATED_TESTS} tests"))
                 .into());
         }
         let source = Source::of(entry, programs, input)?;

@@ -6,10 +6,11 @@ mod choose;
 pub mod companion;
 mod cph;
 mod discover;
-mod foreign;
+mod formats;
 mod generated;
 mod groups;
 mod input;
+mod location;
 pub mod lock;
 mod naming;
 mod problem_toml;
@@ -18,7 +19,6 @@ mod programs;
 mod referees;
 mod settings;
 mod shared_folder;
-mod site;
 mod solutions;
 mod students;
 mod test_files;
@@ -35,16 +35,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use self::location::Format;
+pub use self::location::ProblemLocation;
 pub use self::settings::Settings;
-use self::site::Format;
-pub use self::site::Site;
 pub use self::workspace::{is_workspace, shelf_in, workspace_file, workspace_of};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::model::{CompareMode, Problem, Tolerance};
 use crate::units::Size;
-use crate::{cancel, files, text};
+use crate::{files, sync, text};
 
 const FEWEST_FOR_A_THREAD: usize = 50;
 
@@ -90,45 +90,48 @@ impl<'a> Loader<'a> {
 
     /// Like `load_all`, but for those in a folder of other people's files, unless a path leads right into it.
     pub fn load_outside(&self, paths: &[PathBuf], closed: &Path) -> Vec<Problem> {
-        let is_asked_for =
-            |site: &Site| paths.iter().any(|path| files::lies_in(&site.folder, path) && !files::lies_in(closed, path));
-        let mut sites = self.sites_in(paths);
-        sites.retain(|site| !files::lies_in(&site.folder, closed) || is_asked_for(site));
-        self.load_each(sites)
+        let is_asked_for = |location: &ProblemLocation| {
+            paths.iter().any(|path| files::lies_in(&location.folder, path) && !files::lies_in(closed, path))
+        };
+        let mut locations = self.sites_in(paths);
+        locations.retain(|location| !files::lies_in(&location.folder, closed) || is_asked_for(location));
+        self.load_each(locations)
     }
 
-    fn sites_in(&self, paths: &[PathBuf]) -> Vec<Site> {
-        let mut sites: Vec<Site> = Vec::new();
+    fn sites_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
+        let mut locations: Vec<ProblemLocation> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
             match self.sites_under(&path) {
-                Ok(found) if sites.is_empty() => sites = found,
+                Ok(found) if locations.is_empty() => locations = found,
                 Ok(mut found) => {
-                    found.retain(|site| !sites.contains(site));
-                    sites.extend(found);
+                    found.retain(|location| !locations.contains(location));
+                    locations.extend(found);
                 }
                 Err(error) => self.diagnostics.push(error),
             }
         }
-        sites
+        locations
     }
 
-    fn load_each(&self, mut sites: Vec<Site>) -> Vec<Problem> {
-        self.drop_namesakes(&mut sites);
+    fn load_each(&self, mut locations: Vec<ProblemLocation>) -> Vec<Problem> {
+        self.drop_namesakes(&mut locations);
         // Each thread collects its own diagnostics, so that their order stays that of the problems.
-        let load_part = |sites: &[Site]| {
+        let load_part = |locations: &[ProblemLocation]| {
             let diagnostics = Diagnostics::default();
             let loader = Loader::new(self.cache, self.settings, self.overrides.clone(), &diagnostics);
-            let problems: Vec<Problem> = sites
+            let problems: Vec<Problem> = locations
                 .iter()
-                .filter_map(|site| loader.load(site).map_err(|error| diagnostics.push(error)).ok())
+                .filter_map(|location| loader.load(location).map_err(|error| diagnostics.push(error)).ok())
                 .collect();
             (problems, diagnostics.since(0))
         };
-        let part_size =
-            sites.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(FEWEST_FOR_A_THREAD);
+        let part_size = locations
+            .len()
+            .div_ceil(std::thread::available_parallelism().map_or(1, usize::from))
+            .max(FEWEST_FOR_A_THREAD);
         std::thread::scope(|scope| {
-            let parts: Vec<_> = sites.chunks(part_size).map(|part| scope.spawn(move || load_part(part))).collect();
-            let mut all = Vec::with_capacity(sites.len());
+            let parts: Vec<_> = locations.chunks(part_size).map(|part| scope.spawn(move || load_part(part))).collect();
+            let mut all = Vec::with_capacity(locations.len());
             for part in parts {
                 let (problems, diagnostics) = part.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 all.extend(problems);
@@ -138,27 +141,27 @@ impl<'a> Loader<'a> {
         })
     }
 
-    pub fn load(&self, site: &Site) -> Result<Problem> {
-        let own = self.own_settings(&site.folder)?;
+    pub fn load(&self, location: &ProblemLocation) -> Result<Problem> {
+        let own = self.own_settings(&location.folder)?;
         let settings = own.as_deref().unwrap_or(self.settings);
-        let mut problem = match &site.format {
+        let mut problem = match &location.format {
             Format::Own(file) => problem_toml::load(self, file, settings)?,
-            Format::Foreign(format) => Problem { id: site.id(), ..format.load(self, &site.folder, settings)? },
+            Format::Foreign(format) => Problem { id: location.id(), ..format.load(self, &location.folder, settings)? },
             Format::Packed => {
-                let folder = archive::unpack(self.cache, &site.folder)?;
-                let format = foreign::Format::of(&files::children(&folder));
+                let folder = archive::unpack(self.cache, &location.folder)?;
+                let format = formats::Format::of(&files::children(&folder));
                 let format = format.ok_or_else(|| {
                     Diagnostic::error("this zip holds more than the one package")
-                        .in_file(&site.folder)
+                        .in_file(&location.folder)
                         .help("unpack it")
                 })?;
-                Problem { id: site.id(), source: site.folder.clone(), ..format.load(self, &folder, settings)? }
+                Problem { id: location.id(), source: location.folder.clone(), ..format.load(self, &folder, settings)? }
             }
-            Format::Cph => cph::load(self, &site.folder, settings)?,
+            Format::Cph => cph::load(self, &location.folder, settings)?,
             Format::Tests { depth, beside } => {
-                let mut problem = Problem::new(&site.folder, &site.folder, settings.default_profile());
-                problem.tests = test_files::find_within(self, &site.folder, *depth)?.into_tests(self.diagnostics);
-                problem.lock = lock::read(&site.folder)?;
+                let mut problem = Problem::new(&location.folder, &location.folder, settings.default_profile());
+                problem.tests = test_files::find_within(self, &location.folder, *depth)?.into_tests(self.diagnostics);
+                problem.lock = lock::read(&location.folder)?;
                 if let Some(source) = beside {
                     shared_folder::keep_tests_of(source, &mut problem, self.diagnostics);
                 }
@@ -188,39 +191,39 @@ impl<'a> Loader<'a> {
         }
         // A package has already built its own on the profile that was asked for.
         if let Some(name) =
-            overrides.profile.as_ref().filter(|_| !matches!(site.format, Format::Foreign(_) | Format::Packed))
+            overrides.profile.as_ref().filter(|_| !matches!(location.format, Format::Foreign(_) | Format::Packed))
         {
             problem.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }
         Ok(problem)
     }
 
-    fn sites_under(&self, path: &Path) -> Result<Vec<Site>> {
+    fn sites_under(&self, path: &Path) -> Result<Vec<ProblemLocation>> {
         if !path.exists() {
             return Err(Diagnostic::error("there is no such folder")
                 .in_file(path)
                 .help("give the path of a problem, or of a folder with problems in it")
                 .into());
         }
-        let found = match Site::named_by(path) {
-            Some(site) => vec![site],
+        let found = match ProblemLocation::named_by(path) {
+            Some(location) => vec![location],
             None if path.is_file() => Vec::new(),
             None => discover::under(path, self.diagnostics),
         };
-        match Site::holding(path) {
+        match ProblemLocation::holding(path) {
             _ if !found.is_empty() => Ok(found),
             _ if files::extension_of(path) == "zip" => archive::unpack(self.cache, path).and_then(|_| Err(Diagnostic::error("this zip holds no package").in_file(path).help("a package has problem.yaml or problem.xml at its top").into())),
 _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of problems").in_file(path).help("to judge a submission, use `grader test FILE`").into()),
-            Some(site) => Ok(vec![site]),
+            Some(location) => Ok(vec![location]),
             None => Err(Diagnostic::error("no problems were found here").in_file(path).help("a problem is a folder with a problem.toml, or a package of a known format; `grader init DIR` writes examples, and `grader test FILE -p FOLDER` needs only tests").into()),
         }
     }
 
     /// Two problems with one id would share their tests and their rows in a report.
-    fn drop_namesakes(&self, sites: &mut Vec<Site>) {
+    fn drop_namesakes(&self, locations: &mut Vec<ProblemLocation>) {
         let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-        for site in sites.iter() {
-            by_id.entry(site.id()).or_default().push(site.folder.clone());
+        for location in locations.iter() {
+            by_id.entry(location.id()).or_default().push(location.folder.clone());
         }
         for (id, folders) in by_id.iter().filter(|(_, folders)| folders.len() > 1) {
             let message = format!(
@@ -233,17 +236,17 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
                     .help("a problem's id is its folder's name: rename one, or give their paths one at a time"),
             );
         }
-        sites.retain(|site| by_id[&site.id()].len() == 1);
+        locations.retain(|location| by_id[&location.id()].len() == 1);
     }
 
     fn testcases_beside(&self, shelf: &Path) -> Option<PathBuf> {
         let find = |shelf: &PathBuf| files::find_forgivingly(files::parent(shelf), "testcases");
-        cancel::lock(&self.testcases_by_shelf).entry(shelf.to_owned()).or_insert_with_key(find).clone()
+        sync::lock(&self.testcases_by_shelf).entry(shelf.to_owned()).or_insert_with_key(find).clone()
     }
 
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
         let around = || {
-            cancel::lock(&self.file_by_shelf)
+            sync::lock(&self.file_by_shelf)
                 .entry(files::parent(folder).to_owned())
                 .or_insert_with_key(|shelf| Settings::file_near(shelf))
                 .clone()
@@ -253,7 +256,7 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
         else {
             return Ok(None);
         };
-        cancel::lock(&self.by_workspace)
+        sync::lock(&self.by_workspace)
             .entry(file)
             .or_insert_with_key(|file| self.settings.with_file(file).map(Arc::new))
             .clone()

@@ -75,7 +75,7 @@ impl Settings {
             untrusted_workspaces: Vec::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
-            compile_time_limit: Language::USUAL_BUILD_TIME,
+            compile_time_limit: Language::DEFAULT_BUILD_TIME,
         };
         settings.resolve_profiles().expect("the built-in settings are complete");
         settings

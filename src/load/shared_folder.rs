@@ -15,8 +15,9 @@ pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnos
     stems.push(stem.clone());
     let names: Vec<String> = problem.tests.iter().map(|test| text::fold(&test.name)).collect();
     let own_letter = problem_letter(&stem);
-    let has_lettered_tests =
-        own_letter.is_some() && names.iter().any(|name| letter_before_a_separator(name) == own_letter);
+    let is_a_sources_letter = |letter: &str| stems.iter().any(|stem| problem_letter(stem) == Some(letter));
+    let has_lettered_tests = own_letter.is_some()
+        && names.iter().filter_map(|name| letter_before_a_separator(name)).any(is_a_sources_letter);
     let owner_of = |test: &String| -> Option<String> {
         let by_source = stems.iter().filter(|stem| bears_name(test, stem)).max_by_key(|stem| stem.len());
         // The source of a contest's next problem may not have been written yet.

@@ -86,7 +86,7 @@ impl Loader<'_> {
         let may_hold_tests = |place: &PathBuf| {
             let name = text::fold(&files::name_of(place));
             let is_named_so = !name.starts_with('.') && WORDS_FOR_TESTS.iter().any(|word| name.contains(word));
-            is_named_so && (name.ends_with(".zip") || (place.is_dir() && super::Site::at(place).is_none()))
+            is_named_so && (name.ends_with(".zip") || (place.is_dir() && super::ProblemLocation::at(place).is_none()))
         };
         let is_judged = |place: &PathBuf| place == used || (used_depth > 1 && files::lies_in(place, used));
         let places = files::children(folder).into_iter().filter(may_hold_tests).chain([folder.to_owned()]);

@@ -11,19 +11,19 @@ use super::{Program, SubmissionResult, Verdict};
 pub struct Student {
     pub name: String,
     /// One for each problem.
-    pub work: Vec<Result<Program, Lack>>,
+    pub work: Vec<Result<Program, NoSubmission>>,
 }
 
 /// Why there is nothing to judge.
 #[derive(Clone, Debug)]
-pub struct Lack {
+pub struct NoSubmission {
     pub status: Status,
     pub message: String,
 }
 
 /// What sets a student's source apart from one of the user's own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct HandedIn {
+pub struct StudentSource {
     /// Its path in the students' folder, through any zips.
     pub name: String,
     /// The student's own folder or lone file. Nothing outside joins the build.

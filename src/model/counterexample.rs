@@ -33,7 +33,7 @@ pub struct Counterexample {
     pub files: [PathBuf; 2],
 }
 
-pub struct Stressed {
+pub struct StressResult {
     pub seed: u64,
     /// 0 if the counterexample is the one from before.
     pub rounds: usize,

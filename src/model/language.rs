@@ -27,10 +27,10 @@ pub struct Language {
     pub probe: String,
     pub install: String,
     pub out_of_memory: Vec<String>,
-    pub companions: Option<Companions>,
+    pub companions: Option<LocalImports>,
     pub sanitize: Vec<String>,
     #[serde(skip)]
-    pub variant: Variant,
+    pub variant: BuildVariant,
     pub precompile: Vec<String>,
     pub class_archive: bool,
     pub c_headers: bool,
@@ -44,7 +44,7 @@ pub struct Language {
 
 /// Another way to build the same source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Variant {
+pub enum BuildVariant {
     #[default]
     Plain,
     Sanitized,
@@ -56,7 +56,7 @@ pub enum Variant {
 /// How to find the user's other files that a source needs.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Companions {
+pub struct LocalImports {
     pub pattern: String,
     pub files: Vec<String>,
     pub except: Vec<String>,
@@ -66,7 +66,7 @@ pub struct Companions {
 impl Language {
     pub const SOURCE_LIMIT: Size = Size::mib(16);
 
-    pub const USUAL_BUILD_TIME: Duration = Duration::from_secs(60);
+    pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 
     pub const PLACEHOLDERS: [&str; 11] = [
         "source",
@@ -86,13 +86,13 @@ impl Language {
     pub const SANITIZED_FOLDER: &str = platform::OWN_WORKING_FOLDER;
 
     /// `None` if it would be no different.
-    pub fn in_variant(&self, variant: Variant) -> Option<Self> {
-        (variant == Variant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
+    pub fn in_variant(&self, variant: BuildVariant) -> Option<Self> {
+        (variant == BuildVariant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
     }
 
     fn sanitized(&self) -> Self {
         let mut language =
-            Self { variant: Variant::Sanitized, title: format!("{} with sanitizers", self.title), ..self.clone() };
+            Self { variant: BuildVariant::Sanitized, title: format!("{} with sanitizers", self.title), ..self.clone() };
         language.compile.retain(|word| word != "-static");
         language.compile.extend_from_slice(&self.sanitize);
         // Contest programs need not free their memory.

@@ -13,6 +13,7 @@ mod results;
 mod test_options;
 mod upkeep;
 mod verdict;
+
 pub use class::*;
 pub use comparison::*;
 pub use counterexample::*;
@@ -27,4 +28,4 @@ pub use test_options::*;
 pub use upkeep::*;
 pub use verdict::*;
 
-pub use self::language::Variant;
+pub use self::language::BuildVariant;

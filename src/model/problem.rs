@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program, TestOptions,
-    Tolerance, Variant,
+    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program,
+    TestOptions, Tolerance,
 };
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
@@ -315,7 +315,7 @@ impl Problem {
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
         let limits =
             language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits));
-        match language.is_some_and(|language| language.variant == Variant::Sanitized) {
+        match language.is_some_and(|language| language.variant == BuildVariant::Sanitized) {
             // AddressSanitizer alone holds 256 MiB of freed memory back.
             true => Limits { time: limits.time * 5, memory: Size(limits.memory.0 * 3 + Size::mib(512).0), ..limits },
             false => limits,

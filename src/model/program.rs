@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{HandedIn, Variant};
+use super::{BuildVariant, StudentSource};
 use crate::files;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -12,9 +12,9 @@ pub struct Program {
     /// Set where the file's extension does not decide.
     pub language: Option<String>,
     pub packaging: Packaging,
-    pub handed_in: Option<HandedIn>,
+    pub handed_in: Option<StudentSource>,
     /// It applies only if the language has it.
-    pub variant: Variant,
+    pub variant: BuildVariant,
 }
 
 /// What a package says of one of its programs.
@@ -48,7 +48,7 @@ pub enum Role {
 
 impl Program {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, language: None, packaging: Packaging::default(), handed_in: None, variant: Variant::Plain }
+        Self { origin, language: None, packaging: Packaging::default(), handed_in: None, variant: BuildVariant::Plain }
     }
 
     pub fn file(path: impl Into<PathBuf>) -> Self {

@@ -57,7 +57,7 @@ pub struct TestResult {
     /// It is not stored, since only a search compares failures.
     #[serde(skip)]
     pub cause: Cause,
-    pub evidence: Option<Box<Evidence>>,
+    pub evidence: Option<Box<FailureDetails>>,
 }
 
 /// Why a test got its verdict. Code decides by this, and never by the words of a message.
@@ -94,12 +94,12 @@ impl Usage {
 
 /// What helps to understand a failed test.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Evidence {
+pub struct FailureDetails {
     pub input: Excerpt,
     pub input_file: Option<PathBuf>,
     pub difference: Option<Difference>,
     /// The last lines between the submission and an interactor.
-    pub dialogue: Vec<Utterance>,
+    pub dialogue: Vec<TranscriptLine>,
     /// What was printed, where a checker judged it and there is no difference to show.
     pub output: Option<Excerpt>,
     pub stderr: String,
@@ -121,7 +121,7 @@ pub struct Difference {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Utterance {
+pub struct TranscriptLine {
     pub by_submission: bool,
     pub line: String,
 }

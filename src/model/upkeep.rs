@@ -39,7 +39,7 @@ pub struct Regenerated {
 }
 
 /// What `doctor` found.
-pub struct Checkup {
+pub struct MachineReport {
     pub toolchains: Vec<Check>,
     pub sandbox: Vec<Check>,
     pub cache: PathBuf,

@@ -10,7 +10,7 @@ use crate::units::{show_score, show_time};
 
 /// The last line, by which a file is known to be ours.
 pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
-const MOST_FAILURES: usize = 5;
+const MAX_FAILURES: usize = 5;
 
 pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool) -> String {
     let text = Page::plain_text(|page| {
@@ -64,8 +64,8 @@ fn problem(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
         ..test.clone()
     };
     let open: Vec<TestResult> = open.into_iter().map(for_the_student).collect();
-    open.iter().take(MOST_FAILURES).for_each(|test| terminal::failed_test(page, test, false));
-    for test in open.iter().skip(MOST_FAILURES) {
+    open.iter().take(MAX_FAILURES).for_each(|test| terminal::failed_test(page, test, false));
+    for test in open.iter().skip(MAX_FAILURES) {
         page.clipped([plain(format!(
             "{} on {}: {}",
             test.verdict,

@@ -12,8 +12,8 @@ use super::Report;
 use crate::diagnostic::Diagnostic;
 use crate::files::shown;
 use crate::model::{
-    Change, Checkup, Counterexample, Expectation, GroupResult, Problem, Status, Stressed, SubmissionResult, TestResult,
-    Validation, Verdict,
+    Change, Counterexample, Expectation, GroupResult, MachineReport, Problem, Status, StressResult, SubmissionResult,
+    TestResult, Validation, Verdict,
 };
 
 const SCHEMA: u32 = 1;
@@ -115,7 +115,7 @@ pub(super) fn group(group: &GroupResult) -> Value {
     json!({ "name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score) })
 }
 
-pub fn stressed(stressed: &Stressed) -> Value {
+pub fn stressed(stressed: &StressResult) -> Value {
     json!({
         "seed": stressed.seed,
         "rounds": stressed.rounds,
@@ -176,7 +176,7 @@ pub fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Value {
     json!({ "changes": changes.into_iter().map(one).collect::<Vec<_>>() })
 }
 
-pub fn checkup(checkup: &Checkup) -> Value {
+pub fn checkup(checkup: &MachineReport) -> Value {
     json!({ "toolchains": checkup.toolchains, "sandbox": checkup.sandbox, "cache": checkup.cache.to_string_lossy() })
 }
 

@@ -1,6 +1,6 @@
 //! Spreading builds and tests over worker threads. Workers never print: events reach the caller's thread.
 
-mod crew;
+mod pool;
 mod queue;
 mod submissions;
 
@@ -9,8 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-pub use self::crew::{Crew, Search};
-pub use self::submissions::{Memory, Submission, judge_all};
+pub use self::pool::{Search, WorkerPool};
+pub use self::submissions::{KnownResults, Submission, judge_all};
 use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::judge::{Engine, Worker};

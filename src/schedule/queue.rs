@@ -55,7 +55,7 @@ impl<'a> Queue<'a> {
     pub fn next_task(&mut self, cancel: &Cancel) -> Option<Task> {
         for (&submission, active) in &mut self.active {
             if let Some(program) = &active.program
-                && active.next_test < self.submissions[submission].bench.problem.tests.len()
+                && active.next_test < self.submissions[submission].prepared.problem.tests.len()
             {
                 let (test, program, cancel) = (active.next_test, program.clone(), cancel.child());
                 active.running.push((test, cancel.clone()));
@@ -72,7 +72,7 @@ impl<'a> Queue<'a> {
                 (true, true, true) => Stop::AtTimeout,
                 _ => Stop::Never,
             };
-        let sheet = Scoresheet::new(&submission.bench.problem, stop);
+        let sheet = Scoresheet::new(&submission.prepared.problem, stop);
         self.active.insert(
             self.next_submission,
             Active { result: blank_result(submission), sheet, program: None, next_test: 0, running: Vec::new() },
@@ -94,7 +94,7 @@ impl<'a> Queue<'a> {
             }
             Err(excused) => (result.verdict, result.message) = excused,
         }
-        let count = self.submissions[index].bench.problem.tests.len();
+        let count = self.submissions[index].prepared.problem.tests.len();
         self.tests_settled += count - std::mem::replace(&mut active.next_test, count);
         active.sheet.forget();
         self.settle(index);
@@ -114,11 +114,11 @@ impl<'a> Queue<'a> {
     /// Passes over tests that are no longer needed, and sends the result once none is left.
     fn settle(&mut self, index: usize) {
         let Some(active) = self.active.get_mut(&index) else { return };
-        let count = self.submissions[index].bench.problem.tests.len();
+        let count = self.submissions[index].prepared.problem.tests.len();
         while active.next_test < count && !active.sheet.awaits(active.next_test) {
             let (submission, test) = (&self.submissions[index], active.next_test);
             let why = if active.sheet.needs(test) { "its result is known" } else { "an earlier test has failed" };
-            debug!("{} is not run on {}, because {why}", submission.name, submission.bench.problem.tests[test].name);
+            debug!("{} is not run on {}, because {why}", submission.name, submission.prepared.problem.tests[test].name);
             active.next_test += 1;
             self.tests_settled += 1;
         }
@@ -136,7 +136,7 @@ impl<'a> Queue<'a> {
         let describe = |(&index, active): (&usize, &Active<'_>)| {
             let submission = &self.submissions[index];
             match active.running.first() {
-                Some((test, _)) => format!("{} on {}", submission.name, submission.bench.problem.tests[*test].name),
+                Some((test, _)) => format!("{} on {}", submission.name, submission.prepared.problem.tests[*test].name),
                 None => format!("building {}", submission.name),
             }
         };
@@ -146,7 +146,7 @@ impl<'a> Queue<'a> {
 
 /// The verdict stays AC only if the build succeeds and every test passes.
 fn blank_result(submission: &Submission) -> SubmissionResult {
-    let (problem, program) = (&submission.bench.problem, &submission.program);
+    let (problem, program) = (&submission.prepared.problem, &submission.program);
     let language = compile::language_of(program, &problem.profile).ok().flatten();
     SubmissionResult {
         submission: submission.name.clone(),

@@ -6,15 +6,15 @@ use std::time::Instant;
 
 use super::queue::{Queue, Task};
 use super::{PROGRESS_INTERVAL, StopOnPanic};
-use crate::cancel;
 use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::judge::{self, Bench, Engine, Worker};
+use crate::judge::{self, Engine, PreparedProblem, Worker};
 use crate::model::{Event, Expectation, Program, SubmissionResult, TestResult, Verdict};
+use crate::sync;
 
 pub struct Submission {
-    pub bench: Arc<Bench>,
+    pub prepared: Arc<PreparedProblem>,
     pub program: Program,
     pub name: String,
     pub expected: Expectation,
@@ -24,7 +24,7 @@ pub struct Submission {
 }
 
 /// What has been judged before, so that it need not be again. Submissions and tests go by their indices.
-pub trait Memory: Sync {
+pub trait KnownResults: Sync {
     /// A build that was refused.
     fn recall_refusal(&self, _submission: usize) -> Option<Build> {
         None
@@ -38,12 +38,12 @@ pub trait Memory: Sync {
 pub fn judge_all(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: &dyn Memory,
+    memory: &dyn KnownResults,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<()> {
     let (finished, arrivals) = mpsc::channel();
     let (queue, changed) = (Mutex::new(Queue::new(submissions, finished)), Condvar::new());
-    let total = submissions.iter().map(|submission| submission.bench.problem.tests.len()).sum();
+    let total = submissions.iter().map(|submission| submission.prepared.problem.tests.len()).sum();
     std::thread::scope(|scope| {
         for _ in 0..engine.jobs.min(total) {
             scope.spawn(|| work(engine, submissions, memory, &queue, &changed));
@@ -61,7 +61,7 @@ pub fn judge_all(
                 reported += 1;
             }
             if last_progress.elapsed() >= PROGRESS_INTERVAL && reported < submissions.len() {
-                let (done, activity) = cancel::lock(&queue).progress();
+                let (done, activity) = sync::lock(&queue).progress();
                 on_event(Event::Progress { done, total, activity: &activity });
                 last_progress = Instant::now();
             }
@@ -73,7 +73,7 @@ pub fn judge_all(
 /// Has a package's graders score the result, if it has any, and holds it to what was expected.
 fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut SubmissionResult) {
     if result.verdict != Verdict::Skip
-        && let Err(error) = judge::apply_graders(worker, &submission.bench, result)
+        && let Err(error) = judge::apply_graders(worker, &submission.prepared, result)
     {
         (result.verdict, result.message) = excuse(worker.engine, submission, error);
         result.score = 0.0;
@@ -84,19 +84,19 @@ fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut Submi
 fn work(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: &dyn Memory,
+    memory: &dyn KnownResults,
     queue: &Mutex<Queue<'_>>,
     changed: &Condvar,
 ) {
     let _stop_others = StopOnPanic(&engine.cancel);
-    let (mut worker, mut state) = (engine.worker(), cancel::lock(queue));
+    let (mut worker, mut state) = (engine.worker(), sync::lock(queue));
     while !engine.cancel.is_set() {
         match state.next_task(&engine.cancel) {
             Some(Task::Build(index)) => {
                 drop(state);
-                let (submission, problem) = (&submissions[index], &submissions[index].bench.problem);
+                let (submission, problem) = (&submissions[index], &submissions[index].prepared.problem);
                 let known = memory.recall_tests(index);
-                let is_done = cancel::lock(queue).recalled(index, known);
+                let is_done = sync::lock(queue).recalled(index, known);
                 let mut build = || {
                     problem.check_supported()?;
                     let build = worker.build(&submission.program, &problem.profile, submission.is_problems_own)?;
@@ -107,20 +107,20 @@ fn work(
                     let built = memory.recall_refusal(index).map_or_else(&mut build, Ok);
                     built.map_err(|error| excuse(engine, submission, error))
                 });
-                state = cancel::lock(queue);
+                state = sync::lock(queue);
                 built.into_iter().for_each(|built| state.built(index, built));
                 changed.notify_all();
             }
             Some(Task::Test { submission: index, test, program, limits, cancel }) => {
                 drop(state);
                 let submission = &submissions[index];
-                let result = judge::judge_test(&mut worker, &submission.bench, test, &program, limits, &cancel)
+                let result = judge::judge_test(&mut worker, &submission.prepared, test, &program, limits, &cancel)
                     .inspect(|result| memory.note_test(index, test, result))
                     .unwrap_or_else(|error| {
                         let (verdict, message) = excuse(engine, submission, error);
-                        TestResult::not_run(&submission.bench.problem.tests[test].name, verdict, message)
+                        TestResult::not_run(&submission.prepared.problem.tests[test].name, verdict, message)
                     });
-                state = cancel::lock(queue);
+                state = sync::lock(queue);
                 state.tested(index, test, result);
             }
             None if state.is_building() => {
@@ -139,7 +139,7 @@ fn excuse(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdic
     match error {
         Error::Cancelled => {}
         Error::NoToolchain { reason, remedy } if submission.is_problems_own => {
-            let (problem, note) = (&submission.bench.problem, Diagnostic::note(reason).help(remedy));
+            let (problem, note) = (&submission.prepared.problem, Diagnostic::note(reason).help(remedy));
             engine.diagnostics.push(if problem.unsupported.is_some() { note.in_file(&problem.source) } else { note })
         }
         error => engine.diagnostics.push(error),

@@ -12,7 +12,7 @@ const CHUNK: usize = 64 * 1024;
 
 /// What keeps a text file from being clean. A binary file has no flaws: it is used as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Flaws {
+pub struct TextIssues {
     encoding: Option<&'static Encoding>,
     carriage_returns: bool,
     /// The file has no LF, so each CR ends a line.
@@ -20,7 +20,7 @@ pub struct Flaws {
     unfinished_line: bool,
 }
 
-impl Flaws {
+impl TextIssues {
     pub fn of(file: &File) -> io::Result<Self> {
         let (mut marked, mut last) = (None, None);
         let (mut returns, mut newlines, mut zeros) = (false, false, false);
@@ -75,7 +75,7 @@ impl Flaws {
     }
 }
 
-pub fn write_clean(file: &File, flaws: Flaws, out: &mut impl Write) -> io::Result<()> {
+pub fn write_clean(file: &File, flaws: TextIssues, out: &mut impl Write) -> io::Result<()> {
     let mut held_return = false;
     let mut at_line_start = true;
     let mut cleaned = Vec::new();
@@ -155,7 +155,7 @@ mod tests {
     fn cleaned(bytes: &[u8]) -> Vec<u8> {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(bytes).unwrap();
-        let flaws = Flaws::of(&file).unwrap();
+        let flaws = TextIssues::of(&file).unwrap();
         if flaws.is_clean() {
             return bytes.to_vec();
         }

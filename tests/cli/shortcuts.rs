@@ -86,7 +86,7 @@ fn the_debug_log_tells_of_commands_the_cache_and_the_choice_of_tests() {
         String::from_utf8(output.stderr).unwrap()
     };
     let (first, second) = (log(), log());
-    assert!(first.contains("cache miss") && first.contains("gcc") && first.contains("1.in"), "{first}");
-    assert!(second.contains("cache hit") && !second.contains("cache miss"), "{second}");
+    assert!(first.contains("cache miss for build") && first.contains("gcc") && first.contains("1.in"), "{first}");
+    assert!(second.contains("cache hit for build") && !second.contains("gcc"), "{second}");
     place.run("test a.c", 0).lacks("cache hit");
 }

@@ -19,6 +19,7 @@ mod shortage;
 mod signals;
 mod spawn;
 mod watchdog;
+
 pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
 pub use self::pair::run_pair;
 pub use self::processes::out_of_memory_kills;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// A wait that ends later than it should by less than this was only waiting for a core.
-const USUAL_DELAY: Duration = Duration::from_millis(200);
+const DEFAULT_DELAY: Duration = Duration::from_millis(200);
 /// The wall limit has a second to spare, so shorter pauses harm no run.
 const HARMLESS_TOTAL: Duration = Duration::from_millis(700);
 
@@ -16,7 +16,7 @@ impl PauseMeter {
     /// Notes how late a wait has ended, which began at `start` and should have taken at most `timeout`.
     pub fn note_wait(&mut self, start: Instant, timeout: Duration) {
         let delay = start.elapsed().saturating_sub(timeout);
-        if delay > USUAL_DELAY {
+        if delay > DEFAULT_DELAY {
             self.paused += delay;
         }
     }

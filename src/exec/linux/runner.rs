@@ -15,14 +15,14 @@ use tempfile::TempDir;
 
 use super::pause::PauseMeter;
 use super::protocol::{self, Failure, Reply, Request, Run};
-use crate::cancel::{self, Cancel};
+use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
 use crate::exec::job::{Command, Job};
 use crate::exec::outcome::{Kill, Outcome};
 use crate::exec::{Interference, LAUNCHER_ARGUMENT, Sandbox};
-use crate::files;
 use crate::platform::OWN_EXECUTABLE;
+use crate::{files, sync};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
@@ -54,11 +54,11 @@ static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
 impl Runner {
     /// Lets the first runner's launcher get ready while the problem is still being read.
     pub fn anticipate() {
-        *cancel::lock(&EARLY) = Launcher::start().ok();
+        *sync::lock(&EARLY) = Launcher::start().ok();
     }
 
     pub fn new(sandbox: &Sandbox, home: TempDir) -> Result<Self> {
-        let early = cancel::lock(&EARLY).take();
+        let early = sync::lock(&EARLY).take();
         let mut runner = Self {
             launcher: early.map_or_else(Launcher::start, Ok).trying_to("start the launcher")?,
             other_launcher: None,

@@ -1,6 +1,6 @@
 //! A seed to a valid input.
 //!
-//! Tables are made from the outside in. For each, `wishes` proposes whole columns, and `rows` then
+//! Tables are made from the outside in. For each, `proposals` proposes whole columns, and `rows` then
 //! goes through the rows and changes what breaks a rule. A dead end is tried again, first the row,
 //! then the row around it, and last the whole input.
 //!
@@ -8,10 +8,10 @@
 //! hash table, and any change to what is drawn, or in which order, is a break.
 
 mod edges;
+mod proposals;
 mod rows;
 mod spread;
 mod totals;
-mod wishes;
 
 use self::spread::{Order, Spread};
 use super::check;
@@ -22,9 +22,9 @@ use super::table::Table;
 use crate::random::Random;
 
 /// The most values in one input, and how many there are at most unless the constraints demand more.
-pub const MOST_VALUES: i128 = 30_000_000;
-const USUAL_VALUES: i128 = 5_000_000;
-const MOST_ATTEMPTS: usize = 400;
+pub const MAX_VALUES: i128 = 30_000_000;
+const DEFAULT_VALUES: i128 = 5_000_000;
+const MAX_ATTEMPTS: usize = 400;
 /// After this many failed attempts, the caps are taken to be in the way.
 const ATTEMPTS_PER_CAP: usize = 8;
 /// In rows, spent on attempts that fail, before giving up.
@@ -54,54 +54,62 @@ pub enum Stop {
     TooLarge,
 }
 
-type Made<T> = Result<T, Stop>;
+type Generated<T> = Result<T, Stop>;
 
-struct Maker<'a> {
+struct InputGenerator<'a> {
     schema: &'a Schema,
     plan: &'a Plan,
     random: Random,
     scale: Scale,
     known: Vec<Range>,
     /// For each slot. They change from one case of an input to the next.
-    moods: Vec<(Spread, Order)>,
+    distributions: Vec<(Spread, Order)>,
     /// In this attempt.
     values: i128,
     /// In rows, over all attempts.
     wasted: usize,
 }
 
-pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Made<Table> {
+pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Generated<Table> {
     // Finding this out by trying would take minutes.
-    if plan.cells[0].range(&plan.ranges).low > MOST_VALUES && schema.scopes.iter().all(|scope| scope.guard.is_empty()) {
+    if plan.cells[0].range(&plan.ranges).low > MAX_VALUES && schema.scopes.iter().all(|scope| scope.guard.is_empty()) {
         return Err(Stop::TooLarge);
     }
-    let moods = vec![(Spread::Uniform, Order::AsDrawn); schema.slots.len()];
-    let mut maker =
-        Maker { schema, plan, random: Random::new(seed), scale, known: Vec::new(), moods, values: 0, wasted: 0 };
+    let distributions = vec![(Spread::Uniform, Order::AsDrawn); schema.slots.len()];
+    let mut generator = InputGenerator {
+        schema,
+        plan,
+        random: Random::new(seed),
+        scale,
+        known: Vec::new(),
+        distributions,
+        values: 0,
+        wasted: 0,
+    };
     let mut stop = Stop::Stuck;
-    for attempt in 1..=MOST_ATTEMPTS {
-        (maker.known, maker.values) = (schema.nothing_known(), 0);
-        maker.change_moods(None);
-        let cap = maker.scale.size_cap.map_or(USUAL_VALUES, i128::from).min(USUAL_VALUES);
-        stop = match maker.table(0, None, USUAL_VALUES.min(16 * cap * cap + 64)) {
+    for attempt in 1..=MAX_ATTEMPTS {
+        (generator.known, generator.values) = (schema.nothing_known(), 0);
+        generator.change_moods(None);
+        let cap = generator.scale.size_cap.map_or(DEFAULT_VALUES, i128::from).min(DEFAULT_VALUES);
+        stop = match generator.table(0, None, DEFAULT_VALUES.min(16 * cap * cap + 64)) {
             Ok(input) if check::accepts(schema, &input) => return Ok(input),
             Err(unbounded @ Stop::Unbounded(_)) => return Err(unbounded),
             Err(stop) => stop,
             Ok(_) => Stop::Stuck,
         };
-        maker.wasted += if stop == Stop::Stuck { maker.values as usize / 8 } else { PATIENCE / 4 };
-        maker.scale.is_largest &= attempt < ATTEMPTS_PER_CAP && maker.wasted < PATIENCE / 4;
-        if maker.wasted > PATIENCE {
+        generator.wasted += if stop == Stop::Stuck { generator.values as usize / 8 } else { PATIENCE / 4 };
+        generator.scale.is_largest &= attempt < ATTEMPTS_PER_CAP && generator.wasted < PATIENCE / 4;
+        if generator.wasted > PATIENCE {
             break;
-        } else if maker.wasted > PATIENCE / 2 {
+        } else if generator.wasted > PATIENCE / 2 {
             // Large attempts cost too much to go on with, and small ones are often easier.
-            maker.scale.size_cap = Some(1 << maker.random.below(8));
+            generator.scale.size_cap = Some(1 << generator.random.below(8));
         } else if attempt % ATTEMPTS_PER_CAP == 0 {
             let doubled = |cap: Option<u64>| cap.and_then(|cap| cap.checked_mul(2));
-            maker.scale = Scale {
-                size_cap: doubled(maker.scale.size_cap),
-                value_cap: doubled(maker.scale.value_cap),
-                ..maker.scale
+            generator.scale = Scale {
+                size_cap: doubled(generator.scale.size_cap),
+                value_cap: doubled(generator.scale.value_cap),
+                ..generator.scale
             };
         }
     }

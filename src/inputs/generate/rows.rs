@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::spread::{Spread, uniform};
 use super::totals::Budget;
-use super::{MOST_VALUES, Made, Maker, PATIENCE, Stop};
+use super::{Generated, InputGenerator, MAX_VALUES, PATIENCE, Stop};
 use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Derivation, Field, Form, Kind, Rule, ScopeId, SlotId};
 use crate::inputs::solve::{if_possible, propagate, settle};
@@ -32,19 +32,19 @@ struct Frame<'a> {
     creeps_up: Option<bool>,
 }
 
-impl<'a> Maker<'a> {
-    pub(super) fn table(&mut self, id: ScopeId, holder: Holder<'_>, room: i128) -> Made<Table> {
+impl<'a> InputGenerator<'a> {
+    pub(super) fn table(&mut self, id: ScopeId, holder: Holder<'_>, room: i128) -> Generated<Table> {
         let (scope, mut table) = (&self.schema.scopes[id], Table::empty(self.schema, id));
         let rows = scope.count.range(&self.known).low;
         if rows <= 0 {
             return Ok(table);
         }
-        self.values += rows.min(MOST_VALUES + 1) * scope.stored.len().max(1) as i128;
-        if self.values > MOST_VALUES {
+        self.values += rows.min(MAX_VALUES + 1) * scope.stored.len().max(1) as i128;
+        if self.values > MAX_VALUES {
             return Err(Stop::TooLarge);
         }
         let mut frame = self.frame(id, rows, room)?;
-        (table.rows, table.columns) = (rows as usize, self.wishes(id, rows as usize)?);
+        (table.rows, table.columns) = (rows as usize, self.proposals(id, rows as usize)?);
         table.children.iter_mut().for_each(|children| children.resize(rows as usize, Table::default()));
 
         let is_whole =
@@ -61,7 +61,7 @@ impl<'a> Maker<'a> {
         Ok(table)
     }
 
-    fn frame(&mut self, id: ScopeId, rows: i128, room: i128) -> Made<Frame<'a>> {
+    fn frame(&mut self, id: ScopeId, rows: i128, room: i128) -> Generated<Frame<'a>> {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         scope.slots().for_each(|slot| self.known[slot] = self.plan.ranges[slot]);
         let applicable = self.plan.rules[id].iter().filter(|rule| are_present(&rule.slots, &self.known));
@@ -97,7 +97,7 @@ impl<'a> Maker<'a> {
         })
     }
 
-    fn row(&mut self, frame: &mut Frame<'a>, table: &mut Table, index: usize, holder: Holder<'_>) -> Made<()> {
+    fn row(&mut self, frame: &mut Frame<'a>, table: &mut Table, index: usize, holder: Holder<'_>) -> Generated<()> {
         // The last of many different rows take many tries to find.
         let (most, values) = (ROW_ATTEMPTS + if frame.seen.is_empty() { 0 } else { 8 * table.rows }, self.values);
         for attempt in 0..if frame.scope == 0 { 1 } else { most } {
@@ -124,7 +124,7 @@ impl<'a> Maker<'a> {
     /// A narrow spread may be what makes a table come out the same each time.
     fn even_out(&mut self, scope: ScopeId) {
         for &slot in &self.schema.scopes[scope].stored {
-            self.moods[slot] = (Spread::Uniform, super::Order::AsDrawn);
+            self.distributions[slot] = (Spread::Uniform, super::Order::AsDrawn);
         }
     }
 
@@ -152,7 +152,7 @@ impl<'a> Maker<'a> {
         index: usize,
         holder: Holder<'_>,
         attempt: usize,
-    ) -> Made<()> {
+    ) -> Generated<()> {
         let (schema, scope) = (self.schema, &self.schema.scopes[frame.scope]);
         self.begin(frame, table, index, holder, attempt);
         let is_plain =
@@ -206,7 +206,7 @@ impl<'a> Maker<'a> {
         holds
     }
 
-    fn solve(&mut self, frame: &Frame<'a>, table: &Table, index: usize, attempt: usize) -> Made<()> {
+    fn solve(&mut self, frame: &Frame<'a>, table: &Table, index: usize, attempt: usize) -> Generated<()> {
         let (schema, rules, rows_left) = (self.schema, frame.rules.as_slice(), (table.rows - index) as i128);
         if !frame.budgets.iter().all(|budget| budget.allow(rows_left, &mut self.known))
             || !propagate(rules, &mut self.known)

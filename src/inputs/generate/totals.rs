@@ -1,7 +1,7 @@
 //! Keeping sums and counts within their constraints.
 
 use super::spread::uniform;
-use super::{Made, Maker, Stop};
+use super::{Generated, InputGenerator, Stop};
 use crate::inputs::expr::Expr;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Derivation, Rule, ScopeId, SlotId};
@@ -41,7 +41,7 @@ impl Budget<'_> {
     }
 }
 
-impl<'a> Maker<'a> {
+impl<'a> InputGenerator<'a> {
     pub(super) fn budgets(&mut self, id: ScopeId, rows: i128) -> Vec<Budget<'a>> {
         let schema = self.schema;
         let totals = schema.scopes[id].parent.iter().flat_map(|&holder| &schema.scopes[holder].derived);
@@ -74,7 +74,7 @@ impl<'a> Maker<'a> {
         rules: &[&Rule],
         table: &mut Table,
         index: usize,
-    ) -> Made<()> {
+    ) -> Generated<()> {
         let (schema, place) = (self.schema, self.schema.scopes[child].place);
         let holder = schema.scopes[child].parent.unwrap_or(0);
         let mut wanted: Vec<(SlotId, i128, usize)> = Vec::new();
@@ -117,7 +117,7 @@ impl<'a> Maker<'a> {
     }
 
     /// Changes random values until each wanted one is there as often as it should be.
-    fn plant(&mut self, slot: SlotId, values: &mut [i128], wanted: &[(SlotId, i128, usize)]) -> Made<()> {
+    fn plant(&mut self, slot: SlotId, values: &mut [i128], wanted: &[(SlotId, i128, usize)]) -> Generated<()> {
         let mut missing: Vec<(i128, usize)> = wanted.iter().map(|&(_, value, count)| (value, count)).collect();
         let mut places: Vec<usize> = (0..values.len()).collect();
         self.random.shuffle(&mut places);

@@ -6,9 +6,9 @@ use crate::inputs::read::number;
 
 /// How many of the drafts with as many lines are taken further.
 const BEAM: usize = 16;
-const MOST_STEPS: usize = 10;
+const MAX_STEPS: usize = 10;
 /// A line with more tokens than this is an array.
-const MOST_NAMES: usize = 8;
+const MAX_NAMES: usize = 8;
 
 struct Line<'a> {
     tokens: Vec<&'a str>,
@@ -35,7 +35,7 @@ pub struct Draft {
 /// The likeliest first. Those for inputs of several cases are made from the first case, and may not fit the rest.
 pub fn drafts(text: &str) -> Vec<Draft> {
     let (lines, mut found, mut open) = (lines_of(text), Vec::new(), vec![Draft::default()]);
-    for _ in 0..MOST_STEPS {
+    for _ in 0..MAX_STEPS {
         open = open.iter().flat_map(|draft| draft.longer(&lines[draft.lines_read..])).collect();
         open.sort_by_key(|draft| -draft.score);
         let cases = open.iter().filter(|draft| draft.is_in_a_case && !draft.format.ends_with("{\n"));
@@ -159,7 +159,7 @@ impl Draft {
             });
         }
         match width {
-            Some(width @ 1..=MOST_NAMES) => add(self.clone(), -(width as i32) / 4, &|draft| {
+            Some(width @ 1..=MAX_NAMES) => add(self.clone(), -(width as i32) / 4, &|draft| {
                 draft.names_of(&lines.iter().collect::<Vec<_>>(), 0, is_repeated)
             }),
             None => {
@@ -169,9 +169,9 @@ impl Draft {
                 let is_even = |lines: Vec<&Line<'_>>| {
                     lines
                         .iter()
-                        .all(|line| line.tokens.len() == lines[0].tokens.len() && line.tokens.len() <= MOST_NAMES)
+                        .all(|line| line.tokens.len() == lines[0].tokens.len() && line.tokens.len() <= MAX_NAMES)
                 };
-                if firsts.len() <= MOST_NAMES
+                if firsts.len() <= MAX_NAMES
                     && firsts.iter().all(|first| !first.contains('"'))
                     && firsts.iter().all(|first| is_even(starting(first)))
                 {

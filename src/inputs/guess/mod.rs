@@ -6,26 +6,26 @@ mod layout;
 use super::{InputFormat, Oracle, read};
 
 /// Small inputs often fit several layouts, and only the right one shrinks well.
-const MOST_GUESSES: usize = 3;
-const MOST_READINGS: usize = 60;
+const MAX_GUESSES: usize = 3;
+const MAX_READINGS: usize = 60;
 
 /// `samples` are other inputs of the problem. If the oracle `can_reject` invalid inputs, bolder guesses follow.
 pub fn shrink_by_guesses(failing: &[u8], samples: &[Vec<u8>], can_reject: bool, oracle: &mut dyn Oracle) {
     let Some(mut text) = tidied(failing) else { return };
     let samples: Vec<String> = samples.iter().filter_map(|sample| tidied(sample)).collect();
     let mut fitting: Vec<(usize, layout::Draft)> = Vec::new();
-    for draft in layout::drafts(&text).into_iter().take(MOST_READINGS) {
+    for draft in layout::drafts(&text).into_iter().take(MAX_READINGS) {
         let Ok(format) = InputFormat::new(&draft.format, &draft.kinds(&text, &samples)) else { continue };
         let reads = |text: &String| read::table(&format.schema, text.as_bytes()).is_ok();
         if reads(&text) {
             fitting.push((samples.iter().filter(|sample| reads(sample)).count(), draft));
         }
-        if fitting.iter().filter(|(read, _)| *read == samples.len()).count() == MOST_GUESSES || oracle.is_spent() {
+        if fitting.iter().filter(|(read, _)| *read == samples.len()).count() == MAX_GUESSES || oracle.is_spent() {
             break;
         }
     }
     fitting.sort_by_key(|(read, _)| std::cmp::Reverse(*read));
-    fitting.truncate(if can_reject { MOST_GUESSES } else { 1 });
+    fitting.truncate(if can_reject { MAX_GUESSES } else { 1 });
     let mut drafts: Vec<layout::Draft> = fitting.into_iter().map(|(_, draft)| draft).collect();
     if can_reject || drafts.is_empty() {
         drafts.push(layout::Draft::of_any_lines(&text));

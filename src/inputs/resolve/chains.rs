@@ -1,7 +1,7 @@
 //! Comparisons and sets to rules.
 
 use super::names::Names;
-use super::terms::Terms;
+use super::terms::TermResolver;
 use crate::inputs::expr::{Condition, Relation};
 use crate::inputs::schema::{Field, Form, Rule, Schema, ScopeId, Shape};
 use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term, mistake};
@@ -44,8 +44,11 @@ impl Constraint<'_> {
     }
 
     fn add_any(&mut self, ways: &[Vec<(&Node, Sign, &Node)>]) -> Parsed<()> {
-        let mut terms =
-            Terms::new(self.schema, self.names, ways.iter().flatten().flat_map(|&(left, _, right)| [left, right]));
+        let mut terms = TermResolver::new(
+            self.schema,
+            self.names,
+            ways.iter().flatten().flat_map(|&(left, _, right)| [left, right]),
+        );
         let resolved = ways
             .iter()
             .map(|pairs| pairs.iter().map(|&(left, sign, right)| terms.comparison(left, sign, right)).collect());
@@ -56,7 +59,7 @@ impl Constraint<'_> {
     }
 
     fn comparison(&mut self, left: &Node, sign: Sign, right: &Node) -> Parsed<Condition> {
-        let mut terms = Terms::new(self.schema, self.names, [left, right]);
+        let mut terms = TermResolver::new(self.schema, self.names, [left, right]);
         let condition = terms.comparison(left, sign, right)?;
         terms.finish(condition, left.at)
     }

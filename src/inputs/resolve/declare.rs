@@ -2,7 +2,7 @@
 
 use super::kinds::Kinds;
 use super::names::{Names, without_index};
-use super::terms::Terms;
+use super::terms::TermResolver;
 use crate::inputs::expr::{Condition, Expr, Relation};
 use crate::inputs::read::number;
 use crate::inputs::schema::{Field, Guard, Item, Kind, Layout, Schema, Scope, ScopeId, SlotId, first_line};
@@ -190,12 +190,14 @@ impl Declarer<'_> {
         let equal = chains.flat_map(|chain| chain.pairs()).filter(|(_, sign, _)| *sign == Sign::Equal);
         let mut others =
             equal.flat_map(|(left, _, right)| [(left, right), (right, left)]).filter(|(one, _)| is_length(one));
-        others.find_map(|(_, other)| Some((other.clone(), Terms::count(&mut self.schema, &self.in_sight, other).ok()?)))
+        others.find_map(|(_, other)| {
+            Some((other.clone(), TermResolver::count(&mut self.schema, &self.in_sight, other).ok()?))
+        })
     }
 
     fn counted_scope(&mut self, count: &Node, holder: ScopeId, guard: &Guard) -> Parsed<ScopeId> {
         let Some(name) = count.names().into_iter().find(|name| self.in_sight.find(name).is_none()) else {
-            let expr = Terms::count(&mut self.schema, &self.in_sight, count)?;
+            let expr = TermResolver::count(&mut self.schema, &self.in_sight, count)?;
             return Ok(self.scope(expr, count.name(), holder, guard));
         };
         if self.all.find(name).is_some() || self.kinds.name_in(name).is_some() {

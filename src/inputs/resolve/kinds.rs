@@ -4,7 +4,7 @@ use super::names::{split, unknown, without_index};
 use crate::inputs::schema::Kind;
 use crate::inputs::syntax::{Node, Parsed, Part, Statement, Term, Word, mistake};
 
-const MOST_DECIMALS: i128 = 18;
+const MAX_DECIMALS: i128 = 18;
 
 pub struct Kinds(Vec<(String, Kind)>);
 
@@ -47,13 +47,13 @@ impl Kinds {
             }
             Statement::Property { name, arguments, at } if name == "real" => match arguments.split_last() {
                 Some((
-                    Node { term: Term::Number { units: units @ 1..=MOST_DECIMALS, decimals: 0 }, .. },
+                    Node { term: Term::Number { units: units @ 1..=MAX_DECIMALS, decimals: 0 }, .. },
                     names @ [_, ..],
                 )) => (names, Kind::Number { decimals: *units as u32 }),
                 _ => {
                     return mistake(
                         *at,
-                        format!("`real` takes names, then 1 to {MOST_DECIMALS} decimals"),
+                        format!("`real` takes names, then 1 to {MAX_DECIMALS} decimals"),
                         "write it like real(x, 6)",
                     );
                 }

@@ -1,7 +1,7 @@
 //! `distinct(A)`, `tree(u, v, N)` and their like, to shapes and rules.
 
 use super::chains::Constraint;
-use super::terms::Terms;
+use super::terms::TermResolver;
 use crate::inputs::expr::{Condition, Expr, Relation};
 use crate::inputs::schema::{Field, Form, Kind, Property, ScopeId, SlotId};
 use crate::inputs::syntax::{Chain, Node, Parsed, Sign, mistake};
@@ -53,7 +53,7 @@ impl Constraint<'_> {
     }
 
     fn add_prime(&mut self, node: &Node) -> Parsed<()> {
-        let mut terms = Terms::new(self.schema, self.names, [node]);
+        let mut terms = TermResolver::new(self.schema, self.names, [node]);
         let prime = Condition::Prime(terms.integer(node)?);
         terms.finish(prime, node.at).map(|condition| self.add_rule(condition))
     }
@@ -98,7 +98,7 @@ impl Constraint<'_> {
                 "declare it like `repeat M { u v }`, and name them in that order",
             );
         }
-        let count = vertices.map(|node| Terms::count(self.schema, self.names, node)).transpose()?;
+        let count = vertices.map(|node| TermResolver::count(self.schema, self.names, node)).transpose()?;
         if let Some((count, node)) = count.as_ref().zip(vertices) {
             let home = self.schema.home_of(&count.slots());
             if home == scope || !self.schema.encloses(home, scope) {

@@ -6,7 +6,7 @@ use crate::inputs::schema::{Derivation, Field, Kind, Layout, Schema, ScopeId, Sl
 use crate::inputs::syntax::{Node, Parsed, Sign, Term, mistake};
 
 const INDICES: [&str; 3] = ["i", "j", "k"];
-const MOST_DECIMALS: u32 = 36;
+const MAX_DECIMALS: u32 = 36;
 
 /// An expression, and the power of ten that divides it.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ impl Scaled {
 }
 
 /// Resolves the terms of one rule.
-pub struct Terms<'a> {
+pub struct TermResolver<'a> {
     schema: &'a mut Schema,
     names: &'a Names,
     /// The names in the rule, as written.
@@ -33,7 +33,7 @@ pub struct Terms<'a> {
     exceptions: Vec<Condition>,
 }
 
-impl<'a> Terms<'a> {
+impl<'a> TermResolver<'a> {
     pub fn new(schema: &'a mut Schema, names: &'a Names, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
         let written = nodes.into_iter().flat_map(Node::names).collect();
         Self { schema, names, written, rows: Vec::new(), exceptions: Vec::new() }
@@ -41,7 +41,7 @@ impl<'a> Terms<'a> {
 
     /// A whole number that follows from values in the input itself.
     pub fn count(schema: &mut Schema, names: &Names, node: &Node) -> Parsed<Expr> {
-        let Scaled(expr, decimals) = Terms::new(schema, names, [node]).scaled(node)?;
+        let Scaled(expr, decimals) = TermResolver::new(schema, names, [node]).scaled(node)?;
         if decimals > 0 || expr.slots().iter().any(|&slot| schema.slots[slot].column.is_none()) {
             return mistake(
                 node.at,
@@ -158,8 +158,8 @@ impl<'a> Terms<'a> {
             }
             Term::Call(function, arguments) => self.call(function, arguments, node.at)?,
         };
-        if scaled.1 > MOST_DECIMALS {
-            return mistake(node.at, format!("this has over {MOST_DECIMALS} decimals"), "simplify it");
+        if scaled.1 > MAX_DECIMALS {
+            return mistake(node.at, format!("this has over {MAX_DECIMALS} decimals"), "simplify it");
         }
         Ok(scaled)
     }
@@ -205,7 +205,7 @@ impl<'a> Terms<'a> {
     }
 
     fn sum(&mut self, node: &Node) -> Parsed<Scaled> {
-        let mut inner = Terms::new(self.schema, self.names, [node]);
+        let mut inner = TermResolver::new(self.schema, self.names, [node]);
         let Scaled(mut term, decimals) = inner.scaled(node)?;
         let (scope, is_of_one_row) = (inner.align(vec![&mut term], node.at)?, !inner.exceptions.is_empty());
         let Some(holder) = self.schema.scopes[scope].parent.filter(|_| !is_of_one_row) else {
@@ -222,7 +222,7 @@ impl<'a> Terms<'a> {
     }
 
     fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<Scaled> {
-        let slot = Terms::new(self.schema, self.names, [name]).slot(name)?;
+        let slot = TermResolver::new(self.schema, self.names, [name]).slot(name)?;
         let value = member(&self.schema.slots[slot].kind, value)?;
         let scope = self.schema.slots[slot].scope;
         let Some(holder) = self.schema.scopes[self.schema.grid_of(scope).unwrap_or(scope)].parent else {

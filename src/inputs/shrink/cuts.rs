@@ -15,7 +15,7 @@ use crate::inputs::table::{Path, Table};
 
 /// One value of a slot that counts something, or that other values point into.
 #[derive(Clone)]
-pub struct Site {
+pub struct CutPoint {
     path: Path,
     row: usize,
     pub slot: SlotId,
@@ -41,7 +41,7 @@ pub struct Cut {
     pub pointers: Pointers,
 }
 
-impl Site {
+impl CutPoint {
     pub fn value(&self, schema: &Schema, input: &Table) -> i128 {
         input.at(&self.path).columns[schema.column(self.slot)][self.row]
     }
@@ -52,9 +52,9 @@ impl Shrinker<'_> {
         let mut has_kept = false;
         for slot in 0..self.schema.slots.len() {
             // A cut may take other rows of the same slot with it, so sites are looked up anew.
-            for index in spread_over(self.sites(slot).len(), breadth) {
-                if let Some(site) = self.sites(slot).get(index).filter(|_| !self.oracle.is_spent()) {
-                    has_kept |= self.cut_at(site, breadth);
+            for index in spread_over(self.points(slot).len(), breadth) {
+                if let Some(point) = self.points(slot).get(index).filter(|_| !self.oracle.is_spent()) {
+                    has_kept |= self.cut_at(point, breadth);
                 }
             }
         }
@@ -62,31 +62,31 @@ impl Shrinker<'_> {
     }
 
     /// From long cuts down to single places.
-    fn cut_at(&mut self, site: &Site, breadth: usize) -> bool {
-        let (schema, least) = (self.schema, self.plan.ranges[site.slot].low.max(0));
-        let manners = if site.pointers.is_empty() {
+    fn cut_at(&mut self, point: &CutPoint, breadth: usize) -> bool {
+        let (schema, least) = (self.schema, self.plan.ranges[point.slot].low.max(0));
+        let manners = if point.pointers.is_empty() {
             &[Pointers::Stay][..]
         } else {
             &[Pointers::Follow, Pointers::Go, Pointers::Stay]
         };
-        let (mut length, mut has_kept) = (site.value(schema, &self.best) - least, false);
+        let (mut length, mut has_kept) = (point.value(schema, &self.best) - least, false);
         while length > 0 {
-            let size = site.value(schema, &self.best);
+            let size = point.value(schema, &self.best);
             let pieces = usize::try_from((size + length - 1) / length).unwrap_or(usize::MAX).min(1 << 40);
             let starts: Vec<usize> = spread_over(pieces, breadth).rev().collect();
             let cut = |shrinker: &Self, index: usize| {
-                let size = Some(site.value(schema, &shrinker.best)).filter(|size| size - length >= least)?;
+                let size = Some(point.value(schema, &shrinker.best)).filter(|size| size - length >= least)?;
                 let start = (starts[index / manners.len()] as i128 * length).min(size - length);
-                Some(shrinker.cut(site, Cut { start, length, pointers: manners[index % manners.len()] }))
+                Some(shrinker.cut(point, Cut { start, length, pointers: manners[index % manners.len()] }))
             };
             has_kept |= self.sweep(starts.len() * manners.len(), Kept::IsTriedAgain, cut);
             // Sizes that must stay even, or a multiple of three, need those lengths.
-            length = (if length > 4 { length / 2 } else { length - 1 }).min(site.value(schema, &self.best) - least);
+            length = (if length > 4 { length / 2 } else { length - 1 }).min(point.value(schema, &self.best) - least);
         }
         has_kept
     }
 
-    pub(super) fn sites(&self, slot: SlotId) -> Vec<Site> {
+    pub(super) fn points(&self, slot: SlotId) -> Vec<CutPoint> {
         let (schema, pointers) = (self.schema, pointers_into(self.schema, self.plan, slot));
         if schema.slots[slot].column.is_none()
             || !(self.plan.is_size[slot] || pointers.iter().any(|&pointer| schema.is_edge_end(pointer)))
@@ -104,29 +104,29 @@ impl Shrinker<'_> {
             tables = inside.collect();
         }
         let rows = tables.iter().flat_map(|(path, table)| (0..table.rows).map(move |row| (path, row)));
-        let sites = rows.map(|(path, row)| Site { path: path.clone(), row, slot, pointers: pointers.clone() });
-        sites.filter(|site| site.value(schema, &self.best) > self.plan.ranges[slot].low.max(0)).collect()
+        let points = rows.map(|(path, row)| CutPoint { path: path.clone(), row, slot, pointers: pointers.clone() });
+        points.filter(|point| point.value(schema, &self.best) > self.plan.ranges[slot].low.max(0)).collect()
     }
 
-    pub(super) fn cut(&self, site: &Site, cut: Cut) -> Table {
+    pub(super) fn cut(&self, point: &CutPoint, cut: Cut) -> Table {
         let (schema, mut input) = (self.schema, self.best.clone());
         let mut cutter = Cutter {
             schema,
             plan: self.plan,
-            site,
+            point,
             cut,
             known: schema.nothing_known(),
             merged: None,
-            size: site.value(schema, &input),
+            size: point.value(schema, &input),
         };
         let (mut table, mut scope) = (&mut input, 0);
-        for &(row, place) in &site.path {
+        for &(row, place) in &point.path {
             cutter.load(scope, table, row);
             (table, scope) = (&mut table.children[place][row], schema.scopes[scope].children[place]);
         }
-        table.columns[schema.column(site.slot)][site.row] -= cut.length;
-        cutter.merge_vertices(scope, table, site.row);
-        cutter.row(scope, table, site.row);
+        table.columns[schema.column(point.slot)][point.row] -= cut.length;
+        cutter.merge_vertices(scope, table, point.row);
+        cutter.row(scope, table, point.row);
         input
     }
 }
@@ -159,7 +159,7 @@ fn pointers_into(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
 struct Cutter<'a> {
     schema: &'a Schema,
     plan: &'a Plan,
-    site: &'a Site,
+    point: &'a CutPoint,
     cut: Cut,
     /// Before the cut.
     size: i128,
@@ -186,7 +186,7 @@ impl Cutter<'_> {
     fn merge_vertices(&mut self, holder: ScopeId, table: &Table, row: usize) {
         for (&id, children) in self.schema.scopes[holder].children.iter().zip(&table.children) {
             let (scope, edges) = (&self.schema.scopes[id], &children[row]);
-            let is_spanning = scope.vertex_count() == Some(&Expr::Slot(self.site.slot)) && edges.rows > 0;
+            let is_spanning = scope.vertex_count() == Some(&Expr::Slot(self.point.slot)) && edges.rows > 0;
             let Some(ends) = scope.edge_ends().filter(|_| is_spanning && self.merged.is_none()) else { continue };
             let [from, to] = ends.map(|end| &edges.columns[self.schema.column(end)]);
             let mut components = Components::new(2 * self.size as usize);
@@ -203,7 +203,7 @@ impl Cutter<'_> {
     fn row(&mut self, id: ScopeId, table: &mut Table, row: usize) {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         if self.cut.pointers != Pointers::Stay {
-            for &slot in self.site.pointers.iter().filter(|&&slot| schema.slots[slot].scope == id) {
+            for &slot in self.point.pointers.iter().filter(|&&slot| schema.slots[slot].scope == id) {
                 let cell = &mut table.columns[schema.column(slot)][row];
                 *cell = if *cell == ABSENT { ABSENT } else { self.renumbered(slot, *cell) };
             }
@@ -215,7 +215,7 @@ impl Cutter<'_> {
                 continue;
             }
             let own_count = match schema.scopes[child].count {
-                Expr::Slot(count) if count != self.site.slot && schema.slots[count].scope == id => Some(count),
+                Expr::Slot(count) if count != self.point.slot && schema.slots[count].scope == id => Some(count),
                 _ => None,
             };
             self.table(child, inner, own_count.is_some());
@@ -229,10 +229,10 @@ impl Cutter<'_> {
     fn table(&mut self, id: ScopeId, table: &mut Table, may_shorten: bool) {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         let pointers: Vec<SlotId> =
-            self.site.pointers.iter().copied().filter(|&slot| schema.slots[slot].scope == id).collect();
+            self.point.pointers.iter().copied().filter(|&slot| schema.slots[slot].scope == id).collect();
         let is_merged = self.merged.as_ref().is_some_and(|(edges, _)| *edges == id);
         let surplus = (table.rows as i128 - scope.count.range(&self.known).low).clamp(0, table.rows as i128);
-        if surplus > 0 && !is_merged && scope.count.slots().contains(&self.site.slot) {
+        if surplus > 0 && !is_merged && scope.count.slots().contains(&self.point.slot) {
             // A table of N-1 rows usually starts at the second place, and one of 2N rows has two to a place.
             let start = if surplus == self.cut.length {
                 self.cut.start - (self.size - table.rows as i128).max(0)

@@ -7,7 +7,7 @@ use crate::inputs::table::Table;
 use crate::random::Random;
 
 /// A guess at an input larger than this is too unlikely to fail.
-const MOST_VALUES: usize = 200;
+const MAX_VALUES: usize = 200;
 /// Most guesses are invalid, known or no smaller, and cost no run.
 const GUESSES_PER_RUN: usize = 6;
 
@@ -15,14 +15,14 @@ impl Shrinker<'_> {
     /// True if a guess failed too.
     pub(super) fn explore(&mut self, round: u64) -> bool {
         let (start, runs_before, patience) = (self.cost, self.passing.len(), self.oracle.patience());
-        if start.values > MOST_VALUES {
+        if start.values > MAX_VALUES {
             return false;
         }
         let largest = (0..self.schema.slots.len())
             .filter(|&slot| self.plan.is_size[slot])
             .flat_map(|slot| self.best.values(self.schema, 0, slot))
             .max();
-        let largest = largest.map_or(1, |largest| largest.clamp(1, MOST_VALUES as i128) as usize);
+        let largest = largest.map_or(1, |largest| largest.clamp(1, MAX_VALUES as i128) as usize);
         // In stages, because the count of runs is the same at any width only between sweeps.
         (0..GUESSES_PER_RUN * 10).any(|stage| {
             let count = if self.passing.len() - runs_before < patience { patience.div_ceil(10) } else { 0 };
@@ -67,10 +67,10 @@ impl Shrinker<'_> {
     /// One place shorter, with a value or two changed to make up for it.
     fn neighbour(&self, random: &mut Random) -> Option<Table> {
         let (schema, slots) = (self.schema, self.value_slots());
-        let sites: Vec<_> = (0..schema.slots.len()).flat_map(|slot| self.sites(slot)).collect();
-        let site = sites.get(random.below(sites.len()))?;
-        let start = random.up_to(site.value(schema, &self.best) as u128 - 1) as i128;
-        let mut input = self.cut(site, Cut { start, length: 1, pointers: Pointers::Follow });
+        let points: Vec<_> = (0..schema.slots.len()).flat_map(|slot| self.points(slot)).collect();
+        let point = points.get(random.below(points.len()))?;
+        let start = random.up_to(point.value(schema, &self.best) as u128 - 1) as i128;
+        let mut input = self.cut(point, Cut { start, length: 1, pointers: Pointers::Follow });
         for _ in 0..=random.below(3) {
             let slot = *slots.get(random.below(slots.len()))?;
             let (old, mut values, range) =

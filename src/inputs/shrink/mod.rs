@@ -6,7 +6,7 @@
 
 mod cuts;
 mod explore;
-mod mend;
+mod repair;
 mod values;
 
 use std::collections::HashSet;
@@ -105,7 +105,7 @@ impl Shrinker<'_> {
     }
 
     fn candidate(&self, mut input: Table) -> Option<(Table, Cost, Vec<u8>)> {
-        mend::input(self.schema, self.plan, &mut input)?;
+        repair::input(self.schema, self.plan, &mut input)?;
         let cost = Cost::of(self.schema, self.plan, &input);
         let text =
             (cost < self.cost && check::accepts(self.schema, &input)).then(|| write::text(self.schema, &input))?;

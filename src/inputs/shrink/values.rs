@@ -5,7 +5,7 @@ use crate::inputs::schema::{Kind, SlotId};
 use crate::inputs::table::Table;
 
 /// With more values than this, pairs of them are too many to try.
-const MOST_PAIRED: usize = 10;
+const MAX_PAIRED: usize = 10;
 
 /// A slot, and the place of a value among all that it has.
 pub type Cell = (SlotId, usize);
@@ -36,7 +36,7 @@ impl Shrinker<'_> {
             }
         }
         let cells = self.cells(&slots);
-        if !has_kept && cells.len() <= MOST_PAIRED.min(breadth) {
+        if !has_kept && cells.len() <= MAX_PAIRED.min(breadth) {
             for (later, earlier) in (0..cells.len()).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
                 has_kept |= self.lower(&[cells[earlier], cells[later]]);
             }
@@ -141,7 +141,7 @@ impl Shrinker<'_> {
     /// Where values only name things, as letters and vertices do, the most used can take the simplest name.
     fn swap_names(&mut self, slots: &[SlotId], breadth: usize) -> bool {
         let distinct = Some(self.distinct_values(slots))
-            .filter(|distinct| distinct.len() <= MOST_PAIRED.min(breadth))
+            .filter(|distinct| distinct.len() <= MAX_PAIRED.min(breadth))
             .unwrap_or_default();
         self.sweep(distinct.len() * distinct.len(), Kept::IsDone, |shrinker, index| {
             let (a, b) =

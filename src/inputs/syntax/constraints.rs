@@ -54,7 +54,7 @@ impl Chain {
     }
 }
 
-const MOST_COMPARED: usize = 40;
+const MAX_COMPARED: usize = 40;
 const ONE_EACH: &str = "give each chain a string of its own, as in [\"1 <= N <= 100\", \"1 <= M <= N\"]";
 
 pub fn statement(text: &str) -> Parsed<Statement> {
@@ -136,8 +136,8 @@ fn chain(tokens: &mut Tokens, first: Vec<Node>) -> Parsed<Chain> {
     if chain.signs.is_empty() {
         return tokens.expected("a comparison", "write it like 1 <= N <= 10^5");
     }
-    if chain.places.iter().map(Vec::len).sum::<usize>() > MOST_COMPARED {
-        return mistake(tokens.at(), format!("this chain compares over {MOST_COMPARED} things"), ONE_EACH);
+    if chain.places.iter().map(Vec::len).sum::<usize>() > MAX_COMPARED {
+        return mistake(tokens.at(), format!("this chain compares over {MAX_COMPARED} things"), ONE_EACH);
     }
     // In `1 <= N <= 100, 1 <= M`, the comma would list 100 and 1.
     let mut listed = chain.places.iter().filter(|place| place.len() > 1);

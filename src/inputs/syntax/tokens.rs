@@ -29,7 +29,7 @@ pub enum Sign {
     Differs,
 }
 
-const MOST_TOKENS: usize = 2000;
+const MAX_TOKENS: usize = 2000;
 const LARGEST_ALPHABET: usize = 20_000;
 
 /// A longer spelling stands before any that starts it.
@@ -129,8 +129,8 @@ impl Tokens {
             };
             all.push((token, at));
             rest = &rest[length..];
-            if all.len() > MOST_TOKENS {
-                return mistake(at, format!("this has more than the limit of {MOST_TOKENS} tokens"), "use `repeat`");
+            if all.len() > MAX_TOKENS {
+                return mistake(at, format!("this has more than the limit of {MAX_TOKENS} tokens"), "use `repeat`");
             }
         }
         all.push((Token::End, text.trim_end().len()));

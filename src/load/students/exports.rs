@@ -54,7 +54,7 @@ pub fn by_site(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> 
     let found = SITES
         .iter()
         .rev()
-        .find_map(|site| site.captures(name))
+        .find_map(|location| location.captures(name))
         .filter(|found| !found.name("upload").is_some_and(is_problem))?;
     let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
     Some((Owner { name: part("name"), id: part("id") }, part("file")))

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::belongings::{Belonging, Belongings};
+use super::student_files::{StudentFile, StudentFiles};
 use crate::files::{self, Hash};
 use crate::load::naming;
-use crate::model::{Lack, Language, Problem, Profile, Program, Status};
+use crate::model::{Language, NoSubmission, Problem, Profile, Program, Status};
 use crate::text;
 
 /// Gives a program's source, then the other files that it needs.
@@ -22,7 +22,7 @@ pub struct Matcher<'a> {
 
 /// A file, and the problems that the last of its labels to name any does name.
 struct Named<'a> {
-    file: &'a Belonging,
+    file: &'a StudentFile,
     problems: Vec<usize>,
     /// How many labels lead up to the one that names them, if one does.
     depth: Option<usize>,
@@ -35,8 +35,8 @@ impl Named<'_> {
 }
 
 impl Matcher<'_> {
-    pub fn work_in(&self, belongings: &Belongings) -> Vec<Result<Program, Lack>> {
-        let mut named: Vec<Named<'_>> = belongings.files.iter().map(|file| self.named(file)).collect();
+    pub fn work_in(&self, student_files: &StudentFiles) -> Vec<Result<Program, NoSubmission>> {
+        let mut named: Vec<Named<'_>> = student_files.files.iter().map(|file| self.named(file)).collect();
         // A module that a solution uses is no solution, and no stray.
         if !named.iter().all(Named::is_by_own_name) {
             let needs = |named: &Named<'_>| {
@@ -50,10 +50,10 @@ impl Matcher<'_> {
                 .collect();
             named.retain(|named| named.is_by_own_name() || !used.contains(&named.file.path));
         }
-        (0..self.problems.len()).map(|problem| self.choose(problem, &named, &belongings.faults)).collect()
+        (0..self.problems.len()).map(|problem| self.choose(problem, &named, &student_files.faults)).collect()
     }
 
-    fn named<'a>(&self, file: &'a Belonging) -> Named<'a> {
+    fn named<'a>(&self, file: &'a StudentFile) -> Named<'a> {
         let by_label = |(depth, label): (usize, &String)| {
             let mentions =
                 [label.clone(), words_apart(label)].map(|label| naming::mentions(&text::fold(&label), &self.names));
@@ -66,7 +66,7 @@ impl Matcher<'_> {
         file.labels.iter().enumerate().rev().find_map(by_label).unwrap_or(unnamed)
     }
 
-    fn choose(&self, problem: usize, all: &[Named<'_>], faults: &[Lack]) -> Result<Program, Lack> {
+    fn choose(&self, problem: usize, all: &[Named<'_>], faults: &[NoSubmission]) -> Result<Program, NoSubmission> {
         let profile = &self.problems[problem].profile;
         let is_source =
             |named: &&Named<'_>| named.file.is_plain_file() && profile.language_of(&named.file.path).is_some();
@@ -81,7 +81,7 @@ impl Matcher<'_> {
         let candidates: Vec<&Named<'_>> = sources.iter().copied().filter(|named| !stands_back(named)).collect();
         let content = |named: &Named<'_>| (files::extension_of(&named.file.path), Hash::of_file(&named.file.path).ok());
         let list = |files: &[&Named<'_>]| text::list(files.iter().map(|named| &named.file.handed_in.name));
-        let lack = |status: Status, message: String| Err(Lack { status, message });
+        let lack = |status: Status, message: String| Err(NoSubmission { status, message });
         match (candidates.as_slice(), faults.iter().max_by_key(|fault| fault.status == Status::Unjudged)) {
             ([first, rest @ ..], _) if rest.iter().any(|other| content(other) != content(first)) => {
                 lack(Status::Ambiguous, format!("more than one file fits: {}", list(&candidates)))

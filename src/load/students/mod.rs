@@ -1,15 +1,15 @@
 //! A folder of everyone's submissions to a list of students, each with a source or a reason for every problem.
 
-mod belongings;
 mod exports;
 mod matching;
+mod student_files;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use self::belongings::Belongings;
 use self::exports::Owner;
 use self::matching::{FilesOf, Matcher};
+use self::student_files::StudentFiles;
 use super::{Loader, archive, walk};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
@@ -17,7 +17,7 @@ use crate::model::{Problem, Student};
 use crate::{files, text};
 
 /// Something at the top of the folder, and the labels that it gives the files in it.
-type Holding = (PathBuf, Vec<String>);
+type LabelledEntry = (PathBuf, Vec<String>);
 
 impl Loader<'_> {
     /// In natural order of name. What leads to one of the teacher's `own` folders is no student.
@@ -41,7 +41,7 @@ impl Loader<'_> {
         let own: Vec<PathBuf> = own.iter().filter_map(|own| own.canonicalize().ok()).collect();
         let is_teachers =
             |path: &Path| path.canonicalize().is_ok_and(|real| own.iter().any(|own| own.starts_with(&real)));
-        let (mut holdings, mut unowned) = (HashMap::<Owner, Vec<Holding>>::new(), Vec::new());
+        let (mut holdings, mut unowned) = (HashMap::<Owner, Vec<LabelledEntry>>::new(), Vec::new());
         for path in files::children(&folder) {
             let name = files::name_of(&path);
             if walk::is_clutter_name(name.as_ref()) || is_teachers(&path) {
@@ -66,14 +66,14 @@ impl Loader<'_> {
 
         let mut students = Vec::new();
         for (owner, held) in &holdings {
-            let mut belongings = Belongings::default();
+            let mut student_files = StudentFiles::default();
             for (path, labels) in held {
-                belongings.add(self.cache, path, &files::name_of(path), labels, 0)?;
+                student_files.add(self.cache, path, &files::name_of(path), labels, 0)?;
             }
             let has_namesake =
                 !owner.id.is_empty() && holdings.keys().any(|other| other.name == owner.name && other != owner);
             let name = if has_namesake { format!("{} ({})", owner.name, owner.id) } else { owner.name.clone() };
-            students.push((Student { name, work: matcher.work_in(&belongings) }, belongings.faults));
+            students.push((Student { name, work: matcher.work_in(&student_files) }, student_files.faults));
         }
         students.sort_by(|a, b| text::natural_order(&a.0.name, &b.0.name));
         if let Some(pair) = students.windows(2).find(|pair| pair[0].0.name == pair[1].0.name) {
@@ -107,7 +107,7 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
         return Some((owner, vec![first.map_or(&*label, |(first, _)| first).to_owned()]));
     } else if path.is_dir() {
         return Some((Owner::named(&name), Vec::new()));
-    } else if files::extension_of(path) == "zip" || belongings::is_other_archive(path) {
+    } else if files::extension_of(path) == "zip" || student_files::is_other_archive(path) {
         // A problem called `a` or `1` could as well be part of the student's name.
         let (stem, is_telling) =
             (stem.trim_end_matches(".tar"), |names: &Vec<String>| names.iter().all(|name| name.len() > 2));

@@ -6,7 +6,7 @@ use super::diff::diff;
 use super::failure::afterword;
 use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
 use crate::files::shown;
-use crate::model::{Counterexample, Stressed};
+use crate::model::{Counterexample, StressResult};
 use crate::text::{count, escape_lines};
 use crate::units::{Size, show_time};
 
@@ -16,7 +16,7 @@ const ORIGINAL_LINES: usize = 8;
 const EXPLANATION_LINES: usize = 40;
 
 /// `repeat` is the command that makes the same search again.
-pub fn stressed(page: &mut Page, stressed: &Stressed, repeat: &str) {
+pub fn stressed(page: &mut Page, stressed: &StressResult, repeat: &str) {
     let rounds = format!("{} in {}, seed {}", count(stressed.rounds, "round"), show_time(stressed.time), stressed.seed);
     let Some(found) = &stressed.counterexample else {
         page.line([

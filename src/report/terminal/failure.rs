@@ -3,7 +3,7 @@
 use super::diff::diff;
 use super::page::{BOLD, CYAN, DIM, Page, label, plain, styled, verdict};
 use crate::files::shown;
-use crate::model::{Evidence, SubmissionResult, TestResult, Utterance, Verdict};
+use crate::model::{FailureDetails, SubmissionResult, TestResult, TranscriptLine, Verdict};
 use crate::text::last_lines;
 
 const COMPILER_LINES: usize = 16;
@@ -50,7 +50,7 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
     hint(page, advice);
 }
 
-fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
+fn evidence(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     let input = &evidence.input;
     let fits = input.whole
         && input.text.lines().count() <= INPUT_LINES
@@ -81,8 +81,8 @@ fn evidence(page: &mut Page, evidence: &Evidence, verbose: bool) {
 }
 
 /// What follows the input and the outputs.
-pub fn afterword(page: &mut Page, evidence: &Evidence, stderr_lines: usize) {
-    for Utterance { by_submission, line } in &evidence.dialogue {
+pub fn afterword(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
+    for TranscriptLine { by_submission, line } in &evidence.dialogue {
         page.clipped([
             label(if *by_submission { "you" } else { "judge" }),
             styled(if *by_submission { BOLD } else { DIM }, line),

@@ -2,7 +2,7 @@
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
 use crate::files::shown;
-use crate::model::{Check, Checkup, Problem, Regenerated, Validation};
+use crate::model::{Check, MachineReport, Problem, Regenerated, Validation};
 use crate::text::count;
 use crate::units::show_limit;
 
@@ -67,7 +67,7 @@ pub fn validations(page: &mut Page, validations: &[Validation], verbose: bool) {
     page.line([plain(format!("{} of {}: ", count(validations.len(), "input"), validations[0].problem)), state]);
 }
 
-pub fn checkup(page: &mut Page, checkup: &Checkup) {
+pub fn checkup(page: &mut Page, checkup: &MachineReport) {
     let mut rows = Vec::new();
     for (title, checks) in [("Toolchains", &checkup.toolchains), ("Sandbox", &checkup.sandbox)] {
         rows.push(vec![styled(BOLD, title)]);

@@ -1,7 +1,9 @@
 //! Headings, rows and totals for judged submissions.
 
 use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
-use crate::model::{GroupResult, Language, Problem, Program, SubmissionResult, TestResult, Usage, Variant, Verdict};
+use crate::model::{
+    BuildVariant, GroupResult, Language, Problem, Program, SubmissionResult, TestResult, Usage, Verdict,
+};
 use crate::text::{self, count};
 use crate::units::{show_score, show_time};
 
@@ -16,7 +18,7 @@ pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: 
     let on = problem.source.exists().then(|| [plain(" on "), styled(BOLD, name), plain(title)]);
     page.line([styled(BOLD, program.name())].into_iter().chain(on.into_iter().flatten()));
     let (limits, is_sanitized) =
-        (problem.limits_for(language), language.is_some_and(|language| language.variant == Variant::Sanitized));
+        (problem.limits_for(language), language.is_some_and(|language| language.variant == BuildVariant::Sanitized));
     let bonus = if limits == problem.limits || is_sanitized { "" } else { " with bonuses" };
     let language = language.map_or(program.kind(), |language| &language.title);
     page.line([styled(DIM, format!("{language} · {limits}{bonus} · {} profile", problem.profile.name))]);
@@ -39,12 +41,12 @@ fn usage_cells(usage: Option<Usage>) -> [Span; 2] {
 
 /// Every test if `verbose`. Otherwise a few passes, or the failures after the first.
 pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
-    const MOST_ROWS: usize = 10;
+    const MAX_ROWS: usize = 10;
     let is_failure = |test: &&TestResult| !matches!(test.verdict, Verdict::Ac | Verdict::Skip);
-    let all = verbose || (result.verdict == Verdict::Ac && result.tests.len() <= MOST_ROWS);
+    let all = verbose || (result.verdict == Verdict::Ac && result.tests.len() <= MAX_ROWS);
     let tests: Vec<&TestResult> =
         if all { result.tests.iter().collect() } else { result.tests.iter().filter(is_failure).skip(1).collect() };
-    let shown = if all { tests.len() } else { tests.len().min(MOST_ROWS) };
+    let shown = if all { tests.len() } else { tests.len().min(MAX_ROWS) };
     let row = |test: &&TestResult| {
         let message = styled(DIM, test.message.lines().next().unwrap_or_default());
         [verdict(test.verdict), plain(&test.name)]

@@ -6,7 +6,7 @@ use libc::*;
 
 use super::bpf::{ALLOW, Argument, Filter, argument_is, fail_with};
 use super::settings::Sandbox;
-use crate::exec::job::Level;
+use crate::exec::job::SandboxLevel;
 
 const REFUSE: u32 = fail_with(EPERM);
 /// For calls that libraries try first and can do without.
@@ -119,7 +119,7 @@ pub fn for_everyone(sandbox: &Sandbox) -> Filter {
         }
         filter.always(&[SYS_pidfd_send_signal], PRETEND_ABSENT);
     }
-    if sandbox.level == Level::Strict {
+    if sandbox.level == SandboxLevel::Strict {
         // Namespaces and these interfaces are large parts of the kernel that no solution needs.
         filter.always(
             &[SYS_unshare, SYS_setns, SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_process_vm_readv],

@@ -12,6 +12,7 @@ mod signals;
 mod supervisor;
 mod support;
 mod temporary_files;
+
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
 use std::fs::File;
@@ -28,7 +29,7 @@ pub(super) use self::supervisor::answer_request;
 pub use self::support::sandbox_checks;
 pub use self::temporary_files::TemporaryFiles;
 use super::protocol::Run;
-use crate::exec::job::Level;
+use crate::exec::job::SandboxLevel;
 
 /// The launcher's part: what is set up once, and inherited by every program.
 pub(super) struct Confiner {
@@ -58,7 +59,7 @@ pub(super) struct Confinement {
 impl Confiner {
     pub fn install(sandbox: Sandbox, lets_fork: bool, temporary_folder: &Path) -> io::Result<Self> {
         let (temporary_files, mut listener) = (TemporaryFiles::new(temporary_folder)?, None);
-        if sandbox.level != Level::Off {
+        if sandbox.level != SandboxLevel::Off {
             rustix::thread::set_no_new_privs(true)?;
             drop_capabilities()?;
             if sandbox.layers.seccomp {
@@ -81,7 +82,7 @@ impl Confiner {
             calls::for_strict_programs(clone_key).install()?;
         }
         let inherited = match sandbox.level {
-            Level::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
+            SandboxLevel::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
             _ => std::env::vars_os().collect(),
         };
         let rulesets = paths::Rulesets::default();
@@ -90,7 +91,7 @@ impl Confiner {
 
     pub fn prepare(&mut self, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
         let Sandbox { level, layers, .. } = self.sandbox;
-        let confined = level != Level::Off;
+        let confined = level != SandboxLevel::Off;
         let guards_signals = confined && layers.seccomp && !layers.landlock_covers_signals();
         Ok(Confinement {
             environment: self.environment(run)?,
@@ -118,7 +119,7 @@ impl Confiner {
             ("TMPDIR".into(), run.folder.clone()),
             ("PWD".into(), run.folder.clone()),
         ]);
-        if self.sandbox.level == Level::Strict {
+        if self.sandbox.level == SandboxLevel::Strict {
             variables.insert("HOME".into(), run.folder.clone());
         }
         variables.extend(run.command.env.iter().cloned());

@@ -15,7 +15,7 @@ use landlock::{
 use rustix::fs::FileType;
 
 use super::settings::Sandbox;
-use crate::exec::job::Level;
+use crate::exec::job::SandboxLevel;
 use crate::exec::linux::protocol::Run;
 use crate::files;
 
@@ -62,7 +62,7 @@ pub struct Rulesets {
 
 impl Rulesets {
     pub fn for_run(&mut self, sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> io::Result<Option<Rc<OwnedFd>>> {
-        let is_usual = sandbox.level == Level::Guard && run.command.writable.is_empty();
+        let is_usual = sandbox.level == SandboxLevel::Guard && run.command.writable.is_empty();
         let folder = is_usual.then(|| std::fs::metadata(&run.folder).ok()).flatten().map(|found| found.ino());
         if let Some((_, ruleset)) = self.last.as_ref().filter(|(last, _)| Some(*last) == folder) {
             return Ok(Some(ruleset.clone()));
@@ -74,7 +74,7 @@ impl Rulesets {
 
     fn build(&mut self, sandbox: &Sandbox, run: &Run, stdin: BorrowedFd<'_>) -> Result<RulesetCreated, RulesetError> {
         let abi = ABI::from(sandbox.layers.landlock_abi.min(NEWEST_FILE_ABI) as i32);
-        let strict = sandbox.level == Level::Strict;
+        let strict = sandbox.level == SandboxLevel::Strict;
         let read = if strict { AccessFs::from_read(abi) } else { BitFlags::empty() };
         let handled = read | AccessFs::from_write(abi);
         let mut ruleset = Ruleset::default().handle_access(handled)?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bpf;
 use crate::diagnostic::Diagnostic;
-use crate::exec::job::{Command, Level};
+use crate::exec::job::{Command, SandboxLevel};
 
 /// What this kernel offers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -41,7 +41,7 @@ impl Layers {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sandbox {
-    pub level: Level,
+    pub level: SandboxLevel,
     pub(super) layers: Layers,
     /// Folders that `strict` keeps closed even where they lie inside a system or toolchain folder.
     pub(super) private: Vec<OsString>,
@@ -50,18 +50,18 @@ pub struct Sandbox {
 impl Sandbox {
     /// Returns a warning too if `guard` has to do without a layer.
     pub fn new(
-        level: Level,
+        level: SandboxLevel,
         private: impl IntoIterator<Item = PathBuf>,
     ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
         let layers = Layers::detect();
         let private = private
             .into_iter()
-            .filter(|_| level == Level::Strict)
+            .filter(|_| level == SandboxLevel::Strict)
             .filter_map(|path| path.canonicalize().ok())
             .map(OsString::from)
             .collect();
         let missing = match (layers.landlock_abi > 0, layers.seccomp) {
-            _ if level == Level::Off => None,
+            _ if level == SandboxLevel::Off => None,
             (true, true) => None,
             (false, true) => Some(("Landlock", "write outside their scratch folder", Layers::LANDLOCK_REMEDY)),
             (true, false) if layers.landlock_covers_signals() => {
@@ -71,7 +71,7 @@ impl Sandbox {
             (false, false) => Some(("Landlock and seccomp", "do whatever you can", Layers::LANDLOCK_REMEDY)),
         };
         let warning = match missing {
-            Some((layer, _, remedy)) if level == Level::Strict => {
+            Some((layer, _, remedy)) if level == SandboxLevel::Strict => {
                 return Err(Diagnostic::error(format!("the strict sandbox needs {layer}, which this kernel lacks"))
                     .help(remedy)
                     .into());
@@ -87,11 +87,11 @@ impl Sandbox {
     /// For the user's own tools, which need limits but no confinement.
     pub fn off() -> Self {
         let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
-        Self { level: Level::Off, layers, private: Vec::new() }
+        Self { level: SandboxLevel::Off, layers, private: Vec::new() }
     }
 
     pub(in crate::exec) fn lets_fork(&self, command: &Command) -> bool {
-        self.level != Level::Strict || command.may_fork
+        self.level != SandboxLevel::Strict || command.may_fork
     }
 }
 

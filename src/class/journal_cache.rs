@@ -1,0 +1,177 @@
+//! What a result depends on, so that the journal gives it back for just as long as none of that changes.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::journal::{Entry, Journal};
+use crate::compile::{self, Build, CompileError, FileAccess, Fingerprint};
+use crate::error::Result;
+use crate::exec::{SandboxLevel, Shortage};
+use crate::files::{self, Hash, Key};
+use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
+use crate::model::{Event, Problem, Program, TestResult};
+use crate::schedule::{self, KnownResults, Submission};
+use crate::sync;
+use crate::units::Size;
+
+/// Raise this whenever a change can give the same submission another result, or the journal would keep the old one.
+///
+/// The keys here are stored in journals and shards. They are made of values in a fixed order, so the types in them may
+/// be renamed but not reordered. A test pins those of one shard.
+pub const JUDGING_VERSION: u32 = 2;
+
+/// Hashes of what a problem's results depend on.
+pub struct ProblemFingerprint {
+    /// A test whose input or answer cannot be made has `None`, and is never taken from the journal.
+    tests: Vec<Option<Hash>>,
+    /// Of the tools that build its referees.
+    tools: Hash,
+    /// Of all that its results depend on. It is the same on every machine.
+    pub whole: Hash,
+}
+
+pub struct JournalCache<'a> {
+    engine: &'a Engine<'a>,
+    journal: Mutex<&'a mut Journal>,
+    submissions: Vec<Option<ReadableSubmission<'a>>>,
+    pub tests_run: AtomicUsize,
+}
+
+/// A submission whose source could be read.
+pub struct ReadableSubmission<'a> {
+    build: Hash,
+    run: Hash,
+    problem: &'a ProblemFingerprint,
+}
+
+impl ProblemFingerprint {
+    pub fn of(engine: &Engine<'_>, prepared: &PreparedProblem, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Self> {
+        let problem = &prepared.problem;
+        let (mut rules, mut tools) = (Key::new("rules"), Key::new("referees' tools"));
+        rules.add_data(&(JUDGING_VERSION, &problem.files.input, &problem.files.output, problem.binary));
+        rules.add_data(&problem.unsupported);
+        let mut add_program = |key: &mut Key, program: &Program| {
+            let print = engine.compiler.fingerprint(program, &problem.helper_profile, FileAccess::Any).ok();
+            key.add_data(&print.map(|print| print.content));
+            tools.add_data(&print.map(|print| print.tools));
+        };
+        for referee in [&problem.checker, &problem.interactor] {
+            let terms =
+                referee.as_ref().map(|it| (&it.helper.args, it.protocol, it.time_limit, it.passes, it.wants_trimmed));
+            rules.add_data(&terms);
+            referee.iter().flat_map(|referee| referee.programs()).for_each(|program| add_program(&mut rules, program));
+        }
+        let mut whole = Key::new("problem");
+        for group in problem.grading.iter().flat_map(|root| root.all_groups()) {
+            whole.add_data(&(&group.grader_flags, group.stops_at_rejection, group.accept_score, group.reject_score));
+            group.grader.iter().for_each(|grader| add_program(&mut whole, grader));
+        }
+        let of_test = |worker: &mut Worker<'_>, &index: &usize| {
+            let name = &problem.tests[index].name;
+            let [input, answer] =
+                [prepared.input(worker, index), prepared.answer(worker, index)].map(|data| data?.hash());
+            let (options, mut key) = (problem.options_of(name), Key::new("test"));
+            key.add_hash(rules.finish()).add_hash(input.ok()?).add_hash(answer.ok()?);
+            key.add_data(&(name, &options.args, &options.referee_args, options.score, problem.comparison(name)));
+            if let Some(folder) = &options.files {
+                for file in files::sorted_walk(folder) {
+                    key.add(file.file_name().as_encoded_bytes()).add_data(&Hash::of_file(file.path()).ok());
+                }
+            }
+            Some(key.finish())
+        };
+        let indices: Vec<usize> = (0..problem.tests.len()).collect();
+        let tests =
+            schedule::map(engine, &indices, &format!("reading the tests of {}", problem.id), on_event, of_test)?;
+        whole.add_data(&(&problem.id, &tests, problem.limits));
+        add_scoring(&mut whole, problem);
+        Ok(Self { tests, tools: tools.finish(), whole: whole.finish() })
+    }
+}
+
+fn add_scoring(key: &mut Key, problem: &Problem) {
+    let groups: Vec<_> =
+        problem.groups.iter().map(|it| (&it.name, it.points, it.scoring, &it.depends, it.is_partial)).collect();
+    let members: Vec<_> =
+        problem.tests.iter().map(|test| (&test.groups, problem.options_of(&test.name).weight)).collect();
+    let limits: Vec<_> = problem.profile.languages.iter().map(|language| problem.limits_for(Some(language))).collect();
+    key.add_data(&(groups, members, limits));
+}
+
+impl<'a> ReadableSubmission<'a> {
+    /// A program may behave in another way in another sandbox, or under a `ulimit` that is too low.
+    pub fn new(
+        submission: &Submission,
+        print: Fingerprint,
+        problem: &'a ProblemFingerprint,
+        sandbox: SandboxLevel,
+    ) -> Option<Self> {
+        let stated = &submission.prepared.problem;
+        let language = compile::language_of(&submission.program, &stated.profile).ok()??;
+        // Messages name the file, so not even equal sources share results.
+        let build = Key::new("build")
+            .add_data(&(JUDGING_VERSION, &submission.name, sandbox, print.content, print.tools))
+            .finish();
+        let limits = stated.limits_for(Some(&language));
+        let shortages = Shortage::of_limits(RunLimits::new(limits, Some(Size(0))).caps());
+        let run =
+            Key::new("run").add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages)).finish();
+        Some(Self { build, run, problem })
+    }
+
+    fn key_of(&self, test: usize) -> Option<Hash> {
+        Some(Key::new("result").add_hash(self.run).add_hash(self.problem.tests[test]?).finish())
+    }
+}
+
+impl<'a> JournalCache<'a> {
+    pub fn new(
+        engine: &'a Engine<'a>,
+        journal: &'a mut Journal,
+        submissions: Vec<Option<ReadableSubmission<'a>>>,
+    ) -> Self {
+        Self { engine, journal: Mutex::new(journal), submissions, tests_run: AtomicUsize::new(0) }
+    }
+
+    /// Work that cannot be kept is not worth going on with.
+    fn put(&self, key: Option<Hash>, entry: Entry) {
+        if let Some(Err(error)) = key.map(|key| sync::lock(&self.journal).put(key, entry)) {
+            self.engine.diagnostics.push(error);
+            self.engine.cancel.cancel();
+        }
+    }
+}
+
+impl KnownResults for JournalCache<'_> {
+    fn recall_refusal(&self, submission: usize) -> Option<Build> {
+        match sync::lock(&self.journal).get(self.submissions[submission].as_ref()?.build)? {
+            Entry::CompileError { message, hint } => {
+                Some(Build::Refused(CompileError { message, hint, is_over_a_limit: false }))
+            }
+            Entry::Test(_) => None,
+        }
+    }
+
+    fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)> {
+        let Some(known) = &self.submissions[submission] else { return Vec::new() };
+        let journal_cache = |test: usize| match sync::lock(&self.journal).get(known.key_of(test)?)? {
+            Entry::Test(result) => Some((test, result)),
+            Entry::CompileError { .. } => None,
+        };
+        (0..known.problem.tests.len()).filter_map(journal_cache).collect()
+    }
+
+    fn note_build(&self, submission: usize, build: &Build) {
+        if let Build::Refused(CompileError { message, hint, is_over_a_limit: false }) = build {
+            let key = self.submissions[submission].as_ref().map(|known| known.build);
+            self.put(key, Entry::CompileError { message: message.clone(), hint: hint.clone() });
+        }
+    }
+
+    fn note_test(&self, submission: usize, test: usize, result: &TestResult) {
+        self.tests_run.fetch_add(1, Ordering::Relaxed);
+        let mut result = result.clone();
+        super::forget_paths(&mut result);
+        self.put(self.submissions[submission].as_ref().and_then(|known| known.key_of(test)), Entry::Test(result));
+    }
+}

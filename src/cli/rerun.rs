@@ -1,0 +1,32 @@
+//! The command that repeats a failed test, which is shown below the failure.
+
+use std::path::PathBuf;
+
+use crate::files;
+use crate::model::Origin;
+use crate::schedule::Submission;
+
+pub fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, flags: &[String], test: &str) -> String {
+    let (program, problem) = (&submission.program, problem.map(|problem| files::shown(problem)));
+    let mut words: Vec<String> = match &program.origin {
+        Origin::Builtin(..) => ["grader", "run"].map(String::from).into_iter().chain(problem.clone()).collect(),
+        Origin::Command(_) => ["grader", "test", "-c", &program.name()].map(String::from).into(),
+        Origin::File(_) => ["grader", "test", &as_argument(program.name())].map(String::from).into(),
+    };
+    let problem = problem.filter(|_| !matches!(program.origin, Origin::Builtin(..)));
+    for (flag, value) in [("-p", problem), ("-l", program.language.clone())] {
+        words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
+    }
+    words.extend_from_slice(flags);
+    words.extend(if test.starts_with('-') {
+        vec![format!("--only={test}")]
+    } else {
+        vec!["--only".to_owned(), test.to_owned()]
+    });
+    shell_words::join(words)
+}
+
+/// A path that cannot be taken for a flag.
+pub fn as_argument(path: String) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path }
+}

@@ -1,0 +1,153 @@
+//! `grader add`: one more test, from a pasted input.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::JudgingArgs;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::files::shown;
+use crate::judge::{PreparedProblem, TestData};
+use crate::load::ProblemLocation;
+use crate::model::Change;
+use crate::report::json;
+use crate::report::terminal::plain;
+use crate::setup::{Environment, Name, NewTest, folders_of};
+use crate::text::{self, Excerpt};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader add                        paste an input, then its answer
+  grader add --name sample-2        a sample, which is judged first
+  grader add big.txt -p sum         the reference gives the answer";
+
+#[derive(Args)]
+pub struct AddArgs {
+    /// An input file, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The expected output [default: asked for on a terminal, else the reference's]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    /// The test's name [default: added-1, added-2 and so on]
+    #[arg(long)]
+    pub name: Option<String>,
+    /// A problem's folder, id or alias, or a folder of tests [default: the problem here, else tests/]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub struct Request<'a> {
+    pub problem: Option<&'a Path>,
+    pub input: &'a Path,
+    pub answer: Option<&'a Path>,
+    pub name: Option<&'a str>,
+}
+
+/// Also gives the answer, if the reference made it. `prompt` asks for a text, and says whether someone is there to type it.
+pub fn add(
+    environment: &Environment<'_>,
+    request: &Request<'_>,
+    mut prompt: impl FnMut(&Path, &str) -> bool,
+) -> Result<(Vec<Change>, Option<Excerpt>)> {
+    if let Some(name) =
+        request.name.filter(|name| name.is_empty() || name.starts_with('.') || name.contains(['/', '\\']))
+    {
+        return Err(Diagnostic::error(format!("`{name}` cannot name a test's files"))
+            .help("use a plain name such as sample-2")
+            .into());
+    }
+    let (loader, here) = (environment.loader(), files::working_folder());
+    let location = match request.problem {
+        Some(folder) if folder.is_dir() && files::children(folder).is_empty() => {
+            ProblemLocation::plain(files::absolute(folder), 1)
+        }
+        Some(_) => loader.choose(request.problem, None)?,
+        None => loader.choose_unasked(None)?.unwrap_or_else(|| ProblemLocation::plain(here.join("tests"), 1)),
+    };
+    let prepared = PreparedProblem::new(loader.load(&location)?);
+    let (problem, engine) = (&prepared.problem, environment.engine(folders_of(&prepared.problem))?);
+    let (worker, name) = (&mut engine.worker(), request.name.unwrap_or("the new test"));
+
+    let is_typed = prompt(request.input, "the input");
+    let warn_of_pasted_characters = |data: &TestData, what: &str| {
+        let found = data.bytes().ok().and_then(|bytes| text::pasted_character_in_test(&bytes, what));
+        engine.diagnostics.extend(found.filter(|_| !problem.binary).map(Diagnostic::warning));
+    };
+    let (input, description) = prepared.given(worker, request.input)?;
+    warn_of_pasted_characters(&input, "the input");
+    prepared.require_valid_given(worker, request.input, &description, &input)?;
+    if is_typed && input.size()?.0 == 0 {
+        return Err(Diagnostic::error("the input is empty, so no test was added").into());
+    }
+    let what = if problem.reference.is_some() {
+        "the expected output (or nothing, for the reference's)"
+    } else {
+        "the expected output"
+    };
+    let given = match request.answer.or(Some(Path::new("-")).filter(|_| is_typed && problem.uses_answers())) {
+        Some(path) => {
+            let is_typed = prompt(path, what);
+            let answer = prepared.cleaned(worker, &TestData::given(path)?)?;
+            warn_of_pasted_characters(&answer, "the expected output");
+            (answer.size()?.0 > 0 || (!is_typed && path != request.input)).then_some(answer)
+        }
+        None => None,
+    };
+    let computed =
+        match (&given, &problem.reference) {
+            (None, _) if !problem.uses_answers() => None,
+            (None, Some(_)) => Some(prepared.solve(worker, &input, |limits| limits, name)?),
+            (None, None) => {
+                let fault = Diagnostic::error("there is no expected output, and no reference to make it");
+                return Err(fault.help("pass it with --answer FILE, or run this on a terminal and paste it").into());
+            }
+            (Some(answer), reference) => {
+                if reference.is_some()
+                    && let Ok(Some(objection)) = prepared.objection_to_reference(worker, name, &input, answer)
+                {
+                    let warning = Diagnostic::warning(format!("with this answer, {objection}"));
+                    engine.diagnostics.push(warning.help(
+                        "`grader regen` replaces it and keeps a copy, unless the test's name starts with `sample`",
+                    ));
+                }
+                None
+            }
+        };
+    let answer = given.as_ref().or(computed.as_ref()).map(TestData::bytes).transpose()?;
+    let test = NewTest {
+        name: request.name.map_or(Name::Numbered("added"), Name::Given),
+        input: &input.bytes()?,
+        answer: answer.as_deref(),
+    };
+    let changes =
+        test.save(&engine, problem, here)?.into_iter().map(|file| Change::new_file(&problem.id, file)).collect();
+    Ok((changes, computed.map(|answer| answer.excerpt()).transpose()?))
+}
+
+pub fn execute(args: &AddArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+    let request = Request {
+        problem: args.problem.as_deref(),
+        input: &args.input,
+        answer: args.answer.as_deref(),
+        name: args.name.as_deref(),
+    };
+    let (changes, computed) = add(&environment, &request, |path, what| console.prompt_for(path, what))?;
+    console.show(|page| {
+        let written: Vec<String> = changes.iter().rev().map(|change| shown(&change.file)).collect();
+        page.line([plain(format!("Wrote {}.", written.join(" and ")))]);
+        if let Some(answer) = &computed {
+            page.line([plain("The answer is the reference's:")]);
+            page.labelled("", answer.text.lines().take(5));
+        }
+    });
+    console.document(|| json::changes(&changes));
+    Ok(ExitStatus::AsExpected)
+}

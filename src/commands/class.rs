@@ -1,0 +1,122 @@
+//! `grader class`: grade a whole class. The grading itself is in `class/`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::class::{self, Graded, Request, shards};
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{JudgingArgs, ReportArgs};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::exec::SandboxLevel;
+use crate::files;
+use crate::model::Shard;
+use crate::records::Results;
+use crate::report::terminal::{self, plain};
+use crate::report::{Exporter, handouts};
+use crate::setup::Options;
+use crate::text::count;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader class students --problems week3 --out grades
+  grader class export.zip --problems week3 --out grades --partial-credit
+  grader class students --problems week3 --out part2 --shard 2/8";
+
+#[derive(Args)]
+pub struct ClassArgs {
+    /// A folder or zip that holds a folder or zip for each student, or files as a course site exports them
+    pub students: PathBuf,
+    /// A problem, or a folder of them; repeatable
+    #[arg(long, value_name = "PATH", required = true)]
+    pub problems: Vec<PathBuf>,
+    /// Where the results go. A later run with the same folder rejudges only what has changed
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Score a problem that has no groups by the share of its tests passed
+    #[arg(long)]
+    pub partial_credit: bool,
+    /// Let the feedback show failing tests that are no samples
+    #[arg(long)]
+    pub reveal_tests: bool,
+    /// With one problem: take a student's source whatever its name
+    #[arg(long)]
+    pub any_name: bool,
+    /// Do the Kth of N equal parts of the work, for `grader merge` to join
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    /// Go on after a failing test
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    (console.reports, console.shows_time_left) = (reports_beside(&args.reports, &args.out)?, true);
+    let request = Request {
+        students: files::absolute(&args.students),
+        problems: args.problems.iter().map(|path| files::absolute(path)).collect(),
+        out: files::absolute(&args.out),
+        shard: args.shard,
+        partial_credit: args.partial_credit,
+        reveals_tests: args.reveal_tests,
+        takes_any_name: args.any_name,
+    };
+    let options = Options {
+        sandbox: args.judging.sandbox.unwrap_or(SandboxLevel::Strict),
+        all: args.all,
+        ..args.judging.options()
+    };
+    let graded = class::grade(&request, options, console.diagnostics, &mut |event| console.progress(&event))?;
+    console.end_progress();
+    let Some(shard) = args.shard else { return publish(&graded, &request.out, console) };
+    shards::write(&request.out, shard, &graded, console.diagnostics)?;
+    console.reports.extend(ReportArgs::file(request.out.join("results.json")));
+    console.deliver(Results::OnDisk(&graded.results), &[]);
+    let (results, out) = (count(graded.results.filled_slots().count(), "result"), files::shown(&request.out));
+    console.show(|page| {
+        page.line([plain(format!(
+            "Shard {shard}: {results} in {out}.{} Join the shards with `grader merge`.",
+            effort(&graded)
+        ))])
+    });
+    Ok(ExitStatus::AsExpected)
+}
+
+pub fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
+    match reports.files.iter().find(|(file, _)| files::lies_in(file, &out.join(handouts::GRADES))) {
+        Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
+            .in_file(file)
+            .help("give it another name")
+            .into()),
+        None => Ok(reports.files.clone()),
+    }
+}
+
+pub fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let results = Results::OnDisk(&graded.results);
+    let gradebook = handouts::write(results, out, graded.terms.reveals_tests, console.diagnostics)?;
+    console
+        .reports
+        .extend(["results.json", "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
+    console.deliver(results, &[]);
+    let quiet = console.args.quiet;
+    console.show(|page| {
+        terminal::gradebook(page, &gradebook, quiet);
+        page.line([plain(format!(
+            "{} has grades.csv, report.html, results.json and feedback/.{}",
+            files::shown(out),
+            effort(graded)
+        ))]);
+    });
+    Ok(ExitStatus::AsExpected)
+}
+
+fn effort(graded: &Graded) -> String {
+    graded.tests_run.map(|tests| format!(" This run judged {}.", count(tests, "test"))).unwrap_or_default()
+}

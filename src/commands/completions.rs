@@ -1,0 +1,21 @@
+//! `grader completions`: print a shell's completion script.
+
+use clap::CommandFactory;
+
+use super::Cli;
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::error::Result;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader completions bash > ~/.local/share/bash-completion/completions/grader
+  grader completions zsh > ~/.zfunc/_grader
+  grader completions fish > ~/.config/fish/completions/grader.fish";
+
+pub fn execute(shell: clap_complete::Shell, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "grader", &mut script);
+    console.show_text(&String::from_utf8_lossy(&script));
+    Ok(ExitStatus::AsExpected)
+}

@@ -1,0 +1,75 @@
+//! `grader doctor`: which toolchains and sandbox layers this machine has.
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::exec::{Layers, SandboxLevel, sandbox_checks};
+use crate::load::Overrides;
+use crate::model::{Check, Event, Language, MachineReport};
+use crate::report::{json, terminal};
+use crate::setup::{Environment, Options};
+use crate::{files, schedule};
+
+#[derive(Args)]
+pub struct DoctorArgs {
+    /// Try the toolchains with this profile's commands
+    #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
+    pub profile: Option<String>,
+    /// Try the toolchains in this sandbox
+    #[arg(long, value_enum, default_value_t)]
+    pub sandbox: SandboxLevel,
+}
+
+/// Fails only if the grader cannot start programs at all.
+pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>)) -> Result<MachineReport> {
+    let engine = environment.engine([])?;
+    engine.worker().check_launcher()?;
+    let profile = environment
+        .settings
+        .profile(environment.options.overrides.profile.as_deref().unwrap_or("default"))
+        .map_err(Diagnostic::error)?;
+    let toolchains =
+        schedule::map(&engine, &profile.languages, "trying each toolchain", on_event, |worker, language| {
+            let examined = worker.runner().and_then(|runner| engine.compiler.examine(language, &profile, runner));
+            toolchain_check(language, examined)
+        })?;
+    Ok(MachineReport {
+        toolchains,
+        sandbox: sandbox_checks(Layers::detect()),
+        cache: environment.cache.root().to_owned(),
+        cache_size: files::tree_size(environment.cache.root()),
+        cache_cap: environment.settings.cache_size,
+    })
+}
+
+fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf>, String)>) -> Check {
+    let name = language.title.clone();
+    match examined.map_err(Diagnostic::from) {
+        Ok((tools, standard)) => {
+            let parts: Vec<String> = tools
+                .iter()
+                .map(|tool| tool.to_string_lossy().into_owned())
+                .chain(Some(standard).filter(|standard| !standard.is_empty()))
+                .collect();
+            Check { name, ok: true, detail: parts.join(", "), fix: None }
+        }
+        Err(fault) => Check { name, ok: false, detail: fault.message, fix: fault.help },
+    }
+}
+
+pub fn execute(args: &DoctorArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let options = Options {
+        overrides: Overrides { profile: args.profile.clone(), ..Overrides::default() },
+        sandbox: args.sandbox,
+        ..Options::default()
+    };
+    let environment = Environment::open(&[files::working_folder()], options, console.diagnostics)?;
+    let checkup = examine(&environment, &mut |event| console.progress(&event))?;
+    console.end_progress();
+    console.show(|page| terminal::checkup(page, &checkup));
+    console.document(|| json::checkup(&checkup));
+    Ok(ExitStatus::AsExpected)
+}

@@ -1,0 +1,62 @@
+//! `grader explain`: how the right answer comes about.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::JudgingArgs;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::judge::PreparedProblem;
+use crate::report::terminal;
+use crate::setup::{Environment, folders_of};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  echo 1 2 2 4 0 | grader explain -p ddr";
+
+#[derive(Args)]
+pub struct ExplainArgs {
+    /// An input file, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// A problem's folder, id or alias [default: the problem that holds the input or this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+/// `input` is `-` for standard input, which is read only after `before_reading`.
+pub fn explain(
+    environment: &Environment<'_>,
+    asked: Option<&Path>,
+    input: &Path,
+    before_reading: impl FnOnce(),
+) -> Result<String> {
+    let problem = environment.problem_of_input(asked, Some(input))?;
+    let Some(explainer) = problem.explainer.clone() else {
+        let help =
+            "name a program in problem.toml that reads an input and prints an explanation: explainer = \"explain.py\"";
+        return Err(Diagnostic::error("this problem has no explainer").in_file(&problem.source).help(help).into());
+    };
+    let (engine, prepared) = (environment.engine(folders_of(&problem))?, PreparedProblem::new(problem));
+    let worker = &mut engine.worker();
+    before_reading();
+    let input = prepared.valid_given(worker, input)?;
+    prepared.explain(worker, &explainer, &input)
+}
+
+pub fn execute(args: &ExplainArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+    let explanation = explain(&environment, args.problem.as_deref(), &args.input, || {
+        console.prompt_for(&args.input, "an input");
+    })?;
+    console.show(|page| explanation.lines().for_each(|line| page.line([terminal::plain(line)])));
+    console.document(|| json!({ "explanation": explanation }));
+    Ok(ExitStatus::AsExpected)
+}

@@ -1,0 +1,72 @@
+//! `grader gen`: one valid input.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{InputArgs, JudgingArgs};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::inputs::Scale;
+use crate::judge::PreparedProblem;
+use crate::model::{Recipe, Test};
+use crate::setup::{Environment, folders_of, narrowed_input, no_format};
+use crate::{files, random};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader gen -p moon-trip-small --seed 7
+  grader gen -p 17485 --where 'N == 3' --where 'M <= 5'";
+
+#[derive(Args)]
+pub struct GenArgs {
+    /// A problem's folder, id or alias [default: the problem that holds this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Make every size as large as the constraints allow
+    #[arg(long)]
+    pub largest: bool,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub fn generate(
+    environment: &Environment<'_>,
+    asked: Option<&Path>,
+    constraints: &[String],
+    seed: u64,
+    scale: Scale,
+) -> Result<Vec<u8>> {
+    let problem = environment.problem_of_input(asked, None)?;
+    let recipe = match (narrowed_input(&problem, constraints)?, problem.generators.len() as u64) {
+        (Some(input), _) if problem.validators.is_empty() => return Ok(input.generate(seed, scale)?),
+        (Some(input), _) => Recipe::Declared { input, seed, scale },
+        (None, count @ 1..) if !scale.is_largest => problem.generators[(seed % count) as usize].recipe(seed, 1),
+        (None, _) => return Err(no_format(&problem, "there is nothing to make an input from").into()),
+    };
+    let (engine, prepared) = (environment.engine(folders_of(&problem))?, PreparedProblem::new(problem));
+    let (worker, test) =
+        (&mut engine.worker(), Test { name: format!("seed {seed}"), recipe: Some(recipe), ..Test::default() });
+    let input = prepared.generate(worker, &test).and_then(|input| prepared.cleaned(worker, &input))?;
+    prepared.require_valid(worker, &test, &input)?;
+    input.bytes()
+}
+
+pub fn execute(args: &GenArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+    let (seed, scale) =
+        (args.input.seed.unwrap_or_else(random::fresh_seed), if args.largest { Scale::LARGEST } else { Scale::ANY });
+    let input = generate(&environment, args.problem.as_deref(), &args.input.constraints, seed, scale)?;
+    console.show_data(&input);
+    if args.input.seed.is_none() && std::io::stderr().is_terminal() {
+        console.diagnostics.push(Diagnostic::note(format!("--seed {seed} gives this input again")));
+    }
+    console.document(|| json!({ "seed": seed, "input": String::from_utf8_lossy(&input) }));
+    Ok(ExitStatus::AsExpected)
+}

@@ -1,0 +1,70 @@
+//! Judging submissions and showing each result as it comes, for `run` and `test`.
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::error::Result;
+use crate::judge::Engine;
+use crate::model::{Event, SubmissionResult, Verdict};
+use crate::records::Results;
+use crate::report::terminal;
+use crate::schedule::{self, Submission};
+use crate::watch::Rounds;
+use crate::watch::retry::Retried;
+
+/// Under `--watch`: judges and shows the tests that failed last time, before any other.
+pub fn retry_failures(
+    engine: &Engine<'_>,
+    submissions: &[Submission],
+    rounds: &Rounds<'_>,
+    console: &mut Console<'_>,
+) -> Result<Retried> {
+    let failed = |submission: &Submission| {
+        rounds.failed_tests.get(&(submission.prepared.problem.id.clone(), submission.name.clone())).cloned()
+    };
+    let retried = Retried::of(engine, submissions, failed, &mut |event| console.progress(&event))?;
+    let verbose = console.args.verbose;
+    for (&index, (_, test)) in &retried.0 {
+        console.show(|page| {
+            terminal::last_failure(page, (submissions.len() > 1).then_some(&submissions[index].name), test);
+            if test.verdict != Verdict::Ac {
+                terminal::failed_test(page, test, verbose);
+            }
+            page.blank();
+        });
+    }
+    Ok(retried)
+}
+
+/// `show` is also told whether the failure, if there is one, has yet to be shown.
+pub fn judge(
+    engine: &Engine<'_>,
+    submissions: &[Submission],
+    retried: &Retried,
+    rounds: &mut Rounds<'_>,
+    console: &mut Console<'_>,
+    mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult, bool),
+) -> Result<Vec<SubmissionResult>> {
+    let mut results = Vec::new();
+    schedule::judge_all(engine, submissions, retried, &mut |event| match event {
+        Event::Judged { index, result } => {
+            let failed = result.telling_test().filter(|_| result.objection.is_some()).map(|test| &test.name);
+            let is_news = retried.0.get(&index).is_none_or(|(_, test)| Some(&test.name) != failed);
+            console.show(|page| show(page, &submissions[index], &result, is_news));
+            let key = (result.problem.clone(), result.submission.clone());
+            match failed {
+                Some(test) => drop(rounds.failed_tests.insert(key, test.clone())),
+                None if result.verdict == Verdict::Ce => {}
+                None => drop(rounds.failed_tests.remove(&key)),
+            }
+            results.push(result);
+        }
+        progress => console.progress(&progress),
+    })?;
+    console.end_progress();
+    Ok(results)
+}
+
+pub fn conclude(results: &[SubmissionResult], console: &mut Console<'_>) -> ExitStatus {
+    console.deliver(Results::Held(results), &[]);
+    ExitStatus::unless(results.iter().any(|result| result.objection.is_some()))
+}

@@ -1,0 +1,25 @@
+//! `grader list`: show the problems that are found.
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::PathArgs;
+use crate::error::Result;
+use crate::files;
+use crate::report::{json, terminal};
+use crate::setup::{Environment, Options};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader list ~/problems --format json";
+
+pub fn execute(args: &PathArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[&files::absolute(&args.paths[0])], Options::default(), console.diagnostics)?;
+    let problems = environment.loader().load_all(&args.paths);
+    if !problems.is_empty() {
+        console.show(|page| terminal::problems(page, &problems));
+    }
+    console.document(|| json::problems(&problems));
+    // The process is about to end, and freeing thousands of them would be felt.
+    std::mem::forget(problems);
+    Ok(ExitStatus::AsExpected)
+}

@@ -1,0 +1,61 @@
+//! `grader man`: print the man page.
+
+use std::io;
+
+use clap::CommandFactory;
+use clap_mangen::Man;
+use clap_mangen::roff::{Roff, roman};
+
+use super::Cli;
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::error::Result;
+
+pub fn execute(console: &mut Console<'_>) -> Result<ExitStatus> {
+    console.show_text(&man_page());
+    Ok(ExitStatus::AsExpected)
+}
+
+/// The manual is one page, with a section for each command.
+fn man_page() -> String {
+    let top = Cli::command().disable_help_subcommand(true);
+    let mut built = top.clone();
+    built.build();
+    let rendered = |command: &clap::Command, render: fn(&Man, &mut dyn io::Write) -> io::Result<()>| {
+        let mut text = Vec::new();
+        render(&Man::new(command.clone()), &mut text).expect("memory can be written");
+        String::from_utf8_lossy(&text).into_owned()
+    };
+    let examples = |command: &clap::Command| {
+        let mut roff = Roff::new();
+        roff.control("PP", []).control("nf", []);
+        command
+            .get_after_help()
+            .map(ToString::to_string)
+            .unwrap_or_default()
+            .lines()
+            .for_each(|line| _ = roff.text([roman(line)]));
+        roff.control("fi", []).to_roff()
+    };
+    let opening =
+        [Man::render_title, Man::render_name_section, Man::render_synopsis_section, Man::render_description_section];
+    let mut page = opening.map(|render| rendered(&built, render)).concat()
+        + &examples(&top)
+        + &rendered(&built, Man::render_options_section);
+    for command in top.get_subcommands() {
+        let name = command.get_name();
+        let mut own = command.clone().bin_name(format!("grader {name}")).disable_help_flag(true);
+        own.build();
+        page += &format!(".SH \"GRADER {}\"\n", name.to_uppercase());
+        let parts = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section]
+            .map(|render| rendered(&own, render));
+        page.extend(
+            parts
+                .concat()
+                .lines()
+                .map(|line| if line.starts_with(".SH") { ".PP\n".to_owned() } else { format!("{line}\n") }),
+        );
+        page += &examples(command);
+    }
+    page
+}

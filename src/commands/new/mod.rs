@@ -1,0 +1,95 @@
+//! `grader new`: a small problem that works, to be changed into the one that is meant.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::rerun::as_argument;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::shown;
+use crate::model::Change;
+use crate::report::json;
+use crate::report::terminal::plain;
+use crate::{files, load};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader new sum && grader run sum
+  grader new sum -l cpp";
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// Its id, or the path of its folder. An id goes into the workspace's problems/ if there is one
+    pub name: PathBuf,
+    /// The language of its reference [default: python if it is installed, else cpp]
+    #[arg(short, long, value_name = "NAME", value_parser = SOLUTIONS.map(|(language, ..)| language))]
+    pub language: Option<String>,
+}
+
+/// Each language with its reference's file and source. They add two numbers.
+pub const SOLUTIONS: [(&str, &str, &str); 4] = [
+    ("python", "solution.py", "a, b = map(int, input().split())\nprint(a + b)\n"),
+    (
+        "cpp",
+        "solution.cpp",
+        "#include <iostream>\n\nint main() {\n    long long a, b;\n    std::cin >> a >> b;\n    std::cout << a + b << '\\n';\n}\n",
+    ),
+    (
+        "java",
+        "Main.java",
+        "import java.util.Scanner;\n\npublic class Main {\n    public static void main(String[] args) {\n        Scanner in = new Scanner(System.in);\n        System.out.println(in.nextLong() + in.nextLong());\n    }\n}\n",
+    ),
+    (
+        "kotlin",
+        "solution.kt",
+        "fun main() {\n    val (a, b) = readln().trim().split(\" \").map { it.toLong() }\n    println(a + b)\n}\n",
+    ),
+];
+
+pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Change>)> {
+    let is_id = !name.as_os_str().as_encoded_bytes().contains(&b'/') && name.file_name().is_some();
+    let shelf = load::workspace_of(files::working_folder()).and_then(load::shelf_in).filter(|_| is_id);
+    let folder = files::absolute(&shelf.unwrap_or_default().join(name));
+    let language = language.unwrap_or(if files::on_path("python3").is_some() || files::on_path("g++").is_none() {
+        "python"
+    } else {
+        "cpp"
+    });
+    let (_, reference, source) = SOLUTIONS.into_iter().find(|(known, ..)| *known == language).unwrap_or(SOLUTIONS[0]);
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let metadata = include_str!("problem.toml").replacen("REFERENCE ", &quoted(reference), 1).replacen(
+        "TITLE",
+        &quoted(&files::name_of(&folder)),
+        1,
+    );
+    let contents = [
+        ("problem.toml", &*metadata),
+        (reference, source),
+        ("tests/sample-1.in", "1 2\n"),
+        ("tests/sample-1.out", "3\n"),
+    ];
+    if let Some((name, _)) = contents.iter().find(|(name, _)| folder.join(name).symlink_metadata().is_ok()) {
+        let fault =
+            Diagnostic::error("nothing was written, because this file would be replaced").in_file(folder.join(name));
+        return Err(fault.help("choose another name").into());
+    }
+    let write = |(name, text): &(&str, &str)| {
+        files::create(&folder.join(name), text.as_bytes())
+            .map(|()| Change::new_file(&files::name_of(&folder), folder.join(name)))
+    };
+    let changes = contents.iter().map(write).collect::<Result<_>>()?;
+    Ok((folder, changes))
+}
+
+pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let (folder, changes) = scaffold(&args.name, args.language.as_deref())?;
+    console.show(|page| {
+        changes.iter().for_each(|change| page.line([plain(format!("Wrote {}", shown(&change.file)))]));
+        page.line([plain(format!("Try `grader run {}`.", shell_words::quote(&as_argument(shown(&folder)))))]);
+    });
+    console.document(|| json::changes(&changes));
+    Ok(ExitStatus::AsExpected)
+}

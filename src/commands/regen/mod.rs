@@ -1,0 +1,337 @@
+//! `grader regen`: expected outputs from the reference.
+//!
+//! A problem's new files are all made, then all written beside their targets, and only then renamed
+//! into place. So a failure or an interruption before that last step changes nothing.
+
+mod recheck;
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{JudgingArgs, PathArgs};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Error, Result};
+use crate::files::{Hash, IfPresent, PendingWrite};
+use crate::judge::{Engine, PreparedProblem, TestData, Worker};
+use crate::load::lock;
+use crate::model::{Change, CompareMode, Difference, Event, LockedTest, Regenerated, Test};
+use crate::report::{json, terminal};
+use crate::setup::{Environment, Options, folders_of};
+use crate::{files, schedule, text};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader regen problems/sum         write its expected outputs
+  grader regen --check              see whether all are current";
+
+#[derive(Args)]
+pub struct RegenArgs {
+    #[command(flatten)]
+    pub paths: PathArgs,
+    /// Write nothing, and exit 1 if anything would change
+    #[arg(long)]
+    pub check: bool,
+    /// Replace sample answers that the reference disagrees with
+    #[arg(long)]
+    pub force: bool,
+    /// Only the tests whose names match; repeatable
+    #[arg(long, value_name = "GLOB", value_hint = clap::ValueHint::Other)]
+    pub only: Vec<String>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+#[derive(Clone, Copy)]
+pub struct Mode {
+    pub check: bool,
+    pub force: bool,
+}
+
+/// One test's files as they should be.
+struct RegeneratedTest {
+    locked: Option<LockedTest>,
+    writes: Vec<Write>,
+}
+
+struct Write {
+    change: Change,
+    /// The file that holds the new content meanwhile.
+    content: PathBuf,
+    if_present: IfPresent,
+    /// It is false for a link that has the right content now, but may lose it when its target is rewritten.
+    is_needed: bool,
+}
+
+pub fn regen(
+    environment: &Environment<'_>,
+    paths: &[PathBuf],
+    mode: Mode,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Regenerated>> {
+    let problems = environment.select_tests(environment.loader().load_all(paths))?;
+    let engine = environment.engine(problems.iter().flat_map(folders_of))?;
+    let mut done = Vec::new();
+    for problem in problems {
+        let regenerated = match problem.is_read_only {
+            true => recheck::recheck(&engine, &PreparedProblem::validating(problem), mode.check, on_event),
+            false => regen_problem(
+                &engine,
+                &PreparedProblem::new(problem),
+                mode,
+                environment.options.only.is_empty(),
+                on_event,
+            ),
+        };
+        match regenerated {
+            Ok(regenerated) => done.push(regenerated),
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => environment.diagnostics.push(error),
+        }
+    }
+    Ok(done)
+}
+
+fn regen_problem(
+    engine: &Engine<'_>,
+    prepared: &PreparedProblem,
+    mode: Mode,
+    all_tests: bool,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Regenerated> {
+    let problem = &prepared.problem;
+    let holding = engine.cache.temporary_folder()?;
+    let failed = AtomicBool::new(false);
+    let tests: Vec<(usize, &Test)> = problem.tests.iter().enumerate().collect();
+    let remade = schedule::map(engine, &tests, &problem.id, on_event, |worker, &(index, test)| {
+        let remade = (!failed.load(Ordering::Relaxed))
+            .then(|| remake(worker, prepared, test, mode, &holding.path().join(index.to_string())));
+        remade.map(|remade| remade.inspect_err(|_| failed.store(true, Ordering::Relaxed)))
+    })?;
+    let remade: Vec<RegeneratedTest> = remade.into_iter().flatten().collect::<Result<_>>()?;
+
+    let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
+    let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
+    let _only_writer = if mode.check || writes.is_empty() { None } else { Some(claim(&problem.tests_folder, engine)?) };
+    let old_lock = lock::read(&problem.tests_folder)?;
+    let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
+    new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
+    let hashes = |locked: &LockedTest| (locked.input, locked.answer);
+    // Right answers that have no record yet get one, but are no reason for a check to fail.
+    let lock_is_wrong = old_lock.iter().any(|(name, locked)| new_lock.get(name).map(hashes) != Some(hashes(locked)))
+        || problem
+            .tests
+            .iter()
+            .any(|test| test.recipe.is_some() && problem.uses_answers() && !old_lock.contains_key(&test.name));
+    if new_lock != old_lock && (!mode.check || lock_is_wrong || !writes.is_empty()) {
+        let (file, content) = (lock::path(&problem.tests_folder), holding.path().join("lock"));
+        files::write_new(&content, lock::render(&new_lock).as_bytes())?;
+        let change = Change { problem: problem.id.clone(), is_new: !file.exists(), file, detail: String::new() };
+        writes.push(Write { change, content, if_present: IfPresent::Replace, is_needed: true });
+    }
+    if !mode.check {
+        let pend = |write: &Write| {
+            engine.cancel.check()?;
+            PendingWrite::unsynced(&write.change.file, File::open(&write.content).on_path("read", &write.content)?)
+        };
+        let pending = writes.iter().map(pend).collect::<Result<Vec<_>>>()?;
+        PendingWrite::sync_all(&pending)?;
+        engine.cancel.check()?;
+        for (pending, write) in pending.into_iter().zip(&writes) {
+            engine.diagnostics.extend(pending.commit(write.if_present)?);
+        }
+    }
+    Ok(Regenerated {
+        is_writable: true,
+        problem: problem.id.clone(),
+        tests: problem.tests.len(),
+        changes: writes.into_iter().map(|write| write.change).collect(),
+    })
+}
+
+/// A link stays as it is if its target will have the right content. Otherwise a file takes its place.
+fn without_needless_links(mut writes: Vec<Write>) -> Vec<Write> {
+    let is_link = |write: &Write| write.change.file.is_symlink();
+    if !writes.iter().any(is_link) {
+        return writes;
+    }
+    let real_path = |write: &Write| write.change.file.canonicalize().ok();
+    let new_content: HashMap<PathBuf, PathBuf> =
+        writes.iter().filter(|it| !is_link(it)).filter_map(|it| Some((real_path(it)?, it.content.clone()))).collect();
+    writes.retain(|write| match real_path(write).and_then(|real| new_content.get(&real)).filter(|_| is_link(write)) {
+        Some(of_target) => Hash::of_file(of_target).ok() != Hash::of_file(&write.content).ok(),
+        None => write.is_needed,
+    });
+    writes
+}
+
+/// Waits for any other `regen` that is writing here, and clears what a killed one left.
+fn claim(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
+    let folder =
+        fs::create_dir_all(tests_folder).and_then(|()| File::open(tests_folder)).on_path("write in", tests_folder)?;
+    files::lock_exclusively(&folder, &engine.cancel)?;
+    for entry in walkdir::WalkDir::new(tests_folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| files::name_of(entry.path()).starts_with(files::PENDING_PREFIX))
+    {
+        let _ = fs::remove_file(entry.path());
+    }
+    Ok(folder)
+}
+
+fn remake(
+    worker: &mut Worker<'_>,
+    prepared: &PreparedProblem,
+    test: &Test,
+    mode: Mode,
+    holding: &Path,
+) -> Result<RegeneratedTest> {
+    let problem = &prepared.problem;
+    let mut writes = Vec::new();
+    let old_lock = problem.lock.get(&test.name);
+    // `if_present` is `None` for a file that is right as it is.
+    let mut write = |file: &Path, content: &TestData, detail: String, if_present: Option<IfPresent>| -> Result<()> {
+        if if_present.is_none() && !file.is_symlink() {
+            return Ok(());
+        }
+        if let Some(archive) =
+            test.archive.as_deref().or(Some(problem.tests_folder.as_path()).filter(|tests| tests.is_file()))
+        {
+            return Err(Diagnostic::error(format!(
+                "the test {} needs a new answer, and a zip cannot be written to",
+                test.name
+            ))
+            .in_file(archive)
+            .help("unpack it")
+            .into());
+        }
+        let held = holding.with_extension(writes.len().to_string());
+        content.copy_to(&held)?;
+        writes.push(Write {
+            change: Change { problem: problem.id.clone(), file: file.to_owned(), is_new: !file.exists(), detail },
+            content: held,
+            if_present: if_present.unwrap_or(IfPresent::Replace),
+            is_needed: if_present.is_some(),
+        });
+        Ok(())
+    };
+    let source = match (&test.recipe, &test.input_file) {
+        (None, Some(file)) => TestData::File(file.clone()),
+        _ => prepared.generate(worker, test)?,
+    };
+    let input = prepared.cleaned_input(worker, &source)?;
+    prepared.require_valid(worker, test, &input)?;
+    let input_hash = input.hash()?;
+    let fingerprint_of = |worker: &Worker<'_>, file: &Path| {
+        file.exists().then(|| prepared.fingerprint(worker, &TestData::File(file.to_owned()))).transpose()
+    };
+    if let (Some(_), Some(kept)) = (&test.recipe, &test.input_file)
+        && let old_hash = fingerprint_of(worker, kept)?
+        && old_hash != Some(input_hash)
+    {
+        if !mode.force && old_hash.is_some() && old_hash != old_lock.map(|locked| locked.input) {
+            let fault = Diagnostic::error("this input was not written by `regen`, and its generator would replace it")
+                .in_file(kept);
+            return Err(fault.help("rename it, or pass --force").into());
+        }
+        write(kept, &input, String::new(), Some(IfPresent::Replace))?;
+    }
+    // An input that is left over from an entry stays marked, and so warned of, until the user changes it.
+    let is_left_over = old_lock.is_some_and(|locked| locked.generated && locked.input == input_hash);
+    let generated = test.input_file.is_some() && (test.recipe.is_some() || is_left_over);
+    let locked = |answer: Hash| Some(LockedTest { input: input_hash, answer, generated });
+
+    if !problem.uses_answers() {
+        return Ok(RegeneratedTest { locked: locked(TestData::nothing().hash()?).filter(|_| generated), writes });
+    }
+    let output = prepared.solve(worker, &input, |limits| limits, &test.name)?;
+    require_accepted(worker, prepared, test, &input, &output)?;
+    let mut answer_hash = prepared.fingerprint(worker, &output)?;
+    let Some(old_hash) = fingerprint_of(worker, &test.answer_file)? else {
+        write(&test.answer_file, &output, String::new(), Some(IfPresent::KeepCopy))?;
+        return Ok(RegeneratedTest { locked: locked(answer_hash), writes });
+    };
+    let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
+    if old_hash != answer_hash || must_be_exact {
+        let objection =
+            match prepared.objection_to(worker, &test.name, &input, &TestData::File(test.answer_file.clone()), &output)
+            {
+                // The checker has just accepted the new answer, so what it fails on is the old one.
+                Err(Error::Invalid(_)) if problem.checker.is_some() => {
+                    Some(("the checker fails on the old answer".to_owned(), None))
+                }
+                objection => objection?.map(|finding| (finding.message, finding.difference)),
+            };
+        match (objection, text::is_sample(&test.name) && !mode.force) {
+            (Some((objection, _)), true) => {
+                let fault = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
+                    .in_file(&test.answer_file);
+                return Err(fault.help("fix the reference, or pass --force if the sample is wrong").into());
+            }
+            (None, true) => answer_hash = old_hash,
+            (None, false) if old_hash == answer_hash => {}
+            (objection, false) => {
+                let is_only_laid_out_anew = objection.is_none() && problem.checker.is_none();
+                let detail = match objection {
+                    Some((_, Some(Difference { place, sides: Some((was, now)), .. }))) => {
+                        format!("{place}: was {was}, now {now}")
+                    }
+                    Some((_, Some(difference))) => difference.place,
+                    Some((message, None)) => message.lines().next().unwrap_or_default().to_owned(),
+                    None if is_only_laid_out_anew => "the same but for layout or rounding".to_owned(),
+                    None => String::new(),
+                };
+                let was_written_by_regen = old_lock.is_some_and(|locked| locked.answer == old_hash);
+                let may_go = was_written_by_regen || is_only_laid_out_anew || mode.force;
+                let if_present = if may_go { IfPresent::Replace } else { IfPresent::KeepCopy };
+                write(&test.answer_file, &output, detail, Some(if_present))?;
+                return Ok(RegeneratedTest { locked: locked(answer_hash), writes });
+            }
+        }
+    }
+    write(&test.answer_file, &TestData::File(test.answer_file.clone()), String::new(), None)?;
+    Ok(RegeneratedTest { locked: locked(answer_hash), writes })
+}
+
+/// An answer that the checker rejects, taken as an output, comes from a wrong reference.
+fn require_accepted(
+    worker: &mut Worker<'_>,
+    prepared: &PreparedProblem,
+    test: &Test,
+    input: &TestData,
+    answer: &TestData,
+) -> Result<()> {
+    let problem = &prepared.problem;
+    let objection =
+        match problem.checker.as_ref().map(|_| prepared.objection_to(worker, &test.name, input, answer, answer)) {
+            None | Some(Err(Error::NoToolchain { .. })) => None,
+            Some(objection) => objection?.map(|finding| finding.message),
+        };
+    objection.map_or(Ok(()), |objection| {
+        let fault =
+            Diagnostic::error(format!("the checker rejects the reference's output on {}: {objection}", test.name));
+        Err(fault.in_file(&problem.source).help("correct the reference or the checker").into())
+    })
+}
+
+pub fn execute(args: &RegenArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let paths = &args.paths.paths;
+    let environment = Environment::open(
+        &[&files::absolute(&paths[0])],
+        Options { only: args.only.clone(), ..args.judging.options() },
+        console.diagnostics,
+    )?;
+    let problems = regen(&environment, paths, Mode { check: args.check, force: args.force }, &mut |event| {
+        console.progress(&event)
+    })?;
+    console.end_progress();
+    console.show(|page| terminal::regenerated(page, &problems, args.check));
+    console.document(|| json::changes(problems.iter().flat_map(|problem| &problem.changes)));
+    Ok(ExitStatus::unless(args.check && problems.iter().any(|problem| !problem.changes.is_empty())))
+}

@@ -1,0 +1,56 @@
+//! `grader regen --check` on a package of another tool: do its programs still give the tests that it has?
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::{Engine, PreparedProblem, TestData, Worker};
+use crate::model::{Change, Event, Regenerated};
+use crate::schedule;
+
+pub fn recheck(
+    engine: &Engine<'_>,
+    prepared: &PreparedProblem,
+    is_check: bool,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Regenerated> {
+    let problem = &prepared.problem;
+    if !is_check {
+        let help = "pass --check to compare its tests with what its programs give; what it lacks is made in the cache";
+        return Err(Diagnostic::error("this package is in another tool's format, so nothing is written into it")
+            .in_file(&problem.source)
+            .help(help)
+            .into());
+    }
+    let indices: Vec<usize> = (0..problem.tests.len()).collect();
+    let changes =
+        schedule::map(engine, &indices, &problem.id, on_event, |worker, &index| differences(worker, prepared, index))?;
+    Ok(Regenerated {
+        is_writable: false,
+        problem: problem.id.clone(),
+        tests: indices.len(),
+        changes: changes.into_iter().collect::<Result<Vec<_>>>()?.concat(),
+    })
+}
+
+fn differences(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize) -> Result<Vec<Change>> {
+    let (problem, test) = (&prepared.problem, &prepared.problem.tests[index]);
+    prepared.build_referees(worker)?;
+    let (input, answer) = (prepared.input(worker, index)?, prepared.answer(worker, index)?);
+    let mut changes = Vec::new();
+    let mut note = |file: &std::path::Path, detail: String| {
+        changes.push(Change { problem: problem.id.clone(), file: file.to_owned(), is_new: false, detail })
+    };
+    for part in prepared.wrong_checksums(worker, index)? {
+        note(&problem.source, format!("the {part} of {} has another hash", test.name));
+    }
+    if let Some(file) = test.input_file.as_ref().filter(|file| test.recipe.is_some() && file.exists()) {
+        let fresh = prepared.generate(worker, test)?;
+        if prepared.fingerprint(worker, &fresh)? != prepared.fingerprint(worker, &TestData::File(file.clone()))? {
+            note(file, "its generator gives another".to_owned());
+        }
+    }
+    if test.answer_file.exists() && problem.uses_answers() {
+        let objection = prepared.objection_to_reference(worker, &test.name, &input, &answer)?;
+        objection.into_iter().for_each(|objection| note(&test.answer_file, objection));
+    }
+    Ok(changes)
+}

@@ -1,0 +1,109 @@
+//! A setter's check in `run`: faults in the tests.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::files::Hash;
+use crate::judge::{Engine, PreparedProblem, Worker};
+use crate::model::Event;
+use crate::schedule::{self, Submission};
+use crate::text;
+
+/// Makes and validates every input, even those that no solution will reach.
+pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn FnMut(Event<'_>)) -> Result<()> {
+    let prepared_problems: Vec<&PreparedProblem> = submissions
+        .chunk_by(|a, b| Arc::ptr_eq(&a.prepared, &b.prepared))
+        .map(|same| &*same[0].prepared)
+        .filter(|prepared| prepared.problem.unsupported.is_none())
+        .collect();
+    let tests: Vec<(&PreparedProblem, usize)> = prepared_problems
+        .iter()
+        .flat_map(|&prepared| (0..prepared.problem.tests.len()).map(move |index| (prepared, index)))
+        .collect();
+    let mut audits = schedule::map(engine, &tests, "checking the tests", on_event, |worker, &(prepared, index)| {
+        audit_test(worker, prepared, index)
+    })?
+    .into_iter();
+    for PreparedProblem { problem, .. } in prepared_problems {
+        let mut by_hash: HashMap<Hash, &str> = HashMap::new();
+        let mut twins = Vec::new();
+        for (test, audit) in problem.tests.iter().zip(audits.by_ref()) {
+            match audit {
+                Ok((hash, warnings)) => {
+                    twins.extend(by_hash.insert(hash, &test.name).map(|twin| format!("{twin} and {}", test.name)));
+                    warnings.into_iter().for_each(|warning| engine.diagnostics.push(warning));
+                }
+                // The solutions that need it are skipped, and say why.
+                Err(Error::NoToolchain { .. }) => {}
+                Err(error) => engine.diagnostics.push(error),
+            }
+        }
+        let warn = |message: String, help: &str| {
+            engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source).help(help))
+        };
+        // Packages repeat tests on purpose, to have them in several groups.
+        if !twins.is_empty() && !problem.is_vetted {
+            warn(format!("duplicate tests: {} have the same input", text::list(twins)), "remove one of each pair");
+        }
+        let loose: Vec<&String> = problem
+            .tests
+            .iter()
+            .filter(|test| test.groups.is_empty() && !problem.groups.is_empty())
+            .map(|test| &test.name)
+            .collect();
+        if !loose.is_empty() {
+            warn(
+                format!("tests in no group earn no points: {}", text::list(loose)),
+                "add them to a group's `tests`; a group may be worth 0 points",
+            );
+        }
+    }
+    Ok(())
+}
+
+fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize) -> Result<(Hash, Vec<Diagnostic>)> {
+    let (problem, input) = (&prepared.problem, prepared.input(worker, index)?);
+    let (test, hash) = (&problem.tests[index], input.hash()?);
+    let mut warnings = Vec::new();
+    // One test of each entry is made again; all of them would double the cost.
+    if test.recipe.is_some() && !problem.is_vetted && (test.name.ends_with("-1") || test.input_file.is_some()) {
+        let mut fresh_hash = || prepared.generate(worker, test).and_then(|fresh| prepared.fingerprint(worker, &fresh));
+        let fresh = fresh_hash()?;
+        if fresh != hash && test.input_file.as_ref().is_some_and(|kept| kept.exists()) && fresh_hash()? == fresh {
+            warnings.push(
+                Diagnostic::warning("this kept input is stale: its generator now gives another")
+                    .in_file(problem.place_of(test))
+                    .help("run `grader regen`"),
+            );
+        } else if fresh != hash {
+            let message = format!("the generator of {} is not deterministic: it gave two different inputs", test.name);
+            warnings.push(
+                Diagnostic::warning(message)
+                    .in_file(&problem.source)
+                    .help("seed its random numbers from its arguments alone"),
+            );
+        }
+    }
+    for part in prepared.wrong_checksums(worker, index)? {
+        let message = format!("the {part} of {} does not have the hash that the package states", test.name);
+        warnings.push(
+            Diagnostic::warning(message)
+                .in_file(&problem.source)
+                .help("its programs have changed, or give other bytes on this machine"),
+        );
+    }
+    if problem.checker.is_some() && problem.interactor.is_none() && problem.answers_are_outputs {
+        let answer = prepared.answer(worker, index)?;
+        let objection = prepared.objection_to(worker, &test.name, &input, &answer, &prepared.cleaned(worker, &answer)?);
+        // A checker may expect the answer file in a form of its own, and then fail on it as an output.
+        if let Ok(Some(objection)) = objection {
+            let message = format!("the checker rejects the answer of {} itself: {}", test.name, objection.message);
+            warnings.push(
+                Diagnostic::warning(message).in_file(&test.answer_file).help("correct the answer or the checker"),
+            );
+        }
+    }
+    Ok((hash, warnings))
+}

@@ -1,0 +1,118 @@
+//! A setter's check in `run`: a time limit that separates solutions too narrowly.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::compile::{self, Build};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::{self, Engine};
+use crate::model::{Problem, SubmissionResult, Verdict};
+use crate::schedule::Submission;
+use crate::units::{show_limit, show_time};
+
+/// An accepted solution that uses more of its limit than this may fail on a slower machine.
+const NEAR_THE_LIMIT: f64 = 0.6;
+/// A slow one that needs less than this may pass on a faster one. Runs are stopped here.
+const CLEARLY_OVER: f64 = 1.5;
+
+/// A solution's slowest test.
+struct Timing<'a> {
+    result: &'a SubmissionResult,
+    cpu: Duration,
+    /// The stated limit under which, with its language's bonuses, it would just pass.
+    needs: Duration,
+}
+
+impl Timing<'_> {
+    fn share(&self) -> f64 {
+        self.cpu.div_duration_f64(self.result.limits.time)
+    }
+}
+
+pub fn time_limits(engine: &Engine<'_>, submissions: &[Submission], results: &[SubmissionResult]) -> Result<()> {
+    let judged: Vec<_> = submissions.iter().zip(results).collect();
+    for judged in judged.chunk_by(|a, b| Arc::ptr_eq(&a.0.prepared, &b.0.prepared)) {
+        let problem = &judged[0].0.prepared.problem;
+        let (mut accepted, mut slow) = (Vec::new(), Vec::new());
+        for &(submission, result) in judged.iter().filter(|(_, result)| result.is_as_expected()) {
+            let cpu = result.peak_usage().unwrap_or_default().cpu;
+            if result.verdict == Verdict::Ac {
+                accepted.push(timing(problem, submission, result, cpu)?);
+            } else if cpu > result.limits.time {
+                slow.push(timing(problem, submission, result, slowest_of_all(engine, submission, result, cpu)?)?);
+            }
+        }
+        let advice =
+            advice(accepted.iter().map(|timing| timing.needs).max(), slow.iter().min_by_key(|timing| timing.needs));
+        let near = accepted
+            .iter()
+            .filter(|timing| timing.share() > NEAR_THE_LIMIT)
+            .map(|timing| (timing, "is accepted, but near the time limit"));
+        for (timing, state) in near.chain(
+            slow.iter()
+                .filter(|timing| timing.share() < CLEARLY_OVER)
+                .map(|timing| (timing, "is barely over the time limit")),
+        ) {
+            let message = format!(
+                "{} {state}: {} of {}; {advice}",
+                timing.result.submission,
+                show_time(timing.cpu),
+                show_limit(timing.result.limits.time)
+            );
+            engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source));
+        }
+    }
+    Ok(())
+}
+
+fn timing<'a>(
+    problem: &Problem,
+    submission: &Submission,
+    result: &'a SubmissionResult,
+    cpu: Duration,
+) -> Result<Timing<'a>> {
+    let language = compile::language_of(&submission.program, &problem.profile)?.filter(|_| problem.bonuses);
+    let needs = language.map_or(cpu, |language| {
+        cpu.saturating_sub(Duration::from_secs_f64(language.extra_seconds)).div_f64(language.time_factor.unwrap_or(1.0))
+    });
+    Ok(Timing { result, cpu, needs })
+}
+
+/// Judging stopped at the first test over the limit, and a later one may be clearly over it.
+fn slowest_of_all(
+    engine: &Engine<'_>,
+    submission: &Submission,
+    result: &SubmissionResult,
+    mut cpu: Duration,
+) -> Result<Duration> {
+    let mut worker = engine.worker();
+    let unrun = result.tests.iter().enumerate().rev().filter(|(_, test)| test.verdict == Verdict::Skip);
+    for (index, _) in unrun {
+        if cpu >= result.limits.time.mul_f64(CLEARLY_OVER) {
+            break;
+        }
+        if let Build::Ready(program) = worker.build(&submission.program, &submission.prepared.problem.profile, true)? {
+            let judged =
+                judge::judge_test(&mut worker, &submission.prepared, index, &program, result.limits, &engine.cancel);
+            cpu = cpu.max(judged.ok().and_then(|test| test.usage).unwrap_or_default().cpu);
+        }
+    }
+    engine.cancel.check().map(|()| cpu)
+}
+
+fn advice(slowest_accepted: Option<Duration>, fastest_slow: Option<&Timing<'_>>) -> String {
+    let least = slowest_accepted.unwrap_or_default();
+    match fastest_slow {
+        None => format!("a limit of {} would leave it room", show_time(least * 2)),
+        Some(slow) if slow.needs <= least => "no limit separates the accepted solutions from the slow ones".to_owned(),
+        Some(slow) => {
+            let or_more = if slow.share() < CLEARLY_OVER { "" } else { " or more" };
+            format!(
+                "limits from {} to {}{or_more} separate the accepted solutions from the slow ones",
+                show_time(least),
+                show_time(slow.needs)
+            )
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `grader run`: every problem's reference and listed solutions, against their expected verdicts.
+
+pub mod audit;
+pub mod margins;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::judging::{conclude, judge, retry_failures};
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{JudgingArgs, LoopArgs, PathArgs, ReportArgs, SelectionArgs};
+use crate::cli::rerun::rerun_command;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files;
+use crate::judge::PreparedProblem;
+use crate::model::{Event, Expectation, Program, Solution};
+use crate::report::terminal;
+use crate::schedule::Submission;
+use crate::setup::{Environment, Options, timing};
+use crate::watch::{self, Rounds};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader run                        every problem under this folder
+  grader run problems/ddr --watch   one problem, again on each save
+  grader run --report junit.xml     with a report for CI";
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub paths: PathArgs,
+    #[command(flatten)]
+    pub looping: LoopArgs,
+    #[command(flatten)]
+    pub selection: SelectionArgs,
+    #[command(flatten)]
+    pub reports: ReportArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub fn plan(
+    environment: &Environment<'_>,
+    paths: &[PathBuf],
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Submission>> {
+    let timed =
+        environment.loader().load_all(paths).into_iter().map(|problem| timing::settle(environment, problem, on_event));
+    let problems = environment.select_tests(timed.collect::<Result<_>>()?)?;
+    let nothing_at_all = problems.iter().all(|problem| problem.reference.is_none() && problem.solutions.is_empty());
+    let mut submissions = Vec::new();
+    for problem in problems {
+        let is_listed = |program: &_| problem.solutions.iter().any(|solution| solution.program == *program);
+        let reference = problem
+            .reference
+            .clone()
+            .filter(|program| !is_listed(program))
+            .map(|program| Solution { program, expected: Expectation::accepted() });
+        let solutions: Vec<Solution> = reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
+        if solutions.is_empty() {
+            let complain = if nothing_at_all { Diagnostic::error } else { Diagnostic::warning };
+            environment.diagnostics.push(
+                complain("this problem has no solution to judge")
+                    .in_file(&problem.source)
+                    .help("name a `reference` or list [solutions], or use `grader test FILE`"),
+            );
+        }
+        let prepared = Arc::new(PreparedProblem::validating(problem));
+        submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
+            name: prepared.problem.name_of(&program),
+            prepared: prepared.clone(),
+            program: Program { variant: environment.options.variant, ..program },
+            // Some of the tests say nothing of a score.
+            expected: if environment.options.only.is_empty() {
+                expected
+            } else {
+                Expectation { score: None, groups: Default::default(), rules: Vec::new(), ..expected }
+            },
+            stop_at_failure: !environment.options.all,
+            is_problems_own: true,
+        }));
+    }
+    Ok(submissions)
+}
+
+pub fn execute(args: &RunArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    console.reports.clone_from(&args.reports.files);
+    let named = || args.paths.paths.iter().flat_map(|path| [path.clone(), path.join("problems")]).collect();
+    watch::repeat(&args.looping, console, named, |console, rounds| run_once(args, console, rounds))
+}
+
+pub fn run_once(args: &RunArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<ExitStatus> {
+    let (paths, flags) = (&args.paths.paths, args.judging.flags(&args.looping));
+    let options = Options { variant: args.looping.variant(), ..args.selection.options(&args.judging) };
+    let environment = Environment::open(&[&files::absolute(&paths[0])], options, console.diagnostics)?;
+    let submissions = plan(&environment, paths, &mut |event| console.progress(&event))?;
+    let (quiet, verbose) = (console.args.quiet, console.args.verbose);
+    // On a terminal the progress bar shows that work goes on, and the table says the rest.
+    let line_for_each = verbose || !(quiet || console.is_terminal());
+    rounds.depend_on(&environment, &submissions);
+    let engine = environment.engine_for(&submissions)?;
+    let retried = retry_failures(&engine, &submissions, rounds, console)?;
+    audit::tests(&engine, &submissions, &mut |event| console.progress(&event))?;
+    let results = judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_news| {
+        if line_for_each || result.objection.is_some() {
+            terminal::one_line(page, result);
+        }
+        if verbose {
+            terminal::test_rows(page, result, true);
+        }
+        if result.objection.is_some() && is_news {
+            let problem = submission.prepared.problem.folder.clone();
+            terminal::failure(page, result, verbose, &|test| {
+                Some(rerun_command(submission, Some(&problem), &flags, test))
+            });
+            page.blank();
+        }
+    })?;
+    margins::time_limits(&engine, &submissions, &results)?;
+    if !results.is_empty() {
+        let judged: Vec<_> = submissions.iter().map(|submission| &submission.prepared.problem).zip(&results).collect();
+        console.show(|page| {
+            if line_for_each && results.last().is_some_and(|last| last.objection.is_none()) {
+                page.blank();
+            }
+            terminal::table(page, &judged, quiet);
+        });
+    }
+    Ok(conclude(&results, console))
+}

@@ -1,0 +1,127 @@
+//! `grader stress`: search for an input on which a solution fails. The search itself is in `search/`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{Format, InputArgs, JudgingArgs, LoopArgs, TargetArgs};
+use crate::cli::rerun::as_argument;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::model::Program;
+use crate::report::{self, terminal};
+use crate::search::{self, Outcome, Request};
+use crate::setup::Environment;
+use crate::units::parse_duration;
+use crate::watch::{self, Rounds};
+use crate::{compile, files, random};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader stress sol.cpp -p 17485
+  grader stress sol.cpp --where 'N <= 10' --for 1m --save
+  grader stress sol.cpp --against brute.py --generator gen.py";
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// A source file or an executable
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Compare with this brute force, and not with the problem's reference
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// Make inputs with this program, which gets a seed as its only argument
+    #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
+    pub generator: Option<PathBuf>,
+    #[command(flatten)]
+    pub input: InputArgs,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub rounds: Option<u32>,
+    /// Search for this long [default: 10s, or as long as --rounds take]
+    #[arg(long = "for", value_name = "DURATION", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Keep the counterexample as a test
+    #[arg(long)]
+    pub save: bool,
+    #[command(flatten)]
+    pub looping: LoopArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub fn execute(args: &StressArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    watch::repeat(
+        &args.looping,
+        console,
+        || vec![args.file.clone()],
+        |console, rounds| stress_once(args, console, rounds),
+    )
+}
+
+fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds<'_>) -> Result<ExitStatus> {
+    let file = files::absolute(&args.file);
+    let (asked, options) = (args.target.problem.as_deref(), args.judging.options());
+    let environment = Environment::for_submissions(std::slice::from_ref(&file), asked, options, console.diagnostics)?;
+    let request = Request {
+        program: Program {
+            language: args.target.language.clone(),
+            variant: args.looping.variant(),
+            ..Program::file(file)
+        },
+        problem: args.target.problem.as_deref(),
+        against: args.against.as_deref(),
+        generator: args.generator.as_deref(),
+        constraints: &args.input.constraints,
+        seed: args.input.seed.unwrap_or_else(random::fresh_seed),
+        rounds: args.rounds.map(|rounds| rounds as usize),
+        time: args.time,
+        save: args.save,
+        suspect: rounds.counterexample.as_ref(),
+    };
+    let submission = search::plan(&environment, &request, &mut |event| console.progress(&event))?;
+    rounds.depend_on(&environment, std::slice::from_ref(&submission));
+    let (problem, engine) = (&submission.prepared.problem, environment.engine_for(std::slice::from_ref(&submission))?);
+    if !console.args.quiet {
+        let language = compile::language_of(&submission.program, &problem.profile)?;
+        console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
+    }
+    let outcome = search::stress(&engine, &submission, &request, &mut |event| console.progress(&event))?;
+    console.end_progress();
+    match outcome {
+        Outcome::StressResult(stressed) => {
+            console.show(|page| terminal::stressed(page, &stressed, &repeat_command(args, request.seed)));
+            console.document(|| report::json::stressed(&stressed));
+            rounds.counterexample = stressed.counterexample;
+            Ok(ExitStatus::unless(rounds.counterexample.is_some()))
+        }
+        Outcome::Refused { message, hint } => {
+            let verbose = console.args.verbose;
+            console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
+            let fault = Diagnostic::error("this does not compile, so there is nothing to stress")
+                .in_file(files::absolute(&args.file));
+            Err(if console.args.format == Format::Json { fault.help(message) } else { fault }.into())
+        }
+    }
+}
+
+fn repeat_command(args: &StressArgs, seed: u64) -> String {
+    let path = |path: &Path| as_argument(files::shown(&files::absolute(path)));
+    let mut words = vec!["grader".to_owned(), "stress".to_owned(), path(&args.file)];
+    let flags = [
+        ("-p", args.target.problem.as_deref().map(files::shown)),
+        ("-l", args.target.language.clone()),
+        ("--against", args.against.as_deref().map(path)),
+        ("--generator", args.generator.as_deref().map(path)),
+        ("--rounds", args.rounds.map(|rounds| rounds.to_string())),
+        ("--for", args.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("--seed", Some(seed.to_string())),
+    ];
+    let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
+    words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
+    shell_words::join(words.into_iter().chain(args.judging.flags(&args.looping)))
+}

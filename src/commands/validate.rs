@@ -1,0 +1,98 @@
+//! `grader validate`: inputs against the problem's rules.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::JudgingArgs;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::{PreparedProblem, Worker};
+use crate::model::{Event, Validation};
+use crate::report::{json, terminal};
+use crate::setup::{Environment, Options, folders_of};
+use crate::{files, schedule};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader validate -p ddr            the problem's own tests
+  grader validate mine.in -p ddr";
+
+#[derive(Args)]
+pub struct ValidateArgs {
+    /// Input files, or - for standard input [default: the problem's tests]
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// A problem's folder, id or alias [default: the problem that holds the input or this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    /// Only the tests whose names match; repeatable
+    #[arg(long, value_name = "GLOB", value_hint = clap::ValueHint::Other)]
+    pub only: Vec<String>,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+/// With no `inputs`, the problem's own tests.
+pub fn validate(
+    environment: &Environment<'_>,
+    asked: Option<&Path>,
+    inputs: &[PathBuf],
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Validation>> {
+    let mut problem = environment.problem_of_input(asked, inputs.first().map(PathBuf::as_path))?;
+    if !problem.has_rules() && (!inputs.is_empty() || problem.groups.iter().all(|group| group.validator.is_none())) {
+        return Err(Diagnostic::error("this problem has no rules to check inputs against")
+            .in_file(&problem.source)
+            .help("declare an [input] table or name a `validator` in problem.toml")
+            .into());
+    }
+    if inputs.is_empty() {
+        let Some(selected) = environment.select_tests(vec![problem])?.pop() else { return Ok(Vec::new()) };
+        problem = selected;
+    }
+    let (engine, prepared) = (environment.engine(folders_of(&problem))?, PreparedProblem::new(problem));
+    let problem = &prepared.problem;
+    let check = |worker: &mut Worker<'_>, &index: &usize| -> Result<Validation> {
+        let (input, fault) = match inputs.get(index) {
+            Some(path) => {
+                let (input, name) = prepared.given(worker, path)?;
+                (files::shown(path), prepared.fault_in(worker, &name, &input)?.map(|fault| fault.in_file(path)))
+            }
+            None => {
+                let (test, input) = (&problem.tests[index], prepared.input(worker, index)?);
+                (test.name.clone(), prepared.fault_in_test(worker, test, &input)?)
+            }
+        };
+        Ok(Validation { problem: problem.id.clone(), input, fault })
+    };
+    let indices: Vec<usize> = (0..if inputs.is_empty() { problem.tests.len() } else { inputs.len() }).collect();
+    let checked = schedule::map(&engine, &indices, "validating", on_event, check)?;
+    Ok(checked
+        .into_iter()
+        .filter_map(|checked| checked.map_err(|error| environment.diagnostics.push(error)).ok())
+        .collect())
+}
+
+pub fn execute(args: &ValidateArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(
+        &[files::working_folder()],
+        Options { only: args.only.clone(), ..args.judging.options() },
+        console.diagnostics,
+    )?;
+    let is_typed = args.inputs.iter().any(|input| console.prompt_for(input, "an input"));
+    let found = validate(&environment, args.problem.as_deref(), &args.inputs, &mut |event| {
+        if !is_typed {
+            console.progress(&event)
+        }
+    })?;
+    console.end_progress();
+    let verbose = console.args.verbose;
+    if !found.is_empty() {
+        console.show(|page| terminal::validations(page, &found, verbose));
+    }
+    console.document(|| json::validations(&found));
+    Ok(ExitStatus::unless(found.iter().any(|found| found.fault.is_some())))
+}

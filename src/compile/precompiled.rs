@@ -1,0 +1,154 @@
+//! Files that make a compiler quicker without changing what it builds: precompiled headers, and class archives for
+//! compilers that run on the JVM. A build uses one if it is there, and never waits for it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::headers;
+use super::sources::Sources;
+use super::toolchain::Toolchain;
+use crate::cache::{Cache, Entry};
+use crate::exec::Command;
+use crate::files::{self, Hash, Key};
+
+const PRELUDE: &str = "prelude.h";
+const PRECOMPILED: &str = "prelude.h.gch";
+const ARCHIVE: &str = "classes.jsa";
+
+#[derive(Serialize, Deserialize)]
+pub struct PrecompiledArtifact {
+    /// Changes with anything that would make its file unfit for a build.
+    pub identity: Hash,
+    /// What `command` needs in its folder.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    pub command: Command,
+    is_header: bool,
+}
+
+impl PrecompiledArtifact {
+    pub fn of(toolchain: &Toolchain, sources: &Sources, standard: &str, strict: bool) -> Option<Self> {
+        let (language, mut key) = (&toolchain.language, Key::new("shortcut"));
+        key.add_hash(toolchain.identity()).add(standard).add([u8::from(strict)]);
+        let is_header = !language.class_archive;
+        let (files, command) = match is_header {
+            true => precompiled_header(toolchain, sources, standard)?,
+            false => {
+                let probe = Sources::of_text(&language.probe, language);
+                let mut command = toolchain.compile_command(&probe, standard)?;
+                command.arg(format!("-J-XX:ArchiveClassesAtExit={ARCHIVE}")).arg("-J-Xlog:disable");
+                (vec![(probe.main_path().to_owned(), probe.main_bytes().to_vec())], command)
+            }
+        };
+        files.iter().for_each(|(path, bytes)| _ = key.add_path(path).add(bytes));
+        Some(Self { identity: key.finish(), files, command, is_header })
+    }
+
+    pub fn key(&self) -> Key {
+        Key::new(if self.is_header { "precompiled header" } else { "class archive" }).add_hash(self.identity).clone()
+    }
+
+    pub fn product(&self) -> &'static str {
+        if self.is_header { PRECOMPILED } else { ARCHIVE }
+    }
+
+    pub fn is_current(entry: &Entry) -> bool {
+        headers::are_unchanged(&entry.folder)
+    }
+
+    /// Its folder. One that could not be made has a folder too, so that it is not tried again.
+    pub fn find(&self, cache: &Cache) -> Option<PathBuf> {
+        cache.find(&self.key(), Self::is_current).map(|entry| entry.folder)
+    }
+
+    pub fn apply(&self, folder: &Path, command: &mut Command) {
+        command.readable.push(folder.into());
+        if self.is_header {
+            command.arg("-include").arg(folder.join(PRELUDE));
+        } else {
+            // The JVM passes over an archive that another JVM made.
+            command
+                .arg([OsString::from("-J-XX:SharedArchiveFile="), folder.join(ARCHIVE).into()].join("".as_ref()))
+                .arg("-J-Xlog:disable");
+        }
+    }
+}
+
+type BuildStep = (Vec<(PathBuf, Vec<u8>)>, Command);
+
+fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) -> Option<BuildStep> {
+    let (language, compiler) = (&toolchain.language, files::name_of(&toolchain.compiler.as_ref()?.path));
+    // Another source, or a header forced in ahead, would see the prelude where it did not ask for it.
+    let is_plain = sources.others.is_empty()
+        && !language.compile.iter().any(|word| word.starts_with("-include") || word.starts_with("-imacros"));
+    if language.precompile.is_empty()
+        || !language.c_headers
+        || !is_plain
+        || !compiler.contains("g++")
+        || compiler.contains("clang")
+    {
+        return None;
+    }
+    let source = String::from_utf8_lossy(sources.main_bytes());
+    let includes = leading_includes(&source, &language.precompile);
+    let lines: String = includes.iter().map(|spelled| format!("#include {spelled}\n")).collect();
+    let mut files = vec![(
+        PathBuf::from(PRELUDE),
+        format!("#line 1 {:?}\n{lines}", files::name_of(sources.main_path())).into_bytes(),
+    )];
+    for name in includes.iter().filter_map(|spelled| spelled.strip_prefix('"')?.strip_suffix('"')) {
+        if let Some(bytes) = sources.beside_main(name) {
+            // The source includes its own copy again, which only a guard makes harmless. `#pragma once` goes by the file.
+            let first_directive = bytes.split(|&byte| byte == b'\n').find(|line| line.starts_with(b"#"))?;
+            first_directive.starts_with(b"#ifndef").then_some(())?;
+            files.push((name.into(), bytes.to_vec()));
+        }
+    }
+    let mut command = toolchain.compile_command(sources, standard).filter(|_| !includes.is_empty())?;
+    let place_of = |placeholder: &str| language.compile.iter().position(|word| word == placeholder);
+    let (source, binary) = (place_of("{source}")?, place_of("{binary}")?);
+    command.words[binary] = PRECOMPILED.into();
+    command.words.splice(source..=source, ["-c", "-x", "c++-header", PRELUDE].map(OsString::from));
+    Some((files, command))
+}
+
+/// Those of `headers` that come before anything else, with their quotes or brackets. So nothing can have changed their meaning.
+fn leading_includes<'a>(mut source: &'a str, headers: &[String]) -> Vec<&'a str> {
+    static NEXT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r#"\A(?:\s|//[^\n\\]*\n|/\*[^*\\]*\*+(?:[^/*\\][^*\\]*\*+)*/)*#[ \t]*include[ \t]*(<[^>\n]+>|"[^"\n]+")"#,
+        )
+        .expect("the pattern is valid")
+    });
+    let mut found = Vec::new();
+    while let Some(spelled) = NEXT.captures(source).and_then(|groups| groups.get(1)) {
+        let is_wanted = headers.iter().any(|header| *header == spelled.as_str()[1..spelled.len() - 1]);
+        if !is_wanted || found.contains(&spelled.as_str()) {
+            break;
+        }
+        found.push(spelled.as_str());
+        source = &source[spelled.end()..];
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_headers_that_nothing_precedes_are_taken() {
+        let taken = |source| super::leading_includes(source, &["a.h".to_owned(), "b.h".to_owned()]).join(" ");
+        assert_eq!(taken("// x\n/** y\n * z */\n # include<a.h> // w\n#include \"b.h\"\nint x;"), "<a.h> \"b.h\"");
+        assert_eq!(taken("#include <a.h>\n#include <c.h>\n#include <b.h>"), "<a.h>");
+        for source in [
+            "#define X\n#include <a.h>",
+            "#pragma GCC optimize(\"O3\")\n#include <a.h>",
+            "// x \\\n#include <a.h>",
+            "/* x */ int y; /* */\n#include <a.h>",
+        ] {
+            assert_eq!(taken(source), "", "{source}");
+        }
+    }
+}

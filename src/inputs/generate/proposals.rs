@@ -1,0 +1,117 @@
+//! A first proposal for each column of a table, made without a look at the rules between columns.
+
+use super::spread::{self, Order, Spread};
+use super::{Generated, InputGenerator, Stop, edges};
+use crate::inputs::range::{ABSENT, Range};
+use crate::inputs::schema::{Field, Form, Kind, ScopeId, SlotId};
+
+const MAX_SYMBOLS: usize = 8;
+
+impl InputGenerator<'_> {
+    /// Those of the slots further in than `around`, or of all.
+    pub(super) fn change_moods(&mut self, around: Option<ScopeId>) {
+        // A pattern is only found in a text, and a query in an array, if both are spread alike.
+        let shared = (!self.scale.is_largest && self.random.one_in(3)).then(|| Spread::any(&mut self.random));
+        for (slot, mood) in self.schema.slots.iter().zip(&mut self.distributions) {
+            if around.is_none_or(|around| slot.scope != around && self.schema.encloses(around, slot.scope)) {
+                *mood = match slot.kind {
+                    _ if self.scale.is_largest => (Spread::Uniform, Order::AsDrawn),
+                    Kind::Pick(_) if !self.random.one_in(4) => (Spread::Uniform, Order::any(&mut self.random)),
+                    _ => {
+                        (shared.clone().unwrap_or_else(|| Spread::any(&mut self.random)), Order::any(&mut self.random))
+                    }
+                };
+            }
+        }
+    }
+
+    /// A column for each stored slot, within its known range. `ABSENT` leaves a value to its row.
+    pub(super) fn proposals(&mut self, id: ScopeId, rows: usize) -> Generated<Vec<Vec<i128>>> {
+        let scope = &self.schema.scopes[id];
+        let mut columns = vec![Vec::new(); scope.stored.len()];
+        if let Some(ends) = scope.edge_ends().filter(|ends| ends.iter().all(|&end| self.can_wish(end))) {
+            let vertices = match scope.vertex_count() {
+                Some(count) => Range::new(1, count.range(&self.known).low),
+                None => self.capped(ends[0], self.known[ends[0]].hull(self.known[ends[1]]), (2 * rows).isqrt() + 1),
+            };
+            let made =
+                edges::columns(&mut self.random, scope, vertices, rows, self.scale.is_largest).ok_or(Stop::Stuck)?;
+            ends.into_iter().zip(made).for_each(|(end, column)| columns[self.schema.column(end)] = column);
+        }
+        for (&slot, column) in scope.stored.iter().zip(&mut columns).filter(|(_, column)| column.is_empty()) {
+            *column = if self.can_wish(slot) { self.column(slot, rows)? } else { vec![ABSENT; rows] };
+        }
+        Ok(columns)
+    }
+
+    fn can_wish(&self, slot: SlotId) -> bool {
+        !self.plan.is_size[slot] && !self.known[slot].is_open() && !self.known[slot].is_empty()
+    }
+
+    fn column(&mut self, slot: SlotId, rows: usize) -> Generated<Vec<i128>> {
+        let (scope, mut order) = (&self.schema.scopes[self.schema.slots[slot].scope], self.distributions[slot].1);
+        let is_distinct = self.schema.is_distinct(slot) && self.schema.slots[slot].guard.is_empty();
+        let range = self.capped(slot, self.known[slot], if is_distinct { rows } else { 0 });
+        let mut values = match is_distinct {
+            true if range.width() < rows as i128 - 1 => return Err(Stop::Stuck),
+            true => {
+                let window = self.window(slot, range, rows);
+                spread::distinct(&mut self.random, window, rows)
+            }
+            false if self.plan.members[slot].is_empty() => {
+                (0..rows).map(|_| self.distributions[slot].0.draw(&mut self.random, range)).collect()
+            }
+            false => (0..rows).map(|_| self.draw(slot)).collect::<Generated<_>>()?,
+        };
+        for shape in &scope.shapes {
+            order = match &shape.form {
+                Form::Sorted { key: Field::Value(key), falling } if *key == slot => {
+                    [Order::Rising, Order::Falling][usize::from(*falling)]
+                }
+                Form::Distinct(_) | Form::Permutation(_) if order.repeats_values() => Order::AsDrawn,
+                _ => order,
+            };
+        }
+        order.apply(&mut self.random, &mut values);
+        Ok(values)
+    }
+
+    /// Where different values are drawn from. Close together, they are what the spread's repeats would be.
+    fn window(&mut self, slot: SlotId, range: Range, rows: usize) -> Range {
+        let width = (rows as i128 * (1 + self.random.below(2) as i128) - 1).min(range.width());
+        let low = match self.distributions[slot].0 {
+            Spread::Low(_) => range.low,
+            Spread::High(_) => range.high - width,
+            Spread::Small(_) | Spread::Few(..) => (-width / 2).clamp(range.low, range.high - width),
+            _ => return range,
+        };
+        Range::new(low, low + width)
+    }
+
+    /// One value from the slot's known range.
+    pub(super) fn draw(&mut self, slot: SlotId) -> Generated<i128> {
+        if self.known[slot].is_open() {
+            return Err(Stop::Unbounded(slot));
+        }
+        let (range, members) = (self.capped(slot, self.known[slot], 0), &self.plan.members[slot]);
+        let members = &members[members.partition_point(|&member| member < range.low)
+            ..members.partition_point(|&member| member <= range.high)];
+        let spread = &mut self.distributions[slot].0;
+        Ok(match members.len() {
+            0 => spread.draw(&mut self.random, range),
+            count => members[spread.draw(&mut self.random, Range::new(0, count as i128 - 1)) as usize],
+        })
+    }
+
+    /// What the value cap leaves of a range, but at least `needed` values.
+    fn capped(&self, slot: SlotId, range: Range, needed: usize) -> Range {
+        let reach = match (self.scale.value_cap, &self.schema.slots[slot].kind) {
+            (Some(cap), Kind::Number { decimals }) => i128::from(cap).saturating_mul(10i128.pow(*decimals)),
+            // A few symbols each have a meaning. Of many letters, two or three make the most repeats.
+            (Some(cap), Kind::Character(alphabet)) if alphabet.len() > MAX_SYMBOLS => (cap.max(4).ilog2() / 2).into(),
+            _ => return range,
+        };
+        let reach = reach.max(needed as i128).min(range.width());
+        range.meet(Range::new(range.nearest(0) - reach, range.nearest(0) + reach))
+    }
+}

@@ -1,0 +1,154 @@
+//! From what happened in a run to a verdict, before any comparison. Pure.
+
+use std::time::Duration;
+
+use super::exception::Exception;
+use crate::exec::{Caps, Exit, Kill, Outcome, describe_signal};
+use crate::model::{Cause, Language, Limits, Verdict};
+use crate::units::{Size, show_limit, show_time};
+
+const MIN_OUTPUT_LIMIT: Size = Size::mib(64);
+/// Where no expected output says how much is reasonable.
+const UNGUIDED_OUTPUT_LIMIT: Size = Size::gib(2);
+
+/// The limits in force for one run.
+#[derive(Clone, Copy, Debug)]
+pub struct RunLimits {
+    pub time: Duration,
+    pub memory: Size,
+    pub output: Size,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Fault {
+    pub verdict: Verdict,
+    pub cause: Cause,
+    pub message: String,
+}
+
+impl RunLimits {
+    /// For a problem's validators, checkers and explainer. Standard output is held in memory, so it has a limit too.
+    pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: Size::gib(2), output: MIN_OUTPUT_LIMIT };
+    /// A problem's `output_limit` can raise this output limit.
+    pub const GENERATOR: Self = Self { output: Size::mib(512), ..Self::HELPER };
+
+    pub fn new(limits: Limits, expected_size: Option<Size>) -> Self {
+        let by_default = expected_size.map_or(UNGUIDED_OUTPUT_LIMIT, |size| MIN_OUTPUT_LIMIT.max(Size(size.0 * 2)));
+        Self { time: limits.time, memory: limits.memory, output: limits.output.unwrap_or(by_default) }
+    }
+
+    /// A run may go on past its time limit for a while, which shows how near it came.
+    pub fn caps(self) -> Caps {
+        Caps {
+            cpu: self.time * 3 / 2,
+            wall: self.time * 2 + Duration::from_secs(1),
+            memory: self.memory,
+            file_size: self.output,
+            disk: Some(self.disk()),
+        }
+    }
+
+    fn disk(self) -> Size {
+        Size(self.output.0 * 2).max(Size::mib(256))
+    }
+
+    /// Whether other programs running at the same time could have caused this failure.
+    pub fn leaves_doubt(self, outcome: &Outcome) -> bool {
+        match outcome.kill {
+            Some(kill) => kill == Kill::Wall,
+            // The kernel sends SIGKILL when all programs together use up the machine's memory.
+            None => outcome.usage.cpu > self.time || outcome.exit == Exit::KILLED,
+        }
+    }
+
+    /// The reason for a kill decides first, then the measured use, then the exit status.
+    pub fn fault(self, outcome: &Outcome, language: Option<&Language>) -> Option<Fault> {
+        let (usage, caps) = (outcome.usage, self.caps());
+        let measured = [
+            (usage.memory > self.memory, Kill::Memory),
+            (outcome.output_size > self.output, Kill::Output),
+            (usage.cpu > self.time, Kill::Cpu),
+        ];
+        let passed = outcome.kill.or_else(|| measured.into_iter().find_map(|(passed, limit)| passed.then_some(limit)));
+        let used = if outcome.kill.is_some() { "stopped at" } else { "used" };
+        let (verdict, message) = match passed {
+            Some(Kill::Memory) => (Verdict::Mle, format!("{used} {}; the limit is {}", usage.memory, self.memory)),
+            Some(Kill::Output) => (Verdict::Ole, format!("printed more than the limit of {}", self.output)),
+            Some(Kill::Disk) => (Verdict::Ole, format!("wrote more than {} of files", self.disk())),
+            Some(Kill::Tasks(most)) => {
+                (Verdict::Re, format!("started more than the limit of {most} threads and processes"))
+            }
+
+            Some(Kill::Wall) if usage.cpu <= self.time => (
+                Verdict::Tle,
+                format!(
+                    "idle: {} of CPU time when the wall limit of {} ran out",
+                    show_time(usage.cpu),
+                    show_limit(caps.wall)
+                ),
+            ),
+            Some(Kill::Cpu | Kill::Wall) => (
+                Verdict::Tle,
+                format!("{used} {} of CPU time; the limit is {}", show_time(usage.cpu), show_limit(self.time)),
+            ),
+            Some(Kill::Asked) => (Verdict::Je, "stopped by the grader".to_owned()),
+            None => return self.crash(outcome, language),
+        };
+        Some(Fault { verdict, cause: Cause::Limit { was_stopped: outcome.kill.is_some() }, message })
+    }
+
+    fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<Fault> {
+        let ending = match outcome.exit {
+            Exit::Code(0) => return None,
+            Exit::Code(code) => format!("exit status {code}"),
+            Exit::Signal(signal) => describe_signal(signal),
+        };
+        let exception = Exception::last_in(&outcome.stderr, outcome.exit);
+        let cause = Cause::Crash { exception: exception.as_ref().map(|it| it.name.clone()), ending: ending.clone() };
+        // A language of the user's own names its signs. They count in the runtime's last words alone.
+        let stderr = String::from_utf8_lossy(&outcome.stderr);
+        let last_words = crate::text::last_lines(&stderr, 10).join("\n");
+        let sign = language.and_then(|language| language.out_of_memory.iter().find(|sign| last_words.contains(*sign)));
+        let out_of_memory = exception.as_ref().filter(|it| it.is_out_of_memory).map(|it| &it.text).or(sign);
+        Some(match (out_of_memory, &exception) {
+            (Some(report), _) => Fault { verdict: Verdict::Mle, cause, message: self.out_of_memory(report) },
+            (None, Some(it)) => Fault { verdict: Verdict::Re, cause, message: format!("{}; {ending}", it.text) },
+            (None, None) => Fault { verdict: Verdict::Re, cause, message: ending },
+        })
+    }
+
+    fn out_of_memory(self, report: &str) -> String {
+        format!("ran out of memory ({report}); the limit is {}", self.memory)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Usage;
+
+    fn verdict(change: impl FnOnce(&mut Outcome)) -> Option<Verdict> {
+        let allowance = RunLimits { time: Duration::from_secs(1), memory: Size::mib(64), output: Size(10) };
+        let usage = Usage { cpu: allowance.time, wall: allowance.time, memory: allowance.memory };
+        let mut outcome = Outcome { usage, output_size: allowance.output, ..Outcome::of_exit(Exit::Code(0)) };
+        change(&mut outcome);
+        allowance.fault(&outcome, None).map(|fault| fault.verdict)
+    }
+
+    #[test]
+    fn a_limit_may_be_met_but_not_passed() {
+        assert_eq!(verdict(|_| {}), None);
+        assert_eq!(verdict(|run| run.usage.cpu += Duration::from_micros(1)), Some(Verdict::Tle));
+        assert_eq!(verdict(|run| run.usage.memory.0 += 1), Some(Verdict::Mle));
+        assert_eq!(verdict(|run| run.output_size.0 += 1), Some(Verdict::Ole));
+    }
+
+    #[test]
+    fn a_signal_alone_says_nothing_about_limits() {
+        assert_eq!(verdict(|run| run.exit = Exit::KILLED), Some(Verdict::Re));
+        assert_eq!(
+            verdict(|run| (run.exit, run.usage.memory) = (Exit::ILLEGAL_INSTRUCTION, Size::mib(65))),
+            Some(Verdict::Mle)
+        );
+    }
+}

@@ -1,0 +1,104 @@
+//! A submission and the reference on one input that is no test.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::case::Case;
+use super::classify::RunLimits;
+use super::{PreparedProblem, TestData, Worker};
+use crate::cancel::Cancel;
+use crate::compile::Runnable;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::model::{Failure, Limits, Verdict};
+
+#[derive(Clone)]
+pub struct DiffTester<'a> {
+    pub prepared: &'a PreparedProblem,
+    pub submission: Arc<Runnable>,
+    pub limits: Limits,
+    /// The CPU time that a brute force gets. The problem's own reference gets twice the limit.
+    pub patience: Option<Duration>,
+}
+
+pub enum Answer {
+    Given(TestData),
+    /// The reference ran out of time or memory.
+    OutOfReach,
+    Crashed(Error),
+}
+
+pub enum TrialResult {
+    /// With the CPU time that it took.
+    Passed(Duration),
+    Failed(Box<Failure>),
+}
+
+impl<'a> DiffTester<'a> {
+    pub fn new(prepared: &'a PreparedProblem, submission: Arc<Runnable>, patience: Option<Duration>) -> Self {
+        Self { prepared, limits: prepared.problem.limits_for(submission.language()), submission, patience }
+    }
+
+    pub fn answer(&self, worker: &mut Worker<'_>, name: &str, input: &TestData, cancel: &Cancel) -> Result<Answer> {
+        let prepared = self.prepared;
+        if !prepared.problem.uses_answers() {
+            return Ok(Answer::Given(TestData::nothing()));
+        }
+        let relaxed = |limits: Limits| Limits {
+            time: self.patience.unwrap_or(2 * limits.time),
+            memory: limits.memory.max(RunLimits::HELPER.memory),
+            output: None,
+        };
+        Ok(match prepared.run_reference(worker, input, relaxed, name, cancel)? {
+            Ok(output) => Answer::Given(output),
+            Err((Verdict::Je, error)) => return Err(error),
+            Err((Verdict::Tle | Verdict::Mle, _)) => Answer::OutOfReach,
+            Err((_, error)) => Answer::Crashed(error),
+        })
+    }
+
+    /// With no answer, only a crash or a broken limit of time or memory can fail it.
+    pub fn trial(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &TestData,
+        answer: Option<&TestData>,
+        cancel: &Cancel,
+    ) -> Result<TrialResult> {
+        let nothing = TestData::nothing();
+        let case = Case::new(self.prepared, name, input, answer.unwrap_or(&nothing), cancel);
+        let run = case.run(worker, &self.submission, RunLimits::new(self.limits, Some(case.answer.size()?)));
+        let run = run.map_err(|error| with_files(worker, error, &[("input", input)]))?;
+        let cpu = run.outcome.usage.cpu;
+        let is_plain_fault =
+            |verdict: Verdict| matches!(verdict, Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Je);
+        if answer.is_none() && !run.judgement.as_ref().is_some_and(|judgement| is_plain_fault(judgement.verdict)) {
+            return Ok(TrialResult::Passed(cpu));
+        }
+        let printed = run.output.clone();
+        let kept = [("input", input), ("output", &printed), ("answer", case.answer)];
+        let concluded = case.conclude(worker, &self.submission, self.limits, run);
+        let (result, output) = concluded.map_err(|error| with_files(worker, error, &kept))?;
+        if result.verdict == Verdict::Ac {
+            return Ok(TrialResult::Passed(cpu));
+        }
+        let expected = answer.filter(|_| self.prepared.problem.uses_answers()).map(TestData::bytes).transpose()?;
+        Ok(TrialResult::Failed(Box::new(Failure { input: input.bytes()?, expected, output: output.bytes()?, result })))
+    }
+}
+
+/// Keeps the files on which one of the problem's programs has failed, since a random input would otherwise be gone.
+pub fn with_files(worker: &Worker<'_>, error: Error, kept: &[(&str, &TestData)]) -> Error {
+    let Error::Invalid(mut fault) = error else { return error };
+    let contents = kept.iter().map(|(what, data)| Ok((format!("{what}.txt"), data.bytes()?)));
+    match contents.collect::<Result<Vec<_>>>().and_then(|contents| worker.engine.cache.folder_with(&contents)) {
+        Ok(folder) => {
+            for (what, _) in kept {
+                fault.message += &format!("; the {what} is in {}", files::shown(&folder.join(format!("{what}.txt"))));
+            }
+            Error::Invalid(fault)
+        }
+        Err(error) => error,
+    }
+}

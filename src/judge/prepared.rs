@@ -1,0 +1,145 @@
+//! A problem made ready for judging. Each input, answer and helper is made when first needed, and once.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock};
+
+use super::own_programs::SharedBuild;
+use super::{TestData, Worker};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{Hash, Key};
+use crate::model::{Problem, Program, Recipe, Test};
+use crate::text::TextIssues;
+
+const DATA_FILE: &str = "data";
+
+type Once<T> = OnceLock<Result<T>>;
+
+pub struct PreparedProblem {
+    pub problem: Problem,
+    /// Whether an input must pass the validators before it is used.
+    pub(super) validating: bool,
+    pub(super) programs: Mutex<HashMap<(Program, String), SharedBuild>>,
+    inputs: Vec<Once<TestData>>,
+    answers: Vec<Once<TestData>>,
+}
+
+impl PreparedProblem {
+    pub fn new(problem: Problem) -> Self {
+        let unmade = || problem.tests.iter().map(|_| OnceLock::new()).collect();
+        Self { validating: false, programs: Mutex::default(), inputs: unmade(), answers: unmade(), problem }
+    }
+
+    pub fn validating(problem: Problem) -> Self {
+        Self { validating: true, ..Self::new(problem) }
+    }
+
+    /// The input as programs get it.
+    pub fn input(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
+        let test = &self.problem.tests[index];
+        let make = || {
+            let data = self.raw_input(worker, test)?;
+            let input = self.cleaned_input(worker, &data)?;
+            if self.validating {
+                self.require_valid(worker, test, &input)?;
+            }
+            Ok(input)
+        };
+        self.inputs[index].get_or_init(make).clone()
+    }
+
+    /// As it was saved or generated.
+    fn raw_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
+        match (&test.input_file, &test.recipe) {
+            (Some(file), recipe) if recipe.is_none() || file.exists() => Ok(TestData::File(file.clone())),
+            _ => self.generated_input(worker, test),
+        }
+    }
+
+    /// Which of a test's input and answer do not have the checksums that its package states.
+    pub fn wrong_checksums(&self, worker: &mut Worker<'_>, index: usize) -> Result<Vec<&'static str>> {
+        let (test, mut wrong) = (&self.problem.tests[index], Vec::new());
+        for (part, stated) in ["input", "answer"].into_iter().zip(&test.checksums) {
+            if let Some(stated) = stated {
+                let data = if part == "input" { self.raw_input(worker, test)? } else { self.answer(worker, index)? };
+                wrong.extend((data.sha256()? != *stated).then_some(part));
+            }
+        }
+        Ok(wrong)
+    }
+
+    /// The answer on disk, unless it is absent or stale; then the reference's.
+    pub fn answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
+        self.answers[index].get_or_init(|| self.find_answer(worker, index)).clone()
+    }
+
+    pub fn cleaned_input(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
+        let flaws = self.flaws_of(data)?;
+        if let Some(flaw) = flaws.description() {
+            let note = Diagnostic::note(format!(
+                "some inputs have {flaw}: programs get clean text, and the files stay as they are"
+            ));
+            // Text in another code page can be valid CP949 too, so that conversion is only a guess.
+            let note = match flaws.hinders_comparison() {
+                true => note.help("to give programs the bytes as they are, put `binary = true` in problem.toml"),
+                false => note,
+            };
+            worker.engine.diagnostics.push(note.in_file(&self.problem.tests_folder));
+        }
+        data.without(flaws, worker.engine.cache)
+    }
+
+    /// The same text as clean UTF-8, unless the problem's tests are binary.
+    pub fn cleaned(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
+        data.without(self.flaws_of(data)?, worker.engine.cache)
+    }
+
+    pub(super) fn flaws_of(&self, data: &TestData) -> Result<TextIssues> {
+        if self.problem.binary { Ok(TextIssues::default()) } else { data.flaws() }
+    }
+
+    /// The hash that `tests.lock` keeps. It does not change when a checkout converts line ends.
+    pub fn fingerprint(&self, worker: &Worker<'_>, data: &TestData) -> Result<Hash> {
+        self.cleaned(worker, data)?.hash()
+    }
+
+    /// Runs the test's generator, without looking in the cache.
+    pub fn generate(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
+        match &test.recipe {
+            Some(Recipe::Declared { input, seed, scale }) => TestData::of_bytes(&input.generate(*seed, *scale)?),
+            Some(Recipe::Program { program, args }) => self.output_of(
+                worker,
+                program,
+                args,
+                &TestData::nothing(),
+                &format!("the generator fails on {}", test.name),
+            ),
+            None => Ok(TestData::nothing()),
+        }
+    }
+
+    fn generated_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
+        let mut key = Key::new("generated input");
+        match &test.recipe {
+            Some(Recipe::Program { program, args }) => {
+                key.add_hash(self.helper(worker, program)?.identity).add_data(args)
+            }
+            Some(Recipe::Declared { input, seed, scale }) => {
+                let spelling: Vec<&str> = input.format.spelling().collect();
+                key.add_data(&(spelling, seed, scale.size_cap, scale.value_cap, scale.is_largest))
+            }
+            None => &mut key,
+        };
+        cached(worker, &key, |worker| self.generate(worker, test))
+    }
+}
+
+pub(super) fn cached(
+    worker: &mut Worker<'_>,
+    key: &Key,
+    make: impl FnOnce(&mut Worker<'_>) -> Result<TestData>,
+) -> Result<TestData> {
+    let engine = worker.engine;
+    let entry = engine.cache.entry(key, &engine.cancel, |folder| make(worker)?.copy_to(&folder.join(DATA_FILE)))?;
+    Ok(TestData::File(entry.folder.join(DATA_FILE)))
+}

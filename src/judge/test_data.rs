@@ -1,0 +1,152 @@
+//! The bytes of an input, an output or an answer, wherever they are kept.
+
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use sha2::{Digest, Sha256};
+
+use crate::cache::Cache;
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Context, Result};
+use crate::files::{Hash, Key};
+use crate::text::{self, Excerpt, TextIssues};
+use crate::units::Size;
+use crate::{files, platform};
+
+#[derive(Clone, Debug)]
+pub enum TestData {
+    File(PathBuf),
+    Memory(Arc<File>),
+}
+
+impl TestData {
+    pub fn nothing() -> Self {
+        Self::File(platform::NULL_DEVICE.into())
+    }
+
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self> {
+        let mut file = files::memory_file()?;
+        file.write_all(bytes).map(|()| Self::Memory(Arc::new(file))).trying_to("hold an input")
+    }
+
+    /// A file that the user named, or standard input for `-`.
+    pub fn given(path: &Path) -> Result<Self> {
+        if path.is_file() {
+            return Ok(Self::File(crate::files::absolute(path)));
+        }
+        let mut copy = files::memory_file()?;
+        let mut stream = if path == Path::new("-") { platform::unbuffered_stdin() } else { File::open(path) }
+            .on_path("read", path)?;
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            // Someone may be typing it, and must be able to give up.
+            Cancel::default().check()?;
+            if platform::has_input_within(&stream, std::time::Duration::from_millis(50)) {
+                match stream.read(&mut buffer).on_path("read", path)? {
+                    0 => return Ok(Self::Memory(Arc::new(copy))),
+                    // A terminal gives a line at a time, and drops whatever does not fit its buffer.
+                    4096.. if stream.is_terminal() => {
+                        platform::discard_typed_input(&stream);
+                        let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
+                        return Err(fault.help("save the text in a file, and name that").into());
+                    }
+                    count => copy.write_all(&buffer[..count]).trying_to("hold an input")?,
+                }
+            }
+        }
+    }
+
+    /// Opens it for reading, from its start.
+    pub fn open(&self) -> Result<File> {
+        match self {
+            Self::File(path) => File::open(path).on_path("read", path),
+            Self::Memory(file) => platform::reopen_read_only(file).trying_to("read a file in memory"),
+        }
+    }
+
+    /// For reading at offsets, which needs no position of its own.
+    pub fn shared(&self) -> Result<Arc<File>> {
+        match self {
+            Self::File(_) => self.open().map(Arc::new),
+            Self::Memory(file) => Ok(file.clone()),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Memory(_) => None,
+        }
+    }
+
+    pub fn size(&self) -> Result<Size> {
+        match self {
+            Self::File(path) => path.metadata().on_path("read", path),
+            Self::Memory(file) => file.metadata().trying_to("read a test"),
+        }
+        .map(|metadata| Size(metadata.len()))
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.open()?.read_to_end(&mut bytes).map(|_| bytes).trying_to("read a test")
+    }
+
+    pub fn excerpt(&self) -> Result<Excerpt> {
+        Excerpt::of_file(&self.open()?).trying_to("read a test")
+    }
+
+    pub fn hash(&self) -> Result<Hash> {
+        Hash::of_reader(self.open()?).trying_to("read a test")
+    }
+
+    /// With no white space at the end of a line, or of the whole.
+    pub fn trimmed(&self) -> Result<Self> {
+        let bytes = self.bytes()?;
+        let lines: Vec<&[u8]> =
+            bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+        Self::of_bytes(&lines.join(&b'\n'))
+    }
+
+    /// In hexadecimal.
+    pub fn sha256(&self) -> Result<String> {
+        let (mut file, mut hasher, mut buffer) = (self.open()?, Sha256::new(), vec![0; 1 << 16]);
+        while let count @ 1.. = file.read(&mut buffer).trying_to("read a test")? {
+            hasher.update(&buffer[..count]);
+        }
+        Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+    }
+
+    pub fn flaws(&self) -> Result<TextIssues> {
+        TextIssues::of(&*self.shared()?).trying_to("read a test")
+    }
+
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let mut source = self.open()?;
+        File::create(path).and_then(|mut target| io::copy(&mut source, &mut target)).map(drop).on_path("write", path)
+    }
+
+    /// The same text without its flaws. A file's clean copy is kept in the cache.
+    pub fn without(&self, flaws: TextIssues, cache: &Cache) -> Result<Self> {
+        if flaws.is_clean() {
+            return Ok(self.clone());
+        }
+        let source = self.open()?;
+        let write = |target: &File| {
+            let mut target = BufWriter::new(target);
+            text::write_clean(&source, flaws, &mut target).and_then(|()| target.flush())
+        };
+        if let Self::Memory(_) = self {
+            let copy = files::memory_file()?;
+            return write(&copy).map(|()| Self::Memory(Arc::new(copy))).trying_to("clean a text");
+        }
+        let key = Key::new("clean text").add_hash(self.hash()?).clone();
+        let entry = cache.entry(&key, &Cancel::default(), |folder| {
+            File::create(folder.join("text")).and_then(|file| write(&file)).on_path("write in", folder)
+        })?;
+        Ok(Self::File(entry.folder.join("text")))
+    }
+}

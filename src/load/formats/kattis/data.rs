@@ -1,0 +1,249 @@
+//! The tests under `data/`, and the settings that each inherits from the folders around it.
+
+use std::path::{Path, PathBuf};
+
+use super::{Metadata, programs};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::files::{self, FolderVisits};
+use crate::load::formats::yaml::Yaml;
+use crate::load::formats::{MAX_TESTS, Package};
+use crate::load::unused_files;
+use crate::load::walk::relative_name;
+use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
+
+const DEEPEST: usize = 20;
+/// Of `testdata.yaml`, `test_group.yaml` and a test's own file, in any version of the format.
+const KEYS: [&str; 24] = [
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "input_validator_flags",
+    "output_validator_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+    "scoring",
+    "max_score",
+    "score_aggregation",
+    "require_pass",
+    "args",
+    "input_validator_args",
+    "output_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "test_case_visualizer_args",
+    "static_validation",
+    "static_validation_score",
+    "static_validator_args",
+    "full_feedback",
+    "hint",
+    "description",
+];
+const DEFAULT_GRADER_FLAGS: [&str; 10] = [
+    "worst_error",
+    "no_errors",
+    "first_error",
+    "always_accept",
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "ignore_sample",
+    "accept_if_any_accepted",
+];
+/// Folders in `data/` that test the validators, and not the submissions.
+const FOR_VALIDATORS: [&str; 7] =
+    ["invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"];
+
+/// A folder of tests.
+pub struct Node {
+    /// From `data/`.
+    pub name: String,
+    /// Its own settings, then those of the folders around it.
+    pub settings: Vec<Yaml>,
+    pub tests: Vec<usize>,
+    pub children: Vec<Node>,
+}
+
+impl Node {
+    pub fn inherited(&self, key: &str) -> Yaml {
+        inherited(&self.settings, &[key])
+    }
+
+    pub fn has_grader_flag(&self, flag: &str) -> Result<bool> {
+        let own = self.settings[0].get("grader_flags").words()?.iter().any(|own| own == flag);
+        self.children.iter().try_fold(own, |found, child| Ok(found || child.has_grader_flag(flag)?))
+    }
+
+    /// This folder and all those inside it.
+    pub fn all_nodes(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.children.iter().flat_map(Self::all_nodes)).collect()
+    }
+
+    pub fn all_tests(&self) -> Vec<usize> {
+        self.tests.iter().copied().chain(self.children.iter().flat_map(Self::all_tests)).collect()
+    }
+}
+
+fn inherited(settings: &[Yaml], keys: &[&str]) -> Yaml {
+    settings.iter().flat_map(|yaml| keys.iter().map(|key| yaml.get(key))).find(Yaml::is_given).unwrap_or_default()
+}
+
+pub fn read(package: &mut Package<'_>, metadata: &Metadata) -> Result<Node> {
+    let root =
+        read_folder(package, metadata, &package.problem.tests_folder.clone(), &[], &mut FolderVisits::default())?;
+    // An input that is no test, as in `stress`, is judged like the last one.
+    let last = package.problem.tests.last().map(|test| package.problem.options_of(&test.name).clone());
+    package.problem.usual_options = last.map_or_else(|| options(package, metadata, &root.settings), Ok)?;
+    Ok(root)
+}
+
+fn read_settings(package: &Package<'_>, file: &Path) -> Result<Yaml> {
+    let (settings, diagnostics) = (package.read_yaml(file)?, package.loader.diagnostics);
+    settings.warn_of_unknown_keys(&KEYS, diagnostics);
+    settings.get("on_reject").warn_of_unknown_words(&["break", "continue"], diagnostics)?;
+    if !settings.get("grading").is_map() {
+        settings.get("grading").warn_of_unknown_words(&["default", "custom"], diagnostics)?;
+    }
+    Ok(settings)
+}
+
+/// Warns of answers with no input, of tests outside `sample/` and `secret/`, and of whatever else looks like a test.
+fn warn_of_unused(package: &Package<'_>, folder: &Path, paths: &[PathBuf], is_top: bool) {
+    let (mut unused, mut help) = (Vec::new(), "a test is a file NAME.in with a file NAME.ans");
+    if is_top {
+        let is_known =
+            |path: &&PathBuf| ["sample", "secret"].iter().chain(&FOR_VALIDATORS).any(|it| path.ends_with(it));
+        let inside = paths.iter().filter(|path| !is_known(path)).flat_map(|path| files::sorted_walk(path));
+        unused.extend(inside.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()));
+        help = "tests belong in data/sample or data/secret";
+    } else {
+        let goes_with_a_test = |path: &PathBuf| {
+            let inputs = [path.with_extension("in"), path.with_extension("").with_extension("in")];
+            files::extension_of(path) == "in" || inputs.iter().any(|input| input.exists())
+        };
+        unused.extend(paths.iter().filter(|path| path.is_file() && !goes_with_a_test(path)).cloned());
+    }
+    package.loader.diagnostics.extend(unused_files::warning(folder, &unused, help));
+}
+
+fn read_folder(
+    package: &mut Package<'_>,
+    metadata: &Metadata,
+    folder: &Path,
+    around: &[Yaml],
+    visits: &mut FolderVisits,
+) -> Result<Node> {
+    visits.enter(folder)?;
+    let own = read_settings(package, &folder.join("test_group.yaml"))?;
+    let own = own.or(read_settings(package, &folder.join("testdata.yaml"))?);
+    let name = relative_name(folder, &package.problem.tests_folder);
+    let mut node = Node { name, settings: [&[own], around].concat(), tests: Vec::new(), children: Vec::new() };
+    if around.len() > DEEPEST || package.problem.tests.len() > MAX_TESTS {
+        let message = format!("the tests go more than {DEEPEST} folders deep, or number over {MAX_TESTS}");
+        return Err(Diagnostic::error(message)
+            .in_file(folder)
+            .help("look for a link that leads back to a folder around it")
+            .into());
+    }
+    if !node.inherited("grading").is("custom") {
+        let flags = node.settings[0].get("grader_flags");
+        flags.warn_of_unknown_words(&DEFAULT_GRADER_FLAGS, package.loader.diagnostics)?;
+    }
+    let mut paths = programs::inside(package, folder);
+    warn_of_unused(package, folder, &paths, around.is_empty());
+    paths.retain(|path| !around.is_empty() || path.ends_with("sample") || path.ends_with("secret"));
+    paths.sort_by_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });
+    for path in paths {
+        match files::extension_of(&path).as_str() {
+            "files" if path.is_dir() => {}
+            _ if path.is_dir() => node.children.push(read_folder(package, metadata, &path, &node.settings, visits)?),
+            "in" if !path.is_file() => {
+                return Err(Diagnostic::error("this test is a link that leads nowhere")
+                    .in_file(path)
+                    .help("restore its target")
+                    .into());
+            }
+            "in" => {
+                let name = relative_name(&path.with_extension(""), &package.problem.tests_folder);
+                let settings = [&[read_settings(package, &path.with_extension("yaml"))?], &node.settings[..]].concat();
+                let files = Some(path.with_extension("files")).filter(|folder| folder.is_dir());
+                let options = TestOptions { files, ..options(package, metadata, &settings)? };
+                package.problem.options.insert(name.clone(), options);
+                node.tests.push(package.problem.tests.len());
+                package.problem.tests.push(Test {
+                    name,
+                    answer_file: path.with_extension("ans"),
+                    input_file: Some(path),
+                    ..Test::default()
+                });
+            }
+            _ => {}
+        }
+    }
+    Ok(node)
+}
+
+fn options(package: &Package<'_>, metadata: &Metadata, settings: &[Yaml]) -> Result<TestOptions> {
+    let (problem, constants) = (&package.problem, &package.dialects.helpers.additions.constants);
+    let words = |yaml: Yaml| -> Result<Vec<String>> {
+        let filled = |word: String| constants.iter().fold(word, |word, (name, value)| word.replace(name, value));
+        Ok(yaml.words()?.into_iter().map(filled).collect())
+    };
+    let args = words(inherited(settings, &["args"]))?;
+    let for_input = inherited(settings, &["input_validator_args", "input_validator_flags"]);
+    let validator_args = problem.validators.iter().map(|validator| {
+        let path = validator.program.path().unwrap_or(Path::new(""));
+        let [name, stem] = [path.to_owned(), path.with_extension("")].map(|path| files::name_of(&path));
+        let own = match for_input.get("name").text() {
+            _ if !for_input.is_map() => for_input.clone(),
+            Some(named) if named == name || named == stem => for_input.get("flags"),
+            _ => for_input.get(&name).or(for_input.get(&stem)),
+        };
+        Ok([words(own)?, args.clone()].concat())
+    });
+    let for_output = inherited(settings, &["output_validator_args", "output_validator_flags"]);
+    let for_output = if for_output.is_map() { for_output.get("flags") } else { for_output };
+    let referee_args = [words(metadata.yaml.get("validator_flags"))?, words(for_output)?].concat();
+    let is_compared = problem.checker.is_none() && problem.interactor.is_none();
+    let comparison = is_compared.then(|| comparison(&referee_args)).transpose();
+    let help = "use case_sensitive, space_change_sensitive, or float_tolerance, float_absolute_tolerance or float_relative_tolerance with a number";
+    Ok(TestOptions {
+        comparison: comparison.map_err(|flag| {
+            package.fault(format!("the default output validator cannot use the flag `{flag}`"), help)
+        })?,
+        validator_args: validator_args.collect::<Result<_>>()?,
+        args,
+        files: None,
+        referee_args,
+        score: ScoreScale::Ignored,
+        weight: None,
+    })
+}
+
+/// Fails with the flag at fault.
+fn comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut comparison =
+        Comparison { mode: CompareMode::Tokens, tolerance: None, ignores_case: true, is_finite_only: true };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let (is_absolute, is_relative) = match flag.as_str() {
+            "float_tolerance" => (true, true),
+            "float_absolute_tolerance" => (true, false),
+            "float_relative_tolerance" => (false, true),
+            "case_sensitive" | "space_change_sensitive" => {
+                comparison.ignores_case &= flag != "case_sensitive";
+                comparison.mode = if flag == "case_sensitive" { comparison.mode } else { CompareMode::Exact };
+                continue;
+            }
+            _ => return Err(flag.clone()),
+        };
+        let error = flags.next().and_then(|error| Tolerance::parse_bound(error).ok()).ok_or(flag)?;
+        let old = comparison.tolerance.unwrap_or(Tolerance::either(0.0));
+        let [absolute, relative] = [(is_absolute, old.absolute), (is_relative, old.relative)]
+            .map(|(is_set, old)| if is_set { error } else { old });
+        comparison.tolerance = Some(Tolerance { absolute, relative, integers: true });
+    }
+    Ok(comparison)
+}

@@ -1,0 +1,47 @@
+//! The legacy format's scores in their general form, for packages whose groups do not simply add up.
+
+use super::data::Node;
+use super::programs;
+use crate::error::Result;
+use crate::load::formats::Package;
+use crate::model::{GradedGroup, GroupMember, Program};
+
+/// The tree of folders, each with the grader that combines its results.
+pub fn read(package: &mut Package<'_>, root: &Node) -> Result<GradedGroup> {
+    let mut grader = None;
+    if root.all_nodes().iter().any(|node| node.inherited("grading").is("custom")) {
+        let [path] = programs::inside(package, &package.problem.folder.join("graders"))
+            .try_into()
+            .map_err(|_| package.fault("`grading: custom` needs exactly one program in graders/", "put it there"))?;
+        grader = Some(programs::at(package, path));
+    }
+    group_of(package, root, grader.as_ref())
+}
+
+fn group_of(package: &Package<'_>, node: &Node, custom_grader: Option<&Program>) -> Result<GradedGroup> {
+    // The tests were numbered in the format's order, in which files and folders are mixed.
+    let mut members: Vec<(usize, GroupMember)> =
+        node.tests.iter().map(|&test| (test, GroupMember::Test(package.problem.tests[test].name.clone()))).collect();
+    for child in &node.children {
+        if let Some(first_test) = child.all_tests().into_iter().min() {
+            members.push((first_test, GroupMember::Group(group_of(package, child, custom_grader)?.into())));
+        }
+    }
+    members.sort_by_key(|(first_test, _)| *first_test);
+    Ok(GradedGroup {
+        name: node.name.clone(),
+        grader: custom_grader.filter(|_| node.inherited("grading").is("custom")).cloned(),
+        grader_flags: node.inherited("grader_flags").words()?,
+        stops_at_rejection: !node.inherited("on_reject").is("continue"),
+        accept_score: node.inherited("accept_score").number()?.unwrap_or(1.0),
+        reject_score: node.inherited("reject_score").number()?.unwrap_or(0.0),
+        max_score: stated_maximum(node)?,
+        members: members.into_iter().map(|(_, member)| member).collect(),
+    })
+}
+
+/// The upper end of a folder's own `range`. An inherited one is that of the whole, and says nothing of this part.
+pub fn stated_maximum(node: &Node) -> Result<Option<f64>> {
+    let ends = node.settings[0].get("range").words()?;
+    Ok(ends.get(1).and_then(|end| end.parse::<f64>().ok()).filter(|end| end.is_finite()))
+}

@@ -1,0 +1,264 @@
+//! The Kattis problem package format: legacy, 2023-07-draft and 2025-09.
+//!
+//! Drafts mix the names of both ends, so a folder or a key is looked for under each name that it has had.
+
+mod data;
+mod graders;
+mod programs;
+mod scoring;
+mod submissions;
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::Package;
+use super::yaml::Yaml;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::load::toml_file::METADATA_LIMIT;
+use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
+use crate::{files, text};
+
+pub const FILE_NAME: &str = "problem.yaml";
+const TRAITS: [&str; 8] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
+const LIMITS: [&str; 14] = [
+    "time_limit",
+    "time_multipliers",
+    "time_multiplier",
+    "time_safety_margin",
+    "time_resolution",
+    "memory",
+    "output",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
+/// Of `problem.yaml`, in any version of the format.
+const KEYS: [&str; 22] = [
+    "problem_format_version",
+    "type",
+    "name",
+    "uuid",
+    "version",
+    "credits",
+    "author",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "limits",
+    "keywords",
+    "languages",
+    "allow_file_writing",
+    "constants",
+    "validation",
+    "validator_flags",
+    "grading",
+    "scoring",
+    "libraries",
+];
+const DEFAULT_MEMORY_MIB: f64 = 2048.0;
+const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
+/// For the runs that a time limit is derived from.
+const MAX_TIME: Duration = Duration::from_secs(30);
+
+/// What `problem.yaml` says.
+struct Metadata {
+    yaml: Yaml,
+    is_legacy: bool,
+    /// The words of `type` and of `validation`.
+    traits: Vec<String>,
+}
+
+impl Metadata {
+    fn is(&self, wanted: &str) -> bool {
+        self.traits.iter().any(|word| word == wanted)
+    }
+}
+
+pub fn read(package: &mut Package<'_>) -> Result<()> {
+    let yaml = package.read_yaml(&package.problem.source)?;
+    yaml.warn_of_unknown_keys(&KEYS, package.loader.diagnostics);
+    let version = yaml.get("problem_format_version").text().unwrap_or_else(|| "legacy".to_owned());
+    let validation = yaml.get("validation");
+    let flagged = validation.entries().into_iter().filter(|(_, value)| value.is("true")).map(|(word, _)| word);
+    let traits =
+        [yaml.get("type").words()?, if validation.is_map() { flagged.collect() } else { validation.words()? }].concat();
+    let metadata = Metadata { is_legacy: version.starts_with("legacy"), yaml, traits };
+    check_words(package, &metadata)?;
+
+    let (problem, name) = (&mut package.problem, metadata.yaml.get("name"));
+    problem.about.title =
+        name.text().or(name.get("en").text()).or_else(|| name.entries().first()?.1.text()).unwrap_or_default();
+    problem.about.tags = metadata.yaml.get("keywords").words().unwrap_or_default();
+    (problem.tests_folder, problem.valid_statuses, problem.answers_are_outputs) =
+        (problem.folder.join("data"), &[42], false);
+    let lacking = [
+        (
+            !["legacy", "2023-07", "2025-09", "draft"].iter().any(|known| version.starts_with(known)),
+            format!("version {version} of the Kattis format"),
+        ),
+        (metadata.is("submit-answer"), "a submit-answer problem".to_owned()),
+        (problem.folder.join("static_validator").exists(), "a static validator".to_owned()),
+    ];
+    problem.unsupported = lacking.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature));
+
+    // Time limits are set with it: the tools of this format run Python 3 by PyPy.
+    package.dialects.prefer_pypy();
+    programs::read_additions(package, &metadata.yaml.get("constants"));
+    read_validators(package, &metadata)?;
+    let tree = data::read(package, &metadata)?;
+    let generators = package.problem.folder.join("generators/generators.yaml");
+    let has_secrets = package.problem.tests.iter().any(|test| test.name.starts_with("secret"));
+    let lists_secrets = |generators: Yaml| {
+        ["data", "include"].iter().any(|key| !generators.get("data").get("secret").get(key).is_empty())
+    };
+    if !has_secrets
+        && (package.problem.tests.is_empty()
+            || Yaml::read(&generators, &Diagnostics::default()).map_or(true, lists_secrets))
+        && generators.exists()
+    {
+        package.problem.unsupported = Some("making tests from generators.yaml; run `bt generate` first".to_owned());
+    }
+    let unanswered: Vec<&String> =
+        package.problem.tests.iter().filter(|test| !test.answer_file.exists()).map(|test| &test.name).collect();
+    if !unanswered.is_empty() && package.problem.uses_answers() {
+        package.warn(
+            format!("these tests have no .ans, so an accepted solution's output is used: {}", text::list(unanswered)),
+            "restore them",
+        );
+    }
+    if !metadata.is("scoring") && tree.has_grader_flag("accept_if_any_accepted")? {
+        package.problem.unsupported = Some("accept_if_any_accepted in a pass-fail problem".to_owned());
+    }
+    if !metadata.is("scoring") && tree.all_nodes().iter().any(|node| node.inherited("grading").is("custom")) {
+        package.warn("the custom grader is not used, since this is a pass-fail problem", "set `type: scoring`");
+    }
+    let is_scored = metadata.is("scoring") && scoring::read(package, &metadata, &tree)?;
+    let timed = submissions::read(package, &metadata, is_scored)?;
+    read_limits(package, &metadata, timed)
+}
+
+/// A word that is passed over could change a verdict.
+fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
+    if let Some(word) = metadata.traits.iter().find(|word| !TRAITS.contains(&word.as_str())) {
+        return Err(package
+            .fault(format!("`{word}` is not a type or a validation"), &format!("use one of {}", text::list(TRAITS))));
+    }
+    let (limits, languages) = (metadata.yaml.get("limits"), metadata.yaml.get("languages"));
+    for (key, _) in limits.entries().iter().filter(|(key, _)| !LIMITS.contains(&key.as_str())) {
+        let meant =
+            text::closest(key, LIMITS).map_or("remove it".to_owned(), |meant| format!("did you mean `{meant}`?"));
+        package.warn(format!("the unknown limit `{key}` is ignored"), &meant);
+    }
+    let unchecked =
+        [("limits.code", limits.get("code").is_given()), ("languages", languages.is_given() && !languages.is("all"))];
+    for (key, _) in unchecked.into_iter().filter(|(_, is_set)| *is_set) {
+        package.warn(format!("not supported: `{key}`"), "a submission that breaks this rule is judged like any other");
+    }
+    if !metadata.yaml.get("problem_format_version").is_given()
+        && !metadata.is("custom")
+        && package.problem.folder.join("output_validator").exists()
+    {
+        package.warn(
+            "output_validator/ is not used, since this package is in the legacy format",
+            "set problem_format_version",
+        );
+    }
+    Ok(())
+}
+
+fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()> {
+    let folder = package.problem.folder.clone();
+    let inputs =
+        ["input_validators", "input_format_validators"].map(|name| programs::inside(package, &folder.join(name)));
+    for path in inputs.concat() {
+        let program = programs::at(package, path.clone());
+        match &program.packaging.unsupported {
+            Some(_) => package
+                .loader
+                .diagnostics
+                .push(Diagnostic::note("this validator is skipped: its language is not supported").in_file(path)),
+            None => package.problem.validators.push(Helper::new(program)),
+        }
+    }
+
+    let (one, many) = (folder.join("output_validator"), programs::inside(package, &folder.join("output_validators")));
+    let found = match programs::inside(package, &one).as_slice() {
+        _ if metadata.is_legacy && !metadata.is("custom") => {
+            if !many.is_empty() {
+                package.warn("output_validators/ is not used", "set `validation: custom`, or remove the folder");
+            }
+            Vec::new()
+        }
+        [] => many,
+        [wrapped] if wrapped.is_dir() => vec![wrapped.clone()],
+        _ => vec![one],
+    };
+    let Some(path) = found.first() else {
+        let needing = ["custom", "interactive", "multi-pass"].into_iter().find(|word| metadata.is(word));
+        return needing.map_or(Ok(()), |word| {
+            Err(package.fault(format!("the problem is `{word}`, and has no output validator"), "add one"))
+        });
+    };
+    if found.len() > 1 && (metadata.is("interactive") || metadata.is("multi-pass")) {
+        package.problem.unsupported = Some("several output validators that talk to a submission".to_owned());
+    }
+    let limits = metadata.yaml.get("limits");
+    let referee = Referee {
+        time_limit: package.seconds(
+            "validation_time",
+            limits.get("validation_time").number()?.unwrap_or(DEFAULT_VALIDATION_SECONDS),
+        )?,
+        passes: if metadata.is("multi-pass") {
+            limits.get("validation_passes").number()?.unwrap_or(2.0).clamp(2.0, 1000.0) as usize
+        } else {
+            1
+        },
+        further_programs: found[1..].iter().map(|path| programs::at(package, path.clone())).collect(),
+        ..Referee::new(programs::at(package, path.clone()), Protocol::Kattis)
+    };
+    *if metadata.is("interactive") { &mut package.problem.interactor } else { &mut package.problem.checker } =
+        Some(referee);
+    Ok(())
+}
+
+/// `timed` are the solutions that must stay well within the time limit.
+fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Program, BTreeSet<String>)>) -> Result<()> {
+    let limits = metadata.yaml.get("limits");
+    package.problem.limits.memory =
+        package.mebibytes("the memory limit", limits.get("memory").number()?.unwrap_or(DEFAULT_MEMORY_MIB))?;
+    package.problem.limits.output =
+        limits.get("output").number()?.map(|mib| package.mebibytes("the output limit", mib)).transpose()?;
+    if let Some(seconds) = limits.get("time_limit").number()?.or_else(|| time_for_domjudge(package)) {
+        package.problem.limits.time = package.seconds("the time limit", seconds)?;
+        return Ok(());
+    }
+    let factor = limits.get("time_multipliers").get("ac_to_time_limit").or(limits.get("time_multiplier")).number()?;
+    package.problem.limits.time = MAX_TIME;
+    package.problem.derived_time = Some(DerivedTime {
+        solutions: timed,
+        factor: factor.unwrap_or(if metadata.is_legacy { 5.0 } else { 2.0 }).clamp(1.0, 100.0),
+        step: package.seconds("time_resolution", limits.get("time_resolution").number()?.unwrap_or(1.0))?,
+        is_rounded: metadata.is_legacy,
+    });
+    Ok(())
+}
+
+/// A legacy package has no key for a time limit, so contests keep it in a file of their judge.
+fn time_for_domjudge(package: &Package<'_>) -> Option<f64> {
+    let read = |name: &str| {
+        String::from_utf8(files::read_limited(&package.problem.folder.join(name), METADATA_LIMIT, "file").ok()?).ok()
+    };
+    let setting = |text: String| {
+        text.lines()
+            .find_map(|line| line.strip_prefix("timelimit")?.trim_matches([' ', '=', '\'', '"', '\r']).parse().ok())
+    };
+    read(".timelimit").and_then(|text| text.trim().parse().ok()).or_else(|| setting(read("domjudge-problem.ini")?))
+}

@@ -1,0 +1,112 @@
+//! Programs, each a file or a folder, and what the package adds to their sources.
+
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::Diagnostic;
+use crate::load::formats::Package;
+use crate::load::formats::yaml::Yaml;
+use crate::model::{Language, Program};
+use crate::{files, text};
+
+/// The format's codes for the languages that have another name here.
+const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
+
+/// What a folder of the package holds. The format ignores names with other than plain characters.
+pub fn inside(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
+    let is_clutter = |path: &PathBuf| {
+        let name = files::name_of(path);
+        name.starts_with(['.', '#']) || name.ends_with('~') || name == "__pycache__"
+    };
+    let children = files::children(folder).into_iter().filter(|path| !is_clutter(path));
+    let (kept, ignored): (Vec<_>, Vec<_>) = children.partition(|path| files::has_portable_name(path));
+    if !ignored.is_empty() {
+        let names = text::list(ignored.iter().map(|path| files::name_of(path)));
+        let warning = Diagnostic::warning(format!("the Kattis format ignores these, because of their names: {names}"));
+        let help = "use only ASCII letters, digits, `_`, `.` and `-`, and do not start with `-`";
+        package.loader.diagnostics.push(warning.in_file(folder).help(help));
+    }
+    kept
+}
+
+pub fn language_name(code: &str) -> &str {
+    CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
+}
+
+pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
+    let dialects = &mut package.dialects;
+    let own = |title: &str, compile: &[&str], run: &[&str]| {
+        let [compile, run] = [compile, run].map(|words| words.iter().map(|word| word.to_string()).collect());
+        Language { title: title.to_owned(), compile, run, ..Language::default() }
+    };
+    if path.join("build").is_file() || path.join("run").is_file() {
+        // Through a shell, which also runs a script that has no #! line.
+        let scripts = own(
+            "build and run scripts",
+            &["sh", "-c", "test ! -f build || ./build"],
+            &["sh", "-c", "exec \"$0\" \"$@\"", "{dir}/run"],
+        );
+        return Program {
+            language: Some(dialects.variant("", "scripts", |language| *language = scripts.clone())),
+            ..Program::file(path)
+        };
+    }
+    let sources = files_under(&path).into_iter().filter(|file| path.is_file() || !Language::is_header(file));
+    let is_shell = |file: &Path| ["sh", "bash"].contains(&files::extension_of(file).as_str());
+    let telling = sources
+        .min_by_key(|file| (dialects.solutions.language_of(file).is_none(), !is_shell(file)))
+        .unwrap_or_else(|| path.clone());
+    let interpreter = files::interpreter_line(&telling);
+    // The solutions' profile may give `.py` to PyPy, which is not meant for the package's other programs.
+    let language = match dialects.helpers.language_of(&telling).map(|language| language.name.clone()) {
+        Some(_) if telling.extension().is_some_and(|extension| extension == "C") => Some("cpp".to_owned()),
+        Some(name) if name == "python" && interpreter.contains("python2") => Some(dialects.python2()),
+        Some(name) if name == "python" && interpreter.contains("pypy") => Some("pypy".to_owned()),
+        None if is_shell(&telling) => {
+            let bash = Language {
+                extensions: vec!["sh".to_owned(), "bash".to_owned()],
+                ..own("Bash", &[], &["bash", "{source}"])
+            };
+            Some(dialects.variant("", "bash", |language| *language = bash.clone()))
+        }
+        name => name.filter(|_| path.is_dir()),
+    };
+    Program { language, packaging: dialects.program(telling).packaging, ..Program::file(path) }
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    files::sorted_walk(path)
+        .into_iter()
+        .filter(|entry| entry.file_type().is_file() && !files::name_of(entry.path()).starts_with('.'))
+        .map(walkdir::DirEntry::into_path)
+        .collect()
+}
+
+/// `constants`, and the files of `include/`.
+pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
+    let mut replacements = Vec::new();
+    for (name, constant) in constants.entries() {
+        let value = constant.text().or(constant.get("value").text());
+        let spellings = [(name.clone(), value.clone()), (format!("{name}.value"), value)];
+        let variants = constant.entries().into_iter().map(|(variant, text)| (format!("{name}.{variant}"), text.text()));
+        replacements.extend(
+            spellings.into_iter().chain(variants).filter_map(|(name, value)| Some((format!("{{{{{name}}}}}"), value?))),
+        );
+    }
+    for profile in package.dialects.both() {
+        (profile.additions.constants, profile.additions.package) =
+            (replacements.clone(), package.problem.folder.clone());
+    }
+
+    let folders = inside(package, &package.problem.folder.join("include"));
+    let profile = &mut package.dialects.solutions;
+    for folder in folders.into_iter().filter(|folder| folder.is_dir()) {
+        let code = files::name_of(&folder);
+
+        let names = [language_name(&code)].into_iter().chain((code == "python3").then_some("pypy"));
+        profile
+            .additions
+            .joined
+            .extend(names.map(|name| (Some(name.to_owned()).filter(|name| name != "default"), folder.clone())));
+    }
+    profile.additions.joined.sort_by_key(|(language, _)| language.is_none());
+}

@@ -1,0 +1,220 @@
+//! The tree of test groups to a flat list of subtasks, where the two give the same score.
+
+use super::data::Node;
+use super::{Metadata, graders};
+use crate::error::{Error, Result};
+use crate::load::formats::Package;
+use crate::load::formats::yaml::Yaml;
+use crate::load::groups::close_dependencies;
+use crate::model::{Group, ScoreScale, Scoring};
+
+struct Subtask {
+    name: String,
+    tests: Vec<usize>,
+    points: f64,
+    scoring: Scoring,
+    scale: ScoreScale,
+    needs: Vec<String>,
+}
+
+/// False if the scores cannot be had. The verdicts are still right then, and the problem is worth no points.
+pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<bool> {
+    let has_legacy_keys = |node: &Node| {
+        ["accept_score", "grader_flags", "grading", "range"].iter().any(|key| node.inherited(key).is_given())
+    };
+    let found = if metadata.is_legacy
+        || root.children.iter().flat_map(|top| top.children.iter().chain([top])).any(has_legacy_keys)
+    {
+        by_graders(package, metadata, root)
+    } else {
+        by_aggregation(root)
+    };
+    let is_scored = found.is_ok();
+    let subtasks = match found {
+        Err(Error::NoToolchain { reason, .. }) => {
+            package.warn(reason, "verdicts are given, but no points, and solutions that expect a score are skipped");
+            vec![Subtask::new(root, 0.0, Scoring::Least, ScoreScale::Ignored)]
+        }
+        found => found?,
+    };
+
+    let is_group = |name: &String| {
+        name == "sample" || subtasks.iter().any(|subtask| std::path::Path::new(&subtask.name).starts_with(name))
+    };
+    if let Some(unknown) = subtasks.iter().flat_map(|subtask| &subtask.needs).find(|name| !is_group(name)) {
+        return Err(package.fault(
+            format!("`require_pass` names `{unknown}`, which is no group"),
+            "give its path from data/, as in secret/small",
+        ));
+    }
+    package.check_group_count(subtasks.len())?;
+    let problem = &mut package.problem;
+    let subtasks: Vec<Subtask> = subtasks.into_iter().filter(|subtask| !subtask.tests.is_empty()).collect();
+    for (index, subtask) in subtasks.iter().enumerate() {
+        for &test in &subtask.tests {
+            problem.tests[test].groups.push(index);
+            problem.options.entry(problem.tests[test].name.clone()).or_default().score = subtask.scale;
+        }
+        let is_needed = |&other: &usize| {
+            subtask.needs.iter().any(|name| std::path::Path::new(&subtasks[other].name).starts_with(name))
+        };
+        let (name, depends) = (
+            if subtask.name.is_empty() { "all" } else { &subtask.name }.to_owned(),
+            (0..subtasks.len()).filter(is_needed).collect(),
+        );
+        problem.groups.push(Group {
+            name,
+            points: subtask.points,
+            scoring: subtask.scoring,
+            depends,
+            ..Group::default()
+        });
+    }
+    problem.usual_options.score = subtasks.last().map_or(ScoreScale::Ignored, |subtask| subtask.scale);
+    close_dependencies(&mut problem.groups)
+        .map_or(Ok(is_scored), |_| Err(package.fault("`require_pass` goes in a circle", "name only earlier groups")))
+}
+
+impl Subtask {
+    fn new(node: &Node, points: f64, scoring: Scoring, scale: ScoreScale) -> Self {
+        Self { name: node.name.clone(), tests: node.all_tests(), points, scoring, scale, needs: Vec::new() }
+    }
+}
+
+/// From 2023-07-draft on.
+fn by_aggregation(root: &Node) -> Result<Vec<Subtask>> {
+    let setting = |node: &Node, key: &str, draft_key: &str| {
+        node.settings[0].get(key).or(node.settings[0].get("scoring").get(draft_key))
+    };
+    let subtask = |node: &Node, usual_points: Option<f64>, usual_aggregation: &str| {
+        let most = Some(setting(node, "max_score", "score")).filter(|most| !most.is("unbounded"));
+        let points = most.map(|most| most.number().map(|points| points.or(usual_points))).transpose()?.flatten();
+        let points =
+            points.filter(|points| *points >= 0.0).ok_or_else(|| Error::unsupported("scores with no upper bound"))?;
+        let aggregation = setting(node, "score_aggregation", "aggregation");
+        let (scoring, scale) = match aggregation.text().as_deref().unwrap_or(usual_aggregation) {
+            "pass-fail" => (Scoring::Least, ScoreScale::Ignored),
+            "min" => (Scoring::Least, ScoreScale::OutOf(points)),
+            "sum" => (Scoring::Mean, ScoreScale::OutOf(points / node.all_tests().len().max(1) as f64)),
+            _ => return Err(aggregation.fault("pass-fail, sum or min")),
+        };
+        Ok(Subtask {
+            needs: setting(node, "require_pass", "require_pass").words()?,
+            ..Subtask::new(node, points, scoring, scale)
+        })
+    };
+    let mut subtasks = Vec::new();
+    for top in &root.children {
+        if top.name == "sample" {
+            subtasks.push(Subtask::new(top, 0.0, Scoring::Least, ScoreScale::Ignored));
+            continue;
+        }
+        let whole = subtask(top, Some(100.0), "sum")?;
+        if !top.children.iter().any(|child| child.settings[0].is_given()) || whole.scale == ScoreScale::Ignored {
+            subtasks.push(whole);
+        } else if whole.scoring == Scoring::Mean && top.tests.is_empty() {
+            for child in &top.children {
+                let part = subtask(child, None, "pass-fail")?;
+                subtasks.push(Subtask { needs: [&part.needs[..], &whole.needs].concat(), ..part });
+            }
+            if subtasks.iter().map(|subtask| subtask.points).sum::<f64>() > whole.points + 1e-6 {
+                return Err(Error::unsupported(
+                    "groups that are together worth more than the max_score of data/secret",
+                ));
+            }
+        } else {
+            return Err(Error::unsupported("a score that is not the sum of the groups' scores"));
+        }
+    }
+    Ok(subtasks)
+}
+
+/// The legacy format.
+fn by_graders(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<Vec<Subtask>> {
+    if metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective").is("min") {
+        return Err(Error::unsupported("scores that are better when lower"));
+    } else if let Some(subtasks) = as_a_sum(metadata, root)? {
+        return Ok(subtasks);
+    }
+    package.problem.grading = Some(graders::read(package, root)?);
+    // These only say which tests a failure makes pointless. The graders give the scores.
+    let scale = if metadata.is("score") { ScoreScale::Points } else { ScoreScale::Ignored };
+    let subtask = |node: &Node| {
+        let scoring = if node.inherited("on_reject").is("continue") { Scoring::Mean } else { Scoring::Least };
+        let points = graders::stated_maximum(node)?.unwrap_or(0.0);
+        Ok(Subtask { tests: node.tests.clone(), ..Subtask::new(node, points, scoring, scale) })
+    };
+    root.all_nodes().into_iter().map(subtask).collect()
+}
+
+/// Subtasks whose points add up to what the default grader gives. `None` if there are no such.
+fn as_a_sum(metadata: &Metadata, root: &Node) -> Result<Option<Vec<Subtask>>> {
+    for node in root.all_nodes() {
+        let rewards_rejection = node.inherited("reject_score").number()?.is_some_and(|score| score != 0.0);
+        if node.inherited("grading").is("custom") || rewards_rejection {
+            return Ok(None);
+        }
+    }
+    let ignores_sample = root.inherited("grader_flags").words()?.iter().any(|flag| flag == "ignore_sample");
+    if !ignores_sample && root.children.len() > 1 && score_mode(root)? != "sum" {
+        return Ok(None);
+    }
+    let mut subtasks: Vec<Subtask> = Vec::new();
+    for top in &root.children {
+        let needs: Vec<String> = (!ignores_sample && !is_forgiving(root)? && top.name == "secret")
+            .then(|| "sample".to_owned())
+            .into_iter()
+            .collect();
+        match ignores_sample && top.name == "sample" {
+            true => subtasks.push(Subtask::new(top, 0.0, Scoring::Least, ScoreScale::Ignored)),
+            false => {
+                let Some(parts) = graded(metadata, top)? else { return Ok(None) };
+                subtasks.extend(parts.into_iter().map(|subtask| Subtask { needs: needs.clone(), ..subtask }));
+            }
+        }
+    }
+    Ok(Some(subtasks))
+}
+
+/// Whether its other parts still count when one fails.
+fn is_forgiving(node: &Node) -> Result<bool> {
+    let flags = node.inherited("grader_flags").words()?;
+    Ok(node.inherited("on_reject").is("continue")
+        && flags.iter().any(|flag| flag == "always_accept" || flag == "accept_if_any_accepted"))
+}
+
+fn score_mode(node: &Node) -> Result<&'static str> {
+    let flags = node.inherited("grader_flags").words()?;
+    let as_mode = |flag: &String| ["sum", "avg", "min", "max"].into_iter().find(|mode| mode == flag);
+    Ok(flags.iter().rev().find_map(as_mode).unwrap_or("sum"))
+}
+
+fn graded(metadata: &Metadata, node: &Node) -> Result<Option<Vec<Subtask>>> {
+    let mode = score_mode(node)?;
+    let parts = node.children.iter().map(|child| graded(metadata, child)).collect::<Result<Option<Vec<_>>>>()?;
+    let Some(parts) = parts.map(|parts| parts.into_iter().flatten().collect::<Vec<Subtask>>()) else { return Ok(None) };
+    if mode == "sum" && node.tests.is_empty() && (is_forgiving(node)? || parts.len() == 1) {
+        return Ok(Some(parts));
+    }
+
+    let highest = |range: Yaml| {
+        range.words().map(|ends| ends.get(1).and_then(|end| end.parse::<f64>().ok()).filter(|end| end.is_finite()))
+    };
+    let each = if metadata.is("score") {
+        highest(node.inherited("range"))?.filter(|_| mode != "sum")
+    } else {
+        node.inherited("accept_score").number()?.or(Some(1.0))
+    };
+    let Some(each) = each else { return Ok(None) };
+    let scale = if metadata.is("score") { ScoreScale::OutOf(each) } else { ScoreScale::Ignored };
+    let mean = if is_forgiving(node)? { Scoring::Mean } else { Scoring::MeanIfAllPass };
+    let (points, scoring) = match mode {
+        "min" if parts.iter().all(|part| part.scoring == Scoring::Least && part.points == each) => {
+            (each, Scoring::Least)
+        }
+        "sum" if parts.is_empty() => (each * node.tests.len() as f64, mean),
+        "avg" if parts.is_empty() => (each, mean),
+        _ => return Ok(None),
+    };
+    Ok(Some(vec![Subtask::new(node, points, scoring, scale)]))
+}

@@ -1,0 +1,258 @@
+//! The example submissions, and what their folders and `submissions.yaml` demand of them.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use globset::GlobBuilder;
+
+use super::{Metadata, programs};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::load::formats::yaml::Yaml;
+use crate::load::formats::{Package, label, suggestion};
+use crate::load::walk::relative_name;
+use crate::model::{Expectation, Program, Rule, Solution, Subset, Verdict};
+
+/// The format has no verdicts for layout, memory or output, and a partial score is accepted.
+const AC: &[Verdict] = &[Verdict::Ac, Verdict::Pa];
+const WA: &[Verdict] = &[Verdict::Wa, Verdict::Pe, Verdict::Ole];
+const TLE: &[Verdict] = &[Verdict::Tle, Verdict::Ole];
+const RTE: &[Verdict] = &[Verdict::Re, Verdict::Mle, Verdict::Ole];
+const KEYS: [&str; 9] = [
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "permitted",
+    "required",
+    "score",
+    "message",
+    "use_for_time_limit",
+];
+/// The reference is the first accepted submission in the earliest of these.
+const QUICK_LANGUAGES: [&str; 6] = ["cpp", "c", "rust", "java", "pypy", "python"];
+const FOLDERS: [&str; 7] = [
+    "accepted",
+    "partially_accepted",
+    "wrong_answer",
+    "time_limit_exceeded",
+    "run_time_error",
+    "rejected",
+    "brute_force",
+];
+
+/// Gives those that the time limit is derived from, each with the tests that count for it.
+pub(super) fn read(
+    package: &mut Package<'_>,
+    metadata: &Metadata,
+    is_scored: bool,
+) -> Result<Vec<(Program, BTreeSet<String>)>> {
+    let top = package.problem.folder.join("submissions");
+    let (listed, mut timed) = (package.read_yaml(&top.join("submissions.yaml"))?, Vec::new());
+    let (folders, loose): (Vec<_>, Vec<_>) =
+        programs::inside(package, &top).into_iter().partition(|path| path.is_dir());
+    for file in loose.iter().filter(|file| package.dialects.solutions.language_of(file).is_some()) {
+        let warning = Diagnostic::warning("this submission is not judged, since no folder gives it a label");
+        package.loader.diagnostics.push(warning.in_file(file).help("move it into a folder such as accepted/"));
+    }
+    // The format's own tools run Python 3 by PyPy.
+    let python = package.dialects.solutions.language_of("a.py".as_ref()).map(|language| language.name.clone());
+    for folder in folders {
+        for path in programs::inside(package, &folder) {
+            let (folder_name, name) = (relative_name(&folder, &top), relative_name(&path, &top));
+            let entries: Vec<(String, Yaml)> =
+                listed.entries().into_iter().filter(|(pattern, _)| matcher(pattern)(&name)).collect();
+            let setting =
+                |key: &str| entries.iter().map(|(_, entry)| entry.get(key)).find(Yaml::is_given).unwrap_or_default();
+            let mut program = programs::at(package, path);
+            program.packaging.entry = setting("entrypoint").text();
+            if let Some(code) = setting("language").text() {
+                let name = package
+                    .dialects
+                    .solutions
+                    .language_named(programs::language_name(&code))
+                    .ok()
+                    .map(|language| language.name.clone());
+                (program.packaging.unsupported, program.language) =
+                    (name.is_none().then(|| format!("the language `{code}`")), name);
+            }
+
+            if program.language.as_deref() == Some("python") {
+                program.language.clone_from(&python);
+            }
+
+            let mut expected = by_folder(package, metadata, &folder_name, &listed.get(&folder_name))?;
+            for (pattern, entry) in &entries {
+                add_rules(package, &mut expected.rules, entry, "*", *pattern != folder_name)?;
+                for (tests, inner) in entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+                    add_rules(package, &mut expected.rules, &inner, &tests, true)?;
+                }
+            }
+            let is_labelled = FOLDERS.contains(&folder_name.as_str())
+                || !expected.rules.is_empty()
+                || ["permitted", "required"].iter().any(|key| listed.get(&folder_name).get(key).is_given());
+            if !is_labelled {
+                let message = format!("`{folder_name}` is no label, so nothing is demanded of the submissions in it");
+                let help =
+                    format!("{}; or give it `permitted` in submissions.yaml", suggestion(&folder_name, &FOLDERS));
+                package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
+                expected.is_unknown = true;
+            }
+            let permits_anything = Verdict::ON_A_TEST.iter().all(|verdict| expected.permitted.contains(verdict));
+            let only_the_score_counts =
+                permits_anything && expected.required.is_empty() && expected.rules.iter().all(Rule::is_about_the_score);
+            // The rest of a group that is lost cannot change the score, so it need not be run.
+            expected.all_tests = !only_the_score_counts && (expected.all_tests || !expected.rules.is_empty());
+            expected.ends_at_timeout &= expected.rules.is_empty();
+            if !is_scored && expected.rules.iter().any(Rule::is_about_the_score) {
+                program.packaging.unsupported = Some("this problem's scores".to_owned());
+            }
+            let may_time_out =
+                expected.permitted.contains(&Verdict::Tle) || (metadata.is_legacy && folder_name != "accepted");
+            let is_bound_by_folder = !may_time_out && !setting("use_for_time_limit").is("false");
+            let tests = timed_tests(package, &entries, is_bound_by_folder)?;
+            timed.extend((!tests.is_empty()).then(|| (program.clone(), tests)));
+            package.problem.solutions.push(Solution { program, expected });
+        }
+    }
+
+    let names: Vec<String> = package
+        .problem
+        .solutions
+        .iter()
+        .filter_map(|solution| Some(relative_name(solution.program.path()?, &top)))
+        .collect();
+    for (pattern, entry) in listed.entries() {
+        let warn = |message: String| {
+            package.loader.diagnostics.push(Diagnostic::warning(message).in_file(top.join("submissions.yaml")))
+        };
+        let (names_a_submission, tests) = (matcher(&pattern), &package.problem.tests);
+        if !names.iter().any(|name| names_a_submission(name)) {
+            warn(format!("`{pattern}` matches no submission"));
+        }
+        for (key, _) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+            if !tests.iter().map(|test| test.name.as_str()).any(matcher(key)) {
+                warn(format!("`{key}` under `{pattern}` is no known key, and matches no test"));
+            }
+        }
+    }
+    let is_accepted = |solution: &&Solution| {
+        solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
+            && !solution.expected.rules.iter().any(Rule::is_about_the_score)
+    };
+    let accepted = package
+        .problem
+        .solutions
+        .iter()
+        .filter(is_accepted)
+        .map(|solution| &solution.program)
+        .filter(|program| program.packaging.unsupported.is_none());
+    let rank = |program: &&Program| {
+        let name =
+            program.language.as_ref().or_else(|| Some(&package.dialects.solutions.language_of(program.path()?)?.name));
+        QUICK_LANGUAGES.iter().position(|quick| name.is_some_and(|name| name == quick)).unwrap_or(QUICK_LANGUAGES.len())
+    };
+    package.problem.reference = accepted.min_by_key(rank).cloned();
+    Ok(timed)
+}
+
+/// The tests on which a submission may not time out. The time limit must leave it room on those.
+fn timed_tests(package: &Package<'_>, entries: &[(String, Yaml)], all: bool) -> Result<BTreeSet<String>> {
+    let mut patterns: Vec<String> = all.then(|| "*".to_owned()).into_iter().collect();
+    for (_, entry) in entries {
+        let for_some_tests = entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str()));
+        for (tests, demands) in for_some_tests.chain([("*".to_owned(), entry.clone())]) {
+            let wish = demands.get("use_for_time_limit").or(entry.get("use_for_time_limit"));
+            let forbids_timeout = verdicts(&demands.get("permitted"))?.is_some_and(|it| !it.contains(&Verdict::Tle));
+            if demands.get("use_for_time_limit").is("lower") || (forbids_timeout && !wish.is("false")) {
+                patterns.push(tests);
+            }
+        }
+    }
+    let matchers: Vec<_> = patterns.iter().map(|pattern| matcher(pattern)).collect();
+    let names = package.problem.tests.iter().map(|test| &test.name);
+    Ok(names.filter(|name| matchers.iter().any(|matches| matches(name))).cloned().collect())
+}
+
+/// An entry for the folder itself replaces what the folder's name demands.
+fn by_folder(package: &Package<'_>, metadata: &Metadata, folder: &str, entry: &Yaml) -> Result<Expectation> {
+    let any = [WA, TLE, RTE].concat();
+    let (required, tolerated) = match (folder, metadata.is_legacy) {
+        ("accepted", _) => (Vec::new(), Vec::new()),
+        ("wrong_answer", _) => (WA.into(), Vec::new()),
+        ("time_limit_exceeded", true) => (TLE.into(), WA.into()),
+        ("time_limit_exceeded", false) => (TLE.into(), Vec::new()),
+        ("run_time_error", true) => (RTE.into(), any),
+        ("run_time_error", false) => (RTE.into(), Vec::new()),
+        ("rejected", _) => (any, Vec::new()),
+        ("brute_force", _) => ([TLE, RTE].concat(), Vec::new()),
+        _ => (Vec::new(), any),
+    };
+    let partial = (!package.problem.groups.is_empty()).then_some(Verdict::Pa);
+    let mut expected = label(&required, &tolerated.into_iter().chain(partial).collect::<Vec<_>>());
+    if let Some(permitted) = verdicts(&entry.get("permitted"))? {
+        (expected.permitted, expected.all_tests) = (permitted, true);
+    }
+    if let Some(required) = verdicts(&entry.get("required"))? {
+        (expected.ends_at_timeout, expected.required, expected.all_tests) =
+            (required.contains(&Verdict::Tle), required, true);
+    }
+    if folder == "partially_accepted" {
+        expected.rules.push(Rule::PartialScore);
+    }
+    Ok(expected)
+}
+
+fn add_rules(
+    package: &Package<'_>,
+    rules: &mut Vec<Rule>,
+    entry: &Yaml,
+    tests: &str,
+    with_verdicts: bool,
+) -> Result<()> {
+    let (problem, matches) = (&package.problem, matcher(tests));
+    let subset = || Subset {
+        name: if tests == "*" { "some test" } else { tests }.to_owned(),
+        tests: problem.tests.iter().filter(|test| matches(&test.name)).map(|test| test.name.clone()).collect(),
+    };
+    if with_verdicts {
+        rules.extend(verdicts(&entry.get("permitted"))?.map(|permitted| Rule::Permitted(permitted, subset())));
+        rules.extend(verdicts(&entry.get("required"))?.map(|required| Rule::Required(required, subset())));
+    }
+    rules.extend(entry.get("message").text().map(|text| Rule::Message(text, subset())));
+    let score = entry.get("score");
+    let ends: Vec<f64> = score
+        .words()?
+        .iter()
+        .map(|end| end.parse().map_err(|_| score.fault("a number, or two")))
+        .collect::<Result<_>>()?;
+    if let Some((&least, &most)) = ends.first().zip(ends.last()) {
+        let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(name));
+        rules.push(Rule::Score { least, most, groups: groups.collect() });
+    }
+    Ok(())
+}
+
+fn verdicts(list: &Yaml) -> Result<Option<Vec<Verdict>>> {
+    let named = |name: &String| match name.as_str() {
+        "AC" => Ok(AC),
+        "WA" => Ok(WA),
+        "TLE" => Ok(TLE),
+        "RTE" => Ok(RTE),
+        _ => Err(list.fault("a list of AC, WA, TLE and RTE")),
+    };
+    let verdicts = list.words()?.iter().map(named).collect::<Result<Vec<_>>>()?.concat();
+    Ok(list.is_given().then(|| Verdict::ON_A_TEST.into_iter().filter(|verdict| verdicts.contains(verdict)).collect()))
+}
+
+/// The path itself, or a folder around it. Spaces in braces mean nothing.
+fn matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
+    let pattern = if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.to_owned() };
+    let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();
+    let glob = glob.ok().map(|glob| glob.compile_matcher());
+    move |path| {
+        let is_match =
+            |path: &Path| !path.as_os_str().is_empty() && glob.as_ref().is_some_and(|glob| glob.is_match(path));
+        Path::new(path).ancestors().any(is_match)
+    }
+}

@@ -1,0 +1,190 @@
+//! A `<testset>`: its limits, its tests and their groups.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use roxmltree::Node;
+
+use super::{program, under};
+use crate::error::Result;
+use crate::files;
+use crate::load::formats::Package;
+use crate::load::groups::close_dependencies;
+use crate::load::unused_files;
+use crate::model::{Group, Helper, Program, ScoreScale, Scoring, Test, TestOptions};
+use crate::units::Size;
+
+const MAX_GENERATORS: usize = 30;
+
+pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>) -> Result<()> {
+    let setting = |name| under(testset, name).next().and_then(|node| node.text()).unwrap_or_default().trim();
+    let number = |name| {
+        setting(name)
+            .parse::<f64>()
+            .map_err(|_| package.fault(format!("<{name}> is not a number"), "download the package again"))
+    };
+    let (time, memory) = (number("time-limit")? / 1000.0, number("memory-limit")? / Size::mib(1).0 as f64);
+    (package.problem.limits.time, package.problem.limits.memory) =
+        (package.seconds("the time limit", time)?, package.mebibytes("the memory limit", memory)?);
+    let tests: Vec<Node<'_, '_>> = under(testset, "tests/test").collect();
+    package.check_test_count(tests.len())?;
+    if setting("test-count").parse().is_ok_and(|count: usize| count != tests.len()) {
+        return Err(package.fault(
+            format!("<test-count> is {}, and {} tests are listed", setting("test-count"), tests.len()),
+            "download the package again",
+        ));
+    }
+    let points = |node: &Node<'_, '_>| {
+        node.attribute("points")
+            .and_then(|points| points.parse::<f64>().ok())
+            .filter(|points| (0.0..=1e9).contains(points))
+    };
+    let is_scored = tests.iter().any(|test| points(test).is_some())
+        || under(testset, "groups/group").any(|group| points(&group).is_some());
+    let is_percent =
+        under(root, "judging").any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
+    // An older testlib takes these arguments for the name of a report, so only a program that asks gets them.
+    let referee_asks_for_its_group = package.problem.checker.iter().chain(&package.problem.interactor).any(|referee| {
+        let source = referee.helper.program.path().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+        let signs = ["--group", "--testset", "checker.group", "checker.testset"];
+        signs.iter().any(|sign| memchr::memmem::find(&source, sign.as_bytes()).is_some())
+    });
+    for (node, number) in tests.iter().zip(1..) {
+        let file = |pattern| {
+            let file = files::absolute(&package.problem.folder.join(numbered(setting(pattern), number)));
+            Some(file)
+                .filter(|file| file.starts_with(&package.problem.folder))
+                .ok_or_else(|| package.fault(format!("<{pattern}> leads out of the package"), "correct it"))
+        };
+        let (input, answer_file) = (file("input-path-pattern")?, file("answer-path-pattern")?);
+        let mut test =
+            Test { name: files::name_of(&input), input_file: Some(input.clone()), answer_file, ..Test::default() };
+        match node
+            .attribute("cmd")
+            .filter(|_| node.attribute("from-file").is_none())
+            .map(|command| generator(package, root, command))
+        {
+            Some(Ok(generator)) => {
+                test.recipe = Some(generator.recipe(0, 0));
+                // testlib seeds itself from all of the arguments.
+                let seeded = Helper { args: [generator.args, vec!["{seed}".to_owned()]].concat(), ..generator };
+                if package.problem.generators.len() < MAX_GENERATORS && !package.problem.generators.contains(&seeded) {
+                    package.problem.generators.push(seeded);
+                }
+            }
+            _ if input.is_file() => {}
+            Some(Err(error)) => return Err(error),
+            None if node.attribute("cmd").is_some() => {
+                package.problem.unsupported =
+                    Some("a generator that writes several tests; use the full package".to_owned())
+            }
+            None => {
+                return Err(package.fault(
+                    format!("the package has no `{}`", package.problem.name_of(&Program::file(input))),
+                    "get a whole copy of it",
+                ));
+            }
+        }
+
+        let group = node.attribute("group").unwrap_or_default();
+        let args: Vec<String> = ["--testset", "tests", "--group", group][..if group.is_empty() { 2 } else { 4 }]
+            .iter()
+            .map(|arg| arg.to_string())
+            .collect();
+        let score = if is_percent {
+            ScoreScale::OutOf(100.0)
+        } else {
+            points(node).map_or(ScoreScale::Ignored, ScoreScale::OutOf)
+        };
+        let options = TestOptions {
+            referee_args: if referee_asks_for_its_group { args.clone() } else { Vec::new() },
+            validator_args: vec![args; package.problem.validators.len()],
+            score,
+            weight: points(node).or(Some(0.0)),
+            ..TestOptions::default()
+        };
+        if is_scored {
+            let (groups, name) = (&mut package.problem.groups, if group.is_empty() { "tests" } else { group });
+            let index = groups.iter().position(|known| known.name == name).unwrap_or(groups.len());
+            groups.resize(
+                groups.len().max(index + 1),
+                Group { name: name.to_owned(), scoring: Scoring::Mean, ..Group::default() },
+            );
+            groups[index].points += points(node).unwrap_or(0.0);
+            test.groups.push(index);
+        }
+        package.check_group_count(package.problem.groups.len())?;
+        // An input that is no test, as in `stress`, is checked like the last one.
+        package.problem.usual_options.referee_args.clone_from(&options.referee_args);
+        package.problem.usual_options.score = options.score;
+        package.problem.options.insert(test.name.clone(), options);
+        package.problem.tests.push(test);
+    }
+
+    warn_of_unlisted_tests(package);
+
+    let is_group = |name: &str| {
+        under(testset, "groups/group").any(|group| group.attribute("name") == Some(name))
+            || tests.iter().any(|test| test.attribute("group") == Some(name))
+    };
+    let mut needed =
+        under(testset, "groups/group/dependencies/dependency").filter_map(|dependency| dependency.attribute("group"));
+    if let Some(unknown) = needed.find(|name| !is_group(name)) {
+        return Err(
+            package.fault(format!("a group depends on `{unknown}`, which is no group"), "correct the dependency")
+        );
+    }
+    let groups = &mut package.problem.groups;
+    for node in under(testset, "groups/group") {
+        let index_of = |name: Option<&str>| groups.iter().position(|group| Some(group.name.as_str()) == name);
+        let depends = under(node, "dependencies/dependency")
+            .filter_map(|dependency| index_of(dependency.attribute("group")))
+            .collect();
+        let Some(group) = index_of(node.attribute("name")).map(|index| &mut groups[index]) else { continue };
+        group.depends = depends;
+        if node.attribute("points-policy") == Some("complete-group") {
+            (group.scoring, group.points) = (Scoring::Least, points(&node).unwrap_or(group.points));
+        }
+    }
+    close_dependencies(groups)
+        .map_or(Ok(()), |_| Err(package.fault("its groups depend on each other in a circle", "remove one dependency")))
+}
+
+fn warn_of_unlisted_tests(package: &Package<'_>) {
+    let tests = &package.problem.tests;
+    let listed: HashSet<&PathBuf> =
+        tests.iter().flat_map(|test| test.input_file.iter().chain([&test.answer_file])).collect();
+    let folder = tests.first().map(|test| files::parent(&test.answer_file));
+    let Some(folder) = folder.filter(|folder| *folder != package.problem.folder) else { return };
+    let mut unlisted = files::children(folder);
+    unlisted.retain(|file| file.is_file() && !listed.contains(file));
+    let help = "only the tests that problem.xml lists are judged: add these in Polygon, and download the package again";
+    package.loader.diagnostics.extend(unused_files::warning(folder, &unlisted, help));
+}
+
+fn generator(package: &mut Package<'_>, root: Node<'_, '_>, command: &str) -> Result<Helper> {
+    let mut words = shell_words::split(command)
+        .unwrap_or_else(|_| command.split_whitespace().map(str::to_owned).collect())
+        .into_iter();
+    let name = words.next().unwrap_or_default();
+    let is_named = |source: &Node<'_, '_>| {
+        source
+            .attribute("path")
+            .is_some_and(|path| std::path::Path::new(path).file_stem().is_some_and(|stem| *stem == *name))
+    };
+    let source = under(root, "files/executables/executable/source").find(is_named);
+    let source = source
+        .ok_or_else(|| package.fault(format!("the package has no generator `{name}`"), "get a whole copy of it"))?;
+    Ok(Helper { program: program(package, source)?, args: words.collect() })
+}
+
+/// Fills in a pattern such as `tests/%02d.a`.
+fn numbered(pattern: &str, number: usize) -> String {
+    let Some((before, (width, after))) =
+        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)))
+    else {
+        return format!("{pattern}{number}");
+    };
+    let width = width.parse::<usize>().unwrap_or(0).min(20);
+    format!("{before}{number:0width$}{after}")
+}

@@ -1,0 +1,94 @@
+//! Telling what kind of problem a folder or a file holds.
+
+use std::path::{Path, PathBuf};
+
+use super::toml_file::METADATA_LIMIT;
+use super::{archive, formats, problem_toml, toml_file};
+use crate::files;
+
+/// A problem that has been found but not yet read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProblemLocation {
+    pub folder: PathBuf,
+    pub(super) format: Format,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Format {
+    /// With its `problem.toml`.
+    Own(PathBuf),
+    Foreign(formats::Format),
+    /// A zip that holds a package.
+    Packed,
+    /// A `.prob` file of CPH.
+    Cph,
+    /// Just tests, down to this depth.
+    Tests {
+        depth: usize,
+        /// The source beside which they were found, if `-p` did not name them.
+        beside: Option<PathBuf>,
+    },
+}
+
+impl ProblemLocation {
+    pub fn plain(folder: PathBuf, depth: usize) -> Self {
+        Self { folder, format: Format::Tests { depth, beside: None } }
+    }
+
+    pub(super) fn beside(source: Option<&Path>, folder: PathBuf, depth: usize) -> Self {
+        Self { folder, format: Format::Tests { depth, beside: source.map(Path::to_owned) } }
+    }
+
+    pub(super) fn at(folder: &Path) -> Option<Self> {
+        let usual = folder.join(problem_toml::FILE_NAME);
+        // Notepad adds `.txt`.
+        let is_alike =
+            |file: &PathBuf| files::name_of(file).to_lowercase().trim_end_matches(".txt") == problem_toml::FILE_NAME;
+        let format = match usual.symlink_metadata().map_err(|_| files::children(folder)) {
+            Ok(_) => Format::Own(usual),
+            Err(children) => children
+                .iter()
+                .find(|file| is_alike(file))
+                .cloned()
+                .map(Format::Own)
+                .or_else(|| formats::Format::of(&children).map(Format::Foreign))?,
+        };
+        Some(Self { folder: folder.to_owned(), format })
+    }
+
+    pub(super) fn in_zip(file: &Path) -> Option<Self> {
+        let is_package =
+            ["zip", "kpp"].contains(&&*files::extension_of(file)) && archive::has_at_top(file, &formats::PACKED_MARKS);
+        is_package.then(|| Self { folder: file.to_owned(), format: Format::Packed })
+    }
+
+    pub(super) fn id(&self) -> String {
+        match self.format {
+            Format::Foreign(format) => format.id_of(&self.folder),
+            Format::Packed => formats::id_of_zip(&self.folder),
+            _ => files::name_of(&self.folder),
+        }
+    }
+
+    /// The problem whose folder or describing file is `path`.
+    pub(super) fn named_by(path: &Path) -> Option<Self> {
+        let describes = |location: &Self| match &location.format {
+            Format::Own(file) => file == path,
+            _ => formats::Format::of(&[path.to_owned()]).is_some(),
+        };
+        Self::at(path).or_else(|| Self::in_zip(path)).or_else(|| Self::at(files::parent(path)).filter(describes))
+    }
+
+    pub(super) fn holding(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(Self::at)
+    }
+
+    pub(super) fn aliases(&self) -> Vec<String> {
+        match &self.format {
+            Format::Own(file) => {
+                problem_toml::aliases_in(&toml_file::read_text(file, METADATA_LIMIT).unwrap_or_default())
+            }
+            _ => Vec::new(),
+        }
+    }
+}

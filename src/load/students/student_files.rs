@@ -1,0 +1,88 @@
+//! The files of one student, with zips opened and links left alone.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::cache::Cache;
+use crate::error::{Error, Result, reason};
+use crate::files;
+use crate::load::{archive, walk};
+use crate::model::{NoSubmission, Program, Status, StudentSource};
+
+const DEEPEST_ZIP: usize = 2;
+/// What editors and build tools leave, which holds sources that no student wrote.
+const TOOLS_OWN: [&str; 5] = ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "tempCodeRunnerFile"];
+
+#[derive(Default)]
+pub struct StudentFiles {
+    pub files: Vec<StudentFile>,
+    /// What could not be opened, and may have held anything.
+    pub faults: Vec<NoSubmission>,
+}
+
+pub struct StudentFile {
+    pub path: PathBuf,
+    pub handed_in: StudentSource,
+    /// The names that can tell its problem: those of its folders and zips, then its own without the extension.
+    pub labels: Vec<String>,
+}
+
+impl StudentFiles {
+    /// `name` is what messages call `top`, and `labels` end with that of `top` itself.
+    pub fn add(&mut self, cache: &Cache, top: &Path, name: &str, labels: &[String], zips_around: usize) -> Result<()> {
+        let is_kept = |entry: &walkdir::DirEntry| {
+            !walk::is_clutter(entry) && (entry.depth() == 0 || !TOOLS_OWN.contains(&&*files::stem_of(entry.path())))
+        };
+        for entry in WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(is_kept) {
+            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(top), |entry| entry.path()).to_owned();
+            let inside = walk::relative_name(&path, top);
+            let name = if inside.is_empty() { name.to_owned() } else { format!("{name}/{inside}") };
+            let inner_labels = walk::relative_name(&path.with_extension(""), top);
+            let inner_labels = inner_labels.split('/').filter(|_| !inside.is_empty()).map(str::to_owned);
+            let labels: Vec<String> = labels.iter().cloned().chain(inner_labels).collect();
+            let mut fail = |status: Status, why: &str| {
+                self.faults.push(NoSubmission { status, message: format!("{name}: {why}") })
+            };
+            match entry {
+                Err(error) => fail(Status::Unjudged, &format!("cannot read it: {}", reason(&error.into()))),
+                Ok(_) if path.is_dir() && (inside.is_empty() || !path.is_symlink()) => {}
+                Ok(_) if is_other_archive(&path) => fail(Status::Unreadable, "of archives, only a zip can be opened"),
+                Ok(_)
+                    if files::extension_of(&path) != "zip"
+                        || !path.is_file()
+                        || (path.is_symlink() && !inside.is_empty()) =>
+                {
+                    self.files.push(StudentFile {
+                        path,
+                        handed_in: StudentSource { name, within: top.to_owned() },
+                        labels,
+                    });
+                }
+                Ok(_) if zips_around == DEEPEST_ZIP => fail(Status::Unreadable, "this zip lies inside too many others"),
+                Ok(_) => match archive::unpack_as(cache, &path, archive::Bounds::OF_A_STUDENT) {
+                    Ok(folder) => self.add(cache, &folder, &name, &labels, zips_around + 1)?,
+                    Err(Error::Invalid(fault)) => fail(Status::Unreadable, &fault.message),
+                    Err(Error::Cancelled) => return Err(Error::Cancelled),
+                    Err(error) => fail(Status::Unjudged, &error.to_string()),
+                },
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn is_other_archive(path: &Path) -> bool {
+    ["7z", "rar", "gz", "tgz", "tar", "egg", "alz"].contains(&&*files::extension_of(path))
+}
+
+impl StudentFile {
+    pub fn program(&self) -> Program {
+        Program { handed_in: Some(self.handed_in.clone()), ..Program::file(&self.path) }
+    }
+
+    /// A link could lead to a reference, or to another student's work.
+    pub fn is_plain_file(&self) -> bool {
+        self.path.is_file() && (self.path == self.handed_in.within || !self.path.is_symlink())
+    }
+}

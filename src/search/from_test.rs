@@ -1,0 +1,103 @@
+//! A small counterexample from a test that failed.
+
+use std::time::{Duration, Instant};
+
+use super::rounds::{Rounds, Source};
+use super::shrinking::{self, Shrinking};
+use super::{DEFAULT_TIME, build, failure_on_test, samples_of};
+use crate::compile::Build;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::inputs::levels;
+use crate::judge::{DiffTester, Engine};
+use crate::model::{Counterexample, Event, Failure, SubmissionResult, Verdict};
+use crate::schedule::{Submission, WorkerPool};
+use crate::units::Size;
+
+/// What `test` spends, unasked, on a search for a small input, and then on shrinking.
+const MOMENT: Duration = Duration::from_secs(1);
+const ROUNDS_IN_A_MOMENT: usize = 200;
+/// An input up to this size is read at a glance.
+const SMALL_INPUT: Size = Size(120);
+const READABLE_INPUT: usize = 2000;
+
+/// For `test`: a small input on which a submission fails as it did on a large one.
+/// Unless it `was_asked` for, this takes a moment at most, and leaves broken limits alone.
+pub fn smaller_than_test(
+    engine: &Engine<'_>,
+    submission: &Submission,
+    result: &SubmissionResult,
+    was_asked: bool,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Option<Counterexample>> {
+    let problem = &submission.prepared.problem;
+    let is_quick = |verdict: Verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re);
+    let failed = result.deciding_test().filter(|test| {
+        test.evidence
+            .as_ref()
+            .is_some_and(|evidence| was_asked || (evidence.input.size > SMALL_INPUT && is_quick(test.verdict)))
+    });
+    let Some((failed, index)) =
+        failed.and_then(|failed| Some((failed, problem.tests.iter().position(|test| test.name == failed.name)?)))
+    else {
+        return Ok(None);
+    };
+    if problem.reference.is_none() && problem.uses_answers() {
+        let lack = Diagnostic::note("there is no reference to shrink the failing test against")
+            .help("use `grader stress` with --against FILE");
+        was_asked.then(|| engine.diagnostics.push(lack));
+        return Ok(None);
+    } else if !problem.has_rules() && !was_asked {
+        return Ok(None);
+    }
+    let pool = &mut WorkerPool::new(engine);
+    let Build::Ready(runnable) = build(pool, submission, &[], on_event)? else { return Ok(None) };
+    let tester = DiffTester::new(&submission.prepared, runnable, None);
+    let mut tick = |_| on_event(Event::Progress { done: 0, total: 1, activity: "looking for a small counterexample" });
+    let mut failure = None;
+    if let Some(input) = problem.input.clone() {
+        let rounds = Rounds {
+            tester: &tester,
+            source: Source::Declared(input, levels::small_scale),
+            seed: 0,
+
+            tally: Default::default(),
+        };
+        let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);
+        failure = pool
+            .first(ROUNDS_IN_A_MOMENT, Some(Instant::now() + MOMENT), &mut tick, |worker, round, cancel| {
+                Ok(rounds.round(worker, round, cancel)?.filter(is_alike))
+            })?
+            .found;
+    }
+    let failure = match failure {
+        Some(failure) => Some(failure),
+        None => failure_on_test(pool.worker(), &tester, index, &engine.cancel)?,
+    };
+    let startup = result
+        .tests
+        .iter()
+        .filter_map(|test| Some(test.usage?.cpu))
+        .min()
+        .unwrap_or_default()
+        .min(tester.limits.time / 10);
+    let format = problem.input.as_ref().map(|declared| &declared.format);
+    let shrinking = Shrinking {
+        tester: &tester,
+        format,
+        samples: samples_of(problem),
+        startup,
+        time: if was_asked { DEFAULT_TIME } else { 2 * MOMENT },
+    };
+    let found = failure.map(|failure| shrinking.counterexample(pool, failure, on_event)).transpose()?;
+    let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
+    let found = found.filter(|found| (found.failure.input.len() as u64) < original_size);
+    if !was_asked && found.as_ref().is_some_and(|found| found.failure.input.len() > READABLE_INPUT) {
+        engine.diagnostics.push(
+            Diagnostic::note("a moment was too short to find a small counterexample")
+                .help("try --shrink, or `grader stress`"),
+        );
+        return Ok(None);
+    }
+    Ok(found)
+}

@@ -1,0 +1,243 @@
+//! Rounds of new inputs, until one fails.
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use crate::cancel::Cancel;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::files::Hash;
+use crate::inputs::Scale;
+use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, with_files};
+use crate::model::{DeclaredInput, Failure, Helper, Recipe, Test};
+use crate::units::Size;
+use crate::{random, sync, text};
+
+pub const MAX_SAMPLES: usize = 12;
+pub const LARGEST_SAMPLE: u64 = 100_000;
+/// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
+const ROUNDS_TO_TRUST: usize = 12;
+
+/// A generator that has made this many different inputs is taken to use its seed.
+const VARIED_ENOUGH: usize = 64;
+
+pub enum Source {
+    Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
+    Generators(Vec<Helper>),
+}
+
+pub struct Rounds<'a> {
+    pub tester: &'a DiffTester<'a>,
+    pub source: Source,
+    pub seed: u64,
+
+    pub tally: Mutex<Tally>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub compared: usize,
+    pub uncompared: usize,
+    /// Why the first input that was found invalid is so.
+    pub first_rejection: Option<Diagnostic>,
+    pub has_seen_a_valid_input: bool,
+    /// Of those that were compared: its size, and the input.
+    pub largest: Option<(Size, TestData)>,
+    /// The least CPU time of a run: what the submission takes just to start.
+    pub quickest: Option<Duration>,
+    /// The first few on which nothing failed, so that no validator has seen them.
+    passed_inputs: Vec<TestData>,
+    /// Other inputs, to guess a format from.
+    pub samples: Vec<Vec<u8>>,
+    /// Of the first few different inputs that generators made.
+    different: HashSet<Hash>,
+    /// For each generator; or for small values, and for any.
+    lanes: Vec<InputFamily>,
+}
+
+/// Inputs of one sort, among which a longer one is taken to be a slower one for a brute force.
+#[derive(Clone, Copy, Default)]
+struct InputFamily {
+    longest_answered: u64,
+    /// No longer input is given to the reference.
+    ceiling: Option<u64>,
+}
+
+impl Rounds<'_> {
+    pub fn round(&self, worker: &mut Worker<'_>, round: usize, cancel: &Cancel) -> Result<Option<Failure>> {
+        let (prepared, name, seed) =
+            (self.tester.prepared, format!("round {}", round + 1), random::test_seed(self.seed, "stress", round));
+        let (lane, recipe) = match &self.source {
+            Source::Declared(input, scale) => (
+                usize::from(scale(round).value_cap.is_none()),
+                Recipe::Declared { input: input.clone(), seed, scale: scale(round) },
+            ),
+            Source::Generators(all) => (round % all.len(), all[round % all.len()].recipe(seed, round / all.len() + 1)),
+        };
+        if let Recipe::Program { program, .. } = &recipe {
+            prepared.helper(worker, program)?;
+        }
+        let test = Test { name: name.clone(), recipe: Some(recipe), ..Test::default() };
+        let made = match self.source {
+            Source::Declared(..) => prepared.generate(worker, &test),
+            Source::Generators(_) => {
+                prepared.generate(worker, &test).and_then(|input| prepared.cleaned(worker, &input))
+            }
+        };
+        let input = match made {
+            // A package's generators were written for a few seeds, and some know no others.
+            Err(Error::Invalid(fault))
+                if prepared.problem.is_vetted && matches!(&self.source, Source::Generators(all) if all.len() > 1) =>
+            {
+                let note = Diagnostic {
+                    message: "this generator fails on some seeds, and those rounds are skipped".to_owned(),
+                    help: None,
+                    ..*fault
+                };
+                worker.engine.diagnostics.push(note.into_warning());
+                return Ok(None);
+            }
+            made => made?,
+        };
+        let size = input.size()?;
+        let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
+        let answer = is_in_reach.then(|| self.tester.answer(worker, &name, &input, cancel));
+        let answer = match answer.transpose()? {
+            Some(Answer::Given(answer)) => Some(answer),
+            Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
+            Some(Answer::Crashed(error)) => {
+                let fault = Diagnostic::from(with_files(worker, error, &[("input", &input)]));
+                if self.tester.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
+                    return Err(fault.into());
+                }
+                worker.engine.diagnostics.push(fault.into_warning());
+                self.lower_ceiling(lane, size)
+            }
+            Some(Answer::OutOfReach) => self.lower_ceiling(lane, size),
+            None => None,
+        };
+        let trial = self.tester.trial(worker, &name, &input, answer.as_ref(), cancel)?;
+        if matches!(trial, TrialResult::Failed(_)) && !self.is_valid(worker, &name, &input)? {
+            return Ok(None);
+        }
+        let mut tally = self.tally();
+        if let Source::Generators(_) = self.source {
+            tally.note_generated(&input, size)?;
+        }
+        if matches!(trial, TrialResult::Passed(_)) && tally.passed_inputs.len() < MAX_SAMPLES {
+            tally.passed_inputs.push(input.clone());
+        }
+        if answer.is_some() {
+            tally.compared += 1;
+            tally.lane(lane).longest_answered = tally.lane(lane).longest_answered.max(size.0);
+            tally.largest = tally.largest.take().filter(|(largest, _)| *largest >= size).or(Some((size, input)));
+        } else {
+            tally.uncompared += 1;
+        }
+        Ok(match trial {
+            TrialResult::Passed(cpu) => {
+                tally.quickest = Some(tally.quickest.map_or(cpu, |quickest| quickest.min(cpu)));
+                None
+            }
+            TrialResult::Failed(failure) => Some(*failure),
+        })
+    }
+
+    /// The failure on an earlier counterexample, if it still is one.
+    pub fn retry(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<Option<Failure>> {
+        let (name, input, cancel) = ("the last counterexample", TestData::of_bytes(input)?, &worker.engine.cancel);
+        let answer = match self.tester.answer(worker, name, &input, cancel)? {
+            Answer::Given(answer) => Some(answer),
+            Answer::OutOfReach | Answer::Crashed(_) => None,
+        };
+        match self.tester.trial(worker, name, &input, answer.as_ref(), cancel)? {
+            TrialResult::Failed(failure) => Ok(self.is_valid(worker, name, &input)?.then_some(*failure)),
+            TrialResult::Passed(_) => {
+                worker.engine.diagnostics.push(Diagnostic::note("the last counterexample passes now"));
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn tally(&self) -> std::sync::MutexGuard<'_, Tally> {
+        sync::lock(&self.tally)
+    }
+
+    fn lower_ceiling(&self, lane: usize, too_large: Size) -> Option<TestData> {
+        let mut tally = self.tally();
+        // What is too slow with small values is too slow with any.
+        let lanes = if matches!(self.source, Source::Declared(..)) { lane..=1 } else { lane..=lane };
+        for lane in lanes {
+            let lane = tally.lane(lane);
+            let ceiling = if lane.longest_answered < too_large.0 {
+                lane.longest_answered.max(too_large.0 / 2)
+            } else {
+                too_large.0 * 3 / 4
+            };
+            lane.ceiling = Some(lane.ceiling.map_or(ceiling, |old| old.min(ceiling)));
+        }
+        None
+    }
+
+    /// Asked only of inputs that something fails on, which saves the others a run of the validator.
+    fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<bool> {
+        let prepared = self.tester.prepared;
+        let fault = prepared.unless_no_toolchain(worker, |worker| prepared.fault_in(worker, name, input));
+        let fault = fault.map_err(|error| with_files(worker, error, &[("input", input)]))?;
+        let (is_valid, mut tally) = (fault.is_none(), self.tally());
+        tally.has_seen_a_valid_input |= is_valid;
+        tally.first_rejection = tally.first_rejection.take().or(fault);
+        Ok(is_valid)
+    }
+
+    /// Warns of the invalid inputs that were skipped. Fails if the validator may have rejected every input, since the
+    /// search could then never have reported a failure.
+    pub fn report_rejections(&self, worker: &mut Worker<'_>) -> Result<()> {
+        let Some(rejection) = self.tally().first_rejection.clone() else { return Ok(()) };
+        let passed = self.tally().passed_inputs.clone();
+        for input in &passed {
+            if !self.tally().has_seen_a_valid_input {
+                self.is_valid(worker, "an earlier round", input)?;
+            }
+        }
+        let problem = &self.tester.prepared.problem;
+        let help = "make the generator or the [input] table keep to the constraints";
+        if self.tally().has_seen_a_valid_input {
+            let warning = Diagnostic::warning(format!("invalid inputs are skipped: {}", rejection.message));
+            worker.engine.diagnostics.push(warning.in_file(&problem.source).help(help));
+            return Ok(());
+        }
+        let validator = problem.validators.first().and_then(|validator| validator.program.path());
+        let judge = if problem.validators.is_empty() { "the [input] table" } else { "the validator" };
+        let fault = Diagnostic::error(format!("{judge} rejects every input that it was given: {}", rejection.message));
+        let help = rejection.help.unwrap_or_else(|| format!("correct {judge}, or {help}"));
+        Err(fault.in_file(validator.unwrap_or(&problem.source)).help(help).into())
+    }
+}
+
+impl Tally {
+    fn note_generated(&mut self, input: &TestData, size: Size) -> Result<()> {
+        if self.samples.len() < MAX_SAMPLES && size.0 <= LARGEST_SAMPLE {
+            self.samples.push(input.bytes()?);
+        }
+        if self.different.len() < VARIED_ENOUGH {
+            self.different.insert(input.hash()?);
+        }
+        Ok(())
+    }
+
+    /// For a search that found nothing, and says less than its count of rounds suggests.
+    pub fn monotony(&self) -> Option<Diagnostic> {
+        let (different, rounds) = (self.different.len(), self.compared + self.uncompared);
+        ((1..VARIED_ENOUGH).contains(&different) && rounds >= 20 * different).then(|| {
+            Diagnostic::warning(format!("{rounds} rounds had only {}", text::count(different, "different input")))
+                .help("seed the generator from its argument, and not from a constant or time(0)")
+        })
+    }
+
+    fn lane(&mut self, lane: usize) -> &mut InputFamily {
+        self.lanes.resize(self.lanes.len().max(lane + 1), InputFamily::default());
+        &mut self.lanes[lane]
+    }
+}

@@ -1,0 +1,206 @@
+//! From one failure to a small counterexample: the shrinker proposes inputs, and the workers judge them.
+
+use std::time::{Duration, Instant};
+
+use super::keep_in_cache;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::inputs::{self, InputFormat, Oracle};
+use crate::judge::{Answer, DiffTester, TestData, TrialResult};
+use crate::model::{Cause, Counterexample, Event, Failure, Limits, TestResult, Verdict};
+use crate::schedule::WorkerPool;
+use crate::units::Size;
+
+/// How many guesses are tried at a local minimum, for quick programs and for those slower than `QUICK_RUN`.
+const PATIENCE: [usize; 2] = [300, 60];
+const QUICK_RUN: Duration = Duration::from_millis(8);
+const LARGEST_EXPLAINED_INPUT: usize = 400;
+/// How often the result is run again, to see that it fails each time.
+const REPEATS: usize = 2;
+const NAME: &str = "the shrunk input";
+
+pub struct Shrinking<'a> {
+    pub tester: &'a DiffTester<'a>,
+    pub format: Option<&'a InputFormat>,
+    pub samples: Vec<Vec<u8>>,
+    /// The CPU time that the submission takes just to start.
+    pub startup: Duration,
+    pub time: Duration,
+}
+
+struct Judge<'a, 'e> {
+    pool: &'a mut WorkerPool<'e>,
+    tester: DiffTester<'a>,
+    on_event: &'a mut dyn FnMut(Event<'_>),
+    best: Failure,
+    has_validator: bool,
+    is_validated: bool,
+    patience: usize,
+    started: Instant,
+    time: Duration,
+    error: Option<Error>,
+}
+
+impl Shrinking<'_> {
+    /// An interruption ends it early, with the smallest input so far.
+    pub fn counterexample(
+        &self,
+        pool: &mut WorkerPool<'_>,
+        failure: Failure,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Counterexample> {
+        let (prepared, engine, original) = (self.tester.prepared, pool.engine, failure.input.clone());
+        let has_validator = match prepared.validators_objection(pool.worker(), NAME, &TestData::of_bytes(&original)?) {
+            Err(Error::NoToolchain { .. }) => false,
+            objection => objection?.is_none() && !prepared.problem.validators.is_empty(),
+        };
+        let format = self.format.filter(|format| format.check(&original).is_ok());
+        let is_validated = has_validator || format.is_some();
+        let patience = if is_validated { PATIENCE[usize::from(self.startup > QUICK_RUN)] } else { 0 };
+        let (tester, best, started) = (self.tester.clone(), failure.clone(), Instant::now());
+        let mut judge = Judge {
+            pool,
+            tester,
+            on_event,
+            best,
+            has_validator,
+            is_validated,
+            patience,
+            started,
+            time: self.time,
+            error: None,
+        };
+        let shrink = |judge: &mut Judge<'_, '_>| match (format, judge.best.input.clone()) {
+            (Some(format), input) => drop(format.shrink(&input, judge)),
+            (None, input) if !prepared.problem.binary => {
+                inputs::shrink_by_guesses(&input, &self.samples, has_validator, judge)
+            }
+            (None, _) => {}
+        };
+
+        // A program that hangs does so under a short limit too, which makes each try quick.
+        let mut is_done = false;
+        if failure.result.verdict == Verdict::Tle {
+            let time = (self.tester.limits.time / 20 + 2 * self.startup).min(self.tester.limits.time);
+            (judge.tester.limits, judge.time, judge.patience) =
+                (Limits { time, ..self.tester.limits }, self.time / 3, 0);
+            shrink(&mut judge);
+            let (hasty, was_spent) = (std::mem::replace(&mut judge.best, failure).input, judge.is_spent());
+            (judge.tester.limits, judge.time) = (self.tester.limits, self.time);
+            is_done = hasty != original && judge.first_failing(&[hasty]).is_some() && !was_spent;
+        }
+        if !is_done {
+            shrink(&mut judge);
+        }
+        let (is_cut_short, again) = (judge.is_spent(), [judge.best.input.clone()]);
+        let is_flaky = judge.best.result.verdict != Verdict::Tle
+            && (0..REPEATS).any(|_| judge.first_failing(&again).is_none())
+            && judge.error.is_none();
+        let Judge { mut best, error, .. } = judge;
+        // What has been found stands, even if one of the problem's programs has failed on a smaller input.
+        if let Some(error) = error.filter(|error| !matches!(error, Error::Cancelled)) {
+            engine.diagnostics.push(Diagnostic::from(error).into_warning());
+        }
+
+        let (input, mut explanation) = (TestData::of_bytes(&best.input)?, None);
+        if !engine.cancel.is_set() && prepared.problem.uses_answers() {
+            if best.expected.is_none()
+                && let Answer::Given(answer) = self.tester.answer(pool.worker(), NAME, &input, &engine.cancel)?
+            {
+                best.expected = Some(answer.bytes()?);
+            }
+            let is_worth_explaining =
+                best.input.len() <= LARGEST_EXPLAINED_INPUT && depends_on_the_answer(&best.result);
+            if let Some(explainer) = prepared.problem.explainer.as_ref().filter(|_| is_worth_explaining) {
+                let explained = prepared.explain(pool.worker(), explainer, &input);
+                explanation =
+                    explained.map_err(|error| engine.diagnostics.push(Diagnostic::from(error).into_warning())).ok();
+            }
+        }
+        let files = [keep_in_cache(engine, &best.input)?, keep_in_cache(engine, &original)?];
+        let sizes = format.map(|format| format.sizes(&best.input)).unwrap_or_default();
+        Ok(Counterexample {
+            is_validated: is_validated || best.input == original,
+            failure: best,
+            sizes,
+            original,
+            is_cut_short,
+            is_flaky,
+            explanation,
+            files,
+        })
+    }
+}
+
+impl Oracle for Judge<'_, '_> {
+    fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize> {
+        let Self { pool, tester, best, has_validator, is_validated, started, time, on_event, .. } = self;
+        let activity = format!("shrinking a {}: {}", best.result.verdict, Size(best.input.len() as u64));
+        let mut tick = |_| {
+            on_event(Event::Progress {
+                done: started.elapsed().min(*time).as_secs() as usize,
+                total: time.as_secs() as usize,
+                activity: &activity,
+            })
+        };
+        tick(0);
+        let search = pool.first(inputs.len(), None, &mut tick, |worker, index, cancel| {
+            let input = TestData::of_bytes(&inputs[index])?;
+            let is_invalid = |worker: &mut _| {
+                Ok::<_, Error>(*has_validator && tester.prepared.validators_objection(worker, NAME, &input)?.is_some())
+            };
+            // With nothing else to tell, an input counts as valid if the reference can answer it.
+            let needs_answer =
+                depends_on_the_answer(&best.result) || !*is_validated || tester.prepared.problem.interactor.is_some();
+            let answer = match needs_answer {
+                _ if is_invalid(worker)? => return Ok(None),
+                true => match tester.answer(worker, NAME, &input, cancel)? {
+                    Answer::Given(answer) => Some(answer),
+                    Answer::OutOfReach if best.expected.is_none() => None,
+                    Answer::OutOfReach | Answer::Crashed(_) => return Ok(None),
+                },
+                false => None,
+            };
+            match tester.trial(worker, NAME, &input, answer.as_ref(), cancel) {
+                Ok(TrialResult::Failed(failure)) => {
+                    Ok(Some(*failure).filter(|failure| is_same_way(&best.result, &failure.result)))
+                }
+                // A checker may give up on an input that breaks the constraints.
+                Err(Error::Invalid(_)) if !*is_validated => Ok(None),
+                other => other.map(|_| None),
+            }
+        });
+        let search = search.map_err(|error| self.error = Some(error)).ok()?;
+        let name = std::mem::take(&mut self.best.result.name);
+        let found = search.found.map(|failure| self.best = failure);
+        self.best.result.name = name;
+        found.map(|()| search.tried - 1)
+    }
+
+    fn width(&self) -> usize {
+        self.pool.engine.jobs
+    }
+
+    fn patience(&self) -> usize {
+        self.patience
+    }
+
+    fn is_spent(&self) -> bool {
+        self.error.is_some() || self.pool.engine.cancel.is_set() || self.started.elapsed() >= self.time
+    }
+}
+
+pub fn depends_on_the_answer(result: &TestResult) -> bool {
+    !matches!(result.verdict, Verdict::Re | Verdict::Tle | Verdict::Mle)
+}
+
+/// A crash must be by the same exception or signal. A run that had to be stopped must be again, or it might pass next time.
+pub fn is_same_way(first: &TestResult, second: &TestResult) -> bool {
+    let was_stopped = |result: &TestResult| result.cause == Cause::Limit { was_stopped: true };
+    first.verdict == second.verdict
+        && match first.verdict {
+            Verdict::Re => first.cause == second.cause,
+            Verdict::Tle => was_stopped(second) || !was_stopped(first),
+            _ => true,
+        }
+}

@@ -1,0 +1,23 @@
+//! `--where`: narrowing a problem's input format with more constraints.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::model::{DeclaredInput, Problem, Quote};
+
+/// The problem's format, with the constraints of `--where`.
+pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Option<Arc<DeclaredInput>>> {
+    let quotes = constraints.iter().map(|text| Quote { text: text.clone(), source: None }).collect();
+    match &problem.input {
+        Some(input) => Ok(Some(input.narrowed(quotes)?)),
+        None if constraints.is_empty() => Ok(None),
+        None => Err(no_format(problem, "--where has no names to refer to").into()),
+    }
+}
+
+pub fn no_format(problem: &Problem, consequence: &str) -> Diagnostic {
+    Diagnostic::error(format!("this problem declares no input format, so {consequence}"))
+        .in_file(&problem.source)
+        .help("add an [input] table to problem.toml")
+}

@@ -1,0 +1,45 @@
+//! Filling the groups that say what their tests look like, and not which they are.
+
+use super::{Environment, folders_of};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::PreparedProblem;
+use crate::model::{DeclaredInput, Problem};
+use crate::schedule;
+
+/// `None` if a group stays empty, which gets a diagnostic.
+pub fn fill(environment: &Environment<'_>, problem: Problem) -> Result<Option<Problem>> {
+    let open: Vec<usize> = (0..problem.groups.len()).filter(|&group| problem.groups[group].is_open).collect();
+    if open.is_empty() {
+        return Ok(Some(problem));
+    }
+    let (engine, prepared) = (environment.engine(folders_of(&problem))?, PreparedProblem::new(problem));
+    let indices: Vec<usize> = (0..prepared.problem.tests.len()).collect();
+    let memberships = schedule::map(&engine, &indices, "grouping the tests", &mut |_| {}, |worker, &index| {
+        let text = prepared.input(worker, index).and_then(|input| input.bytes());
+        let keeps = |declared: Option<&DeclaredInput>| {
+            text.as_ref().ok().zip(declared).is_some_and(|(text, declared)| declared.format.check(text).is_ok())
+        };
+        let groups: Vec<usize> =
+            open.iter().copied().filter(|&group| keeps(prepared.problem.groups[group].input.as_deref())).collect();
+        // A test that cannot be read joins them all, so that no points are given past it.
+        if groups.is_empty() && !keeps(prepared.problem.input.as_deref()) { open.clone() } else { groups }
+    })?;
+
+    let mut problem = prepared.problem;
+    let empty = open.iter().find(|group| !memberships.iter().any(|groups| groups.contains(group)));
+    if let Some(&group) = empty.filter(|_| environment.options.only.is_empty()) {
+        let message = format!("no test satisfies the `where` of the group `{}`", problem.groups[group].name);
+        environment.diagnostics.push(
+            Diagnostic::error(message)
+                .in_file(&problem.source)
+                .help("add such tests, as with a [[generate]] entry with the same `where`"),
+        );
+        return Ok(None);
+    }
+    for (test, groups) in problem.tests.iter_mut().zip(memberships) {
+        test.groups.extend(groups);
+        test.groups.sort_unstable();
+    }
+    Ok(Some(problem))
+}

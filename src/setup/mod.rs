@@ -1,0 +1,114 @@
+//! What a command needs before it can judge: the settings, the cache, the engine, and the problems with their tests.
+
+mod constraints;
+mod grouping;
+mod new_test;
+mod selection;
+pub mod submissions;
+pub mod timing;
+mod untrusted;
+
+use std::path::{Path, PathBuf};
+
+pub use self::constraints::{narrowed_input, no_format};
+pub use self::new_test::{Name, NewTest};
+use crate::cache::Cache;
+use crate::compile::{self, Compiler};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::{Error, Result};
+use crate::exec::{Sandbox, SandboxLevel};
+use crate::judge::Engine;
+use crate::load::{Loader, Overrides, Settings};
+use crate::model::{BuildVariant, Problem, Program};
+use crate::schedule::Submission;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    pub jobs: Option<usize>,
+    pub overrides: Overrides,
+    pub only: Vec<String>,
+    pub all: bool,
+    pub sandbox: SandboxLevel,
+    pub variant: BuildVariant,
+}
+
+pub struct Environment<'a> {
+    pub settings: Settings,
+    pub cache: Cache,
+    pub options: Options,
+    pub diagnostics: &'a Diagnostics,
+}
+
+impl<'a> Environment<'a> {
+    /// The settings are those of the first of `places` that lies in a workspace.
+    pub fn open(places: &[&Path], options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
+        Self::with_settings(Settings::near(places)?, options, diagnostics)
+    }
+
+    fn with_settings(settings: Settings, options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
+        Ok(Self { cache: Cache::open(settings.cache_size)?, settings, options, diagnostics })
+    }
+
+    pub fn loader(&self) -> Loader<'_> {
+        Loader::new(&self.cache, &self.settings, self.options.overrides.clone(), self.diagnostics)
+    }
+
+    /// The strict sandbox keeps `private` closed, along with the home folder and the cache.
+    pub fn engine(&self, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine<'_>> {
+        let level = self.options.sandbox;
+        let mut private: Vec<PathBuf> =
+            private.into_iter().chain(std::env::home_dir()).chain([self.cache.root().to_owned()]).collect();
+        // A system folder that holds the user's files is still needed by every program.
+        private.retain(|folder| folder.components().count() > 2 || !folder.join("lib").exists());
+        private.sort();
+        private.dedup();
+        let (sandbox, warning) = Sandbox::new(level, private).map_err(Error::Invalid)?;
+        if let Some(warning) = warning {
+            self.diagnostics.push(warning);
+        }
+        let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        Ok(Engine::new(
+            &self.cache,
+            self.diagnostics,
+            Compiler::new(&self.cache, sandbox.clone(), self.settings.compile_time_limit),
+            sandbox,
+            jobs,
+        ))
+    }
+
+    /// The problem that `-p` names, or that an input file or the working folder belongs to.
+    pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
+        let (loader, input) = (self.loader(), input.filter(|input| input.is_file()).map(crate::files::absolute));
+        loader.load(&loader.choose(asked, input.as_deref())?)
+    }
+
+    /// Fails if the program names a language that there is not.
+    pub fn check_language(&self, program: &Program, problem: &Problem) -> Result<()> {
+        let language = compile::language_of(program, &problem.profile)?;
+        if program.variant == BuildVariant::Sanitized
+            && language.is_none_or(|language| language.variant != program.variant)
+        {
+            let warning = Diagnostic::warning(format!(
+                "--sanitize does nothing for {}: it is for C and C++ sources",
+                program.name()
+            ));
+            self.diagnostics.push(warning);
+        }
+        Ok(())
+    }
+
+    pub fn engine_for(&self, submissions: &[Submission]) -> Result<Engine<'_>> {
+        let own_folder =
+            |submission: &Submission| submission.program.path().map(|path| crate::files::parent(path).to_owned());
+        self.engine(
+            submissions.iter().flat_map(|submission| {
+                folders_of(&submission.prepared.problem).into_iter().chain(own_folder(submission))
+            }),
+        )
+    }
+}
+
+/// The folders that hold a problem's answers and solutions.
+pub fn folders_of(problem: &Problem) -> [PathBuf; 2] {
+    [problem.folder.clone(), problem.tests_folder.clone()]
+}

@@ -1,0 +1,141 @@
+//! Pairing each of the user's programs with the problem that it is for.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Environment, timing};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::exec::SandboxLevel;
+use crate::files;
+use crate::judge::PreparedProblem;
+use crate::load::{ProblemLocation, Settings};
+use crate::model::{Event, Expectation, Origin, Program};
+use crate::schedule::Submission;
+
+pub struct Request<'a> {
+    pub files: &'a [PathBuf],
+    pub command: Option<&'a str>,
+    pub problem: Option<&'a Path>,
+    pub language: Option<&'a str>,
+}
+
+/// A file that cannot be judged gets a diagnostic, and the others go on.
+pub fn plan(
+    environment: &Environment<'_>,
+    request: &Request<'_>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Vec<Submission>> {
+    let loader = environment.loader();
+    let mut prepared_problems: Vec<(ProblemLocation, Option<Arc<PreparedProblem>>)> = Vec::new();
+    let mut plan_one = |program: Program| -> Result<Option<Submission>> {
+        let file = telling_file(&program)?;
+        let location = loader.choose(request.problem, file.as_deref())?;
+        if request.problem.is_none()
+            && environment.options.sandbox == SandboxLevel::Strict
+            && let Some(folder) = file.as_deref().map(files::parent)
+            && files::lies_in(&location.folder, folder)
+            && !files::lies_in(files::working_folder(), folder)
+        {
+            let warning = Diagnostic::warning("the tests and limits come from the submission's own folder");
+            environment.diagnostics.push(warning.in_file(&location.folder).help("name your own problem with -p"));
+        }
+        if prepared_problems.iter().all(|(known, _)| *known != location) {
+            let problem =
+                environment.select_tests(vec![timing::settle(environment, loader.load(&location)?, on_event)?])?.pop();
+            prepared_problems.push((location.clone(), problem.map(|problem| Arc::new(PreparedProblem::new(problem)))));
+        }
+        let Some((_, Some(prepared))) = prepared_problems.iter().find(|(known, _)| *known == location) else {
+            return Ok(None);
+        };
+        environment.check_language(&program, &prepared.problem)?;
+        Ok(Some(Submission {
+            name: program.name(),
+            prepared: prepared.clone(),
+            program,
+            expected: Expectation::accepted(),
+            stop_at_failure: !environment.options.all,
+            is_problems_own: false,
+        }))
+    };
+    let programs = origins(environment, request)?.into_iter().map(|origin| Program {
+        language: request.language.map(str::to_owned),
+        variant: environment.options.variant,
+        ..Program::new(origin)
+    });
+    Ok(programs
+        .filter_map(|program| plan_one(program).map_err(|error| environment.diagnostics.push(error)).ok().flatten())
+        .collect())
+}
+
+fn origins(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<Origin>> {
+    let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(files::absolute(file))).collect();
+    if let Some(command) = request.command {
+        let words = shell_words::split(command)
+            .map_err(|error| Diagnostic::error(format!("cannot split the command into words: {error}")))?;
+        if let Some(operator) = words.iter().find(|word| {
+            ["|", "<", ">", "&&", ";", "2>&1"].contains(&word.as_str()) && !command.contains(['\'', '"', '\\'])
+        }) {
+            return Err(Diagnostic::error(format!("-c runs no shell, so `{operator}` would only be an argument"))
+                .help("the test arrives on standard input by itself; for a shell, use -c \"sh -c '...'\"")
+                .into());
+        }
+        if words.is_empty() {
+            return Err(Diagnostic::error("the command is empty")
+                .help("give one, as in -c 'python3 solution.py'")
+                .into());
+        }
+        origins.push(Origin::Command(words.into_iter().map(Into::into).collect()));
+    }
+    if origins.is_empty() {
+        origins.push(Origin::File(newest_source(environment)?));
+    }
+    Ok(origins)
+}
+
+pub fn sources_here() -> Vec<PathBuf> {
+    let Ok(profile) = Settings::near(&[files::working_folder()]).map(|settings| settings.default_profile()) else {
+        return Vec::new();
+    };
+    let is_source = |path: &PathBuf| {
+        path.is_file() && profile.language_of(path).is_some() && !files::name_of(path).starts_with('.')
+    };
+    files::children(files::working_folder()).into_iter().filter(is_source).collect()
+}
+
+fn newest_source(environment: &Environment<'_>) -> Result<PathBuf> {
+    let newest = sources_here().into_iter().max_by_key(|path| path.metadata().and_then(|found| found.modified()).ok());
+    let newest = newest.ok_or_else(|| {
+        Diagnostic::error("there is no source file here to judge")
+            .help("name one: `grader test FILE`, or `grader test -c 'COMMAND'`")
+    })?;
+    environment
+        .diagnostics
+        .push(Diagnostic::note(format!("judging {}, the source file here that was saved last", files::shown(&newest))));
+    Ok(newest)
+}
+
+/// The file whose name and place can tell which problem a program is for.
+pub fn telling_file(program: &Program) -> Result<Option<PathBuf>> {
+    match &program.origin {
+        Origin::File(path) if path.is_dir() => Err(Diagnostic::error("this is a folder, not a submission")
+            .in_file(path)
+            .help("name a source file, and give a problem's folder with -p")
+            .into()),
+        Origin::File(path) if !path.exists() => {
+            let meant = files::probably_meant(path);
+            Err(Diagnostic::error("there is no such file")
+                .in_file(path)
+                .help(meant.map_or("check its path".to_owned(), |meant| format!("did you mean `{meant}`?")))
+                .into())
+        }
+        Origin::File(path) => Ok(Some(path.clone())),
+        Origin::Command(words) => Ok(words
+            .iter()
+            .rev()
+            .filter(|word| words.len() == 1 || **word != words[0] || Path::new(word).is_relative())
+            .map(|word| files::absolute(word.as_ref()))
+            .find(|path| path.is_file())),
+        Origin::Builtin(..) => Ok(None),
+    }
+}

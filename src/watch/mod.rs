@@ -1,0 +1,93 @@
+//! `--watch`: the same command again after each save, and what one round leaves for the next.
+
+pub mod dependencies;
+pub mod retry;
+mod watcher;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use self::watcher::Watcher;
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::LoopArgs;
+use crate::diagnostic::{Diagnostics, Level};
+use crate::error::{Error, Result};
+use crate::model::Counterexample;
+use crate::report::terminal;
+use crate::schedule::Submission;
+use crate::setup::Environment;
+use crate::{cancel, files};
+
+#[derive(Default)]
+pub struct Rounds<'a> {
+    /// `None` if there is only one round.
+    pub watcher: Option<&'a Watcher>,
+    /// By problem and submission.
+    pub failed_tests: HashMap<(String, String), String>,
+    pub counterexample: Option<Counterexample>,
+}
+
+impl Rounds<'_> {
+    pub fn depend_on(&self, environment: &Environment<'_>, submissions: &[Submission]) {
+        self.watcher.inspect(|watcher| watcher.add(dependencies::of(environment, submissions)));
+    }
+}
+
+/// `named` gives the paths that matter even to a round that fails at once.
+pub fn repeat(
+    args: &LoopArgs,
+    console: &mut Console<'_>,
+    named: impl Fn() -> Vec<PathBuf>,
+    round: impl Fn(&mut Console<'_>, &mut Rounds<'_>) -> Result<ExitStatus>,
+) -> Result<ExitStatus> {
+    if !args.watch {
+        return round(console, &mut Rounds::default());
+    }
+    let reports = std::mem::take(&mut console.reports);
+    let watcher = Watcher::new(reports.iter().map(|(file, _)| files::absolute(file)).collect());
+    let mut rounds = Rounds { watcher: Some(&watcher), ..Rounds::default() };
+    while !cancel::interrupted() {
+        watcher.add(named().iter().map(|path| files::absolute(path)));
+        cancel::set_stale(false);
+        let (diagnostics, has_left) = (Diagnostics::default(), AtomicBool::new(false));
+        let mut console = Console::new(console.args, &diagnostics);
+        console.reports.clone_from(&reports);
+        console.clear_screen();
+        std::thread::scope(|scope| {
+            let _leave_on_panic = SetOnDrop(&has_left);
+            let lookout = scope.spawn(|| {
+                watcher.wait(|| cancel::interrupted() || has_left.load(Ordering::Relaxed));
+                cancel::set_stale(true);
+            });
+            let ending = round(&mut console, &mut rounds);
+            console.end_progress();
+            if !cancel::is_stale() && !cancel::interrupted() {
+                console.finish(ending.err());
+                let faults = diagnostics.since(0).into_iter().filter(|fault| fault.level == Level::Error);
+                watcher.add(faults.filter_map(|fault| fault.file).flat_map(around));
+                console.show(terminal::waiting);
+            }
+            let _ = lookout.join();
+        });
+        watcher.settle();
+    }
+    cancel::set_stale(false);
+    console.fall_silent();
+    Err(Error::Cancelled)
+}
+
+/// A fault is mended in the file that it names, or by a new file beside it.
+fn around(file: PathBuf) -> [PathBuf; 3] {
+    let folder = if file.is_dir() { &file } else { files::parent(&file) };
+    [folder.join("tests"), folder.to_owned(), file.clone()]
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

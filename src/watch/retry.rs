@@ -1,0 +1,43 @@
+//! Judging one test of each submission ahead of the others. The verdict is still that of the first to fail in order.
+
+use std::collections::BTreeMap;
+
+use crate::compile::Build;
+use crate::error::Result;
+use crate::judge::{self, Engine};
+use crate::model::{Event, TestResult};
+use crate::schedule::{self, KnownResults, Submission};
+
+/// By submission: the test's index, and its result.
+pub struct Retried(pub BTreeMap<usize, (usize, TestResult)>);
+
+impl Retried {
+    /// Whatever goes wrong here will again, and is reported then.
+    pub fn of(
+        engine: &Engine<'_>,
+        submissions: &[Submission],
+        test_of: impl Fn(&Submission) -> Option<String>,
+        on_event: &mut dyn FnMut(Event<'_>),
+    ) -> Result<Self> {
+        let place = |(index, submission): (usize, &Submission)| {
+            let name = test_of(submission)?;
+            Some((index, submission.prepared.problem.tests.iter().position(|test| test.name == name)?))
+        };
+        let wanted: Vec<(usize, usize)> = submissions.iter().enumerate().filter_map(place).collect();
+        let results = schedule::map(engine, &wanted, "what failed last time", on_event, |worker, &(index, test)| {
+            let Submission { prepared, program, is_problems_own, .. } = &submissions[index];
+            let Ok(Build::Ready(built)) = worker.build(program, &prepared.problem.profile, *is_problems_own) else {
+                return None;
+            };
+            let limits = prepared.problem.limits_for(built.language());
+            Some((index, (test, judge::judge_test(worker, prepared, test, &built, limits, &engine.cancel).ok()?)))
+        })?;
+        Ok(Self(results.into_iter().flatten().collect()))
+    }
+}
+
+impl KnownResults for Retried {
+    fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)> {
+        self.0.get(&submission).cloned().into_iter().collect()
+    }
+}
