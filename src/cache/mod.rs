@@ -152,3 +152,55 @@ impl Cache {
         Ok(entry)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+
+    use super::*;
+
+    /// Asks for an entry with one file, and counts in `made` how often it had to be made.
+    fn fetch(cache: &Cache, made: &AtomicUsize) -> PathBuf {
+        let make = |folder: &Path| {
+            made.fetch_add(1, Ordering::Relaxed);
+            files::write_new(&folder.join("file"), b"content")
+        };
+        cache.entry(&Key::new("test"), &Cancel::default(), make).unwrap().folder.join("file")
+    }
+
+    fn empty_cache() -> (TempDir, Cache, AtomicUsize) {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open_in(folder.path(), Cache::DEFAULT_SIZE_CAP).unwrap();
+        (folder, cache, AtomicUsize::new(0))
+    }
+
+    #[test]
+    fn an_entry_is_made_once_however_many_ask_at_a_time() {
+        let (_folder, cache, made) = empty_cache();
+        std::thread::scope(|scope| {
+            for _ in 0..8 {
+                scope.spawn(|| assert_eq!(fs::read(fetch(&cache, &made)).unwrap(), b"content"));
+            }
+        });
+        assert_eq!(made.into_inner(), 1);
+    }
+
+    #[test]
+    fn a_damaged_entry_is_made_again_in_another_place() {
+        let (_folder, cache, made) = empty_cache();
+        let first = fetch(&cache, &made);
+        fs::remove_file(&first).unwrap();
+        let second = fetch(&cache, &made);
+        assert_ne!(first, second);
+        assert_eq!(fetch(&cache, &made), second);
+        assert_eq!(made.into_inner(), 2);
+    }
+
+    #[test]
+    fn a_failure_leaves_no_entry() {
+        let (_folder, cache, _) = empty_cache();
+        let fail = |folder: &Path| files::write_new(&folder.join("half"), b"").and(Err(Error::Cancelled));
+        assert!(cache.entry(&Key::new("test"), &Cancel::default(), fail).is_err());
+        assert!(cache.find(&Key::new("test"), |_| true).is_none());
+    }
+}

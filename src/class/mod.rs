@@ -241,7 +241,7 @@ fn report_no_submission(slot: &Slot<'_>, problem: &Problem, request: &Request, d
         && *status != Status::Unreadable
     {
         let complain = if *status == Status::Unjudged { Diagnostic::error } else { Diagnostic::warning };
-        let message = format!("{} of {} is {}: {message}", problem.id, slot.student, status.word());
+        let message = format!("the submission of {} for {} is {}: {message}", slot.student, problem.id, status.word());
         diagnostics.push(complain(message).in_file(&request.students));
     }
 }

@@ -35,7 +35,7 @@ pub struct InputArgs {
 
 #[derive(Args)]
 pub struct TargetArgs {
-    /// A problem's folder, id or alias, or a folder or zip of tests [default: told from the file's place and name]
+    /// A problem's folder, id or alias, or a folder or zip of tests [default: found from the file's folder and name]
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
     /// The language, where the extension does not decide, as with `pypy`
@@ -101,7 +101,7 @@ pub struct OutputArgs {
     /// When to use colour
     #[arg(long, global = true, value_enum, value_name = "WHEN", default_value_t)]
     pub color: ColorChoice,
-    /// Show only failures and totals
+    /// Show only failures, warnings and totals
     #[arg(short, long, global = true, conflicts_with = "verbose")]
     pub quiet: bool,
     /// Show every test, and all that compilers and programs said

@@ -38,7 +38,7 @@ pub struct ClassArgs {
     /// Score a problem that has no groups by the share of its tests passed
     #[arg(long)]
     pub partial_credit: bool,
-    /// Let the feedback show failing tests that are no samples
+    /// Let the feedback show hidden tests that fail, and not only samples
     #[arg(long)]
     pub reveal_tests: bool,
     /// With one problem: take a student's source whatever its name

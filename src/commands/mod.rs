@@ -39,7 +39,7 @@ use crate::{cancel, exec, files, platform};
 
 const EXAMPLES: &str = "\
 Examples:
-  grader test sol.cpp -p 17485      judge your solution on a bundled problem
+  grader test sol.cpp -p 17485      judge your solution on a bundled problem, here BOJ 17485
   grader test sol.py -p samples/    ... or on a folder of .in and .out files
   grader stress sol.cpp -p 17485    find the smallest input that your solution gets wrong
   grader listen                     receive problems from the browser

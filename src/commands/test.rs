@@ -22,7 +22,7 @@ use crate::watch::{self, Rounds};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  grader test 17485.cpp             the file's name tells the problem
+  grader test 17485.cpp             the problem is found from the file's name
   grader test sol.py -p samples/    a folder of .in and .out files
   grader test --watch               the file that was saved last, again on each save
   grader test sol.cpp --sanitize    find the line of a crash
@@ -40,7 +40,7 @@ pub struct TestArgs {
     pub target: TargetArgs,
     #[command(flatten)]
     pub selection: SelectionArgs,
-    /// Shrink the failing test, whatever its size and verdict [default: a large one, briefly, on a terminal]
+    /// Shrink the failing test, whatever its size and verdict [default: on a terminal, a large failing test is shrunk for a moment]
     #[arg(long, overrides_with = "no_shrink")]
     pub shrink: bool,
     /// Do not look for a smaller input when a large test fails

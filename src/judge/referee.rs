@@ -195,7 +195,7 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Judgement, Stri
             Ok(Judgement::of_share(share, said.clone()))
         }
         _ => Err(format!(
-            "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a share"
+            "exit status {code}, where the testlib protocol has 0 for AC, 1 for WA, 2 for PE and 7 for a partial score"
         )),
     }
 }

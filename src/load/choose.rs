@@ -112,7 +112,7 @@ impl Loader<'_> {
                 .collect()
         })? {
             debug!("picked the problem in {}, because its id or alias is in {labels:?}", location.folder.display());
-            passed_over(prob, "a name tells the problem");
+            passed_over(prob, "the name of the file or its folder is that of a known problem");
             return Ok(Some(location));
         } else if let Some(prob) = prob {
             debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());

@@ -170,8 +170,10 @@ impl Task {
         }
         if is_interactive {
             metadata += "# It is interactive. Write an interactor, and put inputs for it into tests/.\n# interactor = \"interact.py\"\n";
-            warnings
-                .push("it is interactive, so its samples are dialogues and no tests: they are in samples/".to_owned());
+            warnings.push(
+                "it is interactive, so its samples are dialogues that cannot be used as tests: they are in samples/"
+                    .to_owned(),
+            );
         }
         let mut files = vec![(problem_toml::FILE_NAME.to_owned(), metadata)];
         for (sample, number) in self.tests.iter().zip(1..) {

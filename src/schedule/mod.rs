@@ -3,6 +3,8 @@
 mod pool;
 mod queue;
 mod submissions;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};

@@ -94,7 +94,7 @@ pub fn smaller_than_test(
     let found = found.filter(|found| (found.failure.input.len() as u64) < original_size);
     if !was_asked && found.as_ref().is_some_and(|found| found.failure.input.len() > READABLE_INPUT) {
         engine.diagnostics.push(
-            Diagnostic::note("a moment was too short to find a small counterexample")
+            Diagnostic::note("the brief automatic search found no small counterexample")
                 .help("try --shrink, or `grader stress`"),
         );
         return Ok(None);

@@ -28,7 +28,7 @@ impl<'a> Environment<'a> {
                 }
                 settings.untrusted_workspaces.push(workspace.to_owned());
                 diagnostics.extend(load::workspace_file(workspace).map(|file| {
-                    Diagnostic::warning("these settings are not read: under `strict`, none comes with a submission")
+                    Diagnostic::warning("these settings are not read, because the strict sandbox does not trust settings beside a submission")
                         .in_file(file)
                         .help("if they are yours, put them in the problem's workspace or in your own config.toml")
                 }));

@@ -37,7 +37,7 @@ pub struct RegenArgs {
     /// Write nothing, and exit 1 if anything would change
     #[arg(long)]
     pub check: bool,
-    /// Replace sample answers that the reference disagrees with
+    /// Also replace sample answers and inputs that you wrote, and keep no .bak copies
     #[arg(long)]
     pub force: bool,
     /// Only the tests whose names match; repeatable

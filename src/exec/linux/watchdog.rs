@@ -168,7 +168,7 @@ impl Tally {
             (output_size(program) > caps.file_size, Kill::Output),
             (alive.iter().map(|process| process.threads).sum::<usize>() > task_cap(), Kill::Tasks(task_cap())),
             (cpu > caps.cpu, Kill::Cpu),
-            (wall > (caps.wall + self.starved).min(caps.wall * LONGEST_STRETCH), Kill::Wall),
+            (wall > self.stretched(caps.wall), Kill::Wall),
             (
                 self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
                     && caps.disk.is_some_and(|cap| {
@@ -178,6 +178,11 @@ impl Tally {
             ),
         ];
         passed.into_iter().find_map(|(passed, kill)| passed.then_some(kill))
+    }
+
+    /// The wall cap, extended by the time that the program has spent waiting for a free core.
+    fn stretched(&self, wall_cap: Duration) -> Duration {
+        (wall_cap + self.starved).min(wall_cap * LONGEST_STRETCH)
     }
 
     fn sample_memory(&mut self, alive: &[Process], cap: Size) {
@@ -232,5 +237,31 @@ impl Tally {
             self.exit.get_or_insert(Exit::of_status(status));
         }
         Ok(pid > 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+
+    fn starved_for(seconds: u32) -> Tally {
+        Tally { starved: SECOND * seconds, ..Tally::default() }
+    }
+
+    #[test]
+    fn waiting_for_a_core_extends_the_wall_cap_up_to_a_bound() {
+        let caps = [0, 3, 100].map(|seconds| starved_for(seconds).stretched(SECOND));
+        assert_eq!(caps, [SECOND, SECOND * 4, SECOND * LONGEST_STRETCH]);
+    }
+
+    #[test]
+    fn a_timeout_is_the_machines_fault_only_if_the_program_never_had_its_time() {
+        let caps = Caps { cpu: SECOND, wall: SECOND * 2, memory: Size::mib(64), file_size: Size(1), disk: None };
+        let after_20_seconds = |starved, kill| starved_for(starved).interference(kill, SECOND * 20, Size(0), caps);
+        assert_eq!(after_20_seconds(19, Some(Kill::Wall)), Some(Interference::Starved));
+        assert_eq!(after_20_seconds(17, Some(Kill::Wall)), None);
+        assert_eq!(after_20_seconds(19, Some(Kill::Cpu)), None);
     }
 }

@@ -93,8 +93,10 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
         let is_unknown = verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str());
         if is_unknown {
-            package
-                .warn(format!("{} expects `{}`, which is no label", listed.name, listed.expect), "use WA, RE or TLE");
+            package.warn(
+                format!("{} expects `{}`, which is not a known label", listed.name, listed.expect),
+                "use WA, RE or TLE",
+            );
         }
         let allowed = [("WA", listed.allow_wa), ("RE", listed.allow_re), ("TLE", listed.allow_tle)]
             .into_iter()

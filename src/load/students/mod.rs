@@ -53,8 +53,10 @@ impl Loader<'_> {
             }
         }
         if !unowned.is_empty() {
-            let message =
-                format!("these files name no student with a problem, and are not graded: {}", text::list(unowned));
+            let message = format!(
+                "these files are not graded, because their names do not say both whose they are and which problem they solve: {}",
+                text::list(unowned)
+            );
             let help = "name a submission like STUDENT_PROBLEM.cpp, or put it in its student's folder";
             self.diagnostics.push(Diagnostic::warning(message).in_file(place).help(help));
         }

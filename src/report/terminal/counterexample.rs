@@ -33,7 +33,7 @@ pub fn stressed(page: &mut Page, stressed: &StressResult, repeat: &str) {
         if stressed.stayed_small {
             page.line([styled(
                 YELLOW,
-                "The search ended before it reached full size: give it more with --for or --rounds.",
+                "The search ended before it reached full size: give it more time with --for, or more rounds with --rounds.",
             )]);
         }
         return;

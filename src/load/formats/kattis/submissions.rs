@@ -92,7 +92,8 @@ pub(super) fn read(
                 || !expected.rules.is_empty()
                 || ["permitted", "required"].iter().any(|key| listed.get(&folder_name).get(key).is_given());
             if !is_labelled {
-                let message = format!("`{folder_name}` is no label, so nothing is demanded of the submissions in it");
+                let message =
+                    format!("`{folder_name}` is not a known label, so no verdict is expected of the submissions in it");
                 let help =
                     format!("{}; or give it `permitted` in submissions.yaml", suggestion(&folder_name, &FOLDERS));
                 package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
