@@ -1,4 +1,4 @@
-//! One cache entry, and the list of its files by which damage is noticed.
+//! One cache entry and its manifest, which lists the entry's files so that damage can be detected.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -13,7 +13,8 @@ use crate::units::Size;
 
 pub(super) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
-/// Hashing more than this on every use would be felt. A larger entry is checked by its files' stamps alone.
+/// Hashing more than this on every use would be too slow. A larger entry is checked only by its files' stamps, which
+/// come from their metadata.
 const REHASH_LIMIT: Size = Size::mib(16);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,7 +41,7 @@ impl Entry {
         place.join("files")
     }
 
-    /// The entry at `place` if it is intact. Marks it as recently used.
+    /// Returns the entry at `place` if it is intact, and marks it as recently used.
     pub(super) fn open(place: &Path) -> Option<Self> {
         let file = File::open(place.join(MANIFEST)).ok()?;
         let manifest: Manifest = serde_json::from_str(&std::io::read_to_string(&file).ok()?).ok()?;
@@ -56,7 +57,7 @@ impl Entry {
         (manifest.version == VERSION && manifest.files.iter().all(intact)).then_some(Self { folder, manifest })
     }
 
-    /// Lists the files made at `fresh`, for an entry that is about to move to `place`.
+    /// Writes the manifest for the files made at `fresh`, and returns the entry as it will be once moved to `place`.
     pub(super) fn seal(fresh: &Path, place: &Path) -> Result<Self> {
         let content = Self::content_folder(fresh);
         let mut manifest = Manifest { version: VERSION, files: BTreeMap::new() };

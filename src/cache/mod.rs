@@ -1,8 +1,10 @@
-//! Folders of things that can be made again, shared safely between graders.
+//! The cache of things that can be made again, such as builds and generated inputs. Several grader processes can share
+//! it safely.
 //!
-//! An entry is made in `tmp/` and renamed into place, so it is whole or absent. Every grader holds
-//! a shared lock on the cache; entries are removed only by one that gets the lock for itself.
-//! Another grader may be running a build, so one that is out of date stays too, and its successor gets a new folder.
+//! An entry is a folder of files, found by a hash of what it was made from. It is made in `tmp/` and renamed into
+//! place, so it is either complete or absent. Every grader holds a shared lock on the cache, and entries are removed
+//! only under an exclusive lock. An outdated entry is not overwritten, because another grader may be running a program
+//! from it. Its replacement, the successor, gets a new folder.
 
 mod manifest;
 mod trim;
@@ -21,7 +23,7 @@ use crate::units::Size;
 
 /// Everything lives below this name, so a cache folder may safely hold other things too.
 const STORE: &str = "store-v1";
-/// In the first entry of a key: a file with the name of the entry that has replaced it.
+/// The name of a file in a key's first entry. It holds the folder name of the entry that has replaced that one.
 const SUCCESSOR: &str = "successor";
 /// Raise this when the same key should give other files than in the last release, such as generated inputs.
 const CONTENT_VERSION: u32 = 2;
@@ -75,7 +77,7 @@ impl Cache {
         tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&parent).on_path("make a folder in", &parent)
     }
 
-    /// A lasting folder that a tool manages by itself.
+    /// Returns a persistent folder whose contents an external tool manages by itself.
     pub fn tool_folder(&self, name: &str) -> Result<PathBuf> {
         let folder = self.root.join("entries").join(format!("tool-{name}"));
         fs::create_dir_all(&folder).on_path("make", &folder)?;
@@ -87,6 +89,7 @@ impl Cache {
         self.root.join("entries").join(&key.to_string()[..32])
     }
 
+    /// Returns the folder of the key's latest entry, which is the successor if there is one.
     fn place_of(&self, key: Hash) -> PathBuf {
         let first = self.first_place_of(key);
         fs::read_to_string(first.join(SUCCESSOR)).map_or_else(|_| first.clone(), |name| first.with_file_name(name))
@@ -105,7 +108,7 @@ impl Cache {
         self.entry_if(key, cancel, |_| true, make)
     }
 
-    /// A folder with these files, each given by its path in it.
+    /// Returns a cached folder that holds the given files. Each is a pair of a relative path and its content.
     pub fn folder_with(&self, contents: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<PathBuf> {
         let mut key = Key::new("files");
         contents.iter().for_each(|(path, bytes)| _ = key.add_path(path.as_ref()).add(bytes));
@@ -115,7 +118,8 @@ impl Cache {
         Ok(self.entry(&key, &Cancel::default(), write)?.folder)
     }
 
-    /// Like `entry`, for entries that can go out of date, and for makers with failures of their own.
+    /// Like `entry`, but also makes the entry again if `is_current` rejects it, and lets `make` have its own error
+    /// type.
     pub fn entry_if<E: From<Error>>(
         &self,
         key: &Key,

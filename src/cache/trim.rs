@@ -11,7 +11,7 @@ use crate::error::{Context, Result};
 use crate::files;
 use crate::units::Size;
 
-/// A line for each entry added, so that the total is known without walking the cache.
+/// This file gets a line with the size of each new entry, so that the total is known without walking the cache.
 const LEDGER: &str = "sizes";
 
 impl Cache {
@@ -55,7 +55,8 @@ impl Cache {
 }
 
 impl Drop for Cache {
-    /// The last grader to leave tidies up, also after any that were killed.
+    /// The last grader to close the cache removes temporary files, including those of killed graders, and trims the
+    /// cache to its size cap.
     fn drop(&mut self) {
         if self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
             return;

@@ -1,4 +1,4 @@
-//! The first line of a journal or a shard: what it is, and in which version.
+//! The first line of a journal or a shard file, which names the kind of file and the version of its format.
 
 use std::path::Path;
 
@@ -24,6 +24,7 @@ impl<T: DeserializeOwned> Heading<T> {
         Self { format: format.to_owned(), version: VERSION, body }
     }
 
+    /// Reads the first line and returns its body. Fails if the file is of another kind or version.
     pub fn read(records: &Records, format: &str, path: &Path) -> Result<T> {
         let (_, line) = records.lines().next().transpose().on_path("read", path)?.unzip();
         let line = line.unwrap_or_default();

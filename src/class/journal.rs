@@ -1,4 +1,4 @@
-//! `journal.jsonl`: every result as it comes in, under a hash of all that it depends on.
+//! The journal, `journal.jsonl`. Each result is appended as it comes in, under a hash of all that it depends on.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -19,7 +19,7 @@ const KIND: &str = "grader journal";
 
 pub struct Journal {
     records: Records,
-    /// By the leading bits of their keys, to stay small.
+    /// Where each entry lies in the file. Only the leading bits of each key are kept, to save memory.
     places: HashMap<u64, Span>,
     pub path: PathBuf,
 }
@@ -38,7 +38,8 @@ struct Line<T> {
 }
 
 impl Journal {
-    /// Also claims the folder, for as long as the journal is open.
+    /// Opens or creates the journal in `folder`. It stays locked while open, which keeps other graders out of the
+    /// folder.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if path.is_symlink() {
@@ -69,7 +70,7 @@ impl Journal {
         Ok(Self { records, places, path })
     }
 
-    /// A damaged entry is as good as none.
+    /// Looks up an entry. A damaged entry is treated as absent.
     pub fn get(&self, key: Hash) -> Option<Entry> {
         let line: Line<Entry> = self.records.get(*self.places.get(&key.leading_bits())?).ok()?;
         (line.key == key).then_some(line.entry)
@@ -81,7 +82,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Takes over the entries of another folder's journal, if it has one.
+    /// Copies the entries that this journal does not have from another folder's journal, if there is one.
     pub fn absorb(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
         let other = match File::open(&path) {

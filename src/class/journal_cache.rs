@@ -1,4 +1,5 @@
-//! What a result depends on, so that the journal gives it back for just as long as none of that changes.
+//! Computes the keys under which results are stored in the journal. A key is a hash of everything that the result
+//! depends on, so a result is reused only as long as none of that changes.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,14 +23,17 @@ pub const JUDGING_VERSION: u32 = 2;
 
 /// Hashes of what a problem's results depend on.
 pub struct ProblemFingerprint {
-    /// A test whose input or answer cannot be made has `None`, and is never taken from the journal.
+    /// A hash for each test. It is `None` if the test's input or answer cannot be made, and the result of such a test
+    /// is never taken from the journal.
     tests: Vec<Option<Hash>>,
-    /// Of the tools that build its referees.
+    /// The hash of the toolchains that build the problem's checker, interactor and graders.
     tools: Hash,
-    /// Of all that its results depend on. It is the same on every machine.
+    /// The hash of the whole problem, including its limits and scoring. It is the same on every machine, so shards can
+    /// be compared by it.
     pub whole: Hash,
 }
 
+/// Gives the scheduler the results that the journal already has, and records new ones in it.
 pub struct JournalCache<'a> {
     engine: &'a Engine<'a>,
     journal: Mutex<&'a mut Journal>,
@@ -37,7 +41,7 @@ pub struct JournalCache<'a> {
     pub tests_run: AtomicUsize,
 }
 
-/// A submission whose source could be read.
+/// The hashes from which a submission's journal keys are made. Only a submission whose source could be read has them.
 pub struct ReadableSubmission<'a> {
     build: Hash,
     run: Hash,
@@ -99,7 +103,8 @@ fn add_scoring(key: &mut Key, problem: &Problem) {
 }
 
 impl<'a> ReadableSubmission<'a> {
-    /// A program may behave in another way in another sandbox, or under a `ulimit` that is too low.
+    /// The hashes include the sandbox level and any `ulimit` that is too low, because both can change how a program
+    /// behaves. Returns `None` if the submission has no known language.
     pub fn new(
         submission: &Submission,
         print: Fingerprint,
@@ -108,7 +113,7 @@ impl<'a> ReadableSubmission<'a> {
     ) -> Option<Self> {
         let stated = &submission.prepared.problem;
         let language = compile::language_of(&submission.program, &stated.profile).ok()??;
-        // Messages name the file, so not even equal sources share results.
+        // The name is part of the key because messages mention it, so even identical sources do not share results.
         let build = Key::new("build")
             .add_data(&(JUDGING_VERSION, &submission.name, sandbox, print.content, print.tools))
             .finish();
@@ -133,7 +138,8 @@ impl<'a> JournalCache<'a> {
         Self { engine, journal: Mutex::new(journal), submissions, tests_run: AtomicUsize::new(0) }
     }
 
-    /// Work that cannot be kept is not worth going on with.
+    /// Records an entry. If the journal cannot be written, the run is cancelled, since further results would be lost
+    /// too.
     fn put(&self, key: Option<Hash>, entry: Entry) {
         if let Some(Err(error)) = key.map(|key| sync::lock(&self.journal).put(key, entry)) {
             self.engine.diagnostics.push(error);

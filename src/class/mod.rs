@@ -1,4 +1,8 @@
-//! `grader class`: every student's work on every problem. A slot is one student with one problem.
+//! Grading a class: every student's submission to every problem, for `grader class` and `grader merge`.
+//!
+//! A slot is one pair of a student and a problem, whether or not anything was handed in. The journal is a file in the
+//! output folder that records each test result, so that a later run judges only what has changed. A shard is a part of
+//! the slots that can be graded on another machine and merged with the other parts afterwards.
 
 mod heading;
 mod journal;
@@ -27,7 +31,7 @@ use crate::schedule::{self, Submission};
 use crate::setup::{Environment, Options, folders_of, timing};
 use crate::{compile, text};
 
-/// The paths are absolute.
+/// What to grade, and where the results go. All paths are absolute.
 pub struct Request {
     pub students: PathBuf,
     pub problems: Vec<PathBuf>,
@@ -38,15 +42,17 @@ pub struct Request {
     pub takes_any_name: bool,
 }
 
+/// The results of a class, or of one shard of it.
 pub struct Graded {
     pub results: ResultsOnDisk,
     pub terms: SharedSettings,
-    /// Those that the journal did not have. `None` for a merge.
+    /// The number of tests that were run because the journal had no result for them. It is `None` after a merge.
     pub tests_run: Option<usize>,
     /// Keeps other graders out of the folder until the outputs are written.
     _claim: Journal,
 }
 
+/// One student's submission to one problem, or the reason why there is none.
 struct Slot<'a> {
     number: usize,
     student: &'a str,
@@ -125,6 +131,7 @@ pub fn grade(
     Ok(Graded { results, terms, tests_run, _claim: journal })
 }
 
+/// Summarises the problems, submissions and flags of this run, so that `merge` can tell whether shards belong together.
 fn terms_of(
     request: &Request,
     options: &Options,
@@ -164,6 +171,7 @@ fn submission_of(
     }
 }
 
+/// Checks that the students' folder exists, and that it is neither the output folder nor the source of the settings.
 fn check_places(request: &Request) -> Result<()> {
     let refuse =
         |path: &Path, message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
@@ -181,7 +189,7 @@ fn check_places(request: &Request) -> Result<()> {
         );
     }
     for path in &request.problems {
-        // Settings name commands to run. Those in a folder that the teacher has named are the teacher's.
+        // Settings can name commands to run, so they must not come from the students' folder.
         let is_students = |file: &PathBuf| files::is_same_place(files::parent(file), &request.students);
         if let Some(file) = Settings::file_near(path).filter(is_students) {
             return refuse(
@@ -194,7 +202,7 @@ fn check_places(request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// Grades with a problem left out would look whole, so one that cannot be read stops everything.
+/// Loads all the problems. If one cannot be read, nobody is graded, because grades without it would look complete.
 fn load_problems(
     environment: &Environment<'_>,
     request: &Request,
@@ -224,7 +232,8 @@ fn slots_of(students: &[Student]) -> Vec<Slot<'_>> {
         .collect()
 }
 
-/// The slots are dealt out problem by problem, so each shard gets as many submissions to each, give or take one.
+/// Returns the slots that this shard grades. They are assigned round-robin in the order of the problems, so that all
+/// shards get the same number of submissions to each problem, give or take one.
 fn share_of<'a>(slots: &'a [Slot<'a>], shard: Option<Shard>) -> Vec<&'a Slot<'a>> {
     let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
     let mut deck: Vec<&Slot<'_>> = slots.iter().collect();
@@ -234,7 +243,8 @@ fn share_of<'a>(slots: &'a [Slot<'a>], shard: Option<Shard>) -> Vec<&'a Slot<'a>
     hand
 }
 
-/// Of the lacks that the teacher may be able to mend. An unreadable zip has had its warning.
+/// Reports a slot that has no usable submission, if the teacher may be able to fix the cause. An unreadable zip is left
+/// out, because it has already been warned of.
 fn report_no_submission(slot: &Slot<'_>, problem: &Problem, request: &Request, diagnostics: &Diagnostics) {
     if let Err(NoSubmission { status, message }) = slot.work
         && !message.is_empty()
@@ -260,6 +270,8 @@ fn result_without_submission(slot: &Slot<'_>, absence: &NoSubmission, problem: &
     }
 }
 
+/// Turns a judged result into a grade: names the student, lets a judge error on any test decide the verdict, and
+/// applies `--partial-credit`.
 fn grade_one(result: &mut SubmissionResult, student: &str, partial_credit: bool) {
     let status = if result.is_unsettled() { Status::Unjudged } else { Status::Graded };
     result.author = Some(Author { student: student.to_owned(), status });
@@ -273,7 +285,7 @@ fn grade_one(result: &mut SubmissionResult, student: &str, partial_credit: bool)
     }
 }
 
-/// A path of this machine means nothing to a student, or on the machine that merges.
+/// Removes the input file's path, which would mean nothing to a student or on the machine that merges the shards.
 fn forget_paths(result: &mut TestResult) {
     if let Some(evidence) = &mut result.evidence {
         evidence.input_file = None;

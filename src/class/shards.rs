@@ -1,4 +1,4 @@
-//! `shard.jsonl`: one part of a class's results, and joining the parts.
+//! Writing and merging `shard.jsonl`, the file that holds one shard's part of a class's results.
 
 use std::fs::File;
 use std::io::Write;
@@ -20,13 +20,13 @@ use crate::text;
 pub const FILE_NAME: &str = "shard.jsonl";
 const KIND: &str = "grader shard";
 
-/// What all the shards of one run share.
+/// The values that must be equal in all shards for them to be merged.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct SharedSettings {
-    /// Shards of the first release do not state it.
+    /// Shards written by the first release do not have this field.
     #[serde(default = "first_judging_version")]
     pub judging_version: u32,
-    /// Students times problems.
+    /// The number of students times the number of problems.
     pub slots: usize,
     pub problems: Hash,
     pub submissions: Hash,
@@ -38,12 +38,13 @@ fn first_judging_version() -> u32 {
     1
 }
 
+/// The body of a shard file's first line.
 #[derive(Serialize, Deserialize)]
 struct Summary {
     shard: Shard,
     terms: SharedSettings,
     diagnostics: Vec<Diagnostic>,
-    /// Of the lines that follow.
+    /// The hash of all the lines that follow, by which damage is detected.
     hash: Hash,
 }
 
@@ -75,7 +76,8 @@ pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: &Diagnos
     pending?.commit(if_present).map(|warning| diagnostics.extend(warning))
 }
 
-/// Nothing is written unless the shards are all there, each once, and of one run.
+/// Joins the shards' results and journals. Nothing is written unless every shard is given exactly once and all come
+/// from the same run.
 pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Result<Graded> {
     let mut shards = folders.iter().map(|folder| Ok((folder, open(folder)?.1))).collect::<Result<Vec<_>>>()?;
     shards.sort_by_key(|(_, summary)| summary.shard.number);

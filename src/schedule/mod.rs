@@ -1,4 +1,8 @@
-//! Spreading builds and tests over worker threads. Workers never print: events reach the caller's thread.
+//! Spreading builds and tests over worker threads.
+//!
+//! `judge_all` judges submissions on their tests, `map` does one job for each item of a list, and `WorkerPool` searches
+//! for the first job that gives a result. Workers never print: progress and results reach the caller's thread as
+//! events.
 
 mod pool;
 mod queue;
@@ -56,7 +60,7 @@ pub fn map<T: Sync, R: Send>(
     Ok(results.into_values().collect())
 }
 
-/// Without this, a bug in one thread would leave the others waiting for it for ever.
+/// Cancels all work if the thread that holds it panics. Otherwise the other threads would wait for that one for ever.
 struct StopOnPanic<'a>(&'a Cancel);
 
 impl Drop for StopOnPanic<'_> {

@@ -1,4 +1,4 @@
-//! Workers that stay together through many searches, so that none pays for new launchers.
+//! A pool of workers that is reused for many searches, so that each search need not start new launcher processes.
 
 use std::sync::{Mutex, mpsc};
 use std::time::Instant;
@@ -14,7 +14,7 @@ pub struct WorkerPool<'a> {
     workers: Vec<Worker<'a>>,
 }
 
-/// How many were tried, up to and with the one that gave a result.
+/// The outcome of `WorkerPool::first`. `tried` counts the jobs up to and including the one that gave the result.
 pub struct Search<R> {
     pub tried: usize,
     pub found: Option<R>,
@@ -31,12 +31,14 @@ impl<'a> WorkerPool<'a> {
         Self { engine, workers: (0..engine.jobs).map(|_| engine.worker()).collect() }
     }
 
+    /// Returns one of the workers, for work on the calling thread.
     pub fn worker(&mut self) -> &mut Worker<'a> {
         &mut self.workers[0]
     }
 
-    /// Tries the numbers below `count` in order, and starts none after the deadline.
-    /// The lowest that gives a result or an error decides, however many workers there are.
+    /// Runs `job` in parallel for the numbers below `count`, starting them in order, until one gives a result or an
+    /// error or the deadline passes. The lowest such number decides, so the outcome does not depend on the number of
+    /// workers.
     pub fn first<R: Send>(
         &mut self,
         count: usize,

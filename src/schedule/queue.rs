@@ -1,4 +1,4 @@
-//! Which build or test comes next, and when a submission is done.
+//! The work queue, which decides which build or test comes next and when a submission is finished.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
@@ -14,7 +14,7 @@ use crate::model::{Limits, SubmissionResult, TestResult, Verdict};
 struct Active<'a> {
     result: SubmissionResult,
     sheet: Scoresheet<'a>,
-    /// `None` while it is being built.
+    /// The built program, or `None` while it is being built.
     program: Option<Arc<Runnable>>,
     next_test: usize,
     running: Vec<(usize, Cancel)>,
@@ -42,7 +42,8 @@ impl<'a> Queue<'a> {
         self.active.values().any(|active| active.program.is_none())
     }
 
-    /// Says whether these results are all that the submission needs, so that it is not even built.
+    /// Records results that are already known. Returns whether they are all that the submission needs, in which case it
+    /// is not even built.
     pub fn recalled(&mut self, index: usize, known: Vec<(usize, TestResult)>) -> bool {
         if let Some(active) = self.active.get_mut(&index) {
             known.into_iter().for_each(|(test, result)| active.sheet.record(test, result));
@@ -81,6 +82,7 @@ impl<'a> Queue<'a> {
         Some(Task::Build(self.next_submission - 1))
     }
 
+    /// Records the outcome of a build. An `Err` holds the verdict and message for a build that could not be done.
     pub fn built(&mut self, index: usize, built: Result<Build, (Verdict, String)>) {
         let Some(active) = self.active.get_mut(&index) else { return };
         let result = &mut active.result;
@@ -100,6 +102,7 @@ impl<'a> Queue<'a> {
         self.settle(index);
     }
 
+    /// Records a test's result, and cancels the running tests that it makes unnecessary.
     pub fn tested(&mut self, index: usize, test: usize, result: TestResult) {
         let Some(active) = self.active.get_mut(&index) else { return };
         active.sheet.record(test, result);
@@ -132,6 +135,7 @@ impl<'a> Queue<'a> {
         }
     }
 
+    /// Returns the number of tests that are finished or skipped, and a description of the current work.
     pub fn progress(&self) -> (usize, String) {
         let describe = |(&index, active): (&usize, &Active<'_>)| {
             let submission = &self.submissions[index];
@@ -144,7 +148,8 @@ impl<'a> Queue<'a> {
     }
 }
 
-/// The verdict stays AC only if the build succeeds and every test passes.
+/// Makes a submission's initial result. Its verdict starts as AC, and stays so only if the build succeeds and every
+/// test passes.
 fn blank_result(submission: &Submission) -> SubmissionResult {
     let (problem, program) = (&submission.prepared.problem, &submission.program);
     let language = compile::language_of(program, &problem.profile).ok().flatten();

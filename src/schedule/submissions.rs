@@ -13,19 +13,22 @@ use crate::judge::{self, Engine, PreparedProblem, Worker};
 use crate::model::{Event, Expectation, Program, SubmissionResult, TestResult, Verdict};
 use crate::sync;
 
+/// A program to judge, with its problem and the outcome that is expected of it.
 pub struct Submission {
     pub prepared: Arc<PreparedProblem>,
     pub program: Program,
     pub name: String,
     pub expected: Expectation,
     pub stop_at_failure: bool,
-    /// A problem's own solutions may use its other files, and may lack a toolchain without it being an error.
+    /// Whether this is one of the problem's own solutions. Those may use the problem's other files, and a missing
+    /// toolchain for them is not an error.
     pub is_problems_own: bool,
 }
 
-/// What has been judged before, so that it need not be again. Submissions and tests go by their indices.
+/// A store of earlier results, so that the same work is not judged twice. The `recall_` methods look results up, and
+/// the `note_` methods record new ones. Submissions and tests are identified by their indices.
 pub trait KnownResults: Sync {
-    /// A build that was refused.
+    /// Returns the submission's compile error, if one is known.
     fn recall_refusal(&self, _submission: usize) -> Option<Build> {
         None
     }
@@ -70,7 +73,7 @@ pub fn judge_all(
     })
 }
 
-/// Has a package's graders score the result, if it has any, and holds it to what was expected.
+/// Lets the package's graders score the result, if it has any, and then compares the result with the expectation.
 fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut SubmissionResult) {
     if result.verdict != Verdict::Skip
         && let Err(error) = judge::apply_graders(worker, &submission.prepared, result)
@@ -81,6 +84,7 @@ fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut Submi
     result.objection = result.expected.objection(result).filter(|_| result.verdict != Verdict::Skip);
 }
 
+/// The loop of one worker thread, which takes tasks from the queue until none is left.
 fn work(
     engine: &Engine<'_>,
     submissions: &[Submission],
@@ -131,7 +135,8 @@ fn work(
     }
 }
 
-/// The verdict for work that could not be done. It is never one that blames the submission.
+/// Reports an error that kept work from being done, and returns the verdict and message for that work. The verdict is
+/// SKIP or JE, because the submission is not to blame.
 fn excuse(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdict, String) {
     let verdict =
         if matches!(error, Error::Cancelled | Error::NoToolchain { .. }) { Verdict::Skip } else { Verdict::Je };

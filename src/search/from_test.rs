@@ -1,4 +1,4 @@
-//! A small counterexample from a test that failed.
+//! Finding a small counterexample after `grader test` has seen a submission fail on a test.
 
 use std::time::{Duration, Instant};
 
@@ -14,15 +14,18 @@ use crate::model::{Counterexample, Event, Failure, SubmissionResult, Verdict};
 use crate::schedule::{Submission, WorkerPool};
 use crate::units::Size;
 
-/// What `test` spends, unasked, on a search for a small input, and then on shrinking.
+/// How long `test` searches for a small failing input. Without `--shrink`, shrinking then gets twice as long.
 const MOMENT: Duration = Duration::from_secs(1);
 const ROUNDS_IN_A_MOMENT: usize = 200;
-/// An input up to this size is read at a glance.
+/// An input up to this size can be read at a glance, so it is shrunk only with `--shrink`.
 const SMALL_INPUT: Size = Size(120);
+/// Without `--shrink`, a counterexample of more bytes than this is not shown.
 const READABLE_INPUT: usize = 2000;
 
-/// For `test`: a small input on which a submission fails as it did on a large one.
-/// Unless it `was_asked` for, this takes a moment at most, and leaves broken limits alone.
+/// Looks for a smaller input on which a submission fails in the same way as on its failed test.
+///
+/// `was_asked` means that `--shrink` was given. Without it, the search is brief, and failures that exceed a limit are
+/// not shrunk.
 pub fn smaller_than_test(
     engine: &Engine<'_>,
     submission: &Submission,

@@ -1,4 +1,8 @@
-//! `grader stress`: search for an input on which a submission fails, then shrink it.
+//! Stress testing: searching for an input on which a submission fails, and then shrinking that input.
+//!
+//! A round generates one input and judges the submission on it against the reference, which may be a brute force.
+//! Shrinking looks for a smaller input that fails in the same way, and its result is the counterexample. `grader
+//! stress` starts from random inputs, and `grader test` starts from a test that has failed.
 
 mod from_test;
 mod rounds;
@@ -38,7 +42,7 @@ pub struct Request<'a> {
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
     pub save: bool,
-    /// What was found before, to be tried ahead of the search.
+    /// The counterexample from the previous run under `--watch`. It is tried before the search begins.
     pub suspect: Option<&'a Counterexample>,
 }
 
@@ -51,7 +55,8 @@ pub enum Outcome {
     },
 }
 
-/// The submission, on a problem whose reference is the one to compare with.
+/// Loads the problem and pairs the submission with it. `--against` and `--generator` replace the problem's own
+/// reference and generators.
 pub fn plan(
     environment: &Environment<'_>,
     request: &Request<'_>,
@@ -145,7 +150,7 @@ pub fn stress(
             }
         };
     let mut failure = search.found;
-    // It would be absurd to find nothing in a program that fails one of the problem's tests.
+    // Try the problem's own tests too, so that a program which fails one of them is not reported as passing.
     if failure.is_none()
         && request.against.or(request.generator).is_none()
         && request.constraints.is_empty()
@@ -216,14 +221,15 @@ pub fn stress(
     })))
 }
 
-/// Without the seed, a search that one of the problem's programs has ended could not be repeated.
+/// Adds the seed to an error from one of the problem's programs, so that the user can repeat the search.
 fn with_seed(error: Error, seed: u64) -> Error {
     let Error::Invalid(mut fault) = error else { return error };
     fault.message += &format!("; --seed {seed} repeats this search");
     Error::Invalid(fault)
 }
 
-/// Builds all the programs side by side, so that none takes from the time of the search.
+/// Builds all the programs in parallel beforehand, so that compiling does not use up the search's time. Returns the
+/// submission's build.
 fn build(
     pool: &mut WorkerPool<'_>,
     submission: &Submission,
@@ -242,7 +248,7 @@ fn build(
                 1 if problem.uses_answers() => drop(prepared.reference(worker)?),
                 1 => {}
                 2 => prepared.build_referees(worker)?,
-                // One that does not build is reported by its first round.
+                // A generator that does not build is reported by the first round that uses it.
                 _ => drop(prepared.helper(worker, &generators[job - 3].program)),
             }
             Ok(None::<()>)
@@ -264,7 +270,7 @@ fn failure_on_test(
     })
 }
 
-/// A few of the problem's short inputs, where a format has to be guessed.
+/// Returns a few of the problem's short inputs, from which the shrinker guesses a format if none is declared.
 fn samples_of(problem: &Problem) -> Vec<Vec<u8>> {
     let inputs = problem.tests.iter().filter(|_| problem.input.is_none()).filter_map(|test| test.input_file.as_deref());
     inputs
@@ -277,7 +283,7 @@ fn folder_of(program: &Program) -> &Path {
     program.path().map_or(files::working_folder(), files::parent)
 }
 
-/// Gives the input's file.
+/// Saves the counterexample as a test, and returns the path of its input file.
 fn save(engine: &Engine<'_>, problem: &Problem, beside: &Path, found: &Counterexample) -> Result<Option<PathBuf>> {
     let (failure, warn) = (&found.failure, |warning: Diagnostic| engine.diagnostics.push(warning));
     if failure.expected.is_none() && problem.uses_answers() {

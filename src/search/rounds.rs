@@ -1,4 +1,4 @@
-//! Rounds of new inputs, until one fails.
+//! The rounds of a stress test. Each round generates one input and judges the submission on it.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
@@ -16,12 +16,15 @@ use crate::{random, sync, text};
 
 pub const MAX_SAMPLES: usize = 12;
 pub const LARGEST_SAMPLE: u64 = 100_000;
-/// A brute force that has answered this many rounds and then crashes has outgrown its arrays or its stack.
+/// If a brute force crashes after answering this many rounds, the input is assumed to be too large for its arrays or
+/// its stack, and the search goes on.
 const ROUNDS_TO_TRUST: usize = 12;
 
 /// A generator that has made this many different inputs is taken to use its seed.
 const VARIED_ENOUGH: usize = 64;
 
+/// Where inputs come from: the declared input format, with a function that gives each round's scale, or generator
+/// programs, which take turns.
 pub enum Source {
     Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
     Generators(Vec<Helper>),
@@ -35,36 +38,38 @@ pub struct Rounds<'a> {
     pub tally: Mutex<Tally>,
 }
 
+/// What the rounds have seen so far. A round counts as compared if the reference gave an answer for its input.
 #[derive(Default)]
 pub struct Tally {
     pub compared: usize,
     pub uncompared: usize,
-    /// Why the first input that was found invalid is so.
+    /// The reason why the first invalid input was rejected.
     pub first_rejection: Option<Diagnostic>,
     pub has_seen_a_valid_input: bool,
-    /// Of those that were compared: its size, and the input.
+    /// The largest input that was compared, with its size.
     pub largest: Option<(Size, TestData)>,
-    /// The least CPU time of a run: what the submission takes just to start.
+    /// The lowest CPU time of any run, which estimates the submission's start-up time.
     pub quickest: Option<Duration>,
-    /// The first few on which nothing failed, so that no validator has seen them.
+    /// The first few inputs on which nothing failed. They have not been validated, since only failing inputs are.
     passed_inputs: Vec<TestData>,
-    /// Other inputs, to guess a format from.
+    /// A few generated inputs, from which the shrinker can guess a format.
     pub samples: Vec<Vec<u8>>,
-    /// Of the first few different inputs that generators made.
+    /// The hashes of the first few distinct inputs from generators, which reveal a generator that ignores its seed.
     different: HashSet<Hash>,
-    /// For each generator; or for small values, and for any.
+    /// There is one family for each generator. A declared format has two: inputs with small values, and all others.
     lanes: Vec<InputFamily>,
 }
 
-/// Inputs of one sort, among which a longer one is taken to be a slower one for a brute force.
+/// A family of similar inputs, within which a longer input is assumed to take a brute force more time.
 #[derive(Clone, Copy, Default)]
 struct InputFamily {
     longest_answered: u64,
-    /// No longer input is given to the reference.
+    /// Inputs of more bytes than this are not given to the reference.
     ceiling: Option<u64>,
 }
 
 impl Rounds<'_> {
+    /// Runs one round, and returns the failure if the submission fails on a valid input.
     pub fn round(&self, worker: &mut Worker<'_>, round: usize, cancel: &Cancel) -> Result<Option<Failure>> {
         let (prepared, name, seed) =
             (self.tester.prepared, format!("round {}", round + 1), random::test_seed(self.seed, "stress", round));
@@ -144,7 +149,7 @@ impl Rounds<'_> {
         })
     }
 
-    /// The failure on an earlier counterexample, if it still is one.
+    /// Judges the input of an earlier counterexample again, and returns the failure if it still fails.
     pub fn retry(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<Option<Failure>> {
         let (name, input, cancel) = ("the last counterexample", TestData::of_bytes(input)?, &worker.engine.cancel);
         let answer = match self.tester.answer(worker, name, &input, cancel)? {
@@ -164,9 +169,11 @@ impl Rounds<'_> {
         sync::lock(&self.tally)
     }
 
+    /// Notes that the reference could not answer an input of this size, so that it gets only smaller ones. Always
+    /// returns `None`, which stands for the missing answer.
     fn lower_ceiling(&self, lane: usize, too_large: Size) -> Option<TestData> {
         let mut tally = self.tally();
-        // What is too slow with small values is too slow with any.
+        // A size that is too slow with small values is also too slow with unrestricted values.
         let lanes = if matches!(self.source, Source::Declared(..)) { lane..=1 } else { lane..=lane };
         for lane in lanes {
             let lane = tally.lane(lane);
@@ -180,7 +187,7 @@ impl Rounds<'_> {
         None
     }
 
-    /// Asked only of inputs that something fails on, which saves the others a run of the validator.
+    /// Validates an input. To save runs of the validator, a round calls this only when something has failed.
     fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<bool> {
         let prepared = self.tester.prepared;
         let fault = prepared.unless_no_toolchain(worker, |worker| prepared.fault_in(worker, name, input));
@@ -227,7 +234,7 @@ impl Tally {
         Ok(())
     }
 
-    /// For a search that found nothing, and says less than its count of rounds suggests.
+    /// Returns a warning if the generators made so few distinct inputs that the number of rounds is misleading.
     pub fn monotony(&self) -> Option<Diagnostic> {
         let (different, rounds) = (self.different.len(), self.compared + self.uncompared);
         ((1..VARIED_ENOUGH).contains(&different) && rounds >= 20 * different).then(|| {

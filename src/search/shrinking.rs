@@ -15,10 +15,11 @@ use crate::units::Size;
 const PATIENCE: [usize; 2] = [300, 60];
 const QUICK_RUN: Duration = Duration::from_millis(8);
 const LARGEST_EXPLAINED_INPUT: usize = 400;
-/// How often the result is run again, to see that it fails each time.
+/// How many times the final input is judged again, to check that it fails every time.
 const REPEATS: usize = 2;
 const NAME: &str = "the shrunk input";
 
+/// The settings for shrinking one failure.
 pub struct Shrinking<'a> {
     pub tester: &'a DiffTester<'a>,
     pub format: Option<&'a InputFormat>,
@@ -28,6 +29,7 @@ pub struct Shrinking<'a> {
     pub time: Duration,
 }
 
+/// Judges the inputs that the shrinker proposes, and keeps the smallest failure so far in `best`.
 struct Judge<'a, 'e> {
     pool: &'a mut WorkerPool<'e>,
     tester: DiffTester<'a>,
@@ -42,7 +44,7 @@ struct Judge<'a, 'e> {
 }
 
 impl Shrinking<'_> {
-    /// An interruption ends it early, with the smallest input so far.
+    /// Shrinks the failure's input. If it is interrupted, it returns the smallest failing input found so far.
     pub fn counterexample(
         &self,
         pool: &mut WorkerPool<'_>,
@@ -97,7 +99,7 @@ impl Shrinking<'_> {
             && (0..REPEATS).any(|_| judge.first_failing(&again).is_none())
             && judge.error.is_none();
         let Judge { mut best, error, .. } = judge;
-        // What has been found stands, even if one of the problem's programs has failed on a smaller input.
+        // The counterexample is still reported if one of the problem's programs has failed on a smaller input.
         if let Some(error) = error.filter(|error| !matches!(error, Error::Cancelled)) {
             engine.diagnostics.push(Diagnostic::from(error).into_warning());
         }
@@ -149,7 +151,7 @@ impl Oracle for Judge<'_, '_> {
             let is_invalid = |worker: &mut _| {
                 Ok::<_, Error>(*has_validator && tester.prepared.validators_objection(worker, NAME, &input)?.is_some())
             };
-            // With nothing else to tell, an input counts as valid if the reference can answer it.
+            // Without a validator or a format, an input counts as valid if the reference can answer it.
             let needs_answer =
                 depends_on_the_answer(&best.result) || !*is_validated || tester.prepared.problem.interactor.is_some();
             let answer = match needs_answer {
@@ -194,7 +196,9 @@ pub fn depends_on_the_answer(result: &TestResult) -> bool {
     !matches!(result.verdict, Verdict::Re | Verdict::Tle | Verdict::Mle)
 }
 
-/// A crash must be by the same exception or signal. A run that had to be stopped must be again, or it might pass next time.
+/// Whether two results are the same kind of failure. The verdicts must match, and a crash must have the same exception
+/// or signal. If the first run timed out and had to be stopped, so must the second, because a run that is barely over
+/// the limit might pass next time.
 pub fn is_same_way(first: &TestResult, second: &TestResult) -> bool {
     let was_stopped = |result: &TestResult| result.cause == Cause::Limit { was_stopped: true };
     first.verdict == second.verdict

@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::model::{DeclaredInput, Problem, Quote};
 
-/// The problem's format, with the constraints of `--where`.
+/// Returns the problem's input format with the constraints of `--where` added, or `None` if it declares no format.
 pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Option<Arc<DeclaredInput>>> {
     let quotes = constraints.iter().map(|text| Quote { text: text.clone(), source: None }).collect();
     match &problem.input {
@@ -16,6 +16,7 @@ pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Optio
     }
 }
 
+/// Makes the error for a feature that needs a declared input format.
 pub fn no_format(problem: &Problem, consequence: &str) -> Diagnostic {
     Diagnostic::error(format!("this problem declares no input format, so {consequence}"))
         .in_file(&problem.source)

@@ -1,4 +1,4 @@
-//! Filling the groups that say what their tests look like, and not which they are.
+//! Assigning tests to the groups that are defined by a `where` constraint instead of a list of tests.
 
 use super::{Environment, folders_of};
 use crate::diagnostic::Diagnostic;
@@ -7,7 +7,8 @@ use crate::judge::PreparedProblem;
 use crate::model::{DeclaredInput, Problem};
 use crate::schedule;
 
-/// `None` if a group stays empty, which gets a diagnostic.
+/// Adds each test to the groups whose constraints it satisfies. If a group stays empty and `--only` was not given,
+/// reports an error and returns `None`.
 pub fn fill(environment: &Environment<'_>, problem: Problem) -> Result<Option<Problem>> {
     let open: Vec<usize> = (0..problem.groups.len()).filter(|&group| problem.groups[group].is_open).collect();
     if open.is_empty() {
@@ -22,7 +23,7 @@ pub fn fill(environment: &Environment<'_>, problem: Problem) -> Result<Option<Pr
         };
         let groups: Vec<usize> =
             open.iter().copied().filter(|&group| keeps(prepared.problem.groups[group].input.as_deref())).collect();
-        // A test that cannot be read joins them all, so that no points are given past it.
+        // An unreadable or invalid test joins all these groups, so that none gives points without it.
         if groups.is_empty() && !keeps(prepared.problem.input.as_deref()) { open.clone() } else { groups }
     })?;
 

@@ -1,4 +1,8 @@
 //! What a command needs before it can judge: the settings, the cache, the engine, and the problems with their tests.
+//!
+//! A command first opens an `Environment`. From it come the loader, which reads problems, and the engine, which builds
+//! and runs programs. The submodules then complete a loaded problem: they derive its time limit, select its tests,
+//! assign them to groups, and pair it with the user's programs.
 
 mod constraints;
 mod grouping;
@@ -22,6 +26,7 @@ use crate::load::{Loader, Overrides, Settings};
 use crate::model::{BuildVariant, Problem, Program};
 use crate::schedule::Submission;
 
+/// The command-line flags that affect loading and judging.
 #[derive(Clone, Default)]
 pub struct Options {
     pub jobs: Option<usize>,
@@ -32,6 +37,7 @@ pub struct Options {
     pub variant: BuildVariant,
 }
 
+/// The settings, cache and options that one run of a command works with.
 pub struct Environment<'a> {
     pub settings: Settings,
     pub cache: Cache,
@@ -53,12 +59,14 @@ impl<'a> Environment<'a> {
         Loader::new(&self.cache, &self.settings, self.options.overrides.clone(), self.diagnostics)
     }
 
-    /// The strict sandbox keeps `private` closed, along with the home folder and the cache.
+    /// Makes the engine that builds and runs programs. The strict sandbox denies them access to the `private` folders,
+    /// the home folder and the cache.
     pub fn engine(&self, private: impl IntoIterator<Item = PathBuf>) -> Result<Engine<'_>> {
         let level = self.options.sandbox;
         let mut private: Vec<PathBuf> =
             private.into_iter().chain(std::env::home_dir()).chain([self.cache.root().to_owned()]).collect();
-        // A system folder that holds the user's files is still needed by every program.
+        // A top-level folder with a `lib` in it stays accessible even if it holds the user's files, because every
+        // program needs it.
         private.retain(|folder| folder.components().count() > 2 || !folder.join("lib").exists());
         private.sort();
         private.dedup();
@@ -76,13 +84,13 @@ impl<'a> Environment<'a> {
         ))
     }
 
-    /// The problem that `-p` names, or that an input file or the working folder belongs to.
+    /// Loads the problem that `-p` names, or else the one that the input file or the working folder belongs to.
     pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
         let (loader, input) = (self.loader(), input.filter(|input| input.is_file()).map(crate::files::absolute));
         loader.load(&loader.choose(asked, input.as_deref())?)
     }
 
-    /// Fails if the program names a language that there is not.
+    /// Fails if the program names an unknown language, and warns if `--sanitize` has no effect on it.
     pub fn check_language(&self, program: &Program, problem: &Problem) -> Result<()> {
         let language = compile::language_of(program, &problem.profile)?;
         if program.variant == BuildVariant::Sanitized
@@ -97,6 +105,7 @@ impl<'a> Environment<'a> {
         Ok(())
     }
 
+    /// Makes an engine for which the folders of these submissions and of their problems are private.
     pub fn engine_for(&self, submissions: &[Submission]) -> Result<Engine<'_>> {
         let own_folder =
             |submission: &Submission| submission.program.path().map(|path| crate::files::parent(path).to_owned());

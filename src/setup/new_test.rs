@@ -1,4 +1,4 @@
-//! Writing one more test among a problem's. It replaces nothing.
+//! Adding a test to a problem. No existing file is ever replaced.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,8 @@ pub enum Name<'a> {
 }
 
 impl NewTest<'_> {
-    /// Gives its files, the input last. Where the problem cannot be written to, they go into `tests/` in `beside`.
+    /// Writes the test and returns its files, with the input last. If the problem is read-only, they go into a `tests/`
+    /// folder inside `beside`.
     pub fn save(&self, engine: &Engine<'_>, problem: &Problem, beside: &Path) -> Result<Vec<PathBuf>> {
         let is_read_only = problem.is_read_only
             || problem.tests_folder.starts_with(engine.cache.root())
@@ -61,7 +62,8 @@ impl NewTest<'_> {
             };
             let [input, answer] = ["in", if uses_ans { "ans" } else { "out" }]
                 .map(|extension| folder.join(format!("{name}.{extension}")));
-            // The answer first: an answer alone is ignored, and an input alone is an error.
+            // The answer is written first, because an answer without an input is ignored, while an input without an
+            // answer is an error.
             let contents: Vec<(PathBuf, &[u8])> =
                 self.answer.map(|text| (answer, text)).into_iter().chain([(input, self.input)]).collect();
             if !taken.contains(&text::fold(&name)) {

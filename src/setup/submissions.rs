@@ -20,7 +20,8 @@ pub struct Request<'a> {
     pub language: Option<&'a str>,
 }
 
-/// A file that cannot be judged gets a diagnostic, and the others go on.
+/// Makes a submission of each requested program. A file that cannot be judged is reported, and the others are still
+/// returned.
 pub fn plan(
     environment: &Environment<'_>,
     request: &Request<'_>,
@@ -68,6 +69,7 @@ pub fn plan(
         .collect())
 }
 
+/// Returns the files and the command to judge, or the newest source file here if the user named none.
 fn origins(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<Origin>> {
     let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(files::absolute(file))).collect();
     if let Some(command) = request.command {
@@ -93,6 +95,7 @@ fn origins(environment: &Environment<'_>, request: &Request<'_>) -> Result<Vec<O
     Ok(origins)
 }
 
+/// Lists the source files in the working folder.
 pub fn sources_here() -> Vec<PathBuf> {
     let Ok(profile) = Settings::near(&[files::working_folder()]).map(|settings| settings.default_profile()) else {
         return Vec::new();
@@ -115,7 +118,8 @@ fn newest_source(environment: &Environment<'_>) -> Result<PathBuf> {
     Ok(newest)
 }
 
-/// The file whose name and place can tell which problem a program is for.
+/// Returns the file whose name and location can tell which problem a program is for. For a command, this is its last
+/// word that names a file. Fails if a submitted file is missing or is a folder.
 pub fn telling_file(program: &Program) -> Result<Option<PathBuf>> {
     match &program.origin {
         Origin::File(path) if path.is_dir() => Err(Diagnostic::error("this is a folder, not a submission")

@@ -1,4 +1,4 @@
-//! Finding a time limit that a package leaves to be derived from its solutions.
+//! Deriving a time limit from the running times of a package's solutions, for packages that state none.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,7 +16,8 @@ use crate::{schedule, units};
 
 const FILE: &str = "microseconds";
 
-/// The slowest run is kept in the cache, until a solution or a test changes.
+/// Sets the problem's time limit from the slowest run of its solutions, if the limit is to be derived. The measurement
+/// is cached until a solution or a test changes.
 pub fn settle(
     environment: &Environment<'_>,
     mut problem: Problem,
@@ -32,7 +33,7 @@ pub fn settle(
     })?;
     let ready = |(built, (_, tests)): (Result<Build>, &(Program, BTreeSet<String>))| match built {
         Ok(Build::Ready(program)) => Some(Ok((program, tests.clone(), engine.cancel.child()))),
-        // A limit that leaves a solution out by the machine's fault would be too low.
+        // If a fault of the machine left a solution out, the limit could come out too low.
         Err(error @ Error::Machine(_)) => Some(Err(error)),
         _ => None,
     };
@@ -54,7 +55,7 @@ pub fn settle(
         let times = schedule::map(&engine, &runs, &activity, on_event, |worker, &((program, _, gave_up), test)| {
             gave_up.check()?;
             let result = judge::judge_test(worker, &prepared, test, program, problem.limits, gave_up)?;
-            // A solution that does not even end within the bound is mislabelled, and says nothing of the limit.
+            // A solution that times out even here is mislabelled, so none of its times are used.
             if result.verdict == Verdict::Tle {
                 gave_up.cancel();
             }

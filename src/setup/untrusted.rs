@@ -1,4 +1,5 @@
-//! Under the strict sandbox, no setting comes from the side of a submission, since settings name commands to run.
+//! Ignoring untrusted settings. Settings can name commands to run, so under the strict sandbox those that come with a
+//! submission are not read.
 
 use std::path::{Path, PathBuf};
 
@@ -12,7 +13,8 @@ use crate::load::{self, Loader, Overrides, Settings};
 use crate::units::Size;
 
 impl<'a> Environment<'a> {
-    /// For judging these files. `asked` is the value of `-p`.
+    /// Opens the environment for judging these files, without the settings of untrusted workspaces. `asked` is the
+    /// value of `-p`.
     pub fn for_submissions(
         submissions: &[PathBuf],
         asked: Option<&Path>,
@@ -40,8 +42,9 @@ impl<'a> Environment<'a> {
     }
 }
 
-/// Whether the user has shown that a workspace which holds the submission is their own: by naming a problem in it, or
-/// by working in it. To step into the submission's own folder shows that only if the tests are there too.
+/// Whether the user has shown that a workspace which holds the submission is their own, by naming a problem in it or by
+/// working in it. If the submission lies directly in the workspace's folder, working there counts only if the tests are
+/// there too.
 fn is_the_users(workspace: &Path, submission: &Path, asked: Option<&Path>, settings: &Settings) -> Result<bool> {
     if asked.is_some_and(|path| path.exists() && files::lies_in(path, workspace)) {
         return Ok(true);

@@ -1,4 +1,7 @@
-//! `--watch`: the same command again after each save, and what one round leaves for the next.
+//! `--watch`: running the same command again each time a file is saved.
+//!
+//! Each run of the command is a round. A save during a round makes it stale, which cancels its work and starts the next
+//! round. What failed in one round is tried first in the next.
 
 pub mod dependencies;
 pub mod retry;
@@ -20,22 +23,25 @@ use crate::schedule::Submission;
 use crate::setup::Environment;
 use crate::{cancel, files};
 
+/// The state that is carried from one round to the next.
 #[derive(Default)]
 pub struct Rounds<'a> {
-    /// `None` if there is only one round.
+    /// This is `None` without `--watch`, when there is only one round.
     pub watcher: Option<&'a Watcher>,
-    /// By problem and submission.
+    /// The name of the test that failed last, for each pair of a problem's id and a submission's name.
     pub failed_tests: HashMap<(String, String), String>,
     pub counterexample: Option<Counterexample>,
 }
 
 impl Rounds<'_> {
+    /// Watches the files that the results of these submissions depend on.
     pub fn depend_on(&self, environment: &Environment<'_>, submissions: &[Submission]) {
         self.watcher.inspect(|watcher| watcher.add(dependencies::of(environment, submissions)));
     }
 }
 
-/// `named` gives the paths that matter even to a round that fails at once.
+/// Runs `round` once, or under `--watch` again after each save until the user interrupts. `named` returns the paths to
+/// watch even if a round fails before it has found its dependencies.
 pub fn repeat(
     args: &LoopArgs,
     console: &mut Console<'_>,
@@ -78,7 +84,8 @@ pub fn repeat(
     Err(Error::Cancelled)
 }
 
-/// A fault is mended in the file that it names, or by a new file beside it.
+/// Returns the paths to watch after an error in `file`. The user may fix it by editing that file or by adding one
+/// nearby.
 fn around(file: PathBuf) -> [PathBuf; 3] {
     let folder = if file.is_dir() { &file } else { files::parent(&file) };
     [folder.join("tests"), folder.to_owned(), file.clone()]

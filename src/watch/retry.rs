@@ -1,4 +1,5 @@
-//! Judging one test of each submission ahead of the others. The verdict is still that of the first to fail in order.
+//! Judging each submission's previously failed test before its other tests, for quick feedback. The verdict is still
+//! that of the first failing test in the usual order.
 
 use std::collections::BTreeMap;
 
@@ -8,11 +9,12 @@ use crate::judge::{self, Engine};
 use crate::model::{Event, TestResult};
 use crate::schedule::{self, KnownResults, Submission};
 
-/// By submission: the test's index, and its result.
+/// Maps a submission's index to the index and the result of the test that was judged first.
 pub struct Retried(pub BTreeMap<usize, (usize, TestResult)>);
 
 impl Retried {
-    /// Whatever goes wrong here will again, and is reported then.
+    /// Judges the test that `test_of` names for each submission. Errors are ignored here, because they occur again in
+    /// the full run and are reported then.
     pub fn of(
         engine: &Engine<'_>,
         submissions: &[Submission],

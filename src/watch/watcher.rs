@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 use crate::{files, sync};
 
 const INTERVAL: Duration = Duration::from_millis(30);
-/// Among thousands of files, looking takes at most this share of the time.
+/// The pause between polls is this many times as long as a poll, so that watching thousands of files stays cheap.
 const DUTY: u32 = 20;
 /// An editor may take a file away before it puts the new one in its place.
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
 pub struct Watcher {
-    /// `None` for what is absent.
+    /// The last seen state of each watched path, or `None` if the path does not exist.
     states: Mutex<HashMap<PathBuf, Option<String>>>,
-    /// What the grader itself writes.
+    /// The files that the grader itself writes, which must not trigger another round.
     own: Vec<PathBuf>,
 }
 
@@ -46,7 +46,7 @@ impl Watcher {
         }
     }
 
-    /// Waits until the saving is over, and takes the files as they are then.
+    /// Waits until the files have stopped changing, and records their new states.
     pub fn settle(&self) {
         let (started, mut states) = (Instant::now(), sync::lock(&self.states));
         let present: Vec<PathBuf> =
@@ -76,6 +76,7 @@ impl Watcher {
     }
 }
 
+/// Whether this is the name of an editor's temporary or backup file. Vim creates `4913` to test that it can write.
 fn is_editors_own(name: &str) -> bool {
     name.starts_with(['.', '#'])
         || ["~", ".swp", ".tmp", ".bak", "___"].iter().any(|end| name.ends_with(end))
