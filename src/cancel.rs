@@ -1,4 +1,4 @@
-//! Asking work to stop: for one job, or for everything on Ctrl-C.
+//! Cancelling work: a single job, or everything when the user presses Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
 
-/// Set by a signal handler.
+/// A signal handler sets this when the user interrupts the grader.
 pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 static STALE: AtomicBool = AtomicBool::new(false);
 
-/// Under `--watch`, a save makes all work stale, until the next round begins.
+/// Under `--watch`, saving a file marks all current work as stale, which cancels it. The mark is cleared when the next
+/// round begins.
 pub fn set_stale(is_stale: bool) {
     STALE.store(is_stale, Ordering::Relaxed);
 }
@@ -24,7 +25,8 @@ pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Set by `cancel`, by its parent's `cancel`, by its deadline, by a signal, or by a save.
+/// A cancellation token, which long work polls. It is set when `cancel` is called on it or on an ancestor, when its
+/// deadline passes, when the user interrupts, or when a save under `--watch` makes the work stale.
 #[derive(Clone, Default)]
 pub struct Cancel {
     own: Arc<AtomicBool>,
@@ -33,6 +35,7 @@ pub struct Cancel {
 }
 
 impl Cancel {
+    /// Makes a token that is cancelled with this one, but can also be cancelled by itself.
     pub fn child(&self) -> Self {
         Self { own: Arc::default(), parent: Some(Box::new(self.clone())), deadline: None }
     }

@@ -1,4 +1,4 @@
-//! Messages about the user's files, with a place and a remedy.
+//! Errors, warnings and notes for the user. Each can name a file, a position in it, and a way to fix the problem.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -88,7 +88,7 @@ impl Diagnostic {
     }
 }
 
-/// Collects diagnostics from any thread, each of them once.
+/// Collects diagnostics from any thread, and drops duplicates.
 #[derive(Default)]
 pub struct Diagnostics(Mutex<Collected>);
 
@@ -111,7 +111,7 @@ impl Diagnostics {
         diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
     }
 
-    /// Those that came after the first `seen`.
+    /// Returns the diagnostics in the order of their arrival, without the first `seen` of them.
     pub fn since(&self, seen: usize) -> Vec<Diagnostic> {
         crate::sync::lock(&self.0).in_order[seen..].to_vec()
     }

@@ -21,7 +21,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// Like a missing toolchain, it makes a SKIP in `run`.
+    /// Makes the error for a feature that the grader does not support. Like a missing toolchain, it leads to a SKIP in
+    /// `run`.
     pub fn unsupported(feature: &str) -> Self {
         Self::NoToolchain { reason: format!("not supported: {feature}"), remedy: "what needs it is skipped".to_owned() }
     }
@@ -56,7 +57,7 @@ impl From<Error> for Diagnostic {
     }
 }
 
-/// Says what was being tried when a system call failed.
+/// Turns an I/O error into an `Error::Machine` that says what was being attempted.
 pub trait Context<T> {
     fn trying_to(self, action: &str) -> Result<T>;
     fn on_path(self, action: &str, path: &Path) -> Result<T>;
@@ -72,7 +73,7 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     }
 }
 
-/// The system's words for an error, without its number.
+/// Returns the system's description of an error, without the "(os error N)" suffix.
 pub fn reason(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_owned()

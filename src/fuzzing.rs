@@ -1,4 +1,5 @@
-//! What the property tests share. They are seeded and quick, and two variables turn them into a longer search.
+//! Helpers for the property tests. These are seeded and quick by default, and two environment variables turn them into
+//! a longer search.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -14,12 +15,13 @@ pub fn property_config(cases: u32) -> Config {
     }
 }
 
-/// Any Unicode, with many of the characters whose width or length changes with their neighbours or when folded.
+/// Generates Unicode text that is rich in characters whose width or length changes with their neighbours or under case
+/// folding and normalisation.
 pub fn awkward_text() -> impl Strategy<Value = String> {
     "(❤\u{fe0f}|👩\u{200d}🚀|🇰🇷|لا|[\u{fe0f}\u{fe0e}\u{200d}\u{301}\u{a0}\u{3000}⑴İẞﬃ㈜ΣÅ가\u{1100}\u{1161}]|[a-c1-3 _.{}\t\n-]|(?s:.)){0,30}"
 }
 
-/// A valid file with a few pieces replaced, which reaches further than random bytes do.
+/// Generates copies of a valid file with a few pieces replaced. They get further into a parser than random bytes do.
 pub fn damaged(valid: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
     let piece = prop_oneof![
         prop::collection::vec(any::<u8>(), 0..4),

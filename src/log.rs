@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-/// When the log was first asked for, or `None` if it is off.
+/// The time of the log's first use, or `None` if logging is off.
 static START: LazyLock<Option<Instant>> = LazyLock::new(|| {
     std::env::var("GRADER_LOG").is_ok_and(|level| level.eq_ignore_ascii_case("debug")).then(Instant::now)
 });
@@ -15,12 +15,12 @@ pub fn is_on() -> bool {
 
 pub fn write(message: &str) {
     let seconds = START.map_or(0.0, |start| start.elapsed().as_secs_f64());
-    // One write keeps the lines of several threads apart.
+    // The line is written in a single call, so that lines from different threads do not interleave.
     let line = format!("debug {seconds:7.3}: {}\n", crate::text::escape(message));
     let _ = std::io::stderr().write_all(line.as_bytes());
 }
 
-/// Takes what `format!` takes. The arguments are not evaluated while the log is off.
+/// Writes a line to the debug log, with the syntax of `format!`. The arguments are not evaluated while the log is off.
 macro_rules! debug {
     ($($argument:tt)*) => {
         if $crate::log::is_on() {

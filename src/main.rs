@@ -38,7 +38,8 @@ mod watch;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    // The helper roles start before anything else, so that they stay small and quick.
+    // The grader also runs its own executable as a helper process. Those roles are recognised before any other setup,
+    // so that they stay small and start quickly.
     match std::env::args_os().nth(1) {
         Some(role) if role == exec::LAUNCHER_ARGUMENT => exec::serve_as_launcher(),
         Some(role) if role == builtin::ARGUMENT => builtin::main(),

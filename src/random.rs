@@ -1,4 +1,5 @@
-//! Seeded random numbers. A seed must give the same values in every release, so the range code is ours.
+//! Seeded random numbers. A seed must give the same values in every release, so numbers are mapped to ranges here and
+//! not by a library that might change its method.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -11,7 +12,7 @@ pub struct Random(Pcg64Mcg);
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        // Hashed, so that neighbouring seeds give unrelated streams.
+        // The seed is hashed, so that neighbouring seeds give unrelated streams.
         let hash = blake3::hash(&seed.to_le_bytes());
         let (low, _) = hash.as_bytes().split_first_chunk().expect("a hash has 32 bytes");
         Self(Pcg64Mcg::new(u128::from_le_bytes(*low)))
@@ -41,7 +42,7 @@ impl Random {
     }
 }
 
-/// For a search or an input that was given none. Short enough to retype.
+/// Picks a seed when the user has given none. It is short enough to retype.
 pub fn fresh_seed() -> u64 {
     RandomState::new().hash_one(()) % 1_000_000
 }

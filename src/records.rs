@@ -1,4 +1,5 @@
-//! Files of JSON values, one to a line, that are read back one at a time. So memory does not grow with them.
+//! Files with one JSON value on each line. The values are read back one at a time, so memory use does not grow with the
+//! size of the file.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -11,12 +12,13 @@ use serde::de::DeserializeOwned;
 use crate::files::{self, ReadFrom};
 use crate::model::SubmissionResult;
 
+/// An append-only file of records, one on each line.
 pub struct Records {
     file: File,
     end: u64,
 }
 
-/// Where a record lies.
+/// The position and length of a record in its file.
 #[derive(Clone, Copy)]
 pub struct Span {
     start: u64,
@@ -24,7 +26,7 @@ pub struct Span {
 }
 
 impl Records {
-    /// To add to it, `file` must be open for appending.
+    /// Wraps an open file. If records are to be added, it must be open for appending.
     pub fn new(file: File) -> io::Result<Self> {
         Ok(Self { end: file.metadata()?.len(), file })
     }
@@ -39,7 +41,7 @@ impl Records {
         self.push_line(&line)
     }
 
-    /// In one write, so that a killed process leaves at most its last line torn.
+    /// Appends a line in a single write, so that a killed process leaves at most its last line incomplete.
     pub fn push_line(&mut self, line: &[u8]) -> io::Result<Span> {
         let (span, written) = (Span { start: self.end, length: line.len() }, self.file.write_all(line));
         self.end = if written.is_ok() { self.end + line.len() as u64 } else { self.file.metadata()?.len() };
@@ -50,7 +52,7 @@ impl Records {
         Ok(serde_json::from_slice(&files::read_range(&self.file, span.start, span.length)?)?)
     }
 
-    /// Each with its newline, unless it is torn.
+    /// Iterates over the lines. Each includes its newline, except for an incomplete last line.
     pub fn lines(&self) -> impl Iterator<Item = io::Result<(Span, Vec<u8>)>> {
         let (mut reader, mut start) = (BufReader::with_capacity(1 << 16, ReadFrom(&self.file, 0)), 0);
         std::iter::from_fn(move || {
@@ -62,7 +64,8 @@ impl Records {
     }
 }
 
-/// Results that come in any order, each for a numbered slot.
+/// Results that are kept in a temporary file to save memory. They may arrive in any order, and are read back in the
+/// order of their slot numbers.
 pub struct ResultsOnDisk {
     records: Records,
     slots: Vec<Option<Span>>,
@@ -83,6 +86,7 @@ impl ResultsOnDisk {
     }
 }
 
+/// The results that a report is made from, whether they are in memory or on disk.
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     Held(&'a [SubmissionResult]),

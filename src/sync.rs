@@ -1,4 +1,4 @@
-//! Locking that outlasts a panic.
+//! Locking a mutex without regard to poisoning.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

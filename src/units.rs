@@ -1,4 +1,4 @@
-//! Sizes and durations, read as statements spell them.
+//! Parsing and showing sizes and durations, in the spellings that problem statements use.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+/// A size in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Size(pub u64);
 
@@ -74,7 +75,7 @@ impl FromStr for Size {
     }
 }
 
-/// A bare number is seconds.
+/// Parses a time such as `1.5s` or `1500 ms`. A bare number means seconds.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let not_a_time = || format!("`{text}` is not a time: write it like 2, \"1.5s\" or \"1500ms\"");
     let (count, unit) = split_quantity(text).ok_or_else(not_a_time)?;
@@ -94,7 +95,7 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_micros((seconds * 1e6).round() as u64))
 }
 
-/// A limit as people write it: `2 s`, `1.5 s`, `250 ms`.
+/// Formats a time limit as people write it: `2 s`, `1.5 s`, `250 ms`.
 pub fn show_limit(limit: Duration) -> String {
     match limit.as_millis() {
         millis @ 0..1000 => format!("{millis} ms"),
@@ -102,7 +103,7 @@ pub fn show_limit(limit: Duration) -> String {
     }
 }
 
-/// A measured time.
+/// Formats a measured time, in milliseconds below one second and otherwise in seconds with two decimals.
 pub fn show_time(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds if seconds < 0.9995 => format!("{:.0} ms", seconds * 1000.0),
@@ -110,14 +111,15 @@ pub fn show_time(time: Duration) -> String {
     }
 }
 
-/// At most two decimals, and never rounded up to a whole number, which would look like full points.
+/// Formats a score with at most two decimals. It is never rounded up to a whole number, which could look like full
+/// points.
 pub fn show_score(score: f64) -> String {
     let hundredths = (score * 100.0).round();
     let is_short_of_whole = hundredths % 100.0 == 0.0 && hundredths - score * 100.0 > 1e-6;
     ((hundredths - f64::from(is_short_of_whole)) / 100.0).to_string()
 }
 
-/// The number, and the unit in lower case.
+/// Splits a quantity into its number and its lower-case unit. A comma may group thousands or be a decimal point.
 fn split_quantity(text: &str) -> Option<(f64, String)> {
     let text = text.nfkc().collect::<String>().trim().to_lowercase();
     let end = text.find(|c: char| !c.is_ascii_digit() && !".,_".contains(c)).unwrap_or(text.len());

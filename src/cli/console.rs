@@ -17,9 +17,10 @@ use crate::report::terminal::{self, Page};
 use crate::report::{self, Exporter, Report, json};
 use crate::{cancel, text};
 
-/// Where there is no terminal to ask.
+/// The width in columns when standard output is not a terminal.
 const DEFAULT_WIDTH: usize = 100;
 
+/// Prints a command's output, as text or as a single JSON document, and shows its diagnostics and progress bar.
 pub struct Console<'a> {
     pub args: OutputArgs,
     pub diagnostics: &'a Diagnostics,
@@ -27,6 +28,7 @@ pub struct Console<'a> {
     bar: Option<ProgressBar>,
     document_printed: bool,
     is_silent: bool,
+    /// The report files that have yet to be written, each with the exporter for its format.
     pub reports: Vec<(PathBuf, Exporter)>,
     pub shows_time_left: bool,
 }
@@ -60,7 +62,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Prints bytes for another program as they are, and for a terminal escaped.
+    /// Prints raw data. It is escaped for a terminal, and written unchanged to a pipe or a file.
     pub fn show_data(&mut self, data: &[u8]) {
         if self.is_terminal() {
             self.show(|page| text::escape_lines(data).split('\n').for_each(|line| page.line([terminal::plain(line)])));
@@ -75,7 +77,7 @@ impl<'a> Console<'a> {
         self.document(|| serde_json::json!({ "text": text }));
     }
 
-    /// Prints the JSON document, if it was asked for and there has been none.
+    /// Prints the JSON document, if JSON was asked for and no document has been printed yet.
     pub fn document<T: Serialize>(&mut self, body: impl FnOnce() -> T) {
         if self.args.format == Format::Json && !std::mem::replace(&mut self.document_printed, true) {
             let (mut out, diagnostics) = (BufWriter::new(std::io::stdout().lock()), self.diagnostics.since(0));
@@ -85,7 +87,7 @@ impl<'a> Console<'a> {
 
     /// Writes the report files that have not been written yet, and prints the JSON document.
     pub fn deliver(&mut self, results: Results<'_>, counterexamples: &[Option<Counterexample>]) {
-        // The same at any -j, and in any order of shards.
+        // Sorting gives the same report for any number of jobs and any order of shards.
         let mut diagnostics = self.diagnostics.since(0);
         diagnostics.sort_by_cached_key(|it| (std::cmp::Reverse(it.level), it.file.clone(), it.message.clone()));
         let report = Report { results, counterexamples, diagnostics: &diagnostics };
@@ -98,19 +100,20 @@ impl<'a> Console<'a> {
         self.document(|| json::results(report));
     }
 
-    /// What is left to say when a command has ended.
+    /// Ends a command: reports its error, if any, and writes the reports and diagnostics that are still pending.
     pub fn finish(&mut self, error: Option<Error>) {
         self.end_progress();
         if let Some(error) = error.filter(|_| !self.is_silent) {
             self.diagnostics.push(if cancel::interrupted() { Error::Cancelled } else { error });
         }
-        // A report from an earlier run must not pass for this one's.
+        // Reports are written even without results, so that an old one is not mistaken for this run's. Only an
+        // interruption leaves them alone.
         self.reports.retain(|_| !cancel::interrupted());
         self.deliver(Results::NONE, &[]);
         self.show_diagnostics();
     }
 
-    /// For a command whose usual end is an interruption.
+    /// Suppresses the final error and the JSON document. This is for commands that normally end with Ctrl-C.
     pub fn fall_silent(&mut self) {
         (self.is_silent, self.document_printed) = (true, true);
     }
@@ -121,7 +124,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Asks for a text if `path` is standard input and that is a terminal. Says whether it did.
+    /// Prompts the user to type `what`, if `path` is `-` and standard input is a terminal. Returns whether it prompted.
     pub fn prompt_for(&mut self, path: &std::path::Path, what: &str) -> bool {
         let is_typed = path.as_os_str() == "-" && std::io::stdin().is_terminal();
         if is_typed {
@@ -169,7 +172,8 @@ impl<'a> Console<'a> {
             bar.reset();
         }
         bar.set_position(done as u64);
-        // Short of the full width, or the echo of Ctrl-C would wrap and leave the bar behind.
+        // The line stays short of the full width. Otherwise the echo of Ctrl-C would wrap it and leave the bar on the
+        // screen.
         bar.set_message(text::clip(
             &text::escape(activity),
             new_page().width.saturating_sub(if self.shows_time_left { 52 } else { 40 }).max(1),
@@ -183,7 +187,7 @@ impl<'a> Console<'a> {
     }
 
     fn print(&mut self, write: impl FnOnce() -> std::io::Result<()>) {
-        // A reader that leaves early, as `head` does, has all that it wants.
+        // A broken pipe is not an error: a reader that exits early, as `head` does, has all that it wants.
         if let Err(error) = self.beside_bar(write)
             && error.kind() != std::io::ErrorKind::BrokenPipe
         {
@@ -191,6 +195,7 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Hides the progress bar while `write` runs, so that the two do not overwrite each other.
     fn beside_bar<T>(&self, write: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(write),

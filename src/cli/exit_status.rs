@@ -14,6 +14,7 @@ pub enum ExitStatus {
 }
 
 impl ExitStatus {
+    /// Returns `AsExpected` unless `unexpected` is true.
     pub fn unless(unexpected: bool) -> Self {
         if unexpected { Self::Unexpected } else { Self::AsExpected }
     }

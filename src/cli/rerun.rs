@@ -26,7 +26,7 @@ pub fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, flags: 
     shell_words::join(words)
 }
 
-/// A path that cannot be taken for a flag.
+/// Prefixes a path that starts with `-` with `./`, so that it is not taken for a flag.
 pub fn as_argument(path: String) -> String {
     if path.starts_with('-') { format!("./{path}") } else { path }
 }

@@ -1,4 +1,4 @@
-//! `grader add`: one more test, from a pasted input.
+//! `grader add`: add one test to a problem, from a pasted input or a file.
 
 use std::path::{Path, PathBuf};
 
@@ -50,7 +50,8 @@ pub struct Request<'a> {
     pub name: Option<&'a str>,
 }
 
-/// Also gives the answer, if the reference made it. `prompt` asks for a text, and says whether someone is there to type it.
+/// Adds the test. Returns the files written, and an excerpt of the answer if the reference computed it. `prompt` asks
+/// the user for a text, and returns whether it will be typed at a terminal.
 pub fn add(
     environment: &Environment<'_>,
     request: &Request<'_>,

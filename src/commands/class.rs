@@ -88,6 +88,7 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
     Ok(ExitStatus::AsExpected)
 }
 
+/// Returns the files that `--report` asks for. Fails if one of them would overwrite the grades in `out`.
 pub fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
     match reports.files.iter().find(|(file, _)| files::lies_in(file, &out.join(handouts::GRADES))) {
         Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
@@ -98,6 +99,7 @@ pub fn reports_beside(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, 
     }
 }
 
+/// Writes the grades, the feedback and the reports into `out`, and prints the gradebook.
 pub fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
     let results = Results::OnDisk(&graded.results);
     let gradebook = handouts::write(results, out, graded.terms.reveals_tests, console.diagnostics)?;
@@ -117,6 +119,7 @@ pub fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result
     Ok(ExitStatus::AsExpected)
 }
 
+/// Returns a sentence on how many tests this run had to judge, or nothing after a merge.
 fn effort(graded: &Graded) -> String {
     graded.tests_run.map(|tests| format!(" This run judged {}.", count(tests, "test"))).unwrap_or_default()
 }

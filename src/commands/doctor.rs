@@ -1,4 +1,4 @@
-//! `grader doctor`: which toolchains and sandbox layers this machine has.
+//! `grader doctor`: show which toolchains and sandbox layers work on this machine.
 
 use clap::Args;
 
@@ -23,7 +23,7 @@ pub struct DoctorArgs {
     pub sandbox: SandboxLevel,
 }
 
-/// Fails only if the grader cannot start programs at all.
+/// Tries every toolchain and sandbox layer. One that does not work is part of the report, and not an error.
 pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>)) -> Result<MachineReport> {
     let engine = environment.engine([])?;
     engine.worker().check_launcher()?;

@@ -1,4 +1,4 @@
-//! `grader explain`: how the right answer comes about.
+//! `grader explain`: run the problem's explainer, which shows how the right answer to an input comes about.
 
 use std::path::{Path, PathBuf};
 
@@ -31,7 +31,8 @@ pub struct ExplainArgs {
     pub judging: JudgingArgs,
 }
 
-/// `input` is `-` for standard input, which is read only after `before_reading`.
+/// Returns the explainer's output for an input file. `input` is `-` for standard input, which is read only after
+/// `before_reading` has been called. `asked` is the value of `-p`.
 pub fn explain(
     environment: &Environment<'_>,
     asked: Option<&Path>,

@@ -1,4 +1,4 @@
-//! `grader gen`: one valid input.
+//! `grader gen`: print one valid input.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -36,6 +36,7 @@ pub struct GenArgs {
     pub judging: JudgingArgs,
 }
 
+/// Makes an input from the declared format, or else with one of the problem's generators. `asked` is the value of `-p`.
 pub fn generate(
     environment: &Environment<'_>,
     asked: Option<&Path>,

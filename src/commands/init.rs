@@ -1,4 +1,4 @@
-//! `grader init`: the bundled problems as a workspace of the user's own.
+//! `grader init`: copy the bundled problems into a workspace of the user's own.
 
 use std::path::Path;
 
@@ -18,7 +18,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   grader init mine && grader run mine";
 
-/// Writes nothing if that would replace a file of the user's.
+/// Writes the bundled problems into `folder`. Nothing is written if that would replace a file with other content.
 pub fn init(folder: &Path) -> Result<Vec<Change>> {
     let mut wanted = Vec::new();
     for (id, _) in bundled::names() {

@@ -11,7 +11,7 @@ use crate::schedule::{self, Submission};
 use crate::watch::Rounds;
 use crate::watch::retry::Retried;
 
-/// Under `--watch`: judges and shows the tests that failed last time, before any other.
+/// Under `--watch`, judges and shows the tests that failed in the previous round, before any other test.
 pub fn retry_failures(
     engine: &Engine<'_>,
     submissions: &[Submission],
@@ -35,7 +35,8 @@ pub fn retry_failures(
     Ok(retried)
 }
 
-/// `show` is also told whether the failure, if there is one, has yet to be shown.
+/// Judges the submissions, shows each result, and remembers the failed tests for the next round of `--watch`. The last
+/// argument of `show` is false if `retry_failures` has already shown this failure.
 pub fn judge(
     engine: &Engine<'_>,
     submissions: &[Submission],
@@ -64,6 +65,7 @@ pub fn judge(
     Ok(results)
 }
 
+/// Writes the reports and the JSON document, and returns whether every result was as expected.
 pub fn conclude(results: &[SubmissionResult], console: &mut Console<'_>) -> ExitStatus {
     console.deliver(Results::Held(results), &[]);
     ExitStatus::unless(results.iter().any(|result| result.objection.is_some()))

@@ -19,7 +19,7 @@ pub fn execute(args: &PathArgs, console: &mut Console<'_>) -> Result<ExitStatus>
         console.show(|page| terminal::problems(page, &problems));
     }
     console.document(|| json::problems(&problems));
-    // The process is about to end, and freeing thousands of them would be felt.
+    // The process is about to end, and freeing thousands of problems would take noticeable time.
     std::mem::forget(problems);
     Ok(ExitStatus::AsExpected)
 }

@@ -143,7 +143,7 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
         Err(error) => {
-            // A script that asked for JSON gets it even now.
+            // A script that asked for JSON gets it even when the arguments cannot be parsed.
             if error.use_stderr()
                 && (words.windows(2).any(|pair| pair == ["--format", "json"])
                     || words.iter().any(|word| word == "--format=json"))

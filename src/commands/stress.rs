@@ -109,6 +109,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
     }
 }
 
+/// Returns the command line that repeats this search with the same seed.
 fn repeat_command(args: &StressArgs, seed: u64) -> String {
     let path = |path: &Path| as_argument(files::shown(&files::absolute(path)));
     let mut words = vec!["grader".to_owned(), "stress".to_owned(), path(&args.file)];

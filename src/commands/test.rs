@@ -111,7 +111,8 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds
     Ok(conclude(&results, console))
 }
 
-/// The verdict stands, whatever goes wrong here.
+/// Looks for a smaller failing input and shows it. An error here is only a warning, because the verdict is already
+/// known.
 pub fn shrink(
     engine: &Engine<'_>,
     submission: &Submission,

@@ -1,4 +1,4 @@
-//! `grader validate`: inputs against the problem's rules.
+//! `grader validate`: check inputs against the problem's input format and validators.
 
 use std::path::{Path, PathBuf};
 
@@ -35,7 +35,7 @@ pub struct ValidateArgs {
     pub judging: JudgingArgs,
 }
 
-/// With no `inputs`, the problem's own tests.
+/// Validates the given input files, or the problem's own tests if `inputs` is empty.
 pub fn validate(
     environment: &Environment<'_>,
     asked: Option<&Path>,

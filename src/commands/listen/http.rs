@@ -1,4 +1,4 @@
-//! Just enough HTTP to take one POST from a browser extension, and none from a web page.
+//! A minimal HTTP server, which accepts a POST from a browser extension and refuses requests from web pages.
 
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -12,11 +12,12 @@ const LARGEST_HEAD: usize = 16 * 1024;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 const EXTENSION_SCHEMES: [&str; 3] = ["chrome-extension://", "moz-extension://", "safari-web-extension://"];
 
-/// A status, and why.
+/// The HTTP status with which a request is refused, and the reason.
 pub type Refusal = (u16, String);
 
 pub const TOO_LARGE: u16 = 413;
 
+/// Reads one request and returns its body.
 pub fn receive(stream: &mut TcpStream, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
     let _ = stream.set_read_timeout(Some(Duration::from_millis(50)));
     read_body(stream, cancel)
@@ -54,6 +55,7 @@ fn read_body(mut stream: impl Read, cancel: &Cancel) -> Result<Vec<u8>, Refusal>
     Ok(bytes[start..start + length].to_vec())
 }
 
+/// Checks the request's sender, host and method, and returns the length of its body if it is acceptable.
 fn admitted_length(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal> {
     let values = |name: &'static str| {
         request
@@ -69,7 +71,7 @@ fn admitted_length(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal
     {
         return Err((403, format!("it came from a web page ({})", clip(&page, 80))));
     }
-    // A page can also have its own name lead to loopback.
+    // A page can also make its own domain resolve to loopback (DNS rebinding), so the host is checked too.
     let is_local = |host: String| {
         let name =
             host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(&*host, |(name, _)| name);
@@ -94,7 +96,7 @@ pub fn reply(mut stream: TcpStream, status: u16, text: &str) {
     let _ = stream.write_all(
         format!("HTTP/1.1 {status} {word}\r\n{head}\r\nContent-Length: {length}\r\n\r\n{text}\n").as_bytes(),
     );
-    // To close with bytes unread would reset the connection, and the reply could be lost.
+    // Closing with unread bytes would reset the connection, and the reply could be lost.
     let (_, started) = (stream.shutdown(Shutdown::Write), Instant::now());
     while started.elapsed() < TIME_LIMIT / 10 && stream.read(&mut [0; 1 << 14]).is_ok_and(|count| count > 0) {}
 }

@@ -1,4 +1,7 @@
-//! `grader listen`: a folder for each problem that the browser sends.
+//! `grader listen`: receive problems from the Competitive Companion browser extension, and make a folder for each.
+//!
+//! The extension sends each problem as JSON in an HTTP POST to a port on localhost. The problems of one contest arrive
+//! as separate requests, which together form a batch.
 
 mod http;
 mod store;
@@ -41,7 +44,7 @@ pub struct ListenArgs {
     pub once: bool,
 }
 
-/// Among those that the extension sends to by itself.
+/// These are among the ports that the extension sends to by default.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
 const MAX_CONNECTIONS: usize = 32;
 
@@ -64,7 +67,7 @@ impl Listener {
         let bind = |port: u16| -> io::Result<(Vec<TcpListener>, u16)> {
             let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             let port = first.local_addr()?.port();
-            // Browsers try ::1 first for localhost, so whoever has the port there would get the problems.
+            // Browsers try ::1 first for localhost, so another program with this port there would get the problems.
             match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
                 Err(error) if error.kind() == io::ErrorKind::AddrInUse => Err(error),
                 second => Ok(([first].into_iter().chain(second).collect(), port)),
@@ -82,7 +85,8 @@ impl Listener {
         Ok(Self { sockets, port, folder })
     }
 
-    /// Until an interruption, or with `once` until a batch is whole. `on_request` gets what came, or why it was refused.
+    /// Serves requests until the user interrupts or, with `once`, until a whole batch has arrived. `on_request` gets
+    /// each stored problem, or the reason why a request was refused.
     pub fn serve(&self, once: bool, on_request: &mut dyn FnMut(Result<Arrival, String>)) -> Result<()> {
         let (cancel, open, writing) = (Cancel::default(), AtomicUsize::new(0), Mutex::new(()));
         let ((handled, arrivals), mut batches) = (mpsc::channel(), HashMap::<String, usize>::new());

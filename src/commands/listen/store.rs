@@ -9,6 +9,7 @@ use crate::load::companion::Task;
 use crate::model::Change;
 use crate::text::count;
 
+/// A received problem: its folder, a one-line summary, and the files that were written for it.
 pub struct Arrival {
     pub folder: PathBuf,
     pub summary: String,
@@ -16,6 +17,8 @@ pub struct Arrival {
     pub warnings: Vec<String>,
 }
 
+/// Writes the problem into a new folder inside `shelf`, the folder of problems, unless it is already there. If
+/// something else has its name, a number is appended.
 pub fn store(shelf: &Path, task: &Task) -> Result<Arrival> {
     let (rendered, mut folder) = (task.render(), shelf.join(task.id()));
     for number in 2.. {
@@ -36,7 +39,7 @@ pub fn store(shelf: &Path, task: &Task) -> Result<Arrival> {
     })
 }
 
-/// Makes a folder with these files, whole or not at all. `None` if there is something of that name.
+/// Makes a folder with these files, either completely or not at all. Returns `None` if the name is already taken.
 fn write_folder(folder: &Path, contents: &[(String, String)]) -> Result<Option<Vec<Change>>> {
     if folder.symlink_metadata().is_ok() {
         return Ok(None);
@@ -46,7 +49,7 @@ fn write_folder(folder: &Path, contents: &[(String, String)]) -> Result<Option<V
         tempfile::Builder::new().prefix(files::PENDING_PREFIX).tempdir_in(parent).on_path("write in", parent)?;
     let fresh = staging.path().join("new");
     contents.iter().try_for_each(|(name, text)| files::write_new(&fresh.join(name), text.as_bytes()))?;
-    // Even a plain rename replaces no file and no folder that holds anything.
+    // A plain rename is safe here, because it replaces neither a file nor a folder that has anything in it.
     match fs::rename(&fresh, folder) {
         Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
             Ok(None)

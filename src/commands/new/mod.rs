@@ -1,4 +1,4 @@
-//! `grader new`: a small problem that works, to be changed into the one that is meant.
+//! `grader new`: create a small working problem, for the user to edit into their own.
 
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,7 @@ pub struct NewArgs {
     pub language: Option<String>,
 }
 
-/// Each language with its reference's file and source. They add two numbers.
+/// For each language: its name, the file name of the reference, and a source that adds two numbers.
 pub const SOLUTIONS: [(&str, &str, &str); 4] = [
     ("python", "solution.py", "a, b = map(int, input().split())\nprint(a + b)\n"),
     (
@@ -49,6 +49,7 @@ pub const SOLUTIONS: [(&str, &str, &str); 4] = [
     ),
 ];
 
+/// Writes the new problem, and returns its folder and its files. Nothing is written if any of the files exists.
 pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Change>)> {
     let is_id = !name.as_os_str().as_encoded_bytes().contains(&b'/') && name.file_name().is_some();
     let shelf = load::workspace_of(files::working_folder()).and_then(load::shelf_in).filter(|_| is_id);

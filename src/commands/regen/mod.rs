@@ -1,7 +1,10 @@
-//! `grader regen`: expected outputs from the reference.
+//! `grader regen`: make the generated inputs, and write the expected outputs from the reference.
 //!
-//! A problem's new files are all made, then all written beside their targets, and only then renamed
-//! into place. So a failure or an interruption before that last step changes nothing.
+//! A problem's new files are all made, then all written beside their targets, and only then renamed into place. So a
+//! failure or an interruption before that last step changes nothing.
+//!
+//! The lock file in the tests folder records the hashes of each test's input and answer. That is how `regen` tells its
+//! own files, which it may replace, from those that the user has written or edited.
 
 mod recheck;
 
@@ -53,15 +56,16 @@ pub struct Mode {
     pub force: bool,
 }
 
-/// One test's files as they should be.
+/// The outcome for one test: its record for the lock file, and the files to write.
 struct RegeneratedTest {
     locked: Option<LockedTest>,
     writes: Vec<Write>,
 }
 
+/// A file that is to be written once all of the problem's tests have been made.
 struct Write {
     change: Change,
-    /// The file that holds the new content meanwhile.
+    /// The temporary file that holds the new content until then.
     content: PathBuf,
     if_present: IfPresent,
     /// It is false for a link that has the right content now, but may lose it when its target is rewritten.
@@ -154,7 +158,7 @@ fn regen_problem(
     })
 }
 
-/// A link stays as it is if its target will have the right content. Otherwise a file takes its place.
+/// Drops the writes to symbolic links whose targets will have the right content. Any other link is replaced by a file.
 fn without_needless_links(mut writes: Vec<Write>) -> Vec<Write> {
     let is_link = |write: &Write| write.change.file.is_symlink();
     if !writes.iter().any(is_link) {
@@ -170,7 +174,8 @@ fn without_needless_links(mut writes: Vec<Write>) -> Vec<Write> {
     writes
 }
 
-/// Waits for any other `regen` that is writing here, and clears what a killed one left.
+/// Locks the tests folder, waiting for any other `regen` that is writing there, and removes the temporary files that a
+/// killed one has left.
 fn claim(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
     let folder =
         fs::create_dir_all(tests_folder).and_then(|()| File::open(tests_folder)).on_path("write in", tests_folder)?;
@@ -185,6 +190,8 @@ fn claim(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
     Ok(folder)
 }
 
+/// Makes one test's input and answer, and works out which of its files must be written. The new contents go into
+/// temporary files whose names start with `holding`.
 fn remake(
     worker: &mut Worker<'_>,
     prepared: &PreparedProblem,
@@ -242,7 +249,8 @@ fn remake(
         }
         write(kept, &input, String::new(), Some(IfPresent::Replace))?;
     }
-    // An input that is left over from an entry stays marked, and so warned of, until the user changes it.
+    // An input whose `[[generate]]` entry is gone stays marked as generated, so that it is warned of until the user
+    // changes it.
     let is_left_over = old_lock.is_some_and(|locked| locked.generated && locked.input == input_hash);
     let generated = test.input_file.is_some() && (test.recipe.is_some() || is_left_over);
     let locked = |answer: Hash| Some(LockedTest { input: input_hash, answer, generated });
@@ -299,7 +307,7 @@ fn remake(
     Ok(RegeneratedTest { locked: locked(answer_hash), writes })
 }
 
-/// An answer that the checker rejects, taken as an output, comes from a wrong reference.
+/// Fails if the checker rejects the reference's own output, since the reference or the checker must then be wrong.
 fn require_accepted(
     worker: &mut Worker<'_>,
     prepared: &PreparedProblem,

@@ -1,4 +1,5 @@
-//! `grader regen --check` on a package of another tool: do its programs still give the tests that it has?
+//! `grader regen --check` on a package in another tool's format. It checks that the package's programs still produce
+//! the tests that it contains, and writes nothing into it.
 
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;

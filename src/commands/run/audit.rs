@@ -1,4 +1,4 @@
-//! A setter's check in `run`: faults in the tests.
+//! The checks that `grader run` makes on a problem's tests, to catch a problem setter's mistakes.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,7 +11,8 @@ use crate::model::Event;
 use crate::schedule::{self, Submission};
 use crate::text;
 
-/// Makes and validates every input, even those that no solution will reach.
+/// Generates and validates every input, even those that no solution will reach. Also warns of duplicate tests, and of
+/// tests that are in no group.
 pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn FnMut(Event<'_>)) -> Result<()> {
     let prepared_problems: Vec<&PreparedProblem> = submissions
         .chunk_by(|a, b| Arc::ptr_eq(&a.prepared, &b.prepared))
@@ -35,7 +36,7 @@ pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn
                     twins.extend(by_hash.insert(hash, &test.name).map(|twin| format!("{twin} and {}", test.name)));
                     warnings.into_iter().for_each(|warning| engine.diagnostics.push(warning));
                 }
-                // The solutions that need it are skipped, and say why.
+                // The solutions that need the missing toolchain are skipped, and the reason is reported then.
                 Err(Error::NoToolchain { .. }) => {}
                 Err(error) => engine.diagnostics.push(error),
             }
@@ -63,11 +64,13 @@ pub fn tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn
     Ok(())
 }
 
+/// Checks one test, and returns the hash of its input with any warnings.
 fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize) -> Result<(Hash, Vec<Diagnostic>)> {
     let (problem, input) = (&prepared.problem, prepared.input(worker, index)?);
     let (test, hash) = (&problem.tests[index], input.hash()?);
     let mut warnings = Vec::new();
-    // One test of each entry is made again; all of them would double the cost.
+    // Generate the input again to see that it comes out the same. Of the inputs that are not kept as files, only each
+    // entry's first is checked, since checking all would double the cost.
     if test.recipe.is_some() && !problem.is_vetted && (test.name.ends_with("-1") || test.input_file.is_some()) {
         let mut fresh_hash = || prepared.generate(worker, test).and_then(|fresh| prepared.fingerprint(worker, &fresh));
         let fresh = fresh_hash()?;

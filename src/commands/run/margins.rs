@@ -1,4 +1,4 @@
-//! A setter's check in `run`: a time limit that separates solutions too narrowly.
+//! The check that `grader run` makes on a time limit: it warns of solutions that pass or fail too narrowly.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,16 +11,17 @@ use crate::model::{Problem, SubmissionResult, Verdict};
 use crate::schedule::Submission;
 use crate::units::{show_limit, show_time};
 
-/// An accepted solution that uses more of its limit than this may fail on a slower machine.
+/// An accepted solution that uses more than this share of its time limit may fail on a slower machine.
 const NEAR_THE_LIMIT: f64 = 0.6;
-/// A slow one that needs less than this may pass on a faster one. Runs are stopped here.
+/// A too-slow solution that needs less than this multiple of the limit may pass on a faster machine. Runs are stopped
+/// at this multiple, so longer times are not measured.
 const CLEARLY_OVER: f64 = 1.5;
 
-/// A solution's slowest test.
+/// The CPU time of a solution's slowest test.
 struct Timing<'a> {
     result: &'a SubmissionResult,
     cpu: Duration,
-    /// The stated limit under which, with its language's bonuses, it would just pass.
+    /// The lowest time limit that the problem could state for this solution to pass, given its language's bonuses.
     needs: Duration,
 }
 
@@ -79,7 +80,8 @@ fn timing<'a>(
     Ok(Timing { result, cpu, needs })
 }
 
-/// Judging stopped at the first test over the limit, and a later one may be clearly over it.
+/// Runs the skipped tests to find the solution's worst time. Judging stopped at the first test over the limit, but a
+/// later one may be clearly over it.
 fn slowest_of_all(
     engine: &Engine<'_>,
     submission: &Submission,

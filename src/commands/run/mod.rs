@@ -1,4 +1,7 @@
-//! `grader run`: every problem's reference and listed solutions, against their expected verdicts.
+//! `grader run`: judge every problem's reference and listed solutions, and compare them with their expected verdicts.
+//!
+//! It also makes two checks for problem setters: `audit` looks for faults in the tests, and `margins` for a time limit
+//! that is too close to a solution's time.
 
 pub mod audit;
 pub mod margins;
@@ -43,6 +46,7 @@ pub struct RunArgs {
     pub judging: JudgingArgs,
 }
 
+/// Loads the problems under `paths`, and makes a submission of each one's reference and listed solutions.
 pub fn plan(
     environment: &Environment<'_>,
     paths: &[PathBuf],
@@ -74,7 +78,7 @@ pub fn plan(
             name: prepared.problem.name_of(&program),
             prepared: prepared.clone(),
             program: Program { variant: environment.options.variant, ..program },
-            // Some of the tests say nothing of a score.
+            // With `--only`, just some of the tests are run, so expectations about scores and groups are dropped.
             expected: if environment.options.only.is_empty() {
                 expected
             } else {
