@@ -17,6 +17,7 @@ use crate::units::Size;
 /// The flag by which a zip says that an entry's name is UTF-8.
 const NAME_IS_UTF8: u16 = 1 << 11;
 
+/// Limits on what a zip may hold, so that unpacking it cannot fill the disk.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Bounds {
     entries: usize,
@@ -31,24 +32,26 @@ impl Bounds {
     pub const OF_A_STUDENT: Self = Self { entries: 10_000, size: Size::mib(256), skips_links: true };
 }
 
-/// The folder that holds the zip's files. A single folder that wraps them all is stepped into.
+/// Unpacks a zip of tests or a package, and returns the folder with its files. If a single folder wraps them all, that
+/// one is returned.
 pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
     let folder = unpack_as(cache, zip, Bounds::OF_TESTS)?;
     Ok(wrapper_in(&folder).unwrap_or(folder))
 }
 
-/// The single folder that holds all of an unpacked zip's files.
+/// Returns the folder inside `folder`, if there is nothing else in it.
 pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
     let [only] = files::children(folder).try_into().ok()?;
     only.is_dir().then_some(only)
 }
 
+/// Unpacks a zip within `bounds` and returns its folder in the cache. The folder is reused until the zip changes.
 pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {
     let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&bounds).clone();
     Ok(cache.entry(&key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
 }
 
-/// Whether it has a file of one of these names, at its top or in a folder there.
+/// Returns whether the zip has a file with one of these names, at its top or one folder down.
 pub fn has_at_top(zip: &Path, names: &[&str]) -> bool {
     let archive =
         File::open(zip).ok().filter(|_| zip.is_file()).and_then(|file| ZipArchive::new(BufReader::new(file)).ok());
@@ -115,7 +118,7 @@ fn extract(zip: &Path, folder: &Path, bounds: Bounds) -> Result<()> {
             }
             created => created.on_path("write", &target)?,
         };
-        // The sizes were checked as declared, so each entry is held to its own.
+        // The limit was checked against the sizes that the zip declares, so no entry may exceed its declared size.
         let mut left = entry.size();
         while let count @ 1.. = entry.read(&mut buffer).map_err(|error| damaged(&error))? {
             left =

@@ -26,7 +26,7 @@ impl Named {
 }
 
 impl Loader<'_> {
-    /// `asked` is the value of `-p`, and `file` the submission.
+    /// Finds the problem to judge a submission on. `asked` is the value of `-p`, and `file` is the submission.
     pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<ProblemLocation> {
         match asked {
             Some(asked) => self.choose_asked(asked, file),
@@ -38,6 +38,7 @@ impl Loader<'_> {
 }
     }
 
+    /// Resolves the value of `-p`, which may be a problem's path, a folder or zip of tests, or an id or alias.
     fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<ProblemLocation> {
         let path = files::absolute(asked);
         debug!("-p names the problem: {}", asked.display());
@@ -77,6 +78,8 @@ impl Loader<'_> {
         })
     }
 
+    /// Infers the problem when there is no `-p`. It tries, in order: a problem that contains the file or the working
+    /// folder, an id or alias in the name of the file or its folder, CPH's tests, and tests that lie near the file.
     pub fn choose_unasked(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         let here = files::working_folder();
         let mut holders: Vec<ProblemLocation> =
@@ -148,8 +151,9 @@ impl Loader<'_> {
         Some(ProblemLocation::beside(Some(source), tests, depth))
     }
 
-    /// Tries the workspace, the bundled problems and the libraries in turn, until `pick` keeps some.
-    /// A library of thousands is only asked for those that the `labels` could name.
+    /// Offers the problems of the workspaces, the bundled problems and those of the libraries to `pick`, in turn, until
+    /// it keeps one. Keeping several is an error. A testcase.ac library has thousands of problems, so only those that
+    /// the `labels` could name are read from it.
     fn look_up(
         &self,
         file: Option<&Path>,
@@ -183,7 +187,7 @@ impl Loader<'_> {
         Ok(None)
     }
 
-    /// A folder whose tests have a fault counts, so that loading it reports the fault.
+    /// Returns whether the folder has tests. Faulty tests count too, so that loading them reports the fault.
     fn has_tests(&self, folder: &Path, depth: usize) -> bool {
         test_files::find_within(self, folder, depth).map_or(true, |found| !found.tests.is_empty())
     }

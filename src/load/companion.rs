@@ -11,10 +11,12 @@ use super::toml_file::{FORMAT_VERSION, read_text};
 use crate::text;
 use crate::units::{self, Size};
 
+/// The largest JSON description of a problem that is accepted.
 pub const LARGEST: Size = Size::mib(16);
 const MAX_TESTS: usize = 1000;
 const LONGEST_ID: usize = 40;
 
+/// The JSON description of one problem, with its sample tests.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with a name and tests")]
 pub struct Task {
@@ -22,9 +24,9 @@ pub struct Task {
     group: Option<String>,
     url: Option<String>,
     pub(super) interactive: Option<bool>,
-    /// In MB.
+    /// The memory limit in MB.
     memory_limit: Option<f64>,
-    /// In ms.
+    /// The time limit in milliseconds.
     time_limit: Option<f64>,
     pub tests: Vec<Sample>,
     input: Option<Stream>,
@@ -38,6 +40,7 @@ pub struct Sample {
     pub(super) output: String,
 }
 
+/// Where a solution reads or writes: a standard stream or a named file.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
@@ -45,7 +48,7 @@ struct Stream {
     file_name: Option<String>,
 }
 
-/// The problems of one contest come one by one, with the same id.
+/// Identifies a contest. Its problems arrive in separate messages, which share the batch's id.
 #[derive(Deserialize)]
 pub struct Batch {
     pub id: String,
@@ -58,10 +61,11 @@ pub struct Envelope {
     pub batch: Option<Batch>,
 }
 
-/// A task as a problem of our own format.
+/// A task converted to the files of a problem in our own format.
 pub struct Rendered {
-    /// Paths in its folder, and contents. The first is `problem.toml`.
+    /// Each file's path in the problem's folder, and its content. The first is `problem.toml`.
     pub files: Vec<(String, String)>,
+    /// The time and memory limits that came with the task, as text to show to the user.
     pub limits: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -82,7 +86,7 @@ impl Task {
         place.strip_prefix("acmicpc.net/problem/")?.split(['/', '?', '#']).next()?.parse().ok()
     }
 
-    /// Only letters, digits and dashes, so it is one plain name whatever the title.
+    /// Makes a problem id. It has only letters, digits and dashes, so it is a safe folder name whatever the title.
     pub fn id(&self) -> String {
         let folded = text::fold(&self.name);
         let words: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -96,7 +100,8 @@ impl Task {
         }
     }
 
-    /// Whether this folder already has it, however it has been edited since.
+    /// Returns whether the problem in `folder` is this task. Only the title and the URL are compared, since the user
+    /// may have edited the rest.
     pub fn is_in(&self, folder: &Path) -> bool {
         let table = read_text(&folder.join(problem_toml::FILE_NAME), LARGEST)
             .ok()

@@ -10,13 +10,15 @@ use crate::error::Result;
 use crate::files;
 use crate::model::Problem;
 
-/// CPH's file for a source. Its name holds a hash of the source's path, so a folder that has moved may have several.
+/// Finds CPH's file for a source. Its name holds a hash of the source's path, so a folder that has been moved may have
+/// several, and then the newest is used.
 pub(super) fn prob_of(source: &Path) -> Option<PathBuf> {
     let is_own = |prob: &PathBuf| files::extension_of(prob) == "prob" && source_of(prob) == files::name_of(source);
     let probs = files::children(&files::parent(source).join(".cph")).into_iter().filter(is_own);
     probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
 }
 
+/// Extracts the source's file name from a name of the form `.SOURCE_HASH.prob`.
 fn source_of(prob: &Path) -> String {
     let stem = files::stem_of(prob);
     stem.rsplit_once('_').map_or(&*stem, |(source, _)| source).trim_start_matches('.').to_owned()

@@ -9,7 +9,7 @@ use super::{ProblemLocation, walk};
 use crate::diagnostic::Diagnostics;
 use crate::text;
 
-/// Each problem once, in natural order of path.
+/// Finds the problems under `root`, in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
     let mut search = Search { diagnostics, locations: Vec::new(), seen: HashSet::new() };
     search.enter(root, root.canonicalize().unwrap_or_else(|_| root.to_owned()));
@@ -19,7 +19,7 @@ pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
 struct Search<'a> {
     diagnostics: &'a Diagnostics,
     locations: Vec<ProblemLocation>,
-    /// With links resolved.
+    /// The folders already visited, with links resolved.
     seen: HashSet<PathBuf>,
 }
 

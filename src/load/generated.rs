@@ -1,4 +1,4 @@
-//! The `[[generate]]` entries, and their place among the tests on disk.
+//! Reads the `[[generate]]` entries of `problem.toml`, and merges their tests with those on disk.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +25,7 @@ pub struct GenerateEntry {
     count: Option<Spanned<usize>>,
     #[serde(default)]
     seed: u64,
+    /// Whether `regen` writes the generated inputs to the tests folder.
     #[serde(default)]
     keep: bool,
     program: Option<Spanned<String>>,

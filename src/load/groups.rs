@@ -1,4 +1,4 @@
-//! The `[[groups]]` entries.
+//! Reads the `[[groups]]` entries of `problem.toml`, which are the problem's subtasks.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -27,7 +27,7 @@ pub struct GroupEntry {
     depends: Option<Spanned<Value>>,
 }
 
-/// Also notes in each test which groups it belongs to.
+/// Reads the groups, and records in each test which groups match it by name.
 pub fn read(
     programs: &ProgramReader<'_>,
     input: &InputReader<'_>,
@@ -95,6 +95,7 @@ pub fn read(
     Ok(groups)
 }
 
+/// Adds `group` to every test whose name matches one of the patterns.
 fn enrol(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
     if patterns.is_empty() {
         return Err("a group needs at least one test".to_owned());

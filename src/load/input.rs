@@ -1,4 +1,4 @@
-//! The `[input]` table, and the `where` that narrows it.
+//! Reads the `[input]` table, which declares the input's format, and the `where` keys that add constraints to it.
 
 use std::sync::Arc;
 
@@ -17,11 +17,13 @@ pub struct InputTable {
     constraints: Option<Spanned<Constraints>>,
 }
 
+/// Constraints as they are written in TOML: one string, or a list of strings.
 pub enum Constraints {
     One(String),
     List(Vec<Spanned<String>>),
 }
 
+/// Holds a problem's declared input, from which groups and generated tests derive more constrained ones.
 pub struct InputReader<'a> {
     file: &'a TomlFile,
     source: Arc<(std::path::PathBuf, String)>,
@@ -38,7 +40,8 @@ impl<'a> InputReader<'a> {
         Ok(reader)
     }
 
-    /// `None` if there is no `[input]`, and no `where` that needs one.
+    /// Returns the declared input with the constraints of a `where` added, or `None` if there is no `[input]`. A
+    /// `where` without an `[input]` is an error.
     pub fn narrowed(&self, more: Option<&Spanned<Constraints>>) -> Result<Option<Arc<DeclaredInput>>> {
         match (&self.declared, more) {
             (Some(declared), _) => Ok(Some(declared.narrowed(self.quotes(more))?)),
@@ -71,7 +74,7 @@ impl<'de> Deserialize<'de> for Constraints {
     }
 }
 
-/// serde's untagged enums would lose the place of each string.
+/// This is written by hand because serde's untagged enums would lose each string's position in the file.
 struct ConstraintsVisitor;
 
 impl<'de> de::Visitor<'de> for ConstraintsVisitor {

@@ -9,20 +9,22 @@ use crate::files;
 /// A problem that has been found but not yet read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProblemLocation {
+    /// The problem's folder, or its file if it is a zip or a `.prob` file.
     pub folder: PathBuf,
     pub(super) format: Format,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Format {
-    /// With its `problem.toml`.
+    /// Our own format, with the path of its `problem.toml`.
     Own(PathBuf),
+    /// A folder that holds a package in another tool's format.
     Foreign(formats::Format),
     /// A zip that holds a package.
     Packed,
     /// A `.prob` file of CPH.
     Cph,
-    /// Just tests, down to this depth.
+    /// Only tests, which are looked for down to `depth` levels of folders.
     Tests {
         depth: usize,
         /// The source beside which they were found, if `-p` did not name them.
@@ -31,14 +33,17 @@ pub(super) enum Format {
 }
 
 impl ProblemLocation {
+    /// Makes the location of a folder or zip that holds only tests.
     pub fn plain(folder: PathBuf, depth: usize) -> Self {
         Self { folder, format: Format::Tests { depth, beside: None } }
     }
 
+    /// Makes the location of tests that were found near `source`.
     pub(super) fn beside(source: Option<&Path>, folder: PathBuf, depth: usize) -> Self {
         Self { folder, format: Format::Tests { depth, beside: source.map(Path::to_owned) } }
     }
 
+    /// Returns the problem in exactly this folder, if it has a `problem.toml` or is a package.
     pub(super) fn at(folder: &Path) -> Option<Self> {
         let usual = folder.join(problem_toml::FILE_NAME);
         // Notepad adds `.txt`.
@@ -70,7 +75,7 @@ impl ProblemLocation {
         }
     }
 
-    /// The problem whose folder or describing file is `path`.
+    /// Returns the problem that `path` names: its folder, its zip, or its main file such as `problem.toml`.
     pub(super) fn named_by(path: &Path) -> Option<Self> {
         let describes = |location: &Self| match &location.format {
             Format::Own(file) => file == path,
@@ -79,6 +84,7 @@ impl ProblemLocation {
         Self::at(path).or_else(|| Self::in_zip(path)).or_else(|| Self::at(files::parent(path)).filter(describes))
     }
 
+    /// Returns the nearest problem that contains `folder`.
     pub(super) fn holding(folder: &Path) -> Option<Self> {
         folder.ancestors().find_map(Self::at)
     }

@@ -1,4 +1,12 @@
-//! From disk to `Problem`. Nothing after this module asks where a problem came from.
+//! Finds problems on disk and reads each into a `Problem`, so that no later code depends on its format.
+//!
+//! The `Loader` works in two steps. It first finds a `ProblemLocation`, which is a path and the format of what is
+//! there, and then reads it. A problem may be a folder with a `problem.toml`, a package (a problem in another tool's
+//! format, see `formats`), a file of the CPH editor extension, or just a folder of tests.
+//!
+//! A workspace is a folder that holds `problems/` or `grader.toml`. A library is a further folder of problems that the
+//! settings name. A profile is a named set of languages and judging rules, such as `boj`. This module also reads the
+//! settings, and the submissions of a class (`students`).
 
 mod archive;
 pub mod bundled;
@@ -46,9 +54,10 @@ use crate::model::{CompareMode, Problem, Tolerance};
 use crate::units::Size;
 use crate::{files, sync, text};
 
+/// The minimum number of problems that are worth a loading thread of their own.
 const FEWEST_FOR_A_THREAD: usize = 50;
 
-/// What flags replace in every problem.
+/// Values from the command line that replace those of every problem.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub time: Option<Duration>,
@@ -58,15 +67,17 @@ pub struct Overrides {
     pub profile: Option<String>,
 }
 
+/// Finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
 pub struct Loader<'a> {
     cache: &'a Cache,
     diagnostics: &'a Diagnostics,
     settings: &'a Settings,
     overrides: Overrides,
-    /// For problems that lie in a workspace with settings of its own.
+    /// The settings for problems whose workspace has a settings file of its own, by the path of that file.
     by_workspace: Mutex<HashMap<PathBuf, Result<Arc<Settings>>>>,
     /// The settings file that applies to each folder of problems.
     file_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    /// The `testcases/` folder that lies beside each `problems/` folder.
     testcases_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
 }
 
@@ -83,12 +94,13 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Every problem under `paths`. One that cannot be read gets a diagnostic, and the rest go on.
+    /// Loads every problem under `paths`. One that cannot be read gets a diagnostic, and the others are still loaded.
     pub fn load_all(&self, paths: &[PathBuf]) -> Vec<Problem> {
         self.load_each(self.sites_in(paths))
     }
 
-    /// Like `load_all`, but for those in a folder of other people's files, unless a path leads right into it.
+    /// Like `load_all`, but skips the problems inside `closed`, a folder of other people's files, unless one of the
+    /// `paths` points into that folder.
     pub fn load_outside(&self, paths: &[PathBuf], closed: &Path) -> Vec<Problem> {
         let is_asked_for = |location: &ProblemLocation| {
             paths.iter().any(|path| files::lies_in(&location.folder, path) && !files::lies_in(closed, path))
@@ -98,6 +110,7 @@ impl<'a> Loader<'a> {
         self.load_each(locations)
     }
 
+    /// Finds the locations of the problems under all of `paths`, each once.
     fn sites_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
         let mut locations: Vec<ProblemLocation> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
@@ -189,7 +202,7 @@ impl<'a> Loader<'a> {
             let help = "a tolerance is the error that is allowed: for six decimals, write 1e-6";
             self.diagnostics.push(warning.in_file(&problem.source).help(help));
         }
-        // A package has already built its own on the profile that was asked for.
+        // A package has already derived its profile from the one that was asked for.
         if let Some(name) =
             overrides.profile.as_ref().filter(|_| !matches!(location.format, Format::Foreign(_) | Format::Packed))
         {
@@ -198,6 +211,7 @@ impl<'a> Loader<'a> {
         Ok(problem)
     }
 
+    /// Finds the problems at or under `path`, or else the problem that contains it.
     fn sites_under(&self, path: &Path) -> Result<Vec<ProblemLocation>> {
         if !path.exists() {
             return Err(Diagnostic::error("there is no such folder")
@@ -219,7 +233,7 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
         }
     }
 
-    /// Two problems with one id would share their tests and their rows in a report.
+    /// Reports and removes problems that share an id, since they would share their tests and their rows in a report.
     fn drop_namesakes(&self, locations: &mut Vec<ProblemLocation>) {
         let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for location in locations.iter() {
@@ -244,6 +258,7 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
         sync::lock(&self.testcases_by_shelf).entry(shelf.to_owned()).or_insert_with_key(find).clone()
     }
 
+    /// Returns the settings of the workspace around `folder`, if it is trusted and its file has not been read already.
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
         let around = || {
             sync::lock(&self.file_by_shelf)

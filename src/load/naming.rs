@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use crate::text;
 
+/// An occurrence of a problem's name in a label: the problem's index, and the range of bytes.
 pub struct Mention {
     pub problem: usize,
     pub place: Range<usize>,
 }
 
-/// Where a folded label names problems, each given by its names. A name inside a longer one that matched does not count.
+/// Finds the problems that are named in `label`, a file or folder name that has been through `text::fold`. `problems`
+/// has each problem's id and aliases. A match inside a longer match does not count.
 pub fn mentions(label: &str, problems: &[Vec<String>]) -> Vec<Mention> {
     let mut all = Vec::new();
     for (problem, names) in problems.iter().enumerate() {
@@ -29,7 +31,8 @@ pub fn mentions(label: &str, problems: &[Vec<String>]) -> Vec<Mention> {
     all
 }
 
-/// A number ends where the digits do (`boj2342`), and a word at a separator. `_` and space stand for `-`.
+/// Finds `name` in `label` as a whole word. A number only needs to have no digits next to it, as in `boj2342`. `_` and
+/// a space count as `-`.
 fn whole_word_places(label: &str, name: &str) -> Vec<Range<usize>> {
     let [label, name] = [label, name].map(|text| text.replace(['_', ' '], "-"));
     let is_number = name.bytes().all(|byte| byte.is_ascii_digit());

@@ -60,7 +60,7 @@ struct ToleranceTable {
     integers: bool,
 }
 
-/// A problem's aliases, read without judging the rest of its file.
+/// Reads a problem's aliases from the text of its `problem.toml`, without checking the rest.
 pub fn aliases_in(text: &str) -> Vec<String> {
     let aliases = |text: &str| scalars(text.parse::<toml::Table>().ok()?.get("aliases")?).ok();
     // The line alone is quicker, and still finds a problem whose file has a fault to report.
@@ -170,7 +170,8 @@ fn named_tests_folder(file: &TomlFile, name: &Spanned<String>, may_be_absent: bo
     })
 }
 
-/// `tests/` inside the problem, or `testcases/ID/` beside `problems/`.
+/// Finds the tests when `problem.toml` does not say where they are: in `tests/` inside the problem, or in
+/// `testcases/ID/` beside `problems/`. Either may be a zip.
 fn usual_tests_folder(loader: &Loader<'_>, folder: &Path, id: &str) -> Result<PathBuf> {
     let inside =
         files::find_forgivingly(folder, "tests").or_else(|| Some(folder.join("tests.zip")).filter(|zip| zip.exists()));

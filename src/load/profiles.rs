@@ -1,4 +1,4 @@
-//! From the merged tables of the settings to profiles, each with its languages checked.
+//! Builds the profiles from the merged settings, and checks each of their languages.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::model::{Language, Profile};
 use crate::text;
 
-/// On failure, gives a language's name and what is wrong with it.
+/// Builds every profile. The error is a language's name and what is wrong with it.
 pub fn resolve(
     merged: &Table,
     preferred: &[String],
@@ -30,7 +30,7 @@ pub fn resolve(
         let resolve = |name: &String| {
             resolve_language(name, &base, &changes).map(Arc::new).map_err(|fault| (name.clone(), fault))
         };
-        // A language's fault shows in those that are like it too, so it is resolved before them.
+        // A language inherits the faults of the one it is `like`. Resolving those first blames the right one.
         let mut names: Vec<&String> = base.keys().collect();
         names.sort_by_key(|name| base[*name].get("like").is_some());
         let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
@@ -49,6 +49,7 @@ pub fn resolve(
     Ok(profiles)
 }
 
+/// Builds a language from three layers: the language it is `like`, its own table, and the profile's `changes`.
 fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Language, String> {
     let own = section(base, name);
     let mut table = match own.get("like").and_then(Value::as_str) {

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::model::{Origin, Profile, Program, Role};
 use crate::{builtin, files, text};
 
+/// Resolves a program's name in `problem.toml`, which is a relative path or `builtin:NAME`.
 pub struct ProgramReader<'a> {
     pub file: &'a TomlFile,
     pub profile: Arc<Profile>,

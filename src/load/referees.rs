@@ -1,4 +1,4 @@
-//! How a submission talks and is judged: `checker`, `interactor` and `files`; and `validator`.
+//! Reads the keys `checker`, `interactor`, `files` and `validator`. A referee is a checker or an interactor.
 
 use serde::Deserialize;
 use toml::{Spanned, Value};

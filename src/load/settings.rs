@@ -37,9 +37,10 @@ struct ProfileEntry {
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
+/// The result of merging the built-in settings, the user's `config.toml` and a workspace's `grader.toml`.
 #[derive(Clone)]
 pub struct Settings {
-    /// All the files so far, merged key by key.
+    /// The tables of all the files read so far, merged key by key.
     merged: Table,
     pub files: Vec<PathBuf>,
     /// The languages that the user's files mention, latest first.
@@ -49,6 +50,7 @@ pub struct Settings {
     helper_profile: OnceLock<Arc<Profile>>,
     /// Workspaces that came with someone else's submission. Neither their settings nor their problems are looked at.
     pub untrusted_workspaces: Vec<PathBuf>,
+    /// Further folders in which problems are looked up by id or alias.
     pub libraries: Vec<PathBuf>,
     pub cache_size: Size,
     pub compile_time_limit: Duration,

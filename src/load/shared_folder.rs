@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Problem;
 use crate::{files, text};
 
-/// Leaves out the tests that bear the name of another source than `source`.
+/// Removes the tests that are named after a source other than `source`, since they belong to another problem.
 pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
     let is_source = |file: &std::path::PathBuf| problem.profile.language_of(file).is_some();
     let (stem, beside) = (text::fold(&files::stem_of(source)), files::children(files::parent(source)));
@@ -30,7 +30,8 @@ pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnos
     // `A_slow.py` and `A2.py` are other attempts at the problem of `A.py`.
     let own = distinct.iter().copied().filter(|owner| bears_name(&stem, owner)).max_by_key(|owner| owner.len());
     let is_a_contest = own_letter.is_some() && distinct.iter().any(|owner| problem_letter(owner).is_some());
-    // Tests may as well be named after their generators, so a source with none of its own needs a clear sign.
+    // Tests may also be named after their generators. So if none is named after this source, tests are removed only
+    // where the folder clearly holds several problems.
     let are_all_anothers = distinct.len() > 1 && !owners.contains(&None);
     if own.is_none() && !is_a_contest && !are_all_anothers {
         return;

@@ -1,4 +1,4 @@
-//! The `[solutions]` table.
+//! Reads the `[solutions]` table, which lists a problem's solutions and the verdicts that they should get.
 
 use std::collections::BTreeMap;
 

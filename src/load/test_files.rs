@@ -11,15 +11,18 @@ use crate::files::{self, Hash};
 use crate::model::Test;
 use crate::text;
 
+/// The result of searching a folder or a zip for tests.
 pub struct Found {
     pub tests: Vec<Test>,
     /// Answers with no input file, by test name.
     pub lone_answers: BTreeMap<String, PathBuf>,
+    /// The extension that a missing answer file would have here: `out` or `ans`.
     pub answer_extension: &'static str,
-    /// About files that are passed over. They are reported only if these tests come to be used.
+    /// Warnings and notes about ignored files. They are reported only if these tests end up being used.
     remarks: Vec<Diagnostic>,
 }
 
+/// The input and answer files that share one test name, ignoring letter case.
 #[derive(Default)]
 struct Pair {
     inputs: Vec<(Reading, PathBuf)>,
@@ -83,6 +86,7 @@ fn find_in_archive(loader: &Loader<'_>, zip: &Path) -> Result<Found> {
     Ok(found)
 }
 
+/// Matches input files with answer files by their names.
 fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
     let with_extension = |extension: &str| {
         paths.iter().any(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)))
@@ -93,7 +97,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
         if let Some(reading) = test_names::read(&walk::relative_name(path, folder), answer_extension) {
             let pair = pairs.entry(text::fold(&reading.test)).or_default();
             let side = if reading.side == Side::Input { &mut pair.inputs } else { &mut pair.answers };
-            // Nearly always one, and there may be 100,000 pairs.
+            // A side nearly always has one file, and there may be 100,000 pairs, so spare capacity would add up.
             side.reserve_exact(1);
             side.push((reading, path.clone()));
         } else {

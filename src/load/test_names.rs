@@ -6,13 +6,15 @@ pub enum Side {
     Answer,
 }
 
+/// What a file's path says about it: whether it is an input or an answer, and the name of its test.
 #[derive(Debug, PartialEq)]
 pub struct Reading {
     pub side: Side,
     pub test: String,
     /// For an input: the path that its answer would have.
     pub answer_path: String,
-    /// Nothing marks it as an input, as with `01` beside `01.a`. It is one only if it has an answer.
+    /// Whether nothing in the name marks it as an input, as with `01` beside `01.a`. Such a file is a test only if it
+    /// has an answer or its name is a number.
     pub tentative: bool,
 }
 
@@ -47,7 +49,8 @@ pub fn may_be_an_actual_output(name: &str) -> bool {
             && !ANSWER_EXTENSIONS.contains(&extension.as_str()))
 }
 
-/// `relative` has `/` between its parts. `answer_extension` is what `.in` files here are paired with.
+/// Interprets a path, or returns `None` if it is not that of a test's file. `relative` has `/` between its parts.
+/// `answer_extension` is the extension of the answers to `.in` files in this folder.
 pub fn read(relative: &str, answer_extension: &str) -> Option<Reading> {
     let (folders, file) = relative.rsplit_once('/').unwrap_or(("", relative));
     let (plain, txt) = match file.rsplit_once('.') {
@@ -93,7 +96,8 @@ pub fn read(relative: &str, answer_extension: &str) -> Option<Reading> {
     Some(Reading { side, test, answer_path: answer_parts.join("/"), tentative })
 }
 
-/// `1.in`, `1.ans`, `01.a`.
+/// Recognises a file by its extension, as in `1.in`, `1.ans` or `01.a`. Returns its side, its test's name and, for an
+/// input, its answer's file name.
 fn by_extension(file: &str, answer_extension: &str) -> Option<(Side, String, String)> {
     let (stem, extension) = file.rsplit_once('.')?;
     let (side, answer) = side_of(extension)
@@ -101,7 +105,7 @@ fn by_extension(file: &str, answer_extension: &str) -> Option<(Side, String, Str
     Some((side, stem.to_owned(), format!("{stem}.{}", if answer == "out" { answer_extension } else { answer })))
 }
 
-/// `input1`, `sample_output_2`, `name.in.3`.
+/// Like `by_extension`, but recognises a word in the name, as in `input1`, `sample_output_2` or `name.in.3`.
 fn by_word(file: &str) -> Option<(Side, String, String)> {
     let words = file.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     let (word, (side, answer)) = words.rev().find_map(|word| Some((word, side_of(word)?)))?;

@@ -1,4 +1,4 @@
-//! No bytes make a reader of ours panic, and whatever it refuses gets a message.
+//! Checks that no input makes a reader panic, and that whatever is refused gets a message.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! Reading a TOML file so that every fault has a line and a remedy.
+//! Reads TOML files so that every error points at a line and suggests a fix.
 
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -23,7 +23,7 @@ pub struct TomlFile {
     pub text: String,
 }
 
-/// A metadata file as text, however it was saved.
+/// Reads a metadata file as text, whatever its encoding and line ends.
 pub fn read_text(path: &Path, limit: Size) -> Result<String> {
     let bytes = files::read_limited(path, limit, "metadata file")?;
     text::decode(&bytes).ok_or_else(|| {
@@ -44,7 +44,7 @@ impl TomlFile {
     /// Parses a file in one of our formats, which all have a `version`.
     pub fn parse_versioned<T: DeserializeOwned>(&self, version_of: impl Fn(&T) -> Option<i64>) -> Result<T> {
         let parsed = self.parse::<T>();
-        // A newer file's keys are unknown to us, and its version is the better thing to report.
+        // A file in a newer format may have keys that we do not know. Reporting its version is more helpful then.
         if !parsed.as_ref().is_ok_and(|parsed| version_of(parsed).is_none_or(|version| version == FORMAT_VERSION)) {
             self.check_version(FORMAT_VERSION)?;
         }
@@ -78,11 +78,12 @@ impl TomlFile {
         Diagnostic::error(message).in_file(&self.path).at(Place::of_offset(&self.text, span.start))
     }
 
-    /// Converts a value, placing any complaint at it.
+    /// Converts a value. If that fails, the error points at the value's position in the file.
     pub fn convert<T, U>(&self, value: &Spanned<T>, convert: impl FnOnce(&T) -> Result<U, String>) -> Result<U> {
         convert(value.get_ref()).map_err(|message| self.error(value.span(), message).into())
     }
 
+    /// Rewrites an error of the TOML parser as a diagnostic with advice for the common mistakes.
     fn explain(&self, message: &str, span: Range<usize>) -> Diagnostic {
         if let Some((key, expected)) = message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
             if self.text[..span.start].ends_with('.') && expected.contains("`permitted`") {

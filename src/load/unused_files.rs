@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{self, Hash};
 use crate::text;
 
-/// Programs, and what editors and compilers leave.
+/// The extensions of programs, and of other files that are never tests, such as editors' backups.
 const NEVER_TESTS: [&str; 36] = [
     "c",
     "cc",
@@ -46,7 +46,7 @@ const NEVER_TESTS: [&str; 36] = [
     "download",
     "prob",
 ];
-/// These are tests only if they are named as one is, as in `input1.json`.
+/// Files with these extensions look like tests only if they are named like one, as in `input1.json`.
 const DOCUMENTS: [&str; 16] = [
     "md", "html", "pdf", "tex", "png", "jpg", "jpeg", "svg", "toml", "yaml", "yml", "json", "xml", "log", "desc",
     "hint",

@@ -1,4 +1,4 @@
-//! Walking users' folders: links are followed, clutter is passed over, and nothing hangs.
+//! Walks users' folders. Links are followed, hidden files are skipped, and loops of links are detected.
 
 use std::ffi::OsStr;
 use std::io;
@@ -12,7 +12,7 @@ use crate::error::{Result, reason};
 use crate::files::{self, WalkError};
 use crate::text;
 
-/// Hidden files, and what macOS adds to zips.
+/// Returns whether the name is that of a hidden file, or of the folder that macOS adds to zips.
 pub fn is_clutter_name(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
 }
@@ -21,7 +21,7 @@ pub fn is_clutter(entry: &DirEntry) -> bool {
     entry.depth() > 0 && is_clutter_name(entry.file_name())
 }
 
-/// A loop or a dangling link hides nothing, so it is only a warning.
+/// Makes the warning for a link that forms a loop. Skipping such a link loses no file, so it is not an error.
 pub fn looping(link: &Path) -> Diagnostic {
     Diagnostic::warning("this link leads back to a folder that holds it, so it is not followed").in_file(link)
 }

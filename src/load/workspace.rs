@@ -29,17 +29,18 @@ pub fn shelf_in(folder: &Path) -> Option<PathBuf> {
 }
 
 impl Settings {
-    /// The workspace's file that applies to `place`.
+    /// Finds the settings file of the workspace that `place` lies in.
     pub fn file_near(place: &Path) -> Option<PathBuf> {
         workspace_of(place).and_then(workspace_file)
     }
 
-    /// The user's settings, under those of the workspace of the first of `places` that has one.
+    /// Reads the user's settings, overridden by those of the first workspace that one of `places` lies in.
     pub fn near(places: &[&Path]) -> Result<Self> {
         Self::of_user()?.with_workspace_of(places)
     }
 
-    /// Passes over the workspaces that are not trusted, as if they were plain folders.
+    /// Adds the settings of the first workspace that one of `places` lies in. An untrusted one counts as a plain
+    /// folder.
     pub fn with_workspace_of(self, places: &[&Path]) -> Result<Self> {
         let mut folders = places.iter().flat_map(|place| place.ancestors());
         match folders.find(|folder| self.trusts(folder) && is_workspace(folder)).and_then(workspace_file) {

@@ -1,4 +1,4 @@
-//! The profiles of one package: the usual ones, with the languages, headers and files that it needs.
+//! Adapts the language profiles to one package, which may need its own language versions, headers and files.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,8 +6,10 @@ use std::sync::Arc;
 use crate::files;
 use crate::model::{Language, Packaging, Profile, Program};
 
+/// A package's own copies of two profiles, which its reader changes as it goes.
 pub struct Dialects {
     pub solutions: Profile,
+    /// The profile for checkers, interactors, validators and generators.
     pub helpers: Profile,
 }
 
@@ -24,13 +26,15 @@ impl Dialects {
         [&mut self.solutions, &mut self.helpers]
     }
 
+    /// Puts `folder`, if it exists, first on the include path of both profiles.
     pub fn include(&mut self, folder: PathBuf) {
         if folder.is_dir() {
             self.both().into_iter().for_each(|profile| profile.include.insert(0, folder.clone()));
         }
     }
 
-    /// The language `name`: `model`, changed. Gives its name back.
+    /// Defines the language `name` in both profiles as a copy of `model` with `change` applied, and returns `name`. An
+    /// existing language of that name is replaced only if it is the model itself.
     pub fn variant(&mut self, model: &str, name: &str, change: impl Fn(&mut Language)) -> String {
         for profile in self.both() {
             let mut language = profile.language_named(model).map(|language| (**language).clone()).unwrap_or_default();
@@ -45,7 +49,7 @@ impl Dialects {
         name.to_owned()
     }
 
-    /// C or C++ in one standard, such as `gnu++17`.
+    /// Defines a variant of C or C++ that is compiled with the given standard, such as `gnu++17`.
     pub fn standard(&mut self, model: &str, name: &str, standard: &str) -> String {
         self.variant(model, name, |language| {
             language
@@ -64,7 +68,7 @@ impl Dialects {
         })
     }
 
-    /// Gives the files of Python solutions to PyPy, where it is installed. `-l python` still means CPython.
+    /// Makes PyPy the default for Python solutions, if it is installed. `-l python` still means CPython.
     pub fn prefer_pypy(&mut self) {
         let languages = &mut self.solutions.languages;
         let place_of = |name: &str| languages.iter().position(|language| language.name == name);
@@ -78,7 +82,7 @@ impl Dialects {
         }
     }
 
-    /// By its extension.
+    /// Makes a program of a file, and marks it as unsupported if no language has the file's extension.
     pub fn program(&self, file: PathBuf) -> Program {
         let is_known = self.solutions.language_of(&file).is_some();
         let unsupported = (!is_known).then(|| match files::extension_of(&file) {

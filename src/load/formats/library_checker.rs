@@ -1,4 +1,4 @@
-//! The problems of Library Checker: every test is generated, and `hash.json` says what must come out.
+//! The problems of Library Checker. Tests are generated, and `hash.json` has the hashes that their files must have.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -17,7 +17,7 @@ use crate::units::Size;
 pub const FILE_NAME: &str = "info.toml";
 const KEYS: [&str; 8] = ["title", "timelimit", "forum", "checker", "verifier", "tests", "solutions", "params"];
 const SOLUTION_KEYS: [&str; 6] = ["name", "expect", "allow_wa", "allow_re", "allow_tle", "function"];
-/// The judge's own, for every problem.
+/// Library Checker has the same memory limit for every problem.
 const MEMORY_LIMIT: Size = Size::gib(1);
 
 #[derive(Deserialize)]
@@ -36,12 +36,14 @@ struct Info {
     other_keys: Table,
 }
 
+/// A `[[tests]]` entry: a generator or a set of input files, and how many tests it gives.
 #[derive(Deserialize)]
 struct Tests {
     name: String,
     number: usize,
 }
 
+/// A `[[solutions]]` entry: a solution and the verdicts that it may get.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Listed {
@@ -50,7 +52,7 @@ struct Listed {
     allow_wa: bool,
     allow_re: bool,
     allow_tle: bool,
-    /// It is a function, which the problem's grader calls.
+    /// Whether the solution is only a function, which the problem's `grader.cpp` calls.
     function: bool,
     #[serde(flatten)]
     other_keys: Table,
@@ -67,7 +69,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     (package.problem.limits.time, package.problem.limits.memory) =
         (package.seconds("the time limit", info.timelimit)?, MEMORY_LIMIT);
 
-    // The hashes hold for this standard. A user's own C++ keeps the newest.
+    // The hashes assume that the package's programs are built as C++17. A user's own C++ is not affected.
     let own_cpp = package.dialects.standard("cpp", "cpp17", "c++17");
     let common = folder.ancestors().map(|top| top.join("common")).find(|common| common.join("testlib.h").is_file());
     common.into_iter().chain([folder.join("grader")]).for_each(|headers| package.dialects.include(headers));
@@ -114,7 +116,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
             package.problem.tests.push(Test {
                 input_file: generator.is_none().then(|| package.file(&format!("gen/{name}.in"))).transpose()?,
                 recipe: generator.as_ref().map(|generator| generator.recipe(index as u64, index)),
-                // Never there: what its own tool leaves in `out/` may be stale.
+                // This path is not meant to exist. The answers that Library Checker's tool leaves in `out/` may be
+                // stale, so they are not used.
                 answer_file: folder.join("gen").join(format!("{name}.answer")),
                 checksums: ["in", "out"].map(|extension| hashes.get(&format!("{name}.{extension}")).cloned()),
                 name,
@@ -126,7 +129,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Its tool knows no limit on memory or output.
+/// Maps a label to our verdicts. Library Checker's tool has no verdict for memory or output, so RE covers those.
 fn verdicts(name: &str) -> &'static [Verdict] {
     match name {
         "WA" => &[Verdict::Wa, Verdict::Pe],

@@ -1,4 +1,8 @@
-//! Packages of other tools, read in place. Each format is one module, and all give the same `Problem`.
+//! Reads packages, which are problems in the formats of other tools, in place and without converting their files.
+//!
+//! Each format has a module whose `read` fills in a `Package`, and all give the same kind of `Problem`. A feature that
+//! we cannot judge is recorded as `unsupported` on the problem or the program. A label is the verdict that a package
+//! expects of one of its solutions.
 
 mod dialects;
 mod kattis;
@@ -33,7 +37,7 @@ pub enum Format {
     TestcaseAc,
 }
 
-/// A package while it is read.
+/// The state of reading one package: the problem so far, and the profiles that it will get.
 struct Package<'a> {
     loader: &'a Loader<'a>,
     problem: Problem,
@@ -41,7 +45,7 @@ struct Package<'a> {
 }
 
 impl Format {
-    /// Of the folder that holds these.
+    /// Recognises the format of a folder from the paths in it.
     pub fn of(children: &[PathBuf]) -> Option<Self> {
         let has = |name: &str| children.iter().any(|child| child.ends_with(name));
         let known = [
@@ -92,13 +96,15 @@ fn suggestion(word: &str, known: &[&str]) -> String {
     meant.map_or_else(|| format!("the known ones are {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"))
 }
 
-/// Polygon names its zips like `sum-7$linux.zip`, with the revision.
+/// Returns the problem id for a zipped package. Polygon adds a revision and a system, as in `sum-7$linux.zip`, and
+/// those are removed.
 pub fn id_of_zip(zip: &Path) -> String {
     let stem = files::stem_of(zip);
     stem.split_once('$').and_then(|(name, _)| name.rsplit_once('-')).map_or(&*stem, |(name, _)| name).to_owned()
 }
 
 impl Package<'_> {
+    /// Makes an error that points at the package's main file.
     fn fault(&self, message: impl Into<String>, help: &str) -> crate::error::Error {
         Diagnostic::error(message).in_file(&self.problem.source).help(help).into()
     }
@@ -111,14 +117,14 @@ impl Package<'_> {
         yaml::Yaml::read(file, self.loader.diagnostics)
     }
 
-    /// A file that the package names, which must lie inside it.
+    /// Finds a file that the package names. It must lie inside the package.
     fn file(&self, relative: &str) -> Result<PathBuf> {
         let found = files::find_forgivingly(&self.problem.folder, relative)
             .filter(|file| file.starts_with(&self.problem.folder));
         found.ok_or_else(|| self.fault(format!("the package has no `{relative}`"), "get a whole copy of it"))
     }
 
-    /// A source that the package names. One in a language that the grader lacks is never run, even if it is executable.
+    /// Finds a source that the package names. One in an unknown language is never run, even if it is executable.
     fn program(&self, relative: &str) -> Result<Program> {
         self.file(relative).map(|file| self.dialects.program(file))
     }
@@ -148,13 +154,14 @@ impl Package<'_> {
     }
 }
 
-/// Every test is accepted or gets a `tolerated` verdict, and some test a `required` one.
+/// Builds the expectation that every test gets AC or one of the given verdicts, and that some test gets one of the
+/// `required` verdicts, if there are any.
 fn label(required: &[Verdict], tolerated: &[Verdict]) -> Expectation {
     let permitted: Vec<Verdict> = Verdict::ON_A_TEST
         .into_iter()
         .filter(|verdict| [&[Verdict::Ac], required, tolerated].concat().contains(verdict))
         .collect();
-    // The first failure settles it, unless a later test could still break it or meet it.
+    // If only AC is permitted, the first failure decides. Otherwise a later test could still change the outcome.
     let all_tests = permitted.len() > 1;
     let ends_at_timeout = required.is_empty() || required.contains(&Verdict::Tle);
     Expectation { permitted, required: required.to_vec(), all_tests, ends_at_timeout, ..Expectation::default() }

@@ -10,7 +10,7 @@ use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solu
 use crate::{files, platform, text};
 
 pub const FILE_NAME: &str = "metadata.yaml";
-/// For each generator. The site's own check of a problem takes as many.
+/// How many tests each generator makes. testcase.ac uses as many when it checks a problem.
 const SEEDS: usize = 100;
 const KEYS: [&str; 8] =
     ["title", "externalLink", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "codes", "authors"];
@@ -20,7 +20,7 @@ pub fn is_problem(children: &[PathBuf]) -> bool {
     has(&|name| name == FILE_NAME) && has(&|name| name.starts_with("correct") || name == "validator.cpp")
 }
 
-/// `1000` for `testcase/boj/1000`, and `koi-2019-1` for `testcase/koi/2019/1`.
+/// Returns the id of a problem's folder: `1000` for `testcase/boj/1000`, and `koi-2019-1` for `testcase/koi/2019/1`.
 pub fn id_of(folder: &Path) -> String {
     let top = folder
         .ancestors()
@@ -31,7 +31,8 @@ pub fn id_of(folder: &Path) -> String {
         .map_or_else(|| files::name_of(folder), |path| path.to_string_lossy().replace('/', "-"))
 }
 
-/// If `library` is a clone, or a part of one: the folders that these labels could name.
+/// Returns the folders that these labels could name, which saves walking thousands of problems. Returns `None` unless
+/// `library` is a clone of testcase.ac's repository, or its `testcase` or `testcase/boj` folder.
 pub fn candidates_in(library: &Path, labels: &[String]) -> Option<Vec<PathBuf>> {
     let numbered = [library.join("testcase/boj"), library.join("boj"), library.to_owned()]
         .into_iter()

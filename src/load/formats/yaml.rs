@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::error::{Error, Result};
 use crate::load::toml_file::{METADATA_LIMIT, read_text};
 
-/// One value of a file. A key that is absent gives a null one.
+/// A value in a YAML file, with its file and key for error messages. An absent key gives a null value.
 #[derive(Clone, Default)]
 pub struct Yaml {
     file: PathBuf,
@@ -18,7 +18,7 @@ pub struct Yaml {
 }
 
 impl Yaml {
-    /// Null if there is no such file.
+    /// Reads a file that holds a map. The value is null if there is no such file.
     pub fn read(file: &Path, diagnostics: &Diagnostics) -> Result<Self> {
         if !file.exists() {
             return Ok(Self::default());
@@ -57,7 +57,7 @@ impl Yaml {
         }
     }
 
-    /// For a value that is a word, or a list of them.
+    /// Warns of each word in this value that is not among the `known` ones.
     pub fn warn_of_unknown_words(&self, known: &[&str], diagnostics: &Diagnostics) -> Result<()> {
         let unknown = self.words()?.into_iter().filter_map(|word| super::unknown_word("value", &word, known));
         diagnostics.extend(unknown.map(|warning| warning.in_file(&self.file)));
@@ -90,7 +90,7 @@ impl Yaml {
         self.value.as_object().into_iter().flat_map(|map| map.keys()).map(|key| (key.clone(), self.get(key))).collect()
     }
 
-    /// A string, a number or a truth value, as text.
+    /// Returns a string, a number or a boolean as text.
     pub fn text(&self) -> Option<String> {
         match &self.value {
             Value::String(text) => Some(text.clone()),
@@ -108,7 +108,7 @@ impl Yaml {
         if number.is_none() && self.is_given() { Err(self.fault("a number")) } else { Ok(number) }
     }
 
-    /// A list, or one text of words.
+    /// Returns the items of a list, or the words of a string.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
             Value::Array(items) => items
@@ -122,6 +122,7 @@ impl Yaml {
         }
     }
 
+    /// Makes the error that says this value should have been `wanted`, such as "a number".
     pub fn fault(&self, wanted: &str) -> Error {
         Diagnostic::error(format!(
             "{} must be {wanted}, and is {}",

@@ -1,4 +1,4 @@
-//! Whose a file is, where a course site or a teacher has put that into its name.
+//! Works out which student a file belongs to, from the name that a course website or a teacher gave it.
 
 use std::sync::LazyLock;
 
@@ -9,14 +9,16 @@ use crate::text;
 
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
+/// The student that a file belongs to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Owner {
     pub name: String,
-    /// The site's number, which tells namesakes apart.
+    /// The student's number on the course website, which tells apart students of the same name. It may be empty.
     pub id: String,
 }
 
-/// Canvas, Moodle, Blackboard and Brightspace, from the loosest pattern on. `file` is the name that the student gave.
+/// The file names that Canvas, Moodle, Blackboard and Brightspace export. The loosest pattern comes first, so they are
+/// tried in reverse. `file` is the name that the student gave.
 static SITES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [
         r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_(?<upload>\d{3,})_(?<file>.+\.\w+)$",
@@ -33,7 +35,7 @@ static REMARKS: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-/// What stands before a problem's number and is nobody's name: `kim_boj2342`, `hw1_kim`.
+/// Prefixes of a problem's number that are not part of a student's name, as in `kim_boj2342` and `hw1_kim`.
 static NUMBER_SIGNS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(?:^|[-_ .])(?:boj|hw|problem|prob|p|q)$").expect("the pattern is valid"));
 
@@ -47,7 +49,7 @@ impl Owner {
     }
 }
 
-/// The owner, and the name that the file had before the site renamed it.
+/// Parses a name that a course website exported. Returns the student and the file's original name.
 pub fn by_site(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> {
     // In `kim_20261234_17485_v2.cpp`, the second number is not Canvas's.
     let is_problem = |number: regex_lite::Match<'_>| problems.iter().flatten().any(|name| name == number.as_str());
@@ -60,9 +62,9 @@ pub fn by_site(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> 
     Some((Owner { name: part("name"), id: part("id") }, part("file")))
 }
 
-/// For `STUDENT_PROBLEM` and `PROBLEM_STUDENT`: the owner, and the problem.
+/// Splits a name of the form `STUDENT_PROBLEM` or `PROBLEM_STUDENT` into the student and the problem's index.
 pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)> {
-    // Places in the folded name must be places in the name itself.
+    // Only characters that keep their length are folded, so that byte offsets also hold in the original name.
     let folded: String = stem
         .chars()
         .map(|c| {
@@ -78,7 +80,7 @@ pub fn by_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)
     let found = last.or(mentions.iter().max_by_key(|found| found.place.start).filter(|_| is_one))?;
     let (before, after) = (&stem[..found.place.start], &stem[found.place.end..]);
     let before = NUMBER_SIGNS.replace(before, "");
-    // Either side could be the name, so both are kept: to drop one could make two students one.
+    // Either side could be the student's name, so both are kept. Dropping one could merge two students.
     let sides = [before.trim_end_matches(SEPARATORS), after].map(without_remarks);
     let sides: Vec<&str> =
         sides.iter().map(|side| side.trim_matches(SEPARATORS)).filter(|side| !side.is_empty()).collect();

@@ -8,9 +8,10 @@ use crate::load::naming;
 use crate::model::{Language, NoSubmission, Problem, Profile, Program, Status};
 use crate::text;
 
-/// Gives a program's source, then the other files that it needs.
+/// A function that lists a program's source, followed by the other files that it needs.
 pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;
 
+/// Assigns a student's files to problems by their names.
 pub struct Matcher<'a> {
     pub problems: &'a [Problem],
     /// Each problem's id and aliases.
@@ -20,24 +21,26 @@ pub struct Matcher<'a> {
     pub files_of: FilesOf,
 }
 
-/// A file, and the problems that the last of its labels to name any does name.
+/// A file and the problems that it is named after. The innermost label that names any problem decides.
 struct Named<'a> {
     file: &'a StudentFile,
     problems: Vec<usize>,
-    /// How many labels lead up to the one that names them, if one does.
+    /// The index of the label that names the problems, if there is one.
     depth: Option<usize>,
 }
 
 impl Named<'_> {
+    /// Returns whether the file's own name names the problem, rather than that of a folder or zip around it.
     fn is_by_own_name(&self) -> bool {
         self.depth.is_some_and(|depth| depth + 1 == self.file.labels.len())
     }
 }
 
 impl Matcher<'_> {
+    /// Returns, for each problem, the student's submission or the reason why there is none.
     pub fn work_in(&self, student_files: &StudentFiles) -> Vec<Result<Program, NoSubmission>> {
         let mut named: Vec<Named<'_>> = student_files.files.iter().map(|file| self.named(file)).collect();
-        // A module that a solution uses is no solution, and no stray.
+        // A module that a solution imports is neither a candidate itself nor reported as an unmatched file.
         if !named.iter().all(Named::is_by_own_name) {
             let needs = |named: &Named<'_>| {
                 Some((self.files_of)(&named.file.program(), &self.problems[*named.problems.first()?].profile))
@@ -121,7 +124,7 @@ impl Matcher<'_> {
     }
 }
 
-/// `DdrFinal` as `Ddr-Final`.
+/// Puts dashes between camel-case words, so that `DdrFinal` becomes `Ddr-Final`.
 fn words_apart(label: &str) -> String {
     let mut spaced = String::new();
     for c in label.chars() {

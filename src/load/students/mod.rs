@@ -1,4 +1,9 @@
-//! A folder of everyone's submissions to a list of students, each with a source or a reason for every problem.
+//! Reads a folder of a class's submissions into a list of students. For each problem, a student has a source or a
+//! reason why there is none.
+//!
+//! `exports` tells from its name whose each top-level entry is, `student_files` collects each student's files, and
+//! `matching` assigns them to problems. A file's labels are the names that could tell its problem: those of the folders
+//! and zips around it, then its own.
 
 mod exports;
 mod matching;
@@ -20,7 +25,8 @@ use crate::{files, text};
 type LabelledEntry = (PathBuf, Vec<String>);
 
 impl Loader<'_> {
-    /// In natural order of name. What leads to one of the teacher's `own` folders is no student.
+    /// Finds the students in the folder or zip `place`, in natural order of name. An entry that is or contains one of
+    /// the teacher's `own` folders is skipped.
     pub fn students(
         &self,
         place: &Path,
@@ -95,6 +101,7 @@ impl Loader<'_> {
     }
 }
 
+/// Returns the student that a top-level entry belongs to, and the labels that its name gives to its files.
 fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> {
     let (name, stem) = (files::name_of(path), files::stem_of(path));
     if let Some((owner, file)) = exports::by_site(&name, &matcher.names) {
@@ -128,7 +135,7 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
     }
 }
 
-/// A zip of a whole folder holds just that folder, and a site's zip of one student holds just that student.
+/// Steps into the single folder that wraps an unpacked zip, unless a course website named that folder for a student.
 fn without_wrapper(folder: PathBuf) -> PathBuf {
     archive::wrapper_in(&folder).filter(|only| exports::by_site(&files::name_of(only), &[]).is_none()).unwrap_or(folder)
 }

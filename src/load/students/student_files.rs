@@ -1,4 +1,4 @@
-//! The files of one student, with zips opened and links left alone.
+//! Collects the files of one student. Zips are unpacked, and links inside the student's folder are not followed.
 
 use std::path::{Path, PathBuf};
 
@@ -11,13 +11,13 @@ use crate::load::{archive, walk};
 use crate::model::{NoSubmission, Program, Status, StudentSource};
 
 const DEEPEST_ZIP: usize = 2;
-/// What editors and build tools leave, which holds sources that no student wrote.
+/// Names of the folders and files that editors and build tools create. No student wrote the sources in them.
 const TOOLS_OWN: [&str; 5] = ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "tempCodeRunnerFile"];
 
 #[derive(Default)]
 pub struct StudentFiles {
     pub files: Vec<StudentFile>,
-    /// What could not be opened, and may have held anything.
+    /// The files and folders that could not be opened. Any of them may have held a submission.
     pub faults: Vec<NoSubmission>,
 }
 
@@ -29,7 +29,8 @@ pub struct StudentFile {
 }
 
 impl StudentFiles {
-    /// `name` is what messages call `top`, and `labels` end with that of `top` itself.
+    /// Adds the files under `top`. `name` is what messages call `top`, `labels` are the labels that it gives to its
+    /// files, and `zips_around` counts the zips that it lies in.
     pub fn add(&mut self, cache: &Cache, top: &Path, name: &str, labels: &[String], zips_around: usize) -> Result<()> {
         let is_kept = |entry: &walkdir::DirEntry| {
             !walk::is_clutter(entry) && (entry.depth() == 0 || !TOOLS_OWN.contains(&&*files::stem_of(entry.path())))
@@ -81,7 +82,8 @@ impl StudentFile {
         Program { handed_in: Some(self.handed_in.clone()), ..Program::file(&self.path) }
     }
 
-    /// A link could lead to a reference, or to another student's work.
+    /// Returns whether it is a regular file. A link inside the student's folder does not count, because it could lead
+    /// to a reference solution or to another student's work.
     pub fn is_plain_file(&self) -> bool {
         self.path.is_file() && (self.path == self.handed_in.within || !self.path.is_symlink())
     }

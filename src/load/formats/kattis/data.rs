@@ -13,7 +13,7 @@ use crate::load::walk::relative_name;
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
 const DEEPEST: usize = 20;
-/// Of `testdata.yaml`, `test_group.yaml` and a test's own file, in any version of the format.
+/// The keys of `testdata.yaml`, `test_group.yaml` and a test's own YAML file, in any version of the format.
 const KEYS: [&str; 24] = [
     "on_reject",
     "grading",
@@ -58,19 +58,22 @@ const FOR_VALIDATORS: [&str; 7] =
 
 /// A folder of tests.
 pub struct Node {
-    /// From `data/`.
+    /// The folder's path, relative to `data/`.
     pub name: String,
     /// Its own settings, then those of the folders around it.
     pub settings: Vec<Yaml>,
+    /// The tests directly in this folder, as indices into the problem's tests.
     pub tests: Vec<usize>,
     pub children: Vec<Node>,
 }
 
 impl Node {
+    /// Returns the value of `key` from the nearest folder that sets it, starting with this one.
     pub fn inherited(&self, key: &str) -> Yaml {
         inherited(&self.settings, &[key])
     }
 
+    /// Returns whether this folder, or any inside it, sets the flag in its `grader_flags`.
     pub fn has_grader_flag(&self, flag: &str) -> Result<bool> {
         let own = self.settings[0].get("grader_flags").words()?.iter().any(|own| own == flag);
         self.children.iter().try_fold(own, |found, child| Ok(found || child.has_grader_flag(flag)?))
@@ -90,10 +93,11 @@ fn inherited(settings: &[Yaml], keys: &[&str]) -> Yaml {
     settings.iter().flat_map(|yaml| keys.iter().map(|key| yaml.get(key))).find(Yaml::is_given).unwrap_or_default()
 }
 
+/// Adds the tests to the problem, and returns the tree of their folders.
 pub fn read(package: &mut Package<'_>, metadata: &Metadata) -> Result<Node> {
     let root =
         read_folder(package, metadata, &package.problem.tests_folder.clone(), &[], &mut FolderVisits::default())?;
-    // An input that is no test, as in `stress`, is judged like the last one.
+    // An input that is not one of the tests, as in `stress`, is judged with the options of the last test.
     let last = package.problem.tests.last().map(|test| package.problem.options_of(&test.name).clone());
     package.problem.usual_options = last.map_or_else(|| options(package, metadata, &root.settings), Ok)?;
     Ok(root)
@@ -222,7 +226,7 @@ fn options(package: &Package<'_>, metadata: &Metadata, settings: &[Yaml]) -> Res
     })
 }
 
-/// Fails with the flag at fault.
+/// Converts the flags of the default output validator to a comparison. The error is the flag that is not valid.
 fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison =
         Comparison { mode: CompareMode::Tokens, tolerance: None, ignores_case: true, is_finite_only: true };

@@ -1,4 +1,4 @@
-//! The legacy format's scores in their general form, for packages whose groups do not simply add up.
+//! Reads the legacy format's scoring as a tree of graders, for packages whose groups do not simply add up.
 
 use super::data::Node;
 use super::programs;

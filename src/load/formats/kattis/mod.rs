@@ -1,6 +1,8 @@
-//! The Kattis problem package format: legacy, 2023-07-draft and 2025-09.
+//! The Kattis problem package format, in its versions legacy, 2023-07-draft and 2025-09.
 //!
-//! Drafts mix the names of both ends, so a folder or a key is looked for under each name that it has had.
+//! Draft packages mix the legacy names with the final ones, so a folder or a key is looked for under each name that it
+//! has had. In this format an output validator is a checker or an interactor, and a grader is a program that combines
+//! the results of a group's tests into a score.
 
 mod data;
 mod graders;
@@ -20,6 +22,7 @@ use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
+/// The words that are allowed in `type` and `validation`.
 const TRAITS: [&str; 8] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
 const LIMITS: [&str; 14] = [
@@ -38,7 +41,7 @@ const LIMITS: [&str; 14] = [
     "validation_output",
     "validation_passes",
 ];
-/// Of `problem.yaml`, in any version of the format.
+/// The keys of `problem.yaml`, in any version of the format.
 const KEYS: [&str; 22] = [
     "problem_format_version",
     "type",
@@ -65,7 +68,7 @@ const KEYS: [&str; 22] = [
 ];
 const DEFAULT_MEMORY_MIB: f64 = 2048.0;
 const DEFAULT_VALIDATION_SECONDS: f64 = 60.0;
-/// For the runs that a time limit is derived from.
+/// The time limit for the runs that are measured to derive the real one, when the package states none.
 const MAX_TIME: Duration = Duration::from_secs(30);
 
 /// What `problem.yaml` says.
@@ -109,7 +112,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     ];
     problem.unsupported = lacking.into_iter().find_map(|(is_used, feature)| is_used.then_some(feature));
 
-    // Time limits are set with it: the tools of this format run Python 3 by PyPy.
+    // The format's own tools run Python 3 with PyPy, so the packages' time limits assume it.
     package.dialects.prefer_pypy();
     programs::read_additions(package, &metadata.yaml.get("constants"));
     read_validators(package, &metadata)?;
@@ -145,7 +148,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     read_limits(package, &metadata, timed)
 }
 
-/// A word that is passed over could change a verdict.
+/// Reports words in `problem.yaml` that are unknown or unsupported, since ignoring one could change a verdict.
 fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
     if let Some(word) = metadata.traits.iter().find(|word| !TRAITS.contains(&word.as_str())) {
         return Err(package
@@ -229,7 +232,8 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
     Ok(())
 }
 
-/// `timed` are the solutions that must stay well within the time limit.
+/// Sets the problem's limits. If the package states no time limit, it will be derived from the running times of the
+/// `timed` solutions, each on the tests listed with it.
 fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Program, BTreeSet<String>)>) -> Result<()> {
     let limits = metadata.yaml.get("limits");
     package.problem.limits.memory =
@@ -251,7 +255,8 @@ fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Progr
     Ok(())
 }
 
-/// A legacy package has no key for a time limit, so contests keep it in a file of their judge.
+/// Reads the time limit in seconds from DOMjudge's files. The legacy format has no key for it, so contests keep it
+/// there.
 fn time_for_domjudge(package: &Package<'_>) -> Option<f64> {
     let read = |name: &str| {
         String::from_utf8(files::read_limited(&package.problem.folder.join(name), METADATA_LIMIT, "file").ok()?).ok()

@@ -11,7 +11,7 @@ use crate::{files, text};
 /// The format's codes for the languages that have another name here.
 const CODES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
 
-/// What a folder of the package holds. The format ignores names with other than plain characters.
+/// Lists a folder of the package. The format ignores names with unusual characters, so those get a warning.
 pub fn inside(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
     let is_clutter = |path: &PathBuf| {
         let name = files::name_of(path);
@@ -32,6 +32,7 @@ pub fn language_name(code: &str) -> &str {
     CODES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
 }
 
+/// Makes a program of a file or a folder, and works out its language.
 pub fn at(package: &mut Package<'_>, path: PathBuf) -> Program {
     let dialects = &mut package.dialects;
     let own = |title: &str, compile: &[&str], run: &[&str]| {
@@ -81,7 +82,7 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// `constants`, and the files of `include/`.
+/// Reads what the package adds to sources before they are compiled: its `constants`, and the files of `include/`.
 pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
     let mut replacements = Vec::new();
     for (name, constant) in constants.entries() {

@@ -1,4 +1,4 @@
-//! The tree of test groups to a flat list of subtasks, where the two give the same score.
+//! Flattens the tree of test groups into a list of subtasks, where that gives the same score.
 
 use super::data::Node;
 use super::{Metadata, graders};
@@ -14,10 +14,12 @@ struct Subtask {
     points: f64,
     scoring: Scoring,
     scale: ScoreScale,
+    /// The names of the groups that must pass for this one to score.
     needs: Vec<String>,
 }
 
-/// False if the scores cannot be had. The verdicts are still right then, and the problem is worth no points.
+/// Adds the scoring groups to the problem. Returns false if its way of scoring is not supported. The verdicts are still
+/// right then, but the problem is worth no points.
 pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<bool> {
     let has_legacy_keys = |node: &Node| {
         ["accept_score", "grader_flags", "grading", "range"].iter().any(|key| node.inherited(key).is_given())
@@ -81,7 +83,7 @@ impl Subtask {
     }
 }
 
-/// From 2023-07-draft on.
+/// Makes subtasks from `max_score` and `score_aggregation`, which the format has had since 2023-07-draft.
 fn by_aggregation(root: &Node) -> Result<Vec<Subtask>> {
     let setting = |node: &Node, key: &str, draft_key: &str| {
         node.settings[0].get(key).or(node.settings[0].get("scoring").get(draft_key))
@@ -129,7 +131,8 @@ fn by_aggregation(root: &Node) -> Result<Vec<Subtask>> {
     Ok(subtasks)
 }
 
-/// The legacy format.
+/// Makes subtasks for the legacy format. If the scores are not a simple sum, it also sets the problem's tree of
+/// graders.
 fn by_graders(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Result<Vec<Subtask>> {
     if metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective").is("min") {
         return Err(Error::unsupported("scores that are better when lower"));
@@ -137,7 +140,7 @@ fn by_graders(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Re
         return Ok(subtasks);
     }
     package.problem.grading = Some(graders::read(package, root)?);
-    // These only say which tests a failure makes pointless. The graders give the scores.
+    // These subtasks only decide which tests can be skipped after a failure. The graders give the scores.
     let scale = if metadata.is("score") { ScoreScale::Points } else { ScoreScale::Ignored };
     let subtask = |node: &Node| {
         let scoring = if node.inherited("on_reject").is("continue") { Scoring::Mean } else { Scoring::Least };
@@ -147,7 +150,7 @@ fn by_graders(package: &mut Package<'_>, metadata: &Metadata, root: &Node) -> Re
     root.all_nodes().into_iter().map(subtask).collect()
 }
 
-/// Subtasks whose points add up to what the default grader gives. `None` if there are no such.
+/// Returns subtasks whose points add up to the default grader's score, or `None` if it cannot be expressed so.
 fn as_a_sum(metadata: &Metadata, root: &Node) -> Result<Option<Vec<Subtask>>> {
     for node in root.all_nodes() {
         let rewards_rejection = node.inherited("reject_score").number()?.is_some_and(|score| score != 0.0);
@@ -176,7 +179,7 @@ fn as_a_sum(metadata: &Metadata, root: &Node) -> Result<Option<Vec<Subtask>>> {
     Ok(Some(subtasks))
 }
 
-/// Whether its other parts still count when one fails.
+/// Returns whether the folder's other tests and groups still score when one of them fails.
 fn is_forgiving(node: &Node) -> Result<bool> {
     let flags = node.inherited("grader_flags").words()?;
     Ok(node.inherited("on_reject").is("continue")
@@ -189,6 +192,7 @@ fn score_mode(node: &Node) -> Result<&'static str> {
     Ok(flags.iter().rev().find_map(as_mode).unwrap_or("sum"))
 }
 
+/// Converts one folder to subtasks, or returns `None` if subtasks cannot express how it is scored.
 fn graded(metadata: &Metadata, node: &Node) -> Result<Option<Vec<Subtask>>> {
     let mode = score_mode(node)?;
     let parts = node.children.iter().map(|child| graded(metadata, child)).collect::<Result<Option<Vec<_>>>>()?;

@@ -13,7 +13,8 @@ use crate::load::formats::{Package, label, suggestion};
 use crate::load::walk::relative_name;
 use crate::model::{Expectation, Program, Rule, Solution, Subset, Verdict};
 
-/// The format has no verdicts for layout, memory or output, and a partial score is accepted.
+/// This and the next three constants map each Kattis verdict to ours. The format has no verdict for presentation,
+/// memory or output size, and it counts a partial score as accepted.
 const AC: &[Verdict] = &[Verdict::Ac, Verdict::Pa];
 const WA: &[Verdict] = &[Verdict::Wa, Verdict::Pe, Verdict::Ole];
 const TLE: &[Verdict] = &[Verdict::Tle, Verdict::Ole];
@@ -29,7 +30,7 @@ const KEYS: [&str; 9] = [
     "message",
     "use_for_time_limit",
 ];
-/// The reference is the first accepted submission in the earliest of these.
+/// The reference solution is the first accepted submission in the earliest of these languages.
 const QUICK_LANGUAGES: [&str; 6] = ["cpp", "c", "rust", "java", "pypy", "python"];
 const FOLDERS: [&str; 7] = [
     "accepted",
@@ -41,7 +42,8 @@ const FOLDERS: [&str; 7] = [
     "brute_force",
 ];
 
-/// Gives those that the time limit is derived from, each with the tests that count for it.
+/// Adds the submissions to the problem and picks its reference solution. Returns the submissions that the time limit is
+/// derived from, each with the tests that count for it.
 pub(super) fn read(
     package: &mut Package<'_>,
     metadata: &Metadata,
@@ -101,7 +103,7 @@ pub(super) fn read(
             let permits_anything = Verdict::ON_A_TEST.iter().all(|verdict| expected.permitted.contains(verdict));
             let only_the_score_counts =
                 permits_anything && expected.required.is_empty() && expected.rules.iter().all(Rule::is_about_the_score);
-            // The rest of a group that is lost cannot change the score, so it need not be run.
+            // The remaining tests of a failed group cannot change the score, so they need not be run.
             expected.all_tests = !only_the_score_counts && (expected.all_tests || !expected.rules.is_empty());
             expected.ends_at_timeout &= expected.rules.is_empty();
             if !is_scored && expected.rules.iter().any(Rule::is_about_the_score) {
@@ -174,7 +176,7 @@ fn timed_tests(package: &Package<'_>, entries: &[(String, Yaml)], all: bool) -> 
     Ok(names.filter(|name| matchers.iter().any(|matches| matches(name))).cloned().collect())
 }
 
-/// An entry for the folder itself replaces what the folder's name demands.
+/// Returns the verdicts that a folder's name demands. The folder's `entry` in `submissions.yaml` overrides them.
 fn by_folder(package: &Package<'_>, metadata: &Metadata, folder: &str, entry: &Yaml) -> Result<Expectation> {
     let any = [WA, TLE, RTE].concat();
     let (required, tolerated) = match (folder, metadata.is_legacy) {
@@ -245,7 +247,8 @@ fn verdicts(list: &Yaml) -> Result<Option<Vec<Verdict>>> {
     Ok(list.is_given().then(|| Verdict::ON_A_TEST.into_iter().filter(|verdict| verdicts.contains(verdict)).collect()))
 }
 
-/// The path itself, or a folder around it. Spaces in braces mean nothing.
+/// Makes a predicate for whether a glob matches a path or a folder that contains it. If the glob has braces, as in `{a,
+/// b}`, its spaces are ignored.
 fn matcher(pattern: &str) -> impl Fn(&str) -> bool + use<> {
     let pattern = if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.to_owned() };
     let glob = GlobBuilder::new(&pattern).literal_separator(true).empty_alternates(true).build();

@@ -89,6 +89,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     )
 }
 
+/// Returns the elements that a path of tag names, such as `names/name`, leads to from `node`.
 fn under<'a>(node: Node<'a, 'a>, path: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
     let step = |nodes: Vec<Node<'a, 'a>>, name: &str| {
         nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()

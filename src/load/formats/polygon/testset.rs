@@ -43,7 +43,8 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         || under(testset, "groups/group").any(|group| points(&group).is_some());
     let is_percent =
         under(root, "judging").any(|judging| judging.attribute("treat-points-from-checker-as-percent") == Some("true"));
-    // An older testlib takes these arguments for the name of a report, so only a program that asks gets them.
+    // An older testlib mistakes `--testset` and `--group` for the name of a report file, so they are passed only if the
+    // source of the checker or the interactor mentions them.
     let referee_asks_for_its_group = package.problem.checker.iter().chain(&package.problem.interactor).any(|referee| {
         let source = referee.helper.program.path().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
         let signs = ["--group", "--testset", "checker.group", "checker.testset"];
@@ -114,7 +115,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             test.groups.push(index);
         }
         package.check_group_count(package.problem.groups.len())?;
-        // An input that is no test, as in `stress`, is checked like the last one.
+        // An input that is not one of the tests, as in `stress`, is checked with the options of the last test.
         package.problem.usual_options.referee_args.clone_from(&options.referee_args);
         package.problem.usual_options.score = options.score;
         package.problem.options.insert(test.name.clone(), options);
