@@ -10,13 +10,16 @@ use crate::files::{ReadFrom, read_range};
 
 const CHUNK: usize = 64 * 1024;
 
-/// What keeps a text file from being clean. A binary file has no flaws: it is used as it is.
+/// The ways in which a text file differs from UTF-8 with LF line ends and a final newline. A binary file has no issues,
+/// because it is used as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TextIssues {
+    /// The encoding to convert from. UTF-8 here means that there is a byte-order mark to remove.
     encoding: Option<&'static Encoding>,
     carriage_returns: bool,
     /// The file has no LF, so each CR ends a line.
     lone_returns: bool,
+    /// The last line does not end with a newline.
     unfinished_line: bool,
 }
 
@@ -62,7 +65,7 @@ impl TextIssues {
         self.lone_returns || self.encoding.is_some_and(|encoding| encoding != UTF_8)
     }
 
-    /// The flaw worth telling the user about.
+    /// Describes the issue that is worth telling the user about, if there is one.
     pub fn description(self) -> Option<&'static str> {
         match self.encoding {
             Some(encoding) if encoding == UTF_8 => Some("a byte-order mark"),
@@ -75,6 +78,7 @@ impl TextIssues {
     }
 }
 
+/// Copies the file to `out`, correcting the issues that `TextIssues::of` found in it.
 pub fn write_clean(file: &File, flaws: TextIssues, out: &mut impl Write) -> io::Result<()> {
     let mut held_return = false;
     let mut at_line_start = true;
@@ -117,7 +121,7 @@ fn decodes(file: &File, encoding: &'static Encoding, accept: impl Fn(&str) -> bo
     Ok(valid && accepted)
 }
 
-/// Returns whether the whole file was valid in the encoding.
+/// Decodes the file piece by piece for `take`. Returns whether the whole file was valid in the encoding.
 fn for_each_text(
     file: &File,
     encoding: &'static Encoding,

@@ -9,12 +9,12 @@ use unicode_normalization::UnicodeNormalization;
 /// More text than this makes the detector slow, and hardly more sure.
 pub(super) const SAMPLE_BYTES: usize = 64 * 1024;
 
-/// The encoding of a text, or of one that starts with these bytes.
+/// Detects the encoding of a text from its bytes, or from a sample of its start.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some(encoding) = unicode_form_of(bytes) {
         return encoding;
     }
-    // An error of no length is a character that the end of a sample has cut.
+    // An error with no length only means that the sample ends in the middle of a character.
     if str::from_utf8(bytes).err().is_none_or(|error| error.error_len().is_none() && bytes.len() >= SAMPLE_BYTES) {
         return UTF_8;
     }
@@ -63,7 +63,7 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     Some(if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") })
 }
 
-/// A file name as composed Unicode.
+/// Decodes a file name to composed Unicode (NFC), so that names which macOS has decomposed compare equal to others.
 pub fn decode_name(bytes: &[u8]) -> String {
     match str::from_utf8(bytes) {
         Ok(name) if name.is_ascii() => name.to_owned(),

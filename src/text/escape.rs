@@ -39,7 +39,7 @@ pub fn escape_bytes(bytes: &[u8]) -> String {
     out
 }
 
-/// A program's message: its lines are kept, and its tabs become spaces.
+/// Escapes a program's message, but keeps its line breaks and turns its tabs into spaces.
 pub fn escape_lines(bytes: &[u8]) -> String {
     let line = |line: &[u8]| {
         line.trim_ascii_end().split(|&byte| byte == b'\t').map(escape_bytes).collect::<Vec<_>>().join("    ")

@@ -14,7 +14,9 @@ use crate::units::Size;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub text: String,
+    /// The size of the whole file.
     pub size: Size,
+    /// Whether the excerpt covers all of the file.
     pub whole: bool,
 }
 

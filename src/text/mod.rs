@@ -1,4 +1,9 @@
-//! Text as people save it, and text that is safe to show.
+//! Reads text however people saved it, and makes text safe to show.
+//!
+//! `decode` detects encodings, and `clean` converts test files to clean text, which is UTF-8 with LF line ends and a
+//! final newline. `escape` spells out control characters so that a program's output cannot act on the terminal, and
+//! `excerpt` shortens long texts. `names` compares and sorts names: to fold a name is to normalise its letter case and
+//! Unicode form. `pasted` recognises the look-alike characters that come with text copied from a web page.
 
 mod clean;
 mod decode;

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Equal for names that differ only in letter case, composition or width.
+/// Normalises a name for comparison, so that names which differ only in letter case, Unicode composition or character
+/// width become equal.
 pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
@@ -15,12 +16,13 @@ pub fn is_sample(test_name: &str) -> bool {
         .any(|part| part.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample") || start == "예제"))
 }
 
-/// Samples first, then natural order.
+/// Orders test names with the samples first, and otherwise in natural order.
 pub fn test_order(a: &str, b: &str) -> Ordering {
     is_sample(b).cmp(&is_sample(a)).then_with(|| natural_order(a, b))
 }
 
-/// `2` before `10`, ignoring ASCII case. Only equal names compare equal.
+/// Orders names with numbers by value, so `2` comes before `10`, and ignoring ASCII case. Only identical names compare
+/// equal.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
 }
@@ -43,7 +45,7 @@ pub fn glob(pattern: &str) -> Result<globset::GlobMatcher, String> {
         .map_err(|error| format!("`{pattern}` is not a valid pattern: {}", error.kind()))
 }
 
-/// The candidate that was probably meant.
+/// Returns the candidate most similar to what was typed, if one is close enough for a "did you mean".
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = fold(typed).chars().take(100).collect();
     let scored = candidates.into_iter().map(|candidate| (strsim::jaro_winkler(&typed, &fold(candidate)), candidate));
@@ -59,12 +61,12 @@ pub fn unknown_placeholder<'a>(template: &'a str, known: &[&str]) -> Option<&'a 
     })
 }
 
-/// `1 test`, `2 tests`.
+/// Formats a number with its noun, as in `1 test` or `2 tests`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// The first few names, and how many more there are.
+/// Joins the first few names with commas, and says how many more there are.
 pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     let mut names = names.into_iter();
     let first = names.by_ref().take(12).map(|name| name.as_ref().to_owned()).collect::<Vec<_>>().join(", ");

@@ -1,4 +1,4 @@
-//! No text makes the code that cuts, escapes, folds or decodes it panic.
+//! Checks that no text makes the code that cuts, escapes, folds or decodes it panic.
 
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;
