@@ -7,11 +7,11 @@ use crate::model::{Gradebook, Mark, TestResult};
 use crate::text;
 use crate::units::show_score;
 
-/// Stands where there is no score, so that nobody takes it for 0.
+/// Written in place of a score when a submission could not be judged, so that nobody takes it for 0.
 const NO_SCORE: &str = "JE";
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
-/// A row for each test of each submission.
+/// Writes a row for each test of each submission.
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut table = Table::new(out)?;
     table.row(&[
@@ -59,6 +59,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     table.0.flush()
 }
 
+/// Writes a row for each student, with the score on each problem and the total.
 pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut table = Table::new(out)?;
     table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
@@ -86,7 +87,8 @@ impl<'a> Table<'a> {
     }
 }
 
-/// Where the comma is a decimal sign, a spreadsheet starts a new cell at each `;`, so those places are guarded too.
+/// Escapes a cell, and puts `'` before anything that a spreadsheet would run as a formula. Where the comma is the
+/// decimal sign, a spreadsheet starts a new cell at each `;`, so the text after each is guarded too.
 fn as_text(cell: &str) -> String {
     let guarded = |part: &str| match part
         .trim_start_matches(|c: char| c.is_whitespace() || c == '"')

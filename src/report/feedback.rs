@@ -1,14 +1,14 @@
-//! What one student may read.
+//! The feedback file that a student receives.
 //!
-//! A program can put a hidden input into its message, its exit status, its time or its memory. So all that is
-//! told of hidden tests is a verdict and a count.
+//! A program can leak a hidden input through its message, its exit status, its time or its memory. So for hidden tests
+//! the student sees only the verdicts and how many tests got each, unless the teacher reveals the tests.
 
 use super::terminal::{self, Page, plain};
 use crate::model::{Status, SubmissionResult, TestResult, Verdict};
 use crate::text::{self, count};
 use crate::units::{show_score, show_time};
 
-/// The last line, by which a file is known to be ours.
+/// The last line of every feedback file, by which we recognise the files that we wrote.
 pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
 const MAX_FAILURES: usize = 5;
 
@@ -55,7 +55,7 @@ fn problem(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
     page.line([plain(outline)]);
     terminal::group_rows(page, result);
 
-    // Only at the top: `secret/sample_big` is no sample.
+    // Only the first part of the name counts, so that `secret/sample_big` stays hidden.
     let is_open = |test: &&TestResult| reveals_tests || test.name.split('/').next().is_some_and(text::is_sample);
     let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
     let (open, hidden): (Vec<&TestResult>, Vec<&TestResult>) = failed.partition(is_open);

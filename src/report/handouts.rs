@@ -1,4 +1,4 @@
-//! The files of a class that are written student by student: the feedback, and the grades.
+//! Writes the files for a class: a feedback file for each student, and the table of grades.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -25,10 +25,11 @@ struct Record {
     files: BTreeMap<String, Hash>,
 }
 
+/// Writes files into `out`, and keeps a copy of any that the teacher has edited.
 struct Writer<'a> {
     out: &'a Path,
     diagnostics: &'a Diagnostics,
-    /// `None` in a folder of a release that kept no record.
+    /// The record of the previous run. It is `None` if there is no readable one, as after a release that kept none.
     old: Option<Record>,
     new: Record,
 }
@@ -53,6 +54,7 @@ impl Writer<'_> {
     }
 }
 
+/// Writes the feedback and the grades into `out`. Each student's results must be next to each other in `results`.
 pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics: &Diagnostics) -> Result<Gradebook> {
     let old = std::fs::read(out.join(RECORD)).ok().and_then(|json| serde_json::from_slice::<Record>(&json).ok());
     let (old, new) =
@@ -72,7 +74,7 @@ pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics:
             writer.write(&format!("feedback/{}", file_name(&student, &mut taken)), text.as_bytes())?;
         }
     }
-    // What was written for a student who is gone, or has another name now.
+    // Remove the unedited feedback of students who are gone or have been renamed.
     for stale in files::children(&folder).iter().filter(|file| !taken.contains(&text::fold(&files::name_of(file)))) {
         let is_feedback = files::extension_of(stale) == "txt" && stale.is_file() && !stale.is_symlink();
         if is_feedback && writer.is_unedited(&format!("feedback/{}", files::name_of(stale))) {
@@ -87,7 +89,8 @@ pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics:
     Ok(gradebook)
 }
 
-/// One that Windows takes too, and that differs from the others by more than letter case.
+/// Makes a file name for a student that is valid on Windows too, and that differs from the `taken` ones by more than
+/// letter case.
 fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
     let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
     let stem: String = student.trim_start_matches('.').chars().map(safe).take(60).collect();

@@ -1,4 +1,4 @@
-//! The JSON documents. Their fields are promised: add to them, and change or remove none.
+//! The JSON documents. Other programs rely on their fields, so fields may be added but never changed or removed.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -18,7 +18,7 @@ use crate::model::{
 
 const SCHEMA: u32 = 1;
 
-/// `body` gives the command's own fields.
+/// Writes a document with the schema version, the command's own fields from `body`, and the diagnostics.
 pub fn document(body: impl Serialize, diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Document<T> {
@@ -40,6 +40,7 @@ pub fn results(report: Report<'_>) -> impl Serialize {
     BTreeMap::from([("results", OneByOne(report))])
 }
 
+/// Serializes the results one at a time, so that they need not all be in memory at once.
 struct OneByOne<'a>(Report<'a>);
 
 impl Serialize for OneByOne<'_> {
@@ -192,7 +193,7 @@ pub(super) fn millis(time: Duration) -> Value {
     number(time.as_micros() as f64 / 1000.0)
 }
 
-/// `100`, not `100.0`.
+/// Converts a number so that a whole one is written as `100`, not `100.0`.
 fn number(value: f64) -> Value {
     if value.fract() == 0.0 { json!(value as i64) } else { json!(value) }
 }

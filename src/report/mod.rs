@@ -1,4 +1,8 @@
-//! Results to text and documents. Runs nothing.
+//! Turns results into text and documents. Nothing here runs a program.
+//!
+//! `terminal` lays out the text that people read on screen. A `Report` holds the results of a run, and an `Exporter`
+//! writes it as JSON, JUnit XML, HTML or CSV. For a class, `handouts` writes the table of grades and a feedback file
+//! for each student.
 
 mod csv;
 mod feedback;
@@ -22,14 +26,15 @@ use crate::records::Results;
 #[derive(Clone, Copy)]
 pub struct Report<'a> {
     pub results: Results<'a>,
-    /// None, or one for each result.
+    /// This is either empty or has one entry for each result.
     pub counterexamples: &'a [Option<Counterexample>],
     pub diagnostics: &'a [Diagnostic],
 }
 
+/// A function that writes a report in one format.
 pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;
 
-/// By the file's extension.
+/// Picks the report's format by the file's extension.
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {
     match files::extension_of(file).as_str() {
         "json" => Ok(json::write),

@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::files::{self, Hash, IfPresent, Key, PendingWrite};
 use crate::units::Size;
 
-/// Gives a warning if the file held anything but an unedited report, which is then kept under another name.
+/// Writes the report. If the file held anything but an unedited report, that is kept under another name and a warning
+/// is returned.
 pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<Diagnostic>> {
     let record = record_of(file);
     let hash_now = || Hash::of_file(file).map(|hash| hash.to_string()).unwrap_or_default();

@@ -1,6 +1,7 @@
-//! One self-contained page. The results are in it as JSON, and its script only ever makes text of them.
+//! The HTML report, which is one self-contained page. The results are embedded as JSON, and the page's script inserts
+//! them only as text, so a submission's output cannot inject markup.
 //!
-//! Each submission's failures are a block of their own, which is parsed when one of them is opened.
+//! Each submission's failures are in a JSON block of their own, which is parsed only when one of them is opened.
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -30,7 +31,8 @@ struct Problem {
     inputs: Vec<Option<Excerpt>>,
 }
 
-/// How every page starts, up to and with its unusual security policy.
+/// Returns the text that every report starts with, by which `saving` recognises one. It reaches into the page's
+/// security policy, which other pages are unlikely to share.
 pub fn mark() -> &'static str {
     PAGE.split_inclusive("script-src").next().unwrap_or(PAGE)
 }
@@ -72,7 +74,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "<script>\n\"use strict\";\n{}</script>\n</body>\n</html>\n", SCRIPTS.concat())
 }
 
-/// With no `<` in it, nothing in the JSON can end its element.
+/// Writes JSON in a `<script>` element. Every `<` is escaped, so that nothing in the data can close the element.
 fn block(out: &mut dyn Write, class: &str, data: &Value) -> io::Result<()> {
     writeln!(
         out,
@@ -81,6 +83,7 @@ fn block(out: &mut dyn Write, class: &str, data: &Value) -> io::Result<()> {
     )
 }
 
+/// Makes the summary of one submission. `place` is the index of its problem in the page's list of problems.
 fn row(result: &SubmissionResult, place: usize) -> Value {
     let cell = |test: &TestResult| match test.usage {
         Some(usage) => json!([test.verdict, json::millis(usage.cpu), usage.memory.in_kib()]),
@@ -105,7 +108,8 @@ fn row(result: &SubmissionResult, place: usize) -> Value {
     })
 }
 
-/// The input goes to `shared_input`, unless that has another, as in a later pass of a test.
+/// Makes the details of a failed test. To keep the page small, the input is stored once for all submissions in
+/// `shared_input`. It is included here only if it differs from that, as in a later pass of a multi-pass test.
 fn failure(test: &TestResult, shared_input: &mut Option<Excerpt>) -> Value {
     let Some(evidence) = &test.evidence else {
         return if test.message.is_empty() { Value::Null } else { json!({ "message": test.message }) };

@@ -15,7 +15,7 @@ const OUTPUT_LINES: usize = 8;
 const ORIGINAL_LINES: usize = 8;
 const EXPLANATION_LINES: usize = 40;
 
-/// `repeat` is the command that makes the same search again.
+/// Shows the outcome of a stress test. `repeat` is the command that runs the same search again.
 pub fn stressed(page: &mut Page, stressed: &StressResult, repeat: &str) {
     let rounds = format!("{} in {}, seed {}", count(stressed.rounds, "round"), show_time(stressed.time), stressed.seed);
     let Some(found) = &stressed.counterexample else {
@@ -118,6 +118,7 @@ fn fits(page: &Page, text: &[u8], most_lines: usize) -> bool {
     lines.all(|(index, line)| index < most_lines && line.len() + label("").width() <= page.width)
 }
 
+/// Shows a labelled text in full if it fits, or else its first lines, its size and the file that holds it.
 fn text(page: &mut Page, name: &str, text: &[u8], most_lines: usize, file: Option<&Path>) {
     if fits(page, text, most_lines) {
         return page

@@ -32,7 +32,7 @@ pub fn diagnostic(page: &mut Page, diagnostic: &Diagnostic) {
         page.line([plain(" ".repeat(gutter.width() + lead.width())), styled(style, "^")]);
     }
     match diagnostic.help.as_deref() {
-        // Several lines are a program's own words.
+        // Help with several lines is a program's own output, so it is shown as a quotation.
         Some(words) if words.contains('\n') => {
             words.lines().for_each(|line| page.clipped([styled(DIM, "  | "), plain(line)]))
         }

@@ -7,6 +7,7 @@ use similar::{ChangeTag, DiffTag, TextDiff};
 use super::page::{DIM, GREEN, Page, RED, label, plain, styled};
 use crate::model::{Difference, Window};
 
+/// How long computing a diff may take before a rougher one is accepted.
 const DEADLINE: Duration = Duration::from_millis(100);
 
 pub fn diff(page: &mut Page, difference: &Difference) {
@@ -22,7 +23,8 @@ pub fn diff(page: &mut Page, difference: &Difference) {
     let last_number = (difference.expected.first_line.max(difference.output.first_line) + 3).to_string().len();
     let mut changed = false;
     for (index, op) in diff.ops().iter().enumerate() {
-        // After a missing or extra line, one window reaches further than the other, which is no difference.
+        // After a missing or extra line, one excerpt reaches further into its file than the other. That last piece is
+        // not a real difference.
         if changed && index + 1 == diff.ops().len() && matches!(op.tag(), DiffTag::Insert | DiffTag::Delete) {
             break;
         }

@@ -10,9 +10,9 @@ const COMPILER_LINES: usize = 16;
 const OUTPUT_LINES: usize = 4;
 const INPUT_LINES: usize = 8;
 
-/// `rerun` gives the command that judges one test again.
+/// Shows the failed test or the compile error. `rerun` gives the command that judges one test again.
 pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> Option<String>) {
-    // A JE has been explained by its diagnostic.
+    // A judge error (JE) has already been explained by its diagnostic.
     if let Some(test) = result.telling_test().filter(|test| test.verdict != Verdict::Je) {
         failed_test(page, test, verbose);
         rerun(&test.name).into_iter().for_each(|command| page.line([label("rerun"), plain(command)]));
@@ -80,7 +80,7 @@ fn evidence(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     afterword(page, evidence, stderr_lines);
 }
 
-/// What follows the input and the outputs.
+/// Shows what follows the input and the outputs: the dialogue with the interactor, the end of stderr, and a hint.
 pub fn afterword(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
     for TranscriptLine { by_submission, line } in &evidence.dialogue {
         page.clipped([

@@ -1,4 +1,4 @@
-//! What `list`, `regen` and `doctor` print.
+//! The output of commands that list things rather than judge, such as `list`, `regen` and `doctor`.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
 use crate::files::shown;
@@ -85,6 +85,7 @@ pub fn waiting(page: &mut Page) {
     page.line([styled(DIM, "Waiting for a save. Ctrl-C ends.")]);
 }
 
+/// Announces a problem that has been received and written to `folder`.
 pub fn arrival(page: &mut Page, folder: &std::path::Path, summary: &str) {
     page.clipped([styled(BOLD, shown(folder)), plain(format!(": {summary}"))]);
 }

@@ -1,4 +1,5 @@
-//! Text for people. Styles are always written; the output stream drops them where they are unwanted.
+//! The text that people read in the terminal. Each function appends lines to a `Page`, which its caller prints. Styles
+//! are always written, and the output stream removes them where they are unwanted.
 
 mod class;
 mod counterexample;

@@ -15,6 +15,7 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
+/// A piece of escaped text in one style. It is a part of a line, or a cell of a table.
 #[derive(Clone)]
 pub struct Span {
     text: String,
@@ -60,6 +61,7 @@ impl Span {
     }
 }
 
+/// A buffer of styled lines, laid out for a terminal that is `width` columns wide.
 pub struct Page {
     text: String,
     pub width: usize,
@@ -70,7 +72,7 @@ impl Page {
         Self { text: String::new(), width }
     }
 
-    /// For a file, with no styles.
+    /// Runs `write` on a new page and returns its text without styles, for use in a file.
     pub fn plain_text(write: impl FnOnce(&mut Self)) -> String {
         let mut page = Self::new(120);
         write(&mut page);
@@ -85,7 +87,7 @@ impl Page {
         self.text.push('\n');
     }
 
-    /// A line that is shown whole, however long.
+    /// Adds a line that is shown whole, however long it is.
     pub fn line(&mut self, spans: impl IntoIterator<Item = Span>) {
         for Span { text, style, .. } in spans.into_iter().filter(|span| !span.text.is_empty()) {
             let _ = write!(self.text, "{style}{text}{style:#}");
@@ -94,7 +96,7 @@ impl Page {
         self.blank();
     }
 
-    /// A line that is cut at the page's width.
+    /// Adds a line that is cut at the page's width.
     pub fn clipped(&mut self, spans: impl IntoIterator<Item = Span>) {
         let mut room = self.width;
         self.line(spans.into_iter().map_while(|span| {
@@ -104,14 +106,14 @@ impl Page {
         }));
     }
 
-    /// Lines under a label, which stands beside the first of them.
+    /// Adds indented lines, with the label beside the first of them.
     pub fn labelled<T: AsRef<str>>(&mut self, label: &str, lines: impl IntoIterator<Item = T>) {
         for (index, line) in lines.into_iter().enumerate() {
             self.clipped([self::label(if index == 0 { label } else { "" }), plain(line)]);
         }
     }
 
-    /// A row with one cell is a heading, and takes no part in the columns.
+    /// Adds rows in aligned columns. A row with one cell is a heading, and does not affect the columns' widths.
     pub fn table(&mut self, indent: &str, rows: Vec<Vec<Span>>) {
         let mut widths: Vec<usize> = Vec::new();
         for row in rows.iter().filter(|row| row.len() > 1) {
@@ -143,6 +145,7 @@ impl Page {
     }
 }
 
+/// Makes the fixed-width label at the left of a line of details, such as `input` or `hint`.
 pub fn label(text: &str) -> Span {
     styled(DIM, format!("  {text:<9}"))
 }

@@ -7,7 +7,7 @@ use crate::model::{
 use crate::text::{self, count};
 use crate::units::{show_score, show_time};
 
-/// The submission, the problem that was picked for it, and the limits in force.
+/// Shows the submission, the problem that was picked for it, and the limits in force.
 pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: Option<&Language>) {
     let title = if problem.about.title.is_empty() { String::new() } else { format!(" ({})", problem.about.title) };
     let name = if problem.source.is_dir() {
@@ -24,7 +24,7 @@ pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: 
     page.line([styled(DIM, format!("{language} · {limits}{bonus} · {} profile", problem.profile.name))]);
 }
 
-/// As in `3 of 9 tests passed, 5 not run`.
+/// Counts the tests that passed, as in `3 of 9 tests passed, 5 not run`.
 pub fn passes(result: &SubmissionResult) -> String {
     let with = |wanted: Verdict| result.tests.iter().filter(|test| test.verdict == wanted).count();
     let passed = format!("{} of {} passed", with(Verdict::Ac), count(result.tests.len(), "test"));
@@ -39,7 +39,8 @@ fn usage_cells(usage: Option<Usage>) -> [Span; 2] {
     [usage.map(|usage| show_time(usage.cpu)), usage.map(memory)].map(|cell| plain(cell.unwrap_or_default()).right())
 }
 
-/// Every test if `verbose`. Otherwise a few passes, or the failures after the first.
+/// Shows a row for every test if `verbose`, or if there are few and all passed. Otherwise it lists the failures after
+/// the first, which is shown in detail separately.
 pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
     const MAX_ROWS: usize = 10;
     let is_failure = |test: &&TestResult| !matches!(test.verdict, Verdict::Ac | Verdict::Skip);
@@ -86,14 +87,14 @@ pub fn group_rows(page: &mut Page, result: &SubmissionResult) {
     page.table("  ", result.groups.iter().map(row).collect());
 }
 
-/// What has become of the test that failed in the round before.
+/// Says whether the test that failed in the previous run passes this time.
 pub fn last_failure(page: &mut Page, submission: Option<&str>, test: &TestResult) {
     let whose = submission.map(|name| format!(" for {name}")).unwrap_or_default();
     let now = if test.verdict == Verdict::Ac { "passes now" } else { "still fails" };
     page.line([styled(verdict_style(test.verdict), format!("{}{whose} {now}", test.name))]);
 }
 
-/// One solution's result, as it comes in.
+/// Shows one solution's result on one line, for use while others are still being judged.
 pub fn one_line(page: &mut Page, result: &SubmissionResult) {
     let remark = match (&result.objection, result.verdict) {
         (Some(objection), _) => styled(RED, result.expected.missed_verdict(result).as_ref().unwrap_or(objection)),
@@ -163,7 +164,7 @@ pub fn table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_o
     page.line(totals);
 }
 
-/// One problem's solutions against its groups.
+/// Shows a table of one problem's solutions, with their verdict and score in each group.
 fn by_group(page: &mut Page, results: &[(&Problem, &SubmissionResult)]) {
     let problem = results[0].0;
     let titles =
