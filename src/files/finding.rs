@@ -21,13 +21,15 @@ pub fn tree_size(folder: &Path) -> Size {
     Size(entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| platform::space_on_disk(&metadata)).sum())
 }
 
+/// Finds an executable in the folders of `PATH`.
 pub fn on_path(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?)
         .map(|folder| absolute(&folder.join(name)))
         .find(|path| platform::is_executable(path))
 }
 
-/// Finds `relative` under `base`, forgiving letter case, Hangul composition and backslashes.
+/// Finds `relative` under `base`. If there is no exact match, it ignores letter case and Unicode composition, and takes
+/// backslashes for separators. It finds nothing if several names match.
 pub fn find_forgivingly(base: &Path, relative: &str) -> Option<PathBuf> {
     let exact = absolute(&base.join(relative));
     if exact.exists() {
@@ -47,7 +49,7 @@ pub fn find_forgivingly(base: &Path, relative: &str) -> Option<PathBuf> {
     found.exists().then(|| absolute(&found))
 }
 
-/// For a file that is not there: the name beside it that was probably meant.
+/// Suggests a similar name in the same folder for a file that does not exist.
 pub fn probably_meant(path: &Path) -> Option<String> {
     let neighbours: Vec<String> = children(parent(path)).iter().map(|path| name_of(path)).collect();
     crate::text::closest(&name_of(path), neighbours.iter().map(String::as_str)).map(str::to_owned)

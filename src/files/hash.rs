@@ -49,7 +49,8 @@ impl TryFrom<String> for Hash {
     }
 }
 
-/// Hashes a list of parts so that no two lists collide by running together.
+/// Builds a hash, such as a cache key, from a list of parts. Each part is prefixed with its length, so `ab`, `c` and
+/// `a`, `bc` give different hashes.
 #[derive(Clone)]
 pub struct Key {
     hasher: blake3::Hasher,
@@ -70,7 +71,7 @@ impl Key {
         self
     }
 
-    /// Adds values by their order alone, so that renaming a field or a type changes no key.
+    /// Adds serialized data without its names, so that renaming a field or a type changes no key.
     pub fn add_data(&mut self, data: &impl Serialize) -> &mut Self {
         self.add(postcard::to_stdvec(data).expect("keys are made of plain values"))
     }
@@ -88,7 +89,8 @@ impl Key {
     }
 }
 
-/// Changes whenever the file does. For files too large or too many to hash.
+/// Returns a fingerprint of a file's identity, size and time of last change. It stands in for a hash where files are
+/// too large or too many to read.
 pub fn stamp(metadata: &Metadata) -> String {
     let (seconds, nanoseconds) = platform::last_change(metadata);
     format!("{}:{}:{seconds}.{nanoseconds}", platform::file_number(metadata), metadata.len())

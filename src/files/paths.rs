@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Result, reason};
 
-/// Without a working folder, relative paths would silently be taken from `/`.
+/// Fails if the working folder cannot be found, because relative paths would then silently start from `/`.
 pub fn check_working_folder() -> Result<()> {
     std::env::current_dir().map(drop).map_err(|error| {
         Diagnostic::error(format!("cannot find the working folder: {}", reason(&error)))
@@ -74,7 +74,7 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A path for people: relative to the working folder where it lies inside or beside it.
+/// Formats a path for display. It is relative if it lies inside or beside the working folder.
 pub fn shown(path: &Path) -> String {
     match path.strip_prefix(working_folder()) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),

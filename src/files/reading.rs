@@ -9,7 +9,7 @@ use crate::error::{Result, reason};
 use crate::platform;
 use crate::units::Size;
 
-/// Reads from its own position, so that several readers can share one file.
+/// A reader that keeps its own offset in a file, so that several readers can share that file.
 pub struct ReadFrom<'a>(pub &'a File, pub u64);
 
 impl Read for ReadFrom<'_> {
@@ -27,7 +27,7 @@ pub fn read_range(file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>
     Ok(bytes)
 }
 
-/// At most the first `length` bytes. Empty if it cannot be read.
+/// Reads at most the first `length` bytes of a file. The result is empty if it cannot be read.
 pub fn start_of(path: &Path, length: usize) -> Vec<u8> {
     File::open(path).and_then(|file| read_range(&file, 0, length)).unwrap_or_default()
 }

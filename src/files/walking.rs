@@ -33,11 +33,12 @@ pub enum WalkError {
     /// A link leads back to a folder that holds it.
     Loop(PathBuf),
     Unreadable(PathBuf, io::Error),
-    /// The walk ends after this.
+    /// Too many links lead to one folder. The walk ends after this error.
     TooManyPaths(Diagnostic),
 }
 
-/// `top` and all under it that `is_wanted`, in no particular order.
+/// Walks `top` down to `depth`, in no particular order. An entry that `is_wanted` rejects is skipped with all that is
+/// under it.
 pub fn walk_through_links(
     top: &Path,
     depth: usize,

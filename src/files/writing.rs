@@ -1,6 +1,6 @@
-//! Changing files: whole or not at all, and one writer at a time.
+//! Changes files atomically, and locks them against other writers.
 //!
-//! Every file outside the cache is written by a `PendingWrite`. So this is the one place which sees to it that no
+//! Every file outside the cache is written through a `PendingWrite`. So this is the one place which ensures that no
 //! write goes through a link, and that nothing which the user made is lost.
 
 use std::fs::{self, File};
@@ -22,14 +22,15 @@ pub struct PendingWrite {
     target: PathBuf,
 }
 
-/// Hidden, so that one left by a killed process is never taken for a test.
+/// The prefix of temporary files. It hides them, so that one left by a killed process is never taken for a test.
 pub const PENDING_PREFIX: &str = ".grader-pending-";
 
 /// What to do with a file that is already at the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum IfPresent {
     Fail,
-    /// For a file that the grader wrote, or that the user has asked to have replaced. A link is still kept.
+    /// Overwrites a file that the grader wrote, or that the user has asked to have replaced. A link is still kept under
+    /// another name.
     Replace,
     /// The old file stays beside the new one, with `.bak` added to its name.
     KeepCopy,
@@ -40,11 +41,12 @@ impl PendingWrite {
         Self::by(target, |file| io::copy(&mut content, file).map(drop))
     }
 
+    /// Like `new`, but the content is whatever `fill` writes.
     pub fn by(target: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
         Self::write(target, true, fill)
     }
 
-    /// For one of many files. Waiting for the disk after each would take minutes, so `sync_all` must follow.
+    /// Like `new`, but does not wait for the disk, which would take minutes for many files. `sync_all` must follow.
     pub fn unsynced(target: &Path, mut content: impl Read) -> Result<Self> {
         Self::write(target, false, |file| io::copy(&mut content, file).map(drop))
     }
