@@ -1,10 +1,11 @@
-//! Whether a table keeps the rules.
+//! Checks a table against the rules and shapes of its schema.
 
 use super::range::{ABSENT, Range};
 use super::schema::{Derivation, Field, Form, Rule, Schema, ScopeId, Shape, SlotId};
 use super::table::{Holder, Path, Row, Table, are_present};
 use super::{graphs, read, write};
 
+/// A broken rule or shape, with the table and the row in which it was found.
 pub struct Violation {
     pub path: Path,
     pub row: usize,
@@ -14,7 +15,7 @@ pub struct Violation {
     pub message: String,
 }
 
-/// Whether it keeps the rules, and its text reads back as it is.
+/// Whether an input satisfies the rules, and its text parses back to the same table.
 pub fn accepts(schema: &Schema, input: &Table) -> bool {
     // Only a terminator can make a text mean something else.
     let has_terminators = schema.scopes.iter().any(|scope| !scope.terminator.is_empty());
@@ -33,7 +34,7 @@ fn in_table(schema: &Schema, id: ScopeId, table: &Table, holder: Holder<'_>, kno
     for index in 0..table.rows {
         Row { schema, scope: id, table, index, holder }.load(known);
         let broken = broken_rule(&scope.rules, known).map(|rule| (rule, of_rule(schema, rule, known, index)));
-        // A total that is off usually comes from a value that is, and that one is the better to report.
+        // A wrong total usually comes from a wrong value in a nested table, which is more useful to report.
         let is_about_a_total = |rule: &Rule| rule.slots.iter().any(|&slot| schema.slots[slot].column.is_none());
         if broken.as_ref().is_none_or(|(rule, _)| is_about_a_total(rule)) {
             for (place, (&inner, children)) in scope.children.iter().zip(&table.children).enumerate() {
@@ -123,7 +124,7 @@ fn repeated_row(schema: &Schema, keys: &[Field], table: &Table) -> Option<usize>
     first_repeat((0..table.rows).filter_map(|row| Some((key_of(row)?, row))).collect())
 }
 
-/// The first row whose key an earlier row has too.
+/// Returns the first row whose key also occurs in an earlier row.
 pub fn first_repeat<K: Ord>(mut keyed: Vec<(K, usize)>) -> Option<usize> {
     keyed.sort_unstable();
     keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0).map(|pair| pair[1].1).min()

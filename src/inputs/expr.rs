@@ -1,4 +1,4 @@
-//! Expressions and conditions over slots: what they come to, and what they leave possible.
+//! Expressions and conditions over slots. They can be evaluated on ranges, and can narrow the ranges of their slots.
 
 use super::primes::is_prime;
 use super::range::Range;
@@ -16,7 +16,7 @@ pub enum Operator {
     Max,
 }
 
-/// Of integers only. A real is its value times a power of ten.
+/// An integer expression. A real number is represented as its value times a power of ten.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Constant(i128),
@@ -36,11 +36,12 @@ pub enum Relation {
 pub enum Condition {
     Compare(Expr, Relation, Expr),
     Prime(Expr),
-    /// All the conditions of at least one list.
+    /// Holds if all the conditions of at least one of the lists hold.
     Any(Vec<Vec<Condition>>),
 }
 
 impl Expr {
+    /// Builds a binary expression, and folds it to a constant if it has no slots.
     pub fn with(self, operator: Operator, right: Self) -> Self {
         let joined = Self::Binary(operator, Box::new([self, right]));
         match joined.slots().is_empty().then(|| joined.range(&[]).value()) {
@@ -82,7 +83,8 @@ impl Expr {
         }
     }
 
-    /// Covers every value that it can take while each slot is in its range. Exact where those are single values.
+    /// Returns a range that covers every value of the expression while each slot is in its `known` range. The result is
+    /// exact if those ranges are single values.
     #[inline]
     pub fn range(&self, known: &[Range]) -> Range {
         match self {
@@ -92,7 +94,8 @@ impl Expr {
         }
     }
 
-    /// Takes from the slots' ranges what cannot bring it into `wanted`. False if nothing can.
+    /// Narrows the slots' ranges toward the values that put the expression in `wanted`. Returns false if it finds that
+    /// there are none.
     pub fn narrow(&self, wanted: Range, known: &mut [Range]) -> bool {
         let possible = self.range(known);
         let wanted = wanted.meet(possible);
@@ -129,7 +132,7 @@ impl Operator {
         }
     }
 
-    /// Where each side must lie for the result to be `wanted`.
+    /// Returns the range that each operand must lie in for the result to be in `wanted`.
     fn undo(self, wanted: Range, left: Range, right: Range) -> (Range, Range) {
         match (self, right.value(), wanted.value()) {
             (Self::Add, ..) => (wanted.minus(right), wanted.minus(left)),
@@ -160,7 +163,7 @@ impl Condition {
         }
     }
 
-    /// Each once, in order.
+    /// Returns the slots that the condition uses, sorted and without duplicates.
     pub fn slots(&self) -> Vec<SlotId> {
         let mut slots: Vec<SlotId> = self.clone().exprs_mut().iter().flat_map(|expr| expr.slots()).collect();
         slots.sort_unstable();
@@ -168,7 +171,7 @@ impl Condition {
         slots
     }
 
-    /// Whether it is sure to hold.
+    /// Whether the condition is certain to hold for all values in the `known` ranges.
     #[inline]
     pub fn holds(&self, known: &[Range]) -> bool {
         match self {
@@ -186,7 +189,8 @@ impl Condition {
         }
     }
 
-    /// Takes from the ranges of its `slots` what would break it. False if it cannot hold.
+    /// Narrows the ranges of the condition's `slots` by dropping values that would break it. Returns false if it cannot
+    /// hold.
     pub fn narrow(&self, slots: &[SlotId], known: &mut [Range]) -> bool {
         match self {
             Self::Compare(left, relation, right) => {
@@ -225,7 +229,7 @@ impl Condition {
     }
 }
 
-/// A range has no holes, so only its ends can give way to a value that is `taken`.
+/// Removes the single value `taken` from a range if it is at either end. A range cannot have a hole in the middle.
 fn without_end(range: Range, taken: Range) -> Range {
     let is_taken = |end: i128| i128::from(taken.value() == Some(end));
     Range { low: range.low + is_taken(range.low), high: range.high - is_taken(range.high) }

@@ -1,4 +1,4 @@
-//! The properties of edge lists.
+//! Checks whether an edge list is a tree, connected, simple or acyclic.
 
 use std::collections::HashMap;
 
@@ -6,7 +6,7 @@ use super::check::first_repeat;
 use super::range::ABSENT;
 use super::schema::Property;
 
-/// Which vertices have been joined.
+/// A disjoint-set union (union-find) over vertices.
 pub struct Components(Vec<usize>);
 
 impl Components {
@@ -14,7 +14,7 @@ impl Components {
         Self((0..vertices).collect())
     }
 
-    /// The least vertex that it is joined to.
+    /// Returns the smallest vertex in the same component.
     pub fn leader(&mut self, mut vertex: usize) -> usize {
         while self.0[vertex] != vertex {
             self.0[vertex] = self.0[self.0[vertex]];
@@ -23,7 +23,7 @@ impl Components {
         vertex
     }
 
-    /// False if they were joined already.
+    /// Merges the components of two vertices. Returns false if they were in the same one already.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.leader(a), self.leader(b));
         self.0[a.max(b)] = a.min(b);
@@ -31,7 +31,8 @@ impl Components {
     }
 }
 
-/// The row to point at, and what is wrong. Where `vertices` matters, the ends are known to be from 1 to it.
+/// If the edges lack the property, returns the row to point at and a message. For `Tree` and `Connected`, the caller
+/// must have checked that every end is between 1 and `vertices`.
 pub fn fault(property: Property, from: &[i128], to: &[i128], vertices: i128) -> Option<(usize, String)> {
     let edges =
         || (0..from.len()).map(|row| (row, from[row], to[row])).filter(|edge| edge.1 != ABSENT && edge.2 != ABSENT);
@@ -62,7 +63,7 @@ pub fn fault(property: Property, from: &[i128], to: &[i128], vertices: i128) -> 
             }
         }
         Property::Acyclic => {
-            // For each vertex: the edges into it that are left, and the ends of those out of it.
+            // This is a topological sort. Each vertex maps to its remaining in-degree and its successors.
             let mut graph: HashMap<i128, (usize, Vec<i128>)> = HashMap::new();
             for (_, from, to) in edges() {
                 graph.entry(from).or_default().1.push(to);

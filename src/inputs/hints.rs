@@ -1,4 +1,5 @@
-//! What shapes and totals demand of the sizes, so that sizes are chosen that leave a way to finish.
+//! Derives the bounds that shapes and totals (sums and counts) imply for sizes. For example, `distinct(A)` limits the
+//! length of `A`. They keep the generator from choosing sizes for which no valid input exists.
 
 use super::expr::{Condition, Expr, Operator, Relation};
 use super::plan::Plan;
@@ -15,7 +16,7 @@ pub fn of_shapes_and_totals(schema: &Schema, plan: &Plan) -> Vec<Rule> {
     at_most.into_iter().map(|(low, high)| Rule::new(Condition::Compare(low, Relation::AtMost, high), None)).collect()
 }
 
-/// Each pair is in order.
+/// Returns pairs `(a, b)` for which the shape implies `a <= b`.
 fn of_shape(schema: &Schema, plan: &Plan, scope: ScopeId, form: &Form) -> Vec<(Expr, Expr)> {
     let count = schema.scopes[scope].count.clone();
     let span = |slot: SlotId| {
@@ -31,7 +32,7 @@ fn of_shape(schema: &Schema, plan: &Plan, scope: ScopeId, form: &Form) -> Vec<(E
         Form::Graph { property: Property::Simple, ends, .. } => {
             let vertices = span(ends[0]).zip(span(ends[1])).map(|(a, b)| a.with(Operator::Max, b));
             let vertices = schema.scopes[scope].vertex_count().cloned().or(vertices);
-            // With `u < v`, each end misses one vertex.
+            // With `u < v`, the range of each end lacks one of the vertices.
             let misses_one = i128::from(
                 plan.ranges[ends[0]].low != plan.ranges[ends[1]].low && schema.scopes[scope].vertex_count().is_none(),
             );
@@ -50,6 +51,7 @@ fn of_shape(schema: &Schema, plan: &Plan, scope: ScopeId, form: &Form) -> Vec<(E
     bounds.filter(|(low, high)| low != high).collect()
 }
 
+/// Returns pairs `(a, b)`, meaning `a <= b`, that bound a sum or a count by the number of rows.
 fn of_total(schema: &Schema, plan: &Plan, total: SlotId, derivation: &Derivation) -> Vec<(Expr, Expr)> {
     let (least, most) = match derivation {
         Derivation::Sum { scope, term } if term.slots().iter().all(|&slot| schema.slots[slot].guard.is_empty()) => {
@@ -72,7 +74,7 @@ fn of_total(schema: &Schema, plan: &Plan, total: SlotId, derivation: &Derivation
     vec![(least, Expr::Slot(total)), (Expr::Slot(total), most)]
 }
 
-/// The bound of a slot's values, in terms of the slots around its scope.
+/// Returns an upper bound on a slot's values, expressed in the slots of enclosing scopes where possible.
 fn greatest(schema: &Schema, plan: &Plan, slot: SlotId) -> Expr {
     let scope = schema.slots[slot].scope;
     let is_outer = |bound: &Expr| {

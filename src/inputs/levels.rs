@@ -1,9 +1,11 @@
-//! How large each round's input is. It follows from the round's number alone, so a seed repeats a search.
+//! Decides how large the input is in each round of a search. The size depends only on the round's number, so the same
+//! seed repeats the same search.
 
 use super::Scale;
 
-/// A cap on sizes, the rounds that it gets in the first pass, and how many times as many it gets at most in later ones.
-/// The first pass is short, so that a slow language reaches full size too.
+/// A search passes through these levels again and again. Each has a cap on sizes, its number of rounds in the first
+/// pass, and the largest factor by which that number grows as it doubles in later passes. The first pass is short, so
+/// that a slow language reaches full size too.
 const LEVELS: [(Option<u64>, usize, usize); 15] = [
     (Some(1), 2, 2),
     (Some(2), 4, 8),
@@ -21,9 +23,9 @@ const LEVELS: [(Option<u64>, usize, usize); 15] = [
     (Some(100_000), 1, 1),
     (None, 2, 1),
 ];
-/// From this pass on, all are alike.
+/// From this pass on, the number of rounds at each level stops growing.
 const LAST_GROWING_PASS: usize = 5;
-/// The levels whose inputs fit a screen.
+/// This many of the first levels give inputs that fit on a screen.
 const SMALL_LEVELS: usize = 6;
 
 pub fn scale(round: usize) -> Scale {
@@ -47,7 +49,7 @@ pub fn scale(round: usize) -> Scale {
     }
 }
 
-/// For a search that is only after a small input.
+/// Returns the scale of a round in a search that wants only small inputs.
 pub fn small_scale(round: usize) -> Scale {
     capped(LEVELS[1 + round / 8 % (SMALL_LEVELS - 1)].0, round)
 }

@@ -1,7 +1,17 @@
-//! The input language: a few lines from a statement give a validator, a generator and a shrinker.
+//! The input language. From a problem's input format and constraints, written much as its statement gives them, this
+//! module derives a validator, a generator and a shrinker.
 //!
-//! `syntax` parses, `resolve` makes a `schema`, and a `plan` adds what follows from it. An input is a
-//! `table`: `read` and `write` turn it from and to text, and `check` holds it to the rules.
+//! `syntax` parses the text, and `resolve` looks up its names to build a `Schema`. In a schema, a scope is something
+//! that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in each row of a scope.
+//! A rule is a condition on one row, and a shape, such as `sorted(A)`, is a condition on all rows together. A `Plan`
+//! adds what can be deduced in advance, such as the range of each slot and which slots are sizes (counts of rows or
+//! vertices).
+//!
+//! One input is held as a `Table`. `read` and `write` convert it from and to text, `check` validates it, `generate`
+//! makes a random one, and `shrink` minimizes a failing one. `guess` infers a format for a problem that declares none.
+//!
+//! Many functions take `known`, which holds for each slot the range of values that are still possible in the current
+//! row. A slot that has been read or chosen has a range of one value.
 
 mod check;
 mod expr;
@@ -35,6 +45,7 @@ use crate::text::list;
 
 const MAX_CONSTRAINTS: usize = 200;
 
+/// A parsed input format with its constraints, which can validate, generate and shrink inputs.
 pub struct InputFormat {
     format: String,
     schema: Schema,
@@ -49,11 +60,12 @@ pub struct Fault {
     pub help: String,
 }
 
+/// The place in the format or the constraints that an error points at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// At a byte offset.
+    /// A byte offset in the format.
     Format(usize),
-    /// Its index, and a byte offset in it.
+    /// The index of a constraint, and a byte offset in it.
     Constraint(usize, usize),
 }
 
@@ -68,7 +80,7 @@ impl InputFormat {
         Self::build(format, constraints, DeadEnds::Refused)
     }
 
-    /// With more constraints, which are numbered after its own.
+    /// Returns this format with more constraints, which are numbered after the existing ones.
     pub fn narrowed(&self, more: &[String]) -> Result<Self, Fault> {
         Self::build(&self.format, &[&self.schema.constraints, more].concat(), DeadEnds::Allowed)
     }
@@ -89,7 +101,8 @@ impl InputFormat {
         }
     }
 
-    /// All that the generated inputs depend on, besides the seed and the scale.
+    /// Returns the text of the format and of each constraint. Generated inputs depend only on these, the seed and the
+    /// scale.
     pub fn spelling(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.format).chain(&self.schema.constraints).map(String::as_str)
     }
@@ -130,7 +143,8 @@ impl InputFormat {
         })
     }
 
-    /// The smallest input found on which the oracle's program fails too. `None` if the text is not valid.
+    /// Returns the smallest input found that still fails according to the oracle, or `None` if `failing` is not a valid
+    /// input.
     pub fn shrink(&self, failing: &[u8], oracle: &mut dyn Oracle) -> Option<Vec<u8>> {
         let input = read::valid_table(&self.schema, failing).ok()?;
         Some(write::text(&self.schema, &shrink::input(&self.schema, &self.plan, input, oracle)))
@@ -143,7 +157,8 @@ impl InputFormat {
         scale.is_largest || sizes.all(|(range, _)| range.value().is_some() || is_under_the_cap(range.high))
     }
 
-    /// The sizes of a valid input, as in `N = 3, M = 2`. Empty if it has none outside its repeats.
+    /// Describes the sizes of a valid input, as in `N = 3, M = 2`. Sizes inside repeats are left out, so the result may
+    /// be empty.
     pub fn sizes(&self, text: &[u8]) -> String {
         let Ok(input) = read::table(&self.schema, text) else { return String::new() };
         let sizes = self.schema.scopes[0]
@@ -164,7 +179,8 @@ impl std::fmt::Debug for InputFormat {
     }
 }
 
-/// Names a set of constraints that `fails`, from which none can be left out.
+/// Builds an error that names the constraints responsible for a failure. Each constraint is dropped in turn, and is
+/// named only if `fails` stops being true without it.
 fn conflict(schema: &Schema, what: &str, fails: impl Fn(&Schema) -> bool) -> Fault {
     let (mut left, mut needed) = (schema.clone(), Vec::new());
     for source in 0..schema.constraints.len() {

@@ -1,36 +1,37 @@
-//! What can be known about every input before one is made: the range of each slot, and which slots are sizes.
+//! Deduces what holds for every valid input, such as the range of each slot and which slots are sizes.
 
 use super::expr::{Condition, Expr, Operator, Relation};
 use super::hints;
 use super::range::Range;
 use super::schema::{Derivation, Kind, Rule, Schema, ScopeId, SlotId};
 
-/// Rules such as `x < y` and `y < x` narrow by one value a pass, so passes have to end somewhere.
+/// Contradictory rules such as `x < y` and `y < x` narrow a range only slightly in each pass, so passes are limited.
 const MAX_PASSES: usize = 64;
 
+/// The facts about a schema that the generator and the shrinker need, computed once.
 pub struct Plan {
-    /// For each slot, wherever it has a value.
+    /// For each slot, a range that covers all its valid values.
     pub ranges: Vec<Range>,
-    /// For each scope: its rules, and hints.
+    /// For each scope, its rules together with the hints that help to bound its slots.
     pub rules: Vec<Vec<Rule>>,
-    /// For each slot: whether it counts rows or vertices.
+    /// For each slot, whether it is a size, which means that it counts rows or vertices.
     pub is_size: Vec<bool>,
-    /// For each scope: the fewest values that lie under one of its rows.
+    /// For each scope, an expression for the fewest values in the tables nested in one of its rows.
     pub cells: Vec<Expr>,
-    /// For each slot: the set that it is in, if there is one.
+    /// For each slot, the sorted members of a constraint such as `x in {1, 2, 5}`. It is empty if there is none.
     pub members: Vec<Vec<i128>>,
 }
 
-/// Whether rules that no row can keep are a mistake even where there may be no such row.
+/// Whether a rule that no row can satisfy is an error even if an input may have no such row.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DeadEnds {
     Refused,
-    /// `N == 1` rightly leaves no edge with `u != v`.
+    /// This suits added constraints: `N == 1` allows no edge with `u != v`, but such a tree has no edges.
     Allowed,
 }
 
 impl Plan {
-    /// `None` if nothing satisfies the rules.
+    /// Returns `None` if the rules are found to contradict each other.
     pub fn new(schema: &Schema, dead_ends: DeadEnds) -> Option<Self> {
         let mut plan = Self {
             ranges: schema.slots.iter().map(|slot| range_of(&slot.kind)).collect(),
@@ -117,7 +118,7 @@ impl Plan {
         Some(())
     }
 
-    /// Whether a rule binds every value of the slot `given`, or without one, every input.
+    /// Whether a rule applies to every value of the slot `given`, or to every input if that is `None`.
     fn always_applies(&self, schema: &Schema, rule: &Rule, home: ScopeId, given: Option<SlotId>) -> bool {
         let (scope, guard) = given.map_or((0, &[][..]), |slot| (schema.slots[slot].scope, &schema.slots[slot].guard));
         let has_rows =
@@ -140,6 +141,7 @@ fn range_of(kind: &Kind) -> Range {
     }
 }
 
+/// Recognizes a rule that says that one slot is in a set of constants, and returns the slot and the set.
 fn set_in(rule: &Rule) -> Option<(SlotId, Vec<i128>)> {
     let (Condition::Any(ways), &[slot]) = (&rule.condition, rule.slots.as_slice()) else { return None };
     let member = |way: &Vec<Condition>| match way.as_slice() {

@@ -1,7 +1,7 @@
 /// Miller-Rabin with these bases is exact below 2^64.
 const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
-/// False from 2^64 up.
+/// Tests a number for primality. Every number from 2^64 up is reported as not prime.
 pub fn is_prime(number: i128) -> bool {
     let Ok(number @ 2..) = u64::try_from(number).map(u128::from) else { return false };
     if let Some(&factor) = BASES.iter().find(|&&base| number.is_multiple_of(base)) {

@@ -1,11 +1,13 @@
-//! Ranges of integers. One value is a range too, so the same arithmetic checks inputs and guides their making.
+//! Interval arithmetic on integers. A single value is a range too, so the same code validates inputs and guides their
+//! generation.
 
-/// Arithmetic saturates here.
+/// Range arithmetic saturates at this value, which stands for a missing bound.
 const INFINITY: i128 = 1 << 120;
 pub const LARGEST_VALUE: i128 = 10i128.pow(30);
 /// Stands for a value that is not there, as in an alternative that was not chosen.
 pub const ABSENT: i128 = i128::MIN;
 
+/// The integers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub low: i128,
@@ -38,7 +40,7 @@ impl Range {
         self.low > self.high
     }
 
-    /// Whether nothing bounds it on some side.
+    /// Whether the range is unbounded on at least one side.
     pub fn is_open(self) -> bool {
         self.low < -LARGEST_VALUE || self.high > LARGEST_VALUE
     }
@@ -51,19 +53,22 @@ impl Range {
         self.low <= value && value <= self.high
     }
 
-    /// One less than the number of values in it.
+    /// Returns `high - low`, which is one less than the number of values in the range.
     pub fn width(self) -> i128 {
         self.high - self.low
     }
 
+    /// Returns the value in the range that is closest to `value`.
     pub fn nearest(self, value: i128) -> i128 {
         value.min(self.high).max(self.low)
     }
 
+    /// Returns the intersection of the two ranges.
     pub fn meet(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
+    /// Returns the smallest range that covers both.
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
@@ -80,7 +85,7 @@ impl Range {
         self.corners(other, i128::saturating_mul)
     }
 
-    /// Rounded down.
+    /// Divides by `divisor`, rounding down.
     pub fn over(self, divisor: Self) -> Self {
         match divisor.without_zero() {
             Some(divisor) => self.corners(divisor, floor_quotient),
@@ -93,7 +98,7 @@ impl Range {
         match factor.without_zero().filter(|_| !(self.contains(0) && factor.contains(0))) {
             Some(factor) => {
                 let (up, down) = (self.corners(factor, |a, b| -floor_quotient(-a, b)), self.over(factor));
-                // An end that stands for infinity stays so.
+                // An unbounded end must stay unbounded after the division.
                 let is_open = self.low == -INFINITY || self.high == INFINITY;
                 let opened =
                     |end: i128| if is_open && end.abs() > INFINITY >> 40 { end.signum() * INFINITY } else { end };
@@ -103,7 +108,7 @@ impl Range {
         }
     }
 
-    /// Never negative.
+    /// Returns the range of the Euclidean remainder, which is never negative.
     pub fn remainder(self, divisor: Self) -> Self {
         match (self.value(), divisor.value()) {
             (_, Some(0)) => Self::ALL,
@@ -123,12 +128,13 @@ impl Range {
         }
     }
 
-    /// `None` if it has values on both sides of zero, or none but zero.
+    /// Trims zero off either end. Returns `None` if the range has values on both sides of zero, or none but zero.
     fn without_zero(self) -> Option<Self> {
         let trimmed = Self { low: self.low + i128::from(self.low == 0), high: self.high - i128::from(self.high == 0) };
         Some(trimmed).filter(|range| !range.is_empty() && !range.contains(0))
     }
 
+    /// Applies `operate` to the four pairs of ends, and returns the range that covers the results.
     fn corners(self, other: Self, operate: impl Fn(i128, i128) -> i128) -> Self {
         let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
         let [a, b, c, d] = corners.map(|(left, right)| operate(left, right));

@@ -1,4 +1,4 @@
-//! A text to its table, or the place where it goes wrong.
+//! Parses the text of an input into a table, or reports where it is invalid.
 
 use super::check;
 use super::range::{ABSENT, LARGEST_VALUE, Range};
@@ -15,15 +15,16 @@ pub struct Invalid {
 
 type Read<T> = Result<T, Invalid>;
 
-/// By the layout alone.
+/// Parses an input by its layout alone, without checking the constraints.
 pub fn table(schema: &Schema, text: &[u8]) -> Read<Table> {
     Reader::whole(schema, text, false)
 }
 
+/// Parses an input and checks the constraints.
 pub fn valid_table(schema: &Schema, text: &[u8]) -> Read<Table> {
     let input = table(schema, text)?;
     let Some(found) = check::violation(schema, &input) else { return Ok(input) };
-    // Only now is it worth knowing where each value stands.
+    // Offsets are needed only for an error message, so they are collected in a second pass.
     let offsets = Reader::whole(schema, text, true)?;
     let table = offsets.at(&found.path);
     let exact = found.slot.and_then(|slot| table.columns[schema.column(slot)].get(found.row).copied());
@@ -31,6 +32,7 @@ pub fn valid_table(schema: &Schema, text: &[u8]) -> Read<Table> {
     Err(Invalid { offset: offset.unwrap_or(0) as usize, message: found.message })
 }
 
+/// Returns the offset of a row's first value, given a table of offsets.
 fn row_start(offsets: &Table, row: usize) -> Option<i128> {
     let own = offsets.columns.iter().filter_map(|column| column.get(row).copied()).filter(|&offset| offset != ABSENT);
     own.chain(offsets.children.iter().filter_map(|children| row_start(children.get(row)?, 0))).min()
@@ -40,12 +42,12 @@ struct Reader<'a> {
     schema: &'a Schema,
     text: &'a [u8],
     at: usize,
-    /// Where the text ends, but for white space.
+    /// The length of the text without its trailing white space.
     end: usize,
     known: Vec<Range>,
-    /// Where each slot's latest value stands.
+    /// The offset of each slot's latest value.
     offsets: Vec<usize>,
-    /// Whether tables get each value's offset in its place.
+    /// Whether the tables store the offset of each value instead of the value.
     wants_offsets: bool,
 }
 
@@ -91,13 +93,15 @@ impl<'a> Reader<'a> {
         Ok(table)
     }
 
-    /// A count that is out of bounds derails all that follows, so it is what to report.
+    /// Looks for a broken rule to report instead of a parse error. A count that is out of bounds makes all that follows
+    /// parse wrongly, so it is the real cause.
     fn better_reason(&self, scope: ScopeId) -> Option<Invalid> {
         let rule = check::broken_rule(&self.schema.scopes[scope].rules, &self.known)?;
         let found = check::of_rule(self.schema, rule, &self.known, 0);
         Some(Invalid { offset: found.slot.map_or(self.at, |slot| self.offsets[slot]), message: found.message })
     }
 
+    /// Whether another row follows. `wanted` is the number of rows, or `None` if the input does not state it.
     fn has_row(&mut self, id: ScopeId, wanted: Option<i128>, so_far: usize) -> Read<bool> {
         let scope = &self.schema.scopes[id];
         let is_array = matches!(scope.layout, Layout::Array(_));
@@ -147,7 +151,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// The one whose literals are there, and of several such, the one with the right number of tokens.
+    /// Picks the alternative whose literals match the next line. If several do, it prefers one with the right number of
+    /// tokens.
     fn alternative(&self, alternatives: &[Vec<Item>]) -> Read<usize> {
         let words: Vec<&[u8]> = self.words_ahead().collect();
         let fits = |fields: &[Field]| {
@@ -234,7 +239,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Passes the one space before a word, and gives the word without passing it.
+    /// Skips the single space before a word, and returns the word without consuming it.
     #[inline]
     fn next_word(&mut self) -> Read<&'a [u8]> {
         let is_inside_a_line = self.at > 0 && self.text[self.at - 1] != b'\n';
@@ -288,7 +293,7 @@ fn described(kind: &Kind) -> String {
     }
 }
 
-/// With no plus sign, leading zero or exponent.
+/// Parses a number as an integer scaled by `10^decimals`. A plus sign, a leading zero or an exponent is rejected.
 #[inline]
 pub fn number(word: &[u8], decimals: u32) -> Option<i128> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);

@@ -1,8 +1,8 @@
-//! A format with its names looked up.
+//! The schema: a format and its constraints with every name resolved.
 //!
-//! A repeat, an array and a string are one thing here: a scope, whose rows each have a value for
-//! every slot of the scope, and a table of rows for every scope inside it. The whole input is the
-//! one row of scope 0.
+//! A repeat, an array and a string are all represented as a scope. Each row of a scope has a value for every slot
+//! (variable) of the scope, and a table of rows for every scope nested in it. The whole input is the single row of
+//! scope 0. A slot is either stored in a column of the table, or derived from other values, as a sum is.
 
 use super::expr::{Condition, Expr};
 
@@ -17,19 +17,23 @@ pub struct Schema {
     pub slots: Vec<Slot>,
     /// The text of each constraint.
     pub constraints: Vec<String>,
-    /// Comparisons of the far ends of chains. They bound what nothing else does, and reject nothing.
+    /// Comparisons between the terms of a chain that are not adjacent. They bound slots that would otherwise be
+    /// unbounded, and are not used in validation.
     pub hints: Vec<Rule>,
 }
 
+/// Something that repeats: a `repeat` block, an array or a string.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
     /// Its index among its parent's children.
     pub place: usize,
+    /// The number of rows.
     pub count: Expr,
     /// The count as the format spells it, if that is a name.
     pub count_name: Option<String>,
-    /// The slot for a count that is not printed, and that reading this scope finds out.
+    /// The slot that holds the number of rows when the input does not print it, so that only reading the rows reveals
+    /// it.
     pub open_count: Option<SlotId>,
     /// The literals that end a scope with an open count.
     pub terminator: Vec<String>,
@@ -43,6 +47,7 @@ pub struct Scope {
     pub shapes: Vec<Shape>,
 }
 
+/// How each row of a scope is written: as whole lines, as an element of an array, or as a character of a string.
 #[derive(Clone, Debug)]
 pub enum Layout {
     Lines(Vec<Item>),
@@ -50,6 +55,7 @@ pub enum Layout {
     Characters(SlotId),
 }
 
+/// One element of a block of lines. In a choice, the slot `pick` holds the index of the alternative taken.
 #[derive(Clone, Debug)]
 pub enum Item {
     Line(Vec<Field>),
@@ -57,6 +63,7 @@ pub enum Item {
     Choice { pick: SlotId, alternatives: Vec<Vec<Item>> },
 }
 
+/// One element of a line.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Literal(String),
@@ -65,21 +72,24 @@ pub enum Field {
     Child(ScopeId),
 }
 
-/// The alternatives that something is in, each as a pick and its value. Empty outside any choice.
+/// The alternatives of a choice in which a slot or a scope exists, each as the choice's pick slot and the alternative's
+/// index. It is empty outside any choice.
 pub type Guard = Vec<(SlotId, i128)>;
 
+/// A variable that has one value in each row of its scope.
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub name: String,
     pub scope: ScopeId,
-    /// Its index among its scope's stored slots.
+    /// Its index among its scope's stored slots, or `None` if it is derived.
     pub column: Option<usize>,
     pub kind: Kind,
     pub guard: Guard,
-    /// Where the format names it.
+    /// The byte offset of its name in the format.
     pub at: usize,
 }
 
+/// The type of a slot, which says what its integer values stand for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number {
@@ -97,38 +107,39 @@ pub enum Kind {
 pub enum Derivation {
     /// The row's number, from 1.
     Index,
-    /// In the row before.
+    /// The value of another slot in the previous row.
     Previous(SlotId),
-    /// In the same row of an earlier scope of the same length.
+    /// The value of another slot in the same row of an earlier scope of the same length.
     Beside(SlotId),
     Sum {
         scope: ScopeId,
         term: Expr,
     },
-    /// How often a slot of a scope further in has this value.
+    /// How often a slot of a nested scope has this value.
     Count {
         slot: SlotId,
         value: i128,
     },
 }
 
-/// Holds in each row where all of its slots have a value.
+/// A condition that must hold in each row where all of its slots have a value.
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub condition: Condition,
     pub slots: Vec<SlotId>,
     pub source: Source,
-    /// What it means, where there is no constraint to quote.
+    /// The explanation for error messages, if the rule has no constraint to quote.
     pub meaning: &'static str,
 }
 
-/// Holds among the rows of a table.
+/// A condition on all the rows of a table together, such as being sorted, with the index of its constraint.
 #[derive(Clone, Debug)]
 pub struct Shape {
     pub form: Form,
     pub source: usize,
 }
 
+/// What a shape requires.
 #[derive(Clone, Debug)]
 pub enum Form {
     Distinct(Vec<Field>),
@@ -137,7 +148,7 @@ pub enum Form {
         falling: bool,
     },
     Permutation(SlotId),
-    /// The rows' arrays or strings, as a matrix.
+    /// The arrays or strings of this nested scope form a symmetric matrix.
     Symmetric(ScopeId),
     Graph {
         property: Property,
@@ -189,7 +200,7 @@ impl Scope {
         self.stored.iter().copied().chain(self.derived.iter().map(|(slot, _)| *slot))
     }
 
-    /// The two slots of its edges.
+    /// Returns the two slots that hold the ends of each edge, if the scope is an edge list.
     pub fn edge_ends(&self) -> Option<[SlotId; 2]> {
         self.shapes.iter().find_map(|shape| match shape.form {
             Form::Graph { ends, .. } => Some(ends),
@@ -214,7 +225,7 @@ impl Scope {
 }
 
 impl Schema {
-    /// The scope, and those around it, from the inside out.
+    /// Returns the scope and those that enclose it, from the inside out.
     pub fn lineage(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
@@ -223,7 +234,7 @@ impl Schema {
         self.lineage(inner).any(|scope| scope == outer)
     }
 
-    /// The innermost scope of any of these slots.
+    /// Returns the innermost of the scopes that these slots belong to.
     pub fn home_of(&self, slots: &[SlotId]) -> ScopeId {
         let scopes = slots.iter().map(|&slot| self.slots[slot].scope);
         scopes.max_by_key(|&scope| (self.lineage(scope).count(), scope)).unwrap_or(0)
@@ -251,7 +262,7 @@ impl Schema {
             if matches!(&self.slots[slot].kind, Kind::Character(alphabet) if alphabet.contains(&' ')))
     }
 
-    /// Whether it can be any number of tokens.
+    /// Whether the number of tokens in a field can vary.
     pub fn varies_in_width(&self, field: &Field) -> bool {
         matches!(*field, Field::Child(scope) if matches!(self.scopes[scope].layout, Layout::Array(_)) || self.is_sentence(scope))
     }
@@ -274,7 +285,7 @@ impl Schema {
         }
     }
 
-    /// The repeat whose rows are this array or string, of one length, and nothing else.
+    /// If the array or string `line` is the only content of a repeat, returns that repeat, which is then a grid.
     pub fn grid_of(&self, line: ScopeId) -> Option<ScopeId> {
         let is_line = !matches!(self.scopes[line].layout, Layout::Lines(_));
         self.scopes[line].parent.filter(|&grid| {
@@ -282,13 +293,13 @@ impl Schema {
         })
     }
 
-    /// Whether it is the length of a string that no other slot gives.
+    /// Whether a slot is the unprinted length of a string.
     pub fn is_length(&self, slot: SlotId) -> bool {
         let mut children = self.scopes[self.slots[slot].scope].children.iter().map(|&child| &self.scopes[child]);
         children.any(|child| child.open_count == Some(slot) && matches!(child.layout, Layout::Characters(_)))
     }
 
-    /// Whether no two rows of a table have the same value in it.
+    /// Whether the slot's values must differ in all the rows of a table.
     pub fn is_distinct(&self, slot: SlotId) -> bool {
         let scope = &self.scopes[self.slots[slot].scope];
         scope.is_permutation(slot)
@@ -307,6 +318,7 @@ impl Schema {
         shapes.any(|shape| matches!(shape.form, Form::Sorted { key: Field::Value(key), .. } if key == slot))
     }
 
+    /// Whether a slot is a sum or a count over a nested scope.
     pub fn is_total(&self, slot: SlotId) -> bool {
         matches!(self.derivation(slot), Some(Derivation::Sum { .. } | Derivation::Count { .. }))
     }
@@ -322,7 +334,7 @@ impl Schema {
         slot
     }
 
-    /// The one slot with this derivation in the scope.
+    /// Returns the scope's slot with this derivation, and adds it if there is none yet.
     pub fn derived_slot(&mut self, name: String, scope: ScopeId, kind: Kind, derivation: Derivation) -> SlotId {
         match self.scopes[scope].derived.iter().find(|(_, known)| *known == derivation) {
             Some((slot, _)) => *slot,
@@ -344,7 +356,7 @@ impl Schema {
         self.add_rule(Rule { meaning, ..Rule::new(condition, None) });
     }
 
-    /// As if a constraint had not been given, but for the kinds that it declares.
+    /// Returns the schema without the rules, shapes and hints of one constraint. Any types that it declared remain.
     pub fn without(&self, source: usize) -> Self {
         let mut schema = self.clone();
         schema.hints.retain(|hint| hint.source != Some(source));

@@ -1,14 +1,14 @@
-//! Finding values for one row: each choice narrows what the rules leave for the others.
+//! Finds values for one row by constraint propagation: each choice narrows the ranges of the other slots.
 
 use super::range::Range;
 use super::schema::{Rule, SlotId};
 use super::table::are_present;
 
 const MAX_PASSES: usize = 12;
-/// How many values to each side of a wish are tried.
+/// This many values on each side of the preferred one are tried.
 const MAX_SNAPS: usize = 4;
 
-/// Narrows the ranges by the rules. False if they cannot all hold.
+/// Narrows the ranges by the rules. Returns false if it finds that they cannot all hold.
 pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
     let widths = |rule: &Rule, known: &[Range]| {
         rule.slots.iter().fold(0i128, |sum, &slot| sum.wrapping_add(known[slot].width()))
@@ -31,7 +31,7 @@ pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
     true
 }
 
-/// Gives the slot a value at or near the wish that the rules allow. False if none was found.
+/// Gives the slot a value that the rules allow, at or near the preferred value `wish`. Returns false if none was found.
 pub fn settle(slot: SlotId, wish: i128, rules: &[&Rule], known: &mut [Range]) -> bool {
     let before = known.to_vec();
     let mut confine = |range: Range| {
@@ -52,7 +52,7 @@ pub fn settle(slot: SlotId, wish: i128, rules: &[&Rule], known: &mut [Range]) ->
     })
 }
 
-/// Runs a step that may fail, and takes back what it did if so.
+/// Runs a step that may fail, and restores `known` if it does.
 pub fn if_possible(known: &mut [Range], step: impl FnOnce(&mut [Range]) -> bool) -> bool {
     let before = known.to_vec();
     let is_possible = step(known);

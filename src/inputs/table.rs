@@ -1,4 +1,4 @@
-//! An input as data, and the values that are in sight from one of its rows.
+//! The in-memory form of an input, and the computation of the slot values that a rule sees in one row.
 
 use super::expr::Expr;
 use super::range::{ABSENT, Range};
@@ -8,16 +8,16 @@ use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId, SlotId};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub rows: usize,
-    /// For each stored slot, a value in each row.
+    /// For each stored slot, its value in each row.
     pub columns: Vec<Vec<i128>>,
-    /// For each scope inside, a table in each row.
+    /// For each nested scope, its table in each row.
     pub children: Vec<Vec<Table>>,
 }
 
-/// The way from the whole input to one table: a row, and the place of a child in it.
+/// The path from the whole input to a nested table. Each step is a row and the index of a child scope.
 pub type Path = Vec<(usize, usize)>;
 
-/// The row that holds a table.
+/// The table and row in which a table is nested, or `None` for the whole input.
 pub type Holder<'a> = Option<(&'a Table, usize)>;
 
 impl Table {
@@ -71,7 +71,7 @@ impl Table {
         path.iter().fold(self, |table, &(row, place)| &table.children[place][row])
     }
 
-    /// A value or a string, in a form that can be compared. `None` if it is absent.
+    /// Returns a row's value or string as a slice that can be compared, or `None` if it is absent.
     pub fn key(&self, schema: &Schema, field: &Field, row: usize) -> Option<&[i128]> {
         match *field {
             Field::Value(slot) => Some(&self.columns[schema.column(slot)][row..=row]).filter(|key| key[0] != ABSENT),
@@ -106,7 +106,7 @@ impl Table {
         values
     }
 
-    /// The reverse of `values`.
+    /// Overwrites the values of a slot, in the order in which `values` returns them.
     pub fn set_values(&mut self, schema: &Schema, scope: ScopeId, slot: SlotId, values: &[i128]) {
         let mut values = values.iter();
         self.each_mut(schema, scope, &mut |scope, table| {
@@ -118,6 +118,7 @@ impl Table {
     }
 }
 
+/// Whether the current row has taken one of the guard's alternatives. An empty guard is always satisfied.
 pub fn is_chosen(guard: &Guard, known: &[Range]) -> bool {
     guard.is_empty() || guard.iter().any(|&(pick, alternative)| known[pick] == Range::only(alternative))
 }
@@ -148,7 +149,7 @@ impl Row<'_> {
         }
     }
 
-    /// The derived slots that do not depend on this row's own content.
+    /// Loads the derived slots that do not depend on this row's own content, such as its index.
     pub fn load_surroundings(self, known: &mut [Range]) {
         let schema = self.schema;
         for (slot, derivation) in &schema.scopes[self.scope].derived {
@@ -166,7 +167,7 @@ impl Row<'_> {
         }
     }
 
-    /// Over the rows of one of its tables.
+    /// Sums `term` over the rows of this row's nested table of `scope`.
     pub fn sum(self, scope: ScopeId, term: &Expr, known: &mut [Range]) -> Range {
         let (table, slots) = (&self.table.children[self.schema.scopes[scope].place][self.index], term.slots());
         (0..table.rows).fold(Range::only(0), |sum, index| {
@@ -196,12 +197,13 @@ impl Row<'_> {
 }
 
 impl Schema {
-    /// The child of `outer` that a slot further in lies under.
+    /// Returns the child of `outer` that contains `slot`, directly or not.
     pub fn child_toward(&self, outer: ScopeId, slot: SlotId) -> ScopeId {
         let mut lineage = self.lineage(self.slots[slot].scope);
         lineage.find(|&scope| self.scopes[scope].parent == Some(outer)).expect("a total is over a scope inside its own")
     }
 
+    /// Returns the initial `known` ranges, in which every slot is absent.
     pub fn nothing_known(&self) -> Vec<Range> {
         vec![Range::only(ABSENT); self.slots.len()]
     }

@@ -1,4 +1,4 @@
-//! A table to its text.
+//! Writes a table as the text of an input.
 
 use std::io::Write;
 
@@ -11,7 +11,7 @@ pub fn text(schema: &Schema, input: &Table) -> Vec<u8> {
     writer.out
 }
 
-/// One value as the input spells it.
+/// Appends one value as it is written in an input.
 pub fn value(out: &mut Vec<u8>, kind: &Kind, value: i128) {
     match kind {
         Kind::Number { decimals } => number(out, value, *decimals),
@@ -33,7 +33,7 @@ pub fn number(out: &mut Vec<u8>, units: i128, decimals: u32) {
     }
 }
 
-/// Every token is followed by a space, and a line's last space becomes its end.
+/// Writes a space after every token, and replaces the last space of each line with a newline.
 struct Writer<'a> {
     schema: &'a Schema,
     out: Vec<u8>,

@@ -1,4 +1,4 @@
-//! Edge lists: trees of the shapes that break programs, and graphs on top of them.
+//! Generates edge lists: trees of the shapes that tend to break programs, and graphs made by adding edges to them.
 
 use std::collections::HashSet;
 
@@ -7,10 +7,11 @@ use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
 use crate::random::Random;
 
-/// Between vertices numbered from 0, the lower one first.
+/// An edge between vertices numbered from 0. Trees and simple graphs are built with the lower vertex first.
 type Edge = (usize, usize);
 
-/// The two columns of ends. `None` if there is no such graph.
+/// Generates `count` edges as two columns of ends, or returns `None` if there is no such graph. With `is_plain`,
+/// special tree shapes and orders are not used.
 pub fn columns(
     random: &mut Random,
     scope: &Scope,
@@ -65,6 +66,7 @@ fn tree(random: &mut Random, vertices: usize, is_plain: bool) -> Vec<Edge> {
     (1..vertices).map(|vertex| (parent(vertex), vertex)).collect()
 }
 
+/// Adds edges that are neither loops nor duplicates until there are `count`. Returns `None` if that is impossible.
 fn add_new_edges(random: &mut Random, edges: &mut Vec<Edge>, vertices: usize, count: usize) -> Option<()> {
     let possible = vertices * (vertices - 1) / 2;
     if edges.len() == count || count > possible {
@@ -85,6 +87,7 @@ fn add_new_edges(random: &mut Random, edges: &mut Vec<Edge>, vertices: usize, co
     Some(())
 }
 
+/// Draws two different vertices, if there are that many.
 fn pair(random: &mut Random, vertices: usize) -> Option<Edge> {
     let (a, step) = (random.below(vertices), 1 + random.below(vertices.checked_sub(1).filter(|&others| others > 0)?));
     let b = (a + step) % vertices;

@@ -1,11 +1,12 @@
-//! A seed to a valid input.
+//! Generates a valid input from a seed.
 //!
-//! Tables are made from the outside in. For each, `proposals` proposes whole columns, and `rows` then
-//! goes through the rows and changes what breaks a rule. A dead end is tried again, first the row,
-//! then the row around it, and last the whole input.
+//! Tables are made from the outside in. For each one, `proposals` draws whole columns, and `rows` then goes through the
+//! rows and changes the values that break a rule. At a dead end the row is retried, then the row that encloses it, and
+//! finally the whole input. `spread` has the distributions of values, `edges` builds graphs, and `totals` keeps sums
+//! and counts within their bounds.
 //!
-//! A seed must give the same bytes in every release. So nothing here uses floats or the order of a
-//! hash table, and any change to what is drawn, or in which order, is a break.
+//! A seed must give the same bytes in every release. So nothing here uses floats or the order of a hash table, and any
+//! change to which random numbers are drawn, or in which order, is a breaking change.
 
 mod edges;
 mod proposals;
@@ -21,23 +22,24 @@ use super::schema::{Schema, SlotId};
 use super::table::Table;
 use crate::random::Random;
 
-/// The most values in one input, and how many there are at most unless the constraints demand more.
+/// The hard limit on the number of values in one input.
 pub const MAX_VALUES: i128 = 30_000_000;
+/// An input has at most about this many values, unless the constraints demand more.
 const DEFAULT_VALUES: i128 = 5_000_000;
 const MAX_ATTEMPTS: usize = 400;
-/// After this many failed attempts, the caps are taken to be in the way.
+/// After each run of this many failed attempts the caps are doubled, since they may rule out every valid input.
 const ATTEMPTS_PER_CAP: usize = 8;
-/// In rows, spent on attempts that fail, before giving up.
+/// The generator gives up after wasting this much work, measured roughly in rows, on failed attempts.
 const PATIENCE: usize = 1_500_000;
 
-/// How large an input should be. The constraints come first.
+/// How large an input should be. The caps are exceeded where the constraints require it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
-    /// For counts and lengths.
+    /// The cap on counts and lengths.
     pub size_cap: Option<u64>,
-    /// For how far other values lie from zero, or from their bound nearest to it.
+    /// The cap on how far other values lie from zero, or from their bound nearest to zero.
     pub value_cap: Option<u64>,
-    /// Every size at its bound, and values spread evenly.
+    /// Whether to put every size at its upper bound and draw values uniformly.
     pub is_largest: bool,
 }
 
@@ -46,10 +48,12 @@ impl Scale {
     pub const LARGEST: Self = Self { is_largest: true, ..Self::ANY };
 }
 
+/// The reason why no input could be generated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
-    /// No way was found to keep the rules.
+    /// No values were found that satisfy the rules.
     Stuck,
+    /// This slot lacks a lower or an upper bound.
     Unbounded(SlotId),
     TooLarge,
 }
@@ -62,16 +66,16 @@ struct InputGenerator<'a> {
     random: Random,
     scale: Scale,
     known: Vec<Range>,
-    /// For each slot. They change from one case of an input to the next.
+    /// How each slot's values are drawn and ordered. This changes from one test case of an input to the next.
     distributions: Vec<(Spread, Order)>,
-    /// In this attempt.
+    /// The number of values generated in this attempt.
     values: i128,
-    /// In rows, over all attempts.
+    /// The work spent on all failed attempts, which is compared with `PATIENCE`.
     wasted: usize,
 }
 
 pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Generated<Table> {
-    // Finding this out by trying would take minutes.
+    // Fail early if even the smallest input is too large, because finding that out by trying would take minutes.
     if plan.cells[0].range(&plan.ranges).low > MAX_VALUES && schema.scopes.iter().all(|scope| scope.guard.is_empty()) {
         return Err(Stop::TooLarge);
     }

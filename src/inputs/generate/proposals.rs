@@ -1,4 +1,4 @@
-//! A first proposal for each column of a table, made without a look at the rules between columns.
+//! Proposes values for each column of a table, ignoring the rules between columns. `rows` corrects them afterwards.
 
 use super::spread::{self, Order, Spread};
 use super::{Generated, InputGenerator, Stop, edges};
@@ -8,9 +8,10 @@ use crate::inputs::schema::{Field, Form, Kind, ScopeId, SlotId};
 const MAX_SYMBOLS: usize = 8;
 
 impl InputGenerator<'_> {
-    /// Those of the slots further in than `around`, or of all.
+    /// Picks new distributions for the slots of the scopes nested in `around`, or for all slots if it is `None`.
     pub(super) fn change_moods(&mut self, around: Option<ScopeId>) {
-        // A pattern is only found in a text, and a query in an array, if both are spread alike.
+        // Slots sometimes share a distribution, because a pattern is unlikely to occur in a text, or a queried value
+        // in an array, unless both are drawn alike.
         let shared = (!self.scale.is_largest && self.random.one_in(3)).then(|| Spread::any(&mut self.random));
         for (slot, mood) in self.schema.slots.iter().zip(&mut self.distributions) {
             if around.is_none_or(|around| slot.scope != around && self.schema.encloses(around, slot.scope)) {
@@ -25,7 +26,8 @@ impl InputGenerator<'_> {
         }
     }
 
-    /// A column for each stored slot, within its known range. `ABSENT` leaves a value to its row.
+    /// Proposes a column for each stored slot, within its known range. `ABSENT` marks a value that is chosen later,
+    /// with its row.
     pub(super) fn proposals(&mut self, id: ScopeId, rows: usize) -> Generated<Vec<Vec<i128>>> {
         let scope = &self.schema.scopes[id];
         let mut columns = vec![Vec::new(); scope.stored.len()];
@@ -44,6 +46,7 @@ impl InputGenerator<'_> {
         Ok(columns)
     }
 
+    /// Whether a slot's values can be proposed in advance, which needs a bounded slot that is not a size.
     fn can_wish(&self, slot: SlotId) -> bool {
         !self.plan.is_size[slot] && !self.known[slot].is_open() && !self.known[slot].is_empty()
     }
@@ -76,7 +79,8 @@ impl InputGenerator<'_> {
         Ok(values)
     }
 
-    /// Where different values are drawn from. Close together, they are what the spread's repeats would be.
+    /// Chooses the range to draw distinct values from. A distribution that would repeat values gets a narrow range
+    /// instead, so that its values lie close together.
     fn window(&mut self, slot: SlotId, range: Range, rows: usize) -> Range {
         let width = (rows as i128 * (1 + self.random.below(2) as i128) - 1).min(range.width());
         let low = match self.distributions[slot].0 {
@@ -88,7 +92,7 @@ impl InputGenerator<'_> {
         Range::new(low, low + width)
     }
 
-    /// One value from the slot's known range.
+    /// Draws one value from the slot's known range.
     pub(super) fn draw(&mut self, slot: SlotId) -> Generated<i128> {
         if self.known[slot].is_open() {
             return Err(Stop::Unbounded(slot));
@@ -103,11 +107,12 @@ impl InputGenerator<'_> {
         })
     }
 
-    /// What the value cap leaves of a range, but at least `needed` values.
+    /// Narrows a range by the scale's value cap, but leaves room for `needed` values if the range has it.
     fn capped(&self, slot: SlotId, range: Range, needed: usize) -> Range {
         let reach = match (self.scale.value_cap, &self.schema.slots[slot].kind) {
             (Some(cap), Kind::Number { decimals }) => i128::from(cap).saturating_mul(10i128.pow(*decimals)),
-            // A few symbols each have a meaning. Of many letters, two or three make the most repeats.
+            // A small alphabet is kept whole, since each symbol probably has a meaning. A large one is cut to a few
+            // letters, which makes repeats likely.
             (Some(cap), Kind::Character(alphabet)) if alphabet.len() > MAX_SYMBOLS => (cap.max(4).ilog2() / 2).into(),
             _ => return range,
         };

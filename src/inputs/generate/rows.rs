@@ -1,4 +1,4 @@
-//! Making a table's rows keep the rules.
+//! Generates a table row by row, changing the proposed values where they break a rule.
 
 use std::collections::HashSet;
 
@@ -10,29 +10,31 @@ use crate::inputs::schema::{Derivation, Field, Form, Kind, Rule, ScopeId, SlotId
 use crate::inputs::solve::{if_possible, propagate, settle};
 use crate::inputs::table::{Holder, Row, Table, are_present, is_chosen};
 
-/// For a size that the constraints leave open, such as the number of cases.
+/// A size with no upper bound, such as the number of test cases, exceeds its minimum by at most this much.
 const OPEN_SIZE: i128 = 20;
-/// Until this attempt at a row, the values that a shape proposed are kept.
+/// For this many attempts at a row, the values proposed for distinct columns and edges must be used unchanged.
 const LOYAL_ATTEMPTS: usize = 6;
 const ROW_ATTEMPTS: usize = 12;
 
-/// What is the same for all the rows of a table.
+/// The state that all the rows of one table share during generation.
 struct Frame<'a> {
     scope: ScopeId,
     /// The known ranges before any row is begun.
     start: Vec<Range>,
-    /// The rules that those ranges do not already keep.
+    /// The rules that those ranges do not already guarantee.
     rules: Vec<&'a Rule>,
     budgets: Vec<Budget<'a>>,
-    /// For each `distinct`: its keys, and those of the rows so far.
+    /// For each `distinct`, its key fields and the keys of the rows so far.
     seen: Vec<(&'a [Field], HashSet<Vec<i128>>)>,
-    /// How many values may lie under one row.
+    /// How many values the tables nested in one row may hold.
     room: i128,
-    /// Where rules tie a row to the one before: whether values creep up or down, to leave space for the rows to come.
+    /// Where rules tie a row to the previous one, this makes values rise (true) or fall (false) in small steps, which
+    /// leaves room for the remaining rows.
     creeps_up: Option<bool>,
 }
 
 impl<'a> InputGenerator<'a> {
+    /// Generates one table of a scope, aiming to nest at most `room` values in it.
     pub(super) fn table(&mut self, id: ScopeId, holder: Holder<'_>, room: i128) -> Generated<Table> {
         let (scope, mut table) = (&self.schema.scopes[id], Table::empty(self.schema, id));
         let rows = scope.count.range(&self.known).low;
@@ -72,7 +74,8 @@ impl<'a> InputGenerator<'a> {
         if !propagate(&general, &mut self.known) {
             return Err(Stop::Stuck);
         }
-        // A bound on one alternative's value. If it cannot hold, rows take the other alternatives.
+        // These rules bound a value of one alternative of a choice. If one cannot hold, rows take the other
+        // alternatives.
         for rule in special
             .into_iter()
             .filter(|rule| own(rule).count() == 1 && own(rule).all(|&slot| schema.slots[slot].column.is_some()))
@@ -98,7 +101,7 @@ impl<'a> InputGenerator<'a> {
     }
 
     fn row(&mut self, frame: &mut Frame<'a>, table: &mut Table, index: usize, holder: Holder<'_>) -> Generated<()> {
-        // The last of many different rows take many tries to find.
+        // When rows must be distinct, the last ones take many attempts to find.
         let (most, values) = (ROW_ATTEMPTS + if frame.seen.is_empty() { 0 } else { 8 * table.rows }, self.values);
         for attempt in 0..if frame.scope == 0 { 1 } else { most } {
             self.vary(frame.scope, table, index, attempt);
@@ -121,14 +124,14 @@ impl<'a> InputGenerator<'a> {
         Err(Stop::Stuck)
     }
 
-    /// A narrow spread may be what makes a table come out the same each time.
+    /// Resets a scope's distributions to uniform, because a narrow one may give the same table on every retry.
     fn even_out(&mut self, scope: ScopeId) {
         for &slot in &self.schema.scopes[scope].stored {
             self.distributions[slot] = (Spread::Uniform, super::Order::AsDrawn);
         }
     }
 
-    /// Changes a row's wishes for another attempt, in ways that keep the shapes.
+    /// Changes a row's proposed values for another attempt. It only swaps values, so that the shapes still hold.
     fn vary(&mut self, id: ScopeId, table: &mut Table, index: usize, attempt: usize) {
         let scope = &self.schema.scopes[id];
         if attempt == 0 {
@@ -175,7 +178,7 @@ impl<'a> InputGenerator<'a> {
         Ok(())
     }
 
-    /// Picks the row's alternatives, and leaves open the slots that they have.
+    /// Starts a row by picking its alternatives and marking the slots of the other alternatives as absent.
     fn begin(&mut self, frame: &Frame<'a>, table: &Table, index: usize, holder: Holder<'_>, attempt: usize) {
         let schema = self.schema;
         self.known.copy_from_slice(&frame.start);
@@ -190,6 +193,7 @@ impl<'a> InputGenerator<'a> {
         Row { schema, scope: frame.scope, table, index, holder }.load_surroundings(&mut self.known);
     }
 
+    /// Accepts the row's proposed values into `known` if they satisfy every rule, and returns whether they did.
     fn wishes_hold(&mut self, frame: &Frame<'a>, table: &Table, index: usize) -> bool {
         let stored = || self.schema.scopes[frame.scope].stored.iter().zip(&table.columns);
         let mut wished = self.known.clone();
@@ -206,6 +210,7 @@ impl<'a> InputGenerator<'a> {
         holds
     }
 
+    /// Chooses the row's values one slot at a time, narrowing the ranges of the others after each choice.
     fn solve(&mut self, frame: &Frame<'a>, table: &Table, index: usize, attempt: usize) -> Generated<()> {
         let (schema, rules, rows_left) = (self.schema, frame.rules.as_slice(), (table.rows - index) as i128);
         if !frame.budgets.iter().all(|budget| budget.allow(rows_left, &mut self.known))
@@ -256,11 +261,13 @@ impl<'a> InputGenerator<'a> {
         Ok(())
     }
 
-    /// In the largest input, a value outside any repeat is as likely as a count to decide the running time.
+    /// Whether values are set to their upper bounds. The largest input does so outside repeats, because such a value is
+    /// as likely as a count to decide the running time.
     fn takes_bounds(&self, frame: &Frame<'a>) -> bool {
         self.scale.is_largest && frame.scope == 0
     }
 
+    /// Chooses a value for a size, within the scale's cap and the room that is left.
     fn size(&mut self, slot: SlotId, frame: &Frame<'a>) -> i128 {
         let mut range = self.known[slot].meet(Range::from(0));
         let cap = self.scale.size_cap.map_or(range.high, i128::from);
@@ -278,6 +285,7 @@ impl<'a> InputGenerator<'a> {
         }
     }
 
+    /// Whether a row satisfies every `distinct`. If it does, its keys are recorded.
     fn is_new(&self, frame: &mut Frame<'a>, table: &Table, index: usize) -> bool {
         let key = |fields: &[Field]| {
             fields
@@ -294,7 +302,7 @@ impl<'a> InputGenerator<'a> {
         true
     }
 
-    /// The shapes that are easier to reach once all rows are there.
+    /// Sorts or mirrors a table as its shapes require, which is easiest once all its rows exist.
     fn arrange(&self, id: ScopeId, table: &mut Table) {
         for shape in &self.schema.scopes[id].shapes {
             match &shape.form {

@@ -1,23 +1,28 @@
-//! How the values of one slot are spread and ordered. Bugs live at the edges, so most spreads lean there.
+//! The distributions and orders of a slot's values. Most distributions favour boundary values, because those expose the
+//! most bugs.
 
 use crate::inputs::range::{ABSENT, Range};
 use crate::random::Random;
 
+/// A probability distribution over a range of values.
 #[derive(Clone, Debug)]
 pub enum Spread {
     Uniform,
-    /// Uniform, but one in four is at or next to an end.
+    /// Values are uniform, except that one in four is at or next to a bound or zero.
     Edgy,
-    /// Within this distance of the lowest value, of the highest, or of zero.
+    /// Values lie within this distance of the lower bound.
     Low(i128),
+    /// Values lie within this distance of the upper bound.
     High(i128),
+    /// Values lie within this distance of zero, or of the bound nearest to it.
     Small(i128),
+    /// Every value is one of the two bounds.
     Ends,
     /// Any number of digits is as likely as another.
     Digits,
-    /// At most this many different values: the first ones drawn.
+    /// Up to this many values are drawn and remembered, and later draws repeat them.
     Few(usize, Vec<i128>),
-    /// One value, with a rare other.
+    /// One value is repeated, with an occasional other one.
     Mostly(Option<i128>),
 }
 
@@ -68,12 +73,13 @@ pub fn uniform(random: &mut Random, range: Range) -> i128 {
     range.low + random.up_to(range.width() as u128) as i128
 }
 
+/// How the values of a column are arranged after they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     AsDrawn,
     Rising,
     Falling,
-    /// Up, then down.
+    /// The values rise and then fall.
     Peak,
     Zigzag,
     Mirrored,
@@ -95,6 +101,7 @@ impl Order {
         rare.get(random.below(3 * rare.len())).copied().unwrap_or(Self::AsDrawn)
     }
 
+    /// Whether this order overwrites some values with copies of others.
     pub fn repeats_values(self) -> bool {
         matches!(self, Self::Mirrored | Self::Periodic)
     }
@@ -122,7 +129,7 @@ impl Order {
     }
 }
 
-/// Different values from the range, in random order. It must have that many.
+/// Draws `count` distinct values in random order. The range must have at least that many.
 pub fn distinct(random: &mut Random, range: Range, count: usize) -> Vec<i128> {
     if range.width() < 3 * count as i128 {
         let mut all: Vec<i128> = (range.low..=range.high).collect();

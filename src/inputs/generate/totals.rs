@@ -1,4 +1,4 @@
-//! Keeping sums and counts within their constraints.
+//! Keeps sums and counts within their constraints while rows are generated.
 
 use super::spread::uniform;
 use super::{Generated, InputGenerator, Stop};
@@ -8,25 +8,27 @@ use crate::inputs::schema::{Derivation, Rule, ScopeId, SlotId};
 use crate::inputs::solve::{propagate, settle};
 use crate::inputs::table::{Row, Table, are_present};
 
-/// A sum that the rows of a table could break.
+/// Tracks how much of a constrained sum is left for the remaining rows of a table.
 pub struct Budget<'a> {
     term: &'a Expr,
     slots: Vec<SlotId>,
-    /// What one row can add.
+    /// The range that one row can add to the sum.
     each: Range,
-    /// What the rows still to come must add.
+    /// The range that the remaining rows must add together.
     left: Range,
-    /// How many times its even share a row may take. Without it, the first rows take all.
+    /// How many times its even share a row may take. Without this limit, the first rows would use up the sum.
     greed: Option<i128>,
 }
 
 impl Budget<'_> {
-    /// Narrows a row to what leaves the others a way to finish.
+    /// Narrows the current row to values that let the remaining rows reach a valid sum. Returns false if there are
+    /// none.
     pub fn allow(&self, rows_left: i128, known: &mut [Range]) -> bool {
         !are_present(&self.slots, known)
             || self.term.narrow(self.left.minus(self.each.times(Range::only(rows_left - 1))), known)
     }
 
+    /// Narrows the current row to the share of the sum that `greed` allows.
     pub fn share(&self, rows_left: i128, known: &mut [Range]) -> bool {
         let Some(greed) = self.greed.filter(|_| are_present(&self.slots, known)) else { return true };
         let even = self.left.over(Range::only(rows_left));
@@ -34,6 +36,7 @@ impl Budget<'_> {
         self.term.narrow(Range::new(self.each.high - greed * spare_below, self.each.low + greed * spare_above), known)
     }
 
+    /// Subtracts a finished row's contribution.
     pub fn spend(&mut self, known: &[Range]) {
         if are_present(&self.slots, known) {
             self.left = self.left.minus(self.term.range(known));
@@ -42,6 +45,7 @@ impl Budget<'_> {
 }
 
 impl<'a> InputGenerator<'a> {
+    /// Returns a budget for each sum whose bounds the rows of this scope could break.
     pub(super) fn budgets(&mut self, id: ScopeId, rows: i128) -> Vec<Budget<'a>> {
         let schema = self.schema;
         let totals = schema.scopes[id].parent.iter().flat_map(|&holder| &schema.scopes[holder].derived);
@@ -67,7 +71,8 @@ impl<'a> InputGenerator<'a> {
         totals.filter_map(budget).collect()
     }
 
-    /// Once a row's table of the scope `child` is made: works out the totals over it.
+    /// Computes the sums and counts over a row's finished table of the scope `child`. Values are changed where a count
+    /// would otherwise break its constraint.
     pub(super) fn close_totals(
         &mut self,
         child: ScopeId,
@@ -116,7 +121,7 @@ impl<'a> InputGenerator<'a> {
         Ok(())
     }
 
-    /// Changes random values until each wanted one is there as often as it should be.
+    /// Overwrites values at random positions until each wanted value occurs as often as it should.
     fn plant(&mut self, slot: SlotId, values: &mut [i128], wanted: &[(SlotId, i128, usize)]) -> Generated<()> {
         let mut missing: Vec<(i128, usize)> = wanted.iter().map(|&(_, value, count)| (value, count)).collect();
         let mut places: Vec<usize> = (0..values.len()).collect();

@@ -1,4 +1,4 @@
-//! The constraints that all the inputs at hand keep. Shrinking within them is likely to stay valid.
+//! Infers constraints that all the known inputs satisfy. An input that is shrunk within them is likely to stay valid.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,8 @@ use crate::inputs::{InputFormat, check, read, write};
 /// With fewer values than this, an order or a pattern among them may be chance.
 const ENOUGH_VALUES: usize = 6;
 
-/// A guess that `is_bold` keeps to the kinds and signs of the values, and to nothing else.
+/// Adds inferred constraints to a draft. With `is_bold`, only alphabets and loose ranges are inferred, and no relations
+/// between values.
 pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Option<InputFormat> {
     let (format, mut constraints) = (InputFormat::new(&draft.format, &draft.kinds(text, samples)).ok()?, Vec::new());
     let schema = &format.schema;
@@ -44,7 +45,8 @@ pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Op
             Kind::Word(_) | Kind::Pick(_) => {}
         }
     }
-    // Checked on the tables as they were read, so the alphabets are narrowed only afterwards.
+    // Relations are checked on the tables as they were read. Those store characters as indices into the alphabets,
+    // so the alphabets are narrowed only afterwards.
     for relation in relations(draft, &format, &integers).into_iter().filter(|_| !is_bold) {
         constraints.push(relation);
         let holds = |format: InputFormat| inputs.iter().all(|input| check::violation(&format.schema, input).is_none());
@@ -56,6 +58,7 @@ pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Op
     format.narrowed(&constraints).ok()
 }
 
+/// A summary of the values that one integer slot has in the known inputs.
 struct Column<'a> {
     slot: SlotId,
     name: &'a str,
@@ -63,7 +66,7 @@ struct Column<'a> {
     most: i128,
 }
 
-/// Those that are worth checking.
+/// Lists the candidate relations that are worth checking against the inputs.
 fn relations(draft: &Draft, format: &InputFormat, integers: &[Column<'_>]) -> Vec<String> {
     let (schema, mut relations) = (&format.schema, Vec::new());
     let is_ample = |name: &str| integers.iter().any(|column| column.name == name && column.count >= ENOUGH_VALUES);
@@ -79,7 +82,7 @@ fn relations(draft: &Draft, format: &InputFormat, integers: &[Column<'_>]) -> Ve
         relations.extend(bounds.iter().map(|bound| format!("{name} <= {bound}")));
         if is_ample(name) {
             relations.extend([format!("sorted({name})"), format!("permutation({name})")]);
-            // Few values from a wide range differ by chance.
+            // A few values from a wide range are likely to be distinct by chance.
             relations.extend(((count * count) as i128 > 4 * most).then(|| format!("distinct({name})")));
         }
         for (from, to) in draft.pairs.iter().filter(|(from, to)| to == name && is_ample(from)) {

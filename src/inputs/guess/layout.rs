@@ -1,10 +1,11 @@
-//! The formats that a text could have. A number that equals how many tokens or lines follow is taken to count them.
+//! Finds the formats that a text could have, by beam search. A number that equals how many tokens or lines follow is
+//! taken to be their count.
 
 use std::collections::BTreeSet;
 
 use crate::inputs::read::number;
 
-/// How many of the drafts with as many lines are taken further.
+/// This many of the best drafts are kept after each step of the search.
 const BEAM: usize = 16;
 const MAX_STEPS: usize = 10;
 /// A line with more tokens than this is an array.
@@ -15,16 +16,17 @@ struct Line<'a> {
     is_integers: bool,
 }
 
+/// A candidate format for the lines read so far, with a score for how likely it is.
 #[derive(Clone, Default)]
 pub struct Draft {
     pub format: String,
-    /// Each with the name of its length, if it has one.
+    /// The name of each string, with the name of its length if it has one.
     pub strings: Vec<(String, Option<String>)>,
     reals: Vec<(String, usize)>,
     unprinted_counts: Vec<String>,
-    /// Neighbours in a repeated line.
+    /// The pairs of adjacent names in a repeated line, which may be edges or intervals.
     pub pairs: Vec<(String, String)>,
-    /// The numbers so far that could count something, and whether they do.
+    /// The name and value of each number that could be a count, and whether it is already used as one.
     numbers: Vec<(String, usize, bool)>,
     names: usize,
     lines_read: usize,
@@ -32,7 +34,8 @@ pub struct Draft {
     score: i32,
 }
 
-/// The likeliest first. Those for inputs of several cases are made from the first case, and may not fit the rest.
+/// Returns the candidate formats, the likeliest first. A format with several test cases is inferred from the first
+/// case, and may not fit the rest.
 pub fn drafts(text: &str) -> Vec<Draft> {
     let (lines, mut found, mut open) = (lines_of(text), Vec::new(), vec![Draft::default()]);
     for _ in 0..MAX_STEPS {
@@ -57,14 +60,15 @@ fn is_integer(token: &str) -> bool {
 }
 
 impl Draft {
-    /// Any lines of any tokens, with nothing counting them.
+    /// Returns the fallback format, which accepts any number of lines with any number of tokens.
     pub fn of_any_lines(text: &str) -> Self {
         let mut draft = Self::default();
         let (rows, length, name) = (draft.unprinted(), draft.unprinted(), draft.value(&lines_of(text), None));
         Self { format: format!("repeat {rows} {{ {name}[{length}] }}"), ..draft }
     }
 
-    /// The constraints without which it cannot be read. Its strings may hold any character of these texts.
+    /// Returns the constraints that are needed to parse this format at all, such as the types of its names. Its strings
+    /// may hold any character of the given texts.
     pub fn kinds(&self, text: &str, samples: &[String]) -> Vec<String> {
         let texts = [text].into_iter().chain(samples.iter().map(String::as_str)).filter(|_| !self.strings.is_empty());
         let mut is_seen = [false; 128];
@@ -82,11 +86,11 @@ impl Draft {
             .collect()
     }
 
-    /// The drafts with one more line, which read on into these lines.
+    /// Returns each way to extend this draft by one line of format that matches the start of `lines`.
     fn longer(&self, lines: &[Line<'_>]) -> Vec<Self> {
         let mut drafts = Vec::new();
         for (mut counted, count, rows) in self.counts(|rows| (1..=lines.len()).contains(&rows)) {
-            // Any number fits a part of a run of like lines.
+            // A count that ends inside a run of similar lines is weak evidence, since any smaller number would fit.
             if lines.get(rows).is_some_and(|next| next.tokens.len() == lines[rows - 1].tokens.len()) {
                 counted.score = counted.score.min(self.score + 1);
             }
@@ -113,7 +117,7 @@ impl Draft {
         drafts
     }
 
-    /// The shorter of two formats is the likelier.
+    /// Appends a line to the format. Each line lowers the score, because a shorter format is likelier.
     fn with(self, line: &str, lines_read: usize) -> Self {
         Self {
             format: format!("{}{line}\n", self.format),
@@ -123,7 +127,8 @@ impl Draft {
         }
     }
 
-    /// Each way to spell a count that `fits`: the draft with that number in use, the spelling, and the count.
+    /// Finds each count, such as `N` or `N-1`, whose value `fits`. Returns the draft with that number marked as used,
+    /// the count's text, and its value.
     fn counts(&self, fits: impl Fn(usize) -> bool) -> Vec<(Self, String, usize)> {
         let mut ways = Vec::new();
         for (index, (name, value, is_used)) in self.numbers.iter().enumerate() {
@@ -139,7 +144,7 @@ impl Draft {
         ways
     }
 
-    /// Each line of a format that all these lines could have.
+    /// Returns each line of format that matches all of `lines`, with the draft that declares its names.
     fn patterns(&self, lines: &[Line<'_>], is_repeated: bool) -> Vec<(Self, String)> {
         let width = Some(lines[0].tokens.len()).filter(|&width| lines.iter().all(|line| line.tokens.len() == width));
         let mut ways = Vec::new();
@@ -213,7 +218,7 @@ impl Draft {
         names.join(" ")
     }
 
-    /// Names the tokens of one column of these lines, or all their tokens.
+    /// Declares a name for one column of these lines, or for all their tokens, and infers its type.
     fn value<'a>(
         &mut self,
         lines: impl IntoIterator<Item = &'a Line<'a>, IntoIter: Clone>,
@@ -250,6 +255,7 @@ impl Draft {
         name
     }
 
+    /// Declares a name for a count that the input does not print.
     fn unprinted(&mut self) -> String {
         let name = self.name();
         self.unprinted_counts.push(name.clone());

@@ -1,4 +1,7 @@
-//! Shrinking an input that has no declared format, by formats guessed from its text.
+//! Shrinks an input that has no declared format, by guessing formats from its text.
+//!
+//! `layout` proposes candidate formats, called drafts. `constraints` infers the bounds and relations that the known
+//! inputs satisfy. The ordinary shrinker then runs with each of the best guesses.
 
 mod constraints;
 mod layout;
@@ -7,9 +10,11 @@ use super::{InputFormat, Oracle, read};
 
 /// Small inputs often fit several layouts, and only the right one shrinks well.
 const MAX_GUESSES: usize = 3;
+/// At most this many drafts are tried on the input.
 const MAX_READINGS: usize = 60;
 
-/// `samples` are other inputs of the problem. If the oracle `can_reject` invalid inputs, bolder guesses follow.
+/// Shrinks `failing`, leaving the oracle to record the result. `samples` are other inputs of the problem. If the oracle
+/// `can_reject` invalid inputs, more formats and looser constraints are tried too.
 pub fn shrink_by_guesses(failing: &[u8], samples: &[Vec<u8>], can_reject: bool, oracle: &mut dyn Oracle) {
     let Some(mut text) = tidied(failing) else { return };
     let samples: Vec<String> = samples.iter().filter_map(|sample| tidied(sample)).collect();
@@ -40,7 +45,7 @@ pub fn shrink_by_guesses(failing: &[u8], samples: &[Vec<u8>], can_reject: bool, 
     }
 }
 
-/// With one space between tokens. `None` if it is not text.
+/// Normalizes an input to one space between tokens. Returns `None` if it is not UTF-8.
 fn tidied(bytes: &[u8]) -> Option<String> {
     let lines = str::from_utf8(bytes).ok()?.trim_end().lines();
     Some(lines.map(|line| line.split_ascii_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect())

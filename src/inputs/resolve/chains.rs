@@ -1,4 +1,4 @@
-//! Comparisons and sets to rules.
+//! Turns comparisons and set memberships into rules.
 
 use super::names::Names;
 use super::terms::TermResolver;
@@ -6,10 +6,11 @@ use crate::inputs::expr::{Condition, Relation};
 use crate::inputs::schema::{Field, Form, Rule, Schema, ScopeId, Shape};
 use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term, mistake};
 
-/// One constraint, while it is added to the schema.
+/// The context for adding one constraint to the schema.
 pub struct Constraint<'a> {
     pub schema: &'a mut Schema,
     pub names: &'a Names,
+    /// The index of the constraint, by which error messages quote it.
     pub source: usize,
 }
 
@@ -34,7 +35,7 @@ impl Constraint<'_> {
     }
 
     pub fn add_set(&mut self, names: &[Node], members: &[Node]) -> Parsed<()> {
-        // A set of words is the name's kind.
+        // A set of words needs no rule, because it has already become the name's kind.
         if members.iter().any(|member| matches!(member.term, Term::Quoted(_))) {
             return Ok(());
         }
@@ -43,6 +44,7 @@ impl Constraint<'_> {
         })
     }
 
+    /// Adds a rule that holds if all the comparisons of at least one of `ways` hold.
     fn add_any(&mut self, ways: &[Vec<(&Node, Sign, &Node)>]) -> Parsed<()> {
         let mut terms = TermResolver::new(
             self.schema,
@@ -64,7 +66,8 @@ impl Constraint<'_> {
         terms.finish(condition, left.at)
     }
 
-    /// Statements write `1 ≤ |S|` of strings only.
+    /// Rejects `1 ≤ |S|` where `S` is a number. Statements write this only of strings, so the user has probably
+    /// forgotten the alphabet.
     fn refuse_length_of_number(&self, left: &Node, right: &Node) -> Parsed<()> {
         let (Term::Number { units: 1.., .. }, Term::Call(function, arguments)) = (&left.term, &right.term) else {
             return Ok(());
@@ -83,7 +86,7 @@ impl Constraint<'_> {
     }
 
     pub fn add_rule(&mut self, condition: Condition) {
-        // `len(S) == M` has become the string's count.
+        // `len(S) == M` resolves to `M == M` once `M` is the string's count, and then needs no rule.
         if !matches!(&condition, Condition::Compare(left, Relation::Equal, right) if left == right) {
             self.schema.add_rule(Rule::new(condition, Some(self.source)));
         }
@@ -93,7 +96,8 @@ impl Constraint<'_> {
         self.schema.scopes[scope].shapes.push(Shape { form, source: self.source });
     }
 
-    /// `A_i != A_j` and `A_i < A_{i+1}` are how statements spell distinct and sorted.
+    /// Recognizes comparisons such as `A_i != A_j` and `A_i < A_{i+1}`, by which statements say distinct and sorted,
+    /// and adds them as shapes. Returns false for any other comparison.
     fn add_comparison_of_rows(&mut self, left: &Node, sign: Sign, right: &Node) -> bool {
         let find =
             |node: &Node| self.names.find(node.name()?).map(|(field, subscript)| (field, subscript.replace(',', "")));
@@ -123,7 +127,8 @@ impl Constraint<'_> {
         true
     }
 
-    /// In `1 <= l <= r <= N`, `l` is at most `N` even in a query that has no `r`.
+    /// Adds hints that compare the terms of a chain that are not adjacent. With `1 <= l <= r <= N`, this bounds `l` by
+    /// `N` even in a query that has no `r`.
     fn add_far_ends(&mut self, chain: &Chain) {
         for last in 2..chain.places.len() {
             for first in 0..last - 1 {

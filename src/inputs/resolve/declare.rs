@@ -1,4 +1,4 @@
-//! The scopes and slots that a format declares.
+//! Creates the scopes and slots that a format declares.
 
 use super::kinds::Kinds;
 use super::names::{Names, without_index};
@@ -62,7 +62,8 @@ impl Declarer<'_> {
         Ok(Item::Choice { pick, alternatives })
     }
 
-    /// What a reader goes by: the literals and the number of tokens, up to the first array.
+    /// Returns the pattern by which the parser tells alternatives apart. It has an entry for each token before the
+    /// first field of varying width: the text of a literal, or `None` for a value.
     fn look(&self, fields: &[Field]) -> Vec<Option<String>> {
         let fixed = fields.iter().take_while(|field| !self.schema.varies_in_width(field));
         fixed.map(|field| if let Field::Literal(text) = field { Some(text.clone()) } else { None }).collect()
@@ -132,7 +133,7 @@ impl Declarer<'_> {
         Ok(field)
     }
 
-    /// Lets one more alternative of a choice use a name.
+    /// Lets another alternative of the same choice reuse a name. Returns false if the name was declared anywhere else.
     fn share(&mut self, field: &Field, scope: ScopeId, guard: &Guard) -> bool {
         let (old, slot) = match *field {
             Field::Child(string) => (&self.schema.scopes[string].guard, self.schema.scopes[string].open_count),
@@ -150,6 +151,7 @@ impl Declarer<'_> {
         true
     }
 
+    /// Declares a string as a scope with one row for each character.
     fn string(&mut self, name: &str, at: usize, kind: Kind, holder: ScopeId, guard: &Guard) -> ScopeId {
         let space = if let Kind::Character(alphabet) = &kind { alphabet.iter().position(|&c| c == ' ') } else { None };
         let string = match self.stated_length(name) {
@@ -175,7 +177,8 @@ impl Declarer<'_> {
         string
     }
 
-    /// With `len(row) == M` the rows are as long as `M` says, like arrays, so a column can be cut from all at once.
+    /// Finds a constraint such as `len(row) == M`, and returns the length that it states. The strings then share that
+    /// count as arrays do, so the shrinker can remove a column from all of them at once.
     fn stated_length(&mut self, name: &str) -> Option<(Node, Expr)> {
         let is_length = |node: &Node| match &node.term {
             Term::Call(function, arguments) if function == "len" || function == "|" => {
@@ -195,6 +198,7 @@ impl Declarer<'_> {
         })
     }
 
+    /// Declares the scope of a repeat or an array. A count that is a name not read so far becomes an open count.
     fn counted_scope(&mut self, count: &Node, holder: ScopeId, guard: &Guard) -> Parsed<ScopeId> {
         let Some(name) = count.names().into_iter().find(|name| self.in_sight.find(name).is_none()) else {
             let expr = TermResolver::count(&mut self.schema, &self.in_sight, count)?;
@@ -207,7 +211,7 @@ impl Declarer<'_> {
                 "a count uses values read before it, in its own block or one around it",
             );
         }
-        // A count that no constraint mentions is more likely a slip than one that the input leaves out.
+        // A count that no constraint mentions is more likely a typo than one that the input leaves out.
         if count.name().is_none() || !self.statements.iter().any(|statement| statement.names().contains(&name)) {
             let help = format!(
                 "read it on an earlier line; or, if the input leaves it out, use it alone and bound it: \"1 <= {name} <= 100\""
@@ -221,6 +225,7 @@ impl Declarer<'_> {
         Ok(scope)
     }
 
+    /// Declares a scope whose number of rows is not printed in the input, and a slot to hold that number.
     fn open_scope(&mut self, count_name: &str, at: usize, holder: ScopeId, guard: &Guard) -> ScopeId {
         let count = self.slot(count_name, Kind::INTEGER, holder, guard, at);
         let scope = self.scope(Expr::Slot(count), None, holder, guard);
@@ -246,6 +251,7 @@ impl Declarer<'_> {
         slot
     }
 
+    /// Sets the literals that end a scope and, where its rows could look like them, adds a rule against that.
     fn end_at(&mut self, scope: ScopeId, terminator: Vec<String>) {
         let fields = match &self.schema.scopes[scope].layout {
             Layout::Lines(items) => first_line(items),
@@ -267,11 +273,12 @@ impl Declarer<'_> {
     }
 }
 
-/// Those that the words start with.
+/// Returns the literals at the start of `words`.
 fn literals(words: &[Word]) -> Vec<String> {
     words.iter().map_while(|word| if let Word::Literal(text) = word { Some(text.clone()) } else { None }).collect()
 }
 
+/// Reports a scope that has neither a printed count nor a terminator.
 fn endless<T>(count: &Node, terminator: &str) -> Parsed<T> {
     let message =
         format!("`{}` is not in the input, so nothing says where this ends", count.name().unwrap_or_default());

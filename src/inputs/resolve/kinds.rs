@@ -1,4 +1,4 @@
-//! What each name is: an integer, unless a constraint makes it a real, a word or a string.
+//! Infers the type of each name. It is an integer unless a constraint makes it a real, a word or a string.
 
 use super::names::{split, unknown, without_index};
 use crate::inputs::schema::Kind;
@@ -32,11 +32,12 @@ impl Kinds {
         self.0.iter().find(|(known, _)| known == name).map(|(_, kind)| kind)
     }
 
-    /// The name that a constraint means by `written`.
+    /// Returns the declared name that `written` refers to, without its subscript.
     pub fn name_in<'a>(&self, written: &'a str) -> Option<&'a str> {
         split(written, |name| self.get(name).is_some()).map(|(name, _)| name)
     }
 
+    /// Records the type that a constraint gives to its names, if it gives one.
     pub fn learn(&mut self, statement: &Statement) -> Parsed<()> {
         let (names, kind) = match statement {
             Statement::Alphabet { names, characters } => (names.as_slice(), Kind::Character(characters.clone())),
@@ -63,7 +64,8 @@ impl Kinds {
         names.iter().try_for_each(|node| self.set(node, &kind))
     }
 
-    /// A second alphabet or set of words, as in a `where`, leaves what both allow.
+    /// Sets the kind of a name. If it already has an alphabet or a set of words, as when a `where` adds a second one,
+    /// only the members of both are kept.
     fn set(&mut self, node: &Node, kind: &Kind) -> Parsed<()> {
         let Some(written) = node.name() else {
             return mistake(node.at, "expected a name", "name a value of the format");
@@ -92,6 +94,7 @@ impl Kinds {
     }
 }
 
+/// Intersects `old` with `new`, and returns whether anything is left.
 fn keep_common<T: PartialEq>(old: &mut Vec<T>, new: &[T]) -> bool {
     old.retain(|member| new.contains(member));
     !old.is_empty()

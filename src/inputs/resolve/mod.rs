@@ -1,4 +1,8 @@
-//! Parsed text to a schema: every name is looked up, and every constraint becomes rules and shapes.
+//! Builds a schema from the parsed format and constraints.
+//!
+//! `kinds` first infers the type of each name, and `declare` creates the format's scopes and slots. Each constraint
+//! then becomes rules, which hold in every row, and shapes, which hold among the rows of a table. `chains` handles
+//! comparisons and sets, `properties` handles calls such as `distinct(A)`, and `terms` the arithmetic in both.
 
 mod chains;
 mod declare;

@@ -1,10 +1,10 @@
-//! Names, and the subscripts that statements hang on them.
+//! Looks up names, which constraints may write with subscripts, as in `A_i`.
 
 use crate::inputs::schema::Field;
 use crate::inputs::syntax::{Parsed, mistake};
 use crate::text::{closest, list};
 
-/// For an array, the field is that of each of its values.
+/// Maps each declared name to its field. The name of an array maps to the field of its elements.
 #[derive(Default)]
 pub struct Names(pub Vec<(String, Field)>);
 
@@ -13,7 +13,7 @@ impl Names {
         self.0.iter().find(|(known, _)| known == name).map(|(_, field)| field)
     }
 
-    /// The field, and the subscript.
+    /// Returns the field that `written` refers to, and its subscript.
     pub fn find<'a>(&self, written: &'a str) -> Option<(Field, &'a str)> {
         let (name, subscript) = split(written, |name| self.get(name).is_some())?;
         Some((self.get(name)?.clone(), subscript))
@@ -24,7 +24,8 @@ impl Names {
     }
 }
 
-/// `A_i`, `Ai` and `A1` are `A` with a subscript, unless they are names themselves.
+/// Splits `written` into a known name and a subscript. `A_i`, `Ai` and `A1` all mean `A` with a subscript, unless they
+/// are names themselves.
 pub fn split(written: &str, is_known: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
     let lowered = written.rmatch_indices('_').map(|(at, _)| (&written[..at], &written[at + 1..]));
     let stems = ["ij", "i", "j"].into_iter().filter_map(|index| written.strip_suffix(index));
@@ -33,7 +34,7 @@ pub fn split(written: &str, is_known: impl Fn(&str) -> bool) -> Option<(&str, &s
     [(written, "")].into_iter().chain(lowered).chain(joined).find(|(name, _)| is_known(name))
 }
 
-/// A format may say `u_i v_i`, as statements do.
+/// Strips an index from a name, because a format may say `u_i v_i` as statements do.
 pub fn without_index(written: &str) -> &str {
     ["_i", "_j", "_ij", "_i,j"].iter().find_map(|index| written.strip_suffix(index)).unwrap_or(written)
 }

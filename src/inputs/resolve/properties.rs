@@ -1,4 +1,4 @@
-//! `distinct(A)`, `tree(u, v, N)` and their like, to shapes and rules.
+//! Turns properties such as `distinct(A)` and `tree(u, v, N)` into shapes and rules.
 
 use super::chains::Constraint;
 use super::terms::TermResolver;
@@ -58,7 +58,8 @@ impl Constraint<'_> {
         terms.finish(prime, node.at).map(|condition| self.add_rule(condition))
     }
 
-    /// Repeated names differ from row to row, taken together. Single values differ from each other.
+    /// Adds `distinct(...)`. For repeated names, the tuple of their values must differ from row to row. Single values
+    /// must differ from each other.
     fn add_distinct(&mut self, nodes: &[Node]) -> Parsed<()> {
         let keys: Vec<Field> = nodes.iter().map(|node| self.field(node)).collect::<Parsed<_>>()?;
         if keys.len() > 1 && keys.iter().all(|key| self.schema.holder_of(key) == 0) {
@@ -80,7 +81,7 @@ impl Constraint<'_> {
         Ok(())
     }
 
-    /// False if the field is not that of a grid.
+    /// Requires a grid to be symmetric. Returns false if the field does not belong to a grid.
     pub fn add_symmetry(&mut self, field: &Field) -> bool {
         let line = self.schema.slot_of(field).map_or(0, |slot| self.schema.slots[slot].scope);
         self.schema.grid_of(line).map(|grid| self.add_shape(grid, Form::Symmetric(line))).is_some()
@@ -114,6 +115,7 @@ impl Constraint<'_> {
         Ok(())
     }
 
+    /// Adds the rules `1 <= slot <= most`.
     fn add_bounds(&mut self, slot: SlotId, most: &Expr) {
         self.add_rule(Condition::Compare(Expr::Constant(1), Relation::AtMost, Expr::Slot(slot)));
         self.add_rule(Condition::Compare(Expr::Slot(slot), Relation::AtMost, most.clone()));
@@ -124,7 +126,8 @@ impl Constraint<'_> {
         self.names.require(name, node.at).map(|(field, _)| field)
     }
 
-    /// A string that stands alone is taken as an array of its characters.
+    /// Returns the scope that repeats a name, and the name's field. A string outside any repeat is treated as an array
+    /// of its characters.
     fn repeated(&self, node: &Node) -> Parsed<(ScopeId, Field)> {
         let field = self.field(node)?;
         match (self.schema.holder_of(&field), &field, self.schema.slot_of(&field)) {

@@ -1,4 +1,4 @@
-//! Parsed arithmetic to expressions over slots.
+//! Turns parsed arithmetic into expressions over slots.
 
 use super::names::Names;
 use crate::inputs::expr::{Condition, Expr, Operator, Relation};
@@ -8,11 +8,12 @@ use crate::inputs::syntax::{Node, Parsed, Sign, Term, mistake};
 const INDICES: [&str; 3] = ["i", "j", "k"];
 const MAX_DECIMALS: u32 = 36;
 
-/// An expression, and the power of ten that divides it.
+/// A fixed-point expression: an integer expression, and its number of decimals.
 #[derive(Clone)]
 struct Scaled(Expr, u32);
 
 impl Scaled {
+    /// Rescales the expression to `decimals`, which must be at least its own number of decimals.
     fn in_units(self, decimals: u32) -> Expr {
         match decimals - self.1 {
             0 => self.0,
@@ -27,9 +28,10 @@ pub struct TermResolver<'a> {
     names: &'a Names,
     /// The names in the rule, as written.
     written: Vec<&'a str>,
-    /// Which row each depth of nesting is taken from, as its subscript spells it.
+    /// For each depth of nesting, the subscript that selects its row. One rule cannot use two unrelated rows.
     rows: Vec<(usize, String)>,
-    /// A rule about `A_1` is one about every row, except where the index is not 1.
+    /// The conditions under which the rule does not apply. A rule about `A_1` is checked in every row, with the
+    /// exception `i != 1`.
     exceptions: Vec<Condition>,
 }
 
@@ -39,7 +41,7 @@ impl<'a> TermResolver<'a> {
         Self { schema, names, written, rows: Vec::new(), exceptions: Vec::new() }
     }
 
-    /// A whole number that follows from values in the input itself.
+    /// Resolves a count, which must be an integer computed from values in the input itself.
     pub fn count(schema: &mut Schema, names: &Names, node: &Node) -> Parsed<Expr> {
         let Scaled(expr, decimals) = TermResolver::new(schema, names, [node]).scaled(node)?;
         if decimals > 0 || expr.slots().iter().any(|&slot| schema.slots[slot].column.is_none()) {
@@ -85,7 +87,8 @@ impl<'a> TermResolver<'a> {
         }
     }
 
-    /// Adds what the subscripts say, and brings all slots into sight of one row.
+    /// Completes a condition by adding the exceptions from its subscripts, and making all its slots readable from one
+    /// row.
     pub fn finish(mut self, mut condition: Condition, at: usize) -> Parsed<Condition> {
         if !self.exceptions.is_empty() {
             condition = Condition::Any(self.exceptions.drain(..).chain([condition]).map(|way| vec![way]).collect());
@@ -94,7 +97,8 @@ impl<'a> TermResolver<'a> {
         Ok(condition)
     }
 
-    /// Gives the innermost scope. Arrays of one length are compared value by value.
+    /// Rewrites expressions so that they can be evaluated in the innermost scope of their slots, and returns that
+    /// scope. Arrays of the same length are compared element by element.
     fn align(&mut self, mut exprs: Vec<&mut Expr>, at: usize) -> Parsed<ScopeId> {
         let slots: Vec<SlotId> = exprs.iter().flat_map(|expr| expr.slots()).collect();
         let home = self.schema.home_of(&slots);
@@ -121,7 +125,7 @@ impl<'a> TermResolver<'a> {
         Ok(home)
     }
 
-    /// If `node` is a word or a string's character: that, and the one that `other` is.
+    /// Resolves both sides of a comparison if `node` is a word or a character of a string. Returns `None` otherwise.
     fn symbol(&mut self, node: &Node, other: &Node) -> Parsed<Option<(Expr, Expr)>> {
         let kind_of = |node: &Node| {
             let (field, subscript) = self.names.find(node.name()?)?;
@@ -221,6 +225,7 @@ impl<'a> TermResolver<'a> {
         Ok(Scaled(Expr::Slot(slot), decimals))
     }
 
+    /// Resolves `count(name, value)`.
     fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<Scaled> {
         let slot = TermResolver::new(self.schema, self.names, [name]).slot(name)?;
         let value = member(&self.schema.slots[slot].kind, value)?;
@@ -239,7 +244,8 @@ impl<'a> TermResolver<'a> {
         ))
     }
 
-    /// The number of the row that `i` stands for in the rule's subscripts, else that of its innermost row.
+    /// Resolves an index such as `i` to a row number. It numbers the scope that it subscripts in the rule, or else the
+    /// rule's innermost scope.
     fn index(&mut self, letter: &str, at: usize) -> Parsed<Expr> {
         let found = self.written.iter().filter_map(|name| self.names.find(name));
         let found: Vec<(SlotId, &str)> =
@@ -263,11 +269,12 @@ impl<'a> TermResolver<'a> {
         }
     }
 
-    /// Whether the rule says `i+1`. It is then checked in that row, where `i` is the row before.
+    /// Whether the rule has a subscript such as `i+1`. It is then checked in that row, and `i` means the row before.
     fn looks_ahead(&self) -> bool {
         self.written.iter().any(|name| name.ends_with("+1"))
     }
 
+    /// Resolves a name to its slot, and records what its subscript says about which rows the rule applies to.
     fn slot(&mut self, node: &Node) -> Parsed<SlotId> {
         let Some(written) = node.name() else {
             return mistake(node.at, "expected a name", "name a value of the format");
@@ -335,7 +342,7 @@ impl<'a> TermResolver<'a> {
     }
 }
 
-/// The parts of a subscript: `ij` and `i,j` have two.
+/// Splits a subscript into its indices. For example, `ij` and `i,j` have two each.
 fn indices(subscript: &str) -> Vec<&str> {
     match subscript.as_bytes() {
         [] => Vec::new(),

@@ -1,7 +1,8 @@
-//! Fewer rows, columns, cases and vertices.
+//! The moves that remove rows, columns, test cases and vertices.
 //!
-//! A cut lowers one size and takes the same places out of every table that it counts. Values that
-//! point at those places, as queries and edges do, are renumbered to go on pointing at the same things.
+//! A cut lowers one size and removes the same positions from every table that the size counts. Values that are indices
+//! of those positions, as in queries and edges, are called pointers. They are renumbered so that they still refer to
+//! the same elements.
 
 use std::collections::HashSet;
 
@@ -13,29 +14,31 @@ use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Derivation, Property, Schema, ScopeId, SlotId};
 use crate::inputs::table::{Path, Table};
 
-/// One value of a slot that counts something, or that other values point into.
+/// A place where a cut can be made: one value of a slot that is a size, or that bounds the ends of edges.
 #[derive(Clone)]
 pub struct CutPoint {
     path: Path,
     row: usize,
     pub slot: SlotId,
+    /// The slots whose values may be indices into this size.
     pointers: Vec<SlotId>,
 }
 
-/// What becomes of the values that point into a size.
+/// What a cut does with the values that are indices into the size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pointers {
-    /// Those at a place that is cut move to its neighbour.
+    /// Indices of a removed position move to a neighbouring position.
     Follow,
-    /// Rows that point at such a place go with it.
+    /// Rows that refer to a removed position are removed too.
     Go,
-    /// They are no pointers after all, and only have to fit.
+    /// The values are not treated as indices, and change only if they break a rule.
     Stay,
 }
 
+/// The removal of `length` consecutive positions.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    /// From 0.
+    /// The first position removed, counted from 0.
     pub start: i128,
     pub length: i128,
     pub pointers: Pointers,
@@ -51,7 +54,7 @@ impl Shrinker<'_> {
     pub(super) fn cut_everywhere(&mut self, breadth: usize) -> bool {
         let mut has_kept = false;
         for slot in 0..self.schema.slots.len() {
-            // A cut may take other rows of the same slot with it, so sites are looked up anew.
+            // A cut may remove other rows of the same slot, so the cut points are looked up again each time.
             for index in spread_over(self.points(slot).len(), breadth) {
                 if let Some(point) = self.points(slot).get(index).filter(|_| !self.oracle.is_spent()) {
                     has_kept |= self.cut_at(point, breadth);
@@ -61,7 +64,7 @@ impl Shrinker<'_> {
         has_kept
     }
 
-    /// From long cuts down to single places.
+    /// Tries cuts at one point, from the longest down to single positions, and returns whether any was kept.
     fn cut_at(&mut self, point: &CutPoint, breadth: usize) -> bool {
         let (schema, least) = (self.schema, self.plan.ranges[point.slot].low.max(0));
         let manners = if point.pointers.is_empty() {
@@ -80,12 +83,13 @@ impl Shrinker<'_> {
                 Some(shrinker.cut(point, Cut { start, length, pointers: manners[index % manners.len()] }))
             };
             has_kept |= self.sweep(starts.len() * manners.len(), Kept::IsTriedAgain, cut);
-            // Sizes that must stay even, or a multiple of three, need those lengths.
+            // Every length up to 4 is tried, for sizes that must stay even or a multiple of three.
             length = (if length > 4 { length / 2 } else { length - 1 }).min(point.value(schema, &self.best) - least);
         }
         has_kept
     }
 
+    /// Returns the cut points of a slot in the best input, leaving out those already at their minimum.
     pub(super) fn points(&self, slot: SlotId) -> Vec<CutPoint> {
         let (schema, pointers) = (self.schema, pointers_into(self.schema, self.plan, slot));
         if schema.slots[slot].column.is_none()
@@ -131,7 +135,7 @@ impl Shrinker<'_> {
     }
 }
 
-/// The slots that a slot is the upper bound of, directly or through others, as `l` in `l <= r <= N`.
+/// Returns the slots that `size` bounds from above, directly or not, as `N` bounds `l` in `l <= r <= N`.
 fn pointers_into(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
     let numbers_rows = |slot: SlotId| {
         schema.derivation(slot) == Some(&Derivation::Index)
@@ -156,15 +160,16 @@ fn pointers_into(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
     }
 }
 
+/// Applies one cut to an input.
 struct Cutter<'a> {
     schema: &'a Schema,
     plan: &'a Plan,
     point: &'a CutPoint,
     cut: Cut,
-    /// Before the cut.
+    /// The value of the size before the cut.
     size: i128,
     known: Vec<Range>,
-    /// In a connected graph: the scope of its edges, and the vertex that each one merges into.
+    /// For a connected graph, the scope of its edges and the vertex that each removed vertex merges into.
     merged: Option<(ScopeId, Components)>,
 }
 
@@ -177,7 +182,8 @@ impl Cutter<'_> {
         (self.cut.start..self.cut.start + self.cut.length).contains(&place)
     }
 
-    /// Vertices that are cut come after all others, so that none of them leads a component.
+    /// Returns a vertex's index in `Components`. Removed vertices come after all others, so that a component's leader
+    /// is a surviving vertex.
     fn node(&self, place: i128) -> usize {
         (place + if self.is_cut(place) { self.size } else { 0 }) as usize
     }
@@ -233,7 +239,8 @@ impl Cutter<'_> {
         let is_merged = self.merged.as_ref().is_some_and(|(edges, _)| *edges == id);
         let surplus = (table.rows as i128 - scope.count.range(&self.known).low).clamp(0, table.rows as i128);
         if surplus > 0 && !is_merged && scope.count.slots().contains(&self.point.slot) {
-            // A table of N-1 rows usually starts at the second place, and one of 2N rows has two to a place.
+            // In a table of N-1 rows the first row usually belongs to the second position, and a table of 2N rows
+            // has two rows for each position.
             let start = if surplus == self.cut.length {
                 self.cut.start - (self.size - table.rows as i128).max(0)
             } else {
@@ -272,7 +279,7 @@ impl Cutter<'_> {
         }
     }
 
-    /// Whether a pointer counts from 0 or from 1.
+    /// Returns the value, 0 or 1, by which a pointer refers to the first position.
     fn first_place(&self, slot: SlotId) -> i128 {
         self.plan.ranges[slot].low.clamp(0, 1)
     }

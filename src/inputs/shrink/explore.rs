@@ -1,4 +1,4 @@
-//! A way out of a local minimum: guesses at smaller inputs, near the best one and far from it.
+//! Escapes a local minimum by trying random smaller inputs, both variations of the best one and newly generated ones.
 
 use super::cuts::{Cut, Pointers};
 use super::{Kept, Shrinker};
@@ -6,13 +6,13 @@ use crate::inputs::generate::{self, Scale};
 use crate::inputs::table::Table;
 use crate::random::Random;
 
-/// A guess at an input larger than this is too unlikely to fail.
+/// Guessing is skipped for an input with more values than this, because a guess would be too unlikely to fail.
 const MAX_VALUES: usize = 200;
-/// Most guesses are invalid, known or no smaller, and cost no run.
+/// Most guesses are invalid, already tried or no smaller, and are dropped without running the program.
 const GUESSES_PER_RUN: usize = 6;
 
 impl Shrinker<'_> {
-    /// True if a guess failed too.
+    /// Tries random guesses, and returns whether one of them became the new best input.
     pub(super) fn explore(&mut self, round: u64) -> bool {
         let (start, runs_before, patience) = (self.cost, self.passing.len(), self.oracle.patience());
         if start.values > MAX_VALUES {
@@ -23,7 +23,7 @@ impl Shrinker<'_> {
             .flat_map(|slot| self.best.values(self.schema, 0, slot))
             .max();
         let largest = largest.map_or(1, |largest| largest.clamp(1, MAX_VALUES as i128) as usize);
-        // In stages, because the count of runs is the same at any width only between sweeps.
+        // Guessing goes in stages, because only between sweeps is the count of runs independent of the parallelism.
         (0..GUESSES_PER_RUN * 10).any(|stage| {
             let count = if self.passing.len() - runs_before < patience { patience.div_ceil(10) } else { 0 };
             self.sweep(count, Kept::IsDone, |shrinker, index| {
@@ -47,7 +47,7 @@ impl Shrinker<'_> {
         })
     }
 
-    /// With many values a little lower, for a bug that needs them to stay in some balance.
+    /// Returns the best input with many values lowered a little, for a bug that needs them to stay in balance.
     fn nudged(&self, random: &mut Random) -> Table {
         let mut input = self.best.clone();
         for slot in self.value_slots() {
@@ -64,7 +64,7 @@ impl Shrinker<'_> {
         input
     }
 
-    /// One place shorter, with a value or two changed to make up for it.
+    /// Returns the best input with one size lowered by one, and up to three values changed to make up for it.
     fn neighbour(&self, random: &mut Random) -> Option<Table> {
         let (schema, slots) = (self.schema, self.value_slots());
         let points: Vec<_> = (0..schema.slots.len()).flat_map(|slot| self.points(slot)).collect();

@@ -1,8 +1,10 @@
-//! Making a failing input as small as it gets, while it stays valid and keeps failing.
+//! Minimizes a failing input while it stays valid and keeps failing.
 //!
-//! Each pass lists moves. A move is tried only if its result is valid and cheaper, and is kept if
-//! the oracle says that it still fails. The oracle may try several at once; the first in the list
-//! that fails is kept, so the result does not depend on how many.
+//! A move is one change to the best input so far: `cuts` removes rows, `values` lowers values, and `explore` makes
+//! random changes once those no longer help. `repair` then fixes the rules that the move broke. The result is tried
+//! only if it is valid and has a lower `Cost`, and is kept if the oracle, which runs the program, says that it still
+//! fails. The oracle may try several inputs at once. The first in the list that fails is kept, so the result does not
+//! depend on how many run in parallel.
 
 mod cuts;
 mod explore;
@@ -17,26 +19,30 @@ use super::schema::{Kind, Schema};
 use super::table::Table;
 use super::{check, write};
 
-/// How many places each kind of move is tried at. Few come first, so that an input that must stay large
-/// gets simple values too before the time is up.
+/// In each phase, the number of positions at which each kind of move is tried. The first phases try few, so that an
+/// input that must stay large still gets simple values before the time is up.
 const BREADTHS: [usize; 3] = [3, 24, 400];
 
-/// Knows whether the program fails on an input.
+/// Tells the shrinker whether the program fails on an input.
 pub trait Oracle {
-    /// The first of these on which it fails in the same way.
+    /// Returns the index of the first input on which the program fails as it did on the original.
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize>;
-    /// How many it tries at once.
+    /// Returns how many inputs can be tried in parallel.
     fn width(&self) -> usize;
-    /// How many guesses are worth trying once no move helps.
+    /// Returns how many random guesses are worth trying once no move helps.
     fn patience(&self) -> usize;
+    /// Whether shrinking must stop, as when its time is up.
     fn is_spent(&self) -> bool;
 }
 
-/// Compared in this order.
+/// What the shrinker minimizes. Its fields are compared in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
+    /// The number of values in the input.
     pub values: usize,
+    /// The sum of all counts and lengths.
     pub sizes: i128,
+    /// A measure of how far the other values are from their simplest ones.
     magnitude: i128,
 }
 
@@ -79,7 +85,7 @@ pub fn input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Orac
 }
 
 impl Shrinker<'_> {
-    /// Tries the moves from 0 up to `count`, each on the best input so far. True if one was kept.
+    /// Tries the moves numbered from 0 up to `count`, each on the best input so far. Returns whether any was kept.
     fn sweep(&mut self, count: usize, kept: Kept, mut make: impl FnMut(&Self, usize) -> Option<Table>) -> bool {
         let (mut next, mut has_kept) = (0, false);
         while next < count && !self.oracle.is_spent() {
@@ -104,6 +110,7 @@ impl Shrinker<'_> {
         has_kept
     }
 
+    /// Repairs an input, and returns it with its cost and text if it is valid, cheaper and not known to pass.
     fn candidate(&self, mut input: Table) -> Option<(Table, Cost, Vec<u8>)> {
         repair::input(self.schema, self.plan, &mut input)?;
         let cost = Cost::of(self.schema, self.plan, &input);
@@ -137,7 +144,7 @@ impl Cost {
     }
 }
 
-/// At most `breadth` of the numbers below `count`, evenly spread, with the first and the last among them.
+/// Returns at most `breadth` evenly spaced numbers below `count`, including the first and the last.
 fn spread_over(count: usize, breadth: usize) -> impl DoubleEndedIterator<Item = usize> + Clone {
     let taken = count.min(breadth);
     (0..taken).map(move |index| index * (count - 1) / (taken - 1).max(1))

@@ -1,4 +1,4 @@
-//! Making an input keep the rules again after a change, by moving other values as little as possible.
+//! Makes an input satisfy the rules again after a change, by moving other values as little as possible.
 
 use crate::inputs::check::broken_rule;
 use crate::inputs::plan::Plan;
@@ -7,7 +7,7 @@ use crate::inputs::schema::{Form, Kind, Rule, Schema, ScopeId, SlotId};
 use crate::inputs::solve::{propagate, settle};
 use crate::inputs::table::{Holder, Row, Table, is_chosen};
 
-/// `None` if it cannot be done. What comes out still has to be checked.
+/// Repairs an input in place, or returns `None` if that fails. The result still has to be validated.
 pub fn input(schema: &Schema, plan: &Plan, input: &mut Table) -> Option<()> {
     Repairer { schema, plan, known: schema.nothing_known() }.table(0, input, None)
 }
@@ -34,7 +34,7 @@ impl Repairer<'_> {
         }
         let totals: Vec<SlotId> = scope.slots().filter(|&slot| schema.is_total(slot)).collect();
         for index in 0..rows {
-            // The totals come later, when the tables under them are mended.
+            // Totals are checked later, once the tables that they are computed from have been repaired.
             table.load(scope, index, &mut self.known);
             totals.iter().for_each(|&total| self.known[total] = Range::only(ABSENT));
             Row { schema, scope: id, table, index, holder }.load_surroundings(&mut self.known);
@@ -77,7 +77,7 @@ impl Repairer<'_> {
     }
 }
 
-/// From 1, in the same order. Of equal values the earlier is the lower.
+/// Replaces values by their ranks, from 1. Of two equal values, the earlier gets the lower rank.
 fn to_ranks(values: &mut [i128]) {
     let mut places: Vec<usize> = (0..values.len()).filter(|&place| values[place] != ABSENT).collect();
     places.sort_by_key(|&place| values[place]);

@@ -1,4 +1,4 @@
-//! Smaller values.
+//! The moves that bring values closer to their simplest ones, which are zero or the bound nearest to it.
 
 use super::{Kept, Shrinker, spread_over};
 use crate::inputs::schema::{Kind, SlotId};
@@ -7,15 +7,17 @@ use crate::inputs::table::Table;
 /// With more values than this, pairs of them are too many to try.
 const MAX_PAIRED: usize = 10;
 
-/// A slot, and the place of a value among all that it has.
+/// One value of an input, given as its slot and its index among all the values of that slot.
 pub type Cell = (SlotId, usize);
 
 impl Shrinker<'_> {
+    /// Tries every kind of move on values, and returns whether any was kept.
     pub(super) fn lower_everywhere(&mut self, breadth: usize) -> bool {
         let slots = self.value_slots();
         let is_number = |&slot: &SlotId| matches!(self.schema.slots[slot].kind, Kind::Number { .. });
         let (numbers, symbols): (Vec<SlotId>, Vec<SlotId>) = slots.iter().partition(|slot| is_number(slot));
-        // A bug that needs equal values often needs them across slots, as an array's and a query's.
+        // A bug often needs equal values in different slots, such as an array element and a query, so slots are
+        // lowered in groups too.
         let edges = self.schema.scopes.iter().filter_map(|scope| scope.edge_ends()).map(Vec::from);
         let together = [numbers, symbols].into_iter().chain(edges).filter(|slots| slots.len() > 1);
         let families: Vec<Vec<SlotId>> = together.chain(slots.iter().map(|&slot| vec![slot])).collect();
@@ -44,13 +46,14 @@ impl Shrinker<'_> {
         has_kept
     }
 
-    /// Where only the size matters, as for most timeouts, this one try settles the values.
+    /// Tries setting every value to its simplest at once. This succeeds where only size matters, as for most timeouts.
     pub(super) fn clear_all(&mut self) {
         self.sweep(1, Kept::IsDone, |shrinker, _| {
             shrinker.changed(&shrinker.value_slots(), |(slot, _), _| shrinker.plan.simplest(slot))
         });
     }
 
+    /// Returns the stored slots that are neither sizes nor the picks of choices.
     pub(super) fn value_slots(&self) -> Vec<SlotId> {
         let is_value = |&id: &SlotId| {
             let slot = &self.schema.slots[id];
@@ -67,7 +70,7 @@ impl Shrinker<'_> {
         self.best.values(self.schema, 0, slot)
     }
 
-    /// The best input, with each value of these slots changed. `None` if nothing changes.
+    /// Returns the best input with `change` applied to each value of these slots, or `None` if nothing changes.
     fn changed(&self, slots: &[SlotId], mut change: impl FnMut(Cell, i128) -> i128) -> Option<Table> {
         let mut input = None;
         for &slot in slots {
@@ -88,7 +91,8 @@ impl Shrinker<'_> {
         values
     }
 
-    /// Changes that keep the order of all values, which is often what a bug depends on.
+    /// Changes all the values of these slots together, as by replacing them with ranks or dividing them. Most of these
+    /// moves keep the values' relative order, which is often what a bug depends on.
     fn lower_all(&mut self, slots: &[SlotId]) -> bool {
         let origin =
             slots.iter().map(|&slot| self.plan.simplest(slot)).max_by_key(|simplest| simplest.abs()).unwrap_or(0);
@@ -110,6 +114,7 @@ impl Shrinker<'_> {
         has_kept | self.lower(&self.cells(slots))
     }
 
+    /// Tries setting ever shorter runs of a slot's values to the simplest value.
     fn clear_stretches(&mut self, slot: SlotId, breadth: usize) -> bool {
         let (count, simplest, mut has_kept) = (self.values(slot).len(), self.plan.simplest(slot), false);
         for length in std::iter::successors(Some(count / 2), |length| Some(length / 2))
@@ -122,6 +127,7 @@ impl Shrinker<'_> {
         has_kept
     }
 
+    /// Lowers all the occurrences of a value together, so that they stay equal.
     fn lower_equals(&mut self, slots: &[SlotId], breadth: usize) -> bool {
         let (distinct, mut has_kept) = (self.distinct_values(slots), false);
         for value in spread_over(distinct.len(), breadth).map(|index| distinct[index]) {
@@ -138,7 +144,8 @@ impl Shrinker<'_> {
         has_kept
     }
 
-    /// Where values only name things, as letters and vertices do, the most used can take the simplest name.
+    /// Tries exchanging two values everywhere. Where values are only labels, as letters and vertices are, this gives
+    /// the most frequent one the simplest label.
     fn swap_names(&mut self, slots: &[SlotId], breadth: usize) -> bool {
         let distinct = Some(self.distinct_values(slots))
             .filter(|distinct| distinct.len() <= MAX_PAIRED.min(breadth))
@@ -158,7 +165,8 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Moves these cells, which are in order, toward their simplest values by the same distance: as far as possible.
+    /// Moves these cells toward their simplest values, all by the same distance and as far as possible. `cells` must be
+    /// sorted.
     fn lower(&mut self, cells: &[Cell]) -> bool {
         let mut slots: Vec<SlotId> = cells.iter().map(|(slot, _)| *slot).collect();
         slots.dedup();
@@ -181,7 +189,8 @@ impl Shrinker<'_> {
                 |cell, value| if cells.binary_search(&cell).is_ok() { toward(cell.0, value) } else { value },
             )
         };
-        // Most values end near the simplest. For the others, steps that halve find the threshold.
+        // Most values end up near the simplest, so those are tried first. Halving steps then find the threshold for
+        // the rest.
         let leaps = [0, 1, 2, 3, 10].map(|left| distance - left);
         let is_near = self.sweep(leaps.len(), Kept::IsDone, |shrinker, index| {
             by(shrinker, leaps[index]).filter(|_| least_distance(shrinker) == distance)

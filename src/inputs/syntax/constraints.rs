@@ -1,12 +1,13 @@
-//! One string of `constraints` or `where`.
+//! Parses one constraint, which is one string of `constraints` or `where`.
 
 use super::terms::{Node, Term};
 use super::tokens::{Sign, Token, Tokens};
 use super::{Parsed, mistake};
 
+/// One parsed constraint.
 #[derive(Clone, Debug)]
 pub enum Statement {
-    /// Alternatives joined by `or`, each of chains joined by `and`.
+    /// Alternatives joined by `or`, each of which is a list of chains joined by `and`.
     Chains(Vec<Vec<Chain>>),
     Alphabet {
         names: Vec<Node>,
@@ -23,7 +24,8 @@ pub enum Statement {
     },
 }
 
-/// `signs[n]` stands between `places[n]` and the next place.
+/// A chained comparison such as `1 <= N, M <= 100`. Each place is a list of terms, and `signs[n]` stands between
+/// `places[n]` and the next place.
 #[derive(Clone, Debug)]
 pub struct Chain {
     pub places: Vec<Vec<Node>>,
@@ -31,7 +33,7 @@ pub struct Chain {
 }
 
 impl Statement {
-    /// Every name that it compares.
+    /// Returns every name that the constraint mentions.
     pub fn names(&self) -> Vec<&str> {
         let nodes: Vec<&Node> = match self {
             Self::Chains(alternatives) => {
@@ -46,7 +48,7 @@ impl Statement {
 }
 
 impl Chain {
-    /// Each comparison between neighbours.
+    /// Returns each comparison between terms in adjacent places.
     pub fn pairs(&self) -> impl Iterator<Item = (&Node, Sign, &Node)> {
         self.places.windows(2).zip(&self.signs).flat_map(|(sides, &sign)| {
             sides[0].iter().flat_map(move |left| sides[1].iter().map(move |right| (left, sign, right)))
@@ -59,7 +61,7 @@ const ONE_EACH: &str = "give each chain a string of its own, as in [\"1 <= N <= 
 
 pub fn statement(text: &str) -> Parsed<Statement> {
     let mut tokens = Tokens::new(text, false)?;
-    // Statements put their constraints in brackets.
+    // Problem statements often put a constraint in parentheses.
     let is_wrapped = text.trim().starts_with('(') && text.trim().find(')') == Some(text.trim().len() - 1);
     let is_wrapped = is_wrapped && tokens.skip('(');
     let first = tokens.list()?;
@@ -89,7 +91,7 @@ pub fn statement(text: &str) -> Parsed<Statement> {
     }
 }
 
-/// Whether a remark such as `(1 ≤ i ≤ N)` adds nothing to the statement before it.
+/// Whether an index range such as `(1 ≤ i ≤ N)` covers every row, so that it can be ignored.
 fn is_every_row(remark: &Tokens, statement: &Statement) -> bool {
     let says = |wanted: fn(&str) -> bool| statement.names().into_iter().any(wanted);
     let starts_first = match remark.ahead(1) {
@@ -139,7 +141,7 @@ fn chain(tokens: &mut Tokens, first: Vec<Node>) -> Parsed<Chain> {
     if chain.places.iter().map(Vec::len).sum::<usize>() > MAX_COMPARED {
         return mistake(tokens.at(), format!("this chain compares over {MAX_COMPARED} things"), ONE_EACH);
     }
-    // In `1 <= N <= 100, 1 <= M`, the comma would list 100 and 1.
+    // In `1 <= N <= 100, 1 <= M`, the comma would be parsed as a list of 100 and 1, so that is an error.
     let mut listed = chain.places.iter().filter(|place| place.len() > 1);
     match listed.find(|place| place.iter().any(|node| node.names().is_empty())) {
         Some(place) => mistake(place[1].at, "a comma lists names, and groups digits only in threes", ONE_EACH),

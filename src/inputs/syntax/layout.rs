@@ -1,9 +1,10 @@
-//! The text of `format`.
+//! Parses the text of `format`, which describes the lines of an input.
 
 use super::terms::Node;
 use super::tokens::{Token, Tokens};
 use super::{Parsed, mistake};
 
+/// One element of a format: a line, a `repeat` block or a `choice` block.
 #[derive(Clone, Debug)]
 pub enum Part {
     Line(Vec<Word>),
@@ -11,6 +12,7 @@ pub enum Part {
     Choice { alternatives: Vec<Vec<Part>>, at: usize },
 }
 
+/// One element of a line. A name with a length is an array, as in `A[N]`.
 #[derive(Clone, Debug)]
 pub enum Word {
     Literal(String),

@@ -1,4 +1,7 @@
-//! The text of a format and of its constraints, parsed but with no name looked up yet.
+//! Parses the text of a format and of its constraints, without looking up any names.
+//!
+//! `tokens` is the lexer and `terms` parses arithmetic. On top of them, `layout` parses a format into `Part`s, and
+//! `constraints` parses one constraint into a `Statement`. A field named `at` is a byte offset for error messages.
 
 mod constraints;
 mod layout;
@@ -13,7 +16,7 @@ pub use self::tokens::Sign;
 /// Deeper brackets or blocks are refused, which bounds every recursion over them.
 const DEEPEST: usize = 20;
 
-/// What is wrong at a byte offset of one text.
+/// An error at a byte offset of the format or of one constraint.
 #[derive(Clone, Debug)]
 pub struct Mistake {
     pub at: usize,

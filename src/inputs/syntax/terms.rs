@@ -1,4 +1,4 @@
-//! Arithmetic.
+//! Parses arithmetic expressions by recursive descent.
 
 use super::tokens::{Token, Tokens};
 use super::{Parsed, mistake};
@@ -24,6 +24,7 @@ const FUNCTIONS: [&str; 16] = [
     "acyclic",
 ];
 
+/// A node of an expression tree, with its byte offset in the text.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub term: Term,
@@ -36,11 +37,11 @@ pub enum Term {
         units: i128,
         decimals: u32,
     },
-    /// With its subscript, if any, after `_`.
+    /// A name, including any subscript, as in `A_i`.
     Name(String),
     Quoted(String),
     Binary(Operator, Box<[Node; 2]>),
-    /// `|x|` is a call of `|`.
+    /// A function call. `|x|` is stored as a call of the function `|`.
     Call(String, Vec<Node>),
 }
 
@@ -52,7 +53,7 @@ impl Node {
         }
     }
 
-    /// Every name in it.
+    /// Returns every name in the expression.
     pub fn names(&self) -> Vec<&str> {
         match &self.term {
             Term::Name(name) => vec![name],
@@ -86,7 +87,7 @@ impl Tokens {
 
     fn product(&mut self) -> Parsed<Node> {
         self.operations(Self::factor, |tokens| {
-            // As in `2N` and `N(N-1)`.
+            // The multiplication sign may be left out, as in `2N` and `N(N-1)`.
             let is_implied = match tokens.peek() {
                 Token::Name(name) => !["in", "or", "and"].contains(&name.as_str()),
                 Token::Symbol('(') => !tokens.is_at_index_range(),
@@ -98,6 +99,7 @@ impl Tokens {
         })
     }
 
+    /// Parses operands joined by left-associative operators.
     fn operations(
         &mut self,
         operand: fn(&mut Self) -> Parsed<Node>,
@@ -171,7 +173,7 @@ impl Tokens {
                 "compare neighbours, as in \"A_i < A_{i+1}\", and bound the values apart",
             );
         }
-        // The backslash of LaTeX's `\min`.
+        // Skip the backslash of a LaTeX function such as `\min`.
         if matches!(self.ahead(1), Token::Name(name) if FUNCTIONS.contains(&name.as_str())) {
             self.skip('\\');
         }

@@ -1,11 +1,12 @@
-//! Splitting into tokens. The many ways in which statements spell one thing end here.
+//! The lexer. It maps the ASCII, Unicode and LaTeX spellings of a symbol to one token, so that constraints can be
+//! pasted from a statement.
 
 use super::{Parsed, mistake};
 use crate::inputs::range::LARGEST_VALUE;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    /// `units` over ten to the power of `decimals`.
+    /// A number whose value is `units / 10^decimals`.
     Number {
         units: i128,
         decimals: u32,
@@ -32,7 +33,7 @@ pub enum Sign {
 const MAX_TOKENS: usize = 2000;
 const LARGEST_ALPHABET: usize = 20_000;
 
-/// A longer spelling stands before any that starts it.
+/// The first match wins, so a spelling must come before any other that is a prefix of it.
 const SPELLINGS: &[(&[&str], Token)] = &[
     (&["<=", "≤", "≦", "⩽", "\\leqslant", "\\leqq", "\\leq", "\\le"], Token::Sign(Sign::AtMost)),
     (&[">=", "≥", "≧", "⩾", "\\geqslant", "\\geqq", "\\geq", "\\ge"], Token::Sign(Sign::AtLeast)),
@@ -54,7 +55,7 @@ const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: [(char, char); 4] = [('ᵢ', 'i'), ('ⱼ', 'j'), ('₁', '1'), ('₂', '2')];
 
 pub struct Tokens {
-    /// Each with its offset. The last is `End`.
+    /// Each token with its byte offset. The last one is `End`.
     all: Vec<(Token, usize)>,
     next: usize,
     pub depth: usize,
@@ -62,11 +63,12 @@ pub struct Tokens {
 }
 
 impl Tokens {
-    /// In a format a line end is a token, and a space never groups digits.
+    /// Splits a text into tokens. In a format, a line end is a token and a space never groups digits.
     pub fn new(text: &str, is_format: bool) -> Parsed<Self> {
         let mut all: Vec<(Token, usize)> = Vec::new();
         let mut rest = text;
-        // Up to here, a comma between digits lists numbers.
+        // Before this offset, as inside `{1,200}`, a comma between digits separates numbers unless a zero follows
+        // it.
         let mut tight_list_end = 0;
         while let Some(first) = rest.chars().next() {
             let at = text.len() - rest.len();
@@ -145,6 +147,7 @@ impl Tokens {
         self.all.get(self.next + steps).map_or(&Token::End, |(token, _)| token)
     }
 
+    /// Returns the byte offset of the next token.
     pub fn at(&self) -> usize {
         self.all[self.next].1
     }
@@ -155,6 +158,7 @@ impl Tokens {
         token
     }
 
+    /// Consumes the next token if it is `symbol`, and returns whether it was.
     pub fn skip(&mut self, symbol: char) -> bool {
         *self.peek() == Token::Symbol(symbol) && self.take() != Token::End
     }
@@ -184,6 +188,7 @@ impl Tokens {
         mistake(self.at(), format!("expected {what}, found {found}"), help)
     }
 
+    /// Runs `parse` one level deeper, or fails if the nesting limit has been reached.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == super::DEEPEST {
             return mistake(self.at(), format!("this nests more than {} deep", super::DEEPEST), "simplify it");

@@ -1,4 +1,4 @@
-//! What the language accepts and refuses, and where it points.
+//! Checks what the language accepts and rejects, and where its errors point.
 
 use super::{format, try_format};
 use crate::inputs::{Origin, Scale};

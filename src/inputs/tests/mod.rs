@@ -1,10 +1,12 @@
+//! Tests of the input language. They call closures where the real commands would run programs.
+
 mod language;
 mod planted;
 mod properties;
 
 use super::{Fault, InputFormat, Oracle};
 
-/// Constraints are separated by `;`.
+/// Builds a format from constraints that are separated by `;`.
 fn try_format(format: &str, constraints: &str) -> Result<InputFormat, Fault> {
     let constraints: Vec<String> = constraints.split(';').filter(|text| !text.is_empty()).map(str::to_owned).collect();
     InputFormat::new(format, &constraints)
@@ -49,7 +51,7 @@ impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
     }
 }
 
-/// Each line's numbers.
+/// Parses the numbers on each line.
 fn numbers(text: &str) -> Vec<Vec<i64>> {
     text.lines().map(|line| line.split_whitespace().filter_map(|word| word.parse().ok()).collect()).collect()
 }

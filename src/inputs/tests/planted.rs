@@ -1,4 +1,4 @@
-//! Twenty bugs whose smallest counterexamples are known. `--nocapture` shows what each one comes to.
+//! Tests the shrinker on twenty bugs whose smallest counterexamples are known. `--nocapture` shows the result for each.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,7 @@ struct Bug {
     name: &'static str,
     format: (&'static str, &'static str),
     smallest: &'static str,
-    /// With `true`, the wrong solution.
+    /// Solves an input, with the bug if the flag is true and correctly otherwise.
     solve: fn(&str, bool) -> Vec<i64>,
 }
 
@@ -293,7 +293,7 @@ const BUGS: [Bug; 20] = [
     },
 ];
 
-/// How many bugs come to their least size, and how many to their least values too.
+/// Counts the bugs that shrink to their minimal size, and those that reach their minimal values too.
 fn score(seed: u64, scale: fn(usize) -> Scale) -> (usize, usize) {
     let cost = |format: &InputFormat, text: &[u8]| {
         Cost::of(&format.schema, &format.plan, &read::valid_table(&format.schema, text).unwrap())

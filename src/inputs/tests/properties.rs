@@ -1,4 +1,4 @@
-//! Whatever is generated or shrunk is valid, and a seed keeps its bytes.
+//! Checks that every generated or shrunk input is valid, and that a seed always gives the same bytes.
 
 use proptest::prelude::*;
 
