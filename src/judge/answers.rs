@@ -1,4 +1,4 @@
-//! A test's answer: from its file while that is current, else from the reference.
+//! Finds a test's answer. It comes from the answer file if that is up to date, and otherwise from the reference.
 
 use std::path::Path;
 use std::time::Duration;
@@ -15,10 +15,12 @@ use crate::files::Key;
 use crate::model::{Limits, LockedTest, Test, Verdict};
 use crate::{compile, text};
 
-/// An answer made on demand needs to be right, not quick.
+/// The reference gets at least this long to compute an answer, because only its correctness matters then.
 const MIN_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
 
 impl PreparedProblem {
+    /// Chooses between the answer file and the reference's output. An answer file is stale if the test's input has
+    /// changed since `regen` wrote it.
     pub(super) fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         let (problem, input) = (&self.problem, self.input(worker, index)?);
         let test = &problem.tests[index];
@@ -30,7 +32,7 @@ impl PreparedProblem {
             && match problem.lock.get(&test.name) {
                 // An answer edited since `regen` wrote it is the user's own.
                 Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
-                // Nothing ties this answer to a generated input.
+                // The lock file does not record which generated input this answer is for, so it is not trusted.
                 None if test.input_file.is_none() && problem.reference.is_some() => {
                     return self.reference_answer(worker, test, &input);
                 }
@@ -38,7 +40,7 @@ impl PreparedProblem {
             };
         match (test.answer_file.exists(), is_stale, problem.reference.is_some()) {
             (true, false, _) => return Ok(on_disk),
-            // A sample is truer than the reference, so neither is used unless they still agree.
+            // A sample's answer is trusted more than the reference, so it is an error if the two disagree.
             (true, true, true) if text::is_sample(&test.name) => {
                 let computed = self.reference_answer(worker, test, &input)?;
                 if self.objection_to(worker, &test.name, &input, &on_disk, &computed)?.is_none() {
@@ -87,6 +89,7 @@ impl PreparedProblem {
         self.reference_answer(worker, test, &input)
     }
 
+    /// Returns the reference's output for this input, from the cache if it is there.
     fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<TestData> {
         let interactor = self
             .problem
@@ -116,7 +119,8 @@ impl PreparedProblem {
         run.map_err(|(_, error)| error)
     }
 
-    /// The reference's output, or the verdict that it gets and the error that tells of it.
+    /// Runs the reference and returns its output. If the reference fails, the inner result holds its verdict and an
+    /// error that describes the failure.
     pub(super) fn run_reference(
         &self,
         worker: &mut Worker<'_>,
@@ -138,7 +142,7 @@ impl PreparedProblem {
         })
     }
 
-    /// Why `output` would not be accepted against `answer`.
+    /// Checks `output` against `answer`. Returns the judgement if it is not accepted, and `None` if it is.
     pub fn objection_to(
         &self,
         worker: &mut Worker<'_>,
@@ -151,11 +155,13 @@ impl PreparedProblem {
         Ok(Some(judgement).filter(|judgement| judgement.verdict != Verdict::Ac))
     }
 
-    /// After a wrong answer: warns if the reference itself no longer gives the answer that `regen` recorded.
+    /// Warns if the reference no longer gives the answer that `regen` recorded. This is called after a wrong answer,
+    /// which an outdated answer file could explain.
     pub(super) fn warn_if_reference_changed(&self, worker: &mut Worker<'_>, index: usize) {
         let (problem, test) = (&self.problem, &self.problem.tests[index]);
         let (Some(reference), Some(locked)) = (&problem.reference, problem.lock.get(&test.name)) else { return };
-        // Building the reference would keep a solver waiting, so there must be a sign that it was edited.
+        // Compiling the reference would keep the user waiting, so unless inputs are being validated too, it is only
+        // done if one of its files is newer than `tests.lock`.
         let saved_at = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
         let was_saved_since_regen = || {
             let regenerated_at = saved_at(&problem.tests_folder.join(LockedTest::FILE_NAME));
@@ -179,7 +185,7 @@ impl PreparedProblem {
         }
     }
 
-    /// Why the reference would not be accepted against `answer`, however long it takes.
+    /// Judges the reference against `answer`, with relaxed limits. Returns the reason if it is not accepted.
     pub fn objection_to_reference(
         &self,
         worker: &mut Worker<'_>,
@@ -195,6 +201,7 @@ impl PreparedProblem {
     }
 }
 
+/// Returns the generous limits for a run of the reference in which only the output matters.
 fn relaxed(limits: Limits) -> Limits {
     Limits {
         time: (limits.time * 2).max(MIN_TIME_FOR_AN_ANSWER),

@@ -13,9 +13,11 @@ use crate::exec::{Command, Exit, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, Verdict};
 use crate::{files, text};
 
-/// Pasted tests are short, and every failure of a class would read a long one again.
+/// Only this many bytes of a test are searched for stray characters from copying and pasting. Pasted tests are short,
+/// and a long test would be read again for every submission that fails on it.
 const SEARCHED_FOR_PASTED_CHARACTERS: usize = 64 * 1024;
 
+/// One input and its answer, on which a program can be judged. It need not be one of the problem's tests.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     pub prepared: &'a PreparedProblem,
@@ -23,7 +25,7 @@ pub struct Case<'a> {
     pub input: &'a TestData,
     pub answer: &'a TestData,
     pub cancel: &'a Cancel,
-    /// Set from a test's second pass on.
+    /// In a multi-pass problem, this holds what the previous pass left. It is `None` during the first pass.
     pub later: Option<&'a NextPass>,
 }
 
@@ -31,10 +33,11 @@ pub struct Case<'a> {
 pub struct Run {
     pub outcome: Outcome,
     pub output: TestData,
-    /// Set if a limit, a crash or an interactor has had its say.
+    /// This is set if a limit, a crash, a missing output file or an interactor has already decided the verdict.
     pub judgement: Option<Judgement>,
 }
 
+/// Judges a program on the problem's test with this index.
 pub fn judge_test(
     worker: &mut Worker<'_>,
     prepared: &PreparedProblem,
@@ -69,12 +72,14 @@ impl<'a> Case<'a> {
         Self { prepared, name, input, answer, cancel, later: None }
     }
 
-    /// Also returns what the program printed.
+    /// Runs the program and judges the run. Returns the result together with the program's output.
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, TestData)> {
         let run = self.run(worker, program, RunLimits::new(limits, Some(self.answer.size()?)))?;
         self.conclude(worker, program, limits, run)
     }
 
+    /// Turns a finished run into a result. It checks the output if there is no verdict yet, runs any further passes,
+    /// and collects the details of a failure.
     pub fn conclude(
         self,
         worker: &mut Worker<'_>,
@@ -135,7 +140,7 @@ impl<'a> Case<'a> {
         Ok((TestResult { name, verdict, share, points, usage, cause, message, student_message, evidence }, output))
     }
 
-    /// The likeliest reason for a failure that the message does not give.
+    /// Suggests the likeliest reason for a failure, where the verdict's message does not give it.
     fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<String>> {
         let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
         let lacking = MissingResource::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
@@ -174,6 +179,7 @@ impl<'a> Case<'a> {
         command
     }
 
+    /// Returns the number of the current pass, counting from 1.
     pub fn pass(&self) -> usize {
         self.later.map_or(1, |pass| pass.number)
     }
@@ -182,6 +188,7 @@ impl<'a> Case<'a> {
         self.prepared.problem.options_of(self.name)
     }
 
+    /// Runs the program, with the interactor if there is one, but does not check its output.
     pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: RunLimits) -> Result<Run> {
         let problem = &self.prepared.problem;
         if let Some(interactor) = &problem.interactor {

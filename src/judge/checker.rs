@@ -1,4 +1,4 @@
-//! Whether an output is right: by the problem's checker, or by comparing it with the answer.
+//! Decides whether an output is right, by running the problem's checker or by comparing it with the answer.
 
 use super::case::Case;
 use super::judgement::Judgement;
@@ -11,6 +11,7 @@ use crate::files;
 use crate::model::{CompareMode, Program, Protocol, Referee, Verdict};
 
 impl Case<'_> {
+    /// Judges an output. If the problem has several checker programs, the worst judgement counts.
     pub fn assess(self, worker: &mut Worker<'_>, output: &TestData) -> Result<Judgement> {
         let Some(checker) = &self.prepared.problem.checker else { return self.compare(worker, output) };
         let mut worst = self.check(worker, checker, &checker.helper.program, output)?;
@@ -27,6 +28,7 @@ impl Case<'_> {
         Ok(worst)
     }
 
+    /// Runs one checker program on the output. It is an error if the checker itself fails.
     fn check(
         self,
         worker: &mut Worker<'_>,
@@ -70,6 +72,7 @@ impl Case<'_> {
         })
     }
 
+    /// Compares the output with the answer, for a problem that has no checker.
     fn compare(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
         let (problem, output) = (&self.prepared.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
@@ -88,7 +91,7 @@ impl Case<'_> {
         if judgement.verdict == Verdict::Ac || problem.binary {
             return Ok(judgement);
         }
-        // Most answers match as they are, so only now is it worth asking how this one was saved.
+        // Most answers match as they are, so the file's encoding and line ends are only examined after a mismatch.
         let flaws = self.answer.flaws()?;
         if flaws.hinders_comparison() {
             return against(&self.answer.without(flaws, worker.engine.cache)?);

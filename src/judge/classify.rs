@@ -1,4 +1,4 @@
-//! From what happened in a run to a verdict, before any comparison. Pure.
+//! Derives a verdict from a run's resource usage and exit status, before its output is checked. This does no I/O.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use crate::model::{Cause, Language, Limits, Verdict};
 use crate::units::{Size, show_limit, show_time};
 
 const MIN_OUTPUT_LIMIT: Size = Size::mib(64);
-/// Where no expected output says how much is reasonable.
+/// The output limit for a run with no expected output from which to estimate a reasonable size.
 const UNGUIDED_OUTPUT_LIMIT: Size = Size::gib(2);
 
 /// The limits in force for one run.
@@ -19,6 +19,7 @@ pub struct RunLimits {
     pub output: Size,
 }
 
+/// A run's failure by exceeding a limit or by crashing.
 #[derive(Debug, PartialEq)]
 pub struct Fault {
     pub verdict: Verdict,
@@ -27,17 +28,20 @@ pub struct Fault {
 }
 
 impl RunLimits {
-    /// For a problem's validators, checkers and explainer. Standard output is held in memory, so it has a limit too.
+    /// The limits for a problem's validators, checkers and explainer. Standard output is held in memory, so it has a
+    /// limit too.
     pub const HELPER: Self = Self { time: Duration::from_secs(30), memory: Size::gib(2), output: MIN_OUTPUT_LIMIT };
-    /// A problem's `output_limit` can raise this output limit.
+    /// The limits for generators. A problem's `output_limit` can raise this output limit.
     pub const GENERATOR: Self = Self { output: Size::mib(512), ..Self::HELPER };
 
+    /// Takes a problem's limits. If they have no output limit, one is derived from the size of the expected output.
     pub fn new(limits: Limits, expected_size: Option<Size>) -> Self {
         let by_default = expected_size.map_or(UNGUIDED_OUTPUT_LIMIT, |size| MIN_OUTPUT_LIMIT.max(Size(size.0 * 2)));
         Self { time: limits.time, memory: limits.memory, output: limits.output.unwrap_or(by_default) }
     }
 
-    /// A run may go on past its time limit for a while, which shows how near it came.
+    /// Returns the usage at which the run is killed. A run may go on past its time limit for a while, so that the user
+    /// can see by how much it missed.
     pub fn caps(self) -> Caps {
         Caps {
             cpu: self.time * 3 / 2,
@@ -48,6 +52,7 @@ impl RunLimits {
         }
     }
 
+    /// Returns the limit on the total size of the files that the program writes.
     fn disk(self) -> Size {
         Size(self.output.0 * 2).max(Size::mib(256))
     }
@@ -61,7 +66,8 @@ impl RunLimits {
         }
     }
 
-    /// The reason for a kill decides first, then the measured use, then the exit status.
+    /// Returns the limit that the run exceeded or its crash, or `None` if it ended normally. The reason for a kill
+    /// decides first, then the measured usage, then the exit status.
     pub fn fault(self, outcome: &Outcome, language: Option<&Language>) -> Option<Fault> {
         let (usage, caps) = (outcome.usage, self.caps());
         let measured = [
@@ -97,6 +103,7 @@ impl RunLimits {
         Some(Fault { verdict, cause: Cause::Limit { was_stopped: outcome.kill.is_some() }, message })
     }
 
+    /// Classifies an abnormal exit. It is MLE if the runtime reported that memory ran out, and RE otherwise.
     fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<Fault> {
         let ending = match outcome.exit {
             Exit::Code(0) => return None,
@@ -105,7 +112,8 @@ impl RunLimits {
         };
         let exception = Exception::last_in(&outcome.stderr, outcome.exit);
         let cause = Cause::Crash { exception: exception.as_ref().map(|it| it.name.clone()), ending: ending.clone() };
-        // A language of the user's own names its signs. They count in the runtime's last words alone.
+        // A user-defined language lists the messages that mean "out of memory". They only count in the last lines of
+        // standard error, where a runtime reports why the program ended.
         let stderr = String::from_utf8_lossy(&outcome.stderr);
         let last_words = crate::text::last_lines(&stderr, 10).join("\n");
         let sign = language.and_then(|language| language.out_of_memory.iter().find(|sign| last_words.contains(*sign)));

@@ -8,14 +8,15 @@ use crate::text::escape_bytes;
 const LINES_KEPT: usize = 8;
 const LINE_BYTES: usize = 200;
 
-/// The end of a dialogue.
+/// The last few lines of the dialogue between a submission and an interactor.
 #[derive(Default)]
 pub struct Transcript {
-    /// Who spoke, and the line with its newline if it has one yet.
+    /// Each entry holds whether the submission sent the line, its first bytes, and whether its newline has arrived.
     lines: VecDeque<(bool, Vec<u8>, bool)>,
 }
 
 impl Transcript {
+    /// Records bytes that one side has sent. They need not be whole lines.
     pub fn note(&mut self, by_submission: bool, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if !matches!(self.lines.back(), Some(&(speaker, _, false)) if speaker == by_submission) {

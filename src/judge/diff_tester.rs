@@ -1,4 +1,4 @@
-//! A submission and the reference on one input that is no test.
+//! Differential testing: compares a submission with the reference on an input that is not one of the tests.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,15 +12,17 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::model::{Failure, Limits, Verdict};
 
+/// Judges one submission on arbitrary inputs, taking the answers from the reference.
 #[derive(Clone)]
 pub struct DiffTester<'a> {
     pub prepared: &'a PreparedProblem,
     pub submission: Arc<Runnable>,
     pub limits: Limits,
-    /// The CPU time that a brute force gets. The problem's own reference gets twice the limit.
+    /// The CPU time limit for a brute-force reference. With `None`, the reference gets twice the problem's limit.
     pub patience: Option<Duration>,
 }
 
+/// The result of asking the reference for an input's answer.
 pub enum Answer {
     Given(TestData),
     /// The reference ran out of time or memory.
@@ -28,8 +30,9 @@ pub enum Answer {
     Crashed(Error),
 }
 
+/// How the submission did on one input.
 pub enum TrialResult {
-    /// With the CPU time that it took.
+    /// The submission passed, using this much CPU time.
     Passed(Duration),
     Failed(Box<Failure>),
 }
@@ -39,6 +42,7 @@ impl<'a> DiffTester<'a> {
         Self { prepared, limits: prepared.problem.limits_for(submission.language()), submission, patience }
     }
 
+    /// Runs the reference on the input, with relaxed limits.
     pub fn answer(&self, worker: &mut Worker<'_>, name: &str, input: &TestData, cancel: &Cancel) -> Result<Answer> {
         let prepared = self.prepared;
         if !prepared.problem.uses_answers() {
@@ -57,7 +61,8 @@ impl<'a> DiffTester<'a> {
         })
     }
 
-    /// With no answer, only a crash or a broken limit of time or memory can fail it.
+    /// Judges the submission on one input. Without an answer, it can only fail by crashing or by exceeding the time or
+    /// memory limit.
     pub fn trial(
         &self,
         worker: &mut Worker<'_>,
@@ -88,7 +93,8 @@ impl<'a> DiffTester<'a> {
     }
 }
 
-/// Keeps the files on which one of the problem's programs has failed, since a random input would otherwise be gone.
+/// Saves the files on which one of the problem's programs has failed, and adds their paths to the error. A random input
+/// would otherwise be lost.
 pub fn with_files(worker: &Worker<'_>, error: Error, kept: &[(&str, &TestData)]) -> Error {
     let Error::Invalid(mut fault) = error else { return error };
     let contents = kept.iter().map(|(what, data)| Ok((format!("{what}.txt"), data.bytes()?)));

@@ -1,4 +1,4 @@
-//! What all workers share, and what each has for itself.
+//! The `Engine`, which all judging threads share, and the `Worker` that each thread has for itself.
 
 use std::fs::File;
 use std::sync::Arc;
@@ -15,10 +15,12 @@ use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
 use crate::{files, platform};
 
+/// The state that all judging threads share.
 pub struct Engine<'a> {
     pub cache: &'a Cache,
     pub diagnostics: &'a Diagnostics,
     pub compiler: Compiler<'a>,
+    /// How many workers may run at the same time.
     pub jobs: usize,
     /// Stops all of the engine's work.
     pub cancel: Cancel,
@@ -26,9 +28,10 @@ pub struct Engine<'a> {
     exclusive_run_lock: ExclusiveRunLock,
 }
 
+/// One thread's means of compiling and running programs.
 pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
-    /// The second is for interactors.
+    /// Each runner is started when it is first needed. The second one runs interactors.
     runners: [Option<Runner>; 2],
 }
 
@@ -58,6 +61,7 @@ impl<'a> Engine<'a> {
         }
     }
 
+    /// Returns the runner in `slot`, starting one if the slot is empty.
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
         let runner = match slot.take() {
             Some(runner) => runner,
@@ -66,6 +70,7 @@ impl<'a> Engine<'a> {
         Ok(slot.insert(runner))
     }
 
+    /// Decides which files the compiler may read while it builds this program.
     pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
         FileAccess::of(
             program,
@@ -92,7 +97,7 @@ impl Worker<'_> {
         Ok([self.engine.runner_in(first)?, self.engine.runner_in(second)?])
     }
 
-    /// A program that is `trusted` belongs to the problem, and may use the problem's other files.
+    /// Compiles a program. A program that is `trusted` belongs to the problem, and may use the problem's other files.
     pub fn build(&mut self, program: &Program, profile: &Profile, trusted: bool) -> Result<Build> {
         let engine = self.engine;
 
@@ -112,15 +117,16 @@ impl Worker<'_> {
             .map_or(Ok(()), |fault| Err(Error::Machine(format!("cannot run programs here: {}", fault.message))))
     }
 
-    /// Fails if a crash of this program may be the fault of its toolchain.
+    /// Fails if this program's toolchain does not work here, in which case a crash is not the program's fault.
     pub fn vouch_for(&mut self, program: &Runnable) -> Result<()> {
         let engine = self.engine;
         let _pass = engine.exclusive_run_lock.enter(false, &engine.cancel)?;
         engine.compiler.vouch_for(program, self.runner()?)
     }
 
-    /// Makes an attempt that the machine has not disturbed. `outcomes` gives its runs, the judged one first.
-    /// If other programs ran meanwhile and may be why that one passed its `allowance`, it is made again alone.
+    /// Calls `attempt`, and repeats it if the machine disturbed its measurements. `outcomes` lists the runs of an
+    /// attempt, with the judged one first. If other programs ran meanwhile and may be why that run exceeded its
+    /// `allowance`, the attempt is repeated while nothing else runs.
     pub fn fairly<T>(
         &mut self,
         cancel: &Cancel,
@@ -143,7 +149,7 @@ impl Worker<'_> {
         })
     }
 
-    /// For a run whose result decides nothing, so that it only has to keep out of the way of those that run alone.
+    /// Does work that decides no verdict. It is never repeated, and only has to wait for runs that must be alone.
     pub fn beside_others<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let _pass = self.engine.exclusive_run_lock.enter(false, cancel)?;
         work(self)

@@ -1,4 +1,4 @@
-//! Reading what a language's runtime printed when a program failed. Everything else decides by the result.
+//! Parses what a language's runtime printed when a program failed, so that other code can work with an `Exception`.
 
 use crate::exec::{Exit, Outcome};
 use crate::text::{clip, escape_lines};
@@ -9,22 +9,22 @@ const JVM_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 /// An exception, a panic or a failed assertion.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exception {
-    /// As in `IndexError`. It is the same for the same mistake on another input.
+    /// The kind of exception, such as `IndexError`. It is the same for the same mistake on another input.
     pub name: String,
-    /// As in `IndexError: list index out of range`.
+    /// The name with its message, such as `IndexError: list index out of range`.
     pub text: String,
     pub is_out_of_memory: bool,
 }
 
 impl Exception {
-    /// The last one that the runtime reported. Earlier ones did not end the program.
+    /// Finds the last exception that the runtime reported. Earlier ones did not end the program.
     pub fn last_in(stderr: &[u8], exit: Exit) -> Option<Self> {
         let text = escape_lines(stderr);
         let lines: Vec<&str> = text.lines().collect();
         (0..lines.len()).rev().find_map(|index| Self::at(&lines, index, exit))
     }
 
-    /// What ended a thread of a program that still exited with status 0.
+    /// Finds the exception that ended a thread of a program that still exited with status 0.
     pub fn of_dead_thread(outcome: &Outcome) -> Option<Self> {
         let tells_of_a_thread = |line: &str| line.starts_with("Exception in thread ") || is_rust_panic(line);
         let has_died =
@@ -32,7 +32,7 @@ impl Exception {
         has_died.then(|| Self::last_in(&outcome.stderr, outcome.exit)).flatten()
     }
 
-    /// Whether no input can explain it, so that the program itself is broken.
+    /// Whether this reports an undefined name or a missing module. That is a bug in the program, whatever its input.
     pub fn is_a_missing_name(&self) -> bool {
         ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"]
             .contains(&self.name.as_str())
@@ -43,6 +43,7 @@ impl Exception {
         Self { name: text.split(':').next().unwrap_or(text).to_owned(), text: clip(text, 100), is_out_of_memory }
     }
 
+    /// Parses the line at `index` as the report of an exception, using the lines around it as context.
     fn at(lines: &[&str], index: usize, exit: Exit) -> Option<Self> {
         let (before, line, after) = (&lines[..index], lines[index], &lines[index + 1..]);
         let was_aborted = matches!(exit, Exit::Signal(_));
@@ -76,7 +77,7 @@ impl Exception {
             name.ends_with("MemoryError") && matches!(exit, Exit::Code(0 | 1))
         } else {
             let cause = after.iter().rev().find_map(|line| line.strip_prefix("Caused by: ")).unwrap_or(line);
-            // The JVM reports a thread that the system refuses in the same way.
+            // The JVM also throws `OutOfMemoryError` when the system refuses to start a thread.
             let is_of_the_heap = cause.starts_with(JVM_OUT_OF_MEMORY) && !cause.contains("native thread");
             (is_uncaught || has_frames) && (is_of_the_heap || line == "RangeError: Array buffer allocation failed")
         };
@@ -93,7 +94,7 @@ pub fn is_uncaught(stderr: &[u8], status: i32) -> bool {
     let text = String::from_utf8_lossy(stderr);
     let starts_a_line = |signs: &[&str]| text.lines().any(|line| signs.iter().any(|sign| line.starts_with(sign)));
     match status {
-        // A verdict that quotes the output could quote anything.
+        // A testlib message such as "wrong answer" may quote the submission's output, which could look like a crash.
         _ if text.starts_with("wrong ") => false,
         1 => starts_a_line(&[PYTHON_TRACEBACK, "Exception in thread \"", "Error: Could not find or load", "Node.js v"]),
         2 => starts_a_line(&["goroutine "]) || text.contains(": Syntax error: "),

@@ -1,4 +1,4 @@
-//! Lets programs run side by side, or one of them alone.
+//! Lets programs run side by side, or lets one run alone so that the others cannot affect its measurements.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -7,6 +7,8 @@ use crate::cancel::Cancel;
 use crate::error::Result;
 use crate::sync;
 
+/// Works like a read-write lock that prefers writers: ordinary runs share it, and a run that must be alone holds it
+/// exclusively.
 #[derive(Default)]
 pub struct ExclusiveRunLock {
     state: Mutex<State>,
@@ -15,20 +17,24 @@ pub struct ExclusiveRunLock {
 
 #[derive(Default)]
 struct State {
+    /// How many permits are held at the moment.
     inside: usize,
+    /// How many permits have been given out in all.
     entries: u64,
-    /// Those who wait to be alone, or are. Nobody else enters meanwhile.
+    /// How many threads hold or wait for an exclusive permit. No shared permit is given out while there are any.
     loners: usize,
 }
 
+/// Permission to run a program. Dropping it releases the lock.
 pub struct RunPermit<'a> {
     exclusive_run_lock: &'a ExclusiveRunLock,
     alone: bool,
-    /// The count of entries after this one, if nobody else was inside.
+    /// The value of `State::entries` just after this permit was given out, if no other permit was held then.
     sole_entry: Option<u64>,
 }
 
 impl ExclusiveRunLock {
+    /// Waits for a permit, which is exclusive if `alone` is set.
     pub fn enter(&self, alone: bool, cancel: &Cancel) -> Result<RunPermit<'_>> {
         let mut state = sync::lock(&self.state);
         state.loners += usize::from(alone);
@@ -48,6 +54,7 @@ impl ExclusiveRunLock {
 }
 
 impl RunPermit<'_> {
+    /// Whether any other permit has been held at some point during this one's life.
     pub fn had_company(&self) -> bool {
         self.sole_entry != Some(sync::lock(&self.exclusive_run_lock.state).entries)
     }

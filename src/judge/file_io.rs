@@ -11,7 +11,8 @@ use crate::model::FileIo;
 use crate::units::Size;
 use crate::{files, platform};
 
-/// Returns what is to be standard input.
+/// Returns the file to use as standard input. If the problem names an input file, the input is copied there instead,
+/// and the disk limit grows by its size.
 pub fn provide_input(files: &FileIo, input: &TestData, folder: &Path, caps: &mut Caps) -> Result<File> {
     let Some(name) = &files.input else { return input.open() };
     input.copy_to(&folder.join(name))?;
@@ -20,7 +21,8 @@ pub fn provide_input(files: &FileIo, input: &TestData, folder: &Path, caps: &mut
     TestData::nothing().open()
 }
 
-/// Moves the output out of the folder, which the next run will empty.
+/// Returns the program's output, or `None` if it did not write the output file. That file is copied into memory,
+/// because the next run will empty the folder.
 pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut Outcome) -> Result<Option<File>> {
     let Some(name) = &files.output else { return Ok(Some(stdout)) };
     let Some(mut written) = open_left_file(&folder.join(name)) else { return Ok(None) };
@@ -30,13 +32,14 @@ pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut
     Ok(Some(copy))
 }
 
-/// Opens a file that a program left. A link could lead to the answer, and a pipe would never end.
+/// Opens a file that a program left behind, if it is a regular file. A symbolic link could lead to the answer, and
+/// reading a pipe might never end.
 pub fn open_left_file(path: &Path) -> Option<File> {
     let file = platform::open_without_following(path).ok()?;
     file.metadata().ok()?.is_file().then_some(file)
 }
 
-/// The start of a short file that a program left.
+/// Reads the first 16 KiB of a file that a program left behind.
 pub fn read_left_file(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     open_left_file(path)?.take(16 * 1024).read_to_end(&mut bytes).ok()?;

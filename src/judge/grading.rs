@@ -7,22 +7,24 @@ use crate::error::Result;
 use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
 use crate::text;
 
-/// The verdicts that a grader knows, from the worst on.
+/// The verdict codes that a Kattis grader knows, from worst to best.
 const CODES: [(&str, Verdict); 4] =
     [("RTE", Verdict::Re), ("TLE", Verdict::Tle), ("WA", Verdict::Wa), ("AC", Verdict::Ac)];
 
+/// The verdict and score of a test or a group, as a Kattis grader sees them.
 #[derive(Clone, Copy)]
 struct Grade {
     verdict: Verdict,
     score: f64,
 }
 
+/// One walk over the tree of test groups, which grades each group from its members.
 struct Grading<'a, 'w> {
     worker: &'a mut Worker<'w>,
     prepared: &'a PreparedProblem,
-    /// By name. `None` imagines that every test is accepted.
+    /// The results by test name. With `None`, every test counts as accepted, which gives the maximum scores.
     tests: Option<HashMap<&'a str, &'a TestResult>>,
-    /// What each group has got.
+    /// The grades computed so far, by group name.
     grades: HashMap<String, Grade>,
 }
 
@@ -55,7 +57,7 @@ pub fn apply_graders(worker: &mut Worker<'_>, prepared: &PreparedProblem, result
 }
 
 impl Grading<'_, '_> {
-    /// `None` if a test that counts was not judged.
+    /// Grades a group and the groups inside it. Returns `None` if a test that counts was not judged.
     fn grade(&mut self, group: &GradedGroup) -> Result<Option<Grade>> {
         let mut members = Vec::new();
         for member in &group.members {
@@ -113,7 +115,7 @@ impl Grading<'_, '_> {
     }
 }
 
-/// Of flags that contradict each other, the last one counts.
+/// Implements the default Kattis grader. If flags contradict each other, the last one counts.
 fn default_grader(flags: &[String], members: &[Grade], is_root: bool) -> Grade {
     let has = |flag: &str| flags.iter().any(|own| own == flag);
     let last_of = |choices: &[&str]| flags.iter().rev().map(String::as_str).find(|flag| choices.contains(flag));

@@ -1,4 +1,4 @@
-//! Advice beside a failed run. None of it changes a verdict.
+//! Advice that is shown beside a failed run. It never changes a verdict.
 
 use super::exception::Exception;
 use crate::exec::{Kill, Outcome};
@@ -7,7 +7,7 @@ use crate::text::clip;
 
 pub const NOTHING_PRINTED: &str = "check for a stray freopen, or a writer that is never flushed";
 
-/// What a runtime says that a program could not get.
+/// Something that a program could not get, according to its runtime's error message.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MissingResource {
     File,
@@ -47,6 +47,7 @@ impl MissingResource {
     }
 }
 
+/// Returns advice for a failed run, if it shows a common mistake.
 pub fn for_run(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
     if verdict == Verdict::Mle && outcome.mostly_stack {
         return Some("most of that memory was stack: the recursion is too deep, or never ends");
@@ -63,7 +64,7 @@ pub fn for_run(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
     }
 }
 
-/// For a problem whose programs read or write named files.
+/// Returns the advice that names the input and output files which the problem requires.
 pub fn for_named_files(files: &FileIo) -> String {
     let reads = files.input.iter().map(|name| format!("reads {name}"));
     let uses: Vec<String> = reads.chain(files.output.iter().map(|name| format!("writes {name}"))).collect();

@@ -1,7 +1,7 @@
-//! The verdict for an interactive problem.
+//! Runs a submission with an interactor and decides the verdict.
 //!
-//! After a submission crashes, the interactor may still reject it. If it rejects what was sent, that is WA. If it only
-//! rejects the end of its input, the crash stands.
+//! A submission can both crash and be rejected by the interactor. If the interactor rejected something that was sent,
+//! the verdict is WA. If it only rejected the end of its input, the crash is the verdict.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,6 +21,7 @@ use crate::{files, sync};
 
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
 
+/// Everything needed to run a submission with its interactor on one test, which may have to be done several times.
 #[derive(Clone, Copy)]
 struct Interaction<'a> {
     case: Case<'a>,
@@ -34,9 +35,11 @@ struct Interaction<'a> {
 struct BothOutcomes {
     submission: Outcome,
     interactor: Outcome,
+    /// The interactor's judgement, or a description of how the interactor itself failed.
     word: Result<Judgement, String>,
     /// What a testlib interactor wrote for the checker.
     report: TestData,
+    /// Whether the interactor still had much of the output of the submission to read when the submission ended.
     interactor_was_behind: bool,
 }
 
@@ -47,6 +50,8 @@ impl BothOutcomes {
 }
 
 impl Case<'_> {
+    /// Runs the submission with the interactor. The run is left without a judgement if the interactor accepts and a
+    /// checker has still to check its report.
     pub(super) fn interact(
         self,
         worker: &mut Worker<'_>,
@@ -107,7 +112,8 @@ fn is_rejection(word: &Judgement) -> bool {
 }
 
 impl Interaction<'_> {
-    /// Only the submission's own time counts, so a wall limit used up by a busy interactor is extended.
+    /// Runs both programs. Only the submission's own time should count, so if a busy interactor used up the wall limit,
+    /// they are run again with a longer one.
     fn converse_patiently(self, worker: &mut Worker<'_>) -> Result<BothOutcomes> {
         let caps = self.allowance.caps();
         let first = self.converse(worker, caps, None)?;
@@ -123,13 +129,15 @@ impl Interaction<'_> {
             Caps { wall: caps.wall + self.case.allowance_of(self.interactor).caps().wall, ..caps },
             None,
         )?;
-        // A submission that worked on all that time is talking for ever, which is not the interactor's fault.
+        // If the submission also kept working in the extra time, it is in an endless exchange, which is not the
+        // interactor's fault.
         let kept_talking = second.interactor.kill == Some(Kill::Cpu)
             && second.submission.usage.cpu > first.submission.usage.cpu * 2 + Duration::from_millis(20);
         Ok(if kept_talking { first } else { second })
     }
 
-    /// The judged run is piped directly, for speed. So a failed one is run again to hear what was said.
+    /// Runs a failed interaction again to record its dialogue. The judged run is not recorded, because its programs are
+    /// connected directly for speed.
     fn replay(self, worker: &mut Worker<'_>, submission: &Outcome, interactor: &Outcome) -> Result<Transcript> {
         let caps = self.allowance.caps();
         let busy = submission.usage.cpu + interactor.usage.cpu;
@@ -140,13 +148,14 @@ impl Interaction<'_> {
         };
         let transcript = Mutex::default();
         let again = worker.beside_others(self.case.cancel, |worker| self.converse(worker, caps, Some(&transcript)))?;
-        // A program that is random may do well this time, and that dialogue would mislead.
+        // A randomised program may pass this time, and showing that dialogue would mislead.
         let went_well = again.submission.exit == Exit::Code(0)
             && again.word.is_ok_and(|word| word.verdict == Verdict::Ac)
             && again.submission.usage.cpu <= self.allowance.time;
         Ok(transcript.into_inner().ok().filter(|_| !went_well).unwrap_or_default())
     }
 
+    /// Runs the submission and the interactor once, recording their dialogue if a transcript is given.
     fn converse(
         self,
         worker: &mut Worker<'_>,

@@ -4,14 +4,16 @@ use super::TestData;
 use super::classify::Fault;
 use crate::model::{Cause, Difference, TranscriptLine, Verdict};
 
-/// What a limit, a comparison, a checker or an interactor says of a run.
+/// The verdict on one run and its explanation, as decided by a limit, a comparison, a checker or an interactor.
 pub struct Judgement {
     pub verdict: Verdict,
+    /// The fraction of the test's points that was earned, from 0 to 1.
     pub share: f64,
+    /// An absolute score, if the referee gave one.
     pub points: Option<f64>,
     pub cause: Cause,
     pub message: String,
-    /// Set where some of the message is for the judges alone.
+    /// The message to show a student instead. It is set where part of `message` is meant only for the judges.
     pub student_message: Option<String>,
     pub difference: Option<Difference>,
     pub dialogue: Vec<TranscriptLine>,
@@ -19,9 +21,9 @@ pub struct Judgement {
     pub next_pass: Option<NextPass>,
 }
 
-/// A referee's wish to have the submission run again.
+/// A referee's request to run the submission again on a new input, in a multi-pass problem.
 pub struct NextPass {
-    /// From 2.
+    /// The number of the requested pass. The first request is for pass 2.
     pub number: usize,
     pub input: TestData,
     /// The files that the referee has left so far.
@@ -44,7 +46,7 @@ impl Judgement {
         }
     }
 
-    /// `share` is from 0 to 1.
+    /// Makes a judgement from a share of the points: 1 is AC, 0 is WA, and anything between is a partial score.
     pub fn of_share(share: f64, message: String) -> Self {
         let verdict = match share {
             1.0.. => Verdict::Ac,

@@ -1,4 +1,13 @@
-//! One program on one test to a verdict, and many verdicts to a result.
+//! Judges a program on a test to get a verdict, and combines the verdicts into a submission's result.
+//!
+//! An `Engine` holds what all threads share, and each thread runs programs through its own `Worker`. A
+//! `PreparedProblem` supplies the inputs, the answers and the problem's own compiled programs, making each when it is
+//! first needed. A `Case` is one input with its answer. Running a program on it gives a `Judgement`, which becomes a
+//! `TestResult`, and a `Scoresheet` turns those results into scores.
+//!
+//! The "answer" is the expected output, and the "output" is what the judged program wrote. The "reference" is the
+//! problem's model solution. A "helper" is any other program of the problem, such as a generator or a validator, and a
+//! "referee" is a checker or an interactor. A "share" is the fraction of a test's points that was earned, from 0 to 1.
 
 mod answers;
 mod case;

@@ -11,9 +11,11 @@ use crate::exec::Outcome;
 use crate::model::{FileIo, Profile, Program};
 use crate::{sync, text};
 
+/// A build that the first thread to need it carries out, and whose result all threads share.
 pub(super) type SharedBuild = Arc<OnceLock<Result<Arc<Runnable>>>>;
 
 impl PreparedProblem {
+    /// Returns the reference and its compiled form. It is an error if the problem has none.
     pub fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
         let problem = &self.problem;
         let missing = || {
@@ -25,6 +27,7 @@ impl PreparedProblem {
         Ok((program, self.built(worker, program, &problem.profile)?))
     }
 
+    /// Compiles one of the problem's helpers, such as a checker, a validator or a generator.
     pub fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
         self.built(worker, program, &self.problem.helper_profile)
     }
@@ -36,7 +39,7 @@ impl PreparedProblem {
         referees.try_for_each(|referee| referee.programs().try_for_each(|it| self.helper(worker, it).map(drop)))
     }
 
-    /// One of the problem's own programs. That it does not build is the problem's fault.
+    /// Compiles one of the problem's own programs, at most once. A compile error is reported as the problem's fault.
     fn built(&self, worker: &mut Worker<'_>, program: &Program, profile: &Profile) -> Result<Arc<Runnable>> {
         let once = sync::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
         let build = || match worker.build(program, profile, true)? {
@@ -52,11 +55,13 @@ impl PreparedProblem {
         once.get_or_init(build).clone()
     }
 
+    /// Runs the problem's explainer on an input and returns the text that it prints.
     pub fn explain(&self, worker: &mut Worker<'_>, explainer: &Program, input: &TestData) -> Result<String> {
         let explanation = self.output_of(worker, explainer, &[], input, "the explainer fails")?;
         Ok(String::from_utf8_lossy(&self.cleaned(worker, &explanation)?.bytes()?).into_owned())
     }
 
+    /// Runs a helper and returns its output. If it fails, the error's message starts with `complaint`.
     pub(super) fn output_of(
         &self,
         worker: &mut Worker<'_>,
@@ -78,7 +83,8 @@ impl PreparedProblem {
         }
     }
 
-    /// An error for one of the problem's programs, with the end of what it said.
+    /// Makes the error for a failed run of one of the problem's programs, quoting the end of its standard error. If the
+    /// machine ran short of a resource or the toolchain is broken, the error reports that instead.
     pub(super) fn failure_of(
         &self,
         worker: &mut Worker<'_>,
@@ -99,6 +105,7 @@ impl PreparedProblem {
         Error::from(if stderr.is_empty() { fault } else { fault.help(said.collect::<String>()) })
     }
 
+    /// Makes an error that points at the program's file, or at the problem if the program has no path.
     pub(super) fn blame(&self, program: &Program, message: String) -> Diagnostic {
         Diagnostic::error(message).in_file(program.path().unwrap_or(&self.problem.source))
     }

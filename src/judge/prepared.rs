@@ -1,4 +1,4 @@
-//! A problem made ready for judging. Each input, answer and helper is made when first needed, and once.
+//! A problem made ready for judging. Each input, answer and helper is made only once, when it is first needed.
 
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock};
@@ -15,6 +15,7 @@ const DATA_FILE: &str = "data";
 
 type Once<T> = OnceLock<Result<T>>;
 
+/// A problem together with the inputs, answers and compiled programs made for it so far. Threads can share it.
 pub struct PreparedProblem {
     pub problem: Problem,
     /// Whether an input must pass the validators before it is used.
@@ -30,11 +31,12 @@ impl PreparedProblem {
         Self { validating: false, programs: Mutex::default(), inputs: unmade(), answers: unmade(), problem }
     }
 
+    /// Like `new`, but each input must pass the validators before it is used.
     pub fn validating(problem: Problem) -> Self {
         Self { validating: true, ..Self::new(problem) }
     }
 
-    /// The input as programs get it.
+    /// Returns a test's input as programs receive it: generated if necessary, and converted to clean text.
     pub fn input(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         let test = &self.problem.tests[index];
         let make = || {
@@ -48,7 +50,7 @@ impl PreparedProblem {
         self.inputs[index].get_or_init(make).clone()
     }
 
-    /// As it was saved or generated.
+    /// Returns a test's input exactly as it was saved or generated.
     fn raw_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
         match (&test.input_file, &test.recipe) {
             (Some(file), recipe) if recipe.is_none() || file.exists() => Ok(TestData::File(file.clone())),
@@ -56,7 +58,7 @@ impl PreparedProblem {
         }
     }
 
-    /// Which of a test's input and answer do not have the checksums that its package states.
+    /// Lists which of a test's "input" and "answer" do not have the checksums that its package states.
     pub fn wrong_checksums(&self, worker: &mut Worker<'_>, index: usize) -> Result<Vec<&'static str>> {
         let (test, mut wrong) = (&self.problem.tests[index], Vec::new());
         for (part, stated) in ["input", "answer"].into_iter().zip(&test.checksums) {
@@ -68,11 +70,12 @@ impl PreparedProblem {
         Ok(wrong)
     }
 
-    /// The answer on disk, unless it is absent or stale; then the reference's.
+    /// Returns a test's answer from its file, or from the reference if the file is absent or stale.
     pub fn answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         self.answers[index].get_or_init(|| self.find_answer(worker, index)).clone()
     }
 
+    /// Like `cleaned`, but also tells the user if the input had to be converted.
     pub fn cleaned_input(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
         let flaws = self.flaws_of(data)?;
         if let Some(flaw) = flaws.description() {
@@ -89,7 +92,8 @@ impl PreparedProblem {
         data.without(flaws, worker.engine.cache)
     }
 
-    /// The same text as clean UTF-8, unless the problem's tests are binary.
+    /// Returns the same text as clean UTF-8, with LF line ends and no byte-order mark. If the problem's tests are
+    /// binary, the data stays as it is.
     pub fn cleaned(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
         data.without(self.flaws_of(data)?, worker.engine.cache)
     }
@@ -98,7 +102,7 @@ impl PreparedProblem {
         if self.problem.binary { Ok(TextIssues::default()) } else { data.flaws() }
     }
 
-    /// The hash that `tests.lock` keeps. It does not change when a checkout converts line ends.
+    /// Returns the hash that `tests.lock` records. It does not change when a checkout converts line ends.
     pub fn fingerprint(&self, worker: &Worker<'_>, data: &TestData) -> Result<Hash> {
         self.cleaned(worker, data)?.hash()
     }
@@ -134,6 +138,7 @@ impl PreparedProblem {
     }
 }
 
+/// Returns the data that the cache has under `key`, calling `make` to produce it if it is not there.
 pub(super) fn cached(
     worker: &mut Worker<'_>,
     key: &Key,

@@ -1,4 +1,4 @@
-//! The protocols of checkers and interactors: what they are given, and what their endings mean.
+//! The protocols of checkers and interactors (referees): which arguments they get, and how their verdicts are read.
 
 use std::fs::File;
 use std::io::Read;
@@ -25,7 +25,8 @@ const FOR_ADMINS: &str = "ADMIN_MESSAGE:";
 const NO_REASON: &str = "no reason was given";
 
 impl Case<'_> {
-    /// An interactor's report and the input of a next pass may be as large as an output.
+    /// Returns the limits for a referee. Its output limit is at least the submission's, because an interactor's report
+    /// and the input of a next pass may be as large as an output.
     pub(super) fn allowance_of(self, referee: &Referee) -> RunLimits {
         let output = RunLimits::new(self.prepared.problem.limits, self.answer.size().ok()).output;
         RunLimits { time: referee.time_limit, output: output.max(RunLimits::HELPER.output), ..RunLimits::HELPER }
@@ -46,7 +47,7 @@ impl<'a> RefereeRun<'a> {
         Self { case, referee, program, command: program.command(RunLimits::HELPER.memory), folder }
     }
 
-    /// Adds a file to the arguments. Data that has no path gets one in the folder.
+    /// Adds the data's path to the arguments. Data that is not in a regular file is first copied into the folder.
     pub fn pass(&mut self, data: &TestData, name: &str) -> Result<()> {
         let path = match data.path().filter(|path| path.is_file()) {
             Some(path) => path.to_owned(),
@@ -56,6 +57,7 @@ impl<'a> RefereeRun<'a> {
         Ok(())
     }
 
+    /// Creates the Kattis feedback folder, restores the files of earlier passes in it, and adds it to the arguments.
     pub fn pass_feedback_folder(&mut self) -> Result<()> {
         let folder = self.folder.join(FEEDBACK).join("");
         self.command.arg(&folder);
@@ -73,7 +75,7 @@ impl<'a> RefereeRun<'a> {
         command
     }
 
-    /// The referee's judgement, or why there is none.
+    /// Reads the referee's judgement from its finished run. An error describes how the referee itself failed.
     pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Judgement, String> {
         let fault = self.case.allowance_of(self.referee).fault(outcome, self.program.language());
         let code = match (outcome.exit, fault) {
@@ -108,6 +110,7 @@ impl<'a> RefereeRun<'a> {
         Ok(judgement)
     }
 
+    /// Interprets the exit status and the feedback files of a Kattis output validator.
     fn kattis(&self, code: i32, stderr: String) -> Result<Judgement, String> {
         let feedback = |name: &str| read_left_file(&self.folder.join(FEEDBACK).join(name));
         let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
@@ -135,7 +138,7 @@ impl<'a> RefereeRun<'a> {
             }
             (42, Some((score, own_scale))) => {
                 let mut judgement = Judgement::of_share(share(&String::from_utf8_lossy(&score), own_scale)?, said);
-                // In a package, what its validator accepts stays accepted, even with no points.
+                // In a package, an output that the validator accepts is not a wrong answer, even if it earns no points.
                 if judgement.verdict == Verdict::Wa && scale != ScoreScale::Share {
                     judgement.verdict = Verdict::Pa;
                 }
@@ -145,11 +148,12 @@ impl<'a> RefereeRun<'a> {
             (43, _) => Ok(Judgement::new(Verdict::Wa, said)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
         };
-        // All that the validator says anywhere else is for the judges, and may well give the answer away.
+        // Students see only `teammessage.txt`. The other messages are for the judges, and may give the answer away.
         let for_the_team = feedback("teammessage.txt").map(|bytes| message(&bytes)).unwrap_or_default();
         judgement.map(|judgement| Judgement { student_message: Some(for_the_team), ..judgement })
     }
 
+    /// Reads the next pass's input from the feedback folder, if the referee has asked for another pass.
     fn next_pass(&self) -> Result<Option<NextPass>, String> {
         let folder = self.folder.join(FEEDBACK);
         if self.referee.passes == 1 || !folder.join(NEXT_INPUT).exists() {
@@ -169,6 +173,7 @@ impl<'a> RefereeRun<'a> {
     }
 }
 
+/// Interprets the exit status and the standard error (`said`) of a testlib checker or interactor.
 fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Judgement, String> {
     let without =
         |prefixes: &[&str]| prefixes.iter().find_map(|prefix| said.strip_prefix(prefix)).unwrap_or(&said).to_owned();
@@ -184,7 +189,7 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Judgement, Stri
         3 => Err(without(&["FAIL "])),
         7 => {
             let points = said.split_once("points ").ok_or("exit status 7 needs `points X` on standard error")?.1;
-            // Where the test has no points to divide by, no points still mean a rejection.
+            // If the test has no maximum to divide by, the points are used as the share, so that 0 still rejects.
             let share = match scale {
                 ScoreScale::OutOf(f64::MIN_POSITIVE..) | ScoreScale::Share => share(points, scale)?,
                 _ => {
@@ -200,6 +205,7 @@ fn testlib(code: i32, said: String, scale: ScoreScale) -> Result<Judgement, Stri
     }
 }
 
+/// Interprets a CMS checker, which prints a share on standard output and a message (`said`) on standard error.
 fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Judgement, String> {
     if code != 0 {
         return Err(format!("exit status {code}, where the cms protocol always has 0"));
@@ -211,6 +217,7 @@ fn cms(code: i32, stdout: &[u8], said: &str) -> Result<Judgement, String> {
     Ok(Judgement { student_message: Some(first_line.to_owned()), ..Judgement::of_share(share, said.to_owned()) })
 }
 
+/// Converts the score at the start of `text` into a share from 0 to 1.
 fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {
     let (noun, most) = match scale {
         ScoreScale::Share => ("share", 1.0),
@@ -218,7 +225,7 @@ fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {
         ScoreScale::OutOf(_) | ScoreScale::Ignored | ScoreScale::Points => return Ok(1.0),
     };
     let word = text.split_whitespace().next().ok_or(format!("it gave no {noun} from 0 to {most}"))?;
-    // A score is printed to a few decimals, and the most that a test can earn need not end after them.
+    // A score is printed with only a few decimals, so one that is very close to the maximum counts as the maximum.
     let share = word
         .parse()
         .ok()
@@ -228,6 +235,7 @@ fn share(text: &str, scale: ScoreScale) -> Result<f64, String> {
         .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {most}", clip(&crate::text::escape(word), 40)))
 }
 
+/// Shortens and escapes what a referee wrote, so that it can be shown.
 fn message(bytes: &[u8]) -> String {
     escape_lines(bytes.trim_ascii())
         .lines()

@@ -1,4 +1,4 @@
-//! A sanitizer's long report, cut down to what went wrong and the lines of the user's own that led there.
+//! Cuts a sanitizer's long report down to what went wrong and the lines of the user's code that led there.
 
 use super::exception::Exception;
 use crate::exec::Exit;
@@ -9,12 +9,13 @@ pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
 const MAX_FRAMES: usize = 4;
 
 pub struct Report {
-    /// As in `heap-buffer-overflow at a.cpp:5`.
+    /// The error and its location, such as `heap-buffer-overflow at a.cpp:5`.
     pub summary: String,
     pub details: String,
     pub cause: Cause,
 }
 
+/// Finds and summarises a report of AddressSanitizer or UndefinedBehaviorSanitizer in standard error.
 pub fn read(stderr: &[u8], exit: Exit) -> Option<Report> {
     let text = String::from_utf8_lossy(stderr);
     let lines: Vec<&str> = text.lines().collect();
@@ -32,7 +33,7 @@ pub fn read(stderr: &[u8], exit: Exit) -> Option<Report> {
         "SEGV" => "invalid memory access".to_owned(),
         other => other.split(" (").next().unwrap_or(other).to_owned(),
     };
-    // Later traces are of where the memory was got and freed.
+    // Only the first stack trace is of the error. Later ones show where the memory was allocated and freed.
     let first_trace = report
         .iter()
         .map(|line| line.trim())

@@ -1,9 +1,9 @@
-//! One submission's results as they come in, in any order. What it ends with is what judging the
-//! tests one by one would have given.
+//! Collects one submission's test results, which may arrive in any order. The final result is the same as if the tests
+//! had been judged one by one.
 
 use crate::model::{GroupResult, Problem, Scoring, SubmissionResult, TestResult, Verdict};
 
-/// What ends a group, or the tests in none.
+/// Which result causes the remaining tests of a group to be skipped. Tests in no group are treated as one group.
 #[derive(Clone, Copy)]
 pub enum Stop {
     AtFailure,
@@ -11,13 +11,14 @@ pub enum Stop {
     Never,
 }
 
+/// The results of one submission so far. It tells which tests still need judging, and computes the scores.
 pub struct Scoresheet<'a> {
     problem: &'a Problem,
     stop: Stop,
     results: Vec<Option<TestResult>>,
-    /// For each group, the first test that has ended it.
+    /// For each group, the index of the earliest test that has stopped it, or `usize::MAX` if none has.
     group_ends: Vec<usize>,
-    /// The same for the tests in no group.
+    /// The index of the earliest test that has stopped the tests that are in no group, or `usize::MAX`.
     loose_end: usize,
 }
 
@@ -43,13 +44,14 @@ impl<'a> Scoresheet<'a> {
         self.results[index].is_none() && self.needs(index)
     }
 
+    /// Discards all recorded results.
     pub fn forget(&mut self) {
         *self = Self::new(self.problem, self.stop);
     }
 
     pub fn record(&mut self, index: usize, result: TestResult) {
         let is_the_end = match self.stop {
-            // After a partial score, a later test can still lower it.
+            // A partial score does not stop the group, because a later test can still lower it.
             Stop::AtFailure => !passes(result.verdict),
             Stop::AtTimeout => result.verdict == Verdict::Tle,
             Stop::Never => false,
@@ -91,7 +93,7 @@ impl<'a> Scoresheet<'a> {
         };
     }
 
-    /// A group's tests include those of the groups that it depends on.
+    /// Computes a group's verdict and score. The tests of the groups that it depends on count too.
     fn group_result(&self, number: usize, results: &[TestResult]) -> GroupResult {
         let group = &self.problem.groups[number];
         let counts = |member: &usize| *member == number || group.depends.contains(member);

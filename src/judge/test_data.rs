@@ -16,6 +16,7 @@ use crate::text::{self, Excerpt, TextIssues};
 use crate::units::Size;
 use crate::{files, platform};
 
+/// A handle to an input, an output or an answer, in a file on disk or in memory. Cloning it does not copy the data.
 #[derive(Clone, Debug)]
 pub enum TestData {
     File(PathBuf),
@@ -23,6 +24,7 @@ pub enum TestData {
 }
 
 impl TestData {
+    /// Returns empty data.
     pub fn nothing() -> Self {
         Self::File(platform::NULL_DEVICE.into())
     }
@@ -32,7 +34,7 @@ impl TestData {
         file.write_all(bytes).map(|()| Self::Memory(Arc::new(file))).trying_to("hold an input")
     }
 
-    /// A file that the user named, or standard input for `-`.
+    /// Takes a file that the user named, or standard input for `-`. Anything but a regular file is read into memory.
     pub fn given(path: &Path) -> Result<Self> {
         if path.is_file() {
             return Ok(Self::File(crate::files::absolute(path)));
@@ -42,7 +44,7 @@ impl TestData {
             .on_path("read", path)?;
         let mut buffer = vec![0; 1 << 16];
         loop {
-            // Someone may be typing it, and must be able to give up.
+            // The user may be typing the input, and must be able to interrupt.
             Cancel::default().check()?;
             if platform::has_input_within(&stream, std::time::Duration::from_millis(50)) {
                 match stream.read(&mut buffer).on_path("read", path)? {
@@ -67,7 +69,7 @@ impl TestData {
         }
     }
 
-    /// For reading at offsets, which needs no position of its own.
+    /// Returns a handle whose position may be shared with other readers, so it must only be read at explicit offsets.
     pub fn shared(&self) -> Result<Arc<File>> {
         match self {
             Self::File(_) => self.open().map(Arc::new),
@@ -103,7 +105,7 @@ impl TestData {
         Hash::of_reader(self.open()?).trying_to("read a test")
     }
 
-    /// With no white space at the end of a line, or of the whole.
+    /// Returns a copy with no white space at the end of any line or at the end of the text.
     pub fn trimmed(&self) -> Result<Self> {
         let bytes = self.bytes()?;
         let lines: Vec<&[u8]> =
@@ -111,7 +113,7 @@ impl TestData {
         Self::of_bytes(&lines.join(&b'\n'))
     }
 
-    /// In hexadecimal.
+    /// Returns the SHA-256 checksum in hexadecimal.
     pub fn sha256(&self) -> Result<String> {
         let (mut file, mut hasher, mut buffer) = (self.open()?, Sha256::new(), vec![0; 1 << 16]);
         while let count @ 1.. = file.read(&mut buffer).trying_to("read a test")? {
@@ -120,6 +122,7 @@ impl TestData {
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
+    /// Detects what keeps this from being clean text, such as CRLF line ends, a byte-order mark or another encoding.
     pub fn flaws(&self) -> Result<TextIssues> {
         TextIssues::of(&*self.shared()?).trying_to("read a test")
     }
@@ -129,7 +132,7 @@ impl TestData {
         File::create(path).and_then(|mut target| io::copy(&mut source, &mut target)).map(drop).on_path("write", path)
     }
 
-    /// The same text without its flaws. A file's clean copy is kept in the cache.
+    /// Returns the same text with these flaws removed. A file's clean copy is kept in the cache.
     pub fn without(&self, flaws: TextIssues, cache: &Cache) -> Result<Self> {
         if flaws.is_clean() {
             return Ok(self.clone());

@@ -1,4 +1,4 @@
-//! Whether an input keeps the problem's rules.
+//! Checks an input against the problem's declared input format and its validators.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 use crate::{files, text};
 
 impl PreparedProblem {
-    /// Why the input is invalid. The diagnostic names no file yet.
+    /// Returns the reason why the input is invalid, or `None` if it is valid. The caller adds the file's name.
     pub fn fault_in(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<Option<Diagnostic>> {
         match self.problem.input.as_ref().map(|declared| against_format(declared, input, name)) {
             None | Some(Ok(None)) => self.validators_objection(worker, name, input),
@@ -20,7 +20,7 @@ impl PreparedProblem {
         }
     }
 
-    /// An input that the user named, or `-`, as clean text; and what messages call it.
+    /// Reads an input that the user named (`-` is standard input) as clean text. Also returns its name for messages.
     pub fn given(&self, worker: &Worker<'_>, path: &Path) -> Result<(TestData, String)> {
         let given = TestData::given(path)?;
         let flaws = self.flaws_of(&given)?;
@@ -34,6 +34,7 @@ impl PreparedProblem {
         Ok((given.without(flaws, worker.engine.cache)?, name))
     }
 
+    /// Reads an input that the user named, and fails if it is invalid.
     pub fn valid_given(&self, worker: &mut Worker<'_>, path: &Path) -> Result<TestData> {
         let (input, name) = self.given(worker, path)?;
         self.require_valid_given(worker, path, &name, &input).map(|()| input)
@@ -50,7 +51,8 @@ impl PreparedProblem {
         fault.map_or(Ok(()), |fault| Err(fault.in_file(path).into()))
     }
 
-    /// A validator that cannot run here does not keep the others from objecting.
+    /// Runs the validators and returns the first rejection. If one has no toolchain here, the others still run, and the
+    /// missing toolchain is only reported if none of them rejects the input.
     pub fn validators_objection(
         &self,
         worker: &mut Worker<'_>,
@@ -70,6 +72,7 @@ impl PreparedProblem {
         verdict
     }
 
+    /// Runs one validator, and returns its reason if it rejects the input.
     fn objection_of(
         &self,
         validator: &Helper,
@@ -106,7 +109,7 @@ impl PreparedProblem {
         }))
     }
 
-    /// Like `fault_in`, for one of the problem's tests.
+    /// Like `fault_in`, but for one of the problem's tests, so the constraints of its groups are checked too.
     pub fn fault_in_test(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<Option<Diagnostic>> {
         let mut fault = self.fault_in(worker, &test.name, input)?;
         for group in test.groups.iter().map(|&group| &self.problem.groups[group]) {
@@ -135,7 +138,7 @@ impl PreparedProblem {
         fault.map_or(Ok(()), |fault| Err(fault.into()))
     }
 
-    /// A validator with no toolchain is no reason not to judge.
+    /// Calls `validate`, but turns a missing toolchain into a note, since judging can go on without the validator.
     pub fn unless_no_toolchain(
         &self,
         worker: &mut Worker<'_>,
@@ -163,7 +166,8 @@ fn against_format(declared: &DeclaredInput, input: &TestData, name: &str) -> Res
     }))
 }
 
-/// Many validators reject by a failed assertion or parse. No input explains these crashes, though.
+/// Whether a validator's crash is a bug in the validator. Many validators reject an input by failing an assertion or a
+/// parse, so only the crashes that no input explains count.
 fn is_a_bug(outcome: &Outcome) -> bool {
     outcome.exit == Exit::ILLEGAL_INSTRUCTION
         || outcome.was_killed_by_a_signal()
