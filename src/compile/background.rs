@@ -1,6 +1,7 @@
-//! Making shortcuts in a process of their own, so that no verdict waits for one.
+//! Builds precompiled artifacts in a background process, so that no verdict has to wait for one.
 //!
-//! It is the grader executed again. It runs one compiler at a time, in the sandbox and under the usual limits, and then ends.
+//! That process is the grader's own executable, started with `ARGUMENT`. It runs one compiler at a time, in the sandbox
+//! and under the usual limits, and then exits.
 
 use std::fs::{self, File};
 use std::io::{Seek, Write};
@@ -20,32 +21,37 @@ use crate::units::Size;
 use crate::{files, platform, sync};
 
 pub const ARGUMENT: &str = "--internal-shortcuts";
+/// The largest number of artifacts that one background process is asked to build.
 const MAX_AT_ONCE: usize = 4;
-/// With so many builds that lacked it, a command is a long one, and will itself gain from a shortcut.
+/// Once this many builds have missed an artifact, it is built at once. The command is then probably a long one, and
+/// will itself benefit.
 const BUILDS_TO_HURRY: usize = 3;
 
+/// The request that a background process reads from its standard input.
 #[derive(Serialize, Deserialize)]
 struct BackgroundOrder {
     cache: PathBuf,
     cache_size: Size,
     sandbox: Sandbox,
     artifacts: Vec<PrecompiledArtifact>,
+    /// Whether the command that asked is still running. If not, the background process lowers its priority.
     is_urgent: bool,
 }
 
 impl Compiler<'_> {
-    /// Notes that a build had to do without it.
+    /// Records that a build had to do without this artifact.
     pub(super) fn miss(&self, precompiled: PrecompiledArtifact) {
         let mut missed = sync::lock(&self.missed);
         let (count, waiting) = missed.entry(precompiled.identity).or_default();
         *count += 1;
         *waiting = Some(precompiled);
-        // Again now and then, since the process may have been busy with another.
+        // The request is repeated every few builds, because it is dropped if another background process is at work.
         if count.is_multiple_of(BUILDS_TO_HURRY) {
             let _ = self.order(waiting.take().into_iter().collect(), true);
         }
     }
 
+    /// Starts a background process that builds these artifacts, and does not wait for it.
     fn order(&self, artifacts: Vec<PrecompiledArtifact>, is_urgent: bool) -> Result<()> {
         let (cache, cache_size, sandbox) =
             (files::parent(self.cache.root()).to_owned(), self.cache.size_cap, self.sandbox.clone());
@@ -65,7 +71,7 @@ impl Compiler<'_> {
 }
 
 impl Drop for Compiler<'_> {
-    /// The verdicts are in, so the machine is free.
+    /// Requests the artifacts that are still missing. Judging is over, so building them disturbs no measurement.
     fn drop(&mut self) {
         let missed: Vec<PrecompiledArtifact> = sync::lock(&self.missed)
             .drain()
@@ -78,6 +84,7 @@ impl Drop for Compiler<'_> {
     }
 }
 
+/// The entry point of the background process.
 pub fn main() -> ExitCode {
     exec::close_inherited_descriptors();
     if serve().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -90,7 +97,7 @@ fn serve() -> Result<()> {
     if !order.is_urgent {
         platform::lower_priority();
     }
-    // A cache that has been removed meanwhile is not to come back.
+    // If the cache has been removed in the meantime, it must not be created again.
     fs::metadata(&order.cache).on_path("find", &order.cache)?;
     let cache = Cache::open_in(&order.cache, order.cache_size)?;
     let turn = File::create(cache.root().join("tmp/background.lock")).trying_to("take a turn")?;

@@ -23,7 +23,8 @@ const COMPILER_MEMORY: Size = Size::gib(2);
 const COMPILER_DISK: Size = Size::mib(512);
 
 impl Compiler<'_> {
-    /// The language standard or edition to build with. It is empty where the command has no place for one.
+    /// Returns the language standard or edition to build with. It is empty if the compile command has no `{standard}`
+    /// placeholder.
     pub(super) fn standard_for(
         &self,
         toolchain: &Arc<Toolchain>,
@@ -37,17 +38,20 @@ impl Compiler<'_> {
         }
     }
 
+    /// Returns the cache key of a build.
     pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Key {
         let mut key = Key::new("build");
-        // A build made without the strict sandbox may hold what strict would have kept from it.
+        // A build made without the strict sandbox may contain files that the strict sandbox would have withheld.
         key.add_hash(toolchain.identity()).add(standard).add([u8::from(self.is_strict())]);
         sources.add_to(&mut key);
-        // A compiler that is given several sources lists only the headers of the last.
+        // A compiler that is given several sources lists only the headers of the last, so the key has to cover every
+        // file in the include folders.
         if toolchain.language.c_headers && !sources.others.is_empty() {
             key.add_hash(toolchain.installation());
         }
         key
     }
+    /// Builds exactly these sources, or takes the build from the cache. Messages call the main file `users_name`.
     pub(super) fn build_sources(
         &self,
         toolchain: &Arc<Toolchain>,
@@ -107,7 +111,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// Writes the sources into `folder`, and runs the compiler there. Trouble on the machine is never a refusal.
+    /// Writes the sources into `folder`, and runs the compiler there. A failure with no clear cause is tried once more.
+    /// Trouble on the machine is reported as an error, never as a compile error.
     pub(super) fn compile(
         &self,
         command: Option<Command>,
@@ -136,7 +141,7 @@ impl Compiler<'_> {
         Err(NotBuilt::Refused(failure))
     }
 
-    /// `None` if it succeeded.
+    /// Runs the compiler, and returns its failure, or `None` if it succeeded.
     fn compile_once(
         &self,
         command: &Command,
@@ -144,7 +149,8 @@ impl Compiler<'_> {
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Option<(BuildFailure, Outcome)>> {
-        // It was neither waiting for something nor given a whole core, so the machine is busy.
+        // A compiler that timed out with this much CPU time was working but did not get a whole core, so the machine is
+        // busy.
         let was_slowed = |outcome: &Outcome| {
             outcome.kill == Some(Kill::Wall)
                 && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
@@ -176,7 +182,7 @@ impl Compiler<'_> {
         Self::new(self.cache, self.sandbox.clone(), time_limit)
     }
 
-    /// Also gives what the tool printed, on both streams.
+    /// Runs a tool under a compiler's limits. Returns the outcome and what it printed on both streams.
     pub(super) fn run_tool(
         &self,
         command: &Command,
@@ -196,7 +202,7 @@ impl Compiler<'_> {
     }
 }
 
-/// Runs a tool with no input, and also gives what it printed on both streams.
+/// Runs a tool with no input. Returns the outcome, and its standard output followed by its standard error.
 pub(super) fn run_for_its_words(
     command: &Command,
     caps: Caps,

@@ -1,7 +1,7 @@
-//! Rust sources that belong to a Cargo project.
+//! Builds Rust sources that belong to a Cargo project.
 //!
-//! One that uses no other crate is built by rustc, in the project's edition. One that does is built by Cargo, offline,
-//! from a manifest of our own that names the same dependencies. So nothing is written into the user's project.
+//! A source that uses no other crate is built by rustc, in the project's edition. One that does is built by Cargo,
+//! offline, from a generated manifest that names the same dependencies. Nothing is written into the user's project.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,10 +22,10 @@ use crate::model::Language;
 use crate::{platform, text};
 
 const MANIFEST: &str = "Cargo.toml";
-/// What Cargo assumes where a manifest names none.
+/// The edition that Cargo assumes when a manifest names none.
 const DEFAULT_EDITION: &str = "2015";
 
-/// A manifest, and the folder that its paths start from.
+/// A parsed `Cargo.toml`, and the folder that its paths are relative to.
 #[derive(Clone)]
 pub struct CargoProject {
     folder: PathBuf,
@@ -38,12 +38,12 @@ pub struct CargoBuild {
     manifest: Table,
     lock_file: Option<PathBuf>,
     config_file: Option<PathBuf>,
-    /// Changes with the manifest, the lock file, and the files of the crates that are named by a path.
+    /// A hash that changes with the manifest, the lock file, Cargo's configuration and the files of path dependencies.
     pub key: Hash,
 }
 
 impl CargoProject {
-    /// The project in which `source` is a program. A file that merely lies somewhere under one has none.
+    /// Finds the project that `source` is a target of. A file that merely lies somewhere under a project has none.
     pub fn around(source: &Path, access: FileAccess<'_>) -> Result<Option<Self>> {
         let file = (files::extension_of(source) == "rs").then(|| nearest(source, MANIFEST)).flatten();
         let is_in_reach = |file: &PathBuf| matches!(access, FileAccess::HeadersBesideIt) || access.allows(source, file);
@@ -73,7 +73,7 @@ impl CargoProject {
         keys[1..].iter().try_fold(self.manifest.get(keys[0])?, |value, key| value.get(key))
     }
 
-    /// The workspace that it belongs to, which may be itself.
+    /// Returns the workspace that this project belongs to, or the project itself if there is none.
     fn workspace(&self) -> Self {
         let above = self.folder.ancestors().filter_map(|folder| Self::read(&folder.join(MANIFEST)).ok());
         above.into_iter().find(|it| it.manifest.contains_key("workspace")).unwrap_or_else(|| self.clone())
@@ -126,7 +126,8 @@ impl CargoProject {
         Ok(())
     }
 
-    /// One table of dependencies, spelled out so that it means the same in any folder.
+    /// Returns one table of dependencies, with workspace inheritance resolved and paths made absolute, so that it means
+    /// the same in any folder.
     fn dependencies(&self, table: &str, workspace: &Self) -> Table {
         let spelled_out = |(name, written): (&String, &Value)| {
             let inherited = written.get("workspace").and(workspace.get(&["workspace", "dependencies", name]));
@@ -146,6 +147,7 @@ impl CargoProject {
         self.get(&[table]).and_then(Value::as_table).into_iter().flatten().map(spelled_out).collect()
     }
 
+    /// Returns the project's own library as a dependency, if it has one.
     fn own_library(&self) -> Option<(String, Value)> {
         let package = self.get(&["package", "name"])?.as_str()?;
         let name = self.get(&["lib", "name"]).and_then(Value::as_str).unwrap_or(package);
@@ -163,7 +165,7 @@ impl CargoProject {
     }
 }
 
-/// Adds the sources and manifests of the crates that are named by a path, and of those that these name.
+/// Adds the sources and manifests of path dependencies to `found`, recursively.
 fn add_files_of_local_crates(dependencies: &Table, seen: &mut Vec<PathBuf>, found: &mut Vec<PathBuf>) {
     for folder in dependencies.values().filter_map(|dependency| dependency.get("path")?.as_str()).map(PathBuf::from) {
         let Some(project) = CargoProject::read(&folder.join(MANIFEST)).ok().filter(|_| !seen.contains(&folder)) else {

@@ -1,4 +1,4 @@
-//! Reading a compiler's complaint, to tell a mistake in the source from trouble on the machine.
+//! Classifies a compiler's error output, to tell a mistake in the source from trouble on the machine.
 
 use std::sync::LazyLock;
 
@@ -13,10 +13,11 @@ pub(super) enum NotBuilt {
     Error(Error),
 }
 
+/// A compiler's rejection of a program.
 #[derive(Clone)]
 pub(super) struct BuildFailure {
     pub kind: BuildFailureKind,
-    /// The compiler's own words.
+    /// What the compiler printed.
     pub said: Vec<u8>,
 }
 
@@ -24,11 +25,11 @@ pub(super) struct BuildFailure {
 pub(super) enum BuildFailureKind {
     /// The compiler points at a mistake on a line.
     InSource,
-    /// A header is missing, or the linker finds a name nowhere or twice.
+    /// A header is missing, or the linker finds a symbol undefined or defined twice.
     MissingPart,
-    /// The compiler passed one of its own limits.
+    /// The compiler exceeded one of its limits.
     OverALimit,
-    /// Nothing shows whose fault it is.
+    /// The output does not show whether the source or the machine is at fault.
     Unexplained,
 }
 
@@ -40,8 +41,8 @@ impl From<Error> for NotBuilt {
 
 impl BuildFailure {
     pub fn of(said: Vec<u8>) -> Self {
-        // In turn: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js.
-        // A "fatal error" has a line too, but it is also how gcc reports that it cannot write.
+        // The alternatives match, in order: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js. A "fatal
+        // error" names a line too, but is left out because it is also how gcc reports that it cannot write.
         static IN_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = r"(?m):\d+: error: |^error.*\n *--> |\.go:\d+:\d+: |^(?:Syntax|Indentation|Tab)Error: ";
             Regex::new(pattern).expect("the pattern is valid")
@@ -61,8 +62,8 @@ impl BuildFailure {
         Self { kind, said }
     }
 
-    /// The line in which the compiler passes on that the system refused it something, or killed a part of it.
-    /// Only the compiler sees what becomes of the processes that it starts, so there is no other way to learn it.
+    /// Finds a line in which the compiler reports that the system denied it a resource or killed one of its processes.
+    /// Only the compiler sees what happens to its child processes, so there is no other way to learn this.
     pub fn system_trouble(&self, sources: &Sources) -> Option<String> {
         const SIGNS: [&str; 10] = [
             "signal terminated program",
@@ -76,7 +77,7 @@ impl BuildFailure {
             "Disk quota exceeded",
             "Too many open files",
         ];
-        // A source can make the compiler quote any words.
+        // Compilers quote the source, so a phrase that also occurs in the source proves nothing.
         let signs: Vec<String> =
             SIGNS.iter().filter(|sign| !sources.mention(sign)).map(|sign| sign.to_lowercase()).collect();
         let has_sign = |line: &&str| signs.iter().any(|sign| line.to_lowercase().contains(sign));

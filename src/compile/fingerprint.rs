@@ -6,11 +6,12 @@ use crate::error::Result;
 use crate::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
 
+/// Two hashes that together identify a program and the tools that would build it.
 #[derive(Clone, Copy)]
 pub struct Fingerprint {
-    /// Of the sources and the commands. It is the same on every machine.
+    /// The hash of the sources and the commands. It is the same on every machine.
     pub content: Hash,
-    /// Of the tools and the header folders. It is the same on machines that were set up alike.
+    /// The hash of the tools and the include folders. It is the same on machines that were set up alike.
     pub tools: Hash,
 }
 
@@ -22,7 +23,7 @@ impl Compiler<'_> {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 finder.all_that_may_count(path, &program.packaging)?.add_to(&mut content);
                 content.add_data(&(&language.compile, &language.run, &language.env, &language.standards));
-                // That a toolchain is missing is for the build to say.
+                // A missing toolchain is ignored here, because the build will report it.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(toolchain.installation());
                 }

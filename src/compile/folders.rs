@@ -10,7 +10,8 @@ use crate::error::Result;
 use crate::files;
 use crate::model::Language;
 
-/// Each with its path in the build folder. The first is the one to start at.
+/// Reads the files of `program` and of the folder that a package adds to it (`joined`). Each is returned with its path
+/// in the build folder, and the likeliest entry point comes first.
 pub fn files(
     program: &Path,
     joined: Option<&Path>,
@@ -20,7 +21,7 @@ pub fn files(
 ) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut found = BTreeMap::new();
     for top in [program].into_iter().chain(joined) {
-        // A header such as `bits/stdc++.h` has a name that the format forbids, and does no harm.
+        // The package format forbids a name such as `bits/stdc++.h`, but headers are harmless, so they are kept.
         let is_visible = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || files::has_portable_name(entry.path()) || Language::is_header(entry.path())
         };

@@ -12,7 +12,9 @@ pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
 const LISTING: &str = "headers.d";
 const STAMPS: &str = "headers.json";
 
-/// `first_written` is a file written just before the compiler started. It does not list the headers in `precompiled`.
+/// Saves a stamp of each outside header that the build in `folder` has read, so that later changes are noticed.
+/// `first_written` is a file written just before the compiler started. The compiler does not list the headers inside a
+/// precompiled header, so their stamps are copied from its folder, `precompiled`.
 pub fn record(folder: &Path, first_written: &Path, precompiled: Option<&Path>) -> Result<()> {
     let changed_at = |path: &Path| fs::metadata(path).map(|found| platform::last_change(&found)).ok();
     let started = changed_at(first_written);
@@ -32,16 +34,17 @@ fn read(folder: &Path) -> Option<BTreeMap<PathBuf, String>> {
     serde_json::from_slice(&fs::read(folder.join(STAMPS)).ok()?).ok()
 }
 
+/// Whether every header that was recorded for the build in `folder` still has the same stamp.
 pub fn are_unchanged(folder: &Path) -> bool {
     read(folder).is_some_and(|stamps| stamps.iter().all(|(path, stamp)| files::stamp_of(path) == *stamp))
 }
 
-/// Changes whenever one of the headers does.
+/// Returns the recorded stamps as bytes, to be hashed into the program's identity.
 pub fn stamps_in(folder: &Path) -> Vec<u8> {
     fs::read(folder.join(STAMPS)).unwrap_or_default()
 }
 
-/// The words of a Makefile rule.
+/// Extracts the prerequisites from the Makefile rule that the compiler wrote.
 fn listed_paths(rule: &str) -> Vec<PathBuf> {
     let protected = rule.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
     protected

@@ -13,10 +13,12 @@ use crate::error::Result;
 use crate::exec::Runner;
 use crate::{files, text};
 
-/// Each try costs a whole build, and the oldest standards are the most likely to differ.
+/// How many of the oldest standards are tried after a compile error. Each costs a whole build, and the oldest are the
+/// most likely to differ.
 const OLDER_STANDARDS_TRIED: usize = 2;
 
-/// Such a character is harmless in a comment, so only lines that the compiler complains of count.
+/// Looks for a stray character from copying and pasting. It would be harmless in a comment, so only the lines that the
+/// compiler's message mentions count.
 pub fn pasted_character(source: &[u8], complaint: &str) -> Option<String> {
     let is_mentioned = |line: usize| {
         [format!(":{line}:"), format!(":{line}\n"), format!("line {line}\n"), format!("line {line})")]
@@ -30,7 +32,7 @@ pub fn pasted_character(source: &[u8], complaint: &str) -> Option<String> {
     })
 }
 
-/// For a header, a function or a crate that the compiler cannot find.
+/// Returns advice about a header, a function or a crate that the compiler cannot find.
 pub fn missing_library(source: &Path, sources: &Sources, complaint: &str) -> Option<String> {
     static MISSING_HEADER: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"fatal error: '?([^\n']+?)(?:: No such file|' file not found)").expect("the pattern is valid")
@@ -57,7 +59,7 @@ pub fn missing_library(source: &Path, sources: &Sources, complaint: &str) -> Opt
     })
 }
 
-/// Whether the first error is a slip that no standard allows. It spares a solver the wait for more builds.
+/// Whether the first error is a typo that no standard accepts. Trying older standards would then only waste time.
 fn is_a_typing_mistake(complaint: &str) -> bool {
     static SLIP: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"error: (?:expected [‘'][;,)}\]]|stray |missing terminating |[‘'](\w+)[’'] (?:was not declared|undeclared))";
@@ -71,7 +73,7 @@ fn is_a_typing_mistake(complaint: &str) -> bool {
 }
 
 impl Compiler<'_> {
-    /// Names the standard or edition of a build that has failed, and an older one with which the source builds.
+    /// Returns a hint that names the standard or edition of a failed build, and an older one that works, if any.
     pub(super) fn standard_hint(
         &self,
         toolchain: &Arc<Toolchain>,

@@ -1,4 +1,4 @@
-//! The user's own files that a source names: headers, modules and packages.
+//! Finds the user's own files that a source imports: headers, modules and packages.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::files;
 use crate::model::{Language, LocalImports};
 
 impl SourceFinder<'_> {
-    /// Adds what the files name, and what those name in turn. Gives the files that are out of reach.
+    /// Adds the files that `found` imports, recursively. Returns those that the program is not allowed to read.
     pub(super) fn add_imports(self, found: &mut Vec<SourceFile>) -> Result<Vec<PathBuf>> {
         let Some(companions) = &self.language.companions else { return Ok(Vec::new()) };
         let (main, mut withheld) = (found[0].0.clone(), Vec::new());
@@ -20,7 +20,7 @@ impl SourceFinder<'_> {
         })?;
         let mut next = 0;
         while let Some((path, bytes)) = found.get(next) {
-            // A module in a package names others from the main file's folder, and not from its own.
+            // A module inside a package may import relative to the main file's folder instead of its own.
             let folders = [files::parent(path).to_owned(), files::parent(&main).to_owned()];
             for name in imported_names(&String::from_utf8_lossy(bytes), &pattern, companions) {
                 let mut candidates = folders.iter().map(|folder| self.files_named(&name, folder, companions));
@@ -51,7 +51,8 @@ impl SourceFinder<'_> {
         self.additions.made_files.iter().any(|(made, _)| made == path)
     }
 
-    /// A file that is too large to be a source is left out, since the line that names it may never be compiled.
+    /// Returns the files that an imported name stands for in `folder`. A file that is too large to be a source is left
+    /// out without an error, since the line that imports it may never be compiled.
     fn files_named(self, name: &str, folder: &Path, companions: &LocalImports) -> Vec<PathBuf> {
         let is_usable = |path: &PathBuf| {
             self.is_made_by_the_package(path)
@@ -72,7 +73,7 @@ impl SourceFinder<'_> {
         companions.files.iter().flat_map(files_of).filter(is_usable).collect()
     }
 
-    /// Adds `go.mod` and the packages of that module which the files import. Says whether there are any.
+    /// Adds `go.mod` and the packages of that module which the files import. Returns whether there were any.
     pub(super) fn add_go_packages(self, found: &mut Vec<SourceFile>) -> Result<bool> {
         let main = found[0].0.clone();
         let manifest = (files::extension_of(&main) == "go").then(|| nearest(&main, "go.mod")).flatten();

@@ -6,13 +6,13 @@ use regex_lite::Regex;
 
 #[derive(Debug, PartialEq)]
 pub struct Classes {
-    /// javac wants a public class in a file of its name.
+    /// The file's name without `.java`. javac requires a public class to be in a file of the same name.
     pub file_stem: String,
-    /// With its package.
+    /// The name of the class that has `main`, including its package.
     pub main: String,
 }
 
-/// Comments and literals are matched only so that their insides are not.
+/// Matches one token. Comments and literals are matched but not captured, so that their contents are skipped.
 const TOKEN: &str =
     r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([^\x00-#%-/:-@\[-^`{-\x7f]+|[{}(;.])"#;
 
@@ -40,10 +40,11 @@ pub fn kotlin_class_with_main(source: &str) -> Option<String> {
     Some(package.map(|package| format!("{}.", package.trim())).unwrap_or_default() + found?)
 }
 
+/// Works out a Java source's file name and main class from its declarations.
 pub fn classes(source: &str) -> Classes {
     let tokens = tokens(source);
     let (mut package, mut public, mut mains) = (String::new(), None, Vec::new());
-    // For each open brace: the class that it begins, if it begins one.
+    // This has an entry for each open brace: the name of the class whose body it opens, if it opens one.
     let mut open: Vec<Option<&str>> = Vec::new();
     let (mut declared, mut is_public) = (None, false);
     for (index, &token) in tokens.iter().enumerate() {

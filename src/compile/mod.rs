@@ -1,4 +1,12 @@
-//! From a program as the user names it to one that can be run. Builds are cached by content.
+//! Turns a program as the user names it (a source, a folder, an executable or a command) into a `Runnable`.
+//!
+//! A `SourceFinder` collects the program's files as `Sources`. A `Toolchain` is a language together with the tools
+//! found for it on this machine. The `Compiler` copies the sources into a cache entry and runs the toolchain there, so
+//! builds are cached by content.
+//!
+//! A build is "refused" when the compiler rejects the program, which is a compile error. A broken toolchain or machine
+//! is an `Error` instead, and must not be blamed on the program. To tell the two apart, the compiler builds and runs a
+//! "probe", the language's trivial program. A toolchain that passes this check is "proved".
 
 pub mod background;
 mod build;
@@ -43,21 +51,26 @@ use crate::files::{self, Hash, Key};
 use crate::model::{BuildVariant, Language, Origin, Profile, Program};
 use crate::sync;
 
+/// Builds programs in any language. All threads share one.
 pub struct Compiler<'a> {
     cache: &'a Cache,
     sandbox: Sandbox,
+    /// The wall time limit for one run of a compiler.
     time_limit: Duration,
-    /// By the language's address and the include folders. Holding the language keeps that address its own.
+    /// The toolchains looked up so far, keyed by the language's address and the include folders. Each value keeps its
+    /// language alive, so that the address cannot be reused.
     toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), ToolchainSearch>>,
-    /// Failed builds are remembered only while the grader runs.
+    /// Failed builds by their cache key. They are not stored on disk, so they last only while the grader runs.
     refusals: Mutex<HashMap<Hash, BuildFailure>>,
-    /// How many builds lacked each shortcut, and the shortcut if it has yet to be ordered.
+    /// For each precompiled artifact that was missing: how many builds had to do without it, and the artifact itself if
+    /// it still has to be requested from a background process.
     missed: Mutex<HashMap<Hash, (usize, Option<PrecompiledArtifact>)>>,
 }
 
-/// A language, and what looking for its tools gave.
+/// A language, and the result of looking for its tools.
 type ToolchainSearch = (Arc<Language>, Result<Arc<Toolchain>>);
 
+/// The result of a build: a program that can be run, or a compile error.
 pub enum Build {
     Ready(Arc<Runnable>),
     Refused(CompileError),
@@ -68,7 +81,8 @@ pub struct CompileError {
     pub message: String,
 
     pub hint: Option<String>,
-    /// Whether the compiler passed one of its limits, which may be raised or be met on a quieter day.
+    /// Whether the compiler exceeded one of its limits. The build may then succeed with a higher limit, or when the
+    /// machine is less busy.
     pub is_over_a_limit: bool,
 }
 
@@ -93,7 +107,7 @@ fn plain_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<
     .cloned())
 }
 
-/// The user's files that a program is made of, as far as they can be told.
+/// Lists the user's files that a program is made of, as far as that can be determined without building it.
 pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
     let access = FileAccess::of(program, FileAccess::Any);
     match (&program.origin, language_of(program, profile)) {
@@ -127,6 +141,7 @@ impl<'a> Compiler<'a> {
         self.sandbox.level == SandboxLevel::Strict
     }
 
+    /// Makes a program ready to run, compiling it if it is a source and the cache has no build of it.
     pub fn build(
         &self,
         program: &Program,
@@ -153,7 +168,7 @@ impl<'a> Compiler<'a> {
         runnable.toolchain.as_ref().map_or(Ok(()), |toolchain| self.prove(toolchain, runner).map(drop))
     }
 
-    /// Proves a language's toolchain, and returns the paths of its tools and the standard in use.
+    /// Checks that a language's toolchain works, and returns the paths of its tools and the standard in use.
     pub fn examine(
         &self,
         language: &Arc<Language>,
@@ -166,7 +181,8 @@ impl<'a> Compiler<'a> {
         Ok((paths, self.prove(&toolchain, runner)?))
     }
 
-    /// Builds a source alone, as a judge would. If that fails, the sources beside it that it seems to use join in.
+    /// Builds a source on its own, as an online judge would. If that fails, it tries again with the neighbouring
+    /// sources that this one seems to use.
     fn build_file(
         &self,
         program: &Program,
@@ -185,7 +201,7 @@ impl<'a> Compiler<'a> {
                 return Ok(Build::Ready(Arc::new(runnable)));
             }
         }
-        // Failed builds are not cached, so an empty entry records that a source is not worth trying alone.
+        // Failed builds are not cached, so an empty cache entry records that this source only builds with its siblings.
         let fails_alone =
             Key::new("a source that needs its siblings").add_hash(self.key_of(toolchain, &alone, "").finish()).clone();
         let mut built = match toolchain.language.compiles_together && self.cache.find(&fails_alone, |_| true).is_some()
@@ -195,7 +211,7 @@ impl<'a> Compiler<'a> {
         };
         let may_lack_a_source = match &built {
             Some(Err(NotBuilt::Refused(failure))) => match failure.kind {
-                // C and C++ compile each source by itself, so only the linker can miss another.
+                // C and C++ compile each source separately, so a missing source shows up only as a linker error.
                 BuildFailureKind::InSource => !toolchain.language.c_headers,
                 BuildFailureKind::MissingPart | BuildFailureKind::Unexplained => true,
                 BuildFailureKind::OverALimit => false,
@@ -223,7 +239,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Fails if the toolchain may be at fault, and not the source.
+    /// Turns a failed build into a compile error with a hint. It fails instead if the toolchain turns out to be broken.
     fn explain(
         &self,
         failure: &BuildFailure,
@@ -248,6 +264,7 @@ impl<'a> Compiler<'a> {
         Ok(CompileError { message, hint, is_over_a_limit: failure.kind == BuildFailureKind::OverALimit })
     }
 
+    /// Finds the tools for a language, or returns the result of an earlier search.
     fn toolchain(&self, language: &Arc<Language>, profile: &Profile) -> Result<Arc<Toolchain>> {
         let find = || {
             let tool_of = |words: &[String]| {
@@ -299,7 +316,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn tool(&self, name: &str) -> Result<Option<Tool>> {
-        // Among other people's files, no folder may choose which tool runs.
+        // The strict sandbox is for other people's files, so a version file in the working folder must not select the
+        // tool.
         tools::find(name, if self.is_strict() { Path::new("/") } else { files::working_folder() }, self.cache)
     }
 }

@@ -19,17 +19,19 @@ const PRELUDE: &str = "prelude.h";
 const PRECOMPILED: &str = "prelude.h.gch";
 const ARCHIVE: &str = "classes.jsa";
 
+/// Describes a precompiled header or a class archive, and how to build it.
 #[derive(Serialize, Deserialize)]
 pub struct PrecompiledArtifact {
-    /// Changes with anything that would make its file unfit for a build.
+    /// A hash that changes with anything that would make the artifact unusable for a build.
     pub identity: Hash,
-    /// What `command` needs in its folder.
+    /// The files to write into the folder before `command` runs there.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub command: Command,
     is_header: bool,
 }
 
 impl PrecompiledArtifact {
+    /// Returns the artifact that would speed up the build of these sources, if there is one.
     pub fn of(toolchain: &Toolchain, sources: &Sources, standard: &str, strict: bool) -> Option<Self> {
         let (language, mut key) = (&toolchain.language, Key::new("shortcut"));
         key.add_hash(toolchain.identity()).add(standard).add([u8::from(strict)]);
@@ -51,6 +53,7 @@ impl PrecompiledArtifact {
         Key::new(if self.is_header { "precompiled header" } else { "class archive" }).add_hash(self.identity).clone()
     }
 
+    /// Returns the name of the file that `command` produces.
     pub fn product(&self) -> &'static str {
         if self.is_header { PRECOMPILED } else { ARCHIVE }
     }
@@ -59,17 +62,19 @@ impl PrecompiledArtifact {
         headers::are_unchanged(&entry.folder)
     }
 
-    /// Its folder. One that could not be made has a folder too, so that it is not tried again.
+    /// Looks up the artifact's folder in the cache. An artifact that failed to build has a folder without the product,
+    /// so that it is not tried again.
     pub fn find(&self, cache: &Cache) -> Option<PathBuf> {
         cache.find(&self.key(), Self::is_current).map(|entry| entry.folder)
     }
 
+    /// Makes a compile command use the artifact in `folder`.
     pub fn apply(&self, folder: &Path, command: &mut Command) {
         command.readable.push(folder.into());
         if self.is_header {
             command.arg("-include").arg(folder.join(PRELUDE));
         } else {
-            // The JVM passes over an archive that another JVM made.
+            // The JVM ignores an archive that a different JVM made.
             command
                 .arg([OsString::from("-J-XX:SharedArchiveFile="), folder.join(ARCHIVE).into()].join("".as_ref()))
                 .arg("-J-Xlog:disable");
@@ -77,8 +82,11 @@ impl PrecompiledArtifact {
     }
 }
 
+/// The files that a build needs, and the command to run on them.
 type BuildStep = (Vec<(PathBuf, Vec<u8>)>, Command);
 
+/// Plans the precompiling of a "prelude": a header that holds the source's leading `#include` lines. This is only done
+/// for g++.
 fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) -> Option<BuildStep> {
     let (language, compiler) = (&toolchain.language, files::name_of(&toolchain.compiler.as_ref()?.path));
     // Another source, or a header forced in ahead, would see the prelude where it did not ask for it.
@@ -101,7 +109,8 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     )];
     for name in includes.iter().filter_map(|spelled| spelled.strip_prefix('"')?.strip_suffix('"')) {
         if let Some(bytes) = sources.beside_main(name) {
-            // The source includes its own copy again, which only a guard makes harmless. `#pragma once` goes by the file.
+            // The source will include its own copy of this header again, which is only harmless with an include guard.
+            // `#pragma once` would treat the two copies as different files.
             let first_directive = bytes.split(|&byte| byte == b'\n').find(|line| line.starts_with(b"#"))?;
             first_directive.starts_with(b"#ifndef").then_some(())?;
             files.push((name.into(), bytes.to_vec()));
@@ -115,7 +124,8 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     Some((files, command))
 }
 
-/// Those of `headers` that come before anything else, with their quotes or brackets. So nothing can have changed their meaning.
+/// Returns the includes of `headers` at the very start of the source, with their quotes or brackets. Nothing precedes
+/// them, so no macro or pragma can have changed their meaning.
 fn leading_includes<'a>(mut source: &'a str, headers: &[String]) -> Vec<&'a str> {
     static NEXT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(

@@ -71,7 +71,7 @@ impl Compiler<'_> {
     fn try_probe(&self, toolchain: &Arc<Toolchain>, standard: &str, runner: &mut Runner) -> Result<(), NotBuilt> {
         let (folder, cancel) = (self.cache.temporary_folder()?, Cancel::default());
         let sources = Sources::of_text(&toolchain.language.probe, &toolchain.language);
-        // The limit for users' builds may be too short for an honest toolchain on a slow machine.
+        // The user's time limit for builds may be too short for a working toolchain on a slow machine.
         let patient = self.with_time_limit(self.time_limit.max(Language::DEFAULT_BUILD_TIME));
         let command = toolchain.compile_command(&sources, standard);
         patient.compile(command, &sources, folder.path(), runner, &cancel)?;

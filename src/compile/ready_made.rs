@@ -13,7 +13,8 @@ use crate::platform::OWN_EXECUTABLE;
 use crate::{builtin, platform, text};
 
 impl Compiler<'_> {
-    /// The program runs in a scratch folder, so words that name files are made absolute.
+    /// Makes a runnable from a command line. It will run in a scratch folder, so arguments that name files are made
+    /// absolute.
     pub(super) fn command(&self, words: &[OsString], profile: &Profile) -> Result<Runnable> {
         let name = words[0].to_string_lossy();
         let tool = match self.tool(&name)? {
@@ -76,6 +77,7 @@ fn not_executable(path: &Path) -> Diagnostic {
         .help(format!("run `chmod +x {}`", shell_words::quote(&files::shown(path))))
 }
 
+/// Makes a runnable for a built-in helper, which is the grader's own executable with special arguments.
 pub(super) fn built_in(role: Role, name: &str) -> Runnable {
     let mut command = Command::of_executable(OWN_EXECUTABLE);
     command.words.extend(builtin::arguments(role, name).map(OsString::from));

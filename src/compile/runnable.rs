@@ -11,14 +11,15 @@ use crate::model::Language;
 use crate::text;
 use crate::units::Size;
 
-/// What a JVM takes beside its heap: code, the compiler's arenas, class data.
+/// The memory that a JVM needs besides its heap, for code, the JIT compiler and class data.
 const JVM_OVERHEAD_MIB: u64 = 48;
 
+/// A program that has been built, or that needed no build, with the command that runs it.
 pub struct Runnable {
     pub(super) command: Command,
-    /// Changes whenever the program's behaviour might.
+    /// A hash that changes whenever the program's behaviour might.
     pub identity: Hash,
-    /// Names the files beside its source that the strict sandbox has kept from it.
+    /// A message that names the files which the strict sandbox withheld from the build, if there were any.
     pub withheld_files: Option<String>,
     pub(super) toolchain: Option<Arc<Toolchain>>,
     pub(super) renaming: Renaming,
@@ -49,7 +50,7 @@ impl Renaming {
     pub fn apply(&self, message: &[u8]) -> String {
         let message = text::escape_lines(message);
         let (mut result, mut rest) = (String::new(), message.as_str());
-        // One pass, because the user's name may itself hold one of ours.
+        // All names are replaced in a single pass, because the user's file name may itself contain one of them.
         while let Some(next) = rest.chars().next() {
             let same = &rest[..next.len_utf8()];
             let found = self.0.iter().find(|(ours, _)| rest.starts_with(ours));
@@ -66,7 +67,8 @@ impl Runnable {
         Self { command, identity, withheld_files: None, toolchain: None, renaming: Renaming::default() }
     }
 
-    /// The command to run under a memory limit, which some runtimes must be told.
+    /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
+    /// `{heap_mib}` are filled in from `memory`.
     pub fn command(&self, memory: Size) -> Command {
         let mut command = self.command.clone();
         if self.toolchain.is_some() {

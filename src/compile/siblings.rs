@@ -1,7 +1,7 @@
-//! Sources that a program uses without naming their files, such as `In.java` beside `Main.java`.
+//! Finds "siblings": sources that a program uses without naming their files, such as `In.java` beside `Main.java`.
 //!
-//! A solver's folder is full of unrelated programs, so these are only guesses. They join a build only after the
-//! source has failed to compile alone, which is how a judge would compile it.
+//! A contestant's folder is full of unrelated programs, so these are only guesses. They are added to a build only after
+//! the source has failed to compile on its own, which is how an online judge would compile it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::files;
 use crate::model::{Language, Packaging};
 
-/// `main` as C, C++, Go, Java and Kotlin define it.
+/// Matches a definition of `main` in C, C++, Go, Java or Kotlin.
 static MAIN_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r"(?m)^(?:[^/\n]*\b(?:int|int32_t|signed|void|auto|fun|func)\s+)?main\s*\(";
     Regex::new(pattern).expect("the pattern is valid")
@@ -28,7 +28,7 @@ static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl SourceFinder<'_> {
-    /// The sources with those beside them that they seem to use. `None` if there are none.
+    /// Returns the sources extended by the siblings that they seem to use, or `None` if there are no such siblings.
     pub fn with_siblings(self, path: &Path, packaging: &Packaging, alone: &Sources) -> Result<Option<Sources>> {
         if !self.language.compiles_together
             || alone.is_a_folder
@@ -40,7 +40,7 @@ impl SourceFinder<'_> {
         }
         let (mut packaging, mut widened) = (packaging.clone(), None::<Sources>);
         let libraries = if self.language.java_classes { Vec::new() } else { self.sources_without_main(path) };
-        // A source that joins may need others in turn.
+        // A sibling that is added may need further siblings in turn.
         loop {
             let sources = widened.as_ref().unwrap_or(alone);
             let used = match self.language.java_classes {
@@ -57,7 +57,7 @@ impl SourceFinder<'_> {
         }
     }
 
-    /// Those in the folder of `path` that are no programs of their own, each with the names that it declares.
+    /// Lists the sources in the folder of `path` that have no `main`, each with the names that it declares.
     fn sources_without_main(self, path: &Path) -> Vec<(PathBuf, Vec<String>)> {
         let is_source = |file: &PathBuf| {
             let name = files::name_of(file);
@@ -75,6 +75,7 @@ impl SourceFinder<'_> {
         files::children(files::parent(path)).into_iter().filter(is_source).take(MAX_FILES).filter_map(library).collect()
     }
 
+    /// Picks the libraries that declare a name which the sources use, and the sources named after an included header.
     fn libraries_used_by(self, sources: &Sources, libraries: &[(PathBuf, Vec<String>)]) -> BTreeSet<PathBuf> {
         let headers = sources.originals.iter().filter(|file| Language::is_header(file));
         let extensions = || self.language.extensions.iter().map(String::as_str).chain(["c"]);
@@ -96,7 +97,8 @@ fn words_in(token: &str) -> impl Iterator<Item = &str> {
     token.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-/// As javac finds them: a class is in the file of its name, in the folder of its package.
+/// Finds the files of the classes that the sources use. As for javac, a class is in the file of its name, in the folder
+/// of its package.
 fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
     let texts: Vec<_> = sources.contents().map(String::from_utf8_lossy).collect();
     let all_tokens: Vec<Vec<&str>> = texts.iter().map(|text| java::tokens(text)).collect();
@@ -108,7 +110,7 @@ fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
 
     let mut used = BTreeSet::new();
     for (tokens, file) in all_tokens.iter().zip(&sources.originals) {
-        // Each run of names with dots between them may lead through folders, as in `import util.Reader;`.
+        // A dotted name may be a path through folders, as in `import util.Reader;`.
         let mut folders = BTreeSet::from([files::parent(file).to_owned()]);
         for names in tokens.chunk_by(|a, b| (*a == ".") != (*b == ".")) {
             let path = names.iter().filter(|name| **name != ".").scan(root.to_owned(), |folder, name| {

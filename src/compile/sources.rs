@@ -16,23 +16,24 @@ pub const MAX_FILES: usize = 1000;
 /// A file's path and its content.
 pub type SourceFile = (PathBuf, Vec<u8>);
 
-/// Which of the files that a source asks for it may have.
+/// Which of the user's other files a source may include or import.
 #[derive(Clone, Copy)]
 pub enum FileAccess<'a> {
     Any,
-    /// For code that may be after answers or other submissions.
+    /// Only headers in the source's own folder. This is for untrusted code, which could otherwise include answers or
+    /// other submissions.
     HeadersBesideIt,
-    /// Any file in a folder that is the author's alone.
+    /// Any file inside this folder, which holds only the author's own files.
     Within(&'a Path),
 }
 
 impl<'a> FileAccess<'a> {
-    /// `otherwise` is for a program that no student handed in.
+    /// Confines a student's submission to that student's files. Any other program gets `otherwise`.
     pub fn of(program: &'a Program, otherwise: Self) -> Self {
         program.handed_in.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
     }
 
-    /// Whether the source `main` may have `file`, which may also be a folder.
+    /// Whether the source `main` may use `file`, which may also be a folder.
     pub(super) fn allows(self, main: &Path, file: &Path) -> bool {
         match self {
             Self::Any => true,
@@ -45,23 +46,25 @@ impl<'a> FileAccess<'a> {
     }
 }
 
+/// All the files of one build, held in memory, and the options that they call for.
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// Paths in the build folder, and contents. The first is the main file.
+    /// Each file's path in the build folder, and its contents. The first is the main file.
     files: Vec<SourceFile>,
     pub main_class: String,
-    /// Those that the compiler is given beside the main file.
+    /// The sources that are passed to the compiler in addition to the main file.
     pub others: Vec<PathBuf>,
     /// Where the files came from.
     pub originals: Vec<PathBuf>,
-    /// Files that the sources ask for and may not have.
+    /// The files that the sources import but that `FileAccess` does not allow.
     pub withheld: Vec<PathBuf>,
-    /// A package's program that is a folder finds that folder's files in its working folder.
+    /// Whether a package's program is a whole folder. Its files then also appear in its working folder when it runs.
     pub is_a_folder: bool,
     /// The standard or edition to use in place of the newest.
     pub standard: Option<String>,
     pub links_statically: bool,
     pub cargo: Option<CargoBuild>,
+    /// Extra environment variables for the compiler.
     pub build_variables: Vec<(&'static str, &'static str)>,
 }
 
@@ -74,7 +77,7 @@ pub struct SourceFinder<'a> {
 }
 
 impl SourceFinder<'_> {
-    /// The source, and the files that it names.
+    /// Collects the source and the files that it imports.
     pub fn find(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
         let (language, mut joined) = (self.language, self.additions.joined.iter());
         let joined = joined.find(|(name, _)| name.as_ref().is_none_or(|name| *name == language.name));
@@ -110,7 +113,7 @@ impl SourceFinder<'_> {
         Ok(sources)
     }
 
-    /// Like `find`, but also with the sources beside it that the build would fall back on.
+    /// Like `find`, but includes the siblings that the build would add if the source did not compile on its own.
     pub fn all_that_may_count(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
         let alone = self.find(path, packaging)?;
         Ok(self.with_siblings(path, packaging, &alone)?.unwrap_or(alone))
@@ -131,6 +134,8 @@ impl SourceFinder<'_> {
         })
     }
 
+    /// Reads a source, or a file that the package generates. The text is decoded, and in the package's own files its
+    /// constants are substituted.
     pub(super) fn read(self, path: &Path) -> Result<Vec<u8>> {
         let additions = self.additions;
         if let Some((_, text)) = additions.made_files.iter().find(|(made, _)| made == path) {
@@ -149,13 +154,13 @@ impl SourceFinder<'_> {
         })
     }
 
-    /// The source as UTF-8, unless its toolchain takes the bytes as they are.
+    /// Converts the source to UTF-8, unless its toolchain takes the bytes as they are.
     fn decoded(self, bytes: Vec<u8>) -> Vec<u8> {
         if self.language.c_headers && !text::is_converted(text::encoding_of(&bytes)) {
             return bytes;
         }
         let Some(mut text) = text::decode(&bytes).filter(|text| !text.contains('\0')) else { return bytes };
-        // Python's encoding line must describe the text as it is now.
+        // Python's `coding:` line must be changed to match the converted text.
         if str::from_utf8(&bytes).ok().is_none_or(|text| text.starts_with('\u{feff}')) {
             let declaration =
                 Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid");
@@ -172,11 +177,13 @@ impl SourceFinder<'_> {
 }
 
 impl Sources {
+    /// Makes the sources for a probe, the trivial program that checks a toolchain.
     pub fn of_text(text: &str, language: &Language) -> Self {
         Self::named(vec![("probe".into(), format!("{text}\n").into_bytes())], language, None)
     }
 
-    /// The main file gets a name that every compiler accepts, and that equal sources share.
+    /// Makes sources from these files, and renames the main file. Its new name is one that the compiler accepts, and it
+    /// does not depend on the user's name, so that equal sources share a cached build.
     fn named(mut files: Vec<SourceFile>, language: &Language, extension: Option<String>) -> Self {
         let mut stem = match language.java_classes {
             true => java::classes(&String::from_utf8_lossy(&files[0].1)).file_stem,
@@ -184,7 +191,7 @@ impl Sources {
         };
         let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
         let path_for = |stem: &str| files[0].0.with_file_name(format!("{stem}.{extension}"));
-        // Java gets here only for a class that is not public, whose file may have any name.
+        // In Java the name can only clash for a class that is not public, whose file may have any name.
         while files[1..].iter().any(|(other, _)| *other == path_for(&stem) && *other != files[0].0) {
             stem.push('_');
         }
@@ -204,6 +211,7 @@ impl Sources {
         self.files.iter().map(|(_, bytes)| &bytes[..])
     }
 
+    /// Whether any of the files contains this text.
     pub fn mention(&self, text: &str) -> bool {
         self.contents().any(|bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some())
     }
@@ -244,7 +252,7 @@ impl Sources {
     }
 }
 
-/// The class to start at. It is empty unless the language needs to be told.
+/// Returns the class that has `main`. It is empty unless the runtime has to be told the class.
 fn main_class_of(source: &[u8], language: &Language) -> String {
     match language.extensions.iter().any(|extension| extension == "kt") {
         _ if language.java_classes => java::classes(&String::from_utf8_lossy(source)).main,
@@ -253,7 +261,7 @@ fn main_class_of(source: &[u8], language: &Language) -> String {
     }
 }
 
-/// With a dash in front, a compiler would take the path for a flag.
+/// Puts `./` before a path that starts with a dash, which a compiler would otherwise take for a flag.
 pub fn not_a_flag(path: PathBuf) -> PathBuf {
     if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
 }

@@ -1,4 +1,4 @@
-//! A language with its tools found: the commands that build and run its programs.
+//! Makes the commands that build and run a language's programs.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -13,17 +13,20 @@ use crate::files::{self, Hash, Key};
 use crate::model::Language;
 use crate::platform;
 
+/// A language together with the compiler and interpreter that were found for it on this machine.
 pub struct Toolchain {
     pub language: Arc<Language>,
     pub compiler: Option<Tool>,
     pub interpreter: Option<Tool>,
+    /// The folders to search for C and C++ headers.
     pub include: Vec<PathBuf>,
     /// The user's variables that tell the tools where to look, such as CPATH.
     pub search_paths: Vec<(OsString, OsString)>,
+    /// A folder in which the tools may keep their own cache between builds.
     pub tool_cache: Option<PathBuf>,
     /// What the tools need to read under the strict sandbox.
     pub own_files: Vec<PathBuf>,
-    /// Whether a trivial program has been seen to build and run, and with which standard.
+    /// The result of checking that a trivial program builds and runs. On success, it holds the standard that worked.
     pub proof: OnceLock<Result<String>>,
     pub installation: OnceLock<Hash>,
 }
@@ -38,7 +41,8 @@ pub fn search_paths(language: &Language) -> Vec<(OsString, OsString)> {
     let absolute = |name: &&str| {
         let value = std::env::var_os(name).filter(|value| !value.is_empty())?;
         let entries = std::env::split_paths(&value).map(|entry| files::absolute(&entry));
-        // Classes that lie in a folder would join a build unseen, and could be stale.
+        // Folders are dropped from CLASSPATH, because a build would use their classes unnoticed, and those could be
+        // stale.
         let entries: Vec<PathBuf> = entries.filter(|entry| *name != "CLASSPATH" || !entry.is_dir()).collect();
         Some((name.into(), std::env::join_paths(entries).ok()?))
     };
@@ -65,18 +69,19 @@ impl Toolchain {
         self.compiler.iter().chain(&self.interpreter)
     }
 
+    /// Whether the compile command has a `{standard}` placeholder.
     pub fn needs_standard(&self) -> bool {
         self.language.compile.iter().any(|word| word.contains("{standard}"))
     }
 
-    /// The standard or edition that the command names outright, as those of a judge's profile do.
+    /// Returns the standard or edition that is written into the compile command, as in an online judge's profile.
     pub fn fixed_standard(&self) -> Option<&str> {
         let words = &self.language.compile;
         let edition = words.iter().skip_while(|word| *word != "--edition").nth(1).map(String::as_str);
         words.iter().rev().find_map(|word| word.strip_prefix("-std=")).or(edition)
     }
 
-    /// Covers everything but the sources that a build depends on.
+    /// Hashes everything that a build depends on, apart from its sources.
     pub fn identity(&self) -> Hash {
         let language = &self.language;
         let mut key = Key::new("toolchain");
@@ -91,7 +96,8 @@ impl Toolchain {
         key.add_data(&self.search_paths).finish()
     }
 
-    /// Covers the tools and every file in the header folders. It is the same on machines that were set up alike.
+    /// Hashes the size and modification time of the tools and of every file in the include folders. The result is the
+    /// same on machines that were set up alike.
     pub fn installation(&self) -> Hash {
         *self.installation.get_or_init(|| {
             let mut key = Key::new("installation");
@@ -106,7 +112,7 @@ impl Toolchain {
         })
     }
 
-    /// To be run in the build folder. `None` if the language needs no build.
+    /// Returns the command to run in the build folder, or `None` if the language needs no build.
     pub fn compile_command(&self, sources: &Sources, standard: &str) -> Option<Command> {
         self.language.compile.first()?;
         let mut command =
@@ -120,7 +126,7 @@ impl Toolchain {
                 command.arg("-I").arg(folder).readable.push(folder.into());
             }
         }
-        // Compilers are often scripts that look for their runtime on PATH, which strict has scrubbed.
+        // Compilers are often scripts that look for their runtime on PATH, which the strict sandbox would reset.
         let tool_folders = self.tools().map(|tool| files::parent(&tool.path).to_owned());
         let path = std::env::var_os("PATH").unwrap_or_default();
         let (own, usual): (Vec<_>, Vec<_>) = tool_folders
@@ -157,6 +163,7 @@ impl Toolchain {
         command
     }
 
+    /// Makes a command from a language's template by filling in its placeholders.
     fn command(
         &self,
         words: &[String],

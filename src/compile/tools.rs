@@ -1,7 +1,7 @@
-//! Finding a compiler or interpreter, behind whatever wrapper stands for it on PATH.
+//! Finds the real executable of a compiler or interpreter, even if PATH leads to a wrapper such as a pyenv shim.
 //!
-//! Version managers' wrappers are slow, need their environment, and hide upgrades. So the real
-//! executable is asked for once, and remembered until anything that selects a version changes.
+//! Version managers' wrappers are slow, need their environment, and hide upgrades. So the wrapper is asked once for the
+//! real executable, and the answer is cached until anything that selects a version changes.
 
 use std::ffi::OsString;
 use std::fs;
@@ -17,8 +17,10 @@ use crate::files::{self, Key};
 use crate::platform;
 use crate::units::{Size, show_limit};
 
+/// The prefixes of the environment variables that can affect which version a wrapper selects.
 const SELECTING_VARIABLES: [&str; 11] =
     ["PATH", "HOME", "PYENV_", "RUSTUP_", "ASDF_", "MISE_", "CONDA_", "VIRTUAL_ENV", "NODENV_", "JENV_", "GOROOT"];
+/// The files that pin a version for a folder and everything under it.
 const SELECTING_FILES: [&str; 9] = [
     ".python-version",
     ".tool-versions",
@@ -35,9 +37,10 @@ const SELECTING_FILES_AT_HOME: [&str; 5] =
 /// Executables that act as whichever tool they are called as.
 const MANAGERS: [&str; 4] = ["rustup", "mise", "volta-shim", "snap"];
 const ANSWER: &str = "path";
-/// A version manager that takes longer is waiting for the network, a lock or an answer.
+/// A version manager that takes longer than this is probably waiting for the network, a lock or the user.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(10);
 
+/// An installed compiler or interpreter.
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub path: PathBuf,
@@ -45,7 +48,8 @@ pub struct Tool {
     pub stamp: String,
 }
 
-/// How to make a tool say where it is: the arguments, the text before the answer, and what to add to it.
+/// Tells how to make a tool print its own location. Returns the arguments, the label that precedes the path in the
+/// output, and the suffix to append to that path.
 fn question(name: &str) -> Option<(&'static [&'static str], &'static str, String)> {
     let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     Some(match family {
@@ -59,7 +63,7 @@ fn question(name: &str) -> Option<(&'static [&'static str], &'static str, String
     })
 }
 
-/// `folder` is where version managers are asked from, since a folder can pin a version.
+/// Finds a tool by its name or path. Version managers are run in `folder`, since a folder can pin a version.
 pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
     let path = if name.contains('/') {
         Some(files::absolute(name.as_ref())).filter(|path| platform::is_executable(path))
@@ -69,9 +73,10 @@ pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
     Ok(path.map(|path| Tool { stamp: files::stamp_of(&path), path }))
 }
 
+/// Returns the real executable behind `found` if that is a known kind of wrapper, and otherwise `found` itself.
 fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<PathBuf> {
     let real = fs::canonicalize(&found).unwrap_or_else(|_| found.clone());
-    // conda's kotlinc works only in an activated environment, and calls this.
+    // conda's kotlinc is a wrapper that works only in an activated environment. This is the file that it calls.
     let behind_conda = prefix_of(&real).join("libexec/kotlin/bin").join(name);
     if platform::is_executable(&behind_conda) {
         return Ok(behind_conda);
@@ -129,6 +134,7 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
     Ok(remembered(&entry).unwrap_or(found))
 }
 
+/// Makes a cache key from everything that can affect which version the wrapper selects.
 fn selection_key(wrapper: &Path, folder: &Path) -> Key {
     let mut key = Key::new("tool behind a wrapper");
     key.add_path(wrapper).add(files::stamp_of(wrapper));
@@ -149,6 +155,7 @@ fn selection_key(wrapper: &Path, folder: &Path) -> Key {
     key
 }
 
+/// Returns the installation prefix, such as `/usr` for `/usr/bin/gcc`.
 fn prefix_of(executable: &Path) -> &Path {
     files::parent(files::parent(executable))
 }
