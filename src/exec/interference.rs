@@ -1,7 +1,7 @@
-//! Telling what the machine did to a run from what the program did, and running it again.
+//! Repeats a run that the machine may have disturbed.
 //!
-//! Every compiler and every judged program goes through `run_undisturbed`, so this is the one place that keeps the
-//! machine's doing out of verdicts.
+//! Every compiler and every judged program goes through `run_undisturbed`, so this is the one place that keeps such
+//! disturbances from affecting verdicts.
 
 use super::linux::out_of_memory_kills;
 use super::outcome::{Exit, Interference, Outcome};
@@ -11,15 +11,16 @@ use crate::error::{Error, Result};
 const MAX_ATTEMPTS: usize = 3;
 
 impl Outcome {
-    /// Someone else may have signalled the program, but it may as well have signalled itself.
+    /// Whether the program was killed or stopped by a signal that could have come either from outside or from itself.
     fn is_suspicious(&self) -> bool {
         self.was_killed_by_a_signal() || self.was_stopped
     }
 }
 
-/// Makes an attempt, and makes it again if the machine may have spoiled it. `outcomes` gives the runs of an attempt.
+/// Calls `attempt`, and repeats it if the machine may have spoiled it. `outcomes` lists the runs of an attempt.
 ///
-/// A suspicious ending counts once it has happened twice. If the machine keeps interfering, the result is an error.
+/// A signal that could have come from outside is blamed on the program once it has happened twice. If interference
+/// still explains the failure of the last attempt, the result is an error.
 pub fn run_undisturbed<T>(
     cancel: &Cancel,
     outcomes: impl Fn(&T) -> Vec<&Outcome>,

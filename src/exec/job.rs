@@ -8,16 +8,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::units::Size;
 
+/// A command line, its environment, and what the sandbox must allow it to do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Command {
-    /// The first word is an absolute path.
+    /// The program and its arguments. The first word is an absolute path.
     pub words: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     /// What the program may read under `strict`, beside the system's files.
     pub readable: Vec<OsString>,
     /// Where it may write, beside its working folder.
     pub writable: Vec<OsString>,
-    /// Files and folders that it finds under their own names in its working folder. It must be able to read them.
+    /// Files and folders that are linked into its working folder under their own names. They must also be readable.
     pub working_files: Vec<OsString>,
     /// Whether it may start processes under `strict`, as compilers must.
     pub may_fork: bool,
@@ -29,7 +30,7 @@ impl Command {
         Self { words: vec![path.clone()], readable: vec![path], ..Self::default() }
     }
 
-    /// Puts all that `folder` holds into the working folder, ahead of any other file of the same name.
+    /// Adds everything in `folder` to the working files. These take precedence over earlier ones of the same name.
     pub fn add_working_files_from(&mut self, folder: &std::path::Path) {
         self.working_files.splice(0..0, crate::files::children(folder).into_iter().map(OsString::from));
         self.readable.push(folder.into());
@@ -41,20 +42,21 @@ impl Command {
     }
 }
 
-/// The points at which a run is ended.
+/// The resource usage at which a run is killed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Caps {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Size,
-    /// For standard output, and for each file written.
+    /// The cap on the size of standard output, and of each file written.
     pub file_size: Size,
-    /// For the working folder as a whole. `None` if that is one of the user's folders, which may hold anything.
+    /// The cap on the working folder's total size. It is `None` for a folder of the user's, which may hold anything.
     pub disk: Option<Size>,
 }
 
 impl Caps {
-    /// The stack limit is also each thread's default stack, and the kernel refuses mappings larger than the machine.
+    /// Returns the stack limit, which follows the memory cap within bounds. It cannot be huge, because it is also each
+    /// thread's default stack size, and the kernel refuses mappings larger than the machine's memory.
     pub(in crate::exec) fn stack(self) -> Size {
         self.memory.clamp(Size::mib(8), Size::gib(2))
     }
@@ -65,7 +67,7 @@ impl Caps {
 pub struct Job<'a> {
     pub command: &'a Command,
     pub caps: Caps,
-    /// Its working folder, which is also the only place where it may write.
+    /// Its working folder. In the sandbox, it may write only here and in the command's `writable` paths.
     pub folder: &'a std::path::Path,
 }
 

@@ -1,8 +1,12 @@
-//! Running programs under limits and in a sandbox. This module knows no verdicts.
+//! Runs programs under limits and in a sandbox. It reports what happened, and leaves verdicts to `judge`.
 //!
-//! The rest of the grader has two ways in: `Runner::run` runs one program, and `run_pair` runs a solution that is
-//! connected to an interactor. Both take a `Job` and give an `Outcome`. Descriptors, signals and sandboxes stay in a
-//! module for each system.
+//! There are two entry points: `Runner::run` runs one program, and `run_pair` runs a solution that is connected to an
+//! interactor. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The job's `Caps` are the
+//! points at which it is killed, which may be higher than the problem's limits.
+//!
+//! The machine can spoil a run in two ways. `Interference` is something that it did to the run, such as pausing it, and
+//! `run_undisturbed` then repeats the run. A `Shortage` is a resource that it ran low on, which may explain a crash.
+//! Descriptors, signals and sandboxes stay inside a module for each operating system.
 
 mod interference;
 mod job;

@@ -8,6 +8,7 @@ use super::Shortage;
 use crate::model::Usage;
 use crate::units::Size;
 
+/// How a program's first process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
@@ -22,17 +23,21 @@ pub enum Kill {
     Memory,
     Output,
     Disk,
+    /// The run had more than this many threads and processes.
     Tasks(usize),
+    /// The grader asked for the run to be stopped.
     Asked,
 }
 
+/// How a run ended, and which resources it used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub exit: Exit,
+    /// Why the launcher killed the program, or `None` if it did not.
     pub kill: Option<Kill>,
     pub usage: Usage,
     pub interference: Option<Interference>,
-    /// What the machine lacks that may be why the program failed.
+    /// A resource that the machine is short of, and that may be why the program failed.
     pub shortage: Option<Shortage>,
     /// Whether one of its processes was seen stopped by a signal.
     pub was_stopped: bool,

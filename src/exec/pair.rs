@@ -1,4 +1,4 @@
-//! What `run_pair` takes and gives.
+//! The arguments and the result of `run_pair`.
 
 use std::time::Duration;
 
@@ -9,19 +9,19 @@ use super::outcome::Outcome;
 pub struct Pair<'a> {
     pub solution: Job<'a>,
     pub interactor: Job<'a>,
-    /// It is asked if the interactor ends first. Unless it says yes, the solution is stopped.
+    /// This is called if the interactor ends first. Unless it returns true, the solution is stopped.
     pub interactor_accepts: &'a dyn Fn(&Outcome) -> bool,
-    /// It is asked if the solution ends first.
+    /// This is called if the solution ends first, to decide what happens to the interactor.
     pub how_solution_ended: &'a dyn Fn(&Outcome) -> SolutionEnd,
     pub record: Option<&'a Recorder<'a>>,
 }
 
 impl Pair<'_> {
-    /// An interactor that was waiting for input ends within this time of its input's end.
+    /// An interactor that was only waiting for input is expected to exit within this time once its input is closed.
     pub const TIME_TO_END: Duration = Duration::from_secs(2);
 }
 
-/// It gets all bytes that pass between the two programs, and whether the solution sent them.
+/// A callback that receives all bytes that pass between the two programs. Its flag is true if the solution sent them.
 pub type Recorder<'a> = dyn Fn(bool, &[u8]) + Sync + 'a;
 
 /// How a solution ended, which decides what its interactor gets to see.

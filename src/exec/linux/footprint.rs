@@ -1,18 +1,19 @@
-//! Keeping the launcher small. Its peak is the least that a program it starts can be reported to use.
+//! Keeps the launcher's memory small, because no program that it starts can be reported to use less than its peak.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 
 const STRIPE: usize = 32 * 1024;
 
-/// Unmaps the pages of code that have been touched so far, and forgets the peak. Those needed come back by themselves.
+/// Drops the launcher's resident pages of code and constants, and resets its recorded peak. The kernel maps the pages
+/// in again when they are needed.
 pub fn shed() {
     let Ok(maps) = File::open("/proc/self/smaps") else { return };
     let (mut current, mut unchanged) = (None, Vec::new());
     for line in BufReader::new(maps).lines().map_while(Result::ok) {
         let mut words = line.split_ascii_whitespace();
         match (words.next(), words.next()) {
-            // Pages that the loader has relocated exist only in memory.
+            // A mapping with anonymous pages is kept, since pages that the loader has relocated exist only in memory.
             (Some("Anonymous:"), size) => unchanged.extend(current.take().filter(|_| size == Some("0"))),
             (Some(range), Some("r-xp" | "r--p")) if line.contains(" /") => current = address_range(range),
             _ => {}
@@ -23,8 +24,8 @@ pub fn shed() {
             // SAFETY: the range is a read-only mapping of a file with no private pages, so it reads the same afterwards.
             unsafe { libc::madvise(start as *mut libc::c_void, end - start, advice) };
         };
-        // A fault maps its neighbours too, up to megabytes of them, but never past its own mapping.
-        // Advising every other stripe splits the mapping into small ones.
+        // A page fault also maps the neighbouring pages, up to megabytes of them, but only within one mapping. Giving
+        // different advice for every other stripe splits the mapping into small ones.
         for stripe in (start.next_multiple_of(2 * STRIPE)..end).step_by(2 * STRIPE) {
             advise(stripe, end.min(stripe + STRIPE), libc::MADV_RANDOM);
         }

@@ -4,9 +4,11 @@ use std::os::fd::OwnedFd;
 
 use super::processes::{self, Activity};
 
-/// A runtime that waits in `poll` shows no sign of what for, so it counts as idle after this many quiet samples.
+/// A runtime that waits in `poll` does not show what it is waiting for, so it counts as waiting for input after this
+/// many samples in which no thread was working.
 const QUIET_SAMPLES: u32 = 50;
 
+/// The last write end of a run's input pipe. While it is held, the program does not see the end of its input.
 pub struct HeldInput {
     write_end: OwnedFd,
     quiet_samples: u32,
@@ -17,6 +19,7 @@ impl HeldInput {
         Self { write_end, quiet_samples: 0 }
     }
 
+    /// Takes one sample, and returns whether the program has emptied the pipe and is waiting for more.
     pub fn is_awaited(&mut self) -> bool {
         // The pipe is looked at first: nobody writes to it any more, so once empty it stays so.
         let unread = rustix::io::ioctl_fionread(&self.write_end).unwrap_or(0);

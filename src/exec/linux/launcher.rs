@@ -26,7 +26,8 @@ pub fn serve_as_launcher() -> ExitCode {
 fn serve() -> io::Result<()> {
     close_inherited_descriptors();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    // All that needs no sandbox comes first, since a launcher may be started before the grader knows which.
+    // Everything that does not depend on the sandbox is done first, since a launcher may be started before the grader
+    // knows which sandbox to use.
     let spawner = detach().and_then(|()| Spawner::new());
     footprint::shed();
     let (Request::Setup { sandbox, lets_fork, temporary_folder }, _) = protocol::receive(&socket)? else {
@@ -41,7 +42,8 @@ fn serve() -> io::Result<()> {
                 Err(error) => Err(Failure::Machine(format!("cannot set up the sandbox: {}", reason(error)))),
             };
             protocol::send(&socket, &reply, &[])?;
-            // Watching a long run touches more code, and the cost of shedding it is then not felt.
+            // Watching a long run pages in more of the launcher's code, and after such a run the time to drop it is
+            // negligible.
             if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
                 footprint::shed();
             }
@@ -71,7 +73,7 @@ impl From<io::Error> for Failure {
     }
 }
 
-/// Whatever the user's shell left open must not reach judged programs.
+/// Closes all descriptors above standard error, so that those the user's shell left open do not reach judged programs.
 pub fn close_inherited_descriptors() {
     for path in crate::files::children("/proc/self/fd".as_ref()) {
         if let Some(descriptor @ 3..) = path.file_name().and_then(|name| name.to_str()?.parse().ok()) {
@@ -95,7 +97,7 @@ fn detach() -> io::Result<()> {
             libc::signal(signal, libc::SIG_DFL);
         }
     }
-    // A limit of 1, unlike 0, also stops a core handler that is a pipe.
+    // A core size limit of 1, unlike 0, also prevents dumps that are piped to a handler program.
     let core = Some(rustix::process::getrlimit(Resource::Core).maximum.unwrap_or(1).min(1));
     Ok(rustix::process::setrlimit(Resource::Core, Rlimit { current: core, maximum: core })?)
 }

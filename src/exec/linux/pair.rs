@@ -22,6 +22,7 @@ const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// With more unread bytes than this, the interactor is behind, and the solution is not waiting for it.
 const MAX_UNREAD_BYTES: u64 = 4096;
 
+/// Runs the solution on the first runner (`ours`) and the interactor on the second (`theirs`), until both have ended.
 pub fn run_pair([ours, theirs]: [&mut Runner; 2], pair: &Pair<'_>, cancel: &Cancel) -> Result<PairOutcome> {
     // Once a runner has started, it is always finished, whatever else fails.
     std::thread::scope(|scope| {
@@ -38,7 +39,8 @@ pub fn run_pair([ours, theirs]: [&mut Runner; 2], pair: &Pair<'_>, cancel: &Canc
                 Err(_) if !cancel.is_set() => {}
                 first => break first,
             }
-            // An interactor may close its output on purpose and go on, and the solution must then see the end.
+            // An interactor may close its output on purpose and keep running, and the solution must then see the end of
+            // its input. So the grader drops its own write end, and reopens it only if the interactor still has one.
             if pair.record.is_none() && their_output.take().is_some() {
                 their_output = rejoin_writers(&our_input);
             }
@@ -80,7 +82,8 @@ pub fn run_pair([ours, theirs]: [&mut Runner; 2], pair: &Pair<'_>, cancel: &Canc
     })
 }
 
-/// One direction of the dialogue. To be recorded, it goes through a thread, which doubles its cost.
+/// Makes the pipe for one direction of the dialogue. If it is recorded, the bytes are relayed by a thread, which
+/// doubles the cost.
 fn pipe<'scope>(
     scope: &'scope Scope<'scope, '_>,
     record: Option<&'scope Recorder<'scope>>,
@@ -106,7 +109,7 @@ fn discard<'scope>(scope: &'scope Scope<'scope, '_>, mut pipe: PipeReader) {
     scope.spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }
 
-/// A new write end for a pipe, or `None` if nobody else has one left.
+/// Opens a new write end for a pipe. Returns `None` if all other write ends have been closed.
 fn rejoin_writers(read_end: &PipeReader) -> Option<PipeWriter> {
     let mut ends = [PollFd::new(read_end, PollFlags::IN)];
     let has_hung_up = poll(&mut ends, Some(&Timespec::default())).is_ok() && ends[0].revents().contains(PollFlags::HUP);

@@ -2,18 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-/// A wait that ends later than it should by less than this was only waiting for a core.
+/// A wait that overruns by less than this is put down to ordinary scheduling delay, not to a pause.
 const DEFAULT_DELAY: Duration = Duration::from_millis(200);
 /// The wall limit has a second to spare, so shorter pauses harm no run.
 const HARMLESS_TOTAL: Duration = Duration::from_millis(700);
 
+/// Detects pauses by adding up how far waits have overrun their timeouts.
 #[derive(Clone, Copy, Default)]
 pub struct PauseMeter {
     paused: Duration,
 }
 
 impl PauseMeter {
-    /// Notes how late a wait has ended, which began at `start` and should have taken at most `timeout`.
+    /// Records a wait that has just ended. It began at `start`, and should have taken at most `timeout`.
     pub fn note_wait(&mut self, start: Instant, timeout: Duration) {
         let delay = start.elapsed().saturating_sub(timeout);
         if delay > DEFAULT_DELAY {

@@ -9,11 +9,12 @@ use std::time::Duration;
 use crate::files;
 use crate::units::Size;
 
+/// A snapshot of one process, from `/proc/PID/stat`.
 pub struct Process {
     pub pid: i32,
     parent: i32,
     pub own_cpu: Duration,
-    /// Of the children that it has waited for.
+    /// The CPU time of the children that it has waited for.
     pub reaped_cpu: Duration,
     pub threads: usize,
     pub resident: Size,
@@ -41,7 +42,7 @@ impl Process {
         })
     }
 
-    /// Resident memory with shared pages divided among their users. Slow to read.
+    /// Returns the resident memory, with each shared page divided among the processes that use it. This is slow.
     pub fn proportional_memory(&self) -> Size {
         labelled_number(self.pid, "smaps_rollup", "Pss:").map_or(self.resident, Size::kib)
     }
@@ -50,7 +51,7 @@ impl Process {
         Size::kib(labelled_number(self.pid, "status", "VmStk:").unwrap_or(0))
     }
 
-    /// The longest that one of its threads has been ready to run with no core free.
+    /// Returns the longest total time that any one of its threads has spent waiting for a free core.
     pub fn time_starved(&self) -> Duration {
         let waited = |task: PathBuf| fs::read_to_string(task.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok();
         Duration::from_nanos(tasks_of(self.pid).into_iter().filter_map(waited).max().unwrap_or(0))
@@ -97,7 +98,8 @@ fn labelled_number(pid: i32, file: &str, label: &str) -> Option<u64> {
         .ok()
 }
 
-/// Parents come before their children, so a child that is reaped meanwhile is never counted twice.
+/// Lists the processes of the current run. Parents are read before their children, so a child that is reaped meanwhile
+/// is never counted twice.
 pub fn descendants() -> Vec<Process> {
     static KERNEL_LISTS_CHILDREN: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if *KERNEL_LISTS_CHILDREN { walk_down(listed_children) } else { walk_down(children_by_scanning()) }
@@ -124,6 +126,7 @@ fn listed_children(pid: i32) -> Vec<i32> {
     lists.split_ascii_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
+/// Finds children by reading every process in `/proc`, for kernels that do not list a process's children.
 fn children_by_scanning() -> impl Fn(i32) -> Vec<i32> {
     let all: Vec<Process> = files::children("/proc".as_ref())
         .iter()
@@ -132,7 +135,7 @@ fn children_by_scanning() -> impl Fn(i32) -> Vec<i32> {
     move |pid| all.iter().filter(|process| process.parent == pid).map(|process| process.pid).collect()
 }
 
-/// Whether a process or thread belongs to the current run. `None` if there is no such one.
+/// Whether a process or thread belongs to the current run. Returns `None` if it does not exist.
 pub fn is_descendant(pid: i32) -> Option<bool> {
     let mut ancestor = Process::read(pid)?.parent;
     while ancestor != own_pid() {
@@ -150,7 +153,8 @@ pub fn out_of_memory_kills() -> Option<u64> {
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-/// Threads and processes together. Runtimes start a few threads for each core.
+/// Returns how many threads and processes a run may have in total. It grows with the number of cores, because runtimes
+/// start a few threads for each.
 pub fn task_cap() -> usize {
     static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
         512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)

@@ -20,13 +20,13 @@ use crate::exec::outcome::Outcome;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Always the first message.
+    /// Configures the launcher. It is always the first message.
     Setup { sandbox: Sandbox, lets_fork: bool, temporary_folder: OsString },
-    /// Comes with standard input and standard output.
+    /// Starts a program. The descriptors for its standard input and output are attached.
     Run(Run),
     /// Ends the current run. It may arrive just after the run ended by itself.
     Stop,
-    /// Comes with the last write end of the run's input, to be closed once the run waits for more.
+    /// Hands over the last write end of the run's input, which the launcher closes once the run waits for more.
     EndInputWhenIdle,
 }
 
@@ -54,7 +54,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
     socket.write_all(&bytes[sent..])
 }
 
-/// Gives how many were sent.
+/// Sends bytes with the descriptors attached, and returns how many bytes were sent.
 fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
     let mut control = SendAncillaryBuffer::new(&mut space);

@@ -1,4 +1,4 @@
-//! The grader's side: a launcher, and a scratch folder that is empty when each run begins.
+//! The grader's side of the connection to a launcher.
 
 use std::cell::Cell;
 use std::os::fd::{AsFd, OwnedFd};
@@ -27,17 +27,21 @@ use crate::{files, sync};
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
 
+/// Runs one program at a time through a launcher process, and owns a scratch folder for the programs to work in.
 pub struct Runner {
-    // Declared first, so that they have ended before their folder is removed.
+    // The launchers are declared before `home`, so that they have exited before that folder is removed.
     launcher: Launcher,
-    /// Under `strict`, compilers and other programs have a launcher each. This is the one not used last.
+    /// Under `strict`, compilers and other programs need separate launchers, since only compilers may fork. This is the
+    /// one that was not used last.
     other_launcher: Option<Launcher>,
     /// Whether `launcher` lets its programs fork. `None` until the first run has decided it.
     lets_fork: Option<bool>,
     sandbox: Sandbox,
     scratch: PathBuf,
+    /// The folder that holds the scratch folder and the runs' temporary files.
     home: TempDir,
-    /// Ctrl-Z stops the grader and not its launchers. An interactive run then waits for the grader in vain.
+    /// Detects pauses of the grader itself. Ctrl-Z stops the grader but not its launchers, so an interactive run may
+    /// time out while it waits for the grader.
     pauses: Cell<PauseMeter>,
     /// The executable of the current run, for error messages.
     running: PathBuf,
@@ -49,10 +53,11 @@ struct Launcher {
     broken: bool,
 }
 
+/// The launcher that `Runner::anticipate` has started, until the first runner takes it.
 static EARLY: Mutex<Option<Launcher>> = Mutex::new(None);
 
 impl Runner {
-    /// Lets the first runner's launcher get ready while the problem is still being read.
+    /// Starts the first runner's launcher early, so that it gets ready while the problem is still being read.
     pub fn anticipate() {
         *sync::lock(&EARLY) = Launcher::start().ok();
     }
@@ -69,13 +74,14 @@ impl Runner {
             pauses: Cell::default(),
             running: PathBuf::new(),
         };
-        // Where there is only one kind, the launcher can get ready at once.
+        // If every program may fork, only one kind of launcher is needed, so it can be set up at once.
         if sandbox.lets_fork(&Command::default()) {
             runner.choose_launcher(true)?;
         }
         Ok(runner)
     }
 
+    /// Makes `launcher` one that does or does not let programs fork, starting and configuring it if necessary.
     fn choose_launcher(&mut self, lets_fork: bool) -> Result<()> {
         let mut is_new = self.lets_fork.is_none();
         if self.lets_fork == Some(!lets_fork) {
@@ -125,7 +131,7 @@ impl Runner {
         debug!("running {}", shell_words::join(command.words.iter().map(|word| word.to_string_lossy())));
         self.choose_launcher(self.sandbox.lets_fork(command))?;
         for file in command.working_files.iter().map(Path::new) {
-            // What is there already, such as a checker's input, keeps its name.
+            // A file that is already there, such as a checker's input, is not replaced.
             match std::os::unix::fs::symlink(file, folder.join(file.file_name().unwrap_or_default())) {
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 linked => linked.on_path("write in", folder)?,
@@ -171,7 +177,7 @@ impl Runner {
         }
     }
 
-    /// The index of a runner whose run has ended.
+    /// Waits until one of the runs has ended, and returns its runner's index.
     pub(super) fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
         let mut sockets: Vec<PollFd<'_>> =
             runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
@@ -221,6 +227,7 @@ impl Launcher {
         Ok(Self { socket, process, broken: false })
     }
 
+    /// Marks the launcher as broken, so that the next run starts a new one, and returns the error to report.
     fn lost(&mut self, error: &io::Error) -> Error {
         self.broken = true;
         Error::Machine(format!("the process that starts programs has ended unexpectedly ({})", reason(error)))

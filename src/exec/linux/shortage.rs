@@ -1,4 +1,4 @@
-//! What the machine may lack for a run: room under the limits that the grader inherited, or on the disk.
+//! Raises the limits that the grader inherited, and detects when they or a full disk may have made a run fail.
 
 use std::fmt;
 use std::path::Path;
@@ -34,7 +34,7 @@ impl InheritedLimit {
         }
     }
 
-    /// The least value that leaves a run all that its own caps allow.
+    /// Returns the lowest value of this limit that does not restrict a run more than its own caps do.
     fn needed(self, caps: Caps) -> u64 {
         match self {
             Self::AddressSpace | Self::Data => caps.memory.0 + RESERVED_ADDRESSES.0,
@@ -48,7 +48,7 @@ impl InheritedLimit {
         }
     }
 
-    /// Whether a program that meets this limit can end in this way.
+    /// Whether reaching this limit can make a program end in this way.
     fn can_cause(self, exit: Exit) -> bool {
         match self {
             Self::Stack => exit == Exit::Signal(libc::SIGSEGV),
@@ -93,7 +93,7 @@ impl Shortage {
         InheritedLimit::ALL.into_iter().filter_map(|limit| limit.shortage(caps)).collect()
     }
 
-    /// The shortage that may be why a run in `folder` ended as it did.
+    /// Returns a shortage that could explain why a run in `folder` ended as it did.
     pub(super) fn behind(exit: Exit, caps: Caps, folder: &Path) -> Option<Self> {
         let by_limit = InheritedLimit::ALL.into_iter().filter(|limit| limit.can_cause(exit));
         by_limit.filter_map(|limit| limit.shortage(caps)).next().or_else(|| {

@@ -1,4 +1,4 @@
-//! Signals: what they say about a program's end, and which of them the whole job was sent.
+//! Interprets the signal that ended a program, and detects signals sent to the grader's whole job.
 
 use crate::exec::outcome::Exit;
 /// The kernel sends these for a program's own mistakes. Any other signal may have come from outside.
@@ -21,7 +21,7 @@ impl Exit {
     pub const KILLED: Self = Self::Signal(libc::SIGKILL);
     pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(libc::SIGILL);
 
-    /// From the status that `wait` gives.
+    /// Converts the status that `wait` returns.
     pub(super) fn of_status(status: i32) -> Self {
         if libc::WIFEXITED(status) {
             Self::Code(libc::WEXITSTATUS(status))
@@ -30,7 +30,7 @@ impl Exit {
         }
     }
 
-    /// Whether it tells of a signal that no mistake in a program causes.
+    /// Whether this exit points to a signal that no bug in a program causes, so that someone else may have sent it.
     pub fn may_come_from_outside(self) -> bool {
         match self {
             Self::Signal(signal) => !CRASH_SIGNALS.contains(&signal),
@@ -62,7 +62,8 @@ pub fn describe_signal(signal: i32) -> String {
     known.to_owned()
 }
 
-/// A signal that was sent to the whole job since the last call. It is for the launcher, which blocks all signals.
+/// Consumes the pending signals of the kinds that are sent to a whole job, and returns the lowest. This only works in
+/// the launcher, where signals stay pending because it blocks them all.
 pub(super) fn take_job_signal() -> Option<i32> {
     const SENT_TO_JOBS: [i32; 7] =
         [libc::SIGCONT, libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2];

@@ -19,31 +19,34 @@ use super::sandbox::Confinement;
 
 const CHILD_STACK_WORDS: usize = 8 * 1024;
 
+/// Starts programs. It keeps the stack on which each child runs until it calls `execve`.
 pub struct Spawner {
     stack: Vec<u128>,
     null: File,
 }
 
+/// A program that has been started.
 pub struct Program {
     pub pid: Pid,
     pub pidfd: OwnedFd,
     pub started: Instant,
-    /// Standard output, unless it is a pipe, whose reader must see it close.
+    /// Standard output, if it is a file. A pipe is not kept, because its reader must see it close.
     pub output: Option<File>,
     pub stderr: OwnedFd,
-    /// Held open, or the launcher would be woken once by the pipe's end and again by the exit.
+    /// This is held open, or the launcher would be woken twice: when the pipe closes, and when the program exits.
     _stderr_writer: OwnedFd,
-    /// Where the calls arrive that the launcher decides on, on kernels that need a filter for each run.
+    /// The seccomp listener for this run, on kernels that need a separate filter for each run.
     pub listener: Option<OwnedFd>,
 }
 
+/// Everything that the child needs before `execve`. It is prepared in advance because the child must not allocate.
 struct Plan {
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
     folder: CString,
     limits: [(Resource, Rlimit); 2],
     confinement: Confinement,
-    /// Set by the child.
+    /// The child reports a failure through this field and the next, since it shares the launcher's memory.
     setup_error: Option<io::Error>,
     exec_errno: Option<i32>,
 }
@@ -94,7 +97,7 @@ impl Spawner {
         let flags = sharing | libc::CLONE_PIDFD | libc::CLONE_CHILD_SETTID | libc::SIGCHLD;
         let (mut pidfd, mut child_id): (c_int, c_int) = (-1, 0);
         let stack_top = self.stack.as_mut_ptr_range().end;
-        // The key takes the place of the thread storage, which the kernel ignores without CLONE_SETTLS.
+        // The key is passed as the thread-local storage argument, which the kernel ignores without CLONE_SETTLS.
         let key = plan.confinement.clone_key;
         // SAFETY: CLONE_VFORK suspends this process, which has one thread, until the child has
         // executed or exited, so the child alone uses `plan` and the stack meanwhile.
@@ -126,6 +129,7 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
     127
 }
 
+/// Sets up the child's session, working folder, limits, signal mask and sandbox.
 fn enter_surroundings(plan: &mut Plan) -> io::Result<()> {
     rustix::process::setsid()?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -148,7 +152,7 @@ fn resource_limits(run: &Run) -> [(Resource, Rlimit); 2] {
         let maximum = getrlimit(resource).maximum;
         Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
     };
-    // One byte more than the cap shows that the cap was passed.
+    // Allowing one byte more than the cap makes it possible to see that the cap was exceeded.
     let file_size = within(Resource::Fsize, run.caps.file_size.0 + 1).current;
     let stack = within(Resource::Stack, run.caps.stack().0);
     [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]

@@ -1,4 +1,5 @@
-//! Watches a run until its first process exits or a cap is passed, then ends and counts all of it.
+//! Watches a run until its first process exits or a cap is exceeded. Then it kills all of the run's processes and adds
+//! up their usage.
 
 use std::collections::HashMap;
 use std::io;
@@ -29,16 +30,18 @@ const SAMPLES_PER_DISK_CHECK: u32 = 10;
 /// On a busy machine the wall cap stretches by the time spent waiting for a core, up to this factor.
 const LONGEST_STRETCH: u32 = 10;
 
-/// What has been learnt of a run so far.
+/// The measurements of a run so far.
 #[derive(Default)]
 struct Tally {
     exit: Option<Exit>,
     reaped_cpu: Duration,
-    /// Each process's own time when last seen. It covers those that nobody waits for.
+    /// Each process's own CPU time when it was last seen. This accounts for processes that nobody waits for.
     seen_cpu: HashMap<i32, Duration>,
     peak_memory: Size,
+    /// The combined memory of all processes at the previous sample, or 0 if it was not measured.
     previous_shared_memory: Size,
     mostly_stack: bool,
+    /// How long the run has waited for a free core. It is only measured once the wall cap is exceeded.
     starved: Duration,
     samples: u32,
     input_ended: bool,
@@ -55,7 +58,7 @@ pub fn watch(mut program: Program, run: &Run, socket: &UnixStream, confiner: &mu
     while capture.read_from(&program.stderr) {}
     let (exit, kill) = (tally.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?, kill?);
     let (output_size, stderr) = (output_size(&program), capture.into_bytes());
-    // A program exits with 0 when only one of its threads has failed, but then its runtime has said so.
+    // A program can exit with 0 although one of its threads has failed, but its runtime then writes to standard error.
     let may_have_failed = kill.is_none() && (exit != Exit::Code(0) || !stderr.is_empty());
     Ok(Outcome {
         exit,
@@ -72,6 +75,7 @@ pub fn watch(mut program: Program, run: &Run, socket: &UnixStream, confiner: &mu
     })
 }
 
+/// Serves the run and samples its usage. Returns the reason to kill it, or `None` if it has exited by itself.
 fn wait_for_the_end(
     program: &mut Program,
     run: &Run,
@@ -80,12 +84,12 @@ fn wait_for_the_end(
     tally: &mut Tally,
     capture: &mut Capture,
 ) -> io::Result<Option<Kill>> {
-    // The limits of a compiler need not be exact, and looking at many threads slows them.
+    // A compiler's limits need not be exact, and sampling its many threads would slow it down.
     let interval = if run.command.may_fork { 4 * SAMPLE_INTERVAL } else { SAMPLE_INTERVAL };
     let mut next_sample = interval;
     let mut held_input: Option<HeldInput> = None;
     loop {
-        // A source that has closed is replaced by the pidfd, whose events are handled first.
+        // If there is no listener, the pidfd fills its slot. That is harmless, since an exit is handled first.
         let listener = program.listener.as_ref().or(confiner.listener.as_ref());
         let requests = listener.unwrap_or(&program.pidfd);
         let mut sources = [program.pidfd.as_fd(), socket.as_fd(), program.stderr.as_fd(), requests.as_fd()]
@@ -147,6 +151,7 @@ impl Tally {
         InheritedLimit::FileSize.shortage(caps).filter(is_reached).map(Interference::OutputCut)
     }
 
+    /// Measures the run's processes once, and returns the cap that they have exceeded, if any.
     fn sample(&mut self, program: &Program, run: &Run, confiner: &Confiner) -> Option<Kill> {
         let caps = run.caps;
         let alive = processes::descendants();
@@ -189,19 +194,19 @@ impl Tally {
         }
         self.peak_memory = self.peak_memory.max(largest.resident);
         let mut together = Size(0);
-        // Working out the shares holds the processes up, so it is left out where the others add next to nothing.
+        // Reading proportional memory stalls the processes, so it is skipped if it could hardly raise the peak.
         let at_most = alive.iter().map(|process| process.resident.0).sum::<u64>();
         if at_most > self.peak_memory.0 + self.peak_memory.0 / 32 || (at_most > cap.0 && alive.len() > 1) {
             together = Size(alive.iter().map(|process| process.proportional_memory().0).sum());
         }
-        // For an instant during vfork, one memory shows as two. So a sum counts once it has lasted.
+        // During vfork, two processes briefly show the same memory. So a sum only counts if it lasts for two samples.
         self.peak_memory = self.peak_memory.max(together.min(self.previous_shared_memory));
         self.previous_shared_memory = together;
     }
 
     /// Kills and reaps until the launcher has no children left.
     fn end_everything(&mut self, first: Pid) {
-        // The first process is not reaped yet, so its number is still ours.
+        // The first process has not been reaped yet, so its id cannot have been reused.
         let _ = kill_process_group(first, Signal::KILL);
         let _ = self.reap(first.as_raw_pid(), 0, first);
         while let Ok(reaped) = self.reap(-1, libc::WNOHANG, first) {

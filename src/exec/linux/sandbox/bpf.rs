@@ -39,7 +39,7 @@ pub const fn argument_is(index: u32, equals: u32) -> Argument {
     Argument { index, mask: u32::MAX, equals }
 }
 
-/// Rules in order: the first that matches decides, and a call that matches none is allowed.
+/// A seccomp filter as a list of rules. The first rule that matches decides, and a call that matches none is allowed.
 #[derive(Clone)]
 pub struct Filter(Vec<sock_filter>);
 

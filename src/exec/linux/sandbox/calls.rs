@@ -9,10 +9,10 @@ use super::settings::Sandbox;
 use crate::exec::job::SandboxLevel;
 
 const REFUSE: u32 = fail_with(EPERM);
-/// For calls that libraries try first and can do without.
+/// Makes a call look unimplemented. This is for calls that libraries try first and can do without.
 const PRETEND_ABSENT: u32 = fail_with(ENOSYS);
 
-// Too new for the libc crate. They have one number on every architecture.
+// These are missing from the libc crate. The system calls among them have the same number on every architecture.
 const MEMFD_SECRET: c_long = 447;
 const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
@@ -23,7 +23,8 @@ const FIOSETOWN: u32 = 0x8901;
 const SIOCSPGRP: u32 = 0x8902;
 const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 
-/// The requests that type into a terminal or change its settings. A program could reach the user's by its path.
+/// The ioctl requests that type into a terminal or change its settings. A program could open the user's terminal by its
+/// path.
 const TERMINAL_REQUESTS: [Ioctl; 22] = [
     TIOCSTI,
     TIOCLINUX,
@@ -52,7 +53,7 @@ const TERMINAL_REQUESTS: [Ioctl; 22] = [
 /// Which argument of the `clone` system call is the address of thread storage.
 const THREAD_STORAGE_ARGUMENT: u32 = if cfg!(target_arch = "x86_64") { 4 } else { 3 };
 
-/// The older spellings that x86-64 has beside the `*at` calls.
+/// The older system calls that x86-64 has in addition to their modern forms, such as `open` besides `openat`.
 #[cfg(target_arch = "x86_64")]
 pub mod old {
     use libc::*;
@@ -73,10 +74,11 @@ pub mod old {
     pub const METADATA: &[c_long] = &[];
 }
 
-/// Installed once in the launcher, so it must allow all that the launcher and compilers do.
+/// Builds the filter for all programs. It is installed once in the launcher, so it must allow everything that the
+/// launcher and compilers do.
 pub fn for_everyone(sandbox: &Sandbox) -> Filter {
     let mut filter = Filter::new();
-    // No network, and no local services either. A datagram pair could still send to a named socket.
+    // Sockets are refused, even to local services. So are datagram pairs, which could still send to a named socket.
     filter.always(&[SYS_socket], fail_with(EACCES));
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
         filter.when(SYS_socketpair, Argument { index: 1, mask: 0xf, equals: kind as u32 }, ALLOW);
@@ -97,11 +99,11 @@ pub fn for_everyone(sandbox: &Sandbox) -> Filter {
         &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT, FILE_SETATTR],
         fail_with(EOPNOTSUPP),
     );
-    // Opens a file without a path for Landlock to rule on.
+    // This call opens a file without a path that Landlock could check.
     filter.always(&[SYS_open_by_handle_at], REFUSE);
     // Memory that is held in such a file counts toward no process, and cannot be swapped out.
     filter.always(&[MEMFD_SECRET], PRETEND_ABSENT);
-    // The last two change a file's flags through a read-only descriptor.
+    // The two `FS_IOC` requests are refused because they change a file's flags through a read-only descriptor.
     let terminal_requests = TERMINAL_REQUESTS.map(|request| request as u32);
     for request in terminal_requests.into_iter().chain([FS_IOC_SETFLAGS as u32, FS_IOC_FSSETXATTR]) {
         filter.when(SYS_ioctl, argument_is(1, request), REFUSE);
@@ -110,7 +112,8 @@ pub fn for_everyone(sandbox: &Sandbox) -> Filter {
         refuse_truncation(&mut filter);
     }
     if !sandbox.layers.landlock_covers_signals() {
-        // A descriptor's owner is sent SIGIO, and a pidfd hides whom a signal is for.
+        // A program could have SIGIO sent to any process by making it a descriptor's owner, and a filter cannot see
+        // which process a pidfd refers to.
         for command in [F_SETOWN, F_SETOWN_EX] {
             filter.when(SYS_fcntl, argument_is(1, command as u32), REFUSE);
         }
@@ -145,24 +148,26 @@ fn refuse_truncation(filter: &mut Filter) {
     filter.always(&[SYS_truncate], fail_with(EACCES)).always(&[SYS_openat2], PRETEND_ABSENT);
 }
 
-/// Added under `strict` for everything but compilers.
+/// Builds the filter that is added under `strict` for everything but compilers.
 ///
 /// The kernel takes as long to compile a filter as to start a small program, so this one too is installed once, in a
-/// launcher. That launcher's own `clone` passes by `key`, in an argument that its flags leave unused. Programs cannot
-/// learn it: `execve` clears the registers, and Landlock keeps them from the launcher's memory and calls in /proc.
+/// launcher. The filter forbids new processes, so the launcher's own `clone` gets past it by carrying `key` in an
+/// otherwise unused argument. Programs cannot learn the key: `execve` clears the registers, and Landlock keeps them
+/// from reading the launcher's memory and system calls in /proc.
 pub fn for_strict_programs(key: u64) -> Filter {
     let mut filter = Filter::new();
     filter.allow_with_key(SYS_clone, THREAD_STORAGE_ARGUMENT, key);
-    // Threads, but no processes. The flags of clone3 are behind a pointer, and libc falls back to clone.
+    // Threads are allowed, but processes are not. A filter cannot read the flags of clone3, which are behind a pointer,
+    // so that call is made to look absent and libc falls back to clone.
     filter.when(SYS_clone, Argument { index: 0, mask: CLONE_THREAD as u32, equals: 0 }, REFUSE);
     filter.always(old::FORK, REFUSE).always(&[SYS_clone3], PRETEND_ABSENT);
-    // Landlock does not rule on permissions, owners or times.
+    // Landlock does not restrict changes to a file's permissions, owner or times.
     filter
         .always(&[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat], REFUSE)
         .always(old::METADATA, REFUSE);
     // Memory held in an anonymous file counts toward no process.
     filter.always(&[SYS_memfd_create], PRETEND_ABSENT);
-    // Slowing other runs down, or watching which files they open.
+    // These calls could slow other runs down, or watch which files they open.
     for call in [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr] {
         filter.when(call, argument_is(0, 0), ALLOW).always(&[call], REFUSE);
     }

@@ -1,7 +1,8 @@
-//! Confinement by Landlock and seccomp, which need neither root nor namespaces.
+//! Confines programs with Landlock and seccomp, which need neither root nor namespaces.
 //!
-//! Landlock rules on files, and on signals from its sixth ABI. seccomp rules on the network, and on
-//! whatever the kernel's Landlock is too old for. A refused call returns an error; it does not kill.
+//! Landlock restricts access to files, and from its sixth ABI version also signals. seccomp blocks the network, and
+//! whatever the kernel's Landlock is too old to restrict. A refused call returns an error; it does not kill the
+//! program. A few calls are passed to the launcher for a decision, through a descriptor called the "listener".
 
 mod bpf;
 mod calls;
@@ -31,10 +32,11 @@ pub use self::temporary_files::TemporaryFiles;
 use super::protocol::Run;
 use crate::exec::job::SandboxLevel;
 
-/// The launcher's part: what is set up once, and inherited by every program.
+/// The part of the sandbox that is set up once in the launcher, and that every program inherits.
 pub(super) struct Confiner {
     sandbox: Sandbox,
-    /// Where the calls arrive that the launcher decides on, unless each run has a listener of its own.
+    /// The listener for calls that the launcher decides on. It is `None` if each run has its own, or if none is
+    /// available.
     pub listener: Option<OwnedFd>,
     pub temporary_files: TemporaryFiles,
     clone_key: u64,
@@ -46,11 +48,11 @@ pub(super) struct Confiner {
 
 type Variables = Vec<(OsString, OsString)>;
 
-/// One run's part, prepared by the launcher and entered by the child.
+/// The part of the sandbox that belongs to one run. The launcher prepares it, and the child enters it.
 pub(super) struct Confinement {
-    /// `NAME=value` words.
+    /// The environment, as `NAME=value` strings.
     pub environment: Rc<[CString]>,
-    /// What the launcher's `clone` must carry, where programs may not fork.
+    /// The secret that gets the launcher's own `clone` past the filter which keeps programs from forking.
     pub clone_key: u64,
     ruleset: Option<Rc<OwnedFd>>,
     signal_guard: Option<SignalGuard>,
@@ -133,7 +135,7 @@ impl Confiner {
 }
 
 impl Confinement {
-    /// Runs in the child, so it must not allocate.
+    /// Applies the restrictions. This runs in the child, so it must not allocate.
     pub fn enter(&mut self) -> io::Result<()> {
         if let Some(ruleset) = &self.ruleset
             // SAFETY: the call takes two integers.

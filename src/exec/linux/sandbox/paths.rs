@@ -54,9 +54,9 @@ const SYSTEM_SETTINGS: [&str; 10] = [
 #[derive(Default)]
 pub struct Rulesets {
     system: Option<Vec<(PathBuf, PathFd)>>,
-    /// What commands ask to read, and the system's rules already cover.
+    /// Paths that commands have asked to read and that need no rule of their own, as the system's rules cover them.
     covered: HashSet<OsString>,
-    /// With the inode of its scratch folder, which cannot be reused while a rule holds it.
+    /// The last ruleset, and the inode of its scratch folder. That inode cannot be reused while a rule holds it.
     last: Option<(u64, Rc<OwnedFd>)>,
 }
 
@@ -130,7 +130,8 @@ fn system_paths() -> Vec<PathBuf> {
     SYSTEM.iter().chain(&["/etc/ssl/openssl.cnf"]).map(PathBuf::from).chain(settings).collect()
 }
 
-/// A rule covers a whole tree, so a folder that holds something private is opened child by child.
+/// Returns the paths to allow so that all of `path` is readable except the private folders. A rule covers a whole tree,
+/// so a folder that holds something private is allowed child by child.
 fn readable_parts(path: &Path, private: &[OsString]) -> Vec<PathBuf> {
     // The grader's own executable may have been replaced, and is then reached only through its link.
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());

@@ -9,10 +9,10 @@ use super::bpf;
 use crate::diagnostic::Diagnostic;
 use crate::exec::job::{Command, SandboxLevel};
 
-/// What this kernel offers.
+/// The sandboxing features that this kernel offers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Layers {
-    /// 0 without Landlock.
+    /// Landlock's ABI version, or 0 if the kernel has no Landlock.
     pub landlock_abi: u32,
     pub seccomp: bool,
     /// Whether seccomp may pass calls to the launcher for a decision.
@@ -23,7 +23,8 @@ impl Layers {
     pub const LANDLOCK_REMEDY: &str = "Landlock needs Linux 5.13 or later, with `landlock` in the kernel's lsm= list; a container must allow its system calls";
     pub const SECCOMP_REMEDY: &str = "seccomp needs a kernel built with CONFIG_SECCOMP_FILTER, on x86-64 or ARM64";
 
-    /// The `GRADER_TEST_*` variables hide layers, so that tests can stand in for older kernels.
+    /// Asks the kernel what it supports. The `GRADER_TEST_*` variables hide layers, so that tests can imitate older
+    /// kernels.
     pub fn detect() -> Self {
         let forced = |name: &str| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok());
         let seccomp = forced("GRADER_TEST_SECCOMP").unwrap_or(2);
@@ -39,6 +40,7 @@ impl Layers {
     }
 }
 
+/// The sandbox level that was asked for, together with what the kernel offers to enforce it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sandbox {
     pub level: SandboxLevel,
@@ -48,7 +50,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Returns a warning too if `guard` has to do without a layer.
+    /// Checks the level against the kernel. A missing layer is an error under `strict`, and a warning under `guard`.
     pub fn new(
         level: SandboxLevel,
         private: impl IntoIterator<Item = PathBuf>,
@@ -84,7 +86,7 @@ impl Sandbox {
         Ok((Self { level, layers, private }, warning))
     }
 
-    /// For the user's own tools, which need limits but no confinement.
+    /// Returns no sandbox at all. This is for the user's own tools, which need limits but no confinement.
     pub fn off() -> Self {
         let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
         Self { level: SandboxLevel::Off, layers, private: Vec::new() }

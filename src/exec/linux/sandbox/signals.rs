@@ -1,8 +1,8 @@
-//! Keeps signals inside a run, on kernels whose Landlock cannot.
+//! Keeps a program from signalling processes outside its run, on kernels whose Landlock cannot do that.
 //!
-//! A filter allows signals to the run's first process and its group. Any other goes to the launcher,
-//! which allows it if the target belongs to the run. Only one filter in a chain may have a listener;
-//! where that is taken, the others are refused.
+//! A filter allows signals to the run's first process and its group. Any other signal goes to the launcher, which
+//! allows it if the target belongs to the run. Only one filter in a chain may have a listener, so if another filter
+//! already has one, those other signals are all refused.
 
 use std::ffi::c_long;
 use std::io;
@@ -13,16 +13,18 @@ use super::decision::Decision;
 use super::temporary_files;
 use crate::exec::linux::processes;
 
-/// The first argument of each is the target.
+/// The system calls that send a signal. The first argument of each is the target.
 pub const CALLS: [c_long; 5] =
     [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
-/// Placeholders for what only the child knows. No process has such a number.
+/// Placeholders for the child's process and group ids, which it fills in itself. No process has such a number.
 const OWN_PID: u32 = 0x7abc_def0;
 const OWN_GROUP: u32 = 0x7abc_def1;
 
+/// The seccomp filter that restricts one run's signals, prepared both with and without a listener.
 pub struct SignalGuard {
     with_listener: Option<Filter>,
     without_listener: Filter,
+    /// The listener, once the child has installed the filter that has one.
     pub requests: Option<OwnedFd>,
 }
 
@@ -55,9 +57,11 @@ impl SignalGuard {
     }
 }
 
-/// The target is a plain number in a register, so it cannot change after it has been checked.
+/// Allows a signal only if its target belongs to the run. The target is a plain number in a register, so the program
+/// cannot change it after the check.
 pub fn decide(call: &libc::seccomp_data) -> Decision {
-    // A negative target is a group, named after its leader. -1 is everyone, and process 1 is never ours.
+    // A negative target is a group, whose id is its leader's. -1 means all processes, and is refused because process 1
+    // is never part of a run.
     match processes::is_descendant((call.args[0] as i32).saturating_abs()) {
         Some(true) => Decision::Continue,
         Some(false) => Decision::Fail(libc::EPERM),

@@ -26,6 +26,7 @@ const SHARED_MEMORY: &str = "/dev/shm";
 const TMP: &str = "/tmp";
 const LONGEST_PATH: usize = 300;
 
+/// The private folder that stands in for `/tmp` and `/dev/shm` during a run.
 pub struct TemporaryFiles {
     path: PathBuf,
     folder: OwnedFd,
@@ -62,6 +63,8 @@ impl TemporaryFiles {
         }
     }
 
+    /// Carries out an open, link or unlink call in the private folder if it concerns a temporary file. Any other call
+    /// is left to the kernel.
     pub(super) fn decide(&mut self, pid: u32, call: &libc::seccomp_data) -> Decision {
         let (number, args) = (c_long::from(call.nr), call.args);
         let path = |index: usize| read_path(pid, args[index]);
@@ -116,7 +119,8 @@ fn shared_name(path: &Path) -> Option<&OsStr> {
     path.file_name().filter(|_| [TMP, SHARED_MEMORY].iter().any(|folder| path.parent() == Some(Path::new(folder))))
 }
 
-/// The launcher acts only on this copy, so it does no harm if the program changes the original meanwhile.
+/// Copies a path out of the program's memory. The launcher acts only on the copy, so it does no harm if the program
+/// changes the original meanwhile.
 fn read_path(pid: u32, address: u64) -> Option<PathBuf> {
     let (memory, mut bytes) = (File::open(format!("/proc/{pid}/mem")).ok()?, [0; LONGEST_PATH]);
     let length = io::Read::read(&mut files::ReadFrom(&memory, address), &mut bytes).ok()?;
