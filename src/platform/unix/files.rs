@@ -38,7 +38,8 @@ pub fn give_owner_access(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
-/// A temporary file is private by default, which is wrong for one that will become a file of the user's.
+/// Gives a temporary file ordinary permissions. It is private by default, which is wrong if it will become one of the
+/// user's files.
 pub fn with_usual_permissions<'b, 'p, 's>(builder: &'b mut tempfile::Builder<'p, 's>) -> &'b tempfile::Builder<'p, 's> {
     builder.permissions(Permissions::from_mode(0o666))
 }
@@ -62,7 +63,7 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
     file.read_at(buffer, offset)
 }
 
-/// Fails on a link, and does not wait on a named pipe.
+/// Opens a file for reading. It fails on a symbolic link, and does not block on a named pipe.
 pub fn open_without_following(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
 }
@@ -79,7 +80,7 @@ pub fn sync_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Resu
     Ok(())
 }
 
-/// A file with no name. Its pages count toward no process, and vanish when it is closed.
+/// Creates an unnamed file in memory. Its pages count toward no process, and are freed when it is closed.
 pub fn memory_file() -> io::Result<File> {
     Ok(memfd_create("grader", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-/// Standard input without Rust's buffer, which `has_input_within` could not see into.
+/// Returns standard input without Rust's buffer, because `has_input_within` cannot see data that is buffered there.
 pub fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)
 }

@@ -16,7 +16,8 @@ pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
 /// An absolute path that every process takes for its own working folder.
 pub const OWN_WORKING_FOLDER: &str = "/proc/self/cwd";
 
-/// Work that has not noticed an interruption by then is ended by force. Files are replaced by renames, so none is torn.
+/// If the grader is still running this long after an interrupt, it exits by force. Files are replaced by renaming, so
+/// none is left half written.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
 /// The first Ctrl-C or similar signal sets `interrupted`. A second one ends the process at once, with `exit_status`.
