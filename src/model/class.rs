@@ -1,4 +1,4 @@
-//! A class: who handed in what, and what became of it.
+//! The types for grading a class: the students, their submissions and their scores.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use super::{Program, SubmissionResult, Verdict};
 
 pub struct Student {
     pub name: String,
-    /// One for each problem.
+    /// For each problem, the student's submission or the reason why there is none.
     pub work: Vec<Result<Program, NoSubmission>>,
 }
 
@@ -21,15 +21,16 @@ pub struct NoSubmission {
     pub message: String,
 }
 
-/// What sets a student's source apart from one of the user's own.
+/// The extra facts about a source that a student handed in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct StudentSource {
-    /// Its path in the students' folder, through any zips.
+    /// The source's path within the folder of submissions, including any zip archives on the way.
     pub name: String,
-    /// The student's own folder or lone file. Nothing outside joins the build.
+    /// The student's own folder or single file. Nothing outside it is included in the build.
     pub within: PathBuf,
 }
 
+/// Whether a student's work on a problem was graded, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
@@ -37,30 +38,32 @@ pub enum Status {
     Missing,
     Ambiguous,
     Unreadable,
-    /// By the fault of the problem or the machine, so there is no score, not even 0.
+    /// Judging failed through a fault of the problem or the machine, so there is no score, not even 0.
     Unjudged,
 }
 
+/// The student that a result belongs to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Author {
     pub student: String,
     pub status: Status,
 }
 
-/// The `number`th of `count` parts of the work, from 1.
+/// One of `count` parts into which the work of grading is split. `number` counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     pub number: usize,
     pub count: usize,
 }
 
-/// The scores alone, which stay small for a class of any size.
+/// A class's scores without the details of each test, so that it stays small for a class of any size.
 #[derive(Default)]
 pub struct Gradebook {
     pub problems: Vec<String>,
     pub students: Vec<(String, Vec<Mark>)>,
 }
 
+/// One student's result on one problem.
 pub struct Mark {
     pub status: Status,
     pub verdict: Verdict,
@@ -80,7 +83,8 @@ impl Status {
 }
 
 impl Gradebook {
-    /// Results come student by student, each with every problem.
+    /// Records a result. All the results of one student must be added consecutively, with the problems in the same
+    /// order.
     pub fn add(&mut self, result: &SubmissionResult) {
         let Some(Author { student, status }) = &result.author else { return };
         if !self.problems.contains(&result.problem) {
@@ -95,7 +99,7 @@ impl Gradebook {
 }
 
 impl Mark {
-    /// `None` if any score is.
+    /// Returns the sum of the scores, or `None` if any of them is missing.
     pub fn total(marks: &[Self]) -> Option<f64> {
         marks.iter().map(|mark| mark.score).sum()
     }

@@ -1,3 +1,5 @@
+//! The settings for comparing a submission's output with the answer.
+
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +26,7 @@ impl TryFrom<String> for CompareMode {
     }
 }
 
-/// A number passes if its error is within either bound.
+/// The error allowed in numbers. A number passes if its error is within either bound.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -34,6 +36,7 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
+    /// Returns a tolerance that allows this much absolute or relative error.
     pub fn either(error: f64) -> Self {
         Self { absolute: error, relative: error, integers: false }
     }
@@ -58,8 +61,8 @@ impl Tolerance {
 pub struct Comparison {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
-    /// Of ASCII letters.
+    /// Whether the case of ASCII letters is ignored.
     pub ignores_case: bool,
-    /// Whether `inf` and `nan` are words like any other, and no numbers.
+    /// Whether `inf` and `nan` are compared as ordinary words instead of as numbers.
     pub is_finite_only: bool,
 }

@@ -1,4 +1,4 @@
-//! What `stress` found.
+//! The results of `stress`, which searches for an input on which a submission fails.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,39 +9,40 @@ use super::TestResult;
 #[derive(Clone)]
 pub struct Failure {
     pub input: Vec<u8>,
-    /// `None` if there is no answer to have, or the brute force is too slow to give it.
+    /// The right answer, or `None` if there is none to be had or the brute force is too slow to give it.
     pub expected: Option<Vec<u8>>,
     pub output: Vec<u8>,
     pub result: TestResult,
 }
 
+/// A failure after shrinking, with what is known about how reliable it is.
 #[derive(Clone)]
 pub struct Counterexample {
     pub failure: Failure,
-    /// As in `N = 3, M = 2`, where a format names them.
+    /// The input's sizes, as in `N = 3, M = 2`, if a format names them.
     pub sizes: String,
     /// The input that it was shrunk from.
     pub original: Vec<u8>,
     /// Whether a format or a validator has accepted it.
     pub is_validated: bool,
-    /// Whether shrinking ran out of time, and not out of moves.
+    /// Whether shrinking ran out of time while there were still changes to try.
     pub is_cut_short: bool,
     /// Whether the submission passed it when it was run again.
     pub is_flaky: bool,
     pub explanation: Option<String>,
-    /// Copies of the input and of the original in the cache, for those too long to show.
+    /// Copies in the cache of the shrunk input and of the original, for when they are too long to show.
     pub files: [PathBuf; 2],
 }
 
 pub struct StressResult {
     pub seed: u64,
-    /// 0 if the counterexample is the one from before.
+    /// The number of rounds run. It is 0 if the counterexample of an earlier search still fails.
     pub rounds: usize,
-    /// The rounds that only looked for crashes and broken limits, for want of an answer.
+    /// The number of rounds that had no answer to compare with, and so only looked for crashes and exceeded limits.
     pub uncompared: usize,
-    /// Of the search, without building and shrinking.
+    /// The duration of the search, not counting building and shrinking.
     pub time: Duration,
-    /// The largest input that was compared, in words.
+    /// A description of the largest input that was compared.
     pub largest: String,
     /// Whether the search ended before its first input of full size.
     pub stayed_small: bool,

@@ -6,17 +6,20 @@ use std::sync::Arc;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::inputs::{Fault, InputFormat, Origin, Scale};
 
+/// An input format that can report its errors at the place where the user wrote it.
 #[derive(Debug)]
 pub struct DeclaredInput {
     pub format: InputFormat,
-    /// The format, then each constraint.
+    /// The text and location of the format, followed by those of each constraint.
     quotes: Vec<Quote>,
 }
 
+/// The text of a format or a constraint, and where it came from.
 #[derive(Clone, Debug)]
 pub struct Quote {
     pub text: String,
-    /// A TOML file and its text, and the offset of the string's opening quote. `None` for `--where`.
+    /// The path and contents of the TOML file, and the offset of the string's opening quote. It is `None` for
+    /// `--where`.
     pub source: Option<(Arc<(PathBuf, String)>, usize)>,
 }
 
@@ -26,6 +29,7 @@ impl DeclaredInput {
         Self::of(made, [vec![format], constraints].concat())
     }
 
+    /// Returns this input format with more constraints.
     pub fn narrowed(self: &Arc<Self>, more: Vec<Quote>) -> Result<Arc<Self>, Diagnostic> {
         if more.is_empty() {
             return Ok(self.clone());
@@ -46,6 +50,7 @@ fn texts(quotes: &[Quote]) -> Vec<String> {
     quotes.iter().map(|quote| quote.text.clone()).collect()
 }
 
+/// Turns an error in a format or a constraint into a diagnostic that points at its source.
 fn placed(fault: Fault, quotes: &[Quote]) -> Diagnostic {
     let (quote, offset) = match fault.origin {
         Origin::Format(offset) => (&quotes[0], offset),
@@ -61,7 +66,8 @@ fn placed(fault: Fault, quotes: &[Quote]) -> Diagnostic {
     diagnostic.help(fault.help)
 }
 
-/// Where an offset of a string's value lies in its TOML spelling, which `raw` starts with.
+/// Converts an offset in a string's value to an offset in `raw`, which starts with that string as written in TOML, with
+/// its quotes and escapes.
 fn raw_offset(raw: &str, value: &str, offset: usize) -> usize {
     let mut rest = match raw.strip_prefix("\"\"\"").or(raw.strip_prefix("\'\'\'")) {
         Some(rest) => rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest),

@@ -1,3 +1,5 @@
+//! The verdicts and scores that a solution is expected to get, and the check of a result against them.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -6,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{GroupResult, SubmissionResult, TestResult, Verdict};
 use crate::units::show_score;
 
-/// Scores are shown to two decimals, so that is how they get written down.
+/// Scores are shown with two decimals, and users copy them from there, so they are compared to that precision.
 const SCORE_PRECISION: f64 = 0.005;
 
 /// What a solution is meant to get.
@@ -17,41 +19,44 @@ pub struct Expectation {
     /// At least one test must get one of these.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub required: Vec<Verdict>,
-    /// Whether `permitted` binds every test, and not only the first that fails.
+    /// Whether `permitted` applies to every test, and not only to the submission's overall verdict.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub all_tests: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
-    /// The verdicts permitted to each of these groups.
+    /// The permitted verdicts for each group, by the group's name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, Vec<Verdict>>,
-    /// Whether the tests after a TLE are left out, although `all_tests` is set. They are likely to be as slow.
+    /// Whether the tests after a TLE are skipped even though `all_tests` is set, because they are likely to be as slow.
     #[serde(skip)]
     pub ends_at_timeout: bool,
     #[serde(skip)]
     pub rules: Vec<Rule>,
-    /// Whether a package has given it a label that means nothing to us. No verdict meets that.
+    /// Whether a package gave the solution a label that the grader does not recognize. No result counts as expected
+    /// then.
     #[serde(skip)]
     pub is_unknown: bool,
 }
 
-/// A further demand, on some of the tests or on a score.
+/// An additional requirement on some of the tests or on a score.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
     Permitted(Vec<Verdict>, Subset),
     Required(Vec<Verdict>, Subset),
-    /// Some test's message holds this.
+    /// The message of some test in the subset must contain this text.
     Message(String, Subset),
-    /// Of the named groups together. All of them stand for the whole score, which need not be their sum.
+    /// The total score of the named groups must be in this range. If all groups are named, the submission's score is
+    /// used, which need not be their sum.
     Score {
         least: f64,
         most: f64,
         groups: Vec<String>,
     },
-    /// Less than all the points.
+    /// The score must be less than the maximum.
     PartialScore,
 }
 
+/// Some of a problem's tests, with a name for messages to call them by.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subset {
     pub name: String,
@@ -98,7 +103,7 @@ impl Expectation {
         Self { permitted: vec![Verdict::Ac], ..Self::default() }
     }
 
-    /// Why `result` is not as expected, or `None` if it is.
+    /// Returns why `result` is not as expected, or `None` if it is.
     pub fn objection(&self, result: &SubmissionResult) -> Option<String> {
         let by_group = |group: &GroupResult| {
             let permitted = self.groups.get(&group.name).filter(|permitted| !permitted.contains(&group.verdict))?;
@@ -118,7 +123,8 @@ impl Expectation {
         by_a_test.or_else(|| Some(format!("{}, got {}", self.missed_verdict(result)?, result.verdict)))
     }
 
-    /// The verdict that `result` should have had, as in `expected AC`, unless a single test is to blame.
+    /// Describes the verdict that `result` should have had, as in `expected AC`. Returns `None` if the verdict is as
+    /// expected, or if a single test is to blame.
     pub fn missed_verdict(&self, result: &SubmissionResult) -> Option<String> {
         if !self.all_tests || result.verdict == Verdict::Ce {
             return (!self.permitted.contains(&result.verdict)).then(|| format!("expected {self}"));

@@ -2,7 +2,7 @@
 
 use super::Program;
 
-/// A folder of tests.
+/// A folder of tests, with the settings for combining their results.
 #[derive(Clone, Debug)]
 pub struct GradedGroup {
     pub name: String,
@@ -11,23 +11,23 @@ pub struct GradedGroup {
     pub grader_flags: Vec<String>,
     /// Whether the members after the first rejected one are left out.
     pub stops_at_rejection: bool,
-    /// The points of a test for which no validator gives any.
+    /// The points for an accepted test, unless a validator gives a score.
     pub accept_score: f64,
     pub reject_score: f64,
     pub max_score: Option<f64>,
-    /// In the order in which they are judged.
+    /// The tests and subgroups, in the order in which they are judged.
     pub members: Vec<GroupMember>,
 }
 
 #[derive(Clone, Debug)]
 pub enum GroupMember {
-    /// By its name.
+    /// A test, given by its name.
     Test(String),
     Group(Box<GradedGroup>),
 }
 
 impl GradedGroup {
-    /// This group and all those inside it, each before its own members.
+    /// Returns this group and all those nested in it, each before its own members.
     pub fn all_groups(&self) -> Vec<&Self> {
         let inner = self.members.iter().flat_map(|member| match member {
             GroupMember::Group(group) => group.all_groups(),

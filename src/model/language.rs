@@ -1,4 +1,5 @@
-//! Languages and judge profiles. `load/languages.toml` has the built-in ones, and `docs/reference/languages.md` explains the keys.
+//! Languages and judge profiles. `load/languages.toml` has the built-in ones, and `docs/reference/languages.md`
+//! explains the keys.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -11,12 +12,13 @@ use super::{CompareMode, Limits};
 use crate::units::Size;
 use crate::{files, platform};
 
+/// How to build and run the programs of one language.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
-    /// Another language, whose keys this one starts from.
+    /// Another language, from which this one inherits the keys that it does not set.
     pub like: Option<String>,
     pub title: String,
     pub extensions: Vec<String>,
@@ -42,14 +44,15 @@ pub struct Language {
     pub extra_mib: f64,
 }
 
-/// Another way to build the same source.
+/// One of the ways to build the same source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BuildVariant {
     #[default]
     Plain,
     Sanitized,
-    /// A C or C++ program that is linked statically starts several times sooner. A search builds its reference and
-    /// its generators so, but never the submission: other memory would lie beside its arrays, and could hide an overrun.
+    /// A statically linked C or C++ program starts several times faster. A search builds its reference and its
+    /// generators this way, but never the submission, because different memory would lie beside its arrays and could
+    /// hide an overrun.
     Static,
 }
 
@@ -68,6 +71,7 @@ impl Language {
 
     pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 
+    /// The names that may appear in braces in a language's commands.
     pub const PLACEHOLDERS: [&str; 11] = [
         "source",
         "binary",
@@ -82,10 +86,11 @@ impl Language {
         "stack_kib",
     ];
 
-    /// What a sanitized build takes for its folder, by which the user's own frames are known in a stack trace.
+    /// The folder that a sanitized build records as its working folder. The user's own frames in a stack trace are
+    /// recognized by this path.
     pub const SANITIZED_FOLDER: &str = platform::OWN_WORKING_FOLDER;
 
-    /// `None` if it would be no different.
+    /// Returns the language adjusted for a build variant, or `None` if it needs no adjustment.
     pub fn in_variant(&self, variant: BuildVariant) -> Option<Self> {
         (variant == BuildVariant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
     }
@@ -107,11 +112,12 @@ impl Language {
         language
     }
 
-    /// Of C or C++.
+    /// Whether a file is a C or C++ header, going by its extension.
     pub fn is_header(file: &Path) -> bool {
         ["h", "hpp", "hh", "hxx"].contains(&files::extension_of(file).as_str())
     }
 
+    /// Returns the limits with the extra time and memory that this language is given.
     pub fn with_bonuses(&self, limits: Limits) -> Limits {
         let seconds = limits.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
         let bytes = limits.memory.0 as f64 * self.memory_factor.unwrap_or(1.0) + self.extra_mib * Size::mib(1).0 as f64;
@@ -119,11 +125,12 @@ impl Language {
     }
 }
 
+/// The settings of one online judge: its languages, and how it compares output.
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
     pub compare: CompareMode,
-    /// The user's own languages come first, so that they win an extension.
+    /// The user's own languages come first, so that they take precedence when two languages share an extension.
     pub languages: Vec<Arc<Language>>,
     /// Folders of C and C++ headers.
     pub include: Vec<PathBuf>,
@@ -133,19 +140,21 @@ pub struct Profile {
 /// What a package adds to the sources that are built for it.
 #[derive(Clone, Debug, Default)]
 pub struct Additions {
-    /// Files that its own tools would write, with their text.
+    /// The paths and contents of files that the package's own tools would generate.
     pub made_files: Vec<(PathBuf, String)>,
     /// Text to replace in the sources under `package`.
     pub constants: Vec<(String, String)>,
     pub package: PathBuf,
-    /// Folders whose files join a submission in the named language. The first that fits is taken, and `None` fits all.
+    /// Folders whose files are added to a submission in the named language. The first match is used, and `None` matches
+    /// every language.
     pub joined: Vec<(Option<String>, PathBuf)>,
 }
 
 impl Profile {
-    /// A helper that `is_whole` is one source. Leaving out the unused bulk of testlib then halves its build time.
+    /// Returns the profile for building a problem's helpers. `is_whole` means that the helper is a single source, so
+    /// the compiler can drop the unused bulk of testlib, which halves the build time.
     pub fn for_helpers(&self, is_whole: bool) -> Self {
-        // A program that is also a solution keeps its two builds apart by the profile's name.
+        // The separate name keeps the two builds apart when a program is both a helper and a solution.
         let mut profile = Self { name: "helpers".to_owned(), ..self.clone() };
         for language in profile
             .languages

@@ -1,4 +1,12 @@
-//! Plain data, shared by every other part.
+//! The plain data types that the other modules share.
+//!
+//! A `Problem` has tests, groups (subtasks), limits and programs. A `Program` names something that can be built and
+//! run, and a `Profile` says how one online judge builds each `Language`. A problem's generators, validators, checker
+//! and interactor are its helpers, and a `Referee` is a checker or an interactor. Judging gives a `SubmissionResult`,
+//! which is compared with the `Expectation` for that solution.
+//!
+//! A package is a problem in another tool's format, such as Kattis's. A share is a fraction of the full points, from 0
+//! to 1.
 
 mod class;
 mod comparison;

@@ -1,3 +1,5 @@
+//! A problem as it is after loading, whatever format it was written in.
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,19 +25,23 @@ pub struct Problem {
     pub about: About,
     pub limits: Limits,
     pub profile: Arc<Profile>,
-    /// Builds the problem's helpers, which no judge's flags apply to.
+    /// The profile that builds the problem's helpers, to which no online judge's compiler flags apply.
     pub helper_profile: Arc<Profile>,
+    /// Whether languages get their extra time and memory.
     pub bonuses: bool,
     pub compare: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
-    /// Whether tests are bytes to be left alone, and not text to be cleaned.
+    /// Whether tests are raw bytes that must be left unchanged, instead of text to be normalized.
     pub binary: bool,
+    /// The trusted solution, whose output serves as the answer.
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
+    /// The declared input format, if there is one.
     pub input: Option<Arc<DeclaredInput>>,
-    /// Those that give another input for each `{seed}` in their arguments.
+    /// The generators that give a different input for each `{seed}` in their arguments.
     pub generators: Vec<Helper>,
     pub validators: Vec<Helper>,
+    /// A program that prints how the answer to an input comes about.
     pub explainer: Option<Program>,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
@@ -45,36 +51,38 @@ pub struct Problem {
     pub grading: Option<GradedGroup>,
     pub tests_folder: PathBuf,
     pub tests: Vec<Test>,
+    /// The contents of `tests.lock`, which records the files that `regen` wrote.
     pub lock: BTreeMap<String, LockedTest>,
-    /// By test name, for the tests that differ from `usual_options`.
+    /// The options of the tests that differ from `usual_options`, by test name.
     pub options: HashMap<String, TestOptions>,
     pub usual_options: TestOptions,
-    /// If set, `limits.time` is only a bound for finding the real one.
+    /// If this is set, `limits.time` is only an upper bound to use while measuring the real limit.
     pub derived_time: Option<DerivedTime>,
-    /// Whether its files are another tool's, to be read and never written.
+    /// Whether the problem's files belong to another tool, and so must never be written.
     pub is_read_only: bool,
-    /// Whether another tool has settled its tests, so that a setter's warnings about them are of no use.
+    /// Whether another tool has already finalized the tests, so that warnings meant for a setter are of no use.
     pub is_vetted: bool,
-    /// Whether an answer file is what a right solution could print.
+    /// Whether an answer file is something that a correct solution could print, and not just data for the checker.
     pub answers_are_outputs: bool,
     /// The exit statuses by which a validator accepts.
     pub valid_statuses: &'static [i32],
-    /// A feature that it needs and the grader lacks. Nothing is judged then.
+    /// A feature that the problem needs and the grader does not support. If there is one, nothing is judged.
     pub unsupported: Option<String>,
 }
 
-/// A time limit that follows from how long some solutions take.
+/// A time limit that is computed from the running times of some solutions.
 #[derive(Clone, Debug)]
 pub struct DerivedTime {
-    /// Each with the names of the tests on which it may not time out.
+    /// The solutions to time, each with the names of the tests on which it must not time out.
     pub solutions: Vec<(Program, BTreeSet<String>)>,
     pub factor: f64,
     /// The limit is a multiple of this.
     pub step: Duration,
-    /// Whether to the nearest multiple, and not up.
+    /// Whether the limit is rounded to the nearest multiple instead of up.
     pub is_rounded: bool,
 }
 
+/// Descriptive information about a problem.
 #[derive(Clone, Debug, Default)]
 pub struct About {
     pub title: String,
@@ -86,11 +94,11 @@ pub struct About {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
-    /// CPU time.
+    /// The limit on CPU time.
     pub time: Duration,
-    /// Resident memory.
+    /// The limit on resident memory.
     pub memory: Size,
-    /// Unless it is stated, it follows from the expected output.
+    /// The limit on output size. If it is `None`, it is derived from the size of the expected output.
     pub output: Option<Size>,
 }
 
@@ -124,7 +132,7 @@ impl Helper {
         Self { program, args: Vec::new() }
     }
 
-    /// For a generator.
+    /// Returns the recipe that runs this helper as a generator, with `{seed}` and `{index}` filled in.
     pub fn recipe(&self, seed: u64, index: usize) -> Recipe {
         let filled = |arg: &String| arg.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
         Recipe::Program { program: self.program.clone(), args: self.args.iter().map(filled).collect() }
@@ -139,12 +147,14 @@ pub struct Referee {
     pub further_programs: Vec<Program>,
     pub protocol: Protocol,
     pub time_limit: Duration,
-    /// How often it may have a submission run on one test.
+    /// The most times that it may have the submission run on one test.
     pub passes: usize,
-    /// Whether it gets the output and the answer with no white space at their line ends, or at their end.
+    /// Whether trailing white space is removed from the output and the answer, and from each of their lines, before it
+    /// gets them.
     pub wants_trimmed: bool,
 }
 
+/// The convention by which a checker or an interactor is called and reports its verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Protocol {
     Testlib,
@@ -178,10 +188,11 @@ pub struct FileIo {
 /// How a group's share of its points follows from those of its tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Scoring {
+    /// The group gets the lowest share of any of its tests.
     #[default]
     Least,
     Mean,
-    /// The mean, but nothing if a test fails.
+    /// The group gets the mean share, or nothing if any test fails.
     MeanIfAllPass,
 }
 
@@ -193,9 +204,9 @@ pub struct Group {
     pub scoring: Scoring,
     /// Every group that it depends on, directly or not.
     pub depends: BTreeSet<usize>,
-    /// What its tests keep to.
+    /// The input format and constraints that the group's tests satisfy.
     pub input: Option<Arc<DeclaredInput>>,
-    /// Whether it has every test that keeps to `input`, which only reading the tests can tell.
+    /// Whether the group includes every test that satisfies `input`, which can only be found out by reading the tests.
     pub is_open: bool,
     pub validator: Option<Helper>,
     /// Whether `--only` has left out some of its tests.
@@ -212,6 +223,7 @@ pub struct Test {
     pub answer_file: PathBuf,
     /// The zip that the files were unpacked from.
     pub archive: Option<PathBuf>,
+    /// The indices of the groups that the test belongs to.
     pub groups: Vec<usize>,
     /// The SHA-256 of the input and of the answer, where a package states them.
     pub checksums: [Option<String>; 2],
@@ -302,27 +314,28 @@ impl Problem {
         Comparison { mode: self.compare.unwrap_or(own.mode), tolerance: self.tolerance.or(own.tolerance), ..own }
     }
 
-    /// An interactor that has the last word needs no answer to compare with.
+    /// Whether tests need answer files. They do not if an interactor alone decides the verdict.
     pub fn uses_answers(&self) -> bool {
         self.interactor.is_none() || self.checker.is_some()
     }
 
-    /// Whether anything says which inputs are valid.
+    /// Whether the problem has an input format or a validator that says which inputs are valid.
     pub fn has_rules(&self) -> bool {
         self.input.is_some() || !self.validators.is_empty()
     }
 
+    /// Returns the limits for a language, including its bonuses and the allowance for a sanitized build.
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
         let limits =
             language.filter(|_| self.bonuses).map_or(self.limits, |language| language.with_bonuses(self.limits));
         match language.is_some_and(|language| language.variant == BuildVariant::Sanitized) {
-            // AddressSanitizer alone holds 256 MiB of freed memory back.
+            // AddressSanitizer's quarantine alone keeps 256 MiB of freed memory.
             true => Limits { time: limits.time * 5, memory: Size(limits.memory.0 * 3 + Size::mib(512).0), ..limits },
             false => limits,
         }
     }
 
-    /// A program as the problem's own files name it.
+    /// Returns a program's name, relative to the problem's folder if it is inside it.
     pub fn name_of(&self, program: &Program) -> String {
         match &program.origin {
             Origin::File(path) if path.starts_with(&self.folder) => {

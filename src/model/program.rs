@@ -1,4 +1,4 @@
-//! Programs as they are named, before any build.
+//! Descriptions of programs before they are built.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -9,25 +9,27 @@ use crate::files;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     pub origin: Origin,
-    /// Set where the file's extension does not decide.
+    /// The name of the language, where it is not to be inferred from the file's extension.
     pub language: Option<String>,
     pub packaging: Packaging,
+    /// This is set if the program is a student's submission.
     pub handed_in: Option<StudentSource>,
-    /// It applies only if the language has it.
+    /// How to build the program. A variant is ignored if the language does not support it.
     pub variant: BuildVariant,
 }
 
-/// What a package says of one of its programs.
+/// What a package specifies about one of its programs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Packaging {
-    /// In a folder of sources: the file or class to start at.
+    /// For a folder of sources, the file or class that is the entry point.
     pub entry: Option<String>,
-    /// Compiled together with it.
+    /// Further sources that are compiled together with the program.
     pub other_sources: Vec<PathBuf>,
-    /// Why it is never run.
+    /// The reason why the program cannot be run, if there is one.
     pub unsupported: Option<String>,
 }
 
+/// Where a program comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// A source file, a folder of them, or an executable.
@@ -62,7 +64,7 @@ impl Program {
         }
     }
 
-    /// Stands for the language of a program that has none.
+    /// Returns the word to show in place of a language, for a program that has none.
     pub fn kind(&self) -> &'static str {
         match self.origin {
             Origin::File(_) => "executable",

@@ -1,4 +1,4 @@
-//! What judging found. Text that came from a program is already escaped.
+//! The results of judging. Any text in them that came from a program is already escaped.
 //!
 //! Journals and shards store these types, so a new field needs a default, and no field may change its name.
 
@@ -18,7 +18,7 @@ pub struct SubmissionResult {
     pub submission: String,
     pub language: String,
     pub language_title: String,
-    /// With the language's bonuses.
+    /// The limits that applied, including the language's extra time and memory.
     pub limits: Limits,
     pub verdict: Verdict,
     pub expected: Expectation,
@@ -44,34 +44,36 @@ pub struct GroupResult {
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
+    /// The fraction of the test's points that was earned, from 0 to 1.
     pub share: f64,
-    /// Absent if the submission was not run.
+    /// The time and memory used, or `None` if the submission was not run.
     pub usage: Option<Usage>,
     pub message: String,
-    /// What a student may read of the message, where a checker has meant some of it for the judges alone.
+    /// The part of the message that a student may read, where a checker meant the rest for the judges alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
     /// The points that a package's validator gave, where a grader is to combine them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
-    /// It is not stored, since only a search compares failures.
+    /// The cause is not serialized, because only a search for failing inputs compares failures.
     #[serde(skip)]
     pub cause: Cause,
     pub evidence: Option<Box<FailureDetails>>,
 }
 
-/// Why a test got its verdict. Code decides by this, and never by the words of a message.
+/// Why a test got its verdict. Code should branch on this, and never on the words of a message.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Cause {
-    /// What the program printed, right or wrong.
+    /// The verdict comes from what the program printed, whether right or wrong.
     #[default]
     Output,
     MissingOutputFile,
-    /// A limit was passed, and the run either had to be stopped or ended by itself.
+    /// A limit was exceeded. The run either had to be stopped or ended by itself.
     Limit {
         was_stopped: bool,
     },
-    /// Equal crashes are taken for the same mistake, so this holds nothing that depends on the input.
+    /// The program crashed. Equal crashes are taken to be the same bug, so this holds nothing that depends on the
+    /// input.
     Crash {
         exception: Option<String>,
         ending: String,
@@ -86,19 +88,19 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// Of each resource.
+    /// Returns the larger amount of each resource.
     pub fn max(self, other: Self) -> Self {
         Self { cpu: self.cpu.max(other.cpu), wall: self.wall.max(other.wall), memory: self.memory.max(other.memory) }
     }
 }
 
-/// What helps to understand a failed test.
+/// The details that help a user understand a failed test.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FailureDetails {
     pub input: Excerpt,
     pub input_file: Option<PathBuf>,
     pub difference: Option<Difference>,
-    /// The last lines between the submission and an interactor.
+    /// The last lines exchanged between the submission and an interactor.
     pub dialogue: Vec<TranscriptLine>,
     /// What was printed, where a checker judged it and there is no difference to show.
     pub output: Option<Excerpt>,
@@ -106,10 +108,11 @@ pub struct FailureDetails {
     pub hint: Option<String>,
 }
 
+/// The first difference between the expected output and the submission's, ready to be shown.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     pub summary: String,
-    /// As in `line 3, token 2`.
+    /// The position of the difference, as in `line 3, token 2`.
     #[serde(skip)]
     pub place: String,
     /// What was expected there and what was printed, if both are there to show.
@@ -117,6 +120,7 @@ pub struct Difference {
     pub sides: Option<(String, String)>,
     pub expected: Window,
     pub output: Window,
+    /// Whether all the tokens agree, so that only the white space differs.
     pub layout_only: bool,
 }
 
@@ -133,7 +137,7 @@ pub struct Window {
     pub lines: Vec<String>,
 }
 
-/// What a workflow tells whoever is watching.
+/// What a running command reports to the code that displays its progress and results.
 #[expect(clippy::large_enum_variant, reason = "events are never stored")]
 pub enum Event<'a> {
     Progress {
@@ -165,6 +169,7 @@ impl TestResult {
 }
 
 impl SubmissionResult {
+    /// Returns a result with the given verdict and no submission or tests, for the caller to fill in.
     pub fn blank(problem: &Problem, verdict: Verdict) -> Self {
         Self {
             problem: problem.id.clone(),
@@ -185,7 +190,7 @@ impl SubmissionResult {
         }
     }
 
-    /// The test that the verdict comes from, unless it is AC.
+    /// Returns the first test that has the submission's verdict, unless that is AC or SKIP.
     pub fn deciding_test(&self) -> Option<&TestResult> {
         self.tests
             .iter()
@@ -193,7 +198,7 @@ impl SubmissionResult {
             .filter(|_| !matches!(self.verdict, Verdict::Ac | Verdict::Skip))
     }
 
-    /// The test to show: one whose verdict is not permitted, else the deciding one.
+    /// Returns the test to show to the user: one whose verdict is not permitted, or else the deciding one.
     pub fn telling_test(&self) -> Option<&TestResult> {
         let is_unpermitted = |test: &&TestResult| {
             self.expected.all_tests && test.verdict != Verdict::Skip && !self.expected.permitted.contains(&test.verdict)
@@ -201,18 +206,18 @@ impl SubmissionResult {
         self.tests.iter().find(is_unpermitted).or(self.deciding_test())
     }
 
-    /// The most of each resource that any test used.
+    /// Returns the most of each resource that any test used.
     pub fn peak_usage(&self) -> Option<Usage> {
         let usages = self.tests.iter().filter_map(|test| test.usage);
         usages.reduce(Usage::max)
     }
 
-    /// The score, unless a student's work could not be judged.
+    /// Returns the score, or `None` if a student's work could not be judged.
     pub fn grade(&self) -> Option<f64> {
         Some(self.score).filter(|_| self.author.as_ref().is_none_or(|author| author.status != Status::Unjudged))
     }
 
-    /// Whether the problem or the machine kept it, or one of its tests, from a verdict.
+    /// Whether a fault of the problem or the machine left the submission, or one of its tests, without a real verdict.
     pub fn is_unsettled(&self) -> bool {
         let is_excused = |test: &TestResult| {
             test.verdict == Verdict::Je || (test.verdict == Verdict::Skip && !test.message.is_empty())

@@ -1,4 +1,4 @@
-//! What the commands that judge nothing have found or written.
+//! The results of the commands that judge no submission, such as `validate`, `regen` and `doctor`.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::diagnostic::Diagnostic;
 use crate::units::Size;
 
-/// What `validate` found of one input.
+/// The result of `validate` for one input.
 pub struct Validation {
     pub problem: String,
     pub input: String,
@@ -30,7 +30,7 @@ impl Change {
     }
 }
 
-/// What `regen` made of one problem.
+/// The result of `regen` for one problem.
 pub struct Regenerated {
     pub problem: String,
     pub tests: usize,
@@ -47,6 +47,7 @@ pub struct MachineReport {
     pub cache_cap: Size,
 }
 
+/// One item of `doctor`'s report, with advice on how to fix it if there is any.
 #[derive(Serialize)]
 pub struct Check {
     pub name: String,

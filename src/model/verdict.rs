@@ -3,6 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+/// The outcome of a test or a submission. `meaning` spells out each abbreviation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -20,10 +21,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The verdicts that a submission can earn by itself.
+    /// The verdicts that a submission itself can cause, which are all but JE and SKIP.
     pub const EARNED: [Self; 9] =
         [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
 
+    /// The verdicts that a submission can earn on a single test, which leaves out CE.
     pub const ON_A_TEST: [Self; 8] =
         [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
