@@ -1,4 +1,5 @@
-//! Dance Dance Revolution: the least effort to step on a sequence of pads with two feet.
+//! The solution and the generator for Dance Dance Revolution, which asks for the least effort to step on a sequence of
+//! pads with two feet.
 
 use std::io::{self, BufRead, Write};
 
@@ -6,9 +7,10 @@ use super::numbers::{Numbers, argument, write_line};
 
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
 
-/// The least effort so far for each pad of the left foot and each of the right. Pad 0 is the centre.
+/// The least effort so far, indexed by the left foot's pad and then the right foot's. Pad 0 is the centre.
 pub type Stances = [[u32; 5]; 5];
 
+/// Returns the effort of moving one foot between two pads.
 pub fn effort(from: usize, to: usize) -> u32 {
     match (from, from.abs_diff(to)) {
         (0, _) => 2,
@@ -51,7 +53,7 @@ pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", least_effort(&read_steps(io::stdin().lock())?))
 }
 
-/// `LENGTH PATTERN`: the pattern's digits, over and over.
+/// Takes the arguments `LENGTH PATTERN`, and prints that many steps by repeating the pattern's digits.
 pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
     let (length, pattern): (usize, String) = (argument(args, 0, "a length")?, argument(args, 1, "a pattern")?);
     if pattern.is_empty() || !pattern.bytes().all(|digit| (b'1'..=b'4').contains(&digit)) {

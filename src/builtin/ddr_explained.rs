@@ -1,4 +1,5 @@
-//! The least effort for each stance after each step, and a cheapest way to dance.
+//! The explainer for Dance Dance Revolution. It prints the least effort for each position of the feet after each step,
+//! and one cheapest way to dance.
 
 use std::io::{self, Write};
 
@@ -53,7 +54,7 @@ fn stances() -> impl Iterator<Item = Stance> {
     (0..5).flat_map(|left| (0..5).map(move |right| [left, right]))
 }
 
-/// The stance before each step, and after the last.
+/// Traces the tables backwards to find the stance before each step, and after the last.
 fn cheapest_dance(tables: &[Stances], steps: &[usize]) -> Vec<Stance> {
     let last = stances().min_by_key(|&[left, right]| tables[steps.len()][left][right]);
     let mut dance: Vec<Stance> = last.into_iter().collect();

@@ -1,4 +1,4 @@
-//! Find the Crater: binary search through an interactor.
+//! The solution to Find the Crater, an interactive problem that is solved by binary search.
 
 use std::io::{self, Write};
 

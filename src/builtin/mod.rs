@@ -1,5 +1,8 @@
-//! Programs inside the binary, so that the bundled problems need no toolchain.
-//! They run as child processes, under the same limits and sandbox as any other.
+//! Solutions, generators and explainers that are compiled into the grader, so that the bundled problems need no
+//! toolchain. An explainer prints how the answer to an input comes about.
+//!
+//! The grader runs one of these programs by starting its own executable with `ARGUMENT`, a role and a name. They are
+//! thus child processes, under the same limits and sandbox as any other program.
 
 mod ddr;
 mod ddr_explained;
@@ -17,7 +20,7 @@ use crate::model::Role;
 
 pub const ARGUMENT: &str = "--internal-builtin";
 
-/// Gets the program's arguments and standard output.
+/// The entry point of a built-in program, which is given its arguments and standard output.
 type Main = fn(&[String], &mut dyn Write) -> io::Result<()>;
 
 const PROGRAMS: &[(Role, &str, Main)] = &[
@@ -36,11 +39,12 @@ pub fn names(role: Role) -> Vec<&'static str> {
     PROGRAMS.iter().filter(|program| program.0 == role).map(|program| program.1).collect()
 }
 
-/// What to pass to the grader's executable to run a built-in program.
+/// Returns the arguments that make the grader's executable run a built-in program.
 pub fn arguments(role: Role, name: &str) -> [String; 3] {
     [ARGUMENT.to_owned(), format!("{role:?}"), name.to_owned()]
 }
 
+/// Runs the built-in program that this process's arguments name.
 pub fn main() -> ExitCode {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let Some((.., main)) = PROGRAMS.iter().find(|(role, name, _)| words.starts_with(&arguments(*role, name))) else {

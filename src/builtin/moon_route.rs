@@ -1,10 +1,11 @@
-//! Moon Route: the moon trip, printing a cheapest route itself.
+//! The solution to Moon Route, a variant of Moon Trip that asks for a cheapest route as well as its cost.
 
 use std::io::{self, BufRead, Write};
 
 use super::moon_trip::{Arrivals, next_row, read_rows};
 use super::numbers::write_line;
 
+/// A grid of fuel costs with its whole dynamic programming table, from which a route can be recovered.
 pub struct Trip {
     pub fuel: Vec<Vec<u32>>,
     pub least: Vec<Vec<Arrivals>>,
@@ -20,7 +21,7 @@ impl Trip {
         Ok(trip)
     }
 
-    /// The column in each row, found by walking the table back from its least entry.
+    /// Returns the route's column in each row, found by walking the table back from the least entry of its last row.
     pub fn cheapest_route(&self) -> Vec<usize> {
         let mut route = Vec::new();
         let mut candidates: Vec<(usize, usize)> =

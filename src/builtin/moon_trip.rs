@@ -1,16 +1,18 @@
-//! Moon Trip: the cheapest way down a grid that never moves in the same direction twice running.
+//! The solution and the generator for Moon Trip, which asks for the cheapest way down a grid that never moves in the
+//! same direction twice in a row.
 
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
 use crate::random::Random;
 
-/// Large enough to lose every comparison, and small enough to add to.
+/// The cost of an impossible arrival. It exceeds every real cost, but adding to it does not overflow.
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
 
-/// For one cell: the least fuel on arriving from the upper left, from above and from the upper right.
+/// The least fuel needed to reach one cell from the upper left, from above and from the upper right.
 pub type Arrivals = [u32; 3];
 
+/// Computes one row of the dynamic programming table from the row above, which is `None` for the top row.
 pub fn next_row(above: Option<&[Arrivals]>, fuel: &[u32]) -> Vec<Arrivals> {
     let arrival = |column: usize, direction: usize| {
         // The top row is entered for free, from any direction that lies over the grid.
@@ -47,7 +49,8 @@ pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{}", least_fuel(io::stdin().lock())?)
 }
 
-/// `N M SHAPE SEED`: a costly grid with one cheap route, which keeps to an edge or crosses toward one.
+/// Takes the arguments `N M SHAPE SEED`, and prints an expensive grid with one cheap route, which follows an edge or
+/// crosses toward one.
 pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
     let (rows, columns): (usize, usize) = (argument(args, 0, "N")?, argument(args, 1, "M")?);
     let shape: String = argument(args, 2, "a shape")?;
@@ -58,7 +61,7 @@ pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
         let from_edge = match shape.split('-').next() {
             Some("along") => [0, 0, 1][to_go % 3],
             Some("toward") if to_go.div_ceil(2) < columns => to_go.div_ceil(2),
-            // Far above, it waits at the other edge.
+            // In rows too far up to start crossing, the route zigzags along the opposite edge.
             Some("toward") => columns - 1 - [0, 1, 0][(to_go + 3 - (2 * columns - 2) % 3) % 3],
 
             _ => {

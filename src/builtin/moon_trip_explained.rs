@@ -1,4 +1,4 @@
-//! The moon trip's table, and a cheapest route drawn on the grid.
+//! The explainer for Moon Trip. It prints the dynamic programming table, and draws a cheapest route on the grid.
 
 use std::io::{self, Write};
 
@@ -41,7 +41,7 @@ pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
         };
         writeln!(out, "{}", row.iter().enumerate().map(marked).collect::<String>().trim_end())?;
         if let Some(&next) = route.get(index + 1) {
-            // Halfway between the last digits of the two cells.
+            // The arrow goes halfway between the last digits of the two cells.
             writeln!(out, "{:>1$}", ["↙", "↓", "↘"][next + 1 - route[index]], 3 * (route[index] + next) + 5)?;
         }
     }

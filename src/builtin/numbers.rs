@@ -4,10 +4,11 @@ use std::io::{self, BufRead, Write};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+/// A reader of non-negative integers that are separated by white space.
 pub struct Numbers<R>(pub R);
 
 impl<R: BufRead> Numbers<R> {
-    /// `what` names the number if it is missing or out of range.
+    /// Reads the next number. `what` names it in the error if it is missing or out of range.
     pub fn next(&mut self, what: &str, range: RangeInclusive<u32>) -> io::Result<u32> {
         let mut value: Option<u32> = None;
         loop {
