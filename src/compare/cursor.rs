@@ -31,7 +31,7 @@ impl<R: Read> Cursor<R> {
         self.base + self.start as u64
     }
 
-    /// The buffered bytes: at least `wanted` of them, unless the stream ends first.
+    /// Returns the buffered bytes, of which there are at least `wanted` unless the stream ends first.
     #[inline]
     pub fn ahead(&mut self, wanted: usize) -> &[u8] {
         if self.end - self.start < wanted && !self.exhausted {
@@ -50,7 +50,7 @@ impl<R: Read> Cursor<R> {
         self.start += count;
     }
 
-    /// Returns whether anything was skipped.
+    /// Skips bytes while they satisfy `skip`, and returns whether there were any.
     #[inline]
     pub fn skip_while(&mut self, skip: impl Fn(u8) -> bool) -> bool {
         let mut skipped = false;

@@ -1,4 +1,4 @@
-//! From a mismatch's offsets to something that a person can read.
+//! Turns the byte offsets of a mismatch into a description that a person can read.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -17,14 +17,14 @@ const LINE_BYTES: usize = 200;
 const LEAD_BYTES: u64 = 24;
 const TOKEN_COLUMNS: usize = 24;
 
-/// A place in one stream.
+/// A byte offset in one file, with its line and token numbers.
 struct StreamPosition<'a> {
     file: &'a File,
     offset: u64,
     line: u64,
-    /// The number on its line of the token that starts here or next.
+    /// The number, within its line, of the token that starts at or after the offset.
     token: u64,
-    /// Where this line and the few before it start.
+    /// The offsets at which the preceding lines to be shown start, and then that of this line.
     line_starts: Vec<u64>,
 }
 
@@ -105,6 +105,7 @@ impl<'a> StreamPosition<'a> {
         Ok(leading_token(&read_range(self.file, self.offset, 2 << 20)?).to_vec())
     }
 
+    /// Describes the white space at this position in words.
     fn gap(&self) -> io::Result<String> {
         let bytes = read_range(self.file, self.offset, 16)?;
         let gap = &bytes[..bytes.iter().take_while(|&&byte| is_space(byte)).count()];
@@ -119,9 +120,10 @@ impl<'a> StreamPosition<'a> {
         })
     }
 
+    /// Returns the lines around this position, escaped and clipped for display.
     fn window(&self) -> io::Result<Window> {
         let far_along = self.offset - self.line_start() > 2 * LEAD_BYTES;
-        // Far along a line, the starts of its neighbours would show nothing useful.
+        // When the difference is far along a line, the starts of the neighbouring lines would show nothing useful.
         let (start, before, after) = if far_along {
             (self.offset - LEAD_BYTES, 0, 0)
         } else {
@@ -153,7 +155,7 @@ impl<'a> StreamPosition<'a> {
     }
 }
 
-/// Drops the rest of a character that a cut has split.
+/// Drops any leading bytes that belong to a UTF-8 character whose start was cut off.
 fn whole_characters(bytes: &[u8]) -> &[u8] {
     let rest = &bytes[bytes.iter().take(3).take_while(|&&byte| byte & 0xc0 == 0x80).count()..];
     if rest.is_empty() { bytes } else { rest }

@@ -1,9 +1,10 @@
-//! When two runs of white space count as the same.
+//! Decides whether two gaps, which are runs of white space, count as the same.
 
 use std::io::Read;
 
 use super::cursor::{Cursor, is_space};
 
+/// Which differences between two gaps are allowed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GapRule {
     Any,
@@ -37,7 +38,7 @@ impl GapRule {
     }
 }
 
-/// The same number of line ends, and the same white space after the last of them.
+/// Whether both gaps have the same number of line ends, and the same white space after the last of them.
 #[inline]
 fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
     let within_line = |byte: u8| byte != b'\n' && is_space(byte);
@@ -53,6 +54,7 @@ fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
     }
 }
 
+/// Whether `next` yields the same sequence of bytes from both cursors.
 #[inline]
 fn in_step<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>, next: impl Fn(&mut Cursor<R>) -> Option<u8>) -> bool {
     loop {
@@ -71,6 +73,7 @@ fn take<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<
     Some(byte)
 }
 
+/// Skips carriage returns, and then consumes the next byte if it is `wanted`.
 #[inline]
 fn take_but_return<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
     cursor.skip_while(|byte| byte == b'\r');

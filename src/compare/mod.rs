@@ -1,7 +1,9 @@
-//! Two byte streams to a match or their first difference, in constant memory.
+//! Compares a program's output with the expected output in constant memory, and finds their first difference.
 //!
-//! Both streams are read as gaps of white space and tokens, turn by turn. A token that differs is a
-//! wrong answer wherever it is; a gap that differs matters only if all the tokens agree.
+//! Both streams are read as alternating tokens and gaps, where a gap is a run of white space. A token that differs is a
+//! wrong answer wherever it is; a gap that differs matters only if all the tokens agree. `walk` makes the pass over the
+//! streams, using `gaps` and `numbers` to decide what counts as equal, and `difference` describes a mismatch to the
+//! user.
 
 mod cursor;
 mod difference;
@@ -20,10 +22,11 @@ use self::walk::walk;
 use crate::files::ReadFrom;
 use crate::model::{CompareMode, Comparison};
 
+/// What differs between the two streams.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Token,
-    /// The same tokens, laid out in another way.
+    /// The tokens agree, but the white space between them does not.
     Layout,
 }
 
@@ -35,11 +38,13 @@ pub struct Mismatch {
     pub output_at: u64,
 }
 
+/// Returns the mismatch between two files, or `None` if they match.
 pub fn compare_files(expected: &File, output: &File, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     compare(|| (ReadFrom(expected, 0), ReadFrom(output, 0)), comparison)
 }
 
-/// `open` gives the expected stream and the output from their starts; `boj` may need them twice.
+/// Compares the streams that `open` returns, the expected one first. The `boj` mode accepts either of two rules for
+/// gaps, so it may open the streams twice.
 fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     let by = |rule: GapRule| {
         let (expected, output) = open();
@@ -51,7 +56,7 @@ fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::R
         CompareMode::Exact => by(GapRule::Exact),
         CompareMode::Boj => {
             match by(GapRule::SpaceBeforeNewline)? {
-                // The rule that held for longer shows the real fault.
+                // If both rules fail, the one that held for longer shows the real mistake.
                 Some(first) if first.kind == Kind::Layout => Ok(by(GapRule::NewlineAsSpace)?
                     .map(|second| std::cmp::max_by_key(first, second, |found| found.output_at))),
                 decided => Ok(decided),

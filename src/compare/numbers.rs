@@ -1,4 +1,4 @@
-//! Comparing two tokens as numbers.
+//! Compares two tokens as numbers, within a tolerance.
 
 use std::str::FromStr;
 
@@ -12,7 +12,8 @@ pub const LONGEST_NUMBER: usize = 4096;
 /// Exact arithmetic on a larger exponent would take too long.
 const LARGEST_EXPONENT: i64 = 5000;
 
-/// The fast path, for two plain decimals that are clearly close and end within these bytes. Gives their lengths.
+/// The fast path. If both slices start with a plain decimal followed by white space, and the two are clearly within the
+/// tolerance, returns their lengths. `None` means that the full comparison has to decide.
 #[inline]
 pub fn clearly_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> Option<(usize, usize)> {
     let ((want, expected_length, has_point), (got, output_length, _)) =
@@ -22,7 +23,8 @@ pub fn clearly_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> O
         .then_some((expected_length, output_length))
 }
 
-/// Its value within two roundings, its length, and whether it has a point.
+/// Parses a short decimal with no exponent. Returns its value, which may have been rounded twice, its length, and
+/// whether it has a decimal point.
 #[inline]
 fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize, bool)> {
     const POWERS: [f64; 20] =
@@ -42,11 +44,12 @@ fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize, bool)> {
     is_plain.then_some((if start == 1 { -value } else { value }, end, end > point))
 }
 
-/// More than floating point can be off by.
+/// Returns an upper bound on the floating-point error in comparing these numbers.
 fn rounding(want: f64, got: f64, allowed: f64) -> f64 {
     (want.abs() + got.abs() + allowed) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE
 }
 
+/// Whether both tokens are numbers and the output is close enough to the expected one.
 pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
     let (Some((expected, want)), Some((output, got))) = (number(expected), number(output)) else {
         return false;
@@ -67,12 +70,14 @@ pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -
     exactly_within(expected, output, absolute, relative).unwrap_or(error <= allowed && allowed > 0.0)
 }
 
-/// Rust's grammar is the one we want: decimal numbers, `inf`, `infinity` and `nan`, with no `_` or hexadecimal.
+/// Parses a token with Rust's float grammar, which accepts just what is wanted: decimal numbers, `inf`, `infinity` and
+/// `nan`, with no `_` or hexadecimal.
 fn number(token: &[u8]) -> Option<(&str, f64)> {
     let text = std::str::from_utf8(token).ok()?;
     Some((text, text.parse().ok()?))
 }
 
+/// Compares in exact decimal arithmetic. Returns `None` if an exponent is too large for that.
 fn exactly_within(expected: &str, output: &str, absolute: f64, relative: f64) -> Option<bool> {
     let decimal = |text: &str| {
         BigDecimal::from_str(text)

@@ -8,7 +8,7 @@ use crate::model::Tolerance;
 
 const MODES: [CompareMode; 4] = [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact, CompareMode::Boj];
 
-/// Gives at most so many bytes at a time.
+/// A reader that returns at most the given number of bytes from each call.
 struct Trickle<'a>(&'a [u8], usize);
 
 impl Read for Trickle<'_> {
@@ -21,7 +21,7 @@ fn streamed(expected: &[u8], output: &[u8], comparison: &Comparison, chunks: (us
     compare(|| (Trickle(expected, chunks.0), Trickle(output, chunks.1)), comparison).unwrap().map(|found| found.kind)
 }
 
-/// The manual's rules, applied to whole buffers.
+/// A simple implementation of the manual's rules on whole strings, to check the streaming one against.
 fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Kind> {
     let space = |c: char| c.is_ascii() && is_space(c as u8);
     let unmarked = |text: &str| text.strip_prefix('\u{feff}').unwrap_or(text).to_owned();
@@ -57,7 +57,7 @@ fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Kind> 
     (!same).then_some(Kind::Layout)
 }
 
-/// Two texts that mostly agree, since unrelated ones differ at once.
+/// Generates two texts that mostly agree, since unrelated ones would differ at the first token.
 fn similar_texts() -> impl Strategy<Value = (String, String)> {
     let piece = || {
         prop::sample::select(vec![

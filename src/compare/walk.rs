@@ -1,4 +1,4 @@
-//! The one pass over both streams.
+//! The single pass that compares both streams, gap by gap and token by token.
 
 use std::io::{self, Read};
 
@@ -8,6 +8,7 @@ use super::numbers::{LONGEST_NUMBER, clearly_close, within_tolerance};
 use super::{Kind, Mismatch};
 use crate::model::{Comparison, Tolerance};
 
+/// Returns the first token that differs, or else the first gap that breaks `rule`, or `None` if the streams match.
 pub fn walk<R: Read>(expected: R, output: R, rule: GapRule, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
     let here = |kind: Kind, expected: &Cursor<R>, output: &Cursor<R>| Mismatch {
@@ -101,7 +102,8 @@ fn pass_token<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, compari
     }
 }
 
-/// Passes a run of numbers that differ within the tolerance, for as long as both streams part them by the same single byte.
+/// Skips a run of numbers that agree within the tolerance, for as long as both streams separate them by the same single
+/// byte. Returns whether it skipped any.
 #[inline]
 fn pass_close_numbers<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, tolerance: &Tolerance) -> bool {
     let (a, b) = (expected.ahead(1), output.ahead(1));
