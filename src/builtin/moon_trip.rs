@@ -55,6 +55,9 @@ pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
     let (rows, columns): (usize, usize) = (argument(args, 0, "N")?, argument(args, 1, "M")?);
     let shape: String = argument(args, 2, "a shape")?;
     let mut random = Random::new(argument(args, 3, "a seed")?);
+    if columns < 2 && shape.starts_with("toward") {
+        return Err(io::Error::other("M must be at least 2 for a route that crosses the grid"));
+    }
     write_line(out, [rows, columns])?;
     for row in 0..rows {
         let to_go = rows - 1 - row;

@@ -132,8 +132,8 @@ impl Cache {
         }
         let key = key.finish();
         let lock_path = self.root.join("tmp").join(format!("{key}.lock"));
-        let maker_lock = File::create(&lock_path).on_path("write", &lock_path)?;
-        files::lock_exclusively(&maker_lock, cancel)?;
+        let entry_lock = File::create(&lock_path).on_path("write", &lock_path)?;
+        files::lock_exclusively(&entry_lock, cancel)?;
         // Another thread or grader may have made it while this one waited for the lock.
         if let Some(entry) = Entry::open(&self.place_of(key)).filter(&is_current) {
             return Ok(entry);

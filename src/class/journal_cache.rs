@@ -149,7 +149,7 @@ impl<'a> JournalCache<'a> {
 }
 
 impl KnownResults for JournalCache<'_> {
-    fn recall_refusal(&self, submission: usize) -> Option<Build> {
+    fn recall_compile_error(&self, submission: usize) -> Option<Build> {
         match sync::lock(&self.journal).get(self.submissions[submission].as_ref()?.build)? {
             Entry::CompileError { message, hint } => {
                 Some(Build::Refused(CompileError { message, hint, is_over_a_limit: false }))
@@ -160,11 +160,11 @@ impl KnownResults for JournalCache<'_> {
 
     fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)> {
         let Some(known) = &self.submissions[submission] else { return Vec::new() };
-        let journal_cache = |test: usize| match sync::lock(&self.journal).get(known.key_of(test)?)? {
+        let look_up = |test: usize| match sync::lock(&self.journal).get(known.key_of(test)?)? {
             Entry::Test(result) => Some((test, result)),
             Entry::CompileError { .. } => None,
         };
-        (0..known.problem.tests.len()).filter_map(journal_cache).collect()
+        (0..known.problem.tests.len()).filter_map(look_up).collect()
     }
 
     fn note_build(&self, submission: usize, build: &Build) {

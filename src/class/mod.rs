@@ -49,7 +49,7 @@ pub struct Graded {
     /// The number of tests that were run because the journal had no result for them. It is `None` after a merge.
     pub tests_run: Option<usize>,
     /// Keeps other graders out of the folder until the outputs are written.
-    _claim: Journal,
+    _journal_lock: Journal,
 }
 
 /// One student's submission to one problem, or the reason why there is none.
@@ -90,14 +90,18 @@ pub fn grade(
         let program = slot.work.as_ref().ok()?;
         engine
             .compiler
-            .fingerprint(program, &prepared_problems[slot.problem].problem.profile, engine.reach_of(program, false))
+            .fingerprint(
+                program,
+                &prepared_problems[slot.problem].problem.profile,
+                engine.file_access_for(program, false),
+            )
             .ok()
     })?;
     slots
         .iter()
         .for_each(|slot| report_no_submission(slot, &prepared_problems[slot.problem].problem, request, diagnostics));
     let options = &environment.options;
-    let terms = terms_of(request, options, &problem_prints, &slots, &prints);
+    let terms = shared_settings_of(request, options, &problem_prints, &slots, &prints);
 
     let mut results = ResultsOnDisk::new(&request.out, slots.len()).on_path("write in", &request.out)?;
     let (mut judged, mut submissions, mut known) = (Vec::new(), Vec::new(), Vec::new());
@@ -128,11 +132,11 @@ pub fn grade(
     })?;
     stored.on_path("write in", &request.out)?;
     let tests_run = Some(journal_cache.tests_run.into_inner());
-    Ok(Graded { results, terms, tests_run, _claim: journal })
+    Ok(Graded { results, terms, tests_run, _journal_lock: journal })
 }
 
 /// Summarises the problems, submissions and flags of this run, so that `merge` can tell whether shards belong together.
-fn terms_of(
+fn shared_settings_of(
     request: &Request,
     options: &Options,
     problems: &[ProblemFingerprint],
@@ -209,7 +213,7 @@ fn load_problems(
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Problem>> {
     let found = environment.loader().load_outside(&request.problems, &request.students);
-    let timed = found.into_iter().map(|problem| timing::settle(environment, problem, on_event));
+    let timed = found.into_iter().map(|problem| timing::derive_time_limit(environment, problem, on_event));
     let problems = environment.select_tests(timed.collect::<Result<_>>()?)?;
     if environment.diagnostics.has_errors() || problems.is_empty() {
         return Err(Diagnostic::error("nobody was graded, because the problems could not all be read").into());

@@ -136,7 +136,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
         journal.absorb(folder)?;
         summary.diagnostics.into_iter().for_each(|diagnostic| diagnostics.push(diagnostic));
     }
-    Ok(Graded { results, terms, tests_run: None, _claim: journal })
+    Ok(Graded { results, terms, tests_run: None, _journal_lock: journal })
 }
 
 fn open(folder: &Path) -> Result<(Records, Summary)> {

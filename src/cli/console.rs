@@ -114,7 +114,7 @@ impl<'a> Console<'a> {
     }
 
     /// Suppresses the final error and the JSON document. This is for commands that normally end with Ctrl-C.
-    pub fn fall_silent(&mut self) {
+    pub fn suppress_final_output(&mut self) {
         (self.is_silent, self.document_printed) = (true, true);
     }
 

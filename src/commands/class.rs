@@ -82,7 +82,7 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
     console.show(|page| {
         page.line([plain(format!(
             "Shard {shard}: {results} in {out}.{} Join the shards with `grader merge`.",
-            effort(&graded)
+            tests_run_sentence(&graded)
         ))])
     });
     Ok(ExitStatus::AsExpected)
@@ -113,13 +113,13 @@ pub fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result
         page.line([plain(format!(
             "{} has grades.csv, report.html, results.json and feedback/.{}",
             files::shown(out),
-            effort(graded)
+            tests_run_sentence(graded)
         ))]);
     });
     Ok(ExitStatus::AsExpected)
 }
 
 /// Returns a sentence on how many tests this run had to judge, or nothing after a merge.
-fn effort(graded: &Graded) -> String {
+fn tests_run_sentence(graded: &Graded) -> String {
     graded.tests_run.map(|tests| format!(" This run judged {}.", count(tests, "test"))).unwrap_or_default()
 }

@@ -49,8 +49,8 @@ pub fn judge(
     schedule::judge_all(engine, submissions, retried, &mut |event| match event {
         Event::Judged { index, result } => {
             let failed = result.telling_test().filter(|_| result.objection.is_some()).map(|test| &test.name);
-            let is_news = retried.0.get(&index).is_none_or(|(_, test)| Some(&test.name) != failed);
-            console.show(|page| show(page, &submissions[index], &result, is_news));
+            let is_new_failure = retried.0.get(&index).is_none_or(|(_, test)| Some(&test.name) != failed);
+            console.show(|page| show(page, &submissions[index], &result, is_new_failure));
             let key = (result.problem.clone(), result.submission.clone());
             match failed {
                 Some(test) => drop(rounds.failed_tests.insert(key, test.clone())),

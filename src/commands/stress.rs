@@ -81,7 +81,7 @@ fn stress_once(args: &StressArgs, console: &mut Console<'_>, rounds: &mut Rounds
         rounds: args.rounds.map(|rounds| rounds as usize),
         time: args.time,
         save: args.save,
-        suspect: rounds.counterexample.as_ref(),
+        previous_counterexample: rounds.counterexample.as_ref(),
     };
     let submission = search::plan(&environment, &request, &mut |event| console.progress(&event))?;
     rounds.depend_on(&environment, std::slice::from_ref(&submission));

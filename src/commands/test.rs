@@ -80,25 +80,26 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, rounds: &mut Rounds
     rounds.depend_on(&environment, &submissions);
     let engine = environment.engine_for(&submissions)?;
     let retried = retry_failures(&engine, &submissions, rounds, console)?;
-    let results = judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_news| {
-        if !std::mem::take(&mut is_first) && !quiet {
-            page.blank();
-        }
-        if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
-            let Submission { prepared, program, .. } = submission;
-            let language = crate::compile::language_of(program, &prepared.problem.profile).ok().flatten();
-            terminal::heading(page, &prepared.problem, program, language.as_deref());
-        }
-        if is_news {
-            terminal::failure(page, result, verbose, &|test| {
-                Some(rerun_command(submission, args.target.problem.as_ref(), &flags, test))
-            });
-        }
-        if !quiet {
-            terminal::test_rows(page, result, verbose);
-        }
-        terminal::summary(page, result);
-    })?;
+    let results =
+        judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_new_failure| {
+            if !std::mem::take(&mut is_first) && !quiet {
+                page.blank();
+            }
+            if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
+                let Submission { prepared, program, .. } = submission;
+                let language = crate::compile::language_of(program, &prepared.problem.profile).ok().flatten();
+                terminal::heading(page, &prepared.problem, program, language.as_deref());
+            }
+            if is_new_failure {
+                terminal::failure(page, result, verbose, &|test| {
+                    Some(rerun_command(submission, args.target.problem.as_ref(), &flags, test))
+                });
+            }
+            if !quiet {
+                terminal::test_rows(page, result, verbose);
+            }
+            terminal::summary(page, result);
+        })?;
     let is_watched = console.is_terminal() && console.args.format == Format::Text && !quiet;
     if args.shrink || (is_watched && !args.no_shrink && submissions.len() == 1) {
         let found = submissions

@@ -25,10 +25,10 @@ impl GapRule {
             Self::Exact => in_step(a, b, |cursor| take(cursor, is_space)),
             Self::Lines => same_lines(a, b),
             Self::NewlineAsSpace => in_step(a, b, |cursor| {
-                take_but_return(cursor, is_space).map(|byte| if byte == b'\n' { b' ' } else { byte })
+                take_skipping_cr(cursor, is_space).map(|byte| if byte == b'\n' { b' ' } else { byte })
             }),
-            Self::SpaceBeforeNewline => in_step(a, b, |cursor| match take_but_return(cursor, is_space) {
-                Some(b' ') => take_but_return(cursor, |byte| byte == b'\n').or(Some(b' ')),
+            Self::SpaceBeforeNewline => in_step(a, b, |cursor| match take_skipping_cr(cursor, is_space) {
+                Some(b' ') => take_skipping_cr(cursor, |byte| byte == b'\n').or(Some(b' ')),
                 other => other,
             }),
         };
@@ -43,7 +43,7 @@ impl GapRule {
 fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
     let within_line = |byte: u8| byte != b'\n' && is_space(byte);
     loop {
-        let agree = in_step(a, b, |cursor| take_but_return(cursor, within_line));
+        let agree = in_step(a, b, |cursor| take_skipping_cr(cursor, within_line));
         a.skip_while(within_line);
         b.skip_while(within_line);
         match [take(a, |byte| byte == b'\n'), take(b, |byte| byte == b'\n')] {
@@ -75,7 +75,7 @@ fn take<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<
 
 /// Skips carriage returns, and then consumes the next byte if it is `wanted`.
 #[inline]
-fn take_but_return<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
+fn take_skipping_cr<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
     cursor.skip_while(|byte| byte == b'\r');
     take(cursor, wanted)
 }

@@ -25,7 +25,7 @@ pub const ARGUMENT: &str = "--internal-shortcuts";
 const MAX_AT_ONCE: usize = 4;
 /// Once this many builds have missed an artifact, it is built at once. The command is then probably a long one, and
 /// will itself benefit.
-const BUILDS_TO_HURRY: usize = 3;
+const MISSES_BEFORE_URGENT_BUILD: usize = 3;
 
 /// The request that a background process reads from its standard input.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Compiler<'_> {
         *count += 1;
         *waiting = Some(precompiled);
         // The request is repeated every few builds, because it is dropped if another background process is at work.
-        if count.is_multiple_of(BUILDS_TO_HURRY) {
+        if count.is_multiple_of(MISSES_BEFORE_URGENT_BUILD) {
             let _ = self.order(waiting.take().into_iter().collect(), true);
         }
     }

@@ -198,12 +198,12 @@ impl Compiler<'_> {
             file_size: COMPILER_DISK,
             disk: Some(COMPILER_DISK),
         };
-        run_for_its_words(command, caps, folder, runner, cancel)
+        run_and_capture(command, caps, folder, runner, cancel)
     }
 }
 
 /// Runs a tool with no input. Returns the outcome, and its standard output followed by its standard error.
-pub(super) fn run_for_its_words(
+pub(super) fn run_and_capture(
     command: &Command,
     caps: Caps,
     folder: &Path,

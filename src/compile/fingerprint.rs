@@ -21,7 +21,7 @@ impl Compiler<'_> {
         match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
-                finder.all_that_may_count(path, &program.packaging)?.add_to(&mut content);
+                finder.find_with_siblings(path, &program.packaging)?.add_to(&mut content);
                 content.add_data(&(&language.compile, &language.run, &language.env, &language.standards));
                 // A missing toolchain is ignored here, because the build will report it.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {

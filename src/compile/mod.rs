@@ -113,7 +113,7 @@ pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
     match (&program.origin, language_of(program, profile)) {
         (Origin::File(path), Ok(Some(language))) => {
             SourceFinder { language: &language, additions: &profile.additions, access }
-                .all_that_may_count(path, &program.packaging)
+                .find_with_siblings(path, &program.packaging)
                 .map_or_else(|_| vec![path.clone()], |sources| sources.originals)
         }
         (Origin::File(path), _) => vec![path.clone()],
@@ -250,7 +250,7 @@ impl<'a> Compiler<'a> {
         cancel: &Cancel,
     ) -> Result<CompileError> {
         match failure.kind {
-            BuildFailureKind::Unexplained => self.prove_again(toolchain, runner)?,
+            BuildFailureKind::Unexplained => self.recheck_toolchain(toolchain, runner)?,
             BuildFailureKind::MissingPart => drop(self.prove(toolchain, runner)?),
             BuildFailureKind::InSource | BuildFailureKind::OverALimit => {}
         }

@@ -55,7 +55,7 @@ impl Compiler<'_> {
     }
 
     /// Like `prove`, but does not trust an earlier success, since the machine may have changed.
-    pub(super) fn prove_again(&self, toolchain: &Arc<Toolchain>, runner: &mut Runner) -> Result<()> {
+    pub(super) fn recheck_toolchain(&self, toolchain: &Arc<Toolchain>, runner: &mut Runner) -> Result<()> {
         let standard = self.prove(toolchain, runner)?;
         if toolchain.language.probe.is_empty() {
             return Ok(());

@@ -114,7 +114,7 @@ impl SourceFinder<'_> {
     }
 
     /// Like `find`, but includes the siblings that the build would add if the source did not compile on its own.
-    pub fn all_that_may_count(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
+    pub fn find_with_siblings(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
         let alone = self.find(path, packaging)?;
         Ok(self.with_siblings(path, packaging, &alone)?.unwrap_or(alone))
     }

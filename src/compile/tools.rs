@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::build::run_for_its_words;
+use super::build::run_and_capture;
 use crate::cache::{Cache, Entry};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
@@ -99,7 +99,7 @@ fn unwrap(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<Pa
         let (cpu, wall) = (TIME_TO_ANSWER, TIME_TO_ANSWER);
         let caps = Caps { cpu, wall, memory: Size::gib(2), file_size: Size::mib(512), disk: None };
         let mut runner = Runner::new(&Sandbox::off(), cache.temporary_folder()?)?;
-        let (outcome, said) = run_for_its_words(&command, caps, folder, &mut runner, &Cancel::default())?;
+        let (outcome, said) = run_and_capture(&command, caps, folder, &mut runner, &Cancel::default())?;
         if outcome.kill.is_some() {
             return Err(Error::NoToolchain {
                 reason: format!("{} gives no answer within {}", files::shown(&found), show_limit(TIME_TO_ANSWER)),

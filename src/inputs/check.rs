@@ -71,7 +71,7 @@ pub fn of_rule(schema: &Schema, rule: &Rule, known: &[Range], row: usize) -> Vio
         Some(source) => format!("`{}` does not hold: {values}", schema.constraints[source]),
         None => format!("{}: {values}", rule.meaning),
     };
-    let home = schema.home_of(&rule.slots);
+    let home = schema.innermost_scope_of(&rule.slots);
     let is_own = |slot: &&SlotId| schema.slots[**slot].scope == home && schema.slots[**slot].column.is_some();
     let is_total = |&slot: &SlotId| matches!(schema.derivation(slot), Some(Derivation::Sum { .. }));
     let slot = rule.slots.iter().rev().find(is_own).copied().filter(|_| !rule.slots.iter().any(is_total));

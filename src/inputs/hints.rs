@@ -65,7 +65,7 @@ fn of_total(schema: &Schema, plan: &Plan, total: SlotId, derivation: &Derivation
         }
         Derivation::Count { slot, .. } => {
             let between =
-                schema.lineage(schema.slots[*slot].scope).take_while(|&scope| scope != schema.slots[total].scope);
+                schema.ancestors(schema.slots[*slot].scope).take_while(|&scope| scope != schema.slots[total].scope);
             let counts = between.map(|scope| schema.scopes[scope].count.clone());
             (Expr::Constant(0), counts.fold(Expr::Constant(1), |a, b| a.with(Operator::Multiply, b)))
         }

@@ -70,7 +70,7 @@ pub enum Origin {
 }
 
 impl Fault {
-    fn of(mistake: syntax::Mistake, origin: impl Fn(usize) -> Origin) -> Self {
+    fn of(mistake: syntax::SyntaxError, origin: impl Fn(usize) -> Origin) -> Self {
         Self { origin: origin(mistake.at), message: mistake.message, help: mistake.help }
     }
 }

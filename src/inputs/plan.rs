@@ -81,7 +81,7 @@ impl Plan {
 
     fn add(&mut self, schema: &Schema, hints: Vec<Rule>) {
         for hint in hints {
-            self.rules[schema.home_of(&hint.slots)].push(hint);
+            self.rules[schema.innermost_scope_of(&hint.slots)].push(hint);
         }
     }
 
@@ -128,7 +128,7 @@ impl Plan {
             let is_chosen = own.is_empty() || (!guard.is_empty() && guard.iter().all(|way| own.contains(way)));
             is_chosen && !matches!(schema.derivation(slot), Some(Derivation::Previous(_)))
         };
-        schema.lineage(home).take_while(|&id| id != scope).all(has_rows) && rule.slots.iter().all(is_there)
+        schema.ancestors(home).take_while(|&id| id != scope).all(has_rows) && rule.slots.iter().all(is_there)
     }
 }
 

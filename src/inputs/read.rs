@@ -220,7 +220,7 @@ impl<'a> Reader<'a> {
         if word.is_empty() {
             return self.expected(&format!("{name}, a string"));
         }
-        if self.schema.is_sentence(scope) {
+        if self.schema.is_spaced_string(scope) {
             word = self.rest_of_line().trim_ascii_end();
         }
         for (offset, character) in String::from_utf8_lossy(word).char_indices() {

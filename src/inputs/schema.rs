@@ -226,18 +226,18 @@ impl Scope {
 
 impl Schema {
     /// Returns the scope and those that enclose it, from the inside out.
-    pub fn lineage(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+    pub fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
     pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
-        self.lineage(inner).any(|scope| scope == outer)
+        self.ancestors(inner).any(|scope| scope == outer)
     }
 
     /// Returns the innermost of the scopes that these slots belong to.
-    pub fn home_of(&self, slots: &[SlotId]) -> ScopeId {
+    pub fn innermost_scope_of(&self, slots: &[SlotId]) -> ScopeId {
         let scopes = slots.iter().map(|&slot| self.slots[slot].scope);
-        scopes.max_by_key(|&scope| (self.lineage(scope).count(), scope)).unwrap_or(0)
+        scopes.max_by_key(|&scope| (self.ancestors(scope).count(), scope)).unwrap_or(0)
     }
 
     pub fn column(&self, slot: SlotId) -> usize {
@@ -257,14 +257,14 @@ impl Schema {
     }
 
     /// Whether a scope is a string that may hold spaces, and so takes the rest of its line.
-    pub fn is_sentence(&self, scope: ScopeId) -> bool {
+    pub fn is_spaced_string(&self, scope: ScopeId) -> bool {
         matches!(self.scopes[scope].layout, Layout::Characters(slot)
             if matches!(&self.slots[slot].kind, Kind::Character(alphabet) if alphabet.contains(&' ')))
     }
 
     /// Whether the number of tokens in a field can vary.
     pub fn varies_in_width(&self, field: &Field) -> bool {
-        matches!(*field, Field::Child(scope) if matches!(self.scopes[scope].layout, Layout::Array(_)) || self.is_sentence(scope))
+        matches!(*field, Field::Child(scope) if matches!(self.scopes[scope].layout, Layout::Array(_)) || self.is_spaced_string(scope))
     }
 
     /// The scope in whose rows a value or a string stands.
@@ -347,12 +347,12 @@ impl Schema {
     }
 
     pub fn add_rule(&mut self, rule: Rule) {
-        let home = self.home_of(&rule.slots);
+        let home = self.innermost_scope_of(&rule.slots);
         self.scopes[home].rules.push(rule);
     }
 
     /// Adds a rule that the format itself demands.
-    pub fn demand(&mut self, condition: Condition, meaning: &'static str) {
+    pub fn add_implicit_rule(&mut self, condition: Condition, meaning: &'static str) {
         self.add_rule(Rule { meaning, ..Rule::new(condition, None) });
     }
 

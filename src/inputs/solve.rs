@@ -31,20 +31,20 @@ pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
     true
 }
 
-/// Gives the slot a value that the rules allow, at or near the preferred value `wish`. Returns false if none was found.
-pub fn settle(slot: SlotId, wish: i128, rules: &[&Rule], known: &mut [Range]) -> bool {
+/// Gives the slot a value that the rules allow, at or near the preferred value `preferred_value`. Returns false if none was found.
+pub fn settle(slot: SlotId, preferred_value: i128, rules: &[&Rule], known: &mut [Range]) -> bool {
     let before = known.to_vec();
     let mut confine = |range: Range| {
         known.copy_from_slice(&before);
         known[slot] = range.meet(before[slot]);
         (!known[slot].is_empty() && propagate(rules, known)).then_some(known[slot])
     };
-    let wish = before[slot].nearest(wish);
-    if confine(Range::only(wish)).is_some() {
+    let preferred_value = before[slot].nearest(preferred_value);
+    if confine(Range::only(preferred_value)).is_some() {
         return true;
     }
     // Narrowing moves the end of a range on to the next even number, prime or member of a set.
-    let (mut below, mut above) = (Some(wish), Some(wish));
+    let (mut below, mut above) = (Some(preferred_value), Some(preferred_value));
     (0..MAX_SNAPS).any(|_| {
         below = below.and_then(|value| confine(Range::up_to(value - 1))).map(|range| range.high);
         above = above.and_then(|value| confine(Range::from(value + 1))).map(|range| range.low);

@@ -199,8 +199,10 @@ impl Row<'_> {
 impl Schema {
     /// Returns the child of `outer` that contains `slot`, directly or not.
     pub fn child_toward(&self, outer: ScopeId, slot: SlotId) -> ScopeId {
-        let mut lineage = self.lineage(self.slots[slot].scope);
-        lineage.find(|&scope| self.scopes[scope].parent == Some(outer)).expect("a total is over a scope inside its own")
+        let mut ancestors = self.ancestors(self.slots[slot].scope);
+        ancestors
+            .find(|&scope| self.scopes[scope].parent == Some(outer))
+            .expect("a total is over a scope inside its own")
     }
 
     /// Returns the initial `known` ranges, in which every slot is absent.

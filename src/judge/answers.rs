@@ -43,7 +43,7 @@ impl PreparedProblem {
             // A sample's answer is trusted more than the reference, so it is an error if the two disagree.
             (true, true, true) if text::is_sample(&test.name) => {
                 let computed = self.reference_answer(worker, test, &input)?;
-                if self.objection_to(worker, &test.name, &input, &on_disk, &computed)?.is_none() {
+                if self.rejection_of_output(worker, &test.name, &input, &on_disk, &computed)?.is_none() {
                     return Ok(on_disk);
                 }
                 let fault = Diagnostic::error(
@@ -130,8 +130,8 @@ impl PreparedProblem {
         cancel: &Cancel,
     ) -> Result<Result<TestData, (Verdict, Error)>> {
         let (program, reference) = self.reference(worker)?;
-        let allowance = RunLimits::new(limits(self.problem.limits_for(reference.language())), None);
-        let run = Case::new(self, name, input, &TestData::nothing(), cancel).run(worker, &reference, allowance)?;
+        let run_limits = RunLimits::new(limits(self.problem.limits_for(reference.language())), None);
+        let run = Case::new(self, name, input, &TestData::nothing(), cancel).run(worker, &reference, run_limits)?;
         Ok(match run.judgement {
             Some(Judgement { verdict, message, .. }) if verdict != Verdict::Ac => {
                 let message = format!("the reference fails on {name} with {verdict}: {message}");
@@ -143,7 +143,7 @@ impl PreparedProblem {
     }
 
     /// Checks `output` against `answer`. Returns the judgement if it is not accepted, and `None` if it is.
-    pub fn objection_to(
+    pub fn rejection_of_output(
         &self,
         worker: &mut Worker<'_>,
         name: &str,
@@ -176,7 +176,7 @@ impl PreparedProblem {
                 return Ok(false);
             }
             let output = self.reference_answer(worker, test, &input)?;
-            Ok(self.objection_to(worker, &test.name, &input, &answer, &output)?.is_some())
+            Ok(self.rejection_of_output(worker, &test.name, &input, &answer, &output)?.is_some())
         };
         if disagrees().unwrap_or(false) {
             let warning = Diagnostic::warning("the reference has changed since the expected outputs were written");

@@ -173,8 +173,8 @@ impl<'a> Case<'a> {
     }
 
     /// The command that runs a submission on this test.
-    pub(super) fn command_of(self, program: &Runnable, allowance: RunLimits) -> Command {
-        let mut command = program.command_with(&self.options().args, allowance.memory);
+    pub(super) fn command_of(self, program: &Runnable, run_limits: RunLimits) -> Command {
+        let mut command = program.command_with(&self.options().args, run_limits.memory);
         self.options().files.iter().for_each(|folder| command.add_working_files_from(folder));
         command
     }
@@ -189,18 +189,18 @@ impl<'a> Case<'a> {
     }
 
     /// Runs the program, with the interactor if there is one, but does not check its output.
-    pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, allowance: RunLimits) -> Result<Run> {
+    pub fn run(self, worker: &mut Worker<'_>, program: &Runnable, run_limits: RunLimits) -> Result<Run> {
         let problem = &self.prepared.problem;
         if let Some(interactor) = &problem.interactor {
-            return self.interact(worker, interactor, program, allowance);
+            return self.interact(worker, interactor, program, run_limits);
         }
         let FinishedRun { outcome, output } =
-            worker.run(&self.command_of(program, allowance), self.input, &problem.files, allowance, self.cancel)?;
+            worker.run(&self.command_of(program, run_limits), self.input, &problem.files, run_limits, self.cancel)?;
         let unwritten = problem.files.output.as_ref().filter(|_| output.is_none()).map(|name| Judgement {
             cause: Cause::MissingOutputFile,
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
-        let judgement = allowance.fault(&outcome, program.language()).map(Judgement::from).or(unwritten);
+        let judgement = run_limits.fault(&outcome, program.language()).map(Judgement::from).or(unwritten);
         Ok(Run { outcome, output: output.map_or_else(TestData::nothing, TestData::Memory), judgement })
     }
 }

@@ -36,13 +36,13 @@ impl Case<'_> {
         source: &Program,
         output: &TestData,
     ) -> Result<Judgement> {
-        let (program, allowance) = (self.prepared.helper(worker, source)?, self.allowance_of(checker));
+        let (program, run_limits) = (self.prepared.helper(worker, source)?, self.referee_limits(checker));
         let answer = self.prepared.cleaned(worker, self.answer)?;
         let (output, answer) =
             if checker.wants_trimmed { (&output.trimmed()?, answer.trimmed()?) } else { (output, answer) };
-        let (outcome, word) = worker.fairly(
+        let (outcome, word) = worker.run_with_retries(
             self.cancel,
-            allowance,
+            run_limits,
             |(outcome, _): &(Outcome, _)| vec![outcome],
             |worker| {
                 let (runner, stdout) = (worker.runner()?, files::memory_file()?);
@@ -55,7 +55,7 @@ impl Case<'_> {
                 }
                 let stdin =
                     if checker.protocol == Protocol::Kattis { output.open()? } else { TestData::nothing().open()? };
-                let job = Job { command: &stage.command(), caps: allowance.caps(), folder: &stage.folder };
+                let job = Job { command: &stage.command(), caps: run_limits.caps(), folder: &stage.folder };
                 let outcome = runner.run(job, &stdin, &stdout, self.cancel)?;
                 let word = stage.word(&outcome, Some(&stdout));
                 Ok((outcome, word))

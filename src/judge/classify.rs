@@ -58,7 +58,7 @@ impl RunLimits {
     }
 
     /// Whether other programs running at the same time could have caused this failure.
-    pub fn leaves_doubt(self, outcome: &Outcome) -> bool {
+    pub fn may_be_due_to_load(self, outcome: &Outcome) -> bool {
         match outcome.kill {
             Some(kill) => kill == Kill::Wall,
             // The kernel sends SIGKILL when all programs together use up the machine's memory.
@@ -136,11 +136,11 @@ mod tests {
     use crate::model::Usage;
 
     fn verdict(change: impl FnOnce(&mut Outcome)) -> Option<Verdict> {
-        let allowance = RunLimits { time: Duration::from_secs(1), memory: Size::mib(64), output: Size(10) };
-        let usage = Usage { cpu: allowance.time, wall: allowance.time, memory: allowance.memory };
-        let mut outcome = Outcome { usage, output_size: allowance.output, ..Outcome::of_exit(Exit::Code(0)) };
+        let run_limits = RunLimits { time: Duration::from_secs(1), memory: Size::mib(64), output: Size(10) };
+        let usage = Usage { cpu: run_limits.time, wall: run_limits.time, memory: run_limits.memory };
+        let mut outcome = Outcome { usage, output_size: run_limits.output, ..Outcome::of_exit(Exit::Code(0)) };
         change(&mut outcome);
-        allowance.fault(&outcome, None).map(|fault| fault.verdict)
+        run_limits.fault(&outcome, None).map(|fault| fault.verdict)
     }
 
     #[test]

@@ -30,7 +30,7 @@ impl Transcript {
         }
     }
 
-    pub fn into_utterances(self) -> Vec<TranscriptLine> {
+    pub fn into_transcript_lines(self) -> Vec<TranscriptLine> {
         self.lines
             .into_iter()
             .map(|(by_submission, line, _)| TranscriptLine { by_submission, line: escape_bytes(line.trim_ascii_end()) })

@@ -19,7 +19,7 @@ pub struct DiffTester<'a> {
     pub submission: Arc<Runnable>,
     pub limits: Limits,
     /// The CPU time limit for a brute-force reference. With `None`, the reference gets twice the problem's limit.
-    pub patience: Option<Duration>,
+    pub reference_time_limit: Option<Duration>,
 }
 
 /// The result of asking the reference for an input's answer.
@@ -38,8 +38,12 @@ pub enum TrialResult {
 }
 
 impl<'a> DiffTester<'a> {
-    pub fn new(prepared: &'a PreparedProblem, submission: Arc<Runnable>, patience: Option<Duration>) -> Self {
-        Self { prepared, limits: prepared.problem.limits_for(submission.language()), submission, patience }
+    pub fn new(
+        prepared: &'a PreparedProblem,
+        submission: Arc<Runnable>,
+        reference_time_limit: Option<Duration>,
+    ) -> Self {
+        Self { prepared, limits: prepared.problem.limits_for(submission.language()), submission, reference_time_limit }
     }
 
     /// Runs the reference on the input, with relaxed limits.
@@ -49,7 +53,7 @@ impl<'a> DiffTester<'a> {
             return Ok(Answer::Given(TestData::nothing()));
         }
         let relaxed = |limits: Limits| Limits {
-            time: self.patience.unwrap_or(2 * limits.time),
+            time: self.reference_time_limit.unwrap_or(2 * limits.time),
             memory: limits.memory.max(RunLimits::HELPER.memory),
             output: None,
         };

@@ -71,7 +71,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Decides which files the compiler may read while it builds this program.
-    pub fn reach_of<'p>(&self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
+    pub fn file_access_for<'p>(&self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
         FileAccess::of(
             program,
             if trusted || self.sandbox.level != SandboxLevel::Strict {
@@ -102,7 +102,13 @@ impl Worker<'_> {
         let engine = self.engine;
 
         let _pass = engine.exclusive_run_lock.enter(false, &engine.cancel)?;
-        engine.compiler.build(program, profile, engine.reach_of(program, trusted), self.runner()?, &engine.cancel)
+        engine.compiler.build(
+            program,
+            profile,
+            engine.file_access_for(program, trusted),
+            self.runner()?,
+            &engine.cancel,
+        )
     }
 
     /// Fails if not even the grader's own executable can be run in the sandbox.
@@ -126,11 +132,11 @@ impl Worker<'_> {
 
     /// Calls `attempt`, and repeats it if the machine disturbed its measurements. `outcomes` lists the runs of an
     /// attempt, with the judged one first. If other programs ran meanwhile and may be why that run exceeded its
-    /// `allowance`, the attempt is repeated while nothing else runs.
-    pub fn fairly<T>(
+    /// `run_limits`, the attempt is repeated while nothing else runs.
+    pub fn run_with_retries<T>(
         &mut self,
         cancel: &Cancel,
-        allowance: RunLimits,
+        run_limits: RunLimits,
         outcomes: impl Fn(&T) -> Vec<&Outcome>,
         mut attempt: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
@@ -139,7 +145,7 @@ impl Worker<'_> {
             if !runs_alone {
                 let pass = exclusive_run_lock.enter(false, cancel)?;
                 let first = attempt(self)?;
-                runs_alone = pass.had_company() && allowance.leaves_doubt(outcomes(&first)[0]);
+                runs_alone = pass.was_shared() && run_limits.may_be_due_to_load(outcomes(&first)[0]);
                 if !runs_alone {
                     return Ok(first);
                 }
@@ -150,7 +156,7 @@ impl Worker<'_> {
     }
 
     /// Does work that decides no verdict. It is never repeated, and only has to wait for runs that must be alone.
-    pub fn beside_others<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn with_shared_permit<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let _pass = self.engine.exclusive_run_lock.enter(false, cancel)?;
         work(self)
     }
@@ -161,18 +167,18 @@ impl Worker<'_> {
         command: &Command,
         input: &TestData,
         files: &FileIo,
-        allowance: RunLimits,
+        run_limits: RunLimits,
         cancel: &Cancel,
     ) -> Result<FinishedRun> {
         let attempt = |worker: &mut Self| {
             let (runner, stdout) = (worker.runner()?, files::memory_file()?);
             let folder = runner.fresh_folder()?;
-            let mut caps = allowance.caps();
+            let mut caps = run_limits.caps();
             let stdin = file_io::provide_input(files, input, &folder, &mut caps)?;
             let mut outcome = runner.run(Job { command, caps, folder: &folder }, &stdin, &stdout, cancel)?;
             let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
             Ok(FinishedRun { outcome, output: output.map(Arc::new) })
         };
-        self.fairly(cancel, allowance, |ran: &FinishedRun| vec![&ran.outcome], attempt)
+        self.run_with_retries(cancel, run_limits, |ran: &FinishedRun| vec![&ran.outcome], attempt)
     }
 }

@@ -22,7 +22,7 @@ struct State {
     /// How many permits have been given out in all.
     entries: u64,
     /// How many threads hold or wait for an exclusive permit. No shared permit is given out while there are any.
-    loners: usize,
+    exclusive_requests: usize,
 }
 
 /// Permission to run a program. Dropping it releases the lock.
@@ -37,10 +37,10 @@ impl ExclusiveRunLock {
     /// Waits for a permit, which is exclusive if `alone` is set.
     pub fn enter(&self, alone: bool, cancel: &Cancel) -> Result<RunPermit<'_>> {
         let mut state = sync::lock(&self.state);
-        state.loners += usize::from(alone);
-        while if alone { state.inside > 0 } else { state.loners > 0 } {
+        state.exclusive_requests += usize::from(alone);
+        while if alone { state.inside > 0 } else { state.exclusive_requests > 0 } {
             if let Err(cancelled) = cancel.check() {
-                state.loners -= usize::from(alone);
+                state.exclusive_requests -= usize::from(alone);
                 self.changed.notify_all();
                 return Err(cancelled);
             }
@@ -55,7 +55,7 @@ impl ExclusiveRunLock {
 
 impl RunPermit<'_> {
     /// Whether any other permit has been held at some point during this one's life.
-    pub fn had_company(&self) -> bool {
+    pub fn was_shared(&self) -> bool {
         self.sole_entry != Some(sync::lock(&self.exclusive_run_lock.state).entries)
     }
 }
@@ -64,8 +64,8 @@ impl Drop for RunPermit<'_> {
     fn drop(&mut self) {
         let mut state = sync::lock(&self.exclusive_run_lock.state);
         state.inside -= 1;
-        if state.loners > 0 {
-            state.loners -= usize::from(self.alone);
+        if state.exclusive_requests > 0 {
+            state.exclusive_requests -= usize::from(self.alone);
             self.exclusive_run_lock.changed.notify_all();
         }
     }

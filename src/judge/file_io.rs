@@ -25,7 +25,7 @@ pub fn provide_input(files: &FileIo, input: &TestData, folder: &Path, caps: &mut
 /// because the next run will empty the folder.
 pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut Outcome) -> Result<Option<File>> {
     let Some(name) = &files.output else { return Ok(Some(stdout)) };
-    let Some(mut written) = open_left_file(&folder.join(name)) else { return Ok(None) };
+    let Some(mut written) = open_program_file(&folder.join(name)) else { return Ok(None) };
     let mut copy = files::memory_file()?;
     outcome.output_size =
         outcome.output_size.max(Size(io::copy(&mut written, &mut copy).trying_to("read the output file")?));
@@ -34,14 +34,14 @@ pub fn collect_output(files: &FileIo, stdout: File, folder: &Path, outcome: &mut
 
 /// Opens a file that a program left behind, if it is a regular file. A symbolic link could lead to the answer, and
 /// reading a pipe might never end.
-pub fn open_left_file(path: &Path) -> Option<File> {
+pub fn open_program_file(path: &Path) -> Option<File> {
     let file = platform::open_without_following(path).ok()?;
     file.metadata().ok()?.is_file().then_some(file)
 }
 
 /// Reads the first 16 KiB of a file that a program left behind.
-pub fn read_left_file(path: &Path) -> Option<Vec<u8>> {
+pub fn read_program_file(path: &Path) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    open_left_file(path)?.take(16 * 1024).read_to_end(&mut bytes).ok()?;
+    open_program_file(path)?.take(16 * 1024).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::case::{Case, Run};
 use super::classify::RunLimits;
 use super::dialogue::Transcript;
-use super::file_io::open_left_file;
+use super::file_io::open_program_file;
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, Worker};
@@ -28,7 +28,7 @@ struct Interaction<'a> {
     interactor: &'a Referee,
     interactor_program: &'a Runnable,
     program: &'a Runnable,
-    allowance: RunLimits,
+    run_limits: RunLimits,
 }
 
 /// How both programs ended.
@@ -57,7 +57,7 @@ impl Case<'_> {
         worker: &mut Worker<'_>,
         interactor: &Referee,
         program: &Runnable,
-        allowance: RunLimits,
+        run_limits: RunLimits,
     ) -> Result<Run> {
         let interactor_program = self.prepared.helper(worker, &interactor.helper.program)?;
         let answer = self.prepared.cleaned(worker, self.answer)?;
@@ -66,23 +66,25 @@ impl Case<'_> {
             interactor,
             interactor_program: &interactor_program,
             program,
-            allowance,
+            run_limits,
         };
 
         let BothOutcomes { submission, interactor: theirs, word, report, .. } =
-            worker.fairly(self.cancel, allowance, BothOutcomes::outcomes, |worker| pair.converse_patiently(worker))?;
+            worker.run_with_retries(self.cancel, run_limits, BothOutcomes::outcomes, |worker| {
+                pair.run_extending_wall_limit(worker)
+            })?;
 
-        let own_fault = allowance.fault(
+        let own_fault = run_limits.fault(
             &Outcome { kill: submission.kill.filter(|&kill| kill != Kill::Asked), ..submission.clone() },
             program.language(),
         );
         let was_stopped = theirs.kill == Some(Kill::Asked);
-        let spoke_unprompted = !was_stopped && !theirs.input_ended;
+        let decided_before_eof = !was_stopped && !theirs.input_ended;
         let both_waited = submission.kill == Some(Kill::Wall) && theirs.input_ended;
         let hangs = both_waited && was_stopped && theirs.usage.cpu < Pair::TIME_TO_END / 4;
         let word = if hangs { Err("it hangs, on something other than its input".to_owned()) } else { word };
         let mut judgement = match (word, own_fault) {
-            (Err(fault), own_fault) if spoke_unprompted || hangs || own_fault.is_none() => {
+            (Err(fault), own_fault) if decided_before_eof || hangs || own_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
                 return Err(self.prepared.failure_of(
                     worker,
@@ -92,7 +94,9 @@ impl Case<'_> {
                     message,
                 ));
             }
-            (Ok(word), _) if spoke_unprompted && is_rejection(&word) && submission.usage.cpu <= allowance.time => word,
+            (Ok(word), _) if decided_before_eof && is_rejection(&word) && submission.usage.cpu <= run_limits.time => {
+                word
+            }
             (_, Some(fault)) => Judgement { hint: both_waited.then_some(NOT_FLUSHED), ..fault.into() },
             (word, None) => word.unwrap_or_else(|fault| Judgement::new(Verdict::Je, fault)),
         };
@@ -100,7 +104,7 @@ impl Case<'_> {
             judgement.verdict = Verdict::Wa;
         }
         if judgement.verdict != Verdict::Ac {
-            judgement.dialogue = pair.replay(worker, &submission, &theirs)?.into_utterances();
+            judgement.dialogue = pair.replay(worker, &submission, &theirs)?.into_transcript_lines();
         }
         let is_for_the_checker = judgement.verdict == Verdict::Ac && self.prepared.problem.checker.is_some();
         Ok(Run { outcome: submission, output: report, judgement: Some(judgement).filter(|_| !is_for_the_checker) })
@@ -114,8 +118,8 @@ fn is_rejection(word: &Judgement) -> bool {
 impl Interaction<'_> {
     /// Runs both programs. Only the submission's own time should count, so if a busy interactor used up the wall limit,
     /// they are run again with a longer one.
-    fn converse_patiently(self, worker: &mut Worker<'_>) -> Result<BothOutcomes> {
-        let caps = self.allowance.caps();
+    fn run_extending_wall_limit(self, worker: &mut Worker<'_>) -> Result<BothOutcomes> {
+        let caps = self.run_limits.caps();
         let first = self.converse(worker, caps, None)?;
         let was_kept_waiting = first.submission.kill == Some(Kill::Wall)
             && (first.interactor.kill == Some(Kill::Asked) || first.interactor.input_ended)
@@ -126,7 +130,7 @@ impl Interaction<'_> {
         }
         let second = self.converse(
             worker,
-            Caps { wall: caps.wall + self.case.allowance_of(self.interactor).caps().wall, ..caps },
+            Caps { wall: caps.wall + self.case.referee_limits(self.interactor).caps().wall, ..caps },
             None,
         )?;
         // If the submission also kept working in the extra time, it is in an endless exchange, which is not the
@@ -139,7 +143,7 @@ impl Interaction<'_> {
     /// Runs a failed interaction again to record its dialogue. The judged run is not recorded, because its programs are
     /// connected directly for speed.
     fn replay(self, worker: &mut Worker<'_>, submission: &Outcome, interactor: &Outcome) -> Result<Transcript> {
-        let caps = self.allowance.caps();
+        let caps = self.run_limits.caps();
         let busy = submission.usage.cpu + interactor.usage.cpu;
         let caps = if submission.kill == Some(Kill::Wall) {
             Caps { wall: caps.wall.min(busy * 2 + Duration::from_millis(300)), ..caps }
@@ -147,11 +151,12 @@ impl Interaction<'_> {
             Caps { cpu: caps.cpu.max(busy * 3), ..caps }
         };
         let transcript = Mutex::default();
-        let again = worker.beside_others(self.case.cancel, |worker| self.converse(worker, caps, Some(&transcript)))?;
+        let again =
+            worker.with_shared_permit(self.case.cancel, |worker| self.converse(worker, caps, Some(&transcript)))?;
         // A randomised program may pass this time, and showing that dialogue would mislead.
         let went_well = again.submission.exit == Exit::Code(0)
             && again.word.is_ok_and(|word| word.verdict == Verdict::Ac)
-            && again.submission.usage.cpu <= self.allowance.time;
+            && again.submission.usage.cpu <= self.run_limits.time;
         Ok(transcript.into_inner().ok().filter(|_| !went_well).unwrap_or_default())
     }
 
@@ -171,17 +176,17 @@ impl Interaction<'_> {
         }
         // The submission's wall limit may stretch on a busy machine, and the interactor must outlast it.
         let wall = caps.wall * 2 + self.interactor.time_limit;
-        let their_caps = Caps { wall, ..self.case.allowance_of(self.interactor).caps() };
+        let their_caps = Caps { wall, ..self.case.referee_limits(self.interactor).caps() };
         let record = transcript.map(|it| |by_submission, bytes: &[u8]| sync::lock(it).note(by_submission, bytes));
         let pair = Pair {
             solution: Job {
-                command: &self.case.command_of(self.program, self.allowance),
+                command: &self.case.command_of(self.program, self.run_limits),
                 caps,
                 folder: &ours.fresh_folder()?,
             },
             interactor: Job { command: &stage.command(), caps: their_caps, folder: &stage.folder },
             interactor_accepts: &|outcome| stage.word(outcome, None).is_ok_and(|word| !is_rejection(&word)),
-            how_solution_ended: &|outcome| match self.allowance.fault(outcome, None).map(|fault| fault.verdict) {
+            how_solution_ended: &|outcome| match self.run_limits.fault(outcome, None).map(|fault| fault.verdict) {
                 None => SolutionEnd::Normal,
                 Some(Verdict::Tle | Verdict::Je) => SolutionEnd::OutOfTime,
                 Some(_) => SolutionEnd::Crash,
@@ -191,7 +196,7 @@ impl Interaction<'_> {
         let PairOutcome { solution: submission, interactor, interactor_was_behind } =
             exec::run_pair([ours, theirs], &pair, self.case.cancel)?;
         let mut report = files::memory_file()?;
-        if let Some(mut written) = open_left_file(&stage.folder.join("report")) {
+        if let Some(mut written) = open_program_file(&stage.folder.join("report")) {
             std::io::copy(&mut written, &mut report).trying_to("read the interactor's output")?;
         }
         Ok(BothOutcomes {

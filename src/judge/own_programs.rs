@@ -71,10 +71,10 @@ impl PreparedProblem {
         complaint: &str,
     ) -> Result<TestData> {
         let (helper, stated) = (self.helper(worker, program)?, self.problem.limits.output.unwrap_or_default());
-        let allowance = RunLimits { output: RunLimits::GENERATOR.output.max(stated), ..RunLimits::GENERATOR };
-        let command = helper.command_with(args, allowance.memory);
-        let ran = worker.run(&command, input, &FileIo::default(), allowance, &worker.engine.cancel)?;
-        match allowance.fault(&ran.outcome, helper.language()) {
+        let run_limits = RunLimits { output: RunLimits::GENERATOR.output.max(stated), ..RunLimits::GENERATOR };
+        let command = helper.command_with(args, run_limits.memory);
+        let ran = worker.run(&command, input, &FileIo::default(), run_limits, &worker.engine.cancel)?;
+        match run_limits.fault(&ran.outcome, helper.language()) {
             Some(fault) => {
                 let message = format!("{complaint} with {}: {}", fault.verdict, fault.message);
                 Err(self.failure_of(worker, program, &helper, &ran.outcome, message))

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::case::Case;
 use super::classify::RunLimits;
-use super::file_io::{open_left_file, read_left_file};
+use super::file_io::{open_program_file, read_program_file};
 use super::judgement::{Judgement, NextPass};
 use super::{TestData, exception};
 use crate::compile::Runnable;
@@ -27,7 +27,7 @@ const NO_REASON: &str = "no reason was given";
 impl Case<'_> {
     /// Returns the limits for a referee. Its output limit is at least the submission's, because an interactor's report
     /// and the input of a next pass may be as large as an output.
-    pub(super) fn allowance_of(self, referee: &Referee) -> RunLimits {
+    pub(super) fn referee_limits(self, referee: &Referee) -> RunLimits {
         let output = RunLimits::new(self.prepared.problem.limits, self.answer.size().ok()).output;
         RunLimits { time: referee.time_limit, output: output.max(RunLimits::HELPER.output), ..RunLimits::HELPER }
     }
@@ -77,7 +77,7 @@ impl<'a> RefereeRun<'a> {
 
     /// Reads the referee's judgement from its finished run. An error describes how the referee itself failed.
     pub fn word(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Judgement, String> {
-        let fault = self.case.allowance_of(self.referee).fault(outcome, self.program.language());
+        let fault = self.case.referee_limits(self.referee).fault(outcome, self.program.language());
         let code = match (outcome.exit, fault) {
             (Exit::Code(code), None) => code,
             // An uncaught exception ends Python and Java with status 1, which would otherwise mean WA.
@@ -112,7 +112,7 @@ impl<'a> RefereeRun<'a> {
 
     /// Interprets the exit status and the feedback files of a Kattis output validator.
     fn kattis(&self, code: i32, stderr: String) -> Result<Judgement, String> {
-        let feedback = |name: &str| read_left_file(&self.folder.join(FEEDBACK).join(name));
+        let feedback = |name: &str| read_program_file(&self.folder.join(FEEDBACK).join(name));
         let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
             .into_iter()
             .filter_map(feedback)
@@ -163,7 +163,7 @@ impl<'a> RefereeRun<'a> {
         }
         let read = |path: PathBuf| {
             let mut bytes = Vec::new();
-            open_left_file(&path)?.read_to_end(&mut bytes).ok().and(Some((path.file_name()?.to_owned(), bytes)))
+            open_program_file(&path)?.read_to_end(&mut bytes).ok().and(Some((path.file_name()?.to_owned(), bytes)))
         };
         let (input, feedback): (Vec<_>, Vec<_>) =
             files::children(&folder).into_iter().filter_map(read).partition(|(name, _)| name == NEXT_INPUT);

@@ -19,7 +19,7 @@ pub struct Scoresheet<'a> {
     /// For each group, the index of the earliest test that has stopped it, or `usize::MAX` if none has.
     group_ends: Vec<usize>,
     /// The index of the earliest test that has stopped the tests that are in no group, or `usize::MAX`.
-    loose_end: usize,
+    ungrouped_end: usize,
 }
 
 impl<'a> Scoresheet<'a> {
@@ -29,14 +29,15 @@ impl<'a> Scoresheet<'a> {
             stop,
             results: vec![None; problem.tests.len()],
             group_ends: vec![usize::MAX; problem.groups.len()],
-            loose_end: usize::MAX,
+            ungrouped_end: usize::MAX,
         }
     }
 
     /// Whether no earlier failure has made this test pointless.
     pub fn needs(&self, index: usize) -> bool {
         let groups = &self.problem.tests[index].groups;
-        groups.iter().any(|&group| index <= self.group_ends[group]) || (groups.is_empty() && index <= self.loose_end)
+        groups.iter().any(|&group| index <= self.group_ends[group])
+            || (groups.is_empty() && index <= self.ungrouped_end)
     }
 
     /// Whether this test is needed and has no result yet.
@@ -66,7 +67,7 @@ impl<'a> Scoresheet<'a> {
                 }
             }
             if failed.is_empty() {
-                self.loose_end = self.loose_end.min(index);
+                self.ungrouped_end = self.ungrouped_end.min(index);
             }
         }
         self.results[index] = Some(result);

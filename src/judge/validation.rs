@@ -85,7 +85,7 @@ impl PreparedProblem {
         self.problem.options_of(name).files.iter().for_each(|folder| command.add_working_files_from(folder));
         let ran = worker.run(&command, input, &FileIo::default(), RunLimits::HELPER, &worker.engine.cancel)?;
         let ending = match RunLimits::HELPER.fault(&ran.outcome, program.language()) {
-            Some(fault) if fault.verdict != Verdict::Re || is_a_bug(&ran.outcome) => {
+            Some(fault) if fault.verdict != Verdict::Re || is_validator_bug(&ran.outcome) => {
                 let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
                 return Err(self.failure_of(worker, &validator.program, &program, &ran.outcome, message));
             }
@@ -168,7 +168,7 @@ fn against_format(declared: &DeclaredInput, input: &TestData, name: &str) -> Res
 
 /// Whether a validator's crash is a bug in the validator. Many validators reject an input by failing an assertion or a
 /// parse, so only the crashes that no input explains count.
-fn is_a_bug(outcome: &Outcome) -> bool {
+fn is_validator_bug(outcome: &Outcome) -> bool {
     outcome.exit == Exit::ILLEGAL_INSTRUCTION
         || outcome.was_killed_by_a_signal()
         || Exception::last_in(&outcome.stderr, outcome.exit).is_some_and(|exception| exception.is_a_missing_name())

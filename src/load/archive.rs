@@ -19,14 +19,14 @@ const NAME_IS_UTF8: u16 = 1 << 11;
 
 /// Limits on what a zip may hold, so that unpacking it cannot fill the disk.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Bounds {
+pub struct UnpackLimits {
     entries: usize,
     size: Size,
     /// Whether links are left out. Otherwise they are refused, since a test would go missing.
     skips_links: bool,
 }
 
-impl Bounds {
+impl UnpackLimits {
     const OF_TESTS: Self = Self { entries: 100_000, size: Size::gib(2), skips_links: false };
     pub const OF_A_CLASS: Self = Self { skips_links: true, ..Self::OF_TESTS };
     pub const OF_A_STUDENT: Self = Self { entries: 10_000, size: Size::mib(256), skips_links: true };
@@ -35,7 +35,7 @@ impl Bounds {
 /// Unpacks a zip of tests or a package, and returns the folder with its files. If a single folder wraps them all, that
 /// one is returned.
 pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
-    let folder = unpack_as(cache, zip, Bounds::OF_TESTS)?;
+    let folder = unpack_as(cache, zip, UnpackLimits::OF_TESTS)?;
     Ok(wrapper_in(&folder).unwrap_or(folder))
 }
 
@@ -46,7 +46,7 @@ pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Unpacks a zip within `bounds` and returns its folder in the cache. The folder is reused until the zip changes.
-pub fn unpack_as(cache: &Cache, zip: &Path, bounds: Bounds) -> Result<PathBuf> {
+pub fn unpack_as(cache: &Cache, zip: &Path, bounds: UnpackLimits) -> Result<PathBuf> {
     let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&bounds).clone();
     Ok(cache.entry(&key, &Cancel::default(), |folder| extract(zip, folder, bounds))?.folder)
 }
@@ -59,7 +59,7 @@ pub fn has_at_top(zip: &Path, names: &[&str]) -> bool {
     archive.is_some_and(|archive| archive.file_names().flatten().any(|name| is_wanted(&name)))
 }
 
-fn extract(zip: &Path, folder: &Path, bounds: Bounds) -> Result<()> {
+fn extract(zip: &Path, folder: &Path, bounds: UnpackLimits) -> Result<()> {
     let refuse = |message: String, help: &str| Error::from(Diagnostic::error(message).in_file(zip).help(help));
     let damaged = |error: &dyn std::fmt::Display| {
         refuse(format!("cannot read this as a zip: {error}"), "pack it again, with deflate compression and no password")

@@ -59,9 +59,9 @@ impl Loader<'_> {
         let name = asked.to_string_lossy();
         let wanted = text::fold(name.trim_end_matches('/'));
         let mut known = Vec::new();
-        let found = self.look_up(file, std::slice::from_ref(&wanted), |shelf| {
-            known.extend(shelf.iter().flat_map(Named::names).cloned());
-            shelf.into_iter().filter(|problem| problem.names().any(|name| text::fold(name) == wanted)).collect()
+        let found = self.look_up(file, std::slice::from_ref(&wanted), |candidates| {
+            known.extend(candidates.iter().flat_map(Named::names).cloned());
+            candidates.into_iter().filter(|problem| problem.names().any(|name| text::fold(name) == wanted)).collect()
         })?;
         found.ok_or_else(|| {
             if path.is_dir() {
@@ -103,11 +103,11 @@ impl Loader<'_> {
                 self.diagnostics.push(note.in_file(tests).help("pass this path to -p to use them"));
             }
         };
-        if let Some(location) = self.look_up(file, &labels, |shelf| {
-            let names: Vec<Vec<String>> = shelf.iter().map(|problem| problem.names().cloned().collect()).collect();
+        if let Some(location) = self.look_up(file, &labels, |candidates| {
+            let names: Vec<Vec<String>> = candidates.iter().map(|problem| problem.names().cloned().collect()).collect();
             let mentioned: Vec<usize> =
                 labels.iter().flat_map(|label| naming::mentions(label, &names)).map(|found| found.problem).collect();
-            shelf
+            candidates
                 .into_iter()
                 .enumerate()
                 .filter(|(index, _)| mentioned.contains(index))
@@ -174,11 +174,11 @@ impl Loader<'_> {
             None => in_folder(library),
         };
         let libraries = std::iter::once_with(|| self.settings.libraries.iter().flat_map(in_library).collect());
-        for shelf in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
+        for candidates in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
             let describe = |problem: &Named| {
                 problem.location.as_ref().map_or_else(|| problem.id.clone(), |location| files::shown(&location.folder))
             };
-            match at_most_one(pick(shelf), describe)? {
+            match at_most_one(pick(candidates), describe)? {
                 Some(Named { location: Some(location), .. }) => return Ok(Some(location)),
                 Some(Named { id, .. }) => return Ok(ProblemLocation::at(&bundled::unpack(self.cache, &id)?)),
                 None => {}

@@ -31,13 +31,13 @@ impl Search<'_> {
             debug!("found a problem in {}, of the format {:?}", folder.display(), location.format);
             return self.locations.push(location);
         }
-        let has_shelf = super::shelf_in(folder).is_some();
+        let has_problems_folder = super::problems_folder_in(folder).is_some();
         let listed = fs::read_dir(folder).and_then(|entries| {
             entries.map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?)))).collect()
         });
         let mut entries: Vec<(OsString, FileType)> =
             listed.map_err(|error| self.diagnostics.push(walk::unreadable(folder, &error))).unwrap_or_default();
-        entries.retain(|(name, _)| !walk::is_clutter_name(name) && (!has_shelf || name == "problems"));
+        entries.retain(|(name, _)| !walk::is_clutter_name(name) && (!has_problems_folder || name == "problems"));
         entries.sort_by(|a, b| text::natural_order(&a.0.to_string_lossy(), &b.0.to_string_lossy()));
         let is_listed = |path: &Path| entries.iter().any(|(name, _)| path.ends_with(name));
         for (name, kind) in &entries {

@@ -65,7 +65,7 @@ pub fn read(
         })?;
         let input = input.narrowed(entry.r#where.as_ref())?.filter(|_| entry.r#where.is_some());
         match &entry.tests {
-            Some(patterns) => file.convert(patterns, |patterns| enrol(&scalars(patterns)?, index, tests))?,
+            Some(patterns) => file.convert(patterns, |patterns| add_to_group(&scalars(patterns)?, index, tests))?,
             None if input.is_some() => {}
             None => {
                 let help = "add patterns, as in tests = [\"small-*\"], or constraints, as in where = [\"N <= 6\"]";
@@ -96,7 +96,7 @@ pub fn read(
 }
 
 /// Adds `group` to every test whose name matches one of the patterns.
-fn enrol(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
+fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
     if patterns.is_empty() {
         return Err("a group needs at least one test".to_owned());
     }

@@ -46,7 +46,7 @@ use std::time::Duration;
 use self::location::Format;
 pub use self::location::ProblemLocation;
 pub use self::settings::Settings;
-pub use self::workspace::{is_workspace, shelf_in, workspace_file, workspace_of};
+pub use self::workspace::{is_workspace, problems_folder_in, workspace_file, workspace_of};
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
@@ -55,7 +55,7 @@ use crate::units::Size;
 use crate::{files, sync, text};
 
 /// The minimum number of problems that are worth a loading thread of their own.
-const FEWEST_FOR_A_THREAD: usize = 50;
+const MIN_PROBLEMS_PER_THREAD: usize = 50;
 
 /// Values from the command line that replace those of every problem.
 #[derive(Clone, Debug, Default)]
@@ -76,9 +76,9 @@ pub struct Loader<'a> {
     /// The settings for problems whose workspace has a settings file of its own, by the path of that file.
     by_workspace: Mutex<HashMap<PathBuf, Result<Arc<Settings>>>>,
     /// The settings file that applies to each folder of problems.
-    file_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    settings_file_by_folder: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
     /// The `testcases/` folder that lies beside each `problems/` folder.
-    testcases_by_shelf: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    testcases_by_folder: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
 }
 
 impl<'a> Loader<'a> {
@@ -89,14 +89,14 @@ impl<'a> Loader<'a> {
             settings,
             overrides,
             by_workspace: Mutex::default(),
-            file_by_shelf: Mutex::default(),
-            testcases_by_shelf: Mutex::default(),
+            settings_file_by_folder: Mutex::default(),
+            testcases_by_folder: Mutex::default(),
         }
     }
 
     /// Loads every problem under `paths`. One that cannot be read gets a diagnostic, and the others are still loaded.
     pub fn load_all(&self, paths: &[PathBuf]) -> Vec<Problem> {
-        self.load_each(self.sites_in(paths))
+        self.load_each(self.locations_in(paths))
     }
 
     /// Like `load_all`, but skips the problems inside `closed`, a folder of other people's files, unless one of the
@@ -105,16 +105,16 @@ impl<'a> Loader<'a> {
         let is_asked_for = |location: &ProblemLocation| {
             paths.iter().any(|path| files::lies_in(&location.folder, path) && !files::lies_in(closed, path))
         };
-        let mut locations = self.sites_in(paths);
+        let mut locations = self.locations_in(paths);
         locations.retain(|location| !files::lies_in(&location.folder, closed) || is_asked_for(location));
         self.load_each(locations)
     }
 
     /// Finds the locations of the problems under all of `paths`, each once.
-    fn sites_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
+    fn locations_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
         let mut locations: Vec<ProblemLocation> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
-            match self.sites_under(&path) {
+            match self.locations_under(&path) {
                 Ok(found) if locations.is_empty() => locations = found,
                 Ok(mut found) => {
                     found.retain(|location| !locations.contains(location));
@@ -127,7 +127,7 @@ impl<'a> Loader<'a> {
     }
 
     fn load_each(&self, mut locations: Vec<ProblemLocation>) -> Vec<Problem> {
-        self.drop_namesakes(&mut locations);
+        self.drop_duplicate_ids(&mut locations);
         // Each thread collects its own diagnostics, so that their order stays that of the problems.
         let load_part = |locations: &[ProblemLocation]| {
             let diagnostics = Diagnostics::default();
@@ -141,7 +141,7 @@ impl<'a> Loader<'a> {
         let part_size = locations
             .len()
             .div_ceil(std::thread::available_parallelism().map_or(1, usize::from))
-            .max(FEWEST_FOR_A_THREAD);
+            .max(MIN_PROBLEMS_PER_THREAD);
         std::thread::scope(|scope| {
             let parts: Vec<_> = locations.chunks(part_size).map(|part| scope.spawn(move || load_part(part))).collect();
             let mut all = Vec::with_capacity(locations.len());
@@ -212,7 +212,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Finds the problems at or under `path`, or else the problem that contains it.
-    fn sites_under(&self, path: &Path) -> Result<Vec<ProblemLocation>> {
+    fn locations_under(&self, path: &Path) -> Result<Vec<ProblemLocation>> {
         if !path.exists() {
             return Err(Diagnostic::error("there is no such folder")
                 .in_file(path)
@@ -234,7 +234,7 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
     }
 
     /// Reports and removes problems that share an id, since they would share their tests and their rows in a report.
-    fn drop_namesakes(&self, locations: &mut Vec<ProblemLocation>) {
+    fn drop_duplicate_ids(&self, locations: &mut Vec<ProblemLocation>) {
         let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for location in locations.iter() {
             by_id.entry(location.id()).or_default().push(location.folder.clone());
@@ -253,17 +253,17 @@ _ if path.is_file() => Err(Diagnostic::error("this is a file, not a folder of pr
         locations.retain(|location| by_id[&location.id()].len() == 1);
     }
 
-    fn testcases_beside(&self, shelf: &Path) -> Option<PathBuf> {
-        let find = |shelf: &PathBuf| files::find_forgivingly(files::parent(shelf), "testcases");
-        sync::lock(&self.testcases_by_shelf).entry(shelf.to_owned()).or_insert_with_key(find).clone()
+    fn testcases_beside(&self, problems_folder: &Path) -> Option<PathBuf> {
+        let find = |problems_folder: &PathBuf| files::find_forgivingly(files::parent(problems_folder), "testcases");
+        sync::lock(&self.testcases_by_folder).entry(problems_folder.to_owned()).or_insert_with_key(find).clone()
     }
 
     /// Returns the settings of the workspace around `folder`, if it is trusted and its file has not been read already.
     fn own_settings(&self, folder: &Path) -> Result<Option<Arc<Settings>>> {
         let around = || {
-            sync::lock(&self.file_by_shelf)
+            sync::lock(&self.settings_file_by_folder)
                 .entry(files::parent(folder).to_owned())
-                .or_insert_with_key(|shelf| Settings::file_near(shelf))
+                .or_insert_with_key(|problems_folder| Settings::file_near(problems_folder))
                 .clone()
         };
         let file = if workspace::is_workspace(folder) { workspace::workspace_file(folder) } else { around() };

@@ -19,7 +19,7 @@ pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnos
     let has_lettered_tests = own_letter.is_some()
         && names.iter().filter_map(|name| letter_before_a_separator(name)).any(is_a_sources_letter);
     let owner_of = |test: &String| -> Option<String> {
-        let by_source = stems.iter().filter(|stem| bears_name(test, stem)).max_by_key(|stem| stem.len());
+        let by_source = stems.iter().filter(|stem| is_named_after(test, stem)).max_by_key(|stem| stem.len());
         // The source of a contest's next problem may not have been written yet.
         by_source.cloned().or(letter_before_a_separator(test).filter(|_| has_lettered_tests).map(str::to_owned))
     };
@@ -28,7 +28,7 @@ pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnos
     distinct.sort();
     distinct.dedup();
     // `A_slow.py` and `A2.py` are other attempts at the problem of `A.py`.
-    let own = distinct.iter().copied().filter(|owner| bears_name(&stem, owner)).max_by_key(|owner| owner.len());
+    let own = distinct.iter().copied().filter(|owner| is_named_after(&stem, owner)).max_by_key(|owner| owner.len());
     let is_a_contest = own_letter.is_some() && distinct.iter().any(|owner| problem_letter(owner).is_some());
     // Tests may also be named after their generators. So if none is named after this source, tests are removed only
     // where the folder clearly holds several problems.
@@ -52,7 +52,7 @@ pub fn keep_tests_of(source: &Path, problem: &mut Problem, diagnostics: &Diagnos
 }
 
 /// Whether `name` is `stem`, or goes on from it with a separator or a number.
-fn bears_name(name: &str, stem: &str) -> bool {
+fn is_named_after(name: &str, stem: &str) -> bool {
     let Some(rest) = name.strip_prefix(stem).filter(|_| !stem.is_empty()) else { return false };
     let is_digit = |c: char| c.is_ascii_digit();
     // A test called `1` or `2` is numbered, and not named after `1.py`.

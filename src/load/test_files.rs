@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::test_names::{self, Reading, Side};
+use super::test_names::{self, Side, TestFileName};
 use super::{Loader, archive, unused_files, walk};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
@@ -25,8 +25,8 @@ pub struct Found {
 /// The input and answer files that share one test name, ignoring letter case.
 #[derive(Default)]
 struct Pair {
-    inputs: Vec<(Reading, PathBuf)>,
-    answers: Vec<(Reading, PathBuf)>,
+    inputs: Vec<(TestFileName, PathBuf)>,
+    answers: Vec<(TestFileName, PathBuf)>,
 }
 
 impl Found {
@@ -114,14 +114,14 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<Found> {
         let is_numbered =
             |path: &Path| files::name_of(path).bytes().all(|byte| byte.is_ascii_digit()) && !is_program(path);
         let has_marked_input = pair.inputs.iter().any(|(reading, _)| !reading.tentative);
-        let is_no_input = |(reading, path): &mut (Reading, PathBuf)| {
+        let is_no_input = |(reading, path): &mut (TestFileName, PathBuf)| {
             reading.tentative && (has_marked_input || (pair.answers.is_empty() && !is_numbered(path)))
         };
         unused.extend(pair.inputs.extract_if(.., is_no_input).map(|(_, path)| path));
         let several = pair.inputs.len() > 1;
         for (reading, input) in &pair.inputs {
             // Where two tests differ only in letter case, each takes the answer that is spelled like it.
-            let is_own = |(other, _): &&(Reading, PathBuf)| !several || other.test == reading.test;
+            let is_own = |(other, _): &&(TestFileName, PathBuf)| !several || other.test == reading.test;
             if let Some((_, twin)) = pair.inputs.iter().filter(is_own).find(|(_, other)| other != input) {
                 return Err(ambiguous("inputs", &reading.test, input, twin).into());
             }

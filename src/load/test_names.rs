@@ -8,7 +8,7 @@ pub enum Side {
 
 /// What a file's path says about it: whether it is an input or an answer, and the name of its test.
 #[derive(Debug, PartialEq)]
-pub struct Reading {
+pub struct TestFileName {
     pub side: Side,
     pub test: String,
     /// For an input: the path that its answer would have.
@@ -51,7 +51,7 @@ pub fn may_be_an_actual_output(name: &str) -> bool {
 
 /// Interprets a path, or returns `None` if it is not that of a test's file. `relative` has `/` between its parts.
 /// `answer_extension` is the extension of the answers to `.in` files in this folder.
-pub fn read(relative: &str, answer_extension: &str) -> Option<Reading> {
+pub fn read(relative: &str, answer_extension: &str) -> Option<TestFileName> {
     let (folders, file) = relative.rsplit_once('/').unwrap_or(("", relative));
     let (plain, txt) = match file.rsplit_once('.') {
         Some((plain, extension)) if extension.eq_ignore_ascii_case("txt") => (plain, &file[plain.len()..]),
@@ -93,7 +93,7 @@ pub fn read(relative: &str, answer_extension: &str) -> Option<Reading> {
     let answer_name = answer_name + txt;
     answer_parts.push(&answer_name);
     let test = if name_parts.is_empty() { "test".to_owned() } else { name_parts.join("/") };
-    Some(Reading { side, test, answer_path: answer_parts.join("/"), tentative })
+    Some(TestFileName { side, test, answer_path: answer_parts.join("/"), tentative })
 }
 
 /// Recognises a file by its extension, as in `1.in`, `1.ans` or `01.a`. Returns its side, its test's name and, for an

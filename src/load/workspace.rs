@@ -13,7 +13,7 @@ pub fn workspace_of(path: &Path) -> Option<&Path> {
 }
 
 pub fn is_workspace(folder: &Path) -> bool {
-    shelf_in(folder).is_some() || workspace_file(folder).is_some()
+    problems_folder_in(folder).is_some() || workspace_file(folder).is_some()
 }
 
 pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
@@ -24,8 +24,8 @@ pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
 }
 
 /// The folder's `problems/`, if it has one.
-pub fn shelf_in(folder: &Path) -> Option<PathBuf> {
-    Some(folder.join("problems")).filter(|shelf| shelf.is_dir())
+pub fn problems_folder_in(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join("problems")).filter(|problems_folder| problems_folder.is_dir())
 }
 
 impl Settings {

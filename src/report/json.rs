@@ -37,13 +37,13 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn results(report: Report<'_>) -> impl Serialize {
-    BTreeMap::from([("results", OneByOne(report))])
+    BTreeMap::from([("results", StreamedResults(report))])
 }
 
 /// Serializes the results one at a time, so that they need not all be in memory at once.
-struct OneByOne<'a>(Report<'a>);
+struct StreamedResults<'a>(Report<'a>);
 
-impl Serialize for OneByOne<'_> {
+impl Serialize for StreamedResults<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut list = serializer.serialize_seq(None)?;
         for (index, result) in self.0.results.iter().enumerate() {

@@ -29,7 +29,7 @@ pub struct Submission {
 /// the `note_` methods record new ones. Submissions and tests are identified by their indices.
 pub trait KnownResults: Sync {
     /// Returns the submission's compile error, if one is known.
-    fn recall_refusal(&self, _submission: usize) -> Option<Build> {
+    fn recall_compile_error(&self, _submission: usize) -> Option<Build> {
         None
     }
     fn recall_tests(&self, submission: usize) -> Vec<(usize, TestResult)>;
@@ -41,7 +41,7 @@ pub trait KnownResults: Sync {
 pub fn judge_all(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: &dyn KnownResults,
+    known_results: &dyn KnownResults,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<()> {
     let (finished, arrivals) = mpsc::channel();
@@ -49,7 +49,7 @@ pub fn judge_all(
     let total = submissions.iter().map(|submission| submission.prepared.problem.tests.len()).sum();
     std::thread::scope(|scope| {
         for _ in 0..engine.jobs.min(total) {
-            scope.spawn(|| work(engine, submissions, memory, &queue, &changed));
+            scope.spawn(|| work(engine, submissions, known_results, &queue, &changed));
         }
         let _stop_workers = StopOnPanic(&engine.cancel);
         let (mut early, mut reported, mut last_progress) = (BTreeMap::new(), 0, Instant::now());
@@ -78,7 +78,7 @@ fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut Submi
     if result.verdict != Verdict::Skip
         && let Err(error) = judge::apply_graders(worker, &submission.prepared, result)
     {
-        (result.verdict, result.message) = excuse(worker.engine, submission, error);
+        (result.verdict, result.message) = report_and_verdict(worker.engine, submission, error);
         result.score = 0.0;
     }
     result.objection = result.expected.objection(result).filter(|_| result.verdict != Verdict::Skip);
@@ -88,7 +88,7 @@ fn conclude(worker: &mut Worker<'_>, submission: &Submission, result: &mut Submi
 fn work(
     engine: &Engine<'_>,
     submissions: &[Submission],
-    memory: &dyn KnownResults,
+    known_results: &dyn KnownResults,
     queue: &Mutex<Queue<'_>>,
     changed: &Condvar,
 ) {
@@ -99,17 +99,17 @@ fn work(
             Some(Task::Build(index)) => {
                 drop(state);
                 let (submission, problem) = (&submissions[index], &submissions[index].prepared.problem);
-                let known = memory.recall_tests(index);
+                let known = known_results.recall_tests(index);
                 let is_done = sync::lock(queue).recalled(index, known);
                 let mut build = || {
                     problem.check_supported()?;
                     let build = worker.build(&submission.program, &problem.profile, submission.is_problems_own)?;
-                    memory.note_build(index, &build);
+                    known_results.note_build(index, &build);
                     Ok(build)
                 };
                 let built = (!is_done).then(|| {
-                    let built = memory.recall_refusal(index).map_or_else(&mut build, Ok);
-                    built.map_err(|error| excuse(engine, submission, error))
+                    let built = known_results.recall_compile_error(index).map_or_else(&mut build, Ok);
+                    built.map_err(|error| report_and_verdict(engine, submission, error))
                 });
                 state = sync::lock(queue);
                 built.into_iter().for_each(|built| state.built(index, built));
@@ -119,9 +119,9 @@ fn work(
                 drop(state);
                 let submission = &submissions[index];
                 let result = judge::judge_test(&mut worker, &submission.prepared, test, &program, limits, &cancel)
-                    .inspect(|result| memory.note_test(index, test, result))
+                    .inspect(|result| known_results.note_test(index, test, result))
                     .unwrap_or_else(|error| {
-                        let (verdict, message) = excuse(engine, submission, error);
+                        let (verdict, message) = report_and_verdict(engine, submission, error);
                         TestResult::not_run(&submission.prepared.problem.tests[test].name, verdict, message)
                     });
                 state = sync::lock(queue);
@@ -137,7 +137,7 @@ fn work(
 
 /// Reports an error that kept work from being done, and returns the verdict and message for that work. The verdict is
 /// SKIP or JE, because the submission is not to blame.
-fn excuse(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdict, String) {
+fn report_and_verdict(engine: &Engine<'_>, submission: &Submission, error: Error) -> (Verdict, String) {
     let verdict =
         if matches!(error, Error::Cancelled | Error::NoToolchain { .. }) { Verdict::Skip } else { Verdict::Je };
     let message = crate::text::escape(&error.to_string());

@@ -15,7 +15,7 @@ use crate::schedule::{Submission, WorkerPool};
 use crate::units::Size;
 
 /// How long `test` searches for a small failing input. Without `--shrink`, shrinking then gets twice as long.
-const MOMENT: Duration = Duration::from_secs(1);
+const BRIEF_SEARCH_TIME: Duration = Duration::from_secs(1);
 const ROUNDS_IN_A_MOMENT: usize = 200;
 /// An input up to this size can be read at a glance, so it is shrunk only with `--shrink`.
 const SMALL_INPUT: Size = Size(120);
@@ -46,9 +46,9 @@ pub fn smaller_than_test(
         return Ok(None);
     };
     if problem.reference.is_none() && problem.uses_answers() {
-        let lack = Diagnostic::note("there is no reference to shrink the failing test against")
+        let note = Diagnostic::note("there is no reference to shrink the failing test against")
             .help("use `grader stress` with --against FILE");
-        was_asked.then(|| engine.diagnostics.push(lack));
+        was_asked.then(|| engine.diagnostics.push(note));
         return Ok(None);
     } else if !problem.has_rules() && !was_asked {
         return Ok(None);
@@ -68,7 +68,7 @@ pub fn smaller_than_test(
         };
         let is_alike = |found: &Failure| shrinking::is_same_way(failed, &found.result);
         failure = pool
-            .first(ROUNDS_IN_A_MOMENT, Some(Instant::now() + MOMENT), &mut tick, |worker, round, cancel| {
+            .first(ROUNDS_IN_A_MOMENT, Some(Instant::now() + BRIEF_SEARCH_TIME), &mut tick, |worker, round, cancel| {
                 Ok(rounds.round(worker, round, cancel)?.filter(is_alike))
             })?
             .found;
@@ -90,7 +90,7 @@ pub fn smaller_than_test(
         format,
         samples: samples_of(problem),
         startup,
-        time: if was_asked { DEFAULT_TIME } else { 2 * MOMENT },
+        time: if was_asked { DEFAULT_TIME } else { 2 * BRIEF_SEARCH_TIME },
     };
     let found = failure.map(|failure| shrinking.counterexample(pool, failure, on_event)).transpose()?;
     let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);

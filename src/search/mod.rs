@@ -25,7 +25,7 @@ use crate::judge::{self, DiffTester, Engine, PreparedProblem};
 use crate::load::ProblemLocation;
 use crate::model::{BuildVariant, Counterexample, Event, Expectation, Failure, Helper, Problem, Program, StressResult};
 use crate::schedule::{Search, Submission, WorkerPool};
-use crate::setup::submissions::telling_file;
+use crate::setup::submissions::identifying_file;
 use crate::setup::{Environment, Name, NewTest, narrowed_input, timing};
 use crate::units::Size;
 
@@ -43,7 +43,7 @@ pub struct Request<'a> {
     pub time: Option<Duration>,
     pub save: bool,
     /// The counterexample from the previous run under `--watch`. It is tried before the search begins.
-    pub suspect: Option<&'a Counterexample>,
+    pub previous_counterexample: Option<&'a Counterexample>,
 }
 
 pub enum Outcome {
@@ -62,7 +62,7 @@ pub fn plan(
     request: &Request<'_>,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Submission> {
-    let (loader, file) = (environment.loader(), telling_file(&request.program)?);
+    let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
     let is_self_contained = request.problem.is_none() && request.against.is_some() && request.generator.is_some();
     let location = match is_self_contained {
         true => loader
@@ -70,22 +70,25 @@ pub fn plan(
             .unwrap_or_else(|| ProblemLocation::plain(folder_of(&request.program).join("tests"), 1)),
         false => loader.choose(request.problem, file.as_deref())?,
     };
-    let mut problem = timing::settle(environment, loader.load(&location)?, on_event)?;
+    let mut problem = timing::derive_time_limit(environment, loader.load(&location)?, on_event)?;
     let given = |path: &Path| {
         let program = Program::file(files::absolute(path));
-        telling_file(&program).map(|_| program)
+        identifying_file(&program).map(|_| program)
     };
     problem.reference = request.against.map(given).transpose()?.or(problem.reference);
     if let Some(generator) = request.generator {
         problem.generators = vec![Helper { program: given(generator)?, args: vec!["{seed}".to_owned()] }];
     }
     let source = problem.source.clone();
-    let lacks =
+    let missing_error =
         |what: &str, help: &str| Err(Diagnostic::error(format!("there is {what}")).in_file(&source).help(help).into());
     if problem.reference.is_none() && problem.uses_answers() {
-        return lacks("no reference to compare with", "pass a brute force or an accepted solution with --against FILE");
+        return missing_error(
+            "no reference to compare with",
+            "pass a brute force or an accepted solution with --against FILE",
+        );
     } else if problem.input.is_none() && problem.generators.is_empty() {
-        return lacks(
+        return missing_error(
             "nothing to make inputs from",
             "pass --generator FILE, or declare an [input] table in problem.toml",
         );
@@ -124,10 +127,10 @@ pub fn stress(
         None => Source::Generators(problem.generators.clone()),
     };
     let time = request.time.or(request.rounds.is_none().then_some(DEFAULT_TIME));
-    let patience = request.against.map(|_| MIN_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
+    let reference_time_limit = request.against.map(|_| MIN_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
     let generators = if let Source::Generators(all) = &source { &all[..] } else { &[] };
     let tester = match build(pool, submission, generators, on_event)? {
-        Build::Ready(runnable) => DiffTester::new(prepared, runnable, patience),
+        Build::Ready(runnable) => DiffTester::new(prepared, runnable, reference_time_limit),
         Build::Refused(CompileError { message, hint, .. }) => return Ok(Outcome::Refused { message, hint }),
     };
 
@@ -140,15 +143,17 @@ pub fn stress(
         on_event(Event::Progress { done: shown, total, activity: &format!("searching: {done} rounds") });
     };
     let deadline = time.map(|time| started + time);
-    let search =
-        match request.suspect.map(|found| rounds.retry(pool.worker(), &found.failure.input)).transpose()?.flatten() {
-            Some(failure) => Search { tried: 0, found: Some(failure) },
-            None => {
-                pool.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
-                    rounds.round(worker, round, cancel).map_err(|error| with_seed(error, request.seed))
-                })?
-            }
-        };
+    let search = match request
+        .previous_counterexample
+        .map(|found| rounds.retry(pool.worker(), &found.failure.input))
+        .transpose()?
+        .flatten()
+    {
+        Some(failure) => Search { tried: 0, found: Some(failure) },
+        None => pool.first(request.rounds.unwrap_or(usize::MAX), deadline, &mut tick, |worker, round, cancel| {
+            rounds.round(worker, round, cancel).map_err(|error| with_seed(error, request.seed))
+        })?,
+    };
     let mut failure = search.found;
     // Try the problem's own tests too, so that a program which fails one of them is not reported as passing.
     if failure.is_none()
@@ -178,7 +183,11 @@ pub fn stress(
         .help(help)
         .into());
     }
-    tally.monotony().filter(|_| failure.is_none()).into_iter().for_each(|warning| engine.diagnostics.push(warning));
+    tally
+        .low_variety_warning()
+        .filter(|_| failure.is_none())
+        .into_iter()
+        .for_each(|warning| engine.diagnostics.push(warning));
     let format = declared.as_ref().map(|declared| &declared.format);
     let largest = tally.largest.map_or(Ok(String::new()), |(size, input)| {
         let sizes =
@@ -193,7 +202,7 @@ pub fn stress(
     let shrinking =
         Shrinking { tester: &tester, format, samples, startup, time: time.unwrap_or_default().max(DEFAULT_TIME) };
     let shrink = |failure: Failure| match request
-        .suspect
+        .previous_counterexample
         .filter(|old| old.failure.input == failure.input && !old.is_cut_short)
     {
         Some(old) => Ok(Counterexample { failure, is_flaky: false, ..old.clone() }),

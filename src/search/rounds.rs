@@ -57,7 +57,7 @@ pub struct Tally {
     /// The hashes of the first few distinct inputs from generators, which reveal a generator that ignores its seed.
     different: HashSet<Hash>,
     /// There is one family for each generator. A declared format has two: inputs with small values, and all others.
-    lanes: Vec<InputFamily>,
+    families: Vec<InputFamily>,
 }
 
 /// A family of similar inputs, within which a longer input is assumed to take a brute force more time.
@@ -73,7 +73,7 @@ impl Rounds<'_> {
     pub fn round(&self, worker: &mut Worker<'_>, round: usize, cancel: &Cancel) -> Result<Option<Failure>> {
         let (prepared, name, seed) =
             (self.tester.prepared, format!("round {}", round + 1), random::test_seed(self.seed, "stress", round));
-        let (lane, recipe) = match &self.source {
+        let (family_index, recipe) = match &self.source {
             Source::Declared(input, scale) => (
                 usize::from(scale(round).value_cap.is_none()),
                 Recipe::Declared { input: input.clone(), seed, scale: scale(round) },
@@ -106,20 +106,20 @@ impl Rounds<'_> {
             made => made?,
         };
         let size = input.size()?;
-        let is_in_reach = self.tally().lane(lane).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
+        let is_in_reach = self.tally().family(family_index).ceiling.is_none_or(|ceiling| size.0 <= ceiling);
         let answer = is_in_reach.then(|| self.tester.answer(worker, &name, &input, cancel));
         let answer = match answer.transpose()? {
             Some(Answer::Given(answer)) => Some(answer),
             Some(Answer::Crashed(_)) if !self.is_valid(worker, &name, &input)? => return Ok(None),
             Some(Answer::Crashed(error)) => {
                 let fault = Diagnostic::from(with_files(worker, error, &[("input", &input)]));
-                if self.tester.patience.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
+                if self.tester.reference_time_limit.is_none() || self.tally().compared < ROUNDS_TO_TRUST {
                     return Err(fault.into());
                 }
                 worker.engine.diagnostics.push(fault.into_warning());
-                self.lower_ceiling(lane, size)
+                self.lower_ceiling(family_index, size)
             }
-            Some(Answer::OutOfReach) => self.lower_ceiling(lane, size),
+            Some(Answer::OutOfReach) => self.lower_ceiling(family_index, size),
             None => None,
         };
         let trial = self.tester.trial(worker, &name, &input, answer.as_ref(), cancel)?;
@@ -135,7 +135,7 @@ impl Rounds<'_> {
         }
         if answer.is_some() {
             tally.compared += 1;
-            tally.lane(lane).longest_answered = tally.lane(lane).longest_answered.max(size.0);
+            tally.family(family_index).longest_answered = tally.family(family_index).longest_answered.max(size.0);
             tally.largest = tally.largest.take().filter(|(largest, _)| *largest >= size).or(Some((size, input)));
         } else {
             tally.uncompared += 1;
@@ -171,18 +171,19 @@ impl Rounds<'_> {
 
     /// Notes that the reference could not answer an input of this size, so that it gets only smaller ones. Always
     /// returns `None`, which stands for the missing answer.
-    fn lower_ceiling(&self, lane: usize, too_large: Size) -> Option<TestData> {
+    fn lower_ceiling(&self, family_index: usize, too_large: Size) -> Option<TestData> {
         let mut tally = self.tally();
         // A size that is too slow with small values is also too slow with unrestricted values.
-        let lanes = if matches!(self.source, Source::Declared(..)) { lane..=1 } else { lane..=lane };
-        for lane in lanes {
-            let lane = tally.lane(lane);
-            let ceiling = if lane.longest_answered < too_large.0 {
-                lane.longest_answered.max(too_large.0 / 2)
+        let families =
+            if matches!(self.source, Source::Declared(..)) { family_index..=1 } else { family_index..=family_index };
+        for family_index in families {
+            let family = tally.family(family_index);
+            let ceiling = if family.longest_answered < too_large.0 {
+                family.longest_answered.max(too_large.0 / 2)
             } else {
                 too_large.0 * 3 / 4
             };
-            lane.ceiling = Some(lane.ceiling.map_or(ceiling, |old| old.min(ceiling)));
+            family.ceiling = Some(family.ceiling.map_or(ceiling, |old| old.min(ceiling)));
         }
         None
     }
@@ -235,7 +236,7 @@ impl Tally {
     }
 
     /// Returns a warning if the generators made so few distinct inputs that the number of rounds is misleading.
-    pub fn monotony(&self) -> Option<Diagnostic> {
+    pub fn low_variety_warning(&self) -> Option<Diagnostic> {
         let (different, rounds) = (self.different.len(), self.compared + self.uncompared);
         ((1..VARIED_ENOUGH).contains(&different) && rounds >= 20 * different).then(|| {
             Diagnostic::warning(format!("{rounds} rounds had only {}", text::count(different, "different input")))
@@ -243,8 +244,8 @@ impl Tally {
         })
     }
 
-    fn lane(&mut self, lane: usize) -> &mut InputFamily {
-        self.lanes.resize(self.lanes.len().max(lane + 1), InputFamily::default());
-        &mut self.lanes[lane]
+    fn family(&mut self, family_index: usize) -> &mut InputFamily {
+        self.families.resize(self.families.len().max(family_index + 1), InputFamily::default());
+        &mut self.families[family_index]
     }
 }

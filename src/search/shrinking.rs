@@ -37,7 +37,7 @@ struct Judge<'a, 'e> {
     best: Failure,
     has_validator: bool,
     is_validated: bool,
-    patience: usize,
+    guess_budget: usize,
     started: Instant,
     time: Duration,
     error: Option<Error>,
@@ -58,7 +58,7 @@ impl Shrinking<'_> {
         };
         let format = self.format.filter(|format| format.check(&original).is_ok());
         let is_validated = has_validator || format.is_some();
-        let patience = if is_validated { PATIENCE[usize::from(self.startup > QUICK_RUN)] } else { 0 };
+        let guess_budget = if is_validated { PATIENCE[usize::from(self.startup > QUICK_RUN)] } else { 0 };
         let (tester, best, started) = (self.tester.clone(), failure.clone(), Instant::now());
         let mut judge = Judge {
             pool,
@@ -67,7 +67,7 @@ impl Shrinking<'_> {
             best,
             has_validator,
             is_validated,
-            patience,
+            guess_budget,
             started,
             time: self.time,
             error: None,
@@ -84,17 +84,17 @@ impl Shrinking<'_> {
         let mut is_done = false;
         if failure.result.verdict == Verdict::Tle {
             let time = (self.tester.limits.time / 20 + 2 * self.startup).min(self.tester.limits.time);
-            (judge.tester.limits, judge.time, judge.patience) =
+            (judge.tester.limits, judge.time, judge.guess_budget) =
                 (Limits { time, ..self.tester.limits }, self.time / 3, 0);
             shrink(&mut judge);
-            let (hasty, was_spent) = (std::mem::replace(&mut judge.best, failure).input, judge.is_spent());
+            let (quick_input, was_spent) = (std::mem::replace(&mut judge.best, failure).input, judge.is_exhausted());
             (judge.tester.limits, judge.time) = (self.tester.limits, self.time);
-            is_done = hasty != original && judge.first_failing(&[hasty]).is_some() && !was_spent;
+            is_done = quick_input != original && judge.first_failing(&[quick_input]).is_some() && !was_spent;
         }
         if !is_done {
             shrink(&mut judge);
         }
-        let (is_cut_short, again) = (judge.is_spent(), [judge.best.input.clone()]);
+        let (is_cut_short, again) = (judge.is_exhausted(), [judge.best.input.clone()]);
         let is_flaky = judge.best.result.verdict != Verdict::Tle
             && (0..REPEATS).any(|_| judge.first_failing(&again).is_none())
             && judge.error.is_none();
@@ -183,11 +183,11 @@ impl Oracle for Judge<'_, '_> {
         self.pool.engine.jobs
     }
 
-    fn patience(&self) -> usize {
-        self.patience
+    fn guess_budget(&self) -> usize {
+        self.guess_budget
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         self.error.is_some() || self.pool.engine.cancel.is_set() || self.started.elapsed() >= self.time
     }
 }

@@ -30,7 +30,7 @@ pub fn plan(
     let loader = environment.loader();
     let mut prepared_problems: Vec<(ProblemLocation, Option<Arc<PreparedProblem>>)> = Vec::new();
     let mut plan_one = |program: Program| -> Result<Option<Submission>> {
-        let file = telling_file(&program)?;
+        let file = identifying_file(&program)?;
         let location = loader.choose(request.problem, file.as_deref())?;
         if request.problem.is_none()
             && environment.options.sandbox == SandboxLevel::Strict
@@ -42,8 +42,9 @@ pub fn plan(
             environment.diagnostics.push(warning.in_file(&location.folder).help("name your own problem with -p"));
         }
         if prepared_problems.iter().all(|(known, _)| *known != location) {
-            let problem =
-                environment.select_tests(vec![timing::settle(environment, loader.load(&location)?, on_event)?])?.pop();
+            let problem = environment
+                .select_tests(vec![timing::derive_time_limit(environment, loader.load(&location)?, on_event)?])?
+                .pop();
             prepared_problems.push((location.clone(), problem.map(|problem| Arc::new(PreparedProblem::new(problem)))));
         }
         let Some((_, Some(prepared))) = prepared_problems.iter().find(|(known, _)| *known == location) else {
@@ -120,7 +121,7 @@ fn newest_source(environment: &Environment<'_>) -> Result<PathBuf> {
 
 /// Returns the file whose name and location can tell which problem a program is for. For a command, this is its last
 /// word that names a file. Fails if a submitted file is missing or is a folder.
-pub fn telling_file(program: &Program) -> Result<Option<PathBuf>> {
+pub fn identifying_file(program: &Program) -> Result<Option<PathBuf>> {
     match &program.origin {
         Origin::File(path) if path.is_dir() => Err(Diagnostic::error("this is a folder, not a submission")
             .in_file(path)

@@ -18,7 +18,7 @@ const FILE: &str = "microseconds";
 
 /// Sets the problem's time limit from the slowest run of its solutions, if the limit is to be derived. The measurement
 /// is cached until a solution or a test changes.
-pub fn settle(
+pub fn derive_time_limit(
     environment: &Environment<'_>,
     mut problem: Problem,
     on_event: &mut dyn FnMut(Event<'_>),

@@ -72,7 +72,7 @@ pub fn repeat(
             if !cancel::is_stale() && !cancel::interrupted() {
                 console.finish(ending.err());
                 let faults = diagnostics.since(0).into_iter().filter(|fault| fault.level == Level::Error);
-                watcher.add(faults.filter_map(|fault| fault.file).flat_map(around));
+                watcher.add(faults.filter_map(|fault| fault.file).flat_map(paths_near));
                 console.show(terminal::waiting);
             }
             let _ = lookout.join();
@@ -80,13 +80,13 @@ pub fn repeat(
         watcher.settle();
     }
     cancel::set_stale(false);
-    console.fall_silent();
+    console.suppress_final_output();
     Err(Error::Cancelled)
 }
 
 /// Returns the paths to watch after an error in `file`. The user may fix it by editing that file or by adding one
 /// nearby.
-fn around(file: PathBuf) -> [PathBuf; 3] {
+fn paths_near(file: PathBuf) -> [PathBuf; 3] {
     let folder = if file.is_dir() { &file } else { files::parent(&file) };
     [folder.join("tests"), folder.to_owned(), file.clone()]
 }

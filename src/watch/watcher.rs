@@ -12,7 +12,7 @@ use crate::{files, sync};
 
 const INTERVAL: Duration = Duration::from_millis(30);
 /// The pause between polls is this many times as long as a poll, so that watching thousands of files stays cheap.
-const DUTY: u32 = 20;
+const POLL_PAUSE_FACTOR: u32 = 20;
 /// An editor may take a file away before it puts the new one in its place.
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
@@ -42,7 +42,7 @@ impl Watcher {
             if sync::lock(&self.states).iter().any(|(path, state)| self.state_of(path) != *state) {
                 return;
             }
-            std::thread::sleep((started.elapsed() * DUTY).clamp(INTERVAL, LONGEST_SAVE));
+            std::thread::sleep((started.elapsed() * POLL_PAUSE_FACTOR).clamp(INTERVAL, LONGEST_SAVE));
         }
     }
 

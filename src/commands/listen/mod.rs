@@ -80,7 +80,7 @@ impl Listener {
                 .help("choose another --port, and add it to the extension's custom ports")
         })?;
         sockets.iter().try_for_each(|socket| socket.set_nonblocking(true)).trying_to("listen")?;
-        let folder = crate::load::shelf_in(place).unwrap_or_else(|| place.to_owned());
+        let folder = crate::load::problems_folder_in(place).unwrap_or_else(|| place.to_owned());
         fs::create_dir_all(&folder).on_path("make", &folder)?;
         Ok(Self { sockets, port, folder })
     }
@@ -164,7 +164,7 @@ pub fn execute(args: &ListenArgs, console: &mut Console<'_>) -> Result<ExitStatu
     }
     console.document(|| json::changes(&changes));
     if matches!(ending, Err(Error::Cancelled)) {
-        console.fall_silent();
+        console.suppress_final_output();
     }
     ending.map(|()| ExitStatus::AsExpected)
 }

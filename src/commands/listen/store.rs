@@ -17,10 +17,10 @@ pub struct Arrival {
     pub warnings: Vec<String>,
 }
 
-/// Writes the problem into a new folder inside `shelf`, the folder of problems, unless it is already there. If
+/// Writes the problem into a new folder inside `problems_folder`, the folder of problems, unless it is already there. If
 /// something else has its name, a number is appended.
-pub fn store(shelf: &Path, task: &Task) -> Result<Arrival> {
-    let (rendered, mut folder) = (task.render(), shelf.join(task.id()));
+pub fn store(problems_folder: &Path, task: &Task) -> Result<Arrival> {
+    let (rendered, mut folder) = (task.render(), problems_folder.join(task.id()));
     for number in 2.. {
         if task.is_in(&folder) {
             break;

@@ -52,8 +52,9 @@ pub const SOLUTIONS: [(&str, &str, &str); 4] = [
 /// Writes the new problem, and returns its folder and its files. Nothing is written if any of the files exists.
 pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Change>)> {
     let is_id = !name.as_os_str().as_encoded_bytes().contains(&b'/') && name.file_name().is_some();
-    let shelf = load::workspace_of(files::working_folder()).and_then(load::shelf_in).filter(|_| is_id);
-    let folder = files::absolute(&shelf.unwrap_or_default().join(name));
+    let problems_folder =
+        load::workspace_of(files::working_folder()).and_then(load::problems_folder_in).filter(|_| is_id);
+    let folder = files::absolute(&problems_folder.unwrap_or_default().join(name));
     let language = language.unwrap_or(if files::on_path("python3").is_some() || files::on_path("g++").is_none() {
         "python"
     } else {

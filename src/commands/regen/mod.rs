@@ -121,7 +121,8 @@ fn regen_problem(
 
     let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
     let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
-    let _only_writer = if mode.check || writes.is_empty() { None } else { Some(claim(&problem.tests_folder, engine)?) };
+    let _only_writer =
+        if mode.check || writes.is_empty() { None } else { Some(lock_tests_folder(&problem.tests_folder, engine)?) };
     let old_lock = lock::read(&problem.tests_folder)?;
     let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
     new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
@@ -176,7 +177,7 @@ fn without_needless_links(mut writes: Vec<Write>) -> Vec<Write> {
 
 /// Locks the tests folder, waiting for any other `regen` that is writing there, and removes the temporary files that a
 /// killed one has left.
-fn claim(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
+fn lock_tests_folder(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
     let folder =
         fs::create_dir_all(tests_folder).and_then(|()| File::open(tests_folder)).on_path("write in", tests_folder)?;
     files::lock_exclusively(&folder, &engine.cancel)?;
@@ -267,15 +268,19 @@ fn remake(
     };
     let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
-        let objection =
-            match prepared.objection_to(worker, &test.name, &input, &TestData::File(test.answer_file.clone()), &output)
-            {
-                // The checker has just accepted the new answer, so what it fails on is the old one.
-                Err(Error::Invalid(_)) if problem.checker.is_some() => {
-                    Some(("the checker fails on the old answer".to_owned(), None))
-                }
-                objection => objection?.map(|finding| (finding.message, finding.difference)),
-            };
+        let objection = match prepared.rejection_of_output(
+            worker,
+            &test.name,
+            &input,
+            &TestData::File(test.answer_file.clone()),
+            &output,
+        ) {
+            // The checker has just accepted the new answer, so what it fails on is the old one.
+            Err(Error::Invalid(_)) if problem.checker.is_some() => {
+                Some(("the checker fails on the old answer".to_owned(), None))
+            }
+            objection => objection?.map(|finding| (finding.message, finding.difference)),
+        };
         match (objection, text::is_sample(&test.name) && !mode.force) {
             (Some((objection, _)), true) => {
                 let fault = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
@@ -317,7 +322,8 @@ fn require_accepted(
 ) -> Result<()> {
     let problem = &prepared.problem;
     let objection =
-        match problem.checker.as_ref().map(|_| prepared.objection_to(worker, &test.name, input, answer, answer)) {
+        match problem.checker.as_ref().map(|_| prepared.rejection_of_output(worker, &test.name, input, answer, answer))
+        {
             None | Some(Err(Error::NoToolchain { .. })) => None,
             Some(objection) => objection?.map(|finding| finding.message),
         };

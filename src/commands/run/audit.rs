@@ -99,7 +99,8 @@ fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize)
     }
     if problem.checker.is_some() && problem.interactor.is_none() && problem.answers_are_outputs {
         let answer = prepared.answer(worker, index)?;
-        let objection = prepared.objection_to(worker, &test.name, &input, &answer, &prepared.cleaned(worker, &answer)?);
+        let objection =
+            prepared.rejection_of_output(worker, &test.name, &input, &answer, &prepared.cleaned(worker, &answer)?);
         // A checker may expect the answer file in a form of its own, and then fail on it as an output.
         if let Ok(Some(objection)) = objection {
             let message = format!("the checker rejects the answer of {} itself: {}", test.name, objection.message);

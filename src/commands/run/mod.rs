@@ -52,8 +52,11 @@ pub fn plan(
     paths: &[PathBuf],
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Submission>> {
-    let timed =
-        environment.loader().load_all(paths).into_iter().map(|problem| timing::settle(environment, problem, on_event));
+    let timed = environment
+        .loader()
+        .load_all(paths)
+        .into_iter()
+        .map(|problem| timing::derive_time_limit(environment, problem, on_event));
     let problems = environment.select_tests(timed.collect::<Result<_>>()?)?;
     let nothing_at_all = problems.iter().all(|problem| problem.reference.is_none() && problem.solutions.is_empty());
     let mut submissions = Vec::new();
@@ -109,21 +112,22 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, rounds: &mut Rounds<'
     let engine = environment.engine_for(&submissions)?;
     let retried = retry_failures(&engine, &submissions, rounds, console)?;
     audit::tests(&engine, &submissions, &mut |event| console.progress(&event))?;
-    let results = judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_news| {
-        if line_for_each || result.objection.is_some() {
-            terminal::one_line(page, result);
-        }
-        if verbose {
-            terminal::test_rows(page, result, true);
-        }
-        if result.objection.is_some() && is_news {
-            let problem = submission.prepared.problem.folder.clone();
-            terminal::failure(page, result, verbose, &|test| {
-                Some(rerun_command(submission, Some(&problem), &flags, test))
-            });
-            page.blank();
-        }
-    })?;
+    let results =
+        judge(&engine, &submissions, &retried, rounds, console, |page, submission, result, is_new_failure| {
+            if line_for_each || result.objection.is_some() {
+                terminal::one_line(page, result);
+            }
+            if verbose {
+                terminal::test_rows(page, result, true);
+            }
+            if result.objection.is_some() && is_new_failure {
+                let problem = submission.prepared.problem.folder.clone();
+                terminal::failure(page, result, verbose, &|test| {
+                    Some(rerun_command(submission, Some(&problem), &flags, test))
+                });
+                page.blank();
+            }
+        })?;
     margins::time_limits(&engine, &submissions, &results)?;
     if !results.is_empty() {
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.prepared.problem).zip(&results).collect();

@@ -7,7 +7,7 @@ const STRIPE: usize = 32 * 1024;
 
 /// Drops the launcher's resident pages of code and constants, and resets its recorded peak. The kernel maps the pages
 /// in again when they are needed.
-pub fn shed() {
+pub fn release_pages() {
     let Ok(maps) = File::open("/proc/self/smaps") else { return };
     let (mut current, mut unchanged) = (None, Vec::new());
     for line in BufReader::new(maps).lines().map_while(Result::ok) {

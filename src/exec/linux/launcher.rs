@@ -29,7 +29,7 @@ fn serve() -> io::Result<()> {
     // Everything that does not depend on the sandbox is done first, since a launcher may be started before the grader
     // knows which sandbox to use.
     let spawner = detach().and_then(|()| Spawner::new());
-    footprint::shed();
+    footprint::release_pages();
     let (Request::Setup { sandbox, lets_fork, temporary_folder }, _) = protocol::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
@@ -45,7 +45,7 @@ fn serve() -> io::Result<()> {
             // Watching a long run pages in more of the launcher's code, and after such a run the time to drop it is
             // negligible.
             if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
-                footprint::shed();
+                footprint::release_pages();
             }
         }
     }

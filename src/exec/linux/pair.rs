@@ -42,7 +42,7 @@ pub fn run_pair([ours, theirs]: [&mut Runner; 2], pair: &Pair<'_>, cancel: &Canc
             // An interactor may close its output on purpose and keep running, and the solution must then see the end of
             // its input. So the grader drops its own write end, and reopens it only if the interactor still has one.
             if pair.record.is_none() && their_output.take().is_some() {
-                their_output = rejoin_writers(&our_input);
+                their_output = reopen_write_end(&our_input);
             }
         };
         if first.is_ok_and(|first| first == 0) {
@@ -110,7 +110,7 @@ fn discard<'scope>(scope: &'scope Scope<'scope, '_>, mut pipe: PipeReader) {
 }
 
 /// Opens a new write end for a pipe. Returns `None` if all other write ends have been closed.
-fn rejoin_writers(read_end: &PipeReader) -> Option<PipeWriter> {
+fn reopen_write_end(read_end: &PipeReader) -> Option<PipeWriter> {
     let mut ends = [PollFd::new(read_end, PollFlags::IN)];
     let has_hung_up = poll(&mut ends, Some(&Timespec::default())).is_ok() && ends[0].revents().contains(PollFlags::HUP);
     let opened =

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 /// A wait that overruns by less than this is put down to ordinary scheduling delay, not to a pause.
-const DEFAULT_DELAY: Duration = Duration::from_millis(200);
+const MAX_SCHEDULING_DELAY: Duration = Duration::from_millis(200);
 /// The wall limit has a second to spare, so shorter pauses harm no run.
 const HARMLESS_TOTAL: Duration = Duration::from_millis(700);
 
@@ -17,7 +17,7 @@ impl PauseMeter {
     /// Records a wait that has just ended. It began at `start`, and should have taken at most `timeout`.
     pub fn note_wait(&mut self, start: Instant, timeout: Duration) {
         let delay = start.elapsed().saturating_sub(timeout);
-        if delay > DEFAULT_DELAY {
+        if delay > MAX_SCHEDULING_DELAY {
             self.paused += delay;
         }
     }

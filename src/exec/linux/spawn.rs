@@ -118,7 +118,7 @@ impl Spawner {
 extern "C" fn child_main(plan: *mut c_void) -> c_int {
     // SAFETY: `clone_child` passes a live `Plan` that it does not touch while the child runs.
     let plan = unsafe { &mut *plan.cast::<Plan>() };
-    match enter_surroundings(plan) {
+    match set_up_child(plan) {
         Err(error) => plan.setup_error = Some(error),
         Ok(()) => {
             // SAFETY: both lists end in a null pointer, and their strings outlive the call.
@@ -130,7 +130,7 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
 }
 
 /// Sets up the child's session, working folder, limits, signal mask and sandbox.
-fn enter_surroundings(plan: &mut Plan) -> io::Result<()> {
+fn set_up_child(plan: &mut Plan) -> io::Result<()> {
     rustix::process::setsid()?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     rustix::process::chdir(plan.folder.as_c_str())?;

@@ -30,7 +30,7 @@ const MAX_ATTEMPTS: usize = 400;
 /// After each run of this many failed attempts the caps are doubled, since they may rule out every valid input.
 const ATTEMPTS_PER_CAP: usize = 8;
 /// The generator gives up after wasting this much work, measured roughly in rows, on failed attempts.
-const PATIENCE: usize = 1_500_000;
+const MAX_WASTED_WORK: usize = 1_500_000;
 
 /// How large an input should be. The caps are exceeded where the constraints require it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -70,7 +70,7 @@ struct InputGenerator<'a> {
     distributions: Vec<(Spread, Order)>,
     /// The number of values generated in this attempt.
     values: i128,
-    /// The work spent on all failed attempts, which is compared with `PATIENCE`.
+    /// The work spent on all failed attempts, which is compared with `MAX_WASTED_WORK`.
     wasted: usize,
 }
 
@@ -93,7 +93,7 @@ pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Generated
     let mut stop = Stop::Stuck;
     for attempt in 1..=MAX_ATTEMPTS {
         (generator.known, generator.values) = (schema.nothing_known(), 0);
-        generator.change_moods(None);
+        generator.change_distributions(None);
         let cap = generator.scale.size_cap.map_or(DEFAULT_VALUES, i128::from).min(DEFAULT_VALUES);
         stop = match generator.table(0, None, DEFAULT_VALUES.min(16 * cap * cap + 64)) {
             Ok(input) if check::accepts(schema, &input) => return Ok(input),
@@ -101,11 +101,11 @@ pub fn input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Generated
             Err(stop) => stop,
             Ok(_) => Stop::Stuck,
         };
-        generator.wasted += if stop == Stop::Stuck { generator.values as usize / 8 } else { PATIENCE / 4 };
-        generator.scale.is_largest &= attempt < ATTEMPTS_PER_CAP && generator.wasted < PATIENCE / 4;
-        if generator.wasted > PATIENCE {
+        generator.wasted += if stop == Stop::Stuck { generator.values as usize / 8 } else { MAX_WASTED_WORK / 4 };
+        generator.scale.is_largest &= attempt < ATTEMPTS_PER_CAP && generator.wasted < MAX_WASTED_WORK / 4;
+        if generator.wasted > MAX_WASTED_WORK {
             break;
-        } else if generator.wasted > PATIENCE / 2 {
+        } else if generator.wasted > MAX_WASTED_WORK / 2 {
             // Large attempts cost too much to go on with, and small ones are often easier.
             generator.scale.size_cap = Some(1 << generator.random.below(8));
         } else if attempt % ATTEMPTS_PER_CAP == 0 {

@@ -9,13 +9,13 @@ const MAX_SYMBOLS: usize = 8;
 
 impl InputGenerator<'_> {
     /// Picks new distributions for the slots of the scopes nested in `around`, or for all slots if it is `None`.
-    pub(super) fn change_moods(&mut self, around: Option<ScopeId>) {
+    pub(super) fn change_distributions(&mut self, around: Option<ScopeId>) {
         // Slots sometimes share a distribution, because a pattern is unlikely to occur in a text, or a queried value
         // in an array, unless both are drawn alike.
         let shared = (!self.scale.is_largest && self.random.one_in(3)).then(|| Spread::any(&mut self.random));
-        for (slot, mood) in self.schema.slots.iter().zip(&mut self.distributions) {
+        for (slot, slot_distribution) in self.schema.slots.iter().zip(&mut self.distributions) {
             if around.is_none_or(|around| slot.scope != around && self.schema.encloses(around, slot.scope)) {
-                *mood = match slot.kind {
+                *slot_distribution = match slot.kind {
                     _ if self.scale.is_largest => (Spread::Uniform, Order::AsDrawn),
                     Kind::Pick(_) if !self.random.one_in(4) => (Spread::Uniform, Order::any(&mut self.random)),
                     _ => {
@@ -31,7 +31,7 @@ impl InputGenerator<'_> {
     pub(super) fn proposals(&mut self, id: ScopeId, rows: usize) -> Generated<Vec<Vec<i128>>> {
         let scope = &self.schema.scopes[id];
         let mut columns = vec![Vec::new(); scope.stored.len()];
-        if let Some(ends) = scope.edge_ends().filter(|ends| ends.iter().all(|&end| self.can_wish(end))) {
+        if let Some(ends) = scope.edge_ends().filter(|ends| ends.iter().all(|&end| self.can_propose(end))) {
             let vertices = match scope.vertex_count() {
                 Some(count) => Range::new(1, count.range(&self.known).low),
                 None => self.capped(ends[0], self.known[ends[0]].hull(self.known[ends[1]]), (2 * rows).isqrt() + 1),
@@ -41,13 +41,13 @@ impl InputGenerator<'_> {
             ends.into_iter().zip(made).for_each(|(end, column)| columns[self.schema.column(end)] = column);
         }
         for (&slot, column) in scope.stored.iter().zip(&mut columns).filter(|(_, column)| column.is_empty()) {
-            *column = if self.can_wish(slot) { self.column(slot, rows)? } else { vec![ABSENT; rows] };
+            *column = if self.can_propose(slot) { self.column(slot, rows)? } else { vec![ABSENT; rows] };
         }
         Ok(columns)
     }
 
     /// Whether a slot's values can be proposed in advance, which needs a bounded slot that is not a size.
-    fn can_wish(&self, slot: SlotId) -> bool {
+    fn can_propose(&self, slot: SlotId) -> bool {
         !self.plan.is_size[slot] && !self.known[slot].is_open() && !self.known[slot].is_empty()
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::spread::{Spread, uniform};
 use super::totals::Budget;
-use super::{Generated, InputGenerator, MAX_VALUES, PATIENCE, Stop};
+use super::{Generated, InputGenerator, MAX_VALUES, MAX_WASTED_WORK, Stop};
 use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Derivation, Field, Form, Kind, Rule, ScopeId, SlotId};
 use crate::inputs::solve::{if_possible, propagate, settle};
@@ -13,11 +13,11 @@ use crate::inputs::table::{Holder, Row, Table, are_present, is_chosen};
 /// A size with no upper bound, such as the number of test cases, exceeds its minimum by at most this much.
 const OPEN_SIZE: i128 = 20;
 /// For this many attempts at a row, the values proposed for distinct columns and edges must be used unchanged.
-const LOYAL_ATTEMPTS: usize = 6;
+const KEEP_PROPOSAL_ATTEMPTS: usize = 6;
 const ROW_ATTEMPTS: usize = 12;
 
 /// The state that all the rows of one table share during generation.
-struct Frame<'a> {
+struct TableContext<'a> {
     scope: ScopeId,
     /// The known ranges before any row is begun.
     start: Vec<Range>,
@@ -63,7 +63,7 @@ impl<'a> InputGenerator<'a> {
         Ok(table)
     }
 
-    fn frame(&mut self, id: ScopeId, rows: i128, room: i128) -> Generated<Frame<'a>> {
+    fn frame(&mut self, id: ScopeId, rows: i128, room: i128) -> Generated<TableContext<'a>> {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         scope.slots().for_each(|slot| self.known[slot] = self.plan.ranges[slot]);
         let applicable = self.plan.rules[id].iter().filter(|rule| are_present(&rule.slots, &self.known));
@@ -89,7 +89,7 @@ impl<'a> InputGenerator<'a> {
             .shapes
             .iter()
             .filter_map(|shape| if let Form::Distinct(keys) = &shape.form { Some(keys.as_slice()) } else { None });
-        Ok(Frame {
+        Ok(TableContext {
             scope: id,
             start: self.known.clone(),
             rules,
@@ -100,7 +100,13 @@ impl<'a> InputGenerator<'a> {
         })
     }
 
-    fn row(&mut self, frame: &mut Frame<'a>, table: &mut Table, index: usize, holder: Holder<'_>) -> Generated<()> {
+    fn row(
+        &mut self,
+        frame: &mut TableContext<'a>,
+        table: &mut Table,
+        index: usize,
+        holder: Holder<'_>,
+    ) -> Generated<()> {
         // When rows must be distinct, the last ones take many attempts to find.
         let (most, values) = (ROW_ATTEMPTS + if frame.seen.is_empty() { 0 } else { 8 * table.rows }, self.values);
         for attempt in 0..if frame.scope == 0 { 1 } else { most } {
@@ -110,7 +116,7 @@ impl<'a> InputGenerator<'a> {
                     frame.budgets.iter_mut().for_each(|budget| budget.spend(&self.known));
                     return Ok(());
                 }
-                Ok(()) | Err(Stop::Stuck) if frame.scope != 0 && self.wasted <= PATIENCE => {
+                Ok(()) | Err(Stop::Stuck) if frame.scope != 0 && self.wasted <= MAX_WASTED_WORK => {
                     self.wasted += usize::from(attempt >= 64)
                         + (std::mem::replace(&mut self.values, values) - values) as usize / 8;
                     if attempt == 1 && !self.scale.is_largest {
@@ -150,7 +156,7 @@ impl<'a> InputGenerator<'a> {
 
     fn attempt(
         &mut self,
-        frame: &Frame<'a>,
+        frame: &TableContext<'a>,
         table: &mut Table,
         index: usize,
         holder: Holder<'_>,
@@ -160,12 +166,12 @@ impl<'a> InputGenerator<'a> {
         self.begin(frame, table, index, holder, attempt);
         let is_plain =
             attempt == 0 && !self.takes_bounds(frame) && frame.budgets.is_empty() && frame.creeps_up.is_none();
-        if !(is_plain && self.wishes_hold(frame, table, index)) {
+        if !(is_plain && self.proposals_hold(frame, table, index)) {
             self.solve(frame, table, index, attempt)?;
         }
 
         if scope.stored.iter().any(|&slot| self.plan.is_size[slot] && !schema.is_length(slot)) && frame.scope != 0 {
-            self.change_moods(Some(frame.scope));
+            self.change_distributions(Some(frame.scope));
         }
         for (place, &child) in scope.children.iter().enumerate() {
             table.children[place][index] = Table::default();
@@ -179,7 +185,7 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// Starts a row by picking its alternatives and marking the slots of the other alternatives as absent.
-    fn begin(&mut self, frame: &Frame<'a>, table: &Table, index: usize, holder: Holder<'_>, attempt: usize) {
+    fn begin(&mut self, frame: &TableContext<'a>, table: &Table, index: usize, holder: Holder<'_>, attempt: usize) {
         let schema = self.schema;
         self.known.copy_from_slice(&frame.start);
         for slot in schema.scopes[frame.scope].slots() {
@@ -194,24 +200,27 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// Accepts the row's proposed values into `known` if they satisfy every rule, and returns whether they did.
-    fn wishes_hold(&mut self, frame: &Frame<'a>, table: &Table, index: usize) -> bool {
+    fn proposals_hold(&mut self, frame: &TableContext<'a>, table: &Table, index: usize) -> bool {
         let stored = || self.schema.scopes[frame.scope].stored.iter().zip(&table.columns);
-        let mut wished = self.known.clone();
+        let mut with_proposals = self.known.clone();
         for (&slot, column) in stored().filter(|(slot, _)| self.known[**slot].low != ABSENT) {
             if column[index] == ABSENT {
                 return false;
             }
-            wished[slot] = Range::only(column[index]);
+            with_proposals[slot] = Range::only(column[index]);
         }
-        let holds = frame.rules.iter().all(|rule| !are_present(&rule.slots, &wished) || rule.condition.holds(&wished));
+        let holds = frame
+            .rules
+            .iter()
+            .all(|rule| !are_present(&rule.slots, &with_proposals) || rule.condition.holds(&with_proposals));
         if holds {
-            self.known = wished;
+            self.known = with_proposals;
         }
         holds
     }
 
     /// Chooses the row's values one slot at a time, narrowing the ranges of the others after each choice.
-    fn solve(&mut self, frame: &Frame<'a>, table: &Table, index: usize, attempt: usize) -> Generated<()> {
+    fn solve(&mut self, frame: &TableContext<'a>, table: &Table, index: usize, attempt: usize) -> Generated<()> {
         let (schema, rules, rows_left) = (self.schema, frame.rules.as_slice(), (table.rows - index) as i128);
         if !frame.budgets.iter().all(|budget| budget.allow(rows_left, &mut self.known))
             || !propagate(rules, &mut self.known)
@@ -234,10 +243,11 @@ impl<'a> InputGenerator<'a> {
             slots.sort_by_key(|&slot| (self.known[slot].is_open(), slot));
         }
         for slot in slots {
-            let (range, wish) = (self.known[slot], table.columns[schema.column(slot)][index]);
-            let is_loyal = is_fixed(slot) && wish != ABSENT && range.low != ABSENT && attempt < LOYAL_ATTEMPTS;
+            let (range, preferred_value) = (self.known[slot], table.columns[schema.column(slot)][index]);
+            let keeps_proposal =
+                is_fixed(slot) && preferred_value != ABSENT && range.low != ABSENT && attempt < KEEP_PROPOSAL_ATTEMPTS;
             let value = match frame.creeps_up {
-                _ if is_loyal => wish,
+                _ if keeps_proposal => preferred_value,
                 _ if range.value().is_some() => continue,
                 _ if self.plan.is_size[slot] => self.size(slot, frame),
                 _ if range.is_open() => return Err(Stop::Unbounded(slot)),
@@ -249,12 +259,12 @@ impl<'a> InputGenerator<'a> {
                     );
                     if is_up { range.low + step } else { range.high - step }
                 }
-                None if attempt == 0 && range.contains(wish) => wish,
+                None if attempt == 0 && range.contains(preferred_value) => preferred_value,
                 None if attempt < 2 => self.draw(slot)?,
                 None => uniform(&mut self.random, range),
             };
             let is_settled = settle(slot, value, rules, &mut self.known);
-            if !is_settled || (is_loyal && self.known[slot].low != wish) {
+            if !is_settled || (keeps_proposal && self.known[slot].low != preferred_value) {
                 return Err(Stop::Stuck);
             }
         }
@@ -263,12 +273,12 @@ impl<'a> InputGenerator<'a> {
 
     /// Whether values are set to their upper bounds. The largest input does so outside repeats, because such a value is
     /// as likely as a count to decide the running time.
-    fn takes_bounds(&self, frame: &Frame<'a>) -> bool {
+    fn takes_bounds(&self, frame: &TableContext<'a>) -> bool {
         self.scale.is_largest && frame.scope == 0
     }
 
     /// Chooses a value for a size, within the scale's cap and the room that is left.
-    fn size(&mut self, slot: SlotId, frame: &Frame<'a>) -> i128 {
+    fn size(&mut self, slot: SlotId, frame: &TableContext<'a>) -> i128 {
         let mut range = self.known[slot].meet(Range::from(0));
         let cap = self.scale.size_cap.map_or(range.high, i128::from);
         range.high = range.nearest(if range.is_open() { cap.min(range.low + OPEN_SIZE) } else { cap });
@@ -286,7 +296,7 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// Whether a row satisfies every `distinct`. If it does, its keys are recorded.
-    fn is_new(&self, frame: &mut Frame<'a>, table: &Table, index: usize) -> bool {
+    fn is_new(&self, frame: &mut TableContext<'a>, table: &Table, index: usize) -> bool {
         let key = |fields: &[Field]| {
             fields
                 .iter()

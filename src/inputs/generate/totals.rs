@@ -92,12 +92,12 @@ impl<'a> InputGenerator<'a> {
                     .iter()
                     .filter(|&&found| found == value)
                     .count() as i128;
-                let wish = if self.known[total].contains(found) {
+                let preferred_value = if self.known[total].contains(found) {
                     found
                 } else {
                     uniform(&mut self.random, self.known[total])
                 };
-                settle(total, wish, rules, &mut self.known).then_some(()).ok_or(Stop::Stuck)?;
+                settle(total, preferred_value, rules, &mut self.known).then_some(()).ok_or(Stop::Stuck)?;
                 wanted.push((slot, value, self.known[total].low as usize));
             }
         }

@@ -10,9 +10,9 @@ use crate::inputs::{InputFormat, check, read, write};
 /// With fewer values than this, an order or a pattern among them may be chance.
 const ENOUGH_VALUES: usize = 6;
 
-/// Adds inferred constraints to a draft. With `is_bold`, only alphabets and loose ranges are inferred, and no relations
+/// Adds inferred constraints to a draft. With `is_loose`, only alphabets and loose ranges are inferred, and no relations
 /// between values.
-pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Option<InputFormat> {
+pub fn learn(draft: &Draft, text: &str, samples: &[String], is_loose: bool) -> Option<InputFormat> {
     let (format, mut constraints) = (InputFormat::new(&draft.format, &draft.kinds(text, samples)).ok()?, Vec::new());
     let schema = &format.schema;
     let read = |text: &str| read::valid_table(schema, text.as_bytes()).ok();
@@ -29,7 +29,7 @@ pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Op
                 values.iter().map(|&index| all[index as usize]).collect::<BTreeSet<_>>().into_iter(),
             )),
             Kind::Number { decimals } => {
-                let [least, most] = [least.min(i128::from(!is_bold)), most].map(|bound| {
+                let [least, most] = [least.min(i128::from(!is_loose)), most].map(|bound| {
                     let mut text = Vec::new();
                     write::number(&mut text, bound, *decimals);
                     String::from_utf8_lossy(&text).into_owned()
@@ -47,7 +47,7 @@ pub fn learn(draft: &Draft, text: &str, samples: &[String], is_bold: bool) -> Op
     }
     // Relations are checked on the tables as they were read. Those store characters as indices into the alphabets,
     // so the alphabets are narrowed only afterwards.
-    for relation in relations(draft, &format, &integers).into_iter().filter(|_| !is_bold) {
+    for relation in relations(draft, &format, &integers).into_iter().filter(|_| !is_loose) {
         constraints.push(relation);
         let holds = |format: InputFormat| inputs.iter().all(|input| check::violation(&format.schema, input).is_none());
         if !format.narrowed(&constraints).is_ok_and(holds) {

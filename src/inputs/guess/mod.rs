@@ -25,7 +25,7 @@ pub fn shrink_by_guesses(failing: &[u8], samples: &[Vec<u8>], can_reject: bool, 
         if reads(&text) {
             fitting.push((samples.iter().filter(|sample| reads(sample)).count(), draft));
         }
-        if fitting.iter().filter(|(read, _)| *read == samples.len()).count() == MAX_GUESSES || oracle.is_spent() {
+        if fitting.iter().filter(|(read, _)| *read == samples.len()).count() == MAX_GUESSES || oracle.is_exhausted() {
             break;
         }
     }
@@ -36,8 +36,9 @@ pub fn shrink_by_guesses(failing: &[u8], samples: &[Vec<u8>], can_reject: bool, 
         drafts.push(layout::Draft::of_any_lines(&text));
     }
     for draft in &drafts {
-        for is_bold in [false, true].into_iter().filter(|&is_bold| can_reject || !is_bold) {
-            let format = if oracle.is_spent() { None } else { constraints::learn(draft, &text, &samples, is_bold) };
+        for is_loose in [false, true].into_iter().filter(|&is_loose| can_reject || !is_loose) {
+            let format =
+                if oracle.is_exhausted() { None } else { constraints::learn(draft, &text, &samples, is_loose) };
             if let Some(smaller) = format.and_then(|format| format.shrink(text.as_bytes(), oracle)) {
                 text = String::from_utf8_lossy(&smaller).into_owned();
             }

@@ -85,7 +85,7 @@ impl Declarer<'_> {
                 Some(_) => return mistake(at, format!("`{name}` is named twice"), "give one of them another name"),
                 None => self.value(name, at, length.as_ref(), scope, guard, rest)?,
             };
-            if matches!(field, Field::Child(child) if self.schema.is_sentence(child))
+            if matches!(field, Field::Child(child) if self.schema.is_spaced_string(child))
                 && (length.is_some() || !rest.is_empty())
             {
                 return mistake(
@@ -161,15 +161,17 @@ impl Declarer<'_> {
         let (character, length) =
             (self.slot(name, kind, string, &Guard::new(), at), self.schema.scopes[string].count.clone());
         self.schema.scopes[string].layout = Layout::Characters(character);
-        self.schema
-            .demand(Condition::Compare(Expr::Constant(1), Relation::AtMost, length.clone()), "a string is never empty");
+        self.schema.add_implicit_rule(
+            Condition::Compare(Expr::Constant(1), Relation::AtMost, length.clone()),
+            "a string is never empty",
+        );
         if let Some(space) = space {
             let index = Expr::Slot(self.schema.index_slot("its place", string));
             let is_inside = [(Expr::Constant(1), index.clone()), (index, length)]
                 .map(|(a, b)| Condition::Compare(a, Relation::Less, b));
             let is_no_space =
                 Condition::Compare(Expr::Slot(character), Relation::Differs, Expr::Constant(space as i128));
-            self.schema.demand(
+            self.schema.add_implicit_rule(
                 Condition::Any(vec![vec![is_no_space], is_inside.to_vec()]),
                 "a string has no space at its ends",
             );
@@ -235,7 +237,7 @@ impl Declarer<'_> {
 
     fn scope(&mut self, count: Expr, count_name: Option<&str>, holder: ScopeId, guard: &Guard) -> ScopeId {
         let (id, place) = (self.schema.scopes.len(), self.schema.scopes[holder].children.len());
-        self.schema.demand(
+        self.schema.add_implicit_rule(
             Condition::Compare(Expr::Constant(0), Relation::AtMost, count.clone()),
             "a count is never negative",
         );
@@ -267,7 +269,7 @@ impl Declarer<'_> {
         };
         let ways = fields.iter().zip(&terminator).map(differs).collect::<Option<_>>();
         if let Some(ways) = ways.filter(|_| fields.len() == terminator.len() && !fields.is_empty()) {
-            self.schema.demand(Condition::Any(ways), "this would end the input");
+            self.schema.add_implicit_rule(Condition::Any(ways), "this would end the input");
         }
         self.schema.scopes[scope].terminator = terminator;
     }

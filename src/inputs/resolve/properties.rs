@@ -101,7 +101,7 @@ impl Constraint<'_> {
         }
         let count = vertices.map(|node| TermResolver::count(self.schema, self.names, node)).transpose()?;
         if let Some((count, node)) = count.as_ref().zip(vertices) {
-            let home = self.schema.home_of(&count.slots());
+            let home = self.schema.innermost_scope_of(&count.slots());
             if home == scope || !self.schema.encloses(home, scope) {
                 return mistake(
                     node.at,

@@ -10,9 +10,9 @@ const MAX_DECIMALS: u32 = 36;
 
 /// A fixed-point expression: an integer expression, and its number of decimals.
 #[derive(Clone)]
-struct Scaled(Expr, u32);
+struct FixedPoint(Expr, u32);
 
-impl Scaled {
+impl FixedPoint {
     /// Rescales the expression to `decimals`, which must be at least its own number of decimals.
     fn in_units(self, decimals: u32) -> Expr {
         match decimals - self.1 {
@@ -43,7 +43,7 @@ impl<'a> TermResolver<'a> {
 
     /// Resolves a count, which must be an integer computed from values in the input itself.
     pub fn count(schema: &mut Schema, names: &Names, node: &Node) -> Parsed<Expr> {
-        let Scaled(expr, decimals) = TermResolver::new(schema, names, [node]).scaled(node)?;
+        let FixedPoint(expr, decimals) = TermResolver::new(schema, names, [node]).scaled(node)?;
         if decimals > 0 || expr.slots().iter().any(|&slot| schema.slots[slot].column.is_none()) {
             return mistake(
                 node.at,
@@ -82,7 +82,7 @@ impl<'a> TermResolver<'a> {
 
     pub fn integer(&mut self, node: &Node) -> Parsed<Expr> {
         match self.scaled(node)? {
-            Scaled(expr, 0) => Ok(expr),
+            FixedPoint(expr, 0) => Ok(expr),
             _ => mistake(node.at, "this needs a whole number", "use no real here"),
         }
     }
@@ -101,7 +101,7 @@ impl<'a> TermResolver<'a> {
     /// scope. Arrays of the same length are compared element by element.
     fn align(&mut self, mut exprs: Vec<&mut Expr>, at: usize) -> Parsed<ScopeId> {
         let slots: Vec<SlotId> = exprs.iter().flat_map(|expr| expr.slots()).collect();
-        let home = self.schema.home_of(&slots);
+        let home = self.schema.innermost_scope_of(&slots);
         for slot in slots {
             let (scope, name, kind) = (
                 self.schema.slots[slot].scope,
@@ -143,19 +143,19 @@ impl<'a> TermResolver<'a> {
         Ok(Some((Expr::Slot(self.slot(node)?), other)))
     }
 
-    fn scaled(&mut self, node: &Node) -> Parsed<Scaled> {
+    fn scaled(&mut self, node: &Node) -> Parsed<FixedPoint> {
         let scaled = match &node.term {
-            Term::Number { units, decimals } => Scaled(Expr::Constant(*units), *decimals),
+            Term::Number { units, decimals } => FixedPoint(Expr::Constant(*units), *decimals),
             Term::Quoted(_) => {
                 return mistake(node.at, "expected a number, found text", "make its name a string: \"S in [a-z]\"");
             }
             Term::Name(name) if INDICES.contains(&name.as_str()) && self.names.get(name).is_none() => {
-                Scaled(self.index(name, node.at)?, 0)
+                FixedPoint(self.index(name, node.at)?, 0)
             }
             Term::Name(_) => {
                 let slot = self.slot(node)?;
                 let Kind::Number { decimals } = self.schema.slots[slot].kind else { return not_a_number(node) };
-                Scaled(Expr::Slot(slot), decimals)
+                FixedPoint(Expr::Slot(slot), decimals)
             }
             Term::Binary(operator, sides) => {
                 operate(*operator, self.scaled(&sides[0])?, self.scaled(&sides[1])?, node.at)?
@@ -168,15 +168,17 @@ impl<'a> TermResolver<'a> {
         Ok(scaled)
     }
 
-    fn call(&mut self, function: &str, arguments: &[Node], at: usize) -> Parsed<Scaled> {
+    fn call(&mut self, function: &str, arguments: &[Node], at: usize) -> Parsed<FixedPoint> {
         let field = arguments[0].name().and_then(|name| self.names.find(name)).map(|(field, _)| field);
         match (function, arguments, field) {
-            ("len" | "|", [_], Some(Field::Child(string))) => Ok(Scaled(self.schema.scopes[string].count.clone(), 0)),
+            ("len" | "|", [_], Some(Field::Child(string))) => {
+                Ok(FixedPoint(self.schema.scopes[string].count.clone(), 0))
+            }
             ("len", [name], _) => {
                 let slot = self.slot(name)?;
                 let scope = &self.schema.scopes[self.schema.slots[slot].scope];
                 match scope.layout {
-                    Layout::Array(_) => Ok(Scaled(scope.count.clone(), 0)),
+                    Layout::Array(_) => Ok(FixedPoint(scope.count.clone(), 0)),
                     _ => {
                         let name = &self.schema.slots[slot].name;
                         mistake(
@@ -188,8 +190,8 @@ impl<'a> TermResolver<'a> {
                 }
             }
             ("abs" | "|", [value], _) => {
-                let Scaled(value, decimals) = self.scaled(value)?;
-                Ok(Scaled(
+                let FixedPoint(value, decimals) = self.scaled(value)?;
+                Ok(FixedPoint(
                     Expr::Constant(0).with(Operator::Subtract, value.clone()).with(Operator::Max, value),
                     decimals,
                 ))
@@ -208,9 +210,9 @@ impl<'a> TermResolver<'a> {
         }
     }
 
-    fn sum(&mut self, node: &Node) -> Parsed<Scaled> {
+    fn sum(&mut self, node: &Node) -> Parsed<FixedPoint> {
         let mut inner = TermResolver::new(self.schema, self.names, [node]);
-        let Scaled(mut term, decimals) = inner.scaled(node)?;
+        let FixedPoint(mut term, decimals) = inner.scaled(node)?;
         let (scope, is_of_one_row) = (inner.align(vec![&mut term], node.at)?, !inner.exceptions.is_empty());
         let Some(holder) = self.schema.scopes[scope].parent.filter(|_| !is_of_one_row) else {
             return mistake(
@@ -222,11 +224,11 @@ impl<'a> TermResolver<'a> {
         let name = node.name().map_or("the sum".to_owned(), |name| format!("sum({name})"));
         let slot = self.schema.derived_slot(name, holder, Kind::Number { decimals }, Derivation::Sum { scope, term });
         self.schema.slots[slot].guard = self.schema.scopes[scope].guard.clone();
-        Ok(Scaled(Expr::Slot(slot), decimals))
+        Ok(FixedPoint(Expr::Slot(slot), decimals))
     }
 
     /// Resolves `count(name, value)`.
-    fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<Scaled> {
+    fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<FixedPoint> {
         let slot = TermResolver::new(self.schema, self.names, [name]).slot(name)?;
         let value = member(&self.schema.slots[slot].kind, value)?;
         let scope = self.schema.slots[slot].scope;
@@ -238,7 +240,7 @@ impl<'a> TermResolver<'a> {
             );
         };
         let name = format!("the count in {}", self.schema.slots[slot].name);
-        Ok(Scaled(
+        Ok(FixedPoint(
             Expr::Slot(self.schema.derived_slot(name, holder, Kind::INTEGER, Derivation::Count { slot, value })),
             0,
         ))
@@ -252,10 +254,10 @@ impl<'a> TermResolver<'a> {
             found.filter_map(|(field, subscript)| Some((self.schema.slot_of(&field)?, subscript))).collect();
         let subscripted = found.iter().find_map(|&(slot, subscript)| {
             let outward = indices(subscript).iter().rev().position(|index| index.starts_with(letter))?;
-            self.schema.lineage(self.schema.slots[slot].scope).nth(outward)
+            self.schema.ancestors(self.schema.slots[slot].scope).nth(outward)
         });
         match subscripted
-            .unwrap_or_else(|| self.schema.home_of(&found.iter().map(|(slot, _)| *slot).collect::<Vec<_>>()))
+            .unwrap_or_else(|| self.schema.innermost_scope_of(&found.iter().map(|(slot, _)| *slot).collect::<Vec<_>>()))
         {
             0 => mistake(
                 at,
@@ -281,7 +283,7 @@ impl<'a> TermResolver<'a> {
         };
         let (field, subscript) = self.names.require(written, node.at)?;
         let slot = self.schema.slot_of(&field).expect("a name is never a literal");
-        let scopes: Vec<ScopeId> = self.schema.lineage(self.schema.slots[slot].scope).collect();
+        let scopes: Vec<ScopeId> = self.schema.ancestors(self.schema.slots[slot].scope).collect();
         let (indices, mut is_previous) = (indices(subscript), false);
         for (outward, &index) in indices.iter().rev().enumerate() {
             let letter = index
@@ -383,25 +385,25 @@ fn member(kind: &Kind, node: &Node) -> Parsed<i128> {
     )
 }
 
-fn operate(operator: Operator, left: Scaled, right: Scaled, at: usize) -> Parsed<Scaled> {
+fn operate(operator: Operator, left: FixedPoint, right: FixedPoint, at: usize) -> Parsed<FixedPoint> {
     match (operator, &left, &right) {
-        (Operator::Multiply, ..) => Ok(Scaled(left.0.with(operator, right.0), left.1 + right.1)),
-        (Operator::Divide | Operator::Remainder, _, Scaled(Expr::Constant(0), _)) => {
+        (Operator::Multiply, ..) => Ok(FixedPoint(left.0.with(operator, right.0), left.1 + right.1)),
+        (Operator::Divide | Operator::Remainder, _, FixedPoint(Expr::Constant(0), _)) => {
             mistake(at, "this divides by zero", "check the divisor")
         }
-        (Operator::Power, Scaled(Expr::Constant(10), 0), Scaled(Expr::Constant(exponent @ -18..0), 0)) => {
-            Ok(Scaled(Expr::Constant(1), exponent.unsigned_abs() as u32))
+        (Operator::Power, FixedPoint(Expr::Constant(10), 0), FixedPoint(Expr::Constant(exponent @ -18..0), 0)) => {
+            Ok(FixedPoint(Expr::Constant(1), exponent.unsigned_abs() as u32))
         }
-        (Operator::Power, _, Scaled(Expr::Constant(2), 0))
-        | (Operator::Power | Operator::Divide, Scaled(_, 0), Scaled(_, 0)) => {
-            Ok(Scaled(left.0.with(operator, right.0), left.1 * 2))
+        (Operator::Power, _, FixedPoint(Expr::Constant(2), 0))
+        | (Operator::Power | Operator::Divide, FixedPoint(_, 0), FixedPoint(_, 0)) => {
+            Ok(FixedPoint(left.0.with(operator, right.0), left.1 * 2))
         }
         (Operator::Power | Operator::Divide, ..) => {
             mistake(at, "reals cannot be divided, or raised to a power other than 2", "multiply the other side instead")
         }
         _ => {
             let decimals = left.1.max(right.1);
-            Ok(Scaled(left.in_units(decimals).with(operator, right.in_units(decimals)), decimals))
+            Ok(FixedPoint(left.in_units(decimals).with(operator, right.in_units(decimals)), decimals))
         }
     }
 }

@@ -56,7 +56,7 @@ impl Shrinker<'_> {
         for slot in 0..self.schema.slots.len() {
             // A cut may remove other rows of the same slot, so the cut points are looked up again each time.
             for index in spread_over(self.points(slot).len(), breadth) {
-                if let Some(point) = self.points(slot).get(index).filter(|_| !self.oracle.is_spent()) {
+                if let Some(point) = self.points(slot).get(index).filter(|_| !self.oracle.is_exhausted()) {
                     has_kept |= self.cut_at(point, breadth);
                 }
             }
@@ -67,7 +67,7 @@ impl Shrinker<'_> {
     /// Tries cuts at one point, from the longest down to single positions, and returns whether any was kept.
     fn cut_at(&mut self, point: &CutPoint, breadth: usize) -> bool {
         let (schema, least) = (self.schema, self.plan.ranges[point.slot].low.max(0));
-        let manners = if point.pointers.is_empty() {
+        let pointer_modes = if point.pointers.is_empty() {
             &[Pointers::Stay][..]
         } else {
             &[Pointers::Follow, Pointers::Go, Pointers::Stay]
@@ -79,10 +79,10 @@ impl Shrinker<'_> {
             let starts: Vec<usize> = spread_over(pieces, breadth).rev().collect();
             let cut = |shrinker: &Self, index: usize| {
                 let size = Some(point.value(schema, &shrinker.best)).filter(|size| size - length >= least)?;
-                let start = (starts[index / manners.len()] as i128 * length).min(size - length);
-                Some(shrinker.cut(point, Cut { start, length, pointers: manners[index % manners.len()] }))
+                let start = (starts[index / pointer_modes.len()] as i128 * length).min(size - length);
+                Some(shrinker.cut(point, Cut { start, length, pointers: pointer_modes[index % pointer_modes.len()] }))
             };
-            has_kept |= self.sweep(starts.len() * manners.len(), Kept::IsTriedAgain, cut);
+            has_kept |= self.sweep(starts.len() * pointer_modes.len(), Kept::IsTriedAgain, cut);
             // Every length up to 4 is tried, for sizes that must stay even or a multiple of three.
             length = (if length > 4 { length / 2 } else { length - 1 }).min(point.value(schema, &self.best) - least);
         }
@@ -97,7 +97,7 @@ impl Shrinker<'_> {
         {
             return Vec::new();
         }
-        let mut inward: Vec<ScopeId> = schema.lineage(schema.slots[slot].scope).collect();
+        let mut inward: Vec<ScopeId> = schema.ancestors(schema.slots[slot].scope).collect();
         inward.pop();
         let mut tables = vec![(Path::new(), &self.best)];
         for place in inward.iter().rev().map(|&scope| schema.scopes[scope].place) {

@@ -14,7 +14,7 @@ const GUESSES_PER_RUN: usize = 6;
 impl Shrinker<'_> {
     /// Tries random guesses, and returns whether one of them became the new best input.
     pub(super) fn explore(&mut self, round: u64) -> bool {
-        let (start, runs_before, patience) = (self.cost, self.passing.len(), self.oracle.patience());
+        let (start, runs_before, guess_budget) = (self.cost, self.passing.len(), self.oracle.guess_budget());
         if start.values > MAX_VALUES {
             return false;
         }
@@ -25,7 +25,7 @@ impl Shrinker<'_> {
         let largest = largest.map_or(1, |largest| largest.clamp(1, MAX_VALUES as i128) as usize);
         // Guessing goes in stages, because only between sweeps is the count of runs independent of the parallelism.
         (0..GUESSES_PER_RUN * 10).any(|stage| {
-            let count = if self.passing.len() - runs_before < patience { patience.div_ceil(10) } else { 0 };
+            let count = if self.passing.len() - runs_before < guess_budget { guess_budget.div_ceil(10) } else { 0 };
             self.sweep(count, Kept::IsDone, |shrinker, index| {
                 let seed = round << 40 | ((stage * count + index) as u64);
                 let mut random = Random::new(!seed);

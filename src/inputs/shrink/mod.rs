@@ -30,9 +30,9 @@ pub trait Oracle {
     /// Returns how many inputs can be tried in parallel.
     fn width(&self) -> usize;
     /// Returns how many random guesses are worth trying once no move helps.
-    fn patience(&self) -> usize;
+    fn guess_budget(&self) -> usize;
     /// Whether shrinking must stop, as when its time is up.
-    fn is_spent(&self) -> bool;
+    fn is_exhausted(&self) -> bool;
 }
 
 /// What the shrinker minimizes. Its fields are compared in order.
@@ -88,9 +88,9 @@ impl Shrinker<'_> {
     /// Tries the moves numbered from 0 up to `count`, each on the best input so far. Returns whether any was kept.
     fn sweep(&mut self, count: usize, kept: Kept, mut make: impl FnMut(&Self, usize) -> Option<Table>) -> bool {
         let (mut next, mut has_kept) = (0, false);
-        while next < count && !self.oracle.is_spent() {
+        while next < count && !self.oracle.is_exhausted() {
             let (mut batch, mut texts) = (Vec::new(), Vec::new());
-            while next < count && texts.len() < self.oracle.width() && !self.oracle.is_spent() {
+            while next < count && texts.len() < self.oracle.width() && !self.oracle.is_exhausted() {
                 if let Some((input, cost, text)) = make(self, next).and_then(|input| self.candidate(input))
                     && !texts.contains(&text)
                 {

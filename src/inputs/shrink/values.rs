@@ -177,7 +177,7 @@ impl Shrinker<'_> {
             };
             cells.chunk_by(|a, b| a.0 == b.0).filter_map(of_slot).min().unwrap_or(0)
         };
-        let distance = if self.oracle.is_spent() { 0 } else { least_distance(self) };
+        let distance = if self.oracle.is_exhausted() { 0 } else { least_distance(self) };
         if distance == 0 {
             return false;
         }

@@ -14,18 +14,18 @@ pub use self::terms::{Node, Term};
 pub use self::tokens::Sign;
 
 /// Deeper brackets or blocks are refused, which bounds every recursion over them.
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 
 /// An error at a byte offset of the format or of one constraint.
 #[derive(Clone, Debug)]
-pub struct Mistake {
+pub struct SyntaxError {
     pub at: usize,
     pub message: String,
     pub help: String,
 }
 
-pub type Parsed<T> = Result<T, Mistake>;
+pub type Parsed<T> = Result<T, SyntaxError>;
 
 pub fn mistake<T>(at: usize, message: impl Into<String>, help: impl Into<String>) -> Parsed<T> {
-    Err(Mistake { at, message: message.into(), help: help.into() })
+    Err(SyntaxError { at, message: message.into(), help: help.into() })
 }

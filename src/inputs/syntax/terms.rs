@@ -106,7 +106,7 @@ impl Tokens {
         operator: fn(&mut Self) -> Option<Operator>,
     ) -> Parsed<Node> {
         let mut node = operand(self)?;
-        for _ in 0..super::DEEPEST {
+        for _ in 0..super::MAX_DEPTH {
             let Some(operator) = operator(self) else { return Ok(node) };
             node = node.joined(operator, operand(self)?);
         }

@@ -190,8 +190,8 @@ impl Tokens {
 
     /// Runs `parse` one level deeper, or fails if the nesting limit has been reached.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == super::DEEPEST {
-            return mistake(self.at(), format!("this nests more than {} deep", super::DEEPEST), "simplify it");
+        if self.depth == super::MAX_DEPTH {
+            return mistake(self.at(), format!("this nests more than {} deep", super::MAX_DEPTH), "simplify it");
         }
         self.depth += 1;
         let parsed = parse(self);

@@ -42,11 +42,11 @@ impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
         self.width
     }
 
-    fn patience(&self) -> usize {
+    fn guess_budget(&self) -> usize {
         300
     }
 
-    fn is_spent(&self) -> bool {
+    fn is_exhausted(&self) -> bool {
         self.steps_left == 0
     }
 }

@@ -7,13 +7,13 @@ use crate::files;
 use crate::model::{Language, Packaging, Profile, Program};
 
 /// A package's own copies of two profiles, which its reader changes as it goes.
-pub struct Dialects {
+pub struct PackageProfiles {
     pub solutions: Profile,
     /// The profile for checkers, interactors, validators and generators.
     pub helpers: Profile,
 }
 
-impl Dialects {
+impl PackageProfiles {
     pub fn new(solutions: &Profile, helpers: &Profile, is_whole: bool) -> Self {
         Self { solutions: solutions.clone(), helpers: helpers.for_helpers(is_whole) }
     }

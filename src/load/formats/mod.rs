@@ -14,7 +14,7 @@ mod yaml;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use self::dialects::Dialects;
+use self::dialects::PackageProfiles;
 pub use self::testcase_ac::candidates_in;
 use super::groups::MAX_GROUPS;
 use super::{Loader, Settings};
@@ -41,7 +41,7 @@ pub enum Format {
 struct Package<'a> {
     loader: &'a Loader<'a>,
     problem: Problem,
-    dialects: Dialects,
+    dialects: PackageProfiles,
 }
 
 impl Format {
@@ -76,8 +76,11 @@ impl Format {
             is_vetted: true,
             ..Problem::new(folder, &source, settings.default_profile())
         };
-        let mut package =
-            Package { loader, dialects: Dialects::new(&profile, &problem.profile, self != Self::Kattis), problem };
+        let mut package = Package {
+            loader,
+            dialects: PackageProfiles::new(&profile, &problem.profile, self != Self::Kattis),
+            problem,
+        };
 
         read(&mut package)?;
         let (profile, helper_profile) = package.dialects.into_profiles();

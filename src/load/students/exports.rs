@@ -19,7 +19,7 @@ pub struct Owner {
 
 /// The file names that Canvas, Moodle, Blackboard and Brightspace export. The loosest pattern comes first, so they are
 /// tried in reverse. `file` is the name that the student gave.
-static SITES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+static COURSE_SITE_PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
     [
         r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_(?<upload>\d{3,})_(?<file>.+\.\w+)$",
         r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?<file>.*)$",
@@ -50,13 +50,13 @@ impl Owner {
 }
 
 /// Parses a name that a course website exported. Returns the student and the file's original name.
-pub fn by_site(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> {
+pub fn parse_course_export(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> {
     // In `kim_20261234_17485_v2.cpp`, the second number is not Canvas's.
     let is_problem = |number: regex_lite::Match<'_>| problems.iter().flatten().any(|name| name == number.as_str());
-    let found = SITES
+    let found = COURSE_SITE_PATTERNS
         .iter()
         .rev()
-        .find_map(|location| location.captures(name))
+        .find_map(|pattern| pattern.captures(name))
         .filter(|found| !found.name("upload").is_some_and(is_problem))?;
     let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
     Some((Owner { name: part("name"), id: part("id") }, part("file")))
@@ -101,10 +101,13 @@ mod tests {
             ("Week 3_a_lee_attempt_2026-03-01-12-00-59_ddr.c", "a_lee", "", "ddr.c"),
             ("31337-204 - Ann Lee-Park - Mar 1, 2026 1159 PM - moon-trip.c", "Ann Lee-Park", "31337", "moon-trip.c"),
         ] {
-            assert_eq!(by_site(exported, &[]), Some((Owner { name: name.into(), id: id.into() }, file.into())));
+            assert_eq!(
+                parse_course_export(exported, &[]),
+                Some((Owner { name: name.into(), id: id.into() }, file.into()))
+            );
         }
-        assert_eq!(by_site("kim_20261234_17485.cpp", &[]), None);
-        assert_eq!(by_site("kim_20261234_17485_v2.cpp", &[vec!["17485".to_owned()]]), None);
+        assert_eq!(parse_course_export("kim_20261234_17485.cpp", &[]), None);
+        assert_eq!(parse_course_export("kim_20261234_17485_v2.cpp", &[vec!["17485".to_owned()]]), None);
     }
 
     proptest::proptest! {
@@ -117,7 +120,7 @@ mod tests {
             end in crate::fuzzing::awkward_text(),
         ) {
             let (name, problems) = (start + &middle + &end, [vec!["1".to_owned()], vec!["sum".to_owned(), "가".to_owned()]]);
-            let owners = [by_site(&name, &problems).map(|it| it.0), by_problem(&name, &problems).map(|it| it.0)];
+            let owners = [parse_course_export(&name, &problems).map(|it| it.0), by_problem(&name, &problems).map(|it| it.0)];
             proptest::prop_assert!(owners.iter().flatten().all(|owner| !owner.name.is_empty()));
             proptest::prop_assert!(name.starts_with(&without_remarks(&name)));
         }

@@ -38,7 +38,7 @@ impl Named<'_> {
 
 impl Matcher<'_> {
     /// Returns, for each problem, the student's submission or the reason why there is none.
-    pub fn work_in(&self, student_files: &StudentFiles) -> Vec<Result<Program, NoSubmission>> {
+    pub fn submissions_in(&self, student_files: &StudentFiles) -> Vec<Result<Program, NoSubmission>> {
         let mut named: Vec<Named<'_>> = student_files.files.iter().map(|file| self.named(file)).collect();
         // A module that a solution imports is neither a candidate itself nor reported as an unmatched file.
         if !named.iter().all(Named::is_by_own_name) {

@@ -39,7 +39,7 @@ impl Loader<'_> {
             problems.iter().map(|problem| [&problem.about.aliases[..], std::slice::from_ref(&problem.id)].concat());
         let matcher = Matcher { problems, names: names.collect(), takes_any_name, files_of };
         let folder = match place.is_file() {
-            true => without_wrapper(archive::unpack_as(self.cache, place, archive::Bounds::OF_A_CLASS)?),
+            true => without_wrapper(archive::unpack_as(self.cache, place, archive::UnpackLimits::OF_A_CLASS)?),
             false => place.to_owned(),
         };
         std::fs::read_dir(&folder).on_path("read", place)?;
@@ -81,7 +81,7 @@ impl Loader<'_> {
             let has_namesake =
                 !owner.id.is_empty() && holdings.keys().any(|other| other.name == owner.name && other != owner);
             let name = if has_namesake { format!("{} ({})", owner.name, owner.id) } else { owner.name.clone() };
-            students.push((Student { name, work: matcher.work_in(&student_files) }, student_files.faults));
+            students.push((Student { name, work: matcher.submissions_in(&student_files) }, student_files.faults));
         }
         students.sort_by(|a, b| text::natural_order(&a.0.name, &b.0.name));
         if let Some(pair) = students.windows(2).find(|pair| pair[0].0.name == pair[1].0.name) {
@@ -106,7 +106,7 @@ impl Loader<'_> {
 /// Returns the student that a top-level entry belongs to, and the labels that its name gives to its files.
 fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> {
     let (name, stem) = (files::name_of(path), files::stem_of(path));
-    if let Some((owner, file)) = exports::by_site(&name, &matcher.names) {
+    if let Some((owner, file)) = exports::parse_course_export(&name, &matcher.names) {
         // Canvas numbers a file that is handed in again.
         let (label, names) = (files::stem_of(file.as_ref()), matcher.names.concat());
         let is_name = |label: &str| names.iter().any(|name| text::fold(name) == text::fold(label));
@@ -139,5 +139,7 @@ fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> 
 
 /// Steps into the single folder that wraps an unpacked zip, unless a course website named that folder for a student.
 fn without_wrapper(folder: PathBuf) -> PathBuf {
-    archive::wrapper_in(&folder).filter(|only| exports::by_site(&files::name_of(only), &[]).is_none()).unwrap_or(folder)
+    archive::wrapper_in(&folder)
+        .filter(|only| exports::parse_course_export(&files::name_of(only), &[]).is_none())
+        .unwrap_or(folder)
 }

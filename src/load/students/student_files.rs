@@ -10,9 +10,10 @@ use crate::files;
 use crate::load::{archive, walk};
 use crate::model::{NoSubmission, Program, Status, StudentSource};
 
-const DEEPEST_ZIP: usize = 2;
+const MAX_ZIP_DEPTH: usize = 2;
 /// Names of the folders and files that editors and build tools create. No student wrote the sources in them.
-const TOOLS_OWN: [&str; 5] = ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "tempCodeRunnerFile"];
+const TOOL_GENERATED_NAMES: [&str; 5] =
+    ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "tempCodeRunnerFile"];
 
 #[derive(Default)]
 pub struct StudentFiles {
@@ -33,7 +34,8 @@ impl StudentFiles {
     /// files, and `zips_around` counts the zips that it lies in.
     pub fn add(&mut self, cache: &Cache, top: &Path, name: &str, labels: &[String], zips_around: usize) -> Result<()> {
         let is_kept = |entry: &walkdir::DirEntry| {
-            !walk::is_clutter(entry) && (entry.depth() == 0 || !TOOLS_OWN.contains(&&*files::stem_of(entry.path())))
+            !walk::is_clutter(entry)
+                && (entry.depth() == 0 || !TOOL_GENERATED_NAMES.contains(&&*files::stem_of(entry.path())))
         };
         for entry in WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(is_kept) {
             let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(top), |entry| entry.path()).to_owned();
@@ -60,8 +62,10 @@ impl StudentFiles {
                         labels,
                     });
                 }
-                Ok(_) if zips_around == DEEPEST_ZIP => fail(Status::Unreadable, "this zip lies inside too many others"),
-                Ok(_) => match archive::unpack_as(cache, &path, archive::Bounds::OF_A_STUDENT) {
+                Ok(_) if zips_around == MAX_ZIP_DEPTH => {
+                    fail(Status::Unreadable, "this zip lies inside too many others")
+                }
+                Ok(_) => match archive::unpack_as(cache, &path, archive::UnpackLimits::OF_A_STUDENT) {
                     Ok(folder) => self.add(cache, &folder, &name, &labels, zips_around + 1)?,
                     Err(Error::Invalid(fault)) => fail(Status::Unreadable, &fault.message),
                     Err(Error::Cancelled) => return Err(Error::Cancelled),

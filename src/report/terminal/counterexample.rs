@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::diff::diff;
-use super::failure::afterword;
+use super::failure::trailing_details;
 use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
 use crate::files::shown;
 use crate::model::{Counterexample, StressResult};
@@ -87,7 +87,7 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
             }
         }
     }
-    evidence.into_iter().for_each(|evidence| afterword(page, evidence, 5));
+    evidence.into_iter().for_each(|evidence| trailing_details(page, evidence, 5));
     if found.is_flaky {
         page.line([
             label("caution"),

@@ -77,11 +77,11 @@ fn evidence(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     } else {
         8
     };
-    afterword(page, evidence, stderr_lines);
+    trailing_details(page, evidence, stderr_lines);
 }
 
 /// Shows what follows the input and the outputs: the dialogue with the interactor, the end of stderr, and a hint.
-pub fn afterword(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
+pub fn trailing_details(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
     for TranscriptLine { by_submission, line } in &evidence.dialogue {
         page.clipped([
             label(if *by_submission { "you" } else { "judge" }),

@@ -21,11 +21,11 @@ pub struct Span {
     text: String,
     style: Style,
     right_aligned: bool,
-    expendable: bool,
+    truncatable: bool,
 }
 
 pub fn styled(style: Style, text: impl AsRef<str>) -> Span {
-    Span { text: escape(text.as_ref()), style, right_aligned: false, expendable: false }
+    Span { text: escape(text.as_ref()), style, right_aligned: false, truncatable: false }
 }
 
 pub fn plain(text: impl AsRef<str>) -> Span {
@@ -52,8 +52,8 @@ impl Span {
     }
 
     /// Marks a row's last cell as one that may be cut to keep the row on one line.
-    pub fn expendable(self) -> Self {
-        Self { expendable: true, ..self }
+    pub fn truncatable(self) -> Self {
+        Self { truncatable: true, ..self }
     }
 
     pub fn width(&self) -> usize {
@@ -129,7 +129,7 @@ impl Page {
             }
             let mut spans = vec![plain(indent)];
             for (mut cell, width) in row.into_iter().zip(&widths).filter(|(_, width)| **width > 0) {
-                if cell.expendable {
+                if cell.truncatable {
                     let room = self.width.saturating_sub(spans.iter().map(Span::width).sum());
                     cell.text = if room > 1 { clip(&cell.text, room) } else { String::new() };
                 }

@@ -53,7 +53,7 @@ pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
         [verdict(test.verdict), plain(&test.name)]
             .into_iter()
             .chain(usage_cells(test.usage))
-            .chain([message.expendable()])
+            .chain([message.truncatable()])
             .collect()
     };
     page.table("  ", tests[..shown].iter().map(row).collect());
@@ -203,6 +203,6 @@ fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     [mark, plain(&result.submission), verdict(result.verdict), plain(result.expected.to_string())]
         .into_iter()
         .chain(usage_cells(result.peak_usage()))
-        .chain([styled(DIM, remark).expendable()])
+        .chain([styled(DIM, remark).truncatable()])
         .collect()
 }

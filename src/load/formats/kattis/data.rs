@@ -12,7 +12,7 @@ use crate::load::unused_files;
 use crate::load::walk::relative_name;
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
-const DEEPEST: usize = 20;
+const MAX_DEPTH: usize = 20;
 /// The keys of `testdata.yaml`, `test_group.yaml` and a test's own YAML file, in any version of the format.
 const KEYS: [&str; 24] = [
     "on_reject",
@@ -144,8 +144,8 @@ fn read_folder(
     let own = own.or(read_settings(package, &folder.join("testdata.yaml"))?);
     let name = relative_name(folder, &package.problem.tests_folder);
     let mut node = Node { name, settings: [&[own], around].concat(), tests: Vec::new(), children: Vec::new() };
-    if around.len() > DEEPEST || package.problem.tests.len() > MAX_TESTS {
-        let message = format!("the tests go more than {DEEPEST} folders deep, or number over {MAX_TESTS}");
+    if around.len() > MAX_DEPTH || package.problem.tests.len() > MAX_TESTS {
+        let message = format!("the tests go more than {MAX_DEPTH} folders deep, or number over {MAX_TESTS}");
         return Err(Diagnostic::error(message)
             .in_file(folder)
             .help("look for a link that leads back to a folder around it")
