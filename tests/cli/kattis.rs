@@ -304,3 +304,11 @@ fn the_time_limit_leaves_room_wherever_no_timeout_is_permitted() {
         assert_eq!(place.json("run", 0)["results"][0]["time_limit_ms"], limit);
     }
 }
+
+#[test]
+fn a_folder_that_submissions_yaml_names_is_no_mistyped_label() {
+    let place = package(LEGACY);
+    place.write("submissions/slow/right.sh", SUM_SH).run("run", 0).has("`slow` is not a known label");
+    place.write("submissions/submissions.yaml", "slow: {use_for_time_limit: lower}\n");
+    place.run("run", 0).lacks("not a known label");
+}

@@ -90,9 +90,10 @@ pub(super) fn read(
                     add_rules(package, &mut expected.rules, &inner, &tests, true)?;
                 }
             }
+            // A folder that submissions.yaml names is there on purpose, and is no mistyped label.
             let is_labelled = FOLDERS.contains(&folder_name.as_str())
                 || !expected.rules.is_empty()
-                || ["permitted", "required"].iter().any(|key| listed.get(&folder_name).get(key).is_given());
+                || listed.get(&folder_name).is_given();
             if !is_labelled {
                 let message =
                     format!("`{folder_name}` is not a known label, so no verdict is expected of the submissions in it");
