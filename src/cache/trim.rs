@@ -56,9 +56,9 @@ impl Cache {
 
 impl Drop for Cache {
     /// The last grader to close the cache removes temporary files, including those of killed graders, and trims the
-    /// cache to its size cap.
+    /// cache to its size cap. After Ctrl-C that work is left to a later grader, because it can take seconds.
     fn drop(&mut self) {
-        if self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
+        if crate::cancel::interrupted() || self.lock.unlock().is_err() || self.lock.try_lock().is_err() {
             return;
         }
         for leftover in files::children(&self.root.join("tmp")) {

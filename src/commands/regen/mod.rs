@@ -108,13 +108,28 @@ fn regen_problem(
     all_tests: bool,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Regenerated> {
+    let mut holding = engine.cache.temporary_folder()?;
+    let regenerated = remake_and_write(engine, prepared, mode, all_tests, holding.path(), on_event);
+    // Removing thousands of files would keep Ctrl-C waiting. The next grader that closes the cache removes them.
+    holding.disable_cleanup(matches!(regenerated, Err(Error::Cancelled)));
+    regenerated
+}
+
+/// Makes every test in the folder `holding` first, so that the user's files change only if all of them can be made.
+fn remake_and_write(
+    engine: &Engine<'_>,
+    prepared: &PreparedProblem,
+    mode: Mode,
+    all_tests: bool,
+    holding: &Path,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Regenerated> {
     let problem = &prepared.problem;
-    let holding = engine.cache.temporary_folder()?;
     let failed = AtomicBool::new(false);
     let tests: Vec<(usize, &Test)> = problem.tests.iter().enumerate().collect();
     let remade = schedule::map(engine, &tests, &problem.id, on_event, |worker, &(index, test)| {
         let remade = (!failed.load(Ordering::Relaxed))
-            .then(|| remake(worker, prepared, test, mode, &holding.path().join(index.to_string())));
+            .then(|| remake(worker, prepared, test, mode, &holding.join(index.to_string())));
         remade.map(|remade| remade.inspect_err(|_| failed.store(true, Ordering::Relaxed)))
     })?;
     let remade: Vec<RegeneratedTest> = remade.into_iter().flatten().collect::<Result<_>>()?;
@@ -134,7 +149,7 @@ fn regen_problem(
             .iter()
             .any(|test| test.recipe.is_some() && problem.uses_answers() && !old_lock.contains_key(&test.name));
     if new_lock != old_lock && (!mode.check || lock_is_wrong || !writes.is_empty()) {
-        let (file, content) = (lock::path(&problem.tests_folder), holding.path().join("lock"));
+        let (file, content) = (lock::path(&problem.tests_folder), holding.join("lock"));
         files::write_new(&content, lock::render(&new_lock).as_bytes())?;
         let change = Change { problem: problem.id.clone(), is_new: !file.exists(), file, detail: String::new() };
         writes.push(Write { change, content, if_present: IfPresent::Replace, is_needed: true });

@@ -97,8 +97,10 @@ pub(super) fn read(
             if !is_labelled {
                 let message =
                     format!("`{folder_name}` is not a known label, so no verdict is expected of the submissions in it");
-                let help =
-                    format!("{}; or give it `permitted` in submissions.yaml", suggestion(&folder_name, &FOLDERS));
+                let help = format!(
+                    "give it `permitted` in submissions.yaml, or rename it: {}",
+                    suggestion(&folder_name, &FOLDERS)
+                );
                 package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
                 expected.is_unknown = true;
             }
