@@ -131,7 +131,8 @@ impl InputFormat {
             Stop::Unbounded(slot) => {
                 let slot = &self.schema.slots[slot];
                 let help = format!(
-                    "add a constraint such as \"1 <= {0} <= 10^9\"; or, if it is always the word {0}, put it in quotes",
+                    "add a constraint such as \"1 <= {0} <= 10^9\", with bounds of at most 10^30; or, if it is always \
+                     the word {0}, put it in quotes",
                     slot.name
                 );
                 Fault {

@@ -248,7 +248,9 @@ impl<'a> InputGenerator<'a> {
                 is_fixed(slot) && preferred_value != ABSENT && range.low != ABSENT && attempt < KEEP_PROPOSAL_ATTEMPTS;
             let value = match frame.creeps_up {
                 _ if keeps_proposal => preferred_value,
-                _ if range.value().is_some() => continue,
+                // A range that lies wholly beyond the largest value can narrow to one value, which no input may hold.
+                _ if range.value().is_some_and(|only| only == ABSENT || !range.is_open()) => continue,
+                _ if range.value().is_some() => return Err(Stop::Unbounded(slot)),
                 _ if self.plan.is_size[slot] => self.size(slot, frame),
                 _ if range.is_open() => return Err(Stop::Unbounded(slot)),
                 _ if self.takes_bounds(frame) => range.high,

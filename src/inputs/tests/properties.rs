@@ -105,6 +105,14 @@ fn edited(text: &str, edits: &[(prop::sample::Index, usize, String)]) -> String 
     characters.into_iter().collect()
 }
 
+#[test]
+fn a_value_that_is_fixed_beyond_the_largest_is_not_generated() {
+    for constraints in ["A == 10^31", "10^300 <= A <= 10^400"] {
+        let fault = format("A", constraints).generate(0, Scale::ANY).unwrap_err();
+        assert!(fault.help.contains("at most 10^30"), "{}", fault.message);
+    }
+}
+
 /// Users' `tests.lock` files depend on these bytes. If this fails, undo the change.
 #[test]
 fn a_seed_gives_the_same_bytes_in_every_release() {
