@@ -65,6 +65,47 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, id: ScopeId) -> Read<Table> {
         let scope = &self.schema.scopes[id];
+        match scope.open_count {
+            Some(count) if matches!(scope.layout, Layout::Lines(_)) && self.is_a_size_inside(id, count) => {
+                self.rows_by_trying_counts(id, count)
+            }
+            _ => self.rows(id),
+        }
+    }
+
+    fn is_a_size_inside(&self, block: ScopeId, count: SlotId) -> bool {
+        let scopes = &self.schema.scopes;
+        scopes.iter().any(|scope| {
+            let mut ancestors = std::iter::successors(scope.parent, |&parent| scopes[parent].parent);
+            ancestors.any(|ancestor| ancestor == block) && scope.count.slots().contains(&count)
+        })
+    }
+
+    /// Reads a block such as `repeat N { D[N] }` where the input does not state `N`. Its rows cannot be read without
+    /// the count, so each count is tried in turn. A wrong one fails at the first array whose size it gives.
+    fn rows_by_trying_counts(&mut self, id: ScopeId, count: SlotId) -> Read<Table> {
+        let (start, known) = (self.at, self.known.clone());
+        let lines_left = memchr::memchr_iter(b'\n', &self.text[start..]).count() + 1;
+        let mut read_with = |guess: usize| {
+            self.at = start;
+            self.known.clone_from(&known);
+            self.known[count] = Range::only(guess as i128);
+            self.rows(id)
+        };
+        let mut furthest = Invalid { offset: start, message: "the number of rows does not fit their size".to_owned() };
+        for guess in 0..=lines_left {
+            match read_with(guess) {
+                Ok(table) if table.rows == guess => return Ok(table),
+                Ok(table) => return read_with(table.rows),
+                Err(invalid) if invalid.offset > furthest.offset => furthest = invalid,
+                Err(_) => {}
+            }
+        }
+        Err(furthest)
+    }
+
+    fn rows(&mut self, id: ScopeId) -> Read<Table> {
+        let scope = &self.schema.scopes[id];
         let (mut table, start) = (Table::empty(self.schema, id), self.at);
         let wanted = scope.open_count.is_none().then(|| scope.count.range(&self.known).low);
         if let Layout::Characters(slot) = scope.layout {

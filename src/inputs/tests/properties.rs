@@ -113,6 +113,15 @@ fn a_value_that_is_fixed_beyond_the_largest_is_not_generated() {
     }
 }
 
+#[test]
+fn a_count_that_the_input_leaves_out_may_give_a_size_in_its_own_block() {
+    let format = format("repeat N { D[N] }", "1 <= N <= 9; 0 <= D <= 9");
+    assert!(format.check(b"1 2\n3 4\n").is_ok());
+    for not_square in ["1 2\n", "1 2\n3\n", "1\n2\n"] {
+        assert!(format.check(not_square.as_bytes()).is_err(), "{not_square}");
+    }
+}
+
 /// Users' `tests.lock` files depend on these bytes. If this fails, undo the change.
 #[test]
 fn a_seed_gives_the_same_bytes_in_every_release() {
