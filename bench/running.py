@@ -79,18 +79,20 @@ def unchanged(bench: Bench) -> None:
         ("sum.py", Command([sys.executable, "sum.py"], folder)),
     ]:
         ours = bench.ours(folder, "test", name)
-        alone.stdin, ours.env = folder / "tests/0.in", managed
-        bare, judged = medians(151, alone, ours)
+        running = bench.ours(folder, "exec", name, "tests/0.in")
+        alone.stdin, ours.env, running.env = folder / "tests/0.in", managed, managed
+        bare, judged, executed = medians(151, alone, ours, running)
         work = "C" if name == "sum.c" else "Python behind a version manager"
         against = f"the program alone: {show_time(bare)}"
-        row(
-            f"`test` with nothing changed, {work}",
-            show_time(judged),
-            against,
-            f"{show_time(judged - bare)} more",
-            "≤ 10 ms",
-            judged - bare <= 0.01,
-        )
+        for command, seconds in [("test", judged), ("exec", executed)]:
+            row(
+                f"`{command}` with nothing changed, {work}",
+                show_time(seconds),
+                against,
+                f"{show_time(seconds - bare)} more",
+                "≤ 10 ms",
+                seconds - bare <= 0.01,
+            )
 
 
 def stress(bench: Bench) -> None:

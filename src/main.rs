@@ -11,6 +11,7 @@ mod cli;
 mod commands;
 mod compare;
 mod compile;
+mod diagnose;
 mod diagnostic;
 mod error;
 #[allow(unsafe_code)]

@@ -5,8 +5,8 @@
 //! A shard is a part of a class's work that is graded separately and merged later. A referee is a checker or an
 //! interactor.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::journal::{Journal, JournalEntry};
 use crate::compile::{Build, CompileError, FileAccess, Fingerprint};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::exec::{SandboxLevel, Shortage};
 use crate::files::{self, Hash, Key};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
-use crate::model::{Event, Problem, Program, TestResult};
+use crate::model::{Event, Language, Problem, Program, TestResult};
 use crate::schedule::{self, KnownResults, Submission};
 use crate::units::Size;
 use crate::{compile, sync};
@@ -106,8 +106,18 @@ fn add_scoring(key: &mut Key, problem: &Problem) {
         problem.groups.iter().map(|it| (&it.name, it.points, it.scoring, &it.depends, it.is_partial)).collect();
     let members: Vec<_> =
         problem.tests.iter().map(|test| (&test.groups, problem.options_of(&test.name).weight)).collect();
-    let limits: Vec<_> =
-        problem.run.profile.languages.iter().map(|language| problem.limits_for(Some(language))).collect();
+    // Shards from before these languages were built in must keep their keys. Without a bonus, they add nothing.
+    let is_in_key = |language: &&Arc<Language>| {
+        !["csharp", "mono"].contains(&&*language.name) || problem.limits_for(Some(language)) != problem.run.limits
+    };
+    let limits: Vec<_> = problem
+        .run
+        .profile
+        .languages
+        .iter()
+        .filter(is_in_key)
+        .map(|language| problem.limits_for(Some(language)))
+        .collect();
     key.add_data(&(groups, members, limits));
 }
 
@@ -128,9 +138,12 @@ impl<'a> SubmissionKeys<'a> {
             .finish();
         let limits = definition.limits_for(Some(&language));
         let shortages = Shortage::of_limits(RunLimits::new(limits, Some(Size(0))).kill_limits());
-        let run =
-            Key::new("run").add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages)).finish();
-        Some(Self { build, run, problem })
+        let mut run = Key::new("run");
+        run.add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages));
+        if let Some(stack) = language.stack_mib {
+            run.add_data(&stack);
+        }
+        Some(Self { build, run: run.finish(), problem })
     }
 
     fn key_of(&self, test: usize) -> Option<Hash> {

@@ -68,6 +68,16 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Works like `show`, for a command whose standard output belongs to a program that it runs.
+    pub fn show_on_stderr(&mut self, write: impl FnOnce(&mut Page)) {
+        self.show_diagnostics();
+        if self.args.format == Format::Text {
+            let mut page = new_page();
+            write(&mut page);
+            let _ = AutoStream::new(std::io::stderr(), self.colour()).write_all(page.text().as_bytes());
+        }
+    }
+
     /// Prints raw data, unless JSON was asked for. It is escaped for a terminal, and written unchanged to a pipe or a
     /// file.
     pub fn show_data(&mut self, data: &[u8]) {

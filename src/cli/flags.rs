@@ -6,7 +6,9 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
+use super::rerun::as_argument;
 use crate::exec::SandboxLevel;
+use crate::files;
 use crate::load::Overrides;
 use crate::model::{BuildVariant, CompareMode, Tolerance};
 use crate::report::{self, Exporter};
@@ -16,7 +18,7 @@ use crate::units::{Size, parse_duration};
 
 #[derive(Args)]
 pub struct DebuggingArgs {
-    /// Judge again whenever a source, a test or the problem is saved
+    /// Run again whenever a source, a test or the problem is saved
     #[arg(short, long)]
     pub watch: bool,
     /// Build C and C++ with sanitizers, so that a crash names its file and line; the limits are relaxed
@@ -50,7 +52,8 @@ pub struct StatementArgs {
 
 #[derive(Args)]
 pub struct TargetArgs {
-    /// A problem's folder, id or alias, or a folder or zip of tests [default: found from the file's folder and name]
+    /// A problem's folder, id, alias or contest letter, or a folder or zip of tests [default: found from the file's
+    /// folder and name]
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
     /// The language, if the file's extension does not determine it, as with `pypy`
@@ -88,24 +91,48 @@ pub struct JudgingArgs {
     /// How many programs run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
-    /// Replace the problem's CPU time limit, as in 2, 1.5s or 500ms
-    #[arg(short, long, value_name = "TIME", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
-    time_limit: Option<Duration>,
-    /// Replace the problem's memory limit, as in 256 or 1GB
-    #[arg(short, long, value_name = "SIZE", value_hint = clap::ValueHint::Other)]
-    memory_limit: Option<Size>,
     /// How outputs are compared
     #[arg(long, value_enum, value_name = "MODE", ignore_case = true)]
     compare: Option<CompareMode>,
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_hint = clap::ValueHint::Other, value_parser = Tolerance::parse_bound)]
     tolerance: Option<f64>,
-    /// A judge's compiler flags, extra limits and output comparison: default, boj or your own
+    /// Accept any letter case
+    #[arg(long)]
+    ignore_case: bool,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunningArgs {
+    /// Replace the problem's CPU time limit, as in 2, 1.5s or 500ms
+    #[arg(short, long, value_name = "TIME", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Replace the problem's memory limit, as in 256 or 1GB
+    #[arg(short, long, value_name = "SIZE", value_hint = clap::ValueHint::Other)]
+    memory_limit: Option<Size>,
+    /// A judge's flags, limits and comparison: default, codeforces, atcoder, cses, kattis, boj or your own
     #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
     profile: Option<String>,
     /// How programs are confined [default: guard, and strict for a class]
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub sandbox: Option<SandboxLevel>,
+}
+
+#[derive(Args)]
+pub struct CheckerArgs {
+    /// Judge outputs with this program, run as `FILE INPUT OUTPUT ANSWER`; `grader new . --checker` writes one
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
+}
+
+impl CheckerArgs {
+    pub fn rerun_flags(&self) -> Vec<String> {
+        let path = |file: &PathBuf| as_argument(files::display_path(&files::absolute(file)));
+        self.checker.iter().flat_map(|file| ["--checker".to_owned(), path(file)]).collect()
+    }
 }
 
 #[derive(Args, Clone, Copy, Default)]
@@ -132,21 +159,20 @@ pub enum Format {
     Json,
 }
 
+impl RunningArgs {
+    pub fn options(&self) -> Options {
+        let (time, memory, profile) = (self.time_limit, self.memory_limit, self.profile.clone());
+        let overrides = Overrides { time, memory, profile, ..Overrides::default() };
+        Options { overrides, sandbox: self.sandbox.unwrap_or_default(), ..Options::default() }
+    }
+}
+
 impl JudgingArgs {
     pub fn options(&self) -> Options {
-        let overrides = Overrides {
-            time: self.time_limit,
-            memory: self.memory_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            profile: self.profile.clone(),
-        };
-        Options {
-            jobs: self.jobs.map(usize::from),
-            overrides,
-            sandbox: self.sandbox.unwrap_or_default(),
-            ..Options::default()
-        }
+        let options = self.running.options();
+        let (compare, tolerance, ignores_case) = (self.compare, self.tolerance, self.ignore_case);
+        let overrides = Overrides { compare, tolerance, ignores_case, ..options.overrides };
+        Options { jobs: self.jobs.map(usize::from), overrides, ..options }
     }
 
     /// Returns the flags that a command must repeat to get the same verdict.
@@ -158,17 +184,18 @@ impl JudgingArgs {
             if size == Size::mib(size.in_mib()) { format!("{}MiB", size.in_mib()) } else { format!("{}B", size.0) }
         };
         let flags = [
-            ("-t", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-            ("-m", self.memory_limit.map(size)),
+            ("-t", self.running.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            ("-m", self.running.memory_limit.map(size)),
             ("--compare", self.compare.and_then(name)),
             ("--tolerance", self.tolerance.map(|error| format!("{error:e}"))),
-            ("--profile", self.profile.clone()),
-            ("--sandbox", self.sandbox.and_then(name)),
+            ("--profile", self.running.profile.clone()),
+            ("--sandbox", self.running.sandbox.and_then(name)),
         ];
         flags
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten()
+            .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
             .chain(debugging.sanitize.then(|| "--sanitize".to_owned()))
             .collect()
     }

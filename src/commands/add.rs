@@ -1,6 +1,7 @@
 //! `grader add` adds one test to a problem, from a pasted input or a file.
 //!
-//! If the user gives no expected output, the reference (the problem's trusted solution) computes it.
+//! If the user gives no expected output, the reference (the problem's trusted solution) computes it. If there is no
+//! reference either, the input is kept without an answer, to be run and shown.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ use crate::files;
 use crate::files::display_path;
 use crate::judge::TestData;
 use crate::load::ProblemLocation;
-use crate::model::Change;
+use crate::model::{Change, Test};
 use crate::report::json;
 use crate::report::terminal::plain;
 use crate::setup::{Environment, Name, NewTest};
@@ -24,6 +25,7 @@ use crate::text::{self, Excerpt};
 pub const EXAMPLES: &str = "\
 Examples:
   grader add                        paste an input, then its answer
+  grader add big.txt                keep an input with no answer, to be run and shown
   grader add --name sample-2        a sample, which is judged first
   grader add big.txt -p sum         the reference gives the answer";
 
@@ -32,7 +34,7 @@ pub struct AddArgs {
     /// An input file, or - for standard input
     #[arg(default_value = "-")]
     pub input: PathBuf,
-    /// The expected output [default: asked for on a terminal, else the reference solution's]
+    /// The expected output [default: asked for on a terminal, else the reference solution's, else none]
     #[arg(long, value_name = "FILE")]
     pub answer: Option<PathBuf>,
     /// The test's name [default: added-1, added-2 and so on]
@@ -95,7 +97,7 @@ pub fn add(
     let what = if problem.reference.is_some() {
         "the expected output (or nothing, for the reference's)"
     } else {
-        "the expected output"
+        "the expected output (or nothing, to only run this input)"
     };
     let asks_for_answer = input_is_typed && problem.uses_answers();
     let given_answer = match request.answer.or(asks_for_answer.then_some(Path::new("-"))) {
@@ -113,10 +115,7 @@ pub fn add(
         match (&given_answer, &problem.reference) {
             (None, _) if !problem.uses_answers() => None,
             (None, Some(_)) => Some(prepared.solve(worker, &input, |limits| limits, name)?),
-            (None, None) => {
-                let error = Diagnostic::error("there is no expected output, and no reference to make it");
-                return Err(error.help("pass it with --answer FILE, or run this on a terminal and paste it").into());
-            }
+            (None, None) => None,
             (Some(answer), reference) => {
                 if reference.is_some()
                     && let Ok(Some(objection)) = prepared.check_reference(worker, name, &input, answer)
@@ -130,8 +129,22 @@ pub fn add(
             }
         };
     let answer = given_answer.as_ref().or(computed_answer.as_ref()).map(TestData::bytes).transpose()?;
+    let is_unanswered = answer.is_none() && problem.uses_answers();
+    if is_unanswered && input.size()?.0 == 0 {
+        return Err(Diagnostic::error("the input is empty and there is no answer, so no test was added").into());
+    } else if is_unanswered {
+        let note =
+            Diagnostic::note("this input has no answer, so `grader test` will run and show it, but not judge it");
+        engine.diagnostics.push(note.help("to have it judged, save its answer beside it, with .out in place of .in"));
+    }
+    let given_name = request.name.map(|name| match is_unanswered && !name.contains(Test::UNANSWERED) {
+        true => format!("{name}-{}", Test::UNANSWERED),
+        false => name.to_owned(),
+    });
     let test = NewTest {
-        name: request.name.map_or(Name::Numbered("added"), Name::Given),
+        name: given_name
+            .as_deref()
+            .map_or(Name::Numbered(if is_unanswered { Test::UNANSWERED } else { "added" }), Name::Given),
         input: &input.bytes()?,
         answer: answer.as_deref(),
     };

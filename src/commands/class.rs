@@ -71,7 +71,7 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
         takes_any_name: args.any_name,
     };
     let options = Options {
-        sandbox: args.judging.sandbox.unwrap_or(SandboxLevel::Strict),
+        sandbox: args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict),
         all: args.all,
         ..args.judging.options()
     };

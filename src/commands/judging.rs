@@ -37,19 +37,22 @@ pub fn retry_failures(
     Ok(retried)
 }
 
-/// Judges the submissions, shows each result, and remembers the failed tests for the next round of `--watch`. The last
-/// argument of `show` is false if `retry_failures` has already shown this failure.
+/// Judges the submissions, shows each result, and remembers the failed tests for the next round of `--watch`.
+/// `complete` may add to a result before it is shown. The last argument of `show` is false if `retry_failures` has
+/// already shown this failure.
 pub fn judge(
     engine: &Engine<'_>,
     submissions: &[Submission],
     retried: &Retried,
     watch_state: &mut WatchState<'_>,
     console: &mut Console<'_>,
+    mut complete: impl FnMut(&Submission, &mut SubmissionResult),
     mut show: impl FnMut(&mut terminal::Page, &Submission, &SubmissionResult, bool),
 ) -> Result<Vec<SubmissionResult>> {
     let mut results = Vec::new();
     schedule::judge_all(engine, submissions, retried, &mut |event| match event {
-        Event::Judged { index, result } => {
+        Event::Judged { index, mut result } => {
+            complete(&submissions[index], &mut result);
             let failed = result.test_to_show().filter(|_| result.objection.is_some()).map(|test| &test.name);
             let is_new_failure = retried.0.get(&index).is_none_or(|(_, test)| Some(&test.name) != failed);
             console.show(|page| show(page, &submissions[index], &result, is_new_failure));

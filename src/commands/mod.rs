@@ -8,6 +8,7 @@ mod class;
 mod clean;
 mod completions;
 mod doctor;
+mod exec;
 mod explain;
 mod r#gen;
 mod infer;
@@ -37,13 +38,14 @@ use crate::cli::flags::{Format, OutputArgs, PathArgs};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
 use crate::records::Results;
-use crate::{cancel, exec, files, platform};
+use crate::{cancel, files, platform};
 
 const EXAMPLES: &str = "\
 Examples:
   grader test sol.cpp -p 17485      judge your solution on a bundled problem, here BOJ 17485
   grader test sol.py -p samples/    ... or on a folder of .in and .out files
   grader stress sol.cpp -p 17485    find the smallest input that your solution gets wrong
+  grader exec sol.cpp               run it on an input that you type
   grader listen                     receive problems from the browser
   grader new sum                    start a problem of your own
   grader run                        judge every problem under this folder
@@ -68,6 +70,9 @@ pub enum Subcommands {
     /// Judge your own source files, executables or a command
     #[command(after_help = test::EXAMPLES)]
     Test(test::TestArgs),
+    /// Run your solution on any input, with no answer needed
+    #[command(after_help = exec::EXAMPLES)]
+    Exec(exec::ExecArgs),
     /// Search for an input on which your solution fails, and shrink it
     #[command(after_help = stress::EXAMPLES)]
     Stress(stress::StressArgs),
@@ -95,7 +100,7 @@ pub enum Subcommands {
     /// Show the problems found, with their limits and test counts
     #[command(after_help = list::EXAMPLES)]
     List(PathArgs),
-    /// Start a problem, with a commented problem.toml
+    /// Start a problem, or write a checker or an interactor for one
     #[command(after_help = new::EXAMPLES)]
     New(new::NewArgs),
     /// Add one test, by pasting its input
@@ -141,10 +146,10 @@ fn arguments_with_implied_run() -> Vec<OsString> {
 
 pub fn main() -> ExitCode {
     let (words, diagnostics) = (arguments_with_implied_run(), Diagnostics::default());
-    exec::raise_inherited_limits();
+    crate::exec::raise_inherited_limits();
     // The launcher is the process that starts each judged program. It can get ready while the problem is being read.
-    if words.get(1).is_some_and(|command| command == "test") {
-        exec::Runner::start_launcher_early();
+    if words.get(1).is_some_and(|command| command == "test" || command == "exec") {
+        crate::exec::Runner::start_launcher_early();
     }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,
@@ -180,6 +185,7 @@ pub fn dispatch(command: &Subcommands, console: &mut Console<'_>) -> Result<Exit
     match command {
         Subcommands::Run(args) => run::execute(args, console),
         Subcommands::Test(args) => test::execute(args, console),
+        Subcommands::Exec(args) => exec::execute(args, console),
         Subcommands::Stress(args) => stress::execute(args, console),
         Subcommands::Gen(args) => r#gen::execute(args, console),
         Subcommands::Infer(args) => infer::execute(args, console),

@@ -8,12 +8,13 @@ use clap::Args;
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::cli::flags::{
-    DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
+    CheckerArgs, DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
 };
 use crate::cli::rerun::as_argument;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::infer::Statement;
+use crate::load::contest;
 use crate::model::{InputOrigin, Program, StressResult};
 use crate::report::{self, terminal};
 use crate::search::{self, ShapeUse, StressOutcome, StressRequest};
@@ -44,6 +45,8 @@ pub struct StressArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
     pub generator: Option<PathBuf>,
     #[command(flatten)]
+    pub checker: CheckerArgs,
+    #[command(flatten)]
     pub input: InputArgs,
     #[command(flatten)]
     pub statement: StatementArgs,
@@ -71,7 +74,7 @@ pub fn execute(args: &StressArgs, console: &mut Console<'_>) -> Result<ExitStatu
     watch::repeat(
         &args.debugging,
         console,
-        || vec![args.file.clone()],
+        || vec![contest::locate(&args.file)],
         |console, watch_state| stress_once(args, statement.as_ref(), console, watch_state),
     )
 }
@@ -83,8 +86,9 @@ fn stress_once(
     console: &mut Console<'_>,
     watch_state: &mut WatchState<'_>,
 ) -> Result<ExitStatus> {
-    let file = files::absolute(&args.file);
-    let (problem_arg, options) = (args.target.problem.as_deref(), args.judging.options());
+    let (file, against) = (contest::locate(&args.file), args.against.as_deref());
+    let (problem_arg, mut options) = (args.target.problem.as_deref(), args.judging.options());
+    options.overrides.checker.clone_from(&args.checker.checker);
     let environment =
         Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console.diagnostics)?;
     let request = StressRequest {
@@ -94,7 +98,7 @@ fn stress_once(
             ..Program::file(file)
         },
         problem: args.target.problem.as_deref(),
-        against: args.against.as_deref(),
+        against,
         generator: args.generator.as_deref(),
         constraints: &args.input.constraints,
         statement,
@@ -125,7 +129,7 @@ fn stress_once(
             let verbose = console.args.verbose;
             console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
             let error = Diagnostic::error("this does not compile, so it cannot be stress-tested")
-                .in_file(files::absolute(&args.file));
+                .in_file(contest::locate(&args.file));
             // The compiler's message was not shown above if the output is JSON, so the error carries it.
             Err(if console.args.format == Format::Json { error.help(message) } else { error }.into())
         }
@@ -157,5 +161,6 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
     ];
     let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
     words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
+    words.extend(args.checker.rerun_flags());
     shell_words::join(words.into_iter().chain(args.judging.rerun_flags(&args.debugging)))
 }

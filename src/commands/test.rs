@@ -10,30 +10,33 @@ use clap::Args;
 use super::judging::{judge, report_results, retry_failures};
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
+use crate::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
 use crate::cli::rerun::rerun_command;
+use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
-use crate::judge::Engine;
-use crate::model::{Counterexample, SubmissionResult, Verdict};
+use crate::judge::{Engine, TextsKept, Worker};
+use crate::load::contest;
+use crate::model::{Counterexample, SubmissionResult, TestResult, Verdict};
 use crate::records::Results;
 use crate::report::terminal;
 use crate::schedule::Submission;
-use crate::search;
-use crate::setup::{Environment, Options, submissions};
+use crate::setup::{Environment, Options, newest_source, submissions};
 use crate::watch::{self, WatchState};
+use crate::{diagnose, search};
 
 pub const EXAMPLES: &str = "\
 Examples:
   grader test 17485.cpp             the problem is found from the file's name
   grader test sol.py -p samples/    a folder of .in and .out files
   grader test --watch               the file that was saved last, again on each save
+  grader test c.cpp --show          print every test of a contest's problem C, right or wrong
   grader test sol.cpp --sanitize    find the line of a crash
   grader test -c 'ruby sol.rb'      any command";
 
 #[derive(Args)]
 pub struct TestArgs {
-    /// Source files or executables [default: the source file here that was saved last]
+    /// Source files or executables [default: the solution here, or in a problem's folder here, that was saved last]
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Judge a command; it is split into words as in a shell, but not run by a shell
@@ -43,6 +46,11 @@ pub struct TestArgs {
     pub target: TargetArgs,
     #[command(flatten)]
     pub selection: SelectionArgs,
+    /// Print every test's input, output, expected output and standard error; this implies --all
+    #[arg(long)]
+    pub show: bool,
+    #[command(flatten)]
+    pub checker: CheckerArgs,
     /// Always look for a smaller failing input [default: briefly, for a large test on a terminal]
     #[arg(long, overrides_with = "no_shrink")]
     pub shrink: bool,
@@ -60,8 +68,8 @@ pub struct TestArgs {
 pub fn execute(args: &TestArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
     console.reports.clone_from(&args.reports.files);
     let paths_to_watch = || match args.files.is_empty() && args.command.is_none() {
-        true => submissions::sources_here().into_iter().chain([".".into()]).collect(),
-        false => args.files.clone(),
+        true => newest_source::paths_to_watch(),
+        false => args.files.iter().map(|file| contest::locate(file)).collect(),
     };
     watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
         test_once(args, console, watch_state)
@@ -70,8 +78,14 @@ pub fn execute(args: &TestArgs, console: &mut Console<'_>) -> Result<ExitStatus>
 
 /// Judges the programs and shows the results. Under `--watch`, this is called again after each save.
 pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
-    let rerun_flags = args.judging.rerun_flags(&args.debugging);
-    let options = Options { variant: args.debugging.variant(), ..args.selection.options(&args.judging) };
+    let rerun_flags = [args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat();
+    let mut options = Options {
+        variant: args.debugging.variant(),
+        all: args.selection.all || args.show,
+        texts_kept: if args.show { TextsKept::All } else { TextsKept::OfFailures },
+        ..args.selection.options(&args.judging)
+    };
+    options.overrides.checker.clone_from(&args.checker.checker);
     let environment =
         Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console.diagnostics)?;
     let request = submissions::RequestedPrograms {
@@ -86,8 +100,23 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut W
     watch_state.watch_dependencies(&environment, &submissions);
     let engine = environment.engine_for(&submissions)?;
     let retried = retry_failures(&engine, &submissions, watch_state, console)?;
-    let results =
-        judge(&engine, &submissions, &retried, watch_state, console, |page, submission, result, is_new_failure| {
+    let complete = |submission: &Submission, result: &mut SubmissionResult| {
+        let worker = &mut engine.worker();
+        match run_unanswered(worker, submission, result) {
+            Ok(runs) => result.unanswered = runs,
+            Err(Error::Cancelled) => {}
+            Err(error) => engine.diagnostics.push(error),
+        }
+        result.diagnosis = diagnose::of_result(worker, submission, result).map(Box::new);
+    };
+    let results = judge(
+        &engine,
+        &submissions,
+        &retried,
+        watch_state,
+        console,
+        complete,
+        |page, submission, result, is_new_failure| {
             if !is_first && !quiet {
                 page.blank();
             }
@@ -97,16 +126,21 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut W
                 let language = crate::compile::language_of(program, &prepared.problem.run.profile).ok().flatten();
                 terminal::heading(page, &prepared.problem, program, language.as_deref());
             }
-            if is_new_failure {
+            let shown_tests = result.tests.iter().filter(|_| args.show);
+            shown_tests.chain(&result.unanswered).for_each(|test| terminal::whole_test(page, test));
+            if is_new_failure && (!args.show || result.verdict == Verdict::Ce) {
                 terminal::failure(page, result, verbose, &|test| {
                     Some(rerun_command(submission, args.target.problem.as_ref(), &rerun_flags, test))
                 });
+            } else if let Some(diagnosis) = &result.diagnosis {
+                terminal::diagnosis(page, diagnosis);
             }
-            if !quiet {
+            if !quiet && !args.show {
                 terminal::test_rows(page, result, verbose);
             }
             terminal::summary(page, result);
-        })?;
+        },
+    )?;
     let is_interactive = console.is_terminal() && console.args.format == Format::Text && !quiet;
     if args.shrink || (is_interactive && !args.no_shrink && submissions.len() == 1) {
         let found = submissions
@@ -117,6 +151,25 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut W
         console.write_reports(Results::InMemory(&results), &found);
     }
     Ok(report_results(&results, console))
+}
+
+/// Runs the submission on the problem's inputs that have no answer.
+fn run_unanswered(
+    worker: &mut Worker<'_>,
+    submission: &Submission,
+    result: &SubmissionResult,
+) -> Result<Vec<TestResult>> {
+    let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
+    if problem.unanswered.is_empty() || result.verdict == Verdict::Ce {
+        return Ok(Vec::new());
+    } else if problem.tests.is_empty() {
+        let error = Diagnostic::error("nothing was judged, because no test has an answer").in_file(&problem.source);
+        worker.engine.diagnostics.push(error.help("to only run a solution, use `grader exec`"));
+    }
+    let Build::Ready(program) = worker.build(&submission.program, &problem.run.profile, false)? else {
+        return Ok(Vec::new());
+    };
+    problem.unanswered.iter().map(|test| crate::judge::run_unanswered(worker, prepared, test, &program)).collect()
 }
 
 /// Looks for a smaller failing input and shows it. An error here is only a warning, because the verdict is already

@@ -36,6 +36,9 @@ pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Resul
     let (mut want, mut got) =
         (StreamPosition::find(expected, mismatch.expected_at)?, StreamPosition::find(output, mismatch.output_at)?);
     let at = |location: &StreamPosition<'_>| format!("line {}, token {}", location.line, location.token);
+    if let MismatchKind::Unexpected(length) | MismatchKind::Missing(length) = mismatch.kind {
+        return describe_unmatched(&want, &got, length, mismatch.kind);
+    }
     // Each case below gives the place, the complaint and, if both files have something to quote, the two quoted texts.
     let expected_but_got = |place: String, wanted: String, found: String| {
         (place, format!("expected {wanted}, got {found}"), Some((wanted, found)))
@@ -73,10 +76,32 @@ pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Resul
         summary: format!("{place}: {complaint}"),
         place,
         sides,
+        line: Some(want.line.min(got.line) as usize),
         expected: want.window()?,
         output: got.window()?,
         layout_only: mismatch.kind == MismatchKind::Layout,
     })
+}
+
+/// Describes a line or a token of `length` bytes that has no partner, in a comparison that ignores the order. The two
+/// files have no common position, so only the one that holds it is quoted.
+fn describe_unmatched(
+    want: &StreamPosition<'_>,
+    got: &StreamPosition<'_>,
+    length: usize,
+    kind: MismatchKind,
+) -> io::Result<Difference> {
+    let is_missing = matches!(kind, MismatchKind::Missing(_));
+    let position = if is_missing { want } else { got };
+    let item = escape_bytes(&read_range(position.file, position.offset, length.min(MAX_LINE_BYTES))?);
+    let (place, item) = (format!("line {}", position.line), clip(&item, 2 * MAX_TOKEN_COLUMNS));
+    let quoted = Window { first_line: position.line, lines: vec![item.clone()] };
+    let nothing = Window { first_line: position.line, lines: Vec::new() };
+    let (summary, expected, output) = match is_missing {
+        true => (format!("{item}, on {place} of the expected output, was not printed"), quoted, nothing),
+        false => (format!("{place}: {item} is not expected, or is printed too often"), nothing, quoted),
+    };
+    Ok(Difference { summary, place, sides: None, line: None, expected, output, layout_only: false })
 }
 
 impl<'a> StreamPosition<'a> {

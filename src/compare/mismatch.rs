@@ -7,6 +7,10 @@ pub enum MismatchKind {
     Token,
     /// The tokens agree, but the white space between them does not.
     Layout,
+    /// The order does not matter, and the output has a line or a token of this many bytes that is not expected.
+    Unexpected(usize),
+    /// The order does not matter, and an expected line or token of this many bytes is not in the output.
+    Missing(usize),
 }
 
 /// A `Mismatch` gives the byte offsets at which the differing tokens or gaps begin.

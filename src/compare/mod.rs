@@ -1,5 +1,5 @@
-//! This module compares a program's output with the expected output in constant memory, and finds their first
-//! difference.
+//! This module compares a program's output with the expected output, and finds their first difference. It needs only
+//! constant memory, unless the order is to be ignored (see `unordered`).
 //!
 //! Both streams are read as alternating tokens and gaps, where a gap is a run of white space. A token that differs is a
 //! wrong answer wherever it is; a gap that differs matters only if all the tokens agree. `walk` makes the pass over the
@@ -10,9 +10,11 @@ mod cursor;
 mod difference;
 mod gaps;
 mod mismatch;
+mod near_miss;
 mod numbers;
 #[cfg(test)]
 mod tests;
+mod unordered;
 mod walk;
 use std::fs::File;
 use std::io::{self, Read};
@@ -21,6 +23,7 @@ pub use self::difference::describe;
 use self::gaps::GapRule;
 use self::mismatch::Mismatch;
 pub use self::mismatch::MismatchKind;
+pub use self::near_miss::near_miss;
 use self::walk::walk;
 use crate::files::ReadFrom;
 use crate::model::{CompareMode, Comparison};
@@ -28,6 +31,11 @@ use crate::model::{CompareMode, Comparison};
 /// Returns the mismatch between two files, or `None` if they match.
 pub fn compare_files(expected: &File, output: &File, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     compare(|| (ReadFrom(expected, 0), ReadFrom(output, 0)), comparison)
+}
+
+/// Returns true if the comparison accepts `output`.
+pub fn matches(expected: &[u8], output: &[u8], comparison: &Comparison) -> bool {
+    compare(|| (expected, output), comparison).is_ok_and(|mismatch| mismatch.is_none())
 }
 
 /// Compares the streams that `open` returns, the expected one first. The `boj` mode follows Baekjoon Online Judge,
@@ -41,6 +49,10 @@ fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::R
         CompareMode::Lines => compare_by(GapRule::Lines),
         CompareMode::Tokens => compare_by(GapRule::Any),
         CompareMode::Exact => compare_by(GapRule::Exact),
+        CompareMode::UnorderedLines | CompareMode::UnorderedTokens => {
+            let (expected, output) = open();
+            unordered::compare(expected, output, comparison)
+        }
         CompareMode::Boj => {
             match compare_by(GapRule::SpaceBeforeNewline)? {
                 // If both rules fail, the one that held for longer shows the real mistake.

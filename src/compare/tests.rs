@@ -52,6 +52,7 @@ fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Mismat
     let has_bom = |text: &str| text.as_bytes().starts_with(BYTE_ORDER_MARK);
     let same = match comparison.mode {
         CompareMode::Tokens => true,
+        CompareMode::UnorderedLines | CompareMode::UnorderedTokens => unreachable!("these have a test of their own"),
         CompareMode::Exact => layout(expected) == layout(output) && has_bom(expected) == has_bom(output),
         CompareMode::Lines => {
             same_after(&|text| text.split('\n').map(|line| line.trim_end_matches(space)).collect::<Vec<_>>().join("\n"))
@@ -91,6 +92,23 @@ fn similar_texts() -> impl Strategy<Value = (String, String)> {
 
 proptest! {
     #![proptest_config(crate::fuzzing::property_config(1500))]
+
+    #[test]
+    fn ignoring_the_order_is_comparing_after_sorting(expected in "[ab \n]{0,7}", output in "[abA \r\n]{0,7}", ignores_case: bool) {
+        let sorted = |text: &str, mode: CompareMode| {
+            let text = if ignores_case { text.to_lowercase() } else { text.to_owned() };
+            let pieces = text.split(|c: char| c == '\n' || (mode == CompareMode::UnorderedTokens && c.is_whitespace()));
+            let mut items: Vec<String> = pieces.map(|item| item.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+            items.retain(|item| !item.is_empty());
+            items.sort();
+            items
+        };
+        for mode in [CompareMode::UnorderedLines, CompareMode::UnorderedTokens] {
+            let comparison = Comparison { mode, ignores_case, ..Comparison::default() };
+            let is_accepted = matches(expected.as_bytes(), output.as_bytes(), &comparison);
+            prop_assert_eq!(is_accepted, sorted(&expected, mode) == sorted(&output, mode));
+        }
+    }
 
     #[test]
     fn the_fast_path_accepts_only_numbers_within_the_tolerance(

@@ -90,6 +90,16 @@ fn consume_tokens<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>, com
             return true;
         }
     }
+    if comparison.ignores_case_of_yes_no {
+        // One byte more than YES has shows whether the token ends there.
+        let (a, b) = (leading_token(expected.ahead(4)), leading_token(output.ahead(4)));
+        if is_yes_or_no(a) && a.eq_ignore_ascii_case(b) {
+            let length = a.len();
+            expected.advance(length);
+            output.advance(length);
+            return true;
+        }
+    }
     // A token may be longer than the buffer, so it is compared as text piece by piece.
     loop {
         let (a, b) = (leading_token(expected.ahead(1)), leading_token(output.ahead(1)));
@@ -123,6 +133,10 @@ fn skip_close_numbers<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>,
     expected.advance(ends.0);
     output.advance(ends.1);
     ends.0 > 0
+}
+
+pub fn is_yes_or_no(token: &[u8]) -> bool {
+    token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
 }
 
 /// Returns the bytes before the first white space.

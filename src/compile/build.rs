@@ -65,7 +65,7 @@ impl Compiler<'_> {
             if let Some(command) = command.as_mut().filter(|_| sources.links_statically) {
                 command.arg("-static");
             }
-            let built = self.compile(command, sources, folder, runner, cancel);
+            let built = self.compile(toolchain, command, sources, folder, runner, cancel);
             if let Some(precompiled) = precompiled
                 && artifact_folder.is_none()
             {
@@ -93,6 +93,7 @@ impl Compiler<'_> {
             identity: identity.finish(),
             withheld_files: sources.withheld_files(),
             toolchain: Some(toolchain.clone()),
+            folder: Some(entry.folder.clone()),
             renaming: Renaming::new(&entry.folder, sources.main_path(), display_name),
         })
     }

@@ -50,7 +50,7 @@ impl Compiler<'_> {
         if let Some(config_file) = &build.config_file {
             command.arg("--config").arg(config_file);
         }
-        match self.compile(Some(command), sources, folder, runner, cancel) {
+        match self.compile(toolchain, Some(command), sources, folder, runner, cancel) {
             Err(NotBuilt::Refused(failure)) if failure.kind == BuildFailureKind::Unexplained => {
                 let output_tail = text::last_lines(&text::escape_lines(&failure.output), 8).join("\n");
                 let help = format!(

@@ -44,10 +44,11 @@ impl From<Error> for NotBuilt {
 impl BuildFailure {
     /// Classifies the output of a compiler that failed.
     pub fn of(output: Vec<u8>) -> Self {
-        // The alternatives match, in order: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js. A "fatal
+        // The alternatives match, in order: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js; C#. A "fatal
         // error" names a line too, but is left out because it is also how gcc reports that it cannot write.
         static IN_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r"(?m):\d+: error: |^error.*\n *--> |\.go:\d+:\d+: |^(?:Syntax|Indentation|Tab)Error: ";
+            let pattern =
+                r"(?m):\d+: error: |^error.*\n *--> |\.go:\d+:\d+: |^(?:Syntax|Indentation|Tab)Error: |\d\): error CS";
             Regex::new(pattern).expect("the pattern is valid")
         });
         static MISSING_PART: LazyLock<Regex> = LazyLock::new(|| {

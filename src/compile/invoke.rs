@@ -7,6 +7,8 @@ use super::compiler::Compiler;
 use super::failure::{BuildFailure, BuildFailureKind, NotBuilt};
 use super::sources::Sources;
 use super::tool_output::run_and_capture;
+use super::toolchain::Toolchain;
+use super::{dotnet, warnings};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::exec::{Command, Exit, Kill, KillLimits, Outcome, Runner};
@@ -21,6 +23,7 @@ impl Compiler<'_> {
     /// Trouble on the machine is reported as an error, never as a compile error.
     pub(super) fn compile(
         &self,
+        toolchain: &Toolchain,
         command: Option<Command>,
         sources: &Sources,
         folder: &Path,
@@ -28,6 +31,9 @@ impl Compiler<'_> {
         cancel: &Cancel,
     ) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
+        if let Some(dotnet) = toolchain.dotnet() {
+            dotnet::prepare_folder(dotnet, folder)?;
+        }
         let Some(command) = command else { return Ok(()) };
         // Go and Cargo keep their own files in the cache, and those count toward its size cap too.
         let size_of_tool_folders = || command.writable.iter().map(|it| files::tree_size(it.as_ref()).0).sum::<u64>();
@@ -81,7 +87,9 @@ impl Compiler<'_> {
             Some(Kill::Cpu | Kill::Wall) => format!("its time limit of {}", show_limit(self.time_limit)),
             Some(Kill::Memory) => format!("its memory limit of {COMPILER_MEMORY}"),
             Some(Kill::Tasks(max_tasks)) => format!("its limit of {max_tasks} threads and processes"),
-            None if !has_failed && outcome.output_size <= COMPILER_DISK => return Ok(None),
+            None if !has_failed && outcome.output_size <= COMPILER_DISK => {
+                return warnings::record(folder, &output).map(|()| None);
+            }
             None if has_failed && (outcome.shortage.is_some() || !wrote_too_much()) => {
                 let mut failure = BuildFailure::of(output);
                 // javac reports a class file that it cannot write as an error on the line that declares the class.

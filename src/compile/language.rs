@@ -26,7 +26,18 @@ fn base_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<L
         {
             profile.language_named("pypy").ok()
         }
-        other => other,
+        Some(language) => installed_fallback(language, profile).or(Some(language)),
+        None => None,
     }
     .cloned())
+}
+
+/// Returns the language's fallback, if that can be used here and the language itself cannot.
+fn installed_fallback<'a>(language: &Language, profile: &'a Profile) -> Option<&'a Arc<Language>> {
+    let is_installed = |language: &Language| {
+        let tool = language.compile.first().or(language.run.first()).and_then(|name| files::find_executable(name));
+        tool.is_some_and(|tool| !language.dotnet_sdk || super::dotnet::has_sdk(&tool))
+    };
+    let fallback = profile.language_named(language.fallback.as_ref()?).ok()?;
+    (!is_installed(language) && is_installed(fallback)).then_some(fallback)
 }

@@ -14,6 +14,7 @@ mod cargo;
 mod cargo_build;
 mod collect;
 mod compiler;
+mod dotnet;
 mod failure;
 mod fingerprint;
 mod folders;
@@ -33,6 +34,7 @@ mod sources;
 mod tool_output;
 mod toolchain;
 mod tools;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

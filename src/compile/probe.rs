@@ -75,7 +75,7 @@ impl Compiler<'_> {
         // The user's time limit for builds may be too short for a working toolchain on a slow machine.
         let lenient_compiler = self.with_time_limit(self.time_limit.max(Language::DEFAULT_BUILD_TIME));
         let command = toolchain.compile_command(&sources, standard);
-        lenient_compiler.compile(command, &sources, folder.path(), runner, &cancel)?;
+        lenient_compiler.compile(toolchain, command, &sources, folder.path(), runner, &cancel)?;
         let runnable = Runnable {
             toolchain: Some(toolchain.clone()),
             ..Runnable::ready_made(toolchain.run_command(&sources, folder.path()), toolchain.identity())

@@ -1,7 +1,7 @@
 //! This module defines `Runnable`, a program that is ready to run.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::toolchain::{Toolchain, fill};
@@ -22,6 +22,8 @@ pub struct Runnable {
     /// This message names the files that the strict sandbox withheld from the build, if there were any.
     pub withheld_files: Option<String>,
     pub(super) toolchain: Option<Arc<Toolchain>>,
+    /// This is the build folder, if the program was built from a source.
+    pub(super) folder: Option<PathBuf>,
     pub(super) renaming: Renaming,
 }
 
@@ -66,7 +68,7 @@ impl Renaming {
 
 impl Runnable {
     pub(super) fn ready_made(command: Command, identity: Hash) -> Self {
-        Self { command, identity, withheld_files: None, toolchain: None, renaming: Renaming::default() }
+        Self { command, identity, withheld_files: None, toolchain: None, folder: None, renaming: Renaming::default() }
     }
 
     /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
@@ -76,14 +78,15 @@ impl Runnable {
         if self.toolchain.is_some() {
             let mib = memory.in_mib();
             let heap = mib.saturating_sub(JVM_OVERHEAD_MIB + mib / 32).max(16);
+            let stack = command.stack.map_or(mib.max(8), Size::in_mib).min(1024);
             // A small young generation leaves nearly all of the heap for one large array.
             let values = [
                 ("memory_mib", mib),
                 ("heap_mib", heap),
                 ("young_mib", (heap / 16).max(4)),
-                ("stack_mib", mib.clamp(8, 1024)),
+                ("stack_mib", stack),
                 // This is a little less than the real stack, so that Node.js notices an overflow before it crashes.
-                ("stack_kib", mib.clamp(8, 1024) * 960),
+                ("stack_kib", stack * 960),
             ];
             let values = values.map(|(name, value)| (name, OsString::from(value.to_string())));
             for word in command.words.iter_mut().chain(command.env.iter_mut().map(|(_, value)| value)) {
@@ -101,6 +104,26 @@ impl Runnable {
 
     pub fn language(&self) -> Option<&Language> {
         self.toolchain.as_ref().map(|toolchain| &*toolchain.language)
+    }
+
+    /// Returns the compiler's warnings that could explain a failure.
+    pub fn warnings(&self) -> Vec<String> {
+        let recorded = self.folder.as_deref().map(super::warnings::recorded).unwrap_or_default();
+        self.renaming.apply(&recorded).lines().map(str::to_owned).collect()
+    }
+
+    /// Replaces the full path of the source's copy with the user's name for the source, and changes no other byte.
+    pub fn with_own_paths(&self, text: &[u8]) -> Vec<u8> {
+        let full_paths = self.renaming.0.iter().filter(|(from, _)| Path::new(from).has_root());
+        full_paths.fold(text.to_vec(), |text, (from, to)| {
+            let (mut replaced, mut copied) = (Vec::with_capacity(text.len()), 0);
+            for start in memchr::memmem::find_iter(&text, from) {
+                replaced.extend([&text[copied..start], to.as_bytes()].concat());
+                copied = start + from.len();
+            }
+            replaced.extend(&text[copied..]);
+            replaced
+        })
     }
 
     /// Escapes the program's standard error, and puts the user's name for the source back into it.

@@ -5,14 +5,15 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::headers;
 use super::sources::Sources;
 use super::tools::Tool;
+use super::{dotnet, headers, warnings};
 use crate::error::Result;
 use crate::exec::Command;
 use crate::files::{self, Hash, Key};
 use crate::model::Language;
 use crate::platform;
+use crate::units::Size;
 
 /// A `Toolchain` is a language together with the compiler and interpreter that were found for it on this machine.
 pub struct Toolchain {
@@ -73,6 +74,11 @@ impl Toolchain {
         self.compiler.iter().chain(&self.interpreter)
     }
 
+    /// Returns the path of `dotnet`, if the language is built with the .NET SDK.
+    pub fn dotnet(&self) -> Option<&Path> {
+        self.compiler.as_ref().filter(|_| self.language.dotnet_sdk).map(|tool| &*tool.path)
+    }
+
     /// Returns whether the compile command has a `{standard}` placeholder.
     pub fn needs_standard(&self) -> bool {
         self.language.compile.iter().any(|word| word.contains("{standard}"))
@@ -93,6 +99,7 @@ impl Toolchain {
         for tool in self.tools() {
             key.add_path(&tool.path).add(&tool.stamp);
         }
+        key.add_data(&warnings::flags_for(language));
         // A header added to an include folder can hide one that was used before.
         for folder in &self.include {
             key.add_path(folder).add(files::stamp_of(folder));
@@ -126,6 +133,10 @@ impl Toolchain {
         if let Some(main) = self.language.compile.iter().position(|word| word == "{source}") {
             command.words.splice(main + 1..main + 1, sources.others.iter().map(OsString::from));
         }
+        if let Some(dotnet) = self.dotnet() {
+            command.words.splice(1..1, dotnet::leading_arguments(dotnet));
+        }
+        command.words.extend(warnings::flags_for(&self.language).iter().map(OsString::from));
         if self.language.c_headers {
             command.words.extend(headers::LISTING_FLAGS.map(OsString::from));
             for folder in &self.include {
@@ -149,6 +160,7 @@ impl Toolchain {
     pub fn run_command(&self, sources: &Sources, folder: &Path) -> Command {
         let mut command = self.command(&self.language.run, self.interpreter.as_ref(), folder, sources, "");
         command.readable.push(folder.into());
+        command.stack = self.language.stack_mib.map(Size::mib);
         if let Some(node_modules) = &sources.node_modules {
             let inherited = self.search_paths.iter().filter(|(name, _)| name == "NODE_PATH");
             let folders =

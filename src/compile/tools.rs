@@ -213,6 +213,7 @@ impl Tool {
                     .find(|folder| folder.join("conda-meta").is_dir())
                     .map(|environment| environment.join("lib")),
             );
+            found.extend((files::stem_of(executable) == "dotnet").then(|| super::dotnet::root_of(executable)));
             found.push(executable.clone());
         }
         found.retain(|path| path.exists());

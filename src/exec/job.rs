@@ -22,6 +22,8 @@ pub struct Command {
     pub working_files: Vec<OsString>,
     /// This is true if the program may start processes even under `strict`, as compilers must.
     pub may_fork: bool,
+    /// This limits the stack, in place of `KillLimits::stack`.
+    pub stack: Option<Size>,
 }
 
 impl Command {

@@ -14,6 +14,7 @@
 //! row. A slot that has been read or chosen has a range of one value.
 
 mod brackets;
+mod cases;
 mod check;
 mod error;
 mod expr;
@@ -37,6 +38,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod write;
+pub use self::cases::Cases;
 pub use self::error::{FormatError, FormatPlace};
 pub use self::format::{InputFormat, NamedSize};
 pub use self::levels::Scale;

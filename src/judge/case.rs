@@ -5,15 +5,16 @@
 //! "pass". The result of the last pass counts.
 
 use super::classify::RunLimits;
+use super::dialogue::LAST_LINES;
 use super::engine::FinishedRun;
 use super::exception::Exception;
 use super::hints::{self, MissingResource};
 use super::judgement::{Judgement, NextPass};
-use super::{PreparedProblem, TestData, Worker, sanitizer};
+use super::{PreparedProblem, TestData, TextsKept, Worker, sanitizer};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
-use crate::exec::{Command, Exit, Outcome};
+use crate::exec::{Command, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, Verdict};
 use crate::{files, text};
 
@@ -32,6 +33,7 @@ pub struct Case<'a> {
     /// From the second pass on, this holds the pass's number and the files that the checker or the interactor has kept
     /// from earlier passes. It is `None` during the first pass, which is the only one in most problems.
     pub later_pass: Option<&'a NextPass>,
+    pub texts_kept: TextsKept,
 }
 
 /// A `Run` is a finished run of the program, whose output has not been checked yet.
@@ -55,7 +57,8 @@ pub fn judge_test(
     debug!("judging the test {} of {}", test.name, prepared.problem.id);
     prepared.build_checker_and_interactor(worker)?;
     let (input, answer) = (prepared.input(worker, index)?, prepared.answer(worker, index)?);
-    let (mut result, _) = Case::new(prepared, &test.name, &input, &answer, cancel).judge(worker, program, limits)?;
+    let case = Case { texts_kept: prepared.texts_kept, ..Case::new(prepared, &test.name, &input, &answer, cancel) };
+    let (mut result, _) = case.judge(worker, program, limits)?;
     if matches!(result.verdict, Verdict::Wa | Verdict::Pe) {
         prepared.warn_if_reference_changed(worker, index);
     }
@@ -78,7 +81,7 @@ impl<'a> Case<'a> {
         answer: &'a TestData,
         cancel: &'a Cancel,
     ) -> Self {
-        Self { prepared, name, input, answer, cancel, later_pass: None }
+        Self { prepared, name, input, answer, cancel, later_pass: None, texts_kept: TextsKept::None }
     }
 
     /// Runs the program and judges the run. Returns the result together with the program's output.
@@ -134,8 +137,13 @@ impl<'a> Case<'a> {
             outcome.stderr = report.details.into();
         }
 
+        let has_failed = !matches!(judgement.verdict, Verdict::Ac | Verdict::Skip);
+        let keeps_texts = self.texts_kept == TextsKept::All || (self.texts_kept == TextsKept::OfFailures && has_failed);
+        let texts =
+            keeps_texts.then(|| self.texts(&output, program.readable_stderr(&outcome.stderr), &judgement.dialogue));
+        let texts = texts.transpose()?;
         let mut evidence = None;
-        if judgement.verdict != Verdict::Ac {
+        if has_failed {
             let hint = self.hint(program, &judgement, &outcome)?;
             let pass_note = self.later_pass.map(|pass| format!("pass {}: ", pass.number));
             let thread_note = thread_exception.map(|exception| format!("a thread died of {}; ", exception.text));
@@ -148,15 +156,19 @@ impl<'a> Case<'a> {
                 input: self.input.excerpt()?,
                 input_file: None,
                 difference: judgement.difference,
-                dialogue: judgement.dialogue,
+                dialogue: judgement.dialogue.split_off(judgement.dialogue.len().saturating_sub(LAST_LINES)),
                 output: is_judged_by_checker.then(|| output.excerpt()).transpose()?,
                 stderr: hints::shortened(&program.readable_stderr(&outcome.stderr)),
                 hint,
+                near_miss: judgement.near_miss,
             }));
         }
         let Judgement { verdict, share, points, cause, message, student_message, .. } = judgement;
         let (name, usage) = (self.name.to_owned(), Some(outcome.usage));
-        Ok((TestResult { name, verdict, share, points, usage, cause, message, student_message, evidence }, output))
+        Ok((
+            TestResult { name, verdict, share, points, usage, cause, message, student_message, evidence, texts },
+            output,
+        ))
     }
 
     /// Suggests the likeliest reason for a failure, where the verdict's message does not give it.
@@ -188,13 +200,8 @@ impl<'a> Case<'a> {
             && writes_to_stdout
             && outcome.output_size.0 == 0
             && Exception::of_dead_thread(outcome).is_none();
-        let can_be_sanitized = verdict == Verdict::Re
-            && matches!(outcome.exit, Exit::Signal(_))
-            && program.language().is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
-        let hint = (judgement.hint.or(printed_nothing.then_some(hints::NOTHING_PRINTED)))
-            .or_else(|| hints::for_run(verdict, outcome))
-            .or(can_be_sanitized.then_some(sanitizer::SUGGESTION));
-        Ok(hint.map(str::to_owned))
+        let hint = judgement.hint.or(printed_nothing.then_some(hints::NOTHING_PRINTED));
+        Ok(hint.or_else(|| hints::for_run(verdict, outcome, program.language())).map(str::to_owned))
     }
 
     /// Returns the command that runs a submission on this test.

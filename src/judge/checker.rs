@@ -8,10 +8,14 @@ use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, Worker};
 use crate::compare::{self, MismatchKind};
+use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
 use crate::exec::{Job, Outcome};
 use crate::files;
-use crate::model::{CompareMode, Program, Protocol, Referee, Verdict};
+use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
+
+/// Looking for a near miss takes many comparisons, so longer texts are not examined.
+const MAX_BYTES_FOR_A_NEAR_MISS: usize = 256 * 1024;
 
 impl Case<'_> {
     /// Judges an output. If the problem has several checker programs, the worst judgement counts.
@@ -92,14 +96,25 @@ impl Case<'_> {
         let comparison = problem.comparison(self.name);
         let compare_with = |answer: &TestData| {
             let expected = answer.shared()?;
-            let Some(mismatch) =
-                compare::compare_files(&expected, &output, &comparison).trying_to("compare the output")?
-            else {
-                return Ok(Judgement::new(Verdict::Ac, String::new()));
+            let find_mismatch = |comparison: &Comparison| {
+                compare::compare_files(&expected, &output, comparison).trying_to("compare the output")
             };
+            // The strict comparison goes first, so that the user can be told when the lenient one was needed.
+            let mut mismatch = find_mismatch(&Comparison { ignores_case_of_yes_no: false, ..comparison })?;
+            if mismatch.is_some() && comparison.ignores_case_of_yes_no {
+                mismatch = find_mismatch(&comparison)?;
+                worker.engine.diagnostics.extend(mismatch.is_none().then(note_on_yes_and_no));
+            }
+            let Some(mismatch) = mismatch else { return Ok(Judgement::new(Verdict::Ac, String::new())) };
             let difference = compare::describe(&expected, &output, mismatch).trying_to("compare the output")?;
             let verdict = if mismatch.kind == MismatchKind::Layout { Verdict::Pe } else { Verdict::Wa };
-            Ok(Judgement { difference: Some(difference.clone()), ..Judgement::new(verdict, difference.summary) })
+            let both_texts = short_text(&expected).zip(short_text(&output)).filter(|_| !problem.data.binary);
+            Ok(Judgement {
+                near_miss: both_texts
+                    .and_then(|(expected, output)| compare::near_miss(&expected, &output, &comparison)),
+                difference: Some(difference.clone()),
+                ..Judgement::new(verdict, difference.summary)
+            })
         };
         let mut judgement = compare_with(self.answer)?;
         if judgement.verdict == Verdict::Ac || problem.data.binary {
@@ -117,4 +132,15 @@ impl Case<'_> {
         }
         Ok(judgement)
     }
+}
+
+/// Returns the whole file, if it is short enough to look for a near miss in it.
+fn short_text(file: &std::fs::File) -> Option<Vec<u8>> {
+    let is_short = file.metadata().ok()?.len() <= MAX_BYTES_FOR_A_NEAR_MISS as u64;
+    is_short.then(|| files::read_range(file, 0, MAX_BYTES_FOR_A_NEAR_MISS).ok())?
+}
+
+fn note_on_yes_and_no() -> Diagnostic {
+    Diagnostic::note("YES or NO was accepted in another letter case, as most problems on Codeforces allow")
+        .help("if this statement does not allow it, put `ignore_case = false` in problem.toml")
 }

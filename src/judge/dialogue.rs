@@ -5,10 +5,12 @@ use std::collections::VecDeque;
 use crate::model::TranscriptLine;
 use crate::text::escape_bytes;
 
-const LINES_KEPT: usize = 8;
+/// This many lines are shown beside a failure, and `SHOWN_LINES` when a test is shown whole.
+pub const LAST_LINES: usize = 8;
+const SHOWN_LINES: usize = 1000;
 const MAX_LINE_BYTES: usize = 200;
 
-/// A `Transcript` holds the last few lines of the dialogue, oldest first.
+/// A `Transcript` holds the last `SHOWN_LINES` lines of the dialogue, oldest first.
 #[derive(Default)]
 pub struct Transcript {
     lines: VecDeque<Line>,
@@ -30,7 +32,7 @@ impl Transcript {
                 self.lines.back().is_some_and(|last| last.by_submission == by_submission && !last.is_complete);
             if !continues_last_line {
                 self.lines.push_back(Line { by_submission, bytes: Vec::new(), is_complete: false });
-                self.lines.drain(..self.lines.len().saturating_sub(LINES_KEPT));
+                self.lines.drain(..self.lines.len().saturating_sub(SHOWN_LINES));
             }
             if let Some(line) = self.lines.back_mut() {
                 line.bytes.extend(piece.iter().take(MAX_LINE_BYTES - line.bytes.len()));

@@ -107,7 +107,7 @@ impl<'a> DiffTester<'a> {
     }
 
     /// Judges the submission on one input. Without an answer, it can only fail by crashing or by exceeding the time or
-    /// memory limit.
+    /// memory limit, unless a checker may judge the output alone.
     pub fn trial(
         &self,
         worker: &mut Worker<'_>,
@@ -123,10 +123,14 @@ impl<'a> DiffTester<'a> {
         let usage = run.outcome.usage;
         let needs_no_answer =
             |verdict: Verdict| matches!(verdict, Verdict::Re | Verdict::Tle | Verdict::Mle | Verdict::Je);
-        if answer.is_none() && !run.judgement.as_ref().is_some_and(|judgement| needs_no_answer(judgement.verdict)) {
+        let problem = &self.prepared.problem;
+        let checks_alone = problem.output.checks_without_an_answer && problem.lacks_a_reference();
+        let has_failed = run.judgement.as_ref().is_some_and(|judgement| needs_no_answer(judgement.verdict));
+        if answer.is_none() && !checks_alone && !has_failed {
             return Ok(TrialResult::Passed { usage, output: run.output });
         }
         let printed = run.output.clone();
+        let case = Case { answer: answer.unwrap_or(&printed), ..case };
         let named_data = [("input", input), ("output", &printed), ("answer", case.answer)];
         let judged = case.judge_run(worker, &self.submission, self.limits, run);
         let (result, output) = judged.map_err(|error| attach_files_to_error(worker, error, &named_data))?;

@@ -64,6 +64,12 @@ impl Exception {
             return Some(Self::new(JVM_OUT_OF_MEMORY, true));
         }
 
+        // .NET puts the exception on the same line as these words, and Mono after its own.
+        let dotnet_prefixes = ["Unhandled exception. ", "[ERROR] FATAL UNHANDLED EXCEPTION: "];
+        if let Some(thrown) = dotnet_prefixes.iter().find_map(|prefix| line.strip_prefix(prefix)) {
+            let thrown = thrown.trim_start_matches("System.");
+            return Some(Self::new(thrown, thrown.starts_with("OutOfMemoryException")));
+        }
         // Other reports have the form `Name: message`, which the JVM puts after the name of the thread.
         let jvm_exception =
             line.strip_prefix("Exception in thread \"").and_then(|rest| Some(rest.split_once("\" ")?.1));
@@ -104,6 +110,7 @@ pub fn is_uncaught(stderr: &[u8], status: i32) -> bool {
         // A testlib message such as "wrong answer" may quote the submission's output, which could look like a crash.
         _ if text.starts_with("wrong ") => false,
         // Python, the JVM and Node.js exit with 1. Go and the shell exit with 2.
+        1 if starts_a_line(&["[ERROR] FATAL UNHANDLED EXCEPTION: "]) => true,
         1 => starts_a_line(&[PYTHON_TRACEBACK, "Exception in thread \"", "Error: Could not find or load", "Node.js v"]),
         2 => starts_a_line(&["goroutine "]) || text.contains(": Syntax error: "),
         _ => false,

@@ -1,8 +1,8 @@
 //! This module chooses the advice that is shown beside a failed run. The advice never changes a verdict.
 
 use super::exception::Exception;
-use crate::exec::{Kill, Outcome};
-use crate::model::{FileIo, Verdict};
+use crate::exec::{Exit, Kill, Outcome};
+use crate::model::{BuildVariant, FileIo, Language, Verdict};
 use crate::text;
 use crate::text::clip;
 
@@ -54,7 +54,14 @@ impl MissingResource {
 }
 
 /// Returns advice for a failed run, if it shows a common mistake.
-pub fn for_run(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
+pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<&'static str> {
+    let can_be_sanitized = verdict == Verdict::Re
+        && matches!(outcome.exit, Exit::Signal(_))
+        && language.is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
+    for_common_mistake(verdict, outcome).or(can_be_sanitized.then_some(super::sanitizer::SUGGESTION))
+}
+
+fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
     if verdict == Verdict::Mle && outcome.mostly_stack {
         return Some("most of that memory was stack: the recursion is too deep, or never ends");
     } else if outcome.kill == Some(Kill::Wall) {

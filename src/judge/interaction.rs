@@ -12,15 +12,15 @@ use std::time::Duration;
 
 use super::case::{Case, Run};
 use super::classify::RunLimits;
-use super::dialogue::Transcript;
+use super::dialogue::{LAST_LINES, Transcript};
 use super::file_io::open_program_file;
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
-use super::{TestData, Worker};
+use super::{TestData, TextsKept, Worker};
 use crate::compile::Runnable;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::exec::{self, Exit, Job, Kill, KillLimits, Outcome, Pair, PairOutcome, Recorder, SolutionEnd};
-use crate::model::{Protocol, Referee, Verdict};
+use crate::model::{Protocol, Referee, TranscriptLine, Verdict};
 use crate::{files, sync};
 
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
@@ -100,13 +100,11 @@ impl Case<'_> {
             // The interactor's failure is its own, unless the submission's failure could have caused it.
             (Err(fault), submission_fault) if decided_before_eof || interactor_hangs || submission_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
-                return Err(self.prepared.failure_of(
-                    worker,
-                    &interactor.helper.program,
-                    &interactor_program,
-                    &interactor_outcome,
-                    message,
-                ));
+                let source = &interactor.helper.program;
+                let error = self.prepared.failure_of(worker, source, &interactor_program, &interactor_outcome, message);
+                let dialogue = interaction.replay(worker, &submission, &interactor_outcome, false)?;
+                let solution_left = submission.kill.is_none() && submission.exit == Exit::Code(0);
+                return Err(with_dialogue(error, &dialogue, solution_left));
             }
             // The interactor rejected something that was sent, which counts even if the submission then crashed.
             (Ok(judgement), _) if decided_before_eof && is_rejection(&judgement) && is_within_time_limit => judgement,
@@ -116,12 +114,30 @@ impl Case<'_> {
         if judgement.verdict == Verdict::Pe {
             judgement.verdict = Verdict::Wa;
         }
-        if judgement.verdict != Verdict::Ac {
-            judgement.dialogue = interaction.replay(worker, &submission, &interactor_outcome)?.into_transcript_lines();
+        let is_accepted = judgement.verdict == Verdict::Ac;
+        if !is_accepted || self.texts_kept == TextsKept::All {
+            judgement.dialogue = interaction.replay(worker, &submission, &interactor_outcome, is_accepted)?;
         }
         let is_for_the_checker = judgement.verdict == Verdict::Ac && self.prepared.problem.output.checker.is_some();
         Ok(Run { outcome: submission, output: report, judgement: (!is_for_the_checker).then_some(judgement) })
     }
+}
+
+/// Adds the end of the dialogue to the report of an interactor's failure. An interactor that does not expect its input
+/// to end crashes when the solution leaves early, and then the dialogue shows the real mistake.
+fn with_dialogue(error: Error, dialogue: &[TranscriptLine], solution_left: bool) -> Error {
+    let Error::Invalid(mut fault) = error else { return error };
+    let mut lines: Vec<String> = fault.help.iter().flat_map(|help| help.lines()).map(str::to_owned).collect();
+    lines.extend((!dialogue.is_empty()).then(|| "The dialogue ended like this:".to_owned()));
+    for TranscriptLine { by_submission, line } in &dialogue[dialogue.len().saturating_sub(LAST_LINES)..] {
+        lines.push(format!("  {:<6} {line}", if *by_submission { "you" } else { "judge" }));
+    }
+    if solution_left {
+        lines.push("The solution had exited, so it may have left before the dialogue was over.".to_owned());
+        lines.push("An interactor should answer the end of its input with WA.".to_owned());
+    }
+    fault.help = (!lines.is_empty()).then(|| lines.join("\n") + "\n");
+    Error::Invalid(fault)
 }
 
 fn is_rejection(judgement: &Judgement) -> bool {
@@ -158,9 +174,15 @@ impl Interaction<'_> {
         Ok(if is_endless_exchange { first } else { second })
     }
 
-    /// Runs a failed interaction again to record its dialogue. The judged run is not recorded, because its programs are
+    /// Runs an interaction again to record its dialogue. The judged run is not recorded, because its programs are
     /// connected directly for speed.
-    fn replay(self, worker: &mut Worker<'_>, submission: &Outcome, interactor: &Outcome) -> Result<Transcript> {
+    fn replay(
+        self,
+        worker: &mut Worker<'_>,
+        submission: &Outcome,
+        interactor: &Outcome,
+        was_accepted: bool,
+    ) -> Result<Vec<TranscriptLine>> {
         let kill_limits = self.run_limits.kill_limits();
         let total_cpu = submission.usage.cpu + interactor.usage.cpu;
         // A run that hit the wall limit is not waited out a second time. Any other run gets extra CPU time, because
@@ -173,11 +195,12 @@ impl Interaction<'_> {
         let transcript = Mutex::default();
         let rerun = worker
             .with_shared_permit(self.case.cancel, |worker| self.run_once(worker, kill_limits, Some(&transcript)))?;
-        // A randomised program may pass this time, and showing that dialogue would mislead.
+        // A randomised program may get another verdict this time, and showing that dialogue would mislead.
         let passed_this_time = rerun.submission.exit == Exit::Code(0)
             && rerun.interactor_judgement.is_ok_and(|judgement| judgement.verdict == Verdict::Ac)
             && rerun.submission.usage.cpu <= self.run_limits.time;
-        Ok(transcript.into_inner().ok().filter(|_| !passed_this_time).unwrap_or_default())
+        let transcript: Option<Transcript> = transcript.into_inner().ok().filter(|_| passed_this_time == was_accepted);
+        Ok(transcript.unwrap_or_default().into_transcript_lines())
     }
 
     /// Runs the submission and the interactor once, recording their dialogue if a transcript is given.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use super::TestData;
 use super::classify::RunFault;
-use crate::model::{Cause, Difference, TranscriptLine, Verdict};
+use crate::model::{Cause, Difference, NearMiss, TranscriptLine, Verdict};
 
 /// A `Judgement` is the verdict on one run with its explanation. It comes from a limit, a crash, a comparison or a
 /// referee.
@@ -19,6 +19,7 @@ pub struct Judgement {
     /// If this is set, students see it instead of `message`, which may hold text that is meant only for the judges.
     pub student_message: Option<String>,
     pub difference: Option<Difference>,
+    pub near_miss: Option<NearMiss>,
     /// These are the last lines that the submission and the interactor sent each other.
     pub dialogue: Vec<TranscriptLine>,
     pub hint: Option<&'static str>,
@@ -44,6 +45,7 @@ impl Judgement {
             message,
             student_message: None,
             difference: None,
+            near_miss: None,
             dialogue: Vec::new(),
             hint: None,
             next_pass: None,

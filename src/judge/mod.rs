@@ -10,6 +10,7 @@
 //! "referee" is a checker or an interactor. A "share" is the fraction of a test's points that was earned, from 0 to 1.
 
 mod answers;
+mod attached;
 mod case;
 mod checker;
 mod classify;
@@ -29,10 +30,13 @@ mod referee;
 mod sanitizer;
 mod scoresheet;
 mod test_data;
+mod texts;
+mod unjudged;
 mod usual_answers;
 mod validation;
 
-pub use self::case::judge_test;
+pub use self::attached::{AttachedInput, AttachedRun, Sink};
+pub use self::case::{Case, judge_test};
 pub use self::classify::RunLimits;
 pub use self::diff_tester::{Answer, DiffTester, TrialResult, attach_files_to_error};
 pub use self::engine::{Engine, Worker};
@@ -40,4 +44,6 @@ pub use self::kattis_graders::apply_graders;
 pub use self::prepared::PreparedProblem;
 pub use self::scoresheet::{Scoresheet, SkipAfter};
 pub use self::test_data::TestData;
+pub use self::texts::TextsKept;
+pub use self::unjudged::run_unanswered;
 pub use self::usual_answers::UsualAnswers;

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{TestData, Worker};
+use super::{TestData, TextsKept, Worker};
 use crate::compile::Runnable;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -25,6 +25,7 @@ type Once<T> = OnceLock<Result<T>>;
 /// share it.
 pub struct PreparedProblem {
     pub problem: Problem,
+    pub texts_kept: TextsKept,
     /// This is true if an input must pass the validators before it is used.
     pub(super) validating: bool,
     /// The builds are keyed by the program and the name of the profile (the compiler settings) that it is built with.
@@ -36,7 +37,14 @@ pub struct PreparedProblem {
 impl PreparedProblem {
     pub fn new(problem: Problem) -> Self {
         let empty_cells = || problem.tests.iter().map(|_| OnceLock::new()).collect();
-        Self { validating: false, programs: Mutex::default(), inputs: empty_cells(), answers: empty_cells(), problem }
+        Self {
+            texts_kept: TextsKept::None,
+            validating: false,
+            programs: Mutex::default(),
+            inputs: empty_cells(),
+            answers: empty_cells(),
+            problem,
+        }
     }
 
     /// Works like `new`, but each input must pass the validators before it is used.
@@ -59,7 +67,7 @@ impl PreparedProblem {
     }
 
     /// Returns a test's input exactly as it was saved or generated.
-    fn raw_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
+    pub(super) fn raw_input(&self, worker: &mut Worker<'_>, test: &Test) -> Result<TestData> {
         match (&test.input_file, &test.recipe) {
             (Some(file), recipe) if recipe.is_none() || file.exists() => Ok(TestData::File(file.clone())),
             _ => self.generated_input(worker, test),

@@ -89,6 +89,9 @@ impl<'a> Scoresheet<'a> {
         if let Some(failure) = counted.iter().flatten().find(|test| test.verdict != Verdict::Ac) {
             (result.verdict, result.message) = (failure.verdict, failure.message.clone());
         }
+        if counted.is_empty() && result.verdict == Verdict::Ac {
+            (result.verdict, result.message) = (Verdict::Skip, "no test has an answer".to_owned());
+        }
         let skipped = |name: &str| TestResult::not_run(name, Verdict::Skip, String::new());
         result.tests = counted
             .into_iter()

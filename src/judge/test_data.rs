@@ -46,28 +46,14 @@ impl TestData {
             return Ok(Self::File(crate::files::absolute(path)));
         }
         let mut copy = files::memory_file()?;
-        let mut stream = if path == Path::new("-") { platform::unbuffered_stdin() } else { File::open(path) }
-            .on_path("read", path)?;
-        let mut buffer = vec![0; 1 << 16];
-        loop {
-            // The user may be typing the input, and must be able to interrupt.
-            Cancel::default().check()?;
-            if platform::has_input_within(&stream, std::time::Duration::from_millis(50)) {
-                match stream.read(&mut buffer).on_path("read", path)? {
-                    0 => return Ok(Self::Memory(Arc::new(copy))),
-                    // A terminal gives a line at a time, and drops whatever does not fit its buffer.
-                    4096.. if stream.is_terminal() => {
-                        platform::discard_typed_input(&stream);
-                        let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
-                        return Err(fault.help("save the text in a file, and name that").into());
-                    }
-                    count => copy.write_all(&buffer[..count]).trying_to("hold an input")?,
-                }
-                if copy.metadata().is_ok_and(|so_far| so_far.len() > limit.0) {
-                    return Err(Diagnostic::error(format!("this {what} is over the limit of {limit}")).into());
-                }
+        read_in_pieces(path, &Cancel::default(), |piece| {
+            copy.write_all(piece).trying_to("hold an input")?;
+            match copy.metadata().is_ok_and(|so_far| so_far.len() > limit.0) {
+                true => Err(Diagnostic::error(format!("this {what} is over the limit of {limit}")).into()),
+                false => Ok(()),
             }
-        }
+        })?;
+        Ok(Self::Memory(Arc::new(copy)))
     }
 
     /// Opens the data for reading from its start.
@@ -161,5 +147,28 @@ impl TestData {
             File::create(folder.join("text")).and_then(|file| write(&file)).on_path("write in", folder)
         })?;
         Ok(Self::File(entry.folder.join("text")))
+    }
+}
+
+/// Reads a stream, or standard input for `-`, and hands each piece to `take` as it arrives. The user may be typing it,
+/// so `cancel` is checked while waiting.
+pub(super) fn read_in_pieces(path: &Path, cancel: &Cancel, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    let mut stream =
+        if path == Path::new("-") { platform::unbuffered_stdin() } else { File::open(path) }.on_path("read", path)?;
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        cancel.check()?;
+        if platform::has_input_within(&stream, std::time::Duration::from_millis(10)) {
+            match stream.read(&mut buffer).on_path("read", path)? {
+                0 => return Ok(()),
+                // A terminal gives a line at a time, and drops whatever does not fit its buffer.
+                4096.. if stream.is_terminal() => {
+                    platform::discard_typed_input(&stream);
+                    let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
+                    return Err(fault.help("save the text in a file, and name that").into());
+                }
+                count => take(&buffer[..count])?,
+            }
+        }
     }
 }

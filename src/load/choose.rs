@@ -7,7 +7,7 @@
 use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
-use super::{LocationKind, ProblemLocation, bundled, cph, discover, formats, naming, test_files};
+use super::{LocationKind, ProblemLocation, bundled, contest, cph, discover, formats, naming, test_files};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -52,14 +52,8 @@ impl Loader<'_> {
             return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
             return Ok(ProblemLocation { folder: path, format: LocationKind::Cph });
-        }
-        let inner_tests = tests_folders_in(&path).into_iter().next();
-        let holds_tests = (path.is_file() && files::extension_of(&path) == "zip")
-            || (path.is_dir() && self.has_tests(&path, usize::MAX));
-        if holds_tests {
-            // A folder with no tests at its top level stands for the `tests/` inside it, if there is one.
-            let tests = inner_tests.filter(|_| !self.has_tests(&path, 1)).unwrap_or(path);
-            return Ok(ProblemLocation::of_tests(tests, usize::MAX));
+        } else if let Some(tests) = self.tests_at(path.clone()) {
+            return Ok(tests);
         }
         let name = asked.to_string_lossy();
         let wanted = text::fold(name.trim_end_matches('/'));
@@ -68,6 +62,10 @@ impl Loader<'_> {
             known.extend(candidates.iter().flat_map(KnownProblem::names).cloned());
             candidates.into_iter().filter(|problem| problem.names().any(|name| text::fold(name) == wanted)).collect()
         })?;
+        // From inside one problem of a contest, the others are beside it.
+        let here = files::working_folder();
+        let roots = [here, files::parent(here)].into_iter().chain(file.map(files::parent));
+        let found = if found.is_some() { found } else { self.with_letter(roots, &wanted)? };
         found.ok_or_else(|| {
             if path.is_dir() {
                 return Diagnostic::error("this folder has no problem and no tests")
@@ -84,7 +82,8 @@ impl Loader<'_> {
     }
 
     /// Infers the problem when there is no `-p`. It tries, in order: a problem that contains the file or the working
-    /// folder, an id or alias in the name of the file or its folder, CPH's tests, and tests near the file.
+    /// folder, an id or alias in the name of the file or its folder, CPH's tests, tests near the file, and the problem
+    /// of a contest whose letter is the file's name.
     pub fn infer_problem(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         let here = files::working_folder();
         let mut enclosing: Vec<ProblemLocation> =
@@ -146,7 +145,37 @@ impl Loader<'_> {
             ["samples", "sample", "examples"].into_iter().filter_map(|name| files::find_ignoring_case(folder, name));
         let beside = samples.filter(|samples| samples.is_dir()).find(|samples| self.has_tests(samples, 1));
         let beside = beside.map(|samples| ProblemLocation::beside(file, samples, usize::MAX));
-        Ok(file.and_then(|file| self.tests_of_cargo_project(file)).or(beside))
+        match (
+            file.and_then(|file| self.tests_of_cargo_project(file)).or(beside),
+            file.and_then(contest::letter_of_source),
+        ) {
+            (None, Some(letter)) => self.with_letter([folder], &letter),
+            (found, _) => Ok(found),
+        }
+    }
+
+    /// Finds the contest problem with this letter, in the first of `roots` that has one.
+    fn with_letter<'r>(
+        &self,
+        roots: impl IntoIterator<Item = &'r Path>,
+        letter: &str,
+    ) -> Result<Option<ProblemLocation>> {
+        let mut in_each_root = roots.into_iter().map(|root| contest::folders_with_letter(root, letter));
+        let folders = in_each_root.find(|folders| !folders.is_empty()).unwrap_or_default();
+        let Some(folder) = at_most_one(folders, |folder| files::display_path(folder))? else { return Ok(None) };
+        debug!("picked the problem in {}, because its letter is {letter}", folder.display());
+        Ok(ProblemLocation::at(&folder).or_else(|| self.tests_at(folder)))
+    }
+
+    /// Returns the tests in a folder or a zip, if it has any.
+    fn tests_at(&self, path: PathBuf) -> Option<ProblemLocation> {
+        let holds_tests = (path.is_file() && files::extension_of(&path) == "zip")
+            || (path.is_dir() && self.has_tests(&path, usize::MAX));
+        holds_tests.then(|| {
+            // A folder with no tests at its top level stands for the `tests/` inside it, if there is one.
+            let inner_tests = tests_folders_in(&path).into_iter().next().filter(|_| !self.has_tests(&path, 1));
+            ProblemLocation::of_tests(inner_tests.unwrap_or(path), usize::MAX)
+        })
     }
 
     /// Finds the tests beside `Cargo.toml`, if `source` is under the `src/` of a Cargo project.
@@ -220,7 +249,7 @@ fn tests_folders_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Returns the only candidate, if there is one. It fails if there are several.
-fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Result<Option<T>> {
+pub fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Result<Option<T>> {
     if candidates.len() > 1 {
         let message = format!("more than one problem fits: {}", text::list(candidates.iter().map(describe)));
         return Err(Diagnostic::error(message).help("choose one with -p").into());

@@ -3,14 +3,16 @@
 //! Competitive Companion is a browser extension that sends the problem on a judge's page to local tools. The CPH editor
 //! extension keeps the same JSON in its `.prob` files.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde::Deserialize;
 use toml::Value;
 
-use super::problem_toml;
 use super::referees::check_file_name;
 use super::toml_file::{FORMAT_VERSION, read_text};
+use super::{Settings, problem_toml};
+use crate::model::Test;
 use crate::text;
 use crate::units::{self, Size};
 
@@ -41,6 +43,15 @@ pub struct CompanionProblem {
 pub struct Sample {
     input: String,
     pub(super) output: String,
+    /// CPH ignores this field. The grader sets it in the tests that it adds, to tell them from samples.
+    #[serde(rename = "addedByGrader")]
+    pub(super) name_prefix: Option<String>,
+}
+
+impl Sample {
+    pub(super) fn is_blank(&self) -> bool {
+        self.input.trim().is_empty() && self.output.trim().is_empty()
+    }
 }
 
 /// A `Stream` says where a solution reads or writes, which is usually a standard stream or a named file.
@@ -91,6 +102,26 @@ impl CompanionProblem {
         address.strip_prefix("acmicpc.net/problem/")?.split(['/', '?', '#']).next()?.parse().ok()
     }
 
+    /// Returns the profile of the site that the problem's URL is on.
+    fn profile_of_site(&self) -> Option<&'static str> {
+        const SITES: [(&str, &str); 7] = [
+            ("codeforces.com", "codeforces"),
+            ("codeforces.net", "codeforces"),
+            ("codeforces.ml", "codeforces"),
+            ("codeforc.es", "codeforces"),
+            ("atcoder.jp", "atcoder"),
+            ("cses.fi", "cses"),
+            ("kattis.com", "kattis"),
+        ];
+        let host = self.url.as_ref()?.split_once("://")?.1.split(['/', ':', '?', '#']).next()?.to_lowercase();
+        let is_on = |site: &str| host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        SITES
+            .into_iter()
+            .find(|(site, _)| is_on(site))
+            .map(|(_, profile)| profile)
+            .or(self.boj_number().and(Some("boj")))
+    }
+
     /// Makes a problem id. It has only letters, digits and dashes, so it is a safe folder name whatever the title.
     pub fn id(&self) -> String {
         let folded = text::fold(&self.name);
@@ -124,7 +155,7 @@ impl CompanionProblem {
     }
 
     /// Converts the problem to a `problem.toml` and the files of its samples.
-    pub fn render(&self) -> Rendered {
+    pub fn render(&self, settings: &Settings) -> Rendered {
         let (mut metadata, mut limits, mut warnings) =
             (format!("version = {FORMAT_VERSION}\n"), Vec::new(), Vec::new());
         let mut set = |key: &str, value: Value| metadata += &format!("{key} = {value}\n");
@@ -148,8 +179,8 @@ impl CompanionProblem {
                 None => warnings.push(format!("no usable {key} came with it, so the default applies")),
             }
         }
-        if self.boj_number().is_some() {
-            set("profile", "boj".into());
+        if let Some(profile) = self.profile_of_site().filter(|_| settings.chosen_profile.is_none()) {
+            set("profile", profile.into());
         }
         let mut file_names = toml::Table::new();
         // Some sites, such as Hacker Cup, give a pattern for the input's name. Their solutions use the standard
@@ -182,21 +213,26 @@ impl CompanionProblem {
             set("files", file_names.into());
         }
         if is_interactive {
-            metadata += "# It is interactive. Write an interactor, and put inputs for it into tests/.\n\
-                         # interactor = \"interact.py\"\n";
             warnings.push(
-                "it is interactive, so its samples are dialogues that cannot be used as tests: they are in samples/"
+                "it is interactive, so its samples are dialogues that cannot be used as tests: they are in samples/. \
+                 Play the judge with `grader exec`, or run `grader new . --interactor` in its folder"
                     .to_owned(),
             );
         }
         let mut files = vec![(problem_toml::FILE_NAME.to_owned(), metadata)];
-        for (sample, number) in self.tests.iter().zip(1..) {
-            for (extension, text) in [("in", &sample.input), ("out", &sample.output)] {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        for sample in &self.tests {
+            let is_plain =
+                |prefix: &&str| !prefix.is_empty() && prefix.bytes().all(|it| it.is_ascii_lowercase() || it == b'-');
+            let prefix = sample.name_prefix.as_deref().filter(is_plain).unwrap_or("sample");
+            let number = counts.entry(prefix).and_modify(|count| *count += 1).or_insert(1);
+            let answer = (!prefix.contains(Test::UNANSWERED)).then_some(("out", &sample.output));
+            for (extension, text) in [("in", &sample.input)].into_iter().chain(answer) {
                 // Text from a web page may have non-breaking spaces, which a solution would not read as whitespace.
                 let text = text.replace("\r\n", "\n").replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
                 let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
                 files.push((
-                    format!("{}/sample-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),
+                    format!("{}/{prefix}-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),
                     text + end,
                 ));
             }

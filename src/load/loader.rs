@@ -5,26 +5,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
+use super::overrides::Overrides;
 use super::settings::Settings;
 use super::workspace;
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostics;
 use crate::error::Result;
-use crate::model::CompareMode;
-use crate::units::Size;
 use crate::{files, sync};
-
-/// These values come from the command line, and replace those of every problem.
-#[derive(Clone, Debug, Default)]
-pub struct Overrides {
-    pub time: Option<Duration>,
-    pub memory: Option<Size>,
-    pub compare: Option<CompareMode>,
-    pub tolerance: Option<f64>,
-    pub profile: Option<String>,
-}
 
 /// A `Loader` finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
 pub struct Loader<'a> {

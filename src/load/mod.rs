@@ -12,7 +12,8 @@ mod archive;
 pub mod bundled;
 mod choose;
 pub mod companion;
-mod cph;
+pub mod contest;
+pub mod cph;
 mod discover;
 mod formats;
 mod generated;
@@ -23,6 +24,7 @@ mod location;
 pub mod lock;
 mod naming;
 mod other_tests;
+mod overrides;
 mod problem_toml;
 mod profiles;
 mod programs;
@@ -42,15 +44,17 @@ mod workspace;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use self::loader::{Loader, Overrides};
+pub use self::choose::at_most_one;
+pub use self::loader::Loader;
 use self::location::LocationKind;
 pub use self::location::ProblemLocation;
+pub use self::overrides::Overrides;
 pub use self::settings::Settings;
 pub use self::toml_file::{FORMAT_VERSION, METADATA_LIMIT};
 pub use self::workspace::{is_workspace, problems_folder_in, workspace_file, workspace_of};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
-use crate::model::{Problem, ProblemSummary, Tolerance};
+use crate::model::{Problem, ProblemSummary};
 use crate::{files, text};
 
 /// A loading thread is given at least this many problems, since fewer are not worth a thread.
@@ -146,45 +150,23 @@ impl<'a> Loader<'a> {
             LocationKind::Cph => cph::load(self, &location.folder, settings)?,
             LocationKind::Tests { depth, beside } => {
                 let mut problem = Problem::new(&location.folder, &location.folder, settings.default_profile());
+                problem.run.profile = settings.usual_profile();
                 problem.tests = test_files::find_within(self, &location.folder, *depth)?.into_tests(self.diagnostics);
                 problem.data.lock = lock::read(&location.folder)?;
                 if let Some(source) = beside {
                     shared_folder::drop_tests_of_other_sources(source, &mut problem, self.diagnostics);
                 }
+                problem.set_aside_unanswered();
                 problem
             }
         };
-        let overrides = &self.overrides;
-        problem.run.limits.time = overrides.time.unwrap_or(problem.run.limits.time);
-        if overrides.time.is_some() {
-            problem.run.derived_time = None;
-        }
-        problem.run.limits.memory = overrides.memory.unwrap_or(problem.run.limits.memory);
-        problem.output.compare = overrides.compare.or(problem.output.compare);
-        problem.output.tolerance = overrides.tolerance.map(Tolerance::either).or(problem.output.tolerance);
-        let has_checker_or_interactor = problem.output.checker.is_some() || problem.output.interactor.is_some();
-        if has_checker_or_interactor && (problem.output.compare.is_some() || problem.output.tolerance.is_some()) {
-            let ignored = Diagnostic::warning(
-                "the comparison and the tolerance are not used: a checker or an interactor decides",
-            );
-            self.diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
-        }
-        // Some tests have options of their own. The empty name stands for all the tests that have none.
-        let comparisons =
-            problem.data.options.keys().map(String::as_str).chain([""]).map(|test| problem.comparison(test));
-        if let Some(too_wide) =
-            comparisons.filter_map(|comparison| comparison.tolerance).find(|tolerance| tolerance.is_too_wide())
-        {
-            let error = too_wide.absolute.max(too_wide.relative);
-            let warning = Diagnostic::warning(format!("a tolerance of {error} accepts almost any number"));
-            let help = "a tolerance is the error that is allowed: for six decimals, write 1e-6";
-            self.diagnostics.push(warning.in_file(&problem.source).help(help));
-        }
+        self.overrides.apply(&mut problem)?;
         // A package has already derived its profile from the one that was asked for.
         let is_package = matches!(location.format, LocationKind::Package(_) | LocationKind::ZippedPackage);
-        if !is_package && let Some(name) = &overrides.profile {
+        if !is_package && let Some(name) = &self.overrides.profile {
             problem.run.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }
+        overrides::check_comparison(&problem, self.diagnostics)?;
         Ok(problem)
     }
 

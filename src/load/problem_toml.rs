@@ -42,6 +42,7 @@ struct ProblemFile {
     bonuses: Option<bool>,
     compare: Option<CompareMode>,
     tolerance: Option<Spanned<ShortOr<ToleranceTable>>>,
+    ignore_case: Option<bool>,
     binary: bool,
     tests: Option<Spanned<String>>,
     reference: Option<Spanned<String>>,
@@ -80,7 +81,7 @@ pub fn load(loader: &Loader<'_>, path: &Path, settings: &Settings) -> Result<Pro
 pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Settings) -> Result<Problem> {
     let parsed: ProblemFile = file.parse_versioned(|parsed: &ProblemFile| parsed.version)?;
     let folder = files::parent(&file.path);
-    let mut problem = Problem::new(folder, &file.path, settings.default_profile());
+    let mut problem = Problem::new(folder, &file.path, settings.usual_profile());
     problem.run.helper_profile = settings.helper_profile();
     let text_of =
         |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
@@ -99,6 +100,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     }
     problem.output.compare = parsed.compare;
     problem.output.tolerance = parsed.tolerance.as_ref().map(|value| file.convert(value, tolerance)).transpose()?;
+    problem.output.ignores_case = parsed.ignore_case;
     problem.data.binary = parsed.binary;
 
     let programs = ProgramReader { file, profile: problem.run.profile.clone() };
@@ -124,6 +126,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     let found = test_files::find(loader, &problem.data.folder)?;
     let all_tests = generated::add_tests(&programs, &input, &parsed.generate, found, &mut problem)?;
     problem.tests = all_tests.into_tests(loader.diagnostics);
+    problem.set_aside_unanswered();
     problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
     problem.data.lock = lock::read(&problem.data.folder)?;

@@ -4,54 +4,49 @@
 //! the settings, and may change any language there.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use toml::{Table, Value};
 
 use crate::error::Result;
-use crate::model::{Language, Profile};
+use crate::model::{Comparison, Language, Profile};
 use crate::text;
 
-/// Builds every profile. The `preferred` languages come first in each, and `include` lists the folders of headers. The
+/// Builds one profile. The `preferred` languages come first in it, and `include` lists the folders of headers. The
 /// error is a language's name and what is wrong with it.
 pub fn resolve(
+    name: &str,
     merged: &Table,
     preferred: &[String],
     include: &[PathBuf],
-) -> Result<Vec<Arc<Profile>>, (String, String)> {
-    let base = section(merged, "languages");
-    let mut profiles = Vec::new();
-
-    for (name, entry) in section(merged, "profiles") {
-        let entry = entry.as_table().cloned().unwrap_or_default();
-        let changes = section(&entry, "languages");
-        if let Some(unknown) = changes.keys().find(|name| !base.contains_key(*name)) {
-            return Err((
-                unknown.clone(),
-                format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys())),
-            ));
-        }
-        let resolve = |name: &String| {
-            resolve_language(name, &base, &changes).map(Arc::new).map_err(|fault| (name.clone(), fault))
-        };
-        // A language inherits the errors of the one that its `like` key names. Languages without `like` go first, so
-        // that an error is reported for the language that has it.
-        let mut names: Vec<&String> = base.keys().collect();
-        names.sort_by_key(|name| base[*name].get("like").is_some());
-        let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
-        languages.sort_by_key(|language| {
-            (preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX), language.name.clone())
-        });
-        let compare = entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default();
-        profiles.push(Arc::new(Profile {
-            name,
-            compare,
-            languages,
-            include: include.to_vec(),
-            additions: Default::default(),
-        }));
+) -> Result<Arc<Profile>, (String, String)> {
+    let (base, entry) = (section(merged, "languages"), section(section(merged, "profiles"), name));
+    let changes = section(entry, "languages");
+    if let Some(unknown) = changes.keys().find(|name| !base.contains_key(*name)) {
+        return Err((
+            unknown.clone(),
+            format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys())),
+        ));
     }
-    Ok(profiles)
+    let resolve =
+        |name: &String| resolve_language(name, base, changes).map(Arc::new).map_err(|fault| (name.clone(), fault));
+    // A language inherits the errors of the one that its `like` key names. Languages without `like` go first, so that
+    // an error is reported for the language that has it.
+    let mut names: Vec<&String> = base.keys().collect();
+    names.sort_by_key(|name| base[*name].get("like").is_some());
+    let mut languages = names.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?;
+    languages.sort_by_key(|language| {
+        (preferred.iter().position(|name| *name == language.name).unwrap_or(usize::MAX), language.name.clone())
+    });
+    let is_set = |key: &str| entry.get(key).and_then(Value::as_bool).unwrap_or_default();
+    let comparison = Comparison {
+        mode: entry.get("compare").and_then(|mode| mode.clone().try_into().ok()).unwrap_or_default(),
+        ignores_case: is_set("ignore_case"),
+        ignores_case_of_yes_no: is_set("ignore_case_of_yes_no"),
+        ..Comparison::default()
+    };
+    let (name, include) = (name.to_owned(), include.to_vec());
+    Ok(Arc::new(Profile { name, comparison, languages, include, additions: Default::default() }))
 }
 
 /// Builds a language from three layers: the language that its `like` key names, its own table, and the profile's
@@ -62,14 +57,14 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
         Some(model) if !base.contains_key(model) => {
             return Err(format!("is like `{model}`, which is not defined: use one of {}", text::list(base.keys())));
         }
-        Some(model) => section(base, model),
+        Some(model) => section(base, model).clone(),
         None => Table::new(),
     };
-    for not_inherited in ["title", "extensions"] {
+    for not_inherited in ["title", "extensions", "fallback"] {
         table.remove(not_inherited);
     }
-    merge(&mut table, own);
-    merge(&mut table, section(changes, name));
+    merge(&mut table, own.clone());
+    merge(&mut table, section(changes, name).clone());
     let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
     language.name = name.to_owned();
     if language.title.is_empty() {
@@ -77,6 +72,12 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
     }
     for extension in &mut language.extensions {
         *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
+    }
+    if !language.compile.is_empty() {
+        language.compile.append(&mut language.compile_flags);
+    }
+    if !language.run.is_empty() {
+        language.run.splice(1..1, std::mem::take(&mut language.run_flags));
     }
     check_language(&language, base)?;
     Ok(language)
@@ -106,6 +107,11 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
             Language::PLACEHOLDERS.join(", ")
         ));
     }
+    if language.stack_mib.is_some_and(|mib| !(1..=2048).contains(&mib)) {
+        return Err("has a `stack_mib` out of range: it is 1 to 2048".to_owned());
+    } else if let Some(unknown) = language.fallback.as_ref().filter(|name| !all.contains_key(*name)) {
+        return Err(format!("has the fallback `{unknown}`, which is not defined"));
+    }
     let factors_are_in_range = [language.time_factor, language.memory_factor]
         .into_iter()
         .flatten()
@@ -119,9 +125,10 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
     Ok(())
 }
 
-/// Returns a copy of the table under `key`, or an empty table.
-fn section(table: &Table, key: &str) -> Table {
-    table.get(key).and_then(Value::as_table).cloned().unwrap_or_default()
+/// Returns the table under `key`, or an empty table.
+pub fn section<'a>(table: &'a Table, key: &str) -> &'a Table {
+    static EMPTY: LazyLock<Table> = LazyLock::new(Table::new);
+    table.get(key).and_then(Value::as_table).unwrap_or(&EMPTY)
 }
 
 /// Applies `changes` to `base`. Tables are merged key by key, and any other value replaces the old one.

@@ -27,6 +27,8 @@ struct SettingsFile {
     version: Option<i64>,
     include: Vec<Spanned<String>>,
     libraries: Vec<Spanned<String>>,
+    profile: Option<Spanned<String>>,
+    template: Option<String>,
     cache_size: Option<Spanned<Value>>,
     compile_time_limit: Option<Spanned<Value>>,
     languages: BTreeMap<Spanned<String>, Language>,
@@ -37,6 +39,8 @@ struct SettingsFile {
 #[serde(default, deny_unknown_fields)]
 struct ProfileEntry {
     compare: CompareMode,
+    ignore_case: bool,
+    ignore_case_of_yes_no: bool,
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
@@ -51,7 +55,13 @@ pub struct Settings {
     preferred: Vec<String>,
     /// These folders are searched for headers.
     include: Vec<PathBuf>,
-    profiles: Vec<Arc<Profile>>,
+    /// This holds each profile by its name. A command rarely needs more than one, so each is built when it is first
+    /// used.
+    profiles: BTreeMap<String, OnceLock<Arc<Profile>>>,
+    /// The user has chosen this profile for every problem that names none.
+    pub chosen_profile: Option<String>,
+    /// `grader listen` starts each solution as a copy of this file. It has not been checked to exist.
+    pub template: Option<PathBuf>,
     helper_profile: OnceLock<Arc<Profile>>,
     /// These workspaces came with someone else's submission. Their settings are ignored, and their problems are not
     /// looked up by id or alias.
@@ -71,21 +81,23 @@ impl Settings {
         }
     }
 
-    pub(super) fn built_in() -> Self {
+    pub fn built_in() -> Self {
         let merged = BUILT_IN.parse().expect("the built-in settings are valid TOML");
         let mut settings = Self {
             merged,
             files: Vec::new(),
             preferred: Vec::new(),
             include: Vec::new(),
-            profiles: Vec::new(),
+            profiles: BTreeMap::new(),
+            chosen_profile: None,
+            template: None,
             helper_profile: OnceLock::new(),
             untrusted_workspaces: Vec::new(),
             libraries: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
             compile_time_limit: Language::DEFAULT_BUILD_TIME,
         };
-        settings.resolve_profiles().expect("the built-in settings are complete");
+        settings.forget_profiles();
         settings
     }
 
@@ -113,20 +125,36 @@ impl Settings {
         if let Some(limit) = &parsed.compile_time_limit {
             settings.compile_time_limit = file.convert(limit, |limit| crate::units::parse_duration(&scalar(limit)?))?;
         }
-        settings.resolve_profiles().map_err(|(language, fault)| {
+        if let Some(written) = &parsed.template {
+            let (base, relative) = split_home(files::parent(&file.path), written);
+            settings.template = Some(files::find_ignoring_case(&base, relative).unwrap_or_else(|| base.join(relative)));
+        }
+        settings.forget_profiles();
+        // The built-in profiles are known to be sound, so they need checking only if the file changes some language.
+        let changes_languages = !parsed.languages.is_empty() || !parsed.profiles.is_empty();
+        let mut to_check = settings.profiles.keys().filter(|_| changes_languages);
+        to_check.try_for_each(|name| settings.build_profile(name).map(drop)).map_err(|(language, fault)| {
             // The error points at the language's name, if this file mentions it.
             let mut mentions =
                 parsed.languages.keys().chain(parsed.profiles.values().flat_map(|profile| profile.languages.keys()));
             let span = mentions.find(|name| *name.get_ref() == language).map_or(0..0, Spanned::span);
             file.error(span, format!("the language `{language}` {fault}"))
         })?;
+        if let Some(name) = &parsed.profile {
+            settings.chosen_profile = Some(file.convert(name, |name| settings.profile(name))?.name.clone());
+        }
         Ok(settings)
     }
 
-    fn resolve_profiles(&mut self) -> Result<(), (String, String)> {
-        self.profiles = profiles::resolve(&self.merged, &self.preferred, &self.include)?;
+    /// Drops the profiles that were built from earlier settings.
+    fn forget_profiles(&mut self) {
+        let names = profiles::section(&self.merged, "profiles").keys();
+        self.profiles = names.map(|name| (name.clone(), OnceLock::new())).collect();
         self.helper_profile.take();
-        Ok(())
+    }
+
+    fn build_profile(&self, name: &str) -> Result<Arc<Profile>, (String, String)> {
+        profiles::resolve(name, &self.merged, &self.preferred, &self.include)
     }
 
     pub fn has_read(&self, file: &Path) -> bool {
@@ -134,13 +162,15 @@ impl Settings {
     }
 
     pub fn profile(&self, name: &str) -> Result<Arc<Profile>, String> {
-        let found = self.profiles.iter().find(|profile| profile.name.eq_ignore_ascii_case(name.trim()));
-        found.cloned().ok_or_else(|| {
-            format!(
-                "`{name}` is not a profile: use one of {}",
-                text::list(self.profiles.iter().map(|profile| &profile.name))
-            )
-        })
+        let found = self.profiles.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
+        let (name, profile) = found
+            .ok_or_else(|| format!("`{name}` is not a profile: use one of {}", text::list(self.profiles.keys())))?;
+        Ok(profile.get_or_init(|| self.build_profile(name).expect("it was checked when its file was read")).clone())
+    }
+
+    /// Returns the profile for a problem that names none.
+    pub fn usual_profile(&self) -> Arc<Profile> {
+        self.chosen_profile.as_ref().and_then(|name| self.profile(name).ok()).unwrap_or_else(|| self.default_profile())
     }
 
     pub fn default_profile(&self) -> Arc<Profile> {
@@ -153,12 +183,18 @@ impl Settings {
     }
 }
 
-/// Finds a folder that a settings file names. A relative path starts from `base`, and `~/` is the home folder.
-fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {
-    let (base, relative) = match (written.strip_prefix("~/"), std::env::home_dir()) {
+/// Returns the folder from which a path in a settings file starts, and the rest of that path. A relative path starts
+/// from `base`, and `~/` is the home folder.
+fn split_home<'a>(base: &Path, written: &'a str) -> (PathBuf, &'a str) {
+    match (written.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => (home, rest),
         _ => (base.to_owned(), written),
-    };
+    }
+}
+
+/// Finds a folder that a settings file names.
+fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {
+    let (base, relative) = split_home(base, written);
     files::find_ignoring_case(&base, relative)
         .filter(|folder| folder.is_dir())
         .ok_or_else(|| format!("there is no folder `{written}`: a relative path starts from this file's folder"))

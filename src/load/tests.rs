@@ -5,7 +5,6 @@ use std::io::Write;
 
 use proptest::prelude::*;
 
-use super::loader::{Loader, Overrides};
 use super::toml_file::TomlFile;
 use super::*;
 use crate::cache::Cache;
@@ -27,6 +26,14 @@ fn small_zip() -> Vec<u8> {
 
 fn is_ok_or_explained<T>(result: Result<T>) -> bool {
     result.err().map(Diagnostic::from).is_none_or(|fault| fault.file.is_some() && !fault.message.is_empty())
+}
+
+#[test]
+fn every_built_in_profile_can_be_built() {
+    let settings = Settings::built_in();
+    for name in ["default", "boj", "codeforces", "atcoder", "cses", "kattis"] {
+        assert_eq!(settings.profile(name).unwrap().name, name);
+    }
 }
 
 proptest! {

@@ -15,14 +15,27 @@ pub enum CompareMode {
     Exact,
     /// As BOJ does: a newline may stand for a space, and a line may end in one
     Boj,
+    /// Accept the same lines in any order
+    UnorderedLines,
+    /// Accept the same tokens in any order
+    UnorderedTokens,
+}
+
+impl CompareMode {
+    pub fn ignores_order(self) -> bool {
+        matches!(self, Self::UnorderedLines | Self::UnorderedTokens)
+    }
 }
 
 impl TryFrom<String> for CompareMode {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        Self::from_str(text.trim(), true)
-            .map_err(|_| format!("`{text}` is not a way to compare: use lines, tokens, exact or boj"))
+        Self::from_str(&text.trim().replace(['_', ' '], "-"), true).map_err(|_| {
+            format!(
+                "`{text}` is not a way to compare: use lines, tokens, exact, boj, unordered-lines or unordered-tokens"
+            )
+        })
     }
 }
 
@@ -65,4 +78,63 @@ pub struct Comparison {
     pub ignores_case: bool,
     /// If this is true, `inf` and `nan` are compared as ordinary words instead of as numbers.
     pub is_finite_only: bool,
+    /// This is true if the words YES and NO may be printed in any letter case. It is serialised only when it is set, so
+    /// that the keys in older journals stay the same.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_case_of_yes_no: bool,
+}
+
+/// A `NearMiss` says that a rejected output differs from the answer in only one small way.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum NearMiss {
+    Spacing,
+    LetterCase,
+    /// This tolerance would accept the output. `integers` is true if it would have to apply to integers too.
+    Rounding {
+        error: f64,
+        integers: bool,
+    },
+    LineOrder,
+    TokenOrder,
+    /// The output has every expected line in order, and this many others. `first` is the number of the first of those.
+    ExtraLines {
+        count: usize,
+        first: usize,
+    },
+}
+
+impl NearMiss {
+    pub fn description(self) -> String {
+        match self {
+            Self::Spacing => "only the white space differs".to_owned(),
+            Self::LetterCase => "only the letter case differs".to_owned(),
+            Self::Rounding { .. } => "the numbers differ only in rounding".to_owned(),
+            Self::LineOrder => "these are the right lines in another order".to_owned(),
+            Self::TokenOrder => "these are the right tokens in another order".to_owned(),
+            Self::ExtraLines { count, first } => format!(
+                "the right answer is there, with {} (see line {first}); print debugging output to standard error, \
+                 which is not judged",
+                crate::text::count(count, "extra line")
+            ),
+        }
+    }
+
+    /// Returns the description, followed by the flag and the key that would accept the output.
+    pub fn advice(self) -> String {
+        let mode = |name: &str| format!("pass --compare {name}, or put `compare = \"{name}\"`");
+        let remedy = match self {
+            Self::Spacing => mode("tokens"),
+            Self::LetterCase => "pass --ignore-case, or put `ignore_case = true`".to_owned(),
+            Self::Rounding { error, integers: false } => {
+                format!("pass --tolerance {error:e}, or put `tolerance = {error:e}`")
+            }
+            Self::Rounding { error, integers: true } => {
+                format!("put `tolerance = {{ absolute = {error:e}, relative = {error:e}, integers = true }}`")
+            }
+            Self::LineOrder => mode("unordered-lines"),
+            Self::TokenOrder => mode("unordered-tokens"),
+            Self::ExtraLines { .. } => return self.description(),
+        };
+        format!("{}; if the statement allows that, {remedy} in problem.toml", self.description())
+    }
 }

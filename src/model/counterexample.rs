@@ -122,6 +122,8 @@ pub struct StressResult {
     pub usual_answer: Option<UsualAnswer>,
     /// This is true if there was no reference solution, so that no round was compared.
     pub lacks_a_reference: bool,
+    /// This is true if a checker has judged each output, even where there was no answer.
+    pub has_checked_outputs: bool,
     /// These are the submission's limits.
     pub limits: Limits,
     /// These are set if no counterexample was found.

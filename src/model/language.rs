@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{CompareMode, Limits};
+use super::{Comparison, Limits};
 use crate::units::Size;
 use crate::{files, platform};
 
@@ -27,6 +27,14 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
+    /// When a profile is built, these are added to the end of `compile` and after the first word of `run`. They let a
+    /// profile add its flags to whichever commands the user has chosen.
+    pub compile_flags: Vec<String>,
+    pub run_flags: Vec<String>,
+    /// This is the most stack that a program gets. If it is `None`, the stack may use all of the memory.
+    pub stack_mib: Option<u64>,
+    /// This names the language that takes this one's files if its compiler is not installed.
+    pub fallback: Option<String>,
     pub env: BTreeMap<String, String>,
     /// These are the values for `{standard}`, newest first. The first one that builds `probe` is used.
     pub standards: Vec<String>,
@@ -49,6 +57,8 @@ pub struct Language {
     pub c_headers: bool,
     /// If this is true, the source's copy is named after its public class, and `{main_class}` is looked up.
     pub java_classes: bool,
+    /// If this is true, the compile command holds arguments for the C# compiler of the .NET SDK (see `dotnet.rs`).
+    pub dotnet_sdk: bool,
     /// If this is true, all of a program's sources are passed to the compiler.
     pub compiles_together: bool,
     /// This and the next three fields are the language's bonuses, which `with_bonuses` applies.
@@ -130,6 +140,11 @@ impl Language {
         language
     }
 
+    /// Returns true if a flag of the compiler or the runtime defines this macro or property.
+    pub fn defines(&self, name: &str) -> bool {
+        self.compile.iter().chain(&self.run).any(|word| word.contains(name))
+    }
+
     /// Returns true if the file has the extension of a C or C++ header.
     pub fn is_header(file: &Path) -> bool {
         ["h", "hpp", "hh", "hxx"].contains(&files::extension_of(file).as_str())
@@ -147,7 +162,7 @@ impl Language {
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
-    pub compare: CompareMode,
+    pub comparison: Comparison,
     /// The user's own languages come first, so that they take precedence when two languages share an extension.
     pub languages: Vec<Arc<Language>>,
     /// These folders are searched for C and C++ headers.

@@ -38,6 +38,9 @@ pub struct Problem {
     /// This program prints how the answer to an input comes about.
     pub explainer: Option<Program>,
     pub tests: Vec<Test>,
+    /// These inputs were saved without an answer on purpose. `grader test` runs and shows them, but nothing judges
+    /// them.
+    pub unanswered: Vec<Test>,
     pub data: TestDataSettings,
     pub groups: Vec<Group>,
     /// This is set where a package combines the tests' scores in a way that `groups` cannot express.
@@ -78,10 +81,14 @@ pub struct OutputRules {
     /// This overrides the way to compare an output with its answer. `Problem::comparison` gives the way that applies.
     pub compare: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
+    pub ignores_case: Option<bool>,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     /// This is true if a correct solution could print an answer file, and false if it may be just data for the checker.
     pub answers_are_outputs: bool,
+    /// If this is true and an input has no answer, the checker is run with the output itself as the answer. It can then
+    /// find an output that is invalid, though not one that is worse than the best.
+    pub checks_without_an_answer: bool,
 }
 
 /// These settings say where a problem's tests are kept, and how each is to be used.
@@ -276,6 +283,11 @@ pub struct Test {
     pub checksums: [Option<String>; 2],
 }
 
+impl Test {
+    /// An input whose name has this word may be without an answer. Any other missing answer is an error.
+    pub const UNANSWERED: &str = "unanswered";
+}
+
 /// A `Recipe` says how to make an input: by running a generator, or at random from the declared input format.
 #[derive(Clone, Debug)]
 pub enum Recipe {
@@ -324,19 +336,49 @@ impl Problem {
             output: OutputRules {
                 compare: None,
                 tolerance: None,
+                ignores_case: None,
                 checker: None,
                 interactor: None,
                 answers_are_outputs: true,
+                checks_without_an_answer: false,
             },
             reference: None,
             solutions: Vec::new(),
             explainer: None,
             tests: Vec::new(),
+            unanswered: Vec::new(),
             data: TestDataSettings { folder: folder.to_owned(), ..TestDataSettings::default() },
             groups: Vec::new(),
             grading: None,
             package: PackageTraits::default(),
         }
+    }
+
+    /// Moves the inputs that were saved without an answer, and have no way to get one, out of the tests.
+    pub fn set_aside_unanswered(&mut self) {
+        if self.lacks_a_reference() {
+            let is_unanswered = |test: &mut Test| test.name.contains(Test::UNANSWERED) && !test.answer_file.exists();
+            self.unanswered.extend(self.tests.extract_if(.., is_unanswered));
+        }
+    }
+
+    /// Lists the programs that the problem needs in order to make its tests, judge an output and explain an answer.
+    pub fn own_programs(&self) -> impl Iterator<Item = &Program> {
+        let checker_and_interactor =
+            self.output.checker.iter().chain(&self.output.interactor).flat_map(|referee| referee.programs());
+        let group_validators = self.groups.iter().filter_map(|group| group.validator.as_ref());
+        let validators_and_generators =
+            self.input.validators.iter().chain(&self.input.generators).chain(group_validators);
+        let test_generators = self.tests.iter().filter_map(|test| match &test.recipe {
+            Some(Recipe::Program { program, .. }) => Some(&**program),
+            _ => None,
+        });
+        validators_and_generators
+            .map(|helper| &helper.program)
+            .chain(checker_and_interactor)
+            .chain(&self.reference)
+            .chain(&self.explainer)
+            .chain(test_generators)
     }
 
     pub fn max_score(&self) -> f64 {
@@ -357,13 +399,15 @@ impl Problem {
     /// Returns how to compare the output of a test. The problem's mode and tolerance take precedence over the test's,
     /// and the test's over the profile's.
     pub fn comparison(&self, test: &str) -> Comparison {
-        let for_test = self
-            .options_of(test)
-            .comparison
-            .unwrap_or(Comparison { mode: self.run.profile.compare, ..Comparison::default() });
+        let for_test = self.options_of(test).comparison.unwrap_or(self.run.profile.comparison);
+        // A problem that asks for an exact comparison has not asked for the profile's leniency about letter case.
+        let is_exact = self.output.compare == Some(CompareMode::Exact) && self.options_of(test).comparison.is_none();
+        let ignores_case = self.output.ignores_case.or(is_exact.then_some(false));
         Comparison {
             mode: self.output.compare.unwrap_or(for_test.mode),
             tolerance: self.output.tolerance.or(for_test.tolerance),
+            ignores_case: ignores_case.unwrap_or(for_test.ignores_case),
+            ignores_case_of_yes_no: for_test.ignores_case_of_yes_no && ignores_case.is_none(),
             ..for_test
         }
     }

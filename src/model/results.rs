@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Expectation, Limits, Problem, Status, Verdict};
+use super::{Author, Expectation, Limits, NearMiss, Problem, Status, Verdict};
 use crate::text::Excerpt;
 use crate::units::Size;
 
@@ -32,6 +32,11 @@ pub struct SubmissionResult {
     pub hint: Option<String>,
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
+    /// These are the runs on the inputs that have no answer. They count toward neither the verdict nor the score.
+    #[serde(skip)]
+    pub unanswered: Vec<TestResult>,
+    #[serde(skip)]
+    pub diagnosis: Option<Box<Diagnosis>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +67,9 @@ pub struct TestResult {
     pub cause: Cause,
     /// This is set if the submission ran and was not accepted.
     pub evidence: Option<Box<FailureDetails>>,
+    /// This is set if the command has asked for the test's texts (see `judge::TextsKept`).
+    #[serde(skip)]
+    pub texts: Option<Box<TestTexts>>,
 }
 
 /// A `Cause` says why a test got its verdict. Code should branch on this, and never on the words of a message.
@@ -111,6 +119,50 @@ pub struct FailureDetails {
     pub output: Option<Excerpt>,
     pub stderr: String,
     pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near_miss: Option<NearMiss>,
+}
+
+/// These are all the texts of one run, for showing a test whole.
+#[derive(Clone, Debug)]
+pub struct TestTexts {
+    pub input: Excerpt,
+    pub output: Excerpt,
+    /// This is `None` if the test has no answer, or has one that is only data for a checker or an interactor.
+    pub expected: Option<Excerpt>,
+    pub stderr: String,
+    /// This is set, and replaces the output, if the problem has an interactor.
+    pub dialogue: Option<Vec<TranscriptLine>>,
+}
+
+/// An `Execution` says how a run of `grader exec` ended.
+pub struct Execution {
+    pub usage: Usage,
+    /// This holds the verdict and its message, if the program crashed or exceeded a limit.
+    pub failure: Option<(Verdict, String)>,
+    pub hint: Option<String>,
+}
+
+/// A `Diagnosis` holds the likely causes of a submission's failure that were found after it had been judged.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnosis {
+    pub failing_case: Option<FailingCase>,
+    /// Each of these compiler warnings starts with `file:line:column`.
+    pub warnings: Vec<String>,
+    pub hint: Option<String>,
+}
+
+/// A `FailingCase` is the first case that goes wrong in a test of many cases.
+#[derive(Clone, Debug)]
+pub struct FailingCase {
+    /// This counts from 1.
+    pub number: usize,
+    pub count: usize,
+    /// This is a complete input that holds only this case.
+    pub input: Vec<u8>,
+    /// This file holds `input`.
+    pub file: PathBuf,
+    pub passes_alone: bool,
 }
 
 /// This is the first difference between the expected output and the submission's, ready to be shown.
@@ -123,6 +175,9 @@ pub struct Difference {
     /// This holds what was expected there and what was printed, if both are there to show.
     #[serde(skip)]
     pub sides: Option<(String, String)>,
+    /// This is the first line on which the two texts differ, counted from 1. It is `None` if their order is ignored.
+    #[serde(skip)]
+    pub line: Option<usize>,
     pub expected: Window,
     pub output: Window,
     /// This is true if all the tokens agree, so that only the white space differs.
@@ -170,6 +225,7 @@ impl TestResult {
             points: None,
             cause: Cause::default(),
             evidence: None,
+            texts: None,
         }
     }
 }
@@ -193,6 +249,8 @@ impl SubmissionResult {
             hint: None,
             groups: Vec::new(),
             tests: Vec::new(),
+            unanswered: Vec::new(),
+            diagnosis: None,
         }
     }
 

@@ -5,7 +5,7 @@
 //! teacher reveals the tests.
 
 use super::terminal::{self, Page, plain};
-use crate::model::{Status, SubmissionResult, TestResult, Verdict};
+use crate::model::{NearMiss, Status, SubmissionResult, TestResult, Verdict};
 use crate::text::{self, count};
 use crate::units::{show_score, show_time};
 
@@ -61,9 +61,15 @@ fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests: bo
     let is_visible = |test: &&TestResult| reveals_tests || test.name.split('/').next().is_some_and(text::is_sample);
     let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
     let (visible, hidden): (Vec<&TestResult>, Vec<&TestResult>) = failed.partition(is_visible);
-    let for_the_student = |test: &TestResult| TestResult {
-        message: test.student_message.clone().unwrap_or_else(|| test.message.clone()),
-        ..test.clone()
+    let for_the_student = |test: &TestResult| {
+        let mut test = test.clone();
+        test.message = test.student_message.take().unwrap_or(test.message);
+        // How outputs are compared is for the teacher to change, so the student gets only the description.
+        if let Some(evidence) = &mut test.evidence {
+            evidence.hint = evidence.hint.take().or(evidence.near_miss.take().map(NearMiss::description));
+            evidence.near_miss = None;
+        }
+        test
     };
     let visible: Vec<TestResult> = visible.into_iter().map(for_the_student).collect();
     visible.iter().take(MAX_DETAILED_FAILURES).for_each(|test| terminal::failed_test(page, test, false));

@@ -13,8 +13,9 @@ use super::contents::Report;
 use crate::diagnostic::Diagnostic;
 use crate::files::display_path;
 use crate::model::{
-    Change, CostlyInput, Counterexample, Expectation, GroupResult, Growth, GrowthFit, GrowthLaw, MachineReport,
-    ProblemSummary, ShapedInput, Status, StressResult, SubmissionResult, TestResult, Validation, Verdict,
+    Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase, GroupResult, Growth,
+    GrowthFit, GrowthLaw, MachineReport, NearMiss, ProblemSummary, ShapedInput, Status, StressResult, SubmissionResult,
+    TestResult, TestTexts, TranscriptLine, Validation, Verdict,
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -74,6 +75,10 @@ struct SubmissionJson<'a> {
     memory_limit_kib: u64,
     groups: Vec<Value>,
     tests: Vec<TestJson<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unanswered: Vec<TestJson<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagnosis: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     counterexample: Option<Value>,
 }
@@ -88,6 +93,10 @@ struct TestJson<'a> {
     wall_ms: Value,
     memory_kib: u64,
     message: &'a str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    hints: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    texts: Option<Value>,
 }
 
 fn submission(result: &SubmissionResult) -> SubmissionJson<'_> {
@@ -110,8 +119,44 @@ fn submission(result: &SubmissionResult) -> SubmissionJson<'_> {
         memory_limit_kib: result.limits.memory.in_kib(),
         groups: result.groups.iter().map(group).collect(),
         tests: result.tests.iter().map(test).collect(),
+        unanswered: result.unanswered.iter().map(test).collect(),
+        diagnosis: result.diagnosis.as_deref().map(diagnosis),
         counterexample: None,
     }
+}
+
+fn diagnosis(diagnosis: &Diagnosis) -> Value {
+    let case = |case: &FailingCase| {
+        let input = String::from_utf8_lossy(&case.input);
+        json!({ "number": case.number, "count": case.count, "input": input, "passes_alone": case.passes_alone })
+    };
+    json!({ "failing_case": diagnosis.failing_case.as_ref().map(case), "warnings": diagnosis.warnings, "hint": diagnosis.hint })
+}
+
+fn texts(texts: &TestTexts) -> Value {
+    let line = |it: &TranscriptLine| json!({ "from": if it.by_submission { "submission" } else { "interactor" }, "line": it.line });
+    json!({
+        "input": texts.input.text,
+        "output": texts.output.text,
+        "expected": texts.expected.as_ref().map(|expected| &expected.text),
+        "stderr": texts.stderr,
+        "dialogue": texts.dialogue.as_ref().map(|lines| lines.iter().map(line).collect::<Vec<_>>()),
+        "whole": texts.expected.iter().chain([&texts.input, &texts.output]).all(|text| text.whole),
+    })
+}
+
+pub fn execution(run: &Execution, found: &Diagnosis, output: &[u8], stderr: &[u8]) -> Value {
+    json!({
+        "verdict": run.failure.as_ref().map(|(verdict, _)| verdict),
+        "message": run.failure.as_ref().map_or("", |(_, message)| message),
+        "cpu_ms": millis(run.usage.cpu),
+        "wall_ms": millis(run.usage.wall),
+        "memory_kib": run.usage.memory.in_kib(),
+        "output": String::from_utf8_lossy(output),
+        "stderr": String::from_utf8_lossy(stderr),
+        "hints": run.hint.as_slice(),
+        "diagnosis": diagnosis(found),
+    })
 }
 
 pub(super) fn group(group: &GroupResult) -> Value {
@@ -219,6 +264,12 @@ fn test(test: &TestResult) -> TestJson<'_> {
         wall_ms: millis(usage.wall),
         memory_kib: usage.memory.in_kib(),
         message: &test.message,
+        hints: test
+            .evidence
+            .iter()
+            .flat_map(|it| it.hint.clone().into_iter().chain(it.near_miss.map(NearMiss::advice)))
+            .collect(),
+        texts: test.texts.as_deref().map(texts),
     }
 }
 

@@ -36,9 +36,9 @@ pub fn judge_all(
 ) -> Result<()> {
     let (sender, receiver) = mpsc::channel();
     let (queue, build_finished) = (Mutex::new(Queue::new(submissions, sender)), Condvar::new());
-    let total = submissions.iter().map(|submission| submission.prepared.problem.tests.len()).sum();
+    let total: usize = submissions.iter().map(|submission| submission.prepared.problem.tests.len()).sum();
     std::thread::scope(|scope| {
-        for _ in 0..engine.jobs.min(total) {
+        for _ in 0..engine.jobs.min(submissions.len().max(total)) {
             scope.spawn(|| run_worker(engine, submissions, known_results, &queue, &build_finished));
         }
         let _stop_workers = StopOnPanic(&engine.cancel);

@@ -55,6 +55,10 @@ impl<'a> Queue<'a> {
     /// Records results that are already known. Returns whether they are all that the submission needs, in which case it
     /// is not even built.
     pub fn record_known(&mut self, index: usize, known: Vec<(usize, TestResult)>) -> bool {
+        // A program is built even if it has no test with an answer, so that a compile error is reported.
+        if self.submissions[index].prepared.problem.tests.is_empty() {
+            return false;
+        }
         if let Some(active) = self.active.get_mut(&index) {
             known.into_iter().for_each(|(test, result)| active.sheet.record(test, result));
         }
@@ -102,7 +106,7 @@ impl<'a> Queue<'a> {
         match built {
             Ok(Build::Ready(program)) => {
                 active.program = Some(program);
-                return;
+                return self.advance(index);
             }
             Ok(Build::Refused(CompileError { message, hint, .. })) => {
                 (result.verdict, result.message, result.hint) = (Verdict::Ce, message, hint)

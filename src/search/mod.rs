@@ -21,4 +21,5 @@ mod tally;
 pub use self::from_test::shrink_failed_test;
 pub use self::plan::{StressRequest, plan};
 pub use self::rounds::ShapeUse;
+pub use self::shrinking::keep_in_cache;
 pub use self::stress::{StressOutcome, stress};

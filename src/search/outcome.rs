@@ -55,6 +55,7 @@ impl FinishedSearch<'_> {
             shaped_rounds: tally.shaped,
             usual_answer: None,
             lacks_a_reference: problem.lacks_a_reference(),
+            has_checked_outputs: problem.output.checks_without_an_answer,
             limits: self.rounds.tester.limits,
             slowest: None,
             most_memory: None,
@@ -201,8 +202,8 @@ fn describe_size(input: &TestData, format: Option<&InputFormat>) -> Result<Strin
     Ok(sizes.filter(|sizes| !sizes.is_empty()).map_or(size.to_string(), |sizes| format!("{size} ({sizes})")))
 }
 
-/// Saves the counterexample as a test, and returns the path of its input file. It only warns if the test needs an
-/// answer and has none.
+/// Saves the counterexample as a test, and returns the path of its input file. If there is no reference to give an
+/// answer, the input is saved without one.
 fn save(
     engine: &Engine<'_>,
     problem: &Problem,
@@ -210,7 +211,7 @@ fn save(
     found: &Counterexample,
 ) -> Result<Option<PathBuf>> {
     let (failure, warn) = (&found.failure, |warning: Diagnostic| engine.diagnostics.push(warning));
-    if failure.expected.is_none() && problem.uses_answers() {
+    if failure.expected.is_none() && problem.uses_answers() && !problem.lacks_a_reference() {
         warn(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
         return Ok(None);
     } else if !found.is_validated {
@@ -219,6 +220,7 @@ fn save(
                 .help("read it, and delete it if it breaks them"),
         );
     }
-    let test = NewTest { name: Name::Numbered("stress"), input: &failure.input, answer: failure.expected.as_deref() };
+    let name = Name::Numbered(if problem.lacks_a_reference() { "stress-unanswered" } else { "stress" });
+    let test = NewTest { name, input: &failure.input, answer: failure.expected.as_deref() };
     Ok(test.save(engine, problem, submission_folder)?.pop())
 }

@@ -63,7 +63,9 @@ pub fn plan(
     }
     let hash_of = |program: &Program| files::Hash::of_file(program.path()?).ok();
     let submission_hash = hash_of(&request.program);
-    if submission_hash.is_some() && submission_hash == problem.reference.as_ref().and_then(hash_of) {
+    let is_its_own_reference =
+        submission_hash.is_some() && submission_hash == problem.reference.as_ref().and_then(hash_of);
+    if is_its_own_reference && problem.output.checker.is_none() {
         let warning =
             Diagnostic::warning("the submission and the reference are identical, so no wrong answer can be found");
         environment.diagnostics.push(warning.help("pass another solution with --against FILE"));

@@ -9,6 +9,7 @@ mod evidence;
 mod grouping;
 mod inference;
 mod new_test;
+pub mod newest_source;
 mod prepare;
 mod saved_table;
 mod selection;
@@ -27,7 +28,7 @@ use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::exec::{Sandbox, SandboxLevel};
-use crate::judge::{Engine, PreparedProblem};
+use crate::judge::{Engine, PreparedProblem, TextsKept};
 use crate::load::{Loader, Overrides, Settings};
 use crate::model::{BuildVariant, Problem, Program};
 use crate::schedule::Submission;
@@ -43,6 +44,8 @@ pub struct Options {
     pub all: bool,
     pub sandbox: SandboxLevel,
     pub variant: BuildVariant,
+    /// A command that keeps texts shows tests to the user, and so also runs the inputs that have no answer.
+    pub texts_kept: TextsKept,
 }
 
 /// An `Environment` holds the settings, cache and options that one run of a command works with.

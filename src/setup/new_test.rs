@@ -1,4 +1,4 @@
-//! This module adds a test to a problem. It never replaces an existing file.
+//! This module adds a test to a problem. It never replaces an existing test.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, IfPresent, PendingWrite};
 use crate::judge::Engine;
+use crate::load::cph;
 use crate::model::Problem;
 use crate::text;
 
@@ -30,6 +31,19 @@ impl NewTest<'_> {
     /// Nothing can be added to a problem that is in another tool's format, in the cache or has its tests in a zip. The
     /// files then go into a `tests/` folder inside `beside`.
     pub fn save(&self, engine: &Engine<'_>, problem: &Problem, beside: &Path) -> Result<Vec<PathBuf>> {
+        if cph::holds_the_tests_of(problem) {
+            let Name::Numbered(prefix) = self.name else {
+                let error = Diagnostic::error("CPH's tests have no names").in_file(&problem.source);
+                return Err(error.help("leave out --name").into());
+            };
+            engine.diagnostics.extend(cph::add_test(
+                &problem.source,
+                prefix,
+                self.input,
+                self.answer.unwrap_or_default(),
+            )?);
+            return Ok(vec![problem.source.clone()]);
+        }
         let must_save_elsewhere = problem.package.is_read_only
             || problem.data.folder.starts_with(engine.cache.root())
             || problem.data.folder.is_file();

@@ -32,9 +32,13 @@ impl Environment<'_> {
             let timed = problems.into_iter().map(|problem| time_limit::derive_time_limit(self, problem, on_event));
             problems = timed.collect::<Result<_>>()?;
         }
-        let prepare = |problem: Problem| match purpose {
-            Purpose::CheckSolutions => PreparedProblem::validating(problem),
-            Purpose::JudgeSubmissions | Purpose::MaintainTests => PreparedProblem::new(problem),
+        let prepare = |problem: Problem| {
+            let mut prepared = match purpose {
+                Purpose::CheckSolutions => PreparedProblem::validating(problem),
+                Purpose::JudgeSubmissions | Purpose::MaintainTests => PreparedProblem::new(problem),
+            };
+            prepared.texts_kept = self.options.texts_kept;
+            prepared
         };
         Ok(self.select_tests(problems)?.into_iter().map(prepare).map(Arc::new).collect())
     }

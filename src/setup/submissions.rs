@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::exec::SandboxLevel;
 use crate::files;
 use crate::judge::PreparedProblem;
-use crate::load::{ProblemLocation, Settings};
+use crate::load::{ProblemLocation, contest};
 use crate::model::{Event, Origin, Program};
 use crate::schedule::Submission;
 
@@ -69,9 +69,9 @@ pub fn plan(
         .collect())
 }
 
-/// Returns the files and the command to judge, or the newest source file in the working folder if there are none.
+/// Returns the files and the command to judge, or the newest source file if there are none.
 fn origins(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Origin>> {
-    let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(files::absolute(file))).collect();
+    let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(contest::locate(file))).collect();
     if let Some(command) = request.command {
         let words = shell_words::split(command)
             .map_err(|error| Diagnostic::error(format!("cannot split the command into words: {error}")))?;
@@ -91,33 +91,9 @@ fn origins(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Re
         origins.push(Origin::Command(words.into_iter().map(Into::into).collect()));
     }
     if origins.is_empty() {
-        origins.push(Origin::File(newest_source(environment)?));
+        origins.push(Origin::File(super::newest_source::choose(environment, request.problem)?));
     }
     Ok(origins)
-}
-
-/// Lists the source files in the working folder.
-pub fn sources_here() -> Vec<PathBuf> {
-    let Ok(profile) = Settings::near(&[files::working_folder()]).map(|settings| settings.default_profile()) else {
-        return Vec::new();
-    };
-    let is_source = |path: &PathBuf| {
-        path.is_file() && profile.language_of(path).is_some() && !files::name_of(path).starts_with('.')
-    };
-    files::children(files::working_folder()).into_iter().filter(is_source).collect()
-}
-
-fn newest_source(environment: &Environment<'_>) -> Result<PathBuf> {
-    let newest = sources_here().into_iter().max_by_key(|path| path.metadata().and_then(|found| found.modified()).ok());
-    let newest = newest.ok_or_else(|| {
-        Diagnostic::error("there is no source file here to judge")
-            .help("name one: `grader test FILE`, or `grader test -c 'COMMAND'`")
-    })?;
-    environment.diagnostics.push(Diagnostic::note(format!(
-        "judging {}, the source file here that was saved last",
-        files::display_path(&newest)
-    )));
-    Ok(newest)
 }
 
 /// Returns the file whose name and location can tell which problem a program is for. Fails if a submitted file is

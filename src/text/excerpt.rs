@@ -24,8 +24,13 @@ impl Excerpt {
     const LENGTH: usize = 1024;
 
     pub fn of_file(file: &File) -> io::Result<Self> {
+        Self::of_start(file, Self::LENGTH)
+    }
+
+    /// Takes at most `length` bytes.
+    pub fn of_start(file: &File, length: usize) -> io::Result<Self> {
         let size = Size(file.metadata()?.len());
-        let start = read_range(file, 0, Self::LENGTH)?;
+        let start = read_range(file, 0, length)?;
         Ok(Self { text: super::escape_lines(&start), size, whole: start.len() as u64 == size.0 })
     }
 }

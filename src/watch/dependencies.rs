@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::model::{Problem, Program, Recipe};
+use crate::model::Program;
 use crate::schedule::Submission;
 use crate::setup::Environment;
 use crate::{compile, files, platform};
@@ -15,12 +15,13 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
     for same_problem in submissions.chunk_by(|a, b| Arc::ptr_eq(&a.prepared, &b.prepared)) {
         let problem = &same_problem[0].prepared.problem;
         let mut programs: Vec<&Program> =
-            same_problem.iter().map(|submission| &submission.program).chain(programs_of(problem)).collect();
+            same_problem.iter().map(|submission| &submission.program).chain(problem.own_programs()).collect();
         programs.dedup();
         paths.extend(programs.into_iter().flat_map(|program| compile::files_of(program, &problem.run.profile)));
         let test_files = problem
             .tests
             .iter()
+            .chain(&problem.unanswered)
             .flat_map(|test| test.input_file.iter().chain(&test.archive).chain([&test.answer_file]));
         for file in test_files.filter(|file| *file != std::path::Path::new(platform::NULL_DEVICE)) {
             paths.extend([file.clone(), files::parent(file).to_owned()]);
@@ -29,23 +30,4 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
     }
     paths.retain(|path| !path.starts_with(environment.cache.root()));
     paths
-}
-
-/// Returns the programs that a problem needs in order to make its tests, judge an output and explain an answer.
-fn programs_of(problem: &Problem) -> impl Iterator<Item = &Program> {
-    let checker_and_interactor =
-        problem.output.checker.iter().chain(&problem.output.interactor).flat_map(|referee| referee.programs());
-    let group_validators = problem.groups.iter().filter_map(|group| group.validator.as_ref());
-    let validators_and_generators =
-        problem.input.validators.iter().chain(&problem.input.generators).chain(group_validators);
-    let test_generators = problem.tests.iter().filter_map(|test| match &test.recipe {
-        Some(Recipe::Program { program, .. }) => Some(&**program),
-        _ => None,
-    });
-    validators_and_generators
-        .map(|helper| &helper.program)
-        .chain(checker_and_interactor)
-        .chain(&problem.reference)
-        .chain(&problem.explainer)
-        .chain(test_generators)
 }

@@ -20,7 +20,7 @@ fn a_bad_problem_is_explained_and_its_neighbour_still_runs() {
         ("time_limit = 1s", 1, "in quotes"),
         ("title = “x”", 1, "U+201C"),
         ("compare = 'fuzzy'", 1, "lines, tokens"),
-        ("profile = 'cf'", 1, "boj, default"),
+        ("profile = 'cf'", 1, "boj, codeforces, cses, default"),
         ("tolerance = { absolut = 1 }", 1, "did you mean `absolute`"),
         ("tolerance = -1", 1, "not negative"),
         ("version = 2\nnew_key = 1", 1, "upgrade grader"),

@@ -53,6 +53,11 @@ fn solving() {
 }
 
 #[test]
+fn contest() {
+    follow(include_str!("../../docs/guides/contest.md"));
+}
+
+#[test]
 fn setting() {
     follow(include_str!("../../docs/guides/setting.md"));
 }

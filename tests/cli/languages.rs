@@ -107,3 +107,29 @@ fn settings_add_languages_and_profiles() {
     let result = place.write("problem.toml", "profile = 'slow'\nbonuses = false").expect("test sum.sh", "AC");
     assert_eq!(result["time_limit_ms"], 2000);
 }
+
+const C_SHARP: &str = "class P { static void Main() { var words = System.Console.ReadLine().Split(); \
+    System.Console.WriteLine(System.Numerics.BigInteger.Parse(words[0]) + int.Parse(words[1]) + \" 합\"); } }";
+
+#[test]
+fn c_sharp() {
+    works_everywhere("두 수.cs", C_SHARP);
+    if has("dotnet") {
+        let place = Place::with_sum_test();
+        place
+            .write("new.cs", "Console.WriteLine(Console.ReadLine()!.Split().Sum(int.Parse));")
+            .expect("test new.cs", "AC");
+        place.write("crash.cs", "var a = new int[1];\na[Console.Read()] = 1;");
+        place.run("test crash.cs", 1).has("RE on 1: IndexOutOfRangeException").has("in crash.cs:line");
+    }
+}
+
+#[test]
+fn c_sharp_falls_back_on_mono() {
+    if has("mcs") {
+        let place = Place::new();
+        place.write("tests/1.in", "1 2\n").write("tests/1.out", "3 합\n").write("a.cs", C_SHARP);
+        place.write("grader.toml", "[languages.csharp]\ncompile = ['no-such-dotnet', '{source}']\n");
+        assert_eq!(place.expect("test a.cs", "AC")["language"], "mono");
+    }
+}

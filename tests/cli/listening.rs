@@ -116,7 +116,7 @@ fn cph_files_give_tests_and_limits() {
         .has("1.5 s · 128 MiB")
         .has("1 of 1 test")
         .has("tests: these tests are not used")
-        .has("no expected output are left out");
+        .has("Ran on unanswered-1");
     place.run("test c.sh", 2).has("c.sh_99.prob");
     place.expect("test c.sh -p .cph/.a_b.sh_0123abcd.prob", "AC");
     assert!(place.snapshot() == before);
@@ -139,4 +139,109 @@ fn once_ends_although_a_problem_is_refused_and_a_pattern_means_the_standard_stre
     grader.until("1 problem could not be saved").has("so standard input and output are used");
     assert_eq!(grader.child.wait().unwrap().code(), Some(2));
     place.write("sum", SUM_SH).expect("test sum -p inbox/cup", "AC");
+}
+
+#[test]
+fn the_site_picks_the_profile_unless_the_user_has() {
+    let sites = [
+        ("https://m1.codeforces.com/contest/1/problem/A", "codeforces"),
+        ("https://atcoder.jp/contests/abc096/tasks/abc096_a", "atcoder"),
+        ("https://www.cses.fi/problemset/task/1094", "cses"),
+        ("https://open.kattis.com/problems/twostones", "kattis"),
+        ("https://notcodeforces.com/codeforces.com/", "default"),
+    ];
+    let place = Place::new();
+    place.write("a.sh", "#!/bin/sh\necho Yes\n");
+    for (url, profile) in sites {
+        let mut prob = task("A", url);
+        prob["tests"][0]["output"] = "YES".into();
+        let status = if ["codeforces", "kattis"].contains(&profile) { 0 } else { 1 };
+        let said = place.write(".cph/.a.sh_1.prob", prob.to_string()).run("test a.sh", status);
+        said.has(&format!("{profile} profile"));
+        assert_eq!(said.0.contains("accepted in another letter case"), profile == "codeforces");
+        place.run("test a.sh --profile boj", 1).has("boj profile");
+    }
+    place.write("grader.toml", "profile = 'cses'\n").write(".cph/.a.sh_1.prob", task("A", sites[0].0).to_string());
+    place.run("test a.sh", 1).has("cses profile");
+}
+
+#[test]
+fn codeforces_is_lenient_about_yes_and_no_only_and_limits_the_stack() {
+    let place = Place::new();
+    place
+        .write("problem.toml", "profile = 'codeforces'\nmemory_limit = 1024\n")
+        .write("tests/1.in", "")
+        .write("tests/1.out", "NO Bob\n");
+    place.write("sol", "#!/bin/sh\necho no bob\n").expect("test sol", "WA");
+    place.write("sol", "#!/bin/sh\necho no Bob\n").expect("test sol", "AC");
+    place.expect("test sol --compare exact", "WA");
+    if has("gcc") {
+        let source = "#include <stdio.h>\n#include <sys/resource.h>\nint main(void) { struct rlimit r; getrlimit(RLIMIT_STACK, &r); printf(\"%ld MiB\\n\", (long)(r.rlim_cur >> 20)); }";
+        assert_eq!(place.write("a.c", source).json("exec a.c", 0)["output"], "256 MiB\n");
+        assert_eq!(place.json("exec a.c --profile atcoder", 0)["output"], "1024 MiB\n");
+    }
+    place.write("problem.toml", "profile = 'codeforces'\nignore_case = false\n").expect("test sol", "WA");
+}
+
+#[test]
+fn a_contests_problems_start_from_the_template_and_are_found_by_letter() {
+    let place = Place::new();
+    place
+        .write("grader.toml", "template = 'start.sh'\n[languages.sh]\nextensions = ['sh']\nrun = ['sh', '{source}']\n");
+    place.run("listen --port 0", 2).has("start.sh").has("correct `template`");
+    place.write("start.sh", "read a b\n");
+    let (mut grader, port) = listen(&place, "");
+    for name in ["A. First", "C. Third", "A Simple Task"] {
+        assert_eq!(send(port, &task(name, name)), 200);
+    }
+    grader.until("Simple").lacks("warning");
+    assert_eq!(place.read("inbox/c-third/c.sh"), "read a b\n");
+    let at_root = |line: &str, status| Said::of(place.command(line).current_dir(place.path("inbox")), status);
+    place.write("inbox/c-third/c.sh", SUM_SH).write("inbox/a_2.sh", SUM_SH);
+    at_root("test c.sh", 0).has("c-third/c.sh on c-third");
+    at_root("test a_2.sh", 0).has("on a-first");
+    at_root("test a_2.sh -p C", 0).has("on c-third");
+    at_root("test -p c", 0).has("c-third/c.sh on c-third");
+    assert_eq!(send(port, &task("C. Of Another Round", "u")), 200);
+    grader.until("give each contest a folder of its own");
+    at_root("test a_2.sh -p c", 2).has("more than one problem fits");
+}
+
+#[test]
+fn watching_at_a_contests_root_follows_the_solution_being_edited() {
+    let place = Place::new();
+    place.write("grader.toml", "[languages.sh]\nextensions = ['sh']\nrun = ['sh', '{source}']\n");
+    for folder in ["a", "b"] {
+        place.write(&format!("{folder}/tests/1.in"), "1 2\n").write(&format!("{folder}/tests/1.out"), "3\n");
+    }
+    place.write("a/a.sh", SUM_SH).write("b/right.sh", SUM_SH).write("b/problem.toml", "reference = 'right.sh'\n");
+    let mut grader = place.start("test --watch");
+    grader.until("Waiting for a save").has("a/a.sh on");
+    for saved in ["b/b.sh", "b/gen.sh", "b/right.sh", "a/brute.sh"] {
+        place.write(".draft", SUM_SH);
+        std::fs::rename(place.path(".draft"), place.path(saved)).unwrap();
+        grader.until("Waiting for a save").has("b/b.sh on b");
+    }
+}
+
+#[test]
+fn a_counterexample_is_added_to_the_tests_of_cph() {
+    let place = Place::new();
+    let (start, end) = (
+        r#"{"name":"Local: a", "url":"/a", "tests":[{"id":7,"input":"1 2\n","output":"3\n","extra":1.50}"#,
+        "],\n\"zeta\":1,\"alpha\":2}",
+    );
+    place
+        .write(".cph/.a.sh_1.prob", format!("{start}{end}"))
+        .write("a.sh", "#!/bin/sh\necho 3\n")
+        .write("right", SUM_SH);
+    for _ in 0..2 {
+        place.run("stress a.sh --against right --seed 1 --save", 1).has("saved    .cph/.a.sh_1.prob");
+    }
+    let saved = place.read(".cph/.a.sh_1.prob");
+    let added: Value =
+        serde_json::from_str(&saved.strip_prefix(start).unwrap().strip_suffix(end).unwrap()[1..]).unwrap();
+    assert_eq!(added["id"], 8);
+    place.run("test a.sh", 1).has("WA on stress-1");
+    assert!(!place.path("tests").exists());
 }

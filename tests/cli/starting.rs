@@ -32,7 +32,7 @@ fn every_commented_key_of_a_new_problem_works() {
         place.read("sum/problem.toml").lines().filter(|line| !is_left_out(line)).map(uncommented).collect::<String>(),
     );
     place.write("sum/wrong.py", "print(3)\n").write("sum/generate.py", "print(7, 7)\n");
-    place.write("sum/check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n");
+    place.write("sum/checker.py", "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n");
     place.run("run sum", 0).has("7 tests").has("2 as expected");
 }
 
@@ -50,7 +50,7 @@ fn an_added_test_is_validated_and_answered() {
     place.run("add bad -p p", 2).has("invalid");
     place.run("add good -p p --name ADDED-1 --answer answer", 2).has("already a test");
     place.run("add good -p p --name ../x", 2).has("cannot name");
-    place.run("add good", 2).has("no expected output");
+    place.run("add", 2).has("the input is empty and there is no answer");
     assert!(place.snapshot() == before);
 
     place.run("add good --answer answer --name sample", 0);

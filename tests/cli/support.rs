@@ -51,6 +51,7 @@ pub fn has_toolchain_for(file: &str) -> bool {
         "pypy" => has("pypy3"),
         "go" => has("go"),
         "js" => has("node"),
+        "cs" => has("dotnet"),
         _ => true,
     }
 }
@@ -169,6 +170,13 @@ impl Place {
     #[track_caller]
     pub fn run(&self, line: &str, status: i32) -> Said {
         Said::of(&mut self.command(line), status)
+    }
+
+    /// Works like `run`, with `input` piped to the grader.
+    #[track_caller]
+    pub fn run_with_input(&self, line: &str, input: &str, status: i32) -> Said {
+        let assert = assert_cmd::Command::from_std(self.command(line)).write_stdin(input).assert().code(status);
+        Said(String::from_utf8([&assert.get_output().stdout[..], &assert.get_output().stderr].concat()).unwrap())
     }
 
     #[track_caller]

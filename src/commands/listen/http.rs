@@ -130,7 +130,7 @@ mod tests {
             match read_body(first.chain(second), &Cancel::default()).map(|body| CompanionProblem::parse(&body)) {
                 Ok(Ok(problem)) => {
                     prop_assert!(!problem.id().is_empty() && !problem.id().contains(['/', '.']));
-                    prop_assert!(problem.render().files[0].1.parse::<toml::Table>().is_ok());
+                    prop_assert!(problem.render(&crate::load::Settings::built_in()).files[0].1.parse::<toml::Table>().is_ok());
                 }
                 Ok(Err(why)) | Err((400..500, why)) => prop_assert!(!why.is_empty()),
                 Err(other) => prop_assert!(false, "{other:?}"),

@@ -15,13 +15,14 @@ use std::{fs, io};
 
 use clap::Args;
 
-pub use self::store::StoredProblem;
+use self::store::{StoredProblem, Template};
 use crate::cancel::Cancel;
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
 use crate::files::{self, display_path};
+use crate::load::Settings;
 use crate::load::companion::{Batch, CompanionProblem, Envelope};
 use crate::report::json;
 use crate::report::terminal::{self, plain};
@@ -29,7 +30,7 @@ use crate::{platform, sync, text};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  grader listen ~/contests          then click the extension's button on a problem or a contest";
+  grader listen round-1             then click the extension's button on a problem or a contest";
 
 #[derive(Args)]
 pub struct ListenArgs {
@@ -60,11 +61,15 @@ pub struct Listener {
     sockets: Vec<TcpListener>,
     pub port: u16,
     pub folder: PathBuf,
+    settings: Settings,
+    template: Option<Template>,
 }
 
 impl Listener {
     /// Listens on `port`, or else on the first free one of `PORTS`, and makes the folder that the problems go into.
     pub fn open(destination: &Path, port: Option<u16>) -> Result<Self> {
+        let settings = Settings::near(&[destination, files::working_folder()])?;
+        let template = Template::of(&settings)?;
         let bind = |port: u16| -> io::Result<(Vec<TcpListener>, u16)> {
             let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
             let port = ipv4.local_addr()?.port();
@@ -83,7 +88,7 @@ impl Listener {
         sockets.iter().try_for_each(|socket| socket.set_nonblocking(true)).trying_to("listen")?;
         let folder = crate::load::problems_folder_in(destination).unwrap_or_else(|| destination.to_owned());
         fs::create_dir_all(&folder).on_path("make", &folder)?;
-        Ok(Self { sockets, port, folder })
+        Ok(Self { sockets, port, folder, settings, template })
     }
 
     /// Serves requests until the user interrupts or, with `once`, until a whole batch has arrived. `on_request` gets
@@ -134,7 +139,8 @@ impl Listener {
         let stored = body.and_then(|body| {
             let problem = CompanionProblem::parse(&body).map_err(|error| (400, error))?;
             let _only_writer = sync::lock(write_lock);
-            store::store(&self.folder, &problem).map_err(|error| (500, error.to_string()))
+            store::store(&self.folder, &problem, &self.settings, self.template.as_ref())
+                .map_err(|error| (500, error.to_string()))
         });
         let (status, text) =
             stored.as_ref().map_or_else(|(status, why)| (*status, why.as_str()), |_| (200, "received"));

@@ -1,10 +1,13 @@
 //! `grader new` creates a small working problem, for the user to edit into their own. Its reference (the trusted
-//! solution) adds two numbers.
+//! solution) adds two numbers. It can also write a checker or an interactor, for a new problem or an existing one.
+
+mod referee;
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use self::referee::RefereeTemplate;
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::cli::rerun::as_argument;
@@ -19,13 +22,21 @@ use crate::{files, load};
 pub const EXAMPLES: &str = "\
 Examples:
   grader new sum && grader run sum
-  grader new sum -l cpp";
+  grader new sum -l cpp
+  grader new . --checker            add a checker to the problem in this folder
+  grader new guess --interactor";
 
 #[derive(Args)]
 pub struct NewArgs {
     /// The problem's id or folder. An id is created in the workspace's problems/ if there is one
     pub name: PathBuf,
-    /// The language of its reference solution [default: python if it is installed, else cpp]
+    /// Also write a checker to fill in; if the problem exists, write only that
+    #[arg(long, conflicts_with = "interactor")]
+    pub checker: bool,
+    /// Also write an interactor to fill in; if the problem exists, write only that
+    #[arg(long)]
+    pub interactor: bool,
+    /// The language of the programs that are written [default: python if it is installed, else cpp]
     #[arg(short, long, value_name = "NAME", value_parser = SOLUTIONS.map(|(language, ..)| language))]
     pub language: Option<String>,
 }
@@ -50,32 +61,31 @@ pub const SOLUTIONS: [(&str, &str, &str); 4] = [
     ),
 ];
 
-/// Writes the new problem, and returns its folder and its files. Nothing is written if any of the files exists.
-pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Change>)> {
-    // A bare name is an id, and goes into the workspace's folder of problems if there is one. Anything else is a path.
-    let is_id = !name.as_os_str().as_encoded_bytes().contains(&b'/') && name.file_name().is_some();
+/// Returns the folder that the name stands for. A bare name is an id, and goes into the workspace's folder of problems
+/// if there is one. Anything else is a path.
+fn folder_of(name: &Path) -> PathBuf {
+    let is_id = !name.to_string_lossy().contains(std::path::is_separator) && name.file_name().is_some();
     let problems_folder =
         load::workspace_of(files::working_folder()).and_then(load::problems_folder_in).filter(|_| is_id);
-    let folder = files::absolute(&problems_folder.unwrap_or_default().join(name));
-    let language =
-        language.unwrap_or(if files::find_executable("python3").is_some() || files::find_executable("g++").is_none() {
-            "python"
-        } else {
-            "cpp"
-        });
+    files::absolute(&problems_folder.unwrap_or_default().join(name))
+}
+
+/// Writes the new problem, and returns its files. Nothing is written if any of them exists.
+fn scaffold(folder: &Path, language: &str, referee: Option<&RefereeTemplate>) -> Result<Vec<Change>> {
     let (_, reference, source) = SOLUTIONS.into_iter().find(|(known, ..)| *known == language).unwrap_or(SOLUTIONS[0]);
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let problem_toml = include_str!("problem.toml").replacen("REFERENCE ", &quoted(reference), 1).replacen(
         "TITLE",
-        &quoted(&files::name_of(&folder)),
+        &quoted(&files::name_of(folder)),
         1,
     );
-    let contents = [
-        ("problem.toml", &*problem_toml),
-        (reference, source),
-        ("tests/sample-1.in", "1 2\n"),
-        ("tests/sample-1.out", "3\n"),
-    ];
+    let problem_toml = referee.and_then(|referee| referee.with_key(&problem_toml)).unwrap_or(problem_toml);
+    let mut contents = vec![("problem.toml", &*problem_toml)];
+    match referee.and_then(|referee| referee.solution) {
+        Some(solution) => contents.extend([(reference, solution), ("tests/sample-1.in", "100 37\n")]),
+        None => contents.extend([(reference, source), ("tests/sample-1.in", "1 2\n"), ("tests/sample-1.out", "3\n")]),
+    }
+    contents.extend(referee.map(|referee| (referee.file_name, referee.source)));
     if let Some((name, _)) = contents.iter().find(|(name, _)| folder.join(name).symlink_metadata().is_ok()) {
         let error =
             Diagnostic::error("nothing was written, because this file would be replaced").in_file(folder.join(name));
@@ -83,17 +93,47 @@ pub fn scaffold(name: &Path, language: Option<&str>) -> Result<(PathBuf, Vec<Cha
     }
     let write = |(name, text): &(&str, &str)| {
         files::create(&folder.join(name), text.as_bytes())
-            .map(|()| Change::new_file(&files::name_of(&folder), folder.join(name)))
+            .map(|()| Change::new_file(&files::name_of(folder), folder.join(name)))
     };
-    let changes = contents.iter().map(write).collect::<Result<_>>()?;
-    Ok((folder, changes))
+    contents.iter().map(write).collect()
 }
 
 pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let (folder, changes) = scaffold(&args.name, args.language.as_deref())?;
+    let prefers_python = files::find_executable("python3").is_some() || files::find_executable("g++").is_none();
+    let language = args.language.as_deref().unwrap_or(if prefers_python { "python" } else { "cpp" });
+    let referee =
+        (args.checker || args.interactor).then(|| RefereeTemplate::of(args.interactor, language)).transpose()?;
+    let mut folder = folder_of(&args.name);
+    if referee.is_some() && !folder.exists() {
+        let with_letter =
+            load::contest::folders_with_letter(files::working_folder(), &args.name.to_string_lossy().to_lowercase());
+        folder = load::at_most_one(with_letter, |folder| display_path(folder))?.unwrap_or(folder);
+    }
+    let (changes, next_step) = match referee {
+        Some(referee) if !files::children(&folder).is_empty() => {
+            let changes = referee.add_to(&folder, console.diagnostics)?;
+            let file = as_argument(display_path(&folder.join(referee.file_name)));
+            let then = match changes.len() {
+                1 => format!(", and pass --checker {} to `grader test`", shell_words::quote(&file)),
+                _ if args.interactor => ", and give it tests with `grader add`".to_owned(),
+                _ => String::new(),
+            };
+            (changes, format!("Fill in {file}{then}."))
+        }
+        _ => {
+            let command = format!("grader run {}", shell_words::quote(&as_argument(display_path(&folder))));
+            (scaffold(&folder, language, referee.as_ref())?, format!("Try `{command}`."))
+        }
+    };
     console.show(|page| {
-        changes.iter().for_each(|change| page.line([plain(format!("Wrote {}", display_path(&change.file)))]));
-        page.line([plain(format!("Try `grader run {}`.", shell_words::quote(&as_argument(display_path(&folder)))))]);
+        for change in &changes {
+            page.line([plain(format!(
+                "{} {}",
+                if change.is_new { "Wrote" } else { "Changed" },
+                display_path(&change.file)
+            ))]);
+        }
+        page.line([plain(next_step)]);
     });
     console.show_json(|| json::changes(&changes));
     Ok(ExitStatus::AsExpected)

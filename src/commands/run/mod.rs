@@ -109,8 +109,14 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut Wat
     let engine = environment.engine_for(&submissions)?;
     let retried = retry_failures(&engine, &submissions, watch_state, console)?;
     audit::check_tests(&engine, &submissions, &mut |event| console.progress(&event))?;
-    let results =
-        judge(&engine, &submissions, &retried, watch_state, console, |page, submission, result, is_new_failure| {
+    let results = judge(
+        &engine,
+        &submissions,
+        &retried,
+        watch_state,
+        console,
+        |_, _| {},
+        |page, submission, result, is_new_failure| {
             if shows_every_result || result.objection.is_some() {
                 terminal::result_line(page, result);
             }
@@ -124,7 +130,8 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut Wat
                 });
                 page.blank();
             }
-        })?;
+        },
+    )?;
     margins::check_time_limits(&engine, &submissions, &results)?;
     if !results.is_empty() {
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.prepared.problem).zip(&results).collect();

@@ -66,10 +66,11 @@ fn run_one(
     socket: &UnixStream,
 ) -> Reply {
     // The kernel drops attached descriptors if the receiver has too many files open.
-    let [stdin, stdout] =
-        <[OwnedFd; 2]>::try_from(descriptors).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))?;
+    let mut descriptors = descriptors.into_iter();
+    let (stdin, stdout) =
+        descriptors.next().zip(descriptors.next()).ok_or(io::Error::from_raw_os_error(libc::EMFILE))?;
     let confinement = confiner.prepare(run, stdin.as_fd())?;
-    let program = spawner.spawn(run, confinement, stdin, stdout)?;
+    let program = spawner.spawn(run, confinement, stdin, stdout, descriptors.next())?;
     let outcome = watchdog::watch(program, run, socket, confiner);
     confiner.temporary_files.remove_all();
     Ok(outcome?)

@@ -6,7 +6,7 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::thread::Scope;
 use std::time::Duration;
 
@@ -32,8 +32,8 @@ pub fn run_pair(
     std::thread::scope(|scope| {
         let (interactor_input, solution_output) = pipe(scope, pair.record, true)?;
         let (solution_input, interactor_output) = pipe(scope, pair.record, false)?;
-        interactor_runner.start(pair.interactor, &interactor_input, &interactor_output)?;
-        if let Err(error) = solution_runner.start(pair.solution, &solution_input, &solution_output) {
+        interactor_runner.start(pair.interactor, &[interactor_input.as_fd(), interactor_output.as_fd()])?;
+        if let Err(error) = solution_runner.start(pair.solution, &[solution_input.as_fd(), solution_output.as_fd()]) {
             interactor_runner.stop();
             return interactor_runner.finish(cancel).and(Err(error));
         }

@@ -23,7 +23,8 @@ use crate::exec::outcome::Outcome;
 pub enum LauncherRequest {
     /// This configures the launcher. It is always the first message.
     Setup { sandbox: Sandbox, lets_fork: bool, temporary_folder: OsString },
-    /// This starts a program. The descriptors for its standard input and output are attached.
+    /// This starts a program. The descriptors for its standard input and output are attached. If a third one follows,
+    /// standard error goes there and is not captured.
     RunOrder(RunOrder),
     /// This ends the current run. It may arrive just after the run ended by itself.
     Stop,
@@ -61,7 +62,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
 
 /// Sends bytes with the descriptors attached, and returns how many bytes were sent.
 fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !descriptors.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(descriptors));
@@ -71,7 +72,7 @@ fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let mut length = [0; 4];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
     let received =
         retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut control, RecvFlags::CMSG_CLOEXEC))?;

@@ -5,7 +5,7 @@
 //! the grader's memory in their peak usage.
 
 use std::cell::Cell;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -137,12 +137,29 @@ impl Runner {
 
     /// Runs one program until it ends or exceeds a limit.
     pub fn run(&mut self, job: Job<'_>, stdin: &fs::File, stdout: &fs::File, cancel: &Cancel) -> Result<Outcome> {
-        self.start(job, stdin, stdout)?;
+        self.start(job, &[stdin.as_fd(), stdout.as_fd()])?;
         self.finish(cancel)
     }
 
-    /// Starts a program. `finish` must follow.
-    pub(super) fn start(&mut self, job: Job<'_>, stdin: impl AsFd, stdout: impl AsFd) -> Result<()> {
+    /// Works like `run`, but the caller supplies all three standard streams, so `Outcome::stderr` stays empty. If
+    /// `stop` is set, the program is killed and its outcome is still returned.
+    pub fn run_with_streams(
+        &mut self,
+        job: Job<'_>,
+        streams: [fs::File; 3],
+        stop: &Cancel,
+        cancel: &Cancel,
+    ) -> Result<Outcome> {
+        self.start(job, &streams.each_ref().map(AsFd::as_fd))?;
+        drop(streams);
+        if Self::first_to_end(&[self], stop).is_err() {
+            self.stop();
+        }
+        self.finish(cancel)
+    }
+
+    /// Starts a program with these standard streams, of which standard error may be left out. `finish` must follow.
+    pub(super) fn start(&mut self, job: Job<'_>, streams: &[BorrowedFd<'_>]) -> Result<()> {
         let Job { command, kill_limits, folder } = job;
         debug!("running {}", shell_words::join(command.words.iter().map(|word| word.to_string_lossy())));
         self.choose_launcher(self.sandbox.lets_fork(command))?;
@@ -157,8 +174,7 @@ impl Runner {
         self.current_executable = command.words.first().cloned().unwrap_or_default().into();
         let request =
             LauncherRequest::RunOrder(RunOrder { command: command.clone(), kill_limits, folder: folder.into() });
-        protocol::send(&self.launcher.socket, &request, &[stdin.as_fd(), stdout.as_fd()])
-            .map_err(|error| self.launcher.mark_broken(&error))
+        protocol::send(&self.launcher.socket, &request, streams).map_err(|error| self.launcher.mark_broken(&error))
     }
 
     /// Asks for the current run to be ended.

@@ -67,6 +67,7 @@ impl Spawner {
         confinement: Confinement,
         stdin: OwnedFd,
         stdout: OwnedFd,
+        given_stderr: Option<OwnedFd>,
     ) -> Result<StartedProgram, LaunchError> {
         let words = run.command.words.iter().map(|word| c_string(word)).collect::<io::Result<Vec<_>>>()?;
         let mut setup = ChildSetup {
@@ -81,7 +82,7 @@ impl Spawner {
         let (stderr, stderr_writer) = pipe_with(PipeFlags::CLOEXEC).map_err(io::Error::from)?;
         rustix::io::ioctl_fionbio(&stderr, true).map_err(io::Error::from)?;
         // The child inherits the launcher's standard streams, so they are redirected while it starts.
-        set_standard_streams(&stdin, &stdout, &stderr_writer)?;
+        set_standard_streams(&stdin, &stdout, given_stderr.as_ref().unwrap_or(&stderr_writer))?;
         let started = Instant::now();
         let cloned = self.clone_child(&mut setup);
         set_standard_streams(&self.dev_null, &self.dev_null, &self.dev_null)?;
@@ -162,7 +163,7 @@ fn resource_limits(run: &RunOrder) -> [(Resource, Rlimit); 2] {
     };
     // Allowing one byte more than the cap makes it possible to see that the cap was exceeded.
     let file_size = with_soft_limit(Resource::Fsize, run.kill_limits.file_size.0 + 1).current;
-    let stack = with_soft_limit(Resource::Stack, run.kill_limits.stack().0);
+    let stack = with_soft_limit(Resource::Stack, run.command.stack.unwrap_or(run.kill_limits.stack()).0);
     [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]
 }
 

@@ -4,7 +4,7 @@
 use std::fs::File;
 use std::io;
 use std::net::TcpListener;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -12,6 +12,16 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 /// Returns standard input without Rust's buffer, because `has_input_within` cannot see data that is buffered there.
 pub fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)
+}
+
+/// Returns true if standard input has been redirected from a regular file.
+pub fn stdin_is_a_file() -> bool {
+    unbuffered_stdin().and_then(|stdin| stdin.metadata()).is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Makes a pipe, and returns its read end and its write end.
+pub fn pipe() -> io::Result<(File, File)> {
+    io::pipe().map(|(reader, writer)| (OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }
 
 pub fn has_input_within(stream: &File, time: Duration) -> bool {

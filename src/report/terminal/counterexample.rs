@@ -56,7 +56,7 @@ pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
 /// Shows what a search that found nothing has covered, and how close the submission came to its limits.
 fn clean_search(page: &mut Page, result: &StressResult) {
     let rounds = format!("{} in {}, seed {}", count(result.rounds, "round"), show_time(result.time), result.seed);
-    let (outcome, verb) = if result.lacks_a_reference {
+    let (outcome, verb) = if result.lacks_a_reference && !result.has_checked_outputs {
         ("No crash and no exceeded limit", "ran")
     } else {
         ("No counterexample", "compared")
@@ -75,7 +75,11 @@ fn clean_search(page: &mut Page, result: &StressResult) {
         show("memory", input, input.usage.memory.to_string(), memory.to_string());
     }
     let mut cautions = Vec::new();
-    if result.lacks_a_reference {
+    if result.lacks_a_reference && result.has_checked_outputs {
+        let caution = "The checker got each output as its own answer, so it could not tell whether a better one exists. \
+                       For that, pass a solution that you trust with --against FILE.";
+        cautions.push(caution.to_owned());
+    } else if result.lacks_a_reference {
         cautions.push(
             "Answers were not compared. To look for wrong ones, pass a solution that you trust with --against FILE."
                 .to_owned(),
@@ -212,7 +216,7 @@ fn fits(page: &Page, text: &[u8], max_lines: usize) -> bool {
 }
 
 /// Shows a labelled text in full if it fits, or else its first lines, its size and the file that holds it.
-fn labelled_text(page: &mut Page, name: &str, text: &[u8], max_lines: usize, file: Option<&Path>) {
+pub fn labelled_text(page: &mut Page, name: &str, text: &[u8], max_lines: usize, file: Option<&Path>) {
     if fits(page, text, max_lines) {
         return page
             .labelled(name, if text.is_empty() { "(empty)".to_owned() } else { escape_lines(text) }.split('\n'));

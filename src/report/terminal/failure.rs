@@ -1,35 +1,66 @@
 //! This module shows why a submission failed, briefly enough to fit on one screen. A test's `evidence` holds the
 //! details: its input, the difference in the output, the standard error and so on.
 
+use super::counterexample::labelled_text;
 use super::diff::diff;
-use super::page::{BOLD, CYAN, DIM, Page, label, plain, styled, verdict};
+use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled, verdict};
+use super::whole_test::{is_small, labelled_whole, outputs};
 use crate::files::display_path;
-use crate::model::{FailureDetails, SubmissionResult, TestResult, TranscriptLine, Verdict};
+use crate::model::{Cause, Diagnosis, FailureDetails, NearMiss, SubmissionResult, TestResult, TranscriptLine, Verdict};
 use crate::text::last_lines;
 
 const COMPILER_LINES: usize = 16;
 const OUTPUT_LINES: usize = 4;
 const INPUT_LINES: usize = 8;
+const CASE_LINES: usize = 20;
+const SMALL_TEST_STDERR_LINES: usize = 10;
 
 /// Shows the failed test or the compile error. `rerun` gives the command that judges one test again.
 pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun: &dyn Fn(&str) -> Option<String>) {
     // A judge error (JE) has already been explained by its diagnostic.
-    if let Some(test) = result.test_to_show().filter(|test| test.verdict != Verdict::Je) {
+    let failed = result.test_to_show().filter(|test| test.verdict != Verdict::Je);
+    if let Some(test) = failed {
         failed_test(page, test, verbose);
-        if let Some(command) = rerun(&test.name) {
-            page.line([label("rerun"), plain(command)]);
-        }
     } else if result.verdict == Verdict::Ce {
         compile_error(page, &result.message, result.hint.as_deref(), verbose);
     }
+    result.diagnosis.iter().for_each(|found| diagnosis(page, found));
+    if let Some(command) = failed.and_then(|test| rerun(&test.name)) {
+        page.line([label("rerun"), plain(command)]);
+    }
+}
+
+/// Shows the failing case on its own, the compiler's warnings and any further hint.
+pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
+    if let Some(case) = &diagnosis.failing_case {
+        let title = format!("the first to go wrong is case {} of {}; on its own, it is", case.number, case.count);
+        page.line([label("case"), plain(title)]);
+        labelled_text(page, "", &case.input, CASE_LINES, Some(&case.file));
+        let leftover = "this case passes on its own, so something is left over from an earlier one: an array that is not \
+                        reset, or input that was not read";
+        hint(page, case.passes_alone.then_some(leftover));
+    }
+    hint(page, diagnosis.hint.as_deref());
+    // An editor can follow `file:line:column` only at the very start of a line.
+    diagnosis.warnings.iter().for_each(|warning| page.line([styled(YELLOW, warning)]));
 }
 
 pub fn failed_test(page: &mut Page, test: &TestResult, verbose: bool) {
     let first_line = test.message.lines().next().unwrap_or_default();
     page.line([verdict(test.verdict), plain(" on "), styled(BOLD, &test.name), plain(": "), plain(first_line)]);
     page.labelled("", test.message.lines().skip(1).take(3));
-    if let Some(evidence) = &test.evidence {
-        failure_details(page, evidence, verbose);
+    let Some(evidence) = &test.evidence else { return };
+    // Only the diff makes a difference in white space visible.
+    let is_about_layout = evidence.difference.as_ref().is_some_and(|difference| difference.layout_only);
+    match test.texts.as_deref().filter(|texts| texts.dialogue.is_none() && !is_about_layout && is_small(page, texts)) {
+        Some(texts) => {
+            labelled_whole(page, "input", &texts.input);
+            if texts.output.size.0 > 0 || test.cause == Cause::Output {
+                outputs(page, test, texts);
+            }
+            trailing_details(page, evidence, if verbose { usize::MAX } else { SMALL_TEST_STDERR_LINES });
+        }
+        None => failure_details(page, evidence, verbose),
     }
 }
 
@@ -45,7 +76,8 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
     let shown: Vec<&&str> =
         lines[first_error..].iter().take(if verbose { usize::MAX } else { COMPILER_LINES }).collect();
     for line in &shown {
-        page.line([plain("  "), plain(crate::text::clip(line, page.width * 2 - 2))]);
+        // An editor can follow `file:line:column` only at the very start of a line.
+        page.line([plain(crate::text::clip(line, page.width * 2))]);
     }
     if shown.len() < lines.len() {
         page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);
@@ -88,17 +120,26 @@ fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
 
 /// Shows what follows the input and the outputs: the dialogue with the interactor, the end of stderr, and a hint.
 pub fn trailing_details(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
-    for TranscriptLine { by_submission, line } in &evidence.dialogue {
+    dialogue(page, &evidence.dialogue);
+    page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));
+    hints(page, evidence);
+}
+
+pub fn dialogue(page: &mut Page, lines: &[TranscriptLine]) {
+    for TranscriptLine { by_submission, line } in lines {
         page.clipped([
             label(if *by_submission { "you" } else { "judge" }),
             styled(if *by_submission { BOLD } else { DIM }, line),
         ]);
     }
-    page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));
-    hint(page, evidence.hint.as_deref());
 }
 
-fn hint(page: &mut Page, hint: Option<&str>) {
+pub fn hints(page: &mut Page, evidence: &FailureDetails) {
+    hint(page, evidence.hint.as_deref());
+    hint(page, evidence.near_miss.map(NearMiss::advice).as_deref());
+}
+
+pub fn hint(page: &mut Page, hint: Option<&str>) {
     if let Some(hint) = hint {
         page.line([label("hint"), styled(CYAN, hint)]);
     }

@@ -10,13 +10,15 @@ mod growth;
 mod listings;
 mod page;
 mod results;
+mod whole_test;
 
 pub use self::class::gradebook;
 pub use self::counterexample::{counterexample, explanation, stress_result};
 pub use self::diagnostics::diagnostic;
-pub use self::failure::{compile_error, failed_test, failure};
+pub use self::failure::{compile_error, diagnosis, failed_test, failure};
 pub use self::listings::{machine_report, problems, received_problem, regenerated, validations, waiting};
 pub use self::page::{Page, plain};
 pub use self::results::{
     group_rows, heading, pass_count_text, result_line, results_table, retried_test, summary, test_rows,
 };
+pub use self::whole_test::{execution, whole_test};

@@ -78,6 +78,11 @@ pub fn summary(page: &mut Page, result: &SubmissionResult) {
     if !result.groups.is_empty() || result.verdict == Verdict::Pa {
         parts.insert(0, format!("{} of {} points", show_score(result.score), show_score(result.max_score)));
     }
+    if !result.unanswered.is_empty() {
+        let failed = result.unanswered.iter().find(|test| test.verdict != Verdict::Skip);
+        let failure = failed.map(|test| format!(" ({} on {})", test.verdict, test.name)).unwrap_or_default();
+        parts.push(format!("not counted: {} with no answer{failure}", count(result.unanswered.len(), "input")));
+    }
     group_rows(page, result);
     let details: String = parts.iter().map(|part| format!(" · {part}")).collect();
     page.line([

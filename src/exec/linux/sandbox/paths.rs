@@ -41,7 +41,8 @@ const SYSTEM_PATHS: [&str; 12] = [
     "/dev/urandom",
 ];
 /// `/etc` also holds secrets, so only entries with names that start like these are readable.
-const SYSTEM_SETTINGS: [&str; 10] = [
+const SYSTEM_SETTINGS: [&str; 11] = [
+    "mono",
     "ld.so",
     "localtime",
     "timezone",

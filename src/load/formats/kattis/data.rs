@@ -244,7 +244,7 @@ fn options(package: &Package<'_>, metadata: &Metadata, settings: &[Yaml]) -> Res
 /// Converts the flags of the default output validator to a comparison. The error is the flag that is not valid.
 fn comparison(flags: &[String]) -> Result<Comparison, String> {
     let mut comparison =
-        Comparison { mode: CompareMode::Tokens, tolerance: None, ignores_case: true, is_finite_only: true };
+        Comparison { mode: CompareMode::Tokens, ignores_case: true, is_finite_only: true, ..Comparison::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         let (is_absolute, is_relative) = match flag.as_str() {

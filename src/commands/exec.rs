@@ -1,0 +1,171 @@
+//! `grader exec` builds a solution and runs it on any input, with no answer to compare its output with.
+//!
+//! Standard output belongs to the program, so all that the grader itself says goes to standard error.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::console::Console;
+use crate::cli::exit_status::ExitStatus;
+use crate::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
+use crate::compile::Build;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
+use crate::load::{ProblemLocation, contest};
+use crate::model::{Diagnosis, Execution, Program, Usage, Verdict};
+use crate::report::{json, terminal};
+use crate::schedule::Submission;
+use crate::setup::submissions::identifying_file;
+use crate::setup::{Environment, time_limit};
+use crate::watch::{self, WatchState};
+use crate::{diagnose, files, platform};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader exec sol.cpp               type or paste the input
+  grader exec sol.cpp big.txt       read it from a file
+  grader exec sol.cpp --sanitize    find the line of a crash
+  grader exec sol.cpp in.txt -w     run it again on each save";
+
+#[derive(Args)]
+pub struct ExecArgs {
+    /// A source file or an executable
+    pub file: PathBuf,
+    /// An input file, or - for standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    #[command(flatten)]
+    pub target: TargetArgs,
+    #[command(flatten)]
+    pub debugging: DebuggingArgs,
+    #[command(flatten)]
+    pub running: RunningArgs,
+}
+
+pub fn execute(args: &ExecArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let file = contest::locate(&args.file);
+    // A stream can be read only once, so under `--watch` it is kept for all the runs.
+    let kept_input =
+        (args.debugging.watch && !args.input.is_file()).then(|| read_whole(&args.input, console)).transpose()?;
+    let paths_to_watch = || [file.clone(), args.input.clone()].into_iter().filter(|path| path != "-").collect();
+    watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
+        exec_once(args, &file, kept_input.as_ref(), console, watch_state)
+    })
+}
+
+fn read_whole(input: &Path, console: &mut Console<'_>) -> Result<TestData> {
+    if input.is_dir() {
+        return Err(Diagnostic::error("this is a folder, not an input").in_file(input).into());
+    }
+    console.prompt_for(input, "the input");
+    TestData::given(input)
+}
+
+/// Builds the program, runs it and says how it ended. Under `--watch`, this is called again after each save.
+fn exec_once(
+    args: &ExecArgs,
+    file: &Path,
+    kept_input: Option<&TestData>,
+    console: &mut Console<'_>,
+    watch_state: &mut WatchState<'_>,
+) -> Result<ExitStatus> {
+    let (asked, options) = (args.target.problem.as_deref(), args.running.options());
+    let environment = Environment::for_submissions(&[file.to_owned()], asked, options, console.diagnostics)?;
+    let submission = plan(&environment, args, file)?;
+    let submissions = std::slice::from_ref(&submission);
+    watch_state.watch_dependencies(&environment, submissions);
+    let (prepared, engine) = (&submission.prepared, environment.engine_for(submissions)?);
+    let is_a_stream =
+        args.input == Path::new("-") && !platform::stdin_is_a_file() && prepared.problem.run.files.input.is_none();
+    let worker = &mut engine.worker();
+    let input = match kept_input {
+        Some(kept) => Some(kept.clone()),
+        None if is_a_stream => None,
+        None => Some(read_whole(&args.input, console)?),
+    };
+    let input = input.map(|input| prepared.cleaned(worker, &input)).transpose()?;
+    let program = match worker.build(&submission.program, &prepared.problem.run.profile, false)? {
+        Build::Ready(program) => program,
+        Build::Refused(error) => {
+            let (verbose, diagnosis) = (console.args.verbose, diagnose::of_run(&submission, None, Verdict::Ce));
+            console.show_on_stderr(|page| {
+                terminal::compile_error(page, &error.message, error.hint.as_deref(), verbose);
+                terminal::diagnosis(page, &diagnosis);
+            });
+            let run =
+                Execution { usage: Usage::default(), failure: Some((Verdict::Ce, error.message)), hint: error.hint };
+            console.show_json(|| json::execution(&run, &diagnosis, b"", b""));
+            return Ok(ExitStatus::Unexpected);
+        }
+    };
+    if input.is_none() && std::io::stdin().is_terminal() {
+        console.diagnostics.push(Diagnostic::note("it is running: type or paste its input; Ctrl-D ends the input"));
+    }
+    console.show_diagnostics();
+    let (is_text, mut printed) = (console.args.format == Format::Text, [Vec::new(), Vec::new()]);
+    let mut stdout = LineTracker { stream: std::io::stdout(), is_mid_line: false };
+    let (mut stderr, [printed_output, printed_errors]) = (std::io::stderr(), &mut printed);
+    let shares_a_screen = is_text && console.is_terminal() && stderr.is_terminal();
+    let [output_sink, error_sink]: [Sink<'_>; 2] =
+        if is_text { [&mut stdout, &mut stderr] } else { [printed_output, printed_errors] };
+    let run = AttachedRun {
+        prepared,
+        program: &program,
+        input: input.as_ref().map_or(AttachedInput::Streamed, AttachedInput::Whole),
+        stdout: output_sink,
+        stderr: (!shares_a_screen).then_some(error_sink),
+    }
+    .run(worker);
+    if shares_a_screen && stdout.is_mid_line {
+        console.show_on_stderr(terminal::Page::blank);
+    }
+    let run = run?;
+    let diagnosis = match run.failure {
+        Some((verdict, _)) => diagnose::of_run(&submission, Some(&program), verdict),
+        None => Diagnosis::default(),
+    };
+    if run.failure.is_some() || !console.args.quiet {
+        let limits = prepared.problem.limits_for(program.language());
+        console.show_on_stderr(|page| terminal::execution(page, &run, limits, &diagnosis));
+    }
+    console.show_json(|| json::execution(&run, &diagnosis, &printed[0], &printed[1]));
+    Ok(ExitStatus::unexpected_if(run.failure.is_some()))
+}
+
+/// Pairs the program with its problem, which gives the limits and the profile. Without one, the defaults apply.
+fn plan(environment: &Environment<'_>, args: &ExecArgs, file: &Path) -> Result<Submission> {
+    let program =
+        Program { language: args.target.language.clone(), variant: args.debugging.variant(), ..Program::file(file) };
+    identifying_file(&program)?;
+    let loader = environment.loader();
+    let location = match args.target.problem.as_deref() {
+        Some(asked) => loader.choose(Some(asked), Some(file))?,
+        None => loader
+            .infer_problem(Some(file))?
+            .unwrap_or_else(|| ProblemLocation::of_tests(files::parent(file).join("tests"), 1)),
+    };
+    let problem = time_limit::derive_time_limit(environment, loader.load(&location)?, &mut |_| {})?;
+    environment.check_language(&program, &problem)?;
+    Ok(Submission::new(PreparedProblem::new(problem).into(), program))
+}
+
+/// This remembers whether what was written to a stream ends in the middle of a line.
+struct LineTracker<W> {
+    stream: W,
+    is_mid_line: bool,
+}
+
+impl<W: Write> Write for LineTracker<W> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let count = self.stream.write(bytes)?;
+        self.is_mid_line = bytes[..count].last().map_or(self.is_mid_line, |&last| last != b'\n');
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        self.stream.flush()
+    }
+}

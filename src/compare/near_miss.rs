@@ -1,0 +1,91 @@
+//! This module finds out whether a rejected output is nearly right, by trying more lenient comparisons on it. The
+//! result is only advice, and never changes a verdict.
+
+use super::walk::is_yes_or_no;
+use super::{compare, matches};
+use crate::model::{CompareMode, Comparison, NearMiss, Tolerance};
+
+/// These tolerances are tried in order. A large relative error is a wrong number, and not a rounded one, so the last
+/// two are tried as absolute errors only.
+const TOLERANCES: [(f64, f64); 6] = [(1e-9, 1e-9), (1e-6, 1e-6), (1e-5, 1e-5), (1e-4, 1e-4), (1e-3, 0.0), (1e-2, 0.0)];
+
+/// Returns the one small way in which `output` differs from `expected`, given that `comparison` has rejected it.
+pub fn near_miss(expected: &[u8], output: &[u8], comparison: &Comparison) -> Option<NearMiss> {
+    let mode = if comparison.mode.ignores_order() { comparison.mode } else { CompareMode::Tokens };
+    let by_tokens = Comparison { mode, ..*comparison };
+    let accepts = |lenient: Comparison| matches(expected, output, &lenient);
+    if accepts(by_tokens) {
+        return Some(NearMiss::Spacing);
+    } else if accepts(Comparison { ignores_case: true, ..by_tokens }) {
+        return Some(NearMiss::LetterCase);
+    } else if let Some(rounding) = rounding(expected, output, by_tokens) {
+        return Some(rounding);
+    }
+    // Two wrong answers out of many yes-or-no answers often look like a swap.
+    let has_only_yes_and_no = expected.split(u8::is_ascii_whitespace).all(|word| word.is_empty() || is_yes_or_no(word));
+    let orders =
+        [(CompareMode::UnorderedLines, NearMiss::LineOrder), (CompareMode::UnorderedTokens, NearMiss::TokenOrder)];
+    let order = orders.into_iter().filter(|_| !has_only_yes_and_no && comparison.tolerance.is_none());
+    let mut order = order.filter(|&(mode, _)| accepts(Comparison { mode, ..by_tokens }));
+    order.next().map(|(_, near_miss)| near_miss).or_else(|| extra_lines(expected, output, &by_tokens))
+}
+
+fn rounding(expected: &[u8], output: &[u8], by_tokens: Comparison) -> Option<NearMiss> {
+    if by_tokens.mode.ignores_order() {
+        return None;
+    }
+    // Two integers that are close together, such as 1000000007 and 1000000006, are not a matter of rounding.
+    let at = compare(|| (expected, output), &by_tokens).ok()??.output_at as usize;
+    let got_a_fraction = super::walk::leading_token(&output[at..]).contains(&b'.');
+    let attempts = [false, true].into_iter().filter(|&integers| !integers || got_a_fraction);
+    attempts
+        .flat_map(|integers| TOLERANCES.map(|(absolute, relative)| Tolerance { absolute, relative, integers }))
+        .find(|&tolerance| matches(expected, output, &Comparison { tolerance: Some(tolerance), ..by_tokens }))
+        .map(|tolerance| NearMiss::Rounding { error: tolerance.absolute, integers: tolerance.integers })
+}
+
+/// Checks whether leaving out some of the output's lines gives the answer.
+fn extra_lines(expected: &[u8], output: &[u8], by_tokens: &Comparison) -> Option<NearMiss> {
+    /// Each line is compared on its own, which would be slow for very many.
+    const MAX_LINES: usize = 2000;
+    let is_not_blank = |line: &&[u8]| !line.trim_ascii().is_empty();
+    let mut wanted = expected.split(|&byte| byte == b'\n').filter(is_not_blank).peekable();
+    wanted.peek()?;
+    let mut extra = Vec::new();
+    for (line, number) in output.split(|&byte| byte == b'\n').zip(1..).filter(|(line, _)| is_not_blank(line)) {
+        if number > MAX_LINES {
+            return None;
+        } else if wanted.next_if(|wanted| matches(wanted, line, by_tokens)).is_none() {
+            extra.push(number);
+        }
+    }
+    let first = *extra.first().filter(|_| wanted.peek().is_none())?;
+    Some(NearMiss::ExtraLines { count: extra.len(), first })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_output_that_is_nearly_right_is_a_near_miss() {
+        let rounding = |error, integers| Some(NearMiss::Rounding { error, integers });
+        for (expected, output, found) in [
+            ("1 2\n", "1\n2\n", Some(NearMiss::Spacing)),
+            ("Alice\n", "ALICE\n", Some(NearMiss::LetterCase)),
+            ("0.333333333\n", "0.3333333\n", rounding(1e-6, false)),
+            ("0.333333333\n", "0.33\n", rounding(1e-2, false)),
+            ("2\n", "2.0000001\n", rounding(1e-6, true)),
+            ("1 2\n3 4\n", "3 4\n1 2\n", Some(NearMiss::LineOrder)),
+            ("1 2 3\n", "3 1 2\n", Some(NearMiss::TokenOrder)),
+            ("5\n7\n", "5\ni = 1\n7\ndone\n", Some(NearMiss::ExtraLines { count: 2, first: 2 })),
+            ("1000000007\n", "1000000006\n", None),
+            ("100.5\n", "101.2\n", None),
+            ("YES\nNO\n", "NO\nYES\n", None),
+            ("5\n7\n", "i = 1\n5\n8\n", None),
+            ("", "5\n", None),
+        ] {
+            assert_eq!(near_miss(expected.as_bytes(), output.as_bytes(), &Comparison::default()), found, "{output}");
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! This module runs a program for `grader exec`: under its limits, but with its output passed on as it is printed.
+//!
+//! The program gets pipes and never the terminal itself, so it buffers its output just as it does on a judge. Threads
+//! of the grader copy between those pipes and the user's streams. Such a run cannot be repeated, because its input may
+//! have been typed.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use super::classify::RunLimits;
+use super::test_data::read_in_pieces;
+use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer};
+use crate::cancel::Cancel;
+use crate::compile::Runnable;
+use crate::error::{Context, Error, Result};
+use crate::exec::{Job, Kill, KillLimits, Outcome};
+use crate::model::{BuildVariant, Cause, Execution};
+use crate::platform;
+use crate::units::Size;
+
+/// This stands for no wall-clock limit.
+const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+/// This much of the end of standard error is kept, to tell why a program crashed.
+const TAIL_BYTES: usize = 32 * 1024;
+
+pub enum AttachedInput<'a> {
+    Whole(&'a TestData),
+    /// The grader's standard input is passed on as it arrives. The program may be waiting for it, so the wall-clock
+    /// limit starts only when it ends.
+    Streamed,
+}
+
+pub type Sink<'a> = &'a mut (dyn Write + Send);
+
+pub struct AttachedRun<'a> {
+    pub prepared: &'a PreparedProblem,
+    pub program: &'a Runnable,
+    pub input: AttachedInput<'a>,
+    pub stdout: Sink<'a>,
+    /// If this is `None`, standard error shares the pipe of standard output, which keeps the two in order.
+    pub stderr: Option<Sink<'a>>,
+}
+
+/// The threads that copy the streams use this to end the run.
+struct Stopper {
+    stop: Cancel,
+    limit: OnceLock<Kill>,
+}
+
+impl Stopper {
+    fn exceeded(&self, limit: Kill) {
+        let _ = self.limit.set(limit);
+        self.stop.cancel();
+    }
+}
+
+impl AttachedRun<'_> {
+    pub fn run(mut self, worker: &mut Worker<'_>) -> Result<Execution> {
+        let (problem, program) = (&self.prepared.problem, self.program);
+        let run_limits = RunLimits::new(problem.limits_for(program.language()), None);
+        let folder = worker.runner()?.clear_scratch_folder()?;
+        let outcome = self.run_and_copy(worker, run_limits, &folder)?;
+        let mut missing_file = None;
+        if let Some(name) = &problem.run.files.output {
+            match file_io::open_program_file(&folder.join(name)) {
+                Some(mut written) => _ = io::copy(&mut written, self.stdout).and_then(|_| self.stdout.flush()),
+                None => missing_file = Some(hints::for_named_files(&problem.run.files)),
+            }
+        }
+        // A program whose reader has gone, as after `| head`, was stopped through no fault of its own.
+        let mut fault =
+            run_limits.fault(&outcome, program.language()).filter(|_| outcome.kill != Some(Kill::Requested));
+        if let Some(crash) = fault.as_mut().filter(|fault| matches!(fault.cause, Cause::Crash { .. })) {
+            if let Some(shortage) = outcome.shortage {
+                return Err(Error::Machine(format!(
+                    "the program crashed, but the machine may be the cause: {shortage}"
+                )));
+            }
+            worker.check_toolchain_of(program)?;
+            let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
+            if let Some(report) = sanitizer::read(&outcome.stderr, outcome.exit).filter(|_| is_sanitized) {
+                crash.message = program.readable_stderr(report.summary.as_bytes());
+            }
+        }
+        let hint = fault.as_ref().and_then(|fault| hints::for_run(fault.verdict, &outcome, program.language()));
+        Ok(Execution {
+            usage: outcome.usage,
+            failure: fault.map(|fault| (fault.verdict, fault.message)),
+            hint: missing_file.or(hint.map(str::to_owned)),
+        })
+    }
+
+    fn run_and_copy(&mut self, worker: &mut Worker<'_>, run_limits: RunLimits, folder: &Path) -> Result<Outcome> {
+        let (cancel, program, files) = (&worker.engine.cancel, self.program, &self.prepared.problem.run.files);
+        let (mut kill_limits, pipe) = (run_limits.kill_limits(), || platform::pipe().trying_to("make a pipe"));
+        let wall_limit = kill_limits.wall;
+        let (stdin, stdin_writer) = match self.input {
+            AttachedInput::Whole(input) => (file_io::provide_input(files, input, folder, &mut kill_limits)?, None),
+            AttachedInput::Streamed => {
+                kill_limits = KillLimits { wall: ENDLESS, ..kill_limits };
+                pipe().map(|(reader, writer)| (reader, Some(writer)))?
+            }
+        };
+        let (stdout_reader, stdout) = pipe()?;
+        let (stderr_reader, stderr) = match self.stderr {
+            Some(_) => pipe().map(|(reader, writer)| (Some(reader), writer))?,
+            None => (None, stdout.try_clone().trying_to("make a pipe")?),
+        };
+        let stopper = &Stopper { stop: cancel.child(), limit: OnceLock::new() };
+        let (output_sink, error_sink) = (&mut *self.stdout, self.stderr.as_deref_mut());
+        let (run_has_ended, until_run_ends) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            let feeding = stdin_writer.map(|writer| {
+                scope.spawn(move || {
+                    let fed = feed(writer, stopper);
+                    if until_run_ends.recv_timeout(wall_limit) == Err(RecvTimeoutError::Timeout) {
+                        stopper.exceeded(Kill::Wall);
+                    }
+                    fed
+                })
+            });
+            let renamed = error_sink.is_none().then_some(program);
+            let output = scope.spawn(move || pass_on(stdout_reader, output_sink, renamed, run_limits.output, stopper));
+            let errors = stderr_reader.zip(error_sink).map(|(reader, sink)| {
+                scope.spawn(move || pass_on(reader, sink, Some(program), run_limits.output, stopper))
+            });
+            let job = Job { command: &program.command(run_limits.memory), kill_limits, folder };
+            let outcome =
+                worker.runner().and_then(|it| it.run_with_streams(job, [stdin, stdout, stderr], &stopper.stop, cancel));
+            stopper.stop.cancel();
+            drop(run_has_ended);
+            let (output_size, output_tail) = join(output);
+            let stderr = errors.map_or(output_tail, |errors| join(errors).1);
+            let outcome = outcome?;
+            feeding.map(join).transpose()?;
+            Ok(Outcome { kill: stopper.limit.get().copied().or(outcome.kill), output_size, stderr, ..outcome })
+        })
+    }
+}
+
+fn join<T>(thread: std::thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Copies standard input to the program until either of them ends.
+fn feed(mut pipe: File, stopper: &Stopper) -> Result<()> {
+    // A failed write means that the program no longer reads, which is its own business.
+    let fed =
+        read_in_pieces(Path::new("-"), &stopper.stop, |piece| pipe.write_all(piece).map_err(|_| Error::Cancelled));
+    match fed {
+        Ok(()) | Err(Error::Cancelled) => Ok(()),
+        Err(error) => {
+            stopper.stop.cancel();
+            Err(error)
+        }
+    }
+}
+
+/// Copies one of the program's streams to `sink`, and returns its size and its end. If `renamed` is given, the paths of
+/// that program's build become the user's own.
+fn pass_on(
+    mut pipe: File,
+    sink: Sink<'_>,
+    renamed: Option<&Runnable>,
+    limit: Size,
+    stopper: &Stopper,
+) -> (Size, Vec<u8>) {
+    let (mut buffer, mut size, mut tail) = (vec![0; 1 << 16], Size(0), Vec::new());
+    while let Ok(count @ 1..) = pipe.read(&mut buffer) {
+        let piece = &buffer[..count];
+        size.0 += count as u64;
+        tail.extend(piece);
+        tail.drain(..tail.len().saturating_sub(TAIL_BYTES));
+        let written = match renamed {
+            Some(program) => sink.write_all(&program.with_own_paths(piece)),
+            None => sink.write_all(piece),
+        };
+        // The pipe is still emptied after a stop, so that the program dies of the stop and not of a closed pipe.
+        if written.and_then(|()| sink.flush()).is_err() {
+            stopper.stop.cancel();
+        } else if size > limit {
+            stopper.exceeded(Kill::Output);
+        }
+    }
+    (size, tail)
+}

@@ -1,0 +1,79 @@
+//! This module applies the command line's flags to a problem that has been read, and checks that the result makes
+//! sense.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::error::Result;
+use crate::files;
+use crate::model::{CompareMode, Problem, Program, Protocol, Referee, Tolerance};
+use crate::units::Size;
+
+/// These values come from the command line, and replace those of every problem.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<Size>,
+    pub compare: Option<CompareMode>,
+    pub tolerance: Option<f64>,
+    pub ignores_case: bool,
+    pub checker: Option<PathBuf>,
+    pub profile: Option<String>,
+}
+
+impl Overrides {
+    /// Applies all but the profile, which depends on the problem's format.
+    pub(super) fn apply(&self, problem: &mut Problem) -> Result<()> {
+        if let Some(time) = self.time {
+            (problem.run.limits.time, problem.run.derived_time) = (time, None);
+        }
+        problem.run.limits.memory = self.memory.unwrap_or(problem.run.limits.memory);
+        let output = &mut problem.output;
+        if let Some(checker) = &self.checker {
+            let file = files::absolute(checker);
+            if !file.is_file() {
+                let error = Diagnostic::error("there is no such checker").in_file(file);
+                return Err(error.help("`grader new . --checker` writes one to fill in").into());
+            } else if output.interactor.is_some() && output.checker.is_none() {
+                let error = Diagnostic::error("--checker cannot be used, because this problem's interactor decides");
+                return Err(error.in_file(&problem.source).into());
+            }
+            output.checker = Some(Referee::new(Program::file(file), Protocol::Testlib));
+            (output.compare, output.tolerance, output.ignores_case) = (None, None, None);
+            output.checks_without_an_answer = true;
+        }
+        output.compare = self.compare.or(output.compare);
+        output.tolerance = self.tolerance.map(Tolerance::either).or(output.tolerance);
+        output.ignores_case = self.ignores_case.then_some(true).or(output.ignores_case);
+        Ok(())
+    }
+}
+
+/// Warns of a way of comparing that has no effect or is probably mistyped, and refuses one that cannot be carried out.
+pub(super) fn check_comparison(problem: &Problem, diagnostics: &Diagnostics) -> Result<()> {
+    let output = &problem.output;
+    let has_checker_or_interactor = output.checker.is_some() || output.interactor.is_some();
+    if has_checker_or_interactor
+        && (output.compare.is_some() || output.tolerance.is_some() || output.ignores_case.is_some())
+    {
+        let ignored =
+            Diagnostic::warning("the comparison and the tolerance are not used: a checker or an interactor decides");
+        diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
+    }
+    // Some tests have options of their own. The empty name stands for all the tests that have none.
+    let comparisons =
+        || problem.data.options.keys().map(String::as_str).chain([""]).map(|test| problem.comparison(test));
+    if let Some(too_wide) = comparisons().filter_map(|it| it.tolerance).find(|tolerance| tolerance.is_too_wide()) {
+        let error = too_wide.absolute.max(too_wide.relative);
+        let warning = Diagnostic::warning(format!("a tolerance of {error} accepts almost any number"));
+        let help = "a tolerance is the error that is allowed: for six decimals, write 1e-6";
+        diagnostics.push(warning.in_file(&problem.source).help(help));
+    }
+    // Which number belongs with which would have to be guessed.
+    if !has_checker_or_interactor && comparisons().any(|it| it.mode.ignores_order() && it.tolerance.is_some()) {
+        let error = Diagnostic::error("a comparison that ignores the order cannot have a tolerance");
+        return Err(error.in_file(&problem.source).help("use a checker: `grader new . --checker` writes one").into());
+    }
+    Ok(())
+}
