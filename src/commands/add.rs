@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::files;
 use crate::files::display_path;
 use crate::judge::TestData;
-use crate::load::ProblemLocation;
+use crate::load::{ProblemLocation, cph};
 use crate::model::{Change, Test};
 use crate::report::json;
 use crate::report::terminal::plain;
@@ -75,7 +75,13 @@ pub fn add(
         }
         Some(_) => loader.choose(request.problem, None)?,
         None => {
-            loader.infer_problem(None)?.unwrap_or_else(|| ProblemLocation::of_tests(working_folder.join("tests"), 1))
+            let of_cph = || cph::prob_of_newest_source(working_folder).map(|prob| loader.choose(Some(&prob), None));
+            loader
+                .infer_problem(None)?
+                .map(Ok)
+                .or_else(of_cph)
+                .transpose()?
+                .unwrap_or_else(|| ProblemLocation::of_tests(working_folder.join("tests"), 1))
         }
     };
     let (engine, prepared) = environment.prepare_one(loader.load(&location)?)?;
@@ -135,7 +141,8 @@ pub fn add(
     } else if is_unanswered {
         let note =
             Diagnostic::note("this input has no answer, so `grader test` will run and show it, but not judge it");
-        engine.diagnostics.push(note.help("to have it judged, save its answer beside it, with .out in place of .in"));
+        let where_to = if cph::holds_the_tests_of(problem) { "in CPH" } else { "beside it, with .out in place of .in" };
+        engine.diagnostics.push(note.help(format!("to have it judged, save its answer {where_to}")));
     }
     let given_name = request.name.map(|name| match is_unanswered && !name.contains(Test::UNANSWERED) {
         true => format!("{name}-{}", Test::UNANSWERED),

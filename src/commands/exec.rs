@@ -15,7 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
 use crate::load::{ProblemLocation, contest};
-use crate::model::{Diagnosis, Execution, Program, Usage, Verdict};
+use crate::model::{Diagnosis, Execution, Program, Verdict};
 use crate::report::{json, terminal};
 use crate::schedule::Submission;
 use crate::setup::submissions::identifying_file;
@@ -96,13 +96,20 @@ fn exec_once(
                 terminal::diagnosis(page, &diagnosis);
             });
             let run =
-                Execution { usage: Usage::default(), failure: Some((Verdict::Ce, error.message)), hint: error.hint };
+                Execution { failure: Some((Verdict::Ce, error.message)), hint: error.hint, ..Execution::default() };
             console.show_json(|| json::execution(&run, &diagnosis, b"", b""));
             return Ok(ExitStatus::Unexpected);
         }
     };
     if input.is_none() && std::io::stdin().is_terminal() {
-        console.diagnostics.push(Diagnostic::note("it is running: type or paste its input; Ctrl-D ends the input"));
+        console.diagnostics.push(
+            Diagnostic::note("it is running: type or paste its input; Ctrl-D ends the input")
+                .help("as on a judge, its output appears only when it flushes or exits"),
+        );
+    }
+    if input.is_some() && prepared.problem.output.interactor.is_some() {
+        let note = Diagnostic::note("the interactor is not used: the program reads this input as the judge's replies");
+        console.diagnostics.push(note.help("`grader test --show` runs it with the interactor"));
     }
     console.show_diagnostics();
     let (is_text, mut printed) = (console.args.format == Format::Text, [Vec::new(), Vec::new()]);
@@ -125,6 +132,7 @@ fn exec_once(
     let run = run?;
     let diagnosis = match run.failure {
         Some((verdict, _)) => diagnose::of_run(&submission, Some(&program), verdict),
+        None if run.printed_nothing => diagnose::of_run(&submission, Some(&program), Verdict::Wa),
         None => Diagnosis::default(),
     };
     if run.failure.is_some() || !console.args.quiet {

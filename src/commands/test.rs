@@ -163,7 +163,8 @@ fn run_unanswered(
     if problem.unanswered.is_empty() || result.verdict == Verdict::Ce {
         return Ok(Vec::new());
     } else if problem.tests.is_empty() {
-        let error = Diagnostic::error("nothing was judged, because no test has an answer").in_file(&problem.source);
+        let error =
+            Diagnostic::error("nothing was judged, because these inputs have no answer").in_file(&problem.source);
         worker.engine.diagnostics.push(error.help("to only run a solution, use `grader exec`"));
     }
     let Build::Ready(program) = worker.build(&submission.program, &problem.run.profile, false)? else {

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
+use crate::model::Language;
 use crate::{files, text};
 
 /// The runtime reads this file, which lies beside the program, to learn which framework to load.
@@ -41,7 +42,8 @@ pub fn prepare_folder(dotnet: &Path, folder: &Path) -> Result<()> {
     let libraries = libraries.iter().filter(|file| files::extension_of(file) == "dll");
     let mut references: String = libraries.map(|file| format!("-reference:\"{}\"\n", file.display())).collect();
     // Stack traces would otherwise name the build folder.
-    references += &format!("-pathmap:\"{}=.\"\n", folder.display().to_string().replace(',', ",,").replace('=', "=="));
+    let escaped = folder.display().to_string().replace(',', ",,").replace('=', "==");
+    references += &format!("-pathmap:\"{escaped}={}\"\n", Language::SANITIZED_FOLDER);
     [(REFERENCES_FILE, &*references), (IMPORTS_FILE, IMPLICIT_IMPORTS), ("program.runtimeconfig.json", RUNTIME_CONFIG)]
         .into_iter()
         .try_for_each(|(name, text)| files::write_with_parents(&folder.join(name), text.as_bytes()))

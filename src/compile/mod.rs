@@ -210,7 +210,9 @@ impl<'a> Compiler<'a> {
         let mut hint = (sources.withheld_files())
             .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
             .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
-        if hint.is_none() && failure.kind == BuildFailureKind::InSource {
+        if hint.is_none() && toolchain.language.name == "mono" {
+            hint = Some("Mono knows C# only up to version 7; newer C# needs the .NET SDK".to_owned());
+        } else if hint.is_none() && failure.kind == BuildFailureKind::InSource {
             hint = self.standard_hint(toolchain, sources, &message, runner, cancel)?;
         }
         Ok(CompileError { message, hint, exceeded_a_limit: failure.kind == BuildFailureKind::LimitExceeded })

@@ -1,7 +1,8 @@
 //! This module finds the first case that goes wrong in a test of many cases, and runs that case on its own.
 //!
-//! The input format says where each case's input ends, but nothing says where its output does. That is learned by
-//! running the program on the first few cases, and counting the lines that it prints.
+//! The input format says where each case's input ends, but not where its answer does. Unless the answer has one line
+//! for each case, or a reference solution can give it, that is learned by running the program on the first few cases
+//! and counting the lines that it prints.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use crate::diagnostic::Diagnostics;
 use crate::infer::{Boldness, Sample};
 use crate::inputs::Cases;
 use crate::judge::{Case, PreparedProblem, RunLimits, TestData, Worker};
-use crate::model::{CompareMode, Comparison, DeclaredInput, FailingCase, NearMiss, TestResult, Verdict};
+use crate::model::{CompareMode, Comparison, DeclaredInput, Difference, FailingCase, NearMiss, TestResult, Verdict};
 use crate::schedule::Submission;
 use crate::units::Size;
 use crate::{search, setup};
@@ -66,13 +67,15 @@ pub fn find(
         declared.format.cases(input.text.as_bytes()).filter(|cases| (2..=answer.len()).contains(&cases.count()))?;
     let cancel = worker.engine.cancel.with_time_limit(TIME_LIMIT);
     let test = SplitTest { prepared, program, name: &failed.name, cases, answer, cancel };
+    let can_judge_some_cases = test.answer.len() == test.cases.count() || problem.reference.is_some();
     let (case, passes_alone) = match &evidence.difference {
-        Some(difference) => test.find_by_line(worker, difference.line?)?,
-        None => test.find_by_checker(worker)?,
+        Some(difference) if !can_judge_some_cases => test.find_by_line(worker, difference)?,
+        _ => test.find_by_judging(worker)?,
     };
-    // Extra lines may be debugging output, which spoils the count, unless they turn out to come from leftover state.
-    let may_be_miscounted = matches!(evidence.near_miss, Some(NearMiss::ExtraLines { .. })) && !passes_alone;
-    if may_be_miscounted || (!test.cases.look_separate() && !test.behave_as_separate(worker, case)) {
+    // Debugging output is in every case, and says nothing about any one of them.
+    let has_debugging_output =
+        matches!(evidence.near_miss, Some(NearMiss::ExtraLines { count, .. }) if count >= test.cases.count());
+    if has_debugging_output || (!test.cases.look_separate() && !test.behave_as_separate(worker, case)) {
         return None;
     }
     let input = test.cases.input_of(case..case + 1);
@@ -100,17 +103,19 @@ fn lines_of(text: &[u8]) -> Vec<&[u8]> {
 }
 
 impl SplitTest<'_> {
-    /// Finds the case whose output holds the line with this number, and says whether it passes on its own.
-    fn find_by_line(&self, worker: &mut Worker<'_>, line: usize) -> Option<(usize, bool)> {
-        let (count, has_a_line_each) = (self.cases.count(), self.answer.len() == self.cases.count());
+    /// Finds the case whose output holds the first difference, and says whether it passes on its own.
+    fn find_by_line(&self, worker: &mut Worker<'_>, difference: &Difference) -> Option<(usize, bool)> {
+        let line = difference.line?;
         let mut lines_after = |cases: usize| Some(lines_of(&self.output_on(worker, 0..cases)?).len());
-        let (case, start) = match has_a_line_each {
-            true => (line <= count).then_some((line - 1, line - 1))?,
-            false => {
-                let case = first_where(count, |case| Some(lines_after(case + 1)? >= line))?;
-                (case, if case == 0 { 0 } else { lines_after(case)? })
-            }
-        };
+        let case = first_where(self.cases.count(), |case| Some(lines_after(case + 1)? >= line))?;
+        let start = if case == 0 { 0 } else { lines_after(case)? };
+        // A word where a number is expected, or the reverse, may mean that the case before has left out its last line.
+        let is_a_number = |token: &String| token.parse::<f64>().is_ok();
+        let is_of_another_kind =
+            difference.sides.as_ref().is_none_or(|(wanted, got)| is_a_number(wanted) != is_a_number(got));
+        if case > 0 && line == start + 1 && is_of_another_kind {
+            return None;
+        }
         // The first case has nothing before it that could leave state behind.
         let alone = if case == 0 { None } else { self.output_on(worker, case..case + 1) };
         let passes_alone = alone.is_some_and(|output| {
@@ -120,8 +125,8 @@ impl SplitTest<'_> {
         Some((case, passes_alone))
     }
 
-    /// Works like `find_by_line`, for a problem whose checker does not say where the output is wrong.
-    fn find_by_checker(&self, worker: &mut Worker<'_>) -> Option<(usize, bool)> {
+    /// Works like `find_by_line`, but judges the program on the first few cases. That is exact, where it is possible.
+    fn find_by_judging(&self, worker: &mut Worker<'_>) -> Option<(usize, bool)> {
         let case = first_where(self.cases.count(), |case| Some(!self.passes(worker, 0..case + 1)?))?;
         Some((case, case > 0 && self.passes(worker, case..case + 1) == Some(true)))
     }
@@ -136,6 +141,7 @@ impl SplitTest<'_> {
     fn passes(&self, worker: &mut Worker<'_>, cases: Range<usize>) -> Option<bool> {
         let (problem, input) = (&self.prepared.problem, TestData::of_bytes(&self.cases.input_of(cases.clone())).ok()?);
         let answer = match self.answer.len() == self.cases.count() {
+            true if cases.len() == 1 => TestData::of_bytes(&renumbered(self.answer[cases.start])).ok()?,
             true => TestData::of_bytes(&self.answer[cases].concat()).ok()?,
             false if problem.reference.is_some() => {
                 self.prepared.solve(worker, &input, |limits| limits, self.name).ok()?
@@ -160,14 +166,18 @@ impl SplitTest<'_> {
     }
 
     fn is_right(&self, answer: &[u8], output: &[u8]) -> bool {
-        // "Case #3:" becomes "Case #1:" when the case is run on its own.
-        fn unnumbered(text: &[u8]) -> &[u8] {
-            let colon = text.iter().position(|&byte| byte == b':').filter(|_| text.starts_with(b"Case "));
-            &text[colon.unwrap_or(0)..]
-        }
         let comparison = Comparison { mode: CompareMode::Tokens, ..self.prepared.problem.comparison(self.name) };
-        compare::matches(unnumbered(answer), unnumbered(output), &comparison)
+        compare::matches(&renumbered(answer), output, &comparison)
     }
+}
+
+/// Turns a leading "Case #3:" into "Case #1:", which is right when that case is run on its own.
+fn renumbered(answer: &[u8]) -> Vec<u8> {
+    let Some(start) = [&b"Case #"[..], b"Case "].into_iter().find(|start| answer.starts_with(start)) else {
+        return answer.to_vec();
+    };
+    let digits = answer[start.len()..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits == 0 { answer.to_vec() } else { [start, b"1", &answer[start.len() + digits..]].concat() }
 }
 
 /// Finds the first index below `count` for which `holds` is true, given that it stays true from there on. Returns

@@ -30,9 +30,13 @@ pub fn hint(submission: &Submission, verdict: Verdict, printed_too_much: bool) -
     let defines_it =
         lines.iter().any(|line| line.starts_with("#define") && line.split_whitespace().nth(1) == Some(MACRO));
     let line = 1 + (0..lines.len()).filter(tests_the_macro).find(is_to_blame).filter(|_| !defines_it)?;
+    let remedy = match profile.name.as_str() {
+        "default" => "pass --profile codeforces, or put `profile = \"codeforces\"` in grader.toml",
+        _ => "the judge may not define it either, so test for a macro of your own instead, such as LOCAL",
+    };
     Some(format!(
         "{}:{line} tests {MACRO}, which the {} profile does not define for this language, so the code for your own \
-         machine was used; pass --profile codeforces, or put `profile = \"codeforces\"` in grader.toml",
+         machine was used; {remedy}",
         program.name(),
         profile.name
     ))

@@ -71,9 +71,8 @@ impl AttachedRun<'_> {
                 None => missing_file = Some(hints::for_named_files(&problem.run.files)),
             }
         }
-        // A program whose reader has gone, as after `| head`, was stopped through no fault of its own.
-        let mut fault =
-            run_limits.fault(&outcome, program.language()).filter(|_| outcome.kill != Some(Kill::Requested));
+        let lost_its_reader = outcome.kill == Some(Kill::Requested);
+        let mut fault = run_limits.fault(&outcome, program.language()).filter(|_| !lost_its_reader);
         if let Some(crash) = fault.as_mut().filter(|fault| matches!(fault.cause, Cause::Crash { .. })) {
             if let Some(shortage) = outcome.shortage {
                 return Err(Error::Machine(format!(
@@ -88,6 +87,8 @@ impl AttachedRun<'_> {
         }
         let hint = fault.as_ref().and_then(|fault| hints::for_run(fault.verdict, &outcome, program.language()));
         Ok(Execution {
+            printed_nothing: outcome.output_size.0 == 0 && problem.run.files.output.is_none(),
+            lost_its_reader,
             usage: outcome.usage,
             failure: fault.map(|fault| (fault.verdict, fault.message)),
             hint: missing_file.or(hint.map(str::to_owned)),

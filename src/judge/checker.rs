@@ -94,16 +94,23 @@ impl Case<'_> {
     fn compare(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
         let (problem, output) = (&self.prepared.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
+        let is_the_profiles = problem.output.compare.is_none() && problem.options_of(self.name).comparison.is_none();
+        let mode = if is_the_profiles && comparison.mode == CompareMode::Tokens {
+            CompareMode::Lines
+        } else {
+            comparison.mode
+        };
+        let strict = Comparison { mode, ignores_case_of_yes_no: false, ..comparison };
         let compare_with = |answer: &TestData| {
             let expected = answer.shared()?;
             let find_mismatch = |comparison: &Comparison| {
                 compare::compare_files(&expected, &output, comparison).trying_to("compare the output")
             };
-            // The strict comparison goes first, so that the user can be told when the lenient one was needed.
-            let mut mismatch = find_mismatch(&Comparison { ignores_case_of_yes_no: false, ..comparison })?;
-            if mismatch.is_some() && comparison.ignores_case_of_yes_no {
+            // A site's profile only guesses how lenient this problem is, so the user is told when that was needed.
+            let mut mismatch = find_mismatch(&strict)?;
+            if let Some(first) = mismatch.filter(|_| strict != comparison) {
                 mismatch = find_mismatch(&comparison)?;
-                worker.engine.diagnostics.extend(mismatch.is_none().then(note_on_yes_and_no));
+                worker.engine.diagnostics.extend(mismatch.is_none().then(|| note_on_leniency(first.kind)));
             }
             let Some(mismatch) = mismatch else { return Ok(Judgement::new(Verdict::Ac, String::new())) };
             let difference = compare::describe(&expected, &output, mismatch).trying_to("compare the output")?;
@@ -140,7 +147,11 @@ fn short_text(file: &std::fs::File) -> Option<Vec<u8>> {
     is_short.then(|| files::read_range(file, 0, MAX_BYTES_FOR_A_NEAR_MISS).ok())?
 }
 
-fn note_on_yes_and_no() -> Diagnostic {
+fn note_on_leniency(kind: MismatchKind) -> Diagnostic {
+    if kind == MismatchKind::Layout {
+        return Diagnostic::note("an output with other spacing or line breaks was accepted, as this profile allows")
+            .help("if the statement is strict about them, pass --compare lines");
+    }
     Diagnostic::note("YES or NO was accepted in another letter case, as most problems on Codeforces allow")
         .help("if this statement does not allow it, put `ignore_case = false` in problem.toml")
 }

@@ -14,6 +14,7 @@ use super::case::{Case, Run};
 use super::classify::RunLimits;
 use super::dialogue::{LAST_LINES, Transcript};
 use super::file_io::open_program_file;
+use super::hints::MissingResource;
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, TextsKept, Worker};
@@ -103,7 +104,9 @@ impl Case<'_> {
                 let source = &interactor.helper.program;
                 let error = self.prepared.failure_of(worker, source, &interactor_program, &interactor_outcome, message);
                 let dialogue = interaction.replay(worker, &submission, &interactor_outcome, false)?;
-                let solution_left = submission.kill.is_none() && submission.exit == Exit::Code(0);
+                let awaited_a_line = dialogue.last().is_some_and(|last| !last.by_submission)
+                    || MissingResource::reported_in(&interactor_outcome.stderr) == Some(MissingResource::Input);
+                let solution_left = submission.kill.is_none() && submission.exit == Exit::Code(0) && awaited_a_line;
                 return Err(with_dialogue(error, &dialogue, solution_left));
             }
             // The interactor rejected something that was sent, which counts even if the submission then crashed.

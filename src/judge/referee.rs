@@ -105,7 +105,16 @@ impl<'a> RefereeRun<'a> {
         };
         let message = printable_message(&outcome.stderr);
         let mut judgement = match self.referee.protocol {
-            Protocol::Testlib => testlib_judgement(code, message, self.case.options().score)?,
+            Protocol::Testlib => {
+                let mut judgement = testlib_judgement(code, message, self.case.options().score)?;
+                // A checker that was written in a hurry prints its reason to standard output.
+                if let Some(stdout) =
+                    stdout.filter(|_| judgement.message.is_empty() && judgement.verdict != Verdict::Ac)
+                {
+                    judgement.message = printable_message(&files::read_range(stdout, 0, 4096).unwrap_or_default());
+                }
+                judgement
+            }
             Protocol::Kattis => self.kattis_judgement(code, message)?,
             Protocol::Cms => {
                 let stdout = stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default();

@@ -52,6 +52,10 @@ impl Loader<'_> {
             return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
             return Ok(ProblemLocation { folder: path, format: LocationKind::Cph });
+        } else if let Some(prob) =
+            Some(&path).filter(|path| path.is_file()).and_then(|source| cph::prob_file_of(source))
+        {
+            return Ok(ProblemLocation { folder: prob, format: LocationKind::Cph });
         } else if let Some(tests) = self.tests_at(path.clone()) {
             return Ok(tests);
         }
@@ -72,6 +76,13 @@ impl Loader<'_> {
                     .in_file(path)
                     .help("a test is a pair of files such as 1.in and 1.out")
                     .into();
+            }
+            let in_contest = contest::problem_folders(here).into_iter().map(|folder| files::name_of(&folder));
+            if let names @ [_, ..] = &in_contest.collect::<Vec<_>>()[..]
+                && contest::is_a_letter(&wanted)
+            {
+                let error = Diagnostic::error(format!("no problem here has the letter `{name}`"));
+                return error.help(format!("the problems are {}", text::list(names))).into();
             }
             let help = text::closest(&name, known.iter().map(String::as_str)).map_or_else(
                 || format!("the known ids and aliases are {}", text::list(&known)),

@@ -9,7 +9,7 @@ use super::{problem_toml, problems_folder_in};
 use crate::{files, text};
 
 /// Returns true for `a` or `e2`, and for `ex`, which AtCoder has used for a last problem.
-fn is_a_letter(word: &str) -> bool {
+pub fn is_a_letter(word: &str) -> bool {
     matches!(word.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9'] | b"ex")
 }
 

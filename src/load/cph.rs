@@ -25,6 +25,13 @@ pub(super) fn prob_file_of(source: &Path) -> Option<PathBuf> {
     probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
 }
 
+/// Finds CPH's file for the source in `folder` that was saved last, of those that have one.
+pub fn prob_of_newest_source(folder: &Path) -> Option<PathBuf> {
+    let sources = files::children(&folder.join(".cph")).into_iter().map(|prob| folder.join(source_name_of(&prob)));
+    let saved = sources.filter_map(|source| Some((source.metadata().ok()?.modified().ok()?, prob_file_of(&source)?)));
+    saved.max().map(|(_, prob)| prob)
+}
+
 /// Extracts the source's file name from a name of the form `.SOURCE_HASH.prob`.
 fn source_name_of(prob: &Path) -> String {
     let stem = files::stem_of(prob);

@@ -59,7 +59,7 @@ pub(super) fn check_comparison(problem: &Problem, diagnostics: &Diagnostics) -> 
     {
         let ignored =
             Diagnostic::warning("the comparison and the tolerance are not used: a checker or an interactor decides");
-        diagnostics.push(ignored.in_file(&problem.source).help("pass what it needs to know in its `args`"));
+        diagnostics.push(ignored.in_file(&problem.source).help("leave out `compare`, `tolerance` and `ignore_case`, and their flags; that program can be told in its `args`"));
     }
     // Some tests have options of their own. The empty name stands for all the tests that have none.
     let comparisons =

@@ -112,8 +112,8 @@ impl NearMiss {
             Self::LineOrder => "these are the right lines in another order".to_owned(),
             Self::TokenOrder => "these are the right tokens in another order".to_owned(),
             Self::ExtraLines { count, first } => format!(
-                "the right answer is there, with {} (see line {first}); print debugging output to standard error, \
-                 which is not judged",
+                "the right answer is there, with {} (see line {first}); look for a missing `return`, or print \
+                 debugging output to standard error, which is not judged",
                 crate::text::count(count, "extra line")
             ),
         }
@@ -132,7 +132,14 @@ impl NearMiss {
                 format!("put `tolerance = {{ absolute = {error:e}, relative = {error:e}, integers = true }}`")
             }
             Self::LineOrder => mode("unordered-lines"),
-            Self::TokenOrder => mode("unordered-tokens"),
+            Self::TokenOrder => {
+                return format!(
+                    "{}; if any order of all the tokens is right, {} in problem.toml; if only some orders are, the \
+                     problem needs a checker, which `grader new . --checker` starts",
+                    self.description(),
+                    mode("unordered-tokens")
+                );
+            }
             Self::ExtraLines { .. } => return self.description(),
         };
         format!("{}; if the statement allows that, {remedy} in problem.toml", self.description())

@@ -136,7 +136,11 @@ pub struct TestTexts {
 }
 
 /// An `Execution` says how a run of `grader exec` ended.
+#[derive(Default)]
 pub struct Execution {
+    pub printed_nothing: bool,
+    /// This is true if the program was stopped because nothing read its output any more, as after `| head`.
+    pub lost_its_reader: bool,
     pub usage: Usage,
     /// This holds the verdict and its message, if the program crashed or exceeded a limit.
     pub failure: Option<(Verdict, String)>,

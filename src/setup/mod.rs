@@ -114,7 +114,7 @@ impl<'a> Environment<'a> {
             && language.is_none_or(|language| language.variant != program.variant)
         {
             let warning = Diagnostic::warning(format!(
-                "--sanitize does nothing for {}: it is for C and C++ sources",
+                "--sanitize does nothing for {}: it is for C and C++ sources, and C# with the .NET SDK",
                 program.name()
             ));
             self.diagnostics.push(warning);

@@ -22,7 +22,9 @@ impl Environment<'_> {
                 format!("put pairs such as 1.in and 1.out in {}", crate::files::display_path(&problem.data.folder));
             let error = match &problem.package.unsupported {
                 Some(feature) => Error::unsupported(feature).into(),
-                None => Diagnostic::error("this problem has no tests").help(help),
+                None if problem.output.interactor.is_some() => Diagnostic::error("this problem has no tests")
+                    .help("give the interactor an input with `grader add`"),
+                None => Diagnostic::error("this problem has no tests").help(format!("{help}, or use `grader add`")),
             };
             self.diagnostics.push(error.in_file(&problem.source));
         }

@@ -81,6 +81,11 @@ fn the_failing_case_is_named_and_run_on_its_own() {
         .has("left over");
     place.run("test wrong.py", 1).has("case 2 of 3").has("2        │ 3  ◀ first difference").lacks("left over");
 
+    // A line too many or too few must not move the blame to a later case.
+    place.write("extra.py", solution("print(len(set(a)), *[-1] * (n == 2), sep='\\n')"));
+    place.run("test extra.py", 1).has("case 1 of 3").lacks("left over");
+    place.write("silent.py", solution("n == 3 or print(len(set(a)))")).run("test silent.py", 1).has("case 2 of 3");
+
     // Here the cases print different numbers of lines.
     place
         .write("tests/1.out", "1\n2\n1\n2\n9\n")

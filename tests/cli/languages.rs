@@ -120,7 +120,8 @@ fn c_sharp() {
             .write("new.cs", "Console.WriteLine(Console.ReadLine()!.Split().Sum(int.Parse));")
             .expect("test new.cs", "AC");
         place.write("crash.cs", "var a = new int[1];\na[Console.Read()] = 1;");
-        place.run("test crash.cs", 1).has("RE on 1: IndexOutOfRangeException").has("in crash.cs:line");
+        place.run("test crash.cs", 1).has("RE on 1: IndexOutOfRangeException").has("add --sanitize");
+        place.run("exec crash.cs tests/1.in --sanitize", 1).has("in crash.cs:line 2");
     }
 }
 

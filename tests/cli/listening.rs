@@ -175,6 +175,7 @@ fn codeforces_is_lenient_about_yes_and_no_only_and_limits_the_stack() {
     place.write("sol", "#!/bin/sh\necho no bob\n").expect("test sol", "WA");
     place.write("sol", "#!/bin/sh\necho no Bob\n").expect("test sol", "AC");
     place.expect("test sol --compare exact", "WA");
+    place.write("flat", "#!/bin/sh\necho NO\necho Bob\n").run("test flat", 0).has("with other spacing or line breaks");
     if has("gcc") {
         let source = "#include <stdio.h>\n#include <sys/resource.h>\nint main(void) { struct rlimit r; getrlimit(RLIMIT_STACK, &r); printf(\"%ld MiB\\n\", (long)(r.rlim_cur >> 20)); }";
         assert_eq!(place.write("a.c", source).json("exec a.c", 0)["output"], "256 MiB\n");
@@ -243,5 +244,7 @@ fn a_counterexample_is_added_to_the_tests_of_cph() {
         serde_json::from_str(&saved.strip_prefix(start).unwrap().strip_suffix(end).unwrap()[1..]).unwrap();
     assert_eq!(added["id"], 8);
     place.run("test a.sh", 1).has("WA on stress-1");
+    place.run_with_input("add", "7 7\n", 0).has("Wrote .cph/.a.sh_1.prob");
+    place.run("test a.sh", 1).has("Ran on unanswered-1");
     assert!(!place.path("tests").exists());
 }

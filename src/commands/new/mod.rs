@@ -104,7 +104,10 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
     let referee =
         (args.checker || args.interactor).then(|| RefereeTemplate::of(args.interactor, language)).transpose()?;
     let mut folder = folder_of(&args.name);
-    if referee.is_some() && !folder.exists() {
+    if folder.is_file() {
+        let error = Diagnostic::error("this is a file, and a problem is a folder").in_file(folder);
+        return Err(error.help("name a folder, such as `.`").into());
+    } else if referee.is_some() && !folder.exists() {
         let with_letter =
             load::contest::folders_with_letter(files::working_folder(), &args.name.to_string_lossy().to_lowercase());
         folder = load::at_most_one(with_letter, |folder| display_path(folder))?.unwrap_or(folder);

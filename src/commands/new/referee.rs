@@ -65,8 +65,11 @@ impl RefereeTemplate {
             .map(|bytes| String::from_utf8(bytes).map_err(|_| refuse("this file is not saved as UTF-8", &problem_toml)))
             .transpose()?;
         let needs_a_file = self.solution.is_some().then(|| format!("version = {}\n", crate::load::FORMAT_VERSION));
-        let cannot_add =
-            || refuse(&format!("this file already has the key `{}`, or is not valid TOML", self.key), &problem_toml);
+        let cannot_add = || match old.as_ref().is_some_and(|text| text.parse::<toml::Table>().is_ok()) {
+            true => refuse(&format!("this file already has the key `{}`", self.key), &problem_toml)
+                .help("to start again, delete that line"),
+            false => refuse("this file is not valid TOML", &problem_toml).help("`grader list` shows the mistake"),
+        };
         let extended =
             old.clone().or(needs_a_file).map(|text| self.with_key(&text).ok_or_else(cannot_add)).transpose()?;
         let pending = extended.map(|text| PendingWrite::new(&problem_toml, text.as_bytes())).transpose()?;

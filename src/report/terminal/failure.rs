@@ -37,7 +37,7 @@ pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
         page.line([label("case"), plain(title)]);
         labelled_text(page, "", &case.input, CASE_LINES, Some(&case.file));
         let leftover = "this case passes on its own, so something is left over from an earlier one: an array that is not \
-                        reset, or input that was not read";
+                        reset, input that was not read, or a missing line break";
         hint(page, case.passes_alone.then_some(leftover));
     }
     hint(page, diagnosis.hint.as_deref());

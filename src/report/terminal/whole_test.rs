@@ -92,6 +92,8 @@ pub fn execution(page: &mut Page, run: &Execution, limits: Limits, diagnosis: &D
     let usage = styled(DIM, format!(" · {} (limits: {limits})", usage_text(run.usage)));
     match &run.failure {
         Some((failure, message)) => page.line([verdict(*failure), plain(format!(": {message}")), usage]),
+        None if run.lost_its_reader => page.line([styled(DIM, "Stopped, as nothing reads its output"), usage]),
+        None if run.printed_nothing => page.line([styled(DIM, "Finished with no output"), usage]),
         None => page.line([styled(DIM, "Finished"), usage]),
     }
     super::failure::hint(page, run.hint.as_deref());
