@@ -73,8 +73,13 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
         .position(|line| line.contains("error"))
         .filter(|&first| !verbose && first > COMPILER_LINES / 2)
         .unwrap_or(0);
-    let shown: Vec<&&str> =
-        lines[first_error..].iter().take(if verbose { usize::MAX } else { COMPILER_LINES }).collect();
+    // For an error inside a template, this earlier line is the only one that points into the user's source.
+    let origin = lines[..first_error].iter().rev().find(|line| line.ends_with("required from here"));
+    let shown: Vec<&&str> = origin
+        .into_iter()
+        .chain(&lines[first_error..])
+        .take(if verbose { usize::MAX } else { COMPILER_LINES })
+        .collect();
     for line in &shown {
         // An editor can follow `file:line:column` only at the very start of a line.
         page.line([plain(crate::text::clip(line, page.width * 2))]);
