@@ -21,7 +21,7 @@ pub struct Diagnostic {
     pub message: String,
     #[serde(serialize_with = "as_text")]
     pub file: Option<PathBuf>,
-    pub place: Option<Place>,
+    pub place: Option<Box<Place>>,
     pub help: Option<String>,
 }
 
@@ -81,7 +81,7 @@ impl Diagnostic {
     }
 
     pub fn at(mut self, place: Place) -> Self {
-        self.place = Some(place);
+        self.place = Some(Box::new(place));
         self
     }
 

@@ -43,10 +43,13 @@ fn main() -> ExitCode {
     // The grader also starts its own executable for three internal jobs: to launch programs, to act as a built-in
     // program such as a checker, and to precompile headers or classes. These are recognised before any other setup, so
     // that they use little memory and start quickly.
-    match std::env::args_os().nth(1) {
-        Some(role) if role == exec::LAUNCHER_ARGUMENT => exec::serve_as_launcher(),
+    let role = std::env::args_os().nth(1);
+    if let Some(exit_status) = role.as_deref().and_then(exec::serve_if_launcher) {
+        return exit_status;
+    }
+    match role {
         Some(role) if role == builtin::ARGUMENT => builtin::main(),
         Some(role) if role == compile::background::ARGUMENT => compile::background::main(),
-        _ => commands::main(),
+        _ => platform::with_usual_stack(commands::main),
     }
 }

@@ -8,6 +8,7 @@ mod ddr;
 mod ddr_explained;
 mod find_crater;
 mod flight_length;
+mod known_usage;
 mod moon_route;
 mod moon_trip;
 mod moon_trip_explained;
@@ -24,6 +25,11 @@ pub const ARGUMENT: &str = "--internal-builtin";
 type Main = fn(&[String], &mut dyn Write) -> io::Result<()>;
 
 const PROGRAMS: &[(Role, &str, Main)] = &[
+    (Role::SelfCheck, "spin", known_usage::spin),
+    (Role::SelfCheck, "sleep", known_usage::sleep),
+    (Role::SelfCheck, "fill", known_usage::fill),
+    (Role::SelfCheck, "print", known_usage::print),
+    (Role::SelfCheck, "abort", |_, _| std::process::abort()),
     (Role::Solution, "moon-route", moon_route::solve),
     (Role::Solution, "flight-length", flight_length::solve),
     (Role::Solution, "find-crater", find_crater::solve),

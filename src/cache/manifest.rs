@@ -56,7 +56,9 @@ impl Entry {
             files::stamp_of(&path) == listed.stamp
                 && (is_too_large_to_hash || Hash::of_file(&path).is_ok_and(|hash| hash == listed.hash))
         };
-        let _ = file.set_modified(SystemTime::now());
+        // Windows allows this only through a file that is open for writing.
+        let touch = |file: &File| file.set_modified(SystemTime::now());
+        let _ = touch(&file).or_else(|_| touch(&File::options().write(true).open(entry_folder.join(MANIFEST))?));
         (manifest.version == VERSION && manifest.files.iter().all(is_intact)).then_some(Self { folder, manifest })
     }
 

@@ -46,7 +46,7 @@ impl Cache {
     pub fn open(size_cap: Size) -> Result<Self> {
         let from_variable = std::env::var_os("GRADER_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = from_variable
-            .or_else(|| Some(files::xdg_folder("XDG_CACHE_HOME", ".cache")?.join("grader")))
+            .or_else(|| Some(crate::platform::cache_home()?.join("grader")))
             .ok_or_else(|| Diagnostic::error("there is no home folder to keep the cache in").help(REMEDY))?;
         Self::open_in(&folder, size_cap)
     }
@@ -59,8 +59,10 @@ impl Cache {
     pub fn open_in(folder: &Path, size_cap: Size) -> Result<Self> {
         let open = || -> std::io::Result<Self> {
             fs::create_dir_all(folder.join(STORE_FOLDER).join("tmp"))?;
-            let root = fs::canonicalize(folder.join(STORE_FOLDER))?;
-            let lock = File::options().append(true).create(true).open(root.join("lock"))?;
+            let root = dunce::canonicalize(folder.join(STORE_FOLDER))?;
+            // Compilers and programs get paths inside the cache as arguments.
+            let root = crate::platform::path_for_any_program(&root).unwrap_or(root);
+            let lock = File::options().read(true).append(true).create(true).open(root.join("lock"))?;
             // A file system without locks still serves one grader at a time.
             let _ = lock.lock_shared();
             if !root.join("CACHEDIR.TAG").exists() {
@@ -169,12 +171,12 @@ impl Cache {
             if original.exists() { original.with_extension(files::name_of(staging.path())) } else { original.clone() };
         let entry = Entry::write_manifest(&staged, &entry_folder)?;
         fs::create_dir_all(files::parent(&entry_folder))
-            .and_then(|()| fs::rename(&staged, &entry_folder))
+            .and_then(|()| files::rename(&staged, &entry_folder))
             .on_path("write", &entry_folder)?;
         if entry_folder != original {
             let pointer = staging.path().join(SUCCESSOR_FILE);
             files::write_with_parents(&pointer, files::name_of(&entry_folder).as_bytes())?;
-            fs::rename(&pointer, original.join(SUCCESSOR_FILE)).on_path("write in", &original)?;
+            files::rename(&pointer, &original.join(SUCCESSOR_FILE)).on_path("write in", &original)?;
         }
         self.record_growth(entry.size());
         Ok(entry)

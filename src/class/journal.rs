@@ -89,6 +89,10 @@ impl Journal {
     /// Copies the entries that this journal does not have from another folder's journal, if there is one.
     pub fn import_from(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
+        // On Windows, this journal's own lock would keep it from being opened again.
+        if crate::files::is_same_place(&path, &self.path) {
+            return Ok(());
+        }
         let other = match File::open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             opened => opened.and_then(Records::new).on_path("read", &path)?,

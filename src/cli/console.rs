@@ -142,7 +142,9 @@ impl<'a> Console<'a> {
 
     pub fn clear_screen(&mut self) {
         if self.is_terminal() && self.args.format == Format::Text {
-            self.print(|| std::io::stdout().write_all(b"\x1b[H\x1b[2J").and_then(|()| std::io::stdout().flush()));
+            // Asking for escape codes also makes the console of Windows act on them.
+            let mut out = AutoStream::always(std::io::stdout());
+            self.print(|| out.write_all(b"\x1b[H\x1b[2J").and_then(|()| out.flush()));
         }
     }
 
@@ -150,7 +152,10 @@ impl<'a> Console<'a> {
     pub fn prompt_for(&mut self, path: &std::path::Path, what: &str) -> bool {
         let is_typed = path.as_os_str() == "-" && std::io::stdin().is_terminal();
         if is_typed {
-            self.diagnostics.push(Diagnostic::note(format!("type or paste {what}, then press Enter and Ctrl-D")));
+            self.diagnostics.push(Diagnostic::note(format!(
+                "type or paste {what}, then press Enter and {}",
+                crate::platform::END_OF_INPUT_KEYS
+            )));
             self.show_diagnostics();
         }
         is_typed

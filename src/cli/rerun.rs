@@ -26,10 +26,15 @@ pub fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, flags: 
     } else {
         vec!["--only".to_owned(), test.to_owned()]
     });
-    shell_words::join(words)
+    command_line(words)
 }
 
 /// Prefixes a path that starts with `-` with `./`, so that it is not read as a flag.
 pub fn as_argument(path: String) -> String {
     if path.starts_with('-') { format!("./{path}") } else { path }
+}
+
+/// Joins words into a command that the user can copy into a shell.
+pub fn command_line(words: impl IntoIterator<Item = String>) -> String {
+    words.into_iter().map(|word| crate::platform::quote(&word)).collect::<Vec<_>>().join(" ")
 }

@@ -61,9 +61,12 @@ pub fn add(
     request: &AddRequest<'_>,
     mut prompt: impl FnMut(&Path, &str) -> bool,
 ) -> Result<(Vec<Change>, Option<Excerpt>)> {
-    if let Some(name) =
-        request.name.filter(|name| name.is_empty() || name.starts_with('.') || name.contains(['/', '\\']))
-    {
+    if let Some(name) = request.name.filter(|name| {
+        name.is_empty()
+            || name.starts_with('.')
+            || name.contains(['/', '\\'])
+            || crate::platform::is_reserved_name(name)
+    }) {
         return Err(Diagnostic::error(format!("`{name}` cannot name a test's files"))
             .help("use a plain name such as sample-2")
             .into());

@@ -1,5 +1,5 @@
-//! `grader doctor` shows which toolchains work on this machine, and which sandbox layers (the separate mechanisms that
-//! confine a program).
+//! `grader doctor` shows which toolchains work on this machine, whether limits are measured rightly, and which sandbox
+//! layers (the separate mechanisms that confine a program).
 
 use clap::Args;
 
@@ -28,6 +28,7 @@ pub struct DoctorArgs {
 pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>)) -> Result<MachineReport> {
     let engine = environment.engine([], [])?;
     engine.worker().check_launcher()?;
+    let measurements = crate::judge::check_measurements(&mut engine.worker())?;
     let profile = environment
         .settings
         .profile(environment.options.overrides.profile.as_deref().unwrap_or("default"))
@@ -39,6 +40,7 @@ pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>
         })?;
     Ok(MachineReport {
         toolchains,
+        measurements,
         sandbox: sandbox_checks(),
         cache: environment.cache.root().to_owned(),
         cache_size: files::tree_size(environment.cache.root()),

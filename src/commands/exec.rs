@@ -103,8 +103,11 @@ fn exec_once(
     };
     if input.is_none() && std::io::stdin().is_terminal() {
         console.diagnostics.push(
-            Diagnostic::note("it is running: type or paste its input; Ctrl-D ends the input")
-                .help("as on a judge, its output appears only when it flushes or exits"),
+            Diagnostic::note(format!(
+                "it is running: type or paste its input; to end the input, press {}",
+                platform::END_OF_INPUT_KEYS
+            ))
+            .help("as on a judge, its output appears only when it flushes or exits"),
         );
     }
     if input.is_some() && prepared.problem.output.interactor.is_some() {
@@ -168,7 +171,13 @@ struct LineTracker<W> {
 
 impl<W: Write> Write for LineTracker<W> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        let count = self.stream.write(bytes)?;
+        let count = match self.stream.write(bytes) {
+            // The console of Windows refuses bytes that are not UTF-8.
+            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
+                self.stream.write_all(String::from_utf8_lossy(bytes).as_bytes()).map(|()| bytes.len())?
+            }
+            written => written?,
+        };
         self.is_mid_line = bytes[..count].last().map_or(self.is_mid_line, |&last| last != b'\n');
         Ok(count)
     }

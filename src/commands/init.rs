@@ -57,7 +57,7 @@ pub fn execute(folder: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
         page.line([plain(format!(
             "Wrote {} into {name}. Try `grader run {}`.",
             count(changes.len(), "file"),
-            shell_words::quote(&as_argument(name.to_string()))
+            crate::platform::quote(&as_argument(name.to_string()))
         ))])
     });
     console.show_json(|| json::changes(&changes));

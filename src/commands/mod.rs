@@ -115,7 +115,7 @@ pub enum Subcommands {
         /// The folder, which is made if need be
         dir: PathBuf,
     },
-    /// Show which languages and sandbox features work here, and how to get the rest
+    /// Show which languages, limits and sandbox features work here, and how to get the rest
     Doctor(doctor::DoctorArgs),
     /// Empty the cache
     Clean,
@@ -134,7 +134,7 @@ fn arguments_with_implied_run() -> Vec<OsString> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     let looks_like_path = |word: &OsString| {
         let bytes = word.as_encoded_bytes();
-        let has_slash = bytes.contains(&b'/') && !bytes.starts_with(b"-");
+        let has_slash = word.to_string_lossy().contains(std::path::is_separator) && !bytes.starts_with(b"-");
         let is_file_with_dot = || bytes.contains(&b'.') && std::path::Path::new(word).is_file();
         word == "." || word == ".." || has_slash || is_file_with_dot()
     };

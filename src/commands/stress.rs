@@ -162,5 +162,5 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
     let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
     words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
     words.extend(args.checker.rerun_flags());
-    shell_words::join(words.into_iter().chain(args.judging.rerun_flags(&args.debugging)))
+    crate::cli::rerun::command_line(words.into_iter().chain(args.judging.rerun_flags(&args.debugging)))
 }

@@ -64,7 +64,7 @@ impl Compiler<'_> {
             .and_then(|request| input.write_all(&request))
             .and_then(|()| input.rewind())
             .trying_to("write an order")?;
-        let mut command = std::process::Command::new(platform::OWN_EXECUTABLE);
+        let mut command = std::process::Command::new(platform::own_executable());
         platform::detach(&mut command).arg(ARGUMENT).stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
         let mut process = command.spawn().trying_to("start a background build")?;
         std::thread::spawn(move || process.wait());

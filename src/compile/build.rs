@@ -50,7 +50,8 @@ impl Compiler<'_> {
             if let Some(failure) = sync::lock(&self.failed_builds).get(&key.finish()) {
                 return Err(NotBuilt::Refused(failure.clone()));
             } else if let Some(project) = &sources.cargo {
-                return self.build_with_cargo(project, toolchain, sources, folder, runner, cancel);
+                self.build_with_cargo(project, toolchain, sources, folder, runner, cancel)?;
+                return Ok(toolchain.set_stack_size(folder)?);
             }
             let mut command = toolchain.compile_command(sources, &standard);
             let precompiled = PrecompiledArtifact::of(toolchain, sources, &standard, self.is_strict());
@@ -66,6 +67,7 @@ impl Compiler<'_> {
                 command.arg("-static");
             }
             let built = self.compile(toolchain, command, sources, folder, runner, cancel);
+            let built = built.and_then(|()| Ok(toolchain.set_stack_size(folder)?));
             if let Some(precompiled) = precompiled
                 && artifact_folder.is_none()
             {

@@ -61,8 +61,8 @@ impl Compiler<'_> {
             }
             built => built?,
         }
-        let built = target.join("release").join(&name);
-        fs::rename(&built, folder.join("program")).on_path("read", &built)?;
+        let built = target.join("release").join(format!("{name}{}", std::env::consts::EXE_SUFFIX));
+        fs::rename(&built, super::toolchain::binary_in(folder)).on_path("read", &built)?;
         for file in files::children(&target.join("release/deps")) {
             if files::name_of(&file).starts_with(&name) {
                 let _ = fs::remove_file(file);

@@ -20,7 +20,7 @@ const REFERENCES_FILE: &str = "references.rsp";
 
 /// Returns the folder that holds the `dotnet` executable and its SDKs.
 pub fn root_of(dotnet: &Path) -> PathBuf {
-    let real = dotnet.canonicalize().unwrap_or_else(|_| dotnet.to_owned());
+    let real = dunce::canonicalize(dotnet).unwrap_or_else(|_| dotnet.to_owned());
     files::parent(&real).to_owned()
 }
 

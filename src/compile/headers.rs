@@ -5,13 +5,27 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::sources::Sources;
 use crate::error::{Context, Result};
 use crate::{files, platform};
 
 /// These flags ask the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
+/// These flags make the compiler look in a folder of the build after all others, where it finds `ALL_HEADERS`.
+pub const FALLBACK_FLAGS: [&str; 2] = ["-idirafter", "fallback-headers"];
+const ALL_HEADERS: &str = "bits/stdc++.h";
 const LISTING: &str = "headers.d";
 const STAMPS: &str = "headers.json";
+
+/// Writes the grader's own `bits/stdc++.h` into a build folder, if the sources mention that header.
+pub fn write_fallback(sources: &Sources, folder: &Path) -> Result<()> {
+    let file = folder.join(FALLBACK_FLAGS[1]).join(ALL_HEADERS);
+    if sources.contains_text(ALL_HEADERS) {
+        files::write_with_parents(&file, include_bytes!("all_headers.h"))
+    } else {
+        Ok(())
+    }
+}
 
 /// Saves a stamp of each outside header that the build in `folder` has read, so that later changes are noticed.
 /// `first_written` is a file written just before the compiler started. The compiler does not list the headers inside a

@@ -8,7 +8,7 @@ use super::failure::{BuildFailure, BuildFailureKind, NotBuilt};
 use super::sources::Sources;
 use super::tool_output::run_and_capture;
 use super::toolchain::Toolchain;
-use super::{dotnet, warnings};
+use super::{dotnet, headers, warnings};
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 use crate::exec::{Command, Exit, Kill, KillLimits, Outcome, Runner};
@@ -31,7 +31,9 @@ impl Compiler<'_> {
         cancel: &Cancel,
     ) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
-        if let Some(dotnet) = toolchain.dotnet() {
+        if toolchain.language.c_headers {
+            headers::write_fallback(sources, folder)?;
+        } else if let Some(dotnet) = toolchain.dotnet() {
             dotnet::prepare_folder(dotnet, folder)?;
         }
         let Some(command) = command else { return Ok(()) };

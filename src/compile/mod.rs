@@ -43,6 +43,7 @@ pub use self::compiler::Compiler;
 use self::failure::{BuildFailure, BuildFailureKind, NotBuilt};
 pub use self::fingerprint::Fingerprint;
 pub use self::language::language_of;
+pub use self::ready_made::built_in;
 use self::runnable::Renaming;
 pub use self::runnable::Runnable;
 use self::source_finder::SourceFinder;

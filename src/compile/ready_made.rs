@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::exec::Command;
 use crate::files::{self, Hash, Key};
 use crate::model::{Profile, Role};
-use crate::platform::OWN_EXECUTABLE;
 use crate::{builtin, platform, text};
 
 impl Compiler<'_> {
@@ -76,16 +75,16 @@ pub(super) fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
 fn not_executable(path: &Path) -> Diagnostic {
     Diagnostic::error("this file is not marked as executable")
         .in_file(path)
-        .help(format!("run `chmod +x {}`", shell_words::quote(&files::display_path(path))))
+        .help(format!("run `chmod +x {}`", crate::platform::quote(&files::display_path(path))))
 }
 
 /// Makes a runnable for a built-in program such as a checker, which is the grader's own executable with special
 /// arguments.
-pub(super) fn built_in(role: Role, name: &str) -> Runnable {
-    let mut command = Command::of_executable(OWN_EXECUTABLE);
+pub fn built_in(role: Role, name: &str) -> Runnable {
+    let mut command = Command::of_executable(platform::own_executable());
     command.words.extend(builtin::arguments(role, name).map(OsString::from));
     let identity = Key::new("built-in")
-        .add(files::stamp_of(OWN_EXECUTABLE.as_ref()))
+        .add(files::stamp_of(&platform::own_executable()))
         .add_data(&builtin::arguments(role, name))
         .finish();
     Runnable::ready_made(command, identity)

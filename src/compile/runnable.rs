@@ -37,7 +37,7 @@ impl Renaming {
     pub fn new(folder: &Path, copy: &Path, display_name: &str) -> Self {
         let names = [
             folder.join(copy),
-            Path::new(Language::SANITIZED_FOLDER).join(copy),
+            format!("{}/{}", Language::SANITIZED_FOLDER, copy.display()).into(),
             Path::new(".").join(copy),
             copy.to_owned(),
             copy.file_name().unwrap_or_default().into(),
@@ -46,7 +46,7 @@ impl Renaming {
             names.iter().map(|name| (name.to_string_lossy().into_owned(), text::escape(display_name))).collect();
         pairs.extend(
             [folder, Path::new(Language::SANITIZED_FOLDER)]
-                .map(|folder| (format!("{}/", folder.display()), String::new())),
+                .map(|folder| (folder.join("").display().to_string(), String::new())),
         );
         Self(pairs)
     }

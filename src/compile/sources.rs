@@ -38,7 +38,7 @@ impl<'a> FileAccess<'a> {
         match self {
             Self::Any => true,
             Self::HeadersBesideIt => {
-                file.canonicalize().is_ok_and(|real| Language::is_header(&real))
+                dunce::canonicalize(file).is_ok_and(|real| Language::is_header(&real))
                     && files::is_inside(file, files::parent(main))
             }
             Self::Within(folder) => files::is_inside(file, folder),

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::sources::Sources;
 use super::tools::Tool;
 use super::{dotnet, headers, warnings};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::exec::Command;
 use crate::files::{self, Hash, Key};
 use crate::model::Language;
@@ -52,6 +52,11 @@ pub fn search_paths(language: &Language) -> Vec<(OsString, OsString)> {
         Some((name.into(), std::env::join_paths(entries).ok()?))
     };
     names.iter().filter_map(absolute).collect()
+}
+
+/// Returns the path of the executable that a build in this folder makes.
+pub fn binary_in(folder: &Path) -> PathBuf {
+    folder.join(format!("program{}", std::env::consts::EXE_SUFFIX))
 }
 
 /// Replaces each `{name}` in the template that has a value, and leaves any other braces as they are.
@@ -99,7 +104,7 @@ impl Toolchain {
         for tool in self.tools() {
             key.add_path(&tool.path).add(&tool.stamp);
         }
-        key.add_data(&warnings::flags_for(language));
+        key.add_data(&(warnings::flags_for(language), language.stack_mib));
         // A header added to an include folder can hide one that was used before.
         for folder in &self.include {
             key.add_path(folder).add(files::stamp_of(folder));
@@ -138,7 +143,7 @@ impl Toolchain {
         }
         command.words.extend(warnings::flags_for(&self.language).iter().map(OsString::from));
         if self.language.c_headers {
-            command.words.extend(headers::LISTING_FLAGS.map(OsString::from));
+            command.words.extend(headers::LISTING_FLAGS.into_iter().chain(headers::FALLBACK_FLAGS).map(OsString::from));
             for folder in &self.include {
                 command.arg("-I").arg(folder).readable.push(folder.into());
             }
@@ -154,6 +159,15 @@ impl Toolchain {
         command.env.extend(sources.build_variables.iter().map(|(name, value)| (name.into(), value.into())));
         command.may_fork = true;
         Some(command)
+    }
+
+    /// Gives a native program that has just been built its stack size, on a system where that is a part of the file.
+    pub fn set_stack_size(&self, folder: &Path) -> Result<()> {
+        let (binary, size) = (binary_in(folder), self.language.stack_mib.map(Size::mib));
+        if self.interpreter.is_some() || !binary.exists() {
+            return Ok(());
+        }
+        platform::retry_while_in_use(|| platform::set_stack_size(&binary, size)).on_path("write", &binary)
     }
 
     /// Returns the command that runs the build in `folder`.
@@ -201,7 +215,7 @@ impl Toolchain {
             if folder.is_absolute() { folder.join(sources.main_path()) } else { sources.main_path().to_owned() };
         let values = [
             ("source", source.into()),
-            ("binary", folder.join("program").into()),
+            ("binary", binary_in(folder).into()),
             ("dir", folder.into()),
             ("standard", standard.into()),
             ("main_class", sources.main_class.as_str().into()),

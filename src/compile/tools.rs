@@ -4,6 +4,7 @@
 //! Version managers' wrappers are slow, need their environment, and hide upgrades. So the wrapper is asked once for the
 //! real executable, and the answer is cached until anything that selects a version changes.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,21 +56,23 @@ pub struct Tool {
 /// output, and the suffix to append to that path.
 fn location_query(name: &str) -> Option<(&'static [&'static str], &'static str, String)> {
     let family = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let in_bin = |tool: &str| format!("{0}bin{0}{tool}{EXE_SUFFIX}", std::path::MAIN_SEPARATOR);
     Some(match family {
-        "python" | "pypy" => (&["-I", "-c", "import sys; print(sys.executable)"], "", String::new()),
+        "python" | "pypy" => (&["-I", "-X", "utf8", "-c", "import sys; print(sys.executable)"], "", String::new()),
         "node" => (&["-p", "process.execPath"], "", String::new()),
-        "rustc" => (&["--print", "sysroot"], "", "/bin/rustc".to_owned()),
-        "go" => (&["env", "GOROOT"], "", "/bin/go".to_owned()),
-        "java" => (&["-XshowSettings:properties", "-version"], "java.home = ", "/bin/java".to_owned()),
-        "javac" => (&["-J-XshowSettings:properties", "-version"], "java.home = ", "/bin/javac".to_owned()),
+        "rustc" => (&["--print", "sysroot"], "", in_bin("rustc")),
+        "go" => (&["env", "GOROOT"], "", in_bin("go")),
+        "java" => (&["-XshowSettings:properties", "-version"], "java.home = ", in_bin("java")),
+        "javac" => (&["-J-XshowSettings:properties", "-version"], "java.home = ", in_bin("javac")),
         _ => return None,
     })
 }
 
 /// Finds a tool by its name or path. Version managers are run in `folder`, since a folder can pin a version.
 pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
-    let path = if name.contains('/') {
-        Some(files::absolute(name.as_ref())).filter(|path| platform::is_executable(path))
+    let path = if name.contains(std::path::is_separator) {
+        let spellings = [name.to_owned(), format!("{name}{EXE_SUFFIX}")].map(|name| files::absolute(name.as_ref()));
+        spellings.into_iter().find(|path| platform::is_executable(path))
     } else {
         files::find_executable(name).map(|found| resolve_wrapper(name, found, folder, cache)).transpose()?
     };
@@ -78,15 +81,16 @@ pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
 
 /// Returns the real executable behind `found` if that is a known kind of wrapper, and otherwise `found` itself.
 fn resolve_wrapper(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> Result<PathBuf> {
-    let real = fs::canonicalize(&found).unwrap_or_else(|_| found.clone());
+    let real = dunce::canonicalize(&found).unwrap_or_else(|_| found.clone());
     // conda's kotlinc is a wrapper that works only in an activated environment. This is the file that it calls.
     let behind_conda = prefix_of(&real).join("libexec/kotlin/bin").join(name);
     if platform::is_executable(&behind_conda) {
         return Ok(behind_conda);
     }
     let is_script = files::start_of(&real, 2) == b"#!";
-    let is_manager =
-        VERSION_MANAGERS.contains(&files::name_of(&real).as_str()) || real.with_file_name("rustup").exists();
+    let is_manager = VERSION_MANAGERS.contains(&files::name_of(&real).as_str())
+        || real.with_file_name(format!("rustup{EXE_SUFFIX}")).exists()
+        || platform::is_a_launcher_of_tools(&found);
     let Some((args, label, suffix)) = location_query(name).filter(|_| is_script || is_manager) else {
         return Ok(found);
     };
@@ -194,7 +198,7 @@ impl Tool {
             "go.env",
         ];
         let mut found = Vec::new();
-        let real = fs::canonicalize(&self.path).ok();
+        let real = dunce::canonicalize(&self.path).ok();
         for executable in [&self.path].into_iter().chain(&real) {
             let prefix = prefix_of(executable);
             // `~/bin` and `~/.local/bin` belong to no toolchain, and nor does the folder above them.

@@ -4,8 +4,8 @@
 //! Every compiler and every judged program goes through `run_undisturbed`, so this is the one place that keeps such
 //! disturbances from affecting verdicts.
 
-use super::linux::out_of_memory_kills;
 use super::outcome::{Exit, Interference, Outcome};
+use super::system::out_of_memory_kills;
 use crate::cancel::Cancel;
 use crate::error::{Error, Result};
 

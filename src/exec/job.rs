@@ -57,11 +57,22 @@ pub struct KillLimits {
 }
 
 impl KillLimits {
+    /// As `wall`, this stands for no limit.
+    pub const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
+
     /// Returns the stack limit, which is the memory cap kept between 8 MiB and 2 GiB. It cannot be huge, because it is
     /// also each thread's default stack size, and the kernel refuses mappings larger than the machine's memory.
+    #[cfg(unix)]
     pub(in crate::exec) fn stack(self) -> Size {
         self.memory.clamp(Size::mib(8), Size::gib(2))
     }
+}
+
+/// Returns how many threads and processes a run may have in total. It grows with the number of cores, because runtimes
+/// start a few threads for each.
+pub(super) fn task_cap() -> usize {
+    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| 512 + 4 * crate::platform::visible_cores());
+    *CAP
 }
 
 /// A `Job` describes one run of one program.

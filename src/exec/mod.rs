@@ -6,22 +6,37 @@
 //!
 //! The machine can spoil a run in two ways. `Interference` is something that it did to the run, such as pausing it, and
 //! `run_undisturbed` then repeats the run. A `Shortage` is a resource that it ran low on, which may explain a crash.
-//! Descriptors, signals and sandboxes stay inside a module for each operating system.
+//! Descriptors, signals and sandboxes stay inside a module for each operating system. `linux` has all of them, and
+//! `portable` serves Windows and macOS, with no sandbox. Both offer the names that are imported from `system` below.
+//! `unix` holds what Linux and macOS share.
 
+mod capture;
 mod interference;
 mod job;
+#[cfg(native_linux)]
 mod linux;
 mod outcome;
 mod pair;
+#[cfg(not(native_linux))]
+mod portable;
+mod run_one;
+mod run_pair;
 mod shortage;
+#[cfg(unix)]
+mod unix;
 
 pub use self::interference::run_undisturbed;
 pub use self::job::{Command, Job, KillLimits, SandboxLevel};
-pub use self::linux::{
-    LAUNCHER_ARGUMENT, Runner, Sandbox, close_inherited_descriptors, describe_signal, raise_inherited_limits, run_pair,
-    sandbox_checks, serve_as_launcher,
-};
+#[cfg(native_linux)]
+use self::linux as system;
 pub use self::outcome::{Exit, Interference, Kill, Outcome};
 pub use self::pair::{Pair, PairOutcome, Recorder, SolutionEnd};
+#[cfg(not(native_linux))]
+use self::portable as system;
+pub use self::run_pair::run_pair;
 pub use self::shortage::Shortage;
+pub use self::system::{
+    Runner, Sandbox, close_inherited_descriptors, describe_signal, raise_inherited_limits, sandbox_checks,
+    serve_if_launcher,
+};
 use crate::model::Usage;

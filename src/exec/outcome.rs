@@ -7,6 +7,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Shortage;
+use crate::diagnostic::Diagnostic;
 use crate::model::Usage;
 use crate::units::Size;
 
@@ -14,6 +15,7 @@ use crate::units::Size;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
+    /// This is a signal on Unix, and the status of a crash, such as 0xC0000005, on Windows.
     Signal(i32),
 }
 
@@ -38,6 +40,7 @@ pub struct Outcome {
     /// This says why the launcher killed the program. It is `None` if the launcher did not.
     pub kill: Option<Kill>,
     pub usage: Usage,
+    pub unmeasured: Unmeasured,
     pub interference: Option<Interference>,
     /// This names a resource that the machine is short of, and that may be why the program failed.
     pub shortage: Option<Shortage>,
@@ -53,6 +56,32 @@ pub struct Outcome {
     pub stderr: Vec<u8>,
 }
 
+/// This says which parts of a run's usage the system did not report, so that the next best measure stands in for them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Unmeasured {
+    /// If this is true, the CPU time is really the wall-clock time.
+    pub cpu: bool,
+    /// If this is true, the memory is only the most that was seen while the program ran.
+    pub peak_memory: bool,
+}
+
+impl Unmeasured {
+    /// Returns the warning for the user, if anything was not measured.
+    pub fn warning(self) -> Option<Diagnostic> {
+        let message = match (self.cpu, self.peak_memory) {
+            (false, false) => return None,
+            (true, false) => "this system does not report CPU time, so wall-clock time is judged instead",
+            (false, true) => {
+                "this system does not report peak memory, so memory is sampled, and a brief peak can be missed"
+            }
+            (true, true) => {
+                "this system reports neither CPU time nor peak memory, so wall-clock time is judged, and memory is sampled"
+            }
+        };
+        Some(Diagnostic::warning(message).help("`grader doctor` shows how well limits are measured here"))
+    }
+}
+
 #[cfg(test)]
 impl Outcome {
     /// Returns an outcome with this exit, and with every other field empty.
@@ -61,6 +90,7 @@ impl Outcome {
             exit,
             kill: None,
             usage: Usage::default(),
+            unmeasured: Unmeasured::default(),
             interference: None,
             shortage: None,
             was_stopped: false,
@@ -86,12 +116,15 @@ pub enum Interference {
     OutputCut(Shortage),
     /// The kernel killed the program because the machine or its container had no memory left.
     OutOfMemory,
+    /// The first run of a program timed out, perhaps because an antivirus or the system itself was examining it.
+    FirstStart,
 }
 
 impl Interference {
     /// Returns true if this interference can be the reason for the way in which the run ended.
     pub(in crate::exec) fn explains(self, outcome: &Outcome) -> bool {
         match self {
+            Self::FirstStart => false,
             Self::Paused => outcome.kill == Some(Kill::Wall),
             Self::JobSignalled => outcome.kill.is_none() && outcome.exit != Exit::Code(0),
             Self::Starved | Self::OutputCut(_) | Self::OutOfMemory => true,
@@ -106,6 +139,7 @@ impl fmt::Display for Interference {
             Self::JobSignalled => {
                 out.write_str("the grader's processes were sent a signal during every attempt to run a program")
             }
+            Self::FirstStart => out.write_str("the program was slow to start"),
             Self::Starved => out.write_str("the machine is too busy to time this run"),
             Self::OutputCut(shortage) => write!(out, "a program could not write all of its output: {shortage}"),
             Self::OutOfMemory => out.write_str("the machine ran out of memory, and killed a program"),

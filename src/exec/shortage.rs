@@ -1,6 +1,14 @@
 //! These types name the resources that the machine may have too little of for a run.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use crate::units::Size;
+
+/// A disk with less free space counts as full. This is above zero because a program that fails on a full disk often
+/// deletes its files.
+pub(super) const MIN_FREE_SPACE: Size = Size::mib(8);
 
 /// A `Shortage` can make a correct program fail. It is either an inherited limit that is too low, or a full disk.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,4 +29,35 @@ pub enum InheritedLimit {
     CpuTime,
     Processes,
     OpenFiles,
+}
+
+impl Shortage {
+    /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write, and
+    /// exit as if all were well.
+    #[cfg(not(native_linux))]
+    pub(super) fn that_cut(output_size: Size, kill_limits: super::KillLimits) -> Option<Self> {
+        let is_reached =
+            |it: &Self| matches!(*it, Self::Limit(InheritedLimit::FileSize, bytes) if output_size.0 >= bytes);
+        Self::of_limits(kill_limits).into_iter().find(is_reached)
+    }
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (limit, value) = match *self {
+            Self::DiskSpace => return out.write_str("the disk that holds the cache is full"),
+            Self::Inodes => return out.write_str("the disk that holds the cache has no room for more files"),
+            Self::Limit(limit, value) => (limit, value),
+        };
+        let (flag, what) = match limit {
+            InheritedLimit::AddressSpace => ('v', format!("the address space to {}", Size(value))),
+            InheritedLimit::Data => ('d', format!("a program's data to {}", Size(value))),
+            InheritedLimit::FileSize => ('f', format!("the size of a file to {}", Size(value))),
+            InheritedLimit::Stack => ('s', format!("the stack to {}", Size(value))),
+            InheritedLimit::CpuTime => ('t', format!("CPU time to {value} s")),
+            InheritedLimit::Processes => ('u', format!("the number of processes to {value}")),
+            InheritedLimit::OpenFiles => ('n', format!("the number of open files to {value}")),
+        };
+        write!(out, "`ulimit -{flag}` limits {what}, and the grader may not raise that; start it without this limit")
+    }
 }

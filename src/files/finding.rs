@@ -36,11 +36,9 @@ pub fn tree_size(folder: &Path) -> Size {
     Size(entries.filter_map(|entry| entry.metadata().ok()).map(|metadata| platform::space_on_disk(&metadata)).sum())
 }
 
-/// Finds an executable in the folders of `PATH`.
+/// Finds an executable in the folders of `PATH`, or where this system usually installs it.
 pub fn find_executable(name: &str) -> Option<PathBuf> {
-    std::env::split_paths(&std::env::var_os("PATH")?)
-        .map(|folder| absolute(&folder.join(name)))
-        .find(|path| platform::is_executable(path))
+    platform::places_of_tool(name).iter().map(|place| absolute(place)).find(|path| platform::is_executable(path))
 }
 
 /// Finds `relative` under `base`. If there is no exact match, it ignores letter case and Unicode composition, and
@@ -71,13 +69,6 @@ pub fn find_ignoring_case(base: &Path, relative: &str) -> Option<PathBuf> {
 pub fn similar_file_name(path: &Path) -> Option<String> {
     let neighbours: Vec<String> = children(parent(path)).iter().map(|path| name_of(path)).collect();
     crate::text::closest(&name_of(path), neighbours.iter().map(String::as_str)).map(str::to_owned)
-}
-
-/// Returns an XDG base folder. That is the value of `variable` if it is an absolute path, and otherwise `fallback`
-/// under the home folder.
-pub fn xdg_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
-    let from_variable = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    from_variable.or_else(|| Some(std::env::home_dir()?.join(fallback)))
 }
 
 /// Fails if the working folder cannot be found, because relative paths would then silently start from `/`.

@@ -1,6 +1,5 @@
 //! These functions normalise and compare paths, take them apart, and shorten them for display.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -13,10 +12,13 @@ pub fn working_folder() -> &'static Path {
 /// Returns an absolute path without `.` and `..`. A link is only resolved if `..` follows it.
 pub fn absolute(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
-    for component in working_folder().join(path).components() {
+    let joined = working_folder().join(path);
+    // On Windows, `C:x` starts from the working folder of its own drive.
+    let joined = if joined.is_absolute() { joined } else { std::path::absolute(&joined).unwrap_or(joined) };
+    for component in joined.components() {
         if component == Component::ParentDir {
             if result.is_symlink() {
-                result = fs::canonicalize(&result).unwrap_or(result);
+                result = dunce::canonicalize(&result).unwrap_or(result);
             }
             result.pop();
         } else {
@@ -28,7 +30,7 @@ pub fn absolute(path: &Path) -> PathBuf {
 
 /// Returns true if `path` is `folder` or is inside it, after links have been resolved.
 pub fn is_inside(path: &Path, folder: &Path) -> bool {
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| absolute(path));
+    let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| absolute(path));
     real(path).starts_with(real(folder))
 }
 
@@ -67,6 +69,15 @@ pub fn extension_of(path: &Path) -> String {
 /// Formats a path for display. It is made relative if it is inside the working folder or that folder's parent, unless
 /// the folder in question is `/`.
 pub fn display_path(path: &Path) -> String {
+    with_slashes(shortened(path))
+}
+
+/// Writes a path with `/` between its folders. Windows takes that too, and names are then the same on every system.
+pub fn with_slashes(path: String) -> String {
+    if std::path::MAIN_SEPARATOR == '/' { path } else { path.replace(std::path::MAIN_SEPARATOR, "/") }
+}
+
+fn shortened(path: &Path) -> String {
     match path.strip_prefix(working_folder()) {
         Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
         Ok(inside) if working_folder() != Path::new("/") => inside.to_string_lossy().into_owned(),

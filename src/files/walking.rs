@@ -18,13 +18,13 @@ pub struct FolderVisits(HashMap<PathBuf, usize>);
 impl FolderVisits {
     /// Counts one visit, and fails once too many paths have led to the same folder.
     pub fn enter(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        let visits = self.0.entry(folder.canonicalize().unwrap_or_else(|_| folder.to_owned())).or_default();
+        let visits = self.0.entry(dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())).or_default();
         *visits += 1;
         if *visits <= MAX_PATHS_TO_A_FOLDER {
             return Ok(());
         }
         let message = format!("links lead to this folder by more than the limit of {MAX_PATHS_TO_A_FOLDER} paths");
-        let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
         Err(Diagnostic::error(message).in_file(real).help("remove some of the links"))
     }
 }

@@ -51,7 +51,7 @@ impl PendingWrite {
     /// Works like `new`, but does not wait for the disk, which would take minutes for many files. `sync_all` must
     /// follow.
     pub fn unsynced(target: &Path, mut content: impl Read) -> Result<Self> {
-        Self::write(target, false, |file| io::copy(&mut content, file).map(drop))
+        Self::write(target, !platform::CAN_SYNC_FOLDERS, |file| io::copy(&mut content, file).map(drop))
     }
 
     /// Waits until all of these files are on the disk.
@@ -106,7 +106,14 @@ impl PendingWrite {
             };
             warning = Some(Diagnostic::warning(message).in_file(&target).help("delete the copy if you do not need it"));
         }
-        temporary.persist(&target).map(|()| warning).on_path("write", &target)
+        let mut pending = Some(temporary);
+        let persist = || {
+            pending.take().map_or(Ok(()), |temporary| temporary.persist(&target)).map_err(|refused| {
+                pending = Some(refused.path);
+                refused.error
+            })
+        };
+        platform::retry_while_in_use(persist).map(|()| warning).on_path("write", &target)
     }
 }
 
@@ -117,6 +124,11 @@ fn keep_copy(file: &Path) -> io::Result<PathBuf> {
     let copy = names.find(|name| name.symlink_metadata().is_err()).expect("the numbers do not run out");
     // A hard link is tried first, so that the original name never goes missing. Not every file system has hard links.
     fs::hard_link(file, &copy).or_else(|_| fs::rename(file, &copy)).map(|()| copy)
+}
+
+/// Renames a file or a folder. If the system refuses because it is in use, this waits a little for that to pass.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    platform::retry_while_in_use(|| fs::rename(from, to))
 }
 
 /// Writes one of the user's files that must not exist yet.

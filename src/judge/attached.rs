@@ -9,10 +9,10 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::Instant;
 
 use super::classify::RunLimits;
-use super::test_data::read_in_pieces;
+use super::streams::read_in_pieces;
 use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
@@ -22,8 +22,6 @@ use crate::model::{BuildVariant, Cause, Execution};
 use crate::platform;
 use crate::units::Size;
 
-/// This stands for no wall-clock limit.
-const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 /// This much of the end of standard error is kept, to tell why a program crashed.
 const TAIL_BYTES: usize = 32 * 1024;
 
@@ -102,7 +100,7 @@ impl AttachedRun<'_> {
         let (stdin, stdin_writer) = match self.input {
             AttachedInput::Whole(input) => (file_io::provide_input(files, input, folder, &mut kill_limits)?, None),
             AttachedInput::Streamed => {
-                kill_limits = KillLimits { wall: ENDLESS, ..kill_limits };
+                kill_limits = KillLimits { wall: KillLimits::ENDLESS, ..kill_limits };
                 pipe().map(|(reader, writer)| (reader, Some(writer)))?
             }
         };
@@ -117,7 +115,7 @@ impl AttachedRun<'_> {
         std::thread::scope(|scope| {
             let feeding = stdin_writer.map(|writer| {
                 scope.spawn(move || {
-                    let fed = feed(writer, stopper);
+                    let fed = feed(writer, stopper).map(|()| Instant::now());
                     if until_run_ends.recv_timeout(wall_limit) == Err(RecvTimeoutError::Timeout) {
                         stopper.exceeded(Kill::Wall);
                     }
@@ -132,12 +130,17 @@ impl AttachedRun<'_> {
             let job = Job { command: &program.command(run_limits.memory), kill_limits, folder };
             let outcome =
                 worker.runner().and_then(|it| it.run_with_streams(job, [stdin, stdout, stderr], &stopper.stop, cancel));
+            let run_ended = Instant::now();
             stopper.stop.cancel();
             drop(run_has_ended);
             let (output_size, output_tail) = join(output);
             let stderr = errors.map_or(output_tail, |errors| join(errors).1);
-            let outcome = outcome?;
-            feeding.map(join).transpose()?;
+            let mut outcome = outcome?;
+            // Where the wall clock stands in for CPU time, the time for which the input was still open does not count.
+            if let Some(input_ended) = feeding.map(join).transpose()?.filter(|_| outcome.unmeasured.cpu) {
+                outcome.usage.cpu = run_ended.saturating_duration_since(input_ended);
+            }
+            worker.engine.diagnostics.extend(outcome.unmeasured.warning());
             Ok(Outcome { kill: stopper.limit.get().copied().or(outcome.kill), output_size, stderr, ..outcome })
         })
     }

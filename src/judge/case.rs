@@ -238,6 +238,6 @@ impl<'a> Case<'a> {
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
         let judgement = run_limits.fault(&outcome, program.language()).map(Judgement::from).or(missing_output);
-        Ok(Run { outcome, output: output.map_or_else(TestData::empty, TestData::Memory), judgement })
+        Ok(Run { outcome, output: self.prepared.as_printed(output)?, judgement })
     }
 }

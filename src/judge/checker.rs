@@ -130,7 +130,10 @@ impl Case<'_> {
         // Most answers match as they are, so the file's encoding and line ends are only examined after a mismatch.
         let flaws = self.answer.flaws()?;
         // An answer in another encoding, or with lone CR line ends, is converted and compared again.
-        if flaws.must_clean_before_comparing() {
+        // So is one with CRLF on a system where those have been taken out of the output.
+        if flaws.must_clean_before_comparing()
+            || (crate::platform::PROGRAMS_WRITE_CRLF && flaws.description().is_some())
+        {
             return compare_with(&self.answer.without(flaws, worker.engine.cache)?);
         }
         if comparison.mode == CompareMode::Exact && flaws.description().is_some() {

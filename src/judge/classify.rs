@@ -64,7 +64,7 @@ impl RunLimits {
     /// Returns whether this run may have failed only because other programs were running at the same time.
     pub fn may_be_due_to_load(self, outcome: &Outcome) -> bool {
         match outcome.kill {
-            Some(kill) => kill == Kill::Wall,
+            Some(kill) => kill == Kill::Wall || (kill == Kill::Cpu && outcome.unmeasured.cpu),
             // The kernel sends SIGKILL when all programs together use up the machine's memory.
             None => outcome.usage.cpu > self.time || outcome.exit == Exit::KILLED,
         }
@@ -81,6 +81,7 @@ impl RunLimits {
         ];
         let exceeded_by_usage = measured.into_iter().find(|(is_exceeded, _)| *is_exceeded).map(|(_, limit)| limit);
         let exceeded = outcome.kill.or(exceeded_by_usage);
+        let clock = if outcome.unmeasured.cpu { "wall-clock" } else { "CPU" };
         let used = if outcome.kill.is_some() { "stopped at" } else { "used" };
         let (verdict, message) = match exceeded {
             Some(Kill::Memory) => (Verdict::Mle, format!("{used} {}; the limit is {}", usage.memory, self.memory)),
@@ -99,7 +100,7 @@ impl RunLimits {
             ),
             Some(Kill::Cpu | Kill::Wall) => (
                 Verdict::Tle,
-                format!("{used} {} of CPU time; the limit is {}", show_time(usage.cpu), show_limit(self.time)),
+                format!("{used} {} of {clock} time; the limit is {}", show_time(usage.cpu), show_limit(self.time)),
             ),
             Some(Kill::Requested) => (Verdict::Je, "stopped by the grader".to_owned()),
             None => return self.crash(outcome, language),

@@ -118,7 +118,7 @@ impl Worker<'_> {
 
     /// Fails if not even the grader's own executable can be run in the sandbox.
     pub fn check_launcher(&mut self) -> Result<()> {
-        let mut command = Command::of_executable(platform::OWN_EXECUTABLE);
+        let mut command = Command::of_executable(platform::own_executable());
         let (cancel, runner) = (&self.engine.cancel, self.runner()?);
         let folder = runner.clear_scratch_folder()?;
         let job =
@@ -147,18 +147,23 @@ impl Worker<'_> {
         mut attempt: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let (exclusive_run_lock, mut runs_alone) = (&self.engine.exclusive_run_lock, false);
-        exec::run_undisturbed(cancel, &outcomes, || {
+        let result = exec::run_undisturbed(cancel, &outcomes, || {
             if !runs_alone {
                 let permit = exclusive_run_lock.acquire_shared(cancel)?;
                 let first = attempt(self)?;
-                runs_alone = permit.was_shared() && run_limits.may_be_due_to_load(outcomes(&first)[0]);
+                // Where the wall clock stands in for CPU time, any other process on the machine may be the load.
+                let outcome = outcomes(&first)[0];
+                let was_loaded = permit.was_shared() || (outcome.unmeasured.cpu && outcome.interference.is_none());
+                runs_alone = was_loaded && run_limits.may_be_due_to_load(outcome);
                 if !runs_alone {
                     return Ok(first);
                 }
             }
             let _permit = exclusive_run_lock.acquire_exclusive(cancel)?;
             attempt(self)
-        })
+        })?;
+        self.engine.diagnostics.extend(outcomes(&result)[0].unmeasured.warning());
+        Ok(result)
     }
 
     /// Calls `work` without the retries of `run_with_retries`, for runs that decide no verdict. It only has to wait for

@@ -47,7 +47,7 @@ impl Exception {
     /// Parses the line at `index` as the report of an exception, using the lines around it as context.
     fn parse_at(lines: &[&str], index: usize, exit: Exit) -> Option<Self> {
         let (before, line, after) = (&lines[..index], lines[index], &lines[index + 1..]);
-        let was_aborted = matches!(exit, Exit::Signal(_));
+        let was_aborted = exit.may_be_an_abort();
         // C++, Rust, Node.js, Go and the JVM each have some reports with a fixed wording.
         if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
             let name = thrown.trim_matches('\'').to_owned();

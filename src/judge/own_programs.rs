@@ -96,7 +96,7 @@ impl PreparedProblem {
                 let message = format!("{error_prefix} with {}: {}", fault.verdict, fault.message);
                 Err(self.failure_of(worker, program, &helper, &run.outcome, message))
             }
-            None => Ok(run.output.map_or_else(TestData::empty, TestData::Memory)),
+            None => self.as_printed(run.output),
         }
     }
 

@@ -117,6 +117,14 @@ impl PreparedProblem {
         data.without(self.flaws_of(data)?, worker.engine.cache)
     }
 
+    /// Returns what a program has printed, without the CRs that its system has added, unless the tests are binary.
+    pub(super) fn as_printed(&self, output: Option<Arc<std::fs::File>>) -> Result<TestData> {
+        match output.map(TestData::Memory) {
+            Some(output) if !self.problem.data.binary => output.with_line_ends_restored(),
+            output => Ok(output.unwrap_or_else(TestData::empty)),
+        }
+    }
+
     pub(super) fn flaws_of(&self, data: &TestData) -> Result<TextIssues> {
         if self.problem.data.binary { Ok(TextIssues::default()) } else { data.flaws() }
     }

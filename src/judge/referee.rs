@@ -54,8 +54,8 @@ impl<'a> RefereeRun<'a> {
 
     /// Adds the data's path to the arguments. Data that is not in a regular file is first copied into the folder.
     pub fn add_file_arg(&mut self, data: &TestData, name: &str) -> Result<()> {
-        let path = match data.path().filter(|path| path.is_file()) {
-            Some(path) => path.to_owned(),
+        let path = match data.path().filter(|path| path.is_file()).and_then(crate::platform::path_for_any_program) {
+            Some(path) => path,
             None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
         };
         self.command.arg(&path).readable.push(path.into());

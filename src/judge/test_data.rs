@@ -2,17 +2,18 @@
 //! UTF-8 with LF line ends and no byte-order mark.
 
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::streams::read_in_pieces;
 use crate::cache::Cache;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
-use crate::files::{Hash, Key};
+use crate::files::{Hash, Key, ReadFrom};
 use crate::text::{self, Excerpt, TextIssues};
 use crate::units::Size;
 use crate::{files, platform};
@@ -56,7 +57,7 @@ impl TestData {
         Ok(Self::Memory(Arc::new(copy)))
     }
 
-    /// Opens the data for reading from its start.
+    /// Opens the data for a program to read from its start. That may take a copy, so the grader itself uses `shared`.
     pub fn open(&self) -> Result<File> {
         match self {
             Self::File(path) => File::open(path).on_path("read", path),
@@ -67,6 +68,8 @@ impl TestData {
     /// Returns a handle whose position may be shared with other readers, so it must only be read at explicit offsets.
     pub fn shared(&self) -> Result<Arc<File>> {
         match self {
+            // On Windows, the null device does not answer the questions that a file does.
+            Self::File(path) if path == Path::new(platform::NULL_DEVICE) => files::memory_file().map(Arc::new),
             Self::File(_) => self.open().map(Arc::new),
             Self::Memory(file) => Ok(file.clone()),
         }
@@ -81,6 +84,7 @@ impl TestData {
 
     pub fn size(&self) -> Result<Size> {
         match self {
+            Self::File(path) if path == Path::new(platform::NULL_DEVICE) => return Ok(Size(0)),
             Self::File(path) => path.metadata().on_path("read", path),
             Self::Memory(file) => file.metadata().trying_to("read a test"),
         }
@@ -88,17 +92,17 @@ impl TestData {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open()?.read_to_end(&mut bytes).map(|_| bytes).trying_to("read a test")
+        let mut bytes = Vec::with_capacity(self.size()?.0 as usize);
+        ReadFrom(&*self.shared()?, 0).read_to_end(&mut bytes).map(|_| bytes).trying_to("read a test")
     }
 
     /// Returns a short part of the data, to show in a report.
     pub fn excerpt(&self) -> Result<Excerpt> {
-        Excerpt::of_file(&self.open()?).trying_to("read a test")
+        Excerpt::of_file(&*self.shared()?).trying_to("read a test")
     }
 
     pub fn hash(&self) -> Result<Hash> {
-        Hash::of_reader(self.open()?).trying_to("read a test")
+        Hash::of_reader(ReadFrom(&*self.shared()?, 0)).trying_to("read a test")
     }
 
     /// Returns a copy with no white space at the end of any line or at the end of the text.
@@ -107,6 +111,17 @@ impl TestData {
         let lines: Vec<&[u8]> =
             bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
         Self::of_bytes(&lines.join(&b'\n'))
+    }
+
+    /// Returns a program's output with the line ends that it meant. On Windows, its runtime has turned each LF into
+    /// CRLF.
+    pub fn with_line_ends_restored(self) -> Result<Self> {
+        if !platform::PROGRAMS_WRITE_CRLF {
+            return Ok(self);
+        }
+        let (printed, restored) = (self.shared()?, files::memory_file()?);
+        text::write_without_crlf(&printed, &restored).trying_to("read an output")?;
+        Ok(Self::Memory(Arc::new(restored)))
     }
 
     /// Returns the SHA-256 checksum in hexadecimal.
@@ -133,7 +148,7 @@ impl TestData {
         if flaws.is_clean() {
             return Ok(self.clone());
         }
-        let source = self.open()?;
+        let source = self.shared()?;
         let write = |target: &File| {
             let mut target = BufWriter::new(target);
             text::write_clean(&source, flaws, &mut target).and_then(|()| target.flush())
@@ -147,28 +162,5 @@ impl TestData {
             File::create(folder.join("text")).and_then(|file| write(&file)).on_path("write in", folder)
         })?;
         Ok(Self::File(entry.folder.join("text")))
-    }
-}
-
-/// Reads a stream, or standard input for `-`, and hands each piece to `take` as it arrives. The user may be typing it,
-/// so `cancel` is checked while waiting.
-pub(super) fn read_in_pieces(path: &Path, cancel: &Cancel, mut take: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-    let mut stream =
-        if path == Path::new("-") { platform::unbuffered_stdin() } else { File::open(path) }.on_path("read", path)?;
-    let mut buffer = vec![0; 1 << 16];
-    loop {
-        cancel.check()?;
-        if platform::has_input_within(&stream, std::time::Duration::from_millis(10)) {
-            match stream.read(&mut buffer).on_path("read", path)? {
-                0 => return Ok(()),
-                // A terminal gives a line at a time, and drops whatever does not fit its buffer.
-                4096.. if stream.is_terminal() => {
-                    platform::discard_typed_input(&stream);
-                    let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
-                    return Err(fault.help("save the text in a file, and name that").into());
-                }
-                count => take(&buffer[..count])?,
-            }
-        }
     }
 }

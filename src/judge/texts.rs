@@ -26,7 +26,7 @@ impl Case<'_> {
         stderr: String,
         dialogue: &[TranscriptLine],
     ) -> Result<Box<TestTexts>> {
-        let start_of = |data: &TestData| Excerpt::of_start(&data.open()?, MAX_BYTES).trying_to("read a test");
+        let start_of = |data: &TestData| Excerpt::of_start(&*data.shared()?, MAX_BYTES).trying_to("read a test");
         let rules = &self.prepared.problem.output;
         let shows_answer = rules.answers_are_outputs && rules.interactor.is_none();
         Ok(Box::new(TestTexts {

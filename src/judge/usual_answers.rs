@@ -40,7 +40,7 @@ impl UsualAnswers {
 
 fn infinities_in(data: &TestData) -> Result<HashSet<Vec<u8>>> {
     let mut text = Vec::new();
-    data.open()?.take(SEARCHED.0).read_to_end(&mut text).trying_to("read a test")?;
+    crate::files::ReadFrom(&*data.shared()?, 0).take(SEARCHED.0).read_to_end(&mut text).trying_to("read a test")?;
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'-');
     let is_round_and_huge = |token: &[u8]| token.len() >= 10 && token[1..].iter().all(|&digit| digit == b'0');
     let is_infinity =

@@ -126,7 +126,7 @@ impl PreparedProblem {
         // If there is no input file to point into, the line and column go into the message.
         let is_on_disk = test.archive.is_none() && test.input_file.is_some();
         Ok(fault.map(|fault| {
-            match fault.place.as_ref().filter(|_| !is_on_disk) {
+            match fault.place.as_deref().filter(|_| !is_on_disk) {
                 Some(Place { line, column, .. }) => {
                     Diagnostic::error(format!("{} (line {line}, column {column})", fault.message))
                 }

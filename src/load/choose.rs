@@ -60,7 +60,7 @@ impl Loader<'_> {
             return Ok(tests);
         }
         let name = asked.to_string_lossy();
-        let wanted = text::fold(name.trim_end_matches('/'));
+        let wanted = text::fold(name.trim_end_matches(std::path::is_separator));
         let mut known = Vec::new();
         let found = self.look_up(file, std::slice::from_ref(&wanted), |candidates| {
             known.extend(candidates.iter().flat_map(KnownProblem::names).cloned());
@@ -99,7 +99,7 @@ impl Loader<'_> {
         let here = files::working_folder();
         let mut enclosing: Vec<ProblemLocation> =
             file.map(files::parent).into_iter().chain([here]).filter_map(ProblemLocation::containing).collect();
-        enclosing.dedup_by_key(|location| location.folder.canonicalize().ok());
+        enclosing.dedup_by_key(|location| dunce::canonicalize(&location.folder).ok());
         if let Some(location) = at_most_one(enclosing, |location| files::display_path(&location.folder))? {
             debug!(
                 "picked the problem in {}, because it holds the file or the working folder",

@@ -132,6 +132,7 @@ impl CompanionProblem {
             (None, "") => "problem".to_owned(),
             // These names mean something to the grader itself.
             (None, id @ ("problems" | "testcases" | "tests" | "test")) => format!("{id}-problem"),
+            (None, id) if crate::platform::is_reserved_name(id) => format!("{id}-problem"),
             (None, id) => id.to_owned(),
         }
     }

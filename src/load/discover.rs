@@ -12,7 +12,7 @@ use crate::text;
 /// Finds the problems under `root`, in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
     let mut search = Discovery { diagnostics, locations: Vec::new(), seen: HashSet::new() };
-    search.visit(root, root.canonicalize().unwrap_or_else(|_| root.to_owned()));
+    search.visit(root, dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()));
     search.locations
 }
 
@@ -46,7 +46,8 @@ impl Discovery<'_> {
         let is_listed = |path: &Path| entries.iter().any(|(name, _)| path.ends_with(name));
         for (name, kind) in &entries {
             let path = &folder.join(name);
-            let real_path = if kind.is_symlink() { path.canonicalize().ok() } else { Some(real_folder.join(name)) };
+            let real_path =
+                if kind.is_symlink() { dunce::canonicalize(path).ok() } else { Some(real_folder.join(name)) };
             let is_sibling = |target: &Path| target.parent() == Some(&real_folder) && is_listed(target);
             match real_path {
                 None => self.diagnostics.push(walk::dangling_link_warning(path)),

@@ -195,7 +195,7 @@ fn default_tests_folder(loader: &Loader<'_>, folder: &Path, id: &str) -> Result<
     match (inside, beside) {
         (Some(inside), Some(beside)) if is_empty(&inside) => Ok(beside),
         (Some(inside), Some(beside))
-            if !is_empty(&beside) && inside.canonicalize().ok() != beside.canonicalize().ok() =>
+            if !is_empty(&beside) && dunce::canonicalize(&inside).ok() != dunce::canonicalize(&beside).ok() =>
         {
             let both = text::list([&inside, &beside].map(|tests| files::display_path(tests)));
             Err(Diagnostic::error(format!("this problem has tests in two places: {both}"))

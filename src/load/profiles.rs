@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use crate::error::Result;
 use crate::model::{Comparison, Language, Profile};
-use crate::text;
+use crate::{platform, text};
 
 /// Builds one profile. The `preferred` languages come first in it, and `include` lists the folders of headers. The
 /// error is a language's name and what is wrong with it.
@@ -73,6 +73,7 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
     for extension in &mut language.extensions {
         *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
     }
+    adapt_to_this_system(&mut language);
     if !language.compile.is_empty() {
         language.compile.append(&mut language.compile_flags);
     }
@@ -81,6 +82,27 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
     }
     check_language(&language, base)?;
     Ok(language)
+}
+
+/// Changes the commands, which are written for Linux, as this system needs.
+fn adapt_to_this_system(language: &mut Language) {
+    let (changes, owned) = (&platform::TOOLCHAIN_CHANGES, |flag: &&str| flag.to_string());
+    if language.c_headers {
+        for flags in [&mut language.compile, &mut language.compile_flags] {
+            flags.retain(|flag| !changes.c_flags_removed.contains(&flag.as_str()));
+        }
+        language.compile_flags.extend(changes.c_flags_added.iter().map(owned));
+        if let Some(flags) = changes.c_sanitize_flags {
+            language.sanitize = flags.iter().map(owned).collect();
+        }
+    } else if language.compile.first().is_some_and(|tool| tool == "rustc") {
+        language.compile_flags.extend(changes.rustc_flags_added.iter().map(owned));
+    } else if language.run.first().is_some_and(|tool| tool == "java") {
+        language.run_flags.extend(changes.java_flags_added.iter().map(owned));
+    }
+    if let Some((_, advice)) = changes.install_advice.iter().find(|(name, _)| *name == language.name) {
+        language.install = owned(advice);
+    }
 }
 
 fn check_language(language: &Language, all: &Table) -> Result<(), String> {

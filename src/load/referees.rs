@@ -106,7 +106,12 @@ fn protocol(name: &str) -> Result<Protocol, String> {
 
 /// Fails unless `name` is a plain file name with no folder in it.
 pub fn check_file_name(name: &str) -> Result<(), String> {
-    if name.is_empty() || name == "." || name == ".." || name.contains(['/', '\0']) {
+    if name.is_empty()
+        || name == "."
+        || name == ".."
+        || name.contains(|c| c == '\0' || std::path::is_separator(c))
+        || crate::platform::is_reserved_name(name)
+    {
         return Err(format!("`{name}` is not a plain file name: use one such as \"milk.in\""));
     }
     Ok(())

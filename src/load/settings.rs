@@ -75,7 +75,7 @@ pub struct Settings {
 impl Settings {
     /// Reads the built-in settings and the user's `config.toml`, without any workspace's settings.
     pub fn of_user() -> Result<Self> {
-        match files::xdg_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("grader/config.toml")) {
+        match crate::platform::config_home().map(|folder| folder.join("grader/config.toml")) {
             Some(file) if file.exists() => Self::built_in().with_file(&file),
             _ => Ok(Self::built_in()),
         }

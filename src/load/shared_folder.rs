@@ -39,7 +39,8 @@ pub fn drop_tests_of_other_sources(source: &Path, problem: &mut Problem, diagnos
             files::name_of(source),
             text::list(left_out)
         );
-        let help = format!("pass -p {} to use all of them", shell_words::quote(&files::display_path(&problem.folder)));
+        let help =
+            format!("pass -p {} to use all of them", crate::platform::quote(&files::display_path(&problem.folder)));
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
 }

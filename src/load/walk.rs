@@ -82,7 +82,7 @@ pub fn relative_name(path: &Path, folder: &Path) -> String {
         .as_os_str()
         .as_encoded_bytes()
         .strip_prefix(folder.as_os_str().as_encoded_bytes())
-        .and_then(|rest| rest.strip_prefix(b"/"));
+        .and_then(|rest| rest.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()));
     let relative = stripped.unwrap_or_else(|| path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes());
-    text::decode_name(relative)
+    crate::files::with_slashes(text::decode_name(relative))
 }

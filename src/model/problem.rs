@@ -448,7 +448,7 @@ impl Problem {
     pub fn name_of(&self, program: &Program) -> String {
         match &program.origin {
             Origin::File(path) if path.starts_with(&self.folder) => {
-                path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned()
+                files::with_slashes(path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned())
             }
             _ => program.name(),
         }

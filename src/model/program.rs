@@ -51,6 +51,8 @@ pub enum Role {
     Referee,
     /// The program prints how the answer to an input comes about.
     Explainer,
+    /// The program uses a known amount of time or memory, so that `grader doctor` can check the measurements.
+    SelfCheck,
 }
 
 impl Program {

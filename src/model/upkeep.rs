@@ -45,6 +45,7 @@ pub struct Regenerated {
 /// A `MachineReport` holds what `doctor` found.
 pub struct MachineReport {
     pub toolchains: Vec<Check>,
+    pub measurements: Vec<Check>,
     pub sandbox: Vec<Check>,
     pub cache: PathBuf,
     pub cache_size: Size,

@@ -1,11 +1,32 @@
 //! This module holds what differs between operating systems, apart from running a program under limits, which is in
 //! `exec`.
 //!
-//! Nothing outside these two modules names a system's own API. To support another system, add a module here with the
-//! same functions as `unix`.
+//! Nothing outside these two modules names a system's own API. `unix` and `windows` have the same functions and
+//! constants. Those of `unix` say what each is for, and those of `windows` say only what is different there.
 
+#[cfg(not(native_linux))]
+mod temporary_files;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
+#[cfg(not(native_linux))]
+pub use self::temporary_files::*;
 #[cfg(unix)]
 pub use self::unix::*;
+#[cfg(windows)]
+pub use self::windows::*;
+
+/// This says how the languages' commands, which are written for Linux, are changed on this system.
+pub struct ToolchainChanges {
+    /// These flags are taken out of a C or C++ compile command, and then the next ones are added.
+    pub c_flags_removed: &'static [&'static str],
+    pub c_flags_added: &'static [&'static str],
+    /// If this is set, it replaces the flags of `--sanitize` for C and C++.
+    pub c_sanitize_flags: Option<&'static [&'static str]>,
+    pub rustc_flags_added: &'static [&'static str],
+    pub java_flags_added: &'static [&'static str],
+    /// Each pair is a language's name and how to install it.
+    pub install_advice: &'static [(&'static str, &'static str)],
+}

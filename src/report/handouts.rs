@@ -101,6 +101,7 @@ pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics:
 fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
     let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
     let stem: String = student.trim_start_matches('.').chars().map(safe).take(60).collect();
+    let stem = if crate::platform::is_reserved_name(&stem) { format!("_{stem}") } else { stem };
     let mut names = (1..).map(|number| {
         if number == 1 && !stem.is_empty() { format!("{stem}.txt") } else { format!("{stem} ({number}).txt") }
     });

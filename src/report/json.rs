@@ -299,7 +299,7 @@ pub fn changes<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Value {
 }
 
 pub fn machine_report(report: &MachineReport) -> Value {
-    json!({ "toolchains": report.toolchains, "sandbox": report.sandbox, "cache": report.cache.to_string_lossy() })
+    json!({ "toolchains": report.toolchains, "measurements": report.measurements, "sandbox": report.sandbox, "cache": report.cache.to_string_lossy() })
 }
 
 pub(super) fn diagnostic(diagnostic: &Diagnostic) -> Value {

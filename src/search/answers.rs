@@ -25,7 +25,10 @@ pub struct AnswerSummary {
 impl AnswerSummary {
     pub fn of(answer: &TestData) -> Result<Self> {
         let mut start = Vec::new();
-        answer.open()?.take(MAX_BYTES).read_to_end(&mut start).trying_to("read an output")?;
+        crate::files::ReadFrom(&*answer.shared()?, 0)
+            .take(MAX_BYTES)
+            .read_to_end(&mut start)
+            .trying_to("read an output")?;
         let text = String::from_utf8_lossy(&start);
         let numbers = text.split_ascii_whitespace().filter_map(|word| word.parse::<f64>().ok());
         Ok(Self {

@@ -87,7 +87,9 @@ impl<'a> Environment<'a> {
         private.sort();
         private.dedup();
         let (sandbox, warning) = Sandbox::new(level, private).map_err(Error::Invalid)?;
-        if let Some(warning) = warning {
+        // Creating the marker succeeds only the first time.
+        let is_new = || std::fs::File::create_new(self.cache.root().join("sandbox-warning-given")).is_ok();
+        if let Some(warning) = warning.filter(|_| !Sandbox::WARNS_ONLY_ONCE || is_new()) {
             self.diagnostics.push(warning);
         }
         let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));

@@ -73,7 +73,7 @@ pub fn plan(
 fn origins(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Origin>> {
     let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(contest::locate(file))).collect();
     if let Some(command) = request.command {
-        let words = shell_words::split(command)
+        let words = crate::platform::split_command(command)
             .map_err(|error| Diagnostic::error(format!("cannot split the command into words: {error}")))?;
         // A word that was quoted or escaped is spelled differently in the command, and is meant as an argument.
         let is_unquoted = |word: &String| command.split_whitespace().any(|spelled| spelled == word);

@@ -79,6 +79,25 @@ impl TextIssues {
     }
 }
 
+/// Copies the file to `out` with each CRLF turned into LF, and changes nothing else.
+pub fn write_without_crlf(file: &File, mut out: impl Write) -> io::Result<()> {
+    let (mut has_pending_cr, mut kept) = (false, Vec::new());
+    for_each_chunk(file, |chunk| {
+        kept.clear();
+        for &byte in chunk {
+            if has_pending_cr && byte != b'\n' {
+                kept.push(b'\r');
+            }
+            has_pending_cr = byte == b'\r';
+            if !has_pending_cr {
+                kept.push(byte);
+            }
+        }
+        out.write_all(&kept)
+    })?;
+    out.write_all(if has_pending_cr { b"\r" } else { b"" })
+}
+
 /// Copies the file to `out`, correcting the issues that `TextIssues::of` found in it.
 pub fn write_clean(file: &File, issues: TextIssues, out: &mut impl Write) -> io::Result<()> {
     // A CR is held back until the next byte, which may be in the next chunk, shows whether it is part of a line end.

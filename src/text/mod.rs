@@ -14,7 +14,7 @@ mod pasted;
 #[cfg(test)]
 mod tests;
 
-pub use clean::{TextIssues, write_clean};
+pub use clean::{TextIssues, write_clean, write_without_crlf};
 pub use decode::{NameEncoding, decode, decode_name, encoding_of, is_converted};
 pub use escape::{escape, escape_bytes, escape_lines};
 pub use excerpt::{Excerpt, clip, last_lines};

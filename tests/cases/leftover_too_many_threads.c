@@ -1,4 +1,4 @@
-// RE | says threads
+// RE | says threads | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// RE | says SIGABRT
+// RE | says SIGABRT | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// MLE | -m 32
+// MLE | -m 32 | needs measurements
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// MLE | -m 8
+// MLE | -m 8 | needs measurements
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

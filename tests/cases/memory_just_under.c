@@ -1,4 +1,4 @@
-// AC | -m 256
+// AC | -m 256 | needs measurements
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,6 @@
 #include <cstdio>
 char *volatile kept;
 int main() {
-    kept = new char[1L << 50];
+    kept = new char[1LL << 50];
     std::puts("3");
 }

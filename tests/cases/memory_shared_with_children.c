@@ -1,4 +1,4 @@
-// AC | -m 64
+// AC | -m 64 | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// MLE | -m 64
+// MLE | -m 64 | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

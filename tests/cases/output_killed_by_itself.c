@@ -1,4 +1,4 @@
-// RE | says SIGKILL
+// RE | says SIGKILL | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

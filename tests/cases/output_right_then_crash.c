@@ -1,4 +1,4 @@
-// RE | says SIGSEGV
+// RE | says SIGSEGV | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-// RE | says SIGPIPE
+// RE | says SIGPIPE | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

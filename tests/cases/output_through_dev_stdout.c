@@ -1,4 +1,4 @@
-// AC
+// AC | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

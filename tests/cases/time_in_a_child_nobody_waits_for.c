@@ -1,4 +1,4 @@
-// TLE | -t 0.3
+// TLE | -t 0.3 | needs Linux
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

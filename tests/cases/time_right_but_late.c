@@ -1,4 +1,4 @@
-// TLE | -t 0.5 | says CPU
+// TLE | -t 0.5 | says CPU | needs measurements
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

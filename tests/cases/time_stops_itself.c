@@ -1,4 +1,4 @@
-// TLE | -t 0.1 | says idle
+// TLE | -t 0.1 | says idle | needs Unix
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

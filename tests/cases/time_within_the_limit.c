@@ -1,4 +1,4 @@
-// AC | -t 0.5
+// AC | -t 0.5 | needs measurements
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

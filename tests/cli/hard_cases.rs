@@ -1,5 +1,7 @@
 //! Programs that other graders misjudge. Each in `tests/cases/` gets the input `1 2` and should print `3`.
-//! Its first line is `VERDICT | FLAGS | says TEXT`, where the last two parts are optional.
+//! Its first line is `VERDICT | FLAGS | says TEXT`, where the last two parts are optional. A part `needs Unix`, `needs
+//! Linux` or `needs Windows` limits it to that system, and `needs measurements` to one that reports CPU time and peak
+//! memory.
 
 use include_dir::{Dir, include_dir};
 
@@ -10,12 +12,24 @@ static CASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/cases");
 #[test]
 fn each_case_gets_the_verdict_in_its_header() {
     let place = Place::with_sum_test();
-    let mut wrong = Vec::new();
+    let (mut wrong, doctor) = (Vec::new(), Place::new().set("PATH", "").json("doctor", 0));
+    let is_measured = !column(&doctor["measurements"], "detail").iter().any(|detail| detail.contains("not reported"));
+    let is_met = |need: &&str| match *need {
+        "needs Unix" => cfg!(unix),
+        "needs Linux" => cfg!(native_linux),
+        "needs Windows" => cfg!(windows),
+        "needs measurements" => is_measured,
+        other => panic!("`{other}` is not known"),
+    };
     for case in CASES.files().filter(|case| has_toolchain_for(case.path().to_str().unwrap())) {
         let (name, source) = (case.path().to_str().unwrap(), case.contents_utf8().unwrap());
         let mut header = source.lines().next().unwrap().trim_start_matches(['/', '#']).split('|').map(str::trim);
         let verdict = header.next().unwrap();
-        let (says, flags): (Vec<&str>, Vec<&str>) = header.partition(|part| part.starts_with("says "));
+        let (needs, others): (Vec<&str>, Vec<&str>) = header.partition(|part| part.starts_with("needs "));
+        if !needs.iter().all(is_met) {
+            continue;
+        }
+        let (says, flags): (Vec<&str>, Vec<&str>) = others.into_iter().partition(|part| part.starts_with("says "));
         let result = place.write(name, source).result(&format!("test {name} {}", flags.concat()));
         if result["verdict"] != verdict
             || !says.iter().all(|text| result["message"].as_str().unwrap().contains(&text[5..]))
@@ -26,6 +40,7 @@ fn each_case_gets_the_verdict_in_its_header() {
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_small_program_is_not_charged_for_the_graders_memory() {
     let place = Place::new();
@@ -35,6 +50,7 @@ fn a_small_program_is_not_charged_for_the_graders_memory() {
     assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 4096, "{result}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn more_jobs_than_cores_cause_no_timeout() {
     let place = Place::new();
@@ -49,6 +65,7 @@ fn more_jobs_than_cores_cause_no_timeout() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_wall_clock_failure_is_run_again_alone() {
     let place = Place::with_sum_test();
@@ -61,6 +78,7 @@ fn a_wall_clock_failure_is_run_again_alone() {
     assert!(place.path("ran-1").exists() && place.path("ran-2").exists());
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn bytes_that_are_not_text_are_compared_as_they_are() {
     let place = Place::new();
@@ -68,6 +86,7 @@ fn bytes_that_are_not_text_are_compared_as_they_are() {
     place.write("tests/1.out", b"caf\xe8\n").run("test -c cat", 1).has("expected caf\\xe8, got caf\\xe9");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_tolerance_accepts_only_numbers_that_are_near() {
     let place = Place::new();
@@ -87,6 +106,7 @@ fn a_tolerance_accepts_only_numbers_that_are_near() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_input_with_no_answer_is_never_accepted_unseen() {
     let place = Place::new();

@@ -12,7 +12,7 @@ fn works_everywhere(file: &str, source: &str) {
     let quoted = shell_words::quote(file);
     place.expect(&format!("test {quoted} --profile boj"), "AC");
     // The oldest Landlock, where the most is left to seccomp.
-    if available("Landlock", !place.run("test -c true", 1).0.contains("this kernel lacks")) {
+    if cfg!(native_linux) && available("Landlock", !place.run("test -c true", 1).0.contains("this kernel lacks")) {
         place.set("GRADER_TEST_LANDLOCK_ABI", 1).expect(&format!("test {quoted} --sandbox strict"), "AC");
         place.env.clear();
     }

@@ -31,11 +31,16 @@ pub fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();
 }
 
+/// Only Linux's own code can follow a process that leaves its group.
+const ESCAPING: &str = if cfg!(native_linux) { "setsid" } else { "" };
+
 #[test]
 fn a_child_left_behind_is_gone_when_the_run_ends() {
     let place = Place::with_sum_test();
     let mark = mark(&place);
-    place.write("leaves", format!("#!/bin/sh\nsetsid sleep {mark} &\nsleep 0.2\necho 3\n")).expect("test leaves", "AC");
+    place
+        .write("leaves", format!("#!/bin/sh\n{ESCAPING} sleep {mark} &\nsleep 0.2\necho 3\n"))
+        .expect("test leaves", "AC");
     assert_eq!(sleepers(&mark), 0);
 }
 
@@ -46,7 +51,7 @@ fn no_signal_to_the_grader_leaves_a_program_running() {
     {
         let place = Place::with_sum_test();
         let mark = mark(&place);
-        place.write("sleeps", format!("#!/bin/sh\nsetsid sleep {mark} &\nsleep {mark}\n"));
+        place.write("sleeps", format!("#!/bin/sh\n{ESCAPING} sleep {mark} &\nsleep {mark}\n"));
         let mut grader =
             place.command("test sleeps -t 100").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         eventually("both programs sleep", || sleepers(&mark) == 2);

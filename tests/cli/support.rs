@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -32,12 +31,24 @@ pub fn available(what: &str, present: bool) -> bool {
 }
 
 pub fn has(tool: &str) -> bool {
-    available(tool, std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|folder| folder.join(tool).is_file()))
+    let name = if cfg!(windows) && tool == "python3" { "python" } else { tool };
+    let is_in = |folder: PathBuf| {
+        [std::env::consts::EXE_SUFFIX, ".bat"].iter().any(|end| folder.join(format!("{name}{end}")).is_file())
+    };
+    available(tool, std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(is_in))
 }
 
 pub fn has_sandbox() -> bool {
-    let doctor = Place::new().set("PATH", "").json("doctor", 0);
-    available("Landlock or seccomp", column(&doctor["sandbox"], "ok").iter().all(|ok| ok == "true"))
+    static IS_COMPLETE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        let doctor = Place::new().set("PATH", "").json("doctor", 0);
+        column(&doctor["sandbox"], "ok").iter().all(|ok| ok == "true")
+    });
+    cfg!(native_linux) && available("Landlock or seccomp", *IS_COMPLETE)
+}
+
+/// Whether a class can be graded. Where there is no sandbox at all, `Place::command` asks for none.
+pub fn can_grade_a_class() -> bool {
+    !cfg!(native_linux) || has_sandbox()
 }
 
 pub fn has_toolchain_for(file: &str) -> bool {
@@ -74,6 +85,11 @@ impl Place {
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
         fs::create_dir(root.path().join("work")).unwrap();
+        // The warning that there is no sandbox is given once for each cache, and has a test of its own.
+        if !cfg!(native_linux) {
+            fs::create_dir_all(root.path().join("cache/store-v1")).unwrap();
+            fs::write(root.path().join("cache/store-v1/sandbox-warning-given"), "").unwrap();
+        }
         Self { root, env: Vec::new() }
     }
 
@@ -96,7 +112,7 @@ impl Place {
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.path(relative);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        if content.as_ref().starts_with(b"#!") {
+        if cfg!(unix) && content.as_ref().starts_with(b"#!") {
             // Written by another process: a thread that forks while we held it open would make it unrunnable.
             let mut writer = Command::new("tee")
                 .arg(&path)
@@ -114,7 +130,10 @@ impl Place {
     }
 
     pub fn chmod(&self, relative: &str, mode: u32) {
-        fs::set_permissions(self.path(relative), fs::Permissions::from_mode(mode)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(self.path(relative), std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+        #[cfg(not(unix))]
+        unreachable!("{relative} can have no mode such as {mode} here");
     }
 
     pub fn read(&self, relative: &str) -> String {
@@ -144,12 +163,16 @@ impl Place {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(binary());
         command.args(shell_words::split(line).unwrap()).current_dir(self.path(""));
+        if !cfg!(native_linux) && line.starts_with("class ") && !line.contains("--sandbox") {
+            command.args(["--sandbox", "guard"]);
+        }
         for name in ["LANG", "LC_ALL", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
         command
             .env("GRADER_CACHE_DIR", self.cache())
             .env("XDG_CONFIG_HOME", self.root.path().join("config"))
+            .env("APPDATA", self.root.path().join("config"))
             .envs(self.env.clone());
         command
     }
@@ -219,8 +242,10 @@ impl Running {
         Said(said)
     }
 
+    #[cfg(unix)]
     pub fn interrupt(&mut self) -> Option<i32> {
-        crate::leftovers::signal(&self.child, rustix::process::Signal::INT);
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), rustix::process::Signal::INT)
+            .unwrap();
         self.child.wait().unwrap().code()
     }
 }

@@ -19,6 +19,8 @@ pub const TOO_LARGE: u16 = 413;
 
 /// Reads one request and returns its body.
 pub fn receive(stream: &mut TcpStream, cancel: &Cancel) -> Result<Vec<u8>, Refusal> {
+    // On Windows and macOS, an accepted connection inherits that its listener does not block.
+    let _ = stream.set_nonblocking(false);
     // The short timeout lets `read_body` check its deadline and `cancel` between reads.
     let _ = stream.set_read_timeout(Some(Duration::from_millis(50)));
     read_body(stream, cancel)

@@ -1,8 +1,8 @@
 //! This module writes a problem that was received from the Competitive Companion browser extension into a folder of its
 //! own.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
@@ -91,7 +91,7 @@ fn write_folder(folder: &Path, contents: &[(String, &[u8])]) -> Result<Option<Ve
     let staged = staging.path().join("new");
     contents.iter().try_for_each(|(name, content)| files::write_with_parents(&staged.join(name), content))?;
     // A plain rename is safe here, because it replaces neither a file nor a folder that has anything in it.
-    match fs::rename(&staged, folder) {
+    match files::rename(&staged, folder) {
         Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
             Ok(None)
         }

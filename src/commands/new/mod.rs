@@ -117,14 +117,14 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
             let changes = referee.add_to(&folder, console.diagnostics)?;
             let file = as_argument(display_path(&folder.join(referee.file_name)));
             let then = match changes.len() {
-                1 => format!(", and pass --checker {} to `grader test`", shell_words::quote(&file)),
+                1 => format!(", and pass --checker {} to `grader test`", crate::platform::quote(&file)),
                 _ if args.interactor => ", and give it tests with `grader add`".to_owned(),
                 _ => String::new(),
             };
             (changes, format!("Fill in {file}{then}."))
         }
         _ => {
-            let command = format!("grader run {}", shell_words::quote(&as_argument(display_path(&folder))));
+            let command = format!("grader run {}", crate::platform::quote(&as_argument(display_path(&folder))));
             (scaffold(&folder, language, referee.as_ref())?, format!("Try `{command}`."))
         }
     };

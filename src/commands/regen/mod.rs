@@ -181,7 +181,7 @@ fn without_needless_links(mut writes: Vec<PlannedWrite>) -> Vec<PlannedWrite> {
     if !writes.iter().any(is_link) {
         return writes;
     }
-    let real_path = |write: &PlannedWrite| write.change.file.canonicalize().ok();
+    let real_path = |write: &PlannedWrite| dunce::canonicalize(&write.change.file).ok();
     let new_content: HashMap<PathBuf, PathBuf> = writes
         .iter()
         .filter(|write| !is_link(write))
@@ -197,8 +197,9 @@ fn without_needless_links(mut writes: Vec<PlannedWrite>) -> Vec<PlannedWrite> {
 /// Locks the tests folder, waiting for any other `regen` that is writing there, and removes the temporary files that a
 /// killed one has left.
 fn lock_tests_folder(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
-    let folder =
-        fs::create_dir_all(tests_folder).and_then(|()| File::open(tests_folder)).on_path("write in", tests_folder)?;
+    let folder = fs::create_dir_all(tests_folder)
+        .and_then(|()| crate::platform::open_folder_lock(tests_folder))
+        .on_path("write in", tests_folder)?;
     files::lock_exclusively(&folder, &engine.cancel)?;
     for entry in walkdir::WalkDir::new(tests_folder)
         .into_iter()

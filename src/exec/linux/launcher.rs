@@ -12,21 +12,20 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::protocol::{self, LaunchError, LauncherRequest, Reply, RunOrder};
+use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use super::sandbox::Confiner;
 use super::spawn::Spawner;
 use super::{launcher_memory, watchdog};
 use crate::error::reason;
+use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages};
 
-/// With this argument, the grader's executable acts as a launcher.
-pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
-
-/// Serves requests until the grader closes the socket, which is the normal way for a launcher to end.
-pub fn serve_as_launcher() -> ExitCode {
-    match serve() {
+/// If `role`, the process's first argument, asks for a launcher, this serves requests until the grader closes the
+/// socket.
+pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
+    (role == LAUNCHER_ARGUMENT).then(|| match serve() {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
-    }
+    })
 }
 
 fn serve() -> io::Result<()> {
@@ -36,19 +35,19 @@ fn serve() -> io::Result<()> {
     // knows which sandbox to use.
     let spawner = detach().and_then(|()| Spawner::new());
     launcher_memory::release_pages();
-    let (LauncherRequest::Setup { sandbox, lets_fork, temporary_folder }, _) = protocol::receive(&socket)? else {
+    let (LauncherRequest::Setup { sandbox, lets_fork, temporary_folder }, _) = messages::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
     // If the setup fails, the launcher keeps running, so that it can report the error in reply to each request.
     let mut setup_result =
         spawner.and_then(|spawner| Ok((spawner, Confiner::install(sandbox, lets_fork, temporary_folder.as_ref())?)));
     loop {
-        if let (LauncherRequest::RunOrder(run), descriptors) = protocol::receive(&socket)? {
+        if let (LauncherRequest::RunOrder(run), descriptors) = messages::receive(&socket)? {
             let reply = match &mut setup_result {
                 Ok((spawner, confiner)) => run_one(spawner, confiner, &run, descriptors, &socket),
                 Err(error) => Err(LaunchError::Machine(format!("cannot set up the sandbox: {}", reason(error)))),
             };
-            protocol::send(&socket, &reply, &[])?;
+            messages::send(&socket, &reply, &[])?;
             // Watching a long run brings more of the launcher's code into memory. Releasing it again takes little time
             // compared with such a run.
             if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
@@ -79,16 +78,6 @@ fn run_one(
 impl From<io::Error> for LaunchError {
     fn from(error: io::Error) -> Self {
         Self::Machine(format!("cannot run a program: {}", reason(&error)))
-    }
-}
-
-/// Closes all descriptors above standard error, so that those the user's shell left open do not reach judged programs.
-pub fn close_inherited_descriptors() {
-    for path in crate::files::children("/proc/self/fd".as_ref()) {
-        if let Some(descriptor @ 3..) = path.file_name().and_then(|name| name.to_str()?.parse().ok()) {
-            // SAFETY: nothing in this process owns a descriptor above 2 yet.
-            unsafe { libc::close(descriptor) };
-        }
     }
 }
 

@@ -6,25 +6,22 @@
 //! reaps all that it started, and replies with an `Outcome`. When the socket closes, it ends the run, so no program
 //! outlives the grader.
 
-mod capture;
 mod idle;
+mod job_signals;
 mod launcher;
 mod launcher_memory;
-mod pair;
 mod pause;
+mod pipes;
 mod processes;
 mod protocol;
 mod runner;
 mod sandbox;
-mod shortage;
-mod signals;
 mod spawn;
 mod watchdog;
 
-pub use self::launcher::{LAUNCHER_ARGUMENT, close_inherited_descriptors, serve_as_launcher};
-pub use self::pair::run_pair;
+pub use self::launcher::serve_if_launcher;
+pub use self::pipes::{reopen_write_end, unread_bytes};
 pub use self::processes::out_of_memory_kills;
 pub use self::runner::Runner;
 pub use self::sandbox::{Sandbox, sandbox_checks};
-pub use self::shortage::raise_inherited_limits;
-pub use self::signals::describe_signal;
+pub use super::unix::{close_inherited_descriptors, describe_signal, raise_inherited_limits};

@@ -166,15 +166,6 @@ pub fn out_of_memory_kills() -> Option<u64> {
     counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
 }
 
-/// Returns how many threads and processes a run may have in total. It grows with the number of cores, because runtimes
-/// start a few threads for each.
-pub fn task_cap() -> usize {
-    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| {
-        512 + 4 * rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize)
-    });
-    *CAP
-}
-
 #[cfg(test)]
 mod tests {
     use std::process::{Command, Stdio};

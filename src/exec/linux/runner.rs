@@ -5,7 +5,7 @@
 //! the grader's memory in their peak usage.
 
 use std::cell::Cell;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -18,15 +18,14 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tempfile::TempDir;
 
 use super::pause::PauseMeter;
-use super::protocol::{self, LaunchError, LauncherRequest, Reply, RunOrder};
+use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result, reason};
 use crate::exec::job::{Command, Job};
 use crate::exec::outcome::{Kill, Outcome};
-use crate::exec::{Interference, LAUNCHER_ARGUMENT, Sandbox};
-use crate::platform::OWN_EXECUTABLE;
-use crate::{files, sync};
+use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
+use crate::exec::{Interference, Sandbox};
+use crate::{files, platform, sync};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
@@ -112,7 +111,7 @@ impl Runner {
                 lets_fork,
                 temporary_folder: temporary_folder.into(),
             };
-            protocol::send(&self.launcher.socket, &setup, &[]).map_err(|error| self.launcher.mark_broken(&error))?;
+            messages::send(&self.launcher.socket, &setup, &[]).map_err(|error| self.launcher.mark_broken(&error))?;
         }
         Ok(())
     }
@@ -135,31 +134,8 @@ impl Runner {
         Ok(scratch.clone())
     }
 
-    /// Runs one program until it ends or exceeds a limit.
-    pub fn run(&mut self, job: Job<'_>, stdin: &fs::File, stdout: &fs::File, cancel: &Cancel) -> Result<Outcome> {
-        self.start(job, &[stdin.as_fd(), stdout.as_fd()])?;
-        self.finish(cancel)
-    }
-
-    /// Works like `run`, but the caller supplies all three standard streams, so `Outcome::stderr` stays empty. If
-    /// `stop` is set, the program is killed and its outcome is still returned.
-    pub fn run_with_streams(
-        &mut self,
-        job: Job<'_>,
-        streams: [fs::File; 3],
-        stop: &Cancel,
-        cancel: &Cancel,
-    ) -> Result<Outcome> {
-        self.start(job, &streams.each_ref().map(AsFd::as_fd))?;
-        drop(streams);
-        if Self::first_to_end(&[self], stop).is_err() {
-            self.stop();
-        }
-        self.finish(cancel)
-    }
-
     /// Starts a program with these standard streams, of which standard error may be left out. `finish` must follow.
-    pub(super) fn start(&mut self, job: Job<'_>, streams: &[BorrowedFd<'_>]) -> Result<()> {
+    pub(in crate::exec) fn start(&mut self, job: Job<'_>, streams: &[&fs::File]) -> Result<()> {
         let Job { command, kill_limits, folder } = job;
         debug!("running {}", shell_words::join(command.words.iter().map(|word| word.to_string_lossy())));
         self.choose_launcher(self.sandbox.lets_fork(command))?;
@@ -174,28 +150,29 @@ impl Runner {
         self.current_executable = command.words.first().cloned().unwrap_or_default().into();
         let request =
             LauncherRequest::RunOrder(RunOrder { command: command.clone(), kill_limits, folder: folder.into() });
-        protocol::send(&self.launcher.socket, &request, streams).map_err(|error| self.launcher.mark_broken(&error))
+        messages::send(&self.launcher.socket, &request, &streams.iter().map(AsFd::as_fd).collect::<Vec<_>>())
+            .map_err(|error| self.launcher.mark_broken(&error))
     }
 
     /// Asks for the current run to be ended.
-    pub(super) fn stop(&self) {
+    pub(in crate::exec) fn stop(&self) {
         // If the launcher is gone, `finish` will say so.
-        let _ = protocol::send(&self.launcher.socket, &LauncherRequest::Stop, &[]);
+        let _ = messages::send(&self.launcher.socket, &LauncherRequest::Stop, &[]);
     }
 
     /// Asks the launcher to close `write_end` of the run's input pipe once the run has read everything and waits for
     /// more. Whatever the run does before then cannot be a response to the end of its input.
-    pub(super) fn end_input_when_idle(&self, write_end: impl AsFd) {
-        let _ = protocol::send(&self.launcher.socket, &LauncherRequest::EndInputWhenIdle, &[write_end.as_fd()]);
+    pub(in crate::exec) fn end_input_when_idle(&self, write_end: fs::File) {
+        let _ = messages::send(&self.launcher.socket, &LauncherRequest::EndInputWhenIdle, &[write_end.as_fd()]);
     }
 
     /// Waits for the current run, ending it if `cancel` is set.
-    pub(super) fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
+    pub(in crate::exec) fn finish(&mut self, cancel: &Cancel) -> Result<Outcome> {
         if Self::first_to_end(&[self], cancel).is_err() {
             self.stop();
         }
         let (reply, _) =
-            protocol::receive::<Reply>(&self.launcher.socket).map_err(|error| self.launcher.mark_broken(&error))?;
+            messages::receive::<Reply>(&self.launcher.socket).map_err(|error| self.launcher.mark_broken(&error))?;
         if let Ok(Outcome { exit, kill, usage, .. }) = &reply {
             let executable = self.current_executable.display();
             match kill {
@@ -215,7 +192,7 @@ impl Runner {
     }
 
     /// Waits until one of the runs has ended, and returns its runner's index. It fails only if `cancel` is set.
-    pub(super) fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
+    pub(in crate::exec) fn first_to_end(runners: &[&Self], cancel: &Cancel) -> Result<usize> {
         let mut sockets: Vec<PollFd<'_>> =
             runners.iter().map(|runner| PollFd::new(&runner.launcher.socket, PollFlags::IN)).collect();
         loop {
@@ -234,29 +211,10 @@ impl Runner {
     }
 }
 
-/// Builds the error for a program that `execve` refused with `errno`, with a hint at the likely cause.
-fn cannot_execute(path: &Path, errno: i32) -> Error {
-    let first_line = files::start_of(path, 200);
-    let first_line = first_line.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let help = match errno {
-        libc::ENOENT if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") => {
-            "its #! line ends in CR: save it with LF line ends"
-        }
-        libc::ENOENT if path.exists() => "the interpreter or loader that it names is not installed",
-        libc::ENOEXEC => "it is not a program for this machine; a script needs a #! line",
-        libc::EACCES => "check that it is executable (`chmod +x`), and that its file system allows running programs",
-        _ => "check that the file is complete and that the machine has memory and processes to spare",
-    };
-    Diagnostic::error(format!("cannot start this program: {}", reason(&io::Error::from_raw_os_error(errno))))
-        .in_file(path)
-        .help(help)
-        .into()
-}
-
 impl Launcher {
     fn start() -> io::Result<Self> {
         let (socket, launcher_socket) = UnixStream::pair()?;
-        let process = std::process::Command::new(OWN_EXECUTABLE)
+        let process = std::process::Command::new(platform::own_executable())
             .arg(LAUNCHER_ARGUMENT)
             .stdin(OwnedFd::from(launcher_socket))
             .stdout(Stdio::null())

@@ -12,7 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::time::Instant;
 
 use rustix::pipe::{PipeFlags, pipe_with};
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::protocol::{LaunchError, RunOrder};
@@ -74,7 +74,7 @@ impl Spawner {
             argv: null_terminated_pointers(&words),
             envp: null_terminated_pointers(&confinement.environment),
             folder: c_string(&run.folder)?,
-            limits: resource_limits(run),
+            limits: crate::exec::unix::resource_limits(&run.command, run.kill_limits),
             confinement,
             setup_error: None,
             exec_errno: None,
@@ -152,19 +152,6 @@ fn set_up_child(setup: &mut ChildSetup) -> io::Result<()> {
         libc::sigprocmask(libc::SIG_SETMASK, &no_signals, std::ptr::null_mut());
     }
     setup.confinement.enter()
-}
-
-/// Returns the limits on file size and stack. There is no address-space limit, because that stops the JVM, Go and
-/// sanitizers from starting, and turns MLE into a crash.
-fn resource_limits(run: &RunOrder) -> [(Resource, Rlimit); 2] {
-    let with_soft_limit = |resource: Resource, wanted: u64| {
-        let maximum = getrlimit(resource).maximum;
-        Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
-    };
-    // Allowing one byte more than the cap makes it possible to see that the cap was exceeded.
-    let file_size = with_soft_limit(Resource::Fsize, run.kill_limits.file_size.0 + 1).current;
-    let stack = with_soft_limit(Resource::Stack, run.command.stack.unwrap_or(run.kill_limits.stack()).0);
-    [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]
 }
 
 fn set_standard_streams(stdin: impl AsFd, stdout: impl AsFd, stderr: impl AsFd) -> io::Result<()> {

@@ -13,18 +13,19 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::capture::Capture;
 use super::idle::HeldInput;
+use super::job_signals;
 use super::pause::PauseMeter;
-use super::processes::{self, Process, task_cap};
-use super::protocol::{self, LauncherRequest, RunOrder};
+use super::processes::{self, Process};
+use super::protocol::{LauncherRequest, RunOrder};
 use super::sandbox::{self, Confiner};
-use super::signals;
 use super::spawn::StartedProgram;
 use crate::exec::Usage;
-use crate::exec::job::KillLimits;
+use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
+use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::{Exit, Interference, Kill, Outcome};
 use crate::exec::shortage::{InheritedLimit, Shortage};
+use crate::exec::unix::messages;
 use crate::files;
 use crate::units::Size;
 
@@ -64,7 +65,7 @@ pub fn watch(
     let kill = wait_for_the_end(&mut program, run, socket, confiner, &mut measured, &mut capture);
     let wall = program.started.elapsed();
     measured.kill_and_reap_all(program.pid);
-    while capture.read_from(&program.stderr) {}
+    while read_stderr(&program, &mut capture) {}
     let exit = measured.exit.ok_or_else(|| io::Error::other("its exit status was lost"))?;
     let kill = kill?;
     let (output_size, stderr) = (output_size(&program), capture.into_bytes());
@@ -76,6 +77,7 @@ pub fn watch(
         kill,
         interference: measured.interference(kill, wall, output_size, run.kill_limits),
         shortage: may_have_failed.then(|| Shortage::likely_cause(exit, run.kill_limits, run.folder.as_ref())).flatten(),
+        unmeasured: Default::default(),
         was_stopped: measured.was_stopped,
         usage: Usage { cpu, wall, memory: measured.peak_memory },
         mostly_stack: measured.mostly_stack,
@@ -115,7 +117,7 @@ fn wait_for_the_end(
             return Ok(None);
         }
         if !grader_message.is_empty() {
-            match protocol::receive(socket) {
+            match messages::receive(socket) {
                 Ok((LauncherRequest::EndInputWhenIdle, mut write_end)) => {
                     held_input = write_end.pop().map(HeldInput::new)
                 }
@@ -124,7 +126,7 @@ fn wait_for_the_end(
             }
         }
         if !stderr_output.is_empty() {
-            capture.read_from(&program.stderr);
+            read_stderr(program, capture);
         }
         match listener {
             Some(listener) if system_call.contains(PollFlags::IN) => {
@@ -147,6 +149,14 @@ fn wait_for_the_end(
     }
 }
 
+/// Reads one buffer of the program's standard error. Returns false if there was nothing to read.
+fn read_stderr(program: &StartedProgram, capture: &mut Capture) -> bool {
+    let mut buffer = [0; KEPT_AT_EACH_END];
+    let count = rustix::io::read(&program.stderr, &mut buffer).unwrap_or(0);
+    capture.push(&buffer[..count]);
+    count > 0
+}
+
 fn output_size(program: &StartedProgram) -> Size {
     Size(program.output.as_ref().and_then(|file| file.metadata().ok()).map_or(0, |metadata| metadata.len()))
 }
@@ -160,7 +170,7 @@ impl Measurements {
         output_size: Size,
         kill_limits: KillLimits,
     ) -> Option<Interference> {
-        match signals::take_job_signal() {
+        match job_signals::take_job_signal() {
             Some(libc::SIGCONT) => return Some(Interference::Paused),
             Some(_) => return Some(Interference::JobSignalled),
             None => {}

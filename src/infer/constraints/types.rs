@@ -64,7 +64,7 @@ impl Builder<'_> {
         let (mut alphabet, mut explained) = (seen.clone(), BTreeSet::from([' ']));
         let mut source = "the characters in the samples";
         for (keyword, class) in CLASSES {
-            let variety = seen.iter().filter(|c| class.contains(c)).count();
+            let variety = seen.iter().filter(|c| class.contains(*c)).count();
             // A long text of very few letters has an alphabet of its own, whatever else the statement mentions.
             let is_narrow = (are_all_quoted && variety < 10)
                 || (keyword == Keyword::Digits && seen.iter().all(|c| "01".contains(*c)) && length >= 6)

@@ -47,9 +47,10 @@ impl Loader<'_> {
         // This only checks that the folder can be read, since `files::children` reports no errors.
         std::fs::read_dir(&folder).on_path("read", place)?;
 
-        let teacher_folders: Vec<PathBuf> = teacher_folders.iter().filter_map(|it| it.canonicalize().ok()).collect();
+        let teacher_folders: Vec<PathBuf> =
+            teacher_folders.iter().filter_map(|it| dunce::canonicalize(it).ok()).collect();
         let is_teachers = |path: &Path| {
-            path.canonicalize().is_ok_and(|real| teacher_folders.iter().any(|folder| folder.starts_with(&real)))
+            dunce::canonicalize(path).is_ok_and(|real| teacher_folders.iter().any(|folder| folder.starts_with(&real)))
         };
         let (mut entries_by_owner, mut unowned) = (HashMap::<Owner, Vec<LabelledEntry>>::new(), Vec::new());
         for path in files::children(&folder) {

@@ -1,15 +1,12 @@
-//! These functions deal with permissions, links, file metadata and files in memory.
+//! These functions deal with permissions, links, file metadata and the user's folders.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata, Permissions};
 use std::io;
-use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 /// This file is always empty, and discards what is written to it.
 pub const NULL_DEVICE: &str = "/dev/null";
@@ -69,26 +66,60 @@ pub fn open_without_following(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
 }
 
+/// This is true if `sync_folders` works. Otherwise each file has to be synced by itself, which is much slower.
+pub const CAN_SYNC_FOLDERS: bool = cfg!(target_os = "linux");
+
 /// Waits until all that was written in these folders is on the disk.
 pub fn sync_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Result<()> {
     let mut synced_disks = BTreeSet::new();
     for folder in folders {
         let folder = File::open(folder)?;
         if synced_disks.insert(folder.metadata()?.dev()) {
+            #[cfg(target_os = "linux")]
             rustix::fs::syncfs(&folder)?;
         }
     }
     Ok(())
 }
 
-/// Creates an unnamed file in memory. Its pages count toward no process, and are freed when it is closed.
-pub fn memory_file() -> io::Result<File> {
-    Ok(memfd_create("grader", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+/// Opens a file whose lock stands for the lock of this folder.
+pub fn open_folder_lock(folder: &Path) -> io::Result<File> {
+    File::open(folder)
 }
 
-/// Opens a `memory_file` again, with a position of its own. The file is first made permanently read-only, since a
-/// program that can read it could otherwise open it for writing.
-pub fn reopen_read_only(file: &File) -> io::Result<File> {
-    let _ = fcntl_add_seals(file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK);
-    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
+/// Makes a file or a folder appear at `target` too.
+#[cfg(not(native_linux))]
+pub fn link_or_copy(source: &Path, target: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(source, target)
+}
+
+/// Renames or deletes something. Here, that works even if another process has it open.
+pub fn retry_while_in_use<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    change()
+}
+
+/// Returns true if no file can have this name, although it holds no separator.
+pub fn is_reserved_name(_name: &str) -> bool {
+    false
+}
+
+/// Returns a spelling of an existing path that every program can take as an argument, or `None` if it has none.
+pub fn path_for_any_program(path: &Path) -> Option<PathBuf> {
+    Some(path.to_owned())
+}
+
+/// Returns the folder in which programs keep their caches.
+pub fn cache_home() -> Option<PathBuf> {
+    xdg_folder("XDG_CACHE_HOME", ".cache")
+}
+
+/// Returns the folder in which programs keep their settings.
+pub fn config_home() -> Option<PathBuf> {
+    xdg_folder("XDG_CONFIG_HOME", ".config")
+}
+
+/// Returns the value of `variable` if it is an absolute path, and otherwise `fallback` under the home folder.
+fn xdg_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
+    let from_variable = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    from_variable.or_else(|| Some(std::env::home_dir()?.join(fallback)))
 }

@@ -1,9 +1,15 @@
-//! This module implements `platform` for Linux.
+//! This module implements `platform` for Linux and macOS.
 
 mod files;
-mod input;
+#[cfg(native_linux)]
+mod memory_files;
 mod processes;
+mod streams;
+mod toolchains;
 
 pub use self::files::*;
-pub use self::input::*;
+#[cfg(native_linux)]
+pub use self::memory_files::*;
 pub use self::processes::*;
+pub use self::streams::*;
+pub use self::toolchains::*;

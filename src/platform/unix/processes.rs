@@ -12,14 +12,40 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};
 
-/// This path leads to the running grader's executable, even if that file has been replaced since it started.
-pub const OWN_EXECUTABLE: &str = "/proc/self/exe";
-/// This absolute path leads to the working folder of whichever process uses it.
+/// These variables are set to a program's working folder.
+#[cfg(not(native_linux))]
+pub const FOLDER_VARIABLES: [&str; 2] = ["TMPDIR", "PWD"];
+#[cfg(not(native_linux))]
+pub const FIXED_LOCALE: &str = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+/// On Linux, this absolute path leads to the working folder of whichever process uses it.
 pub const OWN_WORKING_FOLDER: &str = "/proc/self/cwd";
 
 /// If the grader is still running this long after an interrupt, it exits by force. Files are replaced by renaming, so
 /// none is left half written.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
+
+/// Returns the path of the running grader. On Linux, it works even if that file has been replaced since it started.
+pub fn own_executable() -> std::path::PathBuf {
+    if cfg!(native_linux) { "/proc/self/exe".into() } else { std::env::current_exe().unwrap_or_default() }
+}
+
+/// Returns the CPU time that this process has used.
+pub fn own_cpu_time() -> Duration {
+    Duration::try_from(rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime)).unwrap_or_default()
+}
+
+/// Returns how many cores a program will see, which may be more than it is allowed to use.
+pub fn visible_cores() -> usize {
+    #[cfg(target_os = "linux")]
+    return rustix::thread::sched_getaffinity(None).map_or(1, |cores| cores.count() as usize);
+    #[cfg(not(target_os = "linux"))]
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` with a stack of the size that the main thread usually has on Linux.
+pub fn with_usual_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    work()
+}
 
 /// Installs signal handlers. The first Ctrl-C or similar signal sets `interrupted`. The process exits with
 /// `exit_status` at a second one, or if it is still running after `TIME_TO_STOP`.

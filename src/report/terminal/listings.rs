@@ -71,7 +71,9 @@ pub fn validations(page: &mut Page, validations: &[Validation], verbose: bool) {
 
 pub fn machine_report(page: &mut Page, report: &MachineReport) {
     let mut rows = Vec::new();
-    for (title, checks) in [("Toolchains", &report.toolchains), ("Sandbox", &report.sandbox)] {
+    for (title, checks) in
+        [("Toolchains", &report.toolchains), ("Limits", &report.measurements), ("Sandbox", &report.sandbox)]
+    {
         rows.push(vec![styled(BOLD, title)]);
         for Check { name, ok, detail, fix } in checks {
             rows.push(vec![if *ok { styled(GREEN, "✓") } else { styled(RED, "✗") }, plain(name), plain(detail)]);

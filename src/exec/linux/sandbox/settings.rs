@@ -54,6 +54,9 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
+    /// A missing layer can be mended here, so the warning about it is repeated until it is.
+    pub const WARNS_ONLY_ONCE: bool = false;
+
     /// Checks the level against the kernel. A missing layer is an error under `strict`, and a warning under `guard`.
     pub fn new(
         level: SandboxLevel,
@@ -80,7 +83,7 @@ impl Sandbox {
         let warning = match missing {
             Some((layer, _, remedy)) if level == SandboxLevel::Strict => {
                 return Err(Diagnostic::error(format!("the strict sandbox needs {layer}, which this kernel lacks"))
-                    .help(remedy)
+                    .help(format!("{remedy}; to go on without it, for code that you trust, pass --sandbox guard"))
                     .into());
             }
             Some((layer, danger, remedy)) => Some(

@@ -1,9 +1,8 @@
 //! This module keeps the start and the end of standard error, however much a program writes.
 
 use std::collections::VecDeque;
-use std::os::fd::OwnedFd;
 
-const KEPT_AT_EACH_END: usize = 16 * 1024;
+pub const KEPT_AT_EACH_END: usize = 16 * 1024;
 
 #[derive(Default)]
 pub struct Capture {
@@ -13,20 +12,14 @@ pub struct Capture {
 }
 
 impl Capture {
-    /// Reads one buffer from the pipe. Returns false if there was nothing to read.
-    pub fn read_from(&mut self, pipe: &OwnedFd) -> bool {
-        let mut buffer = [0; KEPT_AT_EACH_END];
-        let Ok(count @ 1..) = rustix::io::read(pipe, &mut buffer) else {
-            return false;
-        };
+    pub fn push(&mut self, bytes: &[u8]) {
         let room_at_start = KEPT_AT_EACH_END - self.start.len();
-        let (for_start, for_end) = buffer[..count].split_at(count.min(room_at_start));
+        let (for_start, for_end) = bytes.split_at(bytes.len().min(room_at_start));
         self.start.extend(for_start);
         self.end.extend(for_end);
         let excess = self.end.len().saturating_sub(KEPT_AT_EACH_END);
         self.is_truncated |= excess > 0;
         self.end.drain(..excess);
-        true
     }
 
     /// Joins the start and the end, with an ellipsis between them if anything was dropped.

@@ -1,7 +1,4 @@
-//! This module interprets the signal that ended a program, and detects signals sent to the grader's whole job.
-//!
-//! A job here means the grader and all of its processes, which a batch scheduler may signal together. A launcher is the
-//! small process that starts and watches programs for the grader (see `exec/linux/mod.rs`).
+//! This module interprets the signal that ended a program.
 
 use crate::exec::outcome::Exit;
 
@@ -26,12 +23,17 @@ impl Exit {
     pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(libc::SIGILL);
 
     /// Converts the status that `wait` returns.
-    pub(super) fn of_status(status: i32) -> Self {
+    pub(in crate::exec) fn of_status(status: i32) -> Self {
         if libc::WIFEXITED(status) {
             Self::Code(libc::WEXITSTATUS(status))
         } else {
             Self::Signal(libc::WTERMSIG(status))
         }
+    }
+
+    /// Returns true if the program may have called `abort`, as runtimes do after an uncaught exception.
+    pub fn may_be_an_abort(self) -> bool {
+        matches!(self, Self::Signal(_))
     }
 
     /// Returns true if this exit points to a signal that is not an ordinary crash, so that another process may have
@@ -65,22 +67,4 @@ pub fn describe_signal(signal: i32) -> String {
         other => return format!("signal {other}"),
     };
     description.to_owned()
-}
-
-/// Consumes the pending signals of the kinds that are sent to a whole job, and returns the lowest. This only works in
-/// the launcher, where signals stay pending because it blocks them all.
-pub(super) fn take_job_signal() -> Option<i32> {
-    const SENT_TO_JOBS: [i32; 7] =
-        [libc::SIGCONT, libc::SIGTERM, libc::SIGINT, libc::SIGHUP, libc::SIGQUIT, libc::SIGUSR1, libc::SIGUSR2];
-    let no_wait = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the set is initialised by `sigemptyset`, and the kernel only reads it and the timeout.
-    unsafe {
-        let mut wanted = std::mem::zeroed();
-        libc::sigemptyset(&mut wanted);
-        for signal in SENT_TO_JOBS {
-            libc::sigaddset(&mut wanted, signal);
-        }
-        let next = || Some(libc::sigtimedwait(&wanted, std::ptr::null_mut(), &no_wait)).filter(|&signal| signal > 0);
-        std::iter::from_fn(next).min()
-    }
 }

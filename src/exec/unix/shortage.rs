@@ -1,23 +1,18 @@
 //! This module raises the `ulimit` limits that the grader inherited, and detects when they or a full disk may have made
 //! a run fail. Such a cause is called a `Shortage`.
 
-use std::fmt;
 use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::processes::task_cap;
-use crate::exec::job::KillLimits;
+use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::Exit;
-use crate::exec::shortage::{InheritedLimit, Shortage};
+use crate::exec::shortage::{InheritedLimit, MIN_FREE_SPACE, Shortage};
 use crate::units::Size;
 
 /// Runtimes such as the JVM reserve several GiB of addresses that they never touch.
 const RESERVED_ADDRESSES: Size = Size::gib(8);
 const ENOUGH_OPEN_FILES: u64 = 256;
-/// A disk with less free space counts as full. This is above zero because a program that fails on a full disk often
-/// deletes its files.
-const MIN_FREE_SPACE: Size = Size::mib(8);
 const MIN_FREE_INODES: u64 = 16;
 
 impl InheritedLimit {
@@ -41,6 +36,8 @@ impl InheritedLimit {
         match self {
             Self::AddressSpace | Self::Data => kill_limits.memory.0 + RESERVED_ADDRESSES.0,
             Self::FileSize => kill_limits.file_size.0,
+            // macOS always has a low limit, which a C or C++ program gets past through its linker.
+            Self::Stack if cfg!(target_os = "macos") => 0,
             Self::Stack => kill_limits.stack().0,
             Self::CpuTime => kill_limits.cpu.as_secs() + 1,
             // This limit counts all of a user's threads, and does not apply to root.
@@ -60,7 +57,7 @@ impl InheritedLimit {
     }
 
     /// Returns a shortage if the hard value of this limit is lower than a run needs.
-    pub(super) fn shortage(self, kill_limits: KillLimits) -> Option<Shortage> {
+    pub(in crate::exec) fn shortage(self, kill_limits: KillLimits) -> Option<Shortage> {
         let value = getrlimit(self.resource()).maximum?;
         (value < self.needed(kill_limits)).then_some(Shortage::Limit(self, value))
     }
@@ -100,7 +97,7 @@ impl Shortage {
     }
 
     /// Returns a shortage that could explain why a run in `folder` ended as it did.
-    pub(super) fn likely_cause(exit: Exit, kill_limits: KillLimits, folder: &Path) -> Option<Self> {
+    pub(in crate::exec) fn likely_cause(exit: Exit, kill_limits: KillLimits, folder: &Path) -> Option<Self> {
         let possible_causes = InheritedLimit::ALL.into_iter().filter(|limit| limit.can_cause(exit));
         possible_causes.filter_map(|limit| limit.shortage(kill_limits)).next().or_else(|| {
             let disk = rustix::fs::statvfs(folder).ok()?;
@@ -113,22 +110,15 @@ impl Shortage {
     }
 }
 
-impl fmt::Display for Shortage {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (limit, value) = match *self {
-            Self::DiskSpace => return out.write_str("the disk that holds the cache is full"),
-            Self::Inodes => return out.write_str("the disk that holds the cache has no room for more files"),
-            Self::Limit(limit, value) => (limit, value),
-        };
-        let (flag, what) = match limit {
-            InheritedLimit::AddressSpace => ('v', format!("the address space to {}", Size(value))),
-            InheritedLimit::Data => ('d', format!("a program's data to {}", Size(value))),
-            InheritedLimit::FileSize => ('f', format!("the size of a file to {}", Size(value))),
-            InheritedLimit::Stack => ('s', format!("the stack to {}", Size(value))),
-            InheritedLimit::CpuTime => ('t', format!("CPU time to {value} s")),
-            InheritedLimit::Processes => ('u', format!("the number of processes to {value}")),
-            InheritedLimit::OpenFiles => ('n', format!("the number of open files to {value}")),
-        };
-        write!(out, "`ulimit -{flag}` limits {what}, and the grader may not raise that; start it without this limit")
-    }
+/// Returns the limits on file size and stack for a run. There is no address-space limit, because that stops the JVM, Go
+/// and sanitizers from starting, and turns MLE into a crash.
+pub fn resource_limits(command: &crate::exec::Command, kill_limits: KillLimits) -> [(Resource, Rlimit); 2] {
+    let with_soft_limit = |resource: Resource, wanted: u64| {
+        let maximum = getrlimit(resource).maximum;
+        Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum }
+    };
+    // Allowing one byte more than the cap makes it possible to see that the cap was exceeded.
+    let file_size = with_soft_limit(Resource::Fsize, kill_limits.file_size.0 + 1).current;
+    let stack = with_soft_limit(Resource::Stack, command.stack.unwrap_or(kill_limits.stack()).0);
+    [(Resource::Fsize, Rlimit { current: file_size, maximum: file_size }), (Resource::Stack, stack)]
 }

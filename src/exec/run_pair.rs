@@ -5,18 +5,16 @@
 //! depend on which process happened to end first.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::io::{self, Read, Write};
 use std::thread::Scope;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
-use super::runner::Runner;
+use super::system::{Runner, reopen_write_end, unread_bytes};
 use crate::cancel::Cancel;
 use crate::error::{Context, Result};
 use crate::exec::outcome::Kill;
 use crate::exec::pair::{Pair, PairOutcome, Recorder, SolutionEnd};
+use crate::platform;
 
 const CLOSED_OUTPUT_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// If at least this much of the solution's output is unread, the interactor counts as having fallen behind.
@@ -32,8 +30,8 @@ pub fn run_pair(
     std::thread::scope(|scope| {
         let (interactor_input, solution_output) = pipe(scope, pair.record, true)?;
         let (solution_input, interactor_output) = pipe(scope, pair.record, false)?;
-        interactor_runner.start(pair.interactor, &[interactor_input.as_fd(), interactor_output.as_fd()])?;
-        if let Err(error) = solution_runner.start(pair.solution, &[solution_input.as_fd(), solution_output.as_fd()]) {
+        interactor_runner.start(pair.interactor, &[&interactor_input, &interactor_output])?;
+        if let Err(error) = solution_runner.start(pair.solution, &[&solution_input, &solution_output]) {
             interactor_runner.stop();
             return interactor_runner.finish(cancel).and(Err(error));
         }
@@ -68,7 +66,7 @@ pub fn run_pair(
         }
 
         let solution = solution_runner.finish(cancel);
-        let interactor_was_behind = rustix::io::ioctl_fionread(&interactor_input).unwrap_or(0) >= BACKLOG_BYTES;
+        let interactor_was_behind = unread_bytes(&interactor_input) >= BACKLOG_BYTES;
         let mut held_write_end = Some(solution_output);
         // A solution that hit the wall limit while the interactor kept up was probably waiting for a reply. The
         // interactor then gets a short time to exit by itself, which shows whether it was waiting too or is stuck.
@@ -104,10 +102,10 @@ fn pipe<'scope>(
     scope: &'scope Scope<'scope, '_>,
     record: Option<&'scope Recorder<'scope>>,
     from_solution: bool,
-) -> Result<(PipeReader, PipeWriter)> {
-    let (mut reader, writer) = io::pipe().trying_to("make a pipe")?;
+) -> Result<(File, File)> {
+    let (mut reader, writer) = platform::pipe().trying_to("make a pipe")?;
     let Some(record) = record else { return Ok((reader, writer)) };
-    let (relay_reader, mut relay_writer) = io::pipe().trying_to("make a pipe")?;
+    let (relay_reader, mut relay_writer) = platform::pipe().trying_to("make a pipe")?;
     scope.spawn(move || {
         let mut buffer = [0; 4096];
         while let Ok(count @ 1..) = reader.read(&mut buffer) {
@@ -121,17 +119,6 @@ fn pipe<'scope>(
 }
 
 /// Reads and discards everything in a pipe whose reader has ended, so that the writer neither blocks nor gets SIGPIPE.
-fn discard<'scope>(scope: &'scope Scope<'scope, '_>, mut pipe: PipeReader) {
+fn discard<'scope>(scope: &'scope Scope<'scope, '_>, mut pipe: File) {
     scope.spawn(move || io::copy(&mut pipe, &mut io::sink()));
-}
-
-/// Opens a new write end for a pipe. Returns `None` if all other write ends have been closed.
-fn reopen_write_end(read_end: &PipeReader) -> Option<PipeWriter> {
-    let mut ends = [PollFd::new(read_end, PollFlags::IN)];
-    let has_hung_up = poll(&mut ends, Some(&Timespec::default())).is_ok() && ends[0].revents().contains(PollFlags::HUP);
-    if has_hung_up {
-        return None;
-    }
-    let file = File::options().write(true).open(format!("/proc/self/fd/{}", read_end.as_raw_fd())).ok()?;
-    Some(OwnedFd::from(file).into())
 }

@@ -1,0 +1,54 @@
+//! These functions deal with pipes, sockets, the terminal and the shell.
+
+use std::fs::File;
+use std::io;
+use std::net::TcpListener;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+/// This is true if programs end their lines with CRLF without being asked to.
+pub const PROGRAMS_WRITE_CRLF: bool = false;
+/// This is what the user presses after the last line of a typed input.
+pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";
+/// A terminal gives a line at a time, and drops whatever does not fit its buffer. Returns true if this line filled it.
+pub fn may_be_a_cut_line(line: &[u8]) -> bool {
+    line.len() >= 4096
+}
+
+/// Returns true if standard input has been redirected from a regular file.
+pub fn stdin_is_a_file() -> bool {
+    io::stdin().as_fd().try_clone_to_owned().is_ok_and(|stdin| is_regular_file(&stdin.into()))
+}
+
+/// Returns false for a pipe or a device.
+pub fn is_regular_file(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
+}
+
+/// Makes a pipe, and returns its read end and its write end.
+pub fn pipe() -> io::Result<(File, File)> {
+    io::pipe().map(|(reader, writer)| (OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// Drops what was typed or pasted and not yet read, so that the shell does not run it as commands.
+pub fn discard_typed_input() {
+    let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
+}
+
+/// Waits until one of the listeners has a connection to accept, or until `time` has passed.
+pub fn wait_for_a_connection(listeners: &[TcpListener], time: Duration) {
+    let mut sockets: Vec<PollFd<'_>> = listeners.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
+    let _ = poll(&mut sockets, Timespec::try_from(time).ok().as_ref());
+}
+
+/// Quotes a word, if it needs that, for a command that the user is to copy into a shell.
+pub fn quote(word: &str) -> String {
+    shell_words::quote(word).into_owned()
+}
+
+/// Splits a command that the user has typed into its words.
+pub fn split_command(command: &str) -> Result<Vec<String>, shell_words::ParseError> {
+    shell_words::split(command)
+}
