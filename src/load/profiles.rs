@@ -87,10 +87,10 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
 /// Changes the commands, which are written for Linux, as this system needs.
 fn adapt_to_this_system(language: &mut Language) {
     let (changes, owned) = (&platform::TOOLCHAIN_CHANGES, |flag: &&str| flag.to_string());
+    for flags in [&mut language.compile, &mut language.compile_flags] {
+        flags.retain(|flag| !changes.flags_removed.contains(&flag.as_str()));
+    }
     if language.c_headers {
-        for flags in [&mut language.compile, &mut language.compile_flags] {
-            flags.retain(|flag| !changes.c_flags_removed.contains(&flag.as_str()));
-        }
         language.compile_flags.extend(changes.c_flags_added.iter().map(owned));
         if let Some(flags) = changes.c_sanitize_flags {
             language.sanitize = flags.iter().map(owned).collect();

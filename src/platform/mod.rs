@@ -20,8 +20,8 @@ pub use self::windows::*;
 
 /// This says how the languages' commands, which are written for Linux, are changed on this system.
 pub struct ToolchainChanges {
-    /// These flags are taken out of a C or C++ compile command, and then the next ones are added.
-    pub c_flags_removed: &'static [&'static str],
+    /// These flags are taken out of every compile command, before any are added.
+    pub flags_removed: &'static [&'static str],
     pub c_flags_added: &'static [&'static str],
     /// If this is set, it replaces the flags of `--sanitize` for C and C++.
     pub c_sanitize_flags: Option<&'static [&'static str]>,

@@ -7,7 +7,7 @@ use crate::platform::ToolchainChanges;
 use crate::units::Size;
 
 const ON_LINUX: ToolchainChanges = ToolchainChanges {
-    c_flags_removed: &[],
+    flags_removed: &[],
     c_flags_added: &[],
     c_sanitize_flags: None,
     rustc_flags_added: &[],
@@ -18,7 +18,7 @@ const ON_LINUX: ToolchainChanges = ToolchainChanges {
 /// macOS has no static C library. It limits the stack to about 64 MiB, unless the linker sets a size, of at most 512
 /// MiB.
 const ON_MACOS: ToolchainChanges = ToolchainChanges {
-    c_flags_removed: &["-static", "-march=native"],
+    flags_removed: &["-static", "-march=native", "-J-XX:+UseTransparentHugePages"],
     c_flags_added: &["-Wl,-stack_size,0x20000000"],
     rustc_flags_added: &["-C", "link-arg=-Wl,-stack_size,0x20000000"],
     install_advice: &[

@@ -15,7 +15,7 @@ const DEFAULT_STACK: Size = Size::mib(512);
 /// A static program needs none of MinGW's DLLs on PATH. `FOR_LINUX` makes testlib accept the LF line ends that tests
 /// have here. MinGW has no sanitizer libraries, so the checks that `--sanitize` adds simply stop the program.
 pub const TOOLCHAIN_CHANGES: ToolchainChanges = ToolchainChanges {
-    c_flags_removed: &["-lm", "-static"],
+    flags_removed: &["-lm", "-static", "-J-XX:+UseTransparentHugePages"],
     c_flags_added: &["-static", "-DFOR_LINUX"],
     c_sanitize_flags: Some(&[
         "-O1",
