@@ -32,8 +32,8 @@ pub enum InheritedLimit {
 }
 
 impl Shortage {
-    /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write, and
-    /// exit as if all were well.
+    /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write,
+    /// and exit as if all were well.
     #[cfg(not(native_linux))]
     pub(super) fn that_cut(output_size: Size, kill_limits: super::KillLimits) -> Option<Self> {
         let is_reached =

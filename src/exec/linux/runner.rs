@@ -9,12 +9,13 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
 use super::pause::PauseMeter;
@@ -32,7 +33,9 @@ const SCRATCH_MODE: u32 = 0o700;
 
 /// A `Runner` runs one program at a time, and owns a scratch folder for the programs to work in.
 pub struct Runner {
-    // The launchers are declared before `root_folder`, so that they have exited before that folder is removed.
+    /// This folder holds the scratch folder and the runs' temporary files. It is declared first, so that it is deleted
+    /// while the launchers are exiting.
+    root_folder: TempDir,
     launcher: Launcher,
     /// In the strict sandbox, compilers and other programs need separate launchers, since only compilers may fork. This
     /// holds the one that is not in use.
@@ -41,8 +44,6 @@ pub struct Runner {
     lets_fork: Option<bool>,
     sandbox: Sandbox,
     scratch: PathBuf,
-    /// This folder holds the scratch folder and the runs' temporary files. It is deleted with the runner.
-    root_folder: TempDir,
     /// This detects pauses of the grader itself. Ctrl-Z stops the grader but not its launchers, so an interactive run
     /// may time out while it waits for the grader.
     pause_meter: Cell<PauseMeter>,
@@ -53,7 +54,7 @@ pub struct Runner {
 /// A `Launcher` is the grader's handle on one launcher process. Dropping it ends the process.
 struct Launcher {
     socket: UnixStream,
-    process: Child,
+    process: Pid,
     /// This is true once sending or receiving on the socket has failed.
     is_broken: bool,
 }
@@ -62,9 +63,10 @@ struct Launcher {
 static PRESTARTED_LAUNCHER: Mutex<Option<Launcher>> = Mutex::new(None);
 
 impl Runner {
-    /// Starts the first runner's launcher early, so that it gets ready while the problem is still being read.
+    /// Starts the first runner's launcher early, so that it gets ready while the problem is still being read. This must
+    /// be called before any thread is started.
     pub fn start_launcher_early() {
-        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::start().ok();
+        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork().ok();
     }
 
     /// Creates a runner that keeps its files in `root_folder`, which should be empty.
@@ -211,6 +213,13 @@ impl Runner {
     }
 }
 
+impl Drop for Runner {
+    /// No run is in progress, so the launcher can already be told to exit.
+    fn drop(&mut self) {
+        let _ = self.launcher.socket.shutdown(std::net::Shutdown::Both);
+    }
+}
+
 impl Launcher {
     fn start() -> io::Result<Self> {
         let (socket, launcher_socket) = UnixStream::pair()?;
@@ -220,7 +229,27 @@ impl Launcher {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Self { socket, process, is_broken: false })
+        Ok(Self { socket, process: Pid::from_child(&process), is_broken: false })
+    }
+
+    /// Works like `start`, but saves loading the executable again, which takes a quarter of a short command's time.
+    /// That is only possible while the grader has one thread, and has used hardly any memory.
+    fn fork() -> io::Result<Self> {
+        let (socket, launcher_socket) = UnixStream::pair()?;
+        // SAFETY: this process has one thread, so its copy can go on running any code.
+        match unsafe { libc::fork() } {
+            -1 => Err(io::Error::last_os_error()),
+            0 => {
+                let is_connected = rustix::stdio::dup2_stdin(&launcher_socket).is_ok();
+                drop((socket, launcher_socket));
+                if is_connected {
+                    super::serve_if_launcher(LAUNCHER_ARGUMENT.as_ref());
+                }
+                // SAFETY: the copy must end here, without running anything that belongs to the grader.
+                unsafe { libc::_exit(0) }
+            }
+            pid => Ok(Self { socket, process: Pid::from_raw(pid).expect("the id is positive"), is_broken: false }),
+        }
     }
 
     /// Marks the launcher as broken, so that the next run starts a new one, and returns the error to report.
@@ -233,6 +262,6 @@ impl Launcher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(std::net::Shutdown::Both);
-        let _ = self.process.wait();
+        let _ = rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(self.process), WaitOptions::empty()));
     }
 }
