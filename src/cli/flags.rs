@@ -71,6 +71,9 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Pairs a report's path with the function that writes the format which its extension names.
     pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
+        if let Some(name) = files::reserved_name_in(&path) {
+            return Err(format!("this system cannot have a file or a folder named `{name}`"));
+        }
         report::exporter_for(&path).map(|exporter| (path, exporter))
     }
 }

@@ -131,7 +131,8 @@ pub enum Subcommands {
 /// Returns the process's arguments, with `run` inserted if the first one looks like a path, so that `grader ./sum`
 /// means `grader run ./sum`. A bare name such as `sum` is left alone, because it may be a mistyped command.
 fn arguments_with_implied_run() -> Vec<OsString> {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
+    // The shells of Windows leave it to the program to expand `*.py`.
+    let mut words: Vec<OsString> = wild::args_os().collect();
     let looks_like_path = |word: &OsString| {
         let bytes = word.as_encoded_bytes();
         let has_slash = word.to_string_lossy().contains(std::path::is_separator) && !bytes.starts_with(b"-");

@@ -74,7 +74,12 @@ pub fn find(name: &str, folder: &Path, cache: &Cache) -> Result<Option<Tool>> {
         let spellings = [name.to_owned(), format!("{name}{EXE_SUFFIX}")].map(|name| files::absolute(name.as_ref()));
         spellings.into_iter().find(|path| platform::is_executable(path))
     } else {
-        files::find_executable(name).map(|found| resolve_wrapper(name, found, folder, cache)).transpose()?
+        let resolve = |found: PathBuf| match resolve_wrapper(name, found.clone(), folder, cache) {
+            // Windows and macOS come with stubs for tools that are not installed.
+            Err(Error::NoToolchain { .. }) if platform::is_a_launcher_of_tools(&found) => Ok(None),
+            resolved => resolved.map(Some),
+        };
+        files::find_executable(name).map(resolve).transpose()?.flatten()
     };
     Ok(path.map(|path| Tool { stamp: files::stamp_of(&path), path }))
 }

@@ -70,12 +70,11 @@ impl Unmeasured {
     pub fn warning(self) -> Option<Diagnostic> {
         let message = match (self.cpu, self.peak_memory) {
             (false, false) => return None,
-            (true, false) => "this system does not report CPU time, so wall-clock time is judged instead",
             (false, true) => {
                 "this system does not report peak memory, so memory is sampled, and a brief peak can be missed"
             }
-            (true, true) => {
-                "this system reports neither CPU time nor peak memory, so wall-clock time is judged, and memory is sampled"
+            (true, _) => {
+                "this system does not report CPU time, so wall-clock time is judged; memory may be only sampled"
             }
         };
         Some(Diagnostic::warning(message).help("`grader doctor` shows how well limits are measured here"))

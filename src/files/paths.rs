@@ -57,6 +57,14 @@ pub fn has_portable_name(path: &Path) -> bool {
         && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
 }
 
+/// Returns the first part of a path that no file or folder may be called on this system, such as `con` on Windows.
+pub fn reserved_name_in(path: &Path) -> Option<String> {
+    let names = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    names
+        .map(|part| part.as_os_str().to_string_lossy().into_owned())
+        .find(|name| crate::platform::is_reserved_name(name))
+}
+
 pub fn stem_of(path: &Path) -> String {
     name_of(&path.with_extension(""))
 }

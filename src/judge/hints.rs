@@ -57,6 +57,7 @@ impl MissingResource {
 pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<&'static str> {
     let can_be_sanitized = verdict == Verdict::Re
         && matches!(outcome.exit, Exit::Signal(_))
+        && crate::platform::TOOLCHAIN_CHANGES.c_sanitize_flags.is_none()
         && language.is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
     for_common_mistake(verdict, outcome).or(can_be_sanitized.then_some(super::sanitizer::SUGGESTION))
 }

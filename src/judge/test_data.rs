@@ -2,7 +2,7 @@
 //! UTF-8 with LF line ends and no byte-order mark.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -54,7 +54,11 @@ impl TestData {
                 false => Ok(()),
             }
         })?;
-        Ok(Self::Memory(Arc::new(copy)))
+        let given = Self::Memory(Arc::new(copy));
+        if path == Path::new("-") && io::stdin().is_terminal() {
+            return Self::of_bytes(&platform::typed_text(given.bytes()?));
+        }
+        Ok(given)
     }
 
     /// Opens the data for a program to read from its start. That may take a copy, so the grader itself uses `shared`.

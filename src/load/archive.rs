@@ -106,13 +106,12 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
         if entry.is_symlink() {
             return Err(refuse(format!("the entry `{name}` is a link"), "pack the files themselves"));
         }
-        if name.split('/').any(crate::platform::is_reserved_name) {
-            return Err(refuse(
-                format!("this system cannot have a file named `{name}`"),
-                "rename it, and pack it again",
-            ));
-        }
-        let target = folder.join(&name);
+        // A zip from another system may have names that this one forbids, which is no fault of its author's.
+        let allowed = |part: &str| match crate::platform::is_reserved_name(part) {
+            true => format!("_{}", part.replace(|c: char| c.is_ascii_punctuation() && !".-_".contains(c), "_")),
+            false => part.to_owned(),
+        };
+        let target = folder.join(name.split('/').map(allowed).collect::<Vec<_>>().join("/"));
         let mut file = match fs::create_dir_all(files::parent(&target)).and_then(|()| File::create_new(&target)) {
             Err(error)
                 if matches!(

@@ -23,7 +23,8 @@ pub struct ToolchainChanges {
     /// These flags are taken out of every compile command, before any are added.
     pub flags_removed: &'static [&'static str],
     pub c_flags_added: &'static [&'static str],
-    /// If this is set, it replaces the flags of `--sanitize` for C and C++.
+    /// If this is set, it replaces the flags of `--sanitize` for C and C++, because there are no sanitizers to name a
+    /// line.
     pub c_sanitize_flags: Option<&'static [&'static str]>,
     pub rustc_flags_added: &'static [&'static str],
     pub java_flags_added: &'static [&'static str],

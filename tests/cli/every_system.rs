@@ -225,9 +225,27 @@ fn a_slow_first_start_is_no_timeout() {
 
 #[cfg(windows)]
 #[test]
-fn a_command_may_have_backslashes() {
+fn reserved_names_are_refused_and_read_only_files_are_cleaned() {
+    let place = Place::with_sum_test();
+    for line in ["new con", "init aux", "test a.py --report aux.csv"] {
+        place.run(line, 2).has("this system cannot have");
+    }
+    let archive = place.cache().join("store-v1/entries/a/classes.jsa");
+    std::fs::create_dir_all(archive.parent().unwrap()).unwrap();
+    std::fs::write(&archive, "").unwrap();
+    let mut permissions = archive.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&archive, permissions).unwrap();
+    place.run("clean", 0);
+    assert!(!archive.exists());
+}
+
+#[cfg(windows)]
+#[test]
+fn backslashes_and_wildcards_work_as_in_a_windows_shell() {
     if has("python3") {
         let place = Place::with_sum_test();
         place.write("src/a.py", SUM_PY).expect(r"test -c 'python src\a.py' -p tests -t 10", "AC");
+        place.write("b.py", SUM_PY).write("c.py", SUM_PY).run("test *.py -t 10", 0).has("b.py on").has("c.py on");
     }
 }

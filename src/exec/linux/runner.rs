@@ -232,7 +232,7 @@ impl Launcher {
         Ok(Self { socket, process: Pid::from_child(&process), is_broken: false })
     }
 
-    /// Works like `start`, but saves loading the executable again, which takes a quarter of a short command's time.
+    /// Works like `start`, but saves loading the executable again, which is a large part of a short command's time.
     /// That is only possible while the grader has one thread, and has used hardly any memory.
     fn fork() -> io::Result<Self> {
         let (socket, launcher_socket) = UnixStream::pair()?;

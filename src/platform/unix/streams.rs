@@ -17,6 +17,11 @@ pub fn may_be_a_cut_line(line: &[u8]) -> bool {
     line.len() >= 4096
 }
 
+/// Returns the text that the user meant, given all that was read from the terminal.
+pub fn typed_text(read: Vec<u8>) -> Vec<u8> {
+    read
+}
+
 /// Returns true if standard input has been redirected from a regular file.
 pub fn stdin_is_a_file() -> bool {
     io::stdin().as_fd().try_clone_to_owned().is_ok_and(|stdin| is_regular_file(&stdin.into()))

@@ -42,7 +42,16 @@ pub fn make_executable(_file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-pub fn give_owner_access(_folder: &Path) -> io::Result<()> {
+/// Here it is a file's own read-only attribute that can keep it from being deleted.
+#[expect(clippy::permissions_set_readonly_false, reason = "that only gives others access on Unix")]
+pub fn give_owner_access(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)?.flatten() {
+        let mut permissions = entry.metadata()?.permissions();
+        if permissions.readonly() {
+            permissions.set_readonly(false);
+            fs::set_permissions(entry.path(), permissions)?;
+        }
+    }
     Ok(())
 }
 

@@ -22,6 +22,13 @@ pub fn may_be_a_cut_line(_line: &[u8]) -> bool {
     false
 }
 
+/// The Enter that follows Ctrl-Z arrives as a blank line, at the end of this text or at the start of the next one.
+pub fn typed_text(read: Vec<u8>) -> Vec<u8> {
+    let text = String::from_utf8_lossy(&read).replace("\r\n", "\n");
+    let text = text.strip_prefix('\n').unwrap_or(&text).trim_end_matches('\n');
+    if text.is_empty() { Vec::new() } else { format!("{text}\n").into_bytes() }
+}
+
 pub fn stdin_is_a_file() -> bool {
     is_regular_file(&io::stdin())
 }
