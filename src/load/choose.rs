@@ -97,8 +97,8 @@ impl Loader<'_> {
     /// of a contest whose letter is the file's name.
     pub fn infer_problem(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         let here = files::working_folder();
-        let mut enclosing: Vec<ProblemLocation> =
-            file.map(files::parent).into_iter().chain([here]).filter_map(ProblemLocation::containing).collect();
+        let folders = file.map(files::parent).filter(|&folder| folder != here).into_iter().chain([here]);
+        let mut enclosing: Vec<ProblemLocation> = folders.filter_map(ProblemLocation::containing).collect();
         enclosing.dedup_by_key(|location| dunce::canonicalize(&location.folder).ok());
         if let Some(location) = at_most_one(enclosing, |location| files::display_path(&location.folder))? {
             debug!(

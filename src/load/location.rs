@@ -54,7 +54,11 @@ impl ProblemLocation {
         } else {
             // The name may be in another letter case, or end in the `.txt` that Notepad adds.
             let is_problem_toml = |file: &&PathBuf| {
-                files::name_of(file).to_lowercase().trim_end_matches(".txt") == problem_toml::FILE_NAME
+                let (name, wanted) = (file.file_name().unwrap_or_default().as_encoded_bytes(), problem_toml::FILE_NAME);
+                name.split_at_checked(wanted.len()).is_some_and(|(start, rest)| {
+                    start.eq_ignore_ascii_case(wanted.as_bytes())
+                        && rest.chunks(4).all(|end| end.eq_ignore_ascii_case(b".txt"))
+                })
             };
             let children = files::children(folder);
             match children.iter().find(is_problem_toml) {

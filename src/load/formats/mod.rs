@@ -40,12 +40,16 @@ pub enum PackageFormat {
 impl PackageFormat {
     /// Recognises the format of a folder from the paths in it. If several formats fit, the first one listed wins.
     pub fn of(children: &[PathBuf]) -> Option<Self> {
-        let has = |name: &str| children.iter().any(|child| child.ends_with(name));
+        // Every folder above a source is looked at, and some are large. Comparing bytes first is much quicker.
+        let is_named = |child: &Path, name: &str| {
+            child.as_os_str().as_encoded_bytes().ends_with(name.as_bytes()) && child.ends_with(name)
+        };
+        let has = |name: &str| children.iter().any(|child| is_named(child, name));
         let known = [
             (Self::Polygon, has(polygon::FILE_NAME)),
             (Self::Kattis, has(kattis::FILE_NAME)),
             (Self::LibraryChecker, has(library_checker::FILE_NAME) && has("sol")),
-            (Self::TestcaseAc, testcase_ac::is_problem(children)),
+            (Self::TestcaseAc, has(testcase_ac::FILE_NAME) && testcase_ac::is_problem(children)),
         ];
         known.into_iter().find_map(|(format, fits)| fits.then_some(format))
     }
