@@ -22,19 +22,20 @@ use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages
 /// If `role`, the process's first argument, asks for a launcher, this serves requests until the grader closes the
 /// socket.
 pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
-    (role == LAUNCHER_ARGUMENT).then(|| match serve() {
+    (role == LAUNCHER_ARGUMENT).then(|| match serve(launcher_memory::CHUNK_BYTES) {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
 }
 
-fn serve() -> io::Result<()> {
+/// `chunk_bytes` is for `launcher_memory::release_pages`.
+pub fn serve(chunk_bytes: usize) -> io::Result<()> {
     close_inherited_descriptors();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     // Everything that does not depend on the sandbox is done first, since a launcher may be started before the grader
     // knows which sandbox to use.
     let spawner = detach().and_then(|()| Spawner::new());
-    launcher_memory::release_pages();
+    launcher_memory::release_pages(chunk_bytes);
     let (LauncherRequest::Setup { sandbox, lets_fork, temporary_folder }, _) = messages::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
@@ -51,7 +52,7 @@ fn serve() -> io::Result<()> {
             // Watching a long run brings more of the launcher's code into memory. Releasing it again takes little time
             // compared with such a run.
             if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
-                launcher_memory::release_pages();
+                launcher_memory::release_pages(chunk_bytes);
             }
         }
     }

@@ -18,6 +18,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
+use super::launcher_memory::{CHUNK_BYTES, LARGE_CHUNK_BYTES};
 use super::pause::PauseMeter;
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use crate::cancel::Cancel;
@@ -65,8 +66,10 @@ static PRESTARTED_LAUNCHER: Mutex<Option<Launcher>> = Mutex::new(None);
 impl Runner {
     /// Starts the first runner's launcher early, so that it gets ready while the problem is still being read. This must
     /// be called before any thread is started.
-    pub fn start_launcher_early() {
-        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork().ok();
+    /// `favours_speed` makes it ready sooner, at the cost of a little more memory being counted for tiny programs.
+    pub fn start_launcher_early(favours_speed: bool) {
+        let chunk_bytes = if favours_speed { LARGE_CHUNK_BYTES } else { CHUNK_BYTES };
+        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork(chunk_bytes).ok();
     }
 
     /// Creates a runner that keeps its files in `root_folder`, which should be empty.
@@ -234,7 +237,7 @@ impl Launcher {
 
     /// Works like `start`, but saves loading the executable again, which is a large part of a short command's time.
     /// That is only possible while the grader has one thread, and has used hardly any memory.
-    fn fork() -> io::Result<Self> {
+    fn fork(chunk_bytes: usize) -> io::Result<Self> {
         let (socket, launcher_socket) = UnixStream::pair()?;
         // SAFETY: this process has one thread, so its copy can go on running any code.
         match unsafe { libc::fork() } {
@@ -243,7 +246,7 @@ impl Launcher {
                 let is_connected = rustix::stdio::dup2_stdin(&launcher_socket).is_ok();
                 drop((socket, launcher_socket));
                 if is_connected {
-                    super::serve_if_launcher(LAUNCHER_ARGUMENT.as_ref());
+                    let _ = super::launcher::serve(chunk_bytes);
                 }
                 // SAFETY: the copy must end here, without running anything that belongs to the grader.
                 unsafe { libc::_exit(0) }

@@ -42,7 +42,7 @@ struct CurrentRun {
 
 impl Runner {
     /// There is nothing worth starting early on these systems.
-    pub fn start_launcher_early() {}
+    pub fn start_launcher_early(_favours_speed: bool) {}
 
     /// Creates a runner that keeps its files in `root_folder`, which should be empty.
     pub fn new(_sandbox: &Sandbox, root_folder: TempDir) -> Result<Self> {
