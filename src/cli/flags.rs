@@ -71,9 +71,7 @@ pub struct ReportArgs {
 impl ReportArgs {
     /// Pairs a report's path with the function that writes the format which its extension names.
     pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
-        if let Some(name) = files::reserved_name_in(&path) {
-            return Err(format!("this system cannot have a file or a folder named `{name}`"));
-        }
+        files::check_no_reserved_name(&path)?;
         report::exporter_for(&path).map(|exporter| (path, exporter))
     }
 }

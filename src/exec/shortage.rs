@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::units::Size;
 
 /// A disk with less free space counts as full. This is above zero because a program that fails on a full disk often
@@ -32,10 +33,14 @@ pub enum InheritedLimit {
 }
 
 impl Shortage {
+    /// Returns the error to report, in place of a verdict, for a program that crashed during this shortage.
+    pub fn crash_error(self) -> Error {
+        Error::Machine(format!("the program crashed, but the machine may be the cause: {self}"))
+    }
+
     /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write,
     /// and exit as if all were well.
-    #[cfg(not(native_linux))]
-    pub(super) fn that_cut(output_size: Size, kill_limits: super::KillLimits) -> Option<Self> {
+    pub(super) fn of_cut_output(output_size: Size, kill_limits: super::KillLimits) -> Option<Self> {
         let is_reached =
             |it: &Self| matches!(*it, Self::Limit(InheritedLimit::FileSize, bytes) if output_size.0 >= bytes);
         Self::of_limits(kill_limits).into_iter().find(is_reached)

@@ -57,12 +57,13 @@ pub fn has_portable_name(path: &Path) -> bool {
         && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
 }
 
-/// Returns the first part of a path that no file or folder may be called on this system, such as `con` on Windows.
-pub fn reserved_name_in(path: &Path) -> Option<String> {
-    let names = path.components().filter(|part| matches!(part, Component::Normal(_)));
-    names
-        .map(|part| part.as_os_str().to_string_lossy().into_owned())
-        .find(|name| crate::platform::is_reserved_name(name))
+/// Fails with a message if a part of the path is a name that this system reserves, such as `con` on Windows.
+pub fn check_no_reserved_name(path: &Path) -> Result<(), String> {
+    let parts = path.components().filter(|part| matches!(part, Component::Normal(_)));
+    match parts.map(|part| part.as_os_str().to_string_lossy()).find(|name| crate::platform::is_reserved_name(name)) {
+        Some(name) => Err(format!("this system cannot have a file or a folder named `{name}`")),
+        None => Ok(()),
+    }
 }
 
 pub fn stem_of(path: &Path) -> String {

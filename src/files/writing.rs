@@ -63,10 +63,7 @@ impl PendingWrite {
     fn write(target: &Path, syncs: bool, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
         let target = absolute(target);
         let folder = parent(&target);
-        if let Some(name) = super::reserved_name_in(&target) {
-            let fault = Diagnostic::error(format!("this system cannot have a file or a folder named `{name}`"));
-            return Err(fault.help("choose another name").into());
-        }
+        super::check_no_reserved_name(&target).map_err(|fault| Diagnostic::error(fault).help("choose another name"))?;
         // `exists` follows links, so a link for which it is false is a broken one.
         let mut missing_folders = folder.ancestors().take_while(|ancestor| !ancestor.exists());
         if let Some(link) = missing_folders.find(|ancestor| ancestor.is_symlink()) {

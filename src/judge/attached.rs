@@ -73,9 +73,7 @@ impl AttachedRun<'_> {
         let mut fault = run_limits.fault(&outcome, program.language()).filter(|_| !lost_its_reader);
         if let Some(crash) = fault.as_mut().filter(|fault| matches!(fault.cause, Cause::Crash { .. })) {
             if let Some(shortage) = outcome.shortage {
-                return Err(Error::Machine(format!(
-                    "the program crashed, but the machine may be the cause: {shortage}"
-                )));
+                return Err(shortage.crash_error());
             }
             worker.check_toolchain_of(program)?;
             let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);

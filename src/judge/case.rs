@@ -121,7 +121,7 @@ impl<'a> Case<'a> {
         let has_crashed = matches!(judgement.cause, Cause::Crash { .. }) || thread_exception.is_some();
         // A crash gets no verdict if the machine was short of a resource, or if the language's toolchain is broken.
         if let Some(shortage) = outcome.shortage.filter(|_| has_crashed) {
-            return Err(Error::Machine(format!("the program crashed, but the machine may be the cause: {shortage}")));
+            return Err(shortage.crash_error());
         }
         match judgement.verdict {
             Verdict::Je => return Err(Error::Machine(judgement.message)),

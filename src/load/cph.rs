@@ -45,6 +45,7 @@ pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Res
     // CPH starts a file with one blank test.
     parsed.tests.retain(|test| !test.is_blank());
     for test in &mut parsed.tests {
+        // The user may have added or deleted the answer in CPH, so whether the name says `unanswered` is decided anew.
         let prefix = test.name_prefix.take().map(|prefix| prefix.replace(&format!("-{}", Test::UNANSWERED), ""));
         test.name_prefix = match prefix.filter(|prefix| prefix != Test::UNANSWERED) {
             Some(prefix) if test.output.trim().is_empty() => Some(format!("{prefix}-{}", Test::UNANSWERED)),

@@ -9,7 +9,7 @@ use super::Environment;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::files::{self, Hash};
-use crate::load::{Loader, Overrides, Settings, contest};
+use crate::load::{Loader, Overrides, ProblemLocation, Settings, contest};
 use crate::text;
 
 /// A source that has one of these as a word of its name is a tool, and not a solution.
@@ -52,10 +52,10 @@ pub fn choose(environment: &Environment<'_>, asked: Option<&Path>) -> Result<Pat
     let is_at_a_root = folders.len() > 1;
     let is_a_solution = |source: &&PathBuf| {
         let own = loader.infer_problem(Some(source)).ok().flatten();
-        let is_for_another = asked.as_ref().is_some_and(|asked| match &own {
-            Some(own) => own.folder != asked.folder && own.folder.starts_with(here) && is_at_a_root,
-            None => false,
-        });
+        let is_another_here = |(own, asked): (&ProblemLocation, &ProblemLocation)| {
+            own.folder != asked.folder && own.folder.starts_with(here)
+        };
+        let is_for_another = is_at_a_root && own.as_ref().zip(asked.as_ref()).is_some_and(is_another_here);
         let problem = own.and_then(|own| loader.load(&own).ok());
         let is_source = |program: &crate::model::Program| program.path() == Some(source);
         // Inside a problem's folder, a setter may well be working on its reference.

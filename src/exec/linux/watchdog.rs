@@ -24,7 +24,7 @@ use crate::exec::Usage;
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
 use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::{Exit, Interference, Kill, Outcome};
-use crate::exec::shortage::{InheritedLimit, Shortage};
+use crate::exec::shortage::Shortage;
 use crate::exec::unix::messages;
 use crate::files;
 use crate::units::Size;
@@ -181,9 +181,7 @@ impl Measurements {
         if kill == Some(Kill::Wall) && wall.saturating_sub(self.starved) < kill_limits.wall {
             return Some(Interference::Starved);
         }
-        // Some runtimes ignore a failed write, and exit as if all were well.
-        let is_reached = |limit: &Shortage| matches!(*limit, Shortage::Limit(_, bytes) if output_size.0 >= bytes);
-        InheritedLimit::FileSize.shortage(kill_limits).filter(is_reached).map(Interference::OutputCut)
+        Shortage::of_cut_output(output_size, kill_limits).map(Interference::OutputCut)
     }
 
     /// Measures the run's processes once, and returns the cap that they have exceeded, if any.

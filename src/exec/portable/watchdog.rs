@@ -87,7 +87,7 @@ impl Watchdog {
             unmeasured: Unmeasured { cpu: self.most.cpu.is_none(), peak_memory: total.memory.is_none() },
             interference: self
                 .interference
-                .or(Shortage::that_cut(self.output_size(), self.limits).map(Interference::OutputCut)),
+                .or(Shortage::of_cut_output(self.output_size(), self.limits).map(Interference::OutputCut)),
             shortage: may_have_failed.then(|| Shortage::likely_cause(exit, self.limits, &self.folder)).flatten(),
             was_stopped: false,
             mostly_stack: false,

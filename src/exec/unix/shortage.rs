@@ -57,7 +57,7 @@ impl InheritedLimit {
     }
 
     /// Returns a shortage if the hard value of this limit is lower than a run needs.
-    pub(in crate::exec) fn shortage(self, kill_limits: KillLimits) -> Option<Shortage> {
+    fn shortage(self, kill_limits: KillLimits) -> Option<Shortage> {
         let value = getrlimit(self.resource()).maximum?;
         (value < self.needed(kill_limits)).then_some(Shortage::Limit(self, value))
     }
