@@ -23,6 +23,10 @@ pub struct Diagnostic {
     pub file: Option<PathBuf>,
     pub place: Option<Box<Place>>,
     pub help: Option<String>,
+    /// An urgent warning puts the results in doubt. It is shown where it cannot be missed: last in a terminal, and first
+    /// in a report.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_urgent: bool,
 }
 
 /// A `Place` is a position in a text file. Lines and columns count from 1, and columns count characters.
@@ -56,7 +60,7 @@ impl Place {
 
 impl Diagnostic {
     fn new(level: Level, message: String) -> Self {
-        Self { level, message, file: None, place: None, help: None }
+        Self { level, message, file: None, place: None, help: None, is_urgent: false }
     }
 
     pub fn error(message: impl Into<String>) -> Self {
@@ -73,6 +77,10 @@ impl Diagnostic {
 
     pub fn into_warning(self) -> Self {
         Self { level: Level::Warning, ..self }
+    }
+
+    pub fn urgent(self) -> Self {
+        Self { is_urgent: true, ..self }
     }
 
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {

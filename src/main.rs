@@ -26,6 +26,7 @@ mod load;
 mod model;
 #[allow(unsafe_code)]
 mod platform;
+mod prompts;
 mod random;
 mod records;
 mod report;

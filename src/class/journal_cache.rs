@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::exec::{SandboxLevel, Shortage};
 use crate::files::{self, Hash, Key};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
-use crate::model::{Event, Language, Problem, Program, TestResult};
+use crate::model::{CourseRules, Event, Language, Problem, Program, TestResult};
 use crate::schedule::{self, KnownResults, Submission};
 use crate::units::Size;
 use crate::{compile, sync};
@@ -60,6 +60,10 @@ impl ProblemFingerprint {
         let (mut rules, mut tools) = (Key::new("rules"), Key::new("referees' tools"));
         rules.add_data(&(JUDGING_VERSION, &problem.run.files.input, &problem.run.files.output, problem.data.binary));
         rules.add_data(&problem.package.unsupported);
+        // Settings that came later add nothing unless they are set, so that older keys stay the same.
+        if problem.output.ignores_prompts {
+            rules.add_hash(prepared.answer_wording_hash());
+        }
         let mut add_program = |key: &mut Key, program: &Program| {
             let fingerprint = engine.compiler.fingerprint(program, &problem.run.helper_profile, FileAccess::Any).ok();
             key.add_data(&fingerprint.map(|fingerprint| fingerprint.content));
@@ -119,6 +123,9 @@ fn add_scoring(key: &mut Key, problem: &Problem) {
         .map(|language| problem.limits_for(Some(language)))
         .collect();
     key.add_data(&(groups, members, limits));
+    if problem.course != CourseRules::default() {
+        key.add_data(&problem.course);
+    }
 }
 
 impl<'a> SubmissionKeys<'a> {

@@ -3,20 +3,36 @@
 //! A slot is one pair of a student and a problem, whether or not anything was handed in. The journal is a file in the
 //! output folder that records each test result, so that a later run judges only what has changed. A shard is a part of
 //! the slots that can be graded on another machine and merged with the other parts afterwards.
+//!
+//! `members` settles who is in the class, `reference` checks the tests, and `slots` turns verdicts into grades. After
+//! that, `review` finds what the teacher should act on, `earlier` compares with the previous run, and `import` fills in
+//! the course site's gradebook.
 
+mod earlier;
 mod graded;
 mod heading;
+pub mod import;
 mod journal;
 mod journal_cache;
+mod lateness;
+mod members;
+mod reference;
+mod review;
 pub mod shards;
+mod slots;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::earlier::{EarlierScores, KeptResults, RESULTS_JSON};
 pub use self::graded::Graded;
 use self::graded::SharedSettings;
 use self::journal::Journal;
-use self::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys, remove_input_path};
+use self::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
+pub use self::lateness::{LatePenalty, LatePolicy};
+use self::members::Members;
+pub use self::review::review;
+use self::slots::{Slot, change_by_hand, slots_in_shard, slots_of};
 use crate::compile::Fingerprint;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
@@ -24,14 +40,15 @@ use crate::exec::SandboxLevel;
 use crate::files::{self, Key};
 use crate::judge::PreparedProblem;
 use crate::load::Settings;
-use crate::model::{Author, Event, NoSubmission, Problem, Program, Shard, Status, Student, SubmissionResult, Verdict};
+use crate::load::roster::Roster;
+use crate::model::{Event, NoSubmission, Problem, Program, Shard, Status, SubmissionResult};
 use crate::records::ResultsOnDisk;
 use crate::schedule::{self, Submission};
 use crate::setup::{Environment, Options, Purpose, folders_of};
 use crate::{compile, text};
 
 /// This says what to grade, and where the results go. All paths are absolute.
-pub struct ClassRequest {
+pub struct ClassRequest<'a> {
     pub students: PathBuf,
     pub problems: Vec<PathBuf>,
     pub out: PathBuf,
@@ -41,19 +58,16 @@ pub struct ClassRequest {
     pub reveals_tests: bool,
     /// This is `--any-name`: a source counts for the only problem, whatever its file is called.
     pub takes_any_name: bool,
-}
-
-/// This holds one student's submission to one problem, or the reason why there is none.
-struct GradingSlot<'a> {
-    number: usize,
-    student: &'a str,
-    problem: usize,
-    work: &'a Result<Program, NoSubmission>,
+    pub roster: Option<&'a Roster>,
+    pub overrides: Option<PathBuf>,
+    /// These name the students to grade. If there are none, everyone is graded.
+    pub only: &'a [String],
+    pub late_policy: LatePolicy,
 }
 
 /// Grades every slot of the class, or of the requested shard.
 pub fn grade(
-    request: &ClassRequest,
+    request: &ClassRequest<'_>,
     options: Options,
     diagnostics: &Diagnostics,
     on_event: &mut dyn FnMut(Event<'_>),
@@ -64,6 +78,7 @@ pub fn grade(
     let problems: Vec<&Problem> = prepared_problems.iter().map(|prepared| &prepared.problem).collect();
     let mut excluded_folders: Vec<PathBuf> = problems.iter().copied().flat_map(folders_of).collect();
     excluded_folders.extend([request.out.clone(), environment.cache.root().to_owned()]);
+    excluded_folders.extend(request.overrides.iter().chain(request.roster.map(|roster| &roster.sheet.file)).cloned());
     let students = environment.loader().students(
         &request.students,
         &problems,
@@ -71,42 +86,47 @@ pub fn grade(
         request.takes_any_name,
         compile::files_of,
     )?;
+    let members = Members::settle(students, &problems, request, diagnostics)?;
+    request.late_policy.check(&members.students, diagnostics)?;
 
     let mut journal = Journal::open(&request.out)?;
-    let engine = environment.engine(problems, [request.out.clone(), request.students.clone()])?;
+    let engine = environment.engine(problems.iter().copied(), [request.out.clone(), request.students.clone()])?;
     let problem_fingerprints = prepared_problems
         .iter()
         .map(|prepared| ProblemFingerprint::of(&engine, prepared, on_event))
         .collect::<Result<Vec<_>>>()?;
+    let options = &environment.options;
+    reference::check(&engine, &prepared_problems, &problem_fingerprints, options.sandbox, &mut journal, on_event)?;
 
-    let slots = slots_of(&students);
+    let slots = slots_of(&members.students);
     let fingerprints = schedule::map(&engine, &slots, "reading the submissions", on_event, |_, slot| {
-        let program = slot.work.as_ref().ok()?;
+        let program = &slot.work().ok()?.program;
         engine
             .compiler
-            .fingerprint(
-                program,
-                &prepared_problems[slot.problem].problem.run.profile,
-                engine.file_access_for(program, false),
-            )
+            .fingerprint(program, &problems[slot.problem].run.profile, engine.file_access_for(program, false))
             .ok()
     })?;
-    slots
-        .iter()
-        .for_each(|slot| report_no_submission(slot, &prepared_problems[slot.problem].problem, request, diagnostics));
-    let options = &environment.options;
-    let shared_settings = shared_settings_of(request, options, &problem_fingerprints, &slots, &fingerprints);
+    let shared_settings = shared_settings_of(request, options, &problem_fingerprints, &members, &slots, &fingerprints);
 
     let mut results = ResultsOnDisk::new(&request.out, slots.len()).on_path("write in", &request.out)?;
+    let mut store = |slot: &Slot<'_>, mut result: SubmissionResult| {
+        let change = members.changes.get(&(slot.student.name.clone(), result.problem.clone()));
+        if request.overrides.is_some() {
+            change_by_hand(&mut result, change);
+        }
+        results.put(slot.number, &result).on_path("write in", &request.out)
+    };
     let (mut judged_slots, mut submissions, mut journal_keys) = (Vec::new(), Vec::new(), Vec::new());
     for slot in slots_in_shard(&slots, request.shard) {
-        let prepared = &prepared_problems[slot.problem];
-        match slot.work {
-            Err(absence) => results
-                .put(slot.number, &result_without_submission(slot, absence, &prepared.problem))
-                .on_path("write in", &request.out)?,
-            Ok(program) => {
-                let submission = submission_of(program, prepared, request, options);
+        let (prepared, problem) = (&prepared_problems[slot.problem], problems[slot.problem]);
+        match (members.result_to_keep(slot, problem)?, slot.work()) {
+            (Some(kept), _) => store(slot, kept)?,
+            (None, Err(absence)) => {
+                report_failure_to_read(slot, absence, problem, request, diagnostics);
+                store(slot, slot.result_without_submission(absence, problem))?;
+            }
+            (None, Ok(handed_in)) => {
+                let submission = submission_of(&handed_in.program, prepared, request, options);
                 journal_keys.push(fingerprints[slot.number].and_then(|fingerprint| {
                     SubmissionKeys::new(&submission, fingerprint, &problem_fingerprints[slot.problem], options.sandbox)
                 }));
@@ -118,28 +138,38 @@ pub fn grade(
     let (journal_cache, mut store_outcome) = (JournalCache::new(&engine, &mut journal, journal_keys), Ok(()));
     schedule::judge_all(&engine, &submissions, &journal_cache, &mut |event| match event {
         Event::Judged { index, mut result } if store_outcome.is_ok() => {
-            finish_grade(&mut result, judged_slots[index].student, request.partial_credit);
-            store_outcome = results.put(judged_slots[index].number, &result);
+            let slot = judged_slots[index];
+            slot.finish_grade(&mut result, problems[slot.problem], request);
+            store_outcome = store(slot, result);
         }
         progress => on_event(progress),
     })?;
-    store_outcome.on_path("write in", &request.out)?;
+    store_outcome?;
     let tests_run = Some(journal_cache.tests_run.into_inner());
     Ok(Graded { results, shared_settings, tests_run, _journal_lock: journal })
 }
 
 /// Summarises the problems, submissions and flags of this run, so that `merge` can tell whether shards belong together.
 fn shared_settings_of(
-    request: &ClassRequest,
+    request: &ClassRequest<'_>,
     options: &Options,
     problems: &[ProblemFingerprint],
-    slots: &[GradingSlot<'_>],
+    members: &Members,
+    slots: &[Slot<'_>],
     fingerprints: &[Option<Fingerprint>],
 ) -> SharedSettings {
     let mut submissions = Key::new("submissions");
     for (slot, fingerprint) in slots.iter().zip(fingerprints) {
-        let work = slot.work.as_ref().map(Program::name).map_err(|absence| (absence.status, &absence.message));
-        submissions.add_data(&(slot.student, work, fingerprint.map(|fingerprint| fingerprint.content)));
+        let work = slot.work().map(|it| it.program.name()).map_err(|absence| (absence.status, &absence.message));
+        submissions.add_data(&(&slot.student.name, work, fingerprint.map(|fingerprint| fingerprint.content)));
+    }
+    let mut flags = Key::new("flags");
+    flags.add_data(&(options.all, options.sandbox, request.partial_credit));
+    // Flags that came later add nothing unless they are given, so that older keys stay the same.
+    let LatePolicy { due, penalty } = request.late_policy;
+    if due.is_some() || penalty.is_some() || !members.changes.is_empty() {
+        let due = due.map(|due| (due.on_the_clock.and_utc().timestamp(), due.zone.map(|zone| zone.local_minus_utc())));
+        flags.add_data(&(due, penalty, &members.changes));
     }
     SharedSettings {
         judging_version: journal_cache::JUDGING_VERSION,
@@ -149,7 +179,7 @@ fn shared_settings_of(
             .fold(&mut Key::new("problems"), |key, fingerprint| key.add_hash(fingerprint.whole))
             .finish(),
         submissions: submissions.finish(),
-        flags: Key::new("flags").add_data(&(options.all, options.sandbox, request.partial_credit)).finish(),
+        flags: flags.finish(),
         reveals_tests: request.reveals_tests,
     }
 }
@@ -157,7 +187,7 @@ fn shared_settings_of(
 fn submission_of(
     program: &Program,
     prepared: &Arc<PreparedProblem>,
-    request: &ClassRequest,
+    request: &ClassRequest<'_>,
     options: &Options,
 ) -> Submission {
     let each_test_counts = request.partial_credit && prepared.problem.groups.is_empty();
@@ -166,7 +196,7 @@ fn submission_of(
 }
 
 /// Checks that the students' folder exists, and that it is neither the output folder nor the source of the settings.
-fn check_folders(request: &ClassRequest) -> Result<()> {
+fn check_folders(request: &ClassRequest<'_>) -> Result<()> {
     let refuse =
         |path: &Path, message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
     if !request.students.exists() {
@@ -199,7 +229,7 @@ fn check_folders(request: &ClassRequest) -> Result<()> {
 /// Loads all the problems. If one cannot be read, nobody is graded, because grades without it would look complete.
 fn prepare_problems(
     environment: &Environment<'_>,
-    request: &ClassRequest,
+    request: &ClassRequest<'_>,
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Arc<PreparedProblem>>> {
     let found = environment.loader().load_outside(&request.problems, &request.students);
@@ -217,64 +247,18 @@ fn prepare_problems(
     Ok(problems)
 }
 
-fn slots_of(students: &[Student]) -> Vec<GradingSlot<'_>> {
-    let pairs = students.iter().flat_map(|student| student.work.iter().enumerate().map(move |work| (student, work)));
-    pairs
-        .enumerate()
-        .map(|(number, (student, (problem, work)))| GradingSlot { number, student: &student.name, problem, work })
-        .collect()
-}
-
-/// Returns the slots that this shard grades. They are sorted by problem and assigned round-robin, so that all shards
-/// get the same number of submissions to each problem, give or take one.
-fn slots_in_shard<'a>(slots: &'a [GradingSlot<'a>], shard: Option<Shard>) -> Vec<&'a GradingSlot<'a>> {
-    let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
-    let mut by_problem: Vec<&GradingSlot<'_>> = slots.iter().collect();
-    by_problem.sort_by_key(|slot| (slot.work.is_err(), slot.problem));
-    let mut assigned: Vec<&GradingSlot<'_>> = by_problem.into_iter().skip(number - 1).step_by(count).collect();
-    assigned.sort_by_key(|slot| slot.number);
-    assigned
-}
-
-/// Reports a slot that has no usable submission, if the teacher may be able to fix the cause. An unreadable zip is left
-/// out, because it has already been warned of.
-fn report_no_submission(slot: &GradingSlot<'_>, problem: &Problem, request: &ClassRequest, diagnostics: &Diagnostics) {
-    if let Err(NoSubmission { status, message }) = slot.work
-        && !message.is_empty()
-        && *status != Status::Unreadable
-    {
-        let make_diagnostic = if *status == Status::Unjudged { Diagnostic::error } else { Diagnostic::warning };
-        let message = format!("the submission of {} for {} is {}: {message}", slot.student, problem.id, status.word());
-        diagnostics.push(make_diagnostic(message).in_file(&request.students));
-    }
-}
-
-fn result_without_submission(slot: &GradingSlot<'_>, absence: &NoSubmission, problem: &Problem) -> SubmissionResult {
-    let (verdict, word) =
-        (if absence.status == Status::Unjudged { Verdict::Je } else { Verdict::Skip }, absence.status.word());
-    SubmissionResult {
-        author: Some(Author { student: slot.student.to_owned(), status: absence.status }),
-        message: if absence.message.is_empty() {
-            format!("{word}: nothing was handed in")
-        } else {
-            format!("{word}: {}", text::escape(&absence.message))
-        },
-        ..SubmissionResult::blank(problem, verdict)
-    }
-}
-
-/// Turns a judged result into a grade: names the student, lets a judge error on any test decide the verdict, and
-/// applies `--partial-credit`.
-fn finish_grade(result: &mut SubmissionResult, student: &str, partial_credit: bool) {
-    let status = if result.lacks_a_verdict() { Status::Unjudged } else { Status::Graded };
-    result.author = Some(Author { student: student.to_owned(), status });
-    result.tests.iter_mut().for_each(remove_input_path);
-    if let Some(test) = result.tests.iter().find(|test| test.verdict == Verdict::Je) {
-        (result.verdict, result.message) = (Verdict::Je, test.message.clone());
-    }
-    if partial_credit && result.groups.is_empty() {
-        // A test's `share` is the fraction of its points that the submission earned.
-        result.score =
-            result.max_score * result.tests.iter().map(|test| test.share).sum::<f64>() / result.tests.len() as f64;
+/// Reports as an error that the machine has failed to read a student's files. `review` reports the other reasons for a
+/// missing submission.
+fn report_failure_to_read(
+    slot: &Slot<'_>,
+    absence: &NoSubmission,
+    problem: &Problem,
+    request: &ClassRequest<'_>,
+    diagnostics: &Diagnostics,
+) {
+    if absence.status == Status::Unjudged {
+        let message =
+            format!("the submission of {} for {} is not judged: {}", slot.student.name, problem.id, absence.message);
+        diagnostics.push(Diagnostic::error(message).in_file(&request.students));
     }
 }

@@ -133,6 +133,10 @@ impl<'a> Console<'a> {
         }
         self.write_reports(Results::NONE, &[]);
         self.show_diagnostics();
+        let urgent: Vec<Diagnostic> = self.diagnostics.since(0).into_iter().filter(|it| it.is_urgent).collect();
+        if !urgent.is_empty() {
+            self.show_on_stderr(|page| terminal::urgent_warnings(page, &urgent));
+        }
     }
 
     /// Suppresses the final error and the JSON document. This is for commands that normally end with Ctrl-C.
@@ -169,6 +173,7 @@ impl<'a> Console<'a> {
     }
 
     /// Prints the diagnostics that were added since the last call, except those that `--quiet` or JSON output hides.
+    /// Urgent ones wait for `finish`, unless work is still going on that the user might want to stop.
     pub fn show_diagnostics(&mut self) {
         let unshown = self.diagnostics.since(self.diagnostics_shown);
         self.diagnostics_shown += unshown.len();
@@ -178,7 +183,7 @@ impl<'a> Console<'a> {
             Level::Warning => self.args.format == Format::Text,
             Level::Note => self.args.format == Format::Text && !self.args.quiet,
         };
-        for diagnostic in unshown.iter().filter(|diagnostic| is_shown(diagnostic.level)) {
+        for diagnostic in unshown.iter().filter(|it| is_shown(it.level) && (!it.is_urgent || self.bar.is_some())) {
             terminal::diagnostic(&mut page, diagnostic);
         }
         // Under `--watch`, work is stale once a file has been saved again, and its diagnostics no longer matter.

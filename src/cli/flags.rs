@@ -101,6 +101,9 @@ pub struct JudgingArgs {
     /// Accept any letter case
     #[arg(long)]
     ignore_case: bool,
+    /// Ignore the prompts that a program prints before it reads
+    #[arg(long)]
+    prompts: bool,
     #[command(flatten)]
     pub running: RunningArgs,
 }
@@ -172,7 +175,8 @@ impl JudgingArgs {
     pub fn options(&self) -> Options {
         let options = self.running.options();
         let (compare, tolerance, ignores_case) = (self.compare, self.tolerance, self.ignore_case);
-        let overrides = Overrides { compare, tolerance, ignores_case, ..options.overrides };
+        let overrides =
+            Overrides { compare, tolerance, ignores_case, ignores_prompts: self.prompts, ..options.overrides };
         Options { jobs: self.jobs.map(usize::from), overrides, ..options }
     }
 
@@ -197,6 +201,7 @@ impl JudgingArgs {
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten()
             .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
+            .chain(self.prompts.then(|| "--prompts".to_owned()))
             .chain(debugging.sanitize.then(|| "--sanitize".to_owned()))
             .collect()
     }

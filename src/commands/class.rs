@@ -6,25 +6,31 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::class::{self, ClassRequest, Graded, shards};
+use crate::class::{
+    self, ClassRequest, EarlierScores, Graded, KeptResults, LatePenalty, LatePolicy, RESULTS_JSON, import, shards,
+};
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::cli::flags::{JudgingArgs, ReportArgs};
 use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::exec::SandboxLevel;
 use crate::files;
-use crate::model::Shard;
+use crate::load::roster::Roster;
+use crate::model::{DateAndTime, Shard};
 use crate::records::Results;
+use crate::report::Exporter;
+use crate::report::handouts::{self, Handouts};
 use crate::report::terminal::{self, plain};
-use crate::report::{Exporter, handouts};
 use crate::setup::Options;
 use crate::text::count;
+use crate::units::show_score;
 
 pub const EXAMPLES: &str = "\
 Examples:
   grader class students --problems week3 --out grades
-  grader class export.zip --problems week3 --out grades --partial-credit
+  grader class export.zip --problems week3 --out grades --partial-credit --roster gradebook.csv
+  grader class export.zip --problems week3 --out grades --overrides changes.csv --only \"Ann Lee\"
   grader class students --problems week3 --out part2 --shard 2/8";
 
 #[derive(Args)]
@@ -46,6 +52,18 @@ pub struct ClassArgs {
     /// Accept a student's source file under any name; only for a single problem
     #[arg(long)]
     pub any_name: bool,
+    /// A CSV file of your own changes, with `student`, `problem`, and any of `points`, `comment` and `file`
+    #[arg(long, value_name = "FILE")]
+    pub overrides: Option<PathBuf>,
+    /// Grade only this student, given by name or id, and keep the others' results; repeatable
+    #[arg(long, value_name = "STUDENT", value_hint = clap::ValueHint::Other, conflicts_with = "shard")]
+    pub only: Vec<String>,
+    /// The deadline, as in "2026-03-01 23:59", for a download that says when each file came in
+    #[arg(long, value_name = "TIME", value_hint = clap::ValueHint::Other)]
+    pub due: Option<DateAndTime>,
+    /// Take this much of its points from late work, as in 10% or 10%/day
+    #[arg(long, value_name = "PERCENT", value_hint = clap::ValueHint::Other)]
+    pub late_penalty: Option<LatePenalty>,
     /// Do the Kth of N equal parts of the work, for `grader merge` to join
     #[arg(long, value_name = "K/N")]
     pub shard: Option<Shard>,
@@ -53,14 +71,45 @@ pub struct ClassArgs {
     #[arg(long)]
     pub all: bool,
     #[command(flatten)]
+    pub handouts: HandoutArgs,
+    #[command(flatten)]
     pub reports: ReportArgs,
     #[command(flatten)]
     pub judging: JudgingArgs,
 }
 
+/// `class` and `merge` share these flags, which ask for more files in the output folder.
+#[derive(Args)]
+pub struct HandoutArgs {
+    /// The course site's gradebook as CSV, or a list of students; it is written to import.csv with the grades filled in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The roster's column for this assignment, if several could be meant
+    #[arg(long, value_name = "TITLE", value_hint = clap::ValueHint::Other, requires = "roster")]
+    column: Option<String>,
+    /// Write the judged sources into sources/PROBLEM/STUDENT/, for JPlag, MOSS or Dolos
+    #[arg(long)]
+    sources: bool,
+    /// Write gradescope/STUDENT/results.json, as Gradescope expects of an autograder
+    #[arg(long)]
+    gradescope: bool,
+}
+
+impl HandoutArgs {
+    /// The `paths` are those of the command. One of them may be named like the assignment's column.
+    pub fn read_roster(&self, paths: &[&PathBuf], console: &Console<'_>) -> Result<Option<Roster>> {
+        let names: Vec<String> = paths.iter().map(|path| files::stem_of(&files::absolute(path))).collect();
+        let read =
+            |file: &PathBuf| Roster::read(&files::absolute(file), self.column.as_deref(), &names, console.diagnostics);
+        self.roster.as_ref().map(read).transpose()
+    }
+}
+
 pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
     console.reports = requested_reports(&args.reports, &args.out)?;
     console.shows_time_left = true;
+    let paths: Vec<&PathBuf> = args.problems.iter().chain([&args.students, &args.out]).collect();
+    let roster = args.handouts.read_roster(&paths, console)?;
     let request = ClassRequest {
         students: files::absolute(&args.students),
         problems: args.problems.iter().map(|path| files::absolute(path)).collect(),
@@ -69,6 +118,10 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
         partial_credit: args.partial_credit,
         reveals_tests: args.reveal_tests,
         takes_any_name: args.any_name,
+        roster: roster.as_ref(),
+        overrides: args.overrides.as_deref().map(files::absolute),
+        only: &args.only,
+        late_policy: LatePolicy { due: args.due, penalty: args.late_penalty },
     };
     let options = Options {
         sandbox: args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict),
@@ -77,9 +130,11 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
     };
     let graded = class::grade(&request, options, console.diagnostics, &mut |event| console.progress(&event))?;
     console.end_progress();
-    let Some(shard) = args.shard else { return publish(&graded, &request.out, console) };
+    let Some(shard) = args.shard else {
+        return publish(&graded, &request.out, &args.handouts, roster.as_ref(), console);
+    };
     shards::write(&request.out, shard, &graded, console.diagnostics)?;
-    console.reports.extend(ReportArgs::file(request.out.join("results.json")));
+    console.reports.extend(ReportArgs::file(request.out.join(RESULTS_JSON)));
     console.write_reports(Results::OnDisk(&graded.results), &[]);
     let (results, out) = (count(graded.results.filled_slots().count(), "result"), files::display_path(&request.out));
     console.show(|page| {
@@ -93,7 +148,9 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
 
 /// Returns the files that `--report` asks for. Fails if one of them would overwrite the grades in `out`.
 pub fn requested_reports(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
-    match reports.files.iter().find(|(file, _)| files::is_inside(file, &out.join(handouts::GRADES))) {
+    let holds_grades =
+        |file: &Path| [handouts::GRADES, handouts::IMPORT].iter().any(|it| files::is_inside(file, &out.join(it)));
+    match reports.files.iter().find(|(file, _)| holds_grades(file)) {
         Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
             .in_file(file)
             .help("give it another name")
@@ -103,21 +160,46 @@ pub fn requested_reports(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBu
 }
 
 /// Writes the grades, the feedback and the reports into `out`, and prints the table of grades.
-pub fn publish(graded: &Graded, out: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let results = Results::OnDisk(&graded.results);
-    let gradebook = handouts::write(results, out, graded.shared_settings.reveals_tests, console.diagnostics)?;
-    console
-        .reports
-        .extend(["results.json", "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
+pub fn publish(
+    graded: &Graded,
+    out: &Path,
+    args: &HandoutArgs,
+    roster: Option<&Roster>,
+    console: &mut Console<'_>,
+) -> Result<ExitStatus> {
+    let (results, diagnostics) = (Results::OnDisk(&graded.results), console.diagnostics);
+    let gradebook = class::review(results, diagnostics).on_path("read in", out)?;
+    let handouts = Handouts {
+        reveals_tests: graded.shared_settings.reveals_tests,
+        has_sources: args.sources,
+        has_gradescope_results: args.gradescope,
+        import: roster.map(|roster| import::filled_in(roster, &gradebook, diagnostics)).transpose()?,
+    };
+    let earlier = EarlierScores::read(out);
+    earlier.iter().try_for_each(|earlier| earlier.guard(&gradebook, out, diagnostics))?;
+    let extra_files = handouts::write(results, &gradebook, &handouts, out, diagnostics)?;
+    diagnostics.extend(KeptResults::write(&graded.results, out)?);
+    console.reports.extend([RESULTS_JSON, "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
     console.write_reports(results, &[]);
     let quiet = console.args.quiet;
     console.show(|page| {
         terminal::gradebook(page, &gradebook, quiet);
+        if let Some(earlier) = &earlier {
+            terminal::grade_changes(page, &earlier.changes_in(&gradebook));
+        }
+        let written = [&["grades.csv"], &extra_files[..], &["report.html", RESULTS_JSON]].concat().join(", ");
         page.line([plain(format!(
-            "Wrote grades.csv, report.html, results.json and feedback/ into {}/.{}",
+            "Wrote {written} and feedback/ into {}/.{}",
             files::display_path(out),
             tests_run_sentence(graded)
         ))]);
+        if let Some(roster) = roster {
+            let scale = roster.maximum.map(|maximum| format!(", out of {}", show_score(maximum))).unwrap_or_default();
+            page.line([plain(format!(
+                "In import.csv, the grades are in the column `{}`{scale}.",
+                roster.column_title()
+            ))]);
+        }
     });
     Ok(ExitStatus::AsExpected)
 }

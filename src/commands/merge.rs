@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::class::{publish, requested_reports};
+use super::class::{HandoutArgs, publish, requested_reports};
 use crate::class::shards;
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
@@ -26,6 +26,8 @@ pub struct MergeArgs {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     #[command(flatten)]
+    pub handouts: HandoutArgs,
+    #[command(flatten)]
     pub reports: ReportArgs,
 }
 
@@ -33,5 +35,6 @@ pub fn execute(args: &MergeArgs, console: &mut Console<'_>) -> Result<ExitStatus
     console.reports = requested_reports(&args.reports, &args.out)?;
     let (folders, out): (Vec<_>, _) =
         (args.shards.iter().map(|path| files::absolute(path)).collect(), files::absolute(&args.out));
-    publish(&shards::merge(&folders, &out, console.diagnostics)?, &out, console)
+    let roster = args.handouts.read_roster(&[&args.out], console)?;
+    publish(&shards::merge(&folders, &out, console.diagnostics)?, &out, &args.handouts, roster.as_ref(), console)
 }

@@ -19,7 +19,7 @@ use crate::judge::{Engine, TextsKept, Worker};
 use crate::load::contest;
 use crate::model::{Counterexample, SubmissionResult, TestResult, Verdict};
 use crate::records::Results;
-use crate::report::terminal;
+use crate::report::{Exporter, gradescope, terminal};
 use crate::schedule::Submission;
 use crate::setup::{Environment, Options, newest_source, submissions};
 use crate::watch::{self, WatchState};
@@ -59,6 +59,9 @@ pub struct TestArgs {
     pub no_shrink: bool,
     #[command(flatten)]
     pub debugging: DebuggingArgs,
+    /// Also write the results to this file, as Gradescope expects of an autograder
+    #[arg(long, value_name = "FILE")]
+    pub gradescope: Option<PathBuf>,
     #[command(flatten)]
     pub reports: ReportArgs,
     #[command(flatten)]
@@ -67,6 +70,7 @@ pub struct TestArgs {
 
 pub fn execute(args: &TestArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
     console.reports.clone_from(&args.reports.files);
+    console.reports.extend(args.gradescope.clone().map(|file| (file, gradescope::write as Exporter)));
     let paths_to_watch = || match args.files.is_empty() && args.command.is_none() {
         true => newest_source::paths_to_watch(),
         false => args.files.iter().map(|file| contest::locate(file)).collect(),

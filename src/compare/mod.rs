@@ -1,5 +1,5 @@
 //! This module compares a program's output with the expected output, and finds their first difference. It needs only
-//! constant memory, unless the order is to be ignored (see `unordered`).
+//! constant memory, unless the order or the words are to be ignored (see `unordered` and `numbers_only`).
 //!
 //! Both streams are read as alternating tokens and gaps, where a gap is a run of white space. A token that differs is a
 //! wrong answer wherever it is; a gap that differs matters only if all the tokens agree. `walk` makes the pass over the
@@ -12,6 +12,7 @@ mod gaps;
 mod mismatch;
 mod near_miss;
 mod numbers;
+mod numbers_only;
 #[cfg(test)]
 mod tests;
 mod unordered;
@@ -52,6 +53,14 @@ fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::R
         CompareMode::UnorderedLines | CompareMode::UnorderedTokens => {
             let (expected, output) = open();
             unordered::compare(expected, output, comparison)
+        }
+        CompareMode::Numbers => {
+            let (expected, output) = open();
+            match unordered::read_all(expected)? {
+                // Otherwise an answer such as `impossible` would match any output that has no numbers.
+                words if !words.iter().any(u8::is_ascii_digit) => compare_by(GapRule::Any),
+                expected => Ok(numbers_only::compare(&expected, &unordered::read_all(output)?, comparison.tolerance)),
+            }
         }
         CompareMode::Boj => {
             match compare_by(GapRule::SpaceBeforeNewline)? {

@@ -11,7 +11,8 @@ const TOLERANCES: [(f64, f64); 6] = [(1e-9, 1e-9), (1e-6, 1e-6), (1e-5, 1e-5), (
 
 /// Returns the one small way in which `output` differs from `expected`, given that `comparison` has rejected it.
 pub fn near_miss(expected: &[u8], output: &[u8], comparison: &Comparison) -> Option<NearMiss> {
-    let mode = if comparison.mode.ignores_order() { comparison.mode } else { CompareMode::Tokens };
+    let is_already_lenient = comparison.mode.ignores_order() || comparison.mode == CompareMode::Numbers;
+    let mode = if is_already_lenient { comparison.mode } else { CompareMode::Tokens };
     let by_tokens = Comparison { mode, ..*comparison };
     let accepts = |lenient: Comparison| matches(expected, output, &lenient);
     if accepts(by_tokens) {
@@ -27,7 +28,13 @@ pub fn near_miss(expected: &[u8], output: &[u8], comparison: &Comparison) -> Opt
         [(CompareMode::UnorderedLines, NearMiss::LineOrder), (CompareMode::UnorderedTokens, NearMiss::TokenOrder)];
     let order = orders.into_iter().filter(|_| !has_only_yes_and_no && comparison.tolerance.is_none());
     let mut order = order.filter(|&(mode, _)| accepts(Comparison { mode, ..by_tokens }));
-    order.next().map(|(_, near_miss)| near_miss).or_else(|| extra_lines(expected, output, &by_tokens))
+    // If the answer has words of its own, as in `YES 5`, other words are probably a wrong answer.
+    let has_extra_words = || {
+        !expected.iter().any(u8::is_ascii_alphabetic) && accepts(Comparison { mode: CompareMode::Numbers, ..by_tokens })
+    };
+    (order.next().map(|(_, near_miss)| near_miss))
+        .or_else(|| extra_lines(expected, output, &by_tokens))
+        .or_else(|| has_extra_words().then_some(NearMiss::ExtraWords))
 }
 
 fn rounding(expected: &[u8], output: &[u8], by_tokens: Comparison) -> Option<NearMiss> {
@@ -79,6 +86,8 @@ mod tests {
             ("1 2\n3 4\n", "3 4\n1 2\n", Some(NearMiss::LineOrder)),
             ("1 2 3\n", "3 1 2\n", Some(NearMiss::TokenOrder)),
             ("5\n7\n", "5\ni = 1\n7\ndone\n", Some(NearMiss::ExtraLines { count: 2, first: 2 })),
+            ("5\n", "The sum is 5\n", Some(NearMiss::ExtraWords)),
+            ("YES 5\n", "NO 5\n", None),
             ("1000000007\n", "1000000006\n", None),
             ("100.5\n", "101.2\n", None),
             ("YES\nNO\n", "NO\nYES\n", None),

@@ -31,7 +31,7 @@ pub fn compare(expected: impl Read, output: impl Read, comparison: &Comparison) 
     }))
 }
 
-fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes).map(|_| bytes)
 }

@@ -96,6 +96,8 @@ impl Compiler<'_> {
             withheld_files: sources.withheld_files(),
             toolchain: Some(toolchain.clone()),
             folder: Some(entry.folder.clone()),
+            source_files: sources.files.iter().map(|(path, _)| entry.folder.join(path)).collect(),
+            prompts: Default::default(),
             renaming: Renaming::new(&entry.folder, sources.main_path(), display_name),
         })
     }

@@ -45,7 +45,7 @@ pub use self::fingerprint::Fingerprint;
 pub use self::language::language_of;
 pub use self::ready_made::built_in;
 use self::runnable::Renaming;
-pub use self::runnable::Runnable;
+pub use self::runnable::{Runnable, prompts_in_files};
 use self::source_finder::SourceFinder;
 pub use self::sources::FileAccess;
 use self::sources::Sources;

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{Toolchain, fill};
 use crate::exec::Command;
 use crate::files::Hash;
 use crate::model::Language;
+use crate::prompts::Prompts;
 use crate::text;
 use crate::units::Size;
 
@@ -25,6 +26,9 @@ pub struct Runnable {
     /// This is the build folder, if the program was built from a source.
     pub(super) folder: Option<PathBuf>,
     pub(super) renaming: Renaming,
+    /// These are the copies of its sources in the build folder, or the files that a command names.
+    pub(super) source_files: Vec<PathBuf>,
+    pub(super) prompts: OnceLock<Prompts>,
 }
 
 /// A build uses a renamed copy of the user's source. This puts the user's file name back into messages about that copy.
@@ -68,7 +72,20 @@ impl Renaming {
 
 impl Runnable {
     pub(super) fn ready_made(command: Command, identity: Hash) -> Self {
-        Self { command, identity, withheld_files: None, toolchain: None, folder: None, renaming: Renaming::default() }
+        Self {
+            source_files: command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect(),
+            command,
+            identity,
+            withheld_files: None,
+            toolchain: None,
+            folder: None,
+            renaming: Renaming::default(),
+            prompts: OnceLock::new(),
+        }
+    }
+
+    pub fn prompts(&self) -> &Prompts {
+        self.prompts.get_or_init(|| prompts_in_files(self.source_files.iter().cloned()))
     }
 
     /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
@@ -130,4 +147,10 @@ impl Runnable {
     pub fn readable_stderr(&self, stderr: &[u8]) -> String {
         self.renaming.apply(stderr)
     }
+}
+
+/// Finds the prompts in those of the files that are text. A learner's program is short, so only the start is read.
+pub fn prompts_in_files(files: impl Iterator<Item = PathBuf>) -> Prompts {
+    let starts = files.filter(|file| file.is_file()).map(|file| crate::files::start_of(&file, 64 * 1024));
+    Prompts::in_sources(&starts.filter(|start| !start.contains(&0)).collect::<Vec<_>>())
 }

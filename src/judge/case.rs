@@ -99,6 +99,20 @@ impl<'a> Case<'a> {
         limits: Limits,
         run: Run,
     ) -> Result<(TestResult, TestData)> {
+        if !self.prepared.problem.output.ignores_prompts || run.judgement.is_some() {
+            return self.result_of(worker, program, limits, run);
+        }
+        let [answer, output] = self.without_prompts(worker, program, &run.output)?;
+        Case { answer: &answer, ..self }.result_of(worker, program, limits, Run { output, ..run })
+    }
+
+    fn result_of(
+        self,
+        worker: &mut Worker<'_>,
+        program: &Runnable,
+        limits: Limits,
+        run: Run,
+    ) -> Result<(TestResult, TestData)> {
         let problem = &self.prepared.problem;
         let Run { mut outcome, output, judgement } = run;
         // The details of a failure quote the output only if a checker judged it. A plain comparison shows the differing
@@ -109,6 +123,9 @@ impl<'a> Case<'a> {
             Some(judgement) => judgement,
             None => self.check_output(worker, &output)?,
         };
+        if judgement.difference.is_some() && !problem.output.ignores_prompts && !problem.data.binary {
+            judgement.near_miss = self.near_miss_by_prompts(program, &output).or(judgement.near_miss);
+        }
         if let Some(next) = &judgement.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later_pass: Some(next), ..self }.judge(worker, program, limits)?;
@@ -166,7 +183,19 @@ impl<'a> Case<'a> {
         let Judgement { verdict, share, points, cause, message, student_message, .. } = judgement;
         let (name, usage) = (self.name.to_owned(), Some(outcome.usage));
         Ok((
-            TestResult { name, verdict, share, points, usage, cause, message, student_message, evidence, texts },
+            TestResult {
+                name,
+                verdict,
+                share,
+                points,
+                usage,
+                cause,
+                message,
+                student_message,
+                evidence,
+                texts,
+                hint: None,
+            },
             output,
         ))
     }

@@ -26,6 +26,7 @@ mod judgement;
 mod kattis_graders;
 mod own_programs;
 mod prepared;
+mod prompting;
 mod referee;
 mod sanitizer;
 mod scoresheet;

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::prompting::AnswerWording;
 use super::{TestData, TextsKept, Worker};
 use crate::compile::Runnable;
 use crate::diagnostic::Diagnostic;
@@ -30,6 +31,7 @@ pub struct PreparedProblem {
     pub(super) validating: bool,
     /// The builds are keyed by the program and the name of the profile (the compiler settings) that it is built with.
     pub(super) programs: Mutex<HashMap<(Program, String), SharedBuild>>,
+    pub(super) answer_wording: OnceLock<AnswerWording>,
     inputs: Vec<Once<TestData>>,
     answers: Vec<Once<TestData>>,
 }
@@ -41,6 +43,7 @@ impl PreparedProblem {
             texts_kept: TextsKept::None,
             validating: false,
             programs: Mutex::default(),
+            answer_wording: OnceLock::new(),
             inputs: empty_cells(),
             answers: empty_cells(),
             problem,

@@ -58,12 +58,7 @@ pub fn read(
                 .help("give each its own name")
                 .into());
         }
-        let in_range = |points: &f64| {
-            Some(*points)
-                .filter(|points| (0.0..=1e9).contains(points))
-                .ok_or_else(|| "points must be a number from 0 to 10^9".to_owned())
-        };
-        let points = entry.points.as_ref().map_or(Ok(0.0), |points| file.convert(points, in_range))?;
+        let points = entry.points.as_ref().map_or(Ok(0.0), |points| file.convert(points, checked_points))?;
         let depends = entry.depends.as_ref().map_or(Ok(BTreeSet::new()), |depends| {
             file.convert(depends, |depends| scalars(depends)?.iter().map(index_of).collect())
         })?;
@@ -100,21 +95,31 @@ pub fn read(
     Ok(groups)
 }
 
+pub fn checked_points(points: &f64) -> Result<f64, String> {
+    Some(*points)
+        .filter(|it| (0.0..=1e9).contains(it))
+        .ok_or_else(|| "points must be a number from 0 to 10^9".to_owned())
+}
+
+/// Returns the indices of the tests whose names match the pattern. It is an error if there are none.
+pub fn tests_matching(pattern: &str, tests: &[Test]) -> Result<Vec<usize>, String> {
+    let glob = text::glob(pattern)?;
+    let indices: Vec<usize> = (0..tests.len()).filter(|&index| glob.is_match(&tests[index].name)).collect();
+    if indices.is_empty() {
+        let names = text::list(tests.iter().map(|test| &test.name));
+        return Err(format!("`{pattern}` matches no test: the tests are {names}"));
+    }
+    Ok(indices)
+}
+
 /// Adds `group` to every test whose name matches one of the patterns.
 fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
     if patterns.is_empty() {
         return Err("a group needs at least one test".to_owned());
     }
     for pattern in patterns {
-        let glob = text::glob(pattern)?;
-        let mut members = tests.iter_mut().filter(|test| glob.is_match(&test.name)).peekable();
-        if members.peek().is_none() {
-            return Err(format!(
-                "`{pattern}` matches no test: the tests are {}",
-                text::list(tests.iter().map(|test| &test.name))
-            ));
-        }
-        for test in members {
+        for index in tests_matching(pattern, tests)? {
+            let test = &mut tests[index];
             // An earlier pattern of this group may have matched the test already.
             if test.groups.last() != Some(&group) {
                 test.groups.push(group);

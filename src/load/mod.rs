@@ -6,22 +6,25 @@
 //!
 //! A workspace is a folder that holds `problems/` or `grader.toml`. A library is a further folder of problems that the
 //! settings name. A profile is a named set of languages and judging rules, such as `boj`. This module also reads the
-//! settings, and the submissions of a class (`students`).
+//! settings, and a class's submissions (`students`), `roster` and `grade_overrides`.
 
 mod archive;
 pub mod bundled;
 mod choose;
 pub mod companion;
 pub mod contest;
+mod course_rules;
 pub mod cph;
 mod discover;
 mod formats;
 mod generated;
+pub mod grade_overrides;
 mod groups;
 mod input;
 mod loader;
 mod location;
 pub mod lock;
+pub mod name_index;
 mod naming;
 mod other_tests;
 mod overrides;
@@ -29,8 +32,10 @@ mod problem_toml;
 mod profiles;
 mod programs;
 mod referees;
+pub mod roster;
 mod settings;
 mod shared_folder;
+mod sheet;
 mod solutions;
 mod students;
 mod test_files;

@@ -18,6 +18,7 @@ pub struct Overrides {
     pub compare: Option<CompareMode>,
     pub tolerance: Option<f64>,
     pub ignores_case: bool,
+    pub ignores_prompts: bool,
     pub checker: Option<PathBuf>,
     pub profile: Option<String>,
 }
@@ -43,6 +44,7 @@ impl Overrides {
             (output.compare, output.tolerance, output.ignores_case) = (None, None, None);
             output.checks_without_an_answer = true;
         }
+        output.ignores_prompts |= self.ignores_prompts;
         output.compare = self.compare.or(output.compare);
         output.tolerance = self.tolerance.map(Tolerance::either).or(output.tolerance);
         output.ignores_case = self.ignores_case.then_some(true).or(output.ignores_case);
@@ -60,6 +62,10 @@ pub(super) fn check_comparison(problem: &Problem, diagnostics: &Diagnostics) -> 
         let ignored =
             Diagnostic::warning("the comparison and the tolerance are not used: a checker or an interactor decides");
         diagnostics.push(ignored.in_file(&problem.source).help("leave out `compare`, `tolerance` and `ignore_case`, and their flags; that program can be told in its `args`"));
+    }
+    if output.ignores_prompts && output.interactor.is_some() {
+        let warning = Diagnostic::warning("prompts are not ignored, because the interactor reads all that is printed");
+        diagnostics.push(warning.in_file(&problem.source));
     }
     // Some tests have options of their own. The empty name stands for all the tests that have none.
     let comparisons =

@@ -18,7 +18,7 @@ use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
-use super::{lock, test_files};
+use super::{course_rules, lock, test_files};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::model::{About, CompareMode, Problem, Role, Tolerance};
@@ -43,6 +43,10 @@ struct ProblemFile {
     compare: Option<CompareMode>,
     tolerance: Option<Spanned<ShortOr<ToleranceTable>>>,
     ignore_case: Option<bool>,
+    prompts: bool,
+    points: Option<Spanned<f64>>,
+    score_samples: Option<bool>,
+    hints: BTreeMap<Spanned<String>, String>,
     binary: bool,
     tests: Option<Spanned<String>>,
     reference: Option<Spanned<String>>,
@@ -101,6 +105,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     problem.output.compare = parsed.compare;
     problem.output.tolerance = parsed.tolerance.as_ref().map(|value| file.convert(value, tolerance)).transpose()?;
     problem.output.ignores_case = parsed.ignore_case;
+    problem.output.ignores_prompts = parsed.prompts;
     problem.data.binary = parsed.binary;
 
     let programs = ProgramReader { file, profile: problem.run.profile.clone() };
@@ -129,6 +134,11 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     problem.set_aside_unanswered();
     problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
+    if let Some(points) = &parsed.points {
+        course_rules::read_points(file, points, &mut problem)?;
+    }
+    course_rules::read_hints(file, &parsed.hints, &mut problem)?;
+    problem.course.leaves_out_samples = parsed.score_samples == Some(false);
     problem.data.lock = lock::read(&problem.data.folder)?;
     loader.diagnostics.extend(generated::leftover_tests_warning(&problem));
     Ok(problem)

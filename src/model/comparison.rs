@@ -19,6 +19,8 @@ pub enum CompareMode {
     UnorderedLines,
     /// Accept the same tokens in any order
     UnorderedTokens,
+    /// Compare only the numbers, and ignore the words around them
+    Numbers,
 }
 
 impl CompareMode {
@@ -33,7 +35,8 @@ impl TryFrom<String> for CompareMode {
     fn try_from(text: String) -> Result<Self, String> {
         Self::from_str(&text.trim().replace(['_', ' '], "-"), true).map_err(|_| {
             format!(
-                "`{text}` is not a way to compare: use lines, tokens, exact, boj, unordered-lines or unordered-tokens"
+                "`{text}` is not a way to compare: use lines, tokens, numbers, exact, boj, unordered-lines or \
+                 unordered-tokens"
             )
         })
     }
@@ -101,6 +104,13 @@ pub enum NearMiss {
         count: usize,
         first: usize,
     },
+    /// The numbers are right, and there are words around them.
+    ExtraWords,
+    /// The output would be right without the program's prompts. The fields say what else would have to be ignored.
+    Prompts {
+        letter_case: bool,
+        extra_words: bool,
+    },
 }
 
 impl NearMiss {
@@ -111,6 +121,17 @@ impl NearMiss {
             Self::Rounding { .. } => "the numbers differ only in rounding".to_owned(),
             Self::LineOrder => "these are the right lines in another order".to_owned(),
             Self::TokenOrder => "these are the right tokens in another order".to_owned(),
+            Self::ExtraWords => "the numbers are right, with words around them".to_owned(),
+            Self::Prompts { letter_case, extra_words } => format!(
+                "the output is right apart from the program's prompts{}",
+                if letter_case {
+                    " and the letter case"
+                } else if extra_words {
+                    " and other words"
+                } else {
+                    ""
+                }
+            ),
             Self::ExtraLines { count, first } => format!(
                 "the right answer is there, with {} (see line {first}); look for a missing `return`, or print \
                  debugging output to standard error, which is not judged",
@@ -119,29 +140,47 @@ impl NearMiss {
         }
     }
 
-    /// Returns the description, followed by the flag and the key that would accept the output.
-    pub fn advice(self) -> String {
-        let mode = |name: &str| format!("pass --compare {name}, or put `compare = \"{name}\"`");
-        let remedy = match self {
+    /// Returns the settings that would accept the output. Each is a flag, if there is one, and a key of `problem.toml`.
+    pub fn settings(self) -> Vec<(Option<String>, String)> {
+        let mode = |name: &str| vec![(Some(format!("--compare {name}")), format!("compare = \"{name}\""))];
+        let switch = |flag: &str, key: &str| vec![(Some(flag.to_owned()), format!("{key} = true"))];
+        match self {
             Self::Spacing => mode("tokens"),
-            Self::LetterCase => "pass --ignore-case, or put `ignore_case = true`".to_owned(),
+            Self::LetterCase => switch("--ignore-case", "ignore_case"),
             Self::Rounding { error, integers: false } => {
-                format!("pass --tolerance {error:e}, or put `tolerance = {error:e}`")
+                vec![(Some(format!("--tolerance {error:e}")), format!("tolerance = {error:e}"))]
             }
             Self::Rounding { error, integers: true } => {
-                format!("put `tolerance = {{ absolute = {error:e}, relative = {error:e}, integers = true }}`")
+                vec![(None, format!("tolerance = {{ absolute = {error:e}, relative = {error:e}, integers = true }}"))]
             }
             Self::LineOrder => mode("unordered-lines"),
-            Self::TokenOrder => {
-                return format!(
-                    "{}; if any order of all the tokens is right, {} in problem.toml; if only some orders are, the \
-                     problem needs a checker, which `grader new . --checker` starts",
-                    self.description(),
-                    mode("unordered-tokens")
-                );
+            Self::TokenOrder => mode("unordered-tokens"),
+            Self::ExtraLines { .. } => Vec::new(),
+            Self::ExtraWords => mode("numbers"),
+            Self::Prompts { letter_case, extra_words } => {
+                let others = [letter_case.then_some(Self::LetterCase), extra_words.then_some(Self::ExtraWords)];
+                switch("--prompts", "prompts")
+                    .into_iter()
+                    .chain(others.into_iter().flatten().flat_map(Self::settings))
+                    .collect()
             }
-            Self::ExtraLines { .. } => return self.description(),
-        };
-        format!("{}; if the statement allows that, {remedy} in problem.toml", self.description())
+        }
+    }
+
+    /// Returns the description, followed by the flags and the keys that would accept the output.
+    pub fn advice(self) -> String {
+        let (flags, keys): (Vec<Option<String>>, Vec<String>) = self.settings().into_iter().unzip();
+        let flags = flags.into_iter().collect::<Option<Vec<String>>>();
+        let pass = flags.map(|flags| format!("pass {}, or ", flags.join(" "))).unwrap_or_default();
+        let (description, remedy) =
+            (self.description(), format!("{pass}put `{}` in problem.toml", keys.join("` and `")));
+        match self {
+            Self::ExtraLines { .. } => description,
+            Self::TokenOrder => format!(
+                "{description}; if any order of all the tokens is right, {remedy}; if only some orders are, the problem \
+                 needs a checker, which `grader new . --checker` starts"
+            ),
+            _ => format!("{description}; if the statement allows that, {remedy}"),
+        }
     }
 }

@@ -11,6 +11,7 @@
 mod class;
 mod comparison;
 mod counterexample;
+mod course_site;
 mod declared;
 mod expectation;
 mod kattis_grading;
@@ -24,6 +25,7 @@ mod verdict;
 pub use class::*;
 pub use comparison::*;
 pub use counterexample::*;
+pub use course_site::*;
 pub use declared::*;
 pub use expectation::*;
 pub use kattis_grading::*;

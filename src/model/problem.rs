@@ -13,8 +13,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program,
-    TestOptions, Tolerance,
+    BuildVariant, CompareMode, Comparison, CourseRules, DeclaredInput, Expectation, GradedGroup, Language, Origin,
+    Profile, Program, TestOptions, Tolerance,
 };
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
@@ -46,6 +46,7 @@ pub struct Problem {
     /// This is set where a package combines the tests' scores in a way that `groups` cannot express.
     pub grading: Option<GradedGroup>,
     pub package: PackageTraits,
+    pub course: CourseRules,
 }
 
 /// These settings say how a problem's programs are built and run.
@@ -82,6 +83,8 @@ pub struct OutputRules {
     pub compare: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
     pub ignores_case: Option<bool>,
+    /// This is true if what a program prints before it reads is left out of its output.
+    pub ignores_prompts: bool,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     /// This is true if a correct solution could print an answer file, and false if it may be just data for the checker.
@@ -337,6 +340,7 @@ impl Problem {
                 compare: None,
                 tolerance: None,
                 ignores_case: None,
+                ignores_prompts: false,
                 checker: None,
                 interactor: None,
                 answers_are_outputs: true,
@@ -351,6 +355,7 @@ impl Problem {
             groups: Vec::new(),
             grading: None,
             package: PackageTraits::default(),
+            course: CourseRules::default(),
         }
     }
 
@@ -385,7 +390,11 @@ impl Problem {
         if let Some(maximum) = self.grading.as_ref().and_then(|root| root.max_score) {
             return maximum;
         }
-        if self.groups.is_empty() { 100.0 } else { self.groups.iter().map(|group| group.points).sum() }
+        if self.groups.is_empty() {
+            self.course.points.unwrap_or(100.0)
+        } else {
+            self.groups.iter().map(|group| group.points).sum()
+        }
     }
 
     pub fn check_supported(&self) -> Result<()> {

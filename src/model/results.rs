@@ -59,6 +59,9 @@ pub struct TestResult {
     /// If this is set, a student sees it instead of `message`, which may hold what a checker meant only for the judges.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub student_message: Option<String>,
+    /// This is the hint that `[hints]` in `problem.toml` has for those who fail this test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// These are the points that a Kattis checker gave, if they are to be combined as `kattis_grading.rs` describes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
@@ -226,6 +229,7 @@ impl TestResult {
             usage: None,
             message,
             student_message: None,
+            hint: None,
             points: None,
             cause: Cause::default(),
             evidence: None,
@@ -282,7 +286,14 @@ impl SubmissionResult {
 
     /// Returns the score, or `None` if a student's work could not be judged.
     pub fn grade(&self) -> Option<f64> {
-        Some(self.score).filter(|_| self.author.as_ref().is_none_or(|author| author.status != Status::Unjudged))
+        let has_a_score = |author: &Author| author.status != Status::Unjudged || author.has_points_by_hand();
+        Some(self.score).filter(|_| self.author.as_ref().is_none_or(has_a_score))
+    }
+
+    /// Returns the score, unless it would be unfair to record it because the work has yet to be judged or looked at.
+    pub fn final_grade(&self) -> Option<f64> {
+        let is_open = self.author.as_ref().map_or_else(|| self.lacks_a_verdict(), Author::needs_a_decision);
+        (!is_open).then_some(self.score)
     }
 
     /// Returns true if the submission, or one of its tests, could not be judged, as after a fault of the problem or the

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::contents::Report;
 use super::json;
-use crate::model::{Gradebook, Mark, TestResult};
+use crate::model::{Gradebook, TestResult};
 use crate::text;
 use crate::units::show_score;
 
@@ -65,11 +65,26 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut table = CsvTable::new(out)?;
     table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
-    for (student, marks) in &gradebook.students {
-        let scores = marks.iter().map(|mark| mark.score).chain([Mark::total(marks)]).map(score);
-        table.row(&[student.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
+    for row in &gradebook.students {
+        let scores = row.marks.iter().map(|mark| mark.score).chain([row.total()]).map(score);
+        table.row(&[row.name.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
     }
     table.0.flush()
+}
+
+/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed only
+/// if it would be a formula.
+pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
+    // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
+    let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
+    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
+    let guarded =
+        |cell: &String| match cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) {
+            true => cell.clone(),
+            false => without_formulas(cell),
+        };
+    rows.iter().try_for_each(|row| table.write_record(row.iter().map(guarded)))?;
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
 }
 
 fn score(score: Option<f64>) -> String {
@@ -90,14 +105,18 @@ impl<'a> CsvTable<'a> {
     }
 }
 
-/// Escapes and shortens a cell, and puts `'` before anything that a spreadsheet would run as a formula. Where the comma
-/// is the decimal sign, a spreadsheet starts a new cell at each `;`, so the text after each is guarded too.
 fn safe_cell(cell: &str) -> String {
+    without_formulas(&text::clip(&text::escape(cell), 2000))
+}
+
+/// Puts `'` before anything that a spreadsheet would run as a formula. Where the comma is the decimal sign, a
+/// spreadsheet starts a new cell at each `;`, so the text after each is guarded too.
+fn without_formulas(cell: &str) -> String {
     let guarded = |part: &str| {
         let is_formula = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_SIGNS);
         if is_formula { format!("'{part}") } else { part.to_owned() }
     };
-    text::clip(&text::escape(cell), 2000).split(';').map(guarded).collect::<Vec<_>>().join(";")
+    cell.split(';').map(guarded).collect::<Vec<_>>().join(";")
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 //! teacher reveals the tests.
 
 use super::terminal::{self, Page, plain};
-use crate::model::{NearMiss, Status, SubmissionResult, TestResult, Verdict};
+use crate::model::{Author, NearMiss, Status, SubmissionResult, TestResult, Verdict};
 use crate::text::{self, count};
 use crate::units::{show_score, show_time};
 
@@ -16,7 +16,7 @@ const MAX_DETAILED_FAILURES: usize = 5;
 pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool) -> String {
     let text = Page::plain_text(|page| {
         let most = show_score(results.iter().map(|result| result.max_score).sum());
-        page.line([plain(match results.iter().map(SubmissionResult::grade).sum::<Option<f64>>() {
+        page.line([plain(match results.iter().map(SubmissionResult::final_grade).sum::<Option<f64>>() {
             Some(total) => format!("{student}: {} of {most} points", show_score(total)),
             None => format!("{student}: not all graded yet"),
         })]);
@@ -29,21 +29,27 @@ pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool
     text + SIGNATURE
 }
 
-fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
+pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests: bool) {
     let status = result.author.as_ref().map_or(Status::Graded, |author| author.status);
-    let Some(score) = result.grade() else {
-        page.line([plain(format!("== {}: not judged", result.problem))]);
-        return page
-            .line([plain("Something went wrong in the judging. That is not your fault, and it is not a score of 0.")]);
-    };
-    page.line([plain(format!(
-        "== {}: {} of {} points",
-        result.problem,
-        show_score(score),
-        show_score(result.max_score)
-    ))]);
-    if status != Status::Graded {
-        return page.line([plain(&result.message)]);
+    let is_judged = status == Status::Graded && !result.lacks_a_verdict();
+    let points =
+        result.final_grade().map(|score| format!("{} of {} points", show_score(score), show_score(result.max_score)));
+    let lack_of_points =
+        if matches!(status, Status::Graded | Status::Unjudged) { "not judged" } else { "not graded yet" };
+    page.line([plain(format!("== {}: {}", result.problem, points.as_deref().unwrap_or(lack_of_points)))]);
+    for remark in result.author.iter().flat_map(Author::remarks) {
+        remark.lines().for_each(|line| page.line([plain(line)]));
+    }
+    match status {
+        _ if is_judged => {}
+        // The message may be about the problem's own files.
+        Status::Graded | Status::Unjudged if points.is_some() => return,
+        Status::Graded | Status::Unjudged => {
+            return page.line([plain(
+                "Something went wrong in the judging. That is not your fault, and it is not a score of 0.",
+            )]);
+        }
+        _ => return page.line([plain(&result.message)]),
     }
     page.line([plain(format!("{} · {} · {}", result.submission, result.language_title, result.limits))]);
     if result.verdict == Verdict::Ce {
@@ -57,8 +63,7 @@ fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests: bo
     page.line([plain(summary)]);
     terminal::group_rows(page, result);
 
-    // Only the first part of the name counts, so that `secret/sample_big` stays hidden.
-    let is_visible = |test: &&TestResult| reveals_tests || test.name.split('/').next().is_some_and(text::is_sample);
+    let is_visible = |test: &&TestResult| reveals_tests || text::is_shown_to_students(&test.name);
     let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
     let (visible, hidden): (Vec<&TestResult>, Vec<&TestResult>) = failed.partition(is_visible);
     let for_the_student = |test: &TestResult| {
@@ -84,6 +89,13 @@ fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests: bo
     for verdict in Verdict::ON_A_TEST {
         if let number @ 1.. = hidden.iter().filter(|test| test.verdict == verdict).count() {
             page.line([plain(format!("{verdict} on {}", count(number, "hidden test")))]);
+        }
+    }
+    let mut hints_given = Vec::new();
+    for hint in hidden.iter().filter_map(|test| test.hint.as_ref()) {
+        if !hints_given.contains(&hint) {
+            page.labelled_in_full("hint", hint);
+            hints_given.push(hint);
         }
     }
 }

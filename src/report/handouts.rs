@@ -1,11 +1,15 @@
-//! This module writes the files for a class: a feedback file for each student, and the table of grades.
+//! This module writes the files for a class: the table of grades, each student's feedback, and the files that go back
+//! into a course site or on to other tools.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::io::{Cursor, Write};
+use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
-use super::{csv, feedback};
+use super::{csv, feedback, gradescope};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Context, Result};
 use crate::files::{self, Hash, IfPresent, PendingWrite};
@@ -14,6 +18,17 @@ use crate::records::Results;
 use crate::text;
 
 pub const GRADES: &str = "grades.csv";
+pub const IMPORT: &str = "import.csv";
+const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+
+/// This says what is to be written, apart from the grades and the feedback.
+pub struct Handouts {
+    pub reveals_tests: bool,
+    pub has_sources: bool,
+    pub has_gradescope_results: bool,
+    /// These are the rows of the roster, with the grades filled in.
+    pub import: Option<Vec<Vec<String>>>,
+}
 
 const MANIFEST: &str = ".written.json";
 const MANIFEST_VERSION: u32 = 1;
@@ -56,54 +71,106 @@ impl HandoutWriter<'_> {
     }
 }
 
-/// Writes the feedback and the grades into `out`. Each student's results must be next to each other in `results`.
-pub fn write(results: Results<'_>, out: &Path, reveals_tests: bool, diagnostics: &Diagnostics) -> Result<Gradebook> {
+impl HandoutWriter<'_> {
+    /// Removes what an earlier run wrote and this one has not, such as the feedback of students who are gone. Edited
+    /// files stay.
+    fn remove_stale_files(&self) -> Result<()> {
+        let current: HashSet<String> = self.new.files.keys().map(|name| text::fold(name)).collect();
+        let feedback =
+            files::children(&self.out.join("feedback")).into_iter().filter(|it| files::extension_of(it) == "txt");
+        let feedback = feedback.map(|file| format!("feedback/{}", files::name_of(&file)));
+        for name in feedback.chain(self.old.iter().flat_map(|old| old.files.keys().cloned())) {
+            let file = self.out.join(&name);
+            let is_inside = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+            if is_inside && !current.contains(&text::fold(&name)) && !file.is_symlink() && self.is_unedited(&name) {
+                std::fs::remove_file(&file).on_path("remove", &file)?;
+                // Only an empty folder can be removed in this way.
+                let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.out);
+                let _ = folders.into_iter().try_for_each(std::fs::remove_dir);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes the files into `out`. `results` are those that the gradebook was made from. Returns the names of the files
+/// and folders that not every class gets.
+pub fn write(
+    results: Results<'_>,
+    gradebook: &Gradebook,
+    handouts: &Handouts,
+    out: &Path,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<&'static str>> {
     let old = std::fs::read(out.join(MANIFEST)).ok().and_then(|json| serde_json::from_slice::<Manifest>(&json).ok());
     let old = old.filter(|old| old.version == MANIFEST_VERSION);
     let new = Manifest { version: MANIFEST_VERSION, ..Manifest::default() };
     let mut writer = HandoutWriter { out, diagnostics, old, new };
-    let folder = out.join("feedback");
-    let (mut gradebook, mut taken) = (Gradebook::default(), HashSet::new());
-    let mut student_results: Vec<SubmissionResult> = Vec::new();
-    let mut remaining = results.iter().peekable();
-    while let Some(result) = remaining.next() {
-        let result = result.on_path("read in", out)?.into_owned();
-        gradebook.add(&result);
-        let student = result.author.as_ref().map(|author| author.student.clone()).unwrap_or_default();
-        student_results.push(result);
-        let student_has_more = matches!(
-            remaining.peek(),
-            Some(Ok(next)) if next.author.as_ref().is_some_and(|author| author.student == student)
-        );
-        if !student_has_more {
-            let text = feedback::feedback(&student, &std::mem::take(&mut student_results), reveals_tests);
-            writer.write(&format!("feedback/{}", file_name(&student, &mut taken)), text.as_bytes())?;
+    let (mut remaining, mut taken, mut for_moodle) = (results.iter(), HashSet::new(), Vec::new());
+    for student in &gradebook.students {
+        let own =
+            remaining.by_ref().take(student.marks.len()).map(|result| Ok(result.on_path("read in", out)?.into_owned()));
+        let (own, stem) = (own.collect::<Result<Vec<SubmissionResult>>>()?, file_stem(&student.name, &mut taken));
+        let text = feedback::feedback(&student.name, &own, handouts.reveals_tests);
+        writer.write(&format!("feedback/{stem}.txt"), text.as_bytes())?;
+        if !student.account.moodle_folder.is_empty() {
+            for_moodle.push((format!("{}/feedback.txt", student.account.moodle_folder), text));
         }
-    }
-    // Remove the unedited feedback of students who are gone or have been renamed.
-    for stale in files::children(&folder).iter().filter(|file| !taken.contains(&text::fold(&files::name_of(file)))) {
-        let is_feedback = files::extension_of(stale) == "txt" && stale.is_file() && !stale.is_symlink();
-        if is_feedback && writer.is_unedited(&format!("feedback/{}", files::name_of(stale))) {
-            std::fs::remove_file(stale).on_path("remove", stale)?;
+        // Windows drops the dots and spaces at the end of a folder's name.
+        let folder = if stem.ends_with(['.', ' ']) { format!("{stem}_") } else { stem };
+        if handouts.has_gradescope_results {
+            writer.write(
+                &format!("gradescope/{folder}/results.json"),
+                &gradescope::document(&own, handouts.reveals_tests),
+            )?;
+        }
+        for result in own.iter().filter(|_| handouts.has_sources) {
+            for source in result.author.iter().flat_map(|author| &author.sources) {
+                let name: Vec<String> = source.name.split('/').map(safe_name).collect();
+                writer.write(
+                    &format!("sources/{}/{folder}/{}", safe_name(&result.problem), name.join("/")),
+                    source.text.as_bytes(),
+                )?;
+            }
         }
     }
     let mut grades = Vec::new();
-    csv::grades(&gradebook, &mut grades).on_path("write", &out.join(GRADES))?;
+    csv::grades(gradebook, &mut grades).on_path("write", &out.join(GRADES))?;
     writer.write(GRADES, &grades)?;
+    if let Some(rows) = &handouts.import {
+        writer.write(IMPORT, &csv::for_import(rows).on_path("write", &out.join(IMPORT))?)?;
+    }
+    if !for_moodle.is_empty() {
+        writer.write(MOODLE_FEEDBACK, &zip_of(&for_moodle).on_path("write", &out.join(MOODLE_FEEDBACK))?)?;
+    }
+    writer.remove_stale_files()?;
     let manifest =
         PendingWrite::with_writer(&out.join(MANIFEST), |file| Ok(serde_json::to_writer(file, &writer.new)?))?;
     diagnostics.extend(manifest.commit(IfPresent::Replace)?);
-    Ok(gradebook)
+    let is_written = |start: &&str| writer.new.files.keys().any(|name| name.starts_with(start));
+    Ok([IMPORT, MOODLE_FEEDBACK, "sources/", "gradescope/"].into_iter().filter(is_written).collect())
 }
 
-/// Makes a file name for a student that has no character which Windows forbids, and that differs from the `taken` ones
-/// by more than letter case.
-fn file_name(student: &str, taken: &mut HashSet<String>) -> String {
-    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
-    let stem: String = student.trim_start_matches('.').chars().map(safe).take(60).collect();
-    let stem = if crate::platform::is_reserved_name(&stem) { format!("_{stem}") } else { stem };
-    let mut names = (1..).map(|number| {
-        if number == 1 && !stem.is_empty() { format!("{stem}.txt") } else { format!("{stem} ({number}).txt") }
-    });
+fn zip_of(texts: &[(String, String)]) -> std::io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in texts {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Makes a name for a student's files that differs from the `taken` ones by more than letter case.
+fn file_stem(student: &str, taken: &mut HashSet<String>) -> String {
+    let stem = safe_name(&student.chars().take(60).collect::<String>());
+    let mut names =
+        (1..).map(|number| if number == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem} ({number})") });
     names.find(|name| taken.insert(text::fold(name))).expect("the numbers do not run out")
+}
+
+/// Returns a name that is not hidden, and has no character which Windows forbids.
+fn safe_name(name: &str) -> String {
+    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+    let name: String = name.trim_start_matches('.').chars().map(safe).collect();
+    if crate::platform::is_reserved_name(&name) { format!("_{name}") } else { name }
 }

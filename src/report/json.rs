@@ -13,9 +13,9 @@ use super::contents::Report;
 use crate::diagnostic::Diagnostic;
 use crate::files::display_path;
 use crate::model::{
-    Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase, GroupResult, Growth,
-    GrowthFit, GrowthLaw, MachineReport, NearMiss, ProblemSummary, ShapedInput, Status, StressResult, SubmissionResult,
-    TestResult, TestTexts, TranscriptLine, Validation, Verdict,
+    Author, Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase, GroupResult, Growth,
+    GrowthFit, GrowthLaw, HandChange, MachineReport, NearMiss, ProblemSummary, ShapedInput, Status, StressResult,
+    SubmissionResult, TestResult, TestTexts, TranscriptLine, Validation, Verdict,
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -65,6 +65,8 @@ struct SubmissionJson<'a> {
     student: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<Status>,
+    #[serde(flatten)]
+    course: Option<Value>,
     verdict: Verdict,
     expected: &'a Expectation,
     as_expected: bool,
@@ -106,6 +108,7 @@ fn submission(result: &SubmissionResult) -> SubmissionJson<'_> {
         language: &result.language,
         student: result.author.as_ref().map(|author| author.student.as_str()),
         status: result.author.as_ref().map(|author| author.status),
+        course: result.author.as_ref().map(course_fields),
         verdict: result.verdict,
         expected: &result.expected,
         as_expected: result.is_as_expected(),
@@ -123,6 +126,16 @@ fn submission(result: &SubmissionResult) -> SubmissionJson<'_> {
         diagnosis: result.diagnosis.as_deref().map(diagnosis),
         counterexample: None,
     }
+}
+
+fn course_fields(author: &Author) -> Value {
+    let by_hand = |it: &HandChange| json!({ "points": it.points.map(number), "comment": it.comment, "file": it.file, "judged_score": number(it.judged_score) });
+    json!({
+        "site_id": Some(&author.account.id).filter(|id| !id.is_empty()),
+        "needs_decision": author.needs_a_decision(),
+        "late": author.lateness.map(|it| json!({ "minutes": it.minutes, "points_lost": number(it.points_lost) })),
+        "override": author.by_hand.as_ref().map(by_hand),
+    })
 }
 
 fn diagnosis(diagnosis: &Diagnosis) -> Value {
@@ -268,6 +281,7 @@ fn test(test: &TestResult) -> TestJson<'_> {
             .evidence
             .iter()
             .flat_map(|it| it.hint.clone().into_iter().chain(it.near_miss.map(NearMiss::advice)))
+            .chain(test.hint.clone())
             .collect(),
         texts: test.texts.as_deref().map(texts),
     }

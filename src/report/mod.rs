@@ -1,12 +1,13 @@
 //! This module turns results into text and documents. Nothing here runs a program.
 //!
 //! `terminal` lays out the text that people read on screen. A `Report` holds the results of a run, and an `Exporter`
-//! writes it as JSON, JUnit XML, HTML or CSV. For a class, `handouts` writes the table of grades and a feedback file
-//! for each student.
+//! writes it as JSON, JUnit XML, HTML or CSV. For a class, `handouts` writes the table of grades, each student's
+//! feedback, and the files for a course site.
 
 mod contents;
 mod csv;
 mod feedback;
+pub mod gradescope;
 pub mod handouts;
 mod html;
 pub mod json;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::{Exporter, Report};
-use super::html;
+use super::{gradescope, html};
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -36,8 +36,13 @@ fn hash_file_of(file: &Path) -> Option<PathBuf> {
 /// Returns whether the file starts as one of the grader's reports does, or is empty or missing.
 fn is_a_report(file: &Path) -> bool {
     let start = files::start_of(file, 1024);
-    let signatures =
-        [r#"{"schema":"#, r#"<testsuites name="grader""#, "\u{feff}student,problem,submission,", html::signature()];
+    let signatures = [
+        r#"{"schema":"#,
+        r#"<testsuites name="grader""#,
+        "\u{feff}student,problem,submission,",
+        html::signature(),
+        gradescope::SIGNATURE,
+    ];
     let is_near_start = |signature: &&str| memchr::memmem::find(&start, signature.as_bytes()).is_some_and(|at| at < 64);
     start.is_empty() || signatures.iter().any(is_near_start)
 }

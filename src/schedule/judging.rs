@@ -64,14 +64,17 @@ pub fn judge_all(
     })
 }
 
-/// Applies the scoring programs (graders) of a Kattis problem, if it has any, and then notes how the result differs
-/// from what was expected of the submission.
+/// Applies the scoring programs (graders) of a Kattis problem, if it has any, adds the problem's hints to the failed
+/// tests, and notes how the result differs from what was expected of the submission.
 fn finalise_result(worker: &mut Worker<'_>, submission: &Submission, result: &mut SubmissionResult) {
     if result.verdict != Verdict::Skip
         && let Err(error) = judge::apply_graders(worker, &submission.prepared, result)
     {
         (result.verdict, result.message) = report_error(worker.engine, submission, error);
         result.score = 0.0;
+    }
+    for test in result.tests.iter_mut().filter(|test| test.evidence.is_some()) {
+        test.hint = submission.prepared.problem.course.hints.get(&test.name).cloned();
     }
     result.objection = result.expected.mismatch_with(result).filter(|_| result.verdict != Verdict::Skip);
 }

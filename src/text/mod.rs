@@ -18,5 +18,7 @@ pub use clean::{TextIssues, write_clean, write_without_crlf};
 pub use decode::{NameEncoding, decode, decode_name, encoding_of, is_converted};
 pub use escape::{escape, escape_bytes, escape_lines};
 pub use excerpt::{Excerpt, clip, last_lines};
-pub use names::{closest, count, fold, glob, is_sample, list, natural_order, test_order, unknown_placeholder};
+pub use names::{
+    closest, count, fold, glob, is_sample, is_shown_to_students, list, natural_order, test_order, unknown_placeholder,
+};
 pub use pasted::{invisible_character, pasted_character, pasted_character_in_test};

@@ -17,6 +17,12 @@ pub fn is_sample(test_name: &str) -> bool {
         .any(|part| part.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample") || start == "예제"))
 }
 
+/// Returns whether students may see this test. Only the first part of the name counts, so that `secret/sample_big`
+/// stays hidden.
+pub fn is_shown_to_students(test_name: &str) -> bool {
+    test_name.split('/').next().is_some_and(is_sample)
+}
+
 /// Orders test names with the samples first, and otherwise in natural order.
 pub fn test_order(a: &str, b: &str) -> Ordering {
     is_sample(b).cmp(&is_sample(a)).then_with(|| natural_order(a, b))

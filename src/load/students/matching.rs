@@ -6,11 +6,18 @@
 
 use std::path::PathBuf;
 
-use super::student_files::{StudentFile, StudentFiles};
+use super::entry_point::{has_main, is_named_as_a_test, split_camel_case};
+use super::student_files::{Fault, StudentFile, StudentFiles};
 use crate::files::{self, Hash};
 use crate::load::naming;
-use crate::model::{Language, NoSubmission, Problem, Profile, Program, Status};
+use crate::model::{HandedIn, Language, NoSubmission, Problem, Profile, Program, Status};
 use crate::text;
+
+const CHOOSE_A_FILE: &str = "name the right one in the `file` column of --overrides, or remove the others";
+const NAME_A_FILE: &str = "name it in the `file` column of --overrides, or give it the problem's name; otherwise, set `points` in --overrides";
+const ALLOW_ANY_NAME: &str = "pass --any-name to accept a source of any name, or set `points` in --overrides";
+pub const GET_ANOTHER_COPY: &str =
+    "put a copy that can be read into the student's folder, or set `file` or `points` in --overrides";
 
 /// Such a function lists a program's source, followed by the other files that it needs.
 pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;
@@ -42,19 +49,8 @@ impl MatchedFile<'_> {
 
 impl Matcher<'_> {
     /// Returns, for each problem, the student's submission or the reason why there is none.
-    pub fn submissions_in(&self, student_files: &StudentFiles) -> Vec<Result<Program, NoSubmission>> {
-        let mut all: Vec<MatchedFile<'_>> = student_files.files.iter().map(|file| self.match_file(file)).collect();
-        // A module that a solution imports is neither a candidate itself nor reported as an unmatched file.
-        if !all.iter().all(MatchedFile::matches_by_own_name) {
-            let mut imported: Vec<PathBuf> = Vec::new();
-            for matched in all.iter().filter(|matched| matched.file.is_plain_file()) {
-                if let Some(&problem) = matched.problems.first() {
-                    let files = (self.files_of)(&matched.file.program(), &self.problems[problem].run.profile);
-                    imported.extend(files.into_iter().skip(1));
-                }
-            }
-            all.retain(|matched| matched.matches_by_own_name() || !imported.contains(&matched.file.path));
-        }
+    pub fn submissions_in(&self, student_files: &StudentFiles) -> Vec<Result<HandedIn, NoSubmission>> {
+        let all: Vec<MatchedFile<'_>> = student_files.files.iter().map(|file| self.match_file(file)).collect();
         (0..self.problems.len()).map(|problem| self.choose(problem, &all, &student_files.faults)).collect()
     }
 
@@ -72,84 +68,140 @@ impl Matcher<'_> {
         file.labels.iter().enumerate().rev().find_map(by_label).unwrap_or(fallback)
     }
 
+    fn is_source(&self, problem: usize, matched: &MatchedFile<'_>) -> bool {
+        matched.file.is_plain_file() && self.problems[problem].run.profile.language_of(&matched.file.path).is_some()
+    }
+
+    /// Lists the other files that a source imports, includes or is compiled with.
+    fn files_used_by(&self, problem: usize, matched: &MatchedFile<'_>) -> Vec<PathBuf> {
+        (self.files_of)(&matched.file.program(), &self.problems[problem].run.profile).into_iter().skip(1).collect()
+    }
+
+    fn is_a_test(&self, problem: usize, matched: &MatchedFile<'_>) -> bool {
+        let labels = &matched.file.labels;
+        // The folders above the one that names the problem say nothing about this file.
+        is_named_as_a_test(&labels[matched.label_index.unwrap_or(0)..], &self.names[problem])
+    }
+
+    /// Returns the files with which the student's program for a problem could start.
+    fn entry_points<'m, 'f>(&self, problem: usize, all: &'m [MatchedFile<'f>]) -> Vec<&'m MatchedFile<'f>> {
+        let sources = || all.iter().filter(|matched| self.is_source(problem, matched));
+        let mut candidates: Vec<&MatchedFile<'_>> = sources().filter(|it| it.problems.contains(&problem)).collect();
+        let starts_a_program = |matched: &MatchedFile<'_>| has_main(&matched.file.path);
+        // `Sum.java` may be only a class, which `Main.java` uses.
+        let mut unnamed = sources().filter(|matched| matched.problems.is_empty()).peekable();
+        if unnamed.peek().is_some() && !candidates.iter().any(|it| starts_a_program(it) && !self.is_a_test(problem, it))
+        {
+            let named: Vec<&PathBuf> = candidates.iter().map(|matched| &matched.file.path).collect();
+            let uses_one = |it: &&MatchedFile<'_>| self.files_used_by(problem, it).iter().any(|it| named.contains(&it));
+            candidates.extend(unnamed.filter(|matched| starts_a_program(matched)).filter(uses_one));
+        }
+        prefer(&mut candidates, |matched, _| starts_a_program(matched));
+        prefer(&mut candidates, |matched, _| !self.is_a_test(problem, matched));
+        prefer(&mut candidates, |matched, all| {
+            all.iter().all(|other| other.file.upload.attempt() <= matched.file.upload.attempt())
+        });
+        // In `ddr/`, `ddr.py` is the solution and `util.py` is not.
+        prefer(&mut candidates, |matched, all| {
+            let folder = matched.label_index.map_or(&[][..], |label_index| &matched.file.labels[..=label_index]);
+            matched.matches_by_own_name()
+                || !all.iter().any(|other| other.matches_by_own_name() && other.file.labels.starts_with(folder))
+        });
+        if candidates.len() > 1 {
+            let used: Vec<PathBuf> = candidates.iter().flat_map(|it| self.files_used_by(problem, it)).collect();
+            prefer(&mut candidates, |matched, _| !used.contains(&matched.file.path));
+        }
+        candidates
+    }
+
     /// Picks the submission for one problem from all the student's files. Identical copies count as one file. `faults`
     /// describes the files that could not be opened, and one of them is the reason given if no source fits.
-    fn choose(
-        &self,
-        problem: usize,
-        all: &[MatchedFile<'_>],
-        faults: &[NoSubmission],
-    ) -> Result<Program, NoSubmission> {
-        let profile = &self.problems[problem].run.profile;
-        let is_source = |matched: &&MatchedFile<'_>| {
-            matched.file.is_plain_file() && profile.language_of(&matched.file.path).is_some()
-        };
-        let (sources, others): (Vec<&MatchedFile<'_>>, Vec<_>) =
-            all.iter().filter(|matched| matched.problems.contains(&problem)).partition(is_source);
-        // In `ddr/`, `ddr.py` is the solution and `util.py` is not.
-        let is_auxiliary = |matched: &MatchedFile<'_>| {
-            let folder = matched.label_index.map_or(&[][..], |label_index| &matched.file.labels[..=label_index]);
-            !matched.matches_by_own_name()
-                && sources.iter().any(|other| other.matches_by_own_name() && other.file.labels.starts_with(folder))
-        };
-        let candidates: Vec<&MatchedFile<'_>> =
-            sources.iter().copied().filter(|matched| !is_auxiliary(matched)).collect();
+    fn choose(&self, problem: usize, all: &[MatchedFile<'_>], faults: &[Fault]) -> Result<HandedIn, NoSubmission> {
+        let candidates = self.entry_points(problem, all);
         let content = |matched: &MatchedFile<'_>| {
             (files::extension_of(&matched.file.path), Hash::of_file(&matched.file.path).ok())
         };
-        let list =
-            |files: &[&MatchedFile<'_>]| text::list(files.iter().map(|matched| &matched.file.student_source.name));
-        let no_submission = |status: Status, message: String| Err(NoSubmission { status, message });
+        let refuse = |status: Status, message: String, remedy| Err(NoSubmission { status, message, remedy });
+        // What could not be opened matters if it is from a newer attempt, or if there is nothing else.
+        let matters = |fault: &&Fault| candidates.iter().all(|it| it.file.upload.attempt() < fault.upload.attempt());
         // A failure on the grader's side (`Unjudged`) is reported in preference to one that the student caused.
-        let main_fault = faults.iter().max_by_key(|fault| fault.status == Status::Unjudged);
-        match (candidates.as_slice(), main_fault) {
-            ([first, rest @ ..], _) if rest.iter().any(|other| content(other) != content(first)) => {
-                no_submission(Status::Ambiguous, format!("more than one file fits: {}", list(&candidates)))
+        if let Some(fault) = faults.iter().filter(matters).max_by_key(|it| it.reason.status == Status::Unjudged) {
+            return Err(fault.reason.clone());
+        }
+        let [first, rest @ ..] = candidates.as_slice() else { return Err(self.why_missing(problem, all)) };
+        let name = &first.file.student_source.name;
+        if rest.iter().any(|other| content(other) != content(first)) {
+            refuse(Status::Ambiguous, format!("more than one file fits: {}", names_of(&candidates)), CHOOSE_A_FILE)
+        } else if first.problems.len() > 1 {
+            let remedy = "rename it, or name it in the `file` column of --overrides";
+            refuse(Status::Ambiguous, format!("{name} is named after more than one problem"), remedy)
+        } else if first.file.path.metadata().is_ok_and(|found| found.len() > Language::SOURCE_LIMIT.0) {
+            refuse(
+                Status::Unreadable,
+                format!("{name} is over the limit of {}", Language::SOURCE_LIMIT),
+                GET_ANOTHER_COPY,
+            )
+        } else {
+            // A program is as late as the last of its files.
+            let mut newer =
+                all.iter().filter(|other| other.file.upload.attempt() > first.file.upload.attempt()).peekable();
+            let used = if newer.peek().is_some() { self.files_used_by(problem, first) } else { Vec::new() };
+            let last = newer.filter(|it| used.contains(&it.file.path)).max_by_key(|it| it.file.upload.attempt());
+            Ok(HandedIn { program: first.file.program(), upload: last.unwrap_or(first).file.upload })
+        }
+    }
+
+    /// Lists what the student may have meant for a problem that no source is named after.
+    fn why_missing(&self, problem: usize, all: &[MatchedFile<'_>]) -> NoSubmission {
+        let missing = |message: String, remedy| NoSubmission { status: Status::Missing, message, remedy };
+        let named: Vec<&MatchedFile<'_>> = all.iter().filter(|matched| matched.problems.contains(&problem)).collect();
+        if !named.is_empty() {
+            let message = format!("nothing of this name is a plain file in a known language: {}", names_of(&named));
+            return missing(message, GET_ANOTHER_COPY);
+        }
+        let has_any_source = all.iter().any(|matched| self.is_source(problem, matched));
+        let could_be_meant =
+            |it: &&MatchedFile<'_>| it.problems.is_empty() && (self.is_source(problem, it) || !has_any_source);
+        let mut unmatched: Vec<&MatchedFile<'_>> = all.iter().filter(could_be_meant).collect();
+        // The files of the student's other programs are accounted for.
+        for other in (0..self.problems.len()).filter(|_| has_any_source) {
+            for entry in if unmatched.is_empty() { Vec::new() } else { self.entry_points(other, all) } {
+                let used = self.files_used_by(other, entry);
+                let tests_it = |it: &MatchedFile<'_>| {
+                    self.is_a_test(other, it) && self.files_used_by(other, it).contains(&entry.file.path)
+                };
+                unmatched
+                    .retain(|it| it.file.path != entry.file.path && !used.contains(&it.file.path) && !tests_it(it));
             }
-            ([first, ..], _) if first.problems.len() > 1 => {
-                let message = format!("{} is named after more than one problem", first.file.student_source.name);
-                no_submission(Status::Ambiguous, message)
-            }
-            ([MatchedFile { file, .. }, ..], _)
-                if file.path.metadata().is_ok_and(|found| found.len() > Language::SOURCE_LIMIT.0) =>
-            {
-                no_submission(
-                    Status::Unreadable,
-                    format!("{} is over the limit of {}", file.student_source.name, Language::SOURCE_LIMIT),
-                )
-            }
-            ([MatchedFile { file, .. }, ..], _) => Ok(file.program()),
-            ([], Some(fault)) => Err(fault.clone()),
-            ([], None) if !others.is_empty() => no_submission(
-                Status::Missing,
-                format!("nothing of this name is a plain file in a known language: {}", list(&others)),
-            ),
-            ([], None) => {
-                let has_any_source = all.iter().any(|matched| is_source(&matched));
-                let unmatched: Vec<&MatchedFile<'_>> = all
-                    .iter()
-                    .filter(|matched| matched.problems.is_empty() && (is_source(matched) || !has_any_source))
-                    .collect();
-                match unmatched.is_empty() {
-                    true => no_submission(Status::Missing, String::new()),
-                    false => no_submission(
-                        Status::Missing,
-                        format!("no source is named after this problem, and these match none: {}", list(&unmatched)),
-                    ),
-                }
-            }
+        }
+        if unmatched.is_empty() {
+            return NoSubmission::NOTHING;
+        }
+        let remedy = match (has_any_source, self.problems.len()) {
+            (false, _) => GET_ANOTHER_COPY,
+            (true, 1) => ALLOW_ANY_NAME,
+            (true, _) => NAME_A_FILE,
+        };
+        missing(
+            format!("no source is named after this problem, and these match none: {}", names_of(&unmatched)),
+            remedy,
+        )
+    }
+}
+
+/// Keeps only the candidates that pass the test, unless none does. The test gets a candidate and all the candidates.
+fn prefer<'m, 'f>(
+    candidates: &mut Vec<&'m MatchedFile<'f>>,
+    test: impl Fn(&MatchedFile<'f>, &[&'m MatchedFile<'f>]) -> bool,
+) {
+    if candidates.len() > 1 {
+        let preferred: Vec<_> = candidates.iter().copied().filter(|matched| test(matched, candidates)).collect();
+        if !preferred.is_empty() {
+            *candidates = preferred;
         }
     }
 }
 
-/// Puts dashes between camel-case words, so that `DdrFinal` becomes `Ddr-Final`.
-fn split_camel_case(label: &str) -> String {
-    let mut spaced = String::new();
-    for c in label.chars() {
-        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push('-');
-        }
-        spaced.push(c);
-    }
-    spaced
+fn names_of(files: &[&MatchedFile<'_>]) -> String {
+    text::list(files.iter().map(|matched| &matched.file.student_source.name))
 }

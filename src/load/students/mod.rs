@@ -1,29 +1,32 @@
 //! This module reads a folder of a class's submissions into a list of students. For each problem, a student has a
 //! source or a reason why there is none.
 //!
-//! `exports` tells from its name whose each top-level entry is, `student_files` collects each student's files, and
-//! `matching` assigns them to problems. A file's labels are the names that could tell its problem: those of the folders
-//! and zips around it, then its own.
+//! `sites`, `gradescope` and `plain_names` tell whose each top-level entry is. `student_files` collects each student's
+//! files, and `matching` assigns them to problems, with the help of `entry_point`. A file's labels are the names that
+//! could tell its problem: those of the folders and zips around it, then its own.
 
-mod exports;
+mod entry_point;
+mod gradescope;
 mod matching;
+mod plain_names;
+mod sites;
 mod student_files;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use self::exports::Owner;
 use self::matching::{FilesOf, Matcher};
-use self::student_files::StudentFiles;
+use self::sites::EntryName;
+use self::student_files::{StudentFile, StudentFiles};
 use super::loader::Loader;
 use super::{archive, walk};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Result};
-use crate::model::{Problem, Student};
+use crate::model::{Problem, Site, Student};
 use crate::{files, text};
 
-/// This is a file or folder at the top of the class's folder, with the labels that it gives to the files in it.
-type LabelledEntry = (PathBuf, Vec<String>);
+/// This is a file or folder at the top of the class's folder, with what its name says.
+type Entry = (PathBuf, EntryName);
 
 impl Loader<'_> {
     /// Finds the students in the folder or zip `place`, in natural order of name. An entry that is or contains one of
@@ -52,16 +55,12 @@ impl Loader<'_> {
         let is_teachers = |path: &Path| {
             dunce::canonicalize(path).is_ok_and(|real| teacher_folders.iter().any(|folder| folder.starts_with(&real)))
         };
-        let (mut entries_by_owner, mut unowned) = (HashMap::<Owner, Vec<LabelledEntry>>::new(), Vec::new());
-        for path in files::children(&folder) {
-            let name = files::name_of(&path);
-            if walk::is_hidden_name(name.as_ref()) || is_teachers(&path) {
-                continue;
-            }
-            match owner_of(&path, &matcher) {
-                Some((owner, labels)) => entries_by_owner.entry(owner).or_default().push((path, labels)),
-                None => unowned.push(name),
-            }
+        let mut paths = files::children(&folder);
+        paths.retain(|path| !walk::is_hidden_name(files::name_of(path).as_ref()) && !is_teachers(path));
+        let (entries, unowned) = entries_of(&folder, paths, &matcher)?;
+        let mut entries_by_owner = BTreeMap::<(String, String), Vec<Entry>>::new();
+        for entry in entries {
+            entries_by_owner.entry((entry.1.student.clone(), entry.1.account.id.clone())).or_default().push(entry);
         }
         if !unowned.is_empty() {
             let message = format!(
@@ -79,23 +78,28 @@ impl Loader<'_> {
         }
 
         let mut students = Vec::new();
-        for (owner, entries) in &entries_by_owner {
-            let mut student_files = StudentFiles::default();
-            for (path, labels) in entries {
-                student_files.add(self.cache, path, &files::name_of(path), labels, 0)?;
-            }
+        for ((name, id), entries) in &entries_by_owner {
+            let student_files = StudentFiles::collect(self.cache, entries)?;
             let has_namesake =
-                !owner.id.is_empty() && entries_by_owner.keys().any(|other| other.name == owner.name && other != owner);
-            let name = if has_namesake { format!("{} ({})", owner.name, owner.id) } else { owner.name.clone() };
-            students.push((Student { name, work: matcher.submissions_in(&student_files) }, student_files.faults));
+                !id.is_empty() && entries_by_owner.keys().any(|other| other.0 == *name && other.1 != *id);
+            let name = if has_namesake { format!("{name} ({id})") } else { name.clone() };
+            let work = matcher.submissions_in(&student_files);
+            // A fault that leaves the student without a submission is reported with the results.
+            let faults = student_files.faults.iter().map(|fault| &fault.reason);
+            for fault in faults.filter(|&fault| !work.iter().any(|it| it.as_ref().err() == Some(fault))) {
+                self.diagnostics.push(Diagnostic::warning(&fault.message).in_file(place));
+            }
+            let files = student_files.files.iter().chain(&student_files.replaced).filter(|file| file.is_plain_file());
+            let account = entries[0].1.account.clone();
+            students.push(Student { name, account, work, files: files.map(StudentFile::handed_in).collect() });
         }
-        students.sort_by(|a, b| text::natural_order(&a.0.name, &b.0.name));
-        if let Some(pair) = students.windows(2).find(|pair| pair[0].0.name == pair[1].0.name) {
-            let message = format!("two students would both be called `{}`", pair[0].0.name);
+        students.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+        if let Some(pair) = students.windows(2).find(|pair| pair[0].name == pair[1].name) {
+            let message = format!("two students would both be called `{}`", pair[0].name);
             return Err(Diagnostic::error(message).in_file(place).help("rename the folder of one").into());
         }
         let mut spellings = HashMap::new();
-        for (Student { name, .. }, _) in &students {
+        for Student { name, .. } in &students {
             if let Some(other) = spellings.insert(text::fold(name), name) {
                 self.diagnostics.push(
                     Diagnostic::warning(format!("`{other}` and `{name}` are treated as two different students"))
@@ -103,50 +107,54 @@ impl Loader<'_> {
                 );
             }
         }
-        for fault in students.iter().flat_map(|(_, faults)| faults) {
-            self.diagnostics.push(Diagnostic::warning(&fault.message).in_file(place));
-        }
-        Ok(students.into_iter().map(|(student, _)| student).collect())
+        Ok(students)
     }
 }
 
-/// Returns the student that a top-level entry belongs to, and the labels that its name gives to its files.
-fn owner_of(path: &Path, matcher: &Matcher<'_>) -> Option<(Owner, Vec<String>)> {
-    let (name, stem) = (files::name_of(path), files::stem_of(path));
-    if let Some((owner, file)) = exports::parse_course_export(&name, &matcher.names) {
-        let (label, problem_names) = (files::stem_of(file.as_ref()), matcher.names.concat());
-        let is_problem = |label: &str| problem_names.iter().any(|name| text::fold(name) == text::fold(label));
-        // Canvas numbers a file that is handed in again, so `ddr-2` means the problem `ddr`.
-        let label = match label.rsplit_once('-') {
-            Some((base, number)) if number.parse::<u8>().is_ok() && is_problem(base) && !is_problem(&label) => base,
-            _ => &label,
-        };
-        return Some((owner, vec![label.to_owned()]));
-    } else if path.is_dir() {
-        return Some((Owner::named(&name), Vec::new()));
-    } else if files::extension_of(path) == "zip" || student_files::is_non_zip_archive(path) {
-        let stem = stem.trim_end_matches(".tar");
-        // A problem called `a` or `1` could as well be part of the student's name.
-        let has_only_long_names = |problem: usize| matcher.names[problem].iter().all(|name| name.len() > 2);
-        return Some(match exports::split_student_and_problem(stem, &matcher.names) {
-            Some((owner, problem)) if has_only_long_names(problem) => {
-                (owner, vec![matcher.problems[problem].id.clone()])
-            }
-            _ => (Owner::named(&exports::without_version_suffixes(stem)), Vec::new()),
-        });
-    }
-    match exports::split_student_and_problem(&stem, &matcher.names) {
-        Some((owner, problem)) => Some((owner, vec![matcher.problems[problem].id.clone()])),
-        None if matcher.takes_any_name && matcher.problems[0].run.profile.language_of(path).is_some() => {
-            Some((Owner::named(&exports::without_version_suffixes(&stem)), Vec::new()))
+/// Works out whose each of the paths at the top of `folder` is. Also returns the names of those that are nobody's.
+fn entries_of(folder: &Path, paths: Vec<PathBuf>, matcher: &Matcher<'_>) -> Result<(Vec<Entry>, Vec<String>)> {
+    let mut from_gradescope = gradescope::students_by_folder(folder)?;
+    let (mut entries, mut unowned) = (Vec::new(), Vec::new());
+    for path in paths {
+        let name = files::name_of(&path);
+        if let Some(team) = from_gradescope.remove(&name).filter(|team| !team.is_empty()) {
+            entries.extend(team.into_iter().map(|student| (path.clone(), student)));
+        } else if let Some(entry) = sites::parse(&name, &matcher.names).or_else(|| plainly_named(&path, matcher)) {
+            entries.push((path, entry));
+        } else if name != gradescope::METADATA_FILE {
+            unowned.push(name);
         }
-        None => None,
     }
+    sites::remove_blackboard_titles(&mut entries);
+    // Brightspace adds a table of contents.
+    if entries.iter().any(|(_, entry)| entry.account.site == Some(Site::Brightspace)) {
+        unowned.retain(|name| name != "index.html");
+    }
+    Ok((entries, unowned))
+}
+
+/// Reads a name that a person gave to a top-level entry. If it names a problem, the problem's id stands for the name of
+/// the file.
+fn plainly_named(path: &Path, matcher: &Matcher<'_>) -> Option<EntryName> {
+    let is_archive = files::extension_of(path) == "zip" || student_files::is_non_zip_archive(path);
+    let stem = files::stem_of(path);
+    let stem = if is_archive { stem.trim_end_matches(".tar") } else { &stem };
+    // A problem called `a` or `1` could as well be part of the student's name.
+    let has_only_long_names = |problem: usize| matcher.names[problem].iter().all(|name| name.len() > 2);
+    let may_have_any_name =
+        is_archive || (matcher.takes_any_name && matcher.problems[0].run.profile.language_of(path).is_some());
+    let (student, file) = match plain_names::split_student_and_problem(stem, &matcher.names) {
+        _ if path.is_dir() => (files::name_of(path), String::new()),
+        Some((student, problem)) if !is_archive || has_only_long_names(problem) => {
+            (student, format!("{}.{}", matcher.problems[problem].id, files::extension_of(path)))
+        }
+        _ if may_have_any_name => (plain_names::without_version_suffixes(stem), String::new()),
+        _ => return None,
+    };
+    Some(EntryName { student, file, ..EntryName::default() })
 }
 
 /// Steps into the single folder that wraps an unpacked zip, unless a course website named that folder for a student.
 fn without_wrapper(folder: PathBuf) -> PathBuf {
-    archive::wrapper_in(&folder)
-        .filter(|only| exports::parse_course_export(&files::name_of(only), &[]).is_none())
-        .unwrap_or(folder)
+    archive::wrapper_in(&folder).filter(|only| sites::parse(&files::name_of(only), &[]).is_none()).unwrap_or(folder)
 }

@@ -1,15 +1,18 @@
 //! This module collects the files of one student. Zips are unpacked, and links inside the student's folder are not
 //! followed. A file's labels are the names that could tell which problem it is for.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::matching::GET_ANOTHER_COPY;
+use super::sites::EntryName;
 use crate::cache::Cache;
 use crate::error::{Error, Result, reason};
 use crate::files;
 use crate::load::{archive, walk};
-use crate::model::{NoSubmission, Program, Status, StudentSource};
+use crate::model::{HandedIn, Language, NoSubmission, Program, Status, StudentSource, Upload};
 
 /// A student's zips may be nested this deep.
 const MAX_ZIP_DEPTH: usize = 2;
@@ -20,8 +23,15 @@ const TOOL_GENERATED_NAMES: [&str; 5] =
 #[derive(Default)]
 pub struct StudentFiles {
     pub files: Vec<StudentFile>,
-    /// These describe the files and folders that could not be opened. Any of them may have held a submission.
-    pub faults: Vec<NoSubmission>,
+    /// The student has uploaded a newer file under the name of each of these.
+    pub replaced: Vec<StudentFile>,
+    pub faults: Vec<Fault>,
+}
+
+/// A `Fault` describes a file or folder that could not be opened, and may have held a submission.
+pub struct Fault {
+    pub reason: NoSubmission,
+    pub upload: Upload,
 }
 
 pub struct StudentFile {
@@ -29,12 +39,76 @@ pub struct StudentFile {
     pub student_source: StudentSource,
     /// The labels are the names of the file's folders and zips, and then its own name without the extension.
     pub labels: Vec<String>,
+    pub upload: Upload,
 }
 
 impl StudentFiles {
+    /// Collects the files under a student's entries at the top of the class's folder.
+    pub fn collect(cache: &Cache, entries: &[(PathBuf, EntryName)]) -> Result<Self> {
+        let mut newest_by_name = BTreeMap::new();
+        let mut in_order: Vec<_> = entries.iter().collect();
+        in_order.sort_by_key(|(_, entry)| (entry.upload.attempt(), entry.upload.number));
+        // Only a site's names tell which of two files is the newer.
+        let has_an_order = |entry: &EntryName| entry.upload.time.is_some() || entry.upload.number > 0;
+        for (path, entry) in in_order.into_iter().filter(|(_, entry)| has_an_order(entry)) {
+            newest_by_name.insert(&entry.file, path);
+        }
+        let (mut all, mut renamed) = (Self::default(), Vec::new());
+        for (path, entry) in entries {
+            let labels = entry.file.split('/').filter(|part| !part.is_empty());
+            let labels: Vec<String> = labels.map(|part| files::stem_of(part.as_ref())).collect();
+            let (name, first_new) = (files::name_of(path), all.files.len());
+            if has_an_order(entry) && !entry.file.is_empty() && newest_by_name[&entry.file] != path {
+                let mut older = Self::default();
+                older.add(cache, path, &name, &labels, entry.upload, 0)?;
+                all.replaced.extend(older.files);
+                continue;
+            }
+            all.add(cache, path, &name, &labels, entry.upload, 0)?;
+            if entry.account.site.is_some() && all.files.get(first_new).is_some_and(|file| file.path == *path) {
+                renamed.push((first_new, &*entry.file));
+            }
+        }
+        all.restore_names(cache, &renamed)?;
+        Ok(all)
+    }
+
+    /// Copies the files that a site has renamed into one folder, under the student's names for them, so that they can
+    /// import each other. `renamed` holds each one's index and name.
+    fn restore_names(&mut self, cache: &Cache, renamed: &[(usize, &str)]) -> Result<()> {
+        let is_usable = |name: &str| {
+            let has_a_namesake = renamed.iter().filter(|(_, other)| *other == name).count() > 1;
+            let is_a_name = |part: &str| !["", ".", ".."].contains(&part) && !crate::platform::is_reserved_name(part);
+            !has_a_namesake && name.split(['/', '\\']).all(is_a_name)
+        };
+        let renamed: Vec<_> = renamed.iter().filter(|(_, name)| is_usable(name)).collect();
+        if renamed.len() < 2 {
+            return Ok(());
+        }
+        let read = |&(index, name): &(usize, &str)| {
+            let bytes = files::read_limited(&self.files[index].path, Language::SOURCE_LIMIT, "source").ok()?;
+            Some((index, (name.to_owned(), bytes)))
+        };
+        let (indices, contents): (Vec<usize>, Vec<_>) = renamed.into_iter().filter_map(read).unzip();
+        let folder = cache.folder_with(&contents)?;
+        for (index, (name, _)) in indices.into_iter().zip(contents) {
+            let file = &mut self.files[index];
+            (file.path, file.student_source.within) = (folder.join(name), folder.clone());
+        }
+        Ok(())
+    }
+
     /// Adds the files under `top`. `name` is what messages call `top`, `labels` are the labels that it gives to its
     /// files, and `zip_depth` counts the student's zips that contain it.
-    pub fn add(&mut self, cache: &Cache, top: &Path, name: &str, labels: &[String], zip_depth: usize) -> Result<()> {
+    fn add(
+        &mut self,
+        cache: &Cache,
+        top: &Path,
+        name: &str,
+        labels: &[String],
+        upload: Upload,
+        zip_depth: usize,
+    ) -> Result<()> {
         let is_kept = |entry: &walkdir::DirEntry| {
             !walk::is_hidden(entry)
                 && (entry.depth() == 0 || !TOOL_GENERATED_NAMES.contains(&&*files::stem_of(entry.path())))
@@ -47,7 +121,8 @@ impl StudentFiles {
             let inner_labels = inner_labels.split('/').filter(|_| !inside.is_empty()).map(str::to_owned);
             let labels: Vec<String> = labels.iter().cloned().chain(inner_labels).collect();
             let mut fail = |status: Status, why: &str| {
-                self.faults.push(NoSubmission { status, message: format!("{name}: {why}") })
+                let reason = NoSubmission { status, message: format!("{name}: {why}"), remedy: GET_ANOTHER_COPY };
+                self.faults.push(Fault { reason, upload });
             };
             // `top` itself may be a link, but no link inside it is followed.
             let is_inner_link = !inside.is_empty() && path.is_symlink();
@@ -61,11 +136,12 @@ impl StudentFiles {
                         path,
                         student_source: StudentSource { name, within: top.to_owned() },
                         labels,
+                        upload,
                     });
                 }
                 Ok(_) if zip_depth == MAX_ZIP_DEPTH => fail(Status::Unreadable, "this zip lies inside too many others"),
                 Ok(_) => match archive::unpack_with_limits(cache, &path, archive::UnpackLimits::FOR_A_STUDENT) {
-                    Ok(folder) => self.add(cache, &folder, &name, &labels, zip_depth + 1)?,
+                    Ok(folder) => self.add(cache, &folder, &name, &labels, upload, zip_depth + 1)?,
                     Err(Error::Invalid(fault)) => fail(Status::Unreadable, &fault.message),
                     Err(Error::Cancelled) => return Err(Error::Cancelled),
                     Err(error) => fail(Status::Unjudged, &error.to_string()),
@@ -83,6 +159,10 @@ pub fn is_non_zip_archive(path: &Path) -> bool {
 impl StudentFile {
     pub fn program(&self) -> Program {
         Program { student_source: Some(self.student_source.clone()), ..Program::file(&self.path) }
+    }
+
+    pub fn handed_in(&self) -> HandedIn {
+        HandedIn { program: self.program(), upload: self.upload }
     }
 
     /// Returns whether it is a regular file. A link inside the student's folder does not count, because it could lead

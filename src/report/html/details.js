@@ -7,12 +7,19 @@ dialog.addEventListener("click", (event) => {
   if (event.target === dialog && !isInside) dialog.close();
 });
 
+function listing({ name, text, whole }) {
+  const line = (text, index) => [element("span", { class: "faint gutter" }, `${String(index + 1).padStart(3)} │ `), text, "\n"];
+  return passage(whole ? name : `${name} (only its start)`, text.split("\n").map(line));
+}
+
 function openDialog(row, ...parts) {
+  const sources = row.failures().sources.map(listing);
   const close = element("button", { class: "action", click: () => dialog.close() }, "Close");
   const about = [row.student && row.submission, row.language].filter(Boolean).join(" · ");
   const title = element("h2", { id: "details-title" }, `${row.name} on ${row.problem} `, element("small", {}, about));
   dialog.replaceChildren();
-  filled(dialog, {}, [close, title, parts]);
+  const besideSources = element("div", { class: "columns" }, element("div", {}, parts), element("div", { class: "sources" }, sources));
+  filled(dialog, { class: sources.length ? "wide" : "" }, [close, title, sources.length ? besideSources : parts]);
   if (!dialog.open) dialog.showModal();
 }
 
@@ -69,6 +76,8 @@ function openSubmission(row) {
   openDialog(
     row,
     element("p", {}, badge(row.verdict), ` ${row.ungraded ?? meanings.get(row.verdict)}`, row.score != null && ` · ${points(row.score, row.maxScore)}`),
+    row.remarks.map((remark) => element("p", { class: "remark" }, remark)),
+    row.remedy && element("p", { class: "remark" }, `To do: ${row.remedy}.`),
     row.student == null && row.objection && element("p", { class: "unexpected" }, row.objection),
     row.groups.map((group) => element("p", {}, badge(group.verdict), ` ${group.name}: ${points(group.score, group.max_score)}`)),
     failed >= 0 ? [element("h3", {}, "The first failure"), testParts(row, failed)] : message && element("pre", {}, message),
@@ -77,6 +86,8 @@ function openSubmission(row) {
 }
 
 function verdictButton(row, text = row.verdict) {
-  const kind = row.score == null ? "JE" : row.ungraded && row.ungraded !== "missing" ? "warning" : row.verdict;
-  return element("button", { click: () => openSubmission(row) }, badge(kind, row.ungraded ?? text));
+  const kind = row.score == null ? "JE" : row.remedy != null ? "warning" : row.verdict;
+  const shown = row.hasPointsByHand ? badge("by-hand", `by hand ${showScore(row.score)}`) : badge(kind, row.ungraded ?? text);
+  const notes = [row.isLate && "late", row.isOverridden && !row.hasPointsByHand && "overridden"].filter(Boolean);
+  return element("button", { click: () => openSubmission(row) }, shown, notes.map((note) => element("small", {}, ` ${note}`)));
 }

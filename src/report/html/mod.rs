@@ -11,15 +11,18 @@ use serde_json::{Value, json};
 
 use super::contents::Report;
 use super::json;
-use crate::model::{SubmissionResult, TestResult, Verdict};
+use crate::model::{Author, NearMiss, SourceText, SubmissionResult, TestResult, Verdict};
 use crate::text::Excerpt;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 6] = [
+/// Only this much of a student's source is shown, so that one huge file cannot swell the page.
+const MAX_SOURCE_CHARACTERS: usize = 50_000;
+const SCRIPTS: [&str; 7] = [
     include_str!("elements.js"),
     include_str!("charts.js"),
     include_str!("details.js"),
+    include_str!("attention.js"),
     include_str!("overview.js"),
     include_str!("grid.js"),
     include_str!("page.js"),
@@ -65,15 +68,26 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         embed_json(out, "row", &row(&result, problem_index))?;
         let failures: Vec<Value> =
             result.tests.iter().zip(&mut problem.inputs).map(|(test, input)| failure(test, input)).collect();
-        embed_json(out, "failures", &json!({ "message": result.message, "hint": result.hint, "tests": failures }))?;
+        let sources: Vec<Value> = result.author.iter().flat_map(|author| &author.sources).map(source).collect();
+        embed_json(
+            out,
+            "failures",
+            &json!({ "message": result.message, "hint": result.hint, "tests": failures, "sources": sources }),
+        )?;
     }
-    let diagnostics: Vec<Value> = report.diagnostics.iter().map(json::diagnostic).collect();
+    let [urgent, diagnostics]: [Vec<Value>; 2] = [true, false].map(|is_urgent| {
+        report.diagnostics.iter().filter(|it| it.is_urgent == is_urgent).map(json::diagnostic).collect()
+    });
     let meanings: Vec<_> = Verdict::CAUSED_BY_SUBMISSION
         .into_iter()
         .chain([Verdict::Je, Verdict::Skip])
         .map(|verdict| (verdict, verdict.meaning()))
         .collect();
-    embed_json(out, "shared", &json!({ "problems": problems, "diagnostics": diagnostics, "meanings": meanings }))?;
+    embed_json(
+        out,
+        "shared",
+        &json!({ "problems": problems, "urgent": urgent, "diagnostics": diagnostics, "meanings": meanings }),
+    )?;
     write!(out, "<script>\n\"use strict\";\n{}</script>\n</body>\n</html>\n", SCRIPTS.concat())
 }
 
@@ -97,6 +111,11 @@ fn row(result: &SubmissionResult, problem_index: usize) -> Value {
         "place": problem_index,
         "student": result.author.as_ref().map(|author| &author.student),
         "ungraded": result.author.as_ref().map(|author| author.status.word()).filter(|_| result.lacks_a_verdict()),
+        "remedy": result.author.as_ref().filter(|author| author.needs_a_decision()).map(|author| &author.remedy),
+        "remarks": result.author.iter().flat_map(Author::remarks).collect::<Vec<_>>(),
+        "isLate": result.author.as_ref().is_some_and(|author| author.lateness.is_some()),
+        "isOverridden": result.author.as_ref().is_some_and(|author| author.by_hand.is_some()),
+        "hasPointsByHand": result.author.as_ref().is_some_and(Author::has_points_by_hand),
         "submission": result.submission,
         "language": result.language_title,
         "verdict": result.verdict,
@@ -109,6 +128,11 @@ fn row(result: &SubmissionResult, problem_index: usize) -> Value {
         "groups": result.groups.iter().map(json::group).collect::<Vec<_>>(),
         "cells": result.tests.iter().map(cell).collect::<Vec<_>>(),
     })
+}
+
+fn source(source: &SourceText) -> Value {
+    let start: String = source.text.chars().take(MAX_SOURCE_CHARACTERS).collect();
+    json!({ "name": source.name, "text": crate::text::escape_lines(start.as_bytes()), "whole": start.len() == source.text.len() })
 }
 
 /// Makes the details of a failed test. To keep the page small, the input is stored once for all submissions in
@@ -125,6 +149,6 @@ fn failure(test: &TestResult, shared_input: &mut Option<Excerpt>) -> Value {
         "output": evidence.output,
         "dialogue": evidence.dialogue,
         "stderr": evidence.stderr,
-        "hint": evidence.hint,
+        "hint": test.hint.clone().or(evidence.hint.clone()).or(evidence.near_miss.map(NearMiss::advice)),
     })
 }

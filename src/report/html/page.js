@@ -12,15 +12,20 @@ const allRows = [...document.querySelectorAll("script.row")].map((node) => {
 const isClass = allRows[0]?.student != null;
 const [search, problemFilter, verdictFilter] = ["search", "problem", "verdict"].map((id) => document.getElementById(id));
 
-const kindsOf = (row) => [row.ungraded ?? row.verdict, row.objection && (isClass ? "not accepted" : "not as expected")].filter(Boolean);
+const kindsOf = (row) =>
+  [
+    row.ungraded ?? row.verdict,
+    row.objection && (isClass ? "not accepted" : "not as expected"),
+    row.remedy != null && "needs a decision",
+    row.isLate && "late",
+    row.isOverridden && "overridden",
+  ].filter(Boolean);
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 function diagnostics() {
-  const line = ({ level, file, message, help }) =>
-    element("p", {}, badge(level), " ", file && element("b", {}, `${file}: `), message, help && element("small", {}, ` ${help}`));
   const isGrave = shared.diagnostics.some(({ level }) => level === "error");
   const title = element("summary", {}, count(shared.diagnostics.length, "message"), " from the grader");
-  return shared.diagnostics.length > 0 && element("section", {}, element("details", { open: isGrave ? "" : null }, title, shared.diagnostics.map(line)));
+  return shared.diagnostics.length > 0 && element("section", {}, element("details", { open: isGrave ? "" : null }, title, shared.diagnostics.map(diagnosticLine)));
 }
 
 function totals() {
@@ -40,7 +45,7 @@ function draw() {
   const rows = allRows.filter((row) => !problemFilter.value || row.problem === problemFilter.value);
   const grids = grouped(rows.filter(isShown), (row) => row.place).sort(([a], [b]) => a.place - b.place).map(grid);
   const legend = "✓ passed · a dot was not run · choose a cell or a verdict to see why · choose a heading to sort";
-  const parts = [diagnostics(), isClass && overview(rows, isShown), element("p", { class: "faint" }, grids.length ? legend : "Nothing to show."), grids];
+  const parts = [attention(rows.filter(isShown), shared.urgent), diagnostics(), isClass && overview(rows, isShown), element("p", { class: "faint" }, grids.length ? legend : "Nothing to show."), grids];
   document.querySelector("main").replaceChildren(element("div", {}, parts));
 }
 

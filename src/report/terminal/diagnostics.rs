@@ -11,6 +11,12 @@ use crate::text::escape;
 /// At most this many characters of a long line are shown before the position that the caret points at.
 const CHARACTERS_BEFORE_CARET: usize = 40;
 
+pub fn urgent_warnings(page: &mut Page, warnings: &[Diagnostic]) {
+    page.blank();
+    page.line([styled(YELLOW.bold().invert(), " Check this before you hand out the grades ")]);
+    warnings.iter().for_each(|warning| diagnostic(page, warning));
+}
+
 pub fn diagnostic(page: &mut Page, diagnostic: &Diagnostic) {
     let (word, style) = match diagnostic.level {
         Level::Error => ("error", RED.bold()),

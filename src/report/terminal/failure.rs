@@ -62,6 +62,7 @@ pub fn failed_test(page: &mut Page, test: &TestResult, verbose: bool) {
         }
         None => failure_details(page, evidence, verbose),
     }
+    page.labelled_in_full("hint", test.hint.as_deref().unwrap_or_default());
 }
 
 pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbose: bool) {

@@ -12,9 +12,9 @@ mod page;
 mod results;
 mod whole_test;
 
-pub use self::class::gradebook;
+pub use self::class::{grade_changes, gradebook};
 pub use self::counterexample::{counterexample, explanation, stress_result};
-pub use self::diagnostics::diagnostic;
+pub use self::diagnostics::{diagnostic, urgent_warnings};
 pub use self::failure::{compile_error, diagnosis, failed_test, failure};
 pub use self::listings::{machine_report, problems, received_problem, regenerated, validations, waiting};
 pub use self::page::{Page, plain};

@@ -116,6 +116,13 @@ impl Page {
         }
     }
 
+    /// Works like `labelled`, for a text that must not be cut.
+    pub fn labelled_in_full(&mut self, label: &str, text: &str) {
+        for (index, line) in text.lines().enumerate() {
+            self.line([self::label(if index == 0 { label } else { "" }), plain(line)]);
+        }
+    }
+
     /// Adds rows in aligned columns. A row with one cell is a heading, and does not affect the columns' widths.
     pub fn table(&mut self, indent: &str, rows: Vec<Vec<Span>>) {
         let mut widths: Vec<usize> = Vec::new();

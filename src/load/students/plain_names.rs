@@ -1,4 +1,4 @@
-//! This module works out which student a file belongs to, from the name that a course website or a teacher gave it.
+//! This module works out which student a file belongs to, from a name such as `kim_ddr.cpp` that a person gave it.
 //!
 //! The `problems` arguments hold each problem's id and aliases.
 
@@ -10,27 +10,6 @@ use crate::load::naming;
 use crate::text;
 
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
-
-/// An `Owner` is the student that a file belongs to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Owner {
-    pub name: String,
-    /// This is the student's number on the course website, which tells apart students of the same name. It may be
-    /// empty.
-    pub id: String,
-}
-
-/// These patterns match the file names that Canvas, Moodle, Blackboard and Brightspace export. The loosest comes first,
-/// so they are tried in reverse. `file` is the name that the student gave.
-static COURSE_SITE_PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    [
-        r"^(?<name>.+?)_(?:LATE_|late_)?(?<id>\d+)_(?<upload>\d{3,})_(?<file>.+\.\w+)$",
-        r"^(?<name>.+)_(?<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?<file>.*)$",
-        r"^[^_]*_(?<name>.+?)_attempt_\d{4}(?:-\d\d){5}_?(?<file>.*)$",
-        r"^(?<id>\d+)-\d+ - (?<name>.+?) ?- [^-]*\d{4}[^-]*(?:- ?(?<file>.*))?$",
-    ]
-    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-});
 
 /// This matches what students add to a name when they hand a file in again, such as `_v2` or ` (1)`. The Korean words
 /// mean "final" and "revised".
@@ -48,27 +27,8 @@ pub fn without_version_suffixes(name: &str) -> String {
     VERSION_SUFFIXES.replace(name, "").into_owned()
 }
 
-impl Owner {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), id: String::new() }
-    }
-}
-
-/// Parses a name that a course website exported. Returns the student and the file's original name.
-pub fn parse_course_export(name: &str, problems: &[Vec<String>]) -> Option<(Owner, String)> {
-    // In `kim_20261234_17485_v2.cpp`, the second number is a problem's id, and not Canvas's number for the upload.
-    let is_problem = |number: regex_lite::Match<'_>| problems.iter().flatten().any(|name| name == number.as_str());
-    let found = COURSE_SITE_PATTERNS
-        .iter()
-        .rev()
-        .find_map(|pattern| pattern.captures(name))
-        .filter(|found| !found.name("upload").is_some_and(is_problem))?;
-    let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
-    Some((Owner { name: part("name"), id: part("id") }, part("file")))
-}
-
 /// Splits a name of the form `STUDENT_PROBLEM` or `PROBLEM_STUDENT` into the student and the problem's index.
-pub fn split_student_and_problem(stem: &str, problems: &[Vec<String>]) -> Option<(Owner, usize)> {
+pub fn split_student_and_problem(stem: &str, problems: &[Vec<String>]) -> Option<(String, usize)> {
     // Only characters that keep their length are folded, so that byte offsets also hold in the original name.
     let folded: String = stem
         .chars()
@@ -91,31 +51,12 @@ pub fn split_student_and_problem(stem: &str, problems: &[Vec<String>]) -> Option
     let sides = [before.trim_end_matches(SEPARATORS), after].map(without_version_suffixes);
     let sides: Vec<&str> =
         sides.iter().map(|side| side.trim_matches(SEPARATORS)).filter(|side| !side.is_empty()).collect();
-    (!sides.is_empty()).then(|| (Owner::named(&sides.join("_")), found.problem))
+    (!sides.is_empty()).then(|| (sides.join("_"), found.problem))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn each_site_gives_the_student_and_the_file() {
-        for (exported, name, id, file) in [
-            ("kimminsu_4711_882031_moon_trip-1.cpp", "kimminsu", "4711", "moon_trip-1.cpp"),
-            ("o_brien_LATE_12_3456_17485_1_fast.py", "o_brien", "12", "17485_1_fast.py"),
-            ("김 민수_9071_assignsubmission_file_", "김 민수", "9071", ""),
-            ("Ann Lee_9_assignsubmission_file_ddr.py", "Ann Lee", "9", "ddr.py"),
-            ("Week 3_a_lee_attempt_2026-03-01-12-00-59_ddr.c", "a_lee", "", "ddr.c"),
-            ("31337-204 - Ann Lee-Park - Mar 1, 2026 1159 PM - moon-trip.c", "Ann Lee-Park", "31337", "moon-trip.c"),
-        ] {
-            assert_eq!(
-                parse_course_export(exported, &[]),
-                Some((Owner { name: name.into(), id: id.into() }, file.into()))
-            );
-        }
-        assert_eq!(parse_course_export("kim_20261234_17485.cpp", &[]), None);
-        assert_eq!(parse_course_export("kim_20261234_17485_v2.cpp", &[vec!["17485".to_owned()]]), None);
-    }
 
     proptest::proptest! {
         #![proptest_config(crate::fuzzing::property_config(500))]
@@ -129,11 +70,9 @@ mod tests {
         ) {
             let name = start + &middle + &end;
             let problems = [vec!["1".to_owned()], vec!["sum".to_owned(), "가".to_owned()]];
-            let owners = [
-                parse_course_export(&name, &problems).map(|(owner, _)| owner),
-                split_student_and_problem(&name, &problems).map(|(owner, _)| owner),
-            ];
-            proptest::prop_assert!(owners.iter().flatten().all(|owner| !owner.name.is_empty()));
+            let from_a_site = super::super::sites::parse(&name, &problems).map(|entry| entry.student);
+            let from_a_person = split_student_and_problem(&name, &problems).map(|(student, _)| student);
+            proptest::prop_assert!([from_a_site, from_a_person].iter().flatten().all(|student| !student.is_empty()));
             proptest::prop_assert!(name.starts_with(&without_version_suffixes(&name)));
         }
     }
@@ -141,7 +80,7 @@ mod tests {
     #[test]
     fn a_plain_name_is_split_at_the_problem() {
         let problems = [vec!["moon-trip".to_owned(), "17485".to_owned()], vec!["2".to_owned()]];
-        let split = |stem| split_student_and_problem(stem, &problems).map(|(owner, problem)| (owner.name, problem));
+        let split = |stem| split_student_and_problem(stem, &problems);
         for (stem, name, problem) in [
             ("홍길동_20261234_MOON_TRIP", "홍길동_20261234", 0),
             ("Ann-MoonTrip (1)", "Ann", 0),

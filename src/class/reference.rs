@@ -1,0 +1,60 @@
+//! This module runs each problem's reference before the students' programs. A test that it fails is probably wrong,
+//! and would cost everyone points.
+
+use std::sync::Arc;
+
+use super::journal::Journal;
+use super::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::exec::SandboxLevel;
+use crate::judge::{Engine, PreparedProblem};
+use crate::model::{Event, SubmissionResult, Verdict};
+use crate::schedule::{self, Submission};
+use crate::text;
+
+pub fn check(
+    engine: &Engine<'_>,
+    problems: &[Arc<PreparedProblem>],
+    fingerprints: &[ProblemFingerprint],
+    sandbox: SandboxLevel,
+    journal: &mut Journal,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<()> {
+    let (mut references, mut keys) = (Vec::new(), Vec::new());
+    for (prepared, problem_fingerprint) in problems.iter().zip(fingerprints) {
+        let problem = &prepared.problem;
+        let Some(program) = &problem.reference else { continue };
+        let reference = Submission {
+            name: problem.name_of(program),
+            stop_at_failure: false,
+            belongs_to_problem: true,
+            ..Submission::new(prepared.clone(), program.clone())
+        };
+        let fingerprint =
+            engine.compiler.fingerprint(program, &problem.run.profile, engine.file_access_for(program, true));
+        keys.push(fingerprint.ok().and_then(|it| SubmissionKeys::new(&reference, it, problem_fingerprint, sandbox)));
+        references.push(reference);
+    }
+    schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |event| match event {
+        Event::Judged { index, result } => {
+            let source = &references[index].prepared.problem.source;
+            engine.diagnostics.extend(warning_about(&result).map(|warning| warning.in_file(source).urgent()));
+        }
+        progress => on_event(progress),
+    })
+}
+
+fn warning_about(result: &SubmissionResult) -> Option<Diagnostic> {
+    let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
+    let failed = text::list(failed.map(|test| format!("{} ({})", test.name, test.verdict)));
+    let (fault, help) = match result.verdict {
+        Verdict::Ac => return None,
+        Verdict::Ce => ("does not compile, so the tests have not been checked".to_owned(), "`grader run` shows why"),
+        _ if failed.is_empty() => {
+            ("could not be run, so the tests have not been checked".to_owned(), "`grader run` shows why")
+        }
+        _ => (format!("fails {failed}"), "a wrong test or limit costs students points; `grader run` shows the failure"),
+    };
+    Some(Diagnostic::warning(format!("the reference {} {fault}", result.submission)).help(help))
+}

@@ -1,0 +1,99 @@
+//! This module looks through a class's results for what the teacher should act on: submissions that need a decision,
+//! tests that nobody passes, and outputs that a more lenient comparison would accept.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::model::{Gradebook, Status, SubmissionResult, TestResult, Verdict};
+use crate::records::Results;
+use crate::text::{self, count};
+
+/// One student's failure says little about a test or a comparison, so a warning takes at least this many.
+const MIN_STUDENTS: usize = 2;
+
+/// This counts what happened on one problem.
+#[derive(Default)]
+struct Tally {
+    /// This holds each test's name, and how many submissions failed it and passed it.
+    tests: Vec<(String, usize, usize)>,
+    /// This maps some keys of `problem.toml` to the number of students whose failed tests they would all accept.
+    students_by_keys: BTreeMap<BTreeSet<String>, usize>,
+}
+
+/// Adds the warnings to `diagnostics`, and returns the scores.
+pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gradebook> {
+    let (mut gradebook, mut tallies) = (Gradebook::default(), BTreeMap::<String, Tally>::new());
+    // A broken zip concerns all of a student's problems, and is reported once.
+    let mut decisions: Vec<((String, String, String), Vec<String>)> = Vec::new();
+    for result in results.iter() {
+        let result = result?;
+        gradebook.add(&result);
+        let Some(author) = &result.author else { continue };
+        if author.status == Status::Graded {
+            tallies.entry(result.problem.clone()).or_default().add(&result);
+        } else if author.needs_a_decision() && author.status != Status::Unjudged {
+            let cause = (author.student.clone(), result.message.clone(), author.remedy.clone());
+            match decisions.last_mut() {
+                Some((last, problems)) if *last == cause => problems.push(result.problem.clone()),
+                _ => decisions.push((cause, vec![result.problem.clone()])),
+            }
+        }
+    }
+    for ((student, message, remedy), problems) in decisions {
+        let warning =
+            Diagnostic::warning(format!("the submission of {student} for {} is {message}", text::list(problems)));
+        diagnostics.push(if remedy.is_empty() { warning } else { warning.help(remedy) });
+    }
+    for (problem, tally) in tallies {
+        diagnostics.extend(tally.warnings(&problem).into_iter().map(Diagnostic::urgent));
+    }
+    Ok(gradebook)
+}
+
+impl Tally {
+    fn add(&mut self, result: &SubmissionResult) {
+        if self.tests.is_empty() {
+            self.tests = result.tests.iter().map(|test| (test.name.clone(), 0, 0)).collect();
+        }
+        let has_failed = |test: &&TestResult| test.usage.is_some() && test.verdict != Verdict::Ac;
+        // A result that `--only` has kept may be from other tests.
+        for (test, (_, failed, passed)) in
+            result.tests.iter().zip(&mut self.tests).filter(|(test, it)| test.name == it.0)
+        {
+            *failed += usize::from(has_failed(&test));
+            *passed += usize::from(test.verdict == Verdict::Ac);
+        }
+        let keys_for =
+            |test: &TestResult| Some(test.evidence.as_ref()?.near_miss?.settings()).filter(|it| !it.is_empty());
+        let settings: Option<Vec<_>> = result.tests.iter().filter(has_failed).map(keys_for).collect();
+        let keys: BTreeSet<String> = settings.into_iter().flatten().flatten().map(|(_, key)| key).collect();
+        if !keys.is_empty() {
+            *self.students_by_keys.entry(keys).or_default() += 1;
+        }
+    }
+
+    fn warnings(&self, problem: &str) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        let unpassed = self.tests.iter().filter(|&&(_, failed, passed)| failed >= MIN_STUDENTS && passed == 0);
+        let unpassed: Vec<&String> = unpassed.map(|(name, ..)| name).collect();
+        if !unpassed.is_empty() {
+            let tests = if unpassed.len() == 1 { "the test" } else { "the tests" };
+            let message = format!("in {problem}, nobody passes {tests} {}", text::list(unpassed));
+            warnings.push(
+                Diagnostic::warning(message)
+                    .help("check the expected output against the statement; the report shows what students printed"),
+            );
+        }
+        for (keys, &students) in self.students_by_keys.iter().filter(|(_, students)| **students >= MIN_STUDENTS) {
+            let keys = keys.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>().join(" and ");
+            let message =
+                format!("in {problem}, {} fail only by outputs that {keys} would accept", count(students, "student"));
+            warnings.push(
+                Diagnostic::warning(message)
+                    .help("if that is fair, put it into problem.toml and run the same command again"),
+            );
+        }
+        warnings
+    }
+}

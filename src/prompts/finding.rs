@@ -1,0 +1,208 @@
+//! This module decides which string literals of a program are prompts, and makes patterns of them.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::statements::{Statement, Token, statements_in};
+use super::{Part, Prompt};
+
+/// Each prompt is tried on each line of the output, so their number is limited.
+const MAX_PROMPTS: usize = 200;
+/// A read is looked for this many statements after a text is printed, which is enough for a long menu.
+const MAX_STATEMENTS_TO_A_READ: usize = 40;
+/// These signs end a request. The last two are the wide forms of Chinese and Japanese.
+const REQUEST_ENDINGS: [char; 6] = [':', '?', '>', '=', '：', '？'];
+
+/// This matches the names of the functions and streams that read, in the usual languages.
+static READS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(?:(?:raw_)?input|w?cin|STDIN|question|prompt|f?get(?:s|s_s|c|char|[lL]ine|_[a-z]+)|(?:has)?[nN]ext(?:[A-Z]\w*)?|[rR]ead\w*|f?scanf(?:_s)?|F?[sS]can(?:f|ln)?)$";
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+static PRINTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)print|cout|write|put[s]|^(?:log|echo|say|format)$").expect("the pattern is valid")
+});
+
+/// This matches a place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"%[-+0-9.]*[lhz]*[diufgscv]|[$#]?\{[^{}]*\}|\$[A-Za-z_]\w*").expect("the pattern is valid")
+});
+
+pub fn prompts_in(sources: &[Vec<u8>]) -> Vec<Prompt> {
+    let files: Vec<Vec<Statement>> = sources.iter().map(|source| statements_in(source)).collect();
+    let own_readers: HashSet<&str> = files.iter().flat_map(|statements| functions_that_read(statements)).collect();
+    let is_reader = |word: &str| READS.is_match(word) || own_readers.contains(word);
+    let mut prompts = Vec::new();
+    for statements in &files {
+        let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
+        for (index, statement) in statements.iter().enumerate() {
+            // A statement that is indented less has left the block, and so does not always follow this one.
+            let is_before_a_read = (index + 1..statements.len())
+                .take(MAX_STATEMENTS_TO_A_READ)
+                .take_while(|&later| statements[later].indent >= statement.indent)
+                .any(|later| reads[later]);
+            let found = if reads[index] {
+                let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
+                arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
+            } else if words_of(statement).any(|word| PRINTS.is_match(word)) {
+                if is_before_a_read { patterns_of(printed_by(statement)) } else { Vec::new() }
+            } else {
+                // A prompt may be kept in a variable or a list.
+                statement.tokens.chunks(1).flat_map(patterns_of).filter(|prompt| prompt.is_certain).collect()
+            };
+            for prompt in found {
+                if prompts.len() < MAX_PROMPTS && !prompts.contains(&prompt) {
+                    prompts.push(prompt);
+                }
+            }
+        }
+    }
+    prompts
+}
+
+fn words_of(statement: &Statement) -> impl Iterator<Item = &str> {
+    statement.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(&**word) } else { None })
+}
+
+/// Returns the names of the program's own functions that read, such as `ask` in `def ask(text): return input(text)`.
+fn functions_that_read(statements: &[Statement]) -> Vec<&str> {
+    const KEYWORDS: [&str; 10] = ["if", "elif", "else", "for", "foreach", "while", "switch", "try", "catch", "with"];
+    let (mut names, mut enclosing) = (Vec::new(), Vec::<&Statement>::new());
+    for statement in statements {
+        enclosing.retain(|outer| outer.indent < statement.indent);
+        if words_of(statement).any(|word| READS.is_match(word)) {
+            let headers = enclosing.iter().filter(|outer| !words_of(outer).any(|word| KEYWORDS.contains(&word)));
+            names.extend(headers.filter_map(|header| {
+                header.tokens.windows(2).find_map(|pair| match pair {
+                    [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(&**name),
+                    _ => None,
+                })
+            }));
+        }
+        enclosing.push(statement);
+    }
+    names
+}
+
+/// Returns what stands in the brackets of each call that reads. The argument of `scanf` is a format, and not a prompt.
+fn arguments_of(statement: &Statement, is_reader: impl Fn(&str) -> bool) -> impl Iterator<Item = &[Token]> {
+    (0..statement.tokens.len()).filter_map(move |at| match &statement.tokens[at..] {
+        [Token::Word(name), Token::Sign(b'('), rest @ ..] if is_reader(name) && !name.contains("canf") => {
+            Some(up_to_closing_bracket(rest))
+        }
+        _ => None,
+    })
+}
+
+fn up_to_closing_bracket(tokens: &[Token]) -> &[Token] {
+    let mut depth = 1;
+    let end = tokens.iter().position(|token| {
+        depth += i32::from(*token == Token::Sign(b'(')) - i32::from(*token == Token::Sign(b')'));
+        depth == 0
+    });
+    &tokens[..end.unwrap_or(tokens.len())]
+}
+
+/// Returns the tokens after the name of the function or stream that prints.
+fn printed_by(statement: &Statement) -> &[Token] {
+    let name = statement.tokens.iter().position(|token| matches!(token, Token::Word(word) if PRINTS.is_match(word)));
+    &statement.tokens[name.map_or(0, |at| at + 1)..]
+}
+
+/// Makes a pattern for each line that an expression prints.
+fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
+    let mut parts = Vec::new();
+    // What follows a literal with placeholders only fills them in.
+    let mut has_placeholders = false;
+    let mut alternatives = Vec::new();
+    for token in tokens {
+        match token {
+            Token::Text(text) => {
+                let own = parts_of(text);
+                // The literals may be alternatives, as in `"First: " if i == 0 else "Next: "`.
+                alternatives.extend(lines_of(&own).into_iter().filter(|prompt| prompt.is_certain));
+                if !has_placeholders {
+                    has_placeholders = own.contains(&Part::Value);
+                    parts.extend(own);
+                }
+            }
+            Token::Word(word) if word == "endl" => parts.push(Part::Text(b"\n".into())),
+            Token::Word(word) if ["end", "sep", "flush"].contains(&&**word) => break,
+            Token::Word(word) if ["std", "stdout"].contains(&&**word) => {}
+            Token::Word(_) | Token::Sign(b',') if !has_placeholders => parts.push(Part::Value),
+            Token::Word(_) | Token::Sign(_) => {}
+        }
+    }
+    // `print("Name:", end=" ")` prints a space that is in no part.
+    let ends_with_a_space =
+        matches!(tokens, [.., Token::Sign(b'='), Token::Text(end), Token::Sign(b')')] if end == b" ");
+    if let Some(end) =
+        tokens.iter().position(|token| matches!(token, Token::Word(word) if word == "end" || word == "flush"))
+        && matches!(tokens[..end], [.., Token::Text(_), Token::Sign(b',')])
+        && !has_placeholders
+    {
+        parts.pop();
+    }
+    let spaced = [parts.clone(), vec![Part::Text(b" ".into())]].concat();
+    lines_of(if ends_with_a_space { &spaced } else { &parts }).into_iter().chain(alternatives).collect()
+}
+
+/// Splits a literal at its placeholders.
+fn parts_of(literal: &[u8]) -> Vec<Part> {
+    // Bytes stand for themselves here, so that the offsets hold whatever the source's encoding is.
+    let ascii: String = literal.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
+    let (mut parts, mut copied) = (Vec::new(), 0);
+    for found in PLACEHOLDER.find_iter(&ascii.replace("%n", "\n\n")) {
+        parts.extend([Part::Text(literal[copied..found.start()].into()), Part::Value]);
+        copied = found.end();
+    }
+    let last = &literal[copied..];
+    parts.push(Part::Text(last.strip_suffix(b"%n").unwrap_or(last).into()));
+    parts
+}
+
+/// Splits parts at their line breaks, and keeps the lines that have enough fixed text to be recognised.
+fn lines_of(parts: &[Part]) -> Vec<Prompt> {
+    let mut lines = vec![Vec::new()];
+    for part in parts {
+        let pieces: Vec<Part> = match part {
+            Part::Text(text) => text.split(|&byte| byte == b'\n').map(|piece| Part::Text(piece.into())).collect(),
+            other => vec![other.clone()],
+        };
+        for (index, piece) in pieces.into_iter().enumerate() {
+            if index > 0 {
+                lines.push(Vec::new());
+            }
+            let line = lines.last_mut().expect("there is always a line");
+            match (line.last_mut(), piece) {
+                (_, Part::Text(text)) if text.is_empty() => {}
+                (Some(Part::Text(earlier)), Part::Text(text)) => earlier.extend(text),
+                (Some(Part::Value), Part::Value) => {}
+                (_, piece) => line.push(piece),
+            }
+        }
+    }
+    lines.into_iter().filter_map(prompt_of).collect()
+}
+
+fn prompt_of(parts: Vec<Part>) -> Option<Prompt> {
+    let texts = parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(&text[..]) } else { None });
+    let fixed = String::from_utf8_lossy(&texts.collect::<Vec<_>>().concat()).into_owned();
+    let ends_in_text = matches!(parts.last()?, Part::Text(_));
+    match fixed.as_bytes() {
+        // This is how `"=" * 30` looks.
+        [sign @ (b'=' | b'-' | b'*' | b'_' | b'~' | b'#')] if !ends_in_text => {
+            Some(Prompt { parts: vec![Part::Rule(*sign)], is_certain: false })
+        }
+        _ => {
+            // A sign alone after a value, as in `12:`, is more likely a part of an answer such as `12:30`.
+            let has_words = fixed.contains(char::is_alphabetic);
+            let is_request = ends_in_text && fixed.trim_end().ends_with(REQUEST_ENDINGS);
+            let is_certain = is_request && (has_words || fixed.ends_with(' ') || fixed.starts_with('>'));
+            let is_decoration = parts.len() == 1 && fixed.trim().len() >= 3 && !fixed.contains(char::is_numeric);
+            (has_words || is_certain || is_decoration).then_some(Prompt { parts, is_certain })
+        }
+    }
+}
