@@ -52,7 +52,9 @@ fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Mismat
     let has_bom = |text: &str| text.as_bytes().starts_with(BYTE_ORDER_MARK);
     let same = match comparison.mode {
         CompareMode::Tokens => true,
-        CompareMode::UnorderedLines | CompareMode::UnorderedTokens => unreachable!("these have a test of their own"),
+        CompareMode::UnorderedLines | CompareMode::UnorderedTokens | CompareMode::Numbers => {
+            unreachable!("these have a test of their own")
+        }
         CompareMode::Exact => layout(expected) == layout(output) && has_bom(expected) == has_bom(output),
         CompareMode::Lines => {
             same_after(&|text| text.split('\n').map(|line| line.trim_end_matches(space)).collect::<Vec<_>>().join("\n"))

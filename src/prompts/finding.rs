@@ -86,23 +86,29 @@ fn functions_that_read(statements: &[Statement]) -> Vec<&str> {
     names
 }
 
-/// Returns what stands in the brackets of each call that reads. The argument of `scanf` is a format, and not a prompt.
+/// Returns each argument of each call that reads. The argument of `scanf` is a format, and not a prompt.
 fn arguments_of(statement: &Statement, is_reader: impl Fn(&str) -> bool) -> impl Iterator<Item = &[Token]> {
-    (0..statement.tokens.len()).filter_map(move |at| match &statement.tokens[at..] {
+    (0..statement.tokens.len()).flat_map(move |at| match &statement.tokens[at..] {
         [Token::Word(name), Token::Sign(b'('), rest @ ..] if is_reader(name) && !name.contains("canf") => {
-            Some(up_to_closing_bracket(rest))
+            split_arguments(rest)
         }
-        _ => None,
+        _ => Vec::new(),
     })
 }
 
-fn up_to_closing_bracket(tokens: &[Token]) -> &[Token] {
-    let mut depth = 1;
-    let end = tokens.iter().position(|token| {
-        depth += i32::from(*token == Token::Sign(b'(')) - i32::from(*token == Token::Sign(b')'));
-        depth == 0
-    });
-    &tokens[..end.unwrap_or(tokens.len())]
+/// Splits the tokens after an opening bracket at the commas between arguments, and ends at the closing bracket.
+fn split_arguments(tokens: &[Token]) -> Vec<&[Token]> {
+    let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, token) in tokens.iter().enumerate() {
+        match token {
+            Token::Sign(b'(') => depth += 1,
+            Token::Sign(b')') if depth > 0 => depth -= 1,
+            Token::Sign(b')') => return [arguments, vec![&tokens[start..at]]].concat(),
+            Token::Sign(b',') if depth == 0 => arguments.push(&tokens[std::mem::replace(&mut start, at + 1)..at]),
+            _ => {}
+        }
+    }
+    [arguments, vec![&tokens[start..]]].concat()
 }
 
 /// Returns the tokens after the name of the function or stream that prints.

@@ -18,6 +18,7 @@ fn prompts_are_removed_in_the_usual_languages() {
         ("print('Give it', end='')\nx = input()", "Give it5\n"),
         ("print('=' * 5)\nprint('Welcome!')\nprint()\nx = input('> ')\nprint()", "=====\nWelcome!\n\n> \n5\n"),
         ("def leer(t):\n    return int(input(t))\na = leer('Primero ')", "Primero 5\n"),
+        ("def ask(t, most):\n    return int(input(t))\na = ask('Age: ', 120)", "Age: 5\n"),
         ("asks = ['A: ', 'B: ']\nxs = [input(a) for a in asks]", "A: B: 5\n"),
         ("x = input('First: ' if i == 0 else 'Next: ')", "First: Next: 5\n"),
         ("int main() { printf(\"Enter 2 numbers\\n\"); scanf(\"%d:%d\", &a, &b); }", "Enter 2 numbers\n5\n"),

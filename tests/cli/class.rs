@@ -27,7 +27,7 @@ pub fn results(place: &Place, folder: &str) -> Value {
     serde_json::from_str::<Value>(&place.read(&format!("{folder}/results.json"))).unwrap()["results"].clone()
 }
 
-fn grades(place: &Place) -> Vec<String> {
+pub fn grades(place: &Place) -> Vec<String> {
     place.read("out/grades.csv").strip_prefix('\u{feff}').unwrap().split_terminator("\r\n").map(str::to_owned).collect()
 }
 

@@ -22,6 +22,8 @@ mod class;
 #[cfg(target_os = "linux")]
 mod compatibility;
 #[cfg(target_os = "linux")]
+mod course_sites;
+#[cfg(target_os = "linux")]
 mod diagnosing;
 #[cfg(target_os = "linux")]
 mod display;
@@ -90,5 +92,7 @@ mod stress;
 #[cfg(target_os = "linux")]
 mod subtasks;
 mod support;
+#[cfg(target_os = "linux")]
+mod teaching;
 #[cfg(target_os = "linux")]
 mod watching;

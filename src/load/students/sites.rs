@@ -83,7 +83,8 @@ fn without_canvas_suffix(file: &str, problems: &[Vec<String>]) -> String {
     let (folded, length_of_base) = (text::fold(stem), text::fold(&base).len());
     let mentions = naming::mentions(&folded, problems);
     let is_in_base = |found: &naming::Mention| found.range.end <= length_of_base;
-    let is_a_suffix = mentions.is_empty() || mentions.iter().any(is_in_base);
+    let is_at_the_end = |found: &naming::Mention| found.range.end == folded.len() && folded.len() <= length_of_base + 3;
+    let is_a_suffix = !mentions.iter().any(is_at_the_end) || mentions.iter().any(is_in_base);
     if is_a_suffix { format!("{base}.{extension}") } else { file.to_owned() }
 }
 

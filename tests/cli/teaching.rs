@@ -1,0 +1,120 @@
+//! Right programs get their points, and the teacher stays in charge of the grades.
+
+use crate::class::{CLASS, MAX, SUM, course, grades, results};
+use crate::support::*;
+
+#[test]
+fn prompts_are_ignored_on_request_and_hide_no_wrong_answer() {
+    let Some(place) = course() else { return };
+    let folder = "problems/leap";
+    for (test, year, answer) in [("sample", "2024", "yes"), ("odd", "2023", "no")] {
+        place.write(&format!("{folder}/tests/{test}.in"), year).write(&format!("{folder}/tests/{test}.out"), answer);
+    }
+    for (student, source) in [
+        ("asks", "y = int(input('Enter a year (1-9999): '))\nprint('no' if y % 4 else 'yes')"),
+        ("prints", "print('Year?')\ny = int(input())\nprint('no' if y % 4 else 'yes')"),
+        ("says both", "input('Year: ')\nprint('yes')\nprint('no')"),
+        ("says both early", "print('no')\ninput()\nprint('yes')"),
+    ] {
+        place.write(&format!("students/{student}/leap.py"), source);
+    }
+    let command = format!("class students --problems {folder} --out out");
+    place.write(&format!("{folder}/problem.toml"), "");
+    place
+        .run(&command, 0)
+        .has("2 students fail only by outputs that `prompts = true` would accept")
+        .has("nobody passes the test sample");
+    place.write(&format!("{folder}/problem.toml"), "prompts = true").run(&command, 0).lacks("would accept");
+    assert_eq!(grades(&place)[1..], ["asks,100,100", "prints,100,100", "says both,0,0", "says both early,0,0"]);
+}
+
+#[test]
+fn numbers_alone_can_be_compared() {
+    let Some(place) = course() else { return };
+    place
+        .write("wordy.py", "print(f'The sum is {sum(map(int, input().split()))}.')")
+        .write("all.py", "print(3, 9090, 0)");
+    place.run("test wordy.py -p problems/sum", 1).has("--compare numbers");
+    place.expect("test wordy.py -p problems/sum --compare numbers", "AC");
+    place.expect("test all.py -p problems/sum --compare numbers", "WA");
+}
+
+#[test]
+fn a_problem_has_points_and_hints_and_its_reference_is_run_first() {
+    let Some(place) = course() else { return };
+    let settings =
+        "points = 20\nscore_samples = false\nreference = 'ref.py'\n[hints]\n'*-b' = 'Try negative numbers.'\n";
+    place.write("problems/sum/problem.toml", settings).write("problems/sum/ref.py", SUM);
+    place
+        .write("students/ann/sum.py", "print(sum(abs(int(x)) for x in input().split()))")
+        .write("students/bo/sum.py", "print(3)");
+    place.write("students/cy/sum.py", SUM);
+    let command = "class students --problems problems/sum --out out --partial-credit";
+    place.run(command, 0).lacks("Check this");
+    assert_eq!(grades(&place)[1..], ["ann,10,10", "bo,0,0", "cy,20,20"]);
+    Said(place.read("out/feedback/ann.txt")).has("Try negative numbers.").lacks("tricky").lacks("-5");
+
+    place.write("problems/sum/tests/tricky-a.out", "9091\n");
+    place
+        .run(&format!("{command} -q"), 0)
+        .has("Check this")
+        .has("the reference ref.py fails tricky-a (WA)")
+        .has("nobody passes the test tricky-a");
+    Said(place.read("out/report.html")).has("the reference ref.py fails");
+}
+
+#[test]
+fn overrides_apply_on_every_run() {
+    let Some(place) = course() else { return };
+    place.write("students/ann/sum.py", MAX).write("students/ann/sum_v2.py", SUM).write("students/bo_7_100_sum.py", MAX);
+    place.write("students/cy.7z", "").write("mail/late.py", MAX);
+    place.run(CLASS, 0).has("needed for 2 students").has("the `file` column of --overrides");
+    Said(place.read("out/feedback/ann.txt")).has("not all graded yet");
+
+    let table = "Student;Problem;Points;Comment;File\nANN;sum;;;sum_v2.py\n7;sum;12,5;<b>Close;\n\ncy;sum;0;;\ncy;Two Max;;;mail/late.py\n";
+    let command = format!("{CLASS} --overrides changes.csv");
+    place.write("changes.csv", table).run(&command, 0).lacks("decision").has("These grades have changed");
+    place.run(&command, 0).has("No grade has changed");
+    assert_eq!(grades(&place)[1..], ["ann,100,0,100", "bo,12.5,0,12.5", "cy,0,100,100"]);
+    assert_eq!(results(&place, "out")[2]["override"]["judged_score"], 0);
+    Said(place.read("out/feedback/bo.txt")).has("set the points to 12.5, in place of 0").has("<b>Close");
+    Said(place.read("out/report.html")).lacks("<b>Close").has("\\u003cb>Close");
+
+    for (row, message) in [
+        ("anne,sum,1", "did you mean `ann`?"),
+        ("ann,product,1", "the problems are sum, two-max"),
+        ("ann,sum,ten", "`ten` is not a number"),
+        ("ann,sum,1,5", "more cells than the header"),
+        ("ann,sum,1\nann,sum,2", "an earlier row says otherwise"),
+    ] {
+        place
+            .write("changes.csv", format!("student,problem,points\n\n{row}\n"))
+            .run(&command, 2)
+            .has(message)
+            .has("changes.csv:");
+    }
+    place.run(CLASS, 0).has("the last run applied your overrides");
+}
+
+#[test]
+fn only_some_are_graded_again_and_no_grade_is_lost() {
+    let Some(place) = course() else { return };
+    for student in ["ann", "bo", "cy"] {
+        place.write(&format!("students/{student}/sum.py"), MAX).write(&format!("late/{student}/sum.py"), SUM);
+    }
+    place.run(CLASS, 0);
+    std::fs::remove_dir_all(place.path("late/cy")).unwrap();
+    let said = place.run("class late --problems problems --out out --only Ann", 0);
+    assert!(said.0.lines().any(|line| line.split_whitespace().eq(["ann", "sum", "0", "→", "100"])), "{}", said.0);
+    let kept = ["ann,100,0,100", "bo,0,0,0", "cy,0,0,0"];
+    assert_eq!(grades(&place)[1..], kept);
+    assert_eq!(results(&place, "out")[4]["verdict"], "WA");
+    place.run("class late --problems problems --out out --only cy", 2).has("cy has no files in this download");
+
+    std::fs::remove_dir_all(place.path("late/bo")).unwrap();
+    place
+        .run("class late --problems problems --out out", 0)
+        .has("no work from 2 of the last run's 3 students")
+        .has("out/earlier-1/");
+    assert_eq!(place.read("out/earlier-1/grades.csv").lines().skip(1).collect::<Vec<_>>(), kept);
+}
