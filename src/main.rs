@@ -3,6 +3,7 @@
 #[macro_use]
 mod log;
 
+mod audit;
 mod builtin;
 mod cache;
 mod cancel;

@@ -29,6 +29,16 @@ pub fn rerun_command(submission: &Submission, problem: Option<&PathBuf>, flags: 
     command_line(words)
 }
 
+/// Returns the command that searches for a test which one of the problem's own solutions fails, and saves it.
+pub fn saving_stress_command(submission: &Submission, flags: &[String]) -> Option<String> {
+    let (program, problem) = (&submission.program, &submission.prepared.problem);
+    let [file, folder] = [program.path()?, &problem.folder].map(|path| as_argument(files::display_path(path)));
+    let words = ["grader", "stress", &file, "-p", &folder].map(String::from).into_iter();
+    let language = program.language.iter().flat_map(|language| ["-l".to_owned(), language.clone()]);
+    let words = words.chain(language).chain(flags.iter().cloned()).chain(["--save".to_owned()]);
+    (!problem.lacks_a_reference() && !problem.package.is_read_only).then(|| command_line(words))
+}
+
 /// Prefixes a path that starts with `-` with `./`, so that it is not read as a flag.
 pub fn as_argument(path: String) -> String {
     if path.starts_with('-') { format!("./{path}") } else { path }

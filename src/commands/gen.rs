@@ -28,10 +28,14 @@ pub const EXAMPLES: &str = "\
 Examples:
   grader gen -p moon-trip-small --seed 7
   grader gen -p 17485 --where 'N == 3' --where 'M <= 5'
-  grader gen --shape 'T=min,A=falling'";
+  grader gen --shape 'T=min,A=falling'
+  grader gen size-full-1 -p ddr     the input of a test";
 
 #[derive(Args)]
 pub struct GenArgs {
+    /// Print the input of the test with this name, instead of a new one
+    #[arg(value_hint = clap::ValueHint::Other, conflicts_with_all = ["seed", "constraints", "largest", "shape", "statement"])]
+    pub test: Option<String>,
     /// A problem's folder, id or alias [default: the problem that contains this folder]
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
@@ -77,11 +81,33 @@ fn generate(
     input.bytes()
 }
 
+fn input_of_test(environment: &Environment<'_>, problem: Problem, name: &str) -> Result<Vec<u8>> {
+    let names = || problem.tests.iter().map(|test| test.name.as_str());
+    let wanted = name.strip_suffix(".in").unwrap_or(name);
+    let Some(index) =
+        names().position(|own| own == name).or_else(|| names().position(|own| text::fold(own) == text::fold(wanted)))
+    else {
+        let help = text::closest(name, names()).map_or_else(
+            || format!("the tests are {}", text::list(names())),
+            |meant| format!("did you mean `{meant}`?"),
+        );
+        return Err(Diagnostic::error(format!("there is no test `{name}`")).in_file(&problem.source).help(help).into());
+    };
+    let (engine, prepared) = environment.prepare_one(problem)?;
+    prepared.input(&mut engine.worker(), index)?.bytes()
+}
+
 pub fn execute(args: &GenArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
     let (seed, scale) =
         (args.input.seed.unwrap_or_else(random::fresh_seed), if args.largest { Scale::LARGEST } else { Scale::ANY });
     let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
+    if let Some(name) = &args.test {
+        let input = input_of_test(&environment, problem, name)?;
+        console.show_data(&input);
+        console.show_json(|| json!({ "seed": null, "input": String::from_utf8_lossy(&input), "inferred_input": null }));
+        return Ok(ExitStatus::AsExpected);
+    }
     let statement = console.read_statement(&args.statement)?;
     warn_of_unused_statement(&problem, statement.as_ref(), console.diagnostics);
     let (format, assumed) = if problem.must_infer_inputs() {

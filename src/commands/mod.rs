@@ -4,6 +4,7 @@
 //! `--help`. Only `judging` is not a command: it holds the steps that `run` and `test` share.
 
 mod add;
+mod audit;
 mod class;
 mod clean;
 mod completions;
@@ -94,6 +95,9 @@ pub enum Subcommands {
     /// Generate test inputs, and write expected outputs with the reference solution
     #[command(after_help = regen::EXAMPLES)]
     Regen(regen::RegenArgs),
+    /// Look for weaknesses in a problem's tests, checker, validator and time limit
+    #[command(after_help = audit::EXAMPLES)]
+    Audit(audit::AuditArgs),
     /// Check inputs against the problem's format and validator
     #[command(after_help = validate::EXAMPLES)]
     Validate(validate::ValidateArgs),
@@ -194,6 +198,7 @@ pub fn dispatch(command: &Subcommands, console: &mut Console<'_>) -> Result<Exit
         Subcommands::Class(args) => class::execute(args, console),
         Subcommands::Merge(args) => merge::execute(args, console),
         Subcommands::Regen(args) => regen::execute(args, console),
+        Subcommands::Audit(args) => audit::execute(args, console),
         Subcommands::Validate(args) => validate::execute(args, console),
         Subcommands::List(args) => list::execute(args, console),
         Subcommands::New(args) => new::execute(args, console),

@@ -88,6 +88,14 @@ pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
     }
 }
 
+/// Returns the files of a source program as its compiler gets them, with their paths in the build folder. The main file
+/// comes first, and has been renamed.
+pub fn source_texts(program: &Program, profile: &Profile) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let (Some(path), Some(language)) = (program.path(), language_of(program, profile)?) else { return Ok(Vec::new()) };
+    let finder = SourceFinder { language: &language, additions: &profile.additions, access: FileAccess::Any };
+    Ok(finder.find_with_siblings(path, &program.packaging)?.files)
+}
+
 impl<'a> Compiler<'a> {
     /// Makes a program ready to run, compiling it if it is a source and the cache has no build of it.
     pub fn build(

@@ -23,7 +23,7 @@ mod tests;
 
 use self::layout::{Found, Item, Lines};
 use self::outline::Alignment;
-pub use self::programs::{Program, SourceLanguage};
+pub use self::programs::{Program, SourceLanguage, full_syntax_tree};
 pub use self::samples::Sample;
 pub use self::statement::{Keyword, Statement};
 pub use self::table::InputTable;

@@ -72,6 +72,11 @@ impl InputFormat {
         read::valid_table(&self.schema, text).map(drop)
     }
 
+    /// Returns true if a text has the lines and values that the format lays out, whatever the constraints say.
+    pub fn has_the_layout(&self, text: &[u8]) -> bool {
+        read::table(&self.schema, text).is_ok()
+    }
+
     /// Returns true if inputs of this scale can be as large as the constraints allow.
     pub fn is_full_size(&self, scale: Scale) -> bool {
         let mut sizes = self.plan.ranges.iter().zip(&self.plan.is_size).filter(|(_, is_size)| **is_size);

@@ -13,6 +13,7 @@
 //! Many functions take `known`, which holds for each slot the range of values that are still possible in the current
 //! row. A slot that has been read or chosen has a range of one value.
 
+mod bounds;
 mod brackets;
 mod cases;
 mod check;
@@ -26,6 +27,7 @@ pub mod levels;
 mod parents;
 mod plan;
 mod primes;
+mod python;
 mod range;
 mod read;
 mod resolve;
@@ -38,6 +40,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod write;
+pub use self::bounds::Bound;
 pub use self::cases::Cases;
 pub use self::error::{FormatError, FormatPlace};
 pub use self::format::{InputFormat, NamedSize};

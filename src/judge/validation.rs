@@ -136,6 +136,16 @@ impl PreparedProblem {
         }))
     }
 
+    /// Returns whether an input obeys the constraints and the validator that a group adds.
+    pub fn suits_group(&self, worker: &mut Worker<'_>, group: usize, input: &TestData) -> Result<bool> {
+        let group = &self.problem.groups[group];
+        if group.input.as_ref().map(|declared| check_format(declared, input, "")).transpose()?.flatten().is_some() {
+            return Ok(false);
+        }
+        let fault = group.validator.as_ref().map(|it| self.run_validator(it, worker, &group.name, input));
+        Ok(fault.transpose()?.flatten().is_none())
+    }
+
     /// Fails if a test's input is invalid.
     pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<()> {
         let fault = self.skip_if_no_toolchain(worker, |worker| self.validate_test(worker, test, input))?;

@@ -17,7 +17,7 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::inputs::{Scale, Shape};
 use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
-use crate::{random, text};
+use crate::{files, random, text};
 
 const MAX_GENERATED_TESTS: usize = 100_000;
 
@@ -33,6 +33,8 @@ pub struct GenerateEntry {
     keep: bool,
     program: Option<Spanned<String>>,
     args: Option<Spanned<Value>>,
+    /// Each line of this has the arguments for `count` tests.
+    script: Option<Spanned<String>>,
     r#where: Option<Spanned<Constraints>>,
     shape: Option<Spanned<String>>,
 }
@@ -67,19 +69,21 @@ pub fn add_tests(
                 .into());
         }
         let count = entry.count.as_ref().map_or(1, |count| *count.get_ref());
-        if count == 0 || count.saturating_add(tests.len()) > MAX_GENERATED_TESTS {
+        let sources = EntrySource::all_of(entry, programs, input)?;
+        if count == 0 || count.saturating_mul(sources.len()).saturating_add(tests.len()) > MAX_GENERATED_TESTS {
             return Err(refuse(format!("`count` is {count}"))
                 .help(format!("a problem can generate from 1 to {MAX_GENERATED_TESTS} tests"))
                 .into());
         }
-        let source = EntrySource::of(entry, programs, input)?;
-        if let EntrySource::Program(generator) = &source
-            && generator.args.iter().any(|arg| arg.contains("{seed}"))
-            && !problem.input.generators.contains(generator)
-        {
-            problem.input.generators.push(generator.clone());
+        for source in &sources {
+            if let EntrySource::Program(generator) = source
+                && generator.args.iter().any(|arg| arg.contains("{seed}"))
+                && !problem.input.generators.contains(generator)
+            {
+                problem.input.generators.push(generator.clone());
+            }
         }
-        for index in 1..=count {
+        for (index, source) in (1..).zip(sources.iter().flat_map(|source| std::iter::repeat_n(source, count))) {
             let name = format!("{base}-{index}");
             let mut test = match tests.remove(&name) {
                 Some(test) if test.recipe.is_some() => {
@@ -128,6 +132,19 @@ pub fn leftover_tests_warning(problem: &Problem) -> Option<Diagnostic> {
 }
 
 impl EntrySource {
+    /// Returns a source for each line of the entry's `script`, or else its only source.
+    fn all_of(entry: &GenerateEntry, programs: &ProgramReader<'_>, input: &InputReader<'_>) -> Result<Vec<Self>> {
+        let Some(script) = &entry.script else { return Ok(vec![Self::of(entry, programs, input)?]) };
+        if entry.program.is_none() || entry.args.is_some() {
+            let error =
+                programs.file.error(script.span(), "a `script` needs a `program`, and takes the place of `args`");
+            return Err(error.help("each of its lines has the program's arguments for one test").into());
+        }
+        let Self::Program(Helper { program, .. }) = Self::of(entry, programs, input)? else { return Ok(Vec::new()) };
+        let lines = programs.file.convert(script, |script| script_lines(script, program.path()))?;
+        Ok(lines.into_iter().map(|args| Self::Program(Helper { program: program.clone(), args })).collect())
+    }
+
     fn of(entry: &GenerateEntry, programs: &ProgramReader<'_>, input: &InputReader<'_>) -> Result<Self> {
         let file = programs.file;
         if let Some(shape) = entry.shape.as_ref().filter(|_| entry.program.is_some()) {
@@ -137,7 +154,7 @@ impl EntrySource {
         let (span, message, help) = match (&entry.program, &entry.args, &entry.r#where) {
             (Some(program), args, None) => {
                 let args = match args {
-                    Some(args) => file.convert(args, generator_arguments)?,
+                    Some(args) => file.convert(args, |args| with_known_placeholders(scalars(args)?))?,
                     None => vec!["{seed}".to_owned()],
                 };
                 return Ok(Self::Program(Helper { program: programs.read(program, Role::Generator)?, args }));
@@ -182,8 +199,37 @@ impl EntrySource {
     }
 }
 
-fn generator_arguments(value: &Value) -> Result<Vec<String>, String> {
-    let args = scalars(value)?;
+/// Splits each line into words as a shell would. A line may be pasted from Polygon, where it starts with the program's
+/// name and ends in `> $` or in `>` and a test's number.
+fn script_lines(script: &str, program: Option<&std::path::Path>) -> Result<Vec<Vec<String>>, String> {
+    let own_names = program.map(|path| [files::name_of(path), files::stem_of(path)]);
+    let mut lines = Vec::new();
+    for line in script.lines() {
+        let mut words = shell_words::split(line).map_err(|_| format!("a quotation mark is not closed in `{line}`"))?;
+        if words.is_empty() {
+            continue;
+        } else if line.contains("${") || line.trim_start().starts_with("<#") {
+            return Err(format!(
+                "Polygon's templates are not supported, as in `{line}`: use `count`, with {{index}} or {{seed}}"
+            ));
+        }
+        if let Some(arrow) =
+            words.iter().position(|word| word.starts_with('>')).filter(|arrow| arrow + 2 >= words.len())
+        {
+            words.truncate(arrow);
+        }
+        if words
+            .first()
+            .is_some_and(|first| own_names.iter().flatten().any(|name| name == first.trim_start_matches("./")))
+        {
+            words.remove(0);
+        }
+        lines.push(with_known_placeholders(words)?);
+    }
+    if lines.is_empty() { Err("this script has no lines".to_owned()) } else { Ok(lines) }
+}
+
+fn with_known_placeholders(args: Vec<String>) -> Result<Vec<String>, String> {
     match args.iter().find_map(|arg| text::unknown_placeholder(arg, &["seed", "index"])) {
         Some(unknown) => Err(format!("{{{unknown}}} is not a placeholder: there are {{seed}} and {{index}}")),
         None => Ok(args),

@@ -82,6 +82,7 @@ pub fn read(
             depends,
             input,
             selects_by_constraints: entry.tests.is_none(),
+            patterns: entry.tests.as_ref().and_then(|patterns| scalars(patterns.get_ref()).ok()).unwrap_or_default(),
             validator,
             ..Group::default()
         });

@@ -32,6 +32,7 @@ mod problem_toml;
 mod profiles;
 mod programs;
 mod referees;
+mod refusals;
 pub mod roster;
 mod settings;
 mod shared_folder;

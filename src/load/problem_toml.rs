@@ -15,6 +15,7 @@ use super::input::{InputReader, InputTable};
 use super::loader::Loader;
 use super::programs::ProgramReader;
 use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
+use super::refusals::{self, RefuseEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
@@ -58,6 +59,7 @@ struct ProblemFile {
     groups: Vec<GroupEntry>,
     solutions: BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
     generate: Vec<GenerateEntry>,
+    refuse: Vec<Spanned<RefuseEntry>>,
     input: Option<InputTable>,
 }
 
@@ -139,6 +141,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     }
     course_rules::read_hints(file, &parsed.hints, &mut problem)?;
     problem.course.leaves_out_samples = parsed.score_samples == Some(false);
+    problem.refusals = refusals::read(file, &parsed.refuse, &problem.tests)?;
     problem.data.lock = lock::read(&problem.data.folder)?;
     loader.diagnostics.extend(generated::leftover_tests_warning(&problem));
     Ok(problem)

@@ -113,6 +113,28 @@ impl Expectation {
         Self { permitted: vec![Verdict::Ac], ..Self::default() }
     }
 
+    /// Returns true if the solution is meant to earn all the points.
+    pub fn demands_acceptance(&self) -> bool {
+        let is_a_pass = |verdict: &Verdict| matches!(verdict, Verdict::Ac | Verdict::Pa);
+        self.permitted.iter().all(is_a_pass) && self.permitted.contains(&Verdict::Ac) && !self.demands_a_failure(0.0)
+    }
+
+    /// Returns true if the solution is not meant to earn all of `max_score`.
+    pub fn demands_a_failure(&self, max_score: f64) -> bool {
+        let lacks_acceptance = |verdicts: &Vec<Verdict>| !verdicts.is_empty() && !verdicts.contains(&Verdict::Ac);
+        [&self.permitted, &self.required].into_iter().chain(self.groups.values()).any(lacks_acceptance)
+            || self.score.is_some_and(|score| score < max_score - SCORE_PRECISION)
+            || self.rules.contains(&Requirement::PartialScore)
+    }
+
+    /// Returns true if the solution must be too slow, for the whole problem or for a group.
+    pub fn demands_a_timeout(&self) -> bool {
+        // The Kattis format has no verdict for too much output, so that is permitted wherever a timeout is.
+        let is_a_timeout =
+            |verdicts: &Vec<Verdict>| matches!(verdicts[..], [Verdict::Tle] | [Verdict::Tle, Verdict::Ole]);
+        [&self.permitted, &self.required].into_iter().chain(self.groups.values()).any(is_a_timeout)
+    }
+
     /// Returns why `result` is not as expected, or `None` if it is.
     pub fn mismatch_with(&self, result: &SubmissionResult) -> Option<String> {
         let group_objection = |group: &GroupResult| {

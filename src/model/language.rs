@@ -150,6 +150,11 @@ impl Language {
         ["h", "hpp", "hh", "hxx"].contains(&files::extension_of(file).as_str())
     }
 
+    /// Returns the time limit that the extra time for this language turns into `time`.
+    pub fn without_bonus(&self, time: Duration) -> Duration {
+        time.saturating_sub(Duration::from_secs_f64(self.extra_seconds)).div_f64(self.time_factor.unwrap_or(1.0))
+    }
+
     /// Returns the limits with the extra time and memory that this language is given.
     pub fn with_bonuses(&self, limits: Limits) -> Limits {
         let seconds = limits.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;

@@ -8,6 +8,7 @@
 //! A package is a problem in another tool's format, such as Kattis's. A share is a fraction of the full points, from 0
 //! to 1.
 
+mod audit;
 mod class;
 mod comparison;
 mod counterexample;
@@ -22,6 +23,7 @@ mod results;
 mod test_options;
 mod upkeep;
 mod verdict;
+pub use audit::*;
 pub use class::*;
 pub use comparison::*;
 pub use counterexample::*;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BuildVariant, CompareMode, Comparison, CourseRules, DeclaredInput, Expectation, GradedGroup, Language, Origin,
-    Profile, Program, TestOptions, Tolerance,
+    Profile, Program, Refusal, TestOptions, Tolerance,
 };
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
@@ -47,6 +47,7 @@ pub struct Problem {
     pub grading: Option<GradedGroup>,
     pub package: PackageTraits,
     pub course: CourseRules,
+    pub refusals: Vec<Refusal>,
 }
 
 /// These settings say how a problem's programs are built and run.
@@ -264,6 +265,8 @@ pub struct Group {
     /// This is true if the group lists no tests, and instead includes every test that satisfies `input`.
     /// `setup/grouping.rs` finds those by reading the inputs.
     pub selects_by_constraints: bool,
+    /// These patterns of test names select the group's tests, unless its constraints do.
+    pub patterns: Vec<String>,
     pub validator: Option<Helper>,
     /// This is true if `--only` has, or may have, left out some of its tests. The group then scores nothing.
     pub is_partial: bool,
@@ -356,6 +359,7 @@ impl Problem {
             grading: None,
             package: PackageTraits::default(),
             course: CourseRules::default(),
+            refusals: Vec::new(),
         }
     }
 
@@ -365,6 +369,14 @@ impl Problem {
             let is_unanswered = |test: &mut Test| test.name.contains(Test::UNANSWERED) && !test.answer_file.exists();
             self.unanswered.extend(self.tests.extract_if(.., is_unanswered));
         }
+    }
+
+    /// Lists the reference, unless it is among the listed solutions, and then those.
+    pub fn all_solutions(&self) -> Vec<Solution> {
+        let is_unlisted = |program: &Program| self.solutions.iter().all(|solution| solution.program != *program);
+        let reference = self.reference.clone().filter(is_unlisted);
+        let reference = reference.map(|program| Solution { program, expected: Expectation::accepted() });
+        reference.into_iter().chain(self.solutions.iter().cloned()).collect()
     }
 
     /// Lists the programs that the problem needs in order to make its tests, judge an output and explain an answer.

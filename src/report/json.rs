@@ -13,9 +13,10 @@ use super::contents::Report;
 use crate::diagnostic::Diagnostic;
 use crate::files::display_path;
 use crate::model::{
-    Author, Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase, GroupResult, Growth,
-    GrowthFit, GrowthLaw, HandChange, MachineReport, NearMiss, ProblemSummary, ShapedInput, Status, StressResult,
-    SubmissionResult, TestResult, TestTexts, TranscriptLine, Validation, Verdict,
+    AuditResult, Author, Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase,
+    GroupResult, Growth, GrowthFit, GrowthLaw, HandChange, MachineReport, NearMiss, NeededLimit, ProblemSummary,
+    ShapedInput, Status, StressResult, SubmissionResult, TestResult, TestTexts, TimeLimitFindings, TranscriptLine,
+    Validation, Verdict, Weakness,
 };
 
 const SCHEMA_VERSION: u32 = 1;
@@ -253,6 +254,45 @@ fn counterexample(found: &Counterexample) -> Value {
         "sanitized": failure.is_sanitized,
         "explanation": found.explanation,
     })
+}
+
+pub fn audits(results: &[AuditResult]) -> Value {
+    let weakness = |it: &Weakness| {
+        json!({
+            "kind": it.kind,
+            "message": it.message,
+            "closed_by_save": it.remedy.is_none(),
+            "remedy": it.remedy,
+            "change": it.change,
+            "input": it.input.as_ref().filter(|input| input.start.whole).map(|input| &input.start.text),
+            "input_file": it.input.as_ref().map(|input| input.file.to_string_lossy()),
+            "output": it.output.as_ref().map(|output| &output.text),
+            "verdict": it.verdict.as_ref().map(|(verdict, _)| verdict),
+        })
+    };
+    let needed =
+        |it: &NeededLimit| json!({ "solution": it.solution, "ms": millis(it.time), "at_least": it.is_at_least });
+    let time_limit = |it: &TimeLimitFindings| {
+        json!({
+            "current_ms": millis(it.current),
+            "proposed_ms": it.proposed.map(millis),
+            "slowest_accepted": needed(&it.slowest_accepted),
+            "fastest_too_slow": it.fastest_too_slow.as_ref().map(needed),
+        })
+    };
+    let audit = |it: &AuditResult| {
+        json!({
+            "problem": it.problem,
+            "seed": it.seed,
+            "weaknesses": it.weaknesses.iter().map(weakness).collect::<Vec<_>>(),
+            "mutants": it.mutants,
+            "inputs": it.inputs,
+            "time_limit": it.time_limit.as_ref().map(time_limit),
+            "unchecked": it.unchecked,
+            "saved": it.saved.iter().map(|file| display_path(file)).collect::<Vec<_>>(),
+        })
+    };
+    json!({ "audits": results.iter().map(audit).collect::<Vec<_>>() })
 }
 
 pub fn validations(validations: &[Validation]) -> Value {

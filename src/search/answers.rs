@@ -67,6 +67,10 @@ impl AnswerCounts {
         }
     }
 
+    pub fn different_lines(&self) -> usize {
+        self.weights.len()
+    }
+
     /// Returns the commonest line, if it makes up at least this share of the answers.
     pub fn usual(&self, least_share: f64) -> Option<UsualAnswer> {
         let (line, weight) = self.weights.iter().max_by(|a, b| a.1.total_cmp(b.1))?;

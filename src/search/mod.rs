@@ -18,6 +18,7 @@ mod steps;
 mod stress;
 mod tally;
 
+pub use self::answers::{AnswerCounts, AnswerSummary};
 pub use self::from_test::shrink_failed_test;
 pub use self::plan::{StressRequest, plan};
 pub use self::rounds::ShapeUse;

@@ -15,6 +15,7 @@ mod saved_table;
 mod selection;
 pub mod submissions;
 pub mod time_limit;
+mod unlisted;
 mod untrusted;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,7 @@ pub use self::evidence::{gather_evidence, read_statement, warn_of_unused_stateme
 pub use self::inference::{infer_tables, inferred_inputs, not_understood_error};
 pub use self::new_test::{Name, NewTest};
 pub use self::prepare::Purpose;
+pub use self::unlisted::unlisted_solutions_warning;
 use crate::cache::Cache;
 use crate::compile::{self, Compiler};
 use crate::diagnostic::{Diagnostic, Diagnostics};

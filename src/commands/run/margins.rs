@@ -33,7 +33,7 @@ impl Timing<'_> {
     }
 }
 
-/// Warns of each solution whose time is close to its limit. Only those that got their expected verdict are considered.
+/// Warns of each solution whose time is close to its limit, and of each that should be accepted and has timed out.
 pub fn check_time_limits(engine: &Engine<'_>, submissions: &[Submission], results: &[SubmissionResult]) -> Result<()> {
     let judged: Vec<_> = submissions.iter().zip(results).collect();
     for judged in judged.chunk_by(|a, b| Arc::ptr_eq(&a.0.prepared, &b.0.prepared)) {
@@ -47,8 +47,20 @@ pub fn check_time_limits(engine: &Engine<'_>, submissions: &[Submission], result
                 slow.push(timing(problem, submission, result, slowest_of_all(engine, submission, result, cpu)?)?);
             }
         }
+        let has_timed_out = |it: &&SubmissionResult| it.expected.demands_acceptance() && it.verdict == Verdict::Tle;
+        let timed_out: Vec<&String> =
+            judged.iter().map(|it| it.1).filter(has_timed_out).map(|it| &it.submission).collect();
         let slowest_accepted = accepted.iter().map(|timing| timing.required_limit).max();
-        let advice = advice(slowest_accepted, slow.iter().min_by_key(|timing| timing.required_limit));
+        let mut advice = advice(slowest_accepted, slow.iter().min_by_key(|timing| timing.required_limit));
+        // A run that was stopped does not show how long it needed, so any advice would be too low.
+        if !timed_out.is_empty() {
+            advice = "`grader audit` measures the solutions in full, and proposes a limit".to_owned();
+            let message = format!(
+                "the time limit is too low for {}, which should be accepted; {advice}",
+                crate::text::list(timed_out)
+            );
+            engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source));
+        }
         let near = accepted
             .iter()
             .filter(|timing| timing.fraction_of_limit() > NEAR_THE_LIMIT)
@@ -77,9 +89,7 @@ fn timing<'a>(
     cpu: Duration,
 ) -> Result<Timing<'a>> {
     let language = compile::language_of(&submission.program, &problem.run.profile)?.filter(|_| problem.run.bonuses);
-    let required_limit = language.map_or(cpu, |language| {
-        cpu.saturating_sub(Duration::from_secs_f64(language.extra_seconds)).div_f64(language.time_factor.unwrap_or(1.0))
-    });
+    let required_limit = language.map_or(cpu, |language| language.without_bonus(cpu));
     Ok(Timing { result, cpu, required_limit })
 }
 

@@ -1,11 +1,11 @@
 //! `grader run` judges each problem's own solutions, and compares the results with their expected verdicts. Those
 //! solutions are the reference, which is trusted to be right, and the ones that `problem.toml` lists.
 //!
-//! It also makes two checks for problem setters: `audit` looks for faults in the tests, and `margins` for a time limit
+//! It also makes two checks for problem setters: `test_checks` looks for faults in the tests, and `margins` for a time limit
 //! that is too close to a solution's time.
 
-pub mod audit;
-pub mod margins;
+mod margins;
+mod test_checks;
 
 use std::path::PathBuf;
 
@@ -15,14 +15,14 @@ use super::judging::{judge, report_results, retry_failures};
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::cli::flags::{DebuggingArgs, JudgingArgs, PathArgs, ReportArgs, SelectionArgs};
-use crate::cli::rerun::rerun_command;
+use crate::cli::rerun::{rerun_command, saving_stress_command};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
-use crate::model::{Event, Expectation, Problem, Program, Solution};
+use crate::model::{Event, Expectation, Problem, Program, Solution, Verdict};
 use crate::report::terminal;
 use crate::schedule::Submission;
-use crate::setup::{Environment, Options, Purpose};
+use crate::setup::{self, Environment, Options, Purpose};
 use crate::watch::{self, WatchState};
 
 pub const EXAMPLES: &str = "\
@@ -57,13 +57,8 @@ pub fn plan(
     let mut submissions = Vec::new();
     for prepared in &problems {
         let problem = &prepared.problem;
-        let is_listed = |program: &_| problem.solutions.iter().any(|solution| solution.program == *program);
-        let reference = problem
-            .reference
-            .clone()
-            .filter(|program| !is_listed(program))
-            .map(|program| Solution { program, expected: Expectation::accepted() });
-        let solutions: Vec<Solution> = reference.into_iter().chain(problem.solutions.iter().cloned()).collect();
+        let solutions = problem.all_solutions();
+        environment.diagnostics.extend(setup::unlisted_solutions_warning(problem));
         if solutions.is_empty() {
             let make_diagnostic = if no_problem_has_a_solution { Diagnostic::error } else { Diagnostic::warning };
             environment.diagnostics.push(
@@ -108,7 +103,7 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut Wat
     watch_state.watch_dependencies(&environment, &submissions);
     let engine = environment.engine_for(&submissions)?;
     let retried = retry_failures(&engine, &submissions, watch_state, console)?;
-    audit::check_tests(&engine, &submissions, &mut |event| console.progress(&event))?;
+    test_checks::check_tests(&engine, &submissions, &mut |event| console.progress(&event))?;
     let results = judge(
         &engine,
         &submissions,
@@ -128,6 +123,14 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut Wat
                 terminal::failure(page, result, verbose, &|test| {
                     Some(rerun_command(submission, Some(&problem), &rerun_flags, test))
                 });
+                if let Some(command) =
+                    saving_stress_command(submission, &rerun_flags).filter(|_| result.verdict == Verdict::Ac)
+                {
+                    page.labelled_in_full(
+                        "hint",
+                        &format!("no test catches it; this looks for one, and adds it:\n{command}"),
+                    );
+                }
                 page.blank();
             }
         },

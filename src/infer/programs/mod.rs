@@ -8,7 +8,7 @@ mod reading;
 mod syntax;
 mod walk;
 
-pub use self::syntax::SourceLanguage;
+pub use self::syntax::{SourceLanguage, full_syntax_tree};
 use super::outline::Outline;
 
 /// A `Program` holds what was learned from one source.

@@ -106,6 +106,13 @@ pub struct Parsed {
 }
 
 pub fn parse(source: &str, language: SourceLanguage) -> Option<Parsed> {
+    let tree = full_syntax_tree(source, language)?;
+    let root = Raw { node: tree.root_node(), source, depth: 0 };
+    Some(Parsed { tree: root.convert(), has_errors: root.node.has_error() })
+}
+
+/// Returns tree-sitter's own tree, or `None` if parsing takes too long.
+pub fn full_syntax_tree(source: &str, language: SourceLanguage) -> Option<tree_sitter::Tree> {
     let grammar = match language {
         SourceLanguage::Cpp => tree_sitter_cpp::LANGUAGE,
         SourceLanguage::Python => tree_sitter_python::LANGUAGE,
@@ -118,9 +125,7 @@ pub fn parse(source: &str, language: SourceLanguage) -> Option<Parsed> {
         |_: &_| if started.elapsed() < MAX_PARSING_TIME { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let options = ParseOptions::new().progress_callback(&mut check_time);
     let mut text_from = |offset: usize, _| source.as_bytes().get(offset..).unwrap_or_default();
-    let tree = parser.parse_with_options(&mut text_from, None, Some(options))?;
-    let root = Raw { node: tree.root_node(), source, depth: 0 };
-    Some(Parsed { tree: root.convert(), has_errors: root.node.has_error() })
+    parser.parse_with_options(&mut text_from, None, Some(options))
 }
 
 /// A `Raw` is a node of tree-sitter's own tree. The four grammars name their nodes differently, but never use one name

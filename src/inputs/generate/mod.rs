@@ -78,6 +78,11 @@ pub fn generate_input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> 
     generate_within(MAX_ATTEMPTS, schema, plan, seed, scale, Shaping::default())
 }
 
+/// Works like `generate_input`, but gives up sooner.
+pub fn generate_briefly(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Option<Table> {
+    generate_within(4 * ATTEMPTS_PER_CAP, schema, plan, seed, scale, Shaping::default()).ok()
+}
+
 fn generate_within(
     attempts: usize,
     schema: &Schema,
@@ -151,9 +156,7 @@ impl InputFormat {
 
     /// Works like `generate`, but gives up sooner, and does not work out why.
     pub fn try_to_generate(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
-        let input =
-            generate_within(4 * ATTEMPTS_PER_CAP, &self.schema, &self.plan, seed, scale, Shaping::default()).ok()?;
-        Some(write::text(&self.schema, &input))
+        Some(write::text(&self.schema, &generate_briefly(&self.schema, &self.plan, seed, scale)?))
     }
 
     /// Returns the text of a valid input of this shape, or `None` if the shape does not suit the format or no such

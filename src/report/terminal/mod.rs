@@ -1,6 +1,7 @@
 //! This module lays out the text that people read in the terminal. Its functions append lines to a `Page`, which the
 //! caller prints. Styles are always written, and the output stream removes them where they are unwanted.
 
+mod audit;
 mod class;
 mod counterexample;
 mod diagnostics;
@@ -12,6 +13,7 @@ mod page;
 mod results;
 mod whole_test;
 
+pub use self::audit::audit_result;
 pub use self::class::{grade_changes, gradebook};
 pub use self::counterexample::{counterexample, explanation, stress_result};
 pub use self::diagnostics::{diagnostic, urgent_warnings};

@@ -1,0 +1,172 @@
+//! This module works out the input format of a problem that has a validator and no `[input]` table. The format is
+//! inferred as for `stress`, and each of its bounds is then moved to where the validator starts to object.
+
+use std::time::Instant;
+
+use super::{Audit, OnEvent};
+use crate::diagnostic::Diagnostics;
+use crate::error::{Error, Result};
+use crate::infer::{Boldness, Sample};
+use crate::inputs::{Bound, InputFormat, Scale};
+use crate::judge::Worker;
+use crate::model::Test;
+use crate::setup::gather_evidence;
+
+/// A size is taken to have no bound if the validator allows this one, and so is a value.
+const HUGE_SIZE: i128 = 5_000_000;
+const HUGE_VALUE: i128 = 10i128.pow(20);
+/// One bound can hold back another, as the number of edges does that of the vertices, so all are tried several times.
+const MAX_PASSES: usize = 4;
+/// Each generator gives this many inputs to infer the format from, besides the tests.
+const GENERATED_SAMPLES: usize = 8;
+const LARGEST_SAMPLE: usize = 5000;
+
+pub struct LearnedFormat {
+    pub format: InputFormat,
+    /// The validator should refuse these inputs, each for the reason beside it.
+    pub invalid_inputs: Vec<(String, Vec<u8>)>,
+}
+
+/// Returns `None` if the problem needs no learned format, or if none gives inputs that the validator accepts.
+pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<LearnedFormat>> {
+    let problem = audit.problem;
+    if problem.input.declared.is_some() || problem.input.validators.is_empty() || problem.data.binary {
+        return Ok(None);
+    }
+    let deadline = audit.deadline_after(0.25);
+    let learned = audit
+        .map(&[()], "finding the validator's bounds", on_event, |worker, ()| learn(audit, worker, deadline))?
+        .pop()
+        .flatten();
+    if learned.is_none() {
+        audit.leave_unchecked("The bounds were not checked, because the input format could not be inferred. Declare it in an [input] table.".to_owned());
+    }
+    Ok(learned)
+}
+
+fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Result<Option<LearnedFormat>> {
+    let (problem, seed) = (audit.problem, audit.request.seed);
+    // The user has not asked for a format, so the notes on what is left out are dropped.
+    let mut evidence = gather_evidence(problem, &[], None, &Diagnostics::default());
+    for index in 0..GENERATED_SAMPLES {
+        for generator in problem.input.generators.iter().take(4).take_while(|_| Instant::now() < deadline) {
+            let test = Test { recipe: Some(generator.recipe(index as u64, index + 1)), ..Test::default() };
+            let text = audit.prepared.generate(worker, &test).and_then(|input| input.bytes()).unwrap_or_default();
+            evidence.samples.extend(Sample::new("generated", &text).filter(|_| text.len() <= LARGEST_SAMPLE));
+        }
+    }
+    if evidence.samples.is_empty() {
+        return Ok(None);
+    }
+    let Ok(inference) = evidence.infer(&[Boldness::Likely, Boldness::Cautious]) else { return Ok(None) };
+    for table in inference.tables {
+        let Ok(mut format) = table.parse() else { continue };
+        let small_inputs =
+            (0..12).filter_map(|seed| format.try_to_generate(seed, Scale { size_cap: Some(2 + seed), ..Scale::ANY }));
+        let verdicts: Vec<bool> = small_inputs.map(|input| audit.is_valid(worker, &input)).collect::<Result<_>>()?;
+        if !verdicts.contains(&true) {
+            continue;
+        }
+        let stated =
+            format.inputs_past_bounds(seed).take_while(|_| evidence.statement.is_some() && Instant::now() < deadline);
+        let stated = stated.filter(|past| !table.constraints[past.constraint].is_guess);
+        let mut invalid_inputs: Vec<_> =
+            stated.map(|past| (format!("the statement's {}", past.fault), past.text)).collect();
+        for _ in 0..MAX_PASSES {
+            let mut has_moved = false;
+            for index in 0..format.bounds().len() {
+                let Some(bound) = format.bounds().get(index).cloned() else { break };
+                let mut search = BoundSearch { audit, worker, format: &format, bound: &bound, deadline };
+                if let Some(moved) = search.true_bound()?.and_then(|value| format.with_bound(&bound.with_value(value)))
+                {
+                    (format, has_moved) = (moved, true);
+                }
+            }
+            if !has_moved {
+                break;
+            }
+        }
+        for bound in format.bounds().iter().filter(|bound| bound.is_upper && !bound.is_size) {
+            let lower = format.bounds().into_iter().find(|other| other.name == bound.name && !other.is_upper);
+            let mut beyond = |bound: &Bound, value| {
+                BoundSearch { audit, worker, format: &format, bound, deadline }.input_with(value)
+            };
+            // A number may be meant to have any length, but then it is seldom meant to have any sign too.
+            if let Some(lower) = lower
+                && beyond(&lower, -HUGE_VALUE)?.is_some()
+                && let Some(input) = beyond(bound, HUGE_VALUE)?
+            {
+                invalid_inputs.push((format!("`{}` has no bound on either side", bound.name), input));
+            }
+        }
+        debug!(
+            "the learned bounds are {}",
+            format.bounds().iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+        );
+        return Ok(Some(LearnedFormat { format, invalid_inputs }));
+    }
+    Ok(None)
+}
+
+struct BoundSearch<'a, 'w> {
+    audit: &'a Audit<'a>,
+    worker: &'a mut Worker<'w>,
+    format: &'a InputFormat,
+    bound: &'a Bound,
+    deadline: Instant,
+}
+
+impl BoundSearch<'_, '_> {
+    /// Returns an input in which the variable has this value, if the validator accepts one.
+    fn input_with(&mut self, value: i128) -> Result<Option<Vec<u8>>> {
+        let bound = self.bound.with_value(value);
+        let Some(format) = self.format.with_bound(&bound) else { return Ok(None) };
+        let mut inputs = format.inputs_at(&bound, self.audit.request.seed);
+        while Instant::now() < self.deadline
+            && let Some(input) = inputs.next()
+        {
+            match self.audit.is_valid(self.worker, &input) {
+                Ok(true) => return Ok(Some(input)),
+                Ok(false) | Err(Error::Invalid(_)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns how far the validator lets the variable go, if that differs from the format's bound.
+    fn true_bound(&mut self) -> Result<Option<i128>> {
+        let (guess, outward) = (self.bound.value, if self.bound.is_upper { 1 } else { -1 });
+        let huge = if self.bound.is_size { HUGE_SIZE } else { HUGE_VALUE };
+        let opposite = self
+            .format
+            .bounds()
+            .into_iter()
+            .find(|it| it.name == self.bound.name && it.is_upper != self.bound.is_upper);
+        let is_allowed = self.input_with(guess)?.is_some();
+        // The search runs between a value that the validator allows and one that it does not.
+        let (mut allowed, mut refused) = match opposite {
+            _ if is_allowed && self.input_with(guess + outward)?.is_none() => return Ok(None),
+            _ if is_allowed => (guess + outward, outward * (huge + 1)),
+            Some(opposite) if self.format.with_bound(self.bound).is_some() => (opposite.value, guess),
+            _ => return Ok(None),
+        };
+        let innermost = allowed;
+        // Most bounds are round numbers, and each try of a large size is slow, so those are tried first.
+        let powers = (0..=20).flat_map(|exponent| [1, 2, 3, 5].map(|digit| digit * 10i128.pow(exponent)));
+        let mut round: Vec<i128> = powers.flat_map(|value| [value, -value]).chain([0]).collect();
+        round.sort_by_key(|value| value * outward);
+        let mut has_tried_a_neighbour = false;
+        while (refused - allowed) * outward > 1 && Instant::now() < self.deadline {
+            round.retain(|value| (allowed * outward + 1..refused * outward).contains(&(value * outward)));
+            let value = match round.get(if self.bound.is_size { round.len() / 3 } else { round.len() / 2 }) {
+                Some(&value) => value,
+                None if !std::mem::replace(&mut has_tried_a_neighbour, true) => allowed + outward,
+                None => allowed.midpoint(refused),
+            };
+            *if self.input_with(value)?.is_some() { &mut allowed } else { &mut refused } = value;
+        }
+        // Without a bound to go by, larger inputs would say nothing about the tests.
+        Ok(Some(allowed).filter(|value| value.abs() < huge && (is_allowed || *value != innermost)))
+    }
+}

@@ -1,0 +1,192 @@
+//! This module carries out `grader audit`, which looks for weaknesses in a problem's tests, checker, validator and time
+//! limit.
+//!
+//! `solutions` judges and times the problem's own solutions, and `time_limit` proposes a limit. `referees` tries the
+//! checker and the validator on what they must refuse. `candidates` makes valid inputs, with the problem's format or
+//! with one that `learning` works out from the validator. `gaps` compares those inputs with the tests. `mutations`
+//! changes the accepted solutions, and `survivors` finds the mutants that pass the tests and fail on a candidate.
+//! Finally, `saving` adds a few candidates as tests.
+
+mod candidates;
+mod gaps;
+mod learning;
+mod mutations;
+mod referees;
+mod saving;
+mod solutions;
+mod survivors;
+mod time_limit;
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use self::candidates::{Candidate, Candidates};
+use crate::compile::Runnable;
+use crate::error::Result;
+use crate::judge::{Case, Engine, PreparedProblem, TestData, Worker};
+use crate::model::{AuditResult, Event, KeptInput, Limits, MutantCounts, Problem, TestResult, Weakness, WeaknessKind};
+use crate::search::keep_in_cache;
+use crate::{schedule, sync};
+
+/// Messages and a package's default options know a new input by this name.
+const INPUT_NAME: &str = "a new input";
+
+pub struct AuditRequest {
+    pub seed: u64,
+    /// The search for inputs and mutants takes at most about this long.
+    pub time: Duration,
+    pub save: bool,
+}
+
+/// An `Audit` holds what all the steps of one problem's audit share.
+struct Audit<'a> {
+    engine: &'a Engine<'a>,
+    prepared: &'a PreparedProblem,
+    problem: &'a Problem,
+    request: &'a AuditRequest,
+    weaknesses: Mutex<Vec<Weakness>>,
+    unchecked: Mutex<Vec<String>>,
+    /// This is set once the search has begun.
+    search_start: Option<Instant>,
+}
+
+type OnEvent<'a> = &'a mut dyn FnMut(Event<'_>);
+
+pub fn audit(
+    engine: &Engine<'_>,
+    prepared: &PreparedProblem,
+    request: &AuditRequest,
+    on_event: OnEvent<'_>,
+) -> Result<AuditResult> {
+    let problem = &prepared.problem;
+    let (weaknesses, unchecked) = Default::default();
+    let mut audit = Audit { engine, prepared, problem, request, weaknesses, unchecked, search_start: None };
+    let mut solutions = solutions::judge_all(&audit, on_event)?;
+    referees::try_checker(&audit, on_event)?;
+
+    audit.search_start = Some(Instant::now());
+    let learned = learning::learn_format(&audit, on_event)?;
+    referees::try_validator(&audit, learned.as_ref(), on_event)?;
+    let format = problem.input.declared.as_ref().map(|it| &it.format).or(learned.as_ref().map(|it| &it.format));
+    let mut candidates = Candidates::new(&audit, format)?;
+    let (mut mutants, mut saved) = (MutantCounts::default(), Vec::new());
+    let mut new_tests = gaps::unreached_bounds(&audit, &candidates, on_event)?;
+    candidates.make_first(&new_tests, on_event)?;
+    new_tests.extend(gaps::slow_inputs(&audit, &mut solutions, &candidates, on_event)?);
+    new_tests.extend(gaps::same_answers(&audit, &candidates)?);
+    if candidates.is_empty() {
+        audit.leave_unchecked("No mutant was tried, because no new valid input could be made.".to_owned());
+    }
+    let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &mut mutants, on_event)?;
+    let time_limit = time_limit::check(&audit, &solutions);
+    if request.save {
+        saved = saving::save(&audit, new_tests, &exposed, on_event)?;
+    }
+    let mut weaknesses = std::mem::take(&mut *sync::lock(&audit.weaknesses));
+    weaknesses
+        .sort_by_key(|it| (it.kind, it.input.as_ref().filter(|_| it.change.is_some()).map(|input| input.start.size)));
+    let unchecked = std::mem::take(&mut *sync::lock(&audit.unchecked));
+    let (tests, inputs) = (problem.tests.len(), candidates.count());
+    Ok(AuditResult {
+        problem: problem.id.clone(),
+        tests,
+        seed: request.seed,
+        weaknesses,
+        mutants,
+        inputs,
+        time_limit,
+        unchecked,
+        saved,
+    })
+}
+
+impl Audit<'_> {
+    /// Adds a weakness, unless the same has been said already.
+    fn report(&self, weakness: Weakness) {
+        let mut all = sync::lock(&self.weaknesses);
+        if weakness.change.is_some() || all.iter().all(|other| other.message != weakness.message) {
+            all.push(weakness);
+        }
+    }
+
+    /// Reports that an accepted solution fails on a new input.
+    fn report_failure(&self, solution: &str, input: &[u8], verdict: (crate::model::Verdict, String)) -> Result<()> {
+        let message = format!("{solution} should be accepted, but gets {} on a valid input", verdict.0);
+        let weakness = Weakness::new(WeaknessKind::AcceptedSolutionFails, message)
+            .with_remedy("correct the solution or the reference; if the statement rules this input out, make the constraints do so too");
+        self.report(Weakness { input: Some(self.keep(input)?), verdict: Some(verdict), ..weakness });
+        Ok(())
+    }
+
+    fn leave_unchecked(&self, sentence: String) {
+        sync::lock(&self.unchecked).push(sentence);
+    }
+
+    fn keep(&self, input: &[u8]) -> Result<KeptInput> {
+        let file = keep_in_cache(self.engine, input)?;
+        Ok(KeptInput { start: TestData::File(file.clone()).excerpt()?, file })
+    }
+
+    /// Returns the moment by which a step that starts now has used this share of the search's time.
+    fn deadline_after(&self, share: f64) -> Instant {
+        Instant::now() + self.request.time.mul_f64(share)
+    }
+
+    /// Returns the moment by which this share of the search's time has passed.
+    fn deadline_at(&self, share: f64) -> Instant {
+        self.search_start.unwrap_or_else(Instant::now) + self.request.time.mul_f64(share)
+    }
+
+    /// Does `job` for each item in parallel. During the search, the progress shown is that of its time.
+    fn map<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        activity: &str,
+        on_event: OnEvent<'_>,
+        job: impl Fn(&mut Worker<'_>, &T) -> Result<R> + Sync,
+    ) -> Result<Vec<R>> {
+        let (activity, total) = (format!("{}: {activity}", self.problem.id), self.request.time.as_secs().max(1));
+        let mut show = |event: Event<'_>| match self.search_start {
+            Some(start) => on_event(Event::Progress {
+                done: start.elapsed().as_secs().min(total) as usize,
+                total: total as usize,
+                activity: &activity,
+            }),
+            None => on_event(event),
+        };
+        schedule::map(self.engine, items, &activity, &mut show, job)?.into_iter().collect()
+    }
+
+    /// Judges a program on one of the problem's tests.
+    fn judge_on_test(
+        &self,
+        worker: &mut Worker<'_>,
+        program: &Runnable,
+        test: usize,
+        limits: Limits,
+    ) -> Result<TestResult> {
+        let (input, answer) = (self.prepared.input(worker, test)?, self.prepared.answer(worker, test)?);
+        let case = Case::new(self.prepared, &self.problem.tests[test].name, &input, &answer, &self.engine.cancel);
+        Ok(case.judge(worker, program, limits)?.0)
+    }
+
+    fn judge_on(
+        &self,
+        worker: &mut Worker<'_>,
+        program: &Runnable,
+        candidate: &Candidate,
+        limits: Limits,
+    ) -> Result<TestResult> {
+        let (input, answer) = (TestData::of_bytes(&candidate.input)?, TestData::of_bytes(&candidate.answer)?);
+        Ok(Case::new(self.prepared, INPUT_NAME, &input, &answer, &self.engine.cancel).judge(worker, program, limits)?.0)
+    }
+
+    fn is_valid(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<bool> {
+        Ok(self.prepared.validate_input(worker, INPUT_NAME, &TestData::of_bytes(input)?)?.is_none())
+    }
+
+    /// Returns whether an input obeys the constraints that a group adds.
+    fn suits_group(&self, worker: &mut Worker<'_>, input: &[u8], group: usize) -> Result<bool> {
+        self.prepared.suits_group(worker, group, &TestData::of_bytes(input)?)
+    }
+}

@@ -1,0 +1,235 @@
+//! This module tries a problem's checker and validator on what they must refuse, without crashing.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use super::learning::LearnedFormat;
+use super::{Audit, INPUT_NAME, OnEvent};
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, Result};
+use crate::judge::{Case, TestData, Worker};
+use crate::model::{Refusal, Weakness, WeaknessKind};
+use crate::text;
+
+/// The checker is tried on this many tests.
+const TESTS_TRIED: usize = 6;
+const JUNK: &[u8] = b"}{ junk \xff\xfe \0 ?!\n";
+
+/// A `Probe` is a wrong output for one input.
+struct Probe {
+    description: String,
+    /// This is the name of the test, or `INPUT_NAME`.
+    name: String,
+    input: TestData,
+    answer: TestData,
+    output: Vec<u8>,
+    demand: Demand,
+}
+
+/// A changed output may happen to be right too, and the demands on the checker allow for that.
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    AlwaysRejected,
+    SometimesRejected,
+    NoCrash,
+}
+
+enum Reaction {
+    Accepted,
+    Rejected,
+    Crashed(String),
+}
+
+pub fn try_checker(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<()> {
+    let probes = probes_of(audit, &mut audit.engine.worker())?;
+    let reactions = audit.map(&probes, "trying the checker", on_event, |worker, probe| {
+        let output = TestData::of_bytes(&probe.output)?;
+        match audit.prepared.rejection_of_output(worker, &probe.name, &probe.input, &probe.answer, &output) {
+            Ok(rejection) => Ok(if rejection.is_some() { Reaction::Rejected } else { Reaction::Accepted }),
+            Err(Error::Invalid(fault)) => Ok(Reaction::Crashed(fault.message)),
+            Err(error) => Err(error),
+        }
+    })?;
+    // The checker usually has one fault for all that it accepts, and one for all that it crashes on.
+    let mut faults: BTreeMap<bool, (Vec<&str>, &Probe, &str)> = BTreeMap::new();
+    for (probe, reaction) in probes.iter().zip(&reactions) {
+        let mut alike = probes.iter().zip(&reactions).filter(|(other, _)| other.description == probe.description);
+        let cause = match (reaction, probe.demand) {
+            (Reaction::Crashed(cause), _) => Some(cause.as_str()),
+            (Reaction::Accepted, Demand::AlwaysRejected) => None,
+            (Reaction::Accepted, Demand::SometimesRejected) if alike.all(|it| matches!(it.1, Reaction::Accepted)) => {
+                None
+            }
+            _ => continue,
+        };
+        let (descriptions, ..) =
+            faults.entry(cause.is_some()).or_insert((Vec::new(), probe, cause.unwrap_or_default()));
+        if !descriptions.contains(&&*probe.description) {
+            descriptions.push(&probe.description);
+        }
+    }
+    let judge = if audit.problem.output.checker.is_some() { "the checker" } else { "the comparison" };
+    for (has_crashed, (descriptions, probe, cause)) in faults {
+        let (what, name) = (descriptions.join("; "), &probe.name);
+        let weakness = match has_crashed {
+            true => Weakness::new(WeaknessKind::Checker, format!("the checker crashes on {what}"))
+                .with_remedy(format!("make it reject what it cannot read; {cause}")),
+            false => Weakness::new(WeaknessKind::Checker, format!("{judge} accepts {what}")).with_remedy(format!(
+                "make it read the whole output, and check every part; the output above is for {name}"
+            )),
+        };
+        let (input, output) = (audit.keep(&probe.input.bytes()?)?, TestData::of_bytes(&probe.output)?.excerpt()?);
+        audit.report(Weakness { input: Some(input), output: Some(output), ..weakness });
+    }
+    Ok(())
+}
+
+fn probes_of(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Probe>> {
+    let (prepared, problem) = (audit.prepared, audit.problem);
+    let (mut probes, mut right_outputs) = (Vec::new(), Vec::new());
+    if !problem.uses_answers() {
+        return Ok(probes);
+    }
+    prepared.build_checker_and_interactor(worker)?;
+    let step = problem.tests.len().div_ceil(TESTS_TRIED).max(1);
+    // What a checker reads after an interactor is no submission's output.
+    for test in (0..problem.tests.len())
+        .step_by(step)
+        .filter(|_| problem.output.checker.is_some() && problem.output.interactor.is_none())
+    {
+        let (name, input, answer) =
+            (&problem.tests[test].name, prepared.input(worker, test)?, prepared.answer(worker, test)?);
+        let reference = prepared.reference(worker)?.1;
+        let case = Case::new(prepared, name, &input, &answer, &audit.engine.cancel);
+        let output = case.judge(worker, &reference, problem.limits_for(reference.language()))?.1.bytes()?;
+        right_outputs.push((name, input, answer, output));
+    }
+    for (name, input, answer, right) in &right_outputs {
+        let others = right_outputs.iter().map(|other| &other.3);
+        let swapped =
+            others.cycle().skip_while(|other| *other != right).take(TESTS_TRIED).find(|other| *other != right);
+        let swapped = swapped.map(|other| ("another test's answer", other.clone(), Demand::SometimesRejected));
+        for (description, output, demand) in damaged_outputs(right).into_iter().chain(swapped) {
+            if output.trim_ascii() != right.trim_ascii() {
+                let (name, input, answer) = ((*name).clone(), input.clone(), answer.clone());
+                probes.push(Probe { description: description.to_owned(), name, input, answer, output, demand });
+            }
+        }
+    }
+    for (number, refusal) in (1..).zip(&problem.refusals) {
+        let (name, input, answer, output) = match refusal {
+            Refusal::Input(_) => continue,
+            Refusal::OutputOnTest(name, output) => {
+                let Some(test) = problem.tests.iter().position(|test| test.name == *name) else { continue };
+                (name.clone(), prepared.input(worker, test)?, prepared.answer(worker, test)?, output)
+            }
+            Refusal::OutputOnInput(input, output) => {
+                let (input, name) = (TestData::of_bytes(input.as_bytes())?, format!("of [[refuse]] entry {number}"));
+                if let Some(fault) = prepared.validate_input(worker, &name, &input)? {
+                    return Err(Diagnostic::error(fault.message).in_file(&problem.source).into());
+                }
+                let answer = prepared.solve(worker, &input, |limits| limits, INPUT_NAME)?;
+                (INPUT_NAME.to_owned(), input, answer, output)
+            }
+        };
+        let (description, output) = (format!("the output of [[refuse]] entry {number}"), output.clone().into_bytes());
+        probes.push(Probe { description, name, input, answer, output, demand: Demand::AlwaysRejected });
+    }
+    Ok(probes)
+}
+
+fn damaged_outputs(right: &[u8]) -> Vec<(&'static str, Vec<u8>, Demand)> {
+    let text = right.trim_ascii();
+    let first_end = text.iter().position(u8::is_ascii_whitespace).unwrap_or(text.len());
+    let last_start = text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |gap| gap + 1);
+    let with_first = |token: &str| [token.as_bytes(), &text[first_end..], b"\n"].concat();
+    let with_last = |token: &str| [&text[..last_start], token.as_bytes(), b"\n"].concat();
+    let mut outputs = vec![
+        ("an empty output", Vec::new(), Demand::SometimesRejected),
+        ("an output without its last token", with_last(""), Demand::SometimesRejected),
+        ("an output with more after its end", [text, b"\n7 extra\n"].concat(), Demand::AlwaysRejected),
+        ("junk", JUNK.to_vec(), Demand::AlwaysRejected),
+        ("`nan` in place of a token", with_first("nan"), Demand::SometimesRejected),
+    ];
+    for token in ["-1", "0", "99999999999999999999"] {
+        outputs.extend(
+            [with_first(token), with_last(token)].map(|output| ("a number out of range", output, Demand::NoCrash)),
+        );
+    }
+    outputs
+}
+
+pub fn try_validator(audit: &Audit<'_>, learned: Option<&LearnedFormat>, on_event: OnEvent<'_>) -> Result<()> {
+    let (prepared, problem, worker) = (audit.prepared, audit.problem, &mut audit.engine.worker());
+    let report = |message: String, remedy: &str, input: Option<&[u8]>| {
+        let input = input.map(|input| audit.keep(input)).transpose()?;
+        audit.report(Weakness { input, ..Weakness::new(WeaknessKind::Validator, message).with_remedy(remedy) });
+        Ok(())
+    };
+    if !problem.can_validate_inputs() {
+        let remedy = "declare an [input] table, which `grader infer --save` starts, or name a `validator`";
+        return report("nothing checks that an input obeys the constraints".to_owned(), remedy, None);
+    }
+    for (number, refusal) in (1..).zip(&problem.refusals) {
+        if let Refusal::Input(input) = refusal
+            && audit.is_valid(worker, input.as_bytes())?
+        {
+            report(
+                format!("the input of [[refuse]] entry {number} counts as valid"),
+                "add the constraint that it breaks",
+                Some(input.as_bytes()),
+            )?;
+        }
+    }
+    if problem.input.validators.is_empty() {
+        return Ok(());
+    }
+    let (seed, deadline) = (audit.request.seed, audit.deadline_after(0.1));
+    let mut invalid: Vec<(String, Vec<u8>)> = match (&problem.input.declared, learned) {
+        (Some(declared), _) => declared
+            .format
+            .inputs_past_bounds(seed)
+            .take_while(|_| Instant::now() < deadline)
+            .map(|it| (it.fault, it.text))
+            .collect(),
+        (None, learned) => learned.map(|learned| learned.invalid_inputs.clone()).unwrap_or_default(),
+    };
+    let past_bounds = invalid.len();
+    if problem.input.declared.is_none() {
+        let test = prepared.input(worker, 0)?.bytes()?;
+        let damaged = [
+            ("it is empty", Vec::new()),
+            ("it is junk", JUNK.to_vec()),
+            ("it has junk after its end", [&test[..], JUNK].concat()),
+        ];
+        let is_malformed = |text: &[u8]| learned.is_some_and(|it| !it.format.has_the_layout(text));
+        let cut = test[..test.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace).unwrap_or(0)].to_vec();
+        invalid.extend(
+            damaged
+                .into_iter()
+                .chain(is_malformed(&cut).then(|| ("it is cut short", [&cut[..], b"\n"].concat())))
+                .map(|(why, text)| (why.to_owned(), text)),
+        );
+    }
+    let are_accepted = audit.map(&invalid, "trying the validator", on_event, |worker, (_, input)| {
+        match prepared.run_validators(worker, INPUT_NAME, &TestData::of_bytes(input)?) {
+            Err(Error::Invalid(fault)) => {
+                report(fault.message, "make it reject this input", Some(input)).map(|()| false)
+            }
+            rejection => Ok(rejection?.is_none()),
+        }
+    })?;
+    // Beside an [input] table, a validator may leave all the bounds to that.
+    if problem.input.declared.is_some() && are_accepted[..past_bounds].iter().all(|is_accepted| *is_accepted) {
+        audit.leave_unchecked("The validator checks none of the bounds of [input]. List inputs under [[refuse]] to test what it does check.".to_owned());
+        return Ok(());
+    }
+    for ((fault, input), _) in invalid.iter().zip(are_accepted).filter(|(_, is_accepted)| *is_accepted) {
+        report(
+            format!("the validator accepts an invalid input: {}", text::clip(fault, 200)),
+            "make it reject this input",
+            Some(input),
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! This module implements `grader audit --save`. It picks few enough new tests to be read, which together close every
+//! gap and expose every wrong program that the audit has found.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::candidates::Candidate;
+use super::survivors::Exposed;
+use super::{Audit, OnEvent};
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::judge::Worker;
+use crate::model::{Group, Verdict};
+use crate::setup::{Name, NewTest};
+use crate::{files, text};
+
+const NAME: &str = "audit";
+
+/// `new_tests` close the gaps. Returns the input files that were written.
+pub fn save(
+    audit: &Audit<'_>,
+    mut new_tests: Vec<Arc<Candidate>>,
+    exposed: &[Exposed],
+    on_event: OnEvent<'_>,
+) -> Result<Vec<PathBuf>> {
+    new_tests.retain(|candidate| !candidate.is_disputed());
+    // A larger input tends to expose more programs, so those are taken first.
+    let mut remaining: Vec<&Exposed> = exposed.iter().collect();
+    remaining.sort_by_key(|it| it.candidate.input.len());
+    let mut tried = 0;
+    while let Some(last) = remaining.last() {
+        if tried == new_tests.len() {
+            new_tests.push(last.candidate.clone());
+        }
+        let test = &new_tests[tried];
+        let are_caught = audit.map(&remaining, "choosing the new tests", on_event, |worker, it| {
+            // Only a wrong answer is taken on one run's word. A crash or a timeout may not come again.
+            Ok(Arc::ptr_eq(&it.candidate, test)
+                || audit
+                    .judge_on(worker, &it.program, test, it.limits)
+                    .is_ok_and(|result| result.verdict == Verdict::Wa))
+        })?;
+        remaining =
+            remaining.into_iter().zip(are_caught).filter(|(_, is_caught)| !is_caught).map(|(it, _)| it).collect();
+        tried += 1;
+    }
+    new_tests.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
+    new_tests.dedup_by(|a, b| Arc::ptr_eq(a, b));
+
+    let (problem, worker) = (audit.problem, &mut audit.engine.worker());
+    let beside = files::working_folder().join(format!("{}-{NAME}", problem.id));
+    let mut saved = Vec::new();
+    for candidate in &new_tests {
+        let answer = problem.uses_answers().then_some(&candidate.answer[..]);
+        let test = NewTest {
+            name: Name::Numbered(&name_for(audit, worker, &candidate.input)?),
+            input: &candidate.input,
+            answer,
+        };
+        saved.extend(test.save(audit.engine, problem, &beside)?.pop());
+    }
+    Ok(saved)
+}
+
+/// Names a new test so that it counts for points. A group that selects by constraints takes it anyway. Otherwise the
+/// name matches a pattern of the last group that the input suits, since groups usually get harder.
+fn name_for(audit: &Audit<'_>, worker: &mut Worker<'_>, input: &[u8]) -> Result<String> {
+    let groups = &audit.problem.groups;
+    let mut suitable: Vec<&Group> = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        suitable.extend(audit.suits_group(worker, input, index)?.then_some(group));
+    }
+    let matching_name = |group: &Group| {
+        let matches =
+            |name: &str, pattern: &String| text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
+        let names = group
+            .patterns
+            .iter()
+            .filter_map(|pattern| Some((format!("{}{NAME}", pattern.strip_suffix('*')?), pattern)));
+        names
+            .into_iter()
+            .find(|(name, pattern)| matches(name, pattern) && !name.contains('*') && !text::is_sample(name))
+            .map(|(name, _)| name)
+    };
+    let is_selected = suitable.iter().any(|group| group.selects_by_constraints);
+    // A group with constraints of its own is meant for just such inputs, whereas one without may be meant for any.
+    let by_constraints = suitable
+        .iter()
+        .filter(|group| group.input.is_some() || group.validator.is_some())
+        .find_map(|group| matching_name(group));
+    let name = by_constraints
+        .or_else(|| suitable.iter().rev().filter(|_| !is_selected).find_map(|group| matching_name(group)));
+    if name.is_none() && !is_selected && !groups.is_empty() {
+        let warning = Diagnostic::warning("some new tests are in no group, so they do not affect the score")
+            .in_file(&audit.problem.source);
+        audit.engine.diagnostics.push(warning.help(format!("add \"{NAME}-*\" to the `tests` of a group")));
+    }
+    Ok(name.unwrap_or_else(|| NAME.to_owned()))
+}

@@ -1,0 +1,40 @@
+//! This module reads the `[[refuse]]` entries of `problem.toml`: invalid inputs and wrong outputs, with which `grader
+//! audit` tests the validator and the checker.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::toml_file::TomlFile;
+use crate::error::Result;
+use crate::model::{Refusal, Test};
+use crate::text;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct RefuseEntry {
+    input: Option<String>,
+    test: Option<String>,
+    output: Option<String>,
+}
+
+pub fn read(file: &TomlFile, entries: &[Spanned<RefuseEntry>], tests: &[Test]) -> Result<Vec<Refusal>> {
+    // People leave out the last line break of a TOML string, and that is not the fault which they mean.
+    let whole_lines =
+        |text: &String| if text.is_empty() || text.ends_with('\n') { text.clone() } else { format!("{text}\n") };
+    let refusal = |entry: &RefuseEntry| match (
+        entry.input.as_ref().map(whole_lines),
+        &entry.test,
+        entry.output.as_ref().map(whole_lines),
+    ) {
+        (Some(input), None, None) => Ok(Refusal::Input(input)),
+        (Some(input), None, Some(output)) => Ok(Refusal::OutputOnInput(input, output)),
+        (None, Some(name), Some(output)) if tests.iter().any(|test| test.name == *name) => {
+            Ok(Refusal::OutputOnTest(name.clone(), output))
+        }
+        (None, Some(name), Some(_)) => {
+            Err(format!("there is no test `{name}`: the tests are {}", text::list(tests.iter().map(|test| &test.name))))
+        }
+        _ => Err("give an invalid `input`, or a wrong `output` with either its `test` or its `input`".to_owned()),
+    };
+    entries.iter().map(|entry| file.convert(entry, refusal)).collect()
+}
