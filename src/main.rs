@@ -17,6 +17,7 @@ mod diagnostic;
 mod error;
 #[allow(unsafe_code)]
 mod exec;
+mod export;
 mod files;
 #[cfg(test)]
 mod fuzzing;

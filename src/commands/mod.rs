@@ -11,6 +11,7 @@ mod completions;
 mod doctor;
 mod exec;
 mod explain;
+mod export;
 mod r#gen;
 mod infer;
 mod init;
@@ -98,6 +99,9 @@ pub enum Subcommands {
     /// Look for weaknesses in a problem's tests, checker, validator and time limit
     #[command(after_help = audit::EXAMPLES)]
     Audit(audit::AuditArgs),
+    /// Write a problem as a package for Kattis or DOMjudge
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::ExportArgs),
     /// Check inputs against the problem's format and validator
     #[command(after_help = validate::EXAMPLES)]
     Validate(validate::ValidateArgs),
@@ -199,6 +203,7 @@ pub fn dispatch(command: &Subcommands, console: &mut Console<'_>) -> Result<Exit
         Subcommands::Merge(args) => merge::execute(args, console),
         Subcommands::Regen(args) => regen::execute(args, console),
         Subcommands::Audit(args) => audit::execute(args, console),
+        Subcommands::Export(args) => export::execute(args, console),
         Subcommands::Validate(args) => validate::execute(args, console),
         Subcommands::List(args) => list::execute(args, console),
         Subcommands::New(args) => new::execute(args, console),

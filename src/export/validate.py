@@ -376,7 +376,7 @@ def fault_in(form: Format, text: bytes) -> str | None:
 
 
 def main(formats: dict[str, Format]) -> None:
-    fault = fault_in(formats[sys.argv[1] if len(sys.argv) > 1 else ""], sys.stdin.buffer.read())
+    fault = fault_in(formats.get("".join(sys.argv[1:2]), formats[""]), sys.stdin.buffer.read())
     if fault is not None:
         print(fault, file=sys.stderr)
     sys.exit(VALID if fault is None else INVALID)

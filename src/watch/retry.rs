@@ -10,6 +10,7 @@ use crate::model::{Event, TestResult};
 use crate::schedule::{self, KnownResults, Submission};
 
 /// This maps a submission's index to the index and the result of the test that was judged first.
+#[derive(Default)]
 pub struct Retried(pub BTreeMap<usize, (usize, TestResult)>);
 
 impl Retried {

@@ -8,6 +8,7 @@ mod margins;
 mod test_checks;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -19,6 +20,7 @@ use crate::cli::rerun::{rerun_command, saving_stress_command};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
+use crate::judge::PreparedProblem;
 use crate::model::{Event, Expectation, Problem, Program, Solution, Verdict};
 use crate::report::terminal;
 use crate::schedule::Submission;
@@ -57,9 +59,8 @@ pub fn plan(
     let mut submissions = Vec::new();
     for prepared in &problems {
         let problem = &prepared.problem;
-        let solutions = problem.all_solutions();
         environment.diagnostics.extend(setup::unlisted_solutions_warning(problem));
-        if solutions.is_empty() {
+        if has_no_solution(problem) {
             let make_diagnostic = if no_problem_has_a_solution { Diagnostic::error } else { Diagnostic::warning };
             environment.diagnostics.push(
                 make_diagnostic("this problem has no solution to judge")
@@ -68,21 +69,29 @@ pub fn plan(
             );
         }
 
-        submissions.extend(solutions.into_iter().map(|Solution { program, expected }| Submission {
-            name: problem.name_of(&program),
-            prepared: prepared.clone(),
-            program: Program { variant: environment.options.variant, ..program },
-            // With `--only`, just some of the tests are run, so expectations about scores and groups are dropped.
-            expected: if environment.options.only.is_empty() {
-                expected
-            } else {
-                Expectation { score: None, groups: Default::default(), rules: Vec::new(), ..expected }
-            },
-            stop_at_failure: !environment.options.all,
-            belongs_to_problem: true,
-        }));
+        submissions.extend(submissions_of(environment, prepared));
     }
     Ok(submissions)
+}
+
+/// Makes a submission of a problem's reference and of each listed solution.
+pub fn submissions_of(
+    environment: &Environment<'_>,
+    prepared: &Arc<PreparedProblem>,
+) -> impl Iterator<Item = Submission> {
+    prepared.problem.all_solutions().into_iter().map(|Solution { program, expected }| Submission {
+        name: prepared.problem.name_of(&program),
+        prepared: prepared.clone(),
+        program: Program { variant: environment.options.variant, ..program },
+        // With `--only`, just some of the tests are run, so expectations about scores and groups are dropped.
+        expected: if environment.options.only.is_empty() {
+            expected
+        } else {
+            Expectation { score: None, groups: Default::default(), rules: Vec::new(), ..expected }
+        },
+        stop_at_failure: !environment.options.all,
+        belongs_to_problem: true,
+    })
 }
 
 pub fn execute(args: &RunArgs, console: &mut Console<'_>) -> Result<ExitStatus> {

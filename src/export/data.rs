@@ -1,0 +1,186 @@
+//! This module writes a package's `data` folder: the tests with their answers, and the settings of the groups.
+//!
+//! In the format, a test belongs to one folder, and a legacy group cannot depend on another. So a group's folder gets
+//! its own copy of every test that counts for it.
+
+use serde_json::json;
+
+use super::metadata::comparison_flags;
+use super::validators::group_argument;
+use super::{Content, Export, Package, cannot_express, portable_name, quoted};
+use crate::compile::Build;
+use crate::error::Result;
+use crate::judge::{Case, TestData, TextsKept, Worker};
+use crate::model::{Event, Refusal, Verdict};
+use crate::units::Size;
+use crate::{schedule, text};
+
+/// These facts about the answers decide some of the metadata.
+#[derive(Default)]
+pub struct AnswerFacts {
+    pub largest: Size,
+    pub has_yes_or_no: bool,
+}
+
+/// A `Folder` is a folder of tests.
+struct Folder {
+    path: String,
+    tests: Vec<usize>,
+    /// This is `None` for the samples, and in a pass-fail problem.
+    points: Option<f64>,
+    /// The input validators check the constraints of this group too.
+    checked_group: Option<usize>,
+}
+
+pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(Event<'_>)) -> Result<AnswerFacts> {
+    let (prepared, problem, worker) = (export.prepared, export.problem, &mut export.engine.worker());
+    let indices: Vec<usize> = (0..problem.tests.len()).collect();
+    let tests = schedule::map(export.engine, &indices, "collecting the tests", on_event, |worker, &test| {
+        let answer = prepared.answer(worker, test)?;
+        Ok([prepared.input(worker, test)?, prepared.cleaned(worker, &answer)?])
+    })?;
+    let tests: Vec<[TestData; 2]> = tests.into_iter().collect::<Result<_>>()?;
+    let mut facts = AnswerFacts::default();
+    for [_, answer] in &tests {
+        let is_yes_or_no = |word: &[u8]| word.eq_ignore_ascii_case(b"yes") || word.eq_ignore_ascii_case(b"no");
+        facts.largest = facts.largest.max(answer.size()?);
+        facts.has_yes_or_no |= answer.bytes()?.split(u8::is_ascii_whitespace).any(is_yes_or_no);
+    }
+
+    for folder in folders_of(export, worker, &tests)? {
+        for &test in &folder.tests {
+            // Judges run the tests in the order of their names, and the first failure gives the verdict.
+            let width = problem.tests.len().to_string().len();
+            let stem = format!("{}/{:0width$}-{}", folder.path, test + 1, portable_name(&problem.tests[test].name));
+            for (extension, data) in ["in", "ans"].iter().zip(&tests[test]) {
+                package.files.insert(format!("{stem}.{extension}"), Content::Data(data.clone()));
+            }
+            if folder.path == "data/sample" && problem.output.interactor.is_some() {
+                package.add_lines(format!("{stem}.interaction"), &dialogue_on(export, worker, test, &tests[test])?);
+            }
+        }
+        add_settings(export, package, &folder, &facts);
+    }
+    if export.is_scored() {
+        add_total_score(export, package);
+    }
+    if !export.is_legacy() {
+        add_refusals(export, package, &tests, &facts);
+    }
+    package.tests = tests.len();
+    Ok(facts)
+}
+
+fn folders_of(export: &Export<'_>, worker: &mut Worker<'_>, data: &[[TestData; 2]]) -> Result<Vec<Folder>> {
+    let problem = export.problem;
+    let (samples, mut secret): (Vec<usize>, Vec<usize>) =
+        (0..problem.tests.len()).partition(|&test| text::is_shown_to_students(&problem.tests[test].name));
+    if secret.is_empty() {
+        let help = "add tests whose names do not start with `sample`; `grader audit --save` makes some";
+        return Err(cannot_express(problem, "a problem that has only samples", help));
+    }
+    let folder =
+        |path: &str, tests, points| Folder { path: format!("data/{path}"), tests, points, checked_group: None };
+    let mut folders = vec![folder("sample", samples, None)];
+    let width = (problem.groups.len() + 1).to_string().len();
+    let path_of = |index: usize, name: &str| format!("secret/{:0width$}-{}", index + 1, portable_name(name));
+    for (index, group) in problem.groups.iter().enumerate().filter(|_| export.is_scored()) {
+        let counts = |other: &usize| *other == index || group.depends.contains(other);
+        let tests: Vec<usize> = (0..data.len()).filter(|&test| problem.tests[test].groups.iter().any(counts)).collect();
+        // The tests of a group that this one depends on need not obey this one's constraints.
+        let mut all_obey = group.input.is_some() || group.validator.is_some();
+        for &test in tests.iter().filter(|&&test| !problem.tests[test].groups.contains(&index)) {
+            all_obey = all_obey && export.prepared.suits_group(worker, index, &data[test][0])?;
+        }
+        secret.retain(|test| !tests.contains(test));
+        let folder = folder(&path_of(index, &group.name), tests, Some(group.points));
+        folders.push(Folder { checked_group: all_obey.then_some(index), ..folder });
+    }
+    folders.push(match export.is_scored() {
+        true => folder(&path_of(problem.groups.len(), "unscored"), secret, Some(0.0)),
+        false => folder("secret", secret, None),
+    });
+    folders.retain(|folder| !folder.tests.is_empty());
+    Ok(folders)
+}
+
+/// Writes how a folder's tests are validated, compared and scored. `output_validator.sh` explains the arguments.
+fn add_settings(export: &Export<'_>, package: &mut Package, folder: &Folder, facts: &AnswerFacts) {
+    let (group, points) = (folder.checked_group.map(group_argument), folder.points.unwrap_or(0.0));
+    let mut lines = Vec::new();
+    if export.is_legacy() {
+        if !export.is_scored() {
+            return;
+        }
+        lines.extend(["on_reject: break", "grader_flags: min"].map(str::to_owned));
+        lines.extend([format!("accept_score: {points}"), format!("range: 0 {points}")]);
+        lines.extend(group.map(|group| format!("input_validator_flags: {group}")));
+        lines.extend(export.has_output_validator().then(|| format!("output_validator_flags: points={points}")));
+        return package.add_lines(format!("{}/testdata.yaml", folder.path), &lines);
+    }
+    let scores_parts = export.has_output_validator() && points > 0.0;
+    if folder.points.is_some() {
+        let aggregation = if scores_parts { "min" } else { "pass-fail" };
+        lines.extend([format!("max_score: {points}"), format!("score_aggregation: {aggregation}")]);
+    }
+    lines.extend(group.map(|group| format!("input_validator_args: [{}]", quoted(&group))));
+    let arguments = match export.has_output_validator() {
+        false => comparison_flags(export, facts),
+        true if scores_parts => vec![format!("points={points}")],
+        true => export.is_scored().then(|| "unscored".to_owned()).into_iter().collect(),
+    };
+    lines.extend((!arguments.is_empty()).then(|| format!("output_validator_args: {}", json!(arguments))));
+    if !lines.is_empty() {
+        package.add_lines(format!("{}/test_group.yaml", folder.path), &lines);
+    }
+}
+
+fn add_total_score(export: &Export<'_>, package: &mut Package) {
+    let total = export.problem.max_score();
+    if !export.is_legacy() {
+        return package.add("data/secret/test_group.yaml", format!("max_score: {total}\nscore_aggregation: sum\n"));
+    }
+    for (folder, flags) in [("data", "ignore_sample"), ("data/secret", "first_error accept_if_any_accepted")] {
+        let settings = format!("on_reject: continue\ngrader_flags: {flags}\nrange: 0 {total}\n");
+        package.add(format!("{folder}/testdata.yaml"), settings);
+    }
+}
+
+/// Returns what an accepted solution and the interactor say to each other on a sample, which the statement shows.
+fn dialogue_on(export: &Export<'_>, worker: &mut Worker<'_>, test: usize, data: &[TestData; 2]) -> Result<Vec<String>> {
+    let problem = export.problem;
+    let accepted = export.judged.iter().find(|(_, result)| result.verdict == Verdict::Ac);
+    let built = accepted.map(|(program, _)| worker.build(program, &problem.run.profile, true)).transpose()?;
+    let Some(Build::Ready(program)) = built else { return Ok(Vec::new()) };
+    let case = Case::new(export.prepared, &problem.tests[test].name, &data[0], &data[1], &export.engine.cancel);
+    let case = Case { texts_kept: TextsKept::All, ..case };
+    let (result, _) = case.judge(worker, &program, problem.limits_for(program.language()))?;
+    let lines = result.texts.and_then(|texts| texts.dialogue).unwrap_or_default();
+    Ok(lines.iter().map(|it| format!("{}{}", if it.by_submission { '>' } else { '<' }, it.line)).collect())
+}
+
+/// Writes the entries of `[[refuse]]` for which version 2025-09 has a place.
+fn add_refusals(export: &Export<'_>, package: &mut Package, tests: &[[TestData; 2]], facts: &AnswerFacts) {
+    for (number, refusal) in (1..).zip(&export.problem.refusals) {
+        let index_of = |name: &str| export.problem.tests.iter().position(|test| test.name == name);
+        if let Refusal::Input(input) = refusal {
+            package.add(format!("data/invalid_input/{number}.in"), input.as_str());
+        } else if let Refusal::OutputOnTest(name, output) = refusal
+            && let Some(test) = index_of(name).filter(|_| export.problem.output.interactor.is_none())
+        {
+            let path = "data/invalid_output".to_owned();
+            for (extension, data) in ["in", "ans"].iter().zip(&tests[test]) {
+                package.files.insert(format!("{path}/{number}.{extension}"), Content::Data(data.clone()));
+            }
+            package.add(format!("{path}/{number}.out"), output.as_str());
+            if !export.has_output_validator() {
+                add_settings(
+                    export,
+                    package,
+                    &Folder { path, tests: vec![], points: None, checked_group: None },
+                    facts,
+                );
+            }
+        }
+    }
+}
