@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::{Audit, INPUT_NAME, OnEvent};
+use super::{Audit, INPUT_NAME, OnEvent, variations};
 use crate::error::{Error, Result};
 use crate::files::Hash;
 use crate::inputs::{Catalogue, InputFormat, Scale, Shape};
@@ -120,6 +120,10 @@ impl<'a> Candidates<'a> {
     pub fn make_small(&mut self, deadline: Instant, on_event: OnEvent<'_>) -> Result<()> {
         let (audit, generators) = (self.audit, &self.audit.problem.input.generators);
         let (catalogue, heavy_bytes) = (self.format.map(Catalogue::of), AtomicUsize::new(0));
+        let varies = audit.problem.input.declared.is_none() && !audit.problem.input.validators.is_empty();
+        let mut known = if varies { variations::short_tests(audit, &mut audit.engine.worker())? } else { Vec::new() };
+        known.extend(self.light.iter().filter(|_| varies).map(|candidate| candidate.input.clone()));
+        let known = Mutex::new(known);
         let numbers: Vec<usize> = (self.batches * BATCH..).take(BATCH).collect();
         let made = audit.map(&numbers, "making inputs", on_event, |worker, &number| {
             let seed = random::test_seed(audit.request.seed, "audit", number);
@@ -127,8 +131,18 @@ impl<'a> Candidates<'a> {
             let has_its_turn = !generators.is_empty()
                 && heavy_bytes.load(Ordering::Relaxed) < MAX_HEAVY_BYTES / 8
                 && (catalogue.is_none() || number % 3 == 2);
+            // A variation takes many runs of the validator, so it has few turns unless there is no other way.
+            let is_a_variation = varies && (number % 8 == 7 || (catalogue.is_none() && generators.is_empty()));
             let input = match self.format.zip(catalogue.as_ref()) {
                 _ if Instant::now() >= deadline => None,
+                _ if is_a_variation => {
+                    let random = &mut Random::new(seed);
+                    let choose = |known: &[Vec<u8>]| known.get(seed as usize % known.len().max(1)).cloned();
+                    let start = choose(&sync::lock(&known)).unwrap_or_default();
+                    let varied = variations::vary(audit, worker, &start, random, deadline)?;
+                    sync::lock(&known).extend(varied.clone());
+                    varied
+                }
                 _ if has_its_turn => {
                     let recipe = generators[seed as usize % generators.len()].recipe(seed, number + 1);
                     let test = Test { recipe: Some(recipe), ..Test::default() };

@@ -180,6 +180,16 @@ pub fn slow_inputs(
     Ok(slowest.into_iter().flatten().collect())
 }
 
+pub fn only_samples(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Option<Arc<Candidate>> {
+    if !audit.problem.tests.iter().all(|test| text::is_shown_to_students(&test.name)) {
+        return None;
+    }
+    let new_test = candidates.heavy.iter().chain(candidates.light.iter().rev()).find(|it| !it.is_disputed());
+    let weakness = Weakness::new(WeaknessKind::OnlySamples, "there are no tests besides the samples".to_owned());
+    audit.report(if new_test.is_some() { weakness } else { weakness.with_remedy("write some, or a generator") });
+    new_test.cloned()
+}
+
 pub fn same_answers(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Result<Vec<Arc<Candidate>>> {
     let (problem, worker, mut counts) = (audit.problem, &mut audit.engine.worker(), AnswerCounts::default());
     for test in (0..problem.tests.len()).filter(|_| problem.output.interactor.is_none()) {

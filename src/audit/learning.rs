@@ -3,13 +3,14 @@
 
 use std::time::Instant;
 
-use super::{Audit, OnEvent};
+use super::{Audit, OnEvent, variations};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
 use crate::infer::{Boldness, Sample};
 use crate::inputs::{Bound, InputFormat, Scale};
 use crate::judge::Worker;
 use crate::model::Test;
+use crate::random::Random;
 use crate::setup::gather_evidence;
 
 /// A size is taken to have no bound if the validator allows this one, and so is a value.
@@ -19,6 +20,7 @@ const HUGE_VALUE: i128 = 10i128.pow(20);
 const MAX_PASSES: usize = 4;
 /// Each generator gives this many inputs to infer the format from, besides the tests.
 const GENERATED_SAMPLES: usize = 8;
+const VARIED_SAMPLES: usize = 20;
 const LARGEST_SAMPLE: usize = 5000;
 
 pub struct LearnedFormat {
@@ -53,6 +55,16 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
             let test = Test { recipe: Some(generator.recipe(index as u64, index + 1)), ..Test::default() };
             let text = audit.prepared.generate(worker, &test).and_then(|input| input.bytes()).unwrap_or_default();
             evidence.samples.extend(Sample::new("generated", &text).filter(|_| text.len() <= LARGEST_SAMPLE));
+        }
+    }
+    // Much that holds by chance in a few samples no longer holds in their variations.
+    let (mut known, random) = (variations::short_tests(audit, worker)?, &mut Random::new(seed));
+    let end_of_varying = audit.deadline_after(0.05);
+    for _ in (0..VARIED_SAMPLES).take_while(|_| Instant::now() < end_of_varying) {
+        let Some(start) = known.get(random.below(known.len().max(1))) else { break };
+        if let Some(text) = variations::vary(audit, worker, start, random, end_of_varying)? {
+            evidence.samples.extend(Sample::new("varied", &text));
+            known.push(text);
         }
     }
     if evidence.samples.is_empty() {

@@ -3,9 +3,9 @@
 //!
 //! `solutions` judges and times the problem's own solutions, and `time_limit` proposes a limit. `referees` tries the
 //! checker and the validator on what they must refuse. `candidates` makes valid inputs, with the problem's format or
-//! with one that `learning` works out from the validator. `gaps` compares those inputs with the tests. `mutations`
-//! changes the accepted solutions, and `survivors` finds the mutants that pass the tests and fail on a candidate.
-//! Finally, `saving` adds a few candidates as tests.
+//! with one that `learning` works out from the validator, and from `variations` of the tests. `gaps` compares those
+//! inputs with the tests. `mutations` changes the accepted solutions, and `survivors` finds the mutants that pass the
+//! tests and fail on a candidate. Finally, `saving` adds a few candidates as tests.
 
 mod candidates;
 mod gaps;
@@ -16,6 +16,7 @@ mod saving;
 mod solutions;
 mod survivors;
 mod time_limit;
+mod variations;
 
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -74,13 +75,14 @@ pub fn audit(
     candidates.make_first(&new_tests, on_event)?;
     new_tests.extend(gaps::slow_inputs(&audit, &mut solutions, &candidates, on_event)?);
     new_tests.extend(gaps::same_answers(&audit, &candidates)?);
+    new_tests.extend(gaps::only_samples(&audit, &candidates));
     if candidates.is_empty() {
         audit.leave_unchecked("No mutant was tried, because no new valid input could be made.".to_owned());
     }
     let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &mut mutants, on_event)?;
     let time_limit = time_limit::check(&audit, &solutions);
     if request.save {
-        saved = saving::save(&audit, new_tests, &exposed, on_event)?;
+        saved = saving::save(&audit, new_tests, &exposed, &candidates, on_event)?;
     }
     let mut weaknesses = std::mem::take(&mut *sync::lock(&audit.weaknesses));
     weaknesses

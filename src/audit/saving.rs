@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::candidates::Candidate;
+use super::candidates::{Candidate, Candidates};
 use super::survivors::Exposed;
 use super::{Audit, OnEvent};
 use crate::diagnostic::Diagnostic;
@@ -16,11 +16,17 @@ use crate::{files, text};
 
 const NAME: &str = "audit";
 
+/// Tests that have gaps also let through mistakes that no mutant imitates. So varied inputs are added until the problem
+/// has this many tests, of which the large new ones have at most this many bytes together.
+const ENOUGH_TESTS: usize = 20;
+const MAX_VARIED_BYTES: usize = 16 << 20;
+
 /// `new_tests` close the gaps. Returns the input files that were written.
 pub fn save(
     audit: &Audit<'_>,
     mut new_tests: Vec<Arc<Candidate>>,
     exposed: &[Exposed],
+    candidates: &Candidates<'_>,
     on_event: OnEvent<'_>,
 ) -> Result<Vec<PathBuf>> {
     new_tests.retain(|candidate| !candidate.is_disputed());
@@ -44,6 +50,9 @@ pub fn save(
             remaining.into_iter().zip(are_caught).filter(|(_, is_caught)| !is_caught).map(|(it, _)| it).collect();
         tried += 1;
     }
+    if !new_tests.is_empty() {
+        add_varied(&mut new_tests, candidates, ENOUGH_TESTS.saturating_sub(audit.problem.tests.len()));
+    }
     new_tests.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
     new_tests.dedup_by(|a, b| Arc::ptr_eq(a, b));
 
@@ -60,6 +69,28 @@ pub fn save(
         saved.extend(test.save(audit.engine, problem, &beside)?.pop());
     }
     Ok(saved)
+}
+
+/// Takes turns between the slowest inputs, the largest of the light ones, and all the light ones at even steps. An
+/// input whose answer no new test has comes first, since answers such as `0` and `-1` are often right by accident.
+fn add_varied(tests: &mut Vec<Arc<Candidate>>, candidates: &Candidates<'_>, wanted: usize) {
+    let mut largest_first = candidates.light.clone();
+    largest_first.sort_by_key(|candidate| std::cmp::Reverse(candidate.input.len()));
+    let step = largest_first.len().div_ceil(ENOUGH_TESTS / 3).max(1);
+    let spread = (0..step).flat_map(|start| largest_first.iter().skip(start).step_by(step)).cloned().collect();
+    let mut bytes = 0;
+    for list in [&candidates.heavy, &largest_first, &spread].into_iter().cycle().take(3 * wanted) {
+        let is_usable = |it: &&Arc<Candidate>| {
+            !it.is_disputed()
+                && bytes + it.input.len() + it.answer.len() <= MAX_VARIED_BYTES
+                && !tests.iter().any(|test| Arc::ptr_eq(test, it))
+        };
+        let times_answered = |it: &&Arc<Candidate>| tests.iter().filter(|test| test.answer == it.answer).count();
+        if let Some(next) = list.iter().filter(is_usable).min_by_key(times_answered).filter(|_| tests.len() < wanted) {
+            bytes += next.input.len() + next.answer.len();
+            tests.push(next.clone());
+        }
+    }
 }
 
 /// Names a new test so that it counts for points. A group that selects by constraints takes it anyway. Otherwise the

@@ -6,7 +6,7 @@
 use serde_json::json;
 
 use super::metadata::comparison_flags;
-use super::validators::group_argument;
+use super::validators::{add_white_space_validator, group_argument};
 use super::{Content, Export, Package, cannot_express, portable_name, quoted};
 use crate::compile::Build;
 use crate::error::Result;
@@ -47,6 +47,9 @@ pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(
         facts.has_yes_or_no |= answer.bytes()?.split(u8::is_ascii_whitespace).any(is_yes_or_no);
     }
 
+    if problem.input.declared.is_some() {
+        add_white_space_validator(package, &tests.iter().map(|[input, _]| input).collect::<Vec<_>>())?;
+    }
     for folder in folders_of(export, worker, &tests)? {
         for &test in &folder.tests {
             // Judges run the tests in the order of their names, and the first failure gives the verdict.

@@ -1,11 +1,11 @@
-//! This module turns a statement in Markdown into LaTeX, since a legacy package cannot hold Markdown.
+//! This module turns a statement in Markdown into LaTeX, which is the one form that every version and tool reads.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 pub struct Markdown<'a> {
     /// This is the heading in the first line. A judge prints the title itself, so it is not in `body`.
     pub title: Option<String>,
-    pub body: &'a str,
+    body: &'a str,
 }
 
 /// Returns the lines that start a statement.

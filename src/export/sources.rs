@@ -46,6 +46,10 @@ impl Sources {
         Path::new(&self.files[0].0)
     }
 
+    pub fn rename_main(&mut self, name: &str) {
+        self.files[0].0 = files::with_slashes(self.main_path().with_file_name(name).to_string_lossy().into_owned());
+    }
+
     pub fn extension(&self) -> String {
         files::extension_of(self.main_path())
     }

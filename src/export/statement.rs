@@ -32,10 +32,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
             _ => {
                 let markdown = Markdown::parse(&text);
                 title = markdown.title.clone().filter(|_| language != "en").unwrap_or(title);
-                match export.is_legacy() {
-                    true => package.add(format!("{stem}.tex"), latex::title(&title) + &markdown.to_latex()),
-                    false => package.add(format!("{stem}.md"), markdown.body),
-                }
+                package.add(format!("{stem}.tex"), latex::title(&title) + &markdown.to_latex());
                 for image in markdown.images() {
                     let path = files::absolute(&problem.folder.join(&image));
                     if path.is_file() && !image.contains("..") && Path::new(&image).is_relative() {

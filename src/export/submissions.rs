@@ -126,8 +126,7 @@ fn add_sources(
         package.add(format!("submissions/{path}"), sources.files.remove(0).1);
         return path;
     }
-    let main = sources.main_path().with_file_name(format!("{main_stem}.{extension}"));
-    sources.files[0].0 = files::with_slashes(main.to_string_lossy().into_owned());
+    sources.rename_main(&format!("{main_stem}.{extension}"));
     for (path, bytes) in sources.files {
         package.add(format!("submissions/{folder}/{stem}/{path}"), bytes);
     }

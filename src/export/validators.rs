@@ -10,11 +10,13 @@ use super::sources::Sources;
 use super::{Content, Export, Package, cannot_express, quoted};
 use crate::error::Result;
 use crate::files;
+use crate::judge::TestData;
 use crate::model::{Helper, Protocol};
 
 const FORMAT_READER: &str = include_str!("validate.py");
 const CONSTRAINT_FUNCTIONS: &str = include_str!("constraints.py");
 const START_OF_THE_FUNCTIONS: &str = "# The exported file starts here.";
+const WHITE_SPACE_VALIDATOR: &str = include_str!("white_space.py");
 const OUTPUT_VALIDATOR: &str = include_str!("output_validator.sh");
 
 /// A `Wrapper` is a folder of programs with the scripts that build and run them.
@@ -74,31 +76,49 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
+/// An `[input]` table overlooks stray white space, and the format's tools object to a package that does. So a validator
+/// that refuses it is added, unless a test has some.
+pub fn add_white_space_validator(package: &mut Package, inputs: &[&TestData]) -> Result<()> {
+    for input in inputs {
+        let text = input.bytes()?;
+        let has = |part: &[u8]| memchr::memmem::find(&text, part).is_some();
+        if !text.ends_with(b"\n") || text.ends_with(b"\n\n") || has(b" \n") || has(b"\t\n") || has(b"\r") {
+            return Ok(());
+        }
+    }
+    package.add("input_validators/white_space.py", WHITE_SPACE_VALIDATOR.replace("\r\n", "\n"));
+    Ok(())
+}
+
 impl Wrapper {
     fn new(folder: String) -> Self {
         let build = "#!/bin/sh\nset -e\ncd \"$(dirname \"$0\")\"\n".to_owned();
         Self { folder, build, run: "#!/bin/sh\nhere=$(dirname \"$0\")\n".to_owned() }
     }
 
-    /// Copies a program into the subfolder `role`, and gives the `run` script a function of that name which runs it.
+    /// Copies a program into the folder, and gives the `run` script a function of that name which runs it.
     fn add_program(&mut self, export: &Export<'_>, package: &mut Package, role: &str, helper: &Helper) -> Result<()> {
         let problem = export.problem;
         let refusal = || {
             let what = format!("the {role} {}", problem.name_of(&helper.program));
             cannot_express(problem, &what, "write it in C, C++, Python, Java or Rust")
         };
-        let sources = Sources::of(export, &helper.program, &problem.run.helper_profile)?.ok_or_else(refusal)?;
-        let (main, binary) = (format!("{role}/{}", sources.files[0].0), format!("{role}/program"));
+        let mut sources = Sources::of(export, &helper.program, &problem.run.helper_profile)?.ok_or_else(refusal)?;
+        let extension = sources.extension();
+        if extension != "java" {
+            sources.rename_main(&format!("{role}.{extension}"));
+        }
+        let (main, binary) = (sources.files[0].0.clone(), format!("{role}.bin"));
         let run_binary = format!("\"$here\"/{binary}");
-        let (build, run) = match sources.extension().as_str() {
+        let (build, run) = match extension.as_str() {
             "c" => (join(["gcc", "-O2", "-o", &binary, &main, "-lm"]), run_binary),
             "cpp" | "cc" | "cxx" | "c++" => {
-                (join(["g++", "-O2", "-std=gnu++20", "-I", role, "-o", &binary, &main]), run_binary)
+                (join(["g++", "-O2", "-std=gnu++20", "-I", ".", "-o", &binary, &main]), run_binary)
             }
             "rs" => (join(["rustc", "-O", "--edition", "2021", "-o", &binary, &main]), run_binary),
             "java" => (
-                join(["javac", "-encoding", "UTF-8", "-sourcepath", role, "-d", role, &main]),
-                format!("java -Xss64m -cp \"$here\"/{role} {}", quote(&files::stem_of(sources.main_path()))),
+                join(["javac", "-encoding", "UTF-8", "-sourcepath", ".", "-d", ".", &main]),
+                format!("java -Xss64m -cp \"$here\" {}", quote(&files::stem_of(sources.main_path()))),
             ),
             // Some judges have only PyPy.
             "py" | "py3" | "pypy" => {
@@ -108,8 +128,14 @@ impl Wrapper {
         };
         self.build += &format!("{build}\n");
         self.run += &format!("{role}() {{ {run} \"$@\" {}; }}\n", join(&helper.args));
-        for (path, bytes) in sources.files {
-            package.add(format!("{}/{role}/{path}", self.folder), bytes);
+        // BAPCtools allows no subfolder here, so the checker and the interactor share the folder.
+        for (name, bytes) in sources.files {
+            let path = format!("{}/{name}", self.folder);
+            if matches!(package.files.get(&path), Some(Content::Bytes(other)) if *other != bytes) {
+                let what = format!("two files named {name}, for the checker and the interactor");
+                return Err(cannot_express(problem, &what, "rename one of them"));
+            }
+            package.add(path, bytes);
         }
         Ok(())
     }

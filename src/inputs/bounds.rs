@@ -120,8 +120,13 @@ impl InputFormat {
     /// Returns this format with a bound at another value. Returns `None` if no constraint states that bound as a
     /// number, or if the new one contradicts another.
     pub fn with_bound(&self, bound: &Bound) -> Option<Self> {
+        // A constraint such as `tree` implies bounds of its own, and cannot be checked without them.
+        let is_implied =
+            |source: usize| self.schema.scopes.iter().flat_map(|it| &it.table_rules).any(|it| it.source == source);
         let states_it = |rule: &Rule| match &rule.condition {
-            Condition::Compare(left, Relation::Less | Relation::AtMost, right) if rule.source.is_some() => {
+            Condition::Compare(left, Relation::Less | Relation::AtMost, right)
+                if rule.source.is_some_and(|source| !is_implied(source)) =>
+            {
                 let (variable, limit) = if bound.is_upper { (left, right) } else { (right, left) };
                 *variable == Expr::Slot(bound.slot) && matches!(limit, Expr::Constant(_))
             }
@@ -151,6 +156,7 @@ impl InputFormat {
             rule.condition = Condition::Compare(left, Relation::Equal, right);
             let constraint = rule.source?;
             schema.hints.retain(|hint| hint.source != Some(constraint));
+            schema.scopes.iter_mut().for_each(|scope| scope.table_rules.retain(|rule| rule.source != constraint));
             // A rule in a repeat is broken only if that has a row.
             (0..4).find_map(|attempt| {
                 let text = write::text(&schema, &generate_from(&schema, seed.wrapping_add(attempt), SMALL)?);
@@ -193,6 +199,16 @@ mod tests {
         assert_eq!(faults.len(), 6, "{faults:?}");
         for value in ["N = 1", "N = 51", "A = -8", "A = 10", "k = 0"] {
             assert!(faults.iter().any(|fault| fault.ends_with(value)), "{value}: {faults:?}");
+        }
+    }
+
+    #[test]
+    fn the_bounds_that_a_tree_or_a_permutation_implies_can_be_missed_but_not_moved() {
+        let constraints = ["2 <= N <= 5", "permutation(P)", "tree(u, v, N)"].map(String::from);
+        let format = InputFormat::new("N\nP[N]\nrepeat N-1 {\nu v\n}", &constraints).unwrap();
+        assert!(format.inputs_past_bounds(1).any(|past| past.constraint == 2));
+        for bound in format.bounds().iter().filter(|bound| bound.name != "N" && !bound.is_upper) {
+            assert!(format.with_bound(&bound.with_value(-9)).is_none(), "{bound}");
         }
     }
 

@@ -33,6 +33,7 @@ pub enum WeaknessKind {
     Validator,
     WrongSolutionPasses,
     TimeLimit,
+    OnlySamples,
     UnreachedBounds,
     SameAnswers,
     SlowInput,

@@ -6,6 +6,8 @@
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "most of `support` is for the other tests"))]
 
 #[cfg(target_os = "linux")]
+mod auditing;
+#[cfg(target_os = "linux")]
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod building;
@@ -30,6 +32,10 @@ mod display;
 mod every_system;
 #[cfg(target_os = "linux")]
 mod executing;
+#[cfg(target_os = "linux")]
+mod exported_validator;
+#[cfg(target_os = "linux")]
+mod exporting;
 #[cfg(target_os = "linux")]
 mod guides;
 mod hard_cases;

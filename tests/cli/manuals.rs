@@ -28,6 +28,7 @@ fn the_schema_has_exactly_the_keys_that_are_read() {
         ("[input]", "/properties/input"),
         ("[[groups]]", "/properties/groups/items"),
         ("[[generate]]", "/properties/generate/items"),
+        ("[[refuse]]", "/properties/refuse/items"),
         ("[solutions.a]", "/properties/solutions/additionalProperties/anyOf/1"),
         ("[validator]", "/definitions/validator/anyOf/1"),
         ("[checker]", "/definitions/referee/anyOf/1"),

@@ -103,3 +103,32 @@ fn some_of_a_groups_tests_earn_no_points() {
     let result = place.expect("test three --only 1", "AC");
     assert!(result["score"] == 0 && result["groups"][0]["verdict"] == "SKIP", "{result}");
 }
+
+#[test]
+fn a_script_makes_a_test_of_each_line_and_gen_prints_it() {
+    let entry = "[[generate]]\nname = 'g'\nprogram = 'make'\nscript = '''\n4 5\n\nmake 6 {index} > $\n# no test\n'''";
+    let place = problem(entry);
+    place.write("make", "#!/bin/sh\necho $1 $2\n");
+    assert_eq!(["g-1", "g-2", "1"].map(|test| place.run(&format!("gen {test}"), 0).0), ["4 5\n", "6 2\n", "1 2\n"]);
+    place.run("gen g-3", 2).has("there is no test `g-3`");
+    problem(&format!("{entry}\nargs = [1]")).write("make", SUM_SH).run("list", 2).has("takes the place of `args`");
+}
+
+#[test]
+fn forgotten_solutions_and_missing_tests_are_pointed_out() {
+    let place =
+        problem("[input]\nformat = 'a b'\nconstraints = '1 <= a, b <= 9'\n[solutions]\n'solutions/three' = 'WA'");
+    place.write("solutions/three", "#!/bin/sh\necho 3\n").write("solutions/new.c", SUM_C);
+    let said = place.run("run", 1);
+    said.has("not listed, so they are not judged: solutions/new.c");
+    let command = said.0.lines().find_map(|line| line.trim().strip_prefix("grader stress ")).unwrap();
+    place.run(&format!("stress {command}"), 1);
+    place.run("run", 0);
+}
+
+#[test]
+fn an_accepted_solution_that_timed_out_gets_no_range_of_limits() {
+    let place = problem("time_limit = '100ms'\n[solutions]\nslow = 'AC'");
+    place.write("slow", "#!/bin/sh\ni=0\nwhile [ $i -lt 5000000 ]; do i=$((i + 1)); done\necho 3\n");
+    place.run("run", 1).has("the time limit is too low for slow").has("`grader audit`");
+}

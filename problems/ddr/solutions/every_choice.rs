@@ -5,7 +5,7 @@ fn effort(from: usize, to: usize) -> u32 {
 
 fn least(steps: &[usize], left: usize, right: usize) -> u32 {
     let Some((&pad, rest)) = steps.split_first() else { return 0 };
-    let choices = [(left, right), (right, left)].into_iter().filter(|&(_, still)| still != pad);
+    let choices = vec![(left, right), (right, left)].into_iter().filter(|&(_, still)| still != pad);
     choices.map(|(moved, still)| effort(moved, pad) + least(rest, pad, still)).min().unwrap()
 }
 

@@ -68,7 +68,10 @@ fn weakness(page: &mut Page, weakness: &Weakness) {
         WeaknessKind::Checker => "Checker",
         WeaknessKind::Validator => "Validator",
         WeaknessKind::TimeLimit => "Time limit",
-        WeaknessKind::UnreachedBounds | WeaknessKind::SameAnswers | WeaknessKind::SlowInput => "Gap",
+        WeaknessKind::OnlySamples
+        | WeaknessKind::UnreachedBounds
+        | WeaknessKind::SameAnswers
+        | WeaknessKind::SlowInput => "Gap",
         WeaknessKind::SurvivingMutant => "Mutant",
     };
     page.blank();

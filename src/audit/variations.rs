@@ -1,0 +1,123 @@
+//! This module makes new inputs from known ones by small random edits, and keeps each edit that the validator accepts.
+//! It needs no format, so it also finds inputs that obey a rule which inference has missed, or break one that it has
+//! wrongly guessed.
+
+use std::time::Instant;
+
+use super::Audit;
+use crate::error::{Error, Result};
+use crate::judge::Worker;
+use crate::random::Random;
+
+/// Only inputs up to this many bytes are varied, since one edit hardly changes a larger one.
+const LARGEST_INPUT: usize = 3000;
+const EDITS_TRIED: usize = 20;
+
+type Lines = Vec<Vec<String>>;
+
+/// Returns the tests that are short enough to vary.
+pub fn short_tests(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
+    let mut texts = Vec::new();
+    for test in 0..audit.problem.tests.len() {
+        let input = audit.prepared.input(worker, test)?;
+        texts.extend((input.size()?.0 <= LARGEST_INPUT as u64).then(|| input.bytes()).transpose()?);
+    }
+    Ok(texts)
+}
+
+/// Returns a valid input that is some edits away from `start`, or `None` if the validator accepts none.
+pub fn vary(
+    audit: &Audit<'_>,
+    worker: &mut Worker<'_>,
+    start: &[u8],
+    random: &mut Random,
+    deadline: Instant,
+) -> Result<Option<Vec<u8>>> {
+    let Some(start) = str::from_utf8(start).ok().filter(|text| text.len() <= LARGEST_INPUT) else { return Ok(None) };
+    let mut lines: Lines = start.lines().map(|line| line.split(' ').map(str::to_owned).collect()).collect();
+    let mut varied = None;
+    for _ in (0..EDITS_TRIED).take_while(|_| Instant::now() < deadline) {
+        let Some(edited) = edit(lines.clone(), random).filter(|edited| *edited != lines) else { continue };
+        let text = edited.iter().map(|line| line.join(" ") + "\n").collect::<String>().into_bytes();
+        match audit.is_valid(worker, &text) {
+            Ok(true) => (lines, varied) = (edited, Some(text)),
+            Ok(false) | Err(Error::Invalid(_)) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(varied)
+}
+
+fn edit(mut lines: Lines, random: &mut Random) -> Option<Lines> {
+    let place_in = |lines: &[Vec<String>], random: &mut Random| {
+        let row = random.below(lines.len().max(1));
+        Some((row, random.below(lines.get(row)?.len())))
+    };
+    let ((row, column), (other_row, other_column)) = (place_in(&lines, random)?, place_in(&lines, random)?);
+    let (token, other) = (lines[row][column].clone(), lines[other_row][other_column].clone());
+    let growth = match random.below(12) {
+        0 => {
+            lines.swap(row, other_row);
+            0
+        }
+        1 => {
+            lines.insert(row, lines[row].clone());
+            1
+        }
+        2 if lines.len() > 1 => {
+            lines.remove(row);
+            -1
+        }
+        3 => {
+            lines[row].insert(column, edit_token(&token, &other, random));
+            1
+        }
+        4 if lines[row].len() > 1 => {
+            lines[row].remove(column);
+            -1
+        }
+        5 => {
+            lines[row][column] = other;
+            0
+        }
+        _ => {
+            lines[row][column] = edit_token(&token, &other, random);
+            0
+        }
+    };
+    // A line or a value that comes or goes is usually counted by a number before it, near the start of its line.
+    if growth != 0 && !random.one_in(4) {
+        let row = [0, row.saturating_sub(1), random.below(row + 1)][random.below(3)].min(lines.len() - 1);
+        let column = random.below(lines[row].len().min(2));
+        lines[row][column] = (lines[row][column].parse::<i64>().ok()?.checked_add(growth)?).to_string();
+    }
+    Some(lines)
+}
+
+/// A word keeps its length, and gets characters of its own or of the `other` token.
+fn edit_token(token: &str, other: &str, random: &mut Random) -> String {
+    if let Some(number) = token.parse::<i64>().ok().map(i128::from).filter(|_| !random.one_in(6)) {
+        let with_digits = |digits: usize, random: &mut Random| random.up_to(10u128.pow(digits as u32)) as i128;
+        return match random.below(9) {
+            0 => number + 1,
+            1 => number - 1,
+            2 => number * 2,
+            3 => number * 10,
+            4 => -number,
+            5 => random.below(3) as i128,
+            6 => with_digits(1 + random.below(9), random),
+            _ => with_digits(token.len().min(18), random),
+        }
+        .to_string();
+    }
+    let (mut characters, alphabet): (Vec<char>, Vec<char>) =
+        (token.chars().collect(), token.chars().chain(other.chars()).collect());
+    if !characters.is_empty() {
+        let place = random.below(characters.len());
+        characters[place] = match characters[place].is_ascii_digit() && random.one_in(2) {
+            true => char::from(b'0' + random.below(10) as u8),
+            false => alphabet[random.below(alphabet.len())],
+        };
+    }
+    characters.into_iter().collect()
+}

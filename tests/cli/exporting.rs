@@ -1,0 +1,145 @@
+//! `grader export`. A package is checked by judging it, and `.ci/check_export.py` also gives some to problemtools.
+
+use crate::support::*;
+
+const INPUT: &str = "[input]\nformat = 'a b'\nconstraints = '1 <= a, b <= 9'\n";
+const VERSIONS: [&str; 2] = ["legacy", "2025-09"];
+const GROUPS: &str = "[[groups]]\nname = 'small'\npoints = 30\nwhere = 'a <= 4'\n\
+                      [[groups]]\nname = 'large'\npoints = 70\ntests = ['2']\nwhere = 'a >= 5'\ndepends = ['small']\n";
+
+fn problem(keys: &str, tables: &str) -> Option<Place> {
+    let place = has("python3").then(Place::new)?;
+    place.write("p/problem.toml", format!("reference = 'sum.py'\n{keys}\n{INPUT}{tables}"));
+    place.write("p/statement.md", "# Sum\n\nAdd.\n");
+    for (name, text) in [("sample-1.in", "1 1\n"), ("1.in", "1 2\n"), ("2.in", "8 9\n")] {
+        place.write(&format!("p/tests/{name}"), text);
+    }
+    for (name, sum) in [("sum", "a + b"), ("small", "min(a + b, 9)"), ("more", "a + b + 1"), ("zero", "0")] {
+        place.write(&format!("p/{name}.py"), format!("a, b = map(int, input().split())\nprint({sum})\n"));
+    }
+    Some(place)
+}
+
+/// Returns the verdict and the score of each solution, by its file's name.
+fn results(place: &Place, path: &str) -> Vec<String> {
+    let results = &place.json(&format!("run {path}"), 0)["results"];
+    let [names, verdicts, scores] = ["submission", "verdict", "score"].map(|field| column(results, field));
+    let line = |at: usize| format!("{} {} {}", names[at].rsplit('/').next().unwrap(), verdicts[at], scores[at]);
+    let mut lines: Vec<String> = (0..names.len()).map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[track_caller]
+fn reads_back_the_same(place: &Place) {
+    let original = results(place, "p");
+    for version in VERSIONS {
+        place.run(&format!("export p --to kattis --format-version {version} --out out --force"), 0).lacks("warning");
+        assert_eq!(results(place, "out"), original, "{version}");
+    }
+}
+
+#[test]
+fn groups_and_their_dependencies_keep_their_scores() {
+    let solutions = "[solutions]\n'small.py' = { score = 30 }\n'zero.py' = 'WA'\n'large.py' = { score = 0 }\n";
+    let Some(place) = problem("", &format!("{solutions}{GROUPS}")) else { return };
+    reads_back_the_same(place.write("p/large.py", "print(17)\n"));
+    place.write("out/data/secret/1-small/9.in", "5 5\n").run("validate -p out", 1).has("a <= 4");
+    place.run("export p --to domjudge --out d", 2).has("[[groups]] for DOMjudge").has("--pass-fail");
+    place.run("export p --to domjudge --out d --pass-fail", 0).has("wrong_answer/small.py");
+}
+
+#[test]
+fn checkers_of_every_protocol_give_their_partial_scores() {
+    let start = "import sys\nnumber = lambda place: int(open(sys.argv[place]).read())\n";
+    let checkers = [
+        (
+            "testlib",
+            "d = number(2) - number(3)\nprint('points 0.5', file=sys.stderr)\nsys.exit({0: 0, 1: 7}.get(d, 1))",
+        ),
+        ("cms", "print({0: 1.0, 1: 0.5}.get(number(3) - number(2), 0))"),
+        (
+            "kattis",
+            "d = int(input()) - number(2)\nif d == 1: open(sys.argv[3] + 'score.txt', 'w').write('0.5')\n\
+             sys.exit(42 if d in (0, 1) else 43)",
+        ),
+    ];
+    for (protocol, body) in checkers {
+        let keys = format!("checker = {{ program = 'check.py', protocol = '{protocol}', args = [\"a 'b\"] }}");
+        let solutions = "[solutions]\n'more.py' = { score = 50 }\n'zero.py' = 'WA'\n";
+        let Some(place) = problem(&keys, &format!("{solutions}{GROUPS}")) else { return };
+        reads_back_the_same(place.write("p/check.py", format!("{start}assert sys.argv[4] == \"a 'b\"\n{body}\n")));
+        place.run("export p --to domjudge --out d --pass-fail", 0).has("wrong_answer/more.py");
+        place.expect("test p/more.py -p d", "WA");
+        // The checker crashes on a word, and that is not the submission's fault in the package either.
+        place.write("word.py", "print('x')\n").expect("test word.py -p d", "JE");
+    }
+}
+
+#[test]
+fn a_testlib_interactor_reports_to_its_checker_and_validators_are_built() {
+    let keys = "interactor = 'talk.c'\nchecker = 'check.py'\nvalidator = 'valid.cpp'";
+    let Some(place) = problem(keys, "[solutions]\n'small.py' = 'WA'\n").filter(|_| has("g++")) else { return };
+    let talk = "#include <stdio.h>\nint main(int n, char **files) { int a, b;\n\
+                if (fscanf(fopen(files[1], \"r\"), \"%d %d\", &a, &b) != 2) return 3;\n\
+                printf(\"%d %d\\n\", a, b); fflush(stdout); if (scanf(\"%d\", &a) != 1) return 2;\n\
+                fprintf(fopen(files[2], \"w\"), \"%d\\n\", a); }\n";
+    place.write("p/talk.c", talk).write("p/seven.h", "const int SEVEN = '7';\n");
+    place.write("p/valid.cpp", "#include <cstdio>\n#include \"seven.h\"\nint main() { return getchar() == SEVEN; }\n");
+    place.write("p/check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != open(sys.argv[3]).read())\n");
+    reads_back_the_same(&place);
+    assert_eq!(place.read("out/data/sample/1-sample-1.interaction"), "<1 1\n>2\n");
+    place.run_with_input("validate -p out -", "7 1\n", 1);
+    place.run_with_input("validate -p out -", "6 1\n", 0);
+}
+
+#[test]
+fn limits_and_the_comparison_are_kept() {
+    let keys = "title = 'A \"sum\": 100%'\ntime_limit = 1.5\nmemory_limit = 300\ntolerance = 1e-3";
+    let Some(place) = problem(keys, "[solutions]\n'near.py' = 'AC'\n'zero.py' = 'WA'") else { return };
+    place.write("p/sum.py", "print(sum(map(float, input().split())))\n");
+    reads_back_the_same(place.write("p/near.py", "print(sum(map(float, input().split())) + 1e-5)\n"));
+    for version in VERSIONS {
+        place.run(&format!("export p --to kattis --format-version {version} --out out --force"), 0);
+        let [own, exported] = ["p", "out"].map(|path| place.json(&format!("list {path}"), 0)["problems"][0].clone());
+        for field in ["title", "time_limit_ms", "memory_limit_kib", "tests"] {
+            assert_eq!(exported[field], own[field], "{version}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_expressed_is_named_and_nothing_is_written() {
+    for (keys, tables, message) in [
+        ("compare = 'unordered-lines'", "", "ignores the order"),
+        ("prompts = true", "", "`prompts = true`"),
+        ("files = { input = 'a.in' }", "", "a named file"),
+        ("validator = 'script'", "", "the validator script"),
+        ("", "[solutions]\n'zero.py' = 'AC'", "zero.py: expected AC, got WA"),
+    ] {
+        let Some(place) = problem(keys, tables) else { return };
+        place.write("p/script", "#!/bin/sh\n").run("export p --to kattis --out out", 2).has(message);
+        assert!(!place.path("out").exists());
+    }
+}
+
+#[test]
+fn only_a_package_is_replaced_and_only_with_force() {
+    let Some(place) = problem("", "") else { return };
+    for out in ["sum", "sum.zip"] {
+        place.run(&format!("export p --to kattis --out {out}"), 0);
+        place.run(&format!("export p --to kattis --out {out}"), 2).has("--force");
+    }
+    let before = place.write("notes/a.txt", "mine").snapshot();
+    for out in ["notes", "notes/a.txt", "p", "."] {
+        place.run(&format!("export p --to kattis --out {out} --force"), 2).has("choose another --out");
+    }
+    assert_eq!(place.snapshot(), before);
+
+    let has_file = |name: &str| {
+        zip::ZipArchive::new(std::fs::File::open(place.path("sum.zip")).unwrap()).unwrap().by_name(name).is_ok()
+    };
+    assert!(has_file("sum/problem.yaml") && has_file("sum/data/secret/3-2.ans"));
+    place.run("export p --to domjudge --out sum.zip --force", 0);
+    assert!(has_file("problem.yaml") && has_file("domjudge-problem.ini") && has_file("problem.txt"));
+}
