@@ -120,8 +120,8 @@ impl<'a> Candidates<'a> {
     pub fn make_small(&mut self, deadline: Instant, on_event: OnEvent<'_>) -> Result<()> {
         let (audit, generators) = (self.audit, &self.audit.problem.input.generators);
         let (catalogue, heavy_bytes) = (self.format.map(Catalogue::of), AtomicUsize::new(0));
-        let varies = audit.problem.input.declared.is_none() && !audit.problem.input.validators.is_empty();
-        let mut known = if varies { variations::short_tests(audit, &mut audit.engine.worker())? } else { Vec::new() };
+        let mut known = variations::tests_to_vary(audit, &mut audit.engine.worker())?;
+        let varies = !known.is_empty();
         known.extend(self.light.iter().filter(|_| varies).map(|candidate| candidate.input.clone()));
         let known = Mutex::new(known);
         let numbers: Vec<usize> = (self.batches * BATCH..).take(BATCH).collect();

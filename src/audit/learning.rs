@@ -50,6 +50,8 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
     let (problem, seed) = (audit.problem, audit.request.seed);
     // The user has not asked for a format, so the notes on what is left out are dropped.
     let mut evidence = gather_evidence(problem, &[], None, &Diagnostics::default());
+    // A statement's bounds can be matched to the wrong variables, and the validator knows the real ones.
+    evidence.statement = None;
     for index in 0..GENERATED_SAMPLES {
         for generator in problem.input.generators.iter().take(4).take_while(|_| Instant::now() < deadline) {
             let test = Test { recipe: Some(generator.recipe(index as u64, index + 1)), ..Test::default() };
@@ -58,7 +60,7 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
         }
     }
     // Much that holds by chance in a few samples no longer holds in their variations.
-    let (mut known, random) = (variations::short_tests(audit, worker)?, &mut Random::new(seed));
+    let (mut known, random) = (variations::tests_to_vary(audit, worker)?, &mut Random::new(seed));
     let end_of_varying = audit.deadline_after(0.05);
     for _ in (0..VARIED_SAMPLES).take_while(|_| Instant::now() < end_of_varying) {
         let Some(start) = known.get(random.below(known.len().max(1))) else { break };
@@ -79,11 +81,7 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
         if !verdicts.contains(&true) {
             continue;
         }
-        let stated =
-            format.inputs_past_bounds(seed).take_while(|_| evidence.statement.is_some() && Instant::now() < deadline);
-        let stated = stated.filter(|past| !table.constraints[past.constraint].is_guess);
-        let mut invalid_inputs: Vec<_> =
-            stated.map(|past| (format!("the statement's {}", past.fault), past.text)).collect();
+        let mut invalid_inputs = Vec::new();
         for _ in 0..MAX_PASSES {
             let mut has_moved = false;
             for index in 0..format.bounds().len() {
@@ -111,10 +109,14 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
                 invalid_inputs.push((format!("`{}` has no bound on either side", bound.name), input));
             }
         }
-        debug!(
-            "the learned bounds are {}",
-            format.bounds().iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-        );
+        let ranges = format.bounds();
+        let ranges = ranges.chunk_by(|a, b| a.name == b.name).map(|ends| ends.iter().map(ToString::to_string));
+        let ranges: Vec<String> = ranges.map(|ends| ends.collect::<Vec<_>>().join(" to ")).collect();
+        audit.leave_unchecked(format!(
+            "There is no [input] table, so the format was inferred, and the validator was seen to allow {}. Check \
+             that against the statement.",
+            ranges.join(", ")
+        ));
         return Ok(Some(LearnedFormat { format, invalid_inputs }));
     }
     Ok(None)

@@ -79,10 +79,11 @@ pub fn audit(
     if candidates.is_empty() {
         audit.leave_unchecked("No mutant was tried, because no new valid input could be made.".to_owned());
     }
-    let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &mut mutants, on_event)?;
+    let varied = saving::varied_inputs(&audit, &candidates);
+    let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants, on_event)?;
     let time_limit = time_limit::check(&audit, &solutions);
     if request.save {
-        saved = saving::save(&audit, new_tests, &exposed, &candidates, on_event)?;
+        saved = saving::save(&audit, new_tests, &exposed, &varied, on_event)?;
     }
     let mut weaknesses = std::mem::take(&mut *sync::lock(&audit.weaknesses));
     weaknesses

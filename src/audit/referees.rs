@@ -104,15 +104,30 @@ fn probes_of(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Probe>> {
         let output = case.judge(worker, &reference, problem.limits_for(reference.language()))?.1.bytes()?;
         right_outputs.push((name, input, answer, output));
     }
+    // A checker often trusts an output that says there is no solution.
+    let mut one_word_answers = vec![b"-1".to_vec()];
+    for test in (0..problem.tests.len()).filter(|_| !right_outputs.is_empty() && problem.output.answers_are_outputs) {
+        let answer = prepared.answer(worker, test)?.excerpt()?;
+        let is_a_word = answer.whole && !answer.text.is_empty() && answer.text.chars().all(char::is_alphabetic);
+        let word = answer.text.into_bytes();
+        if is_a_word && one_word_answers.len() < TESTS_TRIED && !one_word_answers.contains(&word) {
+            one_word_answers.push(word);
+        }
+    }
     for (name, input, answer, right) in &right_outputs {
         let others = right_outputs.iter().map(|other| &other.3);
         let swapped =
             others.cycle().skip_while(|other| *other != right).take(TESTS_TRIED).find(|other| *other != right);
         let swapped = swapped.map(|other| ("another test's answer", other.clone(), Demand::SometimesRejected));
-        for (description, output, demand) in damaged_outputs(right).into_iter().chain(swapped) {
+        let words = one_word_answers.iter().map(|word| {
+            let description = format!("`{}` in place of other answers", text::escape_bytes(word));
+            (description, [word, &b"\n"[..]].concat(), Demand::SometimesRejected)
+        });
+        let damaged = damaged_outputs(right).into_iter().chain(swapped).map(|it| (it.0.to_owned(), it.1, it.2));
+        for (description, output, demand) in damaged.chain(words) {
             if output.trim_ascii() != right.trim_ascii() {
                 let (name, input, answer) = ((*name).clone(), input.clone(), answer.clone());
-                probes.push(Probe { description: description.to_owned(), name, input, answer, output, demand });
+                probes.push(Probe { description, name, input, answer, output, demand });
             }
         }
     }
@@ -151,7 +166,7 @@ fn damaged_outputs(right: &[u8]) -> Vec<(&'static str, Vec<u8>, Demand)> {
         ("junk", JUNK.to_vec(), Demand::AlwaysRejected),
         ("`nan` in place of a token", with_first("nan"), Demand::SometimesRejected),
     ];
-    for token in ["-1", "0", "99999999999999999999"] {
+    for token in ["-1", "0", "1000000000", "-1000000000", "99999999999999999999"] {
         outputs.extend(
             [with_first(token), with_last(token)].map(|output| ("a number out of range", output, Demand::NoCrash)),
         );

@@ -26,7 +26,7 @@ pub fn save(
     audit: &Audit<'_>,
     mut new_tests: Vec<Arc<Candidate>>,
     exposed: &[Exposed],
-    candidates: &Candidates<'_>,
+    varied: &[Arc<Candidate>],
     on_event: OnEvent<'_>,
 ) -> Result<Vec<PathBuf>> {
     new_tests.retain(|candidate| !candidate.is_disputed());
@@ -50,8 +50,11 @@ pub fn save(
             remaining.into_iter().zip(are_caught).filter(|(_, is_caught)| !is_caught).map(|(it, _)| it).collect();
         tried += 1;
     }
-    if !new_tests.is_empty() {
-        add_varied(&mut new_tests, candidates, ENOUGH_TESTS.saturating_sub(audit.problem.tests.len()));
+    for candidate in varied.iter().filter(|candidate| !candidate.is_disputed()) {
+        let is_wanted = !new_tests.is_empty() && audit.problem.tests.len() + new_tests.len() < ENOUGH_TESTS;
+        if is_wanted && !new_tests.iter().any(|test| Arc::ptr_eq(test, candidate)) {
+            new_tests.push(candidate.clone());
+        }
     }
     new_tests.sort_by(|a, b| (a.input.len(), &a.input).cmp(&(b.input.len(), &b.input)));
     new_tests.dedup_by(|a, b| Arc::ptr_eq(a, b));
@@ -71,9 +74,11 @@ pub fn save(
     Ok(saved)
 }
 
-/// Takes turns between the slowest inputs, the largest of the light ones, and all the light ones at even steps. An
-/// input whose answer no new test has comes first, since answers such as `0` and `-1` are often right by accident.
-fn add_varied(tests: &mut Vec<Arc<Candidate>>, candidates: &Candidates<'_>, wanted: usize) {
+/// Chooses the inputs with which `save` fills up the tests. It takes turns between the slowest ones, the largest of the
+/// light ones, and all the light ones at even steps. An input with an answer that is new comes first, since answers such
+/// as `0` and `-1` are often right by accident.
+pub fn varied_inputs(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Vec<Arc<Candidate>> {
+    let (mut tests, wanted) = (Vec::<Arc<Candidate>>::new(), ENOUGH_TESTS.saturating_sub(audit.problem.tests.len()));
     let mut largest_first = candidates.light.clone();
     largest_first.sort_by_key(|candidate| std::cmp::Reverse(candidate.input.len()));
     let step = largest_first.len().div_ceil(ENOUGH_TESTS / 3).max(1);
@@ -91,6 +96,7 @@ fn add_varied(tests: &mut Vec<Arc<Candidate>>, candidates: &Candidates<'_>, want
             tests.push(next.clone());
         }
     }
+    tests
 }
 
 /// Names a new test so that it counts for points. A group that selects by constraints takes it anyway. Otherwise the

@@ -60,10 +60,12 @@ struct Hunt<'a> {
     exposing: Mutex<Vec<Arc<Candidate>>>,
 }
 
+/// Every listed suspect is tried on the `varied` inputs, however long that takes, because `--save` may add those.
 pub fn find(
     audit: &Audit<'_>,
     solutions: &mut Solutions,
     candidates: &mut Candidates<'_>,
+    varied: &[Arc<Candidate>],
     counts: &mut MutantCounts,
     on_event: OnEvent<'_>,
 ) -> Result<Vec<Exposed>> {
@@ -74,7 +76,9 @@ pub fn find(
     let mut suspects: Vec<Mutex<Suspect<'_>>> = listed.map(Mutex::new).collect();
     let listed_count = suspects.len();
     audit.map(&suspects, "searching for inputs that catch the wrong solutions", on_event, |worker, suspect| {
-        hunt.pursue(worker, &mut sync::lock(suspect), candidates, (MAX_INPUTS, audit.request.time / 10))
+        let suspect = &mut sync::lock(suspect);
+        hunt.pursue(worker, suspect, candidates, (MAX_INPUTS, audit.request.time / 10))?;
+        varied.iter().try_for_each(|candidate| hunt.try_on(worker, suspect, candidate))
     })?;
 
     // Mutants get a part of the time even if the earlier steps have overrun theirs.

@@ -15,12 +15,17 @@ const EDITS_TRIED: usize = 20;
 
 type Lines = Vec<Vec<String>>;
 
-/// Returns the tests that are short enough to vary.
-pub fn short_tests(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
-    let mut texts = Vec::new();
-    for test in 0..audit.problem.tests.len() {
+/// Returns the tests that are short enough to vary. There are none if the problem declares its format, or if its
+/// validator overlooks what follows an input, since edits would then leave stray values there.
+pub fn tests_to_vary(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
+    let (rules, mut texts) = (&audit.problem.input, Vec::new());
+    for test in (0..audit.problem.tests.len()).filter(|_| rules.declared.is_none() && !rules.validators.is_empty()) {
         let input = audit.prepared.input(worker, test)?;
         texts.extend((input.size()?.0 <= LARGEST_INPUT as u64).then(|| input.bytes()).transpose()?);
+    }
+    let with_junk = texts.first().map(|text| [text, &b"\0\n"[..]].concat());
+    if with_junk.is_some_and(|text| audit.is_valid(worker, &text).is_ok_and(|is_valid| is_valid)) {
+        texts.clear();
     }
     Ok(texts)
 }

@@ -38,6 +38,8 @@ impl LatePolicy {
             "--due is not used, because this download does not say when its files came in"
         } else if self.due.is_none() && self.penalty.is_some() && has_times {
             "nobody gets the late penalty, because there is no --due"
+        } else if self.penalty.is_some() && !has_times && !uploads().any(|upload| upload.is_marked_late) {
+            "nobody gets the late penalty, because nothing is marked as late; Moodle marks that only in its --roster"
         } else if self.penalty.is_some_and(|penalty| penalty.is_per_day) && uploads().any(lacks_minutes) {
             "this download does not say how late its files are, so each late one counts as one day late"
         } else {

@@ -125,7 +125,15 @@ fn apply_roster(students: &mut Vec<Student>, roster: &Roster, problem_count: usi
                     .into_iter()
                     .find(|name| names.insert(name.clone()));
                 let account = Account { site: roster.site, id, ..Account::default() };
-                students.extend(free_name.map(|name| Student::absent(name, account, problem_count)));
+                let mut absent = free_name.map(|name| Student::absent(name, account, problem_count));
+                for student in absent.iter_mut().filter(|_| person.has_submitted) {
+                    student.work.fill(Err(NoSubmission {
+                        status: Status::Missing,
+                        message: "the roster says that work was submitted, but the download has none".to_owned(),
+                        remedy: "download the submissions again, or set `file` or `points` in --overrides",
+                    }));
+                }
+                students.extend(absent);
             }
             Pairing::Is(_) | Pairing::MayBe(_) => {}
         }

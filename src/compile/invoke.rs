@@ -93,7 +93,9 @@ impl Compiler<'_> {
                 return warnings::record(folder, &output).map(|()| None);
             }
             None if has_failed && (outcome.shortage.is_some() || !wrote_too_much()) => {
-                let mut failure = BuildFailure::of(output);
+                // The linker names temporary files by their full paths, which mean nothing once the folder is gone.
+                let output = String::from_utf8_lossy(&output).replace(&*folder.join("").to_string_lossy(), "");
+                let mut failure = BuildFailure::of(output.into_bytes());
                 // javac reports a class file that it cannot write as an error on the line that declares the class.
                 if failure.system_trouble(sources).is_some() {
                     failure.kind = BuildFailureKind::Unexplained;

@@ -9,6 +9,7 @@ use super::metadata::comparison_flags;
 use super::validators::{add_white_space_validator, group_argument};
 use super::{Content, Export, Package, cannot_express, portable_name, quoted};
 use crate::compile::Build;
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::{Case, TestData, TextsKept, Worker};
 use crate::model::{Event, Refusal, Verdict};
@@ -68,7 +69,7 @@ pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(
         add_total_score(export, package);
     }
     if !export.is_legacy() {
-        add_refusals(export, package, &tests, &facts);
+        add_refusals(export, worker, package, &tests, &facts)?;
     }
     package.tests = tests.len();
     Ok(facts)
@@ -162,28 +163,47 @@ fn dialogue_on(export: &Export<'_>, worker: &mut Worker<'_>, test: usize, data: 
     Ok(lines.iter().map(|it| format!("{}{}", if it.by_submission { '>' } else { '<' }, it.line)).collect())
 }
 
-/// Writes the entries of `[[refuse]]` for which version 2025-09 has a place.
-fn add_refusals(export: &Export<'_>, package: &mut Package, tests: &[[TestData; 2]], facts: &AnswerFacts) {
-    for (number, refusal) in (1..).zip(&export.problem.refusals) {
-        let index_of = |name: &str| export.problem.tests.iter().position(|test| test.name == name);
-        if let Refusal::Input(input) = refusal {
-            package.add(format!("data/invalid_input/{number}.in"), input.as_str());
-        } else if let Refusal::OutputOnTest(name, output) = refusal
-            && let Some(test) = index_of(name).filter(|_| export.problem.output.interactor.is_none())
-        {
-            let path = "data/invalid_output".to_owned();
-            for (extension, data) in ["in", "ans"].iter().zip(&tests[test]) {
-                package.files.insert(format!("{path}/{number}.{extension}"), Content::Data(data.clone()));
+/// Writes the entries of `[[refuse]]`, for which only version 2025-09 has a place.
+fn add_refusals(
+    export: &Export<'_>,
+    worker: &mut Worker<'_>,
+    package: &mut Package,
+    tests: &[[TestData; 2]],
+    facts: &AnswerFacts,
+) -> Result<()> {
+    let (prepared, problem) = (export.prepared, export.problem);
+    for (number, refusal) in (1..).zip(&problem.refusals) {
+        let name = format!("[[refuse]] entry {number}");
+        let is_not_refused = || {
+            let error = Diagnostic::error(format!("{name} is not refused, so the package would fail its own check"));
+            error.in_file(&problem.source).help("`grader audit` shows what accepts it")
+        };
+        let (data, output) = match refusal {
+            Refusal::Input(input) => {
+                let data = TestData::of_bytes(input.as_bytes())?;
+                prepared.validate_input(worker, &name, &data)?.ok_or_else(is_not_refused)?;
+                package.add(format!("data/invalid_input/{number}.in"), input.as_str());
+                continue;
             }
-            package.add(format!("{path}/{number}.out"), output.as_str());
-            if !export.has_output_validator() {
-                add_settings(
-                    export,
-                    package,
-                    &Folder { path, tests: vec![], points: None, checked_group: None },
-                    facts,
-                );
+            _ if problem.output.interactor.is_some() => continue,
+            Refusal::OutputOnTest(test, output) => {
+                let Some(test) = problem.tests.iter().position(|own| own.name == *test) else { continue };
+                (tests[test].clone(), output)
             }
+            Refusal::OutputOnInput(input, output) => {
+                let input = TestData::of_bytes(input.as_bytes())?;
+                let answer = prepared.solve(worker, &input, |limits| limits, &name)?;
+                ([input, answer], output)
+            }
+        };
+        let (path, output) = ("data/invalid_output".to_owned(), TestData::of_bytes(output.as_bytes())?);
+        prepared.rejection_of_output(worker, &name, &data[0], &data[1], &output)?.ok_or_else(is_not_refused)?;
+        for (extension, data) in ["in", "ans", "out"].iter().zip(data.into_iter().chain([output])) {
+            package.files.insert(format!("{path}/{number}.{extension}"), Content::Data(data));
+        }
+        if !export.has_output_validator() {
+            add_settings(export, package, &Folder { path, tests: vec![], points: None, checked_group: None }, facts);
         }
     }
+    Ok(())
 }

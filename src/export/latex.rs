@@ -33,7 +33,8 @@ impl<'a> Markdown<'a> {
         })
     }
 
-    pub fn to_latex(&self) -> String {
+    /// Any image that is not among the `images` is left out.
+    pub fn to_latex(&self, images: &[String]) -> String {
         let (mut latex, mut is_in_code, mut is_in_image) = (String::new(), false, false);
         for event in self.events() {
             is_in_code = (is_in_code || matches!(event, Event::Start(Tag::CodeBlock(_))))
@@ -44,6 +45,7 @@ impl<'a> Markdown<'a> {
                 latex.truncate(latex.strip_suffix(" & ").map_or(latex.len(), str::len));
             }
             latex += &match event {
+                Event::Start(Tag::Image { dest_url, .. }) if !images.contains(&dest_url.to_string()) => String::new(),
                 Event::Start(tag) => opening(&tag),
                 Event::End(tag) => closing(tag).to_owned(),
                 Event::Text(_) if is_in_image => String::new(),
@@ -130,6 +132,8 @@ mod tests {
         let expected = "\\section*{Input}\n\n\\textbf{50\\%} of $a_i \\le 9$, \\texttt{a\\_b} \\ensuremath{\\le} 1\n\n\
                         \\begin{verbatim}\n1 % 2\n\\end{verbatim}\n\n\\begin{tabular}{|l|l|}\n\\hline\n\
                         a & b \\\\ \\hline\n1 & 2 \\\\ \\hline\n\\end{tabular}\n\n";
-        assert_eq!(markdown.to_latex(), expected);
+        assert_eq!(markdown.to_latex(&[]), expected);
+        let with_images = Markdown::parse("![A](a.png) ![B](b.png)").to_latex(&["b.png".to_owned()]);
+        assert_eq!(with_images.trim(), "\\includegraphics[width=0.6\\textwidth]{b.png}");
     }
 }

@@ -32,18 +32,19 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
             _ => {
                 let markdown = Markdown::parse(&text);
                 title = markdown.title.clone().filter(|_| language != "en").unwrap_or(title);
-                package.add(format!("{stem}.tex"), latex::title(&title) + &markdown.to_latex());
+                let mut images = Vec::new();
                 for image in markdown.images() {
                     let path = files::absolute(&problem.folder.join(&image));
-                    if path.is_file() && !image.contains("..") && Path::new(&image).is_relative() {
+                    let suits_latex = ["png", "jpg", "jpeg", "pdf"].contains(&files::extension_of(&path).as_str());
+                    if path.is_file() && suits_latex && !image.contains("..") && Path::new(&image).is_relative() {
                         package.add(format!("{folder}/{}", image.trim_start_matches("./")), read(&path)?);
+                        images.push(image);
                     } else {
-                        export.warn(
-                            format!("the statement's image {image} is left out"),
-                            "put it in the problem's folder",
-                        );
+                        let message = format!("the statement's image {image} is left out");
+                        export.warn(message, "put it in the problem's folder, as a PNG, JPEG or PDF file");
                     }
                 }
+                package.add(format!("{stem}.tex"), latex::title(&title) + &markdown.to_latex(&images));
             }
         }
         // DOMjudge shows teams only a finished document at the top of the package.

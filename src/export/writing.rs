@@ -12,7 +12,23 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
 use crate::files::{self, IfPresent, PENDING_PREFIX, PendingWrite};
 use crate::model::Problem;
-use crate::platform;
+use crate::{platform, text};
+
+/// An export writes nothing else at the top of a package.
+const TOP_LEVEL_NAMES: [&str; 12] = [
+    ".timelimit",
+    "data",
+    "domjudge-problem.ini",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    "problem.pdf",
+    "problem.txt",
+    "problem.yaml",
+    "problem_statement",
+    "statement",
+    "submissions",
+];
 
 /// A `Destination` is a path that has been checked to be safe to write.
 pub struct Destination {
@@ -25,6 +41,9 @@ impl Destination {
     pub fn new(path: &Path, may_replace: bool, problem: &Problem) -> Result<Self> {
         let destination = Self { path: files::absolute(path), replaces: path.symlink_metadata().is_ok() };
         let refuse = |message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
+        let is_foreign = |name: &String| !TOP_LEVEL_NAMES.contains(&name.as_str());
+        let foreign: Vec<String> =
+            files::children(path).iter().map(|it| files::name_of(it)).filter(is_foreign).collect();
         let is_a_package = match destination.is_zip() {
             true => path.is_file(),
             false => path.join("problem.yaml").is_file() || (path.is_dir() && files::children(path).is_empty()),
@@ -33,6 +52,9 @@ impl Destination {
             refuse("this holds the problem itself, so the package cannot go here", "choose another --out")
         } else if destination.replaces && !is_a_package {
             refuse("this exists and is not a package, so it is never replaced", "choose another --out")
+        } else if !foreign.is_empty() {
+            let message = format!("this folder is not replaced, because it also holds {}", text::list(foreign));
+            refuse(&message, "move that away, or choose another --out")
         } else if destination.replaces && !may_replace {
             refuse("this exists already", "pass --force to replace it")
         } else {

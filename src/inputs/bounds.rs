@@ -31,8 +31,6 @@ pub struct Bound {
 
 /// This is an input that breaks one constraint by as little as possible.
 pub struct PastBound {
-    /// This is the index of the constraint.
-    pub constraint: usize,
     pub text: Vec<u8>,
     /// This says what the format objects to.
     pub fault: String,
@@ -160,7 +158,7 @@ impl InputFormat {
             // A rule in a repeat is broken only if that has a row.
             (0..4).find_map(|attempt| {
                 let text = write::text(&schema, &generate_from(&schema, seed.wrapping_add(attempt), SMALL)?);
-                Some(PastBound { constraint, fault: self.check(&text).err()?.message, text })
+                Some(PastBound { fault: self.check(&text).err()?.message, text })
             })
         })
     }
@@ -206,7 +204,7 @@ mod tests {
     fn the_bounds_that_a_tree_or_a_permutation_implies_can_be_missed_but_not_moved() {
         let constraints = ["2 <= N <= 5", "permutation(P)", "tree(u, v, N)"].map(String::from);
         let format = InputFormat::new("N\nP[N]\nrepeat N-1 {\nu v\n}", &constraints).unwrap();
-        assert!(format.inputs_past_bounds(1).any(|past| past.constraint == 2));
+        assert!(format.inputs_past_bounds(1).any(|past| past.fault.contains("tree")));
         for bound in format.bounds().iter().filter(|bound| bound.name != "N" && !bound.is_upper) {
             assert!(format.with_bound(&bound.with_value(-9)).is_none(), "{bound}");
         }

@@ -15,7 +15,7 @@ use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::error::{Error, Result};
 use crate::exec::{Command, Outcome};
-use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, Verdict};
+use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
 use crate::{files, text};
 
 /// Only this many bytes of a test are searched for causes of a failure, such as stray characters from copying and
@@ -42,6 +42,8 @@ pub struct Run {
     pub output: TestData,
     /// This is set if a limit, a crash, a missing output file or an interactor has already decided the verdict.
     pub judgement: Option<Judgement>,
+    /// This is what was said to an interactor that has left the verdict to the checker.
+    pub dialogue: Vec<TranscriptLine>,
 }
 
 /// Judges a program on the problem's test with this index.
@@ -114,14 +116,14 @@ impl<'a> Case<'a> {
         run: Run,
     ) -> Result<(TestResult, TestData)> {
         let problem = &self.prepared.problem;
-        let Run { mut outcome, output, judgement } = run;
+        let Run { mut outcome, output, judgement, dialogue } = run;
         // The details of a failure quote the output only if a checker judged it. A plain comparison shows the differing
         // lines instead, and an interactor shows the dialogue.
         let is_judged_by_checker =
             judgement.is_none() && problem.output.checker.is_some() && problem.output.interactor.is_none();
         let mut judgement = match judgement {
             Some(judgement) => judgement,
-            None => self.check_output(worker, &output)?,
+            None => Judgement { dialogue, ..self.check_output(worker, &output)? },
         };
         if judgement.difference.is_some() && !problem.output.ignores_prompts && !problem.data.binary {
             judgement.near_miss = self.near_miss_by_prompts(program, &output).or(judgement.near_miss);
@@ -267,6 +269,6 @@ impl<'a> Case<'a> {
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
         let judgement = run_limits.fault(&outcome, program.language()).map(Judgement::from).or(missing_output);
-        Ok(Run { outcome, output: self.prepared.as_printed(output)?, judgement })
+        Ok(Run { outcome, output: self.prepared.as_printed(output)?, judgement, dialogue: Vec::new() })
     }
 }

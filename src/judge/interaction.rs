@@ -122,7 +122,8 @@ impl Case<'_> {
             judgement.dialogue = interaction.replay(worker, &submission, &interactor_outcome, is_accepted)?;
         }
         let is_for_the_checker = judgement.verdict == Verdict::Ac && self.prepared.problem.output.checker.is_some();
-        Ok(Run { outcome: submission, output: report, judgement: (!is_for_the_checker).then_some(judgement) })
+        let dialogue = if is_for_the_checker { std::mem::take(&mut judgement.dialogue) } else { Vec::new() };
+        Ok(Run { outcome: submission, output: report, judgement: (!is_for_the_checker).then_some(judgement), dialogue })
     }
 }
 

@@ -77,7 +77,11 @@ pub fn apply(
         let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
         change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
         (change.points, change.file) = (points.or(change.points), source.or(change.file.take()));
-        if let Some(chosen) = chosen {
+        if let Some(mut chosen) = chosen {
+            // An editor may have saved `sum.py` as `sum.py.txt`.
+            let (profile, path) = (&problems[problem].run.profile, chosen.program.path().unwrap_or(file));
+            let inner = profile.language_of(&path.with_extension("")).filter(|_| profile.language_of(path).is_none());
+            chosen.program.language = inner.map(|language| language.name.clone());
             student.work[problem] = Ok(chosen);
         }
     }

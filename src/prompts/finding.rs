@@ -37,12 +37,31 @@ pub fn prompts_in(sources: &[Vec<u8>]) -> Vec<Prompt> {
     let mut prompts = Vec::new();
     for statements in &files {
         let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
-        for (index, statement) in statements.iter().enumerate() {
-            // A statement that is indented less has left the block, and so does not always follow this one.
-            let is_before_a_read = (index + 1..statements.len())
+        // A statement that is indented less has left the block, and so does not always follow this one.
+        let precedes_a_read = |index: usize| {
+            (index + 1..statements.len())
                 .take(MAX_STATEMENTS_TO_A_READ)
-                .take_while(|&later| statements[later].indent >= statement.indent)
-                .any(|later| reads[later]);
+                .take_while(|&later| statements[later].indent >= statements[index].indent)
+                .any(|later| reads[later])
+        };
+        // A statement that only calls a function, as `show_menu()` does, prints what that function prints.
+        let opens_a_block =
+            |index: usize| statements.get(index + 1).is_some_and(|it| it.indent > statements[index].indent);
+        let called_before_a_read: HashSet<&str> = (0..statements.len())
+            .filter_map(|index| match &statements[index].tokens[..] {
+                [Token::Word(name), Token::Sign(b'('), ..] if !opens_a_block(index) && precedes_a_read(index) => {
+                    Some(&**name)
+                }
+                _ => None,
+            })
+            .collect();
+        let mut enclosing = Vec::<&Statement>::new();
+        for (index, statement) in statements.iter().enumerate() {
+            enclosing.retain(|outer| outer.indent < statement.indent);
+            let function = enclosing.last().and_then(|header| function_started_by(header));
+            let is_before_a_read =
+                precedes_a_read(index) || function.is_some_and(|it| called_before_a_read.contains(it));
+            enclosing.push(statement);
             let found = if reads[index] {
                 let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
                 arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
@@ -68,22 +87,25 @@ fn words_of(statement: &Statement) -> impl Iterator<Item = &str> {
 
 /// Returns the names of the program's own functions that read, such as `ask` in `def ask(text): return input(text)`.
 fn functions_that_read(statements: &[Statement]) -> Vec<&str> {
-    const KEYWORDS: [&str; 10] = ["if", "elif", "else", "for", "foreach", "while", "switch", "try", "catch", "with"];
     let (mut names, mut enclosing) = (Vec::new(), Vec::<&Statement>::new());
     for statement in statements {
         enclosing.retain(|outer| outer.indent < statement.indent);
         if words_of(statement).any(|word| READS.is_match(word)) {
-            let headers = enclosing.iter().filter(|outer| !words_of(outer).any(|word| KEYWORDS.contains(&word)));
-            names.extend(headers.filter_map(|header| {
-                header.tokens.windows(2).find_map(|pair| match pair {
-                    [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(&**name),
-                    _ => None,
-                })
-            }));
+            names.extend(enclosing.iter().filter_map(|header| function_started_by(header)));
         }
         enclosing.push(statement);
     }
     names
+}
+
+/// Returns the function's name, if the first statement of a block is the header of one other than `main`.
+fn function_started_by(header: &Statement) -> Option<&str> {
+    const KEYWORDS: [&str; 10] = ["if", "elif", "else", "for", "foreach", "while", "switch", "try", "catch", "with"];
+    let name = header.tokens.windows(2).find_map(|pair| match pair {
+        [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(&**name),
+        _ => None,
+    });
+    name.filter(|_| !words_of(header).any(|word| KEYWORDS.contains(&word)))
 }
 
 /// Returns each argument of each call that reads. The argument of `scanf` is a format, and not a prompt.

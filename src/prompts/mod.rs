@@ -96,7 +96,9 @@ fn length_of(parts: &[Part], line: &[u8]) -> Option<usize> {
         // Nothing would tell a value at the end from an answer after it, so it must be a number that ends the line.
         [Part::Value] => {
             let number = line.trim_ascii();
-            return (!number.is_empty() && number.iter().all(u8::is_ascii_digit)).then_some(line.len());
+            let digits = number.strip_prefix(b"-").unwrap_or(number);
+            let are_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+            return digits.splitn(2, |&byte| byte == b'.').all(are_digits).then_some(line.len());
         }
         [Part::Value, later @ ..] => {
             let Some(Part::Text(text)) = later.first() else { return None };

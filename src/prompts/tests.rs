@@ -14,6 +14,8 @@ fn prompts_are_removed_in_the_usual_languages() {
         ("for i in range(2):\n    s += int(input(f'Number {i + 1}: '))", "Number 1: Number 2: 5\n"),
         ("for i in range(2):\n    s += int(input('Number ' + str(i) + '? '))", "Number 0? Number 1? 5\n"),
         ("for i in r:\n    print('Enter number', i)\n    x = input()", "Enter number 1\nEnter number 2\n5\n"),
+        ("def banner():\n    print('Adder')\nbanner()\nx = input()", "Adder\n5\n"),
+        ("x = input()\nprint('You entered', x)\ny = input()", "You entered -1.5\n5\n"),
         ("print('Name:', end=' ')\nx = input()", "Name: 5\n"),
         ("print('Give it', end='')\nx = input()", "Give it5\n"),
         ("print('=' * 5)\nprint('Welcome!')\nprint()\nx = input('> ')\nprint()", "=====\nWelcome!\n\n> \n5\n"),

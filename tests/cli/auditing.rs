@@ -40,7 +40,7 @@ fn a_surviving_mutant_comes_with_its_line_and_an_input_and_save_kills_it() {
         let mutants = of_kind(&found, "surviving_mutant");
         let mutant = mutants.iter().find(|it| it["change"]["after"].as_str().unwrap().contains("a <= b")).unwrap();
         assert_eq!((&mutant["change"]["line"], &mutant["verdict"]), (&5.into(), &"WA".into()));
-        assert!(mutant["input"] == "1 1\n" || mutant["input"] == "2 2\n", "{mutant}");
+        assert!(mutant["input"] == "1 1" || mutant["input"] == "2 2", "{mutant}");
         assert!(before.iter().all(|file| place.snapshot().contains(file)));
         place.run("audit", 0).has("No weakness found");
     }
@@ -85,10 +85,9 @@ fn an_input_that_is_much_slower_than_the_tests_is_a_gap() {
     let place = problem(&format!("time_limit = 10\n{}", INPUT.replace('9', "2")));
     place.write(
         "sum",
-        "#!/bin/sh\nread a b\n[ $a$b != 22 ] || seq 30000000 >/dev/null; \
-                        i=0; while [ $a$b = 22 -a $i -lt 100000 ]; do i=$((i + 1)); done\necho $((a + b))\n",
+        "#!/bin/sh\nread a b\ni=0; while [ $a$b = 22 -a $i -lt 100000 ]; do i=$((i + 1)); done\necho $((a + b))\n",
     );
-    assert_eq!(of_kind(&audit(&place, ""), "slow_input")[0]["input"], "2 2\n");
+    assert_eq!(of_kind(&audit(&place, ""), "slow_input")[0]["input"], "2 2");
 }
 
 #[test]
@@ -103,6 +102,7 @@ fn a_checker_must_reject_wrong_outputs_without_crashing() {
         .has("entry 1")
         .lacks("entry 2");
     checked_by("[ -s $2 ] || kill -SEGV $$; cmp -s $2 $3").has("crashes on an empty output").lacks("accepts");
+    checked_by("[ \"$(cat $2)\" = -1 ] || cmp -s $2 $3").has("accepts `-1` in place of other answers");
     assert_eq!(checked_by("cmp -s $2 $3").0, "");
 }
 
@@ -112,7 +112,7 @@ fn a_validator_must_reject_what_is_past_each_bound() {
     place.write("validate", "#!/bin/sh\nread a b\n[ $a -ge 1 -a $a -le 9 -a $b -ge 1 -a $b -le 10 ]\n");
     let found = of_kind(&audit(&place, ""), "validator");
     let inputs = column(&Value::from(found), "input");
-    assert!(inputs.len() == 2 && inputs[0] == "5 5\n" && inputs[1].ends_with(" 10\n"), "{inputs:?}");
+    assert!(inputs.len() == 2 && inputs[0] == "5 5" && inputs[1].ends_with(" 10"), "{inputs:?}");
     said_of(&audit(&problem(""), ""), "validator").has("nothing checks");
     problem("[[refuse]]\noutput = '1'").run("audit", 2).has("either its `test` or its `input`");
 }
@@ -121,6 +121,7 @@ fn a_validator_must_reject_what_is_past_each_bound() {
 fn bounds_are_learned_from_a_validator() {
     let place = problem("validator = 'validate'");
     place.write("validate", "#!/bin/sh\nread a b\n[ $a -ge 1 -a $a -le 37 -a $b -ge 1 -a $b -le 500 ]\n");
+    place.write("tests/2.in", "7 30\n").write("tests/2.out", "37\n");
     said_of(&audit(&place, "--for 10m"), "unreached_bounds").has("= 37").has("= 500");
 }
 

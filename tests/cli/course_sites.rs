@@ -188,4 +188,26 @@ fn moodle_gets_a_zip_of_feedback_and_tells_what_was_late() {
     let zipped =
         std::io::read_to_string(zip.by_name("Ann Lee_71_assignsubmission_file/feedback.txt").unwrap()).unwrap();
     assert_eq!(zipped, place.read("out/feedback/Ann Lee.txt"));
+
+    place.write("roster.csv", format!("{roster}Participant 72,Bo Yu,Submitted for grading,,10.00\n"));
+    place.run(&format!("{ONE_PROBLEM} --roster roster.csv"), 0).has("the download has none");
+    assert!(import(&place)[2].ends_with("grading,,10.00"));
+    place.run(&format!("{ONE_PROBLEM} --late-penalty 10%"), 0).has("nothing is marked as late");
+}
+
+#[test]
+fn a_later_upload_with_the_wrong_name_needs_a_decision() {
+    let Some(place) = course().filter(|_| has("gcc")) else { return };
+    for (student, later) in [("ann", "main.py"), ("bo", "sum.py.txt")] {
+        place.write(&format!("students/HW_{student}_attempt_2026-03-01-09-00-00_sum.py"), MAX);
+        place.write(&format!("students/HW_{student}_attempt_2026-03-01-10-00-00_{later}"), SUM);
+    }
+    place.write("students/HW_cy_attempt_2026-03-01-09-00-00_sum.c", "int add(void); int main() { return add(); }");
+    place.run(ONE_PROBLEM, 0).has("came in later");
+    assert_eq!(column(&results(&place, "out"), "needs_decision"), ["true", "true", "false"]);
+    Said(place.read("out/feedback/cy.txt")).has("undefined reference").lacks(place.cache().to_str().unwrap());
+    place.write("changes.csv", "student,problem,file\nann,sum,main.py\nbo,sum,sum.py.txt\n");
+    place.run(&format!("{ONE_PROBLEM} --overrides changes.csv --sources"), 0);
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100", "cy,0,0"]);
+    assert!(place.path("out/sources/sum/cy/sum.c").exists());
 }

@@ -124,14 +124,28 @@ fn what_cannot_be_expressed_is_named_and_nothing_is_written() {
 }
 
 #[test]
+fn what_must_be_refused_is_exported_only_if_it_is() {
+    let entries = "[[refuse]]\ninput = '0 1'\n[[refuse]]\ninput = '2 2'\noutput = '5'\n";
+    let (Some(place), line) = (problem("", entries), "export p --to kattis --format-version 2025-09 --out out") else {
+        return;
+    };
+    place.run(line, 0);
+    assert_eq!(
+        ["input/1.in", "output/2.ans"].map(|it| place.read(&format!("out/data/invalid_{it}"))),
+        ["0 1\n", "4\n"]
+    );
+    problem("", &entries.replace('5', "4")).unwrap().run(line, 2).has("entry 2 is not refused");
+}
+
+#[test]
 fn only_a_package_is_replaced_and_only_with_force() {
     let Some(place) = problem("", "") else { return };
     for out in ["sum", "sum.zip"] {
         place.run(&format!("export p --to kattis --out {out}"), 0);
         place.run(&format!("export p --to kattis --out {out}"), 2).has("--force");
     }
-    let before = place.write("notes/a.txt", "mine").snapshot();
-    for out in ["notes", "notes/a.txt", "p", "."] {
+    let before = place.write("notes/a.txt", "mine").write("sum/.git/HEAD", "mine").snapshot();
+    for out in ["sum", "notes", "notes/a.txt", "p", "."] {
         place.run(&format!("export p --to kattis --out {out} --force"), 2).has("choose another --out");
     }
     assert_eq!(place.snapshot(), before);

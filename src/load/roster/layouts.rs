@@ -132,6 +132,7 @@ fn moodle(header: &[String], rows: &[Row]) -> Option<Layout> {
             name: cell(row, usize::from(status != Some(1))).to_owned(),
             ids: [cell(row, 0)[word.len()..].to_owned()].into_iter().chain(emails).collect(),
             minutes_late: status.and_then(|at| minutes_late_in(cell(row, at))),
+            has_submitted: status.is_some_and(|at| cell(row, at).starts_with("Submitted")),
         }
     };
     let people = rows.iter().enumerate().map(person).collect();
@@ -176,7 +177,7 @@ pub fn without_a_header(rows: &[Row]) -> Layout {
         let (ids, names): (Vec<String>, Vec<String>) =
             cells.partition(|cell| cell.contains(|c: char| c.is_ascii_digit() || c == '@'));
         let name = if names.is_empty() { ids[0].clone() } else { names.join(" ") };
-        Person { row: index, name, ids, minutes_late: None }
+        Person { row: index, name, ids, minutes_late: None, has_submitted: false }
     };
     Layout { site: None, people: rows.iter().enumerate().map(person).collect(), columns: Vec::new() }
 }
@@ -210,7 +211,7 @@ fn people_in(rows: &[Row], name_columns: &[usize], id_columns: &[usize]) -> Vec<
         let ids: Vec<String> = id_columns.iter().map(|&at| cell(row, at).trim_start_matches('#').to_owned()).collect();
         let name = name_columns.iter().map(|&at| cell(row, at)).collect::<Vec<_>>().join(" ").trim().to_owned();
         let name = [&name].into_iter().chain(&ids).find(|name| !name.is_empty())?.clone();
-        Some(Person { row: index, name, ids, minutes_late: None })
+        Some(Person { row: index, name, ids, minutes_late: None, has_submitted: false })
     };
     rows.iter().enumerate().filter_map(person).collect()
 }

@@ -34,6 +34,8 @@ pub struct Person {
     /// The first of these is the id that the site also puts into the names of downloaded files.
     pub ids: Vec<String>,
     pub minutes_late: Option<u64>,
+    /// This is true if the roster itself says that the person has handed something in.
+    pub has_submitted: bool,
 }
 
 impl Roster {

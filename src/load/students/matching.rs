@@ -132,6 +132,8 @@ impl Matcher<'_> {
         let name = &first.file.student_source.name;
         if rest.iter().any(|other| content(other) != content(first)) {
             refuse(Status::Ambiguous, format!("more than one file fits: {}", names_of(&candidates)), CHOOSE_A_FILE)
+        } else if let newer @ [_, ..] = &self.may_replace(problem, first, all)[..] {
+            refuse(Status::Ambiguous, format!("{name} fits, but {} came in later", names_of(newer)), CHOOSE_A_FILE)
         } else if first.problems.len() > 1 {
             let remedy = "rename it, or name it in the `file` column of --overrides";
             refuse(Status::Ambiguous, format!("{name} is named after more than one problem"), remedy)
@@ -149,6 +151,31 @@ impl Matcher<'_> {
             let last = newer.filter(|it| used.contains(&it.file.path)).max_by_key(|it| it.file.upload.attempt());
             Ok(HandedIn { program: first.file.program(), upload: last.unwrap_or(first).file.upload })
         }
+    }
+
+    /// Lists the files of later attempts that may be meant to replace the `chosen` one, although their names do not fit.
+    fn may_replace<'m, 'f>(
+        &self,
+        problem: usize,
+        chosen: &MatchedFile<'_>,
+        all: &'m [MatchedFile<'f>],
+    ) -> Vec<&'m MatchedFile<'f>> {
+        let mut newer: Vec<_> =
+            all.iter().filter(|it| it.file.upload.attempt() > chosen.file.upload.attempt()).collect();
+        let profile = &self.problems[problem].run.profile;
+        newer.retain(|it| match self.is_source(problem, it) {
+            true => it.problems.is_empty() && has_main(&it.file.path) && !self.is_a_test(problem, it),
+            // An editor has saved `sum.py` as `sum.py.txt`.
+            false => it.problems.contains(&problem) && profile.language_of(&it.file.path.with_extension("")).is_some(),
+        });
+        for other in 0..self.problems.len() {
+            let entries = if newer.is_empty() { break } else { self.entry_points(other, all) };
+            let used: Vec<PathBuf> = entries.iter().flat_map(|entry| self.files_used_by(other, entry)).collect();
+            let is_used = |path: &PathBuf| used.contains(path) || entries.iter().any(|entry| entry.file.path == *path);
+            // The teacher is asked about a file that matches nothing anyway, if some problem has no source.
+            newer.retain(|it| !is_used(&it.file.path) && (!entries.is_empty() || !it.problems.is_empty()));
+        }
+        newer
     }
 
     /// Lists what the student may have meant for a problem that no source is named after.

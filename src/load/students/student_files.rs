@@ -74,7 +74,7 @@ impl StudentFiles {
     }
 
     /// Copies the files that a site has renamed into one folder, under the student's names for them, so that they can
-    /// import each other. `renamed` holds each one's index and name.
+    /// import each other and are shown by those names. `renamed` holds each one's index and name.
     fn restore_names(&mut self, cache: &Cache, renamed: &[(usize, &str)]) -> Result<()> {
         let is_usable = |name: &str| {
             let has_a_namesake = renamed.iter().filter(|(_, other)| *other == name).count() > 1;
@@ -82,7 +82,7 @@ impl StudentFiles {
             !has_a_namesake && name.split(['/', '\\']).all(is_a_name)
         };
         let renamed: Vec<_> = renamed.iter().filter(|(_, name)| is_usable(name)).collect();
-        if renamed.len() < 2 {
+        if renamed.is_empty() {
             return Ok(());
         }
         let read = |&(index, name): &(usize, &str)| {

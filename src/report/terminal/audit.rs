@@ -27,7 +27,7 @@ pub fn audit_result(page: &mut Page, result: &AuditResult, is_first: bool, verbo
     }
     let MutantCounts { caught, weaknesses, not_told_apart, not_tried } = result.mutants;
     if caught + weaknesses + not_told_apart + not_tried > 0 {
-        let more = if not_tried > 0 { format!("; --for would give time for {not_tried} more") } else { String::new() };
+        let more = if not_tried > 0 { format!("; a longer --for would try {not_tried} more") } else { String::new() };
         let figures =
             format!("{caught} caught by the tests, {weaknesses} shown to be wrong, {not_told_apart} that seem right");
         page.line([label("mutants"), plain(figures), styled(DIM, more)]);
