@@ -21,6 +21,8 @@ java:
 kotlin:
     compile: 'kotlinc -d {path}/ -- {files}'
 """
+# A package gives Java and Kotlin no extra time, and on a slow machine they would need some.
+TIME_LIMIT = "2.5"
 # The check of the statement is left out, because it needs a whole TeX installation.
 PARTS = ["config", "data", "graders", "submissions", "validators"]
 
@@ -38,7 +40,8 @@ def results_of(grader: str, problem: Path) -> dict[str, tuple[str, float]]:
 
 
 def check(grader: str, verifyproblem: str, problem: Path, package: Path) -> None:
-    written = json.loads(run(grader, "export", problem, "--to", "kattis", "--out", package, "--format", "json"))
+    options = ["--to", "kattis", "--time-limit", TIME_LIMIT, "--format", "json"]
+    written = json.loads(run(grader, "export", problem, "--out", package, *options))
     report = run(verifyproblem, package, "-p", *PARTS)
     original, read_back = results_of(grader, problem), results_of(grader, package)
     for solution in written["package"]["solutions"]:

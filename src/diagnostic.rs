@@ -23,8 +23,8 @@ pub struct Diagnostic {
     pub file: Option<PathBuf>,
     pub place: Option<Box<Place>>,
     pub help: Option<String>,
-    /// An urgent warning puts the results in doubt. It is shown where it cannot be missed: last in a terminal, and first
-    /// in a report.
+    /// An urgent warning puts the results in doubt. It is shown where it cannot be missed: last in a terminal, and
+    /// first in a report.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_urgent: bool,
 }

@@ -22,8 +22,8 @@ const SLOWER_BY: Duration = Duration::from_millis(60);
 /// The accepted solutions are also run on this many small inputs, to see that they agree with the reference.
 const SMALL_INPUTS_COMPARED: usize = 25;
 
-/// An answer is too common from the first share of the tests, or from the second if the other answers nearly all differ,
-/// as distances do beside `-1`.
+/// An answer is too common from the first share of the tests, or from the second if the other answers nearly all
+/// differ, as distances do beside `-1`.
 const COMMON_SHARES: (f64, f64) = (0.8, 0.5);
 const MIN_TESTS_WITH_THE_ANSWER: f64 = 3.0;
 /// With this many tests that have other answers, a common one does no harm.
@@ -77,7 +77,8 @@ struct BoundsSearch<'a> {
 }
 
 impl BoundsSearch<'_> {
-    /// Returns those of the bounds that a valid input was found for, and the inputs that are not among the `earlier` ones.
+    /// Returns those of the bounds that a valid input was found for, and the inputs that are not among the `earlier`
+    /// ones.
     fn reach(
         &self,
         worker: &mut Worker<'_>,

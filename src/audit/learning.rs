@@ -23,14 +23,8 @@ const GENERATED_SAMPLES: usize = 8;
 const VARIED_SAMPLES: usize = 20;
 const LARGEST_SAMPLE: usize = 5000;
 
-pub struct LearnedFormat {
-    pub format: InputFormat,
-    /// The validator should refuse these inputs, each for the reason beside it.
-    pub invalid_inputs: Vec<(String, Vec<u8>)>,
-}
-
 /// Returns `None` if the problem needs no learned format, or if none gives inputs that the validator accepts.
-pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<LearnedFormat>> {
+pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<InputFormat>> {
     let problem = audit.problem;
     if problem.input.declared.is_some() || problem.input.validators.is_empty() || problem.data.binary {
         return Ok(None);
@@ -46,7 +40,7 @@ pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<L
     Ok(learned)
 }
 
-fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Result<Option<LearnedFormat>> {
+fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Result<Option<InputFormat>> {
     let (problem, seed) = (audit.problem, audit.request.seed);
     // The user has not asked for a format, so the notes on what is left out are dropped.
     let mut evidence = gather_evidence(problem, &[], None, &Diagnostics::default());
@@ -81,7 +75,6 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
         if !verdicts.contains(&true) {
             continue;
         }
-        let mut invalid_inputs = Vec::new();
         for _ in 0..MAX_PASSES {
             let mut has_moved = false;
             for index in 0..format.bounds().len() {
@@ -101,12 +94,12 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
             let mut beyond = |bound: &Bound, value| {
                 BoundSearch { audit, worker, format: &format, bound, deadline }.input_with(value)
             };
-            // A number may be meant to have any length, but then it is seldom meant to have any sign too.
+            // A number may be meant to have any length, so this is only pointed out.
             if let Some(lower) = lower
                 && beyond(&lower, -HUGE_VALUE)?.is_some()
-                && let Some(input) = beyond(bound, HUGE_VALUE)?
+                && beyond(bound, HUGE_VALUE)?.is_some()
             {
-                invalid_inputs.push((format!("`{}` has no bound on either side", bound.name), input));
+                audit.leave_unchecked(format!("The validator lets `{}` go beyond 64 bits on both sides.", bound.name));
             }
         }
         let ranges = format.bounds();
@@ -117,7 +110,7 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
              that against the statement.",
             ranges.join(", ")
         ));
-        return Ok(Some(LearnedFormat { format, invalid_inputs }));
+        return Ok(Some(format));
     }
     Ok(None)
 }

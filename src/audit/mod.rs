@@ -68,7 +68,7 @@ pub fn audit(
     audit.search_start = Some(Instant::now());
     let learned = learning::learn_format(&audit, on_event)?;
     referees::try_validator(&audit, learned.as_ref(), on_event)?;
-    let format = problem.input.declared.as_ref().map(|it| &it.format).or(learned.as_ref().map(|it| &it.format));
+    let format = problem.input.declared.as_ref().map(|it| &it.format).or(learned.as_ref());
     let mut candidates = Candidates::new(&audit, format)?;
     let (mut mutants, mut saved) = (MutantCounts::default(), Vec::new());
     let mut new_tests = gaps::unreached_bounds(&audit, &candidates, on_event)?;

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use super::learning::LearnedFormat;
 use super::{Audit, INPUT_NAME, OnEvent};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::inputs::InputFormat;
 use crate::judge::{Case, TestData, Worker};
 use crate::model::{Refusal, Weakness, WeaknessKind};
 use crate::text;
@@ -174,7 +174,7 @@ fn damaged_outputs(right: &[u8]) -> Vec<(&'static str, Vec<u8>, Demand)> {
     outputs
 }
 
-pub fn try_validator(audit: &Audit<'_>, learned: Option<&LearnedFormat>, on_event: OnEvent<'_>) -> Result<()> {
+pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event: OnEvent<'_>) -> Result<()> {
     let (prepared, problem, worker) = (audit.prepared, audit.problem, &mut audit.engine.worker());
     let report = |message: String, remedy: &str, input: Option<&[u8]>| {
         let input = input.map(|input| audit.keep(input)).transpose()?;
@@ -200,15 +200,9 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&LearnedFormat>, on_even
         return Ok(());
     }
     let (seed, deadline) = (audit.request.seed, audit.deadline_after(0.1));
-    let mut invalid: Vec<(String, Vec<u8>)> = match (&problem.input.declared, learned) {
-        (Some(declared), _) => declared
-            .format
-            .inputs_past_bounds(seed)
-            .take_while(|_| Instant::now() < deadline)
-            .map(|it| (it.fault, it.text))
-            .collect(),
-        (None, learned) => learned.map(|learned| learned.invalid_inputs.clone()).unwrap_or_default(),
-    };
+    let declared = problem.input.declared.iter().flat_map(|declared| declared.format.inputs_past_bounds(seed));
+    let mut invalid: Vec<(String, Vec<u8>)> =
+        declared.take_while(|_| Instant::now() < deadline).map(|it| (it.fault, it.text)).collect();
     let past_bounds = invalid.len();
     if problem.input.declared.is_none() {
         let test = prepared.input(worker, 0)?.bytes()?;
@@ -217,7 +211,7 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&LearnedFormat>, on_even
             ("it is junk", JUNK.to_vec()),
             ("it has junk after its end", [&test[..], JUNK].concat()),
         ];
-        let is_malformed = |text: &[u8]| learned.is_some_and(|it| !it.format.has_the_layout(text));
+        let is_malformed = |text: &[u8]| learned.is_some_and(|it| !it.has_the_layout(text));
         let cut = test[..test.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace).unwrap_or(0)].to_vec();
         invalid.extend(
             damaged

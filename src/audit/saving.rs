@@ -75,8 +75,8 @@ pub fn save(
 }
 
 /// Chooses the inputs with which `save` fills up the tests. It takes turns between the slowest ones, the largest of the
-/// light ones, and all the light ones at even steps. An input with an answer that is new comes first, since answers such
-/// as `0` and `-1` are often right by accident.
+/// light ones, and all the light ones at even steps. An input with an answer that is new comes first, since answers
+/// such as `0` and `-1` are often right by accident.
 pub fn varied_inputs(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Vec<Arc<Candidate>> {
     let (mut tests, wanted) = (Vec::<Arc<Candidate>>::new(), ENOUGH_TESTS.saturating_sub(audit.problem.tests.len()));
     let mut largest_first = candidates.light.clone();

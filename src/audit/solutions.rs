@@ -52,7 +52,8 @@ impl JudgedSolution {
         NeededLimit { solution: self.name.clone(), time: language.map_or(cpu, |it| it.without_bonus(cpu)), is_at_least }
     }
 
-    /// Returns true if nothing but the time limit is there to reject it. One that merely waits is rejected by any limit.
+    /// Returns true if nothing but the time limit is there to reject it. One that merely waits is rejected by any
+    /// limit.
     pub fn is_only_too_slow(&self) -> bool {
         match self.failures.is_empty() {
             true => self.solution.expected.demands_a_timeout(),

@@ -88,7 +88,7 @@ pub fn letters_and_digits(text: &str) -> String {
 /// Reads a number with a decimal point or a decimal comma.
 pub fn number_in(cell: &str) -> Option<f64> {
     let cell = cell.trim().replace(',', ".");
-    cell.parse().ok().filter(|_| cell.chars().all(|c| c.is_ascii_digit() || ".-".contains(c)))
+    cell.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn filled_width(cells: &[String]) -> usize {

@@ -59,8 +59,8 @@ impl Prompts {
         self.0.is_empty()
     }
 
-    /// Returns the output without the prompts at the starts of its lines. A line that held only prompts is dropped, with
-    /// the blank lines around it.
+    /// Returns the output without the prompts at the starts of its lines. A line that held only prompts is dropped,
+    /// with the blank lines around it.
     pub fn remove_from(&self, output: &[u8]) -> Vec<u8> {
         let (mut kept, mut follows_a_prompt) = (Vec::with_capacity(output.len()), false);
         let mut end_of_last_text = 0;

@@ -72,8 +72,8 @@ pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     table.0.flush()
 }
 
-/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed only
-/// if it would be a formula.
+/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed
+/// only if it would be a formula.
 pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
     // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
     let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };

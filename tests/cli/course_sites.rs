@@ -211,3 +211,14 @@ fn a_later_upload_with_the_wrong_name_needs_a_decision() {
     assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100", "cy,0,0"]);
     assert!(place.path("out/sources/sum/cy/sum.c").exists());
 }
+
+#[test]
+fn a_roster_with_moved_columns_is_scaled_and_one_without_a_maximum_says_so() {
+    let Some(place) = course() else { return };
+    let roster = "Week 1 (8),Section,SIS User ID,ID,Student\n1.05E+01,,,,Points Possible\n,A,a1,11,\"Lee, Ann\"\n";
+    place.write("students/leeann_11_100_sum.py", SUM).write("roster.csv", roster);
+    let line = format!("{ONE_PROBLEM} --roster roster.csv");
+    place.run(&line, 0).lacks("warning");
+    assert_eq!(import(&place)[2], "10.5,A,a1,11,\"Lee, Ann\"");
+    place.write("roster.csv", roster.replace("1.05E+01", "n/a")).run(&line, 0).has("the grades are not scaled");
+}

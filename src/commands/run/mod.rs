@@ -1,8 +1,8 @@
 //! `grader run` judges each problem's own solutions, and compares the results with their expected verdicts. Those
 //! solutions are the reference, which is trusted to be right, and the ones that `problem.toml` lists.
 //!
-//! It also makes two checks for problem setters: `test_checks` looks for faults in the tests, and `margins` for a time limit
-//! that is too close to a solution's time.
+//! It also makes two checks for problem setters: `test_checks` looks for faults in the tests, and `margins` for a time
+//! limit that is too close to a solution's time.
 
 mod margins;
 mod test_checks;

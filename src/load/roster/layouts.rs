@@ -59,9 +59,10 @@ pub fn recognise(header: &[String], rows: &[Row]) -> Option<Layout> {
 }
 
 fn canvas(header: &[String], rows: &[Row]) -> Option<Layout> {
-    let id = column_of(header, &["id"]).filter(|&id| id <= 2)?;
+    let has_canvas_ids = column_of(header, &["sisuserid", "sisloginid"]).is_some();
+    let id = column_of(header, &["id"]).filter(|&id| id <= 2 || has_canvas_ids)?;
     let mut columns = columns_matching(header, &HEADINGS[0]);
-    if columns.is_empty() && column_of(header, &["sisuserid", "sisloginid"]).is_none() {
+    if columns.is_empty() && !has_canvas_ids {
         return None;
     }
     // The rows without an id are about the assignments, and one of them has the points possible.
@@ -69,7 +70,8 @@ fn canvas(header: &[String], rows: &[Row]) -> Option<Layout> {
     for column in &mut columns {
         column.maximum = about_assignments().find_map(|row| number_in(cell(row, column.index))).filter(|&it| it > 0.0);
     }
-    let mut people = people_in(rows, &(0..id).collect::<Vec<_>>(), &columns_of(header, &ID_TITLES));
+    let names = column_of(header, &["student"]).map_or_else(|| (0..id).collect(), |at| vec![at]);
+    let mut people = people_in(rows, &names, &columns_of(header, &ID_TITLES));
     people.retain(|person| !person.ids[0].is_empty() && person.name != "Student, Test");
     Some(Layout { site: Some(Site::Canvas), people, columns })
 }

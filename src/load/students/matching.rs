@@ -153,7 +153,8 @@ impl Matcher<'_> {
         }
     }
 
-    /// Lists the files of later attempts that may be meant to replace the `chosen` one, although their names do not fit.
+    /// Lists the files of later attempts that may be meant to replace the `chosen` one, although their names do not
+    /// fit.
     fn may_replace<'m, 'f>(
         &self,
         problem: usize,
