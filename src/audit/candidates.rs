@@ -127,8 +127,8 @@ impl<'a> Candidates<'a> {
         let numbers: Vec<usize> = (self.batches * BATCH..).take(BATCH).collect();
         let made = audit.map(&numbers, "making inputs", on_event, |worker, &number| {
             let seed = random::test_seed(audit.request.seed, "audit", number);
-            // A generator knows what the answers depend on, which a format cannot. Beside a format, it has every third
-            // turn.
+            // A generator can build inputs with rare answers, which a format cannot. So it makes every third input
+            // even if there is a format.
             let has_its_turn = !generators.is_empty()
                 && heavy_bytes.load(Ordering::Relaxed) < MAX_HEAVY_BYTES / 8
                 && (catalogue.is_none() || number % 3 == 2);

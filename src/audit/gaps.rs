@@ -22,9 +22,10 @@ const SLOWER_BY: Duration = Duration::from_millis(60);
 /// The accepted solutions are also run on this many small inputs, to see that they agree with the reference.
 const SMALL_INPUTS_COMPARED: usize = 25;
 
-/// An answer is too common from the first share of the tests, or from the second if the other answers nearly all
-/// differ, as distances do beside `-1`.
-const COMMON_SHARES: (f64, f64) = (0.8, 0.5);
+/// An answer is too common if it makes up this share of all the answers.
+const TOO_COMMON: f64 = 0.8;
+/// This lower share applies if the other answers nearly all differ, as distances do beside `-1`.
+const TOO_COMMON_AMONG_DIFFERENT: f64 = 0.5;
 const MIN_TESTS_WITH_THE_ANSWER: f64 = 3.0;
 /// With this many tests that have other answers, a common one does no harm.
 const ENOUGH_OTHER_ANSWERS: f64 = 20.0;
@@ -41,11 +42,8 @@ pub fn unreached_bounds(
     let deadline = audit.deadline_after(0.25);
     for (group, format) in groups.chain(candidates.format.map(|format| (None, format))) {
         let bounds = format.bounds();
-        let counts =
-            |other: &usize| group.is_none_or(|group| *other == group || problem.groups[group].depends.contains(other));
-        let tests: Vec<usize> = (0..problem.tests.len())
-            .filter(|&test| group.is_none() || problem.tests[test].groups.iter().any(counts))
-            .collect();
+        let counts = |test: &usize| group.is_none_or(|group| problem.counts_for_group(&problem.tests[*test], group));
+        let tests: Vec<usize> = (0..problem.tests.len()).filter(counts).collect();
         let reached = audit.map(&tests, "looking at the tests' bounds", on_event, |worker, &test| {
             Ok(format.reaches(&audit.prepared.input(worker, test)?.bytes()?, &bounds))
         })?;
@@ -68,6 +66,7 @@ pub fn unreached_bounds(
     Ok(new_tests)
 }
 
+/// This is a search for valid inputs that reach the bounds of the whole problem, or of one group.
 struct BoundsSearch<'a> {
     audit: &'a Audit<'a>,
     candidates: &'a Candidates<'a>,
@@ -137,14 +136,14 @@ pub fn slow_inputs(
     on_event: OnEvent<'_>,
 ) -> Result<Vec<Arc<Candidate>>> {
     let is_sound = |solution: &&mut super::solutions::JudgedSolution| {
-        !solution.slowest.1 && solution.failures.iter().all(|it| it.1 == Verdict::Tle)
+        !solution.slowest.was_stopped && solution.failures.iter().all(|it| it.1 == Verdict::Tle)
     };
     let accepted: Vec<Mutex<_>> = solutions.accepted.iter_mut().filter(is_sound).map(Mutex::new).collect();
     let share = 0.12 / accepted.len().div_ceil(audit.engine.jobs).max(1) as f64;
     let slowest =
         audit.map(&accepted, "trying the accepted solutions on new inputs", on_event, |worker, solution| {
             let (mut solution, deadline) = (sync::lock(solution), audit.deadline_after(share));
-            let (on_tests, limits) = (solution.slowest.0, solution.generous_limits());
+            let (on_tests, limits) = (solution.slowest.cpu, solution.generous_limits());
             let (mut slowest, mut bar) = (None, on_tests * SLOWER_FACTOR + SLOWER_BY);
             let (slowest_first, rest) = candidates.heavy.split_at(candidates.heavy.len().min(3));
             let small = candidates.light.iter().step_by(candidates.light.len().div_ceil(SMALL_INPUTS_COMPARED).max(1));
@@ -196,12 +195,15 @@ pub fn same_answers(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Result<Ve
     for test in (0..problem.tests.len()).filter(|_| problem.output.interactor.is_none()) {
         counts.add(&AnswerSummary::of(&audit.prepared.answer(worker, test)?)?);
     }
-    let Some(usual) = counts.usual(COMMON_SHARES.1) else { return Ok(Vec::new()) };
+    let Some(usual) = counts.usual(TOO_COMMON_AMONG_DIFFERENT) else { return Ok(Vec::new()) };
     let with_it = usual.share * counts.answers as f64;
     let others = counts.answers as f64 - with_it;
     let different_others = (counts.different_lines() - 1) as f64;
-    let too_common =
-        if different_others >= 3.0 && different_others >= 0.75 * others { COMMON_SHARES.1 } else { COMMON_SHARES.0 };
+    let too_common = if different_others >= 3.0 && different_others >= 0.75 * others {
+        TOO_COMMON_AMONG_DIFFERENT
+    } else {
+        TOO_COMMON
+    };
     if usual.share < too_common || with_it < MIN_TESTS_WITH_THE_ANSWER || others >= ENOUGH_OTHER_ANSWERS {
         return Ok(Vec::new());
     }

@@ -13,10 +13,10 @@ use crate::model::Test;
 use crate::random::Random;
 use crate::setup::gather_evidence;
 
-/// A size is taken to have no bound if the validator allows this one, and so is a value.
+/// If the validator allows a size or a value as large as these, the variable is taken to have no bound.
 const HUGE_SIZE: i128 = 5_000_000;
 const HUGE_VALUE: i128 = 10i128.pow(20);
-/// One bound can hold back another, as the number of edges does that of the vertices, so all are tried several times.
+/// All bounds are tried several times, since one can limit another: few vertices allow only few edges.
 const MAX_PASSES: usize = 4;
 /// Each generator gives this many inputs to infer the format from, besides the tests.
 const GENERATED_SAMPLES: usize = 8;

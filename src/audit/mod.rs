@@ -29,7 +29,7 @@ use crate::model::{AuditResult, Event, KeptInput, Limits, MutantCounts, Problem,
 use crate::search::keep_in_cache;
 use crate::{schedule, sync};
 
-/// Messages and a package's default options know a new input by this name.
+/// This stands in for a test's name where an input is not a test, as in messages.
 const INPUT_NAME: &str = "a new input";
 
 pub struct AuditRequest {

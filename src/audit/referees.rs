@@ -50,7 +50,8 @@ pub fn try_checker(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<()> {
             Err(error) => Err(error),
         }
     })?;
-    // The checker usually has one fault for all that it accepts, and one for all that it crashes on.
+    // There is one report for all the outputs that the checker crashes on, and one for all that it accepts. The key is
+    // true for the first of those.
     let mut faults: BTreeMap<bool, (Vec<&str>, &Probe, &str)> = BTreeMap::new();
     for (probe, reaction) in probes.iter().zip(&reactions) {
         let mut alike = probes.iter().zip(&reactions).filter(|(other, _)| other.description == probe.description);
@@ -228,7 +229,7 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event:
             rejection => Ok(rejection?.is_none()),
         }
     })?;
-    // Beside an [input] table, a validator may leave all the bounds to that.
+    // If there is an [input] table, the validator need not check the bounds again.
     if problem.input.declared.is_some() && are_accepted[..past_bounds].iter().all(|is_accepted| *is_accepted) {
         audit.leave_unchecked("The validator checks none of the bounds of [input]. List inputs under [[refuse]] to test what it does check.".to_owned());
         return Ok(());

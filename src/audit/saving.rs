@@ -1,5 +1,5 @@
-//! This module implements `grader audit --save`. It picks few enough new tests to be read, which together close every
-//! gap and expose every wrong program that the audit has found.
+//! This module implements `grader audit --save`. It picks a small set of new tests, which together close every gap and
+//! expose every wrong program that the audit has found.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ pub fn save(
         }
         let test = &new_tests[tried];
         let are_caught = audit.map(&remaining, "choosing the new tests", on_event, |worker, it| {
-            // Only a wrong answer is taken on one run's word. A crash or a timeout may not come again.
+            // After a single run only a wrong answer counts, because a crash or a timeout may not happen again.
             Ok(Arc::ptr_eq(&it.candidate, test)
                 || audit
                     .judge_on(worker, &it.program, test, it.limits)
@@ -99,8 +99,9 @@ pub fn varied_inputs(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Vec<Arc<
     tests
 }
 
-/// Names a new test so that it counts for points. A group that selects by constraints takes it anyway. Otherwise the
-/// name matches a pattern of the last group that the input suits, since groups usually get harder.
+/// Names a new test so that it counts for points. The name matches a pattern of the first group whose own constraints
+/// the input obeys. Failing that, it matches one of the last group that the input suits, since groups usually get
+/// harder, unless a group selects the test by its constraints anyway.
 fn name_for(audit: &Audit<'_>, worker: &mut Worker<'_>, input: &[u8]) -> Result<String> {
     let groups = &audit.problem.groups;
     let mut suitable: Vec<&Group> = Vec::new();

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::judge::Worker;
 use crate::model::{Cause, Limits, NeededLimit, Program, Solution, TestResult, Verdict, Weakness, WeaknessKind};
 
-/// An accepted solution is measured for at least this long on each test, and for this many times its limit.
+/// An accepted solution may run for `CAP_FACTOR` times its limit on each test, or for `LEAST_CAP` if that is longer.
 const LEAST_CAP: Duration = Duration::from_secs(10);
 const CAP_FACTOR: u32 = 4;
 
@@ -24,10 +24,16 @@ pub struct JudgedSolution {
     pub limits: Limits,
     /// This is its CPU time on each test, or zero where it was not run.
     pub times: Vec<Duration>,
-    /// This is its longest run, on a test or on a new input, and whether that was stopped.
-    pub slowest: (Duration, bool),
+    /// This is its longest run, on a test or on a new input.
+    pub slowest: TimedRun,
     /// These are the names and verdicts of the tests that it fails. For a wrong solution, two are enough.
     pub failures: Vec<(String, Verdict)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TimedRun {
+    pub cpu: Duration,
+    pub was_stopped: bool,
 }
 
 pub struct Solutions {
@@ -43,11 +49,12 @@ impl JudgedSolution {
     }
 
     pub fn note_time(&mut self, result: &TestResult) {
-        self.slowest = self.slowest.max((cpu_of(result), result.cause == Cause::Limit { was_stopped: true }));
+        let was_stopped = result.cause == Cause::Limit { was_stopped: true };
+        self.slowest = self.slowest.max(TimedRun { cpu: cpu_of(result), was_stopped });
     }
 
     pub fn needed_limit(&self, audit: &Audit<'_>) -> NeededLimit {
-        let (cpu, is_at_least) = self.slowest;
+        let TimedRun { cpu, was_stopped: is_at_least } = self.slowest;
         let language = self.runnable.language().filter(|_| audit.problem.run.bonuses);
         NeededLimit { solution: self.name.clone(), time: language.map_or(cpu, |it| it.without_bonus(cpu)), is_at_least }
     }
@@ -58,7 +65,7 @@ impl JudgedSolution {
         match self.failures.is_empty() {
             true => self.solution.expected.demands_a_timeout(),
             false => {
-                self.failures.iter().all(|(_, verdict)| *verdict == Verdict::Tle) && self.slowest.0 > self.limits.time
+                self.failures.iter().all(|(_, verdict)| *verdict == Verdict::Tle) && self.slowest.cpu > self.limits.time
             }
         }
     }
@@ -104,14 +111,14 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
         runnable: runnable.clone(),
         limits: problem.limits_for(runnable.language()),
         times: vec![Duration::ZERO; problem.tests.len()],
-        slowest: (Duration::ZERO, false),
+        slowest: TimedRun::default(),
         failures: Vec::new(),
     };
     let accepted: Vec<_> = runnable().filter(|(solution, _)| solution.expected.demands_acceptance()).collect();
     let accepted = audit.map(&accepted, "timing the accepted solutions", on_event, |worker, &built| {
         let mut judged = unjudged(built);
         for &test in &tests_by_size {
-            if !judged.slowest.1 {
+            if !judged.slowest.was_stopped {
                 judged.judge(audit, worker, test, judged.generous_limits())?;
             }
         }
@@ -120,7 +127,7 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
     for judged in &accepted {
         // A timeout is a matter of the limit, unless the solution does not finish at all.
         if let Some((test, verdict)) =
-            judged.failures.iter().find(|(_, verdict)| *verdict != Verdict::Tle || judged.slowest.1)
+            judged.failures.iter().find(|(_, verdict)| *verdict != Verdict::Tle || judged.slowest.was_stopped)
         {
             let message = format!("{} should be accepted, but gets {verdict} on {test}", judged.name);
             audit.report(
@@ -131,8 +138,12 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
     }
 
     // Beyond this, a slow solution's time makes no difference to the limit that is proposed.
-    let needed =
-        accepted.iter().filter(|it| !it.slowest.1).map(|it| it.needed_limit(audit).time).max().unwrap_or_default();
+    let needed = accepted
+        .iter()
+        .filter(|it| !it.slowest.was_stopped)
+        .map(|it| it.needed_limit(audit).time)
+        .max()
+        .unwrap_or_default();
     let cap = problem.run.limits.time.max(needed.mul_f64(1.5 * ACCEPTED_MARGIN)).mul_f64(TOO_SLOW_MARGIN);
     let wrong: Vec<_> =
         runnable().filter(|(solution, _)| solution.expected.demands_a_failure(problem.max_score())).collect();
@@ -142,7 +153,7 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
         let capped =
             judged.runnable.language().filter(|_| problem.run.bonuses).map_or(capped, |it| it.with_bonuses(capped));
         for &test in tests_by_size.iter().rev() {
-            let is_being_timed = judged.is_only_too_slow() && !judged.slowest.1;
+            let is_being_timed = judged.is_only_too_slow() && !judged.slowest.was_stopped;
             if is_being_timed || judged.failures.len() < 2 {
                 judged.judge(audit, worker, test, if is_being_timed { capped } else { judged.limits })?;
             }

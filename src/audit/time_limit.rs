@@ -33,8 +33,8 @@ pub fn check(audit: &Audit<'_>, solutions: &Solutions) -> Option<TimeLimitFindin
             audit.report(weakness(format!("the time limit of {} is {fault}", show_limit(current))).with_remedy(remedy));
         }
         None => audit.report(weakness("no time limit has a margin on both sides".to_owned()).with_remedy(format!(
-            "a limit must be {ACCEPTED_MARGIN} times the first, and the second {TOO_SLOW_MARGIN} times the limit; \
-             speed up the accepted solution, or add larger or harder tests"
+            "the limit must be {ACCEPTED_MARGIN} times what the accepted solution needs, and the slow one must need \
+             {TOO_SLOW_MARGIN} times the limit; speed up the accepted solution, or add larger or harder tests"
         ))),
     }
     Some(TimeLimitFindings { current, slowest_accepted, fastest_too_slow, proposed })

@@ -126,7 +126,9 @@ fn apply_roster(students: &mut Vec<Student>, roster: &Roster, problem_count: usi
                     .find(|name| names.insert(name.clone()));
                 let account = Account { site: roster.site, id, ..Account::default() };
                 let mut absent = free_name.map(|name| Student::absent(name, account, problem_count));
-                for student in absent.iter_mut().filter(|_| person.has_submitted) {
+                if person.has_submitted
+                    && let Some(student) = &mut absent
+                {
                     student.work.fill(Err(NoSubmission {
                         status: Status::Missing,
                         message: "the roster says that work was submitted, but the download has none".to_owned(),

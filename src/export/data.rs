@@ -89,8 +89,8 @@ fn folders_of(export: &Export<'_>, worker: &mut Worker<'_>, data: &[[TestData; 2
     let width = (problem.groups.len() + 1).to_string().len();
     let path_of = |index: usize, name: &str| format!("secret/{:0width$}-{}", index + 1, portable_name(name));
     for (index, group) in problem.groups.iter().enumerate().filter(|_| export.is_scored()) {
-        let counts = |other: &usize| *other == index || group.depends.contains(other);
-        let tests: Vec<usize> = (0..data.len()).filter(|&test| problem.tests[test].groups.iter().any(counts)).collect();
+        let counts = |test: &usize| problem.counts_for_group(&problem.tests[*test], index);
+        let tests: Vec<usize> = (0..data.len()).filter(counts).collect();
         // The tests of a group that this one depends on need not obey this one's constraints.
         let mut all_obey = group.input.is_some() || group.validator.is_some();
         for &test in tests.iter().filter(|&&test| !problem.tests[test].groups.contains(&index)) {

@@ -22,7 +22,8 @@ pub fn add(
     let (problem, limits) = (export.problem, export.problem.run.limits);
     let (is_interactive, seconds) = (problem.output.interactor.is_some(), limits.time.as_secs_f64());
     let kind = if export.is_scored() { "scoring" } else { "pass-fail" };
-    // A judge derives the limit from this factor, or checks it by that, so it must leave room for timing noise.
+    // A judge multiplies the slowest accepted time by this factor, to derive the limit or to check it. The factor is
+    // 80% of what would fit here, because times vary, and is rounded down to one decimal.
     let factor = |usual: f64| ((8.0 * seconds / slowest_accepted.as_secs_f64()).floor() / 10.0).clamp(1.0, usual);
     let mut lines = Vec::new();
     if export.is_legacy() {
@@ -90,6 +91,6 @@ pub fn comparison_flags(export: &Export<'_>, answers: &AnswerFacts) -> Vec<Strin
 fn uuid_of(export: &Export<'_>) -> String {
     let (id, about) = (&export.problem.id, &export.problem.about);
     let hex = Key::new("package uuid").add(id).add(&about.title).add(&about.url).finish().to_string();
-    // The two 8s mark a UUID of the version that leaves the other digits to its maker.
+    // The two 8s mark it as a UUID of version 8, whose other digits may be chosen freely.
     format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30])
 }

@@ -24,7 +24,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
         let Some(sources) = Sources::of(export, program, &problem.run.profile)? else { continue };
         let Some(folder) = folder_for(export, result)? else { continue };
         if folder == ACCEPTED {
-            let time = result.tests.iter().filter_map(|test| Some(test.usage?.cpu)).max().unwrap_or_default();
+            let time = result.peak_usage().unwrap_or_default().cpu;
             if time > problem.run.limits.time {
                 let (time, limit) = (show_time(time), show_limit(problem.run.limits.time));
                 let what = format!("extra time for a language, and {name} needs {time} of the {limit}");

@@ -96,7 +96,7 @@ impl Wrapper {
         Self { folder, build, run: "#!/bin/sh\nhere=$(dirname \"$0\")\n".to_owned() }
     }
 
-    /// Copies a program into the folder, and gives the `run` script a function of that name which runs it.
+    /// Copies a program into the folder, and gives the `run` script a function named `role` which runs it.
     fn add_program(&mut self, export: &Export<'_>, package: &mut Package, role: &str, helper: &Helper) -> Result<()> {
         let problem = export.problem;
         let refusal = || {

@@ -113,7 +113,7 @@ impl<'a> Scoresheet<'a> {
             results
                 .iter()
                 .zip(&self.problem.tests)
-                .filter(|(_, test)| test.groups.iter().any(counts))
+                .filter(|(_, test)| self.problem.counts_for_group(test, number))
                 .map(|(result, _)| result)
         };
         // A group earns nothing if `--only` has left out some of the tests that count for it.

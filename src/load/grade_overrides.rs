@@ -38,15 +38,15 @@ pub fn apply(
             .help(HEADER_HELP)
             .into());
     }
+    // A row with too many cells usually has a comma in a name or a number, which has moved its other cells.
+    let is_too_long = |row: &&Row| {
+        row.cells.iter().zip(&sheet.header).any(|(cell, title)| title.is_empty() && !cell.trim().is_empty())
+    };
+    if let Some(row) = sheet.rows.iter().find(is_too_long) {
+        let error = sheet.error_in(row, "this row has more cells than the header".to_owned());
+        return Err(error.help("put double quotes around a cell that holds a comma").into());
+    }
     for (_, title) in sheet.header.iter().enumerate().filter(|(at, _)| !columns.contains(&Some(*at))) {
-        // A row with too many cells usually has a comma in a name or a number, which has moved its other cells.
-        let is_too_long = |row: &&Row| {
-            row.cells.iter().zip(&sheet.header).any(|(cell, title)| title.is_empty() && !cell.trim().is_empty())
-        };
-        if let Some(row) = sheet.rows.iter().find(is_too_long) {
-            let error = sheet.error_in(row, "this row has more cells than the header".to_owned());
-            return Err(error.help("put double quotes around a cell that holds a comma").into());
-        }
         diagnostics
             .push(Diagnostic::warning(format!("the column `{title}` is not used")).in_file(file).help(HEADER_HELP));
     }

@@ -398,6 +398,11 @@ impl Problem {
             .chain(test_generators)
     }
 
+    /// Returns true if a test belongs to this group, or to one that the group depends on.
+    pub fn counts_for_group(&self, test: &Test, group: usize) -> bool {
+        test.groups.iter().any(|own| *own == group || self.groups[group].depends.contains(own))
+    }
+
     pub fn max_score(&self) -> f64 {
         if let Some(maximum) = self.grading.as_ref().and_then(|root| root.max_score) {
             return maximum;
