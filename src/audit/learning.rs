@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::{Audit, OnEvent, variations};
 use crate::diagnostic::Diagnostics;
 use crate::error::{Error, Result};
-use crate::infer::{Boldness, Sample};
+use crate::infer::{Boldness, Evidence, Sample};
 use crate::inputs::{Bound, InputFormat, Scale};
 use crate::judge::Worker;
 use crate::model::Test;
@@ -35,12 +35,33 @@ pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<I
         .pop()
         .flatten();
     if learned.is_none() {
-        audit.leave_unchecked("The bounds were not checked, because the input format could not be inferred. Declare it in an [input] table.".to_owned());
+        audit.caution("The bounds were not checked, because the input format could not be inferred. Declare it in an [input] table.".to_owned());
     }
     Ok(learned)
 }
 
 fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Result<Option<InputFormat>> {
+    let mut evidence = evidence_with_more_samples(audit, worker, deadline)?;
+    if evidence.samples.is_empty() {
+        return Ok(None);
+    }
+    let Ok(inference) = evidence.infer(&[Boldness::Likely, Boldness::Cautious]) else { return Ok(None) };
+    for table in inference.tables {
+        let Ok(format) = table.parse() else { continue };
+        let small_inputs =
+            (0..12).filter_map(|seed| format.try_to_generate(seed, Scale { size_cap: Some(2 + seed), ..Scale::ANY }));
+        let verdicts: Vec<bool> = small_inputs.map(|input| audit.is_valid(worker, &input)).collect::<Result<_>>()?;
+        if verdicts.contains(&true) {
+            let format = with_the_validators_bounds(audit, worker, format, deadline)?;
+            point_out_bounds(audit, worker, &format, deadline)?;
+            return Ok(Some(format));
+        }
+    }
+    Ok(None)
+}
+
+/// Gathers what `stress` infers a format from, and adds generated and varied inputs to its samples.
+fn evidence_with_more_samples(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Result<Evidence> {
     let (problem, seed) = (audit.problem, audit.request.seed);
     // The user has not asked for a format, so the notes on what is left out are dropped.
     let mut evidence = gather_evidence(problem, &[], None, &Diagnostics::default());
@@ -63,59 +84,54 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
             known.push(text);
         }
     }
-    if evidence.samples.is_empty() {
-        return Ok(None);
-    }
-    let Ok(inference) = evidence.infer(&[Boldness::Likely, Boldness::Cautious]) else { return Ok(None) };
-    for table in inference.tables {
-        let Ok(mut format) = table.parse() else { continue };
-        let small_inputs =
-            (0..12).filter_map(|seed| format.try_to_generate(seed, Scale { size_cap: Some(2 + seed), ..Scale::ANY }));
-        let verdicts: Vec<bool> = small_inputs.map(|input| audit.is_valid(worker, &input)).collect::<Result<_>>()?;
-        if !verdicts.contains(&true) {
-            continue;
-        }
-        for _ in 0..MAX_PASSES {
-            let mut has_moved = false;
-            for index in 0..format.bounds().len() {
-                let Some(bound) = format.bounds().get(index).cloned() else { break };
-                let mut search = BoundSearch { audit, worker, format: &format, bound: &bound, deadline };
-                if let Some(moved) = search.true_bound()?.and_then(|value| format.with_bound(&bound.with_value(value)))
-                {
-                    (format, has_moved) = (moved, true);
-                }
-            }
-            if !has_moved {
-                break;
-            }
-        }
-        for bound in format.bounds().iter().filter(|bound| bound.is_upper && !bound.is_size) {
-            let lower = format.bounds().into_iter().find(|other| other.name == bound.name && !other.is_upper);
-            let mut beyond = |bound: &Bound, value| {
-                BoundSearch { audit, worker, format: &format, bound, deadline }.input_with(value)
-            };
-            // A number may be meant to have any length, so this is only pointed out.
-            if let Some(lower) = lower
-                && beyond(&lower, -HUGE_VALUE)?.is_some()
-                && beyond(bound, HUGE_VALUE)?.is_some()
-            {
-                audit.leave_unchecked(format!("The validator lets `{}` go beyond 64 bits on both sides.", bound.name));
-            }
-        }
-        let ranges = format.bounds();
-        let ranges = ranges.chunk_by(|a, b| a.name == b.name).map(|ends| ends.iter().map(ToString::to_string));
-        let ranges: Vec<String> = ranges.map(|ends| ends.collect::<Vec<_>>().join(" to ")).collect();
-        audit.leave_unchecked(format!(
-            "There is no [input] table, so the format was inferred, and the validator was seen to allow {}. Check \
-             that against the statement.",
-            ranges.join(", ")
-        ));
-        return Ok(Some(format));
-    }
-    Ok(None)
+    Ok(evidence)
 }
 
-struct BoundSearch<'a, 'w> {
+fn with_the_validators_bounds(
+    audit: &Audit<'_>,
+    worker: &mut Worker<'_>,
+    mut format: InputFormat,
+    deadline: Instant,
+) -> Result<InputFormat> {
+    for _ in 0..MAX_PASSES {
+        let mut has_moved = false;
+        for index in 0..format.bounds().len() {
+            let Some(bound) = format.bounds().get(index).cloned() else { break };
+            let mut probe = ValidatorProbe { audit, worker, format: &format, bound: &bound, deadline };
+            if let Some(moved) = probe.true_bound()?.and_then(|value| format.with_bound(&bound.with_value(value))) {
+                (format, has_moved) = (moved, true);
+            }
+        }
+        if !has_moved {
+            break;
+        }
+    }
+    Ok(format)
+}
+
+/// Only the statement says whether the validator's bounds are the right ones, so they are cautions and not weaknesses.
+fn point_out_bounds(audit: &Audit<'_>, worker: &mut Worker<'_>, format: &InputFormat, deadline: Instant) -> Result<()> {
+    let bounds = format.bounds();
+    for upper in bounds.iter().filter(|bound| bound.is_upper && !bound.is_size) {
+        let Some(lower) = bounds.iter().find(|other| other.name == upper.name && !other.is_upper) else { continue };
+        let mut input_with =
+            |bound: &Bound, value| ValidatorProbe { audit, worker, format, bound, deadline }.input_with(value);
+        if input_with(lower, -HUGE_VALUE)?.is_some() && input_with(upper, HUGE_VALUE)?.is_some() {
+            audit.caution(format!("The validator lets `{}` go beyond 64 bits on both sides.", upper.name));
+        }
+    }
+    let ranges = bounds.chunk_by(|a, b| a.name == b.name).map(|ends| ends.iter().map(ToString::to_string));
+    let ranges: Vec<String> = ranges.map(|ends| ends.collect::<Vec<_>>().join(" to ")).collect();
+    audit.caution(format!(
+        "There is no [input] table, so the format was inferred, and the validator was seen to allow {}. Check that \
+         against the statement.",
+        ranges.join(", ")
+    ));
+    Ok(())
+}
+
+/// This asks the validator how far one variable may go, by giving it inputs.
+struct ValidatorProbe<'a, 'w> {
     audit: &'a Audit<'a>,
     worker: &'a mut Worker<'w>,
     format: &'a InputFormat,
@@ -123,7 +139,7 @@ struct BoundSearch<'a, 'w> {
     deadline: Instant,
 }
 
-impl BoundSearch<'_, '_> {
+impl ValidatorProbe<'_, '_> {
     /// Returns an input in which the variable has this value, if the validator accepts one.
     fn input_with(&mut self, value: i128) -> Result<Option<Vec<u8>>> {
         let bound = self.bound.with_value(value);

@@ -46,7 +46,7 @@ struct Audit<'a> {
     problem: &'a Problem,
     request: &'a AuditRequest,
     weaknesses: Mutex<Vec<Weakness>>,
-    unchecked: Mutex<Vec<String>>,
+    cautions: Mutex<Vec<String>>,
     /// This is set once the search has begun.
     search_start: Option<Instant>,
 }
@@ -60,8 +60,8 @@ pub fn audit(
     on_event: OnEvent<'_>,
 ) -> Result<AuditResult> {
     let problem = &prepared.problem;
-    let (weaknesses, unchecked) = Default::default();
-    let mut audit = Audit { engine, prepared, problem, request, weaknesses, unchecked, search_start: None };
+    let (weaknesses, cautions) = Default::default();
+    let mut audit = Audit { engine, prepared, problem, request, weaknesses, cautions, search_start: None };
     let mut solutions = solutions::judge_all(&audit, on_event)?;
     referees::try_checker(&audit, on_event)?;
 
@@ -77,7 +77,7 @@ pub fn audit(
     new_tests.extend(gaps::same_answers(&audit, &candidates)?);
     new_tests.extend(gaps::only_samples(&audit, &candidates));
     if candidates.is_empty() {
-        audit.leave_unchecked("No mutant was tried, because no new valid input could be made.".to_owned());
+        audit.caution("No mutant was tried, because no new valid input could be made.".to_owned());
     }
     let varied = saving::varied_inputs(&audit, &candidates);
     let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants, on_event)?;
@@ -88,7 +88,7 @@ pub fn audit(
     let mut weaknesses = std::mem::take(&mut *sync::lock(&audit.weaknesses));
     weaknesses
         .sort_by_key(|it| (it.kind, it.input.as_ref().filter(|_| it.change.is_some()).map(|input| input.start.size)));
-    let unchecked = std::mem::take(&mut *sync::lock(&audit.unchecked));
+    let cautions = std::mem::take(&mut *sync::lock(&audit.cautions));
     let (tests, inputs) = (problem.tests.len(), candidates.count());
     Ok(AuditResult {
         problem: problem.id.clone(),
@@ -98,7 +98,7 @@ pub fn audit(
         mutants,
         inputs,
         time_limit,
-        unchecked,
+        cautions,
         saved,
     })
 }
@@ -121,8 +121,8 @@ impl Audit<'_> {
         Ok(())
     }
 
-    fn leave_unchecked(&self, sentence: String) {
-        sync::lock(&self.unchecked).push(sentence);
+    fn caution(&self, sentence: String) {
+        sync::lock(&self.cautions).push(sentence);
     }
 
     fn keep(&self, input: &[u8]) -> Result<KeptInput> {

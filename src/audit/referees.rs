@@ -231,7 +231,7 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event:
     })?;
     // If there is an [input] table, the validator need not check the bounds again.
     if problem.input.declared.is_some() && are_accepted[..past_bounds].iter().all(|is_accepted| *is_accepted) {
-        audit.leave_unchecked("The validator checks none of the bounds of [input]. List inputs under [[refuse]] to test what it does check.".to_owned());
+        audit.caution("The validator checks none of the bounds of [input]. List inputs under [[refuse]] to test what it does check.".to_owned());
         return Ok(());
     }
     for ((fault, input), _) in invalid.iter().zip(are_accepted).filter(|(_, is_accepted)| *is_accepted) {

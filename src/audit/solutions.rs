@@ -174,7 +174,7 @@ fn build(audit: &Audit<'_>, worker: &mut Worker<'_>, solution: &Solution) -> Res
             Err(error.in_file(&problem.source).help("`grader run` shows why").into())
         }
         Err(Error::NoToolchain { reason, .. }) if problem.reference.as_ref() != Some(program) => {
-            audit.leave_unchecked(format!("{} was left out: {reason}.", problem.name_of(program)));
+            audit.caution(format!("{} was left out: {reason}.", problem.name_of(program)));
             Ok(None)
         }
         Err(error) => Err(error),

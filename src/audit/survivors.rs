@@ -159,7 +159,7 @@ fn originals_of<'a>(audit: &Audit<'_>, solutions: &'a Solutions) -> Vec<Original
     let originals: Vec<Original<'_>> =
         solutions.accepted.iter().filter(|it| it.failures.is_empty()).filter_map(original).collect();
     if originals.is_empty() {
-        audit.leave_unchecked(
+        audit.caution(
             "No mutant was made, because no source in C, C++, Python, Java or Kotlin passes the tests.".to_owned(),
         );
     }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::latex::{self, Markdown};
 use super::{Export, Judge, Package};
 use crate::error::Result;
-use crate::files;
 use crate::units::Size;
+use crate::{files, text};
 
 const LARGEST_FILE: Size = Size::mib(64);
 /// If a language has several statements, the one with the earliest of these extensions is used.
@@ -24,7 +24,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
     for (language, paths) in statements_in(&problem.folder) {
         let (stem, mut title) = (format!("{folder}/problem.{language}"), own_title.clone());
         let (extension, bytes) = (files::extension_of(&paths[0]), read(&paths[0])?);
-        let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = text::encoding_of(&bytes).decode(&bytes).0.replace("\r\n", "\n");
         match extension.as_str() {
             "pdf" => package.add(format!("{stem}.pdf"), bytes),
             "tex" if text.contains("\\problemname") => package.add(format!("{stem}.tex"), text.as_str()),

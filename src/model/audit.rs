@@ -19,8 +19,8 @@ pub struct AuditResult {
     /// This counts the valid inputs that the audit made.
     pub inputs: usize,
     pub time_limit: Option<TimeLimitFindings>,
-    /// Each of these says what could not be checked, and why.
-    pub unchecked: Vec<String>,
+    /// Each of these says what could not be checked, or what the setter should check by hand.
+    pub cautions: Vec<String>,
     /// These are the input files that `--save` wrote.
     pub saved: Vec<PathBuf>,
 }

@@ -288,7 +288,7 @@ pub fn audits(results: &[AuditResult]) -> Value {
             "mutants": it.mutants,
             "inputs": it.inputs,
             "time_limit": it.time_limit.as_ref().map(time_limit),
-            "unchecked": it.unchecked,
+            "cautions": it.cautions,
             "saved": it.saved.iter().map(|file| display_path(file)).collect::<Vec<_>>(),
         })
     };

@@ -6,12 +6,6 @@ use crate::support::*;
 
 const INPUT: &str = "[input]\nformat = 'a b'\nconstraints = '1 <= a, b <= 9'\n";
 
-fn problem(toml: &str) -> Place {
-    let place = Place::with_sum_test();
-    place.write("problem.toml", format!("reference = 'sum'\n{toml}")).write("sum", SUM_SH);
-    place
-}
-
 fn audit(place: &Place, flags: &str) -> Value {
     place.json(&format!("audit {flags}"), 1)["audits"][0].clone()
 }
@@ -59,7 +53,7 @@ fn a_harmless_mutant_is_no_weakness() {
 fn gaps_are_found_by_subtask_and_closed() {
     let groups = "[[groups]]\nname = 'small'\npoints = 40\nwhere = 'a <= 4'\n\
                   [[groups]]\nname = 'all'\npoints = 60\ntests = ['*']\n";
-    let place = problem(&format!("{INPUT}[solutions]\nthree = 'WA'\nlow = 'WA'\n{groups}"));
+    let place = Place::with_sum_problem(&format!("{INPUT}[solutions]\nthree = 'WA'\nlow = 'WA'\n{groups}"));
     place.write("three", "#!/bin/sh\necho 3\n").write("tests/2.in", "2 1\n");
     place.write("low", "#!/bin/sh\nread a b\n[ $a = 2 ] || echo $((a + b))\n");
     let found = audit(&place, "--save");
@@ -73,7 +67,7 @@ fn gaps_are_found_by_subtask_and_closed() {
 
 #[test]
 fn answers_that_are_nearly_all_the_same_are_a_gap() {
-    let place = problem(INPUT);
+    let place = Place::with_sum_problem(INPUT);
     for a in 1..=9 {
         place.write(&format!("tests/ten-{a}.in"), format!("{a} {}\n", 10 - a));
     }
@@ -82,7 +76,7 @@ fn answers_that_are_nearly_all_the_same_are_a_gap() {
 
 #[test]
 fn an_input_that_is_much_slower_than_the_tests_is_a_gap() {
-    let place = problem(&format!("time_limit = 10\n{}", INPUT.replace('9', "2")));
+    let place = Place::with_sum_problem(&format!("time_limit = 10\n{}", INPUT.replace('9', "2")));
     place.write(
         "sum",
         "#!/bin/sh\nread a b\ni=0; while [ $a$b = 22 -a $i -lt 100000 ]; do i=$((i + 1)); done\necho $((a + b))\n",
@@ -93,7 +87,7 @@ fn an_input_that_is_much_slower_than_the_tests_is_a_gap() {
 #[test]
 fn a_checker_must_reject_wrong_outputs_without_crashing() {
     let refusals = "[[refuse]]\ntest = '1'\noutput = '03'\n[[refuse]]\ninput = '2 2'\noutput = '5'\n";
-    let place = problem(&format!("checker = 'check'\n{INPUT}{refusals}"));
+    let place = Place::with_sum_problem(&format!("checker = 'check'\n{INPUT}{refusals}"));
     let checked_by =
         |script: &str| said_of(&audit(place.write("check", format!("#!/bin/sh\n{script}\n")), ""), "checker");
     checked_by("").has("accepts an empty output").has("junk").has("entry 2");
@@ -108,18 +102,18 @@ fn a_checker_must_reject_wrong_outputs_without_crashing() {
 
 #[test]
 fn a_validator_must_reject_what_is_past_each_bound() {
-    let place = problem(&format!("validator = 'validate'\n{INPUT}[[refuse]]\ninput = '5 5'\n"));
+    let place = Place::with_sum_problem(&format!("validator = 'validate'\n{INPUT}[[refuse]]\ninput = '5 5'\n"));
     place.write("validate", "#!/bin/sh\nread a b\n[ $a -ge 1 -a $a -le 9 -a $b -ge 1 -a $b -le 10 ]\n");
     let found = of_kind(&audit(&place, ""), "validator");
     let inputs = column(&Value::from(found), "input");
     assert!(inputs.len() == 2 && inputs[0] == "5 5" && inputs[1].ends_with(" 10"), "{inputs:?}");
-    said_of(&audit(&problem(""), ""), "validator").has("nothing checks");
-    problem("[[refuse]]\noutput = '1'").run("audit", 2).has("either its `test` or its `input`");
+    said_of(&audit(&Place::with_sum_problem(""), ""), "validator").has("nothing checks");
+    Place::with_sum_problem("[[refuse]]\noutput = '1'").run("audit", 2).has("either its `test` or its `input`");
 }
 
 #[test]
 fn bounds_are_learned_from_a_validator() {
-    let place = problem("validator = 'validate'");
+    let place = Place::with_sum_problem("validator = 'validate'");
     place.write("validate", "#!/bin/sh\nread a b\n[ $a -ge 1 -a $a -le 37 -a $b -ge 1 -a $b -le 500 ]\n");
     place.write("tests/2.in", "7 30\n").write("tests/2.out", "37\n");
     said_of(&audit(&place, "--for 10m"), "unreached_bounds").has("= 37").has("= 500");
@@ -128,12 +122,12 @@ fn bounds_are_learned_from_a_validator() {
 #[test]
 fn the_time_limit_allows_for_an_accepted_solution_that_timed_out() {
     let slow = "#!/bin/sh\nread a b\ni=0\nwhile [ $i -lt 200000 ]; do i=$((i + 1)); done\necho $((a + b))\n";
-    let place = problem("time_limit = '20ms'\n[solutions]\nslow = 'AC'");
+    let place = Place::with_sum_problem("time_limit = '20ms'\n[solutions]\nslow = 'AC'");
     let limit = audit(place.write("slow", slow), "")["time_limit"].clone();
     assert_eq!(limit["slowest_accepted"]["solution"], "slow");
     assert!(limit["proposed_ms"].as_f64().unwrap() >= 2.0 * limit["slowest_accepted"]["ms"].as_f64().unwrap() - 1.0);
 
-    let place = problem("time_limit = '20ms'\n[solutions]\nslow = 'AC'\nfaster = 'TLE'");
+    let place = Place::with_sum_problem("time_limit = '20ms'\n[solutions]\nslow = 'AC'\nfaster = 'TLE'");
     let found = audit(place.write("slow", slow).write("faster", slow.replace("200000", "100000")), "");
     said_of(&found, "time_limit").has("no time limit has a margin on both sides");
 }

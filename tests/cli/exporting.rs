@@ -157,3 +157,17 @@ fn only_a_package_is_replaced_and_only_with_force() {
     place.run("export p --to domjudge --out sum.zip --force", 0);
     assert!(has_file("problem.yaml") && has_file("domjudge-problem.ini") && has_file("problem.txt"));
 }
+
+#[test]
+fn a_statement_that_windows_saved_keeps_its_letters() {
+    let Some(place) = problem("", "") else { return };
+    let statement = "# 두 수의 합\r\n\r\n두 정수를 더해서 출력한다.\r\n";
+    let utf16 = format!("\u{feff}{statement}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [encoding_rs::EUC_KR.encode(statement).0.into_owned(), utf16, format!("\u{feff}{statement}").into()] {
+        place.write("p/statement.ko.md", bytes).run("export p --to kattis --out out --force", 0);
+        Said(place.read("out/problem_statement/problem.ko.tex"))
+            .has("{두 수의 합}")
+            .has("두 정수를 더해서 출력한다.")
+            .lacks("\r");
+    }
+}

@@ -2,15 +2,9 @@
 
 use crate::support::*;
 
-fn problem(toml: &str) -> Place {
-    let place = Place::with_sum_test();
-    place.write("problem.toml", format!("reference = 'sum'\n{toml}")).write("sum", SUM_SH);
-    place
-}
-
 #[test]
 fn an_invalid_input_is_the_problems_fault() {
-    let place = problem("validator = 'validate'");
+    let place = Place::with_sum_problem("validator = 'validate'");
     place.write("validate", "#!/bin/sh\nread a b\ntest $a -lt 10 && exit 42\necho a is too large >&2\nexit 1\n");
     place.run("validate", 0).has("1 input of work: all valid");
     place
@@ -23,12 +17,12 @@ fn an_invalid_input_is_the_problems_fault() {
     place.run("run", 2).has("tests/2.in").has("a is too large").has("JE");
     place.run("regen", 2).has("tests/2.in");
     assert_eq!(place.snapshot(), before);
-    problem("").run("validate", 2).has("no rules");
+    Place::with_sum_problem("").run("validate", 2).has("no rules");
 }
 
 #[test]
 fn named_files_stand_in_for_the_standard_streams() {
-    let place = problem("files = { input = 'a.in', output = 'a.out' }\noutput_limit = '1KiB'");
+    let place = Place::with_sum_problem("files = { input = 'a.in', output = 'a.out' }\noutput_limit = '1KiB'");
     for (script, verdict) in [
         ("read a b < a.in; echo noise; echo $((a + b)) > a.out", "AC"),
         ("echo 3", "WA"),
@@ -44,13 +38,17 @@ fn named_files_stand_in_for_the_standard_streams() {
 
 #[test]
 fn faults_in_the_tests_get_warnings() {
-    problem("").run("run", 0).lacks("warning");
-    problem("").write("tests/2.in", "1 2\r\n").write("tests/2.out", "3").run("run", 0).has("duplicate tests: 1 and 2");
-    problem("[[generate]]\nname = 'g'\nprogram = 'make'")
+    Place::with_sum_problem("").run("run", 0).lacks("warning");
+    Place::with_sum_problem("")
+        .write("tests/2.in", "1 2\r\n")
+        .write("tests/2.out", "3")
+        .run("run", 0)
+        .has("duplicate tests: 1 and 2");
+    Place::with_sum_problem("[[generate]]\nname = 'g'\nprogram = 'make'")
         .write("make", "#!/bin/sh\necho 1 $$\n")
         .run("run", 0)
         .has("g-1 is not deterministic");
-    problem("checker = 'check'")
+    Place::with_sum_problem("checker = 'check'")
         .write("check", "#!/bin/sh\ngrep -qx 3 \"$2\"\n")
         .write("tests/1.out", "4")
         .run("run", 0)
@@ -63,7 +61,7 @@ fn a_narrow_time_limit_gets_a_warning_with_the_range_that_separates() {
         return;
     }
     let spins = |seconds: &str| include_str!("../cases/time_within_the_limit.c").replace("0.35", seconds);
-    let place = problem("time_limit = 0.5\n[solutions]\n'near.c' = 'AC'\n'over.c' = 'TLE'");
+    let place = Place::with_sum_problem("time_limit = 0.5\n[solutions]\n'near.c' = 'AC'\n'over.c' = 'TLE'");
     let said = place.write("near.c", spins("0.35")).write("over.c", spins("0.6")).run("run", 0);
     said.has("near.c is accepted, but near").has("over.c is barely over").has("limits from 35").has(" ms to 60");
     place.write("near.c", spins("0.01")).write("tests/2.in", "2 1").write("tests/2.out", "3");
@@ -107,17 +105,21 @@ fn some_of_a_groups_tests_earn_no_points() {
 #[test]
 fn a_script_makes_a_test_of_each_line_and_gen_prints_it() {
     let entry = "[[generate]]\nname = 'g'\nprogram = 'make'\nscript = '''\n4 5\n\nmake 6 {index} > $\n# no test\n'''";
-    let place = problem(entry);
+    let place = Place::with_sum_problem(entry);
     place.write("make", "#!/bin/sh\necho $1 $2\n");
     assert_eq!(["g-1", "g-2", "1"].map(|test| place.run(&format!("gen {test}"), 0).0), ["4 5\n", "6 2\n", "1 2\n"]);
     place.run("gen g-3", 2).has("there is no test `g-3`");
-    problem(&format!("{entry}\nargs = [1]")).write("make", SUM_SH).run("list", 2).has("takes the place of `args`");
+    Place::with_sum_problem(&format!("{entry}\nargs = [1]"))
+        .write("make", SUM_SH)
+        .run("list", 2)
+        .has("takes the place of `args`");
 }
 
 #[test]
 fn forgotten_solutions_and_missing_tests_are_pointed_out() {
-    let place =
-        problem("[input]\nformat = 'a b'\nconstraints = '1 <= a, b <= 9'\n[solutions]\n'solutions/three' = 'WA'");
+    let place = Place::with_sum_problem(
+        "[input]\nformat = 'a b'\nconstraints = '1 <= a, b <= 9'\n[solutions]\n'solutions/three' = 'WA'",
+    );
     place.write("solutions/three", "#!/bin/sh\necho 3\n").write("solutions/new.c", SUM_C);
     let said = place.run("run", 1);
     said.has("not listed, so they are not judged: solutions/new.c");
@@ -128,7 +130,7 @@ fn forgotten_solutions_and_missing_tests_are_pointed_out() {
 
 #[test]
 fn an_accepted_solution_that_timed_out_gets_no_range_of_limits() {
-    let place = problem("time_limit = '100ms'\n[solutions]\nslow = 'AC'");
+    let place = Place::with_sum_problem("time_limit = '100ms'\n[solutions]\nslow = 'AC'");
     place.write("slow", "#!/bin/sh\ni=0\nwhile [ $i -lt 5000000 ]; do i=$((i + 1)); done\necho 3\n");
     place.run("run", 1).has("the time limit is too low for slow").has("`grader audit`");
 }

@@ -100,6 +100,13 @@ impl Place {
         place
     }
 
+    /// With that test, a reference solution, and a `problem.toml` that goes on with `toml`.
+    pub fn with_sum_problem(toml: &str) -> Self {
+        let place = Self::with_sum_test();
+        place.write("problem.toml", format!("reference = 'sum'\n{toml}")).write("sum", SUM_SH);
+        place
+    }
+
     pub fn path(&self, relative: &str) -> PathBuf {
         self.root.path().join("work").join(relative)
     }

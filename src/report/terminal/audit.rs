@@ -40,7 +40,7 @@ pub fn audit_result(page: &mut Page, result: &AuditResult, is_first: bool, verbo
             plain(format!("{} is good: {}{too_slow}", show_limit(times.current), times.slowest_accepted)),
         ]);
     }
-    result.unchecked.iter().for_each(|sentence| page.line([label("caution"), styled(YELLOW, sentence)]));
+    result.cautions.iter().for_each(|sentence| page.line([label("caution"), styled(YELLOW, sentence)]));
     let by_hand = result.weaknesses.iter().filter(|weakness| weakness.remedy.is_some()).count();
     let by_saving = result.weaknesses.len() - by_hand;
     if let Some(first) = result.saved.first() {
