@@ -52,6 +52,7 @@ impl Renaming {
             [folder, Path::new(Language::SANITIZED_FOLDER)]
                 .map(|folder| (folder.join("").display().to_string(), String::new())),
         );
+        pairs.push((folder.display().to_string(), ".".to_owned()));
         Self(pairs)
     }
 
@@ -132,15 +133,7 @@ impl Runnable {
     /// Replaces the full path of the source's copy with the user's name for the source, and changes no other byte.
     pub fn with_own_paths(&self, text: &[u8]) -> Vec<u8> {
         let full_paths = self.renaming.0.iter().filter(|(from, _)| Path::new(from).has_root());
-        full_paths.fold(text.to_vec(), |text, (from, to)| {
-            let (mut replaced, mut copied) = (Vec::with_capacity(text.len()), 0);
-            for start in memchr::memmem::find_iter(&text, from) {
-                replaced.extend([&text[copied..start], to.as_bytes()].concat());
-                copied = start + from.len();
-            }
-            replaced.extend(&text[copied..]);
-            replaced
-        })
+        full_paths.fold(text.to_vec(), |text, (from, to)| text::replace_bytes(&text, from, to))
     }
 
     /// Escapes the program's standard error, and puts the user's name for the source back into it.

@@ -121,9 +121,14 @@ impl<'a> Case<'a> {
         // lines instead, and an interactor shows the dialogue.
         let is_judged_by_checker =
             judgement.is_none() && problem.output.checker.is_some() && problem.output.interactor.is_none();
+        let is_output_checked = judgement.is_none();
         let mut judgement = match judgement {
             Some(judgement) => judgement,
             None => Judgement { dialogue, ..self.check_output(worker, &output)? },
+        };
+        let cleaned_output = match is_output_checked && judgement.verdict == Verdict::Wa {
+            true => self.describe_without_cache_paths(worker, program, &output, &mut judgement)?,
+            false => None,
         };
         if judgement.difference.is_some() && !problem.output.ignores_prompts && !problem.data.binary {
             judgement.near_miss = self.near_miss_by_prompts(program, &output).or(judgement.near_miss);
@@ -136,7 +141,10 @@ impl<'a> Case<'a> {
             return Ok((result, output));
         }
         // An exception can kill one thread and still let the program exit with status 0.
-        let thread_exception = Exception::of_dead_thread(&outcome).filter(|_| judgement.verdict != Verdict::Ac);
+        let thread_exception = match judgement.verdict {
+            Verdict::Ac => None,
+            _ => Exception::of_dead_thread(&worker.outcome_to_quote(program, &outcome)),
+        };
         let has_crashed = matches!(judgement.cause, Cause::Crash { .. }) || thread_exception.is_some();
         // A crash gets no verdict if the machine was short of a resource, or if the language's toolchain is broken.
         if let Some(shortage) = outcome.shortage.filter(|_| has_crashed) {
@@ -176,8 +184,10 @@ impl<'a> Case<'a> {
                 input_file: None,
                 difference: judgement.difference,
                 dialogue: judgement.dialogue.split_off(judgement.dialogue.len().saturating_sub(LAST_LINES)),
-                output: is_judged_by_checker.then(|| output.excerpt()).transpose()?,
-                stderr: hints::shortened(&program.readable_stderr(&outcome.stderr)),
+                output: is_judged_by_checker
+                    .then(|| cleaned_output.as_ref().unwrap_or(&output).excerpt())
+                    .transpose()?,
+                stderr: hints::shortened(&program.readable_stderr(&worker.without_working_folder(&outcome.stderr))),
                 hint,
                 near_miss: judgement.near_miss,
             }));
@@ -268,7 +278,7 @@ impl<'a> Case<'a> {
             cause: Cause::MissingOutputFile,
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
-        let judgement = run_limits.fault(&outcome, program.language()).map(Judgement::from).or(missing_output);
+        let judgement = worker.fault_of(program, &outcome, run_limits).map(Judgement::from).or(missing_output);
         Ok(Run { outcome, output: self.prepared.as_printed(output)?, judgement, dialogue: Vec::new() })
     }
 }

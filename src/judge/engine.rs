@@ -5,6 +5,7 @@
 //! running.
 
 use std::fs::File;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::classify::RunLimits;
@@ -95,6 +96,11 @@ impl<'a> Engine<'a> {
 impl Worker<'_> {
     pub fn runner(&mut self) -> Result<&mut Runner> {
         self.engine.runner_in(&mut self.runners[0])
+    }
+
+    /// Returns the folder in which this worker runs submissions, or `None` if it has run nothing yet.
+    pub(super) fn working_folder(&self) -> Option<PathBuf> {
+        self.runners[0].as_ref().map(Runner::scratch_folder)
     }
 
     /// Returns a runner for a submission and another for its interactor.

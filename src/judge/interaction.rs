@@ -81,9 +81,10 @@ impl Case<'_> {
             })?;
 
         // Being stopped by the grader is not a fault of the submission.
-        let submission_fault = run_limits.fault(
+        let submission_fault = worker.fault_of(
+            program,
             &Outcome { kill: submission.kill.filter(|&kill| kill != Kill::Requested), ..submission.clone() },
-            program.language(),
+            run_limits,
         );
         let interactor_was_stopped = interactor_outcome.kill == Some(Kill::Requested);
         let decided_before_eof = !interactor_was_stopped && !interactor_outcome.input_ended;

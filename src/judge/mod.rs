@@ -11,6 +11,7 @@
 
 mod answers;
 mod attached;
+mod cache_paths;
 mod case;
 mod checker;
 mod classify;

@@ -22,3 +22,14 @@ pub use names::{
     closest, count, fold, glob, is_sample, is_shown_to_students, list, natural_order, test_order, unknown_placeholder,
 };
 pub use pasted::{invisible_character, pasted_character, pasted_character_in_test};
+
+/// Replaces every `from` with `to`, in bytes that need not be UTF-8.
+pub fn replace_bytes(text: &[u8], from: &str, to: &str) -> Vec<u8> {
+    let (mut replaced, mut copied) = (Vec::with_capacity(text.len()), 0);
+    for start in memchr::memmem::find_iter(text, from) {
+        replaced.extend([&text[copied..start], to.as_bytes()].concat());
+        copied = start + from.len();
+    }
+    replaced.extend(&text[copied..]);
+    replaced
+}

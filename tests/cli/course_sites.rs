@@ -49,6 +49,23 @@ fn a_program_is_all_of_a_students_files_whatever_the_site_calls_them() {
 }
 
 #[test]
+fn feedback_hides_the_cache_when_a_program_prints_where_it_is() {
+    let Some(place) = course() else { return };
+    let cases = [
+        ("beside", "open(os.path.join(os.path.dirname(__file__), 'data.txt'))", "directory: 'data.txt'; exit status 1"),
+        ("here", "open(os.path.abspath('data.txt'))", "directory: './data.txt'; exit status 1"),
+        ("usage", "print(sys.argv[0], os.getcwd(), os.path.dirname(__file__))", "usage/sum.py . .\n"),
+    ];
+    for (student, line, _) in cases {
+        place.write(&format!("students/{student}/sum.py"), format!("import os, sys\n{line}\n"));
+    }
+    place.run(ONE_PROBLEM, 0);
+    for (student, _, message) in cases {
+        Said(place.read(&format!("out/feedback/{student}.txt"))).has(message).lacks(place.cache().to_str().unwrap());
+    }
+}
+
+#[test]
 fn the_newest_attempt_counts_and_may_be_late() {
     let Some(place) = course() else { return };
     for (name, source) in [

@@ -127,6 +127,10 @@ impl Runner {
             && fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none())
     }
 
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.scratch.clone()
+    }
+
     /// Deletes everything in the scratch folder, and returns its path. Every call returns the same path, so any files
     /// that an earlier run left there are lost.
     pub fn clear_scratch_folder(&mut self) -> Result<PathBuf> {

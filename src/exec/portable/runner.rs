@@ -49,9 +49,13 @@ impl Runner {
         Ok(Self { spawner: Spawner::default(), current: None, root_folder })
     }
 
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.root_folder.path().join("scratch")
+    }
+
     /// Deletes everything in the scratch folder, and returns its path. Every call returns the same path.
     pub fn clear_scratch_folder(&mut self) -> Result<PathBuf> {
-        let scratch = self.root_folder.path().join("scratch");
+        let scratch = self.scratch_folder();
         platform::retry_while_in_use(|| files::remove_tree(&scratch).and_then(|()| fs::create_dir(&scratch)))
             .on_path("empty", &scratch)?;
         Ok(scratch)
