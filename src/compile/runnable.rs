@@ -130,7 +130,8 @@ impl Runnable {
         self.renaming.apply(&recorded).lines().map(str::to_owned).collect()
     }
 
-    /// Replaces the full path of the source's copy with the user's name for the source, and changes no other byte.
+    /// Replaces the full path of the source's copy with the user's name for the source, and makes other paths in the
+    /// build folder relative. No other byte changes.
     pub fn with_own_paths(&self, text: &[u8]) -> Vec<u8> {
         let full_paths = self.renaming.0.iter().filter(|(from, _)| Path::new(from).has_root());
         full_paths.fold(text.to_vec(), |text, (from, to)| text::replace_bytes(&text, from, to))

@@ -117,16 +117,16 @@ impl<'a> Case<'a> {
     ) -> Result<(TestResult, TestData)> {
         let problem = &self.prepared.problem;
         let Run { mut outcome, output, judgement, dialogue } = run;
+        let is_output_checked = judgement.is_none();
         // The details of a failure quote the output only if a checker judged it. A plain comparison shows the differing
         // lines instead, and an interactor shows the dialogue.
         let is_judged_by_checker =
-            judgement.is_none() && problem.output.checker.is_some() && problem.output.interactor.is_none();
-        let is_output_checked = judgement.is_none();
+            is_output_checked && problem.output.checker.is_some() && problem.output.interactor.is_none();
         let mut judgement = match judgement {
             Some(judgement) => judgement,
             None => Judgement { dialogue, ..self.check_output(worker, &output)? },
         };
-        let cleaned_output = match is_output_checked && judgement.verdict == Verdict::Wa {
+        let shown_output = match is_output_checked && judgement.verdict == Verdict::Wa {
             true => self.describe_without_cache_paths(worker, program, &output, &mut judgement)?,
             false => None,
         };
@@ -143,7 +143,7 @@ impl<'a> Case<'a> {
         // An exception can kill one thread and still let the program exit with status 0.
         let thread_exception = match judgement.verdict {
             Verdict::Ac => None,
-            _ => Exception::of_dead_thread(&worker.outcome_to_quote(program, &outcome)),
+            _ => Exception::of_dead_thread(&worker.outcome_without_cache_paths(program, &outcome)),
         };
         let has_crashed = matches!(judgement.cause, Cause::Crash { .. }) || thread_exception.is_some();
         // A crash gets no verdict if the machine was short of a resource, or if the language's toolchain is broken.
@@ -184,10 +184,8 @@ impl<'a> Case<'a> {
                 input_file: None,
                 difference: judgement.difference,
                 dialogue: judgement.dialogue.split_off(judgement.dialogue.len().saturating_sub(LAST_LINES)),
-                output: is_judged_by_checker
-                    .then(|| cleaned_output.as_ref().unwrap_or(&output).excerpt())
-                    .transpose()?,
-                stderr: hints::shortened(&program.readable_stderr(&worker.without_working_folder(&outcome.stderr))),
+                output: is_judged_by_checker.then(|| shown_output.as_ref().unwrap_or(&output).excerpt()).transpose()?,
+                stderr: hints::shortened(&program.readable_stderr(&worker.without_scratch_folder(&outcome.stderr))),
                 hint,
                 near_miss: judgement.near_miss,
             }));

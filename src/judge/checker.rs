@@ -144,7 +144,7 @@ impl Case<'_> {
     }
 }
 
-/// Returns the whole file, if it is short enough to look for a near miss in it.
+/// Returns the whole file, if it is short enough to search for a near miss or a path of the cache.
 pub(super) fn short_text(file: &std::fs::File) -> Option<Vec<u8>> {
     let is_short = file.metadata().ok()?.len() <= MAX_BYTES_FOR_A_NEAR_MISS as u64;
     is_short.then(|| files::read_range(file, 0, MAX_BYTES_FOR_A_NEAR_MISS).ok())?

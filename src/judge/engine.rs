@@ -99,7 +99,7 @@ impl Worker<'_> {
     }
 
     /// Returns the folder in which this worker runs submissions, or `None` if it has run nothing yet.
-    pub(super) fn working_folder(&self) -> Option<PathBuf> {
+    pub(super) fn scratch_folder(&self) -> Option<PathBuf> {
         self.runners[0].as_ref().map(Runner::scratch_folder)
     }
 
