@@ -24,10 +24,10 @@ pub enum Error {
 impl Error {
     /// Makes the error for a feature that the grader does not support. Like a missing toolchain, it leads to a SKIP in
     /// `run`.
-    pub fn unsupported(feature: &str) -> Self {
+    pub fn unsupported(feature: &str, workaround: Option<&str>) -> Self {
         Self::NoToolchain {
             reason: format!("not supported: {feature}"),
-            remedy: "anything that needs this feature is skipped".to_owned(),
+            remedy: workaround.unwrap_or("anything that needs this feature is skipped").to_owned(),
         }
     }
 }

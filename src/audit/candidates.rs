@@ -96,16 +96,39 @@ impl<'a> Candidates<'a> {
         let limits = audit.problem.limits_for(reference.language());
         let limits = RunLimits::new(Limits { time: limits.time * 2, ..limits }, None);
         let run = Case::new(audit.prepared, INPUT_NAME, &data, &TestData::empty(), &audit.engine.cancel)
-            .run(worker, &reference, limits)?;
+            .run(worker, &reference, limits);
+        let run = match run {
+            Err(Error::Invalid(fault)) => return audit.report_referee_failure(&input, &fault.message).map(|()| None),
+            run => run?,
+        };
         match run.judgement {
             Some(failure) if failure.verdict == Verdict::Je => Err(Error::Machine(failure.message)),
             Some(failure) if failure.verdict != Verdict::Ac => audit
                 .report_failure(&audit.problem.name_of(program), &input, (failure.verdict, failure.message))
                 .map(|()| None),
             _ => {
+                if let Some(reason) = self.objection_of_checker(worker, &data, &run.output)? {
+                    return audit.report_referee_failure(&input, &reason).map(|()| None);
+                }
                 let (answer, time) = (run.output.bytes()?, run.outcome.usage.cpu);
                 Ok(Some(Arc::new(Candidate { input, answer, time, is_disputed: AtomicBool::new(false) })))
             }
+        }
+    }
+
+    /// Returns why the checker does not accept the reference's own output. Such a test would fail every solution.
+    fn objection_of_checker(
+        &self,
+        worker: &mut Worker<'_>,
+        input: &TestData,
+        answer: &TestData,
+    ) -> Result<Option<String>> {
+        if self.audit.problem.output.checker.is_none() {
+            return Ok(None);
+        }
+        match self.audit.prepared.rejection_of_output(worker, INPUT_NAME, input, answer, answer) {
+            Err(Error::Invalid(fault)) => Ok(Some(fault.message)),
+            rejection => Ok(rejection?.map(|it| format!("it rejects the reference's output: {}", it.message))),
         }
     }
 

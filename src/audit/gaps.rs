@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::candidates::{Candidate, Candidates};
 use super::solutions::{Solutions, cpu_of};
 use super::{Audit, OnEvent};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::inputs::{Bound, InputFormat, Scale, Shape};
 use crate::judge::{TestData, Worker};
 use crate::model::{Verdict, Weakness, WeaknessKind};
@@ -52,9 +52,15 @@ pub fn unreached_bounds(
         let search = BoundsSearch { audit, candidates, format, group, deadline };
         let found = audit
             .map(&[()], "reaching the bounds", on_event, |worker, ()| search.reach(worker, &unreached, &new_tests))?;
-        let Some((missed, inputs)) = found.into_iter().next().filter(|(missed, _)| !missed.is_empty()) else {
+        let (missed, inputs) = found.into_iter().next().unwrap_or_default();
+        let is_unprobed = |bound: &&Bound| !missed.iter().any(|it| it.to_string() == bound.to_string());
+        let unprobed = text::list(unreached.iter().filter(is_unprobed).map(ToString::to_string));
+        if !unprobed.is_empty() && group.is_none() {
+            audit.could_not_check(format!("No test has {unprobed}, and no valid input with that could be made."));
+        }
+        if missed.is_empty() {
             continue;
-        };
+        }
         let place = group.map(|group| format!(" of the group {}", problem.groups[group].name)).unwrap_or_default();
         let missed: Vec<String> = missed.iter().map(ToString::to_string).collect();
         audit.report(Weakness::new(
@@ -148,7 +154,14 @@ pub fn slow_inputs(
             let (slowest_first, rest) = candidates.heavy.split_at(candidates.heavy.len().min(3));
             let small = candidates.light.iter().step_by(candidates.light.len().div_ceil(SMALL_INPUTS_COMPARED).max(1));
             for candidate in slowest_first.iter().chain(small).chain(rest).take_while(|_| Instant::now() < deadline) {
-                let result = audit.judge_on(worker, &solution.runnable, candidate, limits)?;
+                let result = match audit.judge_on(worker, &solution.runnable, candidate, limits) {
+                    Err(Error::Invalid(fault)) => {
+                        candidate.dispute();
+                        audit.report_referee_failure(&candidate.input, &fault.message)?;
+                        continue;
+                    }
+                    result => result?,
+                };
                 if result.verdict != Verdict::Ac {
                     candidate.dispute();
                     audit.report_failure(&solution.name, &candidate.input, (result.verdict, result.message))?;

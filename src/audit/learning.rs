@@ -35,7 +35,7 @@ pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<I
         .pop()
         .flatten();
     if learned.is_none() {
-        audit.caution("The bounds were not checked, because the input format could not be inferred. Declare it in an [input] table.".to_owned());
+        audit.could_not_check("The bounds were not checked, because the input format could not be inferred. Declare it in an [input] table.".to_owned());
     }
     Ok(learned)
 }
@@ -120,13 +120,34 @@ fn point_out_bounds(audit: &Audit<'_>, worker: &mut Worker<'_>, format: &InputFo
             audit.caution(format!("The validator lets `{}` go beyond 64 bits on both sides.", upper.name));
         }
     }
-    let ranges = bounds.chunk_by(|a, b| a.name == b.name).map(|ends| ends.iter().map(ToString::to_string));
+    // A bound is the validator's only if it was seen to allow that value and to refuse the next.
+    let (mut seen, mut unprobed) = (Vec::new(), Vec::new());
+    for bound in &bounds {
+        let mut probe = ValidatorProbe { audit, worker, format, bound, deadline: audit.deadline_after(0.02) };
+        let beyond = bound.value + if bound.is_upper { 1 } else { -1 };
+        let is_confirmed = probe.input_with(bound.value)?.is_some() && probe.is_refused(beyond)?;
+        if is_confirmed {
+            seen.push(bound);
+        } else if bound.is_upper {
+            unprobed.push(format!("`{}`", bound.name));
+        }
+    }
+    let ranges = seen.chunk_by(|a, b| a.name == b.name).map(|ends| ends.iter().map(ToString::to_string));
     let ranges: Vec<String> = ranges.map(|ends| ends.collect::<Vec<_>>().join(" to ")).collect();
-    audit.caution(format!(
-        "There is no [input] table, so the format was inferred, and the validator was seen to allow {}. Check that \
-         against the statement.",
-        ranges.join(", ")
-    ));
+    if !ranges.is_empty() {
+        audit.caution(format!(
+            "There is no [input] table, so the format was inferred, and the validator was seen to allow {}. Check \
+             that against the statement.",
+            ranges.join(", ")
+        ));
+    }
+    if !unprobed.is_empty() {
+        audit.could_not_check(format!(
+            "The validator's upper bound on {} could not be probed, so the tests may not reach it. Declare the format \
+             in an [input] table.",
+            crate::text::list(unprobed)
+        ));
+    }
     Ok(())
 }
 
@@ -155,6 +176,17 @@ impl ValidatorProbe<'_, '_> {
             }
         }
         Ok(None)
+    }
+
+    /// Returns whether inputs with this value can be made, and the validator accepts none of them.
+    fn is_refused(&mut self, value: i128) -> Result<bool> {
+        let bound = self.bound.with_value(value);
+        // A bound that follows from the others, as that of a vertex does, has nothing of its own to probe.
+        let Some(format) = self.format.with_bound(&bound) else { return Ok(true) };
+        let can_be_made = format.inputs_at(&bound, self.audit.request.seed).next().is_some();
+        Ok((can_be_made || !self.bound.is_size || !self.bound.is_upper)
+            && self.input_with(value)?.is_none()
+            && Instant::now() < self.deadline)
     }
 
     /// Returns how far the validator lets the variable go, if that differs from the format's bound.

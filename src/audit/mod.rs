@@ -19,6 +19,7 @@ mod time_limit;
 mod variations;
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use self::candidates::{Candidate, Candidates};
@@ -47,6 +48,7 @@ struct Audit<'a> {
     request: &'a AuditRequest,
     weaknesses: Mutex<Vec<Weakness>>,
     cautions: Mutex<Vec<String>>,
+    is_incomplete: AtomicBool,
     /// This is set once the search has begun.
     search_start: Option<Instant>,
 }
@@ -60,8 +62,10 @@ pub fn audit(
     on_event: OnEvent<'_>,
 ) -> Result<AuditResult> {
     let problem = &prepared.problem;
-    let (weaknesses, cautions) = Default::default();
-    let mut audit = Audit { engine, prepared, problem, request, weaknesses, cautions, search_start: None };
+    let (weaknesses, cautions, is_incomplete) = Default::default();
+    let mut audit =
+        Audit { engine, prepared, problem, request, weaknesses, cautions, is_incomplete, search_start: None };
+    prepared.require_trusted_reference(&mut engine.worker())?;
     let mut solutions = solutions::judge_all(&audit, on_event)?;
     referees::try_checker(&audit, on_event)?;
 
@@ -77,7 +81,7 @@ pub fn audit(
     new_tests.extend(gaps::same_answers(&audit, &candidates)?);
     new_tests.extend(gaps::only_samples(&audit, &candidates));
     if candidates.is_empty() {
-        audit.caution("No mutant was tried, because no new valid input could be made.".to_owned());
+        audit.could_not_check("No mutant was tried, because no new valid input could be made.".to_owned());
     }
     let varied = saving::varied_inputs(&audit, &candidates);
     let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants, on_event)?;
@@ -99,6 +103,7 @@ pub fn audit(
         inputs,
         time_limit,
         cautions,
+        is_incomplete: audit.is_incomplete.load(Ordering::Relaxed),
         saved,
     })
 }
@@ -119,6 +124,21 @@ impl Audit<'_> {
             .with_remedy("correct the solution or the reference; if the statement rules this input out, make the constraints do so too");
         self.report(Weakness { input: Some(self.keep(input)?), verdict: Some(verdict), ..weakness });
         Ok(())
+    }
+
+    /// Reports that the checker or the interactor fails or rejects what the reference prints on a new input.
+    fn report_referee_failure(&self, input: &[u8], reason: &str) -> Result<()> {
+        let referee = if self.problem.output.interactor.is_some() { "interactor" } else { "checker" };
+        let weakness = Weakness::new(WeaknessKind::Checker, format!("the {referee} fails on a valid input"))
+            .with_remedy(format!("correct it, or make the constraints rule this input out; {reason}"));
+        self.report(Weakness { input: Some(self.keep(input)?), ..weakness });
+        Ok(())
+    }
+
+    /// Notes something that the audit should have checked and could not.
+    fn could_not_check(&self, sentence: String) {
+        self.is_incomplete.store(true, Ordering::Relaxed);
+        self.caution(sentence);
     }
 
     fn caution(&self, sentence: String) {

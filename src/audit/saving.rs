@@ -60,7 +60,6 @@ pub fn save(
     new_tests.dedup_by(|a, b| Arc::ptr_eq(a, b));
 
     let (problem, worker) = (audit.problem, &mut audit.engine.worker());
-    let beside = files::working_folder().join(format!("{}-{NAME}", problem.id));
     let mut saved = Vec::new();
     for candidate in &new_tests {
         let answer = problem.uses_answers().then_some(&candidate.answer[..]);
@@ -69,7 +68,7 @@ pub fn save(
             input: &candidate.input,
             answer,
         };
-        saved.extend(test.save(audit.engine, problem, &beside)?.pop());
+        saved.extend(test.save(audit.engine, problem, files::working_folder())?.pop());
     }
     Ok(saved)
 }

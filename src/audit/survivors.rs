@@ -151,7 +151,8 @@ fn originals_of<'a>(audit: &Audit<'_>, solutions: &'a Solutions) -> Vec<Original
         let extensions =
             solution.runnable.language()?.extensions.iter().cloned().chain([files::extension_of(program.path()?)]);
         let language = extensions.into_iter().find_map(|extension| SourceLanguage::of_extension(&extension))?;
-        let source = compile::source_texts(program, &audit.problem.run.profile).ok()?.into_iter().next()?.1;
+        let access = audit.engine.file_access_for(program, true);
+        let source = compile::source_texts(program, &audit.problem.run.profile, access).ok()?.into_iter().next()?.1;
         let source = String::from_utf8_lossy(&source).into_owned();
         let mutations = mutations_of(&source, language, audit.request.seed);
         program.path()?.is_file().then(|| Original { solution, source, mutations, progress: Mutex::default() })
@@ -214,12 +215,10 @@ impl Hunt<'_> {
         };
         let test_order = sync::lock(&self.test_order).clone();
         for test in test_order {
-            let result = self.unless_the_checker_fails(audit.judge_on_test(
-                worker,
-                &program,
-                test,
-                with_patience(solution.limits, solution.times[test]),
-            ))?;
+            let result = self.unless_the_checker_fails(
+                audit.judge_on_test(worker, &program, test, with_patience(solution.limits, solution.times[test])),
+                None,
+            )?;
             if result.is_none_or(|result| result.verdict != Verdict::Ac) {
                 sync::lock(&self.test_order).sort_by_key(|&other| other != test);
                 return Ok(Outcome::Caught);
@@ -270,7 +269,10 @@ impl Hunt<'_> {
                 it.verdict != Verdict::Ac
                     && (it.verdict, &it.cause) != (Verdict::Tle, &Cause::Limit { was_stopped: false })
             };
-            let result = self.unless_the_checker_fails(audit.judge_on(worker, &suspect.program, candidate, limits))?;
+            let result = self.unless_the_checker_fails(
+                audit.judge_on(worker, &suspect.program, candidate, limits),
+                Some(candidate),
+            )?;
             let Some(result) = result.filter(is_clear) else {
                 suspect.is_given_up = failure.is_some_and(|first: TestResult| first.verdict == Verdict::Tle);
                 return Ok(());
@@ -278,7 +280,13 @@ impl Hunt<'_> {
             failure = Some(result);
         }
         if suspect.mutant.is_some() {
-            let original = audit.judge_on(worker, &solution.runnable, candidate, solution.limits)?;
+            let original = match audit.judge_on(worker, &solution.runnable, candidate, solution.limits) {
+                Err(Error::Invalid(fault)) => {
+                    candidate.dispute();
+                    return audit.report_referee_failure(&candidate.input, &fault.message);
+                }
+                original => original?,
+            };
             // If the original is too slow too, that says nothing about the mutant or about the answer.
             if original.verdict == Verdict::Tle {
                 return Ok(());
@@ -297,12 +305,19 @@ impl Hunt<'_> {
     }
 
     /// A checker or an interactor that fails on a mutant's output would fail on a contestant's too.
-    fn unless_the_checker_fails(&self, result: Result<TestResult>) -> Result<Option<TestResult>> {
+    fn unless_the_checker_fails(
+        &self,
+        result: Result<TestResult>,
+        new_input: Option<&Candidate>,
+    ) -> Result<Option<TestResult>> {
         let Err(Error::Invalid(fault)) = result else { return result.map(Some) };
         let referee = if self.audit.problem.output.interactor.is_some() { "interactor" } else { "checker" };
         let weakness =
             Weakness::new(WeaknessKind::Checker, format!("the {referee} crashes on the output of a wrong solution"));
-        self.audit.report(weakness.with_remedy(format!("make it reject what it cannot read; {}", fault.message)));
+        new_input.iter().for_each(|candidate| candidate.dispute());
+        let input = new_input.map(|candidate| self.audit.keep(&candidate.input)).transpose()?;
+        let remedy = format!("make it reject what it cannot read; {}", fault.message);
+        self.audit.report(Weakness { input, ..weakness.with_remedy(remedy) });
         Ok(None)
     }
 }

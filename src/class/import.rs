@@ -1,6 +1,8 @@
 //! This module fills the grades into the roster, for the course site to import. Where there is any doubt about a
 //! grade, the roster's cell stays as it was.
 
+use std::collections::HashSet;
+
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::load::roster::{Pairing, Roster, number_in};
@@ -31,7 +33,8 @@ pub fn filled_in(roster: &Roster, gradebook: &Gradebook, diagnostics: &Diagnosti
             }
         }
     }
-    let unlisted = (0..students.len()).filter(|&student| !pairings.contains(&Pairing::Is(student)));
+    let paired: HashSet<&Pairing> = pairings.iter().collect();
+    let unlisted = (0..students.len()).filter(|&student| !paired.contains(&Pairing::Is(student)));
     let unlisted = unlisted.filter(|&student| !students[student].has_handed_in_nothing());
     let unlisted: Vec<String> = unlisted.map(|student| students[student].name.clone()).collect();
     // Every name is given, however many there are, since the teacher has to look into each.

@@ -5,8 +5,8 @@
 //! A shard is a part of a class's work that is graded separately and merged later. A referee is a checker or an
 //! interactor.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
 
 use super::journal::{Journal, JournalEntry};
 use crate::compile::{Build, CompileError, FileAccess, Fingerprint};
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::exec::{SandboxLevel, Shortage};
 use crate::files::{self, Hash, Key};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
-use crate::model::{CourseRules, Event, Language, Problem, Program, TestResult};
+use crate::model::{Event, Problem, Program, TestResult};
 use crate::schedule::{self, KnownResults, Submission};
 use crate::units::Size;
 use crate::{compile, sync};
@@ -23,7 +23,7 @@ use crate::{compile, sync};
 ///
 /// The keys here are stored in journals and shards. They are made of values in a fixed order, so the types in them may
 /// be renamed but not reordered. A test checks the keys of a saved shard.
-pub const JUDGING_VERSION: u32 = 2;
+pub const JUDGING_VERSION: u32 = 3;
 
 /// This holds hashes of what a problem's results depend on.
 pub struct ProblemFingerprint {
@@ -60,7 +60,6 @@ impl ProblemFingerprint {
         let (mut rules, mut tools) = (Key::new("rules"), Key::new("referees' tools"));
         rules.add_data(&(JUDGING_VERSION, &problem.run.files.input, &problem.run.files.output, problem.data.binary));
         rules.add_data(&problem.package.unsupported);
-        // Settings that came later add nothing unless they are set, so that older keys stay the same.
         if problem.output.ignores_prompts {
             rules.add_hash(prepared.answer_wording_hash());
         }
@@ -110,22 +109,8 @@ fn add_scoring(key: &mut Key, problem: &Problem) {
         problem.groups.iter().map(|it| (&it.name, it.points, it.scoring, &it.depends, it.is_partial)).collect();
     let members: Vec<_> =
         problem.tests.iter().map(|test| (&test.groups, problem.options_of(&test.name).weight)).collect();
-    // Shards from before these languages were built in must keep their keys. Without a bonus, they add nothing.
-    let is_in_key = |language: &&Arc<Language>| {
-        !["csharp", "mono"].contains(&&*language.name) || problem.limits_for(Some(language)) != problem.run.limits
-    };
-    let limits: Vec<_> = problem
-        .run
-        .profile
-        .languages
-        .iter()
-        .filter(is_in_key)
-        .map(|language| problem.limits_for(Some(language)))
-        .collect();
-    key.add_data(&(groups, members, limits));
-    if problem.course != CourseRules::default() {
-        key.add_data(&problem.course);
-    }
+    let limits: Vec<_> = problem.run.profile.languages.iter().map(|it| problem.limits_for(Some(it))).collect();
+    key.add_data(&(groups, members, limits, &problem.course));
 }
 
 impl<'a> SubmissionKeys<'a> {
@@ -146,10 +131,7 @@ impl<'a> SubmissionKeys<'a> {
         let limits = definition.limits_for(Some(&language));
         let shortages = Shortage::of_limits(RunLimits::new(limits, Some(Size(0))).kill_limits());
         let mut run = Key::new("run");
-        run.add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages));
-        if let Some(stack) = language.stack_mib {
-            run.add_data(&stack);
-        }
+        run.add_data(&(build, problem.tools, limits, &language.out_of_memory, shortages, language.stack_mib));
         Some(Self { build, run: run.finish(), problem })
     }
 

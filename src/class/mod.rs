@@ -36,7 +36,6 @@ use self::slots::{Slot, change_by_hand, slots_in_shard, slots_of};
 use crate::compile::Fingerprint;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
-use crate::exec::SandboxLevel;
 use crate::files::{self, Key};
 use crate::judge::PreparedProblem;
 use crate::load::Settings;
@@ -91,12 +90,17 @@ pub fn grade(
 
     let mut journal = Journal::open(&request.out)?;
     let engine = environment.engine(problems.iter().copied(), [request.out.clone(), request.students.clone()])?;
+    if !engine.confines_files() {
+        let warning = "without the sandbox, a submission can read the answers and other submissions";
+        diagnostics.push(Diagnostic::warning(warning));
+    }
     let problem_fingerprints = prepared_problems
         .iter()
         .map(|prepared| ProblemFingerprint::of(&engine, prepared, on_event))
         .collect::<Result<Vec<_>>>()?;
     let options = &environment.options;
-    reference::check(&engine, &prepared_problems, &problem_fingerprints, options.sandbox, &mut journal, on_event)?;
+    let ungradable =
+        reference::check(&engine, &prepared_problems, &problem_fingerprints, options.sandbox, &mut journal, on_event)?;
 
     let slots = slots_of(&members.students);
     let fingerprints = schedule::map(&engine, &slots, "reading the submissions", on_event, |_, slot| {
@@ -124,6 +128,12 @@ pub fn grade(
             (None, Err(absence)) => {
                 report_failure_to_read(slot, absence, problem, request, diagnostics);
                 store(slot, slot.result_without_submission(absence, problem))?;
+            }
+            (None, Ok(_)) if ungradable.contains(&problem.id) => {
+                let message = "the problem's reference fails a test".to_owned();
+                let absence =
+                    NoSubmission { status: Status::Unjudged, message, remedy: "mend the problem, and run it again" };
+                store(slot, slot.result_without_submission(&absence, problem))?;
             }
             (None, Ok(handed_in)) => {
                 let submission = submission_of(&handed_in.program, prepared, request, options);
@@ -234,17 +244,25 @@ fn prepare_problems(
 ) -> Result<Vec<Arc<PreparedProblem>>> {
     let found = environment.loader().load_outside(&request.problems, &request.students);
     let problems = environment.prepare(found, Purpose::JudgeSubmissions, on_event)?;
+    environment.diagnostics.extend(problems.iter().filter_map(|prepared| ungrouped_tests_error(&prepared.problem)));
     if environment.diagnostics.has_errors() || problems.is_empty() {
         return Err(Diagnostic::error("nobody was graded, because the problems could not all be read").into());
     } else if request.takes_any_name && problems.len() > 1 {
         let ids = text::list(problems.iter().map(|prepared| &prepared.problem.id));
         return Err(Diagnostic::error(format!("--any-name is for one problem, and there are several: {ids}")).into());
-    } else if environment.options.sandbox != SandboxLevel::Strict {
-        let warning =
-            Diagnostic::warning("without the strict sandbox, a submission can read the answers and other submissions");
-        environment.diagnostics.push(warning);
     }
     Ok(problems)
+}
+
+/// A program that fails only a test outside every group would still get full marks.
+fn ungrouped_tests_error(problem: &Problem) -> Option<Diagnostic> {
+    let ungrouped = problem.tests.iter().filter(|test| test.groups.is_empty() && !text::is_sample(&test.name));
+    let names = text::list(ungrouped.map(|test| &test.name));
+    (!names.is_empty() && !problem.groups.is_empty() && !problem.package.is_read_only).then(|| {
+        Diagnostic::error(format!("these tests are in no group, so they would not count: {names}"))
+            .in_file(&problem.source)
+            .help("add them to a group's `tests`; a group may be worth 0 points")
+    })
 }
 
 /// Reports as an error that the machine has failed to read a student's files. `review` reports the other reasons for a

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::journal::Journal;
 use super::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Level};
 use crate::error::Result;
 use crate::exec::SandboxLevel;
 use crate::judge::{Engine, PreparedProblem};
@@ -13,6 +13,7 @@ use crate::model::{Event, SubmissionResult, Verdict};
 use crate::schedule::{self, Submission};
 use crate::text;
 
+/// Returns the ids of the problems whose reference fails a test. Nobody gets a grade for those.
 pub fn check(
     engine: &Engine<'_>,
     problems: &[Arc<PreparedProblem>],
@@ -20,7 +21,7 @@ pub fn check(
     sandbox: SandboxLevel,
     journal: &mut Journal,
     on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let (mut references, mut keys) = (Vec::new(), Vec::new());
     for (prepared, problem_fingerprint) in problems.iter().zip(fingerprints) {
         let problem = &prepared.problem;
@@ -36,25 +37,33 @@ pub fn check(
         keys.push(fingerprint.ok().and_then(|it| SubmissionKeys::new(&reference, it, problem_fingerprint, sandbox)));
         references.push(reference);
     }
+    let mut failed = Vec::new();
     schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |event| match event {
         Event::Judged { index, result } => {
             let source = &references[index].prepared.problem.source;
-            engine.diagnostics.extend(warning_about(&result).map(|warning| warning.in_file(source).urgent()));
+            if let Some(fault) = fault_of(&result) {
+                failed.extend((fault.level == Level::Error).then_some(result.problem));
+                engine.diagnostics.push(fault.in_file(source).urgent());
+            }
         }
         progress => on_event(progress),
-    })
+    })?;
+    Ok(failed)
 }
 
-fn warning_about(result: &SubmissionResult) -> Option<Diagnostic> {
+fn fault_of(result: &SubmissionResult) -> Option<Diagnostic> {
     let failed = result.tests.iter().filter(|test| !matches!(test.verdict, Verdict::Ac | Verdict::Skip));
     let failed = text::list(failed.map(|test| format!("{} ({})", test.name, test.verdict)));
-    let (fault, help) = match result.verdict {
-        Verdict::Ac => return None,
-        Verdict::Ce => ("does not compile, so the tests have not been checked".to_owned(), "`grader run` shows why"),
-        _ if failed.is_empty() => {
-            ("could not be run, so the tests have not been checked".to_owned(), "`grader run` shows why")
-        }
-        _ => (format!("fails {failed}"), "a wrong test or limit costs students points; `grader run` shows the failure"),
+    let reference = &result.submission;
+    let unchecked = |fault: &str| {
+        Diagnostic::warning(format!("the reference {reference} {fault}, so the tests have not been checked"))
+            .help("`grader run` shows why")
     };
-    Some(Diagnostic::warning(format!("the reference {} {fault}", result.submission)).help(help))
+    Some(match result.verdict {
+        Verdict::Ac => return None,
+        Verdict::Ce => unchecked("does not compile"),
+        _ if failed.is_empty() => unchecked("could not be run"),
+        _ => Diagnostic::error(format!("the reference {reference} fails {failed}, so this problem has no grades"))
+            .help("a wrong test or limit would cost students points; `grader run` shows the failure"),
+    })
 }

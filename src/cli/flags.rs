@@ -120,9 +120,19 @@ pub struct RunningArgs {
     /// A judge's flags, limits and comparison: default, codeforces, atcoder, cses, kattis, boj or your own
     #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
     profile: Option<String>,
-    /// How programs are confined [default: guard, and strict for a class]
+    /// Define a macro, or a property on the JVM, as in -D LOCAL; repeatable
+    #[arg(short = 'D', long = "define", value_name = "NAME", value_hint = clap::ValueHint::Other, value_parser = parse_definition)]
+    definitions: Vec<String>,
+    /// How programs are confined [default: guard, and strict for a class or Gradescope]
     #[arg(long, value_enum, value_name = "LEVEL")]
     pub sandbox: Option<SandboxLevel>,
+}
+
+fn parse_definition(text: &str) -> Result<String, String> {
+    let name = text.split('=').next().unwrap_or_default();
+    let is_a_name = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
+    if is_a_name { Ok(text.to_owned()) } else { Err("write NAME or NAME=VALUE, as in -D LOCAL".to_owned()) }
 }
 
 #[derive(Args)]
@@ -166,7 +176,8 @@ pub enum Format {
 impl RunningArgs {
     pub fn options(&self) -> Options {
         let (time, memory, profile) = (self.time_limit, self.memory_limit, self.profile.clone());
-        let overrides = Overrides { time, memory, profile, ..Overrides::default() };
+        let overrides =
+            Overrides { time, memory, profile, definitions: self.definitions.clone(), ..Overrides::default() };
         Options { overrides, sandbox: self.sandbox.unwrap_or_default(), ..Options::default() }
     }
 }
@@ -199,6 +210,7 @@ impl JudgingArgs {
         flags
             .into_iter()
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .chain(self.running.definitions.iter().map(|definition| ["-D".to_owned(), definition.clone()]))
             .flatten()
             .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
             .chain(self.prompts.then(|| "--prompts".to_owned()))

@@ -15,11 +15,11 @@ use crate::error::Result;
 use crate::files;
 use crate::files::display_path;
 use crate::judge::TestData;
-use crate::load::{ProblemLocation, cph};
+use crate::load::ProblemLocation;
 use crate::model::{Change, Test};
 use crate::report::json;
 use crate::report::terminal::plain;
-use crate::setup::{Environment, Name, NewTest};
+use crate::setup::{Environment, Name, NewTest, newest_source};
 use crate::text::{self, Excerpt};
 
 pub const EXAMPLES: &str = "\
@@ -40,7 +40,7 @@ pub struct AddArgs {
     /// The test's name [default: added-1, added-2 and so on]
     #[arg(long)]
     pub name: Option<String>,
-    /// A problem's folder, id or alias, or a folder of tests [default: the problem here, else tests/]
+    /// A problem's folder, id or alias, a folder of tests, or a source [default: the problem here, else tests/]
     #[arg(short, long)]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
@@ -78,13 +78,14 @@ pub fn add(
         }
         Some(_) => loader.choose(request.problem, None)?,
         None => {
-            let of_cph = || cph::prob_of_newest_source(working_folder).map(|prob| loader.choose(Some(&prob), None));
-            loader
-                .infer_problem(None)?
-                .map(Ok)
-                .or_else(of_cph)
-                .transpose()?
-                .unwrap_or_else(|| ProblemLocation::of_tests(working_folder.join("tests"), 1))
+            // The sources in a folder may each have tests of their own.
+            let source = newest_source::find(environment, None).filter(|file| files::parent(file) == working_folder);
+            let of_source = loader.infer_problem(source.as_deref())?;
+            let of_folder = loader.infer_problem(None)?;
+            // A bundled problem that the source is merely named like cannot be added to.
+            let is_writable = |location: &ProblemLocation| !location.folder.starts_with(environment.cache.root());
+            let location = of_source.filter(is_writable).or(of_folder);
+            location.unwrap_or_else(|| ProblemLocation::of_future_tests(source.as_deref()))
         }
     };
     let (engine, prepared) = environment.prepare_one(loader.load(&location)?)?;
@@ -123,11 +124,14 @@ pub fn add(
     let computed_answer =
         match (&given_answer, &problem.reference) {
             (None, _) if !problem.uses_answers() => None,
-            (None, Some(_)) => Some(prepared.solve(worker, &input, |limits| limits, name)?),
+            (None, Some(_)) => {
+                prepared.require_trusted_reference(worker)?;
+                Some(prepared.solve(worker, &input, |limits| limits, name)?)
+            }
             (None, None) => None,
             (Some(answer), reference) => {
                 if reference.is_some()
-                    && let Ok(Some(objection)) = prepared.check_reference(worker, name, &input, answer)
+                    && let Ok(Some(objection)) = prepared.objection_of_reference(worker, name, &input, answer)
                 {
                     let warning = Diagnostic::warning(format!("with this answer, {objection}"));
                     engine.diagnostics.push(warning.help(
@@ -144,8 +148,7 @@ pub fn add(
     } else if is_unanswered {
         let note =
             Diagnostic::note("this input has no answer, so `grader test` will run and show it, but not judge it");
-        let where_to = if cph::holds_the_tests_of(problem) { "in CPH" } else { "beside it, with .out in place of .in" };
-        engine.diagnostics.push(note.help(format!("to have it judged, save its answer {where_to}")));
+        engine.diagnostics.push(note.help("to have it judged, save its answer beside it, with .out in place of .in"));
     }
     let given_name = request.name.map(|name| match is_unanswered && !name.contains(Test::UNANSWERED) {
         true => format!("{name}-{}", Test::UNANSWERED),

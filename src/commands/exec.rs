@@ -12,7 +12,7 @@ use crate::cli::exit_status::ExitStatus;
 use crate::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
 use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Diagnosis, Execution, Program, Verdict};
@@ -21,7 +21,7 @@ use crate::schedule::Submission;
 use crate::setup::submissions::identifying_file;
 use crate::setup::{Environment, time_limit};
 use crate::watch::{self, WatchState};
-use crate::{diagnose, files, platform};
+use crate::{diagnose, platform};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -116,7 +116,7 @@ fn exec_once(
     }
     console.show_diagnostics();
     let (is_text, mut printed) = (console.args.format == Format::Text, [Vec::new(), Vec::new()]);
-    let mut stdout = LineTracker { stream: std::io::stdout(), is_mid_line: false };
+    let mut stdout = LineTracker { stream: std::io::stdout(), is_mid_line: false, failure: None };
     let (mut stderr, [printed_output, printed_errors]) = (std::io::stderr(), &mut printed);
     let shares_a_screen = is_text && console.is_terminal() && stderr.is_terminal();
     let [output_sink, error_sink]: [Sink<'_>; 2] =
@@ -133,6 +133,10 @@ fn exec_once(
         console.show_on_stderr(terminal::Page::blank);
     }
     let run = run?;
+    // A reader such as `head` may leave on purpose.
+    if let Some(kind) = stdout.failure.filter(|&kind| kind != std::io::ErrorKind::BrokenPipe) {
+        return Err(kind).trying_to("write the program's output");
+    }
     let diagnosis = match run.failure {
         Some((verdict, _)) => diagnose::of_run(&submission, Some(&program), verdict),
         None if run.printed_nothing => diagnose::of_run(&submission, Some(&program), Verdict::Wa),
@@ -154,19 +158,18 @@ fn plan(environment: &Environment<'_>, args: &ExecArgs, file: &Path) -> Result<S
     let loader = environment.loader();
     let location = match args.target.problem.as_deref() {
         Some(asked) => loader.choose(Some(asked), Some(file))?,
-        None => loader
-            .infer_problem(Some(file))?
-            .unwrap_or_else(|| ProblemLocation::of_tests(files::parent(file).join("tests"), 1)),
+        None => loader.infer_problem(Some(file))?.unwrap_or_else(|| ProblemLocation::of_future_tests(Some(file))),
     };
     let problem = time_limit::derive_time_limit(environment, loader.load(&location)?, &mut |_| {})?;
     environment.check_language(&program, &problem)?;
     Ok(Submission::new(PreparedProblem::new(problem).into(), program))
 }
 
-/// This remembers whether what was written to a stream ends in the middle of a line.
+/// This remembers whether what was written to a stream ends in the middle of a line, and whether writing has failed.
 struct LineTracker<W> {
     stream: W,
     is_mid_line: bool,
+    failure: Option<std::io::ErrorKind>,
 }
 
 impl<W: Write> Write for LineTracker<W> {
@@ -174,15 +177,16 @@ impl<W: Write> Write for LineTracker<W> {
         let count = match self.stream.write(bytes) {
             // The console of Windows refuses bytes that are not UTF-8.
             Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-                self.stream.write_all(String::from_utf8_lossy(bytes).as_bytes()).map(|()| bytes.len())?
+                self.stream.write_all(String::from_utf8_lossy(bytes).as_bytes()).map(|()| bytes.len())
             }
-            written => written?,
+            written => written,
         };
+        let count = count.inspect_err(|error| self.failure = Some(error.kind()))?;
         self.is_mid_line = bytes[..count].last().map_or(self.is_mid_line, |&last| last != b'\n');
         Ok(count)
     }
 
     fn flush(&mut self) -> std::io::Result<()> {
-        self.stream.flush()
+        self.stream.flush().inspect_err(|error| self.failure = Some(error.kind()))
     }
 }

@@ -1,39 +1,41 @@
 //! `grader export` writes a problem as a package for Kattis or DOMjudge. The work is in `export/`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::judging::judge;
 use super::run::submissions_of;
 use crate::cli::console::Console;
 use crate::cli::exit_status::ExitStatus;
 use crate::cli::flags::JudgingArgs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::diagnostic::{Diagnostic, Level};
+use crate::error::{Error, Result};
 use crate::export::{self, Destination, ExportRequest, FormatVersion, Judge};
 use crate::files;
+use crate::model::Problem;
 use crate::report::terminal;
 use crate::schedule::Submission;
 use crate::setup::{self, Environment, Purpose};
-use crate::text::count;
+use crate::text::{self, count};
 use crate::watch::WatchState;
 
 pub const EXAMPLES: &str = "\
 Examples:
   grader export problems/ddr --to kattis --out ddr
   grader export problems/ddr --to domjudge --out ddr.zip
-  grader export --to kattis --format-version 2025-09 --out ../ddr.zip --force";
+  grader export --to kattis --format-version 2025-09 --out ../ddr.zip --force
+  grader export contest --to domjudge --out packages";
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// A problem's folder, id or alias [default: the problem that contains this folder]
+    /// A problem's folder, id or alias, or a folder of problems [default: this folder]
     pub problem: Option<PathBuf>,
     /// The judge that the package is for
     #[arg(long, value_name = "JUDGE")]
     pub to: Judge,
-    /// The folder to write, or the zip if its name ends in .zip
+    /// The folder to write, or the zip if its name ends in .zip; for a folder of problems, the folder for all of them
     #[arg(long, value_name = "PATH")]
     pub out: PathBuf,
     /// The version of the Kattis problem package format
@@ -42,7 +44,7 @@ pub struct ExportArgs {
     /// Leave out the groups and scores, and accept only what earns all the points
     #[arg(long)]
     pub pass_fail: bool,
-    /// Replace the package that is at PATH
+    /// Replace an earlier export at PATH, unless it has been edited
     #[arg(long)]
     pub force: bool,
     #[command(flatten)]
@@ -53,19 +55,66 @@ pub fn execute(args: &ExportArgs, console: &mut Console<'_>) -> Result<ExitStatu
     let start = args.problem.as_ref().filter(|path| path.exists()).map(|path| files::absolute(path));
     let start = start.as_deref().unwrap_or(files::working_folder());
     let environment = Environment::open(&[start], args.judging.options(), console.diagnostics)?;
-    let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
+    let is_a_path = args.problem.as_ref().is_none_or(|path| path.exists());
+    if !(is_a_path && environment.loader().holds_problems(start)) {
+        let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
+        let package = export_one(&environment, problem, &args.out, args, console)?;
+        console.show_json(|| json!({ "package": package }));
+        return Ok(ExitStatus::AsExpected);
+    } else if export::is_named_as_a_zip(&args.out) {
+        let error = Diagnostic::error("this folder has problems under it, and each needs a package of its own");
+        return Err(error.in_file(start).help("give --out a folder for all of them, or name one problem").into());
+    }
+    let (mut packages, mut names) = (Vec::new(), Vec::new());
+    for problem in environment.loader().load_outside(&[start.to_owned()], &files::absolute(&args.out)) {
+        let name = package_name(&problem.id, args.to);
+        if names.contains(&name) {
+            let error = Diagnostic::error(format!("another problem's package is also called {name}"));
+            console.diagnostics.push(error.in_file(&problem.source).help("rename one of their folders"));
+            continue;
+        }
+        match export_one(&environment, problem, &args.out.join(&name), args, console) {
+            Ok(package) => packages.push(package),
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => console.diagnostics.push(error),
+        }
+        names.push(name);
+    }
+    console.show_json(|| json!({ "packages": packages }));
+    Ok(ExitStatus::AsExpected)
+}
+
+/// DOMjudge imports zips, and Kattis takes only names of lower-case letters and digits.
+fn package_name(id: &str, judge: Judge) -> String {
+    let plain: String = text::fold(id).chars().filter(char::is_ascii_alphanumeric).collect();
+    match judge {
+        Judge::Domjudge => format!("{id}.zip"),
+        Judge::Kattis if plain.is_empty() => id.to_owned(),
+        Judge::Kattis => plain,
+    }
+}
+
+/// Writes one problem's package, and returns its description for the JSON document.
+fn export_one(
+    environment: &Environment<'_>,
+    problem: Problem,
+    out: &Path,
+    args: &ExportArgs,
+    console: &mut Console<'_>,
+) -> Result<Value> {
+    let earlier_diagnostics = console.diagnostics.since(0).len();
     let request = ExportRequest { judge: args.to, version: args.format_version, is_pass_fail: args.pass_fail };
     export::check_expressible(&problem, request)?;
-    let destination = Destination::new(&args.out, args.force, &problem)?;
+    let destination = Destination::new(out, args.force, &problem, console.diagnostics)?;
     console.diagnostics.extend(setup::unlisted_solutions_warning(&problem));
-    let no_tests = Diagnostic::error("this problem has no tests to export").in_file(&problem.source);
+    let not_exported = Diagnostic::error("this problem is not exported").in_file(&problem.source);
     let prepared =
         environment.prepare(vec![problem], Purpose::CheckSolutions, &mut |event| console.progress(&event))?;
-    let prepared = prepared.first().ok_or(no_tests)?;
+    let prepared = prepared.first().ok_or(not_exported.clone())?;
 
     // A solution's folder in the package depends on its verdicts on all the tests.
     let on_every_test = |submission| Submission { stop_at_failure: false, ..submission };
-    let submissions: Vec<Submission> = submissions_of(&environment, prepared).map(on_every_test).collect();
+    let submissions: Vec<Submission> = submissions_of(environment, prepared).map(on_every_test).collect();
     let engine = environment.engine([&prepared.problem], [])?;
     let results = judge(
         &engine,
@@ -81,22 +130,23 @@ pub fn execute(args: &ExportArgs, console: &mut Console<'_>) -> Result<ExitStatu
     if !objections.is_empty() {
         let error = Diagnostic::error(format!("nothing is exported, because of {}", objections.join("; ")));
         return Err(error.in_file(&prepared.problem.source).help("`grader run` shows the details").into());
-    } else if console.diagnostics.has_errors() {
-        return Ok(ExitStatus::AsExpected);
+    } else if console.diagnostics.since(earlier_diagnostics).iter().any(|it| it.level == Level::Error) {
+        return Err(not_exported.into());
     }
 
     let judged: Vec<_> = submissions.iter().map(|submission| submission.program.clone()).zip(results).collect();
     let package = export::export(&engine, prepared, &judged, request, &mut |event| console.progress(&event))?;
     console.end_progress();
     destination.write(&package, args.to, console.diagnostics)?;
-    let path = files::display_path(&files::absolute(&args.out));
+    let path = files::display_path(&files::absolute(out));
     console.show(|page| {
         let (tests, solutions) = (count(package.tests, "test"), count(package.solutions.len(), "solution"));
         page.line([terminal::plain(format!("Wrote {path}, with {tests} and {solutions}:"))]);
         package.solutions.iter().for_each(|(_, path)| page.line([terminal::plain(format!("  {path}"))]));
+        let samples = if package.samples.is_empty() { "none".to_owned() } else { package.samples.join(", ") };
+        page.line([terminal::plain(format!("Samples, which contestants will see: {samples}"))]);
     });
     let solutions: Vec<_> =
         package.solutions.iter().map(|(name, path)| json!({ "name": name, "path": path })).collect();
-    console.show_json(|| json!({ "package": { "path": path, "tests": package.tests, "solutions": solutions } }));
-    Ok(ExitStatus::AsExpected)
+    Ok(json!({ "path": path, "tests": package.tests, "samples": package.samples, "solutions": solutions }))
 }

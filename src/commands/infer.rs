@@ -12,10 +12,9 @@ use crate::cli::flags::StatementArgs;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
-use crate::infer::Boldness;
 use crate::model::Program;
 use crate::setup::submissions::identifying_file;
-use crate::setup::{Environment, Options, gather_evidence, infer_tables, not_understood_error};
+use crate::setup::{Environment, FittedTable, Options, gather_evidence, infer_fitted_table, not_understood_error};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -47,11 +46,11 @@ pub fn execute(args: &InferArgs, console: &mut Console<'_>) -> Result<ExitStatus
     let statement = console.read_statement(&args.statement)?;
     let mut evidence =
         gather_evidence(&problem, &programs.iter().collect::<Vec<_>>(), statement.as_ref(), console.diagnostics);
-    let (table, saved) = match infer_tables(&mut evidence, &[Boldness::Likely], &problem, console.diagnostics)? {
-        Ok(tables) => {
-            let table = tables[0].to_toml();
-            let saved = args.save.then(|| environment.save_table(&problem, &table)).transpose();
-            (table, saved)
+    let (table, saved) = match infer_fitted_table(&mut evidence, &problem, console.diagnostics)? {
+        Ok(FittedTable { toml, objection: Some(objection) }) => (toml, Err(objection.into())),
+        Ok(FittedTable { toml, objection: None }) => {
+            let saved = args.save.then(|| environment.save_table(&problem, &toml)).transpose();
+            (toml, saved)
         }
         Err(not_understood) => {
             let help = "the table covers the lines before that one: finish it by hand, and put it in problem.toml";

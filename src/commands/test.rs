@@ -15,6 +15,7 @@ use crate::cli::rerun::rerun_command;
 use crate::compile::Build;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::exec::SandboxLevel;
 use crate::judge::{Engine, TextsKept, Worker};
 use crate::load::contest;
 use crate::model::{Counterexample, SubmissionResult, TestResult, Verdict};
@@ -59,7 +60,7 @@ pub struct TestArgs {
     pub no_shrink: bool,
     #[command(flatten)]
     pub debugging: DebuggingArgs,
-    /// Also write the results to this file, as Gradescope expects of an autograder
+    /// Also write the results to this file, as Gradescope expects of an autograder; this implies --sandbox strict
     #[arg(long, value_name = "FILE")]
     pub gradescope: Option<PathBuf>,
     #[command(flatten)]
@@ -89,6 +90,9 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut W
         texts_kept: if args.show { TextsKept::All } else { TextsKept::OfFailures },
         ..args.selection.options(&args.judging)
     };
+    if args.gradescope.is_some() {
+        options.sandbox = args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict);
+    }
     options.overrides.checker.clone_from(&args.checker.checker);
     let environment =
         Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console.diagnostics)?;

@@ -1,8 +1,8 @@
 //! This module finds out whether a rejected output is nearly right, by trying more lenient comparisons on it. The
 //! result is only advice, and never changes a verdict.
 
+use super::matches;
 use super::walk::is_yes_or_no;
-use super::{compare, matches};
 use crate::model::{CompareMode, Comparison, NearMiss, Tolerance};
 
 /// These tolerances are tried in order. A large relative error is a wrong number, and not a rounded one, so the last
@@ -41,14 +41,11 @@ fn rounding(expected: &[u8], output: &[u8], by_tokens: Comparison) -> Option<Nea
     if by_tokens.mode.ignores_order() {
         return None;
     }
-    // Two integers that are close together, such as 1000000007 and 1000000006, are not a matter of rounding.
-    let at = compare(|| (expected, output), &by_tokens).ok()??.output_at as usize;
-    let got_a_fraction = super::walk::leading_token(&output[at..]).contains(&b'.');
-    let attempts = [false, true].into_iter().filter(|&integers| !integers || got_a_fraction);
-    attempts
-        .flat_map(|integers| TOLERANCES.map(|(absolute, relative)| Tolerance { absolute, relative, integers }))
-        .find(|&tolerance| matches(expected, output, &Comparison { tolerance: Some(tolerance), ..by_tokens }))
-        .map(|tolerance| NearMiss::Rounding { error: tolerance.absolute, integers: tolerance.integers })
+    let accepts = |&(absolute, relative): &(f64, f64)| {
+        let tolerance = Some(Tolerance { absolute, relative, integers: false });
+        matches(expected, output, &Comparison { tolerance, ..by_tokens })
+    };
+    TOLERANCES.into_iter().find(accepts).map(|(error, _)| NearMiss::Rounding { error })
 }
 
 /// Checks whether leaving out some of the output's lines gives the answer.
@@ -76,13 +73,13 @@ mod tests {
 
     #[test]
     fn only_an_output_that_is_nearly_right_is_a_near_miss() {
-        let rounding = |error, integers| Some(NearMiss::Rounding { error, integers });
+        let rounding = |error| Some(NearMiss::Rounding { error });
         for (expected, output, found) in [
             ("1 2\n", "1\n2\n", Some(NearMiss::Spacing)),
             ("Alice\n", "ALICE\n", Some(NearMiss::LetterCase)),
-            ("0.333333333\n", "0.3333333\n", rounding(1e-6, false)),
-            ("0.333333333\n", "0.33\n", rounding(1e-2, false)),
-            ("2\n", "2.0000001\n", rounding(1e-6, true)),
+            ("0.333333333\n", "0.3333333\n", rounding(1e-6)),
+            ("0.333333333\n", "0.33\n", rounding(1e-2)),
+            ("2\n", "2.0000001\n", rounding(1e-6)),
             ("1 2\n3 4\n", "3 4\n1 2\n", Some(NearMiss::LineOrder)),
             ("1 2 3\n", "3 1 2\n", Some(NearMiss::TokenOrder)),
             ("5\n7\n", "5\ni = 1\n7\ndone\n", Some(NearMiss::ExtraLines { count: 2, first: 2 })),

@@ -1,5 +1,5 @@
-//! This module compares two tokens as numbers, within a tolerance. If the expected token is written as an integer, the
-//! tolerance applies only if `Tolerance::integers` is set.
+//! This module compares two tokens as numbers, within a tolerance. If both are written as integers, the tolerance
+//! applies only if `Tolerance::integers` is set.
 
 use std::str::FromStr;
 
@@ -17,10 +17,10 @@ const LARGEST_EXPONENT: i64 = 5000;
 /// within the tolerance, it returns their lengths. `None` means that the full comparison has to decide.
 #[inline]
 pub fn clearly_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> Option<(usize, usize)> {
-    let ((want, expected_length, has_point), (got, output_length, _)) =
+    let ((want, expected_length, has_point), (got, output_length, output_has_point)) =
         (plain_decimal(expected)?, plain_decimal(output)?);
     let allowed = tolerance.absolute.max(tolerance.relative * want.abs());
-    let tolerance_applies = has_point || tolerance.integers;
+    let tolerance_applies = has_point || output_has_point || tolerance.integers;
     (tolerance_applies && allowed - (want - got).abs() > rounding_error(want, got, allowed))
         .then_some((expected_length, output_length))
 }
@@ -62,9 +62,12 @@ pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -
     if is_inf_or_nan(expected) || is_inf_or_nan(output) {
         return is_inf_or_nan(expected) && is_inf_or_nan(output) && (want == got || (want.is_nan() && got.is_nan()));
     }
-    let is_integer = expected.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
-    let (absolute, relative) =
-        if is_integer && !tolerance.integers { (0.0, 0.0) } else { (tolerance.absolute, tolerance.relative) };
+    let is_integer = |text: &str| text.trim_start_matches(['+', '-']).bytes().all(|byte| byte.is_ascii_digit());
+    let (absolute, relative) = if is_integer(expected) && is_integer(output) && !tolerance.integers {
+        (0.0, 0.0)
+    } else {
+        (tolerance.absolute, tolerance.relative)
+    };
     let allowed = absolute.max(relative * want.abs());
     let error = (want - got).abs();
     // Floating point decides unless its own rounding could have changed the result.
@@ -122,12 +125,12 @@ mod tests {
     }
 
     #[test]
-    fn an_expected_integer_needs_the_exact_value() {
+    fn two_integers_must_be_equal() {
         assert!(passes("2", "2.0", 1e-6, 1e-6) && passes("2", "2.", 1e-6, 1e-6) && passes("0", "-0.0", 1e-6, 1e-6));
         assert!(!passes("1000000007", "1000000006", 1e-6, 1e-6));
         assert!(!passes("9007199254740993", "9007199254740992", 1e-6, 1e-6));
-        assert!(!passes("0", "1e-999999999", 1e-6, 1e-6));
-        assert!(within_tolerance(b"2", b"2.0000001", &Tolerance { absolute: 1e-6, relative: 0.0, integers: true }));
+        assert!(passes("5", "5.0000001", 1e-6, 1e-6) && !passes("5", "5.0001", 1e-6, 1e-6));
+        assert!(within_tolerance(b"2", b"3", &Tolerance { absolute: 1.0, relative: 0.0, integers: true }));
     }
 
     #[test]

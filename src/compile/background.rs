@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -109,7 +110,8 @@ fn build_requested_artifacts() -> Result<()> {
         return Ok(());
     }
     let mut runner = Runner::new(&request.sandbox, cache.temporary_folder()?)?;
-    let (compiler, cancel) = (Compiler::new(&cache, request.sandbox, Language::DEFAULT_BUILD_TIME), Cancel::default());
+    let (compiler, cancel) =
+        (Compiler::new(&cache, request.sandbox, Arc::default(), Language::DEFAULT_BUILD_TIME), Cancel::default());
     for precompiled in &request.artifacts {
         let make = |folder: &Path| {
             precompiled

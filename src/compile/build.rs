@@ -53,8 +53,9 @@ impl Compiler<'_> {
                 self.build_with_cargo(project, toolchain, sources, folder, runner, cancel)?;
                 return Ok(toolchain.set_stack_size(folder)?);
             }
+            let is_gcc = toolchain.language.c_headers && self.is_gcc(toolchain, runner, cancel)?;
             let mut command = toolchain.compile_command(sources, &standard);
-            let precompiled = PrecompiledArtifact::of(toolchain, sources, &standard, self.is_strict());
+            let precompiled = PrecompiledArtifact::of(toolchain, sources, &standard, is_gcc, self.sandbox.level);
             let artifact_folder = precompiled.as_ref().and_then(|precompiled| precompiled.find(self.cache));
             if let Some(precompiled) = &precompiled
                 && let Some(artifact_folder) = &artifact_folder
@@ -98,6 +99,7 @@ impl Compiler<'_> {
             folder: Some(entry.folder.clone()),
             source_files: sources.files.iter().map(|(path, _)| entry.folder.join(path)).collect(),
             prompts: Default::default(),
+            source_text: Default::default(),
             renaming: Renaming::new(&entry.folder, sources.main_path(), display_name),
         })
     }

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use toml::{Table, Value};
 
+use super::access::FileAccess;
 use super::imports::nearest;
-use super::sources::{CargoBuild, FileAccess, Sources};
+use super::sources::{CargoBuild, Sources};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, Key};
@@ -66,8 +67,8 @@ impl CargoProject {
         above.find(|project| project.manifest.contains_key("workspace")).unwrap_or_else(|| self.clone())
     }
 
-    /// Sets the edition, and arranges for Cargo to build the sources if rustc alone cannot. Cargo is used only under
-    /// `FileAccess::Any`. Otherwise the crates are recorded as withheld, which means that the build is denied them.
+    /// Sets the edition, and arranges for Cargo to build the sources if rustc alone cannot. If the program may use no
+    /// packages, the crates are recorded as withheld.
     pub fn apply_to(&self, sources: &mut Sources, access: FileAccess<'_>) -> Result<()> {
         let workspace = self.workspace();
         let edition = match self.get(&["package", "edition"]) {
@@ -93,13 +94,22 @@ impl CargoProject {
         let uses_a_feature = self.get(&["features", "default"]).is_some() && sources.contains_text("feature");
         if build_script.is_none() && !uses_a_crate && !uses_a_feature {
             return Ok(());
-        } else if !matches!(access, FileAccess::Any) {
+        } else if !access.allows_packages() {
             sources.withheld.extend(dependencies.keys().map(|name| format!("the crate {name}").into()));
             return Ok(());
         }
 
         let mut local_files: Vec<PathBuf> = build_script.iter().cloned().collect();
-        add_files_of_local_crates(&dependencies, &mut Vec::new(), &mut local_files);
+        let mut local_crates = Vec::new();
+        let patches = workspace.get(&["patch"]).map(|patches| workspace.with_absolute_paths(patches));
+        let patches = patches.iter().filter_map(Value::as_table).flat_map(Table::values).filter_map(Value::as_table);
+        for table in [&dependencies, &self.dependencies("build-dependencies", &workspace)].into_iter().chain(patches) {
+            add_files_of_local_crates(table, &mut local_crates, &mut local_files);
+        }
+        // Cargo looks above each crate for its workspace.
+        let above = local_crates.iter().flat_map(|folder| folder.ancestors().map(|above| above.join(MANIFEST)));
+        let manifests: Vec<PathBuf> = above.collect();
+        local_crates.extend(manifests.into_iter().chain(build_script.iter().map(|_| self.folder.clone())));
         local_files.sort();
         let mut package = toml::toml! { name = "submission-for-grader" version = "0.0.0" edition = edition };
         package.extend(build_script.map(|file| ("build".to_owned(), file.to_string_lossy().as_ref().into())));
@@ -116,7 +126,7 @@ impl CargoProject {
             key.add_path(file).add(files::stamp_of(file));
         }
         sources.originals.extend(local_files);
-        sources.cargo = Some(CargoBuild { manifest, lock_file, config_file, key: key.finish() });
+        sources.cargo = Some(CargoBuild { manifest, lock_file, config_file, local_crates, key: key.finish() });
         Ok(())
     }
 

@@ -1,17 +1,19 @@
 //! This module runs Cargo on a Rust source that rustc alone cannot build. `cargo.rs` prepares the manifest.
 
+use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::cargo::MANIFEST;
 use super::compiler::Compiler;
 use super::failure::{BuildFailureKind, NotBuilt};
+use super::installation;
 use super::sources::{CargoBuild, Sources};
 use super::toolchain::Toolchain;
 use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Context, Error, Result};
-use crate::exec::Runner;
+use crate::exec::{Command, Runner};
 use crate::{files, platform, text};
 
 impl Compiler<'_> {
@@ -42,13 +44,18 @@ impl Compiler<'_> {
         }
         let mut command = toolchain.compile_command(sources, "").unwrap_or_default();
         command.words = vec![cargo.into()];
-        for word in ["build", "--release", "--offline", "--quiet", "--color", "never", "--target-dir"] {
+        for word in ["rustc", "--bin", &name, "--release", "--offline", "--quiet", "--color", "never", "--target-dir"] {
             command.arg(word);
         }
         command.arg(&target).writable.push(target.clone().into());
         command.env.push(("RUSTC".into(), rustc.into()));
         if let Some(config_file) = &build.config_file {
             command.arg("--config").arg(config_file);
+        }
+        // These flags define a judge's macros, and on macOS set the size of the stack.
+        command.arg("--").words.extend(toolchain.language.compile_flags.iter().map(OsString::from));
+        if self.sandbox.confines_files() {
+            self.open_crates(build, folder, &mut command);
         }
         match self.compile(toolchain, Some(command), sources, folder, runner, cancel) {
             Err(NotBuilt::Refused(failure)) if failure.kind == BuildFailureKind::Unexplained => {
@@ -69,5 +76,24 @@ impl Compiler<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Lets Cargo read its settings and the crates that the program depends on.
+    fn open_crates(&self, build: &CargoBuild, folder: &Path, command: &mut Command) {
+        let above = folder.ancestors().flat_map(|it| [".cargo/config.toml", ".cargo/config"].map(|name| it.join(name)));
+        let settings: Vec<PathBuf> = above.chain(build.config_file.clone()).filter(|file| file.is_file()).collect();
+        for file in &settings {
+            let table: toml::Table = fs::read_to_string(file).ok().and_then(|it| it.parse().ok()).unwrap_or_default();
+            let sources = table.get("source").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
+            for vendored in sources.filter_map(|source| source.get("directory")?.as_str()) {
+                self.private.open_library(&files::parent(files::parent(file)).join(vendored), command);
+            }
+        }
+        for path in &build.local_crates {
+            self.private.open_library(path, command);
+            // A crate often takes its documentation from there.
+            command.readable.extend(Some(path.join("README.md")).filter(|it| !it.is_symlink()).map(OsString::from));
+        }
+        command.readable.extend(settings.into_iter().chain(installation::files_of_cargo()).map(OsString::from));
     }
 }

@@ -3,10 +3,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::access::{FileAccess, HOW_TO_ALLOW};
 use super::cargo::CargoProject;
 use super::folders;
+use super::imports::AbsolutePaths;
 use super::source_finder::SourceFinder;
-use super::sources::{FileAccess, Sources, main_class_of, protect_leading_dash};
+use super::sources::{Sources, main_class_of, protect_leading_dash};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files;
 use crate::model::Packaging;
@@ -15,16 +18,15 @@ impl SourceFinder<'_> {
     /// Collects the source and the files that it imports.
     pub fn find(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
         let language = self.language;
-        // An entry that names no language applies to every language.
-        let applies = |name: &Option<String>| name.as_ref().is_none_or(|name| *name == language.name);
-        let extra_folder =
-            self.additions.included_folders.iter().find(|(name, _)| applies(name)).map(|(_, folder)| &**folder);
+        let extra_folder = self.additions.folder_for(language);
         if path.is_dir() || extra_folder.is_some() {
             return self.find_in_folders(path, extra_folder, packaging);
         }
         let given = [path].into_iter().chain(packaging.other_sources.iter().map(PathBuf::as_path));
         let mut found = given.map(|path| Ok((path.to_owned(), self.read(path)?))).collect::<Result<Vec<_>>>()?;
-        let withheld = self.add_imports(&mut found)?;
+        let withheld = self.add_imports(&mut found, AbsolutePaths::Skipped)?;
+        let (read_in_place, withheld_in_place) = self.files_named_absolutely(&found)?;
+        let withheld = withheld_in_place.unwrap_or(withheld);
         let is_a_go_module = self.add_go_packages(&mut found)?;
         // The files keep their places relative to each other, so `../lib.h` is still found.
         let common_root = files::parent(path)
@@ -39,13 +41,15 @@ impl SourceFinder<'_> {
             .collect();
         let other_sources = &files[1..=packaging.other_sources.len()];
         let others = other_sources.iter().map(|(file, _)| protect_leading_dash(file.clone())).collect();
-        let mut sources = Sources { others, originals, withheld, ..Sources::named(files, language, extension) };
+        let withholds_only_private = matches!(self.access, FileAccess::NotPrivate(_));
+        let named = Sources::named(files, language, extension);
+        let mut sources = Sources { others, originals, withheld, withholds_only_private, read_in_place, ..named };
         if is_a_go_module {
             // Go ignores a go.mod that is directly in TMPDIR.
             let variables = [("GO111MODULE", "on"), ("GOFLAGS", "-buildvcs=false"), ("GOTMPDIR", "."), ("TMPDIR", "")];
             sources.build_variables = variables.map(|(name, value)| (name, value.to_owned())).into();
         }
-        if language.extensions.iter().any(|extension| extension == "js") && matches!(self.access, FileAccess::Any) {
+        if language.extensions.iter().any(|extension| extension == "js") && self.access.allows_packages() {
             sources.node_modules = path.ancestors().map(|folder| folder.join("node_modules")).find(|it| it.is_dir());
         }
         if let Some(project) = CargoProject::containing(path, self.access)? {
@@ -57,13 +61,20 @@ impl SourceFinder<'_> {
     /// Collects every file under `path` and `extra_folder`, without following imports.
     fn find_in_folders(self, path: &Path, extra_folder: Option<&Path>, packaging: &Packaging) -> Result<Sources> {
         let language = self.language;
-        let files = folders::files(path, extra_folder, packaging.entry.as_deref(), language, &|path| self.read(path))?;
+        // A link in someone else's package could lead to any file of the user's.
+        let read = |file: &Path| match self.access {
+            FileAccess::NotPrivate(_) if file.is_symlink() && file != path && !self.access.allows(file, file) => {
+                Err(Diagnostic::error("this link leads to a private file").in_file(file).help(HOW_TO_ALLOW).into())
+            }
+            _ => self.read(file),
+        };
+        let files = folders::files(path, extra_folder, packaging.entry.as_deref(), language, &read)?;
         let is_source =
             |file: &&PathBuf| language.compiles_together && language.extensions.contains(&files::extension_of(file));
         Ok(Sources {
             others: files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect(),
             originals: walkdir::WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path).collect(),
-            main_class: main_class_of(&files[0].1, language),
+            main_class: main_class_of(&files[0], language),
             is_a_folder: true,
             files,
             ..Sources::default()

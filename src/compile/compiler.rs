@@ -2,19 +2,22 @@
 //! on this machine.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+use super::access::PrivateFiles;
+use super::code_files::{is_code, paths_in};
 use super::failure::BuildFailure;
 use super::precompiled::PrecompiledArtifact;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::tools::Tool;
-use super::{toolchain, tools};
+use super::{installation, toolchain, tools};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::exec::{Sandbox, SandboxLevel};
+use crate::exec::{Command, Sandbox, SandboxLevel};
 use crate::files::{self, Hash, Key};
 use crate::model::{Language, Profile};
 use crate::sync;
@@ -23,6 +26,7 @@ use crate::sync;
 pub struct Compiler<'a> {
     pub(super) cache: &'a Cache,
     pub(super) sandbox: Sandbox,
+    pub private: Arc<PrivateFiles>,
     /// This is the wall time limit for one run of a compiler.
     pub(super) time_limit: Duration,
     /// These are the toolchains looked up so far, keyed by the language's address and the include folders. Each value
@@ -40,10 +44,11 @@ pub struct Compiler<'a> {
 pub type ToolchainSearch = (Arc<Language>, Result<Arc<Toolchain>>);
 
 impl<'a> Compiler<'a> {
-    pub fn new(cache: &'a Cache, sandbox: Sandbox, time_limit: Duration) -> Self {
+    pub fn new(cache: &'a Cache, sandbox: Sandbox, private: Arc<PrivateFiles>, time_limit: Duration) -> Self {
         Self {
             cache,
             sandbox,
+            private,
             time_limit,
             missed: Mutex::default(),
             toolchains: Mutex::default(),
@@ -69,18 +74,18 @@ impl<'a> Compiler<'a> {
             let (compiler, interpreter) = (tool_of(&language.compile)?, tool_of(&language.run)?);
             let wants_cache =
                 language.compile.iter().chain(language.env.values()).any(|word| word.contains("{tool_cache}"));
+            let include = if language.c_headers { profile.include.clone() } else { Vec::new() };
+            let search_paths = if self.is_strict() { Vec::new() } else { toolchain::search_paths(language) };
+            let tools: Vec<&Tool> = compiler.iter().chain(&interpreter).collect();
             Ok(Arc::new(Toolchain {
-                tool_files: compiler
-                    .iter()
-                    .chain(&interpreter)
-                    .filter(|_| self.is_strict())
-                    .flat_map(Tool::tool_files)
-                    .collect(),
+                access: self.access_of_tools(&tools, language, &include, &search_paths),
                 tool_cache: wants_cache
                     .then(|| self.cache.tool_folder(&Key::new("tool").add(&language.name).finish().to_string()[..16]))
                     .transpose()?,
-                include: if language.c_headers { profile.include.clone() } else { Vec::new() },
-                search_paths: if self.is_strict() { Vec::new() } else { toolchain::search_paths(language) },
+                include,
+                search_paths,
+                is_strict: self.is_strict(),
+                is_gcc: OnceLock::new(),
                 language: language.clone(),
                 compiler,
                 interpreter,
@@ -93,6 +98,34 @@ impl<'a> Compiler<'a> {
             .or_insert_with(|| (language.clone(), find()))
             .1
             .clone()
+    }
+
+    /// Returns a command with no words, which may read the tools and the libraries that they are pointed at.
+    fn access_of_tools(
+        &self,
+        tools: &[&Tool],
+        language: &Language,
+        include: &[PathBuf],
+        search_paths: &[(OsString, OsString)],
+    ) -> Command {
+        let mut access = Command::default();
+        if !self.sandbox.confines_files() {
+            return access;
+        }
+        access.readable.extend(tools.iter().flat_map(|tool| installation::files_of(&tool.path)).map(OsString::from));
+        let words =
+            language.compile.iter().chain(&language.run).chain(&language.gcc_flags).chain(language.env.values());
+        let in_words = words.flat_map(|word| paths_in(word)).filter(|path| path.is_absolute()).map(Path::to_owned);
+        let searched = search_paths.iter().flat_map(|(_, list)| std::env::split_paths(list));
+        for path in in_words.chain(searched).chain(include.iter().cloned()) {
+            match self.is_strict() {
+                // The code in a private folder may be the reference, or another student's.
+                true => access.readable.extend(include.contains(&path).then(|| path.into())),
+                false if path.is_file() && is_code(&path) => self.private.open_code_of(&path, &mut access),
+                false => self.private.open_library(&path, &mut access),
+            }
+        }
+        access
     }
 
     /// Like `tool`, but a missing tool is an error that says how to install it.
@@ -120,8 +153,8 @@ impl Compiler<'_> {
     /// Returns the cache key of a build.
     pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Key {
         let mut key = Key::new("build");
-        // A build made without the strict sandbox may contain files that the strict sandbox would have withheld.
-        key.add_hash(toolchain.identity()).add(standard).add([u8::from(self.is_strict())]);
+        // A build may contain files that a stricter sandbox would have withheld.
+        key.add_hash(toolchain.identity()).add(standard).add_data(&self.sandbox.level);
         sources.add_to(&mut key);
         // A compiler that is given several sources lists only the headers of the last, so the key has to cover every
         // file in the include folders.
@@ -133,6 +166,6 @@ impl Compiler<'_> {
 
     /// Makes a separate `Compiler` with another time limit. It shares only the disk cache with this one.
     pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {
-        Self::new(self.cache, self.sandbox.clone(), time_limit)
+        Self::new(self.cache, self.sandbox.clone(), self.private.clone(), time_limit)
     }
 }

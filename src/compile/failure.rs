@@ -7,6 +7,9 @@ use regex_lite::Regex;
 use super::sources::Sources;
 use crate::error::Error;
 
+/// Every tool that the sandbox has refused a file quotes these words of the system.
+pub(super) const DENIED: &str = "Permission denied";
+
 /// This says why a build gave no program.
 pub(super) enum NotBuilt {
     /// The compiler rejected the program or exceeded a limit, which is a compile error.
@@ -52,7 +55,10 @@ impl BuildFailure {
             Regex::new(pattern).expect("the pattern is valid")
         });
         static MISSING_PART: LazyLock<Regex> = LazyLock::new(|| {
-            let pattern = r"(?m)undefined reference to |multiple definition of |:\d+: fatal error: .*(?:No such file or directory|file not found)$";
+            let pattern = concat!(
+                r"(?m)undefined reference to |multiple definition of |undefined symbol: |^Undefined symbols |",
+                r"duplicate symbol|:\d+: fatal error: .*(?:No such file or directory|file not found|Permission denied)$"
+            );
             Regex::new(pattern).expect("the pattern is valid")
         });
         let text = String::from_utf8_lossy(&output);

@@ -25,7 +25,13 @@ impl Compiler<'_> {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 finder.find_with_siblings(path, &program.packaging)?.add_to(&mut content);
-                content.add_data(&(&language.compile, &language.run, &language.env, &language.standards));
+                content.add_data(&(
+                    &language.compile,
+                    &language.run,
+                    &language.env,
+                    &language.standards,
+                    &language.gcc_flags,
+                ));
                 // A missing toolchain is ignored here, because the build will report it.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(toolchain.installation());

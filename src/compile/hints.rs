@@ -52,7 +52,7 @@ pub fn missing_library(source: &Path, sources: &Sources, compiler_output: &str) 
             ),
             None => format!("name the folder that holds {header} in `include` in grader.toml"),
         });
-    } else if compiler_output.contains("undefined reference to")
+    } else if ["undefined reference to", "Undefined symbols "].iter().any(|text| compiler_output.contains(text))
         && !compiler_output.contains("undefined reference to `main'")
     {
         let hint = "if another source file defines this, put that file beside this one, in the same language, or \

@@ -5,16 +5,43 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
+use super::code_files::{code_under, is_in_the_language_of, paths_in};
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, SourceFile};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files;
 use crate::model::{Language, LocalImports};
+use crate::{files, platform};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum AbsolutePaths {
+    /// A copy of such a file would not be used.
+    Skipped,
+    Followed,
+}
 
 impl SourceFinder<'_> {
+    /// Returns the files that the sources name by absolute paths, with all that those import. If there are such paths,
+    /// it also returns every file that the program is not allowed to read.
+    pub(super) fn files_named_absolutely(self, copied: &[SourceFile]) -> Result<(Vec<PathBuf>, Option<Vec<PathBuf>>)> {
+        let has = |text: &[u8]| copied.iter().any(|(_, bytes)| memchr::memmem::find(bytes, text).is_some());
+        if !self.access.allows_packages() || ![b"\"/", b"'/", b"</"].iter().any(|start| has(&start[..])) {
+            return Ok((Vec::new(), None));
+        }
+        let mut found = copied.to_vec();
+        let withheld = self.add_imports(&mut found, AbsolutePaths::Followed)?;
+        let mut in_place: Vec<PathBuf> = found.into_iter().skip(1).map(|(path, _)| path).collect();
+        // Python names a folder instead, and then imports from it.
+        let (main, text) = (&copied[0].0, String::from_utf8_lossy(&copied[0].1));
+        for folder in text.lines().filter(|line| line.contains("sys.path")).flat_map(paths_in) {
+            let modules = code_under(folder, 3).filter(|file| is_in_the_language_of(main, file));
+            in_place.extend(modules.filter(|_| folder.is_absolute()));
+        }
+        Ok((in_place, Some(withheld)))
+    }
+
     /// Adds the files that `found` imports, recursively. Returns those that the program is not allowed to read.
-    pub(super) fn add_imports(self, found: &mut Vec<SourceFile>) -> Result<Vec<PathBuf>> {
+    pub(super) fn add_imports(self, found: &mut Vec<SourceFile>, absolute: AbsolutePaths) -> Result<Vec<PathBuf>> {
         let Some(companions) = &self.language.companions else { return Ok(Vec::new()) };
         let (main, mut withheld) = (found[0].0.clone(), Vec::new());
         let pattern = Regex::new(&companions.pattern).map_err(|error| {
@@ -24,7 +51,11 @@ impl SourceFinder<'_> {
         while let Some((path, bytes)) = found.get(next) {
             // A module inside a package may import relative to the main file's folder instead of its own.
             let folders = [files::parent(path).to_owned(), files::parent(&main).to_owned()];
-            for name in imported_names(&String::from_utf8_lossy(bytes), &pattern, companions) {
+            let mut names = imported_names(&String::from_utf8_lossy(bytes), &pattern, companions);
+            let is_followed =
+                |name: &String| absolute == AbsolutePaths::Followed && !platform::is_system_folder(name.as_ref());
+            names.retain(|name| !name.starts_with('/') || is_followed(name));
+            for name in names {
                 let mut candidates = folders.iter().map(|folder| self.files_named(&name, folder, companions));
                 for file in candidates.find(|files| !files.is_empty()).unwrap_or_default() {
                     // The main file gets another name in the build, so a module that imports it needs a second copy.
@@ -106,17 +137,14 @@ impl SourceFinder<'_> {
     }
 }
 
-/// Lists the names that a source imports, leaving out absolute paths and the language's exceptions.
+/// Lists the names that a source imports, leaving out the language's exceptions.
 fn imported_names(source: &str, pattern: &Regex, companions: &LocalImports) -> Vec<String> {
     let matches = pattern.captures_iter(source).filter_map(|groups| groups.iter().skip(1).flatten().next());
     let names = matches.flat_map(|found| match companions.lists {
         true => found.as_str().split(',').filter_map(first_name_in).collect(),
         false => vec![found.as_str()],
     });
-    names
-        .filter(|name| !name.is_empty() && !name.starts_with('/') && !companions.except.iter().any(|it| it == name))
-        .map(str::to_owned)
-        .collect()
+    names.filter(|name| !name.is_empty() && !companions.except.iter().any(|it| it == name)).map(str::to_owned).collect()
 }
 
 /// Returns `a` for `a.b as c`. A list may go on over several lines, with a backslash at the end of each.

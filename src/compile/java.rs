@@ -23,20 +23,23 @@ pub fn tokens(source: &str) -> Vec<&str> {
     PATTERN.captures_iter(source).filter_map(|groups| Some(groups.get(1)?.as_str())).collect()
 }
 
-/// Returns the name of the object or class that holds a `@JvmStatic fun main`, including its package. Returns `None` if
-/// there is also a top-level `main`.
-pub fn kotlin_class_with_main(source: &str) -> Option<String> {
+/// Returns the class to run, including its package, for a source that has a `@JvmStatic fun main`. That is the object
+/// or class which holds it, unless there is also a top-level `main`.
+pub fn kotlin_class_with_main(source: &str, file_stem: &str) -> Option<String> {
     if !source.contains("JvmStatic") {
         return None;
     }
     let tokens = tokens(source);
+    let given_name = source.lines().find_map(|line| line.trim().strip_prefix("@file:JvmName")?.split('"').nth(1));
+    let (first, rest) = file_stem.split_at_checked(1)?;
+    let class_of_file = given_name.map_or_else(|| format!("{}{rest}Kt", first.to_uppercase()), str::to_owned);
     let (mut depth, mut outer, mut found) = (0usize, None, None);
     for (index, window) in tokens.windows(2).enumerate() {
         match *window {
             ["{", _] => depth += 1,
             ["}", _] => depth = depth.saturating_sub(1),
             ["object" | "class", name] if depth == 0 => outer = Some(name),
-            ["fun", "main"] if depth == 0 => return None,
+            ["fun", "main"] if depth == 0 => found = Some(&*class_of_file),
             ["fun", "main"] if tokens[..index].contains(&"JvmStatic") => found = found.or(outer),
             _ => {}
         }

@@ -8,10 +8,12 @@
 //! is an `Error` instead, and must not be blamed on the program. To tell the two apart, the compiler builds and runs a
 //! "probe", the language's trivial program. A toolchain that passes this check is verified.
 
+mod access;
 pub mod background;
 mod build;
 mod cargo;
 mod cargo_build;
+mod code_files;
 mod collect;
 mod compiler;
 mod dotnet;
@@ -21,6 +23,7 @@ mod folders;
 mod headers;
 mod hints;
 mod imports;
+mod installation;
 mod invoke;
 mod java;
 mod language;
@@ -39,15 +42,15 @@ mod warnings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::access::{FileAccess, HOW_TO_ALLOW, PrivateFiles};
 pub use self::compiler::Compiler;
-use self::failure::{BuildFailure, BuildFailureKind, NotBuilt};
+use self::failure::{BuildFailure, BuildFailureKind, DENIED, NotBuilt};
 pub use self::fingerprint::Fingerprint;
 pub use self::language::language_of;
 pub use self::ready_made::built_in;
 use self::runnable::Renaming;
 pub use self::runnable::{Runnable, prompts_in_files};
 use self::source_finder::SourceFinder;
-pub use self::sources::FileAccess;
 use self::sources::Sources;
 use self::toolchain::Toolchain;
 use crate::cancel::Cancel;
@@ -90,9 +93,9 @@ pub fn files_of(program: &Program, profile: &Profile) -> Vec<PathBuf> {
 
 /// Returns the files of a source program as its compiler gets them, with their paths in the build folder. The main file
 /// comes first, and has been renamed.
-pub fn source_texts(program: &Program, profile: &Profile) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+pub fn source_texts(program: &Program, profile: &Profile, access: FileAccess<'_>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let (Some(path), Some(language)) = (program.path(), language_of(program, profile)?) else { return Ok(Vec::new()) };
-    let finder = SourceFinder { language: &language, additions: &profile.additions, access: FileAccess::Any };
+    let finder = SourceFinder { language: &language, additions: &profile.additions, access };
     Ok(finder.find_with_siblings(path, &program.packaging)?.files)
 }
 
@@ -107,14 +110,14 @@ impl<'a> Compiler<'a> {
         cancel: &Cancel,
     ) -> Result<Build> {
         if let Some(feature) = &program.packaging.unsupported {
-            return Err(Error::unsupported(feature));
+            return Err(Error::unsupported(feature, None));
         }
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 return self.build_file(program, path, finder, &self.toolchain(&language, profile)?, runner, cancel);
             }
-            (Origin::File(path), None) => ready_made::executable(path, profile)?,
+            (Origin::File(path), None) => self.executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
             (Origin::Builtin(role, name), _) => ready_made::built_in(*role, name),
         };
@@ -216,7 +219,12 @@ impl<'a> Compiler<'a> {
             BuildFailureKind::InSource | BuildFailureKind::LimitExceeded => {}
         }
         let message = Renaming::new(Path::new("."), sources.main_path(), display_name).apply(&failure.output);
-        let mut hint = (sources.withheld_files())
+        let was_denied = message.contains(DENIED) && !sources.contains_text(DENIED) && self.sandbox.confines_files();
+        // Where nearly everything is withheld, a missing source shows only as a name that is not defined.
+        let misses_a_file = !sources.withholds_only_private
+            || sources.withheld.iter().any(|file| message.contains(&files::stem_of(file)));
+        let mut hint = (sources.withheld_files().filter(|_| misses_a_file))
+            .or_else(|| was_denied.then(|| format!("the sandbox keeps a compiler out of your files; {HOW_TO_ALLOW}")))
             .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
             .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
         if hint.is_none() && toolchain.language.name == "mono" {

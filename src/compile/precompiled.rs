@@ -13,7 +13,7 @@ use super::headers;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Entry};
-use crate::exec::Command;
+use crate::exec::{Command, SandboxLevel};
 use crate::files::{self, Hash, Key};
 
 const PRELUDE: &str = "prelude.h";
@@ -32,14 +32,21 @@ pub struct PrecompiledArtifact {
 }
 
 impl PrecompiledArtifact {
-    /// Returns the artifact that would speed up the build of these sources, if there is one. `strict` says that the
-    /// compiler runs in the strict sandbox, where it may see other headers, and so gets an artifact of its own.
-    pub fn of(toolchain: &Toolchain, sources: &Sources, standard: &str, strict: bool) -> Option<Self> {
+    /// Returns the artifact that would speed up the build of these sources, if there is one. The compiler may see
+    /// other headers at each sandbox level, so each gets an artifact of its own.
+    pub fn of(
+        toolchain: &Toolchain,
+        sources: &Sources,
+        standard: &str,
+        is_gcc: bool,
+        level: SandboxLevel,
+    ) -> Option<Self> {
         let (language, mut key) = (&toolchain.language, Key::new("precompiled artifact"));
-        key.add_hash(toolchain.identity()).add(standard).add([u8::from(strict)]);
+        key.add_hash(toolchain.identity()).add(standard).add_data(&level);
         let is_header = !language.class_archive;
         let (files, command) = match is_header {
-            true => precompiled_header(toolchain, sources, standard)?,
+            // Clang cannot use a precompiled header in the way that GCC does.
+            true => is_gcc.then(|| precompiled_header(toolchain, sources, standard))??,
             false => {
                 // The JVM archives the classes that the compiler loads while it builds the language's trivial program.
                 let probe = Sources::of_text(&language.probe, language);
@@ -91,20 +98,14 @@ impl PrecompiledArtifact {
 /// This holds the files that a build needs, and the command to run on them.
 type BuildStep = (Vec<(PathBuf, Vec<u8>)>, Command);
 
-/// Plans the precompiling of a "prelude": a header that holds the source's leading `#include` lines. This is only done
-/// for g++.
+/// Plans the precompiling of a "prelude": a header that holds the source's leading `#include` lines.
 fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) -> Option<BuildStep> {
-    let (language, compiler) = (&toolchain.language, files::name_of(&toolchain.compiler.as_ref()?.path));
+    let language = &toolchain.language;
     // The prelude is forced in with `-include`. That would also affect any other source, and would come after a header
     // that the command already forces in.
     let is_prelude_safe = sources.others.is_empty()
         && !language.compile.iter().any(|word| word.starts_with("-include") || word.starts_with("-imacros"));
-    if language.precompile.is_empty()
-        || !language.c_headers
-        || !is_prelude_safe
-        || !compiler.contains("g++")
-        || compiler.contains("clang")
-    {
+    if language.precompile.is_empty() || !is_prelude_safe {
         return None;
     }
     let source = String::from_utf8_lossy(sources.main_bytes());

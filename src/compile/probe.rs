@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::access::HOW_TO_ALLOW;
 use super::compiler::Compiler;
-use super::failure::{BuildFailure, NotBuilt};
+use super::failure::{BuildFailure, DENIED, NotBuilt};
 use super::runnable::Runnable;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
@@ -15,10 +16,11 @@ use crate::error::{Context, Error, Result};
 use crate::exec::{Exit, Outcome, Runner};
 use crate::files::{self, Key};
 use crate::model::Language;
-use crate::text;
 use crate::units::Size;
+use crate::{platform, text};
 
 const STANDARD_FILE: &str = "standard";
+const MACROS_FILE: &str = "macros";
 
 impl Compiler<'_> {
     /// Builds and runs the language's trivial program, and returns the newest standard that it builds with. If even
@@ -47,7 +49,7 @@ impl Compiler<'_> {
         let verify_or_read_cache = || {
             let key = Key::new("toolchain check")
                 .add_hash(toolchain.identity())
-                .add_data(&(&language.run, &language.probe, self.is_strict()))
+                .add_data(&(&language.run, &language.probe, self.sandbox.level))
                 .clone();
             let file = self.cache.entry(&key, &Cancel::default(), try_each)?.folder.join(STANDARD_FILE);
             fs::read_to_string(&file).on_path("read", &file)
@@ -67,6 +69,37 @@ impl Compiler<'_> {
             }
             NotBuilt::Error(error) => error,
         })
+    }
+
+    /// Asks a C or C++ compiler whether it is GCC. Its name does not tell, since Apple's Clang is called `g++` too.
+    pub(super) fn is_gcc(&self, toolchain: &Toolchain, runner: &mut Runner, cancel: &Cancel) -> Result<bool> {
+        if let Some(known) = toolchain.is_gcc.get() {
+            return Ok(*known);
+        }
+        let ask = |entry: &Path| {
+            let mut command =
+                toolchain.compile_command(&Sources::of_text("", &toolchain.language), "").unwrap_or_default();
+            // A launcher such as ccache comes before the compiler's own name.
+            let is_a_name = |word: &&String| !word.starts_with(['-', '{']);
+            command.words.truncate(toolchain.language.compile.iter().take_while(is_a_name).count().max(1));
+            command.words.extend(["-dM", "-E", "-x", "c", platform::NULL_DEVICE].map(Into::into));
+            let lenient_compiler = self.with_time_limit(self.time_limit.max(Language::DEFAULT_BUILD_TIME));
+            let (outcome, macros) = lenient_compiler.run_tool(&command, entry, runner, cancel)?;
+            // A disturbed run says nothing about the compiler, and so is not kept.
+            if outcome.kill.is_some() || outcome.may_have_been_killed_from_outside() || outcome.shortage.is_some() {
+                return Err(Error::Machine("the compiler did not say what it is".to_owned()));
+            }
+            files::write_with_parents(&entry.join(MACROS_FILE), &macros)
+        };
+        let key = Key::new("compiler's macros").add_hash(toolchain.identity()).add_data(&self.sandbox.level).clone();
+        let macros = match self.cache.entry(&key, cancel, ask) {
+            Ok(entry) => fs::read_to_string(entry.folder.join(MACROS_FILE)).unwrap_or_default(),
+            // The build itself will meet the same trouble, and explain it.
+            Err(_) => return cancel.check().map(|()| false),
+        };
+        Ok(*toolchain
+            .is_gcc
+            .get_or_init(|| macros.contains("#define __GNUC__ ") && !macros.contains("#define __clang__ ")))
     }
 
     fn try_probe(&self, toolchain: &Arc<Toolchain>, standard: &str, runner: &mut Runner) -> Result<(), NotBuilt> {
@@ -96,6 +129,9 @@ fn broken_toolchain(language: &Language, compiler_output: &[u8]) -> Error {
         text::escape_lines(compiler_output).lines().take(3).map(str::trim).collect::<Vec<_>>().join(" / ");
     Error::NoToolchain {
         reason: format!("the {} toolchain fails even on an empty program: {first_lines}", language.title),
-        remedy: format!("check its commands in your settings, or {}", language.install),
+        remedy: match first_lines.contains(DENIED) {
+            true => format!("the sandbox may have kept a part of it from being read; {HOW_TO_ALLOW}"),
+            false => format!("check its commands in your settings, or {}", language.install),
+        },
     }
 }

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Runnable;
+use super::code_files::paths_in;
 use super::compiler::Compiler;
+use super::{Runnable, installation};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::exec::Command;
@@ -29,7 +30,7 @@ impl Compiler<'_> {
             }
         };
         let mut command = Command::of_executable(&tool.path);
-        command.readable.extend(tool.tool_files().into_iter().map(OsString::from));
+        command.readable.extend(installation::files_of(&tool.path).into_iter().map(OsString::from));
         let mut key = Key::new("command");
         for (index, word) in words[1..].iter().enumerate() {
             let path = files::absolute(word.as_ref());
@@ -47,17 +48,47 @@ impl Compiler<'_> {
             }
         }
         let identity = key.add(&tool.stamp).add_data(&command.words).finish();
+        self.open_what_is_named(&mut command, !name.contains('/') && files::find_executable(&name).is_some());
         Ok(Runnable::ready_made(command, identity))
+    }
+
+    /// Makes a runnable from a file in no known language. It fails unless the file is executable.
+    pub(super) fn executable(&self, path: &Path, profile: &Profile) -> Result<Runnable> {
+        if !platform::is_executable(path) {
+            return Err(not_a_program(path, profile).into());
+        }
+        let mut command = Command::of_executable(path);
+        self.open_what_is_named(&mut command, false);
+        Ok(Runnable::ready_made(command, Hash::of_file(path)?))
+    }
+
+    /// Under `guard`, lets a command read the paths that the user has put in its words or in the variables that name
+    /// libraries, and the code that its scripts load. `starts_with_a_tool` is true if its first word was on PATH.
+    fn open_what_is_named(&self, command: &mut Command, starts_with_a_tool: bool) {
+        if !self.sandbox.confines_files() || self.is_strict() {
+            return;
+        }
+        let words = command.words.clone();
+        for path in words.iter().skip(starts_with_a_tool.into()).filter_map(|word| word.to_str()).flat_map(paths_in) {
+            if path.is_absolute() && !platform::is_system_folder(path) {
+                self.private.open(path, command);
+                if path.is_file() {
+                    self.private.open_code_of(path, command);
+                }
+            }
+        }
+        let lists =
+            ["PYTHONPATH", "CLASSPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB"].into_iter().filter_map(std::env::var_os);
+        for list in lists {
+            let folders = std::env::split_paths(&list).filter(|path| path.is_absolute());
+            folders.for_each(|folder| self.private.open_library(&folder, command));
+        }
     }
 }
 
-/// Makes a runnable from a file in no known language. It fails unless the file is executable.
-pub(super) fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
-    if platform::is_executable(path) {
-        return Ok(Runnable::ready_made(Command::of_executable(path), Hash::of_file(path)?));
-    }
+fn not_a_program(path: &Path, profile: &Profile) -> Diagnostic {
     if files::starts_like_a_program(path) {
-        return Err(not_executable(path).into());
+        return not_executable(path);
     }
     let extensions = text::list(
         profile
@@ -66,10 +97,9 @@ pub(super) fn executable(path: &Path, profile: &Profile) -> Result<Runnable> {
             .filter_map(|language| language.extensions.first())
             .map(|extension| format!(".{extension}")),
     );
-    Err(Diagnostic::error("this is not an executable, and its extension names no language")
+    Diagnostic::error("this is not an executable, and its extension names no language")
         .in_file(path)
         .help(format!("use one of {extensions}; or pass --language; or add a language in grader.toml"))
-        .into())
 }
 
 fn not_executable(path: &Path) -> Diagnostic {

@@ -9,8 +9,8 @@ use crate::exec::Command;
 use crate::files::Hash;
 use crate::model::Language;
 use crate::prompts::Prompts;
-use crate::text;
 use crate::units::Size;
+use crate::{platform, text};
 
 /// A JVM needs this much memory besides its heap, for code, the JIT compiler and class data.
 const JVM_OVERHEAD_MIB: u64 = 48;
@@ -29,6 +29,7 @@ pub struct Runnable {
     /// These are the copies of its sources in the build folder, or the files that a command names.
     pub(super) source_files: Vec<PathBuf>,
     pub(super) prompts: OnceLock<Prompts>,
+    pub(super) source_text: OnceLock<String>,
 }
 
 /// A build uses a renamed copy of the user's source. This puts the user's file name back into messages about that copy.
@@ -82,11 +83,20 @@ impl Runnable {
             folder: None,
             renaming: Renaming::default(),
             prompts: OnceLock::new(),
+            source_text: OnceLock::new(),
         }
     }
 
     pub fn prompts(&self) -> &Prompts {
         self.prompts.get_or_init(|| prompts_in_files(self.source_files.iter().cloned()))
+    }
+
+    /// Returns the starts of its sources, one after another. It is empty for an executable.
+    pub fn source_text(&self) -> &str {
+        self.source_text.get_or_init(|| {
+            let starts = text_starts(self.source_files.iter().take(20).cloned());
+            String::from_utf8_lossy(&starts.join(&b'\n')).into_owned()
+        })
     }
 
     /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
@@ -104,7 +114,7 @@ impl Runnable {
                 ("young_mib", (heap / 16).max(4)),
                 ("stack_mib", stack),
                 // This is a little less than the real stack, so that Node.js notices an overflow before it crashes.
-                ("stack_kib", stack * 960),
+                ("stack_kib", stack.min(platform::TOOLCHAIN_CHANGES.interpreter_stack_mib) * 960),
             ];
             let values = values.map(|(name, value)| (name, OsString::from(value.to_string())));
             for word in command.words.iter_mut().chain(command.env.iter_mut().map(|(_, value)| value)) {
@@ -143,8 +153,13 @@ impl Runnable {
     }
 }
 
-/// Finds the prompts in those of the files that are text. A learner's program is short, so only the start is read.
+/// Finds the prompts in those of the files that are text.
 pub fn prompts_in_files(files: impl Iterator<Item = PathBuf>) -> Prompts {
+    Prompts::in_sources(&text_starts(files))
+}
+
+/// Reads those of the files that are text. A contest's or a learner's program is short, so only the start is read.
+fn text_starts(files: impl Iterator<Item = PathBuf>) -> Vec<Vec<u8>> {
     let starts = files.filter(|file| file.is_file()).map(|file| crate::files::start_of(&file, 64 * 1024));
-    Prompts::in_sources(&starts.filter(|start| !start.contains(&0)).collect::<Vec<_>>())
+    starts.filter(|start| !start.contains(&0)).collect()
 }

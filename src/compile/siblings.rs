@@ -11,9 +11,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::access::FileAccess;
 use super::java;
 use super::source_finder::SourceFinder;
-use super::sources::{FileAccess, MAX_FILES, Sources};
+use super::sources::{MAX_FILES, Sources};
 use crate::error::Result;
 use crate::files;
 use crate::model::{Language, Packaging};

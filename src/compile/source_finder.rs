@@ -5,7 +5,7 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
-use super::sources::FileAccess;
+use super::access::FileAccess;
 use crate::error::Result;
 use crate::model::{Additions, Language};
 use crate::{files, text};

@@ -5,46 +5,17 @@ use std::path::{Path, PathBuf};
 
 use toml::Table;
 
+use super::access::HOW_TO_ALLOW;
 use super::java;
 use crate::error::{Context, Result};
 use crate::files::{self, Hash, Key};
-use crate::model::{Language, Program};
+use crate::model::Language;
 use crate::{platform, text};
 
 pub const MAX_FILES: usize = 1000;
 
 /// This pairs a file's path with its content.
 pub type SourceFile = (PathBuf, Vec<u8>);
-
-/// This says which of the user's other files a source may include or import.
-#[derive(Clone, Copy)]
-pub enum FileAccess<'a> {
-    Any,
-    /// Only headers in or under the source's own folder are allowed. This is for untrusted code, which could otherwise
-    /// include answers or other submissions.
-    HeadersBesideIt,
-    /// Any file inside this folder is allowed. The folder holds only the files of the program's author.
-    Within(&'a Path),
-}
-
-impl<'a> FileAccess<'a> {
-    /// Confines a student's submission to that student's files. Any other program gets `otherwise`.
-    pub fn of(program: &'a Program, otherwise: Self) -> Self {
-        program.student_source.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
-    }
-
-    /// Returns whether the source `main` may use `file`, which may also be a folder.
-    pub(super) fn allows(self, main: &Path, file: &Path) -> bool {
-        match self {
-            Self::Any => true,
-            Self::HeadersBesideIt => {
-                dunce::canonicalize(file).is_ok_and(|real| Language::is_header(&real))
-                    && files::is_inside(file, files::parent(main))
-            }
-            Self::Within(folder) => files::is_inside(file, folder),
-        }
-    }
-}
 
 /// This holds all the files of one build in memory, with the options that they call for.
 #[derive(Clone, Default)]
@@ -58,6 +29,10 @@ pub struct Sources {
     pub originals: Vec<PathBuf>,
     /// The sources need these files or crates, but `FileAccess` does not allow them.
     pub withheld: Vec<PathBuf>,
+    /// This is true if they were withheld as private, and not for being outside the program's own folder.
+    pub withholds_only_private: bool,
+    /// The sources name these files by absolute paths, so the tools read them where they are.
+    pub read_in_place: Vec<PathBuf>,
     /// This is true if the program is a whole folder, or if the problem adds a folder of files to it. Its files then
     /// also appear in its working folder when it runs.
     pub is_a_folder: bool,
@@ -91,7 +66,7 @@ impl Sources {
             stem.push('_');
         }
         files[0].0 = path_for(&stem);
-        Self { main_class: main_class_of(&files[0].1, language), files, ..Self::default() }
+        Self { main_class: main_class_of(&files[0], language), files, ..Self::default() }
     }
 
     pub fn main_path(&self) -> &Path {
@@ -119,12 +94,16 @@ impl Sources {
 
     /// Says which files were kept from the build, why, and what to do about it.
     pub fn withheld_files(&self) -> Option<String> {
-        (!self.withheld.is_empty()).then(|| {
-            format!(
-                "the strict sandbox has kept {} from it: a submission gets only the headers in its own folder, or in \
-                 a class its student's own files; for code that you trust, use --sandbox guard",
-                text::list(self.withheld.iter().map(|file| files::name_of(file)))
-            )
+        let names = text::list(self.withheld.iter().map(|file| files::name_of(file)));
+        (!names.is_empty()).then(|| match self.withholds_only_private {
+            true => format!(
+                "the sandbox has kept {names} from it: a program gets no answers, and of your other files only sources \
+                 and what is in its own folder; {HOW_TO_ALLOW}"
+            ),
+            false => format!(
+                "the strict sandbox has kept {names} from it: a submission gets only the headers in its own folder, or \
+                 in a class its student's own files; for code that you trust, use --sandbox guard"
+            ),
         })
     }
 
@@ -153,11 +132,11 @@ impl Sources {
 }
 
 /// Returns the class that has `main`. It is empty unless the runtime has to be told the class.
-pub fn main_class_of(source: &[u8], language: &Language) -> String {
+pub fn main_class_of((path, source): &SourceFile, language: &Language) -> String {
     if language.java_classes {
         java::classes(&String::from_utf8_lossy(source)).main
     } else if language.extensions.iter().any(|extension| extension == "kt") {
-        java::kotlin_class_with_main(&String::from_utf8_lossy(source)).unwrap_or_default()
+        java::kotlin_class_with_main(&String::from_utf8_lossy(source), &files::stem_of(path)).unwrap_or_default()
     } else {
         String::new()
     }
@@ -174,6 +153,8 @@ pub struct CargoBuild {
     pub manifest: Table,
     pub lock_file: Option<PathBuf>,
     pub config_file: Option<PathBuf>,
+    /// These are the folders of the crates that it depends on by their paths, and the manifest of their workspace.
+    pub local_crates: Vec<PathBuf>,
     /// This hash changes with the manifest, the lock file, Cargo's configuration and the files of path dependencies.
     pub key: Hash,
 }

@@ -26,9 +26,11 @@ pub struct Toolchain {
     pub search_paths: Vec<(OsString, OsString)>,
     /// The tools may keep their own cache in this folder between builds.
     pub tool_cache: Option<PathBuf>,
-    /// These are the tools' installed files and folders, which the strict sandbox must let them read. The list is empty
-    /// under other sandboxes.
-    pub tool_files: Vec<PathBuf>,
+    /// This holds the paths that the sandbox must let the tools read. It has no words.
+    pub access: Command,
+    pub is_strict: bool,
+    /// This caches the result of `Compiler::is_gcc`.
+    pub is_gcc: OnceLock<bool>,
     /// This is the result of checking that a trivial program builds and runs. On success, it holds the standard that
     /// worked.
     pub verification: OnceLock<Result<String>>,
@@ -104,7 +106,7 @@ impl Toolchain {
         for tool in self.tools() {
             key.add_path(&tool.path).add(&tool.stamp);
         }
-        key.add_data(&(warnings::flags_for(language), language.stack_mib));
+        key.add_data(&(warnings::flags_for(language), language.stack_mib, &language.gcc_flags));
         // A header added to an include folder can hide one that was used before.
         for folder in &self.include {
             key.add_path(folder).add(files::stamp_of(folder));
@@ -142,10 +144,13 @@ impl Toolchain {
             command.words.splice(1..1, dotnet::leading_arguments(dotnet));
         }
         command.words.extend(warnings::flags_for(&self.language).iter().map(OsString::from));
+        if self.is_gcc.get() == Some(&true) {
+            command.words.extend(self.language.gcc_flags.iter().map(OsString::from));
+        }
         if self.language.c_headers {
             command.words.extend(headers::LISTING_FLAGS.into_iter().chain(headers::FALLBACK_FLAGS).map(OsString::from));
             for folder in &self.include {
-                command.arg("-I").arg(folder).readable.push(folder.into());
+                command.arg("-I").arg(folder);
             }
         }
         // Compilers are often scripts that look for their runtime on PATH, which the strict sandbox would reset.
@@ -153,7 +158,7 @@ impl Toolchain {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let (preferred, others): (Vec<_>, Vec<_>) = tool_folders
             .chain(std::env::split_paths(&path))
-            .partition(|folder| !platform::is_system_folder(folder) && self.tool_files.contains(folder));
+            .partition(|folder| self.is_strict && self.access.readable.iter().any(|it| it == folder));
         command.env.extend(std::env::join_paths(preferred.into_iter().chain(others)).map(|path| ("PATH".into(), path)));
         command.writable.extend(self.tool_cache.iter().map(OsString::from));
         command.env.extend(sources.build_variables.iter().map(|(name, value)| (name.into(), value.into())));
@@ -176,13 +181,14 @@ impl Toolchain {
         command.readable.push(folder.into());
         command.stack = self.language.stack_mib.map(Size::mib);
         if let Some(node_modules) = &sources.node_modules {
+            command.readable.push(node_modules.into());
             let inherited = self.search_paths.iter().filter(|(name, _)| name == "NODE_PATH");
             let folders =
                 [node_modules.clone()].into_iter().chain(inherited.flat_map(|(_, list)| std::env::split_paths(list)));
             command.env.retain(|(name, _)| name != "NODE_PATH");
             command.env.extend(std::env::join_paths(folders).map(|list| ("NODE_PATH".into(), list)));
         }
-        // kotlinc names a jar's main class only if `main` is outside any class or object.
+        // kotlinc names a jar's main class only if its one `main` is outside any class or object.
         if let Some(flag) = command.words.iter().position(|word| word == "-jar")
             && !sources.main_class.is_empty()
             && !self.language.java_classes
@@ -227,6 +233,11 @@ impl Toolchain {
         }
         let language_env = self.language.env.iter().map(|(name, value)| (name.into(), fill(value, &values)));
         let env = self.search_paths.iter().cloned().chain(language_env).collect();
-        Command { words, env, readable: self.tool_files.iter().map(OsString::from).collect(), ..Command::default() }
+        let mut command = Command { words, env, ..self.access.clone() };
+        command.readable.extend(sources.read_in_place.iter().map(OsString::from));
+        // Python lists a folder to find the modules in it.
+        let modules = sources.read_in_place.iter().filter(|_| self.interpreter.is_some());
+        command.listable.extend(modules.map(|file| files::parent(file).into()));
+        command
     }
 }

@@ -10,6 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::installation::prefix_of;
 use super::tool_output::run_and_capture;
 use crate::cache::{Cache, Entry};
 use crate::cancel::Cancel;
@@ -176,56 +177,4 @@ fn selection_key(wrapper: &Path, folder: &Path) -> Key {
         key.add_path(&file).add(files::stamp_of(&file));
     }
     key
-}
-
-/// Returns the installation prefix, such as `/usr` for `/usr/bin/gcc`.
-fn prefix_of(executable: &Path) -> &Path {
-    files::parent(files::parent(executable))
-}
-
-impl Tool {
-    /// Lists the tool's installed files and folders, which the strict sandbox must let it read.
-    pub fn tool_files(&self) -> Vec<PathBuf> {
-        const INSTALLED_PATHS: [&str; 14] = [
-            "bin",
-            "lib",
-            "lib64",
-            "libexec",
-            "include",
-            "conf",
-            "etc",
-            "src",
-            "pkg",
-            "release",
-            "build.txt",
-            "pyvenv.cfg",
-            "VERSION",
-            "go.env",
-        ];
-        let mut found = Vec::new();
-        let real = dunce::canonicalize(&self.path).ok();
-        for executable in [&self.path].into_iter().chain(&real) {
-            let prefix = prefix_of(executable);
-            // `~/bin` and `~/.local/bin` belong to no toolchain, and nor does the folder above them.
-            let is_shared = prefix.parent().is_none()
-                || std::env::home_dir().is_some_and(|home| prefix == home || prefix == home.join(".local"));
-            if files::parent(executable).ends_with("bin") && !is_shared {
-                // conda's compilers keep their system root in a folder named after the target.
-                let targets =
-                    files::children(prefix).into_iter().filter(|child| files::name_of(child).contains("-linux-"));
-                found.extend(INSTALLED_PATHS.map(|part| prefix.join(part)).into_iter().chain(targets));
-            }
-            // A JDK inside a conda environment loads that environment's libraries.
-            found.extend(
-                executable
-                    .ancestors()
-                    .find(|folder| folder.join("conda-meta").is_dir())
-                    .map(|environment| environment.join("lib")),
-            );
-            found.extend((files::stem_of(executable) == "dotnet").then(|| super::dotnet::root_of(executable)));
-            found.push(executable.clone());
-        }
-        found.retain(|path| path.exists());
-        found
-    }
 }

@@ -4,26 +4,57 @@
 
 mod failing_case;
 mod local_branch;
+mod windows_judge;
 
 use crate::compile::{Build, Runnable};
+use crate::infer::{Keyword, Statement};
 use crate::judge::Worker;
-use crate::model::{Diagnosis, SubmissionResult, TestTexts, Verdict};
+use crate::model::{Diagnosis, Problem, SubmissionResult, TestTexts, Verdict};
 use crate::schedule::Submission;
+use crate::setup;
 
 /// Returns `None` if the submission has not failed.
 pub fn of_result(worker: &mut Worker<'_>, submission: &Submission, result: &SubmissionResult) -> Option<Diagnosis> {
     if result.verdict == Verdict::Ce {
         return Some(of_run(submission, None, Verdict::Ce));
     }
-    let failed = result.deciding_test().into_iter().chain(&result.unanswered).find(|test| test.evidence.is_some())?;
+    let failed = result.deciding_test().into_iter().chain(&result.unanswered).find(|test| test.evidence.is_some());
     let profile = &submission.prepared.problem.run.profile;
+    if failed.is_none() && !profile.runs_windows {
+        return None;
+    }
     let Ok(Build::Ready(program)) = worker.build(&submission.program, profile, false) else { return None };
+    worker.engine.diagnostics.extend(windows_judge::warning(submission, &program));
+    let failed = failed?;
     let printed_too_much = failed.texts.as_deref().is_some_and(has_more_lines_than_expected);
     Some(Diagnosis {
         failing_case: failing_case::find(worker, submission, &program, failed),
         warnings: program.warnings(),
-        hint: local_branch::hint(submission, failed.verdict, printed_too_much),
+        hint: local_branch::hint(submission, failed.verdict, printed_too_much)
+            .or_else(|| lenient_statement(submission, failed.verdict)),
     })
+}
+
+/// Returns advice if the statement allows outputs that a plain comparison rejects.
+fn lenient_statement(submission: &Submission, verdict: Verdict) -> Option<String> {
+    let problem = &submission.prepared.problem;
+    let statement = (verdict == Verdict::Wa).then(|| setup::statement_of(problem, &submission.program))??;
+    let (allowed, remedy) = leniency_of(&statement, problem)?;
+    Some(format!("the statement seems to allow {allowed}: {remedy}"))
+}
+
+/// Returns what the statement allows and the problem's comparison does not, and how to allow it.
+pub fn leniency_of(statement: &Statement, problem: &Problem) -> Option<(&'static str, &'static str)> {
+    let comparison = problem.comparison("");
+    if problem.output.checker.is_some() || problem.output.interactor.is_some() {
+        None
+    } else if statement.has(Keyword::SeveralAnswers) && !comparison.mode.ignores_order() {
+        Some(("more than one answer", "pass --checker FILE; `grader new . --checker` writes one to fill in"))
+    } else if statement.has(Keyword::Tolerance) && comparison.tolerance.is_none() {
+        Some(("a small error", "pass it as in --tolerance 1e-6"))
+    } else {
+        None
+    }
 }
 
 /// Works like `of_result`, for a build or a run that is not one of a test.

@@ -14,8 +14,10 @@ pub struct Command {
     /// This holds the absolute path of the program, followed by its arguments.
     pub words: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
-    /// Under `strict`, the program may read these paths as well as the system's files.
+    /// In the sandbox, the program may read these paths as well as the system's files.
     pub readable: Vec<OsString>,
+    /// The program may list the names in these folders, as an interpreter does to find a module.
+    pub listable: Vec<OsString>,
     /// The program may write to these paths as well as to its working folder.
     pub writable: Vec<OsString>,
     /// These files and folders are linked into the working folder under their own names. They must also be readable.
@@ -85,13 +87,25 @@ pub struct Job<'a> {
     pub folder: &'a std::path::Path,
 }
 
+/// This says what all programs in a sandbox may read, besides the system's files and those of their `Command`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ReadingRules {
+    /// These hold the toolchains that a program may start.
+    pub installed: Vec<OsString>,
+    /// These folders stay unreadable, even inside a folder of the system, of a toolchain or of a `Command`. Their links
+    /// have been resolved.
+    pub private: Vec<OsString>,
+    /// The user has asked for these to be readable, private or not.
+    pub allowed: Vec<OsString>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub enum SandboxLevel {
     /// No confinement; the limits still apply
     Off,
-    /// No network, no signals to others, writes only in a scratch folder
+    /// No network, and no access to answers, your other files or your variables
     #[default]
     Guard,
-    /// For other people's code: also no reading of your files, and no new processes
+    /// For grading other people: also no new processes, and no sources from other folders
     Strict,
 }

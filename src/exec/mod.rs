@@ -26,7 +26,7 @@ mod shortage;
 mod unix;
 
 pub use self::interference::run_undisturbed;
-pub use self::job::{Command, Job, KillLimits, SandboxLevel};
+pub use self::job::{Command, Job, KillLimits, ReadingRules, SandboxLevel};
 #[cfg(native_linux)]
 use self::linux as system;
 pub use self::outcome::{Exit, Interference, Kill, Outcome};

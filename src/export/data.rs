@@ -1,7 +1,9 @@
 //! This module writes a package's `data` folder: the tests with their answers, and the settings of the groups.
 //!
 //! In the format, a test belongs to one folder, and a legacy group cannot depend on another. So a group's folder gets
-//! its own copy of every test that counts for it.
+//! every test that counts for it, as a link if an earlier folder has it too.
+
+use std::collections::HashMap;
 
 use serde_json::json;
 
@@ -51,14 +53,23 @@ pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(
     if problem.input.declared.is_some() {
         add_white_space_validator(package, &tests.iter().map(|[input, _]| input).collect::<Vec<_>>())?;
     }
+    let mut first_stems: HashMap<usize, String> = HashMap::new();
     for folder in folders_of(export, worker, &tests)? {
         for &test in &folder.tests {
             // Judges run the tests in the order of their names, and the first failure gives the verdict.
             let width = problem.tests.len().to_string().len();
             let stem = format!("{}/{:0width$}-{}", folder.path, test + 1, portable_name(&problem.tests[test].name));
-            for (extension, data) in ["in", "ans"].iter().zip(&tests[test]) {
-                package.files.insert(format!("{stem}.{extension}"), Content::Data(data.clone()));
+            // An output validator gets each group's points as an argument, and linked tests must agree in those.
+            let original = first_stems.get(&test).filter(|_| !export.has_output_validator());
+            let up_to_the_top = "../".repeat(stem.matches('/').count() - 1);
+            for (extension, data) in ["in", "ans"].iter().zip(tests[test].clone()) {
+                let content = match original.and_then(|original| original.strip_prefix("data/")) {
+                    Some(original) => Content::Repeated(format!("{up_to_the_top}{original}.{extension}"), data),
+                    None => Content::Data(data),
+                };
+                package.files.insert(format!("{stem}.{extension}"), content);
             }
+            first_stems.entry(test).or_insert_with(|| stem.clone());
             if folder.path == "data/sample" && problem.output.interactor.is_some() {
                 package.add_lines(format!("{stem}.interaction"), &dialogue_on(export, worker, test, &tests[test])?);
             }
@@ -72,6 +83,8 @@ pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(
         add_refusals(export, worker, package, &tests, &facts)?;
     }
     package.tests = tests.len();
+    let names = problem.tests.iter().map(|test| test.name.clone());
+    package.samples = names.filter(|name| text::is_shown_to_students(name)).collect();
     Ok(facts)
 }
 

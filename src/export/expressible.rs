@@ -20,6 +20,16 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     let (comparison, has_referee) = (problem.comparison(first_test), referees().next().is_some());
     let options = || problem.tests.iter().map(|test| problem.options_of(&test.name));
 
+    refuse(
+        request.judge == Judge::Domjudge && request.version == FormatVersion::September2025,
+        "version 2025-09 for DOMjudge, which would ignore how outputs are to be compared",
+        "leave out --format-version",
+    )?;
+    refuse(
+        problem.input.declared.as_ref().is_some_and(|declared| declared.format.allows_any_spacing),
+        "`any_spacing = true`",
+        "remove the key, and the extra spaces that `grader validate` then finds",
+    )?;
     refuse(!has_referee && comparison.mode.ignores_order(), "a comparison that ignores the order", USE_A_CHECKER)?;
     refuse(!has_referee && comparison.mode == CompareMode::Numbers, "`compare = \"numbers\"`", USE_A_CHECKER)?;
     refuse(output.ignores_prompts, "`prompts = true`", "remove the key, and tell students to print no prompts")?;

@@ -1,104 +1,63 @@
-//! This module turns a statement in Markdown into LaTeX, which is the one form that every version and tool reads.
+//! This module writes pieces of LaTeX, which is the one form of a statement that every version and tool reads.
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
-
-pub struct Markdown<'a> {
-    /// This is the heading in the first line. A judge prints the title itself, so it is not in `body`.
-    pub title: Option<String>,
-    body: &'a str,
-}
+const END_OF_VERBATIM: &str = "\\end{verbatim}";
 
 /// Returns the lines that start a statement.
 pub fn title(title: &str) -> String {
-    let title = title.replace('\n', " ");
+    let title = title.replace(char::is_control, " ");
     format!("%% plainproblemname: {title}\n\\problemname{{{}}}\n\n", escape(&title))
 }
 
-impl<'a> Markdown<'a> {
-    pub fn parse(text: &'a str) -> Self {
-        match text.trim_start().strip_prefix("# ").and_then(|rest| rest.split_once('\n')) {
-            Some((title, body)) => Self { title: Some(title.trim().to_owned()), body: body.trim_start_matches('\n') },
-            None => Self { title: None, body: text },
-        }
-    }
+pub fn image(name: &str) -> String {
+    format!("\\includegraphics[width=0.6\\textwidth]{{{name}}}")
+}
 
-    fn events(&self) -> Parser<'a> {
-        Parser::new_ext(self.body, Options::ENABLE_MATH | Options::ENABLE_TABLES)
-    }
+/// Returns the start of a link, which `}` ends.
+pub fn start_of_link(url: &str) -> String {
+    let url = url.replace('\\', "%5C").replace('{', "%7B").replace('}', "%7D").replace(' ', "%20");
+    format!("\\href{{{}}}{{", url.replace('%', "\\%").replace('#', "\\#"))
+}
 
-    pub fn images(&self) -> impl Iterator<Item = String> {
-        self.events().filter_map(|event| match event {
-            Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
-            _ => None,
-        })
-    }
-
-    /// Any image that is not among the `images` is left out.
-    pub fn to_latex(&self, images: &[String]) -> String {
-        let (mut latex, mut is_in_code, mut is_in_image) = (String::new(), false, false);
-        for event in self.events() {
-            is_in_code = (is_in_code || matches!(event, Event::Start(Tag::CodeBlock(_))))
-                && event != Event::End(TagEnd::CodeBlock);
-            is_in_image =
-                (is_in_image || matches!(event, Event::Start(Tag::Image { .. }))) && event != Event::End(TagEnd::Image);
-            if matches!(event, Event::End(TagEnd::TableHead | TagEnd::TableRow)) {
-                latex.truncate(latex.strip_suffix(" & ").map_or(latex.len(), str::len));
-            }
-            latex += &match event {
-                Event::Start(Tag::Image { dest_url, .. }) if !images.contains(&dest_url.to_string()) => String::new(),
-                Event::Start(tag) => opening(&tag),
-                Event::End(tag) => closing(tag).to_owned(),
-                Event::Text(_) if is_in_image => String::new(),
-                Event::Text(text) if is_in_code => text.into_string(),
-                Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(&text),
-                Event::Code(text) => format!("\\texttt{{{}}}", escape(&text)),
-                Event::InlineMath(formula) => format!("${formula}$"),
-                Event::DisplayMath(formula) => format!("\\[{formula}\\]"),
-                Event::HardBreak => "\\newline\n".to_owned(),
-                _ => "\n".to_owned(),
-            };
-        }
-        latex
+/// Returns the start of a numbered list that lies inside `depth` others.
+pub fn start_of_numbered_list(first: u64, depth: usize) -> String {
+    let counter = ["enumi", "enumii", "enumiii", "enumiv"][depth.min(3)];
+    match first {
+        1 => "\\begin{enumerate}\n".to_owned(),
+        _ => format!("\\begin{{enumerate}}\n\\setcounter{{{counter}}}{{{}}}\n", first as i64 - 1),
     }
 }
 
-fn opening(tag: &Tag<'_>) -> String {
-    match tag {
-        Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => "\\section*{",
-        Tag::Heading { .. } => "\\subsection*{",
-        Tag::BlockQuote(_) => "\\begin{quote}\n",
-        Tag::CodeBlock(_) => "\\begin{verbatim}\n",
-        Tag::List(None) => "\\begin{itemize}\n",
-        Tag::List(Some(_)) => "\\begin{enumerate}\n",
-        Tag::Item => "\\item{} ",
-        Tag::Emphasis => "\\emph{",
-        Tag::Strong => "\\textbf{",
-        Tag::Table(columns) => return format!("\\begin{{tabular}}{{|{}}}\n\\hline\n", "l|".repeat(columns.len())),
-        Tag::Image { dest_url, .. } => return format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}"),
-        _ => "",
+pub fn code_block(code: &str) -> String {
+    let code = code.trim_matches('\n');
+    if !code.contains(END_OF_VERBATIM) {
+        return format!("\\begin{{verbatim}}\n{code}\n{END_OF_VERBATIM}\n\n");
     }
-    .to_owned()
+    let lines: Vec<String> =
+        code.lines().map(|line| format!("\\texttt{{{}}}", escape(line).replace(' ', "~"))).collect();
+    format!("\\begin{{flushleft}}\n{}\n\\end{{flushleft}}\n\n", lines.join("\\\\\n"))
 }
 
-fn closing(tag: TagEnd) -> &'static str {
-    match tag {
-        TagEnd::Paragraph | TagEnd::HtmlBlock => "\n\n",
-        TagEnd::Heading(_) => "}\n\n",
-        TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
-        TagEnd::CodeBlock => "\\end{verbatim}\n\n",
-        TagEnd::List(false) => "\\end{itemize}\n\n",
-        TagEnd::List(true) => "\\end{enumerate}\n\n",
-        TagEnd::Item => "\n",
-        TagEnd::Emphasis | TagEnd::Strong => "}",
-        TagEnd::Table => "\\end{tabular}\n\n",
-        TagEnd::TableHead | TagEnd::TableRow => " \\\\ \\hline\n",
-        TagEnd::TableCell => " & ",
-        _ => "",
-    }
+/// Empties the comments of a statement that was written in LaTeX, since its source is published too.
+pub fn without_comments(latex: &str) -> String {
+    let mut is_verbatim = false;
+    let without_comment = |line: &str| {
+        let has = |commands: &[&str]| commands.iter().any(|command| line.contains(command));
+        let is_all_comment = line.trim_start().starts_with('%');
+        is_verbatim |= !is_all_comment && has(&["\\begin{verbatim", "\\begin{Verbatim", "\\begin{lstlisting"]);
+        let is_literal = is_verbatim || (!is_all_comment && has(&["\\url", "\\href", "\\verb", "\\lstinline"]));
+        is_verbatim &= !has(&["\\end{verbatim", "\\end{Verbatim", "\\end{lstlisting"]);
+        let is_unescaped = |at: &usize| line[..*at].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 0;
+        match line.match_indices('%').map(|(at, _)| at).find(is_unescaped) {
+            // The sign itself stays, because it joins its line to the next.
+            Some(at) if !is_literal && !has(&["plainproblemname"]) => format!("{}\n", &line[..=at]),
+            _ => format!("{line}\n"),
+        }
+    };
+    latex.lines().map(without_comment).collect()
 }
 
 /// Makes text stand for itself. The symbols that LaTeX's text fonts lack are set as formulas.
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let symbol = |name: &str| format!("\\ensuremath{{{name}}}");
     let escaped = |character: char| match character {
         '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{character}"),
@@ -111,6 +70,7 @@ fn escape(text: &str) -> String {
         '→' => symbol("\\to"),
         '−' => symbol("-"),
         '⁻' => symbol("{}^-"),
+        _ if character.is_control() && !character.is_whitespace() => String::new(),
         _ => match "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|raised| raised == character) {
             Some(digit) => symbol(&format!("{{}}^{digit}")),
             None => character.to_string(),
@@ -121,19 +81,12 @@ fn escape(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     #[test]
-    fn formulas_and_code_are_kept_and_other_text_is_escaped() {
-        let text =
-            "# Sum\n\n## Input\n\n**50%** of $a_i \\le 9$, `a_b` ≤ 1\n\n```\n1 % 2\n```\n\n|a|b|\n|-|-|\n|1|2|\n";
-        let markdown = Markdown::parse(text);
-        assert_eq!(markdown.title.as_deref(), Some("Sum"));
-        let expected = "\\section*{Input}\n\n\\textbf{50\\%} of $a_i \\le 9$, \\texttt{a\\_b} \\ensuremath{\\le} 1\n\n\
-                        \\begin{verbatim}\n1 % 2\n\\end{verbatim}\n\n\\begin{tabular}{|l|l|}\n\\hline\n\
-                        a & b \\\\ \\hline\n1 & 2 \\\\ \\hline\n\\end{tabular}\n\n";
-        assert_eq!(markdown.to_latex(&[]), expected);
-        let with_images = Markdown::parse("![A](a.png) ![B](b.png)").to_latex(&["b.png".to_owned()]);
-        assert_eq!(with_images.trim(), "\\includegraphics[width=0.6\\textwidth]{b.png}");
+    fn only_comments_are_emptied() {
+        let kept = "5\\% \\url{a%20b}\n\\begin{verbatim}\n1 % 2\n\\end{verbatim}\n";
+        assert_eq!(
+            super::without_comments(&format!("a % secret\n% \\url{{secret}}\n{kept}")),
+            format!("a %\n%\n{kept}")
+        );
     }
 }

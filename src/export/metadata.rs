@@ -1,76 +1,133 @@
 //! This module writes `problem.yaml`, and the files in which DOMjudge and others keep a legacy package's time limit.
 
-use std::time::Duration;
+use serde_json::{Value, json};
 
 use super::data::AnswerFacts;
-use super::{Export, Judge, Package, quoted};
+use super::time_limit::TimeFactors;
+use super::{Export, Judge, Package, cannot_express};
+use crate::error::{Error, Result};
 use crate::files::Key;
-use crate::model::CompareMode;
+use crate::model::{About, CompareMode};
+use crate::text;
 use crate::units::Size;
 
+pub const FILE_NAME: &str = "problem.yaml";
 /// Judges allow about this much output unless the package asks for more.
 const USUAL_OUTPUT_LIMIT: Size = Size::mib(8);
+const LICENSES: [&str; 7] = ["unknown", "public domain", "cc0", "cc by", "cc by-sa", "educational", "permission"];
 
 /// `titles` holds the title in each language that has a statement.
 pub fn add(
     export: &Export<'_>,
     package: &mut Package,
     titles: &[(String, String)],
-    slowest_accepted: Duration,
+    factors: TimeFactors,
     answers: &AnswerFacts,
-) {
-    let (problem, limits) = (export.problem, export.problem.run.limits);
-    let (is_interactive, seconds) = (problem.output.interactor.is_some(), limits.time.as_secs_f64());
-    let kind = if export.is_scored() { "scoring" } else { "pass-fail" };
-    // A judge multiplies the slowest accepted time by this factor, to derive the limit or to check it. The factor is
-    // 80% of what would fit here, because times vary, and is rounded down to one decimal.
-    let factor = |usual: f64| ((8.0 * seconds / slowest_accepted.as_secs_f64()).floor() / 10.0).clamp(1.0, usual);
-    let mut lines = Vec::new();
-    if export.is_legacy() {
-        lines.extend([format!("name: {}", quoted(&titles[0].1)), format!("type: {kind}")]);
-        if export.has_output_validator() {
-            let words = [(true, "custom"), (is_interactive, " interactive"), (export.is_scored(), " score")];
-            lines.push(format!("validation: {}", String::from_iter(words.iter().filter(|it| it.0).map(|it| it.1))));
-        } else {
-            lines.push(format!("validator_flags: {}", quoted(&comparison_flags(export, answers).join(" "))));
-        }
-        let keywords: Vec<String> = problem.about.tags.iter().map(|tag| tag.replace(' ', "-")).collect();
-        lines.extend((!keywords.is_empty()).then(|| format!("keywords: {}", quoted(&keywords.join(" ")))));
-    } else {
-        lines.push("problem_format_version: 2025-09".to_owned());
-        lines.push(if is_interactive { format!("type: [{kind}, interactive]") } else { format!("type: {kind}") });
-        lines.push("name:".to_owned());
-        lines.extend(titles.iter().map(|(language, title)| format!("  {}: {}", quoted(language), quoted(title))));
-        let tags = &problem.about.tags;
-        lines.extend((!tags.is_empty()).then(|| format!("keywords: {}", serde_json::json!(tags))));
-    }
-    lines.push(format!("uuid: {}", uuid_of(export)));
-    let url = quoted(&problem.about.url);
-    lines.extend((!problem.about.url.is_empty()).then(|| match export.is_legacy() {
-        true => format!("source: {url}\nsource_url: {url}"),
-        false => format!("source:\n  name: {url}\n  url: {url}"),
-    }));
-
-    lines.push("limits:".to_owned());
-    if export.is_legacy() {
-        lines.push(format!("  time_multiplier: {}", factor(5.0)));
-    } else {
-        lines.push(format!("  time_limit: {seconds:?}"));
-        lines.extend((seconds.fract() != 0.0).then(|| format!("  time_resolution: {seconds:?}")));
-        lines.push(format!("  time_multipliers:\n    ac_to_time_limit: {:?}", factor(2.0)));
-    }
+) -> Result<()> {
+    let (about, limits) = (&export.problem.about, export.problem.run.limits);
+    let mut metadata = match export.is_legacy() {
+        true => legacy_metadata(export, &titles[0].1, factors, answers),
+        false => current_metadata(export, titles, factors),
+    };
     let mebibytes = |size: Size| size.0.div_ceil(Size::mib(1).0);
-    lines.push(format!("  memory: {}", mebibytes(limits.memory)));
-    let needed = Some(Size(2 * answers.largest.0)).filter(|needed| *needed > USUAL_OUTPUT_LIMIT);
-    lines.extend(limits.output.or(needed).map(|output| format!("  output: {}", mebibytes(output))));
-    package.add_lines("problem.yaml", &lines);
+    let needed_output = Some(Size(2 * answers.largest.0)).filter(|needed| *needed > USUAL_OUTPUT_LIMIT);
+    metadata["limits"]["memory"] = mebibytes(limits.memory).into();
+    metadata["limits"]["output"] = limits.output.or(needed_output).map(mebibytes).into();
+    metadata["uuid"] = uuid_of(export).into();
+    metadata["license"] = license_of(export)?.into();
+    metadata["rights_owner"] = about.rights_owner.as_str().into();
+    remove_empty_values(&mut metadata);
+    let yaml = serde_saphyr::to_string(&metadata);
+    package.add(FILE_NAME, yaml.map_err(|error| Error::Machine(format!("cannot write {FILE_NAME}: {error}")))?);
 
+    let seconds = limits.time.as_secs_f64();
     if export.is_legacy() {
         package.add(".timelimit", format!("{seconds}\n"));
     }
     if export.request.judge == Judge::Domjudge {
         package.add("domjudge-problem.ini", format!("timelimit='{seconds}'\n"));
     }
+    Ok(())
+}
+
+fn legacy_metadata(export: &Export<'_>, title: &str, factors: TimeFactors, answers: &AnswerFacts) -> Value {
+    let (about, has_validator) = (&export.problem.about, export.has_output_validator());
+    let is_interactive = export.problem.output.interactor.is_some();
+    let validation = [(true, "custom"), (is_interactive, " interactive"), (export.is_scored(), " score")];
+    let validation: String = validation.iter().filter(|(applies, _)| *applies).map(|(_, word)| *word).collect();
+    let keywords: Vec<String> = about.tags.iter().map(|tag| tag.replace(' ', "-")).collect();
+    json!({
+        "name": title,
+        "type": kind_of(export),
+        "validation": has_validator.then_some(validation),
+        "validator_flags": (!has_validator).then(|| comparison_flags(export, answers).join(" ")),
+        "keywords": keywords.join(" "),
+        "author": about.authors.join(", "),
+        "source": source_of(about),
+        "source_url": about.url,
+        "limits": { "time_multiplier": factors.accepted_to_limit, "time_safety_margin": factors.limit_to_too_slow },
+    })
+}
+
+fn current_metadata(export: &Export<'_>, titles: &[(String, String)], factors: TimeFactors) -> Value {
+    let (about, seconds) = (&export.problem.about, export.problem.run.limits.time.as_secs_f64());
+    let is_interactive = export.problem.output.interactor.is_some();
+    json!({
+        "problem_format_version": "2025-09",
+        "name": Value::from_iter(titles.iter().cloned()),
+        "type": if is_interactive { json!([kind_of(export), "interactive"]) } else { json!(kind_of(export)) },
+        "keywords": about.tags,
+        "credits": { "authors": about.authors },
+        "source": { "name": source_of(about), "url": about.url },
+        "limits": {
+            "time_limit": seconds,
+            "time_resolution": (seconds.fract() != 0.0).then_some(seconds),
+            "time_multipliers": {
+                "ac_to_time_limit": factors.accepted_to_limit,
+                "time_limit_to_tle": factors.limit_to_too_slow,
+            },
+        },
+    })
+}
+
+fn kind_of(export: &Export<'_>) -> &'static str {
+    if export.is_scored() { "scoring" } else { "pass-fail" }
+}
+
+/// The format has no URL without a name for it.
+fn source_of(about: &About) -> &str {
+    if about.source.is_empty() { &about.url } else { &about.source }
+}
+
+/// Returns the format's name for the licence, which may be written as in `CC-BY-SA 4.0`.
+fn license_of(export: &Export<'_>) -> Result<&'static str> {
+    let (problem, about) = (export.problem, &export.problem.about);
+    let letters = |name: &str| text::fold(name).matches(char::is_alphabetic).collect::<String>();
+    if about.license.is_empty() {
+        return Ok("");
+    }
+    let license = LICENSES.into_iter().find(|known| letters(known) == letters(&about.license)).ok_or_else(|| {
+        cannot_express(
+            problem,
+            &format!("the licence `{}`", about.license),
+            &format!("use one of {}", text::list(LICENSES)),
+        )
+    })?;
+    let has_an_owner = !(about.rights_owner.is_empty() && about.authors.is_empty() && source_of(about).is_empty());
+    match license {
+        "public domain" if !about.rights_owner.is_empty() => {
+            Err(cannot_express(problem, "an owner of what is in the public domain", "remove `rights_owner`"))
+        }
+        "public domain" | "unknown" => Ok(license),
+        _ if has_an_owner => Ok(license),
+        _ => Err(cannot_express(problem, "a licence with no owner", "set `authors`, `source` or `rights_owner`")),
+    }
+}
+
+fn remove_empty_values(value: &mut Value) {
+    let Value::Object(map) = value else { return };
+    map.values_mut().for_each(remove_empty_values);
+    map.retain(|_, value| ![Value::Null, json!(""), json!([]), json!({})].contains(value));
 }
 
 /// Returns the arguments that make the format's default output validator compare as the problem does.

@@ -4,15 +4,20 @@
 //! A package is first collected in memory, so nothing is written if any part of the problem cannot be expressed.
 //! `expressible` checks the settings, `metadata` writes `problem.yaml`, `data` the tests and groups, `submissions` the
 //! solutions, `validators` the checker, the interactor and the input validators, and `statement` the statement.
-//! `writing` puts the result into a folder or a zip.
+//! `writing` puts the result into a folder or a zip, with a `seal` that shows whether it has been edited since.
 
+mod attachments;
 mod data;
 mod expressible;
+mod html;
 mod latex;
+mod markdown;
 mod metadata;
+mod seal;
 mod sources;
 mod statement;
 mod submissions;
+mod time_limit;
 mod validators;
 mod writing;
 
@@ -21,7 +26,7 @@ use std::collections::BTreeMap;
 use clap::ValueEnum;
 
 pub use self::expressible::check_expressible;
-pub use self::writing::Destination;
+pub use self::writing::{Destination, is_named_as_a_zip};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::judge::{Engine, PreparedProblem, TestData};
@@ -53,6 +58,8 @@ pub struct ExportRequest {
 pub struct Package {
     files: BTreeMap<String, Content>,
     pub tests: usize,
+    /// These are the names of the tests that contestants will see.
+    pub samples: Vec<String>,
     /// Each pair is a solution's name in the problem, and its path in the package.
     pub solutions: Vec<(String, String)>,
 }
@@ -61,6 +68,8 @@ enum Content {
     Bytes(Vec<u8>),
     Script(String),
     Data(TestData),
+    /// This is the same as the file at this relative path, and becomes a link to it where that is possible.
+    Repeated(String, TestData),
 }
 
 /// An `Export` holds what all the steps share.
@@ -83,10 +92,13 @@ pub fn export(
     let export = Export { engine, prepared, problem: &prepared.problem, request, judged };
     let mut package = Package::default();
     let slowest_accepted = submissions::add(&export, &mut package)?;
+    let time_factors = time_limit::preserve(&export, &mut package, slowest_accepted);
+    attachments::add(&export, &mut package)?;
     validators::add(&export, &mut package)?;
     let answers = data::add(&export, &mut package, on_event)?;
     let titles = statement::add(&export, &mut package)?;
-    metadata::add(&export, &mut package, &titles, slowest_accepted, &answers);
+    metadata::add(&export, &mut package, &titles, time_factors, &answers)?;
+    seal::add(&mut package)?;
     Ok(package)
 }
 
@@ -129,7 +141,7 @@ fn portable_name(name: &str) -> String {
     Some(name.trim_matches(['-', '_'])).filter(|name| !name.is_empty()).unwrap_or("unnamed").to_owned()
 }
 
-/// Writes text as a YAML string, of which JSON's strings are one form.
+/// Quotes a plain name for YAML or Python, which both take JSON's strings.
 fn quoted(text: &str) -> String {
     serde_json::json!(text).to_string()
 }

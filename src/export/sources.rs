@@ -20,7 +20,8 @@ impl Sources {
     /// Returns `None` for a program that has no source, such as an executable or a built-in one.
     pub fn of(export: &Export<'_>, program: &Program, profile: &Profile) -> Result<Option<Self>> {
         let with_slashes = |(path, bytes): (PathBuf, _)| (files::with_slashes(path.to_string_lossy().into()), bytes);
-        let mut files: Vec<_> = compile::source_texts(program, profile)?.into_iter().map(with_slashes).collect();
+        let texts = compile::source_texts(program, profile, export.engine.file_access_for(program, true))?;
+        let mut files: Vec<_> = texts.into_iter().map(with_slashes).collect();
         let includes_testlib = |(_, bytes): &(String, Vec<u8>)| {
             String::from_utf8_lossy(bytes).lines().any(|line| line.contains("#include") && line.contains(TESTLIB))
         };

@@ -4,12 +4,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::latex::{self, Markdown};
-use super::{Export, Judge, Package};
+use super::{Export, Judge, Package, latex, markdown, portable_name};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
+use crate::files::Key;
 use crate::units::Size;
 use crate::{files, text};
 
+const IMAGE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 const LARGEST_FILE: Size = Size::mib(64);
 /// If a language has several statements, the one with the earliest of these extensions is used.
 const EXTENSIONS: [&str; 4] = ["tex", "md", "txt", "pdf"];
@@ -25,26 +27,26 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
         let (stem, mut title) = (format!("{folder}/problem.{language}"), own_title.clone());
         let (extension, bytes) = (files::extension_of(&paths[0]), read(&paths[0])?);
         let text = text::encoding_of(&bytes).decode(&bytes).0.replace("\r\n", "\n");
+        let text = if extension == "tex" { latex::without_comments(&text) } else { markdown::without_comments(&text) };
         match extension.as_str() {
             "pdf" => package.add(format!("{stem}.pdf"), bytes),
-            "tex" if text.contains("\\problemname") => package.add(format!("{stem}.tex"), text.as_str()),
-            "tex" => package.add(format!("{stem}.tex"), latex::title(&title) + &text),
-            _ => {
-                let markdown = Markdown::parse(&text);
-                title = markdown.title.clone().filter(|_| language != "en").unwrap_or(title);
-                let mut images = Vec::new();
-                for image in markdown.images() {
-                    let path = files::absolute(&problem.folder.join(&image));
-                    let suits_latex = ["png", "jpg", "jpeg", "pdf"].contains(&files::extension_of(&path).as_str());
-                    if path.is_file() && suits_latex && !image.contains("..") && Path::new(&image).is_relative() {
-                        package.add(format!("{folder}/{}", image.trim_start_matches("./")), read(&path)?);
-                        images.push(image);
-                    } else {
-                        let message = format!("the statement's image {image} is left out");
-                        export.warn(message, "put it in the problem's folder, as a PNG, JPEG or PDF file");
-                    }
+            "tex" => {
+                for image in images_in_latex(&text, &problem.folder) {
+                    package.add(format!("{folder}/{image}"), read(&problem.folder.join(&image))?);
                 }
-                package.add(format!("{stem}.tex"), latex::title(&title) + &markdown.to_latex(&images));
+                let heading = if text.contains("\\problemname") { String::new() } else { latex::title(&title) };
+                package.add(format!("{stem}.tex"), heading + &text);
+            }
+            _ => {
+                let (heading, body) = markdown::split_title(&text);
+                title = heading.filter(|_| language != "en").map_or(title, str::to_owned);
+                let mut add_image = |address: &str| {
+                    let (path, name) = find_image(address, &paths[0])?;
+                    package.add(format!("{folder}/{name}"), read(&path)?);
+                    Ok(name)
+                };
+                let body = markdown::to_latex(body, &mut add_image)?;
+                package.add(format!("{stem}.tex"), latex::title(&title) + &body);
             }
         }
         // DOMjudge shows teams only a finished document at the top of the package.
@@ -62,6 +64,44 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
         titles.push(("en".to_owned(), own_title.clone()));
     }
     Ok(titles)
+}
+
+/// Returns the file of an image in a Markdown statement, and a name for it that both LaTeX and the format allow.
+fn find_image(address: &str, statement: &Path) -> Result<(PathBuf, String)> {
+    let (folder, decoded) =
+        (files::parent(statement), percent_encoding::percent_decode_str(address).decode_utf8_lossy());
+    let found = [address, &decoded].into_iter().find_map(|relative| files::find_ignoring_case(folder, relative));
+    let path = found.filter(|path| is_an_image_in(path, folder)).ok_or_else(|| {
+        Diagnostic::error(format!("the image {address} cannot go into the package"))
+            .in_file(statement)
+            .help("put it in the problem's folder, as a PNG, JPEG or PDF file")
+    })?;
+    let stem = path.strip_prefix(folder).unwrap_or(&path).with_extension("").to_string_lossy().into_owned();
+    // Two names may differ only in characters that are replaced.
+    let distinction = if portable_name(&stem) == stem {
+        String::new()
+    } else {
+        format!("-{}", &Key::new("image").add(files::with_slashes(stem.clone())).finish().to_string()[..6])
+    };
+    let name = format!("{}{distinction}.{}", portable_name(&stem), files::extension_of(&path));
+    Ok((path, name))
+}
+
+fn is_an_image_in(path: &Path, folder: &Path) -> bool {
+    path.is_file() && IMAGE_EXTENSIONS.contains(&files::extension_of(path).as_str()) && files::is_inside(path, folder)
+}
+
+/// Lists the images that a statement in LaTeX includes, relative to its folder.
+fn images_in_latex(latex: &str, folder: &Path) -> Vec<String> {
+    let lines = latex.lines().filter(|line| line.contains("\\includegraphics") || line.contains("\\illustration"));
+    let arguments = lines.flat_map(|line| line.split('{').skip(1)).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let arguments = arguments.filter(|argument| !argument.contains("..") && Path::new(argument).is_relative());
+    // The extension may be left out.
+    let with_extensions = |name: &str| {
+        let name = name.trim_start_matches("./");
+        IMAGE_EXTENSIONS.map(|extension| format!("{name}.{extension}")).into_iter().chain([name.to_owned()])
+    };
+    arguments.flat_map(with_extensions).filter(|name| is_an_image_in(&folder.join(name), folder)).collect()
 }
 
 /// Lists the statements of each language. English comes first, and is the language of a file that names none.

@@ -7,7 +7,7 @@
 use shell_words::{join, quote};
 
 use super::sources::Sources;
-use super::{Content, Export, Package, cannot_express, quoted};
+use super::{Content, Export, Judge, Package, cannot_express, quoted};
 use crate::error::Result;
 use crate::files;
 use crate::judge::TestData;
@@ -66,6 +66,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
                 Some(Protocol::Testlib) => "testlib",
                 Some(Protocol::Kattis) => "kattis",
                 Some(Protocol::Cms) => "cms",
+                Some(Protocol::Cph) => return Err(cannot_express(problem, "CPH's checker", "pass a testlib one")),
             };
             wrapper.run += &format!("{role}_protocol={protocol}\n");
             referee.iter().try_for_each(|referee| wrapper.add_program(export, package, role, &referee.helper))?;
@@ -131,6 +132,10 @@ impl Wrapper {
         // BAPCtools allows no subfolder here, so the checker and the interactor share the folder.
         for (name, bytes) in sources.files {
             let path = format!("{}/{name}", self.folder);
+            if name.contains('/') && export.request.judge == Judge::Domjudge && role != "validator" {
+                let what = format!("the {role}'s file {name}, since DOMjudge moves it out of its folder");
+                return Err(cannot_express(problem, &what, "put that file beside the main one"));
+            }
             if matches!(package.files.get(&path), Some(Content::Bytes(other)) if *other != bytes) {
                 let what = format!("two files named {name}, for the checker and the interactor");
                 return Err(cannot_express(problem, &what, "rename one of them"));

@@ -31,7 +31,7 @@ pub const PENDING_PREFIX: &str = ".grader-pending-";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum IfPresent {
     Fail,
-    /// The old file is overwritten. This is for one that the grader wrote, or that the user has asked to have replaced.
+    /// The old file is overwritten. This is for one that the grader wrote, or that holds all of the old content.
     /// A link is still kept under another name.
     Replace,
     /// If its content differs, the old file stays beside the new one, with `.bak` added to its name.
@@ -74,7 +74,7 @@ impl PendingWrite {
         let write = || -> io::Result<NamedTempFile> {
             fs::create_dir_all(folder)?;
             let file = platform::with_usual_permissions(tempfile::Builder::new().prefix(PENDING_PREFIX))
-                .tempfile_in(folder)?;
+                .tempfile_in(platform::for_long_paths(folder)?)?;
             if let Ok(old) = fs::metadata(&target) {
                 file.as_file().set_permissions(old.permissions())?;
             }
@@ -82,7 +82,7 @@ impl PendingWrite {
             fill(&mut writer)?;
             writer.into_inner()?;
             if syncs {
-                file.as_file().sync_data()?;
+                platform::sync_file(file.as_file())?;
             }
             Ok(file)
         };
@@ -93,8 +93,10 @@ impl PendingWrite {
     /// name.
     pub fn commit(self, if_present: IfPresent) -> Result<Option<Diagnostic>> {
         let Self { temporary, target } = self;
+        // The temporary file's path is spelled so that it may be long.
+        let destination = temporary.with_file_name(target.file_name().unwrap_or_default());
         if if_present == IfPresent::Fail {
-            return temporary.persist_noclobber(&target).map(|()| None).on_path("write", &target);
+            return temporary.persist_noclobber(&destination).map(|()| None).on_path("write", &target);
         }
         let is_link = target.is_symlink();
         let differs = || target.is_file() && Hash::of_file(&target).ok() != Hash::of_file(&temporary).ok();
@@ -109,7 +111,7 @@ impl PendingWrite {
         }
         let mut pending = Some(temporary);
         let persist = || {
-            pending.take().map_or(Ok(()), |temporary| temporary.persist(&target)).map_err(|refused| {
+            pending.take().map_or(Ok(()), |temporary| temporary.persist(&destination)).map_err(|refused| {
                 pending = Some(refused.path);
                 refused.error
             })
@@ -151,6 +153,21 @@ pub fn lock_exclusively(file: &File, cancel: &Cancel) -> Result<()> {
         std::thread::sleep(Duration::from_millis(5));
     }
     Ok(())
+}
+
+/// Makes a folder if need be, and waits until no other grader is writing in it.
+pub fn lock_folder(folder: &Path, cancel: &Cancel) -> Result<File> {
+    let lock =
+        fs::create_dir_all(folder).and_then(|()| platform::open_folder_lock(folder)).on_path("write in", folder)?;
+    lock_exclusively(&lock, cancel).map(|()| lock)
+}
+
+/// Removes the temporary files that a killed grader has left under a folder. No other may be writing there.
+pub fn remove_pending_files(folder: &Path) {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    for entry in entries.filter(|entry| name_of(entry.path()).starts_with(PENDING_PREFIX)) {
+        let _ = fs::remove_file(entry.path());
+    }
 }
 
 /// Deletes a folder and everything in it, even if a program took away its permissions. A missing folder is not an

@@ -139,7 +139,7 @@ impl InputFormat {
         rules.retain(|rule| !states_it(rule));
         rules.push(Rule::new(Condition::Compare(left, Relation::AtMost, right), source));
         let plan = Plan::new(&schema, UnsatisfiableRules::Allowed)?;
-        Some(Self { format: self.format.clone(), schema, plan })
+        Some(Self { format: self.format.clone(), schema, plan, allows_any_spacing: self.allows_any_spacing })
     }
 
     /// Makes, for each comparison in the constraints, an input that misses it by one and obeys the other rules.

@@ -19,6 +19,8 @@ pub struct InputFormat {
     pub(super) format: String,
     pub(super) schema: Schema,
     pub(super) plan: Plan,
+    /// If this is true, a valid input may have any spaces and tabs between its tokens and around its lines.
+    pub allows_any_spacing: bool,
 }
 
 /// A `NamedSize` is the value of one size in an input.
@@ -36,7 +38,9 @@ impl InputFormat {
 
     /// Returns this format with more constraints, which are numbered after the existing ones.
     pub fn narrowed(&self, more: &[String]) -> Result<Self, FormatError> {
-        Self::build(&self.format, &[&self.schema.constraints, more].concat(), UnsatisfiableRules::Allowed)
+        let narrowed =
+            Self::build(&self.format, &[&self.schema.constraints, more].concat(), UnsatisfiableRules::Allowed);
+        Ok(Self { allows_any_spacing: self.allows_any_spacing, ..narrowed? })
     }
 
     fn build(
@@ -54,7 +58,7 @@ impl InputFormat {
         }
         let schema = resolve::schema(format, constraints)?;
         match Plan::new(&schema, unsatisfiable_rules) {
-            Some(plan) => Ok(Self { format: format.to_owned(), schema, plan }),
+            Some(plan) => Ok(Self { format: format.to_owned(), schema, plan, allows_any_spacing: false }),
             None => {
                 Err(conflict(&schema, "nothing satisfies", |schema| Plan::new(schema, unsatisfiable_rules).is_none()))
             }
@@ -69,7 +73,20 @@ impl InputFormat {
 
     /// Checks that a text follows the format and satisfies every constraint.
     pub fn check(&self, text: &[u8]) -> Result<(), Invalid> {
-        read::valid_table(&self.schema, text).map(drop)
+        let strictly = read::valid_table(&self.schema, text).map(drop);
+        if strictly.is_ok() || !self.allows_any_spacing {
+            return strictly;
+        }
+        let lines = || text.split_inclusive(|&byte| byte == b'\n');
+        let words_of = |line: &[u8]| {
+            line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(&b' ')
+        };
+        let tidy: Vec<u8> = lines().flat_map(|line| [words_of(line), vec![b'\n']].concat()).collect();
+        read::valid_table(&self.schema, &tidy).map(drop).map_err(|invalid| {
+            // The columns have moved, so the error points at the start of the line.
+            let lines_before = memchr::memchr_iter(b'\n', &tidy[..invalid.offset.min(tidy.len())]).count();
+            Invalid { offset: lines().take(lines_before).map(<[u8]>::len).sum(), ..invalid }
+        })
     }
 
     /// Returns true if a text has the lines and values that the format lays out, whatever the constraints say.

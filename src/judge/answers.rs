@@ -3,7 +3,6 @@
 //!
 //! `grader regen` writes answer files, and records the hashes of each input and answer in the lock file, `tests.lock`.
 
-use std::path::Path;
 use std::time::Duration;
 
 use super::case::Case;
@@ -15,8 +14,8 @@ use crate::cancel::Cancel;
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::Key;
-use crate::model::{Limits, LockedTest, Test, Verdict};
-use crate::{compile, text};
+use crate::model::{Limits, Test, Verdict};
+use crate::text;
 
 /// The reference gets at least this long to compute an answer, because only its correctness matters then.
 const MIN_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
@@ -38,14 +37,15 @@ impl PreparedProblem {
                 Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
                 // The lock file does not record which generated input this answer is for, so it is not trusted.
                 None if test.input_file.is_none() && problem.reference.is_some() => {
+                    self.require_trust_for_judging(worker)?;
                     return self.reference_answer(worker, test, &input);
                 }
-                None => return Ok(on_disk),
+                None => false,
             };
         let (has_file, has_reference) = (test.answer_file.exists(), problem.reference.is_some());
         // The arms that do not return go on to use the reference's answer.
         match (has_file, is_stale, has_reference) {
-            (true, false, _) => return Ok(on_disk),
+            (true, false, _) => return self.require_trusted_answer(worker, test).map(|()| on_disk),
             // A sample's answer is trusted more than the reference, so it is an error if the two disagree.
             (true, true, true) if text::is_sample(&test.name) => {
                 let computed = self.reference_answer(worker, test, &input)?;
@@ -92,11 +92,12 @@ impl PreparedProblem {
                     .into());
             }
         }
+        self.require_trust_for_judging(worker)?;
         self.reference_answer(worker, test, &input)
     }
 
     /// Returns the reference's output for this input, from the cache if it is there.
-    fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<TestData> {
+    pub(super) fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<TestData> {
         let interactor = self
             .problem
             .output
@@ -163,39 +164,8 @@ impl PreparedProblem {
         Ok(Some(judgement).filter(|judgement| judgement.verdict != Verdict::Ac))
     }
 
-    /// Warns if the reference no longer gives the answer that `regen` recorded. This is called after a wrong answer,
-    /// which an outdated answer file could explain.
-    pub(super) fn warn_if_reference_changed(&self, worker: &mut Worker<'_>, index: usize) {
-        let (problem, test) = (&self.problem, &self.problem.tests[index]);
-        let (Some(reference), Some(locked)) = (&problem.reference, problem.data.lock.get(&test.name)) else { return };
-        // Compiling the reference would keep the user waiting, so unless inputs are being validated too, it is only
-        // done if one of its files is newer than `tests.lock`.
-        let modified_at = |file: &Path| file.metadata().and_then(|found| found.modified()).ok();
-        let was_modified_since_regen = || {
-            let regenerated_at = modified_at(&problem.data.folder.join(LockedTest::FILE_NAME));
-            compile::files_of(reference, &problem.run.profile).iter().any(|file| modified_at(file) > regenerated_at)
-        };
-        if !problem.uses_answers() || !(self.validating || was_modified_since_regen()) {
-            return;
-        }
-        let mut disagrees = || -> Result<bool> {
-            let (input, answer) = (self.input(worker, index)?, self.answer(worker, index)?);
-            // An answer that `regen` did not write says nothing about a change in the reference.
-            if self.fingerprint(worker, &answer)? != locked.answer {
-                return Ok(false);
-            }
-            let output = self.reference_answer(worker, test, &input)?;
-            Ok(self.rejection_of_output(worker, &test.name, &input, &answer, &output)?.is_some())
-        };
-        if disagrees().unwrap_or(false) {
-            let warning = Diagnostic::warning("the reference has changed since the expected outputs were written");
-            let help = "if it is right now, run `grader regen`; to replace a sample's answer, add --force";
-            worker.engine.diagnostics.push(warning.in_file(reference.path().unwrap_or(&problem.source)).help(help));
-        }
-    }
-
     /// Judges the reference against `answer`, with relaxed limits. Returns the reason if it is not accepted.
-    pub fn check_reference(
+    pub fn objection_of_reference(
         &self,
         worker: &mut Worker<'_>,
         name: &str,
@@ -211,7 +181,7 @@ impl PreparedProblem {
 }
 
 /// Returns the generous limits for a run of the reference in which only the output matters.
-fn relaxed(limits: Limits) -> Limits {
+pub(super) fn relaxed(limits: Limits) -> Limits {
     Limits {
         time: (limits.time * 2).max(MIN_TIME_FOR_AN_ANSWER),
         memory: limits.memory.max(RunLimits::HELPER.memory),

@@ -64,7 +64,7 @@ impl AttachedRun<'_> {
         let outcome = self.run_and_copy(worker, run_limits, &folder)?;
         let mut missing_file = None;
         if let Some(name) = &problem.run.files.output {
-            match file_io::open_program_file(&folder.join(name)) {
+            match file_io::open_output_file(&folder, name) {
                 Some(mut written) => _ = io::copy(&mut written, self.stdout).and_then(|_| self.stdout.flush()),
                 None => missing_file = Some(hints::for_named_files(&problem.run.files)),
             }
@@ -87,12 +87,16 @@ impl AttachedRun<'_> {
             lost_its_reader,
             usage: outcome.usage,
             failure: fault.map(|fault| (fault.verdict, fault.message)),
-            hint: missing_file.or(hint.map(str::to_owned)),
+            hint: missing_file.or(hint),
         })
     }
 
     fn run_and_copy(&mut self, worker: &mut Worker<'_>, run_limits: RunLimits, folder: &Path) -> Result<Outcome> {
-        let (cancel, program, files) = (&worker.engine.cancel, self.program, &self.prepared.problem.run.files);
+        let (cancel, program, files) = (
+            &worker.engine.cancel,
+            self.program,
+            &file_io::as_spelled_by(&self.prepared.problem.run.files, self.program),
+        );
         let (mut kill_limits, pipe) = (run_limits.kill_limits(), || platform::pipe().trying_to("make a pipe"));
         let wall_limit = kill_limits.wall;
         let (stdin, stdin_writer) = match self.input {

@@ -6,14 +6,18 @@
 //! not be found, so paths are replaced before the message is made. Verdicts are always decided on what the program
 //! really printed.
 
-use super::checker::short_text;
+use std::fs::File;
+
 use super::classify::{RunFault, RunLimits};
 use super::judgement::Judgement;
 use super::{Case, TestData, Worker};
 use crate::compile::Runnable;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::exec::Outcome;
-use crate::text;
+use crate::model::Verdict;
+use crate::{files, text};
+
+const PIECE_BYTES: usize = 256 * 1024;
 
 impl Worker<'_> {
     /// Replaces the path of the scratch folder with `.`.
@@ -24,8 +28,27 @@ impl Worker<'_> {
         }
     }
 
-    fn without_cache_paths(&self, program: &Runnable, printed: &[u8]) -> Vec<u8> {
-        program.with_own_paths(&self.without_scratch_folder(printed))
+    pub(super) fn without_cache_paths(&self, program: &Runnable, printed: &[u8]) -> Vec<u8> {
+        let printed = program.with_own_paths(&self.without_scratch_folder(printed));
+        text::replace_bytes(&printed, &self.engine.cache.root().to_string_lossy(), "CACHE")
+    }
+
+    /// Takes the cache's paths out of a referee's message, including one that it has cut short.
+    pub(super) fn message_without_cache_paths(&self, program: &Runnable, message: &str) -> String {
+        let message = String::from_utf8_lossy(&self.without_cache_paths(program, message.as_bytes())).into_owned();
+        let root = self.engine.cache.root().to_string_lossy();
+        let starts = root.char_indices().rev().map(|(end, _)| &root[..end]);
+        let starts = starts.take_while(|start| start.matches(std::path::is_separator).count() >= 2);
+        starts.fold(message, |message, start| message.replace(start, "CACHE"))
+    }
+
+    /// Returns a copy of an output without the cache's paths, or `None` if it has none.
+    pub(super) fn output_without_cache_paths(&self, program: &Runnable, output: &TestData) -> Result<Option<TestData>> {
+        let root = self.engine.cache.root().to_string_lossy();
+        match contains(&*output.shared()?, &root).trying_to("read an output")? {
+            true => TestData::of_bytes(&self.without_cache_paths(program, &output.bytes()?)).map(Some),
+            false => Ok(None),
+        }
     }
 
     /// Returns a copy of the outcome whose standard error has none of the cache's paths.
@@ -43,28 +66,29 @@ impl Worker<'_> {
 }
 
 impl Case<'_> {
-    /// If a rejected output holds a path of the cache, rewrites the judgement's message and difference without that
-    /// path, and returns the output without it. Returns `None` if there is no such path or the output is long.
-    pub(super) fn describe_without_cache_paths(
-        self,
-        worker: &mut Worker<'_>,
-        program: &Runnable,
-        output: &TestData,
-        judgement: &mut Judgement,
-    ) -> Result<Option<TestData>> {
-        let Some(printed) = short_text(&*output.shared()?) else { return Ok(None) };
-        let shown_output = worker.without_cache_paths(program, &printed);
-        if shown_output == printed {
-            return Ok(None);
+    /// Rewrites a rejection's message and difference from the output that is shown, which has no paths of the cache.
+    pub(super) fn describe_again(self, worker: &mut Worker<'_>, shown: &TestData, judgement: &mut Judgement) {
+        match self.check_output(worker, shown) {
+            Ok(again) if again.verdict != Verdict::Ac => {
+                (judgement.message, judgement.student_message) = (again.message, again.student_message);
+                judgement.difference = again.difference;
+            }
+            // The verdict is already decided, and the first description may quote a path.
+            _ => {
+                judgement.message = "the output has the path of the program or of its working folder".to_owned();
+                (judgement.student_message, judgement.difference) = (None, None);
+            }
         }
-        let shown_output = TestData::of_bytes(&shown_output)?;
-        // The verdict is already decided, so the first description stays if this check fails or disagrees with it.
-        if let Ok(again) = self.check_output(worker, &shown_output)
-            && again.verdict == judgement.verdict
-        {
-            (judgement.message, judgement.student_message) = (again.message, again.student_message);
-            judgement.difference = again.difference;
-        }
-        Ok(Some(shown_output))
     }
+}
+
+/// Searches a file of any size without holding it in memory.
+fn contains(file: &File, text: &str) -> std::io::Result<bool> {
+    let finder = memchr::memmem::Finder::new(text);
+    for offset in (0..file.metadata()?.len()).step_by(PIECE_BYTES) {
+        if finder.find(&files::read_range(file, offset, PIECE_BYTES + text.len())?).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -10,9 +10,10 @@ use super::engine::FinishedRun;
 use super::exception::Exception;
 use super::hints::{self, MissingResource};
 use super::judgement::{Judgement, NextPass};
-use super::{PreparedProblem, TestData, TextsKept, Worker, sanitizer};
+use super::{PreparedProblem, TestData, TextsKept, Worker, file_io, sanitizer, source_hints};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::exec::{Command, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
@@ -60,9 +61,11 @@ pub fn judge_test(
     prepared.build_checker_and_interactor(worker)?;
     let (input, answer) = (prepared.input(worker, index)?, prepared.answer(worker, index)?);
     let case = Case { texts_kept: prepared.texts_kept, ..Case::new(prepared, &test.name, &input, &answer, cancel) };
-    let (mut result, _) = case.judge(worker, program, limits)?;
-    if matches!(result.verdict, Verdict::Wa | Verdict::Pe) {
-        prepared.warn_if_reference_changed(worker, index);
+    let saved = test.input_file.clone().filter(|_| test.recipe.is_none()).map_or_else(|| input.clone(), TestData::File);
+    let mut result = case.judge_either_form(worker, program, limits, &saved)?;
+    if result.verdict == Verdict::Tle && prepared.problem.run.is_time_guessed {
+        let error = Diagnostic::error("the verdict depends on the time limit, which could not be derived here");
+        return Err(error.in_file(&prepared.problem.source).help("set one with -t").into());
     }
     // The failure points at the test's input file only if it happened on that input. A later pass has its own input,
     // which is in no file.
@@ -90,6 +93,30 @@ impl<'a> Case<'a> {
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, TestData)> {
         let run = self.run(worker, program, RunLimits::new(limits, Some(self.answer.size()?)))?;
         self.judge_run(worker, program, limits, run)
+    }
+
+    /// Judges the program on the input, which is clean text. If it fails, it gets the bytes that were `saved` too, since
+    /// the answer may depend on a line end that cleaning has added or removed.
+    pub(super) fn judge_either_form(
+        self,
+        worker: &mut Worker<'_>,
+        program: &Runnable,
+        limits: Limits,
+        saved: &TestData,
+    ) -> Result<TestResult> {
+        let (result, _) = self.judge(worker, program, limits)?;
+        let may_be_due_to_cleaning = matches!(result.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re)
+            && saved.path() != self.input.path()
+            && self.prepared.problem.output.interactor.is_none();
+        if !may_be_due_to_cleaning {
+            return Ok(result);
+        }
+        match (Case { input: saved, ..self }).judge(worker, program, limits) {
+            Ok((as_saved, _)) if as_saved.verdict == Verdict::Ac => Ok(as_saved),
+            // A checker may fail on an input that is not clean.
+            Ok(_) | Err(Error::Invalid(_)) => Ok(result),
+            Err(error) => Err(error),
+        }
     }
 
     /// Turns a finished run into a result. It checks the output if there is no verdict yet, runs any further passes,
@@ -126,10 +153,13 @@ impl<'a> Case<'a> {
             Some(judgement) => judgement,
             None => Judgement { dialogue, ..self.check_output(worker, &output)? },
         };
-        let shown_output = match is_output_checked && judgement.verdict == Verdict::Wa {
-            true => self.describe_without_cache_paths(worker, program, &output, &mut judgement)?,
-            false => None,
+        let shown_output = match judgement.verdict {
+            Verdict::Ac => None,
+            _ => worker.output_without_cache_paths(program, &output)?,
         };
+        if let Some(shown) = shown_output.as_ref().filter(|_| is_output_checked) {
+            self.describe_again(worker, shown, &mut judgement);
+        }
         if judgement.difference.is_some() && !problem.output.ignores_prompts && !problem.data.binary {
             judgement.near_miss = self.near_miss_by_prompts(program, &output).or(judgement.near_miss);
         }
@@ -152,7 +182,10 @@ impl<'a> Case<'a> {
         }
         match judgement.verdict {
             Verdict::Je => return Err(Error::Machine(judgement.message)),
-            Verdict::Re => worker.check_toolchain_of(program)?,
+            Verdict::Re => {
+                worker.check_toolchain_of(program)?;
+                self.check_harness(worker, program)?;
+            }
             _ => {}
         }
         let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
@@ -166,12 +199,16 @@ impl<'a> Case<'a> {
 
         let has_failed = !matches!(judgement.verdict, Verdict::Ac | Verdict::Skip);
         let keeps_texts = self.texts_kept == TextsKept::All || (self.texts_kept == TextsKept::OfFailures && has_failed);
-        let texts =
-            keeps_texts.then(|| self.texts(&output, program.readable_stderr(&outcome.stderr), &judgement.dialogue));
+        let shown_output = shown_output.as_ref().unwrap_or(&output);
+        let stderr = || program.readable_stderr(&worker.without_scratch_folder(&outcome.stderr));
+        let texts = keeps_texts.then(|| self.texts(shown_output, stderr(), &judgement.dialogue));
         let texts = texts.transpose()?;
         let mut evidence = None;
         if has_failed {
-            let hint = self.hint(program, &judgement, &outcome)?;
+            let of_source = self.hint_from_source(worker, program, &judgement, &outcome);
+            // A near miss is only a likeness, and would distract from a known cause.
+            judgement.near_miss = judgement.near_miss.filter(|_| of_source.is_none());
+            let hint = of_source.map_or_else(|| self.hint(program, &judgement, &outcome), |hint| Ok(Some(hint)))?;
             let pass_note = self.later_pass.map(|pass| format!("pass {}: ", pass.number));
             let thread_note = thread_exception.map(|exception| format!("a thread died of {}; ", exception.text));
             let prefix = pass_note.unwrap_or_default() + &thread_note.unwrap_or_default();
@@ -184,8 +221,8 @@ impl<'a> Case<'a> {
                 input_file: None,
                 difference: judgement.difference,
                 dialogue: judgement.dialogue.split_off(judgement.dialogue.len().saturating_sub(LAST_LINES)),
-                output: is_judged_by_checker.then(|| shown_output.as_ref().unwrap_or(&output).excerpt()).transpose()?,
-                stderr: hints::shortened(&program.readable_stderr(&worker.without_scratch_folder(&outcome.stderr))),
+                output: is_judged_by_checker.then(|| shown_output.excerpt()).transpose()?,
+                stderr: hints::shortened(&stderr()),
                 hint,
                 near_miss: judgement.near_miss,
             }));
@@ -234,13 +271,25 @@ impl<'a> Case<'a> {
                 return Ok(Some(hint));
             }
         }
-        let writes_to_stdout = problem.output.interactor.is_none() && problem.run.files.output.is_none();
-        let printed_nothing = verdict == Verdict::Wa
-            && writes_to_stdout
-            && outcome.output_size.0 == 0
-            && Exception::of_dead_thread(outcome).is_none();
-        let hint = judgement.hint.or(printed_nothing.then_some(hints::NOTHING_PRINTED));
-        Ok(hint.or_else(|| hints::for_run(verdict, outcome, program.language())).map(str::to_owned))
+        Ok(judgement.hint.map(str::to_owned).or_else(|| hints::for_run(verdict, outcome, program.language())))
+    }
+
+    /// Fails if the code that the problem adds to each submission starts processes, and the sandbox forbids that.
+    fn check_harness(self, worker: &Worker<'_>, program: &Runnable) -> Result<()> {
+        let problem = &self.prepared.problem;
+        let language = program.language().filter(|_| !worker.engine.lets_programs_fork());
+        let folder = language.and_then(|language| problem.run.profile.additions.folder_for(language));
+        let starts_processes = |file: &std::path::PathBuf| {
+            source_hints::starts_processes(&files::start_of(file, BYTES_SEARCHED_FOR_HINTS))
+        };
+        match folder.and_then(|folder| files::files_in(folder).into_iter().find(starts_processes)) {
+            Some(file) => {
+                let error =
+                    Diagnostic::error("this code of the problem starts processes, which the strict sandbox forbids");
+                Err(error.in_file(file).help("pass --sandbox guard").into())
+            }
+            None => Ok(()),
+        }
     }
 
     /// Returns the command that runs a submission on this test.
@@ -268,7 +317,7 @@ impl<'a> Case<'a> {
         let FinishedRun { outcome, output } = worker.run(
             &self.command_of(program, run_limits),
             self.input,
-            &problem.run.files,
+            &file_io::as_spelled_by(&problem.run.files, program),
             run_limits,
             self.cancel,
         )?;

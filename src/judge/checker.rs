@@ -65,6 +65,7 @@ impl Case<'_> {
                         referee_run.add_file_arg(&answer, "answer")?;
                         referee_run.add_file_arg(output, "output")?;
                     }
+                    Protocol::Cph => referee_run.add_file_arg(output, "output")?,
                     Protocol::Kattis => {
                         referee_run.add_file_arg(&answer, "answer")?;
                         referee_run.add_feedback_folder_arg()?;
@@ -144,7 +145,7 @@ impl Case<'_> {
     }
 }
 
-/// Returns the whole file, if it is short enough to search for a near miss or a path of the cache.
+/// Returns the whole file, if it is short enough to search for a near miss.
 pub(super) fn short_text(file: &std::fs::File) -> Option<Vec<u8>> {
     let is_short = file.metadata().ok()?.len() <= MAX_BYTES_FOR_A_NEAR_MISS as u64;
     is_short.then(|| files::read_range(file, 0, MAX_BYTES_FOR_A_NEAR_MISS).ok())?

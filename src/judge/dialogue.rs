@@ -8,7 +8,9 @@ use crate::text::escape_bytes;
 /// This many lines are shown beside a failure, and `SHOWN_LINES` when a test is shown whole.
 pub const LAST_LINES: usize = 8;
 const SHOWN_LINES: usize = 1000;
-const MAX_LINE_BYTES: usize = 200;
+const SHOWN_LINE_BYTES: usize = 200;
+/// More is kept than is shown, so that a path which starts in the shown part can be recognised whole.
+const MAX_LINE_BYTES: usize = 1024;
 
 /// A `Transcript` holds the last `SHOWN_LINES` lines of the dialogue, oldest first.
 #[derive(Default)]
@@ -41,13 +43,13 @@ impl Transcript {
         }
     }
 
-    pub fn into_transcript_lines(self) -> Vec<TranscriptLine> {
-        self.lines
-            .into_iter()
-            .map(|line| TranscriptLine {
-                by_submission: line.by_submission,
-                line: escape_bytes(line.bytes.trim_ascii_end()),
-            })
-            .collect()
+    /// `censor` takes out of each line what must not be shown.
+    pub fn into_transcript_lines(self, censor: impl Fn(&[u8]) -> Vec<u8>) -> Vec<TranscriptLine> {
+        let shown = |line: Line| {
+            let mut bytes = censor(&line.bytes);
+            bytes.truncate(SHOWN_LINE_BYTES);
+            TranscriptLine { by_submission: line.by_submission, line: escape_bytes(bytes.trim_ascii_end()) }
+        };
+        self.lines.into_iter().map(shown).collect()
     }
 }

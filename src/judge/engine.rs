@@ -77,15 +77,21 @@ impl<'a> Engine<'a> {
 
     /// Decides which files the compiler may read while it builds this program. A `trusted` program belongs to the
     /// problem.
-    pub fn file_access_for<'p>(&self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
-        FileAccess::of(
-            program,
-            if trusted || self.sandbox.level != SandboxLevel::Strict {
-                FileAccess::Any
-            } else {
-                FileAccess::HeadersBesideIt
-            },
-        )
+    pub fn file_access_for<'p>(&'p self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
+        let usual = match self.sandbox.level {
+            SandboxLevel::Off => FileAccess::Any,
+            SandboxLevel::Strict if !trusted => FileAccess::HeadersBesideIt,
+            SandboxLevel::Guard | SandboxLevel::Strict => FileAccess::NotPrivate(&self.compiler.private),
+        };
+        FileAccess::of(program, usual)
+    }
+
+    pub fn confines_files(&self) -> bool {
+        self.sandbox.confines_files()
+    }
+
+    pub(super) fn lets_programs_fork(&self) -> bool {
+        self.sandbox.level != SandboxLevel::Strict
     }
 
     pub fn worker(&'a self) -> Worker<'a> {

@@ -49,7 +49,11 @@ impl Exception {
         let (before, line, after) = (&lines[..index], lines[index], &lines[index + 1..]);
         let was_aborted = exit.may_be_an_abort();
         // C++, Rust, Node.js, Go and the JVM each have some reports with a fixed wording.
-        if let Some(thrown) = line.strip_prefix("terminate called after throwing an instance of ") {
+        let of_gcc = line.strip_prefix("terminate called after throwing an instance of ");
+        // libc++abi writes "terminating due to" or "terminating with", and puts the message after the type.
+        let of_clang =
+            line.split_once(" uncaught exception of type ").filter(|(start, _)| start.contains("terminating"));
+        if let Some(thrown) = of_gcc.or_else(|| of_clang?.1.split(": ").next()) {
             let name = thrown.trim_matches('\'').to_owned();
             return Some(Self { is_out_of_memory: was_aborted && name == "std::bad_alloc", text: name.clone(), name });
         } else if is_rust_panic(line) {
@@ -80,7 +84,10 @@ impl Exception {
         let has_exception_name = ["Exception", "Error", "StopIteration", "panic"].iter().any(|end| name.ends_with(end));
         if name.is_empty() || name.contains(' ') || !(is_uncaught || ends_a_traceback || has_exception_name) {
             // The line names no exception, but it may still be a failed C `assert`.
-            return line.find("Assertion `").map(|start| Self::new(line[start..].trim_end_matches('.'), false));
+            return line
+                .find("Assertion `")
+                .or(line.find("Assertion failed: "))
+                .map(|start| Self::new(line[start..].trim_end_matches('.'), false));
         }
         // A program can print any of these words itself, so they count only where a runtime puts them.
         let has_frames = after.first().is_some_and(|line| line.starts_with("    at "));

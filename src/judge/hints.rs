@@ -1,12 +1,11 @@
 //! This module chooses the advice that is shown beside a failed run. The advice never changes a verdict.
 
 use super::exception::Exception;
+use crate::compile::HOW_TO_ALLOW;
 use crate::exec::{Exit, Kill, Outcome};
 use crate::model::{BuildVariant, FileIo, Language, Verdict};
 use crate::text;
 use crate::text::clip;
-
-pub const NOTHING_PRINTED: &str = "check for a stray freopen, or a writer that is never flushed";
 
 /// A `MissingResource` is something that a program could not get, according to its runtime's error message.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,8 +34,8 @@ impl MissingResource {
             .map(|(resource, _)| resource)
     }
 
-    pub fn advice(self) -> Option<&'static str> {
-        Some(match self {
+    pub fn advice(self) -> Option<String> {
+        let advice = match self {
             Self::MainClass => "a source needs a class with a main method, and a -c command needs `-cp .`",
             Self::File => "programs run in an empty folder: read the test from standard input",
             Self::Module => {
@@ -45,37 +44,52 @@ impl MissingResource {
                  `import`"
             }
             Self::Permission => {
-                "the sandbox may have refused this: a program may write only in its working folder and TMPDIR, has \
-                 no sockets, and under `strict` starts no processes; --sandbox off lifts that"
+                return Some(format!(
+                    "the sandbox may have refused this: a program reads only its own and the installed files, writes \
+                     only in its working folder and TMPDIR, has no sockets, and under `strict` starts no processes; \
+                     {HOW_TO_ALLOW}"
+                ));
             }
             Self::Input => return None,
-        })
+        };
+        Some(advice.to_owned())
     }
 }
 
 /// Returns advice for a failed run, if it shows a common mistake.
-pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<&'static str> {
+pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<String> {
     let can_be_sanitized = verdict == Verdict::Re
         && matches!(outcome.exit, Exit::Signal(_))
         && crate::platform::TOOLCHAIN_CHANGES.c_sanitize_flags.is_none()
         && language.is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
-    for_common_mistake(verdict, outcome).or(can_be_sanitized.then_some(super::sanitizer::SUGGESTION))
+    for_common_mistake(verdict, outcome).or(can_be_sanitized.then(|| super::sanitizer::SUGGESTION.to_owned()))
 }
 
-fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<&'static str> {
-    if verdict == Verdict::Mle && outcome.mostly_stack {
-        return Some("most of that memory was stack: the recursion is too deep, or never ends");
-    } else if outcome.kill == Some(Kill::Wall) {
-        return Some("it slept, deadlocked, or waited for something other than its input");
-    } else if verdict != Verdict::Re && Exception::of_dead_thread(outcome).is_none() {
-        return None;
-    }
-    match Exception::last_in(&outcome.stderr, outcome.exit) {
-        Some(exception) if exception.name == "RecursionError" => {
-            Some("Python stops at the depth set with sys.setrecursionlimit, which is 1,000 calls by default")
+fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<String> {
+    let advice = match Exception::last_in(&outcome.stderr, outcome.exit) {
+        _ if verdict == Verdict::Mle && outcome.mostly_stack => {
+            "most of that memory was stack: the recursion is too deep, or never ends"
         }
-        _ => MissingResource::reported_in(&outcome.stderr)?.advice(),
-    }
+        _ if outcome.kill == Some(Kill::Wall) => "it slept, deadlocked, or waited for something other than its input",
+        _ if verdict != Verdict::Re && Exception::of_dead_thread(outcome).is_none() => return None,
+        Some(exception) if exception.name == "RecursionError" => {
+            "Python stops at the depth set with sys.setrecursionlimit, which is 1,000 calls by default"
+        }
+        Some(exception) if exception.name == "KeyError" && is_about_a_variable(&exception) => {
+            "the sandbox hides your environment variables from a program; --sandbox off passes them on"
+        }
+        _ => return MissingResource::reported_in(&outcome.stderr)?.advice(),
+    };
+    Some(advice.to_owned())
+}
+
+/// Returns whether a Python program has failed to look up the name of one of the user's environment variables.
+fn is_about_a_variable(exception: &Exception) -> bool {
+    exception
+        .text
+        .split('\'')
+        .nth(1)
+        .is_some_and(|name| name.len() > 1 && std::env::vars_os().any(|(own, _)| own == name))
 }
 
 /// Returns advice if the expected output is text in a code page that the grader does not convert. A program that prints
@@ -95,7 +109,7 @@ pub fn for_code_page(answer_start: &[u8]) -> Option<String> {
 pub fn for_named_files(files: &FileIo) -> String {
     let reads = files.input.iter().map(|name| format!("reads {name}"));
     let uses: Vec<String> = reads.chain(files.output.iter().map(|name| format!("writes {name}"))).collect();
-    format!("in this problem, a program {} in its working folder, and the names must match exactly", uses.join(" and "))
+    format!("in this problem, a program {} in its working folder", uses.join(" and "))
 }
 
 /// Returns the end of standard error, without the stack frames that would push the message out of sight.

@@ -118,6 +118,10 @@ impl Case<'_> {
         if judgement.verdict == Verdict::Pe {
             judgement.verdict = Verdict::Wa;
         }
+        // The interactor may quote what it was sent, and may have cut a path short.
+        for message in [&mut judgement.message].into_iter().chain(&mut judgement.student_message) {
+            *message = worker.message_without_cache_paths(program, message);
+        }
         let is_accepted = judgement.verdict == Verdict::Ac;
         if !is_accepted || self.texts_kept == TextsKept::All {
             judgement.dialogue = interaction.replay(worker, &submission, &interactor_outcome, is_accepted)?;
@@ -205,7 +209,7 @@ impl Interaction<'_> {
             && rerun.interactor_judgement.is_ok_and(|judgement| judgement.verdict == Verdict::Ac)
             && rerun.submission.usage.cpu <= self.run_limits.time;
         let transcript: Option<Transcript> = transcript.into_inner().ok().filter(|_| passed_this_time == was_accepted);
-        Ok(transcript.unwrap_or_default().into_transcript_lines())
+        Ok(transcript.unwrap_or_default().into_transcript_lines(|line| worker.without_cache_paths(self.program, line)))
     }
 
     /// Runs the submission and the interactor once, recording their dialogue if a transcript is given.

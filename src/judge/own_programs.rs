@@ -117,7 +117,8 @@ impl PreparedProblem {
         }
         let stderr = hints::shortened(&runnable.readable_stderr(&outcome.stderr));
         let advice = hints::MissingResource::reported_in(&outcome.stderr).and_then(hints::MissingResource::advice);
-        let help_lines = text::last_lines(&stderr, 6).into_iter().chain(advice).map(|line| format!("{line}\n"));
+        let help_lines =
+            text::last_lines(&stderr, 6).into_iter().chain(advice.as_deref()).map(|line| format!("{line}\n"));
         let fault = self.blame(program, message);
         Error::from(if stderr.is_empty() { fault } else { fault.help(help_lines.collect::<String>()) })
     }

@@ -5,8 +5,10 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
 use super::prompting::AnswerWording;
+use super::trust::Trust;
 use super::{TestData, TextsKept, Worker};
 use crate::compile::Runnable;
 use crate::diagnostic::Diagnostic;
@@ -32,6 +34,10 @@ pub struct PreparedProblem {
     /// The builds are keyed by the program and the name of the profile (the compiler settings) that it is built with.
     pub(super) programs: Mutex<HashMap<(Program, String), SharedBuild>>,
     pub(super) answer_wording: OnceLock<AnswerWording>,
+    /// This is set if `--against` has put another program in the reference's place. It is that program's time limit on
+    /// a sample.
+    pub brute_force_time: Option<Duration>,
+    pub(super) trust: Trust,
     inputs: Vec<Once<TestData>>,
     answers: Vec<Once<TestData>>,
 }
@@ -44,6 +50,8 @@ impl PreparedProblem {
             validating: false,
             programs: Mutex::default(),
             answer_wording: OnceLock::new(),
+            brute_force_time: None,
+            trust: Trust::default(),
             inputs: empty_cells(),
             answers: empty_cells(),
             problem,

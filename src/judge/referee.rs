@@ -1,5 +1,5 @@
 //! This module knows which arguments a "referee" (a checker or an interactor) gets, and how its verdict is read, in the
-//! testlib, Kattis and CMS protocols.
+//! testlib, Kattis, CMS and CPH protocols.
 //!
 //! A "share" is the fraction of a test's points that was earned, from 0 to 1. A Kattis referee writes its messages and
 //! score to files in a "feedback folder". There it can also ask for another "pass", which is a further run of the
@@ -93,7 +93,7 @@ impl<'a> RefereeRun<'a> {
             (Exit::Code(code), Some(fault))
                 if fault.verdict == Verdict::Re
                     && outcome.kill.is_none()
-                    && !exception::is_uncaught(&outcome.stderr, code) =>
+                    && (!exception::is_uncaught(&outcome.stderr, code) || self.rejects_by_exception(outcome)) =>
             {
                 code
             }
@@ -116,6 +116,13 @@ impl<'a> RefereeRun<'a> {
                 judgement
             }
             Protocol::Kattis => self.kattis_judgement(code, message)?,
+            Protocol::Cph => {
+                let printed = stdout.and_then(|file| files::read_range(file, 0, 4096).ok()).unwrap_or_default();
+                let exception = exception::Exception::last_in(&outcome.stderr, outcome.exit).map(|it| it.text);
+                let reasons = [exception.unwrap_or_default(), printable_message(&printed), message];
+                let reason = reasons.into_iter().find(|reason| !reason.is_empty()).unwrap_or_default();
+                Judgement::new(if code == 0 { Verdict::Ac } else { Verdict::Wa }, reason)
+            }
             Protocol::Cms => {
                 let stdout = stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default();
                 cms_judgement(code, &stdout, &message)?
@@ -127,6 +134,14 @@ impl<'a> RefereeRun<'a> {
             }
         }
         Ok(judgement)
+    }
+
+    /// Checkers for CPH reject an output by failing an assertion, or by failing to parse it.
+    fn rejects_by_exception(&self, outcome: &Outcome) -> bool {
+        const OF_A_WRONG_OUTPUT: [&str; 4] = ["AssertionError", "ValueError", "IndexError", "StopIteration"];
+        self.referee.protocol == Protocol::Cph
+            && exception::Exception::last_in(&outcome.stderr, outcome.exit)
+                .is_some_and(|exception| OF_A_WRONG_OUTPUT.contains(&exception.name.as_str()))
     }
 
     /// Interprets the exit status and the feedback files of a Kattis output validator.

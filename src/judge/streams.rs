@@ -45,7 +45,10 @@ pub fn read_in_pieces(path: &Path, cancel: &Cancel, mut take: impl FnMut(&[u8]) 
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
             Ok(Ok(line)) if platform::may_be_a_cut_line(&line) && is_stdin && io::stdin().is_terminal() => {
                 platform::discard_typed_input();
-                let fault = Diagnostic::error("a terminal cannot take a line of 4,095 characters or more");
+                let fault = Diagnostic::error(format!(
+                    "a terminal cannot take a line of {} characters or more",
+                    line.len() - 1
+                ));
                 return Err(fault.help("save the text in a file, and name that").into());
             }
             Ok(piece) => take(&piece.on_path("read", path)?)?,

@@ -18,6 +18,9 @@ use crate::text::{self, Excerpt, TextIssues};
 use crate::units::Size;
 use crate::{files, platform};
 
+/// A stream is held in memory, and may be endless. A file can be of any size.
+const MAX_STREAM_SIZE: Size = Size::mib(256);
+
 /// `TestData` is a handle to a file on disk or in memory. Cloning it does not copy the data.
 #[derive(Clone, Debug)]
 pub enum TestData {
@@ -38,7 +41,7 @@ impl TestData {
 
     /// Takes a file that the user named, or standard input for `-`. Anything but a regular file is read into memory.
     pub fn given(path: &Path) -> Result<Self> {
-        Self::given_within(path, Size(u64::MAX), "input")
+        Self::given_within(path, MAX_STREAM_SIZE, "input")
     }
 
     /// Works like `given`, but refuses a stream as soon as it is longer than `limit`. `what` names it in the error.
@@ -50,7 +53,9 @@ impl TestData {
         read_in_pieces(path, &Cancel::default(), |piece| {
             copy.write_all(piece).trying_to("hold an input")?;
             match copy.metadata().is_ok_and(|so_far| so_far.len() > limit.0) {
-                true => Err(Diagnostic::error(format!("this {what} is over the limit of {limit}")).into()),
+                true => {
+                    Err(Diagnostic::error(format!("this {what} is over the limit of {limit}")).in_file(path).into())
+                }
                 false => Ok(()),
             }
         })?;

@@ -102,10 +102,25 @@ impl PreparedProblem {
         let invalid = |reason: &str| {
             Diagnostic::error(format!("the input {name} is invalid: {}", reason.trim_start_matches("FAIL ")))
         };
+        let exception = Exception::last_in(&run.outcome.stderr, run.outcome.exit);
         Ok(Some(match explanation.lines().count() {
             1 => invalid(&explanation),
             0 => invalid(&format!("the validator ended with {ending}")),
-            _ => invalid("the validator said").help(text::last_lines(&explanation, 5).join("\n")),
+            _ => {
+                let last_lines = text::last_lines(&explanation, 5);
+                let reason = match exception {
+                    // A bare `assert` has no message, so the line above it in the traceback must do.
+                    Some(exception) if exception.text == "AssertionError" => {
+                        let mut lines = last_lines.iter().rev().map(|line| line.trim());
+                        lines
+                            .find(|line| line.starts_with("assert"))
+                            .map_or(exception.text, |line| format!("`{line}` fails"))
+                    }
+                    Some(exception) => exception.text,
+                    None => last_lines.last().copied().unwrap_or_default().to_owned(),
+                };
+                invalid(&reason).help(last_lines.join("\n"))
+            }
         }))
     }
 

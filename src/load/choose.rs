@@ -7,7 +7,10 @@
 use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
-use super::{LocationKind, ProblemLocation, bundled, contest, cph, discover, formats, naming, test_files};
+use super::other_tests::Surroundings;
+use super::{
+    LocationKind, ProblemLocation, bundled, contest, cph_files, discover, formats, naming, other_tests, test_files,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::{files, text};
@@ -44,7 +47,8 @@ impl Loader<'_> {
         }
     }
 
-    /// Resolves the value of `-p`, which may be a problem's path, a folder or zip of tests, or an id or alias.
+    /// Resolves the value of `-p`, which may be a problem's path, a folder or zip of tests, a source, or
+    /// an id or alias.
     fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<ProblemLocation> {
         let path = files::absolute(asked);
         debug!("-p names the problem: {}", asked.display());
@@ -52,9 +56,10 @@ impl Loader<'_> {
             return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
             return Ok(ProblemLocation { folder: path, format: LocationKind::Cph });
-        } else if let Some(prob) =
-            Some(&path).filter(|path| path.is_file()).and_then(|source| cph::prob_file_of(source))
-        {
+        } else if path.is_file() && self.settings.default_profile().language_of(&path).is_some() {
+            let own = self.infer_problem(Some(&path))?;
+            return Ok(own.unwrap_or_else(|| ProblemLocation::of_future_tests(Some(&path))));
+        } else if let Some(prob) = path.is_file().then(|| cph_files::prob_file_of(&path)).transpose()?.flatten() {
             return Ok(ProblemLocation { folder: prob, format: LocationKind::Cph });
         } else if let Some(tests) = self.tests_at(path.clone()) {
             return Ok(tests);
@@ -111,7 +116,7 @@ impl Loader<'_> {
         let stem = file.map(files::stem_of);
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
-        let prob = file.and_then(cph::prob_file_of);
+        let prob = file.map(cph_files::prob_file_of).transpose()?.flatten();
         let note_unused_tests = |prob: Option<PathBuf>, reason: &str| {
             for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
                 let note = Diagnostic::note(format!("these tests are not used, because {reason}"));
@@ -139,8 +144,7 @@ impl Loader<'_> {
         }
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::display_path(tests))? {
             debug!("picked the tests in {}, because that folder lies beside the file", tests.display());
-            self.warn_of_other_tests(folder, &tests, usize::MAX);
-            return Ok(Some(ProblemLocation::beside(file, tests, usize::MAX)));
+            return Ok(Some(ProblemLocation::beside(file, folder, tests, usize::MAX)));
         }
         let has_tests = self.has_tests(folder, 1);
         debug!(
@@ -149,19 +153,26 @@ impl Loader<'_> {
             if has_tests { "tests" } else { "no tests" }
         );
         if has_tests {
-            self.warn_of_other_tests(folder, folder, 1);
-            return Ok(Some(ProblemLocation::beside(file, folder.to_owned(), 1)));
+            return Ok(Some(ProblemLocation::beside(file, folder, folder.to_owned(), 1)));
         }
-        let samples =
-            ["samples", "sample", "examples"].into_iter().filter_map(|name| files::find_ignoring_case(folder, name));
-        let beside = samples.filter(|samples| samples.is_dir()).find(|samples| self.has_tests(samples, 1));
-        let beside = beside.map(|samples| ProblemLocation::beside(file, samples, usize::MAX));
-        match (
-            file.and_then(|file| self.tests_of_cargo_project(file)).or(beside),
-            file.and_then(contest::letter_of_source),
-        ) {
-            (None, Some(letter)) => self.with_letter([folder], &letter),
-            (found, _) => Ok(found),
+        let found = file.and_then(|file| self.tests_of_cargo_project(file)).or_else(|| self.tests_under(folder, file));
+        let found = match (found, file.and_then(contest::letter_of_source)) {
+            (None, Some(letter)) => self.with_letter([folder], &letter)?,
+            (found, _) => found,
+        };
+        // Themis keeps the tests of `SUM.cpp` in `SUM/Test01/` and so on.
+        let named_after_it = || files::find_ignoring_case(folder, &files::stem_of(file?)).filter(|it| it.is_dir());
+        Ok(found.or_else(|| self.tests_at(named_after_it()?)))
+    }
+
+    /// Finds the tests in subfolders such as `samples/`, or `Test01/` and `Test02/`.
+    fn tests_under(&self, folder: &Path, source: Option<&Path>) -> Option<ProblemLocation> {
+        let mut places = other_tests::places_for_tests(folder);
+        places.retain(|place| self.has_tests(place, 2));
+        match &places[..] {
+            [] => None,
+            [only] if only.is_dir() => Some(ProblemLocation::beside(source, folder, only.clone(), usize::MAX)),
+            _ => Some(ProblemLocation::beside(source, folder, folder.to_owned(), 1)),
         }
     }
 
@@ -185,7 +196,9 @@ impl Loader<'_> {
         holds_tests.then(|| {
             // A folder with no tests at its top level stands for the `tests/` inside it, if there is one.
             let inner_tests = tests_folders_in(&path).into_iter().next().filter(|_| !self.has_tests(&path, 1));
-            ProblemLocation::of_tests(inner_tests.unwrap_or(path), usize::MAX)
+            let around = inner_tests.is_some().then(|| (path.clone(), Surroundings::Own));
+            let format = LocationKind::Tests { depth: usize::MAX, beside: None, around };
+            ProblemLocation { folder: inner_tests.unwrap_or(path), format }
         })
     }
 
@@ -193,11 +206,16 @@ impl Loader<'_> {
     fn tests_of_cargo_project(&self, source: &Path) -> Option<ProblemLocation> {
         let is_root = |folder: &&Path| source.starts_with(folder.join("src")) && folder.join("Cargo.toml").is_file();
         let root = source.ancestors().find(is_root)?;
+        let of_cargo_compete = root.join("testcases").join(files::name_of(source)).with_extension("yml");
+        if of_cargo_compete.is_file() {
+            return Some(ProblemLocation { folder: of_cargo_compete, format: LocationKind::CargoCompete });
+        } else if let Some(tests) = self.tests_at(of_cargo_compete.with_extension("")) {
+            return Some(tests);
+        }
         let mut places = tests_folders_in(root).into_iter().map(|tests| (tests, usize::MAX)).chain([(root.into(), 1)]);
         let (tests, depth) = places.find(|(place, depth)| self.has_tests(place, *depth))?;
         debug!("picked the tests in {}, because they belong to the file's Cargo project", tests.display());
-        self.warn_of_other_tests(root, &tests, depth);
-        Some(ProblemLocation::beside(Some(source), tests, depth))
+        Some(ProblemLocation::beside(Some(source), root, tests, depth))
     }
 
     /// Searches the workspaces, then the bundled problems, then the libraries, and stops at the first of them in which
@@ -247,7 +265,7 @@ impl Loader<'_> {
     /// Returns whether the folder has tests within `depth` levels. Faulty tests count too, so that loading them reports
     /// the fault.
     fn has_tests(&self, folder: &Path, depth: usize) -> bool {
-        test_files::find_within(self, folder, depth).map_or(true, |found| !found.tests.is_empty())
+        test_files::find(self, folder, depth, &Default::default()).map_or(true, |found| !found.tests.is_empty())
     }
 }
 

@@ -19,6 +19,7 @@ use crate::units::{self, Size};
 /// A problem's JSON is refused if it is larger than this.
 pub const MAX_JSON_SIZE: Size = Size::mib(16);
 const MAX_TESTS: usize = 1000;
+const MAX_MISREAD_GIGABYTES: f64 = 4.0;
 const MAX_ID_LENGTH: usize = 40;
 
 /// This holds the JSON description of one problem, with its sample tests.
@@ -43,7 +44,7 @@ pub struct CompanionProblem {
 pub struct Sample {
     input: String,
     pub(super) output: String,
-    /// CPH ignores this field. The grader sets it in the tests that it adds, to tell them from samples.
+    /// CPH ignores this field. Version 0.1 of the grader added tests to the file, and set it in those.
     #[serde(rename = "addedByGrader")]
     pub(super) name_prefix: Option<String>,
 }
@@ -169,8 +170,9 @@ impl CompanionProblem {
         }
         let time =
             self.time_limit.and_then(|ms| units::parse_duration(&format!("{ms} ms")).ok()).map(units::show_limit);
-        let memory =
-            self.memory_limit.and_then(|mb| format!("{mb} MB").parse::<Size>().ok()).map(|size| size.to_string());
+        // The browser extension reads "2 GB" as 2, and no judge allows as little as a few megabytes.
+        let megabytes = self.memory_limit.map(|mb| if mb <= MAX_MISREAD_GIGABYTES { mb * 1024.0 } else { mb });
+        let memory = megabytes.and_then(|mb| format!("{mb} MB").parse::<Size>().ok()).map(|size| size.to_string());
         for (key, limit) in [("time_limit", time), ("memory_limit", memory)] {
             match limit {
                 Some(limit) => {
@@ -231,7 +233,8 @@ impl CompanionProblem {
             for (extension, text) in [("in", &sample.input)].into_iter().chain(answer) {
                 // Text from a web page may have non-breaking spaces, which a solution would not read as whitespace.
                 let text = text.replace("\r\n", "\n").replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
-                let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+                // A program may count the bytes of an input.
+                let end = if text.is_empty() || text.ends_with('\n') || extension == "in" { "" } else { "\n" };
                 files.push((
                     format!("{}/{prefix}-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),
                     text + end,

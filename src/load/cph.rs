@@ -1,55 +1,33 @@
-//! This module reads, and adds tests to, the `.prob` files in which CPH (the Competitive Programming Helper editor
-//! extension) keeps a source's tests. They hold the JSON that `companion.rs` describes.
+//! This module reads the `.prob` files in which CPH (the Competitive Programming Helper editor extension) keeps a
+//! source's tests. They hold the JSON that `companion.rs` describes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Value, json};
-
+use super::Settings;
 use super::companion::{CompanionProblem, MAX_JSON_SIZE};
+use super::converted::Converted;
+use super::cph_files::source_name_of;
 use super::loader::Loader;
 use super::toml_file::read_text;
-use super::{Settings, problem_toml};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::files::{self, IfPresent, PendingWrite};
-use crate::model::{PackageTraits, Problem, Test};
+use crate::model::{Problem, Program, Protocol, Referee, Test};
+use crate::{files, platform};
 
-/// Finds CPH's file for a source. Its name holds a hash of the source's path, so a folder that has been moved may have
-/// several, and then the newest is used.
-pub(super) fn prob_file_of(source: &Path) -> Option<PathBuf> {
-    let is_for_source =
-        |prob: &PathBuf| files::extension_of(prob) == "prob" && source_name_of(prob) == files::name_of(source);
-    let probs = files::children(&files::parent(source).join(".cph")).into_iter().filter(is_for_source);
-    probs.max_by_key(|prob| prob.metadata().and_then(|found| found.modified()).ok())
-}
-
-/// Finds CPH's file for the source in `folder` that was saved last, of those that have one.
-pub fn prob_of_newest_source(folder: &Path) -> Option<PathBuf> {
-    let sources = files::children(&folder.join(".cph")).into_iter().map(|prob| folder.join(source_name_of(&prob)));
-    let saved = sources.filter_map(|source| Some((source.metadata().ok()?.modified().ok()?, prob_file_of(&source)?)));
-    saved.max().map(|(_, prob)| prob)
-}
-
-/// Extracts the source's file name from a name of the form `.SOURCE_HASH.prob`.
-fn source_name_of(prob: &Path) -> String {
-    let stem = files::stem_of(prob);
-    stem.rsplit_once('_').map_or(&*stem, |(source, _)| source).trim_start_matches('.').to_owned()
-}
-
-/// Converts a `.prob` file to a problem of our own format in the cache, and loads that.
-pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
+pub fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
     let mut parsed = CompanionProblem::parse(read_text(prob, MAX_JSON_SIZE)?.as_bytes())
         .map_err(|fault| Diagnostic::error(fault).in_file(prob))?;
+    let checker = parsed.custom_checker_path.take().map(|path| path.trim().to_owned());
+    let checker = checker.filter(|path| !path.is_empty() && loader.overrides.checker.is_none());
     // CPH starts a file with one blank test.
     parsed.tests.retain(|test| !test.is_blank());
     for test in &mut parsed.tests {
         // The user may have added or deleted the answer in CPH, so whether the name says `unanswered` is decided anew.
         let prefix = test.name_prefix.take().map(|prefix| prefix.replace(&format!("-{}", Test::UNANSWERED), ""));
+        let is_unanswered = test.output.trim().is_empty() && checker.is_none();
         test.name_prefix = match prefix.filter(|prefix| prefix != Test::UNANSWERED) {
-            Some(prefix) if test.output.trim().is_empty() => Some(format!("{prefix}-{}", Test::UNANSWERED)),
-            None if test.output.trim().is_empty() => Some(Test::UNANSWERED.to_owned()),
+            Some(prefix) if is_unanswered => Some(format!("{prefix}-{}", Test::UNANSWERED)),
+            None if is_unanswered => Some(Test::UNANSWERED.to_owned()),
             prefix => prefix,
         };
     }
@@ -58,54 +36,31 @@ pub(super) fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Res
     for warning in rendered.warnings {
         loader.diagnostics.push(Diagnostic::warning(warning).in_file(prob));
     }
-    let folder = loader.cache.folder_with(&rendered.files)?;
-    let has_checker =
-        parsed.custom_checker_path.is_some_and(|path| !path.trim().is_empty()) && loader.overrides.checker.is_none();
-    Ok(Problem {
-        id: files::stem_of(source_name_of(prob).as_ref()),
-        source: prob.to_owned(),
-        package: PackageTraits {
-            is_read_only: true,
-            is_finalized: false,
-            unsupported: (is_interactive || has_checker)
-                .then(|| "a CPH problem that is interactive or has a checker".to_owned()),
-        },
-        ..problem_toml::load(loader, &folder.join(problem_toml::FILE_NAME), settings)?
+    let source = source_name_of(prob);
+    let more_tests = prob.with_file_name(format!("{}.tests", files::stem_of(prob).trim_start_matches('.')));
+    let converted = Converted { id: files::stem_of(source.as_ref()), file: prob, files: &rendered.files, more_tests };
+    let mut problem = converted.load(loader, settings)?;
+    if is_interactive {
+        let (source, folder) = (platform::quote(&source), platform::quote(&format!("{}-judge", problem.id)));
+        problem.package.unsupported = Some("an interactive problem with no interactor".to_owned());
+        problem.package.workaround = Some(format!(
+            "play the judge with `grader exec {source}`; or write one with `grader new {folder} --interactor`, and run \
+             `grader test {source} -p {folder}`"
+        ));
+    } else if let Some(path) = checker {
+        problem.output.checker = Some(Referee::new(checker_at(&path, prob)?, Protocol::Cph));
+        problem.output.answers_are_outputs = false;
+        problem.output.checks_without_an_answer = true;
+    }
+    Ok(problem)
+}
+
+/// Finds the checker. Its path may be from another machine, so it is also looked for beside the source.
+fn checker_at(path: &str, prob: &Path) -> Result<Program> {
+    let (folder, name) = (files::parent(files::parent(prob)), path.rsplit(['/', '\\']).next().unwrap_or(path));
+    let found = [folder.join(path), folder.join(name)].into_iter().find(|file| file.is_file());
+    found.map(Program::file).ok_or_else(|| {
+        let error = Diagnostic::error(format!("the checker {path} is missing")).in_file(prob);
+        error.help("correct its path in CPH, or pass --checker FILE").into()
     })
-}
-
-/// Returns true if the problem's tests are kept in a file of CPH.
-pub fn holds_the_tests_of(problem: &Problem) -> bool {
-    files::extension_of(&problem.source) == "prob" && problem.source.is_file()
-}
-
-/// Adds a test to a `.prob` file, unless it is already there. Every other byte of the file stays as it is. The grader
-/// will call the test `name_prefix` with a number. The result is a warning for the user, if there is one.
-pub fn add_test(prob: &Path, name_prefix: &str, input: &[u8], answer: &[u8]) -> Result<Option<Diagnostic>> {
-    #[derive(Deserialize)]
-    struct TestList<'a> {
-        #[serde(borrow)]
-        tests: &'a RawValue,
-    }
-    let refuse = |why: String| Diagnostic::error(format!("no test is saved, because {why}")).in_file(prob);
-    let (Ok(input), Ok(answer)) = (str::from_utf8(input), str::from_utf8(answer)) else {
-        return Err(refuse("CPH can hold only text in UTF-8".to_owned()).into());
-    };
-    let text = read_text(prob, MAX_JSON_SIZE)?;
-    let damaged = |error: serde_json::Error| refuse(format!("this file is damaged: {error}"));
-    let list = serde_json::from_str::<TestList<'_>>(&text).map_err(damaged)?.tests.get();
-    let tests: Vec<Value> = serde_json::from_str(list).map_err(damaged)?;
-    if tests.iter().any(|test| test["input"] == input && test["output"] == answer) {
-        return Ok(None);
-    }
-    let id = tests.iter().filter_map(|test| test["id"].as_u64()).max().map_or(1, |highest| highest.saturating_add(1));
-    let test = json!({ "id": id, "input": input, "output": answer, "addedByGrader": name_prefix });
-    let closing_bracket = list.as_ptr().addr() - text.as_ptr().addr() + list.len() - 1;
-    let (before, after) = text.split_at(closing_bracket);
-    let extended = format!("{before}{}{test}{after}", if tests.is_empty() { "" } else { "," });
-    if extended.len() as u64 > MAX_JSON_SIZE.0 {
-        return Err(refuse(format!("the file would be over the limit of {MAX_JSON_SIZE}")).into());
-    }
-    CompanionProblem::parse(extended.as_bytes()).map_err(refuse)?;
-    PendingWrite::new(prob, extended.as_bytes())?.commit(IfPresent::Replace)
 }

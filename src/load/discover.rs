@@ -6,8 +6,8 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use super::{ProblemLocation, walk};
-use crate::diagnostic::Diagnostics;
-use crate::text;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::{files, text};
 
 /// Finds the problems under `root`, in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
@@ -50,7 +50,16 @@ impl Discovery<'_> {
                 if kind.is_symlink() { dunce::canonicalize(path).ok() } else { Some(real_folder.join(name)) };
             let is_sibling = |target: &Path| target.parent() == Some(&real_folder) && is_listed(target);
             match real_path {
-                None => self.diagnostics.push(walk::dangling_link_warning(path)),
+                None => {
+                    let fault = Diagnostic::error("this link leads nowhere").in_file(path);
+                    let is_among_problems = folder.ends_with("problems")
+                        || entries.iter().any(|(name, _)| ProblemLocation::at(&folder.join(name)).is_some());
+                    let may_be_a_problem = is_among_problems && ["", "zip"].contains(&&*files::extension_of(path));
+                    self.diagnostics.push(match may_be_a_problem {
+                        true => fault.help("restore the problem that it leads to, or delete the link"),
+                        false => fault.into_warning(),
+                    });
+                }
                 // A link to an entry of the same folder is skipped, so that the problem is found under its real name.
                 Some(real_path) if kind.is_symlink() && is_sibling(&real_path) => {}
                 Some(real_path) if kind.is_symlink() && real_folder.starts_with(&real_path) => {

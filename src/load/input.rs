@@ -16,6 +16,8 @@ use crate::model::{DeclaredInput, SpannedText};
 pub struct InputTable {
     format: Spanned<String>,
     constraints: Option<Spanned<Constraints>>,
+    #[serde(default)]
+    any_spacing: bool,
 }
 
 /// In TOML, constraints are written as one string or as a list of strings.
@@ -35,9 +37,11 @@ pub struct InputReader<'a> {
 impl<'a> InputReader<'a> {
     pub fn new(file: &'a TomlFile, table: Option<&InputTable>) -> Result<Self> {
         let mut reader = Self { file, source: Arc::new((file.path.clone(), file.text.clone())), declared: None };
-        if let Some(InputTable { format, constraints }) = table {
+        if let Some(InputTable { format, constraints, any_spacing }) = table {
             let format = reader.quote(format.get_ref(), format.span().start);
-            reader.declared = Some(Arc::new(DeclaredInput::new(format, reader.quotes(constraints.as_ref()))?));
+            let mut declared = DeclaredInput::new(format, reader.quotes(constraints.as_ref()))?;
+            declared.format.allows_any_spacing = *any_spacing;
+            reader.declared = Some(Arc::new(declared));
         }
         Ok(reader)
     }

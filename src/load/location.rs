@@ -5,6 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::other_tests::Surroundings;
 use super::toml_file::METADATA_LIMIT;
 use super::{archive, formats, problem_toml, toml_file};
 use crate::files;
@@ -27,23 +28,34 @@ pub(super) enum LocationKind {
     ZippedPackage,
     /// The location is a `.prob` file of CPH.
     Cph,
+    /// The location is the YAML file in which cargo-compete keeps a problem's tests.
+    CargoCompete,
     /// The location has only tests, which are looked for down to `depth` levels of folders.
     Tests {
         depth: usize,
         /// This is the source near which the tests were found, if `-p` did not name them.
         beside: Option<PathBuf>,
+        /// More tests are looked for in this folder.
+        around: Option<(PathBuf, Surroundings)>,
     },
 }
 
 impl ProblemLocation {
     /// Makes the location of a folder or zip that holds only tests.
     pub fn of_tests(folder: PathBuf, depth: usize) -> Self {
-        Self { folder, format: LocationKind::Tests { depth, beside: None } }
+        Self { folder, format: LocationKind::Tests { depth, beside: None, around: None } }
     }
 
-    /// Makes the location of tests that were found near `source`.
-    pub(super) fn beside(source: Option<&Path>, folder: PathBuf, depth: usize) -> Self {
-        Self { folder, format: LocationKind::Tests { depth, beside: source.map(Path::to_owned) } }
+    /// Makes the location of tests that were found in the folder `around`, near `source`.
+    pub(super) fn beside(source: Option<&Path>, around: &Path, folder: PathBuf, depth: usize) -> Self {
+        let (beside, around) = (source.map(Path::to_owned), Some((around.to_owned(), Surroundings::Shared)));
+        Self { folder, format: LocationKind::Tests { depth, beside, around } }
+    }
+
+    /// Makes the location for a source that has no tests yet, or else for the working folder.
+    pub fn of_future_tests(source: Option<&Path>) -> Self {
+        let folder = source.map_or(files::working_folder(), files::parent).join("tests");
+        Self { folder, format: LocationKind::Tests { depth: 1, beside: source.map(Path::to_owned), around: None } }
     }
 
     /// Returns the problem in exactly this folder, if it has a `problem.toml` or is a package.

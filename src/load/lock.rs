@@ -1,5 +1,5 @@
-//! This module reads and renders `tests.lock`. That file records the hash of each answer that `grader regen` wrote, and
-//! the hash of the input that the answer is for.
+//! This module reads and renders `tests.lock`. That file records each answer that `grader regen` wrote or confirmed,
+//! with the input that it is for and the reference that gave it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,8 +13,8 @@ use crate::model::LockedTest;
 use crate::units::Size;
 
 const MAX_FILE_SIZE: Size = Size::mib(32);
-/// Version 2 added `generated`. A lock that has no use for that key is still written as version 1.
-const NEWEST_VERSION: i64 = 2;
+/// Version 2 added `generated`, and version 3 added `written` and `reference`.
+const NEWEST_VERSION: i64 = 3;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,7 +45,9 @@ pub fn read(tests_folder: &Path) -> Result<BTreeMap<String, LockedTest>> {
 }
 
 pub fn render(tests: &BTreeMap<String, LockedTest>) -> String {
-    let version = if tests.values().any(|test| test.generated) { NEWEST_VERSION } else { 1 };
-    let body = toml::to_string(&LockFile { version, tests: tests.clone() }).expect("a lock is tables of strings");
-    format!("# Written by `grader regen`: BLAKE3 hashes of each answer and of the input behind it.\n{body}")
+    let body = toml::to_string(&LockFile { version: NEWEST_VERSION, tests: tests.clone() })
+        .expect("a lock is tables of strings");
+    format!(
+        "# Written by `grader regen`: BLAKE3 hashes of each answer and of the input and the reference behind it.\n{body}"
+    )
 }

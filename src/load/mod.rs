@@ -13,13 +13,16 @@ pub mod bundled;
 mod choose;
 pub mod companion;
 pub mod contest;
+mod converted;
 mod course_rules;
-pub mod cph;
+mod cph;
+mod cph_files;
 mod discover;
 mod formats;
 mod generated;
 pub mod grade_overrides;
 mod groups;
+mod ignored;
 mod input;
 mod loader;
 mod location;
@@ -39,6 +42,7 @@ mod shared_folder;
 mod sheet;
 mod solutions;
 mod students;
+mod takeover;
 mod test_files;
 mod test_names;
 #[cfg(test)]
@@ -86,6 +90,13 @@ impl<'a> Loader<'a> {
         let mut locations = self.locations_in(paths);
         locations.retain(|location| !files::is_inside(&location.folder, excluded) || is_asked_for(location));
         self.load_each(locations)
+    }
+
+    /// Returns whether the folder is not in a problem, and has problems under it, as a contest's root does.
+    pub fn holds_problems(&self, folder: &Path) -> bool {
+        folder.is_dir()
+            && ProblemLocation::containing(folder).is_none()
+            && !discover::under(folder, &Diagnostics::default()).is_empty()
     }
 
     /// Finds the locations of the problems under all of `paths`, each once.
@@ -154,13 +165,19 @@ impl<'a> Loader<'a> {
                 Problem { id: location.id(), source: location.folder.clone(), ..format.load(self, &folder, settings)? }
             }
             LocationKind::Cph => cph::load(self, &location.folder, settings)?,
-            LocationKind::Tests { depth, beside } => {
+            LocationKind::CargoCompete => formats::cargo_compete::load(self, &location.folder, settings)?,
+            LocationKind::Tests { depth, beside, around } => {
                 let mut problem = Problem::new(&location.folder, &location.folder, settings.default_profile());
                 problem.run.profile = settings.usual_profile();
-                problem.tests = test_files::find_within(self, &location.folder, *depth)?.into_tests(self.diagnostics);
                 problem.data.lock = lock::read(&location.folder)?;
+                let nothing = &ignored::Ignored::default();
+                test_files::find(self, &location.folder, *depth, nothing)?.add_to(&mut problem, self.diagnostics);
+                if let Some((folder, surroundings)) = around {
+                    self.add_other_tests(&mut problem, (folder, *surroundings), *depth, nothing)?;
+                }
+                problem.sort_tests();
                 if let Some(source) = beside {
-                    shared_folder::drop_tests_of_other_sources(source, &mut problem, self.diagnostics);
+                    shared_folder::keep_own_tests(source, &mut problem, self.diagnostics);
                 }
                 problem.set_aside_unanswered();
                 problem
@@ -172,6 +189,7 @@ impl<'a> Loader<'a> {
         if !is_package && let Some(name) = &self.overrides.profile {
             problem.run.profile = settings.profile(name).map_err(Diagnostic::error)?;
         }
+        self.overrides.define_macros(&mut problem);
         overrides::check_comparison(&problem, self.diagnostics)?;
         Ok(problem)
     }

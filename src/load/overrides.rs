@@ -2,6 +2,7 @@
 //! sense.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -21,6 +22,8 @@ pub struct Overrides {
     pub ignores_prompts: bool,
     pub checker: Option<PathBuf>,
     pub profile: Option<String>,
+    /// These are the macros of `-D`.
+    pub definitions: Vec<String>,
 }
 
 impl Overrides {
@@ -50,6 +53,14 @@ impl Overrides {
         output.ignores_case = self.ignores_case.then_some(true).or(output.ignores_case);
         Ok(())
     }
+
+    /// Defines the macros for solutions and submissions. The problem's profile must have been settled.
+    pub(super) fn define_macros(&self, problem: &mut Problem) {
+        for definition in &self.definitions {
+            let languages = &mut Arc::make_mut(&mut problem.run.profile).languages;
+            languages.iter_mut().for_each(|language| Arc::make_mut(language).define(definition));
+        }
+    }
 }
 
 /// Warns of a way of comparing that has no effect or is probably mistyped, and refuses one that cannot be carried out.
@@ -72,9 +83,14 @@ pub(super) fn check_comparison(problem: &Problem, diagnostics: &Diagnostics) -> 
         || problem.data.options.keys().map(String::as_str).chain([""]).map(|test| problem.comparison(test));
     if let Some(too_wide) = comparisons().filter_map(|it| it.tolerance).find(|tolerance| tolerance.is_too_wide()) {
         let error = too_wide.absolute.max(too_wide.relative);
-        let warning = Diagnostic::warning(format!("a tolerance of {error} accepts almost any number"));
         let help = "a tolerance is the error that is allowed: for six decimals, write 1e-6";
-        diagnostics.push(warning.in_file(&problem.source).help(help));
+        let fault = Diagnostic::error(format!("a tolerance of {error} accepts almost any number"));
+        let fault = fault.in_file(&problem.source).help(help);
+        // A wide absolute error can be meant, for large numbers. So can whatever a finished package states.
+        if output.tolerance.is_some_and(Tolerance::accepts_anything) {
+            return Err(fault.into());
+        }
+        diagnostics.push(fault.into_warning());
     }
     // Which number belongs with which would have to be guessed.
     if !has_checker_or_interactor && comparisons().any(|it| it.mode.ignores_order() && it.tolerance.is_some()) {

@@ -11,8 +11,10 @@ use toml::{Spanned, Value};
 
 use super::generated::{self, GenerateEntry};
 use super::groups::{self, GroupEntry};
+use super::ignored::Ignored;
 use super::input::{InputReader, InputTable};
 use super::loader::Loader;
+use super::other_tests::Surroundings;
 use super::programs::ProgramReader;
 use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
 use super::refusals::{self, RefuseEntry};
@@ -36,6 +38,13 @@ struct ProblemFile {
     tags: Option<Spanned<Value>>,
     url: String,
     aliases: Option<Spanned<Value>>,
+    #[serde(alias = "licence")]
+    license: String,
+    rights_owner: String,
+    #[serde(alias = "author")]
+    authors: Option<Spanned<Value>>,
+    source: Option<Spanned<Value>>,
+    attachments: Option<Spanned<Value>>,
     time_limit: Option<Spanned<Value>>,
     memory_limit: Option<Spanned<Value>>,
     output_limit: Option<Spanned<Value>>,
@@ -50,6 +59,7 @@ struct ProblemFile {
     hints: BTreeMap<Spanned<String>, String>,
     binary: bool,
     tests: Option<Spanned<String>>,
+    ignore: Option<Spanned<Value>>,
     reference: Option<Spanned<String>>,
     explainer: Option<Spanned<String>>,
     validator: Option<Spanned<ValidatorEntry>>,
@@ -99,6 +109,14 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
         tags: list_of(&parsed.tags)?,
         aliases: list_of(&parsed.aliases)?,
         url: parsed.url.clone(),
+        license: parsed.license.clone(),
+        rights_owner: parsed.rights_owner.clone(),
+        authors: list_of(&parsed.authors)?,
+        source: text_of(&parsed.source)?,
+        attachments: match &parsed.attachments {
+            Some(names) => file.convert(names, |names| attachments(folder, &scalars(names)?))?,
+            None => Vec::new(),
+        },
     };
     read_limits(file, &parsed, &mut problem)?;
     if let Some(name) = &parsed.profile {
@@ -130,9 +148,18 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
         Some(name) => named_tests_folder(file, name, !parsed.generate.is_empty())?,
         None => default_tests_folder(loader, folder, &problem.id)?,
     };
-    let found = test_files::find(loader, &problem.data.folder)?;
-    let all_tests = generated::add_tests(&programs, &input, &parsed.generate, found, &mut problem)?;
-    problem.tests = all_tests.into_tests(loader.diagnostics);
+    let mut ignore = list_of(&parsed.ignore)?;
+    // Naming a folder of tests is a way to say that the usual one is not to be used.
+    let usual = ["tests", "tests.zip"].into_iter().filter(|name| !problem.data.folder.starts_with(folder.join(name)));
+    ignore.extend(usual.filter(|_| parsed.tests.is_some() && problem.data.folder != folder).map(str::to_owned));
+    let ignored = Ignored::new(folder, &ignore)
+        .map_err(|fault| file.error(parsed.ignore.as_ref().map_or(0..0, Spanned::span), fault))?;
+    problem.data.lock = lock::read(&problem.data.folder)?;
+    let found = test_files::find(loader, &problem.data.folder, usize::MAX, &ignored)?;
+    generated::add_tests(&programs, &input, &parsed.generate, found, &mut problem)?
+        .add_to(&mut problem, loader.diagnostics);
+    loader.add_other_tests(&mut problem, (folder, Surroundings::Own), usize::MAX, &ignored)?;
+    problem.sort_tests();
     problem.set_aside_unanswered();
     problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
     problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
@@ -142,9 +169,20 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     course_rules::read_hints(file, &parsed.hints, &mut problem)?;
     problem.course.leaves_out_samples = parsed.score_samples == Some(false);
     problem.refusals = refusals::read(file, &parsed.refuse, &problem.tests)?;
-    problem.data.lock = lock::read(&problem.data.folder)?;
     loader.diagnostics.extend(generated::leftover_tests_warning(&problem));
     Ok(problem)
+}
+
+/// Finds the files and folders that `attachments` names. They will be published, so each must be the problem's own.
+fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> {
+    let find = |name: &String| match files::find_ignoring_case(folder, name) {
+        None => Err(format!("there is no file or folder `{name}`: the path starts from the problem's folder")),
+        Some(path) if !files::is_inside(&path, folder) || files::is_inside(folder, &path) => {
+            Err(format!("the attachment `{name}` is not inside the problem's folder"))
+        }
+        Some(path) => Ok(path),
+    };
+    names.iter().map(find).collect()
 }
 
 fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> Result<()> {

@@ -46,7 +46,14 @@ pub fn resolve(
         ..Comparison::default()
     };
     let (name, include) = (name.to_owned(), include.to_vec());
-    Ok(Arc::new(Profile { name, comparison, languages, include, additions: Default::default() }))
+    Ok(Arc::new(Profile {
+        name,
+        comparison,
+        runs_windows: is_set("runs_windows"),
+        languages,
+        include,
+        additions: Default::default(),
+    }))
 }
 
 /// Builds a language from three layers: the language that its `like` key names, its own table, and the profile's
@@ -64,7 +71,14 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
         table.remove(not_inherited);
     }
     merge(&mut table, own.clone());
-    merge(&mut table, section(changes, name).clone());
+    let mut changes = section(changes, name).clone();
+    // The user's own flags come after the profile's, and so have the last word.
+    for key in ["compile_flags", "run_flags", "gcc_flags"] {
+        if let (Some(Value::Array(flags)), Some(Value::Array(own))) = (changes.get_mut(key), table.get(key)) {
+            flags.extend(own.iter().cloned());
+        }
+    }
+    merge(&mut table, changes);
     let mut language: Language = table.try_into().map_err(|error| error.message().to_owned())?;
     language.name = name.to_owned();
     if language.title.is_empty() {
@@ -73,15 +87,28 @@ fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Languag
     for extension in &mut language.extensions {
         *extension = extension.trim_start_matches(['*', '.']).to_lowercase();
     }
+    for flags in [&mut language.compile_flags, &mut language.run_flags] {
+        *flags = flags.iter().flat_map(|flag| words_of_flag(flag)).collect();
+    }
     adapt_to_this_system(&mut language);
     if !language.compile.is_empty() {
-        language.compile.append(&mut language.compile_flags);
+        language.compile.extend_from_slice(&language.compile_flags);
     }
     if !language.run.is_empty() {
-        language.run.splice(1..1, std::mem::take(&mut language.run_flags));
+        language.run.splice(1..1, language.run_flags.clone());
     }
     check_language(&language, base)?;
     Ok(language)
+}
+
+/// Splits `-D NAME` or `--cfg NAME`, as it is written in a shell, into the two words that it is there.
+fn words_of_flag(flag: &str) -> Vec<String> {
+    match flag.split_once(' ') {
+        Some((option, value)) if option.starts_with('-') && !option.contains(['=', '/']) => {
+            vec![option.to_owned(), value.trim_start().to_owned()]
+        }
+        _ => vec![flag.to_owned()],
+    }
 }
 
 /// Changes the commands, which are written for Linux, as this system needs.
@@ -153,8 +180,20 @@ pub fn section<'a>(table: &'a Table, key: &str) -> &'a Table {
     table.get(key).and_then(Value::as_table).unwrap_or(&EMPTY)
 }
 
+/// Applies a user's file to the settings so far. The standards that it chooses for a language hold in every profile.
+pub fn add_settings(merged: &mut Table, file: Table) {
+    let choices = section(&file, "languages").iter().filter(|(_, language)| language.get("standards").is_some());
+    for (name, _) in choices {
+        for (_, profile) in merged.get_mut("profiles").and_then(Value::as_table_mut).into_iter().flatten() {
+            let language = profile.get_mut("languages").and_then(|it| it.get_mut(name)?.as_table_mut());
+            language.into_iter().for_each(|language| _ = language.remove("standards"));
+        }
+    }
+    merge(merged, file);
+}
+
 /// Applies `changes` to `base`. Tables are merged key by key, and any other value replaces the old one.
-pub fn merge(base: &mut Table, changes: Table) {
+fn merge(base: &mut Table, changes: Table) {
     for (key, value) in changes {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(old)), Value::Table(new)) => merge(old, new),

@@ -53,7 +53,7 @@ pub fn read(
     problem.run.files = files.map(|files| file.convert(files, file_io)).transpose()?.unwrap_or_default();
     let Some((entry, interactor)) = interactor.zip(problem.output.interactor.as_ref()) else { return Ok(()) };
     let (message, help) = match interactor.protocol {
-        Protocol::Cms => ("an interactor cannot use the cms protocol", "use \"testlib\" or \"kattis\""),
+        Protocol::Cms | Protocol::Cph => ("an interactor cannot use the cms protocol", "use \"testlib\" or \"kattis\""),
         Protocol::Kattis if checker.is_some() => {
             ("a kattis interactor leaves nothing for a checker to read", "remove the checker")
         }
@@ -122,5 +122,5 @@ fn file_io(table: &FilesTable) -> Result<FileIo, String> {
     if table.input == table.output {
         return Err("`input` and `output` must name two different files".to_owned());
     }
-    Ok(FileIo { input: table.input.clone(), output: table.output.clone() })
+    Ok(FileIo { input: table.input.clone(), output: table.output.clone(), input_aliases: Vec::new() })
 }

@@ -27,6 +27,7 @@ struct SettingsFile {
     version: Option<i64>,
     include: Vec<Spanned<String>>,
     libraries: Vec<Spanned<String>>,
+    readable: Vec<Spanned<String>>,
     profile: Option<Spanned<String>>,
     template: Option<String>,
     cache_size: Option<Spanned<Value>>,
@@ -41,6 +42,7 @@ struct ProfileEntry {
     compare: CompareMode,
     ignore_case: bool,
     ignore_case_of_yes_no: bool,
+    runs_windows: bool,
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
@@ -68,6 +70,8 @@ pub struct Settings {
     pub untrusted_workspaces: Vec<PathBuf>,
     /// These are further folders in which problems are looked up by id or alias.
     pub libraries: Vec<PathBuf>,
+    /// The sandbox lets programs read these folders.
+    pub readable: Vec<PathBuf>,
     pub cache_size: Size,
     pub compile_time_limit: Duration,
 }
@@ -75,7 +79,7 @@ pub struct Settings {
 impl Settings {
     /// Reads the built-in settings and the user's `config.toml`, without any workspace's settings.
     pub fn of_user() -> Result<Self> {
-        match crate::platform::config_home().map(|folder| folder.join("grader/config.toml")) {
+        match file_of_user() {
             Some(file) if file.exists() => Self::built_in().with_file(&file),
             _ => Ok(Self::built_in()),
         }
@@ -94,6 +98,7 @@ impl Settings {
             helper_profile: OnceLock::new(),
             untrusted_workspaces: Vec::new(),
             libraries: Vec::new(),
+            readable: Vec::new(),
             cache_size: Cache::DEFAULT_SIZE_CAP,
             compile_time_limit: Language::DEFAULT_BUILD_TIME,
         };
@@ -110,11 +115,17 @@ impl Settings {
         let parsed: SettingsFile = file.parse_versioned(|parsed: &SettingsFile| parsed.version)?;
         let mut settings = self.clone();
         settings.files.push(file.path.clone());
-        profiles::merge(&mut settings.merged, file.parse()?);
+        if let Some(first) = parsed.readable.first().filter(|_| file_of_user().as_ref() != Some(&file.path)) {
+            let error = file.error(first.span(), "`readable` cannot be set here, since a workspace may be anyone's");
+            return Err(error.help(format!("put it in {}", file_of_user().unwrap_or_default().display())).into());
+        }
+        profiles::add_settings(&mut settings.merged, file.parse()?);
         settings.preferred.splice(0..0, parsed.languages.keys().map(|name| name.get_ref().clone()));
-        for (folders, written) in
-            [(&mut settings.include, &parsed.include), (&mut settings.libraries, &parsed.libraries)]
-        {
+        for (folders, written) in [
+            (&mut settings.include, &parsed.include),
+            (&mut settings.libraries, &parsed.libraries),
+            (&mut settings.readable, &parsed.readable),
+        ] {
             let found =
                 written.iter().map(|folder| file.convert(folder, |name| find_folder(files::parent(&file.path), name)));
             folders.splice(0..0, found.collect::<Result<Vec<_>>>()?);
@@ -181,6 +192,10 @@ impl Settings {
     pub fn helper_profile(&self) -> Arc<Profile> {
         self.helper_profile.get_or_init(|| Arc::new(self.default_profile().for_helpers(true))).clone()
     }
+}
+
+fn file_of_user() -> Option<PathBuf> {
+    Some(crate::platform::config_home()?.join("grader/config.toml"))
 }
 
 /// Returns the folder from which a path in a settings file starts, and the rest of that path. A relative path starts

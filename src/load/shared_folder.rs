@@ -8,10 +8,21 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Problem;
 use crate::{files, text};
 
-/// Removes the tests that are named after a source other than `source`, since they belong to another problem.
-pub fn drop_tests_of_other_sources(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
+/// The grader saves a test for one source under that source's name and one of these.
+const SAVED_TESTS: [&str; 3] = ["_added-", "_stress-", "_unanswered-"];
+
+/// Removes the tests that are named after a source other than `source`, since they belong to another problem. If the
+/// folder is shared, new tests will be named after this source.
+pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
     let stem = text::fold(&files::stem_of(source));
-    let owners = owners_of_tests(source, &stem, problem);
+    let mut sources = files::children(files::parent(source));
+    sources.retain(|file| problem.run.profile.language_of(file).is_some());
+    let mut stems: Vec<String> = sources.iter().map(|file| text::fold(&files::stem_of(file))).collect();
+    stems.push(stem.clone());
+    let names: Vec<String> = problem.tests.iter().map(|test| name_within_its_folder(&test.name)).collect();
+    // What was saved for one source is no evidence about the rest, or saving it could change another's tests.
+    let others: Vec<String> = names.iter().filter(|name| saved_for(name).is_none()).cloned().collect();
+    let owners = owners_of_tests(&others, &stem, &stems);
     let distinct_owners: BTreeSet<&String> = owners.iter().flatten().collect();
 
     // `A_slow.py` and `A2.py` are other attempts at the problem of `A.py`.
@@ -22,16 +33,25 @@ pub fn drop_tests_of_other_sources(source: &Path, problem: &mut Problem, diagnos
     // Tests may also be named after their generators. So if none is named after this source, tests are removed only
     // where the folder clearly holds several problems.
     let several_sources_own_all_tests = distinct_owners.len() > 1 && !owners.contains(&None);
-    if this_owner.is_none() && !is_a_contest && !several_sources_own_all_tests {
-        return;
+    let is_shared = this_owner.is_some() || is_a_contest || several_sources_own_all_tests;
+    let own_letter = problem_letter(&stem);
+    let has_other_letters = stems.iter().filter_map(|other| problem_letter(other)).any(|it| Some(it) != own_letter);
+    let has_company = distinct_owners.iter().any(|owner| Some(*owner) != this_owner)
+        || (this_owner.is_some() && stems.iter().any(|other| !this_owner.is_some_and(|it| is_named_after(other, it))));
+    if (is_shared && has_company) || (own_letter.is_some() && has_other_letters) {
+        let owner = this_owner.map(String::as_str).or(own_letter).unwrap_or(&stem);
+        let as_spelled = files::stem_of(source).get(..owner.len()).map(str::to_owned);
+        let as_spelled = as_spelled.filter(|start| text::fold(start) == owner);
+        problem.data.new_test_prefix = format!("{}_", as_spelled.as_deref().unwrap_or(owner));
     }
 
-    let mut left_out = Vec::new();
-    for (test, owner) in std::mem::take(&mut problem.tests).into_iter().zip(&owners) {
-        match owner {
-            Some(owner) if Some(owner) != this_owner => left_out.push(test.name),
-            _ => problem.tests.push(test),
-        }
+    let (mut left_out, mut owners) = (Vec::new(), owners.iter());
+    for (test, name) in std::mem::take(&mut problem.tests).into_iter().zip(&names) {
+        let is_anothers = match saved_for(name) {
+            Some(owner) => owner != stem && !is_named_after(&stem, owner),
+            None => owners.next().and_then(Option::as_ref).is_some_and(|owner| is_shared && Some(owner) != this_owner),
+        };
+        if is_anothers { left_out.push(test.name) } else { problem.tests.push(test) }
     }
     if !left_out.is_empty() {
         let message = format!(
@@ -45,14 +65,18 @@ pub fn drop_tests_of_other_sources(source: &Path, problem: &mut Problem, diagnos
     }
 }
 
-/// Returns the owner of each test, if it has one, without an extension and in lower case.
-fn owners_of_tests(source: &Path, own_stem: &str, problem: &Problem) -> Vec<Option<String>> {
-    let mut sources = files::children(files::parent(source));
-    sources.retain(|file| problem.run.profile.language_of(file).is_some());
-    let mut stems: Vec<String> = sources.iter().map(|file| text::fold(&files::stem_of(file))).collect();
-    stems.push(own_stem.to_owned());
-    let names: Vec<String> = problem.tests.iter().map(|test| text::fold(&test.name)).collect();
+/// Returns a test's name in lower case, and without a folder such as `hidden/`.
+fn name_within_its_folder(test: &str) -> String {
+    let inside = test.split_once('/').filter(|(folder, _)| super::other_tests::is_named_for_tests(folder.as_ref()));
+    text::fold(inside.map_or(test, |(_, name)| name))
+}
 
+fn saved_for(test: &str) -> Option<&str> {
+    SAVED_TESTS.iter().find_map(|word| Some(test.split_once(word)?.0))
+}
+
+/// Returns the owner of each test, if it has one. `stems` are those of all the sources.
+fn owners_of_tests(names: &[String], own_stem: &str, stems: &[String]) -> Vec<Option<String>> {
     let has_a_source = |letter: &str| stems.iter().any(|stem| problem_letter(stem) == Some(letter));
     let tests_start_with_problem_letters = problem_letter(own_stem).is_some()
         && names.iter().filter_map(|name| letter_before_a_separator(name)).any(has_a_source);

@@ -1,16 +1,17 @@
 //! This module finds the tests in a folder or a zip, by pairing input files with answer files. `test_names.rs` decides
 //! from a file's name which of the two it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::ignored::Ignored;
 use super::loader::Loader;
 use super::test_names::{self, FileKind, TestFileName};
 use super::{archive, unused_files, walk};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::files::{self, Hash};
-use crate::model::Test;
+use crate::model::{Problem, Test};
 use crate::text;
 
 /// This is the result of searching a folder or a zip for tests.
@@ -20,7 +21,9 @@ pub struct FoundTests {
     pub answers_without_input: BTreeMap<String, PathBuf>,
     /// This is the extension that a missing answer file would have here, `out` or `ans`.
     pub answer_extension: &'static str,
-    /// These warnings and notes are about ignored files. They are reported only if these tests end up being used.
+    /// These files and dead links seem meant as tests, and make none. They are named relative to the folder.
+    pub unused: Vec<String>,
+    /// These notes are about ignored files. They are reported only if these tests end up being used.
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -32,59 +35,85 @@ struct FilesOfTest {
 }
 
 impl FoundTests {
-    /// Returns the tests with the samples first, and otherwise in natural order. It reports the ignored files and any
-    /// answers that have no input.
-    pub fn into_tests(mut self, diagnostics: &Diagnostics) -> Vec<Test> {
+    /// Adds these tests, which were found in the problem's folder of tests, and notes the files there that make none.
+    pub fn add_to(mut self, problem: &mut Problem, diagnostics: &Diagnostics) {
         diagnostics.extend(self.diagnostics);
-        if let Some(first) = self.answers_without_input.values().next() {
-            let message = format!(
-                "no input goes with {}",
-                text::list(self.answers_without_input.values().map(|answer| files::name_of(answer)))
-            );
-            diagnostics.push(
-                Diagnostic::warning(message)
-                    .in_file(files::parent(first))
-                    .help("add the input under the same name, or delete the answer"),
-            );
+        let is_scratch = |test: &Test| test.name == test_names::UNNUMBERED && !test.answer_file.exists();
+        if self.tests.len() > 1 && problem.lacks_a_reference() {
+            self.tests.retain(|test| !is_scratch(test));
         }
-        self.tests.sort_unstable_by(|a, b| text::test_order(&a.name, &b.name));
-        self.tests
+        problem.tests.append(&mut self.tests);
+        if self.unused.is_empty() && self.answers_without_input.is_empty() {
+            return;
+        }
+        let folder = &problem.data.folder;
+        // `regen` wrote such an answer for a generated test that has since been removed.
+        let is_left_over = |name: &String, _: &mut PathBuf| {
+            problem.data.lock.get(name).is_some_and(|it| it.written || it.reference.is_none())
+        };
+        let left_over = self.answers_without_input.extract_if(.., is_left_over);
+        let left_over = text::list(left_over.map(|(_, file)| files::name_of(&file)).collect::<Vec<_>>());
+        if !left_over.is_empty() {
+            let warning = Diagnostic::warning(format!("no input goes with {left_over}")).in_file(folder);
+            diagnostics.push(warning.help("add the input under the same name, or delete the answer"));
+        }
+        self.answers_without_input.remove(test_names::UNNUMBERED);
+        let name_of = |file: PathBuf| match file.starts_with(folder) {
+            true => walk::relative_name(&file, folder),
+            false => files::name_of(&file),
+        };
+        let answers: Vec<String> = self.answers_without_input.into_values().map(name_of).collect();
+        if !problem.source.is_file() {
+            unused_files::keep_the_likeliest(&mut self.unused);
+        }
+        let remedy = "name each input like 1.in and its answer like 1.out, unpack archives, and mend dead links";
+        let errors = [
+            unused_files::error(problem, folder, "no input goes with these answers", &answers, "add the inputs"),
+            unused_files::error(problem, folder, "these look like tests, and cannot be judged", &self.unused, remedy),
+        ];
+        // A folder in which someone writes programs is full of their notes, inputs and outputs.
+        let is_a_source = |file: &PathBuf| problem.run.profile.language_of(file).is_some();
+        let is_a_workbench =
+            !super::other_tests::is_named_for_tests(folder) && files::files_in(folder).iter().any(is_a_source);
+        match is_a_workbench {
+            true => diagnostics.extend(errors.into_iter().flatten().map(Diagnostic::into_warning)),
+            false => problem.data.unused.extend(errors.into_iter().flatten()),
+        }
     }
-}
-
-pub fn find(loader: &Loader<'_>, place: &Path) -> Result<FoundTests> {
-    find_within(loader, place, usize::MAX)
 }
 
 /// Finds the tests in the folder or zip `place`. A folder is searched down to `depth` levels, and the zips in it are
 /// searched too if `depth` is over 1.
-pub fn find_within(loader: &Loader<'_>, place: &Path, depth: usize) -> Result<FoundTests> {
+pub fn find(loader: &Loader<'_>, place: &Path, depth: usize, ignored: &Ignored) -> Result<FoundTests> {
     if place.is_file() {
-        return find_in_archive(loader, place);
+        return find_in_archive(loader, place, ignored);
     }
-    let paths = if place.exists() { walk::files_under(place, depth, loader.diagnostics)? } else { Vec::new() };
+    let listing = place.exists().then(|| walk::files_under(place, depth, ignored, loader.diagnostics));
+    let walk::Listing { files: paths, dead_links } = listing.transpose()?.unwrap_or_default();
     let (zips, paths): (Vec<_>, Vec<_>) =
         paths.into_iter().partition(|path| depth > 1 && files::extension_of(path) == "zip");
     let mut found = pair_up(place, &paths)?;
+    found.unused.extend(dead_links.iter().map(|link| walk::relative_name(link, place)));
     for zip in &zips {
         // A zip beside a folder of the same name is skipped, since that folder is presumably its unpacked copy.
         if !zip.with_extension("").is_dir() {
             let prefix = walk::relative_name(&zip.with_extension(""), place);
-            let packed = find_in_archive(loader, zip)?;
+            let packed = find_in_archive(loader, zip, ignored)?;
             let prefixed = |name: &str| format!("{prefix}/{name}");
             found.tests.extend(packed.tests.into_iter().map(|test| Test { name: prefixed(&test.name), ..test }));
             for (name, file) in packed.answers_without_input {
                 found.answers_without_input.insert(prefixed(&name), file);
             }
+            found.unused.extend(packed.unused);
             found.diagnostics.extend(packed.diagnostics);
         }
     }
     Ok(found)
 }
 
-fn find_in_archive(loader: &Loader<'_>, zip: &Path) -> Result<FoundTests> {
+fn find_in_archive(loader: &Loader<'_>, zip: &Path, ignored: &Ignored) -> Result<FoundTests> {
     let folder = archive::unpack(loader.cache, zip)?;
-    let mut found = pair_up(&folder, &walk::files_under(&folder, usize::MAX, loader.diagnostics)?)?;
+    let mut found = pair_up(&folder, &walk::files_under(&folder, usize::MAX, ignored, loader.diagnostics)?.files)?;
     for test in &mut found.tests {
         test.archive = Some(zip.to_owned());
     }
@@ -117,6 +146,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
         tests: Vec::with_capacity(pairs.len()),
         answers_without_input: BTreeMap::new(),
         answer_extension,
+        unused: Vec::new(),
         diagnostics: Vec::new(),
     };
     for mut pair in pairs.into_values() {
@@ -173,8 +203,9 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
             found.answers_without_input.extend(pair.answers.into_iter().map(|(parsed, path)| (parsed.test, path)));
         }
     }
-    let help = "name each input like 1.in and its answer like 1.out, unpack archives, or move other files away";
-    found.diagnostics.extend(unused_files::warning(folder, &unused, help));
+    pair_loosely(folder, &mut unused, &mut found);
+    let suspects = unused.iter().filter(|file| unused_files::looks_like_a_test(file));
+    found.unused = suspects.map(|file| walk::relative_name(file, folder)).collect();
     if !ignored_outputs.is_empty() {
         let message = format!(
             "these files look like a solution's output, so their tests are judged by the answer beside them: {}",
@@ -183,6 +214,31 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
         found.diagnostics.push(Diagnostic::note(message).in_file(folder));
     }
     Ok(found)
+}
+
+/// Makes tests of the leftover files that come in clear pairs, such as `2.i` and `2.o`, or `1.dat` and `1.ans`.
+fn pair_loosely(folder: &Path, unused: &mut Vec<PathBuf>, found: &mut FoundTests) {
+    let (mut inputs, mut answers) = (BTreeMap::<String, Vec<PathBuf>>::new(), BTreeMap::<String, Vec<PathBuf>>::new());
+    for (name, file) in &found.answers_without_input {
+        answers.insert(name.clone(), vec![file.clone()]);
+    }
+    for file in unused.iter().filter(|file| unused_files::may_be_test_data(file)) {
+        if let Some((kind, name)) = test_names::parse_loosely(&walk::relative_name(file, folder)) {
+            let by_name = if kind == FileKind::Input { &mut inputs } else { &mut answers };
+            by_name.entry(name).or_default().push(file.clone());
+        }
+    }
+    let mut paired = BTreeSet::new();
+    let taken: BTreeSet<String> = found.tests.iter().filter(|_| !inputs.is_empty()).map(|it| it.name.clone()).collect();
+    for (name, inputs) in inputs.into_iter().filter(|(name, _)| !taken.contains(name)) {
+        if let ([input], Some([answer])) = (&inputs[..], answers.get(&name).map(Vec::as_slice)) {
+            found.answers_without_input.remove(&name);
+            paired.extend([input.clone(), answer.clone()]);
+            let (input_file, answer_file) = (Some(input.clone()), answer.clone());
+            found.tests.push(Test { name, input_file, answer_file, ..Test::default() });
+        }
+    }
+    unused.retain(|file| !paired.contains(file));
 }
 
 fn ambiguous(what: &str, test: &str, first: &Path, second: &Path) -> Diagnostic {

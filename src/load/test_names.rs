@@ -27,6 +27,8 @@ const INPUT_WORDS: [(&str, &str); 5] =
     [("in", "out"), ("inp", "out"), ("input", "output"), ("inputs", "outputs"), ("입력", "출력")];
 const ANSWER_WORDS: [&str; 9] = ["out", "output", "outputs", "ans", "answer", "answers", "expected", "출력", "정답"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["a", "ok", "sol", "exp"];
+/// This is the name of the test in `input.txt` and `output.txt`. Many people use those files as scratch space.
+pub const UNNUMBERED: &str = "test";
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
 /// Returns the kind of file that `word` marks, if it is a marker. For an input, it also returns the answer's marker.
@@ -100,8 +102,19 @@ pub fn parse(relative: &str, answer_extension: &str) -> Option<TestFileName> {
     name_parts.extend(Some(stem.as_str()).filter(|stem| !stem.is_empty()));
     let answer_name = answer_name + txt_suffix;
     answer_parts.push(&answer_name);
-    let test = if name_parts.is_empty() { "test".to_owned() } else { name_parts.join("/") };
+    let test = if name_parts.is_empty() { UNNUMBERED.to_owned() } else { name_parts.join("/") };
     Some(TestFileName { kind, test, answer_path: answer_parts.join("/"), is_unmarked })
+}
+
+/// Interprets a path that `parse` does not take because of its extension, such as `input_x.dat` or `2.o`. So weak a
+/// sign counts only if the file turns out to have a partner.
+pub fn parse_loosely(relative: &str) -> Option<(FileKind, String)> {
+    let (stem, extension) = relative.rsplit_once('.')?;
+    match extension.to_lowercase().as_str() {
+        "i" => Some((FileKind::Input, stem.to_owned())),
+        "o" | "res" => Some((FileKind::Answer, stem.to_owned())),
+        _ => parse(&format!("{stem}.txt"), "out").map(|parsed| (parsed.kind, parsed.test)),
+    }
 }
 
 /// Recognises a file by its extension, as in `1.in`, `1.ans` or `01.a`. Returns its kind, its test's name and, for an

@@ -54,7 +54,7 @@ proptest! {
         prop_assert!(is_ok_or_explained(problem_toml::from_file(&loader, &file(&problem), &settings)));
         prop_assert!(is_ok_or_explained(settings.with(&file(&settings_file))));
         std::fs::write(folder.path().join("tests.zip"), zip).unwrap();
-        prop_assert!(is_ok_or_explained(test_files::find(&loader, &folder.path().join("tests.zip"))));
+        prop_assert!(is_ok_or_explained(test_files::find(&loader, &folder.path().join("tests.zip"), 1, &Default::default())));
         std::fs::write(lock::path(folder.path()), problem).unwrap();
         prop_assert!(is_ok_or_explained(lock::read(folder.path())));
     }

@@ -1,11 +1,14 @@
-//! This module warns of files among the tests that are not judged although they look like tests.
+//! This module recognises files that seem meant as tests, and reports those that cannot be judged. A pass without
+//! them would mean less than the user thinks, so that is an error.
 //!
 //! A marker is a word such as `in` or `output` in a file's name (see `test_names.rs`).
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 
 use super::test_names;
 use crate::diagnostic::Diagnostic;
+use crate::model::Problem;
 use crate::{files, text};
 
 /// These are the extensions of programs, and of other files that are never tests, such as editors' backups.
@@ -69,10 +72,42 @@ pub fn looks_like_a_test(path: &Path) -> bool {
     (has_marker || has_number || content_starts_with_a_digit()) && !files::starts_like_a_program(path)
 }
 
-/// Returns a warning about those of the `unused` files in `folder` that look like tests, if any do.
-pub fn warning(folder: &Path, unused: &[PathBuf], help: &str) -> Option<Diagnostic> {
-    let suspects = unused.iter().filter(|file| looks_like_a_test(file));
-    let names = text::list(suspects.map(|file| super::walk::relative_name(file, folder)));
-    let message = format!("these files look like tests, and are not used: {names}");
-    (!names.is_empty()).then(|| Diagnostic::warning(message).in_file(folder).help(help))
+/// Returns whether the file could be given to a program as it is.
+pub fn may_be_test_data(path: &Path) -> bool {
+    let extension = files::extension_of(path);
+    let is_a_document = DOCUMENTS.contains(&extension.as_str()) && !["json", "xml"].contains(&extension.as_str());
+    !(NEVER_TESTS.contains(&extension.as_str()) || ARCHIVES.contains(&extension.as_str()) || is_a_document)
+        && !files::name_of(path).ends_with('~')
+        && !files::starts_like_a_program(path)
+}
+
+/// Keeps the suspects that are more than a solver's scratch files: each has a marker or a partner, or is not a plain
+/// file.
+pub fn keep_the_likeliest(names: &mut Vec<String>) {
+    let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
+    let key_of = |name: &String| {
+        Some(digits(name)).filter(|digits| !digits.is_empty()).unwrap_or_else(|| files::stem_of(name.as_ref()))
+    };
+    let mut counts = HashMap::<String, usize>::new();
+    names.iter().for_each(|name| *counts.entry(key_of(name)).or_default() += 1);
+    names.retain(|name| {
+        let extension = files::extension_of(name.as_ref());
+        let is_scratch = files::stem_of(name.as_ref()).chars().all(char::is_alphabetic) && extension == "txt";
+        let may_hold_many = extension.is_empty() || ARCHIVES.contains(&extension.as_str());
+        !is_scratch && (test_names::has_marker_word(name) || may_hold_many || counts[&key_of(name)] > 1)
+    });
+}
+
+/// Makes the error for these files, which are named relative to `place`. `remedy` says how to have them judged.
+pub fn error(problem: &Problem, place: &Path, fault: &str, names: &[String], remedy: &str) -> Option<Diagnostic> {
+    let first = match place.is_dir() && place.starts_with(&problem.folder) {
+        true => super::walk::relative_name(&place.join(names.first()?), &problem.folder),
+        false => names.first()?.clone(),
+    };
+    let otherwise = match problem.source.is_file() && !problem.package.is_read_only {
+        true => format!("name them in problem.toml, as in ignore = [{}]", toml::Value::from(first)),
+        false => "move them away".to_owned(),
+    };
+    let error = Diagnostic::error(format!("{fault}: {}", text::list(names))).in_file(place);
+    Some(error.help(format!("{remedy}; if they are not tests, {otherwise}")))
 }

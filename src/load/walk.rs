@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::DirEntry;
 
+use super::ignored::Ignored;
 use super::test_names;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Result, reason};
@@ -32,19 +33,22 @@ pub fn link_loop_warning(link: &Path) -> Diagnostic {
     Diagnostic::warning("this link leads back to a folder that holds it, so it is not followed").in_file(link)
 }
 
-pub fn dangling_link_warning(link: &Path) -> Diagnostic {
-    Diagnostic::warning("this link leads nowhere").in_file(link)
-}
-
 pub fn unreadable_folder_error(folder: &Path, cause: &io::Error) -> Diagnostic {
     Diagnostic::error(format!("cannot read this folder: {}", reason(cause)))
         .in_file(folder)
         .help("check its permissions")
 }
 
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<PathBuf>,
+    /// These links lead nowhere. Each may have led to a folder of tests.
+    pub dead_links: Vec<PathBuf>,
+}
+
 /// Lists the regular files under a folder of tests, down to `depth` levels, except in hidden folders and build folders.
 /// It fails if a folder or something named like a test's file is unusable, so that no test is silently left out.
-pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Result<Vec<PathBuf>> {
+pub fn files_under(folder: &Path, depth: usize, ignored: &Ignored, diagnostics: &Diagnostics) -> Result<Listing> {
     let names_a_test =
         |path: &Path| test_names::parse(&relative_name(path, folder), "out").is_some_and(|parsed| !parsed.is_unmarked);
     let unusable = |path: &Path| {
@@ -52,27 +56,31 @@ pub fn files_under(folder: &Path, depth: usize, diagnostics: &Diagnostics) -> Re
             .in_file(path)
             .help("replace or delete it")
     };
-    let mut paths = Vec::new();
+    let mut listing = Listing::default();
     let is_build_output =
         |entry: &DirEntry| entry.depth() > 0 && entry.file_type().is_dir() && is_build_folder(entry.path());
-    for entry in files::walk_through_links(folder, depth, |entry| !is_hidden(entry) && !is_build_output(entry)) {
+    let is_wanted =
+        |entry: &DirEntry| !is_hidden(entry) && !is_build_output(entry) && !ignored.covers(entry.path(), folder);
+    for entry in files::walk_through_links(folder, depth, is_wanted) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_file() => listing.files.push(entry.into_path()),
             Ok(entry) if !entry.file_type().is_dir() && names_a_test(entry.path()) => {
                 return Err(unusable(entry.path()).into());
             }
             Ok(_) => {}
             Err(WalkError::Loop(link)) => diagnostics.push(link_loop_warning(&link)),
+            Err(WalkError::Unreadable(path, _)) if ignored.covers(&path, folder) => {}
             Err(WalkError::Unreadable(link, _)) if link.is_symlink() && !link.exists() => match names_a_test(&link) {
                 true => return Err(unusable(&link).into()),
-                false => diagnostics.push(dangling_link_warning(&link)),
+                false if is_hidden_name(link.file_name().unwrap_or_default()) => {}
+                false => listing.dead_links.push(link),
             },
             Err(WalkError::Unreadable(path, cause)) => return Err(unreadable_folder_error(&path, &cause).into()),
             Err(WalkError::TooManyPaths(refusal)) => return Err(refusal.into()),
         }
     }
-    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    Ok(paths)
+    listing.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(listing)
 }
 
 /// Returns `path` relative to `folder`, as text.

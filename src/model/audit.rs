@@ -21,6 +21,8 @@ pub struct AuditResult {
     pub time_limit: Option<TimeLimitFindings>,
     /// Each of these says what could not be checked, or what the setter should check by hand.
     pub cautions: Vec<String>,
+    /// This is true if one of the cautions is of the first kind.
+    pub is_incomplete: bool,
     /// These are the input files that `--save` wrote.
     pub saved: Vec<PathBuf>,
 }

@@ -47,7 +47,7 @@ impl TryFrom<String> for CompareMode {
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
-    /// If this is false, an expected token that is written as an integer must be matched exactly in value.
+    /// If this is false, two tokens that are both written as integers must be equal.
     pub integers: bool,
 }
 
@@ -57,9 +57,14 @@ impl Tolerance {
         Self { absolute: error, relative: error, integers: false }
     }
 
-    /// Returns true if it is so wide that it was probably mistyped. A relative error of 1 accepts 0 for any answer.
+    /// Returns true if it is so wide that it was probably mistyped.
     pub fn is_too_wide(self) -> bool {
-        self.relative >= 0.5 || self.absolute > 1.0
+        self.accepts_anything() || self.absolute > 1.0
+    }
+
+    /// A relative error of 1 accepts 0 for any answer, and half of that is little better.
+    pub fn accepts_anything(self) -> bool {
+        self.relative >= 0.5
     }
 
     /// Reads `1e-6`, `0.000001` or `10^-6`.
@@ -92,10 +97,9 @@ pub struct Comparison {
 pub enum NearMiss {
     Spacing,
     LetterCase,
-    /// This tolerance would accept the output. `integers` is true if it would have to apply to integers too.
+    /// This tolerance would accept the output.
     Rounding {
         error: f64,
-        integers: bool,
     },
     LineOrder,
     TokenOrder,
@@ -140,18 +144,15 @@ impl NearMiss {
         }
     }
 
-    /// Returns the settings that would accept the output. Each is a flag, if there is one, and a key of `problem.toml`.
-    pub fn settings(self) -> Vec<(Option<String>, String)> {
-        let mode = |name: &str| vec![(Some(format!("--compare {name}")), format!("compare = \"{name}\""))];
-        let switch = |flag: &str, key: &str| vec![(Some(flag.to_owned()), format!("{key} = true"))];
+    /// Returns the settings that would accept the output. Each is a flag and a key of `problem.toml`.
+    pub fn settings(self) -> Vec<(String, String)> {
+        let mode = |name: &str| vec![(format!("--compare {name}"), format!("compare = \"{name}\""))];
+        let switch = |flag: &str, key: &str| vec![(flag.to_owned(), format!("{key} = true"))];
         match self {
             Self::Spacing => mode("tokens"),
             Self::LetterCase => switch("--ignore-case", "ignore_case"),
-            Self::Rounding { error, integers: false } => {
-                vec![(Some(format!("--tolerance {error:e}")), format!("tolerance = {error:e}"))]
-            }
-            Self::Rounding { error, integers: true } => {
-                vec![(None, format!("tolerance = {{ absolute = {error:e}, relative = {error:e}, integers = true }}"))]
+            Self::Rounding { error } => {
+                vec![(format!("--tolerance {error:e}"), format!("tolerance = {error:e}"))]
             }
             Self::LineOrder => mode("unordered-lines"),
             Self::TokenOrder => mode("unordered-tokens"),
@@ -169,11 +170,9 @@ impl NearMiss {
 
     /// Returns the description, followed by the flags and the keys that would accept the output.
     pub fn advice(self) -> String {
-        let (flags, keys): (Vec<Option<String>>, Vec<String>) = self.settings().into_iter().unzip();
-        let flags = flags.into_iter().collect::<Option<Vec<String>>>();
-        let pass = flags.map(|flags| format!("pass {}, or ", flags.join(" "))).unwrap_or_default();
-        let (description, remedy) =
-            (self.description(), format!("{pass}put `{}` in problem.toml", keys.join("` and `")));
+        let (flags, keys): (Vec<String>, Vec<String>) = self.settings().into_iter().unzip();
+        let description = self.description();
+        let remedy = format!("pass {}, or put `{}` in problem.toml", flags.join(" "), keys.join("` and `"));
         match self {
             Self::ExtraLines { .. } => description,
             Self::TokenOrder => format!(

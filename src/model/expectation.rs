@@ -54,7 +54,7 @@ pub enum Requirement {
     /// The total score of the named groups must be in this range. If all groups are named, the submission's score is
     /// used, which need not be their sum.
     Score { least: f64, most: f64, groups: Vec<String> },
-    /// The score must be less than the maximum.
+    /// The score must be less than the maximum, and something must have been accepted.
     PartialScore,
 }
 
@@ -85,6 +85,9 @@ impl Requirement {
                 let score = if names_all_groups { result.score } else { named().map(|group| group.score).sum() };
                 score_outside(*least, *most, score)
             }
+            Self::PartialScore if result.score <= 0.0 && !has_an_accepted_part(result) => {
+                Some("expected a part to be accepted, and none is".to_owned())
+            }
             // `score_outside` widens the range by the precision, so twice that is subtracted to exclude a full score.
             Self::PartialScore => score_outside(0.0, result.max_score - 2.0 * SCORE_PRECISION, result.score),
         }
@@ -93,6 +96,12 @@ impl Requirement {
     pub fn is_about_the_score(&self) -> bool {
         matches!(self, Self::Score { .. } | Self::PartialScore)
     }
+}
+
+fn has_an_accepted_part(result: &SubmissionResult) -> bool {
+    let is_accepted = |verdict: Verdict| matches!(verdict, Verdict::Ac | Verdict::Pa);
+    is_accepted(result.verdict)
+        || result.groups.iter().any(|group| is_accepted(group.verdict) && !crate::text::is_sample(&group.name))
 }
 
 /// Returns an objection if the score is not in the range, to within `SCORE_PRECISION`.

@@ -27,10 +27,15 @@ pub struct Language {
     pub extensions: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
-    /// When a profile is built, these are added to the end of `compile` and after the first word of `run`. They let a
+    /// When a profile is built, these are copied to the end of `compile` and after the first word of `run`. They let a
     /// profile add its flags to whichever commands the user has chosen.
     pub compile_flags: Vec<String>,
     pub run_flags: Vec<String>,
+    /// These are added to `compile` only if the compiler turns out to be GCC, since Clang would refuse them.
+    pub gcc_flags: Vec<String>,
+    /// `-D NAME` adds these to `compile` and to `run`, with the name after them.
+    pub compile_define: Option<String>,
+    pub run_define: Option<String>,
     /// This is the most stack that a program gets. If it is `None`, the stack may use all of the memory.
     pub stack_mib: Option<u64>,
     /// This names the language that takes this one's files if its compiler is not installed.
@@ -140,6 +145,17 @@ impl Language {
         language
     }
 
+    /// Defines a macro or a property, given as `NAME` or `NAME=VALUE`, if the language has such things.
+    pub fn define(&mut self, definition: &str) {
+        if let Some(flag) = self.compile_define.as_ref().filter(|_| !self.compile.is_empty()) {
+            self.compile.push(format!("{flag}{definition}"));
+            self.compile_flags.push(format!("{flag}{definition}"));
+        }
+        if let Some(flag) = &self.run_define {
+            self.run.insert(1, format!("{flag}{definition}{}", if definition.contains('=') { "" } else { "=true" }));
+        }
+    }
+
     /// Returns true if a flag of the compiler or the runtime defines this macro or property.
     pub fn defines(&self, name: &str) -> bool {
         self.compile.iter().chain(&self.run).any(|word| word.contains(name))
@@ -168,6 +184,8 @@ impl Language {
 pub struct Profile {
     pub name: String,
     pub comparison: Comparison,
+    /// This is true if the judge runs programs on Windows, where C and C++ differ in a few ways.
+    pub runs_windows: bool,
     /// The user's own languages come first, so that they take precedence when two languages share an extension.
     pub languages: Vec<Arc<Language>>,
     /// These folders are searched for C and C++ headers.
@@ -190,6 +208,14 @@ pub struct Additions {
     pub included_folders: Vec<(Option<String>, PathBuf)>,
 }
 
+impl Additions {
+    /// Returns the folder whose files are added to each solution in this language.
+    pub fn folder_for(&self, language: &Language) -> Option<&Path> {
+        let applies = |name: &Option<String>| name.as_ref().is_none_or(|name| *name == language.name);
+        self.included_folders.iter().find(|(name, _)| applies(name)).map(|(_, folder)| &**folder)
+    }
+}
+
 impl Profile {
     /// Returns the profile for building a problem's helpers. If each of them is a single source, g++ can drop the
     /// unused bulk of testlib, which halves the build time.
@@ -198,7 +224,7 @@ impl Profile {
         let mut profile = Self { name: "helpers".to_owned(), ..self.clone() };
         for language in &mut profile.languages {
             if are_single_sources && language.compile.first().is_some_and(|compiler| compiler == "g++") {
-                Arc::make_mut(language).compile.push("-fwhole-program".to_owned());
+                Arc::make_mut(language).gcc_flags.push("-fwhole-program".to_owned());
             }
         }
         profile

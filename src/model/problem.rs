@@ -16,6 +16,7 @@ use super::{
     BuildVariant, CompareMode, Comparison, CourseRules, DeclaredInput, Expectation, GradedGroup, Language, Origin,
     Profile, Program, Refusal, TestOptions, Tolerance,
 };
+use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::files::{self, Hash};
 use crate::inputs::{Scale, Shape};
@@ -63,6 +64,8 @@ pub struct RunSettings {
     /// This profile builds the helpers. It starts from the default profile, whichever one the solutions use.
     pub helper_profile: Arc<Profile>,
     pub files: FileIo,
+    /// This is true if the time limit was to be derived, and nothing could be run to derive it from.
+    pub is_time_guessed: bool,
 }
 
 /// These rules say which inputs are valid, and how to make more of them.
@@ -108,6 +111,13 @@ pub struct TestDataSettings {
     pub options: HashMap<String, TestOptions>,
     /// These apply to every input that has no entry in `options`, including the random inputs of `stress`.
     pub default_options: TestOptions,
+    /// Each of these errors names files that seem meant as tests and cannot be judged. There is no verdict while there
+    /// are any.
+    pub unused: Vec<Diagnostic>,
+    /// These are the tests that `--only` has left out.
+    pub left_out: Vec<Test>,
+    /// Where several problems share the folder, the name of a new test starts with this, so that no other gets it.
+    pub new_test_prefix: String,
 }
 
 /// These facts follow from a problem being a package. The default suits the grader's own format.
@@ -119,6 +129,10 @@ pub struct PackageTraits {
     pub is_finalized: bool,
     /// This names a feature that the problem needs and the grader does not support. If it is set, nothing is judged.
     pub unsupported: Option<String>,
+    /// This says how to do without that feature, if there is a way.
+    pub workaround: Option<String>,
+    /// This is true if the folder of tests is ours, although the rest of the problem is read-only.
+    pub takes_new_tests: bool,
 }
 
 /// This describes a time limit that is the slowest run of some solutions multiplied by `factor`.
@@ -142,6 +156,13 @@ pub struct About {
     pub url: String,
     /// These are other names by which `-p` or a submission's file name can refer to the problem.
     pub aliases: Vec<String>,
+    pub license: String,
+    pub rights_owner: String,
+    pub authors: Vec<String>,
+    /// This names the contest or the course that the problem is from.
+    pub source: String,
+    /// Contestants get these files and folders with the statement.
+    pub attachments: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -213,6 +234,8 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    /// This is the checker of the CPH editor extension, which gets no answer.
+    Cph,
 }
 
 impl Referee {
@@ -237,6 +260,8 @@ impl Referee {
 pub struct FileIo {
     pub input: Option<String>,
     pub output: Option<String>,
+    /// The input also gets these names, which differ from `input` only in letter case.
+    pub input_aliases: Vec<String>,
 }
 
 /// This says how a group's share of its points follows from the shares of its tests.
@@ -292,6 +317,11 @@ pub struct Test {
 impl Test {
     /// An input whose name has this word may be without an answer. Any other missing answer is an error.
     pub const UNANSWERED: &str = "unanswered";
+
+    /// Returns true if the name is one that `stress --save` or `audit --save` gives.
+    pub fn is_from_a_search(&self) -> bool {
+        ["stress-", "audit-"].iter().any(|word| self.name.starts_with(word) || self.name.contains(&format!("_{word}")))
+    }
 }
 
 /// A `Recipe` says how to make an input: by running a generator, or at random from the declared input format.
@@ -301,7 +331,7 @@ pub enum Recipe {
     Declared { input: Arc<DeclaredInput>, seed: u64, scale: Scale, shape: Option<Shape> },
 }
 
-/// This holds the hashes of an answer that `regen` wrote and of the input that it is for.
+/// This holds the hashes of an answer that `regen` wrote or confirmed, and of what it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LockedTest {
@@ -310,6 +340,12 @@ pub struct LockedTest {
     /// This is true if `regen` wrote the input too, for a `[[generate]]` entry with `keep = true`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub generated: bool,
+    /// This is true if `regen` wrote the answer, and false if the user did or an old lock does not say.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub written: bool,
+    /// This is the hash of the sources of the reference that agreed with the answer. Old locks have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reference: Option<Hash>,
 }
 
 impl LockedTest {
@@ -331,6 +367,7 @@ impl Problem {
                 profile: default_profile.clone(),
                 helper_profile: default_profile,
                 files: FileIo::default(),
+                is_time_guessed: false,
             },
             input: InputRules {
                 declared: None,
@@ -361,6 +398,11 @@ impl Problem {
             course: CourseRules::default(),
             refusals: Vec::new(),
         }
+    }
+
+    /// Puts the samples first, and the rest in natural order.
+    pub fn sort_tests(&mut self) {
+        self.tests.sort_unstable_by(|a, b| crate::text::test_order(&a.name, &b.name));
     }
 
     /// Moves the inputs that were saved without an answer, and have no way to get one, out of the tests.
@@ -414,8 +456,14 @@ impl Problem {
         }
     }
 
+    /// Fails if no program can be judged, because the problem needs a feature that the grader lacks.
     pub fn check_supported(&self) -> Result<()> {
-        self.package.unsupported.as_deref().map_or(Ok(()), |feature| Err(Error::unsupported(feature)))
+        let mut referees = self.output.checker.iter().chain(&self.output.interactor).flat_map(Referee::programs);
+        let of_referees = referees.find_map(|program| program.packaging.unsupported.as_deref());
+        match self.package.unsupported.as_deref().or(of_referees) {
+            Some(feature) => Err(Error::unsupported(feature, self.package.workaround.as_deref())),
+            None => Ok(()),
+        }
     }
 
     pub fn options_of(&self, test: &str) -> &TestOptions {

@@ -4,6 +4,7 @@
 //! Nothing outside these two modules names a system's own API. `unix` and `windows` have the same functions and
 //! constants. Those of `unix` say what each is for, and those of `windows` say only what is different there.
 
+mod parser_memory;
 #[cfg(not(native_linux))]
 mod temporary_files;
 #[cfg(unix)]
@@ -11,12 +12,16 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use self::parser_memory::parse_within;
 #[cfg(not(native_linux))]
 pub use self::temporary_files::*;
 #[cfg(unix)]
 pub use self::unix::*;
 #[cfg(windows)]
 pub use self::windows::*;
+
+/// Programs that are built here then behave as on the judges that run Windows.
+pub const IS_WINDOWS: bool = cfg!(windows);
 
 /// This says how the languages' commands, which are written for Linux, are changed on this system.
 pub struct ToolchainChanges {
@@ -28,6 +33,8 @@ pub struct ToolchainChanges {
     pub c_sanitize_flags: Option<&'static [&'static str]>,
     pub rustc_flags_added: &'static [&'static str],
     pub java_flags_added: &'static [&'static str],
+    /// An interpreter's first thread has at most this much stack, whatever the limits say.
+    pub interpreter_stack_mib: u64,
     /// Each pair is a language's name and how to install it.
     pub install_advice: &'static [(&'static str, &'static str)],
 }

@@ -10,9 +10,6 @@ use super::feedback;
 use super::terminal::Page;
 use crate::model::SubmissionResult;
 
-/// Every such file starts with this, by which `saving.rs` recognises one.
-pub const SIGNATURE: &str = r#"{"output_format":"text","#;
-
 #[derive(Serialize)]
 struct Results {
     output_format: &'static str,

@@ -10,12 +10,12 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{csv, feedback, gradescope};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Context, Result};
 use crate::files::{self, Hash, IfPresent, PendingWrite};
 use crate::model::{Gradebook, SubmissionResult};
 use crate::records::Results;
-use crate::text;
+use crate::{platform, text};
 
 pub const GRADES: &str = "grades.csv";
 pub const IMPORT: &str = "import.csv";
@@ -31,6 +31,8 @@ pub struct Handouts {
 }
 
 const MANIFEST: &str = ".written.json";
+/// The manifest has this name while its files are being put in place. If a run finds one, the last run was cut off.
+const UNFINISHED_MANIFEST: &str = ".writing.json";
 const MANIFEST_VERSION: u32 = 1;
 
 /// The manifest holds the hash of each file as the grader wrote it, so that a teacher's edits are noticed.
@@ -40,13 +42,22 @@ struct Manifest {
     files: BTreeMap<String, Hash>,
 }
 
+impl Manifest {
+    fn read(file: &Path) -> Option<Self> {
+        let manifest: Self = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+        (manifest.version == MANIFEST_VERSION).then_some(manifest)
+    }
+}
+
 /// This writes files into `out`, and keeps a copy of any that the teacher has edited.
 struct HandoutWriter<'a> {
     out: &'a Path,
     diagnostics: &'a Diagnostics,
-    /// This is the manifest of the previous run, or `None` if there is no readable one.
-    old: Option<Manifest>,
+    /// These are the manifests of the last run that finished, and of a later one that was cut off.
+    old: Vec<Manifest>,
     new: Manifest,
+    /// No file is replaced until all have been written beside their places.
+    pending: Vec<(String, PendingWrite)>,
 }
 
 impl HandoutWriter<'_> {
@@ -54,9 +65,10 @@ impl HandoutWriter<'_> {
     /// it ends with the last line of a feedback file.
     fn is_unedited(&self, name: &str) -> bool {
         let Ok(content) = std::fs::read(self.out.join(name)) else { return false };
-        match self.old.as_ref().and_then(|manifest| manifest.files.get(name)) {
-            Some(written) => Hash::of_reader(&content[..]).is_ok_and(|hash| hash == *written),
-            None => content.ends_with(feedback::SIGNATURE.as_bytes()),
+        let written: Vec<&Hash> = self.old.iter().filter_map(|manifest| manifest.files.get(name)).collect();
+        match written.is_empty() {
+            true => content.ends_with(feedback::SIGNATURE.as_bytes()),
+            false => Hash::of_reader(&content[..]).is_ok_and(|hash| written.contains(&&hash)),
         }
     }
 
@@ -64,14 +76,30 @@ impl HandoutWriter<'_> {
         let file = self.out.join(name);
         self.new.files.insert(name.to_owned(), Hash::of_reader(content).on_path("write", &file)?);
         if !std::fs::read(&file).is_ok_and(|old| old == content) {
-            let if_present = if self.is_unedited(name) { IfPresent::Replace } else { IfPresent::KeepCopy };
-            self.diagnostics.extend(PendingWrite::new(&file, content)?.commit(if_present)?);
+            self.pending.push((name.to_owned(), PendingWrite::new(&file, content)?));
         }
         Ok(())
     }
-}
 
-impl HandoutWriter<'_> {
+    /// Puts the files in place. The file for the course site goes first and comes back last, so that it never
+    /// disagrees with the others.
+    fn commit(&mut self) -> Result<()> {
+        let (unfinished, import) = (self.out.join(UNFINISHED_MANIFEST), self.out.join(IMPORT));
+        let manifest = PendingWrite::with_writer(&unfinished, |file| Ok(serde_json::to_writer(file, &self.new)?))?;
+        self.diagnostics.extend(manifest.commit(IfPresent::Replace)?);
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.sort_by_key(|(name, _)| name == IMPORT);
+        if pending.last().is_some_and(|(name, _)| name == IMPORT) && self.is_unedited(IMPORT) && !import.is_symlink() {
+            platform::retry_while_in_use(|| std::fs::remove_file(&import)).on_path("replace", &import)?;
+        }
+        self.remove_stale_files()?;
+        for (name, write) in pending {
+            let if_present = if self.is_unedited(&name) { IfPresent::Replace } else { IfPresent::KeepCopy };
+            self.diagnostics.extend(write.commit(if_present)?);
+        }
+        files::rename(&unfinished, &self.out.join(MANIFEST)).on_path("write in", self.out)
+    }
+
     /// Removes what an earlier run wrote and this one has not, such as the feedback of students who are gone. Edited
     /// files stay.
     fn remove_stale_files(&self) -> Result<()> {
@@ -102,10 +130,16 @@ pub fn write(
     out: &Path,
     diagnostics: &Diagnostics,
 ) -> Result<Vec<&'static str>> {
-    let old = std::fs::read(out.join(MANIFEST)).ok().and_then(|json| serde_json::from_slice::<Manifest>(&json).ok());
-    let old = old.filter(|old| old.version == MANIFEST_VERSION);
+    if out.join(UNFINISHED_MANIFEST).exists() {
+        let note = Diagnostic::note("the last run was cut off while it wrote these files, so all are written again");
+        diagnostics.push(note.in_file(out));
+    }
+    [out.join("feedback"), out.join("sources"), out.join("gradescope")]
+        .iter()
+        .for_each(|it| files::remove_pending_files(it));
+    let old = [MANIFEST, UNFINISHED_MANIFEST].iter().filter_map(|name| Manifest::read(&out.join(name))).collect();
     let new = Manifest { version: MANIFEST_VERSION, ..Manifest::default() };
-    let mut writer = HandoutWriter { out, diagnostics, old, new };
+    let mut writer = HandoutWriter { out, diagnostics, old, new, pending: Vec::new() };
     let (mut remaining, mut taken, mut for_moodle) = (results.iter(), HashSet::new(), Vec::new());
     for student in &gradebook.students {
         let own =
@@ -143,10 +177,7 @@ pub fn write(
     if !for_moodle.is_empty() {
         writer.write(MOODLE_FEEDBACK, &zip_of(&for_moodle).on_path("write", &out.join(MOODLE_FEEDBACK))?)?;
     }
-    writer.remove_stale_files()?;
-    let manifest =
-        PendingWrite::with_writer(&out.join(MANIFEST), |file| Ok(serde_json::to_writer(file, &writer.new)?))?;
-    diagnostics.extend(manifest.commit(IfPresent::Replace)?);
+    writer.commit()?;
     let is_written = |start: &&str| writer.new.files.keys().any(|name| name.starts_with(start));
     Ok([IMPORT, MOODLE_FEEDBACK, "sources/", "gradescope/"].into_iter().filter(is_written).collect())
 }
@@ -172,5 +203,5 @@ fn file_stem(student: &str, taken: &mut HashSet<String>) -> String {
 fn safe_name(name: &str) -> String {
     let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
     let name: String = name.trim_start_matches('.').chars().map(safe).collect();
-    if crate::platform::is_reserved_name(&name) { format!("_{name}") } else { name }
+    if platform::is_reserved_name(&name) { format!("_{name}") } else { name }
 }

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::{Exporter, Report};
-use super::{gradescope, html};
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
@@ -16,8 +15,9 @@ pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<
     let hash_file = hash_file_of(file);
     let hash_now = || Hash::of_file(file).map(|hash| hash.to_string()).unwrap_or_default();
     let hash_when_written = hash_file.as_ref().and_then(|hash_file| fs::read_to_string(hash_file).ok());
-    let was_edited = hash_when_written.is_some_and(|hash| hash != hash_now());
-    let if_present = if is_a_report(file) && !was_edited { IfPresent::Replace } else { IfPresent::KeepCopy };
+    // Without a record, there is no telling whether a report has been edited.
+    let is_unedited = hash_when_written.is_some_and(|hash| hash == hash_now()) || files::start_of(file, 1).is_empty();
+    let if_present = if is_unedited { IfPresent::Replace } else { IfPresent::KeepCopy };
     let warning = PendingWrite::with_writer(file, |out| export(report, out))?.commit(if_present)?;
     if let Some(hash_file) = hash_file {
         files::write_with_parents(&hash_file, hash_now().as_bytes())?;
@@ -31,18 +31,4 @@ pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<
 fn hash_file_of(file: &Path) -> Option<PathBuf> {
     let folder = Cache::open_without_cap().ok()?.root().join("reports");
     Some(folder.join(Key::new("report").add_path(&files::absolute(file)).finish().to_string()))
-}
-
-/// Returns whether the file starts as one of the grader's reports does, or is empty or missing.
-fn is_a_report(file: &Path) -> bool {
-    let start = files::start_of(file, 1024);
-    let signatures = [
-        r#"{"schema":"#,
-        r#"<testsuites name="grader""#,
-        "\u{feff}student,problem,submission,",
-        html::signature(),
-        gradescope::SIGNATURE,
-    ];
-    let is_near_start = |signature: &&str| memchr::memmem::find(&start, signature.as_bytes()).is_some_and(|at| at < 64);
-    start.is_empty() || signatures.iter().any(is_near_start)
 }

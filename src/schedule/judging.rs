@@ -145,13 +145,11 @@ fn report_error(engine: &Engine<'_>, submission: &Submission, error: Error) -> (
     let message = crate::text::escape(&error.to_string());
     match error {
         Error::Cancelled => {}
+        // The command has already reported a problem that is unsupported as a whole.
+        Error::NoToolchain { .. }
+            if submission.belongs_to_problem && submission.prepared.problem.check_supported().is_err() => {}
         Error::NoToolchain { reason, remedy } if submission.belongs_to_problem => {
-            let (problem, note) = (&submission.prepared.problem, Diagnostic::note(reason).help(remedy));
-            engine.diagnostics.push(if problem.package.unsupported.is_some() {
-                note.in_file(&problem.source)
-            } else {
-                note
-            })
+            engine.diagnostics.push(Diagnostic::note(reason).help(remedy))
         }
         error => engine.diagnostics.push(error),
     }

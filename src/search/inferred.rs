@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use super::rounds::{InputSource, Rounds};
 use super::steps::{Budget, TIME_ON_SMALL_INPUTS, failure_on_test};
+use crate::diagnose;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::infer::{Boldness, Evidence, Keyword};
+use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
 use crate::judge::{Answer, DiffTester, UsualAnswers, Worker};
-use crate::model::{Failure, InferredInput};
+use crate::model::{Failure, InferredInput, Problem, Verdict};
 use crate::schedule::{Search, WorkerPool};
 
 /// A stage whose format is narrow gets at most this many rounds.
@@ -41,9 +42,13 @@ impl Stage {
     }
 }
 
-/// Runs the reference solution on the samples, and warns if it gets one wrong. Drops the sanitized build of it if that
-/// objects even to a sample. Returns the longest time that the reference took.
-pub fn check_reference(pool: &mut WorkerPool<'_>, tester: &mut DiffTester<'_>, samples: &[usize]) -> Result<Duration> {
+/// Runs the reference solution on the samples, to learn what its answers are like. Drops the sanitized build of it if
+/// that objects even to a sample. Returns the longest time that the reference took.
+pub fn learn_from_reference(
+    pool: &mut WorkerPool<'_>,
+    tester: &mut DiffTester<'_>,
+    samples: &[usize],
+) -> Result<Duration> {
     let (prepared, engine, worker) = (tester.prepared, pool.engine, pool.worker());
     let (mut longest, mut usual_answers) = (Duration::ZERO, UsualAnswers::default());
     for &index in samples {
@@ -55,18 +60,7 @@ pub fn check_reference(pool: &mut WorkerPool<'_>, tester: &mut DiffTester<'_>, s
             Answer::Crashed(error) => return Err(error),
             Answer::ExceededLimits | Answer::NoReference => continue,
             Answer::Given(_) if !prepared.problem.uses_answers() => {}
-            Answer::Given(output) => {
-                usual_answers.learn_from(&output)?;
-                let expected = prepared.answer(worker, index)?;
-                if prepared.rejection_of_output(worker, name, &input, &expected, &output)?.is_some() {
-                    let warning = Diagnostic::warning(format!(
-                        "the reference's output differs from the answer to the test {name}"
-                    ));
-                    engine.diagnostics.push(warning.help(
-                        "it may be wrong; or the problem allows several answers, and needs a checker or --tolerance",
-                    ));
-                }
-            }
+            Answer::Given(output) => usual_answers.learn_from(&output)?,
         }
         if tester.trips_a_sanitizer(worker, name, &input, &engine.cancel)? {
             debug!("the sanitized reference is not used, because it fails on the test {name}");
@@ -77,21 +71,16 @@ pub fn check_reference(pool: &mut WorkerPool<'_>, tester: &mut DiffTester<'_>, s
     Ok(longest)
 }
 
-/// Returns a warning if the statement allows outputs that differ, and the problem would count them as wrong.
-pub fn several_answers_warning(evidence: &Evidence, tester: &DiffTester<'_>) -> Option<Diagnostic> {
-    let (statement, problem) = (evidence.statement.as_ref()?, &tester.prepared.problem);
-    let (message, help) = match problem.output.checker {
-        Some(_) => return None,
-        None if problem.lacks_a_reference() => return None,
-        None if statement.has(Keyword::SeveralAnswers) => {
-            ("more than one answer", "without a checker, a right answer may be reported as wrong")
+/// Fails if the search has found a wrong answer that the statement may well allow.
+pub fn check_comparable(evidence: &Evidence, problem: &Problem, failure: &Failure) -> Result<()> {
+    let leniency = evidence.statement.as_ref().and_then(|statement| diagnose::leniency_of(statement, problem));
+    match leniency.filter(|_| failure.result.verdict == Verdict::Wa && problem.output.compare.is_none()) {
+        Some((allowed, remedy)) => {
+            let message = format!("the outputs differ, but the statement seems to allow {allowed}");
+            Err(Diagnostic::error(message).help(format!("{remedy}; to compare anyway, pass --compare lines")).into())
         }
-        None if statement.has(Keyword::Tolerance) && problem.comparison("").tolerance.is_none() => {
-            ("a small error", "pass it as in --tolerance 1e-6")
-        }
-        None => return None,
-    };
-    Some(Diagnostic::warning(format!("the statement seems to allow {message}")).help(help))
+        None => Ok(()),
+    }
 }
 
 /// Judges the submission on the samples, and returns the first failure.

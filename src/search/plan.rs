@@ -46,9 +46,9 @@ pub fn plan(
     // With a generator given, a search can run even if no problem is found.
     let is_self_contained = request.problem.is_none() && request.generator.is_some();
     let location = match is_self_contained {
-        true => loader
-            .infer_problem(file.as_deref())?
-            .unwrap_or_else(|| ProblemLocation::of_tests(folder_of(&request.program).join("tests"), 1)),
+        true => {
+            loader.infer_problem(file.as_deref())?.unwrap_or_else(|| ProblemLocation::of_future_tests(file.as_deref()))
+        }
         false => loader.choose(request.problem, file.as_deref())?,
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?, on_event)?;
@@ -66,15 +66,22 @@ pub fn plan(
     let is_its_own_reference =
         submission_hash.is_some() && submission_hash == problem.reference.as_ref().and_then(hash_of);
     if is_its_own_reference && problem.output.checker.is_none() {
-        let warning =
-            Diagnostic::warning("the submission and the reference are identical, so no wrong answer can be found");
-        environment.diagnostics.push(warning.help("pass another solution with --against FILE"));
+        let fault =
+            Diagnostic::error("the submission and the reference are identical, so no wrong answer can be found");
+        let fault = fault.help("pass another solution with --against FILE");
+        // A setter may search the problem's own reference for crashes and slow inputs.
+        if request.against.is_some() {
+            return Err(fault.into());
+        }
+        environment.diagnostics.push(fault.into_warning());
     }
     // Statically linked programs start faster, and these run in every round.
     let generators = problem.input.generators.iter_mut().map(|generator| &mut generator.program);
     generators.chain(&mut problem.reference).for_each(|program| program.variant = BuildVariant::Static);
     environment.check_language(&request.program, &problem)?;
-    Ok(Submission::new(Arc::new(PreparedProblem::new(problem)), request.program.clone()))
+    let mut prepared = PreparedProblem::new(problem);
+    prepared.brute_force_time = request.against.map(|_| super::stress::MIN_TIME_FOR_A_BRUTE_FORCE);
+    Ok(Submission::new(Arc::new(prepared), request.program.clone()))
 }
 
 /// Returns the folder of the program's file, or the working folder if it has no file.

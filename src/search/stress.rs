@@ -65,10 +65,15 @@ pub fn stress(
         Build::Refused(CompileError { message, hint, .. }) => return Ok(StressOutcome::CompileError { message, hint }),
     };
 
+    prepared.require_trusted_reference(pool.worker())?;
+
     let mut rounds = Rounds::new(tester, &submission.program, source, request.seed, request.shapes.clone());
     let (budget, started) = (Budget { time, rounds: request.rounds }, Instant::now());
     let search = find_failure(pool, &mut rounds, request, inference.as_ref(), budget, on_event);
     let Search { tried, found: failure } = search.map_err(|error| with_seed(error, request.seed))?;
+    if let Some(((evidence, _), failure)) = inference.as_ref().zip(failure.as_ref()) {
+        inferred::check_comparable(evidence, problem, failure)?;
+    }
     let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *rounds.tally()));
     rounds.tester.reference_time_limit = reference_time_limit;
     let cautious_format = inference.as_ref().map(|(_, formats)| &formats[0]);
@@ -123,8 +128,7 @@ fn find_failure(
             let index_of = |sample: &Sample| tests.iter().position(|test| test.name == sample.name);
             let samples: Vec<usize> = evidence.samples.iter().filter_map(index_of).take(MAX_SAMPLES_JUDGED).collect();
             rounds.tester.sanitized_reference = prepared.sanitized_reference(pool.worker());
-            let reference_time = inferred::check_reference(pool, &mut rounds.tester, &samples)?;
-            pool.engine.diagnostics.extend(inferred::several_answers_warning(evidence, &rounds.tester));
+            let reference_time = inferred::learn_from_reference(pool, &mut rounds.tester, &samples)?;
             match inferred::failure_on_samples(pool, &rounds.tester, &samples)? {
                 Some(failure) => Search { tried: 0, found: Some(failure) },
                 None => inferred::search(pool, rounds, formats, budget, reference_time, &mut show_progress)?,

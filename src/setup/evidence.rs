@@ -58,6 +58,11 @@ pub fn gather_evidence(
     }
 }
 
+/// Returns the statement that lies beside a source or in its problem's folder.
+pub fn statement_of(problem: &Problem, program: &Program) -> Option<Statement> {
+    statement_near(program.path().map(files::parent).into_iter().chain(folders_of(problem)), &Diagnostics::default())
+}
+
 fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
     // A problem that is only a `tests/` folder has its other files beside that folder.
     let is_only_tests = problem.source == problem.data.folder && problem.source != files::working_folder();
@@ -66,7 +71,7 @@ fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
 
 fn samples(problem: &Problem, diagnostics: &Diagnostics) -> Vec<Sample> {
     // A test that `stress --save` wrote may have come from a wrong guess, which must not confirm itself.
-    let tests = problem.tests.iter().filter(|test| !test.name.starts_with("stress-") && !problem.data.binary);
+    let tests = problem.tests.iter().filter(|test| !test.is_from_a_search() && !problem.data.binary);
     let mut inputs: Vec<(u64, &String, &PathBuf)> = tests
         .filter_map(|test| {
             test.input_file.as_ref().and_then(|file| Some((file.metadata().ok()?.len(), &test.name, file)))
@@ -83,14 +88,10 @@ fn samples(problem: &Problem, diagnostics: &Diagnostics) -> Vec<Sample> {
     let read = |(_, name, file): &(u64, &String, &PathBuf)| {
         let text = std::fs::read(file).ok().and_then(|bytes| text::decode(&bytes));
         let sample = text.as_ref().and_then(|text| Sample::new(name, text.as_bytes()));
-        let note = match sample.as_ref().zip(text) {
-            None => "this test is empty or is not text, so it says nothing about the input format",
-            Some((sample, text)) if !text.lines().map(str::trim_end).zip(sample.text.lines()).all(|(a, b)| a == b) => {
-                "this test has tabs or extra spaces, which an [input] table does not allow: they are read as one space"
-            }
-            Some(_) => return sample,
-        };
-        diagnostics.push(Diagnostic::note(note).in_file(file));
+        if sample.is_none() {
+            let note = "this test is empty or is not text, so it says nothing about the input format";
+            diagnostics.push(Diagnostic::note(note).in_file(file));
+        }
         sample
     };
     inputs[..fitting].iter().filter_map(read).collect()

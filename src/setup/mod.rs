@@ -6,6 +6,7 @@
 
 mod constraints;
 mod evidence;
+mod fitted_table;
 mod grouping;
 mod inference;
 mod new_test;
@@ -18,15 +19,17 @@ pub mod time_limit;
 mod unlisted;
 mod untrusted;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::constraints::{narrowed_input, no_format};
-pub use self::evidence::{gather_evidence, read_statement, warn_of_unused_statement};
+pub use self::evidence::{gather_evidence, read_statement, statement_of, warn_of_unused_statement};
+pub use self::fitted_table::{FittedTable, infer_fitted_table};
 pub use self::inference::{infer_tables, inferred_inputs, not_understood_error};
 pub use self::new_test::{Name, NewTest};
 pub use self::prepare::Purpose;
 pub use self::unlisted::unlisted_solutions_warning;
 use crate::cache::Cache;
-use crate::compile::{self, Compiler};
+use crate::compile::{self, Compiler, PrivateFiles};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::{Error, Result};
 use crate::exec::{Sandbox, SandboxLevel};
@@ -73,22 +76,19 @@ impl<'a> Environment<'a> {
         Loader::new(&self.cache, &self.settings, self.options.overrides.clone(), self.diagnostics)
     }
 
-    /// Makes the engine that builds and runs programs for these problems. The strict sandbox treats the problems'
-    /// folders, the `other_folders`, the home folder and the cache as private, and hides them from those programs.
+    /// Makes the engine that builds and runs programs for these problems. The sandbox hides the problems' folders, the
+    /// `other_folders`, the user's own files and the cache from those programs.
     pub fn engine<'p>(
         &self,
         problems: impl IntoIterator<Item = &'p Problem>,
         other_folders: impl IntoIterator<Item = PathBuf>,
     ) -> Result<Engine<'_>> {
         let level = self.options.sandbox;
-        let mut private: Vec<PathBuf> = problems.into_iter().flat_map(folders_of).chain(other_folders).collect();
-        private.extend(std::env::home_dir().into_iter().chain([self.cache.root().to_owned()]));
-        // The root, or a top-level folder such as `/usr`, stays accessible if it has a `lib` in it, even if it holds
-        // the user's files. Every program needs those libraries.
-        private.retain(|folder| folder.components().count() > 2 || !folder.join("lib").exists());
-        private.sort();
-        private.dedup();
-        let (sandbox, warning) = Sandbox::new(level, private).map_err(Error::Invalid)?;
+        let problems: Vec<&Problem> = problems.into_iter().collect();
+        let other_folders = other_folders.into_iter().chain([self.cache.root().to_owned()]);
+        let private = Arc::new(PrivateFiles::new(&problems, other_folders, &self.settings.readable));
+        let reading = || private.reading_rules(level == SandboxLevel::Guard);
+        let (sandbox, warning) = Sandbox::new(level, reading).map_err(Error::Invalid)?;
         // Creating the marker succeeds only the first time.
         let is_new = || std::fs::File::create_new(self.cache.root().join("sandbox-warning-given")).is_ok();
         if let Some(warning) = warning.filter(|_| !Sandbox::WARNS_ONLY_ONCE || is_new()) {
@@ -98,7 +98,7 @@ impl<'a> Environment<'a> {
         Ok(Engine::new(
             &self.cache,
             self.diagnostics,
-            Compiler::new(&self.cache, sandbox.clone(), self.settings.compile_time_limit),
+            Compiler::new(&self.cache, sandbox.clone(), private, self.settings.compile_time_limit),
             sandbox,
             jobs,
         ))

@@ -6,7 +6,6 @@ use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, IfPresent, PendingWrite};
 use crate::judge::Engine;
-use crate::load::cph;
 use crate::model::Problem;
 use crate::text;
 
@@ -29,26 +28,17 @@ impl NewTest<'_> {
     /// returns the files.
     ///
     /// Nothing can be added to a problem that is in another tool's format, in the cache or has its tests in a zip. The
-    /// files then go into a `tests/` folder inside `beside`.
+    /// files then go into a folder inside `beside` that is named after the problem, so that no other problem gets them.
     pub fn save(&self, engine: &Engine<'_>, problem: &Problem, beside: &Path) -> Result<Vec<PathBuf>> {
-        if cph::holds_the_tests_of(problem) {
-            let Name::Numbered(prefix) = self.name else {
-                let error = Diagnostic::error("CPH's tests have no names").in_file(&problem.source);
-                return Err(error.help("leave out --name").into());
-            };
-            engine.diagnostics.extend(cph::add_test(
-                &problem.source,
-                prefix,
-                self.input,
-                self.answer.unwrap_or_default(),
-            )?);
-            return Ok(vec![problem.source.clone()]);
-        }
-        let must_save_elsewhere = problem.package.is_read_only
-            || problem.data.folder.starts_with(engine.cache.root())
-            || problem.data.folder.is_file();
-        let folder = if must_save_elsewhere { beside.join("tests") } else { problem.data.folder.clone() };
-        if problem.package.is_read_only && files::is_inside(&folder, &problem.folder) {
+        let is_read_only = problem.package.is_read_only && !problem.package.takes_new_tests;
+        let must_save_elsewhere =
+            is_read_only || problem.data.folder.starts_with(engine.cache.root()) || problem.data.folder.is_file();
+        let folder = if must_save_elsewhere {
+            beside.join(format!("{}-saved", problem.id))
+        } else {
+            problem.data.folder.clone()
+        };
+        if is_read_only && files::is_inside(&folder, &problem.folder) {
             let error = Diagnostic::error("no test is saved, because nothing is written into another tool's package")
                 .in_file(&problem.folder);
             return Err(error.help("work in a folder outside it, and name it with -p").into());
@@ -69,6 +59,11 @@ impl NewTest<'_> {
                 .help(help),
             );
         }
+        let _only_writer = files::lock_folder(&folder, &engine.cancel)?;
+        let prefix = match problem.data.new_test_prefix.as_str() {
+            prefix if matches!(self.name, Name::Given(name) if text::fold(name).starts_with(&text::fold(prefix))) => "",
+            prefix => prefix,
+        };
         let uses_ans_extension =
             !must_save_elsewhere && problem.tests.iter().any(|test| files::extension_of(&test.answer_file) == "ans");
         // Names are folded, so that those which differ only in details such as letter case count as the same.
@@ -79,13 +74,12 @@ impl NewTest<'_> {
         loop {
             number += 1;
             let name = match self.name {
-                Name::Given(name) => name.to_owned(),
-                Name::Numbered(base) => format!("{base}-{number}"),
+                Name::Given(name) => format!("{prefix}{name}"),
+                Name::Numbered(base) => format!("{prefix}{base}-{number}"),
             };
             let [input, answer] = ["in", if uses_ans_extension { "ans" } else { "out" }]
                 .map(|extension| folder.join(format!("{name}.{extension}")));
-            // The answer is written first, because an answer without an input is ignored, while an input without an
-            // answer is an error.
+            // The answer is written first, because an input without one would get the reference's.
             let contents: Vec<(PathBuf, &[u8])> =
                 self.answer.map(|text| (answer, text)).into_iter().chain([(input, self.input)]).collect();
             if !taken_names.contains(&text::fold(&name)) {

@@ -37,6 +37,16 @@ fn sources_in(folders: &[PathBuf], settings: &Settings) -> Vec<PathBuf> {
 
 /// Returns the solution that was saved last. `asked` is the value of `-p`.
 pub fn choose(environment: &Environment<'_>, asked: Option<&Path>) -> Result<PathBuf> {
+    let newest = find(environment, asked).ok_or_else(|| {
+        Diagnostic::error("there is no source file here to judge")
+            .help("name one: `grader test FILE`, or `grader test -c 'COMMAND'`")
+    })?;
+    let note = format!("judging {}, the source file here that was saved last", files::display_path(&newest));
+    environment.diagnostics.push(Diagnostic::note(note));
+    Ok(newest)
+}
+
+pub fn find(environment: &Environment<'_>, asked: Option<&Path>) -> Option<PathBuf> {
     // Whatever is wrong with a problem is reported when it is judged, and not while choosing.
     let ignored = Diagnostics::default();
     let loader = Loader::new(&environment.cache, &environment.settings, Overrides::default(), &ignored);
@@ -68,13 +78,7 @@ pub fn choose(environment: &Environment<'_>, asked: Option<&Path>) -> Result<Pat
         !is_for_another && !is_the_problems && !is_named_as_a_helper
     };
     let any_here = || sources.first().filter(|_| !is_at_a_root);
-    let newest = sources.iter().find(is_a_solution).or_else(any_here).ok_or_else(|| {
-        Diagnostic::error("there is no source file here to judge")
-            .help("name one: `grader test FILE`, or `grader test -c 'COMMAND'`")
-    })?;
-    let note = format!("judging {}, the source file here that was saved last", files::display_path(newest));
-    environment.diagnostics.push(Diagnostic::note(note));
-    Ok(newest.clone())
+    sources.iter().find(is_a_solution).or_else(any_here).cloned()
 }
 
 fn has_word(source: &Path, words: &[&str]) -> bool {

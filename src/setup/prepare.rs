@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Environment, time_limit};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::judge::PreparedProblem;
 use crate::model::{Event, Problem};
@@ -20,7 +21,7 @@ pub enum Purpose {
 
 impl Environment<'_> {
     /// Keeps the tests that `--only` names, and assigns them to their groups. A problem that is left with no tests is
-    /// not returned. If the purpose needs a time limit and a problem states none, it is first derived by timing the
+    /// not returned, and nor is one with tests that cannot be judged. If the purpose needs a time limit and a problem states none, it is first derived by timing the
     /// solutions.
     pub fn prepare(
         &self,
@@ -28,7 +29,12 @@ impl Environment<'_> {
         purpose: Purpose,
         on_event: &mut dyn FnMut(Event<'_>),
     ) -> Result<Vec<Arc<PreparedProblem>>> {
-        if purpose != Purpose::MaintainTests {
+        let unused = problems.iter().flat_map(|problem| problem.data.unused.clone());
+        if purpose == Purpose::MaintainTests {
+            self.diagnostics.extend(unused.map(Diagnostic::into_warning));
+        } else {
+            self.diagnostics.extend(unused);
+            problems.retain(|problem| problem.data.unused.is_empty());
             let timed = problems.into_iter().map(|problem| time_limit::derive_time_limit(self, problem, on_event));
             problems = timed.collect::<Result<_>>()?;
         }

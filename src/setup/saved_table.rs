@@ -43,10 +43,11 @@ impl Environment<'_> {
         let (folder, tests_key) =
             if is_beside { (files::parent(tests), name.as_str()) } else { (tests.as_path(), ".") };
         // A `problem.toml` takes all the tests in its folder, including those of other sources.
-        if self.loader().load(&ProblemLocation::of_tests(tests.clone(), usize::MAX))?.tests.len() != problem.tests.len()
+        if self.loader().load(&ProblemLocation::of_tests(tests.clone(), usize::MAX))?.tests.len() > problem.tests.len()
         {
             return refuse("this folder also has the tests of other problems", PASTE_HELP);
         }
+        self.loader().check_takeover(folder, 1)?;
         let tests_line =
             if tests_key == "tests" { String::new() } else { format!("tests = {}\n", toml::Value::from(tests_key)) };
         let file = folder.join("problem.toml");

@@ -4,7 +4,7 @@ use globset::GlobMatcher;
 
 use super::{Environment, grouping};
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::judge::TextsKept;
 use crate::model::{Problem, Test};
 use crate::text;
@@ -20,15 +20,14 @@ impl Environment<'_> {
         for problem in problems.iter().filter(|problem| is_empty(problem)) {
             let help =
                 format!("put pairs such as 1.in and 1.out in {}", crate::files::display_path(&problem.data.folder));
-            let error = match &problem.package.unsupported {
-                Some(feature) => Error::unsupported(feature).into(),
-                None if problem.output.interactor.is_some() => Diagnostic::error("this problem has no tests")
+            let error = match problem.check_supported() {
+                Err(unsupported) => unsupported.into(),
+                Ok(()) if problem.output.interactor.is_some() => Diagnostic::error("this problem has no tests")
                     .help("give the interactor an input with `grader add`"),
-                None => Diagnostic::error("this problem has no tests").help(format!("{help}, or use `grader add`")),
+                Ok(()) => Diagnostic::error("this problem has no tests").help(format!("{help}, or use `grader add`")),
             };
             self.diagnostics.push(error.in_file(&problem.source));
         }
-        problems.iter().for_each(|problem| self.warn_of_tests_without_effect(problem));
         let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
         let names = text::list(
             problems.iter().flat_map(|problem| problem.tests.iter().chain(&problem.unanswered)).map(|test| &test.name),
@@ -46,6 +45,7 @@ impl Environment<'_> {
                     for (index, group) in problem.groups.iter_mut().enumerate() {
                         group.is_partial |= group.selects_by_constraints || test.groups.contains(&index);
                     }
+                    problem.data.left_out.push(test);
                 }
             }
         }
@@ -56,19 +56,5 @@ impl Environment<'_> {
                 .into());
         }
         problems.into_iter().filter_map(|problem| grouping::assign_tests(self, problem).transpose()).collect()
-    }
-
-    /// Warns of test files outside the problem's folder of tests, and of a problem whose answers are all empty.
-    fn warn_of_tests_without_effect(&self, problem: &Problem) {
-        if problem.source.is_file() && !problem.package.is_read_only {
-            self.loader().warn_of_other_tests(&problem.folder, &problem.data.folder, usize::MAX);
-        }
-        let is_empty = |test: &Test| test.answer_file.metadata().is_ok_and(|found| found.len() == 0);
-        let is_compared = problem.output.checker.is_none() && problem.output.interactor.is_none();
-        if is_compared && !problem.tests.is_empty() && problem.tests.iter().all(is_empty) {
-            let warning =
-                Diagnostic::warning("every expected output is empty, so a program that prints nothing passes");
-            self.diagnostics.push(warning.in_file(&problem.data.folder).help("fill them in, or run `grader regen`"));
-        }
     }
 }

@@ -37,7 +37,7 @@ pub fn plan(
         let file = identifying_file(&program)?;
         let location = loader.choose(request.problem, file.as_deref())?;
         // The strict sandbox is for programs that the user does not trust. If the problem was inferred and is inside
-        // the submission's folder, its tests may have been written by the submission's author. There is no warning if
+        // the submission's folder, its tests may have been written by the submission's author. They count only if
         // the user is working in that folder, which suggests that it is their own.
         if request.problem.is_none()
             && environment.options.sandbox == SandboxLevel::Strict
@@ -45,8 +45,8 @@ pub fn plan(
             && files::is_inside(&location.folder, folder)
             && !files::is_inside(files::working_folder(), folder)
         {
-            let warning = Diagnostic::warning("the tests and limits come from the submission's own folder");
-            environment.diagnostics.push(warning.in_file(&location.folder).help("name your own problem with -p"));
+            let error = Diagnostic::error("these tests are in the submission's own folder, so they are not trusted");
+            return Err(error.in_file(&location.folder).help("name the problem with -p").into());
         }
         if prepared_problems.iter().all(|(known, _)| *known != location) {
             let prepared =

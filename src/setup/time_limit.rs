@@ -69,7 +69,7 @@ pub fn derive_time_limit(
                 time => slowest = slowest.max(time.ok().filter(|_| !timed_out.is_set())),
             }
         }
-        let slowest = slowest.ok_or_else(|| Error::unsupported("nothing ran"))?;
+        let slowest = slowest.ok_or_else(|| Error::unsupported("nothing ran", None))?;
         files::write_with_parents(&folder.join(MEASUREMENT_FILE), slowest.as_micros().to_string().as_bytes())
     };
     let time = match engine.cache.entry(&key, &engine.cancel, measure) {
@@ -88,7 +88,7 @@ pub fn derive_time_limit(
                 units::show_time(slowest)
             );
             environment.diagnostics.push(Diagnostic::note(message).in_file(&problem.source));
-            time
+            Some(time)
         }
         // This is the kind of error that `measure` returns when nothing ran.
         Err(Error::NoToolchain { .. }) => {
@@ -96,12 +96,13 @@ pub fn derive_time_limit(
                 "no solution runs here to derive the time limit from, so it is {}",
                 units::show_limit(Limits::default().time)
             );
-            environment.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source).help("set one with -t"));
-            Limits::default().time
+            environment.diagnostics.push(Diagnostic::note(message).in_file(&problem.source).help("set one with -t"));
+            None
         }
         Err(error) => return Err(error),
     };
     let mut problem = prepared.problem;
-    problem.run.limits.time = time;
+    problem.run.is_time_guessed = time.is_none();
+    problem.run.limits.time = time.unwrap_or(Limits::default().time);
     Ok(problem)
 }

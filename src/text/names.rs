@@ -10,11 +10,17 @@ pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
 
-/// Returns whether any part of the test's path starts with `sample` or its Korean equivalent, `예제`.
+/// Returns whether any part of the test's path starts with the word `sample` or its Korean equivalent, `예제`. It must be
+/// a whole word, or `sampled_large` would be published.
 pub fn is_sample(test_name: &str) -> bool {
-    test_name
-        .split('/')
-        .any(|part| part.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("sample") || start == "예제"))
+    let is_a_sample = |part: &str| {
+        let (word, rest) = part.split_at_checked(6)?;
+        let rest = rest.strip_prefix(['s', 'S']).filter(|rest| !rest.starts_with(char::is_lowercase)).unwrap_or(rest);
+        // A capital starts a new word in `sampleA`, but not in `SAMPLED`.
+        let goes_on = rest.starts_with(|c: char| c.is_alphabetic() && !(c.is_uppercase() && word.ends_with('e')));
+        ((word.eq_ignore_ascii_case("sample") || word == "예제") && !goes_on).then_some(())
+    };
+    test_name.split('/').any(|part| is_a_sample(part).is_some())
 }
 
 /// Returns whether students may see this test. Only the first part of the name counts, so that `secret/sample_big`
@@ -95,6 +101,16 @@ mod tests {
         let mut names = ["10", "b", "2", "sample-10", "A", "02", "Sample-2", "x/sample/1"];
         names.sort_by(|a, b| test_order(a, b));
         assert_eq!(names, ["Sample-2", "sample-10", "x/sample/1", "02", "2", "10", "A", "b"]);
+    }
+
+    #[test]
+    fn sample_must_be_a_whole_word() {
+        for name in ["sample", "sample1", "Sample_2", "samples/1", "SAMPLES/1", "sampleA", "예제 1", "예제2"] {
+            assert!(is_sample(name), "{name}");
+        }
+        for name in ["sampled_large", "sampler/1", "SAMPLED", "samplesize", "resample", "예제아님"] {
+            assert!(!is_sample(name), "{name}");
+        }
     }
 
     proptest! {

@@ -17,6 +17,7 @@ use crate::files::display_path;
 use crate::model::Change;
 use crate::report::json;
 use crate::report::terminal::plain;
+use crate::setup::{Environment, Options};
 use crate::{files, load};
 
 pub const EXAMPLES: &str = "\
@@ -112,8 +113,13 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
             load::contest::folders_with_letter(files::working_folder(), &args.name.to_string_lossy().to_lowercase());
         folder = load::at_most_one(with_letter, |folder| display_path(folder))?.unwrap_or(folder);
     }
+    let adds_a_referee = referee.is_some() && !files::children(&folder).is_empty();
+    if folder.exists() && !folder.join("problem.toml").exists() && !(adds_a_referee && args.checker) {
+        let environment = Environment::open(&[&folder], Options::default(), console.diagnostics)?;
+        environment.loader().check_takeover(&folder, usize::from(adds_a_referee))?;
+    }
     let (changes, next_step) = match referee {
-        Some(referee) if !files::children(&folder).is_empty() => {
+        Some(referee) if adds_a_referee => {
             let changes = referee.add_to(&folder, console.diagnostics)?;
             let file = as_argument(display_path(&folder.join(referee.file_name)));
             let then = match changes.len() {

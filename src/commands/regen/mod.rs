@@ -10,7 +10,7 @@
 mod recheck;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -41,7 +41,7 @@ pub struct RegenArgs {
     /// Write nothing, and exit 1 if anything would change
     #[arg(long)]
     pub check: bool,
-    /// Also replace sample answers and hand-written inputs, and keep no .bak copies
+    /// Also replace sample answers and hand-written inputs, keeping .bak copies
     #[arg(long)]
     pub force: bool,
     /// Only the tests whose names match; repeatable
@@ -123,6 +123,9 @@ fn remake_and_write(
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Regenerated> {
     let problem = &prepared.problem;
+    for sample in problem.data.left_out.iter().filter(|test| text::is_sample(&test.name) && test.answer_file.exists()) {
+        prepared.require_reference_passes(&mut engine.worker(), sample)?;
+    }
     let failed = AtomicBool::new(false);
     let tests: Vec<(usize, &Test)> = problem.tests.iter().enumerate().collect();
     let remade = schedule::map(engine, &tests, &problem.id, on_event, |worker, &(index, test)| {
@@ -137,8 +140,11 @@ fn remake_and_write(
 
     let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
     let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
-    let _only_writer =
-        if mode.check || writes.is_empty() { None } else { Some(lock_tests_folder(&problem.data.folder, engine)?) };
+    let will_write = !mode.check && !writes.is_empty();
+    let _only_writer = will_write.then(|| files::lock_folder(&problem.data.folder, &engine.cancel)).transpose()?;
+    if will_write {
+        files::remove_pending_files(&problem.data.folder);
+    }
     let old_lock = lock::read(&problem.data.folder)?;
     let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
     new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
@@ -192,23 +198,6 @@ fn without_needless_links(mut writes: Vec<PlannedWrite>) -> Vec<PlannedWrite> {
         None => write.is_needed,
     });
     writes
-}
-
-/// Locks the tests folder, waiting for any other `regen` that is writing there, and removes the temporary files that a
-/// killed one has left.
-fn lock_tests_folder(tests_folder: &Path, engine: &Engine<'_>) -> Result<File> {
-    let folder = fs::create_dir_all(tests_folder)
-        .and_then(|()| crate::platform::open_folder_lock(tests_folder))
-        .on_path("write in", tests_folder)?;
-    files::lock_exclusively(&folder, &engine.cancel)?;
-    for entry in walkdir::WalkDir::new(tests_folder)
-        .into_iter()
-        .flatten()
-        .filter(|entry| files::name_of(entry.path()).starts_with(files::PENDING_PREFIX))
-    {
-        let _ = fs::remove_file(entry.path());
-    }
-    Ok(folder)
 }
 
 /// Makes one test's input and answer, and works out which of its files must be written. The new contents go into
@@ -271,24 +260,31 @@ fn remake(
                 .in_file(input_file);
             return Err(error.help("rename it, or pass --force").into());
         }
-        add_write(input_file, &input, String::new(), Some(IfPresent::Replace))?;
+        let is_own_file = !is_users_file && old_lock.is_some_and(|locked| locked.generated);
+        add_write(input_file, &input, String::new(), Some(replace_if(is_own_file)))?;
     }
     // An input whose `[[generate]]` entry is gone from `problem.toml` stays marked as generated, so that the grader
     // warns about it until the user changes it.
     let is_left_over = old_lock.is_some_and(|locked| locked.generated && locked.input == input_hash);
     let generated = test.input_file.is_some() && (test.recipe.is_some() || is_left_over);
-    let locked = |answer: Hash| Some(LockedTest { input: input_hash, answer, generated });
+    let reference = prepared.reference_hash();
+    let locked =
+        |answer: Hash, written: bool| Some(LockedTest { input: input_hash, answer, generated, written, reference });
 
     if !problem.uses_answers() {
-        return Ok(RegeneratedTest { locked: locked(TestData::empty().hash()?).filter(|_| generated), writes });
+        return Ok(RegeneratedTest { locked: locked(TestData::empty().hash()?, false).filter(|_| generated), writes });
     }
     let output = prepared.solve(worker, &input, |limits| limits, &test.name)?;
     require_accepted(worker, prepared, test, &input, &output)?;
     let mut answer_hash = prepared.fingerprint(worker, &output)?;
     let Some(old_hash) = fingerprint_of(worker, &test.answer_file)? else {
         add_write(&test.answer_file, &output, String::new(), Some(IfPresent::KeepCopy))?;
-        return Ok(RegeneratedTest { locked: locked(answer_hash), writes });
+        return Ok(RegeneratedTest { locked: locked(answer_hash, true), writes });
     };
+    // An old lock does not say who wrote an answer, but nobody writes those of generated tests by hand.
+    let is_own_answer = old_lock.is_some_and(|locked| {
+        locked.answer == old_hash && (locked.written || (locked.reference.is_none() && test.recipe.is_some()))
+    });
     let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
         // The new output is judged against the old answer. An objection is the reason why it is rejected.
@@ -308,6 +304,10 @@ fn remake(
         // A sample's answer comes from the statement, so it is trusted more than the reference.
         let is_protected_sample = text::is_sample(&test.name) && !mode.force;
         match (objection, is_protected_sample) {
+            // The user's answer may be for the input's bytes as they are saved, or may lack the reference's prompts.
+            (Some(_), _) if !is_own_answer && matches!(prepared.failure_of_reference(worker, test), Ok(None)) => {
+                answer_hash = old_hash
+            }
             (Some((objection, _)), true) => {
                 let error = Diagnostic::error(format!("the reference disagrees with this sample answer: {objection}"))
                     .in_file(&test.answer_file);
@@ -326,17 +326,18 @@ fn remake(
                     None if only_format_differs => "differs only in white space or rounding".to_owned(),
                     None => String::new(),
                 };
-                let was_written_by_regen = old_lock.is_some_and(|locked| locked.answer == old_hash);
-                let needs_no_backup = was_written_by_regen || only_format_differs || mode.force;
-                let if_present = if needs_no_backup { IfPresent::Replace } else { IfPresent::KeepCopy };
-                add_write(&test.answer_file, &output, detail, Some(if_present))?;
-                return Ok(RegeneratedTest { locked: locked(answer_hash), writes });
+                add_write(&test.answer_file, &output, detail, Some(replace_if(is_own_answer)))?;
+                return Ok(RegeneratedTest { locked: locked(answer_hash, true), writes });
             }
         }
     }
     // The answer is right as it is. This plans a write only if the file is a link, whose target may be about to change.
     add_write(&test.answer_file, &TestData::File(test.answer_file.clone()), String::new(), None)?;
-    Ok(RegeneratedTest { locked: locked(answer_hash), writes })
+    Ok(RegeneratedTest { locked: locked(answer_hash, is_own_answer), writes })
+}
+
+fn replace_if(was_written_by_regen: bool) -> IfPresent {
+    if was_written_by_regen { IfPresent::Replace } else { IfPresent::KeepCopy }
 }
 
 /// Fails if the checker rejects the reference's own output, since the reference or the checker must then be wrong.

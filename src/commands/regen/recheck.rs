@@ -56,7 +56,7 @@ fn differences(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize
         }
     }
     if test.answer_file.exists() && problem.uses_answers() {
-        let objection = prepared.check_reference(worker, &test.name, &input, &answer)?;
+        let objection = prepared.objection_of_reference(worker, &test.name, &input, &answer)?;
         if let Some(objection) = objection {
             add_change(&test.answer_file, objection);
         }

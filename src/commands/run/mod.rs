@@ -54,24 +54,26 @@ pub fn plan(
     on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Submission>> {
     let problems = environment.prepare(environment.loader().load_all(paths), Purpose::CheckSolutions, on_event)?;
-    let has_no_solution = |problem: &Problem| problem.reference.is_none() && problem.solutions.is_empty();
-    let no_problem_has_a_solution = problems.iter().all(|prepared| has_no_solution(&prepared.problem));
     let mut submissions = Vec::new();
     for prepared in &problems {
         let problem = &prepared.problem;
         environment.diagnostics.extend(setup::unlisted_solutions_warning(problem));
-        if has_no_solution(problem) {
-            let make_diagnostic = if no_problem_has_a_solution { Diagnostic::error } else { Diagnostic::warning };
-            environment.diagnostics.push(
-                make_diagnostic("this problem has no solution to judge")
-                    .in_file(&problem.source)
-                    .help("name a `reference` or list [solutions], or use `grader test FILE`"),
-            );
-        }
-
+        environment.diagnostics.extend(reason_to_skip(problem).map(|error| error.in_file(&problem.source)));
         submissions.extend(submissions_of(environment, prepared));
     }
     Ok(submissions)
+}
+
+/// Returns an error if nothing of the problem could be judged, whatever is installed.
+fn reason_to_skip(problem: &Problem) -> Option<Diagnostic> {
+    let solutions = problem.all_solutions();
+    let message = match problem.check_supported() {
+        Err(unsupported) => return Some(unsupported.into()),
+        Ok(()) if solutions.is_empty() => "this problem has no solution to judge",
+        Ok(()) if solutions.iter().any(|solution| solution.program.packaging.unsupported.is_none()) => return None,
+        Ok(()) => "none of this problem's solutions is supported",
+    };
+    Some(Diagnostic::error(message).help("name a `reference` or list [solutions], or use `grader test FILE`"))
 }
 
 /// Makes a submission of a problem's reference and of each listed solution.

@@ -20,7 +20,7 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &m
     let prepared_problems: Vec<&PreparedProblem> = submissions
         .chunk_by(|a, b| Arc::ptr_eq(&a.prepared, &b.prepared))
         .map(|same_problem| &*same_problem[0].prepared)
-        .filter(|prepared| prepared.problem.package.unsupported.is_none())
+        .filter(|prepared| prepared.problem.check_supported().is_ok())
         .collect();
     let tests: Vec<(&PreparedProblem, usize)> = prepared_problems
         .iter()
@@ -110,9 +110,9 @@ fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize)
         // A checker may expect the answer file in a form of its own, and then fail on it as an output.
         if let Ok(Some(objection)) = objection {
             let message = format!("the checker rejects the answer of {} itself: {}", test.name, objection.message);
-            warnings.push(
-                Diagnostic::warning(message).in_file(&test.answer_file).help("correct the answer or the checker"),
-            );
+            let fault = Diagnostic::error(message).in_file(&test.answer_file).help("correct the answer or the checker");
+            // In a package, an answer file need only be data for the checker.
+            warnings.push(if problem.package.is_read_only { fault.into_warning() } else { fault });
         }
     }
     Ok((hash, warnings))

@@ -130,7 +130,7 @@ fn wait_for_the_end(
         }
         match listener {
             Some(listener) if system_call.contains(PollFlags::IN) => {
-                sandbox::answer_request(listener, &mut confiner.temporary_files)
+                sandbox::answer_request(std::os::fd::AsRawFd::as_raw_fd(listener), confiner, run)
             }
             // Any other event means that the listener has hung up, so it is no longer polled.
             Some(_) if !system_call.is_empty() => program.listener = None,

@@ -1,11 +1,9 @@
 //! The grader has no sandbox on these systems, and this module says so.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::exec::SandboxLevel;
+use crate::exec::{ReadingRules, SandboxLevel};
 use crate::model::Check;
 
 const REMEDY: &str = "for other people's code, use the grader on Linux, as in WSL 2 or a virtual machine";
@@ -23,7 +21,7 @@ impl Sandbox {
     /// Refuses `strict`, and warns that `guard` confines nothing.
     pub fn new(
         level: SandboxLevel,
-        _private: impl IntoIterator<Item = PathBuf>,
+        _reading: impl FnOnce() -> ReadingRules,
     ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
         let warning = match level {
             SandboxLevel::Off => None,
@@ -41,6 +39,10 @@ impl Sandbox {
 
     pub fn off() -> Self {
         Self { level: SandboxLevel::Off }
+    }
+
+    pub fn confines_files(&self) -> bool {
+        false
     }
 }
 

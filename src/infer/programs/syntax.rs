@@ -6,10 +6,13 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, Parser};
 
+use crate::units::Size;
+
 /// Whatever is nested deeper than this is dropped, so that walking the tree cannot overflow the stack.
 const MAX_DEPTH: usize = 120;
 /// Recovering from syntax errors can take the parser very long, so it is stopped after this time.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(2);
+const MAX_PARSING_MEMORY: Size = Size::mib(96);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SourceLanguage {
@@ -111,8 +114,13 @@ pub fn parse(source: &str, language: SourceLanguage) -> Option<Parsed> {
     Some(Parsed { tree: root.convert(), has_errors: root.node.has_error() })
 }
 
-/// Returns tree-sitter's own tree, or `None` if parsing takes too long.
+/// Returns tree-sitter's own tree, or `None` if parsing takes too much time or memory.
 pub fn full_syntax_tree(source: &str, language: SourceLanguage) -> Option<tree_sitter::Tree> {
+    let source = source.to_owned();
+    crate::platform::parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&source, language))
+}
+
+fn parse_in_time(source: &str, language: SourceLanguage) -> Option<tree_sitter::Tree> {
     let grammar = match language {
         SourceLanguage::Cpp => tree_sitter_cpp::LANGUAGE,
         SourceLanguage::Python => tree_sitter_python::LANGUAGE,

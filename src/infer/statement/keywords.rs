@@ -56,7 +56,7 @@ impl Keyword {
 }
 
 /// Each keyword counts in the sections up to the one given, in the order of `Section`.
-const KEYWORDS: [(Keyword, Section, &str); 27] = [
+const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (
         Keyword::Distinct,
         Section::Story,
@@ -102,6 +102,11 @@ const KEYWORDS: [(Keyword, Section, &str); 27] = [
         Keyword::SeveralAnswers,
         Section::Output,
         r"(print|output) any|any (one )?of them|any (valid|such)|any order|아무 ?거나|아무 ?것이나|중 하나를 출력",
+    ),
+    (
+        Keyword::SeveralAnswers,
+        Section::Story,
+        r"(multiple|several|many|more than one) [^.]{0,40}(print|output) any|(print|output) any (one )?of them",
     ),
     (Keyword::Tolerance, Section::Output, r"(absolute|relative) error|오차"),
 ];

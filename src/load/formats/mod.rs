@@ -5,6 +5,7 @@
 //! the grader cannot judge is recorded as `unsupported` on the problem or the program. A profile is one online judge's
 //! settings for building programs.
 
+pub(super) mod cargo_compete;
 mod kattis;
 mod library_checker;
 mod package;
@@ -69,7 +70,7 @@ impl PackageFormat {
             settings.profile(loader.overrides.profile.as_deref().unwrap_or(profile)).map_err(Diagnostic::error)?;
         let source = Some(folder.join(file_name)).filter(|file| file.exists()).unwrap_or_else(|| folder.to_owned());
         let problem = Problem {
-            package: PackageTraits { is_read_only: true, is_finalized: true, unsupported: None },
+            package: PackageTraits { is_read_only: true, is_finalized: true, ..PackageTraits::default() },
             ..Problem::new(folder, &source, settings.default_profile())
         };
         // A Kattis validator may be a folder of several sources.

@@ -1,13 +1,35 @@
-//! This module words the warnings about unknown keys and values in a package, which is a problem in another tool's
+//! This module words the messages about unknown keys and values in a package, which is a problem in another tool's
 //! format.
 
 use crate::diagnostic::Diagnostic;
 use crate::text;
 
-/// Returns a warning if `word` is not among the `known` ones. `what` says whether it is a "key" or a "value".
+/// If one of these is misspelt, going on without it could change a verdict.
+const KEYS_THAT_JUDGE: [&str; 10] = [
+    "validation",
+    "validator_flags",
+    "output_validator_flags",
+    "output_validator_args",
+    "limits",
+    "time_limit",
+    "time_multiplier",
+    "memory",
+    "grader_flags",
+    "problem_format_version",
+];
+
+/// Reports `word` if it is not among the `known` ones. `what` says whether it is a "key", a "limit" or a "value".
 pub fn unknown_word(what: &str, word: &str, known: &[&str]) -> Option<Diagnostic> {
-    (!known.contains(&word))
-        .then(|| Diagnostic::warning(format!("the unknown {what} `{word}` is ignored")).help(suggestion(word, known)))
+    if known.contains(&word) {
+        return None;
+    }
+    let is_meant = |key: &&str| known.contains(key) && strsim::damerau_levenshtein(&text::fold(word), key) <= 1;
+    Some(match KEYS_THAT_JUDGE.into_iter().find(is_meant) {
+        Some(key) => {
+            Diagnostic::error(format!("the {what} `{word}` is unknown")).help(format!("did you mean `{key}`?"))
+        }
+        None => Diagnostic::warning(format!("the unknown {what} `{word}` is ignored")).help(suggestion(word, known)),
+    })
 }
 
 /// Suggests the known word that is closest to `word`, or lists them all if none is close.

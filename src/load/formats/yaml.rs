@@ -99,6 +99,12 @@ impl Yaml {
         self.value.as_object().into_iter().flat_map(|map| map.keys()).map(|key| (key.clone(), self.get(key))).collect()
     }
 
+    /// Returns the items of a list. Any other value has none.
+    pub fn items(&self) -> Vec<Self> {
+        let item = |value: &Value| Self { file: self.file.clone(), key: self.key.clone(), value: value.clone() };
+        self.value.as_array().into_iter().flatten().map(item).collect()
+    }
+
     /// Returns a string, a number or a boolean as text.
     pub fn text(&self) -> Option<String> {
         match &self.value {

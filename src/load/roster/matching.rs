@@ -9,7 +9,7 @@ use crate::model::{Account, Site};
 use crate::text;
 
 /// A `Pairing` says what has become of one person of the roster. Students are given by their positions.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pairing {
     Is(usize),
     /// This student, who is paired with nobody, has a similar name. The person must not get 0 for being absent.
@@ -68,10 +68,12 @@ impl Roster {
             let help = "export the roster from the same course and assignment; an anonymous download cannot be matched";
             return Err(Diagnostic::error(message).in_file(&self.sheet.file).help(help).into());
         }
+        let listed_names: Vec<Spelling> = self.people.iter().map(|person| Spelling::of(&person.name)).collect();
         for (student, &(name, account)) in students.iter().enumerate().filter(|(at, _)| candidates[*at].is_empty()) {
-            for (person, pairing) in self.people.iter().zip(&mut pairings) {
+            let (name, must_be_whole) = (Spelling::of(name), shares_ids(account));
+            for (listed, pairing) in listed_names.iter().zip(&mut pairings) {
                 // Where the ids can be compared, only the very same name is a reason for doubt.
-                if *pairing == Pairing::Absent && resemble(name, &person.name, shares_ids(account)) {
+                if *pairing == Pairing::Absent && name.resembles(listed, must_be_whole) {
                     *pairing = Pairing::MayBe(student);
                 }
             }
@@ -80,20 +82,58 @@ impl Roster {
     }
 }
 
-/// Returns whether two names could be those of one person: all the words of one are in the other, or they differ by a
-/// slip of the keyboard.
-fn resemble(a: &str, b: &str, must_be_whole: bool) -> bool {
-    let (a, b) = (words_of(a), words_of(b));
-    let is_within = |words: &[String], other: &[String]| {
-        !words.is_empty() && words.iter().all(|word| other.concat().contains(word))
-    };
-    let sorted = |words: &[String]| {
-        let mut words = words.to_vec();
+/// Names are alike if their Jaro-Winkler similarity is over this.
+const ALIKE: f64 = 0.85;
+
+/// This is a name in the forms that comparing needs. Every name that is left over is compared with every other, so
+/// counting letters has to rule out nearly all pairs at once.
+struct Spelling {
+    words: Vec<String>,
+    joined: String,
+    sorted: String,
+    length: usize,
+    /// This counts the characters, of which several share each place.
+    counts: [u8; 64],
+    /// This has a bit for each place with a count.
+    present: u64,
+}
+
+impl Spelling {
+    fn of(name: &str) -> Self {
+        let mut words = words_of(name);
+        let (joined, mut counts, mut present) = (words.concat(), [0_u8; 64], 0);
+        for place in joined.chars().map(|character| (character as usize + character as usize / 64 * 32) % 64) {
+            counts[place] = counts[place].saturating_add(1);
+            present |= 1 << place;
+        }
         words.sort();
-        words.concat()
-    };
-    match must_be_whole {
-        true => a.concat().len() == b.concat().len() && (is_within(&a, &b) || is_within(&b, &a)),
-        false => is_within(&a, &b) || is_within(&b, &a) || strsim::jaro_winkler(&sorted(&a), &sorted(&b)) > 0.85,
+        Self { length: joined.chars().count(), joined, sorted: words.concat(), words, counts, present }
+    }
+
+    /// Returns whether two names could be those of one person: all the words of one are in the other, or they differ by
+    /// a slip of the keyboard.
+    fn resembles(&self, other: &Self, must_be_whole: bool) -> bool {
+        let has_the_words = || self.is_within(other) || other.is_within(self);
+        match must_be_whole {
+            true => self.joined.len() == other.joined.len() && has_the_words(),
+            false => {
+                has_the_words()
+                    || (self.may_be_alike(other) && strsim::jaro_winkler(&self.sorted, &other.sorted) > ALIKE)
+            }
+        }
+    }
+
+    fn is_within(&self, other: &Self) -> bool {
+        self.present & !other.present == 0
+            && self.length > 0
+            && self.words.iter().all(|word| other.joined.contains(word))
+    }
+
+    /// Computes the similarity that the names would have if all the characters that they share were in order.
+    fn may_be_alike(&self, other: &Self) -> bool {
+        let shared = self.counts.iter().zip(&other.counts).map(|(a, b)| u16::from(*a.min(b))).sum::<u16>() as f64;
+        let jaro = (shared / self.length as f64 + shared / other.length as f64 + 1.0) / 3.0;
+        let prefix = self.sorted.bytes().zip(other.sorted.bytes()).take(4).take_while(|(a, b)| a == b).count();
+        jaro + 0.1 * prefix as f64 * (1.0 - jaro) > ALIKE
     }
 }

@@ -82,6 +82,22 @@ pub fn sync_folders<'a>(folders: impl IntoIterator<Item = &'a Path>) -> io::Resu
     Ok(())
 }
 
+/// Waits until a file's content is on the disk.
+pub fn sync_file(file: &File) -> io::Result<()> {
+    // On macOS, `sync_data` asks for a full flush, which network shares refuse.
+    file.sync_data().or_else(|_| Ok(rustix::fs::fsync(file)?))
+}
+
+/// Returns a spelling of an existing folder under which a path may have any length.
+pub fn for_long_paths(folder: &Path) -> io::Result<PathBuf> {
+    Ok(folder.to_owned())
+}
+
+/// Makes `link` stand for the file `target`, which is given from the link's folder.
+pub fn link_to_file(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// Opens a file whose lock stands for the lock of this folder.
 pub fn open_folder_lock(folder: &Path) -> io::Result<File> {
     File::open(folder)
@@ -116,6 +132,11 @@ pub fn cache_home() -> Option<PathBuf> {
 /// Returns the folder in which programs keep their settings.
 pub fn config_home() -> Option<PathBuf> {
     xdg_folder("XDG_CONFIG_HOME", ".config")
+}
+
+/// Lists the folders under which an editor may keep the user's settings. The second is that of macOS.
+pub fn editor_settings_homes() -> impl Iterator<Item = PathBuf> {
+    config_home().into_iter().chain(std::env::home_dir().map(|home| home.join("Library/Application Support")))
 }
 
 /// Returns the value of `variable` if it is an absolute path, and otherwise `fallback` under the home folder.

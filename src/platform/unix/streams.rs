@@ -14,7 +14,7 @@ pub const PROGRAMS_WRITE_CRLF: bool = false;
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";
 /// A terminal gives a line at a time, and drops whatever does not fit its buffer. Returns true if this line filled it.
 pub fn may_be_a_cut_line(line: &[u8]) -> bool {
-    line.len() >= 4096
+    line.len() >= if cfg!(target_os = "macos") { 1024 } else { 4096 }
 }
 
 /// Returns the text that the user meant, given all that was read from the terminal.

@@ -86,6 +86,20 @@ pub fn sync_folders<'a>(_folders: impl IntoIterator<Item = &'a Path>) -> io::Res
     Ok(())
 }
 
+pub fn sync_file(file: &File) -> io::Result<()> {
+    file.sync_data()
+}
+
+/// This is the form that starts with `\\?\`. Without it, `tempfile` cannot rename past 260 characters.
+pub fn for_long_paths(folder: &Path) -> io::Result<PathBuf> {
+    Ok(fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()))
+}
+
+/// Few users may make links, so this makes a copy.
+pub fn link_to_file(target: &Path, link: &Path) -> io::Result<()> {
+    fs::copy(link.with_file_name("").join(target), link).map(drop)
+}
+
 /// A folder cannot be locked, so a temporary file that is named after it is.
 pub fn open_folder_lock(folder: &Path) -> io::Result<File> {
     let mut hasher = DefaultHasher::new();
@@ -142,4 +156,8 @@ pub fn cache_home() -> Option<PathBuf> {
 
 pub fn config_home() -> Option<PathBuf> {
     std::env::var_os("APPDATA").map(PathBuf::from)
+}
+
+pub fn editor_settings_homes() -> impl Iterator<Item = PathBuf> {
+    config_home().into_iter()
 }

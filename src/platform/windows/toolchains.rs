@@ -11,6 +11,8 @@ use crate::units::Size;
 
 /// This much address space is reserved for the stack, unless a profile sets a size. Only what is used counts as memory.
 const DEFAULT_STACK: Size = Size::mib(512);
+/// Every thread reserves as much as the first, and a 32-bit program has only 2 GiB of addresses for them all.
+const LARGEST_32_BIT_STACK: Size = Size::mib(128);
 
 /// A static program needs none of MinGW's DLLs on PATH. `FOR_LINUX` makes testlib accept the LF line ends that tests
 /// have here. MinGW has no sanitizer libraries, so the checks that `--sanitize` adds simply stop the program.
@@ -26,6 +28,7 @@ pub const TOOLCHAIN_CHANGES: ToolchainChanges = ToolchainChanges {
     ]),
     rustc_flags_added: &[],
     java_flags_added: &["-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"],
+    interpreter_stack_mib: 8,
     install_advice: &[
         ("c", "install MSYS2, and run `pacman -S mingw-w64-ucrt-x86_64-gcc` in it"),
         ("cpp", "install MSYS2, and run `pacman -S mingw-w64-ucrt-x86_64-gcc` in it"),
@@ -122,6 +125,8 @@ pub fn set_stack_size(executable: &Path, size: Option<Size>) -> io::Result<()> {
     /// The field is 72 bytes into the optional header, which follows a signature of 4 bytes and a file header of 20. It
     /// has 4 bytes in a 32-bit program, and 8 in a 64-bit one, whose upper half stays zero.
     const STACK_RESERVE: u64 = 4 + 20 + 72;
+    /// The optional header of a 32-bit program starts with these bytes.
+    const MAGIC_OF_32_BITS: [u8; 2] = [0x0b, 0x01];
     let file = File::options().read(true).write(true).open(executable)?;
     let read = |offset: u64| {
         let mut bytes = [0; 4];
@@ -129,7 +134,10 @@ pub fn set_stack_size(executable: &Path, size: Option<Size>) -> io::Result<()> {
     };
     let header = u64::from(u32::from_le_bytes(read(PE_HEADER_POINTER)?));
     if &read(header)? == b"PE\0\0" {
-        file.seek_write(&(size.unwrap_or(DEFAULT_STACK).0 as u32).to_le_bytes(), header + STACK_RESERVE)?;
+        let (size, has_32_bits) =
+            (size.unwrap_or(DEFAULT_STACK), read(header + 4 + 20)?.starts_with(&MAGIC_OF_32_BITS));
+        let size = if has_32_bits { size.min(LARGEST_32_BIT_STACK) } else { size };
+        file.seek_write(&(size.0 as u32).to_le_bytes(), header + STACK_RESERVE)?;
     }
     Ok(())
 }

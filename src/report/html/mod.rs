@@ -35,12 +35,6 @@ struct ProblemTests {
     inputs: Vec<Option<Excerpt>>,
 }
 
-/// Returns the text that every HTML report starts with, by which `saving.rs` recognises one. It includes the start of
-/// the page's security policy, which other pages are unlikely to share.
-pub fn signature() -> &'static str {
-    PAGE.split_inclusive("script-src").next().unwrap_or(PAGE)
-}
-
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{PAGE}<style>\n{STYLE}</style>\n")?;
     let (mut problems, mut index_by_id) = (Vec::<ProblemTests>::new(), HashMap::new());

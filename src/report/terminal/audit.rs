@@ -55,6 +55,9 @@ pub fn audit_result(page: &mut Page, result: &AuditResult, is_first: bool, verbo
         (_, saved) => format!(" · {by_saving} closed by {}", count(saved, "new test")),
     };
     match result.weaknesses.is_empty() {
+        true if result.is_incomplete => {
+            page.line([styled(YELLOW.bold(), "Not everything could be checked; the rest shows no fault")])
+        }
         true => page.line([styled(GREEN.bold(), "No weakness found")]),
         false => page.line([styled(RED.bold(), found), plain(next_step)]),
     }

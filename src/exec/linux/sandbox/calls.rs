@@ -8,6 +8,7 @@ use std::ffi::c_long;
 use libc::*;
 
 use super::bpf::{ALLOW, Argument, Filter, argument_is, fail_with};
+use super::metadata;
 use super::settings::Sandbox;
 use crate::exec::job::SandboxLevel;
 
@@ -17,7 +18,7 @@ const PRETEND_ABSENT: u32 = fail_with(ENOSYS);
 
 // These are missing from the libc crate. The system calls among them have the same number on every architecture.
 const MEMFD_SECRET: c_long = 447;
-const FCHMODAT2: c_long = 452;
+pub const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 const FILE_SETATTR: c_long = 469;
@@ -64,7 +65,9 @@ pub mod legacy {
     pub const LINK: &[c_long] = &[SYS_link];
     pub const UNLINK: &[c_long] = &[SYS_unlink];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const CHMOD: &[c_long] = &[SYS_chmod];
+    pub const CHOWN: &[c_long] = &[SYS_chown, SYS_lchown];
+    pub const UTIME: &[c_long] = &[SYS_utime, SYS_utimes, SYS_futimesat];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -74,7 +77,9 @@ pub mod legacy {
     pub const UNLINK: &[c_long] = &[];
     pub const OPEN: &[c_long] = &[];
     pub const FORK: &[c_long] = &[];
-    pub const METADATA: &[c_long] = &[];
+    pub const CHMOD: &[c_long] = &[];
+    pub const CHOWN: &[c_long] = &[];
+    pub const UTIME: &[c_long] = &[];
 }
 
 /// Builds the filter for all programs. It is installed once in the launcher, so it must allow everything that the
@@ -102,6 +107,8 @@ pub fn for_all_programs(sandbox: &Sandbox) -> Filter {
         &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, REMOVEXATTRAT, FILE_SETATTR],
         fail_with(EOPNOTSUPP),
     );
+    // C libraries set a file's times with `utimensat`, which the launcher checks (see `metadata.rs`).
+    filter.always(legacy::UTIME, REFUSE);
     // This call opens a file without a path that Landlock could check.
     filter.always(&[SYS_open_by_handle_at], REFUSE);
     // Memory that is held in such a file counts toward no process, and cannot be swapped out.
@@ -165,10 +172,7 @@ pub fn for_strict_programs(key: u64) -> Filter {
     // so that call is made to look absent and libc falls back to clone.
     filter.when(SYS_clone, Argument { index: 0, mask: CLONE_THREAD as u32, equals: 0 }, REFUSE);
     filter.always(legacy::FORK, REFUSE).always(&[SYS_clone3], PRETEND_ABSENT);
-    // Landlock does not restrict changes to a file's permissions, owner or times.
-    filter
-        .always(&[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat], REFUSE)
-        .always(legacy::METADATA, REFUSE);
+    metadata::refuse(&mut filter);
     // Memory held in an anonymous file counts toward no process.
     filter.always(&[SYS_memfd_create], PRETEND_ABSENT);
     // These calls could slow other runs down, or watch which files they open.

@@ -8,12 +8,15 @@
 mod bpf;
 mod calls;
 mod decision;
+mod metadata;
 mod paths;
+mod program_memory;
 mod settings;
 mod signals;
 mod supervisor;
 mod support;
 mod temporary_files;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsString};
@@ -40,7 +43,8 @@ pub(super) struct Confiner {
     /// is available.
     pub listener: Option<OwnedFd>,
     pub temporary_files: TemporaryFiles,
-    clone_key: u64,
+    /// This secret gets the launcher's own calls past the filters that it shares with programs.
+    key: u64,
     base_environment: BTreeMap<OsString, OsString>,
     rulesets: paths::Rulesets,
     /// This caches the last run's environment, together with the working folder and the variables that it was built
@@ -59,12 +63,17 @@ pub(super) struct Confinement {
     pub clone_key: u64,
     ruleset: Option<Rc<OwnedFd>>,
     signal_guard: Option<SignalGuard>,
+    /// This refuses all changes to a file's metadata. It is installed if no listener can pass them to the launcher.
+    metadata_filter: Option<bpf::Filter>,
 }
 
 impl Confiner {
     /// Restricts the calling process, which is the launcher. This cannot be undone.
     pub fn install(sandbox: Sandbox, lets_fork: bool, temporary_folder: &Path) -> io::Result<Self> {
         let (temporary_files, mut listener) = (TemporaryFiles::new(temporary_folder)?, None);
+        let mut key = [0; 8];
+        File::open("/dev/urandom")?.read_exact(&mut key)?;
+        let key = u64::from_ne_bytes(key);
         if sandbox.level != SandboxLevel::Off {
             rustix::thread::set_no_new_privs(true)?;
             drop_capabilities()?;
@@ -75,6 +84,7 @@ impl Confiner {
                 if sandbox.layers.seccomp_listener && sandbox.layers.landlock_covers_signals() {
                     let mut listening = filter.clone();
                     temporary_files::intercept(&mut listening);
+                    metadata::intercept(&mut listening, key);
                     listener = listening.install_with_listener().ok();
                 }
                 if listener.is_none() {
@@ -82,34 +92,34 @@ impl Confiner {
                 }
             }
         }
-        let mut clone_key = 0;
         if !lets_fork {
-            let mut bytes = [0; 8];
-            File::open("/dev/urandom")?.read_exact(&mut bytes)?;
-            clone_key = u64::from_ne_bytes(bytes);
-            calls::for_strict_programs(clone_key).install()?;
+            calls::for_strict_programs(key).install()?;
         }
-        let base_environment = match sandbox.level {
-            SandboxLevel::Strict => [("PATH".into(), "/usr/local/bin:/usr/bin:/bin".into())].into(),
-            _ => std::env::vars_os().collect(),
-        };
+        let base_environment = variables::inherited(sandbox.level);
         let rulesets = paths::Rulesets::default();
-        Ok(Self { sandbox, listener, temporary_files, clone_key, base_environment, rulesets, last_environment: None })
+        Ok(Self { sandbox, listener, temporary_files, key, base_environment, rulesets, last_environment: None })
     }
 
     pub fn prepare(&mut self, run: &RunOrder, stdin: BorrowedFd<'_>) -> io::Result<Confinement> {
         let Sandbox { level, layers, .. } = self.sandbox;
         let confined = level != SandboxLevel::Off;
         let guards_signals = confined && layers.seccomp && !layers.landlock_covers_signals();
+        // A linker has to mark its output as executable.
+        let needs_metadata_filter = confined && layers.seccomp && self.listener.is_none() && !run.command.may_fork;
         Ok(Confinement {
             environment: self.environment(run)?,
-            ruleset: if confined && layers.landlock_abi > 0 {
+            ruleset: if self.sandbox.confines_files() {
                 self.rulesets.for_run(&self.sandbox, run, stdin)?
             } else {
                 None
             },
-            clone_key: self.clone_key,
-            signal_guard: guards_signals.then(|| SignalGuard::new(layers.seccomp_listener)),
+            clone_key: self.key,
+            signal_guard: guards_signals.then(|| SignalGuard::new(layers.seccomp_listener, self.key)),
+            metadata_filter: needs_metadata_filter.then(|| {
+                let mut filter = bpf::Filter::new();
+                metadata::refuse(&mut filter);
+                filter
+            }),
         })
     }
 
@@ -149,7 +159,9 @@ impl Confinement {
         {
             return Err(io::Error::last_os_error());
         }
-        self.signal_guard.as_mut().map_or(Ok(()), SignalGuard::enter)
+        self.signal_guard.as_mut().map_or(Ok(()), SignalGuard::enter)?;
+        let has_a_listener = self.signal_guard.as_ref().is_some_and(|guard| guard.listener.is_some());
+        self.metadata_filter.as_ref().filter(|_| !has_a_listener).map_or(Ok(()), bpf::Filter::install)
     }
 
     pub fn take_listener(&mut self) -> Option<OwnedFd> {

@@ -1,12 +1,12 @@
 //! This module decides which files a run may read and write.
 //!
 //! Landlock, a kernel feature, enforces this through a ruleset: a list of paths, each with the rights that apply to
-//! everything beneath it. Writing is always restricted, and reading only in the strict sandbox.
+//! everything beneath it. Whatever is not on that list can be neither read nor written.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::ffi::OsString;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -25,10 +25,16 @@ use crate::files;
 /// Later versions of Landlock's ABI add no file restriction that seccomp does not already provide.
 const NEWEST_FILE_ABI: u32 = 3;
 const WRITABLE_DEVICES: [&str; 2] = ["/dev/null", "/dev/zero"];
-/// Every program may read these, even in the strict sandbox.
-const SYSTEM_PATHS: [&str; 12] = [
+/// Every program may read these.
+const SYSTEM_PATHS: [&str; 18] = [
     "/usr",
     "/bin",
+    "/sbin",
+    "/snap",
+    "/gnu/store",
+    "/home/linuxbrew/.linuxbrew",
+    "/var/lib/gems",
+    "/var/lib/ghc",
     "/lib",
     "/lib32",
     "/lib64",
@@ -41,7 +47,15 @@ const SYSTEM_PATHS: [&str; 12] = [
     "/dev/urandom",
 ];
 /// `/etc` also holds secrets, so only entries with names that start like these are readable.
-const SYSTEM_SETTINGS: [&str; 11] = [
+const SYSTEM_SETTINGS: [&str; 19] = [
+    "clang",
+    "dotnet",
+    "fpc",
+    "group",
+    "perl",
+    "php",
+    "R",
+    "scala",
     "mono",
     "ld.so",
     "localtime",
@@ -55,17 +69,29 @@ const SYSTEM_SETTINGS: [&str; 11] = [
     "crypto-policies",
 ];
 
+/// A search takes turns between a generator, a reference, a submission and their sanitized builds.
+const RULESETS_KEPT: usize = 6;
+/// Each rule makes a program's start a little slower, so a ruleset is replaced once it names this many inputs.
+const MAX_INPUTS: usize = 24;
+
 /// This makes rulesets, and keeps what the next run is likely to need again.
 #[derive(Default)]
 pub struct Rulesets {
-    /// This holds the readable system paths, which are opened on first use.
-    system: Option<Vec<(PathBuf, PathFd)>>,
-    /// Commands have asked to read these paths, but they need no rule of their own, mostly because a system path covers
+    /// This holds the paths that every program may read, which are opened on first use.
+    shared: Option<Vec<(PathBuf, PathFd)>>,
+    /// Commands have asked to read these paths, but they need no rule of their own, mostly because a shared path covers
     /// them.
-    covered_by_system: HashSet<OsString>,
-    /// This holds the inode number of the last run's working folder, and that run's ruleset. The number cannot be
-    /// reused while a rule refers to it.
-    last: Option<(u64, Rc<OwnedFd>)>,
+    already_covered: HashSet<OsString>,
+    /// The latest comes first.
+    kept: VecDeque<KeptRuleset>,
+}
+
+struct KeptRuleset {
+    /// This is the inode number of the working folder. It cannot be reused while a rule refers to it.
+    folder: u64,
+    readable: Vec<OsString>,
+    ruleset: Rc<OwnedFd>,
+    inputs: usize,
 }
 
 impl Rulesets {
@@ -76,30 +102,30 @@ impl Rulesets {
         run: &RunOrder,
         stdin: BorrowedFd<'_>,
     ) -> io::Result<Option<Rc<OwnedFd>>> {
-        // In this common case the ruleset depends only on the working folder.
-        let is_reusable = sandbox.level == SandboxLevel::Guard && run.command.writable.is_empty();
-        let inode = if is_reusable { std::fs::metadata(&run.folder).ok().map(|metadata| metadata.ino()) } else { None };
-        if let Some((last_inode, ruleset)) = &self.last
-            && inode == Some(*last_inode)
-        {
-            return Ok(Some(ruleset.clone()));
+        let (folder, readable) = (std::fs::metadata(&run.folder)?.ino(), &run.command.readable);
+        let is_for_this_run = |kept: &KeptRuleset| kept.folder == folder && kept.readable == *readable;
+        let mut kept = match self.kept.iter().position(is_for_this_run).and_then(|index| self.kept.remove(index)) {
+            Some(kept) => kept,
+            None => match Option::<OwnedFd>::from(self.build(sandbox, run).map_err(io::Error::other)?) {
+                Some(ruleset) => KeptRuleset { folder, readable: readable.clone(), ruleset: ruleset.into(), inputs: 0 },
+                None => return Ok(None),
+            },
+        };
+        kept.inputs += usize::from(allow_reopening(stdin, &kept.ruleset)?);
+        let ruleset = kept.ruleset.clone();
+        // With a kept ruleset, a program can still open its earlier inputs. A student's could print a hidden one.
+        if sandbox.level == SandboxLevel::Guard && !run.command.may_fork && kept.inputs < MAX_INPUTS {
+            self.kept.push_front(kept);
+            self.kept.truncate(RULESETS_KEPT);
         }
-        let ruleset = Option::<OwnedFd>::from(self.build(sandbox, run, stdin).map_err(io::Error::other)?).map(Rc::new);
-        self.last = inode.zip(ruleset.clone());
-        Ok(ruleset)
+        Ok(Some(ruleset))
     }
 
-    fn build(
-        &mut self,
-        sandbox: &Sandbox,
-        run: &RunOrder,
-        stdin: BorrowedFd<'_>,
-    ) -> Result<RulesetCreated, RulesetError> {
-        let abi = ABI::from(sandbox.layers.landlock_abi.min(NEWEST_FILE_ABI) as i32);
-        let strict = sandbox.level == SandboxLevel::Strict;
-        let read_rights = if strict { AccessFs::from_read(abi) } else { BitFlags::empty() };
-        let restricted_rights = read_rights | AccessFs::from_write(abi);
-        let mut ruleset = Ruleset::default().handle_access(restricted_rights)?;
+    fn build(&mut self, sandbox: &Sandbox, run: &RunOrder) -> Result<RulesetCreated, RulesetError> {
+        let (abi, reading) = (ABI::from(sandbox.layers.landlock_abi.min(NEWEST_FILE_ABI) as i32), &sandbox.reading);
+        let read_rights = AccessFs::from_read(abi);
+        let all_rights = read_rights | AccessFs::from_write(abi);
+        let mut ruleset = Ruleset::default().handle_access(all_rights)?;
         if sandbox.layers.landlock_covers_signals() {
             ruleset = ruleset.scope(Scope::Signal)?;
         }
@@ -110,40 +136,52 @@ impl Rulesets {
         };
         let writable =
             run.command.writable.iter().chain([&run.folder]).map(Path::new).chain(WRITABLE_DEVICES.map(Path::new));
-        writable.flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), restricted_rights))?;
-        if strict {
-            let system = self.system.get_or_insert_with(|| {
-                let mut real: Vec<PathBuf> =
-                    system_paths().iter().flat_map(|path| readable_parts(path, &sandbox.private)).collect();
-                real.sort();
-                real.dedup_by(|later, earlier| later.starts_with(earlier));
-                real.into_iter().filter_map(|path| PathFd::new(&path).ok().map(|opened| (path, opened))).collect()
-            });
-            system.iter().try_for_each(|(_, opened)| allow(opened.as_fd(), read_rights))?;
-            for path in &run.command.readable {
-                let mut parts = if self.covered_by_system.contains(path) {
-                    Vec::new()
-                } else {
-                    readable_parts(path.as_ref(), &sandbox.private)
-                };
-                // A path beneath a system path needs no rule, except in /proc, where a link can lead anywhere.
-                parts.retain(|part| {
-                    part.starts_with("/proc") || !system.iter().any(|(folder, _)| part.starts_with(folder))
-                });
-                if parts.is_empty() {
-                    self.covered_by_system.insert(path.clone());
-                }
-                parts.iter().flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), read_rights))?;
+        writable.flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), all_rights))?;
+        let mut listable = run.command.listable.iter().flat_map(PathFd::new);
+        listable.try_for_each(|opened| allow(opened.as_fd(), AccessFs::ReadDir.into()))?;
+        let shared = self.shared.get_or_insert_with(|| {
+            let paths = system_paths().into_iter().chain(reading.installed.iter().map(PathBuf::from));
+            let mut real: Vec<PathBuf> = paths.flat_map(|path| readable_parts(&path, &reading.private)).collect();
+            real.sort();
+            real.dedup_by(|later, earlier| later.starts_with(earlier));
+            real.into_iter().filter_map(|path| PathFd::new(&path).ok().map(|opened| (path, opened))).collect()
+        });
+        shared.iter().try_for_each(|(_, opened)| allow(opened.as_fd(), read_rights))?;
+        reading.allowed.iter().flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), read_rights))?;
+        for path in &run.command.readable {
+            if self.already_covered.contains(path) {
+                continue;
             }
-            // Programs may reopen their input as /dev/stdin. Pipes and files in memory need no rule, and Landlock
-            // accepts none for them.
-            if rustix::fs::fstat(stdin)
-                .is_ok_and(|metadata| FileType::from_raw_mode(metadata.st_mode).is_file() && metadata.st_nlink > 0)
-            {
-                allow(stdin, AccessFs::ReadFile.into())?;
+            let mut parts = readable_parts(path.as_ref(), &reading.private);
+            // A path beneath a shared path needs no rule, except in /proc, where a link can lead anywhere.
+            parts
+                .retain(|part| part.starts_with("/proc") || !shared.iter().any(|(folder, _)| part.starts_with(folder)));
+            if parts.is_empty() {
+                self.already_covered.insert(path.clone());
             }
+            parts.iter().flat_map(PathFd::new).try_for_each(|opened| allow(opened.as_fd(), read_rights))?;
         }
         Ok(rules)
+    }
+}
+
+/// Lets a program reopen its input as /dev/stdin, and returns whether that took a rule. Pipes and files in memory need
+/// none, and Landlock accepts none for them.
+fn allow_reopening(stdin: BorrowedFd<'_>, ruleset: &OwnedFd) -> io::Result<bool> {
+    /// This is the kernel's `landlock_path_beneath_attr`. The `landlock` crate cannot add to a ruleset that it has
+    /// handed over.
+    #[repr(C, packed)]
+    struct Rule(u64, i32);
+    const PATH_BENEATH: u32 = 1;
+    let metadata = rustix::fs::fstat(stdin)?;
+    if !FileType::from_raw_mode(metadata.st_mode).is_file() || metadata.st_nlink == 0 {
+        return Ok(false);
+    }
+    let rule = Rule(AccessFs::ReadFile as u64, stdin.as_raw_fd());
+    // SAFETY: the kernel only reads the rule, which outlives the call.
+    match unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &raw const rule, 0) } {
+        0 => Ok(true),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 

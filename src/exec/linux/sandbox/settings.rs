@@ -3,14 +3,11 @@
 //! The sandbox has two layers, both kernel features: Landlock restricts access to files, and seccomp filters system
 //! calls. The levels `off`, `guard` and `strict` are described at `SandboxLevel`.
 
-use std::ffi::OsString;
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
 use super::bpf;
 use crate::diagnostic::Diagnostic;
-use crate::exec::job::{Command, SandboxLevel};
+use crate::exec::job::{Command, ReadingRules, SandboxLevel};
 
 /// `Layers` lists the sandboxing features that this kernel offers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -49,8 +46,7 @@ impl Layers {
 pub struct Sandbox {
     pub level: SandboxLevel,
     pub(super) layers: Layers,
-    /// `strict` keeps these folders unreadable, even if they are inside a system or toolchain folder.
-    pub(super) private: Vec<OsString>,
+    pub(super) reading: ReadingRules,
 }
 
 impl Sandbox {
@@ -60,20 +56,15 @@ impl Sandbox {
     /// Checks the level against the kernel. A missing layer is an error under `strict`, and a warning under `guard`.
     pub fn new(
         level: SandboxLevel,
-        private: impl IntoIterator<Item = PathBuf>,
+        reading: impl FnOnce() -> ReadingRules,
     ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
         let layers = Layers::detect();
-        let private = private
-            .into_iter()
-            .filter(|_| level == SandboxLevel::Strict)
-            .filter_map(|path| path.canonicalize().ok())
-            .map(OsString::from)
-            .collect();
+        let reading = if level == SandboxLevel::Off { ReadingRules::default() } else { reading() };
         // This holds the missing layer, what programs can do without it, and how to get it.
         let missing = match (layers.landlock_abi > 0, layers.seccomp) {
             _ if level == SandboxLevel::Off => None,
             (true, true) => None,
-            (false, true) => Some(("Landlock", "write outside their scratch folder", Layers::LANDLOCK_REMEDY)),
+            (false, true) => Some(("Landlock", "read and write your files", Layers::LANDLOCK_REMEDY)),
             (true, false) if layers.landlock_covers_signals() => {
                 Some(("seccomp", "use the network", Layers::SECCOMP_REMEDY))
             }
@@ -91,13 +82,17 @@ impl Sandbox {
             ),
             None => None,
         };
-        Ok((Self { level, layers, private }, warning))
+        Ok((Self { level, layers, reading }, warning))
     }
 
     /// Returns a sandbox that confines nothing. This is for the user's own tools, which need only limits.
     pub fn off() -> Self {
         let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
-        Self { level: SandboxLevel::Off, layers, private: Vec::new() }
+        Self { level: SandboxLevel::Off, layers, reading: ReadingRules::default() }
+    }
+
+    pub fn confines_files(&self) -> bool {
+        self.level != SandboxLevel::Off && self.layers.landlock_abi > 0
     }
 
     pub(in crate::exec) fn lets_fork(&self, command: &Command) -> bool {

@@ -11,7 +11,7 @@ use std::os::fd::OwnedFd;
 
 use super::bpf::{ALLOW, Filter, argument_is, fail_with};
 use super::decision::Decision;
-use super::temporary_files;
+use super::{metadata, temporary_files};
 use crate::exec::linux::processes;
 
 /// These system calls send a signal. The first argument of each is the target.
@@ -31,7 +31,8 @@ pub struct SignalGuard {
 }
 
 impl SignalGuard {
-    pub fn new(may_listen: bool) -> Self {
+    /// `key` is the launcher's secret (see `metadata::intercept`).
+    pub fn new(may_listen: bool, key: u64) -> Self {
         let mut filter = Filter::new();
         filter.when(libc::SYS_kill, argument_is(0, 0), ALLOW).when(libc::SYS_kill, argument_is(0, OWN_GROUP), ALLOW);
         for call in CALLS {
@@ -39,8 +40,9 @@ impl SignalGuard {
         }
         let with_listener = may_listen.then(|| {
             let mut filter = filter.clone();
-            // This filter has the only listener, so it has the rules for temporary files too.
+            // This filter has the only listener, so it has the other rules that need one too.
             temporary_files::intercept(filter.always(&CALLS, libc::SECCOMP_RET_USER_NOTIF));
+            metadata::intercept(&mut filter, key);
             filter
         });
         filter.always(&CALLS, fail_with(libc::EPERM));

@@ -3,26 +3,31 @@
 //! The launcher is the process that starts programs for the grader (see `../launcher.rs`). The calls reach it through a
 //! descriptor called the listener, and the calling thread is blocked until it gets an answer.
 
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, RawFd};
+use std::path::{Path, PathBuf};
 
 use super::decision::Decision;
-use super::signals;
-use super::temporary_files::TemporaryFiles;
+use super::{Confiner, metadata, signals};
+use crate::exec::linux::protocol::RunOrder;
 
 /// Answers the call that is waiting at `listener`.
-pub fn answer_request(listener: &OwnedFd, temporary_files: &mut TemporaryFiles) {
+pub fn answer_request(listener: RawFd, confiner: &mut Confiner, run: &RunOrder) {
     // SAFETY: all zeros is what the kernel asks for, and it writes one `seccomp_notif`.
     let request = unsafe {
         let mut request: libc::seccomp_notif = std::mem::zeroed();
-        if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) != 0 {
+        if libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut request) != 0 {
             return;
         }
         request
     };
     let decision = if signals::CALLS.contains(&request.data.nr.into()) {
         signals::decide(&request.data)
+    } else if metadata::changes_metadata(request.data.nr.into()) {
+        let own = run.command.writable.iter().chain([&run.folder]).map(Path::new);
+        let own: Vec<PathBuf> = own.chain([confiner.temporary_files.folder()]).flat_map(Path::canonicalize).collect();
+        metadata::decide(request.pid, &request.data, &own, confiner.key)
     } else {
-        temporary_files.decide(request.pid, &request.data)
+        confiner.temporary_files.decide(request.pid, &request.data)
     };
     let mut response = libc::seccomp_notif_resp { id: request.id, val: 0, error: 0, flags: 0 };
     match decision {
@@ -39,9 +44,7 @@ pub fn answer_request(listener: &OwnedFd, temporary_files: &mut TemporaryFiles) 
                 newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
             };
             // SAFETY: the kernel only reads `add_descriptor`.
-            let result = unsafe {
-                libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const add_descriptor)
-            };
+            let result = unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const add_descriptor) };
             match result {
                 ..0 => response.error = -libc::EACCES,
                 descriptor => response.val = descriptor.into(),
@@ -49,5 +52,5 @@ pub fn answer_request(listener: &OwnedFd, temporary_files: &mut TemporaryFiles) 
         }
     }
     // SAFETY: the kernel only reads the response. It fails harmlessly if the caller has died.
-    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
+    unsafe { libc::ioctl(listener, libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
 }

@@ -22,7 +22,7 @@ pub fn sandbox_checks() -> Vec<Check> {
             "Landlock",
             has_landlock,
             &format!("ABI {}: confines files", layers.landlock_abi),
-            "programs can write wherever you can",
+            "programs can read and write whatever you can",
             Layers::LANDLOCK_REMEDY,
         ),
         check(

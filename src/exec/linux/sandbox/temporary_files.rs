@@ -8,11 +8,10 @@
 //! Calls such as `openat` are passed on only if they use `AT_FDCWD`. The launcher may be under the same filter, so its
 //! own calls here use a folder's descriptor instead, or it would wait for its own answer.
 
-use std::ffi::{CStr, OsStr, c_long};
+use std::ffi::{OsStr, c_long};
 use std::fs::File;
 use std::io;
 use std::os::fd::OwnedFd;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{AtFlags, Mode, OFlags, linkat, openat, statat, unlinkat};
@@ -20,12 +19,12 @@ use rustix::fs::{AtFlags, Mode, OFlags, linkat, openat, statat, unlinkat};
 use super::bpf::{Argument, Filter, argument_is};
 use super::calls::legacy;
 use super::decision::Decision;
+use super::program_memory::read_path;
 use crate::files;
 use crate::units::Size;
 
 const SHARED_MEMORY: &str = "/dev/shm";
 const TMP: &str = "/tmp";
-const MAX_PATH_BYTES: usize = 300;
 
 /// This manages the private folder that stands in for `/tmp` and `/dev/shm` during a run.
 pub struct TemporaryFiles {
@@ -51,6 +50,10 @@ impl TemporaryFiles {
     /// the launcher to follow.
     pub fn new(folder: &Path) -> io::Result<Self> {
         Ok(Self { path: folder.to_owned(), folder: File::open(folder)?.into(), is_used: false })
+    }
+
+    pub(super) fn folder(&self) -> &Path {
+        &self.path
     }
 
     pub fn size(&self) -> Size {
@@ -121,12 +124,4 @@ fn decision_from(result: rustix::io::Result<()>) -> Decision {
 /// Returns the file's name if it is directly in `/tmp` or `/dev/shm`. The name is never `..`, and has no slash.
 fn temporary_name(path: &Path) -> Option<&OsStr> {
     path.file_name().filter(|_| [TMP, SHARED_MEMORY].iter().any(|folder| path.parent() == Some(Path::new(folder))))
-}
-
-/// Copies a path out of the program's memory. The launcher acts only on the copy, so it does no harm if the program
-/// changes the original meanwhile.
-fn read_path(pid: u32, address: u64) -> Option<PathBuf> {
-    let (memory, mut bytes) = (File::open(format!("/proc/{pid}/mem")).ok()?, [0; MAX_PATH_BYTES]);
-    let length = io::Read::read(&mut files::ReadFrom(&memory, address), &mut bytes).ok()?;
-    Some(OsStr::from_bytes(CStr::from_bytes_until_nul(&bytes[..length]).ok()?.to_bytes()).into())
 }

@@ -61,7 +61,11 @@ fn serve() -> io::Result<()> {
             let announced = messages::send(&socket, &Started::Ok(pid.as_raw_pid()), &[]);
             scope.spawn(|| {
                 // The process is not reaped yet, so that its id, which is also the group's, cannot be reused.
-                let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
+                let wait = || retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
+                // On macOS, the call also returns for a child that is only stopped.
+                while wait().is_ok_and(|status| status.is_some_and(|it| !(it.exited() || it.killed() || it.dumped()))) {
+                    std::thread::sleep(Duration::from_millis(5));
+                }
                 let _ = messages::send(&socket, &(), &[]);
             });
             let ended = announced.and_then(|()| messages::receive::<()>(&socket));

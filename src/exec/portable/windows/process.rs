@@ -7,6 +7,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::Child;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, ERROR_VIRUS_INFECTED, HANDLE, WAIT_OBJECT_0};
@@ -56,6 +57,8 @@ impl Spawner {
         let words = &job.command.words;
         let mut first = std::process::Command::new(&words[0])
             .args(&words[1..])
+            // Microsoft's linkers share one `mspdbsrv` unless told otherwise, and ending this job would kill it.
+            .envs(job.command.may_fork.then(|| ("_MSPDBSRV_ENDPOINT_", new_endpoint())))
             .envs(job.command.env.iter().cloned())
             .current_dir(job.folder)
             .creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | window)
@@ -76,6 +79,11 @@ impl Spawner {
         }
         Ok(Process { started: Instant::now(), job: job_object, first, memory_at_start })
     }
+}
+
+fn new_endpoint() -> String {
+    static COUNT: AtomicUsize = AtomicUsize::new(0);
+    format!("grader-{}-{}", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 fn cannot_start(path: &Path, error: &io::Error) -> Error {

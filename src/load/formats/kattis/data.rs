@@ -13,8 +13,8 @@ use crate::error::Result;
 use crate::files::{self, FolderVisits};
 use crate::load::formats::package::{MAX_TESTS, Package};
 use crate::load::formats::yaml::Yaml;
-use crate::load::unused_files;
 use crate::load::walk::relative_name;
+use crate::load::{unused_files, walk};
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
 const MAX_DEPTH: usize = 20;
@@ -118,8 +118,8 @@ fn read_settings(package: &Package<'_>, file: &Path) -> Result<Yaml> {
     Ok(settings)
 }
 
-/// Warns of answers with no input, of tests outside `sample/` and `secret/`, and of whatever else looks like a test.
-fn warn_of_unused(package: &Package<'_>, folder: &Path, paths: &[PathBuf], is_root: bool) {
+/// Reports answers with no input, tests outside `sample/` and `secret/`, and whatever else looks like a test.
+fn report_unused(package: &mut Package<'_>, folder: &Path, paths: &[PathBuf], is_root: bool) {
     let (mut unused, mut help) = (Vec::new(), "a test is a file NAME.in with a file NAME.ans");
     if is_root {
         let is_known =
@@ -134,7 +134,15 @@ fn warn_of_unused(package: &Package<'_>, folder: &Path, paths: &[PathBuf], is_ro
         };
         unused.extend(paths.iter().filter(|path| path.is_file() && !goes_with_a_test(path)).cloned());
     }
-    package.loader.diagnostics.extend(unused_files::warning(folder, &unused, help));
+    unused.retain(|file| unused_files::looks_like_a_test(file));
+    let names: Vec<String> = unused.iter().map(|file| walk::relative_name(file, folder)).collect();
+    let fault = "these files look like tests, and cannot be judged";
+    let error = unused_files::error(&package.problem, folder, fault, &names, help);
+    // Packages keep all sorts of files there, but an answer shows that a test was meant.
+    match unused.iter().any(|file| ["ans", "out"].contains(&&*files::extension_of(file))) {
+        true => package.problem.data.unused.extend(error),
+        false => package.loader.diagnostics.extend(error.map(Diagnostic::into_warning)),
+    }
 }
 
 /// Adds the tests in a folder and its subfolders to the problem. `outer_settings` belongs to the folders around it, so
@@ -164,7 +172,7 @@ fn read_folder(
         flags.warn_of_unknown_words(&DEFAULT_GRADER_FLAGS, package.loader.diagnostics)?;
     }
     let mut paths = programs::list_folder(package, folder);
-    warn_of_unused(package, folder, &paths, outer_settings.is_empty());
+    report_unused(package, folder, &paths, outer_settings.is_empty());
     paths.retain(|path| !outer_settings.is_empty() || path.ends_with("sample") || path.ends_with("secret"));
     // The format orders tests and folders together, by their names without a test's extension.
     paths.sort_by_key(|path| if path.is_dir() { path.clone() } else { path.with_extension("") });

@@ -20,7 +20,7 @@ use super::yaml::Yaml;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::error::Result;
 use crate::load::toml_file::METADATA_LIMIT;
-use crate::model::{DerivedTime, Helper, Program, Protocol, Referee};
+use crate::model::{DerivedTime, Helper, Problem, Program, Protocol, Referee};
 use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
@@ -90,6 +90,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     problem.about.title =
         name.text().or(name.get("en").text()).or_else(|| name.entries().first()?.1.text()).unwrap_or_default();
     problem.about.tags = metadata.yaml.get("keywords").words().unwrap_or_default();
+    read_credits(&metadata.yaml, problem);
     problem.data.folder = problem.folder.join("data");
     problem.input.valid_statuses = &[42];
     problem.output.answers_are_outputs = false;
@@ -143,6 +144,21 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     read_limits(package, &metadata, timed)
 }
 
+/// Reads what an export of this package must carry over.
+fn read_credits(yaml: &Yaml, problem: &mut Problem) {
+    // A person or a source is a string or a map with a name, and there may be a list of them.
+    let names = |value: Yaml| -> Vec<String> {
+        value.items().into_iter().chain([value]).filter_map(|it| it.text().or(it.get("name").text())).collect()
+    };
+    let about = &mut problem.about;
+    about.license = yaml.get("license").text().unwrap_or_default();
+    about.rights_owner = yaml.get("rights_owner").text().unwrap_or_default();
+    about.authors = names(yaml.get("author").or(yaml.get("credits").get("authors")).or(yaml.get("credits")));
+    about.source = names(yaml.get("source")).join(", ");
+    about.url = yaml.get("source_url").or(yaml.get("source").get("url")).text().unwrap_or_default();
+    about.attachments.extend(Some(problem.folder.join("attachments")).filter(|folder| folder.is_dir()));
+}
+
 /// Reports words in `problem.yaml` that are unknown or unsupported, since ignoring one could change a verdict.
 fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
     if let Some(word) = metadata.type_words.iter().find(|word| !TYPE_WORDS.contains(&word.as_str())) {
@@ -150,10 +166,9 @@ fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
         return Err(package.error(format!("`{word}` is not a valid value for `type` or `validation`"), &help));
     }
     let (limits, languages) = (metadata.yaml.get("limits"), metadata.yaml.get("languages"));
-    for (key, _) in limits.entries().iter().filter(|(key, _)| !LIMIT_KEYS.contains(&key.as_str())) {
-        let meant =
-            text::closest(key, LIMIT_KEYS).map_or("remove it".to_owned(), |meant| format!("did you mean `{meant}`?"));
-        package.warn(format!("the unknown limit `{key}` is ignored"), &meant);
+    for (key, _) in limits.entries() {
+        let fault = super::unknown_words::unknown_word("limit", &key, &LIMIT_KEYS);
+        package.loader.diagnostics.extend(fault.map(|fault| fault.in_file(&package.problem.source)));
     }
     let unchecked =
         [("limits.code", limits.get("code").is_given()), ("languages", languages.is_given() && !languages.is("all"))];
@@ -191,7 +206,11 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
     // `output_validator/` is itself one program, unless all that it holds is one folder. The legacy
     // `output_validators/` holds any number of programs.
     let single_validator = folder.join("output_validator");
-    let legacy_validators = programs::list_folder(package, &folder.join("output_validators"));
+    let mut legacy_validators = programs::list_folder(package, &folder.join("output_validators"));
+    // Templates and notes lie among the validators. A source in a language that is not supported is still one of them.
+    legacy_validators.retain(|path| {
+        path.is_dir() || package.profiles.helpers.language_of(path).is_some() || programs::may_be_a_program(path)
+    });
     let found = match programs::list_folder(package, &single_validator).as_slice() {
         _ if metadata.is_legacy && !metadata.has_type("custom") => {
             if !legacy_validators.is_empty() {

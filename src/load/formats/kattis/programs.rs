@@ -13,7 +13,7 @@ use crate::{files, text};
 const LANGUAGE_NAMES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
 
 /// Lists a folder of the package, without hidden and temporary files. The format also ignores names with unusual
-/// characters, so those are left out with a warning.
+/// characters, so those are left out and reported.
 pub fn list_folder(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
     let is_clutter = |path: &PathBuf| {
         let name = files::name_of(path);
@@ -23,11 +23,21 @@ pub fn list_folder(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
     let (kept, ignored): (Vec<_>, Vec<_>) = children.partition(|path| files::has_portable_name(path));
     if !ignored.is_empty() {
         let names = text::list(ignored.iter().map(|path| files::name_of(path)));
-        let warning = Diagnostic::warning(format!("the Kattis format ignores these, because of their names: {names}"));
+        let fault = Diagnostic::error(format!("the Kattis format ignores these, because of their names: {names}"));
+        let is_a_test = |path: &PathBuf| files::extension_of(path) == "in" || path.is_dir();
+        let loses_tests = folder.starts_with(&package.problem.data.folder) && ignored.iter().any(is_a_test);
+        let fault = if loses_tests { fault } else { fault.into_warning() };
         let help = "use only ASCII letters, digits, `_`, `.` and `-`, and do not start with `-`";
-        package.loader.diagnostics.push(warning.in_file(folder).help(help));
+        package.loader.diagnostics.push(fault.in_file(folder).help(help));
     }
     kept
+}
+
+/// Returns whether the file is a script, or has the extension of one of the format's many languages.
+pub fn may_be_a_program(file: &Path) -> bool {
+    const EXTENSIONS: &str = "adb apl bash c cc cob cpp cr cs cxx c++ d dart erl ex f90 fs go hs java jl js kt lisp \
+                              lua m ml nim pas php pl py py2 py3 r rb rs scala sh swift ts vb zig";
+    EXTENSIONS.split(' ').any(|known| known == files::extension_of(file)) || files::starts_like_a_program(file)
 }
 
 pub fn language_name(code: &str) -> &str {

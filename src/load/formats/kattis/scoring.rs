@@ -97,8 +97,9 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
         let maximum = Some(setting(node, "max_score", "score")).filter(|maximum| !maximum.is("unbounded"));
         let points =
             maximum.map(|maximum| maximum.number().map(|points| points.or(default_points))).transpose()?.flatten();
-        let points =
-            points.filter(|points| *points >= 0.0).ok_or_else(|| Error::unsupported("scores with no upper bound"))?;
+        let points = points
+            .filter(|points| *points >= 0.0)
+            .ok_or_else(|| Error::unsupported("scores with no upper bound", None))?;
         let aggregation = setting(node, "score_aggregation", "aggregation");
         let (scoring, scale) = match aggregation.text().as_deref().unwrap_or(default_aggregation) {
             "pass-fail" => (Scoring::Least, ScoreScale::Ignored),
@@ -131,10 +132,11 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
             if subtasks.iter().map(|subtask| subtask.points).sum::<f64>() > whole.points + 1e-6 {
                 return Err(Error::unsupported(
                     "groups that are together worth more than the max_score of data/secret",
+                    None,
                 ));
             }
         } else {
-            return Err(Error::unsupported("a score that is not the sum of the groups' scores"));
+            return Err(Error::unsupported("a score that is not the sum of the groups' scores", None));
         }
     }
     Ok(subtasks)
@@ -144,7 +146,7 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
 /// graders.
 fn legacy_subtasks(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -> Result<Vec<Subtask>> {
     if metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective").is("min") {
-        return Err(Error::unsupported("scores that are better when lower"));
+        return Err(Error::unsupported("scores that are better when lower", None));
     } else if let Some(subtasks) = flatten_to_sum(metadata, root)? {
         return Ok(subtasks);
     }

@@ -125,7 +125,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         package.problem.tests.push(test);
     }
 
-    warn_of_unlisted_tests(package);
+    report_unlisted_tests(package);
 
     let is_group = |name: &str| {
         elements_at(testset, "groups/group").any(|group| group.attribute("name") == Some(name))
@@ -157,16 +157,19 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
     Ok(())
 }
 
-fn warn_of_unlisted_tests(package: &Package<'_>) {
+fn report_unlisted_tests(package: &mut Package<'_>) {
     let tests = &package.problem.tests;
     let listed: HashSet<&PathBuf> =
         tests.iter().flat_map(|test| test.input_file.iter().chain([&test.answer_file])).collect();
     let folder = tests.first().map(|test| files::parent(&test.answer_file));
     let Some(folder) = folder.filter(|folder| *folder != package.problem.folder) else { return };
     let mut unlisted = files::children(folder);
-    unlisted.retain(|file| file.is_file() && !listed.contains(file));
+    unlisted.retain(|file| file.is_file() && !listed.contains(file) && unused_files::looks_like_a_test(file));
+    let names: Vec<String> = unlisted.iter().map(|file| files::name_of(file)).collect();
     let help = "only the tests that problem.xml lists are judged: add these in Polygon, and download the package again";
-    package.loader.diagnostics.extend(unused_files::warning(folder, &unlisted, help));
+    let error =
+        unused_files::error(&package.problem, folder, "these look like tests, and are not listed", &names, help);
+    package.problem.data.unused.extend(error);
 }
 
 /// Finds the generator that a test's command, such as `gen 10 5`, runs, and returns it with the command's arguments.

@@ -1,0 +1,129 @@
+//! This module looks in a failed program's source for the cause. Each hint needs evidence in both the source and the
+//! run, because templates are full of code that is never reached.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::exception::Exception;
+use super::hints::MissingResource;
+use super::judgement::Judgement;
+use super::{Case, Worker};
+use crate::compile::Runnable;
+use crate::exec::Outcome;
+use crate::model::{FileIo, Verdict};
+use crate::{files, platform};
+
+const FILE_OPENERS: [&str; 6] = ["open(", "fstream", "File(", "FileReader", "FileWriter", "Stream(\""];
+const BUFFERED_WRITERS: [&str; 7] = [
+    "BufferedWriter",
+    "PrintWriter",
+    "BufferedOutputStream",
+    "bufferedWriter(",
+    "bufio.NewWriter",
+    "StreamWriter",
+    "PrintStream(",
+];
+const FLUSHES: [&str; 6] = ["flush(", "close(", ".use", "try (", "try(", "using ("];
+
+/// This matches a string that is a file's name, or only its extension.
+static FILE_NAME: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"["']([\w-]*\.[A-Za-z]{1,4})["']"#).expect("the pattern is valid"));
+
+impl Case<'_> {
+    pub(super) fn hint_from_source(
+        self,
+        worker: &Worker<'_>,
+        program: &Runnable,
+        judgement: &Judgement,
+        outcome: &Outcome,
+    ) -> Option<String> {
+        let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
+        if !matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Re) || problem.output.interactor.is_some() {
+            return None;
+        }
+        let lines = unconditional_lines(program.source_text());
+        let has = |words: &[&str]| lines.iter().any(|line| words.iter().any(|word| line.contains(word)));
+        let printed_nothing = outcome.output_size.0 == 0;
+        let ended_well = verdict != Verdict::Re && Exception::of_dead_thread(outcome).is_none();
+        let missed_a_file = MissingResource::reported_in(&outcome.stderr) == Some(MissingResource::File);
+        let written = worker.scratch_folder().filter(|_| problem.output.checker.is_none());
+        let written = written.and_then(|folder| Some(files::name_of(files::files_in(&folder).first()?)));
+        let uses_streams = problem.run.files.input.is_none() && problem.run.files.output.is_none();
+        let redirects_in_main = || {
+            let mut of_main = lines.iter().skip_while(|line| !line.contains("main("));
+            !has(&["if (fopen", "if(fopen"])
+                && of_main.any(|line| line.starts_with("freopen(") && line.contains("stdin"))
+        };
+        if uses_streams
+            && (missed_a_file || (printed_nothing && written.is_some()) || redirects_in_main())
+            && let Some(hint) = for_files(&files_opened(&lines, written.as_deref()))
+        {
+            Some(hint)
+        } else if has(&["%I64"]) && !platform::IS_WINDOWS {
+            Some(
+                "%I64d works only on Windows, and means something else here: write %lld, which works on both"
+                    .to_owned(),
+            )
+        } else if printed_nothing && ended_well && has(&BUFFERED_WRITERS) && !has(&FLUSHES) && !has(&["Flush("]) {
+            Some("the program has a buffered writer, and never flushes it".to_owned())
+        } else {
+            None
+        }
+    }
+}
+
+/// Returns the lines that are neither comments nor inside an `#if`.
+pub fn unconditional_lines(source: &str) -> Vec<&str> {
+    let (mut depth, mut lines) = (0_usize, Vec::new());
+    for line in source.lines().map(str::trim) {
+        let directive = line.strip_prefix('#').map(str::trim_start);
+        match directive {
+            Some(_) if line.starts_with("#if") => depth += 1,
+            Some(word) if word.starts_with("endif") => depth = depth.saturating_sub(1),
+            Some(word) if !word.starts_with("define") => {}
+            _ if depth > 0 || line.starts_with("//") || line.starts_with("/*") || line.starts_with("* ") => {}
+            _ => lines.push(line),
+        }
+    }
+    lines
+}
+
+/// Finds the names of the files that these lines read and write. `written` is a file that the run left behind, which
+/// supplies the start of a name that the source puts together.
+fn files_opened(lines: &[&str], written: Option<&str>) -> FileIo {
+    let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
+    let mut opened = FileIo::default();
+    for statement in opening.flat_map(|line| line.split(';')) {
+        let Some(name) = FILE_NAME.captures(statement).map(|found| found[1].to_owned()) else { continue };
+        let name = match name.starts_with('.') {
+            true => written.map(|written| files::stem_of(written.as_ref()) + &name),
+            false => Some(name),
+        };
+        let writes =
+            ["\"w", "'w", "stdout", "ofstream", "Writer", "Output"].iter().any(|word| statement.contains(word));
+        let slot = if writes { &mut opened.output } else { &mut opened.input };
+        *slot = slot.take().or(name);
+    }
+    opened
+}
+
+fn for_files(opened: &FileIo) -> Option<String> {
+    let named = [("input", &opened.input), ("output", &opened.output)];
+    let keys: Vec<String> =
+        named.iter().filter_map(|(key, name)| Some(format!("{key} = \"{}\"", name.as_ref()?))).collect();
+    (!keys.is_empty()).then(|| {
+        format!(
+            "the program opens files, but the tests use standard input and output; if the problem asks for files, put \
+             this line in problem.toml:\nfiles = {{ {} }}",
+            keys.join(", ")
+        )
+    })
+}
+
+pub fn starts_processes(source: &[u8]) -> bool {
+    let calls = ["fork(", "popen(", "system(", "posix_spawn", "subprocess", "multiprocessing", "ProcessBuilder"];
+    unconditional_lines(&String::from_utf8_lossy(source))
+        .iter()
+        .any(|line| calls.iter().any(|call| line.contains(call)))
+}
