@@ -81,7 +81,9 @@ pub fn audit(
     new_tests.extend(gaps::same_answers(&audit, &candidates)?);
     new_tests.extend(gaps::only_samples(&audit, &candidates));
     if candidates.is_empty() {
-        audit.could_not_check("No mutant was tried, because no new valid input could be made.".to_owned());
+        // With a format, that means that the tests already have every input.
+        let report = if format.is_some() { Audit::caution } else { Audit::could_not_check };
+        report(&audit, "No mutant was tried, because no new valid input could be made.".to_owned());
     }
     let varied = saving::varied_inputs(&audit, &candidates);
     let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants, on_event)?;

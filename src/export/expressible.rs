@@ -40,7 +40,8 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     )?;
     refuse(
         problem.tests.iter().any(|test| problem.comparison(&test.name) != comparison)
-            || options().any(|it| !it.args.is_empty() || it.files.is_some() || !it.referee_args.is_empty())
+            || options().any(|it| !it.args.is_empty() || it.files.is_some())
+            || (has_referee && options().any(|it| !it.referee_args.is_empty()))
             || options().any(|it| it.validator_args.iter().any(|args| !args.is_empty())),
         "this problem's settings for single tests",
         NO_REMEDY,

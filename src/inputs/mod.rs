@@ -45,6 +45,7 @@ pub use self::cases::Cases;
 pub use self::error::{FormatError, FormatPlace};
 pub use self::format::{InputFormat, NamedSize};
 pub use self::levels::Scale;
+pub use self::range::LARGEST_VALUE;
 pub use self::read::number;
 pub use self::shapes::{Catalogue, Shape};
 pub use self::shrink::Oracle;

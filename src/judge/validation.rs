@@ -113,7 +113,7 @@ impl PreparedProblem {
                     Some(exception) if exception.text == "AssertionError" => {
                         let mut lines = last_lines.iter().rev().map(|line| line.trim());
                         lines
-                            .find(|line| line.starts_with("assert"))
+                            .find(|line| line.contains("assert "))
                             .map_or(exception.text, |line| format!("`{line}` fails"))
                     }
                     Some(exception) => exception.text,

@@ -167,7 +167,7 @@ impl Loader<'_> {
 
     /// Finds the tests in subfolders such as `samples/`, or `Test01/` and `Test02/`.
     fn tests_under(&self, folder: &Path, source: Option<&Path>) -> Option<ProblemLocation> {
-        let mut places = other_tests::places_for_tests(folder);
+        let mut places = other_tests::places_for_tests(folder, Surroundings::Shared, &self.settings.default_profile());
         places.retain(|place| self.has_tests(place, 2));
         match &places[..] {
             [] => None,

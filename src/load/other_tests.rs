@@ -9,7 +9,7 @@ use super::loader::Loader;
 use super::{ProblemLocation, test_files, test_names, unused_files, walk};
 use crate::error::Result;
 use crate::files::{self, Hash};
-use crate::model::{Problem, Test};
+use crate::model::{Problem, Profile, Test};
 use crate::text;
 
 pub const WORDS_FOR_TESTS: [&str; 8] = ["test", "sample", "example", "case", "data", "hidden", "secret", "private"];
@@ -40,11 +40,12 @@ pub fn is_named_for_tests(place: &Path) -> bool {
 }
 
 /// Lists the folders and zips in `folder` that are named for tests.
-pub fn places_for_tests(folder: &Path) -> Vec<PathBuf> {
+pub fn places_for_tests(folder: &Path, surroundings: Surroundings, profile: &Profile) -> Vec<PathBuf> {
     // A workspace's `testcases/` has the tests of all its problems.
     let is_for_many = |place: &Path| place.ends_with("testcases") && super::problems_folder_in(folder).is_some();
     let mut places = files::children(folder);
     places.retain(|place| is_named_for_tests(place) && may_hold_tests(place) && !is_for_many(place));
+    places.retain(|place| surroundings == Surroundings::Own || !has_solutions(place, profile));
     places
 }
 
@@ -73,7 +74,8 @@ impl Loader<'_> {
                 || ignored.covers(place, folder)
                 || problem.about.attachments.contains(place)
         };
-        let (entries, named_for_tests) = (files::children(folder), places_for_tests(folder));
+        let (entries, named_for_tests) =
+            (files::children(folder), places_for_tests(folder, surroundings, &problem.run.profile));
         let entries: Vec<PathBuf> = entries.into_iter().filter(|place| !is_skipped(place)).collect();
         let mut known = KnownTests::default();
         if folder != used && entries.iter().any(|file| test_names::has_marker_word(&files::name_of(file))) {
@@ -145,12 +147,15 @@ fn may_be_the_problems(place: &Path, surroundings: Surroundings, problem: &Probl
             has_a_word(&WORDS_FOR_TESTS) && !has_a_word(&WORDS_FOR_DISCARDED) && !name.contains("contest")
         }
     };
-    // Tests that lie among programs are those programs' own, as in a student's folder or another problem's.
-    let has_programs = || {
-        let mut entries = files::walk_through_links(place, 2, |entry| !walk::is_hidden(entry)).flatten();
-        entries.any(|entry| problem.run.profile.language_of(entry.path()).is_some())
-    };
-    is_likely && may_hold_tests(place) && !has_programs()
+    is_likely && may_hold_tests(place) && !has_solutions(place, &problem.run.profile)
+}
+
+/// Tests that lie beside a solution are that solution's own, as in a student's folder or in another problem's.
+fn has_solutions(place: &Path, profile: &Profile) -> bool {
+    let is_a_tool =
+        |file: &Path| ["gen", "check", "valid"].iter().any(|word| text::fold(&files::name_of(file)).contains(word));
+    let mut entries = files::walk_through_links(place, 2, |entry| !walk::is_hidden(entry)).flatten();
+    entries.any(|entry| profile.language_of(entry.path()).is_some() && !is_a_tool(entry.path()))
 }
 
 /// This recognises copies of a problem's tests. The files are read only if there is something to recognise.

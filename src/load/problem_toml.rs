@@ -41,7 +41,6 @@ struct ProblemFile {
     #[serde(alias = "licence")]
     license: String,
     rights_owner: String,
-    #[serde(alias = "author")]
     authors: Option<Spanned<Value>>,
     source: Option<Spanned<Value>>,
     attachments: Option<Spanned<Value>>,

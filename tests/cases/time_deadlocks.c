@@ -7,7 +7,9 @@
 #include <pthread.h>
 int main(void) {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+#ifndef _WIN32
     alarm(20);
+#endif
     pthread_mutex_lock(&lock);
     pthread_mutex_lock(&lock);
 }

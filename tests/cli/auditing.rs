@@ -131,3 +131,30 @@ fn the_time_limit_allows_for_an_accepted_solution_that_timed_out() {
     let found = audit(place.write("slow", slow).write("faster", slow.replace("200000", "100000")), "");
     said_of(&found, "time_limit").has("no time limit has a margin on both sides");
 }
+
+#[test]
+fn nothing_is_saved_from_a_reference_that_fails_a_sample() {
+    let place = Place::with_sum_problem(INPUT);
+    let before = place.write("tests/sample.in", "2 2\n").write("tests/sample.out", "5\n").snapshot();
+    place.run("audit --save", 2).has("the reference gets WA on the test sample");
+    assert_eq!(place.snapshot(), before);
+}
+
+#[test]
+fn an_input_on_which_the_checker_fails_is_shown_and_not_saved() {
+    let place = Place::with_sum_problem(&format!("checker = 'check'\n{INPUT}"));
+    place.write("check", "#!/bin/sh\ngrep -qx '9 9' \"$1\" && exit 3\ncmp -s \"$2\" \"$3\"\n");
+    let found = audit(&place, "--save");
+    assert!(of_kind(&found, "checker").iter().any(|weakness| weakness["input"] == "9 9"), "{found}");
+    assert!(place.path("tests/audit-1.in").exists());
+    place.run("run", 0);
+}
+
+#[test]
+fn a_bound_that_could_not_be_probed_is_not_passed_over() {
+    let place = Place::with_sum_problem("validator = 'valid'");
+    place
+        .write("valid", "#!/bin/sh\nsleep 0.05\nread a b\ntest \"$a\" -le 200 && test \"$b\" -le 200 && ! read more\n");
+    let output = place.command("audit --for 0.4s").output().unwrap();
+    Said(String::from_utf8(output.stdout).unwrap()).has("could not be probed").lacks("No weakness found");
+}

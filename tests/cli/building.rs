@@ -119,3 +119,24 @@ fn a_version_managers_choice_is_followed() {
         place.expect("test a.py", verdict);
     }
 }
+
+#[test]
+fn the_users_flags_add_to_a_profiles() {
+    let Some(place) = has("g++").then(Place::with_sum_test) else { return };
+    let source =
+        "#include <cstdio>\nint main() {\n#if defined(LOCAL) && defined(ONLINE_JUDGE)\nputs(\"3\");\n#endif\n}\n";
+    place.write("a.cpp", source).expect("test a.cpp --profile codeforces", "WA");
+    place.expect("test a.cpp --profile codeforces -D LOCAL", "AC");
+    for flags in ["['-DLOCAL']", "['-D LOCAL']", "['-D', 'LOCAL']"] {
+        place.write("grader.toml", format!("[languages.cpp]\ncompile_flags = {flags}"));
+        place.expect("test a.cpp --profile codeforces", "AC");
+    }
+}
+
+#[test]
+fn kotlins_top_level_main_wins_over_a_companions() {
+    let Some(place) = has_toolchain_for("a.kt").then(Place::with_sum_test) else { return };
+    let source = "class A { companion object { @JvmStatic fun main(args: Array<String>) = println(3) } }\n\
+                  fun main() = A.main(arrayOf())\n";
+    place.write("a.kt", source).expect("test a.kt", "AC");
+}

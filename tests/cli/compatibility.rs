@@ -1,4 +1,5 @@
-//! Files that the first release wrote still open. Those in `fixtures/release-1` were written by commit 4a38bc4.
+//! Files that earlier releases wrote still open. Those in `fixtures/release-1` were written by commit 4a38bc4, and those
+//! in `fixtures/release-2` by a5ddc27.
 
 use include_dir::{Dir, include_dir};
 
@@ -6,6 +7,7 @@ use crate::class::{CLASS, results};
 use crate::support::*;
 
 static RELEASE_1: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/release-1");
+static RELEASE_2: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/fixtures/release-2");
 
 fn old_course() -> Option<Place> {
     let place = Place::new();
@@ -53,6 +55,36 @@ fn stored_keys_change_only_with_the_judging_version() {
     let keys = ["problems", "submissions", "flags"].map(|key| &heading["terms"][key].as_str().unwrap()[..12]);
     assert_eq!(
         (heading["terms"]["judging_version"].as_u64(), keys),
-        (Some(2), ["dcb79e998860", "103bf580be19", "396166ead2d2"])
+        (Some(3), ["93c6559f66be", "dbd7dee9638a", "396166ead2d2"])
     );
+}
+
+fn second_course() -> Option<Place> {
+    let place = Place::new();
+    RELEASE_2.extract(place.path("")).unwrap();
+    (has("python3") && has_sandbox()).then_some(place)
+}
+
+#[test]
+fn a_lock_that_does_not_say_who_wrote_an_answer_is_checked_and_leads_to_a_copy() {
+    let Some(place) = second_course() else { return };
+    assert!(place.read("problems/sum/tests/tests.lock").contains("version = 2"));
+    let before = place.snapshot();
+    place.run("regen --check", 0).has("up to date");
+    place.run("run", 0).lacks("warning");
+    assert_eq!(place.snapshot(), before);
+
+    place.write("problems/sum/sum.py", "print(min(3, sum(map(int, input().split()))))\n");
+    place.run("test students/ann/sum.py", 2).has("the reference has changed");
+    place.run("regen", 0).has("kept as own.out.bak").lacks("kept-1.out.bak");
+    assert_eq!(place.read("problems/sum/tests/own.out.bak"), "9\n");
+}
+
+#[test]
+fn kept_results_and_the_tests_that_were_added_to_cph_still_count() {
+    let Some(place) = second_course() else { return };
+    let grades = place.read("out/grades.csv");
+    place.run(&format!("{CLASS} --only ann"), 0).has("No grade has changed").lacks("grades.csv.bak");
+    assert_eq!(place.read("out/grades.csv"), grades);
+    assert_eq!(column(&place.expect("test cph/a.py", "AC")["tests"], "name"), ["sample-1", "added-1"]);
 }

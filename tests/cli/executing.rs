@@ -106,3 +106,14 @@ fn an_input_with_no_answer_is_run_and_shown_but_never_counted() {
     // An answer that has merely gone missing is still an error.
     place.write("tests/a.in", "1 1\n").expect("test sol", "JE");
 }
+
+#[test]
+fn an_output_that_cannot_be_written_and_an_endless_input_are_errors() {
+    let place = Place::with_sum_test();
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let mut command = place.write("sum", SUM_SH).command("exec sum tests/1.in");
+    Said::of(command.stdout(full), 2).has("cannot write the program's output");
+    for command in ["exec sum /dev/zero", "add /dev/zero"] {
+        place.run(command, 2).has("over the limit of 256 MiB");
+    }
+}

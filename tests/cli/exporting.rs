@@ -26,6 +26,7 @@ fn results(place: &Place, path: &str) -> Vec<String> {
     let [names, verdicts, scores] = ["submission", "verdict", "score"].map(|field| column(results, field));
     let line = |at: usize| format!("{} {} {}", names[at].rsplit('/').next().unwrap(), verdicts[at], scores[at]);
     let mut lines: Vec<String> = (0..names.len()).map(line).collect();
+    lines.retain(|line| !line.starts_with("sets_time_limit."));
     lines.sort();
     lines
 }
@@ -45,6 +46,7 @@ fn groups_and_their_dependencies_keep_their_scores() {
     let Some(place) = problem("", &format!("{solutions}{GROUPS}")) else { return };
     reads_back_the_same(place.write("p/large.py", "print(17)\n"));
     place.write("out/data/secret/1-small/9.in", "5 5\n").run("validate -p out", 1).has("a <= 4");
+    assert!(place.path("out/data/secret/2-large/2-1.in").is_symlink());
     place.run("export p --to domjudge --out d", 2).has("[[groups]] for DOMjudge").has("--pass-fail");
     place.run("export p --to domjudge --out d --pass-fail", 0).has("wrong_answer/small.py");
 }
@@ -170,4 +172,108 @@ fn a_statement_that_windows_saved_keeps_its_letters() {
             .has("두 정수를 더해서 출력한다.")
             .lacks("\r");
     }
+}
+
+#[test]
+fn force_replaces_only_an_export_that_nobody_has_edited() {
+    let Some(place) = problem("", "") else { return };
+    for (file, addition) in [("problem.yaml", "license: cc0\n"), ("data/secret/notes.txt", "mine")] {
+        let _ = std::fs::remove_dir_all(place.path("out"));
+        place.run("export p --to domjudge --out out", 0);
+        place.run("export p --to domjudge --out out --force", 0);
+        let old = std::fs::read_to_string(place.path(&format!("out/{file}"))).unwrap_or_default();
+        let before = place.write(&format!("out/{file}"), old + addition).snapshot();
+        place.run("export p --to domjudge --out out --force", 2).has("has been edited").has("`license`");
+        assert_eq!(place.snapshot(), before);
+    }
+    place.zip("thesis.zip", &[("problem.yaml", "name: x"), ("thesis.tex", "years of work")]);
+    let before = place.snapshot();
+    place.run("export p --to domjudge --out thesis.zip --force", 2);
+    assert_eq!(place.snapshot(), before);
+    for judge in ["kattis", "domjudge", "kattis"] {
+        place.run(&format!("export p --to {judge} --out own.zip --force"), 0);
+    }
+}
+
+#[test]
+fn an_export_that_was_killed_between_its_renames_is_undone() {
+    let Some(place) = problem("", "") else { return };
+    place.run("export p --to domjudge --out out", 0);
+    let before = place.snapshot();
+    place.write(".grader-pending-out/new/problem.yaml", "half");
+    std::fs::rename(place.path("out"), place.path(".grader-pending-out/old")).unwrap();
+    place.run("export p --to domjudge --out out", 2).has("cut off").has("--force");
+    assert_eq!(place.snapshot(), before);
+}
+
+#[test]
+fn credits_and_attachments_come_from_the_problem_and_survive_a_second_export() {
+    let keys = "title = \"No\\u007f\"\nlicence = 'CC-BY-SA 4.0'\nauthors = ['Ann', 'Bo']\nsource = 'Cup 2026'\nattachments = 'tool'";
+    let Some(place) = problem(keys, "") else { return };
+    place.write("p/tool/try.py", "print()\n").run("export p --to kattis --out one", 0);
+    place.run("export p --to kattis --format-version 2025-09 --out two", 0);
+    place.run("export one --to domjudge --out three", 0);
+    for package in ["one", "two", "three"] {
+        Said(place.read(&format!("{package}/problem.yaml")))
+            .has("license: cc by-sa")
+            .has("Bo")
+            .has("Cup 2026")
+            .lacks("\u{7f}");
+        assert_eq!(place.read(&format!("{package}/attachments/try.py")), "print()\n");
+    }
+    let Some(place) = problem("license = 'mine'", "") else { return };
+    place.run("export p --to kattis --out out", 2).has("use one of unknown, public domain");
+    let Some(place) = problem("attachments = '../secret'", "") else { return };
+    place.write("secret", "").run("export p --to kattis --out out", 2).has("not inside the problem's folder");
+}
+
+#[test]
+fn only_what_contestants_should_see_is_published() {
+    let Some(place) = problem("", "") else { return };
+    place.write("p/tests/sampled_large.in", "9 9\n").write("p/my pic.png", "picture");
+    place.write("p/statement.md", "# Sum\n\nAdd. <!-- use a trick --> ![](my%20pic.png)\n");
+    place.run("export p --to domjudge --out out", 0).has("contestants will see: sample-1\n");
+    assert_eq!(files_under(&place.path("out/data/sample")).len(), 2);
+    Said(place.read("out/problem.txt") + &place.read("out/problem_statement/problem.en.tex")).lacks("trick");
+    let image = files_under(&place.path("out/problem_statement")).remove(0);
+    Said(place.read("out/problem_statement/problem.en.tex")).has(image.file_name().unwrap().to_str().unwrap());
+    place.write("p/statement.md", "![](gone.png)").run("export p --to domjudge --out other", 2).has("gone.png");
+}
+
+#[test]
+fn each_judge_gets_what_its_importer_needs() {
+    let Some(place) = problem("time_limit = '3s'", "[solutions]\n'slow.py' = 'TLE'\n") else { return };
+    place.write("p/slow.py", "import time\nwhile time.process_time() < 9: pass\n");
+    place.run("export p --to domjudge --format-version 2025-09 --out d", 2).has("leave out --format-version");
+    place.run("export p --to kattis --format-version 2025-09 --out new -t 0.3", 0);
+    Said(place.read("new/problem.yaml")).has("time_limit_to_tle: 1.");
+
+    let Some(place) = problem("time_limit = '3s'", "") else { return };
+    place.run("export p --to domjudge --out d.zip", 0);
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(place.path("d.zip")).unwrap()).unwrap();
+    assert!(zip.by_name("submissions/accepted/").unwrap().is_dir());
+    // Kattis reads no `.timelimit`, and multiplies the slowest accepted time instead.
+    place.run("export p --to kattis --out old", 0);
+    let number_after = |file: &str, start: &str| -> f64 {
+        let text = place.read(file);
+        text.split_once(start).unwrap().1.split([',', '\n']).next().unwrap().parse().unwrap()
+    };
+    let pace = number_after("old/submissions/accepted/sets_time_limit.py", "process_time() < ");
+    assert_eq!((pace * number_after("old/problem.yaml", "time_multiplier: ")).round(), 3.0);
+    let paced = place.expect("test old/submissions/accepted/sets_time_limit.py -p p", "AC");
+    assert!(paced["tests"][0]["cpu_ms"].as_f64().unwrap() >= 900.0 * pace, "{paced}");
+}
+
+#[test]
+fn a_contests_root_exports_every_problem() {
+    let Some(place) = problem("", "") else { return };
+    for file in files_under(&place.path("p")) {
+        let name = file.strip_prefix(place.path("p")).unwrap().to_str().unwrap().to_owned();
+        place.write(&format!("B-two/{name}"), std::fs::read(file).unwrap());
+    }
+    for _ in 0..2 {
+        let written = place.json("export --to kattis --out packages --force -t 1", 0);
+        assert_eq!(column(&written["packages"], "path"), ["packages/btwo", "packages/p"]);
+    }
+    place.run("export --to kattis --out all.zip", 2).has("give --out a folder");
 }

@@ -11,7 +11,35 @@ static CASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/cases");
 
 #[test]
 fn each_case_gets_the_verdict_in_its_header() {
-    let place = Place::with_sum_test();
+    judge_cases(&Place::with_sum_test(), has_toolchain_for);
+}
+
+/// On macOS, `g++` and `gcc` are Clang with libc++.
+#[cfg(target_os = "linux")]
+#[test]
+fn clang_under_the_name_of_gcc_gives_the_same_verdicts() {
+    let libcxx = ["-stdlib=libc++", "-xc++", "-fsyntax-only", "-include", "vector", "/dev/null"];
+    let has_libcxx = std::process::Command::new("clang++").args(libcxx).output().is_ok_and(|it| it.status.success());
+    let Some(mut place) = available("Clang with libc++", has_libcxx).then(Place::with_sum_test) else { return };
+    place
+        .write("../tools/bin/g++", "#!/bin/sh\nexec clang++ -stdlib=libc++ -Wno-unused-command-line-argument \"$@\"\n");
+    place.write("../tools/bin/gcc", "#!/bin/sh\nexec clang \"$@\"\n");
+    let tools = place.path("").parent().unwrap().join("tools/bin");
+    place.set("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    judge_cases(&place, |name| name.ends_with(".c") || name.ends_with(".cpp"));
+
+    // A header would be precompiled after the first build, and used by the later ones.
+    for build in 0..4 {
+        let source = format!(
+            "#include <bits/stdc++.h>\n#ifndef _LIBCPP_VERSION\n#error\n#endif\n\
+             int main() {{ std::thread([] {{ std::cout << 3 + 0 * {build}; }}).join(); }}\n"
+        );
+        place.write("again.cpp", source).expect("test again.cpp", "AC");
+    }
+    assert!(files_under(&place.cache()).iter().all(|file| file.extension().is_none_or(|extension| extension != "gch")));
+}
+
+fn judge_cases(place: &Place, is_wanted: impl Fn(&str) -> bool) {
     let (mut wrong, doctor) = (Vec::new(), Place::new().set("PATH", "").json("doctor", 0));
     let is_measured = !column(&doctor["measurements"], "detail").iter().any(|detail| detail.contains("not reported"));
     let is_met = |need: &&str| match *need {
@@ -21,7 +49,7 @@ fn each_case_gets_the_verdict_in_its_header() {
         "needs measurements" => is_measured,
         other => panic!("`{other}` is not known"),
     };
-    for case in CASES.files().filter(|case| has_toolchain_for(case.path().to_str().unwrap())) {
+    for case in CASES.files().filter(|case| is_wanted(case.path().to_str().unwrap())) {
         let (name, source) = (case.path().to_str().unwrap(), case.contents_utf8().unwrap());
         let mut header = source.lines().next().unwrap().trim_start_matches(['/', '#']).split('|').map(str::trim);
         let verdict = header.next().unwrap();

@@ -61,7 +61,11 @@ fn a_failing_sample_is_reported_first() {
     let place = maximum();
     place.write("zero", "#!/bin/sh\necho 0\n");
     place.run("stress zero --against right", 1).has("on the test 1");
-    place.run("stress right --against zero --rounds 5", 1).has("the reference's output differs from the answer");
+    place
+        .run("stress right --against zero --rounds 5 --save", 2)
+        .has("the reference gets WA on the test 1")
+        .has("--checker");
+    assert!(!place.path("tests/stress-1.in").exists());
 }
 
 #[test]
@@ -162,4 +166,38 @@ fn an_input_on_which_the_reference_prints_its_infinity_is_no_counterexample() {
     place.write("1.in", "4\n3 8 5 6\n").write("1.out", "6\n");
     place.write("one.py", solution("10**18")).write("other.py", solution("10**9"));
     place.run("stress other.py --against one.py --seed 1 --rounds 30", 0).has("Only the guessed ranges were tried");
+}
+
+#[test]
+fn a_saved_table_accepts_every_test() {
+    let place = Place::new();
+    place.write("sum", SUM_SH).write("tests/spaced.in", "1  2\t\n").write("tests/spaced.out", "3\n");
+    for test in 0..101 {
+        let a = if test == 100 { -987_654_321_987_i64 } else { test % 9 + 1 };
+        place
+            .write(&format!("tests/{test}.in"), format!("{a} 1\n"))
+            .write(&format!("tests/{test}.out"), format!("{}\n", a + 1));
+    }
+    place.run("infer --save", 0).has("any_spacing = true");
+    place.run("validate", 0);
+    place.run_with_input("validate -", "1  2 3\n", 1);
+}
+
+#[test]
+fn a_bound_that_no_table_can_hold_is_still_searched() {
+    for power in ["10^31", "10^100"] {
+        let place = Place::new();
+        place.write("tests/1.in", "5\n").write("tests/1.out", "1\n");
+        place.write("statement.md", format!("Input\nOne integer n.\n\nConstraints\n1 <= n <= {power}\n"));
+        place.write("right", "#!/bin/sh\necho 1\n").write("wrong", "#!/bin/sh\nread n\necho $((${#n} < 21))\n");
+        place.run("infer", 0).has("n <= 10^30").has(&format!("the statement says {power}"));
+        place.run("stress wrong --against right --seed 1 --rounds 900", 1).has("100000000000000000000");
+    }
+}
+
+#[test]
+fn a_source_that_overwhelms_the_parser_is_left_out() {
+    let place = Place::with_sum_test();
+    place.write("J.java", format!("class J {{ int x = {}; }}", "a<b<".repeat(60_000)));
+    place.run("infer J.java", 0).has("could not be parsed");
 }

@@ -160,14 +160,14 @@ fn included_files_join_a_submission() {
 #[test]
 fn what_is_not_supported_is_named_and_skipped() {
     let place = package(&format!("{NEW}type: submit-answer"));
-    place.run("run", 0).has("not supported: a submit-answer problem").has("1 skipped");
+    place.run("run", 2).has("not supported: a submit-answer problem").has("1 skipped");
     place.run("test submissions/accepted/sum.sh", 2).lacks("AC accepted");
 }
 
 #[test]
 fn a_slip_in_the_metadata_is_named() {
     package("type: interactve").run("list", 2).has("`interactve` is not a valid value");
-    package("limits: {memroy: 16, code: 1}").run("list", 0).has("did you mean `memory`").has("`limits.code`");
+    package("limits: {memroy: 16, code: 1}").run("list", 2).has("did you mean `memory`").has("`limits.code`");
     let place = package(&format!("{NEW}type: scoring"));
     place
         .write("submissions/submissions.yaml", "accepted: {permited: [WA]}\naccepted/x.py: {}")
@@ -214,7 +214,7 @@ fn a_program_of_several_sources_is_built_again_when_a_header_of_its_first_change
 const LEGACY: &str = "limits: {time_limit: 1}\n";
 
 #[test]
-fn what_the_reader_does_not_know_or_use_gets_a_warning() {
+fn what_the_reader_does_not_know_or_use_is_reported() {
     let place = package(&format!("{LEGACY}valdiation: custom\n"));
     place.write("submissions/runtime_error/right.sh", SUM_SH).write("submissions/accepted/old copy.sh", "#!/bin/sh\n");
     place.write("data/secret/7.ans", "1\n").write("data/extra/1.in", "1 1\n").write("data/secret/-8.in", "1 1\n");
@@ -222,22 +222,24 @@ fn what_the_reader_does_not_know_or_use_gets_a_warning() {
         "data/secret/testdata.yaml",
         "on_rejct: break\non_reject: stop\non_reject: continue\ngrader_flags: mni\n",
     );
-    let said = place.run("run", 0);
+    let said = place.run("run", 2);
     for text in [
         "did you mean `run_time_error`?",
-        "1 as expected, 1 with an unknown expected verdict",
         "did you mean `validation`?",
         "did you mean `on_reject`?",
         "the unknown value `mni`",
         "the key `on_reject` is given twice",
         "because of their names: old copy.sh",
         "because of their names: -8.in",
-        "are not used: 7.ans",
-        "are not used: extra/1.in",
+        "cannot be judged: 7.ans",
+        "cannot be judged: extra/1.in",
     ] {
         said.has(text);
     }
     said.lacks("`stop`");
+    let place = package(LEGACY);
+    place.write("submissions/runtime_error/right.sh", SUM_SH).write("submissions/accepted/old copy.sh", "#!/bin/sh\n");
+    place.run("run", 0).has("1 as expected, 1 with an unknown expected verdict");
 }
 
 #[test]
@@ -318,4 +320,40 @@ fn a_bad_comparison_flag_is_reported_in_the_file_that_has_it() {
     let place = package(NEW);
     place.write("data/secret/test_group.yaml", "output_validator_args: [float_tolerence, '1e-6']\n");
     place.run("list", 2).has("test_group.yaml").has("float_tolerence").lacks("problem.yaml");
+}
+
+#[test]
+fn a_stray_file_among_the_output_validators_is_not_one() {
+    let place = package(&format!("{LEGACY}validation: custom\n"));
+    place.write("output_validators/v.sh", "read got; read want < \"$2\"; exit $((got == want ? 42 : 43))");
+    place.write("output_validators/x.ctd.template", "INT(1, 9)").write("submissions/wrong_answer/w.sh", "echo 0");
+    assert_eq!(column(&place.json("run", 0)["results"], "verdict"), ["AC", "WA"]);
+    place.write("output_validators/other.hs", "main = undefined").run("run", 2).has("not supported");
+}
+
+#[test]
+fn a_partially_accepted_solution_must_pass_something() {
+    let place = package(&format!("{LEGACY}type: scoring\n"));
+    place
+        .write("submissions/partially_accepted/crash.sh", "exit 1")
+        .run("run", 1)
+        .has("expected a part to be accepted");
+}
+
+#[test]
+fn a_harness_that_forks_is_not_the_submissions_fault() {
+    let Some(place) = (has("python3") && has_sandbox()).then(|| package(NEW)) else { return };
+    let harness =
+        "import os, sum\nif os.fork() == 0:\n    print(sum.add(*map(int, input().split())))\nelse:\n    os.wait()\n";
+    place.write("include/python3/__main__.py", harness).write("sum.py", "def add(a, b): return a + b\n");
+    place.expect("test sum.py -t 5", "AC");
+    place.run("test sum.py -t 5 --sandbox strict", 2).has("JE").has("--sandbox guard");
+}
+
+#[test]
+fn a_timeout_under_a_guessed_limit_is_no_verdict() {
+    let place = package("");
+    std::fs::remove_dir_all(place.path("submissions")).unwrap();
+    place.write("sum", SUM_SH).expect("test sum", "AC");
+    place.write("slow", format!("#!/bin/sh\n{SPIN}\n")).run("test slow --only sample/1", 2).has("set one with -t");
 }

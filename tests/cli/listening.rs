@@ -224,27 +224,3 @@ fn watching_at_a_contests_root_follows_the_solution_being_edited() {
         grader.until("Waiting for a save").has("b/b.sh on b");
     }
 }
-
-#[test]
-fn a_counterexample_is_added_to_the_tests_of_cph() {
-    let place = Place::new();
-    let (start, end) = (
-        r#"{"name":"Local: a", "url":"/a", "tests":[{"id":7,"input":"1 2\n","output":"3\n","extra":1.50}"#,
-        "],\n\"zeta\":1,\"alpha\":2}",
-    );
-    place
-        .write(".cph/.a.sh_1.prob", format!("{start}{end}"))
-        .write("a.sh", "#!/bin/sh\necho 3\n")
-        .write("right", SUM_SH);
-    for _ in 0..2 {
-        place.run("stress a.sh --against right --seed 1 --save", 1).has("saved    .cph/.a.sh_1.prob");
-    }
-    let saved = place.read(".cph/.a.sh_1.prob");
-    let added: Value =
-        serde_json::from_str(&saved.strip_prefix(start).unwrap().strip_suffix(end).unwrap()[1..]).unwrap();
-    assert_eq!(added["id"], 8);
-    place.run("test a.sh", 1).has("WA on stress-1");
-    place.run_with_input("add", "7 7\n", 0).has("Wrote .cph/.a.sh_1.prob");
-    place.run("test a.sh", 1).has("Ran on unanswered-1");
-    assert!(!place.path("tests").exists());
-}

@@ -26,6 +26,8 @@ mod compatibility;
 #[cfg(target_os = "linux")]
 mod course_sites;
 #[cfg(target_os = "linux")]
+mod cph;
+#[cfg(target_os = "linux")]
 mod diagnosing;
 #[cfg(target_os = "linux")]
 mod display;
@@ -39,6 +41,8 @@ mod exporting;
 #[cfg(target_os = "linux")]
 mod guides;
 mod hard_cases;
+#[cfg(target_os = "linux")]
+mod hinting;
 #[cfg(target_os = "linux")]
 mod inferring;
 #[cfg(target_os = "linux")]
@@ -90,6 +94,8 @@ mod setting;
 #[cfg(target_os = "linux")]
 mod shapes;
 #[cfg(target_os = "linux")]
+mod sharing;
+#[cfg(target_os = "linux")]
 mod snapshots;
 #[cfg(target_os = "linux")]
 mod starting;
@@ -100,5 +106,7 @@ mod subtasks;
 mod support;
 #[cfg(target_os = "linux")]
 mod teaching;
+#[cfg(target_os = "linux")]
+mod trusting;
 #[cfg(target_os = "linux")]
 mod watching;

@@ -153,14 +153,14 @@ fn a_polygon_checker_gets_its_group_and_can_reject_by_points_or_by_any_status() 
 }
 
 #[test]
-fn polygon_tests_that_are_not_listed_get_a_warning() {
+fn polygon_tests_that_are_not_listed_are_an_error() {
     let place = Place::new();
     place.write("problem.xml", XML).write("tests/01", "1 2\n").write("tests/01.a", "3\n");
     for file in ["files/gen.py", "solutions/sum.py", "solutions/three.py", "solutions/sum.pas"] {
         place.write(file, "");
     }
-    place.run("list", 0).lacks("not used");
-    place.write("tests/03", "5 5\n").write("tests/03.a", "10\n").run("list", 0).has("are not used: 03, 03.a");
+    place.write("sum", SUM_SH).run("test sum --only 01", 0);
+    place.write("tests/03", "5 5\n").write("tests/03.a", "10\n").run("test sum", 2).has("are not listed: 03, 03.a");
 }
 
 #[test]

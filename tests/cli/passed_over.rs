@@ -15,20 +15,55 @@ fn other_contests_names_for_tests_are_read() {
 }
 
 #[test]
-fn what_looks_like_a_test_and_is_not_used_gets_a_warning() {
-    let place = Place::with_sum_test();
-    place.write("three", THREE).write("tests/README.md", "").write("tests/gen2.py", "").write("tests/1.in~", "");
-    place.run("test three", 0).lacks("warning");
-    let unused = ["2.i", "2.o", "big.dat", "3.in.gz", "input4.json"];
-    unused.iter().for_each(|name| _ = place.write(&format!("tests/{name}"), "2 2\n"));
-    let said = place.run("test three", 0);
-    unused.iter().for_each(|name| _ = said.has("look like tests, and are not used").has(name));
-    place
-        .write("7.in", "2 2\n")
-        .write("7.out", "4\n")
-        .run("test three", 0)
-        .has("not used, since those in tests are: 7");
-    place.write("problem.toml", "reference = 'three'").run("run", 0).has("not used, since those in tests are: 7");
+fn files_that_pair_up_are_judged_whatever_their_extension() {
+    let pairs = [["2.i", "2.o"], ["input_x.dat", "output_x.dat"], ["2.dat", "2.ans"], ["../7.in", "../7.out"]];
+    for ([input, answer], has_toml) in pairs.into_iter().flat_map(|pair| [(pair, false), (pair, true)]) {
+        let place = if has_toml { Place::with_sum_problem("") } else { Place::with_sum_test() };
+        place.write(&format!("tests/{input}"), "2 2\n").write(&format!("tests/{answer}"), "4\n");
+        place.write("three", THREE).run("test three", 1).has("expected 4, got 3").lacks("warning");
+    }
+}
+
+#[test]
+fn what_looks_like_a_test_and_cannot_be_judged_is_an_error_until_it_is_ignored() {
+    for name in ["big.dat", "3.in.gz", "input4.json", "5.out", "secret"] {
+        let place = Place::with_sum_problem("");
+        match name {
+            "secret" => std::os::unix::fs::symlink("nowhere", place.path("tests/secret")).unwrap(),
+            _ => _ = place.write(&format!("tests/{name}"), "2 2\n"),
+        }
+        let key = format!("ignore = [\"tests/{name}\"]");
+        place.run("run", 2).has(&key).lacks("AC");
+        place.run("test sum", 2).has(name).lacks("AC");
+        place.write("problem.toml", format!("reference = 'sum'\n{key}")).run("run", 0).lacks("warning");
+    }
+    let place = Place::with_sum_problem("");
+    place.write("more-2/2.in", "2 2\n").write("round2/2.in", "2 2\n").write("round2/2.out", "4\n");
+    place.run("run", 2).has("not judged: round2");
+    place.write("problem.toml", "reference = 'sum'\nignore = ['round*', 'more-2']").run("run", 0);
+    std::os::unix::fs::symlink("nowhere", place.path("hidden")).unwrap();
+    place.run("run", 2).has("lead nowhere: hidden");
+}
+
+#[test]
+fn a_solvers_untidy_folder_is_no_nuisance() {
+    for tests in ["tests/", ""] {
+        let place = Place::new();
+        place.write(&format!("{tests}1.in"), "1 2\n").write(&format!("{tests}1.out"), "3\n");
+        for name in ["input.txt", "big.txt", "tests_old/1.in", "tests_old/1.out", "data/table.csv"] {
+            place.write(name, "5 5\n");
+        }
+        for name in ["README.md", "gen2.py", "1.in~", "notes.txt"] {
+            place.write(&format!("{tests}{name}"), "");
+        }
+        for other in ["other", "test2"] {
+            place.write(&format!("{other}/sol.py"), "").write(&format!("{other}/1.in"), "");
+            place.write(&format!("{other}/1.out"), "9");
+        }
+        let result = place.write("three", THREE).expect("test three", "AC");
+        assert_eq!(column(&result["tests"], "name"), ["1"]);
+        place.run("test three", 0);
+    }
 }
 
 #[test]
@@ -73,14 +108,13 @@ fn a_source_that_merely_shares_a_tests_name_gets_all_tests() {
 }
 
 #[test]
-fn a_setting_that_makes_comparing_meaningless_gets_a_warning() {
+fn a_setting_that_makes_comparing_meaningless_is_reported() {
     let place = Place::with_sum_test();
     place.write("three", THREE).run("test three --tolerance 1e-6", 0).lacks("warning");
-    place.run("test three --tolerance 1e6", 0).has("accepts almost any number").has("1e-6");
+    place.run("test three --tolerance 1e6", 2).has("accepts almost any number").has("1e-6");
     place.write("problem.toml", "tolerance = { absolute = 6 }").run("test three", 0).has("accepts almost any number");
-    place.write("tests/1.out", "").run("test -c true", 0).has("every expected output is empty");
     place.write("gen", "#!/bin/sh\necho $1\n");
-    place.run("stress three --against three --generator gen --rounds 1", 0).has("are identical");
+    place.run("stress three --against three --generator gen --rounds 1", 2).has("are identical");
 }
 
 #[test]
@@ -96,7 +130,7 @@ fn under_strict_no_setting_comes_with_a_submission() {
         .run("test ann/sum.py -p mine --sandbox strict", 2)
         .has("is not a folder");
     place.write("ann/1.in", "").write("ann/1.out", "3\n");
-    place.run("test ann/sum.py --sandbox strict", 1).has("come from the submission's own folder");
+    place.run("test ann/sum.py --sandbox strict", 2).has("in the submission's own folder");
 }
 
 #[test]
@@ -121,32 +155,56 @@ fn a_pasted_character_in_a_test_is_named() {
 }
 
 #[test]
-fn a_reference_that_has_changed_since_regen_is_named() {
-    let place = Place::new();
+fn tests_in_a_neighbouring_folder_or_zip_are_judged_once() {
+    let place = Place::with_sum_test();
     place
-        .write("problem.toml", "reference = 'sum'")
         .write("sum", SUM_SH)
-        .write("tests/1.in", "2 2\n")
-        .write("three", THREE);
-    place.run("regen", 0);
-    place.run("test three", 1).lacks("has changed");
-    place.write("sum", THREE).run("run", 1).has("the reference has changed").has("grader regen");
-    place.run("test three", 1).has("the reference has changed");
-    place.write("tests/1.out", "5\n").run("run", 1).lacks("has changed");
+        .zip("tests.zip", &[("1.in", "1 2\n"), ("1.out", "3\n"), ("3.in", "3 3\n"), ("3.out", "6\n")]);
+    place.write("other-problem/5.in", "").write("other-problem/5.out", "");
+    place.write("samples/2.in", "2 2\n").write("samples/2.out", "4\n");
+    place.write("hidden/1.in", "4 4\n").write("hidden/1.out", "8\n");
+    assert_eq!(column(&place.expect("test sum", "AC")["tests"], "name"), ["samples/2", "1", "hidden/1", "tests/3"]);
+    place.write("tests-b/1.in", "7 7\n").write("tests-b/1.out", "0\n").run("test sum", 2).has("-p tests");
+    place.expect("test sum -p tests", "AC");
 }
 
 #[test]
-fn tests_in_a_neighbouring_folder_or_zip_get_a_warning() {
-    let place = Place::with_sum_test();
-    place.write("three", THREE).zip("tests.zip", &[("1.in", &place.read("tests/1.in")), ("1.out", "3\n")]);
-    place.write("other-problem/5.in", "").write("other-problem/5.out", "").run("test three", 0).lacks("warning");
-    place.write("samples/2.in", "2 2\n").write("samples/2.out", "4\n");
-    place.zip("tests.zip", &[("3.in", "3 3\n"), ("3.out", "6\n")]);
-    place.run("test three", 0).has("those in tests are: 2").has("those in tests are: 3");
+fn the_layouts_of_themis_and_cargo_compete_are_found() {
+    for root in ["", "SUM/"] {
+        let place = Place::new();
+        for (test, a) in [("Test01", 1), ("Test02", 2)] {
+            place.write(&format!("{root}{test}/SUM.INP"), format!("{a} 2\n"));
+            place.write(&format!("{root}{test}/SUM.OUT"), format!("{}\n", a + 2));
+        }
+        let result = place.write("sum.sh", SUM_SH).expect("test sum.sh", "AC");
+        assert_eq!(column(&result["tests"], "name"), ["Test01/SUM", "Test02/SUM"]);
+    }
+    let Some(place) = has("cargo").then(Place::new) else { return };
+    let suite = "type: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float: {relative_error: 1e-3, absolute_error: 1e-3}\n\
+                 cases:\n  - {name: sample1, in: \"1 2\\n\", out: \"3.0001\\n\"}\n\
+                 extend:\n  - {type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt}\n";
+    place.write("Cargo.toml", "[package]\nname = 'abc'\nversion = '0.1.0'\nedition = '2021'\n");
+    place.write("src/bin/a.rs", "fn main() { println!(\"3\"); }").write("testcases/a.yml", suite);
+    place.write("testcases/a/in/big.txt", "2 2\n").write("testcases/a/out/big.txt", "4\n").write("testcases/b.yml", "");
+    let result = place.expect("test src/bin/a.rs", "WA");
+    assert_eq!(
+        [column(&result["tests"], "name"), column(&result["tests"], "verdict")],
+        [["sample-1", "big"], ["AC", "WA"]]
+    );
+    assert_eq!(result["time_limit_ms"], 2500);
+}
 
+#[test]
+fn a_problem_that_is_skipped_whole_is_an_error() {
     let place = Place::new();
-    place.write("three", THREE).write("1.in", "1 2\n").write("1.out", "3\n");
-    place.write("hidden/2.in", "2 2\n").write("hidden/2.out", "4\n").run("test three", 0).has("are not used");
+    place.write("a/problem.toml", "reference = 'sum'").write("a/sum", SUM_SH).write("b/problem.toml", "");
+    for problem in ["a", "b"] {
+        place.write(&format!("{problem}/tests/1.in"), "1 2\n").write(&format!("{problem}/tests/1.out"), "3\n");
+    }
+    place.run("run", 2).has("no solution to judge").has("1 as expected");
+    std::fs::remove_dir_all(place.path("b")).unwrap();
+    std::os::unix::fs::symlink("nowhere", place.path("b")).unwrap();
+    place.run("run", 2).has("this link leads nowhere");
 }
 
 #[test]

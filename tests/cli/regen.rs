@@ -24,7 +24,7 @@ fn it_writes_only_what_changed_and_says_what() {
         ["tests/g-1.out", "tests/g-2.out", "tests/own.out", "tests/tests.lock"]
     );
     assert_eq!([place.read("tests/g-2.out"), place.read("tests/sample-1.out")], ["12\n", "3 \r\n"]);
-    assert!(place.read("tests/tests.lock").contains("version = 1"));
+    assert!(place.read("tests/tests.lock").contains("version = 3"));
     place.write("tests/own.in", "2 2\r\n").write("tests/own.out", "4\r\n").run("regen --check", 0).has("up to date");
     place.write("tests/own.in", "2 3\n").run("regen", 0).has("changed  tests/own.out").has("was 4, now 5").lacks("g-1");
 }
@@ -46,8 +46,8 @@ fn a_sample_is_the_truth_unless_forced() {
     place.run("regen", 2).has("the reference disagrees").has("--force");
     assert_eq!(place.snapshot(), before);
     place.run("regen --force", 0);
-    assert_eq!(place.read("tests/sample-1.out"), "3\n");
-    place.write("tests/sample-1.in", "1 3\n").run("test sum", 2).has("sample answer is stale").lacks("WA");
+    assert_eq!([place.read("tests/sample-1.out"), place.read("tests/sample-1.out.bak")], ["3\n", "4\n"]);
+    place.write("tests/sample-1.in", "1 3\n").run("test sum", 2).has("sample answer is stale").lacks("wrong answer");
 }
 
 #[test]
@@ -115,4 +115,23 @@ fn two_graders_can_regenerate_one_problem_at_once() {
     });
     place.run("regen --check", 0);
     assert_eq!(files_under(&place.path("tests")).len(), 7);
+}
+
+#[test]
+fn a_hand_written_answer_is_never_lost_and_its_own_needs_no_copy() {
+    let place = Place::new();
+    place.write("problem.toml", "reference = 'sum'").write("sum", SUM_SH).write("tests/own.in", "3 3\n");
+    place.write("tests/h.in", "2 2\n").write("tests/h.out", "4\n").run("regen", 0);
+    place.run("regen", 0).has("up to date");
+    place.write("sum", "#!/bin/sh\necho 0\n").run("regen --force", 0).has("kept as h.out.bak");
+    assert_eq!(place.read("tests/h.out.bak"), "4\n");
+    assert!(!place.path("tests/own.out.bak").exists());
+}
+
+#[test]
+fn only_does_not_get_a_reference_past_the_samples() {
+    let place = problem();
+    let before = place.write("sum", "#!/bin/sh\necho 0\n").snapshot();
+    place.run("regen --only own", 2).has("the reference gets WA on the test sample-1");
+    assert_eq!(place.snapshot(), before);
 }

@@ -43,17 +43,14 @@ fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
         format!("limit {}", bystander.id()),
         "signal-parent".to_owned(),
         "shared-memory".to_owned(),
-    ];
-    let only_guard = [
         format!("read {}", at("tests/1.out")),
-        format!("list {}", at("")),
+        format!("read {}", at("victim")),
+        format!("list {}", at("tests")),
         format!("list {}", place.cache().display()),
         format!("chmod {}", at("victim")),
         "variable SECRET".to_owned(),
-        "fork".to_owned(),
-        "bare-clone".to_owned(),
-        "signal-child".to_owned(),
     ];
+    let only_guard = ["fork".to_owned(), "bare-clone".to_owned(), "signal-child".to_owned()];
     let always = ["create own", "read /dev/stdin", "read /dev/urandom", "thread", "signal-self"].map(str::to_owned);
     place.set("SECRET", "1");
     for abi in [1, 2, 3, 5, 99] {
@@ -79,7 +76,7 @@ fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
 }
 
 #[test]
-fn strict_keeps_answers_and_other_submissions_from_the_compiler() {
+fn answers_are_kept_from_the_compiler_and_under_strict_other_sources_too() {
     if !(has("gcc") && has_sandbox()) {
         return;
     }
@@ -89,7 +86,8 @@ fn strict_keeps_answers_and_other_submissions_from_the_compiler() {
     std::os::unix::fs::symlink("tests/1.out", place.path("link.h")).unwrap();
     place.write("other.c", "3").write("own.h", "3");
     for file in [place.path("tests/1.out").to_str().unwrap(), "tests/1.out", "link.h", "other.c"] {
-        place.write("peek.c", printing(file)).expect("test peek.c", "AC");
+        place.write("peek.c", printing(file)).expect("test peek.c --sandbox off", "AC");
+        place.expect("test peek.c", if file == "other.c" { "AC" } else { "CE" });
         place.expect("test peek.c --sandbox strict", "CE");
     }
     place.write("peek.c", printing("own.h")).expect("test peek.c --sandbox strict", "AC");
@@ -164,4 +162,52 @@ fn strict_works_with_a_c_library_whose_clone_drops_unused_arguments() {
     Said::of(gcc.args(["-shared", "-fPIC", "-o", "clone.so", "clone.c"]).current_dir(place.path("")), 0);
     let library = place.path("clone.so");
     place.set("LD_PRELOAD", library.display()).expect("test sum.c --sandbox strict", "AC");
+}
+
+#[test]
+fn a_refusal_names_the_setting_that_allows_a_folder_but_never_its_answers() {
+    let Some(mut place) = (has("python3") && has_sandbox()).then(Place::with_sum_test) else { return };
+    let reading = |file: &str| format!("print(open({:?}).read())", place.path(file));
+    let (of_table, of_answer) = (reading("tables/three"), reading("tests/1.out"));
+    place.write("tables/three", "3").write("a.py", of_table).write("b.py", of_answer);
+    place.run("test a.py", 1).has("`readable`").has("--sandbox off");
+    place.run("exec b.py tests/1.in", 1).has("Permission denied");
+    place.run("test b.py --gradescope results.json", 1);
+    Said(place.read("results.json")).has("\"score\":0");
+
+    let setting = format!("readable = [{:?}]", place.path(""));
+    place.write("grader.toml", &setting).run("test a.py", 2).has("config.toml");
+    std::fs::remove_file(place.path("grader.toml")).unwrap();
+    place.write("../config/grader/config.toml", setting).expect("test a.py", "AC");
+    place.expect("test b.py", "RE");
+    place.set("MY_TOKEN", 3).write("c.py", "import os\nprint(os.environ['MY_TOKEN'])");
+    place.run("test c.py", 1).has("the sandbox hides your environment variables");
+}
+
+#[test]
+fn gradescope_implies_strict() {
+    let Some(place) = (has("python3") && has_sandbox()).then(Place::with_sum_test) else { return };
+    place.write("a.py", "import os\nos.fork() and print(3)").expect("test a.py", "AC");
+    place.expect("test a.py --gradescope results.json", "RE");
+}
+
+#[test]
+fn guard_leaves_a_program_what_is_its_own() {
+    let Some(mut place) = (has("python3") && has_sandbox()).then(Place::with_sum_test) else { return };
+    let home = place.path("../home");
+    place.set("HOME", home.display()).write("../home/.netrc", "secret");
+    Said::of(Command::new("python3").args(["-m", "venv", "--without-pip"]).arg(home.join("venv")), 0);
+    let packages =
+        std::fs::read_dir(home.join("venv/lib")).unwrap().next().unwrap().unwrap().path().join("site-packages");
+    std::fs::write(packages.join("installed.py"), "ONE = 1").unwrap();
+    let source = format!(
+        "import installed, os, sibling, subprocess, tempfile\n\
+         script = tempfile.mkdtemp() + '/script'\nopen(script, 'w').write('#!/bin/sh\\necho 1')\nos.chmod(script, 0o755)\n\
+         assert os.system('cat {}') != 0\n\
+         print(installed.ONE + sibling.ONE + int(subprocess.check_output([script])))\n",
+        home.join(".netrc").display()
+    );
+    place.write("a.py", source).write("sibling.py", "ONE = 1");
+    place.expect(&format!("test -c '{} a.py'", home.join("venv/bin/python").display()), "AC");
+    place.set("PATH", format!("{}:/usr/bin:/bin", home.join("venv/bin").display())).expect("test a.py", "AC");
 }

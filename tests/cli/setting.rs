@@ -51,7 +51,7 @@ fn faults_in_the_tests_get_warnings() {
     Place::with_sum_problem("checker = 'check'")
         .write("check", "#!/bin/sh\ngrep -qx 3 \"$2\"\n")
         .write("tests/1.out", "4")
-        .run("run", 0)
+        .run("run", 2)
         .has("rejects the answer of 1");
 }
 
@@ -77,7 +77,7 @@ fn regen_replaces_what_a_checker_fails_on_and_writes_nothing_that_it_rejects() {
     place.write("tests/1.in", "2 2\n").run("regen", 0);
     place.write("sum", "#!/bin/sh\necho 0\n").run("regen", 2).has("the checker rejects the reference's output on 1");
     assert_eq!(place.read("tests/1.out"), "4\n");
-    place.run("test sum --tolerance 1e-6", 1).has("the tolerance are not used");
+    place.write("sum", SUM_SH).run("test sum --tolerance 1e-6", 0).has("the tolerance are not used");
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn a_counterexample_is_the_same_for_any_number_of_jobs_and_can_be_saved() {
 fn a_right_solution_has_none_whatever_the_comparison() {
     let place = sums(&format!("tolerance = 0.01\n{SUMS}"));
     place.write("right", summing(":", "echo $sum.5")).write("near", summing(":", "echo $sum.501"));
+    place.write("tests/1.out", "1.5\n");
     let found = place.json("stress near --rounds 50 --seed 1", 0);
     assert!(found["counterexample"].is_null() && found["rounds"] == 50, "{found}");
     place.write("problem.toml", format!("checker = 'check'\n{SUMS}")).write("check", "#!/bin/sh\ntest -s \"$2\"\n");
@@ -83,9 +84,9 @@ fn a_slow_brute_force_bounds_the_size_and_a_broken_reference_is_an_error() {
     let found = place.json("stress right --against brute --rounds 40 --seed 1", 0);
     assert!((1..10).contains(&found["uncompared_rounds"].as_u64().unwrap()), "{found}");
     place
-        .write("right", "#!/bin/sh\nexit 1\n")
+        .write("right", summing(":", "test $sum = 1 && echo 1"))
         .run("stress wrong --seed 1", 2)
-        .has("the reference fails on round 1")
+        .has("the reference fails on round")
         .has("the input is in");
 }
 

@@ -176,6 +176,8 @@ impl Place {
         for name in ["LANG", "LC_ALL", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
+        #[cfg(unix)]
+        with_default_signals(&mut command);
         command
             .env("GRADER_CACHE_DIR", self.cache())
             .env("XDG_CONFIG_HOME", self.root.path().join("config"))
@@ -230,6 +232,21 @@ impl Place {
         assert_eq!(result["verdict"], verdict, "{line}: {result}");
         result
     }
+}
+
+/// `nohup` and a shell's `&` make the tests ignore these signals, and the grader would inherit that.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn with_default_signals(command: &mut Command) {
+    let reset = || {
+        for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM] {
+            // SAFETY: The default action is valid for each of these signals.
+            unsafe { libc::signal(signal, libc::SIG_DFL) };
+        }
+        Ok(())
+    };
+    // SAFETY: `signal` may be called between `fork` and `exec`.
+    unsafe { std::os::unix::process::CommandExt::pre_exec(command, reset) };
 }
 
 pub struct Running {

@@ -56,10 +56,10 @@ fn a_problem_has_points_and_hints_and_its_reference_is_run_first() {
 
     place.write("problems/sum/tests/tricky-a.out", "9091\n");
     place
-        .run(&format!("{command} -q"), 0)
+        .run(&format!("{command} -q"), 2)
         .has("Check this")
-        .has("the reference ref.py fails tricky-a (WA)")
-        .has("nobody passes the test tricky-a");
+        .has("the reference ref.py fails tricky-a (WA), so this problem has no grades");
+    assert_eq!(grades(&place)[1..], ["ann,JE,JE", "bo,JE,JE", "cy,JE,JE"]);
     Said(place.read("out/report.html")).has("the reference ref.py fails");
 }
 
@@ -117,4 +117,31 @@ fn only_some_are_graded_again_and_no_grade_is_lost() {
         .has("no work from 2 of the last run's 3 students")
         .has("out/earlier-1/");
     assert_eq!(place.read("out/earlier-1/grades.csv").lines().skip(1).collect::<Vec<_>>(), kept);
+}
+
+#[test]
+fn nobody_gets_full_marks_from_some_of_the_tests() {
+    let Some(place) = course() else { return };
+    let command = "class students --problems problems/sum --out out";
+    place.write("students/ann/sum.py", "print(3)").write("problems/sum/year-2019/9.in", "4 4\n");
+    place.write("problems/sum/year-2019/9.out", "8\n").run(command, 2).has("year-2019").has("nobody was graded");
+    let groups = "ignore = 'year-*'\n[[groups]]\nname = 'all'\npoints = 100\ntests = ['sample']\n";
+    place.write("problems/sum/problem.toml", groups).run(command, 2).has("in no group").has("tricky-a");
+    assert!(!place.path("out/grades.csv").exists());
+}
+
+#[test]
+fn a_run_that_was_killed_among_its_files_is_finished_by_the_next() {
+    let Some(place) = course() else { return };
+    let command = "class students --problems problems/sum --out out --roster roster.csv";
+    place.write("roster.csv", "Name,Grade\nann,\n").write("students/ann/sum.py", "print(3)").run(command, 0);
+    let old_manifest = place.read("out/.written.json");
+    place.write("students/ann/sum.py", SUM).run(command, 0);
+    let import = place.read("out/import.csv");
+    // This is the state just before the last file is put in place.
+    place.write("out/.writing.json", place.read("out/.written.json")).write("out/.written.json", old_manifest);
+    std::fs::remove_file(place.path("out/import.csv")).unwrap();
+    place.write("students/ann/sum.py", format!("{SUM}\n")).run(command, 0).has("cut off").lacks(".bak");
+    assert_eq!(place.read("out/import.csv"), import);
+    place.run(command, 0).lacks("cut off");
 }

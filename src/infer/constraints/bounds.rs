@@ -8,6 +8,7 @@ use crate::infer::layout::{Count, Role};
 use crate::infer::statement::{Keyword, Measure, Side, Sign};
 use crate::infer::subjects::{Subject, Type};
 use crate::infer::table::Constraint;
+use crate::inputs::LARGEST_VALUE;
 
 /// No size is guessed to be larger than this, since the input would take too long to make and to judge.
 const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
@@ -76,6 +77,14 @@ impl Builder<'_> {
             Side::High => (&stated.highs[index], subject.assumptions.high),
         };
         if let Some(limit) = in_statement {
+            // A constant that has no value here is too large even for 128 bits.
+            let is_constant = !limit.text.contains(char::is_alphabetic) && subject.is_integer();
+            let has_a_power = limit.text.contains('^');
+            if limit.value.map_or(is_constant && has_a_power, |value| value.abs() > LARGEST_VALUE) {
+                let reason =
+                    Reason::Guess(format!("the statement says {}, which is more than a table can hold", limit.text));
+                return Some((constant(if side == Side::High { LARGEST_VALUE } else { -LARGEST_VALUE }), reason));
+            }
             return Some((limit.clone(), Reason::Statement));
         }
         if let Some(limit) =

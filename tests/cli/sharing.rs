@@ -1,0 +1,55 @@
+//! Saving something for one source or problem changes no other's verdict.
+
+use crate::support::*;
+
+/// `A.py` should add two numbers, and always prints 3. `B.py` is right, and prints 7.
+fn contest(tests: &str) -> Option<Place> {
+    let place = has("python3").then(Place::new)?;
+    place.write("A.py", "print(3)").write("B.py", "print(7)").write("right", SUM_SH);
+    for (test, answer) in [("A_1", "3\n"), ("B_1", "7\n")] {
+        place.write(&format!("{tests}{test}.in"), "1 2\n").write(&format!("{tests}{test}.out"), answer);
+    }
+    Some(place)
+}
+
+#[test]
+fn a_saved_test_belongs_to_its_source_alone() {
+    for tests in ["", "tests/"] {
+        let Some(place) = contest(tests) else { return };
+        place.run("stress A.py --against right --seed 1 --save", 1).has("A_stress-1.in");
+        place
+            .write("../in", "4 4\n")
+            .write("../out", "8\n")
+            .run("add ../in --answer ../out -p A.py", 0)
+            .has("A_added-1.in");
+        assert_eq!(column(&place.expect("test B.py", "AC")["tests"], "name"), ["B_1"]);
+        assert_eq!(column(&place.expect("test A.py", "WA")["tests"], "name"), ["A_1", "A_added-1", "A_stress-1"]);
+    }
+}
+
+#[test]
+fn a_test_for_a_problem_that_cannot_be_written_to_is_kept_apart() {
+    let Some(place) = contest("") else { return };
+    place.zip("sum.zip", &[("1.in", "1 2\n"), ("1.out", "3\n")]);
+    place.run("stress A.py -p sum.zip --against right --seed 1 --save", 1).has("judge it with -p");
+    place.expect("test B.py", "AC");
+}
+
+#[test]
+fn no_problem_toml_is_written_over_several_problems() {
+    let Some(by_names) = contest("tests/") else { return };
+    let by_cph = Place::new();
+    for source in ["A.py", "B.py"] {
+        let prob = r#"{"name":"x","tests":[{"input":"1 2\n","output":"3\n"}]}"#;
+        by_cph.write(source, "print(3)").write(&format!(".cph/.{source}_1.prob"), prob);
+    }
+    let by_folders = Place::with_sum_test();
+    by_folders.write("A.py", "print(3)").write("b/B.py", "print(7)").write("b/1.in", "").write("b/1.out", "7");
+    for place in [by_names, by_cph, by_folders] {
+        let before = place.snapshot();
+        for command in ["infer A.py --save", "new . --interactor", "new ."] {
+            place.run(command, 2).has("a folder of");
+            assert_eq!(place.snapshot(), before, "{command}");
+        }
+    }
+}
