@@ -289,6 +289,7 @@ pub fn audits(results: &[AuditResult]) -> Value {
             "inputs": it.inputs,
             "time_limit": it.time_limit.as_ref().map(time_limit),
             "cautions": it.cautions,
+            "complete": !it.is_incomplete,
             "saved": it.saved.iter().map(|file| display_path(file)).collect::<Vec<_>>(),
         })
     };
