@@ -162,6 +162,12 @@ pub fn add(
         answer: answer.as_deref(),
     };
     let written = test.save(&engine, problem, working_folder)?;
+    let mut known = problem.tests.iter().chain(&problem.unanswered);
+    if let Some(twin) = known.find(|test| test.input_file.as_ref() == written.last()) {
+        let note = Diagnostic::note(format!("nothing was added, because the test {} is the same", twin.name));
+        engine.diagnostics.push(note.in_file(problem.place_of(twin)));
+        return Ok((Vec::new(), None));
+    }
     let changes = written.into_iter().map(|file| Change::new_file(&problem.id, file)).collect();
     Ok((changes, computed_answer.map(|answer| answer.excerpt()).transpose()?))
 }
@@ -177,7 +183,9 @@ pub fn execute(args: &AddArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
     let (changes, computed_answer) = add(&environment, &request, |path, what| console.prompt_for(path, what))?;
     console.show(|page| {
         let written: Vec<String> = changes.iter().rev().map(|change| display_path(&change.file)).collect();
-        page.line([plain(format!("Wrote {}.", written.join(" and ")))]);
+        if !written.is_empty() {
+            page.line([plain(format!("Wrote {}.", written.join(" and ")))]);
+        }
         if let Some(answer) = &computed_answer {
             page.line([plain("The answer is the reference's:")]);
             page.labelled("", answer.text.lines().take(5));

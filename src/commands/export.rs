@@ -145,6 +145,9 @@ fn export_one(
         package.solutions.iter().for_each(|(_, path)| page.line([terminal::plain(format!("  {path}"))]));
         let samples = if package.samples.is_empty() { "none".to_owned() } else { package.samples.join(", ") };
         page.line([terminal::plain(format!("Samples, which contestants will see: {samples}"))]);
+        if !package.attachments.is_empty() {
+            page.line([terminal::plain(format!("Attachments: {}", package.attachments.join(", ")))]);
+        }
     });
     let solutions: Vec<_> =
         package.solutions.iter().map(|(name, path)| json!({ "name": name, "path": path })).collect();

@@ -12,7 +12,7 @@ use crate::model::{Language, Problem, Program};
 use crate::{files, platform};
 
 /// This ends each message about a file that the default sandbox keeps from a program.
-pub const HOW_TO_ALLOW: &str = "to let programs read a folder, list it under `readable` in your grader/config.toml; \
+pub const HOW_TO_ALLOW: &str = "to let programs read a folder, except for answers, list it under `readable` in your grader/config.toml; \
                                 for code that you trust, you can pass --sandbox off";
 
 /// This says which of the user's other files a source may include or import.
@@ -112,6 +112,12 @@ impl PrivateFiles {
         files::children(path).into_iter().filter(is_kept).flat_map(|child| self.all_but_answers(&child)).collect()
     }
 
+    pub(super) fn is_an_answer(&self, file: &Path) -> bool {
+        let Ok(real) = dunce::canonicalize(file) else { return false };
+        !is_code(&real)
+            && self.answers.iter().any(|answer| dunce::canonicalize(answer).is_ok_and(|answer| answer == real))
+    }
+
     fn allows(&self, main: &Path, file: &Path) -> bool {
         let Ok(real) = dunce::canonicalize(file) else { return false };
         if real.is_dir() || is_in_the_language_of(main, &real) || is_a_manifest(&real) {
@@ -119,8 +125,7 @@ impl PrivateFiles {
         }
         let is_among_tests =
             |folder: &PathBuf| files::is_inside(&real, folder) && !files::is_inside(main, folder) && !is_code(&real);
-        let is_an_answer = self.tests_folders.iter().any(is_among_tests)
-            || self.answers.iter().any(|answer| dunce::canonicalize(answer).is_ok_and(|answer| answer == real));
+        let is_an_answer = self.tests_folders.iter().any(is_among_tests) || self.is_an_answer(&real);
         let project = nearest(main, "Cargo.toml").filter(|_| files::extension_of(main) == "rs");
         let problem = self.problem_folders.iter().filter(|folder| main.starts_with(folder)).cloned();
         let own_folders =
@@ -147,7 +152,9 @@ impl PrivateFiles {
     /// Lets a command read a file or a folder. Of a folder that holds anything private, it gets only the code.
     pub(super) fn open(&self, path: &Path, command: &mut Command) {
         let Ok(real) = dunce::canonicalize(path) else { return };
-        if !self.folders.iter().any(|private| private.starts_with(&real)) {
+        if real.is_file() && self.is_an_answer(&real) {
+            return;
+        } else if !self.folders.iter().any(|private| private.starts_with(&real)) {
             return command.readable.push(real.into());
         }
         let depth = if holds_the_home_folder(&real) { 1 } else { 6 };
@@ -172,7 +179,7 @@ impl PrivateFiles {
         }
         command.listable.extend(code.iter().skip(1).map(|file| files::parent(file).into()));
         command.listable.dedup();
-        command.readable.extend(code.into_iter().map(OsString::from));
+        command.readable.extend(code.into_iter().filter(|file| !self.is_an_answer(file)).map(OsString::from));
     }
 }
 

@@ -77,7 +77,7 @@ pub fn code_under(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> 
 pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
     let (mut found, mut next) = (vec![program.to_owned()], 0);
     while let Some(file) = found.get(next).filter(|_| found.len() < MAX_FOUND).cloned() {
-        let (text, folder) = (files::start_of(&file, BYTES_SEARCHED), files::parent(&file));
+        let (text, folder) = (loading_lines(&file), files::parent(&file));
         let first_word = |path: &Path| files::name_of(path).split('.').next().unwrap_or_default().to_owned();
         let is_mentioned = |path: &PathBuf| {
             let word = first_word(path);
@@ -93,10 +93,14 @@ pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
             candidates.extend(Some(path).filter(|path| !path.is_dir()));
         }
         for path in candidates {
+            let path_is_beside = path.is_file() && files::parent(&path) == folder;
             let inside = if path.is_dir() { code_under(&path, 4).collect() } else { vec![path] };
             let is_wanted = |other: &PathBuf| {
                 let real = dunce::canonicalize(other).unwrap_or_default();
-                let is_loadable = is_loaded(&real) || (is_text && is_in_the_language_of(&file, &real));
+                let is_required_data =
+                    has_extension_among(JAVASCRIPT, &file) && files::extension_of(&real) == "json" && path_is_beside;
+                let is_loadable =
+                    is_loaded(&real) || is_required_data || (is_text && is_in_the_language_of(&file, &real));
                 real.is_file() && is_loadable && !crate::platform::is_system_folder(&real) && !found.contains(other)
             };
             let wanted: Vec<PathBuf> = inside.into_iter().filter(is_wanted).collect();
@@ -105,6 +109,17 @@ pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
         next += 1;
     }
     found
+}
+
+/// Returns the part of a program that may name other code. In a language with imports, that is only some lines.
+fn loading_lines(file: &Path) -> Vec<u8> {
+    const WORDS: [&str; 9] = ["import", "from", "require", "load", "path", "exec", "process", "system", "spawn"];
+    let text = files::start_of(file, BYTES_SEARCHED);
+    if !has_extension_among("py py3 pypy js mjs cjs ts rb", file) {
+        return text;
+    }
+    let loads = |line: &&[u8]| WORDS.iter().any(|word| memchr::memmem::find(line, word.as_bytes()).is_some());
+    text.split_inclusive(|&byte| byte == b'\n').filter(loads).flatten().copied().collect()
 }
 
 /// Finds what may be absolute paths, or paths that start with `../`, in a script or in a word such as `-I/opt/lib`.

@@ -86,6 +86,7 @@ fn files_around(folder: &Path) -> Vec<PathBuf> {
     if folder.join("rustup").exists() {
         found.extend(std::env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(|| at_home(".rustup")));
     }
+    found.extend(editable_packages(prefix));
     // A virtual environment has no standard library of its own.
     let settings = std::fs::read_to_string(prefix.join("pyvenv.cfg")).unwrap_or_default();
     let base = settings.lines().find_map(|line| line.strip_prefix("home = ")).map(|base| Path::new(base.trim()));
@@ -96,4 +97,20 @@ fn files_around(folder: &Path) -> Vec<PathBuf> {
     let real_folder = real_python.as_deref().map(files::parent).filter(is_an_installation);
     found.extend(real_folder.into_iter().flat_map(files_around));
     found
+}
+
+/// Lists the folders that `pip install -e` has linked into a virtual environment.
+fn editable_packages(prefix: &Path) -> Vec<PathBuf> {
+    if !prefix.join("pyvenv.cfg").exists() {
+        return Vec::new();
+    }
+    let is_a_link =
+        |file: &PathBuf| files::extension_of(file) == "pth" || files::name_of(file).starts_with("__editable__");
+    let versions = files::children(&prefix.join("lib"));
+    let links = versions.iter().flat_map(|version| files::children(&version.join("site-packages"))).filter(is_a_link);
+    let texts: Vec<String> = links.flat_map(std::fs::read_to_string).collect();
+    let lines =
+        texts.iter().flat_map(|text| text.lines()).filter(|line| line.starts_with('/') || line.starts_with("MAPPING"));
+    let paths = lines.flat_map(super::code_files::paths_in).filter(|path| path.is_absolute());
+    paths.map(PathBuf::from).collect()
 }

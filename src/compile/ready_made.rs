@@ -36,7 +36,7 @@ impl Compiler<'_> {
             let path = files::absolute(word.as_ref());
             if !word.is_empty() && path.exists() {
                 key.add(files::stamp_of(&path));
-                command.arg(&path).readable.push(path.into());
+                command.arg(&path).readable.extend((!self.private.is_an_answer(&path)).then(|| path.into()));
             } else if index == 0 && profile.language_of(word.as_ref()).is_some() {
                 // The first argument looks like a source, as in `python3 a.py`, but it does not exist.
                 return Err(Diagnostic::error("there is no such file")

@@ -1,5 +1,7 @@
 //! This module writes pieces of LaTeX, which is the one form of a statement that every version and tool reads.
 
+use regex_lite::Regex;
+
 const END_OF_VERBATIM: &str = "\\end{verbatim}";
 
 /// Returns the lines that start a statement.
@@ -53,7 +55,31 @@ pub fn without_comments(latex: &str) -> String {
             _ => format!("{line}\n"),
         }
     };
-    latex.lines().map(without_comment).collect()
+    without_skipped_blocks(&latex.lines().map(without_comment).collect::<String>())
+}
+
+/// Removes `comment` environments, and what `\iffalse` skips.
+fn without_skipped_blocks(latex: &str) -> String {
+    let commands = Regex::new(r"\\(begin|end)\{comment\}|\\[A-Za-z]+").expect("the pattern is valid");
+    let (mut kept, mut copied, mut depth) = (String::new(), 0, 0);
+    for command in commands.find_iter(latex) {
+        let name = &command.as_str()[1..];
+        let is_a_condition = name.starts_with("if") && !["iff", "ifthenelse"].contains(&name);
+        match (depth, name) {
+            (0, "iffalse" | "begin{comment}") => {
+                kept += &latex[copied..command.end()];
+                depth = 1;
+            }
+            (0, _) => {}
+            (1, "fi" | "else" | "end{comment}") => {
+                kept.push('\n');
+                (copied, depth) = (command.start(), 0);
+            }
+            (_, "fi") => depth -= 1,
+            _ => depth += usize::from(is_a_condition),
+        }
+    }
+    if depth == 0 { kept + &latex[copied..] } else { kept }
 }
 
 /// Makes text stand for itself. The symbols that LaTeX's text fonts lack are set as formulas.
@@ -81,6 +107,13 @@ pub fn escape(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn skipped_blocks_are_emptied() {
+        let latex =
+            "a \\iffalse secret \\ifx b \\fi $\\iff$ secret \\else c \\fi\n\\begin{comment}\nsecret\n\\end{comment}\n";
+        assert_eq!(super::without_comments(latex), "a \\iffalse\n\\else c \\fi\n\\begin{comment}\n\\end{comment}\n");
+    }
+
     #[test]
     fn only_comments_are_emptied() {
         let kept = "5\\% \\url{a%20b}\n\\begin{verbatim}\n1 % 2\n\\end{verbatim}\n";

@@ -60,6 +60,7 @@ pub struct Package {
     pub tests: usize,
     /// These are the names of the tests that contestants will see.
     pub samples: Vec<String>,
+    pub attachments: Vec<String>,
     /// Each pair is a solution's name in the problem, and its path in the package.
     pub solutions: Vec<(String, String)>,
 }

@@ -37,7 +37,9 @@ impl MissingResource {
     pub fn advice(self) -> Option<String> {
         let advice = match self {
             Self::MainClass => "a source needs a class with a main method, and a -c command needs `-cp .`",
-            Self::File => "programs run in an empty folder: read the test from standard input",
+            Self::File => {
+                "programs run in an empty folder: read the test from standard input, and name a script inside a -c command by its full path"
+            }
             Self::Module => {
                 "a program gets the modules that it imports from beside its source, and the installed ones; \
                  name any other folder in PYTHONPATH or NODE_PATH; a package in node_modules needs `require`, not \

@@ -10,7 +10,7 @@ use super::hints::MissingResource;
 use super::judgement::Judgement;
 use super::{Case, Worker};
 use crate::compile::Runnable;
-use crate::exec::Outcome;
+use crate::exec::{Exit, Outcome};
 use crate::model::{FileIo, Verdict};
 use crate::{files, platform};
 
@@ -60,6 +60,11 @@ impl Case<'_> {
             && let Some(hint) = for_files(&files_opened(&lines, written.as_deref()))
         {
             Some(hint)
+        } else if matches!(outcome.exit, Exit::Signal(_))
+            && worker.engine.confines_files()
+            && opens_a_users_file(&lines)
+        {
+            MissingResource::Permission.advice()
         } else if has(&["%I64"]) && !platform::IS_WINDOWS {
             Some(
                 "%I64d works only on Windows, and means something else here: write %lld, which works on both"
@@ -108,6 +113,14 @@ fn files_opened(lines: &[&str], written: Option<&str>) -> FileIo {
     opened
 }
 
+/// Returns whether a line opens, by its full path, a file that the sandbox hides.
+fn opens_a_users_file(lines: &[&str]) -> bool {
+    let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
+    let mut paths = opening.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)).map(std::path::Path::new);
+    let is_a_device = |path: &std::path::Path| path.starts_with("/dev") || path.starts_with("/proc");
+    paths.any(|path| path.is_absolute() && !is_a_device(path) && !platform::is_system_folder(path) && path.is_file())
+}
+
 fn for_files(opened: &FileIo) -> Option<String> {
     let named = [("input", &opened.input), ("output", &opened.output)];
     let keys: Vec<String> =
@@ -115,7 +128,7 @@ fn for_files(opened: &FileIo) -> Option<String> {
     (!keys.is_empty()).then(|| {
         format!(
             "the program opens files, but the tests use standard input and output; if the problem asks for files, put \
-             this line in problem.toml:\nfiles = {{ {} }}",
+             `files = {{ {} }}` in problem.toml",
             keys.join(", ")
         )
     })

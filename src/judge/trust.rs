@@ -23,7 +23,7 @@ const MAX_BLANK_BYTES: usize = 64;
 pub(super) struct Trust {
     reference_hash: OnceLock<Option<Hash>>,
     all_answers_are_blank: OnceLock<bool>,
-    reference_passes_examples: OnceLock<Result<()>>,
+    reference_is_trusted: OnceLock<Result<()>>,
 }
 
 impl PreparedProblem {
@@ -42,10 +42,30 @@ impl PreparedProblem {
         })
     }
 
-    /// Fails if the reference gets a sample wrong. Nothing may be judged by its output then.
+    /// Fails if the reference gets a sample wrong, or contradicts what it printed under `regen`. Nothing may be judged
+    /// by its output then.
     pub fn require_trusted_reference(&self, worker: &mut Worker<'_>) -> Result<()> {
-        let check = || self.examples().into_iter().try_for_each(|test| self.require_reference_passes(worker, test));
-        self.trust.reference_passes_examples.get_or_init(check).clone()
+        let check = || {
+            self.examples().into_iter().try_for_each(|test| self.require_reference_passes(worker, test))?;
+            for test in self.all_tests().filter(|test| self.is_from_another_reference(test)) {
+                let saved = self.raw_input(worker, test)?;
+                if self.fingerprint(worker, &saved)? == self.problem.data.lock[&test.name].input {
+                    self.require_agreement(worker, test, false)?;
+                }
+            }
+            Ok(())
+        };
+        self.trust.reference_is_trusted.get_or_init(check).clone()
+    }
+
+    /// Returns true if `regen` recorded the test's answer, and the reference may have changed since.
+    fn is_from_another_reference(&self, test: &Test) -> bool {
+        let problem = &self.problem;
+        problem.reference.is_some()
+            && problem.uses_answers()
+            && self.brute_force_time.is_none()
+            && problem.data.lock.get(&test.name).is_some_and(|locked| locked.reference != self.reference_hash())
+            && test.answer_file.exists()
     }
 
     /// Works like `require_trusted_reference`, except in a command that judges the reference on every test anyway.
@@ -96,33 +116,38 @@ impl PreparedProblem {
             };
             return if is_confirmed { Ok(()) } else { Err(error.in_file(&problem.data.folder).help(help).into()) };
         }
-        let (Some(reference), Some(locked)) = (&problem.reference, problem.data.lock.get(&test.name)) else {
+        if self.is_from_another_reference(test) {
+            return self.require_agreement(worker, test, self.validating);
+        } else if self.brute_force_time.is_some() || !problem.data.lock.get(&test.name).is_some_and(|it| it.written) {
+            return Ok(());
+        }
+        // A sample may have been added since `regen`. If the reference cannot run here, nothing speaks against it.
+        match self.require_trust_for_judging(worker) {
+            Err(Error::NoToolchain { .. }) => Ok(()),
+            checked => checked,
+        }
+    }
+
+    /// Fails if the changed reference contradicts the answer that `regen` recorded. `is_judged_too` is true if the
+    /// command shows the reference's own verdicts.
+    fn require_agreement(&self, worker: &mut Worker<'_>, test: &Test, is_judged_too: bool) -> Result<()> {
+        let (Some(reference), Some(locked)) = (&self.problem.reference, self.problem.data.lock.get(&test.name)) else {
             return Ok(());
         };
-        let is_current = locked.reference == self.reference_hash();
         // An answer that has been edited since `regen` is the user's own.
-        let is_edited =
-            || Ok::<_, Error>(self.fingerprint(worker, &TestData::File(test.answer_file.clone()))? != locked.answer);
-        if self.brute_force_time.is_some() || (is_current && !locked.written) || (!is_current && is_edited()?) {
+        if self.fingerprint(worker, &TestData::File(test.answer_file.clone()))? != locked.answer {
             return Ok(());
-        } else if is_current {
-            // A sample may have been added since. If the reference cannot run here, nothing speaks against it.
-            return match self.require_trust_for_judging(worker) {
-                Err(Error::NoToolchain { .. }) => Ok(()),
-                checked => checked,
-            };
         }
         let failed = match self.failure_of_reference(worker, test) {
             // An old lock does not show that the reference has changed, and `run` reports one that does not compile.
             Err(Error::NoToolchain { .. } | Error::Invalid(_)) if locked.reference.is_none() => None,
-            Err(Error::Invalid(_)) if self.validating => None,
+            Err(Error::Invalid(_)) if is_judged_too => None,
             failed => failed?,
         };
         let is_a_contradiction =
             |failed: &TestResult| matches!(failed.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa);
-        // `run` judges the reference too, and so shows such a failure as its verdict.
         let is_shown_by_run = |failed: &TestResult| {
-            self.validating && (!is_a_contradiction(failed) || (locked.reference.is_some() && !locked.written))
+            is_judged_too && (!is_a_contradiction(failed) || (locked.reference.is_some() && !locked.written))
         };
         match failed.filter(|failed| !is_shown_by_run(failed)) {
             Some(failed) if locked.reference.is_some() || is_a_contradiction(&failed) => {

@@ -55,12 +55,12 @@ impl Loader<'_> {
         if let Some(location) = ProblemLocation::named_by(&path) {
             return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
-            return Ok(ProblemLocation { folder: path, format: LocationKind::Cph });
+            return Ok(ProblemLocation { folder: path, format: LocationKind::Cph(None) });
         } else if path.is_file() && self.settings.default_profile().language_of(&path).is_some() {
             let own = self.infer_problem(Some(&path))?;
             return Ok(own.unwrap_or_else(|| ProblemLocation::of_future_tests(Some(&path))));
         } else if let Some(prob) = path.is_file().then(|| cph_files::prob_file_of(&path)).transpose()?.flatten() {
-            return Ok(ProblemLocation { folder: prob, format: LocationKind::Cph });
+            return Ok(ProblemLocation { folder: prob, format: LocationKind::Cph(Some(path)) });
         } else if let Some(tests) = self.tests_at(path.clone()) {
             return Ok(tests);
         }
@@ -117,12 +117,6 @@ impl Loader<'_> {
         let labels: Vec<String> =
             stem.into_iter().chain([files::name_of(folder)]).map(|label| text::fold(&label)).collect();
         let prob = file.map(cph_files::prob_file_of).transpose()?.flatten();
-        let note_unused_tests = |prob: Option<PathBuf>, reason: &str| {
-            for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
-                let note = Diagnostic::note(format!("these tests are not used, because {reason}"));
-                self.diagnostics.push(note.in_file(tests).help("pass this path to -p to use them"));
-            }
-        };
         if let Some(location) = self.look_up(file, &labels, |candidates| {
             let names: Vec<Vec<String>> = candidates.iter().map(|problem| problem.names().cloned().collect()).collect();
             let mentioned: Vec<usize> =
@@ -135,13 +129,41 @@ impl Loader<'_> {
                 .collect()
         })? {
             debug!("picked the problem in {}, because its id or alias is in {labels:?}", location.folder.display());
-            note_unused_tests(prob, "the name of the file or its folder is that of a known problem");
+            for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
+                let note =
+                    "these tests are not used, because the name of the file or its folder is that of a known problem";
+                self.diagnostics.push(Diagnostic::note(note).in_file(tests).help("pass this path to -p to use them"));
+            }
             return Ok(Some(location));
         } else if let Some(prob) = prob {
             debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());
-            note_unused_tests(None, "CPH has tests for this very file");
-            return Ok(Some(ProblemLocation { folder: prob, format: LocationKind::Cph }));
+            return Ok(Some(ProblemLocation { folder: prob, format: LocationKind::Cph(file.map(Path::to_owned)) }));
         }
+        let beside = self.tests_beside(folder, file)?;
+        let elsewhere = || match file {
+            Some(file) => self.problem_named_like(file),
+            None => Ok(None),
+        };
+        match beside {
+            None => elsewhere(),
+            // The tests beside it may all have been saved for other sources.
+            Some(beside) => {
+                let has_none_there = |_: &_| self.load_quietly(&beside).is_ok_and(|problem| problem.tests.is_empty());
+                Ok(elsewhere().ok().flatten().filter(has_none_there).or(Some(beside)))
+            }
+        }
+    }
+
+    /// Finds the problem that has the source's letter, or the folder of tests that has its name, as Themis keeps the
+    /// tests of `SUM.cpp` in `SUM/Test01/`.
+    fn problem_named_like(&self, source: &Path) -> Result<Option<ProblemLocation>> {
+        let folder = files::parent(source);
+        let by_letter = contest::letter_of_source(source).map(|letter| self.with_letter([folder], &letter));
+        Ok(by_letter.transpose()?.flatten().or_else(|| self.tests_at(other_tests::folder_named_after(source)?)))
+    }
+
+    /// Finds the tests in `folder` or in a usual place near it. `file` is the source there.
+    pub(super) fn tests_beside(&self, folder: &Path, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         if let Some(tests) = at_most_one(tests_folders_in(folder), |tests| files::display_path(tests))? {
             debug!("picked the tests in {}, because that folder lies beside the file", tests.display());
             return Ok(Some(ProblemLocation::beside(file, folder, tests, usize::MAX)));
@@ -155,14 +177,7 @@ impl Loader<'_> {
         if has_tests {
             return Ok(Some(ProblemLocation::beside(file, folder, folder.to_owned(), 1)));
         }
-        let found = file.and_then(|file| self.tests_of_cargo_project(file)).or_else(|| self.tests_under(folder, file));
-        let found = match (found, file.and_then(contest::letter_of_source)) {
-            (None, Some(letter)) => self.with_letter([folder], &letter)?,
-            (found, _) => found,
-        };
-        // Themis keeps the tests of `SUM.cpp` in `SUM/Test01/` and so on.
-        let named_after_it = || files::find_ignoring_case(folder, &files::stem_of(file?)).filter(|it| it.is_dir());
-        Ok(found.or_else(|| self.tests_at(named_after_it()?)))
+        Ok(file.and_then(|file| self.tests_of_cargo_project(file)).or_else(|| self.tests_under(folder, file)))
     }
 
     /// Finds the tests in subfolders such as `samples/`, or `Test01/` and `Test02/`.

@@ -44,6 +44,10 @@ impl Discovery<'_> {
         entries.retain(|(name, _)| !walk::is_hidden_name(name) && (!has_problems_folder || name == "problems"));
         entries.sort_by(|a, b| text::natural_order(&a.0.to_string_lossy(), &b.0.to_string_lossy()));
         let is_listed = |path: &Path| entries.iter().any(|(name, _)| path.ends_with(name));
+        let is_among_problems = || {
+            folder.ends_with("problems")
+                || entries.iter().any(|(name, _)| ProblemLocation::at(&folder.join(name)).is_some())
+        };
         for (name, kind) in &entries {
             let path = &folder.join(name);
             let real_path =
@@ -52,9 +56,7 @@ impl Discovery<'_> {
             match real_path {
                 None => {
                     let fault = Diagnostic::error("this link leads nowhere").in_file(path);
-                    let is_among_problems = folder.ends_with("problems")
-                        || entries.iter().any(|(name, _)| ProblemLocation::at(&folder.join(name)).is_some());
-                    let may_be_a_problem = is_among_problems && ["", "zip"].contains(&&*files::extension_of(path));
+                    let may_be_a_problem = is_among_problems() && ["", "zip"].contains(&&*files::extension_of(path));
                     self.diagnostics.push(match may_be_a_problem {
                         true => fault.help("restore the problem that it leads to, or delete the link"),
                         false => fault.into_warning(),
@@ -69,8 +71,21 @@ impl Discovery<'_> {
                     self.locations.extend(ProblemLocation::in_zip(path))
                 }
                 Some(_) if walk::is_build_folder(path) => {}
-                Some(real_path) => self.visit(path, real_path),
+                Some(real_path) => {
+                    let (found_before, is_new) = (self.locations.len(), !self.seen.contains(&real_path));
+                    self.visit(path, real_path);
+                    if is_new && self.locations.len() == found_before && has_tests_folder(path) && is_among_problems() {
+                        let error =
+                            Diagnostic::error("this folder has tests and no problem.toml, so it would be skipped");
+                        let help = "put a problem.toml into it, which may be empty; or move it away from the problems";
+                        self.diagnostics.push(error.in_file(path).help(help));
+                    }
+                }
             }
         }
     }
+}
+
+fn has_tests_folder(folder: &Path) -> bool {
+    files::files_in(&folder.join("tests")).iter().any(|file| files::extension_of(file) == "in")
 }

@@ -26,8 +26,8 @@ pub(super) enum LocationKind {
     Package(formats::PackageFormat),
     /// The location is a zip that holds a package.
     ZippedPackage,
-    /// The location is a `.prob` file of CPH.
-    Cph,
+    /// The location is a `.prob` file of CPH. This is the source that it was found by, unless `-p` named the file.
+    Cph(Option<PathBuf>),
     /// The location is the YAML file in which cargo-compete keeps a problem's tests.
     CargoCompete,
     /// The location has only tests, which are looked for down to `depth` levels of folders.

@@ -145,6 +145,11 @@ impl<'a> Loader<'a> {
         })
     }
 
+    /// Works like `load`, for a problem that is only being looked at: what is wrong with it is not reported.
+    fn load_quietly(&self, location: &ProblemLocation) -> Result<Problem> {
+        Loader::new(self.cache, self.settings, Overrides::default(), &Diagnostics::default()).load(location)
+    }
+
     /// Reads the problem at `location`, and applies the command line's overrides to it.
     pub fn load(&self, location: &ProblemLocation) -> Result<Problem> {
         let workspace_settings = self.workspace_settings(&location.folder)?;
@@ -164,7 +169,11 @@ impl<'a> Loader<'a> {
                 })?;
                 Problem { id: location.id(), source: location.folder.clone(), ..format.load(self, &folder, settings)? }
             }
-            LocationKind::Cph => cph::load(self, &location.folder, settings)?,
+            LocationKind::Cph(source) => {
+                let mut problem = cph::load(self, &location.folder, settings)?;
+                source.iter().try_for_each(|source| self.add_tests_beside(source, &mut problem))?;
+                problem
+            }
             LocationKind::CargoCompete => formats::cargo_compete::load(self, &location.folder, settings)?,
             LocationKind::Tests { depth, beside, around } => {
                 let mut problem = Problem::new(&location.folder, &location.folder, settings.default_profile());
@@ -178,6 +187,7 @@ impl<'a> Loader<'a> {
                 problem.sort_tests();
                 if let Some(source) = beside {
                     shared_folder::keep_own_tests(source, &mut problem, self.diagnostics);
+                    self.add_tests_named_after(source, &mut problem)?;
                 }
                 problem.set_aside_unanswered();
                 problem

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::ignored::Ignored;
 use super::loader::Loader;
-use super::{ProblemLocation, test_files, test_names, unused_files, walk};
+use super::{ProblemLocation, shared_folder, test_files, test_names, unused_files, walk};
+use crate::diagnostic::Diagnostic;
 use crate::error::Result;
 use crate::files::{self, Hash};
 use crate::model::{Problem, Profile, Test};
@@ -79,10 +80,10 @@ impl Loader<'_> {
         let entries: Vec<PathBuf> = entries.into_iter().filter(|place| !is_skipped(place)).collect();
         let mut known = KnownTests::default();
         if folder != used && entries.iter().any(|file| test_names::has_marker_word(&files::name_of(file))) {
-            // The files beside a folder of tests may be anything, so only complete, numbered tests count.
+            // The files beside a folder of tests may be anything, so only complete tests count, and not scratch files.
             let mut tests = self.complete_tests(folder, 1, ignored);
-            tests
-                .retain(|test| test.name != test_names::UNNUMBERED && test.name.contains(|c: char| c.is_ascii_digit()));
+            let named_input = problem.run.files.input.as_ref().map(|name| folder.join(name));
+            tests.retain(|test| test.name != test_names::UNNUMBERED && test.input_file != named_input);
             known.add_new(problem, tests, ["", "beside/"]);
         }
         let (mut doubtful, mut dead_links) = (Vec::new(), Vec::new());
@@ -107,6 +108,43 @@ impl Loader<'_> {
         ];
         problem.data.unused.extend(errors.into_iter().flatten());
         Ok(())
+    }
+
+    /// Adds the tests in the folder that is named after a source, if they are not the problem's main ones.
+    pub(super) fn add_tests_named_after(&self, source: &Path, problem: &mut Problem) -> Result<()> {
+        let is_plain = |place: &PathBuf| may_hold_tests(place) && !has_solutions(place, &problem.run.profile);
+        let Some(place) = folder_named_after(source).filter(is_plain) else { return Ok(()) };
+        if !problem.tests.is_empty() && !problem.data.folder.starts_with(&place) {
+            self.add_folder(problem, &place, &Ignored::default(), &mut KnownTests::default())?;
+            problem.sort_tests();
+        }
+        Ok(())
+    }
+
+    /// Adds the test files near a source whose other tests an editor keeps. Where there are other solutions too, it gets
+    /// only those that are named after it.
+    pub(super) fn add_tests_beside(&self, source: &Path, problem: &mut Problem) -> Result<()> {
+        let (folder, stem) = (files::parent(source), text::fold(&files::stem_of(source)));
+        let location = self.tests_beside(folder, Some(source)).ok().flatten();
+        let beside = location.and_then(|location| self.load_quietly(&location).ok());
+        let mut tests = beside.map(|beside| beside.tests).unwrap_or_default();
+        tests.retain(|test| test.name != test_names::UNNUMBERED && test.answer_file.exists());
+        let is_named_after_it = |name: &str| shared_folder::is_named_after(&text::fold(name), &stem);
+        let is_anothers =
+            |file: &PathBuf| is_a_solution(file, &problem.run.profile) && !is_named_after_it(&files::stem_of(file));
+        let is_alone = tests.is_empty() || !files::files_in(folder).iter().any(is_anothers);
+        let (own, unclear): (Vec<Test>, Vec<Test>) =
+            tests.into_iter().partition(|test| is_alone || is_named_after_it(&test.name));
+        if let Some(first) = unclear.first() {
+            let names = text::list(unclear.iter().map(|test| &test.name));
+            let note =
+                Diagnostic::note(format!("these tests are not used, since they may be another source's: {names}"));
+            let help = format!("to have them judged, start their names with {}_", files::stem_of(source));
+            self.diagnostics.push(note.in_file(files::parent(&first.answer_file)).help(help));
+        }
+        KnownTests::default().add_new(problem, own, ["", "beside/"]);
+        problem.sort_tests();
+        self.add_tests_named_after(source, problem)
     }
 
     fn add_folder(&self, problem: &mut Problem, place: &Path, ignored: &Ignored, known: &mut KnownTests) -> Result<()> {
@@ -152,10 +190,18 @@ fn may_be_the_problems(place: &Path, surroundings: Surroundings, problem: &Probl
 
 /// Tests that lie beside a solution are that solution's own, as in a student's folder or in another problem's.
 fn has_solutions(place: &Path, profile: &Profile) -> bool {
-    let is_a_tool =
-        |file: &Path| ["gen", "check", "valid"].iter().any(|word| text::fold(&files::name_of(file)).contains(word));
     let mut entries = files::walk_through_links(place, 2, |entry| !walk::is_hidden(entry)).flatten();
-    entries.any(|entry| profile.language_of(entry.path()).is_some() && !is_a_tool(entry.path()))
+    entries.any(|entry| is_a_solution(entry.path(), profile))
+}
+
+fn is_a_solution(file: &Path, profile: &Profile) -> bool {
+    let is_a_tool =
+        || ["gen", "check", "valid", "brute"].iter().any(|word| text::fold(&files::name_of(file)).contains(word));
+    profile.language_of(file).is_some() && !is_a_tool()
+}
+
+pub fn folder_named_after(source: &Path) -> Option<PathBuf> {
+    files::find_ignoring_case(files::parent(source), &files::stem_of(source)).filter(|folder| folder.is_dir())
 }
 
 /// This recognises copies of a problem's tests. The files are read only if there is something to recognise.

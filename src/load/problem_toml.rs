@@ -177,7 +177,7 @@ fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> 
     let find = |name: &String| match files::find_ignoring_case(folder, name) {
         None => Err(format!("there is no file or folder `{name}`: the path starts from the problem's folder")),
         Some(path) if !files::is_inside(&path, folder) || files::is_inside(folder, &path) => {
-            Err(format!("the attachment `{name}` is not inside the problem's folder"))
+            Err(format!("the attachment `{name}` is not inside the problem's folder: put it there, and name it"))
         }
         Some(path) => Ok(path),
     };

@@ -2,7 +2,7 @@
 //! `A_1.in` and `B_1.in`. A test's owner is the source or the problem letter that the test is named after.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::model::Problem;
@@ -38,7 +38,8 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     let has_other_letters = stems.iter().filter_map(|other| problem_letter(other)).any(|it| Some(it) != own_letter);
     let has_company = distinct_owners.iter().any(|owner| Some(*owner) != this_owner)
         || (this_owner.is_some() && stems.iter().any(|other| !this_owner.is_some_and(|it| is_named_after(other, it))));
-    if (is_shared && has_company) || (own_letter.is_some() && has_other_letters) {
+    let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();
+    if (is_shared && has_company) || (own_letter.is_some() && has_other_letters) || sources.iter().any(has_a_folder) {
         let owner = this_owner.map(String::as_str).or(own_letter).unwrap_or(&stem);
         let as_spelled = files::stem_of(source).get(..owner.len()).map(str::to_owned);
         let as_spelled = as_spelled.filter(|start| text::fold(start) == owner);
@@ -90,7 +91,7 @@ fn owners_of_tests(names: &[String], own_stem: &str, stems: &[String]) -> Vec<Op
 }
 
 /// Returns whether `name` is `stem`, or is `stem` followed by a separator or a number.
-fn is_named_after(name: &str, stem: &str) -> bool {
+pub fn is_named_after(name: &str, stem: &str) -> bool {
     let Some(rest) = name.strip_prefix(stem).filter(|_| !stem.is_empty()) else { return false };
     let is_digit = |c: char| c.is_ascii_digit();
     // A test called `1` or `2` is numbered, and not named after `1.py`.

@@ -78,3 +78,12 @@ fn gigabytes_that_were_read_as_megabytes_are_no_limit() {
     place.write("a.sh", THREE).write(".cph/.a.sh_1.prob", prob("3", json!({ "memoryLimit": 2 })));
     assert_eq!(place.expect("test a.sh", "AC")["memory_limit_kib"], 2 << 20);
 }
+
+#[test]
+fn test_files_beside_the_source_are_judged_too_unless_they_may_be_anothers() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write(".cph/.a.py_1.prob", prob("3", json!({}))).write("a.py", "print(3)");
+    place.write("tests/9.in", "").write("tests/9.out", "4").run("test a.py", 1).has("WA on 9");
+    place.write("b.py", "").run("test a.py", 0).has("may be another source's: 9");
+    place.write("tests/a_1.in", "").write("tests/a_1.out", "5").run("test a.py", 1).has("WA on a_1");
+}

@@ -221,6 +221,10 @@ fn credits_and_attachments_come_from_the_problem_and_survive_a_second_export() {
             .lacks("\u{7f}");
         assert_eq!(place.read(&format!("{package}/attachments/try.py")), "print()\n");
     }
+    for secret in ["tests", "sum.py", "statement.md"] {
+        let Some(place) = problem(&format!("attachments = '{secret}'"), "") else { return };
+        place.run("export p --to kattis --out out", 2).has("take it out of `attachments`");
+    }
     let Some(place) = problem("license = 'mine'", "") else { return };
     place.run("export p --to kattis --out out", 2).has("use one of unknown, public domain");
     let Some(place) = problem("attachments = '../secret'", "") else { return };

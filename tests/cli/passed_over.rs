@@ -16,7 +16,13 @@ fn other_contests_names_for_tests_are_read() {
 
 #[test]
 fn files_that_pair_up_are_judged_whatever_their_extension() {
-    let pairs = [["2.i", "2.o"], ["input_x.dat", "output_x.dat"], ["2.dat", "2.ans"], ["../7.in", "../7.out"]];
+    let pairs = [
+        ["2.i", "2.o"],
+        ["input_x.dat", "output_x.dat"],
+        ["2.dat", "2.ans"],
+        ["../7.in", "../7.out"],
+        ["../edge.in", "../edge.out"],
+    ];
     for ([input, answer], has_toml) in pairs.into_iter().flat_map(|pair| [(pair, false), (pair, true)]) {
         let place = if has_toml { Place::with_sum_problem("") } else { Place::with_sum_test() };
         place.write(&format!("tests/{input}"), "2 2\n").write(&format!("tests/{answer}"), "4\n");
@@ -202,6 +208,8 @@ fn a_problem_that_is_skipped_whole_is_an_error() {
         place.write(&format!("{problem}/tests/1.in"), "1 2\n").write(&format!("{problem}/tests/1.out"), "3\n");
     }
     place.run("run", 2).has("no solution to judge").has("1 as expected");
+    std::fs::remove_file(place.path("b/problem.toml")).unwrap();
+    place.run("run", 2).has("has tests and no problem.toml");
     std::fs::remove_dir_all(place.path("b")).unwrap();
     std::os::unix::fs::symlink("nowhere", place.path("b")).unwrap();
     place.run("run", 2).has("this link leads nowhere");

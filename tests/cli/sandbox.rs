@@ -207,7 +207,28 @@ fn guard_leaves_a_program_what_is_its_own() {
          print(installed.ONE + sibling.ONE + int(subprocess.check_output([script])))\n",
         home.join(".netrc").display()
     );
-    place.write("a.py", source).write("sibling.py", "ONE = 1");
+    place
+        .write("a.py", source)
+        .write("sibling.py", "from editable import ONE")
+        .write("../home/lib/editable.py", "ONE = 1");
+    std::fs::write(packages.join("editable.pth"), format!("{}\n", place.path("").with_file_name("home/lib").display()))
+        .unwrap();
     place.expect(&format!("test -c '{} a.py'", home.join("venv/bin/python").display()), "AC");
     place.set("PATH", format!("{}:/usr/bin:/bin", home.join("venv/bin").display())).expect("test a.py", "AC");
+}
+
+#[test]
+fn a_command_gets_the_code_that_it_loads_and_never_an_answer() {
+    let Some(place) = (has("python3") && has("node") && has_sandbox()).then(Place::with_sum_test) else { return };
+    place
+        .write("other/settings.py", "3")
+        .write("a.py", format!("print(open({:?}).read())", place.path("other/settings.py")));
+    place.expect("test -c 'python3 a.py'", "RE");
+    place
+        .write("data.json", "3")
+        .write("a.js", "console.log(require('./data.json'))")
+        .expect("test -c 'node a.js'", "AC");
+    for level in ["guard", "strict"] {
+        place.expect(&format!("test -c 'cat tests/1.out' -p tests --sandbox {level}"), "RE");
+    }
 }

@@ -53,3 +53,18 @@ fn no_problem_toml_is_written_over_several_problems() {
         }
     }
 }
+
+#[test]
+fn a_new_folder_of_tests_hides_nobodys_own() {
+    for [first, second] in [["A", "B"], ["sum", "seven"]] {
+        let Some(place) = has("python3").then(Place::new) else { return };
+        place.write(&format!("{first}.py"), "print(3)").write(&format!("{second}.py"), "print(7)");
+        place.write(&format!("{second}/1.in"), "1 2\n").write(&format!("{second}/1.out"), "7\n");
+        let add = format!("add ../in --answer ../out -p {first}.py");
+        place.write("../in", "1 2\n").write("../out", "3\n").run(&add, 0).has("Wrote");
+        place.run(&add, 0).has("nothing was added").lacks("Wrote");
+        assert_eq!(column(&place.expect(&format!("test {second}.py"), "AC")["tests"], "name"), ["1"]);
+        place.write(&format!("tests/{second}_2.in"), "").write(&format!("tests/{second}_2.out"), "7\n");
+        place.run(&format!("test {second}.py"), 0).has("2 of 2 tests");
+    }
+}

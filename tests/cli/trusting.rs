@@ -22,7 +22,8 @@ fn nobody_is_judged_by_an_answer_that_the_changed_reference_contradicts() {
     place.write("sum", format!("{THREE}# The same.\n")).expect("test copy", "AC");
     place.run("regen --check", 0);
     place.write("sum", SUM_SH);
-    for command in ["test copy", "test right", "run"] {
+    place.write("in", "7 7\n").write("gen", "#!/bin/sh\necho 1 $1\n");
+    for command in ["test copy", "test right", "run", "add in", "stress copy --generator gen --save", "audit --save"] {
         place.run(command, 2).has("the reference has changed").has("grader regen");
     }
     place.write("tests/1.out", "5\n").run("run", 1).lacks("has changed");
