@@ -12,8 +12,8 @@ use crate::model::{Language, Problem, Program};
 use crate::{files, platform};
 
 /// This ends each message about a file that the default sandbox keeps from a program.
-pub const HOW_TO_ALLOW: &str = "to let programs read a folder, except for answers, list it under `readable` in your grader/config.toml; \
-                                for code that you trust, you can pass --sandbox off";
+pub const HOW_TO_ALLOW: &str = "to let programs read a folder, except for answers, list it under `readable` in your \
+                                grader/config.toml; for code that you trust, you can pass --sandbox off";
 
 /// This says which of the user's other files a source may include or import.
 #[derive(Clone, Copy)]

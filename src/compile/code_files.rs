@@ -81,7 +81,7 @@ pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
         let first_word = |path: &Path| files::name_of(path).split('.').next().unwrap_or_default().to_owned();
         let is_mentioned = |path: &PathBuf| {
             let word = first_word(path);
-            !word.is_empty() && (word == first_word(&file) || memchr::memmem::find(&text, word.as_bytes()).is_some())
+            !word.is_empty() && (word == first_word(&file) || has_word(&text, word.as_bytes()))
         };
         let mut candidates: Vec<PathBuf> = files::children(folder).into_iter().filter(is_mentioned).collect();
         // A compiled program is full of short words by chance.
@@ -109,6 +109,12 @@ pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
         next += 1;
     }
     found
+}
+
+fn has_word(text: &[u8], word: &[u8]) -> bool {
+    let is_a_letter = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_alphanumeric);
+    memchr::memmem::find_iter(text, word)
+        .any(|start| !is_a_letter(text[..start].last()) && !is_a_letter(text.get(start + word.len())))
 }
 
 /// Returns the part of a program that may name other code. In a language with imports, that is only some lines.

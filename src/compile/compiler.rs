@@ -56,6 +56,14 @@ impl<'a> Compiler<'a> {
         }
     }
 
+    /// Under `strict` the reader may be a student, who has no settings to change.
+    pub(super) fn refusal_of_sandbox(&self) -> String {
+        match self.is_strict() {
+            true => "the sandbox lets a compiler read only the submission's own files".to_owned(),
+            false => format!("the sandbox keeps a compiler out of your files; {}", super::HOW_TO_ALLOW),
+        }
+    }
+
     pub(super) fn is_strict(&self) -> bool {
         self.sandbox.level == SandboxLevel::Strict
     }

@@ -224,7 +224,7 @@ impl<'a> Compiler<'a> {
         let misses_a_file = !sources.withholds_only_private
             || sources.withheld.iter().any(|file| message.contains(&files::stem_of(file)));
         let mut hint = (sources.withheld_files().filter(|_| misses_a_file))
-            .or_else(|| was_denied.then(|| format!("the sandbox keeps a compiler out of your files; {HOW_TO_ALLOW}")))
+            .or_else(|| was_denied.then(|| self.refusal_of_sandbox()))
             .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
             .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
         if hint.is_none() && toolchain.language.name == "mono" {

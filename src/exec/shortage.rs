@@ -37,14 +37,6 @@ impl Shortage {
     pub fn crash_error(self) -> Error {
         Error::Machine(format!("the program crashed, but the machine may be the cause: {self}"))
     }
-
-    /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write,
-    /// and exit as if all were well.
-    pub(super) fn of_cut_output(output_size: Size, kill_limits: super::KillLimits) -> Option<Self> {
-        let is_reached =
-            |it: &Self| matches!(*it, Self::Limit(InheritedLimit::FileSize, bytes) if output_size.0 >= bytes);
-        Self::of_limits(kill_limits).into_iter().find(is_reached)
-    }
 }
 
 impl fmt::Display for Shortage {

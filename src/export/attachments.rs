@@ -1,17 +1,19 @@
 //! This module writes a package's `attachments` folder, which contestants can download.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
 use super::{Content, Export, Package, cannot_express};
 use crate::error::Result;
+use crate::files::Hash;
 use crate::judge::TestData;
-use crate::model::Problem;
+use crate::model::{Problem, Test};
 use crate::{files, text};
 
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
     let problem = export.problem;
-    let secrets = if problem.package.is_read_only { HashSet::new() } else { secret_files(problem) };
+    let secrets = if problem.package.is_read_only { HashSet::new() } else { secret_contents(problem) };
     let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !files::name_of(entry.path()).starts_with('.');
     let entries =
         problem.about.attachments.iter().flat_map(|path| files::walk_through_links(path, usize::MAX, is_visible));
@@ -21,9 +23,9 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
             |why: &str, help: &str| Err(cannot_express(problem, &format!("the attachment {name}, {why}"), help));
         if !files::is_inside(&file, &problem.folder) {
             return refuse("which is outside the problem's folder", "replace the link with a copy");
-        } else if dunce::canonicalize(&file).is_ok_and(|real| secrets.contains(&real)) {
+        } else if hashes_in(&file).iter().any(|hash| secrets.contains(hash)) {
             return refuse(
-                "which is a hidden test, a solution or a statement's source",
+                "which holds a hidden test, a solution or a statement's source",
                 "take it out of `attachments`",
             );
         } else if !files::has_portable_name(&file) {
@@ -38,11 +40,20 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
     Ok(())
 }
 
-/// Lists the files that contestants must not get, with their links resolved.
-fn secret_files(problem: &Problem) -> HashSet<PathBuf> {
-    let hidden = problem.tests.iter().filter(|test| !text::is_shown_to_students(&test.name));
-    let of_tests =
-        hidden.flat_map(|test| [test.input_file.clone(), test.archive.clone(), Some(test.answer_file.clone())]);
+/// Returns the hash of a file, and those of its entries if it is a zip.
+fn hashes_in(file: &Path) -> Vec<Hash> {
+    let mut hashes: Vec<Hash> = Hash::of_file(file).into_iter().collect();
+    if let Some(mut zip) = File::open(file).ok().and_then(|file| zip::ZipArchive::new(file).ok()) {
+        hashes.extend((0..zip.len()).filter_map(|index| Hash::of_reader(zip.by_index(index).ok()?).ok()));
+    }
+    hashes
+}
+
+/// Returns the hashes of what contestants must not get. A sample may have the same answer as a hidden test.
+fn secret_contents(problem: &Problem) -> HashSet<Hash> {
+    let (samples, hidden): (Vec<&Test>, Vec<&Test>) =
+        problem.tests.iter().partition(|test| text::is_shown_to_students(&test.name));
+    let files_of = |test: &Test| [test.input_file.clone(), Some(test.answer_file.clone())];
     let solutions = problem.all_solutions().into_iter().map(|solution| solution.program.path().map(PathBuf::from));
     // A statement's source has the setter's comments.
     let is_a_source = |file: &PathBuf| {
@@ -50,5 +61,8 @@ fn secret_files(problem: &Problem) -> HashSet<PathBuf> {
             && ["md", "tex"].contains(&&*files::extension_of(file))
     };
     let statements = files::files_in(&problem.folder).into_iter().filter(is_a_source);
-    of_tests.chain(solutions).flatten().chain(statements).flat_map(dunce::canonicalize).collect()
+    let hashes = |files: Vec<PathBuf>| files.iter().flat_map(|file| Hash::of_file(file)).collect::<HashSet<_>>();
+    let mut harmless = hashes(samples.into_iter().flat_map(files_of).flatten().collect());
+    harmless.extend(Hash::of_reader(std::io::empty()));
+    &hashes(hidden.into_iter().flat_map(files_of).chain(solutions).flatten().chain(statements).collect()) - &harmless
 }

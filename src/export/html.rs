@@ -26,8 +26,12 @@ const ELEMENTS: [(&str, &str, &str); 15] = [
     ("span font small big thead tbody", "", ""),
 ];
 
-#[derive(Default)]
+/// These need no end tag.
+const UNCLOSED: [&str; 8] = ["br", "hr", "img", "li", "p", "td", "th", "tr"];
+
 pub struct Html {
+    /// This is the whole statement in lower case.
+    statement: String,
     /// These are the names of the open elements, each with the LaTeX that closes it.
     open: Vec<(String, &'static str)>,
     /// This is the text so far of a `pre` element.
@@ -35,6 +39,10 @@ pub struct Html {
 }
 
 impl Html {
+    pub fn new(statement: &str) -> Self {
+        Self { statement: statement.to_lowercase(), open: Vec::new(), code: None }
+    }
+
     pub fn convert(&mut self, html: &str, add_image: AddImage<'_>) -> Result<String> {
         let mut latex = String::new();
         for Ok(token) in Tokenizer::new(html) {
@@ -72,7 +80,11 @@ impl Html {
     fn open(&mut self, tag: &StartTag<()>, add_image: AddImage<'_>) -> Result<Option<String>> {
         let name = String::from_utf8_lossy(&tag.name).into_owned();
         let attribute = |key: &str| Some(String::from_utf8_lossy(tag.attributes.get(key.as_bytes())?).into_owned());
+        // `a<b and c>d` reads as a tag with two attributes.
+        let has_bare_words = !tag.attributes.is_empty() && tag.attributes.values().all(|value| value.is_empty());
+        let is_closed = UNCLOSED.contains(&name.as_str()) || self.statement.contains(&format!("</{name}>"));
         let (opening, closing) = match name.as_str() {
+            _ if !is_closed || (has_bare_words && name != "details") => return Ok(None),
             "br" => return Ok(Some("\\leavevmode\\newline\n".to_owned())),
             "img" => return Ok(Some(latex::image(&add_image(&attribute("src").unwrap_or_default())?))),
             "pre" => {

@@ -13,7 +13,8 @@ fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_TABLES)
 }
 
-/// Removes the setter's notes: HTML comments outside code, and lines such as `[//]: # (note)`.
+/// Removes the setter's notes: HTML comments outside code, lines such as `[//]: # (note)`, and LaTeX's comments in
+/// formulas.
 pub fn without_comments(text: &str) -> String {
     let is_code = |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let code: Vec<_> = parser(text).into_offset_iter().filter(|(event, _)| is_code(event)).map(|it| it.1).collect();
@@ -23,6 +24,11 @@ pub fn without_comments(text: &str) -> String {
         definitions.filter(|it| ["", "#"].contains(&&*it.dest)).map(|it| it.span.clone()).collect();
     for (start, _) in text.match_indices("<!--").filter(|(start, _)| !code.iter().any(|code| code.contains(start))) {
         comments.push(start..text[start..].find("-->").map_or(text.len(), |end| start + end + "-->".len()));
+    }
+    for (_, formula) in parser(text).into_offset_iter().filter(|(event, _)| matches!(event, Event::DisplayMath(_))) {
+        let signs = text[formula.clone()].match_indices('%').map(|(at, _)| formula.start + at);
+        let signs = signs.filter(|&at| !text[..at].ends_with('\\'));
+        comments.extend(signs.filter_map(|at| Some(at + 1..at + text[at..formula.end].find('\n')?)));
     }
     // A definition counts only the first time that its label is used, so the others are not listed.
     let mut offset = 0;
@@ -51,8 +57,9 @@ pub fn split_title(text: &str) -> (Option<&str>, &str) {
 }
 
 pub fn to_latex(text: &str, add_image: AddImage<'_>) -> Result<String> {
-    let (mut latex, mut html, mut numbered_lists) = (String::new(), Html::default(), 0);
-    let mut events = parser(text);
+    let (mut latex, mut html, mut numbered_lists) = (String::new(), Html::new(text), 0);
+    let text: String = text.split_inclusive('\n').map(with_bars_of_formulas_spelled_out).collect();
+    let mut events = parser(&text);
     while let Some(event) = events.next() {
         let mut text_until =
             |end: TagEnd| -> String {
@@ -92,6 +99,19 @@ pub fn to_latex(text: &str, add_image: AddImage<'_>) -> Result<String> {
         };
     }
     Ok(latex + &html.finish())
+}
+
+/// In a table's row, the bars of `$|s|$` would end the cell.
+fn with_bars_of_formulas_spelled_out(line: &str) -> String {
+    let pieces: Vec<&str> = line.split('$').collect();
+    let spell_out = |(index, piece): (usize, &&str)| {
+        let is_a_formula = index % 2 == 1 && index + 1 < pieces.len() && piece.trim() == *piece;
+        match is_a_formula && line.trim_start().starts_with('|') {
+            true => piece.replace("\\|", "|").replace('|', "\\vert{}"),
+            false => piece.to_string(),
+        }
+    };
+    pieces.iter().enumerate().map(spell_out).collect::<Vec<_>>().join("$")
 }
 
 fn opening(tag: &Tag<'_>) -> String {
@@ -149,7 +169,13 @@ mod tests {
     #[test]
     fn html_links_and_lists_keep_their_meaning() {
         for (markdown, latex) in [
-            ("10<sup>9</sup> and a<sub>i", "10\\textsuperscript{9} and a\\textsubscript{i\n\n}"),
+            ("10<sup>9</sup> and a<sub>i</sub>", "10\\textsuperscript{9} and a\\textsubscript{i}"),
+            ("If a<b and c>d, or p<i>q, <b>stop</b>", "If a<b and c>d, or p<i>q, {\\bfseries stop}"),
+            ("$$\nx = 5\\% % note\n$$", "\\[\nx = 5\\% %\n\\]"),
+            (
+                "|$|s|$|9|\n|-|-|",
+                "\\begin{tabular}{|l|l|}\n\\hline\n$\\vert{}s\\vert{}$ & 9 \\\\ \\hline\n\\end{tabular}",
+            ),
             ("a vector<int> &amp; more", "a vector<int> \\& more"),
             ("[rules](http://a.b/c%20d#e)", "\\href{http://a.b/c\\%20d\\#e}{rules}"),
             ("3. x", "\\begin{enumerate}\n\\setcounter{enumi}{2}\n\\item{} x\n\\end{enumerate}"),

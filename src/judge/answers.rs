@@ -27,11 +27,12 @@ impl PreparedProblem {
         let (problem, input) = (&self.problem, self.input(worker, index)?);
         let test = &problem.tests[index];
         let on_disk = TestData::File(test.answer_file.clone());
+        let has_file = test.answer_file.exists();
         // An interactive problem with no checker needs no answer, but its interactor gets the file if there is one.
         if !problem.uses_answers() {
-            return Ok(if test.answer_file.exists() { on_disk } else { TestData::empty() });
+            return Ok(if has_file { on_disk } else { TestData::empty() });
         }
-        let is_stale = test.answer_file.exists()
+        let is_stale = has_file
             && match problem.data.lock.get(&test.name) {
                 // An answer edited since `regen` wrote it is the user's own.
                 Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
@@ -42,7 +43,7 @@ impl PreparedProblem {
                 }
                 None => false,
             };
-        let (has_file, has_reference) = (test.answer_file.exists(), problem.reference.is_some());
+        let has_reference = problem.reference.is_some();
         // The arms that do not return go on to use the reference's answer.
         match (has_file, is_stale, has_reference) {
             (true, false, _) => return self.require_trusted_answer(worker, test).map(|()| on_disk),
@@ -83,7 +84,8 @@ impl PreparedProblem {
             }
             (false, _, false) => {
                 let help = format!(
-                    "write it to {}, or name a `reference` in problem.toml",
+                    "write it to {}, or name a `reference` in problem.toml; to only run this input, put `unanswered` \
+                     in its name",
                     crate::files::name_of(&test.answer_file)
                 );
                 return Err(Diagnostic::error(format!("the test {} has no expected output", test.name))

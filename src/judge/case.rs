@@ -8,9 +8,8 @@ use super::classify::RunLimits;
 use super::dialogue::LAST_LINES;
 use super::engine::FinishedRun;
 use super::exception::Exception;
-use super::hints::{self, MissingResource};
 use super::judgement::{Judgement, NextPass};
-use super::{PreparedProblem, TestData, TextsKept, Worker, file_io, sanitizer, source_hints};
+use super::{PreparedProblem, TestData, TextsKept, Worker, file_io, hints, sanitizer, source_hints};
 use crate::cancel::Cancel;
 use crate::compile::Runnable;
 use crate::diagnostic::Diagnostic;
@@ -18,10 +17,6 @@ use crate::error::{Error, Result};
 use crate::exec::{Command, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
 use crate::{files, text};
-
-/// Only this many bytes of a test are searched for causes of a failure, such as stray characters from copying and
-/// pasting. Pasted tests are short, and a long test would be read again for every submission that fails on it.
-const BYTES_SEARCHED_FOR_HINTS: usize = 64 * 1024;
 
 /// A `Case` is one input with its answer, on which a program can be judged. It need not be one of the problem's tests.
 #[derive(Clone, Copy)]
@@ -95,8 +90,8 @@ impl<'a> Case<'a> {
         self.judge_run(worker, program, limits, run)
     }
 
-    /// Judges the program on the input, which is clean text. If it fails, it gets the bytes that were `saved` too, since
-    /// the answer may depend on a line end that cleaning has added or removed.
+    /// Judges the program on the input, which is clean text. If it fails, it gets the bytes that were `saved` too,
+    /// since the answer may depend on a line end that cleaning has added or removed.
     pub(super) fn judge_either_form(
         self,
         worker: &mut Worker<'_>,
@@ -247,41 +242,12 @@ impl<'a> Case<'a> {
         ))
     }
 
-    /// Suggests the likeliest reason for a failure, where the verdict's message does not give it.
-    fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<String>> {
-        let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
-        let missing_resource = MissingResource::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
-        let missed_input_file = problem.run.files.input.is_some()
-            && matches!(missing_resource, Some(MissingResource::File | MissingResource::Input));
-        if judgement.cause == Cause::MissingOutputFile || missed_input_file {
-            return Ok(Some(hints::for_named_files(&problem.run.files)));
-        } else if missing_resource == Some(MissingResource::Module) && program.withheld_files.is_some() {
-            // The strict sandbox kept some files out of the build, and the missing module may be one of them.
-            return Ok(program.withheld_files.clone());
-        }
-        for (data, what) in [(self.input, "the input"), (self.answer, "the expected output")] {
-            let start = files::read_range(&*data.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
-            if let Some(hint) = text::pasted_character_in_test(&start, what).filter(|_| !problem.data.binary) {
-                return Ok(Some(hint));
-            }
-        }
-        if verdict == Verdict::Wa && !problem.data.binary && judgement.difference.is_some() {
-            let start = files::read_range(&*self.answer.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
-            if let Some(hint) = hints::for_code_page(&start) {
-                return Ok(Some(hint));
-            }
-        }
-        Ok(judgement.hint.map(str::to_owned).or_else(|| hints::for_run(verdict, outcome, program.language())))
-    }
-
     /// Fails if the code that the problem adds to each submission starts processes, and the sandbox forbids that.
     fn check_harness(self, worker: &Worker<'_>, program: &Runnable) -> Result<()> {
         let problem = &self.prepared.problem;
         let language = program.language().filter(|_| !worker.engine.lets_programs_fork());
         let folder = language.and_then(|language| problem.run.profile.additions.folder_for(language));
-        let starts_processes = |file: &std::path::PathBuf| {
-            source_hints::starts_processes(&files::start_of(file, BYTES_SEARCHED_FOR_HINTS))
-        };
+        let starts_processes = |file: &std::path::PathBuf| source_hints::starts_processes(&file);
         match folder.and_then(|folder| files::files_in(folder).into_iter().find(starts_processes)) {
             Some(file) => {
                 let error =

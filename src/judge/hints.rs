@@ -1,11 +1,47 @@
 //! This module chooses the advice that is shown beside a failed run. The advice never changes a verdict.
 
+use super::Case;
 use super::exception::Exception;
-use crate::compile::HOW_TO_ALLOW;
+use super::judgement::Judgement;
+use crate::compile::{HOW_TO_ALLOW, Runnable};
+use crate::error::Result;
 use crate::exec::{Exit, Kill, Outcome};
-use crate::model::{BuildVariant, FileIo, Language, Verdict};
-use crate::text;
+use crate::model::{BuildVariant, Cause, FileIo, Language, Verdict};
 use crate::text::clip;
+use crate::{files, text};
+
+/// Only this many bytes of a test are searched for causes of a failure, such as stray characters from copying and
+/// pasting. Pasted tests are short, and a long test would be read again for every submission that fails on it.
+const BYTES_SEARCHED_FOR_HINTS: usize = 64 * 1024;
+
+impl Case<'_> {
+    /// Suggests the likeliest reason for a failure, where the verdict's message does not give it.
+    pub(super) fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<String>> {
+        let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
+        let missing_resource = MissingResource::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
+        let missed_input_file = problem.run.files.input.is_some()
+            && matches!(missing_resource, Some(MissingResource::File | MissingResource::Input));
+        if judgement.cause == Cause::MissingOutputFile || missed_input_file {
+            return Ok(Some(for_named_files(&problem.run.files)));
+        } else if missing_resource == Some(MissingResource::Module) && program.withheld_files.is_some() {
+            // The strict sandbox kept some files out of the build, and the missing module may be one of them.
+            return Ok(program.withheld_files.clone());
+        }
+        for (data, what) in [(self.input, "the input"), (self.answer, "the expected output")] {
+            let start = files::read_range(&*data.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
+            if let Some(hint) = text::pasted_character_in_test(&start, what).filter(|_| !problem.data.binary) {
+                return Ok(Some(hint));
+            }
+        }
+        if verdict == Verdict::Wa && !problem.data.binary && judgement.difference.is_some() {
+            let start = files::read_range(&*self.answer.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
+            if let Some(hint) = for_code_page(&start) {
+                return Ok(Some(hint));
+            }
+        }
+        Ok(judgement.hint.map(str::to_owned).or_else(|| for_run(verdict, outcome, program.language())))
+    }
+}
 
 /// A `MissingResource` is something that a program could not get, according to its runtime's error message.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +74,8 @@ impl MissingResource {
         let advice = match self {
             Self::MainClass => "a source needs a class with a main method, and a -c command needs `-cp .`",
             Self::File => {
-                "programs run in an empty folder: read the test from standard input, and name a script inside a -c command by its full path"
+                "programs run in an empty folder: read the test from standard input, and name a script inside a -c \
+                 command by its full path"
             }
             Self::Module => {
                 "a program gets the modules that it imports from beside its source, and the installed ones; \
@@ -96,7 +133,7 @@ fn is_about_a_variable(exception: &Exception) -> bool {
 
 /// Returns advice if the expected output is text in a code page that the grader does not convert. A program that prints
 /// the same words in UTF-8 then gets WA.
-pub fn for_code_page(answer_start: &[u8]) -> Option<String> {
+fn for_code_page(answer_start: &[u8]) -> Option<String> {
     let encoding = text::encoding_of(answer_start);
     (!text::is_converted(encoding) && !answer_start.contains(&0)).then(|| {
         format!(

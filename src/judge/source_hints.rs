@@ -134,7 +134,8 @@ fn for_files(opened: &FileIo) -> Option<String> {
     })
 }
 
-pub fn starts_processes(source: &[u8]) -> bool {
+pub fn starts_processes(source_file: &std::path::Path) -> bool {
+    let source = &files::start_of(source_file, 64 * 1024);
     let calls = ["fork(", "popen(", "system(", "posix_spawn", "subprocess", "multiprocessing", "ProcessBuilder"];
     unconditional_lines(&String::from_utf8_lossy(source))
         .iter()

@@ -121,8 +121,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// Adds the test files near a source whose other tests an editor keeps. Where there are other solutions too, it gets
-    /// only those that are named after it.
+    /// Adds the test files near a source whose other tests an editor keeps. Where there are other solutions too, it
+    /// gets only those that are named after it.
     pub(super) fn add_tests_beside(&self, source: &Path, problem: &mut Problem) -> Result<()> {
         let (folder, stem) = (files::parent(source), text::fold(&files::stem_of(source)));
         let location = self.tests_beside(folder, Some(source)).ok().flatten();
@@ -178,12 +178,12 @@ impl Loader<'_> {
 /// Returns whether tests in this folder or zip, which is not named for tests, could still be the problem's.
 fn may_be_the_problems(place: &Path, surroundings: Surroundings, problem: &Problem) -> bool {
     let name = text::fold(&files::name_of(place));
-    let has_a_word = |words: &[&str]| words.iter().any(|word| name.contains(word));
+    let words_of_name = || name.split(|c: char| !c.is_alphabetic());
+    let has_a_test_word = words_of_name().any(|word| WORDS_FOR_TESTS.iter().any(|known| word.starts_with(known)));
+    let is_discarded = words_of_name().any(|word| WORDS_FOR_DISCARDED.contains(&word));
     let is_likely = match surroundings {
-        Surroundings::Own => has_a_word(&WORDS_FOR_TESTS) || place.is_dir(),
-        Surroundings::Shared => {
-            has_a_word(&WORDS_FOR_TESTS) && !has_a_word(&WORDS_FOR_DISCARDED) && !name.contains("contest")
-        }
+        Surroundings::Own => has_a_test_word || place.is_dir(),
+        Surroundings::Shared => has_a_test_word && !is_discarded,
     };
     is_likely && may_hold_tests(place) && !has_solutions(place, &problem.run.profile)
 }

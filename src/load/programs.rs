@@ -35,12 +35,13 @@ impl ProgramReader<'_> {
             };
         }
         let folder = files::parent(&self.file.path);
+        let is_a_key = self.file.text.get(written.span().end..).is_some_and(|rest| rest.trim_start().starts_with('='));
         match files::find_ignoring_case(folder, name).filter(|path| path.is_file()) {
             Some(path) => Ok(Program::file(path)),
             None => {
                 let help = match files::similar_file_name(&folder.join(name)) {
                     Some(meant) => format!("did you mean `{meant}`?"),
-                    None if role == Role::Solution && !name.contains(['.', '/']) => {
+                    None if is_a_key && !name.contains(['.', '/']) => {
                         "every key below [solutions] names a file, so the problem's own keys go above it".to_owned()
                     }
                     None => "the path starts from the problem's folder".to_owned(),

@@ -11,6 +11,11 @@ use crate::{files, text};
 /// The grader saves a test for one source under that source's name and one of these.
 const SAVED_TESTS: [&str; 3] = ["_added-", "_stress-", "_unanswered-"];
 
+/// These words in a source's name say what kind of program it is, and not what it is for.
+const GENERIC_WORDS: &str = "sol solution solve main code program my mine new old final v test tmp temp template \
+    right wrong good bad correct accepted ok ac wa tle slow fast brute bruteforce naive ref reference \
+    gen generator generate check checker interact interactor validator";
+
 /// Removes the tests that are named after a source other than `source`, since they belong to another problem. If the
 /// folder is shared, new tests will be named after this source.
 pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
@@ -33,13 +38,13 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     // Tests may also be named after their generators. So if none is named after this source, tests are removed only
     // where the folder clearly holds several problems.
     let several_sources_own_all_tests = distinct_owners.len() > 1 && !owners.contains(&None);
-    let is_shared = this_owner.is_some() || is_a_contest || several_sources_own_all_tests;
+    let is_shared =
+        (this_owner.is_some() && subject_of(&stem).is_some()) || is_a_contest || several_sources_own_all_tests;
     let own_letter = problem_letter(&stem);
-    let has_other_letters = stems.iter().filter_map(|other| problem_letter(other)).any(|it| Some(it) != own_letter);
-    let has_company = distinct_owners.iter().any(|owner| Some(*owner) != this_owner)
-        || (this_owner.is_some() && stems.iter().any(|other| !this_owner.is_some_and(|it| is_named_after(other, it))));
+    let is_unrelated = |other: &String| subject_of(other).zip(subject_of(&stem)).is_some_and(|(a, b)| a != b);
     let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();
-    if (is_shared && has_company) || (own_letter.is_some() && has_other_letters) || sources.iter().any(has_a_folder) {
+    let others_have_tests = is_shared && distinct_owners.iter().any(|owner| Some(*owner) != this_owner);
+    if others_have_tests || stems.iter().any(is_unrelated) || sources.iter().any(has_a_folder) {
         let owner = this_owner.map(String::as_str).or(own_letter).unwrap_or(&stem);
         let as_spelled = files::stem_of(source).get(..owner.len()).map(str::to_owned);
         let as_spelled = as_spelled.filter(|start| text::fold(start) == owner);
@@ -70,6 +75,14 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
 fn name_within_its_folder(test: &str) -> String {
     let inside = test.split_once('/').filter(|(folder, _)| super::other_tests::is_named_for_tests(folder.as_ref()));
     text::fold(inside.map_or(test, |(_, name)| name))
+}
+
+/// Returns the part of a source's name that says which problem it solves, as `two` in `two_sum_v2`. Names such as `sol`
+/// and `brute` have none.
+fn subject_of(stem: &str) -> Option<&str> {
+    let is_telling = |word: &&str| !word.is_empty() && !GENERIC_WORDS.split(' ').any(|generic| generic == *word);
+    let number = stem.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() >= 3);
+    problem_letter(stem).or(number).or_else(|| stem.split(|c: char| !c.is_alphabetic()).find(is_telling))
 }
 
 fn saved_for(test: &str) -> Option<&str> {

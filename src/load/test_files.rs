@@ -186,6 +186,10 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
             }
             let answer_file =
                 answers.first().map_or_else(|| folder.join(&parsed.answer_path), |&answer| answer.clone());
+            // This is the input of `./a.out < a.in`.
+            if belongs_to_a_build(&answer_file) {
+                continue;
+            }
             debug!(
                 "{} is the test {}, by its name; its answer is {}",
                 input.display(),

@@ -21,8 +21,8 @@ pub enum Purpose {
 
 impl Environment<'_> {
     /// Keeps the tests that `--only` names, and assigns them to their groups. A problem that is left with no tests is
-    /// not returned, and nor is one with tests that cannot be judged. If the purpose needs a time limit and a problem states none, it is first derived by timing the
-    /// solutions.
+    /// not returned, and nor is one with tests that cannot be judged. If the purpose needs a time limit and a problem
+    /// states none, it is first derived by timing the solutions.
     pub fn prepare(
         &self,
         mut problems: Vec<Problem>,

@@ -10,8 +10,8 @@ pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
 
-/// Returns whether any part of the test's path starts with the word `sample` or its Korean equivalent, `예제`. It must be
-/// a whole word, or `sampled_large` would be published.
+/// Returns whether any part of the test's path starts with the word `sample` or its Korean equivalent, `예제`. It must
+/// be a whole word, or `sampled_large` would be published.
 pub fn is_sample(test_name: &str) -> bool {
     let is_a_sample = |part: &str| {
         let (word, rest) = part.split_at_checked(6)?;

@@ -221,8 +221,9 @@ fn credits_and_attachments_come_from_the_problem_and_survive_a_second_export() {
             .lacks("\u{7f}");
         assert_eq!(place.read(&format!("{package}/attachments/try.py")), "print()\n");
     }
-    for secret in ["tests", "sum.py", "statement.md"] {
+    for secret in ["tests", "sum.py", "statement.md", "copy.txt", "all.zip"] {
         let Some(place) = problem(&format!("attachments = '{secret}'"), "") else { return };
+        place.write("p/copy.txt", "8 9\n").zip("p/all.zip", &[("x.in", "8 9\n")]);
         place.run("export p --to kattis --out out", 2).has("take it out of `attachments`");
     }
     let Some(place) = problem("license = 'mine'", "") else { return };

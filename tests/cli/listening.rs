@@ -109,14 +109,9 @@ fn cph_files_give_tests_and_limits() {
     let mut prob = task("Local: a", "");
     prob["tests"] = json!([{ "id": 1, "input": "1 2", "output": "3" }, { "id": 2, "input": "5 5", "output": "" }]);
     place.write("a_b.sh", SUM_SH).write(".cph/.a_b.sh_0123abcd.prob", prob.to_string());
-    place.write("c.sh", SUM_SH).write(".cph/c.sh_99.prob", "{").write("tests/1.in", "").write("tests/1.out", "");
+    place.write("c.sh", SUM_SH).write(".cph/c.sh_99.prob", "{");
     let before = place.snapshot();
-    place
-        .run("test a_b.sh", 0)
-        .has("1.5 s · 128 MiB")
-        .has("1 of 1 test")
-        .has("tests: these tests are not used")
-        .has("Ran on unanswered-1");
+    place.run("test a_b.sh", 0).has("1.5 s · 128 MiB").has("1 of 1 test").has("Ran on unanswered-1");
     place.run("test c.sh", 2).has("c.sh_99.prob");
     place.expect("test c.sh -p .cph/.a_b.sh_0123abcd.prob", "AC");
     assert!(place.snapshot() == before);

@@ -56,7 +56,16 @@ fn a_solvers_untidy_folder_is_no_nuisance() {
     for tests in ["tests/", ""] {
         let place = Place::new();
         place.write(&format!("{tests}1.in"), "1 2\n").write(&format!("{tests}1.out"), "3\n");
-        for name in ["input.txt", "big.txt", "tests_old/1.in", "tests_old/1.out", "data/table.csv"] {
+        for name in [
+            "input.txt",
+            "big.txt",
+            "tests_old/1.in",
+            "tests_old/1.out",
+            "data/table.csv",
+            "a.in",
+            "shortest/1.in",
+            "shortest/1.out",
+        ] {
             place.write(name, "5 5\n");
         }
         for name in ["README.md", "gen2.py", "1.in~", "notes.txt"] {
@@ -66,6 +75,7 @@ fn a_solvers_untidy_folder_is_no_nuisance() {
             place.write(&format!("{other}/sol.py"), "").write(&format!("{other}/1.in"), "");
             place.write(&format!("{other}/1.out"), "9");
         }
+        place.write("a.out", b"\x7fELF\x02\x01");
         let result = place.write("three", THREE).expect("test three", "AC");
         assert_eq!(column(&result["tests"], "name"), ["1"]);
         place.run("test three", 0);
@@ -111,6 +121,7 @@ fn a_source_that_merely_shares_a_tests_name_gets_all_tests() {
         .write("1.out", "1")
         .write("sol.py", "print(1)")
         .expect("test sol.py", "WA");
+    place.write("sol_2.in", "").write("sol_2.out", "1").expect("test sol.py", "WA");
 }
 
 #[test]

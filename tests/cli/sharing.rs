@@ -68,3 +68,17 @@ fn a_new_folder_of_tests_hides_nobodys_own() {
         place.run(&format!("test {second}.py"), 0).has("2 of 2 tests");
     }
 }
+
+#[test]
+fn sources_with_unrelated_names_get_tests_of_their_own() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    let sources = [("two_sum", "7"), ("knapsack", "12"), ("two_sum_slow", "7")];
+    sources.iter().for_each(|(source, answer)| _ = place.write(&format!("{source}.py"), format!("print({answer})")));
+    for (source, answer) in &sources[..2] {
+        place
+            .write("../in", "3 4\n")
+            .write("../out", answer)
+            .run(&format!("add ../in --answer ../out -p {source}.py"), 0);
+    }
+    sources.iter().for_each(|(source, _)| _ = place.run(&format!("test {source}.py"), 0).has("1 of 1 test"));
+}

@@ -96,6 +96,13 @@ impl Shortage {
         InheritedLimit::ALL.into_iter().filter_map(|limit| limit.shortage(kill_limits)).collect()
     }
 
+    /// Returns the limit on file size, if an output of this size has reached it. Some runtimes ignore a failed write,
+    /// and exit as if all were well.
+    pub(in crate::exec) fn of_cut_output(output_size: Size, kill_limits: KillLimits) -> Option<Self> {
+        let is_reached = |it: &Self| matches!(*it, Self::Limit(_, bytes) if output_size.0 >= bytes);
+        InheritedLimit::FileSize.shortage(kill_limits).filter(is_reached)
+    }
+
     /// Returns a shortage that could explain why a run in `folder` ended as it did.
     pub(in crate::exec) fn likely_cause(exit: Exit, kill_limits: KillLimits, folder: &Path) -> Option<Self> {
         let possible_causes = InheritedLimit::ALL.into_iter().filter(|limit| limit.can_cause(exit));

@@ -21,6 +21,7 @@ pub use self::statuses::describe_signal;
 use crate::exec::shortage::MIN_FREE_SPACE;
 use crate::exec::{Exit, KillLimits, Shortage};
 use crate::platform;
+use crate::units::Size;
 
 /// Windows needs no launcher, since it measures each process by itself.
 pub fn serve_if_launcher(_role: &OsStr) -> Option<ExitCode> {
@@ -53,6 +54,11 @@ pub fn unread_bytes(_read_end: &File) -> u64 {
 impl Shortage {
     pub fn of_limits(_kill_limits: KillLimits) -> Vec<Self> {
         Vec::new()
+    }
+
+    /// Windows has no limit on the size of a file.
+    pub(in crate::exec) fn of_cut_output(_output_size: Size, _kill_limits: KillLimits) -> Option<Self> {
+        None
     }
 
     /// Returns a shortage that could explain why a run in `folder` failed.
