@@ -1,44 +1,25 @@
 //! This program is a local online-judge-style grader. `docs/architecture.md` is the map of the code.
 
 #[macro_use]
-mod log;
+mod base;
 
 mod audit;
 mod builtin;
-mod cache;
-mod cancel;
 mod class;
-mod cli;
 mod commands;
-mod compare;
 mod compile;
 mod diagnose;
-mod diagnostic;
-mod error;
 #[allow(unsafe_code)]
 mod exec;
 mod export;
-mod files;
-#[cfg(test)]
-mod fuzzing;
 mod infer;
 mod inputs;
 mod judge;
 mod load;
 mod model;
-#[allow(unsafe_code)]
-mod platform;
-mod prompts;
-mod random;
-mod records;
 mod report;
-mod schedule;
 mod search;
-mod setup;
-mod sync;
-mod text;
-mod units;
-mod watch;
+mod source;
 
 use std::process::ExitCode;
 
@@ -53,6 +34,6 @@ fn main() -> ExitCode {
     match role {
         Some(role) if role == builtin::ARGUMENT => builtin::main(),
         Some(role) if role == compile::background::ARGUMENT => compile::background::main(),
-        _ => platform::with_usual_stack(commands::main),
+        _ => base::platform::with_usual_stack(commands::main),
     }
 }

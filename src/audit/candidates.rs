@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::{Audit, INPUT_NAME, OnEvent, variations};
-use crate::error::{Error, Result};
-use crate::files::Hash;
+use crate::base::error::{Error, Result};
+use crate::base::files::Hash;
+use crate::base::random::{self, Random};
+use crate::base::sync;
 use crate::inputs::{Catalogue, InputFormat, Scale, Shape};
 use crate::judge::{Case, RunLimits, TestData, Worker};
 use crate::model::{Limits, Test, Verdict};
-use crate::random::{self, Random};
-use crate::sync;
 
 /// Small inputs are made in batches of this many.
 const BATCH: usize = 150;

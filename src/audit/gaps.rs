@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use super::candidates::{Candidate, Candidates};
 use super::solutions::{Solutions, cpu_of};
 use super::{Audit, OnEvent};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::sync;
+use crate::base::text::{self, count};
+use crate::base::units::show_time;
 use crate::inputs::{Bound, InputFormat, Scale, Shape};
 use crate::judge::{TestData, Worker};
 use crate::model::{Verdict, Weakness, WeaknessKind};
 use crate::search::{AnswerCounts, AnswerSummary};
-use crate::sync;
-use crate::text::{self, count};
-use crate::units::show_time;
 
 /// An input is much slower than the tests if it takes this many times as long, and this much longer still.
 const SLOWER_FACTOR: u32 = 2;

@@ -4,14 +4,14 @@
 use std::time::Instant;
 
 use super::{Audit, OnEvent, variations};
-use crate::diagnostic::Diagnostics;
-use crate::error::{Error, Result};
+use crate::base::diagnostic::Diagnostics;
+use crate::base::error::{Error, Result};
+use crate::base::random::Random;
 use crate::infer::{Boldness, Evidence, Sample};
 use crate::inputs::{Bound, InputFormat, Scale};
 use crate::judge::Worker;
 use crate::model::Test;
-use crate::random::Random;
-use crate::setup::gather_evidence;
+use crate::search::formats::gather_evidence;
 
 /// If the validator allows a size or a value as large as these, the variable is taken to have no bound.
 const HUGE_SIZE: i128 = 5_000_000;
@@ -145,7 +145,7 @@ fn point_out_bounds(audit: &Audit<'_>, worker: &mut Worker<'_>, format: &InputFo
         audit.could_not_check(format!(
             "The validator's upper bound on {} could not be probed, so the tests may not reach it. Declare the format \
              in an [input] table.",
-            crate::text::list(unprobed)
+            crate::base::text::list(unprobed)
         ));
     }
     Ok(())

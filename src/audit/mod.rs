@@ -23,12 +23,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use self::candidates::{Candidate, Candidates};
+use crate::base::error::Result;
+use crate::base::sync;
 use crate::compile::Runnable;
-use crate::error::Result;
-use crate::judge::{Case, Engine, PreparedProblem, TestData, Worker};
+use crate::judge::{Case, Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::model::{AuditResult, Event, KeptInput, Limits, MutantCounts, Problem, TestResult, Weakness, WeaknessKind};
-use crate::search::keep_in_cache;
-use crate::{schedule, sync};
 
 /// This stands in for a test's name where an input is not a test, as in messages.
 const INPUT_NAME: &str = "a new input";
@@ -148,7 +147,7 @@ impl Audit<'_> {
     }
 
     fn keep(&self, input: &[u8]) -> Result<KeptInput> {
-        let file = keep_in_cache(self.engine, input)?;
+        let file = self.engine.keep_in_cache(input)?;
         Ok(KeptInput { start: TestData::File(file.clone()).excerpt()?, file })
     }
 

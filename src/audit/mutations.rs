@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::base::random::Random;
 use crate::infer::{SourceLanguage, full_syntax_tree};
-use crate::random::Random;
 
 /// A line with one of these only sets up input and output, or checks something.
 const BOILERPLATE: [&str; 7] =
@@ -329,7 +329,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::fuzzing::property_config(200))]
+        #![proptest_config(crate::base::fuzzing::property_config(200))]
 
         #[test]
         fn fuzz_every_mutation_changes_the_source(source in r"(x|if |=|<|\(|\)|;|\n|1e9|-|range|9999999999999999999|9223372036854775807|\PC){0,20}") {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::{Audit, INPUT_NAME, OnEvent};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::text;
 use crate::inputs::InputFormat;
 use crate::judge::{Case, TestData, Worker};
 use crate::model::{Refusal, Weakness, WeaknessKind};
-use crate::text;
 
 /// The checker is tried on this many tests.
 const TESTS_TRIED: usize = 6;

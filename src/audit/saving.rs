@@ -7,12 +7,11 @@ use std::sync::Arc;
 use super::candidates::{Candidate, Candidates};
 use super::survivors::Exposed;
 use super::{Audit, OnEvent};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::judge::Worker;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, text};
+use crate::judge::{Name, NewTest, Worker};
 use crate::model::{Group, Verdict};
-use crate::setup::{Name, NewTest};
-use crate::{files, text};
 
 const NAME: &str = "audit";
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::time_limit::{ACCEPTED_MARGIN, TOO_SLOW_MARGIN};
 use super::{Audit, OnEvent};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
 use crate::compile::{Build, Runnable};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
 use crate::judge::Worker;
 use crate::model::{Cause, Limits, NeededLimit, Program, Solution, TestResult, Verdict, Weakness, WeaknessKind};
 

@@ -8,12 +8,12 @@ use super::candidates::{Candidate, Candidates};
 use super::mutations::{Mutation, mutations_of};
 use super::solutions::{JudgedSolution, Solutions};
 use super::{Audit, OnEvent};
+use crate::base::error::{Error, Result};
+use crate::base::{files, sync, text};
 use crate::compile::{self, Build, Runnable};
-use crate::error::{Error, Result};
 use crate::infer::SourceLanguage;
 use crate::judge::Worker;
 use crate::model::{Cause, ChangedLine, Limits, MutantCounts, Profile, TestResult, Verdict, Weakness, WeaknessKind};
-use crate::{files, sync, text};
 
 /// Mutants are made until this share of the search's time has passed. The rest goes to those that are not yet exposed.
 const SHARE_FOR_NEW_MUTANTS: f64 = 0.8;

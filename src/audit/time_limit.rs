@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::Audit;
 use super::solutions::Solutions;
+use crate::base::units::show_limit;
 use crate::model::{TimeLimitFindings, Weakness, WeaknessKind};
-use crate::units::show_limit;
 
 /// The limit is at least this many times what the slowest accepted solution needs. The fastest of the slow solutions
 /// needs at least this many times the limit. These are the defaults of the Kattis format.

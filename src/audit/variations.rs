@@ -5,9 +5,9 @@
 use std::time::Instant;
 
 use super::Audit;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::random::Random;
 use crate::judge::Worker;
-use crate::random::Random;
 
 /// Only inputs up to this many bytes are varied, since one edit hardly changes a larger one.
 const LARGEST_INPUT: usize = 3000;

@@ -87,7 +87,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::fuzzing::property_config(1000))]
+        #![proptest_config(crate::base::fuzzing::property_config(1000))]
 
         #[test]
         fn agrees_with_trying_every_choice_of_feet(steps in prop::collection::vec(1..=4usize, 0..11)) {

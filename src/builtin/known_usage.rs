@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::platform;
+use crate::base::platform;
 
 /// `spin` gives up after this long, in case its own clock does not move.
 const LONGEST_SPIN: Duration = Duration::from_secs(10);

@@ -65,7 +65,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::fuzzing::property_config(500))]
+        #![proptest_config(crate::base::fuzzing::property_config(500))]
 
         #[test]
         fn the_route_is_legal_and_cheapest(grid in grids()) {

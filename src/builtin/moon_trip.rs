@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// This is the cost of entering a cell in an impossible way. It exceeds every real cost, but adding to it does not
 /// overflow.
@@ -118,7 +118,7 @@ pub mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::fuzzing::property_config(1000))]
+        #![proptest_config(crate::base::fuzzing::property_config(1000))]
 
         #[test]
         fn agrees_with_trying_every_route(grid in grids()) {

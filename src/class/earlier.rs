@@ -9,14 +9,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::gradebook::{GradeChange, Gradebook};
 use super::heading::Heading;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Context, Result};
-use crate::files::{self, IfPresent, PendingWrite};
-use crate::model::{Account, GradeChange, Gradebook, Problem, Status, SubmissionResult};
-use crate::records::{RecordSpan, Records, ResultsOnDisk};
-use crate::text::{self, count};
-use crate::units::show_score;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, IfPresent, PendingWrite};
+use crate::base::text::{self, count};
+use crate::base::units::show_score;
+use crate::model::{Account, Problem, Status, SubmissionResult};
+use crate::report::records::{RecordSpan, Records, ResultsOnDisk};
 
 const FILE_NAME: &str = ".results.jsonl";
 const KIND: &str = "grader class results";

@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::journal::Journal;
-use crate::files::Hash;
-use crate::records::ResultsOnDisk;
+use crate::base::files::Hash;
+use crate::report::records::ResultsOnDisk;
 
 /// This holds the results of a class, or of one shard of it.
 pub struct Graded {

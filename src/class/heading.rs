@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
-use crate::records::Records;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::report::records::Records;
 
 const VERSION: u32 = 1;
 

@@ -3,11 +3,11 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::load::roster::{Pairing, Roster, number_in};
-use crate::model::{Gradebook, GradebookRow};
-use crate::units::show_score;
+use super::gradebook::{Gradebook, GradebookRow};
+use super::roster::{Pairing, Roster, number_in};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::units::show_score;
 
 /// Returns the roster's header and rows.
 pub fn filled_in(roster: &Roster, gradebook: &Gradebook, diagnostics: &Diagnostics) -> Result<Vec<Vec<String>>> {

@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::heading::Heading;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
-use crate::files::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files::Hash;
 use crate::model::TestResult;
-use crate::records::{RecordSpan, Records};
+use crate::report::records::{RecordSpan, Records};
 
 pub const FILE_NAME: &str = "journal.jsonl";
 const KIND: &str = "grader journal";
@@ -90,7 +90,7 @@ impl Journal {
     pub fn import_from(&mut self, folder: &Path) -> Result<()> {
         let path = folder.join(FILE_NAME);
         // On Windows, this journal's own lock would keep it from being opened again.
-        if crate::files::is_same_place(&path, &self.path) {
+        if crate::base::files::is_same_place(&path, &self.path) {
             return Ok(());
         }
         let other = match File::open(&path) {

@@ -9,15 +9,15 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::journal::{Journal, JournalEntry};
-use crate::compile::{Build, CompileError, FileAccess, Fingerprint};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::files::{self, Hash, Key};
+use crate::base::sync;
+use crate::base::units::Size;
+use crate::compile::{self, Build, CompileError, FileAccess, Fingerprint};
 use crate::exec::{SandboxLevel, Shortage};
-use crate::files::{self, Hash, Key};
+use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
 use crate::model::{Event, Problem, Program, TestResult};
-use crate::schedule::{self, KnownResults, Submission};
-use crate::units::Size;
-use crate::{compile, sync};
 
 /// Raise this whenever a change can give the same submission another result, or the journal would keep the old one.
 ///

@@ -4,9 +4,11 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::model::{DateAndTime, Lateness, Student, Upload};
+use super::student::Student;
+use super::upload::{DateAndTime, Upload};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::model::Lateness;
 
 const MINUTES_PER_DAY: u64 = 24 * 60;
 

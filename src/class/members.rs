@@ -5,14 +5,15 @@ use std::collections::HashSet;
 
 use super::ClassRequest;
 use super::earlier::KeptResults;
+use super::name_index::NameIndex;
+use super::overrides::{self, HandChanges, find_student};
+use super::roster::{Pairing, Roster};
 use super::slots::Slot;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::load::grade_overrides::{self, HandChanges, find_student};
-use crate::load::name_index::NameIndex;
-use crate::load::roster::{Pairing, Roster};
-use crate::model::{Account, NoSubmission, Problem, Status, Student, SubmissionResult};
-use crate::text;
+use super::student::{NoSubmission, Student};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::text;
+use crate::model::{Account, Problem, Status, SubmissionResult};
 
 pub struct Members {
     /// They are in natural order of name.
@@ -51,7 +52,7 @@ impl Members {
             }
         }
         let changes = match &request.overrides {
-            Some(file) => grade_overrides::apply(file, &mut students, &index, problems, diagnostics)?,
+            Some(file) => overrides::apply(file, &mut students, &index, problems, diagnostics)?,
             None => HandChanges::new(),
         };
         let chosen = |wanted: &String| {

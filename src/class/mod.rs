@@ -9,17 +9,30 @@
 //! the course site's gradebook.
 
 mod earlier;
+mod feedback;
+pub mod gradebook;
 mod graded;
+pub mod gradescope;
+pub mod handouts;
 mod heading;
 pub mod import;
 mod journal;
 mod journal_cache;
 mod lateness;
 mod members;
+mod name_index;
+pub mod overrides;
 mod reference;
 mod review;
+pub mod roster;
+pub mod shard;
 pub mod shards;
+mod sheet;
 mod slots;
+mod student;
+mod students;
+pub mod summary;
+pub mod upload;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,19 +45,21 @@ use self::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
 pub use self::lateness::{LatePenalty, LatePolicy};
 use self::members::Members;
 pub use self::review::review;
+use self::roster::Roster;
+use self::shard::Shard;
 use self::slots::{Slot, change_by_hand, slots_in_shard, slots_of};
-use crate::compile::Fingerprint;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Context, Result};
-use crate::files::{self, Key};
+use self::student::NoSubmission;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, Key};
+use crate::base::text;
+use crate::compile::{self, Fingerprint};
 use crate::judge::PreparedProblem;
+use crate::judge::environment::{Environment, Options, Purpose, folders_of};
+use crate::judge::schedule::{self, Submission};
 use crate::load::Settings;
-use crate::load::roster::Roster;
-use crate::model::{Event, NoSubmission, Problem, Program, Shard, Status, SubmissionResult};
-use crate::records::ResultsOnDisk;
-use crate::schedule::{self, Submission};
-use crate::setup::{Environment, Options, Purpose, folders_of};
-use crate::{compile, text};
+use crate::model::{Event, Problem, Program, Status, SubmissionResult};
+use crate::report::records::ResultsOnDisk;
 
 /// This says what to grade, and where the results go. All paths are absolute.
 pub struct ClassRequest<'a> {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use super::journal::Journal;
 use super::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
-use crate::diagnostic::{Diagnostic, Level};
-use crate::error::Result;
+use crate::base::diagnostic::{Diagnostic, Level};
+use crate::base::error::Result;
+use crate::base::text;
 use crate::exec::SandboxLevel;
+use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};
 use crate::model::{Event, SubmissionResult, Verdict};
-use crate::schedule::{self, Submission};
-use crate::text;
 
 /// Returns the ids of the problems whose reference fails a test. Nobody gets a grade for those.
 pub fn check(

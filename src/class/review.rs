@@ -4,10 +4,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::model::{Gradebook, Status, SubmissionResult, TestResult, Verdict};
-use crate::records::Results;
-use crate::text::{self, count};
+use super::gradebook::Gradebook;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::text::{self, count};
+use crate::model::{Status, SubmissionResult, TestResult, Verdict};
+use crate::report::records::Results;
 
 /// One student's failure says little about a test or a comparison, so a warning takes at least this many.
 const MIN_STUDENTS: usize = 2;

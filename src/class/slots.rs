@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::ClassRequest;
 use super::journal_cache::remove_input_path;
-use crate::model::{
-    Author, HandChange, HandedIn, NoSubmission, Problem, Program, Shard, SourceText, Status, Student, SubmissionResult,
-    Verdict,
-};
-use crate::{compile, files, text};
+use super::shard::Shard;
+use super::student::{HandedIn, NoSubmission, Student};
+use crate::base::{files, text};
+use crate::compile;
+use crate::model::{Author, HandChange, Problem, Program, SourceText, Status, SubmissionResult, Verdict};
 
 pub struct Slot<'a> {
     pub number: usize,

@@ -7,20 +7,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::JudgingArgs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
-use crate::files::display_path;
-use crate::judge::TestData;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::JudgingArgs;
+use super::cli::newest_source;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, display_path};
+use crate::base::text::{self, Excerpt};
+use crate::judge::environment::Environment;
+use crate::judge::{Name, NewTest, TestData};
 use crate::load::ProblemLocation;
 use crate::model::{Change, Test};
 use crate::report::json;
 use crate::report::terminal::plain;
-use crate::setup::{Environment, Name, NewTest, newest_source};
-use crate::text::{self, Excerpt};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +65,7 @@ pub fn add(
         name.is_empty()
             || name.starts_with('.')
             || name.contains(['/', '\\'])
-            || crate::platform::is_reserved_name(name)
+            || crate::base::platform::is_reserved_name(name)
     }) {
         return Err(Diagnostic::error(format!("`{name}` cannot name a test's files"))
             .help("use a plain name such as sample-2")

@@ -5,18 +5,18 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{JudgingArgs, PathArgs};
 use crate::audit::{self, AuditRequest};
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{JudgingArgs, PathArgs};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::units::parse_duration;
 use crate::judge::PreparedProblem;
+use crate::judge::environment::{Environment, Purpose};
 use crate::model::AuditResult;
 use crate::report::{json, terminal};
-use crate::setup::{self, Environment, Purpose};
-use crate::units::parse_duration;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +48,7 @@ pub fn execute(args: &AuditArgs, console: &mut Console<'_>) -> Result<ExitStatus
     for problem in &mut problems {
         let accepted = problem.solutions.iter().find(|solution| solution.expected.demands_acceptance());
         problem.reference = problem.reference.take().or(accepted.map(|solution| solution.program.clone()));
-        console.diagnostics.extend(setup::unlisted_solutions_warning(problem));
+        console.diagnostics.extend(super::run::unlisted::unlisted_solutions_warning(problem));
     }
     let problems = environment.prepare(problems, Purpose::CheckSolutions, &mut |event| console.progress(&event))?;
     let (request, mut results) = (AuditRequest { seed: args.seed, time: args.time, save: args.save }, Vec::new());

@@ -6,25 +6,27 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{JudgingArgs, ReportArgs};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::base::text::count;
+use crate::base::units::show_score;
+use crate::class::handouts::{self, Handouts};
+use crate::class::roster::Roster;
+use crate::class::shard::Shard;
+use crate::class::summary;
+use crate::class::upload::DateAndTime;
 use crate::class::{
     self, ClassRequest, EarlierScores, Graded, KeptResults, LatePenalty, LatePolicy, RESULTS_JSON, import, shards,
 };
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{JudgingArgs, ReportArgs};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
 use crate::exec::SandboxLevel;
-use crate::files;
-use crate::load::roster::Roster;
-use crate::model::{DateAndTime, Shard};
-use crate::records::Results;
+use crate::judge::environment::Options;
 use crate::report::Exporter;
-use crate::report::handouts::{self, Handouts};
-use crate::report::terminal::{self, plain};
-use crate::setup::Options;
-use crate::text::count;
-use crate::units::show_score;
+use crate::report::records::Results;
+use crate::report::terminal::plain;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -183,9 +185,9 @@ pub fn publish(
     console.write_reports(results, &[]);
     let quiet = console.args.quiet;
     console.show(|page| {
-        terminal::gradebook(page, &gradebook, quiet);
+        summary::gradebook(page, &gradebook, quiet);
         if let Some(earlier) = &earlier {
-            terminal::grade_changes(page, &earlier.changes_in(&gradebook));
+            summary::grade_changes(page, &earlier.changes_in(&gradebook));
         }
         let written = [&["grades.csv"], &extra_files[..], &["report.html", RESULTS_JSON]].concat().join(", ");
         page.line([plain(format!(

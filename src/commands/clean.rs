@@ -1,15 +1,15 @@
 //! `grader clean` empties the cache.
 
-use crate::cancel::Cancel;
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::report::terminal::plain;
 
 pub fn execute(console: &mut Console<'_>) -> Result<ExitStatus> {
-    let cache = crate::cache::Cache::open(crate::cache::Cache::DEFAULT_SIZE_CAP)?;
+    let cache = crate::base::cache::Cache::open(crate::base::cache::Cache::DEFAULT_SIZE_CAP)?;
     // The closure is called if another grader is using the cache, before this one waits for it.
     let freed = cache.empty(&Cancel::default(), || {
         console.diagnostics.push(Diagnostic::note("waiting for another grader to finish with the cache"));

@@ -1,8 +1,8 @@
 //! `grader completions` prints a shell's completion script.
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::error::Result;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use crate::base::error::Result;
 
 pub const EXAMPLES: &str = "\
 Examples:

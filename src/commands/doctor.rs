@@ -3,16 +3,17 @@
 
 use clap::Args;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::exec::{SandboxLevel, sandbox_checks};
+use crate::judge::environment::{Environment, Options};
+use crate::judge::schedule;
 use crate::load::Overrides;
 use crate::model::{Check, Event, Language, MachineReport};
 use crate::report::{json, terminal};
-use crate::setup::{Environment, Options};
-use crate::{files, schedule};
 
 #[derive(Args)]
 pub struct DoctorArgs {

@@ -7,21 +7,22 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
+use super::cli::submissions::identifying_file;
+use super::watch::{self, WatchState};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::platform;
 use crate::compile::Build;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
+use crate::diagnose;
+use crate::judge::environment::{Environment, time_limit};
+use crate::judge::schedule::Submission;
 use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Diagnosis, Execution, Program, Verdict};
 use crate::report::{json, terminal};
-use crate::schedule::Submission;
-use crate::setup::submissions::identifying_file;
-use crate::setup::{Environment, time_limit};
-use crate::watch::{self, WatchState};
-use crate::{diagnose, platform};
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::json;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::JudgingArgs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::JudgingArgs;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::judge::environment::Environment;
 use crate::report::terminal;
-use crate::setup::Environment;
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -5,21 +5,21 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::judging::judge;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::JudgingArgs;
+use super::cli::judging::judge;
 use super::run::submissions_of;
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::JudgingArgs;
-use crate::diagnostic::{Diagnostic, Level};
-use crate::error::{Error, Result};
+use super::watch::WatchState;
+use crate::base::diagnostic::{Diagnostic, Level};
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::text::{self, count};
 use crate::export::{self, Destination, ExportRequest, FormatVersion, Judge};
-use crate::files;
+use crate::judge::environment::{Environment, Purpose};
+use crate::judge::schedule::Submission;
 use crate::model::Problem;
 use crate::report::terminal;
-use crate::schedule::Submission;
-use crate::setup::{self, Environment, Purpose};
-use crate::text::{self, count};
-use crate::watch::WatchState;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -106,7 +106,7 @@ fn export_one(
     let request = ExportRequest { judge: args.to, version: args.format_version, is_pass_fail: args.pass_fail };
     export::check_expressible(&problem, request)?;
     let destination = Destination::new(out, args.force, &problem, console.diagnostics)?;
-    console.diagnostics.extend(setup::unlisted_solutions_warning(&problem));
+    console.diagnostics.extend(super::run::unlisted::unlisted_solutions_warning(&problem));
     let not_exported = Diagnostic::error("this problem is not exported").in_file(&problem.source);
     let prepared =
         environment.prepare(vec![problem], Purpose::CheckSolutions, &mut |event| console.progress(&event))?;

@@ -10,19 +10,18 @@ use std::sync::Arc;
 use clap::Args;
 use serde_json::json;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{InputArgs, JudgingArgs, StatementArgs, parse_shape_use};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{InputArgs, JudgingArgs, StatementArgs, parse_shape_use};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, random, text};
 use crate::infer::Boldness;
 use crate::inputs::{Scale, Shape};
+use crate::judge::environment::Environment;
 use crate::model::{DeclaredInput, Problem, Recipe, Test};
 use crate::search::ShapeUse;
-use crate::setup::{
-    Environment, gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement,
-};
-use crate::{files, random, text};
+use crate::search::formats::{gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement};
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -3,17 +3,17 @@
 
 use std::path::Path;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::rerun::as_argument;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::rerun::as_argument;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::text::{self, count};
 use crate::load::bundled;
 use crate::model::Change;
 use crate::report::json;
 use crate::report::terminal::plain;
-use crate::text::count;
-use crate::{files, text};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +57,7 @@ pub fn execute(folder: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
         page.line([plain(format!(
             "Wrote {} into {name}. Try `grader run {}`.",
             count(changes.len(), "file"),
-            crate::platform::quote(&as_argument(name.to_string()))
+            crate::base::platform::quote(&as_argument(name.to_string()))
         ))])
     });
     console.show_json(|| json::changes(&changes));

@@ -1,12 +1,12 @@
 //! `grader list` shows the problems under the given paths.
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::PathArgs;
-use crate::error::Result;
-use crate::files;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::PathArgs;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::judge::environment::{Environment, Options};
 use crate::report::{json, terminal};
-use crate::setup::{Environment, Options};
 
 pub const EXAMPLES: &str = "\
 Examples:

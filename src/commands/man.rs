@@ -5,9 +5,9 @@ use std::io;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::error::Result;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use crate::base::error::Result;
 
 pub fn execute(grader: clap::Command, console: &mut Console<'_>) -> Result<ExitStatus> {
     console.show_text(&man_page(grader));

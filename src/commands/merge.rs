@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::class::{HandoutArgs, publish, requested_reports};
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::ReportArgs;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::class::shards;
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::ReportArgs;
-use crate::error::Result;
-use crate::files;
 
 pub const EXAMPLES: &str = "\
 Examples:

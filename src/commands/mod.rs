@@ -7,6 +7,7 @@ mod add;
 mod audit;
 mod class;
 mod clean;
+mod cli;
 mod completions;
 mod doctor;
 mod exec;
@@ -15,7 +16,6 @@ mod export;
 mod r#gen;
 mod infer;
 mod init;
-mod judging;
 mod list;
 mod listen;
 mod man;
@@ -27,6 +27,7 @@ mod schema;
 mod stress;
 mod test;
 mod validate;
+mod watch;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -34,13 +35,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::{CANNOT_JUDGE_STATUS, ExitStatus, INTERRUPTED_STATUS, UNEXPECTED_STATUS};
-use crate::cli::flags::{Format, OutputArgs, PathArgs};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Context, Result};
-use crate::records::Results;
-use crate::{cancel, files, platform};
+use self::cli::console::Console;
+use self::cli::exit_status::{CANNOT_JUDGE_STATUS, ExitStatus, INTERRUPTED_STATUS, UNEXPECTED_STATUS};
+use self::cli::flags::{Format, OutputArgs, PathArgs};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::{cancel, files, platform};
+use crate::report::records::Results;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,23 +7,25 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::judging::{judge, report_results, retry_failures};
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
-use crate::cli::rerun::rerun_command;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
+use super::cli::judging::{judge, report_results, retry_failures};
+use super::cli::rerun::rerun_command;
+use super::cli::{newest_source, submissions};
+use super::watch::{self, WatchState};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::class::gradescope;
 use crate::compile::Build;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
 use crate::exec::SandboxLevel;
+use crate::judge::environment::{Environment, Options};
+use crate::judge::schedule::Submission;
 use crate::judge::{Engine, TextsKept, Worker};
 use crate::load::contest;
 use crate::model::{Counterexample, SubmissionResult, TestResult, Verdict};
-use crate::records::Results;
-use crate::report::{Exporter, gradescope, terminal};
-use crate::schedule::Submission;
-use crate::setup::{Environment, Options, newest_source, submissions};
-use crate::watch::{self, WatchState};
+use crate::report::records::Results;
+use crate::report::{Exporter, terminal};
 use crate::{diagnose, search};
 
 pub const EXAMPLES: &str = "\

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::JudgingArgs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::judge::Worker;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::JudgingArgs;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::judge::environment::{Environment, Options, Purpose};
+use crate::judge::{Worker, schedule};
 use crate::model::{Event, Validation};
 use crate::report::{json, terminal};
-use crate::setup::{Environment, Options, Purpose};
-use crate::{files, schedule};
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::code_files::{code_loaded_by, code_under, is_a_manifest, is_code, is_in_the_language_of};
 use super::imports::nearest;
 use super::installation;
+use crate::base::{files, platform};
 use crate::exec::{Command, ReadingRules};
 use crate::model::{Language, Problem, Program};
-use crate::{files, platform};
 
 /// This ends each message about a file that the default sandbox keeps from a program.
 pub const HOW_TO_ALLOW: &str = "to let programs read a folder, except for answers, list it under `readable` in your \

@@ -15,13 +15,13 @@ use serde::{Deserialize, Serialize};
 use super::compiler::Compiler;
 use super::headers;
 use super::precompiled::PrecompiledArtifact;
-use crate::cache::Cache;
-use crate::cancel::{self, Cancel};
-use crate::error::{Context, Error, Result};
+use crate::base::cache::Cache;
+use crate::base::cancel::{self, Cancel};
+use crate::base::error::{Context, Error, Result};
+use crate::base::units::Size;
+use crate::base::{files, platform, sync};
 use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::model::Language;
-use crate::units::Size;
-use crate::{files, platform, sync};
 
 pub const ARGUMENT: &str = "--internal-precompile";
 /// This is the largest number of artifacts that one background process is asked to build.

@@ -10,12 +10,12 @@ use super::precompiled::PrecompiledArtifact;
 use super::runnable::{Renaming, Runnable};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::cache::Entry;
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cache::Entry;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::files::Key;
+use crate::base::sync;
 use crate::exec::Runner;
-use crate::files::Key;
-use crate::sync;
 
 impl Compiler<'_> {
     /// Returns the language standard or edition to build with. It is empty if the compile command has no `{standard}`

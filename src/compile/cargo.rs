@@ -11,11 +11,11 @@ use toml::{Table, Value};
 use super::access::FileAccess;
 use super::imports::nearest;
 use super::sources::{CargoBuild, Sources};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{self, Key};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, Key};
+use crate::base::text;
 use crate::model::Language;
-use crate::text;
 
 pub const MANIFEST: &str = "Cargo.toml";
 /// Cargo assumes this edition when a manifest names none.

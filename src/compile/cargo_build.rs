@@ -10,11 +10,11 @@ use super::failure::{BuildFailureKind, NotBuilt};
 use super::installation;
 use super::sources::{CargoBuild, Sources};
 use super::toolchain::Toolchain;
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Error, Result};
+use crate::base::{files, platform, text};
 use crate::exec::{Command, Runner};
-use crate::{files, platform, text};
 
 impl Compiler<'_> {
     /// Builds the sources in `folder`, and leaves the executable there under the name `program`.

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use crate::base::files;
 
 const C_FAMILY: &str = "c cc cpp cxx c++ h hh hpp hxx h++ inc inl ipp tpp tcc def";
 const JAVASCRIPT: &str = "js mjs cjs";
@@ -101,7 +101,10 @@ pub fn code_loaded_by(program: &Path) -> Vec<PathBuf> {
                     has_extension_among(JAVASCRIPT, &file) && files::extension_of(&real) == "json" && path_is_beside;
                 let is_loadable =
                     is_loaded(&real) || is_required_data || (is_text && is_in_the_language_of(&file, &real));
-                real.is_file() && is_loadable && !crate::platform::is_system_folder(&real) && !found.contains(other)
+                real.is_file()
+                    && is_loadable
+                    && !crate::base::platform::is_system_folder(&real)
+                    && !found.contains(other)
             };
             let wanted: Vec<PathBuf> = inside.into_iter().filter(is_wanted).collect();
             found.extend(wanted);

@@ -10,17 +10,17 @@ use std::time::Duration;
 use super::access::PrivateFiles;
 use super::code_files::{is_code, paths_in};
 use super::failure::BuildFailure;
+use super::installation;
 use super::precompiled::PrecompiledArtifact;
 use super::sources::Sources;
-use super::toolchain::Toolchain;
-use super::tools::Tool;
-use super::{installation, toolchain, tools};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
+use super::toolchain::{self, Toolchain};
+use super::tools::{self, Tool};
+use crate::base::cache::Cache;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Hash, Key};
+use crate::base::sync;
 use crate::exec::{Command, Sandbox, SandboxLevel};
-use crate::files::{self, Hash, Key};
 use crate::model::{Language, Profile};
-use crate::sync;
 
 /// A `Compiler` builds programs in any language. All threads share one.
 pub struct Compiler<'a> {

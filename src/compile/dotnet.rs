@@ -4,9 +4,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::model::Language;
-use crate::{files, text};
 
 /// The runtime reads this file, which lies beside the program, to learn which framework to load.
 const RUNTIME_CONFIG: &str = r#"{"runtimeOptions": {"rollForward": "LatestMajor",

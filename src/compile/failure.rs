@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::sources::Sources;
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// Every tool that the sandbox has refused a file quotes these words of the system.
 pub(super) const DENIED: &str = "Permission denied";
@@ -91,6 +91,6 @@ impl BuildFailure {
         let phrases: Vec<String> =
             PHRASES.iter().filter(|text| !sources.contains_text(text)).map(|text| text.to_lowercase()).collect();
         let has_phrase = |line: &&str| phrases.iter().any(|phrase| line.to_lowercase().contains(phrase));
-        crate::text::escape_lines(&self.output).lines().find(has_phrase).map(str::to_owned)
+        crate::base::text::escape_lines(&self.output).lines().find(has_phrase).map(str::to_owned)
     }
 }

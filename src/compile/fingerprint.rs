@@ -4,8 +4,8 @@ use super::FileAccess;
 use super::compiler::Compiler;
 use super::language::language_of;
 use super::source_finder::SourceFinder;
-use crate::error::Result;
-use crate::files::{Hash, Key};
+use crate::base::error::Result;
+use crate::base::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
 
 /// These two hashes together identify a program and the tools that would build it.

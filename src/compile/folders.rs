@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::java;
 use super::sources::{MAX_FILES, protect_leading_dash};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::model::Language;
 
 /// Reads the files of `program` and of the package's `extra_folder`, whose files replace any of the same name. Each is

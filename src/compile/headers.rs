@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::sources::Sources;
-use crate::error::{Context, Result};
-use crate::{files, platform};
+use crate::base::error::{Context, Result};
+use crate::base::{files, platform};
 
 /// These flags ask the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];

@@ -8,10 +8,10 @@ use regex_lite::Regex;
 use super::compiler::Compiler;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::exec::Runner;
-use crate::{files, text};
 
 /// This many of the oldest standards are tried after a compile error. Each costs a whole build, and the oldest are the
 /// most likely to differ.

@@ -8,10 +8,10 @@ use regex_lite::Regex;
 use super::code_files::{code_under, is_in_the_language_of, paths_in};
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, SourceFile};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, platform};
 use crate::model::{Language, LocalImports};
-use crate::{files, platform};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AbsolutePaths {

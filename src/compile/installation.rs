@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{files, platform};
+use crate::base::{files, platform};
 
 /// These lie beside the `bin` folder of most installations.
 const USUAL_PARTS: [&str; 8] = ["bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg", "build.txt"];

@@ -9,11 +9,11 @@ use super::sources::Sources;
 use super::tool_output::run_and_capture;
 use super::toolchain::Toolchain;
 use super::{dotnet, headers, warnings};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::units::{Size, show_limit};
+use crate::base::{files, text};
 use crate::exec::{Command, Exit, Kill, KillLimits, Outcome, Runner};
-use crate::units::{Size, show_limit};
-use crate::{files, text};
 
 pub const COMPILER_MEMORY: Size = Size::gib(2);
 pub const COMPILER_DISK: Size = Size::mib(512);

@@ -128,7 +128,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::fuzzing::property_config(300))]
+        #![proptest_config(crate::base::fuzzing::property_config(300))]
 
         #[test]
         fn any_source_gives_a_plain_file_name(source in r#"(public |class |package |void main\(|[{}"'/*;.a가]|\PC){0,20}"#) {

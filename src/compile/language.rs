@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::model::{Language, Profile, Program};
 
 /// Returns the program's language, adjusted for its build variant (such as a build with sanitizers). Returns `None` if

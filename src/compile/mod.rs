@@ -53,10 +53,10 @@ pub use self::runnable::{Runnable, prompts_in_files};
 use self::source_finder::SourceFinder;
 use self::sources::Sources;
 use self::toolchain::Toolchain;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Key};
 use crate::exec::Runner;
-use crate::files::{self, Key};
 use crate::model::{BuildVariant, Language, Origin, Profile, Program};
 
 /// A build results in either a program that can be run or a compile error.

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::headers;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::cache::{Cache, Entry};
+use crate::base::cache::{Cache, Entry};
+use crate::base::files::{self, Hash, Key};
 use crate::exec::{Command, SandboxLevel};
-use crate::files::{self, Hash, Key};
 
 const PRELUDE: &str = "prelude.h";
 const PRECOMPILED: &str = "prelude.h.gch";

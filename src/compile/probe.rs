@@ -11,13 +11,13 @@ use super::failure::{BuildFailure, DENIED, NotBuilt};
 use super::runnable::Runnable;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::cancel::Cancel;
-use crate::error::{Context, Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Error, Result};
+use crate::base::files::{self, Key};
+use crate::base::units::Size;
+use crate::base::{platform, text};
 use crate::exec::{Exit, Outcome, Runner};
-use crate::files::{self, Key};
 use crate::model::Language;
-use crate::units::Size;
-use crate::{platform, text};
 
 const STANDARD_FILE: &str = "standard";
 const MACROS_FILE: &str = "macros";

@@ -6,12 +6,13 @@ use std::path::Path;
 use super::code_files::paths_in;
 use super::compiler::Compiler;
 use super::{Runnable, installation};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, Hash, Key};
+use crate::base::{platform, text};
+use crate::builtin;
 use crate::exec::Command;
-use crate::files::{self, Hash, Key};
 use crate::model::{Profile, Role};
-use crate::{builtin, platform, text};
 
 impl Compiler<'_> {
     /// Makes a runnable from a command line. It will run in a scratch folder, so arguments that name files are made
@@ -105,7 +106,7 @@ fn not_a_program(path: &Path, profile: &Profile) -> Diagnostic {
 fn not_executable(path: &Path) -> Diagnostic {
     Diagnostic::error("this file is not marked as executable")
         .in_file(path)
-        .help(format!("run `chmod +x {}`", crate::platform::quote(&files::display_path(path))))
+        .help(format!("run `chmod +x {}`", crate::base::platform::quote(&files::display_path(path))))
 }
 
 /// Makes a runnable for a built-in program such as a checker, which is the grader's own executable with special

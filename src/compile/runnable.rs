@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{Toolchain, fill};
+use crate::base::files::Hash;
+use crate::base::units::Size;
+use crate::base::{platform, text};
 use crate::exec::Command;
-use crate::files::Hash;
 use crate::model::Language;
-use crate::prompts::Prompts;
-use crate::units::Size;
-use crate::{platform, text};
+use crate::source::prompts::Prompts;
 
 /// A JVM needs this much memory besides its heap, for code, the JIT compiler and class data.
 const JVM_OVERHEAD_MIB: u64 = 48;
@@ -160,6 +160,6 @@ pub fn prompts_in_files(files: impl Iterator<Item = PathBuf>) -> Prompts {
 
 /// Reads those of the files that are text. A contest's or a learner's program is short, so only the start is read.
 fn text_starts(files: impl Iterator<Item = PathBuf>) -> Vec<Vec<u8>> {
-    let starts = files.filter(|file| file.is_file()).map(|file| crate::files::start_of(&file, 64 * 1024));
+    let starts = files.filter(|file| file.is_file()).map(|file| crate::base::files::start_of(&file, 64 * 1024));
     starts.filter(|start| !start.contains(&0)).collect()
 }

@@ -15,8 +15,8 @@ use super::access::FileAccess;
 use super::java;
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, Sources};
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::model::{Language, Packaging};
 
 /// This matches a definition of `main` in C, C++, Go, Java or Kotlin.

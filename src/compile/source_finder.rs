@@ -6,9 +6,9 @@ use std::path::Path;
 use regex_lite::Regex;
 
 use super::access::FileAccess;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::model::{Additions, Language};
-use crate::{files, text};
 
 /// A `SourceFinder` finds the files that make up a program.
 #[derive(Clone, Copy)]

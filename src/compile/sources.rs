@@ -7,10 +7,10 @@ use toml::Table;
 
 use super::access::HOW_TO_ALLOW;
 use super::java;
-use crate::error::{Context, Result};
-use crate::files::{self, Hash, Key};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, Hash, Key};
+use crate::base::{platform, text};
 use crate::model::Language;
-use crate::{platform, text};
 
 pub const MAX_FILES: usize = 1000;
 

@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::path::Path;
 
-use crate::cancel::Cancel;
-use crate::error::{Context, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Result};
+use crate::base::{files, platform};
 use crate::exec::{self, Command, Job, KillLimits, Outcome, Runner};
-use crate::{files, platform};
 
 /// Runs a tool with no input. Returns the outcome, and the start of its standard output followed by its standard error.
 /// The run is repeated if something outside the grader seems to have disturbed it.

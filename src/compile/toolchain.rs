@@ -8,12 +8,12 @@ use std::sync::{Arc, OnceLock};
 use super::sources::Sources;
 use super::tools::Tool;
 use super::{dotnet, headers, warnings};
-use crate::error::{Context, Result};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, Hash, Key};
+use crate::base::platform;
+use crate::base::units::Size;
 use crate::exec::Command;
-use crate::files::{self, Hash, Key};
 use crate::model::Language;
-use crate::platform;
-use crate::units::Size;
 
 /// A `Toolchain` is a language together with the compiler and interpreter that were found for it on this machine.
 pub struct Toolchain {

@@ -12,13 +12,13 @@ use std::time::Duration;
 
 use super::installation::prefix_of;
 use super::tool_output::run_and_capture;
-use crate::cache::{Cache, Entry};
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cache::{Cache, Entry};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Key};
+use crate::base::platform;
+use crate::base::units::{Size, show_limit};
 use crate::exec::{Command, Exit, KillLimits, Runner, Sandbox};
-use crate::files::{self, Key};
-use crate::platform;
-use crate::units::{Size, show_limit};
 
 /// These are the prefixes of the environment variables that can affect which version a wrapper selects.
 const SELECTING_VARIABLES: [&str; 11] =
@@ -137,7 +137,7 @@ fn resolve_wrapper(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> 
                 if let Some(shortage) = outcome.shortage {
                     return Err(Error::Machine(format!("{} cannot run here: {shortage}", files::display_path(&found))));
                 }
-                let message = crate::text::escape_lines(&output);
+                let message = crate::base::text::escape_lines(&output);
                 Err(Error::NoToolchain {
                     reason: format!(
                         "{} does not work: {}",

@@ -8,17 +8,16 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::compare;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::units::Size;
 use crate::compile::Runnable;
-use crate::diagnostic::Diagnostics;
 use crate::infer::{Boldness, Sample};
 use crate::inputs::Cases;
-use crate::judge::{Case, PreparedProblem, RunLimits, TestData, Worker};
+use crate::judge::schedule::Submission;
+use crate::judge::{Case, PreparedProblem, RunLimits, TestData, Worker, compare};
 use crate::model::{CompareMode, Comparison, DeclaredInput, Difference, FailingCase, NearMiss, TestResult, Verdict};
-use crate::schedule::Submission;
-use crate::units::Size;
-use crate::{search, setup};
+use crate::search::formats;
 
 /// The user is waiting to see the failure, so a larger input is not examined, and the runs get only this long in all.
 const MAX_INPUT: Size = Size::mib(4);
@@ -79,7 +78,7 @@ pub fn find(
         return None;
     }
     let input = test.cases.input_of(case..case + 1);
-    let file = search::keep_in_cache(worker.engine, &input).ok()?;
+    let file = worker.engine.keep_in_cache(&input).ok()?;
     Some(FailingCase { number: case + 1, count: test.cases.count(), input, file, passes_alone })
 }
 
@@ -87,11 +86,14 @@ pub fn find(
 fn format_of(submission: &Submission) -> Option<Arc<DeclaredInput>> {
     let (problem, ignored) = (&submission.prepared.problem, Diagnostics::default());
     problem.input.declared.clone().or_else(|| {
-        let mut evidence = setup::gather_evidence(problem, &[&submission.program], None, &ignored);
+        let mut evidence = formats::gather_evidence(problem, &[&submission.program], None, &ignored);
         let short = evidence.samples.iter().take_while(|sample| sample.text.len() <= MAX_SAMPLE_BYTES).count();
         evidence.samples.truncate(short.max(1));
         Some(
-            setup::inferred_inputs(&mut evidence, &[Boldness::Unlimited], problem, &ignored).ok()?.swap_remove(0).input,
+            formats::inferred_inputs(&mut evidence, &[Boldness::Unlimited], problem, &ignored)
+                .ok()?
+                .swap_remove(0)
+                .input,
         )
     })
 }

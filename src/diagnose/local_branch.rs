@@ -1,9 +1,10 @@
 //! Many solutions start from a template that reads files or prints debugging output unless `ONLINE_JUDGE` is defined,
 //! as it is on Codeforces. This module notices when such code may be the cause of a failure.
 
+use crate::base::files;
+use crate::compile;
+use crate::judge::schedule::Submission;
 use crate::model::{Language, Verdict};
-use crate::schedule::Submission;
-use crate::{compile, files};
 
 const MACRO: &str = "ONLINE_JUDGE";
 /// The code for the author's own machine is taken to be within this many lines of the macro.

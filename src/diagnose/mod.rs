@@ -7,11 +7,10 @@ mod local_branch;
 mod windows_judge;
 
 use crate::compile::{Build, Runnable};
-use crate::infer::{Keyword, Statement};
 use crate::judge::Worker;
-use crate::model::{Diagnosis, Problem, SubmissionResult, TestTexts, Verdict};
-use crate::schedule::Submission;
-use crate::setup;
+use crate::judge::schedule::Submission;
+use crate::model::{Diagnosis, SubmissionResult, TestTexts, Verdict};
+use crate::search::formats::{leniency_of, statement_of};
 
 /// Returns `None` if the submission has not failed.
 pub fn of_result(worker: &mut Worker<'_>, submission: &Submission, result: &SubmissionResult) -> Option<Diagnosis> {
@@ -38,23 +37,9 @@ pub fn of_result(worker: &mut Worker<'_>, submission: &Submission, result: &Subm
 /// Returns advice if the statement allows outputs that a plain comparison rejects.
 fn lenient_statement(submission: &Submission, verdict: Verdict) -> Option<String> {
     let problem = &submission.prepared.problem;
-    let statement = (verdict == Verdict::Wa).then(|| setup::statement_of(problem, &submission.program))??;
+    let statement = (verdict == Verdict::Wa).then(|| statement_of(problem, &submission.program))??;
     let (allowed, remedy) = leniency_of(&statement, problem)?;
     Some(format!("the statement seems to allow {allowed}: {remedy}"))
-}
-
-/// Returns what the statement allows and the problem's comparison does not, and how to allow it.
-pub fn leniency_of(statement: &Statement, problem: &Problem) -> Option<(&'static str, &'static str)> {
-    let comparison = problem.comparison("");
-    if problem.output.checker.is_some() || problem.output.interactor.is_some() {
-        None
-    } else if statement.has(Keyword::SeveralAnswers) && !comparison.mode.ignores_order() {
-        Some(("more than one answer", "pass --checker FILE; `grader new . --checker` writes one to fill in"))
-    } else if statement.has(Keyword::Tolerance) && comparison.tolerance.is_none() {
-        Some(("a small error", "pass it as in --tolerance 1e-6"))
-    } else {
-        None
-    }
 }
 
 /// Works like `of_result`, for a build or a run that is not one of a test.

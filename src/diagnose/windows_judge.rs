@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{files, platform};
 use crate::compile::Runnable;
-use crate::diagnostic::Diagnostic;
+use crate::judge::schedule::Submission;
 use crate::judge::unconditional_lines;
 use crate::model::Test;
-use crate::schedule::Submission;
-use crate::{files, platform};
 
 const WINDOWS_RAND_MAX: u64 = 32_767;
 /// Only the start of each of the first tests is searched for large numbers.

@@ -6,8 +6,8 @@
 
 use super::outcome::{Exit, Interference, Outcome};
 use super::system::out_of_memory_kills;
-use crate::cancel::Cancel;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Error, Result};
 
 const MAX_ATTEMPTS: usize = 3;
 

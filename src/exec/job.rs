@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::units::Size;
+use crate::base::units::Size;
 
 /// A `Command` holds a command line, its environment, and what the sandbox must allow it to do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ impl Command {
 
     /// Adds everything in `folder` to the working files. These take precedence over earlier ones of the same name.
     pub fn add_working_files_from(&mut self, folder: &std::path::Path) {
-        self.working_files.splice(0..0, crate::files::children(folder).into_iter().map(OsString::from));
+        self.working_files.splice(0..0, crate::base::files::children(folder).into_iter().map(OsString::from));
         self.readable.push(folder.into());
     }
 
@@ -73,7 +73,8 @@ impl KillLimits {
 /// Returns how many threads and processes a run may have in total. It grows with the number of cores, because runtimes
 /// start a few threads for each.
 pub(super) fn task_cap() -> usize {
-    static CAP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| 512 + 4 * crate::platform::visible_cores());
+    static CAP: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| 512 + 4 * crate::base::platform::visible_cores());
     *CAP
 }
 

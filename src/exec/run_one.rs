@@ -3,8 +3,8 @@
 use std::fs::File;
 
 use super::{Job, Outcome, Runner};
-use crate::cancel::Cancel;
-use crate::error::Result;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 
 impl Runner {
     /// Runs one program until it ends or exceeds a limit.

@@ -10,11 +10,11 @@ use std::thread::Scope;
 use std::time::Duration;
 
 use super::system::{Runner, reopen_write_end, unread_bytes};
-use crate::cancel::Cancel;
-use crate::error::{Context, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Result};
+use crate::base::platform;
 use crate::exec::outcome::Kill;
 use crate::exec::pair::{Pair, PairOutcome, Recorder, SolutionEnd};
-use crate::platform;
 
 const CLOSED_OUTPUT_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// If at least this much of the solution's output is unread, the interactor counts as having fallen behind.

@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
-use crate::units::Size;
+use crate::base::error::Error;
+use crate::base::units::Size;
 
 /// A disk with less free space counts as full. This is above zero because a program that fails on a full disk often
 /// deletes its files.

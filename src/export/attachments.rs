@@ -5,11 +5,11 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{Content, Export, Package, cannot_express};
-use crate::error::Result;
-use crate::files::Hash;
+use crate::base::error::Result;
+use crate::base::files::{self, Hash};
+use crate::base::text;
 use crate::judge::TestData;
 use crate::model::{Problem, Test};
-use crate::{files, text};
 
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
     let problem = export.problem;

@@ -10,13 +10,13 @@ use serde_json::json;
 use super::metadata::comparison_flags;
 use super::validators::{add_white_space_validator, group_argument};
 use super::{Content, Export, Package, cannot_express, portable_name, quoted};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::text;
+use crate::base::units::Size;
 use crate::compile::Build;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::judge::{Case, TestData, TextsKept, Worker};
+use crate::judge::{Case, TestData, TextsKept, Worker, schedule};
 use crate::model::{Event, Refusal, Verdict};
-use crate::units::Size;
-use crate::{schedule, text};
 
 /// These facts about the answers decide some of the metadata.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use html5gum::{StartTag, Token, Tokenizer};
 
 use super::latex;
 use super::markdown::AddImage;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// Each row has the names of some elements, and the LaTeX that opens and closes them.
 const ELEMENTS: [(&str, &str, &str); 15] = [

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::html::Html;
 use super::latex;
-use crate::error::Result;
+use crate::base::error::Result;
 
 /// This puts the image at an address into the package, and returns its name there.
 pub type AddImage<'a> = &'a mut dyn FnMut(&str) -> Result<String>;

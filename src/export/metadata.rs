@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::data::AnswerFacts;
 use super::time_limit::TimeFactors;
 use super::{Export, Judge, Package, cannot_express};
-use crate::error::{Error, Result};
-use crate::files::Key;
+use crate::base::error::{Error, Result};
+use crate::base::files::Key;
+use crate::base::text;
+use crate::base::units::Size;
 use crate::model::{About, CompareMode};
-use crate::text;
-use crate::units::Size;
 
 pub const FILE_NAME: &str = "problem.yaml";
 /// Judges allow about this much output unless the package asks for more.

@@ -27,8 +27,8 @@ use clap::ValueEnum;
 
 pub use self::expressible::check_expressible;
 pub use self::writing::{Destination, is_named_as_a_zip};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
 use crate::judge::{Engine, PreparedProblem, TestData};
 use crate::model::{Event, Problem, Program, SubmissionResult};
 

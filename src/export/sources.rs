@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::Export;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::compile;
 use crate::model::{Profile, Program};
-use crate::{compile, files};
 
 /// Judges do not provide this header, so a program that uses it gets a copy.
 const TESTLIB: &str = "testlib.h";

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Export, Judge, Package, latex, markdown, portable_name};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::Key;
-use crate::units::Size;
-use crate::{files, text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, Key};
+use crate::base::text;
+use crate::base::units::Size;
 
 const IMAGE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 const LARGEST_FILE: Size = Size::mib(64);

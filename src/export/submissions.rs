@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use super::sources::Sources;
 use super::{Export, Package, cannot_express, portable_name, quoted};
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::units::{show_limit, show_score, show_time};
 use crate::model::{Program, SubmissionResult, Verdict};
-use crate::units::{show_limit, show_score, show_time};
 
 const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";

@@ -8,8 +8,8 @@ use shell_words::{join, quote};
 
 use super::sources::Sources;
 use super::{Content, Export, Judge, Package, cannot_express, quoted};
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::judge::TestData;
 use crate::model::{Helper, Protocol};
 

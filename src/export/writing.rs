@@ -9,12 +9,12 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Content, Judge, Package, seal};
-use crate::cancel::Cancel;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Context, Result};
-use crate::files::{self, IfPresent, PENDING_PREFIX, PendingWrite};
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, IfPresent, PENDING_PREFIX, PendingWrite};
+use crate::base::platform;
 use crate::model::Problem;
-use crate::platform;
 
 /// A `Destination` is a path that has been checked to be safe to write.
 pub struct Destination {

@@ -136,7 +136,7 @@ impl Evidence {
         let statement = self.statement.iter().map(|statement| {
             if statement.file_name == "-" { "the statement" } else { &statement.file_name }.to_owned()
         });
-        [crate::text::count(self.samples.len(), "sample")].into_iter().chain(programs).chain(statement).collect()
+        [crate::base::text::count(self.samples.len(), "sample")].into_iter().chain(programs).chain(statement).collect()
     }
 
     fn table_for(&self, items: Vec<Item>, lines: &Lines<'_>, boldness: Boldness) -> Option<InputTable> {

@@ -72,7 +72,7 @@ impl InputTable {
         let mut text = format!("[input]\nformat = \"\"\"\n{}\"\"\"\nconstraints = [\n", escaped(&self.format));
         for (constraint, quoted) in self.constraints.iter().zip(quoted) {
             let mark = if constraint.is_guess { "guess: " } else { "" };
-            text += &format!("  {quoted:width$}  # {mark}{}\n", crate::text::escape(&constraint.source));
+            text += &format!("  {quoted:width$}  # {mark}{}\n", crate::base::text::escape(&constraint.source));
         }
         text + "]\n"
     }

@@ -2,7 +2,7 @@
 
 use super::schema::{Property, Schema, TableRule, TableRuleKind};
 use super::syntax;
-use crate::text::list;
+use crate::base::text::list;
 
 /// A `FormatError` says what is wrong with a format or its constraints, where, and how to mend it.
 #[derive(Clone, Debug)]

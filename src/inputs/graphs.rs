@@ -49,7 +49,7 @@ pub fn find_violation(property: Property, from: &[i128], to: &[i128], vertices: 
                 last_row,
                 format!(
                     "{vertices} vertices need at least {}",
-                    crate::text::count(usize::try_from(vertices - 1).unwrap_or(usize::MAX), "edge")
+                    crate::base::text::count(usize::try_from(vertices - 1).unwrap_or(usize::MAX), "edge")
                 ),
             ))
         }

@@ -4,13 +4,13 @@
 //! each row of a scope. A scope has an implicit count if the input does not print its number of rows. It then ends with
 //! the line, with the input, or at a terminator such as `0 0`. `schema.rs` defines these.
 
-use super::check::violation;
+use super::check::{self, violation};
 use super::expr::SlotId;
 use super::range::{ABSENT, LARGEST_VALUE, Range};
 use super::schema::{Field, Item, Kind, Layout, Schema, Scope, ScopeId, first_line};
 use super::table::Table;
-use super::{check, write};
-use crate::text::{clip, count, escape_bytes, list};
+use super::write;
+use crate::base::text::{clip, count, escape_bytes, list};
 
 /// This says why a text is not a valid input, and at which byte offset.
 #[derive(Debug)]
@@ -282,7 +282,7 @@ impl<'a> Reader<'a> {
         for (offset, character) in String::from_utf8_lossy(word).char_indices() {
             let Some(index) = alphabet.iter().position(|&allowed| allowed == character) else {
                 let message =
-                    format!("`{}` is not in the alphabet of {name}", crate::text::escape(&character.to_string()));
+                    format!("`{}` is not in the alphabet of {name}", crate::base::text::escape(&character.to_string()));
                 return Err(Invalid { offset: self.at + offset, message });
             };
             table.columns[0].push(if self.wants_offsets { self.at + offset } else { index } as i128);

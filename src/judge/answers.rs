@@ -10,12 +10,12 @@ use super::classify::RunLimits;
 use super::judgement::Judgement;
 use super::prepared::cached;
 use super::{PreparedProblem, TestData, Worker};
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::Key;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files::Key;
+use crate::base::text;
 use crate::model::{Limits, Test, Verdict};
-use crate::text;
 
 /// The reference gets at least this long to compute an answer, because only its correctness matters then.
 const MIN_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
@@ -86,7 +86,7 @@ impl PreparedProblem {
                 let help = format!(
                     "write it to {}, or name a `reference` in problem.toml; to only run this input, put `unanswered` \
                      in its name",
-                    crate::files::name_of(&test.answer_file)
+                    crate::base::files::name_of(&test.answer_file)
                 );
                 return Err(Diagnostic::error(format!("the test {} has no expected output", test.name))
                     .in_file(problem.place_of(test))

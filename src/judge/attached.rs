@@ -14,13 +14,13 @@ use std::time::Instant;
 use super::classify::RunLimits;
 use super::streams::read_in_pieces;
 use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer};
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Error, Result};
+use crate::base::platform;
+use crate::base::units::Size;
 use crate::compile::Runnable;
-use crate::error::{Context, Error, Result};
 use crate::exec::{Job, Kill, KillLimits, Outcome};
 use crate::model::{BuildVariant, Cause, Execution};
-use crate::platform;
-use crate::units::Size;
 
 /// This much of the end of standard error is kept, to tell why a program crashed.
 const TAIL_BYTES: usize = 32 * 1024;

@@ -11,11 +11,11 @@ use std::fs::File;
 use super::classify::{RunFault, RunLimits};
 use super::judgement::Judgement;
 use super::{Case, TestData, Worker};
+use crate::base::error::{Context, Result};
+use crate::base::{files, text};
 use crate::compile::Runnable;
-use crate::error::{Context, Result};
 use crate::exec::Outcome;
 use crate::model::Verdict;
-use crate::{files, text};
 
 const PIECE_BYTES: usize = 256 * 1024;
 

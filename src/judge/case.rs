@@ -10,13 +10,13 @@ use super::engine::FinishedRun;
 use super::exception::Exception;
 use super::judgement::{Judgement, NextPass};
 use super::{PreparedProblem, TestData, TextsKept, Worker, file_io, hints, sanitizer, source_hints};
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::{files, text};
 use crate::compile::Runnable;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
 use crate::exec::{Command, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
-use crate::{files, text};
 
 /// A `Case` is one input with its answer, on which a program can be judged. It need not be one of the problem's tests.
 #[derive(Clone, Copy)]

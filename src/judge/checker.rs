@@ -4,14 +4,14 @@
 //! points that was earned.
 
 use super::case::Case;
+use super::compare::{self, MismatchKind};
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, Worker};
-use crate::compare::{self, MismatchKind};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files;
 use crate::exec::{Job, Outcome};
-use crate::files;
 use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
 
 /// Looking for a near miss takes many comparisons, so longer texts are not examined.
@@ -133,7 +133,7 @@ impl Case<'_> {
         // An answer in another encoding, or with lone CR line ends, is converted and compared again.
         // So is one with CRLF on a system where those have been taken out of the output.
         if flaws.must_clean_before_comparing()
-            || (crate::platform::PROGRAMS_WRITE_CRLF && flaws.description().is_some())
+            || (crate::base::platform::PROGRAMS_WRITE_CRLF && flaws.description().is_some())
         {
             return compare_with(&self.answer.without(flaws, worker.engine.cache)?);
         }

@@ -4,9 +4,9 @@
 use std::time::Duration;
 
 use super::exception::Exception;
+use crate::base::units::{Size, show_limit, show_time};
 use crate::exec::{Exit, Kill, KillLimits, Outcome, describe_signal};
 use crate::model::{Cause, Language, Limits, Verdict};
-use crate::units::{Size, show_limit, show_time};
 
 /// An output limit that is derived from the size of the expected output is never lower than this.
 const MIN_OUTPUT_LIMIT: Size = Size::mib(64);
@@ -121,7 +121,7 @@ impl RunLimits {
         // A user-defined language lists the messages that mean "out of memory". They only count in the last lines of
         // standard error, where a runtime reports why the program ended.
         let stderr = String::from_utf8_lossy(&outcome.stderr);
-        let stderr_tail = crate::text::last_lines(&stderr, 10).join("\n");
+        let stderr_tail = crate::base::text::last_lines(&stderr, 10).join("\n");
         let listed_message =
             language.and_then(|language| language.out_of_memory.iter().find(|message| stderr_tail.contains(*message)));
         let out_of_memory = exception.as_ref().filter(|it| it.is_out_of_memory).map(|it| &it.text).or(listed_message);

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::base::text::escape_bytes;
 use crate::model::TranscriptLine;
-use crate::text::escape_bytes;
 
 /// This many lines are shown beside a failure, and `SHOWN_LINES` when a test is shown whole.
 pub const LAST_LINES: usize = 8;

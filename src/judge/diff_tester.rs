@@ -7,11 +7,11 @@ use std::time::Duration;
 use super::case::Case;
 use super::classify::RunLimits;
 use super::{PreparedProblem, TestData, UsualAnswers, Worker};
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files;
 use crate::compile::Runnable;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files;
 use crate::model::{BuildVariant, Failure, InputOrigin, Limits, Usage, Verdict};
 
 /// A `DiffTester` judges one submission on arbitrary inputs, taking the answers from the reference.

@@ -11,14 +11,14 @@ use std::sync::Arc;
 use super::classify::RunLimits;
 use super::exclusive_run::ExclusiveRunLock;
 use super::{TestData, file_io};
-use crate::cache::Cache;
-use crate::cancel::Cancel;
+use crate::base::cache::Cache;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::error::{Error, Result};
+use crate::base::{files, platform};
 use crate::compile::{Build, Compiler, FileAccess, Runnable};
-use crate::diagnostic::Diagnostics;
-use crate::error::{Error, Result};
 use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
-use crate::{files, platform};
 
 /// An `Engine` holds the state that all judging threads share.
 pub struct Engine<'a> {
@@ -84,6 +84,12 @@ impl<'a> Engine<'a> {
             SandboxLevel::Guard | SandboxLevel::Strict => FileAccess::NotPrivate(&self.compiler.private),
         };
         FileAccess::of(program, usual)
+    }
+
+    /// Returns the path of a copy, for an input that may be too long to show.
+    pub fn keep_in_cache(&self, input: &[u8]) -> Result<PathBuf> {
+        const FILE_NAME: &str = "input.txt";
+        Ok(self.cache.folder_with(&[(FILE_NAME, input)])?.join(FILE_NAME))
     }
 
     pub fn confines_files(&self) -> bool {

@@ -1,7 +1,7 @@
 //! This module finds the exception in what a language's runtime printed when a program failed.
 
+use crate::base::text::{clip, escape_lines};
 use crate::exec::{Exit, Outcome};
-use crate::text::{clip, escape_lines};
 
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
 const JVM_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
@@ -129,7 +129,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fuzzing::{awkward_text, property_config};
+    use crate::base::fuzzing::{awkward_text, property_config};
 
     #[test]
     fn only_the_report_that_ended_a_program_can_say_that_memory_ran_out() {

@@ -3,9 +3,9 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::error::Result;
-use crate::sync;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::base::sync;
 
 /// This works like a read-write lock that prefers writers: ordinary runs share it, and a run that must be alone holds
 /// it exclusively.

@@ -7,12 +7,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::TestData;
+use crate::base::error::{Context, Result};
+use crate::base::units::Size;
+use crate::base::{files, platform};
 use crate::compile::Runnable;
-use crate::error::{Context, Result};
 use crate::exec::{KillLimits, Outcome};
 use crate::model::FileIo;
-use crate::units::Size;
-use crate::{files, platform};
 
 const MAX_SPELLINGS: usize = 8;
 

@@ -3,12 +3,12 @@
 use super::Case;
 use super::exception::Exception;
 use super::judgement::Judgement;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::text::{self, clip};
 use crate::compile::{HOW_TO_ALLOW, Runnable};
-use crate::error::Result;
 use crate::exec::{Exit, Kill, Outcome};
 use crate::model::{BuildVariant, Cause, FileIo, Language, Verdict};
-use crate::text::clip;
-use crate::{files, text};
 
 /// Only this many bytes of a test are searched for causes of a failure, such as stray characters from copying and
 /// pasting. Pasted tests are short, and a long test would be read again for every submission that fails on it.
@@ -99,7 +99,7 @@ impl MissingResource {
 pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<String> {
     let can_be_sanitized = verdict == Verdict::Re
         && matches!(outcome.exit, Exit::Signal(_))
-        && crate::platform::TOOLCHAIN_CHANGES.c_sanitize_flags.is_none()
+        && crate::base::platform::TOOLCHAIN_CHANGES.c_sanitize_flags.is_none()
         && language.is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
     for_common_mistake(verdict, outcome).or(can_be_sanitized.then(|| super::sanitizer::SUGGESTION.to_owned()))
 }

@@ -18,11 +18,11 @@ use super::hints::MissingResource;
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, TextsKept, Worker};
+use crate::base::error::{Context, Error, Result};
+use crate::base::{files, sync};
 use crate::compile::Runnable;
-use crate::error::{Context, Error, Result};
 use crate::exec::{self, Exit, Job, Kill, KillLimits, Outcome, Pair, PairOutcome, Recorder, SolutionEnd};
 use crate::model::{Protocol, Referee, TranscriptLine, Verdict};
-use crate::{files, sync};
 
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
 

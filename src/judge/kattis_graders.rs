@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use super::{PreparedProblem, TestData, Worker};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
-use crate::text;
 
 /// A Kattis grader knows these verdict codes, which are listed from worst to best.
 const CODES: [(&str, Verdict); 4] =

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use super::classify::RunLimits;
 use super::{PreparedProblem, TestData, Worker, hints};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::{sync, text};
 use crate::compile::{Build, CompileError, Runnable};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
 use crate::exec::Outcome;
 use crate::model::{BuildVariant, FileIo, Profile, Program};
-use crate::{sync, text};
 
 impl PreparedProblem {
     /// Returns the reference and its compiled form. It is an error if the problem has none.

@@ -10,12 +10,12 @@ use std::time::Duration;
 use super::prompting::AnswerWording;
 use super::trust::Trust;
 use super::{TestData, TextsKept, Worker};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{Hash, Key};
+use crate::base::text::TextIssues;
 use crate::compile::Runnable;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{Hash, Key};
 use crate::model::{Problem, Program, Recipe, Test};
-use crate::text::TextIssues;
 
 /// The first thread that needs a `SharedBuild` carries it out, and all threads share the result.
 pub(super) type SharedBuild = Arc<OnceLock<Result<Arc<Runnable>>>>;

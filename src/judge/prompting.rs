@@ -3,13 +3,12 @@
 
 use super::case::Case;
 use super::checker::short_text;
-use super::{PreparedProblem, TestData, Worker};
-use crate::compare;
+use super::{PreparedProblem, TestData, Worker, compare};
+use crate::base::error::Result;
+use crate::base::files::{self, Hash, Key};
 use crate::compile::Runnable;
-use crate::error::Result;
-use crate::files::{self, Hash, Key};
 use crate::model::NearMiss;
-use crate::prompts::Prompts;
+use crate::source::prompts::Prompts;
 
 /// The wording of a problem's answers is learnt from the starts of its first answer files.
 const ANSWERS_READ: usize = 100;

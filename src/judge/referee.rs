@@ -14,12 +14,12 @@ use super::classify::RunLimits;
 use super::file_io::{open_program_file, read_program_file};
 use super::judgement::{Judgement, NextPass};
 use super::{TestData, exception};
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::base::text::{clip, escape_lines};
 use crate::compile::Runnable;
-use crate::error::{Context, Result};
 use crate::exec::{Command, Exit, Outcome};
-use crate::files;
 use crate::model::{Protocol, Referee, ScoreScale, Verdict};
-use crate::text::{clip, escape_lines};
 
 const FEEDBACK_FOLDER: &str = "feedback";
 const NEXT_INPUT_FILE: &str = "nextpass.in";
@@ -54,7 +54,8 @@ impl<'a> RefereeRun<'a> {
 
     /// Adds the data's path to the arguments. Data that is not in a regular file is first copied into the folder.
     pub fn add_file_arg(&mut self, data: &TestData, name: &str) -> Result<()> {
-        let path = match data.path().filter(|path| path.is_file()).and_then(crate::platform::path_for_any_program) {
+        let path = match data.path().filter(|path| path.is_file()).and_then(crate::base::platform::path_for_any_program)
+        {
             Some(path) => path,
             None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
         };
@@ -168,8 +169,8 @@ impl<'a> RefereeRun<'a> {
             (42, Some((score, ScoreScale::Points))) => {
                 let score = String::from_utf8_lossy(&score);
                 let points = score.trim().parse().ok().filter(|points: &f64| points.is_finite());
-                let points =
-                    points.ok_or_else(|| format!("`{}` is not a score", clip(&crate::text::escape(&score), 40)))?;
+                let points = points
+                    .ok_or_else(|| format!("`{}` is not a score", clip(&crate::base::text::escape(&score), 40)))?;
                 Ok(Judgement { points: Some(points), ..Judgement::new(Verdict::Ac, message) })
             }
             (42, Some((score, score_scale))) => {
@@ -273,7 +274,7 @@ fn parse_share(text: &str, scale: ScoreScale) -> Result<f64, String> {
         .map(|score: f64| if noun == "score" && (score / maximum - 1.0).abs() < 1e-6 { 1.0 } else { score / maximum });
     share
         .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {maximum}", clip(&crate::text::escape(word), 40)))
+        .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {maximum}", clip(&crate::base::text::escape(word), 40)))
 }
 
 /// Shortens and escapes what a referee wrote, so that it can be shown.

@@ -1,9 +1,9 @@
 //! This module cuts a sanitizer's long report down to what went wrong and the lines of the user's code that led there.
 
 use super::exception::Exception;
+use crate::base::text::clip;
 use crate::exec::Exit;
 use crate::model::{Cause, Language};
-use crate::text::clip;
 
 pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
 const MAX_FRAMES: usize = 4;

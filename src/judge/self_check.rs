@@ -4,11 +4,11 @@
 use std::time::Duration;
 
 use super::{RunLimits, TestData, Worker};
+use crate::base::error::Result;
+use crate::base::units::{Size, show_time};
 use crate::compile;
-use crate::error::Result;
 use crate::exec::Outcome;
 use crate::model::{Check, FileIo, Role, Verdict};
-use crate::units::{Size, show_time};
 
 const WORK: Duration = Duration::from_millis(200);
 /// Windows counts CPU time in steps of 16 ms, and a program takes a little more to end.

@@ -9,10 +9,10 @@ use super::exception::Exception;
 use super::hints::MissingResource;
 use super::judgement::Judgement;
 use super::{Case, Worker};
+use crate::base::{files, platform};
 use crate::compile::Runnable;
 use crate::exec::{Exit, Outcome};
 use crate::model::{FileIo, Verdict};
-use crate::{files, platform};
 
 const FILE_OPENERS: [&str; 6] = ["open(", "fstream", "File(", "FileReader", "FileWriter", "Stream(\""];
 const BUFFERED_WRITERS: [&str; 7] = [

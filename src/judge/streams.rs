@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
-use crate::platform;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::platform;
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(5);
 

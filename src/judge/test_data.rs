@@ -9,14 +9,14 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::streams::read_in_pieces;
-use crate::cache::Cache;
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
-use crate::files::{Hash, Key, ReadFrom};
-use crate::text::{self, Excerpt, TextIssues};
-use crate::units::Size;
-use crate::{files, platform};
+use crate::base::cache::Cache;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, Hash, Key, ReadFrom};
+use crate::base::platform;
+use crate::base::text::{self, Excerpt, TextIssues};
+use crate::base::units::Size;
 
 /// A stream is held in memory, and may be endless. A file can be of any size.
 const MAX_STREAM_SIZE: Size = Size::mib(256);
@@ -47,7 +47,7 @@ impl TestData {
     /// Works like `given`, but refuses a stream as soon as it is longer than `limit`. `what` names it in the error.
     pub fn given_within(path: &Path, limit: Size, what: &str) -> Result<Self> {
         if path.is_file() {
-            return Ok(Self::File(crate::files::absolute(path)));
+            return Ok(Self::File(crate::base::files::absolute(path)));
         }
         let mut copy = files::memory_file()?;
         read_in_pieces(path, &Cancel::default(), |piece| {

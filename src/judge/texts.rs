@@ -2,9 +2,9 @@
 
 use super::TestData;
 use super::case::Case;
-use crate::error::{Context, Result};
+use crate::base::error::{Context, Result};
+use crate::base::text::Excerpt;
 use crate::model::{TestTexts, TranscriptLine};
-use crate::text::Excerpt;
 
 /// At most this much of each text is kept.
 const MAX_BYTES: usize = 32 * 1024;

@@ -7,11 +7,12 @@ use std::sync::OnceLock;
 use super::answers::relaxed;
 use super::case::Case;
 use super::{PreparedProblem, TestData, Worker};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::{self, Hash, Key};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Hash, Key};
+use crate::base::text;
+use crate::compile;
 use crate::model::{Limits, Test, TestResult, Verdict};
-use crate::{compile, text};
 
 /// Where no test is named as a sample, this many of the shortest tests that the user wrote stand in for them.
 const MAX_EXAMPLES: usize = 8;

@@ -5,8 +5,8 @@ use super::case::{Case, Run};
 use super::classify::RunLimits;
 use super::judgement::Judgement;
 use super::{PreparedProblem, TestData, TextsKept, Worker};
+use crate::base::error::Result;
 use crate::compile::Runnable;
-use crate::error::Result;
 use crate::model::{Test, TestResult, Verdict};
 
 /// Runs the program on one of `Problem::unanswered`. If it ends normally, the verdict is SKIP.

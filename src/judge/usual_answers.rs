@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use std::io::Read;
 
 use super::TestData;
-use crate::error::{Context, Result};
-use crate::units::Size;
+use crate::base::error::{Context, Result};
+use crate::base::units::Size;
 
 /// Only this much of an answer or an input is searched for infinities.
 const SEARCHED: Size = Size::mib(1);
@@ -40,7 +40,10 @@ impl UsualAnswers {
 
 fn infinities_in(data: &TestData) -> Result<HashSet<Vec<u8>>> {
     let mut text = Vec::new();
-    crate::files::ReadFrom(&*data.shared()?, 0).take(SEARCHED.0).read_to_end(&mut text).trying_to("read a test")?;
+    crate::base::files::ReadFrom(&*data.shared()?, 0)
+        .take(SEARCHED.0)
+        .read_to_end(&mut text)
+        .trying_to("read a test")?;
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'-');
     let is_round_and_huge = |token: &[u8]| token.len() >= 10 && token[1..].iter().all(|&digit| digit == b'0');
     let is_infinity =

@@ -8,11 +8,11 @@ use std::path::Path;
 use super::classify::RunLimits;
 use super::exception::Exception;
 use super::{PreparedProblem, TestData, Worker, hints};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::error::{Error, Result};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::error::{Error, Result};
+use crate::base::{files, text};
 use crate::exec::{Exit, Outcome};
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
-use crate::{files, text};
 
 impl PreparedProblem {
     /// Returns the reason why the input is invalid, or `None` if it is valid. The caller adds the file's name.

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::cache::Cache;
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Error, Result};
-use crate::files::{self, Key};
-use crate::text::{self, NameEncoding};
-use crate::units::Size;
+use crate::base::cache::Cache;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Error, Result};
+use crate::base::files::{self, Key};
+use crate::base::text::{self, NameEncoding};
+use crate::base::units::Size;
 
 /// A zip sets this flag on an entry whose name is UTF-8.
 const NAME_IS_UTF8: u16 = 1 << 11;
@@ -107,7 +107,7 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
             return Err(refuse(format!("the entry `{name}` is a link"), "pack the files themselves"));
         }
         // A zip from another system may have names that this one forbids, which is no fault of its author's.
-        let allowed = |part: &str| match crate::platform::is_reserved_name(part) {
+        let allowed = |part: &str| match crate::base::platform::is_reserved_name(part) {
             true => format!("_{}", part.replace(|c: char| c.is_ascii_punctuation() && !".-_".contains(c), "_")),
             false => part.to_owned(),
         };

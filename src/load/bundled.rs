@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::problem_toml;
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::files;
+use crate::base::cache::Cache;
+use crate::base::error::Result;
+use crate::base::files;
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");

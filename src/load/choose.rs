@@ -7,13 +7,11 @@
 use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
-use super::other_tests::Surroundings;
-use super::{
-    LocationKind, ProblemLocation, bundled, contest, cph_files, discover, formats, naming, other_tests, test_files,
-};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::{files, text};
+use super::other_tests::{self, Surroundings};
+use super::{LocationKind, ProblemLocation, bundled, contest, cph_files, discover, formats, naming, test_files};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::{files, text};
 
 /// A `KnownProblem` is one that the user can ask for by id or alias.
 struct KnownProblem {

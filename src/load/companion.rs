@@ -12,9 +12,9 @@ use toml::Value;
 use super::referees::check_file_name;
 use super::toml_file::{FORMAT_VERSION, read_text};
 use super::{Settings, problem_toml};
+use crate::base::text;
+use crate::base::units::{self, Size};
 use crate::model::Test;
-use crate::text;
-use crate::units::{self, Size};
 
 /// A problem's JSON is refused if it is larger than this.
 pub const MAX_JSON_SIZE: Size = Size::mib(16);
@@ -133,7 +133,7 @@ impl CompanionProblem {
             (None, "") => "problem".to_owned(),
             // These names mean something to the grader itself.
             (None, id @ ("problems" | "testcases" | "tests" | "test")) => format!("{id}-problem"),
-            (None, id) if crate::platform::is_reserved_name(id) => format!("{id}-problem"),
+            (None, id) if crate::base::platform::is_reserved_name(id) => format!("{id}-problem"),
             (None, id) => id.to_owned(),
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::toml_file::{METADATA_LIMIT, read_text};
 use super::{problem_toml, problems_folder_in};
-use crate::{files, text};
+use crate::base::{files, text};
 
 /// Returns true for `a` or `e2`, and for `ex`, which AtCoder has used for a last problem.
 pub fn is_a_letter(word: &str) -> bool {

@@ -6,9 +6,9 @@ use toml::Spanned;
 
 use super::groups;
 use super::toml_file::TomlFile;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::model::Problem;
-use crate::text;
 
 /// Sets what the problem is worth. Its groups keep their proportions.
 pub fn read_points(file: &TomlFile, points: &Spanned<f64>, problem: &mut Problem) -> Result<()> {

@@ -9,10 +9,10 @@ use super::converted::Converted;
 use super::cph_files::source_name_of;
 use super::loader::Loader;
 use super::toml_file::read_text;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, platform};
 use crate::model::{Problem, Program, Protocol, Referee, Test};
-use crate::{files, platform};
 
 pub fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {
     let mut parsed = CompanionProblem::parse(read_text(prob, MAX_JSON_SIZE)?.as_bytes())

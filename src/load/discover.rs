@@ -6,8 +6,8 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use super::{ProblemLocation, walk};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::{files, text};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::{files, text};
 
 /// Finds the problems under `root`, in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {

@@ -13,11 +13,11 @@ use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::test_files::FoundTests;
 use super::toml_file::scalars;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, random, text};
 use crate::inputs::{Scale, Shape};
 use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
-use crate::{files, random, text};
 
 const MAX_GENERATED_TESTS: usize = 100_000;
 

@@ -11,9 +11,9 @@ use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::referees::{self, ValidatorEntry};
 use super::toml_file::{scalar, scalars};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::model::{Group, Test};
-use crate::text;
 
 /// The number of groups is limited because each lists all its indirect dependencies, so the cost of a chain grows with
 /// the square of its length.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobMatcher;
 
 use super::walk;
-use crate::text;
+use crate::base::text;
 
 #[derive(Default)]
 pub struct Ignored {

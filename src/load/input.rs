@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, SeqAccess};
 use toml::Spanned;
 
 use super::toml_file::TomlFile;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::model::{DeclaredInput, SpannedText};
 
 #[derive(Deserialize)]

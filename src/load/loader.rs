@@ -9,15 +9,15 @@ use std::sync::{Arc, Mutex};
 use super::overrides::Overrides;
 use super::settings::Settings;
 use super::workspace;
-use crate::cache::Cache;
-use crate::diagnostic::Diagnostics;
-use crate::error::Result;
-use crate::{files, sync};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::Diagnostics;
+use crate::base::error::Result;
+use crate::base::{files, sync};
 
 /// A `Loader` finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
 pub struct Loader<'a> {
-    pub(super) cache: &'a Cache,
-    pub(super) diagnostics: &'a Diagnostics,
+    pub cache: &'a Cache,
+    pub diagnostics: &'a Diagnostics,
     pub(super) settings: &'a Settings,
     pub(super) overrides: Overrides,
     /// This caches the settings of each workspace that has a settings file of its own, by the path of that file.

@@ -6,9 +6,9 @@
 use std::path::{Path, PathBuf};
 
 use super::other_tests::Surroundings;
-use super::toml_file::METADATA_LIMIT;
-use super::{archive, formats, problem_toml, toml_file};
-use crate::files;
+use super::toml_file::{self, METADATA_LIMIT};
+use super::{archive, formats, problem_toml};
+use crate::base::files;
 
 /// A `ProblemLocation` is a problem that has been found but not yet read.
 #[derive(Clone, Debug, PartialEq)]

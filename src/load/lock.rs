@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::toml_file::TomlFile;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::units::Size;
 use crate::model::LockedTest;
-use crate::units::Size;
 
 const MAX_FILE_SIZE: Size = Size::mib(32);
 /// Version 2 added `generated`, and version 3 added `written` and `reference`.

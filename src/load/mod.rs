@@ -8,7 +8,7 @@
 //! settings name. A profile is a named set of languages and judging rules, such as `boj`. This module also reads the
 //! settings, and a class's submissions (`students`), `roster` and `grade_overrides`.
 
-mod archive;
+pub mod archive;
 pub mod bundled;
 mod choose;
 pub mod companion;
@@ -20,15 +20,13 @@ mod cph_files;
 mod discover;
 mod formats;
 mod generated;
-pub mod grade_overrides;
 mod groups;
 mod ignored;
 mod input;
 mod loader;
 mod location;
 pub mod lock;
-pub mod name_index;
-mod naming;
+pub mod naming;
 mod other_tests;
 mod overrides;
 mod problem_toml;
@@ -36,20 +34,17 @@ mod profiles;
 mod programs;
 mod referees;
 mod refusals;
-pub mod roster;
 mod settings;
 mod shared_folder;
-mod sheet;
 mod solutions;
-mod students;
 mod takeover;
 mod test_files;
 mod test_names;
 #[cfg(test)]
 mod tests;
-mod toml_file;
+pub mod toml_file;
 mod unused_files;
-mod walk;
+pub mod walk;
 mod workspace;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -62,10 +57,10 @@ pub use self::overrides::Overrides;
 pub use self::settings::Settings;
 pub use self::toml_file::{FORMAT_VERSION, METADATA_LIMIT};
 pub use self::workspace::{is_workspace, problems_folder_in, workspace_file, workspace_of};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::model::{Problem, ProblemSummary};
-use crate::{files, text};
 
 /// A loading thread is given at least this many problems, since fewer are not worth a thread.
 const MIN_PROBLEMS_PER_THREAD: usize = 50;

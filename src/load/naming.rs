@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text;
+use crate::base::text;
 
 /// A `Mention` is one occurrence of a problem's name in a label. It holds the problem's index and the range of bytes.
 pub struct Mention {

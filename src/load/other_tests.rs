@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use super::ignored::Ignored;
 use super::loader::Loader;
 use super::{ProblemLocation, shared_folder, test_files, test_names, unused_files, walk};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{self, Hash};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, Hash};
+use crate::base::text;
 use crate::model::{Problem, Profile, Test};
-use crate::text;
 
 pub const WORDS_FOR_TESTS: [&str; 8] = ["test", "sample", "example", "case", "data", "hidden", "secret", "private"];
 /// These may stand beside such a word without changing its meaning, as in `more_tests`.

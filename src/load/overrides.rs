@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::units::Size;
 use crate::model::{CompareMode, Problem, Program, Protocol, Referee, Tolerance};
-use crate::units::Size;
 
 /// These values come from the command line, and replace those of every problem.
 #[derive(Clone, Debug, Default)]

@@ -22,10 +22,10 @@ use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
 use super::{course_rules, lock, test_files};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::{files, text, units};
 use crate::model::{About, CompareMode, Problem, Role, Tolerance};
-use crate::{files, text, units};
 
 pub const FILE_NAME: &str = "problem.toml";
 

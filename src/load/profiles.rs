@@ -8,9 +8,9 @@ use std::sync::{Arc, LazyLock};
 
 use toml::{Table, Value};
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{platform, text};
 use crate::model::{Comparison, Language, Profile};
-use crate::{platform, text};
 
 /// Builds one profile. The `preferred` languages come first in it, and `include` lists the folders of headers. The
 /// error is a language's name and what is wrong with it.

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::toml_file::TomlFile;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{files, text};
+use crate::builtin;
 use crate::model::{Origin, Profile, Program, Role};
-use crate::{builtin, files, text};
 
 /// A `ProgramReader` resolves a program's name in `problem.toml`, which is a relative path or `builtin:NAME`.
 pub struct ProgramReader<'a> {

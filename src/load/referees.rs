@@ -8,9 +8,9 @@ use toml::{Spanned, Value};
 
 use super::programs::ProgramReader;
 use super::toml_file::{ShortOr, scalar, scalars};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::units;
 use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
-use crate::units;
 
 pub type RefereeEntry = ShortOr<RefereeTable>;
 pub type ValidatorEntry = ShortOr<ValidatorTable>;
@@ -110,7 +110,7 @@ pub fn check_file_name(name: &str) -> Result<(), String> {
         || name == "."
         || name == ".."
         || name.contains(|c| c == '\0' || std::path::is_separator(c))
-        || crate::platform::is_reserved_name(name)
+        || crate::base::platform::is_reserved_name(name)
     {
         return Err(format!("`{name}` is not a plain file name: use one such as \"milk.in\""));
     }

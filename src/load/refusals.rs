@@ -5,9 +5,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::toml_file::TomlFile;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::model::{Refusal, Test};
-use crate::text;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a table")]

@@ -13,11 +13,11 @@ use toml::{Spanned, Table, Value};
 
 use super::profiles;
 use super::toml_file::{METADATA_LIMIT, TomlFile, scalar};
-use crate::cache::Cache;
-use crate::error::Result;
+use crate::base::cache::Cache;
+use crate::base::error::Result;
+use crate::base::units::Size;
+use crate::base::{files, text};
 use crate::model::{CompareMode, Language, Profile};
-use crate::units::Size;
-use crate::{files, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -134,7 +134,8 @@ impl Settings {
             settings.cache_size = file.convert(size, |size| scalar(size)?.parse())?;
         }
         if let Some(limit) = &parsed.compile_time_limit {
-            settings.compile_time_limit = file.convert(limit, |limit| crate::units::parse_duration(&scalar(limit)?))?;
+            settings.compile_time_limit =
+                file.convert(limit, |limit| crate::base::units::parse_duration(&scalar(limit)?))?;
         }
         if let Some(written) = &parsed.template {
             let (base, relative) = split_home(files::parent(&file.path), written);
@@ -195,7 +196,7 @@ impl Settings {
 }
 
 fn file_of_user() -> Option<PathBuf> {
-    Some(crate::platform::config_home()?.join("grader/config.toml"))
+    Some(crate::base::platform::config_home()?.join("grader/config.toml"))
 }
 
 /// Returns the folder from which a path in a settings file starts, and the rest of that path. A relative path starts

@@ -4,9 +4,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::{files, text};
 use crate::model::Problem;
-use crate::{files, text};
 
 /// The grader saves a test for one source under that source's name and one of these.
 const SAVED_TESTS: [&str; 3] = ["_added-", "_stress-", "_unanswered-"];
@@ -65,8 +65,10 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
             files::name_of(source),
             text::list(left_out)
         );
-        let help =
-            format!("pass -p {} to use all of them", crate::platform::quote(&files::display_path(&problem.folder)));
+        let help = format!(
+            "pass -p {} to use all of them",
+            crate::base::platform::quote(&files::display_path(&problem.folder))
+        );
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
 }

@@ -8,7 +8,7 @@ use toml::{Spanned, Value};
 
 use super::programs::ProgramReader;
 use super::toml_file::{ShortOr, scalars};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::model::{Expectation, Group, Role, Solution, Verdict};
 
 pub type SolutionEntry = ShortOr<SolutionTable>;
@@ -91,7 +91,7 @@ fn verdicts_by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap
         if groups.iter().all(|group| group.name != *name) {
             return Err(format!(
                 "there is no group `{name}` among [{}]",
-                crate::text::list(groups.iter().map(|group| &group.name))
+                crate::base::text::list(groups.iter().map(|group| &group.name))
             ));
         }
         Ok((name.clone(), verdicts(value)?))

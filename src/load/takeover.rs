@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
 use super::{Overrides, discover, walk};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::{files, text};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::{files, text};
 
 /// Sources that lie deeper than this are not looked at.
 const DEPTH: usize = 3;

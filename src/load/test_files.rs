@@ -8,11 +8,11 @@ use super::ignored::Ignored;
 use super::loader::Loader;
 use super::test_names::{self, FileKind, TestFileName};
 use super::{archive, unused_files, walk};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::files::{self, Hash};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::files::{self, Hash};
+use crate::base::text;
 use crate::model::{Problem, Test};
-use crate::text;
 
 /// This is the result of searching a folder or a zip for tests.
 pub struct FoundTests {

@@ -7,9 +7,9 @@ use proptest::prelude::*;
 
 use super::toml_file::TomlFile;
 use super::*;
-use crate::cache::Cache;
-use crate::fuzzing::damaged;
-use crate::units::Size;
+use crate::base::cache::Cache;
+use crate::base::fuzzing::damaged;
+use crate::base::units::Size;
 
 const PROBLEM: &str = include_str!("../../problems/ddr/problem.toml");
 const SETTINGS: &str = "include = ['.']\ncache_size = '1GB'\n[languages.x]\nlike = 'cpp'\nrun = ['{binary}']\n\
@@ -37,7 +37,7 @@ fn every_built_in_profile_can_be_built() {
 }
 
 proptest! {
-    #![proptest_config(crate::fuzzing::property_config(300))]
+    #![proptest_config(crate::base::fuzzing::property_config(300))]
 
     #[test]
     fn damaged_files_are_read_or_explained(
@@ -65,7 +65,7 @@ proptest! {
     ) {
         prop_assert!(!test_names::may_be_an_actual_output(&name) || test_names::has_marker_word(&name));
         prop_assert!(test_names::parse(&name, "out").is_none_or(|parsed| !parsed.test.is_empty()));
-        prop_assert!(crate::units::parse_duration(&name).ok().is_none_or(|time| !time.is_zero()));
+        prop_assert!(crate::base::units::parse_duration(&name).ok().is_none_or(|time| !time.is_zero()));
         prop_assert!(name.parse::<Size>().ok().is_none_or(|size| size.0 > 0));
     }
 }

@@ -9,10 +9,10 @@ use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer};
 use toml::{Spanned, Value};
 
-use crate::diagnostic::{Diagnostic, Place};
-use crate::error::Result;
-use crate::units::Size;
-use crate::{files, text};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::error::Result;
+use crate::base::units::Size;
+use crate::base::{files, text};
 
 /// A file that describes a problem or holds settings is refused if it is larger than this.
 pub const METADATA_LIMIT: Size = Size::mib(1);

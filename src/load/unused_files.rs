@@ -7,9 +7,9 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::test_names;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{files, text};
 use crate::model::Problem;
-use crate::{files, text};
 
 /// These are the extensions of programs, and of other files that are never tests, such as editors' backups.
 const NEVER_TESTS: [&str; 36] = [

@@ -8,10 +8,10 @@ use walkdir::DirEntry;
 
 use super::ignored::Ignored;
 use super::test_names;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Result, reason};
-use crate::files::{self, WalkError};
-use crate::text;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Result, reason};
+use crate::base::files::{self, WalkError};
+use crate::base::text;
 
 /// Returns whether the name is that of a hidden file, or of the folder that macOS adds to zips.
 pub fn is_hidden_name(name: &OsStr) -> bool {
@@ -92,5 +92,5 @@ pub fn relative_name(path: &Path, folder: &Path) -> String {
         .strip_prefix(folder.as_os_str().as_encoded_bytes())
         .and_then(|rest| rest.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()));
     let relative = stripped.unwrap_or_else(|| path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes());
-    crate::files::with_slashes(text::decode_name(relative))
+    crate::base::files::with_slashes(text::decode_name(relative))
 }

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Settings;
-use crate::error::Result;
+use crate::base::error::Result;
 
 const WORKSPACE_FILE: &str = "grader.toml";
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::Verdict;
-use crate::text::Excerpt;
+use crate::base::text::Excerpt;
 
 pub struct AuditResult {
     pub problem: String,
@@ -124,6 +124,6 @@ impl Weakness {
 impl std::fmt::Display for NeededLimit {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let or_more = if self.is_at_least { " or more" } else { "" };
-        write!(out, "{} needs {}{or_more}", self.solution, crate::units::show_time(self.time))
+        write!(out, "{} needs {}{or_more}", self.solution, crate::base::units::show_time(self.time))
     }
 }

@@ -139,7 +139,7 @@ impl NearMiss {
             Self::ExtraLines { count, first } => format!(
                 "the right answer is there, with {} (see line {first}); look for a missing `return`, or print \
                  debugging output to standard error, which is not judged",
-                crate::text::count(count, "extra line")
+                crate::base::text::count(count, "extra line")
             ),
         }
     }

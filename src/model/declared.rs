@@ -6,8 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Place};
-use crate::infer::{Boldness, InputTable};
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::inputs::{FormatError, FormatPlace, InputFormat, Scale, Shape};
 
 /// A `DeclaredInput` is an input format that can report its errors at the place where the user wrote it.
@@ -16,25 +15,6 @@ pub struct DeclaredInput {
     pub format: InputFormat,
     /// The first quote is the format's, and the others are those of the constraints, in order.
     quotes: Vec<SpannedText>,
-}
-
-/// An `InferredInput` is an input format that was inferred from samples, since the problem declares none.
-#[derive(Clone)]
-pub struct InferredInput {
-    pub table: InputTable,
-    pub boldness: Boldness,
-    /// These name the evidence, as in "2 samples" and "a.cpp".
-    pub sources: Vec<String>,
-    /// This is the table after parsing, with the constraints of `--where` added.
-    pub input: Arc<DeclaredInput>,
-}
-
-impl InferredInput {
-    /// Returns this format with one more constraint, or `None` if the two contradict each other.
-    pub fn narrowed(&self, constraint: &str) -> Option<Self> {
-        let input = self.input.narrowed(vec![SpannedText { text: constraint.to_owned(), source: None }]).ok()?;
-        Some(Self { input, ..self.clone() })
-    }
 }
 
 /// A `SpannedText` is the text of a format or a constraint, together with where it came from.

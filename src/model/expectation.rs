@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{GroupResult, SubmissionResult, TestResult, Verdict};
-use crate::units::show_score;
+use crate::base::units::show_score;
 
 /// Scores are shown with two decimals, and users copy them from there, so they are compared to that precision.
 const SCORE_PRECISION: f64 = 0.005;
@@ -101,7 +101,7 @@ impl Requirement {
 fn has_an_accepted_part(result: &SubmissionResult) -> bool {
     let is_accepted = |verdict: Verdict| matches!(verdict, Verdict::Ac | Verdict::Pa);
     is_accepted(result.verdict)
-        || result.groups.iter().any(|group| is_accepted(group.verdict) && !crate::text::is_sample(&group.name))
+        || result.groups.iter().any(|group| is_accepted(group.verdict) && !crate::base::text::is_sample(&group.name))
 }
 
 /// Returns an objection if the score is not in the range, to within `SCORE_PRECISION`.

@@ -12,8 +12,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{Comparison, Limits};
-use crate::units::Size;
-use crate::{files, platform};
+use crate::base::units::Size;
+use crate::base::{files, platform};
 
 /// A `Language` says how to build and run the programs of one language.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -237,7 +237,7 @@ impl Profile {
         self.languages.iter().find(named).ok_or_else(|| {
             format!(
                 "`{name}` is not a language: use one of {}",
-                crate::text::list(self.languages.iter().map(|language| &language.name))
+                crate::base::text::list(self.languages.iter().map(|language| &language.name))
             )
         })
     }

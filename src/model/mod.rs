@@ -9,10 +9,9 @@
 //! to 1.
 
 mod audit;
-mod class;
+mod author;
 mod comparison;
 mod counterexample;
-mod course_site;
 mod declared;
 mod expectation;
 mod kattis_grading;
@@ -24,10 +23,9 @@ mod test_options;
 mod upkeep;
 mod verdict;
 pub use audit::*;
-pub use class::*;
+pub use author::*;
 pub use comparison::*;
 pub use counterexample::*;
-pub use course_site::*;
 pub use declared::*;
 pub use expectation::*;
 pub use kattis_grading::*;
@@ -38,7 +36,3 @@ pub use results::*;
 pub use test_options::*;
 pub use upkeep::*;
 pub use verdict::*;
-
-pub use self::language::BuildVariant;
-pub use self::problem::{PackageTraits, Problem};
-pub use self::upkeep::ProblemSummary;

@@ -13,14 +13,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BuildVariant, CompareMode, Comparison, CourseRules, DeclaredInput, Expectation, GradedGroup, Language, Origin,
-    Profile, Program, Refusal, TestOptions, Tolerance,
+    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program,
+    Refusal, TestOptions, Tolerance,
 };
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::{self, Hash};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files::{self, Hash};
+use crate::base::units::Size;
 use crate::inputs::{Scale, Shape};
-use crate::units::Size;
 
 /// A `Problem` holds all that the grader knows about a problem. Related settings are grouped in the types below.
 #[derive(Clone, Debug)]
@@ -177,7 +177,7 @@ pub struct Limits {
 
 impl std::fmt::Display for Limits {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} · {}", crate::units::show_limit(self.time), self.memory)
+        write!(out, "{} · {}", crate::base::units::show_limit(self.time), self.memory)
     }
 }
 
@@ -402,7 +402,7 @@ impl Problem {
 
     /// Puts the samples first, and the rest in natural order.
     pub fn sort_tests(&mut self) {
-        self.tests.sort_unstable_by(|a, b| crate::text::test_order(&a.name, &b.name));
+        self.tests.sort_unstable_by(|a, b| crate::base::text::test_order(&a.name, &b.name));
     }
 
     /// Moves the inputs that were saved without an answer, and have no way to get one, out of the tests.
@@ -532,4 +532,15 @@ impl Problem {
     pub fn place_of(&self, test: &Test) -> PathBuf {
         test.archive.as_ref().or(test.input_file.as_ref()).unwrap_or(&self.source).clone()
     }
+}
+
+/// These are the keys of `problem.toml` that a teacher uses.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct CourseRules {
+    /// This is what the problem is worth, if it says so.
+    pub points: Option<f64>,
+    /// This is true if the samples earn no partial credit.
+    pub leaves_out_samples: bool,
+    /// This maps the name of a test to the hint for those who fail it.
+    pub hints: BTreeMap<String, String>,
 }

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{BuildVariant, StudentSource};
-use crate::files;
+use super::BuildVariant;
+use crate::base::files;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
@@ -95,4 +95,14 @@ impl Program {
             Origin::Command(words) => shell_words::join(words.iter().map(|word| word.to_string_lossy())),
         }
     }
+}
+
+/// A `StudentSource` records where a student's source file came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StudentSource {
+    /// This is the source's path within the folder of submissions, including any zip archives on the way.
+    pub name: String,
+    /// This is the student's own folder or single file. The build may use none of the other students' files, so it is
+    /// confined to this path.
+    pub within: PathBuf,
 }

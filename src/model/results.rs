@@ -9,8 +9,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Expectation, Limits, NearMiss, Problem, Status, Verdict};
-use crate::text::Excerpt;
-use crate::units::Size;
+use crate::base::text::Excerpt;
+use crate::base::units::Size;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubmissionResult {

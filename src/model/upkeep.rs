@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::problem::{About, Problem};
-use crate::diagnostic::Diagnostic;
-use crate::units::Size;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::units::Size;
 
 /// This is the result of `validate` for one input.
 pub struct Validation {

@@ -79,7 +79,7 @@ impl FromStr for Verdict {
         Self::CAUSED_BY_SUBMISSION.into_iter().find(is_wanted).ok_or_else(|| {
             format!(
                 "`{text}` is not a verdict to expect: use one of {}",
-                crate::text::list(Self::CAUSED_BY_SUBMISSION.map(Self::code))
+                crate::base::text::list(Self::CAUSED_BY_SUBMISSION.map(Self::code))
             )
         })
     }

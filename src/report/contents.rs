@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::diagnostic::Diagnostic;
+use super::records::Results;
+use crate::base::diagnostic::Diagnostic;
 use crate::model::Counterexample;
-use crate::records::Results;
 
 /// A `Report` holds all that a report file is made from.
 #[derive(Clone, Copy)]

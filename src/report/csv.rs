@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use super::contents::Report;
 use super::json;
-use crate::model::{Gradebook, TestResult};
-use crate::text;
-use crate::units::show_score;
+use crate::base::text;
+use crate::base::units::show_score;
+use crate::model::TestResult;
 
 /// This code for a judge error replaces the score of a submission that could not be judged, so that nobody reads it as
 /// 0.
@@ -58,49 +58,27 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             table.row(&[&submission_cells[..], &test_cells[..]].concat())?;
         }
     }
-    table.0.flush()
+    table.flush()
 }
 
-/// Writes a row for each student, with the score on each problem and the total.
-pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = CsvTable::new(out)?;
-    table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
-    for row in &gradebook.students {
-        let scores = row.marks.iter().map(|mark| mark.score).chain([row.total()]).map(score);
-        table.row(&[row.name.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
-    }
-    table.0.flush()
-}
-
-/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed
-/// only if it would be a formula.
-pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
-    // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
-    let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
-    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
-    let guarded =
-        |cell: &String| match cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) {
-            true => cell.clone(),
-            false => without_formulas(cell),
-        };
-    rows.iter().try_for_each(|row| table.write_record(row.iter().map(guarded)))?;
-    table.into_inner().map_err(csv::IntoInnerError::into_error)
-}
-
-fn score(score: Option<f64>) -> String {
+pub fn score(score: Option<f64>) -> String {
     score.map_or(NO_SCORE.to_owned(), show_score)
 }
 
-struct CsvTable<'a>(csv::Writer<&'a mut dyn Write>);
+pub struct CsvTable<'a>(csv::Writer<&'a mut dyn Write>);
 
 impl<'a> CsvTable<'a> {
-    fn new(out: &'a mut dyn Write) -> io::Result<Self> {
+    pub fn new(out: &'a mut dyn Write) -> io::Result<Self> {
         // Excel reads a file as UTF-8 only if it starts with a byte-order mark.
         out.write_all("\u{feff}".as_bytes())?;
         Ok(Self(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out)))
     }
 
-    fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+
+    pub fn row(&mut self, cells: &[impl AsRef<str>]) -> io::Result<()> {
         Ok(self.0.write_record(cells.iter().map(|cell| safe_cell(cell.as_ref())))?)
     }
 }
@@ -111,7 +89,7 @@ fn safe_cell(cell: &str) -> String {
 
 /// Puts `'` before anything that a spreadsheet would run as a formula. Where the comma is the decimal sign, a
 /// spreadsheet starts a new cell at each `;`, so the text after each is guarded too.
-fn without_formulas(cell: &str) -> String {
+pub fn without_formulas(cell: &str) -> String {
     let guarded = |part: &str| {
         let is_formula = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(FORMULA_SIGNS);
         if is_formula { format!("'{part}") } else { part.to_owned() }

@@ -10,14 +10,14 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::contents::Report;
-use crate::diagnostic::Diagnostic;
-use crate::files::display_path;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::display_path;
 use crate::model::{
-    AuditResult, Author, Change, CostlyInput, Counterexample, Diagnosis, Execution, Expectation, FailingCase,
-    GroupResult, Growth, GrowthFit, GrowthLaw, HandChange, MachineReport, NearMiss, NeededLimit, ProblemSummary,
-    ShapedInput, Status, StressResult, SubmissionResult, TestResult, TestTexts, TimeLimitFindings, TranscriptLine,
-    Validation, Verdict, Weakness,
+    AuditResult, Author, Change, Counterexample, Diagnosis, Execution, Expectation, FailingCase, GroupResult,
+    HandChange, MachineReport, NearMiss, NeededLimit, ProblemSummary, ShapedInput, Status, SubmissionResult,
+    TestResult, TestTexts, TimeLimitFindings, TranscriptLine, Validation, Verdict, Weakness,
 };
+use crate::search::results::{CostlyInput, Growth, GrowthFit, GrowthLaw, StressResult};
 
 const SCHEMA_VERSION: u32 = 1;
 

@@ -7,9 +7,9 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::contents::Report;
 use super::terminal::{self, Page};
-use crate::diagnostic::Level;
+use crate::base::diagnostic::Level;
+use crate::base::text::escape;
 use crate::model::{SubmissionResult, Verdict};
-use crate::text::escape;
 
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut suites: Vec<TestSuite> = Vec::new();

@@ -5,13 +5,11 @@
 //! feedback, and the files for a course site.
 
 mod contents;
-mod csv;
-mod feedback;
-pub mod gradescope;
-pub mod handouts;
+pub mod csv;
 mod html;
 pub mod json;
 mod junit;
+pub mod records;
 mod saving;
 pub mod terminal;
 
@@ -19,7 +17,7 @@ use std::path::Path;
 
 pub use self::contents::{Exporter, Report};
 pub use self::saving::save;
-use crate::files;
+use crate::base::files;
 
 /// Picks the report's format by the file's extension.
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {

@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::{Exporter, Report};
-use crate::cache::Cache;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{self, Hash, IfPresent, Key, PendingWrite};
+use crate::base::cache::Cache;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
 
 /// Writes the report. If the file held anything but an unedited report, that is kept under another name and a warning
 /// is returned.

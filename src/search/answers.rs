@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use crate::error::{Context, Result};
+use super::results::UsualAnswer;
+use crate::base::error::{Context, Result};
 use crate::judge::TestData;
-use crate::model::UsualAnswer;
 
 /// Only this much of an answer is looked at.
 const MAX_BYTES: u64 = 32_000;
@@ -25,7 +25,7 @@ pub struct AnswerSummary {
 impl AnswerSummary {
     pub fn of(answer: &TestData) -> Result<Self> {
         let mut start = Vec::new();
-        crate::files::ReadFrom(&*answer.shared()?, 0)
+        crate::base::files::ReadFrom(&*answer.shared()?, 0)
             .take(MAX_BYTES)
             .read_to_end(&mut start)
             .trying_to("read an output")?;

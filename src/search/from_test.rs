@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use super::rounds::{InputSource, Rounds, ShapeUse};
 use super::shrinking::{self, Shrinking, ShrinkingFormat};
 use super::steps::{DEFAULT_TIME, build, failure_on_test};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::units::Size;
 use crate::compile::Build;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
 use crate::inputs::levels;
+use crate::judge::schedule::{Submission, WorkerPool};
 use crate::judge::{DiffTester, Engine};
 use crate::model::{Counterexample, Event, Failure, SubmissionResult, Verdict};
-use crate::schedule::{Submission, WorkerPool};
-use crate::units::Size;
 
 /// `test` searches this long for a small failing input. Without `--shrink`, shrinking then gets twice as long.
 const BRIEF_SEARCH_TIME: Duration = Duration::from_secs(1);

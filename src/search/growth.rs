@@ -5,10 +5,11 @@
 
 use std::time::{Duration, Instant};
 
-use crate::error::Result;
+use super::results::{Growth, GrowthFit, GrowthLaw};
+use crate::base::error::Result;
 use crate::inputs::{InputFormat, NamedSize, Shape};
 use crate::judge::{DiffTester, TestData, TrialResult, Worker};
-use crate::model::{Failure, Growth, GrowthFit, GrowthLaw};
+use crate::model::Failure;
 
 /// Below this size, a timeout is more likely an endless loop than a slow algorithm.
 const SMALLEST_SIZE: i128 = 10;

@@ -6,16 +6,16 @@
 
 use std::time::{Duration, Instant};
 
+use super::formats::{InferredInput, leniency_of};
 use super::rounds::{InputSource, Rounds};
 use super::steps::{Budget, TIME_ON_SMALL_INPUTS, failure_on_test};
-use crate::diagnose;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
 use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
+use crate::judge::schedule::{Search, WorkerPool};
 use crate::judge::{Answer, DiffTester, UsualAnswers, Worker};
-use crate::model::{Failure, InferredInput, Problem, Verdict};
-use crate::schedule::{Search, WorkerPool};
+use crate::model::{Failure, Problem, Verdict};
 
 /// A stage whose format is narrow gets at most this many rounds.
 const NARROW_ROUNDS: usize = 300;
@@ -73,7 +73,7 @@ pub fn learn_from_reference(
 
 /// Fails if the search has found a wrong answer that the statement may well allow.
 pub fn check_comparable(evidence: &Evidence, problem: &Problem, failure: &Failure) -> Result<()> {
-    let leniency = evidence.statement.as_ref().and_then(|statement| diagnose::leniency_of(statement, problem));
+    let leniency = evidence.statement.as_ref().and_then(|statement| leniency_of(statement, problem));
     match leniency.filter(|_| failure.result.verdict == Verdict::Wa && problem.output.compare.is_none()) {
         Some((allowed, remedy)) => {
             let message = format!("the outputs differ, but the statement seems to allow {allowed}");

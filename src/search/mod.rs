@@ -5,11 +5,12 @@
 //! stress` starts from random inputs, and `grader test` starts from a test that has failed.
 
 mod answers;
+pub mod formats;
 mod from_test;
 mod growth;
 mod inferred;
 mod outcome;
-mod plan;
+pub mod results;
 mod round_inputs;
 mod rounds;
 mod shrinking;
@@ -20,7 +21,5 @@ mod tally;
 
 pub use self::answers::{AnswerCounts, AnswerSummary};
 pub use self::from_test::shrink_failed_test;
-pub use self::plan::{StressRequest, plan};
 pub use self::rounds::ShapeUse;
-pub use self::shrinking::keep_in_cache;
-pub use self::stress::{StressOutcome, stress};
+pub use self::stress::{MIN_TIME_FOR_A_BRUTE_FORCE, StressOutcome, StressRequest, stress};

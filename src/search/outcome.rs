@@ -4,21 +4,21 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::plan::{StressRequest, folder_of};
+use super::formats::InferredInput;
+use super::results::{CostlyInput, Growth, StressResult};
 use super::rounds::{InputSource, Rounds, ShapeUse};
-use super::shrinking::{Shrinking, ShrinkingFormat, keep_in_cache};
+use super::shrinking::{Shrinking, ShrinkingFormat};
 use super::steps::DEFAULT_TIME;
+use super::stress::StressRequest;
 use super::tally::{MeasuredInput, RoundTally};
 use super::{growth, inferred};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::inputs::InputFormat;
-use crate::judge::{DiffTester, Engine, TestData};
-use crate::model::{
-    CostlyInput, Counterexample, Event, Failure, Growth, InferredInput, Problem, StressResult, Verdict,
-};
-use crate::schedule::{Submission, WorkerPool};
-use crate::setup::{Name, NewTest};
+use crate::judge::schedule::{Submission, WorkerPool};
+use crate::judge::{DiffTester, Engine, Name, NewTest, TestData};
+use crate::model::{Counterexample, Event, Failure, Problem, Program, Verdict};
 
 /// A search that finds nothing warns if it has seen this many answers, and this share of them were the same.
 const ANSWERS_TO_WARN: usize = 50;
@@ -191,7 +191,7 @@ fn costly_input(engine: &Engine<'_>, measured: &MeasuredInput, format: Option<&I
         usage,
         shaped,
         size: describe_size(&input, format)?,
-        file: keep_in_cache(engine, &input.bytes()?)?,
+        file: engine.keep_in_cache(&input.bytes()?)?,
     })
 }
 
@@ -223,4 +223,9 @@ fn save(
     let name = Name::Numbered(if problem.lacks_a_reference() { "stress-unanswered" } else { "stress" });
     let test = NewTest { name, input: &failure.input, answer: failure.expected.as_deref() };
     Ok(test.save(engine, problem, submission_folder)?.pop())
+}
+
+/// Returns the folder of the program's file, or the working folder if it has no file.
+fn folder_of(program: &Program) -> &Path {
+    program.path().map_or(files::working_folder(), files::parent)
 }

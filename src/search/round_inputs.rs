@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 use super::rounds::{InputSource, MAX_SAMPLES, RoundInput, Rounds, ShapeUse};
 use super::steering::{AllowedShapes, Choice, HEAD_START_ROUNDS, is_small};
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::{platform, random, sync};
 use crate::inputs::Shape;
+use crate::judge::schedule::{Search, WorkerPool};
 use crate::judge::{TestData, Worker};
 use crate::model::{DeclaredInput, Failure, Helper, InputOrigin, Recipe, ShapedInput, Test};
-use crate::schedule::{Search, WorkerPool};
-use crate::{platform, random, sync};
 
 /// Generators run for at most about this long to make samples.
 const TIME_FOR_SAMPLES: Duration = Duration::from_secs(1);

@@ -9,19 +9,20 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::answers::AnswerSummary;
+use super::formats::InferredInput;
 use super::steering::{Observation, Steering, is_small};
 use super::steps::{Budget, TIME_ON_SMALL_INPUTS, sanitized_build};
 use super::tally::{MeasuredInput, RoundTally};
-use crate::cancel::Cancel;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::Hash;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::Hash;
+use crate::base::sync;
+use crate::base::units::Size;
 use crate::infer::Boldness;
 use crate::inputs::{Catalogue, Scale, Shape};
 use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, attach_files_to_error};
-use crate::model::{DeclaredInput, Failure, Helper, InferredInput, InputOrigin, Program, Verdict};
-use crate::sync;
-use crate::units::Size;
+use crate::model::{DeclaredInput, Failure, Helper, InputOrigin, Program, Verdict};
 
 /// At most this many inputs are kept as samples, from which a format for shrinking can be inferred.
 pub const MAX_SAMPLES: usize = 20;

@@ -1,18 +1,17 @@
 //! This module turns one failure into a small counterexample. The shrinker in `inputs/shrink` proposes smaller inputs,
 //! and this module acts as its `Oracle`: it judges the submission on them and says which still fail.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::{Error, Result};
+use super::formats::gather_evidence;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Error, Result};
+use crate::base::units::Size;
 use crate::infer::{Boldness, Evidence, Sample, Statement};
 use crate::inputs::{InputFormat, Oracle};
-use crate::judge::{Answer, DiffTester, Engine, TestData, TrialResult};
+use crate::judge::schedule::{Submission, WorkerPool};
+use crate::judge::{Answer, DiffTester, TestData, TrialResult};
 use crate::model::{Cause, Counterexample, Event, Failure, Limits, TestResult, Verdict};
-use crate::schedule::{Submission, WorkerPool};
-use crate::setup::gather_evidence;
-use crate::units::Size;
 
 /// Once no simple change helps, the shrinker tries this many random inputs.
 const GUESSES: usize = 300;
@@ -187,7 +186,7 @@ impl Shrinking<'_> {
                     explained.map_err(|error| engine.diagnostics.push(Diagnostic::from(error).into_warning())).ok();
             }
         }
-        let files = [keep_in_cache(engine, &best.input)?, keep_in_cache(engine, &original)?];
+        let files = [engine.keep_in_cache(&best.input)?, engine.keep_in_cache(&original)?];
         let sizes = format.map(|format| format.sizes(&best.input)).unwrap_or_default();
         Ok(Counterexample {
             is_validated: is_validated || (best.input == original && !is_inferred),
@@ -301,10 +300,4 @@ pub fn is_same_failure(first: &TestResult, second: &TestResult) -> bool {
             Verdict::Tle => was_stopped(second) || !was_stopped(first),
             _ => true,
         }
-}
-
-/// Writes an input to a file in the cache, and returns its path.
-pub fn keep_in_cache(engine: &Engine<'_>, input: &[u8]) -> Result<PathBuf> {
-    const FILE_NAME: &str = "input.txt";
-    Ok(engine.cache.folder_with(&[(FILE_NAME, input)])?.join(FILE_NAME))
 }

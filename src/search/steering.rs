@@ -8,10 +8,11 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::answers::{AnswerCounts, AnswerSummary};
+use super::results::UsualAnswer;
 use super::steps::Budget;
+use crate::base::random::Random;
 use crate::inputs::{Catalogue, Shape};
-use crate::model::{ShapedInput, Usage, UsualAnswer};
-use crate::random::Random;
+use crate::model::{ShapedInput, Usage};
 
 /// Most bugs show on the first random inputs, so at least this many come before any shape. They go from the smallest
 /// size to the largest.

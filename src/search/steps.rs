@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
 use crate::compile::{self, Build, Runnable};
-use crate::error::Result;
+use crate::judge::schedule::{Submission, WorkerPool};
 use crate::judge::{self, DiffTester};
 use crate::model::{BuildVariant, Event, Failure, Helper, Problem, Program};
-use crate::schedule::{Submission, WorkerPool};
 
 /// A search runs this long by default, and shrinking gets as long again.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(10);

@@ -4,27 +4,49 @@
 //! A round generates one input and judges the submission on it against the reference solution. With `--against`, the
 //! reference is assumed to be a brute force, which may be too slow for some inputs.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::formats::{
+    InferredInput, gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement,
+};
 use super::inferred;
 use super::outcome::FinishedSearch;
-use super::plan::StressRequest;
+use super::results::StressResult;
 use super::rounds::{InputSource, Rounds, ShapeUse};
 use super::steps::{Budget, DEFAULT_TIME, build, failure_on_test};
+use crate::base::error::{Error, Result};
 use crate::compile::{Build, CompileError};
-use crate::error::{Error, Result};
-use crate::infer::{Boldness, Evidence, Sample};
+use crate::infer::{Boldness, Evidence, Sample, Statement};
 use crate::inputs::levels;
+use crate::judge::schedule::{Search, Submission, WorkerPool};
 use crate::judge::{DiffTester, Engine, Worker};
-use crate::model::{Event, Failure, InferredInput, StressResult};
-use crate::schedule::{Search, Submission, WorkerPool};
-use crate::setup::{gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement};
+use crate::model::{Counterexample, Event, Failure, Program};
 
 /// On each input, a brute force gets a tenth of the search's time, but at least this long.
 pub const MIN_TIME_FOR_A_BRUTE_FORCE: Duration = Duration::from_secs(1);
 
 /// Before a search with an inferred format, both programs run on at most this many samples.
 const MAX_SAMPLES_JUDGED: usize = 8;
+
+pub struct StressRequest<'a> {
+    pub program: Program,
+    pub problem: Option<&'a Path>,
+    /// This solution replaces the reference, and is usually a brute force.
+    pub against: Option<&'a Path>,
+    pub generator: Option<&'a Path>,
+    /// These come from `--where`, and are added to the problem's own constraints.
+    pub constraints: &'a [String],
+    pub statement: Option<&'a Statement>,
+    pub seed: u64,
+    pub shapes: ShapeUse,
+    pub rounds: Option<usize>,
+    pub time: Option<Duration>,
+    /// This is true if the counterexample is to be saved as a test.
+    pub save: bool,
+    /// This is the counterexample from the previous run under `--watch`. It is tried before the search begins.
+    pub previous_counterexample: Option<&'a Counterexample>,
+}
 
 pub enum StressOutcome {
     Finished(Box<StressResult>),

@@ -4,13 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::answers::AnswerCounts;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::Hash;
+use crate::base::text;
+use crate::base::units::Size;
 use crate::judge::TestData;
 use crate::model::{ShapedInput, Usage};
-use crate::text;
-use crate::units::Size;
 
 /// A generator that has made this many different inputs is assumed to use its seed.
 const ENOUGH_DISTINCT_INPUTS: usize = 64;

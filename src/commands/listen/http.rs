@@ -4,9 +4,9 @@ use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
-use crate::cancel::Cancel;
+use crate::base::cancel::Cancel;
+use crate::base::text::clip;
 use crate::load::companion::MAX_JSON_SIZE;
-use crate::text::clip;
 
 const MAX_HEADER_BYTES: usize = 16 * 1024;
 const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -114,7 +114,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::fuzzing::{damaged, property_config};
+    use crate::base::fuzzing::{damaged, property_config};
     use crate::load::companion::CompanionProblem;
 
     const BODY: &str = r#"{"name":"A. Sum","url":"https://www.acmicpc.net/problem/1000","timeLimit":1000,"memoryLimit":256,"tests":[{"input":"1 2","output":"3"}],"input":{"type":"file","fileName":"a.in"}}"#;

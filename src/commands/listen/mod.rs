@@ -16,17 +16,17 @@ use std::{fs, io};
 use clap::Args;
 
 use self::store::{StoredProblem, Template};
-use crate::cancel::Cancel;
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Error, Result, reason};
-use crate::files::{self, display_path};
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use crate::base::cancel::Cancel;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Error, Result, reason};
+use crate::base::files::{self, display_path};
+use crate::base::{platform, sync, text};
 use crate::load::Settings;
 use crate::load::companion::{Batch, CompanionProblem, Envelope};
 use crate::report::json;
 use crate::report::terminal::{self, plain};
-use crate::{platform, sync, text};
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -4,13 +4,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Result};
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::base::text::count;
 use crate::load::companion::CompanionProblem;
 use crate::load::{Settings, contest};
 use crate::model::{Change, Language};
-use crate::text::count;
 
 /// This describes a received problem: its folder, a one-line summary, and the files that were written for it.
 pub struct StoredProblem {

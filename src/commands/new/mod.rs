@@ -8,17 +8,17 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use self::referee::RefereeTemplate;
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::rerun::as_argument;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::display_path;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::rerun::as_argument;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, display_path};
+use crate::judge::environment::{Environment, Options};
+use crate::load;
 use crate::model::Change;
 use crate::report::json;
 use crate::report::terminal::plain;
-use crate::setup::{Environment, Options};
-use crate::{files, load};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -123,14 +123,14 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
             let changes = referee.add_to(&folder, console.diagnostics)?;
             let file = as_argument(display_path(&folder.join(referee.file_name)));
             let then = match changes.len() {
-                1 => format!(", and pass --checker {} to `grader test`", crate::platform::quote(&file)),
+                1 => format!(", and pass --checker {} to `grader test`", crate::base::platform::quote(&file)),
                 _ if args.interactor => ", and give it tests with `grader add`".to_owned(),
                 _ => String::new(),
             };
             (changes, format!("Fill in {file}{then}."))
         }
         _ => {
-            let command = format!("grader run {}", crate::platform::quote(&as_argument(display_path(&folder))));
+            let command = format!("grader run {}", crate::base::platform::quote(&as_argument(display_path(&folder))));
             (scaffold(&folder, language, referee.as_ref())?, format!("Try `{command}`."))
         }
     };

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
-use crate::files::{self, IfPresent, PendingWrite};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::files::{self, IfPresent, PendingWrite};
 use crate::load::METADATA_LIMIT;
 use crate::model::Change;
 

@@ -16,18 +16,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{JudgingArgs, PathArgs};
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Error, Result};
-use crate::files::{Hash, IfPresent, PendingWrite};
-use crate::judge::{Engine, PreparedProblem, TestData, Worker};
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{JudgingArgs, PathArgs};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Error, Result};
+use crate::base::files::{self, Hash, IfPresent, PendingWrite};
+use crate::base::text;
+use crate::judge::environment::{Environment, Options, Purpose};
+use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::load::lock;
 use crate::model::{Change, CompareMode, Difference, Event, LockedTest, Regenerated, Test};
 use crate::report::{json, terminal};
-use crate::setup::{Environment, Options, Purpose};
-use crate::{files, schedule, text};
 
 pub const EXAMPLES: &str = "\
 Examples:

@@ -2,11 +2,10 @@
 //! or Polygon's. It checks that the package's programs still produce the tests that it contains, and writes nothing
 //! into it.
 
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::judge::{Engine, PreparedProblem, TestData, Worker};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::model::{Change, Event, Regenerated};
-use crate::schedule;
 
 /// Lists the package's files that are out of date. It fails unless `is_check`, which means that `--check` was given.
 pub fn recheck(

@@ -4,13 +4,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::units::{show_limit, show_time};
 use crate::compile::{self, Build};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::judge::schedule::Submission;
 use crate::judge::{self, Engine};
 use crate::model::{Problem, SubmissionResult, Verdict};
-use crate::schedule::Submission;
-use crate::units::{show_limit, show_time};
 
 /// An accepted solution that uses more than this fraction of its time limit may fail on a slower machine.
 const NEAR_THE_LIMIT: f64 = 0.6;
@@ -57,7 +57,7 @@ pub fn check_time_limits(engine: &Engine<'_>, submissions: &[Submission], result
             advice = "`grader audit` measures the solutions in full, and proposes a limit".to_owned();
             let message = format!(
                 "the time limit is too low for {}, which should be accepted; {advice}",
-                crate::text::list(timed_out)
+                crate::base::text::list(timed_out)
             );
             engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source));
         }

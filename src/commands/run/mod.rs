@@ -6,26 +6,27 @@
 
 mod margins;
 mod test_checks;
+pub mod unlisted;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
 
-use super::judging::{judge, report_results, retry_failures};
-use crate::cli::console::Console;
-use crate::cli::exit_status::ExitStatus;
-use crate::cli::flags::{DebuggingArgs, JudgingArgs, PathArgs, ReportArgs, SelectionArgs};
-use crate::cli::rerun::{rerun_command, saving_stress_command};
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{DebuggingArgs, JudgingArgs, PathArgs, ReportArgs, SelectionArgs};
+use super::cli::judging::{judge, report_results, retry_failures};
+use super::cli::rerun::{rerun_command, saving_stress_command};
+use super::watch::{self, WatchState};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::judge::PreparedProblem;
+use crate::judge::environment::{Environment, Options, Purpose};
+use crate::judge::schedule::Submission;
 use crate::model::{Event, Expectation, Problem, Program, Solution, Verdict};
 use crate::report::terminal;
-use crate::schedule::Submission;
-use crate::setup::{self, Environment, Options, Purpose};
-use crate::watch::{self, WatchState};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -57,7 +58,7 @@ pub fn plan(
     let mut submissions = Vec::new();
     for prepared in &problems {
         let problem = &prepared.problem;
-        environment.diagnostics.extend(setup::unlisted_solutions_warning(problem));
+        environment.diagnostics.extend(unlisted::unlisted_solutions_warning(problem));
         environment.diagnostics.extend(reason_to_skip(problem).map(|error| error.in_file(&problem.source)));
         submissions.extend(submissions_of(environment, prepared));
     }

@@ -6,13 +6,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::files::Hash;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::files::Hash;
+use crate::base::text;
+use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem, Worker};
 use crate::model::Event;
-use crate::schedule::{self, Submission};
-use crate::text;
 
 /// Generates and validates every input, even those that no solution will reach. Also warns of duplicate tests, and of
 /// tests that are in no group.

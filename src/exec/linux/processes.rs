@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::files;
-use crate::units::Size;
+use crate::base::files;
+use crate::base::units::Size;
 
 /// A `Process` is a snapshot of `/proc/PID/stat`.
 pub struct Process {

@@ -21,13 +21,13 @@ use tempfile::TempDir;
 use super::launcher_memory::{CHUNK_BYTES, LARGE_CHUNK_BYTES};
 use super::pause::PauseMeter;
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
-use crate::cancel::Cancel;
-use crate::error::{Context, Error, Result, reason};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Error, Result, reason};
+use crate::base::{files, platform, sync};
 use crate::exec::job::{Command, Job};
 use crate::exec::outcome::{Kill, Outcome};
 use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
 use crate::exec::{Interference, Sandbox};
-use crate::{files, platform, sync};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;

@@ -20,14 +20,14 @@ use super::processes::{self, Process};
 use super::protocol::{LauncherRequest, RunOrder};
 use super::sandbox::{self, Confiner};
 use super::spawn::StartedProgram;
+use crate::base::files;
+use crate::base::units::Size;
 use crate::exec::Usage;
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
 use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::{Exit, Interference, Kill, Outcome};
 use crate::exec::shortage::Shortage;
 use crate::exec::unix::messages;
-use crate::files;
-use crate::units::Size;
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const SAMPLES_PER_DISK_CHECK: u32 = 10;

@@ -25,7 +25,7 @@ pub use self::system::{
 };
 #[cfg(windows)]
 use self::windows as system;
-use crate::units::Size;
+use crate::base::units::Size;
 
 /// This is what a run has used, so far or in all. A measure is `None` if the system does not report it.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]

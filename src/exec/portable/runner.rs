@@ -12,10 +12,10 @@ use tempfile::TempDir;
 use super::Sandbox;
 use super::system::Spawner;
 use super::watchdog::{ErrorReader, Request, Watchdog};
-use crate::cancel::Cancel;
-use crate::error::{Context, Error, Result};
+use crate::base::cancel::Cancel;
+use crate::base::error::{Context, Error, Result};
+use crate::base::{files, platform, sync};
 use crate::exec::{Command, Interference, Job, Kill, Outcome};
-use crate::{files, platform, sync};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 

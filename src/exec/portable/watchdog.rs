@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 
 use super::Sample;
 use super::system::Process;
+use crate::base::units::Size;
+use crate::base::{files, sync};
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
 use crate::exec::job::task_cap;
 use crate::exec::outcome::Unmeasured;
 use crate::exec::{Exit, Interference, Kill, KillLimits, Outcome, Shortage, Usage};
-use crate::units::Size;
-use crate::{files, sync};
 
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(10);
 const SAMPLES_PER_DISK_CHECK: u32 = 10;

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::base::units::Size;
 use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::Exit;
 use crate::exec::shortage::{InheritedLimit, MIN_FREE_SPACE, Shortage};
-use crate::units::Size;
 
 /// Runtimes such as the JVM reserve several GiB of addresses that they never touch.
 const RESERVED_ADDRESSES: Size = Size::gib(8);

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use crate::diagnostic::Diagnostic;
-use crate::error::{Error, reason};
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, reason};
+use crate::base::files;
 
 /// With this argument, the grader's executable acts as a launcher, the process that starts programs for the grader.
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";

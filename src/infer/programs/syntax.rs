@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use tree_sitter::{ParseOptions, Parser};
 
-use crate::units::Size;
+use crate::base::units::Size;
 
 /// Whatever is nested deeper than this is dropped, so that walking the tree cannot overflow the stack.
 const MAX_DEPTH: usize = 120;
@@ -117,7 +117,7 @@ pub fn parse(source: &str, language: SourceLanguage) -> Option<Parsed> {
 /// Returns tree-sitter's own tree, or `None` if parsing takes too much time or memory.
 pub fn full_syntax_tree(source: &str, language: SourceLanguage) -> Option<tree_sitter::Tree> {
     let source = source.to_owned();
-    crate::platform::parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&source, language))
+    crate::base::platform::parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&source, language))
 }
 
 fn parse_in_time(source: &str, language: SourceLanguage) -> Option<tree_sitter::Tree> {

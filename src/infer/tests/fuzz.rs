@@ -5,7 +5,7 @@ use super::layouts::SHAPES;
 use super::programs::SOURCES;
 use super::statements::SPELLINGS;
 use super::*;
-use crate::fuzzing::property_config;
+use crate::base::fuzzing::property_config;
 
 const PIECES: [&str; 30] = [
     "",

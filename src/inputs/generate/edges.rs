@@ -4,10 +4,10 @@
 use std::collections::HashSet;
 
 use super::spread::distinct;
+use crate::base::random::Random;
 use crate::inputs::parents::Parents;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
-use crate::random::Random;
 
 /// An `Edge` joins two vertices, numbered from 0. Trees and simple graphs are built with the lower vertex first.
 pub type Edge = (usize, usize);

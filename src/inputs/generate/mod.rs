@@ -31,7 +31,7 @@ use super::schema::Schema;
 use super::shapes::{Shape, roles};
 use super::table::Table;
 use super::{generate, read, write};
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// No generated input may have more values than this.
 pub const MAX_VALUES: i128 = 30_000_000;

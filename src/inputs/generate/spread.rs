@@ -1,8 +1,8 @@
 //! This module has the distributions from which a variable's values are drawn, and the orders in which they are then
 //! arranged. Most distributions favour boundary values, because those expose the most bugs.
 
+use crate::base::random::Random;
 use crate::inputs::range::{ABSENT, Range};
-use crate::random::Random;
 
 /// A `Spread` is a probability distribution over a range of values.
 #[derive(Clone, Debug)]

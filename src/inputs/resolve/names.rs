@@ -1,8 +1,8 @@
 //! This module looks up the names of an input format, which constraints may write with subscripts, as in `A_i`.
 
+use crate::base::text::{closest, list};
 use crate::inputs::schema::Field;
 use crate::inputs::syntax::{Parsed, fail_at};
-use crate::text::{closest, list};
 
 /// This maps each declared name to its field, which is the value or the string that it stands for. The name of an array
 /// maps to the field of its elements.

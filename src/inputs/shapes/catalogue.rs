@@ -5,8 +5,8 @@ use super::patterns::Pattern;
 use super::roles::{self, Role};
 use super::values::skewed;
 use super::{Shape, name_of};
+use crate::base::random::Random;
 use crate::inputs::format::InputFormat;
-use crate::random::Random;
 
 /// Each list has the patterns for one kind of variable, starting with those that most often break a solution.
 const SIZES: &str = "max min middle sqrt powers small uniform";

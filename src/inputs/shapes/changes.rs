@@ -1,11 +1,11 @@
 //! This module makes small random changes to an input. They turn a regular input into a near miss, such as a palindrome
 //! with one wrong letter or a cycle that has been split in two.
 
+use crate::base::random::Random;
 use crate::inputs::format::InputFormat;
 use crate::inputs::generate::uniform;
 use crate::inputs::read::is_valid_table;
 use crate::inputs::table::Table;
-use crate::random::Random;
 
 /// A change is left out if this many tries in a row break a constraint.
 const TRIES_PER_CHANGE: usize = 6;

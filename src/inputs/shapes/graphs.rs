@@ -2,10 +2,10 @@
 //! the one that closes a cycle leads to a higher vertex.
 
 use super::patterns::{GraphPattern, Pattern};
+use crate::base::random::Random;
 use crate::inputs::generate::Edge;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
-use crate::random::Random;
 
 /// Returns the tree that a pattern is built on, as an edge to each vertex but the first from its parent.
 pub fn tree(pattern: GraphPattern, vertices: usize) -> Vec<Edge> {

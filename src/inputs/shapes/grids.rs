@@ -2,9 +2,9 @@
 
 use super::patterns::{GridPattern, ValuePattern};
 use super::values::{Position, value_at};
+use crate::base::random::Random;
 use crate::inputs::range::Range;
 use crate::inputs::schema::Kind;
-use crate::random::Random;
 
 /// These are the usual symbols for open cells and for walls, the likeliest first.
 const OPEN_SYMBOLS: &str = ".0_Oo-L";

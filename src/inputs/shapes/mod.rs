@@ -24,7 +24,7 @@ use self::roles::Role;
 use super::format::InputFormat;
 use super::levels::Scale;
 use super::schema::{Kind, Slot};
-use crate::text::{closest, list};
+use crate::base::text::{closest, list};
 
 const SIZE_CAP: &str = "max-size";
 const VALUE_CAP: &str = "max-value";

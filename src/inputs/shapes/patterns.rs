@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::roles::Role;
+use crate::base::text::{closest, list};
 use crate::inputs::range::LARGEST_VALUE;
-use crate::text::{closest, list};
 
 /// A `Pattern` is written as a kind and any modifiers, as in `path+flipped`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,11 +1,11 @@
 //! This module makes numbers and characters that follow a pattern. A character is an index into its alphabet.
 
 use super::patterns::ValuePattern;
+use crate::base::random::Random;
 use crate::inputs::brackets::Brackets;
 use crate::inputs::generate::uniform;
 use crate::inputs::primes::is_prime;
 use crate::inputs::range::Range;
-use crate::random::Random;
 
 /// These are the limits of integer types and of exact floats, their square roots, and the usual moduli and infinities.
 const LIMITS: [i128; 16] = [

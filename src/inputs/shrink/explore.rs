@@ -5,10 +5,10 @@
 
 use super::cuts::{Cut, IndexHandling};
 use super::{AfterSuccess, Shrinker};
+use crate::base::random::Random;
 use crate::inputs::generate;
 use crate::inputs::levels::Scale;
 use crate::inputs::table::Table;
-use crate::random::Random;
 
 /// Guessing is skipped for an input with more values than this, because a guess would be too unlikely to fail.
 const MAX_VALUES: usize = 200;

@@ -204,7 +204,7 @@ impl Tokens {
         }
         // A short name before a bracket is a product, as in `N(N-1)`. A longer one is probably a misspelt function.
         if name.len() > 2 && *self.peek() == Token::Symbol('(') && !self.is_at_index_range() {
-            let help = crate::text::closest(&name, FUNCTIONS).map_or_else(
+            let help = crate::base::text::closest(&name, FUNCTIONS).map_or_else(
                 || format!("use one of {}", FUNCTIONS.join(", ")),
                 |suggestion| format!("did you mean `{suggestion}`?"),
             );

@@ -59,7 +59,7 @@ pub fn any_format() -> impl Strategy<Value = (&'static str, &'static str)> {
 }
 
 proptest! {
-    #![proptest_config(crate::fuzzing::property_config(800))]
+    #![proptest_config(crate::base::fuzzing::property_config(800))]
 
     #[test]
     fn whatever_is_generated_is_valid(
@@ -95,7 +95,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::fuzzing::property_config(100))]
+    #![proptest_config(crate::base::fuzzing::property_config(100))]
 
     #[test]
     fn whatever_is_tried_while_shrinking_is_valid((layout, constraints) in any_format(), seed in any::<u64>()) {

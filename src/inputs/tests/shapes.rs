@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::properties::{FORMATS, LATER_FORMATS, any_format};
 use super::{format, oracle};
+use crate::base::random::Random;
 use crate::inputs::{Catalogue, Shape};
-use crate::random::Random;
 
 const LIST: (&str, &str) = ("N\nA[N]", "1 <= N <= 6; 0 <= A <= 50");
 const CASES: (&str, &str) = ("T\nrepeat T {\nN\nA[N]\n}", "1 <= T <= 3; 1 <= N <= 4; sum(N) <= 4; 1 <= A <= 9");
@@ -125,7 +125,7 @@ fn parents_and_brackets_are_checked_and_shrunk() {
 }
 
 proptest! {
-    #![proptest_config(crate::fuzzing::property_config(600))]
+    #![proptest_config(crate::base::fuzzing::property_config(600))]
 
     #[test]
     fn fuzz_whatever_shape_a_search_picks_is_valid_and_can_be_typed((layout, constraints) in any_format(), seed in any::<u64>()) {

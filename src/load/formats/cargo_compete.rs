@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::yaml::Yaml;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{files, units};
 use crate::load::converted::Converted;
 use crate::load::{FORMAT_VERSION, Loader, Settings, problem_toml};
 use crate::model::{CompareMode, Problem, Test, Tolerance};
-use crate::{files, units};
 
 pub fn load(loader: &Loader<'_>, file: &Path, settings: &Settings) -> Result<Problem> {
     let yaml = Yaml::read(file, loader.diagnostics)?;

@@ -9,12 +9,12 @@ use toml::{Table, Value};
 
 use super::package::{FAILURES, Package, expect_verdicts};
 use super::unknown_words::unknown_word;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::units::Size;
 use crate::load::toml_file::{METADATA_LIMIT, TomlFile, read_text};
 use crate::model::{Expectation, Helper, Program, Protocol, Referee, Solution, Test, Verdict};
-use crate::units::Size;
 
 pub const FILE_NAME: &str = "info.toml";
 const KEYS: [&str; 8] = ["title", "timelimit", "forum", "checker", "verifier", "tests", "solutions", "params"];

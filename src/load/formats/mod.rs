@@ -22,9 +22,9 @@ use self::profiles::PackageProfiles;
 pub use self::testcase_ac::candidates_in;
 use super::Settings;
 use super::loader::Loader;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
 use crate::model::{PackageTraits, Problem};
 
 /// A zip that holds one of these files is a package.

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use super::profiles::PackageProfiles;
 use super::yaml;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::units::Size;
 use crate::load::groups::MAX_GROUPS;
 use crate::load::loader::Loader;
 use crate::model::{Expectation, Problem, Program, Verdict};
-use crate::units::Size;
 
 pub const MAX_TESTS: usize = 100_000;
 
@@ -28,7 +28,7 @@ pub struct Package<'a> {
 
 impl Package<'_> {
     /// Makes an error that points at the package's main file.
-    pub fn error(&self, message: impl Into<String>, help: &str) -> crate::error::Error {
+    pub fn error(&self, message: impl Into<String>, help: &str) -> crate::base::error::Error {
         Diagnostic::error(message).in_file(&self.problem.source).help(help).into()
     }
 

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::files;
+use crate::base::files;
 use crate::model::{Language, Packaging, Profile, Program};
 
 /// These are a package's own copies of two profiles, which its reader changes as it goes.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::package::{FAILURES, Package};
 use super::yaml::Yaml;
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::{files, platform, text};
 use crate::load::unused_files;
 use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solution, Test};
-use crate::{files, platform, text};
 
 pub const FILE_NAME: &str = "metadata.yaml";
 /// testcase.ac runs each generator this many times when it checks a problem.

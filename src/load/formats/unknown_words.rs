@@ -1,8 +1,8 @@
 //! This module words the messages about unknown keys and values in a package, which is a problem in another tool's
 //! format.
 
-use crate::diagnostic::Diagnostic;
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 
 /// If one of these is misspelt, going on without it could change a verdict.
 const KEYS_THAT_JUDGE: [&str; 10] = [

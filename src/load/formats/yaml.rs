@@ -7,8 +7,8 @@ use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
 use super::unknown_words::unknown_word;
-use crate::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::error::{Error, Result};
+use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};
+use crate::base::error::{Error, Result};
 use crate::load::toml_file::{METADATA_LIMIT, read_text};
 
 /// A `Yaml` is a value in a YAML file, with its file and key for error messages. An absent key gives a null value.
@@ -145,7 +145,7 @@ impl Yaml {
         Diagnostic::error(format!(
             "{} must be {wanted}, and is {}",
             self.key,
-            crate::text::clip(&self.value.to_string(), 60)
+            crate::base::text::clip(&self.value.to_string(), 60)
         ))
         .in_file(&self.file)
         .into()

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::contents::Report;
 use super::json;
+use crate::base::text::Excerpt;
 use crate::model::{Author, NearMiss, SourceText, SubmissionResult, TestResult, Verdict};
-use crate::text::Excerpt;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
@@ -126,7 +126,7 @@ fn row(result: &SubmissionResult, problem_index: usize) -> Value {
 
 fn source(source: &SourceText) -> Value {
     let start: String = source.text.chars().take(MAX_SOURCE_CHARACTERS).collect();
-    json!({ "name": source.name, "text": crate::text::escape_lines(start.as_bytes()), "whole": start.len() == source.text.len() })
+    json!({ "name": source.name, "text": crate::base::text::escape_lines(start.as_bytes()), "whole": start.len() == source.text.len() })
 }
 
 /// Makes the details of a failed test. To keep the page small, the input is stored once for all submissions in

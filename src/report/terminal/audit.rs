@@ -1,10 +1,10 @@
 //! This module shows what `grader audit` has found in a problem.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, label, plain, styled, verdict};
-use crate::files::display_path;
+use crate::base::files::display_path;
+use crate::base::text::{Excerpt, count, list};
+use crate::base::units::show_limit;
 use crate::model::{AuditResult, MutantCounts, Weakness, WeaknessKind};
-use crate::text::{Excerpt, count, list};
-use crate::units::show_limit;
 
 /// Without `--verbose`, this many weaknesses of each kind are shown.
 const SHOWN_OF_A_KIND: usize = 4;
@@ -44,8 +44,8 @@ pub fn audit_result(page: &mut Page, result: &AuditResult, is_first: bool, verbo
     let by_hand = result.weaknesses.iter().filter(|weakness| weakness.remedy.is_some()).count();
     let by_saving = result.weaknesses.len() - by_hand;
     if let Some(first) = result.saved.first() {
-        let names = list(result.saved.iter().map(|file| crate::files::stem_of(file)));
-        page.line([label("saved"), plain(format!("{names}, in {}/", display_path(crate::files::parent(first))))]);
+        let names = list(result.saved.iter().map(|file| crate::base::files::stem_of(file)));
+        page.line([label("saved"), plain(format!("{names}, in {}/", display_path(crate::base::files::parent(first))))]);
     }
     let found =
         format!("{} {}", result.weaknesses.len(), if result.weaknesses.len() == 1 { "weakness" } else { "weaknesses" });

@@ -7,11 +7,13 @@ use super::diff::diff;
 use super::failure::trailing_details;
 use super::growth::growth;
 use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
-use crate::files::display_path;
+use crate::base::files::display_path;
+use crate::base::text::{count, escape_lines, list};
+use crate::base::units::{Size, show_limit, show_time};
 use crate::infer::Boldness;
-use crate::model::{CostlyInput, Counterexample, InferredInput, Limits, StressResult, UsualAnswer, Verdict};
-use crate::text::{count, escape_lines, list};
-use crate::units::{Size, show_limit, show_time};
+use crate::model::{Counterexample, Limits, Verdict};
+use crate::search::formats::InferredInput;
+use crate::search::results::{CostlyInput, StressResult, UsualAnswer};
 
 const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 8;

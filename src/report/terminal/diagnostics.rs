@@ -4,9 +4,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, Page, RED, YELLOW, plain, styled};
-use crate::diagnostic::{Diagnostic, Level};
-use crate::files::display_path;
-use crate::text::escape;
+use crate::base::diagnostic::{Diagnostic, Level};
+use crate::base::files::display_path;
+use crate::base::text::escape;
 
 /// At most this many characters of a long line are shown before the position that the caret points at.
 const CHARACTERS_BEFORE_CARET: usize = 40;
@@ -30,7 +30,7 @@ pub fn diagnostic(page: &mut Page, diagnostic: &Diagnostic) {
         styled(style, word),
         plain(": "),
         styled(BOLD, file),
-        plain(crate::text::clip(&diagnostic.message, 2000)),
+        plain(crate::base::text::clip(&diagnostic.message, 2000)),
     ]);
     if let Some(place) = diagnostic.place.as_ref().filter(|place| !place.line_text.trim().is_empty()) {
         let skipped = place.column.saturating_sub(CHARACTERS_BEFORE_CARET + 1);

@@ -5,9 +5,9 @@ use super::counterexample::labelled_text;
 use super::diff::diff;
 use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled, verdict};
 use super::whole_test::{is_small, labelled_whole, outputs};
-use crate::files::display_path;
+use crate::base::files::display_path;
+use crate::base::text::last_lines;
 use crate::model::{Cause, Diagnosis, FailureDetails, NearMiss, SubmissionResult, TestResult, TranscriptLine, Verdict};
-use crate::text::last_lines;
 
 const COMPILER_LINES: usize = 16;
 const OUTPUT_LINES: usize = 4;
@@ -83,7 +83,7 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
         .collect();
     for line in &shown {
         // An editor can follow `file:line:column` only at the very start of a line.
-        page.line([plain(crate::text::clip(line, page.width * 2))]);
+        page.line([plain(crate::base::text::clip(line, page.width * 2))]);
     }
     if shown.len() < lines.len() {
         page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);

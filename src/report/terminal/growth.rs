@@ -1,9 +1,9 @@
 //! This module shows how the time of a slow submission grows with the size of the input, as a sentence and a bar chart.
 
 use super::page::{CYAN, DIM, Page, label, plain, styled};
-use crate::model::{Growth, GrowthLaw};
-use crate::text::list;
-use crate::units::show_time;
+use crate::base::text::list;
+use crate::base::units::show_time;
+use crate::search::results::{Growth, GrowthLaw};
 
 const LONGEST_BAR: f64 = 30.0;
 

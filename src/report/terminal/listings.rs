@@ -2,10 +2,10 @@
 //! It also has the status lines of `--watch` and `listen`.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
-use crate::files::display_path;
+use crate::base::files::display_path;
+use crate::base::text::count;
+use crate::base::units::show_limit;
 use crate::model::{Check, MachineReport, ProblemSummary, Regenerated, Validation};
-use crate::text::count;
-use crate::units::show_limit;
 
 pub fn problems(page: &mut Page, problems: &[ProblemSummary]) {
     let titles = ["problem", "time", "memory", "tests", "aliases", "title"];

@@ -2,19 +2,17 @@
 //! caller prints. Styles are always written, and the output stream removes them where they are unwanted.
 
 mod audit;
-mod class;
 mod counterexample;
 mod diagnostics;
 mod diff;
 mod failure;
 mod growth;
 mod listings;
-mod page;
+pub mod page;
 mod results;
 mod whole_test;
 
 pub use self::audit::audit_result;
-pub use self::class::{grade_changes, gradebook};
 pub use self::counterexample::{counterexample, explanation, stress_result};
 pub use self::diagnostics::{diagnostic, urgent_warnings};
 pub use self::failure::{compile_error, diagnosis, failed_test, failure};

@@ -4,17 +4,17 @@
 //! the expected verdict in a way that the grader does not recognise.
 
 use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
+use crate::base::text::{self, count};
+use crate::base::units::{show_score, show_time};
 use crate::model::{
     BuildVariant, GroupResult, Language, Problem, Program, SubmissionResult, TestResult, Usage, Verdict,
 };
-use crate::text::{self, count};
-use crate::units::{show_score, show_time};
 
 /// Shows the submission, the problem that was picked for it, and the limits in force.
 pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: Option<&Language>) {
     let title = if problem.about.title.is_empty() { String::new() } else { format!(" ({})", problem.about.title) };
     let name = if problem.source.is_dir() {
-        format!("the tests in {}/", crate::files::display_path(&problem.folder))
+        format!("the tests in {}/", crate::base::files::display_path(&problem.folder))
     } else {
         problem.id.clone()
     };

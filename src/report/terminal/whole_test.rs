@@ -4,9 +4,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failure::{dialogue, hints};
 use super::page::{BOLD, DIM, GREEN, Page, RED, label, plain, styled, verdict};
+use crate::base::text::Excerpt;
+use crate::base::units::show_time;
 use crate::model::{Diagnosis, Execution, Limits, TestResult, TestTexts, Usage, Verdict};
-use crate::text::Excerpt;
-use crate::units::show_time;
 
 /// A failed test is shown whole without being asked for if its input and its outputs have at most this many lines.
 const SMALL_INPUT_LINES: usize = 30;

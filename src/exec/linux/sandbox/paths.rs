@@ -18,9 +18,9 @@ use landlock::{
 use rustix::fs::FileType;
 
 use super::settings::Sandbox;
+use crate::base::files;
 use crate::exec::job::SandboxLevel;
 use crate::exec::linux::protocol::RunOrder;
-use crate::files;
 
 /// Later versions of Landlock's ABI add no file restriction that seccomp does not already provide.
 const NEWEST_FILE_ABI: u32 = 3;

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::bpf;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::exec::job::{Command, ReadingRules, SandboxLevel};
 
 /// `Layers` lists the sandboxing features that this kernel offers.

@@ -20,8 +20,8 @@ use super::bpf::{Argument, Filter, argument_is};
 use super::calls::legacy;
 use super::decision::Decision;
 use super::program_memory::read_path;
-use crate::files;
-use crate::units::Size;
+use crate::base::files;
+use crate::base::units::Size;
 
 const SHARED_MEMORY: &str = "/dev/shm";
 const TMP: &str = "/tmp";

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::ProcessUsage;
-use crate::units::Size;
+use crate::base::units::Size;
 
 /// `ru_maxrss` counts bytes here.
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1;

@@ -21,7 +21,7 @@ struct ProcessUsage {
     pid: i32,
     cpu: std::time::Duration,
     /// Pages that several processes share are not counted in full for each.
-    memory: crate::units::Size,
+    memory: crate::base::units::Size,
     threads: usize,
 }
 

@@ -13,12 +13,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::inspection::processes_in_group;
 use super::launcher::{Ending, Order, Started};
-use crate::error::{Context, Result};
+use crate::base::error::{Context, Result};
+use crate::base::platform;
+use crate::base::units::Size;
 use crate::exec::portable::Sample;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
 use crate::exec::{Exit, Job};
-use crate::platform;
-use crate::units::Size;
 
 /// A `Spawner` keeps a launcher from one run to the next.
 #[derive(Default)]

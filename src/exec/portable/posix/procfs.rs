@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::ProcessUsage;
-use crate::files;
-use crate::units::Size;
+use crate::base::files;
+use crate::base::units::Size;
 
 /// `ru_maxrss` counts KiB here.
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1024;

@@ -15,9 +15,9 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
 
+use crate::base::units::Size;
 use crate::exec::KillLimits;
 use crate::exec::job::task_cap;
-use crate::units::Size;
 
 /// A job's own memory limit counts pages that were asked for and never touched, which a judge does not. So it is this
 /// much higher than the cap, and only protects the machine.

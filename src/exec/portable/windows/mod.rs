@@ -18,10 +18,10 @@ use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM
 
 pub use self::process::{Process, Spawner};
 pub use self::statuses::describe_signal;
+use crate::base::platform;
+use crate::base::units::Size;
 use crate::exec::shortage::MIN_FREE_SPACE;
 use crate::exec::{Exit, KillLimits, Shortage};
-use crate::platform;
-use crate::units::Size;
 
 /// Windows needs no launcher, since it measures each process by itself.
 pub fn serve_if_launcher(_role: &OsStr) -> Option<ExitCode> {

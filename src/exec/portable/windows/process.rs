@@ -19,11 +19,11 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::job_object::JobObject;
-use crate::diagnostic::Diagnostic;
-use crate::error::{Context, Error, Result, reason};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Context, Error, Result, reason};
+use crate::base::units::Size;
 use crate::exec::portable::Sample;
 use crate::exec::{Exit, Job};
-use crate::units::Size;
 
 /// A killed process holds on to its files for a moment, and is waited for this long.
 const TIME_TO_DIE: Duration = Duration::from_secs(2);

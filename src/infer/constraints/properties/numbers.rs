@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{Property, Proposer, by_support};
+use crate::base::text;
 use crate::infer::layout::Role;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::{Subject, Type};
-use crate::text;
 
 const MAX_LISTED_VALUES: usize = 10;
 /// Prices and scores are often multiples of these.

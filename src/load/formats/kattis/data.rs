@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
 use super::programs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
-use crate::files::{self, FolderVisits};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, FolderVisits};
 use crate::load::formats::package::{MAX_TESTS, Package};
 use crate::load::formats::yaml::Yaml;
-use crate::load::walk::relative_name;
-use crate::load::{unused_files, walk};
+use crate::load::unused_files;
+use crate::load::walk::{self, relative_name};
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
 const MAX_DEPTH: usize = 20;

@@ -5,7 +5,7 @@
 
 use super::data::TestFolder;
 use super::programs;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::load::formats::package::Package;
 use crate::model::{GradedGroup, GroupMember, Program};
 

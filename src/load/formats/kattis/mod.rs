@@ -17,11 +17,11 @@ use std::time::Duration;
 use self::metadata::Metadata;
 use super::package::Package;
 use super::yaml::Yaml;
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::error::Result;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::{files, text};
 use crate::load::toml_file::METADATA_LIMIT;
 use crate::model::{DerivedTime, Helper, Problem, Program, Protocol, Referee};
-use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.yaml";
 /// These words are allowed in `type` and `validation`.

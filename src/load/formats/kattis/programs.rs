@@ -3,11 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{files, text};
 use crate::load::formats::package::Package;
 use crate::load::formats::yaml::Yaml;
 use crate::model::{Language, Program};
-use crate::{files, text};
 
 /// This maps the format's language codes to the grader's names, where the two differ.
 const LANGUAGE_NAMES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];

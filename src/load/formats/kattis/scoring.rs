@@ -7,7 +7,7 @@
 use super::data::TestFolder;
 use super::graders;
 use super::metadata::Metadata;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::load::formats::package::Package;
 use crate::load::formats::yaml::Yaml;
 use crate::load::groups::add_transitive_dependencies;

@@ -11,8 +11,8 @@ use globset::GlobBuilder;
 
 use super::metadata::Metadata;
 use super::programs;
-use crate::diagnostic::Diagnostic;
-use crate::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
 use crate::load::formats::package::{Package, expect_verdicts};
 use crate::load::formats::unknown_words::suggestion;
 use crate::load::formats::yaml::Yaml;

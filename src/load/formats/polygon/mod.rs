@@ -7,13 +7,13 @@ use std::path::PathBuf;
 use roxmltree::{Document, Node};
 
 use super::package::{FAILURES, Package, expect_verdicts};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::error::Result;
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::error::Result;
+use crate::base::units::Size;
+use crate::base::{files, text};
 use crate::load::referees::check_file_name;
 use crate::load::toml_file::read_text;
 use crate::model::{Expectation, Helper, Program, Protocol, Referee, Solution, Verdict};
-use crate::units::Size;
-use crate::{files, text};
 
 pub const FILE_NAME: &str = "problem.xml";
 const XML_SIZE_LIMIT: Size = Size::mib(16);

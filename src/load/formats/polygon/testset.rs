@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use roxmltree::Node;
 
 use super::{elements_at, program};
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::units::Size;
 use crate::load::formats::package::Package;
 use crate::load::groups::add_transitive_dependencies;
 use crate::load::unused_files;
 use crate::model::{Group, Helper, Program, ScoreScale, Scoring, Test, TestOptions};
-use crate::units::Size;
 
 /// At most this many of the tests' generator commands are kept for making random inputs, as `stress` does.
 const MAX_GENERATORS: usize = 30;

@@ -1,0 +1,217 @@
+//! This module converts a test file of any size to clean text, which is UTF-8 with LF line ends and a final newline.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+
+use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8};
+
+use super::decode::{SAMPLE_BYTES, encoding_of, is_converted, unicode_form_of};
+use crate::base::files::{ReadFrom, read_range};
+
+const CHUNK: usize = 64 * 1024;
+
+/// This records the ways in which a text file differs from UTF-8 with LF line ends and a final newline. A binary file
+/// has no issues, because it is used as it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TextIssues {
+    /// This is the encoding to convert from. UTF-8 here means that there is a byte-order mark to remove.
+    encoding: Option<&'static Encoding>,
+    carriage_returns: bool,
+    /// This is true if the file has CRs but no LF, so each CR ends a line.
+    cr_line_ends: bool,
+    /// This is true if the last line does not end with a newline.
+    lacks_final_newline: bool,
+}
+
+impl TextIssues {
+    pub fn of(file: &File) -> io::Result<Self> {
+        let (mut unicode_form, mut last) = (None, None);
+        let (mut has_cr, mut has_lf, mut has_nul) = (false, false, false);
+        let (mut offset, mut first_non_ascii) = (0, None);
+        for_each_chunk(file, |chunk| {
+            if last.is_none() {
+                unicode_form = unicode_form_of(chunk);
+            }
+            has_cr = has_cr || memchr::memchr(b'\r', chunk).is_some();
+            has_lf = has_lf || memchr::memchr(b'\n', chunk).is_some();
+            has_nul = has_nul || memchr::memchr(0, chunk).is_some();
+            if first_non_ascii.is_none() && !chunk.is_ascii() {
+                first_non_ascii = Some(offset + Encoding::ascii_valid_up_to(chunk) as u64);
+            }
+            offset += chunk.len() as u64;
+            last = chunk.last().copied();
+            Ok(())
+        })?;
+        let encoding = match unicode_form {
+            Some(encoding) if decodes(file, encoding, |text| !text.contains('\0'))? => Some(encoding),
+            // A NUL byte outside UTF-16 means that the file is binary.
+            _ if has_nul => return Ok(Self::default()),
+            _ => first_non_ascii.map(|start| legacy_encoding(file, start)).transpose()?.flatten(),
+        };
+        let is_utf16 = encoding.is_some_and(|encoding| !encoding.is_ascii_compatible());
+        Ok(Self {
+            encoding,
+            carriage_returns: has_cr,
+            cr_line_ends: has_cr && !has_lf,
+            lacks_final_newline: !is_utf16 && last.is_some_and(|byte| byte != b'\n'),
+        })
+    }
+
+    pub fn is_clean(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Returns whether the file must be cleaned before it is compared, because it would otherwise compare differently.
+    pub fn must_clean_before_comparing(self) -> bool {
+        self.cr_line_ends || self.encoding.is_some_and(|encoding| encoding != UTF_8)
+    }
+
+    /// Describes the issue that is worth telling the user about, if there is one.
+    pub fn description(self) -> Option<&'static str> {
+        match self.encoding {
+            Some(encoding) if encoding == UTF_8 => Some("a byte-order mark"),
+            Some(encoding) if encoding == EUC_KR => Some("CP949 text"),
+            Some(_) => Some("UTF-16 text"),
+            None if self.cr_line_ends => Some("CR line ends"),
+            None if self.carriage_returns => Some("CRLF line ends"),
+            None => None,
+        }
+    }
+}
+
+/// Copies the file to `out` with each CRLF turned into LF, and changes nothing else.
+pub fn write_without_crlf(file: &File, mut out: impl Write) -> io::Result<()> {
+    let (mut has_pending_cr, mut kept) = (false, Vec::new());
+    for_each_chunk(file, |chunk| {
+        kept.clear();
+        for &byte in chunk {
+            if has_pending_cr && byte != b'\n' {
+                kept.push(b'\r');
+            }
+            has_pending_cr = byte == b'\r';
+            if !has_pending_cr {
+                kept.push(byte);
+            }
+        }
+        out.write_all(&kept)
+    })?;
+    out.write_all(if has_pending_cr { b"\r" } else { b"" })
+}
+
+/// Copies the file to `out`, correcting the issues that `TextIssues::of` found in it.
+pub fn write_clean(file: &File, issues: TextIssues, out: &mut impl Write) -> io::Result<()> {
+    // A CR is held back until the next byte, which may be in the next chunk, shows whether it is part of a line end.
+    let mut has_pending_cr = false;
+    let mut at_line_start = true;
+    let mut cleaned = Vec::new();
+    let mut write = |chunk: &[u8]| {
+        cleaned.clear();
+        for &byte in chunk {
+            let byte = if issues.cr_line_ends && byte == b'\r' { b'\n' } else { byte };
+            if has_pending_cr && byte != b'\n' && byte != b'\r' {
+                cleaned.push(b'\r');
+            }
+            has_pending_cr = byte == b'\r';
+            if !has_pending_cr {
+                cleaned.push(byte);
+                at_line_start = byte == b'\n';
+            }
+        }
+        out.write_all(&cleaned)
+    };
+    match issues.encoding {
+        Some(encoding) => drop(for_each_text(file, encoding, |text| write(text.as_bytes()))?),
+        None => for_each_chunk(file, write)?,
+    }
+    if at_line_start { Ok(()) } else { out.write_all(b"\n") }
+}
+
+/// Returns the encoding to convert from, if any, for a file with no byte-order mark. The file is ASCII up to `start`.
+fn legacy_encoding(file: &File, start: u64) -> io::Result<Option<&'static Encoding>> {
+    let encoding = encoding_of(&read_range(file, start.saturating_sub(1), SAMPLE_BYTES)?);
+    let is_wanted = encoding != UTF_8 && encoding.is_ascii_compatible() && is_converted(encoding);
+    Ok((is_wanted && decodes(file, encoding, |_| true)?).then_some(encoding))
+}
+
+/// Returns whether the whole file is valid in the encoding, and `accept` approves of every decoded piece.
+fn decodes(file: &File, encoding: &'static Encoding, accept: impl Fn(&str) -> bool) -> io::Result<bool> {
+    let mut accepted = true;
+    let valid = for_each_text(file, encoding, |text| {
+        accepted &= accept(text);
+        Ok(())
+    })?;
+    Ok(valid && accepted)
+}
+
+/// Decodes the file, and passes each piece to `consume`. Returns whether the whole file was valid in the encoding.
+fn for_each_text(
+    file: &File,
+    encoding: &'static Encoding,
+    mut consume: impl FnMut(&str) -> io::Result<()>,
+) -> io::Result<bool> {
+    let mut decoder = encoding.new_decoder_with_bom_removal();
+    let mut text = String::with_capacity(CHUNK * 3 + 16);
+    let mut valid = true;
+    let mut feed = |chunk: &[u8], last: bool| {
+        text.clear();
+        valid = valid
+            && decoder.decode_to_string_without_replacement(chunk, &mut text, last).0 == DecoderResult::InputEmpty;
+        consume(&text)
+    };
+    for_each_chunk(file, |chunk| feed(chunk, false))?;
+    feed(&[], true)?;
+    Ok(valid)
+}
+
+fn for_each_chunk(file: &File, mut consume: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<()> {
+    let mut buffer = vec![0; CHUNK.min(file.metadata()?.len() as usize + 1)];
+    let mut reader = ReadFrom(file, 0);
+    loop {
+        match reader.read(&mut buffer)? {
+            0 => return Ok(()),
+            count => consume(&buffer[..count])?,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(bytes).unwrap();
+        let issues = TextIssues::of(&file).unwrap();
+        if issues.is_clean() {
+            return bytes.to_vec();
+        }
+        let mut out = Vec::new();
+        write_clean(&file, issues, &mut out).unwrap();
+        out
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_text() {
+        let clean = "1 2\n안녕\n".repeat(20_000);
+        let windows = clean.replace('\n', "\r\n");
+        let utf16: Vec<u8> = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let variants = [
+            windows.as_bytes(),
+            &utf16,
+            &EUC_KR.encode(&windows).0,
+            clean.trim_end().as_bytes(),
+            windows.trim_end_matches('\n').as_bytes(),
+        ]
+        .map(<[u8]>::to_vec);
+        for bytes in variants.into_iter().chain([format!("\u{feff}{clean}").into(), clean.replace('\n', "\r").into()]) {
+            assert!(cleaned(&bytes) == clean.as_bytes());
+        }
+    }
+
+    #[test]
+    fn other_bytes_stay_as_they_are() {
+        for bytes in [&b""[..], b"\0\x01\r\n\x02", b"caf\xe9\n", b"\xe9\xe8\n", b"\xff\xfe\n", b"a\rb\n"] {
+            assert_eq!(cleaned(bytes), bytes);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! A class's scores, and the tables that are written of them.
+
+use std::io::{self, Write};
+
+use crate::model::{Account, Status, SubmissionResult, Verdict};
+use crate::report::csv::{CsvTable, score, without_formulas};
+
+/// A `Gradebook` holds a class's scores. It leaves out the details of each test, so that it stays small.
+#[derive(Default)]
+pub struct Gradebook {
+    pub problems: Vec<String>,
+    pub students: Vec<GradebookRow>,
+}
+
+pub struct GradebookRow {
+    pub name: String,
+    pub account: Account,
+    /// There is one mark for each of the gradebook's problems.
+    pub marks: Vec<Mark>,
+}
+
+/// This is a score that differs from that of the previous run. `None` stands for no score.
+pub struct GradeChange {
+    pub student: String,
+    pub problem: String,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+}
+
+/// A `Mark` is one student's result on one problem.
+pub struct Mark {
+    pub status: Status,
+    pub verdict: Verdict,
+    /// This is `None` if the work could not be judged.
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub needs_a_decision: bool,
+    pub is_late: bool,
+    pub is_overridden: bool,
+    pub has_points_by_hand: bool,
+}
+
+impl Gradebook {
+    /// Records a result. All the results of one student must be added consecutively, with the problems in the same
+    /// order.
+    pub fn add(&mut self, result: &SubmissionResult) {
+        let Some(author) = &result.author else { return };
+        if !self.problems.contains(&result.problem) {
+            self.problems.push(result.problem.clone());
+        }
+        let mark = Mark {
+            status: author.status,
+            verdict: result.verdict,
+            score: result.grade(),
+            max_score: result.max_score,
+            needs_a_decision: author.needs_a_decision(),
+            is_late: author.lateness.is_some(),
+            is_overridden: author.by_hand.is_some(),
+            has_points_by_hand: author.has_points_by_hand(),
+        };
+        match self.students.last_mut() {
+            Some(row) if row.name == author.student => row.marks.push(mark),
+            _ => self.students.push(GradebookRow {
+                name: author.student.clone(),
+                account: author.account.clone(),
+                marks: vec![mark],
+            }),
+        }
+    }
+}
+
+impl GradebookRow {
+    /// Returns the sum of the scores, or `None` if any of them is missing.
+    pub fn total(&self) -> Option<f64> {
+        self.marks.iter().map(|mark| mark.score).sum()
+    }
+
+    pub fn needs_a_decision(&self) -> bool {
+        self.marks.iter().any(|mark| mark.needs_a_decision)
+    }
+
+    pub fn has_handed_in_nothing(&self) -> bool {
+        self.marks
+            .iter()
+            .all(|mark| mark.status == Status::Missing && !mark.needs_a_decision && !mark.has_points_by_hand)
+    }
+}
+
+/// Writes a row for each student, with the score on each problem and the total.
+pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = CsvTable::new(out)?;
+    table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
+    for row in &gradebook.students {
+        let scores = row.marks.iter().map(|mark| mark.score).chain([row.total()]).map(score);
+        table.row(&[row.name.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
+    }
+    table.flush()
+}
+
+/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed
+/// only if it would be a formula.
+pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
+    // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
+    let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
+    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
+    let guarded =
+        |cell: &String| match cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) {
+            true => cell.clone(),
+            false => without_formulas(cell),
+        };
+    rows.iter().try_for_each(|row| table.write_record(row.iter().map(guarded)))?;
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
+}

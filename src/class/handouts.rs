@@ -1,0 +1,208 @@
+//! This module writes the files for a class: the table of grades, each student's feedback, and the files that go back
+//! into a course site or on to other tools.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{Cursor, Write};
+use std::path::{Component, Path};
+
+use serde::{Deserialize, Serialize};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::gradebook::{self, Gradebook};
+use super::{feedback, gradescope};
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::files::{self, Hash, IfPresent, PendingWrite};
+use crate::base::{platform, text};
+use crate::model::SubmissionResult;
+use crate::report::records::Results;
+
+pub const GRADES: &str = "grades.csv";
+pub const IMPORT: &str = "import.csv";
+const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
+
+/// This says what is to be written, apart from the grades and the feedback.
+pub struct Handouts {
+    pub reveals_tests: bool,
+    pub has_sources: bool,
+    pub has_gradescope_results: bool,
+    /// These are the rows of the roster, with the grades filled in.
+    pub import: Option<Vec<Vec<String>>>,
+}
+
+const MANIFEST: &str = ".written.json";
+/// The manifest has this name while its files are being put in place. If a run finds one, the last run was cut off.
+const UNFINISHED_MANIFEST: &str = ".writing.json";
+const MANIFEST_VERSION: u32 = 1;
+
+/// The manifest holds the hash of each file as the grader wrote it, so that a teacher's edits are noticed.
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    files: BTreeMap<String, Hash>,
+}
+
+impl Manifest {
+    fn read(file: &Path) -> Option<Self> {
+        let manifest: Self = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
+        (manifest.version == MANIFEST_VERSION).then_some(manifest)
+    }
+}
+
+/// This writes files into `out`, and keeps a copy of any that the teacher has edited.
+struct HandoutWriter<'a> {
+    out: &'a Path,
+    diagnostics: &'a Diagnostics,
+    /// These are the manifests of the last run that finished, and of a later one that was cut off.
+    old: Vec<Manifest>,
+    new: Manifest,
+    /// No file is replaced until all have been written beside their places.
+    pending: Vec<(String, PendingWrite)>,
+}
+
+impl HandoutWriter<'_> {
+    /// Returns whether the file is as the grader wrote it. If the manifest does not list it, it counts as unedited when
+    /// it ends with the last line of a feedback file.
+    fn is_unedited(&self, name: &str) -> bool {
+        let Ok(content) = std::fs::read(self.out.join(name)) else { return false };
+        let written: Vec<&Hash> = self.old.iter().filter_map(|manifest| manifest.files.get(name)).collect();
+        match written.is_empty() {
+            true => content.ends_with(feedback::SIGNATURE.as_bytes()),
+            false => Hash::of_reader(&content[..]).is_ok_and(|hash| written.contains(&&hash)),
+        }
+    }
+
+    fn write(&mut self, name: &str, content: &[u8]) -> Result<()> {
+        let file = self.out.join(name);
+        self.new.files.insert(name.to_owned(), Hash::of_reader(content).on_path("write", &file)?);
+        if !std::fs::read(&file).is_ok_and(|old| old == content) {
+            self.pending.push((name.to_owned(), PendingWrite::new(&file, content)?));
+        }
+        Ok(())
+    }
+
+    /// Puts the files in place. The file for the course site goes first and comes back last, so that it never
+    /// disagrees with the others.
+    fn commit(&mut self) -> Result<()> {
+        let (unfinished, import) = (self.out.join(UNFINISHED_MANIFEST), self.out.join(IMPORT));
+        let manifest = PendingWrite::with_writer(&unfinished, |file| Ok(serde_json::to_writer(file, &self.new)?))?;
+        self.diagnostics.extend(manifest.commit(IfPresent::Replace)?);
+        let mut pending = std::mem::take(&mut self.pending);
+        pending.sort_by_key(|(name, _)| name == IMPORT);
+        if pending.last().is_some_and(|(name, _)| name == IMPORT) && self.is_unedited(IMPORT) && !import.is_symlink() {
+            platform::retry_while_in_use(|| std::fs::remove_file(&import)).on_path("replace", &import)?;
+        }
+        self.remove_stale_files()?;
+        for (name, write) in pending {
+            let if_present = if self.is_unedited(&name) { IfPresent::Replace } else { IfPresent::KeepCopy };
+            self.diagnostics.extend(write.commit(if_present)?);
+        }
+        files::rename(&unfinished, &self.out.join(MANIFEST)).on_path("write in", self.out)
+    }
+
+    /// Removes what an earlier run wrote and this one has not, such as the feedback of students who are gone. Edited
+    /// files stay.
+    fn remove_stale_files(&self) -> Result<()> {
+        let current: HashSet<String> = self.new.files.keys().map(|name| text::fold(name)).collect();
+        let feedback =
+            files::children(&self.out.join("feedback")).into_iter().filter(|it| files::extension_of(it) == "txt");
+        let feedback = feedback.map(|file| format!("feedback/{}", files::name_of(&file)));
+        for name in feedback.chain(self.old.iter().flat_map(|old| old.files.keys().cloned())) {
+            let file = self.out.join(&name);
+            let is_inside = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+            if is_inside && !current.contains(&text::fold(&name)) && !file.is_symlink() && self.is_unedited(&name) {
+                std::fs::remove_file(&file).on_path("remove", &file)?;
+                // Only an empty folder can be removed in this way.
+                let folders = file.ancestors().skip(1).take_while(|folder| *folder != self.out);
+                let _ = folders.into_iter().try_for_each(std::fs::remove_dir);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Writes the files into `out`. `results` are those that the gradebook was made from. Returns the names of the files
+/// and folders that not every class gets.
+pub fn write(
+    results: Results<'_>,
+    gradebook: &Gradebook,
+    handouts: &Handouts,
+    out: &Path,
+    diagnostics: &Diagnostics,
+) -> Result<Vec<&'static str>> {
+    if out.join(UNFINISHED_MANIFEST).exists() {
+        let note = Diagnostic::note("the last run was cut off while it wrote these files, so all are written again");
+        diagnostics.push(note.in_file(out));
+    }
+    [out.join("feedback"), out.join("sources"), out.join("gradescope")]
+        .iter()
+        .for_each(|it| files::remove_pending_files(it));
+    let old = [MANIFEST, UNFINISHED_MANIFEST].iter().filter_map(|name| Manifest::read(&out.join(name))).collect();
+    let new = Manifest { version: MANIFEST_VERSION, ..Manifest::default() };
+    let mut writer = HandoutWriter { out, diagnostics, old, new, pending: Vec::new() };
+    let (mut remaining, mut taken, mut for_moodle) = (results.iter(), HashSet::new(), Vec::new());
+    for student in &gradebook.students {
+        let own =
+            remaining.by_ref().take(student.marks.len()).map(|result| Ok(result.on_path("read in", out)?.into_owned()));
+        let (own, stem) = (own.collect::<Result<Vec<SubmissionResult>>>()?, file_stem(&student.name, &mut taken));
+        let text = feedback::feedback(&student.name, &own, handouts.reveals_tests);
+        writer.write(&format!("feedback/{stem}.txt"), text.as_bytes())?;
+        if !student.account.moodle_folder.is_empty() {
+            for_moodle.push((format!("{}/feedback.txt", student.account.moodle_folder), text));
+        }
+        // Windows drops the dots and spaces at the end of a folder's name.
+        let folder = if stem.ends_with(['.', ' ']) { format!("{stem}_") } else { stem };
+        if handouts.has_gradescope_results {
+            writer.write(
+                &format!("gradescope/{folder}/results.json"),
+                &gradescope::document(&own, handouts.reveals_tests),
+            )?;
+        }
+        for result in own.iter().filter(|_| handouts.has_sources) {
+            for source in result.author.iter().flat_map(|author| &author.sources) {
+                let name: Vec<String> = source.name.split('/').map(safe_name).collect();
+                writer.write(
+                    &format!("sources/{}/{folder}/{}", safe_name(&result.problem), name.join("/")),
+                    source.text.as_bytes(),
+                )?;
+            }
+        }
+    }
+    let mut grades = Vec::new();
+    gradebook::grades(gradebook, &mut grades).on_path("write", &out.join(GRADES))?;
+    writer.write(GRADES, &grades)?;
+    if let Some(rows) = &handouts.import {
+        writer.write(IMPORT, &gradebook::for_import(rows).on_path("write", &out.join(IMPORT))?)?;
+    }
+    if !for_moodle.is_empty() {
+        writer.write(MOODLE_FEEDBACK, &zip_of(&for_moodle).on_path("write", &out.join(MOODLE_FEEDBACK))?)?;
+    }
+    writer.commit()?;
+    let is_written = |start: &&str| writer.new.files.keys().any(|name| name.starts_with(start));
+    Ok([IMPORT, MOODLE_FEEDBACK, "sources/", "gradescope/"].into_iter().filter(is_written).collect())
+}
+
+fn zip_of(texts: &[(String, String)]) -> std::io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in texts {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        zip.write_all(text.as_bytes())?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Makes a name for a student's files that differs from the `taken` ones by more than letter case.
+fn file_stem(student: &str, taken: &mut HashSet<String>) -> String {
+    let stem = safe_name(&student.chars().take(60).collect::<String>());
+    let mut names =
+        (1..).map(|number| if number == 1 && !stem.is_empty() { stem.clone() } else { format!("{stem} ({number})") });
+    names.find(|name| taken.insert(text::fold(name))).expect("the numbers do not run out")
+}
+
+/// Returns a name that is not hidden, and has no character which Windows forbids.
+fn safe_name(name: &str) -> String {
+    let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '_' } else { c };
+    let name: String = name.trim_start_matches('.').chars().map(safe).collect();
+    if platform::is_reserved_name(&name) { format!("_{name}") } else { name }
+}

@@ -1,0 +1,165 @@
+//! This module reads the file that `grader class --overrides` names, in which a teacher sets points, adds comments and
+//! chooses files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::name_index::NameIndex;
+use super::sheet::{Row, Sheet, column_of, letters_and_digits, number_in};
+use super::student::{HandedIn, Student};
+use super::upload::Upload;
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::Result;
+use crate::base::units::show_score;
+use crate::base::{files, text};
+use crate::model::{HandChange, Problem, Program, StudentSource};
+
+/// This maps a student's name and a problem's id to what the teacher has changed.
+pub type HandChanges = BTreeMap<(String, String), HandChange>;
+
+const STUDENT: &[&str] = &["student", "name", "id"];
+const COLUMNS: [&[&str]; 5] =
+    [STUDENT, &["problem"], &["points", "score", "grade"], &["comment", "comments"], &["file"]];
+const HEADER_HELP: &str = "the header has `student`, `problem`, and any of `points`, `comment` and `file`";
+
+/// Reads the changes, and replaces the students' submissions by the files that it names.
+pub fn apply(
+    file: &Path,
+    students: &mut [Student],
+    index: &NameIndex,
+    problems: &[&Problem],
+    diagnostics: &Diagnostics,
+) -> Result<HandChanges> {
+    let sheet = Sheet::read(file, |rows| column_of(&rows[0].cells, STUDENT).is_some())?;
+    let columns = COLUMNS.map(|titles| column_of(&sheet.header, titles));
+    let columns =
+        [column_of(&sheet.header, &["student"]).or(columns[0]), columns[1], columns[2], columns[3], columns[4]];
+    if columns[0].is_none() || columns[2..].iter().all(Option::is_none) {
+        return Err(Diagnostic::error("this file lacks the header of a table of overrides")
+            .in_file(file)
+            .help(HEADER_HELP)
+            .into());
+    }
+    // A row with too many cells usually has a comma in a name or a number, which has moved its other cells.
+    let is_too_long = |row: &&Row| {
+        row.cells.iter().zip(&sheet.header).any(|(cell, title)| title.is_empty() && !cell.trim().is_empty())
+    };
+    if let Some(row) = sheet.rows.iter().find(is_too_long) {
+        let error = sheet.error_in(row, "this row has more cells than the header".to_owned());
+        return Err(error.help("put double quotes around a cell that holds a comma").into());
+    }
+    for (_, title) in sheet.header.iter().enumerate().filter(|(at, _)| !columns.contains(&Some(*at))) {
+        diagnostics
+            .push(Diagnostic::warning(format!("the column `{title}` is not used")).in_file(file).help(HEADER_HELP));
+    }
+    let mut changes = HandChanges::new();
+    for row in &sheet.rows {
+        let [student, problem, points, comment, source] =
+            columns.map(|column| column.map(|at| row.cells[at].trim()).filter(|cell| !cell.is_empty()));
+        if [points, comment, source] == [None; 3] {
+            continue;
+        }
+        let fail = |message: String| sheet.error_in(row, message);
+        let position = find_student(student.unwrap_or_default(), students, index).map_err(fail)?;
+        let (student, problem) = (&mut students[position], find_problem(problem, problems).map_err(fail)?);
+        let points = points.map(|text| number_in(text).filter(|points| (0.0..=1e9).contains(points)).ok_or(text));
+        let points =
+            points.transpose().map_err(|text| fail(format!("`{text}` is not a number of points from 0 up")))?;
+        if let Some(points) = points.filter(|&points| points > problems[problem].max_score()) {
+            let most = show_score(problems[problem].max_score());
+            diagnostics
+                .push(fail(format!("{} is more than the problem's {most} points", show_score(points))).into_warning());
+        }
+        let chosen = source.map(|name| find_file(name, student, files::parent(file))).transpose().map_err(fail)?;
+        let change = changes.entry((student.name.clone(), problems[problem].id.clone())).or_default();
+        let source = chosen.as_ref().map(|chosen| chosen.program.name());
+        if differs(&change.points, &points) || differs(&change.file, &source) {
+            return Err(fail("an earlier row says otherwise for this student and problem".to_owned()).into());
+        }
+        let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
+        change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
+        (change.points, change.file) = (points.or(change.points), source.or(change.file.take()));
+        if let Some(mut chosen) = chosen {
+            // An editor may have saved `sum.py` as `sum.py.txt`.
+            let (profile, path) = (&problems[problem].run.profile, chosen.program.path().unwrap_or(file));
+            let inner = profile.language_of(&path.with_extension("")).filter(|_| profile.language_of(path).is_none());
+            chosen.program.language = inner.map(|language| language.name.clone());
+            student.work[problem] = Ok(chosen);
+        }
+    }
+    Ok(changes)
+}
+
+fn differs<T: PartialEq>(earlier: &Option<T>, later: &Option<T>) -> bool {
+    earlier.is_some() && later.is_some() && earlier != later
+}
+
+/// Returns the position of the one student who has this name or id.
+pub fn find_student(wanted: &str, students: &[Student], index: &NameIndex) -> Result<usize, String> {
+    if let Some(position) = students.iter().position(|student| student.name == wanted) {
+        return Ok(position);
+    }
+    match Some(index.with_id(wanted)).filter(|found| !found.is_empty()).unwrap_or_else(|| index.with_name(wanted)) {
+        [position] => Ok(*position),
+        [] => Err(match text::closest(wanted, students.iter().map(|student| &*student.name)) {
+            Some(closest) => format!("no student has the name or id `{wanted}`; did you mean `{closest}`?"),
+            None => format!("no student has the name or id `{wanted}`"),
+        }),
+        several => {
+            Err(format!("`{wanted}` could be any of {}", text::list(several.iter().map(|&at| &students[at].name))))
+        }
+    }
+}
+
+fn find_problem(wanted: Option<&str>, problems: &[&Problem]) -> Result<usize, String> {
+    let ids = || text::list(problems.iter().map(|problem| &problem.id));
+    let Some(wanted) = wanted else {
+        return if problems.len() == 1 {
+            Ok(0)
+        } else {
+            Err(format!("this row must name one of the problems: {}", ids()))
+        };
+    };
+    let is_called = |problem: &&Problem| {
+        let mut names = problem.about.aliases.iter().chain([&problem.id, &problem.about.title]);
+        names.any(|name| letters_and_digits(name) == letters_and_digits(wanted))
+    };
+    (problems.iter().position(|problem| problem.id == wanted).or_else(|| problems.iter().position(is_called)))
+        .ok_or_else(|| format!("there is no problem `{wanted}`: the problems are {}", ids()))
+}
+
+/// Finds the student's file whose name ends in `wanted`. Failing that, `wanted` is a path that starts from `folder`, as
+/// for a file that came by mail.
+fn find_file(wanted: &str, student: &Student, folder: &Path) -> Result<HandedIn, String> {
+    let ending = text::fold(&wanted.replace('\\', "/"));
+    let ending_after = |separator: &str| -> Vec<&HandedIn> {
+        let has_ending = |file: &&HandedIn| {
+            format!("/{}", text::fold(&file.program.name())).ends_with(&format!("{separator}{ending}"))
+        };
+        student.files.iter().filter(has_ending).collect()
+    };
+    // Course sites put `_` or a space before the name that the student gave.
+    let mut found = ["/", "_", " "].into_iter().map(ending_after).find(|found| !found.is_empty()).unwrap_or_default();
+    // `ann/sum.py` is the only way to name that file if there is also `ann/old/sum.py`, so `sum.py` means it too.
+    let depth = |file: &&HandedIn| file.program.name().matches('/').count();
+    let least_depth = found.iter().map(depth).min();
+    found.retain(|file| Some(depth(file)) == least_depth);
+    let names = |files: &[&HandedIn]| text::list(files.iter().map(|file| file.program.name()));
+    match (&found[..], files::find_ignoring_case(folder, wanted).filter(|path| path.is_file())) {
+        ([only], _) => Ok((*only).clone()),
+        ([], Some(path)) => {
+            let is_same = |file: &&HandedIn| file.program.path().is_some_and(|own| files::is_same_place(own, &path));
+            let student_source = Some(StudentSource { name: files::name_of(&path), within: path.clone() });
+            let elsewhere =
+                HandedIn { program: Program { student_source, ..Program::file(&path) }, upload: Upload::default() };
+            Ok(student.files.iter().find(is_same).cloned().unwrap_or(elsewhere))
+        }
+        ([], None) if student.files.is_empty() => Err(format!("there is no file `{wanted}` beside this table")),
+        ([], None) => Err(format!(
+            "{} has no file `{wanted}`, only {}",
+            student.name,
+            names(&student.files.iter().collect::<Vec<_>>())
+        )),
+        (several, _) => Err(format!("`{wanted}` could be any of {}", names(several))),
+    }
+}

@@ -1,0 +1,82 @@
+//! This module infers a table that every test of a problem satisfies. Inference reads only the shortest tests, and a
+//! table that rejected one of the others would make that test an error.
+
+use std::fs;
+
+use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::error::{Context, Result};
+use crate::base::text;
+use crate::infer::{Boldness, Evidence, InputTable, NotUnderstood, Sample};
+use crate::model::{Problem, Test};
+use crate::search::formats::infer_tables;
+
+/// Inference is repeated at most this often, each time with the largest test that the last table rejected.
+const MAX_REPEATS: usize = 12;
+
+pub struct FittedTable {
+    pub toml: String,
+    /// This names a test that the table still rejects, if there is one.
+    pub objection: Option<Diagnostic>,
+}
+
+/// This is how a table fares with the tests.
+#[derive(Default)]
+struct Fit {
+    needs_any_spacing: bool,
+    /// This is the largest test that the table rejects, and the reason.
+    rejected: Option<(Sample, String)>,
+}
+
+pub fn infer_fitted_table(
+    evidence: &mut Evidence,
+    problem: &Problem,
+    diagnostics: &Diagnostics,
+) -> Result<Result<FittedTable, NotUnderstood>> {
+    let mut repeats = 0;
+    loop {
+        let notes = Diagnostics::default();
+        let table = match infer_tables(evidence, &[Boldness::Likely], problem, &notes)? {
+            Ok(mut tables) => tables.remove(0),
+            Err(not_understood) => return Ok(Err(not_understood)),
+        };
+        let Fit { needs_any_spacing, rejected } = fit_of(&table, problem)?;
+        let is_new =
+            |sample: &Sample| !sample.text.is_empty() && evidence.samples.iter().all(|it| it.name != sample.name);
+        if let Some((sample, _)) = rejected.as_ref().filter(|(sample, _)| repeats < MAX_REPEATS && is_new(sample)) {
+            evidence.samples.push(sample.clone());
+            repeats += 1;
+            continue;
+        }
+        diagnostics.extend(notes.since(0));
+        let spacing = if needs_any_spacing { "any_spacing = true  # a test has tabs or extra spaces\n" } else { "" };
+        let objection = rejected.map(|(sample, reason)| {
+            Diagnostic::error(format!("this table rejects the test {}: {reason}", sample.name))
+                .help("correct the table by hand, and put it in problem.toml")
+        });
+        return Ok(Ok(FittedTable { toml: table.to_toml() + spacing, objection }));
+    }
+}
+
+fn fit_of(table: &InputTable, problem: &Problem) -> Result<Fit> {
+    let mut format = table.parse().map_err(|fault| Diagnostic::error(fault.message))?;
+    let mut fit = Fit::default();
+    for Test { name, input_file, .. } in problem.tests.iter().chain(&problem.unanswered) {
+        let Some(file) = input_file.as_ref().filter(|file| file.exists()) else { continue };
+        let text = text::decode(&fs::read(file).on_path("read", file)?).unwrap_or_default().replace("\r\n", "\n");
+        let text = if text.ends_with('\n') { text } else { text + "\n" };
+        format.allows_any_spacing = false;
+        if format.check(text.as_bytes()).is_ok() {
+            continue;
+        }
+        format.allows_any_spacing = true;
+        match format.check(text.as_bytes()) {
+            Ok(()) => fit.needs_any_spacing = true,
+            Err(_) if fit.rejected.as_ref().is_some_and(|(largest, _)| largest.text.len() >= text.len()) => {}
+            Err(invalid) => {
+                let empty = || Sample { name: name.clone(), text: String::new() };
+                fit.rejected = Some((Sample::new(name, text.as_bytes()).unwrap_or_else(empty), invalid.message));
+            }
+        }
+    }
+    Ok(fit)
+}

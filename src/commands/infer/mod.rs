@@ -1,0 +1,80 @@
+//! `grader infer` works out a problem's input format from its samples, solutions and statement, and prints it as an
+//! `[input]` table. The inference itself is in `infer/`.
+
+mod fitted_table;
+mod saved_table;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use self::fitted_table::{FittedTable, infer_fitted_table};
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::StatementArgs;
+use super::cli::submissions::identifying_file;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::judge::environment::{Environment, Options};
+use crate::model::Program;
+use crate::search::formats::{gather_evidence, not_understood_error};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader infer sol.cpp accepted.py
+  grader infer sol.cpp --statement page.html --save";
+
+#[derive(Args)]
+pub struct InferArgs {
+    /// Solutions that show how the input is read, with the one that you trust most first
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// A problem's folder, id or alias, or a folder or zip of tests [default: found from the first file or this folder]
+    #[arg(short, long)]
+    pub problem: Option<PathBuf>,
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// Add the table to problem.toml, unless it already has one
+    #[arg(long)]
+    pub save: bool,
+}
+
+pub fn execute(args: &InferArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    let sources: Vec<PathBuf> = args.files.iter().map(|file| files::absolute(file)).collect();
+    let programs: Vec<Program> = sources.iter().map(Program::file).collect();
+    programs.iter().try_for_each(|program| identifying_file(program).map(drop))?;
+    let environment =
+        Environment::for_submissions(&sources, args.problem.as_deref(), Options::default(), console.diagnostics)?;
+    let problem = environment.problem_of_input(args.problem.as_deref(), sources.first().map(PathBuf::as_path))?;
+    let statement = console.read_statement(&args.statement)?;
+    let mut evidence =
+        gather_evidence(&problem, &programs.iter().collect::<Vec<_>>(), statement.as_ref(), console.diagnostics);
+    let (table, saved) = match infer_fitted_table(&mut evidence, &problem, console.diagnostics)? {
+        Ok(FittedTable { toml, objection: Some(objection) }) => (toml, Err(objection.into())),
+        Ok(FittedTable { toml, objection: None }) => {
+            let saved = args.save.then(|| environment.save_table(&problem, &toml)).transpose();
+            (toml, saved)
+        }
+        Err(not_understood) => {
+            let help = "the table covers the lines before that one: finish it by hand, and put it in problem.toml";
+            (not_understood.partial.to_toml(), Err(not_understood_error(&not_understood).help(help).into()))
+        }
+    };
+    // The table is shown even if it is unfinished or could not be saved.
+    console.show_data(table.as_bytes());
+    let saved = saved.unwrap_or_else(|error| {
+        console.diagnostics.push(error);
+        None
+    });
+    if let Some(file) = &saved {
+        console.diagnostics.push(
+            Diagnostic::note("the table is saved")
+                .in_file(file)
+                .help("check its guesses: from now on, they count as the problem's constraints"),
+        );
+    }
+    console.show_json(|| json!({ "input": table, "saved": saved.as_deref().map(files::display_path) }));
+    Ok(ExitStatus::AsExpected)
+}

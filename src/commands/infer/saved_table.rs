@@ -1,0 +1,72 @@
+//! This module adds an inferred `[input]` table to a problem's `problem.toml`, and makes that file if there is none.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files::{self, IfPresent, PendingWrite};
+use crate::base::text;
+use crate::judge::environment::Environment;
+use crate::load::{FORMAT_VERSION, METADATA_LIMIT, ProblemLocation};
+use crate::model::Problem;
+
+const PASTE_HELP: &str = "put the problem's samples in a folder of their own, and run `grader infer --save` there";
+
+impl Environment<'_> {
+    /// Saves the table, and returns the path of the `problem.toml`. All that the file already holds stays as it is.
+    pub fn save_table(&self, problem: &Problem, table: &str) -> Result<PathBuf> {
+        let refuse = |reason: &str, help: &str| {
+            Err(Diagnostic::error(format!("the table is not saved, because {reason}"))
+                .in_file(&problem.source)
+                .help(help)
+                .into())
+        };
+        let is_only_tests = problem.source == problem.data.folder;
+        let is_own_file = files::name_of(&problem.source).to_lowercase().starts_with("problem.toml");
+        if problem.input.declared.is_some() {
+            return refuse(
+                "this problem already has an [input] table",
+                "delete that one first, if you want to replace it",
+            );
+        } else if problem.package.is_read_only
+            || problem.folder.starts_with(self.cache.root())
+            || !(is_own_file || is_only_tests)
+        {
+            return refuse("this problem is kept in another tool's format", PASTE_HELP);
+        } else if is_own_file {
+            self.diagnostics.extend(append(&problem.source, table)?);
+            return Ok(problem.source.clone());
+        }
+
+        let (tests, name) = (&problem.source, files::name_of(&problem.source));
+        let is_beside = tests.is_file() || ["tests", "test"].contains(&name.to_lowercase().as_str());
+        let (folder, tests_key) =
+            if is_beside { (files::parent(tests), name.as_str()) } else { (tests.as_path(), ".") };
+        // A `problem.toml` takes all the tests in its folder, including those of other sources.
+        if self.loader().load(&ProblemLocation::of_tests(tests.clone(), usize::MAX))?.tests.len() > problem.tests.len()
+        {
+            return refuse("this folder also has the tests of other problems", PASTE_HELP);
+        }
+        self.loader().check_takeover(folder, 1)?;
+        let tests_line =
+            if tests_key == "tests" { String::new() } else { format!("tests = {}\n", toml::Value::from(tests_key)) };
+        let file = folder.join("problem.toml");
+        files::create(&file, format!("version = {FORMAT_VERSION}\n{tests_line}\n{table}").as_bytes())?;
+        Ok(file)
+    }
+}
+
+/// Adds the table at the end of the file, with the file's own line ends and encoding.
+fn append(file: &Path, table: &str) -> Result<Option<Diagnostic>> {
+    let old = files::read_limited(file, METADATA_LIMIT, "metadata file")?;
+    let (encoding, old_text) = (text::encoding_of(&old), text::decode(&old).unwrap_or_default());
+    let gap = if old_text.ends_with('\n') || old_text.is_empty() { "\n" } else { "\n\n" };
+    let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
+    let added = format!("{gap}{table}").replace('\n', line_end);
+    let added: Vec<u8> = match encoding {
+        _ if encoding == encoding_rs::UTF_16LE => added.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ if encoding == encoding_rs::UTF_16BE => added.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => encoding.encode(&added).0.into_owned(),
+    };
+    PendingWrite::new(file, &[old, added].concat()[..])?.commit(IfPresent::Replace)
+}

@@ -1,0 +1,170 @@
+//! `grader stress` searches for an input on which a solution fails. The search itself is in `search/`.
+
+mod plan;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::{
+    CheckerArgs, DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
+};
+use super::cli::rerun::as_argument;
+use super::watch::{self, WatchState};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::units::parse_duration;
+use crate::base::{files, random};
+use crate::compile;
+use crate::infer::Statement;
+use crate::judge::environment::Environment;
+use crate::load::contest;
+use crate::model::{InputOrigin, Program};
+use crate::report::{self, terminal};
+use crate::search::results::StressResult;
+use crate::search::{self, ShapeUse, StressOutcome, StressRequest};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  grader stress sol.cpp
+  grader stress sol.cpp --against accepted.py
+  grader stress sol.cpp --statement page.html
+  grader stress sol.cpp -p 17485
+  grader stress sol.cpp --where 'N <= 10' --for 1m --save
+  grader stress sol.cpp --against brute.py --generator gen.py";
+
+#[derive(Args)]
+pub struct StressArgs {
+    /// A source file or an executable
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub target: TargetArgs,
+    /// Compare with this accepted solution or brute force instead of the problem's reference solution
+    #[arg(long, value_name = "FILE")]
+    pub against: Option<PathBuf>,
+    /// Make inputs with this program, which gets a seed as its only argument
+    #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
+    pub generator: Option<PathBuf>,
+    #[command(flatten)]
+    pub checker: CheckerArgs,
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// Try only inputs of this shape, as in 'N=max,A=falling'; `none` tries only random ones
+    #[arg(long, value_hint = clap::ValueHint::Other, value_parser = parse_shape_use, conflicts_with = "generator")]
+    pub shape: Option<ShapeUse>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub rounds: Option<u32>,
+    /// Search for this long [default: 10s, or as long as --rounds take]
+    #[arg(long = "for", value_name = "DURATION", value_hint = clap::ValueHint::Other, value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// Keep the counterexample as a test
+    #[arg(long)]
+    pub save: bool,
+    #[command(flatten)]
+    pub debugging: DebuggingArgs,
+    #[command(flatten)]
+    pub judging: JudgingArgs,
+}
+
+pub fn execute(args: &StressArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+    // Standard input can be read only once, so the statement is not read again under `--watch`.
+    let statement = console.read_statement(&args.statement)?;
+    watch::repeat(
+        &args.debugging,
+        console,
+        || vec![contest::locate(&args.file)],
+        |console, watch_state| stress_once(args, statement.as_ref(), console, watch_state),
+    )
+}
+
+/// Runs one whole search and shows its outcome. Under `--watch`, this is called again after each save.
+fn stress_once(
+    args: &StressArgs,
+    statement: Option<&Statement>,
+    console: &mut Console<'_>,
+    watch_state: &mut WatchState<'_>,
+) -> Result<ExitStatus> {
+    let (file, against) = (contest::locate(&args.file), args.against.as_deref());
+    let (problem_arg, mut options) = (args.target.problem.as_deref(), args.judging.options());
+    options.overrides.checker.clone_from(&args.checker.checker);
+    let environment =
+        Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console.diagnostics)?;
+    let request = StressRequest {
+        program: Program {
+            language: args.target.language.clone(),
+            variant: args.debugging.variant(),
+            ..Program::file(file)
+        },
+        problem: args.target.problem.as_deref(),
+        against,
+        generator: args.generator.as_deref(),
+        constraints: &args.input.constraints,
+        statement,
+        seed: args.input.seed.unwrap_or_else(random::fresh_seed),
+        shapes: args.shape.clone().unwrap_or(ShapeUse::Steered),
+        rounds: args.rounds.map(|rounds| rounds as usize),
+        time: args.time,
+        save: args.save,
+        previous_counterexample: watch_state.counterexample.as_ref(),
+    };
+    let submission = plan::plan(&environment, &request, &mut |event| console.progress(&event))?;
+    watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
+    let (problem, engine) = (&submission.prepared.problem, environment.engine_for(std::slice::from_ref(&submission))?);
+    if !console.args.quiet {
+        let language = compile::language_of(&submission.program, &problem.run.profile)?;
+        console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
+    }
+    let outcome = search::stress(&engine, &submission, &request, &mut |event| console.progress(&event))?;
+    console.end_progress();
+    match outcome {
+        StressOutcome::Finished(result) => {
+            console.show(|page| terminal::stress_result(page, &result, &repeat_command(args, &result)));
+            console.show_json(|| report::json::stress_result(&result));
+            watch_state.counterexample = result.counterexample;
+            Ok(ExitStatus::unexpected_if(watch_state.counterexample.is_some()))
+        }
+        StressOutcome::CompileError { message, hint } => {
+            let verbose = console.args.verbose;
+            console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
+            let error = Diagnostic::error("this does not compile, so it cannot be stress-tested")
+                .in_file(contest::locate(&args.file));
+            // The compiler's message was not shown above if the output is JSON, so the error carries it.
+            Err(if console.args.format == Format::Json { error.help(message) } else { error }.into())
+        }
+    }
+}
+
+/// Returns the command line that tries the failing input again.
+fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
+    let (seed, shape) = match &result.origin {
+        InputOrigin::Shape(shaped) => (shaped.seed, Some(shaped.shape.to_string())),
+        InputOrigin::Seed if args.shape.is_none() => (result.seed, None),
+        InputOrigin::Seed | InputOrigin::SeedWithoutShapes => (result.seed, Some(NO_SHAPES.to_owned())),
+    };
+    let path = |path: &Path| as_argument(files::display_path(&files::absolute(path)));
+    let mut words = vec!["grader".to_owned(), "stress".to_owned(), path(&args.file)];
+    let flags = [
+        ("-p", args.target.problem.as_deref().map(files::display_path).map(as_argument)),
+        ("-l", args.target.language.clone()),
+        ("--against", args.against.as_deref().map(path)),
+        ("--generator", args.generator.as_deref().map(path)),
+        (
+            "--statement",
+            args.statement.file.as_deref().map(|file| if file == "-" { "-".to_owned() } else { path(file) }),
+        ),
+        ("--rounds", args.rounds.map(|rounds| rounds.to_string())),
+        ("--for", args.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("--seed", Some(seed.to_string())),
+        ("--shape", shape),
+    ];
+    let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
+    words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
+    words.extend(args.checker.rerun_flags());
+    crate::commands::cli::rerun::command_line(words.into_iter().chain(args.judging.rerun_flags(&args.debugging)))
+}

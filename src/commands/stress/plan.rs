@@ -1,0 +1,63 @@
+//! This module turns the options of `grader stress` into the problem and the programs that the search uses.
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::commands::cli::submissions::identifying_file;
+use crate::judge::PreparedProblem;
+use crate::judge::environment::{Environment, time_limit};
+use crate::judge::schedule::Submission;
+use crate::load::ProblemLocation;
+use crate::model::{BuildVariant, Event, Helper, Program};
+use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
+use std::path::Path;
+use std::sync::Arc;
+
+/// Loads the problem and pairs the submission with it. `--against` and `--generator` replace the problem's own
+/// reference and generators.
+pub fn plan(
+    environment: &Environment<'_>,
+    request: &StressRequest<'_>,
+    on_event: &mut dyn FnMut(Event<'_>),
+) -> Result<Submission> {
+    let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
+    // With a generator given, a search can run even if no problem is found.
+    let is_self_contained = request.problem.is_none() && request.generator.is_some();
+    let location = match is_self_contained {
+        true => {
+            loader.infer_problem(file.as_deref())?.unwrap_or_else(|| ProblemLocation::of_future_tests(file.as_deref()))
+        }
+        false => loader.choose(request.problem, file.as_deref())?,
+    };
+    let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?, on_event)?;
+    // This fails if the path is missing or is a folder.
+    let program_at = |path: &Path| {
+        let program = Program::file(files::absolute(path));
+        identifying_file(&program).map(|_| program)
+    };
+    problem.reference = request.against.map(program_at).transpose()?.or(problem.reference);
+    if let Some(generator) = request.generator {
+        problem.input.generators = vec![Helper { program: program_at(generator)?, args: vec!["{seed}".to_owned()] }];
+    }
+    let hash_of = |program: &Program| files::Hash::of_file(program.path()?).ok();
+    let submission_hash = hash_of(&request.program);
+    let is_its_own_reference =
+        submission_hash.is_some() && submission_hash == problem.reference.as_ref().and_then(hash_of);
+    if is_its_own_reference && problem.output.checker.is_none() {
+        let fault =
+            Diagnostic::error("the submission and the reference are identical, so no wrong answer can be found");
+        let fault = fault.help("pass another solution with --against FILE");
+        // A setter may search the problem's own reference for crashes and slow inputs.
+        if request.against.is_some() {
+            return Err(fault.into());
+        }
+        environment.diagnostics.push(fault.into_warning());
+    }
+    // Statically linked programs start faster, and these run in every round.
+    let generators = problem.input.generators.iter_mut().map(|generator| &mut generator.program);
+    generators.chain(&mut problem.reference).for_each(|program| program.variant = BuildVariant::Static);
+    environment.check_language(&request.program, &problem)?;
+    let mut prepared = PreparedProblem::new(problem);
+    prepared.brute_force_time = request.against.map(|_| MIN_TIME_FOR_A_BRUTE_FORCE);
+    Ok(Submission::new(Arc::new(prepared), request.program.clone()))
+}

@@ -1,0 +1,105 @@
+//! This module implements `--watch`, which runs the same command again each time a file is saved.
+//!
+//! Each run of the command is a round. A save during a round makes it stale, which cancels its work and starts the next
+//! round. What failed in one round is tried first in the next.
+
+pub mod dependencies;
+pub mod retry;
+mod watcher;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use self::watcher::Watcher;
+use super::cli::console::Console;
+use super::cli::exit_status::ExitStatus;
+use super::cli::flags::DebuggingArgs;
+use crate::base::diagnostic::{Diagnostics, Level};
+use crate::base::error::{Error, Result};
+use crate::base::{cancel, files};
+use crate::judge::environment::Environment;
+use crate::judge::schedule::Submission;
+use crate::model::Counterexample;
+use crate::report::terminal;
+
+/// This state is carried from one round to the next.
+#[derive(Default)]
+pub struct WatchState<'a> {
+    /// This is `None` without `--watch`, when there is only one round.
+    pub watcher: Option<&'a Watcher>,
+    /// This maps a problem's id and a submission's name to the name of the test that failed last.
+    pub failed_tests: HashMap<(String, String), String>,
+    /// This is the failing input that `grader stress` found last.
+    pub counterexample: Option<Counterexample>,
+}
+
+impl WatchState<'_> {
+    /// Watches the files that the results of these submissions depend on.
+    pub fn watch_dependencies(&self, environment: &Environment<'_>, submissions: &[Submission]) {
+        if let Some(watcher) = self.watcher {
+            watcher.add(dependencies::of(environment, submissions));
+        }
+    }
+}
+
+/// Runs `round` once, or under `--watch` again after each save until the user interrupts. `paths_to_watch` returns the
+/// paths that are watched even if a round fails before it has found its dependencies.
+pub fn repeat(
+    args: &DebuggingArgs,
+    console: &mut Console<'_>,
+    paths_to_watch: impl Fn() -> Vec<PathBuf>,
+    round: impl Fn(&mut Console<'_>, &mut WatchState<'_>) -> Result<ExitStatus>,
+) -> Result<ExitStatus> {
+    if !args.watch {
+        return round(console, &mut WatchState::default());
+    }
+    let reports = std::mem::take(&mut console.reports);
+    let watcher = Watcher::new(reports.iter().map(|(file, _)| files::absolute(file)).collect());
+    let mut watch_state = WatchState { watcher: Some(&watcher), ..WatchState::default() };
+    while !cancel::interrupted() {
+        watcher.add(paths_to_watch().iter().map(|path| files::absolute(path)));
+        cancel::set_stale(false);
+        let (diagnostics, stop_watching) = (Diagnostics::default(), AtomicBool::new(false));
+        let mut console = Console::new(console.args, &diagnostics);
+        console.reports.clone_from(&reports);
+        console.clear_screen();
+        std::thread::scope(|scope| {
+            // Without this, a panic in the round would wait for the thread below, and so for the next save.
+            let _stop_on_panic = SetOnDrop(&stop_watching);
+            let watcher_thread = scope.spawn(|| {
+                watcher.wait(|| cancel::interrupted() || stop_watching.load(Ordering::Relaxed));
+                cancel::set_stale(true);
+            });
+            let outcome = round(&mut console, &mut watch_state);
+            console.end_progress();
+            if !cancel::is_stale() && !cancel::interrupted() {
+                console.finish(outcome.err());
+                let errors = diagnostics.since(0).into_iter().filter(|diagnostic| diagnostic.level == Level::Error);
+                watcher.add(errors.filter_map(|diagnostic| diagnostic.file).flat_map(paths_near));
+                console.show(terminal::waiting);
+            }
+            // This waits for the next save, or for Ctrl-C.
+            let _ = watcher_thread.join();
+        });
+        watcher.settle();
+    }
+    cancel::set_stale(false);
+    console.suppress_final_output();
+    Err(Error::Cancelled)
+}
+
+/// Returns the paths to watch after an error in `file`. The user may fix it by editing that file or by adding one
+/// nearby.
+fn paths_near(file: PathBuf) -> [PathBuf; 3] {
+    let folder = if file.is_dir() { &file } else { files::parent(&file) };
+    [folder.join("tests"), folder.to_owned(), file.clone()]
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}

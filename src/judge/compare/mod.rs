@@ -1,0 +1,74 @@
+//! This module compares a program's output with the expected output, and finds their first difference. It needs only
+//! constant memory, unless the order or the words are to be ignored (see `unordered` and `numbers_only`).
+//!
+//! Both streams are read as alternating tokens and gaps, where a gap is a run of white space. A token that differs is a
+//! wrong answer wherever it is; a gap that differs matters only if all the tokens agree. `walk` makes the pass over the
+//! streams, using `gaps` and `numbers` to decide what counts as equal, and `difference` describes a mismatch to the
+//! user.
+
+mod cursor;
+mod difference;
+mod gaps;
+mod mismatch;
+mod near_miss;
+mod numbers;
+mod numbers_only;
+#[cfg(test)]
+mod tests;
+mod unordered;
+mod walk;
+use std::fs::File;
+use std::io::{self, Read};
+
+pub use self::difference::describe;
+use self::gaps::GapRule;
+use self::mismatch::Mismatch;
+pub use self::mismatch::MismatchKind;
+pub use self::near_miss::near_miss;
+use self::walk::walk;
+use crate::base::files::ReadFrom;
+use crate::model::{CompareMode, Comparison};
+
+/// Returns the mismatch between two files, or `None` if they match.
+pub fn compare_files(expected: &File, output: &File, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
+    compare(|| (ReadFrom(expected, 0), ReadFrom(output, 0)), comparison)
+}
+
+/// Returns true if the comparison accepts `output`.
+pub fn matches(expected: &[u8], output: &[u8], comparison: &Comparison) -> bool {
+    compare(|| (expected, output), comparison).is_ok_and(|mismatch| mismatch.is_none())
+}
+
+/// Compares the streams that `open` returns, the expected one first. The `boj` mode follows Baekjoon Online Judge,
+/// which accepts either of two rules for gaps, so it may open the streams twice.
+fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::Result<Option<Mismatch>> {
+    let compare_by = |rule: GapRule| {
+        let (expected, output) = open();
+        walk(expected, output, rule, comparison)
+    };
+    match comparison.mode {
+        CompareMode::Lines => compare_by(GapRule::Lines),
+        CompareMode::Tokens => compare_by(GapRule::Any),
+        CompareMode::Exact => compare_by(GapRule::Exact),
+        CompareMode::UnorderedLines | CompareMode::UnorderedTokens => {
+            let (expected, output) = open();
+            unordered::compare(expected, output, comparison)
+        }
+        CompareMode::Numbers => {
+            let (expected, output) = open();
+            match unordered::read_all(expected)? {
+                // Otherwise an answer such as `impossible` would match any output that has no numbers.
+                words if !words.iter().any(u8::is_ascii_digit) => compare_by(GapRule::Any),
+                expected => Ok(numbers_only::compare(&expected, &unordered::read_all(output)?, comparison.tolerance)),
+            }
+        }
+        CompareMode::Boj => {
+            match compare_by(GapRule::SpaceBeforeNewline)? {
+                // If both rules fail, the one that held for longer shows the real mistake.
+                Some(first) if first.kind == MismatchKind::Layout => Ok(compare_by(GapRule::NewlineAsSpace)?
+                    .map(|second| std::cmp::max_by_key(first, second, |found| found.output_at))),
+                decided => Ok(decided),
+            }
+        }
+    }
+}

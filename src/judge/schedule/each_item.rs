@@ -1,0 +1,52 @@
+//! This module does one job for each item of a list, in parallel.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+use super::threads::PROGRESS_INTERVAL;
+use crate::base::error::Result;
+use crate::judge::{Engine, Worker};
+use crate::model::Event;
+
+/// Does `job` for each item on the engine's workers, and returns the results in order. `activity` describes the work in
+/// progress events.
+pub fn map<T: Sync, R: Send>(
+    engine: &Engine<'_>,
+    items: &[T],
+    activity: &str,
+    on_event: &mut dyn FnMut(Event<'_>),
+    job: impl Fn(&mut Worker<'_>, &T) -> R + Sync,
+) -> Result<Vec<R>> {
+    let (sender, receiver) = mpsc::channel();
+    let next_index = AtomicUsize::new(0);
+    let mut results = BTreeMap::new();
+    std::thread::scope(|scope| {
+        // Each thread owns a sender, so the channel disconnects once they have all finished.
+        for sender in std::iter::repeat_n(sender, engine.jobs.min(items.len())) {
+            let (next_index, job) = (&next_index, &job);
+            scope.spawn(move || {
+                let mut worker = engine.worker();
+                let claim_index = || {
+                    let index = next_index.fetch_add(1, Ordering::Relaxed);
+                    (index < items.len() && !engine.cancel.is_set()).then_some(index)
+                };
+                while let Some(index) = claim_index() {
+                    let _ = sender.send((index, job(&mut worker, &items[index])));
+                }
+            });
+        }
+        loop {
+            match receiver.recv_timeout(PROGRESS_INTERVAL) {
+                Ok((index, result)) => {
+                    results.insert(index, result);
+                }
+                Err(mpsc::RecvTimeoutError::Timeout) => {}
+                Err(mpsc::RecvTimeoutError::Disconnected) => break,
+            }
+            on_event(Event::Progress { done: results.len(), total: items.len(), activity });
+        }
+    });
+    engine.cancel.check()?;
+    Ok(results.into_values().collect())
+}

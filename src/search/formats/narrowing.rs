@@ -1,0 +1,25 @@
+//! This module implements `--where`, which adds constraints such as `N <= 6` to the input format that a problem
+//! declares in its `[input]` table.
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::model::{DeclaredInput, Problem, SpannedText};
+
+/// Returns the problem's input format with the constraints of `--where` added, or `None` if it declares no format.
+pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Option<Arc<DeclaredInput>>> {
+    let quotes = constraints.iter().map(|text| SpannedText { text: text.clone(), source: None }).collect();
+    match &problem.input.declared {
+        Some(input) => Ok(Some(input.narrowed(quotes)?)),
+        None if constraints.is_empty() => Ok(None),
+        None => Err(no_format(problem, "--where has no variables to constrain").into()),
+    }
+}
+
+/// Makes the error for a feature that needs a declared input format.
+pub fn no_format(problem: &Problem, consequence: &str) -> Diagnostic {
+    Diagnostic::error(format!("this problem declares no input format, so {consequence}"))
+        .in_file(&problem.source)
+        .help("add an [input] table to problem.toml")
+}

@@ -1,0 +1,76 @@
+use super::*;
+
+fn judged_output(source: &str, output: &str, answers: &str) -> String {
+    let prompts = Prompts::in_sources(&[source.into()]).not_in(answers.as_bytes());
+    String::from_utf8(prompts.remove_from(output.as_bytes())).unwrap()
+}
+
+#[test]
+fn prompts_are_removed_in_the_usual_languages() {
+    for (source, output) in [
+        ("y = int(input('Enter a year: '))\nprint(y // 4)", "Enter a year: 5\n"),
+        ("y = int(input('Year (1-9999) '))", "Year (1-9999) 5\n"),
+        ("y = input('연도를 입력하세요')", "연도를 입력하세요5\n"),
+        ("for i in range(2):\n    s += int(input(f'Number {i + 1}: '))", "Number 1: Number 2: 5\n"),
+        ("for i in range(2):\n    s += int(input('Number ' + str(i) + '? '))", "Number 0? Number 1? 5\n"),
+        ("for i in r:\n    print('Enter number', i)\n    x = input()", "Enter number 1\nEnter number 2\n5\n"),
+        ("def banner():\n    print('Adder')\nbanner()\nx = input()", "Adder\n5\n"),
+        ("x = input()\nprint('You entered', x)\ny = input()", "You entered -1.5\n5\n"),
+        ("print('Name:', end=' ')\nx = input()", "Name: 5\n"),
+        ("print('Give it', end='')\nx = input()", "Give it5\n"),
+        ("print('=' * 5)\nprint('Welcome!')\nprint()\nx = input('> ')\nprint()", "=====\nWelcome!\n\n> \n5\n"),
+        ("def leer(t):\n    return int(input(t))\na = leer('Primero ')", "Primero 5\n"),
+        ("def ask(t, most):\n    return int(input(t))\na = ask('Age: ', 120)", "Age: 5\n"),
+        ("asks = ['A: ', 'B: ']\nxs = [input(a) for a in asks]", "A: B: 5\n"),
+        ("x = input('First: ' if i == 0 else 'Next: ')", "First: Next: 5\n"),
+        ("int main() { printf(\"Enter 2 numbers\\n\"); scanf(\"%d:%d\", &a, &b); }", "Enter 2 numbers\n5\n"),
+        ("for (;;) {\n  printf(\"a[%d] = \", i); // it's next\n  scanf(\"%d\", a + i);\n}", "a[0] = a[1] = 5\n"),
+        ("std::cout << \"Value \" << i + 1\n  << \" please\" << std::endl;\nstd::cin >> x;", "Value 1 please\n5\n"),
+        (
+            "System.out.println(\"Enter a year\");\nScanner s = new Scanner(System.in);\ns.nextInt();",
+            "Enter a year\n5\n",
+        ),
+        ("System.out.printf(\"Item %d%n\", i);\nx = in.readLine();", "Item 1\n5\n"),
+        ("print(\"Row $i: \")\nval x = readln()", "Row 1: 5\n"),
+        ("Console.Write($\"Age of {name}: \");\nvar x = Console.ReadLine();", "Age of Ada: 5\n"),
+        ("fmt.Print(\"n: \")\nfmt.Scan(&n)", "n: 5\n"),
+        ("print!(\"Number: \");\nio::stdout().flush();\nio::stdin().read_line(&mut s);", "Number: 5\n"),
+        ("rl.question('a? ', (a) => {\n  rl.question('b? ', (b) => {\n  });\n});", "a? b? 5\n"),
+    ] {
+        assert_eq!(judged_output(source, output, "5\n"), "5\n", "{source}");
+    }
+}
+
+#[test]
+fn answers_and_what_follows_the_last_read_stay() {
+    let answers = "yes\nno\nleap year\nnot a leap year\nSum: 5\n  *\n";
+    for (source, output, kept) in [
+        ("input('Year: ')\nprint('yes')\nprint('no')", "Year: yes\nno\n", "yes\nno\n"),
+        ("print('yes')\nprint('no')\ninput()", "yes\nno\n", "yes\nno\n"),
+        ("input('yes\\n')\nprint('no')", "yes\nno\n", "yes\nno\n"),
+        ("input('not a ')\nprint('leap year')", "not a leap year\n", "not a leap year\n"),
+        ("for i in range(3):\n    print(i)\ninput()", "0\n1\n2\n", "0\n1\n2\n"),
+        ("print('1\\n200\\n3')\ninput()", "1\n200\n3\n", "1\n200\n3\n"),
+        ("x = input('x: ')\nprint('Result:', x)", "x: Result: 5\n", "Result: 5\n"),
+        ("while x:\n    print('Sum:', x)\n    x = input('x: ')", "Sum: 5\nx: Sum: 7\nx: ", "Sum: 5\nSum: 7\n"),
+        ("n = input('n: ')", "n:   *\n\n***\n", "  *\n\n***\n"),
+        ("scanf(\"%d:%d\", &h, &m);", "12:30\n", "12:30\n"),
+        ("colon = ':'\nx = input()", ":)\n", ":)\n"),
+    ] {
+        assert_eq!(judged_output(source, output, answers), kept, "{source}");
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(crate::base::fuzzing::property_config(300))]
+
+    #[test]
+    fn fuzz_any_source_only_shortens_the_output(
+        source in r#"(input\(|print\(|["'`(){};,#\\ \n]|/\*|//|%d|%n|end=|a: |=|\PC){0,20}"#,
+        output in r"(a: |=|1|\n|\PC){0,10}",
+    ) {
+        let kept = Prompts::in_sources(&[source.into()]).remove_from(output.as_bytes());
+        let mut bytes = output.bytes();
+        proptest::prop_assert!(kept.iter().all(|&wanted| bytes.any(|byte| byte == wanted)));
+    }
+}
