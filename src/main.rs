@@ -9,6 +9,7 @@ mod class;
 mod commands;
 mod compile;
 mod diagnose;
+mod events;
 #[allow(unsafe_code)]
 mod exec;
 mod export;

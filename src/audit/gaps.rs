@@ -4,9 +4,9 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use super::Audit;
 use super::candidates::{Candidate, Candidates};
 use super::solutions::{Solutions, cpu_of};
-use super::{Audit, OnEvent};
 use crate::base::error::{Error, Result};
 use crate::base::sync;
 use crate::base::text::{self, count};
@@ -30,11 +30,7 @@ const MIN_TESTS_WITH_THE_ANSWER: f64 = 3.0;
 /// With this many tests that have other answers, a common one does no harm.
 const ENOUGH_OTHER_ANSWERS: f64 = 20.0;
 
-pub fn unreached_bounds(
-    audit: &Audit<'_>,
-    candidates: &Candidates<'_>,
-    on_event: OnEvent<'_>,
-) -> Result<Vec<Arc<Candidate>>> {
+pub fn unreached_bounds(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Result<Vec<Arc<Candidate>>> {
     let problem = audit.problem;
     let groups = problem.groups.iter().enumerate();
     let groups = groups.filter_map(|(index, group)| Some((Some(index), &group.input.as_ref()?.format)));
@@ -44,14 +40,14 @@ pub fn unreached_bounds(
         let bounds = format.bounds();
         let counts = |test: &usize| group.is_none_or(|group| problem.counts_for_group(&problem.tests[*test], group));
         let tests: Vec<usize> = (0..problem.tests.len()).filter(counts).collect();
-        let reached = audit.map(&tests, "looking at the tests' bounds", on_event, |worker, &test| {
+        let reached = audit.map(&tests, "looking at the tests' bounds", |worker, &test| {
             Ok(format.reaches(&audit.prepared.input(worker, test)?.bytes()?, &bounds))
         })?;
         let unreached = bounds.iter().enumerate().filter(|(index, _)| reached.iter().all(|test| !test[*index]));
         let unreached: Vec<Bound> = unreached.map(|(_, bound)| bound.clone()).collect();
         let search = BoundsSearch { audit, candidates, format, group, deadline };
-        let found = audit
-            .map(&[()], "reaching the bounds", on_event, |worker, ()| search.reach(worker, &unreached, &new_tests))?;
+        let found =
+            audit.map(&[()], "reaching the bounds", |worker, ()| search.reach(worker, &unreached, &new_tests))?;
         let (missed, inputs) = found.into_iter().next().unwrap_or_default();
         let is_unprobed = |bound: &&Bound| !missed.iter().any(|it| it.to_string() == bound.to_string());
         let unprobed = text::list(unreached.iter().filter(is_unprobed).map(ToString::to_string));
@@ -115,7 +111,7 @@ impl BoundsSearch<'_> {
                 let reached = format.reaches(&input, bounds);
                 if reached.iter().zip(&is_reached).any(|(new, old)| *new && !old)
                     && self.group.map_or(Ok(true), |group| self.audit.suits_group(worker, &input, group))?
-                    && let Some(candidate) = self.candidates.solve(worker, input)?
+                    && let Some(candidate) = self.candidates.solve(worker, &input)?
                 {
                     mark(&mut is_reached, reached);
                     new_tests.push(candidate);
@@ -139,57 +135,60 @@ pub fn slow_inputs(
     audit: &Audit<'_>,
     solutions: &mut Solutions,
     candidates: &Candidates<'_>,
-    on_event: OnEvent<'_>,
 ) -> Result<Vec<Arc<Candidate>>> {
     let is_sound = |solution: &&mut super::solutions::JudgedSolution| {
         !solution.slowest.was_stopped && solution.failures.iter().all(|it| it.1 == Verdict::Tle)
     };
     let accepted: Vec<Mutex<_>> = solutions.accepted.iter_mut().filter(is_sound).map(Mutex::new).collect();
     let share = 0.12 / accepted.len().div_ceil(audit.engine.jobs).max(1) as f64;
-    let slowest =
-        audit.map(&accepted, "trying the accepted solutions on new inputs", on_event, |worker, solution| {
-            let (mut solution, deadline) = (sync::lock(solution), audit.deadline_after(share));
-            let (on_tests, limits) = (solution.slowest.cpu, solution.generous_limits());
-            let (mut slowest, mut bar) = (None, on_tests * SLOWER_FACTOR + SLOWER_BY);
-            let (slowest_first, rest) = candidates.heavy.split_at(candidates.heavy.len().min(3));
-            let small = candidates.light.iter().step_by(candidates.light.len().div_ceil(SMALL_INPUTS_COMPARED).max(1));
-            for candidate in slowest_first.iter().chain(small).chain(rest).take_while(|_| Instant::now() < deadline) {
-                let result = match audit.judge_on(worker, &solution.runnable, candidate, limits) {
-                    Err(Error::Invalid(fault)) => {
-                        candidate.dispute();
-                        audit.report_referee_failure(&candidate.input, &fault.message)?;
-                        continue;
-                    }
-                    result => result?,
-                };
-                if result.verdict != Verdict::Ac {
+    let slowest = audit.map(&accepted, "trying the accepted solutions on new inputs", |worker, solution| {
+        let (mut solution, deadline) = (sync::lock(solution), audit.deadline_after(share));
+        let (on_tests, limits) = (solution.slowest.cpu, solution.generous_limits());
+        let (mut slowest, mut bar) = (None, on_tests * SLOWER_FACTOR + SLOWER_BY);
+        let (slowest_first, rest) = candidates.heavy.split_at(candidates.heavy.len().min(3));
+        let small = candidates.light.iter().step_by(candidates.light.len().div_ceil(SMALL_INPUTS_COMPARED).max(1));
+        for candidate in slowest_first.iter().chain(small).chain(rest).take_while(|_| Instant::now() < deadline) {
+            let result = match audit.judge_on(worker, &solution.runnable, candidate, limits) {
+                Err(Error::Invalid(fault)) => {
                     candidate.dispute();
-                    audit.report_failure(&solution.name, &candidate.input, (result.verdict, result.message))?;
-                    break;
-                } else if cpu_of(&result) > bar {
-                    // Times vary, so the lower of two counts.
-                    let again = audit.judge_on(worker, &solution.runnable, candidate, limits)?;
-                    let lower = [result, again].into_iter().min_by_key(cpu_of).filter(|lower| cpu_of(lower) > bar);
-                    if let Some(lower) = lower {
-                        (slowest, bar) = (Some(candidate.clone()), cpu_of(&lower));
-                        solution.note_time(&lower);
-                    }
+                    audit.report_referee_failure(&candidate.input, &fault.message)?;
+                    continue;
+                }
+                result => result?,
+            };
+            if result.verdict != Verdict::Ac {
+                candidate.dispute();
+                audit.report_failure(
+                    &solution.name,
+                    &solution.runnable,
+                    &candidate.input,
+                    (result.verdict, result.message),
+                )?;
+                break;
+            } else if cpu_of(&result) > bar {
+                // Times vary, so the lower of two counts.
+                let again = audit.judge_on(worker, &solution.runnable, candidate, limits)?;
+                let lower = [result, again].into_iter().min_by_key(cpu_of).filter(|lower| cpu_of(lower) > bar);
+                if let Some(lower) = lower {
+                    (slowest, bar) = (Some(candidate.clone()), cpu_of(&lower));
+                    solution.note_time(&lower);
                 }
             }
-            if let Some(candidate) = &slowest {
-                let message = format!(
-                    "{} takes {} on a valid input, and at most {} on the tests",
-                    solution.name,
-                    show_time(bar),
-                    show_time(on_tests)
-                );
-                audit.report(Weakness {
-                    input: Some(audit.keep(&candidate.input)?),
-                    ..Weakness::new(WeaknessKind::SlowInput, message)
-                });
-            }
-            Ok(slowest)
-        })?;
+        }
+        if let Some(candidate) = &slowest {
+            let message = format!(
+                "{} takes {} on a valid input, and at most {} on the tests",
+                solution.name,
+                show_time(bar),
+                show_time(on_tests)
+            );
+            audit.report(Weakness {
+                input: Some(audit.keep(&candidate.input)?),
+                ..Weakness::new(WeaknessKind::SlowInput, message)
+            });
+        }
+        Ok(slowest)
+    })?;
     Ok(slowest.into_iter().flatten().collect())
 }
 

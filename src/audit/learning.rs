@@ -1,9 +1,10 @@
 //! This module works out the input format of a problem that has a validator and no `[input]` table. The format is
 //! inferred as for `stress`, and each of its bounds is then moved to where the validator starts to object.
 
+use std::sync::Mutex;
 use std::time::Instant;
 
-use super::{Audit, OnEvent, variations};
+use super::Audit;
 use crate::base::diagnostic::Diagnostics;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
@@ -12,6 +13,7 @@ use crate::inputs::{Bound, InputFormat, Scale};
 use crate::judge::Worker;
 use crate::model::Test;
 use crate::search::formats::gather_evidence;
+use crate::search::variations;
 
 /// If the validator allows a size or a value as large as these, the variable is taken to have no bound.
 const HUGE_SIZE: i128 = 5_000_000;
@@ -24,14 +26,14 @@ const VARIED_SAMPLES: usize = 20;
 const LARGEST_SAMPLE: usize = 5000;
 
 /// Returns `None` if the problem needs no learned format, or if none gives inputs that the validator accepts.
-pub fn learn_format(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Option<InputFormat>> {
+pub fn learn_format(audit: &Audit<'_>) -> Result<Option<InputFormat>> {
     let problem = audit.problem;
     if problem.input.declared.is_some() || problem.input.validators.is_empty() || problem.data.binary {
         return Ok(None);
     }
     let deadline = audit.deadline_after(0.25);
     let learned = audit
-        .map(&[()], "finding the validator's bounds", on_event, |worker, ()| learn(audit, worker, deadline))?
+        .map(&[()], "finding the validator's bounds", |worker, ()| learn(audit, worker, deadline))?
         .pop()
         .flatten();
     if learned.is_none() {
@@ -50,7 +52,8 @@ fn learn(audit: &Audit<'_>, worker: &mut Worker<'_>, deadline: Instant) -> Resul
         let Ok(format) = table.parse() else { continue };
         let small_inputs =
             (0..12).filter_map(|seed| format.try_to_generate(seed, Scale { size_cap: Some(2 + seed), ..Scale::ANY }));
-        let verdicts: Vec<bool> = small_inputs.map(|input| audit.is_valid(worker, &input)).collect::<Result<_>>()?;
+        let verdicts: Vec<bool> =
+            small_inputs.map(|input| audit.prepared.is_valid(worker, &input)).collect::<Result<_>>()?;
         if verdicts.contains(&true) {
             let format = with_the_validators_bounds(audit, worker, format, deadline)?;
             point_out_bounds(audit, worker, &format, deadline)?;
@@ -75,14 +78,12 @@ fn evidence_with_more_samples(audit: &Audit<'_>, worker: &mut Worker<'_>, deadli
         }
     }
     // Much that holds by chance in a few samples no longer holds in their variations.
-    let (mut known, random) = (variations::tests_to_vary(audit, worker)?, &mut Random::new(seed));
+    let known = Mutex::new(variations::tests_to_vary(audit.prepared, worker)?);
+    let random = &mut Random::new(seed);
     let end_of_varying = audit.deadline_after(0.05);
     for _ in (0..VARIED_SAMPLES).take_while(|_| Instant::now() < end_of_varying) {
-        let Some(start) = known.get(random.below(known.len().max(1))) else { break };
-        if let Some(text) = variations::vary(audit, worker, start, random, end_of_varying)? {
-            evidence.samples.extend(Sample::new("varied", &text));
-            known.push(text);
-        }
+        let varied = variations::vary_one(audit.prepared, worker, &known, random, Some(end_of_varying))?;
+        evidence.samples.extend(varied.and_then(|text| Sample::new("varied", &text)));
     }
     Ok(evidence)
 }
@@ -169,7 +170,7 @@ impl ValidatorProbe<'_, '_> {
         while Instant::now() < self.deadline
             && let Some(input) = inputs.next()
         {
-            match self.audit.is_valid(self.worker, &input) {
+            match self.audit.prepared.is_valid(self.worker, &input) {
                 Ok(true) => return Ok(Some(input)),
                 Ok(false) | Err(Error::Invalid(_)) => {}
                 Err(error) => return Err(error),

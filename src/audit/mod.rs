@@ -2,35 +2,37 @@
 //! limit.
 //!
 //! `solutions` judges and times the problem's own solutions, and `time_limit` proposes a limit. `referees` tries the
-//! checker and the validator on what they must refuse. `candidates` makes valid inputs, with the problem's format or
-//! with one that `learning` works out from the validator, and from `variations` of the tests. `gaps` compares those
-//! inputs with the tests. `mutations` changes the accepted solutions, and `survivors` finds the mutants that pass the
-//! tests and fail on a candidate. Finally, `saving` adds a few candidates as tests.
+//! checker and the validator on what they must refuse. `candidates` has the search engine make valid inputs, with the
+//! problem's format or with one that `learning` works out from the validator. `gaps` compares those with the tests.
+//! `survivors` finds the `mutants` and wrong solutions that pass the tests and fail on a candidate, and `witnesses`
+//! shrinks those inputs. Finally, `saving` adds a few candidates as tests.
 
 mod candidates;
 mod gaps;
 mod learning;
-mod mutations;
+mod mutants;
 mod referees;
 mod saving;
 mod solutions;
 mod survivors;
+mod suspects;
 mod time_limit;
-mod variations;
+mod witnesses;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use self::candidates::{Candidate, Candidates};
+use self::witnesses::Witness;
 use crate::base::error::Result;
 use crate::base::sync;
 use crate::compile::Runnable;
-use crate::judge::{Case, Engine, PreparedProblem, TestData, Worker, schedule};
-use crate::model::{AuditResult, Event, KeptInput, Limits, MutantCounts, Problem, TestResult, Weakness, WeaknessKind};
-
-/// This stands in for a test's name where an input is not a test, as in messages.
-const INPUT_NAME: &str = "a new input";
+use crate::events::Event;
+use crate::judge::{Case, Engine, NEW_INPUT, PreparedProblem, TestData, Worker, schedule};
+use crate::model::{
+    AuditResult, DeclaredInput, KeptInput, Limits, MutantCounts, Problem, TestResult, Verdict, Weakness, WeaknessKind,
+};
 
 pub struct AuditRequest {
     pub seed: u64,
@@ -45,38 +47,32 @@ struct Audit<'a> {
     prepared: &'a PreparedProblem,
     problem: &'a Problem,
     request: &'a AuditRequest,
-    weaknesses: Mutex<Vec<Weakness>>,
+    weaknesses: Mutex<Vec<(Weakness, Option<Witness>)>>,
     cautions: Mutex<Vec<String>>,
     is_incomplete: AtomicBool,
     /// This is set once the search has begun.
     search_start: Option<Instant>,
 }
 
-type OnEvent<'a> = &'a mut dyn FnMut(Event<'_>);
-
-pub fn audit(
-    engine: &Engine<'_>,
-    prepared: &PreparedProblem,
-    request: &AuditRequest,
-    on_event: OnEvent<'_>,
-) -> Result<AuditResult> {
+pub fn audit(engine: &Engine<'_>, prepared: &PreparedProblem, request: &AuditRequest) -> Result<AuditResult> {
     let problem = &prepared.problem;
     let (weaknesses, cautions, is_incomplete) = Default::default();
     let mut audit =
         Audit { engine, prepared, problem, request, weaknesses, cautions, is_incomplete, search_start: None };
     prepared.require_trusted_reference(&mut engine.worker())?;
-    let mut solutions = solutions::judge_all(&audit, on_event)?;
-    referees::try_checker(&audit, on_event)?;
+    let mut solutions = solutions::judge_all(&audit)?;
+    referees::try_checker(&audit)?;
 
     audit.search_start = Some(Instant::now());
-    let learned = learning::learn_format(&audit, on_event)?;
-    referees::try_validator(&audit, learned.as_ref(), on_event)?;
-    let format = problem.input.declared.as_ref().map(|it| &it.format).or(learned.as_ref());
-    let mut candidates = Candidates::new(&audit, format)?;
+    let learned = learning::learn_format(&audit)?;
+    referees::try_validator(&audit, learned.as_ref())?;
+    let input = problem.input.declared.clone().or(learned.map(|format| Arc::new(DeclaredInput::of(format))));
+    let mut candidates = Candidates::new(&audit, input.as_ref())?;
+    let format = candidates.format;
     let (mut mutants, mut saved) = (MutantCounts::default(), Vec::new());
-    let mut new_tests = gaps::unreached_bounds(&audit, &candidates, on_event)?;
-    candidates.make_first(&new_tests, on_event)?;
-    new_tests.extend(gaps::slow_inputs(&audit, &mut solutions, &candidates, on_event)?);
+    let mut new_tests = gaps::unreached_bounds(&audit, &candidates)?;
+    candidates.make_first(&new_tests)?;
+    new_tests.extend(gaps::slow_inputs(&audit, &mut solutions, &candidates)?);
     new_tests.extend(gaps::same_answers(&audit, &candidates)?);
     new_tests.extend(gaps::only_samples(&audit, &candidates));
     if candidates.is_empty() {
@@ -85,12 +81,13 @@ pub fn audit(
         report(&audit, "No mutant was tried, because no new valid input could be made.".to_owned());
     }
     let varied = saving::varied_inputs(&audit, &candidates);
-    let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants, on_event)?;
+    let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants)?;
     let time_limit = time_limit::check(&audit, &solutions);
     if request.save {
-        saved = saving::save(&audit, new_tests, &exposed, &varied, on_event)?;
+        saved = saving::save(&audit, new_tests, &exposed, &varied)?;
     }
-    let mut weaknesses = std::mem::take(&mut *sync::lock(&audit.weaknesses));
+    let found = std::mem::take(&mut *sync::lock(&audit.weaknesses));
+    let mut weaknesses = witnesses::shrink_all(&audit, format, found)?;
     weaknesses
         .sort_by_key(|it| (it.kind, it.input.as_ref().filter(|_| it.change.is_some()).map(|input| input.start.size)));
     let cautions = std::mem::take(&mut *sync::lock(&audit.cautions));
@@ -110,20 +107,34 @@ pub fn audit(
 }
 
 impl Audit<'_> {
-    /// Adds a weakness, unless the same has been said already.
     fn report(&self, weakness: Weakness) {
+        self.report_with(weakness, None);
+    }
+
+    /// Adds a weakness, unless the same has been said already.
+    fn report_with(&self, weakness: Weakness, witness: Option<Witness>) {
         let mut all = sync::lock(&self.weaknesses);
-        if weakness.change.is_some() || all.iter().all(|other| other.message != weakness.message) {
-            all.push(weakness);
+        if weakness.change.is_some() || all.iter().all(|(other, _)| other.message != weakness.message) {
+            all.push((weakness, witness));
         }
     }
 
     /// Reports that an accepted solution fails on a new input.
-    fn report_failure(&self, solution: &str, input: &[u8], verdict: (crate::model::Verdict, String)) -> Result<()> {
+    fn report_failure(
+        &self,
+        solution: &str,
+        program: &Arc<Runnable>,
+        input: &[u8],
+        verdict: (Verdict, String),
+    ) -> Result<()> {
         let message = format!("{solution} should be accepted, but gets {} on a valid input", verdict.0);
         let weakness = Weakness::new(WeaknessKind::AcceptedSolutionFails, message)
             .with_remedy("correct the solution or the reference; if the statement rules this input out, make the constraints do so too");
-        self.report(Weakness { input: Some(self.keep(input)?), verdict: Some(verdict), ..weakness });
+        let witness = Witness { program: program.clone(), original: None };
+        self.report_with(
+            Weakness { input: Some(self.keep(input)?), verdict: Some(verdict), ..weakness },
+            Some(witness),
+        );
         Ok(())
     }
 
@@ -161,24 +172,21 @@ impl Audit<'_> {
         self.search_start.unwrap_or_else(Instant::now) + self.request.time.mul_f64(share)
     }
 
-    /// Does `job` for each item in parallel. During the search, the progress shown is that of its time.
+    /// During the search, the progress shown is that of its time.
+    fn show_progress(&self, activity: &str) {
+        let total = self.request.time.as_secs().max(1) as usize;
+        let done = self.search_start.map_or(0, |start| start.elapsed().as_secs() as usize).min(total);
+        self.engine.report(Event::Progress { activity: &format!("{}: {activity}", self.problem.id), done, total });
+    }
+
+    /// Does `job` for each item in parallel.
     fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
         activity: &str,
-        on_event: OnEvent<'_>,
         job: impl Fn(&mut Worker<'_>, &T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        let (activity, total) = (format!("{}: {activity}", self.problem.id), self.request.time.as_secs().max(1));
-        let mut show = |event: Event<'_>| match self.search_start {
-            Some(start) => on_event(Event::Progress {
-                done: start.elapsed().as_secs().min(total) as usize,
-                total: total as usize,
-                activity: &activity,
-            }),
-            None => on_event(event),
-        };
-        schedule::map(self.engine, items, &activity, &mut show, job)?.into_iter().collect()
+        schedule::map(self.engine, items, &format!("{}: {activity}", self.problem.id), job)?.into_iter().collect()
     }
 
     /// Judges a program on one of the problem's tests.
@@ -202,11 +210,7 @@ impl Audit<'_> {
         limits: Limits,
     ) -> Result<TestResult> {
         let (input, answer) = (TestData::of_bytes(&candidate.input)?, TestData::of_bytes(&candidate.answer)?);
-        Ok(Case::new(self.prepared, INPUT_NAME, &input, &answer, &self.engine.cancel).judge(worker, program, limits)?.0)
-    }
-
-    fn is_valid(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<bool> {
-        Ok(self.prepared.validate_input(worker, INPUT_NAME, &TestData::of_bytes(input)?)?.is_none())
+        Ok(Case::new(self.prepared, NEW_INPUT, &input, &answer, &self.engine.cancel).judge(worker, program, limits)?.0)
     }
 
     /// Returns whether an input obeys the constraints that a group adds.

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use super::{Audit, INPUT_NAME, OnEvent};
+use super::Audit;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::inputs::InputFormat;
-use crate::judge::{Case, TestData, Worker};
+use crate::judge::{Case, NEW_INPUT, TestData, Worker};
 use crate::model::{Refusal, Weakness, WeaknessKind};
 
 /// The checker is tried on this many tests.
@@ -18,7 +18,7 @@ const JUNK: &[u8] = b"}{ junk \xff\xfe \0 ?!\n";
 /// A `Probe` is a wrong output for one input.
 struct Probe {
     description: String,
-    /// This is the name of the test, or `INPUT_NAME`.
+    /// This is the name of the test, or `NEW_INPUT`.
     name: String,
     input: TestData,
     answer: TestData,
@@ -40,9 +40,9 @@ enum Reaction {
     Crashed(String),
 }
 
-pub fn try_checker(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<()> {
+pub fn try_checker(audit: &Audit<'_>) -> Result<()> {
     let probes = probes_of(audit, &mut audit.engine.worker())?;
-    let reactions = audit.map(&probes, "trying the checker", on_event, |worker, probe| {
+    let reactions = audit.map(&probes, "trying the checker", |worker, probe| {
         let output = TestData::of_bytes(&probe.output)?;
         match audit.prepared.rejection_of_output(worker, &probe.name, &probe.input, &probe.answer, &output) {
             Ok(rejection) => Ok(if rejection.is_some() { Reaction::Rejected } else { Reaction::Accepted }),
@@ -144,8 +144,8 @@ fn probes_of(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Probe>> {
                 if let Some(fault) = prepared.validate_input(worker, &name, &input)? {
                     return Err(Diagnostic::error(fault.message).in_file(&problem.source).into());
                 }
-                let answer = prepared.solve(worker, &input, |limits| limits, INPUT_NAME)?;
-                (INPUT_NAME.to_owned(), input, answer, output)
+                let answer = prepared.solve(worker, &input, |limits| limits, NEW_INPUT)?;
+                (NEW_INPUT.to_owned(), input, answer, output)
             }
         };
         let (description, output) = (format!("the output of [[refuse]] entry {number}"), output.clone().into_bytes());
@@ -175,7 +175,7 @@ fn damaged_outputs(right: &[u8]) -> Vec<(&'static str, Vec<u8>, Demand)> {
     outputs
 }
 
-pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event: OnEvent<'_>) -> Result<()> {
+pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result<()> {
     let (prepared, problem, worker) = (audit.prepared, audit.problem, &mut audit.engine.worker());
     let report = |message: String, remedy: &str, input: Option<&[u8]>| {
         let input = input.map(|input| audit.keep(input)).transpose()?;
@@ -188,7 +188,7 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event:
     }
     for (number, refusal) in (1..).zip(&problem.refusals) {
         if let Refusal::Input(input) = refusal
-            && audit.is_valid(worker, input.as_bytes())?
+            && audit.prepared.is_valid(worker, input.as_bytes())?
         {
             report(
                 format!("the input of [[refuse]] entry {number} counts as valid"),
@@ -221,8 +221,8 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>, on_event:
                 .map(|(why, text)| (why.to_owned(), text)),
         );
     }
-    let are_accepted = audit.map(&invalid, "trying the validator", on_event, |worker, (_, input)| {
-        match prepared.run_validators(worker, INPUT_NAME, &TestData::of_bytes(input)?) {
+    let are_accepted = audit.map(&invalid, "trying the validator", |worker, (_, input)| {
+        match prepared.run_validators(worker, NEW_INPUT, &TestData::of_bytes(input)?) {
             Err(Error::Invalid(fault)) => {
                 report(fault.message, "make it reject this input", Some(input)).map(|()| false)
             }

@@ -4,9 +4,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Audit;
 use super::candidates::{Candidate, Candidates};
 use super::survivors::Exposed;
-use super::{Audit, OnEvent};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::{files, text};
@@ -26,7 +26,6 @@ pub fn save(
     mut new_tests: Vec<Arc<Candidate>>,
     exposed: &[Exposed],
     varied: &[Arc<Candidate>],
-    on_event: OnEvent<'_>,
 ) -> Result<Vec<PathBuf>> {
     new_tests.retain(|candidate| !candidate.is_disputed());
     // A larger input tends to expose more programs, so those are taken first.
@@ -38,7 +37,7 @@ pub fn save(
             new_tests.push(last.candidate.clone());
         }
         let test = &new_tests[tried];
-        let are_caught = audit.map(&remaining, "choosing the new tests", on_event, |worker, it| {
+        let are_caught = audit.map(&remaining, "choosing the new tests", |worker, it| {
             // After a single run only a wrong answer counts, because a crash or a timeout may not happen again.
             Ok(Arc::ptr_eq(&it.candidate, test)
                 || audit

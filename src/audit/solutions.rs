@@ -4,13 +4,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::time_limit::{ACCEPTED_MARGIN, TOO_SLOW_MARGIN};
-use super::{Audit, OnEvent};
+use super::Audit;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::compile::{Build, Runnable};
 use crate::judge::Worker;
 use crate::model::{Cause, Limits, NeededLimit, Program, Solution, TestResult, Verdict, Weakness, WeaknessKind};
+
+/// The limit is at least this many times what the slowest accepted solution needs. The fastest of the slow solutions
+/// needs at least this many times the limit. These are the defaults of the Kattis format.
+pub const ACCEPTED_MARGIN: f64 = 2.0;
+pub const TOO_SLOW_MARGIN: f64 = 1.5;
 
 /// An accepted solution may run for `CAP_FACTOR` times its limit on each test, or for `LEAST_CAP` if that is longer.
 const LEAST_CAP: Duration = Duration::from_secs(10);
@@ -85,20 +89,19 @@ pub fn cpu_of(result: &TestResult) -> Duration {
     result.usage.unwrap_or_default().cpu
 }
 
-pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> {
+pub fn judge_all(audit: &Audit<'_>) -> Result<Solutions> {
     let (prepared, problem) = (audit.prepared, audit.problem);
     let solutions = problem.all_solutions();
     let helpers = problem.own_programs().filter(|program| Some(*program) != problem.reference.as_ref());
     let mut helpers: Vec<&Program> = helpers.collect();
     helpers.dedup();
     // A helper that does not build is reported when it is first needed.
-    audit.map(&helpers, "building the problem's programs", on_event, |worker, helper| {
+    audit.map(&helpers, "building the problem's programs", |worker, helper| {
         Ok(prepared.helper(worker, helper).is_ok())
     })?;
-    let built =
-        audit.map(&solutions, "building the solutions", on_event, |worker, solution| build(audit, worker, solution))?;
+    let built = audit.map(&solutions, "building the solutions", |worker, solution| build(audit, worker, solution))?;
     let mut tests_by_size: Vec<usize> = (0..problem.tests.len()).collect();
-    let sizes = audit.map(&tests_by_size, "checking the tests", on_event, |worker, &test| {
+    let sizes = audit.map(&tests_by_size, "checking the tests", |worker, &test| {
         prepared.answer(worker, test)?;
         prepared.input(worker, test)?.size()
     })?;
@@ -115,7 +118,7 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
         failures: Vec::new(),
     };
     let accepted: Vec<_> = runnable().filter(|(solution, _)| solution.expected.demands_acceptance()).collect();
-    let accepted = audit.map(&accepted, "timing the accepted solutions", on_event, |worker, &built| {
+    let accepted = audit.map(&accepted, "timing the accepted solutions", |worker, &built| {
         let mut judged = unjudged(built);
         for &test in &tests_by_size {
             if !judged.slowest.was_stopped {
@@ -147,7 +150,7 @@ pub fn judge_all(audit: &Audit<'_>, on_event: OnEvent<'_>) -> Result<Solutions> 
     let cap = problem.run.limits.time.max(needed.mul_f64(1.5 * ACCEPTED_MARGIN)).mul_f64(TOO_SLOW_MARGIN);
     let wrong: Vec<_> =
         runnable().filter(|(solution, _)| solution.expected.demands_a_failure(problem.max_score())).collect();
-    let wrong = audit.map(&wrong, "judging the wrong solutions", on_event, |worker, &built| {
+    let wrong = audit.map(&wrong, "judging the wrong solutions", |worker, &built| {
         let mut judged = unjudged(built);
         let capped = Limits { time: cap, ..problem.run.limits };
         let capped =

@@ -3,14 +3,9 @@
 use std::time::Duration;
 
 use super::Audit;
-use super::solutions::Solutions;
+use super::solutions::{ACCEPTED_MARGIN, Solutions, TOO_SLOW_MARGIN};
 use crate::base::units::show_limit;
 use crate::model::{TimeLimitFindings, Weakness, WeaknessKind};
-
-/// The limit is at least this many times what the slowest accepted solution needs. The fastest of the slow solutions
-/// needs at least this many times the limit. These are the defaults of the Kattis format.
-pub const ACCEPTED_MARGIN: f64 = 2.0;
-pub const TOO_SLOW_MARGIN: f64 = 1.5;
 
 pub fn check(audit: &Audit<'_>, solutions: &Solutions) -> Option<TimeLimitFindings> {
     let slowest_accepted = solutions.accepted.iter().map(|it| it.needed_limit(audit)).max_by_key(|it| it.time)?;

@@ -36,3 +36,14 @@ pub fn damaged(valid: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
         bytes
     })
 }
+
+/// Checks a file that is generated from the code, or rewrites it if `INSTA_UPDATE=always` is set.
+#[track_caller]
+pub fn assert_is_current(file: &str, generated: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+    if std::env::var_os("INSTA_UPDATE").is_some_and(|value| value == "always") {
+        std::fs::write(&path, generated).unwrap();
+    }
+    let stored = std::fs::read_to_string(path).unwrap();
+    assert!(stored == generated, "{file} is out of date, and should be as below\n{generated}");
+}

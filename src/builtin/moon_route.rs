@@ -61,8 +61,8 @@ pub fn solve(_: &[String], out: &mut dyn Write) -> io::Result<()> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::super::moon_trip::tests::{as_input, brute_force, grids};
     use super::*;
+    use crate::builtin::moon_trip::tests::{as_input, brute_force, grids};
 
     proptest! {
         #![proptest_config(crate::base::fuzzing::property_config(500))]

@@ -17,7 +17,7 @@ use crate::compile::{self, Build, CompileError, FileAccess, Fingerprint};
 use crate::exec::{SandboxLevel, Shortage};
 use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
-use crate::model::{Event, Problem, Program, TestResult};
+use crate::model::{Problem, Program, TestResult};
 
 /// Raise this whenever a change can give the same submission another result, or the journal would keep the old one.
 ///
@@ -55,7 +55,7 @@ pub struct SubmissionKeys<'a> {
 }
 
 impl ProblemFingerprint {
-    pub fn of(engine: &Engine<'_>, prepared: &PreparedProblem, on_event: &mut dyn FnMut(Event<'_>)) -> Result<Self> {
+    pub fn of(engine: &Engine<'_>, prepared: &PreparedProblem) -> Result<Self> {
         let problem = &prepared.problem;
         let (mut rules, mut tools) = (Key::new("rules"), Key::new("referees' tools"));
         rules.add_data(&(JUDGING_VERSION, &problem.run.files.input, &problem.run.files.output, problem.data.binary));
@@ -95,8 +95,7 @@ impl ProblemFingerprint {
             Some(key.finish())
         };
         let indices: Vec<usize> = (0..problem.tests.len()).collect();
-        let tests =
-            schedule::map(engine, &indices, &format!("reading the tests of {}", problem.id), on_event, hash_test)?;
+        let tests = schedule::map(engine, &indices, &format!("reading the tests of {}", problem.id), hash_test)?;
         whole.add_data(&(&problem.id, &tests, problem.run.limits));
         add_scoring(&mut whole, problem);
         Ok(Self { tests, tools: tools.finish(), whole: whole.finish() })

@@ -54,11 +54,12 @@ use crate::base::error::{Context, Result};
 use crate::base::files::{self, Key};
 use crate::base::text;
 use crate::compile::{self, Fingerprint};
+use crate::events::Reporter;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Options, Purpose, folders_of};
 use crate::judge::schedule::{self, Submission};
 use crate::load::Settings;
-use crate::model::{Event, Problem, Program, Status, SubmissionResult};
+use crate::model::{Problem, Program, Status, SubmissionResult};
 use crate::report::records::ResultsOnDisk;
 
 /// This says what to grade, and where the results go. All paths are absolute.
@@ -80,15 +81,11 @@ pub struct ClassRequest<'a> {
 }
 
 /// Grades every slot of the class, or of the requested shard.
-pub fn grade(
-    request: &ClassRequest<'_>,
-    options: Options,
-    diagnostics: &Diagnostics,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Graded> {
+pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Reporter) -> Result<Graded> {
+    let diagnostics = reporter.diagnostics();
     check_folders(request)?;
-    let environment = Environment::open(&[&request.problems[0]], options, diagnostics)?;
-    let prepared_problems = prepare_problems(&environment, request, on_event)?;
+    let environment = Environment::open(&[&request.problems[0]], options, reporter)?;
+    let prepared_problems = prepare_problems(&environment, request)?;
     let problems: Vec<&Problem> = prepared_problems.iter().map(|prepared| &prepared.problem).collect();
     let mut excluded_folders: Vec<PathBuf> = problems.iter().copied().flat_map(folders_of).collect();
     excluded_folders.extend([request.out.clone(), environment.cache.root().to_owned()]);
@@ -111,14 +108,14 @@ pub fn grade(
     }
     let problem_fingerprints = prepared_problems
         .iter()
-        .map(|prepared| ProblemFingerprint::of(&engine, prepared, on_event))
+        .map(|prepared| ProblemFingerprint::of(&engine, prepared))
         .collect::<Result<Vec<_>>>()?;
     let options = &environment.options;
     let ungradable =
-        reference::check(&engine, &prepared_problems, &problem_fingerprints, options.sandbox, &mut journal, on_event)?;
+        reference::check(&engine, &prepared_problems, &problem_fingerprints, options.sandbox, &mut journal)?;
 
     let slots = slots_of(&members.students);
-    let fingerprints = schedule::map(&engine, &slots, "reading the submissions", on_event, |_, slot| {
+    let fingerprints = schedule::map(&engine, &slots, "reading the submissions", |_, slot| {
         let program = &slot.work().ok()?.program;
         engine
             .compiler
@@ -161,13 +158,12 @@ pub fn grade(
         }
     }
     let (journal_cache, mut store_outcome) = (JournalCache::new(&engine, &mut journal, journal_keys), Ok(()));
-    schedule::judge_all(&engine, &submissions, &journal_cache, &mut |event| match event {
-        Event::Judged { index, mut result } if store_outcome.is_ok() => {
+    schedule::judge_all(&engine, &submissions, &journal_cache, &mut |index, mut result| {
+        if store_outcome.is_ok() {
             let slot = judged_slots[index];
             slot.finish_grade(&mut result, problems[slot.problem], request);
             store_outcome = store(slot, result);
         }
-        progress => on_event(progress),
     })?;
     store_outcome?;
     let tests_run = Some(journal_cache.tests_run.into_inner());
@@ -252,13 +248,9 @@ fn check_folders(request: &ClassRequest<'_>) -> Result<()> {
 }
 
 /// Loads all the problems. If one cannot be read, nobody is graded, because grades without it would look complete.
-fn prepare_problems(
-    environment: &Environment<'_>,
-    request: &ClassRequest<'_>,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Vec<Arc<PreparedProblem>>> {
+fn prepare_problems(environment: &Environment<'_>, request: &ClassRequest<'_>) -> Result<Vec<Arc<PreparedProblem>>> {
     let found = environment.loader().load_outside(&request.problems, &request.students);
-    let problems = environment.prepare(found, Purpose::JudgeSubmissions, on_event)?;
+    let problems = environment.prepare(found, Purpose::JudgeSubmissions)?;
     environment.diagnostics.extend(problems.iter().filter_map(|prepared| ungrouped_tests_error(&prepared.problem)));
     if environment.diagnostics.has_errors() || problems.is_empty() {
         return Err(Diagnostic::error("nobody was graded, because the problems could not all be read").into());

@@ -11,7 +11,7 @@ use crate::base::text;
 use crate::exec::SandboxLevel;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};
-use crate::model::{Event, SubmissionResult, Verdict};
+use crate::model::{SubmissionResult, Verdict};
 
 /// Returns the ids of the problems whose reference fails a test. Nobody gets a grade for those.
 pub fn check(
@@ -20,7 +20,6 @@ pub fn check(
     fingerprints: &[ProblemFingerprint],
     sandbox: SandboxLevel,
     journal: &mut Journal,
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<String>> {
     let (mut references, mut keys) = (Vec::new(), Vec::new());
     for (prepared, problem_fingerprint) in problems.iter().zip(fingerprints) {
@@ -38,15 +37,11 @@ pub fn check(
         references.push(reference);
     }
     let mut failed = Vec::new();
-    schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |event| match event {
-        Event::Judged { index, result } => {
-            let source = &references[index].prepared.problem.source;
-            if let Some(fault) = fault_of(&result) {
-                failed.extend((fault.level == Level::Error).then_some(result.problem));
-                engine.diagnostics.push(fault.in_file(source).urgent());
-            }
+    schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |index, result| {
+        if let Some(fault) = fault_of(&result) {
+            failed.extend((fault.level == Level::Error).then_some(result.problem));
+            engine.diagnostics.push(fault.in_file(&references[index].prepared.problem.source).urgent());
         }
-        progress => on_event(progress),
     })?;
     Ok(failed)
 }

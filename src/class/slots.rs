@@ -100,7 +100,7 @@ fn source_texts(program: &Program, problem: &Problem) -> Vec<SourceText> {
     let source_text = |path: &std::path::PathBuf| {
         let bytes = std::fs::read(path).ok()?;
         let name = path.strip_prefix(root.unwrap_or(Path::new(""))).ok()?.to_string_lossy().into_owned();
-        let text = text::encoding_of(&bytes).decode(&bytes).0.into_owned();
+        let text = text::decode_with_encoding(&bytes).0.into_owned();
         Some(SourceText { name: files::with_slashes(name), text })
     };
     paths.iter().filter_map(source_text).collect()

@@ -19,7 +19,7 @@ use crate::judge::environment::Environment;
 use crate::judge::{Name, NewTest, TestData};
 use crate::load::ProblemLocation;
 use crate::model::{Change, Test};
-use crate::report::json;
+use crate::report::json::Body;
 use crate::report::terminal::plain;
 
 pub const EXAMPLES: &str = "\
@@ -172,8 +172,8 @@ pub fn add(
     Ok((changes, computed_answer.map(|answer| answer.excerpt()).transpose()?))
 }
 
-pub fn execute(args: &AddArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+pub fn execute(args: &AddArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
     let request = AddRequest {
         problem: args.problem.as_deref(),
         input: &args.input,
@@ -191,6 +191,6 @@ pub fn execute(args: &AddArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
             page.labelled("", answer.text.lines().take(5));
         }
     });
-    console.show_json(|| json::changes(&changes));
+    console.show_json(|| Body::changes(&changes));
     Ok(ExitStatus::AsExpected)
 }

@@ -16,7 +16,8 @@ use crate::base::units::parse_duration;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Purpose};
 use crate::model::AuditResult;
-use crate::report::{json, terminal};
+use crate::report::json::{AuditJson, Body};
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -41,19 +42,19 @@ pub struct AuditArgs {
     pub judging: JudgingArgs,
 }
 
-pub fn execute(args: &AuditArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &AuditArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let paths = &args.paths.paths;
-    let environment = Environment::open(&[&files::absolute(&paths[0])], args.judging.options(), console.diagnostics)?;
+    let environment = Environment::open(&[&files::absolute(&paths[0])], args.judging.options(), console)?;
     let mut problems = environment.loader().load_all(paths);
     for problem in &mut problems {
         let accepted = problem.solutions.iter().find(|solution| solution.expected.demands_acceptance());
         problem.reference = problem.reference.take().or(accepted.map(|solution| solution.program.clone()));
         console.diagnostics.extend(super::run::unlisted::unlisted_solutions_warning(problem));
     }
-    let problems = environment.prepare(problems, Purpose::CheckSolutions, &mut |event| console.progress(&event))?;
+    let problems = environment.prepare(problems, Purpose::CheckSolutions)?;
     let (request, mut results) = (AuditRequest { seed: args.seed, time: args.time, save: args.save }, Vec::new());
     for prepared in &problems {
-        let result = audit_one(&environment, prepared, &request, console);
+        let result = audit_one(&environment, prepared, &request);
         console.end_progress();
         match result {
             Ok(result) => {
@@ -69,21 +70,16 @@ pub fn execute(args: &AuditArgs, console: &mut Console<'_>) -> Result<ExitStatus
             }
         }
     }
-    console.show_json(|| json::audits(&results));
+    console.show_json(|| Body::Audit { audits: results.iter().map(AuditJson::new).collect() });
     Ok(ExitStatus::unexpected_if(results.iter().any(|result| !result.weaknesses.is_empty())))
 }
 
-fn audit_one(
-    environment: &Environment<'_>,
-    prepared: &PreparedProblem,
-    request: &AuditRequest,
-    console: &mut Console<'_>,
-) -> Result<AuditResult> {
+fn audit_one(environment: &Environment<'_>, prepared: &PreparedProblem, request: &AuditRequest) -> Result<AuditResult> {
     let problem = &prepared.problem;
     problem.check_supported()?;
     if problem.reference.is_none() {
         let error = Diagnostic::error("this problem cannot be audited, because it has no accepted solution");
         return Err(error.help("name a `reference` in problem.toml").into());
     }
-    audit::audit(&environment.engine([problem], [])?, prepared, request, &mut |event| console.progress(&event))
+    audit::audit(&environment.engine([problem], [])?, prepared, request)
 }

@@ -107,9 +107,9 @@ impl HandoutArgs {
     }
 }
 
-pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    console.reports = requested_reports(&args.reports, &args.out)?;
-    console.shows_time_left = true;
+pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    console.add_reports(requested_reports(&args.reports, &args.out)?);
+    console.show_time_left();
     let paths: Vec<&PathBuf> = args.problems.iter().chain([&args.students, &args.out]).collect();
     let roster = args.handouts.read_roster(&paths, console)?;
     let request = ClassRequest {
@@ -130,13 +130,13 @@ pub fn execute(args: &ClassArgs, console: &mut Console<'_>) -> Result<ExitStatus
         all: args.all,
         ..args.judging.options()
     };
-    let graded = class::grade(&request, options, console.diagnostics, &mut |event| console.progress(&event))?;
+    let graded = class::grade(&request, options, console)?;
     console.end_progress();
     let Some(shard) = args.shard else {
         return publish(&graded, &request.out, &args.handouts, roster.as_ref(), console);
     };
     shards::write(&request.out, shard, &graded, console.diagnostics)?;
-    console.reports.extend(ReportArgs::file(request.out.join(RESULTS_JSON)));
+    console.add_reports(ReportArgs::file(request.out.join(RESULTS_JSON)));
     console.write_reports(Results::OnDisk(&graded.results), &[]);
     let (results, out) = (count(graded.results.filled_slots().count(), "result"), files::display_path(&request.out));
     console.show(|page| {
@@ -167,7 +167,7 @@ pub fn publish(
     out: &Path,
     args: &HandoutArgs,
     roster: Option<&Roster>,
-    console: &mut Console<'_>,
+    console: &Console<'_>,
 ) -> Result<ExitStatus> {
     let (results, diagnostics) = (Results::OnDisk(&graded.results), console.diagnostics);
     let gradebook = class::review(results, diagnostics).on_path("read in", out)?;
@@ -181,7 +181,7 @@ pub fn publish(
     earlier.iter().try_for_each(|earlier| earlier.guard(&gradebook, out, diagnostics))?;
     let extra_files = handouts::write(results, &gradebook, &handouts, out, diagnostics)?;
     diagnostics.extend(KeptResults::write(&graded.results, out)?);
-    console.reports.extend([RESULTS_JSON, "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
+    console.add_reports([RESULTS_JSON, "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
     console.write_reports(results, &[]);
     let quiet = console.args.quiet;
     console.show(|page| {

@@ -6,9 +6,10 @@ use crate::base::cancel::Cancel;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files;
+use crate::report::json::Body;
 use crate::report::terminal::plain;
 
-pub fn execute(console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(console: &Console<'_>) -> Result<ExitStatus> {
     let cache = crate::base::cache::Cache::open(crate::base::cache::Cache::DEFAULT_SIZE_CAP)?;
     // The closure is called if another grader is using the cache, before this one waits for it.
     let freed = cache.empty(&Cancel::default(), || {
@@ -16,6 +17,6 @@ pub fn execute(console: &mut Console<'_>) -> Result<ExitStatus> {
         console.show_diagnostics();
     })?;
     console.show(|page| page.line([plain(format!("Removed {freed} from {}.", files::display_path(cache.root())))]));
-    console.show_json(|| serde_json::json!({ "removed_bytes": freed.0 }));
+    console.show_json(|| Body::Clean { removed_bytes: freed.0 });
     Ok(ExitStatus::AsExpected)
 }

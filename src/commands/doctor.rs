@@ -12,8 +12,9 @@ use crate::exec::{SandboxLevel, sandbox_checks};
 use crate::judge::environment::{Environment, Options};
 use crate::judge::schedule;
 use crate::load::Overrides;
-use crate::model::{Check, Event, Language, MachineReport};
-use crate::report::{json, terminal};
+use crate::model::{Check, Language, MachineReport};
+use crate::report::json::Body;
+use crate::report::terminal;
 
 #[derive(Args)]
 pub struct DoctorArgs {
@@ -26,7 +27,7 @@ pub struct DoctorArgs {
 }
 
 /// Tries every toolchain and sandbox layer. One that does not work is part of the report, and not an error.
-pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>)) -> Result<MachineReport> {
+pub fn examine(environment: &Environment<'_>) -> Result<MachineReport> {
     let engine = environment.engine([], [])?;
     engine.worker().check_launcher()?;
     let measurements = crate::judge::check_measurements(&mut engine.worker())?;
@@ -34,11 +35,10 @@ pub fn examine(environment: &Environment<'_>, on_event: &mut dyn FnMut(Event<'_>
         .settings
         .profile(environment.options.overrides.profile.as_deref().unwrap_or("default"))
         .map_err(Diagnostic::error)?;
-    let toolchains =
-        schedule::map(&engine, &profile.languages, "trying each toolchain", on_event, |worker, language| {
-            let examined = worker.runner().and_then(|runner| engine.compiler.examine(language, &profile, runner));
-            toolchain_check(language, examined)
-        })?;
+    let toolchains = schedule::map(&engine, &profile.languages, "trying each toolchain", |worker, language| {
+        let examined = worker.runner().and_then(|runner| engine.compiler.examine(language, &profile, runner));
+        toolchain_check(language, examined)
+    })?;
     Ok(MachineReport {
         toolchains,
         measurements,
@@ -65,16 +65,17 @@ fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf
     }
 }
 
-pub fn execute(args: &DoctorArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &DoctorArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let options = Options {
         overrides: Overrides { profile: args.profile.clone(), ..Overrides::default() },
         sandbox: args.sandbox,
         ..Options::default()
     };
-    let environment = Environment::open(&[files::working_folder()], options, console.diagnostics)?;
-    let report = examine(&environment, &mut |event| console.progress(&event))?;
+    let environment = Environment::open(&[files::working_folder()], options, console)?;
+    let report = examine(&environment)?;
     console.end_progress();
     console.show(|page| terminal::machine_report(page, &report));
-    console.show_json(|| json::machine_report(&report));
+    let MachineReport { toolchains, measurements, sandbox, cache, .. } = &report;
+    console.show_json(|| Body::Doctor { toolchains, measurements, sandbox, cache: cache.to_string_lossy() });
     Ok(ExitStatus::AsExpected)
 }

@@ -17,12 +17,14 @@ use crate::base::error::{Context, Result};
 use crate::base::platform;
 use crate::compile::Build;
 use crate::diagnose;
+use crate::events::{Event, Reporter, Stream};
 use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
 use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Diagnosis, Execution, Program, Verdict};
-use crate::report::{json, terminal};
+use crate::report::json::Body;
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +48,7 @@ pub struct ExecArgs {
     pub running: RunningArgs,
 }
 
-pub fn execute(args: &ExecArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &ExecArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let file = contest::locate(&args.file);
     // A stream can be read only once, so under `--watch` it is kept for all the runs.
     let kept_input =
@@ -57,7 +59,7 @@ pub fn execute(args: &ExecArgs, console: &mut Console<'_>) -> Result<ExitStatus>
     })
 }
 
-fn read_whole(input: &Path, console: &mut Console<'_>) -> Result<TestData> {
+fn read_whole(input: &Path, console: &Console<'_>) -> Result<TestData> {
     if input.is_dir() {
         return Err(Diagnostic::error("this is a folder, not an input").in_file(input).into());
     }
@@ -70,11 +72,11 @@ fn exec_once(
     args: &ExecArgs,
     file: &Path,
     kept_input: Option<&TestData>,
-    console: &mut Console<'_>,
+    console: &Console<'_>,
     watch_state: &mut WatchState<'_>,
 ) -> Result<ExitStatus> {
     let (asked, options) = (args.target.problem.as_deref(), args.running.options());
-    let environment = Environment::for_submissions(&[file.to_owned()], asked, options, console.diagnostics)?;
+    let environment = Environment::for_submissions(&[file.to_owned()], asked, options, console)?;
     let submission = plan(&environment, args, file)?;
     let submissions = std::slice::from_ref(&submission);
     watch_state.watch_dependencies(&environment, submissions);
@@ -88,7 +90,7 @@ fn exec_once(
         None => Some(read_whole(&args.input, console)?),
     };
     let input = input.map(|input| prepared.cleaned(worker, &input)).transpose()?;
-    let program = match worker.build(&submission.program, &prepared.problem.run.profile, false)? {
+    let program = match submission.build(worker)? {
         Build::Ready(program) => program,
         Build::Refused(error) => {
             let (verbose, diagnosis) = (console.args.verbose, diagnose::of_run(&submission, None, Verdict::Ce));
@@ -98,7 +100,7 @@ fn exec_once(
             });
             let run =
                 Execution { failure: Some((Verdict::Ce, error.message)), hint: error.hint, ..Execution::default() };
-            console.show_json(|| json::execution(&run, &diagnosis, b"", b""));
+            console.show_json(|| Body::exec(&run, &diagnosis, b"", b""));
             return Ok(ExitStatus::Unexpected);
         }
     };
@@ -116,9 +118,11 @@ fn exec_once(
         console.diagnostics.push(note.help("`grader test --show` runs it with the interactor"));
     }
     console.show_diagnostics();
-    let (is_text, mut printed) = (console.args.format == Format::Text, [Vec::new(), Vec::new()]);
+    let is_text = console.args.format == Format::Text;
     let mut stdout = LineTracker { stream: std::io::stdout(), is_mid_line: false, failure: None };
-    let (mut stderr, [printed_output, printed_errors]) = (std::io::stderr(), &mut printed);
+    let mut stderr = std::io::stderr();
+    let mut printed = [Stream::Stdout, Stream::Stderr].map(|stream| ReportedStream::new(stream, console));
+    let [printed_output, printed_errors] = &mut printed;
     let shares_a_screen = is_text && console.is_terminal() && stderr.is_terminal();
     let [output_sink, error_sink]: [Sink<'_>; 2] =
         if is_text { [&mut stdout, &mut stderr] } else { [printed_output, printed_errors] };
@@ -147,7 +151,7 @@ fn exec_once(
         let limits = prepared.problem.limits_for(program.language());
         console.show_on_stderr(|page| terminal::execution(page, &run, limits, &diagnosis));
     }
-    console.show_json(|| json::execution(&run, &diagnosis, &printed[0], &printed[1]));
+    console.show_json(|| Body::exec(&run, &diagnosis, &printed[0].bytes, &printed[1].bytes));
     Ok(ExitStatus::unexpected_if(run.failure.is_some()))
 }
 
@@ -161,9 +165,37 @@ fn plan(environment: &Environment<'_>, args: &ExecArgs, file: &Path) -> Result<S
         Some(asked) => loader.choose(Some(asked), Some(file))?,
         None => loader.infer_problem(Some(file))?.unwrap_or_else(|| ProblemLocation::of_future_tests(Some(file))),
     };
-    let problem = time_limit::derive_time_limit(environment, loader.load(&location)?, &mut |_| {})?;
+    let problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
     environment.check_language(&program, &problem)?;
     Ok(Submission::new(PreparedProblem::new(problem).into(), program))
+}
+
+/// Reports what is written to it as `Event::Output`, and keeps it for the document.
+struct ReportedStream<'a> {
+    stream: Stream,
+    reporter: &'a dyn Reporter,
+    /// A character may be split between two writes.
+    decoder: encoding_rs::Decoder,
+    bytes: Vec<u8>,
+}
+
+impl<'a> ReportedStream<'a> {
+    fn new(stream: Stream, reporter: &'a dyn Reporter) -> Self {
+        Self { stream, reporter, decoder: encoding_rs::UTF_8.new_decoder_without_bom_handling(), bytes: Vec::new() }
+    }
+}
+
+impl Write for ReportedStream<'_> {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        let _ = self.decoder.decode_to_string(bytes, &mut text, false);
+        self.reporter.report(Event::Output { stream: self.stream, text: &text });
+        self.bytes.write(bytes)
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
 }
 
 /// This remembers whether what was written to a stream ends in the middle of a line, and whether writing has failed.

@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
@@ -13,6 +12,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::judge::environment::Environment;
+use crate::report::json::Body;
 use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -52,12 +52,12 @@ pub fn explain(
     prepared.explain(worker, &explainer, &input)
 }
 
-pub fn execute(args: &ExplainArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+pub fn execute(args: &ExplainArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
     let explanation = explain(&environment, args.problem.as_deref(), &args.input, || {
         console.prompt_for(&args.input, "an input");
     })?;
     console.show(|page| explanation.lines().for_each(|line| page.line([terminal::plain(line)])));
-    console.show_json(|| json!({ "explanation": explanation }));
+    console.show_json(|| Body::Explain { explanation: &explanation });
     Ok(ExitStatus::AsExpected)
 }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::{Value, json};
 
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
@@ -19,6 +18,7 @@ use crate::export::{self, Destination, ExportRequest, FormatVersion, Judge};
 use crate::judge::environment::{Environment, Purpose};
 use crate::judge::schedule::Submission;
 use crate::model::Problem;
+use crate::report::json::{Body, PackageJson};
 use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -51,15 +51,15 @@ pub struct ExportArgs {
     pub judging: JudgingArgs,
 }
 
-pub fn execute(args: &ExportArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &ExportArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let start = args.problem.as_ref().filter(|path| path.exists()).map(|path| files::absolute(path));
     let start = start.as_deref().unwrap_or(files::working_folder());
-    let environment = Environment::open(&[start], args.judging.options(), console.diagnostics)?;
+    let environment = Environment::open(&[start], args.judging.options(), console)?;
     let is_a_path = args.problem.as_ref().is_none_or(|path| path.exists());
     if !(is_a_path && environment.loader().holds_problems(start)) {
         let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
         let package = export_one(&environment, problem, &args.out, args, console)?;
-        console.show_json(|| json!({ "package": package }));
+        console.show_json(|| Body::ExportOne { package });
         return Ok(ExitStatus::AsExpected);
     } else if export::is_named_as_a_zip(&args.out) {
         let error = Diagnostic::error("this folder has problems under it, and each needs a package of its own");
@@ -80,7 +80,7 @@ pub fn execute(args: &ExportArgs, console: &mut Console<'_>) -> Result<ExitStatu
         }
         names.push(name);
     }
-    console.show_json(|| json!({ "packages": packages }));
+    console.show_json(|| Body::ExportMany { packages });
     Ok(ExitStatus::AsExpected)
 }
 
@@ -100,31 +100,22 @@ fn export_one(
     problem: Problem,
     out: &Path,
     args: &ExportArgs,
-    console: &mut Console<'_>,
-) -> Result<Value> {
+    console: &Console<'_>,
+) -> Result<PackageJson> {
     let earlier_diagnostics = console.diagnostics.since(0).len();
     let request = ExportRequest { judge: args.to, version: args.format_version, is_pass_fail: args.pass_fail };
     export::check_expressible(&problem, request)?;
     let destination = Destination::new(out, args.force, &problem, console.diagnostics)?;
     console.diagnostics.extend(super::run::unlisted::unlisted_solutions_warning(&problem));
     let not_exported = Diagnostic::error("this problem is not exported").in_file(&problem.source);
-    let prepared =
-        environment.prepare(vec![problem], Purpose::CheckSolutions, &mut |event| console.progress(&event))?;
+    let prepared = environment.prepare(vec![problem], Purpose::CheckSolutions)?;
     let prepared = prepared.first().ok_or(not_exported.clone())?;
 
     // A solution's folder in the package depends on its verdicts on all the tests.
     let on_every_test = |submission| Submission { stop_at_failure: false, ..submission };
     let submissions: Vec<Submission> = submissions_of(environment, prepared).map(on_every_test).collect();
     let engine = environment.engine([&prepared.problem], [])?;
-    let results = judge(
-        &engine,
-        &submissions,
-        &Default::default(),
-        &mut WatchState::default(),
-        console,
-        |_, _| {},
-        |_, _, _, _| {},
-    )?;
+    let results = judge(&engine, &submissions, &Default::default(), &mut WatchState::default(), |_, _, _| {})?;
     let objections = results.iter().filter_map(|it| Some(format!("{}: {}", it.submission, it.objection.as_ref()?)));
     let objections: Vec<String> = objections.collect();
     if !objections.is_empty() {
@@ -135,7 +126,7 @@ fn export_one(
     }
 
     let judged: Vec<_> = submissions.iter().map(|submission| submission.program.clone()).zip(results).collect();
-    let package = export::export(&engine, prepared, &judged, request, &mut |event| console.progress(&event))?;
+    let package = export::export(&engine, prepared, &judged, request)?;
     console.end_progress();
     destination.write(&package, args.to, console.diagnostics)?;
     let path = files::display_path(&files::absolute(out));
@@ -149,7 +140,5 @@ fn export_one(
             page.line([terminal::plain(format!("Attachments: {}", package.attachments.join(", ")))]);
         }
     });
-    let solutions: Vec<_> =
-        package.solutions.iter().map(|(name, path)| json!({ "name": name, "path": path })).collect();
-    Ok(json!({ "path": path, "tests": package.tests, "samples": package.samples, "solutions": solutions }))
+    Ok(PackageJson::new(path, package))
 }

@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use serde_json::json;
 
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
@@ -20,6 +19,7 @@ use crate::infer::Boldness;
 use crate::inputs::{Scale, Shape};
 use crate::judge::environment::Environment;
 use crate::model::{DeclaredInput, Problem, Recipe, Test};
+use crate::report::json::Body;
 use crate::search::ShapeUse;
 use crate::search::formats::{gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement};
 
@@ -96,15 +96,15 @@ fn input_of_test(environment: &Environment<'_>, problem: Problem, name: &str) ->
     prepared.input(&mut engine.worker(), index)?.bytes()
 }
 
-pub fn execute(args: &GenArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console.diagnostics)?;
+pub fn execute(args: &GenArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
     let (seed, scale) =
         (args.input.seed.unwrap_or_else(random::fresh_seed), if args.largest { Scale::LARGEST } else { Scale::ANY });
     let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
     if let Some(name) = &args.test {
         let input = input_of_test(&environment, problem, name)?;
         console.show_data(&input);
-        console.show_json(|| json!({ "seed": null, "input": String::from_utf8_lossy(&input), "inferred_input": null }));
+        console.show_json(|| Body::Gen { seed: None, input: String::from_utf8_lossy(&input), inferred_input: None });
         return Ok(ExitStatus::AsExpected);
     }
     let statement = console.read_statement(&args.statement)?;
@@ -131,6 +131,10 @@ pub fn execute(args: &GenArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
     if args.input.seed.is_none() && std::io::stderr().is_terminal() {
         console.diagnostics.push(Diagnostic::note(format!("--seed {seed} gives this input again")));
     }
-    console.show_json(|| json!({ "seed": seed, "input": String::from_utf8_lossy(&input), "inferred_input": assumed }));
+    console.show_json(|| Body::Gen {
+        seed: Some(seed),
+        input: String::from_utf8_lossy(&input),
+        inferred_input: assumed,
+    });
     Ok(ExitStatus::AsExpected)
 }

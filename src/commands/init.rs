@@ -12,7 +12,7 @@ use crate::base::files;
 use crate::base::text::{self, count};
 use crate::load::bundled;
 use crate::model::Change;
-use crate::report::json;
+use crate::report::json::Body;
 use crate::report::terminal::plain;
 
 pub const EXAMPLES: &str = "\
@@ -50,7 +50,7 @@ pub fn init(folder: &Path) -> Result<Vec<Change>> {
     to_write.into_iter().map(write).collect()
 }
 
-pub fn execute(folder: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(folder: &Path, console: &Console<'_>) -> Result<ExitStatus> {
     let changes = init(folder)?;
     let name = folder.to_string_lossy();
     console.show(|page| {
@@ -60,6 +60,6 @@ pub fn execute(folder: &Path, console: &mut Console<'_>) -> Result<ExitStatus> {
             crate::base::platform::quote(&as_argument(name.to_string()))
         ))])
     });
-    console.show_json(|| json::changes(&changes));
+    console.show_json(|| Body::changes(&changes));
     Ok(ExitStatus::AsExpected)
 }

@@ -6,19 +6,20 @@ use super::cli::flags::PathArgs;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::judge::environment::{Environment, Options};
-use crate::report::{json, terminal};
+use crate::report::json::{Body, ProblemJson};
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
   grader list ~/problems --format json";
 
-pub fn execute(args: &PathArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(&[&files::absolute(&args.paths[0])], Options::default(), console.diagnostics)?;
+pub fn execute(args: &PathArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[&files::absolute(&args.paths[0])], Options::default(), console)?;
     let problems = environment.loader().summaries(&args.paths);
     if !problems.is_empty() {
         console.show(|page| terminal::problems(page, &problems));
     }
-    console.show_json(|| json::problems(&problems));
+    console.show_json(|| Body::List { problems: problems.iter().map(ProblemJson::new).collect() });
 
     Ok(ExitStatus::AsExpected)
 }

@@ -9,7 +9,7 @@ use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
 use crate::base::error::Result;
 
-pub fn execute(grader: clap::Command, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(grader: clap::Command, console: &Console<'_>) -> Result<ExitStatus> {
     console.show_text(&man_page(grader));
     Ok(ExitStatus::AsExpected)
 }

@@ -31,8 +31,8 @@ pub struct MergeArgs {
     pub reports: ReportArgs,
 }
 
-pub fn execute(args: &MergeArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    console.reports = requested_reports(&args.reports, &args.out)?;
+pub fn execute(args: &MergeArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    console.add_reports(requested_reports(&args.reports, &args.out)?);
     let (folders, out): (Vec<_>, _) =
         (args.shards.iter().map(|path| files::absolute(path)).collect(), files::absolute(&args.out));
     let roster = args.handouts.read_roster(&[&args.out], console)?;

@@ -1,7 +1,7 @@
 //! This module parses the command line and runs the chosen command.
 //!
 //! Each command is a submodule with an `execute` function. Most also define their own arguments and their examples for
-//! `--help`. Only `judging` is not a command: it holds the steps that `run` and `test` share.
+//! `--help`. `cli` holds what they share, and `watch` repeats one after each save.
 
 mod add;
 mod audit;
@@ -36,7 +36,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::cli::console::Console;
-use self::cli::exit_status::{CANNOT_JUDGE_STATUS, ExitStatus, INTERRUPTED_STATUS, UNEXPECTED_STATUS};
+use self::cli::exit_status::{ExitStatus, INTERRUPTED_STATUS};
 use self::cli::flags::{Format, OutputArgs, PathArgs};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::{Context, Result};
@@ -133,8 +133,12 @@ pub enum Subcommands {
     Completions { shell: clap_complete::Shell },
     /// Print the man page, for `grader man | man -l -`
     Man,
-    /// Print the JSON Schema of problem.toml, for an editor
-    Schema,
+    /// Print the JSON Schema of problem.toml, or of the JSON output
+    Schema {
+        /// What it describes
+        #[arg(value_enum, default_value_t)]
+        of: schema::Subject,
+    },
 }
 
 /// Returns the process's arguments, with `run` inserted if the first one looks like a path, so that `grader ./sum`
@@ -165,33 +169,33 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             // A script that asked for JSON gets it even when the arguments cannot be parsed.
-            let wants_json = words.windows(2).any(|pair| pair == ["--format", "json"])
-                || words.iter().any(|word| word == "--format=json");
-            if error.use_stderr() && wants_json {
-                diagnostics.push(Diagnostic::error(
-                    error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: "),
-                ));
-                Console::new(OutputArgs { format: Format::Json, ..OutputArgs::default() }, &diagnostics)
-                    .write_reports(Results::NONE, &[]);
+            let is_asked_for = |name: &str| {
+                words.windows(2).any(|pair| pair == ["--format", name])
+                    || words.iter().any(|word| *word == *format!("--format={name}"))
+            };
+            let format = [("json", Format::Json), ("jsonl", Format::Jsonl)].into_iter().find(|it| is_asked_for(it.0));
+            if let Some((_, format)) = format.filter(|_| error.use_stderr()) {
+                let message = error.to_string();
+                diagnostics
+                    .push(Diagnostic::error(message.lines().next().unwrap_or_default().trim_start_matches("error: ")));
+                let console = Console::new(OutputArgs { format, ..OutputArgs::default() }, &diagnostics);
+                match format {
+                    Format::Json => console.write_reports(Results::NONE, &[]),
+                    _ => _ = console.finish(Ok(ExitStatus::Unexpected)),
+                }
             }
             error.exit()
         }
     };
-    let mut console = Console::new(cli.output, &diagnostics);
+    let console = Console::new(cli.output, &diagnostics);
     let outcome = platform::catch_interrupts(&cancel::INTERRUPTED, INTERRUPTED_STATUS)
         .trying_to("catch signals")
         .and_then(|()| files::check_working_folder())
-        .and_then(|()| dispatch(&cli.command, &mut console));
-    console.finish(outcome.clone().err());
-    ExitCode::from(match outcome {
-        _ if cancel::interrupted() => INTERRUPTED_STATUS,
-        _ if diagnostics.has_errors() => CANNOT_JUDGE_STATUS,
-        Ok(ExitStatus::AsExpected) => 0,
-        _ => UNEXPECTED_STATUS,
-    })
+        .and_then(|()| dispatch(&cli.command, &console));
+    ExitCode::from(console.finish(outcome))
 }
 
-pub fn dispatch(command: &Subcommands, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn dispatch(command: &Subcommands, console: &Console<'_>) -> Result<ExitStatus> {
     match command {
         Subcommands::Run(args) => run::execute(args, console),
         Subcommands::Test(args) => test::execute(args, console),
@@ -215,6 +219,6 @@ pub fn dispatch(command: &Subcommands, console: &mut Console<'_>) -> Result<Exit
         Subcommands::Clean => clean::execute(console),
         Subcommands::Completions { shell } => completions::execute(Cli::command(), *shell, console),
         Subcommands::Man => man::execute(Cli::command(), console),
-        Subcommands::Schema => schema::execute(console),
+        Subcommands::Schema { of } => schema::execute(*of, console),
     }
 }

@@ -1,10 +1,20 @@
-//! `grader schema` prints the JSON Schema of `problem.toml`, for editors.
+//! `grader schema` prints a JSON Schema. Tests generate the two files from the types that are read and written.
 
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
 use crate::base::error::Result;
 
-pub fn execute(console: &mut Console<'_>) -> Result<ExitStatus> {
-    console.show_text(include_str!("../../docs/problem.schema.json"));
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Subject {
+    #[default]
+    Problem,
+    Output,
+}
+
+pub fn execute(subject: Subject, console: &Console<'_>) -> Result<ExitStatus> {
+    console.show_text(match subject {
+        Subject::Problem => include_str!("../../docs/problem.schema.json"),
+        Subject::Output => include_str!("../../docs/output.schema.json"),
+    });
     Ok(ExitStatus::AsExpected)
 }

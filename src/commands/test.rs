@@ -10,9 +10,10 @@ use clap::Args;
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
-use super::cli::judging::{judge, report_results, retry_failures};
-use super::cli::rerun::rerun_command;
+use super::cli::judging::{judge, report_results};
+use super::cli::results_view::{Layout, ResultsView};
 use super::cli::{newest_source, submissions};
+use super::watch::retry::Retried;
 use super::watch::{self, WatchState};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
@@ -24,7 +25,6 @@ use crate::judge::schedule::Submission;
 use crate::judge::{Engine, TextsKept, Worker};
 use crate::load::contest;
 use crate::model::{Counterexample, SubmissionResult, TestResult, Verdict};
-use crate::report::records::Results;
 use crate::report::{Exporter, terminal};
 use crate::{diagnose, search};
 
@@ -71,9 +71,9 @@ pub struct TestArgs {
     pub judging: JudgingArgs,
 }
 
-pub fn execute(args: &TestArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    console.reports.clone_from(&args.reports.files);
-    console.reports.extend(args.gradescope.clone().map(|file| (file, gradescope::write as Exporter)));
+pub fn execute(args: &TestArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    console.add_reports(args.reports.files.clone());
+    console.add_reports(args.gradescope.clone().map(|file| (file, gradescope::write as Exporter)));
     let paths_to_watch = || match args.files.is_empty() && args.command.is_none() {
         true => newest_source::paths_to_watch(),
         false => args.files.iter().map(|file| contest::locate(file)).collect(),
@@ -84,7 +84,7 @@ pub fn execute(args: &TestArgs, console: &mut Console<'_>) -> Result<ExitStatus>
 }
 
 /// Judges the programs and shows the results. Under `--watch`, this is called again after each save.
-pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
+pub fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
     let rerun_flags = [args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat();
     let mut options = Options {
         variant: args.debugging.variant(),
@@ -96,71 +96,38 @@ pub fn test_once(args: &TestArgs, console: &mut Console<'_>, watch_state: &mut W
         options.sandbox = args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict);
     }
     options.overrides.checker.clone_from(&args.checker.checker);
-    let environment =
-        Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console.diagnostics)?;
+    let environment = Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console)?;
     let request = submissions::RequestedPrograms {
         files: &args.files,
         command: args.command.as_deref(),
         problem: args.target.problem.as_deref(),
         language: args.target.language.as_deref(),
     };
-    let submissions = submissions::plan(&environment, &request, &mut |event| console.progress(&event))?;
-    let (quiet, verbose) = (console.args.quiet, console.args.verbose);
-    let mut is_first = true;
+    let submissions = submissions::plan(&environment, &request)?;
     watch_state.watch_dependencies(&environment, &submissions);
-    let engine = environment.engine_for(&submissions)?;
-    let retried = retry_failures(&engine, &submissions, watch_state, console)?;
-    let complete = |submission: &Submission, result: &mut SubmissionResult| {
-        let worker = &mut engine.worker();
-        match run_unanswered(worker, submission, result) {
-            Ok(runs) => result.unanswered = runs,
-            Err(Error::Cancelled) => {}
-            Err(error) => engine.diagnostics.push(error),
-        }
-        result.diagnosis = diagnose::of_result(worker, submission, result).map(Box::new);
-    };
-    let results = judge(
-        &engine,
-        &submissions,
-        &retried,
-        watch_state,
-        console,
-        complete,
-        |page, submission, result, is_new_failure| {
-            if !is_first && !quiet {
-                page.blank();
-            }
-            is_first = false;
-            if !quiet || result.verdict != Verdict::Ac || submissions.len() > 1 {
-                let Submission { prepared, program, .. } = submission;
-                let language = crate::compile::language_of(program, &prepared.problem.run.profile).ok().flatten();
-                terminal::heading(page, &prepared.problem, program, language.as_deref());
-            }
-            let shown_tests = result.tests.iter().filter(|_| args.show);
-            shown_tests.chain(&result.unanswered).for_each(|test| terminal::whole_test(page, test));
-            if is_new_failure && (!args.show || result.verdict == Verdict::Ce) {
-                terminal::failure(page, result, verbose, &|test| {
-                    Some(rerun_command(submission, args.target.problem.as_ref(), &rerun_flags, test))
-                });
-            } else if let Some(diagnosis) = &result.diagnosis {
-                terminal::diagnosis(page, diagnosis);
-            }
-            if !quiet && !args.show {
-                terminal::test_rows(page, result, verbose);
-            }
-            terminal::summary(page, result);
-        },
-    )?;
-    let is_interactive = console.is_terminal() && console.args.format == Format::Text && !quiet;
-    if args.shrink || (is_interactive && !args.no_shrink && submissions.len() == 1) {
-        let found = submissions
-            .iter()
-            .zip(&results)
-            .map(|(submission, result)| shrink(&engine, submission, result, args.shrink, console));
-        let found: Vec<Option<Counterexample>> = found.collect();
-        console.write_reports(Results::InMemory(&results), &found);
+    let layout = Layout::Test { shows_whole_tests: args.show, problem: args.target.problem.as_ref() };
+    let view = ResultsView::new(console, &submissions, layout, rerun_flags);
+    let mut engine = environment.engine_for(&submissions)?;
+    engine.reporter = &view;
+    let retried = Retried::judge(&engine, &submissions, watch_state)?;
+    let results = judge(&engine, &submissions, &retried, watch_state, complete)?;
+    console.end_progress();
+    let is_interactive = console.is_terminal() && console.args.format == Format::Text && !console.args.quiet;
+    let shrinks = args.shrink || (is_interactive && !args.no_shrink && submissions.len() == 1);
+    let to_shrink = submissions.iter().zip(&results).filter(|_| shrinks);
+    let found: Vec<_> = to_shrink.map(|(it, result)| shrink(&engine, it, result, args.shrink, console)).collect();
+    Ok(report_results(&results, &found, console))
+}
+
+/// Adds what only `test` finds out about a result.
+fn complete(engine: &Engine<'_>, submission: &Submission, result: &mut SubmissionResult) {
+    let worker = &mut engine.worker();
+    match run_unanswered(worker, submission, result) {
+        Ok(runs) => result.unanswered = runs,
+        Err(Error::Cancelled) => {}
+        Err(error) => engine.diagnostics.push(error),
     }
-    Ok(report_results(&results, console))
+    result.diagnosis = diagnose::of_result(worker, submission, result).map(Box::new);
 }
 
 /// Runs the submission on the problem's inputs that have no answer.
@@ -190,10 +157,9 @@ pub fn shrink(
     submission: &Submission,
     result: &SubmissionResult,
     has_shrink_flag: bool,
-    console: &mut Console<'_>,
+    console: &Console<'_>,
 ) -> Option<Counterexample> {
-    let found =
-        search::shrink_failed_test(engine, submission, result, has_shrink_flag, &mut |event| console.progress(&event));
+    let found = search::shrink_failed_test(engine, submission, result, has_shrink_flag);
     console.end_progress();
     let found = found.unwrap_or_else(|error| {
         if !matches!(error, Error::Cancelled) {

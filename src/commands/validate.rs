@@ -13,8 +13,9 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::{Worker, schedule};
-use crate::model::{Event, Validation};
-use crate::report::{json, terminal};
+use crate::model::Validation;
+use crate::report::json::{Body, ValidationJson};
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +43,6 @@ pub fn validate(
     environment: &Environment<'_>,
     problem_arg: Option<&Path>,
     inputs: &[PathBuf],
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Vec<Validation>> {
     let problem = environment.problem_of_input(problem_arg, inputs.first().map(PathBuf::as_path))?;
     // A group's validator applies only to the tests in that group, and so never to a file that the user names.
@@ -54,7 +54,7 @@ pub fn validate(
             .into());
     }
     let (engine, prepared) = if inputs.is_empty() {
-        let Some(prepared) = environment.prepare(vec![problem], Purpose::MaintainTests, on_event)?.pop() else {
+        let Some(prepared) = environment.prepare(vec![problem], Purpose::MaintainTests)?.pop() else {
             return Ok(Vec::new());
         };
         (environment.engine([&prepared.problem], [])?, prepared)
@@ -79,31 +79,29 @@ pub fn validate(
         Ok(Validation { problem: problem.id.clone(), input, fault })
     };
     let indices: Vec<usize> = (0..if inputs.is_empty() { problem.tests.len() } else { inputs.len() }).collect();
-    let checked = schedule::map(&engine, &indices, "validating", on_event, check)?;
+    let checked = schedule::map(&engine, &indices, "validating", check)?;
     Ok(checked
         .into_iter()
         .filter_map(|checked| checked.map_err(|error| environment.diagnostics.push(error)).ok())
         .collect())
 }
 
-pub fn execute(args: &ValidateArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &ValidateArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let environment = Environment::open(
         &[files::working_folder()],
         Options { only: args.only.clone(), ..args.judging.options() },
-        console.diagnostics,
+        console,
     )?;
-    let is_typed = args.inputs.iter().any(|input| console.prompt_for(input, "an input"));
-    let validations = validate(&environment, args.problem.as_deref(), &args.inputs, &mut |event| {
-        // A progress bar would overwrite what the user is typing.
-        if !is_typed {
-            console.progress(&event)
-        }
-    })?;
+    if args.inputs.iter().any(|input| console.prompt_for(input, "an input")) {
+        // It would overwrite what the user is typing.
+        console.hide_progress();
+    }
+    let validations = validate(&environment, args.problem.as_deref(), &args.inputs)?;
     console.end_progress();
     let verbose = console.args.verbose;
     if !validations.is_empty() {
         console.show(|page| terminal::validations(page, &validations, verbose));
     }
-    console.show_json(|| json::validations(&validations));
+    console.show_json(|| Body::Validate { inputs: validations.iter().map(ValidationJson::new).collect() });
     Ok(ExitStatus::unexpected_if(validations.iter().any(|validation| validation.fault.is_some())))
 }

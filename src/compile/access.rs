@@ -4,8 +4,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::code_files::{code_loaded_by, code_under, is_a_manifest, is_code, is_in_the_language_of};
-use super::imports::nearest;
+use super::code_files::{code_loaded_by, code_under, is_a_manifest, is_code, is_in_the_language_of, nearest};
 use super::installation;
 use crate::base::{files, platform};
 use crate::exec::{Command, ReadingRules};

@@ -99,7 +99,8 @@ impl Compiler<'_> {
             folder: Some(entry.folder.clone()),
             source_files: sources.files.iter().map(|(path, _)| entry.folder.join(path)).collect(),
             prompts: Default::default(),
-            source_text: Default::default(),
+            sources: Default::default(),
+            unconditional_lines: Default::default(),
             renaming: Renaming::new(&entry.folder, sources.main_path(), display_name),
         })
     }

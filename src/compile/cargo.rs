@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::access::FileAccess;
-use super::imports::nearest;
+use super::code_files::nearest;
 use super::sources::{CargoBuild, Sources};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;

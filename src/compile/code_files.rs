@@ -145,3 +145,8 @@ pub fn paths_in(text: &str) -> impl Iterator<Item = &Path> {
         .map(Path::new)
         .filter(|path| path.is_absolute() || path.starts_with(".."))
 }
+
+/// Finds the file of this name in the source's folder, or in the nearest folder above it.
+pub(super) fn nearest(source: &Path, name: &str) -> Option<PathBuf> {
+    source.ancestors().skip(1).map(|folder| folder.join(name)).find(|file| file.is_file())
+}

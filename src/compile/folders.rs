@@ -4,8 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::java;
-use super::sources::{MAX_FILES, protect_leading_dash};
+use super::sources::{MAX_FILES, java_source, protect_leading_dash};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files;
@@ -31,9 +30,7 @@ pub fn files(
             let (bytes, name) = (read(entry.path())?, entry.path().strip_prefix(root).unwrap_or(entry.path()));
             // The depth is 0 if the program is a single file. A Java file must then be named after its public class.
             let name = match entry.depth() {
-                0 if language.java_classes => {
-                    format!("{}.java", java::classes(&String::from_utf8_lossy(&bytes)).file_stem).into()
-                }
+                0 if language.java_classes => format!("{}.java", java_source(&bytes).java_classes().file_stem).into(),
                 0 => entry.file_name().into(),
                 _ => name.to_owned(),
             };

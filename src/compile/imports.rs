@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::code_files::{code_under, is_in_the_language_of, paths_in};
+use super::code_files::{code_under, is_in_the_language_of, nearest, paths_in};
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, SourceFile};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::{files, platform};
 use crate::model::{Language, LocalImports};
+use crate::source::Source;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AbsolutePaths {
@@ -51,12 +52,14 @@ impl SourceFinder<'_> {
         while let Some((path, bytes)) = found.get(next) {
             // A module inside a package may import relative to the main file's folder instead of its own.
             let folders = [files::parent(path).to_owned(), files::parent(&main).to_owned()];
-            let mut names = imported_names(&String::from_utf8_lossy(bytes), &pattern, companions);
+            let source = Source::new(bytes, self.language.syntax_of(path));
+            let mut names = source.imported_names(&pattern, companions.lists);
+            names.retain(|name| !companions.except.iter().any(|it| it == name));
             let is_followed =
-                |name: &String| absolute == AbsolutePaths::Followed && !platform::is_system_folder(name.as_ref());
+                |name: &str| absolute == AbsolutePaths::Followed && !platform::is_system_folder(name.as_ref());
             names.retain(|name| !name.starts_with('/') || is_followed(name));
             for name in names {
-                let mut candidates = folders.iter().map(|folder| self.files_named(&name, folder, companions));
+                let mut candidates = folders.iter().map(|folder| self.files_named(name, folder, companions));
                 for file in candidates.find(|files| !files.is_empty()).unwrap_or_default() {
                     // The main file gets another name in the build, so a module that imports it needs a second copy.
                     let is_known = found[1..].iter().any(|(known, _)| *known == file) || (file == main && next == 0);
@@ -135,26 +138,6 @@ impl SourceFinder<'_> {
         }
         Ok(has_packages)
     }
-}
-
-/// Lists the names that a source imports, leaving out the language's exceptions.
-fn imported_names(source: &str, pattern: &Regex, companions: &LocalImports) -> Vec<String> {
-    let matches = pattern.captures_iter(source).filter_map(|groups| groups.iter().skip(1).flatten().next());
-    let names = matches.flat_map(|found| match companions.lists {
-        true => found.as_str().split(',').filter_map(first_name_in).collect(),
-        false => vec![found.as_str()],
-    });
-    names.filter(|name| !name.is_empty() && !companions.except.iter().any(|it| it == name)).map(str::to_owned).collect()
-}
-
-/// Returns `a` for `a.b as c`. A list may go on over several lines, with a backslash at the end of each.
-fn first_name_in(item: &str) -> Option<&str> {
-    item.trim_start_matches(|c: char| c.is_whitespace() || c == '\\').split(['.', ' ', '\t', '\r', '\\']).next()
-}
-
-/// Finds the file of this name in the source's folder, or in the nearest folder above it.
-pub(super) fn nearest(source: &Path, name: &str) -> Option<PathBuf> {
-    source.ancestors().skip(1).map(|folder| folder.join(name)).find(|file| file.is_file())
 }
 
 fn check_file_count(found: &[SourceFile]) -> Result<()> {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{Toolchain, fill};
-use crate::base::files::Hash;
+use crate::base::files::{self, Hash};
 use crate::base::units::Size;
 use crate::base::{platform, text};
 use crate::exec::Command;
 use crate::model::Language;
 use crate::source::prompts::Prompts;
+use crate::source::{Source, Syntax};
 
 /// A JVM needs this much memory besides its heap, for code, the JIT compiler and class data.
 const JVM_OVERHEAD_MIB: u64 = 48;
@@ -29,7 +30,8 @@ pub struct Runnable {
     /// These are the copies of its sources in the build folder, or the files that a command names.
     pub(super) source_files: Vec<PathBuf>,
     pub(super) prompts: OnceLock<Prompts>,
-    pub(super) source_text: OnceLock<String>,
+    pub(super) sources: OnceLock<Vec<Source>>,
+    pub(super) unconditional_lines: OnceLock<Vec<String>>,
 }
 
 /// A build uses a renamed copy of the user's source. This puts the user's file name back into messages about that copy.
@@ -83,20 +85,24 @@ impl Runnable {
             folder: None,
             renaming: Renaming::default(),
             prompts: OnceLock::new(),
-            source_text: OnceLock::new(),
+            sources: OnceLock::new(),
+            unconditional_lines: OnceLock::new(),
         }
     }
 
     pub fn prompts(&self) -> &Prompts {
-        self.prompts.get_or_init(|| prompts_in_files(self.source_files.iter().cloned()))
+        self.prompts.get_or_init(|| Prompts::in_sources(self.sources()))
     }
 
-    /// Returns the starts of its sources, one after another. It is empty for an executable.
-    pub fn source_text(&self) -> &str {
-        self.source_text.get_or_init(|| {
-            let starts = text_starts(self.source_files.iter().take(20).cloned());
-            String::from_utf8_lossy(&starts.join(&b'\n')).into_owned()
-        })
+    /// An executable has none.
+    pub fn sources(&self) -> &[Source] {
+        self.sources.get_or_init(|| self.source_files.iter().filter_map(|file| start_of_source(file)).collect())
+    }
+
+    /// Those of its first few sources. A search asks for them after each of thousands of failures.
+    pub fn unconditional_lines(&self) -> &[String] {
+        self.unconditional_lines
+            .get_or_init(|| self.sources().iter().take(20).flat_map(Source::unconditional_lines).collect())
     }
 
     /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
@@ -153,13 +159,8 @@ impl Runnable {
     }
 }
 
-/// Finds the prompts in those of the files that are text.
-pub fn prompts_in_files(files: impl Iterator<Item = PathBuf>) -> Prompts {
-    Prompts::in_sources(&text_starts(files))
-}
-
-/// Reads those of the files that are text. A contest's or a learner's program is short, so only the start is read.
-fn text_starts(files: impl Iterator<Item = PathBuf>) -> Vec<Vec<u8>> {
-    let starts = files.filter(|file| file.is_file()).map(|file| crate::base::files::start_of(&file, 64 * 1024));
-    starts.filter(|start| !start.contains(&0)).collect()
+/// Returns `None` unless the file is text. A contest's or a learner's program is short, so only the start is read.
+pub fn start_of_source(file: &Path) -> Option<Source> {
+    let start = file.is_file().then(|| files::start_of(file, 256 * 1024)).filter(|start| !start.contains(&0))?;
+    Some(Source::new(&start, Syntax::of_extension(&files::extension_of(file))))
 }

@@ -7,29 +7,14 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::access::FileAccess;
-use super::java;
 use super::source_finder::SourceFinder;
-use super::sources::{MAX_FILES, Sources};
+use super::sources::{MAX_FILES, Sources, java_source};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::model::{Language, Packaging};
-
-/// This matches a definition of `main` in C, C++, Go, Java or Kotlin.
-static MAIN_FUNCTION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?m)^(?:[^/\n]*\b(?:int|int32_t|signed|void|auto|fun|func)\s+)?main\s*\(";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-/// This captures the name that an unindented line declares, as in `int gcd(`, `class Reader {` or `val MOD =`.
-static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^[A-Za-z_][^\n(=;{]*?\b([A-Za-z_]\w*)\s*(?:[(=;\[{]|:[^:]|struct\b)")
-        .expect("the pattern is valid")
-});
+use crate::source::Source;
 
 impl SourceFinder<'_> {
     /// Returns the sources extended by the siblings that they seem to use, or `None` if there are no such siblings.
@@ -38,7 +23,7 @@ impl SourceFinder<'_> {
             && !alone.is_a_folder
             && !matches!(self.access, FileAccess::HeadersBesideIt)
             && self.access.allows(path, files::parent(path))
-            && MAIN_FUNCTION.is_match(&String::from_utf8_lossy(alone.main_bytes()));
+            && Source::new(alone.main_bytes(), self.language.syntax_of(path)).has_main();
         if !may_have_siblings {
             return Ok(None);
         }
@@ -70,26 +55,27 @@ impl SourceFinder<'_> {
                 && !name.ends_with("_test.go")
         };
         let library = |file: PathBuf| {
-            let text = String::from_utf8_lossy(&self.read(&file).ok()?).into_owned();
-            let declares =
-                |line: &str| !["using ", "import ", "package ", "typedef "].iter().any(|it| line.starts_with(it));
-            let names = DECLARATION.captures_iter(&text).filter(|found| declares(&found[0]));
-            (!MAIN_FUNCTION.is_match(&text)).then(|| (file, names.map(|found| found[1].to_owned()).collect()))
+            let names = self.source_without_main(&file)?.declared_names().into_iter().map(str::to_owned).collect();
+            Some((file, names))
         };
         files::children(files::parent(path)).into_iter().filter(is_source).take(MAX_FILES).filter_map(library).collect()
+    }
+
+    fn source_without_main(self, file: &Path) -> Option<Source> {
+        Some(Source::new(&self.read(file).ok()?, self.language.syntax_of(file))).filter(|source| !source.has_main())
     }
 
     /// Picks the libraries that declare a name which the sources use, and the sources named after an included header.
     fn libraries_used_by(self, sources: &Sources, libraries: &[(PathBuf, Vec<String>)]) -> BTreeSet<PathBuf> {
         let headers = sources.originals.iter().filter(|file| Language::is_header(file));
         let extensions = || self.language.extensions.iter().map(String::as_str).chain(["c"]);
-        let has_no_main = |file: &PathBuf| {
-            self.read(file).is_ok_and(|bytes| !MAIN_FUNCTION.is_match(&String::from_utf8_lossy(&bytes)))
-        };
+        let has_no_main = |file: &PathBuf| self.source_without_main(file).is_some();
         let beside_headers = headers.flat_map(|header| extensions().map(|extension| header.with_extension(extension)));
-        let texts: Vec<_> = sources.contents().map(String::from_utf8_lossy).collect();
-        // Java's tokeniser is close enough for the other languages, and it skips comments and strings.
-        let words: BTreeSet<&str> = texts.iter().flat_map(|text| java::tokens(text)).flat_map(words_in).collect();
+        // Most folders have no library, and then nothing has to be parsed.
+        let users = sources.contents().filter(|_| !libraries.is_empty());
+        let users: Vec<Source> =
+            users.map(|bytes| Source::new(bytes, self.language.syntax_of(sources.main_path()))).collect();
+        let words: BTreeSet<&str> = users.iter().flat_map(Source::used_names).collect();
         let is_used = |(_, names): &&(PathBuf, Vec<String>)| names.iter().any(|name| words.contains(name.as_str()));
         beside_headers
             .filter(has_no_main)
@@ -98,37 +84,27 @@ impl SourceFinder<'_> {
     }
 }
 
-fn words_in(token: &str) -> impl Iterator<Item = &str> {
-    token.split(|c: char| !c.is_alphanumeric() && c != '_')
-}
-
 /// Finds the files of the classes that the sources use. As for javac, a class is in the file of its name, in the folder
 /// of its package.
 fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
-    let texts: Vec<_> = sources.contents().map(String::from_utf8_lossy).collect();
-    let all_tokens: Vec<Vec<&str>> = texts.iter().map(|text| java::tokens(text)).collect();
-    let is_declaration = |pair: &&[&str]| ["class", "interface", "enum", "record"].contains(&pair[0]);
-    let declared: BTreeSet<&str> =
-        all_tokens.iter().flat_map(|tokens| tokens.windows(2).filter(is_declaration).map(|pair| pair[1])).collect();
-    let package_depth = java::classes(&texts[0]).main.matches('.').count();
+    let users: Vec<Source> = sources.contents().map(java_source).collect();
+    let declared: BTreeSet<&str> = users.iter().flat_map(Source::declared_java_classes).collect();
+    let package_depth = users[0].java_classes().main.matches('.').count();
     // The source of a class in the package `a.b` is two folders below the root of the source tree.
     let root = main.ancestors().nth(1 + package_depth).unwrap_or(files::parent(main));
 
     let mut used = BTreeSet::new();
-    for (tokens, file) in all_tokens.iter().zip(&sources.originals) {
+    for (source, file) in users.iter().zip(&sources.originals) {
         // A dotted name may be a path through folders, as in `import util.Reader;`.
         let mut folders = BTreeSet::from([files::parent(file).to_owned()]);
-        // Each chunk is a run in which names and dots alternate.
-        for names in tokens.chunk_by(|a, b| (*a == ".") != (*b == ".")) {
-            let path = names.iter().filter(|name| **name != ".").scan(root.to_owned(), |folder, name| {
+        for names in source.dotted_names() {
+            let path = names.iter().scan(root.to_owned(), |folder, name| {
                 folder.push(name);
                 folder.is_dir().then(|| folder.clone())
             });
-            if names.len() > 1 {
-                folders.extend(path.last());
-            }
+            folders.extend(path.last());
         }
-        let names: BTreeSet<&str> = tokens.iter().copied().filter(|name| !declared.contains(name)).collect();
+        let names = &source.used_names() - &declared;
         let is_used = |file: &PathBuf| files::extension_of(file) == "java" && names.contains(&*files::stem_of(file));
         used.extend(folders.iter().flat_map(|folder| files::children(folder)).filter(is_used));
     }

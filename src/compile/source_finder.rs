@@ -2,6 +2,7 @@
 //! as Kattis's) may have `Additions`: generated files, and constants to substitute in its own sources.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -27,8 +28,8 @@ impl SourceFinder<'_> {
             return Ok(text.clone().into_bytes());
         }
         let bytes = files::read_limited(path, Language::SOURCE_LIMIT, "source file")?;
-        let is_code = self.language.c_headers || self.language.extensions.contains(&files::extension_of(path));
-        let bytes = if is_code || text::is_converted(text::encoding_of(&bytes)) { self.decoded(bytes) } else { bytes };
+        let is_code = self.language.extensions.contains(&files::extension_of(path));
+        let bytes = self.decoded(bytes, is_code);
         Ok(match str::from_utf8(&bytes) {
             Ok(text) if !additions.constants.is_empty() && path.starts_with(&additions.package) => additions
                 .constants
@@ -39,26 +40,20 @@ impl SourceFinder<'_> {
         })
     }
 
-    /// Converts the source to UTF-8. It is left as it is if it is binary, if it is C or C++ in an encoding that
-    /// `text::is_converted` excludes, or if a `coding:` line declares such an encoding.
-    pub(super) fn decoded(self, bytes: Vec<u8>) -> Vec<u8> {
-        if self.language.c_headers && !text::is_converted(text::encoding_of(&bytes)) {
+    /// Converts a file to UTF-8 with LF line ends. One in a code page keeps its bytes if a program may count or compare
+    /// them, as in C or in a file of data, or if a `coding:` line tells Python how to read them.
+    pub(super) fn decoded(self, bytes: Vec<u8>, is_code: bool) -> Vec<u8> {
+        static CODING: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid")
+        });
+        let declares_a_code_page = || {
+            let declared = CODING.captures(&String::from_utf8_lossy(&bytes)).map(|found| found[1].to_lowercase());
+            declared.is_some_and(|name| !name.starts_with("utf"))
+        };
+        let is_unicode = str::from_utf8(&bytes).is_ok() || encoding_rs::Encoding::for_bom(&bytes).is_some();
+        if !is_unicode && (!is_code || self.language.c_headers || declares_a_code_page()) {
             return bytes;
         }
-        let Some(mut text) = text::decode(&bytes).filter(|text| !text.contains('\0')) else { return bytes };
-        // Python's `coding:` line must be changed to match the converted text.
-        let was_plain_utf8 = str::from_utf8(&bytes).is_ok_and(|text| !text.starts_with('\u{feff}'));
-        if !was_plain_utf8 {
-            let declaration =
-                Regex::new(r"\A(?:.*\n)??[ \t]*#.*coding[:=][ \t]*([-\w.]+)").expect("the pattern is valid");
-            if let Some(name) = declaration.captures(&text).and_then(|groups| groups.get(1)) {
-                let declared = name.as_str().to_lowercase();
-                if !["949", "kr", "utf-16", "utf16", "utf-8", "utf8"].iter().any(|end| declared.ends_with(end)) {
-                    return bytes;
-                }
-                text.replace_range(name.range(), "utf-8");
-            }
-        }
-        text.into_bytes()
+        text::decode(&bytes).filter(|text| !text.contains('\0')).map_or(bytes, String::into_bytes)
     }
 }

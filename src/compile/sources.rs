@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use toml::Table;
 
 use super::access::HOW_TO_ALLOW;
-use super::java;
 use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, Key};
 use crate::base::{platform, text};
 use crate::model::Language;
+use crate::source::{Source, Syntax};
 
 pub const MAX_FILES: usize = 1000;
 
@@ -56,7 +56,7 @@ impl Sources {
     /// does not depend on the original name, so that equal sources share a cached build.
     pub fn named(mut files: Vec<SourceFile>, language: &Language, extension: Option<String>) -> Self {
         let mut stem = match language.java_classes {
-            true => java::classes(&String::from_utf8_lossy(&files[0].1)).file_stem,
+            true => java_source(&files[0].1).java_classes().file_stem,
             false => "submission".to_owned(),
         };
         let extension = extension.or_else(|| language.extensions.first().cloned()).unwrap_or_else(|| "txt".to_owned());
@@ -131,12 +131,16 @@ impl Sources {
     }
 }
 
+pub fn java_source(bytes: &[u8]) -> Source {
+    Source::new(bytes, Syntax::of_extension("java"))
+}
+
 /// Returns the class that has `main`. It is empty unless the runtime has to be told the class.
 pub fn main_class_of((path, source): &SourceFile, language: &Language) -> String {
     if language.java_classes {
-        java::classes(&String::from_utf8_lossy(source)).main
+        java_source(source).java_classes().main
     } else if language.extensions.iter().any(|extension| extension == "kt") {
-        java::kotlin_class_with_main(&String::from_utf8_lossy(source), &files::stem_of(path)).unwrap_or_default()
+        Source::new(source, language.syntax_of(path)).kotlin_class_with_main(&files::stem_of(path)).unwrap_or_default()
     } else {
         String::new()
     }

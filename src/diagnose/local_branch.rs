@@ -1,10 +1,9 @@
 //! Many solutions start from a template that reads files or prints debugging output unless `ONLINE_JUDGE` is defined,
 //! as it is on Codeforces. This module notices when such code may be the cause of a failure.
 
-use crate::base::files;
 use crate::compile;
 use crate::judge::schedule::Submission;
-use crate::model::{Language, Verdict};
+use crate::model::Verdict;
 
 const MACRO: &str = "ONLINE_JUDGE";
 /// The code for the author's own machine is taken to be within this many lines of the macro.
@@ -14,9 +13,7 @@ const BRANCH_LINES: usize = 6;
 pub fn hint(submission: &Submission, verdict: Verdict, printed_too_much: bool) -> Option<String> {
     let (program, profile) = (&submission.program, &submission.prepared.problem.run.profile);
     compile::language_of(program, profile).ok()?.filter(|language| !language.defines(MACRO))?;
-    let source = files::read_limited(program.path()?, Language::SOURCE_LIMIT, "source").ok()?;
-    let source = String::from_utf8_lossy(&source);
-    let lines: Vec<&str> = source.lines().map(str::trim).collect();
+    let lines = compile::start_of_source(program.path()?)?.code_lines();
     let is_to_blame = |&start: &usize| {
         let branch = lines[start..].iter().take(BRANCH_LINES).take_while(|line| !line.starts_with("#endif"));
         let has = |words: &[&str]| branch.clone().any(|line| words.iter().any(|word| line.contains(word)));
@@ -27,7 +24,7 @@ pub fn hint(submission: &Submission, verdict: Verdict, printed_too_much: bool) -
             _ => printed_too_much || has(&["open(", "File", "fstream"]),
         }
     };
-    let tests_the_macro = |&index: &usize| lines[index].contains(MACRO) && !lines[index].starts_with("//");
+    let tests_the_macro = |&index: &usize| lines[index].contains(MACRO);
     let defines_it =
         lines.iter().any(|line| line.starts_with("#define") && line.split_whitespace().nth(1) == Some(MACRO));
     let line = 1 + (0..lines.len()).filter(tests_the_macro).find(is_to_blame).filter(|_| !defines_it)?;

@@ -9,7 +9,6 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{files, platform};
 use crate::compile::Runnable;
 use crate::judge::schedule::Submission;
-use crate::judge::unconditional_lines;
 use crate::model::Test;
 
 const WINDOWS_RAND_MAX: u64 = 32_767;
@@ -30,9 +29,7 @@ pub fn warning(submission: &Submission, program: &Runnable) -> Option<Diagnostic
     if !problem.run.profile.runs_windows || platform::IS_WINDOWS || !is_c {
         return None;
     }
-    let lines = unconditional_lines(program.source_text());
-    let code: Vec<&str> = lines.iter().map(|line| line.split("//").next().unwrap_or(line)).collect();
-    let code = code.join("\n");
+    let code = program.unconditional_lines().join("\n");
     let largest = || problem.tests.iter().take(TESTS_SEARCHED).map(largest_number_in).max().unwrap_or(0);
     let redefines_long = code.contains("#define long ");
     let has_bare_long = !redefines_long && LONG_TYPES.captures_iter(&code).any(|found| found.get(1).is_none());

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::outcome::Kill;
 use crate::base::units::Size;
 
 /// A `Command` holds a command line, its environment, and what the sandbox must allow it to do.
@@ -67,6 +68,33 @@ impl KillLimits {
     #[cfg(unix)]
     pub(in crate::exec) fn stack(self) -> Size {
         self.memory.clamp(Size::mib(8), Size::gib(2))
+    }
+}
+
+/// What a watchdog has seen of a run so far.
+pub(super) struct Observed {
+    pub memory: Size,
+    pub output: Size,
+    pub tasks: usize,
+    pub cpu: Duration,
+    /// Each system has its own way to tell a program that waits from one that is short of a core.
+    pub is_over_the_wall_cap: bool,
+    /// Adding up a folder is slow, so most samples have 0 here.
+    pub disk: Size,
+}
+
+impl Observed {
+    /// The order decides which cap is blamed when several are exceeded.
+    pub fn exceeded_cap(&self, caps: KillLimits) -> Option<Kill> {
+        let checks = [
+            (self.memory > caps.memory, Kill::Memory),
+            (self.output > caps.file_size, Kill::Output),
+            (self.tasks > task_cap(), Kill::Tasks(task_cap())),
+            (self.cpu > caps.cpu, Kill::Cpu),
+            (self.is_over_the_wall_cap, Kill::Wall),
+            (caps.disk.is_some_and(|cap| self.disk > cap), Kill::Disk),
+        ];
+        checks.into_iter().find_map(|(is_exceeded, kill)| is_exceeded.then_some(kill))
     }
 }
 

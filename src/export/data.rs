@@ -5,40 +5,20 @@
 
 use std::collections::HashMap;
 
-use serde_json::json;
-
-use super::metadata::comparison_flags;
-use super::validators::{add_white_space_validator, group_argument};
-use super::{Content, Export, Package, cannot_express, portable_name, quoted};
+use super::scoring::{self, AnswerFacts, Folder};
+use super::validators::add_white_space_validator;
+use super::{Content, Export, Package, cannot_express, portable_name};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::text;
-use crate::base::units::Size;
 use crate::compile::Build;
 use crate::judge::{Case, TestData, TextsKept, Worker, schedule};
-use crate::model::{Event, Refusal, Verdict};
+use crate::model::{Refusal, Verdict};
 
-/// These facts about the answers decide some of the metadata.
-#[derive(Default)]
-pub struct AnswerFacts {
-    pub largest: Size,
-    pub has_yes_or_no: bool,
-}
-
-/// A `Folder` is a folder of tests.
-struct Folder {
-    path: String,
-    tests: Vec<usize>,
-    /// This is `None` for the samples, and in a pass-fail problem.
-    points: Option<f64>,
-    /// The input validators check the constraints of this group too.
-    checked_group: Option<usize>,
-}
-
-pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(Event<'_>)) -> Result<AnswerFacts> {
+pub fn add(export: &Export<'_>, package: &mut Package) -> Result<AnswerFacts> {
     let (prepared, problem, worker) = (export.prepared, export.problem, &mut export.engine.worker());
     let indices: Vec<usize> = (0..problem.tests.len()).collect();
-    let tests = schedule::map(export.engine, &indices, "collecting the tests", on_event, |worker, &test| {
+    let tests = schedule::map(export.engine, &indices, "collecting the tests", |worker, &test| {
         let answer = prepared.answer(worker, test)?;
         Ok([prepared.input(worker, test)?, prepared.cleaned(worker, &answer)?])
     })?;
@@ -74,10 +54,10 @@ pub fn add(export: &Export<'_>, package: &mut Package, on_event: &mut dyn FnMut(
                 package.add_lines(format!("{stem}.interaction"), &dialogue_on(export, worker, test, &tests[test])?);
             }
         }
-        add_settings(export, package, &folder, &facts);
+        scoring::add_settings(export, package, &folder, &facts)?;
     }
     if export.is_scored() {
-        add_total_score(export, package);
+        scoring::add_total_score(export, package)?;
     }
     if !export.is_legacy() {
         add_refusals(export, worker, package, &tests, &facts)?;
@@ -119,48 +99,6 @@ fn folders_of(export: &Export<'_>, worker: &mut Worker<'_>, data: &[[TestData; 2
     });
     folders.retain(|folder| !folder.tests.is_empty());
     Ok(folders)
-}
-
-/// Writes how a folder's tests are validated, compared and scored. `output_validator.sh` explains the arguments.
-fn add_settings(export: &Export<'_>, package: &mut Package, folder: &Folder, facts: &AnswerFacts) {
-    let (group, points) = (folder.checked_group.map(group_argument), folder.points.unwrap_or(0.0));
-    let mut lines = Vec::new();
-    if export.is_legacy() {
-        if !export.is_scored() {
-            return;
-        }
-        lines.extend(["on_reject: break", "grader_flags: min"].map(str::to_owned));
-        lines.extend([format!("accept_score: {points}"), format!("range: 0 {points}")]);
-        lines.extend(group.map(|group| format!("input_validator_flags: {group}")));
-        lines.extend(export.has_output_validator().then(|| format!("output_validator_flags: points={points}")));
-        return package.add_lines(format!("{}/testdata.yaml", folder.path), &lines);
-    }
-    let scores_parts = export.has_output_validator() && points > 0.0;
-    if folder.points.is_some() {
-        let aggregation = if scores_parts { "min" } else { "pass-fail" };
-        lines.extend([format!("max_score: {points}"), format!("score_aggregation: {aggregation}")]);
-    }
-    lines.extend(group.map(|group| format!("input_validator_args: [{}]", quoted(&group))));
-    let arguments = match export.has_output_validator() {
-        false => comparison_flags(export, facts),
-        true if scores_parts => vec![format!("points={points}")],
-        true => export.is_scored().then(|| "unscored".to_owned()).into_iter().collect(),
-    };
-    lines.extend((!arguments.is_empty()).then(|| format!("output_validator_args: {}", json!(arguments))));
-    if !lines.is_empty() {
-        package.add_lines(format!("{}/test_group.yaml", folder.path), &lines);
-    }
-}
-
-fn add_total_score(export: &Export<'_>, package: &mut Package) {
-    let total = export.problem.max_score();
-    if !export.is_legacy() {
-        return package.add("data/secret/test_group.yaml", format!("max_score: {total}\nscore_aggregation: sum\n"));
-    }
-    for (folder, flags) in [("data", "ignore_sample"), ("data/secret", "first_error accept_if_any_accepted")] {
-        let settings = format!("on_reject: continue\ngrader_flags: {flags}\nrange: 0 {total}\n");
-        package.add(format!("{folder}/testdata.yaml"), settings);
-    }
 }
 
 /// Returns what an accepted solution and the interactor say to each other on a sample, which the statement shows.
@@ -215,7 +153,12 @@ fn add_refusals(
             package.files.insert(format!("{path}/{number}.{extension}"), Content::Data(data));
         }
         if !export.has_output_validator() {
-            add_settings(export, package, &Folder { path, tests: vec![], points: None, checked_group: None }, facts);
+            scoring::add_settings(
+                export,
+                package,
+                &Folder { path, tests: vec![], points: None, checked_group: None },
+                facts,
+            )?;
         }
     }
     Ok(())

@@ -4,8 +4,10 @@
 use html5gum::{StartTag, Token, Tokenizer};
 
 use super::latex;
-use super::markdown::AddImage;
 use crate::base::error::Result;
+
+/// This puts the image at an address into the package, and returns its name there.
+pub type AddImage<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
 
 /// Each row has the names of some elements, and the LaTeX that opens and closes them.
 const ELEMENTS: [(&str, &str, &str); 15] = [

@@ -2,12 +2,9 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::html::Html;
+use super::html::{AddImage, Html};
 use super::latex;
 use crate::base::error::Result;
-
-/// This puts the image at an address into the package, and returns its name there.
-pub type AddImage<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
 
 fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_TABLES)

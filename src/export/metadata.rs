@@ -2,14 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::data::AnswerFacts;
+use super::scoring::{AnswerFacts, comparison_flags};
 use super::time_limit::TimeFactors;
 use super::{Export, Judge, Package, cannot_express};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::files::Key;
 use crate::base::text;
 use crate::base::units::Size;
-use crate::model::{About, CompareMode};
+use crate::model::About;
 
 pub const FILE_NAME: &str = "problem.yaml";
 /// Judges allow about this much output unless the package asks for more.
@@ -37,8 +37,7 @@ pub fn add(
     metadata["license"] = license_of(export)?.into();
     metadata["rights_owner"] = about.rights_owner.as_str().into();
     remove_empty_values(&mut metadata);
-    let yaml = serde_saphyr::to_string(&metadata);
-    package.add(FILE_NAME, yaml.map_err(|error| Error::Machine(format!("cannot write {FILE_NAME}: {error}")))?);
+    package.add_yaml(FILE_NAME, &metadata)?;
 
     let seconds = limits.time.as_secs_f64();
     if export.is_legacy() {
@@ -128,20 +127,6 @@ fn remove_empty_values(value: &mut Value) {
     let Value::Object(map) = value else { return };
     map.values_mut().for_each(remove_empty_values);
     map.retain(|_, value| ![Value::Null, json!(""), json!([]), json!({})].contains(value));
-}
-
-/// Returns the arguments that make the format's default output validator compare as the problem does.
-pub fn comparison_flags(export: &Export<'_>, answers: &AnswerFacts) -> Vec<String> {
-    let comparison = export.problem.comparison(&export.problem.tests[0].name);
-    let ignores_case = comparison.ignores_case || (comparison.ignores_case_of_yes_no && answers.has_yes_or_no);
-    let mut flags = Vec::new();
-    flags.extend((!ignores_case).then(|| "case_sensitive".to_owned()));
-    flags.extend((comparison.mode == CompareMode::Exact).then(|| "space_change_sensitive".to_owned()));
-    let errors = comparison.tolerance.iter().flat_map(|it| [("absolute", it.absolute), ("relative", it.relative)]);
-    for (kind, error) in errors.filter(|(_, error)| *error > 0.0) {
-        flags.extend([format!("float_{kind}_tolerance"), format!("{error:e}")]);
-    }
-    flags
 }
 
 /// A judge recognises a problem's later exports by this, so it depends only on the problem's names.

@@ -13,6 +13,7 @@ mod html;
 mod latex;
 mod markdown;
 mod metadata;
+mod scoring;
 mod seal;
 mod sources;
 mod statement;
@@ -30,7 +31,7 @@ pub use self::writing::{Destination, is_named_as_a_zip};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::judge::{Engine, PreparedProblem, TestData};
-use crate::model::{Event, Problem, Program, SubmissionResult};
+use crate::model::{Problem, Program, SubmissionResult};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Judge {
@@ -88,7 +89,6 @@ pub fn export(
     prepared: &PreparedProblem,
     judged: &[(Program, SubmissionResult)],
     request: ExportRequest,
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Package> {
     let export = Export { engine, prepared, problem: &prepared.problem, request, judged };
     let mut package = Package::default();
@@ -96,7 +96,7 @@ pub fn export(
     let time_factors = time_limit::preserve(&export, &mut package, slowest_accepted);
     attachments::add(&export, &mut package)?;
     validators::add(&export, &mut package)?;
-    let answers = data::add(&export, &mut package, on_event)?;
+    let answers = data::add(&export, &mut package)?;
     let titles = statement::add(&export, &mut package)?;
     metadata::add(&export, &mut package, &titles, time_factors, &answers)?;
     seal::add(&mut package)?;
@@ -106,6 +106,13 @@ pub fn export(
 impl Package {
     fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files.insert(path.into(), Content::Bytes(bytes.into()));
+    }
+
+    fn add_yaml(&mut self, path: impl Into<String>, value: &impl serde::Serialize) -> Result<()> {
+        let path = path.into();
+        let yaml = serde_saphyr::to_string(value);
+        self.add(&path, yaml.map_err(|error| Error::Machine(format!("cannot write {path}: {error}")))?);
+        Ok(())
     }
 
     fn add_lines(&mut self, path: impl Into<String>, lines: &[String]) {
@@ -140,9 +147,4 @@ fn portable_name(name: &str) -> String {
     let replace = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
     let name: String = name.chars().map(replace).take(100).collect();
     Some(name.trim_matches(['-', '_'])).filter(|name| !name.is_empty()).unwrap_or("unnamed").to_owned()
-}
-
-/// Quotes a plain name for YAML or Python, which both take JSON's strings.
-fn quoted(text: &str) -> String {
-    serde_json::json!(text).to_string()
 }

@@ -26,7 +26,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
     for (language, paths) in statements_in(&problem.folder) {
         let (stem, mut title) = (format!("{folder}/problem.{language}"), own_title.clone());
         let (extension, bytes) = (files::extension_of(&paths[0]), read(&paths[0])?);
-        let text = text::encoding_of(&bytes).decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text::decode_with_encoding(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
         let text = if extension == "tex" { latex::without_comments(&text) } else { markdown::without_comments(&text) };
         match extension.as_str() {
             "pdf" => package.add(format!("{stem}.pdf"), bytes),

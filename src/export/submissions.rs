@@ -1,13 +1,14 @@
 //! This module writes a package's `submissions` folder, which sorts the solutions by the verdicts that they get.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use super::sources::Sources;
-use super::{Export, Package, cannot_express, portable_name, quoted};
+use super::{Export, Package, cannot_express, portable_name};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::units::{show_limit, show_score, show_time};
+use crate::events::json::number;
 use crate::model::{Program, SubmissionResult, Verdict};
 
 const ACCEPTED: &str = "accepted";
@@ -15,10 +16,17 @@ const PARTIALLY_ACCEPTED: &str = "partially_accepted";
 /// A solution belongs in the last of these folders whose verdict it gets on any test.
 const FAILURES: [&str; 3] = ["wrong_answer", "time_limit_exceeded", "run_time_error"];
 
+#[derive(serde::Serialize)]
+struct Expected {
+    score: serde_json::Number,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    permitted: Vec<Verdict>,
+}
+
 /// Returns the longest CPU time of an accepted solution.
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
     let problem = export.problem;
-    let (mut slowest, mut taken, mut settings) = (None, HashSet::new(), Vec::new());
+    let (mut slowest, mut taken, mut settings) = (None, HashSet::new(), BTreeMap::new());
     for (program, result) in export.judged {
         let name = &result.submission;
         let Some(sources) = Sources::of(export, program, &problem.run.profile)? else { continue };
@@ -34,13 +42,13 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
         }
         let path = add_sources(export, package, folder, program, sources, &mut taken);
         if export.is_scored() && !export.is_legacy() && folder != ACCEPTED {
-            let permitted = if folder == PARTIALLY_ACCEPTED { "\n  permitted: [AC]" } else { "" };
-            settings.push(format!("{}:\n  score: {}{permitted}", quoted(&path), result.score));
+            let permitted = if folder == PARTIALLY_ACCEPTED { vec![Verdict::Ac] } else { Vec::new() };
+            settings.insert(path.clone(), Expected { score: number(result.score), permitted });
         }
         package.solutions.push((name.clone(), format!("submissions/{path}")));
     }
     if !settings.is_empty() {
-        package.add_lines("submissions/submissions.yaml", &settings);
+        package.add_yaml("submissions/submissions.yaml", &settings)?;
     }
     if export.judged.iter().any(|(_, result)| result.limits != problem.run.limits) {
         export.warn(

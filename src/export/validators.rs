@@ -7,9 +7,10 @@
 use shell_words::{join, quote};
 
 use super::sources::Sources;
-use super::{Content, Export, Judge, Package, cannot_express, quoted};
+use super::{Content, Export, Judge, Package, cannot_express};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::inputs::python_literal;
 use crate::judge::TestData;
 use crate::model::{Helper, Protocol};
 
@@ -37,8 +38,9 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
         let of_groups =
             groups.clone().filter_map(|(index, group)| Some((group_argument(index), group.input.as_ref()?)));
         let formats = [(String::new(), declared)].into_iter().chain(of_groups);
-        let formats: String =
-            formats.map(|(name, it)| format!("FORMATS[{}] = {}\n", quoted(&name), it.format.to_python())).collect();
+        let formats: String = formats
+            .map(|(name, it)| format!("FORMATS[{}] = {}\n", python_literal(&name), it.format.to_python()))
+            .collect();
         let functions = CONSTRAINT_FUNCTIONS.split_once(START_OF_THE_FUNCTIONS).unwrap_or_default().1;
         let text =
             format!("#!/usr/bin/env python3\n{FORMAT_READER}{functions}\n\nFORMATS = {{}}\n{formats}main(FORMATS)\n");

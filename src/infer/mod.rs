@@ -14,6 +14,7 @@ mod layout;
 mod naming;
 mod outline;
 mod programs;
+mod rules;
 mod samples;
 mod statement;
 mod subjects;
@@ -23,7 +24,7 @@ mod tests;
 
 use self::layout::{Found, Item, Lines};
 use self::outline::Alignment;
-pub use self::programs::{Program, SourceLanguage, full_syntax_tree};
+pub use self::programs::Program;
 pub use self::samples::Sample;
 pub use self::statement::{Keyword, Statement};
 pub use self::table::InputTable;
@@ -182,7 +183,8 @@ impl Evidence {
     /// Makes the tables for a layout. Returns `None` if some sample does not satisfy one of them.
     fn tables(&self, candidate: &Candidate, samples: &[&Lines<'_>], boldness: &[Boldness]) -> Option<Inference> {
         let variables = layout::variables(&candidate.items, samples)?;
-        let subjects = subjects::subjects(variables, self, &candidate.in_programs, candidate.in_statement.as_ref());
+        let mut subjects = subjects::subjects(variables, self, &candidate.in_programs, candidate.in_statement.as_ref());
+        naming::give_names(&mut subjects);
         let format = layout::format_text(&candidate.items, &subjects::names_by_id(&subjects));
         let stated = self.statement.iter().zip(&candidate.in_statement);
         let pairs =

@@ -11,21 +11,21 @@ const RESERVED: &str = "i j repeat choice in or and len sum count min max abs re
 const LONGEST_NAME: usize = 12;
 
 /// Gives each variable the first of its proposed names that is usable and free, or else a customary letter.
-pub fn give_names(subjects: &mut [Subject<'_>], proposed: &[Vec<String>]) {
+pub fn give_names(subjects: &mut [Subject<'_>]) {
     let mut taken: HashSet<String> = RESERVED.split(' ').map(str::to_owned).collect();
     let needs_a_name = |subject: &Subject<'_>| subject.name.is_empty() && subject.variable.role != Role::Tag;
     // Every variable gets its first choice before any gets its second.
-    for rank in 0..proposed.iter().map(Vec::len).max().unwrap_or(0) {
-        for (subject, names) in subjects.iter_mut().zip(proposed) {
+    for rank in 0..subjects.iter().map(|subject| subject.proposed_names.len()).max().unwrap_or(0) {
+        for subject in subjects.iter_mut() {
             // In the input language, an underscore starts a subscript.
-            let name = names.get(rank).map_or(String::new(), |name| name.replace('_', ""));
+            let name = subject.proposed_names.get(rank).map_or(String::new(), |name| name.replace('_', ""));
             if needs_a_name(subject) && is_usable(&name) && taken.insert(name.clone()) {
                 subject.name = name;
             }
         }
     }
-    for (subject, names) in subjects.iter_mut().zip(proposed).filter(|(subject, _)| needs_a_name(subject)) {
-        let letters = match names.first() {
+    for subject in subjects.iter_mut().filter(|subject| needs_a_name(subject)) {
+        let letters = match subject.proposed_names.first() {
             // Different kinds of query often use the same letter, which then gets a number.
             Some(name) if subject.variable.is_in_a_choice && name.len() == 1 && is_usable(name) => name,
             _ => customary_letters(subject),

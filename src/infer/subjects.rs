@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::Evidence;
 use super::layout::{Role, Variable};
-use super::naming::give_names;
 use super::outline::{Alignment, OutlineValue};
 use super::programs::Assumptions;
 use super::statement::Piece;
+use crate::inputs::Quantity;
 
 /// A variable with more different words than this is taken for a string of any letters.
 const MAX_WORDS: usize = 12;
@@ -27,7 +27,9 @@ pub enum Type {
 /// A `Subject` is a variable with all that is known about it.
 pub struct Subject<'a> {
     pub variable: Variable<'a>,
+    /// Empty until `naming` has chosen among the `proposed_names`, of which the best is first.
     pub name: String,
+    pub proposed_names: Vec<String>,
     pub value_type: Type,
     /// These are the least and the greatest value in the samples, or the least and greatest length for a string.
     pub smallest: i128,
@@ -41,8 +43,16 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// Returns the expression that bounds apply to: the name of a number, or the length of a string.
-    pub fn quantity(&self) -> String {
-        if self.value_type == Type::String { format!("len({})", self.name) } else { self.name.clone() }
+    pub fn quantity(&self) -> Quantity {
+        if self.value_type == Type::String { Quantity::call("len", [self.value()]) } else { self.value() }
+    }
+
+    pub fn value(&self) -> Quantity {
+        Quantity::name(&self.name)
+    }
+
+    pub fn element(&self, subscript: &str) -> Quantity {
+        Quantity::element(&self.name, subscript)
     }
 
     pub fn has_bounds(&self) -> bool {
@@ -96,7 +106,6 @@ pub fn subjects<'a>(
     in_statement: Option<&Alignment>,
 ) -> Vec<Subject<'a>> {
     let mut subjects: Vec<Subject<'a>> = Vec::new();
-    let mut proposed_names = Vec::new();
     let counterparts: Vec<Vec<usize>> = (0..variables.len()).map(|index| counterparts(&variables, index)).collect();
     for (index, variable) in variables.into_iter().enumerate() {
         let paired = |alignment: &Alignment| {
@@ -122,10 +131,11 @@ pub fn subjects<'a>(
         let value_type = type_of(&variable, is_text, &assumptions);
         let (smallest, largest) = extremes(&variable, value_type);
         let variety = variable.tokens.iter().collect::<HashSet<_>>().len();
-        proposed_names.push(names_for(&variable, read.iter().map(|(value, _)| *value), stated));
+        let proposed_names = names_for(&variable, read.iter().map(|(value, _)| *value), stated);
         subjects.push(Subject {
             variable,
             name: String::new(),
+            proposed_names,
             value_type,
             smallest,
             largest,
@@ -134,7 +144,6 @@ pub fn subjects<'a>(
             in_statement,
         });
     }
-    give_names(&mut subjects, &proposed_names);
     subjects
 }
 

@@ -6,10 +6,11 @@
 use super::error::{FormatError, FormatPlace, conflict};
 use super::levels::Scale;
 use super::plan::{Plan, UnsatisfiableRules};
-use super::read::Invalid;
+use super::read::{self, Invalid};
+use super::resolve;
 use super::schema::{Kind, Schema};
 use super::shapes::roles::{self, Role};
-use super::{read, resolve};
+use super::syntax::Constraint;
 
 pub const MAX_CONSTRAINTS: usize = 200;
 
@@ -33,19 +34,23 @@ pub struct NamedSize {
 
 impl InputFormat {
     pub fn new(format: &str, constraints: &[String]) -> Result<Self, FormatError> {
+        Self::of_constraints(format, &resolve::parse_all(constraints)?)
+    }
+
+    pub fn of_constraints(format: &str, constraints: &[Constraint]) -> Result<Self, FormatError> {
         Self::build(format, constraints, UnsatisfiableRules::Refused)
     }
 
     /// Returns this format with more constraints, which are numbered after the existing ones.
     pub fn narrowed(&self, more: &[String]) -> Result<Self, FormatError> {
-        let narrowed =
-            Self::build(&self.format, &[&self.schema.constraints, more].concat(), UnsatisfiableRules::Allowed);
+        let constraints = resolve::parse_all(&[&self.schema.constraints, more].concat())?;
+        let narrowed = Self::build(&self.format, &constraints, UnsatisfiableRules::Allowed);
         Ok(Self { allows_any_spacing: self.allows_any_spacing, ..narrowed? })
     }
 
     fn build(
         format: &str,
-        constraints: &[String],
+        constraints: &[Constraint],
         unsatisfiable_rules: UnsatisfiableRules,
     ) -> Result<Self, FormatError> {
         if constraints.len() > MAX_CONSTRAINTS {

@@ -1,8 +1,6 @@
 //! This module writes a format as a Python expression, for the validator that `grader export` puts into a package. The
 //! classes that it names are defined in `export/validate.py`, and mirror the types in `schema.rs`.
 
-use serde_json::json;
-
 use super::expr::{Condition, Expr, Operator, Relation};
 use super::format::InputFormat;
 use super::schema::{Derivation, Field, Item, Kind, Layout, Property, Rule, Scope, TableRule, TableRuleKind};
@@ -12,11 +10,11 @@ impl InputFormat {
         let slot = |slot: &super::schema::Slot| {
             let kind = match &slot.kind {
                 Kind::Number { decimals } => format!("decimals={decimals}"),
-                Kind::Word(words) => format!("words={}", json!(words)),
-                Kind::Character(alphabet) => format!("alphabet={}", json!(String::from_iter(alphabet))),
+                Kind::Word(words) => format!("words={}", literal(words)),
+                Kind::Character(alphabet) => format!("alphabet={}", literal(&String::from_iter(alphabet))),
                 Kind::ChoiceIndex(_) => String::new(),
             };
-            format!("        Variable({}, {}, {kind}),\n", json!(slot.name), slot.scope)
+            format!("        Variable({}, {}, {kind}),\n", literal(&slot.name), slot.scope)
         };
         let scopes: String = self.schema.scopes.iter().map(|scope| self.scope(scope)).collect();
         format!(
@@ -33,17 +31,17 @@ impl InputFormat {
         };
         let rule = |rule: &Rule| {
             let text = rule.source.map_or(rule.meaning, |source| &self.schema.constraints[source]);
-            let slots = json!(rule.slots);
-            format!("\n                Rule({}, {slots}, lambda v: {})", json!(text), condition(&rule.condition))
+            let slots = literal(&rule.slots);
+            format!("\n                Rule({}, {slots}, lambda v: {})", literal(text), condition(&rule.condition))
         };
         let arguments = [
             format!("parent={}", optional(scope.parent)),
             format!("count=lambda v: {}", expr(&scope.count)),
-            format!("count_uses={}", json!(scope.count.slots())),
+            format!("count_uses={}", literal(&scope.count.slots())),
             format!("implicit_count={}", optional(scope.implicit_count)),
-            format!("terminator={}", json!(scope.terminator)),
+            format!("terminator={}", literal(&scope.terminator)),
             layout,
-            format!("stored={}", json!(scope.stored)),
+            format!("stored={}", literal(&scope.stored)),
             format!("derived={}", list(&scope.derived, |(slot, how)| format!("({slot}, {})", derivation(how)))),
             format!("rules={}", list(&scope.rules, rule)),
             format!("table_rules={}", list(&scope.table_rules, |rule| self.table_rule(rule))),
@@ -80,8 +78,13 @@ impl InputFormat {
                 format!("{function}(edges_of(t, {from}, {to}){vertices})")
             }
         };
-        format!("\n                TableRule({}, lambda t, v: {call})", json!(self.schema.constraints[rule.source]))
+        format!("\n                TableRule({}, lambda t, v: {call})", literal(&self.schema.constraints[rule.source]))
     }
+}
+
+/// Python reads JSON's strings, and its lists of strings or numbers.
+pub fn literal(value: &(impl serde::Serialize + ?Sized)) -> String {
+    serde_json::to_string(value).expect("strings and lists can be written")
 }
 
 fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
@@ -104,7 +107,7 @@ fn item(item_to_write: &Item) -> String {
 
 fn field(field: &Field) -> String {
     match field {
-        Field::Literal(text) => format!("Literal({})", json!(text)),
+        Field::Literal(text) => format!("Literal({})", literal(text)),
         Field::Value(slot) => format!("Value({slot})"),
         Field::Child(scope) => format!("Child({scope})"),
     }
@@ -115,7 +118,9 @@ fn derivation(derivation: &Derivation) -> String {
         Derivation::Index => "Index()".to_owned(),
         Derivation::Previous(slot) => format!("Previous({slot})"),
         Derivation::Parallel(slot) => format!("Parallel({slot})"),
-        Derivation::Sum { scope, term } => format!("Sum({scope}, {}, lambda v: {})", json!(term.slots()), expr(term)),
+        Derivation::Sum { scope, term } => {
+            format!("Sum({scope}, {}, lambda v: {})", literal(&term.slots()), expr(term))
+        }
         Derivation::Count { slot, value } => format!("Count({slot}, {value})"),
     }
 }

@@ -13,7 +13,7 @@ use super::{PreparedProblem, TestData, Worker};
 use crate::base::cancel::Cancel;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
-use crate::base::files::Key;
+use crate::base::files::{Hash, Key};
 use crate::base::text;
 use crate::model::{Limits, Test, Verdict};
 
@@ -35,7 +35,9 @@ impl PreparedProblem {
         let is_stale = has_file
             && match problem.data.lock.get(&test.name) {
                 // An answer edited since `regen` wrote it is the user's own.
-                Some(locked) => locked.input != input.hash()? && locked.answer == self.fingerprint(worker, &on_disk)?,
+                Some(locked) => {
+                    !is_input_of(locked.input, &input)? && locked.answer == self.fingerprint(worker, &on_disk)?
+                }
                 // The lock file does not record which generated input this answer is for, so it is not trusted.
                 None if test.input_file.is_none() && problem.reference.is_some() => {
                     self.require_trust_for_judging(worker)?;
@@ -127,6 +129,12 @@ impl PreparedProblem {
         limits: impl FnOnce(Limits) -> Limits,
         name: &str,
     ) -> Result<TestData> {
+        let reads_text = self.reference(worker)?.1.language().is_some_and(|language| !language.c_headers);
+        if reads_text && !self.problem.data.binary && input.decoded()?.is_some() {
+            let fault = Diagnostic::error(format!("the input of {name} is not UTF-8, so the reference may misread it"));
+            let help = "save it as UTF-8; to give programs any bytes, put `binary = true` in problem.toml";
+            return Err(fault.in_file(&self.problem.data.folder).help(help).into());
+        }
         let run = self.run_reference(worker, input, limits, name, &worker.engine.cancel)?;
         run.map_err(|(_, error)| error)
     }
@@ -189,4 +197,9 @@ pub(super) fn relaxed(limits: Limits) -> Limits {
         memory: limits.memory.max(RunLimits::HELPER.memory),
         output: None,
     }
+}
+
+/// Up to version 2 of `tests.lock`, the hash of an input in CP949 is that of its text as UTF-8.
+fn is_input_of(locked: Hash, input: &TestData) -> Result<bool> {
+    Ok(locked == input.hash()? || input.decoded()?.map(|text| text.hash()).transpose()? == Some(locked))
 }

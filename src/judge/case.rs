@@ -91,7 +91,8 @@ impl<'a> Case<'a> {
     }
 
     /// Judges the program on the input, which is clean text. If it fails, it gets the bytes that were `saved` too,
-    /// since the answer may depend on a line end that cleaning has added or removed.
+    /// since the answer may depend on a line end that cleaning has added or removed. An input in a code page is also
+    /// tried as UTF-8, which is all that most languages read.
     pub(super) fn judge_either_form(
         self,
         worker: &mut Worker<'_>,
@@ -100,18 +101,21 @@ impl<'a> Case<'a> {
         saved: &TestData,
     ) -> Result<TestResult> {
         let (result, _) = self.judge(worker, program, limits)?;
-        let may_be_due_to_cleaning = matches!(result.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re)
-            && saved.path() != self.input.path()
-            && self.prepared.problem.output.interactor.is_none();
-        if !may_be_due_to_cleaning {
+        let problem = &self.prepared.problem;
+        let may_be_due_to_the_form = matches!(result.verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re);
+        if !may_be_due_to_the_form || problem.output.interactor.is_some() || problem.data.binary {
             return Ok(result);
         }
-        match (Case { input: saved, ..self }).judge(worker, program, limits) {
-            Ok((as_saved, _)) if as_saved.verdict == Verdict::Ac => Ok(as_saved),
-            // A checker may fail on an input that is not clean.
-            Ok(_) | Err(Error::Invalid(_)) => Ok(result),
-            Err(error) => Err(error),
+        let decoded = self.input.decoded()?;
+        for input in Some(saved).filter(|saved| saved.path() != self.input.path()).into_iter().chain(&decoded) {
+            match (Case { input, ..self }).judge(worker, program, limits) {
+                Ok((other, _)) if other.verdict == Verdict::Ac => return Ok(other),
+                // A checker may fail on an input that is not clean.
+                Ok(_) | Err(Error::Invalid(_)) => {}
+                Err(error) => return Err(error),
+            }
         }
+        Ok(result)
     }
 
     /// Turns a finished run into a result. It checks the output if there is no verdict yet, runs any further passes,

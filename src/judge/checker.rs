@@ -3,6 +3,8 @@
 //! A checker is one kind of `Referee`, and `referee.rs` reads its verdict. A "share" is the fraction of the test's
 //! points that was earned.
 
+use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
 use super::case::Case;
 use super::compare::{self, MismatchKind};
 use super::judgement::Judgement;
@@ -13,6 +15,9 @@ use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::exec::{Job, Outcome};
 use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
+
+/// Those in which Windows saves text, for the languages of most contests.
+const CODE_PAGES: [&Encoding; 7] = [EUC_KR, WINDOWS_1251, WINDOWS_1252, WINDOWS_1250, GBK, SHIFT_JIS, BIG5];
 
 /// Looking for a near miss takes many comparisons, so longer texts are not examined.
 const MAX_BYTES_FOR_A_NEAR_MISS: usize = 256 * 1024;
@@ -93,6 +98,30 @@ impl Case<'_> {
 
     /// Compares the output with the answer, for a problem that has no checker.
     fn compare(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
+        let judgement = self.compare_bytes(worker, output)?;
+        let problem = &self.prepared.problem;
+        let is_exact = problem.data.binary || problem.comparison(self.name).mode == CompareMode::Exact;
+        // No character takes more than three times as many bytes in one encoding as in another.
+        if judgement.verdict == Verdict::Ac || is_exact || output.size()?.0 > 3 * self.answer.size()?.0 {
+            return Ok(judgement);
+        }
+        // The same words are the same answer, although only one side has them in a code page. A word or two is too
+        // little to guess which one, so each is tried.
+        let (answer_bytes, output_bytes) = (self.answer.in_a_code_page()?, output.in_a_code_page()?);
+        let Some(bytes) = answer_bytes.as_ref().xor(output_bytes.as_ref()) else { return Ok(judgement) };
+        for code_page in CODE_PAGES {
+            let Some(text) = code_page.decode_without_bom_handling_and_without_replacement(bytes) else { continue };
+            let text = TestData::of_bytes(text.as_bytes())?;
+            let (answer, output) = if answer_bytes.is_some() { (&text, output) } else { (self.answer, &text) };
+            let as_text = Case { answer, ..self }.compare_bytes(worker, output)?;
+            if as_text.verdict == Verdict::Ac {
+                return Ok(as_text);
+            }
+        }
+        Ok(judgement)
+    }
+
+    fn compare_bytes(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
         let (problem, output) = (&self.prepared.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
         let is_the_profiles = problem.output.compare.is_none() && problem.options_of(self.name).comparison.is_none();

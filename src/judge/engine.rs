@@ -17,6 +17,7 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::error::{Error, Result};
 use crate::base::{files, platform};
 use crate::compile::{Build, Compiler, FileAccess, Runnable};
+use crate::events::{Event, Reporter};
 use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
 
@@ -24,6 +25,7 @@ use crate::model::{FileIo, Profile, Program};
 pub struct Engine<'a> {
     pub cache: &'a Cache,
     pub diagnostics: &'a Diagnostics,
+    pub reporter: &'a dyn Reporter,
     pub compiler: Compiler<'a>,
     /// At most this many workers run at the same time.
     pub jobs: usize,
@@ -50,20 +52,25 @@ pub struct FinishedRun {
 impl<'a> Engine<'a> {
     pub fn new(
         cache: &'a Cache,
-        diagnostics: &'a Diagnostics,
+        reporter: &'a dyn Reporter,
         compiler: Compiler<'a>,
         sandbox: Sandbox,
         jobs: usize,
     ) -> Self {
         Self {
             cache,
-            diagnostics,
+            diagnostics: reporter.diagnostics(),
+            reporter,
             compiler,
             jobs,
             cancel: Cancel::default(),
             sandbox,
             exclusive_run_lock: ExclusiveRunLock::default(),
         }
+    }
+
+    pub fn report(&self, event: Event<'_>) {
+        self.reporter.report(event);
     }
 
     /// Returns the runner in `slot`, starting one if the slot is empty.

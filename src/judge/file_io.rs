@@ -20,7 +20,7 @@ const MAX_SPELLINGS: usize = 8;
 /// on Windows, where letter case makes no difference.
 pub fn as_spelled_by(files: &FileIo, program: &Runnable) -> FileIo {
     let Some(name) = &files.input else { return files.clone() };
-    let source = program.source_text();
+    let source: String = program.sources().iter().take(20).map(|source| source.text()).collect();
     let lowered = source.to_ascii_lowercase();
     // A source often joins the name from two strings.
     let spellings_of = |part: &str| {

@@ -33,11 +33,13 @@ impl Case<'_> {
                 return Ok(Some(hint));
             }
         }
-        if verdict == Verdict::Wa && !problem.data.binary && judgement.difference.is_some() {
-            let start = files::read_range(&*self.answer.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
-            if let Some(hint) = for_code_page(&start) {
-                return Ok(Some(hint));
-            }
+        if verdict == Verdict::Wa
+            && !problem.data.binary
+            && judgement.difference.is_some()
+            && text::is_in_a_code_page(&*self.answer.shared()?).unwrap_or_default()
+        {
+            let hint = "the expected output is not UTF-8, so it is shown as bytes: save it as UTF-8 to read it";
+            return Ok(Some(hint.to_owned()));
         }
         Ok(judgement.hint.map(str::to_owned).or_else(|| for_run(verdict, outcome, program.language())))
     }
@@ -129,19 +131,6 @@ fn is_about_a_variable(exception: &Exception) -> bool {
         .split('\'')
         .nth(1)
         .is_some_and(|name| name.len() > 1 && std::env::vars_os().any(|(own, _)| own == name))
-}
-
-/// Returns advice if the expected output is text in a code page that the grader does not convert. A program that prints
-/// the same words in UTF-8 then gets WA.
-fn for_code_page(answer_start: &[u8]) -> Option<String> {
-    let encoding = text::encoding_of(answer_start);
-    (!text::is_converted(encoding) && !answer_start.contains(&0)).then(|| {
-        format!(
-            "the expected output is not UTF-8 (it looks like {}), and is compared byte for byte: if your program \
-             prints UTF-8, save that file as UTF-8",
-            encoding.name()
-        )
-    })
 }
 
 /// Returns the advice that names the input and output files which the problem requires.

@@ -112,7 +112,6 @@ impl PreparedProblem {
             let note = Diagnostic::note(format!(
                 "some inputs have {flaw}: programs get clean text, and the files stay as they are"
             ));
-            // Converting can be wrong: text in another code page can be valid CP949 (Korean) too, for example.
             let note = match flaws.must_clean_before_comparing() {
                 true => note.help("to give programs the bytes as they are, put `binary = true` in problem.toml"),
                 false => note,

@@ -32,7 +32,8 @@ impl PreparedProblem {
         self.answer_wording.get_or_init(|| {
             let problem = &self.problem;
             let sources = problem.reference.iter().flat_map(|it| crate::compile::files_of(it, &problem.run.profile));
-            let prompts_of_reference = crate::compile::prompts_in_files(sources).only_certain();
+            let sources: Vec<_> = sources.filter_map(|file| crate::compile::start_of_source(&file)).collect();
+            let prompts_of_reference = Prompts::in_sources(&sources).only_certain();
             let answers = problem.tests.iter().take(ANSWERS_READ);
             let starts: Vec<Vec<u8>> =
                 answers.map(|test| files::start_of(&test.answer_file, BYTES_READ_OF_AN_ANSWER)).collect();

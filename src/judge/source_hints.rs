@@ -42,7 +42,7 @@ impl Case<'_> {
         if !matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Re) || problem.output.interactor.is_some() {
             return None;
         }
-        let lines = unconditional_lines(program.source_text());
+        let lines = program.unconditional_lines();
         let has = |words: &[&str]| lines.iter().any(|line| words.iter().any(|word| line.contains(word)));
         let printed_nothing = outcome.output_size.0 == 0;
         let ended_well = verdict != Verdict::Re && Exception::of_dead_thread(outcome).is_none();
@@ -57,12 +57,10 @@ impl Case<'_> {
         };
         if uses_streams
             && (missed_a_file || (printed_nothing && written.is_some()) || redirects_in_main())
-            && let Some(hint) = for_files(&files_opened(&lines, written.as_deref()))
+            && let Some(hint) = for_files(&files_opened(lines, written.as_deref()))
         {
             Some(hint)
-        } else if matches!(outcome.exit, Exit::Signal(_))
-            && worker.engine.confines_files()
-            && opens_a_users_file(&lines)
+        } else if matches!(outcome.exit, Exit::Signal(_)) && worker.engine.confines_files() && opens_a_users_file(lines)
         {
             MissingResource::Permission.advice()
         } else if has(&["%I64"]) && !platform::IS_WINDOWS {
@@ -78,25 +76,9 @@ impl Case<'_> {
     }
 }
 
-/// Returns the lines that are neither comments nor inside an `#if`.
-pub fn unconditional_lines(source: &str) -> Vec<&str> {
-    let (mut depth, mut lines) = (0_usize, Vec::new());
-    for line in source.lines().map(str::trim) {
-        let directive = line.strip_prefix('#').map(str::trim_start);
-        match directive {
-            Some(_) if line.starts_with("#if") => depth += 1,
-            Some(word) if word.starts_with("endif") => depth = depth.saturating_sub(1),
-            Some(word) if !word.starts_with("define") => {}
-            _ if depth > 0 || line.starts_with("//") || line.starts_with("/*") || line.starts_with("* ") => {}
-            _ => lines.push(line),
-        }
-    }
-    lines
-}
-
 /// Finds the names of the files that these lines read and write. `written` is a file that the run left behind, which
 /// supplies the start of a name that the source puts together.
-fn files_opened(lines: &[&str], written: Option<&str>) -> FileIo {
+fn files_opened(lines: &[String], written: Option<&str>) -> FileIo {
     let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
     let mut opened = FileIo::default();
     for statement in opening.flat_map(|line| line.split(';')) {
@@ -114,7 +96,7 @@ fn files_opened(lines: &[&str], written: Option<&str>) -> FileIo {
 }
 
 /// Returns whether a line opens, by its full path, a file that the sandbox hides.
-fn opens_a_users_file(lines: &[&str]) -> bool {
+fn opens_a_users_file(lines: &[String]) -> bool {
     let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
     let mut paths = opening.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)).map(std::path::Path::new);
     let is_a_device = |path: &std::path::Path| path.starts_with("/dev") || path.starts_with("/proc");
@@ -135,9 +117,9 @@ fn for_files(opened: &FileIo) -> Option<String> {
 }
 
 pub fn starts_processes(source_file: &std::path::Path) -> bool {
-    let source = &files::start_of(source_file, 64 * 1024);
     let calls = ["fork(", "popen(", "system(", "posix_spawn", "subprocess", "multiprocessing", "ProcessBuilder"];
-    unconditional_lines(&String::from_utf8_lossy(source))
+    crate::compile::start_of_source(source_file)
         .iter()
+        .flat_map(|source| source.unconditional_lines())
         .any(|line| calls.iter().any(|call| line.contains(call)))
 }

@@ -147,6 +147,18 @@ impl TestData {
         TextIssues::of(&*self.shared()?).trying_to("read a test")
     }
 
+    /// Returns the bytes, if they are text in a code page.
+    pub fn in_a_code_page(&self) -> Result<Option<Vec<u8>>> {
+        text::is_in_a_code_page(&*self.shared()?).trying_to("read a test")?.then(|| self.bytes()).transpose()
+    }
+
+    /// If this is text in a code page, returns it as UTF-8. The encoding is a guess, so the result may only give a
+    /// second chance to a program that has failed on the bytes as they are.
+    pub fn decoded(&self) -> Result<Option<Self>> {
+        let text = self.in_a_code_page()?.and_then(|bytes| text::decode(&bytes));
+        text.map(|text| Self::of_bytes(text.as_bytes())).transpose()
+    }
+
     pub fn copy_to(&self, path: &Path) -> Result<()> {
         let mut source = self.open()?;
         File::create(path).and_then(|mut target| io::copy(&mut source, &mut target)).map(drop).on_path("write", path)

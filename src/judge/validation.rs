@@ -14,7 +14,14 @@ use crate::base::{files, text};
 use crate::exec::{Exit, Outcome};
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 
+/// What messages call an input that is not a test.
+pub const NEW_INPUT: &str = "a new input";
+
 impl PreparedProblem {
+    pub fn is_valid(&self, worker: &mut Worker<'_>, input: &[u8]) -> Result<bool> {
+        Ok(self.validate_input(worker, NEW_INPUT, &TestData::of_bytes(input)?)?.is_none())
+    }
+
     /// Returns the reason why the input is invalid, or `None` if it is valid. The caller adds the file's name.
     pub fn validate_input(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<Option<Diagnostic>> {
         if let Some(declared) = &self.problem.input.declared

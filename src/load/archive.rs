@@ -11,7 +11,7 @@ use crate::base::cancel::Cancel;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, Key};
-use crate::base::text::{self, NameEncoding};
+use crate::base::text;
 use crate::base::units::Size;
 
 /// A zip sets this flag on an entry whose name is UTF-8.
@@ -83,12 +83,12 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
     if total > limits.size.0 {
         return Err(too_large(format!("this zip unpacks to {}, over the limit of {}", Size(total), limits.size)));
     }
-    let (name_encoding, mut buffer) = (NameEncoding::of(&unmarked_names), vec![0; 1 << 16]);
+    let (name_encoding, mut buffer) = (text::decode_with_encoding(&unmarked_names).1, vec![0; 1 << 16]);
     for index in 0..archive.len() {
         Cancel::default().check()?;
         let mut entry = archive.by_index(index).map_err(|error| damaged(&error))?;
         let name = match entry.flags().as_u16() & NAME_IS_UTF8 {
-            0 => name_encoding.decode(entry.name_raw()),
+            0 => text::decode_name(name_encoding.decode(entry.name_raw()).0.as_bytes()),
             _ => text::decode_name(entry.name_raw()),
         };
         let name = name.replace('\\', "/");

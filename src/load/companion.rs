@@ -123,27 +123,29 @@ impl CompanionProblem {
             .or(self.boj_number().and(Some("boj")))
     }
 
-    /// Makes a problem id. It has only letters, digits and dashes, so it is a safe folder name whatever the title.
+    /// Returns the name of the problem's folder.
     pub fn id(&self) -> String {
-        let folded = text::fold(&self.name);
-        let words: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let id: String = words.join("-").chars().take(MAX_ID_LENGTH).collect();
-        match (self.boj_number(), id.trim_end_matches('-')) {
-            (Some(number), _) => number.to_string(),
-            (None, "") => "problem".to_owned(),
-            // These names mean something to the grader itself.
-            (None, id @ ("problems" | "testcases" | "tests" | "test")) => format!("{id}-problem"),
-            (None, id) if crate::base::platform::is_reserved_name(id) => format!("{id}-problem"),
-            (None, id) => id.to_owned(),
-        }
+        self.boj_number().map_or_else(|| folder_name(&self.name, "problem"), |number| number.to_string())
+    }
+
+    pub fn contest_id(&self) -> String {
+        folder_name(self.group.as_deref().unwrap_or_default(), "contest")
+    }
+
+    /// Whether the problem in `folder` came from the same contest.
+    pub fn shares_its_contest_with(&self, folder: &Path) -> bool {
+        let tags = metadata_in(folder).and_then(|mut table| table.remove("tags"));
+        tags.as_ref().and_then(Value::as_array).and_then(|tags| tags.first()?.as_str()) == self.contest().as_deref()
+    }
+
+    fn contest(&self) -> Option<String> {
+        self.group.as_deref().filter(|group| !group.is_empty()).map(|group| text::clip(group, 200))
     }
 
     /// Returns whether `folder` already holds this problem. Only the title and the URL are compared, since the user may
     /// have edited the rest.
     pub fn is_in(&self, folder: &Path) -> bool {
-        let table = read_text(&folder.join(problem_toml::FILE_NAME), MAX_JSON_SIZE)
-            .ok()
-            .and_then(|text| text.parse::<toml::Table>().ok());
+        let table = metadata_in(folder);
         let has = |key: &str, text: &str| table.as_ref().and_then(|table| table.get(key)?.as_str()) == Some(text);
         has("title", &self.title()) && self.url().is_none_or(|url| has("url", &url))
     }
@@ -165,8 +167,8 @@ impl CompanionProblem {
         if let Some(url) = self.url() {
             set("url", url.into());
         }
-        if let Some(group) = self.group.as_ref().filter(|group| !group.is_empty()) {
-            set("tags", vec![text::clip(group, 200)].into());
+        if let Some(group) = self.contest() {
+            set("tags", vec![group].into());
         }
         let time =
             self.time_limit.and_then(|ms| units::parse_duration(&format!("{ms} ms")).ok()).map(units::show_limit);
@@ -242,5 +244,45 @@ impl CompanionProblem {
             }
         }
         Rendered { files, limits, warnings }
+    }
+}
+
+fn metadata_in(folder: &Path) -> Option<toml::Table> {
+    read_text(&folder.join(problem_toml::FILE_NAME), MAX_JSON_SIZE).ok()?.parse().ok()
+}
+
+/// The result has only letters, digits and dashes, so it is safe whatever the title. `kind` stands in for an empty one.
+fn folder_name(title: &str, kind: &str) -> String {
+    let folded = text::fold(title);
+    let words: Vec<&str> = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(MAX_ID_LENGTH).collect();
+    match name.trim_end_matches('-') {
+        "" => kind.to_owned(),
+        // These names mean something to the grader itself.
+        name @ ("problems" | "testcases" | "tests" | "test") => format!("{name}-{kind}"),
+        name if crate::base::platform::is_reserved_name(name) => format!("{name}-{kind}"),
+        name => name.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::fuzzing::{damaged, property_config};
+
+    const JSON: &str = r#"{"name":"A. Sum","group":"Round 1","url":"https://www.acmicpc.net/problem/1000","timeLimit":1000,"memoryLimit":256,"tests":[{"input":"1 2","output":"3"}],"input":{"type":"file","fileName":"a.in"}}"#;
+
+    proptest::proptest! {
+        #![proptest_config(property_config(500))]
+
+        #[test]
+        fn fuzz_a_damaged_message_is_refused_or_gives_a_valid_problem(bytes in damaged(JSON.into())) {
+            if let Ok(problem) = CompanionProblem::parse(&bytes) {
+                for name in [problem.id(), problem.contest_id()] {
+                    proptest::prop_assert!(!name.is_empty() && !name.contains(['/', '.']));
+                }
+                proptest::prop_assert!(problem.render(&Settings::built_in()).files[0].1.parse::<toml::Table>().is_ok());
+            }
+        }
     }
 }

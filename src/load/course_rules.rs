@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use toml::Spanned;
-
 use super::groups;
 use super::toml_file::TomlFile;
+use super::toml_types::Spanned;
 use crate::base::error::Result;
 use crate::base::text;
 use crate::model::Problem;

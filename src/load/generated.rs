@@ -6,36 +6,42 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
-
 use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::test_files::FoundTests;
-use super::toml_file::scalars;
+use super::toml_types::{Spanned, Words, scalars};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::{files, random, text};
 use crate::inputs::{Scale, Shape};
 use crate::model::{DeclaredInput, Helper, Problem, Recipe, Role, Test};
+use serde::Deserialize;
 
 const MAX_GENERATED_TESTS: usize = 100_000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub struct GenerateEntry {
+    /// The tests are NAME-1, NAME-2 and so on.
     name: Spanned<String>,
+    /// How many.
     count: Option<Spanned<usize>>,
+    /// Another seed gives other tests.
     #[serde(default)]
     seed: u64,
-    /// If this is true, `regen` writes the generated inputs to the tests folder.
+    /// true writes the inputs beside the answers.
     #[serde(default)]
     keep: bool,
+    /// Prints one input.
     program: Option<Spanned<String>>,
-    args: Option<Spanned<Value>>,
-    /// Each line of this has the arguments for `count` tests.
+    /// May hold {seed} and {index}.
+    args: Option<Spanned<Words>>,
+    /// Each line has the program's arguments for one test.
     script: Option<Spanned<String>>,
+    /// More constraints on [input].
     r#where: Option<Spanned<Constraints>>,
+    /// The shape of the inputs, as in "T=min,A=falling".
     shape: Option<Spanned<String>>,
 }
 

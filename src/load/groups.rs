@@ -4,30 +4,35 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
-
 use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::referees::{self, ValidatorEntry};
-use super::toml_file::{scalar, scalars};
+use super::toml_types::{Scalar, Spanned, Words, scalar, scalars};
 use crate::base::error::Result;
 use crate::base::text;
 use crate::model::{Group, Test};
+use serde::Deserialize;
 
 /// The number of groups is limited because each lists all its indirect dependencies, so the cost of a chain grows with
 /// the square of its length.
 pub const MAX_GROUPS: usize = 2000;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub struct GroupEntry {
-    name: Spanned<Value>,
+    /// The group's name.
+    name: Spanned<Scalar>,
+    /// What it is worth.
     points: Option<Spanned<f64>>,
-    tests: Option<Spanned<Value>>,
+    /// Patterns of test names.
+    tests: Option<Spanned<Words>>,
+    /// What its tests keep to.
     r#where: Option<Spanned<Constraints>>,
+    /// Checks its tests.
     validator: Option<Spanned<ValidatorEntry>>,
-    depends: Option<Spanned<Value>>,
+    /// The groups that must pass too.
+    depends: Option<Spanned<Words>>,
 }
 
 /// Reads the groups, and records in each test which groups match it by name.

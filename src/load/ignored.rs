@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobMatcher;
 
-use super::walk;
 use crate::base::text;
 
 #[derive(Default)]
@@ -31,8 +30,20 @@ impl Ignored {
         let base = if path.starts_with(&self.problem_folder) { &self.problem_folder } else { tests };
         let mut paths = path.ancestors().take_while(|path| *path != base && path.starts_with(base));
         paths.any(|path| {
-            let name = text::fold(&walk::relative_name(path, base));
+            let name = text::fold(&relative_name(path, base));
             self.patterns.iter().any(|pattern| pattern.is_match(&name))
         })
     }
+}
+
+/// Returns `path` relative to `folder`, as text.
+pub fn relative_name(path: &Path, folder: &Path) -> String {
+    // Cutting bytes is much quicker than going by components, and this is done for every test.
+    let stripped = path
+        .as_os_str()
+        .as_encoded_bytes()
+        .strip_prefix(folder.as_os_str().as_encoded_bytes())
+        .and_then(|rest| rest.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()));
+    let relative = stripped.unwrap_or_else(|| path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes());
+    crate::base::files::with_slashes(text::decode_name(relative))
 }

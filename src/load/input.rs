@@ -5,17 +5,21 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer, SeqAccess};
-use toml::Spanned;
 
 use super::toml_file::TomlFile;
+use super::toml_types::Spanned;
 use crate::base::error::Result;
 use crate::model::{DeclaredInput, SpannedText};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub struct InputTable {
+    /// One line for each line of input.
     format: Spanned<String>,
+    /// As a statement gives them.
     constraints: Option<Spanned<Constraints>>,
+    /// Allow tabs and extra spaces between tokens and around lines.
     #[serde(default)]
     any_spacing: bool,
 }

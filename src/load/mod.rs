@@ -34,6 +34,8 @@ mod profiles;
 mod programs;
 mod referees;
 mod refusals;
+#[cfg(test)]
+mod schema;
 mod settings;
 mod shared_folder;
 mod solutions;
@@ -43,6 +45,8 @@ mod test_names;
 #[cfg(test)]
 mod tests;
 pub mod toml_file;
+mod toml_types;
+mod toml_values;
 mod unused_files;
 pub mod walk;
 mod workspace;

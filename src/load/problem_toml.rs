@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::Value;
 
 use super::generated::{self, GenerateEntry};
 use super::groups::{self, GroupEntry};
@@ -20,7 +20,8 @@ use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
 use super::refusals::{self, RefuseEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
-use super::toml_file::{METADATA_LIMIT, ShortOr, TomlFile, scalar, scalars};
+use super::toml_file::{METADATA_LIMIT, TomlFile};
+use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
 use super::{course_rules, lock, test_files};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
@@ -29,54 +30,97 @@ use crate::model::{About, CompareMode, Problem, Role, Tolerance};
 
 pub const FILE_NAME: &str = "problem.toml";
 
+/// A problem for grader. Paths start from the problem's folder.
 #[derive(Deserialize, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(title = "problem.toml"))]
 #[serde(default, deny_unknown_fields)]
-struct ProblemFile {
+pub struct ProblemFile {
+    /// The version of this format.
     version: Option<i64>,
-    title: Option<Spanned<Value>>,
-    difficulty: Option<Spanned<Value>>,
-    tags: Option<Spanned<Value>>,
+    /// The name that is shown.
+    title: Option<Spanned<Scalar>>,
+    /// Any text.
+    difficulty: Option<Spanned<Scalar>>,
+    /// Any words.
+    tags: Option<Spanned<Words>>,
+    /// Where the statement is.
     url: String,
-    aliases: Option<Spanned<Value>>,
+    /// Other names by which -p and file names find it.
+    aliases: Option<Spanned<Words>>,
+    /// For an export: public domain, cc0, cc by, cc by-sa, educational or permission.
     #[serde(alias = "licence")]
     license: String,
+    /// For an export: who owns the rights. Default: the authors.
     rights_owner: String,
-    authors: Option<Spanned<Value>>,
-    source: Option<Spanned<Value>>,
-    attachments: Option<Spanned<Value>>,
-    time_limit: Option<Spanned<Value>>,
-    memory_limit: Option<Spanned<Value>>,
-    output_limit: Option<Spanned<Value>>,
+    /// For an export: who made the problem.
+    authors: Option<Spanned<Words>>,
+    /// For an export: the contest or course that it is from.
+    source: Option<Spanned<Scalar>>,
+    /// For an export: files and folders that contestants can download.
+    attachments: Option<Spanned<Words>>,
+    /// CPU time: 1, 1.5, "1500ms". Default: 2 s.
+    time_limit: Option<Spanned<Scalar>>,
+    /// Resident memory: 256, "256MiB", "1GB". Default: 256 MiB.
+    memory_limit: Option<Spanned<Scalar>>,
+    /// Default: 64 MiB, or twice the expected output if that is more.
+    output_limit: Option<Spanned<Scalar>>,
+    /// A judge's flags, bonuses and comparison.
     profile: Option<Spanned<String>>,
+    /// false keeps the stated limits for every language.
     bonuses: Option<bool>,
+    /// How outputs are compared. Default: the profile's way.
     compare: Option<CompareMode>,
+    /// The error that numbers may have: absolute or relative, or a table.
     tolerance: Option<Spanned<ShortOr<ToleranceTable>>>,
+    /// Whether the case of ASCII letters is ignored. Default: as the profile does.
     ignore_case: Option<bool>,
+    /// Whether the prompts that a program prints before it reads are ignored. Default: false.
     prompts: bool,
+    /// What the problem is worth. Default: 100, or the sum of its groups.
     points: Option<Spanned<f64>>,
+    /// Whether samples count towards a class's partial credit. Default: true.
     score_samples: Option<bool>,
+    /// For each pattern of test names, a hint for those who fail such a test.
     hints: BTreeMap<Spanned<String>, String>,
+    /// true leaves the bytes of tests as they are.
     binary: bool,
+    /// The folder or zip of tests.
     tests: Option<Spanned<String>>,
-    ignore: Option<Spanned<Value>>,
+    /// Patterns of files and folders that look like tests and are not.
+    ignore: Option<Spanned<Words>>,
+    /// A right solution.
     reference: Option<Spanned<String>>,
+    /// Reads an input, and prints how its answer comes about.
     explainer: Option<Spanned<String>>,
+    /// Reads an input, and exits 0 or 42 if it is valid.
     validator: Option<Spanned<ValidatorEntry>>,
+    /// Decides whether an output is right.
     checker: Option<Spanned<RefereeEntry>>,
+    /// Talks with the submission.
     interactor: Option<Spanned<RefereeEntry>>,
+    /// For problems with file I/O.
     files: Option<Spanned<FilesTable>>,
+    /// Subtasks.
     groups: Vec<GroupEntry>,
+    /// Programs, and what each must get.
     solutions: BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
+    /// Tests that are made from [input] or by a program.
     generate: Vec<GenerateEntry>,
+    /// Invalid inputs and wrong outputs, with which `grader audit` tries the validator and the checker.
     refuse: Vec<Spanned<RefuseEntry>>,
+    /// The input, for generating, validating and shrinking.
     input: Option<InputTable>,
 }
 
 #[derive(Deserialize, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
-struct ToleranceTable {
-    absolute: Option<Value>,
-    relative: Option<Value>,
+pub struct ToleranceTable {
+    /// The absolute error.
+    absolute: Option<Scalar>,
+    /// The relative error.
+    relative: Option<Scalar>,
+    /// Whether it applies to expected integers too.
     integers: bool,
 }
 
@@ -99,9 +143,9 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     let mut problem = Problem::new(folder, &file.path, settings.usual_profile());
     problem.run.helper_profile = settings.helper_profile();
     let text_of =
-        |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
+        |value: &Option<Spanned<Scalar>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
     let list_of =
-        |value: &Option<Spanned<Value>>| value.as_ref().map_or(Ok(Vec::new()), |value| file.convert(value, scalars));
+        |value: &Option<Spanned<Words>>| value.as_ref().map_or(Ok(Vec::new()), |value| file.convert(value, scalars));
     problem.about = About {
         title: text_of(&parsed.title)?,
         difficulty: text_of(&parsed.difficulty)?,
@@ -192,10 +236,10 @@ fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> 
         problem.run.limits.time = file.convert(limit, |limit| {
             units::parse_duration(&scalar(limit)?.replace(NO_BONUSES, "").replace("(하단 참고)", ""))
         })?;
-        problem.run.bonuses = !limit.get_ref().as_str().is_some_and(|text| text.contains(NO_BONUSES));
+        problem.run.bonuses = !limit.get_ref().0.as_str().is_some_and(|text| text.contains(NO_BONUSES));
     }
     problem.run.bonuses = parsed.bonuses.unwrap_or(problem.run.bonuses);
-    let size = |limit: &Option<Spanned<Value>>| {
+    let size = |limit: &Option<Spanned<Scalar>>| {
         limit.as_ref().map(|limit| file.convert(limit, |limit| scalar(limit)?.parse())).transpose()
     };
     problem.run.limits.memory = size(&parsed.memory_limit)?.unwrap_or(problem.run.limits.memory);
@@ -211,8 +255,8 @@ fn tolerance(written: &ShortOr<ToleranceTable>) -> Result<Tolerance, String> {
             Err("a tolerance needs `absolute`, `relative` or both".to_owned())
         }
         ShortOr::Table(table) => Ok(Tolerance {
-            absolute: table.absolute.as_ref().map_or(Ok(0.0), bound)?,
-            relative: table.relative.as_ref().map_or(Ok(0.0), bound)?,
+            absolute: table.absolute.as_ref().map_or(Ok(0.0), |it| bound(&it.0))?,
+            relative: table.relative.as_ref().map_or(Ok(0.0), |it| bound(&it.0))?,
             integers: table.integers,
         }),
     }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use toml::Spanned;
-
 use super::toml_file::TomlFile;
+use super::toml_types::Spanned;
 use crate::base::error::Result;
 use crate::base::{files, text};
 use crate::builtin;

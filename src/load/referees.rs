@@ -3,39 +3,49 @@
 //! A referee is a checker or an interactor, and its protocol is the convention by which it is called and gives its
 //! verdict. A `Helper` is a program of the problem together with its arguments.
 
-use serde::Deserialize;
-use toml::{Spanned, Value};
-
 use super::programs::ProgramReader;
-use super::toml_file::{ShortOr, scalar, scalars};
+use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
 use crate::base::error::Result;
 use crate::base::units;
 use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
+use serde::Deserialize;
 
 pub type RefereeEntry = ShortOr<RefereeTable>;
 pub type ValidatorEntry = ShortOr<ValidatorTable>;
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ValidatorTable {
+    /// The validator.
     program: Spanned<String>,
-    args: Option<Spanned<Value>>,
+    /// Its arguments.
+    args: Option<Spanned<Words>>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RefereeTable {
+    /// The checker or the interactor.
     program: Spanned<String>,
+    /// Default: testlib.
+    #[cfg_attr(test, schemars(extend("enum" = ["testlib", "kattis", "cms"])))]
     protocol: Option<Spanned<String>>,
-    args: Option<Spanned<Value>>,
-    time_limit: Option<Spanned<Value>>,
+    /// More arguments.
+    args: Option<Spanned<Words>>,
+    /// Its own CPU time. Default: 10 s.
+    time_limit: Option<Spanned<Scalar>>,
 }
 
 /// This names the files that a solution uses in place of standard input and output.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table such as { input = \"a.in\", output = \"a.out\" }")]
 pub struct FilesTable {
+    /// The file that programs read.
     input: Option<String>,
+    /// The file that programs write.
     output: Option<String>,
 }
 

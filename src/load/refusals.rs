@@ -2,18 +2,22 @@
 //! audit` tests the validator and the checker.
 
 use serde::Deserialize;
-use toml::Spanned;
 
 use super::toml_file::TomlFile;
+use super::toml_types::Spanned;
 use crate::base::error::Result;
 use crate::base::text;
 use crate::model::{Refusal, Test};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table")]
 pub struct RefuseEntry {
+    /// An invalid input, or the valid one that `output` is wrong for.
     input: Option<String>,
+    /// The test that `output` is wrong for.
     test: Option<String>,
+    /// A wrong output.
     output: Option<String>,
 }
 

@@ -9,10 +9,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde::Deserialize;
-use toml::{Spanned, Table, Value};
+use toml::{Table, Value};
 
 use super::profiles;
-use super::toml_file::{METADATA_LIMIT, TomlFile, scalar};
+use super::toml_file::{METADATA_LIMIT, TomlFile};
+use super::toml_types::{Spanned, scalar};
 use crate::base::cache::Cache;
 use crate::base::error::Result;
 use crate::base::units::Size;

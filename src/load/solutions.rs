@@ -4,25 +4,31 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use toml::{Spanned, Value};
+use toml::Value;
 
 use super::programs::ProgramReader;
-use super::toml_file::{ShortOr, scalars};
+use super::toml_types::{Loose, OneOrMore, ShortOr, Spanned, scalars};
 use crate::base::error::Result;
 use crate::model::{Expectation, Group, Role, Solution, Verdict};
 
+pub type Verdicts = Loose<OneOrMore<Verdict>>;
 pub type SolutionEntry = ShortOr<SolutionTable>;
 
 #[derive(Deserialize, Default)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SolutionTable {
-    /// The overall verdict, which is that of the first failing test, must be one of these.
-    verdict: Option<Value>,
-    /// Every test must get one of these verdicts.
-    permitted: Option<Value>,
-    required: Option<Value>,
+    /// Of the first failing test.
+    verdict: Option<Verdicts>,
+    /// What any test may get.
+    permitted: Option<Verdicts>,
+    /// What some test must get.
+    required: Option<Verdicts>,
+    /// The points that it must get.
     score: Option<f64>,
-    groups: BTreeMap<String, Value>,
+    /// The verdicts permitted to each group.
+    groups: BTreeMap<String, Verdicts>,
+    /// Where the extension does not decide.
     language: Option<String>,
 }
 
@@ -56,7 +62,7 @@ pub fn read(
 }
 
 fn expectation(table: &SolutionTable) -> Result<Expectation, String> {
-    let listed = |value: &Option<Value>| value.as_ref().map(verdicts).transpose();
+    let listed = |value: &Option<Verdicts>| value.as_ref().map(verdicts).transpose();
     let expected = match (listed(&table.verdict)?, listed(&table.permitted)?, listed(&table.required)?) {
         (Some(permitted), None, None) => Expectation { permitted, ..Expectation::default() },
         (Some(_), ..) => {
@@ -87,7 +93,7 @@ fn verdicts_by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap
     if table.score.is_some_and(|score| !score.is_finite()) {
         return Err("`score` must be a number".to_owned());
     }
-    let read_one = |(name, value): (&String, &Value)| {
+    let read_one = |(name, value): (&String, &Verdicts)| {
         if groups.iter().all(|group| group.name != *name) {
             return Err(format!(
                 "there is no group `{name}` among [{}]",
@@ -99,7 +105,7 @@ fn verdicts_by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap
     table.groups.iter().map(read_one).collect()
 }
 
-fn verdicts(value: &Value) -> Result<Vec<Verdict>, String> {
+fn verdicts(value: &impl std::borrow::Borrow<Value>) -> Result<Vec<Verdict>, String> {
     match scalars(value)? {
         names if names.is_empty() => Err("an empty list permits nothing: name at least one verdict".to_owned()),
         names => names.iter().map(|name| name.parse()).collect(),

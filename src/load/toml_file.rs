@@ -1,14 +1,14 @@
 //! This module reads TOML files so that an error in one points at its line and, where possible, suggests a fix.
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, DeserializeOwned, MapAccess, SeqAccess};
-use serde::{Deserialize, Deserializer};
-use toml::{Spanned, Value};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::de::DeTable;
 
+use super::toml_types::Spanned;
+use super::toml_values::{self, Fault, ValueError};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::Result;
 use crate::base::units::Size;
@@ -18,6 +18,13 @@ use crate::base::{files, text};
 pub const METADATA_LIMIT: Size = Size::mib(1);
 /// This is the newest version of the format of `problem.toml` and of the settings.
 pub const FORMAT_VERSION: i64 = 1;
+
+/// This limit is the parser's.
+const MAX_NESTING: usize = 80;
+const HOW_TO_WRITE_A_VALUE: &str =
+    "write `key = value`, with text in quotes (\"1 s\") and lists in brackets ([\"dp\"])";
+/// People put these into their settings by mistake.
+const PROBLEM_KEYS: [&str; 4] = ["time_limit", "memory_limit", "profile", "reference"];
 
 pub struct TomlFile {
     pub path: PathBuf,
@@ -72,7 +79,8 @@ impl TomlFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|error| self.explain(error.message(), error.span().unwrap_or(0..0)).into())
+        let table = DeTable::parse(&self.text).map_err(|error| self.explain_syntax(&error))?;
+        toml_values::deserialize(table).map_err(|error| self.explain(error).into())
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
@@ -84,106 +92,58 @@ impl TomlFile {
         convert(value.get_ref()).map_err(|message| self.error(value.span(), message).into())
     }
 
-    /// Rewrites an error of the TOML parser as a diagnostic with advice for the common mistakes.
-    fn explain(&self, message: &str, span: Range<usize>) -> Diagnostic {
-        if let Some((key, expected)) = message.strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, ")) {
-            // The expected keys tell which table this is. Only a solution has `permitted`, and only the settings have
-            // `libraries`.
-            if self.text[..span.start].ends_with('.') && expected.contains("`permitted`") {
-                return self
-                    .error(span, "a file name with a dot must be in quotes")
-                    .help("write it like \"fast.cpp\" = \"AC\"");
-            }
-            if ["time_limit", "memory_limit", "profile", "reference"].contains(&key) && expected.contains("`libraries`")
-            {
-                return self.error(span, format!("unknown key `{key}`")).help("this key belongs in a problem.toml");
-            }
-            // serde lists the expected keys in backticks, so every second piece is a key.
-            let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-            let help = text::closest(key, known.iter().copied()).map_or_else(
-                || format!("the keys here are {}", known.join(", ")),
-                |meant| format!("did you mean `{meant}`?"),
-            );
-            return self.error(span, format!("unknown key `{key}`")).help(help);
-        }
+    /// The parser's errors have no types, so the advice is chosen by what the line has.
+    fn explain_syntax(&self, error: &toml::de::Error) -> Diagnostic {
+        let span = error.span().unwrap_or(0..0);
         let line = Place::of_offset(&self.text, span.start).line_text;
         let help = match line.chars().find_map(text::pasted_character) {
+            _ if DeTable::parse(&line).is_ok() && line.contains(['=', '[']) && !line.starts_with('#') => {
+                "remove one of the two".to_owned()
+            }
             Some(pasted) => format!("this line has {pasted}: retype it with plain quotes and spaces"),
-            None if message.contains("escape") || message.contains("unicode") => {
+            None if line.contains('\\') => {
                 "put text with backslashes in 'single quotes', and write paths with / between folders".to_owned()
             }
             None if line.starts_with("```") => {
                 "remove this line, which came along from a web page or a chat".to_owned()
             }
-            None if message.contains("recurs") => "arrays and tables may nest 80 deep at most".to_owned(),
-            None if line.starts_with('[') && message.contains("expected a sequence") => {
-                "there can be several of these, so its name takes double brackets, as in [[generate]]".to_owned()
+            None if self.text.matches(['[', '{', '.']).count()
+                > MAX_NESTING + self.text.matches([']', '}']).count()
+                || line.matches(['[', '{', '.']).count() > MAX_NESTING =>
+            {
+                format!("arrays and tables may nest {MAX_NESTING} deep at most")
             }
-            None if message.starts_with("missing field") => "add that key here".to_owned(),
-            None if message.starts_with("duplicate") => "remove one of the two".to_owned(),
-            // A message that starts by quoting the value is one of ours, and already has its advice.
-            None if message.starts_with('`') => return self.error(span, message),
-            None => "write `key = value`, with text in quotes (\"1 s\") and lists in brackets ([\"dp\"])".to_owned(),
+            None => HOW_TO_WRITE_A_VALUE.to_owned(),
         };
-        self.error(span, message.replace("missing field", "missing key").replace("a sequence", "a list")).help(help)
-    }
-}
-
-/// Converts a number or a string to text.
-pub fn scalar(value: &Value) -> Result<String, String> {
-    match value {
-        Value::String(text) => Ok(text.clone()),
-        Value::Integer(number) => Ok(number.to_string()),
-        Value::Float(number) => Ok(number.to_string()),
-        other => Err(format!("expected a number or text in quotes, found a {}", other.type_str())),
-    }
-}
-
-/// Converts one number or string, or a list of them, to a list of texts.
-pub fn scalars(value: &Value) -> Result<Vec<String>, String> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(scalar).collect()
-}
-
-/// This is the value of a key that has a short form and a table form, such as `checker = "check.cpp"` and `checker = {
-/// program = "check.cpp" }`. It is deserialised by hand because serde's untagged enums would lose the table's error
-/// messages.
-pub enum ShortOr<T> {
-    Short(Value),
-    Table(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for ShortOr<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ShortOrVisitor(PhantomData))
-    }
-}
-
-struct ShortOrVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ShortOrVisitor<T> {
-    type Value = ShortOr<T>;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str("a number, text, a list or a table")
+        self.error(span, error.message()).help(help)
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(ShortOr::Short(text.into()))
-    }
-
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Self::Value, E> {
-        Ok(ShortOr::Short(number.into()))
-    }
-
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Self::Value, E> {
-        Ok(ShortOr::Short(number.into()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
-        Value::deserialize(SeqAccessDeserializer::new(items)).map(ShortOr::Short)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(table)).map(ShortOr::Table)
+    fn explain(&self, ValueError { fault, span }: ValueError) -> Diagnostic {
+        let span = span.unwrap_or(0..0);
+        let error = self.error(span.clone(), fault.to_string());
+        let is_a_header = Place::of_offset(&self.text, span.start).line_text.starts_with('[');
+        match fault {
+            // The known keys tell which table this is: only a solution has `permitted`, and only the settings have
+            // `libraries`.
+            Fault::UnknownKey { known, .. }
+                if self.text[..span.start].ends_with('.') && known.contains(&"permitted") =>
+            {
+                self.error(span, "a file name with a dot must be in quotes").help("write it like \"fast.cpp\" = \"AC\"")
+            }
+            Fault::UnknownKey { key, known } if PROBLEM_KEYS.contains(&&*key) && known.contains(&"libraries") => {
+                error.help("this key belongs in a problem.toml")
+            }
+            Fault::UnknownKey { key, known } => error.help(text::closest(&key, known.iter().copied()).map_or_else(
+                || format!("the keys here are {}", known.join(", ")),
+                |meant| format!("did you mean `{meant}`?"),
+            )),
+            Fault::MissingKey(_) => error.help("add that key here"),
+            Fault::RepeatedKey(_) => error.help("remove one of the two"),
+            Fault::NotAList { .. } if is_a_header => {
+                error.help("there can be several of these, so its name takes double brackets, as in [[generate]]")
+            }
+            Fault::NotAList { .. } | Fault::WrongValue(_) => error.help(HOW_TO_WRITE_A_VALUE),
+            Fault::Own(_) => error,
+        }
     }
 }

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use walkdir::DirEntry;
 
 use super::ignored::Ignored;
+pub use super::ignored::relative_name;
 use super::test_names;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::{Result, reason};
 use crate::base::files::{self, WalkError};
-use crate::base::text;
 
 /// Returns whether the name is that of a hidden file, or of the folder that macOS adds to zips.
 pub fn is_hidden_name(name: &OsStr) -> bool {
@@ -81,16 +81,4 @@ pub fn files_under(folder: &Path, depth: usize, ignored: &Ignored, diagnostics: 
     }
     listing.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(listing)
-}
-
-/// Returns `path` relative to `folder`, as text.
-pub fn relative_name(path: &Path, folder: &Path) -> String {
-    // Cutting bytes is much quicker than going by components, and this is done for every test.
-    let stripped = path
-        .as_os_str()
-        .as_encoded_bytes()
-        .strip_prefix(folder.as_os_str().as_encoded_bytes())
-        .and_then(|rest| rest.strip_prefix(std::path::MAIN_SEPARATOR_STR.as_bytes()));
-    let relative = stripped.unwrap_or_else(|| path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes());
-    crate::base::files::with_slashes(text::decode_name(relative))
 }

@@ -28,6 +28,7 @@ pub struct AuditResult {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum WeaknessKind {
     AcceptedSolutionFails,
@@ -64,6 +65,7 @@ pub struct KeptInput {
 }
 
 #[derive(Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct ChangedLine {
     pub file: String,
     /// This counts from 1.
@@ -74,6 +76,7 @@ pub struct ChangedLine {
 
 /// The mutants that were tried are those that were caught, that are weaknesses, or that no input told apart.
 #[derive(Clone, Copy, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct MutantCounts {
     pub caught: usize,
     pub weaknesses: usize,

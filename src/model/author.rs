@@ -7,6 +7,7 @@ use crate::base::units::show_score;
 
 /// A `Status` says whether a student's work on a problem was graded, and if not, why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Graded,

@@ -32,6 +32,12 @@ impl DeclaredInput {
         Self::from_parsed(parsed, [vec![format], constraints].concat())
     }
 
+    /// Wraps a format that the user has not written.
+    pub fn of(format: InputFormat) -> Self {
+        let quotes = format.source_texts().map(|text| SpannedText { text: text.to_owned(), source: None }).collect();
+        Self { format, quotes }
+    }
+
     /// Returns this input format with more constraints.
     pub fn narrowed(self: &Arc<Self>, more: Vec<SpannedText>) -> Result<Arc<Self>, Diagnostic> {
         if more.is_empty() {

@@ -15,6 +15,7 @@ const SCORE_PRECISION: f64 = 0.005;
 
 /// An `Expectation` says what a solution is meant to get.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Expectation {
     /// The overall verdict must be one of these. If `all_tests` is set, each judged test's verdict must be instead.

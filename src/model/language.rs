@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::{Comparison, Limits};
 use crate::base::units::Size;
 use crate::base::{files, platform};
+use crate::source::Syntax;
 
 /// A `Language` says how to build and run the programs of one language.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -100,6 +101,12 @@ pub struct LocalImports {
 }
 
 impl Language {
+    /// Returns how to read one of its sources. The file's extension decides only if the language's own do not.
+    pub fn syntax_of(&self, file: &Path) -> &'static Syntax {
+        let own = self.extensions.iter().map(|extension| Syntax::of_extension(extension)).find(|it| it.has_a_grammar());
+        own.unwrap_or_else(|| Syntax::of_extension(&files::extension_of(file)))
+    }
+
     pub const SOURCE_LIMIT: Size = Size::mib(16);
 
     pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);

@@ -13,8 +13,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Origin, Profile, Program,
-    Refusal, TestOptions, Tolerance,
+    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Limits, Origin, Profile,
+    Program, Refusal, TestOptions, Tolerance,
 };
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
@@ -163,22 +163,6 @@ pub struct About {
     pub source: String,
     /// Contestants get these files and folders with the statement.
     pub attachments: Vec<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    /// This limits CPU time.
-    pub time: Duration,
-    /// This limits resident memory.
-    pub memory: Size,
-    /// This limits the output's size. If it is `None`, the limit is derived from the size of the expected output.
-    pub output: Option<Size>,
-}
-
-impl std::fmt::Display for Limits {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} · {}", crate::base::units::show_limit(self.time), self.memory)
-    }
 }
 
 impl Default for Limits {

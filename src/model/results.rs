@@ -205,21 +205,6 @@ pub struct Window {
     pub lines: Vec<String>,
 }
 
-/// A running command sends these events to the code that displays its progress and results.
-#[expect(clippy::large_enum_variant, reason = "events are never stored")]
-pub enum Event<'a> {
-    Progress {
-        done: usize,
-        total: usize,
-        activity: &'a str,
-    },
-    /// Submissions are reported in the order in which they were given.
-    Judged {
-        index: usize,
-        result: SubmissionResult,
-    },
-}
-
 impl TestResult {
     pub fn not_run(name: &str, verdict: Verdict, message: String) -> Self {
         Self {

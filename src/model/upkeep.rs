@@ -54,6 +54,7 @@ pub struct MachineReport {
 
 /// A `Check` is one item of `doctor`'s report, with advice on how to fix it if there is any.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct Check {
     pub name: String,
     pub ok: bool,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A `Verdict` is the outcome of a test or a submission. `meaning` spells out each abbreviation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use super::contents::Report;
-use super::json;
 use crate::base::text;
 use crate::base::units::show_score;
+use crate::events::json::millis;
 use crate::model::TestResult;
 
 /// This code for a judge error replaces the score of a submission that could not be judged, so that nobody reads it as
@@ -50,9 +50,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
             continue;
         }
         for test in &result.tests {
-            let usage = test
-                .usage
-                .map(|usage| [json::millis(usage.cpu), json::millis(usage.wall), usage.memory.in_kib().into()]);
+            let usage = test.usage.map(|usage| [millis(usage.cpu), millis(usage.wall), usage.memory.in_kib().into()]);
             let [cpu, wall, memory] = usage.map(|usage| usage.map(|figure| figure.to_string())).unwrap_or_default();
             let test_cells: [&str; 6] = [&test.name, test.verdict.code(), &cpu, &wall, &memory, &test.message];
             table.row(&[&submission_cells[..], &test_cells[..]].concat())?;

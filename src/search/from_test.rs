@@ -2,19 +2,24 @@
 //! declares an input format, it first tries some small random inputs. It then shrinks the one that failed, or else the
 //! input of the test.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::rounds::{InputSource, Rounds, ShapeUse};
-use super::shrinking::{self, Shrinking, ShrinkingFormat};
-use super::steps::{DEFAULT_TIME, build, failure_on_test};
+use super::building::build;
+use super::engine::{DEFAULT_TIME, Search, ShapeUse};
+use super::goals::FindFailure;
+use super::goals::failure::failure_on_test;
+use super::shrinking::{Shrinking, ShrinkingFormat};
+use super::sources::InputSource;
+use super::steering::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::units::Size;
 use crate::compile::Build;
+use crate::events::Event;
 use crate::inputs::levels;
 use crate::judge::schedule::{Submission, WorkerPool};
 use crate::judge::{DiffTester, Engine};
-use crate::model::{Counterexample, Event, Failure, SubmissionResult, Verdict};
+use crate::model::{Counterexample, SubmissionResult, Verdict};
 
 /// `test` searches this long for a small failing input. Without `--shrink`, shrinking then gets twice as long.
 const BRIEF_SEARCH_TIME: Duration = Duration::from_secs(1);
@@ -33,7 +38,6 @@ pub fn shrink_failed_test(
     submission: &Submission,
     result: &SubmissionResult,
     was_asked: bool,
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Option<Counterexample>> {
     let problem = &submission.prepared.problem;
     let is_within_limits = |verdict: Verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re);
@@ -55,28 +59,18 @@ pub fn shrink_failed_test(
         return Ok(None);
     }
     let pool = &mut WorkerPool::new(engine);
-    let Build::Ready(runnable) = build(pool, submission, &[], false, on_event)? else { return Ok(None) };
+    let Build::Ready(runnable) = build(pool, submission, &[], false)? else { return Ok(None) };
     let tester = DiffTester::new(&submission.prepared, runnable, None);
     let mut show_progress =
-        |_| on_event(Event::Progress { done: 0, total: 1, activity: "looking for a small counterexample" });
+        |_| engine.report(Event::Progress { done: 0, total: 1, activity: "looking for a small counterexample" });
     let mut failure = None;
     if let Some(input) = problem.input.declared.clone() {
-        let rounds = Rounds::new(
-            tester.clone(),
-            &submission.program,
-            InputSource::Declared(input, levels::small_scale),
-            0,
-            ShapeUse::Never,
-        );
-        let is_alike = |found: &Failure| shrinking::is_same_failure(failed, &found.result);
-        failure = pool
-            .find_first(
-                BRIEF_SEARCH_ROUNDS,
-                Some(Instant::now() + BRIEF_SEARCH_TIME),
-                &mut show_progress,
-                |worker, round, cancel| Ok(rounds.round(worker, round, cancel)?.filter(is_alike)),
-            )?
-            .found;
+        let source = InputSource::Declared(input, levels::small_scale);
+        let mut goal = FindFailure::new(tester.clone(), &submission.program);
+        goal.must_resemble = Some(failed);
+        let budget = Budget { time: Some(BRIEF_SEARCH_TIME), rounds: Some(BRIEF_SEARCH_ROUNDS) };
+        let mut search = Search::new(&submission.prepared, source, 0, ShapeUse::Never);
+        failure = search.run(pool, &goal, budget, &mut show_progress)?.found;
     }
     let failure = match failure {
         Some(failure) => Some(failure),
@@ -94,13 +88,13 @@ pub fn shrink_failed_test(
     let shrinking = Shrinking {
         tester: &tester,
         format: format.map_or(
-            ShrinkingFormat::Unknown { submission, statement: None, valid_inputs: &[] },
+            ShrinkingFormat::Unknown { program: Some(&submission.program), statement: None, valid_inputs: &[] },
             ShrinkingFormat::Declared,
         ),
         startup,
         time: if was_asked { DEFAULT_TIME } else { 2 * BRIEF_SEARCH_TIME },
     };
-    let found = failure.map(|failure| shrinking.counterexample(pool, failure, on_event)).transpose()?;
+    let found = failure.map(|failure| shrinking.counterexample(pool, failure)).transpose()?;
     let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
     let found = found.filter(|found| (found.failure.input.len() as u64) < original_size);
     if !was_asked && found.as_ref().is_some_and(|found| found.failure.input.len() > MAX_SHOWN_BYTES) {

@@ -6,14 +6,17 @@
 
 use std::time::{Duration, Instant};
 
+use super::engine::Search;
 use super::formats::{InferredInput, leniency_of};
-use super::rounds::{InputSource, Rounds};
-use super::steps::{Budget, TIME_ON_SMALL_INPUTS, failure_on_test};
+use super::goals::FindFailure;
+use super::goals::failure::{TIME_ON_SMALL_INPUTS, failure_on_test};
+use super::sources::InputSource;
+use super::steering::Budget;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
-use crate::judge::schedule::{Search, WorkerPool};
+use crate::judge::schedule::{Searched, WorkerPool};
 use crate::judge::{Answer, DiffTester, UsualAnswers, Worker};
 use crate::model::{Failure, Problem, Verdict};
 
@@ -102,8 +105,8 @@ fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     if let [cautious, next, ..] = formats
         && next.boldness > cautious.boldness
     {
-        let is_new = |bound: &&String| next.table.guessed_lower_bounds().all(|known| known != *bound);
-        let bounds: Vec<&String> = cautious.table.guessed_lower_bounds().filter(is_new).collect();
+        let is_new = |bound: &&str| next.table.guessed_lower_bounds().all(|known| known != *bound);
+        let bounds: Vec<&str> = cautious.table.guessed_lower_bounds().filter(is_new).collect();
         let format = bounds.iter().fold(next.clone(), |format, bound| format.narrowed(bound).unwrap_or(format));
         stages.splice(1..1, (!bounds.is_empty()).then_some(Stage { format, is_narrow: true }));
     }
@@ -118,7 +121,7 @@ pub fn format_for_shrinking(format: &InferredInput, cautious: &InferredInput, in
         return format.clone();
     }
     let guesses = cautious.table.constraints.iter().filter(|constraint| constraint.is_guess);
-    guesses.map(|guess| &guess.text).chain(cautious.table.guessed_lower_bounds()).fold(
+    guesses.map(|guess| guess.text()).chain(cautious.table.guessed_lower_bounds()).fold(
         format.clone(),
         |format, text| {
             format.narrowed(text).filter(|narrowed| narrowed.input.format.check(input).is_ok()).unwrap_or(format)
@@ -126,23 +129,23 @@ pub fn format_for_shrinking(format: &InferredInput, cautious: &InferredInput, in
     )
 }
 
-/// Searches with each format in turn. Afterwards, the source of `rounds` is the format that was used last.
+/// Searches with each format in turn. Afterwards, the search's source is the format that was used last.
 /// `reference_time` is the longest time that the reference took on a sample.
 pub fn search(
     pool: &mut WorkerPool<'_>,
-    rounds: &mut Rounds<'_>,
+    search: &mut Search<'_>,
+    goal: &mut FindFailure<'_>,
     formats: &[InferredInput],
     budget: Budget,
     reference_time: Duration,
     on_tick: &mut dyn FnMut(usize),
-) -> Result<Search<Failure>> {
-    let (started, usual_limit) = (Instant::now(), rounds.tester.reference_time_limit);
+) -> Result<Searched<Failure>> {
+    let (started, usual_limit) = (Instant::now(), goal.tester.reference_time_limit);
     let (stages, mut tried) = (stages(formats), 0);
     for (index, stage @ Stage { format, is_narrow }) in stages.iter().enumerate() {
         let (share, shares_left) = (stage.share(), stages[index..].iter().map(Stage::share).sum::<usize>());
         let time_left = budget.time.map(|time| time.saturating_sub(started.elapsed()));
         let time = time_left.map(|time| time.mul_f64(share as f64 / shares_left as f64));
-        let deadline = time.map(|time| Instant::now() + time);
         let rounds_left = budget.rounds.map_or(usize::MAX, |all| all.saturating_sub(tried));
         let count = rounds_left.saturating_mul(share).div_ceil(shares_left);
         let is_last = index + 1 == stages.len();
@@ -150,19 +153,20 @@ pub fn search(
         if count == 0 || (index > 0 && budget.time.is_some_and(|time| started.elapsed() >= time)) {
             break;
         }
-        rounds.source =
-            InputSource::Inferred(format.clone(), if *is_narrow { levels::small_scale } else { levels::scale });
-        rounds.tester.reference_time_limit =
+        let scale = if *is_narrow { levels::small_scale } else { levels::scale };
+        search.switch_to(InputSource::Inferred(format.clone(), scale));
+        goal.tester.reference_time_limit =
             if *is_narrow { Some(TIME_ON_SMALL_INPUTS + 3 * reference_time) } else { usual_limit };
-        rounds.start_stage(tried);
+        goal.tally().families.clear();
+        let budget = Budget { time, rounds: Some(count) };
         if stage.uses_shapes() {
-            rounds.start_steering(Budget { time, rounds: Some(count) });
+            search.start_steering(budget);
         }
-        let search = rounds.run_while_inputs_are_new(pool, count, deadline, &mut |done| on_tick(tried + done))?;
-        tried += search.tried;
-        if let Some(failure) = search.found {
-            return Ok(Search { tried, found: Some(failure) });
+        let searched = search.run(pool, goal, budget, on_tick)?;
+        tried += searched.tried;
+        if let Some(failure) = searched.found {
+            return Ok(Searched { tried, found: Some(failure) });
         }
     }
-    Ok(Search { tried, found: None })
+    Ok(Searched { tried, found: None })
 }

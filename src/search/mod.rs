@@ -1,25 +1,30 @@
-//! This module does stress testing: it searches for an input on which a submission fails, and then shrinks that input.
+//! Searches among a problem's inputs, for `stress`, `test --shrink` and `audit`.
 //!
-//! A round generates one input and judges the submission on it against the reference, which may be a brute force.
-//! Shrinking looks for a smaller input that fails in the same way, and its result is the counterexample. `grader
-//! stress` starts from random inputs, and `grader test` starts from a test that has failed.
+//! The `engine` takes inputs from one of the `sources`, with `steering` to pick hard ones, and tries each on one of the
+//! `goals`. `shrinking` then looks for a smaller input that fails in the same way, which is the counterexample. `stress`
+//! and `from_test` put those steps together.
 
 mod answers;
+mod building;
+mod engine;
 pub mod formats;
 mod from_test;
+pub mod goals;
 mod growth;
 mod inferred;
 mod outcome;
 pub mod results;
-mod round_inputs;
-mod rounds;
 mod shrinking;
+mod sources;
 mod steering;
-mod steps;
 mod stress;
-mod tally;
+pub mod variations;
 
 pub use self::answers::{AnswerCounts, AnswerSummary};
+pub use self::engine::{Search, ShapeUse};
 pub use self::from_test::shrink_failed_test;
-pub use self::rounds::ShapeUse;
-pub use self::stress::{MIN_TIME_FOR_A_BRUTE_FORCE, StressOutcome, StressRequest, stress};
+pub use self::outcome::StressRequest;
+pub use self::shrinking::{Shrinking, ShrinkingFormat};
+pub use self::sources::InputSource;
+pub use self::steering::{AllowedShapes, Budget};
+pub use self::stress::{MIN_TIME_FOR_A_BRUTE_FORCE, StressOutcome, stress};

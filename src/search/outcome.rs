@@ -4,21 +4,42 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::engine::{DEFAULT_TIME, Search, ShapeUse};
 use super::formats::InferredInput;
+use super::goals::FindFailure;
+use super::goals::tally::{MeasuredInput, RoundTally};
 use super::results::{CostlyInput, Growth, StressResult};
-use super::rounds::{InputSource, Rounds, ShapeUse};
 use super::shrinking::{Shrinking, ShrinkingFormat};
-use super::steps::DEFAULT_TIME;
-use super::stress::StressRequest;
-use super::tally::{MeasuredInput, RoundTally};
+use super::sources::InputSource;
 use super::{growth, inferred};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files;
+use crate::events::Event;
+use crate::infer::Statement;
 use crate::inputs::InputFormat;
 use crate::judge::schedule::{Submission, WorkerPool};
 use crate::judge::{DiffTester, Engine, Name, NewTest, TestData};
-use crate::model::{Counterexample, Event, Failure, Problem, Program, Verdict};
+use crate::model::{Counterexample, Failure, Problem, Program, Verdict};
+
+pub struct StressRequest<'a> {
+    pub program: Program,
+    pub problem: Option<&'a Path>,
+    /// This solution replaces the reference, and is usually a brute force.
+    pub against: Option<&'a Path>,
+    pub generator: Option<&'a Path>,
+    /// These come from `--where`, and are added to the problem's own constraints.
+    pub constraints: &'a [String],
+    pub statement: Option<&'a Statement>,
+    pub seed: u64,
+    pub shapes: ShapeUse,
+    pub rounds: Option<usize>,
+    pub time: Option<Duration>,
+    /// This is true if the counterexample is to be saved as a test.
+    pub save: bool,
+    /// This is the counterexample from the previous run under `--watch`. It is tried before the search begins.
+    pub previous_counterexample: Option<&'a Counterexample>,
+}
 
 /// A search that finds nothing warns if it has seen this many answers, and this share of them were the same.
 const ANSWERS_TO_WARN: usize = 50;
@@ -27,7 +48,8 @@ const SHARE_TO_WARN: f64 = 0.95;
 pub struct FinishedSearch<'a> {
     pub submission: &'a Submission,
     pub request: &'a StressRequest<'a>,
-    pub rounds: &'a Rounds<'a>,
+    pub search: &'a Search<'a>,
+    pub goal: &'a FindFailure<'a>,
     pub tally: RoundTally,
     /// These are the number of rounds up to the one that failed, and the time that they took.
     pub tried: usize,
@@ -39,12 +61,7 @@ pub struct FinishedSearch<'a> {
 }
 
 impl FinishedSearch<'_> {
-    pub fn result(
-        &self,
-        pool: &mut WorkerPool<'_>,
-        failure: Option<Failure>,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Result<StressResult> {
+    pub fn result(&self, pool: &mut WorkerPool<'_>, failure: Option<Failure>) -> Result<StressResult> {
         let (engine, problem, tally, format) =
             (pool.engine, &self.submission.prepared.problem, &self.tally, self.format());
         let largest = tally.largest.as_ref().map(|(_, input)| describe_size(input, format)).transpose()?;
@@ -56,7 +73,7 @@ impl FinishedSearch<'_> {
             usual_answer: None,
             lacks_a_reference: problem.lacks_a_reference(),
             has_checked_outputs: problem.output.checks_without_an_answer,
-            limits: self.rounds.tester.limits,
+            limits: self.goal.tester.limits,
             slowest: None,
             most_memory: None,
             time: self.elapsed,
@@ -72,8 +89,8 @@ impl FinishedSearch<'_> {
             saved: None,
         };
         if let Some(failure) = failure {
-            result.growth = self.growth(pool, &failure, on_event);
-            let found = self.counterexample(pool, failure, result.growth.as_ref(), on_event)?;
+            result.growth = self.growth(pool, &failure);
+            let found = self.counterexample(pool, failure, result.growth.as_ref())?;
             if self.request.save {
                 let saved = save(engine, problem, folder_of(&self.submission.program), &found);
                 result.saved = saved.map_err(|error| engine.diagnostics.push(error)).unwrap_or_default();
@@ -88,7 +105,7 @@ impl FinishedSearch<'_> {
         if tally.answers.answers >= ANSWERS_TO_WARN && problem.output.interactor.is_none() {
             result.usual_answer = tally.answers.usual(SHARE_TO_WARN);
         }
-        if self.rounds.skips_repeated_inputs() {
+        if self.search.skips_repeated_inputs() {
             result.rounds = tally.compared + tally.uncompared;
         }
         Ok(result)
@@ -96,7 +113,7 @@ impl FinishedSearch<'_> {
 
     /// Returns the inferred format that was used last.
     fn inferred(&self) -> Option<&InferredInput> {
-        if let InputSource::Inferred(inferred, _) = &self.rounds.source { Some(inferred) } else { None }
+        self.search.source.inferred()
     }
 
     fn format(&self) -> Option<&InputFormat> {
@@ -105,27 +122,22 @@ impl FinishedSearch<'_> {
 
     /// Returns true if the search ended before it reached the largest sizes that the declared format allows.
     fn stayed_small(&self) -> bool {
-        let InputSource::Declared(input, scale) = &self.rounds.source else { return false };
+        let InputSource::Declared(input, scale) = &self.search.source else { return false };
         !matches!(self.request.shapes, ShapeUse::Only(_))
             && !(0..self.tried).any(|round| input.format.is_full_size(scale(round)))
     }
 
     /// Estimates the CPU time that the submission takes just to start. If no round passed, it uses the run that failed.
     fn startup_time(&self, failure: &Failure) -> Duration {
-        let of_failure = failure.result.usage.map(|usage| usage.cpu.min(self.rounds.tester.limits.time / 10));
+        let of_failure = failure.result.usage.map(|usage| usage.cpu.min(self.goal.tester.limits.time / 10));
         self.tally.lowest_cpu_time.or(of_failure).unwrap_or_default()
     }
 
-    fn growth(
-        &self,
-        pool: &mut WorkerPool<'_>,
-        failure: &Failure,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Option<Growth> {
+    fn growth(&self, pool: &mut WorkerPool<'_>, failure: &Failure) -> Option<Growth> {
         let format = self.format().filter(|_| failure.result.verdict == Verdict::Tle)?;
-        on_event(Event::Progress { done: 0, total: 1, activity: "measuring how the time grows" });
+        pool.engine.report(Event::Progress { done: 0, total: 1, activity: "measuring how the time grows" });
         // The failure is still reported if the user interrupts this.
-        growth::measure(pool.worker(), &self.rounds.tester, format, failure).ok()?
+        growth::measure(pool.worker(), &self.goal.tester, format, failure).ok()?
     }
 
     /// Shrinks a failure.
@@ -134,34 +146,34 @@ impl FinishedSearch<'_> {
         pool: &mut WorkerPool<'_>,
         failure: Failure,
         growth: Option<&Growth>,
-        on_event: &mut dyn FnMut(Event<'_>),
     ) -> Result<Counterexample> {
-        let Self { submission, request, rounds, .. } = *self;
+        let Self { submission, request, search, goal, .. } = *self;
         // If the previous counterexample still fails and was fully shrunk, it is not shrunk again.
         if let Some(old) =
             request.previous_counterexample.filter(|old| old.failure.input == failure.input && !old.is_cut_short)
         {
             return Ok(Counterexample { failure, is_flaky: false, ..old.clone() });
         }
-        let generated = if self.declared.is_none() { rounds.generated_samples(pool.worker()) } else { Vec::new() };
+        let generated = if self.declared.is_none() { search.generated_samples(pool.worker()) } else { Vec::new() };
         let narrowed = self.inferred().zip(self.cautious_format);
         let narrowed = narrowed.map(|(used, cautious)| inferred::format_for_shrinking(used, cautious, &failure.input));
         let format = match (self.declared, &narrowed) {
             (Some(declared), _) => ShrinkingFormat::Declared(declared),
             // If no round was tried, the failing input is a sample, which the inferred format did not make.
             (_, Some(narrowed)) if self.tried > 0 => ShrinkingFormat::Inferred(&narrowed.input.format),
-            _ => ShrinkingFormat::Unknown { submission, statement: request.statement, valid_inputs: &generated },
+            _ => ShrinkingFormat::Unknown {
+                program: Some(&submission.program),
+                statement: request.statement,
+                valid_inputs: &generated,
+            },
         };
         // If the time rises steadily toward the limit, shrinking would only find an input that is barely too slow.
         let last_point = growth.and_then(|growth| growth.points.last());
-        let must_stay_large = last_point.is_some_and(|(_, time)| 5 * *time >= rounds.tester.limits.time);
+        let must_stay_large = last_point.is_some_and(|(_, time)| 5 * *time >= goal.tester.limits.time);
         let time = if must_stay_large { Duration::ZERO } else { request.time.unwrap_or_default().max(DEFAULT_TIME) };
-        let tester = DiffTester {
-            reference_time_limit: rounds.tester.reference_time_limit,
-            ..rounds.tester_of(&failure).clone()
-        };
-        Shrinking { tester: &tester, format, startup: self.startup_time(&failure), time }
-            .counterexample(pool, failure, on_event)
+        let tester =
+            DiffTester { reference_time_limit: goal.tester.reference_time_limit, ..goal.tester_of(&failure).clone() };
+        Shrinking { tester: &tester, format, startup: self.startup_time(&failure), time }.counterexample(pool, failure)
     }
 }
 

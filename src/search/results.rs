@@ -18,6 +18,8 @@ pub struct CostlyInput {
 }
 
 /// A `UsualAnswer` is a line of output, such as `NO`, with its share of all the answers.
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct UsualAnswer {
     pub line: String,
     pub share: f64,

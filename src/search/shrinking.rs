@@ -7,11 +7,12 @@ use super::formats::gather_evidence;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::{Error, Result};
 use crate::base::units::Size;
+use crate::events::Event;
 use crate::infer::{Boldness, Evidence, Sample, Statement};
 use crate::inputs::{InputFormat, Oracle};
-use crate::judge::schedule::{Submission, WorkerPool};
+use crate::judge::schedule::WorkerPool;
 use crate::judge::{Answer, DiffTester, TestData, TrialResult};
-use crate::model::{Cause, Counterexample, Event, Failure, Limits, TestResult, Verdict};
+use crate::model::{Cause, Counterexample, Failure, Limits, Program, TestResult, Verdict};
 
 /// Once no simple change helps, the shrinker tries this many random inputs.
 const GUESSES: usize = 300;
@@ -41,7 +42,7 @@ pub enum ShrinkingFormat<'a> {
     Inferred(&'a InputFormat),
     /// The input came from a generator or a test. A format is inferred from it, from the samples and from these.
     Unknown {
-        submission: &'a Submission,
+        program: Option<&'a Program>,
         statement: Option<&'a Statement>,
         valid_inputs: &'a [Vec<u8>],
     },
@@ -66,8 +67,8 @@ fn formats_for(mut evidence: Evidence, input: &[u8], has_validator: bool) -> Vec
 struct Judge<'a, 'e> {
     pool: &'a mut WorkerPool<'e>,
     tester: DiffTester<'a>,
-    on_event: &'a mut dyn FnMut(Event<'_>),
     best: Failure,
+    on_smaller: &'a dyn Fn(&Failure),
     has_validator: bool,
     /// This is true if a validator or a format checks every input that is tried.
     is_validated: bool,
@@ -78,15 +79,26 @@ struct Judge<'a, 'e> {
     error: Option<Error>,
 }
 
+pub struct Shrunk {
+    pub best: Failure,
+    original: Vec<u8>,
+    sizes: String,
+    is_validated: bool,
+    is_cut_short: bool,
+    pub is_flaky: bool,
+    error: Option<Error>,
+}
+
 impl Shrinking<'_> {
     /// Shrinks the failure's input. If it is interrupted, it returns the smallest failing input found so far.
-    pub fn counterexample(
-        self,
+    pub fn smallest(
+        &self,
         pool: &mut WorkerPool<'_>,
         failure: Failure,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Result<Counterexample> {
-        let (prepared, engine, original) = (self.tester.prepared, pool.engine, failure.input.clone());
+        on_smaller: &dyn Fn(&Failure),
+    ) -> Result<Shrunk> {
+        let prepared = self.tester.prepared;
+        let original = failure.input.clone();
         // A validator or a format is used only if it accepts the original input.
         let has_validator = match prepared.run_validators(pool.worker(), INPUT_NAME, &TestData::of_bytes(&original)?) {
             Err(Error::NoToolchain { .. }) => false,
@@ -100,10 +112,10 @@ impl Shrinking<'_> {
                 (Some(format), Vec::new())
             }
             _ if prepared.problem.data.binary => (None, Vec::new()),
-            ShrinkingFormat::Unknown { submission, statement, valid_inputs } => {
+            ShrinkingFormat::Unknown { program, statement, valid_inputs } => {
                 // The user has not asked for a format, so the notes on what is left out are dropped.
                 let mut evidence =
-                    gather_evidence(&prepared.problem, &[&submission.program], statement, &Diagnostics::default());
+                    gather_evidence(&prepared.problem, program.as_slice(), statement, &Diagnostics::default());
                 evidence.samples.extend(valid_inputs.iter().filter_map(|input| Sample::new("generated", input)));
                 (None, formats_for(evidence, &original, has_validator))
             }
@@ -123,8 +135,8 @@ impl Shrinking<'_> {
         let mut judge = Judge {
             pool,
             tester,
-            on_event,
             best,
+            on_smaller,
             has_validator,
             is_validated,
             guess_budget,
@@ -150,7 +162,10 @@ impl Shrinking<'_> {
             let time = (self.tester.limits.time / 20 + 2 * self.startup).min(self.tester.limits.time);
             (judge.tester.limits, judge.time, judge.guess_budget) =
                 (Limits { time, ..self.tester.limits }, self.time / 3, 0);
+            // What fails under the short limit is not yet known to be a counterexample.
+            judge.on_smaller = &|_| {};
             shrink(&mut judge);
+            judge.on_smaller = on_smaller;
             let (short_limit_input, ran_out_of_time) =
                 (std::mem::replace(&mut judge.best, failure).input, judge.is_exhausted());
             (judge.tester.limits, judge.time) = (self.tester.limits, self.time);
@@ -165,7 +180,19 @@ impl Shrinking<'_> {
         }
         let is_cut_short = judge.is_exhausted() && !self.time.is_zero();
         let is_flaky = judge.best.result.verdict != Verdict::Tle && judge.error.is_none() && judge.is_best_flaky();
-        let Judge { mut best, error, .. } = judge;
+        let Judge { best, error, .. } = judge;
+        let is_validated = is_validated || (best.input == original && !is_inferred);
+        let sizes = format.map(|format| format.sizes(&best.input)).unwrap_or_default();
+        Ok(Shrunk { best, original, sizes, is_validated, is_cut_short, is_flaky, error })
+    }
+
+    /// Shrinks the failure's input, and adds what the user needs to understand it.
+    pub fn counterexample(self, pool: &mut WorkerPool<'_>, failure: Failure) -> Result<Counterexample> {
+        let (prepared, engine) = (self.tester.prepared, pool.engine);
+        engine.report(Event::Counterexample { failure: &failure });
+        let on_smaller = |failure: &Failure| engine.report(Event::Counterexample { failure });
+        let Shrunk { mut best, original, sizes, is_validated, is_cut_short, is_flaky, error } =
+            self.smallest(pool, failure, &on_smaller)?;
         // The counterexample is still reported if one of the problem's programs has failed on a smaller input.
         if let Some(error) = error.filter(|error| !matches!(error, Error::Cancelled)) {
             engine.diagnostics.push(Diagnostic::from(error).into_warning());
@@ -187,10 +214,9 @@ impl Shrinking<'_> {
             }
         }
         let files = [engine.keep_in_cache(&best.input)?, engine.keep_in_cache(&original)?];
-        let sizes = format.map(|format| format.sizes(&best.input)).unwrap_or_default();
         Ok(Counterexample {
-            is_validated: is_validated || (best.input == original && !is_inferred),
-            is_from_inferred_format: is_inferred,
+            is_validated,
+            is_from_inferred_format: matches!(self.format, ShrinkingFormat::Inferred(_)),
             failure: best,
             sizes,
             original,
@@ -225,10 +251,11 @@ impl Judge<'_, '_> {
 
 impl Oracle for Judge<'_, '_> {
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize> {
-        let Self { pool, tester, best, has_validator, is_validated, started, time, on_event, .. } = self;
+        let Self { pool, tester, best, has_validator, is_validated, started, time, .. } = self;
+        let engine = pool.engine;
         let activity = format!("shrinking a {}: {}", best.result.verdict, Size(best.input.len() as u64));
         let mut show_progress = |_| {
-            on_event(Event::Progress {
+            engine.report(Event::Progress {
                 done: started.elapsed().min(*time).as_secs() as usize,
                 total: time.as_secs() as usize,
                 activity: &activity,
@@ -268,7 +295,9 @@ impl Oracle for Judge<'_, '_> {
         let name = std::mem::take(&mut self.best.result.name);
         let found = search.found.map(|failure| self.best = failure);
         self.best.result.name = name;
-        found.map(|()| search.tried - 1)
+        found?;
+        (self.on_smaller)(&self.best);
+        Some(search.tried - 1)
     }
 
     fn parallelism(&self) -> usize {

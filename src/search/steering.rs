@@ -9,10 +9,16 @@ use std::time::{Duration, Instant};
 
 use super::answers::{AnswerCounts, AnswerSummary};
 use super::results::UsualAnswer;
-use super::steps::Budget;
 use crate::base::random::Random;
 use crate::inputs::{Catalogue, Shape};
 use crate::model::{ShapedInput, Usage};
+
+/// At least one of the two limits is set.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub time: Option<Duration>,
+    pub rounds: Option<usize>,
+}
 
 /// Most bugs show on the first random inputs, so at least this many come before any shape. They go from the smallest
 /// size to the largest.
@@ -65,6 +71,7 @@ const SHARES: [(Strategy, u32); 6] = [
 pub enum AllowedShapes {
     All,
     Small,
+    FullSize,
     None,
 }
 
@@ -152,7 +159,9 @@ impl Steering {
     /// Chooses the input for a round, by the strategy that is furthest behind its share of the time. The strategy is
     /// `None` during the head start, whose time is not counted.
     pub fn choose(&mut self, round: usize, allowed: AllowedShapes) -> (Option<Strategy>, Choice) {
-        if round < HEAD_START_ROUNDS || (Instant::now() < self.head_start.0 && round < self.head_start.1) {
+        let is_head_start =
+            round < HEAD_START_ROUNDS || (Instant::now() < self.head_start.0 && round < self.head_start.1);
+        if is_head_start && allowed != AllowedShapes::FullSize {
             self.next_random = self.next_random.max(round + 1);
             return (None, Choice::Random(round));
         }
@@ -162,7 +171,7 @@ impl Steering {
             self.time_used[strategy as usize] / if is_early(strategy) { 3 * share } else { share }
         });
         let strategy = behind.map_or(Strategy::Random, |(strategy, _)| strategy);
-        let shape = match strategy {
+        let mut shape = match strategy {
             Strategy::Random => {
                 self.next_random += 1;
                 return (Some(strategy), Choice::Random(self.next_random - 1));
@@ -173,6 +182,9 @@ impl Steering {
             Strategy::Records => self.waiting.pop_back().unwrap_or_else(|| self.near_a_record()),
             Strategy::RareAnswers => self.near_a_rare_answer(),
         };
+        if allowed == AllowedShapes::FullSize {
+            shape.size_cap = None;
+        }
         // The seed is short enough to retype.
         (Some(strategy), Choice::Shaped(ShapedInput { seed: self.random.below(1_000_000) as u64, shape }))
     }
@@ -181,6 +193,11 @@ impl Steering {
         match strategy {
             _ if allowed == AllowedShapes::None => false,
             Strategy::FullSize | Strategy::Medium | Strategy::Records if allowed == AllowedShapes::Small => false,
+            Strategy::Random | Strategy::Small | Strategy::Medium | Strategy::RareAnswers
+                if allowed == AllowedShapes::FullSize =>
+            {
+                false
+            }
             Strategy::Medium => SizeClass::of(Some(self.medium_size())) == SizeClass::Medium,
             Strategy::Records => self.record_shapes().next().is_some(),
             Strategy::RareAnswers => !self.rare.is_empty(),

@@ -41,6 +41,16 @@ fn a_surviving_mutant_comes_with_its_line_and_an_input_and_save_kills_it() {
 }
 
 #[test]
+fn the_input_that_shows_a_weakness_is_shrunk() {
+    let place = Place::new();
+    let input = "[input]\nformat = '''n\nA[n]'''\nconstraints = ['1 <= n <= 50', '1 <= A <= 10^6']\n";
+    place.write("problem.toml", format!("reference = 'count'\n[solutions]\nwrong = 'WA'\n{input}"));
+    place.write("tests/1.in", "1\n5\n").write("tests/1.out", "1\n").write("count", "#!/bin/sh\nread n\necho $n\n");
+    place.write("wrong", "#!/bin/sh\nread n\nread a rest\necho $((n > 2 && a > 700 ? 0 : n))\n");
+    assert_eq!(of_kind(&audit(&place, ""), "wrong_solution_passes")[0]["input"], "3\n701 1 1");
+}
+
+#[test]
 fn a_harmless_mutant_is_no_weakness() {
     let Some(place) = has("gcc").then(Place::new) else { return };
     place.write("problem.toml", "reference = 'max.c'\n[input]\nformat = 'a'\nconstraints = '1 <= a <= 4'");

@@ -140,7 +140,7 @@ fn a_problem_is_received_and_watched() {
     let port: u16 = listener.until(".").0.trim_end_matches('.').parse().unwrap();
     let body = r#"{"name": "Con", "timeLimit": 10000, "tests": [{"input": "1 2", "output": "3"}]}"#;
     let mut stream = std::net::TcpStream::connect(("127.0.0.1", port)).unwrap();
-    write!(stream, "POST / HTTP/1.1\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    write!(stream, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
     stream.read_to_end(&mut Vec::new()).unwrap();
     assert!(listener.child.wait().unwrap().success());
     let source = if cfg!(windows) { "con-problem/a.py" } else { "con/a.py" };

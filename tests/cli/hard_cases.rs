@@ -59,9 +59,8 @@ fn judge_cases(place: &Place, is_wanted: impl Fn(&str) -> bool) {
         }
         let (says, flags): (Vec<&str>, Vec<&str>) = others.into_iter().partition(|part| part.starts_with("says "));
         let result = place.write(name, source).result(&format!("test {name} {}", flags.concat()));
-        if result["verdict"] != verdict
-            || !says.iter().all(|text| result["message"].as_str().unwrap().contains(&text[5..]))
-        {
+        let said = ["message", "hint"].map(|field| result[field].as_str().unwrap_or_default()).concat();
+        if result["verdict"] != verdict || !says.iter().all(|text| said.contains(&text[5..])) {
             wrong.push(format!("{name}: {result}"));
         }
     }

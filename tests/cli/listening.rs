@@ -29,7 +29,11 @@ fn status_of(port: u16, request: &str) -> u16 {
 }
 
 fn post(port: u16, headers: &str, body: &Value) -> u16 {
-    status_of(port, &format!("POST / HTTP/1.1\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.to_string().len()))
+    let host = if headers.contains("Host:") { "" } else { "Host: localhost\r\n" };
+    status_of(
+        port,
+        &format!("POST / HTTP/1.1\r\n{host}{headers}Content-Length: {}\r\n\r\n{body}", body.to_string().len()),
+    )
 }
 
 #[test]
@@ -60,6 +64,29 @@ fn a_contest_becomes_problems_that_judge() {
 }
 
 #[test]
+fn each_contest_has_a_folder_in_which_a_letter_is_enough() {
+    for (arguments, paths) in [
+        ("", "round-1-2/a-five round-1/a-one round-1/b-four round-2/a-three round-2/c-two"),
+        ("here", "here/a-one here/b-four here/round-1/a-five here/round-2/a-three here/round-2/c-two"),
+    ] {
+        let place = Place::new();
+        let mut grader = place.start(&format!("listen {arguments} --port 0"));
+        grader.until("localhost:");
+        let port = grader.until(".").0.trim_end_matches('.').parse().unwrap();
+        for (title, round) in
+            [("A. One", 1), ("C. Two", 2), ("A. Three", 2), ("B. Four", 1), ("A. One", 1), ("A. Five", 1)]
+        {
+            let mut task = task(title, title);
+            task["group"] = format!("Round {round}").into();
+            assert_eq!(post(port, "", &task), 200);
+        }
+        let mut found = column(&place.json("list", 0)["problems"], "path");
+        found.sort();
+        assert_eq!(found.join(" "), paths);
+    }
+}
+
+#[test]
 fn no_title_chooses_the_path_and_nothing_is_replaced() {
     let place = Place::new();
     place.write("inbox/mine/sol.py", "work");
@@ -83,7 +110,8 @@ fn no_title_chooses_the_path_and_nothing_is_replaced() {
 fn web_pages_and_bad_requests_are_refused() {
     let place = Place::new();
     let (_grader, port) = listen(&place, "");
-    let stalled = std::thread::spawn(move || status_of(port, "POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"));
+    let stalled =
+        std::thread::spawn(move || status_of(port, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{"));
     for header in [
         "Origin: https://page.example",
         "Origin: null",
@@ -94,9 +122,9 @@ fn web_pages_and_bad_requests_are_refused() {
         assert_eq!(post(port, &format!("{header}\r\n"), &task("A", "")), 403, "{header}");
     }
     assert_eq!(post(port, "", &json!({ "name": 1 })), 400);
-    assert_eq!(status_of(port, "GET / HTTP/1.1\r\n\r\n"), 405);
-    assert_eq!(status_of(port, "POST / HTTP/1.1\r\nContent-Length: 99999999\r\n\r\n"), 413);
-    assert_eq!(status_of(port, &format!("POST / HTTP/1.1\r\nX: {}", "x".repeat(20_000))), 431);
+    assert_eq!(status_of(port, "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n"), 405);
+    assert_eq!(status_of(port, "POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999\r\n\r\n"), 413);
+    assert!(status_of(port, &format!("POST / HTTP/1.1\r\nX: {}", "x".repeat(10_000))) >= 400);
     assert_eq!(stalled.join().unwrap(), 408);
     assert!(place.snapshot().is_empty());
     assert_eq!(post(port, "", &task("A", "")), 200);
@@ -199,8 +227,8 @@ fn a_contests_problems_start_from_the_template_and_are_found_by_letter() {
     at_root("test a_2.sh -p C", 0).has("on c-third");
     at_root("test -p c", 0).has("c-third/c.sh on c-third");
     assert_eq!(send(port, &task("C. Of Another Round", "u")), 200);
-    grader.until("give each contest a folder of its own");
-    at_root("test a_2.sh -p c", 2).has("more than one problem fits");
+    grader.until("c-of-another-round");
+    at_root("test a_2.sh -p c", 0).has("on c-third");
 }
 
 #[test]

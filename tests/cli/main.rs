@@ -31,6 +31,8 @@ mod cph;
 mod diagnosing;
 #[cfg(target_os = "linux")]
 mod display;
+#[cfg(target_os = "linux")]
+mod events;
 mod every_system;
 #[cfg(target_os = "linux")]
 mod executing;
@@ -53,6 +55,7 @@ mod interactive;
 mod kattis;
 #[cfg(target_os = "linux")]
 mod languages;
+mod layers;
 #[cfg(target_os = "linux")]
 mod leftovers;
 #[cfg(target_os = "linux")]

@@ -1,7 +1,5 @@
 //! The schema, the completions, the man page and the examples, against the program.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
 use crate::support::*;
@@ -16,55 +14,14 @@ pub fn commands(place: &Place) -> Vec<String> {
         .collect()
 }
 
-/// The grader names every key that a table takes when it meets one that it does not know.
 #[test]
-fn the_schema_has_exactly_the_keys_that_are_read() {
+fn the_schemas_are_printed() {
     let place = Place::new();
-    let schema: Value = serde_json::from_str(&place.run("schema", 0).0).unwrap();
-    let tables = [
-        ("", ""),
-        ("[tolerance]", "/properties/tolerance/anyOf/1"),
-        ("[files]", "/properties/files"),
-        ("[input]", "/properties/input"),
-        ("[[groups]]", "/properties/groups/items"),
-        ("[[generate]]", "/properties/generate/items"),
-        ("[[refuse]]", "/properties/refuse/items"),
-        ("[solutions.a]", "/properties/solutions/additionalProperties/anyOf/1"),
-        ("[validator]", "/definitions/validator/anyOf/1"),
-        ("[checker]", "/definitions/referee/anyOf/1"),
-    ];
-    assert_eq!(schema.to_string().matches("\"properties\":").count(), tables.len());
-    for (table, pointer) in tables {
-        let document = place.write("problem.toml", format!("{table}\nqq = 1\n")).json("list", 2);
-        let read: BTreeSet<&str> = document["diagnostics"][0]["help"]
-            .as_str()
-            .unwrap()
-            .strip_prefix("the keys here are ")
-            .unwrap()
-            .split(", ")
-            .collect();
-        assert_eq!(
-            schema.pointer(pointer).unwrap()["properties"]
-                .as_object()
-                .unwrap()
-                .keys()
-                .map(String::as_str)
-                .collect::<BTreeSet<_>>(),
-            read,
-            "{table}"
-        );
-    }
-    for (text, pointer) in [
-        ("compare = 'q'", "/properties/compare"),
-        ("checker = { program = 'problem.toml', protocol = 'q' }", "/definitions/referee/anyOf/1/properties/protocol"),
-        ("[solutions]\n'problem.toml' = 'q'", "/definitions/verdict"),
-    ] {
-        let document = place.write("problem.toml", text).json("list", 2);
-        let said =
-            document["diagnostics"][0]["message"].as_str().unwrap().split("use ").last().unwrap().replace(" or ", ", ");
-        let read: Vec<&str> = said.trim_start_matches("one of ").split(", ").collect();
-        assert_eq!(schema.pointer(pointer).unwrap()["enum"], serde_json::json!(read));
-    }
+    let [problem, output] =
+        ["schema", "schema output"].map(|line| serde_json::from_str::<Value>(&place.run(line, 0).0).unwrap());
+    assert_eq!(problem["additionalProperties"], false);
+    assert!(problem["properties"]["time_limit"]["description"].as_str().unwrap().contains("CPU time"));
+    assert!(output["definitions"]["Event"].to_string().contains("test_end"));
 }
 
 #[test]

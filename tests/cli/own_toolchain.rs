@@ -233,9 +233,10 @@ fn a_crash_is_told_by_the_last_thing_that_the_runtime_reported() {
 #[test]
 fn a_zips_names_are_decoded_together() {
     let korean = |name: &str| encoding_rs::EUC_KR.encode(name).0.into_owned();
+    let russian = |name: &str| encoding_rs::IBM866.encode(name).0.into_owned();
     for (names, expected) in [
         ([korean("황창호"), korean("김민수")], ["김민수", "황창호"]),
-        ([b"M\x81ller".to_vec(), b"S\x9bren".to_vec()], ["Müller", "Søren"]),
+        ([russian("Смирнова Мария"), russian("Иванов Сергей")], ["Иванов Сергей", "Смирнова Мария"]),
     ] {
         let Some(place) = course() else { return };
         // The zip library writes only UTF-8, so the names replace stand-ins of their length afterwards.
@@ -287,9 +288,10 @@ fn a_cargo_project_gives_its_name_and_version_and_says_what_it_does_not_give() {
 }
 
 #[test]
-fn an_answer_in_a_code_page_that_is_not_converted_is_named_beside_a_wrong_answer() {
+fn an_answer_in_a_code_page_matches_the_same_words_and_no_others() {
     let place = Place::with_sum_test();
     let (answer, _, _) = encoding_rs::WINDOWS_1251.encode("Решения не существует\n");
     place.write("tests/1.out", answer).write("a.sh", "#!/bin/sh\necho Решения не существует\n");
-    place.run("test a.sh", 1).has("looks like windows-1251");
+    place.expect("test a.sh", "AC");
+    place.write("a.sh", "#!/bin/sh\necho Решение существует\n").run("test a.sh", 1).has("is not UTF-8");
 }

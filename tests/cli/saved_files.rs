@@ -45,8 +45,26 @@ fn every_encoding_gives_the_same_result() {
         }
         let before = place.snapshot();
         assert_eq!(place.expect("run", "AC")["time_limit_ms"], 3000);
-        place.run("regen --check", 0);
+        // Python would misread the bytes of a code page, and no answer may rest on a guess at them.
+        if name == "a.py" && way == 4 {
+            place.run("regen", 2).has("the input of 1 is not UTF-8");
+        } else {
+            place.run("regen --check", 0);
+        }
         assert_eq!(place.snapshot(), before);
+    }
+}
+
+#[test]
+fn a_program_gets_the_bytes_of_a_code_page() {
+    for bytes in [encoding_rs::WINDOWS_1251.encode("да\n").0, EUC_KR.encode("예\n").0] {
+        let place = Place::new();
+        place
+            .write("problem.toml", "reference = 'count'")
+            .write("count", "#!/bin/sh\nwc -c\n")
+            .write("tests/1.in", bytes);
+        place.run("regen", 0);
+        assert_eq!(place.read("tests/1.out").trim(), "3");
     }
 }
 

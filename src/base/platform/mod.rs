@@ -4,7 +4,6 @@
 //! Nothing outside these two modules names a system's own API. `unix` and `windows` have the same functions and
 //! constants. Those of `unix` say what each is for, and those of `windows` say only what is different there.
 
-mod parser_memory;
 #[cfg(not(native_linux))]
 mod temporary_files;
 #[cfg(unix)]
@@ -12,7 +11,6 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use self::parser_memory::parse_within;
 #[cfg(not(native_linux))]
 pub use self::temporary_files::*;
 #[cfg(unix)]

@@ -1,12 +1,12 @@
-//! This module converts a test file of any size to clean text, which is UTF-8 with LF line ends and a final newline.
+//! Converts a test file of any size to clean text, which has LF line ends, a final newline and no byte-order mark. Only
+//! such a mark makes it change the encoding, since a program may count or compare the bytes.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 
-use encoding_rs::{DecoderResult, EUC_KR, Encoding, UTF_8};
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
-use super::decode::{SAMPLE_BYTES, encoding_of, is_converted, unicode_form_of};
-use crate::base::files::{ReadFrom, read_range};
+use crate::base::files::ReadFrom;
 
 const CHUNK: usize = 64 * 1024;
 
@@ -14,7 +14,7 @@ const CHUNK: usize = 64 * 1024;
 /// has no issues, because it is used as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TextIssues {
-    /// This is the encoding to convert from. UTF-8 here means that there is a byte-order mark to remove.
+    /// The encoding that a byte-order mark names.
     encoding: Option<&'static Encoding>,
     carriage_returns: bool,
     /// This is true if the file has CRs but no LF, so each CR ends a line.
@@ -25,28 +25,23 @@ pub struct TextIssues {
 
 impl TextIssues {
     pub fn of(file: &File) -> io::Result<Self> {
-        let (mut unicode_form, mut last) = (None, None);
+        let (mut marked, mut last) = (None, None);
         let (mut has_cr, mut has_lf, mut has_nul) = (false, false, false);
-        let (mut offset, mut first_non_ascii) = (0, None);
         for_each_chunk(file, |chunk| {
             if last.is_none() {
-                unicode_form = unicode_form_of(chunk);
+                marked = Encoding::for_bom(chunk).map(|(encoding, _)| encoding);
             }
             has_cr = has_cr || memchr::memchr(b'\r', chunk).is_some();
             has_lf = has_lf || memchr::memchr(b'\n', chunk).is_some();
             has_nul = has_nul || memchr::memchr(0, chunk).is_some();
-            if first_non_ascii.is_none() && !chunk.is_ascii() {
-                first_non_ascii = Some(offset + Encoding::ascii_valid_up_to(chunk) as u64);
-            }
-            offset += chunk.len() as u64;
             last = chunk.last().copied();
             Ok(())
         })?;
-        let encoding = match unicode_form {
-            Some(encoding) if decodes(file, encoding, |text| !text.contains('\0'))? => Some(encoding),
+        let encoding = match marked {
+            Some(encoding) if decodes(file, encoding)? => Some(encoding),
             // A NUL byte outside UTF-16 means that the file is binary.
             _ if has_nul => return Ok(Self::default()),
-            _ => first_non_ascii.map(|start| legacy_encoding(file, start)).transpose()?.flatten(),
+            _ => None,
         };
         let is_utf16 = encoding.is_some_and(|encoding| !encoding.is_ascii_compatible());
         Ok(Self {
@@ -70,7 +65,6 @@ impl TextIssues {
     pub fn description(self) -> Option<&'static str> {
         match self.encoding {
             Some(encoding) if encoding == UTF_8 => Some("a byte-order mark"),
-            Some(encoding) if encoding == EUC_KR => Some("CP949 text"),
             Some(_) => Some("UTF-16 text"),
             None if self.cr_line_ends => Some("CR line ends"),
             None if self.carriage_returns => Some("CRLF line ends"),
@@ -126,21 +120,26 @@ pub fn write_clean(file: &File, issues: TextIssues, out: &mut impl Write) -> io:
     if at_line_start { Ok(()) } else { out.write_all(b"\n") }
 }
 
-/// Returns the encoding to convert from, if any, for a file with no byte-order mark. The file is ASCII up to `start`.
-fn legacy_encoding(file: &File, start: u64) -> io::Result<Option<&'static Encoding>> {
-    let encoding = encoding_of(&read_range(file, start.saturating_sub(1), SAMPLE_BYTES)?);
-    let is_wanted = encoding != UTF_8 && encoding.is_ascii_compatible() && is_converted(encoding);
-    Ok((is_wanted && decodes(file, encoding, |_| true)?).then_some(encoding))
-}
-
-/// Returns whether the whole file is valid in the encoding, and `accept` approves of every decoded piece.
-fn decodes(file: &File, encoding: &'static Encoding, accept: impl Fn(&str) -> bool) -> io::Result<bool> {
-    let mut accepted = true;
-    let valid = for_each_text(file, encoding, |text| {
-        accepted &= accept(text);
+/// Whether the file is text in a code page such as CP949 or CP1251, as far as can be told: it has no zero byte and no
+/// byte-order mark, and is not UTF-8.
+pub fn is_in_a_code_page(file: &File) -> io::Result<bool> {
+    let (mut is_ascii, mut has_nul) = (true, false);
+    for_each_chunk(file, |chunk| {
+        is_ascii = is_ascii && chunk.is_ascii();
+        has_nul = has_nul || memchr::memchr(0, chunk).is_some();
         Ok(())
     })?;
-    Ok(valid && accepted)
+    Ok(!is_ascii && !has_nul && !decodes(file, UTF_8)?)
+}
+
+/// Whether the whole file is valid in the encoding, and has no NUL character.
+fn decodes(file: &File, encoding: &'static Encoding) -> io::Result<bool> {
+    let mut has_nul = false;
+    let is_valid = for_each_text(file, encoding, |text| {
+        has_nul |= text.contains('\0');
+        Ok(())
+    })?;
+    Ok(is_valid && !has_nul)
 }
 
 /// Decodes the file, and passes each piece to `consume`. Returns whether the whole file was valid in the encoding.
@@ -195,14 +194,9 @@ mod tests {
         let clean = "1 2\n안녕\n".repeat(20_000);
         let windows = clean.replace('\n', "\r\n");
         let utf16: Vec<u8> = format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_be_bytes).collect();
-        let variants = [
-            windows.as_bytes(),
-            &utf16,
-            &EUC_KR.encode(&windows).0,
-            clean.trim_end().as_bytes(),
-            windows.trim_end_matches('\n').as_bytes(),
-        ]
-        .map(<[u8]>::to_vec);
+        let variants =
+            [windows.as_bytes(), &utf16, clean.trim_end().as_bytes(), windows.trim_end_matches('\n').as_bytes()]
+                .map(<[u8]>::to_vec);
         for bytes in variants.into_iter().chain([format!("\u{feff}{clean}").into(), clean.replace('\n', "\r").into()]) {
             assert!(cleaned(&bytes) == clean.as_bytes());
         }
@@ -210,7 +204,9 @@ mod tests {
 
     #[test]
     fn other_bytes_stay_as_they_are() {
-        for bytes in [&b""[..], b"\0\x01\r\n\x02", b"caf\xe9\n", b"\xe9\xe8\n", b"\xff\xfe\n", b"a\rb\n"] {
+        for bytes in
+            [&b""[..], b"\0\x01\r\n\x02", b"caf\xe9\n", b"\xbe\xc8\xb3\xe7\n", b"\xe9\xe8\n", b"\xff\xfe\n", b"a\rb\n"]
+        {
             assert_eq!(cleaned(bytes), bytes);
         }
     }

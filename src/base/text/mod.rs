@@ -14,8 +14,8 @@ mod pasted;
 #[cfg(test)]
 mod tests;
 
-pub use clean::{TextIssues, write_clean, write_without_crlf};
-pub use decode::{NameEncoding, decode, decode_name, encoding_of, is_converted};
+pub use clean::{TextIssues, is_in_a_code_page, write_clean, write_without_crlf};
+pub use decode::{decode, decode_name, decode_with_encoding};
 pub use escape::{escape, escape_bytes, escape_lines};
 pub use excerpt::{Excerpt, clip, last_lines};
 pub use names::{

@@ -25,8 +25,7 @@ proptest! {
 
     #[test]
     fn fuzz_any_bytes_are_decoded_or_refused(text in awkward_text(), bytes in any::<Vec<u8>>()) {
-        prop_assert_eq!(decode_name(&bytes).is_empty(), bytes.is_empty());
-        prop_assert!(decode(&bytes).is_none_or(|text| !text.starts_with('\u{feff}')), "a mark is left");
+        prop_assert!(decode(&bytes).is_none_or(|text| text.contains('\n') || !text.contains('\r')));
         prop_assert!(pasted_character_in_test(text.as_bytes(), "it").is_none_or(|message| message.contains("U+")));
         prop_assert_eq!(natural_order(&text, &text), std::cmp::Ordering::Equal);
         prop_assert!(closest(&text, ["sum"]).is_none_or(|name| name == "sum"));

@@ -2,29 +2,14 @@
 //! tests.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use crate::base::{files, text};
+use crate::base::text;
+use crate::compile;
 
 const TEST_WORDS: [&str; 6] = ["test", "tests", "tester", "testing", "unittest", "spec"];
 
-/// Returns whether running the source would do anything. A language that is not known here gets the benefit of doubt.
 pub fn has_main(path: &Path) -> bool {
-    static MAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\bmain\s*\(").expect("the pattern is valid"));
-    let source = || String::from_utf8_lossy(&files::start_of(path, 1 << 18)).into_owned();
-    match &*files::extension_of(path) {
-        "c" | "cc" | "cpp" | "cxx" | "go" | "java" | "kt" | "rs" => MAIN.is_match(&source()),
-        "py" => source().lines().any(is_python_that_runs),
-        _ => true,
-    }
-}
-
-/// Returns whether this line is at the top level of a Python source, and does more than define or import something.
-fn is_python_that_runs(line: &str) -> bool {
-    let only_defines = ["def ", "class ", "import ", "from ", "async ", "#", "@", "\"", "'", " ", "\t", ")"];
-    !only_defines.iter().any(|start| line.starts_with(start)) && (line.contains('(') || line.trim_end().ends_with(':'))
+    compile::start_of_source(path).is_none_or(|source| source.has_main())
 }
 
 /// Returns whether one of a file's labels has a word such as `test`. A word that is in a problem's name does not count.

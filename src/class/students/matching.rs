@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 
 use super::entry_point::{has_main, is_named_as_a_test, split_camel_case};
-use super::student_files::{Fault, StudentFile, StudentFiles};
+use super::student_files::{Fault, GET_ANOTHER_COPY, StudentFile, StudentFiles};
 use crate::base::files::{self, Hash};
 use crate::base::text;
 use crate::class::student::{HandedIn, NoSubmission};
@@ -17,8 +17,6 @@ use crate::model::{Language, Problem, Profile, Program, Status};
 const CHOOSE_A_FILE: &str = "name the right one in the `file` column of --overrides, or remove the others";
 const NAME_A_FILE: &str = "name it in the `file` column of --overrides, or give it the problem's name; otherwise, set `points` in --overrides";
 const ALLOW_ANY_NAME: &str = "pass --any-name to accept a source of any name, or set `points` in --overrides";
-pub const GET_ANOTHER_COPY: &str =
-    "put a copy that can be read into the student's folder, or set `file` or `points` in --overrides";
 
 /// Such a function lists a program's source, followed by the other files that it needs.
 pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;

@@ -70,7 +70,7 @@ mod tests {
         ) {
             let name = start + &middle + &end;
             let problems = [vec!["1".to_owned()], vec!["sum".to_owned(), "가".to_owned()]];
-            let from_a_site = super::super::sites::parse(&name, &problems).map(|entry| entry.student);
+            let from_a_site = crate::class::students::sites::parse(&name, &problems).map(|entry| entry.student);
             let from_a_person = split_student_and_problem(&name, &problems).map(|(student, _)| student);
             proptest::prop_assert!([from_a_site, from_a_person].iter().flatten().all(|student| !student.is_empty()));
             proptest::prop_assert!(name.starts_with(&without_version_suffixes(&name)));

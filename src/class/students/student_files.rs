@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::matching::GET_ANOTHER_COPY;
 use super::sites::EntryName;
 use crate::base::cache::Cache;
 use crate::base::error::{Error, Result, reason};
@@ -15,6 +14,9 @@ use crate::class::student::{HandedIn, NoSubmission};
 use crate::class::upload::Upload;
 use crate::load::{archive, walk};
 use crate::model::{Language, Program, Status, StudentSource};
+
+pub const GET_ANOTHER_COPY: &str =
+    "put a copy that can be read into the student's folder, or set `file` or `points` in --overrides";
 
 /// A student's zips may be nested this deep.
 const MAX_ZIP_DEPTH: usize = 2;

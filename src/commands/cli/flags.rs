@@ -152,7 +152,7 @@ impl CheckerArgs {
 #[derive(Args, Clone, Copy, Default)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// What goes to standard output
+    /// What goes to standard output: text, one JSON document, or a line of JSON for each event
     #[arg(long, global = true, value_enum, default_value_t)]
     pub format: Format,
     /// When to use colour
@@ -171,6 +171,7 @@ pub enum Format {
     #[default]
     Text,
     Json,
+    Jsonl,
 }
 
 impl RunningArgs {

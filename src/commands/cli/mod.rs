@@ -8,6 +8,8 @@ pub mod exit_status;
 pub mod flags;
 pub mod judging;
 pub mod newest_source;
+mod progress_bar;
 pub mod rerun;
+pub mod results_view;
 pub mod submissions;
 mod untrusted;

@@ -9,11 +9,10 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::exec::SandboxLevel;
 use crate::judge::PreparedProblem;
-use crate::judge::environment::Environment;
-use crate::judge::environment::Purpose;
+use crate::judge::environment::{Environment, Purpose};
 use crate::judge::schedule::Submission;
 use crate::load::{ProblemLocation, contest};
-use crate::model::{Event, Origin, Program};
+use crate::model::{Origin, Program};
 
 /// This holds what the command line asks to have judged: source files, and the values of `-c`, `-p` and `-l`.
 pub struct RequestedPrograms<'a> {
@@ -25,11 +24,7 @@ pub struct RequestedPrograms<'a> {
 
 /// Makes a submission of each requested program. A file that cannot be judged is reported, and the others are still
 /// returned.
-pub fn plan(
-    environment: &Environment<'_>,
-    request: &RequestedPrograms<'_>,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Vec<Submission>> {
+pub fn plan(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Submission>> {
     let loader = environment.loader();
     // Each problem is prepared only once. `None` records that it had an error, which has already been reported.
     let mut prepared_problems: Vec<(ProblemLocation, Option<Arc<PreparedProblem>>)> = Vec::new();
@@ -49,8 +44,7 @@ pub fn plan(
             return Err(error.in_file(&location.folder).help("name the problem with -p").into());
         }
         if prepared_problems.iter().all(|(known, _)| *known != location) {
-            let prepared =
-                environment.prepare(vec![loader.load(&location)?], Purpose::JudgeSubmissions, on_event)?.pop();
+            let prepared = environment.prepare(vec![loader.load(&location)?], Purpose::JudgeSubmissions)?.pop();
             prepared_problems.push((location.clone(), prepared));
         }
         let Some((_, Some(prepared))) = prepared_problems.iter().find(|(known, _)| *known == location) else {

@@ -10,6 +10,7 @@ use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::Result;
 use crate::base::files;
+use crate::events::Reporter;
 use crate::exec::SandboxLevel;
 use crate::judge::environment::{Environment, Options};
 use crate::load::{self, Loader, Overrides, Settings};
@@ -21,7 +22,7 @@ impl<'a> Environment<'a> {
         submissions: &[PathBuf],
         asked: Option<&Path>,
         options: Options,
-        diagnostics: &'a Diagnostics,
+        reporter: &'a dyn Reporter,
     ) -> Result<Self> {
         let submissions: Vec<PathBuf> = submissions.iter().map(|file| files::absolute(file)).collect();
         let mut settings = Settings::of_user()?;
@@ -32,7 +33,7 @@ impl<'a> Environment<'a> {
                     break;
                 }
                 settings.untrusted_workspaces.push(workspace.to_owned());
-                diagnostics.extend(load::workspace_file(workspace).map(|file| {
+                reporter.diagnostics().extend(load::workspace_file(workspace).map(|file| {
                     Diagnostic::warning("these settings are not read, because the strict sandbox does not trust settings beside a submission")
                         .in_file(file)
                         .help("if they are yours, put them in the problem's workspace or in your own config.toml")
@@ -41,7 +42,7 @@ impl<'a> Environment<'a> {
         }
         let places: Vec<&Path> =
             [files::working_folder()].into_iter().chain(submissions.first().map(PathBuf::as_path)).collect();
-        Self::with_settings(settings.with_workspace_of(&places)?, options, diagnostics)
+        Self::with_settings(settings.with_workspace_of(&places)?, options, reporter)
     }
 }
 

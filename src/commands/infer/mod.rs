@@ -7,7 +7,6 @@ mod saved_table;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 
 use self::fitted_table::{FittedTable, infer_fitted_table};
 use super::cli::console::Console;
@@ -19,6 +18,7 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::judge::environment::{Environment, Options};
 use crate::model::Program;
+use crate::report::json::Body;
 use crate::search::formats::{gather_evidence, not_understood_error};
 
 pub const EXAMPLES: &str = "\
@@ -41,12 +41,11 @@ pub struct InferArgs {
     pub save: bool,
 }
 
-pub fn execute(args: &InferArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let sources: Vec<PathBuf> = args.files.iter().map(|file| files::absolute(file)).collect();
     let programs: Vec<Program> = sources.iter().map(Program::file).collect();
     programs.iter().try_for_each(|program| identifying_file(program).map(drop))?;
-    let environment =
-        Environment::for_submissions(&sources, args.problem.as_deref(), Options::default(), console.diagnostics)?;
+    let environment = Environment::for_submissions(&sources, args.problem.as_deref(), Options::default(), console)?;
     let problem = environment.problem_of_input(args.problem.as_deref(), sources.first().map(PathBuf::as_path))?;
     let statement = console.read_statement(&args.statement)?;
     let mut evidence =
@@ -75,6 +74,6 @@ pub fn execute(args: &InferArgs, console: &mut Console<'_>) -> Result<ExitStatus
                 .help("check its guesses: from now on, they count as the problem's constraints"),
         );
     }
-    console.show_json(|| json!({ "input": table, "saved": saved.as_deref().map(files::display_path) }));
+    console.show_json(|| Body::Infer { input: &table, saved: saved.as_deref().map(files::display_path) });
     Ok(ExitStatus::AsExpected)
 }

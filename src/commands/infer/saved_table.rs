@@ -59,7 +59,7 @@ impl Environment<'_> {
 /// Adds the table at the end of the file, with the file's own line ends and encoding.
 fn append(file: &Path, table: &str) -> Result<Option<Diagnostic>> {
     let old = files::read_limited(file, METADATA_LIMIT, "metadata file")?;
-    let (encoding, old_text) = (text::encoding_of(&old), text::decode(&old).unwrap_or_default());
+    let (old_text, encoding, _) = text::decode_with_encoding(&old);
     let gap = if old_text.ends_with('\n') || old_text.is_empty() { "\n" } else { "\n\n" };
     let line_end = if old.contains(&b'\r') { "\r\n" } else { "\n" };
     let added = format!("{gap}{table}").replace('\n', line_end);

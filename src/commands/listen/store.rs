@@ -44,40 +44,51 @@ impl Template {
     }
 }
 
-/// Writes the problem into a new folder inside `problems_folder`, unless it is already there. If something else has its
-/// name, a number is appended.
-pub fn store(
-    problems_folder: &Path,
-    problem: &CompanionProblem,
-    settings: &Settings,
-    template: Option<&Template>,
-) -> Result<StoredProblem> {
-    let (mut rendered, mut folder) = (problem.render(settings), problems_folder.join(problem.id()));
-    let letter = contest::letter_in_title(&problem.name);
-    let mut contents: Vec<(String, &[u8])> =
-        rendered.files.iter().map(|(name, text)| (name.clone(), text.as_bytes())).collect();
-    contents.extend(template.map(|template| (template.name_for(letter.as_deref()), &template.content[..])));
-    if letter.is_some_and(|letter| !contest::folders_with_letter(problems_folder, &letter).is_empty()) {
-        let warning = "another contest here has a problem with this letter, so the letter alone will not find it; \
-                       give each contest a folder of its own, as in `grader listen round-2`";
-        rendered.warnings.push(warning.to_owned());
-    }
-    for number in 2.. {
-        if problem.is_in(&folder) {
-            break;
-        } else if let Some(written) = write_folder(&folder, &contents)? {
-            let samples = count(problem.tests.len(), "sample");
-            let summary = [vec![problem.name.clone(), samples], rendered.limits].concat().join(" · ");
-            return Ok(StoredProblem { folder, summary, written, warnings: rendered.warnings });
+pub struct Store {
+    pub folder: PathBuf,
+    /// Whether the user has named the folder, which then holds the first contest itself.
+    pub is_for_a_contest: bool,
+    pub settings: Settings,
+    pub template: Option<Template>,
+}
+
+impl Store {
+    /// Writes the problem into a new folder, unless it is already there.
+    pub fn add(&self, problem: &CompanionProblem) -> Result<StoredProblem> {
+        let rendered = problem.render(&self.settings);
+        let letter = contest::letter_in_title(&problem.name);
+        let mut contents: Vec<(String, &[u8])> =
+            rendered.files.iter().map(|(name, text)| (name.clone(), text.as_bytes())).collect();
+        contents.extend(self.template.as_ref().map(|it| (it.name_for(letter.as_deref()), &it.content[..])));
+        for attempt in 0.. {
+            let Some(folder) = self.place_for(problem, letter.as_deref(), attempt) else { continue };
+            if problem.is_in(&folder) {
+                let summary = "already here, and left as it is".to_owned();
+                return Ok(StoredProblem { folder, summary, written: Vec::new(), warnings: Vec::new() });
+            } else if let Some(written) = write_folder(&folder, &contents)? {
+                let samples = count(problem.tests.len(), "sample");
+                let summary = [vec![problem.name.clone(), samples], rendered.limits].concat().join(" · ");
+                return Ok(StoredProblem { folder, summary, written, warnings: rendered.warnings });
+            }
         }
-        folder.set_file_name(format!("{}-{number}", problem.id()));
+        unreachable!("some numbered name is free")
     }
-    Ok(StoredProblem {
-        folder,
-        summary: "already here, and left as it is".to_owned(),
-        written: Vec::new(),
-        warnings: Vec::new(),
-    })
+
+    /// Returns the folder to try, which is another for each attempt. A problem with a letter lies only
+    /// among those of its own contest, so that the letter alone always finds it.
+    fn place_for(&self, problem: &CompanionProblem, letter: Option<&str>, attempt: usize) -> Option<PathBuf> {
+        let numbered = |name: String| self.folder.join(if attempt > 1 { format!("{name}-{attempt}") } else { name });
+        let Some(letter) = letter else { return (attempt > 0).then(|| numbered(problem.id())) };
+        let root = if attempt == 0 { self.folder.clone() } else { numbered(problem.contest_id()) };
+        let same_letter = contest::folders_with_letter(&root, letter);
+        if let Some(own) = same_letter.iter().find(|folder| problem.is_in(folder)) {
+            return Some(own.clone());
+        }
+        let is_free = same_letter.is_empty() && (root.is_dir() || root.symlink_metadata().is_err());
+        let has_no_other_contest =
+            || contest::problem_folders(&root).iter().all(|it| problem.shares_its_contest_with(it));
+        (is_free && (attempt > 0 || self.is_for_a_contest) && has_no_other_contest()).then(|| root.join(problem.id()))
+    }
 }
 
 /// Makes a folder with these files, either completely or not at all. Returns `None` if the name is already taken.
@@ -86,6 +97,7 @@ fn write_folder(folder: &Path, contents: &[(String, &[u8])]) -> Result<Option<Ve
         return Ok(None);
     }
     let parent = files::parent(folder);
+    std::fs::create_dir_all(parent).on_path("make", parent)?;
     let staging =
         tempfile::Builder::new().prefix(files::PENDING_PREFIX).tempdir_in(parent).on_path("write in", parent)?;
     let staged = staging.path().join("new");

@@ -17,7 +17,7 @@ use crate::base::files::{self, display_path};
 use crate::judge::environment::{Environment, Options};
 use crate::load;
 use crate::model::Change;
-use crate::report::json;
+use crate::report::json::Body;
 use crate::report::terminal::plain;
 
 pub const EXAMPLES: &str = "\
@@ -99,7 +99,7 @@ fn scaffold(folder: &Path, language: &str, referee: Option<&RefereeTemplate>) ->
     contents.iter().map(write).collect()
 }
 
-pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &NewArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let prefers_python = files::find_executable("python3").is_some() || files::find_executable("g++").is_none();
     let language = args.language.as_deref().unwrap_or(if prefers_python { "python" } else { "cpp" });
     let referee =
@@ -115,7 +115,7 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
     }
     let adds_a_referee = referee.is_some() && !files::children(&folder).is_empty();
     if folder.exists() && !folder.join("problem.toml").exists() && !(adds_a_referee && args.checker) {
-        let environment = Environment::open(&[&folder], Options::default(), console.diagnostics)?;
+        let environment = Environment::open(&[&folder], Options::default(), console)?;
         environment.loader().check_takeover(&folder, usize::from(adds_a_referee))?;
     }
     let (changes, next_step) = match referee {
@@ -144,6 +144,6 @@ pub fn execute(args: &NewArgs, console: &mut Console<'_>) -> Result<ExitStatus> 
         }
         page.line([plain(next_step)]);
     });
-    console.show_json(|| json::changes(&changes));
+    console.show_json(|| Body::changes(&changes));
     Ok(ExitStatus::AsExpected)
 }

@@ -26,8 +26,9 @@ use crate::base::text;
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::load::lock;
-use crate::model::{Change, CompareMode, Difference, Event, LockedTest, Regenerated, Test};
-use crate::report::{json, terminal};
+use crate::model::{Change, CompareMode, Difference, LockedTest, Regenerated, Test};
+use crate::report::json::Body;
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -75,19 +76,14 @@ struct PlannedWrite {
 }
 
 /// Regenerates each problem under `paths`. An error in one problem is reported, and the others are still done.
-pub fn regen(
-    environment: &Environment<'_>,
-    paths: &[PathBuf],
-    mode: Mode,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Vec<Regenerated>> {
-    let problems = environment.prepare(environment.loader().load_all(paths), Purpose::MaintainTests, on_event)?;
+pub fn regen(environment: &Environment<'_>, paths: &[PathBuf], mode: Mode) -> Result<Vec<Regenerated>> {
+    let problems = environment.prepare(environment.loader().load_all(paths), Purpose::MaintainTests)?;
     let engine = environment.engine(problems.iter().map(|prepared| &prepared.problem), [])?;
     let mut done = Vec::new();
     for prepared in problems {
         let regenerated = match prepared.problem.package.is_read_only {
-            true => recheck::recheck(&engine, &prepared, mode.check, on_event),
-            false => regen_problem(&engine, &prepared, mode, environment.options.only.is_empty(), on_event),
+            true => recheck::recheck(&engine, &prepared, mode.check),
+            false => regen_problem(&engine, &prepared, mode, environment.options.only.is_empty()),
         };
         match regenerated {
             Ok(regenerated) => done.push(regenerated),
@@ -99,15 +95,9 @@ pub fn regen(
 }
 
 /// Regenerates one problem, using a temporary staging folder. `all_tests` is false if `--only` selects some of them.
-fn regen_problem(
-    engine: &Engine<'_>,
-    prepared: &PreparedProblem,
-    mode: Mode,
-    all_tests: bool,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Regenerated> {
+fn regen_problem(engine: &Engine<'_>, prepared: &PreparedProblem, mode: Mode, all_tests: bool) -> Result<Regenerated> {
     let mut staging = engine.cache.temporary_folder()?;
-    let regenerated = remake_and_write(engine, prepared, mode, all_tests, staging.path(), on_event);
+    let regenerated = remake_and_write(engine, prepared, mode, all_tests, staging.path());
     // Removing thousands of files would keep Ctrl-C waiting. The next grader that closes the cache removes them.
     staging.disable_cleanup(matches!(regenerated, Err(Error::Cancelled)));
     regenerated
@@ -120,7 +110,6 @@ fn remake_and_write(
     mode: Mode,
     all_tests: bool,
     staging: &Path,
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Regenerated> {
     let problem = &prepared.problem;
     for sample in problem.data.left_out.iter().filter(|test| text::is_sample(&test.name) && test.answer_file.exists()) {
@@ -128,7 +117,7 @@ fn remake_and_write(
     }
     let failed = AtomicBool::new(false);
     let tests: Vec<(usize, &Test)> = problem.tests.iter().enumerate().collect();
-    let remade = schedule::map(engine, &tests, &problem.id, on_event, |worker, &(index, test)| {
+    let remade = schedule::map(engine, &tests, &problem.id, |worker, &(index, test)| {
         // Once a test has failed, nothing will be written, so the rest are skipped.
         if failed.load(Ordering::Relaxed) {
             return None;
@@ -365,18 +354,16 @@ fn require_accepted(
     })
 }
 
-pub fn execute(args: &RegenArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &RegenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let paths = &args.paths.paths;
     let environment = Environment::open(
         &[&files::absolute(&paths[0])],
         Options { only: args.only.clone(), ..args.judging.options() },
-        console.diagnostics,
+        console,
     )?;
-    let problems = regen(&environment, paths, Mode { check: args.check, force: args.force }, &mut |event| {
-        console.progress(&event)
-    })?;
+    let problems = regen(&environment, paths, Mode { check: args.check, force: args.force })?;
     console.end_progress();
     console.show(|page| terminal::regenerated(page, &problems, args.check));
-    console.show_json(|| json::changes(problems.iter().flat_map(|problem| &problem.changes)));
+    console.show_json(|| Body::changes(problems.iter().flat_map(|problem| &problem.changes)));
     Ok(ExitStatus::unexpected_if(args.check && problems.iter().any(|problem| !problem.changes.is_empty())))
 }

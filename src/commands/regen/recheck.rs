@@ -5,15 +5,10 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
-use crate::model::{Change, Event, Regenerated};
+use crate::model::{Change, Regenerated};
 
 /// Lists the package's files that are out of date. It fails unless `is_check`, which means that `--check` was given.
-pub fn recheck(
-    engine: &Engine<'_>,
-    prepared: &PreparedProblem,
-    is_check: bool,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Regenerated> {
+pub fn recheck(engine: &Engine<'_>, prepared: &PreparedProblem, is_check: bool) -> Result<Regenerated> {
     let problem = &prepared.problem;
     if !is_check {
         let help =
@@ -24,8 +19,7 @@ pub fn recheck(
             .into());
     }
     let indices: Vec<usize> = (0..problem.tests.len()).collect();
-    let changes =
-        schedule::map(engine, &indices, &problem.id, on_event, |worker, &index| differences(worker, prepared, index))?;
+    let changes = schedule::map(engine, &indices, &problem.id, |worker, &index| differences(worker, prepared, index))?;
     Ok(Regenerated {
         is_writable: false,
         problem: problem.id.clone(),

@@ -16,8 +16,9 @@ use clap::Args;
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{DebuggingArgs, JudgingArgs, PathArgs, ReportArgs, SelectionArgs};
-use super::cli::judging::{judge, report_results, retry_failures};
-use super::cli::rerun::{rerun_command, saving_stress_command};
+use super::cli::judging::{judge, report_results};
+use super::cli::results_view::{Layout, ResultsView};
+use super::watch::retry::Retried;
 use super::watch::{self, WatchState};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
@@ -25,7 +26,7 @@ use crate::base::files;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::schedule::Submission;
-use crate::model::{Event, Expectation, Problem, Program, Solution, Verdict};
+use crate::model::{Expectation, Problem, Program, Solution};
 use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -49,12 +50,8 @@ pub struct RunArgs {
 }
 
 /// Loads the problems under `paths`, and makes a submission of each one's reference and listed solutions.
-pub fn plan(
-    environment: &Environment<'_>,
-    paths: &[PathBuf],
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Vec<Submission>> {
-    let problems = environment.prepare(environment.loader().load_all(paths), Purpose::CheckSolutions, on_event)?;
+pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Submission>> {
+    let problems = environment.prepare(environment.loader().load_all(paths), Purpose::CheckSolutions)?;
     let mut submissions = Vec::new();
     for prepared in &problems {
         let problem = &prepared.problem;
@@ -97,56 +94,29 @@ pub fn submissions_of(
     })
 }
 
-pub fn execute(args: &RunArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
-    console.reports.clone_from(&args.reports.files);
+pub fn execute(args: &RunArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    console.add_reports(args.reports.files.clone());
     let paths_to_watch = || args.paths.paths.iter().flat_map(|path| [path.clone(), path.join("problems")]).collect();
     watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| run_once(args, console, watch_state))
 }
 
 /// Judges the solutions and shows the results. Under `--watch`, this is called again after each save.
-pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
+pub fn run_once(args: &RunArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
     let (paths, rerun_flags) = (&args.paths.paths, args.judging.rerun_flags(&args.debugging));
     let options = Options { variant: args.debugging.variant(), ..args.selection.options(&args.judging) };
-    let environment = Environment::open(&[&files::absolute(&paths[0])], options, console.diagnostics)?;
-    let submissions = plan(&environment, paths, &mut |event| console.progress(&event))?;
+    let environment = Environment::open(&[&files::absolute(&paths[0])], options, console)?;
+    let submissions = plan(&environment, paths)?;
     let (quiet, verbose) = (console.args.quiet, console.args.verbose);
     // A terminal needs no line for each result, because it has the progress bar and then the final table.
     let shows_every_result = verbose || !(quiet || console.is_terminal());
     watch_state.watch_dependencies(&environment, &submissions);
-    let engine = environment.engine_for(&submissions)?;
-    let retried = retry_failures(&engine, &submissions, watch_state, console)?;
-    test_checks::check_tests(&engine, &submissions, &mut |event| console.progress(&event))?;
-    let results = judge(
-        &engine,
-        &submissions,
-        &retried,
-        watch_state,
-        console,
-        |_, _| {},
-        |page, submission, result, is_new_failure| {
-            if shows_every_result || result.objection.is_some() {
-                terminal::result_line(page, result);
-            }
-            if verbose {
-                terminal::test_rows(page, result, true);
-            }
-            if result.objection.is_some() && is_new_failure {
-                let problem = submission.prepared.problem.folder.clone();
-                terminal::failure(page, result, verbose, &|test| {
-                    Some(rerun_command(submission, Some(&problem), &rerun_flags, test))
-                });
-                if let Some(command) =
-                    saving_stress_command(submission, &rerun_flags).filter(|_| result.verdict == Verdict::Ac)
-                {
-                    page.labelled_in_full(
-                        "hint",
-                        &format!("no test catches it; this looks for one, and adds it:\n{command}"),
-                    );
-                }
-                page.blank();
-            }
-        },
-    )?;
+    let view = ResultsView::new(console, &submissions, Layout::Run { shows_every_result }, rerun_flags);
+    let mut engine = environment.engine_for(&submissions)?;
+    engine.reporter = &view;
+    let retried = Retried::judge(&engine, &submissions, watch_state)?;
+    test_checks::check_tests(&engine, &submissions)?;
+    let results = judge(&engine, &submissions, &retried, watch_state, |_, _, _| {})?;
+    console.end_progress();
     margins::check_time_limits(&engine, &submissions, &results)?;
     if !results.is_empty() {
         let judged: Vec<_> = submissions.iter().map(|submission| &submission.prepared.problem).zip(&results).collect();
@@ -157,5 +127,5 @@ pub fn run_once(args: &RunArgs, console: &mut Console<'_>, watch_state: &mut Wat
             terminal::results_table(page, &judged, quiet);
         });
     }
-    Ok(report_results(&results, console))
+    Ok(report_results(&results, &[], console))
 }

@@ -12,11 +12,10 @@ use crate::base::files::Hash;
 use crate::base::text;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem, Worker};
-use crate::model::Event;
 
 /// Generates and validates every input, even those that no solution will reach. Also warns of duplicate tests, and of
 /// tests that are in no group.
-pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &mut dyn FnMut(Event<'_>)) -> Result<()> {
+pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission]) -> Result<()> {
     let prepared_problems: Vec<&PreparedProblem> = submissions
         .chunk_by(|a, b| Arc::ptr_eq(&a.prepared, &b.prepared))
         .map(|same_problem| &*same_problem[0].prepared)
@@ -26,7 +25,7 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission], on_event: &m
         .iter()
         .flat_map(|&prepared| (0..prepared.problem.tests.len()).map(move |index| (prepared, index)))
         .collect();
-    let mut audits = schedule::map(engine, &tests, "checking the tests", on_event, |worker, &(prepared, index)| {
+    let mut audits = schedule::map(engine, &tests, "checking the tests", |worker, &(prepared, index)| {
         audit_test(worker, prepared, index)
     })?
     .into_iter();

@@ -23,7 +23,8 @@ use crate::infer::Statement;
 use crate::judge::environment::Environment;
 use crate::load::contest;
 use crate::model::{InputOrigin, Program};
-use crate::report::{self, terminal};
+use crate::report::json::{Body, StressJson};
+use crate::report::terminal;
 use crate::search::results::StressResult;
 use crate::search::{self, ShapeUse, StressOutcome, StressRequest};
 
@@ -72,7 +73,7 @@ pub struct StressArgs {
     pub judging: JudgingArgs,
 }
 
-pub fn execute(args: &StressArgs, console: &mut Console<'_>) -> Result<ExitStatus> {
+pub fn execute(args: &StressArgs, console: &Console<'_>) -> Result<ExitStatus> {
     // Standard input can be read only once, so the statement is not read again under `--watch`.
     let statement = console.read_statement(&args.statement)?;
     watch::repeat(
@@ -87,14 +88,13 @@ pub fn execute(args: &StressArgs, console: &mut Console<'_>) -> Result<ExitStatu
 fn stress_once(
     args: &StressArgs,
     statement: Option<&Statement>,
-    console: &mut Console<'_>,
+    console: &Console<'_>,
     watch_state: &mut WatchState<'_>,
 ) -> Result<ExitStatus> {
     let (file, against) = (contest::locate(&args.file), args.against.as_deref());
     let (problem_arg, mut options) = (args.target.problem.as_deref(), args.judging.options());
     options.overrides.checker.clone_from(&args.checker.checker);
-    let environment =
-        Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console.diagnostics)?;
+    let environment = Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console)?;
     let request = StressRequest {
         program: Program {
             language: args.target.language.clone(),
@@ -113,19 +113,19 @@ fn stress_once(
         save: args.save,
         previous_counterexample: watch_state.counterexample.as_ref(),
     };
-    let submission = plan::plan(&environment, &request, &mut |event| console.progress(&event))?;
+    let submission = plan::plan(&environment, &request)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
     let (problem, engine) = (&submission.prepared.problem, environment.engine_for(std::slice::from_ref(&submission))?);
     if !console.args.quiet {
         let language = compile::language_of(&submission.program, &problem.run.profile)?;
         console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
     }
-    let outcome = search::stress(&engine, &submission, &request, &mut |event| console.progress(&event))?;
+    let outcome = search::stress(&engine, &submission, &request)?;
     console.end_progress();
     match outcome {
         StressOutcome::Finished(result) => {
             console.show(|page| terminal::stress_result(page, &result, &repeat_command(args, &result)));
-            console.show_json(|| report::json::stress_result(&result));
+            console.show_json(|| Body::Stress(Box::new(StressJson::new(&result))));
             watch_state.counterexample = result.counterexample;
             Ok(ExitStatus::unexpected_if(watch_state.counterexample.is_some()))
         }
@@ -135,7 +135,7 @@ fn stress_once(
             let error = Diagnostic::error("this does not compile, so it cannot be stress-tested")
                 .in_file(contest::locate(&args.file));
             // The compiler's message was not shown above if the output is JSON, so the error carries it.
-            Err(if console.args.format == Format::Json { error.help(message) } else { error }.into())
+            Err(if console.args.format == Format::Text { error } else { error.help(message) }.into())
         }
     }
 }

@@ -8,18 +8,14 @@ use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
 use crate::load::ProblemLocation;
-use crate::model::{BuildVariant, Event, Helper, Program};
+use crate::model::{BuildVariant, Helper, Program};
 use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
 use std::path::Path;
 use std::sync::Arc;
 
 /// Loads the problem and pairs the submission with it. `--against` and `--generator` replace the problem's own
 /// reference and generators.
-pub fn plan(
-    environment: &Environment<'_>,
-    request: &StressRequest<'_>,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Submission> {
+pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Result<Submission> {
     let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
     // With a generator given, a search can run even if no problem is found.
     let is_self_contained = request.problem.is_none() && request.generator.is_some();
@@ -29,7 +25,7 @@ pub fn plan(
         }
         false => loader.choose(request.problem, file.as_deref())?,
     };
-    let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?, on_event)?;
+    let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
     // This fails if the path is missing or is a folder.
     let program_at = |path: &Path| {
         let program = Program::file(files::absolute(path));

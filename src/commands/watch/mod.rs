@@ -14,10 +14,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use self::watcher::Watcher;
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
-use super::cli::flags::DebuggingArgs;
+use super::cli::flags::{DebuggingArgs, Format};
 use crate::base::diagnostic::{Diagnostics, Level};
 use crate::base::error::{Error, Result};
 use crate::base::{cancel, files};
+use crate::events::json::SCHEMA_VERSION;
+use crate::events::{Event, Reporter};
 use crate::judge::environment::Environment;
 use crate::judge::schedule::Submission;
 use crate::model::Counterexample;
@@ -47,22 +49,26 @@ impl WatchState<'_> {
 /// paths that are watched even if a round fails before it has found its dependencies.
 pub fn repeat(
     args: &DebuggingArgs,
-    console: &mut Console<'_>,
+    console: &Console<'_>,
     paths_to_watch: impl Fn() -> Vec<PathBuf>,
-    round: impl Fn(&mut Console<'_>, &mut WatchState<'_>) -> Result<ExitStatus>,
+    round: impl Fn(&Console<'_>, &mut WatchState<'_>) -> Result<ExitStatus>,
 ) -> Result<ExitStatus> {
+    let round = |console: &Console<'_>, watch_state: &mut WatchState<'_>| {
+        console.report(Event::Start { schema: SCHEMA_VERSION });
+        round(console, watch_state)
+    };
     if !args.watch {
         return round(console, &mut WatchState::default());
     }
-    let reports = std::mem::take(&mut console.reports);
+    let reports = console.take_reports();
     let watcher = Watcher::new(reports.iter().map(|(file, _)| files::absolute(file)).collect());
     let mut watch_state = WatchState { watcher: Some(&watcher), ..WatchState::default() };
     while !cancel::interrupted() {
         watcher.add(paths_to_watch().iter().map(|path| files::absolute(path)));
         cancel::set_stale(false);
         let (diagnostics, stop_watching) = (Diagnostics::default(), AtomicBool::new(false));
-        let mut console = Console::new(console.args, &diagnostics);
-        console.reports.clone_from(&reports);
+        let console = Console::new(console.args, &diagnostics);
+        console.add_reports(reports.clone());
         console.clear_screen();
         std::thread::scope(|scope| {
             // Without this, a panic in the round would wait for the thread below, and so for the next save.
@@ -71,13 +77,16 @@ pub fn repeat(
                 watcher.wait(|| cancel::interrupted() || stop_watching.load(Ordering::Relaxed));
                 cancel::set_stale(true);
             });
-            let outcome = round(&mut console, &mut watch_state);
+            let outcome = round(&console, &mut watch_state);
             console.end_progress();
             if !cancel::is_stale() && !cancel::interrupted() {
-                console.finish(outcome.err());
+                console.finish(outcome);
                 let errors = diagnostics.since(0).into_iter().filter(|diagnostic| diagnostic.level == Level::Error);
                 watcher.add(errors.filter_map(|diagnostic| diagnostic.file).flat_map(paths_near));
                 console.show(terminal::waiting);
+            } else if console.args.format == Format::Jsonl {
+                // Each `start` is followed by an `end`.
+                console.finish(outcome);
             }
             // This waits for the next save, or for Ctrl-C.
             let _ = watcher_thread.join();

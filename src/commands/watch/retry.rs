@@ -3,38 +3,37 @@
 
 use std::collections::BTreeMap;
 
+use super::WatchState;
 use crate::base::error::Result;
 use crate::compile::Build;
 use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{self, Engine};
-use crate::model::{Event, TestResult};
+use crate::model::{TestResult, Verdict};
 
 /// This maps a submission's index to the index and the result of the test that was judged first.
 #[derive(Default)]
 pub struct Retried(pub BTreeMap<usize, (usize, TestResult)>);
 
 impl Retried {
-    /// Judges the test that `test_of` names for each submission. Errors are ignored here, because they occur again in
+    /// Judges the test that each submission failed last time. Errors are ignored here, because they occur again in
     /// the full run and are reported then.
-    pub fn judge(
-        engine: &Engine<'_>,
-        submissions: &[Submission],
-        test_of: impl Fn(&Submission) -> Option<String>,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Result<Self> {
+    pub fn judge(engine: &Engine<'_>, submissions: &[Submission], watch_state: &WatchState<'_>) -> Result<Self> {
         let indices_of = |(index, submission): (usize, &Submission)| {
-            let name = test_of(submission)?;
-            Some((index, submission.prepared.problem.tests.iter().position(|test| test.name == name)?))
+            let name =
+                watch_state.failed_tests.get(&(submission.prepared.problem.id.clone(), submission.name.clone()))?;
+            Some((index, submission.prepared.problem.tests.iter().position(|test| test.name == *name)?))
         };
         let to_retry: Vec<(usize, usize)> = submissions.iter().enumerate().filter_map(indices_of).collect();
-        let results = schedule::map(engine, &to_retry, "what failed last time", on_event, |worker, &(index, test)| {
-            let Submission { prepared, program, belongs_to_problem, .. } = &submissions[index];
-            let Ok(Build::Ready(built)) = worker.build(program, &prepared.problem.run.profile, *belongs_to_problem)
-            else {
-                return None;
-            };
-            let limits = prepared.problem.limits_for(built.language());
-            Some((index, (test, judge::judge_test(worker, prepared, test, &built, limits, &engine.cancel).ok()?)))
+        let results = schedule::map(engine, &to_retry, "what failed last time", |worker, &(index, test)| {
+            let submission = &submissions[index];
+            let Ok(Build::Ready(built)) = submission.build(worker) else { return None };
+            let limits = submission.prepared.problem.limits_for(built.language());
+            submission.report_test_start(engine, test);
+            let result = judge::judge_test(worker, &submission.prepared, test, &built, limits, &engine.cancel);
+            let name = &submission.prepared.problem.tests[test].name;
+            let skipped = TestResult::not_run(name, Verdict::Skip, String::new());
+            submission.report_test_end(engine, result.as_ref().unwrap_or(&skipped), result.is_ok());
+            Some((index, (test, result.ok()?)))
         })?;
         Ok(Self(results.into_iter().flatten().collect()))
     }

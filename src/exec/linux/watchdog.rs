@@ -24,7 +24,7 @@ use crate::base::files;
 use crate::base::units::Size;
 use crate::exec::Usage;
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
-use crate::exec::job::{KillLimits, task_cap};
+use crate::exec::job::{KillLimits, Observed};
 use crate::exec::outcome::{Exit, Interference, Kill, Outcome};
 use crate::exec::shortage::Shortage;
 use crate::exec::unix::messages;
@@ -201,19 +201,17 @@ impl Measurements {
         if wall > kill_limits.wall {
             self.starved = alive.iter().map(Process::time_starved).fold(self.starved, Duration::max);
         }
-        let is_over_disk_cap = self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
-            && kill_limits
-                .disk
-                .is_some_and(|cap| files::tree_size(run.folder.as_ref()).0 + confiner.temporary_files.size().0 > cap.0);
-        let checks = [
-            (self.peak_memory > kill_limits.memory, Kill::Memory),
-            (output_size(program) > kill_limits.file_size, Kill::Output),
-            (alive.iter().map(|process| process.threads).sum::<usize>() > task_cap(), Kill::Tasks(task_cap())),
-            (cpu > kill_limits.cpu, Kill::Cpu),
-            (wall > self.extended_wall_cap(kill_limits.wall), Kill::Wall),
-            (is_over_disk_cap, Kill::Disk),
-        ];
-        checks.into_iter().find_map(|(is_exceeded, kill)| is_exceeded.then_some(kill))
+        let checks_disk = self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) && kill_limits.disk.is_some();
+        let disk = || Size(files::tree_size(run.folder.as_ref()).0 + confiner.temporary_files.size().0);
+        let observed = Observed {
+            memory: self.peak_memory,
+            output: output_size(program),
+            tasks: alive.iter().map(|process| process.threads).sum(),
+            cpu,
+            is_over_the_wall_cap: wall > self.extended_wall_cap(kill_limits.wall),
+            disk: if checks_disk { disk() } else { Size(0) },
+        };
+        observed.exceeded_cap(kill_limits)
     }
 
     /// Returns the wall cap plus the time that the program has spent waiting for a free core, up to a bound.

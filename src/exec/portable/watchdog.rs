@@ -12,7 +12,7 @@ use super::system::Process;
 use crate::base::units::Size;
 use crate::base::{files, sync};
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
-use crate::exec::job::task_cap;
+use crate::exec::job::Observed;
 use crate::exec::outcome::Unmeasured;
 use crate::exec::{Exit, Interference, Kill, KillLimits, Outcome, Shortage, Usage};
 
@@ -148,15 +148,15 @@ impl Watchdog {
         }
         // A run with no wall cap may be waiting for its user, so the wall clock cannot stand in for its CPU time.
         let cpu = self.most.cpu.or((limits.wall < KillLimits::ENDLESS).then_some(wall));
-        let checks = [
-            (self.most.memory > Some(limits.memory), Kill::Memory),
-            (self.output_size() > limits.file_size, Kill::Output),
-            (self.most.tasks > task_cap(), Kill::Tasks(task_cap())),
-            (cpu > Some(limits.cpu), Kill::Cpu),
-            (wall > limits.wall && !is_short_of_a_core, Kill::Wall),
-            (checks_disk && limits.disk.is_some_and(|cap| files::tree_size(&self.folder) > cap), Kill::Disk),
-        ];
-        checks.into_iter().find_map(|(is_exceeded, kill)| is_exceeded.then_some(kill))
+        let observed = Observed {
+            memory: self.most.memory.unwrap_or_default(),
+            output: self.output_size(),
+            tasks: self.most.tasks,
+            cpu: cpu.unwrap_or_default(),
+            is_over_the_wall_cap: wall > limits.wall && !is_short_of_a_core,
+            disk: if checks_disk && limits.disk.is_some() { files::tree_size(&self.folder) } else { Size(0) },
+        };
+        observed.exceeded_cap(limits)
     }
 
     fn output_size(&self) -> Size {

@@ -5,10 +5,11 @@ use super::Builder;
 use super::stated::{Limit, Stated};
 use crate::infer::Boldness;
 use crate::infer::layout::{Count, Role};
-use crate::infer::statement::{Keyword, Measure, Side, Sign};
+use crate::infer::rules::Rule;
+use crate::infer::statement::{Keyword, Measure, Side};
 use crate::infer::subjects::{Subject, Type};
-use crate::infer::table::Constraint;
-use crate::inputs::LARGEST_VALUE;
+use crate::infer::table::Entry;
+use crate::inputs::{LARGEST_VALUE, Quantity, Sign};
 
 /// No size is guessed to be larger than this, since the input would take too long to make and to judge.
 const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
@@ -18,22 +19,25 @@ const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
 enum Reason {
     Statement,
     Assertion,
-    Guess(String),
+    Guess(Rule, String),
 }
 
 impl Builder<'_> {
     /// Returns the constraint that bounds the subject at `index`.
-    pub(super) fn bounds(&self, index: usize, stated: &Stated) -> Option<Constraint> {
-        let (subject, quantity) = (&self.subjects[index], self.subjects[index].quantity());
+    pub(super) fn bounds(&self, index: usize, stated: &Stated) -> Option<Entry> {
+        let subject = &self.subjects[index];
         if !subject.has_bounds() {
             return None;
         }
         let (guessed_low, guessed_high) = self.guessed_range(subject);
         let (low, high) = (self.given_limit(index, Side::Low, stated), self.given_limit(index, Side::High, stated));
-        let seen = Reason::Guess(match (subject.smallest, subject.largest) {
-            (only, largest) if only == largest => format!("the samples have {only}"),
-            (smallest, largest) => format!("the samples have {smallest} to {largest}"),
-        });
+        let seen = Reason::Guess(
+            Rule::GuessedRange,
+            match (subject.smallest, subject.largest) {
+                (only, largest) if only == largest => format!("the samples have {only}"),
+                (smallest, largest) => format!("the samples have {smallest} to {largest}"),
+            },
+        );
         let (high, high_reason) = high
             .or_else(|| self.index_limit(index))
             .or_else(|| self.capacity_limit(subject))
@@ -48,25 +52,26 @@ impl Builder<'_> {
             }
             _ => low,
         };
-        let text = match low.text == high.text {
-            true => format!("{quantity} == {}", low.text),
-            false => format!("{} {} {}", low.applied_to(&quantity, Side::Low), high.sign.text(), high.text),
+        let is_fixed = low.quantity.text() == high.quantity.text();
+        let range = match is_fixed {
+            true => subject.quantity().equals(low.quantity.clone()),
+            false => low.applied_to(subject, Side::Low).then(high.sign, high.quantity),
         };
-        let guessed_lower_bound = matches!(low_reason, Reason::Guess(_)).then(|| low.applied_to(&quantity, Side::Low));
-        let is_open_ended = high.value.is_some() && low.text != high.text && !subject.is_a_flag();
-        let has_a_guessed_upper_bound = is_open_ended && matches!(high_reason, Reason::Guess(_));
+        let guessed_lower_bound = matches!(low_reason, Reason::Guess(..)).then(|| low.applied_to(subject, Side::Low));
+        let is_open_ended = high.value.is_some() && !is_fixed && !subject.is_a_flag();
+        let has_a_guessed_upper_bound = is_open_ended && matches!(high_reason, Reason::Guess(..));
         let constraint = match (low_reason, high_reason) {
-            (Reason::Statement, Reason::Statement) => Constraint::stated(text),
-            (Reason::Guess(_), Reason::Statement) => {
-                Constraint::guess(text, "only the upper bound is from the statement")
+            (Reason::Statement, Reason::Statement) => Entry::stated(Rule::StatedBound, range),
+            (Reason::Guess(rule, _), Reason::Statement) => {
+                Entry::guess(rule, range, "only the upper bound is from the statement")
             }
-            (Reason::Statement, Reason::Guess(why)) => {
-                Constraint::guess(text, format!("{why}; the lower bound is from the statement"))
+            (Reason::Statement, Reason::Guess(rule, why)) => {
+                Entry::guess(rule, range, format!("{why}; the lower bound is from the statement"))
             }
-            (_, Reason::Guess(why)) | (Reason::Guess(why), _) => Constraint::guess(text, why),
-            _ => Constraint::known(text, "from an assertion in a program"),
+            (_, Reason::Guess(rule, why)) | (Reason::Guess(rule, why), _) => Entry::guess(rule, range, why),
+            _ => Entry::known(Rule::AssertedBound, range, "from an assertion in a program"),
         };
-        Some(Constraint { guessed_lower_bound, has_a_guessed_upper_bound, ..constraint })
+        Some(Entry { guessed_lower_bound, has_a_guessed_upper_bound, ..constraint })
     }
 
     /// Returns the limit that the statement or an assertion gives for one side.
@@ -78,18 +83,18 @@ impl Builder<'_> {
         };
         if let Some(limit) = in_statement {
             // A constant that has no value here is too large even for 128 bits.
-            let is_constant = !limit.text.contains(char::is_alphabetic) && subject.is_integer();
-            let has_a_power = limit.text.contains('^');
+            let is_constant = !limit.quantity.text().contains(char::is_alphabetic) && subject.is_integer();
+            let has_a_power = limit.quantity.text().contains('^');
             if limit.value.map_or(is_constant && has_a_power, |value| value.abs() > LARGEST_VALUE) {
-                let reason =
-                    Reason::Guess(format!("the statement says {}, which is more than a table can hold", limit.text));
+                let reason = Reason::Guess(
+                    Rule::StatedBound,
+                    format!("the statement says {}, which is more than a table can hold", limit.quantity.text()),
+                );
                 return Some((constant(if side == Side::High { LARGEST_VALUE } else { -LARGEST_VALUE }), reason));
             }
             return Some((limit.clone(), Reason::Statement));
         }
-        if let Some(limit) =
-            asserted.map(constant).filter(|limit| self.holds(&limit.applied_to(&subject.quantity(), side)))
-        {
+        if let Some(limit) = asserted.map(constant).filter(|limit| self.holds(&limit.applied_to(subject, side))) {
             return Some((limit, Reason::Assertion));
         }
         // A bound without a name may belong to another variable, so it widens a guess only in a bolder table.
@@ -98,12 +103,12 @@ impl Builder<'_> {
         let (low, high) = self.guessed_range(subject);
         let is_within_the_guess =
             limit.value.map_or(!subject.has_few_values(3), |value| (low - 1..=high).contains(&value));
-        let reason = Reason::Guess("the statement gives this bound without a name".to_owned());
+        let reason = Reason::Guess(Rule::UnnamedBound, "the statement gives this bound without a name".to_owned());
         (may_widen || is_within_the_guess).then_some((limit, reason))
     }
 
     /// Returns a constraint such as `len(S) == M`, if an earlier variable gives the length of a string in every sample.
-    pub(super) fn exact_length(&self, index: usize, stated: &Stated) -> Option<Constraint> {
+    pub(super) fn exact_length(&self, index: usize, stated: &Stated) -> Option<Entry> {
         let subject = &self.subjects[index];
         let is_stated_as_a_range = stated.highs[index].as_ref().is_some_and(|high| high.value.is_some());
         if subject.value_type != Type::String || is_stated_as_a_range {
@@ -113,18 +118,18 @@ impl Builder<'_> {
             self.visible_integers(index).filter(|other| subject.largest > 1 || !other.variable.is_count).collect();
         // In a square sample, the variable that does not count the rows gives their length.
         candidates.sort_by_key(|other| other.variable.is_count);
-        let mut formulas: Vec<String> = candidates.iter().map(|other| other.name.clone()).collect();
+        let mut formulas: Vec<Quantity> = candidates.iter().map(|other| other.value()).collect();
         // A length is a multiple of some number by chance, unless that is so for several lengths or for a grid's width.
         let is_grid = subject.is_repeated() && subject.smallest >= 4 && subject.variety > 1;
         for other in candidates.iter().filter(|other| other.largest > 0) {
             let could_be_a_width = is_grid && other.largest > 1 && !other.variable.is_count;
             let factor = subject.largest / other.largest;
             if (2..=8).contains(&factor) && (subject.smallest < subject.largest || could_be_a_width) {
-                formulas.push(format!("{factor}*{}", other.name));
+                formulas.push(Quantity::number(factor).times(other.value()));
             }
         }
-        let mut texts = formulas.iter().map(|length| format!("{} == {length}", subject.quantity()));
-        Some(Constraint::guess(texts.find(|text| self.holds(text))?, "true in every sample"))
+        let mut lengths = formulas.into_iter().map(|length| subject.quantity().equals(length));
+        Some(Entry::guess(Rule::ExactLength, lengths.find(|length| self.holds(length))?, "true in every sample"))
     }
 
     /// Returns the integer variables that are read before the subject at `index` and have one value there.
@@ -156,8 +161,9 @@ impl Builder<'_> {
                 continue;
             }
             for translated in self.translate(statement, &expression, false) {
-                let limit = Limit { text: translated.text.clone(), sign: bound.sign, value: expression.value };
-                if self.can_limit(&translated, index) && self.holds(&limit.applied_to(&subject.quantity(), side)) {
+                let Some(quantity) = Quantity::parse(&translated.text) else { continue };
+                let limit = Limit { quantity, sign: bound.sign, value: expression.value };
+                if self.can_limit(&translated, index) && self.holds(&limit.applied_to(subject, side)) {
                     limits.push(limit);
                 }
             }
@@ -183,8 +189,7 @@ impl Builder<'_> {
         if !subject.is_integer() || subject.variable.is_count || subject.smallest < 0 || subject.is_a_flag() {
             return None;
         }
-        let compare =
-            |total: &Subject<'_>, sign: Sign| self.holds(&format!("{} {} {}", subject.name, sign.text(), total.name));
+        let compare = |total: &Subject<'_>, sign: Sign| self.holds(&subject.value().is(sign, total.value()));
         // The two ends of an edge number the same things, although the samples may show that for only one of them.
         let is_beside_it = |other: &&Subject<'_>| {
             subject.is_repeated()
@@ -228,11 +233,11 @@ impl Builder<'_> {
         } else {
             "true in every sample"
         };
-        let text = match self.other_side_of_the_grid(index, total, sign) {
-            Some(other) => format!("min({}, {})", total.name, other.name),
-            None => total.name.clone(),
+        let quantity = match self.other_side_of_the_grid(index, total, sign) {
+            Some(other) => Quantity::call("min", [total.value(), other.value()]),
+            None => total.value(),
         };
-        Some((Limit { text, sign, value: None }, Reason::Guess(why.to_owned())))
+        Some((Limit { quantity, sign, value: None }, Reason::Guess(Rule::IndexBound, why.to_owned())))
     }
 
     /// If `total` is one side of a grid, returns the other side, provided that the variable at `index` fits that too.
@@ -242,8 +247,7 @@ impl Builder<'_> {
             let sides = [total, other].map(|side| Count::of(side.variable.id));
             self.subjects[..index].iter().any(|grid| sides.iter().all(|side| grid.variable.counts.contains(side)))
         };
-        let fits =
-            |other: &Subject<'_>| self.holds(&format!("{} {} {}", self.subjects[index].name, sign.text(), other.name));
+        let fits = |other: &Subject<'_>| self.holds(&self.subjects[index].value().is(sign, other.value()));
         self.visible_integers(index).find(|other| {
             other.name != total.name && other.variable.line == total.variable.line && is_a_grid(other) && fits(other)
         })
@@ -256,17 +260,17 @@ impl Builder<'_> {
         let unit = 10i128.pow(capacity.ilog10().saturating_sub(u32::from(capacity < 100)));
         let limit = if capacity < 100 { capacity - 1 } else { capacity / unit * unit };
         let is_wanted_larger = self.wanted_values(subject).any(|value| value > limit);
-        (limit >= subject.largest && !is_wanted_larger)
-            .then(|| (constant(limit), Reason::Guess(format!("a program has an array of {capacity}"))))
+        (limit >= subject.largest && !is_wanted_larger).then(|| {
+            (constant(limit), Reason::Guess(Rule::CapacityBound, format!("a program has an array of {capacity}")))
+        })
     }
 }
 
 fn constant(value: i128) -> Limit {
-    let text = match value.unsigned_abs().checked_ilog10() {
-        Some(exponent @ 5..) if value.abs() == 10i128.pow(exponent) => {
-            format!("{}10^{exponent}", if value < 0 { "-" } else { "" })
-        }
-        _ => value.to_string(),
+    let quantity = match value.unsigned_abs().checked_ilog10() {
+        Some(exponent @ 5..) if value == 10i128.pow(exponent) => Quantity::power_of_ten(exponent),
+        Some(exponent @ 5..) if value == -(10i128.pow(exponent)) => Quantity::power_of_ten(exponent).negated(),
+        _ => Quantity::number(value),
     };
-    Limit { text, sign: Sign::AtMost, value: Some(value) }
+    Limit { quantity, sign: Sign::AtMost, value: Some(value) }
 }

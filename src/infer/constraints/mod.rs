@@ -13,9 +13,9 @@ mod types;
 use std::collections::HashSet;
 
 use super::subjects::Subject;
-use super::table::{Constraint, InputTable};
+use super::table::{Entry, InputTable};
 use super::{Boldness, Evidence};
-use crate::inputs::InputFormat;
+use crate::inputs::{Constraint, InputFormat};
 
 /// The input language allows 200 constraints. Some are left for `--where`.
 const MAX_CONSTRAINTS: usize = 180;
@@ -27,7 +27,7 @@ struct Builder<'a> {
     boldness: Boldness,
     table: InputTable,
     /// These constraints give the variables their types, without which no other constraint can be checked.
-    types: Vec<String>,
+    types: Vec<Constraint>,
     /// These are the statement's constraints that a sample breaks, each with that sample's name.
     contradictions: Vec<(String, String)>,
 }
@@ -54,7 +54,7 @@ pub fn table(
     for (index, group) in groups.iter_mut().enumerate() {
         let length = builder.exact_length(index, &stated);
         // Rows of one length are a grid, about which more can be said than about strings.
-        builder.types.extend(length.iter().map(|length| length.text.clone()));
+        builder.types.extend(length.iter().map(|length| length.constraint.clone()));
         group.extend(length.or_else(|| builder.bounds(index, &stated)));
     }
     builder.table.constraints = groups.into_iter().flatten().collect();
@@ -64,21 +64,23 @@ pub fn table(
 }
 
 impl<'a> Builder<'a> {
-    fn trial(&self, constraint: &str) -> Trial<'a> {
-        let constraints = [&self.types[..], &[constraint.to_owned()]].concat();
-        let Ok(format) = InputFormat::new(&self.table.format, &constraints) else { return Trial::Inexpressible };
+    fn trial(&self, constraint: &Constraint) -> Trial<'a> {
+        let constraints = [&self.types[..], std::slice::from_ref(constraint)].concat();
+        let Ok(format) = InputFormat::of_constraints(&self.table.format, &constraints) else {
+            return Trial::Inexpressible;
+        };
         let breaking = self.evidence.samples.iter().find(|sample| format.check(sample.text.as_bytes()).is_err());
         breaking.map_or(Trial::Holds, |sample| Trial::BrokenBy(&sample.name))
     }
 
-    fn holds(&self, constraint: &str) -> bool {
+    fn holds(&self, constraint: &Constraint) -> bool {
         matches!(self.trial(constraint), Trial::Holds)
     }
 
     /// Adds the constraints, in order, except those that would make the table unusable.
-    fn add_while_usable(&mut self, mut optional: Vec<Constraint>) {
+    fn add_while_usable(&mut self, mut optional: Vec<Entry>) {
         let mut seen: HashSet<String> = self.table.constraint_texts().into_iter().collect();
-        optional.retain(|constraint| seen.insert(constraint.text.clone()));
+        optional.retain(|constraint| seen.insert(constraint.text().to_owned()));
         optional.truncate(MAX_CONSTRAINTS.saturating_sub(self.table.constraints.len()));
         let required = self.table.constraints.len();
         self.table.constraints.extend(optional.iter().cloned());
@@ -89,7 +91,7 @@ impl<'a> Builder<'a> {
         for constraint in optional {
             self.table.constraints.push(constraint.clone());
             if !self.is_usable() {
-                debug!("`{}` is left out, because it does not go with the other constraints", constraint.text);
+                debug!("`{}` is left out, because it does not go with the other constraints", constraint.text());
                 self.table.constraints.pop();
             }
         }

@@ -3,14 +3,16 @@
 
 use super::{Builder, Trial};
 use crate::infer::layout::Role;
-use crate::infer::statement::{Comparison, Expression, Mention, Piece, Side, Sign, Statement, is_index};
-use crate::infer::subjects::Type;
-use crate::infer::table::Constraint;
+use crate::infer::rules::Rule;
+use crate::infer::statement::{Comparison, Expression, Mention, Piece, Side, Statement, is_index};
+use crate::infer::subjects::{Subject, Type};
+use crate::infer::table::Entry;
+use crate::inputs::{Constraint, Quantity, Sign};
 
 /// A `Limit` is one side of a variable's range.
 #[derive(Clone, Debug)]
 pub struct Limit {
-    pub text: String,
+    pub quantity: Quantity,
     pub sign: Sign,
     /// This is known if the limit is an integer constant.
     pub value: Option<i128>,
@@ -21,7 +23,7 @@ pub struct Stated {
     /// These have a lower and an upper limit for each variable, in terms of constants and earlier variables.
     pub lows: Vec<Option<Limit>>,
     pub highs: Vec<Option<Limit>>,
-    pub others: Vec<Constraint>,
+    pub others: Vec<Entry>,
 }
 
 /// This is an expression with the names of the layout's variables.
@@ -39,7 +41,7 @@ impl Stated {
 
     /// Returns true if a limit of the variable at `index` is the variable of this name.
     pub fn relates(&self, index: usize, name: &str) -> bool {
-        [&self.lows[index], &self.highs[index]].into_iter().flatten().any(|limit| limit.text == name)
+        [&self.lows[index], &self.highs[index]].into_iter().flatten().any(|limit| limit.quantity.text() == name)
     }
 }
 
@@ -50,11 +52,10 @@ impl Limit {
         Some(value.saturating_add((self.sign == Sign::Less).into()))
     }
 
-    /// Writes the comparison between this limit and a quantity.
-    pub fn applied_to(&self, quantity: &str, side: Side) -> String {
+    pub fn applied_to(&self, subject: &Subject<'_>, side: Side) -> Constraint {
         match side {
-            Side::Low => format!("{} {} {quantity}", self.text, self.sign.text()),
-            Side::High => format!("{quantity} {} {}", self.sign.text(), self.text),
+            Side::Low => self.quantity.clone().is(self.sign, subject.quantity()),
+            Side::High => subject.quantity().is(self.sign, self.quantity.clone()),
         }
     }
 }
@@ -130,13 +131,14 @@ impl Builder<'_> {
         stated: &mut Stated,
     ) {
         let sign = comparison.sign;
-        let text = format!("{} {} {}", left.text, sign.text(), right.text);
+        let [Some(low), Some(high)] = [left, right].map(|side| Quantity::parse(&side.text)) else { return };
+        let constraint = low.clone().is(sign, high.clone());
         let mut slot = None;
         if let Some(index) = self.variable_limited_by(left, sign, right) {
-            let limit = Limit { text: right.text.clone(), sign, value: comparison.right.value };
+            let limit = Limit { quantity: high, sign, value: comparison.right.value };
             slot = Some((&mut stated.highs[index], limit, Side::High));
         } else if let Some(index) = self.variable_limited_by(right, sign, left) {
-            let limit = Limit { text: left.text.clone(), sign, value: comparison.left.value };
+            let limit = Limit { quantity: low, sign, value: comparison.left.value };
             slot = Some((&mut stated.lows[index], limit, Side::Low));
         }
         if let Some((Some(known), new, side)) = &slot {
@@ -144,7 +146,7 @@ impl Builder<'_> {
                 // Of two constant limits, only the tighter is kept.
                 Some((known, new)) if new > known && is_required => {}
                 Some(_) => return,
-                None if known.text == new.text && known.sign == new.sign => return,
+                None if known.quantity.text() == new.quantity.text() && known.sign == new.sign => return,
                 // `K ≤ N` and `K ≤ 100` may both matter.
                 None => slot = None,
             }
@@ -152,11 +154,13 @@ impl Builder<'_> {
         if slot.is_none() && !is_required {
             return;
         }
-        match (self.trial(&text), slot) {
+        match (self.trial(&constraint), slot) {
             (Trial::Holds, Some((known, limit, _))) => *known = Some(limit),
-            (Trial::Holds, None) => stated.others.push(Constraint::stated(text)),
-            (Trial::BrokenBy(sample), Some(_)) if is_required => self.contradictions.push((text, sample.to_owned())),
-            _ => debug!("the statement's `{text}` does not fit the samples"),
+            (Trial::Holds, None) => stated.others.push(Entry::stated(Rule::StatedRelation, constraint)),
+            (Trial::BrokenBy(sample), Some(_)) if is_required => {
+                self.contradictions.push((constraint.text().to_owned(), sample.to_owned()))
+            }
+            _ => debug!("the statement's `{}` does not fit the samples", constraint.text()),
         }
     }
 
@@ -164,7 +168,7 @@ impl Builder<'_> {
     fn variable_limited_by(&self, bounded: &Translated, sign: Sign, limit: &Translated) -> Option<usize> {
         let [index] = bounded.subjects[..] else { return None };
         let is_an_order = matches!(sign, Sign::Less | Sign::AtMost);
-        (is_an_order && bounded.text == self.subjects[index].quantity() && self.can_limit(limit, index))
+        (is_an_order && bounded.text == self.subjects[index].quantity().text() && self.can_limit(limit, index))
             .then_some(index)
     }
 
@@ -224,12 +228,12 @@ impl Builder<'_> {
         let text_for = |index: usize| {
             let subject = &self.subjects[index];
             match (piece, subject.value_type) {
-                (Piece::Sum(_), _) => format!("sum({})", subject.quantity()),
-                (Piece::Size(_), Type::String) => subject.quantity(),
+                (Piece::Sum(_), _) => format!("sum({})", subject.quantity().text()),
+                (Piece::Size(_), Type::String) => subject.quantity().text().to_owned(),
                 (Piece::Size(_), _) => format!("abs({})", subject.name),
                 // In "a string of length n", the only name is that of the length.
                 (Piece::Name(_), Type::String) if row.is_empty() && subject.variable.has_letters() => {
-                    subject.quantity()
+                    subject.quantity().text().to_owned()
                 }
                 _ if keeps_rows && !row.is_empty() => format!("{}_{{{row}}}", subject.name),
                 _ => subject.name.clone(),

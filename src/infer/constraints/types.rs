@@ -5,33 +5,35 @@ use std::ops::RangeInclusive;
 
 use super::Builder;
 use crate::infer::Boldness;
-use crate::infer::layout::{Role, quoted};
+use crate::infer::layout::Role;
+use crate::infer::rules::Rule;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::{Subject, Type};
-use crate::infer::table::Constraint;
+use crate::infer::table::Entry;
+use crate::inputs::{Constraint, Quantity, Sign};
 
 const CLASSES: [(Keyword, RangeInclusive<char>); 3] =
     [(Keyword::Lowercase, 'a'..='z'), (Keyword::Uppercase, 'A'..='Z'), (Keyword::Digits, '0'..='9')];
 
 impl Builder<'_> {
     /// Returns the constraints on the type of each variable, and keeps them for checking all the others.
-    pub(super) fn add_types(&mut self) -> Vec<Vec<Constraint>> {
-        let groups: Vec<Vec<Constraint>> =
+    pub(super) fn add_types(&mut self) -> Vec<Vec<Entry>> {
+        let groups: Vec<Vec<Entry>> =
             self.subjects.iter().map(|subject| self.type_of(subject).into_iter().collect()).collect();
-        self.types = groups.iter().flatten().map(|constraint| constraint.text.clone()).collect();
+        self.types = groups.iter().flatten().map(|constraint| constraint.constraint.clone()).collect();
         // The language accepts an unstated count only if a constraint mentions it.
         let unstated = self.subjects.iter().filter(|subject| subject.variable.role == Role::UnstatedCount);
-        self.types.extend(unstated.map(|count| format!("0 <= {}", count.name)));
+        self.types.extend(unstated.map(|count| Quantity::number(0).is(Sign::AtMost, count.value())));
         groups
     }
 
-    fn type_of(&self, subject: &Subject<'_>) -> Option<Constraint> {
-        let name = &subject.name;
+    fn type_of(&self, subject: &Subject<'_>) -> Option<Entry> {
         match subject.value_type {
             _ if subject.variable.role == Role::Tag => None,
             Type::Integer => None,
             Type::Real { decimals } => {
-                Some(Constraint::guess(format!("real({name}, {decimals})"), "the most decimals in the samples"))
+                let real = Constraint::property("real", [subject.value(), Quantity::number(decimals as i128)]);
+                Some(Entry::guess(Rule::Decimals, real, "the most decimals in the samples"))
             }
             Type::String => Some(self.alphabet(subject)),
             Type::Word => {
@@ -45,14 +47,17 @@ impl Builder<'_> {
                 } else {
                     "the words in the samples"
                 };
-                let words: Vec<String> = words.into_iter().map(quoted).collect();
-                Some(Constraint::guess(format!("{name} in {{{}}}", words.join(", ")), source))
+                Some(Entry::guess(
+                    Rule::Words,
+                    subject.value().is_one_of(words.into_iter().map(Quantity::word)),
+                    source,
+                ))
             }
         }
     }
 
     /// Widens the characters in the samples to whole classes such as `a-z`, and adds those that the other evidence has.
-    fn alphabet(&self, subject: &Subject<'_>) -> Constraint {
+    fn alphabet(&self, subject: &Subject<'_>) -> Entry {
         let seen: BTreeSet<char> = subject.variable.tokens.iter().flat_map(|token| token.chars()).collect();
         let length: usize = subject.variable.tokens.iter().map(|token| token.len()).sum();
         let statement = self.evidence.statement.as_ref();
@@ -114,20 +119,10 @@ impl Builder<'_> {
         if subject.variable.role == Role::Text {
             alphabet.insert(' ');
         }
-        let text = format!("{} in [{}]", subject.name, class_text(&alphabet));
-        if alphabet.is_subset(&explained) { Constraint::stated(text) } else { Constraint::guess(text, source) }
+        let constraint = subject.value().has_the_alphabet(&alphabet);
+        match alphabet.is_subset(&explained) {
+            true => Entry::stated(Rule::Alphabet, constraint),
+            false => Entry::guess(Rule::Alphabet, constraint, source),
+        }
     }
-}
-
-/// Writes characters as they stand between the brackets of an alphabet, with ranges such as `a-z`.
-fn class_text(alphabet: &BTreeSet<char>) -> String {
-    let characters: Vec<char> = alphabet.iter().copied().collect();
-    let continues =
-        |a: &char, b: &char| *a as u32 + 1 == *b as u32 && a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
-    let escaped = |c: &char| if "\\]^-".contains(*c) { format!("\\{c}") } else { c.to_string() };
-    let run_text = |run: &[char]| match run {
-        [first, _, _, .., last] => format!("{first}-{last}"),
-        _ => run.iter().map(escaped).collect(),
-    };
-    characters.chunk_by(continues).map(run_text).collect()
 }

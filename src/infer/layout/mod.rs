@@ -195,7 +195,7 @@ fn field_text(field: &Field, names: &[String]) -> String {
 
 /// Quotes a word for the input language, which has two kinds of quotation mark and no escapes.
 pub fn quoted(word: &str) -> String {
-    if word.contains('\'') { format!("\"{word}\"") } else { format!("'{word}'") }
+    crate::inputs::Quantity::word(word).text().to_owned()
 }
 
 /// Parses a token that is an integer as the input language spells one, with no plus sign or leading zero.

@@ -1,15 +1,13 @@
 //! This module finds out what a program reads from its input, and what it assumes about those values.
 //!
-//! `macros` and `syntax` turn the source into a syntax tree. `walk` follows that tree from `main`, as if each loop ran
-//! once and each branch were taken. `reading` recognises the calls that read input.
+//! `walk` follows the source's `Expr` from `main`, as if each loop ran once and each branch were taken. `habits` knows
+//! what contestants call their types and helpers.
 
-mod macros;
-mod reading;
-mod syntax;
+mod habits;
 mod walk;
 
-pub use self::syntax::{SourceLanguage, full_syntax_tree};
 use super::outline::Outline;
+use crate::source::Source;
 
 /// A `Program` holds what was learned from one source.
 #[derive(Clone, Debug)]
@@ -58,11 +56,9 @@ impl Assumptions {
 }
 
 impl Program {
-    pub fn read(name: &str, source: &str, language: SourceLanguage) -> Self {
-        let source = if language == SourceLanguage::Cpp { macros::expand(source) } else { source.to_owned() };
-        let parsed = syntax::parse(&source, language);
-        let (outline, assumptions) =
-            parsed.as_ref().map(|parsed| walk::walk(&parsed.tree, language)).unwrap_or_default();
-        Self { name: name.to_owned(), outline, assumptions, has_errors: parsed.is_none_or(|parsed| parsed.has_errors) }
+    pub fn read(name: &str, source: Source) -> Self {
+        let source = source.expanded();
+        let (outline, assumptions) = walk::walk(&source.to_expr(), source.syntax);
+        Self { name: name.to_owned(), outline, assumptions, has_errors: source.has_errors() }
     }
 }

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::tokens::{Kind, Mention, Token};
+use crate::inputs::Sign;
 
 /// The parser gives up on a formula that would make it recurse deeper than this.
 const MAX_DEPTH: usize = 32;
@@ -24,14 +25,6 @@ pub struct Expression {
     pub pieces: Vec<Piece>,
     /// This is known if the expression is an integer constant.
     pub value: Option<i128>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sign {
-    Less,
-    AtMost,
-    Equal,
-    Differs,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,17 +71,6 @@ impl Expression {
     fn joined(self, operator: &str, right: Self, apply: fn(i128, i128) -> Option<i128>) -> Self {
         let value = self.value.zip(right.value).and_then(|(left, right)| apply(left, right));
         Self { pieces: [self.between("", operator).pieces, right.pieces].concat(), value }
-    }
-}
-
-impl Sign {
-    pub fn text(self) -> &'static str {
-        match self {
-            Self::Less => "<",
-            Self::AtMost => "<=",
-            Self::Equal => "==",
-            Self::Differs => "!=",
-        }
     }
 }
 

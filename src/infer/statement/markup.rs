@@ -4,10 +4,9 @@
 use regex_lite::Captures;
 use unicode_normalization::UnicodeNormalization;
 
+use super::html::without_html;
 use super::pattern;
 
-/// These HTML tags start a new line.
-const BLOCK_TAGS: &str = "p div br li ul ol pre tr table section blockquote h1 h2 h3 h4 h5 h6";
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 pub fn plain_text(source: &str) -> String {
@@ -36,45 +35,6 @@ fn with_joined_lines(text: &str) -> String {
     // MathJax, which Codeforces uses, ends the line after each formula.
     let joined = replace(&joined, r"(\S)\n([),;]|\.\s| [a-z(—])", |found| format!("{}{}", &found[1], &found[2]));
     replace(&joined, r"(.{40}[\w,$])\n([a-z]{2,} )", |found| format!("{} {}", &found[1], &found[2]))
-}
-
-/// Removes the parts of a web page that a reader does not see, or that repeat others.
-fn without_hidden_parts(source: &str) -> String {
-    // An AtCoder page has the statement in Japanese and then in English.
-    let source = source.split_once("<span class=\"lang-en\">").map_or(source, |(_, english)| english);
-    let mut hidden = vec![("<!--", "-->"), ("<style", "</style>"), ("<head>", "</head>"), ("<mjx-math", "</mjx-math>")];
-    // MathJax and KaTeX give each formula in several forms, of which only the LaTeX is kept.
-    hidden.extend(source.contains("mjx-copytext").then_some(("<mjx-assistive-mml", "</mjx-assistive-mml>")));
-    hidden.extend(
-        source.contains("katex-mathml").then_some(("<semantics>", "<annotation encoding=\"application/x-tex\">")),
-    );
-    hidden.extend([("<script>", "</script>"), ("<script type=\"text/javascript\"", "</script>")]);
-    let mut text = source.to_owned();
-    for (opening, closing) in hidden {
-        let mut pieces = text.split(opening);
-        let start = pieces.next().unwrap_or_default();
-        text = pieces
-            .fold(start.to_owned(), |kept, piece| kept + piece.split_once(closing).map_or(piece, |(_, after)| after));
-    }
-    text
-}
-
-fn without_html(source: &str) -> String {
-    // An attribute must have a value, so that `1<a b>2` is not taken for a tag.
-    let tag = r#"<(/?)([a-zA-Z][\w-]*)(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s>]+))*\s*/?>"#;
-    let text = replace(&without_hidden_parts(source), tag, |found| {
-        let replacement = match (&found[1], found[2].to_lowercase().as_str()) {
-            ("", "sup") => "^{",
-            ("", "sub") => "_{",
-            (_, "sup" | "sub") => "}",
-            (_, "code" | "samp") => "`",
-            (_, "td" | "th") => " ",
-            (_, name) if BLOCK_TAGS.split(' ').any(|tag| tag == name) => "\n",
-            _ => "",
-        };
-        replacement.to_owned()
-    });
-    html_escape::decode_html_entities(&text).into_owned()
 }
 
 fn without_latex(text: &str) -> String {

@@ -6,6 +6,7 @@
 //! numerals, `markup`.
 
 mod formulas;
+mod html;
 mod input_order;
 mod keywords;
 mod markup;
@@ -16,12 +17,13 @@ mod tokens;
 
 use regex_lite::Regex;
 
-pub use self::formulas::{Comparison, Expression, Piece, Sign};
+pub use self::formulas::{Comparison, Expression, Piece};
 pub use self::keywords::Keyword;
 pub use self::names::{Names, is_index};
 pub use self::prose::{Bound, Measure, Side};
 use self::sections::Section;
 pub use self::tokens::Mention;
+use crate::inputs::Sign;
 
 /// Only this many sentences are read. Those about the input come first.
 const MAX_SENTENCES: usize = 400;

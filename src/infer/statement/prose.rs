@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use regex_lite::{Match, Regex};
 
-use super::formulas::{self, Expression, Sign};
+use super::formulas::{self, Expression};
 use super::names::Names;
 use super::tokens::{self, Kind, Mention, Token};
 use super::{ReadSentence, pattern};
+use crate::inputs::Sign;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {

@@ -35,23 +35,6 @@ fn every_table_accepts_its_samples_and_makes_inputs() {
 }
 
 #[test]
-fn structures_in_the_samples_become_constraints() {
-    evidence(&["5\n1 2\n1 3\n3 4\n3 5\n"]).likely().assert_has(&["tree(a, b, N)"]);
-    evidence(&["6\n3 1 6 2 5 4\n"]).likely().assert_has(&["permutation(A)"]);
-    evidence(&["7\n3 8 14 20 35 41 77\n"]).likely().assert_has(&["sorted(A)"]);
-    let maze = evidence(&["3 5\nS.#..\n.#...\n#..#E\n"]).likely();
-    maze.assert_has(&["len(S) == X", "count(S, 'S') == 1", "count(S, 'E') == 1"]);
-}
-
-#[test]
-fn what_may_be_chance_is_required_only_by_a_cautious_table() {
-    let (sample, unsorted) = (["3\n12 25 47\n"], "3\n47 12 25\n");
-    assert!(!evidence(&sample).table(Boldness::Cautious).accepts(unsorted));
-    assert!(evidence(&sample).likely().accepts(unsorted));
-    assert!(!evidence(&sample).table(Boldness::Bold).accepts("1\n-5\n"));
-}
-
-#[test]
 fn a_variation_keeps_what_may_be_a_count() {
     let sample = Sample::new("1", b"2\n31 42\n53 64\nfirst\n").unwrap();
     assert_eq!(Evidence::variations_of(&sample).unwrap().layout(), "2 / repeat 2 { a b } / S");

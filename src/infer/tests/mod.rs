@@ -1,11 +1,13 @@
 //! These tests infer tables for small problems that were made up for them.
 
+mod cases;
 mod fuzz;
 mod layouts;
 mod programs;
 mod statements;
 
 use super::*;
+use crate::source::{Source, Syntax};
 
 fn evidence(samples: &[&str]) -> Evidence {
     let samples =
@@ -15,7 +17,7 @@ fn evidence(samples: &[&str]) -> Evidence {
 
 impl Evidence {
     fn with_program(mut self, extension: &str, source: &str) -> Self {
-        self.programs.push(Program::read("program", source, SourceLanguage::of_extension(extension).unwrap()));
+        self.programs.push(Program::read("program", Source::new(source.as_bytes(), Syntax::of_extension(extension))));
         self
     }
 
@@ -42,16 +44,5 @@ impl InputTable {
 
     fn accepts(&self, input: &str) -> bool {
         self.parse().unwrap().check(input.as_bytes()).is_ok()
-    }
-
-    #[track_caller]
-    fn assert_has(&self, constraints: &[&str]) {
-        for constraint in constraints {
-            assert!(
-                self.constraint_texts().iter().any(|text| text == constraint),
-                "no {constraint} in\n{}",
-                self.to_toml()
-            );
-        }
     }
 }

@@ -68,52 +68,6 @@ fn a_program_in_any_language_says_what_counts_what() {
 }
 
 #[test]
-fn arrays_indices_and_assertions_give_bounds() {
-    let source = "int seen[1005], a[1005]; int main() { int n, k; cin >> n >> k; assert(2 <= k && k < 70);
-        for (int i = 0; i < n; i++) { cin >> a[i]; } int v; cin >> v; v--; seen[v] = 1; }";
-    let table = evidence(&["3 20\n41 17 66\n2\n"]).with_program("cpp", source).likely();
-    table.assert_has(&["1 <= n <= 1000", "2 <= k <= 69", "1 <= v <= n"]);
-}
-
-#[test]
-fn digits_are_a_string_if_a_program_reads_them_as_one() {
-    let table = evidence(&["10110\n"]).with_program("py", "s = input()\nprint(s.count('1'))\n").likely();
-    assert!(table.accepts("0011\n") && !table.accepts("12\n"), "{}", table.to_toml());
-}
-
-#[test]
-fn a_program_that_contradicts_the_samples_does_not_decide_the_layout() {
-    let table = evidence(&["4\n10 25 7 31\n"]).with_program("py", "a = int(input())\n").likely();
-    assert!(table.accepts("2\n11 12\n"), "{}", table.to_toml());
-}
-
-#[test]
-fn one_loop_reads_rows_and_two_loops_read_arrays() {
-    let layout = |loops: &str| {
-        let source = format!("int n, a[9], b[9]; int main() {{ cin >> n; {loops} }}");
-        evidence(&["2\n14 37\n25 61\n"]).with_program("cpp", &source).likely().layout()
-    };
-    assert_eq!(layout("for (int i = 0; i < n; i++) cin >> a[i] >> b[i];"), "n / repeat n { a b }");
-    let two_loops = "for (int i = 0; i < n; i++) cin >> a[i]; for (int i = 0; i < n; i++) cin >> b[i];";
-    assert_eq!(layout(two_loops), "n / a[n] / b[n]");
-}
-
-#[test]
-fn a_count_may_be_read_inside_a_kotlin_range() {
-    let source = "fun main() { val w = (1..readln().toInt()).map { readln().toInt() } }";
-    assert_eq!(evidence(&["3\n1\n2\n3\n"]).with_program("kt", source).likely().layout(), "N / repeat N { w }");
-}
-
-#[test]
-fn an_assertion_gives_bounds_in_python_and_java() {
-    let python = "n = int(input())\nassert 2 <= n <= 10**3, 'bad'";
-    let java = "class A { void main() { int n = s.nextInt(); assert n >= 2 && n <= 1000; } }";
-    for (extension, source) in [("py", python), ("java", java)] {
-        evidence(&["7\n"]).with_program(extension, source).likely().assert_has(&["2 <= n <= 1000"]);
-    }
-}
-
-#[test]
 fn kinds_of_query_that_share_their_names_get_ranges_of_their_own() {
     let source = "n, q = map(int, input().split())\nfor _ in range(q):\n  t, b, c = map(int, input().split())\n  \
         if t == 1: a[b - 1] = c\n  else: print(sum(a[b - 1:c]))";

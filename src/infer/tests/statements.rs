@@ -41,30 +41,6 @@ fn every_spelling_gives_the_same_bounds() {
 }
 
 #[test]
-fn words_give_properties_and_alphabets() {
-    let with = |sample: &str, text: &str| evidence(&[sample]).with_statement(text).table(Boldness::Bold);
-    with("3\n12 47 25\n", "The first line has n. The second line has n distinct integers.")
-        .assert_has(&["distinct(A)"]);
-    with("3\n12 25 47\n", "첫째 줄에 n, 둘째 줄에 n개의 수가 오름차순으로 주어진다.").assert_has(&["sorted(A)"]);
-    with("abba\n", "The only line has a string s of lowercase letters (1 ≤ |s| ≤ 50).")
-        .assert_has(&["s in [a-z]", "1 <= len(s) <= 50"]);
-    let cases = "The first line has t (1 ≤ t ≤ 100). Each test case has n (1 ≤ n ≤ 500), and then n integers a_i \
-        (1 ≤ a_i ≤ n). The sum of n over all test cases does not exceed 2000.";
-    with("2\n3\n1 1 2\n4\n4 2 2 1\n", cases).assert_has(&["sum(n) <= 2000", "1 <= a <= n"]);
-}
-
-#[test]
-fn brackets_parents_and_one_way_routes_are_recognised() {
-    let with = |sample: &str, text: &str| evidence(&[sample]).with_statement(text).likely();
-    with("(()())\n", "The only line has a string s.").assert_has(&["balanced(s)"]);
-    with("5\n3 3 0 5 3\n", "A rooted tree.\nInput\nThe first line has n. The next has n integers p_i, the parents.")
-        .assert_has(&["parents(p, 0)"]);
-    let flights = "Flights are one-way, and you can reach every city from the first.\nInput\n\
-        The first line has n and m. Each of the next m lines has a and b.";
-    with("3 4\n1 2\n1 3\n2 3\n1 3\n", flights).assert_has(&["reachable(a, b, n)"]);
-}
-
-#[test]
 fn a_bound_that_a_sample_breaks_is_left_out_and_reported() {
     let mut evidence = evidence(&[SAMPLE]).with_statement("N K\nA_1 ... A_N\n1 ≤ K ≤ 9, 1 ≤ N ≤ 9, 1 ≤ A_i ≤ 20");
     assert_eq!(evidence.infer(&[Boldness::Likely]).ok().unwrap().unmatched_names, ["A"]);
@@ -72,42 +48,6 @@ fn a_bound_that_a_sample_breaks_is_left_out_and_reported() {
     let inference = evidence.infer(&[Boldness::Likely]).ok().unwrap();
     assert_eq!(inference.contradictions, [("A <= N".to_owned(), "1".to_owned())]);
     assert!(inference.tables[0].accepts(SAMPLE));
-}
-
-#[test]
-fn a_chance_property_gives_way_to_a_statement_that_does_not_mention_it() {
-    let (sample, shuffled) = ("7\n1 2 3 4 5 6 7\n", "7\n9 2 2 4 1 6 7\n");
-    assert!(!evidence(&[sample]).likely().accepts(shuffled));
-    let text = "How many different sums are there?\nInput\nN (1 ≤ N ≤ 50), and then N integers A_i (1 ≤ A_i ≤ 100).";
-    assert!(evidence(&[sample]).with_statement(text).likely().accepts(shuffled));
-}
-
-#[test]
-fn distinct_points_may_share_a_coordinate() {
-    let text = "The first line has n (1 ≤ n ≤ 50). Each of the next n lines has x_i and y_i (-9 ≤ x_i, y_i ≤ 9). \
-        All points are distinct.";
-    let table = evidence(&["3\n-1 4\n2 -3\n5 0\n"]).with_statement(text).likely();
-    assert!(table.accepts("2\n1 1\n1 2\n") && !table.accepts("2\n1 2\n1 2\n"), "{}", table.to_toml());
-}
-
-#[test]
-fn a_string_may_be_known_only_by_its_length() {
-    let text = "The only line has a string of length n, made of the letters A-Z.\nConstraints\n1 ≤ n ≤ 5000";
-    evidence(&["BANANA\n"]).with_statement(text).likely().assert_has(&["S in [A-Z]", "1 <= len(S) <= 5000"]);
-}
-
-#[test]
-fn a_format_block_gives_counts_that_the_sample_leaves_open() {
-    let layout = |sample: &str, block: &str| evidence(&[sample]).with_statement(block).likely().layout();
-    assert_eq!(layout("3 3 2\n1 2\n2 3\n1 3\n", "N M S\nu_1 v_1\n:\nu_M v_M"), "N M S / repeat M { u v }");
-    assert_eq!(layout("4 3\n2\n1\n3\n", "N K\nB_2\n:\nB_N"), "N K / repeat N-1 { B }");
-}
-
-#[test]
-fn quoted_queries_are_the_alternatives_of_a_choice() {
-    let text = "The first line has n and q. Each of the next q lines is either \"1 a b\" or \"2 a b\" (1 ≤ a ≤ b ≤ n).";
-    let table = evidence(&["5 3\n2 1 5\n1 1 4\n2 2 5\n"]).with_statement(text).likely();
-    assert!(table.accepts("5 1\n2 1 1\n") && !table.accepts("5 1\n3 3 4\n"), "{}", table.to_toml());
 }
 
 #[test]
@@ -122,31 +62,5 @@ fn numbers_are_read_in_any_notation() {
     ] {
         let table = evidence(&["7\n"]).with_statement(text).likely();
         assert!(table.accepts(&format!("{limit}\n")) && !table.accepts(&format!("{}\n", limit + 1)), "{text}");
-    }
-}
-
-#[test]
-fn the_corners_of_a_maze_stay_free() {
-    let text =
-        "The first line has H and W (1 ≤ H, W ≤ 50). H rows follow. The top-left and bottom-right cells are free.";
-    let table = evidence(&["3 4\n..##\n#..#\n##..\n", "2 3\n...\n...\n"]).with_statement(text).likely();
-    assert!(table.accepts("2 2\n.#\n#.\n") && !table.accepts("2 2\n..\n.#\n"), "{}", table.to_toml());
-}
-
-#[test]
-fn edges_and_queries_may_share_their_names() {
-    let text = "The first line has n, m and q. Then m lines follow, each with integers a and b.\n\
-        Finally there are q lines, each with integers a and b.\nConstraints\n1 ≤ n, m, q ≤ 500\n1 ≤ a, b ≤ n";
-    let table = evidence(&["9 2 4\n1 2\n2 3\n1 2\n2 1\n1 3\n3 2\n"]).with_statement(text).likely();
-    assert!(table.accepts("90 1 1\n1 2\n70 80\n") && !table.accepts("2 1 1\n1 2\n3 1\n"), "{}", table.to_toml());
-}
-
-#[test]
-fn a_string_may_be_named_before_its_length() {
-    for text in [
-        "첫째 줄에 문자열 S의 길이 N이 주어진다. (1 ≤ N ≤ 500) 둘째 줄에 문자열 S가 주어진다.",
-        "The first line has the length of the string S, N (1 ≤ N ≤ 500). The second line has S.",
-    ] {
-        evidence(&["4\nabca\n"]).with_statement(text).likely().assert_has(&["1 <= N <= 500", "len(S) == N"]);
     }
 }

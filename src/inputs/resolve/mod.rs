@@ -14,23 +14,27 @@ mod terms;
 
 use super::error::{FormatError, FormatPlace};
 use super::schema::Schema;
-use super::syntax::{self, Statement};
+use super::syntax::{self, Constraint, Statement, SyntaxError};
 
-pub fn schema(format: &str, constraints: &[String]) -> Result<Schema, FormatError> {
+fn in_constraint(index: usize) -> impl Fn(SyntaxError) -> FormatError {
+    move |error| FormatError::from_syntax(error, |at| FormatPlace::Constraint(index, at))
+}
+
+pub fn parse_all(texts: &[String]) -> Result<Vec<Constraint>, FormatError> {
+    texts.iter().zip(0..).map(|(text, index)| Constraint::parse(text).map_err(in_constraint(index))).collect()
+}
+
+pub fn schema(format: &str, constraints: &[Constraint]) -> Result<Schema, FormatError> {
     let in_format = |error| FormatError::from_syntax(error, FormatPlace::Format);
-    let in_constraint =
-        |index: usize| move |error| FormatError::from_syntax(error, |at| FormatPlace::Constraint(index, at));
-
     let parts = syntax::layout(format).map_err(in_format)?;
-    let parsed = constraints.iter().zip(0..).map(|(text, index)| syntax::statement(text).map_err(in_constraint(index)));
-    let statements: Vec<Statement> = parsed.collect::<Result<_, _>>()?;
+    let statements: Vec<Statement> = constraints.iter().map(|constraint| constraint.statement.clone()).collect();
     let mut kinds = kinds::Kinds::of_names_in(&parts);
     for (statement, index) in statements.iter().zip(0..) {
         kinds.infer_from(statement).map_err(in_constraint(index))?;
     }
 
     let (mut schema, names) = declare::declare(&parts, &kinds, &statements).map_err(in_format)?;
-    schema.constraints = constraints.iter().map(|text| text.trim().to_owned()).collect();
+    schema.constraints = constraints.iter().map(|constraint| constraint.text().to_owned()).collect();
     for (statement, index) in statements.iter().zip(0..) {
         let mut constraint = chains::Constraint { schema: &mut schema, names: &names, source: index };
         match statement {

@@ -3,11 +3,13 @@
 //! `tokens` is the lexer and `terms` parses arithmetic. On top of them, `layout` parses a format into `Part`s, and
 //! `constraints` parses one constraint into a `Statement`. A field named `at` is a byte offset for error messages.
 
+mod building;
 mod constraints;
 mod layout;
 mod terms;
 mod tokens;
 
+pub use self::building::{Constraint, Quantity};
 pub use self::constraints::{Chain, Statement, statement};
 pub use self::layout::{Part, Word, layout};
 pub use self::terms::{Node, Term};

@@ -17,7 +17,7 @@ pub fn assign_tests(environment: &Environment<'_>, problem: Problem) -> Result<O
     }
     let (engine, prepared) = environment.prepare_one(problem)?;
     let indices: Vec<usize> = (0..prepared.problem.tests.len()).collect();
-    let memberships = schedule::map(&engine, &indices, "grouping the tests", &mut |_| {}, |worker, &index| {
+    let memberships = schedule::map(&engine, &indices, "grouping the tests", |worker, &index| {
         let text = prepared.input(worker, index).and_then(|input| input.bytes());
         let satisfies = |declared: Option<&DeclaredInput>| {
             text.as_ref().ok().zip(declared).is_some_and(|(text, declared)| declared.format.check(text).is_ok())

@@ -19,6 +19,7 @@ use crate::base::cache::Cache;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::{Error, Result};
 use crate::compile::{self, Compiler, PrivateFiles};
+use crate::events::Reporter;
 use crate::exec::{Sandbox, SandboxLevel};
 use crate::load::{Loader, Overrides, Settings};
 use crate::model::{BuildVariant, Problem, Program};
@@ -44,17 +45,19 @@ pub struct Environment<'a> {
     pub cache: Cache,
     pub options: Options,
     pub diagnostics: &'a Diagnostics,
+    reporter: &'a dyn Reporter,
 }
 
 impl<'a> Environment<'a> {
     /// Opens the cache and reads the user's settings. It adds those of the first workspace that contains one of
     /// `places`. A workspace is a folder of problems with shared settings (see `load/workspace.rs`).
-    pub fn open(places: &[&Path], options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
-        Self::with_settings(Settings::near(places)?, options, diagnostics)
+    pub fn open(places: &[&Path], options: Options, reporter: &'a dyn Reporter) -> Result<Self> {
+        Self::with_settings(Settings::near(places)?, options, reporter)
     }
 
-    pub fn with_settings(settings: Settings, options: Options, diagnostics: &'a Diagnostics) -> Result<Self> {
-        Ok(Self { cache: Cache::open(settings.cache_size)?, settings, options, diagnostics })
+    pub fn with_settings(settings: Settings, options: Options, reporter: &'a dyn Reporter) -> Result<Self> {
+        let cache = Cache::open(settings.cache_size)?;
+        Ok(Self { cache, settings, options, diagnostics: reporter.diagnostics(), reporter })
     }
 
     pub fn loader(&self) -> Loader<'_> {
@@ -82,7 +85,7 @@ impl<'a> Environment<'a> {
         let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         Ok(Engine::new(
             &self.cache,
-            self.diagnostics,
+            self.reporter,
             Compiler::new(&self.cache, sandbox.clone(), private, self.settings.compile_time_limit),
             sandbox,
             jobs,

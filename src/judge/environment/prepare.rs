@@ -6,7 +6,7 @@ use super::{Environment, time_limit};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::judge::PreparedProblem;
-use crate::model::{Event, Problem};
+use crate::model::Problem;
 
 /// A `Purpose` says what a command is going to do with a problem's tests.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,19 +23,14 @@ impl Environment<'_> {
     /// Keeps the tests that `--only` names, and assigns them to their groups. A problem that is left with no tests is
     /// not returned, and nor is one with tests that cannot be judged. If the purpose needs a time limit and a problem
     /// states none, it is first derived by timing the solutions.
-    pub fn prepare(
-        &self,
-        mut problems: Vec<Problem>,
-        purpose: Purpose,
-        on_event: &mut dyn FnMut(Event<'_>),
-    ) -> Result<Vec<Arc<PreparedProblem>>> {
+    pub fn prepare(&self, mut problems: Vec<Problem>, purpose: Purpose) -> Result<Vec<Arc<PreparedProblem>>> {
         let unused = problems.iter().flat_map(|problem| problem.data.unused.clone());
         if purpose == Purpose::MaintainTests {
             self.diagnostics.extend(unused.map(Diagnostic::into_warning));
         } else {
             self.diagnostics.extend(unused);
             problems.retain(|problem| problem.data.unused.is_empty());
-            let timed = problems.into_iter().map(|problem| time_limit::derive_time_limit(self, problem, on_event));
+            let timed = problems.into_iter().map(|problem| time_limit::derive_time_limit(self, problem));
             problems = timed.collect::<Result<_>>()?;
         }
         let prepare = |problem: Problem| {

@@ -13,24 +13,20 @@ use crate::base::files::{self, Key};
 use crate::base::units;
 use crate::compile::Build;
 use crate::judge::{self, schedule};
-use crate::model::{Event, Limits, Problem, Program, Verdict};
+use crate::model::{Limits, Problem, Program, Verdict};
 
 /// This file in the cache entry holds the CPU time of the slowest run.
 const MEASUREMENT_FILE: &str = "microseconds";
 
 /// Sets the problem's time limit from the slowest run of its solutions, if the limit is to be derived. The measurement
 /// is cached until a solution or a test's input changes.
-pub fn derive_time_limit(
-    environment: &Environment<'_>,
-    mut problem: Problem,
-    on_event: &mut dyn FnMut(Event<'_>),
-) -> Result<Problem> {
+pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) -> Result<Problem> {
     let Some(derived) = problem.run.derived_time.take().filter(|_| problem.package.unsupported.is_none()) else {
         return Ok(problem);
     };
     let (engine, prepared) = environment.prepare_one(problem)?;
     let (problem, activity) = (&prepared.problem, format!("deriving the time limit of {}", prepared.problem.id));
-    let built = schedule::map(&engine, &derived.solutions, &activity, on_event, |worker, (program, _)| {
+    let built = schedule::map(&engine, &derived.solutions, &activity, |worker, (program, _)| {
         worker.build(program, &problem.run.profile, true)
     })?;
     // Each solution that builds is paired with the names of its tests, and with a cancellation flag of its own, which
@@ -54,7 +50,7 @@ pub fn derive_time_limit(
         let all_runs = programs.iter().flat_map(|solution| (0..problem.tests.len()).map(move |test| (solution, test)));
         let runs: Vec<_> =
             all_runs.filter(|((_, tests, _), test)| tests.contains(&problem.tests[*test].name)).collect();
-        let times = schedule::map(&engine, &runs, &activity, on_event, |worker, &((program, _, timed_out), test)| {
+        let times = schedule::map(&engine, &runs, &activity, |worker, &((program, _, timed_out), test)| {
             timed_out.check()?;
             let result = judge::judge_test(worker, &prepared, test, program, problem.run.limits, timed_out)?;
             // A solution that exceeds even the generous limit for measuring is mislabelled, so its times are not used.

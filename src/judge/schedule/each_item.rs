@@ -6,8 +6,8 @@ use std::sync::mpsc;
 
 use super::threads::PROGRESS_INTERVAL;
 use crate::base::error::Result;
+use crate::events::Event;
 use crate::judge::{Engine, Worker};
-use crate::model::Event;
 
 /// Does `job` for each item on the engine's workers, and returns the results in order. `activity` describes the work in
 /// progress events.
@@ -15,7 +15,6 @@ pub fn map<T: Sync, R: Send>(
     engine: &Engine<'_>,
     items: &[T],
     activity: &str,
-    on_event: &mut dyn FnMut(Event<'_>),
     job: impl Fn(&mut Worker<'_>, &T) -> R + Sync,
 ) -> Result<Vec<R>> {
     let (sender, receiver) = mpsc::channel();
@@ -44,7 +43,7 @@ pub fn map<T: Sync, R: Send>(
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => break,
             }
-            on_event(Event::Progress { done: results.len(), total: items.len(), activity });
+            engine.report(Event::Progress { done: results.len(), total: items.len(), activity });
         }
     });
     engine.cancel.check()?;

@@ -12,8 +12,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::sync;
 use crate::compile::Build;
+use crate::events::Event;
 use crate::judge::{self, Engine, Worker};
-use crate::model::{Event, SubmissionResult, TestResult, Verdict};
+use crate::model::{SubmissionResult, TestResult, Verdict};
 
 /// This is a store of earlier results, so that the same work is not judged twice. The `recall_` methods look results
 /// up, and the `note_` methods record new ones. Submissions and tests are identified by their indices.
@@ -27,12 +28,12 @@ pub trait KnownResults: Sync {
     fn note_test(&self, _submission: usize, _test: usize, _result: &TestResult) {}
 }
 
-/// Judges every submission, reporting each in the given order.
+/// `on_result` gets each submission's index and result, in the given order and on the calling thread.
 pub fn judge_all(
     engine: &Engine<'_>,
     submissions: &[Submission],
     known_results: &dyn KnownResults,
-    on_event: &mut dyn FnMut(Event<'_>),
+    on_result: &mut dyn FnMut(usize, SubmissionResult),
 ) -> Result<()> {
     let (sender, receiver) = mpsc::channel();
     let (queue, build_finished) = (Mutex::new(Queue::new(submissions, sender)), Condvar::new());
@@ -51,12 +52,12 @@ pub fn judge_all(
             while let Some(mut result) = unreported.remove(&reported) {
                 finalise_result(&mut scoring_worker, &submissions[reported], &mut result);
                 engine.cancel.check()?;
-                on_event(Event::Judged { index: reported, result });
+                on_result(reported, result);
                 reported += 1;
             }
             if last_progress.elapsed() >= PROGRESS_INTERVAL && reported < submissions.len() {
                 let (done, activity) = sync::lock(&queue).progress();
-                on_event(Event::Progress { done, total, activity: &activity });
+                engine.report(Event::Progress { done, total, activity: &activity });
                 last_progress = Instant::now();
             }
         }
@@ -98,8 +99,7 @@ fn run_worker(
                 let is_done = sync::lock(queue).record_known(index, known);
                 let mut compile = || {
                     problem.check_supported()?;
-                    let build =
-                        worker.build(&submission.program, &problem.run.profile, submission.belongs_to_problem)?;
+                    let build = submission.build(&mut worker)?;
                     known_results.note_build(index, &build);
                     Ok(build)
                 };
@@ -116,12 +116,14 @@ fn run_worker(
             Some(Task::Test { submission: index, test, program, limits, cancel }) => {
                 drop(locked_queue);
                 let submission = &submissions[index];
+                submission.report_test_start(engine, test);
                 let result = judge::judge_test(&mut worker, &submission.prepared, test, &program, limits, &cancel)
                     .inspect(|result| known_results.note_test(index, test, result))
                     .unwrap_or_else(|error| {
                         let (verdict, message) = report_error(engine, submission, error);
                         TestResult::not_run(&submission.prepared.problem.tests[test].name, verdict, message)
                     });
+                submission.report_test_end(engine, &result, false);
                 locked_queue = sync::lock(queue);
                 locked_queue.record_test(index, test, result);
             }

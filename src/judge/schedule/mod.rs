@@ -1,8 +1,7 @@
 //! This module spreads builds and tests over worker threads.
 //!
 //! `judge_all` judges submissions on their tests, `map` does one job for each item of a list, and `WorkerPool` searches
-//! for the first job that gives a result. Workers never print: progress and results reach the caller's thread as
-//! events.
+//! for the first job that gives a result.
 
 mod each_item;
 mod judging;
@@ -15,5 +14,5 @@ mod threads;
 
 pub use self::each_item::map;
 pub use self::judging::{KnownResults, judge_all};
-pub use self::pool::{Search, WorkerPool};
+pub use self::pool::{Searched, WorkerPool};
 pub use self::submission::Submission;

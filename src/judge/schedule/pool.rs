@@ -16,8 +16,8 @@ pub struct WorkerPool<'a> {
     workers: Vec<Worker<'a>>,
 }
 
-/// A `Search` is the outcome of `WorkerPool::find_first`.
-pub struct Search<R> {
+/// A `Searched` is the outcome of `WorkerPool::find_first`.
+pub struct Searched<R> {
     /// This counts the jobs up to and including the one that gave the result, or all started jobs if none did.
     pub tried: usize,
     pub found: Option<R>,
@@ -50,7 +50,7 @@ impl<'a> WorkerPool<'a> {
         deadline: Option<Instant>,
         on_tick: &mut dyn FnMut(usize),
         job: impl Fn(&mut Worker<'_>, usize, &Cancel) -> Result<Option<R>> + Sync,
-    ) -> Result<Search<R>> {
+    ) -> Result<Searched<R>> {
         let (engine, progress) = (self.engine, Mutex::new(Progress { started: 0, running: Vec::new(), first: None }));
         let start_next = || {
             let mut progress = sync::lock(&progress);
@@ -97,8 +97,8 @@ impl<'a> WorkerPool<'a> {
         engine.cancel.check()?;
         let mut progress = sync::lock(&progress);
         Ok(match progress.first.take() {
-            Some((index, result)) => Search { tried: index + 1, found: Some(result?) },
-            None => Search { tried: progress.started, found: None },
+            Some((index, result)) => Searched { tried: index + 1, found: Some(result?) },
+            None => Searched { tried: progress.started, found: None },
         })
     }
 }

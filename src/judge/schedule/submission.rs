@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::judge::PreparedProblem;
-use crate::model::{Expectation, Program};
+use crate::base::error::Result;
+use crate::compile::Build;
+use crate::events::Event;
+use crate::judge::{Engine, PreparedProblem, Worker};
+use crate::model::{Expectation, Program, TestResult};
 
 /// A `Submission` is a program to judge, with its problem and the outcome that is expected of it.
 pub struct Submission {
@@ -24,5 +27,33 @@ impl Submission {
     pub fn new(prepared: Arc<PreparedProblem>, program: Program) -> Self {
         let (name, expected) = (program.name(), Expectation::accepted());
         Self { prepared, program, name, expected, stop_at_failure: true, belongs_to_problem: false }
+    }
+
+    /// Builds the program, and reports when that starts and how it ends.
+    pub fn build(&self, worker: &mut Worker<'_>) -> Result<Build> {
+        let (problem, submission) = (&self.prepared.problem.id, &self.name);
+        worker.engine.report(Event::BuildStart { problem, submission });
+        let build = worker.build(&self.program, &self.prepared.problem.run.profile, self.belongs_to_problem);
+        let (message, hint) = match &build {
+            Ok(Build::Ready(_)) => (String::new(), None),
+            Ok(Build::Refused(error)) => (error.message.clone(), error.hint.as_deref()),
+            Err(error) => (error.to_string(), None),
+        };
+        let ok = matches!(build, Ok(Build::Ready(_)));
+        worker.engine.report(Event::BuildEnd { problem, submission, ok, message: &message, hint });
+        build
+    }
+
+    pub fn report_test_start(&self, engine: &Engine<'_>, test: usize) {
+        let problem = &self.prepared.problem;
+        engine.report(Event::TestStart {
+            problem: &problem.id,
+            submission: &self.name,
+            name: &problem.tests[test].name,
+        });
+    }
+
+    pub fn report_test_end(&self, engine: &Engine<'_>, test: &TestResult, retried: bool) {
+        engine.report(Event::TestEnd { problem: &self.prepared.problem.id, submission: &self.name, retried, test });
     }
 }

@@ -1,14 +1,13 @@
 //! This module shows the outcome of a search for a counterexample, which is an input on which a submission fails. The
 //! search shrinks the input that it first finds (the original) to a smaller one that still fails.
 
-use std::path::Path;
-
+use super::details::{fits, labelled_text};
 use super::diff::diff;
 use super::failure::trailing_details;
 use super::growth::growth;
 use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
 use crate::base::files::display_path;
-use crate::base::text::{count, escape_lines, list};
+use crate::base::text::{count, list};
 use crate::base::units::{Size, show_limit, show_time};
 use crate::infer::Boldness;
 use crate::model::{Counterexample, Limits, Verdict};
@@ -123,10 +122,10 @@ fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, ..
         for constraint in table.constraints.iter().filter(|constraint| constraint.is_guess == is_guess) {
             match lines
                 .last_mut()
-                .filter(|line| label("").width() + line.len() + 3 + constraint.text.len() <= page.width)
+                .filter(|line| label("").width() + line.len() + 3 + constraint.text().len() <= page.width)
             {
-                Some(line) => *line += &format!(" · {}", constraint.text),
-                None => lines.push(constraint.text.clone()),
+                Some(line) => *line += &format!(" · {}", constraint.text()),
+                None => lines.push(constraint.text().to_owned()),
             }
         }
         page.labelled(name, lines);
@@ -210,23 +209,4 @@ pub fn explanation(page: &mut Page, found: &Counterexample) {
             page.line([styled(DIM, "… `grader explain` shows the rest")]);
         }
     }
-}
-
-fn fits(page: &Page, text: &[u8], max_lines: usize) -> bool {
-    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n').enumerate();
-    lines.all(|(index, line)| index < max_lines && line.len() + label("").width() <= page.width)
-}
-
-/// Shows a labelled text in full if it fits, or else its first lines, its size and the file that holds it.
-pub fn labelled_text(page: &mut Page, name: &str, text: &[u8], max_lines: usize, file: Option<&Path>) {
-    if fits(page, text, max_lines) {
-        return page
-            .labelled(name, if text.is_empty() { "(empty)".to_owned() } else { escape_lines(text) }.split('\n'));
-    }
-    let first_lines = text.split(|&byte| byte == b'\n').take(max_lines.min(4)).filter(|line| !line.is_empty());
-    let first_lines: Vec<String> =
-        first_lines.map(|line| escape_lines(&line[..line.len().min(4 * page.width)])).collect();
-    page.labelled(name, first_lines);
-    let place = file.map(|file| format!(", in {}", display_path(file))).unwrap_or_default();
-    page.line([label(""), styled(DIM, format!("… {} in all{place}", Size(text.len() as u64)))]);
 }

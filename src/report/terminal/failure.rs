@@ -1,18 +1,17 @@
 //! This module shows why a submission failed, briefly enough to fit on one screen. A test's `evidence` holds the
 //! details: its input, the difference in the output, the standard error and so on.
 
-use super::counterexample::labelled_text;
+use super::details::{diagnosis, dialogue, hint, hints};
 use super::diff::diff;
-use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled, verdict};
+use super::page::{BOLD, DIM, Page, label, plain, styled, verdict};
 use super::whole_test::{is_small, labelled_whole, outputs};
 use crate::base::files::display_path;
 use crate::base::text::last_lines;
-use crate::model::{Cause, Diagnosis, FailureDetails, NearMiss, SubmissionResult, TestResult, TranscriptLine, Verdict};
+use crate::model::{Cause, FailureDetails, SubmissionResult, TestResult, Verdict};
 
 const COMPILER_LINES: usize = 16;
 const OUTPUT_LINES: usize = 4;
 const INPUT_LINES: usize = 8;
-const CASE_LINES: usize = 20;
 const SMALL_TEST_STDERR_LINES: usize = 10;
 
 /// Shows the failed test or the compile error. `rerun` gives the command that judges one test again.
@@ -28,21 +27,6 @@ pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun:
     if let Some(command) = failed.and_then(|test| rerun(&test.name)) {
         page.line([label("rerun"), plain(command)]);
     }
-}
-
-/// Shows the failing case on its own, the compiler's warnings and any further hint.
-pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
-    if let Some(case) = &diagnosis.failing_case {
-        let title = format!("the first to go wrong is case {} of {}; on its own, it is", case.number, case.count);
-        page.line([label("case"), plain(title)]);
-        labelled_text(page, "", &case.input, CASE_LINES, Some(&case.file));
-        let leftover = "this case passes on its own, so something is left over from an earlier one: an array that is not \
-                        reset, input that was not read, or a missing line break";
-        hint(page, case.passes_alone.then_some(leftover));
-    }
-    hint(page, diagnosis.hint.as_deref());
-    // An editor can follow `file:line:column` only at the very start of a line.
-    diagnosis.warnings.iter().for_each(|warning| page.line([styled(YELLOW, warning)]));
 }
 
 pub fn failed_test(page: &mut Page, test: &TestResult, verbose: bool) {
@@ -129,24 +113,4 @@ pub fn trailing_details(page: &mut Page, evidence: &FailureDetails, stderr_lines
     dialogue(page, &evidence.dialogue);
     page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));
     hints(page, evidence);
-}
-
-pub fn dialogue(page: &mut Page, lines: &[TranscriptLine]) {
-    for TranscriptLine { by_submission, line } in lines {
-        page.clipped([
-            label(if *by_submission { "you" } else { "judge" }),
-            styled(if *by_submission { BOLD } else { DIM }, line),
-        ]);
-    }
-}
-
-pub fn hints(page: &mut Page, evidence: &FailureDetails) {
-    hint(page, evidence.hint.as_deref());
-    hint(page, evidence.near_miss.map(NearMiss::advice).as_deref());
-}
-
-pub fn hint(page: &mut Page, hint: Option<&str>) {
-    if let Some(hint) = hint {
-        page.line([label("hint"), styled(CYAN, hint)]);
-    }
 }

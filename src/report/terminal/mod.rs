@@ -3,6 +3,7 @@
 
 mod audit;
 mod counterexample;
+mod details;
 mod diagnostics;
 mod diff;
 mod failure;
@@ -14,8 +15,9 @@ mod whole_test;
 
 pub use self::audit::audit_result;
 pub use self::counterexample::{counterexample, explanation, stress_result};
+pub use self::details::diagnosis;
 pub use self::diagnostics::{diagnostic, urgent_warnings};
-pub use self::failure::{compile_error, diagnosis, failed_test, failure};
+pub use self::failure::{compile_error, failed_test, failure};
 pub use self::listings::{machine_report, problems, received_problem, regenerated, validations, waiting};
 pub use self::page::{Page, plain};
 pub use self::results::{

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::failure::{dialogue, hints};
+use super::details::{self, dialogue, hints};
 use super::page::{BOLD, DIM, GREEN, Page, RED, label, plain, styled, verdict};
 use crate::base::text::Excerpt;
 use crate::base::units::show_time;
@@ -96,8 +96,8 @@ pub fn execution(page: &mut Page, run: &Execution, limits: Limits, diagnosis: &D
         None if run.printed_nothing => page.line([styled(DIM, "Finished with no output"), usage]),
         None => page.line([styled(DIM, "Finished"), usage]),
     }
-    super::failure::hint(page, run.hint.as_deref());
-    super::failure::diagnosis(page, diagnosis);
+    details::hint(page, run.hint.as_deref());
+    details::diagnosis(page, diagnosis);
 }
 
 fn usage_text(usage: Usage) -> String {

@@ -7,9 +7,10 @@ use crate::base::error::Result;
 use crate::base::units::Size;
 use crate::base::{files, text};
 use crate::compile;
-use crate::infer::{self, Evidence, Keyword, Sample, SourceLanguage, Statement};
+use crate::infer::{self, Evidence, Keyword, Sample, Statement};
 use crate::judge::TestData;
 use crate::model::{Problem, Program};
+use crate::source::Source;
 
 /// A saved web page with MathJax can be large, but one beyond this is not a statement.
 const STATEMENT_LIMIT: Size = Size::mib(2);
@@ -116,23 +117,17 @@ fn read_program(program: &Program, problem: &Problem, diagnostics: &Diagnostics)
     let path = program.path().filter(|path| path.is_file())?;
     let note = |message: String| diagnostics.push(Diagnostic::note(message).in_file(path));
     let language = compile::language_of(program, &problem.run.profile).ok()??;
-    let Some(source_language) = language
-        .extensions
-        .iter()
-        .chain([&files::extension_of(path)])
-        .find_map(|extension| SourceLanguage::of_extension(extension))
-    else {
+    let syntax = language.syntax_of(path);
+    if !syntax.has_a_grammar() {
         note("only C, C++, Python, Java and Kotlin sources are used to infer the input format".to_owned());
         return None;
-    };
-    let Some(source) = files::read_limited(path, SOURCE_LIMIT, "source")
-        .ok()
-        .map(|bytes| text::decode(&bytes).unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
+    }
+    let Some(source) = files::read_limited(path, SOURCE_LIMIT, "source").ok().and_then(|bytes| text::decode(&bytes))
     else {
         note(format!("this source is unreadable or over {SOURCE_LIMIT}, so it is not used to infer the input format"));
         return None;
     };
-    let read = infer::Program::read(&files::name_of(path), &source, source_language);
+    let read = infer::Program::read(&files::name_of(path), Source::new(source.as_bytes(), syntax));
     if read.has_errors && read.outline.values.is_empty() {
         note("this source could not be parsed, so it is not used to infer the input format".to_owned());
         return None;

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::statements::{Statement, Token, statements_in};
 use super::{Part, Prompt};
+use crate::source::reads::prints;
+use crate::source::statements::{Statement, Token};
+use crate::source::{Source, Syntax};
 
 /// Each prompt is tried on each line of the output, so their number is limited.
 const MAX_PROMPTS: usize = 200;
@@ -15,49 +17,41 @@ const MAX_STATEMENTS_TO_A_READ: usize = 40;
 /// These signs end a request. The last two are the wide forms of Chinese and Japanese.
 const REQUEST_ENDINGS: [char; 6] = [':', '?', '>', '=', '：', '？'];
 
-/// This matches the names of the functions and streams that read, in the usual languages.
-static READS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^(?:(?:raw_)?input|w?cin|STDIN|question|prompt|f?get(?:s|s_s|c|char|[lL]ine|_[a-z]+)|(?:has)?[nN]ext(?:[A-Z]\w*)?|[rR]ead\w*|f?scanf(?:_s)?|F?[sS]can(?:f|ln)?)$";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-static PRINTS: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)print|cout|write|put[s]|^(?:log|echo|say|format)$").expect("the pattern is valid")
-});
-
 /// This matches a place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"%[-+0-9.]*[lhz]*[diufgscv]|[$#]?\{[^{}]*\}|\$[A-Za-z_]\w*").expect("the pattern is valid")
 });
 
-pub fn prompts_in(sources: &[Vec<u8>]) -> Vec<Prompt> {
-    let files: Vec<Vec<Statement>> = sources.iter().map(|source| statements_in(source)).collect();
-    let own_readers: HashSet<&str> = files.iter().flat_map(|statements| functions_that_read(statements)).collect();
-    let is_reader = |word: &str| READS.is_match(word) || own_readers.contains(word);
+pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
+    let files: Vec<_> = sources.iter().map(|source| (source.statements(), source.syntax)).collect();
+    let own_readers: HashSet<&str> =
+        files.iter().flat_map(|(statements, syntax)| functions_that_read(statements, syntax)).collect();
     let mut prompts = Vec::new();
-    for statements in &files {
+    for (statements, syntax) in &files {
+        let is_reader = |word: &str| syntax.reads_input(word) || own_readers.contains(word);
         let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
-        // A statement that is indented less has left the block, and so does not always follow this one.
+        // A statement that is nested less deeply has left the block, and so does not always follow this one.
         let precedes_a_read = |index: usize| {
             (index + 1..statements.len())
                 .take(MAX_STATEMENTS_TO_A_READ)
-                .take_while(|&later| statements[later].indent >= statements[index].indent)
+                .take_while(|&later| statements[later].nesting.visible_depth >= statements[index].nesting.visible_depth)
                 .any(|later| reads[later])
         };
         // A statement that only calls a function, as `show_menu()` does, prints what that function prints.
-        let opens_a_block =
-            |index: usize| statements.get(index + 1).is_some_and(|it| it.indent > statements[index].indent);
+        let opens_a_block = |index: usize| {
+            statements.get(index + 1).is_some_and(|it| it.nesting.depth > statements[index].nesting.depth)
+        };
         let called_before_a_read: HashSet<&str> = (0..statements.len())
             .filter_map(|index| match &statements[index].tokens[..] {
                 [Token::Word(name), Token::Sign(b'('), ..] if !opens_a_block(index) && precedes_a_read(index) => {
-                    Some(&**name)
+                    Some(*name)
                 }
                 _ => None,
             })
             .collect();
         let mut enclosing = Vec::<&Statement>::new();
         for (index, statement) in statements.iter().enumerate() {
-            enclosing.retain(|outer| outer.indent < statement.indent);
+            enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
             let function = enclosing.last().and_then(|header| function_started_by(header));
             let is_before_a_read =
                 precedes_a_read(index) || function.is_some_and(|it| called_before_a_read.contains(it));
@@ -65,7 +59,7 @@ pub fn prompts_in(sources: &[Vec<u8>]) -> Vec<Prompt> {
             let found = if reads[index] {
                 let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
                 arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
-            } else if words_of(statement).any(|word| PRINTS.is_match(word)) {
+            } else if words_of(statement).any(prints) {
                 if is_before_a_read { patterns_of(printed_by(statement)) } else { Vec::new() }
             } else {
                 // A prompt may be kept in a variable or a list.
@@ -81,16 +75,16 @@ pub fn prompts_in(sources: &[Vec<u8>]) -> Vec<Prompt> {
     prompts
 }
 
-fn words_of(statement: &Statement) -> impl Iterator<Item = &str> {
-    statement.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(&**word) } else { None })
+fn words_of<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
+    statement.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(*word) } else { None })
 }
 
 /// Returns the names of the program's own functions that read, such as `ask` in `def ask(text): return input(text)`.
-fn functions_that_read(statements: &[Statement]) -> Vec<&str> {
+fn functions_that_read<'a>(statements: &'a [Statement<'_>], syntax: &Syntax) -> Vec<&'a str> {
     let (mut names, mut enclosing) = (Vec::new(), Vec::<&Statement>::new());
     for statement in statements {
-        enclosing.retain(|outer| outer.indent < statement.indent);
-        if words_of(statement).any(|word| READS.is_match(word)) {
+        enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
+        if words_of(statement).any(|word| syntax.reads_input(word)) {
             names.extend(enclosing.iter().filter_map(|header| function_started_by(header)));
         }
         enclosing.push(statement);
@@ -99,17 +93,20 @@ fn functions_that_read(statements: &[Statement]) -> Vec<&str> {
 }
 
 /// Returns the function's name, if the first statement of a block is the header of one other than `main`.
-fn function_started_by(header: &Statement) -> Option<&str> {
+fn function_started_by<'a>(header: &Statement<'a>) -> Option<&'a str> {
     const KEYWORDS: [&str; 10] = ["if", "elif", "else", "for", "foreach", "while", "switch", "try", "catch", "with"];
     let name = header.tokens.windows(2).find_map(|pair| match pair {
-        [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(&**name),
+        [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(*name),
         _ => None,
     });
     name.filter(|_| !words_of(header).any(|word| KEYWORDS.contains(&word)))
 }
 
 /// Returns each argument of each call that reads. The argument of `scanf` is a format, and not a prompt.
-fn arguments_of(statement: &Statement, is_reader: impl Fn(&str) -> bool) -> impl Iterator<Item = &[Token]> {
+fn arguments_of<'a>(
+    statement: &'a Statement<'a>,
+    is_reader: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = &'a [Token<'a>]> {
     (0..statement.tokens.len()).flat_map(move |at| match &statement.tokens[at..] {
         [Token::Word(name), Token::Sign(b'('), rest @ ..] if is_reader(name) && !name.contains("canf") => {
             split_arguments(rest)
@@ -119,7 +116,7 @@ fn arguments_of(statement: &Statement, is_reader: impl Fn(&str) -> bool) -> impl
 }
 
 /// Splits the tokens after an opening bracket at the commas between arguments, and ends at the closing bracket.
-fn split_arguments(tokens: &[Token]) -> Vec<&[Token]> {
+fn split_arguments<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
     let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
     for (at, token) in tokens.iter().enumerate() {
         match token {
@@ -134,8 +131,8 @@ fn split_arguments(tokens: &[Token]) -> Vec<&[Token]> {
 }
 
 /// Returns the tokens after the name of the function or stream that prints.
-fn printed_by(statement: &Statement) -> &[Token] {
-    let name = statement.tokens.iter().position(|token| matches!(token, Token::Word(word) if PRINTS.is_match(word)));
+fn printed_by<'a>(statement: &'a Statement<'a>) -> &'a [Token<'a>] {
+    let name = statement.tokens.iter().position(|token| matches!(token, Token::Word(word) if prints(word)));
     &statement.tokens[name.map_or(0, |at| at + 1)..]
 }
 
@@ -156,9 +153,9 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
                     parts.extend(own);
                 }
             }
-            Token::Word(word) if word == "endl" => parts.push(Part::Text(b"\n".into())),
-            Token::Word(word) if ["end", "sep", "flush"].contains(&&**word) => break,
-            Token::Word(word) if ["std", "stdout"].contains(&&**word) => {}
+            Token::Word("endl") => parts.push(Part::Text(b"\n".into())),
+            Token::Word("end" | "sep" | "flush") => break,
+            Token::Word("std" | "stdout") => {}
             Token::Word(_) | Token::Sign(b',') if !has_placeholders => parts.push(Part::Value),
             Token::Word(_) | Token::Sign(_) => {}
         }
@@ -166,8 +163,7 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
     // `print("Name:", end=" ")` prints a space that is in no part.
     let ends_with_a_space =
         matches!(tokens, [.., Token::Sign(b'='), Token::Text(end), Token::Sign(b')')] if end == b" ");
-    if let Some(end) =
-        tokens.iter().position(|token| matches!(token, Token::Word(word) if word == "end" || word == "flush"))
+    if let Some(end) = tokens.iter().position(|token| matches!(token, Token::Word("end" | "flush")))
         && matches!(tokens[..end], [.., Token::Text(_), Token::Sign(b',')])
         && !has_placeholders
     {

@@ -1,17 +1,18 @@
 //! This module removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
 //!
-//! A prompt is text that a program prints just before it reads. It is found in the source (`statements` and `finding`),
+//! A prompt is text that a program prints just before it reads. It is found in the source (`finding`),
 //! since watching the run would not do: C holds its prompts back in a buffer unless it writes to a terminal.
 //!
 //! What is removed never depends on the answer of the test being judged. Every output therefore stands for one answer,
 //! and a program gains nothing by printing several.
 
 mod finding;
-mod statements;
 #[cfg(test)]
 mod tests;
 
 use serde::Serialize;
+
+use super::Source;
 
 /// A value inside a prompt, such as the name in `Enter Ada's age: `, may have this many bytes.
 const MAX_VALUE_BYTES: usize = 40;
@@ -39,7 +40,7 @@ enum Part {
 }
 
 impl Prompts {
-    pub fn in_sources(sources: &[Vec<u8>]) -> Self {
+    pub fn in_sources(sources: &[Source]) -> Self {
         Self(finding::prompts_in(sources))
     }
 

@@ -1,8 +1,35 @@
 use super::*;
+use crate::source::Syntax;
 
+fn prompts_in(extension: &str, text: &str) -> Prompts {
+    Prompts::in_sources(&[Source::new(text.as_bytes(), Syntax::of_extension(extension))])
+}
+
+/// The result must be the same with the language's grammar as without one.
+#[track_caller]
 fn judged_output(source: &str, output: &str, answers: &str) -> String {
-    let prompts = Prompts::in_sources(&[source.into()]).not_in(answers.as_bytes());
-    String::from_utf8(prompts.remove_from(output.as_bytes())).unwrap()
+    let marks = [("System.", "java"), ("val ", "kt"), ("scanf", "c"), ("cin", "cpp"), ("input(", "py")];
+    let extension = marks.iter().find(|(mark, _)| source.contains(mark)).map_or("txt", |(_, extension)| extension);
+    let [with_a_grammar, without] = [extension, "txt"].map(|extension| {
+        String::from_utf8(prompts_in(extension, source).not_in(answers.as_bytes()).remove_from(output.as_bytes()))
+            .unwrap()
+    });
+    assert_eq!(with_a_grammar, without, "{source}");
+    without
+}
+
+#[test]
+fn only_blocks_count_in_a_language_with_a_grammar() {
+    for (extension, source) in [
+        ("c", "int main() {\n     printf(\"Number \");\n    scanf(\"%d\", &n);\n}"),
+        ("c", "int main() {\n  if (first) { printf(\"Number \"); }\n  scanf(\"%d\", &n);\n}"),
+        ("kt", "fun main() {\n      print(\"Number \")\n  val n = readln()\n}\n"),
+        ("py", "def ask(text): return input(text)\nn = ask('Number ')"),
+    ] {
+        assert_eq!(prompts_in(extension, source).remove_from(b"Number 5\n"), b"5\n", "{source}");
+    }
+    let in_a_branch = "int main() {\nif (bad) {\nprintf(\"Number \");\n}\nscanf(\"%d\", &n);\n}";
+    assert!(prompts_in("c", in_a_branch).is_empty());
 }
 
 #[test]
@@ -67,9 +94,10 @@ proptest::proptest! {
     #[test]
     fn fuzz_any_source_only_shortens_the_output(
         source in r#"(input\(|print\(|["'`(){};,#\\ \n]|/\*|//|%d|%n|end=|a: |=|\PC){0,20}"#,
+        extension in proptest::sample::select(&["txt", "py", "c"][..]),
         output in r"(a: |=|1|\n|\PC){0,10}",
     ) {
-        let kept = Prompts::in_sources(&[source.into()]).remove_from(output.as_bytes());
+        let kept = prompts_in(extension, &source).remove_from(output.as_bytes());
         let mut bytes = output.bytes();
         proptest::prop_assert!(kept.iter().all(|&wanted| bytes.any(|byte| byte == wanted)));
     }

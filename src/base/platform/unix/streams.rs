@@ -2,12 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::net::TcpListener;
 use std::os::fd::{AsFd, OwnedFd};
-use std::time::Duration;
-
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 /// This is true if programs end their lines with CRLF without being asked to.
 pub const PROGRAMS_WRITE_CRLF: bool = false;
 /// This is what the user presses after the last line of a typed input.
@@ -40,12 +35,6 @@ pub fn pipe() -> io::Result<(File, File)> {
 /// Drops what was typed or pasted and not yet read, so that the shell does not run it as commands.
 pub fn discard_typed_input() {
     let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
-}
-
-/// Waits until one of the listeners has a connection to accept, or until `time` has passed.
-pub fn wait_for_a_connection(listeners: &[TcpListener], time: Duration) {
-    let mut sockets: Vec<PollFd<'_>> = listeners.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
-    let _ = poll(&mut sockets, Timespec::try_from(time).ok().as_ref());
 }
 
 /// Quotes a word, if it needs that, for a command that the user is to copy into a shell.

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io;
-use std::net::TcpListener;
 use std::os::windows::io::{AsRawHandle, FromRawHandle};
 use std::ptr::{null, null_mut};
 use std::time::Duration;
@@ -52,11 +51,6 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub fn discard_typed_input() {
     // SAFETY: the call fails harmlessly if the handle is not a console's.
     unsafe { FlushConsoleInputBuffer(io::stdin().as_raw_handle()) };
-}
-
-/// The listeners do not block, so waking a little late costs nothing that a user would notice.
-pub fn wait_for_a_connection(_listeners: &[TcpListener], time: Duration) {
-    std::thread::sleep(time);
 }
 
 /// cmd.exe and PowerShell both take double quotes. Inside those, PowerShell would still act on `$` and the backtick, so

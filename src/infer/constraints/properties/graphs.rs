@@ -3,8 +3,10 @@
 use super::{Property, Proposer, by_support};
 use crate::infer::Boldness::{Cautious, Likely};
 use crate::infer::layout::{Count, Role};
+use crate::infer::rules::Rule;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::Subject;
+use crate::inputs::Constraint;
 
 /// With this many edges in the samples, a property is unlikely to hold by chance.
 const EDGES_TO_TRUST_CONNECTED: usize = 4;
@@ -19,14 +21,17 @@ impl Proposer<'_, '_> {
         if builder.is_one_per_case(to) {
             return;
         }
-        let (ends, edge_count) = (format!("{}, {}", from.name, to.name), to.times_seen());
+        let edge_count = to.times_seen();
+        let of_edges = |property: &str| Constraint::property(property, [from.value(), to.value()]);
         let mut is_a_graph = builder.count_indexed_by(index).is_some() && builder.count_indexed_by(index - 1).is_some();
         for vertices in builder.visible_integers(index - 1).filter(|total| total.is_less_nested_than(to)) {
-            let graph = format!("{ends}, {}", vertices.name);
+            let of_graph =
+                |property: &str| Constraint::property(property, [from.value(), to.value(), vertices.value()]);
             let has_one_edge_less = to.variable.counts.last() == Count::of(vertices.variable.id).plus(-1).as_ref();
             if has_one_edge_less
                 && self.propose(
-                    Property::unlikely_by_chance(format!("tree({graph})")).or_if_the_statement_says(Keyword::Tree, to),
+                    Property::unlikely_by_chance(Rule::Tree, of_graph("tree"))
+                        .or_if_the_statement_says(Keyword::Tree, to),
                 )
             {
                 self.in_distinct_pairs.extend([index - 1, index]);
@@ -36,11 +41,11 @@ impl Proposer<'_, '_> {
             let kept_up_to = if edge_count >= EDGES_TO_TRUST_CONNECTED { Likely } else { Cautious };
             let is_directed =
                 builder.evidence.statement.as_ref().is_some_and(|statement| statement.has(Keyword::Directed));
-            let reachable =
-                Property::new(format!("reachable({graph})"), None).or_if_the_statement_says(Keyword::Reachable, to);
+            let reachable = Property::new(Rule::Reachable, of_graph("reachable"), None)
+                .or_if_the_statement_says(Keyword::Reachable, to);
             if is_directed && self.propose(reachable)
                 || self.propose(
-                    Property::new(format!("connected({graph})"), kept_up_to)
+                    Property::new(Rule::Connected, of_graph("connected"), kept_up_to)
                         .or_if_the_statement_says(Keyword::Connected, to),
                 )
             {
@@ -51,17 +56,19 @@ impl Proposer<'_, '_> {
         let kept_up_to = if is_a_graph { Likely } else { Cautious };
         if is_a_graph
             && self.propose(
-                Property::new(format!("simple({ends})"), kept_up_to).or_if_the_statement_says(Keyword::Simple, to),
+                Property::new(Rule::SimpleGraph, of_edges("simple"), kept_up_to)
+                    .or_if_the_statement_says(Keyword::Simple, to),
             )
         {
             self.differ_from_the_previous.push(index);
             self.in_distinct_pairs.extend([index - 1, index]);
         } else if self.propose(
-            Property::new(format!("distinct({ends})"), kept_up_to).or_if_the_statement_says(Keyword::Distinct, to),
+            Property::new(Rule::DistinctPairs, of_edges("distinct"), kept_up_to)
+                .or_if_the_statement_says(Keyword::Distinct, to),
         ) {
             self.in_distinct_pairs.extend([index - 1, index]);
         }
-        let acyclic = Property::new(format!("acyclic({ends})"), by_support(edge_count, EDGES_TO_TRUST_ACYCLIC));
+        let acyclic = Property::new(Rule::Acyclic, of_edges("acyclic"), by_support(edge_count, EDGES_TO_TRUST_ACYCLIC));
         if is_a_graph && self.propose(acyclic.or_if_the_statement_says(Keyword::Acyclic, to)) {
             self.differ_from_the_previous.push(index);
         }
@@ -71,7 +78,8 @@ impl Proposer<'_, '_> {
     fn rooted_tree(&mut self, ends: [&Subject<'_>; 2]) {
         for child in ends {
             let has_one_parent = Property::new(
-                format!("distinct({})", child.name),
+                Rule::OneParentEach,
+                Constraint::property("distinct", [child.value()]),
                 by_support(child.times_seen(), EDGES_TO_TRUST_ROOTED),
             );
             if self.propose(has_one_parent.or_if_the_statement_says(Keyword::Rooted, child)) {

@@ -4,27 +4,29 @@ use super::{Property, Proposer, by_support};
 use crate::infer::Boldness;
 use crate::infer::constraints::Builder;
 use crate::infer::layout::{Count, Role};
+use crate::infer::rules::Rule;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::Subject;
+use crate::inputs::{Constraint, Quantity, Sign};
 
 impl Proposer<'_, '_> {
     pub(super) fn list(&mut self, index: usize) {
-        let subjects = self.builder.subjects;
-        let (subject, name) = (&subjects[index], &subjects[index].name);
+        let subject = &self.builder.subjects[index];
+        let property = |name: &str| Constraint::property(name, [subject.value()]);
         if subject.variable.role == Role::UnstatedCount {
             // The rows of a triangle grow by one value each.
-            self.propose(Property::unlikely_by_chance(format!("{name} == i")));
+            self.propose(Property::unlikely_by_chance(Rule::Triangle, subject.value().equals(Quantity::name("i"))));
         }
         let is_one_per_case = self.builder.is_one_per_case(subject);
         if !subject.is_repeated() || subject.variable.is_count || is_one_per_case || subject.variable.is_in_a_choice {
             return;
         }
-        let permutation = Property::new(format!("permutation({name})"), if_seen(subject, 3, 4));
+        let permutation = Property::new(Rule::Permutation, property("permutation"), if_seen(subject, 3, 4));
         let is_permutation =
             subject.is_integer() && self.propose(permutation.or_if_the_statement_says(Keyword::Permutation, subject));
         // Distinct values are a surprise only if there are few to choose from.
         let convincing = if subject.is_integer() && subject.is_dense() { 6 } else { 40 };
-        let distinct = Property::new(format!("distinct({name})"), if_seen(subject, 2, convincing));
+        let distinct = Property::new(Rule::Distinct, property("distinct"), if_seen(subject, 2, convincing));
         // If the statement calls the rows distinct, that is about whole pairs and not about one column.
         let is_said_of_pairs = self.in_distinct_pairs.contains(&index);
         let distinct =
@@ -40,11 +42,14 @@ impl Proposer<'_, '_> {
     }
 
     fn order(&mut self, subject: &Subject<'_>) {
-        let (name, variety) = (&subject.name, subject.variety);
+        let variety = subject.variety;
         let kept_up_to = (variety >= 3).then(|| by_support(variety, 6));
-        for order in [format!("sorted({name})"), format!("{name}_i >= {name}_{{i+1}}")] {
+        let rising = Constraint::property("sorted", [subject.value()]);
+        let falling = subject.element("i").is(Sign::AtLeast, subject.element("i+1"));
+        for (rule, order) in [(Rule::Rising, rising), (Rule::Falling, falling)] {
             if variety > 1
-                && self.propose(Property::new(order, kept_up_to).or_if_the_statement_says(Keyword::Sorted, subject))
+                && self
+                    .propose(Property::new(rule, order, kept_up_to).or_if_the_statement_says(Keyword::Sorted, subject))
             {
                 return;
             }
@@ -60,7 +65,11 @@ impl Proposer<'_, '_> {
             // A large sum is less likely to match by chance.
             let support = self.sample_count() + usize::from(total.largest >= 20);
             let kept_up_to = (subject.times_seen() >= 3).then(|| by_support(support, 2));
-            self.propose(Property::new(format!("sum({}) == {}", subject.name, total.name), kept_up_to));
+            self.propose(Property::new(
+                Rule::Sum,
+                Quantity::call("sum", [subject.value()]).equals(total.value()),
+                kept_up_to,
+            ));
         }
     }
 
@@ -71,17 +80,23 @@ impl Proposer<'_, '_> {
         let is_flat = subject.variable.counts.len() == 1 || subjects[0].variable.counts_cases;
         let shares_its_line =
             subjects.iter().any(|other| other.variable.line == subject.variable.line && other.name != *name);
+        let row = || Quantity::name("i");
+        let parent = || subject.element("i");
         let property = match values.first() {
             _ if !is_flat || shares_its_line => return false,
             // The first value stands for the missing parent of the root.
             Some(&none @ (0 | -1)) if subject.variety >= 3 && (none == -1 || !is_distinct) => {
                 let first_vertex = if none == -1 && values.contains(&0) { 0 } else { 1 };
-                let text = format!("i == 1 and {name}_i == {none} or {first_vertex} <= {name}_i < i");
-                Property { is_unlikely_by_chance: none == -1, ..Property::new(text, if_seen(subject, 4, 2)) }
+                let is_the_root = row().equals(Quantity::number(1)).and(parent().equals(Quantity::number(none)));
+                let is_earlier = Quantity::number(first_vertex).is(Sign::AtMost, parent()).then(Sign::Less, row());
+                Property {
+                    is_unlikely_by_chance: none == -1,
+                    ..Property::new(Rule::EarlierParentsWithRoot, is_the_root.or(is_earlier), if_seen(subject, 4, 2))
+                }
             }
             // The list starts with the parent of vertex 2.
             Some(1) if subject.variety >= 2 && subject.smallest == 1 => {
-                Property::new(format!("{name}_i <= i"), if_seen(subject, 3, 8))
+                Property::new(Rule::EarlierParents, parent().is(Sign::AtMost, row()), if_seen(subject, 3, 8))
             }
             _ => return false,
         };
@@ -92,15 +107,17 @@ impl Proposer<'_, '_> {
     fn parents_in_any_order(&mut self, subject: &Subject<'_>) {
         let lacks_the_root =
             subject.variable.counts.last().is_some_and(|count| matches!(count, Count::Linear { offset: -1, .. }));
-        let kinds: &[&str] = match subject.smallest {
+        // These are the root's mark and the first vertex, where they differ from the usual ones.
+        let kinds: &[&[i128]] = match subject.smallest {
             _ if subject.variable.role != Role::Array => &[],
-            -1 => &[", -1, 0", ", -1"],
-            0 => &[", 0"],
-            1 if lacks_the_root => &[""],
+            -1 => &[&[-1, 0], &[-1]],
+            0 => &[&[0]],
+            1 if lacks_the_root => &[&[]],
             _ => &[],
         };
         for kind in kinds {
-            let property = Property::new(format!("parents({}{kind})", subject.name), None);
+            let arguments = [subject.value()].into_iter().chain(kind.iter().copied().map(Quantity::number));
+            let property = Property::new(Rule::Parents, Constraint::property("parents", arguments), None);
             if self.propose(property.or_if_the_statement_says(Keyword::Rooted, subject)) {
                 return;
             }

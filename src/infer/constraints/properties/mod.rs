@@ -4,6 +4,7 @@
 //! A small sample has many properties by chance. So each one is kept only up to some `Boldness`, which depends on how
 //! many values support it and on whether the statement mentions it.
 
+mod cells;
 mod graphs;
 mod lists;
 mod numbers;
@@ -12,15 +13,19 @@ mod strings;
 
 use super::Builder;
 use super::stated::Stated;
-use crate::infer::Boldness::{self, Bold, Cautious, Likely};
+use crate::infer::Boldness;
+use crate::infer::Boldness::{Bold, Cautious, Likely};
 use crate::infer::layout::Role;
+use crate::infer::rules::Rule;
 use crate::infer::statement::{Keyword, KeywordUse};
 use crate::infer::subjects::Subject;
-use crate::infer::table::Constraint;
+use crate::infer::table::Entry;
+use crate::inputs::Constraint;
 
 /// A `Property` is a constraint that might be true of all valid inputs.
 struct Property<'a> {
-    text: String,
+    rule: Rule,
+    constraint: Constraint,
     /// The samples alone justify the property in a table that is at most this bold. `None` means in no table.
     kept_up_to: Option<Boldness>,
     /// This is true if the samples' having the property is unlikely to be chance, however few they are.
@@ -30,13 +35,13 @@ struct Property<'a> {
 }
 
 impl<'a> Property<'a> {
-    fn new(text: String, kept_up_to: impl Into<Option<Boldness>>) -> Self {
-        Self { text, kept_up_to: kept_up_to.into(), is_unlikely_by_chance: false, keyword: None }
+    fn new(rule: Rule, constraint: Constraint, kept_up_to: impl Into<Option<Boldness>>) -> Self {
+        Self { rule, constraint, kept_up_to: kept_up_to.into(), is_unlikely_by_chance: false, keyword: None }
     }
 
     /// Makes a property that is kept in every table if the samples have it, as being a tree is.
-    fn unlikely_by_chance(text: String) -> Self {
-        Self { is_unlikely_by_chance: true, ..Self::new(text, Bold) }
+    fn unlikely_by_chance(rule: Rule, constraint: Constraint) -> Self {
+        Self { is_unlikely_by_chance: true, ..Self::new(rule, constraint, Bold) }
     }
 
     fn or_if_the_statement_says(self, keyword: Keyword, subject: &'a Subject<'a>) -> Self {
@@ -58,7 +63,7 @@ fn by_support(support: usize, convincing: usize) -> Boldness {
 struct Proposer<'b, 'a> {
     builder: &'b Builder<'a>,
     stated: &'b Stated,
-    kept: Vec<Constraint>,
+    kept: Vec<Entry>,
     /// The variables at these indices are columns of which a kept property already says that their pairs differ.
     in_distinct_pairs: Vec<usize>,
     /// A kept property of a graph already says that the variables at these indices differ from the ones before them.
@@ -66,7 +71,7 @@ struct Proposer<'b, 'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn properties(&self, stated: &Stated) -> Vec<Constraint> {
+    pub(super) fn properties(&self, stated: &Stated) -> Vec<Entry> {
         let mut proposer = Proposer {
             builder: self,
             stated,
@@ -99,14 +104,14 @@ impl Proposer<'_, '_> {
             kept_up_to => kept_up_to.and(Some(Cautious)),
         };
         let is_justified = by_samples.max(by_statement).is_some_and(|kept_up_to| self.builder.boldness <= kept_up_to);
-        if !is_justified || !self.builder.holds(&property.text) {
+        if !is_justified || !self.builder.holds(&property.constraint) {
             return false;
         }
         let source = match by_statement.filter(|&kept_up_to| kept_up_to > Cautious) {
             Some(_) => "the statement suggests it, and every sample agrees",
             None => "true in every sample",
         };
-        self.kept.push(Constraint::guess(property.text, source));
+        self.kept.push(Entry::guess(property.rule, property.constraint, source));
         true
     }
 

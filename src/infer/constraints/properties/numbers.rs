@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use super::{Property, Proposer, by_support};
 use crate::base::text;
 use crate::infer::layout::Role;
+use crate::infer::rules::Rule;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::{Subject, Type};
+use crate::inputs::{Constraint, Quantity, Sign};
 
 const MAX_LISTED_VALUES: usize = 10;
 /// Prices and scores are often multiples of these.
@@ -33,11 +35,19 @@ impl Proposer<'_, '_> {
     fn special_values(&mut self, subject: &Subject<'_>) {
         // Where -1 stands for "none", the real values usually start at 1.
         if subject.is_integer() && subject.smallest == -1 && subject.largest > 2 {
-            self.propose(Property::new(format!("{} != 0", subject.name), by_support(subject.times_seen(), 3)));
+            self.propose(Property::new(
+                Rule::NeverZero,
+                subject.value().is(Sign::Differs, Quantity::number(0)),
+                by_support(subject.times_seen(), 3),
+            ));
         }
         // Older contests start each test case with its number.
         if subject.is_integer() && self.builder.is_one_per_case(subject) && !subject.variable.is_count {
-            self.propose(Property::new(format!("{} == i", subject.name), by_support(subject.variety, 3)));
+            self.propose(Property::new(
+                Rule::CaseNumber,
+                subject.value().equals(Quantity::name("i")),
+                by_support(subject.variety, 3),
+            ));
         }
     }
 
@@ -49,7 +59,8 @@ impl Proposer<'_, '_> {
             let mut values = Vec::from_iter(values);
             values.sort_by(|a, b| text::natural_order(a, b));
             let kept_up_to = by_support(subject.times_seen() / subject.variety, 5);
-            self.propose(Property::new(format!("{} in {{{}}}", subject.name, values.join(", ")), kept_up_to));
+            let Some(values) = values.into_iter().map(Quantity::parse).collect::<Option<Vec<_>>>() else { return };
+            self.propose(Property::new(Rule::FewValues, subject.value().is_one_of(values), kept_up_to));
         }
     }
 
@@ -61,7 +72,7 @@ impl Proposer<'_, '_> {
         let divides_all = |step: &i128| *step > 1 && subject.variable.integers.iter().all(|value| value % step == 0);
         let stated = stated.filter(divides_all).filter(|&step| step < subject.largest.max(1 - subject.smallest)).max();
         stated.into_iter().chain(ROUND_STEPS).any(|step| {
-            let multiple = Property::new(format!("{} % {step} == 0", subject.name), kept_up_to);
+            let multiple = Property::new(Rule::RoundNumber, has_the_remainder(subject, step, 0), kept_up_to);
             self.propose(multiple.or_if_the_statement_says(Keyword::Multiple, subject))
         })
     }
@@ -74,27 +85,26 @@ impl Proposer<'_, '_> {
             return false;
         }
         let exponents = subject.smallest.ilog2().min(1)..=subject.largest.ilog2().max(6);
-        let powers: Vec<String> = exponents.map(|exponent| (1i128 << exponent).to_string()).collect();
+        let powers = exponents.map(|exponent| Quantity::number(1 << exponent));
         let kept_up_to = (subject.variety >= 2).then(|| by_support(subject.variety, 3));
-        let property = Property::new(format!("{} in {{{}}}", subject.name, powers.join(", ")), kept_up_to);
+        let property = Property::new(Rule::PowerOfTwo, subject.value().is_one_of(powers), kept_up_to);
         self.propose(property.or_if_the_statement_says(Keyword::PowerOfTwo, subject))
     }
 
     fn prime_or_parity(&mut self, subject: &Subject<'_>) {
-        let name = &subject.name;
         let with_variety = |least: usize| (subject.variety >= least).then(|| by_support(subject.variety, 6));
         // Many small numbers are prime, so that takes more values to show.
-        if !self.propose(
-            Property::new(format!("prime({name})"), with_variety(5)).or_if_the_statement_says(Keyword::Prime, subject),
-        ) {
-            self.propose(
-                Property::new(format!("{name} % 2 == 0"), with_variety(3))
-                    .or_if_the_statement_says(Keyword::Even, subject),
-            );
-            self.propose(
-                Property::new(format!("{name} % 2 == 1"), with_variety(3))
-                    .or_if_the_statement_says(Keyword::Odd, subject),
-            );
+        let prime = Property::new(Rule::Prime, Constraint::property("prime", [subject.value()]), with_variety(5));
+        if self.propose(prime.or_if_the_statement_says(Keyword::Prime, subject)) {
+            return;
+        }
+        for (rule, remainder, keyword) in [(Rule::Even, 0, Keyword::Even), (Rule::Odd, 1, Keyword::Odd)] {
+            let parity = Property::new(rule, has_the_remainder(subject, 2, remainder), with_variety(3));
+            self.propose(parity.or_if_the_statement_says(keyword, subject));
         }
     }
+}
+
+fn has_the_remainder(subject: &Subject<'_>, divisor: i128, remainder: i128) -> Constraint {
+    subject.value().modulo(Quantity::number(divisor)).equals(Quantity::number(remainder))
 }

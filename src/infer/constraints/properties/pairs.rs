@@ -2,8 +2,10 @@
 
 use super::{Property, Proposer, by_support};
 use crate::infer::Boldness::{Cautious, Likely};
+use crate::infer::rules::Rule;
 use crate::infer::statement::Keyword;
 use crate::infer::subjects::{Subject, Type};
+use crate::inputs::{Quantity, Sign};
 
 /// A variable is compared with at most this many of those before it.
 const MAX_COMPARED: usize = 4;
@@ -27,7 +29,11 @@ impl Proposer<'_, '_> {
             } else if other.is_less_nested_than(subject) {
                 // A value that can be negative is not limited by a count.
                 let kept_up_to = (subject.smallest >= 0).then_some(Cautious);
-                self.propose(Property::new(format!("{} <= {}", subject.quantity(), other.quantity()), kept_up_to));
+                self.propose(Property::new(
+                    Rule::AtMostAnOuterValue,
+                    subject.quantity().is(Sign::AtMost, other.quantity()),
+                    kept_up_to,
+                ));
                 continue;
             }
             self.multiple(subject, other);
@@ -37,7 +43,7 @@ impl Proposer<'_, '_> {
             if is_constant(subject) && is_constant(other) {
                 continue;
             }
-            let is_settled = matches!(self.order_of(other, subject), Some("==" | "<" | ">"));
+            let is_settled = matches!(self.order_of(other, subject), Some(Sign::Equal | Sign::Less | Sign::Greater));
             if !is_settled && !is_known_to_differ {
                 self.inequality(earlier, index);
             }
@@ -48,24 +54,25 @@ impl Proposer<'_, '_> {
         let is_positive = |subject: &Subject<'_>| subject.is_integer() && subject.smallest >= 1;
         if is_positive(multiple) && is_positive(divisor) && (2..multiple.largest).contains(&divisor.largest) {
             let kept_up_to = (multiple.times_seen() >= 2).then(|| by_support(multiple.times_seen(), 4));
-            let property = Property::new(format!("{} % {} == 0", multiple.name, divisor.name), kept_up_to);
+            let property = Property::new(
+                Rule::Multiple,
+                multiple.value().modulo(divisor.value()).equals(Quantity::number(0)),
+                kept_up_to,
+            );
             self.propose(property.or_if_the_statement_says(Keyword::Multiple, multiple));
         }
     }
 
     /// Proposes the strictest order between two values of one row, and returns the sign of the one that was kept.
-    fn order_of(&mut self, left: &Subject<'_>, right: &Subject<'_>) -> Option<&'static str> {
+    fn order_of(&mut self, left: &Subject<'_>, right: &Subject<'_>) -> Option<Sign> {
         // Columns of very different sizes are ordered by their bounds alone.
         let kept_up_to = |convincing: usize| match ranges_overlap(left, right) {
             true => by_support(right.times_seen(), convincing),
             false => Cautious,
         };
-        let signs = [("==", 5), ("<", 8), (">", 8), ("<=", 5), (">=", 5)];
+        let signs = [(Sign::Equal, 5), (Sign::Less, 8), (Sign::Greater, 8), (Sign::AtMost, 5), (Sign::AtLeast, 5)];
         let kept = signs.into_iter().find(|&(sign, convincing)| {
-            self.propose(Property::new(
-                format!("{} {sign} {}", left.quantity(), right.quantity()),
-                kept_up_to(convincing),
-            ))
+            self.propose(Property::new(Rule::Order, left.quantity().is(sign, right.quantity()), kept_up_to(convincing)))
         });
         kept.map(|(sign, _)| sign)
     }
@@ -75,7 +82,7 @@ impl Proposer<'_, '_> {
         if !right.is_integer() {
             return;
         }
-        let text = format!("{} != {}", left.name, right.name);
+        let differ = left.value().is(Sign::Differs, right.value());
         // Only values of one kind, such as the two ends of an edge, are ever required to differ.
         let are_alike = ranges_overlap(left, right)
             && left.variable.line == right.variable.line
@@ -85,16 +92,16 @@ impl Proposer<'_, '_> {
         let is_an_index = |index: usize| self.builder.count_indexed_by(index).is_some();
         if are_alike && earlier + 1 == later && right.times_seen() >= 4 && is_an_index(earlier) && is_an_index(later) {
             self.propose(
-                Property { is_unlikely_by_chance: true, ..Property::new(text, Likely) }
+                Property { is_unlikely_by_chance: true, ..Property::new(Rule::NoLoops, differ, Likely) }
                     .or_if_the_statement_says(Keyword::Simple, right),
             );
             return;
         }
         // Coordinates can be negative, and "distinct" is then about whole points.
         self.propose(match are_alike && left.smallest.min(right.smallest) >= 0 {
-            true => Property::new(text, by_support(right.times_seen(), 10))
+            true => Property::new(Rule::Unequal, differ, by_support(right.times_seen(), 10))
                 .or_if_the_statement_says(Keyword::Distinct, right),
-            false => Property::new(text, Cautious),
+            false => Property::new(Rule::Unequal, differ, Cautious),
         });
     }
 }

@@ -3,33 +3,33 @@
 use super::{Meaning, Walker, base_name};
 use crate::infer::layout::Count;
 use crate::infer::programs::Assumptions;
-use crate::infer::programs::syntax::Node;
+use crate::source::Expr;
 
 /// A smaller array is more likely a table of directions or digits than a place for the input.
 const MIN_CAPACITY: i64 = 5;
 
 impl Walker<'_> {
     /// Calls `note` if the node is a value from the input.
-    pub(super) fn assume(&mut self, node: &Node, note: impl FnOnce(&mut Assumptions)) {
+    pub(super) fn assume(&mut self, node: &Expr, note: impl FnOnce(&mut Assumptions)) {
         if let Some(index) = self.value_of(node) {
             note(&mut self.assumptions[index]);
         }
     }
 
-    pub(super) fn note_comparison(&mut self, subject: &Node, literal: &Node) {
+    pub(super) fn note_comparison(&mut self, subject: &Expr, literal: &Expr) {
         let Some(index) = self.value_of(subject) else { return };
         self.values[index].is_tag |= !self.values[index].loops.is_empty();
-        if let Node::Text(text) = literal {
+        if let Expr::Text(text) = literal {
             self.assumptions[index].compared_with.push(text.clone());
         }
     }
 
     /// Notes that a value is used as an index, and that the array's length limits it or the loop that it counts.
-    pub(super) fn note_index(&mut self, array: &Node, index: &Node) {
+    pub(super) fn note_index(&mut self, array: &Expr, index: &Expr) {
         let (index, meaning) = match index {
-            Node::Binary { operator, left, right } if operator == "-" && **right == Node::Number(1) => (&**left, None),
-            Node::Unary { operand, .. } => (&**operand, None),
-            Node::Name(name) => (index, self.meanings.get(name.as_str()).copied()),
+            Expr::Binary { operator, left, right } if operator == "-" && **right == Expr::Number(1) => (&**left, None),
+            Expr::Unary { operand, .. } => (&**operand, None),
+            Expr::Name(name) => (index, self.meanings.get(name.as_str()).copied()),
             _ => (index, None),
         };
         let Some(name) = base_name(array) else { return };
@@ -46,8 +46,8 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn note_assertion(&mut self, condition: &Node) {
-        let Node::Binary { operator, left, right } = condition else { return };
+    pub(super) fn note_assertion(&mut self, condition: &Expr) {
+        let Expr::Binary { operator, left, right } = condition else { return };
         let (smaller, larger, gap) = match operator.as_str() {
             "&&" | "and" => return [left, right].into_iter().for_each(|part| self.note_assertion(part)),
             "<=" | "<" => (left, right, i128::from(operator == "<")),
@@ -65,6 +65,6 @@ impl Walker<'_> {
 }
 
 /// Counts the indices in an expression such as `a[i][j]`. A further index would apply to the dimension of that number.
-fn indices_in(node: &Node) -> usize {
-    if let Node::Index { array, .. } = node { 1 + indices_in(array) } else { 0 }
+fn indices_in(node: &Expr) -> usize {
+    if let Expr::Index { array, .. } = node { 1 + indices_in(array) } else { 0 }
 }

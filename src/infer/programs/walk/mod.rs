@@ -9,11 +9,10 @@ mod loops;
 
 use std::collections::HashMap;
 
-use super::Assumptions;
-use super::reading;
-use super::syntax::{Node, SourceLanguage};
+use super::{Assumptions, habits};
 use crate::infer::layout::Count;
 use crate::infer::outline::{Outline, OutlineValue};
+use crate::source::{Expr, Start, Syntax};
 
 /// A function is walked at each of its calls, which could take very long, so the walk stops after this many nodes.
 const MAX_STEPS: usize = 300_000;
@@ -30,13 +29,13 @@ enum Meaning<'a> {
     Number(Count),
     /// The name is the counter of a loop with this many iterations.
     Counter(Count),
-    Function(&'a [String], &'a Node),
+    Function(&'a [String], &'a Expr),
     /// The name stands for a library function, as after `input = sys.stdin.readline`.
     Alias(&'a str),
 }
 
 struct Walker<'a> {
-    language: SourceLanguage,
+    syntax: &'static Syntax,
     /// These are the values that have been read so far. `assumptions` has one entry for each.
     values: Vec<OutlineValue>,
     assumptions: Vec<Assumptions>,
@@ -61,9 +60,9 @@ struct Walker<'a> {
 }
 
 /// Returns the outline of the program's input, and the assumptions about each of its values.
-pub fn walk(tree: &Node, language: SourceLanguage) -> (Outline, Vec<Assumptions>) {
+pub fn walk(tree: &Expr, syntax: &'static Syntax) -> (Outline, Vec<Assumptions>) {
     let mut walker = Walker {
-        language,
+        syntax,
         values: Vec::new(),
         assumptions: Vec::new(),
         meanings: HashMap::new(),
@@ -79,7 +78,7 @@ pub fn walk(tree: &Node, language: SourceLanguage) -> (Outline, Vec<Assumptions>
         reads_everything_at_once: false,
     };
     walker.visit(tree);
-    if language != SourceLanguage::Python {
+    if syntax.start == Start::Main {
         walker.call("main", None, &[]);
     }
     if walker.reads_everything_at_once || walker.values.len() > MAX_VALUES {
@@ -94,12 +93,12 @@ pub fn walk(tree: &Node, language: SourceLanguage) -> (Outline, Vec<Assumptions>
 }
 
 /// Returns the variable that an expression such as `&a[i].x` is part of.
-fn base_name(node: &Node) -> Option<&str> {
+fn base_name(node: &Expr) -> Option<&str> {
     match node {
-        Node::Name(name) => Some(name),
-        Node::Member { object, name } if name == "first" || name == "second" => base_name(object),
-        Node::Member { name, .. } => Some(name),
-        Node::Index { array: inner, .. } | Node::Unary { operand: inner, .. } | Node::Binary { left: inner, .. } => {
+        Expr::Name(name) => Some(name),
+        Expr::Member { object, name } if name == "first" || name == "second" => base_name(object),
+        Expr::Member { name, .. } => Some(name),
+        Expr::Index { array: inner, .. } | Expr::Unary { operand: inner, .. } | Expr::Binary { left: inner, .. } => {
             base_name(inner)
         }
         _ => None,
@@ -107,36 +106,36 @@ fn base_name(node: &Node) -> Option<&str> {
 }
 
 impl<'a> Walker<'a> {
-    fn visit(&mut self, node: &'a Node) {
+    fn visit(&mut self, node: &'a Expr) {
         let Some(steps_left) = self.steps_left.checked_sub(1) else { return };
         self.steps_left = steps_left;
         match node {
-            Node::Name(_) | Node::Number(_) => {}
-            Node::Text(text) => self.texts.push(text),
-            Node::Group(parts) => parts.iter().for_each(|part| self.visit(part)),
-            Node::Member { object, .. } => self.visit(object),
-            Node::Call { function, receiver, arguments } => self.call(function, receiver.as_deref(), arguments),
-            Node::Index { array, index } => {
+            Expr::Name(_) | Expr::Number(_) => {}
+            Expr::Text(text) => self.texts.push(text),
+            Expr::Group(parts) => parts.iter().for_each(|part| self.visit(part)),
+            Expr::Member { object, .. } => self.visit(object),
+            Expr::Call { function, receiver, arguments } => self.call(function, receiver.as_deref(), arguments),
+            Expr::Index { array, index } => {
                 self.visit(array);
                 self.visit(index);
                 self.note_index(array, index);
             }
-            Node::Unary { operator, operand } => {
+            Expr::Unary { operator, operand } => {
                 self.visit(operand);
                 self.assume(operand, |assumed| assumed.is_decremented |= operator == "--");
             }
-            Node::Binary { operator, left, right } => self.binary(operator, left, right),
-            Node::Assign { targets, value } => self.assign(targets, value),
-            Node::Declare { name, type_name, sizes } => {
+            Expr::Binary { operator, left, right } => self.binary(operator, left, right),
+            Expr::Assign { targets, value } => self.assign(targets, value),
+            Expr::Declare { name, type_name, sizes } => {
                 self.types.insert(name, type_name);
                 self.sizes.insert(name, sizes.iter().map(|size| self.count_of(size)).collect());
                 if !matches!(self.meanings.get(name.as_str()), Some(Meaning::Function(..))) {
                     self.meanings.remove(name.as_str());
                 }
             }
-            Node::While { start, condition, body } => self.while_loop(start, condition, body),
-            Node::ForEach { targets, over, body } => self.for_each(targets, over, body),
-            Node::Switch { subject, body } => {
+            Expr::While { start, condition, body } => self.while_loop(start, condition, body),
+            Expr::ForEach { targets, over, body } => self.for_each(targets, over, body),
+            Expr::Switch { subject, body } => {
                 let first_new = self.values.len();
                 self.visit(subject);
                 if let Some(index) = self.value_of(subject).or((self.values.len() > first_new).then_some(first_new)) {
@@ -144,8 +143,8 @@ impl<'a> Walker<'a> {
                 }
                 self.visit(body);
             }
-            Node::Function { name, body, .. } if name.is_empty() => self.visit(body),
-            Node::Function { name, parameters, body } => {
+            Expr::Function { name, body, .. } if name.is_empty() => self.visit(body),
+            Expr::Function { name, parameters, body } => {
                 self.meanings.insert(name, Meaning::Function(parameters, body));
             }
         }
@@ -163,26 +162,26 @@ impl<'a> Walker<'a> {
         self.assumptions.truncate(first);
     }
 
-    fn read_into(&mut self, target: &'a Node) {
+    fn read_into(&mut self, target: &'a Expr) {
         self.add_value(None);
         self.name_value(self.values.len() - 1, target);
         self.visit(target);
     }
 
-    fn name_value(&mut self, index: usize, target: &'a Node) {
+    fn name_value(&mut self, index: usize, target: &'a Expr) {
         let Some(name) = base_name(target) else { return };
         let type_name = self.types.get(name).copied().unwrap_or_default();
         let value = &mut self.values[index];
-        (value.name, value.is_text) = (name.to_owned(), reading::holds_text(type_name).or(value.is_text));
-        self.assumptions[index].is_wide = reading::is_64_bits(type_name);
+        (value.name, value.is_text) = (name.to_owned(), habits::holds_text(type_name).or(value.is_text));
+        self.assumptions[index].is_wide = habits::is_64_bits(type_name);
         self.meanings.insert(name, Meaning::Number(Count::of(index)));
     }
 
-    fn binary(&mut self, operator: &str, left: &'a Node, right: &'a Node) {
+    fn binary(&mut self, operator: &str, left: &'a Expr, right: &'a Expr) {
         let first_new = self.values.len();
         self.visit(left);
-        if operator == ">>" && reading::is_input_stream(left) {
-            if !matches!(right, Node::Name(name) if name == "ws") {
+        if operator == ">>" && habits::is_input_stream(left) {
+            if !matches!(right, Expr::Name(name) if name == "ws") {
                 self.read_into(right);
                 self.values.last_mut().into_iter().for_each(|value| value.is_one_token = true);
             }
@@ -190,24 +189,22 @@ impl<'a> Walker<'a> {
         }
         self.visit(right);
         match (operator, right) {
-            ("-" | "-=", Node::Number(1)) => {
+            ("-" | "-=", Expr::Number(1)) => {
                 self.assume(left, |assumed| assumed.is_decremented = true);
                 self.assumptions[first_new..].iter_mut().for_each(|assumed| assumed.is_decremented = true);
             }
-            ("==" | "!=", Node::Number(_) | Node::Text(_)) => self.note_comparison(left, right),
+            ("==" | "!=", Expr::Number(_) | Expr::Text(_)) => self.note_comparison(left, right),
             _ => {}
         }
     }
 
-    fn assign(&mut self, targets: &'a [Node], value: &'a Node) {
+    fn assign(&mut self, targets: &'a [Expr], value: &'a Expr) {
         let function = match value {
-            Node::Function { parameters, body, .. } => Some(Meaning::Function(parameters, body)),
-            Node::Member { name, .. } | Node::Name(name) => {
-                reading::reading_of(name, &[], self.language).map(|_| Meaning::Alias(name))
-            }
+            Expr::Function { parameters, body, .. } => Some(Meaning::Function(parameters, body)),
+            Expr::Member { name, .. } | Expr::Name(name) => self.reading_of(name, &[]).map(|_| Meaning::Alias(name)),
             _ => None,
         };
-        if let (Some(function), [Node::Name(name)]) = (function, targets) {
+        if let (Some(function), [Expr::Name(name)]) = (function, targets) {
             self.meanings.insert(name, function);
             return;
         }
@@ -217,13 +214,13 @@ impl<'a> Walker<'a> {
         if targets.len() > 1 && self.values.len() == first_new + 1 {
             let line = self.values[first_new].clone();
             self.values.truncate(first_new);
-            let is_starred = |target: &Node| matches!(target, Node::Unary { .. });
+            let is_starred = |target: &Expr| matches!(target, Expr::Unary { .. });
             self.values
                 .extend(targets.iter().map(|target| OutlineValue { is_list: is_starred(target), ..line.clone() }));
             self.assumptions.resize(self.values.len(), self.assumptions[first_new].clone());
         }
         match (self.values.len() - first_new, targets) {
-            (0, [Node::Name(name)]) => self.note_constant_or_array(name, value),
+            (0, [Expr::Name(name)]) => self.note_constant_or_array(name, value),
             (0, _) => {}
             (count, _) if count == targets.len() => {
                 targets.iter().zip(first_new..).for_each(|(target, index)| self.name_value(index, target))
@@ -238,12 +235,17 @@ impl<'a> Walker<'a> {
     }
 
     /// Notes what a name means after an assignment that reads nothing, such as `MAX = 100` or `a = [0] * n`.
-    fn note_constant_or_array(&mut self, name: &'a str, value: &Node) {
+    fn note_constant_or_array(&mut self, name: &'a str, value: &Expr) {
         let sizes = match value {
-            Node::Call { function, arguments, .. } if function == "new" || function.ends_with("Array") => {
+            Expr::Call { function, arguments, .. } if function == "new" || function.ends_with("Array") => {
                 &arguments[..]
             }
-            Node::Binary { operator, left, right } if operator == "*" && matches!(**left, Node::Group(_)) => {
+            // This is how Kotlin's `IntArray(n) { 0 }` looks.
+            Expr::ForEach { targets, over, .. } if targets.is_empty() => match &**over {
+                Expr::Call { arguments, .. } => &arguments[..],
+                _ => &[],
+            },
+            Expr::Binary { operator, left, right } if operator == "*" && matches!(**left, Expr::Group(_)) => {
                 std::slice::from_ref(&**right)
             }
             _ => &[],
@@ -258,15 +260,15 @@ impl<'a> Walker<'a> {
     }
 
     /// Evaluates an expression over constants and values from the input.
-    fn count_of(&self, node: &Node) -> Option<Count> {
+    fn count_of(&self, node: &Expr) -> Option<Count> {
         match node {
-            Node::Number(number) => (*number).try_into().ok().map(Count::Constant),
-            Node::Name(name) => match self.meanings.get(name.as_str())? {
+            Expr::Number(number) => (*number).try_into().ok().map(Count::Constant),
+            Expr::Name(name) => match self.meanings.get(name.as_str())? {
                 Meaning::Number(count) => Some(*count),
                 _ => None,
             },
-            Node::Index { .. } => self.value_of(node).map(Count::of),
-            Node::Binary { operator, left, right } => {
+            Expr::Index { .. } => self.value_of(node).map(Count::of),
+            Expr::Binary { operator, left, right } => {
                 match (operator.as_str(), self.count_of(left)?, self.count_of(right)?) {
                     ("+", count, Count::Constant(more)) | ("+", Count::Constant(more), count) => count.plus(more),
                     ("+", a, b) => Some(Count::Sum(a.plain_variable()?, b.plain_variable()?)),
@@ -287,8 +289,8 @@ impl<'a> Walker<'a> {
     }
 
     /// Returns the index of the value from the input that a variable, or an element of it, holds.
-    fn value_of(&self, node: &Node) -> Option<usize> {
-        let is_variable = matches!(node, Node::Name(_) | Node::Index { .. } | Node::Member { .. });
+    fn value_of(&self, node: &Expr) -> Option<usize> {
+        let is_variable = matches!(node, Expr::Name(_) | Expr::Index { .. } | Expr::Member { .. });
         match self.meanings.get(base_name(node).filter(|_| is_variable)?)? {
             Meaning::Number(count) => count.plain_variable().filter(|&index| index < self.values.len()),
             _ => None,

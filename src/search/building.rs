@@ -1,27 +1,12 @@
-//! This module has the steps that a search from random inputs and a search from a failed test have in common.
+//! Builds the programs that a search needs.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::compile::{self, Build, Runnable};
+use crate::events::Event;
 use crate::judge::schedule::{Submission, WorkerPool};
-use crate::judge::{self, DiffTester};
-use crate::model::{BuildVariant, Event, Failure, Helper, Problem, Program};
-
-/// A search runs this long by default, and shrinking gets as long again.
-pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
-
-/// On inputs that are known to be small, the reference gets this long, plus a multiple of its usual time.
-pub const TIME_ON_SMALL_INPUTS: Duration = Duration::from_millis(150);
-
-/// These limit a search. At least one of them is set.
-#[derive(Clone, Copy)]
-pub struct Budget {
-    pub time: Option<Duration>,
-    pub rounds: Option<usize>,
-}
+use crate::judge::{self};
+use crate::model::{BuildVariant, Helper, Problem, Program};
+use std::sync::Arc;
 
 /// A `BuildJob` names what to compile for a search.
 enum BuildJob<'a> {
@@ -40,7 +25,6 @@ pub fn build(
     submission: &Submission,
     generators: &[Helper],
     infers_inputs: bool,
-    on_event: &mut dyn FnMut(Event<'_>),
 ) -> Result<Build> {
     let (prepared, problem) = (&*submission.prepared, &submission.prepared.problem);
     // The problem's own programs come first, because most include testlib.h and take longest to compile.
@@ -53,11 +37,12 @@ pub fn build(
     }
 
     let (submission_build, total) = (std::sync::OnceLock::new(), jobs.len());
-    let mut show_progress = |done| on_event(Event::Progress { done, total, activity: "building" });
+    let engine = pool.engine;
+    let mut show_progress = |done| engine.report(Event::Progress { done, total, activity: "building" });
     pool.find_first(total, None, &mut show_progress, |worker, index, _| {
         match jobs[index] {
             BuildJob::Submission => {
-                let build = worker.build(&submission.program, &problem.run.profile, false)?;
+                let build = submission.build(worker)?;
                 let has_compile_error = matches!(build, Build::Refused(_));
                 submission_build.get_or_init(|| build);
                 // If the submission does not compile, a result is returned, which stops the remaining builds.
@@ -87,18 +72,4 @@ pub fn sanitized_build(worker: &mut judge::Worker<'_>, program: &Program, proble
         Build::Ready(runnable) => Some(runnable),
         Build::Refused(_) => None,
     }
-}
-
-/// Judges the submission on the problem's test with this index, and returns the failure if it fails.
-pub fn failure_on_test(
-    worker: &mut judge::Worker<'_>,
-    tester: &DiffTester<'_>,
-    test: usize,
-    cancel: &Cancel,
-) -> Result<Option<Failure>> {
-    let (input, answer) = (tester.prepared.input(worker, test)?, tester.prepared.answer(worker, test)?);
-    Ok(match tester.trial(worker, &tester.prepared.problem.tests[test].name, &input, Some(&answer), cancel)? {
-        judge::TrialResult::Failed(failure) => Some(*failure),
-        judge::TrialResult::Passed { .. } => None,
-    })
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::answers::AnswerCounts;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files::Hash;
@@ -11,11 +10,10 @@ use crate::base::text;
 use crate::base::units::Size;
 use crate::judge::TestData;
 use crate::model::{ShapedInput, Usage};
+use crate::search::answers::AnswerCounts;
 
 /// A generator that has made this many different inputs is assumed to use its seed.
 const ENOUGH_DISTINCT_INPUTS: usize = 64;
-/// A repeated input counts as one more idle round for each this many bytes, because it takes longer to make.
-const BYTES_PER_IDLE_ROUND: u64 = 20_000;
 
 /// A `MeasuredInput` is one on which the submission passed.
 #[derive(Clone)]
@@ -50,11 +48,7 @@ pub struct RoundTally {
     pub passed_inputs: Vec<TestData>,
     /// These hashes of the first few distinct inputs from generators reveal a generator that ignores its seed.
     input_hashes: HashSet<Hash>,
-    /// These are the hashes of the inputs from inferred formats and from shapes that need not be tried again.
-    pub settled: HashSet<Hash>,
-    /// This counts the latest rounds in a row that had no new input.
-    pub idle_rounds: usize,
-    /// There is one family for each generator. Those of a format are listed at `round_inputs::family_of`.
+    /// Indexed by `RoundInput::family`.
     pub families: Vec<InputFamily>,
 }
 
@@ -83,13 +77,6 @@ impl InputFamily {
 }
 
 impl RoundTally {
-    /// Returns true if an input has been tried before, and counts the round as idle if so.
-    pub fn is_settled(&mut self, input: &Hash, bytes: u64) -> bool {
-        let is_settled = self.settled.contains(input);
-        self.idle_rounds = if is_settled { self.idle_rounds + 1 + (bytes / BYTES_PER_IDLE_ROUND) as usize } else { 0 };
-        is_settled
-    }
-
     pub fn note_usage(&mut self, measured: MeasuredInput) {
         let usage = measured.usage;
         self.lowest_cpu_time = Some(self.lowest_cpu_time.map_or(usage.cpu, |lowest| lowest.min(usage.cpu)));

@@ -1,166 +1,61 @@
-//! This module judges the rounds of a stress test. Each round runs the submission on one input from `round_inputs`, and
-//! compares its output with the answer of the reference solution.
+//! The goal of `stress`: a valid input on which the submission fails, judged against the reference.
 //!
 //! The reference may be a brute force. Once it proves too slow for an input, it gets only shorter ones, and on longer
 //! ones the submission runs without an answer to compare with. So it does on all inputs if there is no reference. An
 //! overflow would go unnoticed there, so a C or C++ submission then also runs with sanitizers.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::answers::AnswerSummary;
-use super::formats::InferredInput;
-use super::steering::{Observation, Steering, is_small};
-use super::steps::{Budget, TIME_ON_SMALL_INPUTS, sanitized_build};
 use super::tally::{MeasuredInput, RoundTally};
+use super::{Attempt, Goal};
 use crate::base::cancel::Cancel;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
-use crate::base::files::Hash;
 use crate::base::sync;
 use crate::base::units::Size;
 use crate::infer::Boldness;
-use crate::inputs::{Catalogue, Scale, Shape};
 use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, attach_files_to_error};
-use crate::model::{DeclaredInput, Failure, Helper, InputOrigin, Program, Verdict};
+use crate::model::{Failure, InputOrigin, Program, TestResult, Verdict};
+use crate::search::answers::AnswerSummary;
+use crate::search::building::sanitized_build;
+use crate::search::engine::{Search, ShapeUse};
+use crate::search::shrinking::is_same_failure;
+use crate::search::sources::{InputSource, MAX_SAMPLES, RoundInput};
+use crate::search::steering::{Observation, is_small};
 
-/// At most this many inputs are kept as samples, from which a format for shrinking can be inferred.
-pub const MAX_SAMPLES: usize = 20;
-/// A format is used up after this many rounds in a row have had no new input.
-const MAX_IDLE_ROUNDS: usize = 250;
+/// On inputs that are known to be small, the reference gets this long, plus a multiple of its usual time.
+pub const TIME_ON_SMALL_INPUTS: Duration = Duration::from_millis(150);
 /// If a brute force crashes after answering this many rounds, the input is assumed to be too large for its arrays or
 /// its stack, and the search goes on.
 const ROUNDS_TO_TRUST_REFERENCE: usize = 12;
 
-/// Inputs come from a declared or an inferred format, with a function that gives each round's scale, or from generator
-/// programs, which take turns.
-pub enum InputSource {
-    Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
-    Inferred(InferredInput, fn(usize) -> Scale),
-    Generators(Vec<Helper>),
-}
-
-impl InputSource {
-    pub fn format(&self) -> Option<&DeclaredInput> {
-        match self {
-            Self::Declared(input, _) | Self::Inferred(InferredInput { input, .. }, _) => Some(input),
-            Self::Generators(_) => None,
-        }
-    }
-
-    /// Returns true if this is a format whose inputs need not resemble the samples.
-    pub fn is_beyond_the_samples(&self) -> bool {
-        match self {
-            Self::Declared(..) => true,
-            Self::Inferred(inferred, _) => inferred.boldness != Boldness::Cautious,
-            Self::Generators(_) => false,
-        }
-    }
-}
-
-/// This says which shapes, or kinds of hard input, a search uses.
-#[derive(Clone, PartialEq)]
-pub enum ShapeUse {
-    /// The search picks shapes by what it sees, and mixes them with random inputs.
-    Steered,
-    Never,
-    Only(Shape),
-}
-
-/// A `RoundInput` is the input of one round.
-pub struct RoundInput {
-    pub data: TestData,
-    /// This is the index of the input's `InputFamily`.
-    pub family: usize,
-    pub origin: InputOrigin,
-    /// This is set if the same input is not to be tried again.
-    pub hash: Option<Hash>,
-}
-
-/// A round ends with a failure, with an observation of the run that passed, or with neither if its input was invalid.
-#[derive(Default)]
-pub struct RoundResult {
-    pub failure: Option<Failure>,
-    pub observation: Option<Observation>,
-}
-
-pub struct Rounds<'a> {
+pub struct FindFailure<'a> {
     pub tester: DiffTester<'a>,
-    /// This is the submission's source, which is built with sanitizers when a round first needs that.
+    /// If this is set, failures of any other kind are passed over.
+    pub must_resemble: Option<&'a TestResult>,
+    /// The submission's source, which is built with sanitizers when a round first needs that.
     program: &'a Program,
     sanitized: OnceLock<Option<DiffTester<'a>>>,
-    pub source: InputSource,
-    pub seed: u64,
-    pub shapes: ShapeUse,
-    /// This is set while the search picks shapes for the current source.
-    pub steering: Option<Mutex<Steering>>,
-    /// A thread holds this while it generates a large input.
-    pub large_input_turn: Mutex<()>,
-    /// This counts the rounds that were run with earlier sources.
-    pub earlier_rounds: usize,
     tally: Mutex<RoundTally>,
 }
 
-impl<'a> Rounds<'a> {
-    pub fn new(tester: DiffTester<'a>, program: &'a Program, source: InputSource, seed: u64, shapes: ShapeUse) -> Self {
-        Self {
-            tester,
-            program,
-            sanitized: OnceLock::new(),
-            source,
-            seed,
-            shapes,
-            steering: None,
-            large_input_turn: Mutex::default(),
-            earlier_rounds: 0,
-            tally: Mutex::default(),
-        }
-    }
+impl Goal for FindFailure<'_> {
+    type Found = Failure;
 
-    /// Prepares for rounds from a new source, after this many from the earlier ones.
-    pub fn start_stage(&mut self, earlier_rounds: usize) {
-        (self.earlier_rounds, self.steering) = (earlier_rounds, None);
-        let mut tally = self.tally();
-        (tally.idle_rounds, tally.families) = (0, Vec::new());
-    }
-
-    /// Mixes shapes into the rounds from the current source, if the search may do that. `budget` is for those rounds.
-    pub fn start_steering(&mut self, budget: Budget) {
-        let format = self.source.format().filter(|_| self.shapes == ShapeUse::Steered);
-        self.steering = format.map(|input| Mutex::new(Steering::new(Catalogue::of(&input.format), self.seed, budget)));
-    }
-
-    /// Returns true if a round is skipped when its input has been tried before.
-    pub fn skips_repeated_inputs(&self) -> bool {
-        matches!(self.source, InputSource::Inferred(..)) || matches!(self.shapes, ShapeUse::Only(_))
-    }
-
-    pub fn has_run_out_of_inputs(&self) -> bool {
-        self.skips_repeated_inputs() && self.tally().idle_rounds >= MAX_IDLE_ROUNDS
-    }
-
-    /// Judges the submission on one input. A failure counts only if the input is valid.
-    pub fn judge(
+    fn attempt(
         &self,
+        search: &Search<'_>,
         worker: &mut Worker<'_>,
         name: &str,
         input: RoundInput,
         cancel: &Cancel,
-    ) -> Result<RoundResult> {
-        let hash = input.hash;
-        let result = self.compare(worker, name, input, cancel)?;
-        // An input is settled only once it has not failed, so that the first failing round stays the same for any
-        // number of jobs.
-        self.tally().settled.extend(hash.filter(|_| result.failure.is_none()));
-        Ok(result)
-    }
-
-    fn compare(&self, worker: &mut Worker<'_>, name: &str, input: RoundInput, cancel: &Cancel) -> Result<RoundResult> {
+    ) -> Result<Attempt<Failure>> {
         let RoundInput { data: input, family: family_index, origin, .. } = input;
-        let (size, is_inferred) = (input.size()?, matches!(self.source, InputSource::Inferred(..)));
+        let (size, is_inferred) = (input.size()?, search.source.inferred().is_some());
         let is_small_enough =
             self.tally().family(family_index).size_limit.is_none_or(|size_limit| size.0 <= size_limit);
-        let (tester, started) = (self.tester_for(&origin), Instant::now());
+        let (tester, started) = (self.tester_for(search, &origin), Instant::now());
         let answer = is_small_enough.then(|| tester.answer(worker, name, &input, cancel));
         let has_reference_timed_out = matches!(answer, Some(Ok(Answer::ExceededLimits)));
         let answer = match answer.transpose()? {
@@ -170,7 +65,7 @@ impl<'a> Rounds<'a> {
                 Some(answer)
             }
             Some(Answer::Crashed(_)) if is_inferred || !self.is_valid(worker, name, &input)? => {
-                return Ok(RoundResult::default());
+                return Ok(Attempt::NOTHING);
             }
             Some(Answer::Crashed(error)) => {
                 let fault = Diagnostic::from(attach_files_to_error(worker, error, &[("input", &input)]));
@@ -178,27 +73,30 @@ impl<'a> Rounds<'a> {
                     return Err(fault.into());
                 }
                 worker.engine.diagnostics.push(fault.into_warning());
-                self.lower_size_limit(family_index, size)
+                self.lower_size_limit(search, family_index, size)
             }
-            Some(Answer::ExceededLimits) => self.lower_size_limit(family_index, size),
+            Some(Answer::ExceededLimits) => self.lower_size_limit(search, family_index, size),
             Some(Answer::NoReference) | None => None,
         };
         let lacks_a_reference = self.tester.prepared.problem.lacks_a_reference();
-        if answer.is_none() && !lacks_a_reference && self.may_be_invalid() {
-            return Ok(RoundResult::default());
+        if answer.is_none() && !lacks_a_reference && may_be_invalid(&search.source) {
+            return Ok(Attempt::NOTHING);
         }
         let result = match self.trial(worker, name, &input, answer.as_ref(), answer.is_none(), cancel)? {
-            TrialResult::Failed(_) if !self.is_valid(worker, name, &input)? => return Ok(RoundResult::default()),
+            TrialResult::Failed(_) if !self.is_valid(worker, name, &input)? => return Ok(Attempt::NOTHING),
             TrialResult::Failed(failure) => {
-                RoundResult { failure: Some(Failure { origin: origin.clone(), ..*failure }), observation: None }
+                let failure = Some(Failure { origin: origin.clone(), ..*failure });
+                let is_wanted =
+                    |it: &Failure| self.must_resemble.is_none_or(|other| is_same_failure(other, &it.result));
+                Attempt { found: failure.filter(is_wanted), observation: None }
             }
-            TrialResult::Passed { usage, output } => RoundResult {
-                failure: None,
+            TrialResult::Passed { usage, output } => Attempt {
+                found: None,
                 observation: Some(Observation { usage, answer: AnswerSummary::of(&output)?, has_reference_timed_out }),
             },
         };
         let mut tally = self.tally();
-        if let InputSource::Generators(_) = self.source {
+        if let InputSource::Generators(_) = search.source {
             tally.note_generated(&input)?;
         }
         tally.shaped += usize::from(origin.shaped().is_some());
@@ -221,22 +119,22 @@ impl<'a> Rounds<'a> {
         }
         Ok(result)
     }
+}
+
+impl<'a> FindFailure<'a> {
+    pub fn new(tester: DiffTester<'a>, program: &'a Program) -> Self {
+        Self { tester, must_resemble: None, program, sanitized: OnceLock::new(), tally: Mutex::default() }
+    }
 
     /// Returns the tester that gets the answer to an input. A search tries thousands of small shapes, and cannot wait
     /// long for a brute force on each.
-    fn tester_for(&self, origin: &InputOrigin) -> DiffTester<'a> {
+    fn tester_for(&self, search: &Search<'_>, origin: &InputOrigin) -> DiffTester<'a> {
         let is_small =
-            self.shapes == ShapeUse::Steered && origin.shaped().is_some_and(|shaped| is_small(&shaped.shape));
+            search.shapes == ShapeUse::Steered && origin.shaped().is_some_and(|shaped| is_small(&shaped.shape));
         let brief =
             self.tally().quickest_answer.filter(|_| is_small).map(|quickest| TIME_ON_SMALL_INPUTS + 4 * quickest);
         let reference_time_limit = self.tester.reference_time_limit.map(|usual| brief.unwrap_or(usual).min(usual));
         DiffTester { reference_time_limit, ..self.tester.clone() }
-    }
-
-    /// Returns true if an input that the reference has not answered is more likely to be invalid than too large for it.
-    fn may_be_invalid(&self) -> bool {
-        let InputSource::Inferred(inferred, _) = &self.source else { return false };
-        inferred.boldness == Boldness::Cautious || inferred.table.has_a_guessed_upper_bound()
     }
 
     /// Judges the submission on one input. If it passes and `with_sanitizers` is true, it must also run without a crash
@@ -292,9 +190,9 @@ impl<'a> Rounds<'a> {
 
     /// Notes that the reference could not answer an input of this size. Always returns `None`, which stands for the
     /// missing answer.
-    fn lower_size_limit(&self, family_index: usize, too_large: Size) -> Option<TestData> {
+    fn lower_size_limit(&self, search: &Search<'_>, family_index: usize, too_large: Size) -> Option<TestData> {
         // A size that is too slow with small values is also too slow with unrestricted values.
-        let last = if self.source.format().is_some() { family_index | 1 } else { family_index };
+        let last = if search.source.format().is_some() { family_index | 1 } else { family_index };
         (family_index..=last).for_each(|family_index| self.tally().family(family_index).lower_size_limit(too_large));
         None
     }
@@ -316,7 +214,7 @@ impl<'a> Rounds<'a> {
 
     /// Warns of the invalid inputs that were skipped. Fails if the validator may have rejected every input, since the
     /// search could then never have reported a failure.
-    pub fn report_rejections(&self, worker: &mut Worker<'_>) -> Result<()> {
+    pub fn report_rejections(&self, worker: &mut Worker<'_>, source: &InputSource) -> Result<()> {
         let Some(rejection) = self.tally().first_rejection.clone() else { return Ok(()) };
         // If no input has been found valid yet, those that passed are validated now, in search of one.
         let passed = self.tally().passed_inputs.clone();
@@ -327,7 +225,7 @@ impl<'a> Rounds<'a> {
         }
         let problem = &self.tester.prepared.problem;
         let help = "make the generator or the [input] table keep to the constraints";
-        let is_inferred = matches!(self.source, InputSource::Inferred(..));
+        let is_inferred = source.inferred().is_some();
         let help =
             if is_inferred { "correct the table that `grader infer` prints, and put it in problem.toml" } else { help };
         if self.tally().has_seen_a_valid_input {
@@ -341,4 +239,23 @@ impl<'a> Rounds<'a> {
         let help = rejection.help.unwrap_or_else(|| format!("correct {judge}, or {help}"));
         Err(fault.in_file(validator.unwrap_or(&problem.source)).help(help).into())
     }
+}
+
+/// Whether an input that the reference has not answered is more likely to be invalid than too large for it.
+fn may_be_invalid(source: &InputSource) -> bool {
+    source.inferred().is_some_and(|it| it.boldness == Boldness::Cautious || it.table.has_a_guessed_upper_bound())
+}
+
+/// Judges the submission on the problem's test with this index, and returns the failure if it fails.
+pub fn failure_on_test(
+    worker: &mut Worker<'_>,
+    tester: &DiffTester<'_>,
+    test: usize,
+    cancel: &Cancel,
+) -> Result<Option<Failure>> {
+    let (input, answer) = (tester.prepared.input(worker, test)?, tester.prepared.answer(worker, test)?);
+    Ok(match tester.trial(worker, &tester.prepared.problem.tests[test].name, &input, Some(&answer), cancel)? {
+        TrialResult::Failed(failure) => Some(*failure),
+        TrialResult::Passed { .. } => None,
+    })
 }

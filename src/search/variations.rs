@@ -2,12 +2,13 @@
 //! It needs no format, so it also finds inputs that obey a rule which inference has missed, or break one that it has
 //! wrongly guessed.
 
+use std::sync::Mutex;
 use std::time::Instant;
 
-use super::Audit;
 use crate::base::error::{Error, Result};
 use crate::base::random::Random;
-use crate::judge::Worker;
+use crate::base::sync;
+use crate::judge::{PreparedProblem, Worker};
 
 /// Only inputs up to this many bytes are varied, since one edit hardly changes a larger one.
 const LARGEST_INPUT: usize = 3000;
@@ -17,39 +18,43 @@ type Lines = Vec<Vec<String>>;
 
 /// Returns the tests that are short enough to vary. There are none if the problem declares its format, or if its
 /// validator overlooks what follows an input, since edits would then leave stray values there.
-pub fn tests_to_vary(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
-    let (rules, mut texts) = (&audit.problem.input, Vec::new());
-    for test in (0..audit.problem.tests.len()).filter(|_| rules.declared.is_none() && !rules.validators.is_empty()) {
-        let input = audit.prepared.input(worker, test)?;
+pub fn tests_to_vary(prepared: &PreparedProblem, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
+    let (rules, mut texts) = (&prepared.problem.input, Vec::new());
+    for test in (0..prepared.problem.tests.len()).filter(|_| rules.declared.is_none() && !rules.validators.is_empty()) {
+        let input = prepared.input(worker, test)?;
         texts.extend((input.size()?.0 <= LARGEST_INPUT as u64).then(|| input.bytes()).transpose()?);
     }
     let with_junk = texts.first().map(|text| [text, &b"\0\n"[..]].concat());
-    if with_junk.is_some_and(|text| audit.is_valid(worker, &text).is_ok_and(|is_valid| is_valid)) {
+    if with_junk.is_some_and(|text| prepared.is_valid(worker, &text).is_ok_and(|is_valid| is_valid)) {
         texts.clear();
     }
     Ok(texts)
 }
 
-/// Returns a valid input that is some edits away from `start`, or `None` if the validator accepts none.
-pub fn vary(
-    audit: &Audit<'_>,
+/// Returns a valid input that is some edits away from one of the `known` ones, and adds it to those. Returns `None` if
+/// the validator accepts no edit.
+pub fn vary_one(
+    prepared: &PreparedProblem,
     worker: &mut Worker<'_>,
-    start: &[u8],
+    known: &Mutex<Vec<Vec<u8>>>,
     random: &mut Random,
-    deadline: Instant,
+    deadline: Option<Instant>,
 ) -> Result<Option<Vec<u8>>> {
-    let Some(start) = str::from_utf8(start).ok().filter(|text| text.len() <= LARGEST_INPUT) else { return Ok(None) };
+    let mut choose = |known: &[Vec<u8>]| known.get(random.below(known.len().max(1))).cloned();
+    let start = choose(&sync::lock(known)).and_then(|start| String::from_utf8(start).ok());
+    let Some(start) = start.filter(|text| text.len() <= LARGEST_INPUT) else { return Ok(None) };
     let mut lines: Lines = start.lines().map(|line| line.split(' ').map(str::to_owned).collect()).collect();
     let mut varied = None;
-    for _ in (0..EDITS_TRIED).take_while(|_| Instant::now() < deadline) {
+    for _ in (0..EDITS_TRIED).take_while(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) {
         let Some(edited) = edit(lines.clone(), random).filter(|edited| *edited != lines) else { continue };
         let text = edited.iter().map(|line| line.join(" ") + "\n").collect::<String>().into_bytes();
-        match audit.is_valid(worker, &text) {
+        match prepared.is_valid(worker, &text) {
             Ok(true) => (lines, varied) = (edited, Some(text)),
             Ok(false) | Err(Error::Invalid(_)) => {}
             Err(error) => return Err(error),
         }
     }
+    sync::lock(known).extend(varied.clone());
     Ok(varied)
 }
 

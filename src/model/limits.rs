@@ -1,0 +1,23 @@
+//! The limits on one run of a submission.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::units::Size;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// This limits CPU time.
+    pub time: Duration,
+    /// This limits resident memory.
+    pub memory: Size,
+    /// This limits the output's size. If it is `None`, the limit is derived from the size of the expected output.
+    pub output: Option<Size>,
+}
+
+impl std::fmt::Display for Limits {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} · {}", crate::base::units::show_limit(self.time), self.memory)
+    }
+}

@@ -1,0 +1,38 @@
+//! What a search can look for. To add a goal, implement `Goal` in a file here, and pass it to `Search::run`.
+
+pub mod failure;
+pub mod new_tests;
+pub mod tally;
+
+pub use self::failure::FindFailure;
+use super::engine::Search;
+use super::sources::RoundInput;
+use super::steering::Observation;
+use crate::base::cancel::Cancel;
+use crate::base::error::Result;
+use crate::judge::Worker;
+
+pub trait Goal: Sync {
+    type Found: Send;
+
+    /// Tries one input, which messages call `name`. Several threads do this at once.
+    fn attempt(
+        &self,
+        search: &Search<'_>,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: RoundInput,
+        cancel: &Cancel,
+    ) -> Result<Attempt<Self::Found>>;
+}
+
+pub struct Attempt<T> {
+    /// Whatever is found ends the search.
+    pub found: Option<T>,
+    /// The search turns toward the inputs that were costly or had a rare answer.
+    pub observation: Option<Observation>,
+}
+
+impl<T> Attempt<T> {
+    pub const NOTHING: Self = Self { found: None, observation: None };
+}

@@ -1,0 +1,84 @@
+//! C++, whose grammar serves for C too.
+
+use super::{Start, Syntax, UNKNOWN};
+use crate::source::MutationKind::NarrowerInteger;
+use crate::source::mutations::Mutations;
+use crate::source::{Expr, Node, Reading, Role};
+
+const WIDE_TYPES: [&str; 8] =
+    ["long long", "long long int", "unsigned long long", "int64_t", "uint64_t", "long", "ll", "i64"];
+
+pub const SYNTAX: Syntax = Syntax {
+    extensions: &["c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx"],
+    grammar: Some(|| tree_sitter_cpp::LANGUAGE.into()),
+    start: Start::Main,
+    has_macros: true,
+    line_comments: &["//"],
+    role_of,
+    own_reading,
+    own_expr,
+    own_mutations,
+    ..UNKNOWN
+};
+
+fn role_of(kind: &str) -> Role {
+    match kind {
+        "identifier" | "field_identifier" | "type_identifier" => Role::Name,
+        "number_literal" => Role::Number,
+        "true" => Role::True,
+        "string_literal" | "raw_string_literal" | "char_literal" => Role::Text,
+        "comment" => Role::Comment,
+        "preproc_arg" => Role::Unparsed,
+        "field_expression" => Role::Member,
+        "subscript_expression" => Role::Index,
+        "unary_expression" | "update_expression" | "pointer_expression" => Role::Unary,
+        "binary_expression" => Role::Binary,
+        "assignment_expression" => Role::Assignment,
+        "call_expression" => Role::Call,
+        "argument_list" => Role::Arguments,
+        "parameter_list" => Role::Parameters,
+        "declaration" | "field_declaration" => Role::Declaration,
+        "init_declarator" => Role::Initialisation,
+        "expression_statement" => Role::ExpressionStatement,
+        "if_statement" => Role::If,
+        "switch_statement" => Role::Switch,
+        "for_statement" | "for_range_loop" | "while_statement" | "do_statement" => Role::Loop,
+        "break_statement" | "continue_statement" => Role::Jump,
+        "return_statement" => Role::Return,
+        "compound_statement" | "field_declaration_list" | "case_statement" => Role::Block,
+        "function_definition" => Role::Function,
+        "lambda_expression" => Role::Lambda,
+        "preproc_def" | "preproc_function_def" | "preproc_include" => Role::Directive,
+        _ => Role::Other,
+    }
+}
+
+fn own_reading(function: &str) -> Option<Reading> {
+    match function {
+        "scanf" | "scanf_s" | "fscanf" => Some(Reading::FillsArguments),
+        "getline" | "gets" | "fgets" => Some(Reading::FillsWithLine),
+        _ => None,
+    }
+}
+
+fn own_expr(node: Node<'_>) -> Option<Expr> {
+    match node.kind() {
+        "qualified_identifier" | "template_function" | "template_method" => Some(*node.field_expr(&["name"])),
+        "cast_expression" => Some(*node.field_expr(&["value"])),
+        _ => None,
+    }
+}
+
+fn own_mutations(node: Node<'_>, found: &mut Mutations) {
+    let text = node.text();
+    match node.kind() {
+        "sized_type_specifier" | "primitive_type" | "type_identifier" if WIDE_TYPES.contains(&text) => {
+            found.add(NarrowerInteger, node, "int")
+        }
+        "sized_type_specifier" | "primitive_type" if text.ends_with("double") => {
+            found.add(NarrowerInteger, node, "float")
+        }
+        "preproc_arg" if WIDE_TYPES.contains(&text.trim()) => found.add(NarrowerInteger, node, " signed"),
+        _ => {}
+    }
+}

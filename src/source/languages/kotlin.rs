@@ -1,0 +1,106 @@
+//! Kotlin.
+
+use super::{Start, Syntax, UNKNOWN};
+use crate::source::{Expr, Node, Reading, Role, Source};
+
+pub const SYNTAX: Syntax = Syntax {
+    extensions: &["kt"],
+    grammar: Some(|| tree_sitter_kotlin_ng::LANGUAGE.into()),
+    start: Start::Main,
+    line_comments: &["//"],
+    empty_statement: "Unit",
+    role_of,
+    own_reading,
+    own_expr,
+    ..UNKNOWN
+};
+
+fn role_of(kind: &str) -> Role {
+    match kind {
+        "identifier" => Role::Name,
+        "number_literal" => Role::Number,
+        "string_literal" | "multiline_string_literal" | "character_literal" => Role::Text,
+        "line_comment" | "block_comment" => Role::Comment,
+        "navigation_expression" => Role::Member,
+        "index_expression" => Role::Index,
+        "unary_expression" => Role::Unary,
+        "binary_expression" | "range_expression" => Role::Binary,
+        "assignment" => Role::Assignment,
+        "call_expression" => Role::Call,
+        "value_arguments" => Role::Arguments,
+        "function_value_parameters" | "lambda_parameters" | "type_parameters" => Role::Parameters,
+        "when_expression" => Role::Switch,
+        "for_statement" | "while_statement" => Role::Loop,
+        "block" | "class_body" | "enum_class_body" | "when_entry" | "lambda_literal" => Role::Block,
+        "function_declaration" => Role::Function,
+        "type_arguments" => Role::Definition,
+        "import" | "package_header" => Role::Directive,
+        _ => Role::Other,
+    }
+}
+
+fn own_reading(function: &str) -> Option<Reading> {
+    match function {
+        "readText" | "readLines" => Some(Reading::ReturnsEverything),
+        _ => super::java::own_reading(function),
+    }
+}
+
+fn own_expr(node: Node<'_>) -> Option<Expr> {
+    let is_declared = |child: &Node<'_>| child.kind().ends_with("variable_declaration");
+    Some(match (node.kind(), &node.children()[..]) {
+        ("infix_expression", &[left, name, right]) => Expr::binary(name.text(), left, right),
+        // The type comes after the name.
+        ("variable_declaration", [name, ..]) => name.to_expr(),
+        ("property_declaration", children) => Expr::Assign {
+            targets: children.iter().copied().find(is_declared)?.targets(),
+            value: node.last_child_expr(),
+        },
+        ("for_statement", [declared, over, ..]) if is_declared(declared) => {
+            Expr::ForEach { targets: declared.targets(), over: Box::new(over.to_expr()), body: node.last_child_expr() }
+        }
+        ("lambda_literal", _) => node.function(),
+        ("call_expression", _) => as_a_loop(node.usual_expr()?),
+        _ => return None,
+    })
+}
+
+/// `repeat(n) { }`, `IntArray(n) { }` and `(1..n).map { }` are loops.
+fn as_a_loop(call: Expr) -> Expr {
+    let Expr::Call { function, receiver, arguments } = &call else { return call };
+    let takes_a_count = function == "repeat" || function.ends_with("Array") || function.ends_with("List");
+    let (over, body) = match (receiver.as_deref(), &arguments[..]) {
+        (_, [count, Expr::Function { body, .. }]) if takes_a_count => (Expr::call("range", vec![count.clone()]), body),
+        (Some(range @ Expr::Binary { .. }), [Expr::Function { body, .. }]) => (range.clone(), body),
+        _ => return call,
+    };
+    Expr::ForEach { targets: Vec::new(), over: Box::new(over), body: body.clone() }
+}
+
+impl Source {
+    /// Returns the class to run, including its package, for a source that has a `@JvmStatic fun main`. That is the object
+    /// or class which holds it, unless there is also a top-level `main`.
+    pub fn kotlin_class_with_main(&self, file_stem: &str) -> Option<String> {
+        let source = self.text();
+        if !source.contains("JvmStatic") {
+            return None;
+        }
+        let tokens = self.tokens();
+        let given_name = source.lines().find_map(|line| line.trim().strip_prefix("@file:JvmName")?.split('"').nth(1));
+        let (first, rest) = file_stem.split_at_checked(1)?;
+        let class_of_file = given_name.map_or_else(|| format!("{}{rest}Kt", first.to_uppercase()), str::to_owned);
+        let (mut depth, mut outer, mut found) = (0usize, None, None);
+        for (index, window) in tokens.windows(2).enumerate() {
+            match *window {
+                ["{", _] => depth += 1,
+                ["}", _] => depth = depth.saturating_sub(1),
+                ["object" | "class", name] if depth == 0 => outer = Some(name),
+                ["fun", "main"] if depth == 0 => found = Some(&*class_of_file),
+                ["fun", "main"] if tokens[..index].contains(&"JvmStatic") => found = found.or(outer),
+                _ => {}
+            }
+        }
+        let package = source.lines().find_map(|line| line.strip_prefix("package ")?.split([';', '/']).next());
+        Some(package.map(|package| format!("{}.", package.trim())).unwrap_or_default() + found?)
+    }
+}

@@ -1,0 +1,191 @@
+//! A source's syntax tree, as tree-sitter builds it, within a budget of time and memory.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{ParseOptions, Parser};
+
+use super::lexer::{self, Lexeme, LexemeKind};
+use super::parser_memory::parse_within;
+use super::{Source, Syntax};
+use crate::base::sync;
+use crate::base::units::Size;
+
+/// Recovering from syntax errors can take the parser very long.
+const MAX_PARSING_TIME: Duration = Duration::from_secs(2);
+const MAX_PARSING_MEMORY: Size = Size::mib(96);
+
+pub struct Tree(tree_sitter::Tree);
+
+/// What a node means, in terms that suit every language.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Name,
+    Number,
+    True,
+    /// A string or a character.
+    Text,
+    Comment,
+    /// Text that the grammar does not look into, such as the body of a macro.
+    Unparsed,
+    Member,
+    Index,
+    Unary,
+    Binary,
+    Assignment,
+    Call,
+    Arguments,
+    Parameters,
+    Assert,
+    /// It has a `type`, and a `declarator` for each variable.
+    Declaration,
+    /// One variable with its first `value`.
+    Initialisation,
+    ExpressionStatement,
+    If,
+    Switch,
+    Loop,
+    /// `break` or `continue`.
+    Jump,
+    Return,
+    /// Its children are statements.
+    Block,
+    Function,
+    Lambda,
+    /// Anything else that does nothing until it is used, such as a class.
+    Definition,
+    /// An import, or a line for the preprocessor.
+    Directive,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    node: tree_sitter::Node<'a>,
+    pub source: &'a Source,
+    /// The root's is 0.
+    pub depth: usize,
+}
+
+impl Tree {
+    pub fn parse(text: &str, syntax: &Syntax) -> Option<Self> {
+        // The memory of a parser that has been given up cannot be freed, so no text gets a second try.
+        static OVER_BUDGET: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let grammar = syntax.grammar.filter(|_| !sync::lock(&OVER_BUDGET).contains(text))?;
+        let copy = text.to_owned();
+        let tree = parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&copy, &grammar()));
+        sync::lock(&OVER_BUDGET).extend(tree.is_none().then(|| text.to_owned()));
+        tree.map(Self)
+    }
+
+    pub fn root<'a>(&'a self, source: &'a Source) -> Node<'a> {
+        Node { node: self.0.root_node(), source, depth: 0 }
+    }
+}
+
+fn parse_in_time(text: &str, grammar: &tree_sitter::Language) -> Option<tree_sitter::Tree> {
+    let started = Instant::now();
+    let mut parser = Parser::new();
+    parser.set_language(grammar).ok()?;
+    let mut check_time =
+        |_: &_| if started.elapsed() < MAX_PARSING_TIME { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    let options = ParseOptions::new().progress_callback(&mut check_time);
+    let mut text_from = |offset: usize, _| text.as_bytes().get(offset..).unwrap_or_default();
+    parser.parse_with_options(&mut text_from, None, Some(options))
+}
+
+impl<'a> Node<'a> {
+    pub fn role(self) -> Role {
+        if self.node.is_named() { (self.source.syntax.role_of)(self.kind()) } else { Role::Other }
+    }
+
+    /// The grammar's own name for the node, which only `languages/` knows.
+    pub fn kind(self) -> &'static str {
+        self.node.kind()
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.node.byte_range()
+    }
+
+    pub fn text(self) -> &'a str {
+        self.source.text.get(self.span()).unwrap_or_default()
+    }
+
+    /// The first and the last line, counted from 0.
+    pub fn lines(self) -> [usize; 2] {
+        [self.node.start_position().row, self.node.end_position().row]
+    }
+
+    pub fn has_errors(self) -> bool {
+        self.node.has_error()
+    }
+
+    fn child(self, node: tree_sitter::Node<'a>) -> Self {
+        Self { node, depth: self.depth + 1, ..self }
+    }
+
+    /// Returns the children with the keywords, signs and comments among them.
+    pub fn parts(self) -> Vec<Self> {
+        self.node.children(&mut self.node.walk()).map(|child| self.child(child)).collect()
+    }
+
+    /// Whether it is more than a keyword, a sign or a comment.
+    pub fn is_substantial(self) -> bool {
+        self.node.is_named() && (!self.node.is_extra() || self.node.is_error())
+    }
+
+    pub fn children(self) -> Vec<Self> {
+        self.parts().into_iter().filter(|part| part.is_substantial()).collect()
+    }
+
+    /// Returns the child with the first of these field names that the node has.
+    pub fn field(self, names: &[&str]) -> Option<Self> {
+        names.iter().find_map(|name| self.node.child_by_field_name(name)).map(|child| self.child(child))
+    }
+
+    pub fn all_in_field(self, name: &str) -> Vec<Self> {
+        self.node.children_by_field_name(name, &mut self.node.walk()).map(|child| self.child(child)).collect()
+    }
+
+    /// Returns the first keyword or sign, which in an expression is its operator.
+    pub fn operator(self) -> &'a str {
+        self.parts().into_iter().find(|part| !part.node.is_named()).map_or("", Self::text)
+    }
+
+    /// Returns this node and all below it, in the order of the text, but does not enter those that are `is_closed`. It
+    /// does not recurse, since a tree may be as deep as its source is long.
+    pub fn descendants(self, is_closed: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            if !is_closed(node) {
+                pending.extend(node.parts().into_iter().rev());
+            }
+            Some(node)
+        })
+    }
+
+    pub fn is_one_lexeme(self) -> bool {
+        self.node.child_count() == 0 || matches!(self.role(), Role::Text | Role::Comment)
+    }
+
+    /// Returns nothing for a node that is made of others.
+    pub fn lexemes(self) -> Vec<Lexeme> {
+        let start = self.span().start;
+        let kind = match self.role() {
+            _ if !self.is_one_lexeme() || self.text().trim().is_empty() => return Vec::new(),
+            Role::Unparsed => {
+                let moved = |it: Lexeme| Lexeme { span: start + it.span.start..start + it.span.end, ..it };
+                return lexer::lexemes(self.text(), self.source.syntax).into_iter().map(moved).collect();
+            }
+            Role::Text => LexemeKind::Text,
+            Role::Comment => LexemeKind::Comment,
+            _ if self.text().starts_with(lexer::is_in_words) => LexemeKind::Word,
+            _ => LexemeKind::Sign,
+        };
+        vec![Lexeme { kind, span: self.span() }]
+    }
+}
