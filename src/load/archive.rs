@@ -1,4 +1,4 @@
-//! This module unpacks zips into the cache. It refuses one that is too large or that would write outside its folder.
+//! Unpacks zips into the cache, and refuses one that is too large or that would write outside its folder.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
@@ -14,15 +14,14 @@ use crate::base::files::{self, Key};
 use crate::base::text;
 use crate::base::units::Size;
 
-/// A zip sets this flag on an entry whose name is UTF-8.
 const NAME_IS_UTF8: u16 = 1 << 11;
 
-/// These limits on a zip's contents keep it from filling the disk when it is unpacked.
+/// Keeps a zip from filling the disk when it is unpacked.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct UnpackLimits {
     entries: usize,
     size: Size,
-    /// If this is true, symbolic links are left out. Otherwise a link is an error, since a test would go missing.
+    /// Whether symbolic links are left out. Otherwise a link is an error, since a test would go missing.
     skips_links: bool,
 }
 
@@ -32,8 +31,7 @@ impl UnpackLimits {
     pub const FOR_A_STUDENT: Self = Self { entries: 10_000, size: Size::mib(256), skips_links: true };
 }
 
-/// Unpacks a zip of tests or of a problem, and returns the folder with its files. If a single folder wraps them all,
-/// that one is returned.
+/// Returns the folder with the files of a zip of tests or of a problem, or the single folder that wraps them all.
 pub fn unpack(cache: &Cache, zip: &Path) -> Result<PathBuf> {
     let folder = unpack_with_limits(cache, zip, UnpackLimits::FOR_TESTS)?;
     Ok(wrapper_in(&folder).unwrap_or(folder))
@@ -45,7 +43,7 @@ pub fn wrapper_in(folder: &Path) -> Option<PathBuf> {
     only.is_dir().then_some(only)
 }
 
-/// Unpacks a zip within `limits` and returns its folder in the cache. The folder is reused until the zip changes.
+/// Returns the zip's folder in the cache, which is reused until the zip changes.
 pub fn unpack_with_limits(cache: &Cache, zip: &Path, limits: UnpackLimits) -> Result<PathBuf> {
     let key = Key::new("zip").add_path(zip).add(files::stamp_of(zip)).add_data(&limits).clone();
     Ok(cache.entry(&key, &Cancel::default(), |folder| extract(zip, folder, limits))?.folder)
@@ -72,7 +70,8 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
     }
     // The first pass adds up the sizes. It also collects the names that are not marked as UTF-8, so that their encoding
     // can be guessed from all of them together.
-    let (mut total, mut unmarked_names) = (0u64, Vec::new());
+    let mut total = 0u64;
+    let mut unmarked_names = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(|error| damaged(&error))?;
         total = total.saturating_add(entry.size());
@@ -83,7 +82,8 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
     if total > limits.size.0 {
         return Err(too_large(format!("this zip unpacks to {}, over the limit of {}", Size(total), limits.size)));
     }
-    let (name_encoding, mut buffer) = (text::decode_with_encoding(&unmarked_names).1, vec![0; 1 << 16]);
+    let name_encoding = text::decode_with_encoding(&unmarked_names).1;
+    let mut buffer = vec![0; 1 << 16];
     for index in 0..archive.len() {
         Cancel::default().check()?;
         let mut entry = archive.by_index(index).map_err(|error| damaged(&error))?;

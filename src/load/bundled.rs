@@ -1,4 +1,4 @@
-//! This module gives access to the bundled problems, which are embedded in the binary.
+//! Gives access to the bundled problems, which are embedded in the binary.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ pub fn names() -> impl Iterator<Item = (String, Vec<String>)> {
     })
 }
 
-/// Returns the path and contents of each file of a problem. The paths start with `problems/` or `testcases/`.
+/// The paths start with `problems/` or `testcases/`.
 pub fn files_of(id: &str) -> Vec<(PathBuf, &'static [u8])> {
     let mut found = Vec::new();
     for (top, tree) in [("problems", &PROBLEMS), ("testcases", &TESTCASES)] {
@@ -37,7 +37,6 @@ pub fn files_of(id: &str) -> Vec<(PathBuf, &'static [u8])> {
     found
 }
 
-/// Writes a problem into the cache, and returns its folder.
 pub fn unpack(cache: &Cache, id: &str) -> Result<PathBuf> {
     Ok(cache.folder_with(&files_of(id))?.join("problems").join(id))
 }

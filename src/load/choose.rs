@@ -1,8 +1,4 @@
-//! This module decides which problem a submission is for.
-//!
-//! A workspace is a folder that holds `problems/` or `grader.toml`, and a library is a further folder of problems that
-//! the settings name. Bundled problems are embedded in the binary. CPH is an editor extension that keeps a source's
-//! tests in a `.prob` file.
+//! Decides which problem a submission is for.
 
 use std::path::{Path, PathBuf};
 
@@ -13,11 +9,11 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::Result;
 use crate::base::{files, text};
 
-/// A `KnownProblem` is one that the user can ask for by id or alias.
+/// A problem that the user can ask for by id or alias.
 struct KnownProblem {
     id: String,
     aliases: Vec<String>,
-    /// This is `None` for a bundled problem, which is written to disk only once it has been chosen.
+    /// `None` for a bundled problem, which is written to disk only once it has been chosen.
     location: Option<ProblemLocation>,
 }
 
@@ -32,7 +28,7 @@ impl KnownProblem {
 }
 
 impl Loader<'_> {
-    /// Finds the problem to judge a submission on. `asked` is the value of `-p`, and `file` is the submission.
+    /// `asked` is the value of `-p`, and `file` is the submission.
     pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<ProblemLocation> {
         match asked {
             Some(asked) => self.choose_asked(asked, file),
@@ -45,8 +41,7 @@ impl Loader<'_> {
         }
     }
 
-    /// Resolves the value of `-p`, which may be a problem's path, a folder or zip of tests, a source, or
-    /// an id or alias.
+    /// `asked` may be a problem's path, a folder or zip of tests, a source, or an id or alias.
     fn choose_asked(&self, asked: &Path, file: Option<&Path>) -> Result<ProblemLocation> {
         let path = files::absolute(asked);
         debug!("-p names the problem: {}", asked.display());
@@ -137,19 +132,11 @@ impl Loader<'_> {
             debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());
             return Ok(Some(ProblemLocation { folder: prob, format: LocationKind::Cph(file.map(Path::to_owned)) }));
         }
-        let beside = self.tests_beside(folder, file)?;
-        let elsewhere = || match file {
-            Some(file) => self.problem_named_like(file),
-            None => Ok(None),
-        };
-        match beside {
-            None => elsewhere(),
-            // The tests beside it may all have been saved for other sources.
-            Some(beside) => {
-                let has_none_there = |_: &_| self.load_quietly(&beside).is_ok_and(|problem| problem.tests.is_empty());
-                Ok(elsewhere().ok().flatten().filter(has_none_there).or(Some(beside)))
-            }
-        }
+        let elsewhere = || file.map_or(Ok(None), |file| self.problem_named_like(file));
+        let Some(beside) = self.tests_beside(folder, file)? else { return elsewhere() };
+        // The tests beside it may all have been saved for other sources.
+        let has_none_there = |_: &_| self.load_quietly(&beside).is_ok_and(|problem| problem.tests.is_empty());
+        Ok(elsewhere().ok().flatten().filter(has_none_there).or(Some(beside)))
     }
 
     /// Finds the problem that has the source's letter, or the folder of tests that has its name, as Themis keeps the
@@ -202,7 +189,6 @@ impl Loader<'_> {
         Ok(ProblemLocation::at(&folder).or_else(|| self.tests_at(folder)))
     }
 
-    /// Returns the tests in a folder or a zip, if it has any.
     fn tests_at(&self, path: PathBuf) -> Option<ProblemLocation> {
         let holds_tests = (path.is_file() && files::extension_of(&path) == "zip")
             || (path.is_dir() && self.has_tests(&path, usize::MAX));
@@ -260,11 +246,9 @@ impl Loader<'_> {
         };
         let libraries = std::iter::once_with(|| self.settings.libraries.iter().flat_map(in_library).collect());
         for candidates in workspaces.into_iter().map(in_folder).chain(bundled).chain(libraries) {
-            let describe = |problem: &KnownProblem| {
-                problem
-                    .location
-                    .as_ref()
-                    .map_or_else(|| problem.id.clone(), |location| files::display_path(&location.folder))
+            let describe = |problem: &KnownProblem| match &problem.location {
+                Some(location) => files::display_path(&location.folder),
+                None => problem.id.clone(),
             };
             match at_most_one(pick(candidates), describe)? {
                 Some(KnownProblem { location: Some(location), .. }) => return Ok(Some(location)),
@@ -275,8 +259,7 @@ impl Loader<'_> {
         Ok(None)
     }
 
-    /// Returns whether the folder has tests within `depth` levels. Faulty tests count too, so that loading them reports
-    /// the fault.
+    /// Faulty tests count too, so that loading them reports the fault.
     fn has_tests(&self, folder: &Path, depth: usize) -> bool {
         test_files::find(self, folder, depth, &Default::default()).map_or(true, |found| !found.tests.is_empty())
     }
@@ -290,7 +273,6 @@ fn tests_folders_in(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Returns the only candidate, if there is one. It fails if there are several.
 pub fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Result<Option<T>> {
     if candidates.len() > 1 {
         let message = format!("more than one problem fits: {}", text::list(candidates.iter().map(describe)));

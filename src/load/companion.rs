@@ -1,7 +1,5 @@
-//! This module converts a problem from the JSON of Competitive Companion into our own format.
-//!
-//! Competitive Companion is a browser extension that sends the problem on a judge's page to local tools. The CPH editor
-//! extension keeps the same JSON in its `.prob` files.
+//! Converts a problem from the JSON of Competitive Companion into our own format. That browser extension sends the
+//! problem on a judge's page to local tools.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,13 +14,11 @@ use crate::base::text;
 use crate::base::units::{self, Size};
 use crate::model::Test;
 
-/// A problem's JSON is refused if it is larger than this.
 pub const MAX_JSON_SIZE: Size = Size::mib(16);
 const MAX_TESTS: usize = 1000;
 const MAX_MISREAD_GIGABYTES: f64 = 4.0;
 const MAX_ID_LENGTH: usize = 40;
 
-/// This holds the JSON description of one problem, with its sample tests.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "an object with a name and tests")]
 pub struct CompanionProblem {
@@ -30,9 +26,9 @@ pub struct CompanionProblem {
     group: Option<String>,
     url: Option<String>,
     pub(super) interactive: Option<bool>,
-    /// The memory limit is in MB.
+    /// In MB.
     memory_limit: Option<f64>,
-    /// The time limit is in milliseconds.
+    /// In milliseconds.
     time_limit: Option<f64>,
     pub tests: Vec<Sample>,
     input: Option<Stream>,
@@ -44,7 +40,7 @@ pub struct CompanionProblem {
 pub struct Sample {
     input: String,
     pub(super) output: String,
-    /// CPH ignores this field. Version 0.1 of the grader added tests to the file, and set it in those.
+    /// Set in the tests that version 0.1 of the grader added to a `.prob` file. CPH ignores it.
     #[serde(rename = "addedByGrader")]
     pub(super) name_prefix: Option<String>,
 }
@@ -55,7 +51,7 @@ impl Sample {
     }
 }
 
-/// A `Stream` says where a solution reads or writes, which is usually a standard stream or a named file.
+/// Where a solution reads or writes, which is usually a standard stream or a named file.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Stream {
@@ -63,25 +59,24 @@ struct Stream {
     file_name: Option<String>,
 }
 
-/// A `Batch` is a set of problems that are sent together, such as a contest. They arrive in separate messages, which
-/// share the batch's id.
+/// Problems that are sent together, such as a contest. They arrive in separate messages, which share the `id`.
 #[derive(Deserialize)]
 pub struct Batch {
     pub id: String,
     pub size: usize,
 }
 
-/// This is the part of a message that can be read even if the problem in it is refused.
+/// The part of a message that can be read even if the problem in it is refused.
 #[derive(Deserialize)]
 pub struct Envelope {
     pub batch: Option<Batch>,
 }
 
-/// This is a problem after its conversion to the files of our own format.
+/// A problem as files of our own format.
 pub struct Rendered {
-    /// This holds each file's path in the problem's folder, and its content. The first is `problem.toml`.
+    /// Each file's path in the problem's folder, and its content. The first is `problem.toml`.
     pub files: Vec<(String, String)>,
-    /// These are the time and memory limits that came with the problem, as text to show to the user.
+    /// The time and memory limits that came with the problem, as text to show to the user.
     pub limits: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -103,7 +98,6 @@ impl CompanionProblem {
         address.strip_prefix("acmicpc.net/problem/")?.split(['/', '?', '#']).next()?.parse().ok()
     }
 
-    /// Returns the profile of the site that the problem's URL is on.
     fn profile_of_site(&self) -> Option<&'static str> {
         const SITES: [(&str, &str); 7] = [
             ("codeforces.com", "codeforces"),
@@ -132,7 +126,6 @@ impl CompanionProblem {
         folder_name(self.group.as_deref().unwrap_or_default(), "contest")
     }
 
-    /// Whether the problem in `folder` came from the same contest.
     pub fn shares_its_contest_with(&self, folder: &Path) -> bool {
         let tags = metadata_in(folder).and_then(|mut table| table.remove("tags"));
         tags.as_ref().and_then(Value::as_array).and_then(|tags| tags.first()?.as_str()) == self.contest().as_deref()
@@ -142,8 +135,7 @@ impl CompanionProblem {
         self.group.as_deref().filter(|group| !group.is_empty()).map(|group| text::clip(group, 200))
     }
 
-    /// Returns whether `folder` already holds this problem. Only the title and the URL are compared, since the user may
-    /// have edited the rest.
+    /// Compares only the title and the URL, since the user may have edited the rest.
     pub fn is_in(&self, folder: &Path) -> bool {
         let table = metadata_in(folder);
         let has = |key: &str, text: &str| table.as_ref().and_then(|table| table.get(key)?.as_str()) == Some(text);
@@ -158,10 +150,9 @@ impl CompanionProblem {
         self.url.as_deref().filter(|url| !url.is_empty()).map(|url| text::clip(url, 2000))
     }
 
-    /// Converts the problem to a `problem.toml` and the files of its samples.
     pub fn render(&self, settings: &Settings) -> Rendered {
-        let (mut metadata, mut limits, mut warnings) =
-            (format!("version = {FORMAT_VERSION}\n"), Vec::new(), Vec::new());
+        let mut metadata = format!("version = {FORMAT_VERSION}\n");
+        let (mut limits, mut warnings) = (Vec::new(), Vec::new());
         let mut set = |key: &str, value: Value| metadata += &format!("{key} = {value}\n");
         set("title", self.title().into());
         if let Some(url) = self.url() {

@@ -1,6 +1,5 @@
-//! This module finds the problems of a contest, which lie side by side in one folder, its root. Each is known by its
-//! letter, such as `c` or `e2`. The letter is the name of the problem's folder, or the start of its title, as in
-//! "C. Two Sums".
+//! Finds the problems of a contest, which lie side by side in one folder, its root. Each is known by its letter, such
+//! as `c` or `e2`, which is the name of its folder or the start of its title, as in "C. Two Sums".
 
 use std::path::{Path, PathBuf};
 
@@ -40,7 +39,7 @@ pub fn problem_folders(root: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Lists the problems in `root` that have this letter. There are several if it holds more than one contest.
+/// There are several if `root` holds more than one contest.
 pub fn folders_with_letter(root: &Path, letter: &str) -> Vec<PathBuf> {
     let title_of = |folder: &Path| {
         let table: toml::Table = read_text(&folder.join(problem_toml::FILE_NAME), METADATA_LIMIT).ok()?.parse().ok()?;

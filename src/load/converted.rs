@@ -1,4 +1,4 @@
-//! This module loads a problem that another tool keeps in a single file, after its conversion to our own format.
+//! Loads a problem that another tool keeps in a single file, after its conversion to our own format.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use crate::model::{PackageTraits, Problem};
 pub struct Converted<'a> {
     pub id: String,
     pub file: &'a Path,
-    /// These are the paths and contents of `problem.toml` and of the tests.
+    /// The paths and contents of `problem.toml` and of the tests.
     pub files: &'a [(String, String)],
     /// New tests go here, since the other tool would overwrite any that were added to its file.
     pub more_tests: PathBuf,

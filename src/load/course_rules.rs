@@ -1,4 +1,4 @@
-//! This module reads the keys of `problem.toml` that a teacher uses: `points`, `score_samples` and `[hints]`.
+//! Reads the keys of `problem.toml` that a teacher uses: `points` and `[hints]`.
 
 use std::collections::BTreeMap;
 

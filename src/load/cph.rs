@@ -1,5 +1,5 @@
-//! This module reads the `.prob` files in which CPH (the Competitive Programming Helper editor extension) keeps a
-//! source's tests. They hold the JSON that `companion.rs` describes.
+//! Reads the `.prob` files in which CPH (the Competitive Programming Helper editor extension) keeps a source's tests.
+//! They hold the JSON that `companion.rs` describes.
 
 use std::path::Path;
 
@@ -55,9 +55,10 @@ pub fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Pro
     Ok(problem)
 }
 
-/// Finds the checker. Its path may be from another machine, so it is also looked for beside the source.
+/// The path may be from another machine, so the checker is also looked for beside the source.
 fn checker_at(path: &str, prob: &Path) -> Result<Program> {
-    let (folder, name) = (files::parent(files::parent(prob)), path.rsplit(['/', '\\']).next().unwrap_or(path));
+    let folder = files::parent(files::parent(prob));
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let found = [folder.join(path), folder.join(name)].into_iter().find(|file| file.is_file());
     found.map(Program::file).ok_or_else(|| {
         let error = Diagnostic::error(format!("the checker {path} is missing")).in_file(prob);

@@ -1,5 +1,4 @@
-//! This module finds the `.prob` file in which CPH, an editor extension, keeps a source's tests. Its name is
-//! `.SOURCE_HASH.prob`, where the hash is the MD5 of the source's full path.
+//! Finds a source's `.prob` file of CPH. Its name is `.SOURCE_HASH.prob`, with the MD5 of the source's full path.
 
 use std::path::{Path, PathBuf};
 

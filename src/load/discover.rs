@@ -1,4 +1,4 @@
-//! This module finds the problems under a folder.
+//! Finds the problems under a folder.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -9,7 +9,7 @@ use super::{ProblemLocation, walk};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::{files, text};
 
-/// Finds the problems under `root`, in natural order of path. One that several links lead to is listed once.
+/// The problems are in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
     let mut search = Discovery { diagnostics, locations: Vec::new(), seen: HashSet::new() };
     search.visit(root, dunce::canonicalize(root).unwrap_or_else(|_| root.to_owned()));
@@ -19,12 +19,12 @@ pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {
 struct Discovery<'a> {
     diagnostics: &'a Diagnostics,
     locations: Vec<ProblemLocation>,
-    /// These are the folders that have been visited, with links resolved.
+    /// With links resolved.
     seen: HashSet<PathBuf>,
 }
 
 impl Discovery<'_> {
-    /// Searches `folder`, whose path with links resolved is `real_folder`. It does not search inside a problem.
+    /// `real_folder` is `folder` with links resolved. The inside of a problem is not searched.
     fn visit(&mut self, folder: &Path, real_folder: PathBuf) {
         if !self.seen.insert(real_folder.clone()) {
             return;

@@ -1,7 +1,4 @@
-//! This module reads the `[[generate]]` entries of `problem.toml`, and merges their tests with those on disk.
-//!
-//! An entry makes its inputs with a generator program, or from the declared input, which is the format in the `[input]`
-//! table. A test's `Recipe` says how to make its input. `regen` is the command that writes tests' files.
+//! Reads the `[[generate]]` entries of `problem.toml`, and merges their tests with those on disk.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -45,14 +42,13 @@ pub struct GenerateEntry {
     shape: Option<Spanned<String>>,
 }
 
-/// An `EntrySource` is what makes an entry's inputs.
+/// What makes an entry's inputs: a generator, or the format in the `[input]` table.
 enum EntrySource {
     Program(Helper),
     Declared(Arc<DeclaredInput>, Option<Shape>),
 }
 
-/// Adds the generated tests to those that were found on disk. A generator that takes a seed is also added to the
-/// problem's generators.
+/// Adds the generated tests to those `found` on disk. A generator that takes a seed joins the problem's generators.
 pub fn add_tests(
     programs: &ProgramReader<'_>,
     input: &InputReader<'_>,
@@ -121,8 +117,7 @@ pub fn add_tests(
     Ok(found)
 }
 
-/// Returns a warning about the tests that `regen` wrote for an entry which has since been renamed, removed or given a
-/// lower `count`.
+/// Warns of the tests that `regen` wrote for an entry which has since been renamed, removed or given a lower `count`.
 pub fn leftover_tests_warning(problem: &Problem) -> Option<Diagnostic> {
     let is_leftover = |test: &&Test| {
         test.recipe.is_none() && problem.data.lock.get(&test.name).is_some_and(|locked| locked.generated)
@@ -190,8 +185,7 @@ impl EntrySource {
         Err(file.error(span, message).help(help).into())
     }
 
-    /// Returns the recipe of the entry's test number `index`, counted from 1. The first test that is made from a
-    /// declared input is as large as possible.
+    /// `index` counts the entry's tests from 1. The first that is made from a declared input is as large as possible.
     fn recipe(&self, seed: u64, index: usize) -> Recipe {
         match self {
             Self::Declared(input, shape) => Recipe::Declared {

@@ -1,4 +1,4 @@
-//! This module reads the `[[groups]]` entries of `problem.toml`, which are the problem's subtasks.
+//! Reads the `[[groups]]` entries of `problem.toml`, which are the problem's subtasks.
 //!
 //! A group names its tests by patterns (`tests`), or else takes every test whose input meets its constraints (`where`).
 
@@ -13,8 +13,7 @@ use crate::base::text;
 use crate::model::{Group, Test};
 use serde::Deserialize;
 
-/// The number of groups is limited because each lists all its indirect dependencies, so the cost of a chain grows with
-/// the square of its length.
+/// Each group lists all its indirect dependencies, so the cost of a chain grows with the square of its length.
 pub const MAX_GROUPS: usize = 2000;
 
 #[derive(Deserialize)]
@@ -118,7 +117,6 @@ pub fn tests_matching(pattern: &str, tests: &[Test]) -> Result<Vec<usize>, Strin
     Ok(indices)
 }
 
-/// Adds `group` to every test whose name matches one of the patterns.
 fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
     if patterns.is_empty() {
         return Err("a group needs at least one test".to_owned());
@@ -135,11 +133,12 @@ fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result
     Ok(())
 }
 
-/// Adds indirect dependencies to the direct ones. Returns the index of a group that depends on itself, if any does.
+/// Returns the index of a group that depends on itself, if any does.
 pub fn add_transitive_dependencies(groups: &mut [Group]) -> Option<usize> {
     let direct: Vec<BTreeSet<usize>> = groups.iter().map(|group| group.depends.clone()).collect();
     for (group, direct_dependencies) in groups.iter_mut().zip(&direct) {
-        let (mut is_reached, mut pending) = (vec![false; direct.len()], Vec::from_iter(direct_dependencies));
+        let mut is_reached = vec![false; direct.len()];
+        let mut pending = Vec::from_iter(direct_dependencies);
         while let Some(&next) = pending.pop() {
             if !is_reached[next] {
                 is_reached[next] = true;

@@ -1,4 +1,4 @@
-//! This module implements the key `ignore` of `problem.toml`, which names files and folders that are not tests.
+//! Implements the key `ignore` of `problem.toml`, which names files and folders that are not tests.
 
 use std::path::{Path, PathBuf};
 
@@ -36,7 +36,6 @@ impl Ignored {
     }
 }
 
-/// Returns `path` relative to `folder`, as text.
 pub fn relative_name(path: &Path, folder: &Path) -> String {
     // Cutting bytes is much quicker than going by components, and this is done for every test.
     let stripped = path

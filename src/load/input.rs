@@ -1,5 +1,4 @@
-//! This module reads the `[input]` table of `problem.toml`, which declares the input's format, and the `where` keys
-//! that add constraints to it. A `SpannedText` is a string together with its position in the file, for error messages.
+//! Reads the `[input]` table of `problem.toml`, which declares the input's format, and the `where` keys that narrow it.
 
 use std::sync::Arc;
 
@@ -24,16 +23,15 @@ pub struct InputTable {
     any_spacing: bool,
 }
 
-/// In TOML, constraints are written as one string or as a list of strings.
 pub enum Constraints {
     One(String),
     List(Vec<Spanned<String>>),
 }
 
-/// This holds a problem's declared input, from which groups and generated tests derive more constrained ones.
+/// A problem's declared input, from which groups and generated tests derive more constrained ones.
 pub struct InputReader<'a> {
     file: &'a TomlFile,
-    /// This holds the file's path and text, which all the quotes share.
+    /// The file's path and text, which all the quotes share.
     source: Arc<(std::path::PathBuf, String)>,
     pub declared: Option<Arc<DeclaredInput>>,
 }
@@ -50,8 +48,7 @@ impl<'a> InputReader<'a> {
         Ok(reader)
     }
 
-    /// Returns the declared input with the constraints of a `where` added, or `None` if there is no `[input]`. A
-    /// `where` without an `[input]` is an error.
+    /// Returns the declared input with the constraints of a `where` added, or `None` if there is no `[input]`.
     pub fn narrowed(&self, extra: Option<&Spanned<Constraints>>) -> Result<Option<Arc<DeclaredInput>>> {
         match (&self.declared, extra) {
             (Some(declared), _) => Ok(Some(declared.narrowed(self.quotes(extra))?)),
@@ -84,7 +81,7 @@ impl<'de> Deserialize<'de> for Constraints {
     }
 }
 
-/// This is written by hand because serde's untagged enums would lose each string's position in the file.
+/// Written by hand because serde's untagged enums would lose each string's position in the file.
 struct ConstraintsVisitor;
 
 impl<'de> de::Visitor<'de> for ConstraintsVisitor {

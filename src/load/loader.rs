@@ -1,6 +1,4 @@
-//! This module defines the `Loader`, which holds the state that all the readers of problems share.
-//!
-//! A workspace is a folder that holds `problems/` or the settings file `grader.toml` (see `workspace.rs`).
+//! Holds the state that all the readers of problems share.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -14,17 +12,17 @@ use crate::base::diagnostic::Diagnostics;
 use crate::base::error::Result;
 use crate::base::{files, sync};
 
-/// A `Loader` finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
+/// Finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
 pub struct Loader<'a> {
     pub cache: &'a Cache,
     pub diagnostics: &'a Diagnostics,
     pub(super) settings: &'a Settings,
     pub(super) overrides: Overrides,
-    /// This caches the settings of each workspace that has a settings file of its own, by the path of that file.
+    /// Caches the settings of each workspace that has a settings file of its own.
     pub(super) settings_by_file: Mutex<HashMap<PathBuf, Result<Arc<Settings>>>>,
-    /// This caches which settings file applies to each folder of problems.
+    /// Caches which settings file applies to each folder of problems.
     pub(super) settings_file_by_folder: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
-    /// This caches the `testcases/` folder beside each `problems/` folder.
+    /// Caches the `testcases/` folder beside each `problems/` folder.
     pub(super) testcases_by_folder: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
 }
 

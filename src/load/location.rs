@@ -1,7 +1,4 @@
-//! This module tells what kind of problem a folder or a file holds.
-//!
-//! A package is a problem in another tool's format, such as Kattis or Polygon (see `formats`). CPH is an editor
-//! extension that keeps a source's tests in a `.prob` file.
+//! Tells what kind of problem a folder or a file holds.
 
 use std::path::{Path, PathBuf};
 
@@ -10,30 +7,27 @@ use super::toml_file::{self, METADATA_LIMIT};
 use super::{archive, formats, problem_toml};
 use crate::base::files;
 
-/// A `ProblemLocation` is a problem that has been found but not yet read.
+/// A problem that has been found but not yet read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProblemLocation {
-    /// This is the problem's folder, or its file if it is a zip or a `.prob` file.
+    /// The problem's folder, or its file if it is a zip, a `.prob` file or cargo-compete's YAML file.
     pub folder: PathBuf,
     pub(super) format: LocationKind,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum LocationKind {
-    /// The problem is in our own format, and this is the path of its `problem.toml`.
+    /// Our own format, with the path of the `problem.toml`.
     Own(PathBuf),
-    /// The location is a folder that holds a package.
     Package(formats::PackageFormat),
-    /// The location is a zip that holds a package.
     ZippedPackage,
-    /// The location is a `.prob` file of CPH. This is the source that it was found by, unless `-p` named the file.
+    /// A `.prob` file, with the source that it was found by, unless `-p` named the file.
     Cph(Option<PathBuf>),
-    /// The location is the YAML file in which cargo-compete keeps a problem's tests.
     CargoCompete,
-    /// The location has only tests, which are looked for down to `depth` levels of folders.
+    /// Only tests, which are looked for down to `depth` levels of folders.
     Tests {
         depth: usize,
-        /// This is the source near which the tests were found, if `-p` did not name them.
+        /// The source near which the tests were found, if `-p` did not name them.
         beside: Option<PathBuf>,
         /// More tests are looked for in this folder.
         around: Option<(PathBuf, Surroundings)>,
@@ -41,7 +35,6 @@ pub(super) enum LocationKind {
 }
 
 impl ProblemLocation {
-    /// Makes the location of a folder or zip that holds only tests.
     pub fn of_tests(folder: PathBuf, depth: usize) -> Self {
         Self { folder, format: LocationKind::Tests { depth, beside: None, around: None } }
     }
@@ -81,7 +74,7 @@ impl ProblemLocation {
         Some(Self { folder: folder.to_owned(), format })
     }
 
-    /// Returns the location of `file` if it is a zipped package. `.kpp` is Kattis's extension for such a zip.
+    /// `.kpp` is Kattis's extension for a zipped package.
     pub(super) fn in_zip(file: &Path) -> Option<Self> {
         let is_package = ["zip", "kpp"].contains(&&*files::extension_of(file))
             && archive::has_at_top(file, &formats::FILES_THAT_MARK_A_ZIP);
@@ -107,7 +100,6 @@ impl ProblemLocation {
             .or_else(|| Self::at(files::parent(path)).filter(has_path_as_main_file))
     }
 
-    /// Returns the nearest problem that contains `folder`.
     pub(super) fn containing(folder: &Path) -> Option<Self> {
         folder.ancestors().find_map(Self::at)
     }

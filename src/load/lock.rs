@@ -1,5 +1,5 @@
-//! This module reads and renders `tests.lock`. That file records each answer that `grader regen` wrote or confirmed,
-//! with the input that it is for and the reference that gave it.
+//! Reads and renders `tests.lock`, which records each answer that `grader regen` wrote or confirmed, with the input
+//! that it is for and the reference that gave it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::base::units::Size;
 use crate::model::LockedTest;
 
 const MAX_FILE_SIZE: Size = Size::mib(32);
-/// Version 2 added `generated`, and version 3 added `written` and `reference`.
+/// Version 1 has no `generated`, and versions 1 and 2 have no `written` or `reference`.
 const NEWEST_VERSION: i64 = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub fn path(tests_folder: &Path) -> PathBuf {
     tests_folder.join(LockedTest::FILE_NAME)
 }
 
-/// Reads the entries by test name. A folder that has no lock file has no entries.
+/// Returns the entries by test name.
 pub fn read(tests_folder: &Path) -> Result<BTreeMap<String, LockedTest>> {
     let path = path(tests_folder);
     if !path.exists() {

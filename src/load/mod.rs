@@ -1,12 +1,12 @@
-//! This module finds problems on disk and reads each into a `Problem`, so that no later code depends on its format.
+//! Finds problems on disk and reads each into a `Problem`, so that no later code depends on its format.
 //!
 //! The `Loader` works in two steps. It first finds a `ProblemLocation`, which is a path and the format of what is
 //! there, and then reads it. A problem may be a folder with a `problem.toml`, a package (a problem in another tool's
 //! format, see `formats`), a file of the CPH editor extension, or just a folder of tests.
 //!
-//! A workspace is a folder that holds `problems/` or `grader.toml`. A library is a further folder of problems that the
-//! settings name. A profile is a named set of languages and judging rules, such as `boj`. This module also reads the
-//! settings, and a class's submissions (`students`), `roster` and `grade_overrides`.
+//! The settings are read here too. A workspace is a folder that holds `problems/` or `grader.toml`. A library is a
+//! further folder of problems that the settings name. A profile is a named set of languages and judging rules, such as
+//! `boj`.
 
 pub mod archive;
 pub mod bundled;
@@ -66,7 +66,7 @@ use crate::base::error::Result;
 use crate::base::{files, text};
 use crate::model::{Problem, ProblemSummary};
 
-/// A loading thread is given at least this many problems, since fewer are not worth a thread.
+/// Fewer are not worth a thread.
 const MIN_PROBLEMS_PER_THREAD: usize = 50;
 
 impl<'a> Loader<'a> {
@@ -75,7 +75,6 @@ impl<'a> Loader<'a> {
         self.load_each(self.locations_in(paths))
     }
 
-    /// Works like `load_all`, but keeps only a summary of each problem.
     pub fn summaries(&self, paths: &[PathBuf]) -> Vec<ProblemSummary> {
         self.load_each(self.locations_in(paths))
     }
@@ -98,7 +97,6 @@ impl<'a> Loader<'a> {
             && !discover::under(folder, &Diagnostics::default()).is_empty()
     }
 
-    /// Finds the locations of the problems under all of `paths`, each once.
     fn locations_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
         let mut locations: Vec<ProblemLocation> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
@@ -114,7 +112,7 @@ impl<'a> Loader<'a> {
         locations
     }
 
-    /// Loads the problems on several threads, and converts each to what the caller wants to keep of it.
+    /// `T` is what the caller wants to keep of each problem.
     fn load_each<T: From<Problem> + Send>(&self, mut locations: Vec<ProblemLocation>) -> Vec<T> {
         self.drop_duplicate_ids(&mut locations);
         // Each thread collects its own diagnostics, so that their order stays that of the problems.
@@ -138,13 +136,13 @@ impl<'a> Loader<'a> {
             for part in parts {
                 let (problems, diagnostics) = part.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
                 all.extend(problems);
-                diagnostics.into_iter().for_each(|diagnostic| self.diagnostics.push(diagnostic));
+                self.diagnostics.extend(diagnostics);
             }
             all
         })
     }
 
-    /// Works like `load`, for a problem that is only being looked at: what is wrong with it is not reported.
+    /// For a problem that is only being looked at: what is wrong with it is not reported.
     fn load_quietly(&self, location: &ProblemLocation) -> Result<Problem> {
         Loader::new(self.cache, self.settings, Overrides::default(), &Diagnostics::default()).load(location)
     }
@@ -237,7 +235,7 @@ impl<'a> Loader<'a> {
         Err(Diagnostic::error(message).in_file(path).help(help).into())
     }
 
-    /// Reports and removes problems that share an id, since they would share their tests and their rows in a report.
+    /// Problems that share an id would share their tests and their rows in a report, so all of them are refused.
     fn drop_duplicate_ids(&self, locations: &mut Vec<ProblemLocation>) {
         let mut by_id: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for location in locations.iter() {

@@ -1,10 +1,10 @@
-//! This module finds the ids and aliases of problems in a label, which is the name of a file or folder.
+//! Finds the ids and aliases of problems in a label, which is the name of a file or folder.
 
 use std::ops::Range;
 
 use crate::base::text;
 
-/// A `Mention` is one occurrence of a problem's name in a label. It holds the problem's index and the range of bytes.
+/// One occurrence of a problem's name in a label: the problem's index and the range of bytes.
 pub struct Mention {
     pub problem: usize,
     pub range: Range<usize>,
@@ -31,8 +31,7 @@ pub fn mentions(label: &str, problems: &[Vec<String>]) -> Vec<Mention> {
     all
 }
 
-/// Finds `name` in `label` as a whole word. A number only needs to have no digits next to it, as in `boj2342`. `_` and
-/// a space count as `-`.
+/// A number only needs to have no digits next to it, as in `boj2342`. `_` and a space count as `-`.
 fn whole_word_ranges(label: &str, name: &str) -> Vec<Range<usize>> {
     let [label, name] = [label, name].map(|text| text.replace(['_', ' '], "-"));
     let is_number = name.bytes().all(|byte| byte.is_ascii_digit());

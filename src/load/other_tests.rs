@@ -1,5 +1,5 @@
-//! This module deals with tests that are next to a problem's folder of tests, and not in it. They are judged too if
-//! they are clearly the problem's, and are an error if they only may be.
+//! Finds tests that are next to a problem's folder of tests, and not in it. They are judged too if they are clearly the
+//! problem's, and are an error if they only may be.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -14,12 +14,12 @@ use crate::base::text;
 use crate::model::{Problem, Profile, Test};
 
 pub const WORDS_FOR_TESTS: [&str; 8] = ["test", "sample", "example", "case", "data", "hidden", "secret", "private"];
-/// These may stand beside such a word without changing its meaning, as in `more_tests`.
+/// Words that may stand beside a word for tests without changing its meaning, as in `more_tests`.
 const QUALIFIERS: [&str; 7] = ["public", "extra", "more", "my", "custom", "pre", "system"];
 /// A solver has no key with which to ignore a folder, so its name can say that.
 const WORDS_FOR_DISCARDED: [&str; 4] = ["old", "bak", "backup", "copy"];
 
-/// This says how much of the folder around the tests belongs to the problem.
+/// How much of the folder around the tests belongs to the problem.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Surroundings {
     /// All of it does, since it has the `problem.toml` or the user has named it.
@@ -75,9 +75,8 @@ impl Loader<'_> {
                 || ignored.covers(place, folder)
                 || problem.about.attachments.contains(place)
         };
-        let (entries, named_for_tests) =
-            (files::children(folder), places_for_tests(folder, surroundings, &problem.run.profile));
-        let entries: Vec<PathBuf> = entries.into_iter().filter(|place| !is_skipped(place)).collect();
+        let named_for_tests = places_for_tests(folder, surroundings, &problem.run.profile);
+        let entries: Vec<PathBuf> = files::children(folder).into_iter().filter(|place| !is_skipped(place)).collect();
         let mut known = KnownTests::default();
         if folder != used && entries.iter().any(|file| test_names::has_marker_word(&files::name_of(file))) {
             // The files beside a folder of tests may be anything, so only complete tests count, and not scratch files.
@@ -204,7 +203,7 @@ pub fn folder_named_after(source: &Path) -> Option<PathBuf> {
     files::find_ignoring_case(files::parent(source), &files::stem_of(source)).filter(|folder| folder.is_dir())
 }
 
-/// This recognises copies of a problem's tests. The files are read only if there is something to recognise.
+/// Recognises copies of a problem's tests. The files are read only if there is something to recognise.
 #[derive(Default)]
 struct KnownTests(Option<HashSet<[Option<Hash>; 2]>>);
 

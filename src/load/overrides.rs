@@ -1,5 +1,4 @@
-//! This module applies the command line's flags to a problem that has been read, and checks that the result makes
-//! sense.
+//! Applies the command line's flags to a problem that has been read, and checks that the result makes sense.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,7 +10,6 @@ use crate::base::files;
 use crate::base::units::Size;
 use crate::model::{CompareMode, Problem, Program, Protocol, Referee, Tolerance};
 
-/// These values come from the command line, and replace those of every problem.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     pub time: Option<Duration>,
@@ -22,12 +20,12 @@ pub struct Overrides {
     pub ignores_prompts: bool,
     pub checker: Option<PathBuf>,
     pub profile: Option<String>,
-    /// These are the macros of `-D`.
+    /// The macros of `-D`.
     pub definitions: Vec<String>,
 }
 
 impl Overrides {
-    /// Applies all but the profile, which depends on the problem's format.
+    /// Applies all but the macros and the profile, which depends on the problem's format.
     pub(super) fn apply(&self, problem: &mut Problem) -> Result<()> {
         if let Some(time) = self.time {
             (problem.run.limits.time, problem.run.derived_time) = (time, None);

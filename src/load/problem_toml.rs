@@ -1,7 +1,4 @@
-//! This module reads a problem in our own format, which is a folder with a `problem.toml`.
-//!
-//! The modules imported below read the larger parts of the file. A referee is a checker or an interactor, and a profile
-//! is a named set of languages and judging rules. Bonuses are the extra time and memory that some languages get.
+//! Reads a problem in our own format, which is a folder with a `problem.toml`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -216,7 +213,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     Ok(problem)
 }
 
-/// Finds the files and folders that `attachments` names. They will be published, so each must be the problem's own.
+/// Attachments will be published, so each must be the problem's own.
 fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> {
     let find = |name: &String| match files::find_ignoring_case(folder, name) {
         None => Err(format!("there is no file or folder `{name}`: the path starts from the problem's folder")),
@@ -230,8 +227,8 @@ fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> 
 
 fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> Result<()> {
     if let Some(limit) = &parsed.time_limit {
-        // A limit may be pasted from Baekjoon Online Judge, which adds "(no extra time)" if the problem has no bonuses,
-        // or "(see below)". The two Korean texts here are those notes.
+        // A limit may be pasted from Baekjoon Online Judge, which adds "(see below)", or "(no extra time)" if no
+        // language gets a bonus of time or memory. The two Korean texts here are those notes.
         const NO_BONUSES: &str = "(추가 시간 없음)";
         problem.run.limits.time = file.convert(limit, |limit| {
             units::parse_duration(&scalar(limit)?.replace(NO_BONUSES, "").replace("(하단 참고)", ""))

@@ -1,7 +1,6 @@
-//! This module builds the profiles from the merged settings, and checks each of their languages.
+//! Builds the profiles from the merged settings, and checks each of their languages.
 //!
-//! A profile is a named set of languages and judging rules, such as `boj`. It starts from the `[languages]` table of
-//! the settings, and may change any language there.
+//! A profile starts from the `[languages]` table of the settings, and may change any language there.
 
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
@@ -45,19 +44,17 @@ pub fn resolve(
         ignores_case_of_yes_no: is_set("ignore_case_of_yes_no"),
         ..Comparison::default()
     };
-    let (name, include) = (name.to_owned(), include.to_vec());
     Ok(Arc::new(Profile {
-        name,
+        name: name.to_owned(),
         comparison,
         runs_windows: is_set("runs_windows"),
         languages,
-        include,
+        include: include.to_vec(),
         additions: Default::default(),
     }))
 }
 
-/// Builds a language from three layers: the language that its `like` key names, its own table, and the profile's
-/// `changes`.
+/// Merges three layers: the language that the `like` key names, the language's own table, and the profile's `changes`.
 fn resolve_language(name: &str, base: &Table, changes: &Table) -> Result<Language, String> {
     let own = section(base, name);
     let mut table = match own.get("like").and_then(Value::as_str) {
@@ -113,7 +110,8 @@ fn words_of_flag(flag: &str) -> Vec<String> {
 
 /// Changes the commands, which are written for Linux, as this system needs.
 fn adapt_to_this_system(language: &mut Language) {
-    let (changes, owned) = (&platform::TOOLCHAIN_CHANGES, |flag: &&str| flag.to_string());
+    let changes = &platform::TOOLCHAIN_CHANGES;
+    let owned = |flag: &&str| flag.to_string();
     for flags in [&mut language.compile, &mut language.compile_flags] {
         flags.retain(|flag| !changes.flags_removed.contains(&flag.as_str()));
     }
@@ -174,7 +172,6 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
     Ok(())
 }
 
-/// Returns the table under `key`, or an empty table.
 pub fn section<'a>(table: &'a Table, key: &str) -> &'a Table {
     static EMPTY: LazyLock<Table> = LazyLock::new(Table::new);
     table.get(key).and_then(Value::as_table).unwrap_or(&EMPTY)
@@ -192,7 +189,7 @@ pub fn add_settings(merged: &mut Table, file: Table) {
     merge(merged, file);
 }
 
-/// Applies `changes` to `base`. Tables are merged key by key, and any other value replaces the old one.
+/// Tables are merged key by key, and any other value replaces the old one.
 fn merge(base: &mut Table, changes: Table) {
     for (key, value) in changes {
         match (base.get_mut(&key), value) {

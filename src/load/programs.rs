@@ -1,4 +1,4 @@
-//! This module finds the programs that `problem.toml` names, such as its checker and its solutions.
+//! Finds the programs that `problem.toml` names, such as its checker and its solutions.
 
 use std::sync::Arc;
 
@@ -9,15 +9,14 @@ use crate::base::{files, text};
 use crate::builtin;
 use crate::model::{Origin, Profile, Program, Role};
 
-/// A `ProgramReader` resolves a program's name in `problem.toml`, which is a relative path or `builtin:NAME`.
 pub struct ProgramReader<'a> {
     pub file: &'a TomlFile,
-    /// This holds the languages that the problem's solutions may use.
+    /// Has the languages that the problem's solutions may use.
     pub profile: Arc<Profile>,
 }
 
 impl ProgramReader<'_> {
-    /// Finds the program with the name `written`. Its `role` decides which built-in programs can be named.
+    /// `written` is a relative path or `builtin:NAME`. The `role` decides which built-in programs can be named.
     pub fn read(&self, written: &Spanned<String>, role: Role) -> Result<Program> {
         let name = written.get_ref();
         let refuse = |message: String, help: String| Err(self.file.error(written.span(), message).help(help).into());

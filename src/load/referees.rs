@@ -1,7 +1,6 @@
-//! This module reads the keys `checker`, `interactor`, `files` and `validator` of `problem.toml`.
+//! Reads the keys `checker`, `interactor`, `files` and `validator` of `problem.toml`.
 //!
-//! A referee is a checker or an interactor, and its protocol is the convention by which it is called and gives its
-//! verdict. A `Helper` is a program of the problem together with its arguments.
+//! A referee is a checker or an interactor, and its protocol is how it is called and gives its verdict.
 
 use super::programs::ProgramReader;
 use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
@@ -114,7 +113,6 @@ fn protocol(name: &str) -> Result<Protocol, String> {
     }
 }
 
-/// Fails unless `name` is a plain file name with no folder in it.
 pub fn check_file_name(name: &str) -> Result<(), String> {
     if name.is_empty()
         || name == "."

@@ -1,5 +1,5 @@
-//! This module reads the `[[refuse]]` entries of `problem.toml`: invalid inputs and wrong outputs, with which `grader
-//! audit` tests the validator and the checker.
+//! Reads the `[[refuse]]` entries of `problem.toml`: invalid inputs and wrong outputs, with which `grader audit` tests
+//! the validator and the checker.
 
 use serde::Deserialize;
 

@@ -1,7 +1,4 @@
-//! This module reads the settings, which are the built-in ones overridden by the user's files.
-//!
-//! A profile is a named set of languages and judging rules, such as `boj`. A workspace is a folder that holds
-//! `problems/` or `grader.toml` (see `workspace.rs`).
+//! Reads the settings: the built-in ones, overridden by the user's `config.toml` and a workspace's `grader.toml`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -47,29 +44,27 @@ struct ProfileEntry {
     languages: BTreeMap<Spanned<String>, Language>,
 }
 
-/// This is the result of merging the built-in settings, the user's `config.toml` and a workspace's `grader.toml`.
 #[derive(Clone)]
 pub struct Settings {
-    /// This holds the tables of all the files read so far, merged key by key.
+    /// The tables of all the files read so far, merged key by key.
     merged: Table,
     pub files: Vec<PathBuf>,
-    /// These are the languages in the `[languages]` tables of the user's files, the latest file first. They take
-    /// priority when several languages share a file extension.
+    /// The languages in the `[languages]` tables of the user's files, the latest file first. They take priority when
+    /// several languages share a file extension.
     preferred: Vec<String>,
-    /// These folders are searched for headers.
+    /// The folders that are searched for headers.
     include: Vec<PathBuf>,
-    /// This holds each profile by its name. A command rarely needs more than one, so each is built when it is first
-    /// used.
+    /// A command rarely needs more than one profile, so each is built when it is first used.
     profiles: BTreeMap<String, OnceLock<Arc<Profile>>>,
-    /// The user has chosen this profile for every problem that names none.
+    /// The profile that the user has chosen for every problem that names none.
     pub chosen_profile: Option<String>,
     /// `grader listen` starts each solution as a copy of this file. It has not been checked to exist.
     pub template: Option<PathBuf>,
     helper_profile: OnceLock<Arc<Profile>>,
-    /// These workspaces came with someone else's submission. Their settings are ignored, and their problems are not
+    /// The workspaces that came with someone else's submission. Their settings are ignored, and their problems are not
     /// looked up by id or alias.
     pub untrusted_workspaces: Vec<PathBuf>,
-    /// These are further folders in which problems are looked up by id or alias.
+    /// Further folders in which problems are looked up by id or alias.
     pub libraries: Vec<PathBuf>,
     /// The sandbox lets programs read these folders.
     pub readable: Vec<PathBuf>,
@@ -107,7 +102,6 @@ impl Settings {
         settings
     }
 
-    /// Returns a copy of these settings, overridden by those in the file at `path`.
     pub fn with_file(&self, path: &Path) -> Result<Self> {
         self.with(&TomlFile::read(path, METADATA_LIMIT)?)
     }
@@ -209,7 +203,6 @@ fn split_home<'a>(base: &Path, written: &'a str) -> (PathBuf, &'a str) {
     }
 }
 
-/// Finds a folder that a settings file names.
 fn find_folder(base: &Path, written: &str) -> Result<PathBuf, String> {
     let (base, relative) = split_home(base, written);
     files::find_ignoring_case(&base, relative)

@@ -1,5 +1,5 @@
-//! This module picks a source's tests from a folder that several problems share, such as one with `A.py`, `B.py`,
-//! `A_1.in` and `B_1.in`. A test's owner is the source or the problem letter that the test is named after.
+//! Picks a source's tests from a folder that several problems share, such as one with `A.py`, `B.py`, `A_1.in` and
+//! `B_1.in`. A test's owner is the source or the problem letter that the test is named after.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,7 +11,7 @@ use crate::model::Problem;
 /// The grader saves a test for one source under that source's name and one of these.
 const SAVED_TESTS: [&str; 3] = ["_added-", "_stress-", "_unanswered-"];
 
-/// These words in a source's name say what kind of program it is, and not what it is for.
+/// The words in a source's name that say what kind of program it is, and not what it is for.
 const GENERIC_WORDS: &str = "sol solution solve main code program my mine new old final v test tmp temp template \
     right wrong good bad correct accepted ok ac wa tle slow fast brute bruteforce naive ref reference \
     gen generator generate check checker interact interactor validator";
@@ -51,7 +51,8 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         problem.data.new_test_prefix = format!("{}_", as_spelled.as_deref().unwrap_or(owner));
     }
 
-    let (mut left_out, mut owners) = (Vec::new(), owners.iter());
+    let mut left_out = Vec::new();
+    let mut owners = owners.iter();
     for (test, name) in std::mem::take(&mut problem.tests).into_iter().zip(&names) {
         let is_anothers = match saved_for(name) {
             Some(owner) => owner != stem && !is_named_after(&stem, owner),
@@ -91,7 +92,7 @@ fn saved_for(test: &str) -> Option<&str> {
     SAVED_TESTS.iter().find_map(|word| Some(test.split_once(word)?.0))
 }
 
-/// Returns the owner of each test, if it has one. `stems` are those of all the sources.
+/// `stems` are those of all the sources.
 fn owners_of_tests(names: &[String], own_stem: &str, stems: &[String]) -> Vec<Option<String>> {
     let has_a_source = |letter: &str| stems.iter().any(|stem| problem_letter(stem) == Some(letter));
     let tests_start_with_problem_letters = problem_letter(own_stem).is_some()

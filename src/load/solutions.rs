@@ -1,5 +1,4 @@
-//! This module reads the `[solutions]` table of `problem.toml`, which lists a problem's solutions and the verdicts that
-//! they should get.
+//! Reads the `[solutions]` table of `problem.toml`, which lists the solutions and the verdicts that they should get.
 
 use std::collections::BTreeMap;
 
@@ -88,7 +87,7 @@ fn expectation(table: &SolutionTable) -> Result<Expectation, String> {
     }
 }
 
-/// Reads the verdicts that the solution may get in each group. It also checks that `score` is finite.
+/// Also checks that `score` is finite.
 fn verdicts_by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap<String, Vec<Verdict>>, String> {
     if table.score.is_some_and(|score| !score.is_finite()) {
         return Err("`score` must be a number".to_owned());

@@ -1,5 +1,5 @@
-//! This module tells whether a folder can be given a `problem.toml`. That file would claim every source in and under
-//! the folder, whatever tests each has had so far.
+//! Tells whether a folder can be given a `problem.toml`. That file would claim every source in and under the folder,
+//! whatever tests each has had so far.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

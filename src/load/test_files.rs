@@ -1,5 +1,4 @@
-//! This module finds the tests in a folder or a zip, by pairing input files with answer files. `test_names.rs` decides
-//! from a file's name which of the two it is.
+//! Finds the tests in a folder or a zip, by pairing the files that `test_names.rs` calls inputs and answers.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -14,20 +13,19 @@ use crate::base::files::{self, Hash};
 use crate::base::text;
 use crate::model::{Problem, Test};
 
-/// This is the result of searching a folder or a zip for tests.
 pub struct FoundTests {
     pub tests: Vec<Test>,
-    /// These are the answers that have no input file, by test name.
+    /// By test name.
     pub answers_without_input: BTreeMap<String, PathBuf>,
-    /// This is the extension that a missing answer file would have here, `out` or `ans`.
+    /// The extension that a missing answer file would have here, `out` or `ans`.
     pub answer_extension: &'static str,
-    /// These files and dead links seem meant as tests, and make none. They are named relative to the folder.
+    /// The files and dead links that seem meant as tests, and make none. They are named relative to the folder.
     pub unused: Vec<String>,
-    /// These notes are about ignored files. They are reported only if these tests end up being used.
+    /// Notes about ignored files, which are reported only if these tests end up being used.
     diagnostics: Vec<Diagnostic>,
 }
 
-/// This holds the input and answer files that share one test name, ignoring letter case.
+/// The files that share one test name, ignoring letter case.
 #[derive(Default)]
 struct FilesOfTest {
     inputs: Vec<(TestFileName, PathBuf)>,
@@ -82,8 +80,7 @@ impl FoundTests {
     }
 }
 
-/// Finds the tests in the folder or zip `place`. A folder is searched down to `depth` levels, and the zips in it are
-/// searched too if `depth` is over 1.
+/// `place` is a folder or a zip. A folder is searched `depth` levels down, and its zips too if `depth` is over 1.
 pub fn find(loader: &Loader<'_>, place: &Path, depth: usize, ignored: &Ignored) -> Result<FoundTests> {
     if place.is_file() {
         return find_in_archive(loader, place, ignored);
@@ -123,7 +120,6 @@ fn find_in_archive(loader: &Loader<'_>, zip: &Path, ignored: &Ignored) -> Result
     Ok(found)
 }
 
-/// Matches input files with answer files by their names.
 fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
     let with_extension = |extension: &str| {
         paths.iter().any(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)))
@@ -135,7 +131,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
         if let Some(parsed) = test_names::parse(&walk::relative_name(path, folder), answer_extension) {
             let pair = pairs.entry(text::fold(&parsed.test)).or_default();
             let list = if parsed.kind == FileKind::Input { &mut pair.inputs } else { &mut pair.answers };
-            // This list nearly always has one file, and there may be 100,000 tests, so spare capacity would add up.
+            // The list nearly always has one file, and there may be 100,000 tests, so spare capacity would add up.
             list.reserve_exact(1);
             list.push((parsed, path.clone()));
         } else {
@@ -186,7 +182,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
             }
             let answer_file =
                 answers.first().map_or_else(|| folder.join(&parsed.answer_path), |&answer| answer.clone());
-            // This is the input of `./a.out < a.in`.
+            // In `./a.out < a.in`, the input makes no test.
             if belongs_to_a_build(&answer_file) {
                 continue;
             }

@@ -1,4 +1,4 @@
-//! This module tells from a file's path whether it is an input, an answer or neither, and which test it belongs to.
+//! Tells from a file's path whether it is an input, an answer or neither, and which test it belongs to.
 //!
 //! A marker is a word such as `in`, `output` or `ans` that tells inputs from answers. It may be the extension (`1.in`),
 //! a word of the name (`input1.txt`) or a folder (`in/1.txt`).
@@ -9,25 +9,23 @@ pub enum FileKind {
     Answer,
 }
 
-/// This holds what a file's path says about it: whether it is an input or an answer, and the name of its test.
 #[derive(Debug, PartialEq)]
 pub struct TestFileName {
     pub kind: FileKind,
     pub test: String,
-    /// For an input, this is the path that its answer would have.
+    /// For an input, the path that its answer would have.
     pub answer_path: String,
-    /// This is true if the path has no marker, as with `01` beside `01.a`. Such a file is an input only if it has an
-    /// answer or its name is a number.
+    /// Whether the path has no marker, as with `01` beside `01.a`. Such a file is an input only if it has an answer or
+    /// its name is a number.
     pub is_unmarked: bool,
 }
 
-/// This pairs each marker of an input with the marker of its answer. The Korean words here and below mean "input",
-/// "output" and "answer".
+/// Each input's marker with its answer's. The Korean words here and below mean "input", "output" and "answer".
 const INPUT_WORDS: [(&str, &str); 5] =
     [("in", "out"), ("inp", "out"), ("input", "output"), ("inputs", "outputs"), ("입력", "출력")];
 const ANSWER_WORDS: [&str; 9] = ["out", "output", "outputs", "ans", "answer", "answers", "expected", "출력", "정답"];
 const ANSWER_EXTENSIONS: [&str; 4] = ["a", "ok", "sol", "exp"];
-/// This is the name of the test in `input.txt` and `output.txt`. Many people use those files as scratch space.
+/// The name of the test in `input.txt` and `output.txt`. Many people use those files as scratch space.
 pub const UNNUMBERED: &str = "test";
 const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 
@@ -40,7 +38,6 @@ fn parse_marker(word: &str) -> Option<(FileKind, &'static str)> {
     }
 }
 
-/// Returns whether some word of the name marks an input or an answer.
 pub fn has_marker_word(name: &str) -> bool {
     name.split(|c: char| !c.is_alphabetic()).any(|word| parse_marker(word).is_some())
 }

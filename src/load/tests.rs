@@ -1,5 +1,4 @@
-//! These tests feed damaged files and odd names to the readers. They check that nothing panics, and that every refusal
-//! of a file has a message and names the file.
+//! Feeds damaged files and odd names to the readers: none may panic, and a refusal has a message and names the file.
 
 use std::io::Write;
 

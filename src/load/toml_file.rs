@@ -1,4 +1,4 @@
-//! This module reads TOML files so that an error in one points at its line and, where possible, suggests a fix.
+//! Reads TOML files so that an error in one points at its line and, where possible, suggests a fix.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,12 +14,12 @@ use crate::base::error::Result;
 use crate::base::units::Size;
 use crate::base::{files, text};
 
-/// A file that describes a problem or holds settings is refused if it is larger than this.
+/// The largest size of a file that describes a problem or holds settings.
 pub const METADATA_LIMIT: Size = Size::mib(1);
-/// This is the newest version of the format of `problem.toml` and of the settings.
+/// The newest version of the format of `problem.toml` and of the settings.
 pub const FORMAT_VERSION: i64 = 1;
 
-/// This limit is the parser's.
+/// The parser's own limit.
 const MAX_NESTING: usize = 80;
 const HOW_TO_WRITE_A_VALUE: &str =
     "write `key = value`, with text in quotes (\"1 s\") and lists in brackets ([\"dp\"])";
@@ -59,7 +59,6 @@ impl TomlFile {
         parsed
     }
 
-    /// Fails if the file states a version that is not from 1 to `newest`.
     pub fn check_version(&self, newest: i64) -> Result<()> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -87,7 +86,7 @@ impl TomlFile {
         Diagnostic::error(message).in_file(&self.path).at(Place::of_offset(&self.text, span.start))
     }
 
-    /// Converts a value. If that fails, the error points at the value's position in the file.
+    /// An error points at the value's position in the file.
     pub fn convert<T, U>(&self, value: &Spanned<T>, convert: impl FnOnce(&T) -> Result<U, String>) -> Result<U> {
         convert(value.get_ref()).map_err(|message| self.error(value.span(), message).into())
     }

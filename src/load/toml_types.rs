@@ -45,7 +45,6 @@ pub struct OneOrMore<T>(PhantomData<T>);
 pub type Scalar = Loose<TextOrNumber>;
 pub type Words = Loose<OneOrMore<TextOrNumber>>;
 
-/// Converts a number or a string to text.
 pub fn scalar(value: &impl Borrow<Value>) -> Result<String, String> {
     match value.borrow() {
         Value::String(text) => Ok(text.clone()),
@@ -55,15 +54,14 @@ pub fn scalar(value: &impl Borrow<Value>) -> Result<String, String> {
     }
 }
 
-/// Converts one number or string, or a list of them, to a list of texts.
+/// Accepts one number or string, or a list of them.
 pub fn scalars(value: &impl Borrow<Value>) -> Result<Vec<String>, String> {
     let value = value.borrow();
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(scalar).collect()
 }
 
-/// This is the value of a key that has a short form and a table form, such as `checker = "check.cpp"` and `checker = {
-/// program = "check.cpp" }`. It is deserialised by hand because serde's untagged enums would lose the table's error
-/// messages.
+/// The value of a key with two forms, such as `checker = "check.cpp"` and `checker = { program = "check.cpp" }`. It is
+/// deserialised by hand because serde's untagged enums would lose the table's error messages.
 pub enum ShortOr<T> {
     Short(Value),
     Table(T),

@@ -1,7 +1,5 @@
-//! This module recognises files that seem meant as tests, and reports those that cannot be judged. A pass without
-//! them would mean less than the user thinks, so that is an error.
-//!
-//! A marker is a word such as `in` or `output` in a file's name (see `test_names.rs`).
+//! Recognises files that seem meant as tests, and reports those that cannot be judged. A pass without them would mean
+//! less than the user thinks, so that is an error.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{files, text};
 use crate::model::Problem;
 
-/// These are the extensions of programs, and of other files that are never tests, such as editors' backups.
+/// The extensions of programs, and of other files that are never tests, such as editors' backups.
 const NEVER_TESTS: [&str; 36] = [
     "c",
     "cc",
@@ -81,8 +79,8 @@ pub fn may_be_test_data(path: &Path) -> bool {
         && !files::starts_like_a_program(path)
 }
 
-/// Keeps the suspects that are more than a solver's scratch files: each has a marker or a partner, or is not a plain
-/// file.
+/// Keeps the suspects that are more than a solver's scratch files: each has a marker (see `test_names.rs`) or a
+/// partner, or is not a plain file.
 pub fn keep_the_likeliest(names: &mut Vec<String>) {
     let digits = |name: &str| name.matches(|c: char| c.is_ascii_digit()).collect::<String>();
     let key_of = |name: &String| {

@@ -1,4 +1,4 @@
-//! This module walks users' folders. Links are followed, hidden files are skipped, and loops of links are detected.
+//! Walks users' folders. Links are followed, hidden files are skipped, and loops of links are detected.
 
 use std::ffi::OsStr;
 use std::io;
@@ -13,12 +13,12 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::{Result, reason};
 use crate::base::files::{self, WalkError};
 
-/// Returns whether the name is that of a hidden file, or of the folder that macOS adds to zips.
+/// macOS adds `__MACOSX` to zips.
 pub fn is_hidden_name(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
 }
 
-/// Returns whether a walk should skip the entry for its name. The folder where the walk starts is never skipped.
+/// The folder where the walk starts never counts as hidden.
 pub fn is_hidden(entry: &DirEntry) -> bool {
     entry.depth() > 0 && is_hidden_name(entry.file_name())
 }
@@ -28,7 +28,7 @@ pub fn is_build_folder(folder: &Path) -> bool {
     folder.join("CACHEDIR.TAG").exists()
 }
 
-/// Makes the warning for a link that forms a loop. Skipping such a link loses no file, so it is not an error.
+/// Skipping a link that forms a loop loses no file, so it is not an error.
 pub fn link_loop_warning(link: &Path) -> Diagnostic {
     Diagnostic::warning("this link leads back to a folder that holds it, so it is not followed").in_file(link)
 }
@@ -42,7 +42,7 @@ pub fn unreadable_folder_error(folder: &Path, cause: &io::Error) -> Diagnostic {
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
-    /// These links lead nowhere. Each may have led to a folder of tests.
+    /// Each may have led to a folder of tests.
     pub dead_links: Vec<PathBuf>,
 }
 

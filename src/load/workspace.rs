@@ -1,7 +1,4 @@
-//! This module finds the workspace that contains a path, and so the settings that apply to it.
-//!
-//! A workspace is a folder that holds `problems/` or the settings file `grader.toml`. One that came with someone else's
-//! submission is untrusted, and its settings are ignored.
+//! Finds the workspace that contains a path, and so the settings that apply to it.
 
 use std::path::{Path, PathBuf};
 
@@ -10,7 +7,6 @@ use crate::base::error::Result;
 
 const WORKSPACE_FILE: &str = "grader.toml";
 
-/// Returns the nearest workspace at or above `path`.
 pub fn workspace_of(path: &Path) -> Option<&Path> {
     path.ancestors().find(|folder| is_workspace(folder))
 }
@@ -19,7 +15,6 @@ pub fn is_workspace(folder: &Path) -> bool {
     problems_folder_in(folder).is_some() || workspace_file(folder).is_some()
 }
 
-/// Returns the workspace's settings file, if it has one.
 pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
     [WORKSPACE_FILE, "Grader.toml", "GRADER.TOML", "grader.TOML"]
         .iter()
@@ -27,13 +22,11 @@ pub fn workspace_file(workspace: &Path) -> Option<PathBuf> {
         .find(|file| file.exists())
 }
 
-/// Returns the folder's `problems/`, if it has one.
 pub fn problems_folder_in(folder: &Path) -> Option<PathBuf> {
     Some(folder.join("problems")).filter(|problems_folder| problems_folder.is_dir())
 }
 
 impl Settings {
-    /// Finds the settings file of the workspace that contains `place`.
     pub fn file_near(place: &Path) -> Option<PathBuf> {
         workspace_of(place).and_then(workspace_file)
     }
@@ -43,8 +36,7 @@ impl Settings {
         Self::of_user()?.with_workspace_of(places)
     }
 
-    /// Adds the settings of the first workspace that contains one of `places`. An untrusted one counts as a plain
-    /// folder.
+    /// Adds the settings of the first trusted workspace that contains one of `places`.
     pub fn with_workspace_of(self, places: &[&Path]) -> Result<Self> {
         let mut folders = places.iter().flat_map(|place| place.ancestors());
         match folders.find(|folder| self.trusts(folder) && is_workspace(folder)).and_then(workspace_file) {

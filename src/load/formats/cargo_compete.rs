@@ -1,5 +1,5 @@
-//! This module reads the tests that cargo-compete keeps for `src/bin/a.rs`: the samples in `testcases/a.yml`, and any
-//! others in `testcases/a/in/` and `testcases/a/out/`.
+//! Reads the tests that cargo-compete keeps for `src/bin/a.rs`: the samples in `testcases/a.yml`, and any others in
+//! `testcases/a/in/` and `testcases/a/out/`.
 
 use std::path::Path;
 use std::time::Duration;

@@ -1,5 +1,5 @@
-//! This module reads the problems of Library Checker (judge.yosupo.jp). Most of their tests are generated, and
-//! `hash.json` has the hashes that the inputs and answers must have.
+//! Reads the problems of Library Checker (judge.yosupo.jp). Most of their tests are generated, and `hash.json` has the
+//! hashes that the inputs and answers must have.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -22,14 +22,13 @@ const SOLUTION_KEYS: [&str; 6] = ["name", "expect", "allow_wa", "allow_re", "all
 /// Library Checker has the same memory limit for every problem.
 const MEMORY_LIMIT: Size = Size::gib(1);
 
-/// This holds the contents of `info.toml`.
 #[derive(Deserialize)]
 struct Info {
     #[serde(default)]
     title: String,
     timelimit: f64,
     checker: Option<String>,
-    /// This is Library Checker's word for the input validator.
+    /// Library Checker's word for the input validator.
     verifier: Option<String>,
     tests: Vec<Tests>,
     #[serde(default)]
@@ -41,14 +40,13 @@ struct Info {
     other_keys: Table,
 }
 
-/// A `[[tests]]` entry names a generator or a set of input files, and says how many tests it gives.
+/// A generator or a set of input files, and how many tests it gives.
 #[derive(Deserialize)]
 struct Tests {
     name: String,
     number: usize,
 }
 
-/// A `[[solutions]]` entry names a solution and the verdicts that it may get.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct ListedSolution {
@@ -57,7 +55,7 @@ struct ListedSolution {
     allow_wa: bool,
     allow_re: bool,
     allow_tle: bool,
-    /// This is true if the solution is only a function, which the problem's `grader.cpp` calls.
+    /// Whether the solution is only a function, which the problem's `grader.cpp` calls.
     function: bool,
     #[serde(flatten)]
     other_keys: Table,
@@ -93,17 +91,13 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     };
 
     package.problem.reference = Some(program(package, "sol/correct.cpp")?);
-    package
-        .problem
-        .input
-        .validators
-        .push(Helper::new(program(package, info.verifier.as_deref().unwrap_or("verifier.cpp"))?));
+    let validator = program(package, info.verifier.as_deref().unwrap_or("verifier.cpp"))?;
+    package.problem.input.validators.push(Helper::new(validator));
     package.problem.output.checker =
         Some(Referee::new(program(package, info.checker.as_deref().unwrap_or("checker.cpp"))?, Protocol::Testlib));
     for listed in &info.solutions {
         let mut program = program(package, &format!("sol/{}", listed.name))?;
         program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
-        // This is true if `expect` holds a word that is not a known verdict.
         let is_unknown = verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str());
         if is_unknown {
             package.warn(
@@ -129,7 +123,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
             package.problem.tests.push(Test {
                 input_file: generator.is_none().then(|| package.file(&format!("gen/{name}.in"))).transpose()?,
                 recipe: generator.as_ref().map(|generator| generator.recipe(index as u64, index)),
-                // This path is not meant to exist. The answers that Library Checker's tool leaves in `out/` may be
+                // The path is not meant to exist. The answers that Library Checker's tool leaves in `out/` may be
                 // stale, so they are not used.
                 answer_file: folder.join("gen").join(format!("{name}.answer")),
                 checksums: ["in", "out"].map(|extension| hashes.get(&format!("{name}.{extension}")).cloned()),
@@ -142,7 +136,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Maps one of Library Checker's verdicts to ours. It has no verdict for memory or output size, so RE covers those.
+/// Library Checker has no verdict for memory or output size, so RE covers those.
 fn verdicts(name: &str) -> &'static [Verdict] {
     match name {
         "WA" => &[Verdict::Wa, Verdict::Pe],

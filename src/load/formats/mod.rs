@@ -1,9 +1,7 @@
-//! This module reads packages, which are problems in the formats of other tools. It reads them in place, without
-//! converting their files.
+//! Reads packages, which are problems in the formats of other tools, in place and without converting their files.
 //!
 //! Each format has a module whose `read` fills in a `Package`, and all give the same kind of `Problem`. A feature that
-//! the grader cannot judge is recorded as `unsupported` on the problem or the program. A profile is one online judge's
-//! settings for building programs.
+//! the grader cannot judge is recorded as `unsupported` on the problem or the program.
 
 pub(super) mod cargo_compete;
 mod kattis;
@@ -27,7 +25,6 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::model::{PackageTraits, Problem};
 
-/// A zip that holds one of these files is a package.
 pub const FILES_THAT_MARK_A_ZIP: [&str; 2] = [polygon::FILE_NAME, kattis::FILE_NAME];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +47,7 @@ impl PackageFormat {
             (Self::Polygon, has(polygon::FILE_NAME)),
             (Self::Kattis, has(kattis::FILE_NAME)),
             (Self::LibraryChecker, has(library_checker::FILE_NAME) && has("sol")),
-            (Self::TestcaseAc, has(testcase_ac::FILE_NAME) && testcase_ac::is_problem(children)),
+            (Self::TestcaseAc, has(testcase_ac::FILE_NAME) && testcase_ac::has_programs(children)),
         ];
         known.into_iter().find_map(|(format, fits)| fits.then_some(format))
     }
@@ -85,8 +82,7 @@ impl PackageFormat {
     }
 }
 
-/// Returns the problem id for a zipped package. Polygon adds a revision and a system, as in `sum-7$linux.zip`, and
-/// those are removed.
+/// Removes the revision and the system that Polygon adds, as in `sum-7$linux.zip`.
 pub fn id_of_zip(zip: &Path) -> String {
     let stem = files::stem_of(zip);
     stem.split_once('$').and_then(|(name, _)| name.rsplit_once('-')).map_or(&*stem, |(name, _)| name).to_owned()

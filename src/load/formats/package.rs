@@ -1,5 +1,4 @@
-//! This module holds what the readers of all the package formats have in common. A package is a problem in another
-//! tool's format.
+//! Holds what the readers of all the package formats have in common.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,10 +15,10 @@ use crate::model::{Expectation, Problem, Program, Verdict};
 
 pub const MAX_TESTS: usize = 100_000;
 
-/// A submission can fail a test with these verdicts. PA is not among them, because a partial score is not a failure.
+/// PA is not among them, because a partial score is not a failure.
 pub const FAILURES: [Verdict; 6] = [Verdict::Wa, Verdict::Pe, Verdict::Tle, Verdict::Mle, Verdict::Ole, Verdict::Re];
 
-/// This is the state of reading one package: the problem so far, and the profiles (compiler settings) that it will get.
+/// The state of reading one package: the problem so far, and the profiles that it will get.
 pub struct Package<'a> {
     pub loader: &'a Loader<'a>,
     pub problem: Problem,
@@ -27,7 +26,6 @@ pub struct Package<'a> {
 }
 
 impl Package<'_> {
-    /// Makes an error that points at the package's main file.
     pub fn error(&self, message: impl Into<String>, help: &str) -> crate::base::error::Error {
         Diagnostic::error(message).in_file(&self.problem.source).help(help).into()
     }
@@ -64,7 +62,7 @@ impl Package<'_> {
         if count > MAX_GROUPS { Err(self.error(message, "merge some of them")) } else { Ok(()) }
     }
 
-    /// Converts seconds to a duration, and fails if they are out of range. `what` names the setting in the error.
+    /// `what` names the setting in the error.
     pub fn seconds(&self, what: &str, seconds: f64) -> Result<Duration> {
         let is_sensible = (0.001..=3600.0).contains(&seconds);
         is_sensible
@@ -72,7 +70,7 @@ impl Package<'_> {
             .ok_or_else(|| self.error(format!("{what} is {seconds} s"), "give one from 1 ms to an hour"))
     }
 
-    /// Converts MiB to a size, and fails if they are out of range. `what` names the setting in the error.
+    /// `what` names the setting in the error.
     pub fn mebibytes(&self, what: &str, mib: f64) -> Result<Size> {
         let is_sensible = (0.001..=1e6).contains(&mib);
         is_sensible

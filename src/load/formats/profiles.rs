@@ -1,7 +1,4 @@
-//! This module adapts the profiles to one package, which may need its own language versions, headers and files.
-//!
-//! A package is a problem in another tool's format. A profile is a set of languages with their compiler commands (see
-//! `model/language.rs`).
+//! Adapts the profiles to one package, which may need its own language versions, headers and files.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,10 +6,10 @@ use std::sync::Arc;
 use crate::base::files;
 use crate::model::{Language, Packaging, Profile, Program};
 
-/// These are a package's own copies of two profiles, which its reader changes as it goes.
+/// A package's own copies of two profiles, which its reader changes as it goes.
 pub struct PackageProfiles {
     pub solutions: Profile,
-    /// This profile builds the helpers, which are the checkers, interactors, validators and generators.
+    /// For checkers, interactors, validators and generators.
     pub helpers: Profile,
 }
 
@@ -29,7 +26,6 @@ impl PackageProfiles {
         [&mut self.solutions, &mut self.helpers]
     }
 
-    /// Puts `folder`, if it exists, first on the include path of both profiles.
     pub fn include(&mut self, folder: PathBuf) {
         if folder.is_dir() {
             self.both().into_iter().for_each(|profile| profile.include.insert(0, folder.clone()));
@@ -86,7 +82,6 @@ impl PackageProfiles {
         }
     }
 
-    /// Makes a program of a file, and marks it as unsupported if no language has the file's extension.
     pub fn program(&self, file: PathBuf) -> Program {
         let is_known = self.solutions.language_of(&file).is_some();
         let unsupported = (!is_known).then(|| match files::extension_of(&file) {

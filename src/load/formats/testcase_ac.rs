@@ -1,5 +1,5 @@
-//! This module reads the problems of testcase.ac, a site that finds counterexamples for problems of BOJ (Baekjoon
-//! Online Judge) and others. A problem is a folder of files whose names say what they are.
+//! Reads the problems of testcase.ac, a site that finds counterexamples for problems of BOJ (Baekjoon Online Judge) and
+//! others. A problem is a folder of files whose names say what they are.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,9 +17,11 @@ const TESTS_PER_GENERATOR: usize = 100;
 const KEYS: [&str; 8] =
     ["title", "externalLink", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "codes", "authors"];
 
-pub fn is_problem(children: &[PathBuf]) -> bool {
-    let has = |wanted: &dyn Fn(&str) -> bool| children.iter().any(|child| wanted(&files::name_of(child)));
-    has(&|name| name == FILE_NAME) && has(&|name| name.starts_with("correct") || name == "validator.cpp")
+pub fn has_programs(children: &[PathBuf]) -> bool {
+    children
+        .iter()
+        .map(|child| files::name_of(child))
+        .any(|name| name.starts_with("correct") || name == "validator.cpp")
 }
 
 /// Returns the id of a problem's folder: `1000` for `testcase/boj/1000`, and `koi-2019-1` for `testcase/koi/2019/1`.
@@ -54,7 +56,8 @@ pub fn candidates_in(library: &Path, names: &[String]) -> Option<Vec<PathBuf>> {
 }
 
 pub fn read(package: &mut Package<'_>) -> Result<()> {
-    let (folder, metadata) = (package.problem.folder.clone(), package.read_yaml(&package.problem.source)?);
+    let folder = package.problem.folder.clone();
+    let metadata = package.read_yaml(&package.problem.source)?;
     metadata.warn_of_unknown_keys(&KEYS, package.loader.diagnostics);
     package.problem.about.title = metadata.get("title").text().unwrap_or_default();
     package.problem.about.url = metadata.get("externalLink").text().unwrap_or_default();
@@ -160,7 +163,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Makes a program of a file. `tag` is its entry under `codes` in `metadata.yaml`, which can select a language version.
+/// `tag` is the file's entry under `codes` in `metadata.yaml`, which can select a language version.
 fn program_with_language(package: &mut Package<'_>, file: &Path, tag: &Yaml) -> Program {
     let (tag, profiles) = (tag.text().unwrap_or_default(), &mut package.profiles);
     let language = match tag.as_str() {

@@ -1,5 +1,4 @@
-//! This module words the messages about unknown keys and values in a package, which is a problem in another tool's
-//! format.
+//! Words the messages about unknown keys and values in a package.
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
@@ -32,7 +31,6 @@ pub fn unknown_word(what: &str, word: &str, known: &[&str]) -> Option<Diagnostic
     })
 }
 
-/// Suggests the known word that is closest to `word`, or lists them all if none is close.
 pub fn suggestion(word: &str, known: &[&str]) -> String {
     let meant = text::closest(word, known.iter().copied());
     meant.map_or_else(|| format!("the known ones are {}", known.join(", ")), |meant| format!("did you mean `{meant}`?"))

@@ -1,5 +1,5 @@
-//! This module reads the YAML files of problems in other tools' formats. Those carry many keys that judging has no use
-//! for, so values are looked up by key, and each reader says which keys it knows of.
+//! Reads the YAML files of problems in other tools' formats. Those carry many keys that judging has no use for, so
+//! values are looked up by key, and each reader says which keys it knows of.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};
 use crate::base::error::{Error, Result};
 use crate::load::toml_file::{METADATA_LIMIT, read_text};
 
-/// A `Yaml` is a value in a YAML file, with its file and key for error messages. An absent key gives a null value.
+/// A value in a YAML file, with its file and key for error messages. An absent key gives a null value.
 #[derive(Clone, Default)]
 pub struct Yaml {
     file: PathBuf,
@@ -59,7 +59,6 @@ impl Yaml {
         }
     }
 
-    /// Warns of each word in this value that is not among the `known` ones.
     pub fn warn_of_unknown_words(&self, known: &[&str], diagnostics: &Diagnostics) -> Result<()> {
         let unknown = self.words()?.into_iter().filter_map(|word| unknown_word("value", &word, known));
         diagnostics.extend(unknown.map(|warning| warning.in_file(&self.file)));
@@ -70,12 +69,10 @@ impl Yaml {
         Self { file: self.file.clone(), key: format!("`{key}`"), value: self.value[key].clone() }
     }
 
-    /// Returns the file in which this value was written.
     pub fn file(&self) -> &Path {
         &self.file
     }
 
-    /// Returns false if the key is absent or its value is null.
     pub fn is_given(&self) -> bool {
         !self.value.is_null()
     }
@@ -94,18 +91,17 @@ impl Yaml {
         if self.is_given() { self } else { other }
     }
 
-    /// Returns the keys and values of a map. Any other value has none.
+    /// Empty unless the value is a map.
     pub fn entries(&self) -> Vec<(String, Self)> {
         self.value.as_object().into_iter().flat_map(|map| map.keys()).map(|key| (key.clone(), self.get(key))).collect()
     }
 
-    /// Returns the items of a list. Any other value has none.
+    /// Empty unless the value is a list.
     pub fn items(&self) -> Vec<Self> {
         let item = |value: &Value| Self { file: self.file.clone(), key: self.key.clone(), value: value.clone() };
         self.value.as_array().into_iter().flatten().map(item).collect()
     }
 
-    /// Returns a string, a number or a boolean as text.
     pub fn text(&self) -> Option<String> {
         match &self.value {
             Value::String(text) => Some(text.clone()),
@@ -114,12 +110,10 @@ impl Yaml {
         }
     }
 
-    /// Returns true if this is a string, a number or a boolean that reads as `text`.
     pub fn is(&self, text: &str) -> bool {
         self.text().is_some_and(|own| own == text)
     }
 
-    /// Returns the number, or `None` if no value is given. Fails if the value is not a finite number.
     pub fn number(&self) -> Result<Option<f64>> {
         let number = self.text().and_then(|text| text.trim().parse().ok()).filter(|number: &f64| number.is_finite());
         if number.is_none() && self.is_given() { Err(self.wrong_value("a number")) } else { Ok(number) }
@@ -128,13 +122,9 @@ impl Yaml {
     /// Returns the items of a list, or the words of a string.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.value {
-            Value::Array(items) => items
-                .iter()
-                .map(|item| {
-                    let item = Self { value: item.clone(), ..Self::default() };
-                    item.text().ok_or_else(|| self.wrong_value("a list of words"))
-                })
-                .collect(),
+            Value::Array(_) => {
+                self.items().iter().map(|item| item.text().ok_or_else(|| self.wrong_value("a list of words"))).collect()
+            }
             Value::Object(_) => Err(self.wrong_value("a list of words")),
             _ => Ok(self.text().unwrap_or_default().split_whitespace().map(str::to_owned).collect()),
         }
@@ -142,12 +132,7 @@ impl Yaml {
 
     /// Makes the error that says this value should have been `wanted`, such as "a number".
     pub fn wrong_value(&self, wanted: &str) -> Error {
-        Diagnostic::error(format!(
-            "{} must be {wanted}, and is {}",
-            self.key,
-            crate::base::text::clip(&self.value.to_string(), 60)
-        ))
-        .in_file(&self.file)
-        .into()
+        let found = crate::base::text::clip(&self.value.to_string(), 60);
+        Diagnostic::error(format!("{} must be {wanted}, and is {found}", self.key)).in_file(&self.file).into()
     }
 }

@@ -1,8 +1,4 @@
-//! This module reads the tests under a Kattis package's `data/`, and the settings that each inherits from the folders
-//! around it.
-//!
-//! In that format, an output validator is a checker or an interactor, and a grader is a program that combines the
-//! results of a folder's tests into a score.
+//! Reads the tests under a Kattis package's `data/`, and the settings that each inherits from the folders around it.
 
 use std::path::{Path, PathBuf};
 
@@ -14,11 +10,11 @@ use crate::base::files::{self, FolderVisits};
 use crate::load::formats::package::{MAX_TESTS, Package};
 use crate::load::formats::yaml::Yaml;
 use crate::load::unused_files;
-use crate::load::walk::{self, relative_name};
+use crate::load::walk::relative_name;
 use crate::model::{CompareMode, Comparison, ScoreScale, Test, TestOptions, Tolerance};
 
 const MAX_DEPTH: usize = 20;
-/// These are the keys of `testdata.yaml`, `test_group.yaml` and a test's own YAML file, in any version of the format.
+/// The keys of `testdata.yaml`, `test_group.yaml` and a test's own YAML file, in any version of the format.
 const KEYS: [&str; 24] = [
     "on_reject",
     "grading",
@@ -57,17 +53,16 @@ const DEFAULT_GRADER_FLAGS: [&str; 10] = [
     "ignore_sample",
     "accept_if_any_accepted",
 ];
-/// These folders in `data/` test the validators, and not the submissions.
+/// The folders in `data/` that test the validators, and not the submissions.
 const VALIDATOR_TEST_FOLDERS: [&str; 7] =
     ["invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"];
 
-/// A `TestFolder` is a node in the tree of folders under `data/`.
 pub struct TestFolder {
-    /// This is the folder's path, relative to `data/`.
+    /// The folder's path, relative to `data/`.
     pub name: String,
     /// The folder's own settings come first, followed by those of the folders around it, from the nearest outwards.
     pub settings: Vec<Yaml>,
-    /// These are the tests directly in this folder, as indices into the problem's tests.
+    /// The tests directly in this folder, as indices into the problem's tests.
     pub tests: Vec<usize>,
     pub children: Vec<TestFolder>,
 }
@@ -84,7 +79,6 @@ impl TestFolder {
         self.children.iter().try_fold(own, |found, child| Ok(found || child.has_grader_flag(flag)?))
     }
 
-    /// Returns this folder and all those inside it.
     pub fn all_folders(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.children.iter().flat_map(Self::all_folders)).collect()
     }
@@ -135,7 +129,7 @@ fn report_unused(package: &mut Package<'_>, folder: &Path, paths: &[PathBuf], is
         unused.extend(paths.iter().filter(|path| path.is_file() && !goes_with_a_test(path)).cloned());
     }
     unused.retain(|file| unused_files::looks_like_a_test(file));
-    let names: Vec<String> = unused.iter().map(|file| walk::relative_name(file, folder)).collect();
+    let names: Vec<String> = unused.iter().map(|file| relative_name(file, folder)).collect();
     let fault = "these files look like tests, and cannot be judged";
     let error = unused_files::error(&package.problem, folder, fault, &names, help);
     // Packages keep all sorts of files there, but an answer shows that a test was meant.
@@ -145,8 +139,7 @@ fn report_unused(package: &mut Package<'_>, folder: &Path, paths: &[PathBuf], is
     }
 }
 
-/// Adds the tests in a folder and its subfolders to the problem. `outer_settings` belongs to the folders around it, so
-/// it is empty for `data/` itself.
+/// Adds the tests in and under `folder` to the problem. `outer_settings` is empty for `data/` itself.
 fn read_folder(
     package: &mut Package<'_>,
     metadata: &Metadata,
@@ -207,7 +200,7 @@ fn read_folder(
     Ok(node)
 }
 
-/// Works out a test's options from its settings, which are listed from the nearest outwards.
+/// `settings` are those of a test, from the nearest outwards.
 fn options(package: &Package<'_>, metadata: &Metadata, settings: &[Yaml]) -> Result<TestOptions> {
     let (problem, constants) = (&package.problem, &package.profiles.helpers.additions.constants);
     let words = |yaml: Yaml| -> Result<Vec<String>> {

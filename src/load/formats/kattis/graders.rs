@@ -1,15 +1,14 @@
-//! This module reads the legacy Kattis format's scoring as a tree, for packages whose groups do not simply add up.
+//! Reads the legacy Kattis format's scoring as a tree, for packages whose groups do not simply add up.
 //!
-//! Each folder of tests has a grader, which is a program that combines the results in the folder into a verdict and a
-//! score. It is either the format's default one or the package's own.
+//! Each folder's grader, the format's default one or the package's own, gives the folder a verdict and a score.
 
 use super::data::TestFolder;
 use super::programs;
 use crate::base::error::Result;
 use crate::load::formats::package::Package;
+use crate::load::formats::yaml::Yaml;
 use crate::model::{GradedGroup, GroupMember, Program};
 
-/// Returns the tree of folders, each with the grader that combines its results.
 pub fn read(package: &mut Package<'_>, root: &TestFolder) -> Result<GradedGroup> {
     let mut grader = None;
     if root.all_folders().iter().any(|node| node.inherited("grading").is("custom")) {
@@ -43,9 +42,11 @@ fn group_of(package: &Package<'_>, node: &TestFolder, custom_grader: Option<&Pro
     })
 }
 
-/// Returns the upper end of a folder's own `range`. An inherited range is ignored, because it is that of an outer
-/// folder's total.
+/// Returns the upper end of a folder's own `range`. An inherited one is that of an outer folder's total.
 pub fn stated_maximum(node: &TestFolder) -> Result<Option<f64>> {
-    let ends = node.settings[0].get("range").words()?;
-    Ok(ends.get(1).and_then(|end| end.parse::<f64>().ok()).filter(|end| end.is_finite()))
+    upper_end(&node.settings[0].get("range"))
+}
+
+pub fn upper_end(range: &Yaml) -> Result<Option<f64>> {
+    Ok(range.words()?.get(1).and_then(|end| end.parse::<f64>().ok()).filter(|end| end.is_finite()))
 }

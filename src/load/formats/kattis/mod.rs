@@ -1,4 +1,4 @@
-//! This module reads the Kattis problem package format, in its versions legacy, 2023-07-draft and 2025-09.
+//! Reads the Kattis problem package format, in its versions legacy, 2023-07-draft and 2025-09.
 //!
 //! Draft packages mix the legacy names with the final ones, so a folder or a key is looked for under each name that it
 //! has had. In this format an output validator is a checker or an interactor, and a grader is a program that combines
@@ -24,7 +24,7 @@ use crate::load::toml_file::METADATA_LIMIT;
 use crate::model::{DerivedTime, Helper, Problem, Program, Protocol, Referee};
 
 pub const FILE_NAME: &str = "problem.yaml";
-/// These words are allowed in `type` and `validation`.
+/// The words that are allowed in `type` and `validation`.
 const TYPE_WORDS: [&str; 8] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
 const LIMIT_KEYS: [&str; 14] = [
@@ -43,7 +43,7 @@ const LIMIT_KEYS: [&str; 14] = [
     "validation_output",
     "validation_passes",
 ];
-/// These are the keys of `problem.yaml`, in any version of the format.
+/// The keys of `problem.yaml`, in any version of the format.
 const KEYS: [&str; 22] = [
     "problem_format_version",
     "type",
@@ -187,7 +187,6 @@ fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
     Ok(())
 }
 
-/// Reads the input validators, and the output validators, which become the checker or the interactor.
 fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()> {
     let folder = package.problem.folder.clone();
     let inputs =
@@ -195,10 +194,10 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
     for path in inputs.concat() {
         let program = programs::from_path(package, path.clone());
         match &program.packaging.unsupported {
-            Some(_) => package
-                .loader
-                .diagnostics
-                .push(Diagnostic::note("this validator is skipped: its language is not supported").in_file(path)),
+            Some(_) => {
+                let note = Diagnostic::note("this validator is skipped: its language is not supported");
+                package.loader.diagnostics.push(note.in_file(path));
+            }
             None => package.problem.input.validators.push(Helper::new(program)),
         }
     }
@@ -254,8 +253,7 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
     Ok(())
 }
 
-/// Sets the problem's limits. If the package states no time limit, it will be derived from the running times of the
-/// `timed` solutions, each on the tests listed with it.
+/// If the package states no time limit, it is derived from the `timed` solutions, each on the tests listed with it.
 fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Program, BTreeSet<String>)>) -> Result<()> {
     let limits = metadata.yaml.get("limits");
     package.problem.run.limits.memory =
@@ -277,8 +275,7 @@ fn read_limits(package: &mut Package<'_>, metadata: &Metadata, timed: Vec<(Progr
     Ok(())
 }
 
-/// Reads the time limit in seconds from DOMjudge's files. The legacy format has no key for it, so contests keep it
-/// there.
+/// In seconds. The legacy format has no key for the time limit, so contests keep it in DOMjudge's files.
 fn domjudge_time_limit(package: &Package<'_>) -> Option<f64> {
     let read = |name: &str| {
         String::from_utf8(files::read_limited(&package.problem.folder.join(name), METADATA_LIMIT, "file").ok()?).ok()

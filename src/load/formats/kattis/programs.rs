@@ -1,5 +1,4 @@
-//! This module reads the programs of a Kattis package, each a file or a folder, and what the package adds to their
-//! sources.
+//! Reads the programs of a Kattis package, each a file or a folder, and what the package adds to their sources.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +8,7 @@ use crate::load::formats::package::Package;
 use crate::load::formats::yaml::Yaml;
 use crate::model::{Language, Program};
 
-/// This maps the format's language codes to the grader's names, where the two differ.
+/// The format's language codes with the grader's names, where the two differ.
 const LANGUAGE_NAMES: [(&str, &str); 3] = [("python3", "python"), ("python3numpy", "python"), ("cppgmp", "cpp")];
 
 /// Lists a folder of the package, without hidden and temporary files. The format also ignores names with unusual
@@ -33,7 +32,6 @@ pub fn list_folder(package: &Package<'_>, folder: &Path) -> Vec<PathBuf> {
     kept
 }
 
-/// Returns whether the file is a script, or has the extension of one of the format's many languages.
 pub fn may_be_a_program(file: &Path) -> bool {
     const EXTENSIONS: &str = "adb apl bash c cc cob cpp cr cs cxx c++ d dart erl ex f90 fs go hs java jl js kt lisp \
                               lua m ml nim pas php pl py py2 py3 r rb rs scala sh swift ts vb zig";
@@ -44,7 +42,6 @@ pub fn language_name(code: &str) -> &str {
     LANGUAGE_NAMES.iter().find(|(known, _)| *known == code).map_or(code, |(_, name)| name)
 }
 
-/// Makes a program of a file or a folder, and works out its language.
 pub fn from_path(package: &mut Package<'_>, path: PathBuf) -> Program {
     let profiles = &mut package.profiles;
     let new_language = |title: &str, compile: &[&str], run: &[&str]| {
@@ -110,8 +107,8 @@ pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
         );
     }
     for profile in package.profiles.both() {
-        (profile.additions.constants, profile.additions.package) =
-            (replacements.clone(), package.problem.folder.clone());
+        profile.additions.constants = replacements.clone();
+        profile.additions.package = package.problem.folder.clone();
     }
 
     let folders = list_folder(package, &package.problem.folder.join("include"));

@@ -1,15 +1,14 @@
-//! This module turns a Kattis package's tree of test folders into a flat list of subtasks.
+//! Turns a Kattis package's tree of test folders into a flat list of subtasks.
 //!
 //! The newer versions of the format state each folder's points and how its scores are aggregated. In the legacy
-//! version, a grader (the default one, or a program of the package's) combines the results in each folder. Where flat
-//! subtasks cannot give the same score, the tree is kept too (see `graders.rs`).
+//! version, a grader combines the results in each folder. Where flat subtasks cannot give the same score, the tree is
+//! kept too (see `graders.rs`).
 
 use super::data::TestFolder;
 use super::graders;
 use super::metadata::Metadata;
 use crate::base::error::{Error, Result};
 use crate::load::formats::package::Package;
-use crate::load::formats::yaml::Yaml;
 use crate::load::groups::add_transitive_dependencies;
 use crate::model::{Group, ScoreScale, Scoring};
 
@@ -19,7 +18,7 @@ struct Subtask {
     points: f64,
     scoring: Scoring,
     scale: ScoreScale,
-    /// These are the names of the groups that must pass for this one to score.
+    /// The names of the groups that must pass for this one to score.
     dependencies: Vec<String>,
 }
 
@@ -35,7 +34,7 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -
     let found = if is_legacy { legacy_subtasks(package, metadata, root) } else { aggregated_subtasks(root) };
     let is_scored = found.is_ok();
     let subtasks = match found {
-        // This is the kind of error that `Error::unsupported` makes.
+        // `Error::unsupported` makes this kind of error.
         Err(Error::NoToolchain { reason, .. }) => {
             package.warn(reason, "verdicts are given, but no points, and solutions that expect a score are skipped");
             vec![Subtask::new(root, 0.0, Scoring::Least, ScoreScale::Ignored)]
@@ -74,8 +73,7 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -
         });
     }
     problem.data.default_options.score = subtasks.last().map_or(ScoreScale::Ignored, |subtask| subtask.scale);
-    let has_cycle = add_transitive_dependencies(&mut problem.groups).is_some();
-    if has_cycle {
+    if add_transitive_dependencies(&mut problem.groups).is_some() {
         return Err(package.error("`require_pass` has a circular dependency", "name only earlier groups"));
     }
     Ok(is_scored)
@@ -142,8 +140,7 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
     Ok(subtasks)
 }
 
-/// Makes subtasks for the legacy format. If the scores are not a simple sum, it also sets the problem's tree of
-/// graders.
+/// If the scores are not a simple sum, it also sets the problem's tree of graders.
 fn legacy_subtasks(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -> Result<Vec<Subtask>> {
     if metadata.yaml.get("grading").or(metadata.yaml.get("scoring")).get("objective").is("min") {
         return Err(Error::unsupported("scores that are better when lower", None));
@@ -202,7 +199,7 @@ fn score_mode(node: &TestFolder) -> Result<&'static str> {
     Ok(flags.iter().rev().find_map(as_mode).unwrap_or("sum"))
 }
 
-/// Converts one folder to subtasks, or returns `None` if subtasks cannot express how it is scored.
+/// Returns `None` if subtasks cannot express how the folder is scored.
 fn flatten_folder(metadata: &Metadata, node: &TestFolder) -> Result<Option<Vec<Subtask>>> {
     let mode = score_mode(node)?;
     let parts =
@@ -215,11 +212,8 @@ fn flatten_folder(metadata: &Metadata, node: &TestFolder) -> Result<Option<Vec<S
 
     // Otherwise the folder has to become a single subtask. In a `score` problem the checker scores each test, so the
     // most that a test can earn is known only from the folder's range, and not at all if that is the range of a sum.
-    let upper_bound = |range: Yaml| {
-        range.words().map(|ends| ends.get(1).and_then(|end| end.parse::<f64>().ok()).filter(|end| end.is_finite()))
-    };
     let points_per_test = if metadata.has_type("score") {
-        upper_bound(node.inherited("range"))?.filter(|_| mode != "sum")
+        graders::upper_end(&node.inherited("range"))?.filter(|_| mode != "sum")
     } else {
         node.inherited("accept_score").number()?.or(Some(1.0))
     };

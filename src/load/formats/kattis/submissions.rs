@@ -1,4 +1,4 @@
-//! This module reads a Kattis package's example submissions, and the verdicts and scores that are expected of them.
+//! Reads a Kattis package's example submissions, and the verdicts and scores that are expected of them.
 //!
 //! The name of a submission's folder, such as `wrong_answer`, is its label. `submissions.yaml` can demand more: it maps
 //! glob patterns of submissions to entries. In an entry, a key that is not in `KEYS` is a glob pattern of tests, with
@@ -19,8 +19,7 @@ use crate::load::formats::yaml::Yaml;
 use crate::load::walk::relative_name;
 use crate::model::{Expectation, Program, Requirement, Solution, Subset, Verdict};
 
-/// This and the next three constants map each Kattis verdict to ours. The format has no verdict for presentation,
-/// memory or output size, and it counts a partial score as accepted.
+/// The Kattis format has no verdict for presentation, memory or output size, and counts a partial score as accepted.
 const AC: &[Verdict] = &[Verdict::Ac, Verdict::Pa];
 const WA: &[Verdict] = &[Verdict::Wa, Verdict::Pe, Verdict::Ole];
 const TLE: &[Verdict] = &[Verdict::Tle, Verdict::Ole];
@@ -56,7 +55,8 @@ pub(super) fn read(
     is_scored: bool,
 ) -> Result<Vec<(Program, BTreeSet<String>)>> {
     let root = package.problem.folder.join("submissions");
-    let (yaml, mut timed) = (package.read_yaml(&root.join("submissions.yaml"))?, Vec::new());
+    let yaml = package.read_yaml(&root.join("submissions.yaml"))?;
+    let mut timed = Vec::new();
     let (folders, loose_files): (Vec<_>, Vec<_>) =
         programs::list_folder(package, &root).into_iter().partition(|path| path.is_dir());
     for file in loose_files.iter().filter(|file| package.profiles.solutions.language_of(file).is_some()) {
@@ -75,14 +75,9 @@ pub(super) fn read(
             let mut program = programs::from_path(package, path);
             program.packaging.entry = setting("entrypoint").text();
             if let Some(code) = setting("language").text() {
-                let name = package
-                    .profiles
-                    .solutions
-                    .language_named(programs::language_name(&code))
-                    .ok()
-                    .map(|language| language.name.clone());
-                (program.packaging.unsupported, program.language) =
-                    (name.is_none().then(|| format!("the language `{code}`")), name);
+                let language = package.profiles.solutions.language_named(programs::language_name(&code)).ok();
+                program.language = language.map(|language| language.name.clone());
+                program.packaging.unsupported = program.language.is_none().then(|| format!("the language `{code}`"));
             }
 
             if program.language.as_deref() == Some("python") {
@@ -93,7 +88,7 @@ pub(super) fn read(
             // The verdicts in the folder's own entry are already in `expected`, so they are not added again as rules.
             for (pattern, entry) in &entries {
                 add_rules(package, &mut expected.rules, entry, "*", *pattern != folder_name)?;
-                for (tests, inner) in entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+                for (tests, inner) in demands_by_tests(entry) {
                     add_rules(package, &mut expected.rules, &inner, &tests, true)?;
                 }
             }
@@ -131,12 +126,9 @@ pub(super) fn read(
         }
     }
 
-    let names: Vec<String> = package
-        .problem
-        .solutions
-        .iter()
-        .filter_map(|solution| Some(relative_name(solution.program.path()?, &root)))
-        .collect();
+    let solutions = &package.problem.solutions;
+    let names: Vec<String> =
+        solutions.iter().filter_map(|solution| Some(relative_name(solution.program.path()?, &root))).collect();
     for (pattern, entry) in yaml.entries() {
         let warn = |message: String| {
             package.loader.diagnostics.push(Diagnostic::warning(message).in_file(root.join("submissions.yaml")))
@@ -145,8 +137,8 @@ pub(super) fn read(
         if !names.iter().any(|name| matches_pattern(name)) {
             warn(format!("`{pattern}` matches no submission"));
         }
-        for (key, _) in entry.entries().iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
-            if !tests.iter().map(|test| test.name.as_str()).any(matcher(key)) {
+        for (key, _) in demands_by_tests(&entry) {
+            if !tests.iter().map(|test| test.name.as_str()).any(matcher(&key)) {
                 warn(format!("`{key}` under `{pattern}` is not a known key, and matches no test"));
             }
         }
@@ -155,9 +147,7 @@ pub(super) fn read(
         solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
             && !solution.expected.rules.iter().any(Requirement::is_about_the_score)
     };
-    let accepted = package
-        .problem
-        .solutions
+    let accepted = solutions
         .iter()
         .filter(is_accepted)
         .map(|solution| &solution.program)
@@ -171,13 +161,16 @@ pub(super) fn read(
     Ok(timed)
 }
 
+fn demands_by_tests(entry: &Yaml) -> impl Iterator<Item = (String, Yaml)> {
+    entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str()))
+}
+
 /// Returns the tests on which a submission's running time counts towards the derived time limit. These are the ones on
 /// which its `entries` forbid a timeout, or every test if `all` is true.
 fn timed_tests(package: &Package<'_>, entries: &[(String, Yaml)], all: bool) -> Result<BTreeSet<String>> {
     let mut patterns: Vec<String> = all.then(|| "*".to_owned()).into_iter().collect();
     for (_, entry) in entries {
-        let for_some_tests = entry.entries().into_iter().filter(|(key, _)| !KEYS.contains(&key.as_str()));
-        for (tests, demands) in for_some_tests.chain([("*".to_owned(), entry.clone())]) {
+        for (tests, demands) in demands_by_tests(entry).chain([("*".to_owned(), entry.clone())]) {
             let use_for_time_limit = demands.get("use_for_time_limit").or(entry.get("use_for_time_limit"));
             let forbids_timeout = verdicts(&demands.get("permitted"))?.is_some_and(|it| !it.contains(&Verdict::Tle));
             if demands.get("use_for_time_limit").is("lower") || (forbids_timeout && !use_for_time_limit.is("false")) {
@@ -211,8 +204,8 @@ fn folder_expectation(package: &Package<'_>, metadata: &Metadata, folder: &str, 
         (expected.permitted, expected.all_tests) = (permitted, true);
     }
     if let Some(required) = verdicts(&entry.get("required"))? {
-        (expected.ends_at_timeout, expected.required, expected.all_tests) =
-            (required.contains(&Verdict::Tle), required, true);
+        expected.ends_at_timeout = required.contains(&Verdict::Tle);
+        (expected.required, expected.all_tests) = (required, true);
     }
     if folder == "partially_accepted" {
         expected.rules.push(Requirement::PartialScore);
@@ -220,8 +213,7 @@ fn folder_expectation(package: &Package<'_>, metadata: &Metadata, folder: &str, 
     Ok(expected)
 }
 
-/// Adds the demands of `entry` on the tests that match the glob `tests`. Its `permitted` and `required` verdicts are
-/// left out unless `with_verdicts` is true.
+/// Adds the demands of `entry` on the tests that match the glob `tests`.
 fn add_rules(
     package: &Package<'_>,
     rules: &mut Vec<Requirement>,
@@ -252,7 +244,6 @@ fn add_rules(
     Ok(())
 }
 
-/// Converts a list of Kattis verdicts to ours. Returns `None` if no list is given.
 fn verdicts(list: &Yaml) -> Result<Option<Vec<Verdict>>> {
     let named = |name: &String| match name.as_str() {
         "AC" => Ok(AC),

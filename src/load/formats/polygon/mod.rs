@@ -1,4 +1,4 @@
-//! This module reads the packages that Codeforces' Polygon exports, with or without their generated tests and answers.
+//! Reads the packages that Codeforces' Polygon exports, with or without their generated tests and answers.
 
 mod testset;
 
@@ -42,8 +42,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     let file = |key: &str, stream: &str| {
         judging.attribute(key).filter(|name| !name.is_empty() && *name != stream).map(str::to_owned)
     };
-    (package.problem.run.files.input, package.problem.run.files.output) =
-        (file("input-file", "stdin"), file("output-file", "stdout"));
+    package.problem.run.files.input = file("input-file", "stdin");
+    package.problem.run.files.output = file("output-file", "stdout");
     for name in package.problem.run.files.input.iter().chain(&package.problem.run.files.output) {
         check_file_name(name).map_err(|message| package.error(message, "correct it in <judging>"))?;
     }
@@ -66,9 +66,7 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     }
     if let Some(source) = elements_at(root, "assets/interactor/source").next() {
         package.problem.output.interactor = Some(Referee::new(program(package, source)?, Protocol::Testlib));
-    }
-    // A submission talks to an interactor through standard input and output, whatever files the package names.
-    if package.problem.output.interactor.is_some() {
+        // A submission talks to an interactor through standard input and output, whatever files the package names.
         package.problem.run.files = Default::default();
     }
     for source in elements_at(root, "assets/validators/validator/source") {
@@ -83,11 +81,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         let message = format!("the testset `{}` is not judged", other.attribute("name").unwrap_or_default());
         package.warn(message, "only the testset `tests` is judged, so move these tests into it");
     }
-    testset::read(
-        package,
-        root,
-        testset.ok_or_else(|| package.error("there is no <testset>", "download the package again"))?,
-    )
+    let testset = testset.ok_or_else(|| package.error("there is no <testset>", "download the package again"))?;
+    testset::read(package, root, testset)
 }
 
 fn warn_of_unlisted_solutions(package: &Package<'_>, root: Node<'_, '_>) {
@@ -113,8 +108,8 @@ fn elements_at<'a>(node: Node<'a, 'a>, path: &'a str) -> impl Iterator<Item = No
 
 /// Makes a program of a `<source>` element. Its `type`, such as `cpp.g++17`, can select a version of the language.
 fn program(package: &mut Package<'_>, source: Node<'_, '_>) -> Result<Program> {
-    let (program, kind) =
-        (package.program(source.attribute("path").unwrap_or_default())?, source.attribute("type").unwrap_or_default());
+    let program = package.program(source.attribute("path").unwrap_or_default())?;
+    let kind = source.attribute("type").unwrap_or_default();
     let year = ["11", "14", "17", "20"]
         .into_iter()
         .find(|year| kind.starts_with("cpp.") && kind.contains(&format!("++{year}")));
@@ -126,7 +121,6 @@ fn program(package: &mut Package<'_>, source: Node<'_, '_>) -> Result<Program> {
     Ok(Program { language, ..program })
 }
 
-/// Adds a `<solution>` to the problem, with the verdicts that its tag demands.
 fn read_solution(package: &mut Package<'_>, solution: Node<'_, '_>) -> Result<()> {
     let tag = solution.attribute("tag").unwrap_or_default();
     let Some(source) = elements_at(solution, "source").next().filter(|_| tag != "do-not-run") else { return Ok(()) };

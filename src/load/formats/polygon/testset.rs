@@ -1,4 +1,4 @@
-//! This module reads a `<testset>` of a Polygon package's `problem.xml`: its limits, its tests and their groups.
+//! Reads a `<testset>` of a Polygon package's `problem.xml`: its limits, its tests and their groups.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -25,8 +25,8 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             .map_err(|_| package.error(format!("<{name}> is not a number"), "download the package again"))
     };
     let (time, memory) = (number("time-limit")? / 1000.0, number("memory-limit")? / Size::mib(1).0 as f64);
-    (package.problem.run.limits.time, package.problem.run.limits.memory) =
-        (package.seconds("the time limit", time)?, package.mebibytes("the memory limit", memory)?);
+    package.problem.run.limits.time = package.seconds("the time limit", time)?;
+    package.problem.run.limits.memory = package.mebibytes("the memory limit", memory)?;
     let tests: Vec<Node<'_, '_>> = elements_at(testset, "tests/test").collect();
     package.check_test_count(tests.len())?;
     if setting("test-count").parse().is_ok_and(|count: usize| count != tests.len()) {
@@ -117,8 +117,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             test.groups.push(index);
         }
         package.check_group_count(package.problem.groups.len())?;
-        // An input that is not one of the tests, as in `stress`, gets the last test's checker arguments and score
-        // scale.
+        // An input that is not a test, as in `stress`, gets the last test's checker arguments and score scale.
         package.problem.data.default_options.referee_args.clone_from(&options.referee_args);
         package.problem.data.default_options.score = options.score;
         package.problem.data.options.insert(test.name.clone(), options);
@@ -150,8 +149,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
             (group.scoring, group.points) = (Scoring::Least, points(&node).unwrap_or(group.points));
         }
     }
-    let has_cycle = add_transitive_dependencies(groups).is_some();
-    if has_cycle {
+    if add_transitive_dependencies(groups).is_some() {
         return Err(package.error("its groups depend on each other in a circle", "remove one dependency"));
     }
     Ok(())
