@@ -1,17 +1,16 @@
-//! This module has the solution and the generator for Dance Dance Revolution, which asks for the least effort to step
-//! on a sequence of pads with two feet. Both feet start on pad 0, the centre, and pads 1 to 4 form a ring around it.
+//! Solves and generates Dance Dance Revolution, which asks for the least effort to step on a sequence of pads with two
+//! feet. Both feet start on pad 0, the centre, and pads 1 to 4 form a ring around it.
 
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
 
-/// This marks a position that cannot be reached. Adding to it does not overflow.
+/// The effort of a position that cannot be reached. Adding to it does not overflow.
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
 
-/// An `EffortTable` holds the least effort so far, indexed by the left foot's pad and then the right foot's.
+/// The least effort so far, indexed by the left foot's pad and then the right foot's.
 pub type EffortTable = [[u32; 5]; 5];
 
-/// Returns the effort of moving one foot between two pads.
 pub fn effort(from: usize, to: usize) -> u32 {
     match (from, from.abs_diff(to)) {
         (0, _) => 2,

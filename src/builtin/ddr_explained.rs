@@ -1,5 +1,5 @@
-//! This program explains an answer to Dance Dance Revolution (see `ddr.rs`). It prints the least effort for each
-//! position of the feet after each step, and one cheapest way to dance.
+//! Explains an answer to Dance Dance Revolution: the least effort for each position of the feet after each step, and
+//! one cheapest way to dance.
 
 use std::io::{self, Write};
 
@@ -8,7 +8,7 @@ use super::ddr::{EffortTable, IMPOSSIBLE, after_step, effort, initial_table, rea
 const MAX_STEPS_SHOWN: usize = 100;
 const PADS: [&str; 5] = ["centre", "up", "left", "down", "right"];
 
-/// A `Stance` holds the pad of the left foot and then that of the right.
+/// The pad of the left foot and then that of the right.
 type Stance = [usize; 2];
 
 pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {

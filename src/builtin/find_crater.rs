@@ -1,5 +1,4 @@
-//! This module solves Find the Crater, an interactive problem, by binary search. The reply to `? x` is 1 if the crater
-//! is at a position up to `x`.
+//! Solves the interactive Find the Crater by binary search. The reply to `? x` is 1 if the crater is at or before `x`.
 
 use std::io::{self, Write};
 

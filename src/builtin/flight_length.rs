@@ -1,4 +1,4 @@
-//! This module solves Flight Length, which asks for the length of a path through given points.
+//! Solves Flight Length, which asks for the length of a path through given points.
 
 use std::io::{self, Write};
 

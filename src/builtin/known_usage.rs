@@ -1,4 +1,4 @@
-//! Each of these programs uses as much of one resource as its arguments say. `grader doctor` runs them.
+//! Holds the programs that `grader doctor` runs. Each uses as much of one resource as its arguments say.
 
 use std::hint::black_box;
 use std::io::{self, Write};

@@ -1,5 +1,5 @@
-//! This module has the solutions, generators and explainers that are compiled into the grader, so that the bundled
-//! problems need no toolchain. An explainer prints how the answer to an input comes about.
+//! Holds the solutions, generators and explainers that are compiled into the grader, so that the bundled problems need
+//! no toolchain. An explainer prints how the answer to an input comes about.
 //!
 //! The grader runs one of these programs by starting its own executable with `ARGUMENT`, a role and a name. They are
 //! thus child processes, under the same limits and sandbox as any other program.
@@ -21,7 +21,7 @@ use crate::model::Role;
 
 pub const ARGUMENT: &str = "--internal-builtin";
 
-/// A `Main` is the entry point of a built-in program, and is given its arguments and standard output.
+/// A program's entry point, which is given its arguments and standard output.
 type Main = fn(&[String], &mut dyn Write) -> io::Result<()>;
 
 const PROGRAMS: &[(Role, &str, Main)] = &[

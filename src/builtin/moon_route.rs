@@ -1,15 +1,13 @@
-//! This module solves Moon Route, a variant of Moon Trip (see `moon_trip.rs`) that asks for a cheapest route down the
-//! grid as well as its cost.
+//! Solves Moon Route, a variant of Moon Trip that asks for a cheapest route down the grid as well as its cost.
 
 use std::io::{self, BufRead, Write};
 
 use super::moon_trip::{FuelByDirection, next_row, read_rows};
 use super::numbers::write_line;
 
-/// A `Trip` is a grid of fuel costs with its whole dynamic programming table, from which a route can be recovered.
+/// A grid of fuel costs with its whole dynamic programming table, from which a route can be recovered.
 pub struct Trip {
     pub fuel: Vec<Vec<u32>>,
-    /// This holds the least fuel needed to reach each cell from each of the three directions.
     pub least_fuel: Vec<Vec<FuelByDirection>>,
 }
 

@@ -1,16 +1,15 @@
-//! This module has the solution and the generator for Moon Trip, which asks for the cheapest way down a grid of fuel
-//! costs. Each move goes down-left, down or down-right, and never in the same direction twice in a row.
+//! Solves and generates Moon Trip, which asks for the cheapest way down a grid of fuel costs. Each move goes down-left,
+//! down or down-right, and never in the same direction twice in a row.
 
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
 use crate::base::random::Random;
 
-/// This is the cost of entering a cell in an impossible way. It exceeds every real cost, but adding to it does not
-/// overflow.
+/// The cost of entering a cell in an impossible way. It exceeds every real cost, but adding to it does not overflow.
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
 
-/// This holds the least fuel needed to reach one cell from the upper left, from above and from the upper right.
+/// The least fuel needed to reach one cell from the upper left, from above and from the upper right.
 pub type FuelByDirection = [u32; 3];
 
 /// Computes one row of the dynamic programming table from the row above, which is `None` for the top row.
@@ -28,7 +27,6 @@ pub fn next_row(above: Option<&[FuelByDirection]>, fuel: &[u32]) -> Vec<FuelByDi
         .collect()
 }
 
-/// Calls `on_row` with each row of fuel costs.
 pub fn read_rows(input: impl BufRead, mut on_row: impl FnMut(&[u32])) -> io::Result<()> {
     let mut numbers = Numbers(input);
     let (rows, columns) = (numbers.next("N", 2..=1000)?, numbers.next("M", 2..=1000)?);
@@ -64,7 +62,7 @@ pub fn generate(args: &[String], out: &mut dyn Write) -> io::Result<()> {
     write_line(out, [rows, columns])?;
     for row in 0..rows {
         let rows_below = rows - 1 - row;
-        // This is the route's distance in this row from the edge that the shape names.
+        // The route's distance in this row from the edge that the shape names.
         let from_edge = match shape.strip_suffix("-left").or(shape.strip_suffix("-right")) {
             Some("along") => [0, 0, 1][rows_below % 3],
             Some("toward") if rows_below.div_ceil(2) < columns => rows_below.div_ceil(2),

@@ -1,5 +1,4 @@
-//! This program explains an answer to Moon Trip (see `moon_trip.rs`). It prints the dynamic programming table, and
-//! draws a cheapest route on the grid.
+//! Explains an answer to Moon Trip: prints the dynamic programming table, and draws a cheapest route on the grid.
 
 use std::io::{self, Write};
 

@@ -1,14 +1,14 @@
-//! This module reads and writes whole numbers for the built-in programs.
+//! Reads and writes whole numbers for the built-in programs.
 
 use std::io::{self, BufRead, Write};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// `Numbers` reads non-negative integers that are separated by white space.
+/// A reader of non-negative integers that are separated by white space.
 pub struct Numbers<R>(pub R);
 
 impl<R: BufRead> Numbers<R> {
-    /// Reads the next number. `what` names it in the error if it is missing or out of range.
+    /// `what` names the number in the error if it is missing or out of range.
     pub fn next(&mut self, what: &str, range: RangeInclusive<u32>) -> io::Result<u32> {
         let mut value: Option<u32> = None;
         loop {
@@ -43,7 +43,7 @@ pub fn write_line(out: &mut dyn Write, numbers: impl IntoIterator<Item = usize>)
     writeln!(out, "{}", numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(" "))
 }
 
-/// Parses the command-line argument at `index`. `what` names it in the error if it is missing or malformed.
+/// `what` names the argument in the error if it is missing or malformed.
 pub fn argument<T: FromStr>(args: &[String], index: usize, what: &str) -> io::Result<T> {
     args.get(index)
         .and_then(|word| word.parse().ok())

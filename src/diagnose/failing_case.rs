@@ -1,4 +1,4 @@
-//! This module finds the first case that goes wrong in a test of many cases, and runs that case on its own.
+//! Finds the first case that goes wrong in a test of many cases, and runs that case on its own.
 //!
 //! The input format says where each case's input ends, but not where its answer does. Unless the answer has one line
 //! for each case, or a reference solution can give it, that is learned by running the program on the first few cases
@@ -25,13 +25,13 @@ const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// Besides the shortest test, only those up to this many bytes are used to infer the format.
 const MAX_SAMPLE_BYTES: usize = 16 * 1024;
 
-/// This holds a failed test that has been split into cases.
+/// A failed test that has been split into cases.
 struct SplitTest<'a> {
     prepared: &'a PreparedProblem,
     program: &'a Runnable,
     name: &'a str,
     cases: Cases<'a>,
-    /// These are the lines of the whole test's answer.
+    /// The lines of the whole test's answer.
     answer: Vec<&'a [u8]>,
     cancel: Cancel,
 }
@@ -42,8 +42,8 @@ pub fn find(
     program: &Runnable,
     failed: &TestResult,
 ) -> Option<FailingCase> {
-    let (prepared, problem, evidence) =
-        (&*submission.prepared, &submission.prepared.problem, failed.evidence.as_ref()?);
+    let (prepared, problem) = (&*submission.prepared, &submission.prepared.problem);
+    let evidence = failed.evidence.as_ref()?;
     let is_explained = matches!(evidence.near_miss, Some(NearMiss::LetterCase | NearMiss::Rounding { .. }));
     if failed.verdict != Verdict::Wa
         || is_explained
@@ -89,12 +89,8 @@ fn format_of(submission: &Submission) -> Option<Arc<DeclaredInput>> {
         let mut evidence = formats::gather_evidence(problem, &[&submission.program], None, &ignored);
         let short = evidence.samples.iter().take_while(|sample| sample.text.len() <= MAX_SAMPLE_BYTES).count();
         evidence.samples.truncate(short.max(1));
-        Some(
-            formats::inferred_inputs(&mut evidence, &[Boldness::Unlimited], problem, &ignored)
-                .ok()?
-                .swap_remove(0)
-                .input,
-        )
+        let inferred = formats::inferred_inputs(&mut evidence, &[Boldness::Unlimited], problem, &ignored);
+        Some(inferred.ok()?.swap_remove(0).input)
     })
 }
 
@@ -133,7 +129,7 @@ impl SplitTest<'_> {
         Some((case, case > 0 && self.passes(worker, case..case + 1) == Some(true)))
     }
 
-    /// Returns true if other cases are right without the cases before them, which the rows of one long case rarely are.
+    /// Whether other cases are right without the cases before them, which the rows of one long case rarely are.
     fn behave_as_separate(&self, worker: &mut Worker<'_>, failing: usize) -> bool {
         let others = (1..self.cases.count()).rev().filter(|&case| case != failing).take(3);
         others.filter(|&case| self.passes(worker, case..case + 1) == Some(true)).count() >= 2
@@ -141,7 +137,8 @@ impl SplitTest<'_> {
 
     /// Judges the program on some of the cases. Returns `None` if their answer cannot be told from that of the others.
     fn passes(&self, worker: &mut Worker<'_>, cases: Range<usize>) -> Option<bool> {
-        let (problem, input) = (&self.prepared.problem, TestData::of_bytes(&self.cases.input_of(cases.clone())).ok()?);
+        let problem = &self.prepared.problem;
+        let input = TestData::of_bytes(&self.cases.input_of(cases.clone())).ok()?;
         let answer = match self.answer.len() == self.cases.count() {
             true if cases.len() == 1 => TestData::of_bytes(&renumbered(self.answer[cases.start])).ok()?,
             true => TestData::of_bytes(&self.answer[cases].concat()).ok()?,

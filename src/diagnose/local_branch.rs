@@ -1,5 +1,5 @@
-//! Many solutions start from a template that reads files or prints debugging output unless `ONLINE_JUDGE` is defined,
-//! as it is on Codeforces. This module notices when such code may be the cause of a failure.
+//! Notices when code for the author's own machine may be the cause of a failure. Many templates read files or print
+//! debugging output unless `ONLINE_JUDGE` is defined, as it is on Codeforces.
 
 use crate::compile;
 use crate::judge::schedule::Submission;

@@ -1,6 +1,5 @@
-//! This module looks for the likely causes of a failure, after the verdict has been given. It does so only for the one
-//! failure that is shown, so it can afford to run the program again. Nothing here changes a verdict, and a step that
-//! cannot be carried out is left out without a message.
+//! Looks for the likely causes of the one failure that is shown, and so can afford to run the program again. Nothing
+//! here changes a verdict, and a step that cannot be carried out is left out without a message.
 
 mod failing_case;
 mod local_branch;

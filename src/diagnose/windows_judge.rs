@@ -1,5 +1,5 @@
-//! Codeforces builds programs for Windows, where `long` has 32 bits and `rand()` stays below 32,768. A program that
-//! relies on more passes here and fails there. This module says so when the tests have numbers that would show it.
+//! Warns of a program that passes here but would fail on Windows, where Codeforces builds it: `long` has 32 bits there,
+//! and `rand()` stays below 32,768. It needs large numbers in the tests or the source as evidence.
 
 use std::sync::LazyLock;
 

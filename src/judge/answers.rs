@@ -1,5 +1,4 @@
-//! This module finds a test's answer, which is its expected output. The answer comes from the answer file if that is up
-//! to date, and otherwise from the "reference", the problem's model solution.
+//! Finds a test's answer: in the answer file if that is up to date, and otherwise by running the reference.
 //!
 //! `grader regen` writes answer files, and records the hashes of each input and answer in the lock file, `tests.lock`.
 
@@ -21,8 +20,7 @@ use crate::model::{Limits, Test, Verdict};
 const MIN_TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(10);
 
 impl PreparedProblem {
-    /// Chooses between the answer file and the reference's output. An answer file is stale if the test's input has
-    /// changed since `regen` wrote it.
+    /// An answer file is stale if the test's input has changed since `regen` wrote it.
     pub(super) fn find_answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         let (problem, input) = (&self.problem, self.input(worker, index)?);
         let test = &problem.tests[index];
@@ -58,10 +56,8 @@ impl PreparedProblem {
                 let fault = Diagnostic::error(
                     "this sample answer is stale: its input has changed, and the reference now disagrees with it",
                 );
-                return Err(fault
-                    .in_file(&test.answer_file)
-                    .help("correct the answer, or run `grader regen --force`")
-                    .into());
+                let help = "correct the answer, or run `grader regen --force`";
+                return Err(fault.in_file(&test.answer_file).help(help).into());
             }
             (true, true, true) => {
                 let warning = Diagnostic::warning(format!(
@@ -79,10 +75,8 @@ impl PreparedProblem {
                     "this answer is stale: the input of {} has changed since it was written",
                     test.name
                 ));
-                return Err(fault
-                    .in_file(&test.answer_file)
-                    .help("correct the answer, or name a `reference` and run `grader regen`")
-                    .into());
+                let help = "correct the answer, or name a `reference` and run `grader regen`";
+                return Err(fault.in_file(&test.answer_file).help(help).into());
             }
             (false, _, false) => {
                 let help = format!(
@@ -90,10 +84,8 @@ impl PreparedProblem {
                      in its name",
                     crate::base::files::name_of(&test.answer_file)
                 );
-                return Err(Diagnostic::error(format!("the test {} has no expected output", test.name))
-                    .in_file(problem.place_of(test))
-                    .help(help)
-                    .into());
+                let fault = Diagnostic::error(format!("the test {} has no expected output", test.name));
+                return Err(fault.in_file(problem.place_of(test)).help(help).into());
             }
         }
         self.require_trust_for_judging(worker)?;
@@ -102,17 +94,12 @@ impl PreparedProblem {
 
     /// Returns the reference's output for this input, from the cache if it is there.
     pub(super) fn reference_answer(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<TestData> {
-        let interactor = self
-            .problem
-            .output
-            .interactor
-            .as_ref()
-            .map(|interactor| self.helper(worker, &interactor.helper.program).map(|built| built.identity));
+        let interactor = self.problem.output.interactor.as_ref();
+        let identity = interactor.map(|it| self.helper(worker, &it.helper.program).map(|built| built.identity));
         let (files, options) = (&self.problem.run.files, self.problem.options_of(&test.name));
-        let interactor_args =
-            self.problem.output.interactor.as_ref().map(|it| (&it.helper.args, &options.referee_args));
+        let interactor_args = interactor.map(|it| (&it.helper.args, &options.referee_args));
         let key = Key::new("reference answer")
-            .add_data(&(interactor.transpose()?, interactor_args, &files.input, &files.output, &options.args))
+            .add_data(&(identity.transpose()?, interactor_args, &files.input, &files.output, &options.args))
             .add_path(options.files.as_deref().unwrap_or("".as_ref()))
             .add_hash(self.reference(worker)?.1.identity)
             .add_hash(input.hash()?)
@@ -139,8 +126,7 @@ impl PreparedProblem {
         run.map_err(|(_, error)| error)
     }
 
-    /// Runs the reference and returns its output. If the reference fails, the inner result holds its verdict and an
-    /// error that describes the failure.
+    /// If the reference fails, the inner result holds its verdict and an error that describes the failure.
     pub(super) fn run_reference(
         &self,
         worker: &mut Worker<'_>,
@@ -161,7 +147,6 @@ impl PreparedProblem {
         })
     }
 
-    /// Checks `output` against `answer`. Returns the judgement if it is not accepted, and `None` if it is.
     pub fn rejection_of_output(
         &self,
         worker: &mut Worker<'_>,

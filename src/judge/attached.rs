@@ -1,4 +1,4 @@
-//! This module runs a program for `grader exec`: under its limits, but with its output passed on as it is printed.
+//! Runs a program for `grader exec`: under its limits, but with its output passed on as it is printed.
 //!
 //! The program gets pipes and never the terminal itself, so it buffers its output just as it does on a judge. Threads
 //! of the grader copy between those pipes and the user's streams. Such a run cannot be repeated, because its input may
@@ -22,7 +22,7 @@ use crate::compile::Runnable;
 use crate::exec::{Job, Kill, KillLimits, Outcome};
 use crate::model::{BuildVariant, Cause, Execution};
 
-/// This much of the end of standard error is kept, to tell why a program crashed.
+/// The end of standard error is kept, to tell why a program crashed.
 const TAIL_BYTES: usize = 32 * 1024;
 
 pub enum AttachedInput<'a> {
@@ -39,7 +39,7 @@ pub struct AttachedRun<'a> {
     pub program: &'a Runnable,
     pub input: AttachedInput<'a>,
     pub stdout: Sink<'a>,
-    /// If this is `None`, standard error shares the pipe of standard output, which keeps the two in order.
+    /// With `None`, standard error shares the pipe of standard output, which keeps the two in order.
     pub stderr: Option<Sink<'a>>,
 }
 
@@ -92,12 +92,10 @@ impl AttachedRun<'_> {
     }
 
     fn run_and_copy(&mut self, worker: &mut Worker<'_>, run_limits: RunLimits, folder: &Path) -> Result<Outcome> {
-        let (cancel, program, files) = (
-            &worker.engine.cancel,
-            self.program,
-            &file_io::as_spelled_by(&self.prepared.problem.run.files, self.program),
-        );
-        let (mut kill_limits, pipe) = (run_limits.kill_limits(), || platform::pipe().trying_to("make a pipe"));
+        let (cancel, program) = (&worker.engine.cancel, self.program);
+        let files = &file_io::as_spelled_by(&self.prepared.problem.run.files, program);
+        let pipe = || platform::pipe().trying_to("make a pipe");
+        let mut kill_limits = run_limits.kill_limits();
         let wall_limit = kill_limits.wall;
         let (stdin, stdin_writer) = match self.input {
             AttachedInput::Whole(input) => (file_io::provide_input(files, input, folder, &mut kill_limits)?, None),
@@ -175,7 +173,8 @@ fn pass_on(
     limit: Size,
     stopper: &Stopper,
 ) -> (Size, Vec<u8>) {
-    let (mut buffer, mut size, mut tail) = (vec![0; 1 << 16], Size(0), Vec::new());
+    let mut buffer = vec![0; 1 << 16];
+    let (mut size, mut tail) = (Size(0), Vec::new());
     while let Ok(count @ 1..) = pipe.read(&mut buffer) {
         let piece = &buffer[..count];
         size.0 += count as u64;

@@ -1,10 +1,9 @@
-//! This module keeps the cache's paths out of the description of a failure.
+//! Keeps the cache's paths out of the description of a failure.
 //!
-//! The cache holds both the copy of a program that is run and the scratch folder in which it runs. The program may
-//! print either path, for example in a usage message or when a file is missing. Those paths mean nothing to its author,
-//! and a student should not be shown the teacher's folders. A message may cut a long path short, after which it could
-//! not be found, so paths are replaced before the message is made. Verdicts are always decided on what the program
-//! really printed.
+//! A program may print the path of its own copy or of its scratch folder, which are both in the cache. Those paths mean
+//! nothing to its author, and a student should not be shown the teacher's folders. They are replaced before a message
+//! is made, because one that has been cut short could not be found. Verdicts are always decided on what was really
+//! printed.
 
 use std::fs::File;
 
@@ -20,7 +19,6 @@ use crate::model::Verdict;
 const PIECE_BYTES: usize = 256 * 1024;
 
 impl Worker<'_> {
-    /// Replaces the path of the scratch folder with `.`.
     pub(super) fn without_scratch_folder(&self, printed: &[u8]) -> Vec<u8> {
         match self.scratch_folder() {
             Some(folder) => text::replace_bytes(printed, &folder.to_string_lossy(), "."),
@@ -42,7 +40,7 @@ impl Worker<'_> {
         starts.fold(message, |message, start| message.replace(start, "CACHE"))
     }
 
-    /// Returns a copy of an output without the cache's paths, or `None` if it has none.
+    /// Returns `None` if the output has none of the cache's paths.
     pub(super) fn output_without_cache_paths(&self, program: &Runnable, output: &TestData) -> Result<Option<TestData>> {
         let root = self.engine.cache.root().to_string_lossy();
         match contains(&*output.shared()?, &root).trying_to("read an output")? {
@@ -51,7 +49,6 @@ impl Worker<'_> {
         }
     }
 
-    /// Returns a copy of the outcome whose standard error has none of the cache's paths.
     pub(super) fn outcome_without_cache_paths(&self, program: &Runnable, outcome: &Outcome) -> Outcome {
         Outcome { stderr: self.without_cache_paths(program, &outcome.stderr), ..outcome.clone() }
     }

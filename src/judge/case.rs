@@ -1,8 +1,7 @@
-//! This module judges one program on one input.
+//! Judges one program on one input.
 //!
-//! The "answer" is the expected output, and the "output" is what the program wrote. In a multi-pass problem, the
-//! checker or the interactor can ask for the program to be run again on a new input, and each of those runs is a
-//! "pass". The result of the last pass counts.
+//! In a multi-pass problem, the checker or the interactor can ask for the program to be run again on a new input. Each
+//! run is a "pass", and the result of the last one counts.
 
 use super::classify::RunLimits;
 use super::dialogue::LAST_LINES;
@@ -18,7 +17,7 @@ use crate::compile::Runnable;
 use crate::exec::{Command, Outcome};
 use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
 
-/// A `Case` is one input with its answer, on which a program can be judged. It need not be one of the problem's tests.
+/// One input with its answer, on which a program can be judged. It need not be one of the problem's tests.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     pub prepared: &'a PreparedProblem,
@@ -26,23 +25,21 @@ pub struct Case<'a> {
     pub input: &'a TestData,
     pub answer: &'a TestData,
     pub cancel: &'a Cancel,
-    /// From the second pass on, this holds the pass's number and the files that the checker or the interactor has kept
-    /// from earlier passes. It is `None` during the first pass, which is the only one in most problems.
+    /// `None` during the first pass, which is the only one in most problems.
     pub later_pass: Option<&'a NextPass>,
     pub texts_kept: TextsKept,
 }
 
-/// A `Run` is a finished run of the program, whose output has not been checked yet.
+/// A finished run of the program, whose output has not been checked yet.
 pub struct Run {
     pub outcome: Outcome,
     pub output: TestData,
-    /// This is set if a limit, a crash, a missing output file or an interactor has already decided the verdict.
+    /// Set if a limit, a crash, a missing output file or an interactor has already decided the verdict.
     pub judgement: Option<Judgement>,
-    /// This is what was said to an interactor that has left the verdict to the checker.
+    /// What was said to an interactor that has left the verdict to the checker.
     pub dialogue: Vec<TranscriptLine>,
 }
 
-/// Judges a program on the problem's test with this index.
 pub fn judge_test(
     worker: &mut Worker<'_>,
     prepared: &PreparedProblem,
@@ -84,7 +81,7 @@ impl<'a> Case<'a> {
         Self { prepared, name, input, answer, cancel, later_pass: None, texts_kept: TextsKept::None }
     }
 
-    /// Runs the program and judges the run. Returns the result together with the program's output.
+    /// Returns the result together with the program's output.
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, TestData)> {
         let run = self.run(worker, program, RunLimits::new(limits, Some(self.answer.size()?)))?;
         self.judge_run(worker, program, limits, run)
@@ -118,8 +115,7 @@ impl<'a> Case<'a> {
         Ok(result)
     }
 
-    /// Turns a finished run into a result. It checks the output if there is no verdict yet, runs any further passes,
-    /// and collects the details of a failure.
+    /// Checks the output if there is no verdict yet, runs any further passes, and collects the details of a failure.
     pub fn judge_run(
         self,
         worker: &mut Worker<'_>,
@@ -165,7 +161,6 @@ impl<'a> Case<'a> {
         if let Some(next) = &judgement.next_pass {
             let (mut result, output) =
                 Case { input: &next.input, later_pass: Some(next), ..self }.judge(worker, program, limits)?;
-            // The result reports the highest usage of any pass.
             result.usage = result.usage.map(|usage| usage.max(outcome.usage));
             return Ok((result, output));
         }
@@ -262,14 +257,13 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// Returns the command that runs a submission on this test.
     pub(super) fn command_of(self, program: &Runnable, run_limits: RunLimits) -> Command {
         let mut command = program.command_with(&self.options().args, run_limits.memory);
         self.options().files.iter().for_each(|folder| command.add_working_files_from(folder));
         command
     }
 
-    /// Returns the number of the current pass, counting from 1.
+    /// Counts from 1.
     pub fn pass_number(&self) -> usize {
         self.later_pass.map_or(1, |pass| pass.number)
     }

@@ -1,7 +1,4 @@
-//! This module decides whether an output is right, by running the problem's checker or by comparing it with the answer.
-//!
-//! A checker is one kind of `Referee`, and `referee.rs` reads its verdict. A "share" is the fraction of the test's
-//! points that was earned.
+//! Decides whether an output is right, by running the problem's checker or by comparing it with the answer.
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
@@ -16,14 +13,14 @@ use crate::base::files;
 use crate::exec::{Job, Outcome};
 use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
 
-/// Those in which Windows saves text, for the languages of most contests.
+/// The code pages in which Windows saves text, for the languages of most contests.
 const CODE_PAGES: [&Encoding; 7] = [EUC_KR, WINDOWS_1251, WINDOWS_1252, WINDOWS_1250, GBK, SHIFT_JIS, BIG5];
 
 /// Looking for a near miss takes many comparisons, so longer texts are not examined.
 const MAX_BYTES_FOR_A_NEAR_MISS: usize = 256 * 1024;
 
 impl Case<'_> {
-    /// Judges an output. If the problem has several checker programs, the worst judgement counts.
+    /// If the problem has several checker programs, the worst judgement counts.
     pub fn check_output(self, worker: &mut Worker<'_>, output: &TestData) -> Result<Judgement> {
         let Some(checker) = &self.prepared.problem.output.checker else { return self.compare(worker, output) };
         let mut worst = self.run_checker(worker, checker, &checker.helper.program, output)?;
@@ -41,7 +38,7 @@ impl Case<'_> {
         Ok(worst)
     }
 
-    /// Runs one checker program on the output. It is an error if the checker itself fails.
+    /// It is an error if the checker itself fails.
     fn run_checker(
         self,
         worker: &mut Worker<'_>,
@@ -86,17 +83,11 @@ impl Case<'_> {
             },
         )?;
         judgement.map_err(|fault| {
-            self.prepared.failure_of(
-                worker,
-                source,
-                &program,
-                &outcome,
-                format!("the checker fails on {}: {fault}", self.name),
-            )
+            let message = format!("the checker fails on {}: {fault}", self.name);
+            self.prepared.failure_of(worker, source, &program, &outcome, message)
         })
     }
 
-    /// Compares the output with the answer, for a problem that has no checker.
     fn compare(self, worker: &Worker<'_>, output: &TestData) -> Result<Judgement> {
         let judgement = self.compare_bytes(worker, output)?;
         let problem = &self.prepared.problem;

@@ -1,5 +1,4 @@
-//! This module derives a verdict from a run's resource usage and exit status, before its output is checked. It does no
-//! I/O.
+//! Derives a verdict from a run's resource usage and exit status, before its output is checked. It does no I/O.
 
 use std::time::Duration;
 
@@ -10,7 +9,6 @@ use crate::model::{Cause, Language, Limits, Verdict};
 
 /// An output limit that is derived from the size of the expected output is never lower than this.
 const MIN_OUTPUT_LIMIT: Size = Size::mib(64);
-/// This output limit applies when there is no expected output from which to estimate a reasonable size.
 const OUTPUT_LIMIT_WITHOUT_ANSWER: Size = Size::gib(2);
 
 /// A run fails if it exceeds one of these limits. The time is CPU time.
@@ -21,7 +19,7 @@ pub struct RunLimits {
     pub output: Size,
 }
 
-/// A `RunFault` says that a run exceeded a limit, crashed or was stopped by the grader.
+/// How a run exceeded a limit, crashed or was stopped by the grader.
 #[derive(Debug, PartialEq)]
 pub struct RunFault {
     pub verdict: Verdict,
@@ -37,15 +35,14 @@ impl RunLimits {
     /// prints an explanation of an input. A problem's `output_limit` can raise this output limit.
     pub const GENERATOR: Self = Self { output: Size::mib(512), ..Self::HELPER };
 
-    /// Takes a problem's limits. If they have no output limit, one is derived from the size of the expected output.
+    /// If the problem sets no output limit, one is derived from the size of the expected output.
     pub fn new(limits: Limits, expected_size: Option<Size>) -> Self {
         let by_default =
             expected_size.map_or(OUTPUT_LIMIT_WITHOUT_ANSWER, |size| MIN_OUTPUT_LIMIT.max(Size(size.0 * 2)));
         Self { time: limits.time, memory: limits.memory, output: limits.output.unwrap_or(by_default) }
     }
 
-    /// Returns the usage at which the run is killed. A run may go on past its time limit for a while, so that the user
-    /// can see by how much it missed.
+    /// A run may go on past its time limit for a while, so that the user can see by how much it missed.
     pub fn kill_limits(self) -> KillLimits {
         KillLimits {
             cpu: self.time * 3 / 2,
@@ -61,7 +58,7 @@ impl RunLimits {
         Size(self.output.0 * 2).max(Size::mib(256))
     }
 
-    /// Returns whether this run may have failed only because other programs were running at the same time.
+    /// Whether the run may have failed only because other programs were running at the same time.
     pub fn may_be_due_to_load(self, outcome: &Outcome) -> bool {
         match outcome.kill {
             Some(kill) => kill == Kill::Wall || (kill == Kill::Cpu && outcome.unmeasured.cpu),
@@ -108,8 +105,7 @@ impl RunLimits {
         Some(RunFault { verdict, cause: Cause::Limit { was_stopped: outcome.kill.is_some() }, message })
     }
 
-    /// Classifies an exit, or returns `None` for status 0. The verdict is MLE if the runtime reported that memory ran
-    /// out, and RE otherwise.
+    /// Returns `None` for status 0. The verdict is MLE if the runtime reported that memory ran out, and RE otherwise.
     fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<RunFault> {
         let ending = match outcome.exit {
             Exit::Code(0) => return None,
@@ -125,15 +121,12 @@ impl RunLimits {
         let listed_message =
             language.and_then(|language| language.out_of_memory.iter().find(|message| stderr_tail.contains(*message)));
         let out_of_memory = exception.as_ref().filter(|it| it.is_out_of_memory).map(|it| &it.text).or(listed_message);
-        Some(match (out_of_memory, &exception) {
-            (Some(report), _) => RunFault { verdict: Verdict::Mle, cause, message: self.out_of_memory(report) },
-            (None, Some(it)) => RunFault { verdict: Verdict::Re, cause, message: format!("{}; {ending}", it.text) },
-            (None, None) => RunFault { verdict: Verdict::Re, cause, message: ending },
-        })
-    }
-
-    fn out_of_memory(self, report: &str) -> String {
-        format!("ran out of memory ({report}); the limit is {}", self.memory)
+        let (verdict, message) = match (out_of_memory, &exception) {
+            (Some(report), _) => (Verdict::Mle, format!("ran out of memory ({report}); the limit is {}", self.memory)),
+            (None, Some(it)) => (Verdict::Re, format!("{}; {ending}", it.text)),
+            (None, None) => (Verdict::Re, ending),
+        };
+        Some(RunFault { verdict, cause, message })
     }
 }
 

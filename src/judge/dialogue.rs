@@ -1,18 +1,18 @@
-//! This module keeps the last lines that a submission and an interactor have sent each other, to show after a failure.
+//! Keeps the last lines that a submission and an interactor have sent each other, to show after a failure.
 
 use std::collections::VecDeque;
 
 use crate::base::text::escape_bytes;
 use crate::model::TranscriptLine;
 
-/// This many lines are shown beside a failure, and `SHOWN_LINES` when a test is shown whole.
+/// The number of lines shown beside a failure. A test that is shown whole gets `SHOWN_LINES`.
 pub const LAST_LINES: usize = 8;
 const SHOWN_LINES: usize = 1000;
 const SHOWN_LINE_BYTES: usize = 200;
 /// More is kept than is shown, so that a path which starts in the shown part can be recognised whole.
 const MAX_LINE_BYTES: usize = 1024;
 
-/// A `Transcript` holds the last `SHOWN_LINES` lines of the dialogue, oldest first.
+/// The last `SHOWN_LINES` lines of the dialogue, oldest first.
 #[derive(Default)]
 pub struct Transcript {
     lines: VecDeque<Line>,
@@ -20,14 +20,14 @@ pub struct Transcript {
 
 struct Line {
     by_submission: bool,
-    /// These are the line's first bytes, up to `MAX_LINE_BYTES`.
+    /// The line's first bytes, up to `MAX_LINE_BYTES`.
     bytes: Vec<u8>,
-    /// This is true once the line's newline has arrived.
+    /// Whether the line's newline has arrived.
     is_complete: bool,
 }
 
 impl Transcript {
-    /// Records bytes that one side has sent. They need not be whole lines.
+    /// The bytes need not be whole lines.
     pub fn record(&mut self, by_submission: bool, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continues_last_line =

@@ -1,5 +1,4 @@
-//! This module does differential testing: it compares a submission with the "reference", the problem's model solution,
-//! on any input. A "trial" is the judging of the submission on one such input.
+//! Judges a submission on any input, taking the answer from the reference. Each such judging is a "trial".
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,22 +13,20 @@ use crate::base::files;
 use crate::compile::Runnable;
 use crate::model::{BuildVariant, Failure, InputOrigin, Limits, Usage, Verdict};
 
-/// A `DiffTester` judges one submission on arbitrary inputs, taking the answers from the reference.
 #[derive(Clone)]
 pub struct DiffTester<'a> {
     pub prepared: &'a PreparedProblem,
     pub submission: Arc<Runnable>,
     pub limits: Limits,
-    /// This is the CPU time limit for a brute-force reference. With `None`, the reference gets twice the problem's
-    /// limit.
+    /// The CPU time limit for a brute-force reference. With `None`, the reference gets twice the problem's limit.
     pub reference_time_limit: Option<Duration>,
-    /// This is the reference built with sanitizers. It is set only where the input format is a guess.
+    /// Set only where the input format is a guess.
     pub sanitized_reference: Option<Arc<Runnable>>,
-    /// If this is set, an input to which the reference gives an unusual answer counts as one on which it crashes.
+    /// If set, an input to which the reference gives an unusual answer counts as one on which it crashes.
     pub usual_answers: Option<UsualAnswers>,
 }
 
-/// An `Answer` is the result of running the reference on an input.
+/// The result of running the reference on an input.
 pub enum Answer {
     Given(TestData),
     NoReference,
@@ -38,7 +35,6 @@ pub enum Answer {
     Crashed(Error),
 }
 
-/// A `TrialResult` says how the submission did on one input.
 pub enum TrialResult {
     Passed { usage: Usage, output: TestData },
     Failed(Box<Failure>),
@@ -60,13 +56,12 @@ impl<'a> DiffTester<'a> {
         }
     }
 
-    /// Returns the same tester for another build of the submission.
     pub fn with_submission(&self, submission: Arc<Runnable>) -> Self {
         Self { limits: self.prepared.problem.limits_for(submission.language()), submission, ..self.clone() }
     }
 
-    /// Returns true if the sanitized reference crashes on the input, as it does on reading past an array. A trusted
-    /// solution does that only if the input is invalid.
+    /// Whether the sanitized reference crashes on the input, as it does on reading past an array. A trusted solution
+    /// does that only if the input is invalid.
     pub fn trips_a_sanitizer(
         &self,
         worker: &mut Worker<'_>,

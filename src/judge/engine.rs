@@ -1,7 +1,6 @@
-//! This module defines the `Engine`, which all judging threads share, and the `Worker` that each thread has for itself.
+//! Defines the `Engine`, which all judging threads share, and the `Worker` that each thread has for itself.
 //!
-//! A `Runner` (see `exec`) runs one sandboxed program at a time, which it starts through a separate "launcher" process.
-//! Every build and run holds a "permit" from the `ExclusiveRunLock`, so that a run can be repeated with nothing else
+//! Every build and run holds a permit from the `ExclusiveRunLock`, so that a run can be repeated with nothing else
 //! running.
 
 use std::fs::File;
@@ -21,7 +20,6 @@ use crate::events::{Event, Reporter};
 use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
 
-/// An `Engine` holds the state that all judging threads share.
 pub struct Engine<'a> {
     pub cache: &'a Cache,
     pub diagnostics: &'a Diagnostics,
@@ -35,17 +33,15 @@ pub struct Engine<'a> {
     exclusive_run_lock: ExclusiveRunLock,
 }
 
-/// A `Worker` compiles and runs programs for one thread.
 pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
     /// Each runner is started when it is first needed. The second one runs interactors.
     runners: [Option<Runner>; 2],
 }
 
-/// A `FinishedRun` holds how a run ended and what it printed.
 pub struct FinishedRun {
     pub outcome: Outcome,
-    /// This is `None` if the program had to write an output file and did not.
+    /// `None` if the program had to write an output file and did not.
     pub output: Option<Arc<File>>,
 }
 
@@ -73,7 +69,6 @@ impl<'a> Engine<'a> {
         self.reporter.report(event);
     }
 
-    /// Returns the runner in `slot`, starting one if the slot is empty.
     fn runner_in<'s>(&self, slot: &'s mut Option<Runner>) -> Result<&'s mut Runner> {
         let runner = match slot.take() {
             Some(runner) => runner,
@@ -82,8 +77,7 @@ impl<'a> Engine<'a> {
         Ok(slot.insert(runner))
     }
 
-    /// Decides which files the compiler may read while it builds this program. A `trusted` program belongs to the
-    /// problem.
+    /// Decides which files the compiler may read while it builds a program. A `trusted` one belongs to the problem.
     pub fn file_access_for<'p>(&'p self, program: &'p Program, trusted: bool) -> FileAccess<'p> {
         let usual = match self.sandbox.level {
             SandboxLevel::Off => FileAccess::Any,
@@ -128,17 +122,12 @@ impl Worker<'_> {
         Ok([self.engine.runner_in(first)?, self.engine.runner_in(second)?])
     }
 
-    /// Compiles a program. A program that is `trusted` belongs to the problem, and may use the problem's other files.
+    /// A `trusted` program belongs to the problem, and may use the problem's other files.
     pub fn build(&mut self, program: &Program, profile: &Profile, trusted: bool) -> Result<Build> {
         let engine = self.engine;
         let _permit = engine.exclusive_run_lock.acquire_shared(&engine.cancel)?;
-        engine.compiler.build(
-            program,
-            profile,
-            engine.file_access_for(program, trusted),
-            self.runner()?,
-            &engine.cancel,
-        )
+        let access = engine.file_access_for(program, trusted);
+        engine.compiler.build(program, profile, access, self.runner()?, &engine.cancel)
     }
 
     /// Fails if not even the grader's own executable can be run in the sandbox.
@@ -171,7 +160,8 @@ impl Worker<'_> {
         outcomes: impl Fn(&T) -> Vec<&Outcome>,
         mut attempt: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let (exclusive_run_lock, mut runs_alone) = (&self.engine.exclusive_run_lock, false);
+        let exclusive_run_lock = &self.engine.exclusive_run_lock;
+        let mut runs_alone = false;
         let result = exec::run_undisturbed(cancel, &outcomes, || {
             if !runs_alone {
                 let permit = exclusive_run_lock.acquire_shared(cancel)?;

@@ -1,4 +1,4 @@
-//! This module finds the exception in what a language's runtime printed when a program failed.
+//! Finds the exception in what a language's runtime printed when a program failed.
 
 use crate::base::text::{clip, escape_lines};
 use crate::exec::{Exit, Outcome};
@@ -6,12 +6,12 @@ use crate::exec::{Exit, Outcome};
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
 const JVM_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 
-/// An `Exception` also stands for a panic or a failed assertion.
+/// An exception, a panic or a failed assertion.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exception {
-    /// This is the kind of exception, such as `IndexError`. It is the same for the same mistake on another input.
+    /// The kind of exception, such as `IndexError`. It is the same for the same mistake on another input.
     pub name: String,
-    /// This is the name with its message, such as `IndexError: list index out of range`.
+    /// The name with its message, such as `IndexError: list index out of range`.
     pub text: String,
     pub is_out_of_memory: bool,
 }
@@ -32,8 +32,7 @@ impl Exception {
         has_died.then(|| Self::last_in(&outcome.stderr, outcome.exit)).flatten()
     }
 
-    /// Returns whether this reports an undefined name or a missing module. That is a bug in the program, whatever its
-    /// input.
+    /// Whether this reports an undefined name or a missing module, which is a bug in the program whatever its input.
     pub fn is_a_missing_name(&self) -> bool {
         ["NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError", "ReferenceError"]
             .contains(&self.name.as_str())
@@ -107,8 +106,7 @@ fn is_rust_panic(line: &str) -> bool {
     line.starts_with("thread '") && line.contains(" panicked at ")
 }
 
-/// Returns whether this exit status comes from a runtime that reported an uncaught error, and not from the program
-/// itself.
+/// Whether the exit status comes from a runtime that reported an uncaught error, and not from the program itself.
 pub fn is_uncaught(stderr: &[u8], status: i32) -> bool {
     let text = String::from_utf8_lossy(stderr);
     let starts_a_line =

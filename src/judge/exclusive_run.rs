@@ -1,4 +1,4 @@
-//! This module lets programs run side by side, or lets one run alone so that the others cannot affect its measurements.
+//! Lets programs run side by side, or lets one run alone so that the others cannot affect its measurements.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
@@ -7,8 +7,7 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 use crate::base::sync;
 
-/// This works like a read-write lock that prefers writers: ordinary runs share it, and a run that must be alone holds
-/// it exclusively.
+/// A read-write lock that prefers writers: ordinary runs share it, and a run that must be alone holds it exclusively.
 #[derive(Default)]
 pub struct ExclusiveRunLock {
     state: Mutex<State>,
@@ -17,30 +16,27 @@ pub struct ExclusiveRunLock {
 
 #[derive(Default)]
 struct State {
-    /// This many permits are held at the moment.
+    /// The permits that are held at the moment.
     held: usize,
-    /// This many permits have been issued in all.
+    /// The permits that have been issued in all.
     issued: u64,
-    /// This many threads hold or wait for an exclusive permit. No shared permit is issued while there are any.
+    /// The threads that hold or wait for an exclusive permit. No shared permit is issued while there are any.
     exclusive_requests: usize,
 }
 
-/// A `RunPermit` allows its owner to run a program. Dropping it releases the lock.
+/// Allows its owner to run a program. Dropping it releases the lock.
 pub struct RunPermit<'a> {
     exclusive_run_lock: &'a ExclusiveRunLock,
     is_exclusive: bool,
-    /// If no other permit was held when this one was issued, this is the value that `State::issued` had just
-    /// afterwards. The two stay equal until another permit is issued.
+    /// The value of `State::issued` just after this permit was issued, if no other permit was held then.
     issued_when_alone: Option<u64>,
 }
 
 impl ExclusiveRunLock {
-    /// Waits until no thread holds or wants an exclusive permit, and returns a shared one.
     pub fn acquire_shared(&self, cancel: &Cancel) -> Result<RunPermit<'_>> {
         self.acquire(false, cancel)
     }
 
-    /// Waits until no permit is held, and returns an exclusive one.
     pub fn acquire_exclusive(&self, cancel: &Cancel) -> Result<RunPermit<'_>> {
         self.acquire(true, cancel)
     }
@@ -66,7 +62,7 @@ impl ExclusiveRunLock {
 }
 
 impl RunPermit<'_> {
-    /// Returns whether any other permit has been held at the same time as this one.
+    /// Whether any other permit has been held at the same time as this one.
     pub fn was_shared(&self) -> bool {
         self.issued_when_alone != Some(sync::lock(&self.exclusive_run_lock.state).issued)
     }

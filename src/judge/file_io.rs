@@ -1,5 +1,4 @@
-//! This module supplies a program's input and collects its output. These are the standard streams, unless the problem
-//! names files in the working folder instead.
+//! Supplies a program's input and collects its output, through the standard streams or the files that a problem names.
 
 use std::collections::BTreeSet;
 use std::fs::File;

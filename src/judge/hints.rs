@@ -1,4 +1,4 @@
-//! This module chooses the advice that is shown beside a failed run. The advice never changes a verdict.
+//! Chooses the advice that is shown beside a failed run. The advice never changes a verdict.
 
 use super::Case;
 use super::exception::Exception;
@@ -45,7 +45,7 @@ impl Case<'_> {
     }
 }
 
-/// A `MissingResource` is something that a program could not get, according to its runtime's error message.
+/// Something that a program could not get, according to its runtime's error message.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MissingResource {
     File,
@@ -97,7 +97,6 @@ impl MissingResource {
     }
 }
 
-/// Returns advice for a failed run, if it shows a common mistake.
 pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<String> {
     let can_be_sanitized = verdict == Verdict::Re
         && matches!(outcome.exit, Exit::Signal(_))
@@ -124,7 +123,7 @@ fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<String> {
     Some(advice.to_owned())
 }
 
-/// Returns whether a Python program has failed to look up the name of one of the user's environment variables.
+/// Whether a Python program has failed to look up the name of one of the user's environment variables.
 fn is_about_a_variable(exception: &Exception) -> bool {
     exception
         .text
@@ -133,7 +132,6 @@ fn is_about_a_variable(exception: &Exception) -> bool {
         .is_some_and(|name| name.len() > 1 && std::env::vars_os().any(|(own, _)| own == name))
 }
 
-/// Returns the advice that names the input and output files which the problem requires.
 pub fn for_named_files(files: &FileIo) -> String {
     let reads = files.input.iter().map(|name| format!("reads {name}"));
     let uses: Vec<String> = reads.chain(files.output.iter().map(|name| format!("writes {name}"))).collect();

@@ -1,4 +1,4 @@
-//! This module runs a submission with an interactor and decides the verdict.
+//! Runs a submission with an interactor and decides the verdict.
 //!
 //! A submission can both crash and be rejected by the interactor. If the interactor rejected something that was sent,
 //! the verdict is WA. If it only rejected the end of its input, the crash is the verdict. To tell these apart, the
@@ -26,8 +26,7 @@ use crate::model::{Protocol, Referee, TranscriptLine, Verdict};
 
 const NOT_FLUSHED: &str = "both sides were waiting: flush standard output after each line, in the interactor too";
 
-/// An `Interaction` holds all that is needed to run a submission with its interactor on one test, which may have to be
-/// done several times.
+/// All that is needed to run a submission with its interactor on one test, which may have to be done several times.
 #[derive(Clone, Copy)]
 struct Interaction<'a> {
     case: Case<'a>,
@@ -37,15 +36,14 @@ struct Interaction<'a> {
     run_limits: RunLimits,
 }
 
-/// This holds how both programs ended.
 struct BothOutcomes {
     submission: Outcome,
     interactor: Outcome,
-    /// This is the interactor's judgement, or a description of how the interactor itself failed.
+    /// An `Err` describes how the interactor itself failed.
     interactor_judgement: Result<Judgement, String>,
-    /// The report is empty if the interactor wrote none.
+    /// Empty if the interactor wrote none.
     report: TestData,
-    /// This is true if the interactor still had much of the submission's output to read when the submission ended.
+    /// Whether the interactor still had much of the submission's output to read when the submission ended.
     interactor_was_behind: bool,
 }
 
@@ -56,8 +54,7 @@ impl BothOutcomes {
 }
 
 impl Case<'_> {
-    /// Runs the submission with the interactor. The run is left without a judgement if the interactor accepts and a
-    /// checker has still to check its report.
+    /// The run is left without a judgement if the interactor accepts and a checker has still to check its report.
     pub(super) fn interact(
         self,
         worker: &mut Worker<'_>,
@@ -126,7 +123,7 @@ impl Case<'_> {
         if !is_accepted || self.texts_kept == TextsKept::All {
             judgement.dialogue = interaction.replay(worker, &submission, &interactor_outcome, is_accepted)?;
         }
-        let is_for_the_checker = judgement.verdict == Verdict::Ac && self.prepared.problem.output.checker.is_some();
+        let is_for_the_checker = is_accepted && self.prepared.problem.output.checker.is_some();
         let dialogue = if is_for_the_checker { std::mem::take(&mut judgement.dialogue) } else { Vec::new() };
         Ok(Run { outcome: submission, output: report, judgement: (!is_for_the_checker).then_some(judgement), dialogue })
     }
@@ -154,8 +151,8 @@ fn is_rejection(judgement: &Judgement) -> bool {
 }
 
 impl Interaction<'_> {
-    /// Runs both programs. Only the submission's own time should count, so if a busy interactor used up the wall limit,
-    /// they are run again with a longer one.
+    /// Only the submission's own time should count, so if a busy interactor used up the wall limit, both programs are
+    /// run again with a longer one.
     fn run_extending_wall_limit(self, worker: &mut Worker<'_>) -> Result<BothOutcomes> {
         let kill_limits = self.run_limits.kill_limits();
         let first = self.run_once(worker, kill_limits, None)?;
@@ -168,14 +165,8 @@ impl Interaction<'_> {
         if !was_kept_waiting {
             return Ok(first);
         }
-        let second = self.run_once(
-            worker,
-            KillLimits {
-                wall: kill_limits.wall + self.case.referee_limits(self.interactor).kill_limits().wall,
-                ..kill_limits
-            },
-            None,
-        )?;
+        let wall = kill_limits.wall + self.case.referee_limits(self.interactor).kill_limits().wall;
+        let second = self.run_once(worker, KillLimits { wall, ..kill_limits }, None)?;
         // If the submission also kept working in the extra time, it is in an endless exchange, which is not the
         // interactor's fault.
         let is_endless_exchange = second.interactor.kill == Some(Kill::Cpu)
@@ -212,7 +203,6 @@ impl Interaction<'_> {
         Ok(transcript.unwrap_or_default().into_transcript_lines(|line| worker.without_cache_paths(self.program, line)))
     }
 
-    /// Runs the submission and the interactor once, recording their dialogue if a transcript is given.
     fn run_once(
         self,
         worker: &mut Worker<'_>,
@@ -220,12 +210,8 @@ impl Interaction<'_> {
         transcript: Option<&Mutex<Transcript>>,
     ) -> Result<BothOutcomes> {
         let [submission_runner, interactor_runner] = worker.two_runners()?;
-        let mut referee_run = RefereeRun::new(
-            self.case,
-            self.interactor,
-            self.interactor_program,
-            interactor_runner.clear_scratch_folder()?,
-        );
+        let folder = interactor_runner.clear_scratch_folder()?;
+        let mut referee_run = RefereeRun::new(self.case, self.interactor, self.interactor_program, folder);
         referee_run.add_file_arg(self.case.input, "input")?;
         match self.interactor.protocol {
             Protocol::Kattis => {

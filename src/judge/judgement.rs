@@ -1,4 +1,4 @@
-//! This module defines the verdict on a single run. A "referee" is a checker or an interactor.
+//! Defines the verdict on a single run.
 
 use std::ffi::OsString;
 
@@ -6,32 +6,31 @@ use super::TestData;
 use super::classify::RunFault;
 use crate::model::{Cause, Difference, NearMiss, TranscriptLine, Verdict};
 
-/// A `Judgement` is the verdict on one run with its explanation. It comes from a limit, a crash, a comparison or a
-/// referee.
+/// A verdict with its explanation. It comes from a limit, a crash, a comparison or a referee.
 pub struct Judgement {
     pub verdict: Verdict,
-    /// This is the fraction of the test's points that was earned, from 0 to 1.
+    /// The fraction of the test's points that was earned, from 0 to 1.
     pub share: f64,
-    /// This is the score in points, if the referee gave one instead of a fraction.
+    /// The score in points, if the referee gave one instead of a fraction.
     pub points: Option<f64>,
     pub cause: Cause,
     pub message: String,
-    /// If this is set, students see it instead of `message`, which may hold text that is meant only for the judges.
+    /// If set, students see it instead of `message`, which may hold text that is meant only for the judges.
     pub student_message: Option<String>,
     pub difference: Option<Difference>,
     pub near_miss: Option<NearMiss>,
-    /// These are the last lines that the submission and the interactor sent each other.
+    /// The last lines that the submission and the interactor sent each other.
     pub dialogue: Vec<TranscriptLine>,
     pub hint: Option<&'static str>,
     pub next_pass: Option<NextPass>,
 }
 
-/// A `NextPass` is a referee's request to run the submission again on a new input, in a multi-pass problem.
+/// A referee's request to run the submission again on a new input, in a multi-pass problem.
 pub struct NextPass {
     /// Passes are numbered from 1, so the first request is for pass 2.
     pub number: usize,
     pub input: TestData,
-    /// These are the names and contents of the files that the referee has kept for its next run.
+    /// The names and contents of the files that the referee has kept for its next run.
     pub feedback: Vec<(OsString, Vec<u8>)>,
 }
 
@@ -52,7 +51,6 @@ impl Judgement {
         }
     }
 
-    /// Makes a judgement from a share of the points: 1 is AC, 0 is WA, and anything between is a partial score.
     pub fn of_share(share: f64, message: String) -> Self {
         let verdict = match share {
             1.0.. => Verdict::Ac,

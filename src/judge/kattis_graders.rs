@@ -1,4 +1,4 @@
-//! This module scores a submission by the graders of a problem in the legacy Kattis format.
+//! Scores a submission by the graders of a problem in the legacy Kattis format.
 //!
 //! There, the tests form a tree of groups. A "grader" is a program that turns the verdicts and scores of a group's
 //! members (its tests and subgroups) into the group's own. A group with no grader of its own uses the default one.
@@ -10,24 +10,24 @@ use crate::base::error::Result;
 use crate::base::text;
 use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
 
-/// A Kattis grader knows these verdict codes, which are listed from worst to best.
+/// The verdict codes that a Kattis grader knows, from worst to best.
 const CODES: [(&str, Verdict); 4] =
     [("RTE", Verdict::Re), ("TLE", Verdict::Tle), ("WA", Verdict::Wa), ("AC", Verdict::Ac)];
 
-/// A `Grade` is the verdict and score of a test or a group, as a Kattis grader sees them.
+/// The verdict and score of a test or a group, as a Kattis grader sees them.
 #[derive(Clone, Copy)]
 struct Grade {
     verdict: Verdict,
     score: f64,
 }
 
-/// A `Grading` walks the tree of test groups once, and grades each group from its members.
+/// One walk over the tree of test groups, which grades each group from its members.
 struct Grading<'a, 'w> {
     worker: &'a mut Worker<'w>,
     prepared: &'a PreparedProblem,
-    /// This holds the results by test name. With `None`, every test counts as accepted, which gives the maximum scores.
+    /// The results by test name. With `None`, every test counts as accepted, which gives the maximum scores.
     tests: Option<HashMap<&'a str, &'a TestResult>>,
-    /// This holds the grades computed so far, by group name.
+    /// The grades so far, by group name.
     grades: HashMap<String, Grade>,
 }
 
@@ -45,8 +45,7 @@ pub fn apply_graders(worker: &mut Worker<'_>, prepared: &PreparedProblem, result
     let overall = actual.grade(root)?;
     let grades = actual.grades;
     let score_in = |grades: &HashMap<String, Grade>, name: &str| grades.get(name).map_or(0.0, |grade| grade.score);
-    // Where the problem states no maximum, it is the score with every test accepted, or the actual score if that is
-    // higher.
+    // An unstated maximum is the score with every test accepted, or the actual score if that is higher.
     let max_score_of = |name: &str| {
         stated_maximums.get(name).copied().unwrap_or_else(|| score_in(&perfect, name).max(score_in(&grades, name)))
     };
@@ -121,7 +120,7 @@ impl Grading<'_, '_> {
     }
 }
 
-/// Implements the default Kattis grader. If flags contradict each other, the last one counts.
+/// If flags contradict each other, the last one counts.
 fn default_grader(flags: &[String], members: &[Grade], is_root: bool) -> Grade {
     let has_flag = |flag: &str| flags.iter().any(|own| own == flag);
     let last_of = |choices: &[&str]| flags.iter().rev().map(String::as_str).find(|flag| choices.contains(flag));

@@ -1,4 +1,4 @@
-//! This module judges a program on a test to get a verdict, and combines the verdicts into a submission's result.
+//! Judges a program on a test to get a verdict, and combines the verdicts into a submission's result.
 //!
 //! An `Engine` holds what all threads share, and each thread runs programs through its own `Worker`. A
 //! `PreparedProblem` supplies the inputs, the answers and the problem's own compiled programs, making each when it is

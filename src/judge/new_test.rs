@@ -1,4 +1,4 @@
-//! This module adds a test to a problem. It never replaces an existing test.
+//! Adds a test to a problem. It never replaces an existing test.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +15,6 @@ pub struct NewTest<'a> {
     pub answer: Option<&'a [u8]>,
 }
 
-/// This says how to name a new test.
 #[derive(Clone, Copy)]
 pub enum Name<'a> {
     Given(&'a str),
@@ -87,7 +86,7 @@ impl NewTest<'_> {
                     contents.iter().map(|(file, text)| PendingWrite::new(file, *text)).collect::<Result<Vec<_>>>()?;
                 pending.into_iter().try_for_each(|write| write.commit(IfPresent::Fail).map(drop))?;
             }
-            // This is true if the files were just written, or if the name was taken by an identical test.
+            // True if the files were just written, or if the name was taken by an identical test.
             let is_saved = contents.iter().all(|(file, text)| std::fs::read(file).is_ok_and(|saved| saved == *text));
             if is_saved {
                 return Ok(contents.into_iter().map(|(file, _)| file).collect());

@@ -1,8 +1,4 @@
-//! This module builds and runs a problem's own programs. Their failures are reported as faults of the problem, not of a
-//! submission.
-//!
-//! The "reference" is the model solution. A "helper" is any other program of the problem, such as a generator, a
-//! validator or the "explainer", which prints an explanation of an input. A "referee" is a checker or an interactor.
+//! Builds and runs a problem's own programs. Their failures are faults of the problem, and not of a submission.
 
 use std::sync::Arc;
 
@@ -16,7 +12,6 @@ use crate::exec::Outcome;
 use crate::model::{BuildVariant, FileIo, Profile, Program};
 
 impl PreparedProblem {
-    /// Returns the reference and its compiled form. It is an error if the problem has none.
     pub fn reference(&self, worker: &mut Worker<'_>) -> Result<(&Program, Arc<Runnable>)> {
         let problem = &self.problem;
         let missing = || {
@@ -28,8 +23,8 @@ impl PreparedProblem {
         Ok((program, self.build_once(worker, program, &problem.run.profile)?))
     }
 
-    /// Compiles the reference solution with sanitizers. Returns `None` if its language or this machine has none, or if
-    /// the problem has a validator, which tells invalid inputs better than a sanitizer does.
+    /// Returns `None` if the reference's language or this machine has no sanitizers, or if the problem has a validator,
+    /// which tells invalid inputs better than a sanitizer does.
     pub fn sanitized_reference(&self, worker: &mut Worker<'_>) -> Option<Arc<Runnable>> {
         let (problem, profile) = (&self.problem, &self.problem.run.profile);
         let program = Program { variant: BuildVariant::Sanitized, ..problem.reference.clone()? };
@@ -38,12 +33,11 @@ impl PreparedProblem {
             .then(|| self.build_once(worker, &program, profile).ok())?
     }
 
-    /// Compiles one of the problem's helpers, such as a checker, a validator or a generator.
     pub fn helper(&self, worker: &mut Worker<'_>, program: &Program) -> Result<Arc<Runnable>> {
         self.build_once(worker, program, &self.problem.run.helper_profile)
     }
 
-    /// Builds the checker and the interactor, without which no verdict is given.
+    /// No verdict is given without these programs.
     pub fn build_checker_and_interactor(&self, worker: &mut Worker<'_>) -> Result<()> {
         self.problem.check_supported()?;
         for referee in self.problem.output.checker.iter().chain(&self.problem.output.interactor) {
@@ -54,7 +48,6 @@ impl PreparedProblem {
         Ok(())
     }
 
-    /// Compiles one of the problem's own programs, at most once. A compile error is reported as the problem's fault.
     fn build_once(&self, worker: &mut Worker<'_>, program: &Program, profile: &Profile) -> Result<Arc<Runnable>> {
         let shared_build =
             sync::lock(&self.programs).entry((program.clone(), profile.name.clone())).or_default().clone();
@@ -71,7 +64,7 @@ impl PreparedProblem {
         shared_build.get_or_init(build).clone()
     }
 
-    /// Runs the problem's explainer on an input and returns the text that it prints.
+    /// Returns what the explainer prints, which is an explanation of the input.
     pub fn explain(&self, worker: &mut Worker<'_>, explainer: &Program, input: &TestData) -> Result<String> {
         let explanation = self.output_of(worker, explainer, &[], input, "the explainer fails")?;
         Ok(String::from_utf8_lossy(&self.cleaned(worker, &explanation)?.bytes()?).into_owned())

@@ -1,7 +1,4 @@
-//! This module makes a problem's inputs, answers and compiled programs, each only once and when it is first needed.
-//!
-//! The "reference" is the problem's model solution. A test's `Recipe` says how to generate its input. "Clean text" is
-//! UTF-8 with LF line ends and no byte-order mark, and "flaws" are the ways in which a text differs from that.
+//! Makes a problem's inputs, answers and compiled programs, each only once and when it is first needed.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -24,18 +21,16 @@ const DATA_FILE: &str = "data";
 
 type Once<T> = OnceLock<Result<T>>;
 
-/// A `PreparedProblem` is a problem with the inputs, answers and compiled programs made for it so far. Threads can
-/// share it.
+/// A problem with the inputs, answers and compiled programs made for it so far. Threads can share it.
 pub struct PreparedProblem {
     pub problem: Problem,
     pub texts_kept: TextsKept,
-    /// This is true if an input must pass the validators before it is used.
+    /// Whether an input must pass the validators before it is used.
     pub(super) validating: bool,
     /// The builds are keyed by the program and the name of the profile (the compiler settings) that it is built with.
     pub(super) programs: Mutex<HashMap<(Program, String), SharedBuild>>,
     pub(super) answer_wording: OnceLock<AnswerWording>,
-    /// This is set if `--against` has put another program in the reference's place. It is that program's time limit on
-    /// a sample.
+    /// Set if `--against` has put another program in the reference's place. It is that program's limit on a sample.
     pub brute_force_time: Option<Duration>,
     pub(super) trust: Trust,
     inputs: Vec<Once<TestData>>,
@@ -58,7 +53,6 @@ impl PreparedProblem {
         }
     }
 
-    /// Works like `new`, but each input must pass the validators before it is used.
     pub fn validating(problem: Problem) -> Self {
         Self { validating: true, ..Self::new(problem) }
     }
@@ -121,8 +115,7 @@ impl PreparedProblem {
         data.without(flaws, worker.engine.cache)
     }
 
-    /// Returns the same text as clean UTF-8, with LF line ends and no byte-order mark. If the problem's tests are
-    /// binary, the data stays as it is.
+    /// Returns the text as UTF-8 with LF line ends and no byte-order mark, unless the problem's tests are binary.
     pub fn cleaned(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
         data.without(self.flaws_of(data)?, worker.engine.cache)
     }
@@ -150,13 +143,10 @@ impl PreparedProblem {
             Some(Recipe::Declared { input, seed, scale, shape }) => {
                 TestData::of_bytes(&input.generate(*seed, *scale, shape.as_ref())?)
             }
-            Some(Recipe::Program { program, args }) => self.output_of(
-                worker,
-                program,
-                args,
-                &TestData::empty(),
-                &format!("the generator fails on {}", test.name),
-            ),
+            Some(Recipe::Program { program, args }) => {
+                let error_prefix = format!("the generator fails on {}", test.name);
+                self.output_of(worker, program, args, &TestData::empty(), &error_prefix)
+            }
             None => Ok(TestData::empty()),
         }
     }

@@ -1,5 +1,4 @@
-//! This module applies `prompts = true` to a run, and notices when a problem without that key would need it. The
-//! `prompts` module says what a prompt is.
+//! Applies `prompts = true` to a run, and notices when a problem needs it. `source/prompts/` says what a prompt is.
 
 use super::case::Case;
 use super::checker::short_text;
@@ -14,7 +13,7 @@ use crate::source::prompts::Prompts;
 const ANSWERS_READ: usize = 100;
 const BYTES_READ_OF_AN_ANSWER: usize = 2048;
 
-/// This holds what a problem contributes to telling prompts from answers.
+/// What a problem contributes to telling prompts from answers.
 pub(super) struct AnswerWording {
     /// The answers hold these prompts if the reference has written them.
     prompts_of_reference: Prompts,

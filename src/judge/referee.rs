@@ -1,9 +1,7 @@
-//! This module knows which arguments a "referee" (a checker or an interactor) gets, and how its verdict is read, in the
-//! testlib, Kattis, CMS and CPH protocols.
+//! Gives a checker or an interactor its arguments and reads its verdict, in the testlib, Kattis, CMS and CPH protocols.
 //!
-//! A "share" is the fraction of a test's points that was earned, from 0 to 1. A Kattis referee writes its messages and
-//! score to files in a "feedback folder". There it can also ask for another "pass", which is a further run of the
-//! submission on a new input.
+//! A Kattis referee writes its messages and score to files in a "feedback folder". There it can also ask for another
+//! "pass", which is a further run of the submission on a new input.
 
 use std::fs::File;
 use std::io::Read;
@@ -38,7 +36,7 @@ impl Case<'_> {
     }
 }
 
-/// A `RefereeRun` builds the command for one run of a referee in its own folder, and reads the judgement afterwards.
+/// One run of a referee, in a folder of its own.
 pub struct RefereeRun<'a> {
     case: Case<'a>,
     referee: &'a Referee,
@@ -84,7 +82,7 @@ impl<'a> RefereeRun<'a> {
         command
     }
 
-    /// Reads the referee's judgement from its finished run. An error describes how the referee itself failed.
+    /// An error describes how the referee itself failed.
     pub fn read_judgement(&self, outcome: &Outcome, stdout: Option<&File>) -> Result<Judgement, String> {
         let fault = self.case.referee_limits(self.referee).fault(outcome, self.program.language());
         let code = match (outcome.exit, fault) {
@@ -105,29 +103,24 @@ impl<'a> RefereeRun<'a> {
             }
         };
         let message = printable_message(&outcome.stderr);
+        let printed = |length| stdout.and_then(|file| files::read_range(file, 0, length).ok()).unwrap_or_default();
         let mut judgement = match self.referee.protocol {
             Protocol::Testlib => {
                 let mut judgement = testlib_judgement(code, message, self.case.options().score)?;
                 // A checker that was written in a hurry prints its reason to standard output.
-                if let Some(stdout) =
-                    stdout.filter(|_| judgement.message.is_empty() && judgement.verdict != Verdict::Ac)
-                {
-                    judgement.message = printable_message(&files::read_range(stdout, 0, 4096).unwrap_or_default());
+                if judgement.message.is_empty() && judgement.verdict != Verdict::Ac {
+                    judgement.message = printable_message(&printed(4096));
                 }
                 judgement
             }
             Protocol::Kattis => self.kattis_judgement(code, message)?,
             Protocol::Cph => {
-                let printed = stdout.and_then(|file| files::read_range(file, 0, 4096).ok()).unwrap_or_default();
                 let exception = exception::Exception::last_in(&outcome.stderr, outcome.exit).map(|it| it.text);
-                let reasons = [exception.unwrap_or_default(), printable_message(&printed), message];
+                let reasons = [exception.unwrap_or_default(), printable_message(&printed(4096)), message];
                 let reason = reasons.into_iter().find(|reason| !reason.is_empty()).unwrap_or_default();
                 Judgement::new(if code == 0 { Verdict::Ac } else { Verdict::Wa }, reason)
             }
-            Protocol::Cms => {
-                let stdout = stdout.and_then(|file| files::read_range(file, 0, 200).ok()).unwrap_or_default();
-                cms_judgement(code, &stdout, &message)?
-            }
+            Protocol::Cms => cms_judgement(code, &printed(200), &message)?,
         };
         for message in [&mut judgement.message].into_iter().chain(&mut judgement.student_message) {
             if message.is_empty() && judgement.verdict != Verdict::Ac {
@@ -145,7 +138,6 @@ impl<'a> RefereeRun<'a> {
                 .is_some_and(|exception| OF_A_WRONG_OUTPUT.contains(&exception.name.as_str()))
     }
 
-    /// Interprets the exit status and the feedback files of a Kattis output validator.
     fn kattis_judgement(&self, code: i32, stderr: String) -> Result<Judgement, String> {
         let feedback = |name: &str| read_program_file(&self.folder.join(FEEDBACK_FOLDER).join(name));
         let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
@@ -192,7 +184,6 @@ impl<'a> RefereeRun<'a> {
         judgement.map(|judgement| Judgement { student_message: Some(team_message), ..judgement })
     }
 
-    /// Reads the next pass's input from the feedback folder, if the referee has asked for another pass.
     fn next_pass(&self) -> Result<Option<NextPass>, String> {
         let folder = self.folder.join(FEEDBACK_FOLDER);
         if self.referee.passes == 1 || !folder.join(NEXT_INPUT_FILE).exists() {
@@ -212,7 +203,7 @@ impl<'a> RefereeRun<'a> {
     }
 }
 
-/// Interprets the exit status and the standard error (`message`) of a testlib checker or interactor.
+/// `message` is the referee's standard error.
 fn testlib_judgement(code: i32, message: String, scale: ScoreScale) -> Result<Judgement, String> {
     let without_prefix = |prefixes: &[&str]| {
         prefixes.iter().find_map(|prefix| message.strip_prefix(prefix)).unwrap_or(&message).to_owned()
@@ -246,20 +237,19 @@ fn testlib_judgement(code: i32, message: String, scale: ScoreScale) -> Result<Ju
     }
 }
 
-/// Interprets a CMS checker, which prints a share on standard output and a message (`message`) on standard error.
+/// A CMS checker prints a share on standard output, and `message` on standard error.
 fn cms_judgement(code: i32, stdout: &[u8], message: &str) -> Result<Judgement, String> {
     if code != 0 {
         return Err(format!("exit status {code}, where the cms protocol always has 0"));
     }
-    let (share, message) =
-        (parse_share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?, message.trim_start_matches("translate:"));
+    let share = parse_share(&String::from_utf8_lossy(stdout), ScoreScale::Share)?;
+    let message = message.trim_start_matches("translate:");
     // CMS shows a contestant only the first line.
     let first_line = message.lines().next().filter(|line| !line.starts_with(ADMIN_PREFIX)).unwrap_or_default();
     Ok(Judgement { student_message: Some(first_line.to_owned()), ..Judgement::of_share(share, message.to_owned()) })
 }
 
-/// Converts the score at the start of `text` into a share from 0 to 1. The share is 1 if the scale has no positive
-/// maximum.
+/// Converts the score at the start of `text` into a share from 0 to 1, which is 1 if the scale has no positive maximum.
 fn parse_share(text: &str, scale: ScoreScale) -> Result<f64, String> {
     let (noun, maximum) = match scale {
         ScoreScale::Share => ("share", 1.0),
@@ -277,7 +267,6 @@ fn parse_share(text: &str, scale: ScoreScale) -> Result<f64, String> {
         .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {maximum}", clip(&crate::base::text::escape(word), 40)))
 }
 
-/// Shortens and escapes what a referee wrote, so that it can be shown.
 fn printable_message(bytes: &[u8]) -> String {
     escape_lines(bytes.trim_ascii())
         .lines()

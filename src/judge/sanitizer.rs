@@ -1,4 +1,4 @@
-//! This module cuts a sanitizer's long report down to what went wrong and the lines of the user's code that led there.
+//! Cuts a sanitizer's long report down to what went wrong and the lines of the user's code that led there.
 
 use super::exception::Exception;
 use crate::base::text::clip;
@@ -9,9 +9,9 @@ pub const SUGGESTION: &str = "add --sanitize to find the file and the line";
 const MAX_FRAMES: usize = 4;
 
 pub struct SanitizerReport {
-    /// This gives the error and its location, such as `heap-buffer-overflow at a.cpp:5`.
+    /// The error and its location, such as `heap-buffer-overflow at a.cpp:5`.
     pub summary: String,
-    /// This replaces the program's standard error. It has the program's own messages and a short stack trace.
+    /// The program's own messages and a short stack trace, which replace its standard error.
     pub details: String,
     pub cause: Cause,
 }

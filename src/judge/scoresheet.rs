@@ -1,13 +1,9 @@
-//! This module collects one submission's test results, which may arrive in any order. The final result is the same as
-//! if the tests had been judged one by one.
-//!
-//! A "group" is a subtask, and a test can be in several. A "share" is the fraction of the points that was earned, from
-//! 0 to 1.
+//! Collects one submission's test results, which may arrive in any order, and scores them as if the tests had been
+//! judged one by one. A "group" is a subtask, and a test can be in several.
 
 use crate::model::{GroupResult, Problem, Scoring, SubmissionResult, TestResult, Verdict};
 
-/// This says which result causes the remaining tests of a group to be skipped. Tests in no group are treated as one
-/// group.
+/// The result after which the remaining tests of a group are skipped. Tests in no group are treated as one group.
 #[derive(Clone, Copy)]
 pub enum SkipAfter {
     Failure,
@@ -15,15 +11,13 @@ pub enum SkipAfter {
     Never,
 }
 
-/// A `Scoresheet` holds the results of one submission so far. It tells which tests still need judging, and computes the
-/// scores.
 pub struct Scoresheet<'a> {
     problem: &'a Problem,
     skip_after: SkipAfter,
     results: Vec<Option<TestResult>>,
-    /// For each group, this holds the index of the earliest test that has stopped it, or `usize::MAX` if none has.
+    /// For each group, the index of the earliest test that has stopped it, or `usize::MAX` if none has.
     group_stopped_at: Vec<usize>,
-    /// This is the same for the tests that are in no group.
+    /// The same for the tests that are in no group.
     ungrouped_stopped_at: usize,
 }
 
@@ -38,19 +32,17 @@ impl<'a> Scoresheet<'a> {
         }
     }
 
-    /// Returns whether this test still counts, which it does unless earlier tests have stopped all of its groups.
+    /// Whether the test still counts, which it does unless earlier tests have stopped all of its groups.
     pub fn needs(&self, index: usize) -> bool {
         let groups = &self.problem.tests[index].groups;
         groups.iter().any(|&group| index <= self.group_stopped_at[group])
             || (groups.is_empty() && index <= self.ungrouped_stopped_at)
     }
 
-    /// Returns whether this test is needed and has no result yet.
     pub fn awaits(&self, index: usize) -> bool {
         self.results[index].is_none() && self.needs(index)
     }
 
-    /// Discards all recorded results.
     pub fn clear(&mut self) {
         *self = Self::new(self.problem, self.skip_after);
     }
@@ -105,37 +97,25 @@ impl<'a> Scoresheet<'a> {
         };
     }
 
-    /// Computes a group's verdict and score. The tests of the groups that it depends on count too.
+    /// The tests of the groups that it depends on count too.
     fn group_result(&self, number: usize, results: &[TestResult]) -> GroupResult {
         let group = &self.problem.groups[number];
         let counts = |member: &usize| *member == number || group.depends.contains(member);
-        let tests = || {
-            results
-                .iter()
-                .zip(&self.problem.tests)
-                .filter(|(_, test)| self.problem.counts_for_group(test, number))
-                .map(|(result, _)| result)
-        };
+        let with_tests = || results.iter().zip(&self.problem.tests);
+        let tests =
+            || with_tests().filter(|(_, test)| self.problem.counts_for_group(test, number)).map(|(result, _)| result);
         // A group earns nothing if `--only` has left out some of the tests that count for it.
         let is_partial =
             self.problem.groups.iter().enumerate().any(|(member, group)| group.is_partial && counts(&member));
         let failure = tests().map(|test| test.verdict).find(|&verdict| verdict != Verdict::Ac);
-        let own_tests = || {
-            results
-                .iter()
-                .zip(&self.problem.tests)
-                .filter(|(_, test)| test.groups.contains(&number))
-                .map(|(result, _)| result)
-        };
+        let own_tests = || with_tests().filter(|(_, test)| test.groups.contains(&number)).map(|(result, _)| result);
         let weight = |result: &TestResult| self.problem.options_of(&result.name).weight.unwrap_or(1.0);
         let mean = || {
             own_tests().map(|result| result.share * weight(result)).sum::<f64>()
                 / own_tests().map(weight).sum::<f64>().max(f64::MIN_POSITIVE)
         };
-        let mut dependency_tests = results
-            .iter()
-            .zip(&self.problem.tests)
-            .filter(|(_, test)| test.groups.iter().any(|member| group.depends.contains(member)));
+        let mut dependency_tests =
+            with_tests().filter(|(_, test)| test.groups.iter().any(|member| group.depends.contains(member)));
         let share = match group.scoring {
             Scoring::Least => least_share(tests()),
             Scoring::Mean if dependency_tests.all(|(result, _)| passes(result.verdict)) => mean(),

@@ -1,5 +1,4 @@
-//! This module checks that limits are measured rightly on this machine, by running built-in programs whose usage is
-//! known.
+//! Checks that limits are measured rightly on this machine, by running built-in programs whose usage is known.
 
 use std::time::Duration;
 
@@ -21,7 +20,8 @@ const DISTRUST: &str = "do not trust this kind of verdict on this machine";
 
 pub fn check_measurements(worker: &mut Worker<'_>) -> Result<Vec<Check>> {
     let mut checks = vec![cpu_time(worker)?, memory(worker)?];
-    let (time, short) = (Duration::from_millis(50), GENEROUS.output.in_kib() * 2);
+    let time = Duration::from_millis(50);
+    let too_many_kib = GENEROUS.output.in_kib() * 2;
     let failures: [(&str, &str, &[u64], RunLimits, Verdict); 4] = [
         ("time limit", "spin", &[3000], RunLimits { time, ..GENEROUS }, Verdict::Tle),
         (
@@ -31,7 +31,7 @@ pub fn check_measurements(worker: &mut Worker<'_>) -> Result<Vec<Check>> {
             RunLimits { memory: Size::mib(48), ..GENEROUS },
             Verdict::Mle,
         ),
-        ("output limit", "print", &[short], GENEROUS, Verdict::Ole),
+        ("output limit", "print", &[too_many_kib], GENEROUS, Verdict::Ole),
         ("crash", "abort", &[], GENEROUS, Verdict::Re),
     ];
     for (name, program, args, limits, expected) in failures {

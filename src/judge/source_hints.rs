@@ -1,5 +1,5 @@
-//! This module looks in a failed program's source for the cause. Each hint needs evidence in both the source and the
-//! run, because templates are full of code that is never reached.
+//! Looks in a failed program's source for the cause. Each hint needs evidence in both the source and the run, because
+//! templates are full of code that is never reached.
 
 use std::sync::LazyLock;
 
@@ -24,9 +24,9 @@ const BUFFERED_WRITERS: [&str; 7] = [
     "StreamWriter",
     "PrintStream(",
 ];
-const FLUSHES: [&str; 6] = ["flush(", "close(", ".use", "try (", "try(", "using ("];
+const FLUSHES: [&str; 7] = ["flush(", "Flush(", "close(", ".use", "try (", "try(", "using ("];
 
-/// This matches a string that is a file's name, or only its extension.
+/// A string that is a file's name, or only its extension.
 static FILE_NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"["']([\w-]*\.[A-Za-z]{1,4})["']"#).expect("the pattern is valid"));
 
@@ -68,7 +68,7 @@ impl Case<'_> {
                 "%I64d works only on Windows, and means something else here: write %lld, which works on both"
                     .to_owned(),
             )
-        } else if printed_nothing && ended_well && has(&BUFFERED_WRITERS) && !has(&FLUSHES) && !has(&["Flush("]) {
+        } else if printed_nothing && ended_well && has(&BUFFERED_WRITERS) && !has(&FLUSHES) {
             Some("the program has a buffered writer, and never flushes it".to_owned())
         } else {
             None
@@ -76,12 +76,15 @@ impl Case<'_> {
     }
 }
 
+fn lines_that_open_files(lines: &[String]) -> impl Iterator<Item = &String> {
+    lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)))
+}
+
 /// Finds the names of the files that these lines read and write. `written` is a file that the run left behind, which
 /// supplies the start of a name that the source puts together.
 fn files_opened(lines: &[String], written: Option<&str>) -> FileIo {
-    let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
     let mut opened = FileIo::default();
-    for statement in opening.flat_map(|line| line.split(';')) {
+    for statement in lines_that_open_files(lines).flat_map(|line| line.split(';')) {
         let Some(name) = FILE_NAME.captures(statement).map(|found| found[1].to_owned()) else { continue };
         let name = match name.starts_with('.') {
             true => written.map(|written| files::stem_of(written.as_ref()) + &name),
@@ -95,10 +98,11 @@ fn files_opened(lines: &[String], written: Option<&str>) -> FileIo {
     opened
 }
 
-/// Returns whether a line opens, by its full path, a file that the sandbox hides.
+/// Whether a line opens, by its full path, a file that the sandbox hides.
 fn opens_a_users_file(lines: &[String]) -> bool {
-    let opening = lines.iter().filter(|line| FILE_OPENERS.iter().any(|opener| line.contains(opener)));
-    let mut paths = opening.flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2)).map(std::path::Path::new);
+    let mut paths = lines_that_open_files(lines)
+        .flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2))
+        .map(std::path::Path::new);
     let is_a_device = |path: &std::path::Path| path.starts_with("/dev") || path.starts_with("/proc");
     paths.any(|path| path.is_absolute() && !is_a_device(path) && !platform::is_system_folder(path) && path.is_file())
 }

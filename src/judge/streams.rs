@@ -1,4 +1,4 @@
-//! This module reads a stream that may keep the grader waiting, such as what the user is typing.
+//! Reads a stream that may keep the grader waiting, such as what the user is typing.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};

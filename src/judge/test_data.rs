@@ -1,5 +1,5 @@
-//! This module gives access to the bytes of an input, an output or an answer, wherever they are kept. "Clean text" is
-//! UTF-8 with LF line ends and no byte-order mark.
+//! Gives access to the bytes of an input, an output or an answer, wherever they are kept. "Clean text" is UTF-8 with LF
+//! line ends and no byte-order mark, and "flaws" are the ways in which a text differs from that.
 
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
@@ -21,7 +21,7 @@ use crate::base::units::Size;
 /// A stream is held in memory, and may be endless. A file can be of any size.
 const MAX_STREAM_SIZE: Size = Size::mib(256);
 
-/// `TestData` is a handle to a file on disk or in memory. Cloning it does not copy the data.
+/// A handle to a file on disk or in memory. Cloning it does not copy the data.
 #[derive(Clone, Debug)]
 pub enum TestData {
     File(PathBuf),
@@ -29,7 +29,6 @@ pub enum TestData {
 }
 
 impl TestData {
-    /// Returns empty data.
     pub fn empty() -> Self {
         Self::File(platform::NULL_DEVICE.into())
     }
@@ -105,7 +104,6 @@ impl TestData {
         ReadFrom(&*self.shared()?, 0).read_to_end(&mut bytes).map(|_| bytes).trying_to("read a test")
     }
 
-    /// Returns a short part of the data, to show in a report.
     pub fn excerpt(&self) -> Result<Excerpt> {
         Excerpt::of_file(&*self.shared()?).trying_to("read a test")
     }
@@ -122,8 +120,7 @@ impl TestData {
         Self::of_bytes(&lines.join(&b'\n'))
     }
 
-    /// Returns a program's output with the line ends that it meant. On Windows, its runtime has turned each LF into
-    /// CRLF.
+    /// On Windows, a program's runtime has turned each LF that it printed into CRLF.
     pub fn with_line_ends_restored(self) -> Result<Self> {
         if !platform::PROGRAMS_WRITE_CRLF {
             return Ok(self);
@@ -135,14 +132,14 @@ impl TestData {
 
     /// Returns the SHA-256 checksum in hexadecimal.
     pub fn sha256(&self) -> Result<String> {
-        let (mut file, mut hasher, mut buffer) = (self.open()?, Sha256::new(), vec![0; 1 << 16]);
+        let mut file = self.open()?;
+        let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
         while let count @ 1.. = file.read(&mut buffer).trying_to("read a test")? {
             hasher.update(&buffer[..count]);
         }
         Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
-    /// Detects what keeps this from being clean text, such as CRLF line ends, a byte-order mark or another encoding.
     pub fn flaws(&self) -> Result<TextIssues> {
         TextIssues::of(&*self.shared()?).trying_to("read a test")
     }

@@ -1,4 +1,4 @@
-//! This module keeps a run's input, output and answer, so that a test can be shown whole.
+//! Keeps a run's input, output and answer, so that a test can be shown whole.
 
 use super::TestData;
 use super::case::Case;
@@ -9,7 +9,7 @@ use crate::model::{TestTexts, TranscriptLine};
 /// At most this much of each text is kept.
 const MAX_BYTES: usize = 32 * 1024;
 
-/// This says for which of a problem's tests `TestResult::texts` is filled in.
+/// The tests for which `TestResult::texts` is filled in.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum TextsKept {
     #[default]
@@ -19,7 +19,6 @@ pub enum TextsKept {
 }
 
 impl Case<'_> {
-    /// Collects the texts of a finished run.
     pub(super) fn texts(
         self,
         output: &TestData,

@@ -1,6 +1,5 @@
-//! This module decides whether there is reason to trust an answer, and the reference, which is the problem's model
-//! solution. Each is checked against the other: the reference must pass the samples before its output counts as an
-//! answer, and an answer that `regen` recorded counts only while the reference still agrees with it.
+//! Decides whether there is reason to trust an answer, and the reference. The reference must pass the samples before
+//! its output counts as an answer, and an answer that `regen` recorded counts only while the reference agrees with it.
 
 use std::sync::OnceLock;
 
@@ -19,7 +18,7 @@ const MAX_EXAMPLES: usize = 8;
 /// No answer that is longer than this is taken for blank.
 const MAX_BLANK_BYTES: usize = 64;
 
-/// These facts about a problem are each worked out once, when they are first needed.
+/// Facts about a problem that are each worked out once, when they are first needed.
 #[derive(Default)]
 pub(super) struct Trust {
     reference_hash: OnceLock<Option<Hash>>,
@@ -31,7 +30,8 @@ impl PreparedProblem {
     /// Returns the hash of the reference's sources. It is the same on every machine, whatever the line ends.
     pub fn reference_hash(&self) -> Option<Hash> {
         *self.trust.reference_hash.get_or_init(|| {
-            let (reference, mut key) = (self.problem.reference.as_ref()?, Key::new("reference's sources"));
+            let reference = self.problem.reference.as_ref()?;
+            let mut key = Key::new("reference's sources");
             let sources = compile::files_of(reference, &self.problem.run.profile);
             let mut texts: Vec<Vec<u8>> = sources.iter().flat_map(std::fs::read).collect();
             texts.iter_mut().for_each(|text| text.retain(|&byte| byte != b'\r'));
@@ -59,7 +59,7 @@ impl PreparedProblem {
         self.trust.reference_is_trusted.get_or_init(check).clone()
     }
 
-    /// Returns true if `regen` recorded the test's answer, and the reference may have changed since.
+    /// Whether `regen` recorded the test's answer, and the reference may have changed since.
     fn is_from_another_reference(&self, test: &Test) -> bool {
         let problem = &self.problem;
         problem.reference.is_some()

@@ -1,5 +1,4 @@
-//! This module runs a program on an input that has no answer. Such a run can crash or exceed a limit, but nothing says
-//! whether its output is right.
+//! Runs a program on an input that has no answer. It can crash or exceed a limit, but its output is not checked.
 
 use super::case::{Case, Run};
 use super::classify::RunLimits;

@@ -1,21 +1,20 @@
-//! This module tells whether a reference's answer looks like one to a valid input. It is used only where the input
-//! format is a guess. On an input that breaks the problem's promises, such as "every city can be reached", a correct
-//! solution often prints nothing, or prints the number that stands for infinity in its source.
+//! Tells whether a reference's answer looks like one to a valid input. It is used only where the input format is a
+//! guess. On an input that breaks the problem's promises, such as "every city can be reached", a correct solution often
+//! prints nothing, or prints the number that stands for infinity in its source.
 
 use std::collections::HashSet;
-use std::io::Read;
 
 use super::TestData;
 use crate::base::error::{Context, Result};
-use crate::base::units::Size;
+use crate::base::files;
 
 /// Only this much of an answer or an input is searched for infinities.
-const SEARCHED: Size = Size::mib(1);
-/// These are the usual infinities, apart from round numbers: the limits of integer types, and repeats of `0x3f`.
+const BYTES_SEARCHED: usize = 1024 * 1024;
+/// The usual infinities, apart from round numbers: the limits of integer types, and repeats of `0x3f`.
 const INFINITIES: [&str; 7] =
     ["inf", "987654321", "1061109567", "2147483647", "2147483648", "4557430888798830399", "9223372036854775807"];
 
-/// This holds what the reference's answers to the samples have shown to be usual.
+/// What the reference's answers to the samples have shown to be usual.
 #[derive(Clone, Default)]
 pub struct UsualAnswers {
     may_be_empty: bool,
@@ -39,11 +38,7 @@ impl UsualAnswers {
 }
 
 fn infinities_in(data: &TestData) -> Result<HashSet<Vec<u8>>> {
-    let mut text = Vec::new();
-    crate::base::files::ReadFrom(&*data.shared()?, 0)
-        .take(SEARCHED.0)
-        .read_to_end(&mut text)
-        .trying_to("read a test")?;
+    let text = files::read_range(&*data.shared()?, 0, BYTES_SEARCHED).trying_to("read a test")?;
     let tokens = text.split(|byte| byte.is_ascii_whitespace() || *byte == b'-');
     let is_round_and_huge = |token: &[u8]| token.len() >= 10 && token[1..].iter().all(|&digit| digit == b'0');
     let is_infinity =

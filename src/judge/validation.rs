@@ -1,7 +1,5 @@
-//! This module checks an input against the input format that the problem declares, and against its validators.
-//!
-//! A "validator" is a program that reads an input and tells by its exit status whether it is valid. A "given" input is
-//! one that the user named on the command line. "Clean text" is UTF-8 with LF line ends and no byte-order mark.
+//! Checks an input against the declared input format, and against the problem's validators, which are programs that
+//! tell by their exit status whether an input is valid.
 
 use std::path::Path;
 
@@ -46,13 +44,12 @@ impl PreparedProblem {
         Ok((given.without(flaws, worker.engine.cache)?, name))
     }
 
-    /// Reads an input that the user named, and fails if it is invalid.
     pub fn read_valid_user_input(&self, worker: &mut Worker<'_>, path: &Path) -> Result<TestData> {
         let (input, name) = self.read_user_input(worker, path)?;
         self.require_valid_user_input(worker, path, &name, &input).map(|()| input)
     }
 
-    /// Fails if an input that `given` has read from `path` is invalid.
+    /// `name` and `input` are what `read_user_input` has returned for `path`.
     pub fn require_valid_user_input(
         &self,
         worker: &mut Worker<'_>,
@@ -80,7 +77,7 @@ impl PreparedProblem {
         result
     }
 
-    /// Runs one validator, and returns its reason if it rejects the input.
+    /// Returns the validator's reason if it rejects the input.
     fn run_validator(
         &self,
         validator: &Helper,
@@ -131,8 +128,7 @@ impl PreparedProblem {
         }))
     }
 
-    /// Works like `validate_input`, but for one of the problem's tests, so the constraints of its groups are checked
-    /// too.
+    /// Works like `validate_input`, but also checks the constraints of the test's groups.
     pub fn validate_test(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<Option<Diagnostic>> {
         let mut fault = self.validate_input(worker, &test.name, input)?;
         for group in test.groups.iter().map(|&group| &self.problem.groups[group]) {
@@ -158,7 +154,7 @@ impl PreparedProblem {
         }))
     }
 
-    /// Returns whether an input obeys the constraints and the validator that a group adds.
+    /// Whether an input obeys the constraints and the validator that a group adds.
     pub fn suits_group(&self, worker: &mut Worker<'_>, group: usize, input: &TestData) -> Result<bool> {
         let group = &self.problem.groups[group];
         if group.input.as_ref().map(|declared| check_format(declared, input, "")).transpose()?.flatten().is_some() {
@@ -168,7 +164,6 @@ impl PreparedProblem {
         Ok(fault.transpose()?.flatten().is_none())
     }
 
-    /// Fails if a test's input is invalid.
     pub fn require_valid(&self, worker: &mut Worker<'_>, test: &Test, input: &TestData) -> Result<()> {
         let fault = self.skip_if_no_toolchain(worker, |worker| self.validate_test(worker, test, input))?;
         fault.map_or(Ok(()), |fault| Err(fault.into()))
@@ -203,8 +198,8 @@ fn check_format(declared: &DeclaredInput, input: &TestData, name: &str) -> Resul
     }))
 }
 
-/// Returns whether a validator's crash is a bug in the validator. Many validators reject an input by failing an
-/// assertion or a parse, so only the crashes that no input explains count.
+/// Whether a validator's crash is a bug in the validator. Many validators reject an input by failing an assertion or a
+/// parse, so only the crashes that no input explains count.
 fn is_validator_bug(outcome: &Outcome) -> bool {
     outcome.exit == Exit::ILLEGAL_INSTRUCTION
         || outcome.may_have_been_killed_from_outside()

@@ -1,4 +1,4 @@
-//! This module reads a stream through a buffer, so that the comparison can look at bytes before it consumes them.
+//! Reads a stream through a buffer, so that the comparison can look at bytes before it consumes them.
 
 use std::io::{self, Read};
 
@@ -10,13 +10,13 @@ pub const fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
-/// A `Cursor` is a position in a stream. The bytes in `buffer[start..end]` have been read but not yet consumed.
+/// A position in a stream. The bytes in `buffer[start..end]` have been read but not yet consumed.
 pub struct Cursor<R> {
     reader: R,
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// This is the stream offset of the buffer's first byte.
+    /// The stream offset of the buffer's first byte.
     buffer_offset: u64,
     exhausted: bool,
     /// A failed read looks like the end of the stream until `finish` reports it.
@@ -52,7 +52,7 @@ impl<R: Read> Cursor<R> {
         self.start += count;
     }
 
-    /// Skips bytes while they satisfy `skip`, and returns whether there were any.
+    /// Returns whether it skipped any bytes.
     #[inline]
     pub fn skip_while(&mut self, skip: impl Fn(u8) -> bool) -> bool {
         let mut skipped = false;
@@ -63,7 +63,7 @@ impl<R: Read> Cursor<R> {
         skipped
     }
 
-    /// Skips a UTF-8 byte-order mark, and returns whether there was one.
+    /// Returns whether there was one.
     pub fn skip_byte_order_mark(&mut self) -> bool {
         let has_mark = self.ahead(BYTE_ORDER_MARK.len()).starts_with(BYTE_ORDER_MARK);
         if has_mark {
@@ -72,7 +72,6 @@ impl<R: Read> Cursor<R> {
         has_mark
     }
 
-    /// Returns the read error, if there was one.
     pub fn finish(self) -> io::Result<()> {
         self.error.map_or(Ok(()), Err)
     }

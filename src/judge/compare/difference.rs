@@ -1,7 +1,4 @@
-//! This module turns the byte offsets of a mismatch into a description that a person can read.
-//!
-//! A "gap" is a run of white space, and a "token" is a run of any other bytes. A "window" is the few lines around the
-//! mismatch that are shown to the user.
+//! Turns the byte offsets of a mismatch into a description that a person can read.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -20,14 +17,14 @@ const MAX_LINE_BYTES: usize = 200;
 const CONTEXT_BYTES: u64 = 24;
 const MAX_TOKEN_COLUMNS: usize = 24;
 
-/// A `StreamPosition` is a byte offset in one file, with its line and token numbers, which count from 1.
+/// A byte offset in one file, with its line and token numbers, which count from 1.
 struct StreamPosition<'a> {
     file: &'a File,
     offset: u64,
     line: u64,
-    /// This is the number, within its line, of the token that starts at or after the offset.
+    /// The number, within its line, of the token that starts at or after the offset.
     token: u64,
-    /// These are the start offsets of the earlier lines to be shown, followed by that of this line.
+    /// The start offsets of the earlier lines to be shown, followed by that of this line.
     line_starts: Vec<u64>,
 }
 
@@ -139,7 +136,6 @@ impl<'a> StreamPosition<'a> {
         Ok(leading_token(&read_range(self.file, self.offset, 2 << 20)?).to_vec())
     }
 
-    /// Describes the white space at this position in words.
     fn describe_gap(&self) -> io::Result<String> {
         let bytes = read_range(self.file, self.offset, 16)?;
         let gap = &bytes[..bytes.iter().take_while(|&&byte| is_space(byte)).count()];
@@ -177,8 +173,7 @@ impl<'a> StreamPosition<'a> {
             let text = text.strip_suffix(b"\r").unwrap_or(text);
             let mut text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
             if is_far_into_line {
-                // The text starts at the first white space of the context, if it has any, so as not to show half a
-                // token.
+                // Start at the context's first white space, if it has any, so as not to show half a token.
                 let context = &text[..text.len().min(CONTEXT_BYTES as usize)];
                 text = whole_characters(&text[context.iter().position(|&byte| is_space(byte)).unwrap_or(0)..]);
             }

@@ -1,11 +1,10 @@
-//! This module decides whether two gaps, which are runs of white space, count as the same.
+//! Decides whether two gaps, which are runs of white space, count as the same.
 
 use std::io::Read;
 
 use super::cursor::{Cursor, is_space};
 
-/// A `GapRule` says which differences between two gaps are allowed. Every rule but `Exact` ignores carriage returns,
-/// and the gaps at the end of both streams.
+/// The differences allowed between two gaps. Every rule but `Exact` ignores carriage returns and the last gaps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum GapRule {
     Any,
@@ -14,7 +13,6 @@ pub enum GapRule {
     Lines,
     /// One space before each newline is ignored.
     SpaceBeforeNewline,
-    /// A newline counts as a space.
     NewlineAsSpace,
 }
 
@@ -36,12 +34,11 @@ impl GapRule {
         };
         a.skip_while(is_space);
         b.skip_while(is_space);
-        // Only `Exact` cares about the white space after the last token.
         agree || (self != Self::Exact && a.peek().is_none() && b.peek().is_none())
     }
 }
 
-/// Returns whether both gaps have the same number of line ends, and the same white space after the last of them.
+/// Whether both gaps have the same number of line ends, and the same white space after the last of them.
 #[inline]
 fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
     let within_line = |byte: u8| byte != b'\n' && is_space(byte);
@@ -57,7 +54,6 @@ fn same_lines<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>) -> bool {
     }
 }
 
-/// Returns whether `next` yields the same sequence of bytes from both cursors.
 #[inline]
 fn same_bytes<R: Read>(a: &mut Cursor<R>, b: &mut Cursor<R>, next: impl Fn(&mut Cursor<R>) -> Option<u8>) -> bool {
     loop {
@@ -76,7 +72,6 @@ fn take_if<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Opti
     Some(byte)
 }
 
-/// Skips carriage returns, and then consumes the next byte if it is `wanted`.
 #[inline]
 fn take_skipping_cr<R: Read>(cursor: &mut Cursor<R>, wanted: impl Fn(u8) -> bool) -> Option<u8> {
     cursor.skip_while(|byte| byte == b'\r');

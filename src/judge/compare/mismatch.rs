@@ -1,5 +1,4 @@
-//! This module records where the expected output and a program's output first differ, and how. A "gap" is a run of
-//! white space, and a "token" is a run of any other bytes.
+//! Records where the expected output and a program's output first differ, and how.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MismatchKind {
@@ -13,7 +12,7 @@ pub enum MismatchKind {
     Missing(usize),
 }
 
-/// A `Mismatch` gives the byte offsets at which the differing tokens or gaps begin.
+/// The byte offsets at which the differing tokens or gaps begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     pub kind: MismatchKind,

@@ -1,10 +1,8 @@
-//! This module compares a program's output with the expected output, and finds their first difference. It needs only
-//! constant memory, unless the order or the words are to be ignored (see `unordered` and `numbers_only`).
+//! Finds the first difference between a program's output and the expected output. It needs only constant memory, unless
+//! the order or the words are to be ignored (see `unordered` and `numbers_only`).
 //!
-//! Both streams are read as alternating tokens and gaps, where a gap is a run of white space. A token that differs is a
-//! wrong answer wherever it is; a gap that differs matters only if all the tokens agree. `walk` makes the pass over the
-//! streams, using `gaps` and `numbers` to decide what counts as equal, and `difference` describes a mismatch to the
-//! user.
+//! Both streams are read as "gaps", which are runs of white space, and "tokens", which are runs of any other bytes. A
+//! token that differs is a wrong answer wherever it is; a gap that differs matters only if all the tokens agree.
 
 mod cursor;
 mod difference;
@@ -29,12 +27,10 @@ use self::walk::walk;
 use crate::base::files::ReadFrom;
 use crate::model::{CompareMode, Comparison};
 
-/// Returns the mismatch between two files, or `None` if they match.
 pub fn compare_files(expected: &File, output: &File, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     compare(|| (ReadFrom(expected, 0), ReadFrom(output, 0)), comparison)
 }
 
-/// Returns true if the comparison accepts `output`.
 pub fn matches(expected: &[u8], output: &[u8], comparison: &Comparison) -> bool {
     compare(|| (expected, output), comparison).is_ok_and(|mismatch| mismatch.is_none())
 }

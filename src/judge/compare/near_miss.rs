@@ -1,12 +1,11 @@
-//! This module finds out whether a rejected output is nearly right, by trying more lenient comparisons on it. The
-//! result is only advice, and never changes a verdict.
+//! Finds out whether a rejected output is nearly right, by trying more lenient comparisons. It never changes a verdict.
 
 use super::matches;
 use super::walk::is_yes_or_no;
 use crate::model::{CompareMode, Comparison, NearMiss, Tolerance};
 
-/// These tolerances are tried in order. A large relative error is a wrong number, and not a rounded one, so the last
-/// two are tried as absolute errors only.
+/// Absolute and relative errors, tried in order. A large relative error is a wrong number, and not a rounded one, so
+/// the last two are absolute only.
 const TOLERANCES: [(f64, f64); 6] = [(1e-9, 1e-9), (1e-6, 1e-6), (1e-5, 1e-5), (1e-4, 1e-4), (1e-3, 0.0), (1e-2, 0.0)];
 
 /// Returns the one small way in which `output` differs from `expected`, given that `comparison` has rejected it.

@@ -1,5 +1,4 @@
-//! This module compares two tokens as numbers, within a tolerance. If both are written as integers, the tolerance
-//! applies only if `Tolerance::integers` is set.
+//! Compares two tokens as numbers, within a tolerance. Two integers must be equal unless `Tolerance::integers` is set.
 
 use std::str::FromStr;
 
@@ -11,14 +10,14 @@ use crate::model::Tolerance;
 /// Longer tokens are compared as text.
 pub const LONGEST_NUMBER: usize = 4096;
 /// Exact arithmetic on a larger exponent would take too long.
-const LARGEST_EXPONENT: i64 = 5000;
+const LARGEST_EXPONENT: u64 = 5000;
 
-/// This is the fast path. If both slices start with a plain decimal followed by white space, and the two are clearly
-/// within the tolerance, it returns their lengths. `None` means that the full comparison has to decide.
+/// The fast path. If both slices start with a plain decimal followed by white space, and the two are clearly within the
+/// tolerance, it returns their lengths. `None` means that the full comparison has to decide.
 #[inline]
 pub fn clearly_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> Option<(usize, usize)> {
-    let ((want, expected_length, has_point), (got, output_length, output_has_point)) =
-        (plain_decimal(expected)?, plain_decimal(output)?);
+    let (want, expected_length, has_point) = plain_decimal(expected)?;
+    let (got, output_length, output_has_point) = plain_decimal(output)?;
     let allowed = tolerance.absolute.max(tolerance.relative * want.abs());
     let tolerance_applies = has_point || output_has_point || tolerance.integers;
     (tolerance_applies && allowed - (want - got).abs() > rounding_error(want, got, allowed))
@@ -33,7 +32,7 @@ fn plain_decimal(bytes: &[u8]) -> Option<(f64, usize, bool)> {
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19];
     let start = usize::from(*bytes.first()? == b'-');
     let mut digits = 0u64;
-    // This appends the digits that start at `at` to `digits`, and returns the index after them.
+    // Appends the digits that start at `at` to `digits`, and returns the index after them.
     let mut read_digits = |mut at: usize| {
         while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
             (digits, at) = (digits.wrapping_mul(10).wrapping_add(digit.into()), at + 1);
@@ -53,7 +52,7 @@ fn rounding_error(want: f64, got: f64, allowed: f64) -> f64 {
     (want.abs() + got.abs() + allowed) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE
 }
 
-/// Returns whether both tokens are numbers and the output is close enough to the expected one.
+/// Returns false if either token is not a number.
 pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
     let (Some((expected, want)), Some((output, got))) = (parse_number(expected), parse_number(output)) else {
         return false;
@@ -78,8 +77,7 @@ pub fn within_tolerance(expected: &[u8], output: &[u8], tolerance: &Tolerance) -
         .unwrap_or(error.is_finite() && error <= allowed && allowed > 0.0)
 }
 
-/// Parses a token with Rust's float grammar, which accepts just what is wanted: decimal numbers, `inf`, `infinity` and
-/// `nan`, with no `_` or hexadecimal.
+/// Rust's float grammar accepts just what is wanted: decimals, `inf`, `infinity` and `nan`, with no `_` or hexadecimal.
 fn parse_number(token: &[u8]) -> Option<(&str, f64)> {
     let text = std::str::from_utf8(token).ok()?;
     Some((text, text.parse().ok()?))
@@ -90,7 +88,7 @@ fn exactly_within(expected: &str, output: &str, absolute: f64, relative: f64) ->
     let decimal = |text: &str| {
         BigDecimal::from_str(text)
             .ok()
-            .filter(|value| value.fractional_digit_count().unsigned_abs() <= LARGEST_EXPONENT.unsigned_abs())
+            .filter(|value| value.fractional_digit_count().unsigned_abs() <= LARGEST_EXPONENT)
     };
     // The shortest decimal that gives the same float is the one that the user wrote.
     let as_written = |value: f64| decimal(&format!("{value:e}"));

@@ -1,4 +1,4 @@
-//! This module compares only the numbers in two texts, whatever words stand around them. It holds both texts in memory.
+//! Compares only the numbers in two texts, whatever words stand around them. It holds both texts in memory.
 //!
 //! Where the answer has words in place of a number, as in `impossible`, the output must have those words there too.
 
@@ -8,13 +8,12 @@ use super::mismatch::{Mismatch, MismatchKind};
 use super::numbers::{LONGEST_NUMBER, within_tolerance};
 use crate::model::Tolerance;
 
-/// These may stand for a minus: the ASCII one, the true minus sign, two dashes, and the full-width form.
+/// The ASCII minus, the true minus sign, two dashes, and the full-width form.
 const MINUS_SIGNS: [&str; 5] = ["-", "\u{2212}", "\u{2013}", "\u{2012}", "\u{ff0d}"];
-/// These may stand between a minus and its digits, as in `-$5.00`.
+/// A currency sign may stand between a minus and its digits, as in `-$5.00`.
 const CURRENCY_SIGNS: [&str; 10] = ["$", "€", "£", "¥", "₩", "₹", "₽", "¢", "₺", "₫"];
 
-/// Returns the first number that differs in value or that only one of the texts has, or the first words that are
-/// missing.
+/// Returns the first number that differs in value or that only one text has, or the first words that are missing.
 pub fn compare(expected: &[u8], output: &[u8], tolerance: Option<Tolerance>) -> Option<Mismatch> {
     let tolerance = tolerance.unwrap_or(Tolerance::either(0.0));
     let are_equal = |want: &[u8], got: &[u8]| {
@@ -23,7 +22,8 @@ pub fn compare(expected: &[u8], output: &[u8], tolerance: Option<Tolerance>) -> 
     let mismatch = |expected_at: usize, output_at: usize| {
         Some(Mismatch { kind: MismatchKind::Token, expected_at: expected_at as u64, output_at: output_at as u64 })
     };
-    let (mut wanted, mut printed, mut ends) = (numbers_in(expected), numbers_in(output), (0, 0));
+    let (mut wanted, mut printed) = (numbers_in(expected), numbers_in(output));
+    let mut ends = (0, 0);
     loop {
         let (want, got) = (wanted.next(), printed.next());
         let expected_at = want.as_ref().map_or(expected.len(), |number| number.place.start);
@@ -60,7 +60,7 @@ fn telling_words(text: &[u8], between: Range<usize>) -> impl Iterator<Item = &[u
 
 struct Number {
     place: Range<usize>,
-    /// This has an ASCII minus if it is negative, and no currency sign.
+    /// The number with an ASCII minus if it is negative, and no currency sign.
     text: Vec<u8>,
 }
 

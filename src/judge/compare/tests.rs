@@ -1,5 +1,4 @@
-//! These tests check the streaming comparison against a simple model of its rules, and check the descriptions of
-//! mismatches.
+//! Checks the streaming comparison against a simple model of its rules, and checks the descriptions of mismatches.
 
 use std::io::Write;
 
@@ -12,7 +11,7 @@ use crate::model::Tolerance;
 
 const MODES: [CompareMode; 4] = [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact, CompareMode::Boj];
 
-/// This reader returns at most the given number of bytes from each call.
+/// A reader that returns at most the given number of bytes from each call.
 struct ChunkedReader<'a>(&'a [u8], usize);
 
 impl Read for ChunkedReader<'_> {

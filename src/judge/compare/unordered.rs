@@ -1,5 +1,4 @@
-//! This module compares two texts as collections of lines or of tokens, whose order does not matter. Unlike the other
-//! comparisons, it holds both texts in memory.
+//! Compares two texts as collections of lines or of tokens, whose order does not matter. It holds both in memory.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

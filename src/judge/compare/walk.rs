@@ -1,5 +1,4 @@
-//! This module compares the expected output with a program's output in a single pass, gap by gap and token by token. A
-//! "gap" is a run of white space, and a "token" is a run of any other bytes.
+//! Compares the expected output with a program's output in a single pass, gap by gap and token by token.
 
 use std::io::{self, Read};
 
@@ -43,8 +42,8 @@ pub fn walk<R: Read>(expected: R, output: R, rule: GapRule, comparison: &Compari
     Ok(found)
 }
 
-/// This is the fast path. From the start of a token, it skips identical bytes up to the end of the last token that is
-/// known to end in both streams. It returns whether it skipped any.
+/// The fast path. From the start of a token, it skips identical bytes up to the end of the last token that is known to
+/// end in both streams. It returns whether it skipped any.
 #[inline]
 fn skip_identical_tokens<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<R>) -> bool {
     let (a, b) = (expected.ahead(1), output.ahead(1));
@@ -59,7 +58,7 @@ fn skip_identical_tokens<R: Read>(expected: &mut Cursor<R>, output: &mut Cursor<
     length > 0
 }
 
-/// Returns the length of the common prefix. It compares 16 bytes at a time for speed.
+/// Compares 16 bytes at a time for speed.
 #[inline]
 fn common_prefix(a: &[u8], b: &[u8]) -> usize {
     let mut length = 0;
@@ -139,7 +138,6 @@ pub fn is_yes_or_no(token: &[u8]) -> bool {
     token.eq_ignore_ascii_case(b"yes") || token.eq_ignore_ascii_case(b"no")
 }
 
-/// Returns the bytes before the first white space.
 #[inline]
 pub fn leading_token(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.iter().position(|&byte| is_space(byte)).unwrap_or(bytes.len())]

@@ -1,5 +1,4 @@
-//! This module assigns tests to the groups (subtasks) that are defined by `where` constraints instead of a list of
-//! tests. Such a group is called open.
+//! Assigns tests to the "open" groups (subtasks), which are defined by `where` constraints instead of a list of tests.
 
 use super::Environment;
 use crate::base::diagnostic::Diagnostic;
@@ -7,8 +6,7 @@ use crate::base::error::Result;
 use crate::judge::schedule;
 use crate::model::{DeclaredInput, Problem};
 
-/// Adds each test to the open groups whose constraints it satisfies. If one of them stays empty and `--only` was not
-/// given, it reports an error and returns `None`.
+/// Reports an error and returns `None` if an open group stays empty and `--only` was not given.
 pub fn assign_tests(environment: &Environment<'_>, problem: Problem) -> Result<Option<Problem>> {
     let open_groups: Vec<usize> =
         (0..problem.groups.len()).filter(|&group| problem.groups[group].selects_by_constraints).collect();

@@ -1,8 +1,7 @@
-//! This module sets up what a command needs before it can judge: the settings, the cache and the problems.
+//! Sets up what a command needs before it can judge: the settings, the cache and the problems.
 //!
 //! A command first opens an `Environment`. From it come the loader, which reads problems, and the engine, which builds
-//! and runs programs. `Environment::prepare` then makes loaded problems ready for work on their tests: it derives their
-//! time limits, selects the tests and assigns them to groups. `submissions` pairs problems with the user's programs.
+//! and runs programs. `Environment::prepare` then makes loaded problems ready for work on their tests.
 
 mod grouping;
 mod prepare;
@@ -24,14 +23,14 @@ use crate::exec::{Sandbox, SandboxLevel};
 use crate::load::{Loader, Overrides, Settings};
 use crate::model::{BuildVariant, Problem, Program};
 
-/// These are the command-line flags that affect loading and judging.
+/// The command-line flags that affect loading and judging.
 #[derive(Clone, Default)]
 pub struct Options {
     pub jobs: Option<usize>,
     pub overrides: Overrides,
-    /// These are the names or glob patterns of the tests to keep. If there are none, all tests are kept.
+    /// The names or glob patterns of the tests to keep. If there are none, all tests are kept.
     pub only: Vec<String>,
-    /// If this is true, judging goes on after a test has failed.
+    /// Whether judging goes on after a test has failed.
     pub all: bool,
     pub sandbox: SandboxLevel,
     pub variant: BuildVariant,
@@ -39,7 +38,6 @@ pub struct Options {
     pub texts_kept: TextsKept,
 }
 
-/// An `Environment` holds the settings, cache and options that one run of a command works with.
 pub struct Environment<'a> {
     pub settings: Settings,
     pub cache: Cache,
@@ -49,8 +47,8 @@ pub struct Environment<'a> {
 }
 
 impl<'a> Environment<'a> {
-    /// Opens the cache and reads the user's settings. It adds those of the first workspace that contains one of
-    /// `places`. A workspace is a folder of problems with shared settings (see `load/workspace.rs`).
+    /// Reads the user's settings, and adds those of the first workspace that contains one of `places`. A workspace is a
+    /// folder of problems with shared settings (see `load/workspace.rs`).
     pub fn open(places: &[&Path], options: Options, reporter: &'a dyn Reporter) -> Result<Self> {
         Self::with_settings(Settings::near(places)?, options, reporter)
     }
@@ -64,8 +62,7 @@ impl<'a> Environment<'a> {
         Loader::new(&self.cache, &self.settings, self.options.overrides.clone(), self.diagnostics)
     }
 
-    /// Makes the engine that builds and runs programs for these problems. The sandbox hides the problems' folders, the
-    /// `other_folders`, the user's own files and the cache from those programs.
+    /// Makes an engine whose sandbox hides the problems' folders, `other_folders`, the user's own files and the cache.
     pub fn engine<'p>(
         &self,
         problems: impl IntoIterator<Item = &'p Problem>,
@@ -83,19 +80,15 @@ impl<'a> Environment<'a> {
             self.diagnostics.push(warning);
         }
         let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        Ok(Engine::new(
-            &self.cache,
-            self.reporter,
-            Compiler::new(&self.cache, sandbox.clone(), private, self.settings.compile_time_limit),
-            sandbox,
-            jobs,
-        ))
+        let compiler = Compiler::new(&self.cache, sandbox.clone(), private, self.settings.compile_time_limit);
+        Ok(Engine::new(&self.cache, self.reporter, compiler, sandbox, jobs))
     }
 
     /// Loads the problem that `asked`, the value of `-p`, names. Without it, the problem is inferred from the input
     /// file or the working folder.
     pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
-        let (loader, input) = (self.loader(), input.filter(|input| input.is_file()).map(crate::base::files::absolute));
+        let loader = self.loader();
+        let input = input.filter(|input| input.is_file()).map(crate::base::files::absolute);
         loader.load(&loader.choose(asked, input.as_deref())?)
     }
 
@@ -122,8 +115,7 @@ impl<'a> Environment<'a> {
         self.engine(problems, submissions.iter().filter_map(own_folder))
     }
 
-    /// Makes an engine for one problem and wraps the problem for judging. Unlike `prepare`, it derives no time limit
-    /// and neither selects nor groups the tests.
+    /// Unlike `prepare`, derives no time limit, and neither selects nor groups the tests.
     pub fn prepare_one(&self, problem: Problem) -> Result<(Engine<'_>, PreparedProblem)> {
         Ok((self.engine([&problem], [])?, PreparedProblem::new(problem)))
     }

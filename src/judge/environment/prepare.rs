@@ -1,4 +1,4 @@
-//! This module makes loaded problems ready for a command that works on their tests.
+//! Makes loaded problems ready for a command that works on their tests.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::judge::PreparedProblem;
 use crate::model::Problem;
 
-/// A `Purpose` says what a command is going to do with a problem's tests.
+/// What a command is going to do with a problem's tests.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     /// It judges users' submissions, and trusts the inputs to be valid.

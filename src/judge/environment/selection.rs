@@ -1,4 +1,4 @@
-//! This module implements `--only`, which selects the tests that a command works on.
+//! Implements `--only`, which selects the tests that a command works on.
 
 use globset::GlobMatcher;
 

@@ -1,5 +1,4 @@
-//! This module derives a time limit from the running times of a problem's solutions. It is for problems in the Kattis
-//! format, which need not state one.
+//! Derives a time limit from the running times of a problem's solutions. The Kattis format need not state one.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -15,22 +14,21 @@ use crate::compile::Build;
 use crate::judge::{self, schedule};
 use crate::model::{Limits, Problem, Program, Verdict};
 
-/// This file in the cache entry holds the CPU time of the slowest run.
+/// The file in the cache entry that holds the CPU time of the slowest run.
 const MEASUREMENT_FILE: &str = "microseconds";
 
-/// Sets the problem's time limit from the slowest run of its solutions, if the limit is to be derived. The measurement
-/// is cached until a solution or a test's input changes.
+/// Does nothing unless the limit is to be derived. The measurement is cached until a solution or an input changes.
 pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) -> Result<Problem> {
     let Some(derived) = problem.run.derived_time.take().filter(|_| problem.package.unsupported.is_none()) else {
         return Ok(problem);
     };
     let (engine, prepared) = environment.prepare_one(problem)?;
-    let (problem, activity) = (&prepared.problem, format!("deriving the time limit of {}", prepared.problem.id));
+    let problem = &prepared.problem;
+    let activity = format!("deriving the time limit of {}", problem.id);
     let built = schedule::map(&engine, &derived.solutions, &activity, |worker, (program, _)| {
         worker.build(program, &problem.run.profile, true)
     })?;
-    // Each solution that builds is paired with the names of its tests, and with a cancellation flag of its own, which
-    // is set if it times out.
+    // Each solution that builds gets the names of its tests, and a flag of its own that is set if it times out.
     let if_runnable = |(built, (_, tests)): (Result<Build>, &(Program, BTreeSet<String>))| match built {
         Ok(Build::Ready(program)) => Some(Ok((program, tests.clone(), engine.cancel.child()))),
         // If a fault of the machine left a solution out, the limit could come out too low.
@@ -71,12 +69,8 @@ pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) ->
     };
     let time = match engine.cache.entry(&key, &engine.cancel, measure) {
         Ok(entry) => {
-            let slowest = Duration::from_micros(
-                fs::read_to_string(entry.folder.join(MEASUREMENT_FILE))
-                    .on_path("read in", &entry.folder)?
-                    .parse()
-                    .unwrap_or_default(),
-            );
+            let text = fs::read_to_string(entry.folder.join(MEASUREMENT_FILE)).on_path("read in", &entry.folder)?;
+            let slowest = Duration::from_micros(text.parse().unwrap_or_default());
             let steps = slowest.div_duration_f64(derived.step) * derived.factor;
             let time = derived.step.mul_f64(if derived.is_rounded { steps.round() } else { steps.ceil() }.max(1.0));
             let message = format!(
@@ -87,7 +81,7 @@ pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) ->
             environment.diagnostics.push(Diagnostic::note(message).in_file(&problem.source));
             Some(time)
         }
-        // This is the kind of error that `measure` returns when nothing ran.
+        // `measure` returns this kind of error when nothing ran.
         Err(Error::NoToolchain { .. }) => {
             let message = format!(
                 "no solution runs here to derive the time limit from, so it is {}",

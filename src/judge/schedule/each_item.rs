@@ -1,4 +1,4 @@
-//! This module does one job for each item of a list, in parallel.
+//! Does one job for each item of a list, in parallel.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,8 +9,7 @@ use crate::base::error::Result;
 use crate::events::Event;
 use crate::judge::{Engine, Worker};
 
-/// Does `job` for each item on the engine's workers, and returns the results in order. `activity` describes the work in
-/// progress events.
+/// Returns the results in the order of the items. `activity` describes the work in progress events.
 pub fn map<T: Sync, R: Send>(
     engine: &Engine<'_>,
     items: &[T],

@@ -1,5 +1,4 @@
-//! This module judges many submissions on their tests. Worker threads take builds and tests from a shared `Queue`, and
-//! the calling thread reports the results.
+//! Judges many submissions. Workers take builds and tests from a shared `Queue`, and the calling thread reports.
 
 use std::collections::BTreeMap;
 use std::sync::{Condvar, Mutex, PoisonError, mpsc};
@@ -16,10 +15,8 @@ use crate::events::Event;
 use crate::judge::{self, Engine, Worker};
 use crate::model::{SubmissionResult, TestResult, Verdict};
 
-/// This is a store of earlier results, so that the same work is not judged twice. The `recall_` methods look results
-/// up, and the `note_` methods record new ones. Submissions and tests are identified by their indices.
+/// A store of earlier results, so that no work is judged twice. Submissions and tests are identified by their indices.
 pub trait KnownResults: Sync {
-    /// Returns the submission's compile error, if one is known.
     fn recall_compile_error(&self, _submission: usize) -> Option<Build> {
         None
     }
@@ -36,7 +33,8 @@ pub fn judge_all(
     on_result: &mut dyn FnMut(usize, SubmissionResult),
 ) -> Result<()> {
     let (sender, receiver) = mpsc::channel();
-    let (queue, build_finished) = (Mutex::new(Queue::new(submissions, sender)), Condvar::new());
+    let queue = Mutex::new(Queue::new(submissions, sender));
+    let build_finished = Condvar::new();
     let total: usize = submissions.iter().map(|submission| submission.prepared.problem.tests.len()).sum();
     std::thread::scope(|scope| {
         for _ in 0..engine.jobs.min(submissions.len().max(total)) {
@@ -44,7 +42,8 @@ pub fn judge_all(
         }
         let _stop_workers = StopOnPanic(&engine.cancel);
         // A result waits in `unreported` until those of all earlier submissions have been reported.
-        let (mut unreported, mut reported, mut last_progress) = (BTreeMap::new(), 0, Instant::now());
+        let (mut unreported, mut reported) = (BTreeMap::new(), 0);
+        let mut last_progress = Instant::now();
         let mut scoring_worker = engine.worker();
         while reported < submissions.len() {
             unreported.extend(receiver.recv_timeout(PROGRESS_INTERVAL));
@@ -89,7 +88,8 @@ fn run_worker(
     build_finished: &Condvar,
 ) {
     let _stop_others = StopOnPanic(&engine.cancel);
-    let (mut worker, mut locked_queue) = (engine.worker(), sync::lock(queue));
+    let mut worker = engine.worker();
+    let mut locked_queue = sync::lock(queue);
     while !engine.cancel.is_set() {
         match locked_queue.next_task(&engine.cancel) {
             Some(Task::Build(index)) => {

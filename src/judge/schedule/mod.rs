@@ -1,7 +1,4 @@
-//! This module spreads builds and tests over worker threads.
-//!
-//! `judge_all` judges submissions on their tests, `map` does one job for each item of a list, and `WorkerPool` searches
-//! for the first job that gives a result.
+//! Spreads builds and tests over worker threads.
 
 mod each_item;
 mod judging;

@@ -1,4 +1,4 @@
-//! This module runs numbered jobs in parallel, to search for the first one that gives a result.
+//! Runs numbered jobs in parallel, to search for the first one that gives a result.
 //!
 //! The workers are reused for many searches, because each has to start a process of its own before it can run programs.
 
@@ -16,9 +16,8 @@ pub struct WorkerPool<'a> {
     workers: Vec<Worker<'a>>,
 }
 
-/// A `Searched` is the outcome of `WorkerPool::find_first`.
 pub struct Searched<R> {
-    /// This counts the jobs up to and including the one that gave the result, or all started jobs if none did.
+    /// The jobs up to and including the one that gave the result, or all started jobs if none did.
     pub tried: usize,
     pub found: Option<R>,
 }
@@ -27,7 +26,7 @@ pub struct Searched<R> {
 struct Progress<R> {
     started: usize,
     running: Vec<(usize, Cancel)>,
-    /// This is the lowest-numbered job so far that gave a result or an error.
+    /// The lowest-numbered job so far that gave a result or an error.
     first: Option<(usize, Result<R>)>,
 }
 
@@ -51,7 +50,8 @@ impl<'a> WorkerPool<'a> {
         on_tick: &mut dyn FnMut(usize),
         job: impl Fn(&mut Worker<'_>, usize, &Cancel) -> Result<Option<R>> + Sync,
     ) -> Result<Searched<R>> {
-        let (engine, progress) = (self.engine, Mutex::new(Progress { started: 0, running: Vec::new(), first: None }));
+        let engine = self.engine;
+        let progress = Mutex::new(Progress { started: 0, running: Vec::new(), first: None });
         let start_next = || {
             let mut progress = sync::lock(&progress);
             // The first job is started even if the deadline has passed.

@@ -1,5 +1,4 @@
-//! This module holds the work queue, which decides which build or test comes next and when a submission is finished.
-//! Submissions and tests are identified by their indices.
+//! Decides which build or test comes next, and when a submission is finished. It knows all of them by their indices.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
@@ -15,30 +14,23 @@ use crate::model::{Limits, SubmissionResult, TestResult, Verdict};
 struct ActiveSubmission<'a> {
     result: SubmissionResult,
     sheet: Scoresheet<'a>,
-    /// This is `None` while the program is being built.
+    /// `None` while the program is being built.
     program: Option<Arc<Runnable>>,
     next_test: usize,
-    /// These tests are running, and each can be cancelled on its own.
+    /// The running tests, each of which can be cancelled on its own.
     running: Vec<(usize, Cancel)>,
 }
 
 pub enum Task {
-    /// The submission with this index is to be built.
     Build(usize),
-    Test {
-        submission: usize,
-        test: usize,
-        program: Arc<Runnable>,
-        limits: Limits,
-        cancel: Cancel,
-    },
+    Test { submission: usize, test: usize, program: Arc<Runnable>, limits: Limits, cancel: Cancel },
 }
 
 pub struct Queue<'a> {
     submissions: &'a [Submission],
     next_submission: usize,
     active: BTreeMap<usize, ActiveSubmission<'a>>,
-    /// This counts the finished and skipped tests of all submissions.
+    /// The finished and skipped tests of all submissions.
     tests_done: usize,
     result_sender: mpsc::Sender<(usize, SubmissionResult)>,
 }
@@ -52,8 +44,7 @@ impl<'a> Queue<'a> {
         self.active.values().any(|active| active.program.is_none())
     }
 
-    /// Records results that are already known. Returns whether they are all that the submission needs, in which case it
-    /// is not even built.
+    /// Returns whether the known results are all that the submission needs, in which case it is not even built.
     pub fn record_known(&mut self, index: usize, known: Vec<(usize, TestResult)>) -> bool {
         // A program is built even if it has no test with an answer, so that a compile error is reported.
         if self.submissions[index].prepared.problem.tests.is_empty() {
@@ -99,7 +90,7 @@ impl<'a> Queue<'a> {
         Some(Task::Build(self.next_submission - 1))
     }
 
-    /// Records the outcome of a build. An `Err` holds the verdict and message for a build that could not be done.
+    /// An `Err` holds the verdict and message for a build that could not be done.
     pub fn record_build(&mut self, index: usize, built: Result<Build, (Verdict, String)>) {
         let Some(active) = self.active.get_mut(&index) else { return };
         let result = &mut active.result;
@@ -133,8 +124,7 @@ impl<'a> Queue<'a> {
         self.advance(index);
     }
 
-    /// Skips the tests that are not needed or already have a result, and sends the submission's result once no test is
-    /// left.
+    /// Skips the tests that are not needed or have a result, and sends the submission's result once no test is left.
     fn advance(&mut self, index: usize) {
         let Some(active) = self.active.get_mut(&index) else { return };
         let count = self.submissions[index].prepared.problem.tests.len();
@@ -167,8 +157,7 @@ impl<'a> Queue<'a> {
     }
 }
 
-/// Makes a submission's initial result. Its verdict starts as AC, and stays so only if the build succeeds and every
-/// test passes.
+/// The verdict starts as AC, and stays so only if the build succeeds and every test passes.
 fn blank_result(submission: &Submission) -> SubmissionResult {
     let (problem, program) = (&submission.prepared.problem, &submission.program);
     let language = compile::language_of(program, &problem.run.profile).ok().flatten();

@@ -1,5 +1,4 @@
-//! These tests check the order in which a problem's tests are scheduled and counted, and the scores that follow. No
-//! program is run here.
+//! Checks the order in which tests are scheduled and counted, and the scores that follow. No program is run here.
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -9,7 +8,7 @@ use super::queue::{Queue, Task};
 use crate::base::cancel::Cancel;
 use crate::judge::{PreparedProblem, Scoresheet, SkipAfter};
 use crate::load::Settings;
-use crate::model::{Expectation, Group, Problem, Program, Scoring, SubmissionResult, Test, TestResult, Verdict};
+use crate::model::{Group, Problem, Program, Scoring, SubmissionResult, Test, TestResult, Verdict};
 
 /// Makes a problem with one test for each item of `groups_of_tests`, which lists the groups that the test is in.
 fn problem(groups: Vec<Group>, groups_of_tests: &[&[usize]]) -> Problem {
@@ -35,8 +34,8 @@ fn result(index: usize, verdict: Verdict) -> TestResult {
 
 /// Records the verdicts of the tests with these indices, in the order given, and returns the overall result.
 fn score(problem: &Problem, results: &[(usize, Verdict)]) -> SubmissionResult {
-    let (mut sheet, mut total) =
-        (Scoresheet::new(problem, SkipAfter::Failure), SubmissionResult::blank(problem, Verdict::Ac));
+    let mut sheet = Scoresheet::new(problem, SkipAfter::Failure);
+    let mut total = SubmissionResult::blank(problem, Verdict::Ac);
     for &(index, verdict) in results {
         sheet.record(index, result(index, verdict));
     }
@@ -49,14 +48,7 @@ fn verdicts(result: &SubmissionResult) -> Vec<Verdict> {
 }
 
 fn submission() -> Submission {
-    Submission {
-        prepared: Arc::new(PreparedProblem::new(problem(Vec::new(), &[&[], &[], &[]]))),
-        program: Program::file("a.c"),
-        name: "a.c".to_owned(),
-        expected: Expectation::accepted(),
-        stop_at_failure: true,
-        belongs_to_problem: false,
-    }
+    Submission::new(Arc::new(PreparedProblem::new(problem(Vec::new(), &[&[], &[], &[]]))), Program::file("a.c"))
 }
 
 #[test]

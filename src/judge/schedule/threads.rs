@@ -1,4 +1,4 @@
-//! This module holds the pieces that `each_item`, `judging` and `pool` use to run worker threads.
+//! Holds what `each_item`, `judging` and `pool` need to run worker threads.
 
 use std::time::Duration;
 
@@ -6,8 +6,7 @@ use crate::base::cancel::Cancel;
 
 pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
-/// This guard cancels all work if the thread that holds it panics. Otherwise the other threads would wait for that one
-/// for ever.
+/// Cancels all work if the thread that holds it panics. Otherwise the other threads would wait for that one for ever.
 pub struct StopOnPanic<'a>(pub &'a Cancel);
 
 impl Drop for StopOnPanic<'_> {
