@@ -1,4 +1,4 @@
-//! This module infers an `[input]` table from a problem's samples, its solutions and its statement.
+//! Infers an `[input]` table from a problem's samples, its solutions and its statement.
 //!
 //! It works in four steps:
 //!
@@ -7,7 +7,7 @@
 //! 3. `subjects` and `naming` give each variable of that layout a type and a name.
 //! 4. `constraints` adds bounds and properties, once for each `Boldness`.
 //!
-//! Nothing here reads a file or runs a program. `setup/inference.rs` collects the evidence.
+//! Nothing here reads a file or runs a program. `search/formats/evidence.rs` collects the evidence.
 
 mod constraints;
 mod layout;
@@ -28,6 +28,7 @@ pub use self::programs::Program;
 pub use self::samples::Sample;
 pub use self::statement::{Keyword, Statement};
 pub use self::table::InputTable;
+use crate::inputs::InputFormat;
 
 /// Layouts are searched for in the shortest samples, up to about this many bytes. The others only check the result.
 const SEARCHED_BYTES: usize = 4000;
@@ -40,43 +41,43 @@ pub struct Evidence {
     /// The most trusted program comes first.
     pub programs: Vec<Program>,
     pub statement: Option<Statement>,
-    /// These are the constraints of `--where`. Guesses make way for them.
+    /// The constraints of `--where`. Guesses make way for them.
     pub wanted: Vec<String>,
 }
 
-/// A `Boldness` says how far a table may go beyond the evidence.
+/// How far a table may go beyond the evidence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Boldness {
     /// Values stay close to those of the samples, and whatever is true in every sample is required.
     Cautious,
-    /// This is the best estimate of the real constraints.
+    /// The best estimate of the real constraints.
     Likely,
     /// Ranges are wide, and only well-supported properties are required.
     Bold,
-    /// Only the layout and the types are required. This is for shrinking where a validator checks every input.
+    /// Only the layout and the types are required, for shrinking where a validator checks every input.
     Unlimited,
 }
 
 pub struct Inference {
-    /// There is one table for each boldness that was asked for. Every sample satisfies each of them.
+    /// One for each boldness that was asked for. Every sample satisfies each of them.
     pub tables: Vec<InputTable>,
-    /// These are the statement's constraints that were left out, each with the name of a sample that breaks it.
+    /// The statement's constraints that were left out, each with the name of a sample that breaks it.
     pub contradictions: Vec<(String, String)>,
     /// The statement gives bounds for these names, which were matched with nothing in the samples.
     pub unmatched_names: Vec<String>,
 }
 
-/// This says where the samples stopped making sense, if no layout fits them all.
+/// Where the samples stopped making sense, if no layout fits them all.
 pub struct NotUnderstood {
     pub sample: String,
-    /// This counts from 1.
+    /// Counted from 1.
     pub line_number: usize,
     pub line: String,
-    /// This table covers the lines before that one.
+    /// The table for the lines before that one.
     pub partial: InputTable,
 }
 
-/// A `Candidate` is a layout that has been compared with the outlines.
+/// A layout that has been compared with the outlines.
 struct Candidate {
     items: Vec<Item>,
     in_programs: Vec<Alignment>,
@@ -85,7 +86,7 @@ struct Candidate {
 }
 
 impl Evidence {
-    /// Infers a table for each of these degrees of boldness. There must be at least one sample.
+    /// There must be at least one sample.
     pub fn infer(&mut self, boldness: &[Boldness]) -> Result<Inference, NotUnderstood> {
         self.samples.sort_by_key(|sample| sample.text.len());
         let lines: Vec<Vec<Vec<&str>>> = self.samples.iter().map(Sample::lines).collect();
@@ -116,41 +117,41 @@ impl Evidence {
 
     /// Returns a table whose inputs have the shape of this sample, with other values.
     pub fn variations_of(sample: &Sample) -> Option<InputTable> {
-        let (lines, evidence) = (sample.lines(), Self { samples: vec![sample.clone()], ..Self::default() });
-        evidence.table_for(layout::shape_of(&lines)?, &lines, Boldness::Cautious)
+        Self::default().table_for(layout::shape_of(&sample.lines())?, sample.clone(), Boldness::Cautious)
     }
 
     /// Returns a table that takes each line of the sample as a list of any words. It is of use only with a validator.
     pub fn any_lines(sample: &Sample) -> Option<InputTable> {
-        let (lines, evidence) = (sample.lines(), Self { samples: vec![sample.clone()], ..Self::default() });
         let row = Item::Line(vec![layout::Field::Array(1, layout::Count::Unstated(2))]);
-        evidence.table_for(vec![Item::Repeat(layout::Count::Unstated(0), vec![row])], &lines, Boldness::Unlimited)
+        let items = vec![Item::Repeat(layout::Count::Unstated(0), vec![row])];
+        Self::default().table_for(items, sample.clone(), Boldness::Unlimited)
     }
 
     /// Names what the evidence consists of, as in "2 samples", "a.cpp" and "statement.md".
     pub fn sources(&self) -> Vec<String> {
-        let programs = self
-            .programs
-            .iter()
-            .filter(|program| !program.outline.values.is_empty())
-            .map(|program| program.name.clone());
+        let informative = self.programs.iter().filter(|program| !program.outline.values.is_empty());
+        let programs = informative.map(|program| program.name.clone());
         let statement = self.statement.iter().map(|statement| {
             if statement.file_name == "-" { "the statement" } else { &statement.file_name }.to_owned()
         });
         [crate::base::text::count(self.samples.len(), "sample")].into_iter().chain(programs).chain(statement).collect()
     }
 
-    fn table_for(&self, items: Vec<Item>, lines: &Lines<'_>, boldness: Boldness) -> Option<InputTable> {
-        let candidate = self.compare(Found { items, cost: 0.0 }, &[lines])?;
-        self.tables(&candidate, &[lines], &[boldness])?.tables.pop()
+    /// Makes the table for a given layout, with `sample` as the only sample.
+    fn table_for(mut self, items: Vec<Item>, sample: Sample, boldness: Boldness) -> Option<InputTable> {
+        self.samples = vec![sample];
+        let lines = self.samples[0].lines();
+        let candidate = self.compare(Found { items, cost: 0.0 }, &[&lines])?;
+        self.tables(&candidate, &[&lines], &[boldness])?.tables.pop()
+    }
+
+    fn sample_rejected_by(&self, format: &InputFormat) -> Option<&Sample> {
+        self.samples.iter().find(|sample| format.check(sample.text.as_bytes()).is_err())
     }
 
     fn constant_loops(&self) -> Vec<i64> {
-        let outlines = self
-            .programs
-            .iter()
-            .map(|program| &program.outline)
-            .chain(self.statement.iter().map(|statement| &statement.names.outline));
+        let of_programs = self.programs.iter().map(|program| &program.outline);
+        let outlines = of_programs.chain(self.statement.iter().map(|statement| &statement.names.outline));
         let counts = outlines.flat_map(|outline| &outline.values).flat_map(|value| value.loops.iter().flatten());
         counts.filter_map(|count| count.value(&[])).collect()
     }
@@ -180,7 +181,7 @@ impl Evidence {
         Some(Candidate { items: found.items, in_programs, in_statement, cost })
     }
 
-    /// Makes the tables for a layout. Returns `None` if some sample does not satisfy one of them.
+    /// Returns `None` if some sample does not satisfy one of the tables.
     fn tables(&self, candidate: &Candidate, samples: &[&Lines<'_>], boldness: &[Boldness]) -> Option<Inference> {
         let variables = layout::variables(&candidate.items, samples)?;
         let mut subjects = subjects::subjects(variables, self, &candidate.in_programs, candidate.in_statement.as_ref());
@@ -195,7 +196,7 @@ impl Evidence {
         for &boldness in boldness {
             let (table, contradictions) = constraints::table(&format, &subjects, self, boldness);
             let parsed = table.parse().inspect_err(|error| debug!("{table:?} is not valid: {}", error.message)).ok()?;
-            if let Some(sample) = self.samples.iter().find(|sample| parsed.check(sample.text.as_bytes()).is_err()) {
+            if let Some(sample) = self.sample_rejected_by(&parsed) {
                 debug!("{table:?} rejects {}", sample.name);
                 return None;
             }
@@ -208,13 +209,8 @@ impl Evidence {
     fn not_understood(&self, stuck: layout::Stuck) -> NotUnderstood {
         let sample = &self.samples[stuck.sample];
         let start = Sample { text: sample.text.split_inclusive('\n').take(stuck.line).collect(), ..sample.clone() };
-        let evidence = Self {
-            samples: vec![start.clone()],
-            programs: self.programs.clone(),
-            statement: self.statement.clone(),
-            wanted: Vec::new(),
-        };
-        let partial = evidence.table_for(stuck.items, &start.lines(), Boldness::Likely);
+        let evidence = Self { programs: self.programs.clone(), statement: self.statement.clone(), ..Self::default() };
+        let partial = evidence.table_for(stuck.items, start, Boldness::Likely);
         NotUnderstood {
             sample: sample.name.clone(),
             line_number: stuck.line + 1,

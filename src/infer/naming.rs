@@ -1,4 +1,4 @@
-//! This module chooses a name for each variable. It prefers the names that the statement and the programs use.
+//! Chooses a name for each variable. It prefers the names that the statement and the programs use.
 
 use std::collections::HashSet;
 

@@ -1,12 +1,11 @@
-//! This module compares a layout with an outline, which is the list of values that a program reads or a statement
-//! mentions. The comparison helps to choose among the layouts that fit the samples, and tells which of the outline's
-//! names belongs to which variable.
+//! Compares a layout with an outline: the list of values that a program reads or a statement mentions. That helps to
+//! choose among the layouts that fit the samples, and tells which of the outline's names belongs to which variable.
 //!
 //! An outline is often incomplete or partly wrong, so the two lists are aligned as `diff` aligns two texts.
 
 use super::layout::{Count, Role, Variable};
 
-/// This is the cost of a value that only one of the two lists has.
+/// The cost of a value that only one of the two lists has.
 const UNPAIRED: f64 = 1.5;
 /// An unpaired variable costs only this much in a choice, whose alternatives often share their names, and after a list
 /// on the same line, which a program may take apart later.
@@ -16,46 +15,46 @@ const WRONG_TYPE: f64 = 2.5;
 const WRONG_COUNT: f64 = 2.5;
 const WRONG_GROUPING: f64 = 1.5;
 const OUT_OF_RANGE: f64 = 3.5;
-/// This is subtracted for each point of agreement that is unlikely to be chance.
+/// Subtracted for each point of agreement that is unlikely to be chance.
 const AGREEMENT: f64 = 1.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub values: Vec<OutlineValue>,
-    /// This is true if each value lists all the loops around it, as a program's do. A statement gives only some.
+    /// Whether each value lists all the loops around it, as a program's do. A statement gives only some.
     pub has_all_loops: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct OutlineValue {
-    /// This is empty if the value has no name.
+    /// Empty if the value has no name.
     pub name: String,
-    /// This is true for a string, and false for a number.
+    /// True for a string, and false for a number.
     pub is_text: Option<bool>,
-    /// These are the counts of the loops around the value, or `None` where one is not known. Their variables are
-    /// indices into the outline's values.
+    /// The counts of the loops around the value, or `None` where one is not known. Their variables are indices into the
+    /// outline's values.
     pub loops: Vec<Option<Count>>,
     /// Values that a program reads in the same innermost loop have the same number here.
     pub loop_number: Option<usize>,
-    /// This is true if the value is a whole line, split into a list.
+    /// Whether the value is a whole line, split into a list.
     pub is_list: bool,
-    /// This is true if a program reads the value in a way that stops at a space.
+    /// Whether a program reads the value in a way that stops at a space.
     pub is_one_token: bool,
-    /// This is true if a program branches on the value, as it does on the kind of a query.
+    /// Whether a program branches on the value, as it does on the kind of a query.
     pub is_tag: bool,
-    /// This is true if a statement describes the value as the number of something.
+    /// Whether a statement describes the value as the number of something.
     pub is_count: bool,
-    /// This is true if a statement constrains the value or gives it a subscript, and so it is surely in the input.
+    /// Whether a statement constrains the value or gives it a subscript, and so it is surely in the input.
     pub is_certain: bool,
-    /// These are the constant bounds that a statement gives for the value.
+    /// The constant bounds that a statement gives for the value.
     pub low: Option<i128>,
     pub high: Option<i128>,
 }
 
 pub struct Alignment {
-    /// This has, for each value of the outline, the index of its variable in the list of variables.
+    /// For each value of the outline, the index of its variable in the list of variables.
     pub pairs: Vec<Option<usize>>,
-    /// This is low if the layout and the outline agree.
+    /// Low if the layout and the outline agree.
     pub cost: f64,
 }
 
@@ -84,7 +83,8 @@ impl Outline {
                 best[row][column] = steps(&best, row, column).map_or(0.0, |(total, ..)| total);
             }
         }
-        let (mut pairs, mut row, mut column) = (vec![None; rows], 0, 0);
+        let mut pairs = vec![None; rows];
+        let (mut row, mut column) = (0, 0);
         while let Some((_, down, right)) = steps(&best, row, column) {
             if down + right == 2 {
                 pairs[row] = Some(column);

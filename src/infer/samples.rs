@@ -1,6 +1,6 @@
-//! This module prepares a problem's inputs for inference.
+//! Prepares a problem's inputs for inference.
 
-/// A `Sample` is one known input, with one space between its tokens and no empty lines at its end.
+/// One known input, with one space between its tokens and no empty lines at its end.
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub name: String,

@@ -1,4 +1,4 @@
-//! This module gathers all the evidence about each variable of the chosen layout, and works out its type.
+//! Gathers all the evidence about each variable of the chosen layout, and works out its type.
 
 use std::collections::HashSet;
 
@@ -18,26 +18,26 @@ pub enum Type {
     Real {
         decimals: usize,
     },
-    /// The values are any strings over an alphabet.
+    /// Any strings over an alphabet.
     String,
-    /// The values are from a short list of words.
+    /// Words from a short list.
     Word,
 }
 
-/// A `Subject` is a variable with all that is known about it.
+/// A variable with all that is known about it.
 pub struct Subject<'a> {
     pub variable: Variable<'a>,
     /// Empty until `naming` has chosen among the `proposed_names`, of which the best is first.
     pub name: String,
     pub proposed_names: Vec<String>,
     pub value_type: Type,
-    /// These are the least and the greatest value in the samples, or the least and greatest length for a string.
+    /// The least and the greatest value in the samples, or the least and greatest length for a string.
     pub smallest: i128,
     pub largest: i128,
-    /// This is the number of different values in the samples.
+    /// The number of different values in the samples.
     pub variety: usize,
     pub assumptions: Assumptions,
-    /// This is the index of the variable in the statement's outline.
+    /// The index of the variable in the statement's outline.
     pub in_statement: Option<usize>,
 }
 
@@ -63,7 +63,7 @@ impl Subject<'_> {
         self.value_type == Type::Integer && self.variable.role != Role::Tag
     }
 
-    /// Returns true if the variable is a count or a string, so that its bounds limit the size of the input.
+    /// Whether the variable is a count or a string, so that its bounds limit the size of the input.
     pub fn is_size(&self) -> bool {
         self.variable.is_count || self.value_type == Type::String
     }
@@ -72,23 +72,23 @@ impl Subject<'_> {
         !self.variable.counts.is_empty()
     }
 
-    /// Returns true if the variable seems to be 0 or 1 in every row.
+    /// Whether the variable seems to be 0 or 1 in every row.
     pub fn is_a_flag(&self) -> bool {
         let is_a_column = self.is_integer() && !self.is_size() && self.is_repeated();
         is_a_column && (self.smallest, self.largest) == (0, 1) && self.times_seen() >= 3
     }
 
-    /// Returns true if a few values recur so often that the samples have probably shown them all.
+    /// Whether a few values recur so often that the samples have probably shown them all.
     pub fn has_few_values(&self, recurrences: usize) -> bool {
         !self.is_size() && self.times_seen() >= 4 && self.times_seen() >= recurrences * (self.variety + 1)
     }
 
-    /// Returns true if the samples have most of the integers between the least and the greatest.
+    /// Whether the samples have most of the integers between the least and the greatest.
     pub fn is_dense(&self) -> bool {
         2 * self.variety as i128 > self.largest - self.smallest
     }
 
-    /// Returns true if `self` is in fewer blocks than `other`, as a count is in fewer than the rows that it counts.
+    /// Whether `self` is in fewer blocks than `other`, as a count is in fewer than the rows that it counts.
     pub fn is_less_nested_than(&self, other: &Subject<'_>) -> bool {
         self.variable.path.len() < other.variable.path.len()
     }
@@ -184,7 +184,7 @@ pub fn names_by_id(subjects: &[Subject<'_>]) -> Vec<String> {
     names
 }
 
-/// Returns true if the statement has a bound such as `1 ≤ |S|`, which makes sense only for a string.
+/// Whether the statement has a bound such as `1 ≤ |S|`, which makes sense only for a string.
 fn has_stated_length(evidence: &Evidence, in_statement: Option<usize>) -> bool {
     let Some((statement, index)) = evidence.statement.as_ref().zip(in_statement) else { return false };
     statement.comparisons.iter().any(|comparison| {
@@ -193,7 +193,7 @@ fn has_stated_length(evidence: &Evidence, in_statement: Option<usize>) -> bool {
     })
 }
 
-/// Returns true if the lengths of the values are those that an earlier variable gives, as in a grid of digits.
+/// Whether the lengths of the values are those that an earlier variable gives, as in a grid of digits.
 fn is_a_row_of_digits(variable: &Variable<'_>, earlier: &[Subject<'_>]) -> bool {
     let mut lengths: Vec<i128> = variable.tokens.iter().map(|token| token.len() as i128).collect();
     let is_long = lengths.iter().any(|&length| length >= 4) || (lengths.len() >= 3 && lengths.contains(&3));

@@ -1,4 +1,4 @@
-//! This module defines an inferred `[input]` table, and writes it as TOML.
+//! Defines an inferred `[input]` table, and writes it as TOML.
 
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
@@ -19,12 +19,12 @@ pub struct Entry {
     pub constraint: Constraint,
     #[cfg_attr(not(test), expect(dead_code, reason = "it shows which cases need which rules"))]
     pub rule: Rule,
-    /// This says where the constraint came from, as in "from the statement".
+    /// Where the constraint came from, as in "from the statement".
     pub source: String,
     pub is_guess: bool,
-    /// If the constraint is a range whose lower bound is a guess, this is that half of it, as in `3 <= N`.
+    /// The lower half of a range, as in `3 <= N`, if that half is a guess.
     pub guessed_lower_bound: Option<Constraint>,
-    /// This is true if the constraint is a range whose upper bound is a guessed constant.
+    /// Whether the constraint is a range whose upper bound is a guessed constant.
     pub has_a_guessed_upper_bound: bool,
 }
 
@@ -73,17 +73,10 @@ impl InputTable {
 
     /// No TOML serializer writes comments, so only the strings are left to one.
     pub fn to_toml(&self) -> String {
-        let quoted: Vec<String> = self
-            .constraints
-            .iter()
-            .map(|constraint| TomlStringBuilder::new(constraint.text()).as_basic().to_toml_value() + ",")
-            .collect();
-        let width = quoted
-            .iter()
-            .map(|text| text.chars().count())
-            .filter(|&width| width <= MAX_ALIGNED_WIDTH)
-            .max()
-            .unwrap_or(0);
+        let quote = |entry: &Entry| TomlStringBuilder::new(entry.text()).as_basic().to_toml_value() + ",";
+        let quoted: Vec<String> = self.constraints.iter().map(quote).collect();
+        let widths = quoted.iter().map(|text| text.chars().count());
+        let width = widths.filter(|&width| width <= MAX_ALIGNED_WIDTH).max().unwrap_or(0);
         let format = TomlStringBuilder::new(&self.format).as_ml_basic().to_toml_value();
         let mut text = format!("[input]\nformat = {format}\nconstraints = [\n");
         for (constraint, quoted) in self.constraints.iter().zip(quoted) {

@@ -39,13 +39,13 @@ pub enum Expr {
         targets: Vec<Expr>,
         value: Box<Expr>,
     },
-    /// This declares a variable. The sizes are those of an array, or the first argument of a constructor.
+    /// The sizes are those of an array, or the first argument of a constructor.
     Declare {
         name: String,
         type_name: String,
         sizes: Vec<Expr>,
     },
-    /// This is a `while` loop, or a `for` loop in the style of C.
+    /// A `while` loop, or a `for` loop in the style of C.
     While {
         start: Box<Expr>,
         condition: Box<Expr>,
@@ -56,7 +56,7 @@ pub enum Expr {
         over: Box<Expr>,
         body: Box<Expr>,
     },
-    /// The node is a `switch` or a `when` on this value.
+    /// A `switch` or a `when`.
     Switch {
         subject: Box<Expr>,
         body: Box<Expr>,
@@ -67,7 +67,7 @@ pub enum Expr {
         parameters: Vec<String>,
         body: Box<Expr>,
     },
-    /// This is any other construct, such as a block or an `if`, with its parts in order.
+    /// Any other construct, such as a block or an `if`, with its parts in order.
     Group(Vec<Expr>),
 }
 

@@ -74,7 +74,7 @@ impl Source {
     /// Whether running the source would do anything. A language that is not known gets the benefit of the doubt.
     pub fn has_main(&self) -> bool {
         match self.syntax.start {
-            // This is asked of every source in a folder, which may have hundreds, so it does not wait for the parser.
+            // Every source in a folder is asked, and there may be hundreds, so the parser is not waited for.
             Start::Main => {
                 let lexemes = lexer::lexemes(&self.text, self.syntax);
                 lexemes.windows(2).any(|pair| pair.iter().map(|it| &self.text[it.span.clone()]).eq(["main", "("]))

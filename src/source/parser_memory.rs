@@ -1,5 +1,5 @@
-//! This module limits the memory that tree-sitter may allocate. On some sources it needs gigabytes within one step, so
-//! the callback that can stop it is never called.
+//! Limits the memory that tree-sitter may allocate. On some sources it needs gigabytes within one step, so the callback
+//! that can stop it is never called.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::c_void;

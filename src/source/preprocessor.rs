@@ -13,7 +13,7 @@ const MAX_DEPTH: usize = 6;
 const MAX_TOKENS: usize = 400_000;
 
 struct Macro<'a> {
-    /// This is `None` for a macro that is used without brackets.
+    /// `None` for a macro that is used without brackets.
     parameters: Option<Vec<&'a str>>,
     body: Vec<&'a str>,
 }
@@ -99,14 +99,8 @@ fn expand_into<'a>(
                 let arguments = take_arguments(&mut rest, parameters.len())?;
                 let argument_for =
                     |token: &&str| arguments.get(parameters.iter().position(|name| name == token)?).cloned();
-                Some(
-                    found
-                        .body
-                        .iter()
-                        .flat_map(|token| argument_for(token).unwrap_or(vec![token]))
-                        .take(MAX_TOKENS)
-                        .collect(),
-                )
+                let filled_in = found.body.iter().flat_map(|token| argument_for(token).unwrap_or(vec![token]));
+                Some(filled_in.take(MAX_TOKENS).collect())
             }
         });
         match replacement {

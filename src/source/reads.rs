@@ -9,16 +9,16 @@ use super::Syntax;
 /// What a library function, or a contestant's usual helper, does with the input.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reading {
-    /// It returns the next line or token as a string.
+    /// Returns the next line or token as a string.
     ReturnsText,
     ReturnsNumber,
-    /// It reads into its arguments, as `scanf` does.
+    /// Reads into its arguments, as `scanf` does.
     FillsArguments,
-    /// It reads a line into one of its arguments, as `getline` does.
+    /// Reads a line into one of its arguments, as `getline` does.
     FillsWithLine,
-    /// It reads all the input at once, so the program does not show where the lines end.
+    /// Reads all the input at once, so the program does not show where the lines end.
     ReturnsEverything,
-    /// It reads nothing yet, but what it returns may hold the input.
+    /// Reads nothing yet, but what it returns may hold the input.
     OpensAFile,
     /// Only its name says that it reads.
     Unknown,

@@ -68,11 +68,8 @@ impl Source {
             let gap = &self.text[previous.end..lexeme.span.start];
             let margin = gap.rsplit_once('\n').map(|(_, margin)| margin).or(placed.is_empty().then_some(gap));
             if let Some(margin) = margin {
-                let depth = margin
-                    .chars()
-                    .map_while(|c| [(' ', 1), ('\t', 4)].into_iter().find(|it| it.0 == c))
-                    .map(|it| it.1)
-                    .sum();
+                let indentation = margin.chars().take_while(|c| matches!(c, ' ' | '\t'));
+                let depth = indentation.map(|c| if c == '\t' { 4 } else { 1 }).sum();
                 nesting = Nesting { depth, visible_depth: depth };
             }
             let starts_one =

@@ -1,5 +1,5 @@
-//! This module gives each variable a lower and an upper bound. It takes them from the statement or from an assertion
-//! where it can, then from how the programs use the variable, and as a last resort from `ranges`.
+//! Gives each variable a lower and an upper bound. It takes them from the statement or from an assertion where it can,
+//! then from how the programs use the variable, and as a last resort from `ranges`.
 
 use super::Builder;
 use super::stated::{Limit, Stated};
@@ -14,7 +14,7 @@ use crate::inputs::{LARGEST_VALUE, Quantity, Sign};
 /// No size is guessed to be larger than this, since the input would take too long to make and to judge.
 const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
 
-/// A `Reason` says where a limit came from.
+/// Where a limit came from.
 #[derive(Clone, Debug, PartialEq)]
 enum Reason {
     Statement,
@@ -23,7 +23,6 @@ enum Reason {
 }
 
 impl Builder<'_> {
-    /// Returns the constraint that bounds the subject at `index`.
     pub(super) fn bounds(&self, index: usize, stated: &Stated) -> Option<Entry> {
         let subject = &self.subjects[index];
         if !subject.has_bounds() {
@@ -74,7 +73,6 @@ impl Builder<'_> {
         Some(Entry { guessed_lower_bound, has_a_guessed_upper_bound, ..constraint })
     }
 
-    /// Returns the limit that the statement or an assertion gives for one side.
     fn given_limit(&self, index: usize, side: Side, stated: &Stated) -> Option<(Limit, Reason)> {
         let subject = &self.subjects[index];
         let (in_statement, asserted) = match side {
@@ -143,7 +141,8 @@ impl Builder<'_> {
     /// Finds a limit that the statement gives in words without a name. Of those that the samples allow, it takes the
     /// tightest, since that one is safe whichever was meant.
     fn unnamed_limit(&self, index: usize, side: Side) -> Option<Limit> {
-        let (statement, subject) = (self.evidence.statement.as_ref()?, &self.subjects[index]);
+        let statement = self.evidence.statement.as_ref()?;
+        let subject = &self.subjects[index];
         let may_be_negative = !subject.is_size() && (subject.smallest < 0 || self.boldness > Boldness::Cautious);
         let mut limits = Vec::new();
         for bound in &statement.unnamed_bounds {
@@ -210,16 +209,16 @@ impl Builder<'_> {
         Some((total, if subject.smallest == 0 && compare(total, Sign::Less) { Sign::Less } else { Sign::AtMost }))
     }
 
-    /// Returns true if there is more evidence that `subject` is one of `total` things than that it is no greater.
+    /// Whether there is evidence that `subject` is one of `total` things, beyond its being no greater.
     fn seems_to_index(&self, subject: &Subject<'_>, total: &Subject<'_>) -> bool {
         let is_used_as_an_index = subject.assumptions.is_index || subject.assumptions.is_decremented;
         if !total.is_less_nested_than(subject) && total.variable.line == subject.variable.line {
-            // This is like the start vertex in `N M start`.
+            // An example is the start vertex in `N M start`.
             let is_a_size = total.assumptions.capacity.is_some() || total.variable.is_count;
             return is_used_as_an_index && is_a_size && !subject.is_repeated();
         }
-        let is_numbered = self.evidence.statement.as_ref().is_some_and(|statement| statement.has(Keyword::Numbered));
-        let (comes_close, enough_values) = (2 * subject.largest > total.largest, if is_numbered { 2 } else { 4 });
+        let comes_close = 2 * subject.largest > total.largest;
+        let enough_values = if self.statement_has(Keyword::Numbered) { 2 } else { 4 };
         match is_used_as_an_index {
             true => comes_close || total.variable.is_count,
             false => comes_close && subject.variety >= enough_values,
@@ -228,11 +227,8 @@ impl Builder<'_> {
 
     fn index_limit(&self, index: usize) -> Option<(Limit, Reason)> {
         let (total, sign) = self.count_indexed_by(index)?;
-        let why = if self.subjects[index].assumptions.is_index {
-            "a program uses it as an index"
-        } else {
-            "true in every sample"
-        };
+        let is_index = self.subjects[index].assumptions.is_index;
+        let why = if is_index { "a program uses it as an index" } else { "true in every sample" };
         let quantity = match self.other_side_of_the_grid(index, total, sign) {
             Some(other) => Quantity::call("min", [total.value(), other.value()]),
             None => total.value(),

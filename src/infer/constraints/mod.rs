@@ -1,4 +1,4 @@
-//! This module chooses the constraints for a layout.
+//! Chooses the constraints for a layout.
 //!
 //! `types` gives alphabets and word lists, and `stated` translates the statement's formulas. `bounds` and `ranges`
 //! guess the bounds that are still missing, and `properties` proposes others such as `distinct(A)`. A proposal is kept
@@ -12,6 +12,7 @@ mod types;
 
 use std::collections::HashSet;
 
+use super::statement::Keyword;
 use super::subjects::Subject;
 use super::table::{Entry, InputTable};
 use super::{Boldness, Evidence};
@@ -20,19 +21,17 @@ use crate::inputs::{Constraint, InputFormat};
 /// The input language allows 200 constraints. Some are left for `--where`.
 const MAX_CONSTRAINTS: usize = 180;
 
-/// A `Builder` holds a table while constraints are added to it.
 struct Builder<'a> {
     evidence: &'a Evidence,
     subjects: &'a [Subject<'a>],
     boldness: Boldness,
     table: InputTable,
-    /// These constraints give the variables their types, without which no other constraint can be checked.
+    /// The constraints that give the variables their types, without which no other can be checked.
     types: Vec<Constraint>,
-    /// These are the statement's constraints that a sample breaks, each with that sample's name.
+    /// The statement's constraints that a sample breaks, each with that sample's name.
     contradictions: Vec<(String, String)>,
 }
 
-/// This is the result of trying a constraint on the samples.
 enum Trial<'a> {
     Holds,
     BrokenBy(&'a str),
@@ -69,12 +68,15 @@ impl<'a> Builder<'a> {
         let Ok(format) = InputFormat::of_constraints(&self.table.format, &constraints) else {
             return Trial::Inexpressible;
         };
-        let breaking = self.evidence.samples.iter().find(|sample| format.check(sample.text.as_bytes()).is_err());
-        breaking.map_or(Trial::Holds, |sample| Trial::BrokenBy(&sample.name))
+        self.evidence.sample_rejected_by(&format).map_or(Trial::Holds, |sample| Trial::BrokenBy(&sample.name))
     }
 
     fn holds(&self, constraint: &Constraint) -> bool {
         matches!(self.trial(constraint), Trial::Holds)
+    }
+
+    fn statement_has(&self, keyword: Keyword) -> bool {
+        self.evidence.statement.as_ref().is_some_and(|statement| statement.has(keyword))
     }
 
     /// Adds the constraints, in order, except those that would make the table unusable.
@@ -97,14 +99,11 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Returns true if the table accepts the samples, and the generator easily finds inputs for it. The samples are
-    /// checked again because one constraint can change another's meaning: `count` covers all rows once they are a grid.
+    /// Whether the table accepts the samples, and the generator easily finds inputs for it. The samples are checked
+    /// again because one constraint can change another's meaning: `count` covers all rows once they are a grid.
     fn is_usable(&self) -> bool {
-        let accepts_the_samples = |format: InputFormat| {
-            self.evidence.samples.iter().all(|sample| format.check(sample.text.as_bytes()).is_ok())
-        };
         let constraints = [self.table.constraint_texts(), self.evidence.wanted.clone()].concat();
-        self.table.parse().is_ok_and(accepts_the_samples)
+        self.table.parse().is_ok_and(|format| self.evidence.sample_rejected_by(&format).is_none())
             && InputFormat::new(&self.table.format, &constraints).is_ok_and(|format| format.generates_easily())
     }
 }

@@ -1,5 +1,4 @@
-//! This module guesses the range of a variable from its values in the samples. The bolder the table, the further the
-//! range reaches beyond them.
+//! Guesses a variable's range from the samples. The bolder the table, the further the range reaches beyond them.
 
 use super::Builder;
 use crate::infer::Boldness::{Bold, Cautious, Likely, Unlimited};
@@ -54,7 +53,7 @@ impl Builder<'_> {
         (smallest.min(least), most)
     }
 
-    /// Judges a string that has the same length everywhere in the samples.
+    /// For a string that has the same length everywhere in the samples.
     fn length_seems_fixed(&self, subject: &Subject<'_>) -> bool {
         let length = subject.largest;
         let is_stated = length > 3 && self.stated_numbers().any(|number| number == length);

@@ -1,5 +1,4 @@
-//! This module translates the statement's comparisons into the input language, and keeps those that the samples
-//! satisfy.
+//! Translates the statement's comparisons into the input language, and keeps those that the samples satisfy.
 
 use super::{Builder, Trial};
 use crate::infer::layout::Role;
@@ -9,28 +8,27 @@ use crate::infer::subjects::{Subject, Type};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
 
-/// A `Limit` is one side of a variable's range.
+/// One side of a variable's range.
 #[derive(Clone, Debug)]
 pub struct Limit {
     pub quantity: Quantity,
     pub sign: Sign,
-    /// This is known if the limit is an integer constant.
+    /// Known if the limit is an integer constant.
     pub value: Option<i128>,
 }
 
-/// This holds the statement's constraints.
 pub struct Stated {
-    /// These have a lower and an upper limit for each variable, in terms of constants and earlier variables.
+    /// The limits of each variable, in terms of constants and earlier variables.
     pub lows: Vec<Option<Limit>>,
     pub highs: Vec<Option<Limit>>,
     pub others: Vec<Entry>,
 }
 
-/// This is an expression with the names of the layout's variables.
+/// An expression with the names of the layout's variables.
 #[derive(Clone, Default)]
 pub struct Translated {
     pub text: String,
-    /// These are indices into the list of subjects.
+    /// Indices into the list of subjects.
     pub subjects: Vec<usize>,
 }
 
@@ -39,7 +37,7 @@ impl Stated {
         self.highs.iter().any(Option::is_some)
     }
 
-    /// Returns true if a limit of the variable at `index` is the variable of this name.
+    /// Whether a limit of the variable at `index` is the variable of this name.
     pub fn relates(&self, index: usize, name: &str) -> bool {
         [&self.lows[index], &self.highs[index]].into_iter().flatten().any(|limit| limit.quantity.text() == name)
     }
@@ -172,7 +170,7 @@ impl Builder<'_> {
             .then_some(index)
     }
 
-    /// Returns true if the expression has a value by the time that the subject at `index` is read.
+    /// Whether the expression has a value by the time that the subject at `index` is read.
     pub(super) fn can_limit(&self, limit: &Translated, index: usize) -> bool {
         let is_known = |&other: &usize| {
             other < index && self.subjects[other].variable.is_visible_from(&self.subjects[index].variable)
@@ -243,7 +241,7 @@ impl Builder<'_> {
     }
 }
 
-/// Returns true if the subscripts of a comparison matter, as they do in `A_i < A_{i+1}` and `P_i < i`.
+/// Whether the subscripts of a comparison matter, as they do in `A_i < A_{i+1}` and `P_i < i`.
 fn tells_rows_apart(statement: &Statement, comparison: &Comparison) -> bool {
     let mentions = || comparison.left.mentions().chain(comparison.right.mentions());
     let rows: Vec<String> =

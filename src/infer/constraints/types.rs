@@ -1,4 +1,4 @@
-//! This module writes the constraints that give variables their types: alphabets, lists of words and decimals.
+//! Writes the constraints that give variables their types: alphabets, lists of words and decimals.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -47,11 +47,8 @@ impl Builder<'_> {
                 } else {
                     "the words in the samples"
                 };
-                Some(Entry::guess(
-                    Rule::Words,
-                    subject.value().is_one_of(words.into_iter().map(Quantity::word)),
-                    source,
-                ))
+                let is_listed = subject.value().is_one_of(words.into_iter().map(Quantity::word));
+                Some(Entry::guess(Rule::Words, is_listed, source))
             }
         }
     }
@@ -65,8 +62,9 @@ impl Builder<'_> {
             statement.map_or((&[][..], &[][..]), |statement| (&statement.quoted_characters, &statement.lone_capitals));
         let are_all_quoted = seen.iter().all(|c| quoted.contains(c) || capitals.contains(c));
         let is_the_only_string = self.subjects.iter().filter(|other| other.value_type == Type::String).count() == 1;
-        // `explained` has the characters that the statement allows in words.
-        let (mut alphabet, mut explained) = (seen.clone(), BTreeSet::from([' ']));
+        let mut alphabet = seen.clone();
+        // The characters that the statement allows in words.
+        let mut explained = BTreeSet::from([' ']);
         let mut source = "the characters in the samples";
         for (keyword, class) in CLASSES {
             let variety = seen.iter().filter(|c| class.contains(*c)).count();
@@ -111,10 +109,8 @@ impl Builder<'_> {
             };
             // A capital that stands alone in a statement may be a variable, so only a bold table takes it for a letter.
             let capitals = capitals.iter().filter(|_| self.boldness > Boldness::Likely);
-            add(
-                &mut quoted.iter().chain(capitals).copied().filter(could_belong),
-                "the characters that the statement quotes",
-            );
+            let mut mentioned = quoted.iter().chain(capitals).copied().filter(could_belong);
+            add(&mut mentioned, "the characters that the statement quotes");
         }
         if subject.variable.role == Role::Text {
             alphabet.insert(' ');

@@ -1,4 +1,4 @@
-//! This module works out the alternatives of a choice, such as the kinds of query, from the lines that it has matched.
+//! Works out the alternatives of a choice, such as the kinds of query, from the lines that it has matched.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,17 +8,17 @@ use super::{Count, Field, Item, Lines, VariableId, integer, proposals};
 const MAX_ALTERNATIVES: usize = 12;
 /// The fields of an alternative cost this share of their usual cost.
 const ALTERNATIVE_SHARE: f64 = 0.3;
-/// This is added for an alternative that only one line has.
+/// Added for an alternative that only one line has.
 const SEEN_ONCE: f64 = 0.6;
 
 struct Filler<'a> {
-    /// This has the lines that each choice has matched, by the variable of its tag.
+    /// The lines that each choice has matched, by the variable of its tag.
     lines_of: HashMap<VariableId, Vec<&'a [&'a str]>>,
     next_variable: VariableId,
     cost: f64,
 }
 
-/// Returns true if a token could name the kind of a query, as `2`, `push` and `?` do.
+/// Whether a token could name the kind of a query, as `2`, `push` and `?` do.
 pub fn is_tag(token: &str) -> bool {
     match integer(token) {
         Some(value) => (0..=MAX_ALTERNATIVES as i128).contains(&value),
@@ -80,7 +80,8 @@ impl Filler<'_> {
     /// Returns the cheapest fields that read each of these lines.
     fn fields_that_read(&mut self, lines: &Lines<'_>) -> Option<Vec<Field>> {
         let reads_all = |fields: &[Field]| {
-            let (mut cursor, line) = (Cursor::new(lines), [Item::Line(fields.to_vec())]);
+            let mut cursor = Cursor::new(lines);
+            let line = [Item::Line(fields.to_vec())];
             lines.iter().all(|_| cursor.read(&line, &mut |_, _| {}).is_some())
         };
         let mut proposals = proposals::lines(&lines[0], &Cursor::new(lines), &[], self.next_variable);

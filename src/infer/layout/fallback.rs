@@ -1,5 +1,4 @@
-//! This module makes a layout that copies the shape of one sample, for when no layout explains the samples. Inputs made
-//! from it have the sample's lines with other values.
+//! Copies the shape of one sample, for when no layout explains them all. Inputs then have its lines with other values.
 
 use super::{Count, Field, Item, Lines, integer};
 
@@ -8,7 +7,7 @@ const MAX_VARIABLES: usize = 60;
 /// A longer line is copied as an array.
 const MAX_VALUES_ON_A_LINE: usize = 4;
 
-/// Returns a layout with the shape of this sample, or `None` if it has nothing to vary or is too irregular.
+/// Returns `None` if the sample has nothing to vary or is too irregular.
 pub fn shape_of(lines: &Lines<'_>) -> Option<Vec<Item>> {
     let largest_count = lines.iter().map(Vec::len).chain([lines.len()]).max()? as i128;
     let mut variable_count = 0;

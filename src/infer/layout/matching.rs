@@ -1,8 +1,8 @@
-//! This module reads the lines of a sample according to a layout.
+//! Reads the lines of a sample according to a layout.
 
 use super::{Count, Field, Item, Lines, VariableId, integer};
 
-/// A `Cursor` is a position in one sample, with the latest integer value of each variable read before it.
+/// A position in one sample, with the latest integer value of each variable read before it.
 #[derive(Clone)]
 pub struct Cursor<'a> {
     pub lines: &'a Lines<'a>,
@@ -10,11 +10,11 @@ pub struct Cursor<'a> {
     pub values: Vec<Option<i64>>,
 }
 
-/// An `Observation` is what a cursor has just read for a variable.
+/// What a cursor has just read for a variable.
 pub enum Observation<'a> {
-    /// These are the tokens of a value, an array or a text. For the tag of a choice, they are the whole line.
+    /// The tokens of a value, an array or a text. For the tag of a choice, they are the whole line.
     Tokens(&'a [&'a str]),
-    /// This is a count that the input does not state.
+    /// A count that the input does not state.
     Count(usize),
 }
 
@@ -29,12 +29,12 @@ impl<'a> Cursor<'a> {
         self.lines.len() - self.at
     }
 
-    /// Returns the next line. A sample is followed by empty lines, since those at its end have been removed.
+    /// A sample is followed by empty lines, since those at its end have been removed.
     pub fn line(&self) -> &'a [&'a str] {
         self.lines.get(self.at).map_or(&[], Vec::as_slice)
     }
 
-    /// Reads the items, and returns `None` at the first line that does not fit.
+    /// Returns `None` at the first line that does not fit.
     pub fn read(&mut self, items: &[Item], observe: Observer<'_, 'a>) -> Option<()> {
         for (index, item) in items.iter().enumerate() {
             match item {

@@ -1,5 +1,5 @@
-//! This module works out the layout of an input: which values stand on which lines, and what counts them. A layout is
-//! the `format` of an `[input]` table before its variables have names or constraints.
+//! Works out the layout of an input: which values stand on which lines, and what counts them. A layout is the `format`
+//! of an `[input]` table before its variables have names or constraints.
 //!
 //! `matching` reads a sample according to a layout. `search` finds the layouts that read every sample, with the help of
 //! `proposals` and `choices`. `variables` collects what the samples show of each variable, and `oddness` judges that.
@@ -17,20 +17,21 @@ pub use self::fallback::shape_of;
 pub use self::oddness::oddness;
 pub use self::search::{Found, Stuck, search};
 pub use self::variables::{Role, Variable, variables};
+use crate::inputs::Quantity;
 
 /// Variables are numbered from 0.
 pub type VariableId = usize;
 
-/// A sample is held as its lines, each split into tokens.
+/// A sample's lines, each split into tokens.
 pub type Lines<'a> = [Vec<&'a str>];
 
-/// An `Item` is one line of a format, or one block of lines.
+/// One line of a format, or one block of lines.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Line(Vec<Field>),
     Repeat(Count, Vec<Item>),
-    /// This is a line whose first token, the tag, decides which fields follow, as in a list of queries. Until the
-    /// alternatives are known, it matches any line.
+    /// A line whose first token, the tag, decides which fields follow, as in a list of queries. Until the alternatives
+    /// are known, it matches any line.
     Choice {
         tag: VariableId,
         alternatives: Vec<(String, Vec<Field>)>,
@@ -41,16 +42,16 @@ pub enum Item {
 pub enum Field {
     Value(VariableId),
     Array(VariableId, Count),
-    /// This is a string that may hold spaces, and takes the rest of its line.
+    /// A string that may hold spaces, and takes the rest of its line.
     Text(VariableId),
     Literal(String),
 }
 
-/// A `Count` says how many rows a block has, or how many values an array has.
+/// How many rows a block has, or how many values an array has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
     Constant(i64),
-    /// This is `factor * variable + offset`.
+    /// `factor * variable + offset`.
     Linear {
         variable: VariableId,
         factor: i64,
@@ -58,12 +59,12 @@ pub enum Count {
     },
     Sum(VariableId, VariableId),
     Product(VariableId, VariableId),
-    /// This is `2^variable + offset`.
+    /// `2^variable + offset`.
     PowerOfTwo {
         variable: VariableId,
         offset: i64,
     },
-    /// This is the number of pairs among that many things.
+    /// The number of pairs among that many things.
     Pairs(VariableId),
     /// The input does not give the count. This variable stands for it in the constraints.
     Unstated(VariableId),
@@ -144,7 +145,7 @@ impl Count {
         }
     }
 
-    /// Writes the count in the input language. `names` has the name of each variable.
+    /// Writes the count in the input language. `names` is indexed by `VariableId`.
     pub fn text(self, names: &[String]) -> String {
         let signed = |offset: i64| if offset == 0 { String::new() } else { format!("{offset:+}") };
         match self {
@@ -189,13 +190,8 @@ fn field_text(field: &Field, names: &[String]) -> String {
         Field::Value(variable) | Field::Text(variable) => names[*variable].clone(),
         Field::Array(variable, count) => format!("{}[{}]", names[*variable], count.text(names)),
         Field::Literal(text) if integer(text).is_some() => text.clone(),
-        Field::Literal(text) => quoted(text),
+        Field::Literal(text) => Quantity::word(text).text().to_owned(),
     }
-}
-
-/// Quotes a word for the input language, which has two kinds of quotation mark and no escapes.
-pub fn quoted(word: &str) -> String {
-    crate::inputs::Quantity::word(word).text().to_owned()
 }
 
 /// Parses a token that is an integer as the input language spells one, with no plus sign or leading zero.

@@ -1,12 +1,11 @@
-//! This module adds to the cost of a layout for whatever is odd about the values that it gives its variables. A layout
-//! that fits the samples only by chance usually has some of these signs.
+//! Adds to a layout's cost for what is odd about its variables' values, as is usual where it fits only by chance.
 
 use super::{Count, Role, Variable};
 
-/// A function that says whether a variable, among all the variables, shows one sign of a wrong layout.
+/// Whether a variable, among all the variables, shows one sign of a wrong layout.
 type Sign = fn(&Variable<'_>, &[Variable<'_>]) -> bool;
 
-/// The signs, each with its cost.
+/// Each sign comes with its cost.
 const SIGNS: [(f64, Sign); 6] = [
     (3.5, has_numbers_and_words),
     (1.0, is_an_idle_first_line),
@@ -35,7 +34,7 @@ fn is_an_idle_first_line(variable: &Variable<'_>, all: &[Variable<'_>]) -> bool 
     is_alone_and_first && is_small && variable.role == Role::Value && !variable.is_count
 }
 
-/// This happens if a grid is square in the samples, and one of its two sizes is taken for both.
+/// Happens if a grid is square in the samples, and one of its two sizes is taken for both.
 fn equals_a_count_and_counts_nothing(variable: &Variable<'_>, all: &[Variable<'_>]) -> bool {
     !variable.is_count && all.iter().any(|count| count.is_count && count.tokens == variable.tokens)
 }

@@ -1,4 +1,4 @@
-//! This module lists the ways in which the next line of a sample could be read, and gives each a cost.
+//! Lists the ways in which the next line of a sample could be read, and gives each a cost.
 //!
 //! A cost says how surprising a piece of a format is: `A[N]` is cheap, and `A[2*N+1]` is dear. The costs of a layout's
 //! pieces add up, so the simplest layout that explains the samples is the cheapest.
@@ -13,7 +13,7 @@ const FURTHER_VALUE: f64 = 0.5;
 const USUAL_WIDTH: usize = 4;
 const MAX_VALUES_ON_A_LINE: usize = 12;
 const ARRAY: f64 = 1.0;
-/// This is added if an array shares its line with other values.
+/// Added if an array shares its line with other values.
 const SHARED_LINE: f64 = 2.0;
 const TEXT: f64 = 5.5;
 pub const LITERAL: f64 = 0.5;
@@ -24,10 +24,9 @@ pub const TERMINATED_COUNT: f64 = 2.5;
 /// Formulas of two variables are tried only for this many of the latest ones.
 const RECENT_VARIABLES: usize = 4;
 
-/// A `LineProposal` is one way to read a line.
 pub struct LineProposal {
     pub fields: Vec<Field>,
-    /// This is the first variable that the fields leave unused.
+    /// The first variable that the fields leave unused.
     pub next_variable: VariableId,
     pub cost: f64,
 }
@@ -110,7 +109,7 @@ pub fn lines(tokens: &[&str], cursor: &Cursor<'_>, visible: &[VariableId], first
     proposals
 }
 
-/// Returns true if a line looks like one that marks the end of the input, such as `0 0`, `-1` or `END`.
+/// Whether a line looks like one that marks the end of the input, such as `0 0`, `-1` or `END`.
 pub fn is_terminator(tokens: &[&str]) -> bool {
     let is_marker = |token: &&str| match integer(token) {
         Some(value) => matches!(value, 0 | -1 | -9 | -99 | -999 | 999 | 9999),

@@ -1,4 +1,4 @@
-//! This module finds the layouts that read every sample, by a beam search.
+//! Finds the layouts that read every sample, by a beam search.
 //!
 //! A draft is a layout for the first lines of all the samples. It is extended by one line or one block at a time. The
 //! cheapest draft is always extended next (`proposals.rs` defines the costs), and only a few from any one position.
@@ -15,9 +15,9 @@ use super::matching::Cursor;
 use super::proposals::{self, CONSTANT_COUNT, LITERAL, TERMINATED_COUNT, UNSTATED_COUNT};
 use super::{Count, Field, Item, Lines, VariableId};
 
-/// This many drafts are extended from each position.
+/// The number of drafts that are extended from each position.
 const BEAM_WIDTH: usize = 14;
-/// These are the most items in the whole input, in a test case, and in any other block.
+/// The most items in the whole input, in a test case, and in any other block.
 const MAX_ITEMS: usize = 14;
 const MAX_ITEMS_IN_A_CASE: usize = 8;
 const MAX_ITEMS_IN_A_ROW: usize = 3;
@@ -38,54 +38,54 @@ const RUNS: [(usize, bool); 6] = [(0, false), (0, true), (1, false), (1, true), 
 const LONGEST_SHORT_ARRAY: usize = 3;
 
 const REPEAT: f64 = 1.0;
-/// This is added for a block that has at most one row in every sample, since nothing then shows that it repeats.
+/// Added for a block that has at most one row in every sample, since nothing then shows that it repeats.
 const NEVER_REPEATED: f64 = 1.0;
 /// In `N M` followed by rows of several values, such as edges, it is usually the last variable that counts them.
 const COUNTED_BY_AN_EARLIER_VARIABLE: f64 = 0.2;
 const CHOICE: f64 = 4.0;
 
-/// This is a layout that reads every sample.
+/// A layout that reads every sample.
 pub struct Found {
     pub items: Vec<Item>,
     pub cost: f64,
 }
 
-/// This says how far the search got, if no layout reads every sample.
+/// How far the search got, if no layout reads every sample.
 pub struct Stuck {
-    /// These items read the start of every sample.
+    /// The items that read the start of every sample.
     pub items: Vec<Item>,
-    /// These are the indices of a sample and of its first line that was not understood.
+    /// The indices of a sample and of its first line that was not understood.
     pub sample: usize,
     pub line: usize,
 }
 
-/// A `Draft` is a layout for the first lines of the samples, or for the start of a block's first row.
+/// A layout for the first lines of the samples, or for the start of a block's first row.
 #[derive(Clone)]
 struct Draft<'a> {
     items: Vec<Item>,
-    /// There is one cursor for each sample.
+    /// One for each sample.
     cursors: Vec<Cursor<'a>>,
-    /// These are the integer variables that a count may use here.
+    /// The integer variables that a count may use here.
     visible: Vec<VariableId>,
     next_variable: VariableId,
     cost: f64,
-    /// This many more unusual pieces may be added.
+    /// How many more unusual pieces may be added.
     unusual_left: usize,
 }
 
 struct Searcher<'a> {
-    /// These constant counts are worth trying, because a program has a loop of that length.
+    /// Constant counts that are worth trying, because a program or the statement has a loop of that length.
     constants: &'a [i64],
     readings_left: usize,
     allows_short_arrays: bool,
 }
 
-/// Returns the layouts that read all the samples.
 pub fn search(samples: &[&Lines<'_>], constants: &[i64]) -> Result<Vec<Found>, Stuck> {
     let line_count: usize = samples.iter().map(|lines| lines.len()).sum();
     let cursors = samples.iter().map(|lines| Cursor::new(lines)).collect();
     let start = Draft { items: Vec::new(), cursors, visible: Vec::new(), next_variable: 0, cost: 0.0, unusual_left: 0 };
-    let (mut found, mut partial): (Vec<Found>, _) = (Vec::new(), Vec::new());
+    let mut found: Vec<Found> = Vec::new();
+    let mut partial = Vec::new();
     for (unusual_left, allows_short_arrays) in RUNS {
         if unusual_left > 2 && !found.is_empty() {
             break;
@@ -120,7 +120,8 @@ impl Searcher<'_> {
             _ => PARTS_FOR_A_ROW,
         };
         let readings_to_leave = self.readings_left - self.readings_left / parts;
-        let (mut waiting, mut all, mut max_cost) = (vec![start], Vec::new(), f64::INFINITY);
+        let (mut waiting, mut all) = (vec![start], Vec::new());
+        let mut max_cost = f64::INFINITY;
         let mut taken_at: HashMap<usize, usize> = HashMap::new();
         while let Some(draft) = waiting.pop().filter(|draft| draft.cost <= max_cost) {
             let taken = taken_at.entry(draft.position()).or_default();
@@ -177,7 +178,8 @@ impl Searcher<'_> {
             if most_rows == 0 || is_a_coincidence || (is_unusual(count) && draft.unusual_left == 0) {
                 continue;
             }
-            let (has_rows, max_items) = (rows.iter().map(|&rows| rows > 0).collect(), max_body(draft, count, depth));
+            let has_rows = rows.iter().map(|&rows| rows > 0).collect();
+            let max_items = max_body(draft, count, depth);
             let bodies = bodies.entry((has_rows, max_items)).or_insert_with_key(|(has_rows, _)| {
                 let cursors = draft.cursors.iter().zip(has_rows).filter(|(_, has_rows)| **has_rows);
                 let first_rows = Draft {
@@ -237,7 +239,7 @@ impl Searcher<'_> {
         counts
     }
 
-    /// Returns the draft with more items, or `None` if they do not fit every sample or read nothing.
+    /// Returns `None` if the items do not fit every sample or read nothing.
     fn extended<'a>(
         &mut self,
         draft: &Draft<'a>,
@@ -245,7 +247,8 @@ impl Searcher<'_> {
         next_variable: usize,
         cost: f64,
     ) -> Option<Draft<'a>> {
-        let (unusual_left, mut cursors) = (draft.unusual_left.checked_sub(unusual_pieces(items))?, Vec::new());
+        let unusual_left = draft.unusual_left.checked_sub(unusual_pieces(items))?;
+        let mut cursors = Vec::new();
         for old in &draft.cursors {
             self.readings_left = self.readings_left.checked_sub(1)?;
             let mut cursor = old.clone();
@@ -313,7 +316,7 @@ impl Draft<'_> {
         self.cursors.iter().all(|cursor| cursor.lines_left() == 0)
     }
 
-    /// Returns the layout with the alternatives of its choices, or `None` if their lines do not fall into alternatives.
+    /// Returns `None` if the lines of a choice do not fall into alternatives.
     fn with_alternatives(&self, samples: &[&Lines<'_>]) -> Option<Found> {
         let mut items = self.items.clone();
         let cost = self.cost + choices::fill(&mut items, samples, self.next_variable)?;

@@ -1,4 +1,4 @@
-//! This module lists the variables of a layout, with the values that the samples give them.
+//! Lists the variables of a layout, with the values that the samples give them.
 
 use std::borrow::Cow;
 
@@ -9,11 +9,11 @@ use super::{Count, Field, Item, Lines, VariableId, integer};
 pub enum Role {
     Value,
     Array,
-    /// The variable is a string that may hold spaces.
+    /// A string that may hold spaces.
     Text,
-    /// The variable is the kind of a query, like the 2 of `2 l r`. The format has literals in its place.
+    /// The kind of a query, like the 2 of `2 l r`. The format has literals in its place.
     Tag,
-    /// The variable is a count that the input does not state, like the number of lines before a final `0 0`.
+    /// A count that the input does not state, like the number of lines before a final `0 0`.
     UnstatedCount,
 }
 
@@ -21,30 +21,30 @@ pub enum Role {
 pub struct Variable<'a> {
     pub id: VariableId,
     pub role: Role,
-    /// These are the counts of the blocks around the variable, outermost first, and then that of its array.
+    /// The counts of the blocks around the variable, outermost first, and then that of its array.
     pub counts: Vec<Count>,
-    /// This numbers each block, alternative or array around the variable, outermost first.
+    /// A number for each block, alternative or array around the variable, outermost first.
     pub path: Vec<usize>,
     /// Variables on one line of the format have the same number here.
     pub line: usize,
     pub is_in_a_choice: bool,
-    /// This is true if a count uses the variable.
+    /// Whether a count uses the variable.
     pub is_count: bool,
-    /// This is true if the variable counts a block of several lines at the top level, which is usually a test case.
+    /// Whether the variable counts a block of several lines at the top level, which is usually a test case.
     pub counts_cases: bool,
-    /// These are all its values in all the samples.
+    /// All its values in all the samples.
     pub tokens: Vec<Cow<'a, str>>,
-    /// These are the same values as integers. The list is empty unless they all are integers.
+    /// The same values as integers, or empty unless they all are integers.
     pub integers: Vec<i128>,
 }
 
 impl Variable<'_> {
-    /// Returns true if the values cannot be numbers, however long.
+    /// Whether the values cannot be numbers, however long.
     pub fn has_letters(&self) -> bool {
         self.tokens.iter().any(|token| !token.chars().all(|c| c.is_ascii_digit() || "-.".contains(c)))
     }
 
-    /// Returns true if `self` has one value wherever `other` has one, so that it can be a bound for `other`.
+    /// Whether `self` has one value wherever `other` has one, so that it can be a bound for `other`.
     pub fn is_visible_from(&self, other: &Variable<'_>) -> bool {
         self.id != other.id && self.role == Role::Value && other.path.starts_with(&self.path)
     }
@@ -83,7 +83,7 @@ pub fn variables<'a>(items: &[Item], samples: &[&'a Lines<'a>]) -> Option<Vec<Va
     Some(variables)
 }
 
-/// A `Lister` walks a layout. `counts`, `path`, `line` and `is_in_a_choice` describe its current place.
+/// Walks a layout. `counts`, `path`, `line` and `is_in_a_choice` describe its current place.
 #[derive(Default)]
 struct Lister<'a> {
     variables: Vec<Variable<'a>>,

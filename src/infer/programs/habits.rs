@@ -2,13 +2,13 @@
 
 use crate::source::Expr;
 
-/// Returns true if the name suits a contestant's helper that reads one number. `init` and `input` usually read more.
+/// Whether the name suits a contestant's helper that reads one number. `init` and `input` usually read more.
 pub fn is_named_like_a_reader(function: &str) -> bool {
     ["read", "next", "scan", "in", "rd", "get"].iter().any(|start| function.starts_with(start))
         && !matches!(function, "init" | "input")
 }
 
-/// Returns true for a function that reads raw bytes. A helper that calls one is taken to read one number.
+/// Whether the function reads raw bytes. A helper that calls one is taken to read one number.
 pub fn reads_bytes(function: &str) -> bool {
     matches!(function, "getchar" | "getchar_unlocked" | "getc" | "fread" | "read" | "readByte")
 }
@@ -29,7 +29,7 @@ pub fn converts_to_number(function: &str) -> bool {
     )
 }
 
-/// Returns true if the leftmost operand of a chain of `>>` is an input stream.
+/// Whether the leftmost operand of a chain of `>>` is an input stream.
 pub fn is_input_stream(node: &Expr) -> bool {
     match node {
         Expr::Name(name) => name == "cin" || name == "fin",

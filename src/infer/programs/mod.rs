@@ -1,4 +1,4 @@
-//! This module finds out what a program reads from its input, and what it assumes about those values.
+//! Finds out what a program reads from its input, and what it assumes about those values.
 //!
 //! `walk` follows the source's `Expr` from `main`, as if each loop ran once and each branch were taken. `habits` knows
 //! what contestants call their types and helpers.
@@ -9,33 +9,32 @@ mod walk;
 use super::outline::Outline;
 use crate::source::Source;
 
-/// A `Program` holds what was learned from one source.
+/// What was learned from one source.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
     pub outline: Outline,
-    /// There is one entry for each value of the outline.
+    /// One for each value of the outline.
     pub assumptions: Vec<Assumptions>,
-    /// This is true if part of the source has a syntax error.
     pub has_errors: bool,
 }
 
-/// These are the facts about one value that a program takes for granted.
+/// The facts about one value that a program takes for granted.
 #[derive(Clone, Debug, Default)]
 pub struct Assumptions {
-    /// This is the length of the smallest fixed-size array that the value indexes or counts the elements of.
+    /// The length of the smallest fixed-size array that the value indexes or counts the elements of.
     pub capacity: Option<i128>,
     pub is_index: bool,
-    /// This is true if the program subtracts 1 from the value, which suggests that it counts from 1.
+    /// Whether the program subtracts 1 from the value, which suggests that it counts from 1.
     pub is_decremented: bool,
-    /// These are the strings and characters that the program compares the value with.
+    /// The strings and characters that the program compares the value with.
     pub compared_with: Vec<String>,
-    /// These are all the string literals of a program that may read the value as a string.
+    /// All the string literals of a program that may read the value as a string.
     pub texts: Vec<String>,
-    /// These bounds come from `assert`.
+    /// The bounds from `assert`.
     pub low: Option<i128>,
     pub high: Option<i128>,
-    /// This is true if the value is read into a 64-bit integer.
+    /// Whether the value is read into a 64-bit integer.
     pub is_wide: bool,
 }
 

@@ -1,5 +1,4 @@
-//! This module finds the chains of comparisons in a sentence, such as `1 ≤ l ≤ r ≤ 2*10^{5}`, and splits them into
-//! single comparisons.
+//! Finds chains of comparisons, such as `1 ≤ l ≤ r ≤ 2*10^{5}`, and splits them into single comparisons.
 
 use std::ops::Range;
 
@@ -11,19 +10,19 @@ const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Piece {
-    /// This is a number, an operator or a bracket, spelled as in the input language.
+    /// A number, an operator or a bracket, spelled as in the input language.
     Text(String),
     Name(Mention),
-    /// This is `|x|`: the length of a string, or the absolute value of a number.
+    /// `|x|`: the length of a string, or the absolute value of a number.
     Size(Mention),
-    /// This is the sum of a variable over all its rows.
+    /// The sum of a variable over all its rows.
     Sum(Mention),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
     pub pieces: Vec<Piece>,
-    /// This is known if the expression is an integer constant.
+    /// Known if the expression is an integer constant.
     pub value: Option<i128>,
 }
 
@@ -32,13 +31,12 @@ pub struct Comparison {
     pub left: Expression,
     pub sign: Sign,
     pub right: Expression,
-    /// This is true if the two sides are not neighbours in their chain, so that other comparisons imply this one.
+    /// Whether the two sides are not neighbours in their chain, so that other comparisons imply this one.
     pub is_implied: bool,
 }
 
 pub struct Chain {
     pub comparisons: Vec<Comparison>,
-    /// These are the indices of the chain's tokens.
     pub tokens: Range<usize>,
 }
 
@@ -106,7 +104,7 @@ fn sign_of(token: &Token) -> Option<(Sign, bool)> {
     })
 }
 
-/// This is a recursive-descent parser. Each of its methods reads from the token `at`, and moves past what it has read.
+/// A recursive-descent parser. Each of its methods reads from the token `at`, and moves past what it has read.
 struct Parser<'a> {
     tokens: &'a [Token],
     at: usize,

@@ -2,7 +2,7 @@
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
-/// These elements start a new line.
+/// The elements that start a new line.
 const BLOCKS: &str = "p div br li ul ol pre tr table section blockquote h1 h2 h3 h4 h5 h6";
 /// The rest is read again after each `<` that turns out to open no tag, so there is a limit to those.
 const MAX_FALSE_TAGS: usize = 300;

@@ -1,8 +1,6 @@
-//! This module lists the variables that a statement names, in the order of the input, with the counts that it gives for
-//! them. The result is an outline (see `infer/outline.rs`).
+//! Makes an outline (see `infer/outline.rs`) of the variables that a statement names, with the counts that it gives.
 //!
-//! It reads prose such as "the next M lines contain u and v" and AtCoder's blocks such as `A_1 ... A_N` in the same
-//! way.
+//! Prose such as "the next M lines contain u and v" and AtCoder's blocks such as `A_1 ... A_N` are read alike.
 
 use super::ReadSentence;
 use super::formulas::{self, Expression, Piece};
@@ -21,7 +19,6 @@ struct CurrentCounts {
     values: Option<Count>,
 }
 
-/// This is what the number in a phrase counts.
 #[derive(PartialEq)]
 enum Counted {
     Lines,
@@ -41,7 +38,7 @@ impl Names {
         }
     }
 
-    /// Returns true if a phrase such as "N integers" has announced a list that has not been named yet.
+    /// Whether a phrase such as "N integers" has announced a list that has not been named yet.
     fn awaits_a_name(&self) -> bool {
         self.outline.values.last().is_some_and(|last| last.name.is_empty())
     }
@@ -77,7 +74,7 @@ impl Names {
         }
     }
 
-    /// Returns true for the `S` of "the length of the string S" or "문자열 S의 길이", which comes before the place of `S`
+    /// Whether this is the `S` of "the length of the string S" or "문자열 S의 길이", which comes before the place of `S`
     /// itself in the input.
     fn names_only_its_size(&self, mention: &Mention, tokens: &[Token], at: usize) -> bool {
         let words = |range: std::ops::Range<usize>| tokens.iter().take(range.end).skip(range.start).map(Token::word);
@@ -92,15 +89,14 @@ impl Names {
         is_owner && mention.subscript.is_empty()
     }
 
-    /// Returns true if a name from earlier rows now stands for a value of other rows, as when both edges and queries
-    /// are called `a b`.
+    /// Whether a name from earlier rows now means a value of other rows, as when edges and queries are both `a b`.
     fn is_reused(&self, mention: &Mention, counts: &CurrentCounts) -> bool {
         let is_in_other_rows = |&index: &usize| {
             let loops = &self.outline.values[index].loops;
             loops.len() == 1 && loops[0].is_some() && loops[0] != counts.lines
         };
-        let (earlier, is_plain) =
-            (self.resolve(mention), mention.subscript.is_empty() && !self.arrays.contains_key(&mention.base));
+        let earlier = self.resolve(mention);
+        let is_plain = mention.subscript.is_empty() && !self.arrays.contains_key(&mention.base);
         is_plain && counts.lines.is_some() && !earlier.is_empty() && earlier.iter().all(is_in_other_rows)
     }
 
@@ -153,7 +149,8 @@ impl Names {
         if loops.is_empty() && (self.arrays.contains_key(&mention.base) || mention.subscript.split(',').any(is_index)) {
             loops.push(None);
         }
-        let (name, is_certain) = (self.variable_name(mention), !mention.subscript.is_empty());
+        let name = self.variable_name(mention);
+        let is_certain = !mention.subscript.is_empty();
         self.outline.values.push(OutlineValue { name, loops, is_certain, ..OutlineValue::default() });
         self.bases.push(mention.base.clone());
     }
@@ -239,7 +236,7 @@ fn what_is_counted(following: &[Token]) -> Option<Counted> {
     }
 }
 
-/// Returns true if the token at `at` ends a phrase such as "the last line" or "셋째 줄에는", which moves on to one line.
+/// Whether the token at `at` ends a phrase such as "the last line" or "셋째 줄에는", which moves on to one line.
 fn starts_another_line(tokens: &[Token], at: usize) -> bool {
     let [word, previous, before_that] = [0, 1, 2].map(|back| at.checked_sub(back).map_or("", |at| tokens[at].word()));
     if word == "line" {

@@ -1,4 +1,4 @@
-//! This module looks for the words by which a statement describes its input, such as "distinct" and "lowercase".
+//! Looks for the words by which a statement describes its input, such as "distinct" and "lowercase".
 //!
 //! A word alone proves little. It only raises the trust in a property that the samples have too.
 
@@ -48,14 +48,14 @@ pub enum Keyword {
 }
 
 impl Keyword {
-    /// Returns true if the keyword describes a whole graph, grid or list, and so needs no variable in its sentence.
+    /// Whether the keyword describes a whole graph, grid or list, and so needs no variable in its sentence.
     pub fn is_about_a_structure(self) -> bool {
         use Keyword::{Acyclic, Border, Connected, Corner, Once, Permutation, Reachable, Rooted, Simple, Tree};
         matches!(self, Tree | Rooted | Reachable | Connected | Simple | Acyclic | Permutation | Border | Corner | Once)
     }
 }
 
-/// Each keyword counts in the sections up to the one given, in the order of `Section`.
+/// Each keyword counts in the sections up to the one given, in the order of `Section`. `Output` means only that one.
 const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (
         Keyword::Distinct,

@@ -1,5 +1,5 @@
-//! This module turns a statement in HTML, Markdown or LaTeX, or one copied from a browser, into plain text with one
-//! spelling for each piece of mathematics: `≤`, `*`, `10^{5}`, `a_{i}`, `...` and `100000`.
+//! Turns a statement in HTML, Markdown or LaTeX, or one copied from a browser, into plain text with one spelling for
+//! each piece of mathematics: `≤`, `*`, `10^{5}`, `a_{i}`, `...` and `100000`.
 
 use regex_lite::Captures;
 use unicode_normalization::UnicodeNormalization;
@@ -16,7 +16,7 @@ pub fn plain_text(source: &str) -> String {
     let text = replace(&text, r"(\d) ?\*\* ?(\d)", |found| format!("{}^{}", &found[1], &found[2]));
     let text = replace(&text, &format!("[{SUPERSCRIPTS}]+"), |found| format!("^{{{}}}", &found[0]));
     let text = replace(&text, "[₀-₉ᵢⱼₙ]+", |found| format!("_{{{}}}", &found[0]));
-    // This turns superscript digits, mathematical italics and wide characters into ASCII.
+    // NFKC turns superscript digits, mathematical italics and wide characters into ASCII.
     let text: String = text.nfkc().filter(|c| !matches!(c, '\u{200b}' | '\u{2061}'..='\u{2064}')).collect();
     with_plain_numbers(&with_plain_symbols(&without_latex(&text)))
 }

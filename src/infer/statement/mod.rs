@@ -1,4 +1,4 @@
-//! This module reads a problem's statement, in English or Korean, for what it says about the input.
+//! Reads a problem's statement, in English or Korean, for what it says about the input.
 //!
 //! `markup` makes plain text, `sections` divides it into sentences, and `tokens` splits those. `formulas` and `prose`
 //! find bounds, `names` finds the variables, `input_order` lists them in order, and `keywords` finds properties such as
@@ -28,35 +28,33 @@ use crate::inputs::Sign;
 /// Only this many sentences are read. Those about the input come first.
 const MAX_SENTENCES: usize = 400;
 
-/// A `Statement` holds what was learned from a statement. It refers to variables by the statement's own names.
+/// What was learned from a statement. It refers to variables by the statement's own names.
 #[derive(Clone, Debug, Default)]
 pub struct Statement {
     pub file_name: String,
     pub names: Names,
-    /// These come from the sections about the input and its constraints.
+    /// From the sections about the input and its constraints.
     pub comparisons: Vec<Comparison>,
-    /// These come from the rest, where a comparison may also be a condition or an example.
+    /// From the rest, where a comparison may also be a condition or an example.
     pub comparisons_in_the_story: Vec<Comparison>,
-    /// These bounds are given in words, for values that the sentence does not name.
+    /// Bounds in words, for values that the sentence does not name.
     pub unnamed_bounds: Vec<Bound>,
     pub keywords: Vec<KeywordUse>,
-    /// These characters stand alone in quotation marks, or alone as capitals, as the letters of an alphabet often do.
+    /// The characters that stand alone in quotation marks, or alone as capitals, as an alphabet's letters often do.
     pub quoted_characters: Vec<char>,
     pub lone_capitals: Vec<char>,
-    /// These are all the integers in the sections about the input and its constraints.
+    /// All the integers in the sections about the input and its constraints.
     pub numbers: Vec<i128>,
 }
 
-/// This is one sentence's use of a keyword.
 #[derive(Clone, Debug)]
 pub struct KeywordUse {
     pub keyword: Keyword,
-    /// These are the indices of the outline's values that the sentence names.
+    /// The indices of the outline's values that the sentence names.
     pub named: Vec<usize>,
     pub is_in_the_story: bool,
 }
 
-/// This is a sentence with its tokens and formulas.
 struct ReadSentence<'a> {
     text: &'a str,
     section: Section,

@@ -1,4 +1,4 @@
-//! This module tells a statement's variables from its other words, and says which variable a name such as `a_i` means.
+//! Tells a statement's variables from its other words, and says which variable a name such as `a_i` means.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +7,7 @@ use super::sections::Section;
 use super::tokens::{Kind, Mention, Token};
 use crate::infer::outline::Outline;
 
-/// These English words may follow a variable. After any other word, `a` is taken for the article.
+/// The English words that may follow a variable. Before any other word, `a` is taken for the article.
 const AFTER_A_VARIABLE: [&str; 11] =
     ["and", "or", "is", "are", "denoting", "representing", "which", "where", "the", "in", "to"];
 pub const COMMON_WORDS: [&str; 18] = [
@@ -19,18 +19,18 @@ const LONGEST_NAME: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// This lists the variables in the order of the input. `input_order.rs` fills it in.
+    /// The variables in the order of the input. `input_order.rs` fills it in.
     pub outline: Outline,
-    /// This has each variable's name without its subscript, as `x` for `x1`.
+    /// Each variable's name without its subscript, as `x` for `x1`.
     pub(super) bases: Vec<String>,
-    /// These names are variables for certain, because they appear in formulas.
+    /// The names that appear in formulas, and so are variables for certain.
     pub(super) in_formulas: HashSet<String>,
-    /// These names are arrays, each with the position of its first element. For other names, a subscript is not a
-    /// position, so that `x_1` and `x_2` are two variables.
+    /// The arrays, each with the position of its first element. For other names, a subscript is not a position, so that
+    /// `x_1` and `x_2` are two variables.
     pub(super) arrays: HashMap<String, i64>,
 }
 
-/// Returns true for a subscript that stands for any row, such as `i`, `ij` or `i+1`.
+/// Whether the subscript stands for any row, as `i`, `ij` and `i+1` do.
 pub fn is_index(subscript: &str) -> bool {
     let letters = subscript.trim_end_matches(['+', '-', '1']);
     !letters.is_empty() && letters.len() <= 2 && letters.chars().all(|c| matches!(c, 'i' | 'j' | 'k'))
@@ -84,7 +84,8 @@ impl Names {
 
     /// Undoes what copying from a browser does to a name: `a_i` arrives as `ai`, and with MathJax `n` arrives as `nn`.
     pub(super) fn repaired(&self, mention: &Mention) -> Mention {
-        let (base, is_in_formulas) = (mention.base.as_str(), |name: &str| self.in_formulas.contains(name));
+        let base = mention.base.as_str();
+        let is_in_formulas = |name: &str| self.in_formulas.contains(name);
         let (first_half, second_half) = base.split_at(base.len() / 2);
         if first_half == second_half && is_in_formulas(first_half) && !is_in_formulas(base) {
             return self.repaired(&Mention { base: first_half.to_owned(), ..mention.clone() });
@@ -107,8 +108,7 @@ impl Names {
         parts.fold(mention.base.clone(), |name, part| name + part).replace(|c: char| !c.is_ascii_alphanumeric(), "")
     }
 
-    /// Returns the indices of the outline's values that a mention means. There are several for `x_i` where the input
-    /// has `x1` and `x2`.
+    /// Returns the indices of the outline's values that a mention means. `x_i` may mean both `x1` and `x2`.
     pub fn resolve(&self, mention: &Mention) -> Vec<usize> {
         let mention = self.repaired(mention);
         let (name, values) = (self.variable_name(&mention), &self.outline.values);
@@ -142,22 +142,22 @@ impl Names {
     }
 }
 
-/// Returns true if the tokens around the one at `at` show that it is not a variable, although it looks like one.
+/// Whether the tokens around the one at `at` show that it is not a variable, although it looks like one.
 fn is_used_as_a_word(tokens: &[Token], at: usize) -> bool {
     let symbol_at = |at: usize| tokens.get(at).and_then(Token::symbol);
     let word_at = |at: usize| tokens.get(at).map_or("", Token::word);
     let (before, after, next_word) = (at.checked_sub(1).and_then(symbol_at), symbol_at(at + 1), word_at(at + 1));
     let is_a_quote = |symbol: Option<char>| matches!(symbol, Some('"' | '\'' | '`'));
     match word_at(at) {
-        // This is the `s` of "Bob's", or a character in quotation marks.
+        // The `s` of "Bob's", or a character in quotation marks.
         word if word.len() == 1 && (before == Some('\'') || (is_a_quote(before) && is_a_quote(after))) => true,
-        // This is the `x` of "x-coordinate".
+        // The `x` of "x-coordinate".
         _ if after == Some('-') && word_at(at + 2).len() > 2 => true,
-        // This is the `i` of "i-th", "i'th" or "i번째".
+        // The `i` of "i-th", "i'th" or "i번째".
         "i" | "j" if after == Some('-') || is_a_quote(after) || next_word == "th" || next_word.starts_with('번') => {
             true
         }
-        // This is a letter of "e.g." or "i.e.".
+        // A letter of "e.g." or "i.e.".
         "e" | "i" | "g" if after == Some('.') && at + 2 < tokens.len() => true,
         "a" | "A" | "I" => next_word.len() > 1 && next_word.is_ascii() && !AFTER_A_VARIABLE.contains(&next_word),
         _ => false,

@@ -1,4 +1,4 @@
-//! This module reads the bounds that a statement gives in words, such as "at most 100" or "100보다 작거나 같은 자연수".
+//! Reads the bounds that a statement gives in words, such as "at most 100" or "100보다 작거나 같은 자연수".
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub enum Side {
     High,
 }
 
-/// A `Measure` says what it is about a variable that is bounded.
+/// What it is about a variable that is bounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Value,
@@ -27,7 +27,7 @@ pub enum Measure {
 
 #[derive(Clone, Debug)]
 pub struct Bound {
-    /// These are the variables that the bound is for. There are none if the sentence does not name them.
+    /// Empty if the sentence does not name the variables that the bound is for.
     pub subjects: Vec<Mention>,
     pub measure: Measure,
     pub side: Side,
@@ -50,32 +50,32 @@ const PHRASES: [(&str, &[(Side, Sign)]); 16] = [
     (r"(?:at least|(?:greater|larger) than or equal to|(?:not|no) (?:less|fewer|smaller) than) #", &[LOW]),
     (r"(?:less|smaller|fewer) than #", &[BELOW]),
     (r"(?:greater|larger) than #", &[ABOVE]),
-    (r"non-? ?negative|음이 ?아닌", &[(Side::Low, Sign::AtMost)]),
-    (r"positive|natural number", &[(Side::Low, Sign::Less)]),
-    (r"자연수|양의 ?정수|양수", &[(Side::Low, Sign::Less)]),
+    (r"non-? ?negative|음이 ?아닌", &[LOW]),
+    (r"positive|natural number", &[ABOVE]),
+    (r"자연수|양의 ?정수|양수", &[ABOVE]),
 ];
 const LOW: (Side, Sign) = (Side::Low, Sign::AtMost);
 const HIGH: (Side, Sign) = (Side::High, Sign::AtMost);
 const ABOVE: (Side, Sign) = (Side::Low, Sign::Less);
 const BELOW: (Side, Sign) = (Side::High, Sign::Less);
 
-/// These verbs and Korean particles follow the subject of a clause.
+/// The verbs and Korean particles that follow the subject of a clause.
 const AFTER_A_SUBJECT: [&str; 11] = ["은", "는", "도", "의", "is", "are", "will", "does", "do", "must", "can"];
 /// A word that starts within this many bytes after a phrase may belong to it.
 const NEARBY_BYTES: usize = 24;
 
-/// This is a place in a sentence that matches one of `PHRASES`.
+/// A place in a sentence that matches one of `PHRASES`.
 struct Phrase {
-    /// These are its bytes in the sentence.
+    /// In bytes of the sentence.
     span: Range<usize>,
     limits: Vec<(Side, Sign, Expression)>,
 }
 
 pub struct BoundReader {
-    /// This finds the sentences that are worth matching against all the phrases.
+    /// Finds the sentences that are worth matching against all the phrases.
     keywords: Regex,
     phrases: Vec<(Regex, &'static [(Side, Sign)])>,
-    /// This finds words such as "length", which give the `Measure`.
+    /// Finds words such as "length", which give the `Measure`.
     measures: Regex,
 }
 
@@ -133,8 +133,7 @@ impl BoundReader {
         phrases
     }
 
-    /// Finds what is bounded from the last word such as "length" in the clause, or else the first just after the
-    /// phrase.
+    /// Goes by the last word such as "length" in the clause, or else the first just after the phrase.
     fn measure(&self, text: &str, phrase: &Range<usize>) -> Measure {
         let is_in_the_clause = |start: usize| match start < phrase.end {
             true => !text[start.min(phrase.start)..phrase.start].contains(['(', ';']),
@@ -158,7 +157,7 @@ impl BoundReader {
     }
 }
 
-/// A `SubjectFinder` finds the variables that a phrase is about.
+/// Finds the variables that a phrase is about.
 struct SubjectFinder<'a> {
     sentence: &'a ReadSentence<'a>,
     names: &'a Names,
@@ -228,7 +227,7 @@ impl SubjectFinder<'_> {
     }
 }
 
-/// Returns true for a noun with the particle 은 or 는, which makes it the subject of what follows.
+/// Whether the word is a noun with the particle 은 or 는, which makes it the subject of what follows.
 fn is_a_korean_topic(word: &str) -> bool {
     // Some adjectives end in the same way, and in "N의 길이는" (the length of N) the subject is still N.
     const EXCEPTIONS: [&str; 7] = ["작은", "같은", "않는", "않은", "길이는", "값은", "합은"];

@@ -1,4 +1,4 @@
-//! This module divides the plain text of a statement into its sections, and those into sentences.
+//! Divides the plain text of a statement into its sections, and those into sentences.
 
 use super::pattern;
 
@@ -9,17 +9,17 @@ const LONGEST_SENTENCE: usize = 1500;
 pub enum Section {
     Input,
     Constraints,
-    /// This is the text before the other sections, which tells what the problem is.
+    /// The text before the other sections, which tells what the problem is.
     Story,
     Output,
-    /// This covers examples, notes and subtasks, whose numbers say nothing about inputs in general.
+    /// Examples, notes and subtasks, whose numbers say nothing about inputs in general.
     Other,
 }
 
 pub struct Sentence<'a> {
     pub text: &'a str,
     pub section: Section,
-    /// This is true for the first sentence on a line.
+    /// Whether it is the first sentence on its line.
     pub starts_paragraph: bool,
 }
 
@@ -36,12 +36,13 @@ const HEADINGS: [(Section, &str); 5] = [
 ];
 const LONGEST_HEADING: usize = 60;
 
-/// Returns the sentences, with those about the input first.
+/// The sentences about the input come first.
 pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     let headings = HEADINGS.map(|(section, words)| (section, pattern(&format!(r"(?i)^[#*=\s]*(?:{words})[:*=\s]*$"))));
     let sentence_end = pattern(r"[^.][.?!]\s+");
     let lines: Vec<&str> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let (mut sentences, mut section, mut is_past_the_output) = (Vec::new(), Section::Story, false);
+    let mut sentences = Vec::new();
+    let (mut section, mut is_past_the_output) = (Section::Story, false);
     for (index, line) in lines.iter().enumerate() {
         let heading = headings.iter().find(|(_, heading)| line.len() < LONGEST_HEADING && heading.is_match(line));
         // Codeforces starts with a box that has "input" on one line and "standard input" on the next.
@@ -66,10 +67,9 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     }
     // If there is no section about the input, the user has probably copied just that part.
     if sentences.iter().all(|sentence| sentence.section != Section::Input) {
-        sentences
-            .iter_mut()
-            .filter(|sentence| sentence.section == Section::Story)
-            .for_each(|sentence| sentence.section = Section::Input);
+        for sentence in sentences.iter_mut().filter(|sentence| sentence.section == Section::Story) {
+            sentence.section = Section::Input;
+        }
     }
     sentences.retain(|sentence| sentence.section != Section::Other);
     sentences.sort_by_key(|sentence| sentence.section);

@@ -1,8 +1,8 @@
-//! This module splits a sentence of a statement into tokens.
+//! Splits a sentence of a statement into tokens.
 
 use std::ops::Range;
 
-/// A `Mention` is a Latin word with its subscript, if it has one. It may be a variable or an English word.
+/// A Latin word with its subscript, if it has one. It may be a variable or an English word.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mention {
     pub base: String,
@@ -11,10 +11,10 @@ pub struct Mention {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// This holds the digits as they are written, with any decimal point or exponent.
+    /// The digits as they are written, with any decimal point or exponent.
     Number(String),
     Latin(Mention),
-    /// This is a word in another script, such as Korean.
+    /// A word in another script, such as Korean.
     Word(String),
     Dots,
     Symbol(char),
@@ -23,7 +23,7 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Token {
     pub kind: Kind,
-    /// These are the token's bytes in the sentence.
+    /// The token's bytes in the sentence.
     pub span: Range<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! These tests infer tables for small problems that were made up for them.
+//! Infers tables for small, made-up problems.
 
 mod cases;
 mod fuzz;

@@ -2,10 +2,10 @@ use super::*;
 
 const SAMPLE: &str = "4 3\n10 25 7 31\n";
 
-/// These all say that 2 ≤ N ≤ 200000, 1 ≤ K ≤ N and 0 ≤ A_i ≤ 10^9.
+/// Each says that 2 ≤ N ≤ 200000, 1 ≤ K ≤ N and 0 ≤ A_i ≤ 10^9.
 pub const SPELLINGS: [&str; 11] = [
     "# Input\nN K\nA_1 ... A_N\n# Constraints\n- $2 \\le N \\le 2 \\cdot 10^5$\n- 1 ≤ K ≤ N\n  - 0 ≤ A_i ≤ 10^9\n",
-    // These two were copied from pages with KaTeX and with MathJax.
+    // The next two were copied from pages with KaTeX and with MathJax.
     "Constraints\r\n2≤N≤2×10 \r\n5\r\n \r\n1≤K≤N\r\n0≤A \r\ni\r\n\u{200b}\r\n ≤10 \r\n9\r\n \r\nInput\r\nN K\r\nA \r\n1\r\n\u{200b}\r\n  … A \r\nN\r\n\u{200b}\r\n \r\nOutput\r\n",
     "Input\nThe first line has N\n and K\n (2≤N≤2⋅105\n, 1≤K≤N\n).\n\nThe second line has N\n integers A1,A2,…,AN\n (0≤Ai≤109\n).\n",
     "Input\nThe first line has N and K (2 ≤ N ≤ 200,000, 1 ≤ K ≤ N). The second line has N integers A_i (0 ≤ A_i ≤ 10^9).\nOutput\nPrint 5 numbers.",

@@ -1,4 +1,4 @@
-//! C++, whose grammar serves for C too.
+//! Reads C++, whose grammar serves for C too.
 
 use super::{Start, Syntax, UNKNOWN};
 use crate::source::MutationKind::NarrowerInteger;

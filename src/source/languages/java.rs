@@ -1,4 +1,4 @@
-//! Java.
+//! Reads Java, and finds the class to run.
 
 use std::collections::BTreeSet;
 
@@ -24,9 +24,9 @@ pub const SYNTAX: Syntax = Syntax {
 
 #[derive(Debug, PartialEq)]
 pub struct Classes {
-    /// This is the file's name without `.java`. javac requires a public class to be in a file of the same name.
+    /// The file's name without `.java`. javac requires a public class to be in a file of the same name.
     pub file_stem: String,
-    /// This is the name of the class that has `main`, including its package.
+    /// The name of the class that has `main`, including its package.
     pub main: String,
 }
 
@@ -107,11 +107,12 @@ fn own_mutations(node: Node<'_>, found: &mut Mutations) {
 }
 
 impl Source {
-    /// Works out a Java source's file name and main class from its declarations.
     pub fn java_classes(&self) -> Classes {
         let tokens = self.tokens();
-        let (mut package, mut public_class, mut main_classes) = (String::new(), None, Vec::new());
-        // This has an entry for each open brace: the name of the class whose body it opens, if it opens one.
+        let mut package = String::new();
+        let mut public_class = None;
+        let mut main_classes = Vec::new();
+        // For each open brace, the name of the class whose body it opens, if it opens one.
         let mut open_braces: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut is_public) = (None, false);
         for (index, &token) in tokens.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! Kotlin.
+//! Reads Kotlin, and finds the class to run.
 
 use super::{Start, Syntax, UNKNOWN};
 use crate::source::{Expr, Node, Reading, Role, Source};
@@ -78,8 +78,8 @@ fn as_a_loop(call: Expr) -> Expr {
 }
 
 impl Source {
-    /// Returns the class to run, including its package, for a source that has a `@JvmStatic fun main`. That is the object
-    /// or class which holds it, unless there is also a top-level `main`.
+    /// Returns the class to run, including its package, for a source that has a `@JvmStatic fun main`. That is the
+    /// object or class which holds it, unless there is also a top-level `main`.
     pub fn kotlin_class_with_main(&self, file_stem: &str) -> Option<String> {
         let source = self.text();
         if !source.contains("JvmStatic") {
@@ -89,7 +89,8 @@ impl Source {
         let given_name = source.lines().find_map(|line| line.trim().strip_prefix("@file:JvmName")?.split('"').nth(1));
         let (first, rest) = file_stem.split_at_checked(1)?;
         let class_of_file = given_name.map_or_else(|| format!("{}{rest}Kt", first.to_uppercase()), str::to_owned);
-        let (mut depth, mut outer, mut found) = (0usize, None, None);
+        let mut depth = 0usize;
+        let (mut outer, mut found) = (None, None);
         for (index, window) in tokens.windows(2).enumerate() {
             match *window {
                 ["{", _] => depth += 1,

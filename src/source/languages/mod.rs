@@ -1,6 +1,6 @@
-//! Each language's particulars. To add a language, write a file like these, and list it in `ALL`.
+//! Says how each language's sources are read. To add a language, write a file like these, and list it in `ALL`.
 //!
-//! This is about reading its sources. How they are built and run is a setting: see `load/languages.toml`.
+//! How sources are built and run is a setting: see `load/languages.toml`.
 
 mod cpp;
 mod java;
@@ -35,7 +35,6 @@ pub struct Syntax {
     pub(super) has_macros: bool,
     pub(super) line_comments: &'static [&'static str],
     pub(super) empty_statement: &'static str,
-    /// Says what each of the grammar's kinds of node means.
     pub(super) role_of: fn(&str) -> Role,
     /// Knows the functions with which the language's library reads.
     pub(super) own_reading: fn(&str) -> Option<Reading>,

@@ -1,4 +1,4 @@
-//! Python.
+//! Reads Python.
 
 use super::{Start, Syntax, UNKNOWN};
 use crate::source::{Expr, Node, Reading, Role};

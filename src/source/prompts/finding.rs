@@ -1,4 +1,4 @@
-//! This module decides which string literals of a program are prompts, and makes patterns of them.
+//! Decides which string literals of a program are prompts, and makes patterns of them.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -14,10 +14,10 @@ use crate::source::{Source, Syntax};
 const MAX_PROMPTS: usize = 200;
 /// A read is looked for this many statements after a text is printed, which is enough for a long menu.
 const MAX_STATEMENTS_TO_A_READ: usize = 40;
-/// These signs end a request. The last two are the wide forms of Chinese and Japanese.
+/// The last two are the wide forms of Chinese and Japanese.
 const REQUEST_ENDINGS: [char; 6] = [':', '?', '>', '=', '：', '？'];
 
-/// This matches a place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`.
+/// A place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"%[-+0-9.]*[lhz]*[diufgscv]|[$#]?\{[^{}]*\}|\$[A-Za-z_]\w*").expect("the pattern is valid")
 });
@@ -81,7 +81,8 @@ fn words_of<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
 
 /// Returns the names of the program's own functions that read, such as `ask` in `def ask(text): return input(text)`.
 fn functions_that_read<'a>(statements: &'a [Statement<'_>], syntax: &Syntax) -> Vec<&'a str> {
-    let (mut names, mut enclosing) = (Vec::new(), Vec::<&Statement>::new());
+    let mut names = Vec::new();
+    let mut enclosing = Vec::<&Statement>::new();
     for statement in statements {
         enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
         if words_of(statement).any(|word| syntax.reads_input(word)) {
@@ -216,7 +217,7 @@ fn prompt_of(parts: Vec<Part>) -> Option<Prompt> {
     let fixed = String::from_utf8_lossy(&texts.collect::<Vec<_>>().concat()).into_owned();
     let ends_in_text = matches!(parts.last()?, Part::Text(_));
     match fixed.as_bytes() {
-        // This is how `"=" * 30` looks.
+        // `"=" * 30` looks like this.
         [sign @ (b'=' | b'-' | b'*' | b'_' | b'~' | b'#')] if !ends_in_text => {
             Some(Prompt { parts: vec![Part::Rule(*sign)], is_certain: false })
         }

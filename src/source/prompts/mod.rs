@@ -1,4 +1,4 @@
-//! This module removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
+//! Removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
 //!
 //! A prompt is text that a program prints just before it reads. It is found in the source (`finding`),
 //! since watching the run would not do: C holds its prompts back in a buffer unless it writes to a terminal.
@@ -17,25 +17,24 @@ use super::Source;
 /// A value inside a prompt, such as the name in `Enter Ada's age: `, may have this many bytes.
 const MAX_VALUE_BYTES: usize = 40;
 
-/// This holds the prompts of one program.
 #[derive(Clone, Default, Serialize)]
 pub struct Prompts(Vec<Prompt>);
 
-/// A `Prompt` is a pattern for the start of a line of output.
+/// A pattern for the start of a line of output.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 struct Prompt {
     parts: Vec<Part>,
-    /// This is true if it cannot be an answer that merely comes before the next read: it is given to the function that
-    /// reads, or it ends in a sign such as `:` or `?`.
+    /// Whether it cannot be an answer that merely comes before the next read: it is given to the function that reads,
+    /// or it ends in a sign such as `:` or `?`.
     is_certain: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 enum Part {
     Text(Vec<u8>),
-    /// This is a value that the program computes.
+    /// A value that the program computes.
     Value,
-    /// This is a line such as `=====`, of any length.
+    /// A line such as `=====`, of any length.
     Rule(u8),
 }
 
@@ -63,7 +62,8 @@ impl Prompts {
     /// Returns the output without the prompts at the starts of its lines. A line that held only prompts is dropped,
     /// with the blank lines around it.
     pub fn remove_from(&self, output: &[u8]) -> Vec<u8> {
-        let (mut kept, mut follows_a_prompt) = (Vec::with_capacity(output.len()), false);
+        let mut kept = Vec::with_capacity(output.len());
+        let mut follows_a_prompt = false;
         let mut end_of_last_text = 0;
         for line in output.split_inclusive(|&byte| byte == b'\n') {
             let mut rest = line;

@@ -116,11 +116,8 @@ impl Proposer<'_, '_> {
         if (is_symmetric || is_square) && self.propose(diagonal) {
             let differs = subject.element("ij").is(Sign::Differs, cells.first.value());
             let only_there = Quantity::name("i").equals(Quantity::name("j")).or(differs);
-            self.propose(Property::new(
-                Rule::OnlyOnTheDiagonal,
-                only_there,
-                by_support(cells.total, CELLS_TO_TRUST_A_FULL_MATRIX),
-            ));
+            let kept_up_to = by_support(cells.total, CELLS_TO_TRUST_A_FULL_MATRIX);
+            self.propose(Property::new(Rule::OnlyOnTheDiagonal, only_there, kept_up_to));
         }
     }
 
@@ -133,9 +130,8 @@ impl Proposer<'_, '_> {
         // A border of the commonest cell, such as an empty square, can easily be chance.
         let is_most_of_the_grid = 10 * cells.counts[&cells.first] > 9 * cells.total;
         let kept_up_to = if is_most_of_the_grid { Cautious } else { by_support(cells.total, CELLS_TO_TRUST_A_BORDER) };
-        self.propose(
-            Property::new(Rule::Border, border, kept_up_to).or_if_the_statement_says(Keyword::Border, cells.subject),
-        )
+        let border = Property::new(Rule::Border, border, kept_up_to);
+        self.propose(border.or_if_the_statement_says(Keyword::Border, cells.subject))
     }
 
     /// Proposes that a corner of a grid is always the same, as the free start and goal of a maze are.
@@ -146,11 +142,8 @@ impl Proposer<'_, '_> {
         let kept_up_to = by_support(self.sample_count(), SAMPLES_TO_TRUST_A_CORNER);
         for (row, column) in [(one, one), (rows, columns), (rows, one), (one, columns)] {
             for &kind in cells.counts.keys() {
-                let corner = Property::new(
-                    Rule::Corner,
-                    cells.is(kind).or(is_not("i", row)).or(is_not("j", column)),
-                    kept_up_to,
-                );
+                let is_in_the_corner = cells.is(kind).or(is_not("i", row)).or(is_not("j", column));
+                let corner = Property::new(Rule::Corner, is_in_the_corner, kept_up_to);
                 if self.propose(corner.or_if_the_statement_says(Keyword::Corner, cells.subject)) {
                     break;
                 }
@@ -184,13 +177,10 @@ impl Proposer<'_, '_> {
         let subject = cells.subject;
         let is_a_mark = cells.is_a_grid && kind.is_a_character_that(|c| c.is_ascii_uppercase() || "@*".contains(c));
         let once = cells.count_of(kind).equals(Quantity::number(1));
+        let support = self.sample_count() + usize::from(cells.is_a_grid);
         let once = match is_a_mark {
             true => Property::unlikely_by_chance(Rule::ExactlyOnce, once),
-            false => Property::new(
-                Rule::ExactlyOnce,
-                once,
-                by_support(self.sample_count() + usize::from(cells.is_a_grid), 2),
-            ),
+            false => Property::new(Rule::ExactlyOnce, once, by_support(support, 2)),
         };
         let is_rare = RARITY * cells.counts[&kind] <= cells.total;
         if is_rare && self.propose(once.or_if_the_statement_says(Keyword::Once, subject)) {

@@ -1,4 +1,4 @@
-//! This module proposes that rows of two numbers are the edges of a tree or of another kind of graph.
+//! Proposes that rows of two numbers are the edges of a tree or of another kind of graph.
 
 use super::{Property, Proposer, by_support};
 use crate::infer::Boldness::{Cautious, Likely};
@@ -28,44 +28,29 @@ impl Proposer<'_, '_> {
             let of_graph =
                 |property: &str| Constraint::property(property, [from.value(), to.value(), vertices.value()]);
             let has_one_edge_less = to.variable.counts.last() == Count::of(vertices.variable.id).plus(-1).as_ref();
-            if has_one_edge_less
-                && self.propose(
-                    Property::unlikely_by_chance(Rule::Tree, of_graph("tree"))
-                        .or_if_the_statement_says(Keyword::Tree, to),
-                )
-            {
+            let tree = Property::unlikely_by_chance(Rule::Tree, of_graph("tree"));
+            if has_one_edge_less && self.propose(tree.or_if_the_statement_says(Keyword::Tree, to)) {
                 self.in_distinct_pairs.extend([index - 1, index]);
                 self.differ_from_the_previous.push(index);
                 return self.rooted_tree([to, from]);
             }
             let kept_up_to = if edge_count >= EDGES_TO_TRUST_CONNECTED { Likely } else { Cautious };
-            let is_directed =
-                builder.evidence.statement.as_ref().is_some_and(|statement| statement.has(Keyword::Directed));
             let reachable = Property::new(Rule::Reachable, of_graph("reachable"), None)
                 .or_if_the_statement_says(Keyword::Reachable, to);
-            if is_directed && self.propose(reachable)
-                || self.propose(
-                    Property::new(Rule::Connected, of_graph("connected"), kept_up_to)
-                        .or_if_the_statement_says(Keyword::Connected, to),
-                )
-            {
+            let connected = Property::new(Rule::Connected, of_graph("connected"), kept_up_to)
+                .or_if_the_statement_says(Keyword::Connected, to);
+            if builder.statement_has(Keyword::Directed) && self.propose(reachable) || self.propose(connected) {
                 is_a_graph = true;
                 break;
             }
         }
         let kept_up_to = if is_a_graph { Likely } else { Cautious };
-        if is_a_graph
-            && self.propose(
-                Property::new(Rule::SimpleGraph, of_edges("simple"), kept_up_to)
-                    .or_if_the_statement_says(Keyword::Simple, to),
-            )
-        {
+        let simple = Property::new(Rule::SimpleGraph, of_edges("simple"), kept_up_to);
+        let distinct = Property::new(Rule::DistinctPairs, of_edges("distinct"), kept_up_to);
+        if is_a_graph && self.propose(simple.or_if_the_statement_says(Keyword::Simple, to)) {
             self.differ_from_the_previous.push(index);
             self.in_distinct_pairs.extend([index - 1, index]);
-        } else if self.propose(
-            Property::new(Rule::DistinctPairs, of_edges("distinct"), kept_up_to)
-                .or_if_the_statement_says(Keyword::Distinct, to),
-        ) {
+        } else if self.propose(distinct.or_if_the_statement_says(Keyword::Distinct, to)) {
             self.in_distinct_pairs.extend([index - 1, index]);
         }
         let acyclic = Property::new(Rule::Acyclic, of_edges("acyclic"), by_support(edge_count, EDGES_TO_TRUST_ACYCLIC));
@@ -77,11 +62,9 @@ impl Proposer<'_, '_> {
     /// In a rooted tree, one end of each edge is the child, and no vertex is a child twice.
     fn rooted_tree(&mut self, ends: [&Subject<'_>; 2]) {
         for child in ends {
-            let has_one_parent = Property::new(
-                Rule::OneParentEach,
-                Constraint::property("distinct", [child.value()]),
-                by_support(child.times_seen(), EDGES_TO_TRUST_ROOTED),
-            );
+            let kept_up_to = by_support(child.times_seen(), EDGES_TO_TRUST_ROOTED);
+            let distinct = Constraint::property("distinct", [child.value()]);
+            let has_one_parent = Property::new(Rule::OneParentEach, distinct, kept_up_to);
             if self.propose(has_one_parent.or_if_the_statement_says(Keyword::Rooted, child)) {
                 return;
             }

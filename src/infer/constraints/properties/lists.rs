@@ -1,4 +1,4 @@
-//! This module proposes the properties of a list: distinct values, an order, a sum, or being the parents in a tree.
+//! Proposes the properties of a list: distinct values, an order, a sum, or being the parents in a tree.
 
 use super::{Property, Proposer, by_support};
 use crate::infer::Boldness;
@@ -47,10 +47,8 @@ impl Proposer<'_, '_> {
         let rising = Constraint::property("sorted", [subject.value()]);
         let falling = subject.element("i").is(Sign::AtLeast, subject.element("i+1"));
         for (rule, order) in [(Rule::Rising, rising), (Rule::Falling, falling)] {
-            if variety > 1
-                && self
-                    .propose(Property::new(rule, order, kept_up_to).or_if_the_statement_says(Keyword::Sorted, subject))
-            {
+            let order = Property::new(rule, order, kept_up_to).or_if_the_statement_says(Keyword::Sorted, subject);
+            if variety > 1 && self.propose(order) {
                 return;
             }
         }
@@ -65,21 +63,18 @@ impl Proposer<'_, '_> {
             // A large sum is less likely to match by chance.
             let support = self.sample_count() + usize::from(total.largest >= 20);
             let kept_up_to = (subject.times_seen() >= 3).then(|| by_support(support, 2));
-            self.propose(Property::new(
-                Rule::Sum,
-                Quantity::call("sum", [subject.value()]).equals(total.value()),
-                kept_up_to,
-            ));
+            let adds_up = Quantity::call("sum", [subject.value()]).equals(total.value());
+            self.propose(Property::new(Rule::Sum, adds_up, kept_up_to));
         }
     }
 
-    /// Proposes that the list has the parent of each vertex of a tree, and that a parent comes before its children.
-    /// Returns whether that was kept.
+    /// Proposes that the list has each vertex's parent, which comes before its children. Returns whether that was kept.
     fn earlier_parents(&mut self, subject: &Subject<'_>, is_distinct: bool) -> bool {
-        let (subjects, name, values) = (self.builder.subjects, &subject.name, &subject.variable.integers);
+        let subjects = self.builder.subjects;
+        let values = &subject.variable.integers;
         let is_flat = subject.variable.counts.len() == 1 || subjects[0].variable.counts_cases;
         let shares_its_line =
-            subjects.iter().any(|other| other.variable.line == subject.variable.line && other.name != *name);
+            subjects.iter().any(|other| other.variable.line == subject.variable.line && other.name != subject.name);
         let row = || Quantity::name("i");
         let parent = || subject.element("i");
         let property = match values.first() {
@@ -107,7 +102,7 @@ impl Proposer<'_, '_> {
     fn parents_in_any_order(&mut self, subject: &Subject<'_>) {
         let lacks_the_root =
             subject.variable.counts.last().is_some_and(|count| matches!(count, Count::Linear { offset: -1, .. }));
-        // These are the root's mark and the first vertex, where they differ from the usual ones.
+        // The root's mark and the first vertex, where they differ from the usual ones.
         let kinds: &[&[i128]] = match subject.smallest {
             _ if subject.variable.role != Role::Array => &[],
             -1 => &[&[-1, 0], &[-1]],
@@ -126,10 +121,10 @@ impl Proposer<'_, '_> {
 }
 
 impl Builder<'_> {
-    /// Returns true if each test case has one value of the variable. Such values have nothing to do with each other.
+    /// Whether each test case has one value of the variable. Such values have nothing to do with each other.
     pub(super) fn is_one_per_case(&self, subject: &Subject<'_>) -> bool {
         let counts_it = |cases: &Subject<'_>| subject.variable.counts == [Count::of(cases.variable.id)];
-        let is_stated = self.evidence.statement.as_ref().is_some_and(|statement| statement.has(Keyword::TestCases));
+        let is_stated = self.statement_has(Keyword::TestCases);
         let counts_cases = |(index, cases): &(usize, &Subject<'_>)| {
             cases.variable.counts_cases || (*index == 0 && is_stated && subject.variable.role != Role::Array)
         };
@@ -137,7 +132,7 @@ impl Builder<'_> {
     }
 }
 
-/// This is like `by_support`, but a variable with fewer than `least` values in the samples supports nothing.
+/// Like `by_support`, but a variable with fewer than `least` values in the samples supports nothing.
 fn if_seen(subject: &Subject<'_>, least: usize, convincing: usize) -> Option<Boldness> {
     (subject.times_seen() >= least).then(|| by_support(subject.times_seen(), convincing))
 }

@@ -1,5 +1,4 @@
-//! This module proposes the properties that an input might have beyond its bounds, such as being sorted or being a
-//! tree, and keeps those that every sample has.
+//! Proposes properties beyond the bounds, such as being sorted or being a tree, and keeps those that every sample has.
 //!
 //! A small sample has many properties by chance. So each one is kept only up to some `Boldness`, which depends on how
 //! many values support it and on whether the statement mentions it.
@@ -22,13 +21,13 @@ use crate::infer::subjects::Subject;
 use crate::infer::table::Entry;
 use crate::inputs::Constraint;
 
-/// A `Property` is a constraint that might be true of all valid inputs.
+/// A constraint that might be true of all valid inputs.
 struct Property<'a> {
     rule: Rule,
     constraint: Constraint,
     /// The samples alone justify the property in a table that is at most this bold. `None` means in no table.
     kept_up_to: Option<Boldness>,
-    /// This is true if the samples' having the property is unlikely to be chance, however few they are.
+    /// Whether even a few samples are unlikely to have the property by chance.
     is_unlikely_by_chance: bool,
     /// The property is also justified if the statement has this keyword in a sentence about this variable.
     keyword: Option<(Keyword, &'a Subject<'a>)>,
@@ -59,7 +58,6 @@ fn by_support(support: usize, convincing: usize) -> Boldness {
     }
 }
 
-/// A `Proposer` collects the properties that are kept.
 struct Proposer<'b, 'a> {
     builder: &'b Builder<'a>,
     stated: &'b Stated,

@@ -1,4 +1,4 @@
-//! This module proposes the properties of a single number, such as being even or being one of a few values.
+//! Proposes the properties of a single number, such as being even or being one of a few values.
 
 use std::collections::BTreeSet;
 
@@ -35,19 +35,13 @@ impl Proposer<'_, '_> {
     fn special_values(&mut self, subject: &Subject<'_>) {
         // Where -1 stands for "none", the real values usually start at 1.
         if subject.is_integer() && subject.smallest == -1 && subject.largest > 2 {
-            self.propose(Property::new(
-                Rule::NeverZero,
-                subject.value().is(Sign::Differs, Quantity::number(0)),
-                by_support(subject.times_seen(), 3),
-            ));
+            let is_not_zero = subject.value().is(Sign::Differs, Quantity::number(0));
+            self.propose(Property::new(Rule::NeverZero, is_not_zero, by_support(subject.times_seen(), 3)));
         }
         // Older contests start each test case with its number.
         if subject.is_integer() && self.builder.is_one_per_case(subject) && !subject.variable.is_count {
-            self.propose(Property::new(
-                Rule::CaseNumber,
-                subject.value().equals(Quantity::name("i")),
-                by_support(subject.variety, 3),
-            ));
+            let numbers_its_case = subject.value().equals(Quantity::name("i"));
+            self.propose(Property::new(Rule::CaseNumber, numbers_its_case, by_support(subject.variety, 3)));
         }
     }
 

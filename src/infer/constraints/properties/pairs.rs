@@ -1,4 +1,4 @@
-//! This module proposes how two variables relate, as in `l <= r` and `N % K == 0`.
+//! Proposes how two variables relate, as in `l <= r` and `N % K == 0`.
 
 use super::{Property, Proposer, by_support};
 use crate::infer::Boldness::{Cautious, Likely};
@@ -11,7 +11,6 @@ use crate::inputs::{Quantity, Sign};
 const MAX_COMPARED: usize = 4;
 
 impl Proposer<'_, '_> {
-    /// Relates the variable at `index` to each of a few before it.
     pub(super) fn pairs(&mut self, index: usize) {
         let subjects = self.builder.subjects;
         let subject = &subjects[index];
@@ -29,11 +28,8 @@ impl Proposer<'_, '_> {
             } else if other.is_less_nested_than(subject) {
                 // A value that can be negative is not limited by a count.
                 let kept_up_to = (subject.smallest >= 0).then_some(Cautious);
-                self.propose(Property::new(
-                    Rule::AtMostAnOuterValue,
-                    subject.quantity().is(Sign::AtMost, other.quantity()),
-                    kept_up_to,
-                ));
+                let at_most = subject.quantity().is(Sign::AtMost, other.quantity());
+                self.propose(Property::new(Rule::AtMostAnOuterValue, at_most, kept_up_to));
                 continue;
             }
             self.multiple(subject, other);
@@ -54,11 +50,8 @@ impl Proposer<'_, '_> {
         let is_positive = |subject: &Subject<'_>| subject.is_integer() && subject.smallest >= 1;
         if is_positive(multiple) && is_positive(divisor) && (2..multiple.largest).contains(&divisor.largest) {
             let kept_up_to = (multiple.times_seen() >= 2).then(|| by_support(multiple.times_seen(), 4));
-            let property = Property::new(
-                Rule::Multiple,
-                multiple.value().modulo(divisor.value()).equals(Quantity::number(0)),
-                kept_up_to,
-            );
+            let divides = multiple.value().modulo(divisor.value()).equals(Quantity::number(0));
+            let property = Property::new(Rule::Multiple, divides, kept_up_to);
             self.propose(property.or_if_the_statement_says(Keyword::Multiple, multiple));
         }
     }
@@ -91,10 +84,8 @@ impl Proposer<'_, '_> {
         // Few problems allow an edge from a vertex to itself, and many do not trouble to say so.
         let is_an_index = |index: usize| self.builder.count_indexed_by(index).is_some();
         if are_alike && earlier + 1 == later && right.times_seen() >= 4 && is_an_index(earlier) && is_an_index(later) {
-            self.propose(
-                Property { is_unlikely_by_chance: true, ..Property::new(Rule::NoLoops, differ, Likely) }
-                    .or_if_the_statement_says(Keyword::Simple, right),
-            );
+            let no_loops = Property { is_unlikely_by_chance: true, ..Property::new(Rule::NoLoops, differ, Likely) };
+            self.propose(no_loops.or_if_the_statement_says(Keyword::Simple, right));
             return;
         }
         // Coordinates can be negative, and "distinct" is then about whole points.

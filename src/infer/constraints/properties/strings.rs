@@ -18,10 +18,8 @@ impl Proposer<'_, '_> {
         }
         let characters = || subject.variable.tokens.iter().flat_map(|token| token.chars());
         if subject.largest >= SHORTEST_TRUSTED_BRACKETS && characters().any(|c| "([{<".contains(c)) {
-            self.propose(Property::unlikely_by_chance(
-                Rule::Balanced,
-                Constraint::property("balanced", [subject.value()]),
-            ));
+            let balanced = Constraint::property("balanced", [subject.value()]);
+            self.propose(Property::unlikely_by_chance(Rule::Balanced, balanced));
         }
         // A string of only 0 and 1 is rarely a number.
         if characters().all(|c| c.is_ascii_digit()) && characters().any(|c| c > '1') {

@@ -1,4 +1,4 @@
-//! This module notes what a program takes for granted about the values that it reads.
+//! Notes what a program takes for granted about the values that it reads.
 
 use super::{Meaning, Walker, base_name};
 use crate::infer::layout::Count;

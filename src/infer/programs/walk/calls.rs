@@ -1,4 +1,4 @@
-//! This module follows a call: to a function that reads or converts the input, or to one of the program's own.
+//! Follows a call: to a function that reads or converts the input, or to one of the program's own.
 
 use super::{Meaning, Walker, base_name};
 use crate::infer::layout::Count;
@@ -6,13 +6,14 @@ use crate::infer::programs::habits;
 use crate::source::{Expr, Reading, Start};
 
 const MAX_CALL_DEPTH: usize = 5;
-/// These are the two known values of `OutlineValue::is_text`.
+/// The two known values of `OutlineValue::is_text`.
 const TEXT: Option<bool> = Some(true);
 const NUMBER: Option<bool> = Some(false);
 
 impl<'a> Walker<'a> {
     pub(super) fn call(&mut self, function: &'a str, receiver: Option<&'a Expr>, arguments: &'a [Expr]) {
-        let (first_new, meaning) = (self.values.len(), self.meanings.get(function).copied());
+        let first_new = self.values.len();
+        let meaning = self.meanings.get(function).copied();
         let function = if let Some(Meaning::Alias(real)) = meaning { real } else { function };
         if let Some(receiver) = receiver {
             self.visit(receiver);
@@ -36,7 +37,7 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// `nextInt(10)` makes a random number.
+    /// A call such as `nextInt(10)` reads nothing: it makes a random number.
     pub(super) fn reading_of(&self, function: &str, arguments: &[Expr]) -> Option<Reading> {
         let reading = self.syntax.reading_of(function).filter(|&reading| reading != Reading::Unknown);
         reading.filter(|&reading| reading != Reading::ReturnsNumber || arguments.is_empty())

@@ -1,4 +1,4 @@
-//! This module follows a loop, and works out how many iterations it has.
+//! Follows a loop, and works out how many iterations it has.
 
 use super::{Meaning, Walker, base_name};
 use crate::infer::layout::Count;

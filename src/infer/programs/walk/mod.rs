@@ -1,4 +1,4 @@
-//! This module follows a syntax tree from the program's start, and lists the values that it reads.
+//! Follows a syntax tree from the program's start, and lists the values that it reads.
 //!
 //! Each loop is walked once, and each function at the place where it is called. Names are not scoped: contest programs
 //! are short, and the latest meaning of a name is nearly always the right one.
@@ -18,48 +18,44 @@ use crate::source::{Expr, Start, Syntax};
 const MAX_STEPS: usize = 300_000;
 /// A program that seems to read more values than this has been misunderstood.
 const MAX_VALUES: usize = 80;
-/// At most this many of a program's string literals are kept.
 const MAX_TEXTS: usize = 200;
 
-/// A `Meaning` is what a name in the program stands for at the current point of the walk.
+/// What a name in the program stands for at the current point of the walk.
 #[derive(Clone, Copy)]
 enum Meaning<'a> {
-    /// The name holds a constant, a value from the input, or a formula of those. A `Count` refers to a value by its
-    /// index in the outline.
+    /// A constant, a value from the input, or a formula of those. A `Count` refers to a value by its outline index.
     Number(Count),
-    /// The name is the counter of a loop with this many iterations.
+    /// The counter of a loop with this many iterations.
     Counter(Count),
     Function(&'a [String], &'a Expr),
-    /// The name stands for a library function, as after `input = sys.stdin.readline`.
+    /// A library function, as after `input = sys.stdin.readline`.
     Alias(&'a str),
 }
 
 struct Walker<'a> {
     syntax: &'static Syntax,
-    /// These are the values that have been read so far. `assumptions` has one entry for each.
+    /// The values that have been read so far. `assumptions` has one entry for each.
     values: Vec<OutlineValue>,
     assumptions: Vec<Assumptions>,
     meanings: HashMap<&'a str, Meaning<'a>>,
-    /// This has the declared type of each variable.
     types: HashMap<&'a str, &'a str>,
-    /// This has the length of each dimension of each array.
+    /// The length of each dimension of each array.
     sizes: HashMap<&'a str, Vec<Option<Count>>>,
-    /// These are the counts of the loops around the current node.
+    /// The counts of the loops around the current node.
     loops: Vec<Option<Count>>,
-    /// Loops are numbered in the order in which they are entered. This is the number of the innermost one.
+    /// The number of the innermost loop. Loops are numbered in the order in which they are entered.
     loop_number: Option<usize>,
     loops_entered: usize,
-    /// These are the program's own functions that the walk is inside.
+    /// The program's own functions that the walk is inside.
     call_stack: Vec<&'a str>,
-    /// These are the string literals that have been met.
+    /// The string literals so far.
     texts: Vec<&'a str>,
     steps_left: usize,
-    /// This counts the calls that read raw bytes.
+    /// The number of calls that read raw bytes.
     byte_reads: usize,
     reads_everything_at_once: bool,
 }
 
-/// Returns the outline of the program's input, and the assumptions about each of its values.
 pub fn walk(tree: &Expr, syntax: &'static Syntax) -> (Outline, Vec<Assumptions>) {
     let mut walker = Walker {
         syntax,
@@ -240,7 +236,7 @@ impl<'a> Walker<'a> {
             Expr::Call { function, arguments, .. } if function == "new" || function.ends_with("Array") => {
                 &arguments[..]
             }
-            // This is how Kotlin's `IntArray(n) { 0 }` looks.
+            // Kotlin's `IntArray(n) { 0 }` looks like this.
             Expr::ForEach { targets, over, .. } if targets.is_empty() => match &**over {
                 Expr::Call { arguments, .. } => &arguments[..],
                 _ => &[],
