@@ -1,7 +1,4 @@
-//! This module works with the bounds of a format's variables: it tells which ones an input reaches, and makes inputs
-//! that reach a bound or go just past one.
-//!
-//! A slot is a variable, and a rule is a condition on one row of the input (see `schema.rs`).
+//! Tells which bounds of its variables an input reaches, and makes inputs that reach a bound or go just past one.
 
 use super::expr::{Condition, Expr, Relation, SlotId};
 use super::format::InputFormat;
@@ -16,8 +13,8 @@ use crate::base::random::Random;
 
 const SMALL: Scale = Scale { size_cap: Some(4), ..Scale::ANY };
 
-/// A `Bound` is the least or the greatest value that a format's constraints leave to a variable. Several constraints
-/// together may still rule it out.
+/// The least or the greatest value that a format's constraints leave to a variable. Several constraints together may
+/// still rule it out.
 #[derive(Clone, Debug)]
 pub struct Bound {
     slot: SlotId,
@@ -29,10 +26,10 @@ pub struct Bound {
     decimals: u32,
 }
 
-/// This is an input that breaks one constraint by as little as possible.
+/// An input that breaks one constraint by as little as possible.
 pub struct PastBound {
     pub text: Vec<u8>,
-    /// This says what the format objects to.
+    /// What the format objects to.
     pub fault: String,
 }
 
@@ -81,8 +78,7 @@ impl InputFormat {
         bounds.iter().map(is_reached).collect()
     }
 
-    /// Tries a few ways to make a valid input that has a variable at this bound, starting with those that give small
-    /// inputs.
+    /// Tries a few ways to make a valid input with a variable at this bound, starting with those that give small ones.
     pub fn inputs_at<'a>(&'a self, bound: &'a Bound, seed: u64) -> impl Iterator<Item = Vec<u8>> + 'a {
         let with_one_value_moved = move |seed: u64| {
             let mut input = generate_briefly(&self.schema, &self.plan, seed, SMALL).filter(|_| !bound.is_size)?;
@@ -102,15 +98,15 @@ impl InputFormat {
             shape.size_cap = size_cap;
             self.generate_shaped(seed, &shape)
         };
-        let fixed = move |scale: Scale| {
+        let fixed = move || {
             let mut schema = self.schema.clone();
             let equality = Condition::Compare(Expr::Slot(bound.slot), Relation::Equal, Expr::Constant(bound.value));
             schema.add_implicit_rule(equality, "");
-            Some(write::text(&self.schema, &generate_from(&schema, seed, scale)?))
+            Some(write::text(&self.schema, &small_input(&schema, seed)?))
         };
         let attempts = (0..3).filter_map(move |attempt| with_one_value_moved(seed.wrapping_add(attempt)));
         let attempts = attempts
-            .chain([SMALL].into_iter().filter_map(fixed))
+            .chain(std::iter::once_with(fixed).flatten())
             .chain([SMALL.size_cap, None].into_iter().filter_map(shaped));
         attempts.filter(move |text| self.reaches(text, std::slice::from_ref(bound)) == [true])
     }
@@ -157,15 +153,15 @@ impl InputFormat {
             schema.scopes.iter_mut().for_each(|scope| scope.table_rules.retain(|rule| rule.source != constraint));
             // A rule in a repeat is broken only if that has a row.
             (0..4).find_map(|attempt| {
-                let text = write::text(&schema, &generate_from(&schema, seed.wrapping_add(attempt), SMALL)?);
+                let text = write::text(&schema, &small_input(&schema, seed.wrapping_add(attempt))?);
                 Some(PastBound { fault: self.check(&text).err()?.message, text })
             })
         })
     }
 }
 
-fn generate_from(schema: &Schema, seed: u64, scale: Scale) -> Option<Table> {
-    generate_briefly(schema, &Plan::new(schema, UnsatisfiableRules::Allowed)?, seed, scale)
+fn small_input(schema: &Schema, seed: u64) -> Option<Table> {
+    generate_briefly(schema, &Plan::new(schema, UnsatisfiableRules::Allowed)?, seed, SMALL)
 }
 
 #[cfg(test)]

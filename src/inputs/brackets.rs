@@ -1,13 +1,12 @@
-//! This module checks and repairs strings of balanced brackets. A string is given as indices into its alphabet.
+//! Checks and repairs strings of balanced brackets. Characters are given as indices into the alphabet.
 
 const PAIRS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
 
-/// This holds the brackets of an alphabet, as indices into it.
 #[derive(Clone, Debug)]
 pub struct Brackets {
-    /// Each pair is an opening bracket and its closing one.
+    /// The opening bracket comes first.
     pub pairs: Vec<[i128; 2]>,
-    /// This is a character that is no bracket, if the alphabet has one.
+    /// A character that is no bracket, if the alphabet has one.
     pub filler: Option<i128>,
 }
 
@@ -43,7 +42,7 @@ impl Brackets {
     pub fn balance(&self, string: &mut [i128]) {
         let (length, mut awaited) = (string.len(), Vec::new());
         for (position, character) in string.iter_mut().enumerate() {
-            // This many of the remaining characters, from this one on, are not needed to close what is open.
+            // How many of the remaining characters, from this one on, are not needed to close what is open.
             let spare = length - position - awaited.len();
             let pair = self.pair_of(*character);
             match pair {

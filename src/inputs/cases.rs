@@ -1,4 +1,4 @@
-//! This module splits an input that holds many test cases, as most inputs on Codeforces do.
+//! Splits an input that holds many test cases, as most inputs on Codeforces do.
 
 use std::ops::Range;
 
@@ -12,11 +12,11 @@ use super::{read, write};
 /// Statements and solutions give these names to the number of test cases.
 const NAMES_OF_THE_COUNT: [&str; 9] = ["t", "tt", "tc", "test", "tests", "cases", "testcase", "testcases", "numtests"];
 
-/// `Cases` is an input whose only repeated part may be a list of test cases.
+/// An input whose only repeated part may be a list of test cases.
 pub struct Cases<'a> {
     format: &'a InputFormat,
     input: Table,
-    /// This variable holds the number of cases, if the input prints that.
+    /// Holds the number of cases, if the input prints that.
     count_slot: Option<SlotId>,
 }
 

@@ -1,8 +1,4 @@
-//! This module checks a parsed input (a `Table`) against its constraints.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A rule is a condition on one row, and a table rule, such as `sorted(A)`, is a condition on all
-//! the rows of a table. `schema.rs` defines them all. `known` holds the value of each slot in the current row.
+//! Checks a parsed input against its constraints.
 
 use super::expr::SlotId;
 use super::range::{ABSENT, Range};
@@ -10,7 +6,6 @@ use super::schema::{Derivation, Field, Rule, Schema, ScopeId, TableRule, TableRu
 use super::table::{ParentRow, Path, Row, Table, are_present, first_repeat};
 use super::{graphs, write};
 
-/// A `Violation` is a broken rule or table rule, with the table and the row in which it was found.
 pub struct Violation {
     pub path: Path,
     pub row: usize,
@@ -19,15 +14,13 @@ pub struct Violation {
     pub message: String,
 }
 
-/// Returns the first violation found, or `None` if the input satisfies every constraint.
 pub fn violation(schema: &Schema, input: &Table) -> Option<Violation> {
     let mut found = check_table(schema, 0, input, None, &mut schema.nothing_known())?;
     found.path.reverse();
     Some(found)
 }
 
-/// Checks a table of the scope `id` and the tables nested in it. `holder` is the row in which the table is nested. The
-/// path in the result runs from the inside out.
+/// Checks the nested tables too. The path in the result runs from the inside out.
 fn check_table(
     schema: &Schema,
     id: ScopeId,
@@ -61,13 +54,12 @@ fn check_table(
     scope.table_rules.iter().find_map(|table_rule| check_table_rule(schema, table_rule, table, known))
 }
 
-/// Returns the first rule that does not hold. A rule is skipped if one of its slots has no value in this row.
+/// A rule is skipped if one of its slots has no value in this row.
 #[inline]
-pub fn broken_rule<'a>(rules: &'a [Rule], known: &[Range]) -> Option<&'a Rule> {
-    rules.iter().find(|rule| are_present(&rule.slots, known) && !rule.condition.holds(known))
+pub fn broken_rule<'a>(rules: impl IntoIterator<Item = &'a Rule>, known: &[Range]) -> Option<&'a Rule> {
+    rules.into_iter().find(|rule| are_present(&rule.slots, known) && !rule.condition.holds(known))
 }
 
-/// Describes a broken rule, with the values of its slots.
 #[cold]
 pub fn rule_violation(schema: &Schema, rule: &Rule, known: &[Range], row: usize) -> Violation {
     let describe = |&slot: &SlotId| {
@@ -98,11 +90,8 @@ fn check_table_rule(schema: &Schema, table_rule: &TableRule, table: &Table, know
             // The rules have already checked that each value is between 1 and the number of rows.
             let mut seen = vec![false; table.rows + 1];
             let is_repeat = |&value: &i128| value != ABSENT && std::mem::replace(&mut seen[value as usize], true);
-            (
-                table.columns[schema.column(*slot)].iter().position(is_repeat)?,
-                Some(*slot),
-                "this repeats an earlier value".to_owned(),
-            )
+            let row = table.columns[schema.column(*slot)].iter().position(is_repeat)?;
+            (row, Some(*slot), "this repeats an earlier value".to_owned())
         }
         TableRuleKind::Sorted { key, descending } => {
             let keys = || (0..table.rows).filter_map(|row| Some((row, table.key(schema, key, row)?)));
@@ -136,7 +125,6 @@ fn check_table_rule(schema: &Schema, table_rule: &TableRule, table: &Table, know
     Some(Violation { path: Path::new(), row, slot, message })
 }
 
-/// Returns the first row whose `keys` all equal those of an earlier row.
 fn repeated_row(schema: &Schema, keys: &[Field], table: &Table) -> Option<usize> {
     if let [Field::Value(slot)] = keys {
         let values = table.columns[schema.column(*slot)].iter().zip(0..);

@@ -1,10 +1,9 @@
-//! This module defines the errors in the text of an input format or of its constraints.
+//! Defines the errors in the text of an input format or of its constraints.
 
 use super::schema::{Property, Schema, TableRule, TableRuleKind};
 use super::syntax;
 use crate::base::text::list;
 
-/// A `FormatError` says what is wrong with a format or its constraints, where, and how to mend it.
 #[derive(Clone, Debug)]
 pub struct FormatError {
     pub origin: FormatPlace,
@@ -13,25 +12,25 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    /// Converts a syntax error. `origin` turns its byte offset into a place in the format or in a constraint.
+    /// `origin` turns the error's byte offset into a place in the format or in a constraint.
     pub fn from_syntax(error: syntax::SyntaxError, origin: impl Fn(usize) -> FormatPlace) -> Self {
         Self { origin: origin(error.at), message: error.message, help: error.help }
     }
 }
 
-/// This is the place in the format or the constraints that an error points at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FormatPlace {
-    /// This holds a byte offset in the format.
+    /// A byte offset in the format.
     Format(usize),
-    /// This holds the index of a constraint, and a byte offset in it.
+    /// The index of a constraint, and a byte offset in it.
     Constraint(usize, usize),
 }
 
 /// Builds an error that names the constraints responsible for a failure. Each constraint is dropped in turn, and is
 /// named only if `fails` stops being true without it. The message starts with `what`, such as "nothing satisfies".
 pub fn conflict(schema: &Schema, what: &str, fails: impl Fn(&Schema) -> bool) -> FormatError {
-    let (mut reduced, mut needed) = (schema.clone(), Vec::new());
+    let mut reduced = schema.clone();
+    let mut needed = Vec::new();
     for index in 0..schema.constraints.len() {
         match reduced.without(index) {
             candidate if fails(&candidate) => reduced = candidate,

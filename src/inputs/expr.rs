@@ -1,8 +1,6 @@
-//! This module defines the arithmetic expressions and the conditions that constraints are made of.
+//! Defines the arithmetic expressions and the conditions that constraints are made of.
 //!
-//! A slot is a variable of the input, such as `N` or `A_i`, and `known` holds, for each slot, the range of values that
-//! it can still have. An expression is evaluated on those ranges. To narrow is to shrink them by dropping values that
-//! cannot satisfy a condition.
+//! They are evaluated on ranges. To narrow is to shrink those by dropping values that cannot satisfy a condition.
 
 use super::primes::is_prime;
 use super::range::Range;
@@ -21,7 +19,7 @@ pub enum Operator {
     Max,
 }
 
-/// An `Expr` always has an integer value. A real number is represented as its value times a power of ten.
+/// Always has an integer value. A real number is represented as its value times a power of ten.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Constant(i128),
@@ -41,12 +39,12 @@ pub enum Relation {
 pub enum Condition {
     Compare(Expr, Relation, Expr),
     Prime(Expr),
-    /// This holds if all the conditions of at least one of the lists hold.
+    /// Holds if all the conditions of at least one of the lists hold.
     Any(Vec<Vec<Condition>>),
 }
 
 impl Expr {
-    /// Builds a binary expression, and folds it to a constant if it has no slots.
+    /// Folds the result to a constant if it has no slots.
     pub fn with(self, operator: Operator, right: Self) -> Self {
         let joined = Self::Binary(operator, Box::new([self, right]));
         if joined.slots().is_empty()
@@ -81,7 +79,6 @@ impl Expr {
         }
     }
 
-    /// Puts a constant in the place of each slot that `value` gives one for.
     pub fn fix_slots(&mut self, value: &impl Fn(SlotId) -> Option<i128>) {
         match self {
             Self::Constant(_) => {}
@@ -173,7 +170,7 @@ impl Condition {
         }
     }
 
-    /// Returns the slots that the condition uses, sorted and without duplicates.
+    /// The result is sorted and has no duplicates.
     pub fn slots(&self) -> Vec<SlotId> {
         let mut slots: Vec<SlotId> = self.clone().exprs_mut().iter().flat_map(|expr| expr.slots()).collect();
         slots.sort_unstable();
@@ -199,8 +196,7 @@ impl Condition {
         }
     }
 
-    /// Narrows the ranges of the condition's `slots` by dropping values that would break it. Returns false if it cannot
-    /// hold.
+    /// Drops values that would break the condition from the ranges of its `slots`. Returns false if it cannot hold.
     pub fn narrow(&self, slots: &[SlotId], known: &mut [Range]) -> bool {
         match self {
             Self::Compare(left, relation, right) => {

@@ -1,7 +1,4 @@
-//! This module defines `InputFormat`, through which the rest of the program uses a problem's declared input format.
-//!
-//! A size is a variable that counts rows or vertices, such as the `N` of `A[N]`. A `Scale` says how large a generated
-//! input should be.
+//! Defines `InputFormat`, through which the rest of the program validates, generates and shrinks inputs.
 
 use super::error::{FormatError, FormatPlace, conflict};
 use super::levels::Scale;
@@ -14,21 +11,19 @@ use super::syntax::Constraint;
 
 pub const MAX_CONSTRAINTS: usize = 200;
 
-/// An `InputFormat` is a parsed format with its constraints. It can validate, generate and shrink inputs.
 pub struct InputFormat {
-    /// This is the text of the format, as the user wrote it.
+    /// The text as the user wrote it.
     pub(super) format: String,
     pub(super) schema: Schema,
     pub(super) plan: Plan,
-    /// If this is true, a valid input may have any spaces and tabs between its tokens and around its lines.
+    /// Whether a valid input may have any spaces and tabs between its tokens and around its lines.
     pub allows_any_spacing: bool,
 }
 
-/// A `NamedSize` is the value of one size in an input.
 pub struct NamedSize {
     pub name: String,
     pub value: i128,
-    /// This is the size's upper bound. It is `None` if there is none, or if the size is inside a repeat.
+    /// The upper bound. It is `None` if there is none, or if the size is inside a repeat.
     pub bound: Option<i128>,
 }
 
@@ -70,13 +65,11 @@ impl InputFormat {
         }
     }
 
-    /// Returns the text of the format and of each constraint. Generated inputs depend only on these, the seed and the
-    /// scale.
+    /// Returns the text of the format and of each constraint. Only these, the seed and the scale decide an input.
     pub fn source_texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.format).chain(&self.schema.constraints).map(String::as_str)
     }
 
-    /// Checks that a text follows the format and satisfies every constraint.
     pub fn check(&self, text: &[u8]) -> Result<(), Invalid> {
         let strictly = read::valid_table(&self.schema, text).map(drop);
         if strictly.is_ok() || !self.allows_any_spacing {
@@ -126,11 +119,10 @@ impl InputFormat {
         if sizes.is_empty() { with_role(|role| role == Role::Single) } else { sizes }
     }
 
-    /// Describes the sizes of a valid input, as in `N = 3, M = 2`. Sizes inside repeats are left out, so the result may
-    /// be empty.
+    /// Describes a valid input's sizes outside repeats, as in `N = 3, M = 2`. The result may be empty.
     pub fn sizes(&self, text: &[u8]) -> String {
         let Ok(input) = read::table(&self.schema, text) else { return String::new() };
-        // Scope 0 is the top level of the input. It has one row, in which a value that is absent is negative.
+        // In the one row of scope 0, a value that is absent is negative.
         let sizes = self.schema.scopes[0]
             .stored
             .iter()

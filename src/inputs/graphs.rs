@@ -1,13 +1,13 @@
-//! This module checks whether an edge list has a property, such as being a tree. Edges are directed only for
-//! `Reachable` and `Acyclic`.
+//! Checks a property of an edge list, such as being a tree. Edges are directed only for `Reachable` and `Acyclic`.
 
 use std::collections::HashMap;
 
 use super::range::ABSENT;
 use super::schema::Property;
 use super::table::first_repeat;
+use crate::base::text::count;
 
-/// This is a disjoint-set union (union-find) over vertices. It holds the parent of each vertex.
+/// A disjoint-set union (union-find), which holds the parent of each vertex.
 pub struct Components(Vec<usize>);
 
 impl Components {
@@ -24,7 +24,7 @@ impl Components {
         vertex
     }
 
-    /// Merges the components of two vertices. Returns false if they were in the same one already.
+    /// Returns false if the vertices were in the same component already.
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b);
@@ -45,13 +45,8 @@ pub fn find_violation(property: Property, from: &[i128], to: &[i128], vertices: 
                 .map(|row| (row, "this edge is a duplicate".to_owned())),
         },
         Property::Tree | Property::Connected | Property::Reachable if (edges().count() as i128) < vertices - 1 => {
-            Some((
-                last_row,
-                format!(
-                    "{vertices} vertices need at least {}",
-                    crate::base::text::count(usize::try_from(vertices - 1).unwrap_or(usize::MAX), "edge")
-                ),
-            ))
+            let needed = count(usize::try_from(vertices - 1).unwrap_or(usize::MAX), "edge");
+            Some((last_row, format!("{vertices} vertices need at least {needed}")))
         }
         Property::Tree | Property::Connected => {
             let mut components = Components::new(vertices.max(0) as usize + 1);
@@ -77,7 +72,7 @@ pub fn find_violation(property: Property, from: &[i128], to: &[i128], vertices: 
             Some((last_row, format!("no path leads from vertex 1 to vertex {vertex}")))
         }
         Property::Acyclic => {
-            // This is a topological sort. Each vertex maps to its remaining in-degree and its successors.
+            // A topological sort. Each vertex maps to its remaining in-degree and its successors.
             let mut graph: HashMap<i128, (usize, Vec<i128>)> = HashMap::new();
             for (_, from, to) in edges() {
                 graph.entry(from).or_default().1.push(to);

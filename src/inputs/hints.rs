@@ -1,16 +1,11 @@
-//! This module derives hints, which are bounds that the constraints imply but do not state. For example, `distinct(A)`
-//! limits the length of `A`. Hints keep the generator from choosing sizes for which no valid input exists.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A table rule is a condition on all the rows of a scope, and a total is a sum or a count over
-//! them. A guard is not empty if its slot or scope exists only in some alternatives of a `choice`. `schema.rs` defines
-//! these.
+//! Derives hints, which are bounds that the constraints imply but do not state. For example, `distinct(A)` limits the
+//! length of `A`. Hints keep the generator from choosing sizes for which no valid input exists.
 
 use super::expr::{Condition, Expr, Operator, Relation, SlotId};
 use super::range::Range;
 use super::schema::{Derivation, Field, Property, Rule, Schema, ScopeId, TableRuleKind};
 
-/// Returns the implied bounds as rules. `ranges` has what is known so far about the values of each slot.
+/// `ranges` has what is known so far about the values of each slot.
 pub fn of_table_rules_and_totals(schema: &Schema, ranges: &[Range]) -> Vec<Rule> {
     let mut at_most = Vec::new();
     for (id, scope) in schema.scopes.iter().enumerate() {
@@ -29,12 +24,12 @@ pub fn of_table_rules_and_totals(schema: &Schema, ranges: &[Range]) -> Vec<Rule>
 /// Returns pairs `(a, b)` for which the table rule implies `a <= b`.
 fn table_rule_bounds(schema: &Schema, ranges: &[Range], scope: ScopeId, form: &TableRuleKind) -> Vec<(Expr, Expr)> {
     let count = schema.scopes[scope].count.clone();
-    // This gives the number of different values that a slot can have, if it is bounded and exists in every row.
+    // The number of different values that a slot can have, if it is bounded and exists in every row.
     let value_count = |slot: SlotId| {
         let (range, is_in_every_row) = (ranges[slot], schema.slots[slot].guard.is_empty());
         (is_in_every_row && !range.is_unbounded()).then(|| upper_bound(schema, ranges, slot).plus(1 - range.low))
     };
-    // These are the bounds on the number of rows.
+    // The bounds on the number of rows.
     let (least, most) = match form {
         TableRuleKind::Distinct(keys) => {
             let value_counts =

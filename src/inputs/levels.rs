@@ -1,14 +1,14 @@
-//! This module decides how large the input is in each round of a search for a failing input. A round tries one
-//! generated input. Its size limit depends only on the round's number, so the same seed repeats the same search.
+//! Decides how large the input is in each round of a search for a failing input. A round tries one generated input. Its
+//! size limit depends only on the round's number, so the same seed repeats the same search.
 
-/// A `Scale` says how large an input should be. The caps are exceeded where the constraints require it.
+/// How large an input should be. The caps are exceeded where the constraints require it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
-    /// This caps counts and lengths.
+    /// Caps counts and lengths.
     pub size_cap: Option<u64>,
-    /// This caps how far other values are from zero, or from their bound nearest to zero.
+    /// Caps how far other values are from zero, or from their bound nearest to zero.
     pub value_cap: Option<u64>,
-    /// If this is true, sizes are made as large as possible and values are drawn uniformly.
+    /// Whether sizes are made as large as possible and values are drawn uniformly.
     pub is_largest: bool,
 }
 
@@ -39,10 +39,10 @@ const LEVELS: [(Option<u64>, usize, usize); 15] = [
 ];
 /// From this pass on, the number of rounds at each level stops growing.
 const LAST_GROWING_PASS: usize = 5;
-/// This many of the first levels give inputs that fit on a screen.
+/// How many of the first levels give inputs that fit on a screen.
 const SMALL_LEVELS: usize = 6;
 
-/// Returns the scale of a round, counted from 0.
+/// Rounds count from 0.
 pub fn scale(round: usize) -> Scale {
     let rounds_at = |pass: usize, level: usize| LEVELS[level].1 * LEVELS[level].2.min(1 << pass);
     // The first loop finds the pass that the round is in, and the second finds its level within that pass.
@@ -72,8 +72,7 @@ pub fn small_scale(round: usize) -> Scale {
     capped(LEVELS[1 + round / 8 % (SMALL_LEVELS - 1)].0, round)
 }
 
-/// Returns a scale with this cap on sizes. If there is a cap, every other round also has small values, which are equal
-/// more often and which a brute force can afford.
+/// If there is a cap, every other round also has small values, which repeat more and suit a brute force.
 fn capped(size_cap: Option<u64>, round: usize) -> Scale {
     Scale { size_cap, value_cap: size_cap.map(|cap| cap + 2).filter(|_| round.is_multiple_of(2)), is_largest: false }
 }

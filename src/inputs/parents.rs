@@ -1,20 +1,19 @@
-//! This module checks and repairs a parent array, which gives a rooted tree as the parent of each vertex.
+//! Checks and repairs a parent array, which gives a rooted tree as the parent of each vertex.
 
 use super::expr::SlotId;
 
-/// This says how a parent array is written.
+/// How a parent array is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Parents {
-    /// This is the variable that holds the array.
     pub slot: SlotId,
     /// The root has this in place of a parent. With `None`, the root is the first vertex, and the array leaves it out.
     pub root_mark: Option<i128>,
-    /// This is the number of the first vertex.
+    /// The number of the first vertex, 0 or 1.
     pub first_vertex: i128,
 }
 
 impl Parents {
-    /// Returns how many vertices have no value in the array, which is 1 if the root is left out and otherwise 0.
+    /// Returns how many vertices have no value in the array.
     pub fn left_out(self) -> usize {
         usize::from(self.root_mark.is_none())
     }

@@ -1,8 +1,4 @@
-//! This module deduces what holds for every valid input, such as the range of each variable and which ones are sizes.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A rule is a condition on one row, and a hint is a rule that the constraints imply but do not
-//! state. A guard lists the alternatives of a `choice` in which a slot or a scope exists. `schema.rs` defines these.
+//! Deduces what holds for every valid input, such as the range of each variable and which ones are sizes.
 
 use super::expr::{Condition, Expr, Operator, Relation, SlotId};
 use super::hints;
@@ -12,27 +8,25 @@ use super::schema::{Derivation, Kind, Rule, Schema, ScopeId};
 /// Contradictory rules such as `x < y` and `y < x` narrow a range only slightly in each pass, so passes are limited.
 const MAX_PASSES: usize = 64;
 
-/// A `Plan` holds the facts about a schema that the generator and the shrinker need, computed once.
+/// The facts about a schema that the generator and the shrinker need, computed once.
 pub struct Plan {
-    /// Each slot has a range here that covers all its valid values.
+    /// For each slot, a range that covers all its valid values.
     pub ranges: Vec<Range>,
-    /// Each scope has its rules here, together with the hints that help to bound its slots.
+    /// For each scope, its rules and the hints that help to bound its slots.
     pub rules: Vec<Vec<Rule>>,
-    /// This is true for each slot that is a size, which means that it counts rows or vertices.
+    /// For each slot, whether it counts rows or vertices.
     pub is_size: Vec<bool>,
-    /// For each scope, this holds an expression for the least number of values in the tables nested in one of its rows.
+    /// For each scope, the least number of values in the tables nested in one of its rows.
     pub cells: Vec<Expr>,
-    /// For each slot, this holds the sorted members of a constraint such as `x in {1, 2, 5}`, or nothing if it has
-    /// none.
+    /// For each slot, the sorted members of a constraint such as `x in {1, 2, 5}`, or nothing if it has none.
     pub members: Vec<Vec<i128>>,
 }
 
-/// A dead end is a rule that no row can satisfy, in a scope that an input may leave without rows. This says whether one
-/// is an error.
+/// Whether it is an error that no row can satisfy a rule, in a scope that an input may leave without rows.
 #[derive(Clone, Copy, PartialEq)]
 pub enum UnsatisfiableRules {
     Refused,
-    /// This suits added constraints: `N == 1` allows no edge with `u != v`, but such a tree has no edges.
+    /// Suits added constraints: `N == 1` allows no edge with `u != v`, but such a tree has no edges.
     Allowed,
 }
 
@@ -87,9 +81,8 @@ impl Plan {
         self.ranges[slot].nearest(0)
     }
 
-    /// Returns the slots whose values can be changed without changing which other values there are. This leaves out
-    /// computed slots such as sums, counts of rows or vertices, and those that say which alternative of a `choice` a
-    /// row takes.
+    /// Returns the slots whose values can be changed without changing which other values there are. That leaves out
+    /// derived slots, sizes, and those that say which alternative of a `choice` a row takes.
     pub fn value_slots(&self, schema: &Schema) -> Vec<SlotId> {
         let is_value = |&id: &SlotId| {
             let slot = &schema.slots[id];
@@ -109,8 +102,7 @@ impl Plan {
         }
     }
 
-    /// Shrinks the ranges by the rules until they stop changing or `MAX_PASSES` is reached. Returns `None` on a
-    /// contradiction.
+    /// Shrinks the ranges by the rules. Returns `None` on a contradiction.
     fn narrow(&mut self, schema: &Schema, unsatisfiable_rules: UnsatisfiableRules) -> Option<()> {
         for _ in 0..MAX_PASSES {
             let before = self.ranges.clone();
@@ -172,7 +164,7 @@ fn range_of_kind(kind: &Kind) -> Range {
     }
 }
 
-/// Recognises a rule that says that one slot is in a set of constants, and returns the slot and the set.
+/// Recognises a rule that puts one slot in a set of constants.
 fn as_set_membership(rule: &Rule) -> Option<(SlotId, Vec<i128>)> {
     let (Condition::Any(alternatives), &[slot]) = (&rule.condition, rule.slots.as_slice()) else { return None };
     let member = |alternative: &Vec<Condition>| match alternative.as_slice() {

@@ -1,5 +1,5 @@
-//! This module writes a format as a Python expression, for the validator that `grader export` puts into a package. The
-//! classes that it names are defined in `export/validate.py`, and mirror the types in `schema.rs`.
+//! Writes a format as a Python expression, for the validator that `grader export` puts into a package. The classes that
+//! it names are defined in `export/validate.py`, and mirror the types in `schema.rs`.
 
 use super::expr::{Condition, Expr, Operator, Relation};
 use super::format::InputFormat;
@@ -58,10 +58,8 @@ impl InputFormat {
             }
             TableRuleKind::Symmetric(line) => format!("is_symmetric(t, {line})"),
             TableRuleKind::Balanced(brackets) => {
-                format!(
-                    "is_balanced(t, {})",
-                    list(&brackets.pairs, |[opening, closing]| format!("({opening}, {closing})"))
-                )
+                let pairs = list(&brackets.pairs, |[opening, closing]| format!("({opening}, {closing})"));
+                format!("is_balanced(t, {pairs})")
             }
             TableRuleKind::Parents(it) => {
                 format!("are_parents(t, {}, {}, {})", it.slot, optional(it.root_mark), it.first_vertex)

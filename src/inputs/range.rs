@@ -1,14 +1,14 @@
-//! This module does interval arithmetic on integers. A single value is a range too, so the same code validates inputs
-//! and guides their generation.
+//! Does interval arithmetic on integers. A single value is a range too, so the same code validates inputs and guides
+//! their generation.
 
 /// Range arithmetic saturates at this value, which stands for a missing bound.
 const INFINITY: i128 = 1 << 120;
 /// No number in an input or a constraint may have a larger absolute value than this.
 pub const LARGEST_VALUE: i128 = 10i128.pow(30);
-/// This stands for a value that is not there, as in an alternative of a `choice` that was not taken.
+/// Stands for a value that is not there, as in an alternative of a `choice` that was not taken.
 pub const ABSENT: i128 = i128::MIN;
 
-/// A `Range` holds the integers from `low` to `high`, both included.
+/// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Range {
     pub low: i128,
@@ -29,7 +29,6 @@ impl Range {
         Self { low: value, high: value }
     }
 
-    /// Returns the range that starts at `low` and has no upper bound.
     pub fn at_least(low: i128) -> Self {
         Self::new(low, INFINITY)
     }
@@ -42,12 +41,11 @@ impl Range {
         self.low > self.high
     }
 
-    /// Returns true if the range is unbounded on at least one side.
+    /// One missing bound is enough.
     pub fn is_unbounded(self) -> bool {
         self.low < -LARGEST_VALUE || self.high > LARGEST_VALUE
     }
 
-    /// Returns the only value in the range, if it has exactly one.
     pub fn value(self) -> Option<i128> {
         (self.low == self.high).then_some(self.low)
     }
@@ -56,18 +54,23 @@ impl Range {
         self.low <= value && value <= self.high
     }
 
-    /// Returns `high - low`, which is one less than the number of values in the range.
+    /// One less than the number of values in the range.
     pub fn width(self) -> i128 {
         self.high - self.low
     }
 
-    /// Returns the value in the range that is closest to `value`.
     pub fn nearest(self, value: i128) -> i128 {
         value.min(self.high).max(self.low)
     }
 
     pub fn intersection(self, other: Self) -> Self {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
+    }
+
+    /// Returns the part of the range that is within `distance` of `centre`.
+    #[inline]
+    pub fn around(self, centre: i128, distance: i128) -> Self {
+        self.intersection(Self::new(centre - distance, centre + distance))
     }
 
     /// Returns the smallest range that covers both.
@@ -87,7 +90,7 @@ impl Range {
         self.corners(other, i128::saturating_mul)
     }
 
-    /// Divides by `divisor`, rounding down.
+    /// Rounds down.
     pub fn divided_by(self, divisor: Self) -> Self {
         match divisor.without_zero() {
             Some(divisor) => self.corners(divisor, floor_quotient),
@@ -139,7 +142,6 @@ impl Range {
         Some(trimmed).filter(|range| !range.is_empty() && !range.contains(0))
     }
 
-    /// Applies `operate` to the four pairs of ends, and returns the range that covers the results.
     fn corners(self, other: Self, operate: impl Fn(i128, i128) -> i128) -> Self {
         let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
         let [a, b, c, d] = corners.map(|(left, right)| operate(left, right));

@@ -1,8 +1,6 @@
-//! This module parses the text of an input into a `Table`, or reports where it is invalid.
+//! Parses the text of an input into a `Table`, or reports where it is invalid.
 //!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A scope has an implicit count if the input does not print its number of rows. It then ends with
-//! the line, with the input, or at a terminator such as `0 0`. `schema.rs` defines these.
+//! A scope whose count the input does not print ends with the line, with the input, or at a terminator such as `0 0`.
 
 use super::check::{self, violation};
 use super::expr::SlotId;
@@ -10,9 +8,9 @@ use super::range::{ABSENT, LARGEST_VALUE, Range};
 use super::schema::{Field, Item, Kind, Layout, Schema, Scope, ScopeId, first_line};
 use super::table::Table;
 use super::write;
-use crate::base::text::{clip, count, escape_bytes, list};
+use crate::base::text::{clip, count, escape, escape_bytes, list};
 
-/// This says why a text is not a valid input, and at which byte offset.
+/// Why a text is not a valid input, and at which byte offset.
 #[derive(Debug)]
 pub struct Invalid {
     pub offset: usize,
@@ -26,7 +24,6 @@ pub fn table(schema: &Schema, text: &[u8]) -> Read<Table> {
     Reader::read_all(schema, text, false)
 }
 
-/// Parses an input and checks the constraints.
 pub fn valid_table(schema: &Schema, text: &[u8]) -> Read<Table> {
     let input = table(schema, text)?;
     let Some(found) = check::violation(schema, &input) else { return Ok(input) };
@@ -48,15 +45,14 @@ fn row_start(offsets: &Table, row: usize) -> Option<i128> {
 struct Reader<'a> {
     schema: &'a Schema,
     text: &'a [u8],
-    /// This is the offset of the next byte to read.
+    /// The offset of the next byte to read.
     at: usize,
-    /// This is the length of the text without its trailing white space.
+    /// The length of the text without its trailing white space.
     end: usize,
-    /// This holds each slot's latest value, as a range of one value.
     known: Vec<Range>,
-    /// This holds the offset of each slot's latest value.
+    /// The offset of each slot's latest value.
     offsets: Vec<usize>,
-    /// If this is true, the tables store the offset of each value instead of the value.
+    /// Whether the tables store the offset of each value instead of the value.
     wants_offsets: bool,
 }
 
@@ -82,13 +78,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Returns true if `count` appears in the number of rows of a scope nested in `block`.
     fn is_count_used_inside(&self, block: ScopeId, count: SlotId) -> bool {
-        let scopes = &self.schema.scopes;
-        scopes.iter().any(|scope| {
-            let mut ancestors = std::iter::successors(scope.parent, |&parent| scopes[parent].parent);
-            ancestors.any(|ancestor| ancestor == block) && scope.count.slots().contains(&count)
-        })
+        let mut nested = (0..self.schema.scopes.len()).filter(|&id| id != block && self.schema.encloses(block, id));
+        nested.any(|id| self.schema.scopes[id].count.slots().contains(&count))
     }
 
     /// Reads a block such as `repeat N { D[N] }` where the input does not state `N`. Its rows cannot be read without
@@ -120,7 +112,8 @@ impl<'a> Reader<'a> {
     /// Reads all the rows of a scope, and records their number if the count is implicit.
     fn rows(&mut self, id: ScopeId) -> Read<Table> {
         let scope = &self.schema.scopes[id];
-        let (mut table, start) = (Table::empty(self.schema, id), self.at);
+        let mut table = Table::empty(self.schema, id);
+        let start = self.at;
         let wanted = scope.implicit_count.is_none().then(|| scope.count.range(&self.known).low);
         if let Layout::Characters(slot) = scope.layout {
             self.characters(id, slot, wanted, &mut table)?;
@@ -158,7 +151,7 @@ impl<'a> Reader<'a> {
         Some(Invalid { offset: found.slot.map_or(self.at, |slot| self.offsets[slot]), message: found.message })
     }
 
-    /// Returns true if another row follows. `wanted` is the number of rows, or `None` if the input does not state it.
+    /// `wanted` is the number of rows, or `None` if the input does not state it.
     fn has_row(&mut self, id: ScopeId, wanted: Option<i128>, rows_read: usize) -> Read<bool> {
         let scope = &self.schema.scopes[id];
         let is_array = matches!(scope.layout, Layout::Array(_));
@@ -212,8 +205,8 @@ impl<'a> Reader<'a> {
     /// prefers one with the right number of words, and then the one with the most literals.
     fn alternative(&self, alternatives: &[Vec<Item>]) -> Read<usize> {
         let words: Vec<&[u8]> = self.words_ahead().collect();
-        // This gives `None` if a literal does not match. Only the fields before the first one of varying width have a
-        // known position in the line.
+        // Gives `None` if a literal does not match. Only the fields before the first one of varying width have a known
+        // position in the line.
         let score = |fields: &[Field]| {
             let fixed = fields.iter().take_while(|field| !self.schema.varies_in_width(field));
             let matches_word = |(field, index): (&Field, usize)| match field {
@@ -267,7 +260,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Reads a string into `table`, with one row for each character. `wanted` is its length, if that is known.
+    /// Each character is one row of `table`. `wanted` is the string's length, if that is known.
     fn characters(&mut self, scope: ScopeId, slot: SlotId, wanted: Option<i128>, table: &mut Table) -> Read<()> {
         let (name, Kind::Character(alphabet)) = (&self.schema.slots[slot].name, &self.schema.slots[slot].kind) else {
             return Ok(());
@@ -281,8 +274,7 @@ impl<'a> Reader<'a> {
         }
         for (offset, character) in String::from_utf8_lossy(word).char_indices() {
             let Some(index) = alphabet.iter().position(|&allowed| allowed == character) else {
-                let message =
-                    format!("`{}` is not in the alphabet of {name}", crate::base::text::escape(&character.to_string()));
+                let message = format!("`{}` is not in the alphabet of {name}", escape(&character.to_string()));
                 return Err(Invalid { offset: self.at + offset, message });
             };
             table.columns[0].push(if self.wants_offsets { self.at + offset } else { index } as i128);
@@ -322,7 +314,6 @@ impl<'a> Reader<'a> {
         on_this_line.map(<[u8]>::trim_ascii).filter(|word| !word.is_empty())
     }
 
-    /// Counts the spaces, tabs and carriage returns at the current position.
     fn blanks_ahead(&self) -> usize {
         self.text[self.at..].iter().take_while(|&&byte| matches!(byte, b' ' | b'\t' | b'\r')).count()
     }
@@ -331,7 +322,6 @@ impl<'a> Reader<'a> {
         self.text.get(self.at + self.blanks_ahead()).is_none_or(|&byte| byte == b'\n')
     }
 
-    /// Returns an error that says what was expected at the current position and what is there.
     #[cold]
     fn expected<T>(&self, what: &str) -> Read<T> {
         let found = match self.words_ahead().next() {

@@ -1,4 +1,4 @@
-//! This module defines the schema, which is an input format and its constraints with every name resolved.
+//! Defines the schema, which is an input format and its constraints with every name resolved.
 //!
 //! A repeat, an array and a string are all represented as a scope. Each row of a scope has a value for every slot
 //! (variable) of the scope, and a table of rows for every scope nested in it. The whole input is the single row of
@@ -12,37 +12,35 @@ use super::expr::{Condition, Expr, SlotId};
 use super::parents::Parents;
 
 pub type ScopeId = usize;
-/// This is the index of a constraint, or `None` for a rule that no single constraint states.
+/// `None` for a rule that no single constraint states.
 pub type ConstraintIndex = Option<usize>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub scopes: Vec<Scope>,
     pub slots: Vec<Slot>,
-    /// This holds the text of each constraint.
     pub constraints: Vec<String>,
-    /// These compare the terms of a chain that are not adjacent, such as `l` and `N` in `l <= r <= N`. They bound slots
-    /// that would otherwise be unbounded, and are not used in validation.
+    /// Comparisons of the terms of a chain that are not adjacent, such as `l` and `N` in `l <= r <= N`. They bound
+    /// slots that would otherwise be unbounded, and are not used in validation.
     pub hints: Vec<Rule>,
 }
 
-/// A `Scope` is something that repeats: a `repeat` block, an array or a string.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
-    /// This is the scope's index among its parent's children.
+    /// The scope's index among its parent's children.
     pub place: usize,
-    /// This gives the number of rows.
+    /// The number of rows.
     pub count: Expr,
-    /// This is the count as the format writes it, if that is a single name that the input prints.
+    /// The count as the format writes it, if that is a single name that the input prints.
     pub count_name: Option<String>,
     /// If the input does not print the number of rows, this slot receives that number once the rows have been read.
     pub implicit_count: Option<SlotId>,
-    /// These literals, such as `0 0`, end a scope that has an implicit count.
+    /// The literals, such as `0 0`, that end a scope with an implicit count.
     pub terminator: Vec<String>,
     pub layout: Layout,
     pub guard: Guard,
-    /// These slots are the columns of the scope's tables.
+    /// The columns of the scope's tables.
     pub stored: Vec<SlotId>,
     pub derived: Vec<(SlotId, Derivation)>,
     pub children: Vec<ScopeId>,
@@ -50,8 +48,7 @@ pub struct Scope {
     pub table_rules: Vec<TableRule>,
 }
 
-/// A `Layout` says how each row of a scope is written: as whole lines, as an element of an array, or as a character of
-/// a string.
+/// How each row of a scope is written: as whole lines, as an element of an array, or as a character of a string.
 #[derive(Clone, Debug)]
 pub enum Layout {
     Lines(Vec<Item>),
@@ -59,7 +56,7 @@ pub enum Layout {
     Characters(SlotId),
 }
 
-/// An `Item` is one element of a block of lines. In a choice, the slot `pick` holds the index of the alternative taken.
+/// One element of a block of lines. In a choice, the slot `pick` holds the index of the alternative taken.
 #[derive(Clone, Debug)]
 pub enum Item {
     Line(Vec<Field>),
@@ -67,62 +64,60 @@ pub enum Item {
     Choice { pick: SlotId, alternatives: Vec<Vec<Item>> },
 }
 
-/// A `Field` is one element of a line.
+/// One element of a line.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Literal(String),
     Value(SlotId),
-    /// This is an array or a string.
+    /// An array or a string.
     Child(ScopeId),
 }
 
-/// A `Guard` lists the alternatives of a choice in which a slot or a scope exists, each as the choice's `pick` slot and
-/// the alternative's index. It is empty unless the slot or scope is directly inside a choice.
+/// The alternatives of a choice in which a slot or a scope exists, each as the choice's `pick` slot and the
+/// alternative's index. It is empty unless the slot or scope is directly inside a choice.
 pub type Guard = Vec<(SlotId, i128)>;
 
-/// A `Slot` is a variable that has one value in each row of its scope.
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub name: String,
     pub scope: ScopeId,
-    /// This is the slot's index among its scope's stored slots, or `None` if it is derived.
+    /// The slot's index among its scope's stored slots, or `None` if it is derived.
     pub column: Option<usize>,
     pub kind: Kind,
     pub guard: Guard,
-    /// This is the byte offset of the slot's name in the format, or 0 if it is derived.
+    /// The byte offset of the slot's name in the format, or 0 if it is derived.
     pub at: usize,
 }
 
-/// A `Kind` is the type of a slot, which says what its integer values stand for.
+/// What the integer values of a slot stand for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
-    /// The value is the number times `10^decimals`.
+    /// The number times `10^decimals`.
     Number { decimals: u32 },
-    /// The value is an index into these words.
+    /// An index into these words.
     Word(Vec<String>),
-    /// The value is an index into this alphabet.
+    /// An index into this alphabet.
     Character(Vec<char>),
-    /// The value says which of this many alternatives a choice takes.
+    /// Which of this many alternatives a choice takes.
     ChoiceIndex(usize),
 }
 
-/// A `Derivation` says how a slot that is not in the input gets its value.
+/// How a slot that is not in the input gets its value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Derivation {
-    /// The value is the row's number, counted from 1.
+    /// The row's number, counted from 1.
     Index,
-    /// The value is that of another slot in the previous row.
+    /// The value of another slot in the previous row.
     Previous(SlotId),
-    /// The value is that of another slot in the same row of an earlier scope of the same length. This lets a rule
-    /// compare `A_i` with `B_i`.
+    /// The value of another slot in the same row of an earlier scope of the same length, to compare `A_i` with `B_i`.
     Parallel(SlotId),
-    /// The value is the sum of `term` over the rows of a nested scope.
+    /// The sum of `term` over the rows of a nested scope.
     Sum { scope: ScopeId, term: Expr },
-    /// The value is the number of times that a slot of a nested scope equals `value`.
+    /// The number of times that a slot of a nested scope equals `value`.
     Count { slot: SlotId, value: i128 },
 }
 
-/// A `Rule` is a condition that must hold in each row where all of its slots have a value.
+/// A condition that must hold in each row where all of its slots have a value.
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub condition: Condition,
@@ -132,15 +127,13 @@ pub struct Rule {
     pub meaning: &'static str,
 }
 
-/// A `TableRule` is a condition on all the rows of a table together, such as being sorted.
 #[derive(Clone, Debug)]
 pub struct TableRule {
     pub form: TableRuleKind,
-    /// This is the index of the constraint that states the table rule.
+    /// The index of the constraint that states it.
     pub source: usize,
 }
 
-/// A `TableRuleKind` says what a table rule requires.
 #[derive(Clone, Debug)]
 pub enum TableRuleKind {
     Distinct(Vec<Field>),
@@ -155,8 +148,7 @@ pub enum TableRuleKind {
     /// The rows are the characters of a string, whose brackets are balanced.
     Balanced(Brackets),
     Parents(Parents),
-    /// Each row is an edge between the two `ends`. Only `Tree`, `Connected` and `Reachable` have a number of
-    /// `vertices`.
+    /// Each row is an edge between the two `ends`. Only `Tree`, `Connected` and `Reachable` have `vertices`.
     Graph {
         property: Property,
         ends: [SlotId; 2],
@@ -164,7 +156,6 @@ pub enum TableRuleKind {
     },
 }
 
-/// A `Property` is something that a constraint can require of a graph.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Property {
     Tree,
@@ -205,12 +196,10 @@ impl Scope {
         }
     }
 
-    /// Returns the scope's slots, both stored and derived.
     pub fn slots(&self) -> impl Iterator<Item = SlotId> {
         self.stored.iter().copied().chain(self.derived.iter().map(|(slot, _)| *slot))
     }
 
-    /// Returns the two slots that hold the ends of each edge, if the scope is an edge list.
     pub fn edge_ends(&self) -> Option<[SlotId; 2]> {
         self.table_rules.iter().find_map(|table_rule| match table_rule.form {
             TableRuleKind::Graph { ends, .. } => Some(ends),
@@ -218,7 +207,6 @@ impl Scope {
         })
     }
 
-    /// Returns true if the scope is an edge list that must have this property.
     pub fn has(&self, wanted: Property) -> bool {
         self.table_rules
             .iter()
@@ -250,7 +238,6 @@ impl Schema {
         self.ancestors(inner).any(|scope| scope == outer)
     }
 
-    /// Returns the innermost of the scopes that these slots belong to.
     pub fn innermost_scope_of(&self, slots: &[SlotId]) -> ScopeId {
         let scopes = slots.iter().map(|&slot| self.slots[slot].scope);
         scopes.max_by_key(|&scope| (self.ancestors(scope).count(), scope)).unwrap_or(0)
@@ -278,7 +265,7 @@ impl Schema {
             if matches!(&self.slots[slot].kind, Kind::Character(alphabet) if alphabet.contains(&' ')))
     }
 
-    /// Returns true if the number of words in a field can vary.
+    /// The width is the number of words.
     pub fn varies_in_width(&self, field: &Field) -> bool {
         let Field::Child(scope) = *field else { return false };
         matches!(self.scopes[scope].layout, Layout::Array(_)) || self.is_spaced_string(scope)
@@ -316,7 +303,6 @@ impl Schema {
         children.any(|child| child.implicit_count == Some(slot) && matches!(child.layout, Layout::Characters(_)))
     }
 
-    /// Returns true if the slot's values must differ in all the rows of a table.
     pub fn is_distinct(&self, slot: SlotId) -> bool {
         let scope = &self.scopes[self.slots[slot].scope];
         scope.is_permutation(slot)
@@ -344,14 +330,14 @@ impl Schema {
         )
     }
 
-    /// Returns true if a slot is a sum or a count over a nested scope.
     pub fn is_total(&self, slot: SlotId) -> bool {
         matches!(self.derivation(slot), Some(Derivation::Sum { .. } | Derivation::Count { .. }))
     }
 
-    /// Adds a slot to a scope. The slot is stored if `derivation` is `None`.
+    /// The slot is stored if `derivation` is `None`.
     pub fn add_slot(&mut self, name: String, scope: ScopeId, kind: Kind, derivation: Option<Derivation>) -> SlotId {
-        let (slot, owner) = (self.slots.len(), &mut self.scopes[scope]);
+        let slot = self.slots.len();
+        let owner = &mut self.scopes[scope];
         let column = derivation.is_none().then_some(owner.stored.len());
         match derivation {
             Some(derivation) => owner.derived.push((slot, derivation)),
@@ -385,8 +371,7 @@ impl Schema {
         self.add_rule(Rule { meaning, ..Rule::new(condition, None) });
     }
 
-    /// Returns the schema without the rules, table rules and hints of one constraint. Any types that it declared
-    /// remain.
+    /// Returns the schema without the rules, table rules and hints of one constraint, but with its types.
     pub fn without(&self, source: usize) -> Self {
         let mut schema = self.clone();
         schema.hints.retain(|hint| hint.source != Some(source));

@@ -1,8 +1,4 @@
-//! This module finds values for one row of an input by constraint propagation: each value chosen narrows the ranges of
-//! the others.
-//!
-//! A slot is a variable of the input, a rule is a condition on slots, and `known` holds, for each slot, the range of
-//! values that it can still have.
+//! Finds values for one row of an input by constraint propagation: each value chosen narrows the ranges of the others.
 
 use super::expr::SlotId;
 use super::range::Range;
@@ -41,8 +37,7 @@ pub fn propagate(rules: &[&Rule], known: &mut [Range]) -> bool {
 /// not restore `known` in that case.
 pub fn assign_near(slot: SlotId, preferred_value: i128, rules: &[&Rule], known: &mut [Range]) -> bool {
     let before = known.to_vec();
-    // This starts again from `before`, restricts the slot to a range and propagates. It returns what is left of that
-    // range, or `None` if the rules cannot hold.
+    // Starts again from `before`, and returns what is left of the slot's range, or `None` if the rules cannot hold.
     let mut restrict_to = |range: Range| {
         known.copy_from_slice(&before);
         known[slot] = range.intersection(before[slot]);

@@ -1,14 +1,10 @@
-//! This module holds an input in memory as nested tables, and computes the values that a constraint sees in one row.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A slot is either stored in a column or derived from other values, as a sum is. `schema.rs`
-//! defines these. `known` holds each slot's current value as a range of one value.
+//! Holds an input in memory as nested tables, and computes the values that a constraint sees in one row.
 
 use super::expr::{Expr, SlotId};
 use super::range::{ABSENT, Range};
 use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId};
 
-/// A `Table` holds the rows of one scope.
+/// The rows of one scope.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub rows: usize,
@@ -18,10 +14,10 @@ pub struct Table {
     pub children: Vec<Vec<Table>>,
 }
 
-/// A `Path` leads from the whole input to a nested table. Each step is a row and the index of a child scope.
+/// Leads from the whole input to a nested table. Each step is a row and the index of a child scope.
 pub type Path = Vec<(usize, usize)>;
 
-/// A `ParentRow` is the table and row in which a table is nested, or `None` for the whole input.
+/// The table and row in which a table is nested, or `None` for the whole input.
 pub type ParentRow<'a> = Option<(&'a Table, usize)>;
 
 impl Table {
@@ -53,8 +49,7 @@ impl Table {
         self.rows = rows.len();
     }
 
-    /// Makes the grid whose lines are `children[place]` symmetric, by copying its lower triangle over its upper one. It
-    /// does nothing if the grid is not square.
+    /// Copies the lower triangle of the grid whose lines are `children[place]` over its upper one, if it is square.
     pub fn mirror(&mut self, place: usize) {
         let lines = &mut self.children[place];
         if lines.iter().all(|line| line.rows == lines.len() && !line.columns.is_empty()) {
@@ -64,7 +59,6 @@ impl Table {
         }
     }
 
-    /// Puts one row's stored values into `known`.
     #[inline]
     pub fn load(&self, scope: &Scope, row: usize, known: &mut [Range]) {
         for (&slot, column) in scope.stored.iter().zip(&self.columns) {
@@ -72,7 +66,6 @@ impl Table {
         }
     }
 
-    /// Returns the nested table that `path` leads to.
     pub fn at(&self, path: &[(usize, usize)]) -> &Self {
         path.iter().fold(self, |table, &(row, place)| &table.children[place][row])
     }
@@ -112,7 +105,7 @@ impl Table {
         values
     }
 
-    /// Overwrites the values of a slot, in the order in which `values` returns them.
+    /// The order is that in which `values` returns them.
     pub fn set_values(&mut self, schema: &Schema, scope: ScopeId, slot: SlotId, values: &[i128]) {
         let mut values = values.iter();
         self.each_mut(schema, scope, &mut |scope, table| {
@@ -124,8 +117,7 @@ impl Table {
     }
 }
 
-/// Returns true if the current row has taken one of the alternatives of a `choice` that the guard lists, or if the
-/// guard is empty.
+/// Returns true if the guard is empty, or the current row has taken one of the alternatives that it lists.
 pub fn is_chosen(guard: &Guard, known: &[Range]) -> bool {
     guard.is_empty() || guard.iter().any(|&(pick, alternative)| known[pick] == Range::only(alternative))
 }
@@ -134,7 +126,7 @@ pub fn are_present(slots: &[SlotId], known: &[Range]) -> bool {
     slots.iter().all(|&slot| known[slot].low != ABSENT)
 }
 
-/// A `Row` refers to one row of a table, with what is needed to work out its derived slots.
+/// One row of a table, with what is needed to work out its derived slots.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     pub schema: &'a Schema,
@@ -145,7 +137,6 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Puts the values of all its slots into `known`.
     #[inline]
     pub fn load(self, known: &mut [Range]) {
         let scope = &self.schema.scopes[self.scope];
@@ -174,16 +165,15 @@ impl Row<'_> {
         }
     }
 
-    /// Sums `term` over the rows of this row's nested table of `scope`.
     pub fn sum(self, scope: ScopeId, term: &Expr, known: &mut [Range]) -> Range {
-        let (table, slots) = (&self.table.children[self.schema.scopes[scope].place][self.index], term.slots());
+        let table = &self.table.children[self.schema.scopes[scope].place][self.index];
+        let slots = term.slots();
         (0..table.rows).fold(Range::only(0), |sum, index| {
             Row { scope, table, index, holder: Some((self.table, self.index)), ..self }.load(known);
             if are_present(&slots, known) { sum.plus(term.range(known)) } else { sum }
         })
     }
 
-    /// Loads the derived slots that are sums or counts over this row's nested tables.
     fn load_totals(self, known: &mut [Range]) {
         let schema = self.schema;
         for (slot, derivation) in &schema.scopes[self.scope].derived {
@@ -212,7 +202,6 @@ impl Schema {
             .expect("a total is over a scope inside its own")
     }
 
-    /// Returns the initial `known` ranges, in which every slot is absent.
     pub fn nothing_known(&self) -> Vec<Range> {
         vec![Range::only(ABSENT); self.slots.len()]
     }

@@ -1,7 +1,4 @@
-//! This module writes a `Table` as the text of an input.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. `schema.rs` defines both.
+//! Writes a `Table` as the text of an input.
 
 use std::io::Write;
 
@@ -15,7 +12,6 @@ pub fn text(schema: &Schema, input: &Table) -> Vec<u8> {
     writer.out
 }
 
-/// Appends one value as it is written in an input.
 pub fn value(out: &mut Vec<u8>, kind: &Kind, value: i128) {
     match kind {
         Kind::Number { decimals } => number(out, value, *decimals),
@@ -38,7 +34,7 @@ pub fn number(out: &mut Vec<u8>, units: i128, decimals: u32) {
     }
 }
 
-/// A `Writer` puts a space after every word, and replaces the last space of each line with a newline.
+/// Puts a space after every word, and replaces the last space of each line with a newline.
 struct Writer<'a> {
     schema: &'a Schema,
     out: Vec<u8>,

@@ -1,5 +1,5 @@
-//! This module generates edge lists: trees of the shapes that tend to break programs, and graphs that are random or are
-//! made by adding edges to such a tree.
+//! Generates edge lists: trees of the shapes that tend to break programs, and graphs that are random or are made by
+//! adding edges to such a tree.
 
 use std::collections::HashSet;
 
@@ -8,9 +8,8 @@ use crate::base::random::Random;
 use crate::inputs::parents::Parents;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
-
-/// An `Edge` joins two vertices, numbered from 0. Trees and simple graphs are built with the lower vertex first.
-pub type Edge = (usize, usize);
+use crate::inputs::shapes::graphs::{Edge, tree, tree_with_parents};
+use crate::inputs::shapes::patterns::GraphPattern;
 
 /// Generates `count` edges as two columns of ends, or returns `None` if there is no such graph. `scope` is the repeated
 /// block that lists the edges, which says whether they must form a tree, be simple and so on. `vertices` is the range
@@ -43,8 +42,7 @@ pub fn generate_edges(
         });
     }
 
-    // The vertex numbers, the order of the edges and their directions are usually random, but each is sometimes left as
-    // it was built.
+    // The numbers of the vertices, and the order and directions of the edges, are each sometimes left as built.
     let mut labels = distinct(random, vertices, vertex_count);
     if !is_plain && random.one_in(4) {
         labels.sort_unstable();
@@ -67,14 +65,14 @@ pub fn generate_edges(
     Some([from, to])
 }
 
-/// Generates a parent array of `rows` values.
 pub fn generate_parents(random: &mut Random, parents: Parents, rows: usize, is_plain: bool) -> Vec<i128> {
     let vertices = rows + parents.left_out();
-    let (tree, is_renumbered) = (random_tree(random, vertices, is_plain), is_plain || random.one_in(2));
+    let tree = random_tree(random, vertices, is_plain);
+    let is_renumbered = is_plain || random.one_in(2);
     parent_array(random, parents, &tree, is_renumbered)
 }
 
-/// Writes a tree as a parent array. Each edge leads from a parent to its child, and the root is vertex 0.
+/// Each edge of the tree leads from a parent to its child, and the root is vertex 0.
 pub fn parent_array(random: &mut Random, parents: Parents, tree: &[Edge], is_renumbered: bool) -> Vec<i128> {
     // A root that has no mark is left out of the array, and must stay the first vertex.
     let left_out = parents.left_out();
@@ -89,21 +87,19 @@ pub fn parent_array(random: &mut Random, parents: Parents, tree: &[Edge], is_ren
 
 /// Generates a tree of a randomly chosen shape. With `is_plain`, each vertex has a random earlier one as its parent.
 fn random_tree(random: &mut Random, vertices: usize, is_plain: bool) -> Vec<Edge> {
-    let (kind, spine) = (if is_plain { 0 } else { random.below(10) }, vertices.div_ceil(2));
-    let mut parent = |vertex: usize| match kind {
-        0..=2 => random.below(vertex),
-        // The next four are a path, a star, a binary tree, and a deep tree with short branches.
-        3..=4 => vertex - 1,
-        5 => 0,
-        6 => (vertex - 1) / 2,
-        7 => vertex - 1 - random.below(vertex.min(4)),
-        // The last two are a caterpillar and a broom: half of the vertices form a path, and the others are attached to
-        // it.
-        _ if vertex < spine => vertex - 1,
-        8 => random.below(spine),
-        _ => spine - 1,
-    };
-    (1..vertices).map(|vertex| (parent(vertex), vertex)).collect()
+    let kind = if is_plain { 0 } else { random.below(10) };
+    let spine = vertices.div_ceil(2);
+    match kind {
+        0..=2 => tree_with_parents(vertices, |vertex| random.below(vertex)),
+        3..=4 => tree(GraphPattern::Path, vertices),
+        5 => tree(GraphPattern::Star, vertices),
+        6 => tree(GraphPattern::BinaryTree, vertices),
+        // A deep tree with short branches.
+        7 => tree_with_parents(vertices, |vertex| vertex - 1 - random.below(vertex.min(4))),
+        // Half of the vertices form a path. Unlike in the pattern `caterpillar`, the others join it at random places.
+        8 => tree_with_parents(vertices, |vertex| if vertex < spine { vertex - 1 } else { random.below(spine) }),
+        _ => tree(GraphPattern::Broom, vertices),
+    }
 }
 
 /// Adds edges that are neither loops nor duplicates until there are `count`. Returns `None` if that is impossible.
@@ -131,7 +127,6 @@ fn add_new_edges(random: &mut Random, edges: &mut Vec<Edge>, vertices: usize, co
     Some(())
 }
 
-/// Draws two different vertices, if there are that many.
 fn random_pair(random: &mut Random, vertices: usize) -> Option<Edge> {
     let a = random.below(vertices);
     let others = vertices.checked_sub(1).filter(|&others| others > 0)?;

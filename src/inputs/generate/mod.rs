@@ -1,7 +1,4 @@
-//! This module generates a valid input from a seed.
-//!
-//! A scope is something that repeats, such as an array, and a slot is a variable with a value in each row of a scope. A
-//! table holds the rows of a scope, and the whole input is the one row of scope 0 (see `inputs/schema.rs`).
+//! Generates a valid input from a seed. `inputs/mod.rs` explains the terms.
 //!
 //! Tables are made from the outside in. For each one, `proposals` draws whole columns, and `rows` then goes through the
 //! rows and changes the values that break a rule. At a dead end the row is retried, then the row that encloses it, and
@@ -18,7 +15,6 @@ mod shaped;
 mod spread;
 mod totals;
 
-pub use self::edges::Edge;
 use self::shaped::Shaping;
 pub use self::spread::{Order, Spread, uniform};
 use super::error::{FormatError, FormatPlace, conflict};
@@ -30,7 +26,7 @@ use super::range::Range;
 use super::schema::Schema;
 use super::shapes::{Shape, roles};
 use super::table::Table;
-use super::{generate, read, write};
+use super::{read, write};
 use crate::base::random::Random;
 
 /// No generated input may have more values than this.
@@ -38,18 +34,16 @@ pub const MAX_VALUES: i128 = 30_000_000;
 /// An input has at most about this many values, unless the constraints demand more.
 const DEFAULT_VALUES: i128 = 5_000_000;
 const MAX_ATTEMPTS: usize = 400;
-/// After each run of this many failed attempts, the caps of the `Scale` on sizes and values are doubled, since they may
-/// rule out every valid input.
+/// After each run of this many failed attempts, the `Scale`'s caps are doubled, since they may rule out every input.
 const ATTEMPTS_PER_CAP: usize = 8;
 /// The generator gives up after wasting this much work, measured roughly in rows, on failed attempts.
 const MAX_WASTED_WORK: usize = 1_500_000;
 
-/// A `GenerationFailure` says why no input could be generated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GenerationFailure {
     /// No values were found that satisfy the rules.
     Stuck,
-    /// This slot lacks a lower or an upper bound.
+    /// The slot lacks a lower or an upper bound.
     Unbounded(SlotId),
     /// The input would have more than `MAX_VALUES` values.
     TooLarge,
@@ -63,17 +57,15 @@ struct InputGenerator<'a> {
     random: Random,
     scale: Scale,
     shaping: Shaping,
-    /// This holds, for each slot, the range of values that are still possible in the current row.
     known: Vec<Range>,
-    /// This says how each slot's values are drawn and ordered. It changes from one test case of an input to the next.
+    /// How each slot's values are drawn and ordered. It changes from one test case of an input to the next.
     distributions: Vec<(Spread, Order)>,
-    /// This counts the values generated in the current attempt.
+    /// The values generated in the current attempt.
     value_count: i128,
-    /// This is the work spent on all failed attempts, which is compared with `MAX_WASTED_WORK`.
     wasted_work: usize,
 }
 
-/// Generates an input. If attempts keep failing, it tries other scales than the one that was asked for.
+/// If attempts keep failing, tries other scales than the one that was asked for.
 pub fn generate_input(schema: &Schema, plan: &Plan, seed: u64, scale: Scale) -> Generated<Table> {
     generate_within(MAX_ATTEMPTS, schema, plan, seed, scale, Shaping::default())
 }
@@ -112,7 +104,7 @@ fn generate_within(
         (generator.known, generator.value_count) = (schema.nothing_known(), 0);
         generator.change_distributions(None);
         let cap = generator.scale.size_cap.map_or(DEFAULT_VALUES, i128::from).min(DEFAULT_VALUES);
-        // This is enough for several square grids whose sides are at the cap.
+        // Enough for several square grids whose sides are at the cap.
         let max_values = DEFAULT_VALUES.min(16 * cap * cap + 64);
         failure = match generator.generate_table(0, None, max_values) {
             Ok(input) if read::is_valid_table(schema, &input) => return Ok(input),
@@ -159,8 +151,7 @@ impl InputFormat {
         Some(write::text(&self.schema, &generate_briefly(&self.schema, &self.plan, seed, scale)?))
     }
 
-    /// Returns the text of a valid input of this shape, or `None` if the shape does not suit the format or no such
-    /// input is found.
+    /// Returns `None` if the shape does not suit the format, or no valid input of that shape is found.
     pub fn generate_shaped(&self, seed: u64, shape: &Shape) -> Option<Vec<u8>> {
         let roles = roles::of(&self.schema, &self.plan);
         let shaping = Shaping { patterns: self.patterns_of(shape, &roles).ok()?, roles, ..Shaping::default() };
@@ -171,13 +162,11 @@ impl InputFormat {
         Some(write::text(&self.schema, &input))
     }
 
-    /// Returns the text of a random valid input, or an error that points at what prevents one.
     pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, FormatError> {
         let failure = match generate_input(&self.schema, &self.plan, seed, scale) {
             Ok(input) => return Ok(write::text(&self.schema, &input)),
             Err(failure) => failure,
         };
-        // `conflict` uses this to find out which of the constraints are to blame.
         let fails_in_the_same_way = |schema: &Schema| {
             let small = Scale { size_cap: Some(2), ..Scale::ANY };
             Plan::new(schema, UnsatisfiableRules::Allowed)
@@ -189,7 +178,7 @@ impl InputFormat {
             }
             GenerationFailure::TooLarge => conflict(
                 &self.schema,
-                &format!("more than the limit of {} values are needed to satisfy", generate::MAX_VALUES),
+                &format!("more than the limit of {MAX_VALUES} values are needed to satisfy"),
                 fails_in_the_same_way,
             ),
             GenerationFailure::Unbounded(slot) => {

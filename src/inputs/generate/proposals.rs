@@ -1,9 +1,4 @@
-//! This module proposes values for each column of a table, ignoring the rules between columns. `rows.rs` corrects them
-//! afterwards.
-//!
-//! A table holds the rows of a scope, which is something that repeats, and each column holds the values of one slot, or
-//! variable (see `inputs/schema.rs`). A size is a slot that counts rows or vertices. `known` holds the range of values
-//! that each slot can still take.
+//! Proposes values for each column of a table, ignoring the rules between columns. `rows.rs` corrects them afterwards.
 
 use super::spread::{self, Order, Spread};
 use super::{Generated, GenerationFailure, InputGenerator, edges};
@@ -37,8 +32,7 @@ impl InputGenerator<'_> {
         }
     }
 
-    /// Proposes every column of a table, each within the known range of its slot. `ABSENT` marks a value that is chosen
-    /// later, with its row.
+    /// Each column is within the known range of its slot. `ABSENT` marks a value that is chosen later, with its row.
     pub(super) fn propose_columns(
         &mut self,
         id: ScopeId,
@@ -70,12 +64,10 @@ impl InputGenerator<'_> {
         Ok(columns)
     }
 
-    /// Returns whether a slot's values can be proposed in advance, which needs a bounded slot that is not a size.
     fn can_propose(&self, slot: SlotId) -> bool {
         !self.is_size(slot) && !self.known[slot].is_unbounded() && !self.known[slot].is_empty()
     }
 
-    /// Draws a slot's values for all the rows, and arranges them in an order that the constraints allow.
     fn propose_column(&mut self, slot: SlotId, rows: usize, parent_row: ParentRow<'_>) -> Generated<Vec<i128>> {
         if let Some(column) = self.patterned_column(slot, rows, parent_row) {
             return Ok(column);
@@ -83,7 +75,8 @@ impl InputGenerator<'_> {
             let is_plain = self.is_plain(slot);
             return Ok(edges::generate_parents(&mut self.random, parents, rows, is_plain));
         }
-        let (scope, mut order) = (&self.schema.scopes[self.schema.slots[slot].scope], self.distributions[slot].1);
+        let scope = &self.schema.scopes[self.schema.slots[slot].scope];
+        let mut order = self.distributions[slot].1;
         let (range, is_distinct) = self.column_range(slot, rows);
         let mut values = match is_distinct {
             true if range.width() < rows as i128 - 1 => return Err(GenerationFailure::Stuck),
@@ -133,12 +126,12 @@ impl InputGenerator<'_> {
         Range::new(low, low + width)
     }
 
-    /// Draws one value from the slot's known range.
     pub(super) fn draw(&mut self, slot: SlotId) -> Generated<i128> {
         if self.known[slot].is_unbounded() {
             return Err(GenerationFailure::Unbounded(slot));
         }
-        let (range, members) = (self.capped(slot, self.known[slot], 0), &self.plan.members[slot]);
+        let range = self.capped(slot, self.known[slot], 0);
+        let members = &self.plan.members[slot];
         let members = &members[members.partition_point(|&member| member < range.low)
             ..members.partition_point(|&member| member <= range.high)];
         let spread = &mut self.distributions[slot].0;
@@ -158,6 +151,6 @@ impl InputGenerator<'_> {
             _ => return range,
         };
         let max_distance = max_distance.max(needed as i128).min(range.width());
-        range.intersection(Range::new(range.nearest(0) - max_distance, range.nearest(0) + max_distance))
+        range.around(range.nearest(0), max_distance)
     }
 }

@@ -1,20 +1,15 @@
-//! This module generates a table row by row, changing the values from `proposals.rs` where they break a rule.
-//!
-//! A table holds the rows of a scope, which is something that repeats; scope 0 is the whole input. A slot is a variable
-//! with a value in each row, and a size is a slot that counts rows or vertices. A rule is a condition on one row, and a
-//! table rule, such as `sorted(A)`, is one on all rows. A slot with a guard exists only in some alternatives of a
-//! `choice` (see `inputs/schema.rs`). `known` holds the range of values that each slot can still take in the current
-//! row.
+//! Generates a table row by row, changing the values from `proposals.rs` where they break a rule.
 
 use std::collections::HashSet;
 
 use super::spread::{Spread, uniform};
 use super::totals::Budget;
 use super::{Generated, GenerationFailure, InputGenerator, MAX_VALUES, MAX_WASTED_WORK};
+use crate::inputs::check::broken_rule;
 use crate::inputs::expr::SlotId;
 use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Derivation, Field, Kind, Rule, ScopeId, TableRuleKind};
-use crate::inputs::shapes::roles::Role;
+use crate::inputs::shapes::roles::{Role, has_a_printed_size};
 use crate::inputs::shapes::values::Position;
 use crate::inputs::solve::{assign_near, if_possible, propagate};
 use crate::inputs::table::{ParentRow, Row, Table, are_present, is_chosen};
@@ -25,15 +20,15 @@ const UNBOUNDED_SIZE_SPAN: i128 = 20;
 const KEEP_PROPOSAL_ATTEMPTS: usize = 6;
 const ROW_ATTEMPTS: usize = 12;
 
-/// A `TableContext` holds the state that all the rows of one table share during generation.
+/// What all the rows of one table share during generation.
 struct TableContext<'a> {
     scope: ScopeId,
     /// Each row starts from these known ranges.
     initial_known: Vec<Range>,
-    /// These are the rules that those ranges do not already guarantee.
+    /// The rules that those ranges do not already guarantee.
     rules: Vec<&'a Rule>,
     budgets: Vec<Budget<'a>>,
-    /// This holds, for each `distinct`, its key fields and the keys of the rows so far.
+    /// For each `distinct`, its key fields and the keys of the rows so far.
     seen_keys: Vec<(&'a [Field], HashSet<Vec<i128>>)>,
     /// The tables nested in one row should hold at most this many values.
     max_nested_values: i128,
@@ -43,15 +38,15 @@ struct TableContext<'a> {
 }
 
 impl<'a> InputGenerator<'a> {
-    /// Generates one table of a scope, aiming to nest at most `max_nested_values` values in it. `parent_row` is the
-    /// table and row that enclose it.
+    /// Aims to nest at most `max_nested_values` values in the table.
     pub(super) fn generate_table(
         &mut self,
         id: ScopeId,
         parent_row: ParentRow<'_>,
         max_nested_values: i128,
     ) -> Generated<Table> {
-        let (scope, mut table) = (&self.schema.scopes[id], Table::empty(self.schema, id));
+        let scope = &self.schema.scopes[id];
+        let mut table = Table::empty(self.schema, id);
         let rows = scope.count.range(&self.known).low;
         if rows <= 0 {
             return Ok(table);
@@ -93,8 +88,7 @@ impl<'a> InputGenerator<'a> {
         if !propagate(&general, &mut self.known) {
             return Err(GenerationFailure::Stuck);
         }
-        // These rules bound a value of one alternative of a choice. If one cannot hold, rows take the other
-        // alternatives.
+        // Each of these rules bounds a value of one alternative of a choice. If it cannot hold, rows take the others.
         for rule in special.into_iter().filter(|rule| {
             own_slots(rule).count() == 1 && own_slots(rule).all(|&slot| schema.slots[slot].column.is_some())
         }) {
@@ -118,7 +112,6 @@ impl<'a> InputGenerator<'a> {
         })
     }
 
-    /// Fills in one row, retrying until it obeys the rules and differs from the earlier rows where it must.
     fn generate_row(
         &mut self,
         context: &mut TableContext<'a>,
@@ -129,7 +122,7 @@ impl<'a> InputGenerator<'a> {
         // When rows must be distinct, the last ones take many attempts to find.
         let max_attempts = ROW_ATTEMPTS + if context.seen_keys.is_empty() { 0 } else { 8 * table.rows };
         let count_before = self.value_count;
-        // The row of scope 0 is the whole input, which `generate_input` retries.
+        // The row of scope 0 is the whole input, which `generate_within` retries.
         for attempt in 0..if context.scope == 0 { 1 } else { max_attempts } {
             self.vary_proposals(context.scope, table, index, attempt);
             match self.try_row(context, table, index, parent_row, attempt) {
@@ -178,7 +171,6 @@ impl<'a> InputGenerator<'a> {
         }
     }
 
-    /// Makes one attempt at a row's values and at the tables nested in it.
     fn try_row(
         &mut self,
         context: &TableContext<'a>,
@@ -199,8 +191,7 @@ impl<'a> InputGenerator<'a> {
         }
 
         // A repeated row with a size of its own is probably a test case, and each case gets new distributions.
-        let has_own_size = scope.stored.iter().any(|&slot| self.plan.is_size[slot] && !schema.is_length(slot));
-        if has_own_size && context.scope != 0 {
+        if context.scope != 0 && has_a_printed_size(schema, self.plan, context.scope) {
             self.change_distributions(Some(context.scope));
         }
         for (child_index, &child) in scope.children.iter().enumerate() {
@@ -247,10 +238,7 @@ impl<'a> InputGenerator<'a> {
             }
             with_proposals[slot] = Range::only(column[index]);
         }
-        let holds = context
-            .rules
-            .iter()
-            .all(|rule| !are_present(&rule.slots, &with_proposals) || rule.condition.holds(&with_proposals));
+        let holds = broken_rule(context.rules.iter().copied(), &with_proposals).is_none();
         if holds {
             self.known = with_proposals;
         }
@@ -265,7 +253,8 @@ impl<'a> InputGenerator<'a> {
         index: usize,
         attempt: usize,
     ) -> Generated<()> {
-        let (schema, rules, rows_left) = (self.schema, context.rules.as_slice(), (table.rows - index) as i128);
+        let (schema, rules) = (self.schema, context.rules.as_slice());
+        let rows_left = (table.rows - index) as i128;
         if !context.budgets.iter().all(|budget| budget.narrow_to_feasible(rows_left, &mut self.known))
             || !propagate(rules, &mut self.known)
         {
@@ -283,12 +272,8 @@ impl<'a> InputGenerator<'a> {
         // The slots with the least freedom go first: sizes, then distinct values and ends of edges, then sorted values.
         // Unbounded slots wait, since other choices may bound them.
         slots.sort_by_key(|&slot| {
-            (
-                !self.plan.is_size[slot],
-                !is_hard_to_change(slot),
-                !schema.is_sorted(slot),
-                self.known[slot].is_unbounded(),
-            )
+            let is_unbounded = self.known[slot].is_unbounded();
+            (!self.plan.is_size[slot], !is_hard_to_change(slot), !schema.is_sorted(slot), is_unbounded)
         });
         if self.uses_upper_bounds(context) {
             slots.sort_by_key(|&slot| (self.known[slot].is_unbounded(), slot));
@@ -315,10 +300,8 @@ impl<'a> InputGenerator<'a> {
                 }
                 _ if self.uses_upper_bounds(context) => self.capped(slot, range, 0).high,
                 Some(is_up) => {
-                    let step = uniform(
-                        &mut self.random,
-                        Range::new(0, range.width() / rows_left / table.columns.len() as i128),
-                    );
+                    let longest_step = range.width() / rows_left / table.columns.len() as i128;
+                    let step = uniform(&mut self.random, Range::new(0, longest_step));
                     if is_up { range.low + step } else { range.high - step }
                 }
                 None if attempt == 0 && range.contains(preferred_value) => preferred_value,
@@ -334,8 +317,8 @@ impl<'a> InputGenerator<'a> {
         Ok(())
     }
 
-    /// Returns whether values are set to their upper bounds. The largest input does so outside repeats, because such a
-    /// value is as likely as a count to decide the running time.
+    /// The largest input has its values outside repeats at their upper bounds, because such a value is as likely as a
+    /// count to decide the running time.
     fn uses_upper_bounds(&self, context: &TableContext<'a>) -> bool {
         self.scale.is_largest && context.scope == 0
     }
@@ -363,22 +346,15 @@ impl<'a> InputGenerator<'a> {
         }
     }
 
-    /// Returns whether a row satisfies every `distinct`. If it does, its keys are recorded.
+    /// If the row satisfies every `distinct`, records its keys and returns true.
     fn record_if_distinct(&self, context: &mut TableContext<'a>, table: &Table, index: usize) -> bool {
         let key = |fields: &[Field]| {
-            fields
-                .iter()
-                .map(|field| table.key(self.schema, field, index))
-                .collect::<Option<Vec<_>>>()
-                .map(|parts| parts.join(&ABSENT))
+            let parts: Option<Vec<_>> = fields.iter().map(|field| table.key(self.schema, field, index)).collect();
+            parts.map(|parts| parts.join(&ABSENT))
         };
         let keys: Vec<Option<Vec<i128>>> = context.seen_keys.iter().map(|(fields, _)| key(fields)).collect();
-        if context
-            .seen_keys
-            .iter()
-            .zip(&keys)
-            .any(|((_, seen_keys), key)| key.as_ref().is_some_and(|key| seen_keys.contains(key)))
-        {
+        let mut seen_and_new = context.seen_keys.iter().zip(&keys);
+        if seen_and_new.any(|((_, seen_keys), key)| key.as_ref().is_some_and(|key| seen_keys.contains(key))) {
             return false;
         }
         context.seen_keys.iter_mut().zip(keys).for_each(|((_, seen_keys), key)| seen_keys.extend(key));

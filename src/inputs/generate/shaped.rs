@@ -1,4 +1,4 @@
-//! This module makes the generator follow a shape, which gives patterns to variables (see `inputs/shapes`).
+//! Makes the generator follow a shape, which gives patterns to variables (see `inputs/shapes`).
 //!
 //! A pattern only proposes values. The constraints come first, so `rows.rs` still moves a value that breaks one.
 //! Nothing here draws a random number unless there is a shape, so a seed without one keeps its bytes.
@@ -15,7 +15,7 @@ use crate::inputs::shapes::{graphs, grids};
 use crate::inputs::solve::propagate;
 use crate::inputs::table::ParentRow;
 
-/// A `Shaping` holds the pattern and the role of each slot, or variable. Both lists are empty if there is no shape.
+/// The pattern and the role of each slot. Both lists are empty if there is no shape.
 #[derive(Default)]
 pub struct Shaping {
     pub patterns: Vec<Option<Pattern>>,
@@ -36,15 +36,13 @@ impl Shaping {
         self.pattern(slot).map(|pattern| pattern.kind)
     }
 
-    /// Stops following the pattern of a slot.
     pub fn forget(&mut self, slot: SlotId) {
         self.patterns.get_mut(slot).map(Option::take);
     }
 }
 
 impl InputGenerator<'_> {
-    /// Returns true if a slot counts rows or vertices. With a shape, the `N` of `1 <= u, v <= N` is a size too, even if
-    /// no constraint says that `u v` are edges.
+    /// With a shape, the `N` of `1 <= u, v <= N` is a size too, even if no constraint says that `u v` are edges.
     pub(super) fn is_size(&self, slot: SlotId) -> bool {
         self.plan.is_size[slot] || self.shaping.roles.get(slot).is_some_and(|role| role.is_size())
     }
@@ -80,8 +78,8 @@ impl InputGenerator<'_> {
             }
             PatternKind::Values(values) => {
                 let brackets = if let Kind::Character(alphabet) = kind { Brackets::of(alphabet) } else { None };
-                let (start, values) =
-                    (Position { index: row.index * rows, count: row.count * rows }, self.in_units(slot, values));
+                let start = Position { index: row.index * rows, count: row.count * rows };
+                let values = self.in_units(slot, values);
                 let column = self.shaping.columns.column(values, start, rows, range, brackets, &mut self.random);
                 column.into_iter().map(|value| self.within(slot, pattern, value, range)).collect()
             }
@@ -109,7 +107,6 @@ impl InputGenerator<'_> {
         }
     }
 
-    /// Moves a pattern's value into the range, and flips it if the pattern says so.
     fn within(&self, slot: SlotId, pattern: Pattern, value: i128, range: Range) -> i128 {
         match pattern.as_number() {
             // A number that is asked for is not held to the shape's caps.
@@ -119,7 +116,6 @@ impl InputGenerator<'_> {
         }
     }
 
-    /// Replaces the columns of edges that have a pattern.
     pub(super) fn propose_patterned_edges(&mut self, id: ScopeId, columns: &mut [Vec<i128>]) -> Generated<()> {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         for &start in &scope.stored {
@@ -132,10 +128,8 @@ impl InputGenerator<'_> {
                 Some(count) => Range::new(1, count.range(&self.known).low),
                 // With `u < v`, the range of each end lacks one of the vertices.
                 None => {
-                    let (both, either) = (
-                        self.known[start].intersection(self.known[end]),
-                        self.known[start].union_bounds(self.known[end]),
-                    );
+                    let both = self.known[start].intersection(self.known[end]);
+                    let either = self.known[start].union_bounds(self.known[end]);
                     either.intersection(both.plus(Range::new(-1, 1)))
                 }
             };
@@ -143,7 +137,7 @@ impl InputGenerator<'_> {
                 return Err(GenerationFailure::Unbounded(start));
             }
             let rows = self.rows_of_edges(start, columns);
-            let edges = graphs::edges((kind, pattern), scope, vertices, rows.len(), &mut self.random);
+            let edges = graphs::edges(kind, pattern, scope, vertices, rows.len(), &mut self.random);
             // The other rows are queries, and ask about the two vertices that are furthest apart.
             let [from, to] = [start, end].map(|slot| schema.column(slot));
             columns[from].fill(vertices.low);
@@ -161,7 +155,8 @@ impl InputGenerator<'_> {
     /// Returns the rows that hold edges. If the rows are queries of several types, those are the rows of one type: the
     /// first to occur of the types that have the slot `start`.
     fn rows_of_edges(&self, start: SlotId, columns: &[Vec<i128>]) -> Vec<usize> {
-        let (slot, first) = (&self.schema.slots[start], self.schema.scopes[self.schema.slots[start].scope].stored[0]);
+        let slot = &self.schema.slots[start];
+        let first = self.schema.scopes[slot.scope].stored[0];
         let has_types =
             self.shaping.roles[first] == Role::QueryType && (!self.schema.is_edge_end(start) || !slot.guard.is_empty());
         let has_the_slot = |query: &&i128| slot.guard.is_empty() || slot.guard.contains(&(first, **query));
@@ -187,7 +182,7 @@ impl InputGenerator<'_> {
                 if self.shaping.roles[slot] != Role::Cell =>
             {
                 if pattern.is_reversed {
-                    position.index = position.count - 1 - position.index;
+                    position.index = position.index_from_end();
                 }
                 if let Some(value) = values::value_at(self.in_units(slot, values), position, range, &mut self.random) {
                     return Ok(self.within(slot, pattern, value, range));
@@ -242,7 +237,7 @@ impl InputGenerator<'_> {
         }
     }
 
-    /// Notes a slot's values for the pattern `related`, if it has this role.
+    /// Keeps the values for the pattern `related`, if the slot has this role.
     pub(super) fn remember(&mut self, slot: SlotId, role: Role, values: &[i128]) {
         if self.shaping.roles.get(slot) == Some(&role) && values[0] != ABSENT {
             self.shaping.columns.remember(values);

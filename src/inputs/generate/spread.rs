@@ -1,10 +1,11 @@
-//! This module has the distributions from which a variable's values are drawn, and the orders in which they are then
-//! arranged. Most distributions favour boundary values, because those expose the most bugs.
+//! Defines the distributions from which a variable's values are drawn, and the orders in which they are then arranged.
+//! Most distributions favour boundary values, because those expose the most bugs.
 
 use crate::base::random::Random;
 use crate::inputs::range::{ABSENT, Range};
+use crate::inputs::shapes::values::Position;
 
-/// A `Spread` is a probability distribution over a range of values.
+/// A probability distribution over a range of values.
 #[derive(Clone, Debug)]
 pub enum Spread {
     Uniform,
@@ -16,7 +17,6 @@ pub enum Spread {
     High(i128),
     /// Values are within this distance of zero, or of the bound nearest to it.
     Small(i128),
-    /// Every value is one of the two bounds.
     OnlyBounds,
     /// Any number of digits is as likely as another.
     LogUniform,
@@ -44,20 +44,19 @@ impl Spread {
 
     #[inline]
     pub fn draw(&mut self, random: &mut Random, range: Range) -> i128 {
-        let around = |centre: i128, distance: i128| {
-            range.intersection(Range { low: centre - distance, high: centre + distance })
-        };
         let window = match self {
             Self::Uniform => range,
             Self::NearBounds if !random.one_in(4) => range,
             Self::NearBounds => {
-                around([range.low, range.high, range.nearest(0)][random.below(3)], random.below(2) as i128)
+                range.around([range.low, range.high, range.nearest(0)][random.below(3)], random.below(2) as i128)
             }
-            Self::Low(distance) => around(range.low, *distance),
-            Self::High(distance) => around(range.high, *distance),
-            Self::Small(distance) => around(range.nearest(0), *distance),
+            Self::Low(distance) => range.around(range.low, *distance),
+            Self::High(distance) => range.around(range.high, *distance),
+            Self::Small(distance) => range.around(range.nearest(0), *distance),
             Self::OnlyBounds => Range::only(if random.one_in(2) { range.low } else { range.high }),
-            Self::LogUniform => around(range.nearest(0), 1 << random.below(range.width().max(1).ilog2() as usize + 2)),
+            Self::LogUniform => {
+                range.around(range.nearest(0), 1 << random.below(range.width().max(1).ilog2() as usize + 2))
+            }
             Self::FewValues(limit, drawn) if drawn.len() < *limit => {
                 drawn.push(Self::NearBounds.draw(random, range));
                 Range::only(drawn[drawn.len() - 1])
@@ -77,17 +76,13 @@ pub fn uniform(random: &mut Random, range: Range) -> i128 {
     range.low + random.up_to(range.width() as u128) as i128
 }
 
-/// An `Order` says how the values of a column are arranged after they are drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Order {
     AsDrawn,
     Rising,
     Falling,
-    /// The values rise and then fall.
     Peak,
-    /// The lowest and the highest of the remaining values take turns.
     Zigzag,
-    /// The values form a palindrome.
     Mirrored,
     /// The first few values are repeated over and over.
     Periodic,
@@ -109,32 +104,29 @@ impl Order {
         special.get(random.below(3 * special.len())).copied().unwrap_or(Self::AsDrawn)
     }
 
-    /// Returns whether this order overwrites some values with copies of others.
     pub fn repeats_values(self) -> bool {
         matches!(self, Self::Mirrored | Self::Periodic)
     }
 
     pub fn apply(self, random: &mut Random, values: &mut Vec<i128>) {
-        let length = values.len();
+        let count = values.len();
         // A column of `ABSENT` has no values yet.
-        if self == Self::AsDrawn || length < 2 || values[0] == ABSENT {
+        if self == Self::AsDrawn || count < 2 || values[0] == ABSENT {
             return;
         }
         if !self.repeats_values() {
             values.sort_unstable();
         }
         let period = 2 + random.below(3);
-        let source_index = |index: usize| match self {
-            Self::AsDrawn | Self::Rising => index,
-            Self::Falling => length - 1 - index,
-            Self::Peak if 2 * index < length => 2 * index,
-            Self::Peak => 2 * (length - index) - 1,
-            Self::Zigzag if index.is_multiple_of(2) => index / 2,
-            Self::Zigzag => length - 1 - index / 2,
-            Self::Mirrored => index.min(length - 1 - index),
-            Self::Periodic => index % period,
+        let source_index = |position: Position| match self {
+            Self::AsDrawn | Self::Rising => position.index,
+            Self::Falling => position.index_from_end(),
+            Self::Peak => position.rank_in_peak(),
+            Self::Zigzag => position.rank_in_zigzag(),
+            Self::Mirrored => position.index_in_palindrome(),
+            Self::Periodic => position.index % period,
         };
-        *values = (0..length).map(|index| values[source_index(index)]).collect();
+        *values = (0..count).map(|index| values[source_index(Position { index, count })]).collect();
     }
 }
 

@@ -1,9 +1,5 @@
-//! This module keeps totals within their constraints while rows are generated. A total is a sum or a count that a
-//! constraint mentions, such as `sum(N)` or `count(row, 'S')`.
-//!
-//! A scope is something that repeats, and a slot is a variable with a value in each of its rows (see
-//! `inputs/schema.rs`). A total is a slot of the scope that encloses the rows it is computed from. `known` holds, for
-//! each slot, the range of values that are still possible in the current row.
+//! Keeps totals, such as `sum(N)` or `count(row, 'S')`, within their constraints while rows are generated. A total is a
+//! slot of the scope that encloses the rows it is computed from.
 
 use super::spread::uniform;
 use super::{Generated, GenerationFailure, InputGenerator};
@@ -14,11 +10,11 @@ use crate::inputs::shapes::patterns::PatternKind;
 use crate::inputs::solve::{assign_near, propagate};
 use crate::inputs::table::{Row, Table, are_present};
 
-/// A `Budget` tracks how much of a constrained sum is left for the remaining rows of a table.
+/// How much of a constrained sum is left for the remaining rows of a table.
 pub struct Budget<'a> {
-    /// This expression is what each row adds to the sum.
+    /// What each row adds to the sum.
     term: &'a Expr,
-    /// These are the slots that `term` uses. A row that lacks one of them adds nothing.
+    /// The slots that `term` uses. A row that lacks one of them adds nothing.
     slots: Vec<SlotId>,
     /// One row can add any amount in this range.
     per_row: Range,
@@ -30,8 +26,7 @@ pub struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    /// Narrows the current row to values that let the remaining rows reach a valid sum. Returns false if there are
-    /// none.
+    /// Narrows the current row to values that let the remaining rows reach a valid sum. Returns false if none does.
     pub fn narrow_to_feasible(&self, rows_left: i128, known: &mut [Range]) -> bool {
         !are_present(&self.slots, known)
             || self.term.narrow(self.remaining.minus(self.per_row.times(Range::only(rows_left - 1))), known)
@@ -42,13 +37,11 @@ impl Budget<'_> {
         let Some(max_shares) = self.max_shares.filter(|_| are_present(&self.slots, known)) else { return true };
         let equal_share = self.remaining.divided_by(Range::only(rows_left));
         let (spare_above, spare_below) = (equal_share.high - self.per_row.low, self.per_row.high - equal_share.low);
-        self.term.narrow(
-            Range::new(self.per_row.high - max_shares * spare_below, self.per_row.low + max_shares * spare_above),
-            known,
-        )
+        let share =
+            Range::new(self.per_row.high - max_shares * spare_below, self.per_row.low + max_shares * spare_above);
+        self.term.narrow(share, known)
     }
 
-    /// Subtracts a finished row's contribution.
     pub fn spend(&mut self, known: &[Range]) {
         if are_present(&self.slots, known) {
             self.remaining = self.remaining.minus(self.term.range(known));
@@ -63,7 +56,8 @@ impl<'a> InputGenerator<'a> {
         let totals = schema.scopes[id].parent.iter().flat_map(|&parent| &schema.scopes[parent].derived);
         let budget = |(total, derivation): &'a (SlotId, Derivation)| match derivation {
             Derivation::Sum { scope, term } if *scope == id => {
-                let (slots, mut per_row, remaining) = (term.slots(), term.range(&self.known), self.known[*total]);
+                let slots = term.slots();
+                let (mut per_row, remaining) = (term.range(&self.known), self.known[*total]);
                 // A slot with a guard exists only in some alternatives of a `choice`, so a row may add nothing.
                 if slots.iter().any(|&slot| !schema.slots[slot].guard.is_empty()) {
                     per_row = per_row.union_bounds(Range::only(0));
@@ -101,11 +95,8 @@ impl<'a> InputGenerator<'a> {
             if let Derivation::Count { slot, value } = *derivation
                 && schema.child_toward(parent, slot) == child
             {
-                let occurrences = table.children[child_index][index]
-                    .values(schema, child, slot)
-                    .iter()
-                    .filter(|&&other| other == value)
-                    .count() as i128;
+                let values = table.children[child_index][index].values(schema, child, slot);
+                let occurrences = values.iter().filter(|&&other| other == value).count() as i128;
                 let preferred_value = if self.known[total].contains(occurrences) {
                     occurrences
                 } else {

@@ -1,7 +1,5 @@
-//! This module adds chained comparisons, such as `1 <= l <= r <= N`, and set memberships to the schema.
-//!
-//! Most become rules, which are conditions on one row of a scope (a `repeat` block, an array or a string). A few become
-//! table rules, which are conditions on all its rows, such as being sorted. `inputs/schema.rs` defines these.
+//! Adds chained comparisons, such as `1 <= l <= r <= N`, and set memberships to the schema. Most become rules, and a
+//! few become table rules.
 
 use super::names::Names;
 use super::terms::TermResolver;
@@ -9,11 +7,11 @@ use crate::inputs::expr::{Condition, Relation};
 use crate::inputs::schema::{Field, Rule, Schema, ScopeId, TableRule, TableRuleKind};
 use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term, fail_at};
 
-/// This holds what is needed to add one constraint to the schema.
+/// What is needed to add one constraint to the schema.
 pub struct Constraint<'a> {
     pub schema: &'a mut Schema,
     pub names: &'a Names,
-    /// This is the index of the constraint, by which error messages quote it.
+    /// The index of the constraint, by which error messages quote it.
     pub source: usize,
 }
 
@@ -49,13 +47,9 @@ impl Constraint<'_> {
         })
     }
 
-    /// Adds a rule that holds if all the comparisons of at least one alternative hold.
     fn add_any(&mut self, alternatives: &[Vec<(&Node, Sign, &Node)>]) -> Parsed<()> {
-        let mut terms = TermResolver::new(
-            self.schema,
-            self.names,
-            alternatives.iter().flatten().flat_map(|&(left, _, right)| [left, right]),
-        );
+        let nodes = alternatives.iter().flatten().flat_map(|&(left, _, right)| [left, right]);
+        let mut terms = TermResolver::new(self.schema, self.names, nodes);
         let resolved = alternatives
             .iter()
             .map(|pairs| pairs.iter().map(|&(left, sign, right)| terms.comparison(left, sign, right)).collect());
@@ -129,8 +123,8 @@ impl Constraint<'_> {
         true
     }
 
-    /// Adds hints, which are implied rules that validation ignores, to compare the terms of a chain that are not
-    /// adjacent. With `1 <= l <= r <= N`, this bounds `l` by `N` even in a query that has no `r`.
+    /// Adds hints that compare the terms of a chain that are not adjacent. With `1 <= l <= r <= N`, that bounds `l` by
+    /// `N` even in a query that has no `r`.
     fn add_transitive_hints(&mut self, chain: &Chain) {
         for last in 2..chain.operands.len() {
             for first in 0..last - 1 {

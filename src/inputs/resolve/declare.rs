@@ -1,9 +1,6 @@
-//! This module creates the scopes and slots that an input format declares.
+//! Creates the scopes and slots that an input format declares.
 //!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. A guard lists the alternatives of a `choice` in which one of them exists. A count is implicit
-//! if the input does not print it, and a terminator such as `0 0` may then end the scope. `inputs/schema.rs` defines
-//! these.
+//! A count is implicit if the input does not print it, and a terminator such as `0 0` may then end the scope.
 
 use super::kinds::Kinds;
 use super::names::{Names, without_index};
@@ -26,13 +23,14 @@ struct Declarer<'a> {
     kinds: &'a Kinds,
     statements: &'a [Statement],
     declared: Names,
-    /// These names have one known value at this point of the input, so a count may use them.
+    /// The names that have one known value at this point of the input, so that a count may use them.
     visible: Names,
 }
 
 impl Declarer<'_> {
     fn items(&mut self, parts: &[Part], scope: ScopeId, guard: &Guard) -> Parsed<Vec<Item>> {
-        let (mut items, outer_name_count) = (Vec::new(), self.visible.0.len());
+        let mut items = Vec::new();
+        let outer_name_count = self.visible.0.len();
         for (index, part) in parts.iter().enumerate() {
             items.push(match part {
                 Part::Line(words) => Item::Line(self.line(words, scope, guard)?),
@@ -113,8 +111,8 @@ impl Declarer<'_> {
         Ok(fields)
     }
 
-    /// Declares one value or, if there is a `length`, an array of them. For an array, it returns the field of the
-    /// elements. `rest` is what follows on the line, where the array's terminator may be.
+    /// For an array, which has a `length`, returns the field of the elements. `rest` is what follows on the line, where
+    /// the array's terminator may be.
     fn value(
         &mut self,
         name: &str,
@@ -243,7 +241,6 @@ impl Declarer<'_> {
         Ok(scope)
     }
 
-    /// Declares a scope whose number of rows is not printed in the input, and a slot to hold that number.
     fn implicit_scope(&mut self, count_name: &str, at: usize, parent: ScopeId, guard: &Guard) -> ScopeId {
         let count = self.slot(count_name, Kind::INTEGER, parent, guard, at);
         let scope = self.scope(Expr::Slot(count), None, parent, guard);
@@ -296,7 +293,6 @@ fn leading_literals(words: &[Word]) -> Vec<String> {
     words.iter().map_while(|word| if let Word::Literal(text) = word { Some(text.clone()) } else { None }).collect()
 }
 
-/// Reports a scope that has neither a printed count nor a terminator.
 fn no_end_error<T>(count: &Node, terminator: &str) -> Parsed<T> {
     let message =
         format!("`{}` is not in the input, so nothing says where this ends", count.name().unwrap_or_default());

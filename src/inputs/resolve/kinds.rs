@@ -1,5 +1,5 @@
-//! This module infers the type (`Kind`) of each name in an input format. A name is an integer unless a constraint makes
-//! it a real, one of a set of words, or a string.
+//! Infers the type (`Kind`) of each name in an input format. A name is an integer unless a constraint makes it a real,
+//! one of a set of words, or a string.
 
 use super::names::{split, unknown, without_index};
 use crate::inputs::schema::Kind;
@@ -7,11 +7,9 @@ use crate::inputs::syntax::{Node, Parsed, Part, Statement, Term, Word, fail_at};
 
 const MAX_DECIMALS: i128 = 18;
 
-/// This holds each name of the format with the type inferred for it so far.
 pub struct Kinds(Vec<(String, Kind)>);
 
 impl Kinds {
-    /// Collects the names of a format, each of which starts as an integer.
     pub fn of_names_in(parts: &[Part]) -> Self {
         let mut kinds = Self(Vec::new());
         kinds.collect(parts);
@@ -40,7 +38,6 @@ impl Kinds {
         split(written, |name| self.get(name).is_some()).map(|(name, _)| name)
     }
 
-    /// Records the type that a constraint gives to its names, if it gives one.
     pub fn infer_from(&mut self, statement: &Statement) -> Parsed<()> {
         let (names, kind) = match statement {
             Statement::Alphabet { names, characters } => (names.as_slice(), Kind::Character(characters.clone())),
@@ -68,12 +65,9 @@ impl Kinds {
         names.iter().try_for_each(|node| self.set(node, &kind))
     }
 
-    /// Sets the kind of a name. If it already has an alphabet or a set of words, as when a `where` adds a second one,
-    /// only the members of both are kept.
+    /// A second alphabet or set of words for a name, as a `where` may add, keeps only the members of both.
     fn set(&mut self, node: &Node, kind: &Kind) -> Parsed<()> {
-        let Some(written) = node.name() else {
-            return fail_at(node.at, "expected a name", "name a value of the format");
-        };
+        let written = node.require_name()?;
         let name = self.name_in(written);
         let Some(index) = self.0.iter().position(|(declared, _)| Some(declared.as_str()) == name) else {
             return unknown(written, node.at, self.0.iter().map(|(name, _)| name.as_str()));
@@ -106,7 +100,6 @@ fn keep_common<T: PartialEq>(old: &mut Vec<T>, new: &[T]) -> bool {
     !old.is_empty()
 }
 
-/// Returns the text of one member of a set of words.
 fn word(member: &Node) -> Parsed<String> {
     match &member.term {
         Term::Quoted(text) if !text.is_empty() && !text.contains(char::is_whitespace) => Ok(text.clone()),

@@ -1,8 +1,7 @@
-//! This module parses an input format and its constraints, and builds a `Schema` from them.
+//! Parses an input format and its constraints, and builds a `Schema` from them. `inputs/mod.rs` explains the terms.
 //!
-//! `kinds` first infers the type of each name. `declare` then creates the format's scopes (its `repeat` blocks, arrays
-//! and strings) and slots (its variables). Each constraint then becomes rules, which hold in every row of a scope, and
-//! table rules, which hold among its rows. `chains` handles comparisons and sets, `properties` handles calls such as
+//! `kinds` first infers the type of each name, and `declare` creates the format's scopes and slots. Each constraint
+//! then becomes rules and table rules. `chains` handles comparisons and sets, `properties` handles calls such as
 //! `distinct(A)`, and `terms` handles the arithmetic in both.
 
 mod chains;

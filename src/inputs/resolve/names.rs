@@ -1,11 +1,10 @@
-//! This module looks up the names of an input format, which constraints may write with subscripts, as in `A_i`.
+//! Looks up the names of an input format, which constraints may write with subscripts, as in `A_i`.
 
 use crate::base::text::{closest, list};
 use crate::inputs::schema::Field;
 use crate::inputs::syntax::{Parsed, fail_at};
 
-/// This maps each declared name to its field, which is the value or the string that it stands for. The name of an array
-/// maps to the field of its elements.
+/// The value or the string that each declared name stands for. The name of an array maps to the field of its elements.
 #[derive(Default)]
 pub struct Names(pub Vec<(String, Field)>);
 
@@ -14,13 +13,12 @@ impl Names {
         self.0.iter().find(|(known, _)| known == name).map(|(_, field)| field)
     }
 
-    /// Returns the field that `written` refers to, and its subscript.
+    /// Returns the subscript too.
     pub fn find<'a>(&self, written: &'a str) -> Option<(Field, &'a str)> {
         let (name, subscript) = split(written, |name| self.get(name).is_some())?;
         Some((self.get(name)?.clone(), subscript))
     }
 
-    /// Does the same as `find`, but reports an unknown name as an error at the byte offset `at`.
     pub fn require<'a>(&self, written: &'a str, at: usize) -> Parsed<(Field, &'a str)> {
         self.find(written).map_or_else(|| unknown(written, at, self.0.iter().map(|(name, _)| name.as_str())), Ok)
     }
@@ -41,7 +39,6 @@ pub fn without_index(written: &str) -> &str {
     ["_i", "_j", "_ij", "_i,j"].iter().find_map(|index| written.strip_suffix(index)).unwrap_or(written)
 }
 
-/// Returns the error for a name that the format does not declare, with a suggestion from the `known` names.
 pub fn unknown<'a, T>(name: &str, at: usize, known: impl Iterator<Item = &'a str> + Clone) -> Parsed<T> {
     let same_ignoring_case = known.clone().find(|known| known.to_lowercase() == without_index(name).to_lowercase());
     // A name of one or two characters is close to almost any other, so it gets no suggestion by spelling.

@@ -1,8 +1,4 @@
-//! This module adds properties such as `distinct(A)` and `tree(u, v, N)` to the schema.
-//!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. Scope 0 is the top level of the input, which has one row. A rule is a condition on one row, and
-//! a table rule is a condition on all the rows. `inputs/schema.rs` defines these.
+//! Adds properties such as `distinct(A)` and `tree(u, v, N)` to the schema.
 
 use super::chains::Constraint;
 use super::terms::TermResolver;
@@ -69,8 +65,7 @@ impl Constraint<'_> {
         terms.finish(prime, node.at).map(|condition| self.add_rule(condition))
     }
 
-    /// Adds `distinct(...)`. For repeated names, the tuple of their values must differ from row to row. Single values
-    /// must differ from each other.
+    /// For repeated names, the tuple of their values must differ from row to row. Single values differ from each other.
     fn add_distinct(&mut self, nodes: &[Node]) -> Parsed<()> {
         let keys: Vec<Field> = nodes.iter().map(|node| self.field(node)).collect::<Parsed<_>>()?;
         if keys.len() > 1 && keys.iter().all(|key| self.schema.containing_scope(key) == 0) {
@@ -93,7 +88,7 @@ impl Constraint<'_> {
         Ok(())
     }
 
-    /// Requires a grid to be symmetric. Returns false if the field does not belong to a grid.
+    /// Returns false if the field does not belong to a grid.
     pub fn add_symmetry(&mut self, field: &Field) -> bool {
         let line = self.schema.slot_of(field).map_or(0, |slot| self.schema.slots[slot].scope);
         let Some(grid) = self.schema.grid_of(line) else { return false };
@@ -168,15 +163,13 @@ impl Constraint<'_> {
         Ok(())
     }
 
-    /// Adds the rules `1 <= slot <= most`.
     fn add_bounds(&mut self, slot: SlotId, most: &Expr) {
         self.add_rule(Condition::Compare(Expr::Constant(1), Relation::AtMost, Expr::Slot(slot)));
         self.add_rule(Condition::Compare(Expr::Slot(slot), Relation::AtMost, most.clone()));
     }
 
     fn field(&self, node: &Node) -> Parsed<Field> {
-        let Some(name) = node.name() else { return fail_at(node.at, "expected a name", "name a value of the format") };
-        self.names.require(name, node.at).map(|(field, _)| field)
+        self.names.require(node.require_name()?, node.at).map(|(field, _)| field)
     }
 
     /// Returns the scope that repeats a name, and the name's field. A string outside any repeat is treated as an array

@@ -1,9 +1,7 @@
-//! This module turns the parsed arithmetic of a constraint into expressions over slots.
+//! Turns the parsed arithmetic of a constraint into expressions over slots.
 //!
-//! A scope is something that repeats (a `repeat` block, an array or a string), and a slot is a variable with a value in
-//! each row of a scope. Scope 0 is the top level of the input. A rule is a condition that is checked in each row of one
-//! scope. A value from elsewhere, such as a sum or the previous row's value, reaches it as a derived slot.
-//! `inputs/schema.rs` defines these.
+//! A rule is checked in each row of one scope. A value from elsewhere, such as a sum or the previous row's value,
+//! reaches it as a derived slot.
 
 use super::names::Names;
 use crate::inputs::expr::{Condition, Expr, Operator, Relation, SlotId};
@@ -13,12 +11,12 @@ use crate::inputs::syntax::{Node, Parsed, Sign, Term, fail_at};
 const INDICES: [&str; 3] = ["i", "j", "k"];
 const MAX_DECIMALS: u32 = 36;
 
-/// A `FixedPoint` is an integer expression and a number of decimals. It stands for `expression / 10^decimals`.
+/// An integer expression and a number of decimals, which stand for `expression / 10^decimals`.
 #[derive(Clone)]
 struct FixedPoint(Expr, u32);
 
 impl FixedPoint {
-    /// Rescales the expression to `decimals`, which must be at least its own number of decimals.
+    /// `decimals` must be at least the expression's own number of decimals.
     fn rescaled(self, decimals: u32) -> Expr {
         match decimals - self.1 {
             0 => self.0,
@@ -27,13 +25,13 @@ impl FixedPoint {
     }
 }
 
-/// A `TermResolver` resolves the terms of one rule.
+/// Resolves the terms of one rule.
 pub struct TermResolver<'a> {
     schema: &'a mut Schema,
     names: &'a Names,
-    /// These are the names in the rule, as written.
+    /// The names in the rule, as written.
     written: Vec<&'a str>,
-    /// This pairs a depth of nesting with the subscript that selects its row. One rule cannot use two unrelated rows.
+    /// Each depth of nesting with the subscript that selects its row. One rule cannot use two unrelated rows.
     rows: Vec<(usize, String)>,
     /// The rule does not apply where one of these holds. A rule about `A_1` is checked in every row, with the exception
     /// `i != 1`.
@@ -92,8 +90,7 @@ impl<'a> TermResolver<'a> {
         }
     }
 
-    /// Completes a condition by adding the exceptions from its subscripts, and making all its slots readable from one
-    /// row.
+    /// Adds the exceptions from the condition's subscripts, and makes all its slots readable from one row.
     pub fn finish(mut self, mut condition: Condition, at: usize) -> Parsed<Condition> {
         if !self.exceptions.is_empty() {
             condition = Condition::Any(self.exceptions.drain(..).chain([condition]).map(|part| vec![part]).collect());
@@ -148,7 +145,6 @@ impl<'a> TermResolver<'a> {
         Ok(Some((Expr::Slot(self.slot(node)?), other)))
     }
 
-    /// Resolves a numeric expression.
     fn fixed_point(&mut self, node: &Node) -> Parsed<FixedPoint> {
         let resolved = match &node.term {
             Term::Number { units, decimals } => FixedPoint(Expr::Constant(*units), *decimals),
@@ -174,8 +170,7 @@ impl<'a> TermResolver<'a> {
         Ok(resolved)
     }
 
-    /// Resolves a call of a function that gives a number. The function `|` stands for `|x|`, which is the length of a
-    /// string or the absolute value of a number.
+    /// The function `|` stands for `|x|`, which is the length of a string or the absolute value of a number.
     fn call(&mut self, function: &str, arguments: &[Node], at: usize) -> Parsed<FixedPoint> {
         let field = arguments[0].name().and_then(|name| self.names.find(name)).map(|(field, _)| field);
         match (function, arguments, field) {
@@ -199,10 +194,8 @@ impl<'a> TermResolver<'a> {
             }
             ("abs" | "|", [value], _) => {
                 let FixedPoint(value, decimals) = self.fixed_point(value)?;
-                Ok(FixedPoint(
-                    Expr::Constant(0).with(Operator::Subtract, value.clone()).with(Operator::Max, value),
-                    decimals,
-                ))
+                let negated = Expr::Constant(0).with(Operator::Subtract, value.clone());
+                Ok(FixedPoint(negated.with(Operator::Max, value), decimals))
             }
             ("min" | "max", [first, rest @ ..], _) if !rest.is_empty() => {
                 let operator = if function == "min" { Operator::Min } else { Operator::Max };
@@ -225,7 +218,8 @@ impl<'a> TermResolver<'a> {
     fn sum(&mut self, node: &Node) -> Parsed<FixedPoint> {
         let mut inner = TermResolver::new(self.schema, self.names, [node]);
         let FixedPoint(mut term, decimals) = inner.fixed_point(node)?;
-        let (scope, has_fixed_row) = (inner.align(vec![&mut term], node.at)?, !inner.exceptions.is_empty());
+        let scope = inner.align(vec![&mut term], node.at)?;
+        let has_fixed_row = !inner.exceptions.is_empty();
         let Some(parent) = self.schema.scopes[scope].parent.filter(|_| !has_fixed_row) else {
             return fail_at(
                 node.at,
@@ -239,7 +233,6 @@ impl<'a> TermResolver<'a> {
         Ok(FixedPoint(Expr::Slot(slot), decimals))
     }
 
-    /// Resolves `count(name, value)`.
     fn occurrences(&mut self, name: &Node, value: &Node) -> Parsed<FixedPoint> {
         let slot = TermResolver::new(self.schema, self.names, [name]).slot(name)?;
         let value = literal_value(&self.schema.slots[slot].kind, value)?;
@@ -252,10 +245,8 @@ impl<'a> TermResolver<'a> {
             );
         };
         let name = format!("the count in {}", self.schema.slots[slot].name);
-        Ok(FixedPoint(
-            Expr::Slot(self.schema.derived_slot(name, parent, Kind::INTEGER, Derivation::Count { slot, value })),
-            0,
-        ))
+        let count = self.schema.derived_slot(name, parent, Kind::INTEGER, Derivation::Count { slot, value });
+        Ok(FixedPoint(Expr::Slot(count), 0))
     }
 
     /// Resolves an index such as `i` to a row number. It numbers the scope that it subscripts in the rule, or else the
@@ -290,13 +281,11 @@ impl<'a> TermResolver<'a> {
 
     /// Resolves a name to its slot, and records what its subscript says about which rows the rule applies to.
     fn slot(&mut self, node: &Node) -> Parsed<SlotId> {
-        let Some(written) = node.name() else {
-            return fail_at(node.at, "expected a name", "name a value of the format");
-        };
-        let (field, subscript) = self.names.require(written, node.at)?;
+        let (field, subscript) = self.names.require(node.require_name()?, node.at)?;
         let slot = self.schema.slot_of(&field).expect("a name is never a literal");
         let scopes: Vec<ScopeId> = self.schema.ancestors(self.schema.slots[slot].scope).collect();
-        let (indices, mut is_previous) = (indices(subscript), false);
+        let indices = indices(subscript);
+        let mut is_previous = false;
         // The last index selects a row of the slot's own scope, and each earlier one a row of the next scope out.
         for (levels_out, &index) in indices.iter().rev().enumerate() {
             let letter = index
@@ -339,8 +328,8 @@ impl<'a> TermResolver<'a> {
         if !is_previous {
             return Ok(slot);
         }
-        let (name, kind) =
-            (format!("the previous {}", self.schema.slots[slot].name), self.schema.slots[slot].kind.clone());
+        let name = format!("the previous {}", self.schema.slots[slot].name);
+        let kind = self.schema.slots[slot].kind.clone();
         Ok(self.schema.derived_slot(name, scopes[0], kind, Derivation::Previous(slot)))
     }
 
@@ -399,7 +388,6 @@ fn literal_value(kind: &Kind, node: &Node) -> Parsed<i128> {
     }
 }
 
-/// Applies an operator to two fixed-point expressions, and works out the number of decimals of the result.
 fn operate(operator: Operator, left: FixedPoint, right: FixedPoint, at: usize) -> Parsed<FixedPoint> {
     match (operator, &left, &right) {
         (Operator::Multiply, ..) => Ok(FixedPoint(left.0.with(operator, right.0), left.1 + right.1)),

@@ -1,5 +1,5 @@
-//! This module picks the shapes that a search tries on a format: a fixed list of the likeliest ones, random
-//! combinations, and variations of a shape that has done well.
+//! Picks the shapes that a search tries on a format: a fixed list of the likeliest ones, random combinations, and
+//! variations of a shape that has done well.
 
 use super::patterns::Pattern;
 use super::roles::{self, Role};
@@ -27,15 +27,14 @@ const PARENTS: &str = "path star broom caterpillar path+shuffled binary-tree";
 /// A pattern's rank is its index in one of those lists. The first combination of sizes is tried with the patterns of
 /// every rank, and each other combination with this many ranks.
 const RANKS_FOR_OTHER_SIZES: usize = 3;
-/// At this rank, two columns that may be edges are treated as ranges of positions instead, and made as wide as
-/// possible.
+/// At this rank, two columns that may be edges are treated as ranges of positions instead, as wide as possible.
 const RANK_OF_WIDE_RANGES: usize = 11;
 /// The shapes from `Catalogue::classic_tests` are tried at about the same time as the patterns of this rank.
 const RANK_OF_CLASSIC_TESTS: usize = 6;
 /// From this length on, a Thue-Morse string and its complement have the same polynomial hash modulo 2^64.
 const COLLIDING_LENGTH: u64 = 2048;
 
-/// A `Mix` says which variables get the pattern of the current rank, and what the others get.
+/// Which variables get the pattern of the current rank, and what the others get.
 #[derive(Clone, Copy)]
 enum Mix {
     /// Numbers stay at their maximum, because heavy weights make a graph or a grid harder.
@@ -47,7 +46,7 @@ enum Mix {
     DifferentRanks,
 }
 
-/// A `Variable` is one that can have more than one value.
+/// A variable that can have more than one value.
 struct Variable {
     name: String,
     role: Role,
@@ -59,7 +58,7 @@ struct Variable {
 pub struct Catalogue {
     sizes: Vec<Variable>,
     values: Vec<Variable>,
-    /// This is the highest bound of any size.
+    /// The highest bound of any size.
     pub largest_size: u64,
 }
 
@@ -132,8 +131,7 @@ impl Catalogue {
         let with_role =
             |is_wanted: fn(Role) -> bool| self.values.iter().filter(move |variable| is_wanted(variable.role));
         let mut shapes = Vec::new();
-        // Ever lighter edges into a hub make Dijkstra's algorithm visit it again and again, unless it skips stale
-        // entries.
+        // Ever lighter edges into a hub make Dijkstra's algorithm visit it repeatedly, unless it skips stale entries.
         if let Some(edges) = with_role(|role| matches!(role, Role::EdgeStart { .. })).next() {
             let mut shape = sizes.clone();
             shape.set(&edges.name, pattern("hub"));
@@ -171,7 +169,6 @@ impl Catalogue {
         shapes
     }
 
-    /// Gives each variable a pattern from its list.
     fn with_values(&self, mut shape: Shape, rank: usize, mix: Mix) -> Shape {
         let mut has_edges = false;
         for (index, variable) in self.values.iter().enumerate() {
@@ -204,7 +201,6 @@ impl Catalogue {
         shape
     }
 
-    /// Draws a combination of patterns.
     pub fn random(&self, random: &mut Random) -> Shape {
         let mut size_shapes = self.size_shapes();
         let pick = if random.one_in(2) { 0 } else { skewed(random, size_shapes.len() - 1) };

@@ -1,5 +1,5 @@
-//! This module makes small random changes to an input. They turn a regular input into a near miss, such as a palindrome
-//! with one wrong letter or a cycle that has been split in two.
+//! Makes small random changes to an input. They turn a regular input into a near miss, such as a palindrome with one
+//! wrong letter or a cycle that has been split in two.
 
 use crate::base::random::Random;
 use crate::inputs::format::InputFormat;
@@ -21,7 +21,8 @@ impl InputFormat {
             if before.is_empty() {
                 continue;
             }
-            let (mut after, other) = (before.clone(), random.below(before.len()));
+            let mut after = before.clone();
+            let other = random.below(before.len());
             let at = [0, before.len() - 1, random.below(before.len()), random.below(before.len())][random.below(4)];
             match random.below(8) {
                 0..=2 => after.swap(at, other),

@@ -1,16 +1,22 @@
-//! This module makes edge lists that follow a pattern, such as a path. Vertices are numbered from 0, and every edge but
-//! the one that closes a cycle leads to a higher vertex.
+//! Makes edge lists that follow a pattern, such as a path. Only the edge that closes a cycle leads to a lower vertex.
 
 use super::patterns::{GraphPattern, Pattern};
 use crate::base::random::Random;
-use crate::inputs::generate::Edge;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
 
-/// Returns the tree that a pattern is built on, as an edge to each vertex but the first from its parent.
+/// Two vertices, numbered from 0. Trees and simple graphs are built with the lower vertex first.
+pub type Edge = (usize, usize);
+
+/// Returns an edge to each vertex but the first from its parent. `parent` is called for the vertices in order.
+pub fn tree_with_parents(vertices: usize, mut parent: impl FnMut(usize) -> usize) -> Vec<Edge> {
+    (1..vertices).map(|vertex| (parent(vertex), vertex)).collect()
+}
+
+/// Returns the tree that a pattern is built on.
 pub fn tree(pattern: GraphPattern, vertices: usize) -> Vec<Edge> {
     let spine = vertices.div_ceil(2);
-    let parent = |vertex: usize| match pattern {
+    tree_with_parents(vertices, |vertex| match pattern {
         GraphPattern::Star => 0,
         GraphPattern::Hub => usize::from(vertex > 1),
         GraphPattern::BinaryTree => (vertex - 1) / 2,
@@ -19,14 +25,14 @@ pub fn tree(pattern: GraphPattern, vertices: usize) -> Vec<Edge> {
         // The layers are 0, then 1 and 2, then 3 and 4, and so on.
         GraphPattern::Layers => ((vertex - 1) / 2 * 2).saturating_sub(1),
         _ => vertex - 1,
-    };
-    (1..vertices).map(|vertex| (parent(vertex), vertex)).collect()
+    })
 }
 
 /// Makes `count` edges between the numbers in `vertices`, or returns `None` if there is no such graph. `scope` is the
 /// repeated block that lists the edges, which says whether they must be simple, acyclic and so on.
 pub fn edges(
-    (kind, pattern): (GraphPattern, Pattern),
+    kind: GraphPattern,
+    pattern: Pattern,
     scope: &Scope,
     vertices: Range,
     count: usize,

@@ -1,4 +1,4 @@
-//! This module makes the rows of grids that follow a pattern, such as one winding corridor.
+//! Makes the rows of grids that follow a pattern, such as one winding corridor.
 
 use super::patterns::{GridPattern, ValuePattern};
 use super::values::{Position, value_at};
@@ -6,7 +6,7 @@ use crate::base::random::Random;
 use crate::inputs::range::Range;
 use crate::inputs::schema::Kind;
 
-/// These are the usual symbols for open cells and for walls, the likeliest first.
+/// The usual symbols for open cells and for walls, the likeliest first.
 const OPEN_SYMBOLS: &str = ".0_Oo-L";
 const WALL_SYMBOLS: &str = "#1*Xx@W";
 
@@ -19,7 +19,6 @@ pub fn open_and_wall(kind: &Kind, range: Range) -> [i128; 2] {
     [open, find(WALL_SYMBOLS).unwrap_or_else(|| other_than(Some(open)))].map(|index| index as i128)
 }
 
-/// Makes one row of a grid. `row` says which it is, and of how many.
 pub fn row(
     pattern: GridPattern,
     row: Position,

@@ -1,4 +1,4 @@
-//! This module defines shapes, which ask the generator for inputs that are hard for a solution.
+//! Defines shapes, which ask the generator for inputs that are hard for a solution. `inputs/mod.rs` explains the terms.
 //!
 //! A shape is written as in `T=min,A=falling`, and gives a pattern to some of the format's variables. Everything else
 //! is as in the largest input. `patterns` names the patterns, and `roles` works out what each variable stands for,
@@ -30,22 +30,21 @@ const SIZE_CAP: &str = "max-size";
 const VALUE_CAP: &str = "max-value";
 const CHANGES: &str = "changes";
 const MAX_CHANGES: u64 = 20;
-/// This is how the shape with no parts is written.
+/// How the shape with no parts is written.
 const LARGEST: &str = "largest";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shape {
     /// Each part is a variable's name and its pattern. With no name, the pattern is for every value that it suits.
     parts: Vec<(Option<String>, Pattern)>,
-    /// These are as in `Scale`.
+    /// The caps are as in `Scale`.
     pub size_cap: Option<u64>,
     pub value_cap: Option<u64>,
-    /// This many values are changed at random in the end.
+    /// How many values are changed at random in the end.
     pub changes: Option<u64>,
 }
 
 impl Shape {
-    /// Returns this shape with a variable fixed at a number.
     pub fn with_number(mut self, name: &str, number: i128) -> Self {
         self.set(name, Pattern::number(number));
         self
@@ -115,7 +114,6 @@ impl fmt::Display for Shape {
     }
 }
 
-/// Returns the name by which a shape refers to a variable.
 pub(super) fn name_of(slot: &Slot) -> &str {
     if matches!(slot.kind, Kind::ChoiceIndex(_)) { "choice" } else { &slot.name }
 }
@@ -137,11 +135,11 @@ impl InputFormat {
         Ok(())
     }
 
-    /// Returns the pattern of each variable, in the order of the schema's slots.
     pub(super) fn patterns_of(&self, shape: &Shape, roles: &[Role]) -> Result<Vec<Option<Pattern>>, String> {
         let slots = &self.schema.slots;
         let variables = || (0..slots.len()).filter(|&slot| slots[slot].column.is_some());
-        let (mut patterns, mut parts) = (vec![None; slots.len()], Vec::from_iter(&shape.parts));
+        let mut patterns = vec![None; slots.len()];
+        let mut parts = Vec::from_iter(&shape.parts);
         // A pattern that is given by name replaces one that is given to all.
         parts.sort_by_key(|(name, _)| name.is_some());
         for (name, pattern) in parts {

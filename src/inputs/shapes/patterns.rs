@@ -1,4 +1,4 @@
-//! This module names the patterns that a shape can give to a variable, and says which variables each one suits.
+//! Names the patterns that a shape can give to a variable, and says which variables each one suits.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use super::roles::Role;
 use crate::base::text::{closest, list};
 use crate::inputs::range::LARGEST_VALUE;
 
-/// A `Pattern` is written as a kind and any modifiers, as in `path+flipped`.
+/// Written as a kind and any modifiers, as in `path+flipped`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pattern {
     pub kind: PatternKind,
@@ -176,7 +176,6 @@ impl Pattern {
     }
 }
 
-/// Tells the user which patterns a variable can have.
 pub fn advice_for(role: Role) -> String {
     let suited = NAMES.iter().filter(|(_, kind)| Pattern::of_kind(*kind).suits(role)).map(|(name, _)| *name);
     match suited.collect::<Vec<_>>() {

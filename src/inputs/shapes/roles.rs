@@ -1,7 +1,4 @@
-//! This module works out what each variable of a format stands for, such as the end of an edge or a cell of a grid.
-//!
-//! A scope is something that repeats, and a slot is a variable with a value in each of its rows (see
-//! `inputs/schema.rs`).
+//! Works out what each variable of a format stands for, such as the end of an edge or a cell of a grid.
 
 use crate::inputs::brackets::Brackets;
 use crate::inputs::expr::{Condition, Expr, Relation, SlotId};
@@ -13,25 +10,24 @@ const MAX_QUERY_TYPES: i128 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// The variable counts test cases.
+    /// Counts test cases.
     Cases,
-    /// The variable counts rows or vertices, or is the length of a string.
+    /// Counts rows or vertices, or is the length of a string.
     Size,
-    /// The variable has one value in the input, or one in each test case.
+    /// Has one value in the input, or one in each test case.
     Single,
-    /// These are two single values with the same bound, such as the start and the goal of a route.
+    /// Two single values with the same bound, such as the start and the goal of a route.
     Source,
     Target,
-    /// The variable has many numbers.
+    /// Has many numbers.
     Number,
-    /// The variable says what a query does.
     QueryType,
     Letter,
-    /// The variable holds the characters of a string that may have brackets.
+    /// The characters of a string that may have brackets.
     Bracket,
     Cell,
     Parent,
-    /// These are two columns of vertices or positions. `is_declared` means that a constraint such as `tree` names them.
+    /// Two columns of vertices or positions. `is_declared` means that a constraint such as `tree` names them.
     EdgeStart {
         end: SlotId,
         is_declared: bool,
@@ -72,7 +68,8 @@ pub fn of(schema: &Schema, plan: &Plan) -> Vec<Role> {
 }
 
 fn role_by_itself(schema: &Schema, plan: &Plan, slot: SlotId) -> Role {
-    let (id, scope) = (schema.slots[slot].scope, &schema.scopes[schema.slots[slot].scope]);
+    let id = schema.slots[slot].scope;
+    let scope = &schema.scopes[id];
     let counts = |inner: &ScopeId| schema.scopes[*inner].count.slots().contains(&slot);
     let starts_a_query =
         scope.stored.len() > 1 && scope.stored[0] == slot && plan.ranges[slot].width() < MAX_QUERY_TYPES;
@@ -98,7 +95,7 @@ fn is_a_case(schema: &Schema, plan: &Plan, id: ScopeId) -> bool {
         && schema.scopes[id].stored.iter().any(|&slot| plan.is_size[slot])
 }
 
-fn has_a_printed_size(schema: &Schema, plan: &Plan, id: ScopeId) -> bool {
+pub fn has_a_printed_size(schema: &Schema, plan: &Plan, id: ScopeId) -> bool {
     schema.scopes[id].stored.iter().any(|&slot| plan.is_size[slot] && !schema.is_length(slot))
 }
 

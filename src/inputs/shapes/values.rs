@@ -1,4 +1,4 @@
-//! This module makes numbers and characters that follow a pattern. A character is an index into its alphabet.
+//! Makes numbers and characters that follow a pattern. A character is an index into its alphabet.
 
 use super::patterns::ValuePattern;
 use crate::base::random::Random;
@@ -7,7 +7,7 @@ use crate::inputs::generate::uniform;
 use crate::inputs::primes::is_prime;
 use crate::inputs::range::Range;
 
-/// These are the limits of integer types and of exact floats, their square roots, and the usual moduli and infinities.
+/// The limits of integer types and of exact floats, their square roots, and the usual moduli and infinities.
 const LIMITS: [i128; 16] = [
     1 << 7,
     1 << 8,
@@ -36,15 +36,35 @@ const MAX_PRIME_POWERS: usize = 50;
 /// At most this many values of a column are remembered for `Related`.
 const MAX_REMEMBERED: usize = 32;
 
-/// This is the place of one value among `count`, counted from 0.
+/// The place of one value among `count`, counted from 0.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub index: usize,
     pub count: usize,
 }
 
-/// Returns one value of a pattern, or `None` if the pattern can only be made for a whole column. The value may lie
-/// outside the range.
+impl Position {
+    pub fn index_from_end(self) -> usize {
+        self.count - 1 - self.index
+    }
+
+    /// Returns the rank, from 0, of the value here if the values rise and then fall.
+    pub fn rank_in_peak(self) -> usize {
+        (2 * self.index).min(2 * self.index_from_end() + 1)
+    }
+
+    /// Returns the rank, from 0, of the value here if the lowest and the highest of the remaining values take turns.
+    pub fn rank_in_zigzag(self) -> usize {
+        if self.index.is_multiple_of(2) { self.index / 2 } else { self.count - 1 - self.index / 2 }
+    }
+
+    /// Returns the index in the first half of a palindrome that has the same value.
+    pub fn index_in_palindrome(self) -> usize {
+        self.index.min(self.index_from_end())
+    }
+}
+
+/// Returns `None` if the pattern can only be made for a whole column. The value may lie outside the range.
 pub fn value_at(pattern: ValuePattern, position: Position, range: Range, random: &mut Random) -> Option<i128> {
     let (index, last) = (position.index as i128, position.count as i128 - 1);
     let along = |step: i128| range.low + range.width() * step / last.max(1);
@@ -61,8 +81,8 @@ pub fn value_at(pattern: ValuePattern, position: Position, range: Range, random:
         ValuePattern::Middle => range.low + range.width() / 2,
         ValuePattern::Sqrt => range.high.max(0).isqrt(),
         ValuePattern::Uniform => uniform(random, range),
-        ValuePattern::Small => uniform(random, near(range.nearest(0), 2, range)),
-        ValuePattern::NearMax => uniform(random, near(range.high, 3, range)),
+        ValuePattern::Small => uniform(random, range.around(range.nearest(0), 2)),
+        ValuePattern::NearMax => uniform(random, range.around(range.high, 3)),
         ValuePattern::Extremes => either(random.one_in(2)),
         ValuePattern::Alternating => either(index % 2 == 1),
         ValuePattern::LastDiffers => either(index == last),
@@ -71,8 +91,8 @@ pub fn value_at(pattern: ValuePattern, position: Position, range: Range, random:
         ValuePattern::Rising if range.width() < last => range.low + (range.width() + 1) * index / (last + 1),
         ValuePattern::Rising => along(index),
         ValuePattern::Falling => range.low + range.high - value_at(ValuePattern::Rising, position, range, random)?,
-        ValuePattern::Peak => along((2 * index).min(2 * (last - index) + 1)),
-        ValuePattern::Zigzag => along(if index % 2 == 0 { index / 2 } else { last - index / 2 }),
+        ValuePattern::Peak => along(position.rank_in_peak() as i128),
+        ValuePattern::Zigzag => along(position.rank_in_zigzag() as i128),
         ValuePattern::Index => numbered(index),
         ValuePattern::NextIndex => numbered((index + 1) % (last + 1)),
         ValuePattern::Powers => beside(power(range, random), range, random),
@@ -100,12 +120,12 @@ pub fn value_at(pattern: ValuePattern, position: Position, range: Range, random:
     })
 }
 
-/// A `ColumnMaker` makes the columns of one input, and holds what they share.
+/// Holds what the columns of one input share.
 #[derive(Default)]
 pub struct ColumnMaker {
-    /// These are some of the numbers in the input so far.
+    /// Some of the numbers in the input so far.
     earlier: Vec<i128>,
-    /// This is a range and its largest primes, which are too slow to find again for every test case.
+    /// A range and its largest primes, which are too slow to find again for every test case.
     primes: Option<(Range, Vec<i128>)>,
 }
 
@@ -116,7 +136,6 @@ impl ColumnMaker {
         self.earlier.drain(..self.earlier.len().saturating_sub(2 * MAX_REMEMBERED));
     }
 
-    /// Makes `rows` values of a pattern, the first of which is at `start`.
     pub fn column(
         &mut self,
         pattern: ValuePattern,
@@ -150,7 +169,7 @@ impl ColumnMaker {
             }
             (ValuePattern::Palindrome, _) => {
                 let half = draw(random, rows.div_ceil(2));
-                (0..rows).map(|index| half[index.min(rows - 1 - index)]).collect()
+                (0..rows).map(|index| half[Position { index, count: rows }.index_in_palindrome()]).collect()
             }
             (ValuePattern::Primes, _) => pick(random, self.largest_primes(range)),
             (ValuePattern::PrimePowers, _) => {
@@ -215,10 +234,6 @@ pub fn make_distinct(values: &mut [i128], range: Range) {
         values[row] = values[row].max(least).min(most);
         least = values[row] + 1;
     }
-}
-
-fn near(centre: i128, distance: i128, range: Range) -> Range {
-    range.intersection(Range::new(centre - distance, centre + distance))
 }
 
 /// Returns the greatest distance from zero in the range, and at least 1.

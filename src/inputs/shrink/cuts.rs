@@ -1,9 +1,8 @@
-//! This module has the shrinker's moves that remove rows, columns, test cases and vertices.
+//! Makes the shrinker's moves that remove rows, columns, test cases and vertices.
 //!
-//! A scope is something that repeats, a `Table` holds its rows, and a slot is a variable with a value in each row (see
-//! `inputs/schema.rs`). A size is a slot that counts rows or vertices. A cut lowers one size and removes the same
-//! positions from every table that the size counts. An index slot holds indices of those positions, as in queries and
-//! edges. Its values can be renumbered so that they still refer to the same elements.
+//! A cut lowers one size and removes the same positions from every table that the size counts. An index slot holds
+//! indices of those positions, as in queries and edges. Its values can be renumbered so that they still refer to the
+//! same elements.
 
 use std::collections::HashSet;
 
@@ -15,10 +14,10 @@ use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::schema::{Derivation, Property, Schema, ScopeId};
 use crate::inputs::table::{Path, Table};
 
-/// A `CutPoint` is where a cut can be made: one value of a slot that is a size, or that bounds the ends of edges.
+/// Where a cut can be made: one value of a slot that is a size, or that bounds the ends of edges.
 #[derive(Clone)]
 pub struct CutPoint {
-    /// This leads from the whole input to the table that holds the value.
+    /// Leads to the table that holds the value.
     path: Path,
     row: usize,
     pub slot: SlotId,
@@ -26,7 +25,7 @@ pub struct CutPoint {
     index_slots: Vec<SlotId>,
 }
 
-/// This says what a cut does with the values that are indices into the size.
+/// What a cut does with the values that are indices into the size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum IndexHandling {
     /// Indices are renumbered, and those of a removed position move to a neighbouring position.
@@ -37,10 +36,10 @@ pub enum IndexHandling {
     Ignore,
 }
 
-/// A `Cut` removes `length` consecutive positions.
+/// Removes `length` consecutive positions.
 #[derive(Clone, Copy)]
 pub struct Cut {
-    /// This is the first position removed, counted from 0.
+    /// Counted from 0.
     pub start: i128,
     pub length: i128,
     pub index_handling: IndexHandling,
@@ -83,10 +82,8 @@ impl Shrinker<'_> {
             let cut = |shrinker: &Self, index: usize| {
                 let size = Some(point.value(schema, &shrinker.best)).filter(|size| size - length >= min_size)?;
                 let start = (starts[index / handlings.len()] as i128 * length).min(size - length);
-                Some(
-                    shrinker
-                        .apply_cut(point, Cut { start, length, index_handling: handlings[index % handlings.len()] }),
-                )
+                let index_handling = handlings[index % handlings.len()];
+                Some(shrinker.apply_cut(point, Cut { start, length, index_handling }))
             };
             has_kept |= self.try_moves(starts.len() * handlings.len(), AfterSuccess::RepeatMove, cut);
             // Every length up to 4 is tried, for sizes that must stay even or a multiple of three.
@@ -120,7 +117,7 @@ impl Shrinker<'_> {
         points.filter(|point| point.value(schema, &self.best) > self.plan.ranges[slot].low.max(0)).collect()
     }
 
-    /// Returns a copy of the best input with the cut made. The copy may still need repairs.
+    /// The result may still need repairs.
     pub(super) fn apply_cut(&self, point: &CutPoint, cut: Cut) -> Table {
         let (schema, mut input) = (self.schema, self.best.clone());
         let mut cutter = Cutter {
@@ -151,7 +148,7 @@ fn slots_bounded_by(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
         schema.derivation(slot) == Some(&Derivation::Index)
             && schema.scopes[schema.slots[slot].scope].count.slots() == [size]
     };
-    // This list starts with the size, and gains each slot that is bounded by one already in it.
+    // The list starts with the size, and gains each slot that is bounded by one already in it.
     let mut bounds = vec![size];
     loop {
         let bounded = plan.rules.iter().flatten().find_map(|rule| match &rule.condition {
@@ -171,17 +168,16 @@ fn slots_bounded_by(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
     }
 }
 
-/// A `Cutter` applies one cut to an input.
 struct Cutter<'a> {
     schema: &'a Schema,
     plan: &'a Plan,
     point: &'a CutPoint,
     cut: Cut,
-    /// This is the value of the size before the cut.
+    /// The value of the size before the cut.
     size: i128,
-    /// This holds the values of the current row and of the rows that enclose it, from which row counts are computed.
+    /// The values of the current row and of the rows that enclose it, from which row counts are computed.
     known: Vec<Range>,
-    /// For a connected graph, this holds the scope of its edges and the vertex that each removed vertex merges into.
+    /// For a connected graph, the scope of its edges and the vertex that each removed vertex merges into.
     merged: Option<(ScopeId, Components)>,
 }
 
@@ -302,7 +298,6 @@ impl Cutter<'_> {
         self.schema.parents(slot).map_or(self.plan.ranges[slot].low.clamp(0, 1), |parents| parents.first_vertex)
     }
 
-    /// Returns the value that an index has after the cut.
     fn renumbered(&mut self, slot: SlotId, value: i128) -> i128 {
         let (first, Cut { start, length, .. }) = (self.index_base(slot), self.cut);
         let (mut position, union_find_index) = (value - first, self.union_find_index(value - first));

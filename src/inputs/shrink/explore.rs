@@ -1,7 +1,5 @@
-//! This module gets the shrinker out of a local minimum by guessing: it tries random smaller inputs, both variations of
-//! the best one so far and newly generated ones.
-//!
-//! A slot is a variable of the input format, and a size is a slot that counts rows or vertices.
+//! Gets the shrinker out of a local minimum by guessing: it tries random smaller inputs, both variations of the best
+//! one so far and newly generated ones.
 
 use super::cuts::{Cut, IndexHandling};
 use super::{AfterSuccess, Shrinker};
@@ -17,9 +15,10 @@ const MAX_VALUES: usize = 200;
 const GUESSES_PER_RUN: usize = 6;
 
 impl Shrinker<'_> {
-    /// Tries random guesses, and returns whether one of them became the new best input.
+    /// Returns whether a guess became the new best input.
     pub(super) fn explore(&mut self, round: u64) -> bool {
-        let (initial_cost, runs_before, guess_budget) = (self.cost, self.passing.len(), self.oracle.guess_budget());
+        let (initial_cost, runs_before) = (self.cost, self.passing.len());
+        let guess_budget = self.oracle.guess_budget();
         if initial_cost.values > MAX_VALUES {
             return false;
         }
@@ -80,8 +79,8 @@ impl Shrinker<'_> {
         let mut input = self.apply_cut(point, Cut { start, length: 1, index_handling: IndexHandling::Renumber });
         for _ in 0..=random.below(3) {
             let slot = *slots.get(random.below(slots.len()))?;
-            let (old, mut values, range) =
-                (self.best.values(schema, 0, slot), input.values(schema, 0, slot), self.plan.ranges[slot]);
+            let (old, mut values) = (self.best.values(schema, 0, slot), input.values(schema, 0, slot));
+            let range = self.plan.ranges[slot];
             let position = random.below(values.len());
             let (value, other) = (*values.get(position)?, old[random.below(old.len())]);
             let options =

@@ -1,13 +1,10 @@
-//! This module minimizes a failing input while it stays valid and keeps failing.
+//! Minimizes a failing input while it stays valid and keeps failing. `inputs/mod.rs` explains the terms.
 //!
 //! A move is one change to the best input so far: `cuts` removes rows, `values` lowers values, and `explore` makes
 //! random changes once those no longer help. `repair` then fixes the rules that the move broke. The result is tried
 //! only if it is valid and has a lower `Cost`, and is kept if the oracle, which runs the program, says that it still
 //! fails. The oracle may try several inputs at once. The first in the list that fails is kept, so the result does not
 //! depend on how many run in parallel.
-//!
-//! An input is held as a `Table` of rows. A scope is something that repeats, a slot is a variable with a value in each
-//! of its rows (see `inputs/schema.rs`), and a size is a slot that counts rows or vertices.
 
 mod cuts;
 mod explore;
@@ -24,18 +21,17 @@ use super::schema::{Kind, Schema};
 use super::table::Table;
 use super::{read, write};
 
-/// These say, for each phase, at how many positions each kind of move is tried. The first phases try few, so that an
-/// input that must stay large still gets simple values before the time is up.
+/// For each phase, at how many positions each kind of move is tried. The first phases try few, so that an input that
+/// must stay large still gets simple values before the time is up.
 const BREADTHS: [usize; 3] = [3, 24, 400];
 
 /// The inputs that are tried in parallel have about this many values together at most, to bound the memory.
 const MAX_VALUES_IN_A_BATCH: usize = 2_000_000;
 
-/// An `Oracle` tells the shrinker whether the program fails on an input.
+/// Tells the shrinker whether the program fails on an input.
 pub trait Oracle {
     /// Returns the index of the first input on which the program fails as it did on the original.
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize>;
-    /// Returns how many inputs can be tried in parallel.
     fn parallelism(&self) -> usize;
     /// Returns how many random guesses are worth trying once no move helps.
     fn guess_budget(&self) -> usize;
@@ -43,14 +39,14 @@ pub trait Oracle {
     fn is_exhausted(&self) -> bool;
 }
 
-/// A `Cost` is what the shrinker minimizes. Its fields are compared in order.
+/// What the shrinker minimizes. The fields are compared in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
-    /// This counts the values in the input.
+    /// How many values the input has.
     pub values: usize,
-    /// This is the sum of all counts and lengths.
+    /// The sum of all counts and lengths.
     pub sizes: i128,
-    /// This measures how far the other values are from their simplest ones, which are zero or the bound nearest to it.
+    /// How far the other values are from their simplest ones, which are zero or the bound nearest to it.
     magnitude: i128,
 }
 
@@ -60,18 +56,17 @@ struct Shrinker<'a> {
     oracle: &'a mut dyn Oracle,
     best: Table,
     cost: Cost,
-    /// These are the hashes of the inputs that were tried and did not fail.
+    /// The hashes of the inputs that were tried and did not fail.
     passing: HashSet<blake3::Hash>,
 }
 
-/// This says what `try_moves` does after a move has been kept.
+/// What `try_moves` does after a move has been kept.
 #[derive(Clone, Copy, PartialEq)]
 enum AfterSuccess {
     RepeatMove,
     NextMove,
 }
 
-/// Applies moves until none helps or the oracle says to stop, and returns the best input found.
 fn shrink_input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Oracle) -> Table {
     let mut shrinker = Shrinker {
         schema,
@@ -146,8 +141,8 @@ impl Cost {
         input.each(schema, 0, &mut |scope, table| {
             for (&slot, column) in schema.scopes[scope].stored.iter().zip(&table.columns) {
                 // A pick says which alternative of a `choice` a row takes, and none is simpler than another.
-                let (simplest, is_pick) =
-                    (plan.simplest(slot), matches!(schema.slots[slot].kind, Kind::ChoiceIndex(_)));
+                let is_pick = matches!(schema.slots[slot].kind, Kind::ChoiceIndex(_));
+                let simplest = plan.simplest(slot);
                 for &value in column.iter().filter(|&&value| value != ABSENT) {
                     cost.values += 1;
                     if plan.is_size[slot] {
@@ -171,8 +166,7 @@ fn evenly_spaced(count: usize, breadth: usize) -> impl DoubleEndedIterator<Item 
 }
 
 impl InputFormat {
-    /// Returns the smallest input found that still fails according to the oracle, or `None` if `failing` is not a valid
-    /// input.
+    /// Returns the smallest input found that still fails, or `None` if `failing` is not a valid input.
     pub fn shrink(&self, failing: &[u8], oracle: &mut dyn Oracle) -> Option<Vec<u8>> {
         let input = read::valid_table(&self.schema, failing).ok()?;
         Some(write::text(&self.schema, &shrink_input(&self.schema, &self.plan, input, oracle)))

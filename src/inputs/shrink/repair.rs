@@ -1,9 +1,5 @@
-//! This module makes an input obey its constraints again after the shrinker has changed it, by moving other values as
-//! little as it can. For example, once `N` has been lowered to 3, `K <= N` may require lowering `K` too.
-//!
-//! A scope is something that repeats, such as an array, and a `Table` holds its rows. The whole input is the one row of
-//! scope 0. A slot is a variable with a value in each row, and a rule is a condition on one row (see
-//! `inputs/schema.rs`). A size is a slot that counts rows or vertices.
+//! Makes an input obey its constraints again after the shrinker has changed it, by moving other values as little as it
+//! can. For example, once `N` has been lowered to 3, `K <= N` may require lowering `K` too.
 
 use crate::inputs::check::broken_rule;
 use crate::inputs::expr::SlotId;
@@ -13,7 +9,7 @@ use crate::inputs::schema::{Kind, Rule, Schema, ScopeId, TableRuleKind};
 use crate::inputs::solve::{assign_near, propagate};
 use crate::inputs::table::{ParentRow, Row, Table, is_chosen};
 
-/// Repairs an input in place, or returns `None` if that fails. The result still has to be validated.
+/// The result still has to be validated.
 pub fn repair_input(schema: &Schema, plan: &Plan, input: &mut Table) -> Option<()> {
     Repairer { schema, plan, known: schema.nothing_known() }.repair_table(0, input, None)
 }
@@ -21,14 +17,12 @@ pub fn repair_input(schema: &Schema, plan: &Plan, input: &mut Table) -> Option<(
 struct Repairer<'a> {
     schema: &'a Schema,
     plan: &'a Plan,
-    /// This holds the range of values that each slot can take in the current row and in the rows that enclose it. A
-    /// value that is settled is a range of one number, and a slot with no value is `ABSENT`.
     known: Vec<Range>,
 }
 
 impl Repairer<'_> {
-    /// Repairs a table and all those nested in it. `parent_row` is the table and row that enclose it. Rows beyond the
-    /// count that the input now gives are dropped, but missing rows cannot be made up, so too few of them give `None`.
+    /// Repairs a table and all those nested in it. Rows beyond the count that the input now gives are dropped, but
+    /// missing rows cannot be made up, so too few of them give `None`.
     fn repair_table(&mut self, scope_id: ScopeId, table: &mut Table, parent_row: ParentRow<'_>) -> Option<()> {
         let (schema, scope) = (self.schema, &self.schema.scopes[scope_id]);
         let row_count =
@@ -46,7 +40,6 @@ impl Repairer<'_> {
                 _ => {}
             }
         }
-        // A total is a sum or a count over a nested table, such as `sum(A)`.
         let totals: Vec<SlotId> = scope.slots().filter(|&slot| schema.is_total(slot)).collect();
         for index in 0..row_count {
             // The totals are marked absent for now, which skips the rules about them. Those rules are checked below,

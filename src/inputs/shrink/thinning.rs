@@ -1,5 +1,5 @@
-//! This module makes a smaller input that resembles a given one, by keeping evenly spaced rows of it. A sorted list
-//! stays sorted, and nested brackets stay nested.
+//! Makes a smaller input that resembles a given one, by keeping evenly spaced rows of it. A sorted list stays sorted,
+//! and nested brackets stay nested.
 
 use super::{evenly_spaced, repair};
 use crate::inputs::format::InputFormat;

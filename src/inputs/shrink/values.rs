@@ -1,8 +1,7 @@
-//! This module has the shrinker's moves that bring values closer to their simplest ones, which are zero or the bound
-//! nearest to it. To lower a value means to move it in that direction, even if it is negative.
+//! Makes the shrinker's moves that bring values closer to their simplest ones, which are zero or the bound nearest to
+//! it. To lower a value means to move it in that direction, even if it is negative.
 //!
-//! A move is one change to the best input so far, and it is kept if the program still fails. A slot is a variable of
-//! the input format, such as `A` in `A[N]`. `breadth` limits the number of positions at which a move is tried.
+//! `breadth` limits the number of positions at which a move is tried.
 
 use super::{AfterSuccess, Shrinker, evenly_spaced};
 use crate::inputs::expr::SlotId;
@@ -13,7 +12,7 @@ use crate::inputs::table::Table;
 /// With more values than this, pairs of them are too many to try.
 const MAX_PAIRED: usize = 10;
 
-/// A `Cell` locates one value of an input by its slot and its index among all the values of that slot.
+/// One value of an input, as its slot and its index among all the values of that slot.
 pub type Cell = (SlotId, usize);
 
 impl Shrinker<'_> {
@@ -60,7 +59,6 @@ impl Shrinker<'_> {
         });
     }
 
-    /// Returns the slots whose values may be lowered.
     pub(super) fn value_slots(&self) -> Vec<SlotId> {
         self.plan.value_slots(self.schema)
     }
@@ -90,7 +88,7 @@ impl Shrinker<'_> {
         input
     }
 
-    /// Returns the different values of these slots in ascending order.
+    /// The result is in ascending order.
     fn distinct_values(&self, slots: &[SlotId]) -> Vec<i128> {
         let mut values: Vec<i128> = slots.iter().flat_map(|&slot| self.values(slot)).collect();
         values.sort_unstable();
@@ -113,7 +111,7 @@ impl Shrinker<'_> {
                 match index {
                     0 => simplest,
                     1 => origin + rank(value) - origin_rank,
-                    // This gives ranks too, but no value becomes the origin unless it was the origin before.
+                    // Ranks too, but no value becomes the origin unless it was the origin before.
                     2 => origin + rank(value) - origin_rank + i128::from(value > origin && !is_origin_taken),
                     3 => simplest + (value - simplest).abs(),
                     _ => simplest + (value - simplest) / [1000, 10, 2][index - 4],
@@ -125,7 +123,8 @@ impl Shrinker<'_> {
 
     /// Tries setting ever shorter runs of a slot's values to the simplest value.
     fn simplify_runs(&mut self, slot: SlotId, breadth: usize) -> bool {
-        let (count, simplest, mut has_kept) = (self.values(slot).len(), self.plan.simplest(slot), false);
+        let (count, simplest) = (self.values(slot).len(), self.plan.simplest(slot));
+        let mut has_kept = false;
         for length in std::iter::successors(Some(count / 2), |length| Some(length / 2))
             .take_while(|&length| length > 1 && count / length <= 2 * breadth)
         {
@@ -141,7 +140,8 @@ impl Shrinker<'_> {
 
     /// Lowers all the occurrences of a value together, so that they stay equal.
     fn lower_equals(&mut self, slots: &[SlotId], breadth: usize) -> bool {
-        let (distinct, mut has_kept) = (self.distinct_values(slots), false);
+        let distinct = self.distinct_values(slots);
+        let mut has_kept = false;
         for value in evenly_spaced(distinct.len(), breadth).map(|index| distinct[index]) {
             let cells_of = |slot: SlotId| {
                 self.values(slot)
@@ -180,8 +180,7 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Moves these cells toward their simplest values, all by the same distance and as far as possible. `cells` must be
-    /// sorted.
+    /// Moves the sorted `cells` toward their simplest values, all by the same distance and as far as possible.
     fn lower(&mut self, cells: &[Cell]) -> bool {
         let mut slots: Vec<SlotId> = cells.iter().map(|(slot, _)| *slot).collect();
         slots.dedup();
@@ -209,8 +208,7 @@ impl Shrinker<'_> {
                 if cells.binary_search(&cell).is_ok() { toward(cell.0, value) } else { value }
             })
         };
-        // Most values end up near the simplest, so those are tried first. Halving steps then find the threshold for
-        // the rest.
+        // Most values end up near the simplest, so that is tried first. Halving steps then find any other threshold.
         let long_steps = [0, 1, 2, 3, 10].map(|remaining| distance - remaining);
         let has_kept = self.try_moves(long_steps.len(), AfterSuccess::NextMove, |shrinker, index| {
             // Once one of these steps has been kept, the others are skipped.

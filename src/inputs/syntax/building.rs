@@ -1,5 +1,4 @@
-//! Builds constraints from their parts. Each has the tree that the parser would make, and the text that a user would
-//! write.
+//! Builds constraints from parts. Each has the tree that the parser would make, and the text that a user would write.
 
 use std::collections::BTreeSet;
 use std::fmt;

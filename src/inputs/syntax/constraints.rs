@@ -1,25 +1,24 @@
-//! This module parses one constraint, such as `1 <= N <= 100`. Each string in the settings `constraints` and `where` is
-//! one constraint.
+//! Parses one constraint, such as `1 <= N <= 100`, which is one string in the setting `constraints` or `where`.
 
 use super::terms::{Node, Term};
 use super::tokens::{Sign, Token, Tokens};
 use super::{Parsed, fail_at};
 
-/// A `Statement` is one parsed constraint.
+/// One parsed constraint.
 #[derive(Clone, Debug)]
 pub enum Statement {
-    /// These are alternatives joined by `or`, each of which is a list of chains joined by `and`.
+    /// Alternatives joined by `or`, each of which is a list of chains joined by `and`.
     Chains(Vec<Vec<Chain>>),
-    /// This is a constraint such as `S in [a-z]`.
+    /// Such as `S in [a-z]`.
     Alphabet { names: Vec<Node>, characters: Vec<char> },
-    /// This is a constraint such as `x in {1, 2, 5}`.
+    /// Such as `x in {1, 2, 5}`.
     Set { names: Vec<Node>, members: Vec<Node> },
-    /// This is a call that stands alone, such as `distinct(A)`.
+    /// A call that stands alone, such as `distinct(A)`.
     Property { name: String, arguments: Vec<Node>, at: usize },
 }
 
-/// A `Chain` is a chained comparison such as `1 <= N, M <= 100`. Each operand is a list of terms, such as `N, M`, and
-/// `signs[n]` stands between `operands[n]` and the next operand.
+/// A chained comparison such as `1 <= N, M <= 100`. Each operand is a list of terms, such as `N, M`, and `signs[n]`
+/// stands between `operands[n]` and the next operand.
 #[derive(Clone, Debug)]
 pub struct Chain {
     pub operands: Vec<Vec<Node>>,
@@ -27,7 +26,6 @@ pub struct Chain {
 }
 
 impl Statement {
-    /// Returns every name that the constraint mentions.
     pub fn names(&self) -> Vec<&str> {
         let nodes: Vec<&Node> = match self {
             Self::Chains(alternatives) => {
@@ -100,7 +98,6 @@ fn covers_every_row(tokens: &Tokens, statement: &Statement) -> bool {
     starts_at_first_row && !matches!(tokens.ahead(5), Token::Number { .. })
 }
 
-/// Parses the alphabet or the set that follows `in`.
 fn membership(tokens: &mut Tokens, names: Vec<Node>) -> Parsed<Statement> {
     if let Token::Alphabet(characters) = tokens.peek().clone() {
         tokens.take();

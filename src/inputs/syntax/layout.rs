@@ -1,10 +1,9 @@
-//! This module parses the setting `format`, which describes the lines of an input, as in `repeat M { u v }`.
+//! Parses the setting `format`, which describes the lines of an input, as in `repeat M { u v }`.
 
 use super::terms::Node;
 use super::tokens::{Token, Tokens};
 use super::{Parsed, fail_at};
 
-/// A `Part` is one element of a format: a line, a `repeat` block or a `choice` block.
 #[derive(Clone, Debug)]
 pub enum Part {
     Line(Vec<Word>),
@@ -12,7 +11,7 @@ pub enum Part {
     Choice { alternatives: Vec<Vec<Part>>, at: usize },
 }
 
-/// A `Word` is one element of a line. A name with a length is an array, as in `A[N]`.
+/// One element of a line. A name with a length is an array, as in `A[N]`.
 #[derive(Clone, Debug)]
 pub enum Word {
     Literal(String),
@@ -56,7 +55,6 @@ fn block(tokens: &mut Tokens) -> Parsed<Vec<Part>> {
     }
 }
 
-/// Parses `{ ... }`, and calls `inside` for what is between the braces.
 fn braced<T>(tokens: &mut Tokens, help: &str, inside: fn(&mut Tokens) -> Parsed<T>) -> Parsed<T> {
     // The opening brace may be on the next line.
     while *tokens.ahead(1) == Token::Symbol('{') && tokens.skip('\n') {}

@@ -1,4 +1,4 @@
-//! This module parses the text of an input format and of its constraints, without looking up any names.
+//! Parses the text of an input format and of its constraints, without looking up any names.
 //!
 //! `tokens` is the lexer and `terms` parses arithmetic. On top of them, `layout` parses a format into `Part`s, and
 //! `constraints` parses one constraint into a `Statement`. A field named `at` is a byte offset for error messages.
@@ -18,7 +18,6 @@ pub use self::tokens::Sign;
 /// Deeper brackets or blocks are refused, which bounds every recursion over them.
 const MAX_DEPTH: usize = 20;
 
-/// A `SyntaxError` points at a byte offset in the format or in one constraint.
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub at: usize,
@@ -28,7 +27,7 @@ pub struct SyntaxError {
 
 pub type Parsed<T> = Result<T, SyntaxError>;
 
-/// Returns an error at the byte offset `at`. `help` tells the user how to mend it.
+/// `help` tells the user how to mend the error.
 pub fn fail_at<T>(at: usize, message: impl Into<String>, help: impl Into<String>) -> Parsed<T> {
     Err(SyntaxError { at, message: message.into(), help: help.into() })
 }

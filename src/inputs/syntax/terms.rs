@@ -1,4 +1,4 @@
-//! This module parses the arithmetic expressions in input formats and constraints by recursive descent.
+//! Parses the arithmetic expressions in input formats and constraints by recursive descent.
 
 use super::tokens::{Token, Tokens};
 use super::{Parsed, fail_at};
@@ -26,7 +26,6 @@ const FUNCTIONS: [&str; 19] = [
     "balanced",
 ];
 
-/// A `Node` is one node of an expression tree, with its byte offset in the text.
 #[derive(Clone, Debug)]
 pub struct Node {
     pub term: Term,
@@ -35,7 +34,7 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Term {
-    /// The value of this number is `units / 10^decimals`.
+    /// Stands for `units / 10^decimals`.
     Number {
         units: i128,
         decimals: u32,
@@ -44,7 +43,7 @@ pub enum Term {
     Name(String),
     Quoted(String),
     Binary(Operator, Box<[Node; 2]>),
-    /// This is a function call, which has at least one argument. `|x|` is stored as a call of the function `|`.
+    /// Has at least one argument. `|x|` is stored as a call of the function `|`.
     Call(String, Vec<Node>),
 }
 
@@ -56,7 +55,10 @@ impl Node {
         }
     }
 
-    /// Returns every name in the expression.
+    pub fn require_name(&self) -> Parsed<&str> {
+        self.name().map_or_else(|| fail_at(self.at, "expected a name", "name a value of the format"), Ok)
+    }
+
     pub fn names(&self) -> Vec<&str> {
         match &self.term {
             Term::Name(name) => vec![name],
@@ -80,7 +82,6 @@ impl Tokens {
         })
     }
 
-    /// Parses one or more expressions separated by commas.
     pub fn list(&mut self) -> Parsed<Vec<Node>> {
         let mut nodes = vec![self.expression()?];
         while self.skip(',') {
@@ -140,13 +141,11 @@ impl Tokens {
         Ok(base.joined(Operator::Power, exponent))
     }
 
-    /// Parses an expression and the `closing` bracket after it.
     pub fn up_to(&mut self, closing: char) -> Parsed<Node> {
         let node = self.expression()?;
         self.close(closing).map(|()| node)
     }
 
-    /// Parses a number, a quoted text, a name, a call, a `∑` or an expression in brackets.
     fn atom(&mut self) -> Parsed<Node> {
         let at = self.at();
         if self.skip('(') {

@@ -1,5 +1,5 @@
-//! This module is the lexer for input formats and constraints. It maps the ASCII, Unicode and LaTeX spellings of a
-//! symbol to one token, so that constraints can be pasted from a problem statement.
+//! Splits input formats and constraints into tokens. The ASCII, Unicode and LaTeX spellings of a symbol give the same
+//! token, so that constraints can be pasted from a problem statement.
 
 use super::{Parsed, fail_at};
 use crate::inputs::range::LARGEST_VALUE;
@@ -8,21 +8,20 @@ const BIG_NUMBER_HELP: &str = "declare a big number as a string: `X in [0-9]`, `
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
-    /// The value of this number is `units / 10^decimals`.
+    /// Stands for `units / 10^decimals`.
     Number {
         units: i128,
         decimals: u32,
     },
     Name(String),
     Quoted(String),
-    /// This holds the characters of a class such as `[a-z]` that follows `in`.
+    /// The characters of a class such as `[a-z]` that follows `in`.
     Alphabet(Vec<char>),
     Sign(Sign),
     Symbol(char),
     End,
 }
 
-/// A `Sign` is a comparison operator.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sign {
     Less,
@@ -53,29 +52,28 @@ const SPELLINGS: &[(&[&str], Token)] = &[
     (&["∣", "\\lvert", "\\rvert", "\\vert"], Token::Symbol('|')),
 ];
 const IGNORED: [&str; 9] = ["$", "\\(", "\\)", "\\,", "\\;", "\\ ", "\\left", "\\right", "\u{200b}"];
-/// These may separate groups of three digits, as in `100,000`. A format accepts only the first two.
+/// What may separate groups of three digits, as in `100,000`. A format accepts only the first two.
 const DIGIT_SEPARATORS: [&str; 8] = [",", "_", "{,}", "\\,", " ", "\u{a0}", "\u{2009}", "\u{202f}"];
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SUBSCRIPTS: [(char, char); 4] = [('ᵢ', 'i'), ('ⱼ', 'j'), ('₁', '1'), ('₂', '2')];
 
-/// This holds the tokens of one text and the parser's position in them.
 pub struct Tokens {
-    /// This holds each token with its byte offset. The last one is `End`.
+    /// Each token with its byte offset. The last one is `End`.
     all: Vec<(Token, usize)>,
     next: usize,
-    /// This counts the calls of `nested` that are in progress.
+    /// How many calls of `nested` are in progress.
     pub depth: usize,
-    /// This is true for the text of a format, and false for that of a constraint.
+    /// False for the text of a constraint.
     pub is_format: bool,
 }
 
 impl Tokens {
-    /// Splits a text into tokens. In a format, a line end is a token and a space never groups digits.
+    /// In a format, a line end is a token and a space never groups digits.
     pub fn new(text: &str, is_format: bool) -> Parsed<Self> {
         let mut all: Vec<(Token, usize)> = Vec::new();
         let mut rest = text;
-        // This is where the latest list without spaces, such as `{1,200}`, ends. Inside one, a comma separates two
-        // numbers unless a zero follows it, as in `{1,000}`.
+        // Where the latest list without spaces, such as `{1,200}`, ends. Inside one, a comma separates two numbers
+        // unless a zero follows it, as in `{1,000}`.
         let mut unspaced_list_end = 0;
         while let Some(first) = rest.chars().next() {
             let at = text.len() - rest.len();
@@ -170,7 +168,6 @@ impl Tokens {
         *self.peek() == Token::Symbol(symbol) && self.take() != Token::End
     }
 
-    /// Returns true if the next token is the name `word`.
     pub fn is_at(&self, word: &str) -> bool {
         matches!(self.peek(), Token::Name(name) if name == word)
     }
@@ -179,7 +176,6 @@ impl Tokens {
         self.is_at(word) && self.take() != Token::End
     }
 
-    /// Consumes the closing bracket `symbol`, or fails if something else comes next.
     pub fn close(&mut self, symbol: char) -> Parsed<()> {
         if self.skip(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`"), "check the brackets") }
     }
@@ -197,7 +193,6 @@ impl Tokens {
         fail_at(self.at(), format!("expected {what}, found {found}"), help)
     }
 
-    /// Runs `parse` one level deeper, or fails if the nesting limit has been reached.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == super::MAX_DEPTH {
             return fail_at(self.at(), format!("this nests more than {} deep", super::MAX_DEPTH), "simplify it");
@@ -265,7 +260,7 @@ fn number(text: &str, at: usize, is_format: bool) -> Parsed<(Token, usize)> {
 /// class extends to the last `]` in the text.
 fn alphabet(text: &str, at: usize) -> Parsed<(Token, usize)> {
     let Some(end) = text.rfind(']') else { return fail_at(at, "this `[` is never closed", "write it like [a-z]") };
-    // This holds each character between the brackets, and whether a backslash escaped it.
+    // Each character between the brackets, and whether a backslash escaped it.
     let mut written = Vec::new();
     let mut inside = text[1..end].chars();
     while let Some(c) = inside.next() {
@@ -278,7 +273,8 @@ fn alphabet(text: &str, at: usize) -> Parsed<(Token, usize)> {
     if text[1..end].contains(", ") && text[1..end].contains(|c: char| c.is_ascii_digit()) {
         return fail_at(at, "square brackets list the characters of a string", "write a range like 1 <= x <= 10");
     }
-    let (mut characters, mut rest) = (Vec::new(), written.as_slice());
+    let mut characters = Vec::new();
+    let mut rest = written.as_slice();
     while let [(first, _), others @ ..] = rest {
         let (last, after) = match others {
             [('-', false), (last, _), after @ ..] if last >= first => (last, after),

@@ -1,4 +1,4 @@
-//! These tests check what the input language accepts and rejects, and where its errors point.
+//! Checks what the input language accepts and rejects, and where its errors point.
 
 use super::{format, try_format};
 use crate::inputs::error::FormatPlace;

@@ -1,4 +1,4 @@
-//! These modules test the input language. They call closures where the real commands would run programs.
+//! Tests the input language, with closures where the real commands would run programs.
 
 mod language;
 mod planted;
@@ -9,7 +9,6 @@ use super::Oracle;
 use super::error::FormatError;
 use super::format::InputFormat;
 
-/// Builds a format from constraints that are separated by `;`.
 fn try_format(format: &str, constraints: &str) -> Result<InputFormat, FormatError> {
     let constraints: Vec<String> = constraints.split(';').filter(|text| !text.is_empty()).map(str::to_owned).collect();
     InputFormat::new(format, &constraints)
@@ -19,7 +18,6 @@ fn format(format: &str, constraints: &str) -> InputFormat {
     try_format(format, constraints).unwrap_or_else(|fault| panic!("{format} with {constraints}: {fault:?}"))
 }
 
-/// A `Predicate` tells the shrinker whether an input fails by calling a closure, so that no program is needed.
 struct Predicate<F> {
     fails: F,
     parallelism: usize,
@@ -55,7 +53,6 @@ impl<F: FnMut(&str) -> bool> Oracle for Predicate<F> {
     }
 }
 
-/// Parses the numbers on each line.
 fn numbers(text: &str) -> Vec<Vec<i64>> {
     text.lines().map(|line| line.split_whitespace().filter_map(|word| word.parse().ok()).collect()).collect()
 }

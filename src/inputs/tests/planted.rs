@@ -1,5 +1,4 @@
-//! This module tests the shrinker on twenty deliberate bugs whose smallest counterexamples are known. `--nocapture`
-//! shows the result for each.
+//! Tests the shrinker on twenty deliberate bugs with known smallest counterexamples. `--nocapture` shows each result.
 
 use std::collections::HashSet;
 
@@ -11,10 +10,10 @@ use crate::inputs::{levels, read};
 
 struct Bug {
     name: &'static str,
-    /// This holds the input format and its constraints.
+    /// The input format and its constraints.
     format: (&'static str, &'static str),
     smallest: &'static str,
-    /// This solves an input, with the bug if the flag is true and correctly otherwise.
+    /// Solves an input, with the bug if the flag is true and correctly otherwise.
     solve: fn(&str, bool) -> Vec<i64>,
 }
 
@@ -309,8 +308,8 @@ fn count_minimal(seed: u64, scale: fn(usize) -> Scale) -> (usize, usize) {
     };
     let (mut minimal_sizes, mut minimal_values) = (0, 0);
     for bug in &BUGS {
-        let (format, fails) =
-            (format(bug.format.0, bug.format.1), |text: &str| (bug.solve)(text, true) != (bug.solve)(text, false));
+        let format = format(bug.format.0, bug.format.1);
+        let fails = |text: &str| (bug.solve)(text, true) != (bug.solve)(text, false);
         assert!(fails(bug.smallest), "{}", bug.name);
         let inputs = (0..20_000).map(|round| format.generate(seed << 32 | round as u64, scale(round)).unwrap());
         let (found, round) = inputs.zip(1..).find(|(text, _)| fails(str::from_utf8(text).unwrap())).expect(bug.name);

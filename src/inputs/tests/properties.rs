@@ -1,5 +1,4 @@
-//! These tests check that generated and shrunk inputs are valid, that a seed always gives the same bytes, and
-//! that generated values are varied.
+//! Checks that generated and shrunk inputs are valid, that a seed keeps its bytes, and that values are varied.
 
 use proptest::prelude::*;
 
@@ -7,7 +6,6 @@ use super::{format, numbers, oracle, try_format};
 use crate::inputs::levels;
 use crate::inputs::levels::Scale;
 
-/// Each entry is an input format with its constraints.
 pub const FORMATS: &[(&str, &str)] = &[
     ("N M\nrepeat N { fuel[M] }", "2 <= N, M <= 40; 1 <= fuel <= 100"),
     ("step[K] 0", "1 <= K <= 999; 1 <= step <= 4"),
@@ -44,7 +42,7 @@ pub const FORMATS: &[(&str, &str)] = &[
     ("K\nA[2^K]", "0 <= K <= 8; 1 <= A <= 256; distinct(A)"),
 ];
 
-/// These are kept apart, so that the hash of what the formats above generate stays the same.
+/// Kept apart, so that the hash of what the formats above generate stays the same.
 pub const LATER_FORMATS: &[(&str, &str)] = &[
     ("T\nrepeat T { S }", "1 <= T <= 5; S in [()]; len(S) <= 99; balanced(S)"),
     ("N\nS", "1 <= N <= 60; S in [(){}x]; len(S) == N; balanced(S)"),
@@ -116,7 +114,7 @@ proptest! {
     }
 }
 
-/// Generates random edits of a text. Each is a position, a number of characters to remove, and a text to insert.
+/// Each edit is a position, a number of characters to remove, and a text to insert.
 fn edits() -> impl Strategy<Value = Vec<(prop::sample::Index, usize, String)>> {
     let piece = r#"[-0-9NAi\[\]{}()|,_^*/%<=!'"\n .가]{0,3}|9{25}|10\^30|repeat |sum\(|len\(| or "#;
     prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, piece), 1..3)

@@ -1,4 +1,4 @@
-//! These tests check that shapes give the inputs that they describe, and that those are valid.
+//! Checks that shapes give the inputs that they describe, and that those are valid.
 
 use proptest::prelude::*;
 
