@@ -1,4 +1,4 @@
-//! This module cancels work: a single job, or everything when the user presses Ctrl-C.
+//! Cancels work: a single job, or everything when the user presses Ctrl-C.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -11,8 +11,7 @@ pub static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 static STALE: AtomicBool = AtomicBool::new(false);
 
-/// Under `--watch`, saving a file marks all current work as stale, which cancels it. The mark is cleared when the next
-/// round begins.
+/// Under `--watch`, saving a file marks all current work as stale, which cancels it. The next round clears the mark.
 pub fn set_stale(is_stale: bool) {
     STALE.store(is_stale, Ordering::Relaxed);
 }
@@ -40,7 +39,6 @@ impl Cancel {
         Self { flag: Arc::default(), parent: Some(Box::new(self.clone())), deadline: None }
     }
 
-    /// Makes a child token that also cancels itself once `time` has passed.
     pub fn with_time_limit(&self, time: Duration) -> Self {
         Self { deadline: Some(Instant::now() + time), ..self.child() }
     }
@@ -56,7 +54,6 @@ impl Cancel {
             || self.parent.as_ref().map_or_else(|| interrupted() || is_stale(), |parent| parent.is_set())
     }
 
-    /// Fails with `Error::Cancelled` if the token is set.
     pub fn check(&self) -> Result<()> {
         if self.is_set() { Err(Error::Cancelled) } else { Ok(()) }
     }

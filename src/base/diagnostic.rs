@@ -1,5 +1,4 @@
-//! A diagnostic is an error, a warning or a note for the user. It can name a file, a position in that file, and a way
-//! to fix the problem.
+//! Holds errors, warnings and notes for the user, each of which can name a file, a position in it, and a fix.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -30,7 +29,7 @@ pub struct Diagnostic {
     pub is_urgent: bool,
 }
 
-/// A `Place` is a position in a text file. Lines and columns count from 1, and columns count characters.
+/// A position in a text file. Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub line: usize,
@@ -44,7 +43,7 @@ fn as_text<S: serde::Serializer>(file: &Option<PathBuf>, serializer: S) -> Resul
 }
 
 impl Place {
-    /// Finds the line and column of a byte offset in `text`.
+    /// `offset` counts bytes.
     pub fn of_offset(text: &str, offset: usize) -> Self {
         let mut offset = offset.min(text.len());
         while !text.is_char_boundary(offset) {
@@ -100,7 +99,7 @@ impl Diagnostic {
     }
 }
 
-/// This collects diagnostics from any thread, and drops duplicates.
+/// Collects diagnostics from any thread, and drops duplicates.
 #[derive(Default)]
 pub struct Diagnostics(Mutex<Collected>);
 

@@ -1,5 +1,4 @@
-//! An `Error` is a reason why the grader could not do its work. A submission's own fault is a verdict, never an
-//! `Error`.
+//! Says why the grader could not do its work. A submission's own fault is a verdict, never an `Error`.
 
 use std::path::Path;
 use std::{fmt, io};
@@ -22,8 +21,7 @@ pub enum Error {
 }
 
 impl Error {
-    /// Makes the error for a feature that the grader does not support. Like a missing toolchain, it leads to a SKIP in
-    /// `run`.
+    /// Like a missing toolchain, a feature that the grader does not support leads to a SKIP in `run`.
     pub fn unsupported(feature: &str, workaround: Option<&str>) -> Self {
         Self::NoToolchain {
             reason: format!("not supported: {feature}"),
@@ -61,7 +59,7 @@ impl From<Error> for Diagnostic {
     }
 }
 
-/// This trait turns an I/O error into an `Error::Machine` that says what was being attempted.
+/// Turns an I/O error into an `Error::Machine` that says what was being attempted.
 pub trait Context<T> {
     fn trying_to(self, action: &str) -> Result<T>;
     fn on_path(self, action: &str, path: &Path) -> Result<T>;

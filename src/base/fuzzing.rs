@@ -1,5 +1,4 @@
-//! This module supports the property tests. They are seeded and quick by default, and two environment variables turn
-//! them into a longer search.
+//! Supports the property tests, which are seeded and quick unless environment variables ask for a longer search.
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -1,10 +1,10 @@
-//! This module writes the debug log. With `GRADER_LOG=debug`, the grader prints what it does and why on standard error.
+//! Writes the debug log. With `GRADER_LOG=debug`, the grader prints what it does and why on standard error.
 
 use std::io::Write;
 use std::sync::LazyLock;
 use std::time::Instant;
 
-/// This holds the time of the log's first use, or `None` if logging is off.
+/// The time of the log's first use, or `None` if logging is off.
 static START: LazyLock<Option<Instant>> = LazyLock::new(|| {
     std::env::var("GRADER_LOG").is_ok_and(|level| level.eq_ignore_ascii_case("debug")).then(Instant::now)
 });

@@ -1,5 +1,4 @@
-//! What any program needs, and nothing that is about judging: text, files, errors, the cache and what differs between
-//! systems.
+//! Holds what any program needs, and nothing about judging: text, files, errors, the cache and system differences.
 
 #[macro_use]
 pub mod log;

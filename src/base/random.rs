@@ -1,5 +1,5 @@
-//! This module draws seeded random numbers. A seed must give the same values in every release, so numbers are mapped to
-//! ranges here and not by a library that might change its method.
+//! Draws seeded random numbers. A seed must give the same values in every release, so numbers are mapped to ranges here
+//! and not by a library that might change its method.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -35,7 +35,6 @@ impl Random {
         }
     }
 
-    /// Returns true with a probability of 1 in `odds`.
     pub fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
     }

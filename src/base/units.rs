@@ -1,4 +1,4 @@
-//! This module parses and formats sizes and durations, as problem statements spell them, and formats scores.
+//! Parses and formats sizes and durations, as problem statements spell them, and formats scores.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-/// A `Size` is a number of bytes.
+/// A number of bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Size(pub u64);
 
@@ -103,7 +103,6 @@ pub fn show_limit(limit: Duration) -> String {
     }
 }
 
-/// Formats a measured time, in milliseconds below one second and otherwise in seconds with two decimals.
 pub fn show_time(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds if seconds < 0.9995 => format!("{:.0} ms", seconds * 1000.0),
@@ -111,8 +110,7 @@ pub fn show_time(time: Duration) -> String {
     }
 }
 
-/// Formats a score with at most two decimals. It is never rounded up to a whole number, which could look like full
-/// points.
+/// Shows at most two decimals, and never rounds up to a whole number, which could look like full points.
 pub fn show_score(score: f64) -> String {
     // A score such as 99.999 would round to 100, so it is shown as 99.99 instead.
     let hundredths = (score * 100.0).round();

@@ -1,4 +1,4 @@
-//! This module keeps the start and the end of standard error, however much a program writes.
+//! Keeps the start and the end of standard error, however much a program writes.
 
 use std::collections::VecDeque;
 
@@ -22,7 +22,6 @@ impl Capture {
         self.end.drain(..excess);
     }
 
-    /// Joins the start and the end, with an ellipsis between them if anything was dropped.
     pub fn into_bytes(mut self) -> Vec<u8> {
         if self.is_truncated {
             self.start.extend("\n…\n".as_bytes());

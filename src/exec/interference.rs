@@ -1,8 +1,6 @@
-//! This module repeats a run that the machine may have disturbed, for example by pausing it or by running out of
-//! memory.
+//! Repeats a run that the machine may have disturbed, for example by pausing it or by running out of memory.
 //!
-//! Every compiler and every judged program goes through `run_undisturbed`, so this is the one place that keeps such
-//! disturbances from affecting verdicts.
+//! Every compiler and every judged program goes through `run_undisturbed`, so that this never affects a verdict.
 
 use super::outcome::{Exit, Interference, Outcome};
 use super::system::out_of_memory_kills;
@@ -10,13 +8,6 @@ use crate::base::cancel::Cancel;
 use crate::base::error::{Error, Result};
 
 const MAX_ATTEMPTS: usize = 3;
-
-impl Outcome {
-    /// Returns true if the program was killed or stopped by a signal that either it or another process could have sent.
-    fn may_have_been_signalled(&self) -> bool {
-        self.may_have_been_killed_from_outside() || self.was_stopped
-    }
-}
 
 /// Calls `attempt`, and repeats it if the machine may have disturbed it. `outcomes` lists the runs of one attempt, of
 /// which an interactive test has two.
@@ -62,7 +53,8 @@ pub fn run_undisturbed<T>(
             debug!("running it again, because of {interference:?}");
             continue;
         }
-        if has_retried_for_signal || !runs.iter().any(|run| run.may_have_been_signalled()) {
+        let may_have_been_signalled = runs.iter().any(|run| run.may_have_been_killed_from_outside() || run.was_stopped);
+        if has_retried_for_signal || !may_have_been_signalled {
             return Ok(result);
         }
         debug!("running it again, because a signal may have come from outside");

@@ -1,4 +1,4 @@
-//! These types say what to run, and under which limits. `strict` below means `SandboxLevel::Strict`.
+//! Says what to run, and under which limits. `strict` below means `SandboxLevel::Strict`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::outcome::Kill;
 use crate::base::units::Size;
 
-/// A `Command` holds a command line, its environment, and what the sandbox must allow it to do.
+/// A command line, its environment, and what the sandbox must allow it to do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Command {
-    /// This holds the absolute path of the program, followed by its arguments.
+    /// The absolute path of the program, followed by its arguments.
     pub words: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     /// In the sandbox, the program may read these paths as well as the system's files.
@@ -21,11 +21,11 @@ pub struct Command {
     pub listable: Vec<OsString>,
     /// The program may write to these paths as well as to its working folder.
     pub writable: Vec<OsString>,
-    /// These files and folders are linked into the working folder under their own names. They must also be readable.
+    /// Files and folders to link into the working folder under their own names. They must also be readable.
     pub working_files: Vec<OsString>,
-    /// This is true if the program may start processes even under `strict`, as compilers must.
+    /// Whether the program may start processes even under `strict`, as compilers must.
     pub may_fork: bool,
-    /// This limits the stack, in place of `KillLimits::stack`.
+    /// Replaces `KillLimits::stack`.
     pub stack: Option<Size>,
 }
 
@@ -35,7 +35,7 @@ impl Command {
         Self { words: vec![path.clone()], readable: vec![path], ..Self::default() }
     }
 
-    /// Adds everything in `folder` to the working files. These take precedence over earlier ones of the same name.
+    /// The files take precedence over earlier ones of the same name.
     pub fn add_working_files_from(&mut self, folder: &std::path::Path) {
         self.working_files.splice(0..0, crate::base::files::children(folder).into_iter().map(OsString::from));
         self.readable.push(folder.into());
@@ -53,18 +53,18 @@ pub struct KillLimits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Size,
-    /// This caps the size of standard output, and of each file written.
+    /// The cap on standard output, and on each file written.
     pub file_size: Size,
-    /// This caps the working folder's total size. It is `None` for a folder of the user's, which may hold anything.
+    /// The cap on the working folder's total size. It is `None` for a folder of the user's, which may hold anything.
     pub disk: Option<Size>,
 }
 
 impl KillLimits {
-    /// As `wall`, this stands for no limit.
+    /// As `wall`, it stands for no limit.
     pub const ENDLESS: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
-    /// Returns the stack limit, which is the memory cap kept between 8 MiB and 2 GiB. It cannot be huge, because it is
-    /// also each thread's default stack size, and the kernel refuses mappings larger than the machine's memory.
+    /// The stack limit cannot be huge, because it is also each thread's default stack size, and the kernel refuses
+    /// mappings larger than the machine's memory.
     #[cfg(unix)]
     pub(in crate::exec) fn stack(self) -> Size {
         self.memory.clamp(Size::mib(8), Size::gib(2))
@@ -106,22 +106,20 @@ pub(super) fn task_cap() -> usize {
     *CAP
 }
 
-/// A `Job` describes one run of one program.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub command: &'a Command,
     pub kill_limits: KillLimits,
-    /// This is the working folder. In the sandbox, the program may write only here and in the command's `writable`
-    /// paths.
+    /// The working folder. In the sandbox, the program may write only here and in the command's `writable` paths.
     pub folder: &'a std::path::Path,
 }
 
-/// This says what all programs in a sandbox may read, besides the system's files and those of their `Command`.
+/// What all programs in a sandbox may read, besides the system's files and those of their `Command`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReadingRules {
-    /// These hold the toolchains that a program may start.
+    /// The paths that hold the toolchains which a program may start.
     pub installed: Vec<OsString>,
-    /// These folders stay unreadable, even inside a folder of the system, of a toolchain or of a `Command`. Their links
+    /// Folders that stay unreadable, even inside a folder of the system, of a toolchain or of a `Command`. Their links
     /// have been resolved.
     pub private: Vec<OsString>,
     /// The user has asked for these to be readable, private or not.

@@ -1,4 +1,4 @@
-//! This module runs programs under limits and in a sandbox. It reports what happened, and leaves verdicts to `judge`.
+//! Runs programs under limits and in a sandbox. It reports what happened, and leaves verdicts to `judge`.
 //!
 //! There are two entry points: `Runner::run` runs one program, and `run_pair` runs a solution that is connected to an
 //! interactor. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The job's `KillLimits`

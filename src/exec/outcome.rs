@@ -1,6 +1,4 @@
-//! These types describe what happened in a run of a program.
-//!
-//! A launcher is the small process that starts and watches programs for the grader (see `exec/linux/mod.rs`).
+//! Describes what happened in a run of a program.
 
 use std::fmt;
 
@@ -11,15 +9,15 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::units::Size;
 use crate::model::Usage;
 
-/// An `Exit` says how a program's first process ended.
+/// How a program's first process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
-    /// This is a signal on Unix, and the status of a crash, such as 0xC0000005, on Windows.
+    /// A signal on Unix, and the status of a crash, such as 0xC0000005, on Windows.
     Signal(i32),
 }
 
-/// A `Kill` says why the launcher ended a run. Most variants name the limit in `KillLimits` that was exceeded.
+/// Why the watchdog ended a run. Most variants name the limit in `KillLimits` that was exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kill {
     Cpu,
@@ -33,40 +31,37 @@ pub enum Kill {
     Requested,
 }
 
-/// An `Outcome` says how a run ended, and which resources it used.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub exit: Exit,
-    /// This says why the launcher killed the program. It is `None` if the launcher did not.
     pub kill: Option<Kill>,
     pub usage: Usage,
     pub unmeasured: Unmeasured,
     pub interference: Option<Interference>,
-    /// This names a resource that the machine is short of, and that may be why the program failed.
+    /// A resource that the machine is short of, and that may be why the program failed.
     pub shortage: Option<Shortage>,
-    /// This is true if one of the run's processes was seen stopped by a signal such as SIGSTOP.
+    /// Whether one of the run's processes was seen stopped by a signal such as SIGSTOP.
     pub was_stopped: bool,
-    /// This is true if most of the memory was stack near its peak, which suggests deep recursion.
+    /// Whether most of the memory was stack near its peak, which suggests deep recursion.
     pub mostly_stack: bool,
-    /// This is true if the program read all of its input and waited for more, so that the launcher closed the input.
-    /// That happens only after `Runner::end_input_when_idle`, which is used for interactors.
+    /// Whether the program read all of its input and waited for more, so that the watchdog closed the input. That
+    /// happens only after `Runner::end_input_when_idle`, which is used for interactors.
     pub input_ended: bool,
     pub output_size: Size,
-    /// This holds standard error. If that was long, the middle is left out.
+    /// If it was long, the middle is left out.
     pub stderr: Vec<u8>,
 }
 
-/// This says which parts of a run's usage the system did not report, so that the next best measure stands in for them.
+/// The parts of a run's usage that the system did not report, so that the next best measure stands in for them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unmeasured {
-    /// If this is true, the CPU time is really the wall-clock time.
+    /// Whether the CPU time is really the wall-clock time.
     pub cpu: bool,
-    /// If this is true, the memory is only the most that was seen while the program ran.
+    /// Whether the memory is only the most that was seen while the program ran.
     pub peak_memory: bool,
 }
 
 impl Unmeasured {
-    /// Returns the warning for the user, if anything was not measured.
     pub fn warning(self) -> Option<Diagnostic> {
         let message = match (self.cpu, self.peak_memory) {
             (false, false) => return None,
@@ -83,7 +78,6 @@ impl Unmeasured {
 
 #[cfg(test)]
 impl Outcome {
-    /// Returns an outcome with this exit, and with every other field empty.
     pub fn of_exit(exit: Exit) -> Self {
         Self {
             exit,
@@ -101,8 +95,8 @@ impl Outcome {
     }
 }
 
-/// An `Interference` is something that the machine is known to have done to a run. "The job" here means the grader and
-/// all of its processes, as a shell or a batch scheduler sees them, and not a `Job`.
+/// Something that the machine is known to have done to a run. "The job" here means the grader and all of its processes,
+/// as a shell or a batch scheduler sees them, and not a `Job`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Interference {
     /// The job was stopped and continued, or the whole machine was suspended.
@@ -120,7 +114,6 @@ pub enum Interference {
 }
 
 impl Interference {
-    /// Returns true if this interference can be the reason for the way in which the run ended.
     pub(in crate::exec) fn explains(self, outcome: &Outcome) -> bool {
         match self {
             Self::FirstStart => false,
@@ -147,7 +140,7 @@ impl fmt::Display for Interference {
 }
 
 impl Outcome {
-    /// Returns true if the program was ended by a signal that neither the launcher nor an ordinary crash accounts for.
+    /// Whether the program was ended by a signal that neither the watchdog nor an ordinary crash accounts for.
     pub fn may_have_been_killed_from_outside(&self) -> bool {
         self.kill.is_none() && self.exit.may_come_from_outside()
     }

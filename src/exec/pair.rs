@@ -1,19 +1,18 @@
-//! These are the arguments and the result of `run_pair`, which runs a solution together with an interactor.
+//! Holds the arguments and the result of `run_pair`.
 
 use std::time::Duration;
 
 use super::job::Job;
 use super::outcome::Outcome;
 
-/// A `Pair` is a solution and an interactor, each of which reads the other's output.
+/// A solution and an interactor, each of which reads the other's output.
 pub struct Pair<'a> {
     pub solution: Job<'a>,
     pub interactor: Job<'a>,
-    /// This is called if the interactor ends first. Unless it returns true, the solution is stopped.
+    /// Called if the interactor ends first. Unless it returns true, the solution is stopped.
     pub interactor_accepts: &'a dyn Fn(&Outcome) -> bool,
-    /// This is called if the solution ends first, to decide what happens to the interactor.
+    /// Called if the solution ends first, to decide what happens to the interactor.
     pub how_solution_ended: &'a dyn Fn(&Outcome) -> SolutionEnd,
-    /// If this is set, it is given everything that the two programs send to each other.
     pub record: Option<&'a Recorder<'a>>,
 }
 
@@ -22,11 +21,9 @@ impl Pair<'_> {
     pub const INTERACTOR_EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 }
 
-/// A `Recorder` is called with all bytes that pass between the two programs. Its flag is true if the solution sent
-/// them.
+/// Called with all bytes that pass between the two programs. The flag is true if the solution sent them.
 pub type Recorder<'a> = dyn Fn(bool, &[u8]) + Sync + 'a;
 
-/// A `SolutionEnd` says how a solution ended, which decides what its interactor gets to see.
 pub enum SolutionEnd {
     /// The interactor sees the end of its input at once.
     Normal,
@@ -40,6 +37,6 @@ pub enum SolutionEnd {
 pub struct PairOutcome {
     pub solution: Outcome,
     pub interactor: Outcome,
-    /// This is true if the interactor had much of the solution's output yet to read when the solution ended.
+    /// Whether the interactor had much of the solution's output yet to read when the solution ended.
     pub interactor_was_behind: bool,
 }

@@ -1,4 +1,4 @@
-//! This module runs a single program, with the steps that each system's `Runner` provides.
+//! Runs a single program, with the steps that each system's `Runner` provides.
 
 use std::fs::File;
 
@@ -7,7 +7,6 @@ use crate::base::cancel::Cancel;
 use crate::base::error::Result;
 
 impl Runner {
-    /// Runs one program until it ends or exceeds a limit.
     pub fn run(&mut self, job: Job<'_>, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<Outcome> {
         self.start(job, &[stdin, stdout])?;
         self.finish(cancel)

@@ -1,4 +1,4 @@
-//! This module runs a solution and an interactor, each with the other's output as its input.
+//! Runs a solution and an interactor, each with the other's output as its input.
 //!
 //! The grader holds every end of both pipes, so neither program learns that the other has ended until the grader lets
 //! it. After a solution crashes, the interactor is first left to finish with what was sent. So the outcomes do not
@@ -20,7 +20,6 @@ const CLOSED_OUTPUT_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// If at least this much of the solution's output is unread, the interactor counts as having fallen behind.
 const BACKLOG_BYTES: u64 = 4096;
 
-/// Runs the solution and the interactor until both have ended.
 pub fn run_pair(
     [solution_runner, interactor_runner]: [&mut Runner; 2],
     pair: &Pair<'_>,
@@ -96,8 +95,7 @@ pub fn run_pair(
     })
 }
 
-/// Makes the pipe for one direction of the dialogue. If it is recorded, the bytes are relayed by a thread, which
-/// doubles the cost.
+/// Makes the pipe for one direction. If it is recorded, a thread relays the bytes, which doubles the cost.
 fn pipe<'scope>(
     scope: &'scope Scope<'scope, '_>,
     record: Option<&'scope Recorder<'scope>>,
@@ -118,7 +116,7 @@ fn pipe<'scope>(
     Ok((relay_reader, writer))
 }
 
-/// Reads and discards everything in a pipe whose reader has ended, so that the writer neither blocks nor gets SIGPIPE.
+/// Drains a pipe whose reader has ended, so that the writer neither blocks nor gets SIGPIPE.
 fn discard<'scope>(scope: &'scope Scope<'scope, '_>, mut pipe: File) {
     scope.spawn(move || io::copy(&mut pipe, &mut io::sink()));
 }

@@ -1,4 +1,4 @@
-//! These types name the resources that the machine may have too little of for a run.
+//! Names the resources that the machine may have too little of for a run.
 
 use std::fmt;
 
@@ -7,20 +7,19 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::Error;
 use crate::base::units::Size;
 
-/// A disk with less free space counts as full. This is above zero because a program that fails on a full disk often
-/// deletes its files.
+/// A disk with less free space counts as full. It is not 0, since a program that fails there often deletes its files.
 pub(super) const MIN_FREE_SPACE: Size = Size::mib(8);
 
-/// A `Shortage` can make a correct program fail. It is either an inherited limit that is too low, or a full disk.
+/// An inherited limit that is too low, or a full disk. Either can make a correct program fail.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shortage {
-    /// This limit is too low. The number is its value in bytes, in seconds or as a count.
+    /// The number is the limit's value in bytes, in seconds or as a count.
     Limit(InheritedLimit, u64),
     DiskSpace,
     Inodes,
 }
 
-/// An `InheritedLimit` is set by `ulimit`, and the grader inherits it from the shell that starts it.
+/// A limit set by `ulimit`, which the grader inherits from the shell that starts it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum InheritedLimit {
     AddressSpace,

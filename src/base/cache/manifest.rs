@@ -1,7 +1,5 @@
-//! This module reads and completes cache entries. An entry's folder holds the cached files in `files/`, and a manifest
-//! that lists them so that damage can be detected.
-//!
-//! The manifest has each file's hash and its stamp, which is a cheap fingerprint of its metadata (see `files::stamp`).
+//! Reads and completes cache entries. An entry's folder holds the cached files in `files/`, and a manifest with each
+//! file's hash and stamp (see `files::stamp`), so that damage can be detected.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -34,7 +32,7 @@ struct ManifestFile {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// This is the `files/` folder, which holds the cached files.
+    /// The `files/` folder, which holds the cached files.
     pub folder: PathBuf,
     manifest: Manifest,
 }
@@ -62,8 +60,7 @@ impl Entry {
         (manifest.version == VERSION && manifest.files.iter().all(is_intact)).then_some(Self { folder, manifest })
     }
 
-    /// Writes the manifest for the files made in `staged`. Returns the entry as it will be once `staged` has been
-    /// renamed to `entry_folder`.
+    /// Returns the entry as it will be once `staged`, where its files were made, has been renamed to `entry_folder`.
     pub(super) fn write_manifest(staged: &Path, entry_folder: &Path) -> Result<Self> {
         let content = Self::content_folder(staged);
         let mut manifest = Manifest { version: VERSION, files: BTreeMap::new() };

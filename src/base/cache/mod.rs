@@ -1,5 +1,4 @@
-//! The cache keeps things that can be made again, such as builds and generated inputs. Several grader processes can
-//! share it safely.
+//! Keeps things that can be made again, such as builds and generated inputs. Several graders can share it safely.
 //!
 //! An entry is a folder of files, found by a hash of what it was made from. It is made in `tmp/` and renamed into
 //! place, so it is either complete or absent. Every grader holds a shared lock on the cache, and entries are removed
@@ -23,11 +22,9 @@ use super::units::Size;
 
 /// Everything lives below this name, so a cache folder may safely hold other things too.
 const STORE_FOLDER: &str = "store-v1";
-/// Once a key's original entry has been replaced, this file in its folder holds the folder name of the latest
-/// replacement.
+/// In the folder of a key's original entry, once that has been replaced: the folder name of the latest successor.
 const SUCCESSOR_FILE: &str = "successor";
-/// Raise this whenever an unchanged key should give different files than before, for example because generated inputs
-/// have changed.
+/// Raise it whenever an unchanged key should give different files than before, as when generated inputs have changed.
 const CONTENT_VERSION: u32 = 2;
 const REMEDY: &str = "set GRADER_CACHE_DIR to a folder that you can write to";
 /// Backup tools skip a folder whose `CACHEDIR.TAG` file starts with this signature.
@@ -82,7 +79,6 @@ impl Cache {
         &self.root
     }
 
-    /// Makes an empty folder that is removed when the result is dropped.
     pub fn temporary_folder(&self) -> Result<TempDir> {
         let parent = self.root.join("tmp");
         tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&parent).on_path("make a folder in", &parent)
@@ -95,13 +91,11 @@ impl Cache {
         Ok(folder)
     }
 
-    /// Returns the folder where the first entry for this key is stored.
     fn original_folder_of(&self, key: Hash) -> PathBuf {
         let key = Key::new("cache entry").add_data(&CONTENT_VERSION).add_hash(key).finish();
         self.root.join("entries").join(&key.to_string()[..32])
     }
 
-    /// Returns the folder of the key's latest entry, which is the successor if there is one.
     fn latest_folder_of(&self, key: Hash) -> PathBuf {
         let original = self.original_folder_of(key);
         match fs::read_to_string(original.join(SUCCESSOR_FILE)) {

@@ -1,4 +1,4 @@
-//! This module keeps the cache under its size cap, and empties it on request.
+//! Keeps the cache under its size cap, and empties it on request.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -11,7 +11,7 @@ use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::units::Size;
 
-/// This file gets a line with the size of each new entry, so that the total is known without walking the cache.
+/// Gets a line with the size of each new entry, so that the total is known without walking the cache.
 const SIZES_FILE: &str = "sizes";
 
 impl Cache {
@@ -20,7 +20,7 @@ impl Cache {
         let _ = sizes.and_then(|mut sizes| sizes.write_all(format!("{}\n", size.0).as_bytes()));
     }
 
-    /// Empties the cache and returns the space freed. Calls `on_wait` if another grader is using it.
+    /// Returns the space freed. Calls `on_wait` if another grader is using the cache.
     pub fn empty(&self, cancel: &Cancel, on_wait: impl FnOnce()) -> Result<Size> {
         let _ = self.lock.unlock();
         if self.lock.try_lock().is_err() {
@@ -34,7 +34,7 @@ impl Cache {
         Ok(size)
     }
 
-    /// Removes the entries that were used longest ago, until the cache takes at most three quarters of its cap.
+    /// Goes on until the cache takes at most three quarters of its cap.
     fn remove_least_recently_used(&self) {
         let last_use = |entry: &Path| {
             fs::metadata(entry.join(MANIFEST))

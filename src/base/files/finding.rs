@@ -1,4 +1,4 @@
-//! These functions look for files and folders.
+//! Looks for files and folders.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,21 +11,21 @@ use crate::base::units::Size;
 
 /// Returns the paths in a folder, sorted. The list is empty if the folder cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    // They all start with the same folder, so comparing bytes gives the order of their names, and is much quicker.
-    paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    paths
+    children_where(folder, |_| true)
 }
 
 /// Like `children`, but returns only the regular files and the links to them.
 pub fn files_in(folder: &Path) -> Vec<PathBuf> {
     // The listing already says what each entry is, so only a link has to be looked up.
-    let is_file = |entry: &fs::DirEntry| {
+    children_where(folder, |entry| {
         entry.file_type().is_ok_and(|kind| kind.is_file() || (kind.is_symlink() && entry.path().is_file()))
-    };
+    })
+}
+
+fn children_where(folder: &Path, is_wanted: impl Fn(&fs::DirEntry) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.filter(is_file).map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> = entries.filter(is_wanted).map(|entry| entry.path()).collect();
+    // They all start with the same folder, so comparing bytes gives the order of their names, and is much quicker.
     paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     paths
 }

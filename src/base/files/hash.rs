@@ -1,5 +1,4 @@
-//! This module tells whether content has changed. It uses hashes or, where they cost too much, stamps, which are
-//! fingerprints of a file's metadata.
+//! Tells whether content has changed, by hashes or, where they cost too much, by stamps of a file's metadata.
 
 use std::fmt;
 use std::fs::{self, File, Metadata};
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::error::{Context, Result};
 use crate::base::platform;
 
-/// This is a BLAKE3 hash. It is displayed and serialised in hexadecimal.
+/// A BLAKE3 hash. It is displayed and serialised in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Hash(blake3::Hash);
@@ -25,7 +24,6 @@ impl Hash {
         File::open(path).and_then(Self::of_reader).on_path("read", path)
     }
 
-    /// Returns the first 64 bits of the hash.
     pub fn leading_bits(self) -> u64 {
         self.0.as_bytes()[..8].iter().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
     }
@@ -51,12 +49,11 @@ impl TryFrom<String> for Hash {
     }
 }
 
-/// A `Key` builds a hash, such as a cache key, from a list of parts. Each part is prefixed with its length, so `ab`,
-/// `c` and `a`, `bc` give different hashes.
+/// Builds a hash, such as a cache key, from parts. Each is prefixed with its length, so `ab`, `c` and `a`, `bc` differ.
 #[derive(Clone)]
 pub struct Key {
     hasher: blake3::Hasher,
-    /// This says what kind of thing the key identifies. It is part of the hash, and the debug log shows it.
+    /// What kind of thing the key identifies. It is part of the hash, and the debug log shows it.
     pub purpose: &'static str,
 }
 

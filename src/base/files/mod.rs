@@ -1,9 +1,4 @@
-//! This module has the functions for files and paths that the rest of the program shares.
-//!
-//! `paths` normalises paths and shortens them for display, `finding` and `walking` search folders, and `reading` reads
-//! within a size limit. `writing` replaces a user's file atomically, through a `PendingWrite`. `hash` has three ways to
-//! notice a change: a `Hash` of content, a `Key` that combines several values for the cache, and a stamp, which is a
-//! cheap fingerprint of a file's metadata.
+//! Finds, reads, writes and hashes files, and normalises paths.
 
 mod finding;
 mod hash;

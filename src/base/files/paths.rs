@@ -1,4 +1,4 @@
-//! These functions normalise and compare paths, take them apart, and shorten them for display.
+//! Normalises and compares paths, takes them apart, and shortens them for display.
 
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
@@ -28,7 +28,7 @@ pub fn absolute(path: &Path) -> PathBuf {
     result
 }
 
-/// Returns true if `path` is `folder` or is inside it, after links have been resolved.
+/// Whether `path` is `folder` or is inside it, after links have been resolved.
 pub fn is_inside(path: &Path, folder: &Path) -> bool {
     let real = |path: &Path| dunce::canonicalize(path).unwrap_or_else(|_| absolute(path));
     real(path).starts_with(real(folder))
@@ -38,7 +38,6 @@ pub fn is_same_place(a: &Path, b: &Path) -> bool {
     is_inside(a, b) && is_inside(b, a)
 }
 
-/// Returns the folder that holds `path`, or `path` itself if it has no parent.
 pub fn parent(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }
@@ -47,7 +46,7 @@ pub fn name_of(path: &Path) -> String {
     crate::base::text::decode_name(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes())
 }
 
-/// Returns true if the file's name is one that the Kattis problem format allows. That format ignores all other files.
+/// Whether the Kattis problem format allows the file's name. That format ignores all other files.
 pub fn has_portable_name(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     // The format's own table of languages has the extension `.c++`.
@@ -78,8 +77,7 @@ pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Formats a path for display. It is made relative if it is inside the working folder or that folder's parent, unless
-/// the folder in question is `/`.
+/// Makes the path relative if it is inside the working folder or its parent, unless the folder in question is `/`.
 pub fn display_path(path: &Path) -> String {
     with_slashes(shortened(path))
 }

@@ -1,4 +1,4 @@
-//! These functions read a file, or a part of one, without exceeding a size limit.
+//! Reads a file, or a part of one, without exceeding a size limit.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -9,8 +9,7 @@ use crate::base::error::{Result, reason};
 use crate::base::platform;
 use crate::base::units::Size;
 
-/// A `ReadFrom` reads a file from the given offset. It advances only its own offset, so several readers can share the
-/// file.
+/// Reads a file from the given offset. It advances only its own offset, so several readers can share the file.
 pub struct ReadFrom<'a>(pub &'a File, pub u64);
 
 impl Read for ReadFrom<'_> {
@@ -21,7 +20,6 @@ impl Read for ReadFrom<'_> {
     }
 }
 
-/// Reads at most `length` bytes, starting at `offset`.
 pub fn read_range(file: &File, offset: u64, length: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     ReadFrom(file, offset).take(length as u64).read_to_end(&mut bytes)?;
@@ -33,8 +31,7 @@ pub fn start_of(path: &Path, length: usize) -> Vec<u8> {
     File::open(path).and_then(|file| read_range(&file, 0, length)).unwrap_or_default()
 }
 
-/// Returns true if the file starts as a compiled program or a script does. `#!` alone is not enough, because it could
-/// be the first row of a grid in a test.
+/// `#!` alone is not enough, because it could be the first row of a grid in a test.
 pub fn starts_like_a_program(path: &Path) -> bool {
     let start = start_of(path, 4);
     start == b"\x7fELF" || start.starts_with(b"#!/") || start == b"#! /"
@@ -46,8 +43,7 @@ pub fn interpreter_line(path: &Path) -> String {
     String::from_utf8_lossy(&start).lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default().to_owned()
 }
 
-/// Reads the whole of a user's file, which must be a regular file no larger than `limit`. `what` names the kind of file
-/// in error messages.
+/// Reads a user's file, which must be regular and no larger than `limit`. `what` names its kind in error messages.
 pub fn read_limited(path: &Path, limit: Size, what: &str) -> Result<Vec<u8>> {
     let refuse = |message: String| Diagnostic::error(message).in_file(path);
     let unreadable = |error: io::Error| refuse(format!("cannot read this {what}: {}", reason(&error)));

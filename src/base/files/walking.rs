@@ -1,4 +1,4 @@
-//! This module walks a user's folders recursively, following symbolic links.
+//! Walks a user's folders recursively, following symbolic links.
 
 use std::collections::HashMap;
 use std::io;
@@ -8,23 +8,22 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::base::diagnostic::Diagnostic;
 
-/// This bounds a walk, since links can multiply the paths to a folder exponentially without forming a loop.
+/// Bounds a walk, since links can multiply the paths to a folder exponentially without forming a loop.
 const MAX_PATHS_TO_A_FOLDER: usize = 100;
 
-/// This counts how often each folder has been entered, by its path with links resolved.
+/// How often each folder has been entered, by its path with links resolved.
 #[derive(Default)]
 pub struct FolderVisits(HashMap<PathBuf, usize>);
 
 impl FolderVisits {
-    /// Counts one visit, and fails once too many paths have led to the same folder.
     pub fn enter(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        let visits = self.0.entry(dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())).or_default();
+        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let visits = self.0.entry(real.clone()).or_default();
         *visits += 1;
         if *visits <= MAX_PATHS_TO_A_FOLDER {
             return Ok(());
         }
         let message = format!("links lead to this folder by more than the limit of {MAX_PATHS_TO_A_FOLDER} paths");
-        let real = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
         Err(Diagnostic::error(message).in_file(real).help("remove some of the links"))
     }
 }
@@ -37,22 +36,20 @@ pub enum WalkError {
     TooManyPaths(Diagnostic),
 }
 
-/// Walks `top` down to `depth`, in no particular order. An entry that `is_wanted` rejects is skipped with all that is
-/// under it.
+/// Walks in no particular order. An entry that `is_wanted` rejects is skipped with all that is under it.
 pub fn walk_through_links(
     top: &Path,
     depth: usize,
     is_wanted: impl FnMut(&DirEntry) -> bool,
 ) -> impl Iterator<Item = Result<DirEntry, WalkError>> {
-    let entries = WalkDir::new(top).follow_links(true).max_depth(depth);
-    let (mut entries, mut visits) = (Some(entries.into_iter().filter_entry(is_wanted)), FolderVisits::default());
+    let mut entries = Some(WalkDir::new(top).follow_links(true).max_depth(depth).into_iter().filter_entry(is_wanted));
+    let mut visits = FolderVisits::default();
     std::iter::from_fn(move || {
         Some(match entries.as_mut()?.next()? {
             Ok(entry) if entry.depth() == 0 || !entry.file_type().is_dir() => Ok(entry),
             Ok(folder) => match visits.enter(folder.path()) {
                 Ok(()) => Ok(folder),
                 Err(diagnostic) => {
-                    // This ends the walk.
                     entries = None;
                     Err(WalkError::TooManyPaths(diagnostic))
                 }

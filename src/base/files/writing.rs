@@ -1,4 +1,4 @@
-//! This module changes files atomically, and locks them against other writers.
+//! Changes files atomically, and locks them against other writers.
 //!
 //! The user's files are written through a `PendingWrite`, which fills a temporary file and then renames it. It never
 //! writes through a target that is a link, and it can keep a copy of the file that it replaces. `write_with_parents` is
@@ -17,22 +17,20 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Context, Result};
 use crate::base::platform;
 
-/// A `PendingWrite` holds a file's new content in a temporary file beside the target, until `commit` renames it.
+/// A file's new content, held in a temporary file beside the target until `commit` renames it.
 pub struct PendingWrite {
     temporary: tempfile::TempPath,
     target: PathBuf,
 }
 
-/// The names of the temporary files start with this. It hides them, so that one left by a killed process is never
-/// mistaken for a test.
+/// Hides the temporary files, so that one left by a killed process is never mistaken for a test.
 pub const PENDING_PREFIX: &str = ".grader-pending-";
 
-/// This says what to do with a file that is already at the target.
+/// What to do with a file that is already at the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum IfPresent {
     Fail,
-    /// The old file is overwritten. This is for one that the grader wrote, or that holds all of the old content.
-    /// A link is still kept under another name.
+    /// For a file that the grader wrote, or new content that holds all of the old. A link is still kept, renamed.
     Replace,
     /// If its content differs, the old file stays beside the new one, with `.bak` added to its name.
     KeepCopy,
@@ -43,13 +41,11 @@ impl PendingWrite {
         Self::with_writer(target, |file| io::copy(&mut content, file).map(drop))
     }
 
-    /// Works like `new`, but the content is whatever `fill` writes.
     pub fn with_writer(target: &Path, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<Self> {
         Self::write(target, true, fill)
     }
 
-    /// Works like `new`, but does not wait for the disk, which would take minutes for many files. `sync_all` must
-    /// follow.
+    /// Works like `new`, but does not wait for the disk, which takes minutes for many files. `sync_all` must follow.
     pub fn unsynced(target: &Path, mut content: impl Read) -> Result<Self> {
         Self::write(target, !platform::CAN_SYNC_FOLDERS, |file| io::copy(&mut content, file).map(drop))
     }
@@ -89,8 +85,7 @@ impl PendingWrite {
         Ok(Self { temporary: write().on_path("write", &target)?.into_temp_path(), target })
     }
 
-    /// Renames the temporary file to the target. Returns a warning for the user if the old file was kept under another
-    /// name.
+    /// Returns a warning for the user if the old file was kept under another name.
     pub fn commit(self, if_present: IfPresent) -> Result<Option<Diagnostic>> {
         let Self { temporary, target } = self;
         // The temporary file's path is spelled so that it may be long.
@@ -139,8 +134,7 @@ pub fn create(target: &Path, content: &[u8]) -> Result<()> {
     PendingWrite::new(target, content)?.commit(IfPresent::Fail).map(drop)
 }
 
-/// Writes a file in the cache or in another of the grader's own folders, and makes its parent folders. It overwrites an
-/// existing file, and is not atomic.
+/// For the cache and the grader's other folders only. It overwrites an existing file, and is not atomic.
 pub fn write_with_parents(path: &Path, content: &[u8]) -> Result<()> {
     fs::create_dir_all(parent(path)).and_then(|()| fs::write(path, content)).on_path("write", path)
 }
@@ -170,8 +164,7 @@ pub fn remove_pending_files(folder: &Path) {
     }
 }
 
-/// Deletes a folder and everything in it, even if a program took away its permissions. A missing folder is not an
-/// error.
+/// Works even if a program took away the permissions. A missing folder is not an error.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
@@ -192,7 +185,6 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// Creates an empty file that is held in memory.
 pub fn memory_file() -> Result<File> {
     platform::memory_file().trying_to("make a file in memory")
 }

@@ -1,5 +1,4 @@
-//! This module holds what differs between operating systems, apart from running a program under limits, which is in
-//! `exec`.
+//! Holds what differs between operating systems, apart from running a program under limits, which is in `exec`.
 //!
 //! Nothing outside these two modules names a system's own API. `unix` and `windows` have the same functions and
 //! constants. Those of `unix` say what each is for, and those of `windows` say only what is different there.
@@ -21,13 +20,12 @@ pub use self::windows::*;
 /// Programs that are built here then behave as on the judges that run Windows.
 pub const IS_WINDOWS: bool = cfg!(windows);
 
-/// This says how the languages' commands, which are written for Linux, are changed on this system.
+/// How the languages' commands, which are written for Linux, are changed on this system.
 pub struct ToolchainChanges {
-    /// These flags are taken out of every compile command, before any are added.
+    /// Taken out of every compile command, before any are added.
     pub flags_removed: &'static [&'static str],
     pub c_flags_added: &'static [&'static str],
-    /// If this is set, it replaces the flags of `--sanitize` for C and C++, because there are no sanitizers to name a
-    /// line.
+    /// Replaces the flags of `--sanitize` for C and C++, on a system that has no sanitizers to name a line.
     pub c_sanitize_flags: Option<&'static [&'static str]>,
     pub rustc_flags_added: &'static [&'static str],
     pub java_flags_added: &'static [&'static str],

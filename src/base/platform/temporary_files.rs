@@ -1,4 +1,4 @@
-//! Only Linux has files that live in memory. On other systems, temporary files that have no name take their place.
+//! Stands in for files that live in memory, which only Linux has, with temporary files that have no name.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};

@@ -10,16 +10,14 @@ use crate::base::files::ReadFrom;
 
 const CHUNK: usize = 64 * 1024;
 
-/// This records the ways in which a text file differs from UTF-8 with LF line ends and a final newline. A binary file
-/// has no issues, because it is used as it is.
+/// The ways in which a text file differs from clean text. A binary file has none, because it is used as it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TextIssues {
     /// The encoding that a byte-order mark names.
     encoding: Option<&'static Encoding>,
     carriage_returns: bool,
-    /// This is true if the file has CRs but no LF, so each CR ends a line.
+    /// Whether the file has CRs but no LF, so that each CR ends a line.
     cr_line_ends: bool,
-    /// This is true if the last line does not end with a newline.
     lacks_final_newline: bool,
 }
 
@@ -56,7 +54,7 @@ impl TextIssues {
         self == Self::default()
     }
 
-    /// Returns whether the file must be cleaned before it is compared, because it would otherwise compare differently.
+    /// Whether the file would compare differently if it were not cleaned.
     pub fn must_clean_before_comparing(self) -> bool {
         self.cr_line_ends || self.encoding.is_some_and(|encoding| encoding != UTF_8)
     }
@@ -75,7 +73,8 @@ impl TextIssues {
 
 /// Copies the file to `out` with each CRLF turned into LF, and changes nothing else.
 pub fn write_without_crlf(file: &File, mut out: impl Write) -> io::Result<()> {
-    let (mut has_pending_cr, mut kept) = (false, Vec::new());
+    let mut has_pending_cr = false;
+    let mut kept = Vec::new();
     for_each_chunk(file, |chunk| {
         kept.clear();
         for &byte in chunk {

@@ -1,4 +1,4 @@
-//! This module makes any bytes safe to show in a terminal or a report.
+//! Makes any bytes safe to show in a terminal or a report.
 
 use std::fmt::Write;
 

@@ -1,4 +1,4 @@
-//! This module cuts short pieces from long texts.
+//! Cuts short pieces from long texts.
 
 use std::fs::File;
 use std::io;
@@ -10,13 +10,13 @@ use unicode_width::UnicodeWidthStr;
 use crate::base::files::read_range;
 use crate::base::units::Size;
 
-/// An `Excerpt` is the start of a file, with its control characters escaped.
+/// The start of a file, with its control characters escaped.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub text: String,
-    /// This is the size of the whole file.
+    /// The size of the whole file.
     pub size: Size,
-    /// This is true if the excerpt covers all of the file.
+    /// Whether the excerpt covers all of the file.
     pub whole: bool,
 }
 

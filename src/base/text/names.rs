@@ -1,17 +1,16 @@
-//! This module orders, matches and lists names.
+//! Orders, matches and lists names.
 
 use std::cmp::Ordering;
 
 use unicode_normalization::UnicodeNormalization;
 
-/// Normalises a name for comparison, so that names which differ only in letter case, Unicode composition or character
-/// width become equal.
+/// Makes names equal if they differ only in letter case, Unicode composition or character width.
 pub fn fold(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfkc().collect::<String>().to_lowercase() }
 }
 
-/// Returns whether any part of the test's path starts with the word `sample` or its Korean equivalent, `예제`. It must
-/// be a whole word, or `sampled_large` would be published.
+/// Whether any part of the test's path starts with the word `sample` or its Korean equivalent, `예제`. It must be a whole
+/// word, or `sampled_large` would be published.
 pub fn is_sample(test_name: &str) -> bool {
     let is_a_sample = |part: &str| {
         let (word, rest) = part.split_at_checked(6)?;
@@ -23,19 +22,16 @@ pub fn is_sample(test_name: &str) -> bool {
     test_name.split('/').any(|part| is_a_sample(part).is_some())
 }
 
-/// Returns whether students may see this test. Only the first part of the name counts, so that `secret/sample_big`
-/// stays hidden.
+/// Only the first part of the name counts, so that `secret/sample_big` stays hidden.
 pub fn is_shown_to_students(test_name: &str) -> bool {
     test_name.split('/').next().is_some_and(is_sample)
 }
 
-/// Orders test names with the samples first, and otherwise in natural order.
 pub fn test_order(a: &str, b: &str) -> Ordering {
     is_sample(b).cmp(&is_sample(a)).then_with(|| natural_order(a, b))
 }
 
-/// Orders names with numbers by value, so `2` comes before `10`, and ignoring ASCII case. Only identical names compare
-/// equal.
+/// Orders numbers by value, so `2` comes before `10`, and ignores ASCII case. Only identical names compare equal.
 pub fn natural_order(a: &str, b: &str) -> Ordering {
     sort_keys(a).cmp(sort_keys(b)).then_with(|| a.cmp(b))
 }

@@ -1,4 +1,4 @@
-//! This module recognises characters that come with text pasted from a web page or a word processor.
+//! Recognises characters that come with text pasted from a web page or a word processor.
 
 /// Names a character that looks like a space or is invisible, but that programs do not treat as a space.
 pub fn invisible_character(c: char) -> Option<&'static str> {
@@ -30,8 +30,7 @@ pub fn pasted_character(c: char) -> Option<String> {
     Some(format!("{name} (U+{:04X})", u32::from(c)))
 }
 
-/// Returns a message about the first character of a test that was probably pasted by accident. The message calls the
-/// text `what`.
+/// Returns a message about the first character that was probably pasted by accident. It calls the text `what`.
 pub fn pasted_character_in_test(bytes: &[u8], what: &str) -> Option<String> {
     if bytes.is_ascii() {
         return None;

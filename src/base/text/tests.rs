@@ -1,4 +1,4 @@
-//! These property tests feed awkward text and random bytes to the functions that cut, escape, compare and decode text.
+//! Feeds awkward text and random bytes to the functions that cut, escape, compare and decode text.
 
 use proptest::prelude::*;
 use unicode_width::UnicodeWidthStr;

@@ -1,8 +1,7 @@
-//! This module detects when a running program has read all of its input and is waiting for more.
+//! Detects when a running program has read all of its input and is waiting for more.
 //!
-//! The grader uses it after a solution has crashed or timed out, to let the interactor deal with all that was sent
-//! before it sees the end of its input. The program's threads are inspected at regular intervals, and each look is a
-//! sample.
+//! After a solution has crashed or timed out, that lets the interactor deal with all that was sent before it sees the
+//! end of its input. The program's threads are inspected at regular intervals, and each look is a sample.
 
 use std::os::fd::OwnedFd;
 
@@ -12,8 +11,7 @@ use super::processes::{self, Activity};
 /// many samples in which no thread was working.
 const IDLE_SAMPLES_NEEDED: u32 = 50;
 
-/// A `HeldInput` keeps the last write end of a program's input pipe open. Until it is dropped, the program does not see
-/// the end of its input.
+/// The last write end of a program's input pipe. Until it is dropped, the program does not see the end of its input.
 pub struct HeldInput {
     write_end: OwnedFd,
     idle_samples: u32,

@@ -1,6 +1,4 @@
-//! This module detects signals that are sent to the grader's whole job. A job here means the grader and all of its
-//! processes, which a batch scheduler may signal together. A launcher is the small process that starts and watches
-//! programs for the grader (see `mod.rs`).
+//! Detects signals sent to a whole job: the grader and all of its processes, which a batch scheduler signals together.
 
 /// Consumes the pending signals of the kinds that are sent to a whole job, and returns the lowest. This only works in
 /// the launcher, where signals stay pending because it blocks them all.

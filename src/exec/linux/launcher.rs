@@ -1,8 +1,7 @@
-//! This is the main loop of the launcher, a small process that starts and watches programs for the grader.
+//! Runs the main loop of the launcher, a small process that starts and watches programs for the grader.
 //!
-//! The grader starts it from its own executable, with a socket as standard input (see `runner.rs`). The launcher serves
-//! one run after another until that socket closes. Its `Confiner` prepares the sandbox, and its `Spawner` starts each
-//! program.
+//! The grader starts it from its own executable, with a socket as standard input (see `runner.rs`). It serves one run
+//! after another until that socket closes. Its `Confiner` prepares the sandbox, and its `Spawner` starts each program.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -19,8 +18,7 @@ use super::{launcher_memory, watchdog};
 use crate::base::error::reason;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages};
 
-/// If `role`, the process's first argument, asks for a launcher, this serves requests until the grader closes the
-/// socket.
+/// If `role`, the process's first argument, asks for a launcher, serves requests until the grader closes the socket.
 pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
     (role == LAUNCHER_ARGUMENT).then(|| match serve(launcher_memory::CHUNK_BYTES) {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
@@ -28,7 +26,6 @@ pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
     })
 }
 
-/// `chunk_bytes` is for `launcher_memory::release_pages`.
 pub fn serve(chunk_bytes: usize) -> io::Result<()> {
     close_inherited_descriptors();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);

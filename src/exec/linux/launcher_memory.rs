@@ -1,7 +1,5 @@
-//! This module keeps the launcher's memory use small.
-//!
-//! The launcher is the process that starts programs for the grader (see `launcher.rs`). The kernel never reports a
-//! program's peak memory as less than that of the process that started it.
+//! Keeps the launcher's memory use small, since the kernel never reports a program's peak memory as less than that of
+//! the process that started it.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};

@@ -1,9 +1,9 @@
-//! This module runs programs on Linux.
+//! Runs programs on Linux.
 //!
 //! The kernel includes the spawning process's memory in a program's peak, so the grader does not start programs itself.
 //! Each `Runner` keeps a "launcher", a small, single-threaded process that runs the grader's own executable. The
-//! launcher gets a request and two descriptors over a socket, starts the program in the sandbox, watches it, kills and
-//! reaps all that it started, and replies with an `Outcome`. When the socket closes, it ends the run, so no program
+//! launcher gets a request and the standard streams over a socket, starts the program in the sandbox, watches it, kills
+//! and reaps all that it started, and replies with an `Outcome`. When the socket closes, it ends the run, so no program
 //! outlives the grader.
 
 mod idle;

@@ -1,4 +1,4 @@
-//! This module notices that the process was not running for a while, as after Ctrl-Z or when the machine is suspended.
+//! Notices that the process was not running for a while, as after Ctrl-Z or when the machine is suspended.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ const MAX_SCHEDULING_DELAY: Duration = Duration::from_millis(200);
 /// A judged program's wall limit has a second to spare, so pauses that add up to less than this are ignored.
 const HARMLESS_TOTAL: Duration = Duration::from_millis(700);
 
-/// A `PauseMeter` detects pauses by adding up how far waits have overrun their timeouts.
+/// Adds up how far waits have overrun their timeouts.
 #[derive(Clone, Copy, Default)]
 pub struct PauseMeter {
     paused: Duration,

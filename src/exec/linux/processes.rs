@@ -1,7 +1,5 @@
-//! This module reads `/proc` to find and measure the processes of the current run.
-//!
-//! They are the descendants of the launcher, the process that starts programs for the grader (see `launcher.rs`). It is
-//! a subreaper, which means that it adopts orphans, so no process escapes by changing its session or group.
+//! Reads `/proc` to find and measure the processes of the current run, which are the launcher's descendants. The
+//! launcher adopts orphans (it is a subreaper), so no process escapes by changing its session or group.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,16 +9,16 @@ use std::time::Duration;
 use crate::base::files;
 use crate::base::units::Size;
 
-/// A `Process` is a snapshot of `/proc/PID/stat`.
+/// A snapshot of `/proc/PID/stat`.
 pub struct Process {
     pub pid: i32,
     parent: i32,
     pub own_cpu: Duration,
-    /// This is the CPU time of the children that it has waited for.
+    /// The CPU time of the children that it has waited for.
     pub reaped_cpu: Duration,
     pub threads: usize,
     pub resident: Size,
-    /// This is true if a signal such as SIGSTOP has stopped it.
+    /// Whether a signal such as SIGSTOP has stopped it.
     pub is_stopped: bool,
 }
 
@@ -63,7 +61,6 @@ impl Process {
     }
 }
 
-/// An `Activity` says what a thread is doing.
 #[derive(PartialEq)]
 pub enum Activity {
     Working,
@@ -71,7 +68,6 @@ pub enum Activity {
     Waiting,
 }
 
-/// Returns what each thread of the current run is doing.
 pub fn thread_activities() -> Vec<Activity> {
     let activity = |task: PathBuf| {
         let stat = fs::read(task.join("stat")).ok()?;
@@ -139,7 +135,7 @@ fn listed_children(pid: i32) -> Vec<i32> {
     lists.split_ascii_whitespace().filter_map(|child| child.parse().ok()).collect()
 }
 
-/// Finds children by reading every process in `/proc`, for kernels that do not list a process's children.
+/// For kernels that do not list a process's children.
 fn children_by_scanning() -> impl Fn(i32) -> Vec<i32> {
     let all: Vec<Process> = files::children("/proc".as_ref())
         .iter()

@@ -1,5 +1,4 @@
-//! These are the messages between the grader and a launcher, the process that starts programs for it (see
-//! `launcher.rs`).
+//! Defines the messages between the grader and a launcher.
 
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -10,19 +9,18 @@ use crate::exec::outcome::Outcome;
 
 #[derive(Serialize, Deserialize)]
 pub enum LauncherRequest {
-    /// This configures the launcher. It is always the first message.
+    /// Always the first message.
     Setup { sandbox: Sandbox, lets_fork: bool, temporary_folder: OsString },
-    /// This starts a program. The descriptors for its standard input and output are attached. If a third one follows,
-    /// standard error goes there and is not captured.
+    /// The descriptors for the program's standard input and output are attached. If a third one follows, standard error
+    /// goes there and is not captured.
     RunOrder(RunOrder),
-    /// This ends the current run. It may arrive just after the run ended by itself.
+    /// May arrive just after the run has ended by itself.
     Stop,
     /// The last write end of the run's input pipe is attached. The launcher closes it once the run has read everything
     /// and waits for more.
     EndInputWhenIdle,
 }
 
-/// A `RunOrder` tells the launcher which program to run, under which limits, and in which working folder.
 #[derive(Serialize, Deserialize)]
 pub struct RunOrder {
     pub command: Command,

@@ -1,8 +1,4 @@
-//! A `Runner` runs programs by sending requests to a launcher over a socket.
-//!
-//! A launcher is a small child process of the grader that starts each program in the sandbox, watches it, and replies
-//! with its `Outcome` (see `launcher.rs`). The grader does not start programs itself, because the kernel would count
-//! the grader's memory in their peak usage.
+//! Runs programs by sending requests to a launcher over a socket (see `mod.rs`).
 
 use std::cell::Cell;
 use std::os::fd::{AsFd, OwnedFd};
@@ -32,47 +28,45 @@ use crate::exec::{Interference, Sandbox};
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 const SCRATCH_MODE: u32 = 0o700;
 
-/// A `Runner` runs one program at a time, and owns a scratch folder for the programs to work in.
+/// Runs one program at a time, and owns a scratch folder for the programs to work in.
 pub struct Runner {
-    /// This folder holds the scratch folder and the runs' temporary files. It is declared first, so that it is deleted
-    /// while the launchers are exiting.
+    /// Holds the scratch folder and the runs' temporary files. It is declared first, so that it is deleted while the
+    /// launchers are exiting.
     root_folder: TempDir,
     launcher: Launcher,
-    /// In the strict sandbox, compilers and other programs need separate launchers, since only compilers may fork. This
-    /// holds the one that is not in use.
+    /// The one that is not in use. The strict sandbox needs two launchers, since only compilers may fork.
     other_launcher: Option<Launcher>,
-    /// This says whether `launcher` lets its programs fork. It is `None` until a launcher has been configured.
+    /// Whether `launcher` lets its programs fork. It is `None` until a launcher has been configured.
     lets_fork: Option<bool>,
     sandbox: Sandbox,
     scratch: PathBuf,
-    /// This detects pauses of the grader itself. Ctrl-Z stops the grader but not its launchers, so an interactive run
-    /// may time out while it waits for the grader.
+    /// Detects pauses of the grader itself. Ctrl-Z stops the grader but not its launchers, so an interactive run may
+    /// time out while it waits for the grader.
     pause_meter: Cell<PauseMeter>,
-    /// This is kept for error messages and the debug log.
+    /// For error messages and the debug log.
     current_executable: PathBuf,
 }
 
-/// A `Launcher` is the grader's handle on one launcher process. Dropping it ends the process.
+/// The grader's handle on one launcher process. Dropping it ends the process.
 struct Launcher {
     socket: UnixStream,
     process: Pid,
-    /// This is true once sending or receiving on the socket has failed.
+    /// Whether sending or receiving on the socket has failed.
     is_broken: bool,
 }
 
-/// This holds the launcher that `Runner::start_launcher_early` has started, until the first runner takes it.
+/// Left by `Runner::start_launcher_early` for the first runner to take.
 static PRESTARTED_LAUNCHER: Mutex<Option<Launcher>> = Mutex::new(None);
 
 impl Runner {
-    /// Starts the first runner's launcher early, so that it gets ready while the problem is still being read. This must
-    /// be called before any thread is started.
-    /// `favours_speed` makes it ready sooner, at the cost of a little more memory being counted for tiny programs.
+    /// Lets the first runner's launcher get ready while the problem is still being read. Call it before any thread is
+    /// started. `favours_speed` makes it ready sooner, but a little more memory is then counted for tiny programs.
     pub fn start_launcher_early(favours_speed: bool) {
         let chunk_bytes = if favours_speed { LARGE_CHUNK_BYTES } else { CHUNK_BYTES };
         *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork(chunk_bytes).ok();
     }
 
-    /// Creates a runner that keeps its files in `root_folder`, which should be empty.
+    /// `root_folder` should be empty.
     pub fn new(sandbox: &Sandbox, root_folder: TempDir) -> Result<Self> {
         let prestarted = sync::lock(&PRESTARTED_LAUNCHER).take();
         let mut runner = Self {
@@ -121,7 +115,6 @@ impl Runner {
         Ok(())
     }
 
-    /// Returns true if the scratch folder exists, is empty, and still has its original permissions.
     fn is_scratch_clean(&self) -> bool {
         fs::symlink_metadata(&self.scratch).is_ok_and(|metadata| metadata.mode() & 0o7777 == SCRATCH_MODE)
             && fs::read_dir(&self.scratch).is_ok_and(|mut entries| entries.next().is_none())
@@ -131,8 +124,7 @@ impl Runner {
         self.scratch.clone()
     }
 
-    /// Deletes everything in the scratch folder, and returns its path. Every call returns the same path, so any files
-    /// that an earlier run left there are lost.
+    /// Returns the folder's path, which is the same on every call, so any files that an earlier run left are lost.
     pub fn clear_scratch_folder(&mut self) -> Result<PathBuf> {
         let scratch = &self.scratch;
         if !self.is_scratch_clean() {
@@ -163,7 +155,6 @@ impl Runner {
             .map_err(|error| self.launcher.mark_broken(&error))
     }
 
-    /// Asks for the current run to be ended.
     pub(in crate::exec) fn stop(&self) {
         // If the launcher is gone, `finish` will say so.
         let _ = messages::send(&self.launcher.socket, &LauncherRequest::Stop, &[]);
@@ -259,7 +250,7 @@ impl Launcher {
         }
     }
 
-    /// Marks the launcher as broken, so that the next run starts a new one, and returns the error to report.
+    /// Has the next run start a new launcher, and returns the error to report.
     fn mark_broken(&mut self, error: &io::Error) -> Error {
         self.is_broken = true;
         Error::Machine(format!("the process that starts programs has ended unexpectedly ({})", reason(error)))

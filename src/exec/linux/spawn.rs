@@ -1,8 +1,7 @@
-//! This module starts one program, in the manner of `vfork`. It runs in the launcher, which is the small process that
-//! starts and watches programs for the grader (see `launcher.rs`).
+//! Starts one program from the launcher, in the manner of `vfork`.
 //!
-//! The child borrows the launcher's memory and descriptor table until it executes, which is much
-//! cheaper than copying them. Everything that it needs is prepared first, and it makes only system calls.
+//! The child borrows the launcher's memory and descriptor table until it executes, which is much cheaper than copying
+//! them. Everything that it needs is prepared first, and it makes only system calls.
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::fs::File;
@@ -20,7 +19,7 @@ use super::sandbox::Confinement;
 
 const CHILD_STACK_WORDS: usize = 8 * 1024;
 
-/// A `Spawner` starts programs. It keeps the stack on which each child runs until it calls `execve`.
+/// Keeps the stack on which each child runs until it calls `execve`.
 pub struct Spawner {
     stack: Vec<u128>,
     dev_null: File,
@@ -28,21 +27,20 @@ pub struct Spawner {
 
 pub struct StartedProgram {
     pub pid: Pid,
-    /// This descriptor becomes readable when the process exits.
+    /// Becomes readable when the process exits.
     pub pidfd: OwnedFd,
     pub started: Instant,
-    /// This is standard output, if that is a file. A pipe is not kept, because its reader must see it close.
+    /// Standard output, if that is a file. A pipe is not kept, because its reader must see it close.
     pub output: Option<File>,
     pub stderr: OwnedFd,
-    /// This is held open, or the launcher would be woken twice: when the pipe closes, and when the program exits.
+    /// Held open, or the launcher would be woken twice: when the pipe closes, and when the program exits.
     _stderr_writer: OwnedFd,
     /// seccomp passes some of the program's system calls to the launcher through this descriptor. It is only set on
     /// kernels that need a separate filter for each run.
     pub listener: Option<OwnedFd>,
 }
 
-/// This holds everything that the child needs before `execve`. It is prepared in advance because the child must not
-/// allocate.
+/// All that the child needs before `execve`. It is prepared in advance because the child must not allocate.
 struct ChildSetup {
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
@@ -137,7 +135,6 @@ extern "C" fn child_main(setup: *mut c_void) -> c_int {
     127
 }
 
-/// Sets up the child's session, working folder, limits, signal mask and sandbox.
 fn set_up_child(setup: &mut ChildSetup) -> io::Result<()> {
     rustix::process::setsid()?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;

@@ -1,8 +1,7 @@
-//! This module watches a run until its first process exits or it exceeds a cap, which is one of its `KillLimits`. Then
-//! it kills all of the run's processes and adds up their usage.
+//! Watches a run until its first process exits or it exceeds a cap, then kills its processes and adds up their usage.
 //!
-//! It runs in the launcher, the process that starts programs for the grader (see `launcher.rs`). Meanwhile it answers
-//! the system calls that the sandbox passes to the launcher, which arrive on a descriptor called the listener.
+//! It runs in the launcher, and meanwhile answers the system calls that the sandbox passes there, which arrive on a
+//! descriptor called the listener.
 
 use std::collections::HashMap;
 use std::io;
@@ -34,19 +33,18 @@ const SAMPLES_PER_DISK_CHECK: u32 = 10;
 /// On a busy machine the wall cap is extended by the time spent waiting for a core, up to this factor.
 const MAX_WALL_CAP_FACTOR: u32 = 10;
 
-/// This holds what has been measured of a run so far.
 #[derive(Default)]
 struct Measurements {
     exit: Option<Exit>,
-    /// This is the CPU time of the processes that the launcher has waited for.
+    /// The CPU time of the processes that the launcher has waited for.
     reaped_cpu: Duration,
-    /// This maps each process id to its own CPU time when last seen. It accounts for processes that nobody waits for.
+    /// The own CPU time of each process id when last seen. It accounts for processes that nobody waits for.
     seen_cpu: HashMap<i32, Duration>,
     peak_memory: Size,
-    /// This is the combined memory of all processes at the previous sample, or 0 if it was not measured.
+    /// The memory of all processes at the previous sample, or 0 if it was not measured.
     previous_combined_memory: Size,
     mostly_stack: bool,
-    /// This is how long the run has waited for a free core. It is only measured once the wall cap is exceeded.
+    /// How long the run has waited for a free core. It is only measured once the wall cap is exceeded.
     starved: Duration,
     samples: u32,
     input_ended: bool,
@@ -149,7 +147,7 @@ fn wait_for_the_end(
     }
 }
 
-/// Reads one buffer of the program's standard error. Returns false if there was nothing to read.
+/// Reads one buffer. Returns false if there was nothing to read.
 fn read_stderr(program: &StartedProgram, capture: &mut Capture) -> bool {
     let mut buffer = [0; KEPT_AT_EACH_END];
     let count = rustix::io::read(&program.stderr, &mut buffer).unwrap_or(0);
@@ -162,7 +160,6 @@ fn output_size(program: &StartedProgram) -> Size {
 }
 
 impl Measurements {
-    /// Returns what the machine did to disturb the run, if anything.
     fn interference(
         &self,
         kill: Option<Kill>,
@@ -214,7 +211,6 @@ impl Measurements {
         observed.exceeded_cap(kill_limits)
     }
 
-    /// Returns the wall cap plus the time that the program has spent waiting for a free core, up to a bound.
     fn extended_wall_cap(&self, wall_cap: Duration) -> Duration {
         (wall_cap + self.starved).min(wall_cap * MAX_WALL_CAP_FACTOR)
     }
@@ -242,7 +238,6 @@ impl Measurements {
         self.previous_combined_memory = combined;
     }
 
-    /// Kills and reaps until the launcher has no children left.
     fn kill_and_reap_all(&mut self, first: Pid) {
         // The first process has not been reaped yet, so its id cannot have been reused.
         let _ = kill_process_group(first, Signal::KILL);

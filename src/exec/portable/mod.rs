@@ -1,9 +1,7 @@
-//! This module runs programs on Windows and macOS. With the feature `portable` it does so on Linux too, so that the
-//! tests can run it there.
+//! Runs programs on Windows and macOS, with no sandbox. The feature `portable` lets the tests run it on Linux too.
 //!
 //! A `Runner` starts a `Process`, which is a program with all that it starts in turn, and a thread watches that until
-//! it ends (see `watchdog.rs`). Only `Process` and its `Spawner` differ between `windows` and `posix`. There is no
-//! sandbox.
+//! it ends (see `watchdog.rs`). Only `Process` and its `Spawner` differ between `windows` and `posix`.
 
 #[cfg(unix)]
 mod posix;
@@ -27,12 +25,12 @@ pub use self::system::{
 use self::windows as system;
 use crate::base::units::Size;
 
-/// This is what a run has used, so far or in all. A measure is `None` if the system does not report it.
+/// What a run has used, so far or in all. A measure is `None` if the system does not report it.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 struct Sample {
     cpu: Option<Duration>,
     memory: Option<Size>,
-    /// This counts the threads and processes, or only the processes if the system does not say more.
+    /// The threads and processes, or only the processes if the system does not say more.
     tasks: usize,
 }
 

@@ -1,4 +1,4 @@
-//! A `Runner` starts programs, and has a thread watch each of them.
+//! Starts programs, and has a thread watch each of them.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -19,13 +19,13 @@ use crate::exec::{Command, Interference, Job, Kill, Outcome};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
 
-/// This tells programs apart: the executable, and the build folder, since many programs share an interpreter.
+/// The executable and the build folder, since many programs share an interpreter.
 type ProgramId = (OsString, Option<OsString>);
 
-/// These programs have been run to their end by this grader, so their next start is not their first.
+/// The programs that this grader has run to their end, so that their next start is not their first.
 static STARTED_BEFORE: Mutex<BTreeSet<ProgramId>> = Mutex::new(BTreeSet::new());
 
-/// A `Runner` runs one program at a time, and owns a scratch folder for the programs to work in.
+/// Runs one program at a time, and owns a scratch folder for the programs to work in.
 pub struct Runner {
     spawner: Spawner,
     current: Option<CurrentRun>,
@@ -44,7 +44,7 @@ impl Runner {
     /// There is nothing worth starting early on these systems.
     pub fn start_launcher_early(_favours_speed: bool) {}
 
-    /// Creates a runner that keeps its files in `root_folder`, which should be empty.
+    /// `root_folder` should be empty.
     pub fn new(_sandbox: &Sandbox, root_folder: TempDir) -> Result<Self> {
         Ok(Self { spawner: Spawner::default(), current: None, root_folder })
     }
@@ -53,7 +53,7 @@ impl Runner {
         self.root_folder.path().join("scratch")
     }
 
-    /// Deletes everything in the scratch folder, and returns its path. Every call returns the same path.
+    /// Returns the folder's path, which is the same on every call.
     pub fn clear_scratch_folder(&mut self) -> Result<PathBuf> {
         let scratch = self.scratch_folder();
         platform::retry_while_in_use(|| files::remove_tree(&scratch).and_then(|()| fs::create_dir(&scratch)))
@@ -95,7 +95,6 @@ impl Runner {
         Ok(())
     }
 
-    /// Asks for the current run to be ended.
     pub(in crate::exec) fn stop(&self) {
         self.send(Request::Stop);
     }

@@ -1,4 +1,4 @@
-//! The grader has no sandbox on these systems, and this module says so.
+//! Tells the user that the grader has no sandbox on these systems.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,6 @@ impl Sandbox {
     /// The user can do nothing about the warning, so it is not repeated with every command.
     pub const WARNS_ONLY_ONCE: bool = true;
 
-    /// Refuses `strict`, and warns that `guard` confines nothing.
     pub fn new(
         level: SandboxLevel,
         _reading: impl FnOnce() -> ReadingRules,

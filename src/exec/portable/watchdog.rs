@@ -1,5 +1,4 @@
-//! This module watches a run until its first process exits or it exceeds a cap, which is one of its `KillLimits`. Then
-//! it kills all of the run's processes and adds up their usage.
+//! Watches a run until its first process exits or it exceeds a cap, then kills its processes and adds up their usage.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -29,7 +28,7 @@ const MAX_WALL_CAP_FACTOR: u32 = 10;
 
 pub enum Request {
     Stop,
-    /// This is the last write end of the run's input pipe.
+    /// Carries the last write end of the run's input pipe.
     EndInputWhenIdle(File),
 }
 
@@ -37,11 +36,11 @@ pub struct Watchdog {
     process: Process,
     limits: KillLimits,
     folder: PathBuf,
-    /// This is standard output, if that is a file.
+    /// Standard output, if that is a file.
     output: Option<File>,
     requests: mpsc::Receiver<Request>,
     started: Instant,
-    /// This holds the highest of each measure so far.
+    /// The highest of each measure so far.
     most: Sample,
     cpu_last_grew: Instant,
     held_input: Option<File>,
@@ -164,10 +163,10 @@ impl Watchdog {
     }
 }
 
-/// An `ErrorReader` collects a program's standard error on a thread of its own, so that the program never has to wait.
+/// Collects a program's standard error on a thread of its own, so that the program never has to wait.
 pub struct ErrorReader {
     capture: Arc<Mutex<Capture>>,
-    /// This is disconnected when the pipe has been read to its end.
+    /// Disconnects when the pipe has been read to its end.
     until_closed: mpsc::Receiver<()>,
 }
 

@@ -1,5 +1,5 @@
-//! This module sends messages between the grader and a launcher, the process that starts programs for it. Each consists
-//! of a four-byte length and a body, and may have up to three file descriptors attached.
+//! Sends messages between the grader and a launcher, the process that starts programs for it. Each consists of a
+//! four-byte length and a body, and may have up to three file descriptors attached.
 
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
@@ -28,7 +28,7 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
     socket.write_all(&bytes[sent..])
 }
 
-/// Sends bytes with the descriptors attached, and returns how many bytes were sent.
+/// Returns how many bytes were sent.
 fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);

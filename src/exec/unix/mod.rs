@@ -1,4 +1,4 @@
-//! This module holds what running a program has in common on Linux and on macOS.
+//! Holds what running a program has in common on Linux and on macOS.
 
 pub mod messages;
 mod shortage;

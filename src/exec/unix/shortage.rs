@@ -1,5 +1,4 @@
-//! This module raises the `ulimit` limits that the grader inherited, and detects when they or a full disk may have made
-//! a run fail. Such a cause is called a `Shortage`.
+//! Raises the `ulimit` limits that the grader inherited, and detects when they or a full disk may have failed a run.
 
 use std::path::Path;
 
@@ -47,7 +46,6 @@ impl InheritedLimit {
         }
     }
 
-    /// Returns true if reaching this limit can make a program end in this way.
     fn can_cause(self, exit: Exit) -> bool {
         match self {
             Self::Stack => exit == Exit::Signal(libc::SIGSEGV),
@@ -56,7 +54,6 @@ impl InheritedLimit {
         }
     }
 
-    /// Returns a shortage if the hard value of this limit is lower than a run needs.
     fn shortage(self, kill_limits: KillLimits) -> Option<Shortage> {
         let value = getrlimit(self.resource()).maximum?;
         (value < self.needed(kill_limits)).then_some(Shortage::Limit(self, value))
@@ -79,7 +76,7 @@ pub fn raise_inherited_limits() {
             let current = match limit {
                 // Each run sets its own stack size, and only needs the room to do so.
                 InheritedLimit::Stack => inherited.current,
-                // This takes the lower of the two, and is unlimited only if both are.
+                // The lower of the two, which is unlimited only if both are.
                 _ => wanted.into_iter().chain(maximum).min(),
             };
             let raised = Rlimit { current, maximum };
@@ -91,7 +88,6 @@ pub fn raise_inherited_limits() {
 }
 
 impl Shortage {
-    /// Returns the inherited limits that are too low for runs with these `kill_limits`.
     pub fn of_limits(kill_limits: KillLimits) -> Vec<Self> {
         InheritedLimit::ALL.into_iter().filter_map(|limit| limit.shortage(kill_limits)).collect()
     }
@@ -103,7 +99,6 @@ impl Shortage {
         InheritedLimit::FileSize.shortage(kill_limits).filter(is_reached)
     }
 
-    /// Returns a shortage that could explain why a run in `folder` ended as it did.
     pub(in crate::exec) fn likely_cause(exit: Exit, kill_limits: KillLimits, folder: &Path) -> Option<Self> {
         let possible_causes = InheritedLimit::ALL.into_iter().filter(|limit| limit.can_cause(exit));
         possible_causes.filter_map(|limit| limit.shortage(kill_limits)).next().or_else(|| {

@@ -1,4 +1,4 @@
-//! This module interprets the signal that ended a program.
+//! Interprets the signal that ended a program.
 
 use crate::exec::outcome::Exit;
 
@@ -18,7 +18,7 @@ const CRASH_SIGNALS: [i32; 9] = [
 const TERMINATION_SIGNALS: [i32; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGKILL, libc::SIGTERM];
 
 impl Exit {
-    /// This is also how the kernel ends a program when the machine runs out of memory.
+    /// Also how the kernel ends a program when the machine runs out of memory.
     pub const KILLED: Self = Self::Signal(libc::SIGKILL);
     pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(libc::SIGILL);
 
@@ -31,13 +31,11 @@ impl Exit {
         }
     }
 
-    /// Returns true if the program may have called `abort`, as runtimes do after an uncaught exception.
+    /// Runtimes call `abort` after an uncaught exception.
     pub fn may_be_an_abort(self) -> bool {
         matches!(self, Self::Signal(_))
     }
 
-    /// Returns true if this exit points to a signal that is not an ordinary crash, so that another process may have
-    /// sent it.
     pub fn may_come_from_outside(self) -> bool {
         match self {
             Self::Signal(signal) => !CRASH_SIGNALS.contains(&signal),
@@ -46,7 +44,6 @@ impl Exit {
     }
 }
 
-/// Returns a signal's name, with its usual meaning if it is a crash.
 pub fn describe_signal(signal: i32) -> String {
     let description = match signal {
         libc::SIGSEGV => "SIGSEGV (invalid memory access)",

@@ -1,4 +1,4 @@
-//! These functions help to start a program, in the same way on every Unix system.
+//! Helps to start a program, in the same way on every Unix system.
 
 use std::io;
 use std::path::Path;
@@ -10,7 +10,7 @@ use crate::base::files;
 /// With this argument, the grader's executable acts as a launcher, the process that starts programs for the grader.
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 
-/// Builds the error for a program that `execve` refused with `errno`, with a hint at the likely cause.
+/// Builds the error for a program that `execve` refused.
 pub fn cannot_execute(path: &Path, errno: i32) -> Error {
     let first_line = files::start_of(path, 200);
     let first_line = first_line.split(|&byte| byte == b'\n').next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! These functions deal with permissions, links, file metadata and the user's folders.
+//! Deals with permissions, links, file metadata and the user's folders.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -8,12 +8,11 @@ use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-/// This file is always empty, and discards what is written to it.
 pub const NULL_DEVICE: &str = "/dev/null";
-/// This separates the entries of a variable such as PATH.
+/// Separates the entries of a variable such as PATH.
 pub const PATH_SEPARATOR: &str = ":";
 
-/// Returns true if the folder is under `/usr`, where software is installed for the whole system.
+/// Whether the folder is where software is installed for the whole system.
 pub fn is_system_folder(folder: &Path) -> bool {
     folder.starts_with("/usr")
 }
@@ -35,8 +34,7 @@ pub fn give_owner_access(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
-/// Makes `builder` create files with ordinary permissions. They are private by default, which is wrong for one that
-/// will become a file of the user's.
+/// Temporary files are private by default, which is wrong for one that will become a file of the user's.
 pub fn with_usual_permissions<'b, 'p, 's>(builder: &'b mut tempfile::Builder<'p, 's>) -> &'b tempfile::Builder<'p, 's> {
     builder.permissions(Permissions::from_mode(0o666))
 }
@@ -46,8 +44,7 @@ pub fn file_number(metadata: &Metadata) -> u64 {
     metadata.ino()
 }
 
-/// Returns when the file last changed, in seconds and nanoseconds. Unlike the modification time, no program can set it
-/// back.
+/// Returns seconds and nanoseconds. Unlike the modification time, no program can set this time back.
 pub fn last_change(metadata: &Metadata) -> (i64, i64) {
     (metadata.ctime(), metadata.ctime_nsec())
 }
@@ -66,7 +63,7 @@ pub fn open_without_following(path: &Path) -> io::Result<File> {
     File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path)
 }
 
-/// This is true if `sync_folders` works. Otherwise each file has to be synced by itself, which is much slower.
+/// Whether `sync_folders` works. Otherwise each file has to be synced by itself, which is much slower.
 pub const CAN_SYNC_FOLDERS: bool = cfg!(target_os = "linux");
 
 /// Waits until all that was written in these folders is on the disk.
@@ -114,7 +111,7 @@ pub fn retry_while_in_use<T>(mut change: impl FnMut() -> io::Result<T>) -> io::R
     change()
 }
 
-/// Returns true if no file can have this name, although it holds no separator.
+/// Whether no file can have this name, although it holds no separator.
 pub fn is_reserved_name(_name: &str) -> bool {
     false
 }
@@ -124,12 +121,10 @@ pub fn path_for_any_program(path: &Path) -> Option<PathBuf> {
     Some(path.to_owned())
 }
 
-/// Returns the folder in which programs keep their caches.
 pub fn cache_home() -> Option<PathBuf> {
     xdg_folder("XDG_CACHE_HOME", ".cache")
 }
 
-/// Returns the folder in which programs keep their settings.
 pub fn config_home() -> Option<PathBuf> {
     xdg_folder("XDG_CONFIG_HOME", ".config")
 }

@@ -1,4 +1,4 @@
-//! These functions make files that live in memory, which only Linux has.
+//! Makes files that live in memory, which only Linux has.
 
 use std::fs::File;
 use std::io;
@@ -6,7 +6,7 @@ use std::os::fd::AsRawFd;
 
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
-/// Creates an unnamed file in memory. Its pages count toward no process, and are freed when it is closed.
+/// The file has no name. Its pages count toward no process, and are freed when it is closed.
 pub fn memory_file() -> io::Result<File> {
     Ok(memfd_create("grader", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }

@@ -1,4 +1,4 @@
-//! This module implements `platform` for Linux and macOS.
+//! Implements `platform` for Linux and macOS.
 
 mod files;
 #[cfg(native_linux)]

@@ -1,5 +1,4 @@
-//! This module deals with the grader's own process: its executable, its signal handlers, and running it in the
-//! background.
+//! Deals with the grader's own process: its executable, its signal handlers, and running it in the background.
 
 use std::io;
 use std::os::unix::process::CommandExt;
@@ -12,7 +11,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use signal_hook::{flag, low_level};
 
-/// These variables are set to a program's working folder.
+/// The variables that are set to a program's working folder.
 #[cfg(not(native_linux))]
 pub const FOLDER_VARIABLES: [&str; 2] = ["TMPDIR", "PWD"];
 #[cfg(not(native_linux))]
@@ -24,12 +23,11 @@ pub const OWN_WORKING_FOLDER: &str = "/proc/self/cwd";
 /// none is left half written.
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
 
-/// Returns the path of the running grader. On Linux, it works even if that file has been replaced since it started.
+/// On Linux, the path works even if the file has been replaced since the grader started.
 pub fn own_executable() -> std::path::PathBuf {
     if cfg!(native_linux) { "/proc/self/exe".into() } else { std::env::current_exe().unwrap_or_default() }
 }
 
-/// Returns the CPU time that this process has used.
 pub fn own_cpu_time() -> Duration {
     Duration::try_from(rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime)).unwrap_or_default()
 }

@@ -1,12 +1,14 @@
-//! These functions deal with pipes, sockets, the terminal and the shell.
+//! Deals with pipes, the terminal and the shell.
 
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
-/// This is true if programs end their lines with CRLF without being asked to.
+
+/// Whether programs end their lines with CRLF without being asked to.
 pub const PROGRAMS_WRITE_CRLF: bool = false;
-/// This is what the user presses after the last line of a typed input.
+/// What the user presses after the last line of a typed input.
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-D";
+
 /// A terminal gives a line at a time, and drops whatever does not fit its buffer. Returns true if this line filled it.
 pub fn may_be_a_cut_line(line: &[u8]) -> bool {
     line.len() >= if cfg!(target_os = "macos") { 1024 } else { 4096 }
@@ -17,17 +19,15 @@ pub fn typed_text(read: Vec<u8>) -> Vec<u8> {
     read
 }
 
-/// Returns true if standard input has been redirected from a regular file.
 pub fn stdin_is_a_file() -> bool {
     io::stdin().as_fd().try_clone_to_owned().is_ok_and(|stdin| is_regular_file(&stdin.into()))
 }
 
-/// Returns false for a pipe or a device.
 pub fn is_regular_file(file: &File) -> bool {
     file.metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
-/// Makes a pipe, and returns its read end and its write end.
+/// Returns the read end and the write end.
 pub fn pipe() -> io::Result<(File, File)> {
     io::pipe().map(|(reader, writer)| (OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
 }

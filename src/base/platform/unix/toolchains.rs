@@ -1,4 +1,4 @@
-//! This module says where compilers and interpreters are found, and how their commands differ on macOS.
+//! Says where compilers and interpreters are found, and how their commands differ on macOS.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,8 +16,7 @@ const ON_LINUX: ToolchainChanges = ToolchainChanges {
     install_advice: &[],
 };
 
-/// macOS has no static C library. It limits the stack to about 64 MiB, unless the linker sets a size, of at most 512
-/// MiB.
+/// macOS has no static C library. Its stack limit is about 64 MiB, unless the linker sets a size, of up to 512 MiB.
 const ON_MACOS: ToolchainChanges = ToolchainChanges {
     flags_removed: &["-static", "-march=native", "-J-XX:+UseTransparentHugePages"],
     c_flags_added: &["-Wl,-stack_size,0x20000000"],
@@ -45,7 +44,7 @@ pub fn places_of_tool(name: &str) -> Vec<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(name)).collect()
 }
 
-/// Returns true if this executable is one of the system's own that only starts the real tool.
+/// Whether the executable is one of the system's own that only starts the real tool.
 pub fn is_a_launcher_of_tools(executable: &Path) -> bool {
     cfg!(target_os = "macos") && executable.starts_with("/usr/bin")
 }

@@ -1,4 +1,4 @@
-//! These functions deal with files and their names. Windows has no permission bits, and few users may make links.
+//! Deals with files and their names. Windows has no permission bits, and few users may make links.
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
@@ -73,7 +73,7 @@ pub fn space_on_disk(metadata: &Metadata) -> u64 {
     metadata.len().next_multiple_of(4096)
 }
 
-/// This does move the file's own position, so it must not be used on a file that a program is still writing.
+/// Moves the file's own position here, so it must not be used on a file that a program is still writing.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     file.seek_read(buffer, offset)
 }
@@ -90,7 +90,7 @@ pub fn sync_file(file: &File) -> io::Result<()> {
     file.sync_data()
 }
 
-/// This is the form that starts with `\\?\`. Without it, `tempfile` cannot rename past 260 characters.
+/// Returns the form that starts with `\\?\`. Without it, `tempfile` cannot rename past 260 characters.
 pub fn for_long_paths(folder: &Path) -> io::Result<PathBuf> {
     Ok(fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned()))
 }

@@ -1,4 +1,4 @@
-//! This module implements `platform` for Windows. `unix` says what each function is for.
+//! Implements `platform` for Windows. `unix` says what each function is for.
 
 mod files;
 mod processes;

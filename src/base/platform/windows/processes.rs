@@ -1,4 +1,4 @@
-//! This module deals with the grader's own process: its executable, Ctrl-C, and running it in the background.
+//! Deals with the grader's own process: its executable, Ctrl-C, and running it in the background.
 
 use std::io;
 use std::os::windows::process::CommandExt;
@@ -22,7 +22,7 @@ pub const FIXED_LOCALE: &str = "C.UTF-8";
 const TIME_TO_STOP: Duration = Duration::from_secs(3);
 const USUAL_STACK_BYTES: usize = 8 << 20;
 
-/// This holds the flag that an interrupt sets, and the status with which to exit by force.
+/// The flag that an interrupt sets, and the status with which to exit by force.
 static ON_INTERRUPT: OnceLock<(Arc<AtomicBool>, u8)> = OnceLock::new();
 
 pub fn own_executable() -> PathBuf {

@@ -1,4 +1,4 @@
-//! These functions deal with pipes, sockets, the console and the shell.
+//! Deals with pipes, the console and the shell.
 
 use std::fs::File;
 use std::io;
@@ -12,8 +12,7 @@ use windows_sys::Win32::System::Pipes::CreatePipe;
 
 pub const PROGRAMS_WRITE_CRLF: bool = true;
 pub const END_OF_INPUT_KEYS: &str = "Ctrl-Z, then Enter";
-/// This is what a pipe holds on Linux. With the default of 4 KiB, an interactive solution would block sooner than
-/// there.
+/// What a pipe holds on Linux. With the default of 4 KiB, an interactive solution would block sooner than there.
 const PIPE_BYTES: u32 = 64 * 1024;
 
 /// The console hands a long line over in pieces, so none of them shows that it has been cut.

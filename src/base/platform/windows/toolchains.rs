@@ -1,4 +1,4 @@
-//! This module says where installers put compilers and interpreters on Windows, and how their commands differ there.
+//! Says where installers put compilers and interpreters on Windows, and how their commands differ there.
 
 use std::fs::{self, File};
 use std::io;
@@ -9,7 +9,7 @@ use super::files::EXECUTABLE_EXTENSIONS;
 use crate::base::platform::ToolchainChanges;
 use crate::base::units::Size;
 
-/// This much address space is reserved for the stack, unless a profile sets a size. Only what is used counts as memory.
+/// The address space reserved for the stack, unless a profile sets a size. Only what is used counts as memory.
 const DEFAULT_STACK: Size = Size::mib(512);
 /// Every thread reserves as much as the first, and a 32-bit program has only 2 GiB of addresses for them all.
 const LARGEST_32_BIT_STACK: Size = Size::mib(128);
@@ -111,7 +111,7 @@ fn is_from_the_store(executable: &Path) -> bool {
     executable.parent().is_some_and(|folder| folder.ends_with("WindowsApps"))
 }
 
-/// These are `py.exe`, the Store's stubs, Oracle's `javapath`, and batch files such as pyenv's.
+/// Recognises `py.exe`, the Store's stubs, Oracle's `javapath`, and batch files such as pyenv's.
 pub fn is_a_launcher_of_tools(executable: &Path) -> bool {
     let is_a_batch_file = !executable.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"));
     let is_oracles = executable.components().any(|part| part.as_os_str().to_string_lossy().starts_with("javapath"));

@@ -1,8 +1,7 @@
-//! This is a small assembler for seccomp filters, which are BPF programs that decide whether a system call is allowed.
+//! Assembles seccomp filters, which are BPF programs that decide whether a system call is allowed.
 //!
 //! The `seccompiler` crate lacks three things that the sandbox needs: a different action for each call, a check for the
-//! call numbers of the x32 ABI, and a listener. A listener is a descriptor through which another process decides on
-//! calls.
+//! call numbers of the x32 ABI, and a listener, which is a descriptor through which another process decides on calls.
 
 use std::ffi::{c_long, c_ulong};
 use std::io;
@@ -10,7 +9,7 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, sock_filter};
 
-/// This is the kernel's `AUDIT_ARCH_*` value for this machine, or `None` if the filters do not support it.
+/// The kernel's `AUDIT_ARCH_*` value for this machine, or `None` if the filters do not support it.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     Some(0xc000_003e)
 } else if cfg!(target_arch = "aarch64") {
@@ -19,7 +18,7 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
     None
 };
 const FIRST_X32_CALL: u32 = 0x4000_0000;
-/// These three are offsets in `struct seccomp_data`, which describes a call to the filter.
+/// Three offsets in `struct seccomp_data`, which describes a call to the filter.
 const NUMBER_OFFSET: u32 = 0;
 const ARCHITECTURE_OFFSET: u32 = 4;
 const ARGUMENTS_OFFSET: u32 = 16;
@@ -30,8 +29,8 @@ pub const fn fail_with(errno: i32) -> u32 {
     libc::SECCOMP_RET_ERRNO | errno as u32
 }
 
-/// This matches if the call's argument at `index`, masked with `mask`, is `equals`. Only the low 32 bits are compared,
-/// since the kernel ignores the rest in most of the arguments that are tested.
+/// Matches if the call's argument at `index`, masked with `mask`, is `equals`. Only the low 32 bits are compared, since
+/// the kernel ignores the rest in most of the arguments that are tested.
 #[derive(Clone, Copy)]
 pub struct Argument {
     pub index: u32,
@@ -43,7 +42,7 @@ pub const fn argument_is(index: u32, equals: u32) -> Argument {
     Argument { index, mask: u32::MAX, equals }
 }
 
-/// A `Filter` is a list of rules. The first rule that matches decides, and a call that matches none is allowed.
+/// A list of rules. The first rule that matches decides, and a call that matches none is allowed.
 #[derive(Clone)]
 pub struct Filter(Vec<sock_filter>);
 
@@ -62,7 +61,6 @@ impl Filter {
         Self(code)
     }
 
-    /// Adds a rule that takes `action` on each of these calls, whatever its arguments.
     pub fn always(&mut self, calls: &[c_long], action: u32) -> &mut Self {
         for &call in calls {
             self.add([jump(BPF_JEQ, call as u32, 0, 1), statement(BPF_RET, action)]);
@@ -70,7 +68,6 @@ impl Filter {
         self
     }
 
-    /// Adds a rule that takes `action` on `call` if `argument` matches.
     pub fn when(&mut self, call: c_long, argument: Argument, action: u32) -> &mut Self {
         self.add([
             jump(BPF_JEQ, call as u32, 0, 5),
@@ -109,7 +106,7 @@ impl Filter {
         ])
     }
 
-    /// Appends a rule. Each rule expects the call number in the accumulator, and must leave it there for the next.
+    /// Each rule expects the call number in the accumulator, and must leave it there for the next.
     fn add<const N: usize>(&mut self, rule: [sock_filter; N]) -> &mut Self {
         let before_final_allow = self.0.len() - 1;
         self.0.splice(before_final_allow..before_final_allow, rule);
@@ -127,8 +124,7 @@ impl Filter {
         self.install_with(0).map(drop)
     }
 
-    /// Installs the filter and returns its listener. It fails if a filter that is already in force has a listener,
-    /// since there can be only one.
+    /// Fails if a filter that is already in force has a listener, since there can be only one.
     pub fn install_with_listener(&self) -> io::Result<OwnedFd> {
         let listener = self.install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
         // SAFETY: the kernel has just made this descriptor, and nothing else owns it.

@@ -1,7 +1,7 @@
-//! This module builds the seccomp filters that refuse system calls, and says why each call is refused.
+//! Builds the seccomp filters that refuse system calls, and says why each call is refused.
 //!
-//! The filters are installed in the launcher, the process that starts programs for the grader, and the programs inherit
-//! them. In a filter, the first rule that matches a call decides, and a call that matches none is allowed.
+//! The filters are installed in the launcher, and the programs inherit them. The first rule that matches a call
+//! decides, and a call that matches none is allowed.
 
 use std::ffi::c_long;
 
@@ -13,10 +13,10 @@ use super::settings::Sandbox;
 use crate::exec::job::SandboxLevel;
 
 const REFUSE: u32 = fail_with(EPERM);
-/// This makes a call look unimplemented. It is for calls that libraries try first and can do without.
+/// For calls that libraries try first and can do without.
 const PRETEND_ABSENT: u32 = fail_with(ENOSYS);
 
-// These are missing from the libc crate. The system calls among them have the same number on every architecture.
+// Missing from the libc crate. The system calls among them have the same number on every architecture.
 const MEMFD_SECRET: c_long = 447;
 pub const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
@@ -27,8 +27,7 @@ const FIOSETOWN: u32 = 0x8901;
 const SIOCSPGRP: u32 = 0x8902;
 const FS_IOC_FSSETXATTR: u32 = 0x401c_5820;
 
-/// These ioctl requests type into a terminal or change its settings. They are refused because a program could open the
-/// user's terminal by its path.
+/// The ioctl requests that type into a terminal or change its settings. A program could open the user's by its path.
 const TERMINAL_REQUESTS: [Ioctl; 22] = [
     TIOCSTI,
     TIOCLINUX,
@@ -54,7 +53,7 @@ const TERMINAL_REQUESTS: [Ioctl; 22] = [
     TIOCSSOFTCAR,
 ];
 
-/// This is the index of the `clone` argument that holds the address of thread-local storage.
+/// The index of the `clone` argument that holds the address of thread-local storage.
 const THREAD_STORAGE_ARGUMENT: u32 = if cfg!(target_arch = "x86_64") { 4 } else { 3 };
 
 /// x86-64 has these older system calls in addition to their modern forms, such as `open` besides `openat`.
@@ -82,8 +81,7 @@ pub mod legacy {
     pub const UTIME: &[c_long] = &[];
 }
 
-/// Builds the filter for all programs. It is installed once in the launcher, so it must allow everything that the
-/// launcher and compilers do.
+/// The filter is installed once in the launcher, so it must allow everything that the launcher and compilers do.
 pub fn for_all_programs(sandbox: &Sandbox) -> Filter {
     let mut filter = Filter::new();
     // Sockets are refused, even to local services. So are datagram pairs, which could still send to a named socket.

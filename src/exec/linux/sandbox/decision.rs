@@ -1,5 +1,4 @@
-//! seccomp passes some of a program's system calls to the launcher, which makes a `Decision` about each. The launcher
-//! is the process that starts programs for the grader (see `../launcher.rs`).
+//! Lists what the launcher can decide about a system call that seccomp passes to it.
 
 use std::os::fd::OwnedFd;
 

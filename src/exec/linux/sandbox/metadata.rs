@@ -1,9 +1,8 @@
-//! This module keeps a program from changing the mode, owner or times of a file that is not its own, which Landlock
-//! would allow. Linkers and build scripts must still change those of the files that they make.
+//! Keeps a program from changing the mode, owner or times of a file that is not its own, which Landlock would allow.
+//! Linkers and build scripts must still change those of the files that they make.
 //!
-//! seccomp passes such calls to the launcher, which is the process that started the program. The launcher opens the
-//! file, checks where that very file is, and makes the change itself. So the program gains nothing by swapping a path
-//! or a link after the check.
+//! seccomp passes such calls to the launcher, which opens the file, checks where that very file is, and makes the
+//! change itself. So the program gains nothing by swapping a path or a link after the check.
 
 use std::ffi::{CString, c_long};
 use std::io;
@@ -27,7 +26,7 @@ const KEY_ARGUMENT: u32 = 5;
 enum Change {
     Mode(u64),
     Owner(u64, u64),
-    /// This is the address of two times in the program's memory, or 0 for the present.
+    /// The address of two times in the program's memory, or 0 for the present.
     Times(u64),
 }
 
@@ -48,7 +47,6 @@ pub fn intercept(filter: &mut Filter, key: u64) {
     on_each_call(filter, libc::SECCOMP_RET_USER_NOTIF);
 }
 
-/// Adds the rules that refuse the calls for every file.
 pub fn refuse(filter: &mut Filter) {
     on_each_call(filter, fail_with(libc::EPERM));
 }

@@ -1,9 +1,9 @@
-//! This module confines programs with Landlock and seccomp, two kernel features that need neither root nor namespaces.
+//! Confines programs with Landlock and seccomp, two kernel features that need neither root nor namespaces.
 //!
 //! Landlock restricts access to files, and from its sixth ABI version also signals. seccomp blocks the network, and
 //! whatever the kernel's Landlock is too old to restrict. A refused call returns an error; it does not kill the
-//! program. A few calls are passed to the launcher for a decision, through a descriptor called the "listener". The
-//! launcher is the process that starts programs for the grader (see `../launcher.rs`).
+//! program. A few calls are passed to the launcher (see `../launcher.rs`) for a decision, through a descriptor called
+//! the "listener".
 
 mod bpf;
 mod calls;
@@ -36,34 +36,31 @@ pub use self::temporary_files::TemporaryFiles;
 use super::protocol::RunOrder;
 use crate::exec::job::SandboxLevel;
 
-/// A `Confiner` is the part of the sandbox that is set up once in the launcher, and that every program inherits.
+/// The part of the sandbox that is set up once in the launcher, and that every program inherits.
 pub(super) struct Confiner {
     sandbox: Sandbox,
-    /// This receives the calls that the launcher decides on. It is `None` if each run has its own listener, or if none
-    /// is available.
+    /// Receives the calls that the launcher decides on. `None` if each run has its own listener, or none is available.
     pub listener: Option<OwnedFd>,
     pub temporary_files: TemporaryFiles,
-    /// This secret gets the launcher's own calls past the filters that it shares with programs.
+    /// The secret that gets the launcher's own calls past the filters that it shares with programs.
     key: u64,
     base_environment: BTreeMap<OsString, OsString>,
     rulesets: paths::Rulesets,
-    /// This caches the last run's environment, together with the working folder and the variables that it was built
-    /// from.
+    /// The last run's environment, after the working folder and the variables that it was built from.
     last_environment: Option<(OsString, Variables, Rc<[CString]>)>,
 }
 
 type Variables = Vec<(OsString, OsString)>;
 
-/// A `Confinement` is the part of the sandbox that belongs to one run. The launcher prepares it, and the child process
-/// enters it.
+/// The part of the sandbox that belongs to one run. The launcher prepares it, and the child process enters it.
 pub(super) struct Confinement {
     /// Each entry has the form `NAME=value`.
     pub environment: Rc<[CString]>,
-    /// This secret gets the launcher's own `clone` past the filter that keeps programs from forking.
+    /// The secret that gets the launcher's own `clone` past the filter that keeps programs from forking.
     pub clone_key: u64,
     ruleset: Option<Rc<OwnedFd>>,
     signal_guard: Option<SignalGuard>,
-    /// This refuses all changes to a file's metadata. It is installed if no listener can pass them to the launcher.
+    /// Refuses all changes to a file's metadata. It is installed if no listener can pass them to the launcher.
     metadata_filter: Option<bpf::Filter>,
 }
 
@@ -151,7 +148,7 @@ impl Confiner {
 }
 
 impl Confinement {
-    /// Applies the restrictions. This runs in the child, so it must not allocate.
+    /// Runs in the child, so it must not allocate.
     pub fn enter(&mut self) -> io::Result<()> {
         if let Some(ruleset) = &self.ruleset
             // SAFETY: the call takes two integers.

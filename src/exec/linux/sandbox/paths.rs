@@ -1,4 +1,4 @@
-//! This module decides which files a run may read and write.
+//! Decides which files a run may read and write.
 //!
 //! Landlock, a kernel feature, enforces this through a ruleset: a list of paths, each with the rights that apply to
 //! everything beneath it. Whatever is not on that list can be neither read nor written.
@@ -74,20 +74,19 @@ const RULESETS_KEPT: usize = 6;
 /// Each rule makes a program's start a little slower, so a ruleset is replaced once it names this many inputs.
 const MAX_INPUTS: usize = 24;
 
-/// This makes rulesets, and keeps what the next run is likely to need again.
+/// Makes rulesets, and keeps what the next run is likely to need again.
 #[derive(Default)]
 pub struct Rulesets {
-    /// This holds the paths that every program may read, which are opened on first use.
+    /// The paths that every program may read, which are opened on first use.
     shared: Option<Vec<(PathBuf, PathFd)>>,
-    /// Commands have asked to read these paths, but they need no rule of their own, mostly because a shared path covers
-    /// them.
+    /// Paths that commands have asked to read but that need no rule, mostly because a shared path covers them.
     already_covered: HashSet<OsString>,
     /// The latest comes first.
     kept: VecDeque<KeptRuleset>,
 }
 
 struct KeptRuleset {
-    /// This is the inode number of the working folder. It cannot be reused while a rule refers to it.
+    /// The inode number of the working folder. It cannot be reused while a rule refers to it.
     folder: u64,
     readable: Vec<OsString>,
     ruleset: Rc<OwnedFd>,
@@ -95,7 +94,7 @@ struct KeptRuleset {
 }
 
 impl Rulesets {
-    /// Returns the descriptor of the ruleset for this run, or `None` if the kernel cannot make one.
+    /// Returns `None` if the kernel cannot make a ruleset.
     pub fn for_run(
         &mut self,
         sandbox: &Sandbox,
@@ -168,8 +167,7 @@ impl Rulesets {
 /// Lets a program reopen its input as /dev/stdin, and returns whether that took a rule. Pipes and files in memory need
 /// none, and Landlock accepts none for them.
 fn allow_reopening(stdin: BorrowedFd<'_>, ruleset: &OwnedFd) -> io::Result<bool> {
-    /// This is the kernel's `landlock_path_beneath_attr`. The `landlock` crate cannot add to a ruleset that it has
-    /// handed over.
+    /// The kernel's `landlock_path_beneath_attr`. The `landlock` crate cannot add to a ruleset that it has handed over.
     #[repr(C, packed)]
     struct Rule(u64, i32);
     const PATH_BENEATH: u32 = 1;

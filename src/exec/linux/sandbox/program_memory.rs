@@ -1,5 +1,5 @@
-//! These functions copy the arguments of a system call out of a program's memory. The launcher acts only on the copy,
-//! so it does no harm if the program changes the original meanwhile.
+//! Copies the arguments of a system call out of a program's memory. The launcher acts only on the copy, so it does no
+//! harm if the program changes the original meanwhile.
 
 use std::ffi::{CStr, OsStr};
 use std::fs::File;

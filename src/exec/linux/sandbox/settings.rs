@@ -1,4 +1,4 @@
-//! This module works out whether the kernel can enforce the sandbox level that was asked for.
+//! Works out whether the kernel can enforce the sandbox level that was asked for.
 //!
 //! The sandbox has two layers, both kernel features: Landlock restricts access to files, and seccomp filters system
 //! calls. The levels `off`, `guard` and `strict` are described at `SandboxLevel`.
@@ -9,13 +9,13 @@ use super::bpf;
 use crate::base::diagnostic::Diagnostic;
 use crate::exec::job::{Command, ReadingRules, SandboxLevel};
 
-/// `Layers` lists the sandboxing features that this kernel offers.
+/// The sandboxing features that this kernel offers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Layers {
-    /// This is Landlock's ABI version, or 0 if the kernel has no Landlock.
+    /// Landlock's ABI version, or 0 if the kernel has no Landlock.
     pub landlock_abi: u32,
     pub seccomp: bool,
-    /// This is true if seccomp may pass calls for a decision to the process that starts programs.
+    /// Whether seccomp may pass calls to the launcher for a decision.
     pub seccomp_listener: bool,
 }
 
@@ -23,8 +23,7 @@ impl Layers {
     pub const LANDLOCK_REMEDY: &str = "Landlock needs Linux 5.13 or later, with `landlock` in the kernel's lsm= list; a container must allow its system calls";
     pub const SECCOMP_REMEDY: &str = "seccomp needs a kernel built with CONFIG_SECCOMP_FILTER, on x86-64 or ARM64";
 
-    /// Asks the kernel what it supports. The `GRADER_TEST_*` variables hide layers, so that tests can imitate older
-    /// kernels.
+    /// The `GRADER_TEST_*` variables hide layers, so that tests can imitate older kernels.
     pub fn detect() -> Self {
         let test_override = |name: &str| std::env::var(name).ok().and_then(|value| value.parse::<u32>().ok());
         // 0 hides seccomp, 1 hides only its ability to pass calls on, and 2 hides nothing.
@@ -41,7 +40,6 @@ impl Layers {
     }
 }
 
-/// A `Sandbox` is the level that was asked for, together with what the kernel offers to enforce it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sandbox {
     pub level: SandboxLevel,
@@ -60,7 +58,7 @@ impl Sandbox {
     ) -> Result<(Self, Option<Diagnostic>), Box<Diagnostic>> {
         let layers = Layers::detect();
         let reading = if level == SandboxLevel::Off { ReadingRules::default() } else { reading() };
-        // This holds the missing layer, what programs can do without it, and how to get it.
+        // The missing layer, what programs can do without it, and how to get it.
         let missing = match (layers.landlock_abi > 0, layers.seccomp) {
             _ if level == SandboxLevel::Off => None,
             (true, true) => None,
@@ -85,7 +83,7 @@ impl Sandbox {
         Ok((Self { level, layers, reading }, warning))
     }
 
-    /// Returns a sandbox that confines nothing. This is for the user's own tools, which need only limits.
+    /// For the user's own tools, which need only limits.
     pub fn off() -> Self {
         let layers = Layers { landlock_abi: 0, seccomp: false, seccomp_listener: false };
         Self { level: SandboxLevel::Off, layers, reading: ReadingRules::default() }

@@ -1,9 +1,8 @@
-//! This module keeps a program from signalling processes outside its run, on kernels whose Landlock cannot do that.
+//! Keeps a program from signalling processes outside its run, on kernels whose Landlock cannot do that.
 //!
-//! A seccomp filter allows signals to the run's first process and its group. Any other signal is passed to the launcher
-//! (the process that started the program) through a descriptor called the listener, and the launcher allows it if the
-//! target belongs to the run. Only one of a process's filters may have a listener, so if another filter already has
-//! one, those other signals are all refused.
+//! A seccomp filter allows signals to the run's first process and its group. Any other signal is passed through the
+//! listener to the launcher, which allows it if the target belongs to the run. Only one of a process's filters may have
+//! a listener, so if another filter already has one, those other signals are all refused.
 
 use std::ffi::c_long;
 use std::io;
@@ -14,19 +13,18 @@ use super::decision::Decision;
 use super::{metadata, temporary_files};
 use crate::exec::linux::processes;
 
-/// These system calls send a signal. The first argument of each is the target.
+/// The system calls that send a signal. The first argument of each is the target.
 pub const CALLS: [c_long; 5] =
     [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo];
-/// These are placeholders for the child's process and group ids, which it fills in itself. No process has such a
-/// number.
+/// Placeholders for the child's process and group ids, which it fills in itself. No process has such a number.
 const OWN_PID: u32 = 0x7abc_def0;
 const OWN_GROUP: u32 = 0x7abc_def1;
 
-/// A `SignalGuard` is the seccomp filter that restricts one run's signals, prepared both with and without a listener.
+/// The seccomp filter that restricts one run's signals, prepared both with and without a listener.
 pub struct SignalGuard {
     with_listener: Option<Filter>,
     without_listener: Filter,
-    /// This is set once the child has installed the filter that has a listener.
+    /// Set once the child has installed the filter that has a listener.
     pub listener: Option<OwnedFd>,
 }
 
@@ -49,8 +47,7 @@ impl SignalGuard {
         Self { with_listener, without_listener: filter, listener: None }
     }
 
-    /// Installs the filter. This runs in the child, which still shares the launcher's descriptors, so the launcher gets
-    /// the listener too.
+    /// Runs in the child, which still shares the launcher's descriptors, so the launcher gets the listener too.
     pub fn enter(&mut self) -> io::Result<()> {
         let pid = rustix::process::getpid().as_raw_pid();
         for filter in self.with_listener.iter_mut().chain([&mut self.without_listener]) {

@@ -1,7 +1,4 @@
-//! This module answers the system calls that seccomp passes to the launcher for a decision.
-//!
-//! The launcher is the process that starts programs for the grader (see `../launcher.rs`). The calls reach it through a
-//! descriptor called the listener, and the calling thread is blocked until it gets an answer.
+//! Answers the system calls that seccomp passes to the launcher. The calling thread is blocked until it gets an answer.
 
 use std::os::fd::{AsRawFd, RawFd};
 use std::path::{Path, PathBuf};
@@ -10,7 +7,6 @@ use super::decision::Decision;
 use super::{Confiner, metadata, signals};
 use crate::exec::linux::protocol::RunOrder;
 
-/// Answers the call that is waiting at `listener`.
 pub fn answer_request(listener: RawFd, confiner: &mut Confiner, run: &RunOrder) {
     // SAFETY: all zeros is what the kernel asks for, and it writes one `seccomp_notif`.
     let request = unsafe {
@@ -35,7 +31,7 @@ pub fn answer_request(listener: RawFd, confiner: &mut Confiner, run: &RunOrder) 
         Decision::Done => {}
         Decision::Fail(errno) => response.error = -errno,
         Decision::Opened { file, closes_on_exec } => {
-            // This copies the launcher's descriptor into the program, whose call then returns the new number.
+            // Copies the launcher's descriptor into the program, whose call then returns the new number.
             let add_descriptor = libc::seccomp_notif_addfd {
                 id: request.id,
                 flags: 0,

@@ -1,4 +1,4 @@
-//! This module tells `grader doctor` which parts of the sandbox work on this kernel.
+//! Tells `grader doctor` which parts of the sandbox work on this kernel.
 
 use super::settings::Layers;
 use crate::model::Check;

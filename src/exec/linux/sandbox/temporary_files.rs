@@ -1,9 +1,8 @@
-//! This module redirects the temporary files that the C library puts in `/tmp` and `/dev/shm`, whatever `TMPDIR` says.
+//! Redirects the temporary files that the C library puts in `/tmp` and `/dev/shm`, whatever `TMPDIR` says.
 //!
 //! `tmpfile()` and the locks of Python's `multiprocessing` need them. Making those folders writable would expose the
 //! user's own files there, and let one test leave something for the next. So seccomp passes the calls to the launcher,
-//! which is the process that started the program. The launcher makes the files in a private folder, and gives the
-//! program their descriptors.
+//! which makes the files in a private folder, and gives the program their descriptors.
 //!
 //! Calls such as `openat` are passed on only if they use `AT_FDCWD`. The launcher may be under the same filter, so its
 //! own calls here use a folder's descriptor instead, or it would wait for its own answer.
@@ -26,7 +25,7 @@ use crate::base::units::Size;
 const SHARED_MEMORY: &str = "/dev/shm";
 const TMP: &str = "/tmp";
 
-/// This manages the private folder that stands in for `/tmp` and `/dev/shm` during a run.
+/// The private folder that stands in for `/tmp` and `/dev/shm` during a run.
 pub struct TemporaryFiles {
     path: PathBuf,
     folder: OwnedFd,
@@ -46,8 +45,7 @@ pub fn intercept(filter: &mut Filter) {
 }
 
 impl TemporaryFiles {
-    /// Uses `folder` as the private folder. Programs must not be able to write in it, or they could put links there for
-    /// the launcher to follow.
+    /// Programs must not be able to write in `folder`, or they could put links there for the launcher to follow.
     pub fn new(folder: &Path) -> io::Result<Self> {
         Ok(Self { path: folder.to_owned(), folder: File::open(folder)?.into(), is_used: false })
     }
@@ -84,8 +82,7 @@ impl TemporaryFiles {
         decision.unwrap_or(Decision::Continue)
     }
 
-    /// Opens the file in the private folder. Like `link` and `unlink`, it returns `None` to leave the call to the
-    /// kernel.
+    /// Like `link` and `unlink`, returns `None` to leave the call to the kernel.
     fn open(&mut self, path: &Path, flags: u64) -> Option<Decision> {
         let flags = OFlags::from_bits_retain(flags as u32);
         let is_unnamed = flags.contains(OFlags::TMPFILE) && [TMP, SHARED_MEMORY].iter().any(|it| path == Path::new(it));

@@ -1,5 +1,5 @@
-//! This module decides which of the user's environment variables a program gets. Any of them may be a password or a
-//! token, so only those that are known to be harmless are passed on.
+//! Decides which of the user's environment variables a program gets. Any of them may be a password or a token, so only
+//! those that are known to be harmless are passed on.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

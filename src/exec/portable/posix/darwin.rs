@@ -1,4 +1,4 @@
-//! This module has the only calls that are particular to macOS. They measure the processes of a running group.
+//! Measures the processes of a running group, with the only calls that are particular to macOS.
 
 use std::mem::{size_of, size_of_val, zeroed};
 use std::sync::LazyLock;
@@ -7,13 +7,11 @@ use std::time::Duration;
 use super::ProcessUsage;
 use crate::base::units::Size;
 
-/// `ru_maxrss` counts bytes here.
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1;
-/// This is more than a run may have.
+/// More than a run may have.
 const MAX_PROCESSES: usize = 4096;
 
-/// A tick of the Mach clock lasts `numerator / denominator` nanoseconds. That is 1 on Intel, and 125/3 on Apple
-/// silicon.
+/// A tick of the Mach clock lasts `numerator / denominator` nanoseconds: 1 on Intel, and 125/3 on Apple silicon.
 #[repr(C)]
 struct Timebase {
     numerator: u32,

@@ -1,8 +1,7 @@
-//! This is the main loop of the launcher, which starts programs for the grader (see `mod.rs`).
+//! Runs the main loop of the launcher, which starts programs for the grader (see `mod.rs`).
 //!
 //! For each run, it gets an `Order` with three descriptors, and replies with the program's process id. It sends an
-//! empty message when that process has exited. The grader sends an empty message when the run is to end, and gets an
-//! `Ending`.
+//! empty message when that process has exited. The grader sends one when the run is to end, and gets an `Ending`.
 
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -29,11 +28,11 @@ pub struct Order {
     pub folder: OsString,
 }
 
-/// This is the process id, or the number of the error that kept the program from starting.
+/// The process id, or the number of the error that kept the program from starting.
 pub type Started = Result<i32, i32>;
 pub(super) type Ending = (Exit, Sample);
 
-/// If `role`, the process's first argument, asks for a launcher, this serves orders until the grader closes the socket.
+/// If `role`, the process's first argument, asks for a launcher, serves orders until the grader closes the socket.
 pub fn serve_if_launcher(role: &OsStr) -> Option<ExitCode> {
     (role == LAUNCHER_ARGUMENT).then(|| {
         // The loop ends only with an error, which is normally the end of the socket.

@@ -1,4 +1,4 @@
-//! This is the grader's side of a launcher (see `launcher.rs`).
+//! Acts as the grader's side of a launcher (see `launcher.rs`).
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -20,7 +20,7 @@ use crate::exec::portable::Sample;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
 use crate::exec::{Exit, Job};
 
-/// A `Spawner` keeps a launcher from one run to the next.
+/// Keeps a launcher from one run to the next.
 #[derive(Default)]
 pub struct Spawner(Option<Launcher>);
 
@@ -33,7 +33,7 @@ pub struct Process {
     pub started: Instant,
     socket: UnixStream,
     group: i32,
-    /// This maps each process id to its CPU time when last seen. It accounts for processes that nobody waits for.
+    /// The CPU time of each process id when last seen. It accounts for processes that nobody waits for.
     seen_cpu: HashMap<i32, Duration>,
 }
 
@@ -75,7 +75,7 @@ impl Drop for Launcher {
 }
 
 impl Process {
-    /// Returns true if the first process exits within this time.
+    /// Whether the first process exits within this time.
     pub fn wait(&self, time: Duration) -> bool {
         let timeout = Timespec::try_from(time).ok();
         poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], timeout.as_ref()).is_ok_and(|ready| ready > 0)

@@ -1,4 +1,4 @@
-//! This module stands in for `darwin.rs` when the portable code is tested on Linux.
+//! Stands in for `darwin.rs` when the portable code is tested on Linux.
 
 use std::fs;
 use std::path::Path;
@@ -8,7 +8,6 @@ use super::ProcessUsage;
 use crate::base::files;
 use crate::base::units::Size;
 
-/// `ru_maxrss` counts KiB here.
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1024;
 
 /// Returns `None` if the processes cannot be listed.

@@ -1,4 +1,4 @@
-//! This module wraps a job object, through which Windows limits, measures and kills a group of processes.
+//! Wraps a job object, through which Windows limits, measures and kills a group of processes.
 
 use std::io;
 use std::mem::{size_of, zeroed};
@@ -28,7 +28,7 @@ const MAX_LISTED_PROCESSES: usize = 1024;
 
 pub struct JobObject(OwnedHandle);
 
-/// This is `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for many ids.
+/// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for many ids.
 #[repr(C)]
 struct ProcessIds {
     assigned: u32,
@@ -36,7 +36,6 @@ struct ProcessIds {
     ids: [usize; MAX_LISTED_PROCESSES],
 }
 
-/// Turns the result of a call that returns 0 on failure into an `io::Result`.
 fn check(result: i32) -> io::Result<()> {
     if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
@@ -87,7 +86,6 @@ impl JobObject {
         (accounts.TotalPageFaultCount > 0 || ticks > 0).then(|| Duration::from_nanos(ticks * NANOSECONDS_PER_TICK))
     }
 
-    /// Lists the ids of the processes that are in the job now.
     pub fn process_ids(&self) -> Vec<u32> {
         // SAFETY: `ProcessIds` has the layout of that class, and holds only integers.
         let list: Option<ProcessIds> = unsafe { self.query(JobObjectBasicProcessIdList) };

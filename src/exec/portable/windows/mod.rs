@@ -1,5 +1,5 @@
-//! This module starts and measures programs on Windows. A run is a job object, which holds the program and all that it
-//! starts. The job kills them when its handle is closed, so no program outlives the grader.
+//! Starts and measures programs on Windows. A run is a job object, which holds the program and all that it starts. The
+//! job kills them when its handle is closed, so no program outlives the grader.
 
 mod job_object;
 mod process;
@@ -61,7 +61,6 @@ impl Shortage {
         None
     }
 
-    /// Returns a shortage that could explain why a run in `folder` failed.
     pub(in crate::exec) fn likely_cause(_exit: Exit, _kill_limits: KillLimits, folder: &Path) -> Option<Self> {
         let mut free = 0;
         // SAFETY: the name ends in a zero, and the one pointer that is not null is to a live local.

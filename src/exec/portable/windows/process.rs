@@ -1,4 +1,4 @@
-//! This module starts a program in a job object, and measures its processes.
+//! Starts a program in a job object, and measures its processes.
 
 use std::fs::File;
 use std::io;
@@ -39,7 +39,7 @@ unsafe extern "system" {
 pub struct Spawner {}
 
 pub struct Process {
-    /// This is when the program was resumed. An antivirus mostly examines it before that, while it is being created.
+    /// When the program was resumed. An antivirus mostly examines it before that, while it is being created.
     pub started: Instant,
     job: JobObject,
     first: Child,
@@ -98,7 +98,7 @@ fn cannot_start(path: &Path, error: &io::Error) -> Error {
 }
 
 impl Process {
-    /// Returns true if the first process exits within this time.
+    /// Whether the first process exits within this time.
     pub fn wait(&self, time: Duration) -> bool {
         // SAFETY: the handle is open.
         unsafe { WaitForSingleObject(self.first.as_raw_handle(), time.as_millis() as u32) == WAIT_OBJECT_0 }

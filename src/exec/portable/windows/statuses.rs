@@ -1,5 +1,5 @@
-//! This module interprets exit statuses. Windows has no signals: a program that crashes exits with a status such as
-//! 0xC0000005, which is kept as an `Exit::Signal`.
+//! Interprets exit statuses. Windows has no signals: a program that crashes exits with a status such as 0xC0000005,
+//! which is kept as an `Exit::Signal`.
 
 use crate::exec::Exit;
 
@@ -33,7 +33,7 @@ const MEANINGS: [(u32, &str); 17] = [
 ];
 
 impl Exit {
-    /// This is how a program ends when the machine has no memory for it.
+    /// How a program ends when the machine has no memory for it.
     pub const KILLED: Self = Self::Signal(NO_MEMORY as i32);
     pub const ILLEGAL_INSTRUCTION: Self = Self::Signal(ILLEGAL_INSTRUCTION as i32);
 
@@ -43,12 +43,11 @@ impl Exit {
         if is_a_crash { Self::Signal(status) } else { Self::Code(status) }
     }
 
-    /// Returns true if the program may have called `abort`, as runtimes do after an uncaught exception.
+    /// Runtimes call `abort` after an uncaught exception.
     pub fn may_be_an_abort(self) -> bool {
         matches!(self, Self::Signal(_) | Self::Code(OLD_ABORT_STATUS))
     }
 
-    /// Returns true if something other than the program itself may have ended it.
     pub fn may_come_from_outside(self) -> bool {
         self == Self::KILLED || self == Self::Signal(CONTROL_C_EXIT as i32)
     }
@@ -58,7 +57,6 @@ fn meaning_of(status: i32) -> Option<&'static str> {
     MEANINGS.iter().find(|(known, _)| *known == status as u32).map(|(_, meaning)| *meaning)
 }
 
-/// Returns the status of a crash, with its meaning in words.
 pub fn describe_signal(status: i32) -> String {
     format!("status {status:#010X} ({})", meaning_of(status).unwrap_or("a crash"))
 }
