@@ -87,7 +87,7 @@ impl<'a> Candidates<'a> {
         self.make_hard(self.audit.deadline_after(0.2))
     }
 
-    /// Makes another batch of inputs, which are small unless the problem's own generators decide otherwise.
+    /// Makes a batch of inputs, which are small unless the problem's own generators decide otherwise.
     pub fn make_small(&mut self, deadline: Instant) -> Result<()> {
         let pool = &mut WorkerPool::new(self.audit.engine);
         let all_shares: u32 = self.searches.iter().map(|(_, share)| share).sum();

@@ -1,5 +1,5 @@
-//! This module looks for gaps in a problem's tests: bounds that none reaches, inputs that are much slower than any, and
-//! answers that are nearly all the same. Each function returns the candidates that close the gaps which it has found.
+//! Looks for gaps in a problem's tests: bounds that none reaches, inputs that are much slower than any, and answers
+//! that are nearly all the same. Each function returns the candidates that close the gaps which it has found.
 
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -24,7 +24,7 @@ const SMALL_INPUTS_COMPARED: usize = 25;
 
 /// An answer is too common if it makes up this share of all the answers.
 const TOO_COMMON: f64 = 0.8;
-/// This lower share applies if the other answers nearly all differ, as distances do beside `-1`.
+/// The share that applies if the other answers nearly all differ, as distances do beside `-1`.
 const TOO_COMMON_AMONG_DIFFERENT: f64 = 0.5;
 const MIN_TESTS_WITH_THE_ANSWER: f64 = 3.0;
 /// With this many tests that have other answers, a common one does no harm.
@@ -68,7 +68,7 @@ pub fn unreached_bounds(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Resul
     Ok(new_tests)
 }
 
-/// This is a search for valid inputs that reach the bounds of the whole problem, or of one group.
+/// A search for valid inputs that reach the bounds of the whole problem, or of one group.
 struct BoundsSearch<'a> {
     audit: &'a Audit<'a>,
     candidates: &'a Candidates<'a>,
@@ -78,8 +78,7 @@ struct BoundsSearch<'a> {
 }
 
 impl BoundsSearch<'_> {
-    /// Returns those of the bounds that a valid input was found for, and the inputs that are not among the `earlier`
-    /// ones.
+    /// Returns the bounds that a valid input was found for, and the inputs that are not among the `earlier` ones.
     fn reach(
         &self,
         worker: &mut Worker<'_>,
@@ -87,21 +86,20 @@ impl BoundsSearch<'_> {
         earlier: &[Arc<Candidate>],
     ) -> Result<(Vec<Bound>, Vec<Arc<Candidate>>)> {
         let (format, seed) = (self.format, self.audit.request.seed);
-        let (mut is_reached, mut new_tests) = (vec![false; bounds.len()], Vec::new());
+        let mut is_reached = vec![false; bounds.len()];
+        let mut new_tests = Vec::new();
         let mark = |is_reached: &mut [bool], reached: Vec<bool>| {
             is_reached.iter_mut().zip(reached).for_each(|(old, new)| *old |= new)
         };
         for candidate in earlier.iter().filter(|_| self.group.is_none() && !bounds.is_empty()) {
             mark(&mut is_reached, format.reaches(&candidate.input, bounds));
         }
-        // These inputs reach many bounds at once, and catch more mistakes than those that aim for only one.
+        // Extreme inputs reach many bounds at once, and catch more mistakes than those that aim for only one.
         let extremes = [Shape::default(), "max".parse().unwrap_or_default()]
             .into_iter()
             .filter_map(|shape| format.generate_shaped(seed, &shape));
-        let smallest = [1].into_iter().filter_map(|cap| {
-            format.try_to_generate(seed, Scale { size_cap: Some(cap), value_cap: Some(cap), is_largest: false })
-        });
-        let mut broad = extremes.chain(smallest);
+        let smallest = Scale { size_cap: Some(1), value_cap: Some(1), is_largest: false };
+        let mut broad = extremes.chain(std::iter::once_with(|| format.try_to_generate(seed, smallest)).flatten());
         for target in [None].into_iter().chain((0..bounds.len()).map(Some)) {
             let mut aimed = target.into_iter().flat_map(|target| format.inputs_at(&bounds[target], seed));
             while target.map_or(is_reached.contains(&false), |target| !is_reached[target])
@@ -118,15 +116,8 @@ impl BoundsSearch<'_> {
                 }
             }
         }
-        Ok((
-            bounds
-                .iter()
-                .zip(is_reached)
-                .filter(|(_, is_reached)| *is_reached)
-                .map(|(bound, _)| bound.clone())
-                .collect(),
-            new_tests,
-        ))
+        let reached = bounds.iter().zip(is_reached).filter(|(_, is_reached)| *is_reached);
+        Ok((reached.map(|(bound, _)| bound.clone()).collect(), new_tests))
     }
 }
 
@@ -142,7 +133,8 @@ pub fn slow_inputs(
     let accepted: Vec<Mutex<_>> = solutions.accepted.iter_mut().filter(is_sound).map(Mutex::new).collect();
     let share = 0.12 / accepted.len().div_ceil(audit.engine.jobs).max(1) as f64;
     let slowest = audit.map(&accepted, "trying the accepted solutions on new inputs", |worker, solution| {
-        let (mut solution, deadline) = (sync::lock(solution), audit.deadline_after(share));
+        let mut solution = sync::lock(solution);
+        let deadline = audit.deadline_after(share);
         let (on_tests, limits) = (solution.slowest.cpu, solution.generous_limits());
         let (mut slowest, mut bar) = (None, on_tests * SLOWER_FACTOR + SLOWER_BY);
         let (slowest_first, rest) = candidates.heavy.split_at(candidates.heavy.len().min(3));
@@ -203,7 +195,9 @@ pub fn only_samples(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Option<Ar
 }
 
 pub fn same_answers(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Result<Vec<Arc<Candidate>>> {
-    let (problem, worker, mut counts) = (audit.problem, &mut audit.engine.worker(), AnswerCounts::default());
+    let problem = audit.problem;
+    let worker = &mut audit.engine.worker();
+    let mut counts = AnswerCounts::default();
     for test in (0..problem.tests.len()).filter(|_| problem.output.interactor.is_none()) {
         counts.add(&AnswerSummary::of(&audit.prepared.answer(worker, test)?)?);
     }

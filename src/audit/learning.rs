@@ -1,5 +1,5 @@
-//! This module works out the input format of a problem that has a validator and no `[input]` table. The format is
-//! inferred as for `stress`, and each of its bounds is then moved to where the validator starts to object.
+//! Works out the input format of a problem that has a validator and no `[input]` table. The format is inferred as for
+//! `stress`, and each of its bounds is then moved to where the validator starts to object.
 
 use std::sync::Mutex;
 use std::time::Instant;
@@ -152,7 +152,7 @@ fn point_out_bounds(audit: &Audit<'_>, worker: &mut Worker<'_>, format: &InputFo
     Ok(())
 }
 
-/// This asks the validator how far one variable may go, by giving it inputs.
+/// Asks the validator how far one variable may go, by giving it inputs.
 struct ValidatorProbe<'a, 'w> {
     audit: &'a Audit<'a>,
     worker: &'a mut Worker<'w>,
@@ -179,7 +179,7 @@ impl ValidatorProbe<'_, '_> {
         Ok(None)
     }
 
-    /// Returns whether inputs with this value can be made, and the validator accepts none of them.
+    /// Whether inputs with this value can be made, and the validator accepts none of them.
     fn is_refused(&mut self, value: i128) -> Result<bool> {
         let bound = self.bound.with_value(value);
         // A bound that follows from the others, as that of a vertex does, has nothing of its own to probe.

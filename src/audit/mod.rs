@@ -1,5 +1,4 @@
-//! This module carries out `grader audit`, which looks for weaknesses in a problem's tests, checker, validator and time
-//! limit.
+//! Looks for weaknesses in a problem's tests, checker, validator and time limit, for `grader audit`.
 //!
 //! `solutions` judges and times the problem's own solutions, and `time_limit` proposes a limit. `referees` tries the
 //! checker and the validator on what they must refuse. `candidates` has the search engine make valid inputs, with the
@@ -41,7 +40,7 @@ pub struct AuditRequest {
     pub save: bool,
 }
 
-/// An `Audit` holds what all the steps of one problem's audit share.
+/// What all the steps of one problem's audit share.
 struct Audit<'a> {
     engine: &'a Engine<'a>,
     prepared: &'a PreparedProblem,
@@ -50,7 +49,6 @@ struct Audit<'a> {
     weaknesses: Mutex<Vec<(Weakness, Option<Witness>)>>,
     cautions: Mutex<Vec<String>>,
     is_incomplete: AtomicBool,
-    /// This is set once the search has begun.
     search_start: Option<Instant>,
 }
 
@@ -69,7 +67,7 @@ pub fn audit(engine: &Engine<'_>, prepared: &PreparedProblem, request: &AuditReq
     let input = problem.input.declared.clone().or(learned.map(|format| Arc::new(DeclaredInput::of(format))));
     let mut candidates = Candidates::new(&audit, input.as_ref())?;
     let format = candidates.format;
-    let (mut mutants, mut saved) = (MutantCounts::default(), Vec::new());
+    let mut mutants = MutantCounts::default();
     let mut new_tests = gaps::unreached_bounds(&audit, &candidates)?;
     candidates.make_first(&new_tests)?;
     new_tests.extend(gaps::slow_inputs(&audit, &mut solutions, &candidates)?);
@@ -83,22 +81,19 @@ pub fn audit(engine: &Engine<'_>, prepared: &PreparedProblem, request: &AuditReq
     let varied = saving::varied_inputs(&audit, &candidates);
     let exposed = survivors::find(&audit, &mut solutions, &mut candidates, &varied, &mut mutants)?;
     let time_limit = time_limit::check(&audit, &solutions);
-    if request.save {
-        saved = saving::save(&audit, new_tests, &exposed, &varied)?;
-    }
+    let saved = if request.save { saving::save(&audit, new_tests, &exposed, &varied)? } else { Vec::new() };
     let found = std::mem::take(&mut *sync::lock(&audit.weaknesses));
     let mut weaknesses = witnesses::shrink_all(&audit, format, found)?;
     weaknesses
         .sort_by_key(|it| (it.kind, it.input.as_ref().filter(|_| it.change.is_some()).map(|input| input.start.size)));
     let cautions = std::mem::take(&mut *sync::lock(&audit.cautions));
-    let (tests, inputs) = (problem.tests.len(), candidates.count());
     Ok(AuditResult {
         problem: problem.id.clone(),
-        tests,
+        tests: problem.tests.len(),
         seed: request.seed,
         weaknesses,
         mutants,
-        inputs,
+        inputs: candidates.count(),
         time_limit,
         cautions,
         is_incomplete: audit.is_incomplete.load(Ordering::Relaxed),
@@ -147,7 +142,6 @@ impl Audit<'_> {
         Ok(())
     }
 
-    /// Notes something that the audit should have checked and could not.
     fn could_not_check(&self, sentence: String) {
         self.is_incomplete.store(true, Ordering::Relaxed);
         self.caution(sentence);
@@ -179,7 +173,7 @@ impl Audit<'_> {
         self.engine.report(Event::Progress { activity: &format!("{}: {activity}", self.problem.id), done, total });
     }
 
-    /// Does `job` for each item in parallel.
+    /// Runs the jobs in parallel.
     fn map<T: Sync, R: Send>(
         &self,
         items: &[T],
@@ -189,7 +183,6 @@ impl Audit<'_> {
         schedule::map(self.engine, items, &format!("{}: {activity}", self.problem.id), job)?.into_iter().collect()
     }
 
-    /// Judges a program on one of the problem's tests.
     fn judge_on_test(
         &self,
         worker: &mut Worker<'_>,
@@ -213,7 +206,6 @@ impl Audit<'_> {
         Ok(Case::new(self.prepared, NEW_INPUT, &input, &answer, &self.engine.cancel).judge(worker, program, limits)?.0)
     }
 
-    /// Returns whether an input obeys the constraints that a group adds.
     fn suits_group(&self, worker: &mut Worker<'_>, input: &[u8], group: usize) -> Result<bool> {
         self.prepared.suits_group(worker, group, &TestData::of_bytes(input)?)
     }

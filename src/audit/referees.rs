@@ -1,4 +1,4 @@
-//! This module tries a problem's checker and validator on what they must refuse, without crashing.
+//! Tries a problem's checker and validator on what they must refuse, without crashing.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -11,14 +11,13 @@ use crate::inputs::InputFormat;
 use crate::judge::{Case, NEW_INPUT, TestData, Worker};
 use crate::model::{Refusal, Weakness, WeaknessKind};
 
-/// The checker is tried on this many tests.
 const TESTS_TRIED: usize = 6;
 const JUNK: &[u8] = b"}{ junk \xff\xfe \0 ?!\n";
 
-/// A `Probe` is a wrong output for one input.
+/// A wrong output for one input.
 struct Probe {
     description: String,
-    /// This is the name of the test, or `NEW_INPUT`.
+    /// The name of the test, or `NEW_INPUT`.
     name: String,
     input: TestData,
     answer: TestData,
@@ -50,8 +49,7 @@ pub fn try_checker(audit: &Audit<'_>) -> Result<()> {
             Err(error) => Err(error),
         }
     })?;
-    // There is one report for all the outputs that the checker crashes on, and one for all that it accepts. The key is
-    // true for the first of those.
+    // One report covers all the outputs that the checker crashes on (the key `true`), and one all that it accepts.
     let mut faults: BTreeMap<bool, (Vec<&str>, &Probe, &str)> = BTreeMap::new();
     for (probe, reaction) in probes.iter().zip(&reactions) {
         let mut alike = probes.iter().zip(&reactions).filter(|(other, _)| other.description == probe.description);
@@ -204,7 +202,6 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result
     let declared = problem.input.declared.iter().flat_map(|declared| declared.format.inputs_past_bounds(seed));
     let mut invalid: Vec<(String, Vec<u8>)> =
         declared.take_while(|_| Instant::now() < deadline).map(|it| (it.fault, it.text)).collect();
-    let past_bounds = invalid.len();
     if problem.input.declared.is_none() {
         let test = prepared.input(worker, 0)?.bytes()?;
         let damaged = [
@@ -230,7 +227,7 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result
         }
     })?;
     // If there is an [input] table, the validator need not check the bounds again.
-    if problem.input.declared.is_some() && are_accepted[..past_bounds].iter().all(|is_accepted| *is_accepted) {
+    if problem.input.declared.is_some() && are_accepted.iter().all(|is_accepted| *is_accepted) {
         audit.caution("The validator checks none of the bounds of [input]. List inputs under [[refuse]] to test what it does check.".to_owned());
         return Ok(());
     }

@@ -1,5 +1,4 @@
-//! This module implements `grader audit --save`. It picks a small set of new tests, which together close every gap and
-//! expose every wrong program that the audit has found.
+//! Picks and saves a few new tests that together close every gap and expose every wrong program that was found.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -75,7 +74,8 @@ pub fn save(
 /// light ones, and all the light ones at even steps. An input with an answer that is new comes first, since answers
 /// such as `0` and `-1` are often right by accident.
 pub fn varied_inputs(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Vec<Arc<Candidate>> {
-    let (mut tests, wanted) = (Vec::<Arc<Candidate>>::new(), ENOUGH_TESTS.saturating_sub(audit.problem.tests.len()));
+    let mut tests = Vec::<Arc<Candidate>>::new();
+    let wanted = ENOUGH_TESTS.saturating_sub(audit.problem.tests.len());
     let mut largest_first = candidates.light.clone();
     largest_first.sort_by_key(|candidate| std::cmp::Reverse(candidate.input.len()));
     let step = largest_first.len().div_ceil(ENOUGH_TESTS / 3).max(1);
@@ -108,12 +108,11 @@ fn name_for(audit: &Audit<'_>, worker: &mut Worker<'_>, input: &[u8]) -> Result<
     let matching_name = |group: &Group| {
         let matches =
             |name: &str, pattern: &String| text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
-        let names = group
+        let mut names = group
             .patterns
             .iter()
             .filter_map(|pattern| Some((format!("{}{NAME}", pattern.strip_suffix('*')?), pattern)));
         names
-            .into_iter()
             .find(|(name, pattern)| matches(name, pattern) && !name.contains('*') && !text::is_sample(name))
             .map(|(name, _)| name)
     };

@@ -1,5 +1,4 @@
-//! This module judges a problem's own solutions with generous time limits. That shows how long each really takes, and
-//! how many tests catch each wrong one.
+//! Judges a problem's own solutions with generous limits, to see how long each takes and how many tests catch it.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -24,13 +23,13 @@ pub struct JudgedSolution {
     pub name: String,
     pub solution: Solution,
     pub runnable: Arc<Runnable>,
-    /// These are the problem's limits for its language.
+    /// The problem's limits for its language.
     pub limits: Limits,
-    /// This is its CPU time on each test, or zero where it was not run.
+    /// The CPU time on each test, or zero where it was not run.
     pub times: Vec<Duration>,
-    /// This is its longest run, on a test or on a new input.
+    /// The longest run, on a test or on a new input.
     pub slowest: TimedRun,
-    /// These are the names and verdicts of the tests that it fails. For a wrong solution, two are enough.
+    /// The names and verdicts of the tests that it fails. For a wrong solution, two are enough.
     pub failures: Vec<(String, Verdict)>,
 }
 
@@ -43,7 +42,7 @@ pub struct TimedRun {
 pub struct Solutions {
     pub accepted: Vec<JudgedSolution>,
     pub wrong: Vec<JudgedSolution>,
-    /// These are the indices of the tests, from the shortest input to the longest.
+    /// The indices of the tests, from the shortest input to the longest.
     pub tests_by_size: Vec<usize>,
 }
 
@@ -63,8 +62,7 @@ impl JudgedSolution {
         NeededLimit { solution: self.name.clone(), time: language.map_or(cpu, |it| it.without_bonus(cpu)), is_at_least }
     }
 
-    /// Returns true if nothing but the time limit is there to reject it. One that merely waits is rejected by any
-    /// limit.
+    /// Whether nothing but the time limit is there to reject it. One that merely waits is rejected by any limit.
     pub fn is_only_too_slow(&self) -> bool {
         match self.failures.is_empty() {
             true => self.solution.expected.demands_a_timeout(),

@@ -38,7 +38,7 @@ pub struct Suspect<'a> {
 
 pub struct Hunt<'a> {
     pub audit: &'a Audit<'a>,
-    /// These have exposed a suspect, and so are likely to expose another.
+    /// The inputs that have exposed a suspect, and so are likely to expose another.
     exposing: Mutex<Vec<Arc<Candidate>>>,
 }
 
@@ -57,7 +57,6 @@ impl<'a> Hunt<'a> {
         exposing.iter().try_for_each(|candidate| self.try_on(worker, suspect, candidate))
     }
 
-    /// Tries a suspect on its next candidates.
     pub fn pursue(
         &self,
         worker: &mut Worker<'_>,

@@ -1,4 +1,4 @@
-//! This module proposes a time limit that has a margin for both the accepted solutions and those that must be too slow.
+//! Proposes a time limit that has a margin for both the accepted solutions and those that must be too slow.
 
 use std::time::Duration;
 

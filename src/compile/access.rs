@@ -1,5 +1,5 @@
-//! This module decides which of the user's files a program may read, while it is built and while it runs. The sandbox
-//! enforces that for what a program opens itself. The grader keeps to it for what it copies into a build.
+//! Decides which of the user's files a program may read, while it is built and while it runs. The sandbox enforces that
+//! for what a program opens itself. The grader keeps to it for what it copies into a build.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -10,21 +10,20 @@ use crate::base::{files, platform};
 use crate::exec::{Command, ReadingRules};
 use crate::model::{Language, Problem, Program};
 
-/// This ends each message about a file that the default sandbox keeps from a program.
+/// The end of each message about a file that the default sandbox keeps from a program.
 pub const HOW_TO_ALLOW: &str = "to let programs read a folder, except for answers, list it under `readable` in your \
                                 grader/config.toml; for code that you trust, you can pass --sandbox off";
 
-/// This says which of the user's other files a source may include or import.
+/// Which of the user's other files a source may include or import.
 #[derive(Clone, Copy)]
 pub enum FileAccess<'a> {
     Any,
     /// Sources in the same language are allowed wherever they are. Other files are allowed in the program's own folder,
     /// unless they are hidden or are answers.
     NotPrivate(&'a PrivateFiles),
-    /// Only headers in or under the source's own folder are allowed. This is for untrusted code, which could otherwise
-    /// include other submissions.
+    /// Only headers in or under the source's own folder, so that untrusted code cannot include other submissions.
     HeadersBesideIt,
-    /// Any file inside this folder is allowed. The folder holds only the files of the program's author.
+    /// Any file inside this folder, which holds only the files of the program's author.
     Within(&'a Path),
 }
 
@@ -34,7 +33,7 @@ impl<'a> FileAccess<'a> {
         program.student_source.as_ref().map_or(otherwise, |own| Self::Within(&own.within))
     }
 
-    /// Returns whether the source `main` may use `file`, which may also be a folder.
+    /// Whether the source `main` may use `file`, which may also be a folder.
     pub(super) fn allows(self, main: &Path, file: &Path) -> bool {
         match self {
             Self::Any => true,
@@ -47,13 +46,13 @@ impl<'a> FileAccess<'a> {
         }
     }
 
-    /// Returns true if the program may use what is installed around it, such as crates and `node_modules`.
+    /// Whether the program may use what is installed around it, such as crates and `node_modules`.
     pub(super) fn allows_packages(self) -> bool {
         matches!(self, Self::Any | Self::NotPrivate(_))
     }
 }
 
-/// This says where the answers and the user's own files are.
+/// Where the answers and the user's own files are.
 #[derive(Default)]
 pub struct PrivateFiles {
     /// No program may read the whole of one of these folders. Their links have been resolved.
@@ -62,7 +61,7 @@ pub struct PrivateFiles {
     /// A folder of tests may hold sources too, so the answers are also listed one by one.
     tests_folders: Vec<PathBuf>,
     answers: Vec<PathBuf>,
-    /// These come from the setting `readable`.
+    /// The setting `readable`.
     allowed: Vec<PathBuf>,
 }
 
@@ -71,7 +70,6 @@ impl PrivateFiles {
     pub fn new(problems: &[&Problem], other_folders: impl IntoIterator<Item = PathBuf>, allowed: &[PathBuf]) -> Self {
         let problem_folders: Vec<PathBuf> = problems.iter().map(|problem| problem.folder.clone()).collect();
         let tests_folders: Vec<PathBuf> = problems.iter().map(|problem| problem.data.folder.clone()).collect();
-        let tests = || problems.iter().flat_map(|problem| &problem.tests);
         let mut folders = [&problem_folders[..], &tests_folders, &[files::working_folder().to_owned()]].concat();
         folders.extend(other_folders.into_iter().chain(std::env::home_dir()));
         folders.sort();
@@ -83,7 +81,7 @@ impl PrivateFiles {
             let is_a_usual_part = ["bin", "sbin", "lib", "local"].iter().any(|name| folder.ends_with(name));
             !(has_libraries || (is_a_usual_part && platform::is_system_folder(folder)))
         });
-        let answers = tests().map(|test| test.answer_file.clone()).collect();
+        let answers = problems.iter().flat_map(|problem| &problem.tests).map(|test| test.answer_file.clone()).collect();
         Self { folders, problem_folders, tests_folders, answers, allowed: allowed.to_vec() }
     }
 

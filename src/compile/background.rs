@@ -1,5 +1,4 @@
-//! This module builds precompiled artifacts in a background process, so that no verdict has to wait for one. An
-//! artifact is a precompiled header or a JVM class archive that speeds up later builds (see `precompiled.rs`).
+//! Builds the artifacts of `precompiled.rs` in a background process, so that no verdict has to wait for one.
 //!
 //! That process is the grader's own executable, started with `ARGUMENT`. It runs one compiler at a time, in the sandbox
 //! and under the usual limits, and then exits.
@@ -24,21 +23,19 @@ use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::model::Language;
 
 pub const ARGUMENT: &str = "--internal-precompile";
-/// This is the largest number of artifacts that one background process is asked to build.
 const MAX_ARTIFACTS_PER_REQUEST: usize = 4;
 /// Once this many builds have had to do without an artifact, it is built immediately instead of when the grader exits.
 /// The grader's current run is then probably a long one, and will itself benefit.
 const MISSES_BEFORE_URGENT_BUILD: usize = 3;
 
-/// This is the request that a background process reads from its standard input.
+/// What a background process reads from its standard input.
 #[derive(Serialize, Deserialize)]
 struct PrecompileRequest {
     cache: PathBuf,
     cache_size: Size,
     sandbox: Sandbox,
     artifacts: Vec<PrecompiledArtifact>,
-    /// This is true if the grader that sent the request is still judging. Otherwise the background process lowers its
-    /// priority.
+    /// Whether the grader that sent it is still judging. Otherwise the background process lowers its priority.
     is_urgent: bool,
 }
 
@@ -54,10 +51,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// Starts a background process that builds these artifacts, and does not wait for it.
     fn build_in_background(&self, artifacts: Vec<PrecompiledArtifact>, is_urgent: bool) -> Result<()> {
-        let (cache, cache_size, sandbox) =
-            (files::parent(self.cache.root()).to_owned(), self.cache.size_cap, self.sandbox.clone());
+        let cache = files::parent(self.cache.root()).to_owned();
+        let (cache_size, sandbox) = (self.cache.size_cap, self.sandbox.clone());
         let request = postcard::to_stdvec(&PrecompileRequest { cache, cache_size, sandbox, artifacts, is_urgent });
         let mut input = files::memory_file()?;
         request
@@ -88,7 +84,6 @@ impl Drop for Compiler<'_> {
     }
 }
 
-/// This is the entry point of the background process.
 pub fn main() -> ExitCode {
     exec::close_inherited_descriptors();
     if build_requested_artifacts().is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -110,14 +105,13 @@ fn build_requested_artifacts() -> Result<()> {
         return Ok(());
     }
     let mut runner = Runner::new(&request.sandbox, cache.temporary_folder()?)?;
-    let (compiler, cancel) =
-        (Compiler::new(&cache, request.sandbox, Arc::default(), Language::DEFAULT_BUILD_TIME), Cancel::default());
+    let compiler = Compiler::new(&cache, request.sandbox, Arc::default(), Language::DEFAULT_BUILD_TIME);
+    let cancel = Cancel::default();
     for precompiled in &request.artifacts {
         let make = |folder: &Path| {
-            precompiled
-                .files
-                .iter()
-                .try_for_each(|(path, bytes)| files::write_with_parents(&folder.join(path), bytes))?;
+            for (path, bytes) in &precompiled.files {
+                files::write_with_parents(&folder.join(path), bytes)?;
+            }
             let (outcome, _) = compiler.run_tool(&precompiled.command, folder, &mut runner, &cancel)?;
             let lacked_a_resource = outcome.exit != Exit::Code(0) && outcome.shortage.is_some();
             if outcome.kill.is_some() || lacked_a_resource || outcome.may_have_been_killed_from_outside() {

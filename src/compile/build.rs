@@ -1,5 +1,4 @@
-//! This module builds one set of sources, or takes its build from the cache. A build may be sped up by a precompiled
-//! artifact, which is a precompiled header or a JVM class archive (see `precompiled.rs`).
+//! Builds one set of sources, or takes its build from the cache.
 
 use std::sync::Arc;
 
@@ -18,8 +17,7 @@ use crate::base::sync;
 use crate::exec::Runner;
 
 impl Compiler<'_> {
-    /// Returns the language standard or edition to build with. It is empty if the compile command has no `{standard}`
-    /// placeholder.
+    /// Returns the standard or edition to build with. It is empty if the compile command has no `{standard}`.
     pub(super) fn standard_for(
         &self,
         toolchain: &Arc<Toolchain>,
@@ -33,7 +31,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// Builds exactly these sources, or takes the build from the cache. Messages call the main file `display_name`.
+    /// Messages call the main file `display_name`.
     pub(super) fn build_sources(
         &self,
         toolchain: &Arc<Toolchain>,

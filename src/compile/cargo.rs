@@ -1,4 +1,4 @@
-//! This module decides how to build a Rust source that belongs to a Cargo project.
+//! Decides how to build a Rust source that belongs to a Cargo project.
 //!
 //! A source is built by rustc, in the project's edition, unless it needs Cargo for another crate, a default feature or
 //! a build script. Cargo then builds it offline, from a generated manifest that names the same dependencies (see
@@ -21,7 +21,7 @@ pub const MANIFEST: &str = "Cargo.toml";
 /// Cargo assumes this edition when a manifest names none.
 const DEFAULT_EDITION: &str = "2015";
 
-/// This holds a parsed `Cargo.toml`, and the folder that its paths are relative to.
+/// A parsed `Cargo.toml`, and the folder that its paths are relative to.
 #[derive(Clone)]
 pub struct CargoProject {
     folder: PathBuf,
@@ -56,7 +56,7 @@ impl CargoProject {
         Ok(Self { folder: files::parent(file).to_owned(), manifest })
     }
 
-    /// Looks up a nested key of the manifest, such as `["package", "edition"]`.
+    /// Looks up a nested key, such as `["package", "edition"]`.
     fn get(&self, keys: &[&str]) -> Option<&Value> {
         keys[1..].iter().try_fold(self.manifest.get(keys[0])?, |value, key| value.get(key))
     }
@@ -130,8 +130,7 @@ impl CargoProject {
         Ok(())
     }
 
-    /// Returns one table of dependencies, with workspace inheritance resolved and paths made absolute, so that it means
-    /// the same in any folder.
+    /// Resolves workspace inheritance and makes paths absolute, so that the table means the same in any folder.
     fn dependencies(&self, table: &str, workspace: &Self) -> Table {
         let resolve = |(name, declared): (&String, &Value)| {
             let inherited = declared.get("workspace").and(workspace.get(&["workspace", "dependencies", name]));
@@ -155,12 +154,13 @@ impl CargoProject {
     fn own_library(&self) -> Option<(String, Value)> {
         let package = self.get(&["package", "name"])?.as_str()?;
         let name = self.get(&["lib", "name"]).and_then(Value::as_str).unwrap_or(package);
-        let (exists, path) = (self.get(&["lib"]).is_some(), self.folder.to_string_lossy().into_owned());
+        let exists = self.get(&["lib"]).is_some();
+        let path = self.folder.to_string_lossy().into_owned();
         (exists || self.folder.join("src/lib.rs").is_file())
             .then(|| (name.to_owned(), toml::toml! { package = package path = path }.into()))
     }
 
-    /// Copies a value, and makes every `path` in its nested tables absolute.
+    /// Makes every `path` in the value's nested tables absolute.
     fn with_absolute_paths(&self, value: &Value) -> Value {
         let entry = |(key, value): (&String, &Value)| match value.as_str().filter(|_| key == "path") {
             Some(path) => (key.clone(), files::absolute(&self.folder.join(path)).to_string_lossy().as_ref().into()),

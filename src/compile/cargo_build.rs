@@ -1,4 +1,4 @@
-//! This module runs Cargo on a Rust source that rustc alone cannot build. `cargo.rs` prepares the manifest.
+//! Runs Cargo on a Rust source that rustc alone cannot build. `cargo.rs` prepares the manifest.
 
 use std::ffi::OsString;
 use std::fs;
@@ -36,7 +36,8 @@ impl Compiler<'_> {
         // All builds share one target folder, so that a dependency is compiled once. Each program needs its own name.
         let target = self.cache.tool_folder("cargo")?;
         let name = format!("program_{}", &self.key_of(toolchain, sources, "").finish().to_string()[..16]);
-        let (mut manifest, path) = (build.manifest.clone(), sources.main_path().to_string_lossy().into_owned());
+        let mut manifest = build.manifest.clone();
+        let path = sources.main_path().to_string_lossy().into_owned();
         manifest.insert("bin".to_owned(), vec![toml::toml! { name = (name.clone()) path = path }].into());
         files::write_with_parents(&folder.join(MANIFEST), manifest.to_string().as_bytes())?;
         if let Some(lock_file) = &build.lock_file {
@@ -52,7 +53,7 @@ impl Compiler<'_> {
         if let Some(config_file) = &build.config_file {
             command.arg("--config").arg(config_file);
         }
-        // These flags define a judge's macros, and on macOS set the size of the stack.
+        // The flags define a judge's macros, and on macOS set the size of the stack.
         command.arg("--").words.extend(toolchain.language.compile_flags.iter().map(OsString::from));
         if self.sandbox.confines_files() {
             self.open_crates(build, folder, &mut command);

@@ -1,5 +1,5 @@
-//! This module tells code from other files, and finds the code that a program of any language may need. Where the
-//! sandbox cannot open a whole folder to a program, it opens only the code there.
+//! Tells code from other files, and finds the code that a program of any language may need. Where the sandbox cannot
+//! open a whole folder to a program, it opens only the code there.
 
 use std::path::{Path, PathBuf};
 
@@ -42,7 +42,7 @@ fn is_loaded(file: &Path) -> bool {
     has_extension_among(LOADED, file) || is_a_manifest(file) || (may_be_a_program && files::starts_like_a_program(file))
 }
 
-/// Returns true for a source, a script, a library or a program, in any of the usual languages.
+/// Whether it is a source, a script, a library or a program, in any of the usual languages.
 pub fn is_code(file: &Path) -> bool {
     file.is_file()
         && (is_c_code(file)

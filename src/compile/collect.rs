@@ -1,5 +1,4 @@
-//! This module collects all the files of a program, starting from its main source or its folder. A problem package (a
-//! problem in a format such as Kattis's) may supply a folder of extra files to be built with each submission.
+//! Collects all the files of a program, from its main source or its folder, with any that a problem package adds.
 
 use std::path::{Path, PathBuf};
 

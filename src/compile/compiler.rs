@@ -1,5 +1,4 @@
-//! This module holds the state that all builds share, and finds each language's toolchain: its compiler and interpreter
-//! on this machine.
+//! Holds the state that all builds share, and finds each language's toolchain on this machine.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -22,25 +21,22 @@ use crate::base::sync;
 use crate::exec::{Command, Sandbox, SandboxLevel};
 use crate::model::{Language, Profile};
 
-/// A `Compiler` builds programs in any language. All threads share one.
+/// Builds programs in any language. All threads share one.
 pub struct Compiler<'a> {
     pub(super) cache: &'a Cache,
     pub(super) sandbox: Sandbox,
     pub private: Arc<PrivateFiles>,
-    /// This is the wall time limit for one run of a compiler.
+    /// The wall time limit for one run of a compiler.
     pub(super) time_limit: Duration,
-    /// These are the toolchains looked up so far, keyed by the language's address and the include folders. Each value
-    /// keeps its language alive, so that the address cannot be reused.
+    /// Keyed by the language's address and the include folders. Each value keeps its language alive, so that the
+    /// address cannot be reused.
     pub(super) toolchains: Mutex<HashMap<(usize, Vec<PathBuf>), ToolchainSearch>>,
-    /// This maps the cache key of each failed build to its failure. Failures are not stored on disk, so they last only
-    /// while the grader runs.
+    /// Keyed by the build's cache key. Failures are not stored on disk, so they last only while the grader runs.
     pub(super) failed_builds: Mutex<HashMap<Hash, BuildFailure>>,
-    /// This holds each precompiled header or class archive that was not in the cache, with the number of builds that
-    /// had to do without it. `background.rs` builds them.
+    /// The artifacts that were not in the cache, each with the number of builds that had to do without it.
     pub(super) missed: Mutex<HashMap<Hash, (usize, PrecompiledArtifact)>>,
 }
 
-/// This pairs a language with the result of looking for its tools.
 pub type ToolchainSearch = (Arc<Language>, Result<Arc<Toolchain>>);
 
 impl<'a> Compiler<'a> {
@@ -68,7 +64,6 @@ impl<'a> Compiler<'a> {
         self.sandbox.level == SandboxLevel::Strict
     }
 
-    /// Finds the tools for a language, or returns the result of an earlier search.
     pub(super) fn toolchain(&self, language: &Arc<Language>, profile: &Profile) -> Result<Arc<Toolchain>> {
         let find = || {
             // A command that starts with a placeholder, such as `{binary}`, needs no installed tool.
@@ -149,16 +144,13 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Finds an executable by its name or path.
+    /// `name` may also be a path.
     pub(super) fn tool(&self, name: &str) -> Result<Option<Tool>> {
         // The strict sandbox is for other people's files, so a file such as `.python-version` in the working folder
         // must not select the tool.
         tools::find(name, if self.is_strict() { Path::new("/") } else { files::working_folder() }, self.cache)
     }
-}
 
-impl Compiler<'_> {
-    /// Returns the cache key of a build.
     pub(super) fn key_of(&self, toolchain: &Toolchain, sources: &Sources, standard: &str) -> Key {
         let mut key = Key::new("build");
         // A build may contain files that a stricter sandbox would have withheld.
@@ -172,7 +164,7 @@ impl Compiler<'_> {
         key
     }
 
-    /// Makes a separate `Compiler` with another time limit. It shares only the disk cache with this one.
+    /// The result shares only the disk cache with this `Compiler`.
     pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {
         Self::new(self.cache, self.sandbox.clone(), self.private.clone(), time_limit)
     }

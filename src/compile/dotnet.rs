@@ -1,5 +1,4 @@
-//! This module builds C# with the compiler inside the .NET SDK. `dotnet build` would need a project, and would take
-//! several times as long.
+//! Builds C# with the .NET SDK's own compiler. `dotnet build` would need a project, and take several times as long.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,7 +14,7 @@ const RUNTIME_CONFIG: &str = r#"{"runtimeOptions": {"rollForward": "LatestMajor"
 const IMPLICIT_IMPORTS: &str =
     "global using System; global using System.Collections.Generic; global using System.Linq;";
 const IMPORTS_FILE: &str = "implicit_imports.cs";
-/// This file lists the framework's libraries, which are too many for a command line on Windows.
+/// Lists the framework's libraries, which are too many for a command line on Windows.
 const REFERENCES_FILE: &str = "references.rsp";
 
 /// Returns the folder that holds the `dotnet` executable and its SDKs.
@@ -24,7 +23,7 @@ pub fn root_of(dotnet: &Path) -> PathBuf {
     files::parent(&real).to_owned()
 }
 
-/// Returns true if `dotnet` can compile. It cannot if only the runtime is installed.
+/// Without an SDK only the runtime is installed, and `dotnet` cannot compile.
 pub fn has_sdk(dotnet: &Path) -> bool {
     newest_version(&root_of(dotnet).join("sdk")).is_some()
 }
@@ -49,7 +48,6 @@ pub fn prepare_folder(dotnet: &Path, folder: &Path) -> Result<()> {
         .try_for_each(|(name, text)| files::write_with_parents(&folder.join(name), text.as_bytes()))
 }
 
-/// Returns the subfolder whose name has the highest version number.
 fn newest_version(folder: &Path) -> Option<PathBuf> {
     let has_a_number = |version: &PathBuf| files::name_of(version).contains(|c: char| c.is_ascii_digit());
     let versions = files::children(folder).into_iter().filter(has_a_number);

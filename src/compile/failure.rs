@@ -1,4 +1,4 @@
-//! This module classifies a compiler's error output, to tell a mistake in the source from trouble on the machine.
+//! Classifies a compiler's error output, to tell a mistake in the source from trouble on the machine.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,6 @@ use crate::base::error::Error;
 /// Every tool that the sandbox has refused a file quotes these words of the system.
 pub(super) const DENIED: &str = "Permission denied";
 
-/// This says why a build gave no program.
 pub(super) enum NotBuilt {
     /// The compiler rejected the program or exceeded a limit, which is a compile error.
     Refused(BuildFailure),
@@ -18,11 +17,10 @@ pub(super) enum NotBuilt {
     Error(Error),
 }
 
-/// This describes a compiler run that did not produce a program.
 #[derive(Clone)]
 pub(super) struct BuildFailure {
     pub kind: BuildFailureKind,
-    /// This is what the compiler printed, or the grader's own message if it exceeded a limit or printed nothing.
+    /// What the compiler printed, or the grader's own message if it exceeded a limit or printed nothing.
     pub output: Vec<u8>,
 }
 
@@ -32,7 +30,6 @@ pub(super) enum BuildFailureKind {
     InSource,
     /// A header is missing, or the linker finds a symbol undefined or defined twice.
     MissingPart,
-    /// The compiler exceeded one of its limits.
     LimitExceeded,
     /// The output does not show whether the source or the machine is at fault.
     Unexplained,
@@ -45,7 +42,6 @@ impl From<Error> for NotBuilt {
 }
 
 impl BuildFailure {
-    /// Classifies the output of a compiler that failed.
     pub fn of(output: Vec<u8>) -> Self {
         // The alternatives match, in order: gcc, clang, javac and kotlinc; rustc; Go; Python and Node.js; C#. A "fatal
         // error" names a line too, but is left out because it is also how gcc reports that it cannot write.

@@ -1,4 +1,4 @@
-//! This module tells, without a build, whether a program is the same as one that was judged before.
+//! Tells, without a build, whether a program is the same as one that was judged before.
 
 use super::FileAccess;
 use super::compiler::Compiler;
@@ -8,13 +8,11 @@ use crate::base::error::Result;
 use crate::base::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
 
-/// These two hashes together identify a program and the tools that would build it.
 #[derive(Clone, Copy)]
 pub struct Fingerprint {
-    /// This covers the sources and the commands. It is the same on every machine.
+    /// Covers the sources and the commands. It is the same on every machine.
     pub content: Hash,
-    /// This covers the compiler, the interpreter and the include folders. It is the same on machines that were set up
-    /// alike.
+    /// Covers the compiler, the interpreter and the include folders. It is the same on machines that were set up alike.
     pub tools: Hash,
 }
 

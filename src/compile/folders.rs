@@ -1,5 +1,4 @@
-//! This module reads a program that is a folder of sources, or a submission to which the problem package adds files of
-//! its own.
+//! Reads a program that is a folder of sources, or a submission to which the problem package adds files of its own.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,4 @@
-//! This module notices that a cached C or C++ build is out of date because a header outside the build folder has
-//! changed. It compares stamps: a file's stamp is a string made of its inode number, size and time of last change.
+//! Notices that a cached C or C++ build is out of date because a header outside the build folder has changed.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -9,9 +8,9 @@ use super::sources::Sources;
 use crate::base::error::{Context, Result};
 use crate::base::{files, platform};
 
-/// These flags ask the compiler to list every header that it reads.
+/// Ask the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];
-/// These flags make the compiler look in a folder of the build after all others, where it finds `ALL_HEADERS`.
+/// Make the compiler look in a folder of the build after all others, where it finds `ALL_HEADERS`.
 pub const FALLBACK_FLAGS: [&str; 2] = ["-idirafter", "fallback-headers"];
 const ALL_HEADERS: &str = "bits/stdc++.h";
 const LISTING: &str = "headers.d";
@@ -49,12 +48,11 @@ fn read_stamps(folder: &Path) -> Option<BTreeMap<PathBuf, String>> {
     serde_json::from_slice(&fs::read(folder.join(STAMPS)).ok()?).ok()
 }
 
-/// Returns whether every header that was recorded for the build in `folder` still has the same stamp.
 pub fn are_unchanged(folder: &Path) -> bool {
     read_stamps(folder).is_some_and(|stamps| stamps.iter().all(|(path, stamp)| files::stamp_of(path) == *stamp))
 }
 
-/// Returns the recorded stamps as bytes, to be hashed into the program's identity.
+/// The bytes are hashed into the program's identity.
 pub fn recorded_stamps(folder: &Path) -> Vec<u8> {
     fs::read(folder.join(STAMPS)).unwrap_or_default()
 }

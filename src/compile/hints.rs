@@ -1,4 +1,4 @@
-//! This module adds hints to compile errors that the compiler explains badly.
+//! Adds hints to compile errors that the compiler explains badly.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -13,8 +13,7 @@ use crate::base::error::Result;
 use crate::base::{files, text};
 use crate::exec::Runner;
 
-/// This many of the oldest standards are tried after a compile error. Each costs a whole build, and the oldest are the
-/// most likely to differ.
+/// Each standard that is tried after a compile error costs a whole build, and the oldest are the likeliest to differ.
 const OLDER_STANDARDS_TRIED: usize = 2;
 
 /// Looks for a stray character from copying and pasting. It would be harmless in a comment, so only the lines that the
@@ -70,8 +69,7 @@ pub fn missing_library(source: &Path, sources: &Sources, compiler_output: &str) 
     })
 }
 
-/// Returns whether the first error is a typo that no standard accepts. Trying older standards would then only waste
-/// time.
+/// Whether the first error is a typo that no standard accepts, so that trying older ones would only waste time.
 fn is_a_typing_mistake(compiler_output: &str) -> bool {
     static TYPO: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r"error: (?:expected [‘'][;,)}\]]|stray |missing terminating |[‘'](\w+)[’'] (?:was not declared|undeclared))";
@@ -100,10 +98,10 @@ impl Compiler<'_> {
             Ok(_) => format!("edition {standard}"),
             Err(_) => standard.to_owned(),
         };
-        if let Some(standard) = sources.standard.as_ref().filter(|_| toolchain.needs_standard()) {
-            return Ok(Some(format!("it was compiled as {}, as Cargo would for this Cargo.toml", describe(standard))));
-        } else if !toolchain.needs_standard() {
+        if !toolchain.needs_standard() {
             return Ok(toolchain.fixed_standard().map(|standard| format!("it was compiled as {}", describe(standard))));
+        } else if let Some(standard) = &sources.standard {
+            return Ok(Some(format!("it was compiled as {}, as Cargo would for this Cargo.toml", describe(standard))));
         }
         let used = self.standard_for(toolchain, sources, runner)?;
         let older: Vec<&String> = language.standards.iter().skip_while(|known| **known != used).skip(1).collect();

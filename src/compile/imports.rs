@@ -1,5 +1,5 @@
-//! This module finds the user's own files that a source imports: headers, modules and packages. Each language's
-//! `companions` setting says how to recognise an import, and which files an imported name may refer to.
+//! Finds the user's own files that a source imports: headers, modules and packages. Each language's `companions`
+//! setting says how to recognise an import, and which files an imported name may refer to.
 
 use std::path::{Path, PathBuf};
 
@@ -44,7 +44,8 @@ impl SourceFinder<'_> {
     /// Adds the files that `found` imports, recursively. Returns those that the program is not allowed to read.
     pub(super) fn add_imports(self, found: &mut Vec<SourceFile>, absolute: AbsolutePaths) -> Result<Vec<PathBuf>> {
         let Some(companions) = &self.language.companions else { return Ok(Vec::new()) };
-        let (main, mut withheld) = (found[0].0.clone(), Vec::new());
+        let main = found[0].0.clone();
+        let mut withheld = Vec::new();
         let pattern = Regex::new(&companions.pattern).map_err(|error| {
             Diagnostic::error(format!("the language's `companions.pattern` is not valid: {error}")).in_file(&main)
         })?;
@@ -84,7 +85,7 @@ impl SourceFinder<'_> {
         Ok(withheld)
     }
 
-    /// Returns whether the grader generates this file for the problem, so that it need not exist on disk.
+    /// A file that the grader generates for the problem need not exist on disk.
     fn is_generated(self, path: &Path) -> bool {
         self.additions.generated_files.iter().any(|(generated, _)| generated == path)
     }
@@ -119,7 +120,9 @@ impl SourceFinder<'_> {
         let Some(manifest) = manifest.filter(|manifest| self.access.allows(&main, manifest)) else { return Ok(false) };
         let text = String::from_utf8_lossy(&self.read(&manifest)?).into_owned();
         let Some(module) = text.lines().find_map(|line| line.strip_prefix("module ")) else { return Ok(false) };
-        let (prefix, count_before, mut next) = (format!("{}/", module.trim().trim_matches('"')), found.len(), 0);
+        let prefix = format!("{}/", module.trim().trim_matches('"'));
+        let count_before = found.len();
+        let mut next = 0;
         while let Some((_, bytes)) = found.get(next) {
             let source = String::from_utf8_lossy(bytes).into_owned();
             let packages = source.split('"').filter_map(|quoted| quoted.strip_prefix(&prefix));

@@ -1,15 +1,14 @@
-//! This module lists the files that belong to an installed toolchain, which the sandbox must let programs read wherever
-//! they are.
+//! Lists the files of an installed toolchain, which the sandbox must let programs read wherever they are.
 
 use std::path::{Path, PathBuf};
 
 use crate::base::{files, platform};
 
-/// These lie beside the `bin` folder of most installations.
+/// What lies beside the `bin` folder of most installations.
 const USUAL_PARTS: [&str; 8] = ["bin", "lib", "lib64", "libexec", "include", "share", "pyvenv.cfg", "build.txt"];
 /// A user's project may have these too, so they count only beside one of `MARKS`.
 const FURTHER_PARTS: [&str; 7] = ["conf", "etc", "src", "pkg", "release", "VERSION", "go.env"];
-/// These mark a JDK, Go and a conda environment.
+/// The marks of a JDK, Go and a conda environment.
 const MARKS: [&str; 3] = ["lib/modules", "pkg/tool", "conda-meta"];
 
 /// Returns the installation prefix, such as `/usr` for `/usr/bin/gcc`.
@@ -17,9 +16,9 @@ pub fn prefix_of(executable: &Path) -> &Path {
     files::parent(files::parent(executable))
 }
 
-/// Lists the files and folders that a compiler or an interpreter needs.
 pub fn files_of(executable: &Path) -> Vec<PathBuf> {
-    let (mut found, real) = (Vec::new(), dunce::canonicalize(executable).ok());
+    let mut found = Vec::new();
+    let real = dunce::canonicalize(executable).ok();
     for executable in [executable].into_iter().chain(real.as_deref()).filter(|it| !platform::is_system_folder(it)) {
         found.extend(files_around(files::parent(executable)));
         // A JDK inside a conda environment loads that environment's libraries.
@@ -44,12 +43,8 @@ pub fn files_on_path() -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = on_path.iter().filter(is_wanted).flat_map(|folder| files_around(folder)).collect();
     found.extend(libraries.iter().filter(is_wanted).cloned());
     let of_pip = std::env::var_os("PYTHONUSERBASE").map(PathBuf::from).or_else(|| at_home(".local"));
-    found.extend(
-        of_pip
-            .map(|base| base.join("lib"))
-            .into_iter()
-            .chain([".gem", ".local/share/gem"].map(at_home).into_iter().flatten()),
-    );
+    found.extend(of_pip.map(|base| base.join("lib")));
+    found.extend([".gem", ".local/share/gem"].into_iter().filter_map(at_home));
     found
 }
 

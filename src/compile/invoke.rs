@@ -1,5 +1,4 @@
-//! This module runs a compiler under its limits, and works out why it failed. A shortage is a resource that the machine
-//! has run out of, which is not the program's fault.
+//! Runs a compiler under its limits, and works out why it failed.
 
 use std::path::Path;
 
@@ -61,7 +60,7 @@ impl Compiler<'_> {
         Err(NotBuilt::Refused(failure))
     }
 
-    /// Runs the compiler, and returns its failure, or `None` if it succeeded.
+    /// Returns `None` if the compiler succeeded.
     fn compile_once(
         &self,
         command: &Command,
@@ -70,8 +69,7 @@ impl Compiler<'_> {
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Option<(BuildFailure, Outcome)>> {
-        // A compiler that timed out with this much CPU time was working but did not get a whole core, so the machine is
-        // busy.
+        // A compiler that timed out with this much CPU time was working, but a busy machine gave it no whole core.
         let was_starved_of_cpu = |outcome: &Outcome| {
             outcome.kill == Some(Kill::Wall)
                 && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)

@@ -1,4 +1,4 @@
-//! This module decides which language a program is written in.
+//! Decides which language a program is written in.
 
 use std::sync::Arc;
 
@@ -13,7 +13,6 @@ pub fn language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<La
     Ok(base_language_of(program, profile)?.map(|base| base.in_variant(program.variant).map_or(base, Arc::new)))
 }
 
-/// Returns the language that was chosen for the program, or else the one that its file suggests.
 fn base_language_of(program: &Program, profile: &Profile) -> Result<Option<Arc<Language>>> {
     if let Some(name) = &program.language {
         return Ok(Some(profile.language_named(name).map_err(Diagnostic::error)?.clone()));

@@ -1,4 +1,4 @@
-//! This module turns a program as the user names it (a source, a folder, an executable or a command) into a `Runnable`.
+//! Turns a program as the user names it (a source, a folder, an executable or a command) into a `Runnable`.
 //!
 //! A `SourceFinder` collects the program's files as `Sources`. A `Toolchain` is a language together with the tools
 //! found for it on this machine. The `Compiler` copies the sources into a cache entry and runs the toolchain there, so
@@ -58,7 +58,6 @@ use crate::base::files::{self, Key};
 use crate::exec::Runner;
 use crate::model::{BuildVariant, Language, Origin, Profile, Program};
 
-/// A build results in either a program that can be run or a compile error.
 pub enum Build {
     Ready(Arc<Runnable>),
     Refused(CompileError),
@@ -68,8 +67,7 @@ pub enum Build {
 pub struct CompileError {
     pub message: String,
     pub hint: Option<String>,
-    /// This is true if the compiler exceeded one of its limits. The build may then succeed with a higher limit, or when
-    /// the machine is less busy.
+    /// If so, the build may succeed with a higher limit, or when the machine is less busy.
     pub exceeded_a_limit: bool,
 }
 
@@ -98,8 +96,7 @@ pub fn source_texts(program: &Program, profile: &Profile, access: FileAccess<'_>
     Ok(finder.find_with_siblings(path, &program.packaging)?.files)
 }
 
-impl<'a> Compiler<'a> {
-    /// Makes a program ready to run, compiling it if it is a source and the cache has no build of it.
+impl Compiler<'_> {
     pub fn build(
         &self,
         program: &Program,
@@ -141,7 +138,7 @@ impl<'a> Compiler<'a> {
         Ok((paths, self.verify_toolchain(&toolchain, runner)?))
     }
 
-    /// Builds a source on its own, as an online judge would. If that fails, it tries again with its siblings, which are
+    /// Builds a source on its own, as an online judge would. If that fails, tries again with its siblings, which are
     /// the neighbouring sources that it seems to use (see `siblings.rs`).
     fn build_file(
         &self,
@@ -152,7 +149,8 @@ impl<'a> Compiler<'a> {
         runner: &mut Runner,
         cancel: &Cancel,
     ) -> Result<Build> {
-        let (name, alone) = (program.name(), finder.find(path, &program.packaging)?);
+        let name = program.name();
+        let alone = finder.find(path, &program.packaging)?;
         if program.variant == BuildVariant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
             let mut sources = alone.clone();
             sources.links_statically = true;

@@ -1,4 +1,4 @@
-//! A precompiled artifact is a file that makes a compiler quicker without changing what it builds: a precompiled
+//! Describes the files that make a compiler quicker without changing what it builds. Such an artifact is a precompiled
 //! header, or a class archive for a compiler that runs on the JVM. A build uses one if it is in the cache, and never
 //! waits for it. `background.rs` builds the missing ones.
 
@@ -20,12 +20,11 @@ const PRELUDE: &str = "prelude.h";
 const PRECOMPILED: &str = "prelude.h.gch";
 const ARCHIVE: &str = "classes.jsa";
 
-/// This describes a precompiled header or a class archive, and how to build it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PrecompiledArtifact {
-    /// This hash changes with anything that would make the artifact unusable for a build.
+    /// Changes with anything that would make the artifact unusable for a build.
     pub identity: Hash,
-    /// These files are written into the artifact's folder before `command` runs there.
+    /// Written into the artifact's folder before `command` runs there.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub command: Command,
     is_header: bool,
@@ -41,7 +40,8 @@ impl PrecompiledArtifact {
         is_gcc: bool,
         level: SandboxLevel,
     ) -> Option<Self> {
-        let (language, mut key) = (&toolchain.language, Key::new("precompiled artifact"));
+        let language = &toolchain.language;
+        let mut key = Key::new("precompiled artifact");
         key.add_hash(toolchain.identity()).add(standard).add_data(&level);
         let is_header = !language.class_archive;
         let (files, command) = match is_header {
@@ -61,7 +61,6 @@ impl PrecompiledArtifact {
         Some(Self { identity: key.finish(), files, command, is_header })
     }
 
-    /// Returns the key under which the cache keeps the artifact.
     pub fn key(&self) -> Key {
         Key::new(if self.is_header { "precompiled header" } else { "class archive" }).add_hash(self.identity).clone()
     }
@@ -75,8 +74,7 @@ impl PrecompiledArtifact {
         headers::are_unchanged(&entry.folder)
     }
 
-    /// Looks up the artifact's folder in the cache. An artifact that failed to build has a folder without the output
-    /// file, so that it is not tried again.
+    /// An artifact that failed to build has a folder without the output file, so that it is not tried again.
     pub fn find(&self, cache: &Cache) -> Option<PathBuf> {
         cache.find(&self.key(), Self::headers_are_unchanged).map(|entry| entry.folder)
     }
@@ -95,7 +93,6 @@ impl PrecompiledArtifact {
     }
 }
 
-/// This holds the files that a build needs, and the command to run on them.
 type BuildStep = (Vec<(PathBuf, Vec<u8>)>, Command);
 
 /// Plans the precompiling of a "prelude": a header that holds the source's leading `#include` lines.
@@ -137,7 +134,7 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
 /// Returns the includes of `headers` at the very start of the source, with their quotes or brackets. Nothing precedes
 /// them, so no macro or pragma can have changed their meaning.
 fn leading_includes<'a>(mut source: &'a str, headers: &[String]) -> Vec<&'a str> {
-    // This matches any whitespace and comments, and then one `#include`.
+    // Matches any whitespace and comments, and then one `#include`.
     static NEXT_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(
             r#"\A(?:\s|//[^\n\\]*\n|/\*[^*\\]*\*+(?:[^/*\\][^*\\]*\*+)*/)*#[ \t]*include[ \t]*(<[^>\n]+>|"[^"\n]+")"#,

@@ -1,5 +1,4 @@
-//! This module checks that a toolchain (a language's compiler and interpreter) works at all. It builds and runs the
-//! language's probe, which is a trivial program.
+//! Checks that a toolchain works at all, by building and running the language's probe, which is a trivial program.
 
 use std::fs;
 use std::path::Path;
@@ -23,8 +22,8 @@ const STANDARD_FILE: &str = "standard";
 const MACROS_FILE: &str = "macros";
 
 impl Compiler<'_> {
-    /// Builds and runs the language's trivial program, and returns the newest standard that it builds with. If even
-    /// that fails, the toolchain or the machine is at fault and no submission may be blamed.
+    /// Returns the newest standard that the probe builds and runs with. If there is none, the toolchain or the machine
+    /// is at fault and no submission may be blamed.
     pub(super) fn verify_toolchain(&self, toolchain: &Arc<Toolchain>, runner: &mut Runner) -> Result<String> {
         let language = &toolchain.language;
         let standards = if toolchain.needs_standard() && !language.standards.is_empty() {
@@ -71,7 +70,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Asks a C or C++ compiler whether it is GCC. Its name does not tell, since Apple's Clang is called `g++` too.
+    /// The compiler is asked, because its name does not tell: Apple's Clang is called `g++` too.
     pub(super) fn is_gcc(&self, toolchain: &Toolchain, runner: &mut Runner, cancel: &Cancel) -> Result<bool> {
         if let Some(known) = toolchain.is_gcc.get() {
             return Ok(*known);

@@ -1,4 +1,4 @@
-//! This module handles programs that need no build: commands, executables and the grader's built-in programs.
+//! Handles programs that need no build: commands, executables and the grader's built-in programs.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -15,8 +15,7 @@ use crate::exec::Command;
 use crate::model::{Profile, Role};
 
 impl Compiler<'_> {
-    /// Makes a runnable from a command line. It will run in a scratch folder, so arguments that name files are made
-    /// absolute.
+    /// The command will run in a scratch folder, so arguments that name files are made absolute.
     pub(super) fn command(&self, words: &[OsString], profile: &Profile) -> Result<Runnable> {
         let name = words[0].to_string_lossy();
         let tool = match self.tool(&name)? {
@@ -53,7 +52,7 @@ impl Compiler<'_> {
         Ok(Runnable::ready_made(command, identity))
     }
 
-    /// Makes a runnable from a file in no known language. It fails unless the file is executable.
+    /// Takes a file in no known language, and fails unless it is executable.
     pub(super) fn executable(&self, path: &Path, profile: &Profile) -> Result<Runnable> {
         if !platform::is_executable(path) {
             return Err(not_a_program(path, profile).into());
@@ -106,17 +105,14 @@ fn not_a_program(path: &Path, profile: &Profile) -> Diagnostic {
 fn not_executable(path: &Path) -> Diagnostic {
     Diagnostic::error("this file is not marked as executable")
         .in_file(path)
-        .help(format!("run `chmod +x {}`", crate::base::platform::quote(&files::display_path(path))))
+        .help(format!("run `chmod +x {}`", platform::quote(&files::display_path(path))))
 }
 
-/// Makes a runnable for a built-in program such as a checker, which is the grader's own executable with special
-/// arguments.
+/// A built-in program, such as a checker, is the grader's own executable with special arguments.
 pub fn built_in(role: Role, name: &str) -> Runnable {
-    let mut command = Command::of_executable(platform::own_executable());
-    command.words.extend(builtin::arguments(role, name).map(OsString::from));
-    let identity = Key::new("built-in")
-        .add(files::stamp_of(&platform::own_executable()))
-        .add_data(&builtin::arguments(role, name))
-        .finish();
+    let (executable, arguments) = (platform::own_executable(), builtin::arguments(role, name));
+    let identity = Key::new("built-in").add(files::stamp_of(&executable)).add_data(&arguments).finish();
+    let mut command = Command::of_executable(executable);
+    command.words.extend(arguments.map(OsString::from));
     Runnable::ready_made(command, identity)
 }

@@ -1,4 +1,4 @@
-//! This module defines `Runnable`, a program that is ready to run.
+//! Defines `Runnable`, a program that is ready to run.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,26 +16,25 @@ use crate::source::{Source, Syntax};
 /// A JVM needs this much memory besides its heap, for code, the JIT compiler and class data.
 const JVM_OVERHEAD_MIB: u64 = 48;
 
-/// This is a program that has been built, or that needed no build, with the command that runs it.
 pub struct Runnable {
     pub(super) command: Command,
-    /// This hash changes whenever the program's behaviour might.
+    /// Changes whenever the program's behaviour might.
     pub identity: Hash,
-    /// This message names the files that the strict sandbox withheld from the build, if there were any.
+    /// A message that names the files that the sandbox withheld from the build.
     pub withheld_files: Option<String>,
     pub(super) toolchain: Option<Arc<Toolchain>>,
-    /// This is the build folder, if the program was built from a source.
+    /// The build folder, if the program was built from a source.
     pub(super) folder: Option<PathBuf>,
     pub(super) renaming: Renaming,
-    /// These are the copies of its sources in the build folder, or the files that a command names.
+    /// The copies of its sources in the build folder, or the files that a command names.
     pub(super) source_files: Vec<PathBuf>,
     pub(super) prompts: OnceLock<Prompts>,
     pub(super) sources: OnceLock<Vec<Source>>,
     pub(super) unconditional_lines: OnceLock<Vec<String>>,
 }
 
-/// A build uses a renamed copy of the user's source. This puts the user's file name back into messages about that copy.
-/// Each pair holds a text to look for and its replacement.
+/// Puts the user's file name back into messages about the renamed copy that a build uses. Each pair holds a text to
+/// look for and its replacement.
 #[derive(Default)]
 pub(super) struct Renaming(Vec<(String, String)>);
 
@@ -105,8 +104,7 @@ impl Runnable {
             .get_or_init(|| self.sources().iter().take(20).flat_map(Source::unconditional_lines).collect())
     }
 
-    /// Returns the command that runs the program. Some runtimes must be told the memory limit, so placeholders such as
-    /// `{heap_mib}` are filled in from `memory`.
+    /// Some runtimes must be told the memory limit, so placeholders such as `{heap_mib}` are filled in from `memory`.
     pub fn command(&self, memory: Size) -> Command {
         let mut command = self.command.clone();
         if self.toolchain.is_some() {
@@ -119,7 +117,7 @@ impl Runnable {
                 ("heap_mib", heap),
                 ("young_mib", (heap / 16).max(4)),
                 ("stack_mib", stack),
-                // This is a little less than the real stack, so that Node.js notices an overflow before it crashes.
+                // A little less than the real stack, so that Node.js notices an overflow before it crashes.
                 ("stack_kib", stack.min(platform::TOOLCHAIN_CHANGES.interpreter_stack_mib) * 960),
             ];
             let values = values.map(|(name, value)| (name, OsString::from(value.to_string())));

@@ -1,5 +1,4 @@
-//! This module finds "siblings": sources that a program uses without naming their files, such as `In.java` beside
-//! `Main.java`.
+//! Finds "siblings": sources that a program uses without naming their files, such as `In.java` beside `Main.java`.
 //!
 //! A contestant's folder is full of unrelated programs, so these are only guesses. They are added to a build only after
 //! the source has failed to compile on its own, which is how an online judge would compile it. A "library" here is a
@@ -17,7 +16,13 @@ use crate::model::{Language, Packaging};
 use crate::source::Source;
 
 impl SourceFinder<'_> {
-    /// Returns the sources extended by the siblings that they seem to use, or `None` if there are no such siblings.
+    /// Like `find`, but includes the siblings that the build would add if the source did not compile on its own.
+    pub fn find_with_siblings(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
+        let alone = self.find(path, packaging)?;
+        Ok(self.with_siblings(path, packaging, &alone)?.unwrap_or(alone))
+    }
+
+    /// Returns `None` if the sources seem to use no siblings.
     pub fn with_siblings(self, path: &Path, packaging: &Packaging, alone: &Sources) -> Result<Option<Sources>> {
         let may_have_siblings = self.language.compiles_together
             && !alone.is_a_folder
@@ -27,7 +32,8 @@ impl SourceFinder<'_> {
         if !may_have_siblings {
             return Ok(None);
         }
-        let (mut packaging, mut extended) = (packaging.clone(), None::<Sources>);
+        let mut packaging = packaging.clone();
+        let mut extended = None::<Sources>;
         let libraries = if self.language.java_classes { Vec::new() } else { self.sources_without_main(path) };
         // A sibling that is added may need further siblings in turn.
         loop {
@@ -46,7 +52,7 @@ impl SourceFinder<'_> {
         }
     }
 
-    /// Lists the sources in the folder of `path` that have no `main`, each with the names that it declares.
+    /// Lists the libraries in the folder of `path`, each with the names that it declares.
     fn sources_without_main(self, path: &Path) -> Vec<(PathBuf, Vec<String>)> {
         let is_source = |file: &PathBuf| {
             let name = files::name_of(file);
@@ -84,8 +90,7 @@ impl SourceFinder<'_> {
     }
 }
 
-/// Finds the files of the classes that the sources use. As for javac, a class is in the file of its name, in the folder
-/// of its package.
+/// As for javac, a class is in the file of its name, in the folder of its package.
 fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
     let users: Vec<Source> = sources.contents().map(java_source).collect();
     let declared: BTreeSet<&str> = users.iter().flat_map(Source::declared_java_classes).collect();
@@ -109,12 +114,4 @@ fn java_classes_used_by(main: &Path, sources: &Sources) -> BTreeSet<PathBuf> {
         used.extend(folders.iter().flat_map(|folder| files::children(folder)).filter(is_used));
     }
     used
-}
-
-impl SourceFinder<'_> {
-    /// Like `find`, but includes the siblings that the build would add if the source did not compile on its own.
-    pub fn find_with_siblings(self, path: &Path, packaging: &Packaging) -> Result<Sources> {
-        let alone = self.find(path, packaging)?;
-        Ok(self.with_siblings(path, packaging, &alone)?.unwrap_or(alone))
-    }
 }

@@ -1,5 +1,4 @@
-//! This module reads a program's files as its compiler should see them. A problem package (a problem in a format such
-//! as Kattis's) may have `Additions`: generated files, and constants to substitute in its own sources.
+//! Reads a program's files as its compiler should see them.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -11,7 +10,6 @@ use crate::base::error::Result;
 use crate::base::{files, text};
 use crate::model::{Additions, Language};
 
-/// A `SourceFinder` finds the files that make up a program.
 #[derive(Clone, Copy)]
 pub struct SourceFinder<'a> {
     pub language: &'a Language,
@@ -20,8 +18,8 @@ pub struct SourceFinder<'a> {
 }
 
 impl SourceFinder<'_> {
-    /// Reads a source, or a file that the package generates. The text is decoded, and in the package's own files its
-    /// constants are substituted.
+    /// Reads a source, or a file that the problem package generates. The text is decoded, and in the package's own
+    /// files its constants are substituted.
     pub(super) fn read(self, path: &Path) -> Result<Vec<u8>> {
         let additions = self.additions;
         if let Some((_, text)) = additions.generated_files.iter().find(|(generated, _)| generated == path) {

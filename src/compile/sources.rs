@@ -1,5 +1,4 @@
-//! This module describes the files of one build. They are copied to the build folder, so the user's own are never
-//! touched.
+//! Describes the files of one build. They are copied to the build folder, so the user's own are never touched.
 
 use std::path::{Path, PathBuf};
 
@@ -14,35 +13,33 @@ use crate::source::{Source, Syntax};
 
 pub const MAX_FILES: usize = 1000;
 
-/// This pairs a file's path with its content.
 pub type SourceFile = (PathBuf, Vec<u8>);
 
-/// This holds all the files of one build in memory, with the options that they call for.
 #[derive(Clone, Default)]
 pub struct Sources {
-    /// This holds each file's path in the build folder, and its contents. The first is the main file.
+    /// The paths are those in the build folder. The first is the main file.
     pub files: Vec<SourceFile>,
     pub main_class: String,
-    /// These sources are passed to the compiler in addition to the main file.
+    /// The sources that are passed to the compiler besides the main file.
     pub others: Vec<PathBuf>,
-    /// These are the user's files that the build depends on, at their original paths.
+    /// The user's files that the build depends on, at their original paths.
     pub originals: Vec<PathBuf>,
-    /// The sources need these files or crates, but `FileAccess` does not allow them.
+    /// The files or crates that the sources need, and `FileAccess` does not allow.
     pub withheld: Vec<PathBuf>,
-    /// This is true if they were withheld as private, and not for being outside the program's own folder.
+    /// Whether they were withheld as private, and not for being outside the program's own folder.
     pub withholds_only_private: bool,
     /// The sources name these files by absolute paths, so the tools read them where they are.
     pub read_in_place: Vec<PathBuf>,
-    /// This is true if the program is a whole folder, or if the problem adds a folder of files to it. Its files then
-    /// also appear in its working folder when it runs.
+    /// Whether the program is a whole folder, or the problem adds a folder of files to it. Its files then also appear
+    /// in its working folder when it runs.
     pub is_a_folder: bool,
-    /// If set, this standard or edition is used in place of the newest.
+    /// The standard or edition to use in place of the newest.
     pub standard: Option<String>,
     pub links_statically: bool,
     pub cargo: Option<CargoBuild>,
-    /// These extra environment variables are set for the compiler.
+    /// Extra environment variables for the compiler.
     pub build_variables: Vec<(&'static str, String)>,
-    /// This is the `node_modules` folder in which Node.js would look for packages if it ran in the user's folder.
+    /// The `node_modules` folder in which Node.js would look for packages if it ran in the user's folder.
     pub node_modules: Option<PathBuf>,
 }
 
@@ -52,8 +49,8 @@ impl Sources {
         Self::named(vec![("probe".into(), format!("{text}\n").into_bytes())], language, None)
     }
 
-    /// Makes sources from these files, and renames the main file. Its new name is one that the compiler accepts, and it
-    /// does not depend on the original name, so that equal sources share a cached build.
+    /// Renames the main file. Its new name is one that the compiler accepts, and does not depend on the original name,
+    /// so that equal sources share a cached build.
     pub fn named(mut files: Vec<SourceFile>, language: &Language, extension: Option<String>) -> Self {
         let mut stem = match language.java_classes {
             true => java_source(&files[0].1).java_classes().file_stem,
@@ -81,12 +78,10 @@ impl Sources {
         self.files.iter().map(|(_, bytes)| &bytes[..])
     }
 
-    /// Returns whether any of the files contains this text.
     pub fn contains_text(&self, text: &str) -> bool {
         self.contents().any(|bytes| memchr::memmem::find(bytes, text.as_bytes()).is_some())
     }
 
-    /// Returns the contents of the file of this name in the main file's folder.
     pub fn beside_main(&self, name: &str) -> Option<&[u8]> {
         let path = self.main_path().with_file_name(name);
         self.files.iter().find(|(known, _)| *known == path).map(|(_, bytes)| &bytes[..])
@@ -107,7 +102,6 @@ impl Sources {
         })
     }
 
-    /// Adds the files and the build options to a cache key.
     pub fn add_to(&self, key: &mut Key) {
         for (path, bytes) in &self.files {
             key.add_path(path).add(bytes);
@@ -151,14 +145,13 @@ pub fn protect_leading_dash(path: PathBuf) -> PathBuf {
     if path.as_os_str().as_encoded_bytes().starts_with(b"-") { Path::new(".").join(path) } else { path }
 }
 
-/// This is what Cargo is given to build a source.
 #[derive(Clone)]
 pub struct CargoBuild {
     pub manifest: Table,
     pub lock_file: Option<PathBuf>,
     pub config_file: Option<PathBuf>,
-    /// These are the folders of the crates that it depends on by their paths, and the manifest of their workspace.
+    /// The folders of the crates that it depends on by their paths, and the manifest of their workspace.
     pub local_crates: Vec<PathBuf>,
-    /// This hash changes with the manifest, the lock file, Cargo's configuration and the files of path dependencies.
+    /// Changes with the manifest, the lock file, Cargo's configuration and the files of path dependencies.
     pub key: Hash,
 }

@@ -1,4 +1,4 @@
-//! This module runs a tool, such as a compiler, and captures what it prints.
+//! Runs a tool, such as a compiler, and captures what it prints.
 
 use std::fs::File;
 use std::path::Path;

@@ -1,5 +1,4 @@
-//! This module makes the commands that build and run a language's programs, by filling in the placeholders of the
-//! language's command templates.
+//! Makes the commands that build and run a language's programs, by filling in the placeholders of its templates.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,26 +14,24 @@ use crate::base::units::Size;
 use crate::exec::Command;
 use crate::model::Language;
 
-/// A `Toolchain` is a language together with the compiler and interpreter that were found for it on this machine.
+/// A language together with the compiler and interpreter that were found for it on this machine.
 pub struct Toolchain {
     pub language: Arc<Language>,
     pub compiler: Option<Tool>,
     pub interpreter: Option<Tool>,
-    /// These folders are searched for C and C++ headers.
+    /// The folders that are searched for C and C++ headers.
     pub include: Vec<PathBuf>,
-    /// These are the user's environment variables that tell the tools where to look, such as CPATH.
+    /// The user's environment variables that tell the tools where to look, such as CPATH.
     pub search_paths: Vec<(OsString, OsString)>,
     /// The tools may keep their own cache in this folder between builds.
     pub tool_cache: Option<PathBuf>,
-    /// This holds the paths that the sandbox must let the tools read. It has no words.
+    /// The paths that the sandbox must let the tools read, as a command with no words.
     pub access: Command,
     pub is_strict: bool,
-    /// This caches the result of `Compiler::is_gcc`.
+    /// Set by `Compiler::is_gcc`.
     pub is_gcc: OnceLock<bool>,
-    /// This is the result of checking that a trivial program builds and runs. On success, it holds the standard that
-    /// worked.
+    /// The standard with which a trivial program builds and runs, or why none does.
     pub verification: OnceLock<Result<String>>,
-    /// This caches the result of the `installation` method.
     pub installation: OnceLock<Hash>,
 }
 
@@ -56,7 +53,6 @@ pub fn search_paths(language: &Language) -> Vec<(OsString, OsString)> {
     names.iter().filter_map(absolute).collect()
 }
 
-/// Returns the path of the executable that a build in this folder makes.
 pub fn binary_in(folder: &Path) -> PathBuf {
     folder.join(format!("program{}", std::env::consts::EXE_SUFFIX))
 }
@@ -81,12 +77,10 @@ impl Toolchain {
         self.compiler.iter().chain(&self.interpreter)
     }
 
-    /// Returns the path of `dotnet`, if the language is built with the .NET SDK.
     pub fn dotnet(&self) -> Option<&Path> {
         self.compiler.as_ref().filter(|_| self.language.dotnet_sdk).map(|tool| &*tool.path)
     }
 
-    /// Returns whether the compile command has a `{standard}` placeholder.
     pub fn needs_standard(&self) -> bool {
         self.language.compile.iter().any(|word| word.contains("{standard}"))
     }
@@ -98,7 +92,7 @@ impl Toolchain {
         words.iter().rev().find_map(|word| word.strip_prefix("-std=")).or(edition)
     }
 
-    /// Hashes the compile command, the tools and the folders that they search. This is part of every build's cache key.
+    /// Hashes the compile command, the tools and the folders that they search, for every build's cache key.
     pub fn identity(&self) -> Hash {
         let language = &self.language;
         let mut key = Key::new("toolchain");
@@ -175,7 +169,6 @@ impl Toolchain {
         platform::retry_while_in_use(|| platform::set_stack_size(&binary, size)).on_path("write", &binary)
     }
 
-    /// Returns the command that runs the build in `folder`.
     pub fn run_command(&self, sources: &Sources, folder: &Path) -> Command {
         let mut command = self.command(&self.language.run, self.interpreter.as_ref(), folder, sources, "");
         command.readable.push(folder.into());
@@ -208,7 +201,6 @@ impl Toolchain {
         command
     }
 
-    /// Makes a command from a language's template by filling in its placeholders.
     fn command(
         &self,
         words: &[String],

@@ -1,5 +1,4 @@
-//! This module finds the real executable of a compiler or interpreter, even if PATH leads to a wrapper such as a pyenv
-//! shim.
+//! Finds the real executable of a compiler or interpreter, even if PATH leads to a wrapper such as a pyenv shim.
 //!
 //! Version managers' wrappers are slow, need their environment, and hide upgrades. So the wrapper is asked once for the
 //! real executable, and the answer is cached until anything that selects a version changes.
@@ -20,10 +19,10 @@ use crate::base::platform;
 use crate::base::units::{Size, show_limit};
 use crate::exec::{Command, Exit, KillLimits, Runner, Sandbox};
 
-/// These are the prefixes of the environment variables that can affect which version a wrapper selects.
+/// The prefixes of the environment variables that can affect which version a wrapper selects.
 const SELECTING_VARIABLES: [&str; 11] =
     ["PATH", "HOME", "PYENV_", "RUSTUP_", "ASDF_", "MISE_", "CONDA_", "VIRTUAL_ENV", "NODENV_", "JENV_", "GOROOT"];
-/// These files pin a version for a folder and everything under it.
+/// The files that pin a version for a folder and everything under it.
 const SELECTING_FILES: [&str; 9] = [
     ".python-version",
     ".tool-versions",
@@ -35,21 +34,21 @@ const SELECTING_FILES: [&str; 9] = [
     ".java-version",
     ".go-version",
 ];
-/// These files in the home folder set the default version.
+/// The files that set the default version.
 const SELECTING_FILES_AT_HOME: [&str; 5] =
     [".pyenv/version", ".rustup/settings.toml", ".config/mise/config.toml", ".nodenv/version", ".jenv/version"];
-/// These executables act as whichever tool they are called as.
+/// The executables that act as whichever tool they are called as.
 const VERSION_MANAGERS: [&str; 4] = ["rustup", "mise", "volta-shim", "snap"];
-/// This file in a cache entry holds the path that the wrapper reported.
+/// Holds, in a cache entry, the path that the wrapper reported.
 const PATH_FILE: &str = "path";
 /// A version manager that takes longer than this is probably waiting for the network, a lock or the user.
 const WRAPPER_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// A `Tool` is an installed compiler or interpreter.
+/// An installed compiler or interpreter.
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub path: PathBuf,
-    /// This string is made from the file's metadata, so it changes when the tool is upgraded.
+    /// Made from the file's metadata, so it changes when the tool is upgraded.
     pub stamp: String,
 }
 

@@ -1,5 +1,5 @@
-//! This module keeps the C and C++ compiler warnings that often explain a wrong answer or a crash. They are saved with
-//! the build, and shown only if the program then fails.
+//! Keeps the C and C++ compiler warnings that often explain a wrong answer or a crash. They are saved with the build,
+//! and shown only if the program then fails.
 
 use std::path::Path;
 use std::sync::LazyLock;
@@ -21,7 +21,6 @@ pub fn flags_for(language: &Language) -> &'static [&'static str] {
     if language.c_headers && !makes_errors_of_them { &FLAGS } else { &[] }
 }
 
-/// Saves the telling warnings among what the compiler printed.
 pub fn record(folder: &Path, compiler_output: &[u8]) -> Result<()> {
     // Compiling the pattern takes a moment, and most builds print nothing.
     let warnings = if compiler_output.is_empty() { String::new() } else { telling(compiler_output) };

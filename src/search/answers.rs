@@ -1,4 +1,4 @@
-//! This module sums up the answers that a search sees, so that it can look for large ones and for rare ones.
+//! Sums up the answers that a search sees, so that it can look for large ones and for rare ones.
 
 use std::collections::HashMap;
 use std::io::Read;
@@ -15,10 +15,10 @@ const MAX_DIFFERENT_LINES: usize = 500;
 const LONGEST_USUAL_LINE: usize = 40;
 
 pub struct AnswerSummary {
-    /// These are the first lines. Each is usually the answer to one test case or one query.
+    /// The first lines. Each is usually the answer to one test case or one query.
     lines: Vec<String>,
     pub bytes: u64,
-    /// This is the greatest distance of any number in it from zero.
+    /// The greatest distance of any number in it from zero.
     pub largest_number: f64,
 }
 
@@ -44,13 +44,12 @@ impl AnswerSummary {
         })
     }
 
-    /// Returns the share of the lines that differ from `usual`.
     pub fn share_other_than(&self, usual: &str) -> f64 {
         self.lines.iter().filter(|line| *line != usual).count() as f64 / self.lines.len().max(1) as f64
     }
 }
 
-/// This counts how often each line occurs in answers. The lines of one answer together count as one.
+/// How often each line occurs in answers. The lines of one answer together count as one.
 #[derive(Default)]
 pub struct AnswerCounts {
     weights: HashMap<String, f64>,

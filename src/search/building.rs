@@ -1,14 +1,14 @@
 //! Builds the programs that a search needs.
 
+use std::sync::{Arc, OnceLock};
+
 use crate::base::error::Result;
 use crate::compile::{self, Build, Runnable};
 use crate::events::Event;
+use crate::judge::Worker;
 use crate::judge::schedule::{Submission, WorkerPool};
-use crate::judge::{self};
 use crate::model::{BuildVariant, Helper, Problem, Program};
-use std::sync::Arc;
 
-/// A `BuildJob` names what to compile for a search.
 enum BuildJob<'a> {
     Submission,
     SanitizedSubmission,
@@ -36,7 +36,8 @@ pub fn build(
         jobs.push(if problem.lacks_a_reference() { BuildJob::SanitizedSubmission } else { BuildJob::Reference });
     }
 
-    let (submission_build, total) = (std::sync::OnceLock::new(), jobs.len());
+    let submission_build = OnceLock::new();
+    let total = jobs.len();
     let engine = pool.engine;
     let mut show_progress = |done| engine.report(Event::Progress { done, total, activity: "building" });
     pool.find_first(total, None, &mut show_progress, |worker, index, _| {
@@ -60,9 +61,8 @@ pub fn build(
     Ok(submission_build.into_inner().expect("no job before the submission's ends the others without an error"))
 }
 
-/// Builds a submission with sanitizers. Returns `None` if it has them already, or if its language or this machine has
-/// none.
-pub fn sanitized_build(worker: &mut judge::Worker<'_>, program: &Program, problem: &Problem) -> Option<Arc<Runnable>> {
+/// Returns `None` if the submission has sanitizers already, or if its language or this machine has none.
+pub fn sanitized_build(worker: &mut Worker<'_>, program: &Program, problem: &Problem) -> Option<Arc<Runnable>> {
     let sanitized = Program { variant: BuildVariant::Sanitized, ..program.clone() };
     let has_sanitizers = compile::language_of(&sanitized, &problem.run.profile).ok()??.variant == sanitized.variant;
     if !has_sanitizers || program.variant == sanitized.variant {

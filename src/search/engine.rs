@@ -1,4 +1,4 @@
-//! The search engine. In each round it makes an input, hands it to its `Goal`, and learns from what that has seen.
+//! Runs a search's rounds. Each makes an input, hands it to the `Goal`, and learns from what that has seen.
 
 use std::collections::HashSet;
 use std::sync::Mutex;

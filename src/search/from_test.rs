@@ -1,6 +1,5 @@
-//! This module finds a small counterexample after `grader test` has seen a submission fail on a test. If the problem
-//! declares an input format, it first tries some small random inputs. It then shrinks the one that failed, or else the
-//! input of the test.
+//! Finds a small counterexample after `grader test` has seen a submission fail on a test. If the problem declares an
+//! input format, some small random inputs are tried first. The one that failed is shrunk, or else the test's input.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! This module measures how a submission's time grows with the size of the input, after it has exceeded the time limit.
+//! Measures how a submission's time grows with the size of the input, after it has exceeded the time limit.
 //!
 //! It runs the submission on ever larger inputs like the one that was too slow, and fits a power or an exponential to
 //! the times. A fit counts only if it is close, and if it predicts the timeout that was seen.
@@ -20,7 +20,7 @@ const SHORTEST_TIME: Duration = Duration::from_millis(6);
 const MAX_TOTAL_TIME: Duration = Duration::from_secs(6);
 const LEAST_POINTS: usize = 4;
 const MOST_POINTS: usize = 6;
-/// This is the least coefficient of determination (R²) of a fit that counts.
+/// The least coefficient of determination (R²) of a fit that counts.
 const CLOSE_FIT: f64 = 0.98;
 /// The slope of a fit may differ by this share from that of the last three points alone. A larger difference means that
 /// the growth is changing, as when a hash table has been rebuilt.
@@ -30,7 +30,7 @@ const HIGHEST_POWER: f64 = 6.5;
 /// An exponential solution has usually run out of time by this size.
 const LARGEST_EXPONENTIAL_SIZE: i128 = 64;
 
-/// Measures the growth for an input that got TLE. Returns `None` if too few runs took a measurable time.
+/// Returns `None` if too few runs took a measurable time.
 pub fn measure(
     worker: &mut Worker<'_>,
     tester: &DiffTester<'_>,
@@ -60,8 +60,10 @@ pub fn measure(
         format.generate_shaped(seed, &shape)
     };
     // The quickest run shows how long the program takes just to start.
-    let (mut points, mut startup) = (Vec::<(i128, Duration)>::new(), tester.limits.time);
-    let (started, mut next) = (Instant::now(), 2);
+    let mut points = Vec::<(i128, Duration)>::new();
+    let mut startup = tester.limits.time;
+    let started = Instant::now();
+    let mut next = 2;
     while next < largest.value && started.elapsed() < MAX_TOTAL_TIME {
         let Some(text) = smaller_input(next as f64 / largest.value as f64) else {
             next = next_size(next, &points, startup, largest.value);

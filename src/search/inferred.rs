@@ -1,4 +1,4 @@
-//! This module searches with input formats that were inferred rather than declared.
+//! Searches with input formats that were inferred rather than declared.
 //!
 //! An invalid counterexample is worse than none. So the search starts with the samples, goes on with the most cautious
 //! format, and moves to a bolder one only if it finds nothing. An input is taken to be invalid if the reference
@@ -23,14 +23,14 @@ use crate::model::{Failure, Problem, Verdict};
 /// A stage whose format is narrow gets at most this many rounds.
 const NARROW_ROUNDS: usize = 300;
 
-/// A `Stage` is a part of the search that uses one format.
+/// A part of the search that uses one format.
 struct Stage {
     format: InferredInput,
     is_narrow: bool,
 }
 
 impl Stage {
-    /// Returns true if the stage tries hard shapes too. They would make the invalid inputs of a bolder format likelier.
+    /// Hard shapes would make the invalid inputs of a bolder format likelier.
     fn uses_shapes(&self) -> bool {
         !self.is_narrow && self.format.boldness == Boldness::Likely
     }
@@ -55,8 +55,9 @@ pub fn learn_from_reference(
     let (prepared, engine, worker) = (tester.prepared, pool.engine, pool.worker());
     let (mut longest, mut usual_answers) = (Duration::ZERO, UsualAnswers::default());
     for &index in samples {
-        let (name, input, started) =
-            (&prepared.problem.tests[index].name, prepared.input(worker, index)?, Instant::now());
+        let name = &prepared.problem.tests[index].name;
+        let input = prepared.input(worker, index)?;
+        let started = Instant::now();
         let answer = tester.answer(worker, name, &input, &engine.cancel)?;
         longest = longest.max(started.elapsed());
         match answer {
@@ -86,7 +87,6 @@ pub fn check_comparable(evidence: &Evidence, problem: &Problem, failure: &Failur
     }
 }
 
-/// Judges the submission on the samples, and returns the first failure.
 pub fn failure_on_samples(
     pool: &mut WorkerPool<'_>,
     tester: &DiffTester<'_>,
@@ -96,7 +96,7 @@ pub fn failure_on_samples(
     Ok(pool.find_first(samples.len(), None, &mut |_| {}, judge)?.found)
 }
 
-/// Lists the stages for these formats, which go from the most cautious to the boldest.
+/// The formats go from the most cautious to the boldest.
 fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     let is_narrow = |format: &InferredInput| format.boldness == Boldness::Cautious;
     let mut stages: Vec<Stage> =
@@ -113,9 +113,8 @@ fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     stages
 }
 
-/// Returns the format in which to shrink a failing input that `format` made. That input may be valid although much else
-/// that the format allows is not. So shrinking also keeps each constraint of the `cautious` format that the input
-/// meets.
+/// A failing input may be valid although much else that its `format` allows is not. So shrinking also keeps each
+/// constraint of the `cautious` format that the input meets.
 pub fn format_for_shrinking(format: &InferredInput, cautious: &InferredInput, input: &[u8]) -> InferredInput {
     if format.boldness == cautious.boldness {
         return format.clone();
@@ -140,8 +139,10 @@ pub fn search(
     reference_time: Duration,
     on_tick: &mut dyn FnMut(usize),
 ) -> Result<Searched<Failure>> {
-    let (started, usual_limit) = (Instant::now(), goal.tester.reference_time_limit);
-    let (stages, mut tried) = (stages(formats), 0);
+    let started = Instant::now();
+    let usual_limit = goal.tester.reference_time_limit;
+    let stages = stages(formats);
+    let mut tried = 0;
     for (index, stage @ Stage { format, is_narrow }) in stages.iter().enumerate() {
         let (share, shares_left) = (stage.share(), stages[index..].iter().map(Stage::share).sum::<usize>());
         let time_left = budget.time.map(|time| time.saturating_sub(started.elapsed()));

@@ -1,5 +1,4 @@
-//! This module finishes `grader stress` once its rounds are over. It shrinks a failure and saves it if asked to, or
-//! else sums up what the rounds have covered. A round judges the submission on one generated input.
+//! Finishes `grader stress`: shrinks a failure and saves it if asked to, or else sums up what the rounds have covered.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -25,19 +24,19 @@ use crate::model::{Counterexample, Failure, Problem, Program, Verdict};
 pub struct StressRequest<'a> {
     pub program: Program,
     pub problem: Option<&'a Path>,
-    /// This solution replaces the reference, and is usually a brute force.
+    /// The solution that replaces the reference, usually a brute force.
     pub against: Option<&'a Path>,
     pub generator: Option<&'a Path>,
-    /// These come from `--where`, and are added to the problem's own constraints.
+    /// The constraints of `--where`, which are added to the problem's own.
     pub constraints: &'a [String],
     pub statement: Option<&'a Statement>,
     pub seed: u64,
     pub shapes: ShapeUse,
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
-    /// This is true if the counterexample is to be saved as a test.
+    /// Whether to save the counterexample as a test.
     pub save: bool,
-    /// This is the counterexample from the previous run under `--watch`. It is tried before the search begins.
+    /// From the previous run under `--watch`. It is tried before the search begins.
     pub previous_counterexample: Option<&'a Counterexample>,
 }
 
@@ -51,12 +50,12 @@ pub struct FinishedSearch<'a> {
     pub search: &'a Search<'a>,
     pub goal: &'a FindFailure<'a>,
     pub tally: RoundTally,
-    /// These are the number of rounds up to the one that failed, and the time that they took.
+    /// The number of rounds up to the one that failed, and the time that they took.
     pub tried: usize,
     pub elapsed: Duration,
-    /// This is the problem's own format. It is used for shrinking even if the inputs came from a generator.
+    /// The problem's own format. It is used for shrinking even if the inputs came from a generator.
     pub declared: Option<&'a InputFormat>,
-    /// This is the narrowest of the formats that were inferred, if any were.
+    /// The narrowest of the formats that were inferred, if any were.
     pub cautious_format: Option<&'a InferredInput>,
 }
 
@@ -120,7 +119,7 @@ impl FinishedSearch<'_> {
         self.declared.or(self.inferred().map(|inferred| &inferred.input.format))
     }
 
-    /// Returns true if the search ended before it reached the largest sizes that the declared format allows.
+    /// Whether the search ended before it reached the largest sizes that the declared format allows.
     fn stayed_small(&self) -> bool {
         let InputSource::Declared(input, scale) = &self.search.source else { return false };
         !matches!(self.request.shapes, ShapeUse::Only(_))
@@ -140,7 +139,6 @@ impl FinishedSearch<'_> {
         growth::measure(pool.worker(), &self.goal.tester, format, failure).ok()?
     }
 
-    /// Shrinks a failure.
     fn counterexample(
         &self,
         pool: &mut WorkerPool<'_>,
@@ -209,20 +207,20 @@ fn costly_input(engine: &Engine<'_>, measured: &MeasuredInput, format: Option<&I
 
 /// Describes an input by its bytes and, if there is a format, by sizes such as `N = 3`.
 fn describe_size(input: &TestData, format: Option<&InputFormat>) -> Result<String> {
-    let (size, sizes) =
-        (input.size()?, format.map(|format| input.bytes().map(|text| format.sizes(&text))).transpose()?);
+    let size = input.size()?;
+    let sizes = format.map(|format| input.bytes().map(|text| format.sizes(&text))).transpose()?;
     Ok(sizes.filter(|sizes| !sizes.is_empty()).map_or(size.to_string(), |sizes| format!("{size} ({sizes})")))
 }
 
-/// Saves the counterexample as a test, and returns the path of its input file. If there is no reference to give an
-/// answer, the input is saved without one.
+/// Returns the path of the new test's input file. With no reference, the input is saved without an answer.
 fn save(
     engine: &Engine<'_>,
     problem: &Problem,
     submission_folder: &Path,
     found: &Counterexample,
 ) -> Result<Option<PathBuf>> {
-    let (failure, warn) = (&found.failure, |warning: Diagnostic| engine.diagnostics.push(warning));
+    let failure = &found.failure;
+    let warn = |warning: Diagnostic| engine.diagnostics.push(warning);
     if failure.expected.is_none() && problem.uses_answers() && !problem.lacks_a_reference() {
         warn(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
         return Ok(None);
@@ -237,7 +235,6 @@ fn save(
     Ok(test.save(engine, problem, submission_folder)?.pop())
 }
 
-/// Returns the folder of the program's file, or the working folder if it has no file.
 fn folder_of(program: &Program) -> &Path {
     program.path().map_or(files::working_folder(), files::parent)
 }

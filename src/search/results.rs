@@ -6,14 +6,13 @@ use std::time::Duration;
 use super::formats::InferredInput;
 use crate::model::{Cause, Counterexample, InputOrigin, Limits, ShapedInput, TestResult, Usage, Verdict};
 
-/// A `CostlyInput` is the input on which a submission that never failed took the most time, or the most memory.
+/// The input on which a submission that never failed took the most time, or the most memory.
 pub struct CostlyInput {
     pub usage: Usage,
-    /// This describes the size of the input.
     pub size: String,
-    /// This is a copy of the input in the cache.
+    /// A copy of the input in the cache.
     pub file: PathBuf,
-    /// This is `None` for a random input.
+    /// `None` for a random input.
     pub shaped: Option<ShapedInput>,
 }
 
@@ -25,14 +24,14 @@ pub struct UsualAnswer {
     pub share: f64,
 }
 
-/// This says how a submission's time grows with one size of the input.
+/// How a submission's time grows with one size of the input.
 pub struct Growth {
-    /// These name the size, and the other sizes that grew in proportion.
+    /// The name of the size, and those of the other sizes that grew in proportion.
     pub size: String,
     pub others: Vec<String>,
     /// Each measurement is a value of the size and a CPU time. The sizes rise.
     pub points: Vec<(i128, Duration)>,
-    /// This is `None` if no law fits the measurements well.
+    /// `None` if no law fits the measurements well.
     pub fit: Option<GrowthFit>,
 }
 
@@ -51,45 +50,43 @@ pub enum GrowthLaw {
 
 pub struct StressResult {
     pub seed: u64,
-    /// This counts the rounds that were run. It is 0 if a sample, or the counterexample of an earlier search, fails.
+    /// 0 if a sample, or the counterexample of an earlier search, fails.
     pub rounds: usize,
-    /// This counts the rounds that had no answer to compare with, and so only looked for crashes and exceeded limits.
+    /// The rounds that had no answer to compare with, and so only looked for crashes and exceeded limits.
     pub uncompared: usize,
-    /// This counts the rounds whose input had a hard shape.
     pub shaped_rounds: usize,
-    /// This is set if the search found nothing, and nearly all the answers were the same.
+    /// Set if the search found nothing, and nearly all the answers were the same.
     pub usual_answer: Option<UsualAnswer>,
-    /// This is true if there was no reference solution, so that no round was compared.
+    /// If so, no round was compared.
     pub lacks_a_reference: bool,
-    /// This is true if a checker has judged each output, even where there was no answer.
+    /// Whether a checker has judged each output, even where there was no answer.
     pub has_checked_outputs: bool,
-    /// These are the submission's limits.
     pub limits: Limits,
-    /// These are set if no counterexample was found.
+    /// Set, like `most_memory`, if no counterexample was found.
     pub slowest: Option<CostlyInput>,
     pub most_memory: Option<CostlyInput>,
-    /// This is the duration of the search, not counting building and shrinking.
+    /// The duration of the search, not counting building and shrinking.
     pub time: Duration,
-    /// This describes the size of the largest input that was compared or, with no reference, that was run.
+    /// The size of the largest input that was compared or, with no reference, that was run.
     pub largest: String,
-    /// This is true if the inputs came from the problem's input format, and the search ended before one of full size.
+    /// Whether the inputs came from the problem's input format, and the search ended before one of full size.
     pub stayed_small: bool,
-    /// This is true if a search with an inferred format ended at once, because the submission fails on a sample.
+    /// Whether a search with an inferred format ended at once, because the submission fails on a sample.
     pub failed_a_sample: bool,
-    /// If the input format was inferred, this is the one that was used last.
+    /// The inferred format that was used last.
     pub inferred: Option<InferredInput>,
     pub counterexample: Option<Counterexample>,
-    /// This says where the counterexample came from, before it was shrunk.
+    /// Where the counterexample came from, before it was shrunk.
     pub origin: InputOrigin,
-    /// This may be set if the counterexample is a TLE.
+    /// Set only if the counterexample is a TLE.
     pub growth: Option<Growth>,
-    /// This is the input file that `--save` wrote.
+    /// The input file that `--save` wrote.
     pub saved: Option<PathBuf>,
 }
 
 impl StressResult {
-    /// Returns true if a submission that never failed used at least half of its time or its memory, or if one that got
-    /// TLE finished soon after the limit.
+    /// Whether a submission that never failed used at least half of its time or its memory, or if one that got TLE
+    /// finished soon after the limit.
     pub fn is_near_a_limit(&self) -> bool {
         let is_barely_too_slow =
             |result: &TestResult| result.verdict == Verdict::Tle && result.cause == Cause::Limit { was_stopped: false };

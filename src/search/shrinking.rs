@@ -1,5 +1,5 @@
-//! This module turns one failure into a small counterexample. The shrinker in `inputs/shrink` proposes smaller inputs,
-//! and this module acts as its `Oracle`: it judges the submission on them and says which still fail.
+//! Turns one failure into a small counterexample. The shrinker in `inputs/shrink` proposes smaller inputs, and its
+//! `Oracle` here judges the submission on them and says which still fail.
 
 use std::time::{Duration, Instant};
 
@@ -25,7 +25,6 @@ const LARGEST_EXPLAINED_INPUT: usize = 400;
 const REPEATS: usize = 2;
 const INPUT_NAME: &str = "the shrunk input";
 
-/// A `Shrinking` holds the settings for shrinking one failure.
 pub struct Shrinking<'a> {
     pub tester: &'a DiffTester<'a>,
     pub format: ShrinkingFormat<'a>,
@@ -35,7 +34,7 @@ pub struct Shrinking<'a> {
     pub time: Duration,
 }
 
-/// This is the format that the smaller inputs must follow.
+/// The format that the smaller inputs must follow.
 pub enum ShrinkingFormat<'a> {
     Declared(&'a InputFormat),
     /// The failing input was made from this inferred format.
@@ -63,14 +62,14 @@ fn formats_for(mut evidence: Evidence, input: &[u8], has_validator: bool) -> Vec
     tables.iter().filter_map(|table| table.parse().ok()).collect()
 }
 
-/// A `Judge` judges the inputs that the shrinker proposes, and keeps the smallest failure so far in `best`.
+/// Judges the inputs that the shrinker proposes, and keeps the smallest failure so far in `best`.
 struct Judge<'a, 'e> {
     pool: &'a mut WorkerPool<'e>,
     tester: DiffTester<'a>,
     best: Failure,
     on_smaller: &'a dyn Fn(&Failure),
     has_validator: bool,
-    /// This is true if a validator or a format checks every input that is tried.
+    /// Whether a validator or a format checks every input that is tried.
     is_validated: bool,
     guess_budget: usize,
     started: Instant,
@@ -90,7 +89,7 @@ pub struct Shrunk {
 }
 
 impl Shrinking<'_> {
-    /// Shrinks the failure's input. If it is interrupted, it returns the smallest failing input found so far.
+    /// If it is interrupted, returns the smallest failing input found so far.
     pub fn smallest(
         &self,
         pool: &mut WorkerPool<'_>,
@@ -131,16 +130,15 @@ impl Shrinking<'_> {
         };
         // An input may have tens of megabytes, so it is copied only where that is needed.
         let timeout = (failure.result.verdict == Verdict::Tle).then(|| failure.clone());
-        let (tester, best, started) = (self.tester.clone(), failure, Instant::now());
         let mut judge = Judge {
             pool,
-            tester,
-            best,
+            tester: self.tester.clone(),
+            best: failure,
             on_smaller,
             has_validator,
             is_validated,
             guess_budget,
-            started,
+            started: Instant::now(),
             time: self.time,
             error: None,
         };
@@ -166,8 +164,8 @@ impl Shrinking<'_> {
             judge.on_smaller = &|_| {};
             shrink(&mut judge);
             judge.on_smaller = on_smaller;
-            let (short_limit_input, ran_out_of_time) =
-                (std::mem::replace(&mut judge.best, failure).input, judge.is_exhausted());
+            let short_limit_input = std::mem::replace(&mut judge.best, failure).input;
+            let ran_out_of_time = judge.is_exhausted();
             (judge.tester.limits, judge.time) = (self.tester.limits, self.time);
             // The result counts only if it also fails under the real limit. If it does not, or if shrinking ran out of
             // time, shrinking goes on under the real limit.
@@ -198,7 +196,8 @@ impl Shrinking<'_> {
             engine.diagnostics.push(Diagnostic::from(error).into_warning());
         }
 
-        let (input, mut explanation) = (TestData::of_bytes(&best.input)?, None);
+        let input = TestData::of_bytes(&best.input)?;
+        let mut explanation = None;
         if !engine.cancel.is_set() && prepared.problem.uses_answers() {
             if best.expected.is_none()
                 && let Answer::Given(answer) = self.tester.answer(pool.worker(), INPUT_NAME, &input, &engine.cancel)?
@@ -229,8 +228,8 @@ impl Shrinking<'_> {
 }
 
 impl Judge<'_, '_> {
-    /// Runs the submission on the best input a few more times, and returns true if it does not always fail in the same
-    /// way. The known answer is used, because a brute force may be too slow to give it again.
+    /// Whether further runs on the best input do not all fail in the same way. The known answer is used, because a
+    /// brute force may be too slow to give it again.
     fn is_best_flaky(&mut self) -> bool {
         let Self { pool, tester, best, .. } = self;
         let cancel = &pool.engine.cancel;
@@ -313,14 +312,12 @@ impl Oracle for Judge<'_, '_> {
     }
 }
 
-/// Returns whether the reference's answer is needed to reproduce this verdict.
 pub fn depends_on_the_answer(result: &TestResult) -> bool {
     !matches!(result.verdict, Verdict::Re | Verdict::Tle | Verdict::Mle)
 }
 
-/// Returns whether two results are the same kind of failure. The verdicts must match, and a crash must have the same
-/// exception or signal. If the first run timed out and had to be stopped, so must the second, because a run that is
-/// barely over the limit might pass next time.
+/// The verdicts must match, and a crash must have the same exception or signal. If the first run timed out and had to
+/// be stopped, so must the second, because a run that is barely over the limit might pass next time.
 pub fn is_same_failure(first: &TestResult, second: &TestResult) -> bool {
     let was_stopped = |result: &TestResult| result.cause == Cause::Limit { was_stopped: true };
     first.verdict == second.verdict

@@ -34,7 +34,7 @@ const LARGEST_SMALL_VALUE: u64 = 100_002;
 pub enum InputSource {
     Declared(Arc<DeclaredInput>, fn(usize) -> Scale),
     Inferred(InferredInput, fn(usize) -> Scale),
-    /// They take turns.
+    /// The generators take turns.
     Generators(Vec<Helper>),
     /// Edits of these valid inputs, which the results join.
     Variations(Mutex<Vec<Vec<u8>>>),
@@ -63,7 +63,7 @@ impl InputSource {
     }
 }
 
-/// Each of these returns `None` if the round is to be skipped.
+/// The methods that make a round's input return `None` if the round is to be skipped.
 impl Search<'_> {
     fn seed_of(&self, round: usize) -> u64 {
         random::test_seed(self.seed, "stress", round)
@@ -174,8 +174,7 @@ impl Search<'_> {
         let test = Test { name: format!("round {}", round + 1), recipe: Some(recipe), ..Test::default() };
         match prepared.generate(worker, &test).and_then(|input| prepared.cleaned(worker, &input)) {
             Err(Error::Invalid(_) | Error::NoToolchain { .. }) if self.is_tolerant => Ok(None),
-            // The generators of a problem imported from another tool were written for a few seeds, and some fail on
-            // others.
+            // An imported problem's generators were written for a few seeds, and some fail on others.
             Err(Error::Invalid(fault)) if prepared.problem.package.is_finalized && generators.len() > 1 => {
                 let message = "this generator fails on some seeds, and those rounds are skipped".to_owned();
                 worker.engine.diagnostics.push(Diagnostic { message, help: None, ..*fault }.into_warning());

@@ -1,4 +1,4 @@
-//! This module decides what kind of input each round of a search tries, from what the earlier rounds have shown.
+//! Decides what kind of input each round of a search tries, from what the earlier rounds have shown.
 //!
 //! A shape describes a hard input, such as one huge test case with falling values (see `inputs/shapes`). Several
 //! strategies share the time. Some try random inputs and new shapes. The others return to the shapes that took the most
@@ -47,17 +47,17 @@ const MAX_WAITING_SHAPES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strategy {
-    /// These are the inputs of a search without shapes.
+    /// The inputs of a search without shapes.
     Random,
     FullSize,
     Medium,
     Small,
-    /// This varies the shapes that hold a record, and tries them at full size.
+    /// Varies the shapes that hold a record, and tries them at full size.
     Records,
     RareAnswers,
 }
 
-/// Each strategy has a share of the time.
+/// Each strategy's share of the time.
 const SHARES: [(Strategy, u32); 6] = [
     (Strategy::FullSize, 8),
     (Strategy::Random, 4),
@@ -76,12 +76,12 @@ pub enum AllowedShapes {
 }
 
 pub enum Choice {
-    /// This is the index of a random input.
+    /// The index of a random input.
     Random(usize),
     Shaped(ShapedInput),
 }
 
-/// An `Observation` is what a run that passed has shown.
+/// What a run that passed has shown.
 pub struct Observation {
     pub usage: Usage,
     pub answer: AnswerSummary,
@@ -108,7 +108,7 @@ impl SizeClass {
 
 #[derive(Default)]
 struct Findings {
-    /// These are the highest CPU time, memory, number in an answer and length of an answer, each with its shape.
+    /// The highest CPU time, memory, number in an answer and length of an answer, each with its shape.
     records: [Option<(f64, Shape)>; 4],
     answers: AnswerCounts,
 }
@@ -119,21 +119,21 @@ pub struct Steering {
     /// The head start lasts until this time, or for this many rounds.
     head_start: (Instant, usize),
     next_random: usize,
-    /// This holds the time that each `Strategy` has used.
+    /// Indexed by `Strategy`.
     time_used: [Duration; SHARES.len()],
     untried: VecDeque<Shape>,
-    /// These shapes did well on smaller inputs, and wait for their turn at full size. The latest goes first.
+    /// The shapes that did well on smaller inputs, and wait for their turn at full size. The latest goes first.
     waiting: VecDeque<Shape>,
     rare: Vec<Shape>,
     /// Small inputs use this many of `SMALL_SIZES`. The largest are given up if they are too much for a brute force.
     small_size_count: usize,
-    /// This is true once a brute force has been too slow on so small an input that its values must be the cause.
+    /// Set once a brute force has been too slow on so small an input that its values must be the cause.
     needs_small_values: bool,
-    /// There is one entry for each `SizeClass`.
+    /// Indexed by `SizeClass`.
     findings: [Findings; 3],
 }
 
-/// Returns true if a shape's inputs are small enough for most brute forces.
+/// Whether a shape's inputs are small enough for most brute forces.
 pub fn is_small(shape: &Shape) -> bool {
     SizeClass::of(shape.size_cap) == SizeClass::Small
 }
@@ -263,7 +263,7 @@ impl Steering {
         shape
     }
 
-    /// Records how a round went. `observation` is `None` unless the submission ran and passed.
+    /// `observation` is `None` unless the submission ran and passed.
     pub fn learn(
         &mut self,
         strategy: Option<Strategy>,
@@ -307,8 +307,7 @@ impl Steering {
         if strategy != Some(Strategy::RareAnswers) {
             findings.answers.add(answer);
         }
-        // An answer may have many lines. It counts as rare if it has the usual line less than half as often as others
-        // do.
+        // An answer of many lines counts as rare if it has the usual line less than half as often as others do.
         let is_rare = |usual: UsualAnswer| answer.share_other_than(&usual.line) > 1.0 - usual.share / 2.0;
         if findings.answers.usual(USUAL_SHARE).is_some_and(is_rare) {
             if self.rare.len() == MAX_RARE_SHAPES {

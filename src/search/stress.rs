@@ -1,5 +1,4 @@
-//! This module carries out `grader stress`. It builds the programs and runs rounds until one fails. `outcome` does the
-//! rest.
+//! Builds the programs for `grader stress`, and runs rounds until one fails. `outcome` does the rest.
 //!
 //! A round generates one input and judges the submission on it against the reference solution. With `--against`, the
 //! reference is assumed to be a brute force, which may be too slow for some inputs.
@@ -44,7 +43,8 @@ pub enum StressOutcome {
 
 /// Searches for a counterexample until one is found, or until the requested time or rounds are used up.
 pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequest<'_>) -> Result<StressOutcome> {
-    let (prepared, problem, pool) = (&*submission.prepared, &submission.prepared.problem, &mut WorkerPool::new(engine));
+    let (prepared, problem) = (&*submission.prepared, &submission.prepared.problem);
+    let pool = &mut WorkerPool::new(engine);
     let inference = problem.must_infer_inputs().then(|| infer(engine, submission, request)).transpose()?;
     let declared = if inference.is_some() { None } else { narrowed_input(problem, request.constraints)? };
     let source = match (&inference, declared.clone().filter(|_| request.generator.is_none())) {
@@ -78,7 +78,8 @@ pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequ
     if let Some(((evidence, _), failure)) = inference.as_ref().zip(failure.as_ref()) {
         inferred::check_comparable(evidence, problem, failure)?;
     }
-    let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *goal.tally()));
+    let elapsed = started.elapsed();
+    let tally = std::mem::take(&mut *goal.tally());
     goal.tester.reference_time_limit = reference_time_limit;
     let cautious_format = inference.as_ref().map(|(_, formats)| &formats[0]);
     let declared = declared.as_ref().map(|declared| &declared.format);

@@ -1,6 +1,5 @@
-//! This module makes new inputs from known ones by small random edits, and keeps each edit that the validator accepts.
-//! It needs no format, so it also finds inputs that obey a rule which inference has missed, or break one that it has
-//! wrongly guessed.
+//! Makes new inputs from known ones by small random edits that the validator accepts. That needs no format, so it also
+//! finds inputs that obey a rule which inference has missed, or break one that it has wrongly guessed.
 
 use std::sync::Mutex;
 use std::time::Instant;
@@ -19,7 +18,8 @@ type Lines = Vec<Vec<String>>;
 /// Returns the tests that are short enough to vary. There are none if the problem declares its format, or if its
 /// validator overlooks what follows an input, since edits would then leave stray values there.
 pub fn tests_to_vary(prepared: &PreparedProblem, worker: &mut Worker<'_>) -> Result<Vec<Vec<u8>>> {
-    let (rules, mut texts) = (&prepared.problem.input, Vec::new());
+    let rules = &prepared.problem.input;
+    let mut texts = Vec::new();
     for test in (0..prepared.problem.tests.len()).filter(|_| rules.declared.is_none() && !rules.validators.is_empty()) {
         let input = prepared.input(worker, test)?;
         texts.extend((input.size()?.0 <= LARGEST_INPUT as u64).then(|| input.bytes()).transpose()?);

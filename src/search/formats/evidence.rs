@@ -1,4 +1,4 @@
-//! This module reads the files from which an input format is inferred: samples, sources and the statement.
+//! Reads the files from which an input format is inferred: samples, sources and the statement.
 
 use std::path::{Path, PathBuf};
 
@@ -40,8 +40,8 @@ pub fn read_statement(path: &Path) -> Result<Statement> {
     }
 }
 
-/// Collects the evidence for a problem. The problem's reference solution is read before the other `programs`. Without a
-/// `statement`, one is looked for beside those programs and in the problem's folder.
+/// The problem's reference solution is read before the other `programs`. Without a `statement`, one is looked for
+/// beside those programs and in the problem's folder.
 pub fn gather_evidence(
     problem: &Problem,
     programs: &[&Program],
@@ -158,7 +158,6 @@ fn statement_near<'a>(folders: impl Iterator<Item = &'a Path>, diagnostics: &Dia
     None
 }
 
-/// Warns if a statement was given although the problem declares its input format.
 pub fn warn_of_unused_statement(problem: &Problem, statement: Option<&Statement>, diagnostics: &Diagnostics) {
     if statement.is_some() && problem.input.declared.is_some() {
         let warning = Diagnostic::warning("--statement is not used, because the problem has an [input] table");

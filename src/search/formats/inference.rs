@@ -1,4 +1,4 @@
-//! This module runs the inference of an input format for a command, and tells the user what came of it.
+//! Runs the inference of an input format for a command, and tells the user what came of it.
 
 use std::sync::Arc;
 
@@ -8,19 +8,19 @@ use crate::base::{files, text};
 use crate::infer::{Boldness, Evidence, InputTable, NotUnderstood};
 use crate::model::{DeclaredInput, Problem, SpannedText};
 
-/// An `InferredInput` is an input format that was inferred from samples, since the problem declares none.
+/// An input format that was inferred from samples, since the problem declares none.
 #[derive(Clone)]
 pub struct InferredInput {
     pub table: InputTable,
     pub boldness: Boldness,
-    /// These name the evidence, as in "2 samples" and "a.cpp".
+    /// The names of the evidence, as in "2 samples" and "a.cpp".
     pub sources: Vec<String>,
-    /// This is the table after parsing, with the constraints of `--where` added.
+    /// The table after parsing, with the constraints of `--where` added.
     pub input: Arc<DeclaredInput>,
 }
 
 impl InferredInput {
-    /// Returns this format with one more constraint, or `None` if the two contradict each other.
+    /// Returns `None` if the constraint contradicts the format.
     pub fn narrowed(&self, constraint: &str) -> Option<Self> {
         let input = self.input.narrowed(vec![SpannedText { text: constraint.to_owned(), source: None }]).ok()?;
         Some(Self { input, ..self.clone() })

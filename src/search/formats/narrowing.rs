@@ -1,5 +1,4 @@
-//! This module implements `--where`, which adds constraints such as `N <= 6` to the input format that a problem
-//! declares in its `[input]` table.
+//! Adds the constraints of `--where`, such as `N <= 6`, to the format in a problem's `[input]` table.
 
 use std::sync::Arc;
 
@@ -7,7 +6,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::model::{DeclaredInput, Problem, SpannedText};
 
-/// Returns the problem's input format with the constraints of `--where` added, or `None` if it declares no format.
+/// Returns `None` if the problem declares no format.
 pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Option<Arc<DeclaredInput>>> {
     let quotes = constraints.iter().map(|text| SpannedText { text: text.clone(), source: None }).collect();
     match &problem.input.declared {
@@ -17,7 +16,6 @@ pub fn narrowed_input(problem: &Problem, constraints: &[String]) -> Result<Optio
     }
 }
 
-/// Makes the error for a feature that needs a declared input format.
 pub fn no_format(problem: &Problem, consequence: &str) -> Diagnostic {
     Diagnostic::error(format!("this problem declares no input format, so {consequence}"))
         .in_file(&problem.source)

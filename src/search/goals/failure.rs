@@ -32,7 +32,7 @@ const ROUNDS_TO_TRUST_REFERENCE: usize = 12;
 
 pub struct FindFailure<'a> {
     pub tester: DiffTester<'a>,
-    /// If this is set, failures of any other kind are passed over.
+    /// If set, failures of any other kind are passed over.
     pub must_resemble: Option<&'a TestResult>,
     /// The submission's source, which is built with sanitizers when a round first needs that.
     program: &'a Program,
@@ -52,10 +52,12 @@ impl Goal for FindFailure<'_> {
         cancel: &Cancel,
     ) -> Result<Attempt<Failure>> {
         let RoundInput { data: input, family: family_index, origin, .. } = input;
-        let (size, is_inferred) = (input.size()?, search.source.inferred().is_some());
+        let size = input.size()?;
+        let is_inferred = search.source.inferred().is_some();
         let is_small_enough =
             self.tally().family(family_index).size_limit.is_none_or(|size_limit| size.0 <= size_limit);
-        let (tester, started) = (self.tester_for(search, &origin), Instant::now());
+        let tester = self.tester_for(search, &origin);
+        let started = Instant::now();
         let answer = is_small_enough.then(|| tester.answer(worker, name, &input, cancel));
         let has_reference_timed_out = matches!(answer, Some(Ok(Answer::ExceededLimits)));
         let answer = match answer.transpose()? {
@@ -169,8 +171,9 @@ impl<'a> FindFailure<'a> {
 
     /// Judges the input of an earlier counterexample again, and returns the failure if it still fails.
     pub fn retry(&self, worker: &mut Worker<'_>, earlier: &Failure) -> Result<Option<Failure>> {
-        let (name, input, cancel) =
-            ("the last counterexample", TestData::of_bytes(&earlier.input)?, &worker.engine.cancel);
+        let name = "the last counterexample";
+        let input = TestData::of_bytes(&earlier.input)?;
+        let cancel = &worker.engine.cancel;
         let answer = match self.tester.answer(worker, name, &input, cancel)? {
             Answer::Given(answer) => Some(answer),
             Answer::NoReference | Answer::ExceededLimits | Answer::Crashed(_) => None,
@@ -188,8 +191,7 @@ impl<'a> FindFailure<'a> {
         sync::lock(&self.tally)
     }
 
-    /// Notes that the reference could not answer an input of this size. Always returns `None`, which stands for the
-    /// missing answer.
+    /// Notes that the reference could not answer an input of this size. Always returns `None`, the missing answer.
     fn lower_size_limit(&self, search: &Search<'_>, family_index: usize, too_large: Size) -> Option<TestData> {
         // A size that is too slow with small values is also too slow with unrestricted values.
         let last = if search.source.format().is_some() { family_index | 1 } else { family_index };
@@ -197,8 +199,7 @@ impl<'a> FindFailure<'a> {
         None
     }
 
-    /// Validates an input and records the outcome. To save runs of the validator, a round calls this only when
-    /// something has failed.
+    /// Records the outcome too. To save runs of the validator, a round calls this only when something has failed.
     fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<bool> {
         let prepared = self.tester.prepared;
         if self.tester.trips_a_sanitizer(worker, name, input, &worker.engine.cancel)? {
@@ -206,7 +207,8 @@ impl<'a> FindFailure<'a> {
         }
         let fault = prepared.skip_if_no_toolchain(worker, |worker| prepared.validate_input(worker, name, input));
         let fault = fault.map_err(|error| attach_files_to_error(worker, error, &[("input", input)]))?;
-        let (is_valid, mut tally) = (fault.is_none(), self.tally());
+        let is_valid = fault.is_none();
+        let mut tally = self.tally();
         tally.has_seen_a_valid_input |= is_valid;
         tally.first_rejection = tally.first_rejection.take().or(fault);
         Ok(is_valid)
@@ -224,10 +226,10 @@ impl<'a> FindFailure<'a> {
             }
         }
         let problem = &self.tester.prepared.problem;
-        let help = "make the generator or the [input] table keep to the constraints";
-        let is_inferred = source.inferred().is_some();
-        let help =
-            if is_inferred { "correct the table that `grader infer` prints, and put it in problem.toml" } else { help };
+        let help = match source.inferred() {
+            Some(_) => "correct the table that `grader infer` prints, and put it in problem.toml",
+            None => "make the generator or the [input] table keep to the constraints",
+        };
         if self.tally().has_seen_a_valid_input {
             let warning = Diagnostic::warning(format!("invalid inputs are skipped: {}", rejection.message));
             worker.engine.diagnostics.push(warning.in_file(&problem.source).help(help));
@@ -246,7 +248,6 @@ fn may_be_invalid(source: &InputSource) -> bool {
     source.inferred().is_some_and(|it| it.boldness == Boldness::Cautious || it.table.has_a_guessed_upper_bound())
 }
 
-/// Judges the submission on the problem's test with this index, and returns the failure if it fails.
 pub fn failure_on_test(
     worker: &mut Worker<'_>,
     tester: &DiffTester<'_>,

@@ -1,4 +1,4 @@
-//! This module keeps count of what the rounds of a search have seen. A round tries one input.
+//! Keeps count of what the rounds of a search have seen. A round tries one input.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::search::answers::AnswerCounts;
 /// A generator that has made this many different inputs is assumed to use its seed.
 const ENOUGH_DISTINCT_INPUTS: usize = 64;
 
-/// A `MeasuredInput` is one on which the submission passed.
+/// An input on which the submission passed.
 #[derive(Clone)]
 pub struct MeasuredInput {
     pub usage: Usage,
@@ -23,50 +23,44 @@ pub struct MeasuredInput {
     pub shaped: Option<ShapedInput>,
 }
 
-/// A `RoundTally` records what the rounds have seen so far. A round counts as compared if the reference gave an answer
-/// for its input.
 #[derive(Default)]
 pub struct RoundTally {
+    /// The rounds for whose input the reference gave an answer.
     pub compared: usize,
     pub uncompared: usize,
-    /// This says why the first invalid input was rejected.
     pub first_rejection: Option<Diagnostic>,
     pub has_seen_a_valid_input: bool,
-    /// These are the inputs that passed with the most CPU time and with the most memory.
+    /// Measured in CPU time.
     pub slowest: Option<MeasuredInput>,
     pub most_memory: Option<MeasuredInput>,
-    /// These count the rounds whose input had a shape, and the answers to all inputs.
+    /// The rounds whose input had a shape.
     pub shaped: usize,
     pub answers: AnswerCounts,
-    /// This is the largest input that was compared or, with no reference, that was run. It comes with its size.
+    /// The largest input that was compared or, with no reference, that was run.
     pub largest: Option<(Size, TestData)>,
-    /// This is the lowest CPU time of any run that passed, which estimates the submission's start-up time.
+    /// The lowest CPU time of any run that passed, which estimates the submission's start-up time.
     pub lowest_cpu_time: Option<Duration>,
-    /// This is the shortest time that the reference took to answer.
     pub quickest_answer: Option<Duration>,
-    /// These are the first few inputs on which nothing failed. A round does not validate such inputs.
+    /// The first few inputs on which nothing failed. A round does not validate such inputs.
     pub passed_inputs: Vec<TestData>,
-    /// These hashes of the first few distinct inputs from generators reveal a generator that ignores its seed.
+    /// The first few distinct inputs from generators, which reveal a generator that ignores its seed.
     input_hashes: HashSet<Hash>,
     /// Indexed by `RoundInput::family`.
     pub families: Vec<InputFamily>,
 }
 
-/// An `InputFamily` is a kind of similar inputs, within which a longer input is assumed to take a brute force more
-/// time.
+/// Similar inputs, among which a longer one is assumed to take a brute force more time.
 #[derive(Clone, Copy, Default)]
 pub struct InputFamily {
-    /// This is the size in bytes of the longest input that the reference has answered.
+    /// The size in bytes of the longest input that the reference has answered.
     pub longest_answered: u64,
     /// Inputs of more bytes than this are not given to the reference.
     pub size_limit: Option<u64>,
 }
 
 impl InputFamily {
-    /// Notes that the reference could not answer an input of this size, so that it gets only smaller ones.
     pub fn lower_size_limit(&mut self, too_large: Size) {
-        // The new limit is no lower than a size that has been answered, unless an input of such a size was too slow
-        // this time.
+        // The new limit is no lower than a size that has been answered, unless such a size was too slow this time.
         let size_limit = if self.longest_answered < too_large.0 {
             self.longest_answered.max(too_large.0 / 2)
         } else {
