@@ -1,4 +1,4 @@
-//! This program is a local online-judge-style grader. `docs/architecture.md` is the map of the code.
+//! A local online-judge-style grader. `docs/architecture.md` is the map of the code.
 
 #[macro_use]
 mod base;

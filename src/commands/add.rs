@@ -14,6 +14,7 @@ use super::cli::newest_source;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files::{self, display_path};
+use crate::base::platform;
 use crate::base::text::{self, Excerpt};
 use crate::judge::environment::Environment;
 use crate::judge::{Name, NewTest, TestData};
@@ -47,36 +48,22 @@ pub struct AddArgs {
     pub judging: JudgingArgs,
 }
 
-pub struct AddRequest<'a> {
-    pub problem: Option<&'a Path>,
-    pub input: &'a Path,
-    pub answer: Option<&'a Path>,
-    pub name: Option<&'a str>,
-}
-
-/// Adds the test. Returns the files written, and an excerpt of the answer if the reference computed it. `prompt` asks
-/// the user for a text, and returns whether it will be typed at a terminal.
-pub fn add(
-    environment: &Environment<'_>,
-    request: &AddRequest<'_>,
-    mut prompt: impl FnMut(&Path, &str) -> bool,
-) -> Result<(Vec<Change>, Option<Excerpt>)> {
-    if let Some(name) = request.name.filter(|name| {
-        name.is_empty()
-            || name.starts_with('.')
-            || name.contains(['/', '\\'])
-            || crate::base::platform::is_reserved_name(name)
+/// Returns the files written, and an excerpt of the answer if the reference computed it.
+fn add(environment: &Environment<'_>, args: &AddArgs, console: &Console<'_>) -> Result<(Vec<Change>, Option<Excerpt>)> {
+    if let Some(name) = args.name.as_deref().filter(|name| {
+        name.is_empty() || name.starts_with('.') || name.contains(['/', '\\']) || platform::is_reserved_name(name)
     }) {
         return Err(Diagnostic::error(format!("`{name}` cannot name a test's files"))
             .help("use a plain name such as sample-2")
             .into());
     }
-    let (loader, working_folder) = (environment.loader(), files::working_folder());
-    let location = match request.problem {
+    let loader = environment.loader();
+    let working_folder = files::working_folder();
+    let location = match args.problem.as_deref() {
         Some(folder) if folder.is_dir() && files::children(folder).is_empty() => {
             ProblemLocation::of_tests(files::absolute(folder), 1)
         }
-        Some(_) => loader.choose(request.problem, None)?,
+        Some(asked) => loader.choose(Some(asked), None)?,
         None => {
             // The sources in a folder may each have tests of their own.
             let source = newest_source::find(environment, None).filter(|file| files::parent(file) == working_folder);
@@ -90,17 +77,18 @@ pub fn add(
     };
     let (engine, prepared) = environment.prepare_one(loader.load(&location)?)?;
     let problem = &prepared.problem;
-    let (worker, name) = (&mut engine.worker(), request.name.unwrap_or("the new test"));
+    let worker = &mut engine.worker();
+    let name = args.name.as_deref().unwrap_or("the new test");
 
-    let input_is_typed = prompt(request.input, "the input");
+    let input_is_typed = console.prompt_for(&args.input, "the input");
     // Text that was copied from a web page may hold look-alike characters, such as no-break spaces.
     let warn_of_pasted_characters = |data: &TestData, what: &str| {
         let found = data.bytes().ok().and_then(|bytes| text::pasted_character_in_test(&bytes, what));
         engine.diagnostics.extend(found.filter(|_| !problem.data.binary).map(Diagnostic::warning));
     };
-    let (input, description) = prepared.read_user_input(worker, request.input)?;
+    let (input, description) = prepared.read_user_input(worker, &args.input)?;
     warn_of_pasted_characters(&input, "the input");
-    prepared.require_valid_user_input(worker, request.input, &description, &input)?;
+    prepared.require_valid_user_input(worker, &args.input, &description, &input)?;
     if input_is_typed && input.size()?.0 == 0 {
         return Err(Diagnostic::error("the input is empty, so no test was added").into());
     }
@@ -110,25 +98,24 @@ pub fn add(
         "the expected output (or nothing, to only run this input)"
     };
     let asks_for_answer = input_is_typed && problem.uses_answers();
-    let given_answer = match request.answer.or(asks_for_answer.then_some(Path::new("-"))) {
+    let given_answer = match args.answer.as_deref().or(asks_for_answer.then_some(Path::new("-"))) {
         Some(path) => {
-            let answer_is_typed = prompt(path, what);
+            let answer_is_typed = console.prompt_for(path, what);
             let answer = prepared.cleaned(worker, &TestData::given(path)?)?;
             warn_of_pasted_characters(&answer, "the expected output");
             // An empty answer counts only if it has a source of its own. Otherwise it means that none was given.
-            let may_be_empty = !answer_is_typed && path != request.input;
+            let may_be_empty = !answer_is_typed && path != args.input;
             (answer.size()?.0 > 0 || may_be_empty).then_some(answer)
         }
         None => None,
     };
     let computed_answer =
         match (&given_answer, &problem.reference) {
-            (None, _) if !problem.uses_answers() => None,
-            (None, Some(_)) => {
+            (None, Some(_)) if problem.uses_answers() => {
                 prepared.require_trusted_reference(worker)?;
                 Some(prepared.solve(worker, &input, |limits| limits, name)?)
             }
-            (None, None) => None,
+            (None, _) => None,
             (Some(answer), reference) => {
                 if reference.is_some()
                     && let Ok(Some(objection)) = prepared.objection_of_reference(worker, name, &input, answer)
@@ -150,7 +137,7 @@ pub fn add(
             Diagnostic::note("this input has no answer, so `grader test` will run and show it, but not judge it");
         engine.diagnostics.push(note.help("to have it judged, save its answer beside it, with .out in place of .in"));
     }
-    let given_name = request.name.map(|name| match is_unanswered && !name.contains(Test::UNANSWERED) {
+    let given_name = args.name.as_deref().map(|name| match is_unanswered && !name.contains(Test::UNANSWERED) {
         true => format!("{name}-{}", Test::UNANSWERED),
         false => name.to_owned(),
     });
@@ -174,13 +161,7 @@ pub fn add(
 
 pub fn execute(args: &AddArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
-    let request = AddRequest {
-        problem: args.problem.as_deref(),
-        input: &args.input,
-        answer: args.answer.as_deref(),
-        name: args.name.as_deref(),
-    };
-    let (changes, computed_answer) = add(&environment, &request, |path, what| console.prompt_for(path, what))?;
+    let (changes, computed_answer) = add(&environment, args, console)?;
     console.show(|page| {
         let written: Vec<String> = changes.iter().rev().map(|change| display_path(&change.file)).collect();
         if !written.is_empty() {

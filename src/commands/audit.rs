@@ -1,5 +1,4 @@
-//! `grader audit` looks for weaknesses in each problem's tests, checker, validator and time limit. The work is in
-//! `audit/`.
+//! `grader audit` looks for weaknesses in each problem's tests, checker, validator and time limit.
 
 use std::time::Duration;
 
@@ -52,7 +51,8 @@ pub fn execute(args: &AuditArgs, console: &Console<'_>) -> Result<ExitStatus> {
         console.diagnostics.extend(super::run::unlisted::unlisted_solutions_warning(problem));
     }
     let problems = environment.prepare(problems, Purpose::CheckSolutions)?;
-    let (request, mut results) = (AuditRequest { seed: args.seed, time: args.time, save: args.save }, Vec::new());
+    let request = AuditRequest { seed: args.seed, time: args.time, save: args.save };
+    let mut results = Vec::new();
     for prepared in &problems {
         let result = audit_one(&environment, prepared, &request);
         console.end_progress();

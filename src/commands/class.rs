@@ -1,6 +1,4 @@
-//! `grader class` grades the submissions of a whole class of students. The grading itself is in `class/`.
-//!
-//! With `--shard`, a run does only one part (a shard) of the work, and `grader merge` joins the parts.
+//! `grader class` grades a class's submissions. With `--shard`, it does one part, and `grader merge` joins the parts.
 
 use std::path::{Path, PathBuf};
 
@@ -98,7 +96,7 @@ pub struct HandoutArgs {
 }
 
 impl HandoutArgs {
-    /// The `paths` are those of the command. One of them may be named like the assignment's column.
+    /// One of the command's `paths` may be named like the assignment's column.
     pub fn read_roster(&self, paths: &[&PathBuf], console: &Console<'_>) -> Result<Option<Roster>> {
         let names: Vec<String> = paths.iter().map(|path| files::stem_of(&files::absolute(path))).collect();
         let read =
@@ -138,7 +136,8 @@ pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
     shards::write(&request.out, shard, &graded, console.diagnostics)?;
     console.add_reports(ReportArgs::file(request.out.join(RESULTS_JSON)));
     console.write_reports(Results::OnDisk(&graded.results), &[]);
-    let (results, out) = (count(graded.results.filled_slots().count(), "result"), files::display_path(&request.out));
+    let results = count(graded.results.filled_slots().count(), "result");
+    let out = files::display_path(&request.out);
     console.show(|page| {
         page.line([plain(format!(
             "Shard {shard}: {results} in {out}.{} Join the shards with `grader merge`.",
@@ -148,7 +147,7 @@ pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
     Ok(ExitStatus::AsExpected)
 }
 
-/// Returns the files that `--report` asks for. Fails if one of them would overwrite the grades in `out`.
+/// Fails if a report would overwrite the grades in `out`.
 pub fn requested_reports(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
     let holds_grades =
         |file: &Path| [handouts::GRADES, handouts::IMPORT].iter().any(|it| files::is_inside(file, &out.join(it)));
@@ -206,7 +205,7 @@ pub fn publish(
     Ok(ExitStatus::AsExpected)
 }
 
-/// Returns a sentence on how many tests this run had to judge, or nothing after a merge.
+/// Returns an empty text after a merge, which runs no test.
 fn tests_run_sentence(graded: &Graded) -> String {
     graded.tests_run.map(|tests| format!(" This run judged {}.", count(tests, "test"))).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use super::cli::console::Console;
 use super::cli::exit_status::ExitStatus;
+use crate::base::cache::Cache;
 use crate::base::cancel::Cancel;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
@@ -10,8 +11,7 @@ use crate::report::json::Body;
 use crate::report::terminal::plain;
 
 pub fn execute(console: &Console<'_>) -> Result<ExitStatus> {
-    let cache = crate::base::cache::Cache::open(crate::base::cache::Cache::DEFAULT_SIZE_CAP)?;
-    // The closure is called if another grader is using the cache, before this one waits for it.
+    let cache = Cache::open(Cache::DEFAULT_SIZE_CAP)?;
     let freed = cache.empty(&Cancel::default(), || {
         console.diagnostics.push(Diagnostic::note("waiting for another grader to finish with the cache"));
         console.show_diagnostics();

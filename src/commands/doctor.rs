@@ -1,5 +1,4 @@
-//! `grader doctor` shows which toolchains work on this machine, whether limits are measured rightly, and which sandbox
-//! layers (the separate mechanisms that confine a program).
+//! `grader doctor` shows which toolchains and sandbox mechanisms work here, and whether limits are measured rightly.
 
 use clap::Args;
 
@@ -26,8 +25,8 @@ pub struct DoctorArgs {
     pub sandbox: SandboxLevel,
 }
 
-/// Tries every toolchain and sandbox layer. One that does not work is part of the report, and not an error.
-pub fn examine(environment: &Environment<'_>) -> Result<MachineReport> {
+/// A toolchain or sandbox layer that does not work is part of the report, and not an error.
+fn examine(environment: &Environment<'_>) -> Result<MachineReport> {
     let engine = environment.engine([], [])?;
     engine.worker().check_launcher()?;
     let measurements = crate::judge::check_measurements(&mut engine.worker())?;
@@ -49,7 +48,7 @@ pub fn examine(environment: &Environment<'_>) -> Result<MachineReport> {
     })
 }
 
-/// Makes the report's entry for a language. `examined` holds the paths of its tools and the language standard in use.
+/// `examined` holds the paths of the language's tools, and the standard in use.
 fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf>, String)>) -> Check {
     let name = language.title.clone();
     match examined.map_err(Diagnostic::from) {

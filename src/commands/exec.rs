@@ -67,7 +67,6 @@ fn read_whole(input: &Path, console: &Console<'_>) -> Result<TestData> {
     TestData::given(input)
 }
 
-/// Builds the program, runs it and says how it ended. Under `--watch`, this is called again after each save.
 fn exec_once(
     args: &ExecArgs,
     file: &Path,
@@ -155,7 +154,7 @@ fn exec_once(
     Ok(ExitStatus::unexpected_if(run.failure.is_some()))
 }
 
-/// Pairs the program with its problem, which gives the limits and the profile. Without one, the defaults apply.
+/// The program's problem gives the limits and the profile. Without one, the defaults apply.
 fn plan(environment: &Environment<'_>, args: &ExecArgs, file: &Path) -> Result<Submission> {
     let program =
         Program { language: args.target.language.clone(), variant: args.debugging.variant(), ..Program::file(file) };
@@ -198,7 +197,7 @@ impl Write for ReportedStream<'_> {
     }
 }
 
-/// This remembers whether what was written to a stream ends in the middle of a line, and whether writing has failed.
+/// Remembers whether what was written to a stream ends in the middle of a line, and whether writing has failed.
 struct LineTracker<W> {
     stream: W,
     is_mid_line: bool,

@@ -1,7 +1,6 @@
-//! `grader explain` runs the problem's explainer, which is a program that reads an input and prints how the right
-//! answer is reached.
+//! `grader explain` runs the problem's explainer: a program that prints how the right answer to an input is reached.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -31,15 +30,9 @@ pub struct ExplainArgs {
     pub judging: JudgingArgs,
 }
 
-/// Returns the explainer's output for an input file. `input` is `-` for standard input, which is read only after
-/// `before_reading` has been called. `problem_arg` is the value of `-p`.
-pub fn explain(
-    environment: &Environment<'_>,
-    problem_arg: Option<&Path>,
-    input: &Path,
-    before_reading: impl FnOnce(),
-) -> Result<String> {
-    let problem = environment.problem_of_input(problem_arg, Some(input))?;
+pub fn execute(args: &ExplainArgs, console: &Console<'_>) -> Result<ExitStatus> {
+    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
+    let problem = environment.problem_of_input(args.problem.as_deref(), Some(&args.input))?;
     let Some(explainer) = problem.explainer.clone() else {
         let help =
             "name a program in problem.toml that reads an input and prints an explanation: explainer = \"explain.py\"";
@@ -47,16 +40,9 @@ pub fn explain(
     };
     let (engine, prepared) = environment.prepare_one(problem)?;
     let worker = &mut engine.worker();
-    before_reading();
-    let input = prepared.read_valid_user_input(worker, input)?;
-    prepared.explain(worker, &explainer, &input)
-}
-
-pub fn execute(args: &ExplainArgs, console: &Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
-    let explanation = explain(&environment, args.problem.as_deref(), &args.input, || {
-        console.prompt_for(&args.input, "an input");
-    })?;
+    console.prompt_for(&args.input, "an input");
+    let input = prepared.read_valid_user_input(worker, &args.input)?;
+    let explanation = prepared.explain(worker, &explainer, &input)?;
     console.show(|page| explanation.lines().for_each(|line| page.line([terminal::plain(line)])));
     console.show_json(|| Body::Explain { explanation: &explanation });
     Ok(ExitStatus::AsExpected)

@@ -94,7 +94,6 @@ fn package_name(id: &str, judge: Judge) -> String {
     }
 }
 
-/// Writes one problem's package, and returns its description for the JSON document.
 fn export_one(
     environment: &Environment<'_>,
     problem: Problem,

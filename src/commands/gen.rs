@@ -1,7 +1,6 @@
 //! `grader gen` generates and prints one valid input.
 //!
-//! A problem can declare its input format in `problem.toml`, or name generator programs. A `Recipe` says how to make
-//! one input in either way. If it has neither, the format is inferred from its samples.
+//! If the problem neither declares an input format nor names generators, the format is inferred from its samples.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -73,8 +72,8 @@ fn generate(
         (None, _) => return Err(no_format(&problem, "there is nothing to make an input from").into()),
     };
     let (engine, prepared) = environment.prepare_one(problem)?;
-    let (worker, test) =
-        (&mut engine.worker(), Test { name: format!("seed {seed}"), recipe: Some(recipe), ..Test::default() });
+    let worker = &mut engine.worker();
+    let test = Test { name: format!("seed {seed}"), recipe: Some(recipe), ..Test::default() };
     let input = prepared.generate(worker, &test).and_then(|input| prepared.cleaned(worker, &input))?;
     prepared.require_valid(worker, &test, &input)?;
     input.bytes()
@@ -98,8 +97,8 @@ fn input_of_test(environment: &Environment<'_>, problem: Problem, name: &str) ->
 
 pub fn execute(args: &GenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
-    let (seed, scale) =
-        (args.input.seed.unwrap_or_else(random::fresh_seed), if args.largest { Scale::LARGEST } else { Scale::ANY });
+    let seed = args.input.seed.unwrap_or_else(random::fresh_seed);
+    let scale = if args.largest { Scale::LARGEST } else { Scale::ANY };
     let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
     if let Some(name) = &args.test {
         let input = input_of_test(&environment, problem, name)?;

@@ -1,5 +1,4 @@
-//! `grader init` copies the bundled problems, which are embedded in the grader's executable, into a folder of the
-//! user's own.
+//! `grader init` copies the problems that are bundled in the executable into a folder of the user's own.
 
 use std::path::Path;
 
@@ -19,8 +18,8 @@ pub const EXAMPLES: &str = "\
 Examples:
   grader init mine && grader run mine";
 
-/// Writes the bundled problems into `folder`. Nothing is written if that would replace a file with other content.
-pub fn init(folder: &Path) -> Result<Vec<Change>> {
+/// Writes nothing if that would replace a file with other content.
+fn init(folder: &Path) -> Result<Vec<Change>> {
     let mut to_write = Vec::new();
     for (id, _) in bundled::names() {
         to_write.extend(

@@ -14,7 +14,6 @@ pub fn execute(grader: clap::Command, console: &Console<'_>) -> Result<ExitStatu
     Ok(ExitStatus::AsExpected)
 }
 
-/// Renders the manual as one page, with a section for each command.
 fn man_page(grader: clap::Command) -> String {
     let root = grader.disable_help_subcommand(true);
     // Building adds what clap generates itself, such as `--help`. The commands are taken from the unbuilt `root`, so
@@ -50,8 +49,7 @@ fn man_page(grader: clap::Command) -> String {
         page += &format!(".SH \"GRADER {}\"\n", name.to_uppercase());
         let parts = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section]
             .map(|render| rendered(&subcommand, render));
-        // Each part starts with a section heading (`.SH`), which becomes a paragraph break within this command's
-        // section.
+        // Each part starts with a section heading (`.SH`), which becomes a paragraph break in this command's section.
         page.extend(
             parts
                 .concat()

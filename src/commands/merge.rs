@@ -1,5 +1,4 @@
-//! `grader merge` joins shards into one set of results. A shard is the part of a class's grading that one run of
-//! `grader class --shard` does.
+//! `grader merge` joins shards, the parts of a class's grading that runs of `grader class --shard` have done.
 
 use std::path::PathBuf;
 
@@ -33,8 +32,8 @@ pub struct MergeArgs {
 
 pub fn execute(args: &MergeArgs, console: &Console<'_>) -> Result<ExitStatus> {
     console.add_reports(requested_reports(&args.reports, &args.out)?);
-    let (folders, out): (Vec<_>, _) =
-        (args.shards.iter().map(|path| files::absolute(path)).collect(), files::absolute(&args.out));
+    let folders: Vec<_> = args.shards.iter().map(|path| files::absolute(path)).collect();
+    let out = files::absolute(&args.out);
     let roster = args.handouts.read_roster(&[&args.out], console)?;
     publish(&shards::merge(&folders, &out, console.diagnostics)?, &out, &args.handouts, roster.as_ref(), console)
 }

@@ -1,7 +1,4 @@
-//! This module parses the command line and runs the chosen command.
-//!
-//! Each command is a submodule with an `execute` function. Most also define their own arguments and their examples for
-//! `--help`. `cli` holds what they share, and `watch` repeats one after each save.
+//! Parses the command line, and calls the `execute` function of the chosen command.
 
 mod add;
 mod audit;

@@ -1,7 +1,4 @@
-//! `grader test` judges the user's own programs.
-//!
-//! After a failure it may also shrink the failing test, which means searching for a smaller input that fails in the
-//! same way.
+//! `grader test` judges the user's own programs, and may then look for a smaller input that fails in the same way.
 
 use std::path::PathBuf;
 
@@ -83,8 +80,7 @@ pub fn execute(args: &TestArgs, console: &Console<'_>) -> Result<ExitStatus> {
     })
 }
 
-/// Judges the programs and shows the results. Under `--watch`, this is called again after each save.
-pub fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
+fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
     let rerun_flags = [args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat();
     let mut options = Options {
         variant: args.debugging.variant(),
@@ -130,7 +126,6 @@ fn complete(engine: &Engine<'_>, submission: &Submission, result: &mut Submissio
     result.diagnosis = diagnose::of_result(worker, submission, result).map(Box::new);
 }
 
-/// Runs the submission on the problem's inputs that have no answer.
 fn run_unanswered(
     worker: &mut Worker<'_>,
     submission: &Submission,
@@ -150,9 +145,8 @@ fn run_unanswered(
     problem.unanswered.iter().map(|test| crate::judge::run_unanswered(worker, prepared, test, &program)).collect()
 }
 
-/// Looks for a smaller failing input and shows it. An error here is only a warning, because the verdict is already
-/// known.
-pub fn shrink(
+/// An error here is only a warning, because the verdict is already known.
+fn shrink(
     engine: &Engine<'_>,
     submission: &Submission,
     result: &SubmissionResult,

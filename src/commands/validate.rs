@@ -1,5 +1,4 @@
-//! `grader validate` checks inputs against the input format that `problem.toml` declares, and with the problem's
-//! validator programs.
+//! `grader validate` checks inputs against the format that `problem.toml` declares, and with the problem's validators.
 
 use std::path::{Path, PathBuf};
 
@@ -37,13 +36,8 @@ pub struct ValidateArgs {
     pub judging: JudgingArgs,
 }
 
-/// Validates the given input files, or the problem's own tests if `inputs` is empty. `problem_arg` is the value of
-/// `-p`.
-pub fn validate(
-    environment: &Environment<'_>,
-    problem_arg: Option<&Path>,
-    inputs: &[PathBuf],
-) -> Result<Vec<Validation>> {
+/// Validates the problem's own tests if `inputs` is empty. `problem_arg` is the value of `-p`.
+fn validate(environment: &Environment<'_>, problem_arg: Option<&Path>, inputs: &[PathBuf]) -> Result<Vec<Validation>> {
     let problem = environment.problem_of_input(problem_arg, inputs.first().map(PathBuf::as_path))?;
     // A group's validator applies only to the tests in that group, and so never to a file that the user names.
     let has_group_validator = inputs.is_empty() && problem.groups.iter().any(|group| group.validator.is_some());
@@ -66,10 +60,8 @@ pub fn validate(
         let (input, fault) = match inputs.get(index) {
             Some(path) => {
                 let (input, name) = prepared.read_user_input(worker, path)?;
-                (
-                    files::display_path(path),
-                    prepared.validate_input(worker, &name, &input)?.map(|fault| fault.in_file(path)),
-                )
+                let fault = prepared.validate_input(worker, &name, &input)?;
+                (files::display_path(path), fault.map(|fault| fault.in_file(path)))
             }
             None => {
                 let (test, input) = (&problem.tests[index], prepared.input(worker, index)?);
@@ -87,13 +79,10 @@ pub fn validate(
 }
 
 pub fn execute(args: &ValidateArgs, console: &Console<'_>) -> Result<ExitStatus> {
-    let environment = Environment::open(
-        &[files::working_folder()],
-        Options { only: args.only.clone(), ..args.judging.options() },
-        console,
-    )?;
+    let options = Options { only: args.only.clone(), ..args.judging.options() };
+    let environment = Environment::open(&[files::working_folder()], options, console)?;
     if args.inputs.iter().any(|input| console.prompt_for(input, "an input")) {
-        // It would overwrite what the user is typing.
+        // The progress bar would overwrite what the user is typing.
         console.hide_progress();
     }
     let validations = validate(&environment, args.problem.as_deref(), &args.inputs)?;

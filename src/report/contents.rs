@@ -1,4 +1,4 @@
-//! This module defines what goes into a report file, whatever its format.
+//! What goes into a report file, whatever its format.
 
 use std::io::{self, Write};
 
@@ -6,14 +6,13 @@ use super::records::Results;
 use crate::base::diagnostic::Diagnostic;
 use crate::model::Counterexample;
 
-/// A `Report` holds all that a report file is made from.
 #[derive(Clone, Copy)]
 pub struct Report<'a> {
     pub results: Results<'a>,
-    /// This is either empty or has one entry for each result.
+    /// Either empty, or with one entry for each result.
     pub counterexamples: &'a [Option<Counterexample>],
     pub diagnostics: &'a [Diagnostic],
 }
 
-/// An `Exporter` writes a report in one format.
+/// Writes a report in one format.
 pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;

@@ -1,4 +1,4 @@
-//! This module writes CSV tables for spreadsheets.
+//! Writes CSV tables for spreadsheets.
 
 use std::io::{self, Write};
 
@@ -8,8 +8,7 @@ use crate::base::units::show_score;
 use crate::events::json::millis;
 use crate::model::TestResult;
 
-/// This code for a judge error replaces the score of a submission that could not be judged, so that nobody reads it as
-/// 0.
+/// The code for a judge error replaces the score of what could not be judged, so that nobody reads it as 0.
 const NO_SCORE: &str = "JE";
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 

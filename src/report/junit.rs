@@ -1,5 +1,4 @@
-//! This module writes JUnit XML. Each problem is a suite, and each submission is a case, which passes if its result is
-//! as expected.
+//! Writes JUnit XML. Each problem is a suite, and each submission a case, which passes if its result is as expected.
 
 use std::io::{self, Write};
 

@@ -1,8 +1,4 @@
-//! This module turns results into text and documents. Nothing here runs a program.
-//!
-//! `terminal` lays out the text that people read on screen. A `Report` holds the results of a run, and an `Exporter`
-//! writes it as JSON, JUnit XML, HTML or CSV. For a class, `handouts` writes the table of grades, each student's
-//! feedback, and the files for a course site.
+//! Turns results into text for the terminal, and into JSON, JUnit XML, HTML and CSV. Nothing here runs a program.
 
 mod contents;
 pub mod csv;
@@ -19,7 +15,6 @@ pub use self::contents::{Exporter, Report};
 pub use self::saving::save;
 use crate::base::files;
 
-/// Picks the report's format by the file's extension.
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {
     match files::extension_of(file).as_str() {
         "json" => Ok(json::write),

@@ -1,5 +1,4 @@
-//! This module reads and writes files that hold one record, a JSON value, on each line. The records are read back one
-//! at a time, so memory use does not grow with the size of the file.
+//! Reads and writes files with a JSON record on each line, one at a time, so that memory use does not grow with a file.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -12,13 +11,12 @@ use serde::de::DeserializeOwned;
 use crate::base::files::{self, ReadFrom};
 use crate::model::SubmissionResult;
 
-/// This is an append-only file of records, one on each line.
+/// An append-only file.
 pub struct Records {
     file: File,
     end: u64,
 }
 
-/// This gives the position and length of a record in its file.
 #[derive(Clone, Copy)]
 pub struct RecordSpan {
     start: u64,
@@ -26,7 +24,7 @@ pub struct RecordSpan {
 }
 
 impl Records {
-    /// Wraps an open file. If records are to be added, it must be open for appending.
+    /// If records are to be added, `file` must be open for appending.
     pub fn new(file: File) -> io::Result<Self> {
         Ok(Self { end: file.metadata()?.len(), file })
     }
@@ -54,7 +52,7 @@ impl Records {
         Ok(serde_json::from_slice(&files::read_range(&self.file, span.start, span.length)?)?)
     }
 
-    /// Iterates over the lines. Each includes its newline, except for an incomplete last line.
+    /// Each line includes its newline, except for an incomplete last one.
     pub fn lines(&self) -> impl Iterator<Item = io::Result<(RecordSpan, Vec<u8>)>> {
         let (mut reader, mut start) = (BufReader::with_capacity(1 << 16, ReadFrom(&self.file, 0)), 0);
         std::iter::from_fn(move || {
@@ -72,8 +70,8 @@ impl Records {
     }
 }
 
-/// This keeps results in a temporary file to save memory. Each result has a slot, which is its index in the final
-/// order. Results may be stored in any order, and are read back in the order of their slots.
+/// Keeps results in a temporary file to save memory. Each has a slot, which is its index in the final order. They may
+/// be stored in any order, and are read back in the order of their slots.
 pub struct ResultsOnDisk {
     records: Records,
     slots: Vec<Option<RecordSpan>>,
@@ -101,7 +99,6 @@ impl ResultsOnDisk {
     }
 }
 
-/// These are the results that a report is made from. They may be in memory or on disk.
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     InMemory(&'a [SubmissionResult]),

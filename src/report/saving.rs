@@ -1,4 +1,4 @@
-//! This module writes a report to its file, without losing what the user has put there.
+//! Writes a report to its file, without losing what the user has put there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,8 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
 
-/// Writes the report. If the file held anything but an unedited report, that is kept under another name and a warning
-/// is returned.
+/// If the file held anything but an unedited report, that is kept under another name and a warning is returned.
 pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<Diagnostic>> {
     let hash_file = hash_file_of(file);
     let hash_now = || Hash::of_file(file).map(|hash| hash.to_string()).unwrap_or_default();
@@ -25,9 +24,8 @@ pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<
     Ok(warning)
 }
 
-/// Returns the path of the file that holds the hash of the report which was last written to `file`. It is in the cache
-/// so that a report leaves no second file in the user's folder. It has a folder of its own there, so that it survives
-/// when old cache entries are removed.
+/// Returns where the hash of the last report written to `file` is kept: in the cache, so that the user's folder gets no
+/// second file, and in a folder of its own there, so that it survives when old cache entries are removed.
 fn hash_file_of(file: &Path) -> Option<PathBuf> {
     let folder = Cache::open_without_cap().ok()?.root().join("reports");
     Some(folder.join(Key::new("report").add_path(&files::absolute(file)).finish().to_string()))

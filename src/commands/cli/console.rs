@@ -204,7 +204,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// Prompts the user to type `what`, if `path` is `-` and standard input is a terminal. Returns whether it prompted.
+    /// Returns whether it prompted, which it does if `path` is `-` and standard input is a terminal.
     pub fn prompt_for(&self, path: &Path, what: &str) -> bool {
         let is_typed = path.as_os_str() == "-" && io::stdin().is_terminal();
         if is_typed {

@@ -1,4 +1,4 @@
-//! This module defines the exit statuses, which scripts rely on.
+//! The exit statuses, which scripts rely on.
 
 /// The command did its job, and found something wrong, such as an unexpected verdict or an invalid input.
 pub const UNEXPECTED_STATUS: u8 = 1;
@@ -9,7 +9,7 @@ pub const CANNOT_JUDGE_STATUS: u8 = 2;
 /// Shells use this status for a process that Ctrl-C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
-/// An `ExitStatus` says how a command ended, if it could do its job.
+/// How a command ended, if it could do its job.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ExitStatus {
     AsExpected,

@@ -1,4 +1,4 @@
-//! This module defines the flags that several commands share. The doc comments on the fields are the `--help` text.
+//! The flags that several commands share. The doc comments on the fields are the `--help` text.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -36,7 +36,7 @@ pub struct InputArgs {
     pub constraints: Vec<String>,
 }
 
-/// This is the value of `--shape` that turns shapes off.
+/// The value of `--shape` that turns shapes off.
 pub const NO_SHAPES: &str = "none";
 
 pub fn parse_shape_use(text: &str) -> Result<ShapeUse, String> {
@@ -69,7 +69,6 @@ pub struct ReportArgs {
 }
 
 impl ReportArgs {
-    /// Pairs a report's path with the function that writes the format which its extension names.
     pub fn file(path: PathBuf) -> Result<(PathBuf, Exporter), String> {
         files::check_no_reserved_name(&path)?;
         report::exporter_for(&path).map(|exporter| (path, exporter))

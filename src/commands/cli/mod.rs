@@ -1,7 +1,4 @@
-//! This module holds what the commands share on the command line: common flags, the console and the exit statuses.
-//!
-//! Commands print through the `Console`, which chooses between text and JSON. The commands themselves are in
-//! `commands/`.
+//! What the commands share: flags, exit statuses, and the `Console`, through which they print text or JSON.
 
 pub mod console;
 pub mod exit_status;

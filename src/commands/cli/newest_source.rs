@@ -1,4 +1,4 @@
-//! This module chooses the source that `grader test` judges when no file is named: the solution that was saved last.
+//! Chooses the source that `grader test` judges when no file is named: the solution that was saved last.
 //!
 //! A contest's root is a folder whose subfolders are problems. There, the sources in those subfolders count too.
 
@@ -15,7 +15,7 @@ use crate::load::{Loader, Overrides, ProblemLocation, Settings, contest};
 /// A source that has one of these as a word of its name is a tool, and not a solution.
 const TOOL_WORDS: [&str; 9] =
     ["gen", "generator", "generate", "check", "checker", "interact", "interactor", "validator", "template"];
-/// These mark a solution that is only there to be compared with.
+/// The words that mark a solution which is only there to be compared with.
 const REFERENCE_WORDS: [&str; 5] = ["brute", "bruteforce", "naive", "reference", "ref"];
 
 /// Lists the folders in which a solution may be saved, and the sources that are in them now.
@@ -35,7 +35,7 @@ fn sources_in(folders: &[PathBuf], settings: &Settings) -> Vec<PathBuf> {
     folders.iter().flat_map(|folder| files::files_in(folder)).filter(is_source).collect()
 }
 
-/// Returns the solution that was saved last. `asked` is the value of `-p`.
+/// `asked` is the value of `-p`.
 pub fn choose(environment: &Environment<'_>, asked: Option<&Path>) -> Result<PathBuf> {
     let newest = find(environment, asked).ok_or_else(|| {
         Diagnostic::error("there is no source file here to judge")

@@ -35,8 +35,7 @@ impl ProgressBar {
             bar.reset();
         }
         bar.set_position(done.min(total));
-        // The line stays short of the full width. Otherwise the echo of Ctrl-C would wrap it and leave the bar on the
-        // screen.
+        // At the full width, the echo of Ctrl-C would wrap the line and leave the bar on the screen.
         let room = width.saturating_sub(if self.shows_time_left { 52 } else { 40 }).max(1);
         bar.set_message(text::clip(&text::escape(activity), room));
     }

@@ -1,4 +1,4 @@
-//! This module builds the command line that repeats a failed test, which is shown below the failure.
+//! Builds the command line that repeats a failed test, which is shown below the failure.
 
 use std::path::PathBuf;
 
@@ -39,12 +39,11 @@ pub fn saving_stress_command(submission: &Submission, flags: &[String]) -> Optio
     (!problem.lacks_a_reference() && !problem.package.is_read_only).then(|| command_line(words))
 }
 
-/// Prefixes a path that starts with `-` with `./`, so that it is not read as a flag.
+/// Keeps a path that starts with `-` from being read as a flag.
 pub fn as_argument(path: String) -> String {
     if path.starts_with('-') { format!("./{path}") } else { path }
 }
 
-/// Joins words into a command that the user can copy into a shell.
 pub fn command_line(words: impl IntoIterator<Item = String>) -> String {
     words.into_iter().map(|word| crate::base::platform::quote(&word)).collect::<Vec<_>>().join(" ")
 }

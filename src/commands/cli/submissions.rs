@@ -1,4 +1,4 @@
-//! This module pairs each of the user's programs with the problem that it is for.
+//! Pairs each of the user's programs with the problem that it is for.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use crate::judge::schedule::Submission;
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Origin, Program};
 
-/// This holds what the command line asks to have judged: source files, and the values of `-c`, `-p` and `-l`.
+/// The source files on the command line, and the values of `-c`, `-p` and `-l`.
 pub struct RequestedPrograms<'a> {
     pub files: &'a [PathBuf],
     pub command: Option<&'a str>,
@@ -22,8 +22,7 @@ pub struct RequestedPrograms<'a> {
     pub language: Option<&'a str>,
 }
 
-/// Makes a submission of each requested program. A file that cannot be judged is reported, and the others are still
-/// returned.
+/// A file that cannot be judged is reported, and the others are still returned.
 pub fn plan(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Submission>> {
     let loader = environment.loader();
     // Each problem is prepared only once. `None` records that it had an error, which has already been reported.

@@ -1,4 +1,4 @@
-//! This module keeps untrusted settings from being read.
+//! Keeps untrusted settings from being read.
 //!
 //! A workspace is a folder whose settings file applies to everything inside it (see `load/workspace.rs`). Settings can
 //! name commands to run, so under the strict sandbox a workspace around a submission is ignored unless it is evidently
@@ -16,8 +16,7 @@ use crate::judge::environment::{Environment, Options};
 use crate::load::{self, Loader, Overrides, Settings};
 
 impl<'a> Environment<'a> {
-    /// Opens the environment for judging these files, without the settings of untrusted workspaces. `asked` is the
-    /// value of `-p`.
+    /// Opens the environment without the settings of untrusted workspaces. `asked` is the value of `-p`.
     pub fn for_submissions(
         submissions: &[PathBuf],
         asked: Option<&Path>,
@@ -46,9 +45,8 @@ impl<'a> Environment<'a> {
     }
 }
 
-/// Returns true if the user has shown that a workspace which holds the submission is their own, by naming a problem in
-/// it or by working in it. If the submission is directly in the workspace's folder, working there counts only if the
-/// problem is inside the workspace too.
+/// The user shows that a workspace is their own by naming a problem in it, or by working in it. If the submission is
+/// directly in the workspace's folder, working there counts only if the problem is inside the workspace too.
 fn belongs_to_user(workspace: &Path, submission: &Path, asked: Option<&Path>, settings: &Settings) -> Result<bool> {
     if asked.is_some_and(|path| path.exists() && files::is_inside(path, workspace)) {
         return Ok(true);

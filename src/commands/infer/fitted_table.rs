@@ -1,5 +1,5 @@
-//! This module infers a table that every test of a problem satisfies. Inference reads only the shortest tests, and a
-//! table that rejected one of the others would make that test an error.
+//! Infers a table that every test of a problem satisfies. Inference reads only the shortest tests, and a table that
+//! rejected one of the others would make that test an error.
 
 use std::fs;
 
@@ -15,15 +15,14 @@ const MAX_REPEATS: usize = 12;
 
 pub struct FittedTable {
     pub toml: String,
-    /// This names a test that the table still rejects, if there is one.
+    /// Names a test that the table still rejects.
     pub objection: Option<Diagnostic>,
 }
 
-/// This is how a table fares with the tests.
 #[derive(Default)]
 struct Fit {
     needs_any_spacing: bool,
-    /// This is the largest test that the table rejects, and the reason.
+    /// The largest test that the table rejects, and the reason.
     rejected: Option<(Sample, String)>,
 }
 

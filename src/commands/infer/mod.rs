@@ -1,5 +1,4 @@
-//! `grader infer` works out a problem's input format from its samples, solutions and statement, and prints it as an
-//! `[input]` table. The inference itself is in `infer/`.
+//! `grader infer` works out a problem's `[input]` table from its samples, solutions and statement.
 
 mod fitted_table;
 mod saved_table;

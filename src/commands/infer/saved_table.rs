@@ -1,4 +1,4 @@
-//! This module adds an inferred `[input]` table to a problem's `problem.toml`, and makes that file if there is none.
+//! Adds an inferred `[input]` table to a problem's `problem.toml`, and makes that file if there is none.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::model::Problem;
 const PASTE_HELP: &str = "put the problem's samples in a folder of their own, and run `grader infer --save` there";
 
 impl Environment<'_> {
-    /// Saves the table, and returns the path of the `problem.toml`. All that the file already holds stays as it is.
+    /// Returns the path of the `problem.toml`. All that the file already holds stays as it is.
     pub fn save_table(&self, problem: &Problem, table: &str) -> Result<PathBuf> {
         let refuse = |reason: &str, help: &str| {
             Err(Diagnostic::error(format!("the table is not saved, because {reason}"))
@@ -56,7 +56,7 @@ impl Environment<'_> {
     }
 }
 
-/// Adds the table at the end of the file, with the file's own line ends and encoding.
+/// Keeps to the file's own line ends and encoding.
 fn append(file: &Path, table: &str) -> Result<Option<Diagnostic>> {
     let old = files::read_limited(file, METADATA_LIMIT, "metadata file")?;
     let (old_text, encoding, _) = text::decode_with_encoding(&old);

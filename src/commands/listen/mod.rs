@@ -44,13 +44,12 @@ pub struct ListenArgs {
     pub once: bool,
 }
 
-/// These are among the ports that the extension sends to by default.
+/// Some of the ports that the extension sends to by default.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
 
 struct RequestOutcome {
     result: Result<StoredProblem, String>,
-    /// This is true if the request passed the checks that keep out web pages and port scanners. It may still have been
-    /// too large, or not a valid problem.
+    /// Whether it passed the checks that keep out web pages and port scanners. It may still be too large, or invalid.
     is_from_extension: bool,
     batch: Option<Batch>,
 }
@@ -121,9 +120,7 @@ pub fn execute(args: &ListenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let outcome = receive(&outcomes, args.once, &mut |stored| match stored {
         Ok(StoredProblem { folder, summary, written, warnings }) => {
             console.show(|page| terminal::received_problem(page, &folder, &summary));
-            warnings
-                .into_iter()
-                .for_each(|warning| console.diagnostics.push(Diagnostic::warning(warning).in_file(&folder)));
+            console.diagnostics.extend(warnings.into_iter().map(|it| Diagnostic::warning(it).in_file(&folder)));
             console.show_diagnostics();
             changes.extend(written);
         }

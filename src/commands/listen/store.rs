@@ -1,5 +1,4 @@
-//! This module writes a problem that was received from the Competitive Companion browser extension into a folder of its
-//! own.
+//! Writes a problem from the Competitive Companion browser extension into a folder of its own.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -12,7 +11,6 @@ use crate::load::companion::CompanionProblem;
 use crate::load::{Settings, contest};
 use crate::model::{Change, Language};
 
-/// This describes a received problem: its folder, a one-line summary, and the files that were written for it.
 pub struct StoredProblem {
     pub folder: PathBuf,
     pub summary: String,
@@ -20,14 +18,13 @@ pub struct StoredProblem {
     pub warnings: Vec<String>,
 }
 
-/// A `Template` is the user's own source file, from which each problem's solution starts.
+/// The user's own source file, from which each problem's solution starts.
 pub struct Template {
     name: PathBuf,
     content: Vec<u8>,
 }
 
 impl Template {
-    /// Reads the template that the settings name, if they name one.
     pub fn of(settings: &Settings) -> Result<Option<Self>> {
         let Some(file) = &settings.template else { return Ok(None) };
         let content = files::read_limited(file, Language::SOURCE_LIMIT, "template")
@@ -35,7 +32,7 @@ impl Template {
         Ok(Some(Self { name: files::name_of(file).into(), content }))
     }
 
-    /// Returns the name of the copy for a problem. A Java file keeps its name, which must be that of its class.
+    /// A Java file keeps its name, which must be that of its class.
     fn name_for(&self, letter: Option<&str>) -> String {
         match files::extension_of(&self.name).as_str() {
             "java" | "" => files::name_of(&self.name),
@@ -74,8 +71,8 @@ impl Store {
         unreachable!("some numbered name is free")
     }
 
-    /// Returns the folder to try, which is another for each attempt. A problem with a letter lies only
-    /// among those of its own contest, so that the letter alone always finds it.
+    /// Returns another folder for each attempt. A problem with a letter lies only among those of its own contest, so
+    /// that the letter alone always finds it.
     fn place_for(&self, problem: &CompanionProblem, letter: Option<&str>, attempt: usize) -> Option<PathBuf> {
         let numbered = |name: String| self.folder.join(if attempt > 1 { format!("{name}-{attempt}") } else { name });
         let Some(letter) = letter else { return (attempt > 0).then(|| numbered(problem.id())) };

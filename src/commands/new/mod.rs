@@ -42,7 +42,7 @@ pub struct NewArgs {
     pub language: Option<String>,
 }
 
-/// Each entry holds a language's name, the file name of the reference, and the reference's source.
+/// A language's name, the file name of the reference, and the reference's source.
 pub const SOLUTIONS: [(&str, &str, &str); 4] = [
     ("python", "solution.py", "a, b = map(int, input().split())\nprint(a + b)\n"),
     (
@@ -62,8 +62,7 @@ pub const SOLUTIONS: [(&str, &str, &str); 4] = [
     ),
 ];
 
-/// Returns the folder that the name stands for. A bare name is an id, and goes into the workspace's folder of problems
-/// if there is one. Anything else is a path.
+/// A bare name is an id, and goes into the workspace's folder of problems if there is one. Anything else is a path.
 fn folder_of(name: &Path) -> PathBuf {
     let is_id = !name.to_string_lossy().contains(std::path::is_separator) && name.file_name().is_some();
     let problems_folder =
@@ -71,7 +70,7 @@ fn folder_of(name: &Path) -> PathBuf {
     files::absolute(&problems_folder.unwrap_or_default().join(name))
 }
 
-/// Writes the new problem, and returns its files. Nothing is written if any of them exists.
+/// Writes the new problem's files, or nothing if any of them exists.
 fn scaffold(folder: &Path, language: &str, referee: Option<&RefereeTemplate>) -> Result<Vec<Change>> {
     let (_, reference, source) = SOLUTIONS.into_iter().find(|(known, ..)| *known == language).unwrap_or(SOLUTIONS[0]);
     let quoted = |text: &str| toml::Value::from(text).to_string();

@@ -1,4 +1,4 @@
-//! This module writes a checker or an interactor for the user to fill in. Either is called a referee.
+//! Writes a checker or an interactor for the user to fill in. Either is called a referee.
 
 use std::path::Path;
 
@@ -9,7 +9,7 @@ use crate::load::METADATA_LIMIT;
 use crate::model::Change;
 
 pub struct RefereeTemplate {
-    /// This is the key that names it in `problem.toml`.
+    /// The key that names it in `problem.toml`.
     pub key: &'static str,
     pub file_name: &'static str,
     pub source: &'static str,
@@ -32,8 +32,7 @@ impl RefereeTemplate {
         Ok(Self { key: if is_interactor { "interactor" } else { "checker" }, file_name, source, solution })
     }
 
-    /// Returns the text of a `problem.toml` with the key added. It goes after the first block of lines, so that it
-    /// comes before any table. The result is `None` if the file would then not be valid.
+    /// Adds the key after the first block of lines, and so before any table. Returns `None` if that is not valid.
     pub fn with_key(&self, problem_toml: &str) -> Option<String> {
         let line_end = if problem_toml.contains("\r\n") { "\r\n" } else { "\n" };
         let mut wanted: toml::Table = problem_toml.parse().ok()?;
@@ -52,8 +51,8 @@ impl RefereeTemplate {
     /// Writes the referee into a folder that exists, and names it in the `problem.toml` there. A folder without one may
     /// hold several problems, so it gets one only for an interactor, which no flag can name.
     pub fn add_to(&self, folder: &Path, diagnostics: &Diagnostics) -> Result<Vec<Change>> {
-        let (file, problem_toml, id) =
-            (folder.join(self.file_name), folder.join("problem.toml"), files::name_of(folder));
+        let (file, problem_toml) = (folder.join(self.file_name), folder.join("problem.toml"));
+        let id = files::name_of(folder);
         let refuse =
             |why: &str, file: &Path| Diagnostic::error(format!("nothing was written, because {why}")).in_file(file);
         if file.symlink_metadata().is_ok() {

@@ -52,38 +52,30 @@ pub struct RegenArgs {
     pub judging: JudgingArgs,
 }
 
-/// This holds the flags `--check` and `--force`.
-#[derive(Clone, Copy)]
-pub struct Mode {
-    pub check: bool,
-    pub force: bool,
-}
-
-/// This is the outcome for one test: its record for `tests.lock`, and the files to write.
 struct RegeneratedTest {
     locked: Option<LockedTest>,
     writes: Vec<PlannedWrite>,
 }
 
-/// A `PlannedWrite` is a file that will be written once all of the problem's tests have been made.
+/// A file that will be written once all of the problem's tests have been made.
 struct PlannedWrite {
     change: Change,
-    /// This temporary file holds the new content until then.
+    /// The temporary file that holds the new content until then.
     content: PathBuf,
     if_present: IfPresent,
-    /// This is false for a symbolic link that has the right content now, but may lose it when its target is rewritten.
+    /// False for a symbolic link that has the right content now, but may lose it when its target is rewritten.
     is_needed: bool,
 }
 
-/// Regenerates each problem under `paths`. An error in one problem is reported, and the others are still done.
-pub fn regen(environment: &Environment<'_>, paths: &[PathBuf], mode: Mode) -> Result<Vec<Regenerated>> {
-    let problems = environment.prepare(environment.loader().load_all(paths), Purpose::MaintainTests)?;
+/// An error in one problem is reported, and the others are still done.
+fn regen(environment: &Environment<'_>, args: &RegenArgs) -> Result<Vec<Regenerated>> {
+    let problems = environment.prepare(environment.loader().load_all(&args.paths.paths), Purpose::MaintainTests)?;
     let engine = environment.engine(problems.iter().map(|prepared| &prepared.problem), [])?;
     let mut done = Vec::new();
     for prepared in problems {
         let regenerated = match prepared.problem.package.is_read_only {
-            true => recheck::recheck(&engine, &prepared, mode.check),
-            false => regen_problem(&engine, &prepared, mode, environment.options.only.is_empty()),
+            true => recheck::recheck(&engine, &prepared, args.check),
+            false => regen_problem(&engine, &prepared, args),
         };
         match regenerated {
             Ok(regenerated) => done.push(regenerated),
@@ -94,10 +86,9 @@ pub fn regen(environment: &Environment<'_>, paths: &[PathBuf], mode: Mode) -> Re
     Ok(done)
 }
 
-/// Regenerates one problem, using a temporary staging folder. `all_tests` is false if `--only` selects some of them.
-fn regen_problem(engine: &Engine<'_>, prepared: &PreparedProblem, mode: Mode, all_tests: bool) -> Result<Regenerated> {
+fn regen_problem(engine: &Engine<'_>, prepared: &PreparedProblem, args: &RegenArgs) -> Result<Regenerated> {
     let mut staging = engine.cache.temporary_folder()?;
-    let regenerated = remake_and_write(engine, prepared, mode, all_tests, staging.path());
+    let regenerated = remake_and_write(engine, prepared, args, staging.path());
     // Removing thousands of files would keep Ctrl-C waiting. The next grader that closes the cache removes them.
     staging.disable_cleanup(matches!(regenerated, Err(Error::Cancelled)));
     regenerated
@@ -107,8 +98,7 @@ fn regen_problem(engine: &Engine<'_>, prepared: &PreparedProblem, mode: Mode, al
 fn remake_and_write(
     engine: &Engine<'_>,
     prepared: &PreparedProblem,
-    mode: Mode,
-    all_tests: bool,
+    args: &RegenArgs,
     staging: &Path,
 ) -> Result<Regenerated> {
     let problem = &prepared.problem;
@@ -122,20 +112,20 @@ fn remake_and_write(
         if failed.load(Ordering::Relaxed) {
             return None;
         }
-        let remade = remake(worker, prepared, test, mode, &staging.join(index.to_string()));
+        let remade = remake(worker, prepared, test, args, &staging.join(index.to_string()));
         Some(remade.inspect_err(|_| failed.store(true, Ordering::Relaxed)))
     })?;
     let remade: Vec<RegeneratedTest> = remade.into_iter().flatten().collect::<Result<_>>()?;
 
     let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
     let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
-    let will_write = !mode.check && !writes.is_empty();
+    let will_write = !args.check && !writes.is_empty();
     let _only_writer = will_write.then(|| files::lock_folder(&problem.data.folder, &engine.cancel)).transpose()?;
     if will_write {
         files::remove_pending_files(&problem.data.folder);
     }
     let old_lock = lock::read(&problem.data.folder)?;
-    let mut new_lock = if all_tests { BTreeMap::new() } else { old_lock.clone() };
+    let mut new_lock = if args.only.is_empty() { BTreeMap::new() } else { old_lock.clone() };
     new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
     let hashes = |locked: &LockedTest| (locked.input, locked.answer);
     let record_has_changed =
@@ -144,13 +134,13 @@ fn remake_and_write(
         && problem.tests.iter().any(|test| test.recipe.is_some() && !old_lock.contains_key(&test.name));
     // A hand-written test with a right answer gets a record too, but the lack of one is no reason for a check to fail.
     let lock_is_outdated = record_has_changed || generated_test_lacks_record;
-    if new_lock != old_lock && (!mode.check || lock_is_outdated || !writes.is_empty()) {
+    if new_lock != old_lock && (!args.check || lock_is_outdated || !writes.is_empty()) {
         let (file, content) = (lock::path(&problem.data.folder), staging.join("lock"));
         files::write_with_parents(&content, lock::render(&new_lock).as_bytes())?;
         let change = Change { problem: problem.id.clone(), is_new: !file.exists(), file, detail: String::new() };
         writes.push(PlannedWrite { change, content, if_present: IfPresent::Replace, is_needed: true });
     }
-    if !mode.check {
+    if !args.check {
         let copy_next_to_target = |write: &PlannedWrite| {
             engine.cancel.check()?;
             PendingWrite::unsynced(&write.change.file, File::open(&write.content).on_path("read", &write.content)?)
@@ -195,7 +185,7 @@ fn remake(
     worker: &mut Worker<'_>,
     prepared: &PreparedProblem,
     test: &Test,
-    mode: Mode,
+    args: &RegenArgs,
     staging: &Path,
 ) -> Result<RegeneratedTest> {
     let problem = &prepared.problem;
@@ -244,7 +234,7 @@ fn remake(
         && old_hash != Some(input_hash)
     {
         let is_users_file = old_hash.is_some() && old_hash != old_lock.map(|locked| locked.input);
-        if is_users_file && !mode.force {
+        if is_users_file && !args.force {
             let error = Diagnostic::error("this input was not written by `regen`, and its generator would replace it")
                 .in_file(input_file);
             return Err(error.help("rename it, or pass --force").into());
@@ -277,13 +267,8 @@ fn remake(
     let must_be_exact = problem.comparison(&test.name).mode == CompareMode::Exact;
     if old_hash != answer_hash || must_be_exact {
         // The new output is judged against the old answer. An objection is the reason why it is rejected.
-        let objection = match prepared.rejection_of_output(
-            worker,
-            &test.name,
-            &input,
-            &TestData::File(test.answer_file.clone()),
-            &output,
-        ) {
+        let old_answer = TestData::File(test.answer_file.clone());
+        let objection = match prepared.rejection_of_output(worker, &test.name, &input, &old_answer, &output) {
             // The checker has just accepted the new answer, so what it fails on is the old one.
             Err(Error::Invalid(_)) if problem.output.checker.is_some() => {
                 Some(("the checker fails on the old answer".to_owned(), None))
@@ -291,7 +276,7 @@ fn remake(
             objection => objection?.map(|finding| (finding.message, finding.difference)),
         };
         // A sample's answer comes from the statement, so it is trusted more than the reference.
-        let is_protected_sample = text::is_sample(&test.name) && !mode.force;
+        let is_protected_sample = text::is_sample(&test.name) && !args.force;
         match (objection, is_protected_sample) {
             // The user's answer may be for the input's bytes as they are saved, or may lack the reference's prompts.
             (Some(_), _) if !is_own_answer && matches!(prepared.failure_of_reference(worker, test), Ok(None)) => {
@@ -338,12 +323,8 @@ fn require_accepted(
     answer: &TestData,
 ) -> Result<()> {
     let problem = &prepared.problem;
-    let objection = match problem
-        .output
-        .checker
-        .as_ref()
-        .map(|_| prepared.rejection_of_output(worker, &test.name, input, answer, answer))
-    {
+    let checker = problem.output.checker.as_ref();
+    let objection = match checker.map(|_| prepared.rejection_of_output(worker, &test.name, input, answer, answer)) {
         None | Some(Err(Error::NoToolchain { .. })) => None,
         Some(objection) => objection?.map(|finding| finding.message),
     };
@@ -355,13 +336,9 @@ fn require_accepted(
 }
 
 pub fn execute(args: &RegenArgs, console: &Console<'_>) -> Result<ExitStatus> {
-    let paths = &args.paths.paths;
-    let environment = Environment::open(
-        &[&files::absolute(&paths[0])],
-        Options { only: args.only.clone(), ..args.judging.options() },
-        console,
-    )?;
-    let problems = regen(&environment, paths, Mode { check: args.check, force: args.force })?;
+    let options = Options { only: args.only.clone(), ..args.judging.options() };
+    let environment = Environment::open(&[&files::absolute(&args.paths.paths[0])], options, console)?;
+    let problems = regen(&environment, args)?;
     console.end_progress();
     console.show(|page| terminal::regenerated(page, &problems, args.check));
     console.show_json(|| Body::changes(problems.iter().flat_map(|problem| &problem.changes)));

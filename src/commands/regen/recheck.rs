@@ -1,13 +1,12 @@
-//! This module does `grader regen --check` for a package, which is a problem in another tool's format, such as Kattis's
-//! or Polygon's. It checks that the package's programs still produce the tests that it contains, and writes nothing
-//! into it.
+//! Checks that the programs of a package (a problem in another tool's format, such as Kattis's or Polygon's) still
+//! produce the tests that it contains. Nothing is written into it.
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::model::{Change, Regenerated};
 
-/// Lists the package's files that are out of date. It fails unless `is_check`, which means that `--check` was given.
+/// Lists the package's files that are out of date. Fails without `--check`.
 pub fn recheck(engine: &Engine<'_>, prepared: &PreparedProblem, is_check: bool) -> Result<Regenerated> {
     let problem = &prepared.problem;
     if !is_check {

@@ -1,5 +1,4 @@
-//! This module holds the check that `grader run` makes on a time limit: it warns of solutions that pass or fail too
-//! narrowly.
+//! Warns of solutions that pass or fail the time limit too narrowly.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,12 +17,11 @@ const NEAR_THE_LIMIT: f64 = 0.6;
 /// at this multiple, so longer times are not measured.
 const CLEARLY_OVER: f64 = 1.5;
 
-/// A `Timing` holds the CPU time of a solution's slowest test.
+/// The CPU time of a solution's slowest test.
 struct Timing<'a> {
     result: &'a SubmissionResult,
     cpu: Duration,
-    /// This is the lowest time limit that the problem could state for this solution to pass, given the extra time that
-    /// its language gets.
+    /// The lowest time limit that the problem could state for this solution to pass, given its language's extra time.
     required_limit: Duration,
 }
 
@@ -118,7 +116,6 @@ fn slowest_of_all(
     engine.cancel.check().map(|()| cpu)
 }
 
-/// Suggests a time limit, from the limits that the slowest accepted solution and the fastest too-slow one require.
 fn advice(slowest_accepted: Option<Duration>, fastest_slow: Option<&Timing<'_>>) -> String {
     let lowest_limit = slowest_accepted.unwrap_or_default();
     match fastest_slow {

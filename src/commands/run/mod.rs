@@ -1,8 +1,5 @@
 //! `grader run` judges each problem's own solutions, and compares the results with their expected verdicts. Those
 //! solutions are the reference, which is trusted to be right, and the ones that `problem.toml` lists.
-//!
-//! It also makes two checks for problem setters: `test_checks` looks for faults in the tests, and `margins` for a time
-//! limit that is too close to a solution's time.
 
 mod margins;
 mod test_checks;
@@ -49,8 +46,7 @@ pub struct RunArgs {
     pub judging: JudgingArgs,
 }
 
-/// Loads the problems under `paths`, and makes a submission of each one's reference and listed solutions.
-pub fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Submission>> {
+fn plan(environment: &Environment<'_>, paths: &[PathBuf]) -> Result<Vec<Submission>> {
     let problems = environment.prepare(environment.loader().load_all(paths), Purpose::CheckSolutions)?;
     let mut submissions = Vec::new();
     for prepared in &problems {
@@ -74,7 +70,6 @@ fn reason_to_skip(problem: &Problem) -> Option<Diagnostic> {
     Some(Diagnostic::error(message).help("name a `reference` or list [solutions], or use `grader test FILE`"))
 }
 
-/// Makes a submission of a problem's reference and of each listed solution.
 pub fn submissions_of(
     environment: &Environment<'_>,
     prepared: &Arc<PreparedProblem>,
@@ -100,9 +95,9 @@ pub fn execute(args: &RunArgs, console: &Console<'_>) -> Result<ExitStatus> {
     watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| run_once(args, console, watch_state))
 }
 
-/// Judges the solutions and shows the results. Under `--watch`, this is called again after each save.
-pub fn run_once(args: &RunArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
-    let (paths, rerun_flags) = (&args.paths.paths, args.judging.rerun_flags(&args.debugging));
+fn run_once(args: &RunArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
+    let paths = &args.paths.paths;
+    let rerun_flags = args.judging.rerun_flags(&args.debugging);
     let options = Options { variant: args.debugging.variant(), ..args.selection.options(&args.judging) };
     let environment = Environment::open(&[&files::absolute(&paths[0])], options, console)?;
     let submissions = plan(&environment, paths)?;

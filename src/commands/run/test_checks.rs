@@ -1,7 +1,5 @@
-//! This module holds the checks that `grader run` makes on a problem's tests, to catch a problem setter's mistakes.
-//!
-//! A package is a problem in another tool's format. It is vetted if that tool has already finalised its tests, and some
-//! checks are then left out.
+//! Checks a problem's tests for a setter's mistakes. Some checks are left out for a package (a problem in another
+//! tool's format) whose tests that tool has already finalised.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -36,7 +34,7 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission]) -> Result<()
             match audit {
                 Ok((hash, warnings)) => {
                     duplicates.extend(by_hash.insert(hash, &test.name).map(|twin| format!("{twin} and {}", test.name)));
-                    warnings.into_iter().for_each(|warning| engine.diagnostics.push(warning));
+                    engine.diagnostics.extend(warnings);
                 }
                 // The solutions that need the missing toolchain are skipped, and the reason is reported then.
                 Err(Error::NoToolchain { .. }) => {}
@@ -66,7 +64,7 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission]) -> Result<()
     Ok(())
 }
 
-/// Checks one test, and returns the hash of its input with any warnings.
+/// Returns the hash of the test's input, and any warnings.
 fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize) -> Result<(Hash, Vec<Diagnostic>)> {
     let (problem, input) = (&prepared.problem, prepared.input(worker, index)?);
     let (test, hash) = (&problem.tests[index], input.hash()?);
@@ -77,8 +75,7 @@ fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize)
     if test.recipe.is_some() && !problem.package.is_finalized && is_worth_regenerating {
         let mut fresh_hash = || prepared.generate(worker, test).and_then(|fresh| prepared.fingerprint(worker, &fresh));
         let fresh = fresh_hash()?;
-        // If two new inputs agree with each other but not with the file, the generator has changed since it was
-        // written.
+        // If two new inputs agree with each other but not with the file, the generator has changed since then.
         if fresh != hash && test.input_file.as_ref().is_some_and(|file| file.exists()) && fresh_hash()? == fresh {
             warnings.push(
                 Diagnostic::warning("this saved input is out of date: its generator now produces a different one")

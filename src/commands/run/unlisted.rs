@@ -1,4 +1,4 @@
-//! This module notices solutions that a problem's author has forgotten to list.
+//! Notices solutions that a problem's author has forgotten to list.
 
 use std::path::PathBuf;
 

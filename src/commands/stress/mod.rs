@@ -84,15 +84,15 @@ pub fn execute(args: &StressArgs, console: &Console<'_>) -> Result<ExitStatus> {
     )
 }
 
-/// Runs one whole search and shows its outcome. Under `--watch`, this is called again after each save.
 fn stress_once(
     args: &StressArgs,
     statement: Option<&Statement>,
     console: &Console<'_>,
     watch_state: &mut WatchState<'_>,
 ) -> Result<ExitStatus> {
-    let (file, against) = (contest::locate(&args.file), args.against.as_deref());
-    let (problem_arg, mut options) = (args.target.problem.as_deref(), args.judging.options());
+    let file = contest::locate(&args.file);
+    let problem_arg = args.target.problem.as_deref();
+    let mut options = args.judging.options();
     options.overrides.checker.clone_from(&args.checker.checker);
     let environment = Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console)?;
     let request = StressRequest {
@@ -101,8 +101,8 @@ fn stress_once(
             variant: args.debugging.variant(),
             ..Program::file(file)
         },
-        problem: args.target.problem.as_deref(),
-        against,
+        problem: problem_arg,
+        against: args.against.as_deref(),
         generator: args.generator.as_deref(),
         constraints: &args.input.constraints,
         statement,
@@ -115,7 +115,8 @@ fn stress_once(
     };
     let submission = plan::plan(&environment, &request)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
-    let (problem, engine) = (&submission.prepared.problem, environment.engine_for(std::slice::from_ref(&submission))?);
+    let problem = &submission.prepared.problem;
+    let engine = environment.engine_for(std::slice::from_ref(&submission))?;
     if !console.args.quiet {
         let language = compile::language_of(&submission.program, &problem.run.profile)?;
         console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));

@@ -1,4 +1,7 @@
-//! This module turns the options of `grader stress` into the problem and the programs that the search uses.
+//! Turns the options of `grader stress` into the problem and the programs that the search uses.
+
+use std::path::Path;
+use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
@@ -10,11 +13,8 @@ use crate::judge::schedule::Submission;
 use crate::load::ProblemLocation;
 use crate::model::{BuildVariant, Helper, Program};
 use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
-use std::path::Path;
-use std::sync::Arc;
 
-/// Loads the problem and pairs the submission with it. `--against` and `--generator` replace the problem's own
-/// reference and generators.
+/// `--against` and `--generator` replace the problem's own reference and generators.
 pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Result<Submission> {
     let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
     // With a generator given, a search can run even if no problem is found.
@@ -26,7 +26,7 @@ pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Resul
         false => loader.choose(request.problem, file.as_deref())?,
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
-    // This fails if the path is missing or is a folder.
+    // Fails if the path is missing or is a folder.
     let program_at = |path: &Path| {
         let program = Program::file(files::absolute(path));
         identifying_file(&program).map(|_| program)

@@ -1,4 +1,4 @@
-//! This module finds the files and folders that results depend on, so that `--watch` can watch them.
+//! Finds the files and folders that results depend on, so that `--watch` can watch them.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

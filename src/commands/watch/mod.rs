@@ -1,4 +1,4 @@
-//! This module implements `--watch`, which runs the same command again each time a file is saved.
+//! Runs the same command again each time a file is saved, for `--watch`.
 //!
 //! Each run of the command is a round. A save during a round makes it stale, which cancels its work and starts the next
 //! round. What failed in one round is tried first in the next.
@@ -25,19 +25,18 @@ use crate::judge::schedule::Submission;
 use crate::model::Counterexample;
 use crate::report::terminal;
 
-/// This state is carried from one round to the next.
+/// What is carried from one round to the next.
 #[derive(Default)]
 pub struct WatchState<'a> {
-    /// This is `None` without `--watch`, when there is only one round.
+    /// `None` without `--watch`, when there is only one round.
     pub watcher: Option<&'a Watcher>,
-    /// This maps a problem's id and a submission's name to the name of the test that failed last.
+    /// The name of the test that failed last, by a problem's id and a submission's name.
     pub failed_tests: HashMap<(String, String), String>,
-    /// This is the failing input that `grader stress` found last.
+    /// The failing input that `grader stress` found last.
     pub counterexample: Option<Counterexample>,
 }
 
 impl WatchState<'_> {
-    /// Watches the files that the results of these submissions depend on.
     pub fn watch_dependencies(&self, environment: &Environment<'_>, submissions: &[Submission]) {
         if let Some(watcher) = self.watcher {
             watcher.add(dependencies::of(environment, submissions));
@@ -88,7 +87,7 @@ pub fn repeat(
                 // Each `start` is followed by an `end`.
                 console.finish(outcome);
             }
-            // This waits for the next save, or for Ctrl-C.
+            // Waits for the next save, or for Ctrl-C.
             let _ = watcher_thread.join();
         });
         watcher.settle();
@@ -98,8 +97,7 @@ pub fn repeat(
     Err(Error::Cancelled)
 }
 
-/// Returns the paths to watch after an error in `file`. The user may fix it by editing that file or by adding one
-/// nearby.
+/// The user may fix an error in `file` by editing it, or by adding a file nearby.
 fn paths_near(file: PathBuf) -> [PathBuf; 3] {
     let folder = if file.is_dir() { &file } else { files::parent(&file) };
     [folder.join("tests"), folder.to_owned(), file.clone()]

@@ -1,5 +1,5 @@
-//! Under `--watch`, this module judges each submission's previously failed test before its other tests, for quick
-//! feedback. The verdict is still that of the first failing test in the usual order.
+//! Under `--watch`, judges the test that a submission failed last time before its other tests, for quick feedback. The
+//! verdict is still that of the first failing test in the usual order.
 
 use std::collections::BTreeMap;
 
@@ -10,13 +10,12 @@ use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{self, Engine};
 use crate::model::{TestResult, Verdict};
 
-/// This maps a submission's index to the index and the result of the test that was judged first.
+/// The index and the result of the test that was judged first, by a submission's index.
 #[derive(Default)]
 pub struct Retried(pub BTreeMap<usize, (usize, TestResult)>);
 
 impl Retried {
-    /// Judges the test that each submission failed last time. Errors are ignored here, because they occur again in
-    /// the full run and are reported then.
+    /// Errors are ignored here, because they occur again in the full run and are reported then.
     pub fn judge(engine: &Engine<'_>, submissions: &[Submission], watch_state: &WatchState<'_>) -> Result<Self> {
         let indices_of = |(index, submission): (usize, &Submission)| {
             let name =

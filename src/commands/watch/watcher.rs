@@ -1,4 +1,4 @@
-//! The `Watcher` notices that files have been saved.
+//! Notices that files have been saved.
 //!
 //! It polls, because inotify misses saves from Windows under WSL and on network drives, and loses a file that an editor
 //! saves by renaming. A folder counts as changed only when the names in it do.
@@ -18,7 +18,7 @@ const POLL_PAUSE_FACTOR: u32 = 20;
 const LONGEST_SAVE: Duration = Duration::from_secs(1);
 
 pub struct Watcher {
-    /// This holds the last seen state of each watched path, or `None` if the path does not exist.
+    /// The last seen state of each watched path, or `None` if the path does not exist.
     states: Mutex<HashMap<PathBuf, Option<String>>>,
     /// The grader itself writes these files, so they must not make the command run again.
     ignored: Vec<PathBuf>,
@@ -79,8 +79,7 @@ impl Watcher {
     }
 }
 
-/// Returns whether this names a hidden file, or an editor's temporary or backup file. Vim creates `4913` to test that
-/// it can write.
+/// Vim creates `4913` to test that it can write.
 fn is_hidden_or_temporary(name: &str) -> bool {
     name.starts_with(['.', '#'])
         || ["~", ".swp", ".tmp", ".bak", "___"].iter().any(|end| name.ends_with(end))

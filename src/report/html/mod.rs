@@ -1,5 +1,5 @@
-//! This module writes the HTML report, which is one self-contained page. The results are embedded as JSON, and the
-//! page's script inserts them only as text, so a submission's output cannot inject markup.
+//! Writes the HTML report, which is one self-contained page. The results are embedded as JSON, and the page's script
+//! inserts them only as text, so a submission's output cannot inject markup.
 //!
 //! Each submission's failures are in a JSON block of their own, which is parsed only when one of them is opened.
 
@@ -29,7 +29,8 @@ const SCRIPTS: [&str; 7] = [
 
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{PAGE}<style>\n{STYLE}</style>\n")?;
-    let (mut problems, mut index_by_id) = (Vec::<ProblemTests>::new(), HashMap::new());
+    let mut problems: Vec<ProblemTests> = Vec::new();
+    let mut index_by_id = HashMap::new();
     for result in report.results.iter() {
         let result = result?;
         // Two different problems may have the same id, so their tests are compared too.
@@ -69,7 +70,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "<script>\n\"use strict\";\n{}</script>\n</body>\n</html>\n", SCRIPTS.concat())
 }
 
-/// Writes JSON in a `<script>` element. Every `<` is escaped, so that nothing in the data can close the element.
+/// Every `<` is escaped, so that nothing in the data can close the `<script>` element.
 fn embed_json(out: &mut dyn Write, class: &str, data: &impl Serialize) -> io::Result<()> {
     let json = serde_json::to_string(data)?.replace('<', "\\u003c");
     writeln!(out, "<script type=\"application/json\" class=\"{class}\">{json}</script>")

@@ -1,5 +1,6 @@
-//! This module shows what `grader audit` has found in a problem.
+//! Shows what `grader audit` has found in a problem.
 
+use super::details::excerpt_fits;
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, label, plain, styled, verdict};
 use crate::base::files::display_path;
 use crate::base::text::{Excerpt, count, list};
@@ -100,9 +101,7 @@ fn weakness(page: &mut Page, weakness: &Weakness) {
 
 /// Shows a text, or its start if it is long. Returns whether all of it was shown.
 fn excerpt(page: &mut Page, name: &str, text: &Excerpt) -> bool {
-    let fits = text.whole
-        && text.text.lines().count() <= INPUT_LINES
-        && text.text.lines().all(|line| line.len() + 12 <= page.width);
+    let fits = excerpt_fits(page, text, INPUT_LINES);
     let lines = if text.text.trim().is_empty() { "(empty)" } else { &text.text }.lines();
     page.labelled(name, lines.take(if fits { INPUT_LINES } else { 2 }));
     fits

@@ -1,5 +1,5 @@
-//! This module shows the outcome of a search for a counterexample, which is an input on which a submission fails. The
-//! search shrinks the input that it first finds (the original) to a smaller one that still fails.
+//! Shows the outcome of a search for a counterexample, which is an input on which a submission fails. The search
+//! shrinks the input that it first finds (the original) to a smaller one that still fails.
 
 use super::details::{fits, labelled_text};
 use super::diff::diff;
@@ -19,7 +19,7 @@ const OUTPUT_LINES: usize = 8;
 const ORIGINAL_LINES: usize = 8;
 const EXPLANATION_LINES: usize = 40;
 
-/// Shows the outcome of a stress test. `repeat` is the command that runs the same search again.
+/// `repeat` is the command that runs the same search again.
 pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
     if let Some(inferred) = &result.inferred {
         inferred_format(page, inferred);
@@ -113,7 +113,6 @@ fn clean_search(page: &mut Page, result: &StressResult) {
     cautions.into_iter().for_each(|caution| page.line([styled(YELLOW, caution)]));
 }
 
-/// Shows the input format that was inferred, with the constraints that are certain apart from the guesses.
 fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, .. }: &InferredInput) {
     page.line([styled(BOLD, "Inferred input format"), styled(DIM, format!(" (from {})", list(sources)))]);
     page.labelled("format", table.format.lines());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled};
 use crate::base::files::display_path;
-use crate::base::text::escape_lines;
+use crate::base::text::{Excerpt, escape_lines};
 use crate::base::units::Size;
 use crate::model::{Diagnosis, FailureDetails, NearMiss, TranscriptLine};
 
@@ -44,7 +44,6 @@ pub fn hint(page: &mut Page, hint: Option<&str>) {
     }
 }
 
-/// Shows the failing case on its own, the compiler's warnings and any further hint.
 pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
     if let Some(case) = &diagnosis.failing_case {
         let title = format!("the first to go wrong is case {} of {}; on its own, it is", case.number, case.count);
@@ -57,6 +56,10 @@ pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
     hint(page, diagnosis.hint.as_deref());
     // An editor can follow `file:line:column` only at the very start of a line.
     diagnosis.warnings.iter().for_each(|warning| page.line([styled(YELLOW, warning)]));
+}
+
+pub fn excerpt_fits(page: &Page, Excerpt { text, whole, .. }: &Excerpt, max_lines: usize) -> bool {
+    *whole && text.lines().count() <= max_lines && text.lines().all(|line| line.len() + 12 <= page.width)
 }
 
 pub fn fits(page: &Page, text: &[u8], max_lines: usize) -> bool {

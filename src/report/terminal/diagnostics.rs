@@ -1,5 +1,4 @@
-//! This module shows an error, a warning or a note as a compiler does: the message, the line of the file with a caret
-//! under the position, and then any help.
+//! Shows an error, a warning or a note as a compiler does: the message, the file's line with a caret, and any help.
 
 use unicode_width::UnicodeWidthStr;
 

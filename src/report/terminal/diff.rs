@@ -1,5 +1,4 @@
-//! This module shows the first difference between two outputs as a coloured diff. A `Window` holds the few lines of one
-//! output around that difference.
+//! Shows the few lines around the first difference between two outputs, as a coloured diff.
 
 use std::time::{Duration, Instant};
 

@@ -1,7 +1,6 @@
-//! This module shows why a submission failed, briefly enough to fit on one screen. A test's `evidence` holds the
-//! details: its input, the difference in the output, the standard error and so on.
+//! Shows why a submission failed, briefly enough to fit on one screen.
 
-use super::details::{diagnosis, dialogue, hint, hints};
+use super::details::{diagnosis, dialogue, excerpt_fits, hint, hints};
 use super::diff::diff;
 use super::page::{BOLD, DIM, Page, label, plain, styled, verdict};
 use super::whole_test::{is_small, labelled_whole, outputs};
@@ -77,10 +76,7 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
 
 fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     let input = &evidence.input;
-    let fits = input.whole
-        && input.text.lines().count() <= INPUT_LINES
-        && input.text.lines().all(|line| line.len() + 12 <= page.width);
-    if fits {
+    if excerpt_fits(page, input, INPUT_LINES) {
         page.labelled("input", input.text.split('\n').map(|line| if input.size.0 == 0 { "(empty)" } else { line }));
     } else {
         let place =
@@ -108,7 +104,7 @@ fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     trailing_details(page, evidence, stderr_lines);
 }
 
-/// Shows what follows the input and the outputs: the dialogue with the interactor, the end of stderr, and a hint.
+/// Shows what follows the input and the outputs.
 pub fn trailing_details(page: &mut Page, evidence: &FailureDetails, stderr_lines: usize) {
     dialogue(page, &evidence.dialogue);
     page.labelled("stderr", last_lines(&evidence.stderr, stderr_lines));

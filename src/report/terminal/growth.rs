@@ -1,4 +1,4 @@
-//! This module shows how the time of a slow submission grows with the size of the input, as a sentence and a bar chart.
+//! Shows how the time of a slow submission grows with the size of the input, as a sentence and a bar chart.
 
 use super::page::{CYAN, DIM, Page, label, plain, styled};
 use crate::base::text::list;
@@ -46,7 +46,6 @@ fn formula(size: &str, law: GrowthLaw) -> String {
     }
 }
 
-/// Writes a predicted time with the precision that it deserves.
 fn rough_time(seconds: f64) -> String {
     match seconds {
         ..9.5 => format!("about {seconds:.1} s"),

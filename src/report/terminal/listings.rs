@@ -1,5 +1,4 @@
-//! This module shows the output of commands that list things rather than judge, such as `list`, `regen` and `doctor`.
-//! It also has the status lines of `--watch` and `listen`.
+//! Shows the lists of commands such as `list`, `regen` and `doctor`, and the status lines of `--watch` and `listen`.
 
 use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
 use crate::base::files::display_path;
@@ -54,7 +53,7 @@ pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
     }
 }
 
-/// Shows each invalid input and then the totals. `validations` must not be empty.
+/// `validations` must not be empty.
 pub fn validations(page: &mut Page, validations: &[Validation], verbose: bool) {
     for Validation { input, fault, .. } in validations {
         match fault {
@@ -89,7 +88,6 @@ pub fn waiting(page: &mut Page) {
     page.line([styled(DIM, "Waiting for a save. Press Ctrl-C to stop.")]);
 }
 
-/// Announces a problem that has been received and written to `folder`.
 pub fn received_problem(page: &mut Page, folder: &std::path::Path, summary: &str) {
     page.clipped([styled(BOLD, display_path(folder)), plain(format!(": {summary}"))]);
 }

@@ -1,5 +1,5 @@
-//! This module lays out the text that people read in the terminal. Its functions append lines to a `Page`, which the
-//! caller prints. Styles are always written, and the output stream removes them where they are unwanted.
+//! Lays out the text that people read in the terminal. Each function appends lines to a `Page`, which the caller
+//! prints. Styles are always written, and the output stream removes them where they are unwanted.
 
 mod audit;
 mod counterexample;

@@ -1,5 +1,4 @@
-//! This module builds lines and tables of styled text. Control characters are escaped on the way in, so that no user's
-//! text reaches a terminal raw.
+//! Builds lines and tables of styled text. Control characters are escaped, so no user's text reaches a terminal raw.
 
 use std::fmt::Write;
 
@@ -16,7 +15,7 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
-/// A `Span` is a piece of escaped text in one style. It is a part of a line, or a cell of a table.
+/// A piece of escaped text in one style: a part of a line, or a cell of a table.
 #[derive(Clone)]
 pub struct Span {
     text: String,
@@ -48,7 +47,6 @@ pub fn verdict(verdict: Verdict) -> Span {
 }
 
 impl Span {
-    /// Aligns a table's cell to the right of its column.
     pub fn right(self) -> Self {
         Self { right_aligned: true, ..self }
     }
@@ -63,7 +61,7 @@ impl Span {
     }
 }
 
-/// A `Page` is a buffer of styled lines, laid out for a terminal that is `width` columns wide.
+/// A buffer of styled lines, laid out for a terminal that is `width` columns wide.
 pub struct Page {
     text: String,
     pub width: usize,
@@ -74,7 +72,7 @@ impl Page {
         Self { text: String::new(), width }
     }
 
-    /// Runs `write` on a new page and returns its text without styles, for use in a file.
+    /// Returns what `write` adds to a new page, without styles, for use in a file.
     pub fn plain_text(write: impl FnOnce(&mut Self)) -> String {
         let mut page = Self::new(120);
         write(&mut page);

@@ -1,7 +1,7 @@
-//! This module shows headings, rows and totals for judged submissions.
+//! Shows headings, rows and totals for judged submissions.
 //!
-//! A result has an `objection` if it is not what was expected. A solution has "no known label" if its problem describes
-//! the expected verdict in a way that the grader does not recognise.
+//! A result has an `objection` if it is not what was expected. An expected verdict is unknown if the problem describes
+//! it in a way that the grader does not recognise.
 
 use super::page::{BOLD, DIM, GREEN, Page, RED, Span, plain, styled, verdict, verdict_style};
 use crate::base::text::{self, count};
@@ -20,8 +20,8 @@ pub fn heading(page: &mut Page, problem: &Problem, program: &Program, language: 
     };
     let problem_spans = problem.source.exists().then(|| [plain(" on "), styled(BOLD, name), plain(title)]);
     page.line([styled(BOLD, program.name())].into_iter().chain(problem_spans.into_iter().flatten()));
-    let (limits, is_sanitized) =
-        (problem.limits_for(language), language.is_some_and(|language| language.variant == BuildVariant::Sanitized));
+    let limits = problem.limits_for(language);
+    let is_sanitized = language.is_some_and(|language| language.variant == BuildVariant::Sanitized);
     // Bonuses are the extra time and memory that some languages get. A sanitized build's relaxed limits are not one.
     let bonus = if limits == problem.run.limits || is_sanitized { "" } else { " with bonuses" };
     let language = language.map_or(program.kind(), |language| &language.title);
@@ -125,15 +125,8 @@ pub fn result_line(page: &mut Page, result: &SubmissionResult) {
 
 /// Shows the table that ends `grader run`, and its totals.
 pub fn results_table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], totals_only: bool) {
-    let mut rows = vec![
-        ["", "solution", "verdict", "expected", "time", "memory", ""]
-            .map(
-                |title| {
-                    if matches!(title, "time" | "memory") { styled(DIM, title).right() } else { styled(DIM, title) }
-                },
-            )
-            .to_vec(),
-    ];
+    let title = |it: &str| if matches!(it, "time" | "memory") { styled(DIM, it).right() } else { styled(DIM, it) };
+    let mut rows = vec![["", "solution", "verdict", "expected", "time", "memory", ""].map(title).to_vec()];
     let problems: Vec<_> = judged.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).collect();
     for results in &problems {
         let problem = results[0].0;
@@ -176,7 +169,7 @@ pub fn results_table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], 
     page.line(totals);
 }
 
-/// Shows a table of one problem's solutions, with their verdict and score in each group.
+/// Shows each solution's verdict and score in each group of one problem.
 fn group_table(page: &mut Page, results: &[(&Problem, &SubmissionResult)]) {
     let problem = results[0].0;
     let titles =
@@ -198,7 +191,6 @@ fn group_table(page: &mut Page, results: &[(&Problem, &SubmissionResult)]) {
     page.blank();
 }
 
-/// Makes one solution's row of the table that ends `grader run`.
 fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
     let mark = match (result.verdict, result.is_as_expected()) {
         (Verdict::Skip, _) => styled(DIM, "-"),

@@ -1,4 +1,4 @@
-//! This module shows all of a test: its input, the output beside the expected output, and standard error.
+//! Shows all of a test: its input, the output beside the expected output, and standard error.
 
 use unicode_width::UnicodeWidthStr;
 
@@ -16,7 +16,8 @@ const SMALL_OUTPUT_LINES: usize = 20;
 pub fn whole_test(page: &mut Page, test: &TestResult) {
     let Some(texts) = &test.texts else { return };
     let outcome = if test.verdict == Verdict::Skip { styled(BOLD, "Ran") } else { verdict(test.verdict) };
-    let (mut message, usage) = (test.message.lines(), usage_text(test.usage.unwrap_or_default()));
+    let usage = usage_text(test.usage.unwrap_or_default());
+    let mut message = test.message.lines();
     let first_line = message.next().map(|line| format!(": {line}")).unwrap_or_default();
     page.line([
         outcome,
@@ -31,13 +32,11 @@ pub fn whole_test(page: &mut Page, test: &TestResult) {
         Some(lines) => dialogue(page, lines),
         None => outputs(page, test, texts),
     }
-    for (index, line) in texts.stderr.lines().enumerate() {
-        page.line([label(if index == 0 { "stderr" } else { "" }), plain(line)]);
-    }
+    page.labelled_in_full("stderr", &texts.stderr);
     test.evidence.iter().for_each(|evidence| hints(page, evidence));
 }
 
-/// Returns true if a test's input and outputs are small enough to be shown whole on one screen.
+/// Whether a test's input and outputs can be shown whole on one screen.
 pub fn is_small(page: &Page, texts: &TestTexts) -> bool {
     let fits = |text: &Excerpt, max_lines: usize| {
         text.whole && text.text.lines().count() <= max_lines && widest(text) + label("").width() <= page.width
