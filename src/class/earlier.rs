@@ -1,5 +1,5 @@
-//! This module reads what the previous run left in the output folder: all its results, which `--only` keeps, and its
-//! scores, which a regrade is compared with.
+//! Reads what the previous run left in the output folder: the results that `--only` keeps, and the scores that a
+//! regrade is compared with.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
@@ -23,10 +23,10 @@ const FILE_NAME: &str = ".results.jsonl";
 const KIND: &str = "grader class results";
 pub const RESULTS_JSON: &str = "results.json";
 
-/// These are the previous run's results, which stay on the disk until one is asked for.
+/// The previous run's results, which stay on the disk until one is asked for.
 pub struct KeptResults {
     file: Option<(PathBuf, Records)>,
-    /// This maps a student's name to the account, and to the result for each problem.
+    /// By the student's name. The inner map is by problem.
     students: BTreeMap<String, (Account, HashMap<String, RecordSpan>)>,
 }
 
@@ -41,7 +41,8 @@ impl KeptResults {
 
     /// There are none if nothing has been graded into `out` yet.
     pub fn open(out: &Path, problems: &[&Problem]) -> Result<Self> {
-        let (path, mut students) = (out.join(FILE_NAME), BTreeMap::<_, (Account, HashMap<_, _>)>::new());
+        let path = out.join(FILE_NAME);
+        let mut students = BTreeMap::<_, (Account, HashMap<_, _>)>::new();
         let refuse = |why: String| {
             Diagnostic::error(format!("--only cannot keep the other students' results, because {why}"))
                 .in_file(out)
@@ -61,11 +62,8 @@ impl KeptResults {
                 return Err(refuse("their record is damaged".to_owned()).into());
             };
             if !problems.iter().any(|current| current.id == problem && current.max_score() == max_score) {
-                return Err(refuse(format!(
-                    "they are for a problem {problem} that is worth {} points",
-                    show_score(max_score)
-                ))
-                .into());
+                let why = format!("they are for a problem {problem} that is worth {} points", show_score(max_score));
+                return Err(refuse(why).into());
             }
             students.entry(author.student).or_insert_with(|| (author.account, HashMap::new())).1.insert(problem, span);
         }
@@ -82,7 +80,7 @@ impl KeptResults {
     }
 }
 
-/// These are the scores of the previous run. They come from its `results.json`, which every release has written.
+/// The previous run's scores. They come from its `results.json`, which every release writes.
 #[derive(Deserialize)]
 pub struct EarlierScores {
     results: Vec<EarlierScore>,

@@ -1,8 +1,7 @@
-//! This module makes the feedback file that a student receives.
+//! Makes the feedback file that a student receives.
 //!
-//! Every test but the samples is hidden. A program can leak a hidden input through its message, its exit status, its
-//! time or its memory. So for hidden tests the student sees only the verdicts and how many tests got each, unless the
-//! teacher reveals the tests.
+//! Every test but the samples is hidden. A program can leak a hidden input through its message, exit status, time or
+//! memory. So the student sees only how many hidden tests got each verdict, unless the teacher reveals the tests.
 
 use crate::base::text::{self, count};
 use crate::base::units::{show_score, show_time};
@@ -72,19 +71,14 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
         // How outputs are compared is for the teacher to change, so the student gets only the description.
         if let Some(evidence) = &mut test.evidence {
             evidence.hint = evidence.hint.take().or(evidence.near_miss.take().map(NearMiss::description));
-            evidence.near_miss = None;
         }
         test
     };
     let visible: Vec<TestResult> = visible.into_iter().map(for_the_student).collect();
     visible.iter().take(MAX_DETAILED_FAILURES).for_each(|test| terminal::failed_test(page, test, false));
     for test in visible.iter().skip(MAX_DETAILED_FAILURES) {
-        page.clipped([plain(format!(
-            "{} on {}: {}",
-            test.verdict,
-            test.name,
-            test.message.lines().next().unwrap_or_default()
-        ))]);
+        let first_line = test.message.lines().next().unwrap_or_default();
+        page.clipped([plain(format!("{} on {}: {first_line}", test.verdict, test.name))]);
     }
     for verdict in Verdict::ON_A_TEST {
         if let number @ 1.. = hidden.iter().filter(|test| test.verdict == verdict).count() {

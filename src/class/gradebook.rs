@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::model::{Account, Status, SubmissionResult, Verdict};
 use crate::report::csv::{CsvTable, score, without_formulas};
 
-/// A `Gradebook` holds a class's scores. It leaves out the details of each test, so that it stays small.
+/// Leaves out the details of each test, so that it stays small.
 #[derive(Default)]
 pub struct Gradebook {
     pub problems: Vec<String>,
@@ -15,11 +15,11 @@ pub struct Gradebook {
 pub struct GradebookRow {
     pub name: String,
     pub account: Account,
-    /// There is one mark for each of the gradebook's problems.
+    /// One for each of the gradebook's problems.
     pub marks: Vec<Mark>,
 }
 
-/// This is a score that differs from that of the previous run. `None` stands for no score.
+/// A score that differs from that of the previous run. `None` stands for no score.
 pub struct GradeChange {
     pub student: String,
     pub problem: String,
@@ -27,11 +27,11 @@ pub struct GradeChange {
     pub after: Option<f64>,
 }
 
-/// A `Mark` is one student's result on one problem.
+/// One student's result on one problem.
 pub struct Mark {
     pub status: Status,
     pub verdict: Verdict,
-    /// This is `None` if the work could not be judged.
+    /// `None` if the work could not be judged.
     pub score: Option<f64>,
     pub max_score: f64,
     pub needs_a_decision: bool,
@@ -41,8 +41,7 @@ pub struct Mark {
 }
 
 impl Gradebook {
-    /// Records a result. All the results of one student must be added consecutively, with the problems in the same
-    /// order.
+    /// All the results of one student must be added consecutively, with the problems in the same order.
     pub fn add(&mut self, result: &SubmissionResult) {
         let Some(author) = &result.author else { return };
         if !self.problems.contains(&result.problem) {
@@ -70,7 +69,6 @@ impl Gradebook {
 }
 
 impl GradebookRow {
-    /// Returns the sum of the scores, or `None` if any of them is missing.
     pub fn total(&self) -> Option<f64> {
         self.marks.iter().map(|mark| mark.score).sum()
     }
@@ -86,7 +84,6 @@ impl GradebookRow {
     }
 }
 
-/// Writes a row for each student, with the score on each problem and the total.
 pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut table = CsvTable::new(out)?;
     table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;

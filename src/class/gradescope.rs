@@ -1,5 +1,4 @@
-//! This module writes the `results.json` that Gradescope expects of an autograder. Students read it, so it holds no
-//! more than their feedback does.
+//! Writes the `results.json` of a Gradescope autograder. Students read it, so it holds no more than their feedback.
 
 use std::io::{self, Write};
 
@@ -37,7 +36,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&document(&results, false))
 }
 
-/// Makes the document for one student, with an entry for each problem.
+/// `results` are those of one student.
 pub fn document(results: &[SubmissionResult], reveals_tests: bool) -> Vec<u8> {
     let entry = |result: &SubmissionResult| ProblemResult {
         name: result.problem.clone(),

@@ -1,5 +1,4 @@
-//! This module writes the files for a class: the table of grades, each student's feedback, and the files that go back
-//! into a course site or on to other tools.
+//! Writes a class's grades, each student's feedback, and the files for a course site or other tools.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{Cursor, Write};
@@ -22,12 +21,12 @@ pub const GRADES: &str = "grades.csv";
 pub const IMPORT: &str = "import.csv";
 const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
 
-/// This says what is to be written, apart from the grades and the feedback.
+/// What to write, apart from the grades and the feedback.
 pub struct Handouts {
     pub reveals_tests: bool,
     pub has_sources: bool,
     pub has_gradescope_results: bool,
-    /// These are the rows of the roster, with the grades filled in.
+    /// The rows of the roster, with the grades filled in.
     pub import: Option<Vec<Vec<String>>>,
 }
 
@@ -36,7 +35,7 @@ const MANIFEST: &str = ".written.json";
 const UNFINISHED_MANIFEST: &str = ".writing.json";
 const MANIFEST_VERSION: u32 = 1;
 
-/// The manifest holds the hash of each file as the grader wrote it, so that a teacher's edits are noticed.
+/// The hash of each file as the grader wrote it, so that a teacher's edits are noticed.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     version: u32,
@@ -50,11 +49,11 @@ impl Manifest {
     }
 }
 
-/// This writes files into `out`, and keeps a copy of any that the teacher has edited.
+/// Keeps a copy of any file that the teacher has edited.
 struct HandoutWriter<'a> {
     out: &'a Path,
     diagnostics: &'a Diagnostics,
-    /// These are the manifests of the last run that finished, and of a later one that was cut off.
+    /// The manifests of the last run that finished, and of a later one that was cut off.
     old: Vec<Manifest>,
     new: Manifest,
     /// No file is replaced until all have been written beside their places.
@@ -62,8 +61,7 @@ struct HandoutWriter<'a> {
 }
 
 impl HandoutWriter<'_> {
-    /// Returns whether the file is as the grader wrote it. If the manifest does not list it, it counts as unedited when
-    /// it ends with the last line of a feedback file.
+    /// A file that no manifest lists counts as unedited if it ends with the last line of a feedback file.
     fn is_unedited(&self, name: &str) -> bool {
         let Ok(content) = std::fs::read(self.out.join(name)) else { return false };
         let written: Vec<&Hash> = self.old.iter().filter_map(|manifest| manifest.files.get(name)).collect();
@@ -82,8 +80,7 @@ impl HandoutWriter<'_> {
         Ok(())
     }
 
-    /// Puts the files in place. The file for the course site goes first and comes back last, so that it never
-    /// disagrees with the others.
+    /// The file for the course site goes first and comes back last, so that it never disagrees with the others.
     fn commit(&mut self) -> Result<()> {
         let (unfinished, import) = (self.out.join(UNFINISHED_MANIFEST), self.out.join(IMPORT));
         let manifest = PendingWrite::with_writer(&unfinished, |file| Ok(serde_json::to_writer(file, &self.new)?))?;
@@ -101,8 +98,7 @@ impl HandoutWriter<'_> {
         files::rename(&unfinished, &self.out.join(MANIFEST)).on_path("write in", self.out)
     }
 
-    /// Removes what an earlier run wrote and this one has not, such as the feedback of students who are gone. Edited
-    /// files stay.
+    /// Removes unedited files that an earlier run wrote and this one has not, such as a departed student's feedback.
     fn remove_stale_files(&self) -> Result<()> {
         let current: HashSet<String> = self.new.files.keys().map(|name| text::fold(name)).collect();
         let feedback =
@@ -122,8 +118,7 @@ impl HandoutWriter<'_> {
     }
 }
 
-/// Writes the files into `out`. `results` are those that the gradebook was made from. Returns the names of the files
-/// and folders that not every class gets.
+/// `gradebook` is made from `results`. Returns the names of the files and folders that not every class gets.
 pub fn write(
     results: Results<'_>,
     gradebook: &Gradebook,
@@ -135,17 +130,20 @@ pub fn write(
         let note = Diagnostic::note("the last run was cut off while it wrote these files, so all are written again");
         diagnostics.push(note.in_file(out));
     }
-    [out.join("feedback"), out.join("sources"), out.join("gradescope")]
-        .iter()
-        .for_each(|it| files::remove_pending_files(it));
+    for folder in ["feedback", "sources", "gradescope"] {
+        files::remove_pending_files(&out.join(folder));
+    }
     let old = [MANIFEST, UNFINISHED_MANIFEST].iter().filter_map(|name| Manifest::read(&out.join(name))).collect();
     let new = Manifest { version: MANIFEST_VERSION, ..Manifest::default() };
     let mut writer = HandoutWriter { out, diagnostics, old, new, pending: Vec::new() };
-    let (mut remaining, mut taken, mut for_moodle) = (results.iter(), HashSet::new(), Vec::new());
+    let mut remaining = results.iter();
+    let mut taken = HashSet::new();
+    let mut for_moodle = Vec::new();
     for student in &gradebook.students {
         let own =
             remaining.by_ref().take(student.marks.len()).map(|result| Ok(result.on_path("read in", out)?.into_owned()));
-        let (own, stem) = (own.collect::<Result<Vec<SubmissionResult>>>()?, file_stem(&student.name, &mut taken));
+        let own = own.collect::<Result<Vec<SubmissionResult>>>()?;
+        let stem = file_stem(&student.name, &mut taken);
         let text = feedback::feedback(&student.name, &own, handouts.reveals_tests);
         writer.write(&format!("feedback/{stem}.txt"), text.as_bytes())?;
         if !student.account.moodle_folder.is_empty() {

@@ -1,5 +1,4 @@
-//! A heading is the first line of a journal (`journal.rs`) or a shard file (`shards.rs`). It names the kind of file and
-//! the version of its format.
+//! The first line of a journal, a shard or the kept results, which names the kind of file and its format's version.
 
 use std::path::Path;
 
@@ -25,7 +24,6 @@ impl<T: DeserializeOwned> Heading<T> {
         Self { format: format.to_owned(), version: VERSION, body }
     }
 
-    /// Reads the first line and returns its body. Fails if the file is of another kind or version.
     pub fn read(records: &Records, format: &str, path: &Path) -> Result<T> {
         let first = records.lines().next().transpose().on_path("read", path)?;
         let line = first.map(|(_, line)| line).unwrap_or_default();

@@ -1,10 +1,10 @@
-//! This module fills the grades into the roster, for the course site to import. Where there is any doubt about a
-//! grade, the roster's cell stays as it was.
+//! Fills the grades into the roster, for the course site to import. A cell stays as it was if its grade is in doubt.
 
 use std::collections::HashSet;
 
 use super::gradebook::{Gradebook, GradebookRow};
-use super::roster::{Pairing, Roster, number_in};
+use super::roster::{Pairing, Roster};
+use super::sheet::number_in;
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::Result;
 use crate::base::units::show_score;
@@ -57,7 +57,7 @@ pub fn filled_in(roster: &Roster, gradebook: &Gradebook, diagnostics: &Diagnosti
 }
 
 fn scaled(student: &GradebookRow, maximum: Option<f64>) -> String {
-    let (total, possible) =
-        (student.total().unwrap_or_default(), student.marks.iter().map(|mark| mark.max_score).sum::<f64>());
+    let total = student.total().unwrap_or_default();
+    let possible: f64 = student.marks.iter().map(|mark| mark.max_score).sum();
     show_score(maximum.filter(|_| possible > 0.0).map_or(total, |maximum| total * maximum / possible))
 }

@@ -1,6 +1,6 @@
-//! The journal, `journal.jsonl`, records a class's test results and compile errors, so that a later run judges only
-//! what has changed. Each is appended as it comes in, under a key that hashes all that it depends on (see
-//! `journal_cache.rs`).
+//! Records a class's test results and compile errors, so that a later run judges only what has changed.
+//!
+//! Each is appended as it comes in, under a key that hashes all that it depends on (see `journal_cache.rs`).
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -21,8 +21,7 @@ const KIND: &str = "grader journal";
 
 pub struct Journal {
     records: Records,
-    /// This maps each key to its entry's position in the file. Only the leading bits of each key are kept, to save
-    /// memory.
+    /// By the leading bits of each key, to save memory.
     spans: HashMap<u64, RecordSpan>,
     pub path: PathBuf,
 }
@@ -41,8 +40,7 @@ struct JournalLine<T> {
 }
 
 impl Journal {
-    /// Opens or creates the journal in `folder`. It stays locked while open, which keeps other graders out of the
-    /// folder.
+    /// Creates the journal if there is none. It stays locked while open, which keeps other graders out of the folder.
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if path.is_symlink() {
@@ -74,7 +72,7 @@ impl Journal {
         Ok(Self { records, spans, path })
     }
 
-    /// Looks up an entry. A damaged entry is treated as absent.
+    /// A damaged entry is treated as absent.
     pub fn get(&self, key: Hash) -> Option<JournalEntry> {
         let line: JournalLine<JournalEntry> = self.records.get(*self.spans.get(&key.leading_bits())?).ok()?;
         (line.key == key).then_some(line.entry)

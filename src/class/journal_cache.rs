@@ -1,9 +1,6 @@
-//! This module lets the scheduler reuse results from the journal, the file in which earlier runs recorded them (see
-//! `journal.rs`). A result's key is a hash of everything that it depends on, so it is reused only as long as none of
-//! that changes.
+//! Lets the scheduler reuse the journal's results, and records new ones in it.
 //!
-//! A shard is a part of a class's work that is graded separately and merged later. A referee is a checker or an
-//! interactor.
+//! A result's key is a hash of everything that it depends on, so it is reused only as long as none of that changes.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -25,19 +22,16 @@ use crate::model::{Problem, Program, TestResult};
 /// be renamed but not reordered. A test checks the keys of a saved shard.
 pub const JUDGING_VERSION: u32 = 3;
 
-/// This holds hashes of what a problem's results depend on.
+/// Hashes of what a problem's results depend on.
 pub struct ProblemFingerprint {
-    /// This has a hash for each test. A hash is `None` if the test's input or answer cannot be made, and the result of
-    /// such a test is never taken from the journal.
+    /// `None` for a test whose input or answer cannot be made. Its result is never taken from the journal.
     tests: Vec<Option<Hash>>,
-    /// This is the hash of the toolchains that build the problem's checker, interactor and scoring programs (`grader`).
+    /// The toolchains that build the problem's checker, interactor and scoring programs (`grader`).
     tools: Hash,
-    /// This is the hash of the whole problem, including its limits and scoring. It is the same on every machine, so
-    /// shards can be compared by it.
+    /// Includes the limits and the scoring. It is the same on every machine, so shards can be compared by it.
     pub whole: Hash,
 }
 
-/// This gives the scheduler the results that the journal already has, and records new ones in it.
 pub struct JournalCache<'a> {
     engine: &'a Engine<'a>,
     journal: Mutex<&'a mut Journal>,
@@ -45,11 +39,11 @@ pub struct JournalCache<'a> {
     pub tests_run: AtomicUsize,
 }
 
-/// A submission's journal keys are made from these hashes. Only a submission whose source could be read has them.
+/// Only a submission whose source could be read has these.
 pub struct SubmissionKeys<'a> {
-    /// This is the key of the submission's compile error, if it has one.
+    /// The key of the submission's compile error, if it has one.
     build: Hash,
-    /// This is combined with a test's hash to make the key of that test's result.
+    /// Combined with a test's hash, it makes the key of that test's result.
     run: Hash,
     problem: &'a ProblemFingerprint,
 }
@@ -84,7 +78,8 @@ impl ProblemFingerprint {
             let name = &problem.tests[index].name;
             let [input, answer] =
                 [prepared.input(worker, index), prepared.answer(worker, index)].map(|data| data?.hash());
-            let (options, mut key) = (problem.options_of(name), Key::new("test"));
+            let options = problem.options_of(name);
+            let mut key = Key::new("test");
             key.add_hash(rules.finish()).add_hash(input.ok()?).add_hash(answer.ok()?);
             key.add_data(&(name, &options.args, &options.referee_args, options.score, problem.comparison(name)));
             if let Some(folder) = &options.files {
@@ -102,7 +97,6 @@ impl ProblemFingerprint {
     }
 }
 
-/// Adds the groups, the tests' weights and each language's limits to the key.
 fn add_scoring(key: &mut Key, problem: &Problem) {
     let groups: Vec<_> =
         problem.groups.iter().map(|it| (&it.name, it.points, it.scoring, &it.depends, it.is_partial)).collect();
@@ -144,8 +138,7 @@ impl<'a> JournalCache<'a> {
         Self { engine, journal: Mutex::new(journal), submissions, tests_run: AtomicUsize::new(0) }
     }
 
-    /// Records an entry. If the journal cannot be written, the run is cancelled, since further results would be lost
-    /// too.
+    /// Cancels the run if the journal cannot be written, since further results would be lost too.
     fn put(&self, key: Option<Hash>, entry: JournalEntry) {
         let Some(key) = key else { return };
         let written = sync::lock(&self.journal).put(key, entry);
@@ -191,7 +184,7 @@ impl KnownResults for JournalCache<'_> {
     }
 }
 
-/// Removes the input file's path, which would mean nothing to a student or on the machine that merges the shards.
+/// The path would mean nothing to a student, or on the machine that merges the shards.
 pub fn remove_input_path(result: &mut TestResult) {
     if let Some(evidence) = &mut result.evidence {
         evidence.input_file = None;

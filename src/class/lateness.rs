@@ -1,4 +1,4 @@
-//! This module decides whether work was late, and what that costs.
+//! Decides whether work was late, and what that costs.
 
 use std::str::FromStr;
 
@@ -18,7 +18,7 @@ pub struct LatePolicy {
     pub penalty: Option<LatePenalty>,
 }
 
-/// A `LatePenalty` takes away a percentage of the points earned, once or for each day or part of a day.
+/// Takes away a percentage of the points earned, once or for each day or part of a day.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct LatePenalty {
     percent: f64,

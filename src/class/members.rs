@@ -1,5 +1,4 @@
-//! This module settles who is in the class and what each has handed in. It applies the roster, the teacher's overrides
-//! and `--only` to the students that were found in the download.
+//! Settles who is in the class and what each has handed in, from the download, the roster, the overrides and `--only`.
 
 use std::collections::HashSet;
 
@@ -16,10 +15,10 @@ use crate::base::text;
 use crate::model::{Account, Problem, Status, SubmissionResult};
 
 pub struct Members {
-    /// They are in natural order of name.
+    /// In natural order of name.
     pub students: Vec<Student>,
     pub changes: HandChanges,
-    /// With `--only`, this holds the names of the students to grade, and the earlier results of everyone.
+    /// With `--only`, the names of the students to grade, and the earlier results of everyone.
     only: Option<(HashSet<String>, KeptResults)>,
 }
 
@@ -79,12 +78,8 @@ impl Members {
             Some(result) if chosen_file.is_some_and(|file| *file != result.submission) => None,
             None if slot.work().is_ok() => {
                 let (message, remedy) = ("--only has left this student out".to_owned(), "run it without --only");
-                Some(
-                    slot.result_without_submission(
-                        &NoSubmission { status: Status::Unjudged, message, remedy },
-                        problem,
-                    ),
-                )
+                let absence = NoSubmission { status: Status::Unjudged, message, remedy };
+                Some(slot.result_without_submission(&absence, problem))
             }
             result => result,
         })

@@ -1,4 +1,4 @@
-//! This module grades a class: every student's submission to every problem, for `grader class` and `grader merge`.
+//! Grades every student's submission to every problem, for `grader class` and `grader merge`.
 //!
 //! A slot is one pair of a student and a problem, whether or not anything was handed in. The journal is a file in the
 //! output folder that records each test result, so that a later run judges only what has changed. A shard is a part of
@@ -62,25 +62,24 @@ use crate::load::Settings;
 use crate::model::{Problem, Program, Status, SubmissionResult};
 use crate::report::records::ResultsOnDisk;
 
-/// This says what to grade, and where the results go. All paths are absolute.
+/// All paths are absolute.
 pub struct ClassRequest<'a> {
     pub students: PathBuf,
     pub problems: Vec<PathBuf>,
     pub out: PathBuf,
     pub shard: Option<Shard>,
     pub partial_credit: bool,
-    /// This is true if the students' feedback may show the contents of hidden tests.
+    /// Whether the students' feedback may show the contents of hidden tests.
     pub reveals_tests: bool,
-    /// This is `--any-name`: a source counts for the only problem, whatever its file is called.
+    /// `--any-name`: a source counts for the only problem, whatever its file is called.
     pub takes_any_name: bool,
     pub roster: Option<&'a Roster>,
     pub overrides: Option<PathBuf>,
-    /// These name the students to grade. If there are none, everyone is graded.
+    /// The students to grade. If it is empty, everyone is graded.
     pub only: &'a [String],
     pub late_policy: LatePolicy,
 }
 
-/// Grades every slot of the class, or of the requested shard.
 pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Reporter) -> Result<Graded> {
     let diagnostics = reporter.diagnostics();
     check_folders(request)?;
@@ -157,7 +156,8 @@ pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Report
             }
         }
     }
-    let (journal_cache, mut store_outcome) = (JournalCache::new(&engine, &mut journal, journal_keys), Ok(()));
+    let journal_cache = JournalCache::new(&engine, &mut journal, journal_keys);
+    let mut store_outcome = Ok(());
     schedule::judge_all(&engine, &submissions, &journal_cache, &mut |index, mut result| {
         if store_outcome.is_ok() {
             let slot = judged_slots[index];
@@ -186,7 +186,7 @@ fn shared_settings_of(
     }
     let mut flags = Key::new("flags");
     flags.add_data(&(options.all, options.sandbox, request.partial_credit));
-    // Flags that came later add nothing unless they are given, so that older keys stay the same.
+    // These add nothing unless they are given, so that the keys in stored shards stay valid.
     let LatePolicy { due, penalty } = request.late_policy;
     if due.is_some() || penalty.is_some() || !members.changes.is_empty() {
         let due = due.map(|due| (due.on_the_clock.and_utc().timestamp(), due.zone.map(|zone| zone.local_minus_utc())));
@@ -216,7 +216,6 @@ fn submission_of(
     Submission { stop_at_failure, ..Submission::new(prepared.clone(), program.clone()) }
 }
 
-/// Checks that the students' folder exists, and that it is neither the output folder nor the source of the settings.
 fn check_folders(request: &ClassRequest<'_>) -> Result<()> {
     let refuse =
         |path: &Path, message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
@@ -247,7 +246,7 @@ fn check_folders(request: &ClassRequest<'_>) -> Result<()> {
     Ok(())
 }
 
-/// Loads all the problems. If one cannot be read, nobody is graded, because grades without it would look complete.
+/// If one problem cannot be read, nobody is graded, because grades without it would look complete.
 fn prepare_problems(environment: &Environment<'_>, request: &ClassRequest<'_>) -> Result<Vec<Arc<PreparedProblem>>> {
     let found = environment.loader().load_outside(&request.problems, &request.students);
     let problems = environment.prepare(found, Purpose::JudgeSubmissions)?;
@@ -272,8 +271,7 @@ fn ungrouped_tests_error(problem: &Problem) -> Option<Diagnostic> {
     })
 }
 
-/// Reports as an error that the machine has failed to read a student's files. `review` reports the other reasons for a
-/// missing submission.
+/// `review` reports the other reasons for a missing submission.
 fn report_failure_to_read(
     slot: &Slot<'_>,
     absence: &NoSubmission,

@@ -1,4 +1,4 @@
-//! This module finds people by an id or a name, however a site, a spreadsheet or a teacher has spelled it.
+//! Finds people by an id or a name, however a site, a spreadsheet or a teacher has spelled it.
 
 use std::collections::HashMap;
 
@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 use super::student::Student;
 use crate::base::text;
 
-/// A `NameIndex` maps ids and names to positions in a list of people.
+/// Maps ids and names to positions in a list of people.
 #[derive(Default)]
 pub struct NameIndex {
     by_id: HashMap<String, Vec<usize>>,

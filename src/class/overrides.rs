@@ -1,5 +1,4 @@
-//! This module reads the file that `grader class --overrides` names, in which a teacher sets points, adds comments and
-//! chooses files.
+//! Reads the file of `grader class --overrides`, in which a teacher sets points, adds comments and chooses files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +13,7 @@ use crate::base::units::show_score;
 use crate::base::{files, text};
 use crate::model::{HandChange, Problem, Program, StudentSource};
 
-/// This maps a student's name and a problem's id to what the teacher has changed.
+/// By a student's name and a problem's id.
 pub type HandChanges = BTreeMap<(String, String), HandChange>;
 
 const STUDENT: &[&str] = &["student", "name", "id"];
@@ -31,14 +30,11 @@ pub fn apply(
     diagnostics: &Diagnostics,
 ) -> Result<HandChanges> {
     let sheet = Sheet::read(file, |rows| column_of(&rows[0].cells, STUDENT).is_some())?;
-    let columns = COLUMNS.map(|titles| column_of(&sheet.header, titles));
-    let columns =
-        [column_of(&sheet.header, &["student"]).or(columns[0]), columns[1], columns[2], columns[3], columns[4]];
+    let mut columns = COLUMNS.map(|titles| column_of(&sheet.header, titles));
+    columns[0] = column_of(&sheet.header, &["student"]).or(columns[0]);
     if columns[0].is_none() || columns[2..].iter().all(Option::is_none) {
-        return Err(Diagnostic::error("this file lacks the header of a table of overrides")
-            .in_file(file)
-            .help(HEADER_HELP)
-            .into());
+        let error = Diagnostic::error("this file lacks the header of a table of overrides");
+        return Err(error.in_file(file).help(HEADER_HELP).into());
     }
     // A row with too many cells usually has a comma in a name or a number, which has moved its other cells.
     let is_too_long = |row: &&Row| {

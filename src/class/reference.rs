@@ -1,5 +1,4 @@
-//! This module runs each problem's reference before the students' programs. A test that it fails is probably wrong,
-//! and would cost everyone points.
+//! Runs each problem's reference first. A test that it fails is probably wrong, and would cost everyone points.
 
 use std::sync::Arc;
 

@@ -1,5 +1,5 @@
-//! This module looks through a class's results for what the teacher should act on: submissions that need a decision,
-//! tests that nobody passes, and outputs that a more lenient comparison would accept.
+//! Looks through a class's results for what the teacher should act on: submissions that need a decision, tests that
+//! nobody passes, and outputs that a more lenient comparison would accept.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
@@ -13,18 +13,18 @@ use crate::report::records::Results;
 /// One student's failure says little about a test or a comparison, so a warning takes at least this many.
 const MIN_STUDENTS: usize = 2;
 
-/// This counts what happened on one problem.
+/// What happened on one problem.
 #[derive(Default)]
 struct Tally {
-    /// This holds each test's name, and how many submissions failed it and passed it.
+    /// Each test's name, and how many submissions failed it and passed it.
     tests: Vec<(String, usize, usize)>,
-    /// This maps some keys of `problem.toml` to the number of students whose failed tests they would all accept.
+    /// Maps some keys of `problem.toml` to the number of students whose failed tests they would all accept.
     students_by_keys: BTreeMap<BTreeSet<String>, usize>,
 }
 
-/// Adds the warnings to `diagnostics`, and returns the scores.
 pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gradebook> {
-    let (mut gradebook, mut tallies) = (Gradebook::default(), BTreeMap::<String, Tally>::new());
+    let mut gradebook = Gradebook::default();
+    let mut tallies = BTreeMap::<String, Tally>::new();
     // A broken zip concerns all of a student's problems, and is reported once.
     let mut decisions: Vec<((String, String, String), Vec<String>)> = Vec::new();
     for result in results.iter() {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A `Shard` is one of `count` parts into which the work of grading is split. `number` counts from 1.
+/// One of `count` parts into which the work of grading is split. `number` counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     pub number: usize,

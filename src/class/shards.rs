@@ -1,5 +1,4 @@
-//! This module writes and merges `shard.jsonl` files. A shard is a part of a class's work, graded by `grader class
-//! --shard K/N`. Each line after the first holds the result for one slot, which is one pair of a student and a problem.
+//! Writes and merges the `shard.jsonl` files of `grader class --shard K/N`: a `Summary`, then a line for each slot.
 
 use std::fs::File;
 use std::io::Write;
@@ -22,13 +21,12 @@ use crate::report::records::{Records, Results, ResultsOnDisk};
 pub const FILE_NAME: &str = "shard.jsonl";
 const KIND: &str = "grader shard";
 
-/// This is the body of a shard file's first line.
 #[derive(Serialize, Deserialize)]
 struct Summary {
     shard: Shard,
     terms: SharedSettings,
     diagnostics: Vec<Diagnostic>,
-    /// This is the hash of all the lines that follow. It is used to detect damage.
+    /// Of all the lines that follow, to detect damage.
     hash: Hash,
 }
 
@@ -38,7 +36,7 @@ struct ShardLine<T> {
     result: T,
 }
 
-/// Writes the shard file into `folder`. A file of that name that is not a valid shard is kept as a copy.
+/// An existing file that is not a valid shard is kept as a copy.
 pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: &Diagnostics) -> Result<()> {
     let lines = || {
         let results = graded.results.filled_slots().zip(Results::OnDisk(&graded.results).iter());
@@ -50,18 +48,9 @@ pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: &Diagnos
         for line in lines() {
             hash.add(line?);
         }
-        serde_json::to_writer(
-            &mut *out,
-            &Heading::new(
-                KIND,
-                Summary {
-                    shard,
-                    terms: graded.shared_settings,
-                    diagnostics: diagnostics.since(0),
-                    hash: hash.finish(),
-                },
-            ),
-        )?;
+        let summary =
+            Summary { shard, terms: graded.shared_settings, diagnostics: diagnostics.since(0), hash: hash.finish() };
+        serde_json::to_writer(&mut *out, &Heading::new(KIND, summary))?;
         lines().try_for_each(|line| write!(out, "\n{}", line?))?;
         writeln!(out)
     });
@@ -108,7 +97,8 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
     let scratch = out.ancestors().find(|folder| folder.is_dir()).unwrap_or(out);
     let mut results = ResultsOnDisk::new(scratch, expected.slots).on_path("write in", scratch)?;
     for (folder, summary) in &shards {
-        let (damaged, mut hash) = (|why: &str| damaged(&folder.join(FILE_NAME), why), Key::new(KIND));
+        let damaged = |why: &str| damaged(&folder.join(FILE_NAME), why);
+        let mut hash = Key::new(KIND);
         for line in open(folder)?.0.lines().skip(1) {
             Cancel::default().check()?;
             let (_, line) = line.map_err(|error| damaged(&reason(&error)))?;
@@ -129,7 +119,7 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
     let mut journal = Journal::open(out)?;
     for (folder, summary) in shards {
         journal.import_from(folder)?;
-        summary.diagnostics.into_iter().for_each(|diagnostic| diagnostics.push(diagnostic));
+        diagnostics.extend(summary.diagnostics);
     }
     Ok(Graded { results, shared_settings: expected, tests_run: None, _journal_lock: journal })
 }

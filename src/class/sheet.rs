@@ -1,5 +1,5 @@
-//! This module reads a CSV file as a course site or a spreadsheet saves it: with commas, semicolons or tabs, with empty
-//! rows, and perhaps with a title above the header.
+//! Reads a CSV file as course sites and spreadsheets save it: with commas, semicolons or tabs, with empty rows, and
+//! perhaps with a title above the header.
 
 use std::path::{Path, PathBuf};
 
@@ -15,9 +15,9 @@ const MAX_TITLE_ROWS: usize = 10;
 
 pub struct Sheet {
     pub file: PathBuf,
-    /// This is empty if no row was recognised as a header.
+    /// Empty if no row was recognised as a header.
     pub header: Vec<String>,
-    /// These are the rows below the header, without the empty ones. All have the same number of cells.
+    /// The rows below the header, without the empty ones. All have the same number of cells.
     pub rows: Vec<Row>,
 }
 
@@ -30,10 +30,8 @@ impl Sheet {
     /// `is_header` gets the rows from a possible header down. The separator is the one that gives the widest header.
     pub fn read(file: &Path, is_header: impl Fn(&[Row]) -> bool) -> Result<Self> {
         if ["xlsx", "ods", "numbers"].contains(&&*files::extension_of(file)) {
-            return Err(Diagnostic::error("this is a workbook, which cannot be read")
-                .in_file(file)
-                .help("save it as CSV")
-                .into());
+            let error = Diagnostic::error("this is a workbook, which cannot be read");
+            return Err(error.in_file(file).help("save it as CSV").into());
         }
         let text = read_text(file, SIZE_LIMIT)?;
         let split_by = |separator: u8| {
@@ -65,7 +63,6 @@ impl Sheet {
         Ok(Self { file: file.to_owned(), header, rows })
     }
 
-    /// Makes an error that points at a row.
     pub fn error_in(&self, row: &Row, message: String) -> Diagnostic {
         Diagnostic::error(message).in_file(&self.file).at(Place {
             line: row.line,
@@ -80,7 +77,6 @@ pub fn column_of(header: &[String], titles: &[&str]) -> Option<usize> {
     header.iter().position(|cell| titles.contains(&&*letters_and_digits(cell)))
 }
 
-/// Returns the text in lower case, without spaces and punctuation.
 pub fn letters_and_digits(text: &str) -> String {
     text::fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }

@@ -1,5 +1,4 @@
-//! A slot is one pair of a student and a problem, whether or not anything was handed in. This module divides the slots
-//! among shards, and makes the result of each.
+//! Divides the slots, each a student and a problem, among shards, and makes the result of each.
 
 use std::path::Path;
 
@@ -14,7 +13,6 @@ use crate::model::{Author, HandChange, Problem, Program, SourceText, Status, Sub
 pub struct Slot<'a> {
     pub number: usize,
     pub student: &'a Student,
-    /// This is the index of the problem.
     pub problem: usize,
 }
 
@@ -23,8 +21,8 @@ pub fn slots_of(students: &[Student]) -> Vec<Slot<'_>> {
     pairs.enumerate().map(|(number, (student, problem))| Slot { number, student, problem }).collect()
 }
 
-/// Returns the slots that this shard grades. They are sorted by problem and assigned round-robin, so that all shards
-/// get the same number of submissions to each problem, give or take one.
+/// Deals the slots out in order of problem, so that all shards get the same number of submissions to each problem, give
+/// or take one.
 pub fn slots_in_shard<'a>(slots: &'a [Slot<'a>], shard: Option<Shard>) -> Vec<&'a Slot<'a>> {
     let Shard { number, count } = shard.unwrap_or(Shard { number: 1, count: 1 });
     let mut by_problem: Vec<&Slot<'_>> = slots.iter().collect();
@@ -53,8 +51,7 @@ impl<'a> Slot<'a> {
         }
     }
 
-    /// Turns a judged result into a grade: names the student, lets a judge error on any test decide the verdict, and
-    /// applies partial credit and the late penalty.
+    /// Turns a judged result into a grade. A judge error on any test decides the verdict.
     pub fn finish_grade(&self, result: &mut SubmissionResult, problem: &Problem, request: &ClassRequest<'_>) {
         let mut author = Author::new(self.student, Status::Graded);
         if result.lacks_a_verdict() {
@@ -67,10 +64,9 @@ impl<'a> Slot<'a> {
             (result.verdict, result.message) = (Verdict::Je, test.message.clone());
         }
         if request.partial_credit && result.groups.is_empty() {
-            let is_sample = |name: &str| text::is_shown_to_students(name);
+            let is_sample = text::is_shown_to_students;
             let leaves_out_samples =
                 problem.course.leaves_out_samples && !result.tests.iter().all(|it| is_sample(&it.name));
-            // A test's `share` is the fraction of its points that the submission earned.
             let counted = result.tests.iter().filter(|test| !(leaves_out_samples && is_sample(&test.name)));
             let shares: Vec<f64> = counted.map(|test| test.share).collect();
             result.score = result.max_score * shares.iter().sum::<f64>() / shares.len().max(1) as f64;

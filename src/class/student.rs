@@ -6,25 +6,24 @@ use crate::model::{Account, Author, Program, Status};
 pub struct Student {
     pub name: String,
     pub account: Account,
-    /// For each problem, this holds the student's submission or the reason why there is none.
+    /// One for each problem.
     pub work: Vec<Result<HandedIn, NoSubmission>>,
-    /// These are all of the student's files, from which the teacher can choose another submission.
+    /// All of the student's files, from which the teacher can choose another submission.
     pub files: Vec<HandedIn>,
 }
 
-/// This is a program that a student has handed in.
 #[derive(Clone)]
 pub struct HandedIn {
     pub program: Program,
     pub upload: Upload,
 }
 
-/// This says why a student has nothing to judge for a problem.
+/// Why a student has nothing to judge for a problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NoSubmission {
     pub status: Status,
     pub message: String,
-    /// This says what the teacher can do about it. It is empty if the student has plainly handed in nothing.
+    /// What the teacher can do about it. It is empty if the student has plainly handed in nothing.
     pub remedy: &'static str,
 }
 
@@ -33,7 +32,6 @@ impl NoSubmission {
 }
 
 impl Student {
-    /// Makes a student who has handed in nothing for any of `problem_count` problems.
     pub fn absent(name: String, account: Account, problem_count: usize) -> Self {
         Self { name, account, work: vec![Err(NoSubmission::NOTHING); problem_count], files: Vec::new() }
     }

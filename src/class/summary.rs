@@ -1,5 +1,4 @@
-//! This module shows a class's grades as a table, with a row for each student and a column for each problem. A `Mark`
-//! is one student's result on one problem.
+//! Shows a class's grades as a table, with a row for each student and a column for each problem.
 
 use super::gradebook::{GradeChange, Gradebook, GradebookRow, Mark};
 use crate::base::text::count;

@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use chrono::{FixedOffset, NaiveDate, NaiveDateTime};
 use regex_lite::Regex;
 
-/// An `Upload` says when a file was handed in, as far as the site tells.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Upload {
     /// All the files of one attempt have the same time.
@@ -14,7 +13,7 @@ pub struct Upload {
     /// Canvas gives no time, but numbers files in the order of their arrival.
     pub number: u64,
     pub is_marked_late: bool,
-    /// This is how late the site itself says that the file was.
+    /// How late the site itself says that the file was.
     pub minutes_late: Option<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! This module writes a package's `attachments` folder, which contestants can download.
+//! Writes a package's `attachments` folder, which contestants can download.
 
 use std::collections::HashSet;
 use std::fs::File;

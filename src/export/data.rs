@@ -1,4 +1,4 @@
-//! This module writes a package's `data` folder: the tests with their answers, and the settings of the groups.
+//! Writes a package's `data` folder: the tests with their answers, and the settings of the groups.
 //!
 //! In the format, a test belongs to one folder, and a legacy group cannot depend on another. So a group's folder gets
 //! every test that counts for it, as a link if an earlier folder has it too.
@@ -16,7 +16,8 @@ use crate::judge::{Case, TestData, TextsKept, Worker, schedule};
 use crate::model::{Refusal, Verdict};
 
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<AnswerFacts> {
-    let (prepared, problem, worker) = (export.prepared, export.problem, &mut export.engine.worker());
+    let (prepared, problem) = (export.prepared, export.problem);
+    let worker = &mut export.engine.worker();
     let indices: Vec<usize> = (0..problem.tests.len()).collect();
     let tests = schedule::map(export.engine, &indices, "collecting the tests", |worker, &test| {
         let answer = prepared.answer(worker, test)?;
@@ -153,12 +154,8 @@ fn add_refusals(
             package.files.insert(format!("{path}/{number}.{extension}"), Content::Data(data));
         }
         if !export.has_output_validator() {
-            scoring::add_settings(
-                export,
-                package,
-                &Folder { path, tests: vec![], points: None, checked_group: None },
-                facts,
-            )?;
+            let folder = Folder { path, tests: vec![], points: None, checked_group: None };
+            scoring::add_settings(export, package, &folder, facts)?;
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! This module refuses a problem whose settings would give other verdicts or scores in a package.
+//! Refuses a problem whose settings would give other verdicts or scores in a package.
 
 use super::{ExportRequest, FormatVersion, Judge, cannot_express};
 use crate::base::error::Result;
@@ -17,7 +17,8 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     let (output, files) = (&problem.output, &problem.run.files);
     let referees = || output.checker.iter().chain(&output.interactor);
     let first_test = problem.tests.first().map_or("", |test| &test.name);
-    let (comparison, has_referee) = (problem.comparison(first_test), referees().next().is_some());
+    let comparison = problem.comparison(first_test);
+    let has_referee = referees().next().is_some();
     let options = || problem.tests.iter().map(|test| problem.options_of(&test.name));
 
     refuse(

@@ -1,12 +1,11 @@
-//! This module turns the HTML in a Markdown statement into LaTeX. Markdown hands it over in pieces, which may be single
-//! tags, so the elements that are open are remembered.
+//! Turns the HTML in a Markdown statement into LaTeX.
 
 use html5gum::{StartTag, Token, Tokenizer};
 
 use super::latex;
 use crate::base::error::Result;
 
-/// This puts the image at an address into the package, and returns its name there.
+/// Puts the image at an address into the package, and returns its name there.
 pub type AddImage<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
 
 /// Each row has the names of some elements, and the LaTeX that opens and closes them.
@@ -28,15 +27,15 @@ const ELEMENTS: [(&str, &str, &str); 15] = [
     ("span font small big thead tbody", "", ""),
 ];
 
-/// These need no end tag.
+/// The elements that need no end tag.
 const UNCLOSED: [&str; 8] = ["br", "hr", "img", "li", "p", "td", "th", "tr"];
 
 pub struct Html {
-    /// This is the whole statement in lower case.
+    /// The whole statement in lower case.
     statement: String,
-    /// These are the names of the open elements, each with the LaTeX that closes it.
+    /// Each open element's name, and the LaTeX that closes it. Markdown may hand the HTML over one tag at a time.
     open: Vec<(String, &'static str)>,
-    /// This is the text so far of a `pre` element.
+    /// The text so far of a `pre` element.
     code: Option<String>,
 }
 

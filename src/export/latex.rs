@@ -1,10 +1,9 @@
-//! This module writes pieces of LaTeX, which is the one form of a statement that every version and tool reads.
+//! Writes pieces of LaTeX, which is the one form of a statement that every version and tool reads.
 
 use regex_lite::Regex;
 
 const END_OF_VERBATIM: &str = "\\end{verbatim}";
 
-/// Returns the lines that start a statement.
 pub fn title(title: &str) -> String {
     let title = title.replace(char::is_control, " ");
     format!("%% plainproblemname: {title}\n\\problemname{{{}}}\n\n", escape(&title))
@@ -82,7 +81,7 @@ fn without_skipped_blocks(latex: &str) -> String {
     if depth == 0 { kept + &latex[copied..] } else { kept }
 }
 
-/// Makes text stand for itself. The symbols that LaTeX's text fonts lack are set as formulas.
+/// The symbols that LaTeX's text fonts lack are set as formulas.
 pub fn escape(text: &str) -> String {
     let symbol = |name: &str| format!("\\ensuremath{{{name}}}");
     let escaped = |character: char| match character {

@@ -1,4 +1,4 @@
-//! This module turns a statement in Markdown into LaTeX.
+//! Turns a statement in Markdown into LaTeX.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
@@ -10,8 +10,7 @@ fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_TABLES)
 }
 
-/// Removes the setter's notes: HTML comments outside code, lines such as `[//]: # (note)`, and LaTeX's comments in
-/// formulas.
+/// Removes the setter's notes: HTML comments outside code, lines like `[//]: # (note)`, and `%` comments in formulas.
 pub fn without_comments(text: &str) -> String {
     let is_code = |event: &Event<'_>| matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_)));
     let code: Vec<_> = parser(text).into_offset_iter().filter(|(event, _)| is_code(event)).map(|it| it.1).collect();
@@ -54,19 +53,15 @@ pub fn split_title(text: &str) -> (Option<&str>, &str) {
 }
 
 pub fn to_latex(text: &str, add_image: AddImage<'_>) -> Result<String> {
-    let (mut latex, mut html, mut numbered_lists) = (String::new(), Html::new(text), 0);
+    let mut latex = String::new();
+    let mut html = Html::new(text);
+    let mut numbered_lists = 0;
     let text: String = text.split_inclusive('\n').map(with_bars_of_formulas_spelled_out).collect();
     let mut events = parser(&text);
     while let Some(event) = events.next() {
-        let mut text_until =
-            |end: TagEnd| -> String {
-                let inside = events.by_ref().take_while(|event| *event != Event::End(end));
-                inside
-                    .map(|it| {
-                        if let Event::Text(text) | Event::Html(text) = it { text.into_string() } else { String::new() }
-                    })
-                    .collect()
-            };
+        let mut text_until = |end: TagEnd| -> String {
+            events.by_ref().take_while(|event| *event != Event::End(end)).map(text_of).collect()
+        };
         if matches!(event, Event::End(TagEnd::TableHead | TagEnd::TableRow)) {
             latex.truncate(latex.strip_suffix(" & ").map_or(latex.len(), str::len));
         }
@@ -96,6 +91,10 @@ pub fn to_latex(text: &str, add_image: AddImage<'_>) -> Result<String> {
         };
     }
     Ok(latex + &html.finish())
+}
+
+fn text_of(event: Event<'_>) -> String {
+    if let Event::Text(text) | Event::Html(text) = event { text.into_string() } else { String::new() }
 }
 
 /// In a table's row, the bars of `$|s|$` would end the cell.

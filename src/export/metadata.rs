@@ -1,4 +1,4 @@
-//! This module writes `problem.yaml`, and the files in which DOMjudge and others keep a legacy package's time limit.
+//! Writes `problem.yaml`, and the files in which DOMjudge and others keep a legacy package's time limit.
 
 use serde_json::{Value, json};
 
@@ -106,11 +106,8 @@ fn license_of(export: &Export<'_>) -> Result<&'static str> {
         return Ok("");
     }
     let license = LICENSES.into_iter().find(|known| letters(known) == letters(&about.license)).ok_or_else(|| {
-        cannot_express(
-            problem,
-            &format!("the licence `{}`", about.license),
-            &format!("use one of {}", text::list(LICENSES)),
-        )
+        let help = format!("use one of {}", text::list(LICENSES));
+        cannot_express(problem, &format!("the licence `{}`", about.license), &help)
     })?;
     let has_an_owner = !(about.rights_owner.is_empty() && about.authors.is_empty() && source_of(about).is_empty());
     match license {

@@ -1,5 +1,4 @@
-//! This module carries out `grader export`, which turns a problem into a package in the Kattis problem format. DOMjudge
-//! reads that format too.
+//! Turns a problem into a package in the Kattis problem format, which DOMjudge reads too.
 //!
 //! A package is first collected in memory, so nothing is written if any part of the problem cannot be expressed.
 //! `expressible` checks the settings, `metadata` writes `problem.yaml`, `data` the tests and groups, `submissions` the
@@ -50,16 +49,15 @@ pub enum FormatVersion {
 pub struct ExportRequest {
     pub judge: Judge,
     pub version: FormatVersion,
-    /// If this is true, the groups are left out, and an output that earns only part of the points is rejected.
+    /// Whether the groups are left out, and an output that earns only part of the points is rejected.
     pub is_pass_fail: bool,
 }
 
-/// A `Package` holds the files to write, by their paths with `/` between the folders.
+/// The files to write, by their paths with `/` between the folders.
 #[derive(Default)]
 pub struct Package {
     files: BTreeMap<String, Content>,
     pub tests: usize,
-    /// These are the names of the tests that contestants will see.
     pub samples: Vec<String>,
     pub attachments: Vec<String>,
     /// Each pair is a solution's name in the problem, and its path in the package.
@@ -70,17 +68,16 @@ enum Content {
     Bytes(Vec<u8>),
     Script(String),
     Data(TestData),
-    /// This is the same as the file at this relative path, and becomes a link to it where that is possible.
+    /// The same as the file at this relative path. It becomes a link to that file where possible.
     Repeated(String, TestData),
 }
 
-/// An `Export` holds what all the steps share.
 struct Export<'a> {
     engine: &'a Engine<'a>,
     prepared: &'a PreparedProblem,
     problem: &'a Problem,
     request: ExportRequest,
-    /// These are the problem's solutions, each judged on every test.
+    /// The problem's solutions, each judged on every test.
     judged: &'a [(Program, SubmissionResult)],
 }
 

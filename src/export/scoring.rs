@@ -10,18 +10,16 @@ use crate::base::units::Size;
 use crate::events::json::number;
 use crate::model::CompareMode;
 
-/// These facts about the answers decide some of the metadata.
 #[derive(Default)]
 pub struct AnswerFacts {
     pub largest: Size,
     pub has_yes_or_no: bool,
 }
 
-/// A `Folder` is a folder of tests.
 pub struct Folder {
     pub path: String,
     pub tests: Vec<usize>,
-    /// This is `None` for the samples, and in a pass-fail problem.
+    /// `None` for the samples, and in a pass-fail problem.
     pub points: Option<f64>,
     /// The input validators check the constraints of this group too.
     pub checked_group: Option<usize>,

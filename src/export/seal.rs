@@ -1,5 +1,5 @@
-//! The first line of an exported `problem.yaml` is a seal: a comment with the hash of everything else in the package.
-//! If that still fits, nothing in the package is the user's own work, and `--force` may replace it.
+//! Seals a package: the first line of its `problem.yaml` is a comment with the hash of everything else in it. If that
+//! still fits, nothing in the package is the user's own work, and `--force` may replace it.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -16,7 +16,6 @@ const START: &str = "# Written by `grader export`, seal 1: ";
 /// File managers leave these in any folder that they show.
 const CLUTTER: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
-/// This collects the hashes of a package's files.
 #[derive(Default)]
 struct Contents {
     hashes: BTreeMap<String, Hash>,
@@ -78,7 +77,8 @@ fn of_folder(folder: &Path) -> io::Result<Contents> {
 }
 
 fn of_zip(file: &Path) -> io::Result<Contents> {
-    let (mut zip, mut contents) = (zip::ZipArchive::new(File::open(file)?)?, Contents::default());
+    let mut zip = zip::ZipArchive::new(File::open(file)?)?;
+    let mut contents = Contents::default();
     let names: Vec<String> =
         (0..zip.len()).map(|index| Ok(zip.by_index(index)?.name()?.into_owned())).collect::<io::Result<_>>()?;
     // A zip for Kattis has all of the package in one folder.

@@ -1,4 +1,4 @@
-//! This module collects the source files of one program, under names that a judge can build.
+//! Collects the source files of one program, under names that a judge can build.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use crate::model::{Profile, Program};
 const TESTLIB: &str = "testlib.h";
 
 pub struct Sources {
-    /// These are the paths and the contents. The main file comes first.
+    /// Paths and contents. The main file comes first.
     pub files: Vec<(String, Vec<u8>)>,
 }
 

@@ -1,5 +1,4 @@
-//! This module writes a package's statements, from `statement.md` and its translations such as `statement.ko.md`. A
-//! statement in LaTeX or PDF is copied.
+//! Writes a package's statements, from `statement.md` and translations like `statement.ko.md`. LaTeX or PDF is copied.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -68,8 +67,8 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Vec<(String, St
 
 /// Returns the file of an image in a Markdown statement, and a name for it that both LaTeX and the format allow.
 fn find_image(address: &str, statement: &Path) -> Result<(PathBuf, String)> {
-    let (folder, decoded) =
-        (files::parent(statement), percent_encoding::percent_decode_str(address).decode_utf8_lossy());
+    let folder = files::parent(statement);
+    let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
     let found = [address, &decoded].into_iter().find_map(|relative| files::find_ignoring_case(folder, relative));
     let path = found.filter(|path| is_an_image_in(path, folder)).ok_or_else(|| {
         Diagnostic::error(format!("the image {address} cannot go into the package"))

@@ -1,4 +1,4 @@
-//! This module writes a package's `submissions` folder, which sorts the solutions by the verdicts that they get.
+//! Writes a package's `submissions` folder, which sorts the solutions by the verdicts that they get.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
@@ -26,7 +26,9 @@ struct Expected {
 /// Returns the longest CPU time of an accepted solution.
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
     let problem = export.problem;
-    let (mut slowest, mut taken, mut settings) = (None, HashSet::new(), BTreeMap::new());
+    let mut slowest = None;
+    let mut taken = HashSet::new();
+    let mut settings = BTreeMap::new();
     for (program, result) in export.judged {
         let name = &result.submission;
         let Some(sources) = Sources::of(export, program, &problem.run.profile)? else { continue };

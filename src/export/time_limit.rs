@@ -1,4 +1,4 @@
-//! This module makes a package keep the problem's time limit.
+//! Makes a package keep the problem's time limit.
 //!
 //! A legacy package cannot state one for Kattis, which multiplies the time of the slowest accepted solution by a factor
 //! and rounds to whole seconds. The time of a quick solution is mostly noise. So the package gets a copy of one that
@@ -19,7 +19,7 @@ const EXPLANATION: &str = "This copy waits before it exits, so that the judge de
 pub struct TimeFactors {
     /// The limit is this many times the slowest accepted solution's time.
     pub accepted_to_limit: f64,
-    /// A solution that should time out needs at least this many times the limit. This is `None` if there is none.
+    /// A solution that should time out needs at least this many times the limit. It is `None` if there is none.
     pub limit_to_too_slow: Option<f64>,
 }
 
@@ -48,7 +48,7 @@ pub fn preserve(export: &Export<'_>, package: &mut Package, slowest_accepted: Du
     TimeFactors { accepted_to_limit: ((100.0 * factor).floor() / 100.0).max(1.0), limit_to_too_slow }
 }
 
-/// Returns false if no accepted solution is in a language for which that is done.
+/// Returns false if no accepted solution is a single file of C, C++ or Python that can be made to wait.
 fn add_paced_copy(package: &mut Package, seconds: f64) -> bool {
     let paced = |(_, path): &(String, String)| {
         let extension = path.strip_prefix("submissions/accepted/")?.rsplit_once('.')?.1;

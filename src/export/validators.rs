@@ -1,5 +1,4 @@
-//! This module writes a package's input validators and its output validator, which is the format's name for a checker
-//! or an interactor.
+//! Writes a package's input validators and its output validator, the format's name for a checker or an interactor.
 //!
 //! The problem's own programs are copied unchanged. Each gets a `build` and a `run` script, as the format allows, and
 //! `run` translates between the program's protocol and the format's.
@@ -20,7 +19,7 @@ const START_OF_THE_FUNCTIONS: &str = "# The exported file starts here.";
 const WHITE_SPACE_VALIDATOR: &str = include_str!("white_space.py");
 const OUTPUT_VALIDATOR: &str = include_str!("output_validator.sh");
 
-/// A `Wrapper` is a folder of programs with the scripts that build and run them.
+/// A folder of programs, with the scripts that build and run them.
 struct Wrapper {
     folder: String,
     build: String,
@@ -33,7 +32,8 @@ pub fn group_argument(group: usize) -> String {
 }
 
 pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
-    let (problem, groups) = (export.problem, export.problem.groups.iter().enumerate().filter(|_| export.is_scored()));
+    let problem = export.problem;
+    let groups = problem.groups.iter().enumerate().filter(|_| export.is_scored());
     if let Some(declared) = &problem.input.declared {
         let of_groups =
             groups.clone().filter_map(|(index, group)| Some((group_argument(index), group.input.as_ref()?)));

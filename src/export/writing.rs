@@ -1,4 +1,4 @@
-//! This module writes a package as a folder or a zip. It appears whole or not at all.
+//! Writes a package as a folder or a zip. It appears whole or not at all.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -16,7 +16,7 @@ use crate::base::files::{self, IfPresent, PENDING_PREFIX, PendingWrite};
 use crate::base::platform;
 use crate::model::Problem;
 
-/// A `Destination` is a path that has been checked to be safe to write.
+/// A path that has been checked to be safe to write.
 pub struct Destination {
     path: PathBuf,
     replaces: bool,

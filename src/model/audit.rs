@@ -1,4 +1,4 @@
-//! This module holds what `grader audit` finds out about a problem.
+//! What `grader audit` finds out about a problem.
 //!
 //! A mutant is an accepted solution with one small change. It survives if it passes every test.
 
@@ -16,14 +16,14 @@ pub struct AuditResult {
     pub seed: u64,
     pub weaknesses: Vec<Weakness>,
     pub mutants: MutantCounts,
-    /// This counts the valid inputs that the audit made.
+    /// How many valid inputs the audit made.
     pub inputs: usize,
     pub time_limit: Option<TimeLimitFindings>,
-    /// Each of these says what could not be checked, or what the setter should check by hand.
+    /// What could not be checked, or what the setter should check by hand.
     pub cautions: Vec<String>,
-    /// This is true if one of the cautions is of the first kind.
+    /// Whether one of the cautions is of the first kind.
     pub is_incomplete: bool,
-    /// These are the input files that `--save` wrote.
+    /// The input files that `--save` wrote.
     pub saved: Vec<PathBuf>,
 }
 
@@ -47,20 +47,19 @@ pub enum WeaknessKind {
 pub struct Weakness {
     pub kind: WeaknessKind,
     pub message: String,
-    /// This says what to do by hand. It is `None` if `--save` adds a test that mends the weakness.
+    /// What to do by hand. It is `None` if `--save` adds a test that mends the weakness.
     pub remedy: Option<String>,
     pub change: Option<ChangedLine>,
-    /// This input shows the weakness.
     pub input: Option<KeptInput>,
-    /// This is the wrong output that a checker mishandles.
+    /// The wrong output that a checker mishandles.
     pub output: Option<Excerpt>,
-    /// This is what the mutant or the solution gets on `input`.
+    /// What the mutant or the solution gets on `input`.
     pub verdict: Option<(Verdict, String)>,
 }
 
 pub struct KeptInput {
     pub start: Excerpt,
-    /// This is a copy in the cache.
+    /// A copy in the cache.
     pub file: PathBuf,
 }
 
@@ -90,26 +89,26 @@ pub struct TimeLimitFindings {
     pub current: Duration,
     pub slowest_accepted: NeededLimit,
     pub fastest_too_slow: Option<NeededLimit>,
-    /// This is `None` if no limit has a margin on both sides.
+    /// `None` if no limit has a margin on both sides.
     pub proposed: Option<Duration>,
 }
 
-/// This is the time limit that a solution needs in order to pass.
+/// The time limit that a solution needs in order to pass.
 #[derive(Clone)]
 pub struct NeededLimit {
     pub solution: String,
     pub time: Duration,
-    /// This is true if the solution was stopped, and so needs more.
+    /// Whether the solution was stopped, and so needs more.
     pub is_at_least: bool,
 }
 
-/// A `Refusal` is an entry of `[[refuse]]` in `problem.toml`: an invalid input, or a wrong output.
+/// An entry of `[[refuse]]` in `problem.toml`: an invalid input, or a wrong output.
 #[derive(Clone, Debug)]
 pub enum Refusal {
     Input(String),
-    /// This holds the name of a test, and the output.
+    /// The name of a test, and the output.
     OutputOnTest(String, String),
-    /// This holds an input, and the output.
+    /// An input, and the output.
     OutputOnInput(String, String),
 }
 

@@ -20,21 +20,21 @@ pub enum Status {
     Unjudged,
 }
 
-/// An `Author` names the student that a result belongs to, and holds what only a class's results have.
+/// The student that a result belongs to, and what only a class's results have.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Author {
     pub student: String,
     pub status: Status,
     #[serde(default)]
     pub account: Account,
-    /// This is the `remedy` of a `NoSubmission`.
+    /// What the teacher can do about work that was not graded. It is empty if plainly nothing was handed in.
     #[serde(default)]
     pub remedy: String,
     #[serde(default)]
     pub lateness: Option<Lateness>,
     #[serde(default)]
     pub by_hand: Option<HandChange>,
-    /// These are the files that were judged. The first is the entry point.
+    /// The files that were judged. The first is the entry point.
     #[serde(default)]
     pub sources: Vec<SourceText>,
 }
@@ -49,7 +49,7 @@ pub enum Site {
     Gradescope,
 }
 
-/// An `Account` identifies a student on a course site. Whatever is not known is empty.
+/// Identifies a student on a course site. Whatever is not known is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Account {
     pub site: Option<Site>,
@@ -61,25 +61,25 @@ pub struct Account {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Lateness {
-    /// This is `None` if the course site says only that the work was late.
+    /// `None` if the course site says only that the work was late.
     pub minutes: Option<u64>,
     pub points_lost: f64,
 }
 
-/// This is what the teacher has changed about one result, in the file that `--overrides` names.
+/// What the teacher has changed about one result, in the file that `--overrides` names.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct HandChange {
     pub points: Option<f64>,
     pub comment: Option<String>,
-    /// This names the file that was judged in place of the one that the grader would have chosen.
+    /// The file that was judged in place of the one that the grader would have chosen.
     pub file: Option<String>,
-    /// This is the score that the result had before `points` replaced it.
+    /// The score that the result had before `points` replaced it.
     pub judged_score: f64,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourceText {
-    /// This is the file's path below the folder that holds all the files of its program.
+    /// The file's path below the folder that holds all the files of its program.
     pub name: String,
     pub text: String,
 }
@@ -89,7 +89,7 @@ impl Author {
         self.by_hand.as_ref().is_some_and(|change| change.points.is_some())
     }
 
-    /// Returns true if the student may have earned points that the grader could not determine.
+    /// Whether the student may have earned points that the grader could not determine.
     pub fn needs_a_decision(&self) -> bool {
         let is_settled = self.status == Status::Graded || (self.status == Status::Missing && self.remedy.is_empty());
         !is_settled && !self.has_points_by_hand()
@@ -128,7 +128,6 @@ impl Author {
 }
 
 impl Status {
-    /// Returns the status as reports show it.
     pub fn word(self) -> &'static str {
         match self {
             Self::Graded => "graded",

@@ -1,4 +1,4 @@
-//! This module holds the settings for comparing a submission's output with the answer.
+//! The settings for comparing a submission's output with the answer.
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -42,22 +42,21 @@ impl TryFrom<String> for CompareMode {
     }
 }
 
-/// A `Tolerance` is the error allowed in numbers. A number passes if its error is within either bound.
+/// A number passes if its error is within either bound.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,
-    /// If this is false, two tokens that are both written as integers must be equal.
+    /// If false, two tokens that are both written as integers must be equal.
     pub integers: bool,
 }
 
 impl Tolerance {
-    /// Returns a tolerance that allows this much absolute or relative error.
     pub fn either(error: f64) -> Self {
         Self { absolute: error, relative: error, integers: false }
     }
 
-    /// Returns true if it is so wide that it was probably mistyped.
+    /// Whether it is so wide that it was probably mistyped.
     pub fn is_too_wide(self) -> bool {
         self.accepts_anything() || self.absolute > 1.0
     }
@@ -82,22 +81,21 @@ impl Tolerance {
 pub struct Comparison {
     pub mode: CompareMode,
     pub tolerance: Option<Tolerance>,
-    /// This is true if the case of ASCII letters is ignored.
+    /// Applies only to ASCII letters.
     pub ignores_case: bool,
-    /// If this is true, `inf` and `nan` are compared as ordinary words instead of as numbers.
+    /// Whether `inf` and `nan` are compared as ordinary words instead of as numbers.
     pub is_finite_only: bool,
-    /// This is true if the words YES and NO may be printed in any letter case. It is serialised only when it is set, so
-    /// that the keys in older journals stay the same.
+    /// Serialised only when it is set, so that the keys in stored journals stay valid.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignores_case_of_yes_no: bool,
 }
 
-/// A `NearMiss` says that a rejected output differs from the answer in only one small way.
+/// The one small way in which a rejected output differs from the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NearMiss {
     Spacing,
     LetterCase,
-    /// This tolerance would accept the output.
+    /// A tolerance of `error` would accept the output.
     Rounding {
         error: f64,
     },
@@ -168,7 +166,6 @@ impl NearMiss {
         }
     }
 
-    /// Returns the description, followed by the flags and the keys that would accept the output.
     pub fn advice(self) -> String {
         let (flags, keys): (Vec<String>, Vec<String>) = self.settings().into_iter().unzip();
         let description = self.description();

@@ -1,4 +1,4 @@
-//! This module holds the results of a search for a small input on which a submission fails, as `stress` runs it.
+//! The results of a search for a small input on which a submission fails, as `stress` runs it.
 //!
 //! Each round of a search tries one random input, and compares the output with that of a reference solution. Shrinking
 //! then makes a failing input smaller for as long as it still fails.
@@ -8,14 +8,14 @@ use std::path::PathBuf;
 use super::TestResult;
 use crate::inputs::Shape;
 
-/// A `ShapedInput` says how to make a hard input again.
+/// How to make a hard input again.
 #[derive(Clone)]
 pub struct ShapedInput {
     pub seed: u64,
     pub shape: Shape,
 }
 
-/// An `InputOrigin` says which flags make a search try the same input again.
+/// Which flags make a search try the same input again.
 #[derive(Clone, Default)]
 pub enum InputOrigin {
     /// The search's own `--seed` is enough.
@@ -32,38 +32,36 @@ impl InputOrigin {
     }
 }
 
-/// A `Failure` is an input on which a submission failed.
 #[derive(Clone)]
 pub struct Failure {
     pub input: Vec<u8>,
-    /// This is the right answer. It is `None` if the problem uses no answers, or if the reference gave none, as when it
-    /// is too slow.
+    /// `None` if the problem uses no answers, or if the reference gave none, as when it is too slow.
     pub expected: Option<Vec<u8>>,
     pub output: Vec<u8>,
     pub result: TestResult,
-    /// This is true if the submission was built with sanitizers, without which it may not fail.
+    /// Whether the submission was built with sanitizers, without which it may not fail.
     pub is_sanitized: bool,
     pub origin: InputOrigin,
 }
 
-/// A `Counterexample` is a failure after shrinking, with what is known about how reliable it is.
+/// A failure after shrinking, with what is known about how reliable it is.
 #[derive(Clone)]
 pub struct Counterexample {
     pub failure: Failure,
-    /// This gives the input's sizes, as in `N = 3, M = 2`. It is empty unless the problem's input format names them.
+    /// As in `N = 3, M = 2`. It is empty unless the problem's input format names the sizes.
     pub sizes: String,
-    /// This is the failing input before shrinking.
+    /// The failing input before shrinking.
     pub original: Vec<u8>,
-    /// This is true if the declared format or a validator has accepted the input, or if it is a test or the output of a
-    /// generator that shrinking did not change.
+    /// Whether the declared format or a validator has accepted the input, or it is a test or the output of a generator
+    /// that shrinking did not change.
     pub is_validated: bool,
     pub is_from_inferred_format: bool,
-    /// This is true if shrinking ran out of time, was interrupted or met an error.
+    /// Whether shrinking ran out of time, was interrupted or met an error.
     pub is_cut_short: bool,
-    /// This is true if the submission did not fail in the same way each time that it was run again.
+    /// Whether the submission did not fail in the same way each time that it was run again.
     pub is_flaky: bool,
-    /// This is the output of the problem's explainer, a program that shows how the answer comes about.
+    /// The output of the problem's explainer, a program that shows how the answer comes about.
     pub explanation: Option<String>,
-    /// These are copies in the cache of the shrunk input and of the original, for when they are too long to show.
+    /// Copies in the cache of the shrunk input and of the original, for when they are too long to show.
     pub files: [PathBuf; 2],
 }

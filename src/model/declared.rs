@@ -1,7 +1,7 @@
-//! This module pairs a problem's input format with the places where the user wrote it, so that errors can point there.
+//! Pairs a problem's input format with the places where the user wrote it, so that errors can point there.
 //!
-//! An input format is the `[input]` table of `problem.toml`: a text that lays out the input, and constraints such as
-//! `N <= 100`. The `inputs` module interprets them.
+//! An input format is the `[input]` table of `problem.toml`: a text that lays out the input, and constraints such as `N
+//! <= 100`. The `inputs` module interprets them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,7 +9,6 @@ use std::sync::Arc;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::inputs::{FormatError, FormatPlace, InputFormat, Scale, Shape};
 
-/// A `DeclaredInput` is an input format that can report its errors at the place where the user wrote it.
 #[derive(Debug)]
 pub struct DeclaredInput {
     pub format: InputFormat,
@@ -17,12 +16,12 @@ pub struct DeclaredInput {
     quotes: Vec<SpannedText>,
 }
 
-/// A `SpannedText` is the text of a format or a constraint, together with where it came from.
+/// The text of a format or a constraint.
 #[derive(Clone, Debug)]
 pub struct SpannedText {
     pub text: String,
-    /// This holds the path and contents of the TOML file, and the byte offset of the string's opening quotation mark.
-    /// It is `None` for a constraint from `--where`.
+    /// The path and contents of the TOML file, and the byte offset of the string's opening quotation mark. It is `None`
+    /// for a constraint from `--where`, and for a format that the user has not written.
     pub source: Option<(Arc<(PathBuf, String)>, usize)>,
 }
 
@@ -51,7 +50,7 @@ impl DeclaredInput {
         Ok(Self { format: parsed.map_err(|error| to_diagnostic(error, &quotes))?, quotes })
     }
 
-    /// Generates a valid input. A shape, if there is one, takes the place of the scale.
+    /// A shape, if there is one, takes the place of the scale.
     pub fn generate(&self, seed: u64, scale: Scale, shape: Option<&Shape>) -> Result<Vec<u8>, Diagnostic> {
         match shape {
             Some(shape) => self.generate_shaped(seed, shape),
@@ -79,7 +78,6 @@ fn texts(quotes: &[SpannedText]) -> Vec<String> {
     quotes.iter().map(|quote| quote.text.clone()).collect()
 }
 
-/// Turns an error in a format or a constraint into a diagnostic that points at its source.
 fn to_diagnostic(error: FormatError, quotes: &[SpannedText]) -> Diagnostic {
     let (quote, offset) = match error.origin {
         FormatPlace::Format(offset) => (&quotes[0], offset),
@@ -96,10 +94,9 @@ fn to_diagnostic(error: FormatError, quotes: &[SpannedText]) -> Diagnostic {
     diagnostic.help(error.help)
 }
 
-/// Converts an offset in a string's value to an offset in `raw`, which starts with that string as written in TOML, with
-/// its quotes and escapes.
+/// Converts an offset in a string's value to one in `raw`, which starts with that string as it is written in TOML.
 fn raw_offset(raw: &str, value: &str, offset: usize) -> usize {
-    // Skip the opening quotation marks. TOML also drops a line break that directly follows triple ones.
+    // TOML drops a line break that directly follows triple quotation marks.
     let mut rest = match raw.strip_prefix("\"\"\"").or(raw.strip_prefix("\'\'\'")) {
         Some(rest) => rest.strip_prefix("\r\n").or(rest.strip_prefix('\n')).unwrap_or(rest),
         None => raw.get(1..).unwrap_or_default(),
@@ -115,7 +112,6 @@ fn raw_offset(raw: &str, value: &str, offset: usize) -> usize {
         if at >= offset {
             break;
         }
-        // This is the number of bytes that the character takes up in `raw`.
         let length = match rest.as_bytes() {
             [b'\\', b'U', ..] if has_escapes => 10,
             [b'\\', b'u', ..] if has_escapes => 6,

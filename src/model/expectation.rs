@@ -1,4 +1,4 @@
-//! This module describes the verdicts and scores that a solution is expected to get, and checks a result against them.
+//! Describes the verdicts and scores that a solution is expected to get, and checks a result against them.
 //!
 //! An objection is a message that says how a result differs from what was expected.
 
@@ -43,7 +43,6 @@ pub struct Expectation {
     pub is_unknown: bool,
 }
 
-/// A `Requirement` is an additional condition on some of the tests or on a score.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Requirement {
     /// Every judged test in the subset must get one of these verdicts.
@@ -59,7 +58,7 @@ pub enum Requirement {
     PartialScore,
 }
 
-/// A `Subset` is some of a problem's tests, with a name for messages to call them by.
+/// Some of a problem's tests, with a name for messages to call them by.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subset {
     pub name: String,
@@ -105,14 +104,12 @@ fn has_an_accepted_part(result: &SubmissionResult) -> bool {
         || result.groups.iter().any(|group| is_accepted(group.verdict) && !crate::base::text::is_sample(&group.name))
 }
 
-/// Returns an objection if the score is not in the range, to within `SCORE_PRECISION`.
 fn score_outside(least: f64, most: f64, score: f64) -> Option<String> {
     (!(least - SCORE_PRECISION..=most + SCORE_PRECISION).contains(&score)).then(|| {
         format!("expected a score from {} to {}, got {}", show_score(least), show_score(most), show_score(score))
     })
 }
 
-/// Returns an objection to the first judged test whose verdict is not permitted, if there is one.
 fn unpermitted_verdict<'a>(permitted: &[Verdict], tests: impl IntoIterator<Item = &'a TestResult>) -> Option<String> {
     let test = tests.into_iter().find(|test| test.verdict != Verdict::Skip && !permitted.contains(&test.verdict))?;
     Some(format!("{} on {} is not permitted", test.verdict, test.name))
@@ -123,13 +120,13 @@ impl Expectation {
         Self { permitted: vec![Verdict::Ac], ..Self::default() }
     }
 
-    /// Returns true if the solution is meant to earn all the points.
+    /// Whether the solution is meant to earn all the points.
     pub fn demands_acceptance(&self) -> bool {
         let is_a_pass = |verdict: &Verdict| matches!(verdict, Verdict::Ac | Verdict::Pa);
         self.permitted.iter().all(is_a_pass) && self.permitted.contains(&Verdict::Ac) && !self.demands_a_failure(0.0)
     }
 
-    /// Returns true if the solution is not meant to earn all of `max_score`.
+    /// Whether the solution is not meant to earn all of `max_score`.
     pub fn demands_a_failure(&self, max_score: f64) -> bool {
         let lacks_acceptance = |verdicts: &Vec<Verdict>| !verdicts.is_empty() && !verdicts.contains(&Verdict::Ac);
         [&self.permitted, &self.required].into_iter().chain(self.groups.values()).any(lacks_acceptance)
@@ -137,7 +134,7 @@ impl Expectation {
             || self.rules.contains(&Requirement::PartialScore)
     }
 
-    /// Returns true if the solution must be too slow, for the whole problem or for a group.
+    /// Whether the solution must be too slow, for the whole problem or for a group.
     pub fn demands_a_timeout(&self) -> bool {
         // The Kattis format has no verdict for too much output, so that is permitted wherever a timeout is.
         let is_a_timeout =
@@ -145,7 +142,6 @@ impl Expectation {
         [&self.permitted, &self.required].into_iter().chain(self.groups.values()).any(is_a_timeout)
     }
 
-    /// Returns why `result` is not as expected, or `None` if it is.
     pub fn mismatch_with(&self, result: &SubmissionResult) -> Option<String> {
         let group_objection = |group: &GroupResult| {
             let permitted = self.groups.get(&group.name).filter(|permitted| !permitted.contains(&group.verdict))?;

@@ -1,32 +1,32 @@
-//! This module describes how the legacy Kattis format scores a submission.
+//! How the legacy Kattis format scores a submission.
 //!
 //! The tests form a tree of folders. In that format, a grader is a program that combines the verdicts and scores within
 //! one folder into a verdict and a score for the folder.
 
 use super::Program;
 
-/// A `GradedGroup` is a folder of tests, with the settings for combining their results.
+/// A folder of tests, with the settings for combining their results.
 #[derive(Clone, Debug)]
 pub struct GradedGroup {
-    /// This is the folder's path relative to `data/`, so it is empty for the root.
+    /// The folder's path relative to `data/`, so it is empty for the root.
     pub name: String,
-    /// This is the problem's own grader, or `None` for the format's default one.
+    /// `None` stands for the format's default grader.
     pub grader: Option<Program>,
     pub grader_flags: Vec<String>,
-    /// If this is true, the members after the first rejected one are left out of the grading.
+    /// Whether the members after the first rejected one are left out of the grading.
     pub stops_at_rejection: bool,
     /// An accepted test gets these points, unless the checker or the interactor gives a score.
     pub accept_score: f64,
     pub reject_score: f64,
-    /// This is the upper end of the folder's own `range`, if it states a finite one.
+    /// The upper end of the folder's own `range`, if it states a finite one.
     pub max_score: Option<f64>,
-    /// The tests and subgroups are listed in the order in which they are graded.
+    /// In the order in which they are graded.
     pub members: Vec<GroupMember>,
 }
 
 #[derive(Clone, Debug)]
 pub enum GroupMember {
-    /// This holds the test's name.
+    /// The test's name.
     Test(String),
     Group(Box<GradedGroup>),
 }

@@ -1,8 +1,6 @@
-//! This module describes languages and profiles. A profile is the settings of one online judge, such as its compiler
-//! flags. `load/languages.toml` has the built-in ones, and `docs/reference/languages.md` explains every key.
+//! Languages, and the profiles that hold each online judge's settings for them, such as its compiler flags.
 //!
-//! A package is a problem in another tool's format, such as Kattis's or Polygon's. A problem's helpers are its programs
-//! other than solutions, such as generators and checkers.
+//! `load/languages.toml` has the built-in ones, and `docs/reference/languages.md` explains every key.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -13,40 +11,39 @@ use serde::Deserialize;
 
 use super::{Comparison, Limits};
 use crate::base::units::Size;
-use crate::base::{files, platform};
+use crate::base::{files, platform, text};
 use crate::source::Syntax;
 
-/// A `Language` says how to build and run the programs of one language.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
-    /// This names another language, from which this one inherits the keys that it does not set.
+    /// Another language, from which this one inherits the keys that it does not set.
     pub like: Option<String>,
     pub title: String,
     pub extensions: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
-    /// When a profile is built, these are copied to the end of `compile` and after the first word of `run`. They let a
-    /// profile add its flags to whichever commands the user has chosen.
+    /// Copied to the end of `compile` and after the first word of `run` when a profile is built. They let a profile add
+    /// its flags to whichever commands the user has chosen.
     pub compile_flags: Vec<String>,
     pub run_flags: Vec<String>,
-    /// These are added to `compile` only if the compiler turns out to be GCC, since Clang would refuse them.
+    /// Added to `compile` only if the compiler turns out to be GCC, since Clang would refuse them.
     pub gcc_flags: Vec<String>,
     /// `-D NAME` adds these to `compile` and to `run`, with the name after them.
     pub compile_define: Option<String>,
     pub run_define: Option<String>,
-    /// This is the most stack that a program gets. If it is `None`, the stack may use all of the memory.
+    /// The most stack that a program gets. Without it, the stack may use all of the memory.
     pub stack_mib: Option<u64>,
-    /// This names the language that takes this one's files if its compiler is not installed.
+    /// The language that takes this one's files if its compiler is not installed.
     pub fallback: Option<String>,
     pub env: BTreeMap<String, String>,
-    /// These are the values for `{standard}`, newest first. The first one that builds `probe` is used.
+    /// The values for `{standard}`, newest first. The first one that builds `probe` is used.
     pub standards: Vec<String>,
-    /// This is the source of a trivial program, which shows whether the toolchain works.
+    /// The source of a trivial program, which shows whether the toolchain works.
     pub probe: String,
-    /// This advice is printed when the toolchain is missing.
+    /// The advice that is printed when the toolchain is missing.
     pub install: String,
     /// A crash counts as MLE if one of these texts is near the end of standard error.
     pub out_of_memory: Vec<String>,
@@ -55,48 +52,46 @@ pub struct Language {
     pub sanitize: Vec<String>,
     #[serde(skip)]
     pub variant: BuildVariant,
-    /// These headers are precompiled, for the sources that include them first.
+    /// The headers to precompile, for the sources that include them first.
     pub precompile: Vec<String>,
-    /// This is true for a compiler that runs on the JVM, and so starts faster from an archive of its classes.
+    /// Whether the compiler runs on the JVM, and so starts faster from an archive of its classes.
     pub class_archive: bool,
-    /// If this is true, the compiler gets the profile's include folders, and a changed header causes a rebuild.
+    /// Whether the compiler gets the profile's include folders, and a changed header causes a rebuild.
     pub c_headers: bool,
-    /// If this is true, the source's copy is named after its public class, and `{main_class}` is looked up.
+    /// Whether the source's copy is named after its public class, and `{main_class}` is looked up.
     pub java_classes: bool,
-    /// If this is true, the compile command holds arguments for the C# compiler of the .NET SDK (see `dotnet.rs`).
+    /// Whether `compile` holds arguments for the C# compiler of the .NET SDK (see `compile/dotnet.rs`).
     pub dotnet_sdk: bool,
-    /// If this is true, all of a program's sources are passed to the compiler.
+    /// Whether all of a program's sources are passed to the compiler.
     pub compiles_together: bool,
-    /// This and the next three fields are the language's bonuses, which `with_bonuses` applies.
+    /// The first of the language's four bonuses, which `with_bonuses` applies.
     pub time_factor: Option<f64>,
     pub extra_seconds: f64,
     pub memory_factor: Option<f64>,
     pub extra_mib: f64,
 }
 
-/// A `BuildVariant` is one of the ways to build the same source.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum BuildVariant {
     #[default]
     Plain,
     Sanitized,
-    /// A statically linked C or C++ program starts several times faster. `stress` builds the reference solution and the
-    /// generators this way. It never does so for the submission, because a different memory layout could hide an array
-    /// overrun.
+    /// A statically linked C or C++ program starts several times faster. `stress` builds the reference and generators
+    /// this way, but never the submission, because a different memory layout could hide an array overrun.
     Static,
 }
 
-/// This says how to find the user's other files that a source imports.
+/// How to find the user's other files that a source imports.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LocalImports {
-    /// The capture group of this regular expression is an imported name.
+    /// A regular expression whose capture group is an imported name.
     pub pattern: String,
-    /// These are the paths to copy, in which `{name}` stands for the imported name.
+    /// The paths to copy, in which `{name}` stands for the imported name.
     pub files: Vec<String>,
-    /// These imported names are ignored.
+    /// The imported names to ignore.
     pub except: Vec<String>,
-    /// If this is true, the capture is a list of imports, such as `a.b, c as d`.
+    /// Whether the capture is a list of imports, such as `a.b, c as d`.
     pub lists: bool,
 }
 
@@ -111,7 +106,7 @@ impl Language {
 
     pub const DEFAULT_BUILD_TIME: Duration = Duration::from_secs(60);
 
-    /// These names may appear in braces in a language's commands.
+    /// The names that may appear in braces in a language's commands.
     pub const PLACEHOLDERS: [&str; 11] = [
         "source",
         "binary",
@@ -126,11 +121,10 @@ impl Language {
         "stack_kib",
     ];
 
-    /// A sanitized build records this as its working folder. The user's own frames in a stack trace are recognised by
-    /// this path.
+    /// The working folder that a sanitized build records, by which the user's frames in a stack trace are recognised.
     pub const SANITIZED_FOLDER: &str = platform::OWN_WORKING_FOLDER;
 
-    /// Returns the language adjusted for a build variant, or `None` if it needs no adjustment or does not support it.
+    /// Returns `None` if the language needs no adjustment for the variant, or does not support it.
     pub fn in_variant(&self, variant: BuildVariant) -> Option<Self> {
         (variant == BuildVariant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
     }
@@ -163,12 +157,11 @@ impl Language {
         }
     }
 
-    /// Returns true if a flag of the compiler or the runtime defines this macro or property.
+    /// Whether a flag of the compiler or the runtime defines this macro or property.
     pub fn defines(&self, name: &str) -> bool {
         self.compile.iter().chain(&self.run).any(|word| word.contains(name))
     }
 
-    /// Returns true if the file has the extension of a C or C++ header.
     pub fn is_header(file: &Path) -> bool {
         ["h", "hpp", "hh", "hxx"].contains(&files::extension_of(file).as_str())
     }
@@ -178,7 +171,6 @@ impl Language {
         time.saturating_sub(Duration::from_secs_f64(self.extra_seconds)).div_f64(self.time_factor.unwrap_or(1.0))
     }
 
-    /// Returns the limits with the extra time and memory that this language is given.
     pub fn with_bonuses(&self, limits: Limits) -> Limits {
         let seconds = limits.time.as_secs_f64() * self.time_factor.unwrap_or(1.0) + self.extra_seconds;
         let bytes = limits.memory.0 as f64 * self.memory_factor.unwrap_or(1.0) + self.extra_mib * Size::mib(1).0 as f64;
@@ -186,29 +178,27 @@ impl Language {
     }
 }
 
-/// A `Profile` holds the settings of one online judge: its languages, and how it compares output.
+/// The settings of one online judge.
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
     pub comparison: Comparison,
-    /// This is true if the judge runs programs on Windows, where C and C++ differ in a few ways.
+    /// Whether the judge runs programs on Windows, where C and C++ differ in a few ways.
     pub runs_windows: bool,
     /// The user's own languages come first, so that they take precedence when two languages share an extension.
     pub languages: Vec<Arc<Language>>,
-    /// These folders are searched for C and C++ headers.
+    /// The folders that are searched for C and C++ headers.
     pub include: Vec<PathBuf>,
     pub additions: Additions,
 }
 
-/// This holds what a package adds to the sources that are built for it.
+/// What a package adds to the sources that are built for it.
 #[derive(Clone, Debug, Default)]
 pub struct Additions {
-    /// These are the paths and contents of files that the package's own tools would generate. A build reads them from
-    /// here instead of from the disk.
+    /// Paths and contents of what the package's own tools would generate. A build reads these instead of the disk.
     pub generated_files: Vec<(PathBuf, String)>,
     /// Each pair is a placeholder and its value. They are substituted in the sources under `package`.
     pub constants: Vec<(String, String)>,
-    /// This is the package's folder.
     pub package: PathBuf,
     /// Each pair is a language's name and a folder, whose files are added to a solution or a submission in that
     /// language. The first match is used, and `None` matches every language.
@@ -216,7 +206,6 @@ pub struct Additions {
 }
 
 impl Additions {
-    /// Returns the folder whose files are added to each solution in this language.
     pub fn folder_for(&self, language: &Language) -> Option<&Path> {
         let applies = |name: &Option<String>| name.as_ref().is_none_or(|name| *name == language.name);
         self.included_folders.iter().find(|(name, _)| applies(name)).map(|(_, folder)| &**folder)
@@ -242,10 +231,8 @@ impl Profile {
             language.name.eq_ignore_ascii_case(name) || language.title.eq_ignore_ascii_case(name)
         };
         self.languages.iter().find(named).ok_or_else(|| {
-            format!(
-                "`{name}` is not a language: use one of {}",
-                crate::base::text::list(self.languages.iter().map(|language| &language.name))
-            )
+            let names = text::list(self.languages.iter().map(|language| &language.name));
+            format!("`{name}` is not a language: use one of {names}")
         })
     }
 

@@ -8,11 +8,11 @@ use crate::base::units::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
-    /// This limits CPU time.
+    /// CPU time.
     pub time: Duration,
-    /// This limits resident memory.
+    /// Resident memory.
     pub memory: Size,
-    /// This limits the output's size. If it is `None`, the limit is derived from the size of the expected output.
+    /// If it is `None`, the limit is derived from the size of the expected output.
     pub output: Option<Size>,
 }
 

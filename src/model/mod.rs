@@ -1,12 +1,12 @@
-//! This module holds the plain data types that the other modules have in common.
+//! The plain data types that the other modules have in common.
 //!
 //! A `Problem` has tests, groups (subtasks), limits and programs. A `Program` names something that can be built and
 //! run, and a `Profile` says how one online judge builds each `Language`. A problem's generators, validators, checker
 //! and interactor are its helpers, and a `Referee` is a checker or an interactor. Judging gives a `SubmissionResult`,
 //! which is compared with the `Expectation` for that solution.
 //!
-//! A package is a problem in another tool's format, such as Kattis's. A share is a fraction of the full points, from 0
-//! to 1.
+//! A package is a problem in another tool's format, such as Kattis's or Polygon's. A share is a fraction of the full
+//! points, from 0 to 1. `regen` is the command that writes generated inputs and answers to files.
 
 mod audit;
 mod author;

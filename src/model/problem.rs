@@ -1,9 +1,4 @@
-//! This module describes a problem as it is after loading, whatever format it was written in.
-//!
-//! A package is a problem in another tool's format, such as Kattis's or Polygon's. A profile is one online judge's
-//! settings for building programs (see `language.rs`). A problem's helpers are its programs other than solutions, such
-//! as generators and checkers. A share is a fraction of the full points, from 0 to 1. `regen` is the command that
-//! writes generated inputs and answers to files.
+//! A problem as it is after loading, whatever format it was written in.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -22,144 +17,136 @@ use crate::base::files::{self, Hash};
 use crate::base::units::Size;
 use crate::inputs::{Scale, Shape};
 
-/// A `Problem` holds all that the grader knows about a problem. Related settings are grouped in the types below.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub id: String,
     pub folder: PathBuf,
-    /// This is the file that describes the problem, or its folder if there is none.
+    /// The file that describes the problem, or its folder if there is none.
     pub source: PathBuf,
     pub about: About,
     pub run: RunSettings,
     pub input: InputRules,
     pub output: OutputRules,
-    /// This is the trusted solution. Its output serves as the answer to an input that has none.
+    /// The trusted solution. Its output serves as the answer to an input that has none.
     pub reference: Option<Program>,
     pub solutions: Vec<Solution>,
-    /// This program prints how the answer to an input comes about.
+    /// Prints how the answer to an input comes about.
     pub explainer: Option<Program>,
     pub tests: Vec<Test>,
-    /// These inputs were saved without an answer on purpose. `grader test` runs and shows them, but nothing judges
-    /// them.
+    /// Inputs that were saved without an answer on purpose. `grader test` runs and shows them, but nothing judges them.
     pub unanswered: Vec<Test>,
     pub data: TestDataSettings,
     pub groups: Vec<Group>,
-    /// This is set where a package combines the tests' scores in a way that `groups` cannot express.
+    /// Set where a package combines the tests' scores in a way that `groups` cannot express.
     pub grading: Option<GradedGroup>,
     pub package: PackageTraits,
     pub course: CourseRules,
     pub refusals: Vec<Refusal>,
 }
 
-/// These settings say how a problem's programs are built and run.
 #[derive(Clone, Debug)]
 pub struct RunSettings {
     pub limits: Limits,
-    /// This is true if languages get their extra time and memory.
+    /// Whether languages get their extra time and memory.
     pub bonuses: bool,
-    /// If this is set, `limits.time` is only an upper bound to use while measuring the real limit.
+    /// If it is set, `limits.time` is only an upper bound to use while measuring the real limit.
     pub derived_time: Option<DerivedTime>,
-    /// This profile builds solutions and submissions.
+    /// Builds solutions and submissions.
     pub profile: Arc<Profile>,
-    /// This profile builds the helpers. It starts from the default profile, whichever one the solutions use.
+    /// Starts from the default profile, whichever one the solutions use.
     pub helper_profile: Arc<Profile>,
     pub files: FileIo,
-    /// This is true if the time limit was to be derived, and nothing could be run to derive it from.
+    /// Whether the time limit was to be derived, and nothing could be run to derive it from.
     pub is_time_guessed: bool,
 }
 
-/// These rules say which inputs are valid, and how to make more of them.
 #[derive(Clone, Debug)]
 pub struct InputRules {
-    /// This is the input format from the `[input]` table of `problem.toml`, if there is one.
+    /// The `[input]` table of `problem.toml`.
     pub declared: Option<Arc<DeclaredInput>>,
-    /// These generators take a `{seed}` argument, so they can make new random inputs.
+    /// The generators that take a `{seed}` argument, and so can make new random inputs.
     pub generators: Vec<Helper>,
     pub validators: Vec<Helper>,
     /// A validator accepts an input by exiting with one of these statuses.
     pub valid_statuses: &'static [i32],
 }
 
-/// These rules decide whether an output is right.
 #[derive(Clone, Debug)]
 pub struct OutputRules {
-    /// This overrides the way to compare an output with its answer. `Problem::comparison` gives the way that applies.
+    /// Only an override. `Problem::comparison` gives the way that applies.
     pub compare: Option<CompareMode>,
     pub tolerance: Option<Tolerance>,
     pub ignores_case: Option<bool>,
-    /// This is true if what a program prints before it reads is left out of its output.
+    /// Whether what a program prints before it reads is left out of its output.
     pub ignores_prompts: bool,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
-    /// This is true if a correct solution could print an answer file, and false if it may be just data for the checker.
+    /// Whether a correct solution could print an answer file. If not, the file may be just data for the checker.
     pub answers_are_outputs: bool,
-    /// If this is true and an input has no answer, the checker is run with the output itself as the answer. It can then
-    /// find an output that is invalid, though not one that is worse than the best.
+    /// Whether the checker gets the output itself as the answer to an input that has none. It can then find an output
+    /// that is invalid, though not one that is worse than the best.
     pub checks_without_an_answer: bool,
 }
 
-/// These settings say where a problem's tests are kept, and how each is to be used.
 #[derive(Clone, Debug, Default)]
 pub struct TestDataSettings {
-    /// This is the folder or the zip that holds the tests.
+    /// The folder or the zip that holds the tests.
     pub folder: PathBuf,
-    /// This is true if tests are raw bytes that must be left unchanged, instead of text to be normalised.
+    /// Whether tests are raw bytes that must be left unchanged, instead of text to be normalised.
     pub binary: bool,
-    /// This holds the contents of `tests.lock`, which records the files that `regen` wrote, by test name.
+    /// The contents of `tests.lock`, which records the files that `regen` wrote, by test name.
     pub lock: BTreeMap<String, LockedTest>,
-    /// This holds the options of individual tests, by test name.
+    /// By test name.
     pub options: HashMap<String, TestOptions>,
-    /// These apply to every input that has no entry in `options`, including the random inputs of `stress`.
+    /// For every input that has no entry in `options`, including the random inputs of `stress`.
     pub default_options: TestOptions,
-    /// Each of these errors names files that seem meant as tests and cannot be judged. There is no verdict while there
-    /// are any.
+    /// Errors about files that seem meant as tests and cannot be judged. There is no verdict while there are any.
     pub unused: Vec<Diagnostic>,
-    /// These are the tests that `--only` has left out.
+    /// The tests that `--only` has left out.
     pub left_out: Vec<Test>,
     /// Where several problems share the folder, the name of a new test starts with this, so that no other gets it.
     pub new_test_prefix: String,
 }
 
-/// These facts follow from a problem being a package. The default suits the grader's own format.
+/// What follows from a problem being a package. The default suits the grader's own format.
 #[derive(Clone, Debug, Default)]
 pub struct PackageTraits {
-    /// This is true if the problem's files belong to another tool, and so must never be written.
+    /// Whether the problem's files belong to another tool, and so must never be written.
     pub is_read_only: bool,
-    /// This is true if another tool has already finalised the tests, so that warnings meant for a setter are of no use.
+    /// Whether another tool has already finalised the tests, so that warnings meant for a setter are of no use.
     pub is_finalized: bool,
-    /// This names a feature that the problem needs and the grader does not support. If it is set, nothing is judged.
+    /// A feature that the problem needs and the grader lacks. If it is set, nothing is judged.
     pub unsupported: Option<String>,
-    /// This says how to do without that feature, if there is a way.
+    /// How to do without that feature.
     pub workaround: Option<String>,
-    /// This is true if the folder of tests is ours, although the rest of the problem is read-only.
+    /// Whether the folder of tests is ours, although the rest of the problem is read-only.
     pub takes_new_tests: bool,
 }
 
-/// This describes a time limit that is the slowest run of some solutions multiplied by `factor`.
+/// A time limit that is the slowest run of some solutions multiplied by `factor`.
 #[derive(Clone, Debug)]
 pub struct DerivedTime {
-    /// These are the solutions to time, each with the names of the tests on which it must not time out.
+    /// The solutions to time, each with the names of the tests on which it must not time out.
     pub solutions: Vec<(Program, BTreeSet<String>)>,
     pub factor: f64,
     /// The limit is a multiple of this.
     pub step: Duration,
-    /// If this is true, the limit is rounded to the nearest multiple instead of up.
+    /// Whether the limit is rounded to the nearest multiple instead of up.
     pub is_rounded: bool,
 }
 
-/// This holds a problem's title and other descriptive information.
 #[derive(Clone, Debug, Default)]
 pub struct About {
     pub title: String,
     pub difficulty: String,
     pub tags: Vec<String>,
     pub url: String,
-    /// These are other names by which `-p` or a submission's file name can refer to the problem.
+    /// Other names by which `-p` or a submission's file name can refer to the problem.
     pub aliases: Vec<String>,
     pub license: String,
     pub rights_owner: String,
     pub authors: Vec<String>,
-    /// This names the contest or the course that the problem is from.
+    /// The contest or the course that the problem is from.
     pub source: String,
     /// Contestants get these files and folders with the statement.
     pub attachments: Vec<PathBuf>,
@@ -177,7 +164,7 @@ pub struct Solution {
     pub expected: Expectation,
 }
 
-/// A `Helper` is a generator, a validator, a checker or an interactor, with the arguments that it always gets.
+/// A generator, a validator, a checker or an interactor, with the arguments that it always gets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Helper {
     pub program: Program,
@@ -189,36 +176,33 @@ impl Helper {
         Self { program, args: Vec::new() }
     }
 
-    /// Returns the recipe that runs this helper as a generator, with `{seed}` and `{index}` filled in.
     pub fn recipe(&self, seed: u64, index: usize) -> Recipe {
         let filled = |arg: &String| arg.replace("{seed}", &seed.to_string()).replace("{index}", &index.to_string());
         Recipe::Program { program: self.program.clone().into(), args: self.args.iter().map(filled).collect() }
     }
 }
 
-/// A `Referee` is a checker or an interactor.
+/// A checker or an interactor.
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub helper: Helper,
-    /// These are more checkers, which are called in the same way. Each of them must accept an output too.
+    /// More checkers, which are called in the same way. Each of them must accept an output too.
     pub further_programs: Vec<Program>,
     pub protocol: Protocol,
     pub time_limit: Duration,
-    /// In a multi-pass problem, the referee may have the submission run up to this many times on one test. Otherwise
-    /// this is 1.
+    /// How many times the referee may have the submission run on one test. It is 1 except in a multi-pass problem.
     pub passes: usize,
-    /// If this is true, the checker gets the output and the answer without white space at the end of a line or the
-    /// file.
+    /// Whether the checker gets the output and the answer without white space at the end of a line or the file.
     pub trims_whitespace: bool,
 }
 
-/// A `Protocol` is the convention by which a checker or an interactor is called and reports its verdict.
+/// The convention by which a checker or an interactor is called and reports its verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
-    /// This is the checker of the CPH editor extension, which gets no answer.
+    /// The checker of the CPH editor extension, which gets no answer.
     Cph,
 }
 
@@ -239,7 +223,7 @@ impl Referee {
     }
 }
 
-/// This names the files in the working folder that replace standard input and output, if the problem uses any.
+/// The files in the working folder that replace standard input and output.
 #[derive(Clone, Debug, Default)]
 pub struct FileIo {
     pub input: Option<String>,
@@ -248,53 +232,48 @@ pub struct FileIo {
     pub input_aliases: Vec<String>,
 }
 
-/// This says how a group's share of its points follows from the shares of its tests.
+/// How a group's share of its points follows from the shares of its tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Scoring {
-    /// The group gets the lowest share of any of its tests.
     #[default]
     Least,
-    /// The group gets the mean share of its tests, weighted by `TestOptions::weight`.
+    /// Weighted by `TestOptions::weight`.
     Mean,
-    /// The group gets the mean share, or nothing if any test fails.
     MeanIfAllPass,
 }
 
-/// A `Group` is a subtask.
+/// A subtask.
 #[derive(Clone, Debug, Default)]
 pub struct Group {
     pub name: String,
     pub points: f64,
     pub scoring: Scoring,
-    /// These are the indices of the groups that it depends on, directly or not. If one of their tests fails, this group
-    /// scores nothing.
+    /// The indices of the groups that it depends on, directly or not. If one of their tests fails, it scores nothing.
     pub depends: BTreeSet<usize>,
-    /// This is the problem's input format with the group's `where` constraints added, or `None` if the group has none.
+    /// The problem's input format with the group's `where` constraints added, or `None` if the group has none.
     pub input: Option<Arc<DeclaredInput>>,
-    /// This is true if the group lists no tests, and instead includes every test that satisfies `input`.
-    /// `setup/grouping.rs` finds those by reading the inputs.
+    /// Whether it lists no tests, and has all that satisfy `input`. `judge/environment/grouping.rs` finds those.
     pub selects_by_constraints: bool,
-    /// These patterns of test names select the group's tests, unless its constraints do.
+    /// The patterns of names that select the group's tests, unless its constraints do.
     pub patterns: Vec<String>,
     pub validator: Option<Helper>,
-    /// This is true if `--only` has, or may have, left out some of its tests. The group then scores nothing.
+    /// Whether `--only` has, or may have, left out some of its tests. The group then scores nothing.
     pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
-    /// This is where the input is, or where `regen` would write it. It is `None` for a generated input that is not
-    /// kept.
+    /// Where the input is, or where `regen` would write it. It is `None` for a generated input that is not kept.
     pub input_file: Option<PathBuf>,
     pub recipe: Option<Recipe>,
-    /// This is where the answer is, or where `regen` would write it. The file need not exist.
+    /// Where the answer is, or where `regen` would write it. The file need not exist.
     pub answer_file: PathBuf,
-    /// This is the zip that the files were unpacked from.
+    /// The zip that the files were unpacked from.
     pub archive: Option<PathBuf>,
-    /// These are the indices of the groups that the test belongs to.
+    /// Indices into `Problem::groups`.
     pub groups: Vec<usize>,
-    /// These are the SHA-256 hashes of the input and of the answer, where a package states them.
+    /// The SHA-256 hashes of the input and of the answer, where a package states them.
     pub checksums: [Option<String>; 2],
 }
 
@@ -302,32 +281,32 @@ impl Test {
     /// An input whose name has this word may be without an answer. Any other missing answer is an error.
     pub const UNANSWERED: &str = "unanswered";
 
-    /// Returns true if the name is one that `stress --save` or `audit --save` gives.
+    /// Whether the name is one that `stress --save` or `audit --save` gives.
     pub fn is_from_a_search(&self) -> bool {
         ["stress-", "audit-"].iter().any(|word| self.name.starts_with(word) || self.name.contains(&format!("_{word}")))
     }
 }
 
-/// A `Recipe` says how to make an input: by running a generator, or at random from the declared input format.
+/// How to make an input: by running a generator, or at random from the declared input format.
 #[derive(Clone, Debug)]
 pub enum Recipe {
     Program { program: Arc<Program>, args: Vec<String> },
     Declared { input: Arc<DeclaredInput>, seed: u64, scale: Scale, shape: Option<Shape> },
 }
 
-/// This holds the hashes of an answer that `regen` wrote or confirmed, and of what it came from.
+/// The hashes of an answer that `regen` wrote or confirmed, and of what it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LockedTest {
     pub input: Hash,
     pub answer: Hash,
-    /// This is true if `regen` wrote the input too, for a `[[generate]]` entry with `keep = true`.
+    /// Whether `regen` wrote the input too, for a `[[generate]]` entry with `keep = true`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub generated: bool,
-    /// This is true if `regen` wrote the answer, and false if the user did or an old lock does not say.
+    /// Whether `regen` wrote the answer. It is false if the user did, or if an old lock does not say.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub written: bool,
-    /// This is the hash of the sources of the reference that agreed with the answer. Old locks have none.
+    /// The hash of the sources of the reference that agreed with the answer. Old locks have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reference: Option<Hash>,
 }
@@ -337,7 +316,6 @@ impl LockedTest {
 }
 
 impl Problem {
-    /// Makes a problem with the default settings and no tests.
     pub fn new(folder: &Path, source: &Path, default_profile: Arc<Profile>) -> Self {
         Self {
             id: files::name_of(folder),
@@ -384,7 +362,6 @@ impl Problem {
         }
     }
 
-    /// Puts the samples first, and the rest in natural order.
     pub fn sort_tests(&mut self) {
         self.tests.sort_unstable_by(|a, b| crate::base::text::test_order(&a.name, &b.name));
     }
@@ -424,7 +401,6 @@ impl Problem {
             .chain(test_generators)
     }
 
-    /// Returns true if a test belongs to this group, or to one that the group depends on.
     pub fn counts_for_group(&self, test: &Test, group: usize) -> bool {
         test.groups.iter().any(|own| *own == group || self.groups[group].depends.contains(own))
     }
@@ -440,7 +416,6 @@ impl Problem {
         }
     }
 
-    /// Fails if no program can be judged, because the problem needs a feature that the grader lacks.
     pub fn check_supported(&self) -> Result<()> {
         let mut referees = self.output.checker.iter().chain(&self.output.interactor).flat_map(Referee::programs);
         let of_referees = referees.find_map(|program| program.packaging.unsupported.as_deref());
@@ -454,8 +429,7 @@ impl Problem {
         self.data.options.get(test).unwrap_or(&self.data.default_options)
     }
 
-    /// Returns how to compare the output of a test. The problem's mode and tolerance take precedence over the test's,
-    /// and the test's over the profile's.
+    /// The problem's mode and tolerance take precedence over the test's, and the test's over the profile's.
     pub fn comparison(&self, test: &str) -> Comparison {
         let for_test = self.options_of(test).comparison.unwrap_or(self.run.profile.comparison);
         // A problem that asks for an exact comparison has not asked for the profile's leniency about letter case.
@@ -470,27 +444,23 @@ impl Problem {
         }
     }
 
-    /// Returns true if tests need answers. They do not if an interactor alone decides the verdict.
     pub fn uses_answers(&self) -> bool {
         self.output.interactor.is_none() || self.output.checker.is_some()
     }
 
-    /// Returns true if a new input would need an answer, and there is no reference solution to give one.
+    /// Whether a new input would need an answer, and there is no reference solution to give one.
     pub fn lacks_a_reference(&self) -> bool {
         self.reference.is_none() && self.uses_answers()
     }
 
-    /// Returns true if the problem has neither an input format nor a generator to make inputs from.
     pub fn must_infer_inputs(&self) -> bool {
         self.input.declared.is_none() && self.input.generators.is_empty()
     }
 
-    /// Returns true if the problem has an input format or a validator that says which inputs are valid.
     pub fn can_validate_inputs(&self) -> bool {
         self.input.declared.is_some() || !self.input.validators.is_empty()
     }
 
-    /// Returns the limits for a language, including any extra time and memory for it and for a sanitized build.
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
         let limits = language
             .filter(|_| self.run.bonuses)
@@ -518,13 +488,13 @@ impl Problem {
     }
 }
 
-/// These are the keys of `problem.toml` that a teacher uses.
+/// The keys of `problem.toml` that a teacher uses.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct CourseRules {
-    /// This is what the problem is worth, if it says so.
+    /// What the problem is worth.
     pub points: Option<f64>,
-    /// This is true if the samples earn no partial credit.
+    /// Whether the samples earn no partial credit.
     pub leaves_out_samples: bool,
-    /// This maps the name of a test to the hint for those who fail it.
+    /// Maps the name of a test to the hint for those who fail it.
     pub hints: BTreeMap<String, String>,
 }

@@ -1,4 +1,4 @@
-//! This module holds the results of the commands that judge no submission, such as `validate`, `regen` and `doctor`.
+//! The results of the commands that judge no submission, such as `validate`, `regen` and `doctor`.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,16 +9,16 @@ use super::problem::{About, Problem};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::units::Size;
 
-/// This is the result of `validate` for one input.
+/// The result of `validate` for one input.
 pub struct Validation {
     pub problem: String,
-    /// This is the input's name, and not its contents.
+    /// The input's name, and not its contents.
     pub input: String,
-    /// This says why the input is invalid. It is `None` for a valid one.
+    /// `None` for a valid input.
     pub fault: Option<Diagnostic>,
 }
 
-/// A `Change` is a file that a command wrote, or that `regen` found to be out of date.
+/// A file that a command wrote, or that `regen` found to be out of date.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub problem: String,
@@ -33,16 +33,16 @@ impl Change {
     }
 }
 
-/// This is the result of `regen` for one problem.
+/// The result of `regen` for one problem.
 pub struct Regenerated {
     pub problem: String,
     pub tests: usize,
     pub changes: Vec<Change>,
-    /// This is false for a problem in another tool's format, whose files `regen` only checks.
+    /// False for a problem in another tool's format, whose files `regen` only checks.
     pub is_writable: bool,
 }
 
-/// A `MachineReport` holds what `doctor` found.
+/// What `doctor` found.
 pub struct MachineReport {
     pub toolchains: Vec<Check>,
     pub measurements: Vec<Check>,
@@ -62,13 +62,13 @@ pub struct Check {
     pub fix: Option<String>,
 }
 
-/// This is what `list` shows of a problem. It holds no tests, so thousands of these take little memory.
+/// What `list` shows of a problem. It holds no tests, so thousands of these take little memory.
 pub struct ProblemSummary {
     pub id: String,
     pub folder: PathBuf,
     pub about: About,
     pub profile: String,
-    /// This is `None` if the time limit has to be derived by timing the solutions.
+    /// `None` if the time limit has to be derived by timing the solutions.
     pub time_limit: Option<Duration>,
     pub memory_limit: Size,
     pub test_count: usize,

@@ -1,3 +1,5 @@
+//! The verdicts, with their codes and meanings.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -22,11 +24,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// A submission itself can cause these verdicts, which are all but JE and SKIP.
+    /// All but JE and SKIP.
     pub const CAUSED_BY_SUBMISSION: [Self; 9] =
         [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re, Self::Ce];
 
-    /// A submission can cause these verdicts on a single test, so CE is left out too.
+    /// The verdicts that a submission can cause on a single test, so CE is left out too.
     pub const ON_A_TEST: [Self; 8] =
         [Self::Ac, Self::Pa, Self::Wa, Self::Pe, Self::Tle, Self::Mle, Self::Ole, Self::Re];
 
@@ -78,10 +80,8 @@ impl FromStr for Verdict {
             verdict.code().eq_ignore_ascii_case(&wanted) || verdict.meaning().eq_ignore_ascii_case(&wanted)
         };
         Self::CAUSED_BY_SUBMISSION.into_iter().find(is_wanted).ok_or_else(|| {
-            format!(
-                "`{text}` is not a verdict to expect: use one of {}",
-                crate::base::text::list(Self::CAUSED_BY_SUBMISSION.map(Self::code))
-            )
+            let codes = crate::base::text::list(Self::CAUSED_BY_SUBMISSION.map(Self::code));
+            format!("`{text}` is not a verdict to expect: use one of {codes}")
         })
     }
 }

@@ -1,4 +1,4 @@
-//! This module knows where each course site's gradebook has its students and its assignments.
+//! Finds the students and the assignments in each course site's gradebook.
 
 use std::sync::LazyLock;
 
@@ -14,12 +14,11 @@ pub struct Layout {
     pub columns: Vec<GradeColumn>,
 }
 
-/// This is a column that holds the points for one assignment.
 pub struct GradeColumn {
     pub index: usize,
-    /// This is the assignment's title, without what the site adds to it.
+    /// The assignment's title, without what the site adds to it.
     pub title: String,
-    /// This is the site's number for the assignment. It may be empty.
+    /// The site's number for the assignment. It may be empty.
     pub id: String,
     pub maximum: Option<f64>,
 }
@@ -39,7 +38,7 @@ const ID_TITLES: [&[&str]; 6] = [
     &["integrationid"],
 ];
 
-/// These match the heading of an assignment's column in Canvas, Blackboard and Brightspace.
+/// The heading of an assignment's column in Canvas, Blackboard and Brightspace.
 static HEADINGS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"^(?<title>.*) \((?<id>\d+)\)$",

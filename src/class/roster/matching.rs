@@ -1,5 +1,4 @@
-//! This module pairs the people of a roster with the students who handed in work. A pair is made only if neither side
-//! could be anyone else.
+//! Pairs the people of a roster with the students who handed in work, where neither side could be anyone else.
 
 use super::Roster;
 use crate::base::diagnostic::Diagnostic;
@@ -8,7 +7,7 @@ use crate::base::text;
 use crate::class::name_index::{NameIndex, plain_id, words_of};
 use crate::model::{Account, Site};
 
-/// A `Pairing` says what has become of one person of the roster. Students are given by their positions.
+/// Which student one person of the roster is. Students are given by their positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pairing {
     Is(usize),
@@ -58,10 +57,8 @@ impl Roster {
         };
         let mut pairings: Vec<Pairing> = claims.iter().map(pairing).collect();
         if pairings.iter().all(|pairing| *pairing == Pairing::Absent) {
-            let (handed_in, listed) = (
-                text::list(students.iter().take(3).map(|it| it.0)),
-                text::list(self.people.iter().take(3).map(|it| &it.name)),
-            );
+            let handed_in = text::list(students.iter().take(3).map(|it| it.0));
+            let listed = text::list(self.people.iter().take(3).map(|it| &it.name));
             let message = format!(
                 "none of the students who handed in work, such as {handed_in}, is in this roster, which has {listed}"
             );
@@ -85,23 +82,24 @@ impl Roster {
 /// Names are alike if their Jaro-Winkler similarity is over this.
 const ALIKE: f64 = 0.85;
 
-/// This is a name in the forms that comparing needs. Every name that is left over is compared with every other, so
-/// counting letters has to rule out nearly all pairs at once.
+/// A name in the forms that comparing needs. Every name that is left over is compared with every other, so counting
+/// letters has to rule out nearly all pairs at once.
 struct Spelling {
     words: Vec<String>,
     joined: String,
     sorted: String,
     length: usize,
-    /// This counts the characters, of which several share each place.
+    /// Counts of the characters, of which several share each place.
     counts: [u8; 64],
-    /// This has a bit for each place with a count.
+    /// A bit for each place with a count.
     present: u64,
 }
 
 impl Spelling {
     fn of(name: &str) -> Self {
         let mut words = words_of(name);
-        let (joined, mut counts, mut present) = (words.concat(), [0_u8; 64], 0);
+        let joined = words.concat();
+        let (mut counts, mut present) = ([0_u8; 64], 0);
         for place in joined.chars().map(|character| (character as usize + character as usize / 64 * 32) % 64) {
             counts[place] = counts[place].saturating_add(1);
             present |= 1 << place;

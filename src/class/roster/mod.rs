@@ -1,6 +1,4 @@
-//! This module reads a roster: the gradebook that a course site exports, or a plain list of students.
-//!
-//! `layouts` knows which columns each site has, and `matching` pairs the roster's people with those who handed in work.
+//! Reads a roster: the gradebook that a course site exports, or a plain list of students.
 
 mod layouts;
 mod matching;
@@ -9,8 +7,7 @@ use std::path::Path;
 
 use self::layouts::{GradeColumn, Layout};
 pub use self::matching::Pairing;
-pub use super::sheet::number_in;
-use super::sheet::{Sheet, letters_and_digits};
+use super::sheet::{Sheet, letters_and_digits, number_in};
 use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::error::Result;
 use crate::base::text;
@@ -18,23 +15,23 @@ use crate::model::Site;
 
 pub struct Roster {
     pub sheet: Sheet,
-    /// This is `None` for a plain list.
+    /// `None` for a plain list.
     pub site: Option<Site>,
     pub people: Vec<Person>,
-    /// This is the index of the column that is to hold the grades.
+    /// The column that is to hold the grades.
     pub column: usize,
-    /// This is what the assignment is worth on the site. Without it, the points are written as they are.
+    /// What the assignment is worth on the site. Without it, the points are written as they are.
     pub maximum: Option<f64>,
 }
 
 pub struct Person {
-    /// This is the index of the person's row in the sheet.
+    /// An index into the sheet's `rows`.
     pub row: usize,
     pub name: String,
-    /// The first of these is the id that the site also puts into the names of downloaded files.
+    /// The first is the id that the site also puts into the names of downloaded files.
     pub ids: Vec<String>,
     pub minutes_late: Option<u64>,
-    /// This is true if the roster itself says that the person has handed something in.
+    /// Whether the roster itself says that the person has handed something in.
     pub has_submitted: bool,
 }
 

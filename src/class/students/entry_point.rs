@@ -1,5 +1,4 @@
-//! This module tells the file with which a student's program starts from its other files, and from the student's own
-//! tests.
+//! Tells the file with which a student's program starts from its other files, and from the student's own tests.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! This module reads Gradescope's export, whose folders have only numbers. A file beside them says whose each is.
+//! Reads Gradescope's export, whose folders have only numbers. A file beside them says whose each is.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -42,7 +42,8 @@ pub fn students_by_folder(folder: &Path) -> Result<HashMap<String, Vec<EntryName
         return Ok(HashMap::new());
     }
     // The file also holds the autograder's output for every attempt, so it can be large.
-    let (text, options) = (read_text(&file, Size::mib(64))?, serde_saphyr::options! { budget: None });
+    let text = read_text(&file, Size::mib(64))?;
+    let options = serde_saphyr::options! { budget: None };
     let submissions: HashMap<String, Submission> =
         serde_saphyr::from_str_with_options(&text, options).map_err(|error| {
             let message = format!("cannot read Gradescope's list of submissions: {}", error.without_snippet());

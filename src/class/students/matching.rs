@@ -1,8 +1,6 @@
-//! This module decides which of a student's files is for which problem. Where the names do not settle it, nothing is
-//! chosen.
+//! Decides which of a student's files is for which problem. Where the names do not settle it, nothing is chosen.
 //!
-//! A file's labels are the names that could tell its problem: those of the folders and zips around it, outermost first,
-//! and then its own. Problems are referred to by their index in `Matcher::problems`.
+//! Problems are referred to by their index in `Matcher::problems`.
 
 use std::path::PathBuf;
 
@@ -18,24 +16,23 @@ const CHOOSE_A_FILE: &str = "name the right one in the `file` column of --overri
 const NAME_A_FILE: &str = "name it in the `file` column of --overrides, or give it the problem's name; otherwise, set `points` in --overrides";
 const ALLOW_ANY_NAME: &str = "pass --any-name to accept a source of any name, or set `points` in --overrides";
 
-/// Such a function lists a program's source, followed by the other files that it needs.
+/// Lists a program's source, followed by the other files that it needs.
 pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;
 
-/// A `Matcher` assigns a student's files to problems by their names.
 pub struct Matcher<'a> {
     pub problems: &'a [&'a Problem],
-    /// This holds each problem's id and aliases.
+    /// Each problem's id and aliases.
     pub names: Vec<Vec<String>>,
-    /// If this is true, a file that is named after no problem is for the first problem.
+    /// Whether a file that is named after no problem is for the first problem.
     pub takes_any_name: bool,
     pub files_of: FilesOf,
 }
 
-/// This holds a file and the problems that it is named after. The innermost label that names any problem decides.
+/// A file and the problems that it is named after. The innermost label that names any problem decides.
 struct MatchedFile<'a> {
     file: &'a StudentFile,
     problems: Vec<usize>,
-    /// This is the index of the label that names the problems, if there is one.
+    /// The label that names the problems.
     label_index: Option<usize>,
 }
 
@@ -47,7 +44,6 @@ impl MatchedFile<'_> {
 }
 
 impl Matcher<'_> {
-    /// Returns, for each problem, the student's submission or the reason why there is none.
     pub fn submissions_in(&self, student_files: &StudentFiles) -> Vec<Result<HandedIn, NoSubmission>> {
         let all: Vec<MatchedFile<'_>> = student_files.files.iter().map(|file| self.match_file(file)).collect();
         (0..self.problems.len()).map(|problem| self.choose(problem, &all, &student_files.faults)).collect()
@@ -113,8 +109,7 @@ impl Matcher<'_> {
         candidates
     }
 
-    /// Picks the submission for one problem from all the student's files. Identical copies count as one file. `faults`
-    /// describes the files that could not be opened, and one of them is the reason given if no source fits.
+    /// Identical copies count as one file. One of the `faults` is the reason given if no source fits.
     fn choose(&self, problem: usize, all: &[MatchedFile<'_>], faults: &[Fault]) -> Result<HandedIn, NoSubmission> {
         let candidates = self.entry_points(problem, all);
         let content = |matched: &MatchedFile<'_>| {
@@ -152,8 +147,7 @@ impl Matcher<'_> {
         }
     }
 
-    /// Lists the files of later attempts that may be meant to replace the `chosen` one, although their names do not
-    /// fit.
+    /// Lists the files of later attempts that may be meant to replace the `chosen` one, though their names do not fit.
     fn may_replace<'m, 'f>(
         &self,
         problem: usize,

@@ -1,9 +1,8 @@
-//! This module reads a folder of a class's submissions into a list of students. For each problem, a student has a
-//! source or a reason why there is none.
+//! Reads a folder of a class's submissions into a list of students.
 //!
 //! `sites`, `gradescope` and `plain_names` tell whose each top-level entry is. `student_files` collects each student's
 //! files, and `matching` assigns them to problems, with the help of `entry_point`. A file's labels are the names that
-//! could tell its problem: those of the folders and zips around it, then its own.
+//! could tell its problem: those of the folders and zips around it, outermost first, and then its own.
 
 mod entry_point;
 mod gradescope;
@@ -22,11 +21,10 @@ use super::student::Student;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Context, Result};
 use crate::base::{files, text};
-use crate::load::Loader;
-use crate::load::{archive, walk};
+use crate::load::{Loader, archive, walk};
 use crate::model::{Problem, Site};
 
-/// This is a file or folder at the top of the class's folder, with what its name says.
+/// A file or folder at the top of the class's folder, with what its name says.
 type Entry = (PathBuf, EntryName);
 
 impl Loader<'_> {
@@ -48,7 +46,7 @@ impl Loader<'_> {
         } else {
             place.to_owned()
         };
-        // This only checks that the folder can be read, since `files::children` reports no errors.
+        // `files::children` would not report a folder that cannot be read.
         std::fs::read_dir(&folder).on_path("read", place)?;
 
         let teacher_folders: Vec<PathBuf> =
@@ -134,8 +132,7 @@ fn entries_of(folder: &Path, paths: Vec<PathBuf>, matcher: &Matcher<'_>) -> Resu
     Ok((entries, unowned))
 }
 
-/// Reads a name that a person gave to a top-level entry. If it names a problem, the problem's id stands for the name of
-/// the file.
+/// Reads a name that a person gave to a top-level entry. If it names a problem, that id stands for the file's name.
 fn plainly_named(path: &Path, matcher: &Matcher<'_>) -> Option<EntryName> {
     let is_archive = files::extension_of(path) == "zip" || student_files::is_non_zip_archive(path);
     let stem = files::stem_of(path);

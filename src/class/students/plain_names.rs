@@ -1,4 +1,4 @@
-//! This module works out which student a file belongs to, from a name such as `kim_ddr.cpp` that a person gave it.
+//! Works out which student a file belongs to, from a name such as `kim_ddr.cpp` that a person gave it.
 //!
 //! The `problems` arguments hold each problem's id and aliases.
 
@@ -11,15 +11,13 @@ use crate::load::naming;
 
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
-/// This matches what students add to a name when they hand a file in again, such as `_v2` or ` (1)`. The Korean words
-/// mean "final" and "revised".
+/// What students add to a name that they hand in again, such as `_v2` or ` (1)`. The Korean means "final", "revised".
 static VERSION_SUFFIXES: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?i)(?:[-_ .]+(?:v\d+|final|new|old|fixed|copy|late|최종|수정)|[-_ .]*\(\d+\))+$")
         .expect("the pattern is valid")
 });
 
-/// This matches a prefix of a problem's number that is not part of the student's name, as in `kim_boj2342` and
-/// `hw1_kim`.
+/// What may precede a problem's number and is not part of the student's name, as in `kim_boj2342` and `hw1_kim`.
 static PROBLEM_NUMBER_PREFIXES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?i)(?:^|[-_ .])(?:boj|hw|problem|prob|p|q)$").expect("the pattern is valid"));
 

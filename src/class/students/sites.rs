@@ -1,4 +1,4 @@
-//! This module reads the names that Canvas, Moodle, Blackboard and Brightspace give to the files of a download.
+//! Reads the names that Canvas, Moodle, Blackboard and Brightspace give to the files of a download.
 //!
 //! The `problems` arguments hold each problem's id and aliases.
 
@@ -12,14 +12,14 @@ use crate::class::upload::Upload;
 use crate::load::naming;
 use crate::model::{Account, Site};
 
-/// This is what the name of one file or folder at the top of a download says.
+/// What the name of one file or folder at the top of a download says.
 #[derive(Clone, Debug, Default)]
 pub struct EntryName {
     /// From Blackboard, this starts with the assignment's title until `remove_blackboard_titles` has been called.
     pub student: String,
     pub account: Account,
     pub upload: Upload,
-    /// This is the name that the student gave the file. It is empty for a folder, and for a file that the site wrote.
+    /// The name that the student gave the file. It is empty for a folder, and for a file that the site wrote.
     pub file: String,
 }
 

@@ -1,5 +1,4 @@
-//! This module collects the files of one student. Zips are unpacked, and links inside the student's folder are not
-//! followed. A file's labels are the names that could tell which problem it is for.
+//! Collects the files of one student. Zips are unpacked, and links inside the student's folder are not followed.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,7 +17,6 @@ use crate::model::{Language, Program, Status, StudentSource};
 pub const GET_ANOTHER_COPY: &str =
     "put a copy that can be read into the student's folder, or set `file` or `points` in --overrides";
 
-/// A student's zips may be nested this deep.
 const MAX_ZIP_DEPTH: usize = 2;
 /// Editors and build tools create folders and files with these names. The sources in them are not submissions.
 const TOOL_GENERATED_NAMES: [&str; 5] =
@@ -32,7 +30,7 @@ pub struct StudentFiles {
     pub faults: Vec<Fault>,
 }
 
-/// A `Fault` describes a file or folder that could not be opened, and may have held a submission.
+/// A file or folder that could not be opened, and may have held a submission.
 pub struct Fault {
     pub reason: NoSubmission,
     pub upload: Upload,
@@ -41,13 +39,12 @@ pub struct Fault {
 pub struct StudentFile {
     pub path: PathBuf,
     pub student_source: StudentSource,
-    /// The labels are the names of the file's folders and zips, and then its own name without the extension.
+    /// The names of the file's folders and zips, and then its own name without the extension.
     pub labels: Vec<String>,
     pub upload: Upload,
 }
 
 impl StudentFiles {
-    /// Collects the files under a student's entries at the top of the class's folder.
     pub fn collect(cache: &Cache, entries: &[(PathBuf, EntryName)]) -> Result<Self> {
         let mut newest_by_name = BTreeMap::new();
         let mut in_order: Vec<_> = entries.iter().collect();
@@ -137,12 +134,8 @@ impl StudentFiles {
                 Ok(_) if path.is_dir() && !is_inner_link => {}
                 Ok(_) if is_non_zip_archive(&path) => fail(Status::Unreadable, "of archives, only a zip can be opened"),
                 Ok(_) if !is_zip => {
-                    self.files.push(StudentFile {
-                        path,
-                        student_source: StudentSource { name, within: top.to_owned() },
-                        labels,
-                        upload,
-                    });
+                    let student_source = StudentSource { name, within: top.to_owned() };
+                    self.files.push(StudentFile { path, student_source, labels, upload });
                 }
                 Ok(_) if zip_depth == MAX_ZIP_DEPTH => fail(Status::Unreadable, "this zip lies inside too many others"),
                 Ok(_) => match archive::unpack_with_limits(cache, &path, archive::UnpackLimits::FOR_A_STUDENT) {
@@ -170,8 +163,7 @@ impl StudentFile {
         HandedIn { program: self.program(), upload: self.upload }
     }
 
-    /// Returns whether it is a regular file. A link inside the student's folder does not count, because it could lead
-    /// to a reference solution or to another student's work.
+    /// A link inside the student's folder does not count: it could lead to a reference or to another student's work.
     pub fn is_plain_file(&self) -> bool {
         self.path.is_file() && (self.path == self.student_source.within || !self.path.is_symlink())
     }
