@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::Audit;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::inputs::{InputFormat, levels};
 use crate::judge::schedule::WorkerPool;
 use crate::judge::{TestData, Worker};

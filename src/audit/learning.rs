@@ -5,9 +5,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use super::Audit;
-use crate::base::diagnostic::Diagnostics;
-use crate::base::error::{Error, Result};
-use crate::base::random::Random;
+use crate::base::{Diagnostics, Error, Random, Result};
 use crate::infer::{Boldness, Evidence, Sample};
 use crate::inputs::{Bound, InputFormat, Scale};
 use crate::judge::Worker;

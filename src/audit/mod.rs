@@ -24,8 +24,7 @@ use std::time::{Duration, Instant};
 
 use self::candidates::{Candidate, Candidates};
 use self::witnesses::Witness;
-use crate::base::error::Result;
-use crate::base::sync;
+use crate::base::{Result, sync};
 use crate::compile::Runnable;
 use crate::events::Event;
 use crate::judge::{Case, Engine, NEW_INPUT, PreparedProblem, TestData, Worker, schedule};
@@ -173,7 +172,6 @@ impl Audit<'_> {
         self.engine.report(Event::Progress { activity: &format!("{}: {activity}", self.problem.id), done, total });
     }
 
-    /// Runs the jobs in parallel.
     fn map<T: Sync, R: Send>(
         &self,
         items: &[T],

@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 use super::Audit;
 use super::solutions::{JudgedSolution, Solutions};
 use super::suspects::{Hunt, Suspect, with_patience};
-use crate::base::error::Result;
-use crate::base::{sync, text};
+use crate::base::{Result, sync, text};
 use crate::compile::{self, Build};
 use crate::judge::Worker;
 use crate::model::{ChangedLine, Profile, Verdict};
@@ -19,7 +18,6 @@ pub struct Mutants<'a> {
     test_order: Mutex<Vec<usize>>,
 }
 
-/// An accepted solution that can be mutated.
 struct Original<'a> {
     solution: &'a JudgedSolution,
     source: Source,

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use super::Audit;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
-use crate::base::text;
+use crate::base::{Diagnostic, Error, Result, text};
 use crate::inputs::InputFormat;
 use crate::judge::{Case, NEW_INPUT, TestData, Worker};
 use crate::model::{Refusal, Weakness, WeaknessKind};
@@ -14,7 +12,6 @@ use crate::model::{Refusal, Weakness, WeaknessKind};
 const TESTS_TRIED: usize = 6;
 const JUNK: &[u8] = b"}{ junk \xff\xfe \0 ?!\n";
 
-/// A wrong output for one input.
 struct Probe {
     description: String,
     /// The name of the test, or `NEW_INPUT`.

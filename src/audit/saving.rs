@@ -6,9 +6,7 @@ use std::sync::Arc;
 use super::Audit;
 use super::candidates::{Candidate, Candidates};
 use super::survivors::Exposed;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Result, files, text};
 use crate::judge::{Name, NewTest, Worker};
 use crate::model::{Group, Verdict};
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Audit;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::compile::{Build, Runnable};
 use crate::judge::Worker;
 use crate::model::{Cause, Limits, NeededLimit, Program, Solution, TestResult, Verdict, Weakness, WeaknessKind};
@@ -23,7 +22,6 @@ pub struct JudgedSolution {
     pub name: String,
     pub solution: Solution,
     pub runnable: Arc<Runnable>,
-    /// The problem's limits for its language.
     pub limits: Limits,
     /// The CPU time on each test, or zero where it was not run.
     pub times: Vec<Duration>,
@@ -42,7 +40,6 @@ pub struct TimedRun {
 pub struct Solutions {
     pub accepted: Vec<JudgedSolution>,
     pub wrong: Vec<JudgedSolution>,
-    /// The indices of the tests, from the shortest input to the longest.
     pub tests_by_size: Vec<usize>,
 }
 

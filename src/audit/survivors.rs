@@ -8,8 +8,7 @@ use super::mutants::{Mutants, Outcome};
 use super::solutions::Solutions;
 use super::suspects::{Hunt, Suspect, Turn};
 use super::{Audit, witnesses};
-use crate::base::error::Result;
-use crate::base::sync;
+use crate::base::{Result, sync};
 use crate::compile::Runnable;
 use crate::model::{Limits, MutantCounts, Verdict};
 

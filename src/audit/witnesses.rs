@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Audit;
-use crate::base::error::{Context, Error, Result};
+use crate::base::{Context, Error, Result};
 use crate::compile::Runnable;
 use crate::inputs::InputFormat;
 use crate::judge::schedule::WorkerPool;

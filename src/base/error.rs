@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use super::diagnostic::Diagnostic;
+use super::Diagnostic;
 use super::files::display_path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,8 +15,10 @@ pub enum Error {
     /// The user's files or arguments are at fault.
     Invalid(Box<Diagnostic>),
     /// A compiler or interpreter is missing or does not work, or the grader itself lacks a feature.
-    NoToolchain { reason: String, remedy: String },
-    /// The machine is at fault.
+    NoToolchain {
+        reason: String,
+        remedy: String,
+    },
     Machine(String),
 }
 

@@ -5,8 +5,8 @@ pub mod log;
 
 pub mod cache;
 pub mod cancel;
-pub mod diagnostic;
-pub mod error;
+mod diagnostic;
+mod error;
 pub mod files;
 #[cfg(test)]
 pub mod fuzzing;
@@ -16,3 +16,10 @@ pub mod random;
 pub mod sync;
 pub mod text;
 pub mod units;
+
+pub use self::cache::Cache;
+pub use self::cancel::Cancel;
+pub use self::diagnostic::{Diagnostic, Diagnostics, Level, Place};
+pub use self::error::{Context, Error, Result, reason};
+pub use self::random::Random;
+pub use self::units::Size;

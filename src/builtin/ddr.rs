@@ -69,7 +69,6 @@ mod tests {
 
     use super::*;
 
-    /// Tries every choice of feet.
     fn brute_force(steps: &[usize]) -> u32 {
         const COST: [[u32; 5]; 5] =
             [[0, 2, 2, 2, 2], [0, 1, 3, 4, 3], [0, 3, 1, 3, 4], [0, 4, 3, 1, 3], [0, 3, 4, 3, 1]];

@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, Write};
 
 use super::numbers::{Numbers, argument, write_line};
-use crate::base::random::Random;
+use crate::base::Random;
 
 /// The cost of entering a cell in an impossible way. It exceeds every real cost, but adding to it does not overflow.
 pub const IMPOSSIBLE: u32 = u32::MAX / 2;
@@ -87,7 +87,6 @@ pub mod tests {
 
     use super::*;
 
-    /// Tries every route.
     pub fn brute_force(grid: &[Vec<u32>]) -> u32 {
         const NO_MOVE: i32 = 9;
         fn cheapest_from(grid: &[Vec<u32>], column: i32, last_move: i32) -> Option<u32> {

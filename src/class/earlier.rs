@@ -11,11 +11,10 @@ use serde::de::IgnoredAny;
 
 use super::gradebook::{GradeChange, Gradebook};
 use super::heading::Heading;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, IfPresent, PendingWrite};
 use crate::base::text::{self, count};
 use crate::base::units::show_score;
+use crate::base::{Context, Diagnostic, Diagnostics, Result};
 use crate::model::{Account, Problem, Status, SubmissionResult};
 use crate::report::records::{RecordSpan, Records, ResultsOnDisk};
 

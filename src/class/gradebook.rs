@@ -27,7 +27,6 @@ pub struct GradeChange {
     pub after: Option<f64>,
 }
 
-/// One student's result on one problem.
 pub struct Mark {
     pub status: Status,
     pub verdict: Verdict,

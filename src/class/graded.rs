@@ -18,7 +18,6 @@ pub struct Graded {
 /// What must be equal in all shards for them to be merged.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct SharedSettings {
-    /// The `JUDGING_VERSION` of the grader that wrote the shard.
     #[serde(default = "first_judging_version")]
     pub judging_version: u32,
     /// The number of students times the number of problems.

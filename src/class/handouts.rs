@@ -10,10 +10,8 @@ use zip::write::SimpleFileOptions;
 
 use super::gradebook::{self, Gradebook};
 use super::{feedback, gradescope};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, IfPresent, PendingWrite};
-use crate::base::{platform, text};
+use crate::base::{Context, Diagnostic, Diagnostics, Result, platform, text};
 use crate::model::SubmissionResult;
 use crate::report::records::Results;
 
@@ -21,7 +19,6 @@ pub const GRADES: &str = "grades.csv";
 pub const IMPORT: &str = "import.csv";
 const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
 
-/// What to write, apart from the grades and the feedback.
 pub struct Handouts {
     pub reveals_tests: bool,
     pub has_sources: bool,

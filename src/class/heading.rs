@@ -5,8 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
+use crate::base::{Context, Diagnostic, Result};
 use crate::report::records::Records;
 
 const VERSION: u32 = 1;

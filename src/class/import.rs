@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::gradebook::{Gradebook, GradebookRow};
 use super::roster::{Pairing, Roster};
 use super::sheet::number_in;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
 use crate::base::units::show_score;
+use crate::base::{Diagnostic, Diagnostics, Result};
 
 /// Returns the roster's header and rows.
 pub fn filled_in(roster: &Roster, gradebook: &Gradebook, diagnostics: &Diagnostics) -> Result<Vec<Vec<String>>> {

@@ -10,9 +10,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::heading::Heading;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
 use crate::base::files::Hash;
+use crate::base::{Context, Diagnostic, Result};
 use crate::model::TestResult;
 use crate::report::records::{RecordSpan, Records};
 

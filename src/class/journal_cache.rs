@@ -6,10 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::journal::{Journal, JournalEntry};
-use crate::base::error::Result;
 use crate::base::files::{self, Hash, Key};
-use crate::base::sync;
-use crate::base::units::Size;
+use crate::base::{Result, Size, sync};
 use crate::compile::{self, Build, CompileError, FileAccess, Fingerprint};
 use crate::exec::{SandboxLevel, Shortage};
 use crate::judge::schedule::{self, KnownResults, Submission};
@@ -22,7 +20,6 @@ use crate::model::{Problem, Program, TestResult};
 /// be renamed but not reordered. A test checks the keys of a saved shard.
 pub const JUDGING_VERSION: u32 = 3;
 
-/// Hashes of what a problem's results depend on.
 pub struct ProblemFingerprint {
     /// `None` for a test whose input or answer cannot be made. Its result is never taken from the journal.
     tests: Vec<Option<Hash>>,

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use super::student::Student;
 use super::upload::{DateAndTime, Upload};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Diagnostics, Result};
 use crate::model::Lateness;
 
 const MINUTES_PER_DAY: u64 = 24 * 60;

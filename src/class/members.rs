@@ -9,9 +9,7 @@ use super::overrides::{self, HandChanges, find_student};
 use super::roster::{Pairing, Roster};
 use super::slots::Slot;
 use super::student::{NoSubmission, Student};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Diagnostic, Diagnostics, Result, text};
 use crate::model::{Account, Problem, Status, SubmissionResult};
 
 pub struct Members {

@@ -7,10 +7,8 @@ use super::name_index::NameIndex;
 use super::sheet::{Row, Sheet, column_of, letters_and_digits, number_in};
 use super::student::{HandedIn, Student};
 use super::upload::Upload;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
 use crate::base::units::show_score;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::model::{HandChange, Problem, Program, StudentSource};
 
 /// By a student's name and a problem's id.

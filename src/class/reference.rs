@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::journal::Journal;
 use super::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
-use crate::base::diagnostic::{Diagnostic, Level};
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Diagnostic, Level, Result, text};
 use crate::exec::SandboxLevel;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};

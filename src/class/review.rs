@@ -5,15 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use super::gradebook::Gradebook;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
 use crate::base::text::{self, count};
+use crate::base::{Diagnostic, Diagnostics};
 use crate::model::{Status, SubmissionResult, TestResult, Verdict};
 use crate::report::records::Results;
 
 /// One student's failure says little about a test or a comparison, so a warning takes at least this many.
 const MIN_STUDENTS: usize = 2;
 
-/// What happened on one problem.
 #[derive(Default)]
 struct Tally {
     /// Each test's name, and how many submissions failed it and passed it.

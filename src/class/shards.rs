@@ -10,11 +10,8 @@ use super::graded::{Graded, SharedSettings};
 use super::heading::Heading;
 use super::journal::Journal;
 use super::shard::Shard;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Error, Result, reason};
 use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
-use crate::base::text;
+use crate::base::{Cancel, Context, Diagnostic, Diagnostics, Error, Result, reason, text};
 use crate::model::SubmissionResult;
 use crate::report::records::{Records, Results, ResultsOnDisk};
 

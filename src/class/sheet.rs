@@ -3,10 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::error::Result;
-use crate::base::units::Size;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Place, Result, Size, files, text};
 use crate::load::toml_file::read_text;
 
 const SIZE_LIMIT: Size = Size::mib(16);
@@ -81,7 +78,6 @@ pub fn letters_and_digits(text: &str) -> String {
     text::fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// Reads a number with a decimal point or a decimal comma.
 pub fn number_in(cell: &str) -> Option<f64> {
     let cell = cell.trim().replace(',', ".");
     cell.parse().ok().filter(|number: &f64| number.is_finite())

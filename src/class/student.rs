@@ -18,7 +18,6 @@ pub struct HandedIn {
     pub upload: Upload,
 }
 
-/// Why a student has nothing to judge for a problem.
 #[derive(Clone, Debug, PartialEq)]
 pub struct NoSubmission {
     pub status: Status,

@@ -7,15 +7,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::JudgingArgs;
-use super::cli::newest_source;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use super::cli::{Console, ExitStatus, newest_source};
 use crate::base::files::{self, display_path};
-use crate::base::platform;
 use crate::base::text::{self, Excerpt};
+use crate::base::{Diagnostic, Result, platform};
 use crate::judge::environment::Environment;
 use crate::judge::{Name, NewTest, TestData};
 use crate::load::ProblemLocation;

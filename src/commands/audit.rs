@@ -4,14 +4,11 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{JudgingArgs, PathArgs};
+use super::cli::{Console, ExitStatus};
 use crate::audit::{self, AuditRequest};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
-use crate::base::files;
 use crate::base::units::parse_duration;
+use crate::base::{Diagnostic, Error, Result, files};
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Purpose};
 use crate::model::AuditResult;

@@ -4,21 +4,18 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{JudgingArgs, ReportArgs};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
 use crate::base::text::count;
 use crate::base::units::show_score;
+use crate::base::{Context, Diagnostic, Result, files};
 use crate::class::handouts::{self, Handouts};
 use crate::class::roster::Roster;
 use crate::class::shard::Shard;
-use crate::class::summary;
 use crate::class::upload::DateAndTime;
 use crate::class::{
     self, ClassRequest, EarlierScores, Graded, KeptResults, LatePenalty, LatePolicy, RESULTS_JSON, import, shards,
+    summary,
 };
 use crate::exec::SandboxLevel;
 use crate::judge::environment::Options;

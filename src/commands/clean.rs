@@ -1,12 +1,7 @@
 //! `grader clean` empties the cache.
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::cache::Cache;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Cache, Cancel, Diagnostic, Result, files};
 use crate::report::json::Body;
 use crate::report::terminal::plain;
 

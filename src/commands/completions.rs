@@ -1,8 +1,7 @@
 //! `grader completions` prints a shell's completion script.
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::error::Result;
+use super::cli::{Console, ExitStatus};
+use crate::base::Result;
 
 pub const EXAMPLES: &str = "\
 Examples:

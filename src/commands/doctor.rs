@@ -2,11 +2,8 @@
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostic, Result, files};
 use crate::exec::{SandboxLevel, sandbox_checks};
 use crate::judge::environment::{Environment, Options};
 use crate::judge::schedule;

@@ -7,14 +7,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
 use super::cli::submissions::identifying_file;
+use super::cli::{Console, ExitStatus};
 use super::watch::{self, WatchState};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::platform;
+use crate::base::{Context, Diagnostic, Result, platform};
 use crate::compile::Build;
 use crate::diagnose;
 use crate::events::{Event, Reporter, Stream};

@@ -4,12 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::JudgingArgs;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostic, Result, files};
 use crate::judge::environment::Environment;
 use crate::report::json::Body;
 use crate::report::terminal;

@@ -4,16 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::JudgingArgs;
 use super::cli::judging::judge;
+use super::cli::{Console, ExitStatus};
 use super::run::submissions_of;
 use super::watch::WatchState;
-use crate::base::diagnostic::{Diagnostic, Level};
-use crate::base::error::{Error, Result};
-use crate::base::files;
 use crate::base::text::{self, count};
+use crate::base::{Diagnostic, Error, Level, Result, files};
 use crate::export::{self, Destination, ExportRequest, FormatVersion, Judge};
 use crate::judge::environment::{Environment, Purpose};
 use crate::judge::schedule::Submission;

@@ -8,12 +8,9 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{InputArgs, JudgingArgs, StatementArgs, parse_shape_use};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, random, text};
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostic, Result, files, random, text};
 use crate::infer::Boldness;
 use crate::inputs::{Scale, Shape};
 use crate::judge::environment::Environment;

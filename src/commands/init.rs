@@ -2,13 +2,10 @@
 
 use std::path::Path;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::rerun::as_argument;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
 use crate::base::text::{self, count};
+use crate::base::{Diagnostic, Result, files};
 use crate::load::bundled;
 use crate::model::Change;
 use crate::report::json::Body;

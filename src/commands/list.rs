@@ -1,10 +1,8 @@
 //! `grader list` shows the problems under the given paths.
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::PathArgs;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Result, files};
 use crate::judge::environment::{Environment, Options};
 use crate::report::json::{Body, ProblemJson};
 use crate::report::terminal;

@@ -5,9 +5,8 @@ use std::io;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::error::Result;
+use super::cli::{Console, ExitStatus};
+use crate::base::Result;
 
 pub fn execute(grader: clap::Command, console: &Console<'_>) -> Result<ExitStatus> {
     console.show_text(&man_page(grader));

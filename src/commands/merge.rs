@@ -5,11 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::class::{HandoutArgs, publish, requested_reports};
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::ReportArgs;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Result, files};
 use crate::class::shards;
 
 pub const EXAMPLES: &str = "\

@@ -32,12 +32,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::cli::console::Console;
-use self::cli::exit_status::{ExitStatus, INTERRUPTED_STATUS};
 use self::cli::flags::{Format, OutputArgs, PathArgs};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Result};
-use crate::base::{cancel, files, platform};
+use self::cli::{Console, ExitStatus, INTERRUPTED_STATUS};
+use crate::base::{Context, Diagnostic, Diagnostics, Result, cancel, files, platform};
 use crate::report::records::Results;
 
 const EXAMPLES: &str = "\

@@ -1,8 +1,7 @@
 //! `grader schema` prints a JSON Schema. Tests generate the two files from the types that are read and written.
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::error::Result;
+use super::cli::{Console, ExitStatus};
+use crate::base::Result;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Subject {

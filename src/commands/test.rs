@@ -4,16 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
 use super::cli::judging::{judge, report_results};
 use super::cli::results_view::{Layout, ResultsView};
-use super::cli::{newest_source, submissions};
+use super::cli::{Console, ExitStatus, newest_source, submissions};
 use super::watch::retry::Retried;
 use super::watch::{self, WatchState};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::class::gradescope;
 use crate::compile::Build;
 use crate::exec::SandboxLevel;

@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::JudgingArgs;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostic, Result, files};
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::{Worker, schedule};
 use crate::model::Validation;

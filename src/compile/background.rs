@@ -14,11 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::compiler::Compiler;
 use super::headers;
 use super::precompiled::PrecompiledArtifact;
-use crate::base::cache::Cache;
-use crate::base::cancel::{self, Cancel};
-use crate::base::error::{Context, Error, Result};
-use crate::base::units::Size;
-use crate::base::{files, platform, sync};
+use crate::base::{Cache, Cancel, Context, Error, Result, Size, cancel, files, platform, sync};
 use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::model::Language;
 
@@ -40,7 +36,6 @@ struct PrecompileRequest {
 }
 
 impl Compiler<'_> {
-    /// Records that a build had to do without this artifact.
     pub(super) fn record_missing(&self, precompiled: PrecompiledArtifact) {
         let mut missed = sync::lock(&self.missed);
         let (count, _) = missed.entry(precompiled.identity).or_insert_with(|| (0, precompiled.clone()));

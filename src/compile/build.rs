@@ -10,10 +10,8 @@ use super::runnable::{Renaming, Runnable};
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use crate::base::cache::Entry;
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
 use crate::base::files::Key;
-use crate::base::sync;
+use crate::base::{Cancel, Result, sync};
 use crate::exec::Runner;
 
 impl Compiler<'_> {

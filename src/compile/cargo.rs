@@ -11,10 +11,8 @@ use toml::{Table, Value};
 use super::access::FileAccess;
 use super::code_files::nearest;
 use super::sources::{CargoBuild, Sources};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, Key};
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::model::Language;
 
 pub const MANIFEST: &str = "Cargo.toml";

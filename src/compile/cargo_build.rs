@@ -10,10 +10,7 @@ use super::failure::{BuildFailureKind, NotBuilt};
 use super::installation;
 use super::sources::{CargoBuild, Sources};
 use super::toolchain::Toolchain;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result};
-use crate::base::{files, platform, text};
+use crate::base::{Cancel, Context, Diagnostic, Error, Result, files, platform, text};
 use crate::exec::{Command, Runner};
 
 impl Compiler<'_> {

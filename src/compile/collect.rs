@@ -8,9 +8,7 @@ use super::folders;
 use super::imports::AbsolutePaths;
 use super::source_finder::SourceFinder;
 use super::sources::{Sources, main_class_of, protect_leading_dash};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::model::Packaging;
 
 impl SourceFinder<'_> {

@@ -14,10 +14,8 @@ use super::precompiled::PrecompiledArtifact;
 use super::sources::Sources;
 use super::toolchain::{self, Toolchain};
 use super::tools::{self, Tool};
-use crate::base::cache::Cache;
-use crate::base::error::{Error, Result};
 use crate::base::files::{self, Hash, Key};
-use crate::base::sync;
+use crate::base::{Cache, Error, Result, sync};
 use crate::exec::{Command, Sandbox, SandboxLevel};
 use crate::model::{Language, Profile};
 
@@ -26,7 +24,6 @@ pub struct Compiler<'a> {
     pub(super) cache: &'a Cache,
     pub(super) sandbox: Sandbox,
     pub private: Arc<PrivateFiles>,
-    /// The wall time limit for one run of a compiler.
     pub(super) time_limit: Duration,
     /// Keyed by the language's address and the include folders. Each value keeps its language alive, so that the
     /// address cannot be reused.

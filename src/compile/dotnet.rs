@@ -3,8 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Result, files, text};
 use crate::model::Language;
 
 /// The runtime reads this file, which lies beside the program, to learn which framework to load.
@@ -17,7 +16,6 @@ const IMPORTS_FILE: &str = "implicit_imports.cs";
 /// Lists the framework's libraries, which are too many for a command line on Windows.
 const REFERENCES_FILE: &str = "references.rsp";
 
-/// Returns the folder that holds the `dotnet` executable and its SDKs.
 pub fn root_of(dotnet: &Path) -> PathBuf {
     let real = dunce::canonicalize(dotnet).unwrap_or_else(|_| dotnet.to_owned());
     files::parent(&real).to_owned()

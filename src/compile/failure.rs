@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::sources::Sources;
-use crate::base::error::Error;
+use crate::base::Error;
 
 /// Every tool that the sandbox has refused a file quotes these words of the system.
 pub(super) const DENIED: &str = "Permission denied";

@@ -4,7 +4,7 @@ use super::FileAccess;
 use super::compiler::Compiler;
 use super::language::language_of;
 use super::source_finder::SourceFinder;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::base::files::{Hash, Key};
 use crate::model::{Origin, Profile, Program};
 

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::sources::{MAX_FILES, java_source, protect_leading_dash};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::model::Language;
 
 /// Reads the files of `program` and of the package's `extra_folder`, whose files replace any of the same name. Each is

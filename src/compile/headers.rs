@@ -5,8 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::sources::Sources;
-use crate::base::error::{Context, Result};
-use crate::base::{files, platform};
+use crate::base::{Context, Result, files, platform};
 
 /// Ask the compiler to list every header that it reads.
 pub const LISTING_FLAGS: [&str; 3] = ["-MD", "-MF", LISTING];

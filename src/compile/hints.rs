@@ -8,9 +8,7 @@ use regex_lite::Regex;
 use super::compiler::Compiler;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Cancel, Result, files, text};
 use crate::exec::Runner;
 
 /// Each standard that is tried after a compile error costs a whole build, and the oldest are the likeliest to differ.

@@ -8,9 +8,7 @@ use regex_lite::Regex;
 use super::code_files::{code_under, is_in_the_language_of, nearest, paths_in};
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, SourceFile};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, platform};
+use crate::base::{Diagnostic, Result, files, platform};
 use crate::model::{Language, LocalImports};
 use crate::source::Source;
 

@@ -8,10 +8,8 @@ use super::sources::Sources;
 use super::tool_output::run_and_capture;
 use super::toolchain::Toolchain;
 use super::{dotnet, headers, warnings};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
-use crate::base::units::{Size, show_limit};
-use crate::base::{files, text};
+use crate::base::units::show_limit;
+use crate::base::{Cancel, Error, Result, Size, files, text};
 use crate::exec::{Command, Exit, Kill, KillLimits, Outcome, Runner};
 
 pub const COMPILER_MEMORY: Size = Size::gib(2);

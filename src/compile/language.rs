@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::model::{Language, Profile, Program};
 
 /// Returns the program's language, adjusted for its build variant (such as a build with sanitizers). Returns `None` if

@@ -52,9 +52,8 @@ pub use self::runnable::{Runnable, start_of_source};
 use self::source_finder::SourceFinder;
 use self::sources::Sources;
 use self::toolchain::Toolchain;
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
 use crate::base::files::{self, Key};
+use crate::base::{Cancel, Error, Result};
 use crate::exec::Runner;
 use crate::model::{BuildVariant, Language, Origin, Profile, Program};
 

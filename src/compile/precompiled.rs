@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::headers;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::base::cache::{Cache, Entry};
+use crate::base::Cache;
+use crate::base::cache::Entry;
 use crate::base::files::{self, Hash, Key};
 use crate::exec::{Command, SandboxLevel};
 
@@ -65,7 +66,6 @@ impl PrecompiledArtifact {
         Key::new(if self.is_header { "precompiled header" } else { "class archive" }).add_hash(self.identity).clone()
     }
 
-    /// Returns the name of the file that `command` produces.
     pub fn output_name(&self) -> &'static str {
         if self.is_header { PRECOMPILED } else { ARCHIVE }
     }

@@ -10,11 +10,8 @@ use super::failure::{BuildFailure, DENIED, NotBuilt};
 use super::runnable::Runnable;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, Key};
-use crate::base::units::Size;
-use crate::base::{platform, text};
+use crate::base::{Cancel, Context, Error, Result, Size, platform, text};
 use crate::exec::{Exit, Outcome, Runner};
 use crate::model::Language;
 

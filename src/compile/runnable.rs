@@ -6,8 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{Toolchain, fill};
 use crate::base::files::{self, Hash};
-use crate::base::units::Size;
-use crate::base::{platform, text};
+use crate::base::{Size, platform, text};
 use crate::exec::Command;
 use crate::model::Language;
 use crate::source::prompts::Prompts;

@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use super::access::FileAccess;
 use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, Sources, java_source};
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Result, files};
 use crate::model::{Language, Packaging};
 use crate::source::Source;
 

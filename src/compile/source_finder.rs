@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::access::FileAccess;
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Result, files, text};
 use crate::model::{Additions, Language};
 
 #[derive(Clone, Copy)]

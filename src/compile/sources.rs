@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use toml::Table;
 
 use super::access::HOW_TO_ALLOW;
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, Key};
-use crate::base::{platform, text};
+use crate::base::{Context, Result, platform, text};
 use crate::model::Language;
 use crate::source::{Source, Syntax};
 
@@ -37,7 +36,6 @@ pub struct Sources {
     pub standard: Option<String>,
     pub links_statically: bool,
     pub cargo: Option<CargoBuild>,
-    /// Extra environment variables for the compiler.
     pub build_variables: Vec<(&'static str, String)>,
     /// The `node_modules` folder in which Node.js would look for packages if it ran in the user's folder.
     pub node_modules: Option<PathBuf>,

@@ -3,9 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Result};
-use crate::base::{files, platform};
+use crate::base::{Cancel, Context, Result, files, platform};
 use crate::exec::{self, Command, Job, KillLimits, Outcome, Runner};
 
 /// Runs a tool with no input. Returns the outcome, and the start of its standard output followed by its standard error.

@@ -7,10 +7,8 @@ use std::sync::{Arc, OnceLock};
 use super::sources::Sources;
 use super::tools::Tool;
 use super::{dotnet, headers, warnings};
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, Key};
-use crate::base::platform;
-use crate::base::units::Size;
+use crate::base::{Context, Result, Size, platform};
 use crate::exec::Command;
 use crate::model::Language;
 
@@ -19,7 +17,6 @@ pub struct Toolchain {
     pub language: Arc<Language>,
     pub compiler: Option<Tool>,
     pub interpreter: Option<Tool>,
-    /// The folders that are searched for C and C++ headers.
     pub include: Vec<PathBuf>,
     /// The user's environment variables that tell the tools where to look, such as CPATH.
     pub search_paths: Vec<(OsString, OsString)>,

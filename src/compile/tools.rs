@@ -11,12 +11,10 @@ use std::time::Duration;
 
 use super::installation::prefix_of;
 use super::tool_output::run_and_capture;
-use crate::base::cache::{Cache, Entry};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::cache::Entry;
 use crate::base::files::{self, Key};
-use crate::base::platform;
-use crate::base::units::{Size, show_limit};
+use crate::base::units::show_limit;
+use crate::base::{Cache, Cancel, Error, Result, Size, platform};
 use crate::exec::{Command, Exit, KillLimits, Runner, Sandbox};
 
 /// The prefixes of the environment variables that can affect which version a wrapper selects.
@@ -44,7 +42,6 @@ const PATH_FILE: &str = "path";
 /// A version manager that takes longer than this is probably waiting for the network, a lock or the user.
 const WRAPPER_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// An installed compiler or interpreter.
 #[derive(Clone, Debug)]
 pub struct Tool {
     pub path: PathBuf,

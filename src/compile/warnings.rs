@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Result, files};
 use crate::model::Language;
 
 /// GCC and Clang both know these flags. The warnings about overflow are on without any.

@@ -8,9 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostics;
-use crate::base::units::Size;
+use crate::base::{Cancel, Diagnostics, Size};
 use crate::compile::Runnable;
 use crate::infer::{Boldness, Sample};
 use crate::inputs::Cases;
@@ -25,7 +23,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(3);
 /// Besides the shortest test, only those up to this many bytes are used to infer the format.
 const MAX_SAMPLE_BYTES: usize = 16 * 1024;
 
-/// A failed test that has been split into cases.
 struct SplitTest<'a> {
     prepared: &'a PreparedProblem,
     program: &'a Runnable,

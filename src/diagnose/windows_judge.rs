@@ -5,8 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::{files, platform};
+use crate::base::{Diagnostic, files, platform};
 use crate::compile::Runnable;
 use crate::judge::schedule::Submission;
 use crate::model::Test;

@@ -7,8 +7,8 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 use serde_json::Number;
 
-use crate::base::diagnostic::{Diagnostic, Level};
 use crate::base::files::display_path;
+use crate::base::{Diagnostic, Level};
 use crate::model::{
     Author, Counterexample, Diagnosis, Expectation, Failure, GroupResult, NearMiss, Status, SubmissionResult,
     TestResult, TestTexts, Usage, Verdict,

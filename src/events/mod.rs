@@ -8,7 +8,7 @@ pub mod json;
 use serde::Serialize;
 
 use self::json::{DiagnosticJson, FailureJson, ResultJson, TestJson};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
+use crate::base::{Diagnostic, Diagnostics};
 use crate::model::{Failure, SubmissionResult, TestResult};
 
 #[derive(Serialize)]

@@ -4,8 +4,7 @@
 
 use super::outcome::{Exit, Interference, Outcome};
 use super::system::out_of_memory_kills;
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
+use crate::base::{Cancel, Error, Result};
 
 const MAX_ATTEMPTS: usize = 3;
 

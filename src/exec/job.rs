@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Kill;
-use crate::base::units::Size;
+use crate::base::Size;
 
 /// A command line, its environment, and what the sandbox must allow it to do.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -5,8 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Shortage;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Size};
 use crate::model::Usage;
 
 /// How a program's first process ended.
@@ -27,7 +26,6 @@ pub enum Kill {
     Disk,
     /// The run had more than this many threads and processes.
     Tasks(usize),
-    /// The grader asked for the run to be stopped.
     Requested,
 }
 
@@ -101,7 +99,6 @@ impl Outcome {
 pub enum Interference {
     /// The job was stopped and continued, or the whole machine was suspended.
     Paused,
-    /// A signal was sent to the whole job.
     JobSignalled,
     /// The wall limit ran out while the program was waiting for a free core.
     Starved,

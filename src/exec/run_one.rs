@@ -3,8 +3,7 @@
 use std::fs::File;
 
 use super::{Job, Outcome, Runner};
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
+use crate::base::{Cancel, Result};
 
 impl Runner {
     pub fn run(&mut self, job: Job<'_>, stdin: &File, stdout: &File, cancel: &Cancel) -> Result<Outcome> {

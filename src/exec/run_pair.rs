@@ -10,9 +10,7 @@ use std::thread::Scope;
 use std::time::Duration;
 
 use super::system::{Runner, reopen_write_end, unread_bytes};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Result};
-use crate::base::platform;
+use crate::base::{Cancel, Context, Result, platform};
 use crate::exec::outcome::Kill;
 use crate::exec::pair::{Pair, PairOutcome, Recorder, SolutionEnd};
 

@@ -4,8 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::Error;
-use crate::base::units::Size;
+use crate::base::{Error, Size};
 
 /// A disk with less free space counts as full. It is not 0, since a program that fails there often deletes its files.
 pub(super) const MIN_FREE_SPACE: Size = Size::mib(8);

@@ -5,9 +5,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use super::{Content, Export, Package, cannot_express};
-use crate::base::error::Result;
 use crate::base::files::{self, Hash};
-use crate::base::text;
+use crate::base::{Result, text};
 use crate::judge::TestData;
 use crate::model::{Problem, Test};
 

@@ -1,7 +1,7 @@
 //! Refuses a problem whose settings would give other verdicts or scores in a package.
 
 use super::{ExportRequest, FormatVersion, Judge, cannot_express};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::model::{CompareMode, Problem, ScoreScale, Scoring};
 
 const USE_A_CHECKER: &str = "write a checker that does the same; `grader new --checker` starts one";

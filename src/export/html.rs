@@ -3,7 +3,7 @@
 use html5gum::{StartTag, Token, Tokenizer};
 
 use super::latex;
-use crate::base::error::Result;
+use crate::base::Result;
 
 /// Puts the image at an address into the package, and returns its name there.
 pub type AddImage<'a> = &'a mut dyn FnMut(&str) -> Result<String>;
@@ -27,7 +27,6 @@ const ELEMENTS: [(&str, &str, &str); 15] = [
     ("span font small big thead tbody", "", ""),
 ];
 
-/// The elements that need no end tag.
 const UNCLOSED: [&str; 8] = ["br", "hr", "img", "li", "p", "td", "th", "tr"];
 
 pub struct Html {

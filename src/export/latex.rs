@@ -13,13 +13,11 @@ pub fn image(name: &str) -> String {
     format!("\\includegraphics[width=0.6\\textwidth]{{{name}}}")
 }
 
-/// Returns the start of a link, which `}` ends.
 pub fn start_of_link(url: &str) -> String {
     let url = url.replace('\\', "%5C").replace('{', "%7B").replace('}', "%7D").replace(' ', "%20");
     format!("\\href{{{}}}{{", url.replace('%', "\\%").replace('#', "\\#"))
 }
 
-/// Returns the start of a numbered list that lies inside `depth` others.
 pub fn start_of_numbered_list(first: u64, depth: usize) -> String {
     let counter = ["enumi", "enumii", "enumiii", "enumiv"][depth.min(3)];
     match first {

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::html::{AddImage, Html};
 use super::latex;
-use crate::base::error::Result;
+use crate::base::Result;
 
 fn parser(text: &str) -> Parser<'_> {
     Parser::new_ext(text, Options::ENABLE_MATH | Options::ENABLE_TABLES)

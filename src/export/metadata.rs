@@ -5,10 +5,8 @@ use serde_json::{Value, json};
 use super::scoring::{AnswerFacts, comparison_flags};
 use super::time_limit::TimeFactors;
 use super::{Export, Judge, Package, cannot_express};
-use crate::base::error::Result;
 use crate::base::files::Key;
-use crate::base::text;
-use crate::base::units::Size;
+use crate::base::{Result, Size, text};
 use crate::model::About;
 
 pub const FILE_NAME: &str = "problem.yaml";

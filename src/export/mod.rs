@@ -27,8 +27,7 @@ use clap::ValueEnum;
 
 pub use self::expressible::check_expressible;
 pub use self::writing::{Destination, is_named_as_a_zip};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::judge::{Engine, PreparedProblem, TestData};
 use crate::model::{Problem, Program, SubmissionResult};
 

@@ -5,8 +5,7 @@ use serde_json::Number;
 
 use super::validators::group_argument;
 use super::{Export, Package};
-use crate::base::error::Result;
-use crate::base::units::Size;
+use crate::base::{Result, Size};
 use crate::events::json::number;
 use crate::model::CompareMode;
 
@@ -39,7 +38,6 @@ struct TestData {
     output_validator_flags: Option<String>,
 }
 
-/// The current format's `test_group.yaml`.
 #[derive(Default, PartialEq, Serialize)]
 struct TestGroup {
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,8 +8,8 @@ use std::path::Path;
 
 use super::metadata::FILE_NAME;
 use super::{Content, Package};
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, Key};
+use crate::base::{Context, Result};
 use crate::load::METADATA_LIMIT;
 
 const START: &str = "# Written by `grader export`, seal 1: ";

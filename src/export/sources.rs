@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Export;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::files;
+use crate::base::{Context, Diagnostic, Result, files};
 use crate::compile;
 use crate::model::{Profile, Program};
 

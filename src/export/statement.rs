@@ -4,11 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Export, Judge, Package, latex, markdown, portable_name};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, Key};
-use crate::base::text;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, text};
 
 const IMAGE_EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 const LARGEST_FILE: Size = Size::mib(64);

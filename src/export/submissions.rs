@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use super::sources::Sources;
 use super::{Export, Package, cannot_express, portable_name};
-use crate::base::error::Result;
-use crate::base::files;
 use crate::base::units::{show_limit, show_score, show_time};
+use crate::base::{Result, files};
 use crate::events::json::number;
 use crate::model::{Program, SubmissionResult, Verdict};
 

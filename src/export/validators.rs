@@ -7,8 +7,7 @@ use shell_words::{join, quote};
 
 use super::sources::Sources;
 use super::{Content, Export, Judge, Package, cannot_express};
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Result, files};
 use crate::inputs::python_literal;
 use crate::judge::TestData;
 use crate::model::{Helper, Protocol};

@@ -9,11 +9,8 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::{Content, Judge, Package, seal};
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, IfPresent, PENDING_PREFIX, PendingWrite};
-use crate::base::platform;
+use crate::base::{Cancel, Context, Diagnostic, Diagnostics, Result, platform};
 use crate::model::Problem;
 
 /// A path that has been checked to be safe to write.

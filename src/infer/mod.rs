@@ -77,7 +77,6 @@ pub struct NotUnderstood {
     pub partial: InputTable,
 }
 
-/// A layout that has been compared with the outlines.
 struct Candidate {
     items: Vec<Item>,
     in_programs: Vec<Alignment>,

@@ -15,16 +15,11 @@ const MAX_WORDS: usize = 12;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Type {
     Integer,
-    Real {
-        decimals: usize,
-    },
-    /// Any strings over an alphabet.
+    Real { decimals: usize },
     String,
-    /// Words from a short list.
     Word,
 }
 
-/// A variable with all that is known about it.
 pub struct Subject<'a> {
     pub variable: Variable<'a>,
     /// Empty until `naming` has chosen among the `proposed_names`, of which the best is first.
@@ -34,10 +29,8 @@ pub struct Subject<'a> {
     /// The least and the greatest value in the samples, or the least and greatest length for a string.
     pub smallest: i128,
     pub largest: i128,
-    /// The number of different values in the samples.
     pub variety: usize,
     pub assumptions: Assumptions,
-    /// The index of the variable in the statement's outline.
     pub in_statement: Option<usize>,
 }
 
@@ -177,7 +170,6 @@ fn names_for<'a>(
     named.into_iter().map(|value| value.name.clone()).collect()
 }
 
-/// Returns the names in a list that is indexed by `VariableId`.
 pub fn names_by_id(subjects: &[Subject<'_>]) -> Vec<String> {
     let mut names = vec![String::new(); subjects.iter().map(|subject| subject.variable.id + 1).max().unwrap_or(0)];
     subjects.iter().for_each(|subject| names[subject.variable.id].clone_from(&subject.name));

@@ -24,7 +24,6 @@ pub struct Entry {
     pub is_guess: bool,
     /// The lower half of a range, as in `3 <= N`, if that half is a guess.
     pub guessed_lower_bound: Option<Constraint>,
-    /// Whether the constraint is a range whose upper bound is a guessed constant.
     pub has_a_guessed_upper_bound: bool,
 }
 

@@ -9,7 +9,7 @@ use super::schema::{Derivation, Kind, Rule, Schema};
 use super::shapes::Shape;
 use super::table::{Row, Table};
 use super::{read, write};
-use crate::base::random::Random;
+use crate::base::Random;
 
 const SMALL: Scale = Scale { size_cap: Some(4), ..Scale::ANY };
 

@@ -6,7 +6,6 @@ const PAIRS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
 pub struct Brackets {
     /// The opening bracket comes first.
     pub pairs: Vec<[i128; 2]>,
-    /// A character that is no bracket, if the alphabet has one.
     pub filler: Option<i128>,
 }
 
@@ -24,7 +23,6 @@ impl Brackets {
         self.pairs.iter().copied().find(|pair| pair.contains(&character))
     }
 
-    /// Returns the position of a bracket that has no partner.
     pub fn find_unmatched(&self, string: &[i128]) -> Option<usize> {
         let mut open: Vec<usize> = Vec::new();
         for (position, &character) in string.iter().enumerate() {

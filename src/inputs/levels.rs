@@ -37,7 +37,6 @@ const LEVELS: [(Option<u64>, usize, usize); 15] = [
     (Some(100_000), 1, 1),
     (None, 2, 1),
 ];
-/// From this pass on, the number of rounds at each level stops growing.
 const LAST_GROWING_PASS: usize = 5;
 /// How many of the first levels give inputs that fit on a screen.
 const SMALL_LEVELS: usize = 6;

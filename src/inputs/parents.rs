@@ -2,7 +2,6 @@
 
 use super::expr::SlotId;
 
-/// How a parent array is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Parents {
     pub slot: SlotId,
@@ -13,7 +12,6 @@ pub struct Parents {
 }
 
 impl Parents {
-    /// Returns how many vertices have no value in the array.
     pub fn left_out(self) -> usize {
         usize::from(self.root_mark.is_none())
     }

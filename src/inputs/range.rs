@@ -67,13 +67,11 @@ impl Range {
         Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
-    /// Returns the part of the range that is within `distance` of `centre`.
     #[inline]
     pub fn around(self, centre: i128, distance: i128) -> Self {
         self.intersection(Self::new(centre - distance, centre + distance))
     }
 
-    /// Returns the smallest range that covers both.
     pub fn union_bounds(self, other: Self) -> Self {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }

@@ -45,7 +45,6 @@ fn row_start(offsets: &Table, row: usize) -> Option<i128> {
 struct Reader<'a> {
     schema: &'a Schema,
     text: &'a [u8],
-    /// The offset of the next byte to read.
     at: usize,
     /// The length of the text without its trailing white space.
     end: usize,

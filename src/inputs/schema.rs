@@ -30,7 +30,6 @@ pub struct Scope {
     pub parent: Option<ScopeId>,
     /// The scope's index among its parent's children.
     pub place: usize,
-    /// The number of rows.
     pub count: Expr,
     /// The count as the format writes it, if that is a single name that the input prints.
     pub count_name: Option<String>,
@@ -64,7 +63,6 @@ pub enum Item {
     Choice { pick: SlotId, alternatives: Vec<Vec<Item>> },
 }
 
-/// One element of a line.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Field {
     Literal(String),
@@ -89,7 +87,6 @@ pub struct Slot {
     pub at: usize,
 }
 
-/// What the integer values of a slot stand for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// The number times `10^decimals`.
@@ -102,19 +99,22 @@ pub enum Kind {
     ChoiceIndex(usize),
 }
 
-/// How a slot that is not in the input gets its value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Derivation {
     /// The row's number, counted from 1.
     Index,
-    /// The value of another slot in the previous row.
     Previous(SlotId),
     /// The value of another slot in the same row of an earlier scope of the same length, to compare `A_i` with `B_i`.
     Parallel(SlotId),
-    /// The sum of `term` over the rows of a nested scope.
-    Sum { scope: ScopeId, term: Expr },
+    Sum {
+        scope: ScopeId,
+        term: Expr,
+    },
     /// The number of times that a slot of a nested scope equals `value`.
-    Count { slot: SlotId, value: i128 },
+    Count {
+        slot: SlotId,
+        value: i128,
+    },
 }
 
 /// A condition that must hold in each row where all of its slots have a value.
@@ -145,7 +145,6 @@ pub enum TableRuleKind {
     Permutation(SlotId),
     /// The arrays or strings of this nested scope form a symmetric matrix.
     Symmetric(ScopeId),
-    /// The rows are the characters of a string, whose brackets are balanced.
     Balanced(Brackets),
     Parents(Parents),
     /// Each row is an edge between the two `ends`. Only `Tree`, `Connected` and `Reachable` have `vertices`.
@@ -233,7 +232,6 @@ impl Schema {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    /// Returns true if `inner` is `outer` or is nested in it.
     pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
         self.ancestors(inner).any(|scope| scope == outer)
     }

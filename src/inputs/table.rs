@@ -4,7 +4,6 @@ use super::expr::{Expr, SlotId};
 use super::range::{ABSENT, Range};
 use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId};
 
-/// The rows of one scope.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     pub rows: usize,
@@ -30,7 +29,6 @@ impl Table {
         }
     }
 
-    /// Adds a row with nothing in it yet, and returns its index.
     pub fn add_row(&mut self) -> usize {
         self.columns.iter_mut().for_each(|column| column.push(ABSENT));
         self.children.iter_mut().for_each(|children| children.push(Self::default()));

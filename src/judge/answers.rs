@@ -9,11 +9,8 @@ use super::classify::RunLimits;
 use super::judgement::Judgement;
 use super::prepared::cached;
 use super::{PreparedProblem, TestData, Worker};
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
 use crate::base::files::{Hash, Key};
-use crate::base::text;
+use crate::base::{Cancel, Diagnostic, Error, Result, text};
 use crate::model::{Limits, Test, Verdict};
 
 /// The reference gets at least this long to compute an answer, because only its correctness matters then.

@@ -7,9 +7,7 @@ use super::compare::{self, MismatchKind};
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, Worker};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::files;
+use crate::base::{Context, Diagnostic, Result, files};
 use crate::exec::{Job, Outcome};
 use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
 

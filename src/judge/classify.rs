@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::exception::Exception;
-use crate::base::units::{Size, show_limit, show_time};
+use crate::base::Size;
+use crate::base::units::{show_limit, show_time};
 use crate::exec::{Exit, Kill, KillLimits, Outcome, describe_signal};
 use crate::model::{Cause, Language, Limits, Verdict};
 

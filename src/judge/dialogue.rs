@@ -22,7 +22,6 @@ struct Line {
     by_submission: bool,
     /// The line's first bytes, up to `MAX_LINE_BYTES`.
     bytes: Vec<u8>,
-    /// Whether the line's newline has arrived.
     is_complete: bool,
 }
 

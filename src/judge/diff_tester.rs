@@ -6,10 +6,7 @@ use std::time::Duration;
 use super::case::Case;
 use super::classify::RunLimits;
 use super::{PreparedProblem, TestData, UsualAnswers, Worker};
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
-use crate::base::files;
+use crate::base::{Cancel, Diagnostic, Error, Result, files};
 use crate::compile::Runnable;
 use crate::model::{BuildVariant, Failure, InputOrigin, Limits, Usage, Verdict};
 
@@ -26,7 +23,6 @@ pub struct DiffTester<'a> {
     pub usual_answers: Option<UsualAnswers>,
 }
 
-/// The result of running the reference on an input.
 pub enum Answer {
     Given(TestData),
     NoReference,

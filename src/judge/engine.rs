@@ -10,11 +10,7 @@ use std::sync::Arc;
 use super::classify::RunLimits;
 use super::exclusive_run::ExclusiveRunLock;
 use super::{TestData, file_io};
-use crate::base::cache::Cache;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostics;
-use crate::base::error::{Error, Result};
-use crate::base::{files, platform};
+use crate::base::{Cache, Cancel, Diagnostics, Error, Result, files, platform};
 use crate::compile::{Build, Compiler, FileAccess, Runnable};
 use crate::events::{Event, Reporter};
 use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
@@ -116,7 +112,6 @@ impl Worker<'_> {
         self.runners[0].as_ref().map(Runner::scratch_folder)
     }
 
-    /// Returns a runner for a submission and another for its interactor.
     pub fn two_runners(&mut self) -> Result<[&mut Runner; 2]> {
         let [first, second] = &mut self.runners;
         Ok([self.engine.runner_in(first)?, self.engine.runner_in(second)?])
@@ -188,7 +183,6 @@ impl Worker<'_> {
         work(self)
     }
 
-    /// Runs a program on an input, in an empty folder.
     pub fn run(
         &mut self,
         command: &Command,

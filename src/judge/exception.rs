@@ -6,7 +6,6 @@ use crate::exec::{Exit, Outcome};
 const PYTHON_TRACEBACK: &str = "Traceback (most recent call last):";
 const JVM_OUT_OF_MEMORY: &str = "java.lang.OutOfMemoryError";
 
-/// An exception, a panic or a failed assertion.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exception {
     /// The kind of exception, such as `IndexError`. It is the same for the same mistake on another input.

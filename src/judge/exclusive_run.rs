@@ -3,9 +3,7 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
-use crate::base::sync;
+use crate::base::{Cancel, Result, sync};
 
 /// A read-write lock that prefers writers: ordinary runs share it, and a run that must be alone holds it exclusively.
 #[derive(Default)]
@@ -16,7 +14,6 @@ pub struct ExclusiveRunLock {
 
 #[derive(Default)]
 struct State {
-    /// The permits that are held at the moment.
     held: usize,
     /// The permits that have been issued in all.
     issued: u64,

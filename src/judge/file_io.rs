@@ -6,9 +6,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::TestData;
-use crate::base::error::{Context, Result};
-use crate::base::units::Size;
-use crate::base::{files, platform};
+use crate::base::{Context, Result, Size, files, platform};
 use crate::compile::Runnable;
 use crate::exec::{KillLimits, Outcome};
 use crate::model::FileIo;

@@ -3,9 +3,8 @@
 use super::Case;
 use super::exception::Exception;
 use super::judgement::Judgement;
-use crate::base::error::Result;
-use crate::base::files;
 use crate::base::text::{self, clip};
+use crate::base::{Result, files};
 use crate::compile::{HOW_TO_ALLOW, Runnable};
 use crate::exec::{Exit, Kill, Outcome};
 use crate::model::{BuildVariant, Cause, FileIo, Language, Verdict};

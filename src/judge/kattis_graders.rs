@@ -6,11 +6,9 @@
 use std::collections::HashMap;
 
 use super::{PreparedProblem, TestData, Worker};
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Result, text};
 use crate::model::{GradedGroup, GroupMember, GroupResult, Program, SubmissionResult, TestResult, Verdict};
 
-/// The verdict codes that a Kattis grader knows, from worst to best.
 const CODES: [(&str, Verdict); 4] =
     [("RTE", Verdict::Re), ("TLE", Verdict::Tle), ("WA", Verdict::Wa), ("AC", Verdict::Ac)];
 

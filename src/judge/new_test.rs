@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Engine;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, IfPresent, PendingWrite};
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::model::Problem;
 
 pub struct NewTest<'a> {

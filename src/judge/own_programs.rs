@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::classify::RunLimits;
 use super::{PreparedProblem, TestData, Worker, hints};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
-use crate::base::{sync, text};
+use crate::base::{Diagnostic, Error, Result, sync, text};
 use crate::compile::{Build, CompileError, Runnable};
 use crate::exec::Outcome;
 use crate::model::{BuildVariant, FileIo, Profile, Program};

@@ -7,10 +7,9 @@ use std::time::Duration;
 use super::prompting::AnswerWording;
 use super::trust::Trust;
 use super::{TestData, TextsKept, Worker};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{Hash, Key};
 use crate::base::text::TextIssues;
+use crate::base::{Diagnostic, Result};
 use crate::compile::Runnable;
 use crate::model::{Problem, Program, Recipe, Test};
 

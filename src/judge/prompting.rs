@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::checker::short_text;
 use super::{PreparedProblem, TestData, Worker, compare};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::base::files::{self, Hash, Key};
 use crate::compile::Runnable;
 use crate::model::NearMiss;
@@ -13,7 +13,6 @@ use crate::source::prompts::Prompts;
 const ANSWERS_READ: usize = 100;
 const BYTES_READ_OF_AN_ANSWER: usize = 2048;
 
-/// What a problem contributes to telling prompts from answers.
 pub(super) struct AnswerWording {
     /// The answers hold these prompts if the reference has written them.
     prompts_of_reference: Prompts,

@@ -12,9 +12,8 @@ use super::classify::RunLimits;
 use super::file_io::{open_program_file, read_program_file};
 use super::judgement::{Judgement, NextPass};
 use super::{TestData, exception};
-use crate::base::error::{Context, Result};
-use crate::base::files;
 use crate::base::text::{clip, escape_lines};
+use crate::base::{Context, Result, files};
 use crate::compile::Runnable;
 use crate::exec::{Command, Exit, Outcome};
 use crate::model::{Protocol, Referee, ScoreScale, Verdict};
@@ -36,7 +35,6 @@ impl Case<'_> {
     }
 }
 
-/// One run of a referee, in a folder of its own.
 pub struct RefereeRun<'a> {
     case: Case<'a>,
     referee: &'a Referee,

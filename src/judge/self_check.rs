@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::{RunLimits, TestData, Worker};
-use crate::base::error::Result;
-use crate::base::units::{Size, show_time};
+use crate::base::units::show_time;
+use crate::base::{Result, Size};
 use crate::compile;
 use crate::exec::Outcome;
 use crate::model::{Check, FileIo, Role, Verdict};

@@ -6,10 +6,7 @@ use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::platform;
+use crate::base::{Cancel, Context, Diagnostic, Result, platform};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(5);
 

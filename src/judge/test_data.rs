@@ -9,14 +9,9 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::streams::read_in_pieces;
-use crate::base::cache::Cache;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash, Key, ReadFrom};
-use crate::base::platform;
 use crate::base::text::{self, Excerpt, TextIssues};
-use crate::base::units::Size;
+use crate::base::{Cache, Cancel, Context, Diagnostic, Result, Size, platform};
 
 /// A stream is held in memory, and may be endless. A file can be of any size.
 const MAX_STREAM_SIZE: Size = Size::mib(256);
@@ -144,7 +139,6 @@ impl TestData {
         TextIssues::of(&*self.shared()?).trying_to("read a test")
     }
 
-    /// Returns the bytes, if they are text in a code page.
     pub fn in_a_code_page(&self) -> Result<Option<Vec<u8>>> {
         text::is_in_a_code_page(&*self.shared()?).trying_to("read a test")?.then(|| self.bytes()).transpose()
     }

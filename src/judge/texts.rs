@@ -2,14 +2,13 @@
 
 use super::TestData;
 use super::case::Case;
-use crate::base::error::{Context, Result};
 use crate::base::text::Excerpt;
+use crate::base::{Context, Result};
 use crate::model::{TestTexts, TranscriptLine};
 
 /// At most this much of each text is kept.
 const MAX_BYTES: usize = 32 * 1024;
 
-/// The tests for which `TestResult::texts` is filled in.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum TextsKept {
     #[default]

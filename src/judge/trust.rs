@@ -6,10 +6,8 @@ use std::sync::OnceLock;
 use super::answers::relaxed;
 use super::case::Case;
 use super::{PreparedProblem, TestData, Worker};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
 use crate::base::files::{self, Hash, Key};
-use crate::base::text;
+use crate::base::{Diagnostic, Error, Result, text};
 use crate::compile;
 use crate::model::{Limits, Test, TestResult, Verdict};
 

@@ -4,7 +4,7 @@ use super::case::{Case, Run};
 use super::classify::RunLimits;
 use super::judgement::Judgement;
 use super::{PreparedProblem, TestData, TextsKept, Worker};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::compile::Runnable;
 use crate::model::{Test, TestResult, Verdict};
 

@@ -5,8 +5,7 @@
 use std::collections::HashSet;
 
 use super::TestData;
-use crate::base::error::{Context, Result};
-use crate::base::files;
+use crate::base::{Context, Result, files};
 
 /// Only this much of an answer or an input is searched for infinities.
 const BYTES_SEARCHED: usize = 1024 * 1024;
@@ -14,7 +13,6 @@ const BYTES_SEARCHED: usize = 1024 * 1024;
 const INFINITIES: [&str; 7] =
     ["inf", "987654321", "1061109567", "2147483647", "2147483648", "4557430888798830399", "9223372036854775807"];
 
-/// What the reference's answers to the samples have shown to be usual.
 #[derive(Clone, Default)]
 pub struct UsualAnswers {
     may_be_empty: bool,

@@ -6,13 +6,10 @@ use std::path::Path;
 use super::classify::RunLimits;
 use super::exception::Exception;
 use super::{PreparedProblem, TestData, Worker, hints};
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::error::{Error, Result};
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Error, Place, Result, files, text};
 use crate::exec::{Exit, Outcome};
 use crate::model::{DeclaredInput, FileIo, Helper, Test, Verdict};
 
-/// What messages call an input that is not a test.
 pub const NEW_INPUT: &str = "a new input";
 
 impl PreparedProblem {

@@ -6,13 +6,8 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::base::cache::Cache;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, Key};
-use crate::base::text;
-use crate::base::units::Size;
+use crate::base::{Cache, Cancel, Context, Diagnostic, Error, Result, Size, text};
 
 const NAME_IS_UTF8: u16 = 1 << 11;
 

@@ -5,14 +5,11 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use super::problem_toml;
-use crate::base::cache::Cache;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Cache, Result, files};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static TESTCASES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/testcases");
 
-/// Returns each problem's id and aliases.
 pub fn names() -> impl Iterator<Item = (String, Vec<String>)> {
     PROBLEMS.dirs().map(|problem| {
         let text =

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use super::loader::Loader;
 use super::other_tests::{self, Surroundings};
 use super::{LocationKind, ProblemLocation, bundled, contest, cph_files, discover, formats, naming, test_files};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 
 /// A problem that the user can ask for by id or alias.
 struct KnownProblem {

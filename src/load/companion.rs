@@ -10,8 +10,7 @@ use toml::Value;
 use super::referees::check_file_name;
 use super::toml_file::{FORMAT_VERSION, read_text};
 use super::{Settings, problem_toml};
-use crate::base::text;
-use crate::base::units::{self, Size};
+use crate::base::{Size, text, units};
 use crate::model::Test;
 
 pub const MAX_JSON_SIZE: Size = Size::mib(16);
@@ -117,7 +116,6 @@ impl CompanionProblem {
             .or(self.boj_number().and(Some("boj")))
     }
 
-    /// Returns the name of the problem's folder.
     pub fn id(&self) -> String {
         self.boj_number().map_or_else(|| folder_name(&self.name, "problem"), |number| number.to_string())
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
 use super::{Settings, problem_toml, test_files};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::model::{PackageTraits, Problem};
 
 pub struct Converted<'a> {

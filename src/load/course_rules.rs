@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use super::groups;
 use super::toml_file::TomlFile;
 use super::toml_types::Spanned;
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Result, text};
 use crate::model::Problem;
 
 /// Sets what the problem is worth. Its groups keep their proportions.

@@ -9,9 +9,7 @@ use super::converted::Converted;
 use super::cph_files::source_name_of;
 use super::loader::Loader;
 use super::toml_file::read_text;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, platform};
+use crate::base::{Diagnostic, Result, files, platform};
 use crate::model::{Problem, Program, Protocol, Referee, Test};
 
 pub fn load(loader: &Loader<'_>, prob: &Path, settings: &Settings) -> Result<Problem> {

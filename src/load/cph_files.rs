@@ -6,9 +6,7 @@ use md5::{Digest, Md5};
 
 use super::companion::MAX_JSON_SIZE;
 use super::toml_file::{METADATA_LIMIT, read_text};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, platform, text};
+use crate::base::{Diagnostic, Result, files, platform, text};
 
 /// VS Code's settings name the folder for all `.prob` files under this key, if they are not kept beside the sources.
 const SAVE_LOCATION: &str = "\"cph.general.saveLocation\"";

@@ -6,8 +6,7 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 
 use super::{ProblemLocation, walk};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, files, text};
 
 /// The problems are in natural order of path. One that several links lead to is listed once.
 pub fn under(root: &Path, diagnostics: &Diagnostics) -> Vec<ProblemLocation> {

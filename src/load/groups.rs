@@ -8,8 +8,7 @@ use super::input::{Constraints, InputReader};
 use super::programs::ProgramReader;
 use super::referees::{self, ValidatorEntry};
 use super::toml_types::{Scalar, Spanned, Words, scalar, scalars};
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Result, text};
 use crate::model::{Group, Test};
 use serde::Deserialize;
 

@@ -7,7 +7,7 @@ use serde::de::{self, Deserializer, SeqAccess};
 
 use super::toml_file::TomlFile;
 use super::toml_types::Spanned;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::model::{DeclaredInput, SpannedText};
 
 #[derive(Deserialize)]

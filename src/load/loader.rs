@@ -7,10 +7,7 @@ use std::sync::{Arc, Mutex};
 use super::overrides::Overrides;
 use super::settings::Settings;
 use super::workspace;
-use crate::base::cache::Cache;
-use crate::base::diagnostic::Diagnostics;
-use crate::base::error::Result;
-use crate::base::{files, sync};
+use crate::base::{Cache, Diagnostics, Result, files, sync};
 
 /// Finds and reads problems. Warnings, and errors that do not stop the command, go to `diagnostics`.
 pub struct Loader<'a> {

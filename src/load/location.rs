@@ -51,7 +51,6 @@ impl ProblemLocation {
         Self { folder, format: LocationKind::Tests { depth: 1, beside: source.map(Path::to_owned), around: None } }
     }
 
-    /// Returns the problem in exactly this folder, if it has a `problem.toml` or is a package.
     pub(super) fn at(folder: &Path) -> Option<Self> {
         let usual = folder.join(problem_toml::FILE_NAME);
         let format = if usual.symlink_metadata().is_ok() {

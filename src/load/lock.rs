@@ -7,9 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::toml_file::TomlFile;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size};
 use crate::model::LockedTest;
 
 const MAX_FILE_SIZE: Size = Size::mib(32);

@@ -61,9 +61,7 @@ pub use self::overrides::Overrides;
 pub use self::settings::Settings;
 pub use self::toml_file::{FORMAT_VERSION, METADATA_LIMIT};
 pub use self::workspace::{is_workspace, problems_folder_in, workspace_file, workspace_of};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::model::{Problem, ProblemSummary};
 
 /// Fewer are not worth a thread.

@@ -7,10 +7,8 @@ use std::path::{Path, PathBuf};
 use super::ignored::Ignored;
 use super::loader::Loader;
 use super::{ProblemLocation, shared_folder, test_files, test_names, unused_files, walk};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, Hash};
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::model::{Problem, Profile, Test};
 
 pub const WORDS_FOR_TESTS: [&str; 8] = ["test", "sample", "example", "case", "data", "hidden", "secret", "private"];

@@ -4,10 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Diagnostics, Result, Size, files};
 use crate::model::{CompareMode, Problem, Program, Protocol, Referee, Tolerance};
 
 #[derive(Clone, Debug, Default)]

@@ -20,9 +20,7 @@ use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, TomlFile};
 use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
 use super::{course_rules, lock, test_files};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::{files, text, units};
+use crate::base::{Diagnostic, Result, files, text, units};
 use crate::model::{About, CompareMode, Problem, Role, Tolerance};
 
 pub const FILE_NAME: &str = "problem.toml";

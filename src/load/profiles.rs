@@ -7,8 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use toml::{Table, Value};
 
-use crate::base::error::Result;
-use crate::base::{platform, text};
+use crate::base::{Result, platform, text};
 use crate::model::{Comparison, Language, Profile};
 
 /// Builds one profile. The `preferred` languages come first in it, and `include` lists the folders of headers. The

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use super::toml_file::TomlFile;
 use super::toml_types::Spanned;
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Result, files, text};
 use crate::builtin;
 use crate::model::{Origin, Profile, Program, Role};
 

@@ -4,8 +4,7 @@
 
 use super::programs::ProgramReader;
 use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
-use crate::base::error::Result;
-use crate::base::units;
+use crate::base::{Result, units};
 use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
 use serde::Deserialize;
 

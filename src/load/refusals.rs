@@ -5,8 +5,7 @@ use serde::Deserialize;
 
 use super::toml_file::TomlFile;
 use super::toml_types::Spanned;
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Result, text};
 use crate::model::{Refusal, Test};
 
 #[derive(Deserialize)]

@@ -11,10 +11,7 @@ use toml::{Table, Value};
 use super::profiles;
 use super::toml_file::{METADATA_LIMIT, TomlFile};
 use super::toml_types::{Spanned, scalar};
-use crate::base::cache::Cache;
-use crate::base::error::Result;
-use crate::base::units::Size;
-use crate::base::{files, text};
+use crate::base::{Cache, Result, Size, files, text};
 use crate::model::{CompareMode, Language, Profile};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -52,7 +49,6 @@ pub struct Settings {
     /// The languages in the `[languages]` tables of the user's files, the latest file first. They take priority when
     /// several languages share a file extension.
     preferred: Vec<String>,
-    /// The folders that are searched for headers.
     include: Vec<PathBuf>,
     /// A command rarely needs more than one profile, so each is built when it is first used.
     profiles: BTreeMap<String, OnceLock<Arc<Profile>>>,
@@ -153,7 +149,6 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Drops the profiles that were built from earlier settings.
     fn forget_profiles(&mut self) {
         let names = profiles::section(&self.merged, "profiles").keys();
         self.profiles = names.map(|name| (name.clone(), OnceLock::new())).collect();
@@ -175,7 +170,6 @@ impl Settings {
         Ok(profile.get_or_init(|| self.build_profile(name).expect("it was checked when its file was read")).clone())
     }
 
-    /// Returns the profile for a problem that names none.
     pub fn usual_profile(&self) -> Arc<Profile> {
         self.chosen_profile.as_ref().and_then(|name| self.profile(name).ok()).unwrap_or_else(|| self.default_profile())
     }

@@ -4,8 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, files, text};
 use crate::model::Problem;
 
 /// The grader saves a test for one source under that source's name and one of these.

@@ -7,7 +7,7 @@ use toml::Value;
 
 use super::programs::ProgramReader;
 use super::toml_types::{Loose, OneOrMore, ShortOr, Spanned, scalars};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::model::{Expectation, Group, Role, Solution, Verdict};
 
 pub type Verdicts = Loose<OneOrMore<Verdict>>;

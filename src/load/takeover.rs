@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::loader::Loader;
 use super::{Overrides, discover, walk};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 
 /// Sources that lie deeper than this are not looked at.
 const DEPTH: usize = 3;

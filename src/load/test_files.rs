@@ -7,10 +7,8 @@ use super::ignored::Ignored;
 use super::loader::Loader;
 use super::test_names::{self, FileKind, TestFileName};
 use super::{archive, unused_files, walk};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
 use crate::base::files::{self, Hash};
-use crate::base::text;
+use crate::base::{Diagnostic, Diagnostics, Result, text};
 use crate::model::{Problem, Test};
 
 pub struct FoundTests {

@@ -6,9 +6,8 @@ use proptest::prelude::*;
 
 use super::toml_file::TomlFile;
 use super::*;
-use crate::base::cache::Cache;
 use crate::base::fuzzing::damaged;
-use crate::base::units::Size;
+use crate::base::{Cache, Size};
 
 const PROBLEM: &str = include_str!("../../problems/ddr/problem.toml");
 const SETTINGS: &str = "include = ['.']\ncache_size = '1GB'\n[languages.x]\nlike = 'cpp'\nrun = ['{binary}']\n\

@@ -9,14 +9,10 @@ use toml::de::DeTable;
 
 use super::toml_types::Spanned;
 use super::toml_values::{self, Fault, ValueError};
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::error::Result;
-use crate::base::units::Size;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Place, Result, Size, files, text};
 
 /// The largest size of a file that describes a problem or holds settings.
 pub const METADATA_LIMIT: Size = Size::mib(1);
-/// The newest version of the format of `problem.toml` and of the settings.
 pub const FORMAT_VERSION: i64 = 1;
 
 /// The parser's own limit.

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::test_names;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, files, text};
 use crate::model::Problem;
 
 /// The extensions of programs, and of other files that are never tests, such as editors' backups.

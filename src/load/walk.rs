@@ -9,9 +9,8 @@ use walkdir::DirEntry;
 use super::ignored::Ignored;
 pub use super::ignored::relative_name;
 use super::test_names;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Result, reason};
 use crate::base::files::{self, WalkError};
+use crate::base::{Diagnostic, Diagnostics, Result, reason};
 
 /// macOS adds `__MACOSX` to zips.
 pub fn is_hidden_name(name: &OsStr) -> bool {

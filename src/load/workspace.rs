@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Settings;
-use crate::base::error::Result;
+use crate::base::Result;
 
 const WORKSPACE_FILE: &str = "grader.toml";
 

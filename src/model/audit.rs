@@ -16,14 +16,12 @@ pub struct AuditResult {
     pub seed: u64,
     pub weaknesses: Vec<Weakness>,
     pub mutants: MutantCounts,
-    /// How many valid inputs the audit made.
     pub inputs: usize,
     pub time_limit: Option<TimeLimitFindings>,
     /// What could not be checked, or what the setter should check by hand.
     pub cautions: Vec<String>,
     /// Whether one of the cautions is of the first kind.
     pub is_incomplete: bool,
-    /// The input files that `--save` wrote.
     pub saved: Vec<PathBuf>,
 }
 

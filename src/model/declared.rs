@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::{Diagnostic, Place};
 use crate::inputs::{FormatError, FormatPlace, InputFormat, Scale, Shape};
 
 #[derive(Debug)]
@@ -16,7 +16,6 @@ pub struct DeclaredInput {
     quotes: Vec<SpannedText>,
 }
 
-/// The text of a format or a constraint.
 #[derive(Clone, Debug)]
 pub struct SpannedText {
     pub text: String,

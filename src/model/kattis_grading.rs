@@ -26,7 +26,6 @@ pub struct GradedGroup {
 
 #[derive(Clone, Debug)]
 pub enum GroupMember {
-    /// The test's name.
     Test(String),
     Group(Box<GradedGroup>),
 }

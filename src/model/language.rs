@@ -10,8 +10,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{Comparison, Limits};
-use crate::base::units::Size;
-use crate::base::{files, platform, text};
+use crate::base::{Size, files, platform, text};
 use crate::source::Syntax;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -178,7 +177,6 @@ impl Language {
     }
 }
 
-/// The settings of one online judge.
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub name: String,
@@ -187,12 +185,10 @@ pub struct Profile {
     pub runs_windows: bool,
     /// The user's own languages come first, so that they take precedence when two languages share an extension.
     pub languages: Vec<Arc<Language>>,
-    /// The folders that are searched for C and C++ headers.
     pub include: Vec<PathBuf>,
     pub additions: Additions,
 }
 
-/// What a package adds to the sources that are built for it.
 #[derive(Clone, Debug, Default)]
 pub struct Additions {
     /// Paths and contents of what the package's own tools would generate. A build reads these instead of the disk.

@@ -11,10 +11,8 @@ use super::{
     BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Limits, Origin, Profile,
     Program, Refusal, TestOptions, Tolerance,
 };
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
 use crate::base::files::{self, Hash};
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Error, Result, Size};
 use crate::inputs::{Scale, Shape};
 
 #[derive(Clone, Debug)]
@@ -51,7 +49,6 @@ pub struct RunSettings {
     pub bonuses: bool,
     /// If it is set, `limits.time` is only an upper bound to use while measuring the real limit.
     pub derived_time: Option<DerivedTime>,
-    /// Builds solutions and submissions.
     pub profile: Arc<Profile>,
     /// Starts from the default profile, whichever one the solutions use.
     pub helper_profile: Arc<Profile>,
@@ -102,7 +99,6 @@ pub struct TestDataSettings {
     pub default_options: TestOptions,
     /// Errors about files that seem meant as tests and cannot be judged. There is no verdict while there are any.
     pub unused: Vec<Diagnostic>,
-    /// The tests that `--only` has left out.
     pub left_out: Vec<Test>,
     /// Where several problems share the folder, the name of a new test starts with this, so that no other gets it.
     pub new_test_prefix: String,
@@ -117,7 +113,6 @@ pub struct PackageTraits {
     pub is_finalized: bool,
     /// A feature that the problem needs and the grader lacks. If it is set, nothing is judged.
     pub unsupported: Option<String>,
-    /// How to do without that feature.
     pub workaround: Option<String>,
     /// Whether the folder of tests is ours, although the rest of the problem is read-only.
     pub takes_new_tests: bool,
@@ -182,7 +177,6 @@ impl Helper {
     }
 }
 
-/// A checker or an interactor.
 #[derive(Clone, Debug)]
 pub struct Referee {
     pub helper: Helper,

@@ -13,7 +13,6 @@ pub struct Program {
     pub language: Option<String>,
     pub packaging: Packaging,
     pub student_source: Option<StudentSource>,
-    /// Ignored if the language does not support it.
     pub variant: BuildVariant,
 }
 
@@ -38,7 +37,6 @@ pub enum Origin {
     Command(Vec<OsString>),
 }
 
-/// The job that a built-in program is asked to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Solution,

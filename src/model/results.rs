@@ -9,8 +9,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Author, Expectation, Limits, NearMiss, Problem, Status, Verdict};
+use crate::base::Size;
 use crate::base::text::Excerpt;
-use crate::base::units::Size;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SubmissionResult {
@@ -122,7 +122,6 @@ pub struct FailureDetails {
     pub near_miss: Option<NearMiss>,
 }
 
-/// All the texts of one run, for showing a test whole.
 #[derive(Clone, Debug)]
 pub struct TestTexts {
     pub input: Excerpt,
@@ -134,7 +133,6 @@ pub struct TestTexts {
     pub dialogue: Option<Vec<TranscriptLine>>,
 }
 
-/// How a run of `grader exec` ended.
 #[derive(Default)]
 pub struct Execution {
     pub printed_nothing: bool,

@@ -6,10 +6,8 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::problem::{About, Problem};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Size};
 
-/// The result of `validate` for one input.
 pub struct Validation {
     pub problem: String,
     /// The input's name, and not its contents.
@@ -33,7 +31,6 @@ impl Change {
     }
 }
 
-/// The result of `regen` for one problem.
 pub struct Regenerated {
     pub problem: String,
     pub tests: usize,
@@ -42,7 +39,6 @@ pub struct Regenerated {
     pub is_writable: bool,
 }
 
-/// What `doctor` found.
 pub struct MachineReport {
     pub toolchains: Vec<Check>,
     pub measurements: Vec<Check>,

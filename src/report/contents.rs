@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::records::Results;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::model::Counterexample;
 
 #[derive(Clone, Copy)]
@@ -14,5 +14,4 @@ pub struct Report<'a> {
     pub diagnostics: &'a [Diagnostic],
 }
 
-/// Writes a report in one format.
 pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;

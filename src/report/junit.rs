@@ -6,7 +6,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::contents::Report;
 use super::terminal::{self, Page};
-use crate::base::diagnostic::Level;
+use crate::base::Level;
 use crate::base::text::escape;
 use crate::model::{SubmissionResult, Verdict};
 

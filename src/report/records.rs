@@ -11,7 +11,6 @@ use serde::de::DeserializeOwned;
 use crate::base::files::{self, ReadFrom};
 use crate::model::SubmissionResult;
 
-/// An append-only file.
 pub struct Records {
     file: File,
     end: u64,

@@ -4,10 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::contents::{Exporter, Report};
-use crate::base::cache::Cache;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
+use crate::base::{Cache, Diagnostic, Result};
 
 /// If the file held anything but an unedited report, that is kept under another name and a warning is returned.
 pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<Diagnostic>> {

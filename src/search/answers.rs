@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use super::results::UsualAnswer;
-use crate::base::error::{Context, Result};
+use crate::base::{Context, Result};
 use crate::judge::TestData;
 
 /// Only this much of an answer is looked at.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::compile::{self, Build, Runnable};
 use crate::events::Event;
 use crate::judge::Worker;

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::results::{Growth, GrowthFit, GrowthLaw};
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::inputs::{InputFormat, NamedSize, Shape};
 use crate::judge::{DiffTester, TestData, TrialResult, Worker};
 use crate::model::Failure;

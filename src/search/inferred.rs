@@ -12,8 +12,7 @@ use super::goals::FindFailure;
 use super::goals::failure::{TIME_ON_SMALL_INPUTS, failure_on_test};
 use super::sources::InputSource;
 use super::steering::Budget;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
 use crate::judge::schedule::{Searched, WorkerPool};
@@ -23,7 +22,6 @@ use crate::model::{Failure, Problem, Verdict};
 /// A stage whose format is narrow gets at most this many rounds.
 const NARROW_ROUNDS: usize = 300;
 
-/// A part of the search that uses one format.
 struct Stage {
     format: InferredInput,
     is_narrow: bool,

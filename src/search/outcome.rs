@@ -11,9 +11,7 @@ use super::results::{CostlyInput, Growth, StressResult};
 use super::shrinking::{Shrinking, ShrinkingFormat};
 use super::sources::InputSource;
 use super::{growth, inferred};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::events::Event;
 use crate::infer::Statement;
 use crate::inputs::InputFormat;
@@ -34,7 +32,6 @@ pub struct StressRequest<'a> {
     pub shapes: ShapeUse,
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
-    /// Whether to save the counterexample as a test.
     pub save: bool,
     /// From the previous run under `--watch`. It is tried before the search begins.
     pub previous_counterexample: Option<&'a Counterexample>,
@@ -110,7 +107,6 @@ impl FinishedSearch<'_> {
         Ok(result)
     }
 
-    /// Returns the inferred format that was used last.
     fn inferred(&self) -> Option<&InferredInput> {
         self.search.source.inferred()
     }

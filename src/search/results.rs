@@ -73,14 +73,12 @@ pub struct StressResult {
     pub stayed_small: bool,
     /// Whether a search with an inferred format ended at once, because the submission fails on a sample.
     pub failed_a_sample: bool,
-    /// The inferred format that was used last.
     pub inferred: Option<InferredInput>,
     pub counterexample: Option<Counterexample>,
     /// Where the counterexample came from, before it was shrunk.
     pub origin: InputOrigin,
     /// Set only if the counterexample is a TLE.
     pub growth: Option<Growth>,
-    /// The input file that `--save` wrote.
     pub saved: Option<PathBuf>,
 }
 

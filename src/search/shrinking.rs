@@ -4,9 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::formats::gather_evidence;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Error, Result};
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Diagnostics, Error, Result, Size};
 use crate::events::Event;
 use crate::infer::{Boldness, Evidence, Sample, Statement};
 use crate::inputs::{InputFormat, Oracle};

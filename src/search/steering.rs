@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::answers::{AnswerCounts, AnswerSummary};
 use super::results::UsualAnswer;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::{Catalogue, Shape};
 use crate::model::{ShapedInput, Usage};
 
@@ -47,7 +47,6 @@ const MAX_WAITING_SHAPES: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Strategy {
-    /// The inputs of a search without shapes.
     Random,
     FullSize,
     Medium,
@@ -57,7 +56,6 @@ pub enum Strategy {
     RareAnswers,
 }
 
-/// Each strategy's share of the time.
 const SHARES: [(Strategy, u32); 6] = [
     (Strategy::FullSize, 8),
     (Strategy::Random, 4),
@@ -81,7 +79,6 @@ pub enum Choice {
     Shaped(ShapedInput),
 }
 
-/// What a run that passed has shown.
 pub struct Observation {
     pub usage: Usage,
     pub answer: AnswerSummary,

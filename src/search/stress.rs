@@ -17,7 +17,7 @@ use super::outcome::{FinishedSearch, StressRequest};
 use super::results::StressResult;
 use super::sources::InputSource;
 use super::steering::Budget;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::compile::{Build, CompileError};
 use crate::events::Event;
 use crate::infer::{Boldness, Evidence, Sample};
@@ -34,11 +34,7 @@ const MAX_SAMPLES_JUDGED: usize = 8;
 
 pub enum StressOutcome {
     Finished(Box<StressResult>),
-    /// The submission does not compile.
-    CompileError {
-        message: String,
-        hint: Option<String>,
-    },
+    CompileError { message: String, hint: Option<String> },
 }
 
 /// Searches for a counterexample until one is found, or until the requested time or rounds are used up.

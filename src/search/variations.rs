@@ -4,9 +4,7 @@
 use std::sync::Mutex;
 use std::time::Instant;
 
-use crate::base::error::{Error, Result};
-use crate::base::random::Random;
-use crate::base::sync;
+use crate::base::{Error, Random, Result, sync};
 use crate::judge::{PreparedProblem, Worker};
 
 /// Only inputs up to this many bytes are varied, since one edit hardly changes a larger one.

@@ -206,7 +206,6 @@ impl Node<'_> {
         )
     }
 
-    /// Converts the left side of an assignment.
     pub(super) fn targets(self) -> Vec<Expr> {
         match self.to_expr() {
             Expr::Group(targets) => targets,

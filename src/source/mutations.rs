@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Node, Role, Source, reads};
-use crate::base::random::Random;
+use crate::base::Random;
 
 /// A line with one of these only sets up input and output, or checks something.
 const BOILERPLATE: [&str; 6] = ["sync_with_stdio", ".tie(", "setrecursionlimit", "stack_size", "assert", "freopen"];

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 use std::sync::{Once, mpsc};
 
-use crate::base::units::Size;
+use crate::base::Size;
 
 unsafe extern "C" {
     fn malloc(size: usize) -> *mut c_void;

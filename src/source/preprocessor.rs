@@ -55,7 +55,6 @@ impl Source {
         pieces
     }
 
-    /// Returns every line, trimmed and without its comments.
     pub fn code_lines(&self) -> Vec<String> {
         let mut code = String::new();
         let mut end = 0;

@@ -10,8 +10,7 @@ use tree_sitter::{ParseOptions, Parser};
 use super::lexer::{self, Lexeme, LexemeKind};
 use super::parser_memory::parse_within;
 use super::{Source, Syntax};
-use crate::base::sync;
-use crate::base::units::Size;
+use crate::base::{Size, sync};
 
 /// Recovering from syntax errors can take the parser very long.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(2);
@@ -47,10 +46,8 @@ pub enum Role {
     If,
     Switch,
     Loop,
-    /// `break` or `continue`.
     Jump,
     Return,
-    /// Its children are statements.
     Block,
     Function,
     Lambda,
@@ -141,7 +138,6 @@ impl<'a> Node<'a> {
         self.parts().into_iter().filter(|part| part.is_substantial()).collect()
     }
 
-    /// Returns the child with the first of these field names that the node has.
     pub fn field(self, names: &[&str]) -> Option<Self> {
         names.iter().find_map(|name| self.node.child_by_field_name(name)).map(|child| self.child(child))
     }

@@ -8,9 +8,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Context, Result};
 use crate::base::files::{self, Hash};
-use crate::base::units::Size;
+use crate::base::{Context, Result, Size};
 
 pub(super) const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
@@ -32,7 +31,6 @@ struct ManifestFile {
 
 #[derive(Clone, Debug)]
 pub struct Entry {
-    /// The `files/` folder, which holds the cached files.
     pub folder: PathBuf,
     manifest: Manifest,
 }

@@ -14,11 +14,8 @@ use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 pub use self::manifest::Entry;
-use super::cancel::Cancel;
-use super::diagnostic::Diagnostic;
-use super::error::{Context, Error, Result, reason};
 use super::files::{self, Hash, Key};
-use super::units::Size;
+use super::{Cancel, Context, Diagnostic, Error, Result, Size, reason};
 
 /// Everything lives below this name, so a cache folder may safely hold other things too.
 const STORE_FOLDER: &str = "store-v1";

@@ -4,12 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
-use super::Cache;
 use super::manifest::MANIFEST;
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Result};
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Cache, Cancel, Context, Result, Size, files};
 
 /// Gets a line with the size of each new entry, so that the total is known without walking the cache.
 const SIZES_FILE: &str = "sizes";

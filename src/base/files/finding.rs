@@ -4,10 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{absolute, name_of, parent};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Result, reason};
-use crate::base::platform;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, platform, reason};
 
 /// Returns the paths in a folder, sorted. The list is empty if the folder cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Context, Result};
-use crate::base::platform;
+use crate::base::{Context, Result, platform};
 
 /// A BLAKE3 hash. It is displayed and serialised in hexadecimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

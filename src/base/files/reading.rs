@@ -4,10 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Result, reason};
-use crate::base::platform;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, platform, reason};
 
 /// Reads a file from the given offset. It advances only its own offset, so several readers can share the file.
 pub struct ReadFrom<'a>(pub &'a File, pub u64);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 
 /// Bounds a walk, since links can multiply the paths to a folder exponentially without forming a loop.
 const MAX_PATHS_TO_A_FOLDER: usize = 100;

@@ -12,10 +12,7 @@ use std::time::Duration;
 use tempfile::NamedTempFile;
 
 use super::{Hash, absolute, name_of, parent};
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::platform;
+use crate::base::{Cancel, Context, Diagnostic, Result, platform};
 
 /// A file's new content, held in a temporary file beside the target until `commit` renames it.
 pub struct PendingWrite {
@@ -26,7 +23,6 @@ pub struct PendingWrite {
 /// Hides the temporary files, so that one left by a killed process is never mistaken for a test.
 pub const PENDING_PREFIX: &str = ".grader-pending-";
 
-/// What to do with a file that is already at the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum IfPresent {
     Fail,
@@ -50,7 +46,6 @@ impl PendingWrite {
         Self::write(target, !platform::CAN_SYNC_FOLDERS, |file| io::copy(&mut content, file).map(drop))
     }
 
-    /// Waits until all of these files are on the disk.
     pub fn sync_all(all: &[Self]) -> Result<()> {
         let folders: std::collections::BTreeSet<&Path> = all.iter().map(|write| parent(&write.target)).collect();
         platform::sync_folders(folders).trying_to("write the files to the disk")

@@ -7,16 +7,14 @@ use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::Size;
 use crate::base::files::read_range;
-use crate::base::units::Size;
 
 /// The start of a file, with its control characters escaped.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub text: String,
-    /// The size of the whole file.
     pub size: Size,
-    /// Whether the excerpt covers all of the file.
     pub whole: bool,
 }
 

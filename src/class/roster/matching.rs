@@ -1,9 +1,7 @@
 //! Pairs the people of a roster with the students who handed in work, where neither side could be anyone else.
 
 use super::Roster;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::class::name_index::{NameIndex, plain_id, words_of};
 use crate::model::{Account, Site};
 

@@ -8,9 +8,7 @@ use std::path::Path;
 use self::layouts::{GradeColumn, Layout};
 pub use self::matching::Pairing;
 use super::sheet::{Sheet, letters_and_digits, number_in};
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Diagnostic, Diagnostics, Result, text};
 use crate::model::Site;
 
 pub struct Roster {
@@ -18,7 +16,6 @@ pub struct Roster {
     /// `None` for a plain list.
     pub site: Option<Site>,
     pub people: Vec<Person>,
-    /// The column that is to hold the grades.
     pub column: usize,
     /// What the assignment is worth on the site. Without it, the points are written as they are.
     pub maximum: Option<f64>,

@@ -7,9 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::sites::EntryName;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size};
 use crate::class::upload::Upload;
 use crate::load::toml_file::read_text;
 use crate::model::{Account, Site};

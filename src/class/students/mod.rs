@@ -18,9 +18,7 @@ use self::matching::{FilesOf, Matcher};
 use self::sites::EntryName;
 use self::student_files::{StudentFile, StudentFiles};
 use super::student::Student;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::{files, text};
+use crate::base::{Context, Diagnostic, Result, files, text};
 use crate::load::{Loader, archive, walk};
 use crate::model::{Problem, Site};
 

@@ -6,9 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::sites::EntryName;
-use crate::base::cache::Cache;
-use crate::base::error::{Error, Result, reason};
-use crate::base::files;
+use crate::base::{Cache, Error, Result, files, reason};
 use crate::class::student::{HandedIn, NoSubmission};
 use crate::class::upload::Upload;
 use crate::load::{archive, walk};

@@ -10,12 +10,11 @@ use anstream::AutoStream;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::exit_status::{CANNOT_JUDGE_STATUS, ExitStatus, INTERRUPTED_STATUS, UNEXPECTED_STATUS};
+use super::ExitStatus;
+use super::exit_status::{CANNOT_JUDGE_STATUS, INTERRUPTED_STATUS, UNEXPECTED_STATUS};
 use super::flags::{Format, OutputArgs, StatementArgs};
 use super::progress_bar::ProgressBar;
-use crate::base::diagnostic::{Diagnostic, Diagnostics, Level};
-use crate::base::error::{Error, Result, reason};
-use crate::base::{cancel, platform, sync, text};
+use crate::base::{Diagnostic, Diagnostics, Error, Level, Result, cancel, platform, reason, sync, text};
 use crate::events::{Event, Reporter};
 use crate::infer::Statement;
 use crate::model::Counterexample;

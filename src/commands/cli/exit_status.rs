@@ -9,7 +9,6 @@ pub const CANNOT_JUDGE_STATUS: u8 = 2;
 /// Shells use this status for a process that Ctrl-C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
-/// How a command ended, if it could do its job.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ExitStatus {
     AsExpected,

@@ -7,8 +7,8 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
 use super::rerun::as_argument;
-use crate::base::files;
-use crate::base::units::{Size, parse_duration};
+use crate::base::units::parse_duration;
+use crate::base::{Size, files};
 use crate::exec::SandboxLevel;
 use crate::judge::environment::Options;
 use crate::load::Overrides;
@@ -36,7 +36,6 @@ pub struct InputArgs {
     pub constraints: Vec<String>,
 }
 
-/// The value of `--shape` that turns shapes off.
 pub const NO_SHAPES: &str = "none";
 
 pub fn parse_shape_use(text: &str) -> Result<ShapeUse, String> {

@@ -1,8 +1,7 @@
 //! Judges submissions for `run`, `test` and `export`.
 
-use super::console::Console;
-use super::exit_status::ExitStatus;
-use crate::base::error::Result;
+use super::{Console, ExitStatus};
+use crate::base::Result;
 use crate::commands::watch::WatchState;
 use crate::commands::watch::retry::Retried;
 use crate::events::Event;

@@ -1,7 +1,7 @@
 //! What the commands share: flags, exit statuses, and the `Console`, through which they print text or JSON.
 
 pub mod console;
-pub mod exit_status;
+mod exit_status;
 pub mod flags;
 pub mod judging;
 pub mod newest_source;
@@ -10,3 +10,6 @@ pub mod rerun;
 pub mod results_view;
 pub mod submissions;
 mod untrusted;
+
+pub use self::console::Console;
+pub use self::exit_status::{ExitStatus, INTERRUPTED_STATUS};

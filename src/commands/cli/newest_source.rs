@@ -5,10 +5,8 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
 use crate::base::files::{self, Hash};
-use crate::base::text;
+use crate::base::{Diagnostic, Diagnostics, Result, text};
 use crate::judge::environment::Environment;
 use crate::load::{Loader, Overrides, ProblemLocation, Settings, contest};
 

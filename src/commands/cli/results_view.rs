@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::console::Console;
+use super::Console;
 use super::rerun::{rerun_command, saving_stress_command};
-use crate::base::diagnostic::Diagnostics;
-use crate::base::sync;
+use crate::base::{Diagnostics, sync};
 use crate::compile;
 use crate::events::{Event, Reporter};
 use crate::judge::schedule::Submission;

@@ -4,9 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::exec::SandboxLevel;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Purpose};

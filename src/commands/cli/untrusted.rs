@@ -6,10 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::cache::Cache;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Cache, Diagnostic, Diagnostics, Result, files};
 use crate::events::Reporter;
 use crate::exec::SandboxLevel;
 use crate::judge::environment::{Environment, Options};

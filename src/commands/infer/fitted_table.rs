@@ -3,9 +3,7 @@
 
 use std::fs;
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::{Context, Result};
-use crate::base::text;
+use crate::base::{Context, Diagnostic, Diagnostics, Result, text};
 use crate::infer::{Boldness, Evidence, InputTable, NotUnderstood, Sample};
 use crate::model::{Problem, Test};
 use crate::search::formats::infer_tables;

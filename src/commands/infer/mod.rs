@@ -8,13 +8,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use self::fitted_table::{FittedTable, infer_fitted_table};
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::StatementArgs;
 use super::cli::submissions::identifying_file;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostic, Result, files};
 use crate::judge::environment::{Environment, Options};
 use crate::model::Program;
 use crate::report::json::Body;

@@ -2,10 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, IfPresent, PendingWrite};
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::judge::environment::Environment;
 use crate::load::{FORMAT_VERSION, METADATA_LIMIT, ProblemLocation};
 use crate::model::Problem;

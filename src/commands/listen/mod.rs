@@ -15,13 +15,9 @@ use clap::Args;
 use oxhttp::model::StatusCode;
 
 use self::store::{Store, StoredProblem, Template};
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result, reason};
+use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, display_path};
-use crate::base::{sync, text};
+use crate::base::{Cancel, Context, Diagnostic, Error, Result, reason, sync, text};
 use crate::load::Settings;
 use crate::load::companion::{Batch, CompanionProblem, Envelope};
 use crate::report::json::Body;
@@ -44,7 +40,6 @@ pub struct ListenArgs {
     pub once: bool,
 }
 
-/// Some of the ports that the extension sends to by default.
 const PORTS: [u16; 3] = [10043, 10045, 27121];
 
 struct RequestOutcome {

@@ -3,10 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Result};
-use crate::base::files;
 use crate::base::text::count;
+use crate::base::{Context, Diagnostic, Result, files};
 use crate::load::companion::CompanionProblem;
 use crate::load::{Settings, contest};
 use crate::model::{Change, Language};

@@ -8,12 +8,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use self::referee::RefereeTemplate;
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::rerun::as_argument;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, display_path};
+use crate::base::{Diagnostic, Result};
 use crate::judge::environment::{Environment, Options};
 use crate::load;
 use crate::model::Change;

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
 use crate::base::files::{self, IfPresent, PendingWrite};
+use crate::base::{Diagnostic, Diagnostics, Result};
 use crate::load::METADATA_LIMIT;
 use crate::model::Change;
 

@@ -16,13 +16,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{JudgingArgs, PathArgs};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result};
+use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, Hash, IfPresent, PendingWrite};
-use crate::base::text;
+use crate::base::{Context, Diagnostic, Error, Result, text};
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::load::lock;

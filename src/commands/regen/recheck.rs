@@ -1,8 +1,7 @@
 //! Checks that the programs of a package (a problem in another tool's format, such as Kattis's or Polygon's) still
 //! produce the tests that it contains. Nothing is written into it.
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::judge::{Engine, PreparedProblem, TestData, Worker, schedule};
 use crate::model::{Change, Regenerated};
 

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::units::{show_limit, show_time};
+use crate::base::{Diagnostic, Result};
 use crate::compile::{self, Build};
 use crate::judge::schedule::Submission;
 use crate::judge::{self, Engine};

@@ -10,16 +10,13 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{DebuggingArgs, JudgingArgs, PathArgs, ReportArgs, SelectionArgs};
 use super::cli::judging::{judge, report_results};
 use super::cli::results_view::{Layout, ResultsView};
+use super::cli::{Console, ExitStatus};
 use super::watch::retry::Retried;
 use super::watch::{self, WatchState};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Options, Purpose};
 use crate::judge::schedule::Submission;

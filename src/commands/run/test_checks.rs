@@ -4,10 +4,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, Result};
 use crate::base::files::Hash;
-use crate::base::text;
+use crate::base::{Diagnostic, Error, Result, text};
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem, Worker};
 

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, files, text};
 use crate::compile;
 use crate::model::{Problem, Program};
 

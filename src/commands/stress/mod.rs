@@ -7,17 +7,14 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{
     CheckerArgs, DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
 };
 use super::cli::rerun::as_argument;
+use super::cli::{Console, ExitStatus};
 use super::watch::{self, WatchState};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::units::parse_duration;
-use crate::base::{files, random};
+use crate::base::{Diagnostic, Result, files, random};
 use crate::compile;
 use crate::infer::Statement;
 use crate::judge::environment::Environment;

@@ -3,9 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::commands::cli::submissions::identifying_file;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, time_limit};

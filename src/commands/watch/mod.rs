@@ -12,12 +12,9 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use self::watcher::Watcher;
-use super::cli::console::Console;
-use super::cli::exit_status::ExitStatus;
 use super::cli::flags::{DebuggingArgs, Format};
-use crate::base::diagnostic::{Diagnostics, Level};
-use crate::base::error::{Error, Result};
-use crate::base::{cancel, files};
+use super::cli::{Console, ExitStatus};
+use crate::base::{Diagnostics, Error, Level, Result, cancel, files};
 use crate::events::json::SCHEMA_VERSION;
 use crate::events::{Event, Reporter};
 use crate::judge::environment::Environment;
@@ -25,7 +22,6 @@ use crate::judge::schedule::Submission;
 use crate::model::Counterexample;
 use crate::report::terminal;
 
-/// What is carried from one round to the next.
 #[derive(Default)]
 pub struct WatchState<'a> {
     /// `None` without `--watch`, when there is only one round.

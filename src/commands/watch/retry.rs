@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::WatchState;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::compile::Build;
 use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{self, Engine};

@@ -15,7 +15,7 @@ use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use super::sandbox::Confiner;
 use super::spawn::Spawner;
 use super::{launcher_memory, watchdog};
-use crate::base::error::reason;
+use crate::base::reason;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages};
 
 /// If `role`, the process's first argument, asks for a launcher, serves requests until the grader closes the socket.

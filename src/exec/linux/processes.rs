@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Size, files};
 
 /// A snapshot of `/proc/PID/stat`.
 pub struct Process {

@@ -17,9 +17,7 @@ use tempfile::TempDir;
 use super::launcher_memory::{CHUNK_BYTES, LARGE_CHUNK_BYTES};
 use super::pause::PauseMeter;
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Error, Result, reason};
-use crate::base::{files, platform, sync};
+use crate::base::{Cancel, Context, Error, Result, files, platform, reason, sync};
 use crate::exec::job::{Command, Job};
 use crate::exec::outcome::{Kill, Outcome};
 use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
@@ -51,7 +49,6 @@ pub struct Runner {
 struct Launcher {
     socket: UnixStream,
     process: Pid,
-    /// Whether sending or receiving on the socket has failed.
     is_broken: bool,
 }
 

@@ -19,8 +19,7 @@ use super::processes::{self, Process};
 use super::protocol::{LauncherRequest, RunOrder};
 use super::sandbox::{self, Confiner};
 use super::spawn::StartedProgram;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Size, files};
 use crate::exec::Usage;
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
 use crate::exec::job::{KillLimits, Observed};
@@ -36,7 +35,6 @@ const MAX_WALL_CAP_FACTOR: u32 = 10;
 #[derive(Default)]
 struct Measurements {
     exit: Option<Exit>,
-    /// The CPU time of the processes that the launcher has waited for.
     reaped_cpu: Duration,
     /// The own CPU time of each process id when last seen. It accounts for processes that nobody waits for.
     seen_cpu: HashMap<i32, Duration>,

@@ -23,7 +23,7 @@ pub use self::system::{
 };
 #[cfg(windows)]
 use self::windows as system;
-use crate::base::units::Size;
+use crate::base::Size;
 
 /// What a run has used, so far or in all. A measure is `None` if the system does not report it.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]

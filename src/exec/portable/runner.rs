@@ -12,9 +12,7 @@ use tempfile::TempDir;
 use super::Sandbox;
 use super::system::Spawner;
 use super::watchdog::{ErrorReader, Request, Watchdog};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Context, Error, Result};
-use crate::base::{files, platform, sync};
+use crate::base::{Cancel, Context, Error, Result, files, platform, sync};
 use crate::exec::{Command, Interference, Job, Kill, Outcome};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::exec::{ReadingRules, SandboxLevel};
 use crate::model::Check;
 

@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Sample;
 use super::system::Process;
-use crate::base::units::Size;
-use crate::base::{files, sync};
+use crate::base::{Size, files, sync};
 use crate::exec::capture::{Capture, KEPT_AT_EACH_END};
 use crate::exec::job::Observed;
 use crate::exec::outcome::Unmeasured;
@@ -36,11 +35,9 @@ pub struct Watchdog {
     process: Process,
     limits: KillLimits,
     folder: PathBuf,
-    /// Standard output, if that is a file.
     output: Option<File>,
     requests: mpsc::Receiver<Request>,
     started: Instant,
-    /// The highest of each measure so far.
     most: Sample,
     cpu_last_grew: Instant,
     held_input: Option<File>,

@@ -28,7 +28,6 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, descriptors: &[Bo
     socket.write_all(&bytes[sent..])
 }
 
-/// Returns how many bytes were sent.
 fn send_bytes(socket: impl AsFd, bytes: &[u8], descriptors: &[BorrowedFd<'_>]) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::base::units::Size;
+use crate::base::Size;
 use crate::exec::job::{KillLimits, task_cap};
 use crate::exec::outcome::Exit;
 use crate::exec::shortage::{InheritedLimit, MIN_FREE_SPACE, Shortage};

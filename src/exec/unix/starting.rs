@@ -3,14 +3,11 @@
 use std::io;
 use std::path::Path;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Error, reason};
-use crate::base::files;
+use crate::base::{Diagnostic, Error, files, reason};
 
 /// With this argument, the grader's executable acts as a launcher, the process that starts programs for the grader.
 pub const LAUNCHER_ARGUMENT: &str = "--internal-launcher";
 
-/// Builds the error for a program that `execve` refused.
 pub fn cannot_execute(path: &Path, errno: i32) -> Error {
     let first_line = files::start_of(path, 200);
     let first_line = first_line.split(|&byte| byte == b'\n').next().unwrap_or_default();

@@ -14,7 +14,6 @@ use crate::inputs::{LARGEST_VALUE, Quantity, Sign};
 /// No size is guessed to be larger than this, since the input would take too long to make and to judge.
 const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
 
-/// Where a limit came from.
 #[derive(Clone, Debug, PartialEq)]
 enum Reason {
     Statement,

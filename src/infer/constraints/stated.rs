@@ -8,12 +8,10 @@ use crate::infer::subjects::{Subject, Type};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
 
-/// One side of a variable's range.
 #[derive(Clone, Debug)]
 pub struct Limit {
     pub quantity: Quantity,
     pub sign: Sign,
-    /// Known if the limit is an integer constant.
     pub value: Option<i128>,
 }
 

@@ -10,11 +10,9 @@ pub struct Cursor<'a> {
     pub values: Vec<Option<i64>>,
 }
 
-/// What a cursor has just read for a variable.
 pub enum Observation<'a> {
     /// The tokens of a value, an array or a text. For the tag of a choice, they are the whole line.
     Tokens(&'a [&'a str]),
-    /// A count that the input does not state.
     Count(usize),
 }
 

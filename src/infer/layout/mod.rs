@@ -25,7 +25,6 @@ pub type VariableId = usize;
 /// A sample's lines, each split into tokens.
 pub type Lines<'a> = [Vec<&'a str>];
 
-/// One line of a format, or one block of lines.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Line(Vec<Field>),

@@ -15,7 +15,6 @@ use super::matching::Cursor;
 use super::proposals::{self, CONSTANT_COUNT, LITERAL, TERMINATED_COUNT, UNSTATED_COUNT};
 use super::{Count, Field, Item, Lines, VariableId};
 
-/// The number of drafts that are extended from each position.
 const BEAM_WIDTH: usize = 14;
 /// The most items in the whole input, in a test case, and in any other block.
 const MAX_ITEMS: usize = 14;
@@ -44,7 +43,6 @@ const NEVER_REPEATED: f64 = 1.0;
 const COUNTED_BY_AN_EARLIER_VARIABLE: f64 = 0.2;
 const CHOICE: f64 = 4.0;
 
-/// A layout that reads every sample.
 pub struct Found {
     pub items: Vec<Item>,
     pub cost: f64,

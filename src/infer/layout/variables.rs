@@ -9,7 +9,6 @@ use super::{Count, Field, Item, Lines, VariableId, integer};
 pub enum Role {
     Value,
     Array,
-    /// A string that may hold spaces.
     Text,
     /// The kind of a query, like the 2 of `2 l r`. The format has literals in its place.
     Tag,
@@ -28,7 +27,6 @@ pub struct Variable<'a> {
     /// Variables on one line of the format have the same number here.
     pub line: usize,
     pub is_in_a_choice: bool,
-    /// Whether a count uses the variable.
     pub is_count: bool,
     /// Whether the variable counts a block of several lines at the top level, which is usually a test case.
     pub counts_cases: bool,

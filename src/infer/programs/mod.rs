@@ -9,7 +9,6 @@ mod walk;
 use super::outline::Outline;
 use crate::source::Source;
 
-/// What was learned from one source.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub name: String,
@@ -27,7 +26,6 @@ pub struct Assumptions {
     pub is_index: bool,
     /// Whether the program subtracts 1 from the value, which suggests that it counts from 1.
     pub is_decremented: bool,
-    /// The strings and characters that the program compares the value with.
     pub compared_with: Vec<String>,
     /// All the string literals of a program that may read the value as a string.
     pub texts: Vec<String>,

@@ -15,14 +15,12 @@ pub enum Piece {
     Name(Mention),
     /// `|x|`: the length of a string, or the absolute value of a number.
     Size(Mention),
-    /// The sum of a variable over all its rows.
     Sum(Mention),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {
     pub pieces: Vec<Piece>,
-    /// Known if the expression is an integer constant.
     pub value: Option<i128>,
 }
 

@@ -15,7 +15,6 @@ pub enum Keyword {
     Rooted,
     Connected,
     Directed,
-    /// Something can be reached from somewhere.
     Reachable,
     /// A graph has no loops or no repeated edges.
     Simple,
@@ -29,19 +28,15 @@ pub enum Keyword {
     Odd,
     Prime,
     PowerOfTwo,
-    /// One number is a multiple of another.
     Multiple,
-    /// Something occurs exactly once.
     Once,
     AtLeastOne,
     /// The values are the numbers of things, such as vertices.
     Numbered,
-    /// The input has several test cases.
     TestCases,
     Lowercase,
     Uppercase,
     Digits,
-    /// More than one output is right.
     SeveralAnswers,
     /// The output may be off by a small error.
     Tolerance,
@@ -111,7 +106,6 @@ const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (Keyword::Tolerance, Section::Output, r"(absolute|relative) error|오차"),
 ];
 
-/// Returns each keyword that is found, with the index of its sentence.
 pub fn find(sentences: &[(&str, Section)]) -> Vec<(Keyword, usize)> {
     // The two ranges of letters are spelled out first, since they differ only in their case.
     let (small, capital) = (pattern(r"\ba\W{1,5}z\b"), pattern(r"\bA\W{1,5}Z\b"));

@@ -16,7 +16,6 @@ pub enum Side {
     High,
 }
 
-/// What it is about a variable that is bounded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Value,

@@ -19,7 +19,6 @@ pub enum Section {
 pub struct Sentence<'a> {
     pub text: &'a str,
     pub section: Section,
-    /// Whether it is the first sentence on its line.
     pub starts_paragraph: bool,
 }
 

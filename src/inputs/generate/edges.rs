@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::spread::distinct;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::parents::Parents;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};

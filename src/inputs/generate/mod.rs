@@ -27,7 +27,7 @@ use super::schema::Schema;
 use super::shapes::{Shape, roles};
 use super::table::Table;
 use super::{read, write};
-use crate::base::random::Random;
+use crate::base::Random;
 
 /// No generated input may have more values than this.
 pub const MAX_VALUES: i128 = 30_000_000;
@@ -60,7 +60,6 @@ struct InputGenerator<'a> {
     known: Vec<Range>,
     /// How each slot's values are drawn and ordered. It changes from one test case of an input to the next.
     distributions: Vec<(Spread, Order)>,
-    /// The values generated in the current attempt.
     value_count: i128,
     wasted_work: usize,
 }

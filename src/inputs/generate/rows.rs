@@ -20,10 +20,8 @@ const UNBOUNDED_SIZE_SPAN: i128 = 20;
 const KEEP_PROPOSAL_ATTEMPTS: usize = 6;
 const ROW_ATTEMPTS: usize = 12;
 
-/// What all the rows of one table share during generation.
 struct TableContext<'a> {
     scope: ScopeId,
-    /// Each row starts from these known ranges.
     initial_known: Vec<Range>,
     /// The rules that those ranges do not already guarantee.
     rules: Vec<&'a Rule>,

@@ -1,7 +1,7 @@
 //! Defines the distributions from which a variable's values are drawn, and the orders in which they are then arranged.
 //! Most distributions favour boundary values, because those expose the most bugs.
 
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::range::{ABSENT, Range};
 use crate::inputs::shapes::values::Position;
 

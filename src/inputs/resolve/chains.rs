@@ -7,7 +7,6 @@ use crate::inputs::expr::{Condition, Relation};
 use crate::inputs::schema::{Field, Rule, Schema, ScopeId, TableRule, TableRuleKind};
 use crate::inputs::syntax::{Chain, Node, Parsed, Sign, Term, fail_at};
 
-/// What is needed to add one constraint to the schema.
 pub struct Constraint<'a> {
     pub schema: &'a mut Schema,
     pub names: &'a Names,

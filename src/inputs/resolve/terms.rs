@@ -25,7 +25,6 @@ impl FixedPoint {
     }
 }
 
-/// Resolves the terms of one rule.
 pub struct TermResolver<'a> {
     schema: &'a mut Schema,
     names: &'a Names,

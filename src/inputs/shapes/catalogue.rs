@@ -5,7 +5,7 @@ use super::patterns::Pattern;
 use super::roles::{self, Role};
 use super::values::skewed;
 use super::{Shape, name_of};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::format::InputFormat;
 
 /// Each list has the patterns for one kind of variable, starting with those that most often break a solution.
@@ -46,7 +46,6 @@ enum Mix {
     DifferentRanks,
 }
 
-/// A variable that can have more than one value.
 struct Variable {
     name: String,
     role: Role,

@@ -1,7 +1,7 @@
 //! Makes small random changes to an input. They turn a regular input into a near miss, such as a palindrome with one
 //! wrong letter or a cycle that has been split in two.
 
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::format::InputFormat;
 use crate::inputs::generate::uniform;
 use crate::inputs::read::is_valid_table;

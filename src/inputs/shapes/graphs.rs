@@ -1,7 +1,7 @@
 //! Makes edge lists that follow a pattern, such as a path. Only the edge that closes a cycle leads to a lower vertex.
 
 use super::patterns::{GraphPattern, Pattern};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::range::Range;
 use crate::inputs::schema::{Property, Scope};
 

@@ -2,7 +2,7 @@
 
 use super::patterns::{GridPattern, ValuePattern};
 use super::values::{Position, value_at};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::range::Range;
 use crate::inputs::schema::Kind;
 

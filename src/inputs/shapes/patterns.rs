@@ -13,7 +13,6 @@ pub struct Pattern {
     pub kind: PatternKind,
     /// Low and high values change places. So do the two ends of an edge, and the open cells and the walls of a grid.
     pub is_flipped: bool,
-    /// The rows come in the opposite order.
     pub is_reversed: bool,
     /// The rows come in random order, and the vertices of a graph get random numbers.
     pub is_shuffled: bool,
@@ -21,7 +20,6 @@ pub struct Pattern {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PatternKind {
-    /// The values are drawn as they are without a shape.
     Random,
     Values(ValuePattern),
     Graph(GraphPattern),

@@ -10,7 +10,6 @@ const MAX_QUERY_TYPES: i128 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
-    /// Counts test cases.
     Cases,
     /// Counts rows or vertices, or is the length of a string.
     Size,
@@ -23,7 +22,6 @@ pub enum Role {
     Number,
     QueryType,
     Letter,
-    /// The characters of a string that may have brackets.
     Bracket,
     Cell,
     Parent,

@@ -1,7 +1,7 @@
 //! Makes numbers and characters that follow a pattern. A character is an index into its alphabet.
 
 use super::patterns::ValuePattern;
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::brackets::Brackets;
 use crate::inputs::generate::uniform;
 use crate::inputs::primes::is_prime;
@@ -120,7 +120,6 @@ pub fn value_at(pattern: ValuePattern, position: Position, range: Range, random:
     })
 }
 
-/// Holds what the columns of one input share.
 #[derive(Default)]
 pub struct ColumnMaker {
     /// Some of the numbers in the input so far.

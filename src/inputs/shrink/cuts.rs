@@ -36,7 +36,6 @@ pub enum IndexHandling {
     Ignore,
 }
 
-/// Removes `length` consecutive positions.
 #[derive(Clone, Copy)]
 pub struct Cut {
     /// Counted from 0.
@@ -173,7 +172,6 @@ struct Cutter<'a> {
     plan: &'a Plan,
     point: &'a CutPoint,
     cut: Cut,
-    /// The value of the size before the cut.
     size: i128,
     /// The values of the current row and of the rows that enclose it, from which row counts are computed.
     known: Vec<Range>,

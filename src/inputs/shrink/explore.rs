@@ -3,7 +3,7 @@
 
 use super::cuts::{Cut, IndexHandling};
 use super::{AfterSuccess, Shrinker};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::generate;
 use crate::inputs::levels::Scale;
 use crate::inputs::table::Table;

@@ -28,7 +28,6 @@ const BREADTHS: [usize; 3] = [3, 24, 400];
 /// The inputs that are tried in parallel have about this many values together at most, to bound the memory.
 const MAX_VALUES_IN_A_BATCH: usize = 2_000_000;
 
-/// Tells the shrinker whether the program fails on an input.
 pub trait Oracle {
     /// Returns the index of the first input on which the program fails as it did on the original.
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize>;
@@ -42,7 +41,6 @@ pub trait Oracle {
 /// What the shrinker minimizes. The fields are compared in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
-    /// How many values the input has.
     pub values: usize,
     /// The sum of all counts and lengths.
     pub sizes: i128,
@@ -56,7 +54,6 @@ struct Shrinker<'a> {
     oracle: &'a mut dyn Oracle,
     best: Table,
     cost: Cost,
-    /// The hashes of the inputs that were tried and did not fail.
     passing: HashSet<blake3::Hash>,
 }
 

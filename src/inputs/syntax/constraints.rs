@@ -4,7 +4,6 @@ use super::terms::{Node, Term};
 use super::tokens::{Sign, Token, Tokens};
 use super::{Parsed, fail_at};
 
-/// One parsed constraint.
 #[derive(Clone, Debug)]
 pub enum Statement {
     /// Alternatives joined by `or`, each of which is a list of chains joined by `and`.

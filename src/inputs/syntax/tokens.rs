@@ -152,7 +152,6 @@ impl Tokens {
         self.all.get(self.next + steps).map_or(&Token::End, |(token, _)| token)
     }
 
-    /// Returns the byte offset of the next token.
     pub fn at(&self) -> usize {
         self.all[self.next].1
     }

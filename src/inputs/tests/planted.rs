@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use super::{format, numbers, oracle};
 use crate::inputs::format::InputFormat;
-use crate::inputs::levels::Scale;
+use crate::inputs::levels::{self, Scale};
+use crate::inputs::read;
 use crate::inputs::shrink::Cost;
-use crate::inputs::{levels, read};
 
 struct Bug {
     name: &'static str,
-    /// The input format and its constraints.
     format: (&'static str, &'static str),
     smallest: &'static str,
     /// Solves an input, with the bug if the flag is true and correctly otherwise.

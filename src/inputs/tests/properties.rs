@@ -3,8 +3,7 @@
 use proptest::prelude::*;
 
 use super::{format, numbers, oracle, try_format};
-use crate::inputs::levels;
-use crate::inputs::levels::Scale;
+use crate::inputs::levels::{self, Scale};
 
 pub const FORMATS: &[(&str, &str)] = &[
     ("N M\nrepeat N { fuel[M] }", "2 <= N, M <= 40; 1 <= fuel <= 100"),

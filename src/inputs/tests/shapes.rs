@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::properties::{FORMATS, LATER_FORMATS, any_format};
 use super::{format, oracle};
-use crate::base::random::Random;
+use crate::base::Random;
 use crate::inputs::{Catalogue, Shape};
 
 const LIST: (&str, &str) = ("N\nA[N]", "1 <= N <= 6; 0 <= A <= 50");

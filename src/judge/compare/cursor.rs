@@ -16,7 +16,6 @@ pub struct Cursor<R> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The stream offset of the buffer's first byte.
     buffer_offset: u64,
     exhausted: bool,
     /// A failed read looks like the end of the stream until `finish` reports it.

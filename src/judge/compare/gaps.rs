@@ -9,9 +9,7 @@ use super::cursor::{Cursor, is_space};
 pub enum GapRule {
     Any,
     Exact,
-    /// White space at line ends is ignored.
     Lines,
-    /// One space before each newline is ignored.
     SpaceBeforeNewline,
     NewlineAsSpace,
 }

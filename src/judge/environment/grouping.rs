@@ -1,8 +1,7 @@
 //! Assigns tests to the "open" groups (subtasks), which are defined by `where` constraints instead of a list of tests.
 
 use super::Environment;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::judge::schedule;
 use crate::model::{DeclaredInput, Problem};
 

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::{Environment, time_limit};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::judge::PreparedProblem;
 use crate::model::Problem;
 

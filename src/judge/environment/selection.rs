@@ -3,9 +3,7 @@
 use globset::GlobMatcher;
 
 use super::{Environment, grouping};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::text;
+use crate::base::{Diagnostic, Result, text};
 use crate::judge::TextsKept;
 use crate::model::{Problem, Test};
 

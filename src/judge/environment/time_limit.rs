@@ -6,10 +6,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Environment;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result};
 use crate::base::files::{self, Key};
-use crate::base::units;
+use crate::base::{Context, Diagnostic, Error, Result, units};
 use crate::compile::Build;
 use crate::judge::{self, schedule};
 use crate::model::{Limits, Problem, Program, Verdict};

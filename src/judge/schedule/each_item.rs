@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
 use super::threads::PROGRESS_INTERVAL;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::events::Event;
 use crate::judge::{Engine, Worker};
 

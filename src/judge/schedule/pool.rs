@@ -6,9 +6,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use super::threads::{PROGRESS_INTERVAL, StopOnPanic};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
-use crate::base::sync;
+use crate::base::{Cancel, Error, Result, sync};
 use crate::judge::{Engine, Worker};
 
 pub struct WorkerPool<'a> {
@@ -35,7 +33,6 @@ impl<'a> WorkerPool<'a> {
         Self { engine, workers: (0..engine.jobs).map(|_| engine.worker()).collect() }
     }
 
-    /// Returns one of the workers, for work on the calling thread.
     pub fn worker(&mut self) -> &mut Worker<'a> {
         &mut self.workers[0]
     }

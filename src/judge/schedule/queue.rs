@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
 use super::Submission;
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
+use crate::base::{Cancel, Result};
 use crate::compile::{self, Build, CompileError, Runnable};
 use crate::judge::{Scoresheet, SkipAfter};
 use crate::model::{Limits, SubmissionResult, TestResult, Verdict};
@@ -30,7 +29,6 @@ pub struct Queue<'a> {
     submissions: &'a [Submission],
     next_submission: usize,
     active: BTreeMap<usize, ActiveSubmission<'a>>,
-    /// The finished and skipped tests of all submissions.
     tests_done: usize,
     result_sender: mpsc::Sender<(usize, SubmissionResult)>,
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::compile::Build;
 use crate::events::Event;
 use crate::judge::{Engine, PreparedProblem, Worker};

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use super::Submission;
 use super::queue::{Queue, Task};
-use crate::base::cancel::Cancel;
+use crate::base::Cancel;
 use crate::judge::{PreparedProblem, Scoresheet, SkipAfter};
 use crate::load::Settings;
 use crate::model::{Group, Problem, Program, Scoring, SubmissionResult, Test, TestResult, Verdict};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::base::cancel::Cancel;
+use crate::base::Cancel;
 
 pub const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 

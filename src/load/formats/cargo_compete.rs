@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::yaml::Yaml;
-use crate::base::error::Result;
-use crate::base::{files, units};
+use crate::base::{Result, files, units};
 use crate::load::converted::Converted;
 use crate::load::{FORMAT_VERSION, Loader, Settings, problem_toml};
 use crate::model::{CompareMode, Problem, Test, Tolerance};

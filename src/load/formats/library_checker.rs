@@ -9,17 +9,13 @@ use toml::{Table, Value};
 
 use super::package::{FAILURES, Package, expect_verdicts};
 use super::unknown_words::unknown_word;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, files};
 use crate::load::toml_file::{METADATA_LIMIT, TomlFile, read_text};
 use crate::model::{Expectation, Helper, Program, Protocol, Referee, Solution, Test, Verdict};
 
 pub const FILE_NAME: &str = "info.toml";
 const KEYS: [&str; 8] = ["title", "timelimit", "forum", "checker", "verifier", "tests", "solutions", "params"];
 const SOLUTION_KEYS: [&str; 6] = ["name", "expect", "allow_wa", "allow_re", "allow_tle", "function"];
-/// Library Checker has the same memory limit for every problem.
 const MEMORY_LIMIT: Size = Size::gib(1);
 
 #[derive(Deserialize)]

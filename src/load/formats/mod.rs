@@ -20,9 +20,7 @@ use self::profiles::PackageProfiles;
 pub use self::testcase_ac::candidates_in;
 use super::Settings;
 use super::loader::Loader;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{Diagnostic, Result, files};
 use crate::model::{PackageTraits, Problem};
 
 pub const FILES_THAT_MARK_A_ZIP: [&str; 2] = [polygon::FILE_NAME, kattis::FILE_NAME];

@@ -5,10 +5,7 @@ use std::time::Duration;
 
 use super::profiles::PackageProfiles;
 use super::yaml;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, files};
 use crate::load::groups::MAX_GROUPS;
 use crate::load::loader::Loader;
 use crate::model::{Expectation, Problem, Program, Verdict};
@@ -26,7 +23,7 @@ pub struct Package<'a> {
 }
 
 impl Package<'_> {
-    pub fn error(&self, message: impl Into<String>, help: &str) -> crate::base::error::Error {
+    pub fn error(&self, message: impl Into<String>, help: &str) -> crate::base::Error {
         Diagnostic::error(message).in_file(&self.problem.source).help(help).into()
     }
 

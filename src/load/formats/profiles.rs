@@ -9,7 +9,6 @@ use crate::model::{Language, Packaging, Profile, Program};
 /// A package's own copies of two profiles, which its reader changes as it goes.
 pub struct PackageProfiles {
     pub solutions: Profile,
-    /// For checkers, interactors, validators and generators.
     pub helpers: Profile,
 }
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use super::package::{FAILURES, Package};
 use super::yaml::Yaml;
-use crate::base::error::Result;
-use crate::base::{files, platform, text};
+use crate::base::{Result, files, platform, text};
 use crate::load::unused_files;
 use crate::model::{Expectation, Helper, Program, Protocol, Recipe, Referee, Solution, Test};
 

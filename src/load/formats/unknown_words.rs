@@ -1,7 +1,6 @@
 //! Words the messages about unknown keys and values in a package.
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text;
+use crate::base::{Diagnostic, text};
 
 /// If one of these is misspelt, going on without it could change a verdict.
 const KEYS_THAT_JUDGE: [&str; 10] = [

@@ -7,8 +7,7 @@ use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
 use super::unknown_words::unknown_word;
-use crate::base::diagnostic::{Diagnostic, Diagnostics, Place};
-use crate::base::error::{Error, Result};
+use crate::base::{Diagnostic, Diagnostics, Error, Place, Result};
 use crate::load::toml_file::{METADATA_LIMIT, read_text};
 
 /// A value in a YAML file, with its file and key for error messages. An absent key gives a null value.

@@ -15,7 +15,7 @@ pub use self::audit::AuditJson;
 pub use self::stress::StressJson;
 pub use self::upkeep::{ChangeJson, PackageJson, ProblemJson, ValidationJson};
 use super::contents::Report;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::events::json::{DiagnosisJson, DiagnosticJson, ResultJson, SCHEMA_VERSION, UsageJson};
 use crate::model::{Change, Check, Diagnosis, Execution, Verdict};
 

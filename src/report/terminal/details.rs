@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled};
+use crate::base::Size;
 use crate::base::files::display_path;
 use crate::base::text::{Excerpt, escape_lines};
-use crate::base::units::Size;
 use crate::model::{Diagnosis, FailureDetails, NearMiss, TranscriptLine};
 
 const CASE_LINES: usize = 20;

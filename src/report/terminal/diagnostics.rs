@@ -3,9 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, Page, RED, YELLOW, plain, styled};
-use crate::base::diagnostic::{Diagnostic, Level};
 use crate::base::files::display_path;
 use crate::base::text::escape;
+use crate::base::{Diagnostic, Level};
 
 /// At most this many characters of a long line are shown before the position that the caret points at.
 const CHARACTERS_BEFORE_CARET: usize = 40;

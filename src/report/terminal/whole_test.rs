@@ -86,7 +86,6 @@ pub fn labelled_whole(page: &mut Page, name: &str, text: &Excerpt) {
     }
 }
 
-/// Says how a run of `grader exec` ended.
 pub fn execution(page: &mut Page, run: &Execution, limits: Limits, diagnosis: &Diagnosis) {
     let usage = styled(DIM, format!(" · {} (limits: {limits})", usage_text(run.usage)));
     match &run.failure {

@@ -2,10 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::units::Size;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, Size, files, text};
 use crate::compile;
 use crate::infer::{self, Evidence, Keyword, Sample, Statement};
 use crate::judge::TestData;

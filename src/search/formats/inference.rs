@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::infer::{Boldness, Evidence, InputTable, NotUnderstood};
 use crate::model::{DeclaredInput, Problem, SpannedText};
 

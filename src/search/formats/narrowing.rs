@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::model::{DeclaredInput, Problem, SpannedText};
 
 /// Returns `None` if the problem declares no format.

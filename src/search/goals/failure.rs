@@ -9,11 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::tally::{MeasuredInput, RoundTally};
 use super::{Attempt, Goal};
-use crate::base::cancel::Cancel;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
-use crate::base::sync;
-use crate::base::units::Size;
+use crate::base::{Cancel, Diagnostic, Result, Size, sync};
 use crate::infer::Boldness;
 use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, attach_files_to_error};
 use crate::model::{Failure, InputOrigin, Program, TestResult, Verdict};
@@ -164,7 +160,6 @@ impl<'a> FindFailure<'a> {
         })
     }
 
-    /// Returns the tester whose build of the submission gave this failure.
     pub fn tester_of(&self, failure: &Failure) -> &DiffTester<'a> {
         self.sanitized.get().and_then(Option::as_ref).filter(|_| failure.is_sanitized).unwrap_or(&self.tester)
     }

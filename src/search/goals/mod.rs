@@ -8,8 +8,7 @@ pub use self::failure::FindFailure;
 use super::engine::Search;
 use super::sources::RoundInput;
 use super::steering::Observation;
-use crate::base::cancel::Cancel;
-use crate::base::error::Result;
+use crate::base::{Cancel, Result};
 use crate::judge::Worker;
 
 pub trait Goal: Sync {

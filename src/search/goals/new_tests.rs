@@ -6,10 +6,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{Attempt, Goal};
-use crate::base::cancel::Cancel;
-use crate::base::error::{Error, Result};
 use crate::base::files::Hash;
-use crate::base::sync;
+use crate::base::{Cancel, Error, Result, sync};
 use crate::judge::{Case, NEW_INPUT, PreparedProblem, RunLimits, TestData, Worker};
 use crate::model::{Limits, Usage, Verdict};
 use crate::search::answers::AnswerSummary;

@@ -3,11 +3,8 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::Hash;
-use crate::base::text;
-use crate::base::units::Size;
+use crate::base::{Diagnostic, Result, Size, text};
 use crate::judge::TestData;
 use crate::model::{ShapedInput, Usage};
 use crate::search::answers::AnswerCounts;
@@ -15,7 +12,6 @@ use crate::search::answers::AnswerCounts;
 /// A generator that has made this many different inputs is assumed to use its seed.
 const ENOUGH_DISTINCT_INPUTS: usize = 64;
 
-/// An input on which the submission passed.
 #[derive(Clone)]
 pub struct MeasuredInput {
     pub usage: Usage,
@@ -33,7 +29,6 @@ pub struct RoundTally {
     /// Measured in CPU time.
     pub slowest: Option<MeasuredInput>,
     pub most_memory: Option<MeasuredInput>,
-    /// The rounds whose input had a shape.
     pub shaped: usize,
     pub answers: AnswerCounts,
     /// The largest input that was compared or, with no reference, that was run.

@@ -36,11 +36,8 @@ pub struct Syntax {
     pub(super) line_comments: &'static [&'static str],
     pub(super) empty_statement: &'static str,
     pub(super) role_of: fn(&str) -> Role,
-    /// Knows the functions with which the language's library reads.
     pub(super) own_reading: fn(&str) -> Option<Reading>,
-    /// Converts the nodes that no role describes.
     pub(super) own_expr: fn(Node<'_>) -> Option<Expr>,
-    /// Adds the mistakes that only this language allows.
     pub(super) own_mutations: fn(Node<'_>, &mut Mutations),
 }
 

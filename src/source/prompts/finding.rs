@@ -174,7 +174,6 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
     lines_of(if ends_with_a_space { &spaced } else { &parts }).into_iter().chain(alternatives).collect()
 }
 
-/// Splits a literal at its placeholders.
 fn parts_of(literal: &[u8]) -> Vec<Part> {
     // Bytes stand for themselves here, so that the offsets hold whatever the source's encoding is.
     let ascii: String = literal.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();

@@ -32,7 +32,6 @@ struct Prompt {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 enum Part {
     Text(Vec<u8>),
-    /// A value that the program computes.
     Value,
     /// A line such as `=====`, of any length.
     Rule(u8),

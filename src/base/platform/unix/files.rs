@@ -12,7 +12,6 @@ pub const NULL_DEVICE: &str = "/dev/null";
 /// Separates the entries of a variable such as PATH.
 pub const PATH_SEPARATOR: &str = ":";
 
-/// Whether the folder is where software is installed for the whole system.
 pub fn is_system_folder(folder: &Path) -> bool {
     folder.starts_with("/usr")
 }

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::base::Size;
 use crate::base::platform::ToolchainChanges;
-use crate::base::units::Size;
 
 const ON_LINUX: ToolchainChanges = ToolchainChanges {
     flags_removed: &[],

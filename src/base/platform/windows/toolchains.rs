@@ -6,8 +6,8 @@ use std::os::windows::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::files::EXECUTABLE_EXTENSIONS;
+use crate::base::Size;
 use crate::base::platform::ToolchainChanges;
-use crate::base::units::Size;
 
 /// The address space reserved for the stack, unless a profile sets a size. Only what is used counts as memory.
 const DEFAULT_STACK: Size = Size::mib(512);

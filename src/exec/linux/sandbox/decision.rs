@@ -7,8 +7,9 @@ pub enum Decision {
     Continue,
     /// The launcher has carried the call out on the program's behalf.
     Done,
-    /// The launcher has opened the file, and the program gets its descriptor.
-    Opened { file: OwnedFd, closes_on_exec: bool },
-    /// The call fails with this error number.
+    Opened {
+        file: OwnedFd,
+        closes_on_exec: bool,
+    },
     Fail(i32),
 }

@@ -6,10 +6,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::bpf;
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use crate::exec::job::{Command, ReadingRules, SandboxLevel};
 
-/// The sandboxing features that this kernel offers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Layers {
     /// Landlock's ABI version, or 0 if the kernel has no Landlock.

@@ -19,8 +19,7 @@ use super::bpf::{Argument, Filter, argument_is};
 use super::calls::legacy;
 use super::decision::Decision;
 use super::program_memory::read_path;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Size, files};
 
 const SHARED_MEMORY: &str = "/dev/shm";
 const TMP: &str = "/tmp";

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::ProcessUsage;
-use crate::base::units::Size;
+use crate::base::Size;
 
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1;
 /// More than a run may have.

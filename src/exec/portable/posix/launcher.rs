@@ -16,7 +16,7 @@ use rustix::process::{Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, kill
 use serde::{Deserialize, Serialize};
 
 use super::inspection::BYTES_PER_MAXRSS_UNIT;
-use crate::base::units::Size;
+use crate::base::Size;
 use crate::exec::portable::Sample;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages, resource_limits};
 use crate::exec::{Command, Exit, KillLimits};

@@ -19,7 +19,7 @@ struct ProcessUsage {
     pid: i32,
     cpu: std::time::Duration,
     /// Pages that several processes share are not counted in full for each.
-    memory: crate::base::units::Size,
+    memory: crate::base::Size,
     threads: usize,
 }
 

@@ -13,9 +13,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::inspection::processes_in_group;
 use super::launcher::{Ending, Order, Started};
-use crate::base::error::{Context, Result};
-use crate::base::platform;
-use crate::base::units::Size;
+use crate::base::{Context, Result, Size, platform};
 use crate::exec::portable::Sample;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, cannot_execute, messages};
 use crate::exec::{Exit, Job};

@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::ProcessUsage;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Size, files};
 
 pub const BYTES_PER_MAXRSS_UNIT: u64 = 1024;
 

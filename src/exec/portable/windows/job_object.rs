@@ -15,7 +15,7 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject, TerminateJobObject,
 };
 
-use crate::base::units::Size;
+use crate::base::Size;
 use crate::exec::KillLimits;
 use crate::exec::job::task_cap;
 

@@ -18,8 +18,7 @@ use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM
 
 pub use self::process::{Process, Spawner};
 pub use self::statuses::describe_signal;
-use crate::base::platform;
-use crate::base::units::Size;
+use crate::base::{Size, platform};
 use crate::exec::shortage::MIN_FREE_SPACE;
 use crate::exec::{Exit, KillLimits, Shortage};
 

@@ -19,9 +19,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::job_object::JobObject;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::{Context, Error, Result, reason};
-use crate::base::units::Size;
+use crate::base::{Context, Diagnostic, Error, Result, Size, reason};
 use crate::exec::portable::Sample;
 use crate::exec::{Exit, Job};
 

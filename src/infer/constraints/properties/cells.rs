@@ -30,7 +30,6 @@ enum Cell {
     Number(i128),
 }
 
-/// What the samples have in one variable.
 struct Cells<'a> {
     subject: &'a Subject<'a>,
     first: Cell,

@@ -20,7 +20,6 @@ const MAX_STEPS: usize = 300_000;
 const MAX_VALUES: usize = 80;
 const MAX_TEXTS: usize = 200;
 
-/// What a name in the program stands for at the current point of the walk.
 #[derive(Clone, Copy)]
 enum Meaning<'a> {
     /// A constant, a value from the input, or a formula of those. A `Count` refers to a value by its outline index.
@@ -46,12 +45,9 @@ struct Walker<'a> {
     /// The number of the innermost loop. Loops are numbered in the order in which they are entered.
     loop_number: Option<usize>,
     loops_entered: usize,
-    /// The program's own functions that the walk is inside.
     call_stack: Vec<&'a str>,
-    /// The string literals so far.
     texts: Vec<&'a str>,
     steps_left: usize,
-    /// The number of calls that read raw bytes.
     byte_reads: usize,
     reads_everything_at_once: bool,
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
 use super::programs;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
 use crate::base::files::{self, FolderVisits};
+use crate::base::{Diagnostic, Result};
 use crate::load::formats::package::{MAX_TESTS, Package};
 use crate::load::formats::yaml::Yaml;
 use crate::load::unused_files;
@@ -53,7 +52,6 @@ const DEFAULT_GRADER_FLAGS: [&str; 10] = [
     "ignore_sample",
     "accept_if_any_accepted",
 ];
-/// The folders in `data/` that test the validators, and not the submissions.
 const VALIDATOR_TEST_FOLDERS: [&str; 7] =
     ["invalid_input", "invalid_inputs", "invalid_answer", "invalid_output", "invalid_outputs", "valid_output", "bad"];
 

@@ -4,7 +4,7 @@
 
 use super::data::TestFolder;
 use super::programs;
-use crate::base::error::Result;
+use crate::base::Result;
 use crate::load::formats::package::Package;
 use crate::load::formats::yaml::Yaml;
 use crate::model::{GradedGroup, GroupMember, Program};

@@ -17,14 +17,11 @@ use std::time::Duration;
 use self::metadata::Metadata;
 use super::package::Package;
 use super::yaml::Yaml;
-use crate::base::diagnostic::{Diagnostic, Diagnostics};
-use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::load::toml_file::METADATA_LIMIT;
 use crate::model::{DerivedTime, Helper, Problem, Program, Protocol, Referee};
 
 pub const FILE_NAME: &str = "problem.yaml";
-/// The words that are allowed in `type` and `validation`.
 const TYPE_WORDS: [&str; 8] =
     ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
 const LIMIT_KEYS: [&str; 14] = [
@@ -43,7 +40,6 @@ const LIMIT_KEYS: [&str; 14] = [
     "validation_output",
     "validation_passes",
 ];
-/// The keys of `problem.yaml`, in any version of the format.
 const KEYS: [&str; 22] = [
     "problem_format_version",
     "type",

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::diagnostic::Diagnostic;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, files, text};
 use crate::load::formats::package::Package;
 use crate::load::formats::yaml::Yaml;
 use crate::model::{Language, Program};

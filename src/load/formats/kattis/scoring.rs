@@ -7,7 +7,7 @@
 use super::data::TestFolder;
 use super::graders;
 use super::metadata::Metadata;
-use crate::base::error::{Error, Result};
+use crate::base::{Error, Result};
 use crate::load::formats::package::Package;
 use crate::load::groups::add_transitive_dependencies;
 use crate::model::{Group, ScoreScale, Scoring};
@@ -18,7 +18,6 @@ struct Subtask {
     points: f64,
     scoring: Scoring,
     scale: ScoreScale,
-    /// The names of the groups that must pass for this one to score.
     dependencies: Vec<String>,
 }
 

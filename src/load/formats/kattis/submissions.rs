@@ -11,8 +11,7 @@ use globset::GlobBuilder;
 
 use super::metadata::Metadata;
 use super::programs;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::error::Result;
+use crate::base::{Diagnostic, Result};
 use crate::load::formats::package::{Package, expect_verdicts};
 use crate::load::formats::unknown_words::suggestion;
 use crate::load::formats::yaml::Yaml;

@@ -7,10 +7,7 @@ use std::path::PathBuf;
 use roxmltree::{Document, Node};
 
 use super::package::{FAILURES, Package, expect_verdicts};
-use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::error::Result;
-use crate::base::units::Size;
-use crate::base::{files, text};
+use crate::base::{Diagnostic, Place, Result, Size, files, text};
 use crate::load::referees::check_file_name;
 use crate::load::toml_file::read_text;
 use crate::model::{Expectation, Helper, Program, Protocol, Referee, Solution, Verdict};

@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use roxmltree::Node;
 
 use super::{elements_at, program};
-use crate::base::error::Result;
-use crate::base::files;
-use crate::base::units::Size;
+use crate::base::{Result, Size, files};
 use crate::load::formats::package::Package;
 use crate::load::groups::add_transitive_dependencies;
 use crate::load::unused_files;
