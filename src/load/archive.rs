@@ -1,7 +1,8 @@
 //! Unpacks zips into the cache, and refuses one that is too large or that would write outside its folder.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Write};
+use std::io::ErrorKind::{AlreadyExists, InvalidFilename, NotADirectory};
+use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -89,10 +90,8 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
         let name = name.replace('\\', "/");
         let names_a_drive = matches!(name.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
         if name.starts_with('/') || names_a_drive || name.contains('\0') || name.split('/').any(|part| part == "..") {
-            return Err(refuse(
-                format!("the entry `{name}` points outside the zip"),
-                "pack it again from inside its folder",
-            ));
+            let help = "pack it again from inside its folder";
+            return Err(refuse(format!("the entry `{name}` points outside the zip"), help));
         }
         let is_macos_metadata = name.split('/').any(|part| part == "__MACOSX" || part == ".DS_Store");
         if name.ends_with('/') || (entry.is_symlink() && limits.skips_links) || is_macos_metadata {
@@ -108,12 +107,7 @@ fn extract(zip: &Path, folder: &Path, limits: UnpackLimits) -> Result<()> {
         };
         let target = folder.join(name.split('/').map(allowed).collect::<Vec<_>>().join("/"));
         let mut file = match fs::create_dir_all(files::parent(&target)).and_then(|()| File::create_new(&target)) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::AlreadyExists | io::ErrorKind::NotADirectory | io::ErrorKind::InvalidFilename
-                ) =>
-            {
+            Err(error) if matches!(error.kind(), AlreadyExists | NotADirectory | InvalidFilename) => {
                 return Err(refuse(format!("the entry `{name}` has a name that is taken or too long"), "rename it"));
             }
             created => created.on_path("write", &target)?,

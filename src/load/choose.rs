@@ -68,10 +68,8 @@ impl Loader<'_> {
         let found = if found.is_some() { found } else { self.with_letter(roots, &wanted)? };
         found.ok_or_else(|| {
             if path.is_dir() {
-                return Diagnostic::error("this folder has no problem and no tests")
-                    .in_file(path)
-                    .help("a test is a pair of files such as 1.in and 1.out")
-                    .into();
+                let error = Diagnostic::error("this folder has no problem and no tests").in_file(path);
+                return error.help("a test is a pair of files such as 1.in and 1.out").into();
             }
             let in_contest = contest::problem_folders(here).into_iter().map(|folder| files::name_of(&folder));
             if let names @ [_, ..] = &in_contest.collect::<Vec<_>>()[..]
@@ -112,12 +110,7 @@ impl Loader<'_> {
             let names: Vec<Vec<String>> = candidates.iter().map(|problem| problem.names().cloned().collect()).collect();
             let mentioned: Vec<usize> =
                 labels.iter().flat_map(|label| naming::mentions(label, &names)).map(|found| found.problem).collect();
-            candidates
-                .into_iter()
-                .enumerate()
-                .filter(|(index, _)| mentioned.contains(index))
-                .map(|(_, problem)| problem)
-                .collect()
+            (0..).zip(candidates).filter_map(|(index, problem)| mentioned.contains(&index).then_some(problem)).collect()
         })? {
             debug!("picked the problem in {}, because its id or alias is in {labels:?}", location.folder.display());
             for tests in tests_folders_in(folder).into_iter().filter(|tests| self.has_tests(tests, 1)).chain(prob) {
@@ -152,11 +145,8 @@ impl Loader<'_> {
             return Ok(Some(ProblemLocation::beside(file, folder, tests, usize::MAX)));
         }
         let has_tests = self.has_tests(folder, 1);
-        debug!(
-            "nothing names a problem, and {} has {}",
-            folder.display(),
-            if has_tests { "tests" } else { "no tests" }
-        );
+        let found = if has_tests { "tests" } else { "no tests" };
+        debug!("nothing names a problem, and {} has {found}", folder.display());
         if has_tests {
             return Ok(Some(ProblemLocation::beside(file, folder, folder.to_owned(), 1)));
         }
@@ -264,11 +254,8 @@ impl Loader<'_> {
 }
 
 fn tests_folders_in(folder: &Path) -> Vec<PathBuf> {
-    ["tests", "test"]
-        .into_iter()
-        .filter_map(|name| files::find_ignoring_case(folder, name))
-        .filter(|tests| tests.is_dir())
-        .collect()
+    let found = ["tests", "test"].into_iter().filter_map(|name| files::find_ignoring_case(folder, name));
+    found.filter(|tests| tests.is_dir()).collect()
 }
 
 pub fn at_most_one<T>(mut candidates: Vec<T>, describe: impl Fn(&T) -> String) -> Result<Option<T>> {

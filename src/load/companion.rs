@@ -109,11 +109,8 @@ impl CompanionProblem {
         ];
         let host = self.url.as_ref()?.split_once("://")?.1.split(['/', ':', '?', '#']).next()?.to_lowercase();
         let is_on = |site: &str| host.strip_suffix(site).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
-        SITES
-            .into_iter()
-            .find(|(site, _)| is_on(site))
-            .map(|(_, profile)| profile)
-            .or(self.boj_number().and(Some("boj")))
+        let listed = SITES.into_iter().find_map(|(site, profile)| is_on(site).then_some(profile));
+        listed.or(self.boj_number().and(Some("boj")))
     }
 
     pub fn id(&self) -> String {
@@ -190,11 +187,8 @@ impl CompanionProblem {
             ));
         }
         for (key, stream) in streams.into_iter().filter(|_| unsupported.is_none()) {
-            match stream
-                .as_ref()
-                .filter(|stream| stream.r#type == "file")
-                .and_then(|stream| stream.file_name.as_deref())
-            {
+            let file = stream.as_ref().filter(|stream| stream.r#type == "file");
+            match file.and_then(|file| file.file_name.as_deref()) {
                 Some(name) if check_file_name(name).is_ok() && name.len() < 200 => {
                     file_names.insert(key.to_owned(), name.into());
                 }
@@ -214,6 +208,7 @@ impl CompanionProblem {
             );
         }
         let mut files = vec![(problem_toml::FILE_NAME.to_owned(), metadata)];
+        let folder = if is_interactive { "samples" } else { "tests" };
         let mut counts: HashMap<&str, usize> = HashMap::new();
         for sample in &self.tests {
             let is_plain =
@@ -226,10 +221,7 @@ impl CompanionProblem {
                 let text = text.replace("\r\n", "\n").replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
                 // A program may count the bytes of an input.
                 let end = if text.is_empty() || text.ends_with('\n') || extension == "in" { "" } else { "\n" };
-                files.push((
-                    format!("{}/{prefix}-{number}.{extension}", if is_interactive { "samples" } else { "tests" }),
-                    text + end,
-                ));
+                files.push((format!("{folder}/{prefix}-{number}.{extension}"), text + end));
             }
         }
         Rendered { files, limits, warnings }

@@ -15,10 +15,10 @@ pub fn is_a_letter(word: &str) -> bool {
 /// Reads the letter in "C. Title", "C - Title" or "Problem C - Title", and returns it in lower case.
 pub fn letter_in_title(title: &str) -> Option<String> {
     let title = title.strip_prefix("Problem ").unwrap_or(title);
-    let letter = title[..title.find(['.', '-', ':'])?].trim().to_lowercase();
+    let (letter, rest) = title.split_once(['.', '-', ':'])?;
+    let letter = letter.trim().to_lowercase();
     // The space tells a letter from the start of a title such as "K-th Number".
-    let is_followed_by_a_space = title.split_once(['.', '-', ':'])?.1.starts_with(' ');
-    (is_a_letter(&letter) && is_followed_by_a_space).then_some(letter)
+    (is_a_letter(&letter) && rest.starts_with(' ')).then_some(letter)
 }
 
 /// Returns the letter that a source is named after, as `c.cpp` and `C_slow.py` are.
@@ -33,10 +33,8 @@ pub fn problem_folders(root: &Path) -> Vec<PathBuf> {
         folder.join(problem_toml::FILE_NAME).is_file()
             || (is_a_letter(&text::fold(&files::name_of(folder))) && folder.is_dir())
     };
-    files::children(&problems_folder_in(root).unwrap_or_else(|| root.to_owned()))
-        .into_iter()
-        .filter(is_a_problem)
-        .collect()
+    let folder = problems_folder_in(root).unwrap_or_else(|| root.to_owned());
+    files::children(&folder).into_iter().filter(is_a_problem).collect()
 }
 
 /// There are several if `root` holds more than one contest.

@@ -12,8 +12,8 @@ use crate::model::Problem;
 pub fn read_points(file: &TomlFile, points: &Spanned<f64>, problem: &mut Problem) -> Result<()> {
     let (total, of_groups) = (file.convert(points, groups::checked_points)?, problem.max_score());
     if of_groups == 0.0 {
-        let error = file.error(points.span(), "these points cannot be divided, because no group is worth any");
-        return Err(error.help("give the groups `points`, which then count as proportions").into());
+        let message = "these points cannot be divided, because no group is worth any";
+        return Err(file.refuse(points, message, "give the groups `points`, which then count as proportions"));
     }
     problem.groups.iter_mut().for_each(|group| group.points = group.points * total / of_groups);
     problem.course.points = Some(total);

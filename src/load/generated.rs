@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::input::{Constraints, InputReader};
-use super::programs::ProgramReader;
+use super::programs;
 use super::test_files::FoundTests;
 use super::toml_types::{Spanned, Words, scalars};
 use crate::base::{Diagnostic, Result, files, random, text};
@@ -48,32 +48,26 @@ enum EntrySource {
 
 /// Adds the generated tests to those `found` on disk. A generator that takes a seed joins the problem's generators.
 pub fn add_tests(
-    programs: &ProgramReader<'_>,
     input: &InputReader<'_>,
     entries: &[GenerateEntry],
     mut found: FoundTests,
     problem: &mut Problem,
 ) -> Result<FoundTests> {
-    let (file, folder) = (programs.file, &problem.data.folder);
+    let (file, folder) = (input.file, &problem.data.folder);
     let mut tests: BTreeMap<String, Test> =
         std::mem::take(&mut found.tests).into_iter().map(|test| (test.name.clone(), test)).collect();
     for entry in entries {
-        let refuse = |message: String| file.error(entry.name.span(), message);
+        let refuse = |message: String, help: &str| Err(file.refuse(&entry.name, message, help));
         let base = text::decode_name(entry.name.get_ref().as_bytes());
-        if base.len() > 200
-            || base.contains(['\\', '\0'])
-            || base.split('/').any(|part| part.is_empty() || part.starts_with('.'))
-        {
-            return Err(refuse(format!("`{base}` cannot name a test's files"))
-                .help("use a plain name such as \"max\"")
-                .into());
+        let is_hidden_or_empty = |part: &str| part.is_empty() || part.starts_with('.');
+        if base.len() > 200 || base.contains(['\\', '\0']) || base.split('/').any(is_hidden_or_empty) {
+            return refuse(format!("`{base}` cannot name a test's files"), "use a plain name such as \"max\"");
         }
         let count = entry.count.as_ref().map_or(1, |count| *count.get_ref());
-        let sources = EntrySource::all_of(entry, programs, input)?;
+        let sources = EntrySource::all_of(entry, input)?;
         if count == 0 || count.saturating_mul(sources.len()).saturating_add(tests.len()) > MAX_GENERATED_TESTS {
-            return Err(refuse(format!("`count` is {count}"))
-                .help(format!("a problem can generate from 1 to {MAX_GENERATED_TESTS} tests"))
-                .into());
+            let help = format!("a problem can generate from 1 to {MAX_GENERATED_TESTS} tests");
+            return refuse(format!("`count` is {count}"), &help);
         }
         for source in &sources {
             if let EntrySource::Program(generator) = source
@@ -87,25 +81,19 @@ pub fn add_tests(
             let name = format!("{base}-{index}");
             let mut test = match tests.remove(&name) {
                 Some(test) if test.recipe.is_some() => {
-                    return Err(refuse(format!("two entries make the test `{name}`"))
-                        .help("give each entry its own name")
-                        .into());
+                    return refuse(format!("two entries make the test `{name}`"), "give each entry its own name");
                 }
                 Some(kept) if entry.keep => kept,
                 Some(_) => {
-                    return Err(refuse(format!("the test `{name}` is generated, and has an input file too"))
-                        .help("rename or delete the file, or set `keep = true` to have `regen` write it")
-                        .into());
+                    let help = "rename or delete the file, or set `keep = true` to have `regen` write it";
+                    return refuse(format!("the test `{name}` is generated, and has an input file too"), help);
                 }
-                None => Test {
-                    input_file: entry.keep.then(|| folder.join(format!("{name}.in"))),
-                    answer_file: found
-                        .answers_without_input
-                        .remove(&name)
-                        .unwrap_or_else(|| folder.join(format!("{name}.{}", found.answer_extension))),
-                    name: name.clone(),
-                    ..Test::default()
-                },
+                None => {
+                    let input_file = entry.keep.then(|| folder.join(format!("{name}.in")));
+                    let usual_answer = || folder.join(format!("{name}.{}", found.answer_extension));
+                    let answer_file = found.answers_without_input.remove(&name).unwrap_or_else(usual_answer);
+                    Test { name: name.clone(), input_file, answer_file, ..Test::default() }
+                }
             };
             test.recipe = Some(source.recipe(random::test_seed(entry.seed, &base, index), index));
             tests.insert(name, test);
@@ -121,77 +109,55 @@ pub fn leftover_tests_warning(problem: &Problem) -> Option<Diagnostic> {
         test.recipe.is_none() && problem.data.lock.get(&test.name).is_some_and(|locked| locked.generated)
     };
     let names = text::list(problem.tests.iter().filter(is_leftover).map(|test| &test.name));
-    (!names.is_empty()).then(|| {
-        Diagnostic::warning(format!(
-            "no [[generate]] entry makes these tests any more, and they are still judged: {names}"
-        ))
-        .in_file(&problem.data.folder)
-        .help("delete their files, or rename them to keep them as tests of your own")
-    })
+    let message = format!("no [[generate]] entry makes these tests any more, and they are still judged: {names}");
+    let help = "delete their files, or rename them to keep them as tests of your own";
+    (!names.is_empty()).then(|| Diagnostic::warning(message).in_file(&problem.data.folder).help(help))
 }
 
 impl EntrySource {
     /// Returns a source for each line of the entry's `script`, or else its only source.
-    fn all_of(entry: &GenerateEntry, programs: &ProgramReader<'_>, input: &InputReader<'_>) -> Result<Vec<Self>> {
-        let Some(script) = &entry.script else { return Ok(vec![Self::of(entry, programs, input)?]) };
-        if entry.program.is_none() || entry.args.is_some() {
-            let error =
-                programs.file.error(script.span(), "a `script` needs a `program`, and takes the place of `args`");
-            return Err(error.help("each of its lines has the program's arguments for one test").into());
+    fn all_of(entry: &GenerateEntry, input: &InputReader<'_>) -> Result<Vec<Self>> {
+        let file = input.file;
+        if let Some(script) = entry.script.as_ref().filter(|_| entry.program.is_none() || entry.args.is_some()) {
+            let message = "a `script` needs a `program`, and takes the place of `args`";
+            return Err(file.refuse(script, message, "each of its lines has the program's arguments for one test"));
         }
-        let Self::Program(Helper { program, .. }) = Self::of(entry, programs, input)? else { return Ok(Vec::new()) };
-        let lines = programs.file.convert(script, |script| script_lines(script, program.path()))?;
+        let Some(program) = &entry.program else { return Ok(vec![Self::declared(entry, input)?]) };
+        let help = "remove `program` to generate from [input], or pass `args`";
+        if let Some(shape) = &entry.shape {
+            return Err(file.refuse(shape, "`shape` cannot be used with `program`", help));
+        } else if let Some(constraints) = &entry.r#where {
+            return Err(file.refuse(constraints, "`where` cannot be used with `program`", help));
+        }
+        let args = file.optional(&entry.args, |args| with_known_placeholders(scalars(args)?))?;
+        let program = programs::read(file, program, Role::Generator)?;
+        let lines = file.optional(&entry.script, |script| script_lines(script, program.path()))?;
+        let lines = lines.unwrap_or_else(|| vec![args.unwrap_or_else(|| vec!["{seed}".to_owned()])]);
         Ok(lines.into_iter().map(|args| Self::Program(Helper { program: program.clone(), args })).collect())
     }
 
-    fn of(entry: &GenerateEntry, programs: &ProgramReader<'_>, input: &InputReader<'_>) -> Result<Self> {
-        let file = programs.file;
-        if let Some(shape) = entry.shape.as_ref().filter(|_| entry.program.is_some()) {
-            let error = file.error(shape.span(), "`shape` cannot be used with `program`");
-            return Err(error.help("remove `program` to generate from [input], or pass `args`").into());
+    fn declared(entry: &GenerateEntry, input: &InputReader<'_>) -> Result<Self> {
+        let file = input.file;
+        if let Some(args) = &entry.args {
+            let help = "name one, or constrain [input] with `where`";
+            return Err(file.refuse(args, "there is no `program` for these `args`", help));
         }
-        let (span, message, help) = match (&entry.program, &entry.args, &entry.r#where) {
-            (Some(program), args, None) => {
-                let args = match args {
-                    Some(args) => file.convert(args, |args| with_known_placeholders(scalars(args)?))?,
-                    None => vec!["{seed}".to_owned()],
-                };
-                return Ok(Self::Program(Helper { program: programs.read(program, Role::Generator)?, args }));
-            }
-            (Some(_), _, Some(constraints)) => (
-                constraints.span(),
-                "`where` cannot be used with `program`",
-                "remove `program` to generate from [input], or pass `args`",
-            ),
-            (None, Some(args), _) => {
-                (args.span(), "there is no `program` for these `args`", "name one, or constrain [input] with `where`")
-            }
-            (None, None, constraints) => match input.narrowed(constraints.as_ref())? {
-                Some(input) => {
-                    let read =
-                        |text: &String| text.parse().and_then(|shape| input.format.check_shape(&shape).map(|()| shape));
-                    let shape = entry.shape.as_ref().map(|text| file.convert(text, read)).transpose()?;
-                    return Ok(Self::Declared(input, shape));
-                }
-                None => (
-                    entry.name.span(),
-                    "nothing makes these tests",
-                    "name a `program`, or declare the format in an [input] table",
-                ),
-            },
+        let Some(input) = input.narrowed(entry.r#where.as_ref())? else {
+            let help = "name a `program`, or declare the format in an [input] table";
+            return Err(file.refuse(&entry.name, "nothing makes these tests", help));
         };
-        Err(file.error(span, message).help(help).into())
+        let read = |text: &String| text.parse().and_then(|shape| input.format.check_shape(&shape).map(|()| shape));
+        let shape = file.optional(&entry.shape, read)?;
+        Ok(Self::Declared(input, shape))
     }
 
     /// `index` counts the entry's tests from 1. The first that is made from a declared input is as large as possible.
     fn recipe(&self, seed: u64, index: usize) -> Recipe {
         match self {
-            Self::Declared(input, shape) => Recipe::Declared {
-                input: input.clone(),
-                shape: shape.clone(),
-                seed,
-                scale: if index == 1 { Scale::LARGEST } else { Scale::ANY },
-            },
+            Self::Declared(input, shape) => {
+                let scale = if index == 1 { Scale::LARGEST } else { Scale::ANY };
+                Recipe::Declared { input: input.clone(), shape: shape.clone(), seed, scale }
+            }
             Self::Program(generator) => generator.recipe(seed, index),
         }
     }
@@ -201,6 +167,7 @@ impl EntrySource {
 /// name and ends in `> $` or in `>` and a test's number.
 fn script_lines(script: &str, program: Option<&std::path::Path>) -> Result<Vec<Vec<String>>, String> {
     let own_names = program.map(|path| [files::name_of(path), files::stem_of(path)]);
+    let is_own_name = |word: &String| own_names.iter().flatten().any(|name| name == word.trim_start_matches("./"));
     let mut lines = Vec::new();
     for line in script.lines() {
         let mut words = shell_words::split(line).map_err(|_| format!("a quotation mark is not closed in `{line}`"))?;
@@ -211,15 +178,9 @@ fn script_lines(script: &str, program: Option<&std::path::Path>) -> Result<Vec<V
                 "Polygon's templates are not supported, as in `{line}`: use `count`, with {{index}} or {{seed}}"
             ));
         }
-        if let Some(arrow) =
-            words.iter().position(|word| word.starts_with('>')).filter(|arrow| arrow + 2 >= words.len())
-        {
-            words.truncate(arrow);
-        }
-        if words
-            .first()
-            .is_some_and(|first| own_names.iter().flatten().any(|name| name == first.trim_start_matches("./")))
-        {
+        let arrow = words.iter().position(|word| word.starts_with('>')).filter(|arrow| arrow + 2 >= words.len());
+        words.truncate(arrow.unwrap_or(words.len()));
+        if words.first().is_some_and(is_own_name) {
             words.remove(0);
         }
         lines.push(with_known_placeholders(words)?);

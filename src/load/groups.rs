@@ -5,7 +5,6 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::input::{Constraints, InputReader};
-use super::programs::ProgramReader;
 use super::referees::{self, ValidatorEntry};
 use super::toml_types::{Scalar, Spanned, Words, scalar, scalars};
 use crate::base::{Result, text};
@@ -34,13 +33,8 @@ pub struct GroupEntry {
 }
 
 /// Reads the groups, and records in each test which groups match it by name.
-pub fn read(
-    programs: &ProgramReader<'_>,
-    input: &InputReader<'_>,
-    entries: &[GroupEntry],
-    tests: &mut [Test],
-) -> Result<Vec<Group>> {
-    let file = programs.file;
+pub fn read(input: &InputReader<'_>, entries: &[GroupEntry], tests: &mut [Test]) -> Result<Vec<Group>> {
+    let file = input.file;
     let names = entries.iter().map(|entry| file.convert(&entry.name, scalar)).collect::<Result<Vec<_>>>()?;
     // The names are inserted in reverse, so that a repeated name keeps its first index.
     let index_by_name: HashMap<&String, usize> =
@@ -51,58 +45,43 @@ pub fn read(
     };
     if let Some(entry) = entries.get(MAX_GROUPS) {
         let message = format!("there are more than the limit of {MAX_GROUPS} groups");
-        return Err(file.error(entry.name.span(), message).help("merge some of them").into());
+        return Err(file.refuse(&entry.name, message, "merge some of them"));
     }
     let mut groups = Vec::new();
     for (index, (entry, name)) in entries.iter().zip(&names).enumerate() {
         if index_of(name) != Ok(index) {
-            return Err(file
-                .error(entry.name.span(), format!("two groups are named `{name}`"))
-                .help("give each its own name")
-                .into());
+            return Err(file.refuse(&entry.name, format!("two groups are named `{name}`"), "give each its own name"));
         }
-        let points = entry.points.as_ref().map_or(Ok(0.0), |points| file.convert(points, checked_points))?;
-        let depends = entry.depends.as_ref().map_or(Ok(BTreeSet::new()), |depends| {
-            file.convert(depends, |depends| scalars(depends)?.iter().map(index_of).collect())
-        })?;
+        let points = file.optional(&entry.points, checked_points)?.unwrap_or(0.0);
+        let depends = file.optional(&entry.depends, |depends| scalars(depends)?.iter().map(index_of).collect())?;
         // A group has an input format of its own only if it has a `where`.
         let input = input.narrowed(entry.r#where.as_ref())?.filter(|_| entry.r#where.is_some());
-        match &entry.tests {
-            Some(patterns) => file.convert(patterns, |patterns| add_to_group(&scalars(patterns)?, index, tests))?,
-            None if input.is_some() => {}
-            None => {
-                let help = "add patterns, as in tests = [\"small-*\"], or constraints, as in where = [\"N <= 6\"]";
-                return Err(file
-                    .error(entry.name.span(), format!("the group `{name}` has no tests"))
-                    .help(help)
-                    .into());
-            }
+        let patterns = file.optional(&entry.tests, |patterns| add_to_group(scalars(patterns)?, index, tests))?;
+        if patterns.is_none() && input.is_none() {
+            let help = "add patterns, as in tests = [\"small-*\"], or constraints, as in where = [\"N <= 6\"]";
+            return Err(file.refuse(&entry.name, format!("the group `{name}` has no tests"), help));
         }
-        let validator = entry.validator.as_ref().map(|entry| referees::validator(programs, entry)).transpose()?;
+        let validator = entry.validator.as_ref().map(|entry| referees::validator(file, entry)).transpose()?;
         groups.push(Group {
             name: name.clone(),
             points,
-            depends,
+            depends: depends.unwrap_or_default(),
             input,
             selects_by_constraints: entry.tests.is_none(),
-            patterns: entry.tests.as_ref().and_then(|patterns| scalars(patterns.get_ref()).ok()).unwrap_or_default(),
+            patterns: patterns.unwrap_or_default(),
             validator,
             ..Group::default()
         });
     }
     if let Some(index) = add_transitive_dependencies(&mut groups) {
-        return Err(file
-            .error(entries[index].name.span(), format!("the group `{}` depends on itself", names[index]))
-            .help("remove one of the `depends` that form the cycle")
-            .into());
+        let message = format!("the group `{}` depends on itself", names[index]);
+        return Err(file.refuse(&entries[index].name, message, "remove one of the `depends` that form the cycle"));
     }
     Ok(groups)
 }
 
 pub fn checked_points(points: &f64) -> Result<f64, String> {
-    Some(*points)
-        .filter(|it| (0.0..=1e9).contains(it))
-        .ok_or_else(|| "points must be a number from 0 to 10^9".to_owned())
+    (0.0..=1e9).contains(points).then_some(*points).ok_or_else(|| "points must be a number from 0 to 10^9".to_owned())
 }
 
 /// Returns the indices of the tests whose names match the pattern. It is an error if there are none.
@@ -116,11 +95,12 @@ pub fn tests_matching(pattern: &str, tests: &[Test]) -> Result<Vec<usize>, Strin
     Ok(indices)
 }
 
-fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result<(), String> {
+/// Returns the patterns.
+fn add_to_group(patterns: Vec<String>, group: usize, tests: &mut [Test]) -> Result<Vec<String>, String> {
     if patterns.is_empty() {
         return Err("a group needs at least one test".to_owned());
     }
-    for pattern in patterns {
+    for pattern in &patterns {
         for index in tests_matching(pattern, tests)? {
             let test = &mut tests[index];
             // An earlier pattern of this group may have matched the test already.
@@ -129,7 +109,7 @@ fn add_to_group(patterns: &[String], group: usize, tests: &mut [Test]) -> Result
             }
         }
     }
-    Ok(())
+    Ok(patterns)
 }
 
 /// Returns the index of a group that depends on itself, if any does.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess};
 
 use super::toml_file::TomlFile;
@@ -30,7 +31,7 @@ pub enum Constraints {
 
 /// A problem's declared input, from which groups and generated tests derive more constrained ones.
 pub struct InputReader<'a> {
-    file: &'a TomlFile,
+    pub file: &'a TomlFile,
     /// The file's path and text, which all the quotes share.
     source: Arc<(std::path::PathBuf, String)>,
     pub declared: Option<Arc<DeclaredInput>>,
@@ -52,11 +53,10 @@ impl<'a> InputReader<'a> {
     pub fn narrowed(&self, extra: Option<&Spanned<Constraints>>) -> Result<Option<Arc<DeclaredInput>>> {
         match (&self.declared, extra) {
             (Some(declared), _) => Ok(Some(declared.narrowed(self.quotes(extra))?)),
-            (None, Some(extra)) => Err(self
-                .file
-                .error(extra.span(), "`where` needs an input format, and there is none")
-                .help("declare one in an [input] table")
-                .into()),
+            (None, Some(extra)) => {
+                let message = "`where` needs an input format, and there is none";
+                Err(self.file.refuse(extra, message, "declare one in an [input] table"))
+            }
             (None, None) => Ok(None),
         }
     }
@@ -95,11 +95,7 @@ impl<'de> de::Visitor<'de> for ConstraintsVisitor {
         Ok(Constraints::One(text.to_owned()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Constraints, A::Error> {
-        let mut texts = Vec::new();
-        while let Some(text) = items.next_element()? {
-            texts.push(text);
-        }
-        Ok(Constraints::List(texts))
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Constraints, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items)).map(Constraints::List)
     }
 }

@@ -51,10 +51,9 @@ impl<'a> Loader<'a> {
                 .clone()
         };
         let file = if workspace::is_workspace(folder) { workspace::workspace_file(folder) } else { file_above() };
-        let Some(file) = file.filter(|file| !self.settings.has_read(file) && self.settings.trusts(files::parent(file)))
-        else {
-            return Ok(None);
-        };
+        let is_wanted =
+            |file: &PathBuf| !self.settings.files.contains(file) && self.settings.trusts(files::parent(file));
+        let Some(file) = file.filter(is_wanted) else { return Ok(None) };
         sync::lock(&self.settings_by_file)
             .entry(file)
             .or_insert_with_key(|file| self.settings.with_file(file).map(Arc::new))

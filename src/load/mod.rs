@@ -98,14 +98,10 @@ impl<'a> Loader<'a> {
     fn locations_in(&self, paths: &[PathBuf]) -> Vec<ProblemLocation> {
         let mut locations: Vec<ProblemLocation> = Vec::new();
         for path in paths.iter().map(|path| files::absolute(path)) {
-            match self.locations_under(&path) {
-                Ok(found) if locations.is_empty() => locations = found,
-                Ok(mut found) => {
-                    found.retain(|location| !locations.contains(location));
-                    locations.extend(found);
-                }
-                Err(error) => self.diagnostics.push(error),
-            }
+            let mut found =
+                self.locations_under(&path).map_err(|error| self.diagnostics.push(error)).unwrap_or_default();
+            found.retain(|location| !locations.contains(location));
+            locations.extend(found);
         }
         locations
     }
@@ -117,17 +113,12 @@ impl<'a> Loader<'a> {
         let load_part = |locations: &[ProblemLocation]| {
             let diagnostics = Diagnostics::default();
             let loader = Loader::new(self.cache, self.settings, self.overrides.clone(), &diagnostics);
-            let problems: Vec<T> = locations
-                .iter()
-                .filter_map(|location| loader.load(location).map_err(|error| diagnostics.push(error)).ok())
-                .map(T::from)
-                .collect();
+            let load = |location| loader.load(location).map_err(|error| diagnostics.push(error)).ok();
+            let problems: Vec<T> = locations.iter().filter_map(load).map(T::from).collect();
             (problems, diagnostics.since(0))
         };
-        let part_size = locations
-            .len()
-            .div_ceil(std::thread::available_parallelism().map_or(1, usize::from))
-            .max(MIN_PROBLEMS_PER_THREAD);
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let part_size = locations.len().div_ceil(threads).max(MIN_PROBLEMS_PER_THREAD);
         std::thread::scope(|scope| {
             let parts: Vec<_> = locations.chunks(part_size).map(|part| scope.spawn(move || load_part(part))).collect();
             let mut all = Vec::with_capacity(locations.len());
@@ -157,11 +148,8 @@ impl<'a> Loader<'a> {
             LocationKind::ZippedPackage => {
                 let folder = archive::unpack(self.cache, &location.folder)?;
                 let format = formats::PackageFormat::of(&files::children(&folder));
-                let format = format.ok_or_else(|| {
-                    Diagnostic::error("this zip does not hold exactly one package")
-                        .in_file(&location.folder)
-                        .help("unpack it")
-                })?;
+                let error = Diagnostic::error("this zip does not hold exactly one package").help("unpack it");
+                let format = format.ok_or_else(|| error.in_file(&location.folder))?;
                 Problem { id: location.id(), source: location.folder.clone(), ..format.load(self, &folder, settings)? }
             }
             LocationKind::Cph(source) => {
@@ -202,10 +190,8 @@ impl<'a> Loader<'a> {
     /// Finds the problems at or under `path`, or else the problem that contains it.
     fn locations_under(&self, path: &Path) -> Result<Vec<ProblemLocation>> {
         if !path.exists() {
-            return Err(Diagnostic::error("there is no such folder")
-                .in_file(path)
-                .help("give the path of a problem, or of a folder with problems in it")
-                .into());
+            let error = Diagnostic::error("there is no such folder").in_file(path);
+            return Err(error.help("give the path of a problem, or of a folder with problems in it").into());
         }
         let found = match ProblemLocation::named_by(path) {
             Some(location) => vec![location],
@@ -240,15 +226,10 @@ impl<'a> Loader<'a> {
             by_id.entry(location.id()).or_default().push(location.folder.clone());
         }
         for (id, folders) in by_id.iter().filter(|(_, folders)| folders.len() > 1) {
-            let message = format!(
-                "more than one problem has the id `{id}`: {}",
-                text::list(folders.iter().map(|folder| files::display_path(folder)))
-            );
-            self.diagnostics.push(
-                Diagnostic::error(message)
-                    .in_file(&folders[1])
-                    .help("a problem's id is its folder's name: rename one, or give their paths one at a time"),
-            );
+            let places = text::list(folders.iter().map(|folder| files::display_path(folder)));
+            let error = Diagnostic::error(format!("more than one problem has the id `{id}`: {places}"));
+            let help = "a problem's id is its folder's name: rename one, or give their paths one at a time";
+            self.diagnostics.push(error.in_file(&folders[1]).help(help));
         }
         locations.retain(|location| by_id[&location.id()].len() == 1);
     }

@@ -12,14 +12,13 @@ use super::ignored::Ignored;
 use super::input::{InputReader, InputTable};
 use super::loader::Loader;
 use super::other_tests::Surroundings;
-use super::programs::ProgramReader;
 use super::referees::{self, FilesTable, RefereeEntry, ValidatorEntry};
 use super::refusals::{self, RefuseEntry};
 use super::settings::Settings;
 use super::solutions::{self, SolutionEntry};
 use super::toml_file::{METADATA_LIMIT, TomlFile};
 use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
-use super::{course_rules, lock, test_files};
+use super::{course_rules, lock, programs, test_files};
 use crate::base::{Diagnostic, Result, files, text, units};
 use crate::model::{About, CompareMode, Problem, Role, Tolerance};
 
@@ -137,10 +136,8 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     let folder = files::parent(&file.path);
     let mut problem = Problem::new(folder, &file.path, settings.usual_profile());
     problem.run.helper_profile = settings.helper_profile();
-    let text_of =
-        |value: &Option<Spanned<Scalar>>| value.as_ref().map_or(Ok(String::new()), |value| file.convert(value, scalar));
-    let list_of =
-        |value: &Option<Spanned<Words>>| value.as_ref().map_or(Ok(Vec::new()), |value| file.convert(value, scalars));
+    let text_of = |value: &Option<Spanned<Scalar>>| file.optional(value, scalar).map(Option::unwrap_or_default);
+    let list_of = |value: &Option<Spanned<Words>>| file.optional(value, scalars).map(Option::unwrap_or_default);
     problem.about = About {
         title: text_of(&parsed.title)?,
         difficulty: text_of(&parsed.difficulty)?,
@@ -151,41 +148,34 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
         rights_owner: parsed.rights_owner.clone(),
         authors: list_of(&parsed.authors)?,
         source: text_of(&parsed.source)?,
-        attachments: match &parsed.attachments {
-            Some(names) => file.convert(names, |names| attachments(folder, &scalars(names)?))?,
-            None => Vec::new(),
-        },
+        attachments: file.optional(&parsed.attachments, |names| attachments(folder, names))?.unwrap_or_default(),
     };
     read_limits(file, &parsed, &mut problem)?;
     if let Some(name) = &parsed.profile {
         problem.run.profile = file.convert(name, |name| settings.profile(name))?;
     }
     problem.output.compare = parsed.compare;
-    problem.output.tolerance = parsed.tolerance.as_ref().map(|value| file.convert(value, tolerance)).transpose()?;
+    problem.output.tolerance = file.optional(&parsed.tolerance, tolerance)?;
     problem.output.ignores_case = parsed.ignore_case;
     problem.output.ignores_prompts = parsed.prompts;
     problem.data.binary = parsed.binary;
 
-    let programs = ProgramReader { file, profile: problem.run.profile.clone() };
-    problem.reference = parsed.reference.as_ref().map(|name| programs.read(name, Role::Solution)).transpose()?;
-    problem.explainer = parsed.explainer.as_ref().map(|name| programs.read(name, Role::Explainer)).transpose()?;
+    problem.reference = parsed.reference.as_ref().map(|name| programs::read(file, name, Role::Solution)).transpose()?;
+    problem.explainer =
+        parsed.explainer.as_ref().map(|name| programs::read(file, name, Role::Explainer)).transpose()?;
     let input = InputReader::new(file, parsed.input.as_ref())?;
     problem.input.declared = input.declared.clone();
     if let Some(entry) = &parsed.validator {
-        problem.input.validators.push(referees::validator(&programs, entry)?);
+        problem.input.validators.push(referees::validator(file, entry)?);
     }
-    referees::read(
-        &programs,
-        parsed.checker.as_ref(),
-        parsed.interactor.as_ref(),
-        parsed.files.as_ref(),
-        &mut problem,
-    )?;
+    referees::read(file, parsed.checker.as_ref(), parsed.interactor.as_ref(), parsed.files.as_ref(), &mut problem)?;
 
-    problem.data.folder = match &parsed.tests {
-        Some(name) => named_tests_folder(file, name, !parsed.generate.is_empty())?,
-        None => default_tests_folder(loader, folder, &problem.id)?,
-    };
+    let named_folder = file.optional(&parsed.tests, |name| match files::find_ignoring_case(folder, name) {
+        Some(found) => Ok(found),
+        None if !parsed.generate.is_empty() => Ok(files::absolute(&folder.join(name))),
+        None => Err(format!("there is no folder or zip `{name}`: the path starts from the problem's folder")),
+    })?;
+    problem.data.folder = named_folder.map_or_else(|| default_tests_folder(loader, folder, &problem.id), Ok)?;
     let mut ignore = list_of(&parsed.ignore)?;
     // Naming a folder of tests is a way to say that the usual one is not to be used.
     let usual = ["tests", "tests.zip"].into_iter().filter(|name| !problem.data.folder.starts_with(folder.join(name)));
@@ -194,13 +184,12 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
         .map_err(|fault| file.error(parsed.ignore.as_ref().map_or(0..0, Spanned::span), fault))?;
     problem.data.lock = lock::read(&problem.data.folder)?;
     let found = test_files::find(loader, &problem.data.folder, usize::MAX, &ignored)?;
-    generated::add_tests(&programs, &input, &parsed.generate, found, &mut problem)?
-        .add_to(&mut problem, loader.diagnostics);
+    generated::add_tests(&input, &parsed.generate, found, &mut problem)?.add_to(&mut problem, loader.diagnostics);
     loader.add_other_tests(&mut problem, (folder, Surroundings::Own), usize::MAX, &ignored)?;
     problem.sort_tests();
     problem.set_aside_unanswered();
-    problem.groups = groups::read(&programs, &input, &parsed.groups, &mut problem.tests)?;
-    problem.solutions = solutions::read(&programs, &parsed.solutions, &problem.groups)?;
+    problem.groups = groups::read(&input, &parsed.groups, &mut problem.tests)?;
+    problem.solutions = solutions::read(file, &parsed.solutions, &problem)?;
     if let Some(points) = &parsed.points {
         course_rules::read_points(file, points, &mut problem)?;
     }
@@ -212,7 +201,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
 }
 
 /// Attachments will be published, so each must be the problem's own.
-fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> {
+fn attachments(folder: &Path, names: &Words) -> Result<Vec<PathBuf>, String> {
     let find = |name: &String| match files::find_ignoring_case(folder, name) {
         None => Err(format!("there is no file or folder `{name}`: the path starts from the problem's folder")),
         Some(path) if !files::is_inside(&path, folder) || files::is_inside(folder, &path) => {
@@ -220,7 +209,7 @@ fn attachments(folder: &Path, names: &[String]) -> Result<Vec<PathBuf>, String> 
         }
         Some(path) => Ok(path),
     };
-    names.iter().map(find).collect()
+    scalars(names)?.iter().map(find).collect()
 }
 
 fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> Result<()> {
@@ -234,9 +223,7 @@ fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> 
         problem.run.bonuses = !limit.get_ref().0.as_str().is_some_and(|text| text.contains(NO_BONUSES));
     }
     problem.run.bonuses = parsed.bonuses.unwrap_or(problem.run.bonuses);
-    let size = |limit: &Option<Spanned<Scalar>>| {
-        limit.as_ref().map(|limit| file.convert(limit, |limit| scalar(limit)?.parse())).transpose()
-    };
+    let size = |limit: &Option<Spanned<Scalar>>| file.optional(limit, |limit| scalar(limit)?.parse());
     problem.run.limits.memory = size(&parsed.memory_limit)?.unwrap_or(problem.run.limits.memory);
     problem.run.limits.output = size(&parsed.output_limit)?;
     Ok(())
@@ -255,16 +242,6 @@ fn tolerance(written: &ShortOr<ToleranceTable>) -> Result<Tolerance, String> {
             integers: table.integers,
         }),
     }
-}
-
-/// Finds the folder or zip that the `tests` key names. `may_be_absent` is true if the problem generates tests.
-fn named_tests_folder(file: &TomlFile, name: &Spanned<String>, may_be_absent: bool) -> Result<PathBuf> {
-    let folder = files::parent(&file.path);
-    file.convert(name, |name| match files::find_ignoring_case(folder, name) {
-        Some(found) => Ok(found),
-        None if may_be_absent => Ok(files::absolute(&folder.join(name))),
-        None => Err(format!("there is no folder or zip `{name}`: the path starts from the problem's folder")),
-    })
 }
 
 /// Finds the tests when `problem.toml` does not say where they are: in `tests/` inside the problem, or in
@@ -287,10 +264,8 @@ fn default_tests_folder(loader: &Loader<'_>, folder: &Path, id: &str) -> Result<
             if !is_empty(&beside) && dunce::canonicalize(&inside).ok() != dunce::canonicalize(&beside).ok() =>
         {
             let both = text::list([&inside, &beside].map(|tests| files::display_path(tests)));
-            Err(Diagnostic::error(format!("this problem has tests in two places: {both}"))
-                .in_file(folder)
-                .help("move them together, or choose one with `tests = \"...\"` in problem.toml")
-                .into())
+            let error = Diagnostic::error(format!("this problem has tests in two places: {both}")).in_file(folder);
+            Err(error.help("move them together, or choose one with `tests = \"...\"` in problem.toml").into())
         }
         (Some(tests), _) | (None, Some(tests)) => Ok(tests),
         (None, None) => Ok(testcases.map_or_else(|| folder.join("tests"), |testcases| testcases.join(id))),

@@ -21,10 +21,8 @@ pub fn resolve(
     let (base, entry) = (section(merged, "languages"), section(section(merged, "profiles"), name));
     let changes = section(entry, "languages");
     if let Some(unknown) = changes.keys().find(|name| !base.contains_key(*name)) {
-        return Err((
-            unknown.clone(),
-            format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys())),
-        ));
+        let fault = format!("is not defined: add [languages.{unknown}], or use one of {}", text::list(base.keys()));
+        return Err((unknown.clone(), fault));
     }
     let resolve =
         |name: &String| resolve_language(name, base, changes).map(Arc::new).map_err(|fault| (name.clone(), fault));
@@ -136,32 +134,22 @@ fn check_language(language: &Language, all: &Table) -> Result<(), String> {
         return Err(format!("has no command to run: add one like run = [\"ruby\", \"{{source}}\"]{or_rename}"));
     }
     // A single word with a space before a placeholder, as in `["ruby {source}"]`, is a command that was not split.
-    if let Some(line) =
-        [&language.compile, &language.run].into_iter().find(|words| words.len() == 1 && words[0].contains(" {"))
-    {
+    let is_unsplit = |words: &&Vec<String>| words.len() == 1 && words[0].contains(" {");
+    if let Some(line) = [&language.compile, &language.run].into_iter().find(is_unsplit) {
         return Err(format!("has the command `{}` as one word: list its words one by one", line[0]));
     }
-    if let Some(unknown) = language
-        .compile
-        .iter()
-        .chain(&language.run)
-        .chain(language.env.values())
-        .find_map(|word| text::unknown_placeholder(word, &Language::PLACEHOLDERS))
-    {
-        return Err(format!(
-            "uses the unknown placeholder {{{unknown}}}: there are {}",
-            Language::PLACEHOLDERS.join(", ")
-        ));
+    let mut words = language.compile.iter().chain(&language.run).chain(language.env.values());
+    if let Some(unknown) = words.find_map(|word| text::unknown_placeholder(word, &Language::PLACEHOLDERS)) {
+        let known = Language::PLACEHOLDERS.join(", ");
+        return Err(format!("uses the unknown placeholder {{{unknown}}}: there are {known}"));
     }
     if language.stack_mib.is_some_and(|mib| !(1..=2048).contains(&mib)) {
         return Err("has a `stack_mib` out of range: it is 1 to 2048".to_owned());
     } else if let Some(unknown) = language.fallback.as_ref().filter(|name| !all.contains_key(*name)) {
         return Err(format!("has the fallback `{unknown}`, which is not defined"));
     }
-    let factors_are_in_range = [language.time_factor, language.memory_factor]
-        .into_iter()
-        .flatten()
-        .all(|factor| (0.01..=100.0).contains(&factor));
+    let factors = [language.time_factor, language.memory_factor];
+    let factors_are_in_range = factors.iter().flatten().all(|factor| (0.01..=100.0).contains(factor));
     let extras_are_in_range =
         (0.0..=3600.0).contains(&language.extra_seconds) && (0.0..=65536.0).contains(&language.extra_mib);
     if !factors_are_in_range || !extras_are_in_range {

@@ -2,7 +2,8 @@
 //!
 //! A referee is a checker or an interactor, and its protocol is how it is called and gives its verdict.
 
-use super::programs::ProgramReader;
+use super::programs;
+use super::toml_file::TomlFile;
 use super::toml_types::{Scalar, ShortOr, Spanned, Words, scalar, scalars};
 use crate::base::{Result, units};
 use crate::model::{FileIo, Helper, Problem, Protocol, Referee, Role};
@@ -49,15 +50,14 @@ pub struct FilesTable {
 
 /// Sets the problem's checker, interactor and input and output files, and refuses combinations that cannot work.
 pub fn read(
-    programs: &ProgramReader<'_>,
+    file: &TomlFile,
     checker: Option<&Spanned<RefereeEntry>>,
     interactor: Option<&Spanned<RefereeEntry>>,
     files: Option<&Spanned<FilesTable>>,
     problem: &mut Problem,
 ) -> Result<()> {
-    let file = programs.file;
-    problem.output.checker = checker.map(|entry| referee(programs, entry)).transpose()?;
-    problem.output.interactor = interactor.map(|entry| referee(programs, entry)).transpose()?;
+    problem.output.checker = checker.map(|entry| referee(file, entry)).transpose()?;
+    problem.output.interactor = interactor.map(|entry| referee(file, entry)).transpose()?;
     problem.run.files = files.map(|files| file.convert(files, file_io)).transpose()?.unwrap_or_default();
     let Some((entry, interactor)) = interactor.zip(problem.output.interactor.as_ref()) else { return Ok(()) };
     let (message, help) = match interactor.protocol {
@@ -68,11 +68,10 @@ pub fn read(
         _ if files.is_some() => ("an interactive problem talks through standard input and output", "remove `files`"),
         _ => return Ok(()),
     };
-    Err(file.error(entry.span(), message).help(help).into())
+    Err(file.refuse(entry, message, help))
 }
 
-fn referee(programs: &ProgramReader<'_>, entry: &Spanned<RefereeEntry>) -> Result<Referee> {
-    let file = programs.file;
+fn referee(file: &TomlFile, entry: &Spanned<RefereeEntry>) -> Result<Referee> {
     let table = match entry.get_ref() {
         ShortOr::Table(table) => table,
         ShortOr::Short(name) => &RefereeTable {
@@ -82,25 +81,22 @@ fn referee(programs: &ProgramReader<'_>, entry: &Spanned<RefereeEntry>) -> Resul
             time_limit: None,
         },
     };
-    let protocol =
-        table.protocol.as_ref().map_or(Ok(Protocol::Testlib), |name| file.convert(name, |name| protocol(name)))?;
-    let mut referee = Referee::new(programs.read(&table.program, Role::Referee)?, protocol);
-    referee.helper.args = table.args.as_ref().map_or(Ok(Vec::new()), |args| file.convert(args, scalars))?;
+    let protocol = file.optional(&table.protocol, |name| protocol(name))?.unwrap_or(Protocol::Testlib);
+    let mut referee = Referee::new(programs::read(file, &table.program, Role::Referee)?, protocol);
+    referee.helper.args = file.optional(&table.args, scalars)?.unwrap_or_default();
     if let Some(limit) = &table.time_limit {
         referee.time_limit = file.convert(limit, |limit| units::parse_duration(&scalar(limit)?))?;
     }
     Ok(referee)
 }
 
-pub fn validator(programs: &ProgramReader<'_>, entry: &Spanned<ValidatorEntry>) -> Result<Helper> {
+pub fn validator(file: &TomlFile, entry: &Spanned<ValidatorEntry>) -> Result<Helper> {
     let (name, args) = match entry.get_ref() {
-        ShortOr::Table(table) => (table.program.clone(), table.args.as_ref()),
-        ShortOr::Short(name) => (Spanned::new(entry.span(), programs.file.convert(entry, |_| scalar(name))?), None),
+        ShortOr::Table(table) => (table.program.clone(), &table.args),
+        ShortOr::Short(name) => (Spanned::new(entry.span(), file.convert(entry, |_| scalar(name))?), &None),
     };
-    Ok(Helper {
-        program: programs.read(&name, Role::Validator)?,
-        args: args.map_or(Ok(Vec::new()), |args| programs.file.convert(args, scalars))?,
-    })
+    let program = programs::read(file, &name, Role::Validator)?;
+    Ok(Helper { program, args: file.optional(args, scalars)?.unwrap_or_default() })
 }
 
 fn protocol(name: &str) -> Result<Protocol, String> {
@@ -113,12 +109,8 @@ fn protocol(name: &str) -> Result<Protocol, String> {
 }
 
 pub fn check_file_name(name: &str) -> Result<(), String> {
-    if name.is_empty()
-        || name == "."
-        || name == ".."
-        || name.contains(|c| c == '\0' || std::path::is_separator(c))
-        || crate::base::platform::is_reserved_name(name)
-    {
+    let has_a_separator = name.contains(|c| c == '\0' || std::path::is_separator(c));
+    if ["", ".", ".."].contains(&name) || has_a_separator || crate::base::platform::is_reserved_name(name) {
         return Err(format!("`{name}` is not a plain file name: use one such as \"milk.in\""));
     }
     Ok(())

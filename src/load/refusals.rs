@@ -24,11 +24,8 @@ pub fn read(file: &TomlFile, entries: &[Spanned<RefuseEntry>], tests: &[Test]) -
     // People leave out the last line break of a TOML string, and that is not the fault which they mean.
     let whole_lines =
         |text: &String| if text.is_empty() || text.ends_with('\n') { text.clone() } else { format!("{text}\n") };
-    let refusal = |entry: &RefuseEntry| match (
-        entry.input.as_ref().map(whole_lines),
-        &entry.test,
-        entry.output.as_ref().map(whole_lines),
-    ) {
+    let text_of = |text: &Option<String>| text.as_ref().map(whole_lines);
+    let refusal = |entry: &RefuseEntry| match (text_of(&entry.input), &entry.test, text_of(&entry.output)) {
         (Some(input), None, None) => Ok(Refusal::Input(input)),
         (Some(input), None, Some(output)) => Ok(Refusal::OutputOnInput(input, output)),
         (None, Some(name), Some(output)) if tests.iter().any(|test| test.name == *name) => {

@@ -11,7 +11,7 @@ use toml::{Table, Value};
 use super::profiles;
 use super::toml_file::{METADATA_LIMIT, TomlFile};
 use super::toml_types::{Spanned, scalar};
-use crate::base::{Cache, Result, Size, files, text};
+use crate::base::{Cache, Result, Size, files, text, units};
 use crate::model::{CompareMode, Language, Profile};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -121,13 +121,10 @@ impl Settings {
                 written.iter().map(|folder| file.convert(folder, |name| find_folder(files::parent(&file.path), name)));
             folders.splice(0..0, found.collect::<Result<Vec<_>>>()?);
         }
-        if let Some(size) = &parsed.cache_size {
-            settings.cache_size = file.convert(size, |size| scalar(size)?.parse())?;
-        }
-        if let Some(limit) = &parsed.compile_time_limit {
-            settings.compile_time_limit =
-                file.convert(limit, |limit| crate::base::units::parse_duration(&scalar(limit)?))?;
-        }
+        let cache_size = file.optional(&parsed.cache_size, |size| scalar(size)?.parse())?;
+        settings.cache_size = cache_size.unwrap_or(self.cache_size);
+        let time_limit = file.optional(&parsed.compile_time_limit, |limit| units::parse_duration(&scalar(limit)?))?;
+        settings.compile_time_limit = time_limit.unwrap_or(self.compile_time_limit);
         if let Some(written) = &parsed.template {
             let (base, relative) = split_home(files::parent(&file.path), written);
             settings.template = Some(files::find_ignoring_case(&base, relative).unwrap_or_else(|| base.join(relative)));
@@ -157,10 +154,6 @@ impl Settings {
 
     fn build_profile(&self, name: &str) -> Result<Arc<Profile>, (String, String)> {
         profiles::resolve(name, &self.merged, &self.preferred, &self.include)
-    }
-
-    pub fn has_read(&self, file: &Path) -> bool {
-        self.files.iter().any(|read| read == file)
     }
 
     pub fn profile(&self, name: &str) -> Result<Arc<Profile>, String> {

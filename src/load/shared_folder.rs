@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::base::{Diagnostic, Diagnostics, files, text};
+use crate::base::{Diagnostic, Diagnostics, files, platform, text};
 use crate::model::Problem;
 
 /// The grader saves a test for one source under that source's name and one of these.
@@ -60,15 +60,9 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         if is_anothers { left_out.push(test.name) } else { problem.tests.push(test) }
     }
     if !left_out.is_empty() {
-        let message = format!(
-            "{} is not judged on the tests that are named after other problems: {}",
-            files::name_of(source),
-            text::list(left_out)
-        );
-        let help = format!(
-            "pass -p {} to use all of them",
-            crate::base::platform::quote(&files::display_path(&problem.folder))
-        );
+        let (name, tests) = (files::name_of(source), text::list(left_out));
+        let message = format!("{name} is not judged on the tests that are named after other problems: {tests}");
+        let help = format!("pass -p {} to use all of them", platform::quote(&files::display_path(&problem.folder)));
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
 }

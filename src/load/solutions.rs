@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml::Value;
 
-use super::programs::ProgramReader;
+use super::programs;
+use super::toml_file::TomlFile;
 use super::toml_types::{Loose, OneOrMore, ShortOr, Spanned, scalars};
-use crate::base::Result;
-use crate::model::{Expectation, Group, Role, Solution, Verdict};
+use crate::base::{Result, text};
+use crate::model::{Expectation, Group, Problem, Role, Solution, Verdict};
 
 pub type Verdicts = Loose<OneOrMore<Verdict>>;
 pub type SolutionEntry = ShortOr<SolutionTable>;
@@ -33,24 +34,22 @@ pub struct SolutionTable {
 
 /// Reads the solutions in the order in which the file lists them.
 pub fn read(
-    programs: &ProgramReader<'_>,
+    file: &TomlFile,
     entries: &BTreeMap<Spanned<String>, Spanned<SolutionEntry>>,
-    groups: &[Group],
+    problem: &Problem,
 ) -> Result<Vec<Solution>> {
     let mut entries: Vec<_> = entries.iter().collect();
     entries.sort_by_key(|(name, _)| name.span().start);
     let read_one = |(name, entry): (&Spanned<String>, &Spanned<SolutionEntry>)| {
-        let mut program = programs.read(name, Role::Solution)?;
-        programs.file.convert(entry, |entry| {
+        let mut program = programs::read(file, name, Role::Solution)?;
+        file.convert(entry, |entry| {
             let expected = match entry {
                 ShortOr::Short(value) => Expectation { permitted: verdicts(value)?, ..Expectation::default() },
                 ShortOr::Table(table) => {
-                    program.language = table
-                        .language
-                        .as_ref()
-                        .map(|name| programs.profile.language_named(name).map(|language| language.name.clone()))
-                        .transpose()?;
-                    let groups = verdicts_by_group(table, groups)?;
+                    if let Some(name) = &table.language {
+                        program.language = Some(problem.run.profile.language_named(name)?.name.clone());
+                    }
+                    let groups = verdicts_by_group(table, &problem.groups)?;
                     Expectation { score: table.score, groups, ..expectation(table)? }
                 }
             };
@@ -94,10 +93,8 @@ fn verdicts_by_group(table: &SolutionTable, groups: &[Group]) -> Result<BTreeMap
     }
     let read_one = |(name, value): (&String, &Verdicts)| {
         if groups.iter().all(|group| group.name != *name) {
-            return Err(format!(
-                "there is no group `{name}` among [{}]",
-                crate::base::text::list(groups.iter().map(|group| &group.name))
-            ));
+            let names = text::list(groups.iter().map(|group| &group.name));
+            return Err(format!("there is no group `{name}` among [{names}]"));
         }
         Ok((name.clone(), verdicts(value)?))
     };

@@ -11,6 +11,7 @@ use crate::base::files::{self, Hash};
 use crate::base::{Diagnostic, Diagnostics, Result, text};
 use crate::model::{Problem, Test};
 
+#[derive(Default)]
 pub struct FoundTests {
     pub tests: Vec<Test>,
     /// By test name.
@@ -136,13 +137,7 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
             unused.push(path.clone());
         }
     }
-    let mut found = FoundTests {
-        tests: Vec::with_capacity(pairs.len()),
-        answers_without_input: BTreeMap::new(),
-        answer_extension,
-        unused: Vec::new(),
-        diagnostics: Vec::new(),
-    };
+    let mut found = FoundTests { tests: Vec::with_capacity(pairs.len()), answer_extension, ..FoundTests::default() };
     for mut pair in pairs.into_values() {
         let is_numbered = |path: &Path| {
             files::name_of(path).bytes().all(|byte| byte.is_ascii_digit()) && !files::starts_like_a_program(path)
@@ -184,18 +179,9 @@ fn pair_up(folder: &Path, paths: &[PathBuf]) -> Result<FoundTests> {
             if belongs_to_a_build(&answer_file) {
                 continue;
             }
-            debug!(
-                "{} is the test {}, by its name; its answer is {}",
-                input.display(),
-                parsed.test,
-                answer_file.display()
-            );
-            found.tests.push(Test {
-                name: parsed.test.clone(),
-                input_file: Some(input.clone()),
-                answer_file,
-                ..Test::default()
-            });
+            let name = parsed.test.clone();
+            debug!("{} is the test {name}, by its name; its answer is {}", input.display(), answer_file.display());
+            found.tests.push(Test { name, input_file: Some(input.clone()), answer_file, ..Test::default() });
         }
         if pair.inputs.is_empty() {
             found.answers_without_input.extend(pair.answers.into_iter().map(|(parsed, path)| (parsed.test, path)));

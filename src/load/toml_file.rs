@@ -9,7 +9,7 @@ use toml::de::DeTable;
 
 use super::toml_types::Spanned;
 use super::toml_values::{self, Fault, ValueError};
-use crate::base::{Diagnostic, Place, Result, Size, files, text};
+use crate::base::{Diagnostic, Error, Place, Result, Size, files, text};
 
 /// The largest size of a file that describes a problem or holds settings.
 pub const METADATA_LIMIT: Size = Size::mib(1);
@@ -62,12 +62,10 @@ impl TomlFile {
         }
         match toml::from_str::<Versioned>(&self.text) {
             Ok(Versioned { version }) if !(1..=newest).contains(version.get_ref()) => {
-                let message = format!(
-                    "this file is in format version {}, and this grader reads {}version {newest}",
-                    version.get_ref(),
-                    if newest > 1 { "up to " } else { "" }
-                );
-                Err(self.error(version.span(), message).help("upgrade grader, or correct the version").into())
+                let (found, up_to) = (version.get_ref(), if newest > 1 { "up to " } else { "" });
+                let message =
+                    format!("this file is in format version {found}, and this grader reads {up_to}version {newest}");
+                Err(self.refuse(&version, message, "upgrade grader, or correct the version"))
             }
             _ => Ok(()),
         }
@@ -82,15 +80,30 @@ impl TomlFile {
         Diagnostic::error(message).in_file(&self.path).at(Place::of_offset(&self.text, span.start))
     }
 
+    pub fn refuse<T>(&self, value: &Spanned<T>, message: impl Into<String>, help: impl Into<String>) -> Error {
+        self.error(value.span(), message).help(help).into()
+    }
+
     /// An error points at the value's position in the file.
     pub fn convert<T, U>(&self, value: &Spanned<T>, convert: impl FnOnce(&T) -> Result<U, String>) -> Result<U> {
         convert(value.get_ref()).map_err(|message| self.error(value.span(), message).into())
+    }
+
+    /// Works like `convert`, for a key that may be left out.
+    pub fn optional<T, U>(
+        &self,
+        value: &Option<Spanned<T>>,
+        convert: impl FnOnce(&T) -> Result<U, String>,
+    ) -> Result<Option<U>> {
+        value.as_ref().map(|value| self.convert(value, convert)).transpose()
     }
 
     /// The parser's errors have no types, so the advice is chosen by what the line has.
     fn explain_syntax(&self, error: &toml::de::Error) -> Diagnostic {
         let span = error.span().unwrap_or(0..0);
         let line = Place::of_offset(&self.text, span.start).line_text;
+        let count_openings = |text: &str| text.matches(['[', '{', '.']).count();
+        let unclosed = count_openings(&self.text).saturating_sub(self.text.matches([']', '}']).count());
         let help = match line.chars().find_map(text::pasted_character) {
             _ if DeTable::parse(&line).is_ok() && line.contains(['=', '[']) && !line.starts_with('#') => {
                 "remove one of the two".to_owned()
@@ -102,10 +115,7 @@ impl TomlFile {
             None if line.starts_with("```") => {
                 "remove this line, which came along from a web page or a chat".to_owned()
             }
-            None if self.text.matches(['[', '{', '.']).count()
-                > MAX_NESTING + self.text.matches([']', '}']).count()
-                || line.matches(['[', '{', '.']).count() > MAX_NESTING =>
-            {
+            None if unclosed.max(count_openings(&line)) > MAX_NESTING => {
                 format!("arrays and tables may nest {MAX_NESTING} deep at most")
             }
             None => HOW_TO_WRITE_A_VALUE.to_owned(),
@@ -113,9 +123,9 @@ impl TomlFile {
         self.error(span, error.message()).help(help)
     }
 
-    fn explain(&self, ValueError { fault, span }: ValueError) -> Diagnostic {
+    fn explain(&self, ValueError { fault, message, span }: ValueError) -> Diagnostic {
         let span = span.unwrap_or(0..0);
-        let error = self.error(span.clone(), fault.to_string());
+        let error = self.error(span.clone(), message);
         let is_a_header = Place::of_offset(&self.text, span.start).line_text.starts_with('[');
         match fault {
             // The known keys tell which table this is: only a solution has `permitted`, and only the settings have
@@ -132,13 +142,13 @@ impl TomlFile {
                 || format!("the keys here are {}", known.join(", ")),
                 |meant| format!("did you mean `{meant}`?"),
             )),
-            Fault::MissingKey(_) => error.help("add that key here"),
-            Fault::RepeatedKey(_) => error.help("remove one of the two"),
-            Fault::NotAList { .. } if is_a_header => {
+            Fault::MissingKey => error.help("add that key here"),
+            Fault::RepeatedKey => error.help("remove one of the two"),
+            Fault::NotAList if is_a_header => {
                 error.help("there can be several of these, so its name takes double brackets, as in [[generate]]")
             }
-            Fault::NotAList { .. } | Fault::WrongValue(_) => error.help(HOW_TO_WRITE_A_VALUE),
-            Fault::Own(_) => error,
+            Fault::NotAList | Fault::WrongValue => error.help(HOW_TO_WRITE_A_VALUE),
+            Fault::Own => error,
         }
     }
 }

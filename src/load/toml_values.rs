@@ -13,6 +13,7 @@ use toml::de::{DeTable, DeValue};
 #[derive(Debug)]
 pub struct ValueError {
     pub fault: Fault,
+    pub message: String,
     pub span: Option<Range<usize>>,
 }
 
@@ -22,14 +23,12 @@ pub enum Fault {
         key: String,
         known: &'static [&'static str],
     },
-    MissingKey(&'static str),
-    RepeatedKey(&'static str),
-    NotAList {
-        found: &'static str,
-    },
-    WrongValue(String),
+    MissingKey,
+    RepeatedKey,
+    NotAList,
+    WrongValue,
     /// One of the grader's own types has refused the value, with a message that has its advice.
-    Own(String),
+    Own,
 }
 
 struct Value<'a>(Spanned<DeValue<'a>>);
@@ -38,56 +37,44 @@ pub fn deserialize<T: DeserializeOwned>(table: Spanned<DeTable<'_>>) -> Result<T
     T::deserialize(Value(Spanned::new(table.span(), DeValue::Table(table.into_inner()))))
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnknownKey { key, .. } => write!(out, "unknown key `{key}`"),
-            Self::MissingKey(key) => write!(out, "missing key `{key}`"),
-            Self::RepeatedKey(key) => write!(out, "duplicate key `{key}`"),
-            Self::NotAList { found } => write!(out, "invalid type: {found}, expected a list"),
-            Self::WrongValue(message) | Self::Own(message) => out.write_str(message),
-        }
-    }
-}
-
 impl fmt::Display for ValueError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.fault.fmt(out)
+        out.write_str(&self.message)
     }
 }
 
 impl std::error::Error for ValueError {}
 
-impl From<Fault> for ValueError {
-    fn from(fault: Fault) -> Self {
-        Self { fault, span: None }
+impl ValueError {
+    fn new(fault: Fault, message: impl Into<String>) -> Self {
+        Self { fault, message: message.into(), span: None }
     }
 }
 
 impl de::Error for ValueError {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Fault::Own(message.to_string()).into()
+        Self::new(Fault::Own, message.to_string())
     }
 
     fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let found = if found == Unexpected::Seq { "list".to_owned() } else { found.to_string() };
-        Fault::WrongValue(format!("invalid type: {found}, expected {expected}")).into()
+        Self::new(Fault::WrongValue, format!("invalid type: {found}, expected {expected}"))
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Fault::WrongValue(format!("invalid value: {found}, expected {expected}")).into()
+        Self::new(Fault::WrongValue, format!("invalid value: {found}, expected {expected}"))
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        Fault::UnknownKey { key: key.to_owned(), known }.into()
+        Self::new(Fault::UnknownKey { key: key.to_owned(), known }, format!("unknown key `{key}`"))
     }
 
     fn missing_field(key: &'static str) -> Self {
-        Fault::MissingKey(key).into()
+        Self::new(Fault::MissingKey, format!("missing key `{key}`"))
     }
 
     fn duplicate_field(key: &'static str) -> Self {
-        Fault::RepeatedKey(key).into()
+        Self::new(Fault::RepeatedKey, format!("duplicate key `{key}`"))
     }
 }
 
@@ -96,7 +83,7 @@ impl<'de> de::Deserializer<'de> for Value<'de> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
         let span = self.0.span();
-        let too_large = || Fault::WrongValue("this number is too large".to_owned()).into();
+        let too_large = || ValueError::new(Fault::WrongValue, "this number is too large");
         let visited = match self.0.into_inner() {
             DeValue::String(text) => visitor.visit_str(&text),
             DeValue::Datetime(date) => visitor.visit_string(date.to_string()),
@@ -124,10 +111,11 @@ impl<'de> de::Deserializer<'de> for Value<'de> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ValueError> {
-        match self.0.get_ref() {
-            DeValue::Array(_) => self.deserialize_any(visitor),
-            other => Err(ValueError { fault: Fault::NotAList { found: other.type_str() }, span: Some(self.0.span()) }),
+        if matches!(self.0.get_ref(), DeValue::Array(_)) {
+            return self.deserialize_any(visitor);
         }
+        let message = format!("invalid type: {}, expected a list", self.0.get_ref().type_str());
+        Err(ValueError { fault: Fault::NotAList, message, span: Some(self.0.span()) })
     }
 
     fn deserialize_struct<V: Visitor<'de>>(

@@ -9,44 +9,8 @@ use crate::base::{Diagnostic, files, text};
 use crate::model::Problem;
 
 /// The extensions of programs, and of other files that are never tests, such as editors' backups.
-const NEVER_TESTS: [&str; 36] = [
-    "c",
-    "cc",
-    "cpp",
-    "cxx",
-    "c++",
-    "h",
-    "hpp",
-    "rs",
-    "java",
-    "kt",
-    "py",
-    "py3",
-    "pypy",
-    "go",
-    "js",
-    "mjs",
-    "cjs",
-    "ts",
-    "rb",
-    "cs",
-    "hs",
-    "pas",
-    "sh",
-    "bat",
-    "class",
-    "jar",
-    "exe",
-    "pyc",
-    "bak",
-    "orig",
-    "swp",
-    "lock",
-    "interaction",
-    "statement",
-    "download",
-    "prob",
-];
+const NEVER_TESTS: &str = "c cc cpp cxx c++ h hpp rs java kt py py3 pypy go js mjs cjs ts rb cs hs pas \
+                           sh bat class jar exe pyc bak orig swp lock interaction statement download prob";
 /// Files with these extensions look like tests only if they are named like one, as in `input1.json`.
 const DOCUMENTS: [&str; 16] = [
     "md", "html", "pdf", "tex", "png", "jpg", "jpeg", "svg", "toml", "yaml", "yml", "json", "xml", "log", "desc",
@@ -54,11 +18,15 @@ const DOCUMENTS: [&str; 16] = [
 ];
 const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "gz", "tgz", "tar", "xz", "bz2"];
 
+fn is_never_a_test(name: &str, extension: &str) -> bool {
+    NEVER_TESTS.split(' ').any(|known| known == extension) || name.ends_with('~')
+}
+
 /// Guesses from the file's name and its first bytes whether it was meant as a test, or as an archive of tests.
 pub fn looks_like_a_test(path: &Path) -> bool {
     let (name, extension) = (files::name_of(path), files::extension_of(path));
     let (has_marker, has_number) = (test_names::has_marker_word(&name), name.contains(|c: char| c.is_ascii_digit()));
-    if NEVER_TESTS.contains(&extension.as_str()) || name.ends_with('~') {
+    if is_never_a_test(&name, &extension) {
         return false;
     } else if DOCUMENTS.contains(&extension.as_str()) {
         return has_marker && has_number;
@@ -73,8 +41,7 @@ pub fn looks_like_a_test(path: &Path) -> bool {
 pub fn may_be_test_data(path: &Path) -> bool {
     let extension = files::extension_of(path);
     let is_a_document = DOCUMENTS.contains(&extension.as_str()) && !["json", "xml"].contains(&extension.as_str());
-    !(NEVER_TESTS.contains(&extension.as_str()) || ARCHIVES.contains(&extension.as_str()) || is_a_document)
-        && !files::name_of(path).ends_with('~')
+    !(is_never_a_test(&files::name_of(path), &extension) || ARCHIVES.contains(&extension.as_str()) || is_a_document)
         && !files::starts_like_a_program(path)
 }
 

@@ -80,10 +80,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     });
     let params = (folder.join("params.h"), definitions.collect::<String>());
     package.profiles.both().into_iter().for_each(|profile| profile.additions.generated_files.push(params.clone()));
-    let program = |package: &Package<'_>, name: &str| {
-        package
-            .program(name)
-            .map(|program| Program { language: name.ends_with(".cpp").then(|| cpp17.clone()), ..program })
+    let program = |package: &Package<'_>, name: &str| -> Result<Program> {
+        Ok(Program { language: name.ends_with(".cpp").then(|| cpp17.clone()), ..package.program(name)? })
     };
 
     package.problem.reference = Some(program(package, "sol/correct.cpp")?);
@@ -96,10 +94,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         program.packaging.other_sources.extend(listed.function.then(|| package.file("grader/grader.cpp")).transpose()?);
         let is_unknown = verdicts(&listed.expect).is_empty() && !["", "AC"].contains(&listed.expect.as_str());
         if is_unknown {
-            package.warn(
-                format!("{} expects `{}`, which is not a known label", listed.name, listed.expect),
-                "use WA, RE or TLE",
-            );
+            let message = format!("{} expects `{}`, which is not a known label", listed.name, listed.expect);
+            package.warn(message, "use WA, RE or TLE");
         }
         let allowed = [("WA", listed.allow_wa), ("RE", listed.allow_re), ("TLE", listed.allow_tle)]
             .into_iter()

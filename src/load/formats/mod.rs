@@ -69,13 +69,14 @@ impl PackageFormat {
             ..Problem::new(folder, &source, settings.default_profile())
         };
         // A Kattis validator may be a folder of several sources.
-        let helpers_are_single_sources = self != Self::Kattis;
-        let profiles = PackageProfiles::new(&profile, &problem.run.profile, helpers_are_single_sources);
+        let helpers = problem.run.profile.for_helpers(self != Self::Kattis);
+        let profiles = PackageProfiles { solutions: (*profile).clone(), helpers };
         let mut package = Package { loader, profiles, problem };
 
         read(&mut package)?;
         let mut problem = package.problem;
-        (problem.run.profile, problem.run.helper_profile) = package.profiles.into_profiles();
+        problem.run.profile = package.profiles.solutions.into();
+        problem.run.helper_profile = package.profiles.helpers.into();
         Ok(problem)
     }
 }

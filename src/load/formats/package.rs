@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::profiles::PackageProfiles;
 use super::yaml;
-use crate::base::{Diagnostic, Result, Size, files};
+use crate::base::{Diagnostic, Error, Result, Size, files};
 use crate::load::groups::MAX_GROUPS;
 use crate::load::loader::Loader;
 use crate::model::{Expectation, Problem, Program, Verdict};
@@ -23,8 +23,12 @@ pub struct Package<'a> {
 }
 
 impl Package<'_> {
-    pub fn error(&self, message: impl Into<String>, help: &str) -> crate::base::Error {
+    pub fn error(&self, message: impl Into<String>, help: &str) -> Error {
         Diagnostic::error(message).in_file(&self.problem.source).help(help).into()
+    }
+
+    pub fn lacks(&self, what: &str) -> Error {
+        self.error(format!("the package has no {what}"), "download the complete package again")
     }
 
     pub fn warn(&self, message: impl Into<String>, help: &str) {
@@ -37,11 +41,9 @@ impl Package<'_> {
 
     /// Finds a file that the package names. It must be inside the package.
     pub fn file(&self, relative: &str) -> Result<PathBuf> {
-        let found = files::find_ignoring_case(&self.problem.folder, relative)
-            .filter(|file| file.starts_with(&self.problem.folder));
-        found.ok_or_else(|| {
-            self.error(format!("the package has no `{relative}`"), "download the complete package again")
-        })
+        let folder = &self.problem.folder;
+        let found = files::find_ignoring_case(folder, relative).filter(|file| file.starts_with(folder));
+        found.ok_or_else(|| self.lacks(&format!("`{relative}`")))
     }
 
     /// Finds a source that the package names. One in an unknown language is never run, even if it is executable.
@@ -79,10 +81,8 @@ impl Package<'_> {
 /// Builds the expectation that every test gets AC or a `required` or `tolerated` verdict, and that some test gets one
 /// of the `required` verdicts, if there are any.
 pub fn expect_verdicts(required: &[Verdict], tolerated: &[Verdict]) -> Expectation {
-    let permitted: Vec<Verdict> = Verdict::ON_A_TEST
-        .into_iter()
-        .filter(|verdict| [&[Verdict::Ac], required, tolerated].concat().contains(verdict))
-        .collect();
+    let listed = [&[Verdict::Ac], required, tolerated].concat();
+    let permitted: Vec<Verdict> = Verdict::ON_A_TEST.into_iter().filter(|verdict| listed.contains(verdict)).collect();
     // If only AC is permitted, the first failure decides. Otherwise a later test could still change the outcome.
     let all_tests = permitted.len() > 1;
     // After a TLE, the remaining slow tests are worth running only if some other verdict still has to appear.

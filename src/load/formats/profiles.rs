@@ -13,14 +13,6 @@ pub struct PackageProfiles {
 }
 
 impl PackageProfiles {
-    pub fn new(solutions: &Profile, helpers: &Profile, helpers_are_single_sources: bool) -> Self {
-        Self { solutions: solutions.clone(), helpers: helpers.for_helpers(helpers_are_single_sources) }
-    }
-
-    pub fn into_profiles(self) -> (Arc<Profile>, Arc<Profile>) {
-        (Arc::new(self.solutions), Arc::new(self.helpers))
-    }
-
     pub fn both(&mut self) -> [&mut Profile; 2] {
         [&mut self.solutions, &mut self.helpers]
     }

@@ -17,19 +17,14 @@ const KEYS: [&str; 8] =
     ["title", "externalLink", "timeLimitMs", "memoryLimitMb", "isSpecialJudge", "outputOnly", "codes", "authors"];
 
 pub fn has_programs(children: &[PathBuf]) -> bool {
-    children
-        .iter()
-        .map(|child| files::name_of(child))
-        .any(|name| name.starts_with("correct") || name == "validator.cpp")
+    let mut names = children.iter().map(|child| files::name_of(child));
+    names.any(|name| name.starts_with("correct") || name == "validator.cpp")
 }
 
 /// Returns the id of a problem's folder: `1000` for `testcase/boj/1000`, and `koi-2019-1` for `testcase/koi/2019/1`.
 pub fn id_of(folder: &Path) -> String {
-    let top = folder
-        .ancestors()
-        .skip(1)
-        .find(|top| top.ends_with("testcase"))
-        .filter(|_| !files::parent(folder).ends_with("boj"));
+    let is_of_boj = files::parent(folder).ends_with("boj");
+    let top = folder.ancestors().skip(1).find(|top| top.ends_with("testcase") && !is_of_boj);
     top.and_then(|top| folder.strip_prefix(top).ok())
         .map_or_else(|| files::name_of(folder), |path| path.to_string_lossy().replace('/', "-"))
 }
@@ -89,10 +84,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
             }
             // A `singlegen` program takes no seed, and always prints the same input.
             _ if name.starts_with("singlegen") => {
-                generated.push(Test {
-                    recipe: Some(Recipe::Program { program: program().into(), args: Vec::new() }),
-                    ..test(&stem, format!("{name}.out"))
-                });
+                let recipe = Some(Recipe::Program { program: program().into(), args: Vec::new() });
+                generated.push(Test { recipe, ..test(&stem, format!("{name}.out")) });
             }
             _ if name.starts_with("generator") => {
                 let generator = Helper { program: program(), args: vec!["{seed}".to_owned()] };
@@ -101,12 +94,8 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
                 let seeded = |seed: usize| {
                     let seed = itoa::Buffer::new().format(seed).to_owned();
                     let mut answer_file = PathBuf::with_capacity(file.as_os_str().len() + seed.len() + "-.out".len());
-                    answer_file.as_mut_os_string().extend([
-                        file.as_os_str(),
-                        "-".as_ref(),
-                        seed.as_ref(),
-                        ".out".as_ref(),
-                    ]);
+                    let parts = [file.as_os_str(), "-".as_ref(), seed.as_ref(), ".out".as_ref()];
+                    answer_file.as_mut_os_string().extend(parts);
                     Test {
                         name: [&stem, "-", &seed].concat(),
                         answer_file,
@@ -139,21 +128,16 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
         }
     }
     if metadata.get("outputOnly").is("true") {
-        stored.push(Test {
-            input_file: Some(platform::NULL_DEVICE.into()),
-            ..test("no-input", "no-input.out".to_owned())
-        });
+        let input_file = Some(platform::NULL_DEVICE.into());
+        stored.push(Test { input_file, ..test("no-input", "no-input.out".to_owned()) });
     }
 
     let problem = &mut package.problem;
     stored.sort_by(|a, b| text::test_order(&a.name, &b.name));
     stored.append(&mut generated);
     problem.tests = stored;
-    let correct = problem
-        .solutions
-        .iter()
-        .filter(|solution| solution.expected == Expectation::accepted())
-        .map(|solution| &solution.program);
+    let is_correct = |solution: &&Solution| solution.expected == Expectation::accepted();
+    let correct = problem.solutions.iter().filter(is_correct).map(|solution| &solution.program);
     // The reference is the first correct solution, preferring one in a supported language.
     problem.reference = correct.min_by_key(|program| program.packaging.unsupported.is_some()).cloned();
     if metadata.get("isSpecialJudge").is("true") && problem.output.checker.is_none() {

@@ -153,10 +153,8 @@ fn read_folder(
     let mut node = TestFolder { name, settings, tests: Vec::new(), children: Vec::new() };
     if outer_settings.len() > MAX_DEPTH || package.problem.tests.len() > MAX_TESTS {
         let message = format!("the tests go more than {MAX_DEPTH} folders deep, or number over {MAX_TESTS}");
-        return Err(Diagnostic::error(message)
-            .in_file(folder)
-            .help("look for a link that leads back to a folder around it")
-            .into());
+        let help = "look for a link that leads back to a folder around it";
+        return Err(Diagnostic::error(message).in_file(folder).help(help).into());
     }
     if !node.inherited("grading").is("custom") {
         let flags = node.settings[0].get("grader_flags");
@@ -173,10 +171,8 @@ fn read_folder(
             "files" if path.is_dir() => {}
             _ if path.is_dir() => node.children.push(read_folder(package, metadata, &path, &node.settings, visits)?),
             "in" if !path.is_file() => {
-                return Err(Diagnostic::error("this test is a link that leads nowhere")
-                    .in_file(path)
-                    .help("restore its target")
-                    .into());
+                let error = Diagnostic::error("this test is a link that leads nowhere").in_file(path);
+                return Err(error.help("restore its target").into());
             }
             "in" => {
                 let name = relative_name(&path.with_extension(""), &package.problem.data.folder);
@@ -185,12 +181,8 @@ fn read_folder(
                 let options = TestOptions { files, ..options(package, metadata, &settings)? };
                 package.problem.data.options.insert(name.clone(), options);
                 node.tests.push(package.problem.tests.len());
-                package.problem.tests.push(Test {
-                    name,
-                    answer_file: path.with_extension("ans"),
-                    input_file: Some(path),
-                    ..Test::default()
-                });
+                let answer_file = path.with_extension("ans");
+                package.problem.tests.push(Test { name, input_file: Some(path), answer_file, ..Test::default() });
             }
             _ => {}
         }
@@ -246,25 +238,18 @@ fn comparison(flags: &[String]) -> Result<Comparison, String> {
         Comparison { mode: CompareMode::Tokens, ignores_case: true, is_finite_only: true, ..Comparison::default() };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let (is_absolute, is_relative) = match flag.as_str() {
-            "float_tolerance" => (true, true),
-            "float_absolute_tolerance" => (true, false),
-            "float_relative_tolerance" => (false, true),
-            "case_sensitive" => {
-                comparison.ignores_case = false;
-                continue;
-            }
-            "space_change_sensitive" => {
-                comparison.mode = CompareMode::Exact;
-                continue;
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignores_case = false,
+            "space_change_sensitive" => comparison.mode = CompareMode::Exact,
+            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                let error = flags.next().and_then(|error| Tolerance::parse_bound(error).ok()).ok_or(flag)?;
+                let old = comparison.tolerance.unwrap_or(Tolerance::either(0.0));
+                let absolute = if flag == "float_relative_tolerance" { old.absolute } else { error };
+                let relative = if flag == "float_absolute_tolerance" { old.relative } else { error };
+                comparison.tolerance = Some(Tolerance { absolute, relative, integers: true });
             }
             _ => return Err(flag.clone()),
-        };
-        let error = flags.next().and_then(|error| Tolerance::parse_bound(error).ok()).ok_or(flag)?;
-        let old = comparison.tolerance.unwrap_or(Tolerance::either(0.0));
-        let absolute = if is_absolute { error } else { old.absolute };
-        let relative = if is_relative { error } else { old.relative };
-        comparison.tolerance = Some(Tolerance { absolute, relative, integers: true });
+        }
     }
     Ok(comparison)
 }

@@ -90,11 +90,9 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     problem.data.folder = problem.folder.join("data");
     problem.input.valid_statuses = &[42];
     problem.output.answers_are_outputs = false;
+    let is_known = ["legacy", "2023-07", "2025-09", "draft"].iter().any(|known| version.starts_with(known));
     let unsupported_features = [
-        (
-            !["legacy", "2023-07", "2025-09", "draft"].iter().any(|known| version.starts_with(known)),
-            format!("version {version} of the Kattis format"),
-        ),
+        (!is_known, format!("version {version} of the Kattis format")),
         (metadata.has_type("submit-answer"), "a submit-answer problem".to_owned()),
         (problem.folder.join("static_validator").exists(), "a static validator".to_owned()),
     ];
@@ -175,10 +173,8 @@ fn check_words(package: &Package<'_>, metadata: &Metadata) -> Result<()> {
         && !metadata.has_type("custom")
         && package.problem.folder.join("output_validator").exists()
     {
-        package.warn(
-            "output_validator/ is not used, since this package is in the legacy format",
-            "set problem_format_version",
-        );
+        let message = "output_validator/ is not used, since this package is in the legacy format";
+        package.warn(message, "set problem_format_version");
     }
     Ok(())
 }
@@ -189,12 +185,11 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
         ["input_validators", "input_format_validators"].map(|name| programs::list_folder(package, &folder.join(name)));
     for path in inputs.concat() {
         let program = programs::from_path(package, path.clone());
-        match &program.packaging.unsupported {
-            Some(_) => {
-                let note = Diagnostic::note("this validator is skipped: its language is not supported");
-                package.loader.diagnostics.push(note.in_file(path));
-            }
-            None => package.problem.input.validators.push(Helper::new(program)),
+        if program.packaging.unsupported.is_some() {
+            let note = Diagnostic::note("this validator is skipped: its language is not supported");
+            package.loader.diagnostics.push(note.in_file(path));
+        } else {
+            package.problem.input.validators.push(Helper::new(program));
         }
     }
 
@@ -228,11 +223,9 @@ fn read_validators(package: &mut Package<'_>, metadata: &Metadata) -> Result<()>
         package.problem.package.unsupported = Some("several output validators that talk to a submission".to_owned());
     }
     let limits = metadata.yaml.get("limits");
+    let seconds = limits.get("validation_time").number()?.unwrap_or(DEFAULT_VALIDATION_SECONDS);
     let referee = Referee {
-        time_limit: package.seconds(
-            "validation_time",
-            limits.get("validation_time").number()?.unwrap_or(DEFAULT_VALIDATION_SECONDS),
-        )?,
+        time_limit: package.seconds("validation_time", seconds)?,
         passes: if metadata.has_type("multi-pass") {
             limits.get("validation_passes").number()?.unwrap_or(2.0).clamp(2.0, 1000.0) as usize
         } else {

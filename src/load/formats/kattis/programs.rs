@@ -116,10 +116,8 @@ pub fn read_additions(package: &mut Package<'_>, constants: &Yaml) {
         // Each folder is named after the language that it is for. `default` serves every other language.
         let code = files::name_of(&folder);
         let names = [language_name(&code)].into_iter().chain((code == "python3").then_some("pypy"));
-        profile
-            .additions
-            .included_folders
-            .extend(names.map(|name| (Some(name.to_owned()).filter(|name| name != "default"), folder.clone())));
+        let languages = names.map(|name| (name != "default").then(|| name.to_owned()));
+        profile.additions.included_folders.extend(languages.map(|language| (language, folder.clone())));
     }
     // The first match is used, so `default` has to come last.
     profile.additions.included_folders.sort_by_key(|(language, _)| language.is_none());

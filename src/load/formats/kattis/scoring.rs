@@ -41,14 +41,10 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -
         found => found?,
     };
 
-    let is_group = |name: &String| {
-        name == "sample" || subtasks.iter().any(|subtask| std::path::Path::new(&subtask.name).starts_with(name))
-    };
+    let is_group = |name: &String| name == "sample" || subtasks.iter().any(|subtask| subtask.is_in(name));
     if let Some(unknown) = subtasks.iter().flat_map(|subtask| &subtask.dependencies).find(|name| !is_group(name)) {
-        return Err(package.error(
-            format!("`require_pass` names `{unknown}`, which is not a group"),
-            "give its path from data/, as in secret/small",
-        ));
+        let message = format!("`require_pass` names `{unknown}`, which is not a group");
+        return Err(package.error(message, "give its path from data/, as in secret/small"));
     }
     package.check_group_count(subtasks.len())?;
     let problem = &mut package.problem;
@@ -58,18 +54,11 @@ pub fn read(package: &mut Package<'_>, metadata: &Metadata, root: &TestFolder) -
             problem.tests[test].groups.push(index);
             problem.data.options.entry(problem.tests[test].name.clone()).or_default().score = subtask.scale;
         }
-        let is_needed = |&other: &usize| {
-            subtask.dependencies.iter().any(|name| std::path::Path::new(&subtasks[other].name).starts_with(name))
-        };
+        let is_needed = |&other: &usize| subtask.dependencies.iter().any(|name| subtasks[other].is_in(name));
         let name = if subtask.name.is_empty() { "all" } else { &subtask.name }.to_owned();
         let depends = (0..subtasks.len()).filter(is_needed).collect();
-        problem.groups.push(Group {
-            name,
-            points: subtask.points,
-            scoring: subtask.scoring,
-            depends,
-            ..Group::default()
-        });
+        let Subtask { points, scoring, .. } = *subtask;
+        problem.groups.push(Group { name, points, scoring, depends, ..Group::default() });
     }
     problem.data.default_options.score = subtasks.last().map_or(ScoreScale::Ignored, |subtask| subtask.scale);
     if add_transitive_dependencies(&mut problem.groups).is_some() {
@@ -82,6 +71,10 @@ impl Subtask {
     fn new(node: &TestFolder, points: f64, scoring: Scoring, scale: ScoreScale) -> Self {
         Self { name: node.name.clone(), tests: node.all_tests(), points, scoring, scale, dependencies: Vec::new() }
     }
+
+    fn is_in(&self, folder: &str) -> bool {
+        std::path::Path::new(&self.name).starts_with(folder)
+    }
 }
 
 /// Makes subtasks from `max_score` and `score_aggregation`, which the format has had since 2023-07-draft.
@@ -91,12 +84,10 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
         node.settings[0].get(key).or(node.settings[0].get("scoring").get(draft_key))
     };
     let subtask = |node: &TestFolder, default_points: Option<f64>, default_aggregation: &str| {
-        let maximum = Some(setting(node, "max_score", "score")).filter(|maximum| !maximum.is("unbounded"));
-        let points =
-            maximum.map(|maximum| maximum.number().map(|points| points.or(default_points))).transpose()?.flatten();
-        let points = points
-            .filter(|points| *points >= 0.0)
-            .ok_or_else(|| Error::unsupported("scores with no upper bound", None))?;
+        let maximum = setting(node, "max_score", "score");
+        let points = if maximum.is("unbounded") { None } else { maximum.number()?.or(default_points) };
+        let unbounded = || Error::unsupported("scores with no upper bound", None);
+        let points = points.filter(|points| *points >= 0.0).ok_or_else(unbounded)?;
         let aggregation = setting(node, "score_aggregation", "aggregation");
         let (scoring, scale) = match aggregation.text().as_deref().unwrap_or(default_aggregation) {
             "pass-fail" => (Scoring::Least, ScoreScale::Ignored),
@@ -127,10 +118,8 @@ fn aggregated_subtasks(root: &TestFolder) -> Result<Vec<Subtask>> {
                 subtasks.push(Subtask { dependencies: [&part.dependencies[..], &whole.dependencies].concat(), ..part });
             }
             if subtasks.iter().map(|subtask| subtask.points).sum::<f64>() > whole.points + 1e-6 {
-                return Err(Error::unsupported(
-                    "groups that are together worth more than the max_score of data/secret",
-                    None,
-                ));
+                let feature = "groups that are together worth more than the max_score of data/secret";
+                return Err(Error::unsupported(feature, None));
             }
         } else {
             return Err(Error::unsupported("a score that is not the sum of the groups' scores", None));
@@ -173,12 +162,11 @@ fn flatten_to_sum(metadata: &Metadata, root: &TestFolder) -> Result<Option<Vec<S
     for top in &root.children {
         let needs_sample = !ignores_sample && !scores_despite_failure(root)? && top.name == "secret";
         let dependencies = if needs_sample { vec!["sample".to_owned()] } else { Vec::new() };
-        match ignores_sample && top.name == "sample" {
-            true => subtasks.push(Subtask::new(top, 0.0, Scoring::Least, ScoreScale::Ignored)),
-            false => {
-                let Some(parts) = flatten_folder(metadata, top)? else { return Ok(None) };
-                subtasks.extend(parts.into_iter().map(|part| Subtask { dependencies: dependencies.clone(), ..part }));
-            }
+        if ignores_sample && top.name == "sample" {
+            subtasks.push(Subtask::new(top, 0.0, Scoring::Least, ScoreScale::Ignored));
+        } else {
+            let Some(parts) = flatten_folder(metadata, top)? else { return Ok(None) };
+            subtasks.extend(parts.into_iter().map(|part| Subtask { dependencies: dependencies.clone(), ..part }));
         }
     }
     Ok(Some(subtasks))

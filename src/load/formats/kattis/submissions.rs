@@ -98,10 +98,8 @@ pub(super) fn read(
             if !is_labelled {
                 let message =
                     format!("`{folder_name}` is not a known label, so no verdict is expected of the submissions in it");
-                let help = format!(
-                    "give it `permitted` in submissions.yaml, or rename it: {}",
-                    suggestion(&folder_name, &LABELS)
-                );
+                let other_name = suggestion(&folder_name, &LABELS);
+                let help = format!("give it `permitted` in submissions.yaml, or rename it: {other_name}");
                 package.loader.diagnostics.push(Diagnostic::warning(message).in_file(&folder).help(help));
                 expected.is_unknown = true;
             }
@@ -145,12 +143,9 @@ pub(super) fn read(
     let is_accepted = |solution: &&Solution| {
         solution.expected.permitted.iter().all(|verdict| AC.contains(verdict))
             && !solution.expected.rules.iter().any(Requirement::is_about_the_score)
+            && solution.program.packaging.unsupported.is_none()
     };
-    let accepted = solutions
-        .iter()
-        .filter(is_accepted)
-        .map(|solution| &solution.program)
-        .filter(|program| program.packaging.unsupported.is_none());
+    let accepted = solutions.iter().filter(is_accepted).map(|solution| &solution.program);
     let rank = |program: &&Program| {
         let name =
             program.language.as_ref().or_else(|| Some(&package.profiles.solutions.language_of(program.path()?)?.name));
@@ -231,11 +226,8 @@ fn add_rules(
     }
     rules.extend(entry.get("message").text().map(|text| Requirement::Message(text, subset())));
     let score = entry.get("score");
-    let bounds: Vec<f64> = score
-        .words()?
-        .iter()
-        .map(|bound| bound.parse().map_err(|_| score.wrong_value("a number, or two")))
-        .collect::<Result<_>>()?;
+    let parse = |bound: &String| bound.parse().map_err(|_| score.wrong_value("a number, or two"));
+    let bounds: Vec<f64> = score.words()?.iter().map(parse).collect::<Result<_>>()?;
     if let Some((&least, &most)) = bounds.first().zip(bounds.last()) {
         let groups = problem.groups.iter().map(|group| group.name.clone()).filter(|name| matches(name));
         rules.push(Requirement::Score { least, most, groups: groups.collect() });

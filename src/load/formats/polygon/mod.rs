@@ -44,16 +44,12 @@ pub fn read(package: &mut Package<'_>) -> Result<()> {
     for name in package.problem.run.files.input.iter().chain(&package.problem.run.files.output) {
         check_file_name(name).map_err(|message| package.error(message, "correct it in <judging>"))?;
     }
+    let runs_twice = judging.attribute("run-count").is_some_and(|runs| runs != "1");
+    let has = |path| elements_at(root, path).next().is_some();
     let unsupported_features = [
-        (
-            judging.attribute("run-count").is_some_and(|runs| runs != "1"),
-            "a Polygon problem that runs a solution twice",
-        ),
-        (
-            elements_at(root, "files/resources/file/assets/asset").next().is_some(),
-            "a Polygon problem whose solutions are built with a grader",
-        ),
-        (elements_at(root, "assets/scorer").next().is_some(), "a Polygon problem with a scorer"),
+        (runs_twice, "a Polygon problem that runs a solution twice"),
+        (has("files/resources/file/assets/asset"), "a Polygon problem whose solutions are built with a grader"),
+        (has("assets/scorer"), "a Polygon problem with a scorer"),
     ];
     package.problem.package.unsupported =
         unsupported_features.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature.to_owned());

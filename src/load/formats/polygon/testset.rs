@@ -1,7 +1,7 @@
 //! Reads a `<testset>` of a Polygon package's `problem.xml`: its limits, its tests and their groups.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use roxmltree::Node;
 
@@ -17,27 +17,18 @@ const MAX_GENERATORS: usize = 30;
 
 pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>) -> Result<()> {
     let setting = |name| elements_at(testset, name).next().and_then(|node| node.text()).unwrap_or_default().trim();
-    let number = |name| {
-        setting(name)
-            .parse::<f64>()
-            .map_err(|_| package.error(format!("<{name}> is not a number"), "download the package again"))
-    };
+    let damaged = |message: String| package.error(message, "download the package again");
+    let number = |name| setting(name).parse::<f64>().map_err(|_| damaged(format!("<{name}> is not a number")));
     let (time, memory) = (number("time-limit")? / 1000.0, number("memory-limit")? / Size::mib(1).0 as f64);
     package.problem.run.limits.time = package.seconds("the time limit", time)?;
     package.problem.run.limits.memory = package.mebibytes("the memory limit", memory)?;
     let tests: Vec<Node<'_, '_>> = elements_at(testset, "tests/test").collect();
     package.check_test_count(tests.len())?;
     if setting("test-count").parse().is_ok_and(|count: usize| count != tests.len()) {
-        return Err(package.error(
-            format!("<test-count> is {}, and {} tests are listed", setting("test-count"), tests.len()),
-            "download the package again",
-        ));
+        let message = format!("<test-count> is {}, and {} tests are listed", setting("test-count"), tests.len());
+        return Err(package.error(message, "download the package again"));
     }
-    let points = |node: &Node<'_, '_>| {
-        node.attribute("points")
-            .and_then(|points| points.parse::<f64>().ok())
-            .filter(|points| (0.0..=1e9).contains(points))
-    };
+    let points = |node: &Node<'_, '_>| node.attribute("points")?.parse().ok().filter(|it| (0.0..=1e9).contains(it));
     let is_scored = tests.iter().any(|test| points(test).is_some())
         || elements_at(testset, "groups/group").any(|group| points(&group).is_some());
     let is_percent = elements_at(root, "judging")
@@ -67,10 +58,9 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
                 test.recipe = Some(generator.recipe(0, 0));
                 // testlib seeds its random numbers from all of the arguments, so one more argument gives a new input.
                 let seeded = Helper { args: [generator.args, vec!["{seed}".to_owned()]].concat(), ..generator };
-                if package.problem.input.generators.len() < MAX_GENERATORS
-                    && !package.problem.input.generators.contains(&seeded)
-                {
-                    package.problem.input.generators.push(seeded);
+                let generators = &mut package.problem.input.generators;
+                if generators.len() < MAX_GENERATORS && !generators.contains(&seeded) {
+                    generators.push(seeded);
                 }
             }
             // A test needs no generator if the package has its input.
@@ -80,12 +70,7 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
                 package.problem.package.unsupported =
                     Some("a generator that writes several tests; use the full package".to_owned())
             }
-            None => {
-                return Err(package.error(
-                    format!("the package has no `{}`", package.problem.name_of(&Program::file(input))),
-                    "download the complete package again",
-                ));
-            }
+            None => return Err(package.lacks(&format!("`{}`", package.problem.name_of(&Program::file(input))))),
         }
 
         let group = node.attribute("group").unwrap_or_default();
@@ -93,15 +78,11 @@ pub fn read(package: &mut Package<'_>, root: Node<'_, '_>, testset: Node<'_, '_>
         if !group.is_empty() {
             args.extend(["--group".to_owned(), group.to_owned()]);
         }
-        let score = if is_percent {
-            ScoreScale::OutOf(100.0)
-        } else {
-            points(node).map_or(ScoreScale::Ignored, ScoreScale::OutOf)
-        };
+        let maximum = if is_percent { Some(100.0) } else { points(node) };
         let options = TestOptions {
             referee_args: if checker_takes_group_args { args.clone() } else { Vec::new() },
             validator_args: vec![args; package.problem.input.validators.len()],
-            score,
+            score: maximum.map_or(ScoreScale::Ignored, ScoreScale::OutOf),
             weight: points(node).or(Some(0.0)),
             ..TestOptions::default()
         };
@@ -174,25 +155,17 @@ fn generator(package: &mut Package<'_>, root: Node<'_, '_>, command: &str) -> Re
         .unwrap_or_else(|_| command.split_whitespace().map(str::to_owned).collect())
         .into_iter();
     let name = words.next().unwrap_or_default();
-    let is_named = |source: &Node<'_, '_>| {
-        source
-            .attribute("path")
-            .is_some_and(|path| std::path::Path::new(path).file_stem().is_some_and(|stem| *stem == *name))
-    };
-    let source = elements_at(root, "files/executables/executable/source").find(is_named);
-    let source = source.ok_or_else(|| {
-        package.error(format!("the package has no generator `{name}`"), "download the complete package again")
-    })?;
+    let is_named = |path: &str| Path::new(path).file_stem().is_some_and(|stem| *stem == *name);
+    let mut sources = elements_at(root, "files/executables/executable/source");
+    let source = sources.find(|source| source.attribute("path").is_some_and(is_named));
+    let source = source.ok_or_else(|| package.lacks(&format!("generator `{name}`")))?;
     Ok(Helper { program: program(package, source)?, args: words.collect() })
 }
 
 /// Fills in a pattern such as `tests/%02d.a`.
 fn fill_in_number(pattern: &str, number: usize) -> String {
-    let Some((before, (width, after))) =
-        pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)))
-    else {
-        return format!("{pattern}{number}");
-    };
+    let (before, rest) = pattern.split_once('%').unwrap_or_default();
+    let Some((width, after)) = rest.split_once('d') else { return format!("{pattern}{number}") };
     let width = width.parse::<usize>().unwrap_or(0).min(20);
     format!("{before}{number:0width$}{after}")
 }
