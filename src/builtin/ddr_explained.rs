@@ -33,19 +33,11 @@ pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     for (step, &pad) in steps.iter().enumerate().take(shown) {
         let foot = usize::from(dance[step + 1][1] == pad);
         let (from, [left, right]) = (dance[step][foot], dance[step + 1]);
-        let movement = if from == pad {
-            format!("stays on {pad} ({})", PADS[pad])
-        } else {
-            format!("{from} → {pad} ({})", PADS[pad])
-        };
+        let start = if from == pad { "stays on".to_owned() } else { format!("{from} →") };
+        let movement = format!("{start} {pad} ({})", PADS[pad]);
         let foot = ["left foot", "right foot"][foot];
-        writeln!(
-            out,
-            "  step {:>width$}: {foot:<10} {movement:<18} +{} = {:<3} ({left},{right})",
-            step + 1,
-            effort(from, pad),
-            total(step + 1)
-        )?;
+        write!(out, "  step {:>width$}: {foot:<10} {movement:<18}", step + 1)?;
+        writeln!(out, " +{} = {:<3} ({left},{right})", effort(from, pad), total(step + 1))?;
     }
     write!(out, "{omitted_note}")
 }

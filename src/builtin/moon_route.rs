@@ -28,16 +28,11 @@ impl Trip {
         let mut candidates: Vec<(usize, usize)> =
             (0..self.fuel[0].len()).flat_map(|column| (0..3).map(move |direction| (column, direction))).collect();
         for row in self.least_fuel.iter().rev() {
-            let Some(&(column, direction)) =
-                candidates.iter().min_by_key(|&&(column, direction)| row[column][direction])
-            else {
-                break;
-            };
+            let cheapest = candidates.iter().min_by_key(|&&(column, direction)| row[column][direction]);
+            let Some(&(column, direction)) = cheapest else { break };
             route.push(column);
-            candidates = (0..3)
-                .filter(|&previous| previous != direction)
-                .map(|previous| (column + direction - 1, previous))
-                .collect();
+            let other_directions = (0..3).filter(|&previous| previous != direction);
+            candidates = other_directions.map(|previous| (column + direction - 1, previous)).collect();
         }
         route.reverse();
         route

@@ -106,12 +106,8 @@ pub mod tests {
     }
 
     pub fn as_input(grid: &[Vec<u32>]) -> String {
-        format!(
-            "{} {} {}",
-            grid.len(),
-            grid[0].len(),
-            grid.concat().iter().map(|cost| format!("{cost} ")).collect::<String>()
-        )
+        let costs: String = grid.concat().iter().map(|cost| format!("{cost} ")).collect();
+        format!("{} {} {costs}", grid.len(), grid[0].len())
     }
 
     proptest! {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::moon_route::Trip;
 use super::moon_trip::{FuelByDirection, IMPOSSIBLE};
+use super::numbers::write_line;
 
 const MAX_ROWS: usize = 100;
 const MAX_COLUMNS: usize = 20;
@@ -12,14 +13,9 @@ pub fn explain(_: &[String], out: &mut dyn Write) -> io::Result<()> {
     let trip = Trip::read(io::stdin().lock())?;
     let route = trip.cheapest_route();
     if trip.fuel.len() > MAX_ROWS || trip.fuel[0].len() > MAX_COLUMNS {
-        let columns: Vec<String> = route.iter().map(|column| (column + 1).to_string()).collect();
         writeln!(out, "The table is drawn for up to {MAX_ROWS} rows and {MAX_COLUMNS} columns.")?;
-        return writeln!(
-            out,
-            "A cheapest route takes {} fuel. Its column in each row:\n{}",
-            trip.total(&route),
-            columns.join(" ")
-        );
+        writeln!(out, "A cheapest route takes {} fuel. Its column in each row:", trip.total(&route))?;
+        return write_line(out, route.iter().map(|column| column + 1));
     }
 
     writeln!(out, "Least fuel on arriving from the upper left, from above, from the upper right (X: impossible)")?;

@@ -17,7 +17,7 @@ use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer};
 use crate::base::{Cancel, Context, Error, Result, Size, platform};
 use crate::compile::Runnable;
 use crate::exec::{Job, Kill, KillLimits, Outcome};
-use crate::model::{BuildVariant, Cause, Execution};
+use crate::model::{Cause, Execution};
 
 /// The end of standard error is kept, to tell why a program crashed.
 const TAIL_BYTES: usize = 32 * 1024;
@@ -73,9 +73,8 @@ impl AttachedRun<'_> {
                 return Err(shortage.crash_error());
             }
             worker.check_toolchain_of(program)?;
-            let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
-            if let Some(report) = sanitizer::read(&outcome.stderr, outcome.exit).filter(|_| is_sanitized) {
-                crash.message = program.readable_stderr(report.summary.as_bytes());
+            if let Some(report) = sanitizer::read(program, &outcome) {
+                crash.message = report.summary;
             }
         }
         let hint = fault.as_ref().and_then(|fault| hints::for_run(fault.verdict, &outcome, program.language()));
@@ -97,7 +96,7 @@ impl AttachedRun<'_> {
         let (stdin, stdin_writer) = match self.input {
             AttachedInput::Whole(input) => (file_io::provide_input(files, input, folder, &mut kill_limits)?, None),
             AttachedInput::Streamed => {
-                kill_limits = KillLimits { wall: KillLimits::ENDLESS, ..kill_limits };
+                kill_limits.wall = KillLimits::ENDLESS;
                 pipe().map(|(reader, writer)| (reader, Some(writer)))?
             }
         };

@@ -7,7 +7,7 @@
 
 use std::fs::File;
 
-use super::classify::{RunFault, RunLimits};
+use super::classify::RunLimits;
 use super::judgement::Judgement;
 use super::{Case, TestData, Worker};
 use crate::base::{Context, Result, files, text};
@@ -54,10 +54,10 @@ impl Worker<'_> {
 
     /// Returns the exceeded limit or the crash of the submission that this worker has just run. The verdict comes from
     /// its real standard error, and the message from a copy without the cache's paths.
-    pub(super) fn fault_of(&self, program: &Runnable, outcome: &Outcome, run_limits: RunLimits) -> Option<RunFault> {
+    pub(super) fn fault_of(&self, program: &Runnable, outcome: &Outcome, run_limits: RunLimits) -> Option<Judgement> {
         let fault = run_limits.fault(outcome, program.language())?;
         let for_display = run_limits.fault(&self.outcome_without_cache_paths(program, outcome), program.language());
-        Some(RunFault { message: for_display.map_or(fault.message, |it| it.message), ..fault })
+        Some(Judgement { message: for_display.map_or(fault.message, |it| it.message), ..fault })
     }
 }
 

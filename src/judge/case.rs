@@ -5,14 +5,29 @@
 
 use super::classify::RunLimits;
 use super::dialogue::LAST_LINES;
-use super::engine::FinishedRun;
 use super::exception::Exception;
 use super::judgement::{Judgement, NextPass};
-use super::{PreparedProblem, TestData, TextsKept, Worker, file_io, hints, sanitizer, source_hints};
-use crate::base::{Cancel, Diagnostic, Error, Result, files, text};
+use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer, source_hints};
+use crate::base::text::Excerpt;
+use crate::base::{Cancel, Context, Diagnostic, Error, Result, files, text};
 use crate::compile::Runnable;
-use crate::exec::{Command, Outcome};
-use crate::model::{BuildVariant, Cause, FailureDetails, Limits, TestOptions, TestResult, TranscriptLine, Verdict};
+use crate::exec::{Command, Outcome, SandboxLevel};
+use crate::model::{Cause, FailureDetails, Limits, Test, TestOptions, TestResult, TestTexts, TranscriptLine, Verdict};
+
+/// At most this much of each text is kept.
+const MAX_TEXT_BYTES: usize = 32 * 1024;
+
+/// The runs whose input, output and answer are kept, so that their tests can be shown whole.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum TextsKept {
+    #[default]
+    None,
+    OfFailures,
+    All,
+}
+
+/// A result together with the program's output.
+type Judged = (TestResult, TestData);
 
 /// One input with its answer, on which a program can be judged. It need not be one of the problem's tests.
 #[derive(Clone, Copy)]
@@ -67,6 +82,26 @@ pub fn judge_test(
     Ok(result)
 }
 
+/// Runs the program on one of `Problem::unanswered`. Its output is not checked, so a normal end gives SKIP.
+pub fn run_unanswered(
+    worker: &mut Worker<'_>,
+    prepared: &PreparedProblem,
+    test: &Test,
+    program: &Runnable,
+) -> Result<TestResult> {
+    let (limits, cancel) = (prepared.problem.limits_for(program.language()), &worker.engine.cancel);
+    let saved_input = prepared.raw_input(worker, test)?;
+    let input = prepared.cleaned_input(worker, &saved_input)?;
+    let no_answer = TestData::empty();
+    let case = Case { texts_kept: TextsKept::All, ..Case::new(prepared, &test.name, &input, &no_answer, cancel) };
+    let run = case.run(worker, program, RunLimits::new(limits, Some(Default::default())))?;
+    let not_judged = || Judgement::new(Verdict::Skip, "there is no answer to compare with".to_owned());
+    let run = Run { judgement: Some(run.judgement.unwrap_or_else(not_judged)), ..run };
+    let (mut result, _) = case.judge_run(worker, program, limits, run)?;
+    result.texts.iter_mut().for_each(|texts| texts.expected = None);
+    Ok(result)
+}
+
 impl<'a> Case<'a> {
     pub fn new(
         prepared: &'a PreparedProblem,
@@ -78,8 +113,7 @@ impl<'a> Case<'a> {
         Self { prepared, name, input, answer, cancel, later_pass: None, texts_kept: TextsKept::None }
     }
 
-    /// Returns the result together with the program's output.
-    pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<(TestResult, TestData)> {
+    pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<Judged> {
         let run = self.run(worker, program, RunLimits::new(limits, Some(self.answer.size()?)))?;
         self.judge_run(worker, program, limits, run)
     }
@@ -113,13 +147,7 @@ impl<'a> Case<'a> {
     }
 
     /// Checks the output if there is no verdict yet, runs any further passes, and collects the details of a failure.
-    pub fn judge_run(
-        self,
-        worker: &mut Worker<'_>,
-        program: &Runnable,
-        limits: Limits,
-        run: Run,
-    ) -> Result<(TestResult, TestData)> {
+    pub fn judge_run(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits, run: Run) -> Result<Judged> {
         if !self.prepared.problem.output.ignores_prompts || run.judgement.is_some() {
             return self.result_of(worker, program, limits, run);
         }
@@ -127,13 +155,7 @@ impl<'a> Case<'a> {
         Case { answer: &answer, ..self }.result_of(worker, program, limits, Run { output, ..run })
     }
 
-    fn result_of(
-        self,
-        worker: &mut Worker<'_>,
-        program: &Runnable,
-        limits: Limits,
-        run: Run,
-    ) -> Result<(TestResult, TestData)> {
+    fn result_of(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits, run: Run) -> Result<Judged> {
         let problem = &self.prepared.problem;
         let Run { mut outcome, output, judgement, dialogue } = run;
         let is_output_checked = judgement.is_none();
@@ -179,12 +201,10 @@ impl<'a> Case<'a> {
             }
             _ => {}
         }
-        let is_sanitized = program.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
         if judgement.verdict == Verdict::Re
-            && is_sanitized
-            && let Some(report) = sanitizer::read(&outcome.stderr, outcome.exit)
+            && let Some(report) = sanitizer::read(program, &outcome)
         {
-            (judgement.message, judgement.cause) = (program.readable_stderr(report.summary.as_bytes()), report.cause);
+            (judgement.message, judgement.cause) = (report.summary, report.cause);
             outcome.stderr = report.details.into();
         }
 
@@ -192,8 +212,7 @@ impl<'a> Case<'a> {
         let keeps_texts = self.texts_kept == TextsKept::All || (self.texts_kept == TextsKept::OfFailures && has_failed);
         let shown_output = shown_output.as_ref().unwrap_or(&output);
         let stderr = || program.readable_stderr(&worker.without_scratch_folder(&outcome.stderr));
-        let texts = keeps_texts.then(|| self.texts(shown_output, stderr(), &judgement.dialogue));
-        let texts = texts.transpose()?;
+        let texts = keeps_texts.then(|| self.texts(shown_output, stderr(), &judgement.dialogue)).transpose()?;
         let mut evidence = None;
         if has_failed {
             let of_source = self.hint_from_source(worker, program, &judgement, &outcome);
@@ -219,50 +238,39 @@ impl<'a> Case<'a> {
             }));
         }
         let Judgement { verdict, share, points, cause, message, student_message, .. } = judgement;
-        let (name, usage) = (self.name.to_owned(), Some(outcome.usage));
-        Ok((
-            TestResult {
-                name,
-                verdict,
-                share,
-                points,
-                usage,
-                cause,
-                message,
-                student_message,
-                evidence,
-                texts,
-                hint: None,
-            },
-            output,
-        ))
+        let usage = Some(outcome.usage);
+        let bare = TestResult::not_run(self.name, verdict, message);
+        Ok((TestResult { share, points, usage, cause, student_message, evidence, texts, ..bare }, output))
+    }
+
+    fn texts(self, output: &TestData, stderr: String, dialogue: &[TranscriptLine]) -> Result<Box<TestTexts>> {
+        let start_of = |data: &TestData| Excerpt::of_start(&*data.shared()?, MAX_TEXT_BYTES).trying_to("read a test");
+        let rules = &self.prepared.problem.output;
+        let shows_answer = rules.answers_are_outputs && rules.interactor.is_none();
+        Ok(Box::new(TestTexts {
+            input: start_of(self.input)?,
+            output: start_of(output)?,
+            expected: shows_answer.then(|| start_of(self.answer)).transpose()?,
+            stderr,
+            dialogue: rules.interactor.is_some().then(|| dialogue.to_vec()),
+        }))
     }
 
     /// Fails if the code that the problem adds to each submission starts processes, and the sandbox forbids that.
     fn check_harness(self, worker: &Worker<'_>, program: &Runnable) -> Result<()> {
         let problem = &self.prepared.problem;
-        let language = program.language().filter(|_| !worker.engine.lets_programs_fork());
+        let language = program.language().filter(|_| worker.engine.sandbox.level == SandboxLevel::Strict);
         let folder = language.and_then(|language| problem.run.profile.additions.folder_for(language));
-        let starts_processes = |file: &std::path::PathBuf| source_hints::starts_processes(&file);
-        match folder.and_then(|folder| files::files_in(folder).into_iter().find(starts_processes)) {
-            Some(file) => {
-                let error =
-                    Diagnostic::error("this code of the problem starts processes, which the strict sandbox forbids");
-                Err(error.in_file(file).help("pass --sandbox guard").into())
-            }
-            None => Ok(()),
-        }
+        let mut added = folder.into_iter().flat_map(files::files_in);
+        let Some(file) = added.find(|file| source_hints::starts_processes(file)) else { return Ok(()) };
+        let error = Diagnostic::error("this code of the problem starts processes, which the strict sandbox forbids");
+        Err(error.in_file(file).help("pass --sandbox guard").into())
     }
 
     pub(super) fn command_of(self, program: &Runnable, run_limits: RunLimits) -> Command {
         let mut command = program.command_with(&self.options().args, run_limits.memory);
         self.options().files.iter().for_each(|folder| command.add_working_files_from(folder));
         command
-    }
-
-    /// Counts from 1.
-    pub fn pass_number(&self) -> usize {
-        self.later_pass.map_or(1, |pass| pass.number)
     }
 
     pub fn options(&self) -> &TestOptions {
@@ -275,18 +283,14 @@ impl<'a> Case<'a> {
         if let Some(interactor) = &problem.output.interactor {
             return self.interact(worker, interactor, program, run_limits);
         }
-        let FinishedRun { outcome, output } = worker.run(
-            &self.command_of(program, run_limits),
-            self.input,
-            &file_io::as_spelled_by(&problem.run.files, program),
-            run_limits,
-            self.cancel,
-        )?;
+        let command = self.command_of(program, run_limits);
+        let files = file_io::as_spelled_by(&problem.run.files, program);
+        let (outcome, output) = worker.run(&command, self.input, &files, run_limits, self.cancel)?;
         let missing_output = problem.run.files.output.as_ref().filter(|_| output.is_none()).map(|name| Judgement {
             cause: Cause::MissingOutputFile,
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))
         });
-        let judgement = worker.fault_of(program, &outcome, run_limits).map(Judgement::from).or(missing_output);
+        let judgement = worker.fault_of(program, &outcome, run_limits).or(missing_output);
         Ok(Run { outcome, output: self.prepared.as_printed(output)?, judgement, dialogue: Vec::new() })
     }
 }

@@ -48,38 +48,24 @@ impl Case<'_> {
         let answer = self.prepared.cleaned(worker, self.answer)?;
         let (output, answer) =
             if checker.trims_whitespace { (&output.trimmed()?, answer.trimmed()?) } else { (output, answer) };
-        let (outcome, judgement) = worker.run_with_retries(
-            self.cancel,
-            run_limits,
-            |(outcome, _): &(Outcome, _)| vec![outcome],
-            |worker| {
-                let (runner, stdout) = (worker.runner()?, files::memory_file()?);
-                let mut referee_run = RefereeRun::new(self, checker, &program, runner.clear_scratch_folder()?);
-                referee_run.add_file_arg(self.input, "input")?;
-                match checker.protocol {
-                    Protocol::Testlib => {
-                        referee_run.add_file_arg(output, "output")?;
-                        referee_run.add_file_arg(&answer, "answer")?;
-                    }
-                    Protocol::Cms => {
-                        referee_run.add_file_arg(&answer, "answer")?;
-                        referee_run.add_file_arg(output, "output")?;
-                    }
-                    Protocol::Cph => referee_run.add_file_arg(output, "output")?,
-                    Protocol::Kattis => {
-                        referee_run.add_file_arg(&answer, "answer")?;
-                        referee_run.add_feedback_folder_arg()?;
-                    }
-                }
-                let stdin =
-                    if checker.protocol == Protocol::Kattis { output.open()? } else { TestData::empty().open()? };
-                let command = referee_run.command();
-                let job = Job { command: &command, kill_limits: run_limits.kill_limits(), folder: &referee_run.folder };
-                let outcome = runner.run(job, &stdin, &stdout, self.cancel)?;
-                let judgement = referee_run.read_judgement(&outcome, Some(&stdout));
-                Ok((outcome, judgement))
-            },
-        )?;
+        let data: &[_] = match checker.protocol {
+            Protocol::Testlib => &[("output", output), ("answer", &answer)],
+            Protocol::Cms => &[("answer", &answer), ("output", output)],
+            Protocol::Cph => &[("output", output)],
+            Protocol::Kattis => &[("answer", &answer)],
+        };
+        let attempt = |worker: &mut Worker<'_>| {
+            let (runner, stdout) = (worker.runner()?, files::memory_file()?);
+            let mut run = RefereeRun::new(self, checker, &program, runner.clear_scratch_folder()?);
+            run.add_args(data)?;
+            let stdin = if checker.protocol == Protocol::Kattis { output.open()? } else { TestData::empty().open()? };
+            let job = Job { command: &run.command, kill_limits: run_limits.kill_limits(), folder: &run.folder };
+            let outcome = runner.run(job, &stdin, &stdout, self.cancel)?;
+            let judgement = run.read_judgement(&outcome, Some(&stdout));
+            Ok((outcome, judgement))
+        };
+        let (outcome, judgement) =
+            worker.run_with_retries(self.cancel, run_limits, |(outcome, _): &(Outcome, _)| vec![outcome], attempt)?;
         judgement.map_err(|fault| {
             let message = format!("the checker fails on {}: {fault}", self.name);
             self.prepared.failure_of(worker, source, &program, &outcome, message)
@@ -114,11 +100,8 @@ impl Case<'_> {
         let (problem, output) = (&self.prepared.problem, output.shared()?);
         let comparison = problem.comparison(self.name);
         let is_the_profiles = problem.output.compare.is_none() && problem.options_of(self.name).comparison.is_none();
-        let mode = if is_the_profiles && comparison.mode == CompareMode::Tokens {
-            CompareMode::Lines
-        } else {
-            comparison.mode
-        };
+        let is_lenient_by_profile = is_the_profiles && comparison.mode == CompareMode::Tokens;
+        let mode = if is_lenient_by_profile { CompareMode::Lines } else { comparison.mode };
         let strict = Comparison { mode, ignores_case_of_yes_no: false, ..comparison };
         let compare_with = |answer: &TestData| {
             let expected = answer.shared()?;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::exception::Exception;
+use super::judgement::Judgement;
 use crate::base::Size;
 use crate::base::units::{show_limit, show_time};
 use crate::exec::{Exit, Kill, KillLimits, Outcome, describe_signal};
@@ -18,14 +19,6 @@ pub struct RunLimits {
     pub time: Duration,
     pub memory: Size,
     pub output: Size,
-}
-
-/// How a run exceeded a limit, crashed or was stopped by the grader.
-#[derive(Debug, PartialEq)]
-pub struct RunFault {
-    pub verdict: Verdict,
-    pub cause: Cause,
-    pub message: String,
 }
 
 impl RunLimits {
@@ -70,8 +63,8 @@ impl RunLimits {
 
     /// Returns the limit that the run exceeded or its crash, or `None` if it ended normally. The reason for a kill
     /// decides first, then the measured usage, then the exit status.
-    pub fn fault(self, outcome: &Outcome, language: Option<&Language>) -> Option<RunFault> {
-        let (usage, kill_limits) = (outcome.usage, self.kill_limits());
+    pub fn fault(self, outcome: &Outcome, language: Option<&Language>) -> Option<Judgement> {
+        let usage = outcome.usage;
         let measured = [
             (usage.memory > self.memory, Kill::Memory),
             (outcome.output_size > self.output, Kill::Output),
@@ -88,26 +81,25 @@ impl RunLimits {
             Some(Kill::Tasks(limit)) => {
                 (Verdict::Re, format!("started more than the limit of {limit} threads and processes"))
             }
-            Some(Kill::Wall) if usage.cpu <= self.time => (
-                Verdict::Tle,
-                format!(
-                    "idle: {} of CPU time when the wall limit of {} ran out",
-                    show_time(usage.cpu),
-                    show_limit(kill_limits.wall)
-                ),
-            ),
-            Some(Kill::Cpu | Kill::Wall) => (
-                Verdict::Tle,
-                format!("{used} {} of {clock} time; the limit is {}", show_time(usage.cpu), show_limit(self.time)),
-            ),
+            Some(Kill::Wall) if usage.cpu <= self.time => {
+                let (cpu, wall_limit) = (show_time(usage.cpu), show_limit(self.kill_limits().wall));
+                (Verdict::Tle, format!("idle: {cpu} of CPU time when the wall limit of {wall_limit} ran out"))
+            }
+            Some(Kill::Cpu | Kill::Wall) => {
+                let (time, limit) = (show_time(usage.cpu), show_limit(self.time));
+                (Verdict::Tle, format!("{used} {time} of {clock} time; the limit is {limit}"))
+            }
             Some(Kill::Requested) => (Verdict::Je, "stopped by the grader".to_owned()),
             None => return self.crash(outcome, language),
         };
-        Some(RunFault { verdict, cause: Cause::Limit { was_stopped: outcome.kill.is_some() }, message })
+        Some(Judgement {
+            cause: Cause::Limit { was_stopped: outcome.kill.is_some() },
+            ..Judgement::new(verdict, message)
+        })
     }
 
     /// Returns `None` for status 0. The verdict is MLE if the runtime reported that memory ran out, and RE otherwise.
-    fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<RunFault> {
+    fn crash(self, outcome: &Outcome, language: Option<&Language>) -> Option<Judgement> {
         let ending = match outcome.exit {
             Exit::Code(0) => return None,
             Exit::Code(code) => format!("exit status {code}"),
@@ -127,7 +119,7 @@ impl RunLimits {
             (None, Some(it)) => (Verdict::Re, format!("{}; {ending}", it.text)),
             (None, None) => (Verdict::Re, ending),
         };
-        Some(RunFault { verdict, cause, message })
+        Some(Judgement { cause, ..Judgement::new(verdict, message) })
     }
 }
 
@@ -155,9 +147,7 @@ mod tests {
     #[test]
     fn a_signal_alone_says_nothing_about_limits() {
         assert_eq!(verdict(|run| run.exit = Exit::KILLED), Some(Verdict::Re));
-        assert_eq!(
-            verdict(|run| (run.exit, run.usage.memory) = (Exit::ILLEGAL_INSTRUCTION, Size::mib(65))),
-            Some(Verdict::Mle)
-        );
+        let crash = Exit::ILLEGAL_INSTRUCTION;
+        assert_eq!(verdict(|run| (run.exit, run.usage.memory) = (crash, Size::mib(65))), Some(Verdict::Mle));
     }
 }

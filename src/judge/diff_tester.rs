@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::answers::relaxed;
 use super::case::Case;
 use super::classify::RunLimits;
-use super::{PreparedProblem, TestData, UsualAnswers, Worker};
+use super::{PreparedProblem, TestData, UsualAnswers, Worker, sanitizer};
 use crate::base::{Cancel, Diagnostic, Error, Result, files};
 use crate::compile::Runnable;
-use crate::model::{BuildVariant, Failure, InputOrigin, Limits, Usage, Verdict};
+use crate::model::{Failure, InputOrigin, Limits, Usage, Verdict};
 
 #[derive(Clone)]
 pub struct DiffTester<'a> {
@@ -42,14 +43,8 @@ impl<'a> DiffTester<'a> {
         submission: Arc<Runnable>,
         reference_time_limit: Option<Duration>,
     ) -> Self {
-        Self {
-            prepared,
-            limits: prepared.problem.limits_for(submission.language()),
-            submission,
-            reference_time_limit,
-            sanitized_reference: None,
-            usual_answers: None,
-        }
+        let limits = prepared.problem.limits_for(submission.language());
+        Self { prepared, submission, limits, reference_time_limit, sanitized_reference: None, usual_answers: None }
     }
 
     pub fn with_submission(&self, submission: Arc<Runnable>) -> Self {
@@ -79,11 +74,8 @@ impl<'a> DiffTester<'a> {
         } else if prepared.problem.lacks_a_reference() {
             return Ok(Answer::NoReference);
         }
-        let relaxed = |limits: Limits| Limits {
-            time: self.reference_time_limit.unwrap_or(2 * limits.time),
-            memory: limits.memory.max(RunLimits::HELPER.memory),
-            output: None,
-        };
+        let relaxed =
+            |limits: Limits| Limits { time: self.reference_time_limit.unwrap_or(2 * limits.time), ..relaxed(limits) };
         Ok(match prepared.run_reference(worker, input, relaxed, name, cancel)? {
             Ok(output) => match &self.usual_answers {
                 Some(usual) if !usual.includes(&output, input)? => {
@@ -128,17 +120,10 @@ impl<'a> DiffTester<'a> {
         if result.verdict == Verdict::Ac {
             return Ok(TrialResult::Passed { usage, output });
         }
-        let expected = answer.filter(|_| self.prepared.problem.uses_answers()).map(TestData::bytes).transpose()?;
-        let is_sanitized =
-            self.submission.language().is_some_and(|language| language.variant == BuildVariant::Sanitized);
-        let failure = Failure {
-            input: input.bytes()?,
-            expected,
-            output: output.bytes()?,
-            result,
-            is_sanitized,
-            origin: InputOrigin::Seed,
-        };
+        let expected = answer.filter(|_| problem.uses_answers()).map(TestData::bytes).transpose()?;
+        let (input, output) = (input.bytes()?, output.bytes()?);
+        let is_sanitized = sanitizer::is_built_into(&self.submission);
+        let failure = Failure { input, expected, output, result, is_sanitized, origin: InputOrigin::Seed };
         Ok(TrialResult::Failed(Box::new(failure)))
     }
 }

@@ -3,7 +3,6 @@
 //! Every build and run holds a permit from the `ExclusiveRunLock`, so that a run can be repeated with nothing else
 //! running.
 
-use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -25,8 +24,8 @@ pub struct Engine<'a> {
     pub jobs: usize,
     /// Cancelling this stops all of the engine's work.
     pub cancel: Cancel,
-    sandbox: Sandbox,
-    exclusive_run_lock: ExclusiveRunLock,
+    pub(super) sandbox: Sandbox,
+    pub(super) exclusive_run_lock: ExclusiveRunLock,
 }
 
 pub struct Worker<'a> {
@@ -35,32 +34,7 @@ pub struct Worker<'a> {
     runners: [Option<Runner>; 2],
 }
 
-pub struct FinishedRun {
-    pub outcome: Outcome,
-    /// `None` if the program had to write an output file and did not.
-    pub output: Option<Arc<File>>,
-}
-
 impl<'a> Engine<'a> {
-    pub fn new(
-        cache: &'a Cache,
-        reporter: &'a dyn Reporter,
-        compiler: Compiler<'a>,
-        sandbox: Sandbox,
-        jobs: usize,
-    ) -> Self {
-        Self {
-            cache,
-            diagnostics: reporter.diagnostics(),
-            reporter,
-            compiler,
-            jobs,
-            cancel: Cancel::default(),
-            sandbox,
-            exclusive_run_lock: ExclusiveRunLock::default(),
-        }
-    }
-
     pub fn report(&self, event: Event<'_>) {
         self.reporter.report(event);
     }
@@ -91,10 +65,6 @@ impl<'a> Engine<'a> {
 
     pub fn confines_files(&self) -> bool {
         self.sandbox.confines_files()
-    }
-
-    pub(super) fn lets_programs_fork(&self) -> bool {
-        self.sandbox.level != SandboxLevel::Strict
     }
 
     pub fn worker(&'a self) -> Worker<'a> {
@@ -176,13 +146,7 @@ impl Worker<'_> {
         Ok(result)
     }
 
-    /// Calls `work` without the retries of `run_with_retries`, for runs that decide no verdict. It only has to wait for
-    /// runs that must be alone.
-    pub fn with_shared_permit<T>(&mut self, cancel: &Cancel, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let _permit = self.engine.exclusive_run_lock.acquire_shared(cancel)?;
-        work(self)
-    }
-
+    /// The output is `None` if the program had to write an output file and did not.
     pub fn run(
         &mut self,
         command: &Command,
@@ -190,7 +154,7 @@ impl Worker<'_> {
         files: &FileIo,
         run_limits: RunLimits,
         cancel: &Cancel,
-    ) -> Result<FinishedRun> {
+    ) -> Result<(Outcome, Option<TestData>)> {
         let attempt = |worker: &mut Self| {
             let (runner, stdout) = (worker.runner()?, files::memory_file()?);
             let folder = runner.clear_scratch_folder()?;
@@ -198,8 +162,8 @@ impl Worker<'_> {
             let stdin = file_io::provide_input(files, input, &folder, &mut kill_limits)?;
             let mut outcome = runner.run(Job { command, kill_limits, folder: &folder }, &stdin, &stdout, cancel)?;
             let output = file_io::collect_output(files, stdout, &folder, &mut outcome)?;
-            Ok(FinishedRun { outcome, output: output.map(Arc::new) })
+            Ok((outcome, output.map(Arc::new).map(TestData::Memory)))
         };
-        self.run_with_retries(cancel, run_limits, |run: &FinishedRun| vec![&run.outcome], attempt)
+        self.run_with_retries(cancel, run_limits, |(outcome, _): &(Outcome, _)| vec![outcome], attempt)
     }
 }

@@ -82,10 +82,8 @@ impl Exception {
         let has_exception_name = ["Exception", "Error", "StopIteration", "panic"].iter().any(|end| name.ends_with(end));
         if name.is_empty() || name.contains(' ') || !(is_uncaught || ends_a_traceback || has_exception_name) {
             // The line names no exception, but it may still be a failed C `assert`.
-            return line
-                .find("Assertion `")
-                .or(line.find("Assertion failed: "))
-                .map(|start| Self::new(line[start..].trim_end_matches('.'), false));
+            let start = line.find("Assertion `").or(line.find("Assertion failed: "))?;
+            return Some(Self::new(line[start..].trim_end_matches('.'), false));
         }
         // A program can print any of these words itself, so they count only where a runtime puts them.
         let has_frames = after.first().is_some_and(|line| line.starts_with("    at "));

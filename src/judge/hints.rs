@@ -65,10 +65,8 @@ impl MissingResource {
             (Self::Input, &["EOFError", "NoSuchElement"]),
         ];
         let stderr = String::from_utf8_lossy(stderr);
-        known
-            .into_iter()
-            .find(|(_, phrases)| phrases.iter().any(|phrase| stderr.contains(phrase)))
-            .map(|(resource, _)| resource)
+        let (resource, _) = known.iter().find(|(_, phrases)| phrases.iter().any(|phrase| stderr.contains(phrase)))?;
+        Some(*resource)
     }
 
     pub fn advice(self) -> Option<String> {
@@ -124,11 +122,8 @@ fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<String> {
 
 /// Whether a Python program has failed to look up the name of one of the user's environment variables.
 fn is_about_a_variable(exception: &Exception) -> bool {
-    exception
-        .text
-        .split('\'')
-        .nth(1)
-        .is_some_and(|name| name.len() > 1 && std::env::vars_os().any(|(own, _)| own == name))
+    let key = exception.text.split('\'').nth(1);
+    key.is_some_and(|name| name.len() > 1 && std::env::vars_os().any(|(own, _)| own == name))
 }
 
 pub fn for_named_files(files: &FileIo) -> String {

@@ -46,12 +46,6 @@ struct BothOutcomes {
     interactor_was_behind: bool,
 }
 
-impl BothOutcomes {
-    fn outcomes(&self) -> Vec<&Outcome> {
-        vec![&self.submission, &self.interactor]
-    }
-}
-
 impl Case<'_> {
     /// The run is left without a judgement if the interactor accepts and a checker has still to check its report.
     pub(super) fn interact(
@@ -61,45 +55,33 @@ impl Case<'_> {
         program: &Runnable,
         run_limits: RunLimits,
     ) -> Result<Run> {
-        let interactor_program = self.prepared.helper(worker, &interactor.helper.program)?;
-        let answer = self.prepared.cleaned(worker, self.answer)?;
-        let interaction = Interaction {
-            case: Case { answer: &answer, ..self },
-            interactor,
-            interactor_program: &interactor_program,
-            program,
-            run_limits,
-        };
-
-        let BothOutcomes { submission, interactor: interactor_outcome, interactor_judgement, report, .. } = worker
-            .run_with_retries(self.cancel, run_limits, BothOutcomes::outcomes, |worker| {
-                interaction.run_extending_wall_limit(worker)
-            })?;
+        let interactor_program = &*self.prepared.helper(worker, &interactor.helper.program)?;
+        let case = Case { answer: &self.prepared.cleaned(worker, self.answer)?, ..self };
+        let interaction = Interaction { case, interactor, interactor_program, program, run_limits };
+        let attempt = |worker: &mut Worker<'_>| interaction.run_extending_wall_limit(worker);
+        let outcomes: fn(&BothOutcomes) -> Vec<&Outcome> = |both| vec![&both.submission, &both.interactor];
+        let both = worker.run_with_retries(self.cancel, run_limits, outcomes, attempt)?;
+        let BothOutcomes { submission, interactor: interactor_outcome, mut interactor_judgement, report, .. } = both;
 
         // Being stopped by the grader is not a fault of the submission.
-        let submission_fault = worker.fault_of(
-            program,
-            &Outcome { kill: submission.kill.filter(|&kill| kill != Kill::Requested), ..submission.clone() },
-            run_limits,
-        );
+        let kill = submission.kill.filter(|&kill| kill != Kill::Requested);
+        let submission_fault = worker.fault_of(program, &Outcome { kill, ..submission.clone() }, run_limits);
         let interactor_was_stopped = interactor_outcome.kill == Some(Kill::Requested);
         let decided_before_eof = !interactor_was_stopped && !interactor_outcome.input_ended;
         let both_waited = submission.kill == Some(Kill::Wall) && interactor_outcome.input_ended;
         // The interactor neither exited when its input was closed nor used much CPU time, so it is blocked.
         let interactor_hangs =
             both_waited && interactor_was_stopped && interactor_outcome.usage.cpu < Pair::INTERACTOR_EXIT_TIMEOUT / 4;
-        let interactor_judgement = if interactor_hangs {
-            Err("it is blocked, but not on reading its input".to_owned())
-        } else {
-            interactor_judgement
-        };
+        if interactor_hangs {
+            interactor_judgement = Err("it is blocked, but not on reading its input".to_owned());
+        }
         let is_within_time_limit = submission.usage.cpu <= run_limits.time;
         let mut judgement = match (interactor_judgement, submission_fault) {
             // The interactor's failure is its own, unless the submission's failure could have caused it.
             (Err(fault), submission_fault) if decided_before_eof || interactor_hangs || submission_fault.is_none() => {
                 let message = format!("the interactor fails on {}: {fault}", self.name);
                 let source = &interactor.helper.program;
-                let error = self.prepared.failure_of(worker, source, &interactor_program, &interactor_outcome, message);
+                let error = self.prepared.failure_of(worker, source, interactor_program, &interactor_outcome, message);
                 let dialogue = interaction.replay(worker, &submission, &interactor_outcome, false)?;
                 let awaited_a_line = dialogue.last().is_some_and(|last| !last.by_submission)
                     || MissingResource::reported_in(&interactor_outcome.stderr) == Some(MissingResource::Input);
@@ -108,7 +90,7 @@ impl Case<'_> {
             }
             // The interactor rejected something that was sent, which counts even if the submission then crashed.
             (Ok(judgement), _) if decided_before_eof && is_rejection(&judgement) && is_within_time_limit => judgement,
-            (_, Some(fault)) => Judgement { hint: both_waited.then_some(NOT_FLUSHED), ..fault.into() },
+            (_, Some(fault)) => Judgement { hint: both_waited.then_some(NOT_FLUSHED), ..fault },
             (judgement, None) => judgement.unwrap_or_else(|fault| Judgement::new(Verdict::Je, fault)),
         };
         if judgement.verdict == Verdict::Pe {
@@ -192,8 +174,9 @@ impl Interaction<'_> {
             KillLimits { cpu: kill_limits.cpu.max(total_cpu * 3), ..kill_limits }
         };
         let transcript = Mutex::default();
-        let rerun = worker
-            .with_shared_permit(self.case.cancel, |worker| self.run_once(worker, kill_limits, Some(&transcript)))?;
+        // This run decides no verdict, so it needs no retries, and only has to wait for runs that must be alone.
+        let _permit = worker.engine.exclusive_run_lock.acquire_shared(self.case.cancel)?;
+        let rerun = self.run_once(worker, kill_limits, Some(&transcript))?;
         // A randomised program may get another verdict this time, and showing that dialogue would mislead.
         let passed_this_time = rerun.submission.exit == Exit::Code(0)
             && rerun.interactor_judgement.is_ok_and(|judgement| judgement.verdict == Verdict::Ac)
@@ -211,16 +194,9 @@ impl Interaction<'_> {
         let [submission_runner, interactor_runner] = worker.two_runners()?;
         let folder = interactor_runner.clear_scratch_folder()?;
         let mut referee_run = RefereeRun::new(self.case, self.interactor, self.interactor_program, folder);
-        referee_run.add_file_arg(self.case.input, "input")?;
         match self.interactor.protocol {
-            Protocol::Kattis => {
-                referee_run.add_file_arg(self.case.answer, "answer")?;
-                referee_run.add_feedback_folder_arg()?;
-            }
-            _ => {
-                referee_run.add_file_arg(&TestData::empty(), "report")?;
-                referee_run.add_file_arg(self.case.answer, "answer")?;
-            }
+            Protocol::Kattis => referee_run.add_args(&[("answer", self.case.answer)])?,
+            _ => referee_run.add_args(&[("report", &TestData::empty()), ("answer", self.case.answer)])?,
         }
         // The submission's wall limit may stretch on a busy machine, and the interactor must outlast it.
         let wall = kill_limits.wall * 2 + self.interactor.time_limit;
@@ -233,7 +209,7 @@ impl Interaction<'_> {
                 folder: &submission_runner.clear_scratch_folder()?,
             },
             interactor: Job {
-                command: &referee_run.command(),
+                command: &referee_run.command,
                 kill_limits: interactor_limits,
                 folder: &referee_run.folder,
             },
@@ -253,12 +229,8 @@ impl Interaction<'_> {
         if let Some(mut written) = open_program_file(&referee_run.folder.join("report")) {
             std::io::copy(&mut written, &mut report).trying_to("read the interactor's output")?;
         }
-        Ok(BothOutcomes {
-            interactor_judgement: referee_run.read_judgement(&interactor, None),
-            submission,
-            interactor,
-            report: TestData::Memory(Arc::new(report)),
-            interactor_was_behind,
-        })
+        let interactor_judgement = referee_run.read_judgement(&interactor, None);
+        let report = TestData::Memory(Arc::new(report));
+        Ok(BothOutcomes { submission, interactor, interactor_judgement, report, interactor_was_behind })
     }
 }

@@ -3,7 +3,6 @@
 use std::ffi::OsString;
 
 use super::TestData;
-use super::classify::RunFault;
 use crate::model::{Cause, Difference, NearMiss, TranscriptLine, Verdict};
 
 /// A verdict with its explanation. It comes from a limit, a crash, a comparison or a referee.
@@ -58,11 +57,5 @@ impl Judgement {
             _ => Verdict::Pa,
         };
         Self { share, ..Self::new(verdict, message) }
-    }
-}
-
-impl From<RunFault> for Judgement {
-    fn from(fault: RunFault) -> Self {
-        Self { cause: fault.cause, ..Self::new(fault.verdict, fault.message) }
     }
 }

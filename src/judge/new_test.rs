@@ -40,21 +40,12 @@ impl NewTest<'_> {
                 .in_file(&problem.folder);
             return Err(error.help("work in a folder outside it, and name it with -p").into());
         } else if must_save_elsewhere {
-            let help = format!(
-                "judge it with -p {}{}",
-                files::display_path(&folder),
-                if problem.package.is_read_only {
-                    ""
-                } else {
-                    "; `grader init DIR` gives you a copy of a bundled problem to add tests to"
-                }
-            );
-            engine.diagnostics.push(
-                Diagnostic::note(
-                    "this problem's own tests cannot be added to, so the test is saved in a separate folder",
-                )
-                .help(help),
-            );
+            let mut help = format!("judge it with -p {}", files::display_path(&folder));
+            if !problem.package.is_read_only {
+                help += "; `grader init DIR` gives you a copy of a bundled problem to add tests to";
+            }
+            let note = "this problem's own tests cannot be added to, so the test is saved in a separate folder";
+            engine.diagnostics.push(Diagnostic::note(note).help(help));
         }
         let _only_writer = files::lock_folder(&folder, &engine.cancel)?;
         let prefix = match problem.data.new_test_prefix.as_str() {
@@ -89,10 +80,8 @@ impl NewTest<'_> {
             if is_saved {
                 return Ok(contents.into_iter().map(|(file, _)| file).collect());
             } else if let Name::Given(name) = self.name {
-                return Err(Diagnostic::error(format!("there is already a test `{name}`"))
-                    .in_file(folder)
-                    .help("choose another --name")
-                    .into());
+                let error = Diagnostic::error(format!("there is already a test `{name}`"));
+                return Err(error.in_file(folder).help("choose another --name").into());
             }
         }
     }

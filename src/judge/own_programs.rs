@@ -53,10 +53,8 @@ impl PreparedProblem {
             Build::Ready(runnable) => Ok(runnable),
             Build::Refused(CompileError { message, hint, .. }) => {
                 let first_lines = message.lines().take(10).collect::<Vec<_>>().join("\n");
-                Err(self
-                    .blame(program, "this program does not compile".to_owned())
-                    .help(hint.map_or(first_lines.clone(), |hint| format!("{first_lines}\n{hint}")))
-                    .into())
+                let help = hint.map_or(first_lines.clone(), |hint| format!("{first_lines}\n{hint}"));
+                Err(self.blame(program, "this program does not compile".to_owned()).help(help).into())
             }
         };
         shared_build.get_or_init(build).clone()
@@ -81,13 +79,13 @@ impl PreparedProblem {
         let output_limit = RunLimits::GENERATOR.output.max(self.problem.run.limits.output.unwrap_or_default());
         let run_limits = RunLimits { output: output_limit, ..RunLimits::GENERATOR };
         let command = helper.command_with(args, run_limits.memory);
-        let run = worker.run(&command, input, &FileIo::default(), run_limits, &worker.engine.cancel)?;
-        match run_limits.fault(&run.outcome, helper.language()) {
+        let (outcome, output) = worker.run(&command, input, &FileIo::default(), run_limits, &worker.engine.cancel)?;
+        match run_limits.fault(&outcome, helper.language()) {
             Some(fault) => {
                 let message = format!("{error_prefix} with {}: {}", fault.verdict, fault.message);
-                Err(self.failure_of(worker, program, &helper, &run.outcome, message))
+                Err(self.failure_of(worker, program, &helper, &outcome, message))
             }
-            None => self.as_printed(run.output),
+            None => self.as_printed(output),
         }
     }
 

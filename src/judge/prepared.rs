@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::prompting::AnswerWording;
 use super::trust::Trust;
 use super::{TestData, TextsKept, Worker};
-use crate::base::files::{Hash, Key};
-use crate::base::text::TextIssues;
-use crate::base::{Diagnostic, Result};
+use crate::base::files::{self, Hash, Key};
+use crate::base::text::{self, TextIssues};
+use crate::base::{Context, Diagnostic, Result, platform};
 use crate::compile::Runnable;
 use crate::model::{Problem, Program, Recipe, Test};
 
@@ -50,10 +50,6 @@ impl PreparedProblem {
             answers: empty_cells(),
             problem,
         }
-    }
-
-    pub fn validating(problem: Problem) -> Self {
-        Self { validating: true, ..Self::new(problem) }
     }
 
     /// Returns a test's input as programs receive it: generated if necessary, and converted to clean text.
@@ -102,13 +98,11 @@ impl PreparedProblem {
     pub fn cleaned_input(&self, worker: &Worker<'_>, data: &TestData) -> Result<TestData> {
         let flaws = self.flaws_of(data)?;
         if let Some(flaw) = flaws.description() {
-            let note = Diagnostic::note(format!(
-                "some inputs have {flaw}: programs get clean text, and the files stay as they are"
-            ));
-            let note = match flaws.must_clean_before_comparing() {
-                true => note.help("to give programs the bytes as they are, put `binary = true` in problem.toml"),
-                false => note,
-            };
+            let message = format!("some inputs have {flaw}: programs get clean text, and the files stay as they are");
+            let mut note = Diagnostic::note(message);
+            if flaws.must_clean_before_comparing() {
+                note = note.help("to give programs the bytes as they are, put `binary = true` in problem.toml");
+            }
             worker.engine.diagnostics.push(note.in_file(&self.problem.data.folder));
         }
         data.without(flaws, worker.engine.cache)
@@ -119,10 +113,15 @@ impl PreparedProblem {
         data.without(self.flaws_of(data)?, worker.engine.cache)
     }
 
-    /// Returns what a program has printed, without the CRs that its system has added, unless the tests are binary.
-    pub(super) fn as_printed(&self, output: Option<Arc<std::fs::File>>) -> Result<TestData> {
-        match output.map(TestData::Memory) {
-            Some(output) if !self.problem.data.binary => output.with_line_ends_restored(),
+    /// On Windows, a program's runtime has turned each LF that it printed into CRLF. That is undone, unless the tests
+    /// are binary.
+    pub(super) fn as_printed(&self, output: Option<TestData>) -> Result<TestData> {
+        match output {
+            Some(output) if platform::PROGRAMS_WRITE_CRLF && !self.problem.data.binary => {
+                let (printed, restored) = (output.shared()?, files::memory_file()?);
+                text::write_without_crlf(&printed, &restored).trying_to("read an output")?;
+                Ok(TestData::Memory(Arc::new(restored)))
+            }
             output => Ok(output.unwrap_or_else(TestData::empty)),
         }
     }

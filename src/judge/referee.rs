@@ -12,8 +12,8 @@ use super::classify::RunLimits;
 use super::file_io::{open_program_file, read_program_file};
 use super::judgement::{Judgement, NextPass};
 use super::{TestData, exception};
-use crate::base::text::{clip, escape_lines};
-use crate::base::{Context, Result, files};
+use crate::base::text::{clip, escape, escape_lines};
+use crate::base::{Context, Result, files, platform};
 use crate::compile::Runnable;
 use crate::exec::{Command, Exit, Outcome};
 use crate::model::{Protocol, Referee, ScoreScale, Verdict};
@@ -39,7 +39,7 @@ pub struct RefereeRun<'a> {
     case: Case<'a>,
     referee: &'a Referee,
     program: &'a Runnable,
-    command: Command,
+    pub command: Command,
     pub folder: PathBuf,
 }
 
@@ -48,36 +48,28 @@ impl<'a> RefereeRun<'a> {
         Self { case, referee, program, command: program.command(RunLimits::HELPER.memory), folder }
     }
 
-    /// Adds the data's path to the arguments. Data that is not in a regular file is first copied into the folder.
-    pub fn add_file_arg(&mut self, data: &TestData, name: &str) -> Result<()> {
-        let path = match data.path().filter(|path| path.is_file()).and_then(crate::base::platform::path_for_any_program)
-        {
-            Some(path) => path,
-            None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
-        };
-        self.command.arg(&path).readable.push(path.into());
-        Ok(())
-    }
-
-    /// Creates the Kattis feedback folder, restores the files of earlier passes in it, and adds it to the arguments.
-    pub fn add_feedback_folder_arg(&mut self) -> Result<()> {
-        // Joining an empty name ends the path with a slash, as the Kattis protocol requires.
-        let folder = self.folder.join(FEEDBACK_FOLDER).join("");
-        self.command.arg(&folder);
-        std::fs::create_dir(&folder).on_path("make", &folder)?;
-        if let Some(pass) = self.case.later_pass {
-            for (name, bytes) in &pass.feedback {
+    /// Adds the paths of the input, of the named `data` and of a Kattis feedback folder, and then the problem's and the
+    /// test's own arguments. Data that is not in a regular file is first copied into the folder.
+    pub fn add_args(&mut self, data: &[(&str, &TestData)]) -> Result<()> {
+        for &(name, data) in [("input", self.case.input)].iter().chain(data) {
+            let path = match data.path().filter(|path| path.is_file()).and_then(platform::path_for_any_program) {
+                Some(path) => path,
+                None => data.copy_to(&self.folder.join(name)).map(|()| self.folder.join(name))?,
+            };
+            self.command.arg(&path).readable.push(path.into());
+        }
+        if self.referee.protocol == Protocol::Kattis {
+            // Joining an empty name ends the path with a slash, as the protocol requires.
+            let folder = self.folder.join(FEEDBACK_FOLDER).join("");
+            self.command.arg(&folder);
+            std::fs::create_dir(&folder).on_path("make", &folder)?;
+            for (name, bytes) in self.case.later_pass.iter().flat_map(|pass| &pass.feedback) {
                 files::write_with_parents(&folder.join(name), bytes)?;
             }
         }
+        let own_args = self.referee.helper.args.iter().chain(&self.case.options().referee_args);
+        self.command.words.extend(own_args.map(Into::into));
         Ok(())
-    }
-
-    /// Returns the full command, in which the problem's and the test's own arguments follow the paths.
-    pub fn command(&self) -> Command {
-        let mut command = self.command.clone();
-        command.words.extend(self.referee.helper.args.iter().chain(&self.case.options().referee_args).map(Into::into));
-        command
     }
 
     /// An error describes how the referee itself failed.
@@ -94,11 +86,8 @@ impl<'a> RefereeRun<'a> {
             {
                 code
             }
-            (_, fault) => {
-                return Err(fault
-                    .map(|fault| format!("{}: {}", fault.verdict.meaning(), fault.message))
-                    .unwrap_or_default());
-            }
+            (_, Some(fault)) => return Err(format!("{}: {}", fault.verdict.meaning(), fault.message)),
+            (_, None) => return Err(String::new()),
         };
         let message = printable_message(&outcome.stderr);
         let printed = |length| stdout.and_then(|file| files::read_range(file, 0, length).ok()).unwrap_or_default();
@@ -138,12 +127,11 @@ impl<'a> RefereeRun<'a> {
 
     fn kattis_judgement(&self, code: i32, stderr: String) -> Result<Judgement, String> {
         let feedback = |name: &str| read_program_file(&self.folder.join(FEEDBACK_FOLDER).join(name));
-        let mut messages: Vec<String> = ["judgemessage.txt", "teammessage.txt"]
-            .into_iter()
-            .filter_map(feedback)
-            .map(|bytes| printable_message(&bytes))
-            .filter(|text| !text.is_empty())
-            .collect();
+        let message_in = |name: &str| feedback(name).map(|bytes| printable_message(&bytes)).unwrap_or_default();
+        // Students see only `teammessage.txt`. The other messages are for the judges, and may give the answer away.
+        let team_message = message_in("teammessage.txt");
+        let mut messages = vec![message_in("judgemessage.txt"), team_message.clone()];
+        messages.retain(|text| !text.is_empty());
         messages.dedup();
         let message = if messages.is_empty() { stderr } else { messages.join("\n") };
         let scale = self.case.options().score;
@@ -159,8 +147,7 @@ impl<'a> RefereeRun<'a> {
             (42, Some((score, ScoreScale::Points))) => {
                 let score = String::from_utf8_lossy(&score);
                 let points = score.trim().parse().ok().filter(|points: &f64| points.is_finite());
-                let points = points
-                    .ok_or_else(|| format!("`{}` is not a score", clip(&crate::base::text::escape(&score), 40)))?;
+                let points = points.ok_or_else(|| format!("`{}` is not a score", clip(&escape(&score), 40)))?;
                 Ok(Judgement { points: Some(points), ..Judgement::new(Verdict::Ac, message) })
             }
             (42, Some((score, score_scale))) => {
@@ -177,16 +164,15 @@ impl<'a> RefereeRun<'a> {
             (43, _) => Ok(Judgement::new(Verdict::Wa, message)),
             _ => Err(format!("exit status {code}, where the kattis protocol has 42 for AC and 43 for WA")),
         };
-        // Students see only `teammessage.txt`. The other messages are for the judges, and may give the answer away.
-        let team_message = feedback("teammessage.txt").map(|bytes| printable_message(&bytes)).unwrap_or_default();
         judgement.map(|judgement| Judgement { student_message: Some(team_message), ..judgement })
     }
 
     fn next_pass(&self) -> Result<Option<NextPass>, String> {
         let folder = self.folder.join(FEEDBACK_FOLDER);
+        let this_pass = self.case.later_pass.map_or(1, |pass| pass.number);
         if self.referee.passes == 1 || !folder.join(NEXT_INPUT_FILE).exists() {
             return Ok(None);
-        } else if self.case.pass_number() == self.referee.passes {
+        } else if this_pass == self.referee.passes {
             return Err(format!("it asks for more than the {} passes that the problem allows", self.referee.passes));
         }
         let read = |path: PathBuf| {
@@ -197,7 +183,7 @@ impl<'a> RefereeRun<'a> {
             files::children(&folder).into_iter().filter_map(read).partition(|(name, _)| name == NEXT_INPUT_FILE);
         let input = TestData::of_bytes(&input.first().ok_or("its next input cannot be read")?.1)
             .map_err(|error| error.to_string())?;
-        Ok(Some(NextPass { number: self.case.pass_number() + 1, input, feedback }))
+        Ok(Some(NextPass { number: this_pass + 1, input, feedback }))
     }
 }
 
@@ -256,20 +242,14 @@ fn parse_share(text: &str, scale: ScoreScale) -> Result<f64, String> {
     };
     let word = text.split_whitespace().next().ok_or(format!("it gave no {noun} from 0 to {maximum}"))?;
     // A score is printed with only a few decimals, so one that is very close to the maximum counts as the maximum.
-    let share = word
-        .parse()
-        .ok()
-        .map(|score: f64| if noun == "score" && (score / maximum - 1.0).abs() < 1e-6 { 1.0 } else { score / maximum });
-    share
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| format!("`{}` is not a {noun} from 0 to {maximum}", clip(&crate::base::text::escape(word), 40)))
+    match word.parse().map(|score: f64| score / maximum) {
+        Ok(share) if noun == "score" && (share - 1.0).abs() < 1e-6 => Ok(1.0),
+        Ok(share @ 0.0..=1.0) => Ok(share),
+        _ => Err(format!("`{}` is not a {noun} from 0 to {maximum}", clip(&escape(word), 40))),
+    }
 }
 
 fn printable_message(bytes: &[u8]) -> String {
-    escape_lines(bytes.trim_ascii())
-        .lines()
-        .take(MAX_MESSAGE_LINES)
-        .map(|line| clip(line, 300))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let text = escape_lines(bytes.trim_ascii());
+    text.lines().take(MAX_MESSAGE_LINES).map(|line| clip(line, 300)).collect::<Vec<_>>().join("\n")
 }

@@ -85,11 +85,8 @@ impl<'a> Scoresheet<'a> {
             (result.verdict, result.message) = (Verdict::Skip, "no test has an answer".to_owned());
         }
         let skipped = |name: &str| TestResult::not_run(name, Verdict::Skip, String::new());
-        result.tests = counted
-            .into_iter()
-            .zip(&self.problem.tests)
-            .map(|(found, test)| found.unwrap_or_else(|| skipped(&test.name)))
-            .collect();
+        let with_tests = counted.into_iter().zip(&self.problem.tests);
+        result.tests = with_tests.map(|(found, test)| found.unwrap_or_else(|| skipped(&test.name))).collect();
         result.groups = (0..self.problem.groups.len()).map(|group| self.group_result(group, &result.tests)).collect();
         result.score = match result.groups.as_slice() {
             [] => result.max_score * least_share(result.tests.iter()),

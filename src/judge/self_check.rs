@@ -20,17 +20,12 @@ const DISTRUST: &str = "do not trust this kind of verdict on this machine";
 
 pub fn check_measurements(worker: &mut Worker<'_>) -> Result<Vec<Check>> {
     let mut checks = vec![cpu_time(worker)?, memory(worker)?];
-    let time = Duration::from_millis(50);
+    let little_time = RunLimits { time: Duration::from_millis(50), ..GENEROUS };
+    let little_memory = RunLimits { memory: Size::mib(48), ..GENEROUS };
     let too_many_kib = GENEROUS.output.in_kib() * 2;
     let failures: [(&str, &str, &[u64], RunLimits, Verdict); 4] = [
-        ("time limit", "spin", &[3000], RunLimits { time, ..GENEROUS }, Verdict::Tle),
-        (
-            "memory limit",
-            "fill",
-            &[MEMORY.in_mib(), 3000],
-            RunLimits { memory: Size::mib(48), ..GENEROUS },
-            Verdict::Mle,
-        ),
+        ("time limit", "spin", &[3000], little_time, Verdict::Tle),
+        ("memory limit", "fill", &[MEMORY.in_mib(), 3000], little_memory, Verdict::Mle),
         ("output limit", "print", &[too_many_kib], GENEROUS, Verdict::Ole),
         ("crash", "abort", &[], GENEROUS, Verdict::Re),
     ];
@@ -75,7 +70,7 @@ fn memory(worker: &mut Worker<'_>) -> Result<Check> {
 fn run(worker: &mut Worker<'_>, program: &str, args: &[u64], limits: RunLimits) -> Result<Outcome> {
     let args: Vec<String> = args.iter().map(u64::to_string).collect();
     let command = compile::built_in(Role::SelfCheck, program).command_with(&args, limits.memory);
-    Ok(worker.run(&command, &TestData::empty(), &FileIo::default(), limits, &worker.engine.cancel)?.outcome)
+    Ok(worker.run(&command, &TestData::empty(), &FileIo::default(), limits, &worker.engine.cancel)?.0)
 }
 
 fn check(name: &str, ok: bool, detail: String, fix: &str) -> Check {

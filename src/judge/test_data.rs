@@ -41,17 +41,17 @@ impl TestData {
     /// Works like `given`, but refuses a stream as soon as it is longer than `limit`. `what` names it in the error.
     pub fn given_within(path: &Path, limit: Size, what: &str) -> Result<Self> {
         if path.is_file() {
-            return Ok(Self::File(crate::base::files::absolute(path)));
+            return Ok(Self::File(files::absolute(path)));
         }
         let mut copy = files::memory_file()?;
         read_in_pieces(path, &Cancel::default(), |piece| {
             copy.write_all(piece).trying_to("hold an input")?;
-            match copy.metadata().is_ok_and(|so_far| so_far.len() > limit.0) {
-                true => {
-                    Err(Diagnostic::error(format!("this {what} is over the limit of {limit}")).in_file(path).into())
-                }
-                false => Ok(()),
+            if copy.metadata().is_ok_and(|so_far| so_far.len() > limit.0) {
+                return Err(Diagnostic::error(format!("this {what} is over the limit of {limit}"))
+                    .in_file(path)
+                    .into());
             }
+            Ok(())
         })?;
         let given = Self::Memory(Arc::new(copy));
         if path == Path::new("-") && io::stdin().is_terminal() {
@@ -113,16 +113,6 @@ impl TestData {
         let lines: Vec<&[u8]> =
             bytes.trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
         Self::of_bytes(&lines.join(&b'\n'))
-    }
-
-    /// On Windows, a program's runtime has turned each LF that it printed into CRLF.
-    pub fn with_line_ends_restored(self) -> Result<Self> {
-        if !platform::PROGRAMS_WRITE_CRLF {
-            return Ok(self);
-        }
-        let (printed, restored) = (self.shared()?, files::memory_file()?);
-        text::write_without_crlf(&printed, &restored).trying_to("read an output")?;
-        Ok(Self::Memory(Arc::new(restored)))
     }
 
     /// Returns the SHA-256 checksum in hexadecimal.

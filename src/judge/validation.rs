@@ -32,10 +32,8 @@ impl PreparedProblem {
         let given = TestData::given(path)?;
         let flaws = self.flaws_of(&given)?;
         if let Some(flaw) = flaws.description() {
-            worker.engine.diagnostics.push(
-                Diagnostic::note(format!("this input has {flaw}: it is converted to UTF-8 with LF line ends"))
-                    .in_file(path),
-            );
+            let note = Diagnostic::note(format!("this input has {flaw}: it is converted to UTF-8 with LF line ends"));
+            worker.engine.diagnostics.push(note.in_file(path));
         }
         let name = if path == Path::new("-") { "on standard input".to_owned() } else { files::name_of(path) };
         Ok((given.without(flaws, worker.engine.cache)?, name))
@@ -85,43 +83,30 @@ impl PreparedProblem {
         let program = self.helper(worker, &validator.program)?;
         let mut command = program.command_with(&validator.args, RunLimits::HELPER.memory);
         self.problem.options_of(name).files.iter().for_each(|folder| command.add_working_files_from(folder));
-        let run = worker.run(&command, input, &FileIo::default(), RunLimits::HELPER, &worker.engine.cancel)?;
-        let ending = match RunLimits::HELPER.fault(&run.outcome, program.language()) {
-            Some(fault) if fault.verdict != Verdict::Re || is_validator_bug(&run.outcome) => {
+        let (outcome, output) =
+            worker.run(&command, input, &FileIo::default(), RunLimits::HELPER, &worker.engine.cancel)?;
+        let ending = match RunLimits::HELPER.fault(&outcome, program.language()) {
+            Some(fault) if fault.verdict != Verdict::Re || is_validator_bug(&outcome) => {
                 let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);
-                return Err(self.failure_of(worker, &validator.program, &program, &run.outcome, message));
+                return Err(self.failure_of(worker, &validator.program, &program, &outcome, message));
             }
-            _ if self.problem.input.valid_statuses.iter().any(|&status| run.outcome.exit == Exit::Code(status)) => {
+            _ if self.problem.input.valid_statuses.iter().any(|&status| outcome.exit == Exit::Code(status)) => {
                 return Ok(None);
             }
             fault => fault.map_or("exit status 0".to_owned(), |fault| fault.message),
         };
         worker.check_toolchain_of(&program)?;
-        let stdout = run.output.map_or_else(TestData::empty, TestData::Memory).excerpt()?.text;
-        let stderr = hints::shortened(&program.readable_stderr(&run.outcome.stderr));
+        let stdout = output.unwrap_or_else(TestData::empty).excerpt()?.text;
+        let stderr = hints::shortened(&program.readable_stderr(&outcome.stderr));
         let explanation = if stderr.is_empty() { stdout } else { stderr };
         let invalid = |reason: &str| {
             Diagnostic::error(format!("the input {name} is invalid: {}", reason.trim_start_matches("FAIL ")))
         };
-        let exception = Exception::last_in(&run.outcome.stderr, run.outcome.exit);
+        let last_lines = text::last_lines(&explanation, 5);
         Ok(Some(match explanation.lines().count() {
-            1 => invalid(&explanation),
             0 => invalid(&format!("the validator ended with {ending}")),
-            _ => {
-                let last_lines = text::last_lines(&explanation, 5);
-                let reason = match exception {
-                    // A bare `assert` has no message, so the line above it in the traceback must do.
-                    Some(exception) if exception.text == "AssertionError" => {
-                        let mut lines = last_lines.iter().rev().map(|line| line.trim());
-                        lines
-                            .find(|line| line.contains("assert "))
-                            .map_or(exception.text, |line| format!("`{line}` fails"))
-                    }
-                    Some(exception) => exception.text,
-                    None => last_lines.last().copied().unwrap_or_default().to_owned(),
-                };
-                invalid(&reason).help(last_lines.join("\n"))
-            }
+            1 => invalid(&explanation),
+            _ => invalid(&reason_among(&last_lines, &outcome)).help(last_lines.join("\n")),
         }))
     }
 
@@ -140,15 +125,11 @@ impl PreparedProblem {
         }
         // If there is no input file to point into, the line and column go into the message.
         let is_on_disk = test.archive.is_none() && test.input_file.is_some();
-        Ok(fault.map(|fault| {
-            match fault.place.as_deref().filter(|_| !is_on_disk) {
-                Some(Place { line, column, .. }) => {
-                    Diagnostic::error(format!("{} (line {line}, column {column})", fault.message))
-                }
-                None => fault,
-            }
-            .in_file(self.problem.place_of(test))
-        }))
+        let Some(mut fault) = fault else { return Ok(None) };
+        if let Some(Place { line, column, .. }) = fault.place.as_deref().filter(|_| !is_on_disk) {
+            fault = Diagnostic::error(format!("{} (line {line}, column {column})", fault.message));
+        }
+        Ok(Some(fault.in_file(self.problem.place_of(test))))
     }
 
     /// Whether an input obeys the constraints and the validator that a group adds.
@@ -174,11 +155,8 @@ impl PreparedProblem {
     ) -> Result<Option<Diagnostic>> {
         match validate(worker) {
             Err(Error::NoToolchain { reason, remedy }) => {
-                worker.engine.diagnostics.push(
-                    Diagnostic::note(format!("the validator is skipped: {reason}"))
-                        .in_file(&self.problem.source)
-                        .help(remedy),
-                );
+                let note = Diagnostic::note(format!("the validator is skipped: {reason}"));
+                worker.engine.diagnostics.push(note.in_file(&self.problem.source).help(remedy));
                 Ok(None)
             }
             checked => checked,
@@ -193,6 +171,17 @@ fn check_format(declared: &DeclaredInput, input: &TestData, name: &str) -> Resul
         let place = Place::of_offset(&String::from_utf8_lossy(&text), invalid.offset);
         Diagnostic::error(format!("the input {name} is invalid: {}", invalid.message)).at(place)
     }))
+}
+
+/// Picks the reason for a rejection from the last lines that a validator printed.
+fn reason_among(last_lines: &[&str], outcome: &Outcome) -> String {
+    let assertion = last_lines.iter().map(|line| line.trim()).rfind(|line| line.contains("assert "));
+    match (Exception::last_in(&outcome.stderr, outcome.exit), assertion) {
+        // A bare `assert` has no message, so the line above it in the traceback must do.
+        (Some(exception), Some(line)) if exception.text == "AssertionError" => format!("`{line}` fails"),
+        (Some(exception), _) => exception.text,
+        (None, _) => last_lines.last().copied().unwrap_or_default().to_owned(),
+    }
 }
 
 /// Whether a validator's crash is a bug in the validator. Many validators reject an input by failing an assertion or a

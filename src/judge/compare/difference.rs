@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::cursor::{BYTE_ORDER_MARK, Cursor, is_space};
-use super::mismatch::{Mismatch, MismatchKind};
 use super::walk::leading_token;
+use super::{Mismatch, MismatchKind};
 use crate::base::files::{ReadFrom, read_range};
 use crate::base::text::{clip, escape_bytes};
 use crate::model::{Difference, Window};
@@ -48,11 +48,9 @@ pub fn describe(expected: &File, output: &File, mismatch: Mismatch) -> io::Resul
         let common_length = wanted.iter().zip(&found).take_while(|(a, b)| a == b).count();
         // In a long token, show the part that differs.
         let skip = if common_length >= MAX_TOKEN_COLUMNS { common_length - 8 } else { 0 };
+        let ellipsis = if skip > 0 { "…" } else { "" };
         let show = |token: &[u8]| {
-            clip(
-                &format!("{}{}", if skip > 0 { "…" } else { "" }, escape_bytes(whole_characters(&token[skip..]))),
-                MAX_TOKEN_COLUMNS,
-            )
+            clip(&format!("{ellipsis}{}", escape_bytes(whole_characters(&token[skip..]))), MAX_TOKEN_COLUMNS)
         };
         let described = match (wanted.is_empty(), found.is_empty()) {
             (true, _) => expected_but_got(at(&got), "the end of the output".to_owned(), show(&found)),
@@ -177,12 +175,8 @@ impl<'a> StreamPosition<'a> {
                 let context = &text[..text.len().min(CONTEXT_BYTES as usize)];
                 text = whole_characters(&text[context.iter().position(|&byte| is_space(byte)).unwrap_or(0)..]);
             }
-            lines.push(format!(
-                "{}{}{}",
-                if is_far_into_line { "…" } else { "" },
-                escape_bytes(text),
-                if is_truncated { "…" } else { "" }
-            ));
+            let [opening, closing] = [is_far_into_line, is_truncated].map(|is_cut| if is_cut { "…" } else { "" });
+            lines.push(format!("{opening}{}{closing}", escape_bytes(text)));
         }
         Ok(Window { first_line: self.line - before as u64, lines })
     }

@@ -7,7 +7,6 @@
 mod cursor;
 mod difference;
 mod gaps;
-mod mismatch;
 mod near_miss;
 mod numbers;
 mod numbers_only;
@@ -15,17 +14,36 @@ mod numbers_only;
 mod tests;
 mod unordered;
 mod walk;
+
 use std::fs::File;
 use std::io::{self, Read};
 
 pub use self::difference::describe;
 use self::gaps::GapRule;
-use self::mismatch::Mismatch;
-pub use self::mismatch::MismatchKind;
 pub use self::near_miss::near_miss;
 use self::walk::walk;
 use crate::base::files::ReadFrom;
 use crate::model::{CompareMode, Comparison};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MismatchKind {
+    /// Two tokens differ, or one stream has more tokens than the other.
+    Token,
+    /// The tokens agree, but the white space between them does not.
+    Layout,
+    /// The order does not matter, and the output has a line or a token of this many bytes that is not expected.
+    Unexpected(usize),
+    /// The order does not matter, and an expected line or token of this many bytes is not in the output.
+    Missing(usize),
+}
+
+/// The byte offsets at which the differing tokens or gaps begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    pub kind: MismatchKind,
+    pub expected_at: u64,
+    pub output_at: u64,
+}
 
 pub fn compare_files(expected: &File, output: &File, comparison: &Comparison) -> io::Result<Option<Mismatch>> {
     compare(|| (ReadFrom(expected, 0), ReadFrom(output, 0)), comparison)
@@ -58,13 +76,11 @@ fn compare<R: Read>(open: impl Fn() -> (R, R), comparison: &Comparison) -> io::R
                 expected => Ok(numbers_only::compare(&expected, &unordered::read_all(output)?, comparison.tolerance)),
             }
         }
-        CompareMode::Boj => {
-            match compare_by(GapRule::SpaceBeforeNewline)? {
-                // If both rules fail, the one that held for longer shows the real mistake.
-                Some(first) if first.kind == MismatchKind::Layout => Ok(compare_by(GapRule::NewlineAsSpace)?
-                    .map(|second| std::cmp::max_by_key(first, second, |found| found.output_at))),
-                decided => Ok(decided),
-            }
-        }
+        CompareMode::Boj => match compare_by(GapRule::SpaceBeforeNewline)? {
+            // If both rules fail, the one that held for longer shows the real mistake.
+            Some(first) if first.kind == MismatchKind::Layout => Ok(compare_by(GapRule::NewlineAsSpace)?
+                .map(|second| std::cmp::max_by_key(first, second, |found| found.output_at))),
+            decided => Ok(decided),
+        },
     }
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use super::mismatch::{Mismatch, MismatchKind};
 use super::numbers::{LONGEST_NUMBER, within_tolerance};
+use super::{Mismatch, MismatchKind};
 use crate::model::Tolerance;
 
 /// The ASCII minus, the true minus sign, two dashes, and the full-width form.

@@ -5,7 +5,6 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::cursor::{BYTE_ORDER_MARK, is_space};
-use super::mismatch::MismatchKind;
 use super::*;
 use crate::model::Tolerance;
 
@@ -33,10 +32,7 @@ fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Mismat
         without_bom(text).split(space).filter(|token| !token.is_empty()).map(str::to_owned).collect::<Vec<_>>()
     };
     let agree = |(a, b): (&String, &String)| {
-        a == b
-            || comparison
-                .tolerance
-                .is_some_and(|tolerance| numbers::within_tolerance(a.as_bytes(), b.as_bytes(), &tolerance))
+        a == b || comparison.tolerance.is_some_and(|it| numbers::within_tolerance(a.as_bytes(), b.as_bytes(), &it))
     };
     let (want, got) = (tokens(expected), tokens(output));
     if want.len() != got.len() || !want.iter().zip(&got).all(agree) {
@@ -67,25 +63,9 @@ fn model(expected: &str, output: &str, comparison: &Comparison) -> Option<Mismat
 
 /// Generates two texts that mostly agree, since unrelated ones would differ at the first token.
 fn similar_texts() -> impl Strategy<Value = (String, String)> {
-    let piece = || {
-        prop::sample::select(vec![
-            "1",
-            "1.0",
-            "1.05",
-            "abcdefghijklmnopq",
-            "가",
-            " ",
-            " ",
-            "\n",
-            "\n",
-            " \n",
-            "\r\n",
-            "\r",
-            "\t",
-            "",
-            "\u{feff}",
-        ])
-    };
+    let tokens = ["1", "1.0", "1.05", "abcdefghijklmnopq", "가"];
+    let blanks = [" ", " ", "\n", "\n", " \n", "\r\n", "\r", "\t", "", "\u{feff}"];
+    let piece = || prop::sample::select([&tokens[..], &blanks[..]].concat());
     let gap = || prop::sample::select(vec![" ", "\n", " \n", "\r\n", "  ", " \r\n", "\n\n", "\n "]);
     let pair = prop_oneof![8 => piece().prop_map(|same| (same, same)), 2 => (gap(), gap()), 1 => (piece(), piece())];
     prop::collection::vec(pair, 0..12).prop_map(|pairs| pairs.into_iter().unzip())

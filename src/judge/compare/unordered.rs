@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::io::{self, Read};
 
 use super::cursor::{BYTE_ORDER_MARK, is_space};
-use super::mismatch::{Mismatch, MismatchKind};
 use super::walk::is_yes_or_no;
+use super::{Mismatch, MismatchKind};
 use crate::model::{CompareMode, Comparison};
 
 /// Returns the first item of the output that is not expected, or else the first expected one that is missing.
@@ -23,11 +23,8 @@ pub fn compare(expected: impl Read, output: impl Read, comparison: &Comparison) 
         }
     }
     let missing = items(&expected, comparison.mode).find(|(_, item)| unmatched[&key_of(item, comparison)] > 0);
-    Ok(missing.map(|(expected_at, item)| Mismatch {
-        kind: MismatchKind::Missing(item.len()),
-        expected_at,
-        output_at: 0,
-    }))
+    let Some((expected_at, item)) = missing else { return Ok(None) };
+    Ok(Some(Mismatch { kind: MismatchKind::Missing(item.len()), expected_at, output_at: 0 }))
 }
 
 pub fn read_all(mut stream: impl Read) -> io::Result<Vec<u8>> {

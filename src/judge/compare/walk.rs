@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use super::cursor::{Cursor, is_space};
 use super::gaps::GapRule;
-use super::mismatch::{Mismatch, MismatchKind};
 use super::numbers::{LONGEST_NUMBER, clearly_close, within_tolerance};
+use super::{Mismatch, MismatchKind};
 use crate::model::{Comparison, Tolerance};
 
 /// Returns the first token that differs, or else the first gap that breaks `rule`, or `None` if the streams match.

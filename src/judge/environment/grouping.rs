@@ -30,11 +30,8 @@ pub fn assign_tests(environment: &Environment<'_>, problem: Problem) -> Result<O
     let empty = open_groups.iter().find(|group| !memberships.iter().any(|groups| groups.contains(group)));
     if let Some(&group) = empty.filter(|_| environment.options.only.is_empty()) {
         let message = format!("no test satisfies the `where` of the group `{}`", problem.groups[group].name);
-        environment.diagnostics.push(
-            Diagnostic::error(message)
-                .in_file(&problem.source)
-                .help("add such tests, as with a [[generate]] entry with the same `where`"),
-        );
+        let help = "add such tests, as with a [[generate]] entry with the same `where`";
+        environment.diagnostics.push(Diagnostic::error(message).in_file(&problem.source).help(help));
         return Ok(None);
     }
     for (test, groups) in problem.tests.iter_mut().zip(memberships) {

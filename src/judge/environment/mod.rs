@@ -5,7 +5,6 @@
 
 mod grouping;
 mod prepare;
-mod selection;
 pub mod time_limit;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +13,7 @@ use std::sync::Arc;
 pub use self::prepare::Purpose;
 use super::schedule::Submission;
 use super::{Engine, PreparedProblem, TextsKept};
-use crate::base::{Cache, Diagnostic, Diagnostics, Error, Result};
+use crate::base::{Cache, Cancel, Diagnostic, Diagnostics, Error, Result, files};
 use crate::compile::{self, Compiler, PrivateFiles};
 use crate::events::Reporter;
 use crate::exec::{Sandbox, SandboxLevel};
@@ -79,14 +78,23 @@ impl<'a> Environment<'a> {
         }
         let jobs = self.options.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let compiler = Compiler::new(&self.cache, sandbox.clone(), private, self.settings.compile_time_limit);
-        Ok(Engine::new(&self.cache, self.reporter, compiler, sandbox, jobs))
+        Ok(Engine {
+            cache: &self.cache,
+            diagnostics: self.diagnostics,
+            reporter: self.reporter,
+            compiler,
+            jobs,
+            cancel: Cancel::default(),
+            sandbox,
+            exclusive_run_lock: Default::default(),
+        })
     }
 
     /// Loads the problem that `asked`, the value of `-p`, names. Without it, the problem is inferred from the input
     /// file or the working folder.
     pub fn problem_of_input(&self, asked: Option<&Path>, input: Option<&Path>) -> Result<Problem> {
         let loader = self.loader();
-        let input = input.filter(|input| input.is_file()).map(crate::base::files::absolute);
+        let input = input.filter(|input| input.is_file()).map(files::absolute);
         loader.load(&loader.choose(asked, input.as_deref())?)
     }
 
@@ -96,19 +104,16 @@ impl<'a> Environment<'a> {
         if program.variant == BuildVariant::Sanitized
             && language.is_none_or(|language| language.variant != program.variant)
         {
-            let warning = Diagnostic::warning(format!(
-                "--sanitize does nothing for {}: it is for C and C++ sources, and C# with the .NET SDK",
-                program.name()
-            ));
-            self.diagnostics.push(warning);
+            let scope = "it is for C and C++ sources, and C# with the .NET SDK";
+            let message = format!("--sanitize does nothing for {}: {scope}", program.name());
+            self.diagnostics.push(Diagnostic::warning(message));
         }
         Ok(())
     }
 
     /// Makes an engine for which the folders of these submissions and of their problems are private.
     pub fn engine_for(&self, submissions: &[Submission]) -> Result<Engine<'_>> {
-        let own_folder =
-            |submission: &Submission| submission.program.path().map(|path| crate::base::files::parent(path).to_owned());
+        let own_folder = |submission: &Submission| submission.program.path().map(|path| files::parent(path).to_owned());
         let problems = submissions.iter().map(|submission| &submission.prepared.problem);
         self.engine(problems, submissions.iter().filter_map(own_folder))
     }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{Environment, time_limit};
-use crate::base::{Diagnostic, Result};
-use crate::judge::PreparedProblem;
-use crate::model::Problem;
+use globset::GlobMatcher;
+
+use super::{Environment, grouping, time_limit};
+use crate::base::{Diagnostic, Result, files, text};
+use crate::judge::{PreparedProblem, TextsKept};
+use crate::model::{Problem, Test};
 
 /// What a command is going to do with a problem's tests.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,13 +35,60 @@ impl Environment<'_> {
             problems = timed.collect::<Result<_>>()?;
         }
         let prepare = |problem: Problem| {
-            let mut prepared = match purpose {
-                Purpose::CheckSolutions => PreparedProblem::validating(problem),
-                Purpose::JudgeSubmissions | Purpose::MaintainTests => PreparedProblem::new(problem),
-            };
+            let mut prepared = PreparedProblem::new(problem);
+            prepared.validating = purpose == Purpose::CheckSolutions;
             prepared.texts_kept = self.options.texts_kept;
-            prepared
+            Arc::new(prepared)
         };
-        Ok(self.select_tests(problems)?.into_iter().map(prepare).map(Arc::new).collect())
+        Ok(self.select_tests(problems)?.into_iter().map(prepare).collect())
+    }
+
+    /// Keeps the tests that `--only` names, assigns them to their groups, and returns the problems that have any left.
+    /// It reports each problem that had no tests to begin with, and fails if `--only` matches nothing.
+    fn select_tests(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
+        if self.options.texts_kept == TextsKept::None {
+            problems.iter_mut().for_each(|problem| problem.unanswered.clear());
+        }
+        let is_empty = |problem: &Problem| problem.tests.is_empty() && problem.unanswered.is_empty();
+        for problem in problems.iter().filter(|problem| is_empty(problem)) {
+            let folder = files::display_path(&problem.data.folder);
+            let help = match problem.output.interactor {
+                Some(_) => "give the interactor an input with `grader add`".to_owned(),
+                None => format!("put pairs such as 1.in and 1.out in {folder}, or use `grader add`"),
+            };
+            let error = match problem.check_supported() {
+                Err(unsupported) => unsupported.into(),
+                Ok(()) => Diagnostic::error("this problem has no tests").help(help),
+            };
+            self.diagnostics.push(error.in_file(&problem.source));
+        }
+        let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
+        let names = text::list(
+            problems.iter().flat_map(|problem| problem.tests.iter().chain(&problem.unanswered)).map(|test| &test.name),
+        );
+        if !only.is_empty() {
+            // A name with `[` in it may not be a valid pattern, but it can still match a test literally.
+            let globs: Vec<GlobMatcher> = only.iter().filter_map(|pattern| text::glob(pattern).ok()).collect();
+            for problem in &mut problems {
+                let is_left_out =
+                    |test: &mut Test| !only.contains(&test.name) && !globs.iter().any(|glob| glob.is_match(&test.name));
+                problem.unanswered.retain_mut(|test| !is_left_out(test));
+                for test in problem.tests.extract_if(.., is_left_out) {
+                    debug!("the test {} is left out, because no --only matches it", test.name);
+                    // A group that is defined by constraints has no tests yet, and might have had this one.
+                    for (index, group) in problem.groups.iter_mut().enumerate() {
+                        group.is_partial |= group.selects_by_constraints || test.groups.contains(&index);
+                    }
+                    problem.data.left_out.push(test);
+                }
+            }
+        }
+        problems.retain(|problem| !is_empty(problem));
+        if problems.is_empty() && !names.is_empty() {
+            return Err(Diagnostic::error(format!("no test matches --only {}", only.join(" ")))
+                .help(format!("the tests are {names}"))
+                .into());
+        }
+        problems.into_iter().filter_map(|problem| grouping::assign_tests(self, problem).transpose()).collect()
     }
 }

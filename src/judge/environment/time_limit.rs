@@ -71,20 +71,16 @@ pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) ->
             let slowest = Duration::from_micros(text.parse().unwrap_or_default());
             let steps = slowest.div_duration_f64(derived.step) * derived.factor;
             let time = derived.step.mul_f64(if derived.is_rounded { steps.round() } else { steps.ceil() }.max(1.0));
-            let message = format!(
-                "the time limit of {} is derived from its slowest solution here, which takes {}",
-                units::show_limit(time),
-                units::show_time(slowest)
-            );
+            let (limit, taken) = (units::show_limit(time), units::show_time(slowest));
+            let message =
+                format!("the time limit of {limit} is derived from its slowest solution here, which takes {taken}");
             environment.diagnostics.push(Diagnostic::note(message).in_file(&problem.source));
             Some(time)
         }
         // `measure` returns this kind of error when nothing ran.
         Err(Error::NoToolchain { .. }) => {
-            let message = format!(
-                "no solution runs here to derive the time limit from, so it is {}",
-                units::show_limit(Limits::default().time)
-            );
+            let limit = units::show_limit(Limits::default().time);
+            let message = format!("no solution runs here to derive the time limit from, so it is {limit}");
             environment.diagnostics.push(Diagnostic::note(message).in_file(&problem.source).help("set one with -t"));
             None
         }

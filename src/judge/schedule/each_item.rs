@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 
-use super::threads::PROGRESS_INTERVAL;
+use super::PROGRESS_INTERVAL;
 use crate::base::Result;
 use crate::events::Event;
 use crate::judge::{Engine, Worker};
@@ -36,9 +36,7 @@ pub fn map<T: Sync, R: Send>(
         }
         loop {
             match receiver.recv_timeout(PROGRESS_INTERVAL) {
-                Ok((index, result)) => {
-                    results.insert(index, result);
-                }
+                Ok((index, result)) => _ = results.insert(index, result),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => break,
             }

@@ -5,8 +5,7 @@ use std::sync::{Condvar, Mutex, PoisonError, mpsc};
 use std::time::Instant;
 
 use super::queue::{Queue, Task};
-use super::submission::Submission;
-use super::threads::{PROGRESS_INTERVAL, StopOnPanic};
+use super::{PROGRESS_INTERVAL, StopOnPanic, Submission};
 use crate::base::{Diagnostic, Error, Result, sync};
 use crate::compile::Build;
 use crate::events::Event;
@@ -127,10 +126,8 @@ fn run_worker(
             }
             // A build on another thread may still add tests to the queue.
             None if locked_queue.is_building() => {
-                locked_queue = build_finished
-                    .wait_timeout(locked_queue, PROGRESS_INTERVAL)
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .0;
+                let woken = build_finished.wait_timeout(locked_queue, PROGRESS_INTERVAL);
+                locked_queue = woken.unwrap_or_else(PoisonError::into_inner).0;
             }
             None => break,
         }

@@ -5,7 +5,7 @@
 use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
-use super::threads::{PROGRESS_INTERVAL, StopOnPanic};
+use super::{PROGRESS_INTERVAL, StopOnPanic};
 use crate::base::{Cancel, Error, Result, sync};
 use crate::judge::{Engine, Worker};
 

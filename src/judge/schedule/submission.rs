@@ -42,12 +42,8 @@ impl Submission {
     }
 
     pub fn report_test_start(&self, engine: &Engine<'_>, test: usize) {
-        let problem = &self.prepared.problem;
-        engine.report(Event::TestStart {
-            problem: &problem.id,
-            submission: &self.name,
-            name: &problem.tests[test].name,
-        });
+        let (problem, name) = (&self.prepared.problem.id, &self.prepared.problem.tests[test].name);
+        engine.report(Event::TestStart { problem, submission: &self.name, name });
     }
 
     pub fn report_test_end(&self, engine: &Engine<'_>, test: &TestResult, retried: bool) {
