@@ -46,12 +46,11 @@ pub struct AddArgs {
 
 /// Returns the files written, and an excerpt of the answer if the reference computed it.
 fn add(environment: &Environment<'_>, args: &AddArgs, console: &Console<'_>) -> Result<(Vec<Change>, Option<Excerpt>)> {
-    if let Some(name) = args.name.as_deref().filter(|name| {
-        name.is_empty() || name.starts_with('.') || name.contains(['/', '\\']) || platform::is_reserved_name(name)
-    }) {
-        return Err(Diagnostic::error(format!("`{name}` cannot name a test's files"))
-            .help("use a plain name such as sample-2")
-            .into());
+    if let Some(name) = &args.name
+        && (name.is_empty() || name.starts_with('.') || name.contains(['/', '\\']) || platform::is_reserved_name(name))
+    {
+        let error = Diagnostic::error(format!("`{name}` cannot name a test's files"));
+        return Err(error.help("use a plain name such as sample-2").into());
     }
     let loader = environment.loader();
     let working_folder = files::working_folder();
@@ -105,25 +104,17 @@ fn add(environment: &Environment<'_>, args: &AddArgs, console: &Console<'_>) -> 
         }
         None => None,
     };
-    let computed_answer =
-        match (&given_answer, &problem.reference) {
-            (None, Some(_)) if problem.uses_answers() => {
-                prepared.require_trusted_reference(worker)?;
-                Some(prepared.solve(worker, &input, |limits| limits, name)?)
-            }
-            (None, _) => None,
-            (Some(answer), reference) => {
-                if reference.is_some()
-                    && let Ok(Some(objection)) = prepared.objection_of_reference(worker, name, &input, answer)
-                {
-                    let warning = Diagnostic::warning(format!("with this answer, {objection}"));
-                    engine.diagnostics.push(warning.help(
-                        "`grader regen` replaces it and keeps a copy, unless the test's name starts with `sample`",
-                    ));
-                }
-                None
-            }
-        };
+    let has_reference = problem.reference.is_some();
+    let mut computed_answer = None;
+    if given_answer.is_none() && has_reference && problem.uses_answers() {
+        prepared.require_trusted_reference(worker)?;
+        computed_answer = Some(prepared.solve(worker, &input, |limits| limits, name)?);
+    } else if let Some(answer) = given_answer.as_ref().filter(|_| has_reference)
+        && let Ok(Some(objection)) = prepared.objection_of_reference(worker, name, &input, answer)
+    {
+        let help = "`grader regen` replaces it and keeps a copy, unless the test's name starts with `sample`";
+        engine.diagnostics.push(Diagnostic::warning(format!("with this answer, {objection}")).help(help));
+    }
     let answer = given_answer.as_ref().or(computed_answer.as_ref()).map(TestData::bytes).transpose()?;
     let is_unanswered = answer.is_none() && problem.uses_answers();
     if is_unanswered && input.size()?.0 == 0 {
@@ -137,13 +128,9 @@ fn add(environment: &Environment<'_>, args: &AddArgs, console: &Console<'_>) -> 
         true => format!("{name}-{}", Test::UNANSWERED),
         false => name.to_owned(),
     });
-    let test = NewTest {
-        name: given_name
-            .as_deref()
-            .map_or(Name::Numbered(if is_unanswered { Test::UNANSWERED } else { "added" }), Name::Given),
-        input: &input.bytes()?,
-        answer: answer.as_deref(),
-    };
+    let numbered = Name::Numbered(if is_unanswered { Test::UNANSWERED } else { "added" });
+    let name = given_name.as_deref().map_or(numbered, Name::Given);
+    let test = NewTest { name, input: &input.bytes()?, answer: answer.as_deref() };
     let written = test.save(&engine, problem, working_folder)?;
     let mut known = problem.tests.iter().chain(&problem.unanswered);
     if let Some(twin) = known.find(|test| test.input_file.as_ref() == written.last()) {

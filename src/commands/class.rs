@@ -135,12 +135,8 @@ pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
     console.write_reports(Results::OnDisk(&graded.results), &[]);
     let results = count(graded.results.filled_slots().count(), "result");
     let out = files::display_path(&request.out);
-    console.show(|page| {
-        page.line([plain(format!(
-            "Shard {shard}: {results} in {out}.{} Join the shards with `grader merge`.",
-            tests_run_sentence(&graded)
-        ))])
-    });
+    let tests_run = tests_run_sentence(&graded);
+    console.say(&format!("Shard {shard}: {results} in {out}.{tests_run} Join the shards with `grader merge`."));
     Ok(ExitStatus::AsExpected)
 }
 
@@ -148,13 +144,11 @@ pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
 pub fn requested_reports(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBuf, Exporter)>> {
     let holds_grades =
         |file: &Path| [handouts::GRADES, handouts::IMPORT].iter().any(|it| files::is_inside(file, &out.join(it)));
-    match reports.files.iter().find(|(file, _)| holds_grades(file)) {
-        Some((file, _)) => Err(Diagnostic::error("this report would replace the grades")
-            .in_file(file)
-            .help("give it another name")
-            .into()),
-        None => Ok(reports.files.clone()),
+    if let Some((file, _)) = reports.files.iter().find(|(file, _)| holds_grades(file)) {
+        let error = Diagnostic::error("this report would replace the grades").in_file(file);
+        return Err(error.help("give it another name").into());
     }
+    Ok(reports.files.clone())
 }
 
 /// Writes the grades, the feedback and the reports into `out`, and prints the table of grades.
@@ -186,17 +180,12 @@ pub fn publish(
             summary::grade_changes(page, &earlier.changes_in(&gradebook));
         }
         let written = [&["grades.csv"], &extra_files[..], &["report.html", RESULTS_JSON]].concat().join(", ");
-        page.line([plain(format!(
-            "Wrote {written} and feedback/ into {}/.{}",
-            files::display_path(out),
-            tests_run_sentence(graded)
-        ))]);
+        let folder = files::display_path(out);
+        page.line([plain(format!("Wrote {written} and feedback/ into {folder}/.{}", tests_run_sentence(graded)))]);
         if let Some(roster) = roster {
             let scale = roster.maximum.map(|maximum| format!(", out of {}", show_score(maximum))).unwrap_or_default();
-            page.line([plain(format!(
-                "In import.csv, the grades are in the column `{}`{scale}.",
-                roster.column_title()
-            ))]);
+            let column = roster.column_title();
+            page.line([plain(format!("In import.csv, the grades are in the column `{column}`{scale}."))]);
         }
     });
     Ok(ExitStatus::AsExpected)

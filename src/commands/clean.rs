@@ -3,7 +3,6 @@
 use super::cli::{Console, ExitStatus};
 use crate::base::{Cache, Cancel, Diagnostic, Result, files};
 use crate::report::json::Body;
-use crate::report::terminal::plain;
 
 pub fn execute(console: &Console<'_>) -> Result<ExitStatus> {
     let cache = Cache::open(Cache::DEFAULT_SIZE_CAP)?;
@@ -11,7 +10,7 @@ pub fn execute(console: &Console<'_>) -> Result<ExitStatus> {
         console.diagnostics.push(Diagnostic::note("waiting for another grader to finish with the cache"));
         console.show_diagnostics();
     })?;
-    console.show(|page| page.line([plain(format!("Removed {freed} from {}.", files::display_path(cache.root())))]));
+    console.say(&format!("Removed {freed} from {}.", files::display_path(cache.root())));
     console.show_json(|| Body::Clean { removed_bytes: freed.0 });
     Ok(ExitStatus::AsExpected)
 }

@@ -27,10 +27,8 @@ fn examine(environment: &Environment<'_>) -> Result<MachineReport> {
     let engine = environment.engine([], [])?;
     engine.worker().check_launcher()?;
     let measurements = crate::judge::check_measurements(&mut engine.worker())?;
-    let profile = environment
-        .settings
-        .profile(environment.options.overrides.profile.as_deref().unwrap_or("default"))
-        .map_err(Diagnostic::error)?;
+    let profile_name = environment.options.overrides.profile.as_deref().unwrap_or("default");
+    let profile = environment.settings.profile(profile_name).map_err(Diagnostic::error)?;
     let toolchains = schedule::map(&engine, &profile.languages, "trying each toolchain", |worker, language| {
         let examined = worker.runner().and_then(|runner| engine.compiler.examine(language, &profile, runner));
         toolchain_check(language, examined)
@@ -50,11 +48,8 @@ fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf
     let name = language.title.clone();
     match examined.map_err(Diagnostic::from) {
         Ok((tools, standard)) => {
-            let parts: Vec<String> = tools
-                .iter()
-                .map(|tool| tool.to_string_lossy().into_owned())
-                .chain(Some(standard).filter(|standard| !standard.is_empty()))
-                .collect();
+            let mut parts: Vec<String> = tools.iter().map(|tool| tool.to_string_lossy().into_owned()).collect();
+            parts.extend(Some(standard).filter(|standard| !standard.is_empty()));
             Check { name, ok: true, detail: parts.join(", "), fix: None }
         }
         Err(error) => Check { name, ok: false, detail: error.message, fix: error.help },
@@ -62,11 +57,8 @@ fn toolchain_check(language: &Language, examined: Result<(Vec<std::path::PathBuf
 }
 
 pub fn execute(args: &DoctorArgs, console: &Console<'_>) -> Result<ExitStatus> {
-    let options = Options {
-        overrides: Overrides { profile: args.profile.clone(), ..Overrides::default() },
-        sandbox: args.sandbox,
-        ..Options::default()
-    };
+    let overrides = Overrides { profile: args.profile.clone(), ..Overrides::default() };
+    let options = Options { overrides, sandbox: args.sandbox, ..Options::default() };
     let environment = Environment::open(&[files::working_folder()], options, console)?;
     let report = examine(&environment)?;
     console.end_progress();

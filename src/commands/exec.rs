@@ -101,13 +101,9 @@ fn exec_once(
         }
     };
     if input.is_none() && std::io::stdin().is_terminal() {
-        console.diagnostics.push(
-            Diagnostic::note(format!(
-                "it is running: type or paste its input; to end the input, press {}",
-                platform::END_OF_INPUT_KEYS
-            ))
-            .help("as on a judge, its output appears only when it flushes or exits"),
-        );
+        let keys = platform::END_OF_INPUT_KEYS;
+        let note = Diagnostic::note(format!("it is running: type or paste its input; to end the input, press {keys}"));
+        console.diagnostics.push(note.help("as on a judge, its output appears only when it flushes or exits"));
     }
     if input.is_some() && prepared.problem.output.interactor.is_some() {
         let note = Diagnostic::note("the interactor is not used: the program reads this input as the judge's replies");
@@ -117,7 +113,10 @@ fn exec_once(
     let is_text = console.args.format == Format::Text;
     let mut stdout = LineTracker { stream: std::io::stdout(), is_mid_line: false, failure: None };
     let mut stderr = std::io::stderr();
-    let mut printed = [Stream::Stdout, Stream::Stderr].map(|stream| ReportedStream::new(stream, console));
+    let mut printed = [Stream::Stdout, Stream::Stderr].map(|stream| {
+        let decoder = encoding_rs::UTF_8.new_decoder_without_bom_handling();
+        ReportedStream { stream, reporter: console, decoder, bytes: Vec::new() }
+    });
     let [printed_output, printed_errors] = &mut printed;
     let shares_a_screen = is_text && console.is_terminal() && stderr.is_terminal();
     let [output_sink, error_sink]: [Sink<'_>; 2] =
@@ -173,12 +172,6 @@ struct ReportedStream<'a> {
     /// A character may be split between two writes.
     decoder: encoding_rs::Decoder,
     bytes: Vec<u8>,
-}
-
-impl<'a> ReportedStream<'a> {
-    fn new(stream: Stream, reporter: &'a dyn Reporter) -> Self {
-        Self { stream, reporter, decoder: encoding_rs::UTF_8.new_decoder_without_bom_handling(), bytes: Vec::new() }
-    }
 }
 
 impl Write for ReportedStream<'_> {

@@ -12,7 +12,7 @@ use super::cli::flags::{InputArgs, JudgingArgs, StatementArgs, parse_shape_use};
 use super::cli::{Console, ExitStatus};
 use crate::base::{Diagnostic, Result, files, random, text};
 use crate::infer::Boldness;
-use crate::inputs::{Scale, Shape};
+use crate::inputs::Scale;
 use crate::judge::environment::Environment;
 use crate::model::{DeclaredInput, Problem, Recipe, Test};
 use crate::report::json::Body;
@@ -54,9 +54,10 @@ fn generate(
     problem: Problem,
     format: Option<Arc<DeclaredInput>>,
     seed: u64,
-    scale: Scale,
-    shape: Option<Shape>,
+    args: &GenArgs,
 ) -> Result<Vec<u8>> {
+    let scale = if args.largest { Scale::LARGEST } else { Scale::ANY };
+    let shape = if let Some(ShapeUse::Only(shape)) = &args.shape { Some(shape.clone()) } else { None };
     let recipe = match (format, problem.input.generators.len() as u64) {
         // With no validator to run, nothing has to be compiled or started.
         (Some(input), _) if problem.input.validators.is_empty() => {
@@ -95,7 +96,6 @@ fn input_of_test(environment: &Environment<'_>, problem: Problem, name: &str) ->
 pub fn execute(args: &GenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let environment = Environment::open(&[files::working_folder()], args.judging.options(), console)?;
     let seed = args.input.seed.unwrap_or_else(random::fresh_seed);
-    let scale = if args.largest { Scale::LARGEST } else { Scale::ANY };
     let problem = environment.problem_of_input(args.problem.as_deref(), None)?;
     if let Some(name) = &args.test {
         let input = input_of_test(&environment, problem, name)?;
@@ -105,7 +105,7 @@ pub fn execute(args: &GenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     }
     let statement = console.read_statement(&args.statement)?;
     warn_of_unused_statement(&problem, statement.as_ref(), console.diagnostics);
-    let (format, assumed) = if problem.must_infer_inputs() {
+    let (format, inferred_input) = if problem.must_infer_inputs() {
         let mut evidence = gather_evidence(&problem, &[], statement.as_ref(), console.diagnostics);
         evidence.wanted.clone_from(&args.input.constraints);
         let inferred = inferred_inputs(&mut evidence, &[Boldness::Likely], &problem, console.diagnostics)?.remove(0);
@@ -121,16 +121,11 @@ pub fn execute(args: &GenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     } else {
         (narrowed_input(&problem, &args.input.constraints)?, None)
     };
-    let shape = if let Some(ShapeUse::Only(shape)) = &args.shape { Some(shape.clone()) } else { None };
-    let input = generate(&environment, problem, format, seed, scale, shape)?;
+    let input = generate(&environment, problem, format, seed, args)?;
     console.show_data(&input);
     if args.input.seed.is_none() && std::io::stderr().is_terminal() {
         console.diagnostics.push(Diagnostic::note(format!("--seed {seed} gives this input again")));
     }
-    console.show_json(|| Body::Gen {
-        seed: Some(seed),
-        input: String::from_utf8_lossy(&input),
-        inferred_input: assumed,
-    });
+    console.show_json(|| Body::Gen { seed: Some(seed), input: String::from_utf8_lossy(&input), inferred_input });
     Ok(ExitStatus::AsExpected)
 }

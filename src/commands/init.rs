@@ -9,7 +9,6 @@ use crate::base::{Diagnostic, Result, files};
 use crate::load::bundled;
 use crate::model::Change;
 use crate::report::json::Body;
-use crate::report::terminal::plain;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -19,26 +18,16 @@ Examples:
 fn init(folder: &Path) -> Result<Vec<Change>> {
     let mut to_write = Vec::new();
     for (id, _) in bundled::names() {
-        to_write.extend(
-            bundled::files_of(&id)
-                .into_iter()
-                .map(|(path, content)| (id.clone(), files::absolute(folder).join(path), content)),
-        );
+        let files = bundled::files_of(&id).into_iter();
+        to_write.extend(files.map(|(path, content)| (id.clone(), files::absolute(folder).join(path), content)));
     }
     // A file that already has the right content is neither written nor a conflict.
     to_write.retain(|(_, file, content)| !std::fs::read(file).is_ok_and(|old| old == *content));
-    let conflicts: Vec<String> = to_write
-        .iter()
-        .filter(|(_, file, _)| file.symlink_metadata().is_ok())
-        .map(|(_, file, _)| files::display_path(file))
-        .collect();
+    let taken = to_write.iter().filter(|(_, file, _)| file.symlink_metadata().is_ok());
+    let conflicts: Vec<String> = taken.map(|(_, file, _)| files::display_path(file)).collect();
     if !conflicts.is_empty() {
-        return Err(Diagnostic::error(format!(
-            "nothing was written, because these files would be replaced: {}",
-            text::list(conflicts)
-        ))
-        .help("move them away, or choose another folder")
-        .into());
+        let message = format!("nothing was written, because these files would be replaced: {}", text::list(conflicts));
+        return Err(Diagnostic::error(message).help("move them away, or choose another folder").into());
     }
     let write = |(problem, file, content): (String, std::path::PathBuf, &[u8])| {
         files::create(&file, content).map(|()| Change::new_file(&problem, file))
@@ -49,13 +38,8 @@ fn init(folder: &Path) -> Result<Vec<Change>> {
 pub fn execute(folder: &Path, console: &Console<'_>) -> Result<ExitStatus> {
     let changes = init(folder)?;
     let name = folder.to_string_lossy();
-    console.show(|page| {
-        page.line([plain(format!(
-            "Wrote {} into {name}. Try `grader run {}`.",
-            count(changes.len(), "file"),
-            crate::base::platform::quote(&as_argument(name.to_string()))
-        ))])
-    });
+    let argument = crate::base::platform::quote(&as_argument(name.to_string()));
+    console.say(&format!("Wrote {} into {name}. Try `grader run {argument}`.", count(changes.len(), "file")));
     console.show_json(|| Body::changes(&changes));
     Ok(ExitStatus::AsExpected)
 }

@@ -28,12 +28,8 @@ fn man_page(grader: clap::Command) -> String {
         let mut roff = Roff::new();
         // In roff, `PP` starts a paragraph, and the lines between `nf` and `fi` keep their layout.
         roff.control("PP", []).control("nf", []);
-        command
-            .get_after_help()
-            .map(ToString::to_string)
-            .unwrap_or_default()
-            .lines()
-            .for_each(|line| _ = roff.text([roman(line)]));
+        let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        text.lines().for_each(|line| _ = roff.text([roman(line)]));
         roff.control("fi", []).to_roff()
     };
     let opening =
@@ -49,12 +45,9 @@ fn man_page(grader: clap::Command) -> String {
         let parts = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section]
             .map(|render| rendered(&subcommand, render));
         // Each part starts with a section heading (`.SH`), which becomes a paragraph break in this command's section.
-        page.extend(
-            parts
-                .concat()
-                .lines()
-                .map(|line| if line.starts_with(".SH") { ".PP\n".to_owned() } else { format!("{line}\n") }),
-        );
+        for line in parts.concat().lines() {
+            page.extend([if line.starts_with(".SH") { ".PP" } else { line }, "\n"]);
+        }
         page += &examples(command);
     }
     page

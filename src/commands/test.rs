@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ReportArgs, SelectionArgs, TargetArgs};
+use super::cli::flags::{CheckerArgs, DebuggingArgs, Format, JudgingArgs, ProgramArgs, ReportArgs, SelectionArgs};
 use super::cli::judging::{judge, report_results};
 use super::cli::results_view::{Layout, ResultsView};
 use super::cli::{Console, ExitStatus, newest_source, submissions};
@@ -33,14 +33,8 @@ Examples:
 
 #[derive(Args)]
 pub struct TestArgs {
-    /// Source files or executables [default: the solution here, or in a problem's folder here, that was saved last]
-    #[arg(value_name = "FILE")]
-    pub files: Vec<PathBuf>,
-    /// Judge a command; it is split into words as in a shell, but not run by a shell
-    #[arg(short, long)]
-    pub command: Option<String>,
     #[command(flatten)]
-    pub target: TargetArgs,
+    pub programs: ProgramArgs,
     #[command(flatten)]
     pub selection: SelectionArgs,
     /// Print every test's input, output, expected output and standard error; this implies --all
@@ -68,13 +62,11 @@ pub struct TestArgs {
 pub fn execute(args: &TestArgs, console: &Console<'_>) -> Result<ExitStatus> {
     console.add_reports(args.reports.files.clone());
     console.add_reports(args.gradescope.clone().map(|file| (file, gradescope::write as Exporter)));
-    let paths_to_watch = || match args.files.is_empty() && args.command.is_none() {
+    let paths_to_watch = || match args.programs.files.is_empty() && args.programs.command.is_none() {
         true => newest_source::paths_to_watch(),
-        false => args.files.iter().map(|file| contest::locate(file)).collect(),
+        false => args.programs.files.iter().map(|file| contest::locate(file)).collect(),
     };
-    watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
-        test_once(args, console, watch_state)
-    })
+    watch::repeat(&args.debugging, console, paths_to_watch, |console, state| test_once(args, console, state))
 }
 
 fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchState<'_>) -> Result<ExitStatus> {
@@ -89,16 +81,11 @@ fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchStat
         options.sandbox = args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict);
     }
     options.overrides.checker.clone_from(&args.checker.checker);
-    let environment = Environment::for_submissions(&args.files, args.target.problem.as_deref(), options, console)?;
-    let request = submissions::RequestedPrograms {
-        files: &args.files,
-        command: args.command.as_deref(),
-        problem: args.target.problem.as_deref(),
-        language: args.target.language.as_deref(),
-    };
-    let submissions = submissions::plan(&environment, &request)?;
+    let problem = args.programs.target.problem.as_deref();
+    let environment = Environment::for_submissions(&args.programs.files, problem, options, console)?;
+    let submissions = submissions::plan(&environment, &args.programs)?;
     watch_state.watch_dependencies(&environment, &submissions);
-    let layout = Layout::Test { shows_whole_tests: args.show, problem: args.target.problem.as_ref() };
+    let layout = Layout::Test { shows_whole_tests: args.show, problem };
     let view = ResultsView::new(console, &submissions, layout, rerun_flags);
     let mut engine = environment.engine_for(&submissions)?;
     engine.reporter = &view;
@@ -115,7 +102,7 @@ fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchStat
 /// Adds what only `test` finds out about a result.
 fn complete(engine: &Engine<'_>, submission: &Submission, result: &mut SubmissionResult) {
     let worker = &mut engine.worker();
-    match run_unanswered(worker, submission, result) {
+    match run_unanswered(worker, submission, result.verdict) {
         Ok(runs) => result.unanswered = runs,
         Err(Error::Cancelled) => {}
         Err(error) => engine.diagnostics.push(error),
@@ -123,13 +110,9 @@ fn complete(engine: &Engine<'_>, submission: &Submission, result: &mut Submissio
     result.diagnosis = diagnose::of_result(worker, submission, result).map(Box::new);
 }
 
-fn run_unanswered(
-    worker: &mut Worker<'_>,
-    submission: &Submission,
-    result: &SubmissionResult,
-) -> Result<Vec<TestResult>> {
+fn run_unanswered(worker: &mut Worker<'_>, submission: &Submission, verdict: Verdict) -> Result<Vec<TestResult>> {
     let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
-    if problem.unanswered.is_empty() || result.verdict == Verdict::Ce {
+    if problem.unanswered.is_empty() || verdict == Verdict::Ce {
         return Ok(Vec::new());
     } else if problem.tests.is_empty() {
         let error =

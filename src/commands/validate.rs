@@ -39,10 +39,8 @@ fn validate(environment: &Environment<'_>, problem_arg: Option<&Path>, inputs: &
     // A group's validator applies only to the tests in that group, and so never to a file that the user names.
     let has_group_validator = inputs.is_empty() && problem.groups.iter().any(|group| group.validator.is_some());
     if !problem.can_validate_inputs() && !has_group_validator {
-        return Err(Diagnostic::error("this problem has no rules to check inputs against")
-            .in_file(&problem.source)
-            .help("declare an [input] table or name a `validator` in problem.toml")
-            .into());
+        let error = Diagnostic::error("this problem has no rules to check inputs against").in_file(&problem.source);
+        return Err(error.help("declare an [input] table or name a `validator` in problem.toml").into());
     }
     let (engine, prepared) = if inputs.is_empty() {
         let Some(prepared) = environment.prepare(vec![problem], Purpose::MaintainTests)?.pop() else {
@@ -68,11 +66,8 @@ fn validate(environment: &Environment<'_>, problem_arg: Option<&Path>, inputs: &
         Ok(Validation { problem: problem.id.clone(), input, fault })
     };
     let indices: Vec<usize> = (0..if inputs.is_empty() { problem.tests.len() } else { inputs.len() }).collect();
-    let checked = schedule::map(&engine, &indices, "validating", check)?;
-    Ok(checked
-        .into_iter()
-        .filter_map(|checked| checked.map_err(|error| environment.diagnostics.push(error)).ok())
-        .collect())
+    let checked = schedule::map(&engine, &indices, "validating", check)?.into_iter();
+    Ok(checked.filter_map(|checked| checked.map_err(|error| environment.diagnostics.push(error)).ok()).collect())
 }
 
 pub fn execute(args: &ValidateArgs, console: &Console<'_>) -> Result<ExitStatus> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::contents::Report;
+use super::Report;
 use crate::base::text;
 use crate::base::units::show_score;
 use crate::events::json::millis;
@@ -15,34 +15,15 @@ const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'
 /// Writes a row for each test of each submission, or a single row for a submission that reached no test.
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut table = CsvTable::new(out)?;
-    table.row(&[
-        "student",
-        "problem",
-        "submission",
-        "language",
-        "verdict",
-        "score",
-        "max_score",
-        "test",
-        "test_verdict",
-        "cpu_ms",
-        "wall_ms",
-        "memory_kib",
-        "message",
-    ])?;
+    let submission_titles = ["student", "problem", "submission", "language", "verdict", "score", "max_score"];
+    let test_titles = ["test", "test_verdict", "cpu_ms", "wall_ms", "memory_kib", "message"];
+    table.row(&[&submission_titles[..], &test_titles[..]].concat())?;
     for result in report.results.iter() {
         let result = result?;
         let student = result.author.as_ref().map_or("", |author| &author.student);
-        let scores = [score(result.grade()), show_score(result.max_score)];
-        let submission_cells = [
-            student,
-            &result.problem,
-            &result.submission,
-            &result.language,
-            result.verdict.code(),
-            &scores[0],
-            &scores[1],
-        ];
+        let (score, max_score) = (score(result.grade()), show_score(result.max_score));
+        let submission_cells =
+            [student, &result.problem, &result.submission, &result.language, result.verdict.code(), &score, &max_score];
         let has_details = |test: &TestResult| test.usage.is_some() || !test.message.is_empty();
         if !result.tests.iter().any(has_details) {
             table.row(&[&submission_cells[..], &[""; 5], &[&result.message]].concat())?;

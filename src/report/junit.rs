@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::contents::Report;
+use super::Report;
 use super::terminal::{self, Page};
 use crate::base::Level;
 use crate::base::text::escape;

@@ -1,6 +1,5 @@
 //! Turns results into text for the terminal, and into JSON, JUnit XML, HTML and CSV. Nothing here runs a program.
 
-mod contents;
 pub mod csv;
 mod html;
 pub mod json;
@@ -9,11 +8,24 @@ pub mod records;
 mod saving;
 pub mod terminal;
 
+use std::io::{self, Write};
 use std::path::Path;
 
-pub use self::contents::{Exporter, Report};
+use self::records::Results;
 pub use self::saving::save;
-use crate::base::files;
+use crate::base::{Diagnostic, files};
+use crate::model::Counterexample;
+
+/// What goes into a report file, whatever its format.
+#[derive(Clone, Copy)]
+pub struct Report<'a> {
+    pub results: Results<'a>,
+    /// Either empty, or with one entry for each result.
+    pub counterexamples: &'a [Option<Counterexample>],
+    pub diagnostics: &'a [Diagnostic],
+}
+
+pub type Exporter = fn(Report<'_>, &mut dyn Write) -> io::Result<()>;
 
 pub fn exporter_for(file: &Path) -> Result<Exporter, String> {
     match files::extension_of(file).as_str() {

@@ -56,15 +56,10 @@ impl Records {
         let (mut reader, mut start) = (BufReader::with_capacity(1 << 16, ReadFrom(&self.file, 0)), 0);
         std::iter::from_fn(move || {
             let mut line = Vec::new();
-            match reader.read_until(b'\n', &mut line) {
-                Ok(0) => None,
-                Ok(length) => {
-                    let span = RecordSpan { start, length };
-                    start += length as u64;
-                    Some(Ok((span, line)))
-                }
-                Err(error) => Some(Err(error)),
-            }
+            let read = reader.read_until(b'\n', &mut line);
+            let span = RecordSpan { start, length: line.len() };
+            start += read.as_ref().map_or(0, |&length| length as u64);
+            read.map(|length| (length > 0).then_some((span, line))).transpose()
         })
     }
 }

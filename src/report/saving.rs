@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::contents::{Exporter, Report};
+use super::{Exporter, Report};
 use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
 use crate::base::{Cache, Diagnostic, Result};
 

@@ -87,6 +87,11 @@ impl<'a> Console<'a> {
         }
     }
 
+    /// Shows one line in no style.
+    pub fn say(&self, line: &str) {
+        self.show(|page| page.line([terminal::plain(line)]));
+    }
+
     /// Works like `show`, for a command whose standard output belongs to a program that it runs.
     pub fn show_on_stderr(&self, write: impl FnOnce(&mut Page)) {
         if let Some(page) = self.page(write) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
-use super::rerun::as_argument;
+use super::rerun::{flag_words, path_argument};
 use crate::base::units::parse_duration;
 use crate::base::{Size, files};
 use crate::exec::SandboxLevel;
@@ -24,6 +24,12 @@ pub struct DebuggingArgs {
     /// Build C and C++ with sanitizers, so that a crash names its file and line; the limits are relaxed
     #[arg(long)]
     pub sanitize: bool,
+}
+
+impl DebuggingArgs {
+    pub fn variant(&self) -> BuildVariant {
+        if self.sanitize { BuildVariant::Sanitized } else { BuildVariant::Plain }
+    }
 }
 
 #[derive(Args)]
@@ -61,6 +67,18 @@ pub struct TargetArgs {
 }
 
 #[derive(Args)]
+pub struct ProgramArgs {
+    /// Source files or executables [default: the solution here, or in a problem's folder here, that was saved last]
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Judge a command; it is split into words as in a shell, but not run by a shell
+    #[arg(short, long)]
+    pub command: Option<String>,
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+#[derive(Args)]
 pub struct ReportArgs {
     /// Also write the results to a .json, .xml (JUnit), .html or .csv file; repeatable
     #[arg(id = "report", long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(ReportArgs::file))]
@@ -82,6 +100,12 @@ pub struct SelectionArgs {
     /// Keep judging after a test fails
     #[arg(long)]
     pub all: bool,
+}
+
+impl SelectionArgs {
+    pub fn options(&self, judging: &JudgingArgs) -> Options {
+        Options { only: self.only.clone(), all: self.all, ..judging.options() }
+    }
 }
 
 #[derive(Args)]
@@ -142,8 +166,7 @@ pub struct CheckerArgs {
 
 impl CheckerArgs {
     pub fn rerun_flags(&self) -> Vec<String> {
-        let path = |file: &PathBuf| as_argument(files::display_path(&files::absolute(file)));
-        self.checker.iter().flat_map(|file| ["--checker".to_owned(), path(file)]).collect()
+        flag_words([("--checker", self.checker.as_deref().map(path_argument))])
     }
 }
 
@@ -206,27 +229,12 @@ impl JudgingArgs {
             ("--profile", self.running.profile.clone()),
             ("--sandbox", self.running.sandbox.and_then(name)),
         ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .chain(self.running.definitions.iter().map(|definition| ["-D".to_owned(), definition.clone()]))
-            .flatten()
-            .chain(self.ignore_case.then(|| "--ignore-case".to_owned()))
-            .chain(self.prompts.then(|| "--prompts".to_owned()))
-            .chain(debugging.sanitize.then(|| "--sanitize".to_owned()))
-            .collect()
-    }
-}
-
-impl DebuggingArgs {
-    pub fn variant(&self) -> BuildVariant {
-        if self.sanitize { BuildVariant::Sanitized } else { BuildVariant::Plain }
-    }
-}
-
-impl SelectionArgs {
-    pub fn options(&self, judging: &JudgingArgs) -> Options {
-        Options { only: self.only.clone(), all: self.all, ..judging.options() }
+        let definitions = self.running.definitions.iter().map(|definition| ("-D", Some(definition.clone())));
+        let switches =
+            [("--ignore-case", self.ignore_case), ("--prompts", self.prompts), ("--sanitize", debugging.sanitize)];
+        let mut words = flag_words(flags.into_iter().chain(definitions));
+        words.extend(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(switch, _)| switch.to_owned()));
+        words
     }
 }
 

@@ -1,7 +1,7 @@
 //! The reporter that shows the results of `run` and `test` to people, as they come.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Mutex;
 
 use super::Console;
@@ -27,7 +27,7 @@ pub enum Layout<'a> {
     /// A line for each result, and details only where it is not as expected.
     Run { shows_every_result: bool },
     /// Every result in full. `problem` is the value of `-p`.
-    Test { shows_whole_tests: bool, problem: Option<&'a PathBuf> },
+    Test { shows_whole_tests: bool, problem: Option<&'a Path> },
 }
 
 impl Reporter for ResultsView<'_> {
@@ -76,7 +76,7 @@ impl<'a> ResultsView<'a> {
         })
     }
 
-    fn failure(&self, page: &mut Page, submission: &Submission, result: &SubmissionResult, problem: Option<&PathBuf>) {
+    fn failure(&self, page: &mut Page, submission: &Submission, result: &SubmissionResult, problem: Option<&Path>) {
         let command = |test: &str| Some(rerun_command(submission, problem, &self.rerun_flags, test));
         terminal::failure(page, result, self.console.args.verbose, &command);
     }
@@ -106,7 +106,7 @@ impl<'a> ResultsView<'a> {
         index: usize,
         result: &SubmissionResult,
         shows_whole_tests: bool,
-        problem: Option<&PathBuf>,
+        problem: Option<&Path>,
     ) {
         let submission @ Submission { prepared, program, .. } = &self.submissions[index];
         let quiet = self.console.args.quiet;

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::flags::ProgramArgs;
 use crate::base::{Diagnostic, Result, files};
 use crate::exec::SandboxLevel;
 use crate::judge::PreparedProblem;
@@ -12,26 +13,18 @@ use crate::judge::schedule::Submission;
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Origin, Program};
 
-/// The source files on the command line, and the values of `-c`, `-p` and `-l`.
-pub struct RequestedPrograms<'a> {
-    pub files: &'a [PathBuf],
-    pub command: Option<&'a str>,
-    pub problem: Option<&'a Path>,
-    pub language: Option<&'a str>,
-}
-
 /// A file that cannot be judged is reported, and the others are still returned.
-pub fn plan(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Submission>> {
+pub fn plan(environment: &Environment<'_>, args: &ProgramArgs) -> Result<Vec<Submission>> {
     let loader = environment.loader();
     // Each problem is prepared only once. `None` records that it had an error, which has already been reported.
     let mut prepared_problems: Vec<(ProblemLocation, Option<Arc<PreparedProblem>>)> = Vec::new();
     let mut plan_one = |program: Program| -> Result<Option<Submission>> {
         let file = identifying_file(&program)?;
-        let location = loader.choose(request.problem, file.as_deref())?;
+        let location = loader.choose(args.target.problem.as_deref(), file.as_deref())?;
         // The strict sandbox is for programs that the user does not trust. If the problem was inferred and is inside
         // the submission's folder, its tests may have been written by the submission's author. They count only if
         // the user is working in that folder, which suggests that it is their own.
-        if request.problem.is_none()
+        if args.target.problem.is_none()
             && environment.options.sandbox == SandboxLevel::Strict
             && let Some(folder) = file.as_deref().map(files::parent)
             && files::is_inside(&location.folder, folder)
@@ -50,8 +43,8 @@ pub fn plan(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> R
         environment.check_language(&program, &prepared.problem)?;
         Ok(Some(Submission { stop_at_failure: !environment.options.all, ..Submission::new(prepared.clone(), program) }))
     };
-    let programs = origins(environment, request)?.into_iter().map(|origin| Program {
-        language: request.language.map(str::to_owned),
+    let programs = origins(environment, args)?.into_iter().map(|origin| Program {
+        language: args.target.language.clone(),
         variant: environment.options.variant,
         ..Program::new(origin)
     });
@@ -61,28 +54,26 @@ pub fn plan(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> R
 }
 
 /// Returns the files and the command to judge, or the newest source file if there are none.
-fn origins(environment: &Environment<'_>, request: &RequestedPrograms<'_>) -> Result<Vec<Origin>> {
-    let mut origins: Vec<Origin> = request.files.iter().map(|file| Origin::File(contest::locate(file))).collect();
-    if let Some(command) = request.command {
+fn origins(environment: &Environment<'_>, args: &ProgramArgs) -> Result<Vec<Origin>> {
+    let mut origins: Vec<Origin> = args.files.iter().map(|file| Origin::File(contest::locate(file))).collect();
+    if let Some(command) = &args.command {
         let words = crate::base::platform::split_command(command)
             .map_err(|error| Diagnostic::error(format!("cannot split the command into words: {error}")))?;
         // A word that was quoted or escaped is spelled differently in the command, and is meant as an argument.
         let is_unquoted = |word: &String| command.split_whitespace().any(|spelled| spelled == word);
         let is_operator = |word: &String| word.starts_with(['|', '<', '>', '&', ';']) || word.starts_with("2>");
         if let Some(operator) = words.iter().find(|word| is_operator(word) && is_unquoted(word)) {
-            return Err(Diagnostic::error(format!("-c runs no shell, so `{operator}` would only be an argument"))
-                .help("the grader already sends the test to standard input; for a shell, use -c \"sh -c '...'\"")
-                .into());
-        }
-        if words.is_empty() {
-            return Err(Diagnostic::error("the command is empty")
-                .help("give one, as in -c 'python3 solution.py'")
-                .into());
+            let error = Diagnostic::error(format!("-c runs no shell, so `{operator}` would only be an argument"));
+            let help = "the grader already sends the test to standard input; for a shell, use -c \"sh -c '...'\"";
+            return Err(error.help(help).into());
+        } else if words.is_empty() {
+            let error = Diagnostic::error("the command is empty");
+            return Err(error.help("give one, as in -c 'python3 solution.py'").into());
         }
         origins.push(Origin::Command(words.into_iter().map(Into::into).collect()));
     }
     if origins.is_empty() {
-        origins.push(Origin::File(super::newest_source::choose(environment, request.problem)?));
+        origins.push(Origin::File(super::newest_source::choose(environment, args.target.problem.as_deref())?));
     }
     Ok(origins)
 }
@@ -99,11 +90,9 @@ pub fn identifying_file(program: &Program) -> Result<Option<PathBuf>> {
             .help("name a source file, and give a problem's folder with -p")
             .into()),
         Origin::File(path) if !path.exists() => {
-            let meant = files::similar_file_name(path);
-            Err(Diagnostic::error("there is no such file")
-                .in_file(path)
-                .help(meant.map_or("check its path".to_owned(), |meant| format!("did you mean `{meant}`?")))
-                .into())
+            let help = files::similar_file_name(path)
+                .map_or("check its path".to_owned(), |meant| format!("did you mean `{meant}`?"));
+            Err(Diagnostic::error("there is no such file").in_file(path).help(help).into())
         }
         Origin::File(path) => Ok(Some(path.clone())),
         Origin::Command(words) => {

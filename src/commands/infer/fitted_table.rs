@@ -4,18 +4,12 @@
 use std::fs;
 
 use crate::base::{Context, Diagnostic, Diagnostics, Result, text};
-use crate::infer::{Boldness, Evidence, InputTable, NotUnderstood, Sample};
+use crate::infer::{Boldness, Evidence, InputTable, Sample};
 use crate::model::{Problem, Test};
-use crate::search::formats::infer_tables;
+use crate::search::formats::{infer_tables, not_understood_error};
 
 /// Inference is repeated at most this often, each time with the largest test that the last table rejected.
 const MAX_REPEATS: usize = 12;
-
-pub struct FittedTable {
-    pub toml: String,
-    /// Names a test that the table still rejects.
-    pub objection: Option<Diagnostic>,
-}
 
 #[derive(Default)]
 struct Fit {
@@ -24,17 +18,21 @@ struct Fit {
     rejected: Option<(Sample, String)>,
 }
 
+/// Returns the table as TOML, and an error if it is unfinished or still rejects a test.
 pub fn infer_fitted_table(
     evidence: &mut Evidence,
     problem: &Problem,
     diagnostics: &Diagnostics,
-) -> Result<Result<FittedTable, NotUnderstood>> {
+) -> Result<(String, Option<Diagnostic>)> {
     let mut repeats = 0;
     loop {
         let notes = Diagnostics::default();
         let table = match infer_tables(evidence, &[Boldness::Likely], problem, &notes)? {
             Ok(mut tables) => tables.remove(0),
-            Err(not_understood) => return Ok(Err(not_understood)),
+            Err(not_understood) => {
+                let help = "the table covers the lines before that one: finish it by hand, and put it in problem.toml";
+                return Ok((not_understood.partial.to_toml(), Some(not_understood_error(&not_understood).help(help))));
+            }
         };
         let Fit { needs_any_spacing, rejected } = fit_of(&table, problem)?;
         let is_new =
@@ -50,7 +48,7 @@ pub fn infer_fitted_table(
             Diagnostic::error(format!("this table rejects the test {}: {reason}", sample.name))
                 .help("correct the table by hand, and put it in problem.toml")
         });
-        return Ok(Ok(FittedTable { toml: table.to_toml() + spacing, objection }));
+        return Ok((table.to_toml() + spacing, objection));
     }
 }
 

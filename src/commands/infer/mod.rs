@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use self::fitted_table::{FittedTable, infer_fitted_table};
+use self::fitted_table::infer_fitted_table;
 use super::cli::flags::StatementArgs;
 use super::cli::submissions::identifying_file;
 use super::cli::{Console, ExitStatus};
@@ -15,7 +15,7 @@ use crate::base::{Diagnostic, Result, files};
 use crate::judge::environment::{Environment, Options};
 use crate::model::Program;
 use crate::report::json::Body;
-use crate::search::formats::{gather_evidence, not_understood_error};
+use crate::search::formats::gather_evidence;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -46,29 +46,17 @@ pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let statement = console.read_statement(&args.statement)?;
     let mut evidence =
         gather_evidence(&problem, &programs.iter().collect::<Vec<_>>(), statement.as_ref(), console.diagnostics);
-    let (table, saved) = match infer_fitted_table(&mut evidence, &problem, console.diagnostics)? {
-        Ok(FittedTable { toml, objection: Some(objection) }) => (toml, Err(objection.into())),
-        Ok(FittedTable { toml, objection: None }) => {
-            let saved = args.save.then(|| environment.save_table(&problem, &toml)).transpose();
-            (toml, saved)
-        }
-        Err(not_understood) => {
-            let help = "the table covers the lines before that one: finish it by hand, and put it in problem.toml";
-            (not_understood.partial.to_toml(), Err(not_understood_error(&not_understood).help(help).into()))
-        }
+    let (table, objection) = infer_fitted_table(&mut evidence, &problem, console.diagnostics)?;
+    let saved = match objection {
+        Some(objection) => Err(objection.into()),
+        None => args.save.then(|| environment.save_table(&problem, &table)).transpose(),
     };
     // The table is shown even if it is unfinished or could not be saved.
     console.show_data(table.as_bytes());
-    let saved = saved.unwrap_or_else(|error| {
-        console.diagnostics.push(error);
-        None
-    });
+    let saved = saved.map_err(|error| console.diagnostics.push(error)).ok().flatten();
     if let Some(file) = &saved {
-        console.diagnostics.push(
-            Diagnostic::note("the table is saved")
-                .in_file(file)
-                .help("check its guesses: from now on, they count as the problem's constraints"),
-        );
+        let help = "check its guesses: from now on, they count as the problem's constraints";
+        console.diagnostics.push(Diagnostic::note("the table is saved").in_file(file).help(help));
     }
     console.show_json(|| Body::Infer { input: &table, saved: saved.as_deref().map(files::display_path) });
     Ok(ExitStatus::AsExpected)

@@ -14,18 +14,14 @@ impl Environment<'_> {
     /// Returns the path of the `problem.toml`. All that the file already holds stays as it is.
     pub fn save_table(&self, problem: &Problem, table: &str) -> Result<PathBuf> {
         let refuse = |reason: &str, help: &str| {
-            Err(Diagnostic::error(format!("the table is not saved, because {reason}"))
-                .in_file(&problem.source)
-                .help(help)
-                .into())
+            let error = Diagnostic::error(format!("the table is not saved, because {reason}"));
+            Err(error.in_file(&problem.source).help(help).into())
         };
         let is_only_tests = problem.source == problem.data.folder;
         let is_own_file = files::name_of(&problem.source).to_lowercase().starts_with("problem.toml");
         if problem.input.declared.is_some() {
-            return refuse(
-                "this problem already has an [input] table",
-                "delete that one first, if you want to replace it",
-            );
+            let help = "delete that one first, if you want to replace it";
+            return refuse("this problem already has an [input] table", help);
         } else if problem.package.is_read_only
             || problem.folder.starts_with(self.cache.root())
             || !(is_own_file || is_only_tests)

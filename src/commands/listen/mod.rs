@@ -20,8 +20,9 @@ use crate::base::files::{self, display_path};
 use crate::base::{Cancel, Context, Diagnostic, Error, Result, reason, sync, text};
 use crate::load::Settings;
 use crate::load::companion::{Batch, CompanionProblem, Envelope};
+use crate::model::Change;
 use crate::report::json::Body;
-use crate::report::terminal::{self, plain};
+use crate::report::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -49,12 +50,13 @@ struct RequestOutcome {
     batch: Option<Batch>,
 }
 
-/// Passes on each stored problem, or the reason why a request was refused, until the user interrupts or, with `once`,
-/// until a whole batch has arrived.
+/// Shows each stored problem, or the reason why a request was refused, until the user interrupts or, with `once`,
+/// until a whole batch has arrived. The files written are added to `changes`.
 fn receive(
     outcomes: &mpsc::Receiver<RequestOutcome>,
     once: bool,
-    on_request: &mut dyn FnMut(Result<StoredProblem, String>),
+    changes: &mut Vec<Change>,
+    console: &Console<'_>,
 ) -> Result<()> {
     let mut received_per_batch = HashMap::<String, usize>::new();
     let mut refused = 0;
@@ -70,7 +72,15 @@ fn receive(
             *received >= size
         });
         refused += usize::from(is_from_extension && result.is_err());
-        on_request(result);
+        match result {
+            Ok(StoredProblem { folder, summary, written, warnings }) => {
+                console.show(|page| terminal::received_problem(page, &folder, &summary));
+                console.diagnostics.extend(warnings.into_iter().map(|it| Diagnostic::warning(it).in_file(&folder)));
+                changes.extend(written);
+            }
+            Err(why) => console.diagnostics.push(Diagnostic::warning(format!("a request was refused: {why}"))),
+        }
+        console.show_diagnostics();
         if once && is_from_extension && is_batch_complete {
             let message = format!("{} could not be saved", text::count(refused, "problem"));
             return if refused == 0 { Ok(()) } else { Err(Diagnostic::error(message).into()) };
@@ -108,22 +118,9 @@ pub fn execute(args: &ListenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let (port, shown) = (addresses[0].port(), display_path(&folder));
     let store = Mutex::new(Store { folder, is_for_a_contest: args.dir.is_some(), settings, template });
     let outcomes = http::serve(&addresses, move |body| handle(&store, body)).map_err(cannot_listen)?;
-    console.show(|page| {
-        page.line([plain(format!("Listening on localhost:{port}. Problems go into {shown}/ until you press Ctrl-C."))])
-    });
+    console.say(&format!("Listening on localhost:{port}. Problems go into {shown}/ until you press Ctrl-C."));
     let mut changes = Vec::new();
-    let outcome = receive(&outcomes, args.once, &mut |stored| match stored {
-        Ok(StoredProblem { folder, summary, written, warnings }) => {
-            console.show(|page| terminal::received_problem(page, &folder, &summary));
-            console.diagnostics.extend(warnings.into_iter().map(|it| Diagnostic::warning(it).in_file(&folder)));
-            console.show_diagnostics();
-            changes.extend(written);
-        }
-        Err(why) => {
-            console.diagnostics.push(Diagnostic::warning(format!("a request was refused: {why}")));
-            console.show_diagnostics();
-        }
-    });
+    let outcome = receive(&outcomes, args.once, &mut changes, console);
     // The error is recorded now, so that the JSON document below includes it.
     if let Err(Error::Invalid(error)) = &outcome {
         console.diagnostics.push((**error).clone());

@@ -98,15 +98,12 @@ fn write_folder(folder: &Path, contents: &[(String, &[u8])]) -> Result<Option<Ve
     let staged = staging.path().join("new");
     contents.iter().try_for_each(|(name, content)| files::write_with_parents(&staged.join(name), content))?;
     // A plain rename is safe here, because it replaces neither a file nor a folder that has anything in it.
-    match files::rename(&staged, folder) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory) => {
-            Ok(None)
-        }
-        renamed => {
-            renamed.on_path("write", folder)?;
-            Ok(Some(
-                contents.iter().map(|(name, _)| Change::new_file(&files::name_of(folder), folder.join(name))).collect(),
-            ))
-        }
+    let renamed = files::rename(&staged, folder);
+    let is_taken =
+        |error: &io::Error| matches!(error.kind(), io::ErrorKind::DirectoryNotEmpty | io::ErrorKind::NotADirectory);
+    if renamed.as_ref().is_err_and(is_taken) {
+        return Ok(None);
     }
+    renamed.on_path("write", folder)?;
+    Ok(Some(contents.iter().map(|(name, _)| Change::new_file(&files::name_of(folder), folder.join(name))).collect()))
 }

@@ -72,11 +72,8 @@ fn folder_of(name: &Path) -> PathBuf {
 fn scaffold(folder: &Path, language: &str, referee: Option<&RefereeTemplate>) -> Result<Vec<Change>> {
     let (_, reference, source) = SOLUTIONS.into_iter().find(|(known, ..)| *known == language).unwrap_or(SOLUTIONS[0]);
     let quoted = |text: &str| toml::Value::from(text).to_string();
-    let problem_toml = include_str!("problem.toml").replacen("REFERENCE ", &quoted(reference), 1).replacen(
-        "TITLE",
-        &quoted(&files::name_of(folder)),
-        1,
-    );
+    let problem_toml = include_str!("problem.toml").replacen("REFERENCE ", &quoted(reference), 1);
+    let problem_toml = problem_toml.replacen("TITLE", &quoted(&files::name_of(folder)), 1);
     let problem_toml = referee.and_then(|referee| referee.with_key(&problem_toml)).unwrap_or(problem_toml);
     let mut contents = vec![("problem.toml", &*problem_toml)];
     match referee.and_then(|referee| referee.solution) {
@@ -133,11 +130,8 @@ pub fn execute(args: &NewArgs, console: &Console<'_>) -> Result<ExitStatus> {
     };
     console.show(|page| {
         for change in &changes {
-            page.line([plain(format!(
-                "{} {}",
-                if change.is_new { "Wrote" } else { "Changed" },
-                display_path(&change.file)
-            ))]);
+            let verb = if change.is_new { "Wrote" } else { "Changed" };
+            page.line([plain(format!("{verb} {}", display_path(&change.file)))]);
         }
         page.line([plain(next_step)]);
     });

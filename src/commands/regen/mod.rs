@@ -164,11 +164,9 @@ fn without_needless_links(mut writes: Vec<PlannedWrite>) -> Vec<PlannedWrite> {
         return writes;
     }
     let real_path = |write: &PlannedWrite| dunce::canonicalize(&write.change.file).ok();
-    let new_content: HashMap<PathBuf, PathBuf> = writes
-        .iter()
-        .filter(|write| !is_link(write))
-        .filter_map(|write| Some((real_path(write)?, write.content.clone())))
-        .collect();
+    let to_files = writes.iter().filter(|write| !is_link(write));
+    let new_content: HashMap<PathBuf, PathBuf> =
+        to_files.filter_map(|write| Some((real_path(write)?, write.content.clone()))).collect();
     writes.retain(|write| match real_path(write).and_then(|real| new_content.get(&real)).filter(|_| is_link(write)) {
         Some(target_content) => Hash::of_file(target_content).ok() != Hash::of_file(&write.content).ok(),
         None => write.is_needed,
@@ -197,13 +195,8 @@ fn remake(
             // The tests "folder" may itself be a zip file.
             let tests_zip = Some(problem.data.folder.as_path()).filter(|tests| tests.is_file());
             if let Some(archive) = test.archive.as_deref().or(tests_zip) {
-                return Err(Diagnostic::error(format!(
-                    "the test {} needs a new answer, and a zip cannot be written to",
-                    test.name
-                ))
-                .in_file(archive)
-                .help("unpack it")
-                .into());
+                let message = format!("the test {} needs a new answer, and a zip cannot be written to", test.name);
+                return Err(Diagnostic::error(message).in_file(archive).help("unpack it").into());
             }
             let staged = staging.with_extension(writes.len().to_string());
             content.copy_to(&staged)?;
@@ -321,15 +314,13 @@ fn require_accepted(
 ) -> Result<()> {
     let problem = &prepared.problem;
     let checker = problem.output.checker.as_ref();
-    let objection = match checker.map(|_| prepared.rejection_of_output(worker, &test.name, input, answer, answer)) {
+    let rejection = match checker.map(|_| prepared.rejection_of_output(worker, &test.name, input, answer, answer)) {
         None | Some(Err(Error::NoToolchain { .. })) => None,
-        Some(objection) => objection?.map(|finding| finding.message),
+        Some(rejection) => rejection?,
     };
-    objection.map_or(Ok(()), |objection| {
-        let error =
-            Diagnostic::error(format!("the checker rejects the reference's output on {}: {objection}", test.name));
-        Err(error.in_file(&problem.source).help("correct the reference or the checker").into())
-    })
+    let Some(rejection) = rejection else { return Ok(()) };
+    let message = format!("the checker rejects the reference's output on {}: {}", test.name, rejection.message);
+    Err(Diagnostic::error(message).in_file(&problem.source).help("correct the reference or the checker").into())
 }
 
 pub fn execute(args: &RegenArgs, console: &Console<'_>) -> Result<ExitStatus> {

@@ -11,19 +11,13 @@ pub fn recheck(engine: &Engine<'_>, prepared: &PreparedProblem, is_check: bool) 
     if !is_check {
         let help =
             "pass --check to compare its tests with what its programs give; missing files are generated in the cache";
-        return Err(Diagnostic::error("this package is in another tool's format, so nothing is written into it")
-            .in_file(&problem.source)
-            .help(help)
-            .into());
+        let error = Diagnostic::error("this package is in another tool's format, so nothing is written into it");
+        return Err(error.in_file(&problem.source).help(help).into());
     }
     let indices: Vec<usize> = (0..problem.tests.len()).collect();
     let changes = schedule::map(engine, &indices, &problem.id, |worker, &index| differences(worker, prepared, index))?;
-    Ok(Regenerated {
-        is_writable: false,
-        problem: problem.id.clone(),
-        tests: indices.len(),
-        changes: changes.into_iter().collect::<Result<Vec<_>>>()?.concat(),
-    })
+    let changes = changes.into_iter().collect::<Result<Vec<_>>>()?.concat();
+    Ok(Regenerated { is_writable: false, problem: problem.id.clone(), tests: indices.len(), changes })
 }
 
 /// Compares one test with the hashes that the package states, with its generator, and with the reference solution.

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::base::units::{show_limit, show_time};
-use crate::base::{Diagnostic, Result};
+use crate::base::{Diagnostic, Result, text};
 use crate::compile::{self, Build};
 use crate::judge::schedule::Submission;
 use crate::judge::{self, Engine};
-use crate::model::{Problem, SubmissionResult, Verdict};
+use crate::model::{SubmissionResult, Verdict};
 
 /// An accepted solution that uses more than this fraction of its time limit may fail on a slower machine.
 const NEAR_THE_LIMIT: f64 = 0.6;
@@ -34,14 +34,15 @@ impl Timing<'_> {
 pub fn check_time_limits(engine: &Engine<'_>, submissions: &[Submission], results: &[SubmissionResult]) -> Result<()> {
     let judged: Vec<_> = submissions.iter().zip(results).collect();
     for judged in judged.chunk_by(|a, b| Arc::ptr_eq(&a.0.prepared, &b.0.prepared)) {
-        let problem = &judged[0].0.prepared.problem;
+        let source = &judged[0].0.prepared.problem.source;
+        let warn = |message: String| engine.diagnostics.push(Diagnostic::warning(message).in_file(source));
         let (mut accepted, mut slow) = (Vec::new(), Vec::new());
         for &(submission, result) in judged.iter().filter(|(_, result)| result.is_as_expected()) {
             let cpu = result.peak_usage().unwrap_or_default().cpu;
             if result.verdict == Verdict::Ac {
-                accepted.push(timing(problem, submission, result, cpu)?);
+                accepted.push(timing(submission, result, cpu)?);
             } else if cpu > result.limits.time {
-                slow.push(timing(problem, submission, result, slowest_of_all(engine, submission, result, cpu)?)?);
+                slow.push(timing(submission, result, slowest_of_all(engine, submission, result, cpu)?)?);
             }
         }
         let has_timed_out = |it: &&SubmissionResult| it.expected.demands_acceptance() && it.verdict == Verdict::Tle;
@@ -52,39 +53,27 @@ pub fn check_time_limits(engine: &Engine<'_>, submissions: &[Submission], result
         // A run that was stopped does not show how long it needed, so any advice would be too low.
         if !timed_out.is_empty() {
             advice = "`grader audit` measures the solutions in full, and proposes a limit".to_owned();
-            let message = format!(
+            warn(format!(
                 "the time limit is too low for {}, which should be accepted; {advice}",
-                crate::base::text::list(timed_out)
-            );
-            engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source));
+                text::list(timed_out)
+            ));
         }
-        let near = accepted
-            .iter()
-            .filter(|timing| timing.fraction_of_limit() > NEAR_THE_LIMIT)
-            .map(|timing| (timing, "is accepted, but near the time limit"));
-        let barely_over = slow
-            .iter()
-            .filter(|timing| timing.fraction_of_limit() < CLEARLY_OVER)
-            .map(|timing| (timing, "is barely over the time limit"));
-        for (timing, state) in near.chain(barely_over) {
-            let message = format!(
-                "{} {state}: {} of {}; {advice}",
-                timing.result.submission,
-                show_time(timing.cpu),
-                show_limit(timing.result.limits.time)
-            );
-            engine.diagnostics.push(Diagnostic::warning(message).in_file(&problem.source));
+        let warn_of = |Timing { result, cpu, .. }: &Timing<'_>, state: &str| {
+            let times = format!("{} of {}", show_time(*cpu), show_limit(result.limits.time));
+            warn(format!("{} {state}: {times}; {advice}", result.submission));
+        };
+        for timing in accepted.iter().filter(|timing| timing.fraction_of_limit() > NEAR_THE_LIMIT) {
+            warn_of(timing, "is accepted, but near the time limit");
+        }
+        for timing in slow.iter().filter(|timing| timing.fraction_of_limit() < CLEARLY_OVER) {
+            warn_of(timing, "is barely over the time limit");
         }
     }
     Ok(())
 }
 
-fn timing<'a>(
-    problem: &Problem,
-    submission: &Submission,
-    result: &'a SubmissionResult,
-    cpu: Duration,
-) -> Result<Timing<'a>> {
+fn timing<'a>(submission: &Submission, result: &'a SubmissionResult, cpu: Duration) -> Result<Timing<'a>> {
+    let problem = &submission.prepared.problem;
     let language = compile::language_of(&submission.program, &problem.run.profile)?.filter(|_| problem.run.bonuses);
     let required_limit = language.map_or(cpu, |language| language.without_bonus(cpu));
     Ok(Timing { result, cpu, required_limit })
@@ -99,16 +88,14 @@ fn slowest_of_all(
     mut cpu: Duration,
 ) -> Result<Duration> {
     let mut worker = engine.worker();
+    let prepared = &submission.prepared;
     let skipped = result.tests.iter().enumerate().rev().filter(|(_, test)| test.verdict == Verdict::Skip);
     for (index, _) in skipped {
         if cpu >= result.limits.time.mul_f64(CLEARLY_OVER) {
             break;
         }
-        if let Build::Ready(program) =
-            worker.build(&submission.program, &submission.prepared.problem.run.profile, true)?
-        {
-            let judged =
-                judge::judge_test(&mut worker, &submission.prepared, index, &program, result.limits, &engine.cancel);
+        if let Build::Ready(program) = worker.build(&submission.program, &prepared.problem.run.profile, true)? {
+            let judged = judge::judge_test(&mut worker, prepared, index, &program, result.limits, &engine.cancel);
             cpu = cpu.max(judged.ok().and_then(|test| test.usage).unwrap_or_default().cpu);
         }
     }
@@ -124,11 +111,8 @@ fn advice(slowest_accepted: Option<Duration>, fastest_slow: Option<&Timing<'_>>)
         }
         Some(slow) => {
             let or_more = if slow.fraction_of_limit() < CLEARLY_OVER { "" } else { " or more" };
-            format!(
-                "limits from {} to {}{or_more} separate the accepted solutions from the slow ones",
-                show_time(lowest_limit),
-                show_time(slow.required_limit)
-            )
+            let (from, to) = (show_time(lowest_limit), show_time(slow.required_limit));
+            format!("limits from {from} to {to}{or_more} separate the accepted solutions from the slow ones")
         }
     }
 }

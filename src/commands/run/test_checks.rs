@@ -46,17 +46,11 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission]) -> Result<()
         if !duplicates.is_empty() && !problem.package.is_finalized {
             warn(format!("duplicate tests: {} have the same input", text::list(duplicates)), "remove one of each pair");
         }
-        let ungrouped: Vec<&String> = problem
-            .tests
-            .iter()
-            .filter(|test| test.groups.is_empty() && !problem.groups.is_empty())
-            .map(|test| &test.name)
-            .collect();
-        if !ungrouped.is_empty() {
-            warn(
-                format!("tests in no group earn no points: {}", text::list(ungrouped)),
-                "add them to a group's `tests`; a group may be worth 0 points",
-            );
+        let ungrouped: Vec<&String> =
+            problem.tests.iter().filter(|test| test.groups.is_empty()).map(|test| &test.name).collect();
+        if !ungrouped.is_empty() && !problem.groups.is_empty() {
+            let help = "add them to a group's `tests`; a group may be worth 0 points";
+            warn(format!("tests in no group earn no points: {}", text::list(ungrouped)), help);
         }
     }
     Ok(())
@@ -66,6 +60,7 @@ pub fn check_tests(engine: &Engine<'_>, submissions: &[Submission]) -> Result<()
 fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize) -> Result<(Hash, Vec<Diagnostic>)> {
     let (problem, input) = (&prepared.problem, prepared.input(worker, index)?);
     let (test, hash) = (&problem.tests[index], input.hash()?);
+    let warning = |message: String, help: &str| Diagnostic::warning(message).in_file(&problem.source).help(help);
     let mut warnings = Vec::new();
     // A generated input is made again, to see that it comes out the same. Of those that are not kept as files, only the
     // first of each `[[generate]]` entry is checked, since checking all would double the cost.
@@ -75,27 +70,16 @@ fn audit_test(worker: &mut Worker<'_>, prepared: &PreparedProblem, index: usize)
         let fresh = fresh_hash()?;
         // If two new inputs agree with each other but not with the file, the generator has changed since then.
         if fresh != hash && test.input_file.as_ref().is_some_and(|file| file.exists()) && fresh_hash()? == fresh {
-            warnings.push(
-                Diagnostic::warning("this saved input is out of date: its generator now produces a different one")
-                    .in_file(problem.place_of(test))
-                    .help("run `grader regen`"),
-            );
+            let message = "this saved input is out of date: its generator now produces a different one";
+            warnings.push(Diagnostic::warning(message).in_file(problem.place_of(test)).help("run `grader regen`"));
         } else if fresh != hash {
             let message = format!("the generator of {} is not deterministic: it gave two different inputs", test.name);
-            warnings.push(
-                Diagnostic::warning(message)
-                    .in_file(&problem.source)
-                    .help("seed its random numbers from its arguments alone"),
-            );
+            warnings.push(warning(message, "seed its random numbers from its arguments alone"));
         }
     }
     for part in prepared.wrong_checksums(worker, index)? {
         let message = format!("the {part} of {} does not have the hash that the package states", test.name);
-        warnings.push(
-            Diagnostic::warning(message)
-                .in_file(&problem.source)
-                .help("its programs have changed, or give other bytes on this machine"),
-        );
+        warnings.push(warning(message, "its programs have changed, or give other bytes on this machine"));
     }
     if problem.output.checker.is_some() && problem.output.interactor.is_none() && problem.output.answers_are_outputs {
         let answer = prepared.answer(worker, index)?;

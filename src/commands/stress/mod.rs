@@ -10,7 +10,7 @@ use clap::Args;
 use super::cli::flags::{
     CheckerArgs, DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
 };
-use super::cli::rerun::as_argument;
+use super::cli::rerun::{as_argument, command_line, flag_words, path_argument};
 use super::cli::{Console, ExitStatus};
 use super::watch::{self, WatchState};
 use crate::base::units::parse_duration;
@@ -73,12 +73,10 @@ pub struct StressArgs {
 pub fn execute(args: &StressArgs, console: &Console<'_>) -> Result<ExitStatus> {
     // Standard input can be read only once, so the statement is not read again under `--watch`.
     let statement = console.read_statement(&args.statement)?;
-    watch::repeat(
-        &args.debugging,
-        console,
-        || vec![contest::locate(&args.file)],
-        |console, watch_state| stress_once(args, statement.as_ref(), console, watch_state),
-    )
+    let paths_to_watch = || vec![contest::locate(&args.file)];
+    watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
+        stress_once(args, statement.as_ref(), console, watch_state)
+    })
 }
 
 fn stress_once(
@@ -145,24 +143,20 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
         InputOrigin::Seed if args.shape.is_none() => (result.seed, None),
         InputOrigin::Seed | InputOrigin::SeedWithoutShapes => (result.seed, Some(NO_SHAPES.to_owned())),
     };
-    let path = |path: &Path| as_argument(files::display_path(&files::absolute(path)));
-    let mut words = vec!["grader".to_owned(), "stress".to_owned(), path(&args.file)];
+    let file_or_stdin = |file: &Path| if file == "-" { "-".to_owned() } else { path_argument(file) };
+    let start = vec!["grader".to_owned(), "stress".to_owned(), path_argument(&args.file)];
     let flags = [
         ("-p", args.target.problem.as_deref().map(files::display_path).map(as_argument)),
         ("-l", args.target.language.clone()),
-        ("--against", args.against.as_deref().map(path)),
-        ("--generator", args.generator.as_deref().map(path)),
-        (
-            "--statement",
-            args.statement.file.as_deref().map(|file| if file == "-" { "-".to_owned() } else { path(file) }),
-        ),
+        ("--against", args.against.as_deref().map(path_argument)),
+        ("--generator", args.generator.as_deref().map(path_argument)),
+        ("--statement", args.statement.file.as_deref().map(file_or_stdin)),
         ("--rounds", args.rounds.map(|rounds| rounds.to_string())),
         ("--for", args.time.map(|time| format!("{}s", time.as_secs_f64()))),
         ("--seed", Some(seed.to_string())),
         ("--shape", shape),
     ];
     let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
-    words.extend(constraints.chain(flags).filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten());
-    words.extend(args.checker.rerun_flags());
-    crate::commands::cli::rerun::command_line(words.into_iter().chain(args.judging.rerun_flags(&args.debugging)))
+    let flags = flag_words(constraints.chain(flags));
+    command_line([start, flags, args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat())
 }

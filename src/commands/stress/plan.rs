@@ -16,12 +16,10 @@ use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
 pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Result<Submission> {
     let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
     // With a generator given, a search can run even if no problem is found.
-    let is_self_contained = request.problem.is_none() && request.generator.is_some();
-    let location = match is_self_contained {
-        true => {
-            loader.infer_problem(file.as_deref())?.unwrap_or_else(|| ProblemLocation::of_future_tests(file.as_deref()))
-        }
-        false => loader.choose(request.problem, file.as_deref())?,
+    let location = if request.problem.is_none() && request.generator.is_some() {
+        loader.infer_problem(file.as_deref())?.unwrap_or_else(|| ProblemLocation::of_future_tests(file.as_deref()))
+    } else {
+        loader.choose(request.problem, file.as_deref())?
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
     // Fails if the path is missing or is a folder.

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use self::data::{Failure, Failures, ProblemTests, Row, Shared, Source};
-use super::contents::Report;
+use super::Report;
 use crate::events::json::DiagnosticJson;
 use crate::model::Verdict;
 
@@ -39,14 +39,12 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
                 && !result.tests.is_empty()
                 && !known.tests.iter().eq(result.tests.iter().map(|test| &test.name))
         };
-        let problem_index = index_by_id
-            .get(&result.problem)
-            .copied()
-            .filter(|&problem_index: &usize| !has_other_tests(&problems[problem_index]))
-            .unwrap_or(problems.len());
-        if problem_index == problems.len() {
+        let known =
+            index_by_id.get(&result.problem).copied().filter(|&index: &usize| !has_other_tests(&problems[index]));
+        let problem_index = known.unwrap_or_else(|| {
             problems.push(ProblemTests::default());
-        }
+            problems.len() - 1
+        });
         index_by_id.insert(result.problem.clone(), problem_index);
         let problem = &mut problems[problem_index];
         if problem.tests.is_empty() {

@@ -14,7 +14,7 @@ use serde::{Serialize, Serializer};
 pub use self::audit::AuditJson;
 pub use self::stress::StressJson;
 pub use self::upkeep::{ChangeJson, PackageJson, ProblemJson, ValidationJson};
-use super::contents::Report;
+use super::Report;
 use crate::base::Diagnostic;
 use crate::events::json::{DiagnosisJson, DiagnosticJson, ResultJson, SCHEMA_VERSION, UsageJson};
 use crate::model::{Change, Check, Diagnosis, Execution, Verdict};
@@ -152,9 +152,7 @@ mod tests {
     #[test]
     fn the_schema_is_that_of_the_types() {
         let generator = schemars::generate::SchemaSettings::draft07().for_serialize().into_generator();
-        assert_is_current(
-            "docs/output.schema.json",
-            &format!("{:#}\n", generator.into_root_schema_for::<Output>().to_value()),
-        );
+        let schema = generator.into_root_schema_for::<Output>().to_value();
+        assert_is_current("docs/output.schema.json", &format!("{schema:#}\n"));
     }
 }

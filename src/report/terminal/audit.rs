@@ -1,8 +1,8 @@
 //! Shows what `grader audit` has found in a problem.
 
 use super::details::excerpt_fits;
-use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, label, plain, styled, verdict};
-use crate::base::files::display_path;
+use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, label, plain, styled, verdict};
+use crate::base::files::{self, display_path};
 use crate::base::text::{Excerpt, count, list};
 use crate::base::units::show_limit;
 use crate::model::{AuditResult, MutantCounts, Weakness, WeaknessKind};
@@ -33,50 +33,42 @@ pub fn audit_result(page: &mut Page, result: &AuditResult, is_first: bool, verbo
             format!("{caught} caught by the tests, {weaknesses} shown to be wrong, {not_told_apart} that seem right");
         page.line([label("mutants"), plain(figures), styled(DIM, more)]);
     }
-    page.line([label("inputs"), plain(format!("{} tried, with --seed {}", result.inputs, result.seed))]);
+    page.detail("inputs", PLAIN, format!("{} tried, with --seed {}", result.inputs, result.seed));
     if let Some(times) = result.time_limit.as_ref().filter(|times| times.proposed == Some(times.current)) {
         let too_slow = times.fastest_too_slow.as_ref().map(|it| format!(", and {it}")).unwrap_or_default();
-        page.line([
-            label("limit"),
-            plain(format!("{} is good: {}{too_slow}", show_limit(times.current), times.slowest_accepted)),
-        ]);
+        let limit = show_limit(times.current);
+        page.detail("limit", PLAIN, format!("{limit} is good: {}{too_slow}", times.slowest_accepted));
     }
-    result.cautions.iter().for_each(|sentence| page.line([label("caution"), styled(YELLOW, sentence)]));
+    result.cautions.iter().for_each(|sentence| page.detail("caution", YELLOW, sentence));
     let by_hand = result.weaknesses.iter().filter(|weakness| weakness.remedy.is_some()).count();
     let by_saving = result.weaknesses.len() - by_hand;
     if let Some(first) = result.saved.first() {
-        let names = list(result.saved.iter().map(|file| crate::base::files::stem_of(file)));
-        page.line([label("saved"), plain(format!("{names}, in {}/", display_path(crate::base::files::parent(first))))]);
+        let names = list(result.saved.iter().map(|file| files::stem_of(file)));
+        page.detail("saved", PLAIN, format!("{names}, in {}/", display_path(files::parent(first))));
     }
-    let found =
-        format!("{} {}", result.weaknesses.len(), if result.weaknesses.len() == 1 { "weakness" } else { "weaknesses" });
     let next_step = match (by_saving, result.saved.len()) {
         (0, 0) => String::new(),
         (_, 0) => format!(" · `grader audit --save` adds tests that close {by_saving}"),
         (_, saved) => format!(" · {by_saving} closed by {}", count(saved, "new test")),
     };
-    match result.weaknesses.is_empty() {
-        true if result.is_incomplete => {
-            page.line([styled(YELLOW.bold(), "Not everything could be checked; the rest shows no fault")])
-        }
-        true => page.line([styled(GREEN.bold(), "No weakness found")]),
-        false => page.line([styled(RED.bold(), found), plain(next_step)]),
-    }
+    let outcome = match result.weaknesses.len() {
+        0 if result.is_incomplete => styled(YELLOW.bold(), "Not everything could be checked; the rest shows no fault"),
+        0 => styled(GREEN.bold(), "No weakness found"),
+        1 => styled(RED.bold(), "1 weakness"),
+        found => styled(RED.bold(), format!("{found} weaknesses")),
+    };
+    page.line([outcome, plain(if result.weaknesses.is_empty() { "" } else { &next_step })]);
 }
 
 fn weakness(page: &mut Page, weakness: &Weakness) {
+    use WeaknessKind as Kind;
     let title = match weakness.kind {
-        WeaknessKind::AcceptedSolutionFails | WeaknessKind::WrongSolutionPasses | WeaknessKind::CaughtByOneTest => {
-            "Solution"
-        }
-        WeaknessKind::Checker => "Checker",
-        WeaknessKind::Validator => "Validator",
-        WeaknessKind::TimeLimit => "Time limit",
-        WeaknessKind::OnlySamples
-        | WeaknessKind::UnreachedBounds
-        | WeaknessKind::SameAnswers
-        | WeaknessKind::SlowInput => "Gap",
-        WeaknessKind::SurvivingMutant => "Mutant",
+        Kind::AcceptedSolutionFails | Kind::WrongSolutionPasses | Kind::CaughtByOneTest => "Solution",
+        Kind::Checker => "Checker",
+        Kind::Validator => "Validator",
+        Kind::TimeLimit => "Time limit",
+        Kind::OnlySamples | Kind::UnreachedBounds | Kind::SameAnswers | Kind::SlowInput => "Gap",
+        Kind::SurvivingMutant => "Mutant",
     };
     page.blank();
     page.line([styled(YELLOW.bold(), title), plain(": "), plain(&weakness.message)]);
@@ -87,16 +79,13 @@ fn weakness(page: &mut Page, weakness: &Weakness) {
     if let Some(input) = &weakness.input
         && !excerpt(page, "input", &input.start)
     {
-        page.line([label(""), styled(DIM, format!("… {} in all, in {}", input.start.size, display_path(&input.file)))]);
+        page.detail("", DIM, format!("… {} in all, in {}", input.start.size, display_path(&input.file)));
     }
     weakness.output.iter().for_each(|output| _ = excerpt(page, "output", output));
     if let Some((code, message)) = &weakness.verdict {
         page.clipped([label("gets"), verdict(*code), plain(": "), plain(message.lines().next().unwrap_or_default())]);
     }
-    page.line([
-        label("to do"),
-        styled(CYAN, weakness.remedy.as_deref().unwrap_or("add a test for it, as --save does")),
-    ]);
+    page.detail("to do", CYAN, weakness.remedy.as_deref().unwrap_or("add a test for it, as --save does"));
 }
 
 /// Shows a text, or its start if it is long. Returns whether all of it was shown.

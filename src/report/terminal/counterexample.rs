@@ -5,7 +5,7 @@ use super::details::{fits, labelled_text};
 use super::diff::diff;
 use super::failure::trailing_details;
 use super::growth::growth;
-use super::page::{BOLD, DIM, GREEN, Page, YELLOW, label, plain, styled, verdict};
+use super::page::{BOLD, DIM, GREEN, PLAIN, Page, YELLOW, label, plain, styled, verdict};
 use crate::base::Size;
 use crate::base::files::display_path;
 use crate::base::text::{count, list};
@@ -30,27 +30,24 @@ pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
     result.growth.iter().for_each(|measured| growth(page, measured));
     if result.is_near_a_limit() {
         let caution = "this is near the limit, and the judge's machine differs; raise -t to look past it";
-        page.line([label("caution"), styled(YELLOW, caution)]);
+        page.detail("caution", YELLOW, caution);
     }
     if let Some(file) = &result.saved {
-        page.line([label("saved"), plain(display_path(file))]);
+        page.detail("saved", PLAIN, display_path(file));
     }
+    let name = &found.failure.result.name;
     // No round is run if a sample, or the counterexample of the previous search, fails.
-    if result.rounds == 0 {
-        let (name, file) = (&found.failure.result.name, display_path(&found.files[0]));
-        let place = if result.failed_a_sample {
-            format!("on the test {name}")
-        } else {
-            format!("on {name}, which is in {file}")
-        };
-        page.line([label("found"), plain(place)]);
+    if result.rounds == 0 && result.failed_a_sample {
+        page.detail("found", PLAIN, format!("on the test {name}"));
+    } else if result.rounds == 0 {
+        page.detail("found", PLAIN, format!("on {name}, which is in {}", display_path(&found.files[0])));
     } else {
         let how = match result.origin.shaped() {
             Some(shaped) => format!("the shape {}", shaped.shape),
             None => format!("seed {}", result.seed),
         };
-        page.line([label("found"), plain(format!("on {}, with {how}", found.failure.result.name))]);
-        page.line([label("rerun"), plain(repeat)]);
+        page.detail("found", PLAIN, format!("on {name}, with {how}"));
+        page.detail("rerun", PLAIN, repeat);
     }
     explanation(page, found);
 }
@@ -66,8 +63,8 @@ fn clean_search(page: &mut Page, result: &StressResult) {
     page.line([styled(GREEN.bold(), outcome), plain(format!(" · {rounds} · {verb} up to {}", result.largest))]);
     let mut show = |name: &str, input: &CostlyInput, used: String, limit: String| {
         let kind = input.shaped.as_ref().map_or("a random input".to_owned(), |it| format!("the shape {}", it.shape));
-        page.line([label(name), plain(format!("{used} of {limit}, on {kind}"))]);
-        page.line([label(""), styled(DIM, format!("{}, in {}", input.size, display_path(&input.file)))]);
+        page.detail(name, PLAIN, format!("{used} of {limit}, on {kind}"));
+        page.detail("", DIM, format!("{}, in {}", input.size, display_path(&input.file)));
     };
     let Limits { time, memory, .. } = result.limits;
     if let Some(input) = &result.slowest {
@@ -76,42 +73,41 @@ fn clean_search(page: &mut Page, result: &StressResult) {
     if let Some(input) = &result.most_memory {
         show("memory", input, input.usage.memory.to_string(), memory.to_string());
     }
-    let mut cautions = Vec::new();
+    let mut caution = |text: &str| page.line([styled(YELLOW, text)]);
     if result.lacks_a_reference && result.has_checked_outputs {
-        let caution = "The checker got each output as its own answer, so it could not tell whether a better one exists. \
-                       For that, pass a solution that you trust with --against FILE.";
-        cautions.push(caution.to_owned());
+        caution(
+            "The checker got each output as its own answer, so it could not tell whether a better one exists. \
+             For that, pass a solution that you trust with --against FILE.",
+        );
     } else if result.lacks_a_reference {
-        cautions.push(
-            "Answers were not compared. To look for wrong ones, pass a solution that you trust with --against FILE."
-                .to_owned(),
+        caution(
+            "Answers were not compared. To look for wrong ones, pass a solution that you trust with --against FILE.",
         );
     } else if result.uncompared > 0 {
         let larger = count(result.uncompared, "larger input");
-        cautions
-            .push(format!("The reference could not answer {larger}, so only crashes and limits were checked there."));
+        caution(&format!("The reference could not answer {larger}, so only crashes and limits were checked there."));
     }
     if let Some(UsualAnswer { line, share }) = &result.usual_answer {
-        cautions.push(format!(
+        caution(&format!(
             "The answer was `{line}` in {:.0}% of the cases, so the others were barely tested. A generator or --where can \
              aim for them.",
             (100.0 * share + 1e-6).floor()
         ));
     }
     if result.is_near_a_limit() {
-        cautions.push("This is close to a limit, and the judge's machine differs from yours.".to_owned());
+        caution("This is close to a limit, and the judge's machine differs from yours.");
     }
     if result.inferred.as_ref().is_some_and(|inferred| inferred.table.has_a_guessed_upper_bound()) {
-        let advice = "Only the guessed ranges were tried, and an overflow or a timeout may need more. Pass --statement \
-            FILE, or widen a range with a flag such as --where 'N <= 10^9'.";
-        cautions.push(advice.to_owned());
+        caution(
+            "Only the guessed ranges were tried, and an overflow or a timeout may need more. Pass --statement \
+             FILE, or widen a range with a flag such as --where 'N <= 10^9'.",
+        );
     }
     if result.stayed_small {
-        let advice =
-            "The search ended before it reached full size: give it more time with --for, or more rounds with --rounds.";
-        cautions.push(advice.to_owned());
+        caution(
+            "The search ended before it reached full size: give it more time with --for, or more rounds with --rounds.",
+        );
     }
-    cautions.into_iter().for_each(|caution| page.line([styled(YELLOW, caution)]));
 }
 
 fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, .. }: &InferredInput) {
@@ -120,10 +116,8 @@ fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, ..
     for (name, is_guess) in [("known", false), ("guessed", true)] {
         let mut lines: Vec<String> = Vec::new();
         for constraint in table.constraints.iter().filter(|constraint| constraint.is_guess == is_guess) {
-            match lines
-                .last_mut()
-                .filter(|line| label("").width() + line.len() + 3 + constraint.text().len() <= page.width)
-            {
+            let added_width = label("").width() + 3 + constraint.text().len();
+            match lines.last_mut().filter(|line| line.len() + added_width <= page.width) {
                 Some(line) => *line += &format!(" · {}", constraint.text()),
                 None => lines.push(constraint.text().to_owned()),
             }
@@ -132,10 +126,7 @@ fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, ..
     }
     // A cautious table has constraints that hold in the samples only by chance, which would puzzle the reader.
     if *boldness == Boldness::Cautious && table.constraints.iter().any(|constraint| constraint.is_guess) {
-        page.line([
-            label(""),
-            styled(DIM, "These guesses are narrow on purpose, so that inputs resemble the samples."),
-        ]);
+        page.detail("", DIM, "These guesses are narrow on purpose, so that inputs resemble the samples.");
     }
 }
 
@@ -175,27 +166,15 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
         trailing_details(page, evidence, 5);
     }
     if failure.is_sanitized && result.verdict == Verdict::Re {
-        page.line([
-            label("note"),
-            plain("this was built with sanitizers; to see it again, use `grader test --sanitize`"),
-        ]);
+        page.detail("note", PLAIN, "this was built with sanitizers; to see it again, use `grader test --sanitize`");
     }
     if found.is_flaky {
-        page.line([
-            label("caution"),
-            styled(YELLOW, "it passed this when run again: look for uninitialised memory or randomness"),
-        ]);
+        page.detail("caution", YELLOW, "it passed this when run again: look for uninitialised memory or randomness");
     }
     if !found.is_validated && found.is_from_inferred_format {
-        page.line([
-            label("caution"),
-            styled(YELLOW, "the input format is a guess, so check this input against the statement"),
-        ]);
+        page.detail("caution", YELLOW, "the input format is a guess, so check this input against the statement");
     } else if !found.is_validated {
-        page.line([
-            label("caution"),
-            styled(YELLOW, "with no [input] and no validator, the shrunk input may break the constraints"),
-        ]);
+        page.detail("caution", YELLOW, "with no [input] and no validator, the shrunk input may break the constraints");
         labelled_text(page, "original", &found.original, ORIGINAL_LINES, Some(original_file));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::page::{BOLD, CYAN, DIM, Page, YELLOW, label, plain, styled};
+use super::page::{BOLD, CYAN, DIM, PLAIN, Page, YELLOW, label, styled};
 use crate::base::Size;
 use crate::base::files::display_path;
 use crate::base::text::{Excerpt, escape_lines};
@@ -21,15 +21,13 @@ pub fn labelled_text(page: &mut Page, name: &str, text: &[u8], max_lines: usize,
         first_lines.map(|line| escape_lines(&line[..line.len().min(4 * page.width)])).collect();
     page.labelled(name, first_lines);
     let place = file.map(|file| format!(", in {}", display_path(file))).unwrap_or_default();
-    page.line([label(""), styled(DIM, format!("… {} in all{place}", Size(text.len() as u64)))]);
+    page.detail("", DIM, format!("… {} in all{place}", Size(text.len() as u64)));
 }
 
 pub fn dialogue(page: &mut Page, lines: &[TranscriptLine]) {
     for TranscriptLine { by_submission, line } in lines {
-        page.clipped([
-            label(if *by_submission { "you" } else { "judge" }),
-            styled(if *by_submission { BOLD } else { DIM }, line),
-        ]);
+        let (name, style) = if *by_submission { ("you", BOLD) } else { ("judge", DIM) };
+        page.clipped([label(name), styled(style, line)]);
     }
 }
 
@@ -40,14 +38,14 @@ pub fn hints(page: &mut Page, evidence: &FailureDetails) {
 
 pub fn hint(page: &mut Page, hint: Option<&str>) {
     if let Some(hint) = hint {
-        page.line([label("hint"), styled(CYAN, hint)]);
+        page.detail("hint", CYAN, hint);
     }
 }
 
 pub fn diagnosis(page: &mut Page, diagnosis: &Diagnosis) {
     if let Some(case) = &diagnosis.failing_case {
         let title = format!("the first to go wrong is case {} of {}; on its own, it is", case.number, case.count);
-        page.line([label("case"), plain(title)]);
+        page.detail("case", PLAIN, title);
         labelled_text(page, "", &case.input, CASE_LINES, Some(&case.file));
         let leftover = "this case passes on its own, so something is left over from an earlier one: an array that is not \
                         reset, input that was not read, or a missing line break";

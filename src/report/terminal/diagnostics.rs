@@ -4,7 +4,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, CYAN, DIM, Page, RED, YELLOW, plain, styled};
 use crate::base::files::display_path;
-use crate::base::text::escape;
+use crate::base::text::{clip, escape};
 use crate::base::{Diagnostic, Level};
 
 /// At most this many characters of a long line are shown before the position that the caret points at.
@@ -25,12 +25,7 @@ pub fn diagnostic(page: &mut Page, diagnostic: &Diagnostic) {
     let position =
         diagnostic.place.as_ref().map(|place| format!(":{}:{}", place.line, place.column)).unwrap_or_default();
     let file = diagnostic.file.as_deref().map(|file| format!("{}{position}: ", display_path(file))).unwrap_or_default();
-    page.line([
-        styled(style, word),
-        plain(": "),
-        styled(BOLD, file),
-        plain(crate::base::text::clip(&diagnostic.message, 2000)),
-    ]);
+    page.line([styled(style, word), plain(": "), styled(BOLD, file), plain(clip(&diagnostic.message, 2000))]);
     if let Some(place) = diagnostic.place.as_ref().filter(|place| !place.line_text.trim().is_empty()) {
         let skipped = place.column.saturating_sub(CHARACTERS_BEFORE_CARET + 1);
         let characters = || place.line_text.chars().skip(skipped).map(|c| if c == '\t' { ' ' } else { c });

@@ -2,7 +2,7 @@
 
 use super::details::{diagnosis, dialogue, excerpt_fits, hint, hints};
 use super::diff::diff;
-use super::page::{BOLD, DIM, Page, label, plain, styled, verdict};
+use super::page::{BOLD, DIM, PLAIN, Page, plain, styled, verdict};
 use super::whole_test::{is_small, labelled_whole, outputs};
 use crate::base::files::display_path;
 use crate::base::text::last_lines;
@@ -24,7 +24,7 @@ pub fn failure(page: &mut Page, result: &SubmissionResult, verbose: bool, rerun:
     }
     result.diagnosis.iter().for_each(|found| diagnosis(page, found));
     if let Some(command) = failed.and_then(|test| rerun(&test.name)) {
-        page.line([label("rerun"), plain(command)]);
+        page.detail("rerun", PLAIN, command);
     }
 }
 
@@ -52,18 +52,12 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
     page.line([verdict(Verdict::Ce), plain(": the compiler said")]);
     let lines: Vec<&str> = message.lines().collect();
     // Warnings can push the first error off the screen, so the excerpt starts at that error if it comes late.
-    let first_error = lines
-        .iter()
-        .position(|line| line.contains("error"))
-        .filter(|&first| !verbose && first > COMPILER_LINES / 2)
-        .unwrap_or(0);
+    let first_error = lines.iter().position(|line| line.contains("error"));
+    let first_error = first_error.filter(|&first| !verbose && first > COMPILER_LINES / 2).unwrap_or(0);
     // For an error inside a template, this earlier line is the only one that points into the user's source.
     let origin = lines[..first_error].iter().rev().find(|line| line.ends_with("required from here"));
-    let shown: Vec<&&str> = origin
-        .into_iter()
-        .chain(&lines[first_error..])
-        .take(if verbose { usize::MAX } else { COMPILER_LINES })
-        .collect();
+    let max_lines = if verbose { usize::MAX } else { COMPILER_LINES };
+    let shown: Vec<&&str> = origin.into_iter().chain(&lines[first_error..]).take(max_lines).collect();
     for line in &shown {
         // An editor can follow `file:line:column` only at the very start of a line.
         page.line([plain(crate::base::text::clip(line, page.width * 2))]);
@@ -81,7 +75,7 @@ fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
     } else {
         let place =
             evidence.input_file.as_deref().map(|file| format!(" in {}", display_path(file))).unwrap_or_default();
-        page.line([label("input"), plain(format!("{}{place}", input.size))]);
+        page.detail("input", PLAIN, format!("{}{place}", input.size));
         // The start of a long input is shown only if there is no file in which the user can read it.
         page.labelled("", input.text.lines().take(if place.is_empty() { INPUT_LINES / 2 } else { 0 }));
     }
@@ -94,14 +88,9 @@ fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {
         page.labelled("output", output.text.lines().take(OUTPUT_LINES).map(str::to_owned).chain(more));
     }
     // Less of stderr is shown when there is an output or a dialogue to show as well.
-    let stderr_lines = if verbose {
-        usize::MAX
-    } else if evidence.difference.is_some() || evidence.output.is_some() || !evidence.dialogue.is_empty() {
-        3
-    } else {
-        8
-    };
-    trailing_details(page, evidence, stderr_lines);
+    let is_crowded = evidence.difference.is_some() || evidence.output.is_some() || !evidence.dialogue.is_empty();
+    let stderr_lines = if is_crowded { 3 } else { 8 };
+    trailing_details(page, evidence, if verbose { usize::MAX } else { stderr_lines });
 }
 
 /// Shows what follows the input and the outputs.

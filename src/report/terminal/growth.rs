@@ -1,6 +1,6 @@
 //! Shows how the time of a slow submission grows with the size of the input, as a sentence and a bar chart.
 
-use super::page::{CYAN, DIM, Page, label, plain, styled};
+use super::page::{CYAN, DIM, PLAIN, Page, label, plain, styled};
 use crate::base::text::list;
 use crate::base::units::show_time;
 use crate::search::results::{Growth, GrowthLaw};
@@ -10,16 +10,11 @@ const LONGEST_BAR: f64 = 30.0;
 pub fn growth(page: &mut Page, Growth { size, others, points, fit }: &Growth) {
     let Some(&(last_size, last_time)) = points.last() else { return };
     let claim = fit.as_ref().map_or("these times fit no simple law, so nothing is predicted".to_owned(), |fit| {
-        format!(
-            "about {}: {} at {size} = {}, so {} at {}",
-            formula(size, fit.law),
-            show_time(last_time),
-            grouped(last_size),
-            rough_time(fit.predicted_seconds),
-            grouped(fit.predicted_size)
-        )
+        let measured = format!("{} at {size} = {}", show_time(last_time), grouped(last_size));
+        let predicted = format!("{} at {}", rough_time(fit.predicted_seconds), grouped(fit.predicted_size));
+        format!("about {}: {measured}, so {predicted}", formula(size, fit.law))
     });
-    page.line([label("growth"), plain(claim)]);
+    page.detail("growth", PLAIN, claim);
     let longest = points.iter().map(|&(_, time)| time).max().unwrap_or(last_time);
     let row = |&(value, time): &(i128, std::time::Duration)| {
         let bar = "█".repeat((LONGEST_BAR * time.div_duration_f64(longest)).ceil() as usize);
@@ -27,7 +22,7 @@ pub fn growth(page: &mut Page, Growth { size, others, points, fit }: &Growth) {
     };
     page.table(&" ".repeat(label("").width()), points.iter().map(row).collect());
     if !others.is_empty() {
-        page.line([label(""), styled(DIM, format!("{} grew in proportion to {size}", list(others)))]);
+        page.detail("", DIM, format!("{} grew in proportion to {size}", list(others)));
     }
 }
 

@@ -1,34 +1,26 @@
 //! Shows the lists of commands such as `list`, `regen` and `doctor`, and the status lines of `--watch` and `listen`.
 
-use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, Span, YELLOW, plain, styled};
+use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, plain, styled};
 use crate::base::files::display_path;
 use crate::base::text::count;
 use crate::base::units::show_limit;
 use crate::model::{Check, MachineReport, ProblemSummary, Regenerated, Validation};
 
 pub fn problems(page: &mut Page, problems: &[ProblemSummary]) {
-    let titles = ["problem", "time", "memory", "tests", "aliases", "title"];
-    let aligned = |cells: [Span; 6]| {
-        cells
-            .into_iter()
-            .enumerate()
-            .map(|(column, cell)| if (1..=3).contains(&column) { cell.right() } else { cell })
-            .collect()
-    };
+    let title =
+        |it: &str| if matches!(it, "time" | "memory" | "tests") { styled(DIM, it).right() } else { styled(DIM, it) };
+    let titles = ["problem", "time", "memory", "tests", "aliases", "title"].map(title).to_vec();
     let row = |problem: &ProblemSummary| {
-        aligned([
+        vec![
             styled(BOLD, &problem.id),
-            plain(problem.time_limit.map_or_else(|| "derived".to_owned(), show_limit)),
-            plain(problem.memory_limit.to_string()),
-            plain(problem.test_count.to_string()),
+            plain(problem.time_limit.map_or_else(|| "derived".to_owned(), show_limit)).right(),
+            plain(problem.memory_limit.to_string()).right(),
+            plain(problem.test_count.to_string()).right(),
             plain(problem.about.aliases.join(", ")),
             plain(&problem.about.title),
-        ])
+        ]
     };
-    page.table(
-        "",
-        [aligned(titles.map(|title| styled(DIM, title)))].into_iter().chain(problems.iter().map(row)).collect(),
-    );
+    page.table("", [titles].into_iter().chain(problems.iter().map(row)).collect());
 }
 
 /// Lists the files that `regen` wrote for each problem or, with `check`, those that it would write.
@@ -40,13 +32,9 @@ pub fn regenerated(page: &mut Page, problems: &[Regenerated], check: bool) {
         };
         page.line([styled(BOLD, problem), plain(format!(": {}, {state}", count(*tests, "test")))]);
         let kind = |is_new: bool| if is_new { styled(GREEN, "new") } else { styled(YELLOW, "changed") };
-        page.table(
-            "  ",
-            changes
-                .iter()
-                .map(|change| vec![kind(change.is_new), plain(display_path(&change.file)), styled(DIM, &change.detail)])
-                .collect(),
-        );
+        let rows =
+            changes.iter().map(|it| vec![kind(it.is_new), plain(display_path(&it.file)), styled(DIM, &it.detail)]);
+        page.table("  ", rows.collect());
     }
     if check && problems.iter().any(|problem| problem.is_writable && !problem.changes.is_empty()) {
         page.line([plain("Run `grader regen` without --check to write these changes.")]);

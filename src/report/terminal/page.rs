@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::base::text::{clip, escape};
 use crate::model::Verdict;
 
+pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::Red.on_default();
@@ -29,7 +30,7 @@ pub fn styled(style: Style, text: impl AsRef<str>) -> Span {
 }
 
 pub fn plain(text: impl AsRef<str>) -> Span {
-    styled(Style::new(), text)
+    styled(PLAIN, text)
 }
 
 pub fn verdict_style(verdict: Verdict) -> Style {
@@ -97,6 +98,11 @@ impl Page {
         self.blank();
     }
 
+    /// Adds one indented line with a label, which is shown whole.
+    pub fn detail(&mut self, name: &str, style: Style, text: impl AsRef<str>) {
+        self.line([label(name), styled(style, text)]);
+    }
+
     /// Adds a line that is cut at the page's width.
     pub fn clipped(&mut self, spans: impl IntoIterator<Item = Span>) {
         let mut columns_left = self.width;
@@ -117,7 +123,7 @@ impl Page {
     /// Works like `labelled`, for a text that must not be cut.
     pub fn labelled_in_full(&mut self, label: &str, text: &str) {
         for (index, line) in text.lines().enumerate() {
-            self.line([self::label(if index == 0 { label } else { "" }), plain(line)]);
+            self.detail(if index == 0 { label } else { "" }, PLAIN, line);
         }
     }
 
@@ -142,11 +148,8 @@ impl Page {
                     cell.text = if columns_left > 1 { clip(&cell.text, columns_left) } else { String::new() };
                 }
                 let padding = plain(" ".repeat(width.saturating_sub(cell.width())));
-                spans.extend(if cell.right_aligned {
-                    [padding, cell, plain("  ")]
-                } else {
-                    [cell, padding, plain("  ")]
-                });
+                spans.extend(if cell.right_aligned { [padding, cell] } else { [cell, padding] });
+                spans.push(plain("  "));
             }
             self.line(spans);
         }

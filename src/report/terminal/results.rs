@@ -49,19 +49,13 @@ pub fn test_rows(page: &mut Page, result: &SubmissionResult, verbose: bool) {
     const MAX_ROWS: usize = 10;
     let is_failure = |test: &&TestResult| !matches!(test.verdict, Verdict::Ac | Verdict::Skip);
     let shows_all = verbose || (result.verdict == Verdict::Ac && result.tests.len() <= MAX_ROWS);
-    let tests: Vec<&TestResult> = if shows_all {
-        result.tests.iter().collect()
-    } else {
-        result.tests.iter().filter(is_failure).skip(1).collect()
-    };
+    let later_failures = || result.tests.iter().filter(is_failure).skip(1).collect();
+    let tests: Vec<&TestResult> = if shows_all { result.tests.iter().collect() } else { later_failures() };
     let shown = if shows_all { tests.len() } else { tests.len().min(MAX_ROWS) };
     let row = |test: &&TestResult| {
         let message = styled(DIM, test.message.lines().next().unwrap_or_default());
-        [verdict(test.verdict), plain(&test.name)]
-            .into_iter()
-            .chain(usage_cells(test.usage))
-            .chain([message.truncatable()])
-            .collect()
+        let [time, memory] = usage_cells(test.usage);
+        vec![verdict(test.verdict), plain(&test.name), time, memory, message.truncatable()]
     };
     page.table("  ", tests[..shown].iter().map(row).collect());
     if shown < tests.len() {
@@ -85,10 +79,8 @@ pub fn summary(page: &mut Page, result: &SubmissionResult) {
     }
     group_rows(page, result);
     let details: String = parts.iter().map(|part| format!(" · {part}")).collect();
-    page.line([
-        styled(verdict_style(result.verdict), format!("{} {}", result.verdict, result.verdict.meaning())),
-        plain(details),
-    ]);
+    let outcome = format!("{} {}", result.verdict, result.verdict.meaning());
+    page.line([styled(verdict_style(result.verdict), outcome), plain(details)]);
 }
 
 pub fn group_rows(page: &mut Page, result: &SubmissionResult) {
@@ -114,13 +106,8 @@ pub fn result_line(page: &mut Page, result: &SubmissionResult) {
         (None, _) if result.expected.is_unknown => styled(DIM, "with an unknown expected verdict"),
         (None, _) => styled(DIM, "as expected"),
     };
-    page.line([
-        styled(BOLD, format!("{} {}", result.problem, result.submission)),
-        plain(": "),
-        verdict(result.verdict),
-        plain(", "),
-        remark,
-    ]);
+    let name = styled(BOLD, format!("{} {}", result.problem, result.submission));
+    page.line([name, plain(": "), verdict(result.verdict), plain(", "), remark]);
 }
 
 /// Shows the table that ends `grader run`, and its totals.
@@ -130,10 +117,8 @@ pub fn results_table(page: &mut Page, judged: &[(&Problem, &SubmissionResult)], 
     let problems: Vec<_> = judged.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).collect();
     for results in &problems {
         let problem = results[0].0;
-        rows.push(vec![styled(
-            BOLD,
-            format!("{} · {} · {}", problem.id, count(problem.tests.len(), "test"), problem.run.limits),
-        )]);
+        let heading = format!("{} · {} · {}", problem.id, count(problem.tests.len(), "test"), problem.run.limits);
+        rows.push(vec![styled(BOLD, heading)]);
         rows.extend(results.iter().map(|(problem, result)| row(problem, result)));
     }
     if !totals_only {
@@ -179,13 +164,8 @@ fn group_table(page: &mut Page, results: &[(&Problem, &SubmissionResult)]) {
         let cells = result.groups.iter().map(|group| {
             styled(verdict_style(group.verdict), format!("{} {}", group.verdict, show_score(group.score)))
         });
-        rows.push(
-            [plain(&result.submission)]
-                .into_iter()
-                .chain(cells)
-                .chain([plain(show_score(result.score)).right()])
-                .collect(),
-        );
+        let score = plain(show_score(result.score)).right();
+        rows.push([plain(&result.submission)].into_iter().chain(cells).chain([score]).collect());
     }
     page.table("", rows);
     page.blank();
@@ -205,9 +185,8 @@ fn row(problem: &Problem, result: &SubmissionResult) -> Vec<Span> {
         }
         None => String::new(),
     };
-    [mark, plain(&result.submission), verdict(result.verdict), plain(result.expected.to_string())]
-        .into_iter()
-        .chain(usage_cells(result.peak_usage()))
-        .chain([styled(DIM, remark).truncatable()])
-        .collect()
+    let [time, memory] = usage_cells(result.peak_usage());
+    let expected = plain(result.expected.to_string());
+    let remark = styled(DIM, remark).truncatable();
+    vec![mark, plain(&result.submission), verdict(result.verdict), expected, time, memory, remark]
 }

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::details::{self, dialogue, hints};
-use super::page::{BOLD, DIM, GREEN, Page, RED, label, plain, styled, verdict};
+use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED, label, plain, styled, verdict};
 use crate::base::text::Excerpt;
 use crate::base::units::show_time;
 use crate::model::{Diagnosis, Execution, Limits, TestResult, TestTexts, Usage, Verdict};
@@ -16,16 +16,10 @@ const SMALL_OUTPUT_LINES: usize = 20;
 pub fn whole_test(page: &mut Page, test: &TestResult) {
     let Some(texts) = &test.texts else { return };
     let outcome = if test.verdict == Verdict::Skip { styled(BOLD, "Ran") } else { verdict(test.verdict) };
-    let usage = usage_text(test.usage.unwrap_or_default());
+    let usage = styled(DIM, format!(" · {}", usage_text(test.usage.unwrap_or_default())));
     let mut message = test.message.lines();
     let first_line = message.next().map(|line| format!(": {line}")).unwrap_or_default();
-    page.line([
-        outcome,
-        plain(" on "),
-        styled(BOLD, &test.name),
-        plain(first_line),
-        styled(DIM, format!(" · {usage}")),
-    ]);
+    page.line([outcome, plain(" on "), styled(BOLD, &test.name), plain(first_line), usage]);
     page.labelled("", message);
     labelled_whole(page, "input", &texts.input);
     match &texts.dialogue {
@@ -63,7 +57,7 @@ pub fn outputs(page: &mut Page, test: &TestResult, texts: &TestTexts) {
     }
     let differing_line = test.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref()?.line);
     let padded = |text: &str, width: usize| format!("{text}{}", " ".repeat(width - text.width()));
-    page.line([label("output"), styled(DIM, format!("{} │ got", padded(TITLE, left_width)))]);
+    page.detail("output", DIM, format!("{} │ got", padded(TITLE, left_width)));
     for index in 0..wanted.len().max(got.len()) {
         let (left, right) = (padded(wanted.get(index).unwrap_or(&""), left_width), got.get(index).unwrap_or(&""));
         page.line(match differing_line == Some(index + 1) {
@@ -79,10 +73,10 @@ pub fn outputs(page: &mut Page, test: &TestResult, texts: &TestTexts) {
 /// Shows a text without cutting its lines.
 pub fn labelled_whole(page: &mut Page, name: &str, text: &Excerpt) {
     for (index, line) in if text.size.0 == 0 { "(empty)" } else { &text.text }.split('\n').enumerate() {
-        page.line([label(if index == 0 { name } else { "" }), plain(line)]);
+        page.detail(if index == 0 { name } else { "" }, PLAIN, line);
     }
     if !text.whole {
-        page.line([label(""), styled(DIM, format!("… {} in all", text.size))]);
+        page.detail("", DIM, format!("… {} in all", text.size));
     }
 }
 
