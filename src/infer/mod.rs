@@ -79,6 +79,7 @@ pub struct NotUnderstood {
 
 struct Candidate {
     items: Vec<Item>,
+    /// One for each program.
     in_programs: Vec<Alignment>,
     in_statement: Option<Alignment>,
     cost: f64,
@@ -92,26 +93,15 @@ impl Evidence {
         let all: Vec<&Lines<'_>> = lines.iter().map(Vec::as_slice).collect();
         let short_count = count_within(self.samples.iter().map(|sample| sample.text.len()), SEARCHED_BYTES).max(1);
         // Short samples can fit layouts that the long ones rule out. If none is left, the search is repeated on all.
-        let mut stuck = layout::Stuck { items: Vec::new(), sample: 0, line: 0 };
         for searched in [&all[..short_count]].into_iter().chain((short_count < all.len()).then_some(&all[..])) {
-            match layout::search(searched, &self.constant_loops()) {
-                Ok(found) => {
-                    let mut candidates: Vec<Candidate> =
-                        found.into_iter().filter_map(|found| self.compare(found, searched)).collect();
-                    candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-                    if let Some(inference) =
-                        candidates.iter().find_map(|candidate| self.tables(candidate, &all, boldness))
-                    {
-                        return Ok(inference);
-                    }
-                }
-                Err(furthest) => {
-                    stuck = furthest;
-                    break;
-                }
+            let found = layout::search(searched, &self.constant_loops()).map_err(|stuck| self.not_understood(stuck))?;
+            let mut candidates: Vec<_> = found.into_iter().filter_map(|found| self.compare(found, searched)).collect();
+            candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            if let Some(inference) = candidates.iter().find_map(|candidate| self.tables(candidate, &all, boldness)) {
+                return Ok(inference);
             }
         }
-        Err(self.not_understood(stuck))
+        Err(self.not_understood(layout::Stuck { items: Vec::new(), sample: 0, line: 0 }))
     }
 
     /// Returns a table whose inputs have the shape of this sample, with other values.
@@ -172,10 +162,8 @@ impl Evidence {
         let costs: Vec<f64> = informative.map(|(_, alignment)| alignment.cost).collect();
         // Programs for one problem read it in much the same way, so a second one is not as much evidence again.
         let of_programs = WEIGHT_OF_PROGRAMS * costs.iter().sum::<f64>() / costs.len().max(1) as f64;
-        let cost = found.cost
-            + layout::oddness(&variables)
-            + of_programs
-            + in_statement.as_ref().map_or(0.0, |alignment| alignment.cost);
+        let of_statement = in_statement.as_ref().map_or(0.0, |alignment| alignment.cost);
+        let cost = found.cost + layout::oddness(&variables) + of_programs + of_statement;
         debug!("a layout costs {:.1} alone and {cost:.1} with all the evidence: {:?}", found.cost, found.items);
         Some(Candidate { items: found.items, in_programs, in_statement, cost })
     }
@@ -183,7 +171,7 @@ impl Evidence {
     /// Returns `None` if some sample does not satisfy one of the tables.
     fn tables(&self, candidate: &Candidate, samples: &[&Lines<'_>], boldness: &[Boldness]) -> Option<Inference> {
         let variables = layout::variables(&candidate.items, samples)?;
-        let mut subjects = subjects::subjects(variables, self, &candidate.in_programs, candidate.in_statement.as_ref());
+        let mut subjects = subjects::subjects(variables, self, candidate);
         naming::give_names(&mut subjects);
         let format = layout::format_text(&candidate.items, &subjects::names_by_id(&subjects));
         let stated = self.statement.iter().zip(&candidate.in_statement);
@@ -214,7 +202,7 @@ impl Evidence {
             sample: sample.name.clone(),
             line_number: stuck.line + 1,
             line: sample.text.lines().nth(stuck.line).unwrap_or_default().to_owned(),
-            partial: partial.unwrap_or(InputTable { format: String::new(), constraints: Vec::new() }),
+            partial: partial.unwrap_or_default(),
         }
     }
 }

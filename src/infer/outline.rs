@@ -4,6 +4,7 @@
 //! An outline is often incomplete or partly wrong, so the two lists are aligned as `diff` aligns two texts.
 
 use super::layout::{Count, Role, Variable};
+use super::programs::Assumptions;
 
 /// The cost of a value that only one of the two lists has.
 const UNPAIRED: f64 = 1.5;
@@ -49,6 +50,7 @@ pub struct OutlineValue {
     /// The constant bounds that a statement gives for the value.
     pub low: Option<i128>,
     pub high: Option<i128>,
+    pub assumptions: Assumptions,
 }
 
 pub struct Alignment {

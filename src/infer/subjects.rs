@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::Evidence;
 use super::layout::{Role, Variable};
 use super::outline::{Alignment, OutlineValue};
 use super::programs::Assumptions;
 use super::statement::Piece;
+use super::{Candidate, Evidence};
 use crate::inputs::Quantity;
 
 /// A variable with more different words than this is taken for a string of any letters.
@@ -91,13 +91,7 @@ impl Subject<'_> {
     }
 }
 
-/// `in_programs` has an alignment for each program, and `in_statement` one for the statement.
-pub fn subjects<'a>(
-    variables: Vec<Variable<'a>>,
-    evidence: &Evidence,
-    in_programs: &[Alignment],
-    in_statement: Option<&Alignment>,
-) -> Vec<Subject<'a>> {
+pub fn subjects<'a>(variables: Vec<Variable<'a>>, evidence: &Evidence, candidate: &Candidate) -> Vec<Subject<'a>> {
     let mut subjects: Vec<Subject<'a>> = Vec::new();
     let counterparts: Vec<Vec<usize>> = (0..variables.len()).map(|index| counterparts(&variables, index)).collect();
     for (index, variable) in variables.into_iter().enumerate() {
@@ -105,18 +99,15 @@ pub fn subjects<'a>(
             let mut own_first = [&index].into_iter().chain(&counterparts[index]);
             own_first.find_map(|&index| alignment.pairs.iter().position(|pair| *pair == Some(index)))
         };
-        let programs = evidence.programs.iter().zip(in_programs);
-        let read: Vec<(&OutlineValue, &Assumptions)> = programs
-            .filter_map(|(program, alignment)| {
-                paired(alignment).map(|at| (&program.outline.values[at], &program.assumptions[at]))
-            })
-            .collect();
-        let assumptions = read.iter().fold(Assumptions::default(), |all, (_, more)| all.merged_with(more));
-        let in_statement = in_statement.and_then(paired);
+        let programs = evidence.programs.iter().zip(&candidate.in_programs);
+        let read: Vec<&OutlineValue> =
+            programs.filter_map(|(program, alignment)| Some(&program.outline.values[paired(alignment)?])).collect();
+        let assumptions = read.iter().fold(Assumptions::default(), |all, value| all.merged_with(&value.assumptions));
+        let in_statement = candidate.in_statement.as_ref().and_then(paired);
         let stated =
             evidence.statement.as_ref().zip(in_statement).map(|(statement, at)| &statement.names.outline.values[at]);
         // Where the programs differ, the most trusted one decides.
-        let is_read_as = |is_text: bool| read.iter().find_map(|(value, _)| value.is_text) == Some(is_text);
+        let is_read_as = |is_text: bool| read.iter().find_map(|value| value.is_text) == Some(is_text);
         // A program may read a number as a string, and so a stated bound on its value counts for more.
         let is_read_as_text = is_read_as(true) && stated.is_none_or(|stated| stated.high.is_none());
         let is_text = has_stated_length(evidence, in_statement)
@@ -124,7 +115,7 @@ pub fn subjects<'a>(
         let value_type = type_of(&variable, is_text, &assumptions);
         let (smallest, largest) = extremes(&variable, value_type);
         let variety = variable.tokens.iter().collect::<HashSet<_>>().len();
-        let proposed_names = names_for(&variable, read.iter().map(|(value, _)| *value), stated);
+        let proposed_names = names_for(&variable, &read, stated);
         subjects.push(Subject {
             variable,
             name: String::new(),
@@ -152,14 +143,10 @@ fn counterparts(variables: &[Variable<'_>], index: usize) -> Vec<usize> {
 }
 
 /// Lists the names that the programs and the statement have for a variable, with the best first.
-fn names_for<'a>(
-    variable: &Variable<'_>,
-    in_programs: impl Iterator<Item = &'a OutlineValue>,
-    stated: Option<&'a OutlineValue>,
-) -> Vec<String> {
+fn names_for(variable: &Variable<'_>, in_programs: &[&OutlineValue], stated: Option<&OutlineValue>) -> Vec<String> {
     // The name of a whole line does not suit one value on it.
-    let mut named: Vec<&OutlineValue> =
-        in_programs.filter(|value| !value.is_list || variable.role == Role::Array).collect();
+    let mut named = in_programs.to_vec();
+    named.retain(|value| !value.is_list || variable.role == Role::Array);
     match stated {
         // A name with a numeric bound is that of a string's length, and not of the string.
         Some(stated) if stated.high.is_some() && variable.has_letters() => {}

@@ -8,7 +8,7 @@ use crate::inputs::{Constraint, FormatError, InputFormat};
 /// Comments line up unless a constraint is longer than this.
 const MAX_ALIGNED_WIDTH: usize = 40;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct InputTable {
     pub format: String,
     pub constraints: Vec<Entry>,

@@ -11,63 +11,24 @@ pub enum Expr {
     Name(String),
     Number(i128),
     Text(String),
-    /// The receiver is the `a` of `a.f()`. A Kotlin lambda after the brackets is the last argument.
-    Call {
-        function: String,
-        receiver: Option<Box<Expr>>,
-        arguments: Vec<Expr>,
-    },
-    Member {
-        object: Box<Expr>,
-        name: String,
-    },
-    Index {
-        array: Box<Expr>,
-        index: Box<Expr>,
-    },
-    Unary {
-        operator: String,
-        operand: Box<Expr>,
-    },
-    Binary {
-        operator: String,
-        left: Box<Expr>,
-        right: Box<Expr>,
-    },
-    /// There are several targets in `a, b = value`.
-    Assign {
-        targets: Vec<Expr>,
-        value: Box<Expr>,
-    },
-    /// The sizes are those of an array, or the first argument of a constructor.
-    Declare {
-        name: String,
-        type_name: String,
-        sizes: Vec<Expr>,
-    },
-    /// A `while` loop, or a `for` loop in the style of C.
-    While {
-        start: Box<Expr>,
-        condition: Box<Expr>,
-        body: Box<Expr>,
-    },
-    ForEach {
-        targets: Vec<Expr>,
-        over: Box<Expr>,
-        body: Box<Expr>,
-    },
-    /// A `switch` or a `when`.
-    Switch {
-        subject: Box<Expr>,
-        body: Box<Expr>,
-    },
-    /// The name of a lambda is empty.
-    Function {
-        name: String,
-        parameters: Vec<String>,
-        body: Box<Expr>,
-    },
-    /// Any other construct, such as a block or an `if`, with its parts in order.
+    // The receiver is the `a` of `a.f()`. A Kotlin lambda after the brackets is the last argument.
+    Call { function: String, receiver: Option<Box<Expr>>, arguments: Vec<Expr> },
+    Member { object: Box<Expr>, name: String },
+    Index { array: Box<Expr>, index: Box<Expr> },
+    Unary { operator: String, operand: Box<Expr> },
+    Binary { operator: String, left: Box<Expr>, right: Box<Expr> },
+    // There are several targets in `a, b = value`.
+    Assign { targets: Vec<Expr>, value: Box<Expr> },
+    // The sizes are those of an array, or the first argument of a constructor.
+    Declare { name: String, type_name: String, sizes: Vec<Expr> },
+    // A `while` loop, or a `for` loop in the style of C.
+    While { start: Box<Expr>, condition: Box<Expr>, body: Box<Expr> },
+    ForEach { targets: Vec<Expr>, over: Box<Expr>, body: Box<Expr> },
+    // A `switch` or a `when`.
+    Switch { subject: Box<Expr>, body: Box<Expr> },
+    // The name of a lambda is empty.
+    Function { name: String, parameters: Vec<String>, body: Box<Expr> },
+    // Any other construct, such as a block or an `if`, with its parts in order.
     Group(Vec<Expr>),
 }
 
@@ -173,13 +134,9 @@ impl Node<'_> {
         };
         let parameters = header.children().into_iter().find(is_parameters).map(Self::children).unwrap_or_default();
         let other_children = || self.children().into_iter().filter(|child| !is_parameters(child)).map(Self::to_expr);
-        Expr::Function {
-            name: name.map_or("", Self::text).to_owned(),
-            parameters: parameters.into_iter().map(name_of).collect(),
-            body: Box::new(
-                self.field(&["body"]).map_or_else(|| Expr::Group(other_children().collect()), Self::to_expr),
-            ),
-        }
+        let parameters = parameters.into_iter().map(name_of).collect();
+        let body = self.field(&["body"]).map_or_else(|| Expr::Group(other_children().collect()), Self::to_expr);
+        Expr::Function { name: name.map_or("", Self::text).to_owned(), parameters, body: Box::new(body) }
     }
 
     /// Converts one declarator of C++ or Java, such as `a[100]`, `v(n)` or `n = 5`.
@@ -199,11 +156,9 @@ impl Node<'_> {
             declarator = inner;
         }
         let name = declarator.text().to_owned();
-        let assignment = value
-            .map(|value| Expr::Assign { targets: vec![Expr::Name(name.clone())], value: Box::new(value.to_expr()) });
-        Expr::Group(
-            [Expr::Declare { name, type_name: type_name.to_owned(), sizes }].into_iter().chain(assignment).collect(),
-        )
+        let mut parts = vec![Expr::Declare { name: name.clone(), type_name: type_name.to_owned(), sizes }];
+        parts.extend(value.map(|it| Expr::Assign { targets: vec![Expr::Name(name)], value: Box::new(it.to_expr()) }));
+        Expr::Group(parts)
     }
 
     pub(super) fn targets(self) -> Vec<Expr> {

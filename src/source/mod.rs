@@ -24,14 +24,14 @@ pub use self::languages::{Start, Syntax};
 use self::lexer::{Lexeme, LexemeKind};
 pub use self::mutations::{Mutation, MutationKind};
 pub use self::reads::Reading;
-use self::tree::{Node, Role, Tree};
+use self::tree::{Node, Role};
 
 pub struct Source {
     bytes: Vec<u8>,
     /// The same, with an `x` for each byte that is not UTF-8, so that a span means the same in both.
     text: String,
     pub syntax: &'static Syntax,
-    tree: OnceLock<Option<Tree>>,
+    tree: OnceLock<Option<tree_sitter::Tree>>,
 }
 
 impl Source {
@@ -42,16 +42,6 @@ impl Source {
 
     pub fn text(&self) -> &str {
         &self.text
-    }
-
-    /// Returns `None` if the language has no grammar, or if parsing takes too much time or memory.
-    fn root(&self) -> Option<Node<'_>> {
-        Some(self.tree.get_or_init(|| Tree::parse(&self.text, self.syntax)).as_ref()?.root(self))
-    }
-
-    /// Around a syntax error, the parser may have taken a string's contents for code.
-    fn root_without_errors(&self) -> Option<Node<'_>> {
-        self.root().filter(|root| !root.has_errors())
     }
 
     pub fn has_errors(&self) -> bool {

@@ -97,7 +97,7 @@ fn placed_by_blocks(root: Node<'_>) -> Vec<Placed> {
         let is_a_block = node.role() == Role::Block;
         if is_a_block {
             nesting.depth += 1;
-            nesting.visible_depth += usize::from(node.lines()[1] != previous_line);
+            nesting.visible_depth += usize::from(node.last_line() != previous_line);
         }
         if !node.is_one_lexeme() {
             pending.extend(node.parts().into_iter().rev().map(|part| (part, nesting, is_a_block)));
@@ -105,7 +105,7 @@ fn placed_by_blocks(root: Node<'_>) -> Vec<Placed> {
         for lexeme in node.lexemes() {
             let has_left_a_block = placed.last().is_some_and(|(_, previous, _)| previous.depth != nesting.depth);
             placed.push((lexeme, nesting, std::mem::take(&mut awaits_a_start) || has_left_a_block));
-            previous_line = node.lines()[1];
+            previous_line = node.last_line();
         }
     }
     placed

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use tree_sitter::{ParseOptions, Parser};
+use tree_sitter::{ParseOptions, Parser, Tree};
 
 use super::lexer::{self, Lexeme, LexemeKind};
 use super::parser_memory::parse_within;
@@ -15,8 +15,6 @@ use crate::base::{Size, sync};
 /// Recovering from syntax errors can take the parser very long.
 const MAX_PARSING_TIME: Duration = Duration::from_secs(2);
 const MAX_PARSING_MEMORY: Size = Size::mib(96);
-
-pub struct Tree(tree_sitter::Tree);
 
 /// What a node means, in terms that suit every language.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,23 +64,30 @@ pub struct Node<'a> {
     pub depth: usize,
 }
 
-impl Tree {
-    pub fn parse(text: &str, syntax: &Syntax) -> Option<Self> {
-        // The memory of a parser that has been given up cannot be freed, so no text gets a second try.
-        static OVER_BUDGET: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-        let grammar = syntax.grammar.filter(|_| !sync::lock(&OVER_BUDGET).contains(text))?;
-        let copy = text.to_owned();
-        let tree = parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&copy, &grammar()));
-        sync::lock(&OVER_BUDGET).extend(tree.is_none().then(|| text.to_owned()));
-        tree.map(Self)
+impl Source {
+    /// Returns `None` if the language has no grammar, or if parsing takes too much time or memory.
+    pub(super) fn root(&self) -> Option<Node<'_>> {
+        let tree = self.tree.get_or_init(|| parse(&self.text, self.syntax)).as_ref()?;
+        Some(Node { node: tree.root_node(), source: self, depth: 0 })
     }
 
-    pub fn root<'a>(&'a self, source: &'a Source) -> Node<'a> {
-        Node { node: self.0.root_node(), source, depth: 0 }
+    /// Around a syntax error, the parser may have taken a string's contents for code.
+    pub(super) fn root_without_errors(&self) -> Option<Node<'_>> {
+        self.root().filter(|root| !root.node.has_error())
     }
 }
 
-fn parse_in_time(text: &str, grammar: &tree_sitter::Language) -> Option<tree_sitter::Tree> {
+fn parse(text: &str, syntax: &Syntax) -> Option<Tree> {
+    // The memory of a parser that has been given up cannot be freed, so no text gets a second try.
+    static OVER_BUDGET: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let grammar = syntax.grammar.filter(|_| !sync::lock(&OVER_BUDGET).contains(text))?;
+    let copy = text.to_owned();
+    let tree = parse_within(MAX_PARSING_MEMORY, move || parse_in_time(&copy, &grammar()));
+    sync::lock(&OVER_BUDGET).extend(tree.is_none().then(|| text.to_owned()));
+    tree
+}
+
+fn parse_in_time(text: &str, grammar: &tree_sitter::Language) -> Option<Tree> {
     let started = Instant::now();
     let mut parser = Parser::new();
     parser.set_language(grammar).ok()?;
@@ -111,13 +116,8 @@ impl<'a> Node<'a> {
         self.source.text.get(self.span()).unwrap_or_default()
     }
 
-    /// The first and the last line, counted from 0.
-    pub fn lines(self) -> [usize; 2] {
-        [self.node.start_position().row, self.node.end_position().row]
-    }
-
-    pub fn has_errors(self) -> bool {
-        self.node.has_error()
+    pub fn last_line(self) -> usize {
+        self.node.end_position().row
     }
 
     fn child(self, node: tree_sitter::Node<'a>) -> Self {
@@ -129,13 +129,10 @@ impl<'a> Node<'a> {
         self.node.children(&mut self.node.walk()).map(|child| self.child(child)).collect()
     }
 
-    /// Whether it is more than a keyword, a sign or a comment.
-    pub fn is_substantial(self) -> bool {
-        self.node.is_named() && (!self.node.is_extra() || self.node.is_error())
-    }
-
+    /// Returns the parts that are more than a keyword, a sign or a comment.
     pub fn children(self) -> Vec<Self> {
-        self.parts().into_iter().filter(|part| part.is_substantial()).collect()
+        let is_substantial = |Self { node, .. }: &Self| node.is_named() && (!node.is_extra() || node.is_error());
+        self.parts().into_iter().filter(is_substantial).collect()
     }
 
     pub fn field(self, names: &[&str]) -> Option<Self> {

@@ -2,7 +2,7 @@
 //! then from how the programs use the variable, and as a last resort from `ranges`.
 
 use super::Builder;
-use super::stated::{Limit, Stated};
+use super::stated::Limit;
 use crate::infer::Boldness;
 use crate::infer::layout::{Count, Role};
 use crate::infer::rules::Rule;
@@ -22,20 +22,16 @@ enum Reason {
 }
 
 impl Builder<'_> {
-    pub(super) fn bounds(&self, index: usize, stated: &Stated) -> Option<Entry> {
+    pub(super) fn bounds(&self, index: usize) -> Option<Entry> {
         let subject = &self.subjects[index];
         if !subject.has_bounds() {
             return None;
         }
         let (guessed_low, guessed_high) = self.guessed_range(subject);
-        let (low, high) = (self.given_limit(index, Side::Low, stated), self.given_limit(index, Side::High, stated));
-        let seen = Reason::Guess(
-            Rule::GuessedRange,
-            match (subject.smallest, subject.largest) {
-                (only, largest) if only == largest => format!("the samples have {only}"),
-                (smallest, largest) => format!("the samples have {smallest} to {largest}"),
-            },
-        );
+        let (low, high) = (self.given_limit(index, Side::Low), self.given_limit(index, Side::High));
+        let up_to =
+            if subject.smallest == subject.largest { String::new() } else { format!(" to {}", subject.largest) };
+        let seen = Reason::Guess(Rule::GuessedRange, format!("the samples have {}{up_to}", subject.smallest));
         let (high, high_reason) = high
             .or_else(|| self.index_limit(index))
             .or_else(|| self.capacity_limit(subject))
@@ -44,12 +40,8 @@ impl Builder<'_> {
         let (low, low_reason) =
             low.unwrap_or((constant(if is_index { subject.smallest.min(1) } else { guessed_low }), seen));
         // `0 < N` reads better as `1 <= N`.
-        let low = match low.value {
-            Some(value) if low.sign == Sign::Less && !matches!(subject.value_type, Type::Real { .. }) => {
-                constant(value + 1)
-            }
-            _ => low,
-        };
+        let is_strict = low.sign == Sign::Less && !matches!(subject.value_type, Type::Real { .. });
+        let low = low.value.filter(|_| is_strict).map_or(low, |value| constant(value + 1));
         let is_fixed = low.quantity.text() == high.quantity.text();
         let range = match is_fixed {
             true => subject.quantity().equals(low.quantity.clone()),
@@ -72,25 +64,20 @@ impl Builder<'_> {
         Some(Entry { guessed_lower_bound, has_a_guessed_upper_bound, ..constraint })
     }
 
-    fn given_limit(&self, index: usize, side: Side, stated: &Stated) -> Option<(Limit, Reason)> {
+    fn given_limit(&self, index: usize, side: Side) -> Option<(Limit, Reason)> {
         let subject = &self.subjects[index];
-        let (in_statement, asserted) = match side {
-            Side::Low => (&stated.lows[index], subject.assumptions.low),
-            Side::High => (&stated.highs[index], subject.assumptions.high),
-        };
-        if let Some(limit) = in_statement {
+        if let Some(limit) = self.stated.limits.get(&(index, side)) {
             // A constant that has no value here is too large even for 128 bits.
             let is_constant = !limit.quantity.text().contains(char::is_alphabetic) && subject.is_integer();
             let has_a_power = limit.quantity.text().contains('^');
             if limit.value.map_or(is_constant && has_a_power, |value| value.abs() > LARGEST_VALUE) {
-                let reason = Reason::Guess(
-                    Rule::StatedBound,
-                    format!("the statement says {}, which is more than a table can hold", limit.quantity.text()),
-                );
-                return Some((constant(if side == Side::High { LARGEST_VALUE } else { -LARGEST_VALUE }), reason));
+                let why = format!("the statement says {}, which is more than a table can hold", limit.quantity.text());
+                let value = if side == Side::High { LARGEST_VALUE } else { -LARGEST_VALUE };
+                return Some((constant(value), Reason::Guess(Rule::StatedBound, why)));
             }
             return Some((limit.clone(), Reason::Statement));
         }
+        let asserted = if side == Side::Low { subject.assumptions.low } else { subject.assumptions.high };
         if let Some(limit) = asserted.map(constant).filter(|limit| self.holds(&limit.applied_to(subject, side))) {
             return Some((limit, Reason::Assertion));
         }
@@ -105,9 +92,10 @@ impl Builder<'_> {
     }
 
     /// Returns a constraint such as `len(S) == M`, if an earlier variable gives the length of a string in every sample.
-    pub(super) fn exact_length(&self, index: usize, stated: &Stated) -> Option<Entry> {
+    pub(super) fn exact_length(&self, index: usize) -> Option<Entry> {
         let subject = &self.subjects[index];
-        let is_stated_as_a_range = stated.highs[index].as_ref().is_some_and(|high| high.value.is_some());
+        let is_stated_as_a_range =
+            self.stated.limits.get(&(index, Side::High)).is_some_and(|high| high.value.is_some());
         if subject.value_type != Type::String || is_stated_as_a_range {
             return None;
         }
@@ -158,7 +146,7 @@ impl Builder<'_> {
             if subject.is_size() && !suits_a_size {
                 continue;
             }
-            for translated in self.translate(statement, &expression, false) {
+            for translated in self.translate(&statement.names, &expression, false) {
                 let Some(quantity) = Quantity::parse(&translated.text) else { continue };
                 let limit = Limit { quantity, sign: bound.sign, value: expression.value };
                 if self.can_limit(&translated, index) && self.holds(&limit.applied_to(subject, side)) {
@@ -169,9 +157,7 @@ impl Builder<'_> {
         // A limit that is a variable has no value. It counts as the tightest upper limit, and as no lower limit.
         let tightest = match side {
             Side::High => limits.into_iter().min_by_key(|limit| limit.value)?,
-            Side::Low => {
-                limits.into_iter().filter(|limit| limit.value.is_some()).max_by_key(|limit| limit.tightness(side))?
-            }
+            Side::Low => limits.into_iter().filter(|it| it.value.is_some()).max_by_key(|it| it.tightness(side))?,
         };
         let is_in_a_row = self.subjects.iter().filter(|other| other.variable.line == subject.variable.line).count() > 1;
         // A list of plain values may stay below its length by chance, but the columns of a row are often indices.
@@ -255,9 +241,8 @@ impl Builder<'_> {
         let unit = 10i128.pow(capacity.ilog10().saturating_sub(u32::from(capacity < 100)));
         let limit = if capacity < 100 { capacity - 1 } else { capacity / unit * unit };
         let is_wanted_larger = self.wanted_values(subject).any(|value| value > limit);
-        (limit >= subject.largest && !is_wanted_larger).then(|| {
-            (constant(limit), Reason::Guess(Rule::CapacityBound, format!("a program has an array of {capacity}")))
-        })
+        let reason = Reason::Guess(Rule::CapacityBound, format!("a program has an array of {capacity}"));
+        (limit >= subject.largest && !is_wanted_larger).then(|| (constant(limit), reason))
     }
 }
 

@@ -12,6 +12,7 @@ mod types;
 
 use std::collections::HashSet;
 
+use self::stated::Stated;
 use super::statement::Keyword;
 use super::subjects::Subject;
 use super::table::{Entry, InputTable};
@@ -28,8 +29,7 @@ struct Builder<'a> {
     table: InputTable,
     /// The constraints that give the variables their types, without which no other can be checked.
     types: Vec<Constraint>,
-    /// The statement's constraints that a sample breaks, each with that sample's name.
-    contradictions: Vec<(String, String)>,
+    stated: Stated,
 }
 
 enum Trial<'a> {
@@ -47,19 +47,18 @@ pub fn table(
     boldness: Boldness,
 ) -> (InputTable, Vec<(String, String)>) {
     let table = InputTable { format: format.to_owned(), constraints: Vec::new() };
-    let mut builder = Builder { evidence, subjects, boldness, table, types: Vec::new(), contradictions: Vec::new() };
+    let mut builder = Builder { evidence, subjects, boldness, table, types: Vec::new(), stated: Stated::default() };
     let mut groups = builder.add_types();
-    let stated = builder.stated();
+    builder.read_statement();
     for (index, group) in groups.iter_mut().enumerate() {
-        let length = builder.exact_length(index, &stated);
+        let length = builder.exact_length(index);
         // Rows of one length are a grid, about which more can be said than about strings.
         builder.types.extend(length.iter().map(|length| length.constraint.clone()));
-        group.extend(length.or_else(|| builder.bounds(index, &stated)));
+        group.extend(length.or_else(|| builder.bounds(index)));
     }
     builder.table.constraints = groups.into_iter().flatten().collect();
-    let properties = builder.properties(&stated);
-    builder.add_while_usable(stated.others.into_iter().chain(properties).collect());
-    (builder.table, builder.contradictions)
+    builder.add_while_usable([builder.stated.others.clone(), builder.properties()].concat());
+    (builder.table, builder.stated.contradictions)
 }
 
 impl<'a> Builder<'a> {

@@ -1,9 +1,11 @@
 //! Translates the statement's comparisons into the input language, and keeps those that the samples satisfy.
 
+use std::collections::HashMap;
+
 use super::{Builder, Trial};
 use crate::infer::layout::Role;
 use crate::infer::rules::Rule;
-use crate::infer::statement::{Comparison, Expression, Mention, Piece, Side, Statement, is_index};
+use crate::infer::statement::{Comparison, Expression, Mention, Names, Piece, Side, is_index};
 use crate::infer::subjects::{Subject, Type};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
@@ -15,11 +17,13 @@ pub struct Limit {
     pub value: Option<i128>,
 }
 
+#[derive(Default)]
 pub struct Stated {
-    /// The limits of each variable, in terms of constants and earlier variables.
-    pub lows: Vec<Option<Limit>>,
-    pub highs: Vec<Option<Limit>>,
+    /// The limits of the variable at each index, in terms of constants and earlier variables.
+    pub limits: HashMap<(usize, Side), Limit>,
     pub others: Vec<Entry>,
+    /// The constraints that a sample breaks, each with that sample's name.
+    pub contradictions: Vec<(String, String)>,
 }
 
 /// An expression with the names of the layout's variables.
@@ -32,12 +36,12 @@ pub struct Translated {
 
 impl Stated {
     pub fn has_bounds(&self) -> bool {
-        self.highs.iter().any(Option::is_some)
+        self.limits.keys().any(|(_, side)| *side == Side::High)
     }
 
     /// Whether a limit of the variable at `index` is the variable of this name.
     pub fn relates(&self, index: usize, name: &str) -> bool {
-        [&self.lows[index], &self.highs[index]].into_iter().flatten().any(|limit| limit.quantity.text() == name)
+        self.limits.iter().any(|((limited, _), limit)| *limited == index && limit.quantity.text() == name)
     }
 }
 
@@ -57,87 +61,71 @@ impl Limit {
 }
 
 impl Builder<'_> {
-    pub(super) fn stated(&mut self) -> Stated {
-        let none = vec![None; self.subjects.len()];
-        let mut stated = Stated { lows: none.clone(), highs: none, others: Vec::new() };
-        let Some(statement) = &self.evidence.statement else { return stated };
+    pub(super) fn read_statement(&mut self) {
+        let Some(statement) = &self.evidence.statement else { return };
         let (implied, direct): (Vec<_>, Vec<_>) =
             statement.comparisons.iter().partition(|comparison| comparison.is_implied);
         for comparison in direct {
-            self.add_comparison(statement, comparison, true, &mut stated);
+            self.add_comparison(&statement.names, comparison, true);
         }
         // These only fill in limits that are missing.
         let in_the_story =
             statement.comparisons_in_the_story.iter().filter(|found| found.left.value.or(found.right.value).is_some());
         for comparison in implied.into_iter().chain(in_the_story) {
-            self.add_comparison(statement, comparison, false, &mut stated);
+            self.add_comparison(&statement.names, comparison, false);
         }
-        stated
     }
 
     /// `is_required` is true if the comparison must be kept even where its variable already has a limit.
-    fn add_comparison(
-        &mut self,
-        statement: &Statement,
-        comparison: &Comparison,
-        is_required: bool,
-        stated: &mut Stated,
-    ) {
+    fn add_comparison(&mut self, names: &Names, comparison: &Comparison, is_required: bool) {
         let Comparison { left, sign, right, .. } = comparison;
         // `|x| ≤ 5` for a number is two comparisons.
         if let [Piece::Size(mention)] = &left.pieces[..]
             && right.value.is_some()
-            && self.subjects_named(statement, mention).iter().any(|&at| self.subjects[at].value_type != Type::String)
+            && self.subjects_named(names, mention).iter().any(|&at| self.subjects[at].value_type != Type::String)
         {
             let value = Expression::of(Piece::Name(mention.clone()));
             let low = Comparison { left: right.clone().negated(), right: value.clone(), ..comparison.clone() };
             let high = Comparison { left: value, ..comparison.clone() };
-            return [low, high].iter().for_each(|half| self.add_comparison(statement, half, is_required, stated));
+            return [low, high].iter().for_each(|half| self.add_comparison(names, half, is_required));
         }
-        let keeps_rows = tells_rows_apart(statement, comparison);
+        let keeps_rows = tells_rows_apart(names, comparison);
         // An equation with a constant is usually a case that the statement describes, such as "if t = 1".
         if *sign == Sign::Equal && left.value.or(right.value).is_some() && !keeps_rows {
             return;
         }
-        let (lefts, rights) =
-            (self.translate(statement, left, keeps_rows), self.translate(statement, right, keeps_rows));
+        let (lefts, rights) = (self.translate(names, left, keeps_rows), self.translate(names, right, keeps_rows));
         // `x_i ≤ y_i` pairs `x1` with `y1` and `x2` with `y2`.
         let pairs: Vec<(&Translated, &Translated)> = match lefts.len() == rights.len() {
             true => lefts.iter().zip(&rights).collect(),
             false => lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))).collect(),
         };
-        let (known_contradictions, pair_count) = (self.contradictions.len(), pairs.len());
+        let (known_contradictions, pair_count) = (self.stated.contradictions.len(), pairs.len());
         for (a, b) in pairs {
             if a.text != b.text && !(a.subjects.is_empty() && b.subjects.is_empty()) {
-                self.add_translated(comparison, (a, b), is_required, stated);
+                self.add_translated(comparison, a, b, is_required);
             }
         }
         // If a name has several meanings, as in different kinds of query, the comparison may be about only some.
-        if self.contradictions.len() < known_contradictions + pair_count {
-            self.contradictions.truncate(known_contradictions);
+        if self.stated.contradictions.len() < known_contradictions + pair_count {
+            self.stated.contradictions.truncate(known_contradictions);
         }
     }
 
     /// Adds one translation of a comparison: as a variable's limit if it can be one, and otherwise as a constraint.
-    fn add_translated(
-        &mut self,
-        comparison: &Comparison,
-        (left, right): (&Translated, &Translated),
-        is_required: bool,
-        stated: &mut Stated,
-    ) {
+    fn add_translated(&mut self, comparison: &Comparison, left: &Translated, right: &Translated, is_required: bool) {
         let sign = comparison.sign;
         let [Some(low), Some(high)] = [left, right].map(|side| Quantity::parse(&side.text)) else { return };
         let constraint = low.clone().is(sign, high.clone());
         let mut slot = None;
         if let Some(index) = self.variable_limited_by(left, sign, right) {
-            let limit = Limit { quantity: high, sign, value: comparison.right.value };
-            slot = Some((&mut stated.highs[index], limit, Side::High));
+            slot = Some((index, Side::High, Limit { quantity: high, sign, value: comparison.right.value }));
         } else if let Some(index) = self.variable_limited_by(right, sign, left) {
-            let limit = Limit { quantity: low, sign, value: comparison.left.value };
-            slot = Some((&mut stated.lows[index], limit, Side::Low));
+            slot = Some((index, Side::Low, Limit { quantity: low, sign, value: comparison.left.value }));
         }
-        if let Some((Some(known), new, side)) = &slot {
+        if let Some((index, side, new)) = &slot
+            && let Some(known) = self.stated.limits.get(&(*index, *side))
+        {
             match known.tightness(*side).zip(new.tightness(*side)) {
                 // Of two constant limits, only the tighter is kept.
                 Some((known, new)) if new > known && is_required => {}
@@ -151,10 +139,10 @@ impl Builder<'_> {
             return;
         }
         match (self.trial(&constraint), slot) {
-            (Trial::Holds, Some((known, limit, _))) => *known = Some(limit),
-            (Trial::Holds, None) => stated.others.push(Entry::stated(Rule::StatedRelation, constraint)),
+            (Trial::Holds, Some((index, side, limit))) => _ = self.stated.limits.insert((index, side), limit),
+            (Trial::Holds, None) => self.stated.others.push(Entry::stated(Rule::StatedRelation, constraint)),
             (Trial::BrokenBy(sample), Some(_)) if is_required => {
-                self.contradictions.push((constraint.text().to_owned(), sample.to_owned()))
+                self.stated.contradictions.push((constraint.text().to_owned(), sample.to_owned()))
             }
             _ => debug!("the statement's `{}` does not fit the samples", constraint.text()),
         }
@@ -176,8 +164,8 @@ impl Builder<'_> {
         limit.subjects.iter().all(is_known) && !limit.text.contains('_') && limit.text != "i"
     }
 
-    fn subjects_named(&self, statement: &Statement, mention: &Mention) -> Vec<usize> {
-        let values = statement.names.resolve(mention);
+    fn subjects_named(&self, names: &Names, mention: &Mention) -> Vec<usize> {
+        let values = names.resolve(mention);
         let is_named = |index: &usize| {
             let subject = &self.subjects[*index];
             subject.variable.role != Role::Tag && subject.in_statement.is_some_and(|value| values.contains(&value))
@@ -186,15 +174,10 @@ impl Builder<'_> {
     }
 
     /// Returns one translation for each variable that the expression can mean, or none if it has an unknown name.
-    pub(super) fn translate(
-        &self,
-        statement: &Statement,
-        expression: &Expression,
-        keeps_rows: bool,
-    ) -> Vec<Translated> {
+    pub(super) fn translate(&self, names: &Names, expression: &Expression, keeps_rows: bool) -> Vec<Translated> {
         let mut translations = vec![Translated::default()];
         for piece in &expression.pieces {
-            let mut options = self.translate_piece(statement, piece, keeps_rows);
+            let mut options = self.translate_piece(names, piece, keeps_rows);
             options.truncate(if expression.pieces.len() == 1 { usize::MAX } else { 1 });
             let joined = |start: &Translated, end: &Translated| Translated {
                 text: format!("{}{}", start.text, end.text),
@@ -205,12 +188,12 @@ impl Builder<'_> {
         translations
     }
 
-    fn translate_piece(&self, statement: &Statement, piece: &Piece, keeps_rows: bool) -> Vec<Translated> {
+    fn translate_piece(&self, names: &Names, piece: &Piece, keeps_rows: bool) -> Vec<Translated> {
         let mention = match piece {
             Piece::Text(text) => return vec![Translated { text: text.clone(), subjects: Vec::new() }],
             Piece::Name(mention) | Piece::Size(mention) | Piece::Sum(mention) => mention,
         };
-        let named = self.subjects_named(statement, mention);
+        let named = self.subjects_named(names, mention);
         if named.is_empty() && mention.base == "i" {
             return vec![Translated { text: "i".to_owned(), subjects: Vec::new() }];
         } else if named.is_empty() && mention.base.len() == 2 && mention.subscript.is_empty() {
@@ -218,9 +201,9 @@ impl Builder<'_> {
             let letter =
                 |at: usize| Piece::Name(Mention { base: mention.base[at..=at].to_owned(), subscript: String::new() });
             let product = Expression { pieces: vec![letter(0), Piece::Text("*".to_owned()), letter(1)], value: None };
-            return self.translate(statement, &product, false);
+            return self.translate(names, &product, false);
         }
-        let row = statement.names.row_of(mention);
+        let row = names.row_of(mention);
         let text_for = |index: usize| {
             let subject = &self.subjects[index];
             match (piece, subject.value_type) {
@@ -240,10 +223,9 @@ impl Builder<'_> {
 }
 
 /// Whether the subscripts of a comparison matter, as they do in `A_i < A_{i+1}` and `P_i < i`.
-fn tells_rows_apart(statement: &Statement, comparison: &Comparison) -> bool {
+fn tells_rows_apart(names: &Names, comparison: &Comparison) -> bool {
     let mentions = || comparison.left.mentions().chain(comparison.right.mentions());
-    let rows: Vec<String> =
-        mentions().map(|mention| statement.names.row_of(mention)).filter(|row| !row.is_empty()).collect();
+    let rows: Vec<String> = mentions().map(|mention| names.row_of(mention)).filter(|row| !row.is_empty()).collect();
     let means_every_row =
         |row: &String| *row == rows[0] && row.split(',').all(|index| is_index(index) && !index.ends_with('1'));
     !rows.iter().all(means_every_row) || mentions().any(|mention| mention.base == "i")

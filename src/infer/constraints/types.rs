@@ -42,11 +42,8 @@ impl Builder<'_> {
                 let is_a_word =
                     |word: &&str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_+-".contains(c));
                 words.extend(subject.assumptions.compared_with.iter().map(String::as_str).filter(is_a_word));
-                let source = if words.len() > seen {
-                    "the words in the samples and the programs"
-                } else {
-                    "the words in the samples"
-                };
+                let source =
+                    format!("the words in the samples{}", if words.len() > seen { " and the programs" } else { "" });
                 let is_listed = subject.value().is_one_of(words.into_iter().map(Quantity::word));
                 Some(Entry::guess(Rule::Words, is_listed, source))
             }

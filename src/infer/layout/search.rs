@@ -109,9 +109,9 @@ pub fn search(samples: &[&Lines<'_>], constants: &[i64]) -> Result<Vec<Found>, S
     Err(Stuck { items: best.items.clone(), sample, line: best.cursors[sample].at })
 }
 
-impl Searcher<'_> {
+impl<'a> Searcher<'a> {
     /// Returns the drafts that extend `start` by up to `max_items` items. `depth` counts the blocks around them.
-    fn extensions<'a>(&mut self, start: Draft<'a>, depth: usize, max_items: usize) -> Vec<Draft<'a>> {
+    fn extensions(&mut self, start: Draft<'a>, depth: usize, max_items: usize) -> Vec<Draft<'a>> {
         let parts = match depth {
             0 => 1,
             _ if max_items == MAX_ITEMS_IN_A_CASE => PARTS_FOR_A_CASE,
@@ -145,7 +145,7 @@ impl Searcher<'_> {
         all
     }
 
-    fn with_a_line<'a>(&mut self, draft: &Draft<'a>, depth: usize) -> Vec<Draft<'a>> {
+    fn with_a_line(&mut self, draft: &Draft<'a>, depth: usize) -> Vec<Draft<'a>> {
         let Some(widest) = draft.cursors.iter().max_by_key(|cursor| cursor.line().len()) else { return Vec::new() };
         let mut proposals = proposals::lines(widest.line(), widest, &draft.visible, draft.next_variable);
         if !self.allows_short_arrays && depth > 0 && widest.line().len() <= LONGEST_SHORT_ARRAY {
@@ -160,7 +160,7 @@ impl Searcher<'_> {
         steps.into_iter().filter_map(|(item, next, cost)| self.extended(draft, &[item], next, cost)).collect()
     }
 
-    fn with_a_block<'a>(&mut self, draft: &Draft<'a>, depth: usize) -> Vec<Draft<'a>> {
+    fn with_a_block(&mut self, draft: &Draft<'a>, depth: usize) -> Vec<Draft<'a>> {
         // The possible bodies depend only on which samples have a first row, and on how long a body may be.
         let mut bodies: HashMap<(Vec<bool>, usize), Vec<Draft<'a>>> = HashMap::new();
         let mut extended = Vec::new();
@@ -195,9 +195,8 @@ impl Searcher<'_> {
             let is_last_variable = count.plain_variable() == draft.visible.last().copied();
             for body in bodies.iter().filter(|body| body.unusual_left >= usize::from(is_unusual(count))) {
                 let has_columns = matches!(&body.items[..], [Item::Line(fields)] if fields.len() > 1);
-                let cost = cost
-                    + body.cost
-                    + if has_columns && !is_last_variable { COUNTED_BY_AN_EARLIER_VARIABLE } else { 0.0 };
+                let surcharge = if has_columns && !is_last_variable { COUNTED_BY_AN_EARLIER_VARIABLE } else { 0.0 };
+                let cost = cost + body.cost + surcharge;
                 let items: Vec<Item> =
                     [Item::Repeat(count, body.items.clone())].into_iter().chain(terminator.clone()).collect();
                 let Some(next) = self.extended(draft, &items, body.next_variable, cost) else { continue };
@@ -223,9 +222,8 @@ impl Searcher<'_> {
         constants.extend(self.constants);
         constants.sort();
         constants.dedup();
-        counts.extend(
-            constants.into_iter().filter(|&rows| rows > 1).map(|rows| (Count::Constant(rows), None, CONSTANT_COUNT)),
-        );
+        constants.retain(|&rows| rows > 1);
+        counts.extend(constants.into_iter().map(|rows| (Count::Constant(rows), None, CONSTANT_COUNT)));
         if depth == 0 {
             let unstated = Count::Unstated(draft.next_variable);
             counts.push((unstated, None, UNSTATED_COUNT));
@@ -238,13 +236,7 @@ impl Searcher<'_> {
     }
 
     /// Returns `None` if the items do not fit every sample or read nothing.
-    fn extended<'a>(
-        &mut self,
-        draft: &Draft<'a>,
-        items: &[Item],
-        next_variable: usize,
-        cost: f64,
-    ) -> Option<Draft<'a>> {
+    fn extended(&mut self, draft: &Draft<'a>, items: &[Item], next_variable: usize, cost: f64) -> Option<Draft<'a>> {
         let unusual_left = draft.unusual_left.checked_sub(unusual_pieces(items))?;
         let mut cursors = Vec::new();
         for old in &draft.cursors {
@@ -260,9 +252,8 @@ impl Searcher<'_> {
                 cursors.iter().all(|cursor| Count::of(*variable).value(&cursor.values).is_some())
             };
             let values = fields.iter().filter_map(|field| if let Field::Value(id) = field { Some(*id) } else { None });
-            visible.extend(
-                values.filter(could_count).take(MAX_VISIBLE_VARIABLES.saturating_sub(draft.visible.len()).max(1)),
-            );
+            let room = MAX_VISIBLE_VARIABLES.saturating_sub(draft.visible.len()).max(1);
+            visible.extend(values.filter(could_count).take(room));
         }
         let items = [&draft.items[..], items].concat();
         Some(Draft { items, cursors, visible, next_variable, cost: draft.cost + cost, unusual_left })

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::matching::{Cursor, Observation};
 use super::{Count, Field, Item, Lines, VariableId, integer};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
+    #[default]
     Value,
     Array,
     Text,
@@ -16,7 +17,7 @@ pub enum Role {
     UnstatedCount,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Variable<'a> {
     pub id: VariableId,
     pub role: Role,
@@ -81,39 +82,36 @@ pub fn variables<'a>(items: &[Item], samples: &[&'a Lines<'a>]) -> Option<Vec<Va
     Some(variables)
 }
 
-/// Walks a layout. `counts`, `path`, `line` and `is_in_a_choice` describe its current place.
 #[derive(Default)]
 struct Lister<'a> {
     variables: Vec<Variable<'a>>,
     counting: Vec<VariableId>,
     counting_cases: Vec<VariableId>,
-    counts: Vec<Count>,
-    path: Vec<usize>,
+    /// What all the variables at the current place in the layout have in common.
+    place: Variable<'a>,
     blocks_seen: usize,
-    line: usize,
-    is_in_a_choice: bool,
 }
 
 impl Lister<'_> {
     fn items(&mut self, items: &[Item]) {
         for item in items {
-            self.line += 1;
+            self.place.line += 1;
             match item {
                 Item::Line(fields) => self.fields(fields),
                 Item::Repeat(count, body) => {
-                    if self.path.is_empty() && body.len() > 1 {
+                    if self.place.path.is_empty() && body.len() > 1 {
                         self.counting_cases.extend(count.variables());
                     }
                     self.inside(Some(*count), |lister| lister.items(body));
                 }
                 Item::Choice { tag, alternatives } => {
                     self.add(*tag, Role::Tag);
-                    self.is_in_a_choice = true;
+                    self.place.is_in_a_choice = true;
                     for (_, fields) in alternatives {
-                        self.line += 1;
+                        self.place.line += 1;
                         self.inside(None, |lister| lister.fields(fields));
                     }
-                    self.is_in_a_choice = false;
+                    self.place.is_in_a_choice = false;
                 }
             }
         }
@@ -135,28 +133,17 @@ impl Lister<'_> {
         if let Some(Count::Unstated(id)) = count {
             self.add(id, Role::UnstatedCount);
         }
-        let outer_depth = self.counts.len();
+        let outer_depth = self.place.counts.len();
         self.counting.extend(count.into_iter().flat_map(Count::variables));
-        self.counts.extend(count);
+        self.place.counts.extend(count);
         self.blocks_seen += 1;
-        self.path.push(self.blocks_seen);
+        self.place.path.push(self.blocks_seen);
         walk(self);
-        self.path.pop();
-        self.counts.truncate(outer_depth);
+        self.place.path.pop();
+        self.place.counts.truncate(outer_depth);
     }
 
     fn add(&mut self, id: VariableId, role: Role) {
-        self.variables.push(Variable {
-            id,
-            role,
-            counts: self.counts.clone(),
-            path: self.path.clone(),
-            line: self.line,
-            is_in_a_choice: self.is_in_a_choice,
-            is_count: false,
-            counts_cases: false,
-            tokens: Vec::new(),
-            integers: Vec::new(),
-        });
+        self.variables.push(Variable { id, role, ..self.place.clone() });
     }
 }

@@ -14,19 +14,8 @@ pub fn reads_bytes(function: &str) -> bool {
 }
 
 pub fn converts_to_number(function: &str) -> bool {
-    matches!(
-        function,
-        "int"
-            | "float"
-            | "parseInt"
-            | "parseLong"
-            | "parseDouble"
-            | "valueOf"
-            | "toInt"
-            | "toLong"
-            | "toDouble"
-            | "stoi"
-    )
+    ["int", "float", "parseInt", "parseLong", "parseDouble", "valueOf", "toInt", "toLong", "toDouble", "stoi"]
+        .contains(&function)
 }
 
 /// Whether the leftmost operand of a chain of `>>` is an input stream.

@@ -13,8 +13,6 @@ use crate::source::Source;
 pub struct Program {
     pub name: String,
     pub outline: Outline,
-    /// One for each value of the outline.
-    pub assumptions: Vec<Assumptions>,
     pub has_errors: bool,
 }
 
@@ -55,7 +53,7 @@ impl Assumptions {
 impl Program {
     pub fn read(name: &str, source: Source) -> Self {
         let source = source.expanded();
-        let (outline, assumptions) = walk::walk(&source.to_expr(), source.syntax);
-        Self { name: name.to_owned(), outline, assumptions, has_errors: source.has_errors() }
+        let outline = walk::walk(&source.to_expr(), source.syntax);
+        Self { name: name.to_owned(), outline, has_errors: source.has_errors() }
     }
 }

@@ -75,12 +75,10 @@ pub fn chains(tokens: &[Token]) -> Vec<Chain> {
     let has_a_sign = tokens.iter().any(|token| sign_of(token).is_some());
     while has_a_sign && start < tokens.len() {
         let mut parser = Parser { tokens, at: start, depth: 0 };
-        match parser.chain() {
-            Some(comparisons) => {
-                chains.push(Chain { comparisons, tokens: std::mem::replace(&mut start, parser.at)..parser.at })
-            }
-            None => start += 1,
-        }
+        let comparisons = parser.chain();
+        let end = if comparisons.is_some() { parser.at } else { start + 1 };
+        chains.extend(comparisons.map(|comparisons| Chain { comparisons, tokens: start..end }));
+        start = end;
     }
     chains
 }
@@ -318,12 +316,8 @@ fn comparisons(operands: &[Vec<Expression>], signs: &[(Sign, bool)]) -> Vec<Comp
             let (lefts, rights) =
                 if is_swapped { (&operands[last], &operands[first]) } else { (&operands[first], &operands[last]) };
             for left in lefts {
-                all.extend(rights.iter().map(|right| Comparison {
-                    left: left.clone(),
-                    sign,
-                    right: right.clone(),
-                    is_implied,
-                }));
+                let compare = |right| Comparison { left: left.clone(), sign, right, is_implied };
+                all.extend(rights.iter().cloned().map(compare));
             }
         }
     }

@@ -2,10 +2,9 @@
 //!
 //! Prose such as "the next M lines contain u and v" and AtCoder's blocks such as `A_1 ... A_N` are read alike.
 
-use super::ReadSentence;
 use super::formulas::{self, Expression, Piece};
 use super::names::{COMMON_WORDS, Names, is_index};
-use super::sections::Section;
+use super::sections::{Section, Sentence};
 use super::tokens::{self, Kind, Mention, Token};
 use crate::infer::layout::Count;
 use crate::infer::outline::OutlineValue;
@@ -26,7 +25,7 @@ enum Counted {
 }
 
 impl Names {
-    pub(super) fn list_in_input_order(&mut self, sentences: &[&ReadSentence<'_>]) {
+    pub(super) fn list_in_input_order(&mut self, sentences: &[&Sentence<'_>]) {
         let mut counts = CurrentCounts::default();
         for sentence in sentences {
             counts.values = None;
@@ -43,7 +42,7 @@ impl Names {
         self.outline.values.last().is_some_and(|last| last.name.is_empty())
     }
 
-    fn read_sentence(&mut self, sentence: &ReadSentence<'_>, counts: &mut CurrentCounts) {
+    fn read_sentence(&mut self, sentence: &Sentence<'_>, counts: &mut CurrentCounts) {
         let tokens = &sentence.tokens;
         let mut at = 0;
         while at < tokens.len() && self.bases.len() < MAX_VALUES {
@@ -118,7 +117,7 @@ impl Names {
 
     /// Reads a kind of query, such as `2 l r`, that starts at the token `at`, and returns where it ends. Its names are
     /// new variables even if another kind has used them.
-    fn read_query(&mut self, sentence: &ReadSentence<'_>, at: usize, counts: &CurrentCounts) -> Option<usize> {
+    fn read_query(&mut self, sentence: &Sentence<'_>, at: usize, counts: &CurrentCounts) -> Option<usize> {
         let tokens = &sentence.tokens;
         let is_a_mark = |token: &Token| matches!(token.symbol(), Some('"' | '`' | '*' | '-'));
         let starts_a_paragraph = sentence.starts_paragraph && tokens[..at].iter().all(is_a_mark);

@@ -2,8 +2,8 @@
 //!
 //! A word alone proves little. It only raises the trust in a property that the samples have too.
 
-use super::pattern;
-use super::sections::Section;
+use super::sections::{Section, Sentence};
+use super::{Names, pattern};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Keyword {
@@ -40,6 +40,14 @@ pub enum Keyword {
     SeveralAnswers,
     /// The output may be off by a small error.
     Tolerance,
+}
+
+#[derive(Clone, Debug)]
+pub struct KeywordUse {
+    pub keyword: Keyword,
+    /// The indices of the outline's values that the sentence names.
+    pub named: Vec<usize>,
+    pub is_in_the_story: bool,
 }
 
 impl Keyword {
@@ -106,20 +114,22 @@ const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (Keyword::Tolerance, Section::Output, r"(absolute|relative) error|오차"),
 ];
 
-pub fn find(sentences: &[(&str, Section)]) -> Vec<(Keyword, usize)> {
+pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
     // The two ranges of letters are spelled out first, since they differ only in their case.
     let (small, capital) = (pattern(r"\ba\W{1,5}z\b"), pattern(r"\bA\W{1,5}Z\b"));
     let in_words = |text: &str| capital.replace_all(&small.replace_all(text, "lowercase"), "uppercase").to_lowercase();
-    let lowercase: Vec<String> = sentences.iter().map(|(text, _)| in_words(text)).collect();
+    let lowercase: Vec<String> = sentences.iter().map(|sentence| in_words(sentence.text)).collect();
     let mut found = Vec::new();
     for (keyword, last_section, words) in KEYWORDS {
         let words = pattern(words);
-        let is_in_scope = |section: Section| {
-            if last_section == Section::Output { section == last_section } else { section <= last_section }
-        };
-        let matching =
-            (0..sentences.len()).filter(|&index| is_in_scope(sentences[index].1) && words.is_match(&lowercase[index]));
-        found.extend(matching.map(|index| (keyword, index)));
+        for (Sentence { section, tokens, .. }, text) in sentences.iter().zip(&lowercase) {
+            let is_in_scope = *section == last_section || (*section < last_section && last_section != Section::Output);
+            if is_in_scope && words.is_match(text) {
+                let mentions = (0..tokens.len()).filter_map(|at| names.variable_at(tokens, at));
+                let named = mentions.flat_map(|mention| names.resolve(&mention)).collect();
+                found.push(KeywordUse { keyword, named, is_in_the_story: *section == Section::Story });
+            }
+        }
     }
     found
 }

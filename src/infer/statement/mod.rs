@@ -18,15 +18,12 @@ mod tokens;
 use regex_lite::Regex;
 
 pub use self::formulas::{Comparison, Expression, Piece};
-pub use self::keywords::Keyword;
+pub use self::keywords::{Keyword, KeywordUse};
 pub use self::names::{Names, is_index};
 pub use self::prose::{Bound, Measure, Side};
-use self::sections::Section;
+use self::sections::{Section, Sentence};
 pub use self::tokens::Mention;
 use crate::inputs::Sign;
-
-/// Only this many sentences are read. Those about the input come first.
-const MAX_SENTENCES: usize = 400;
 
 /// What was learned from a statement. It refers to variables by the statement's own names.
 #[derive(Clone, Debug, Default)]
@@ -47,50 +44,22 @@ pub struct Statement {
     pub numbers: Vec<i128>,
 }
 
-#[derive(Clone, Debug)]
-pub struct KeywordUse {
-    pub keyword: Keyword,
-    /// The indices of the outline's values that the sentence names.
-    pub named: Vec<usize>,
-    pub is_in_the_story: bool,
-}
-
-struct ReadSentence<'a> {
-    text: &'a str,
-    section: Section,
-    starts_paragraph: bool,
-    tokens: Vec<tokens::Token>,
-    chains: Vec<formulas::Chain>,
-}
-
-impl ReadSentence<'_> {
-    fn is_in_a_formula(&self, token: usize) -> bool {
-        self.chains.iter().any(|chain| chain.tokens.contains(&token))
-    }
-}
-
 impl Statement {
     pub fn read(file_name: &str, source: &str) -> Self {
         let text = markup::plain_text(source);
-        let read = |sections::Sentence { text, section, starts_paragraph }| {
-            let tokens = tokens::tokens(text);
-            ReadSentence { text, section, starts_paragraph, chains: formulas::chains(&tokens), tokens }
-        };
-        let sentences: Vec<ReadSentence<'_>> =
-            sections::sentences(&text).into_iter().take(MAX_SENTENCES).map(read).collect();
+        let sentences = sections::sentences(&text);
         let mut statement = Self { file_name: file_name.to_owned(), names: Names::find(&sentences), ..Self::default() };
         statement.read_bounds(&sentences);
         statement.read_numbers_and_characters(&sentences);
-        statement.read_keywords(&sentences);
+        statement.keywords = keywords::find(&sentences, &statement.names);
         statement.copy_bounds_to_the_outline();
         statement
     }
 
-    fn read_bounds(&mut self, sentences: &[ReadSentence<'_>]) {
-        let bound_reader = prose::BoundReader::new();
+    fn read_bounds(&mut self, sentences: &[Sentence<'_>]) {
         for sentence in sentences.iter().filter(|sentence| sentence.section != Section::Output) {
             let (unnamed, named): (Vec<Bound>, Vec<Bound>) =
-                bound_reader.bounds(sentence, &self.names).into_iter().partition(|bound| bound.subjects.is_empty());
+                prose::bounds(sentence, &self.names).into_iter().partition(|bound| bound.subjects.is_empty());
             let in_formulas = sentence.chains.iter().flat_map(|chain| chain.comparisons.clone());
             let comparisons = in_formulas.chain(named.iter().flat_map(comparisons_of));
             if sentence.section == Section::Story {
@@ -102,9 +71,9 @@ impl Statement {
         }
     }
 
-    fn read_numbers_and_characters(&mut self, sentences: &[ReadSentence<'_>]) {
+    fn read_numbers_and_characters(&mut self, sentences: &[Sentence<'_>]) {
         let in_quotes = pattern(r#"['"`](\S)['"`]"#);
-        for ReadSentence { tokens, text, .. } in sentences.iter().filter(|it| it.section <= Section::Constraints) {
+        for Sentence { tokens, text, .. } in sentences.iter().filter(|it| it.section <= Section::Constraints) {
             self.numbers.extend((0..tokens.len()).filter_map(|at| formulas::expression_at(tokens, at)?.0.value));
             let is_a_lone_capital = |word: &&str| {
                 word.len() == 1 && word.starts_with(char::is_uppercase) && !self.names.in_formulas.contains(*word)
@@ -113,17 +82,6 @@ impl Statement {
             let quoted = in_quotes.captures_iter(text).filter_map(|found| found[1].chars().next());
             self.lone_capitals.extend(capitals);
             self.quoted_characters.extend(quoted);
-        }
-    }
-
-    fn read_keywords(&mut self, sentences: &[ReadSentence<'_>]) {
-        let texts: Vec<_> = sentences.iter().map(|sentence| (sentence.text, sentence.section)).collect();
-        for (keyword, index) in keywords::find(&texts) {
-            let tokens = &sentences[index].tokens;
-            let mentions = (0..tokens.len()).filter_map(|at| self.names.variable_at(tokens, at));
-            let named = mentions.flat_map(|mention| self.names.resolve(&mention)).collect();
-            let is_in_the_story = sentences[index].section == Section::Story;
-            self.keywords.push(KeywordUse { keyword, named, is_in_the_story });
         }
     }
 
@@ -147,11 +105,10 @@ impl Statement {
             let named: Vec<usize> =
                 left.mentions().chain(right.mentions()).flat_map(|mention| self.names.resolve(mention)).collect();
             named.into_iter().for_each(|index| self.names.outline.values[index].is_certain = true);
-            let (mention, side, limit) = match (&left.pieces[..], &right.pieces[..], sign) {
-                ([Piece::Name(mention)], _, Sign::Less | Sign::AtMost) if right.value.is_some() => {
-                    (mention, Side::High, right.value)
-                }
-                (_, [Piece::Name(mention)], Sign::Less | Sign::AtMost) => (mention, Side::Low, left.value),
+            let (mention, side, limit) = match (&left.pieces[..], &right.pieces[..]) {
+                _ if !matches!(sign, Sign::Less | Sign::AtMost) => continue,
+                ([Piece::Name(mention)], _) if right.value.is_some() => (mention, Side::High, right.value),
+                (_, [Piece::Name(mention)]) => (mention, Side::Low, left.value),
                 _ => continue,
             };
             for index in self.names.resolve(mention) {

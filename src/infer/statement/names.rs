@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ReadSentence;
-use super::sections::Section;
+use super::sections::{Section, Sentence};
 use super::tokens::{Kind, Mention, Token};
 use crate::infer::outline::Outline;
 
@@ -37,13 +36,13 @@ pub fn is_index(subscript: &str) -> bool {
 }
 
 impl Names {
-    pub(super) fn find(sentences: &[ReadSentence<'_>]) -> Self {
+    pub(super) fn find(sentences: &[Sentence<'_>]) -> Self {
         let comparisons = sentences.iter().flat_map(|sentence| &sentence.chains).flat_map(|chain| &chain.comparisons);
         let mentions = comparisons.flat_map(|comparison| comparison.left.mentions().chain(comparison.right.mentions()));
         let in_formulas =
             mentions.map(|mention| mention.base.clone()).filter(|base| !COMMON_WORDS.contains(&base.as_str()));
         let mut names = Self { in_formulas: in_formulas.collect(), ..Self::default() };
-        let about_the_input: Vec<&ReadSentence<'_>> =
+        let about_the_input: Vec<&Sentence<'_>> =
             sentences.iter().filter(|sentence| sentence.section <= Section::Constraints).collect();
         names.find_arrays(&about_the_input);
         names.list_in_input_order(&about_the_input);
@@ -51,7 +50,7 @@ impl Names {
     }
 
     /// An array shows itself by dots, as in `a_1, a_2, ...`, or by its last element, as in `a_n`.
-    fn find_arrays(&mut self, sentences: &[&ReadSentence<'_>]) {
+    fn find_arrays(&mut self, sentences: &[&Sentence<'_>]) {
         let about_the_format = sentences.iter().filter(|sentence| sentence.section == Section::Input);
         let is_one_capital = |name: &str| name.len() == 1 && name.starts_with(char::is_uppercase);
         let mentions = about_the_format.flat_map(|sentence| &sentence.tokens).filter_map(Token::mention);
@@ -132,10 +131,9 @@ impl Names {
     /// Returns the token at `at`, repaired, if it is a variable rather than an English word.
     pub fn variable_at(&self, tokens: &[Token], at: usize) -> Option<Mention> {
         let mention = self.repaired(tokens[at].mention()?);
+        let could_be_a_name = mention.base.len() == 1 || self.in_formulas.contains(&mention.base);
         let is_a_variable = match mention.subscript.is_empty() {
-            true => {
-                (mention.base.len() == 1 || self.in_formulas.contains(&mention.base)) && !is_used_as_a_word(tokens, at)
-            }
+            true => could_be_a_name && !is_used_as_a_word(tokens, at),
             false => mention.base.len() <= LONGEST_NAME,
         };
         is_a_variable.then_some(mention)

@@ -1,16 +1,17 @@
 //! Reads the bounds that a statement gives in words, such as "at most 100" or "100보다 작거나 같은 자연수".
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex_lite::{Match, Regex};
 
 use super::formulas::{self, Expression};
 use super::names::Names;
 use super::tokens::{self, Kind, Mention, Token};
-use super::{ReadSentence, pattern};
+use super::{Sentence, pattern};
 use crate::inputs::Sign;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Low,
     High,
@@ -34,8 +35,11 @@ pub struct Bound {
     pub limit: Expression,
 }
 
+/// The side and the sign of each limit in a phrase.
+type Sides = &'static [(Side, Sign)];
+
 /// In these patterns, `#` stands for a limit, and `@` for a Korean unit such as 개. The first that matches wins.
-const PHRASES: [(&str, &[(Side, Sign)]); 16] = [
+const PHRASES: [(&str, Sides); 16] = [
     (r"between # and #|from # (?:to|through) #|range (?:of )?\[? ?#(?:,| to|\.\.+) ?#", &[LOW, HIGH]),
     (r"#@ ?(?:~|과|와|에서|부터) ?#@ ?(?:사이|까지)|#@ ?~ ?#|# ?≤[^≤<a-zA-Z0-9]+≤ ?#", &[LOW, HIGH]),
     (r"#@ ?보다[는도]? ?(?:작거나 ?같|같거나 ?작|크지 ?않|적거나 ?같|많지 ?않|길지 ?않)", &[HIGH]),
@@ -58,6 +62,23 @@ const HIGH: (Side, Sign) = (Side::High, Sign::AtMost);
 const ABOVE: (Side, Sign) = (Side::Low, Sign::Less);
 const BELOW: (Side, Sign) = (Side::High, Sign::Less);
 
+const LIMIT: &str =
+    r"(-?(?:\b\d+(?:\.\d+)?(?:e\d+)?(?: ?[*x] ?10)?(?:\^\{?\d+\}?(?: ?- ?1\b)?)?|\b[b-zA-Z]\b(?: ?- ?1\b)?))";
+const UNIT: &str = "[개자번원명점초분일년장글리의]{0,2}";
+static PHRASE_PATTERNS: LazyLock<[(Regex, Sides); 16]> =
+    LazyLock::new(|| PHRASES.map(|(phrase, sides)| (pattern(&phrase.replace('#', LIMIT).replace('@', UNIT)), sides)));
+
+/// Finds the sentences that are worth matching against all the phrases.
+static KEYWORDS: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"[~≤]|between|from|range|than|exceed|at most|at least|up to|maximum|tive|natural|보다|이[하상내]|미만|초과|넘|최[대소]|적어도|사이|까지|자연수|양[의수]|음이";
+    pattern(words)
+});
+/// Finds words such as "length", which give the `Measure`.
+static MEASURES: LazyLock<Regex> = LazyLock::new(|| {
+    let words = r"(?i)(?<absolute>절[댓대]값|absolute)|(?<sum>\bsums?\b|total|합[은이의])|(길이|글자|자리|length|characters|letters|digits|\blong)";
+    pattern(words)
+});
+
 /// The verbs and Korean particles that follow the subject of a clause.
 const AFTER_A_SUBJECT: [&str; 11] = ["은", "는", "도", "의", "is", "are", "will", "does", "do", "must", "can"];
 /// A word that starts within this many bytes after a phrase may belong to it.
@@ -70,95 +91,69 @@ struct Phrase {
     limits: Vec<(Side, Sign, Expression)>,
 }
 
-pub struct BoundReader {
-    /// Finds the sentences that are worth matching against all the phrases.
-    keywords: Regex,
-    phrases: Vec<(Regex, &'static [(Side, Sign)])>,
-    /// Finds words such as "length", which give the `Measure`.
-    measures: Regex,
+pub fn bounds(sentence: &Sentence<'_>, names: &Names) -> Vec<Bound> {
+    let phrases = phrases_in(sentence.text);
+    let finder = SubjectFinder { sentence, names, phrases: &phrases };
+    let mut bounds = Vec::new();
+    for Phrase { span, limits } in &phrases {
+        let measure = measure_of(sentence.text, span);
+        // In "the sum of A is at most N", the variable after the phrase is never what is bounded.
+        let after = if measure == Measure::Sum { None } else { finder.right_after(span) };
+        let subjects = after.or_else(|| finder.subject_of_the_clause(span, measure)).unwrap_or_default();
+        for (side, sign, limit) in limits.iter().cloned() {
+            bounds.push(Bound { subjects: subjects.clone(), measure, side, sign, limit });
+        }
+    }
+    bounds
 }
 
-impl BoundReader {
-    pub fn new() -> Self {
-        const LIMIT: &str =
-            r"(-?(?:\b\d+(?:\.\d+)?(?:e\d+)?(?: ?[*x] ?10)?(?:\^\{?\d+\}?(?: ?- ?1\b)?)?|\b[b-zA-Z]\b(?: ?- ?1\b)?))";
-        const UNIT: &str = "[개자번원명점초분일년장글리의]{0,2}";
-        let compile = |(phrase, sides): (&str, _)| (pattern(&phrase.replace('#', LIMIT).replace('@', UNIT)), sides);
-        Self {
-            keywords: pattern(
-                r"[~≤]|between|from|range|than|exceed|at most|at least|up to|maximum|tive|natural|보다|이[하상내]|미만|초과|넘|최[대소]|적어도|사이|까지|자연수|양[의수]|음이",
-            ),
-            phrases: PHRASES.map(compile).into(),
-            measures: pattern(
-                r"(?i)(?<absolute>절[댓대]값|absolute)|(?<sum>\bsums?\b|total|합[은이의])|(길이|글자|자리|length|characters|letters|digits|\blong)",
-            ),
-        }
+fn phrases_in(text: &str) -> Vec<Phrase> {
+    let mut phrases: Vec<Phrase> = Vec::new();
+    if !KEYWORDS.is_match(text) {
+        return phrases;
     }
-
-    pub(super) fn bounds(&self, sentence: &ReadSentence<'_>, names: &Names) -> Vec<Bound> {
-        let phrases = self.phrases_in(sentence.text);
-        let finder = SubjectFinder { sentence, names, phrases: &phrases };
-        let mut bounds = Vec::new();
-        for Phrase { span, limits } in &phrases {
-            let measure = self.measure(sentence.text, span);
-            // In "the sum of A is at most N", the variable after the phrase is never what is bounded.
-            let after = if measure == Measure::Sum { None } else { finder.right_after(span) };
-            let subjects = after.or_else(|| finder.subject_of_the_clause(span, measure)).unwrap_or_default();
-            for (side, sign, limit) in limits.iter().cloned() {
-                bounds.push(Bound { subjects: subjects.clone(), measure, side, sign, limit });
+    let parse = |limit: Match<'_>| Some(formulas::expression_at(&tokens::tokens(limit.as_str()), 0)?.0);
+    for (regex, sides) in PHRASE_PATTERNS.iter() {
+        for captures in regex.captures_iter(text) {
+            let mut parts = captures.iter().flatten();
+            let span = parts.next().map_or(0..0, |whole| whole.range());
+            // A word such as "positive" has no limit of its own, and compares with 0.
+            let limits = parts.filter_map(parse).chain(std::iter::repeat(Expression::constant(0)));
+            if phrases.iter().all(|taken| taken.span.end <= span.start || span.end <= taken.span.start) {
+                let limits = sides.iter().zip(limits).map(|(&(side, sign), limit)| (side, sign, limit)).collect();
+                phrases.push(Phrase { span, limits });
             }
         }
-        bounds
     }
+    phrases
+}
 
-    fn phrases_in(&self, text: &str) -> Vec<Phrase> {
-        let mut phrases: Vec<Phrase> = Vec::new();
-        if !self.keywords.is_match(text) {
-            return phrases;
+/// Goes by the last word such as "length" in the clause, or else the first just after the phrase.
+fn measure_of(text: &str, phrase: &Range<usize>) -> Measure {
+    let is_in_the_clause = |start: usize| match start < phrase.end {
+        true => !text[start.min(phrase.start)..phrase.start].contains(['(', ';']),
+        // Only English puts the word after the phrase, as in "at most 20 characters".
+        false => {
+            start < phrase.end + NEARBY_BYTES
+                && !text[phrase.end..start].contains([',', ')'])
+                && text[start..].is_ascii()
         }
-        let parse = |limit: Match<'_>| Some(formulas::expression_at(&tokens::tokens(limit.as_str()), 0)?.0);
-        for (regex, sides) in &self.phrases {
-            for captures in regex.captures_iter(text) {
-                let mut parts = captures.iter().flatten();
-                let span = parts.next().map_or(0..0, |whole| whole.range());
-                // A word such as "positive" has no limit of its own, and compares with 0.
-                let limits = parts.filter_map(parse).chain(std::iter::repeat(Expression::constant(0)));
-                if phrases.iter().all(|taken| taken.span.end <= span.start || span.end <= taken.span.start) {
-                    let limits = sides.iter().zip(limits).map(|(&(side, sign), limit)| (side, sign, limit)).collect();
-                    phrases.push(Phrase { span, limits });
-                }
-            }
-        }
-        phrases
-    }
-
-    /// Goes by the last word such as "length" in the clause, or else the first just after the phrase.
-    fn measure(&self, text: &str, phrase: &Range<usize>) -> Measure {
-        let is_in_the_clause = |start: usize| match start < phrase.end {
-            true => !text[start.min(phrase.start)..phrase.start].contains(['(', ';']),
-            // Only English puts the word after the phrase, as in "at most 20 characters".
-            false => {
-                start < phrase.end + NEARBY_BYTES
-                    && !text[phrase.end..start].contains([',', ')'])
-                    && text[start..].is_ascii()
-            }
-        };
-        let all = self.measures.captures_iter(text).filter_map(|found| Some((found.get(0)?.start(), found)));
-        let nearest = all
-            .filter(|(start, _)| is_in_the_clause(*start))
-            .min_by_key(|(start, _)| (*start >= phrase.end, start.abs_diff(phrase.start)));
-        match nearest {
-            Some((_, found)) if found.name("absolute").is_some() => Measure::AbsoluteValue,
-            Some((_, found)) if found.name("sum").is_some() => Measure::Sum,
-            Some(_) => Measure::Length,
-            None => Measure::Value,
-        }
+    };
+    let all = MEASURES.captures_iter(text).filter_map(|found| Some((found.get(0)?.start(), found)));
+    let nearest = all
+        .filter(|(start, _)| is_in_the_clause(*start))
+        .min_by_key(|(start, _)| (*start >= phrase.end, start.abs_diff(phrase.start)));
+    match nearest {
+        Some((_, found)) if found.name("absolute").is_some() => Measure::AbsoluteValue,
+        Some((_, found)) if found.name("sum").is_some() => Measure::Sum,
+        Some(_) => Measure::Length,
+        None => Measure::Value,
     }
 }
 
 /// Finds the variables that a phrase is about.
 struct SubjectFinder<'a> {
-    sentence: &'a ReadSentence<'a>,
+    sentence: &'a Sentence<'a>,
     names: &'a Names,
     phrases: &'a [Phrase],
 }

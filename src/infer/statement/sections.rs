@@ -1,7 +1,11 @@
 //! Divides the plain text of a statement into its sections, and those into sentences.
 
+use super::formulas::{self, Chain};
 use super::pattern;
+use super::tokens::{self, Token};
 
+/// Only this many sentences are read. Those about the input come first.
+const MAX_SENTENCES: usize = 400;
 /// A longer sentence is cut to this many bytes, which bounds the time spent on any one.
 const LONGEST_SENTENCE: usize = 1500;
 
@@ -20,6 +24,14 @@ pub struct Sentence<'a> {
     pub text: &'a str,
     pub section: Section,
     pub starts_paragraph: bool,
+    pub tokens: Vec<Token>,
+    pub chains: Vec<Chain>,
+}
+
+impl Sentence<'_> {
+    pub fn is_in_a_formula(&self, token: usize) -> bool {
+        self.chains.iter().any(|chain| chain.tokens.contains(&token))
+    }
 }
 
 /// A line that has only one of these patterns, apart from Markdown's marks, is a heading.
@@ -35,7 +47,6 @@ const HEADINGS: [(Section, &str); 5] = [
 ];
 const LONGEST_HEADING: usize = 60;
 
-/// The sentences about the input come first.
 pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     let headings = HEADINGS.map(|(section, words)| (section, pattern(&format!(r"(?i)^[#*=\s]*(?:{words})[:*=\s]*$"))));
     let sentence_end = pattern(r"[^.][.?!]\s+");
@@ -58,7 +69,8 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
                 for end in sentence_end.find_iter(line).map(|end| end.end()).chain([line.len()]) {
                     let cut = (start..=end.min(start + LONGEST_SENTENCE)).rfind(|&at| line.is_char_boundary(at));
                     let text = &line[start..cut.unwrap_or(start)];
-                    sentences.push(Sentence { text, section, starts_paragraph: start == 0 });
+                    let starts_paragraph = start == 0;
+                    sentences.push(Sentence { text, section, starts_paragraph, tokens: vec![], chains: vec![] });
                     start = end;
                 }
             }
@@ -72,5 +84,10 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     }
     sentences.retain(|sentence| sentence.section != Section::Other);
     sentences.sort_by_key(|sentence| sentence.section);
+    sentences.truncate(MAX_SENTENCES);
+    for sentence in &mut sentences {
+        sentence.tokens = tokens::tokens(sentence.text);
+        sentence.chains = formulas::chains(&sentence.tokens);
+    }
     sentences
 }

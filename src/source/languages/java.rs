@@ -53,12 +53,8 @@ fn role_of(kind: &str) -> Role {
         "for_statement" | "enhanced_for_statement" | "while_statement" | "do_statement" => Role::Loop,
         "break_statement" | "continue_statement" => Role::Jump,
         "return_statement" => Role::Return,
-        "block"
-        | "class_body"
-        | "interface_body"
-        | "enum_body"
-        | "constructor_body"
-        | "switch_block_statement_group" => Role::Block,
+        "block" | "constructor_body" | "switch_block_statement_group" => Role::Block,
+        "class_body" | "interface_body" | "enum_body" => Role::Block,
         "method_declaration" => Role::Function,
         "lambda_expression" => Role::Lambda,
         "import_declaration" => Role::Directive,
@@ -187,10 +183,8 @@ mod tests {
             ),
             ("void main() {}", "Main", "Main"),
         ] {
-            assert_eq!(
-                Source::new(source.as_bytes(), &SYNTAX).java_classes(),
-                Classes { file_stem: file_stem.to_owned(), main: main.to_owned() }
-            );
+            let expected = Classes { file_stem: file_stem.to_owned(), main: main.to_owned() };
+            assert_eq!(Source::new(source.as_bytes(), &SYNTAX).java_classes(), expected);
         }
     }
 

@@ -49,9 +49,15 @@ pub enum Start {
     Unknown,
 }
 
+impl Default for &Syntax {
+    fn default() -> Self {
+        &UNKNOWN
+    }
+}
+
 impl Syntax {
     pub fn of_extension(extension: &str) -> &'static Self {
-        ALL.into_iter().find(|syntax| syntax.extensions.contains(&extension)).unwrap_or(&UNKNOWN)
+        ALL.into_iter().find(|syntax| syntax.extensions.contains(&extension)).unwrap_or_default()
     }
 
     pub fn has_a_grammar(&self) -> bool {

@@ -68,12 +68,9 @@ fn own_expr(node: Node<'_>) -> Option<Expr> {
         }
         // `[input()]` must differ from `input()`, so a list stays a group even with one element.
         ("comparison_operator", [_, _, _, ..]) | ("list", _) => Expr::Group(node.child_exprs()),
-        (
-            "list_comprehension" | "generator_expression" | "set_comprehension" | "dictionary_comprehension",
-            children,
-        ) => {
-            let clauses = children.iter().rev().filter(|clause| clause.kind() == "for_in_clause");
-            clauses.fold(children.first()?.to_expr(), |body, clause| Expr::ForEach {
+        ("list_comprehension" | "generator_expression" | "set_comprehension" | "dictionary_comprehension", parts) => {
+            let clauses = parts.iter().rev().filter(|clause| clause.kind() == "for_in_clause");
+            clauses.fold(parts.first()?.to_expr(), |body, clause| Expr::ForEach {
                 targets: clause.field(&["left"]).map_or(Vec::new(), Node::targets),
                 over: clause.field_expr(&["right"]),
                 body: Box::new(body),

@@ -11,7 +11,6 @@ mod pairs;
 mod strings;
 
 use super::Builder;
-use super::stated::Stated;
 use crate::infer::Boldness;
 use crate::infer::Boldness::{Bold, Cautious, Likely};
 use crate::infer::layout::Role;
@@ -60,7 +59,6 @@ fn by_support(support: usize, convincing: usize) -> Boldness {
 
 struct Proposer<'b, 'a> {
     builder: &'b Builder<'a>,
-    stated: &'b Stated,
     kept: Vec<Entry>,
     /// The variables at these indices are columns of which a kept property already says that their pairs differ.
     in_distinct_pairs: Vec<usize>,
@@ -69,10 +67,9 @@ struct Proposer<'b, 'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn properties(&self, stated: &Stated) -> Vec<Entry> {
+    pub(super) fn properties(&self) -> Vec<Entry> {
         let mut proposer = Proposer {
             builder: self,
-            stated,
             kept: Vec::new(),
             in_distinct_pairs: Vec::new(),
             differ_from_the_previous: Vec::new(),
@@ -97,7 +94,7 @@ impl Proposer<'_, '_> {
         let by_statement = property.keyword.and_then(|(keyword, subject)| self.trust_in(keyword, subject));
         // A statement that gives the bounds would usually have mentioned the property too.
         let by_samples = match property.kept_up_to {
-            kept_up_to if property.is_unlikely_by_chance || !self.stated.has_bounds() => kept_up_to,
+            kept_up_to if property.is_unlikely_by_chance || !self.builder.stated.has_bounds() => kept_up_to,
             Some(Bold) => Some(Likely),
             kept_up_to => kept_up_to.and(Some(Cautious)),
         };

@@ -72,10 +72,8 @@ impl Proposer<'_, '_> {
     }
 
     fn power_of_two(&mut self, subject: &Subject<'_>) -> bool {
-        if subject.largest < 4
-            || (subject.variety < 2 && subject.is_repeated())
-            || subject.variable.integers.iter().any(|value| value.count_ones() != 1)
-        {
+        let has_only_powers = subject.variable.integers.iter().all(|value| value.count_ones() == 1);
+        if !has_only_powers || subject.largest < 4 || (subject.variety < 2 && subject.is_repeated()) {
             return false;
         }
         let exponents = subject.smallest.ilog2().min(1)..=subject.largest.ilog2().max(6);

@@ -23,7 +23,7 @@ impl Proposer<'_, '_> {
         };
         for earlier in (0..index).rev().filter(is_comparable).take(MAX_COMPARED) {
             let other = &subjects[earlier];
-            if self.stated.relates(index, &other.name) {
+            if self.builder.stated.relates(index, &other.name) {
                 continue;
             } else if other.is_less_nested_than(subject) {
                 // A value that can be negative is not limited by a count.
@@ -77,10 +77,8 @@ impl Proposer<'_, '_> {
         }
         let differ = left.value().is(Sign::Differs, right.value());
         // Only values of one kind, such as the two ends of an edge, are ever required to differ.
-        let are_alike = ranges_overlap(left, right)
-            && left.variable.line == right.variable.line
-            && !left.is_size()
-            && !right.is_size();
+        let is_on_one_line = left.variable.line == right.variable.line;
+        let are_alike = is_on_one_line && ranges_overlap(left, right) && !left.is_size() && !right.is_size();
         // Few problems allow an edge from a vertex to itself, and many do not trouble to say so.
         let is_an_index = |index: usize| self.builder.count_indexed_by(index).is_some();
         if are_alike && earlier + 1 == later && right.times_seen() >= 4 && is_an_index(earlier) && is_an_index(later) {

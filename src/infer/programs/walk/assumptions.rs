@@ -12,7 +12,7 @@ impl Walker<'_> {
     /// Calls `note` if the node is a value from the input.
     pub(super) fn assume(&mut self, node: &Expr, note: impl FnOnce(&mut Assumptions)) {
         if let Some(index) = self.value_of(node) {
-            note(&mut self.assumptions[index]);
+            note(&mut self.values[index].assumptions);
         }
     }
 
@@ -20,7 +20,7 @@ impl Walker<'_> {
         let Some(index) = self.value_of(subject) else { return };
         self.values[index].is_tag |= !self.values[index].loops.is_empty();
         if let Expr::Text(text) = literal {
-            self.assumptions[index].compared_with.push(text.clone());
+            self.values[index].assumptions.compared_with.push(text.clone());
         }
     }
 
@@ -41,7 +41,8 @@ impl Walker<'_> {
             Some(Meaning::Counter(Count::Linear { variable, factor: 1, .. })) => Some(variable),
             _ => self.value_of(index),
         };
-        if let Some(Assumptions { capacity, .. }) = limited.and_then(|index| self.assumptions.get_mut(index)) {
+        if let Some(value) = limited.and_then(|index| self.values.get_mut(index)) {
+            let capacity = &mut value.assumptions.capacity;
             *capacity = Some(capacity.map_or(length.into(), |old| old.min(length.into())));
         }
     }

@@ -18,22 +18,17 @@ impl<'a> Walker<'a> {
         if let Some(receiver) = receiver {
             self.visit(receiver);
         }
-        let own_function = match meaning {
-            Some(Meaning::Function(parameters, body)) if !self.call_stack.contains(&function) => {
-                Some((parameters, body))
-            }
-            _ => None,
-        };
+        let is_own = matches!(meaning, Some(Meaning::Function(..))) && !self.call_stack.contains(&function);
         // A contestant's own `nextInt` does what its name says, however it is written. Only in Python is a name such
         // as `input` often given another job.
-        let is_redefined_in_python = own_function.is_some() && self.syntax.start == Start::TopLevel;
+        let is_redefined_in_python = is_own && self.syntax.start == Start::TopLevel;
         if let Some(reading) = self.reading_of(function, arguments).filter(|_| !is_redefined_in_python) {
             return self.read(reading, arguments);
         }
         arguments.iter().for_each(|argument| self.visit(argument));
-        match own_function {
-            Some((parameters, body)) => self.call_own(function, parameters, body, arguments),
-            None => self.call_library(function, receiver, arguments, first_new),
+        match meaning {
+            Some(Meaning::Function(parameters, body)) if is_own => self.call_own(function, parameters, body, arguments),
+            _ => self.call_library(function, receiver, arguments, first_new),
         }
     }
 
@@ -69,7 +64,7 @@ impl<'a> Walker<'a> {
             |argument: &Expr| matches!(argument, Expr::Name(name) if habits::converts_to_number(name));
         match (function, receiver, arguments) {
             // The line is only a buffer, and each `nextToken` reads a value.
-            ("StringTokenizer", ..) => self.forget_values_from(first_new),
+            ("StringTokenizer", ..) => self.values.truncate(first_new),
             ("split", ..) => {
                 for line in &mut self.values[first_new..] {
                     (line.is_list, line.is_text) = (true, None);
@@ -115,7 +110,7 @@ impl<'a> Walker<'a> {
         // outermost call is taken to read one number, or to fill its arguments.
         let has_read_bytes = self.byte_reads > earlier_byte_reads;
         if has_read_bytes && habits::is_named_like_a_reader(function) && self.values.len() <= first_new + 1 {
-            self.forget_values_from(first_new);
+            self.values.truncate(first_new);
             match arguments {
                 [] => self.add_value(NUMBER),
                 _ => arguments.iter().for_each(|target| self.read_into(target)),

@@ -9,7 +9,7 @@ mod loops;
 
 use std::collections::HashMap;
 
-use super::{Assumptions, habits};
+use super::habits;
 use crate::infer::layout::Count;
 use crate::infer::outline::{Outline, OutlineValue};
 use crate::source::{Expr, Start, Syntax};
@@ -31,11 +31,11 @@ enum Meaning<'a> {
     Alias(&'a str),
 }
 
+#[derive(Default)]
 struct Walker<'a> {
     syntax: &'static Syntax,
-    /// The values that have been read so far. `assumptions` has one entry for each.
+    /// The values that have been read so far.
     values: Vec<OutlineValue>,
-    assumptions: Vec<Assumptions>,
     meanings: HashMap<&'a str, Meaning<'a>>,
     types: HashMap<&'a str, &'a str>,
     /// The length of each dimension of each array.
@@ -52,36 +52,19 @@ struct Walker<'a> {
     reads_everything_at_once: bool,
 }
 
-pub fn walk(tree: &Expr, syntax: &'static Syntax) -> (Outline, Vec<Assumptions>) {
-    let mut walker = Walker {
-        syntax,
-        values: Vec::new(),
-        assumptions: Vec::new(),
-        meanings: HashMap::new(),
-        types: HashMap::new(),
-        sizes: HashMap::new(),
-        loops: Vec::new(),
-        loop_number: None,
-        loops_entered: 0,
-        call_stack: Vec::new(),
-        texts: Vec::new(),
-        steps_left: MAX_STEPS,
-        byte_reads: 0,
-        reads_everything_at_once: false,
-    };
+pub fn walk(tree: &Expr, syntax: &'static Syntax) -> Outline {
+    let mut walker = Walker { syntax, steps_left: MAX_STEPS, ..Walker::default() };
     walker.visit(tree);
     if syntax.start == Start::Main {
         walker.call("main", None, &[]);
     }
     if walker.reads_everything_at_once || walker.values.len() > MAX_VALUES {
-        return Default::default();
+        return Outline::default();
     }
-    for (value, assumed) in walker.values.iter().zip(&mut walker.assumptions) {
-        if value.is_text != Some(false) {
-            assumed.texts = walker.texts.iter().take(MAX_TEXTS).map(|text| text.to_string()).collect();
-        }
+    for value in walker.values.iter_mut().filter(|value| value.is_text != Some(false)) {
+        value.assumptions.texts = walker.texts.iter().take(MAX_TEXTS).map(|text| text.to_string()).collect();
     }
-    (Outline { values: walker.values, has_all_loops: true }, walker.assumptions)
+    Outline { values: walker.values, has_all_loops: true }
 }
 
 /// Returns the variable that an expression such as `&a[i].x` is part of.
@@ -145,13 +128,6 @@ impl<'a> Walker<'a> {
     fn add_value(&mut self, is_text: Option<bool>) {
         let (loops, loop_number) = (self.loops.clone(), self.loop_number);
         self.values.push(OutlineValue { is_text, loops, loop_number, ..OutlineValue::default() });
-        self.assumptions.push(Assumptions::default());
-    }
-
-    /// Takes back the values from this index on, which turned out not to be values of their own.
-    fn forget_values_from(&mut self, first: usize) {
-        self.values.truncate(first);
-        self.assumptions.truncate(first);
     }
 
     fn read_into(&mut self, target: &'a Expr) {
@@ -165,7 +141,7 @@ impl<'a> Walker<'a> {
         let type_name = self.types.get(name).copied().unwrap_or_default();
         let value = &mut self.values[index];
         (value.name, value.is_text) = (name.to_owned(), habits::holds_text(type_name).or(value.is_text));
-        self.assumptions[index].is_wide = habits::is_64_bits(type_name);
+        value.assumptions.is_wide = habits::is_64_bits(type_name);
         self.meanings.insert(name, Meaning::Number(Count::of(index)));
     }
 
@@ -183,7 +159,7 @@ impl<'a> Walker<'a> {
         match (operator, right) {
             ("-" | "-=", Expr::Number(1)) => {
                 self.assume(left, |assumed| assumed.is_decremented = true);
-                self.assumptions[first_new..].iter_mut().for_each(|assumed| assumed.is_decremented = true);
+                self.values[first_new..].iter_mut().for_each(|value| value.assumptions.is_decremented = true);
             }
             ("==" | "!=", Expr::Number(_) | Expr::Text(_)) => self.note_comparison(left, right),
             _ => {}
@@ -204,12 +180,9 @@ impl<'a> Walker<'a> {
         self.visit(value);
         // A line that is unpacked into several targets holds one value for each.
         if targets.len() > 1 && self.values.len() == first_new + 1 {
-            let line = self.values[first_new].clone();
-            self.values.truncate(first_new);
-            let is_starred = |target: &Expr| matches!(target, Expr::Unary { .. });
-            self.values
-                .extend(targets.iter().map(|target| OutlineValue { is_list: is_starred(target), ..line.clone() }));
-            self.assumptions.resize(self.values.len(), self.assumptions[first_new].clone());
+            let line = self.values.remove(first_new);
+            let part = |target: &Expr| OutlineValue { is_list: matches!(target, Expr::Unary { .. }), ..line.clone() };
+            self.values.extend(targets.iter().map(part));
         }
         match (self.values.len() - first_new, targets) {
             (0, [Expr::Name(name)]) => self.note_constant_or_array(name, value),
