@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::{Part, Prompt};
+use crate::base::text::replace_bytes;
 use crate::source::reads::prints;
 use crate::source::statements::{Statement, Token};
 use crate::source::{Source, Syntax};
@@ -146,9 +147,11 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
     for token in tokens {
         match token {
             Token::Text(text) => {
-                let own = parts_of(text);
+                // `%n` is a line break in Java's formats, but plain text elsewhere, as in `m%n: `.
+                let (own, as_written) = (parts_of(&replace_bytes(text, "%n", "\n")), parts_of(text));
                 // The literals may be alternatives, as in `"First: " if i == 0 else "Next: "`.
-                alternatives.extend(lines_of(&own).into_iter().filter(|prompt| prompt.is_certain));
+                let lines = lines_of(&own).into_iter().chain(lines_of(&as_written));
+                alternatives.extend(lines.filter(|prompt| prompt.is_certain));
                 if !has_placeholders {
                     has_placeholders = own.contains(&Part::Value);
                     parts.extend(own);
@@ -178,12 +181,11 @@ fn parts_of(literal: &[u8]) -> Vec<Part> {
     // Bytes stand for themselves here, so that the offsets hold whatever the source's encoding is.
     let ascii: String = literal.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
     let (mut parts, mut copied) = (Vec::new(), 0);
-    for found in PLACEHOLDER.find_iter(&ascii.replace("%n", "\n\n")) {
+    for found in PLACEHOLDER.find_iter(&ascii) {
         parts.extend([Part::Text(literal[copied..found.start()].into()), Part::Value]);
         copied = found.end();
     }
-    let last = &literal[copied..];
-    parts.push(Part::Text(last.strip_suffix(b"%n").unwrap_or(last).into()));
+    parts.push(Part::Text(literal[copied..].into()));
     parts
 }
 
