@@ -11,6 +11,7 @@ use serde::de::IgnoredAny;
 
 use super::gradebook::{GradeChange, Gradebook};
 use super::heading::Heading;
+use super::journal;
 use crate::base::files::{self, IfPresent, PendingWrite};
 use crate::base::text::{self, count};
 use crate::base::units::show_score;
@@ -139,16 +140,11 @@ impl EarlierScores {
         }
         let mut folders = (1..).map(|number| out.join(format!("earlier-{number}")));
         let copy = folders.find(|folder| folder.symlink_metadata().is_err()).expect("the numbers do not run out");
-        let feedback = files::files_in(&out.join("feedback"));
-        for file in files::files_in(out)
-            .iter()
-            .filter(|file| files::name_of(file) != super::journal::FILE_NAME)
-            .chain(&feedback)
-        {
-            let target = copy.join(file.strip_prefix(out).unwrap_or(file));
-            fs::create_dir_all(files::parent(&target))
-                .and_then(|()| fs::copy(file, &target))
-                .on_path("write", &target)?;
+        let at_the_top = files::files_in(out).into_iter().filter(|file| files::name_of(file) != journal::FILE_NAME);
+        for file in at_the_top.chain(files::files_in(&out.join("feedback"))) {
+            let target = copy.join(file.strip_prefix(out).unwrap_or(&file));
+            let copied = fs::create_dir_all(files::parent(&target)).and_then(|()| fs::copy(&file, &target));
+            copied.on_path("write", &target)?;
         }
         let message = format!(
             "this run has no work from {} of the last run's {}, so the earlier grades are kept in {}/: {}",
@@ -157,9 +153,8 @@ impl EarlierScores {
             files::display_path(&copy),
             text::list(dropped)
         );
-        diagnostics.push(
-            Diagnostic::warning(message).help("to grade some students and keep the others, pass --only NAME").urgent(),
-        );
+        let help = "to grade some students and keep the others, pass --only NAME";
+        diagnostics.push(Diagnostic::warning(message).help(help).urgent());
         Ok(())
     }
 }

@@ -10,6 +10,7 @@ use crate::report::terminal::{self, Page, plain};
 
 /// Every feedback file ends with this line, by which the grader recognises the files that it wrote.
 pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
+const JUDGING_FAILED: &str = "Something went wrong in the judging. That is not your fault, and it is not a score of 0.";
 const MAX_DETAILED_FAILURES: usize = 5;
 
 pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool) -> String {
@@ -43,11 +44,7 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
         _ if is_judged => {}
         // The message may be about the problem's own files.
         Status::Graded | Status::Unjudged if points.is_some() => return,
-        Status::Graded | Status::Unjudged => {
-            return page.line([plain(
-                "Something went wrong in the judging. That is not your fault, and it is not a score of 0.",
-            )]);
-        }
+        Status::Graded | Status::Unjudged => return page.line([plain(JUDGING_FAILED)]),
         _ => return page.line([plain(&result.message)]),
     }
     page.line([plain(format!("{} · {} · {}", result.submission, result.language_title, result.limits))]);

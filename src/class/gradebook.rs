@@ -77,9 +77,7 @@ impl GradebookRow {
     }
 
     pub fn has_handed_in_nothing(&self) -> bool {
-        self.marks
-            .iter()
-            .all(|mark| mark.status == Status::Missing && !mark.needs_a_decision && !mark.has_points_by_hand)
+        self.marks.iter().all(|it| it.status == Status::Missing && !it.needs_a_decision && !it.has_points_by_hand)
     }
 }
 
@@ -99,11 +97,8 @@ pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
     // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
     let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
-    let guarded =
-        |cell: &String| match cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c)) {
-            true => cell.clone(),
-            false => without_formulas(cell),
-        };
+    let is_a_number = |cell: &str| cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
+    let guarded = |cell: &String| if is_a_number(cell) { cell.clone() } else { without_formulas(cell) };
     rows.iter().try_for_each(|row| table.write_record(row.iter().map(guarded)))?;
     table.into_inner().map_err(csv::IntoInnerError::into_error)
 }

@@ -47,11 +47,8 @@ pub fn document(results: &[SubmissionResult], reveals_tests: bool) -> Vec<u8> {
         visibility: "visible",
     };
     let score = results.iter().map(SubmissionResult::final_grade).sum::<Option<f64>>().filter(|_| !results.is_empty());
-    let output = if score.is_some() {
-        ""
-    } else {
-        "This could not all be graded, which is not a score of 0. Please tell your teacher."
-    };
+    let apology = "This could not all be graded, which is not a score of 0. Please tell your teacher.";
+    let output = if score.is_some() { "" } else { apology };
     let document = Results { output_format: "text", score, output, tests: results.iter().map(entry).collect() };
     serde_json::to_vec(&document).expect("texts and numbers can be written as JSON")
 }

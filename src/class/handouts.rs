@@ -149,18 +149,14 @@ pub fn write(
         // Windows drops the dots and spaces at the end of a folder's name.
         let folder = if stem.ends_with(['.', ' ']) { format!("{stem}_") } else { stem };
         if handouts.has_gradescope_results {
-            writer.write(
-                &format!("gradescope/{folder}/results.json"),
-                &gradescope::document(&own, handouts.reveals_tests),
-            )?;
+            let document = gradescope::document(&own, handouts.reveals_tests);
+            writer.write(&format!("gradescope/{folder}/results.json"), &document)?;
         }
         for result in own.iter().filter(|_| handouts.has_sources) {
             for source in result.author.iter().flat_map(|author| &author.sources) {
                 let name: Vec<String> = source.name.split('/').map(safe_name).collect();
-                writer.write(
-                    &format!("sources/{}/{folder}/{}", safe_name(&result.problem), name.join("/")),
-                    source.text.as_bytes(),
-                )?;
+                let path = format!("sources/{}/{folder}/{}", safe_name(&result.problem), name.join("/"));
+                writer.write(&path, source.text.as_bytes())?;
             }
         }
     }

@@ -44,14 +44,10 @@ pub fn filled_in(roster: &Roster, gradebook: &Gradebook, diagnostics: &Diagnosti
     let help = "give their folders the names or ids that the roster has, or enter their grades on the site";
     diagnostics.extend(about(&absent, "these students handed in nothing, and get 0"));
     diagnostics.extend(about(&already_graded, "these students handed in nothing, and keep the grade that they have"));
-    diagnostics.extend(
-        about(&unlisted, "these students are not found in the roster, so import.csv lacks their grades")
-            .map(|it| it.help(help).urgent()),
-    );
-    diagnostics.extend(
-        about(&doubtful, "these students of the roster get no grade, because it is unclear which work is theirs")
-            .map(Diagnostic::urgent),
-    );
+    let unlisted = about(&unlisted, "these students are not found in the roster, so import.csv lacks their grades");
+    diagnostics.extend(unlisted.map(|warning| warning.help(help).urgent()));
+    let fact = "these students of the roster get no grade, because it is unclear which work is theirs";
+    diagnostics.extend(about(&doubtful, fact).map(Diagnostic::urgent));
     Ok([roster.sheet.header.clone()].into_iter().chain(rows).collect())
 }
 

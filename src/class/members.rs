@@ -115,21 +115,18 @@ fn apply_roster(students: &mut Vec<Student>, roster: &Roster, problem_count: usi
             }
             Pairing::Absent => {
                 let id = person.ids.first().cloned().unwrap_or_default();
-                let free_name = [person.name.clone(), format!("{} ({id})", person.name)]
-                    .into_iter()
-                    .find(|name| names.insert(name.clone()));
+                let spellings = [person.name.clone(), format!("{} ({id})", person.name)];
+                let Some(name) = spellings.into_iter().find(|name| names.insert(name.clone())) else { continue };
                 let account = Account { site: roster.site, id, ..Account::default() };
-                let mut absent = free_name.map(|name| Student::absent(name, account, problem_count));
-                if person.has_submitted
-                    && let Some(student) = &mut absent
-                {
-                    student.work.fill(Err(NoSubmission {
+                let mut absent = Student::absent(name, account, problem_count);
+                if person.has_submitted {
+                    absent.work.fill(Err(NoSubmission {
                         status: Status::Missing,
                         message: "the roster says that work was submitted, but the download has none".to_owned(),
                         remedy: "download the submissions again, or set `file` or `points` in --overrides",
                     }));
                 }
-                students.extend(absent);
+                students.push(absent);
             }
             Pairing::Is(_) | Pairing::MayBe(_) => {}
         }

@@ -11,7 +11,6 @@
 mod earlier;
 mod feedback;
 pub mod gradebook;
-mod graded;
 pub mod gradescope;
 pub mod handouts;
 mod heading;
@@ -38,8 +37,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::earlier::{EarlierScores, KeptResults, RESULTS_JSON};
-pub use self::graded::Graded;
-use self::graded::SharedSettings;
 use self::journal::Journal;
 use self::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
 pub use self::lateness::{LatePenalty, LatePolicy};
@@ -47,17 +44,18 @@ use self::members::Members;
 pub use self::review::review;
 use self::roster::Roster;
 use self::shard::Shard;
+use self::shards::SharedSettings;
 use self::slots::{Slot, change_by_hand, slots_in_shard, slots_of};
 use self::student::NoSubmission;
 use crate::base::files::{self, Key};
-use crate::base::{Context, Diagnostic, Diagnostics, Result, text};
-use crate::compile::{self, Fingerprint};
+use crate::base::{Context, Diagnostic, Result, text};
+use crate::compile::Fingerprint;
 use crate::events::Reporter;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, Options, Purpose, folders_of};
 use crate::judge::schedule::{self, Submission};
 use crate::load::Settings;
-use crate::model::{Problem, Program, Status, SubmissionResult};
+use crate::model::{Problem, Status, SubmissionResult};
 use crate::report::records::ResultsOnDisk;
 
 /// All paths are absolute.
@@ -78,6 +76,16 @@ pub struct ClassRequest<'a> {
     pub late_policy: LatePolicy,
 }
 
+/// The results of grading a class, or one shard of it.
+pub struct Graded {
+    pub results: ResultsOnDisk,
+    pub shared_settings: SharedSettings,
+    /// Leaves out the tests whose results the journal had. It is `None` after a merge.
+    pub tests_run: Option<usize>,
+    /// The open journal is locked, which keeps other graders out of the folder until the outputs are written.
+    _journal_lock: Journal,
+}
+
 pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Reporter) -> Result<Graded> {
     let diagnostics = reporter.diagnostics();
     check_folders(request)?;
@@ -87,13 +95,7 @@ pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Report
     let mut excluded_folders: Vec<PathBuf> = problems.iter().copied().flat_map(folders_of).collect();
     excluded_folders.extend([request.out.clone(), environment.cache.root().to_owned()]);
     excluded_folders.extend(request.overrides.iter().chain(request.roster.map(|roster| &roster.sheet.file)).cloned());
-    let students = environment.loader().students(
-        &request.students,
-        &problems,
-        &excluded_folders,
-        request.takes_any_name,
-        compile::files_of,
-    )?;
+    let students = environment.loader().students(request, &problems, &excluded_folders)?;
     let members = Members::settle(students, &problems, request, diagnostics)?;
     request.late_policy.check(&members.students, diagnostics)?;
 
@@ -114,10 +116,8 @@ pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Report
     let slots = slots_of(&members.students);
     let fingerprints = schedule::map(&engine, &slots, "reading the submissions", |_, slot| {
         let program = &slot.work().ok()?.program;
-        engine
-            .compiler
-            .fingerprint(program, &problems[slot.problem].run.profile, engine.file_access_for(program, false))
-            .ok()
+        let access = engine.file_access_for(program, false);
+        engine.compiler.fingerprint(program, &problems[slot.problem].run.profile, access).ok()
     })?;
     let shared_settings = shared_settings_of(request, options, &problem_fingerprints, &members, &slots, &fingerprints);
 
@@ -135,7 +135,12 @@ pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Report
         match (members.result_to_keep(slot, problem)?, slot.work()) {
             (Some(kept), _) => store(slot, kept)?,
             (None, Err(absence)) => {
-                report_failure_to_read(slot, absence, problem, request, diagnostics);
+                // `review` reports the other reasons for a missing submission.
+                if absence.status == Status::Unjudged {
+                    let (student, why) = (&slot.student.name, &absence.message);
+                    let message = format!("the submission of {student} for {} is not judged: {why}", problem.id);
+                    diagnostics.push(Diagnostic::error(message).in_file(&request.students));
+                }
                 store(slot, slot.result_without_submission(absence, problem))?;
             }
             (None, Ok(_)) if ungradable.contains(&problem.id) => {
@@ -145,7 +150,9 @@ pub fn grade(request: &ClassRequest<'_>, options: Options, reporter: &dyn Report
                 store(slot, slot.result_without_submission(&absence, problem))?;
             }
             (None, Ok(handed_in)) => {
-                let submission = submission_of(&handed_in.program, prepared, request, options);
+                let mut submission = Submission::new(prepared.clone(), handed_in.program.clone());
+                let each_test_counts = request.partial_credit && problem.groups.is_empty();
+                submission.stop_at_failure = !(options.all || each_test_counts);
                 journal_keys.push(fingerprints[slot.number].and_then(|fingerprint| {
                     SubmissionKeys::new(&submission, fingerprint, &problem_fingerprints[slot.problem], options.sandbox)
                 }));
@@ -193,52 +200,29 @@ fn shared_settings_of(
     SharedSettings {
         judging_version: journal_cache::JUDGING_VERSION,
         slots: slots.len(),
-        problems: problems
-            .iter()
-            .fold(&mut Key::new("problems"), |key, fingerprint| key.add_hash(fingerprint.whole))
-            .finish(),
+        problems: problems.iter().fold(&mut Key::new("problems"), |key, it| key.add_hash(it.whole)).finish(),
         submissions: submissions.finish(),
         flags: flags.finish(),
         reveals_tests: request.reveals_tests,
     }
 }
 
-fn submission_of(
-    program: &Program,
-    prepared: &Arc<PreparedProblem>,
-    request: &ClassRequest<'_>,
-    options: &Options,
-) -> Submission {
-    let each_test_counts = request.partial_credit && prepared.problem.groups.is_empty();
-    let stop_at_failure = !(options.all || each_test_counts);
-    Submission { stop_at_failure, ..Submission::new(prepared.clone(), program.clone()) }
-}
-
 fn check_folders(request: &ClassRequest<'_>) -> Result<()> {
     let refuse =
         |path: &Path, message: &str, help: &str| Err(Diagnostic::error(message).in_file(path).help(help).into());
     if !request.students.exists() {
-        return refuse(
-            &request.students,
-            "there is no such folder or zip",
-            "give the one that holds everyone's submissions",
-        );
+        let help = "give the one that holds everyone's submissions";
+        return refuse(&request.students, "there is no such folder or zip", help);
     } else if files::is_same_place(&request.students, &request.out) {
-        return refuse(
-            &request.out,
-            "the results cannot go among the students' own files",
-            "give --out a folder of its own",
-        );
+        let help = "give --out a folder of its own";
+        return refuse(&request.out, "the results cannot go among the students' own files", help);
     }
     for path in &request.problems {
         // Settings can name commands to run, so they must not come from the students' folder.
         let is_in_students_folder = |file: &PathBuf| files::is_same_place(files::parent(file), &request.students);
         if let Some(file) = Settings::file_near(path).filter(is_in_students_folder) {
-            return refuse(
-                &file,
-                "this settings file is in the students' folder, so they are not read",
-                "move the students into a folder of their own",
-            );
+            let help = "move the students into a folder of their own";
+            return refuse(&file, "this settings file is in the students' folder, so they are not read", help);
         }
     }
     Ok(())
@@ -267,19 +251,4 @@ fn ungrouped_tests_error(problem: &Problem) -> Option<Diagnostic> {
             .in_file(&problem.source)
             .help("add them to a group's `tests`; a group may be worth 0 points")
     })
-}
-
-/// `review` reports the other reasons for a missing submission.
-fn report_failure_to_read(
-    slot: &Slot<'_>,
-    absence: &NoSubmission,
-    problem: &Problem,
-    request: &ClassRequest<'_>,
-    diagnostics: &Diagnostics,
-) {
-    if absence.status == Status::Unjudged {
-        let message =
-            format!("the submission of {} for {} is not judged: {}", slot.student.name, problem.id, absence.message);
-        diagnostics.push(Diagnostic::error(message).in_file(&request.students));
-    }
 }

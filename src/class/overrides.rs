@@ -107,12 +107,10 @@ pub fn find_student(wanted: &str, students: &[Student], index: &NameIndex) -> Re
 
 fn find_problem(wanted: Option<&str>, problems: &[&Problem]) -> Result<usize, String> {
     let ids = || text::list(problems.iter().map(|problem| &problem.id));
-    let Some(wanted) = wanted else {
-        return if problems.len() == 1 {
-            Ok(0)
-        } else {
-            Err(format!("this row must name one of the problems: {}", ids()))
-        };
+    let wanted = match wanted {
+        Some(wanted) => wanted,
+        None if problems.len() == 1 => return Ok(0),
+        None => return Err(format!("this row must name one of the problems: {}", ids())),
     };
     let is_called = |problem: &&Problem| {
         let mut names = problem.about.aliases.iter().chain([&problem.id, &problem.about.title]);
@@ -126,10 +124,10 @@ fn find_problem(wanted: Option<&str>, problems: &[&Problem]) -> Result<usize, St
 /// for a file that came by mail.
 fn find_file(wanted: &str, student: &Student, folder: &Path) -> Result<HandedIn, String> {
     let ending = text::fold(&wanted.replace('\\', "/"));
+    let all: Vec<&HandedIn> = student.files.iter().collect();
     let ending_after = |separator: &str| -> Vec<&HandedIn> {
-        let has_ending = |file: &&HandedIn| {
-            format!("/{}", text::fold(&file.program.name())).ends_with(&format!("{separator}{ending}"))
-        };
+        let ending = format!("{separator}{ending}");
+        let has_ending = |file: &&HandedIn| format!("/{}", text::fold(&file.program.name())).ends_with(&ending);
         student.files.iter().filter(has_ending).collect()
     };
     // Course sites put `_` or a space before the name that the student gave.
@@ -149,11 +147,7 @@ fn find_file(wanted: &str, student: &Student, folder: &Path) -> Result<HandedIn,
             Ok(student.files.iter().find(is_same).cloned().unwrap_or(elsewhere))
         }
         ([], None) if student.files.is_empty() => Err(format!("there is no file `{wanted}` beside this table")),
-        ([], None) => Err(format!(
-            "{} has no file `{wanted}`, only {}",
-            student.name,
-            names(&student.files.iter().collect::<Vec<_>>())
-        )),
+        ([], None) => Err(format!("{} has no file `{wanted}`, only {}", student.name, names(&all))),
         (several, _) => Err(format!("`{wanted}` could be any of {}", names(several))),
     }
 }

@@ -80,19 +80,15 @@ impl Tally {
         if !unpassed.is_empty() {
             let tests = if unpassed.len() == 1 { "the test" } else { "the tests" };
             let message = format!("in {problem}, nobody passes {tests} {}", text::list(unpassed));
-            warnings.push(
-                Diagnostic::warning(message)
-                    .help("check the expected output against the statement; the report shows what students printed"),
-            );
+            let help = "check the expected output against the statement; the report shows what students printed";
+            warnings.push(Diagnostic::warning(message).help(help));
         }
         for (keys, &students) in self.students_by_keys.iter().filter(|(_, students)| **students >= MIN_STUDENTS) {
             let keys = keys.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>().join(" and ");
             let message =
                 format!("in {problem}, {} fail only by outputs that {keys} would accept", count(students, "student"));
-            warnings.push(
-                Diagnostic::warning(message)
-                    .help("if that is fair, put it into problem.toml and run the same command again"),
-            );
+            let help = "if that is fair, put it into problem.toml and run the same command again";
+            warnings.push(Diagnostic::warning(message).help(help));
         }
         warnings
     }

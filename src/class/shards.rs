@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::graded::{Graded, SharedSettings};
+use super::Graded;
 use super::heading::Heading;
 use super::journal::Journal;
 use super::shard::Shard;
@@ -25,6 +25,24 @@ struct Summary {
     diagnostics: Vec<Diagnostic>,
     /// Of all the lines that follow, to detect damage.
     hash: Hash,
+}
+
+/// What must be equal in all shards for them to be merged.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SharedSettings {
+    #[serde(default = "first_judging_version")]
+    pub judging_version: u32,
+    /// The number of students times the number of problems.
+    pub slots: usize,
+    pub problems: Hash,
+    pub submissions: Hash,
+    pub flags: Hash,
+    /// Whether the students' feedback may show the contents of hidden tests.
+    pub reveals_tests: bool,
+}
+
+fn first_judging_version() -> u32 {
+    1
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,15 +90,11 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
         ];
         if let Some((_, what)) = differences.iter().find(|(differs, _)| *differs) {
             let help = "run every shard again with the same command; each rejudges only what has changed";
-            return refuse(
-                format!("this shard does not match {}: it was graded with {what}", files::display_path(first_folder)),
-                help,
-            );
+            let first = files::display_path(first_folder);
+            return refuse(format!("this shard does not match {first}: it was graded with {what}"), help);
         } else if let Some((duplicate_folder, _)) = shards[..index].last().filter(|(_, other)| other.shard == *shard) {
-            return refuse(
-                format!("the shard {shard} is repeated: it is also in {}", files::display_path(duplicate_folder)),
-                "give each shard once",
-            );
+            let other = files::display_path(duplicate_folder);
+            return refuse(format!("the shard {shard} is repeated: it is also in {other}"), "give each shard once");
         }
     }
     let is_absent = |number: &usize| shards.binary_search_by_key(number, |(_, summary)| summary.shard.number).is_err();
@@ -100,9 +114,8 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
             Cancel::default().check()?;
             let (_, line) = line.map_err(|error| damaged(&reason(&error)))?;
             hash.add(line.trim_ascii_end());
-            let line = serde_json::from_slice::<ShardLine<SubmissionResult>>(&line)
-                .ok()
-                .filter(|line| line.slot < expected.slots);
+            let line: Option<ShardLine<SubmissionResult>> = serde_json::from_slice(&line).ok();
+            let line = line.filter(|line| line.slot < expected.slots);
             let line = line.ok_or_else(|| damaged("one of its lines is not a valid result"))?;
             results.put(line.slot, &line.result).on_path("write in", scratch)?;
         }
@@ -137,8 +150,6 @@ fn open(folder: &Path) -> Result<(Records, Summary)> {
 }
 
 fn damaged(path: &Path, why: &str) -> Error {
-    Diagnostic::error(format!("this shard is damaged: {why}"))
-        .in_file(path)
-        .help("copy it again, or run it again")
-        .into()
+    let error = Diagnostic::error(format!("this shard is damaged: {why}"));
+    error.in_file(path).help("copy it again, or run it again").into()
 }

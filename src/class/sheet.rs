@@ -44,9 +44,8 @@ impl Sheet {
         let (mut header, mut rows, separator) = best.expect("a comma is always tried");
         let width = rows.iter().map(|row| filled_width(&row.cells)).chain([filled_width(&header)]).max().unwrap_or(0);
         if width.saturating_mul(rows.len()) > SIZE_LIMIT.0 as usize {
-            return Err(Diagnostic::error(format!("this table has more than the limit of {} cells", SIZE_LIMIT.0))
-                .in_file(file)
-                .into());
+            let message = format!("this table has more than the limit of {} cells", SIZE_LIMIT.0);
+            return Err(Diagnostic::error(message).in_file(file).into());
         } else if !header.is_empty() {
             header.resize(width, String::new());
         }
@@ -61,11 +60,8 @@ impl Sheet {
     }
 
     pub fn error_in(&self, row: &Row, message: String) -> Diagnostic {
-        Diagnostic::error(message).in_file(&self.file).at(Place {
-            line: row.line,
-            column: 1,
-            line_text: row.cells.join(","),
-        })
+        let place = Place { line: row.line, column: 1, line_text: row.cells.join(",") };
+        Diagnostic::error(message).in_file(&self.file).at(place)
     }
 }
 

@@ -39,11 +39,7 @@ impl<'a> Slot<'a> {
 
     pub fn result_without_submission(&self, absence: &NoSubmission, problem: &Problem) -> SubmissionResult {
         let verdict = if absence.status == Status::Unjudged { Verdict::Je } else { Verdict::Skip };
-        let cause = if absence.message.is_empty() {
-            "nothing was handed in".to_owned()
-        } else {
-            text::escape(&absence.message)
-        };
+        let cause = text::escape(if absence.message.is_empty() { "nothing was handed in" } else { &absence.message });
         SubmissionResult {
             author: Some(Author { remedy: absence.remedy.to_owned(), ..Author::new(self.student, absence.status) }),
             message: format!("{}: {cause}", absence.status.word()),

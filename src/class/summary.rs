@@ -32,11 +32,9 @@ pub fn gradebook(page: &mut Page, book: &Gradebook, totals_only: bool) {
     };
     page.line([plain(format!("{students}, {problems}. Submissions: {tally}.{late}"))]);
     if let number @ 1.. = book.students.iter().filter(|row| row.needs_a_decision()).count() {
-        let students = count(number, "student");
-        page.line([styled(
-            YELLOW.bold(),
-            format!("Your decision is needed for {students}, listed above and in the report."),
-        )]);
+        let notice =
+            format!("Your decision is needed for {}, listed above and in the report.", count(number, "student"));
+        page.line([styled(YELLOW.bold(), notice)]);
     }
 }
 

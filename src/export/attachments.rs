@@ -23,10 +23,8 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<()> {
         if !files::is_inside(&file, &problem.folder) {
             return refuse("which is outside the problem's folder", "replace the link with a copy");
         } else if hashes_in(&file).iter().any(|hash| secrets.contains(hash)) {
-            return refuse(
-                "which holds a hidden test, a solution or a statement's source",
-                "take it out of `attachments`",
-            );
+            let why = "which holds a hidden test, a solution or a statement's source";
+            return refuse(why, "take it out of `attachments`");
         } else if !files::has_portable_name(&file) {
             return refuse("because of its name", "use only ASCII letters, digits, `_`, `.` and `-`");
         }

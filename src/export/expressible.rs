@@ -34,11 +34,8 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     refuse(!has_referee && comparison.mode.ignores_order(), "a comparison that ignores the order", USE_A_CHECKER)?;
     refuse(!has_referee && comparison.mode == CompareMode::Numbers, "`compare = \"numbers\"`", USE_A_CHECKER)?;
     refuse(output.ignores_prompts, "`prompts = true`", "remove the key, and tell students to print no prompts")?;
-    refuse(
-        files.input.is_some() || files.output.is_some(),
-        "reading or writing a named file",
-        "make the solutions use standard input and output",
-    )?;
+    let names_a_file = files.input.is_some() || files.output.is_some();
+    refuse(names_a_file, "reading or writing a named file", "make the solutions use standard input and output")?;
     refuse(
         problem.tests.iter().any(|test| problem.comparison(&test.name) != comparison)
             || options().any(|it| !it.args.is_empty() || it.files.is_some())
@@ -49,16 +46,11 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     )?;
     refuse(referees().any(|it| it.passes > 1), "this problem's several passes", NO_REMEDY)?;
     refuse(referees().any(|it| !it.further_programs.is_empty()), "this problem's several checkers", NO_REMEDY)?;
-    refuse(
-        has_referee && options().any(|it| !matches!(it.score, ScoreScale::Share | ScoreScale::Ignored)),
-        "a checker's scores that are not shares from 0 to 1",
-        NO_REMEDY,
-    )?;
-    refuse(
-        !problem.run.profile.additions.included_folders.is_empty(),
-        "the files that this problem adds to each submission",
-        NO_REMEDY,
-    )?;
+    let has_other_scores =
+        has_referee && options().any(|it| !matches!(it.score, ScoreScale::Share | ScoreScale::Ignored));
+    refuse(has_other_scores, "a checker's scores that are not shares from 0 to 1", NO_REMEDY)?;
+    let adds_files = !problem.run.profile.additions.included_folders.is_empty();
+    refuse(adds_files, "the files that this problem adds to each submission", NO_REMEDY)?;
     refuse(
         !problem.can_validate_inputs(),
         "a problem without an input validator",

@@ -114,9 +114,7 @@ mod tests {
     #[test]
     fn only_comments_are_emptied() {
         let kept = "5\\% \\url{a%20b}\n\\begin{verbatim}\n1 % 2\n\\end{verbatim}\n";
-        assert_eq!(
-            super::without_comments(&format!("a % secret\n% \\url{{secret}}\n{kept}")),
-            format!("a %\n%\n{kept}")
-        );
+        let latex = format!("a % secret\n% \\url{{secret}}\n{kept}");
+        assert_eq!(super::without_comments(&latex), format!("a %\n%\n{kept}"));
     }
 }

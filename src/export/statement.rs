@@ -73,13 +73,12 @@ fn find_image(address: &str, statement: &Path) -> Result<(PathBuf, String)> {
             .help("put it in the problem's folder, as a PNG, JPEG or PDF file")
     })?;
     let stem = path.strip_prefix(folder).unwrap_or(&path).with_extension("").to_string_lossy().into_owned();
+    let mut name = portable_name(&stem);
     // Two names may differ only in characters that are replaced.
-    let distinction = if portable_name(&stem) == stem {
-        String::new()
-    } else {
-        format!("-{}", &Key::new("image").add(files::with_slashes(stem.clone())).finish().to_string()[..6])
-    };
-    let name = format!("{}{distinction}.{}", portable_name(&stem), files::extension_of(&path));
+    if name != stem {
+        name += &format!("-{}", &Key::new("image").add(files::with_slashes(stem)).finish().to_string()[..6]);
+    }
+    name += &format!(".{}", files::extension_of(&path));
     Ok((path, name))
 }
 

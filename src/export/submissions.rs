@@ -8,7 +8,7 @@ use super::{Export, Package, cannot_express, portable_name};
 use crate::base::units::{show_limit, show_score, show_time};
 use crate::base::{Result, files};
 use crate::events::json::number;
-use crate::model::{Program, SubmissionResult, Verdict};
+use crate::model::{SubmissionResult, Verdict};
 
 const ACCEPTED: &str = "accepted";
 const PARTIALLY_ACCEPTED: &str = "partially_accepted";
@@ -41,7 +41,10 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
             }
             slowest = slowest.max(Some(time));
         }
-        let path = add_sources(export, package, folder, program, sources, &mut taken);
+        let own_stem = portable_name(&program.path().map(files::stem_of).unwrap_or_default());
+        let mut stems = (0..).map(|repeats| own_stem.clone() + &"_".repeat(repeats));
+        let stem = stems.find(|stem| taken.insert(format!("{folder}/{stem}").to_lowercase())).unwrap_or_default();
+        let path = add_sources(export, package, folder, &stem, sources);
         if export.is_scored() && !export.is_legacy() && folder != ACCEPTED {
             let permitted = if folder == PARTIALLY_ACCEPTED { vec![Verdict::Ac] } else { Vec::new() };
             settings.insert(path.clone(), Expected { score: number(result.score), permitted });
@@ -106,18 +109,9 @@ fn folder_for(export: &Export<'_>, result: &SubmissionResult) -> Result<Option<&
 }
 
 /// Returns the solution's path under `submissions`.
-fn add_sources(
-    export: &Export<'_>,
-    package: &mut Package,
-    folder: &str,
-    program: &Program,
-    mut sources: Sources,
-    taken: &mut HashSet<String>,
-) -> String {
-    let (own_stem, extension) = (program.path().map(files::stem_of).unwrap_or_default(), sources.extension());
+fn add_sources(export: &Export<'_>, package: &mut Package, folder: &str, stem: &str, mut sources: Sources) -> String {
+    let extension = sources.extension();
     let extension = if extension == "pypy" { "py" } else { &extension };
-    let mut stems = (1..).map(|number| portable_name(&own_stem) + &"_".repeat(number - 1));
-    let stem = stems.find(|stem| taken.insert(format!("{folder}/{stem}").to_lowercase())).unwrap_or_default();
     // A judge takes the name of a Java or Kotlin class from the file's.
     let main_stem = match extension {
         "java" => files::stem_of(sources.main_path()),

@@ -105,22 +105,15 @@ impl Author {
                 Some(minutes) => count(minutes / 1440, "day") + " ",
             };
             let has_a_cost = points_lost > 0.0 && !self.has_points_by_hand();
-            let cost = if has_a_cost {
-                format!(", which cost {} of the points", show_score(points_lost))
-            } else {
-                String::new()
-            };
-            format!("It was handed in {how_late}late{cost}.")
+            let cost = has_a_cost.then(|| format!(", which cost {} of the points", show_score(points_lost)));
+            format!("It was handed in {how_late}late{}.", cost.unwrap_or_default())
         });
         let change = self.by_hand.clone().unwrap_or_default();
         let file = change.file.map(|file| format!("The teacher chose the file {file}."));
         let points = change.points.map(|points| {
             let judged = format!(", in place of {}", show_score(change.judged_score));
-            format!(
-                "The teacher set the points to {}{}.",
-                show_score(points),
-                if self.status == Status::Graded { &judged } else { "" }
-            )
+            let judged = if self.status == Status::Graded { &judged } else { "" };
+            format!("The teacher set the points to {}{judged}.", show_score(points))
         });
         let comment = change.comment.map(|comment| format!("The teacher's comment: {comment}"));
         [lateness, file, points, comment].into_iter().flatten().collect()

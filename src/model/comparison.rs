@@ -69,11 +69,8 @@ impl Tolerance {
     /// Reads `1e-6`, `0.000001` or `10^-6`.
     pub fn parse_bound(text: &str) -> Result<f64, String> {
         let plain = text.replace(['{', '}', '(', ')', ' '], "").replace('−', "-").replace("10^", "1e");
-        plain
-            .parse()
-            .ok()
-            .filter(|error: &f64| error.is_finite() && *error >= 0.0)
-            .ok_or_else(|| format!("`{text}` is not a tolerance: write a number that is not negative, like 1e-6"))
+        let bound = plain.parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+        bound.ok_or_else(|| format!("`{text}` is not a tolerance: write a number that is not negative, like 1e-6"))
     }
 }
 
@@ -117,6 +114,7 @@ pub enum NearMiss {
 
 impl NearMiss {
     pub fn description(self) -> String {
+        let prompts = "the output is right apart from the program's prompts";
         match self {
             Self::Spacing => "only the white space differs".to_owned(),
             Self::LetterCase => "only the letter case differs".to_owned(),
@@ -124,16 +122,9 @@ impl NearMiss {
             Self::LineOrder => "these are the right lines in another order".to_owned(),
             Self::TokenOrder => "these are the right tokens in another order".to_owned(),
             Self::ExtraWords => "the numbers are right, with words around them".to_owned(),
-            Self::Prompts { letter_case, extra_words } => format!(
-                "the output is right apart from the program's prompts{}",
-                if letter_case {
-                    " and the letter case"
-                } else if extra_words {
-                    " and other words"
-                } else {
-                    ""
-                }
-            ),
+            Self::Prompts { letter_case: true, .. } => format!("{prompts} and the letter case"),
+            Self::Prompts { extra_words: true, .. } => format!("{prompts} and other words"),
+            Self::Prompts { .. } => prompts.to_owned(),
             Self::ExtraLines { count, first } => format!(
                 "the right answer is there, with {} (see line {first}); look for a missing `return`, or print \
                  debugging output to standard error, which is not judged",
@@ -158,10 +149,8 @@ impl NearMiss {
             Self::ExtraWords => mode("numbers"),
             Self::Prompts { letter_case, extra_words } => {
                 let others = [letter_case.then_some(Self::LetterCase), extra_words.then_some(Self::ExtraWords)];
-                switch("--prompts", "prompts")
-                    .into_iter()
-                    .chain(others.into_iter().flatten().flat_map(Self::settings))
-                    .collect()
+                let others = others.into_iter().flatten().flat_map(Self::settings);
+                switch("--prompts", "prompts").into_iter().chain(others).collect()
             }
         }
     }

@@ -125,12 +125,10 @@ impl Language {
 
     /// Returns `None` if the language needs no adjustment for the variant, or does not support it.
     pub fn in_variant(&self, variant: BuildVariant) -> Option<Self> {
-        (variant == BuildVariant::Sanitized && !self.sanitize.is_empty()).then(|| self.sanitized())
-    }
-
-    fn sanitized(&self) -> Self {
-        let mut language =
-            Self { variant: BuildVariant::Sanitized, title: format!("{} with sanitizers", self.title), ..self.clone() };
+        if variant != BuildVariant::Sanitized || self.sanitize.is_empty() {
+            return None;
+        }
+        let mut language = Self { variant, title: format!("{} with sanitizers", self.title), ..self.clone() };
         language.compile.retain(|word| word != "-static");
         language.compile.extend_from_slice(&self.sanitize);
         // Leak detection is off, because contest programs need not free their memory.
@@ -142,7 +140,7 @@ impl Language {
         for (name, value) in options {
             language.env.entry(name.to_owned()).or_insert(value.to_owned());
         }
-        language
+        Some(language)
     }
 
     /// Defines a macro or a property, given as `NAME` or `NAME=VALUE`, if the language has such things.

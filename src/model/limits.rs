@@ -16,6 +16,12 @@ pub struct Limits {
     pub output: Option<Size>,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(2), memory: Size::mib(256), output: None }
+    }
+}
+
 impl std::fmt::Display for Limits {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{} · {}", crate::base::units::show_limit(self.time), self.memory)

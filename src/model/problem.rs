@@ -1,19 +1,17 @@
 //! A problem as it is after loading, whatever format it was written in.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
-    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Limits, Origin, Profile,
-    Program, Refusal, TestOptions, Tolerance,
+    BuildVariant, CompareMode, Comparison, DeclaredInput, Expectation, GradedGroup, Language, Limits, Profile, Program,
+    Recipe, Refusal, Test, TestDataSettings, TestOptions, Tolerance,
 };
-use crate::base::files::{self, Hash};
-use crate::base::{Diagnostic, Error, Result, Size};
-use crate::inputs::{Scale, Shape};
+use crate::base::{Error, Result, Size, files};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -57,7 +55,7 @@ pub struct RunSettings {
     pub is_time_guessed: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct InputRules {
     /// The `[input]` table of `problem.toml`.
     pub declared: Option<Arc<DeclaredInput>>,
@@ -68,7 +66,7 @@ pub struct InputRules {
     pub valid_statuses: &'static [i32],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct OutputRules {
     /// Only an override. `Problem::comparison` gives the way that applies.
     pub compare: Option<CompareMode>,
@@ -83,25 +81,6 @@ pub struct OutputRules {
     /// Whether the checker gets the output itself as the answer to an input that has none. It can then find an output
     /// that is invalid, though not one that is worse than the best.
     pub checks_without_an_answer: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct TestDataSettings {
-    /// The folder or the zip that holds the tests.
-    pub folder: PathBuf,
-    /// Whether tests are raw bytes that must be left unchanged, instead of text to be normalised.
-    pub binary: bool,
-    /// The contents of `tests.lock`, which records the files that `regen` wrote, by test name.
-    pub lock: BTreeMap<String, LockedTest>,
-    /// By test name.
-    pub options: HashMap<String, TestOptions>,
-    /// For every input that has no entry in `options`, including the random inputs of `stress`.
-    pub default_options: TestOptions,
-    /// Errors about files that seem meant as tests and cannot be judged. There is no verdict while there are any.
-    pub unused: Vec<Diagnostic>,
-    pub left_out: Vec<Test>,
-    /// Where several problems share the folder, the name of a new test starts with this, so that no other gets it.
-    pub new_test_prefix: String,
 }
 
 /// What follows from a problem being a package. The default suits the grader's own format.
@@ -145,12 +124,6 @@ pub struct About {
     pub source: String,
     /// Contestants get these files and folders with the statement.
     pub attachments: Vec<PathBuf>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { time: Duration::from_secs(2), memory: Size::mib(256), output: None }
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -255,60 +228,6 @@ pub struct Group {
     pub is_partial: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Test {
-    pub name: String,
-    /// Where the input is, or where `regen` would write it. It is `None` for a generated input that is not kept.
-    pub input_file: Option<PathBuf>,
-    pub recipe: Option<Recipe>,
-    /// Where the answer is, or where `regen` would write it. The file need not exist.
-    pub answer_file: PathBuf,
-    /// The zip that the files were unpacked from.
-    pub archive: Option<PathBuf>,
-    /// Indices into `Problem::groups`.
-    pub groups: Vec<usize>,
-    /// The SHA-256 hashes of the input and of the answer, where a package states them.
-    pub checksums: [Option<String>; 2],
-}
-
-impl Test {
-    /// An input whose name has this word may be without an answer. Any other missing answer is an error.
-    pub const UNANSWERED: &str = "unanswered";
-
-    /// Whether the name is one that `stress --save` or `audit --save` gives.
-    pub fn is_from_a_search(&self) -> bool {
-        ["stress-", "audit-"].iter().any(|word| self.name.starts_with(word) || self.name.contains(&format!("_{word}")))
-    }
-}
-
-/// How to make an input: by running a generator, or at random from the declared input format.
-#[derive(Clone, Debug)]
-pub enum Recipe {
-    Program { program: Arc<Program>, args: Vec<String> },
-    Declared { input: Arc<DeclaredInput>, seed: u64, scale: Scale, shape: Option<Shape> },
-}
-
-/// The hashes of an answer that `regen` wrote or confirmed, and of what it came from.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct LockedTest {
-    pub input: Hash,
-    pub answer: Hash,
-    /// Whether `regen` wrote the input too, for a `[[generate]]` entry with `keep = true`.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub generated: bool,
-    /// Whether `regen` wrote the answer. It is false if the user did, or if an old lock does not say.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub written: bool,
-    /// The hash of the sources of the reference that agreed with the answer. Old locks have none.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reference: Option<Hash>,
-}
-
-impl LockedTest {
-    pub const FILE_NAME: &str = "tests.lock";
-}
-
 impl Problem {
     pub fn new(folder: &Path, source: &Path, default_profile: Arc<Profile>) -> Self {
         Self {
@@ -325,23 +244,9 @@ impl Problem {
                 files: FileIo::default(),
                 is_time_guessed: false,
             },
-            input: InputRules {
-                declared: None,
-                generators: Vec::new(),
-                validators: Vec::new(),
-                // A testlib validator accepts with status 0, and a Kattis one with 42.
-                valid_statuses: &[0, 42],
-            },
-            output: OutputRules {
-                compare: None,
-                tolerance: None,
-                ignores_case: None,
-                ignores_prompts: false,
-                checker: None,
-                interactor: None,
-                answers_are_outputs: true,
-                checks_without_an_answer: false,
-            },
+            // A testlib validator accepts with status 0, and a Kattis one with 42.
+            input: InputRules { valid_statuses: &[0, 42], ..InputRules::default() },
+            output: OutputRules { answers_are_outputs: true, ..OutputRules::default() },
             reference: None,
             solutions: Vec::new(),
             explainer: None,
@@ -378,21 +283,18 @@ impl Problem {
 
     /// Lists the programs that the problem needs in order to make its tests, judge an output and explain an answer.
     pub fn own_programs(&self) -> impl Iterator<Item = &Program> {
-        let checker_and_interactor =
-            self.output.checker.iter().chain(&self.output.interactor).flat_map(|referee| referee.programs());
         let group_validators = self.groups.iter().filter_map(|group| group.validator.as_ref());
-        let validators_and_generators =
-            self.input.validators.iter().chain(&self.input.generators).chain(group_validators);
+        let helpers = self.input.validators.iter().chain(&self.input.generators).chain(group_validators);
+        let helpers = helpers.map(|helper| &helper.program).chain(self.referee_programs());
         let test_generators = self.tests.iter().filter_map(|test| match &test.recipe {
             Some(Recipe::Program { program, .. }) => Some(&**program),
             _ => None,
         });
-        validators_and_generators
-            .map(|helper| &helper.program)
-            .chain(checker_and_interactor)
-            .chain(&self.reference)
-            .chain(&self.explainer)
-            .chain(test_generators)
+        helpers.chain(&self.reference).chain(&self.explainer).chain(test_generators)
+    }
+
+    fn referee_programs(&self) -> impl Iterator<Item = &Program> {
+        self.output.checker.iter().chain(&self.output.interactor).flat_map(Referee::programs)
     }
 
     pub fn counts_for_group(&self, test: &Test, group: usize) -> bool {
@@ -400,19 +302,15 @@ impl Problem {
     }
 
     pub fn max_score(&self) -> f64 {
-        if let Some(maximum) = self.grading.as_ref().and_then(|root| root.max_score) {
-            return maximum;
-        }
-        if self.groups.is_empty() {
-            self.course.points.unwrap_or(100.0)
-        } else {
-            self.groups.iter().map(|group| group.points).sum()
+        match self.grading.as_ref().and_then(|root| root.max_score) {
+            Some(maximum) => maximum,
+            None if self.groups.is_empty() => self.course.points.unwrap_or(100.0),
+            None => self.groups.iter().map(|group| group.points).sum(),
         }
     }
 
     pub fn check_supported(&self) -> Result<()> {
-        let mut referees = self.output.checker.iter().chain(&self.output.interactor).flat_map(Referee::programs);
-        let of_referees = referees.find_map(|program| program.packaging.unsupported.as_deref());
+        let of_referees = self.referee_programs().find_map(|program| program.packaging.unsupported.as_deref());
         match self.package.unsupported.as_deref().or(of_referees) {
             Some(feature) => Err(Error::unsupported(feature, self.package.workaround.as_deref())),
             None => Ok(()),
@@ -468,12 +366,8 @@ impl Problem {
 
     /// Returns a program's name, relative to the problem's folder if it is inside it.
     pub fn name_of(&self, program: &Program) -> String {
-        match &program.origin {
-            Origin::File(path) if path.starts_with(&self.folder) => {
-                files::with_slashes(path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into_owned())
-            }
-            _ => program.name(),
-        }
+        let inside = program.path().and_then(|path| path.strip_prefix(&self.folder).ok());
+        inside.map_or_else(|| program.name(), |path| files::with_slashes(path.to_string_lossy().into_owned()))
     }
 
     /// Returns the file that a diagnostic should point at when something is wrong with a test's input.

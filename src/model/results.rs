@@ -241,10 +241,8 @@ impl SubmissionResult {
     }
 
     pub fn deciding_test(&self) -> Option<&TestResult> {
-        self.tests
-            .iter()
-            .find(|test| test.verdict == self.verdict)
-            .filter(|_| !matches!(self.verdict, Verdict::Ac | Verdict::Skip))
+        let has_failed = !matches!(self.verdict, Verdict::Ac | Verdict::Skip);
+        self.tests.iter().find(|test| test.verdict == self.verdict).filter(|_| has_failed)
     }
 
     pub fn test_to_show(&self) -> Option<&TestResult> {

@@ -23,6 +23,12 @@ pub struct GradeColumn {
     pub maximum: Option<f64>,
 }
 
+impl GradeColumn {
+    pub fn new(index: usize, title: &str, maximum: Option<f64>) -> Self {
+        Self { index, title: title.to_owned(), id: String::new(), maximum }
+    }
+}
+
 /// The Korean titles mean "name", "full name" and "student number".
 const NAME_TITLES: [&[&str]; 3] = [
     &["name", "fullname", "student", "studentname", "students", "names", "이름", "성명"],
@@ -118,12 +124,7 @@ fn moodle(header: &[String], rows: &[Row]) -> Option<Layout> {
     if maximum_column.is_none() && column_of(header, &["identifier"]).is_none() {
         return None;
     }
-    let column = |at: usize| GradeColumn {
-        index: at - 1,
-        title: header[at - 1].clone(),
-        id: String::new(),
-        maximum: maximum_in(at),
-    };
+    let column = |at: usize| GradeColumn::new(at - 1, &header[at - 1], maximum_in(at));
     let status = column_of(header, &["status"]);
     let person = |(index, row): (usize, &Row)| {
         let emails = row.cells.iter().filter(|cell| cell.contains('@') && !cell.contains(' ')).take(1).cloned();
@@ -142,11 +143,8 @@ fn moodle(header: &[String], rows: &[Row]) -> Option<Layout> {
 
 /// Reads a status such as `Submitted for grading - 1 day 3 hours late`.
 fn minutes_late_in(status: &str) -> Option<u64> {
-    let words: Vec<&str> = status
-        .split(" - ")
-        .find_map(|part| part.trim_end_matches([' ', '-']).strip_suffix(" late"))?
-        .split(' ')
-        .collect();
+    let how_late = status.split(" - ").find_map(|part| part.trim_end_matches([' ', '-']).strip_suffix(" late"))?;
+    let words: Vec<&str> = how_late.split(' ').collect();
     let minutes = |pair: &[&str]| {
         let units = [("year", 525_600), ("day", 1440), ("hour", 60), ("min", 1)];
         Some(u64::from(pair[0].parse::<u16>().ok()?) * units.iter().find(|(unit, _)| pair[1].starts_with(unit))?.1)
@@ -159,15 +157,9 @@ fn plain_list(header: &[String], rows: &[Row]) -> Option<Layout> {
     if names.is_empty() && ids.is_empty() {
         return None;
     }
-    let others = header.iter().enumerate().filter(|(at, _)| !names.contains(at) && !ids.contains(at));
+    let others = (0..header.len()).filter(|at| !names.contains(at) && !ids.contains(at));
     let is_for_grades = |at: &usize| column_of(&header[*at..=*at], &["grade", "score", "points", "total"]).is_some();
-    let column = |(index, title): (usize, &String)| GradeColumn {
-        index,
-        title: title.clone(),
-        id: String::new(),
-        maximum: None,
-    };
-    let columns = others.filter(|(at, _)| is_for_grades(at)).map(column).collect();
+    let columns = others.filter(is_for_grades).map(|at| GradeColumn::new(at, &header[at], None)).collect();
     Some(Layout { site: None, people: people_in(rows, &names, &ids), columns })
 }
 
@@ -196,12 +188,8 @@ fn columns_matching(header: &[String], heading: &Regex) -> Vec<GradeColumn> {
     let column = |(index, text): (usize, &String)| {
         let found = heading.captures(text.trim())?;
         let part = |name: &str| found.name(name).map_or("", |part| part.as_str()).to_owned();
-        Some(GradeColumn {
-            index,
-            title: part("title"),
-            id: part("id"),
-            maximum: number_in(&part("maximum")).filter(|&it| it > 0.0),
-        })
+        let maximum = number_in(&part("maximum")).filter(|&it| it > 0.0);
+        Some(GradeColumn { index, title: part("title"), id: part("id"), maximum })
     };
     header.iter().enumerate().filter_map(column).collect()
 }

@@ -110,13 +110,10 @@ impl Spelling {
     /// a slip of the keyboard.
     fn resembles(&self, other: &Self, must_be_whole: bool) -> bool {
         let has_the_words = || self.is_within(other) || other.is_within(self);
-        match must_be_whole {
-            true => self.joined.len() == other.joined.len() && has_the_words(),
-            false => {
-                has_the_words()
-                    || (self.may_be_alike(other) && strsim::jaro_winkler(&self.sorted, &other.sorted) > ALIKE)
-            }
+        if must_be_whole {
+            return self.joined.len() == other.joined.len() && has_the_words();
         }
+        has_the_words() || (self.may_be_alike(other) && strsim::jaro_winkler(&self.sorted, &other.sorted) > ALIKE)
     }
 
     fn is_within(&self, other: &Self) -> bool {

@@ -84,7 +84,7 @@ fn append_column(sheet: &mut Sheet, title: &str) -> GradeColumn {
     }
     sheet.header.push(title.to_owned());
     sheet.rows.iter_mut().for_each(|row| row.cells.push(String::new()));
-    GradeColumn { index: sheet.header.len() - 1, title: title.to_owned(), id: String::new(), maximum: None }
+    GradeColumn::new(sheet.header.len() - 1, title, None)
 }
 
 fn choose_column(
@@ -119,14 +119,10 @@ fn choose_column(
         diagnostics
             .push(Diagnostic::warning(message).in_file(&sheet.file).help("for another one, pass --column").urgent());
     }
-    match (columns.pop(), columns.is_empty()) {
-        (Some(only), true) => Ok(only),
-        (Some(_), false) => {
-            refuse(format!("several columns could be meant: {all_titles}"), "choose one with --column TITLE")
-        }
-        (None, _) => refuse(
-            format!("no column is called `{}`: there are {all_titles}", asked.unwrap_or_default()),
-            "choose one with --column TITLE",
-        ),
-    }
+    let message = match columns.len() {
+        0 => format!("no column is called `{}`: there are {all_titles}", asked.unwrap_or_default()),
+        1 => return Ok(columns.remove(0)),
+        _ => format!("several columns could be meant: {all_titles}"),
+    };
+    refuse(message, "choose one with --column TITLE")
 }

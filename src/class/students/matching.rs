@@ -9,15 +9,13 @@ use super::student_files::{Fault, GET_ANOTHER_COPY, StudentFile, StudentFiles};
 use crate::base::files::{self, Hash};
 use crate::base::text;
 use crate::class::student::{HandedIn, NoSubmission};
+use crate::compile;
 use crate::load::naming;
-use crate::model::{Language, Problem, Profile, Program, Status};
+use crate::model::{Language, Problem, Status};
 
 const CHOOSE_A_FILE: &str = "name the right one in the `file` column of --overrides, or remove the others";
 const NAME_A_FILE: &str = "name it in the `file` column of --overrides, or give it the problem's name; otherwise, set `points` in --overrides";
 const ALLOW_ANY_NAME: &str = "pass --any-name to accept a source of any name, or set `points` in --overrides";
-
-/// Lists a program's source, followed by the other files that it needs.
-pub type FilesOf = fn(&Program, &Profile) -> Vec<PathBuf>;
 
 pub struct Matcher<'a> {
     pub problems: &'a [&'a Problem],
@@ -25,7 +23,6 @@ pub struct Matcher<'a> {
     pub names: Vec<Vec<String>>,
     /// Whether a file that is named after no problem is for the first problem.
     pub takes_any_name: bool,
-    pub files_of: FilesOf,
 }
 
 /// A file and the problems that it is named after. The innermost label that names any problem decides.
@@ -37,6 +34,10 @@ struct MatchedFile<'a> {
 }
 
 impl MatchedFile<'_> {
+    fn is_newer_than(&self, other: &MatchedFile<'_>) -> bool {
+        self.file.upload.attempt() > other.file.upload.attempt()
+    }
+
     /// Returns whether the file's own name names the problem, rather than that of a folder or zip around it.
     fn matches_by_own_name(&self) -> bool {
         self.label_index.is_some_and(|label_index| label_index + 1 == self.file.labels.len())
@@ -69,7 +70,7 @@ impl Matcher<'_> {
 
     /// Lists the other files that a source imports, includes or is compiled with.
     fn files_used_by(&self, problem: usize, matched: &MatchedFile<'_>) -> Vec<PathBuf> {
-        (self.files_of)(&matched.file.program(), &self.problems[problem].run.profile).into_iter().skip(1).collect()
+        compile::files_of(&matched.file.program(), &self.problems[problem].run.profile).into_iter().skip(1).collect()
     }
 
     fn is_a_test(&self, problem: usize, matched: &MatchedFile<'_>) -> bool {
@@ -93,9 +94,7 @@ impl Matcher<'_> {
         }
         prefer(&mut candidates, |matched, _| starts_a_program(matched));
         prefer(&mut candidates, |matched, _| !self.is_a_test(problem, matched));
-        prefer(&mut candidates, |matched, all| {
-            all.iter().all(|other| other.file.upload.attempt() <= matched.file.upload.attempt())
-        });
+        prefer(&mut candidates, |matched, all| !all.iter().any(|other| other.is_newer_than(matched)));
         // In `ddr/`, `ddr.py` is the solution and `util.py` is not.
         prefer(&mut candidates, |matched, all| {
             let folder = matched.label_index.map_or(&[][..], |label_index| &matched.file.labels[..=label_index]);
@@ -112,9 +111,7 @@ impl Matcher<'_> {
     /// Identical copies count as one file. One of the `faults` is the reason given if no source fits.
     fn choose(&self, problem: usize, all: &[MatchedFile<'_>], faults: &[Fault]) -> Result<HandedIn, NoSubmission> {
         let candidates = self.entry_points(problem, all);
-        let content = |matched: &MatchedFile<'_>| {
-            (files::extension_of(&matched.file.path), Hash::of_file(&matched.file.path).ok())
-        };
+        let content = |it: &MatchedFile<'_>| (files::extension_of(&it.file.path), Hash::of_file(&it.file.path).ok());
         let refuse = |status: Status, message: String, remedy| Err(NoSubmission { status, message, remedy });
         // What could not be opened matters if it is from a newer attempt, or if there is nothing else.
         let matters = |fault: &&Fault| candidates.iter().all(|it| it.file.upload.attempt() < fault.upload.attempt());
@@ -132,15 +129,11 @@ impl Matcher<'_> {
             let remedy = "rename it, or name it in the `file` column of --overrides";
             refuse(Status::Ambiguous, format!("{name} is named after more than one problem"), remedy)
         } else if first.file.path.metadata().is_ok_and(|found| found.len() > Language::SOURCE_LIMIT.0) {
-            refuse(
-                Status::Unreadable,
-                format!("{name} is over the limit of {}", Language::SOURCE_LIMIT),
-                GET_ANOTHER_COPY,
-            )
+            let message = format!("{name} is over the limit of {}", Language::SOURCE_LIMIT);
+            refuse(Status::Unreadable, message, GET_ANOTHER_COPY)
         } else {
             // A program is as late as the last of its files.
-            let mut newer =
-                all.iter().filter(|other| other.file.upload.attempt() > first.file.upload.attempt()).peekable();
+            let mut newer = all.iter().filter(|other| other.is_newer_than(first)).peekable();
             let used = if newer.peek().is_some() { self.files_used_by(problem, first) } else { Vec::new() };
             let last = newer.filter(|it| used.contains(&it.file.path)).max_by_key(|it| it.file.upload.attempt());
             Ok(HandedIn { program: first.file.program(), upload: last.unwrap_or(first).file.upload })
@@ -154,8 +147,7 @@ impl Matcher<'_> {
         chosen: &MatchedFile<'_>,
         all: &'m [MatchedFile<'f>],
     ) -> Vec<&'m MatchedFile<'f>> {
-        let mut newer: Vec<_> =
-            all.iter().filter(|it| it.file.upload.attempt() > chosen.file.upload.attempt()).collect();
+        let mut newer: Vec<_> = all.iter().filter(|it| it.is_newer_than(chosen)).collect();
         let profile = &self.problems[problem].run.profile;
         newer.retain(|it| match self.is_source(problem, it) {
             true => it.problems.is_empty() && has_main(&it.file.path) && !self.is_a_test(problem, it),
@@ -203,10 +195,8 @@ impl Matcher<'_> {
             (true, 1) => ALLOW_ANY_NAME,
             (true, _) => NAME_A_FILE,
         };
-        missing(
-            format!("no source is named after this problem, and these match none: {}", names_of(&unmatched)),
-            remedy,
-        )
+        let names = names_of(&unmatched);
+        missing(format!("no source is named after this problem, and these match none: {names}"), remedy)
     }
 }
 

@@ -14,9 +14,10 @@ mod student_files;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use self::matching::{FilesOf, Matcher};
+use self::matching::Matcher;
 use self::sites::EntryName;
 use self::student_files::{StudentFile, StudentFiles};
+use super::ClassRequest;
 use super::student::Student;
 use crate::base::{Context, Diagnostic, Result, files, text};
 use crate::load::{Loader, archive, walk};
@@ -26,19 +27,18 @@ use crate::model::{Problem, Site};
 type Entry = (PathBuf, EntryName);
 
 impl Loader<'_> {
-    /// Finds the students in the folder or zip `place`, in natural order of name. An entry that is or contains one of
-    /// the `teacher_folders` is skipped. `Matcher` explains the last two arguments.
+    /// Finds the students in the request's folder or zip, in natural order of name. An entry that is or contains one of
+    /// the `excluded` folders, which are the teacher's, is skipped.
     pub fn students(
         &self,
-        place: &Path,
+        request: &ClassRequest<'_>,
         problems: &[&Problem],
-        teacher_folders: &[PathBuf],
-        takes_any_name: bool,
-        files_of: FilesOf,
+        excluded: &[PathBuf],
     ) -> Result<Vec<Student>> {
+        let place = &request.students;
         let names =
             problems.iter().map(|problem| [&problem.about.aliases[..], std::slice::from_ref(&problem.id)].concat());
-        let matcher = Matcher { problems, names: names.collect(), takes_any_name, files_of };
+        let matcher = Matcher { problems, names: names.collect(), takes_any_name: request.takes_any_name };
         let folder = if place.is_file() {
             without_wrapper(archive::unpack_with_limits(self.cache, place, archive::UnpackLimits::FOR_A_CLASS)?)
         } else {
@@ -47,10 +47,9 @@ impl Loader<'_> {
         // `files::children` would not report a folder that cannot be read.
         std::fs::read_dir(&folder).on_path("read", place)?;
 
-        let teacher_folders: Vec<PathBuf> =
-            teacher_folders.iter().filter_map(|it| dunce::canonicalize(it).ok()).collect();
+        let excluded: Vec<PathBuf> = excluded.iter().filter_map(|it| dunce::canonicalize(it).ok()).collect();
         let is_teachers = |path: &Path| {
-            dunce::canonicalize(path).is_ok_and(|real| teacher_folders.iter().any(|folder| folder.starts_with(&real)))
+            dunce::canonicalize(path).is_ok_and(|real| excluded.iter().any(|folder| folder.starts_with(&real)))
         };
         let mut paths = files::children(&folder);
         paths.retain(|path| !walk::is_hidden_name(files::name_of(path).as_ref()) && !is_teachers(path));
@@ -98,10 +97,8 @@ impl Loader<'_> {
         let mut spellings = HashMap::new();
         for Student { name, .. } in &students {
             if let Some(other) = spellings.insert(text::fold(name), name) {
-                self.diagnostics.push(
-                    Diagnostic::warning(format!("`{other}` and `{name}` are treated as two different students"))
-                        .in_file(place),
-                );
+                let message = format!("`{other}` and `{name}` are treated as two different students");
+                self.diagnostics.push(Diagnostic::warning(message).in_file(place));
             }
         }
         Ok(students)

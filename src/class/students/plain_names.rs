@@ -28,14 +28,11 @@ pub fn without_version_suffixes(name: &str) -> String {
 /// Splits a name of the form `STUDENT_PROBLEM` or `PROBLEM_STUDENT` into the student and the problem's index.
 pub fn split_student_and_problem(stem: &str, problems: &[Vec<String>]) -> Option<(String, usize)> {
     // Only characters that keep their length are folded, so that byte offsets also hold in the original name.
-    let folded: String = stem
-        .chars()
-        .map(|c| {
-            Some(text::fold(&c.to_string()))
-                .filter(|folded| folded.len() == c.len_utf8() && folded.chars().count() == 1)
-                .unwrap_or_else(|| c.to_string())
-        })
-        .collect();
+    let fold_character = |c: char| match text::fold(&c.to_string()) {
+        folded if folded.len() == c.len_utf8() && folded.chars().count() == 1 => folded,
+        _ => c.to_string(),
+    };
+    let folded: String = stem.chars().map(fold_character).collect();
     let mentions = naming::mentions(&folded, problems);
     // A problem's name at the very end, after a separator, decides. Otherwise only one problem may be named.
     let names_one_problem = mentions.iter().all(|found| found.problem == mentions[0].problem);
