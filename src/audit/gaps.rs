@@ -58,10 +58,8 @@ pub fn unreached_bounds(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Resul
         }
         let place = group.map(|group| format!(" of the group {}", problem.groups[group].name)).unwrap_or_default();
         let missed: Vec<String> = missed.iter().map(ToString::to_string).collect();
-        audit.report(Weakness::new(
-            WeaknessKind::UnreachedBounds,
-            format!("no test{place} has {}", missed.join(", or ")),
-        ));
+        let message = format!("no test{place} has {}", missed.join(", or "));
+        audit.report(Weakness::new(WeaknessKind::UnreachedBounds, message));
         new_tests.extend(inputs);
     }
     Ok(new_tests)
@@ -149,12 +147,8 @@ pub fn slow_inputs(
             };
             if result.verdict != Verdict::Ac {
                 candidate.dispute();
-                audit.report_failure(
-                    &solution.name,
-                    &solution.runnable,
-                    &candidate.input,
-                    (result.verdict, result.message),
-                )?;
+                let verdict = (result.verdict, result.message);
+                audit.report_failure(&solution.name, &solution.runnable, &candidate.input, verdict)?;
                 break;
             } else if cpu_of(&result) > bar {
                 // Times vary, so the lower of two counts.
@@ -167,16 +161,10 @@ pub fn slow_inputs(
             }
         }
         if let Some(candidate) = &slowest {
-            let message = format!(
-                "{} takes {} on a valid input, and at most {} on the tests",
-                solution.name,
-                show_time(bar),
-                show_time(on_tests)
-            );
-            audit.report(Weakness {
-                input: Some(audit.keep(&candidate.input)?),
-                ..Weakness::new(WeaknessKind::SlowInput, message)
-            });
+            let (name, time, usual) = (&solution.name, show_time(bar), show_time(on_tests));
+            let message = format!("{name} takes {time} on a valid input, and at most {usual} on the tests");
+            let input = Some(audit.keep(&candidate.input)?);
+            audit.report(Weakness { input, ..Weakness::new(WeaknessKind::SlowInput, message) });
         }
         Ok(slowest)
     })?;
@@ -224,17 +212,11 @@ pub fn same_answers(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Result<Ve
         }
     }
     let (line, tests) = (text::escape(&usual.line), count(counts.answers, "test"));
-    let weakness = Weakness::new(
-        WeaknessKind::SameAnswers,
-        format!("`{line}` makes up {:.0}% of the answers of the {tests}", 100.0 * usual.share),
-    );
+    let message = format!("`{line}` makes up {:.0}% of the answers of the {tests}", 100.0 * usual.share);
+    let weakness = Weakness::new(WeaknessKind::SameAnswers, message);
     let stays_common = with_it / (counts.answers + with_others.len()) as f64 >= too_common
         && others + (with_others.len() as f64) < ENOUGH_OTHER_ANSWERS;
-    audit.report(if stays_common {
-        weakness
-            .with_remedy("random inputs seldom have another answer, so write a generator that builds inputs which do")
-    } else {
-        weakness
-    });
+    let remedy = "random inputs seldom have another answer, so write a generator that builds inputs which do";
+    audit.report(if stays_common { weakness.with_remedy(remedy) } else { weakness });
     Ok(with_others)
 }

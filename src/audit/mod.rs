@@ -125,10 +125,8 @@ impl Audit<'_> {
         let weakness = Weakness::new(WeaknessKind::AcceptedSolutionFails, message)
             .with_remedy("correct the solution or the reference; if the statement rules this input out, make the constraints do so too");
         let witness = Witness { program: program.clone(), original: None };
-        self.report_with(
-            Weakness { input: Some(self.keep(input)?), verdict: Some(verdict), ..weakness },
-            Some(witness),
-        );
+        let input = Some(self.keep(input)?);
+        self.report_with(Weakness { input, verdict: Some(verdict), ..weakness }, Some(witness));
         Ok(())
     }
 

@@ -115,6 +115,6 @@ impl<'a> Mutants<'a> {
         let (line, lines) = mutation.changed_line(source);
         let [before, after] = lines.map(|line| text::escape(&line));
         let change = ChangedLine { file: solution.name.clone(), line, before, after };
-        Ok(Outcome::Survived(Box::new(Suspect::mutant(solution, program, mutation.kind, change))))
+        Ok(Outcome::Survived(Box::new(Suspect::mutant(solution, program, (mutation.kind, change)))))
     }
 }

@@ -89,10 +89,8 @@ fn probes_of(audit: &Audit<'_>, worker: &mut Worker<'_>) -> Result<Vec<Probe>> {
     prepared.build_checker_and_interactor(worker)?;
     let step = problem.tests.len().div_ceil(TESTS_TRIED).max(1);
     // What a checker reads after an interactor is no submission's output.
-    for test in (0..problem.tests.len())
-        .step_by(step)
-        .filter(|_| problem.output.checker.is_some() && problem.output.interactor.is_none())
-    {
+    let checks_outputs = problem.output.checker.is_some() && problem.output.interactor.is_none();
+    for test in (0..problem.tests.len()).step_by(step).filter(|_| checks_outputs) {
         let (name, input, answer) =
             (&problem.tests[test].name, prepared.input(worker, test)?, prepared.answer(worker, test)?);
         let reference = prepared.reference(worker)?.1;
@@ -185,11 +183,8 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result
         if let Refusal::Input(input) = refusal
             && audit.prepared.is_valid(worker, input.as_bytes())?
         {
-            report(
-                format!("the input of [[refuse]] entry {number} counts as valid"),
-                "add the constraint that it breaks",
-                Some(input.as_bytes()),
-            )?;
+            let message = format!("the input of [[refuse]] entry {number} counts as valid");
+            report(message, "add the constraint that it breaks", Some(input.as_bytes()))?;
         }
     }
     if problem.input.validators.is_empty() {
@@ -201,19 +196,14 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result
         declared.take_while(|_| Instant::now() < deadline).map(|it| (it.fault, it.text)).collect();
     if problem.input.declared.is_none() {
         let test = prepared.input(worker, 0)?.bytes()?;
-        let damaged = [
-            ("it is empty", Vec::new()),
-            ("it is junk", JUNK.to_vec()),
-            ("it has junk after its end", [&test[..], JUNK].concat()),
-        ];
-        let is_malformed = |text: &[u8]| learned.is_some_and(|it| !it.has_the_layout(text));
-        let cut = test[..test.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace).unwrap_or(0)].to_vec();
-        invalid.extend(
-            damaged
-                .into_iter()
-                .chain(is_malformed(&cut).then(|| ("it is cut short", [&cut[..], b"\n"].concat())))
-                .map(|(why, text)| (why.to_owned(), text)),
-        );
+        let mut add = |fault: &str, text: Vec<u8>| invalid.push((fault.to_owned(), text));
+        add("it is empty", Vec::new());
+        add("it is junk", JUNK.to_vec());
+        add("it has junk after its end", [&test[..], JUNK].concat());
+        let cut = &test[..test.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace).unwrap_or(0)];
+        if learned.is_some_and(|format| !format.has_the_layout(cut)) {
+            add("it is cut short", [cut, b"\n"].concat());
+        }
     }
     let are_accepted = audit.map(&invalid, "trying the validator", |worker, (_, input)| {
         match prepared.run_validators(worker, NEW_INPUT, &TestData::of_bytes(input)?) {
@@ -229,11 +219,8 @@ pub fn try_validator(audit: &Audit<'_>, learned: Option<&InputFormat>) -> Result
         return Ok(());
     }
     for ((fault, input), _) in invalid.iter().zip(are_accepted).filter(|(_, is_accepted)| *is_accepted) {
-        report(
-            format!("the validator accepts an invalid input: {}", text::clip(fault, 200)),
-            "make it reject this input",
-            Some(input),
-        )?;
+        let message = format!("the validator accepts an invalid input: {}", text::clip(fault, 200));
+        report(message, "make it reject this input", Some(input))?;
     }
     Ok(())
 }

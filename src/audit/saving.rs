@@ -58,11 +58,8 @@ pub fn save(
     let mut saved = Vec::new();
     for candidate in &new_tests {
         let answer = problem.uses_answers().then_some(&candidate.answer[..]);
-        let test = NewTest {
-            name: Name::Numbered(&name_for(audit, worker, &candidate.input)?),
-            input: &candidate.input,
-            answer,
-        };
+        let name = name_for(audit, worker, &candidate.input)?;
+        let test = NewTest { name: Name::Numbered(&name), input: &candidate.input, answer };
         saved.extend(test.save(audit.engine, problem, files::working_folder())?.pop());
     }
     Ok(saved)
@@ -103,25 +100,16 @@ fn name_for(audit: &Audit<'_>, worker: &mut Worker<'_>, input: &[u8]) -> Result<
     for (index, group) in groups.iter().enumerate() {
         suitable.extend(audit.suits_group(worker, input, index)?.then_some(group));
     }
-    let matching_name = |group: &Group| {
-        let matches =
-            |name: &str, pattern: &String| text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
-        let mut names = group
-            .patterns
-            .iter()
-            .filter_map(|pattern| Some((format!("{}{NAME}", pattern.strip_suffix('*')?), pattern)));
-        names
-            .find(|(name, pattern)| matches(name, pattern) && !name.contains('*') && !text::is_sample(name))
-            .map(|(name, _)| name)
+    let name_matching = |pattern: &String| {
+        let name = format!("{}{NAME}", pattern.strip_suffix('*')?);
+        let matches = text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
+        (matches && !name.contains('*') && !text::is_sample(&name)).then_some(name)
     };
     let is_selected = suitable.iter().any(|group| group.selects_by_constraints);
     // A group with constraints of its own is meant for just such inputs, whereas one without may be meant for any.
-    let by_constraints = suitable
-        .iter()
-        .filter(|group| group.input.is_some() || group.validator.is_some())
-        .find_map(|group| matching_name(group));
-    let name = by_constraints
-        .or_else(|| suitable.iter().rev().filter(|_| !is_selected).find_map(|group| matching_name(group)));
+    let constrained = suitable.iter().filter(|group| group.input.is_some() || group.validator.is_some());
+    let hardest_first = suitable.iter().rev().filter(|_| !is_selected);
+    let name = constrained.chain(hardest_first).flat_map(|group| &group.patterns).find_map(name_matching);
     if name.is_none() && !is_selected && !groups.is_empty() {
         let warning = Diagnostic::warning("some new tests are in no group, so they do not affect the score")
             .in_file(&audit.problem.source);

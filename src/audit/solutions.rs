@@ -128,20 +128,14 @@ pub fn judge_all(audit: &Audit<'_>) -> Result<Solutions> {
             judged.failures.iter().find(|(_, verdict)| *verdict != Verdict::Tle || judged.slowest.was_stopped)
         {
             let message = format!("{} should be accepted, but gets {verdict} on {test}", judged.name);
-            audit.report(
-                Weakness::new(WeaknessKind::AcceptedSolutionFails, message)
-                    .with_remedy("`grader run` shows the failure"),
-            );
+            let weakness = Weakness::new(WeaknessKind::AcceptedSolutionFails, message);
+            audit.report(weakness.with_remedy("`grader run` shows the failure"));
         }
     }
 
     // Beyond this, a slow solution's time makes no difference to the limit that is proposed.
-    let needed = accepted
-        .iter()
-        .filter(|it| !it.slowest.was_stopped)
-        .map(|it| it.needed_limit(audit).time)
-        .max()
-        .unwrap_or_default();
+    let finished = accepted.iter().filter(|it| !it.slowest.was_stopped);
+    let needed = finished.map(|it| it.needed_limit(audit).time).max().unwrap_or_default();
     let cap = problem.run.limits.time.max(needed.mul_f64(1.5 * ACCEPTED_MARGIN)).mul_f64(TOO_SLOW_MARGIN);
     let wrong: Vec<_> =
         runnable().filter(|(solution, _)| solution.expected.demands_a_failure(problem.max_score())).collect();

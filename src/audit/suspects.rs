@@ -166,13 +166,8 @@ impl<'a> Suspect<'a> {
         }
     }
 
-    pub fn mutant(
-        original: &'a JudgedSolution,
-        program: Arc<Runnable>,
-        kind: MutationKind,
-        change: ChangedLine,
-    ) -> Self {
-        Self { program, mutant: Some((kind, change)), ..Self::listed(original) }
+    pub fn mutant(original: &'a JudgedSolution, program: Arc<Runnable>, mutant: (MutationKind, ChangedLine)) -> Self {
+        Self { program, mutant: Some(mutant), ..Self::listed(original) }
     }
 
     pub fn is_open(&self) -> bool {
@@ -225,10 +220,8 @@ impl<'a> Suspect<'a> {
         let input = Some(audit.keep(&candidate.input)?);
         let verdict = Some((result.verdict, result.message.clone()));
         let original = self.mutant.is_some().then(|| self.solution.runnable.clone());
-        audit.report_with(
-            Weakness { input, verdict, ..weakness },
-            Some(Witness { program: self.program.clone(), original }),
-        );
+        let witness = Witness { program: self.program.clone(), original };
+        audit.report_with(Weakness { input, verdict, ..weakness }, Some(witness));
         Ok(())
     }
 }

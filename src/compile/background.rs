@@ -7,13 +7,13 @@ use std::fs::{self, File};
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::compiler::Compiler;
 use super::headers;
 use super::precompiled::PrecompiledArtifact;
+use super::tool_output::{compiler_limits, run_and_capture};
 use crate::base::{Cache, Cancel, Context, Error, Result, Size, cancel, files, platform, sync};
 use crate::exec::{self, Exit, Runner, Sandbox};
 use crate::model::Language;
@@ -100,14 +100,14 @@ fn build_requested_artifacts() -> Result<()> {
         return Ok(());
     }
     let mut runner = Runner::new(&request.sandbox, cache.temporary_folder()?)?;
-    let compiler = Compiler::new(&cache, request.sandbox, Arc::default(), Language::DEFAULT_BUILD_TIME);
+    let limits = compiler_limits(Language::DEFAULT_BUILD_TIME);
     let cancel = Cancel::default();
     for precompiled in &request.artifacts {
         let make = |folder: &Path| {
             for (path, bytes) in &precompiled.files {
                 files::write_with_parents(&folder.join(path), bytes)?;
             }
-            let (outcome, _) = compiler.run_tool(&precompiled.command, folder, &mut runner, &cancel)?;
+            let (outcome, _) = run_and_capture(&precompiled.command, limits, folder, &mut runner, &cancel)?;
             let lacked_a_resource = outcome.exit != Exit::Code(0) && outcome.shortage.is_some();
             if outcome.kill.is_some() || lacked_a_resource || outcome.may_have_been_killed_from_outside() {
                 return Err(Error::Machine("the machine is too busy or too full".to_owned()));

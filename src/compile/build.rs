@@ -1,6 +1,7 @@
 //! Builds one set of sources, or takes its build from the cache.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::compiler::Compiler;
 use super::failure::NotBuilt;
@@ -14,45 +15,44 @@ use crate::base::files::Key;
 use crate::base::{Cancel, Result, sync};
 use crate::exec::Runner;
 
-impl Compiler<'_> {
+/// One thread's work with one toolchain.
+pub(super) struct Builder<'a> {
+    pub compiler: &'a Compiler<'a>,
+    pub toolchain: &'a Arc<Toolchain>,
+    pub runner: &'a mut Runner,
+    pub cancel: &'a Cancel,
+    pub time_limit: Duration,
+}
+
+impl Builder<'_> {
     /// Returns the standard or edition to build with. It is empty if the compile command has no `{standard}`.
-    pub(super) fn standard_for(
-        &self,
-        toolchain: &Arc<Toolchain>,
-        sources: &Sources,
-        runner: &mut Runner,
-    ) -> Result<String> {
+    pub fn standard_for(&mut self, sources: &Sources) -> Result<String> {
         match &sources.standard {
-            _ if !toolchain.needs_standard() => Ok(String::new()),
+            _ if !self.toolchain.needs_standard() => Ok(String::new()),
             Some(standard) => Ok(standard.clone()),
-            None => self.verify_toolchain(toolchain, runner),
+            None => self.verify_toolchain(),
         }
     }
 
     /// Messages call the main file `display_name`.
-    pub(super) fn build_sources(
-        &self,
-        toolchain: &Arc<Toolchain>,
-        sources: &Sources,
-        display_name: &str,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<Runnable, NotBuilt> {
-        let standard = self.standard_for(toolchain, sources, runner)?;
-        let key = self.key_of(toolchain, sources, &standard);
+    pub fn build_sources(&mut self, sources: &Sources, display_name: &str) -> Result<Runnable, NotBuilt> {
+        let Self { compiler, toolchain, cancel, .. } = *self;
+        let standard = self.standard_for(sources)?;
+        let key = compiler.key_of(toolchain, sources, &standard);
         debug!("building {} as {}", display_name, toolchain.language.title);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
-        let entry = self.cache.entry_if(&key, cancel, is_current, |folder| {
-            if let Some(failure) = sync::lock(&self.failed_builds).get(&key.finish()) {
+        let entry = compiler.cache.entry_if(&key, cancel, is_current, |folder| {
+            if let Some(failure) = sync::lock(&compiler.failed_builds).get(&key.finish()) {
                 return Err(NotBuilt::Refused(failure.clone()));
             } else if let Some(project) = &sources.cargo {
-                self.build_with_cargo(project, toolchain, sources, folder, runner, cancel)?;
+                self.build_with_cargo(project, sources, folder)?;
                 return Ok(toolchain.set_stack_size(folder)?);
+            } else if toolchain.language.c_headers {
+                self.learn_whether_gcc()?;
             }
-            let is_gcc = toolchain.language.c_headers && self.is_gcc(toolchain, runner, cancel)?;
             let mut command = toolchain.compile_command(sources, &standard);
-            let precompiled = PrecompiledArtifact::of(toolchain, sources, &standard, is_gcc, self.sandbox.level);
-            let artifact_folder = precompiled.as_ref().and_then(|precompiled| precompiled.find(self.cache));
+            let precompiled = PrecompiledArtifact::of(toolchain, sources, &standard, compiler.sandbox.level);
+            let artifact_folder = precompiled.as_ref().and_then(|precompiled| precompiled.find(compiler.cache));
             if let Some(precompiled) = &precompiled
                 && let Some(artifact_folder) = &artifact_folder
                 && let Some(command) = &mut command
@@ -63,19 +63,18 @@ impl Compiler<'_> {
             if let Some(command) = command.as_mut().filter(|_| sources.links_statically) {
                 command.arg("-static");
             }
-            let built = self.compile(toolchain, command, sources, folder, runner, cancel);
-            let built = built.and_then(|()| Ok(toolchain.set_stack_size(folder)?));
+            let built = self.compile(command, sources, folder).and_then(|()| Ok(toolchain.set_stack_size(folder)?));
             if let Some(precompiled) = precompiled
                 && artifact_folder.is_none()
             {
-                self.record_missing(precompiled);
+                compiler.record_missing(precompiled);
             }
             match &built {
                 Ok(()) if toolchain.language.c_headers => {
                     headers::record(folder, &folder.join(sources.main_path()), artifact_folder.as_deref())?
                 }
                 Err(NotBuilt::Refused(failure)) => {
-                    sync::lock(&self.failed_builds).insert(key.finish(), failure.clone());
+                    sync::lock(&compiler.failed_builds).insert(key.finish(), failure.clone());
                 }
                 _ => {}
             }
@@ -88,16 +87,12 @@ impl Compiler<'_> {
             command.add_working_files_from(&entry.folder);
         }
         Ok(Runnable {
-            command,
-            identity: identity.finish(),
             withheld_files: sources.withheld_files(),
             toolchain: Some(toolchain.clone()),
             folder: Some(entry.folder.clone()),
             source_files: sources.files.iter().map(|(path, _)| entry.folder.join(path)).collect(),
-            prompts: Default::default(),
-            sources: Default::default(),
-            unconditional_lines: Default::default(),
             renaming: Renaming::new(&entry.folder, sources.main_path(), display_name),
+            ..Runnable::ready_made(command, identity.finish())
         })
     }
 }

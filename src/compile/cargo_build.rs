@@ -4,26 +4,18 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::build::Builder;
 use super::cargo::MANIFEST;
-use super::compiler::Compiler;
 use super::failure::{BuildFailureKind, NotBuilt};
 use super::installation;
 use super::sources::{CargoBuild, Sources};
-use super::toolchain::Toolchain;
-use crate::base::{Cancel, Context, Diagnostic, Error, Result, files, platform, text};
-use crate::exec::{Command, Runner};
+use crate::base::{Context, Diagnostic, Error, Result, files, platform, text};
+use crate::exec::Command;
 
-impl Compiler<'_> {
+impl Builder<'_> {
     /// Builds the sources in `folder`, and leaves the executable there under the name `program`.
-    pub(super) fn build_with_cargo(
-        &self,
-        build: &CargoBuild,
-        toolchain: &Toolchain,
-        sources: &Sources,
-        folder: &Path,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<(), NotBuilt> {
+    pub fn build_with_cargo(&mut self, build: &CargoBuild, sources: &Sources, folder: &Path) -> Result<(), NotBuilt> {
+        let toolchain = self.toolchain;
         let rustc = toolchain.compiler.as_ref().map(|tool| tool.path.clone()).unwrap_or_default();
         let cargo = Some(rustc.with_file_name("cargo")).filter(|cargo| platform::is_executable(cargo));
         let cargo = cargo.or_else(|| files::find_executable("cargo")).ok_or_else(|| Error::NoToolchain {
@@ -31,8 +23,8 @@ impl Compiler<'_> {
             remedy: toolchain.language.install.clone(),
         })?;
         // All builds share one target folder, so that a dependency is compiled once. Each program needs its own name.
-        let target = self.cache.tool_folder("cargo")?;
-        let name = format!("program_{}", &self.key_of(toolchain, sources, "").finish().to_string()[..16]);
+        let target = self.compiler.cache.tool_folder("cargo")?;
+        let name = format!("program_{}", &self.compiler.key_of(toolchain, sources, "").finish().to_string()[..16]);
         let mut manifest = build.manifest.clone();
         let path = sources.main_path().to_string_lossy().into_owned();
         manifest.insert("bin".to_owned(), vec![toml::toml! { name = (name.clone()) path = path }].into());
@@ -52,10 +44,10 @@ impl Compiler<'_> {
         }
         // The flags define a judge's macros, and on macOS set the size of the stack.
         command.arg("--").words.extend(toolchain.language.compile_flags.iter().map(OsString::from));
-        if self.sandbox.confines_files() {
+        if self.compiler.sandbox.confines_files() {
             self.open_crates(build, folder, &mut command);
         }
-        match self.compile(toolchain, Some(command), sources, folder, runner, cancel) {
+        match self.compile(Some(command), sources, folder) {
             Err(NotBuilt::Refused(failure)) if failure.kind == BuildFailureKind::Unexplained => {
                 let output_tail = text::last_lines(&text::escape_lines(&failure.output), 8).join("\n");
                 let help = format!(
@@ -84,11 +76,11 @@ impl Compiler<'_> {
             let table: toml::Table = fs::read_to_string(file).ok().and_then(|it| it.parse().ok()).unwrap_or_default();
             let sources = table.get("source").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
             for vendored in sources.filter_map(|source| source.get("directory")?.as_str()) {
-                self.private.open_library(&files::parent(files::parent(file)).join(vendored), command);
+                self.compiler.private.open_library(&files::parent(files::parent(file)).join(vendored), command);
             }
         }
         for path in &build.local_crates {
-            self.private.open_library(path, command);
+            self.compiler.private.open_library(path, command);
             // A crate often takes its documentation from there.
             command.readable.extend(Some(path.join("README.md")).filter(|it| !it.is_symlink()).map(OsString::from));
         }

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::access::{FileAccess, HOW_TO_ALLOW};
+use super::access::FileAccess;
 use super::cargo::CargoProject;
-use super::folders;
 use super::imports::AbsolutePaths;
 use super::source_finder::SourceFinder;
-use super::sources::{Sources, main_class_of, protect_leading_dash};
-use crate::base::{Diagnostic, Result, files};
+use super::sources::{Sources, protect_leading_dash};
+use crate::base::{Result, files};
 use crate::model::Packaging;
 
 impl SourceFinder<'_> {
@@ -53,28 +52,5 @@ impl SourceFinder<'_> {
             project.apply_to(&mut sources, self.access)?;
         }
         Ok(sources)
-    }
-
-    /// Collects every file under `path` and `extra_folder`, without following imports.
-    fn find_in_folders(self, path: &Path, extra_folder: Option<&Path>, packaging: &Packaging) -> Result<Sources> {
-        let language = self.language;
-        // A link in someone else's package could lead to any file of the user's.
-        let read = |file: &Path| match self.access {
-            FileAccess::NotPrivate(_) if file.is_symlink() && file != path && !self.access.allows(file, file) => {
-                Err(Diagnostic::error("this link leads to a private file").in_file(file).help(HOW_TO_ALLOW).into())
-            }
-            _ => self.read(file),
-        };
-        let files = folders::files(path, extra_folder, packaging.entry.as_deref(), language, &read)?;
-        let is_source =
-            |file: &&PathBuf| language.compiles_together && language.extensions.contains(&files::extension_of(file));
-        Ok(Sources {
-            others: files[1..].iter().map(|(file, _)| file).filter(is_source).cloned().collect(),
-            originals: walkdir::WalkDir::new(path).into_iter().flatten().map(walkdir::DirEntry::into_path).collect(),
-            main_class: main_class_of(&files[0], language),
-            is_a_folder: true,
-            files,
-            ..Sources::default()
-        })
     }
 }

@@ -65,25 +65,19 @@ impl<'a> Compiler<'a> {
         let find = || {
             // A command that starts with a placeholder, such as `{binary}`, needs no installed tool.
             let tool_of = |words: &[String]| {
-                words
-                    .first()
-                    .filter(|word| !word.starts_with('{'))
-                    .map(|name| self.tool_for(name, language))
-                    .transpose()
+                let name = words.first().filter(|word| !word.starts_with('{'));
+                name.map(|name| self.tool_for(name, language)).transpose()
             };
             let (compiler, interpreter) = (tool_of(&language.compile)?, tool_of(&language.run)?);
             let wants_cache =
                 language.compile.iter().chain(language.env.values()).any(|word| word.contains("{tool_cache}"));
-            let include = if language.c_headers { profile.include.clone() } else { Vec::new() };
-            let search_paths = if self.is_strict() { Vec::new() } else { toolchain::search_paths(language) };
-            let tools: Vec<&Tool> = compiler.iter().chain(&interpreter).collect();
-            Ok(Arc::new(Toolchain {
-                access: self.access_of_tools(&tools, language, &include, &search_paths),
+            let mut toolchain = Toolchain {
+                access: Command::default(),
                 tool_cache: wants_cache
                     .then(|| self.cache.tool_folder(&Key::new("tool").add(&language.name).finish().to_string()[..16]))
                     .transpose()?,
-                include,
-                search_paths,
+                include: if language.c_headers { profile.include.clone() } else { Vec::new() },
+                search_paths: if self.is_strict() { Vec::new() } else { toolchain::search_paths(language) },
                 is_strict: self.is_strict(),
                 is_gcc: OnceLock::new(),
                 language: language.clone(),
@@ -91,28 +85,23 @@ impl<'a> Compiler<'a> {
                 interpreter,
                 verification: OnceLock::new(),
                 installation: OnceLock::new(),
-            }))
+            };
+            toolchain.access = self.access_of_tools(&toolchain);
+            Ok(Arc::new(toolchain))
         };
-        sync::lock(&self.toolchains)
-            .entry((Arc::as_ptr(language).addr(), profile.include.clone()))
-            .or_insert_with(|| (language.clone(), find()))
-            .1
-            .clone()
+        let key = (Arc::as_ptr(language).addr(), profile.include.clone());
+        sync::lock(&self.toolchains).entry(key).or_insert_with(|| (language.clone(), find())).1.clone()
     }
 
     /// Returns a command with no words, which may read the tools and the libraries that they are pointed at.
-    fn access_of_tools(
-        &self,
-        tools: &[&Tool],
-        language: &Language,
-        include: &[PathBuf],
-        search_paths: &[(OsString, OsString)],
-    ) -> Command {
+    fn access_of_tools(&self, toolchain: &Toolchain) -> Command {
+        let Toolchain { language, include, search_paths, .. } = toolchain;
         let mut access = Command::default();
         if !self.sandbox.confines_files() {
             return access;
         }
-        access.readable.extend(tools.iter().flat_map(|tool| installation::files_of(&tool.path)).map(OsString::from));
+        let installed = toolchain.tools().flat_map(|tool| installation::files_of(&tool.path));
+        access.readable.extend(installed.map(OsString::from));
         let words =
             language.compile.iter().chain(&language.run).chain(&language.gcc_flags).chain(language.env.values());
         let in_words = words.flat_map(|word| paths_in(word)).filter(|path| path.is_absolute()).map(Path::to_owned);
@@ -159,10 +148,5 @@ impl<'a> Compiler<'a> {
             key.add_hash(toolchain.installation());
         }
         key
-    }
-
-    /// The result shares only the disk cache with this `Compiler`.
-    pub(super) fn with_time_limit(&self, time_limit: Duration) -> Self {
-        Self::new(self.cache, self.sandbox.clone(), self.private.clone(), time_limit)
     }
 }

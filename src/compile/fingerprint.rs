@@ -6,7 +6,7 @@ use super::language::language_of;
 use super::source_finder::SourceFinder;
 use crate::base::Result;
 use crate::base::files::{Hash, Key};
-use crate::model::{Origin, Profile, Program};
+use crate::model::{Language, Origin, Profile, Program};
 
 #[derive(Clone, Copy)]
 pub struct Fingerprint {
@@ -23,13 +23,8 @@ impl Compiler<'_> {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
                 finder.find_with_siblings(path, &program.packaging)?.add_to(&mut content);
-                content.add_data(&(
-                    &language.compile,
-                    &language.run,
-                    &language.env,
-                    &language.standards,
-                    &language.gcc_flags,
-                ));
+                let Language { compile, run, env, standards, gcc_flags, .. } = &*language;
+                content.add_data(&(compile, run, env, standards, gcc_flags));
                 // A missing toolchain is ignored here, because the build will report it.
                 if let Ok(toolchain) = self.toolchain(&language, profile) {
                     tools.add_hash(toolchain.installation());

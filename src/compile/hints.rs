@@ -1,15 +1,13 @@
 //! Adds hints to compile errors that the compiler explains badly.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::compiler::Compiler;
+use super::build::Builder;
 use super::sources::Sources;
-use super::toolchain::Toolchain;
-use crate::base::{Cancel, Result, files, text};
-use crate::exec::Runner;
+use crate::base::{Result, files, text};
 
 /// Each standard that is tried after a compile error costs a whole build, and the oldest are the likeliest to differ.
 const OLDER_STANDARDS_TRIED: usize = 2;
@@ -38,10 +36,8 @@ pub fn missing_library(source: &Path, sources: &Sources, compiler_output: &str) 
     if let Some(header) = MISSING_HEADER.captures(compiler_output).map(|found| found[1].to_owned()) {
         return Some(match files::find_ignoring_case(files::parent(source), &header) {
             Some(found) if found != files::absolute(&files::parent(source).join(&header)) => {
-                format!(
-                    "here a header's name needs the letter case of {}, and / between folders",
-                    files::display_path(&found)
-                )
+                let found = files::display_path(&found);
+                format!("here a header's name needs the letter case of {found}, and / between folders")
             }
             Some(_) => format!(
                 "a header beside the source is found by `#include \"{header}\"`; for <{header}>, name its folder in \
@@ -81,17 +77,10 @@ fn is_a_typing_mistake(compiler_output: &str) -> bool {
         .is_some_and(|typo| typo.get(1).is_none_or(|name| !REMOVED_NAMES.contains(&name.as_str())))
 }
 
-impl Compiler<'_> {
+impl Builder<'_> {
     /// Returns a hint that names the standard or edition of a failed build, and an older one that works, if any.
-    pub(super) fn standard_hint(
-        &self,
-        toolchain: &Arc<Toolchain>,
-        sources: &Sources,
-        compiler_output: &str,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<Option<String>> {
-        let language = &toolchain.language;
+    pub fn standard_hint(&mut self, sources: &Sources, compiler_output: &str) -> Result<Option<String>> {
+        let (toolchain, language) = (self.toolchain, &self.toolchain.language);
         let describe = |standard: &str| match standard.parse::<u16>() {
             Ok(_) => format!("edition {standard}"),
             Err(_) => standard.to_owned(),
@@ -101,13 +90,12 @@ impl Compiler<'_> {
         } else if let Some(standard) = &sources.standard {
             return Ok(Some(format!("it was compiled as {}, as Cargo would for this Cargo.toml", describe(standard))));
         }
-        let used = self.standard_for(toolchain, sources, runner)?;
+        let used = self.standard_for(sources)?;
         let older: Vec<&String> = language.standards.iter().skip_while(|known| **known != used).skip(1).collect();
         let tried = if is_a_typing_mistake(compiler_output) { 0 } else { OLDER_STANDARDS_TRIED };
         for &standard in &older[older.len().saturating_sub(tried)..] {
-            let mut sources = sources.clone();
-            sources.standard = Some(standard.clone());
-            if self.build_sources(toolchain, &sources, "", runner, cancel).is_ok() {
+            let sources = Sources { standard: Some(standard.clone()), ..sources.clone() };
+            if self.build_sources(&sources, "").is_ok() {
                 return Ok(Some(format!(
                     "it was compiled as {}, and it builds as {}: to use that, put `standards = [\"{standard}\"]` under \
                      [languages.{}] in grader.toml",
@@ -117,7 +105,7 @@ impl Compiler<'_> {
                 )));
             }
         }
-        cancel.check()?;
+        self.cancel.check()?;
         Ok(Some(format!("it was compiled as {}", describe(&used))))
     }
 }

@@ -2,47 +2,38 @@
 
 use std::path::Path;
 
-use super::compiler::Compiler;
+use super::build::Builder;
 use super::failure::{BuildFailure, BuildFailureKind, NotBuilt};
 use super::sources::Sources;
-use super::tool_output::run_and_capture;
-use super::toolchain::Toolchain;
+use super::tool_output::{COMPILER_DISK, COMPILER_MEMORY, compiler_limits, run_and_capture};
 use super::{dotnet, headers, warnings};
 use crate::base::units::show_limit;
-use crate::base::{Cancel, Error, Result, Size, files, text};
-use crate::exec::{Command, Exit, Kill, KillLimits, Outcome, Runner};
+use crate::base::{Error, Result, Size, files, text};
+use crate::exec::{Command, Exit, Kill, Outcome};
 
-pub const COMPILER_MEMORY: Size = Size::gib(2);
-pub const COMPILER_DISK: Size = Size::mib(512);
+/// `None` if the compiler succeeded.
+type Attempt = Option<(BuildFailure, Outcome)>;
 
-impl Compiler<'_> {
+impl Builder<'_> {
     /// Writes the sources into `folder`, and runs the compiler there. A failure with no clear cause is tried once more.
     /// Trouble on the machine is reported as an error, never as a compile error.
-    pub(super) fn compile(
-        &self,
-        toolchain: &Toolchain,
-        command: Option<Command>,
-        sources: &Sources,
-        folder: &Path,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<(), NotBuilt> {
+    pub fn compile(&mut self, command: Option<Command>, sources: &Sources, folder: &Path) -> Result<(), NotBuilt> {
         sources.write_into(folder)?;
-        if toolchain.language.c_headers {
+        if self.toolchain.language.c_headers {
             headers::write_fallback(sources, folder)?;
-        } else if let Some(dotnet) = toolchain.dotnet() {
+        } else if let Some(dotnet) = self.toolchain.dotnet() {
             dotnet::prepare_folder(dotnet, folder)?;
         }
         let Some(command) = command else { return Ok(()) };
         // Go and Cargo keep their own files in the cache, and those count toward its size cap too.
         let size_of_tool_folders = || command.writable.iter().map(|it| files::tree_size(it.as_ref()).0).sum::<u64>();
         let size_before = size_of_tool_folders();
-        let mut attempt = self.compile_once(&command, sources, folder, runner, cancel)?;
+        let mut attempt = self.compile_once(&command, sources, folder)?;
         if attempt.as_ref().is_some_and(|(failure, _)| failure.kind == BuildFailureKind::Unexplained) {
-            attempt = self.compile_once(&command, sources, folder, runner, cancel)?;
+            attempt = self.compile_once(&command, sources, folder)?;
         }
         if let growth @ 1.. = size_of_tool_folders().saturating_sub(size_before) {
-            self.cache.record_growth(Size(growth));
+            self.compiler.cache.record_growth(Size(growth));
         }
         let Some((mut failure, outcome)) = attempt else { return Ok(()) };
         if failure.kind == BuildFailureKind::Unexplained {
@@ -58,23 +49,16 @@ impl Compiler<'_> {
         Err(NotBuilt::Refused(failure))
     }
 
-    /// Returns `None` if the compiler succeeded.
-    fn compile_once(
-        &self,
-        command: &Command,
-        sources: &Sources,
-        folder: &Path,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<Option<(BuildFailure, Outcome)>> {
+    fn compile_once(&mut self, command: &Command, sources: &Sources, folder: &Path) -> Result<Attempt> {
         // A compiler that timed out with this much CPU time was working, but a busy machine gave it no whole core.
         let was_starved_of_cpu = |outcome: &Outcome| {
             outcome.kill == Some(Kill::Wall)
                 && (self.time_limit / 10..self.time_limit * 3 / 4).contains(&outcome.usage.cpu)
         };
-        let (mut outcome, mut output) = self.run_tool(command, folder, runner, cancel)?;
+        let mut run = |time| run_and_capture(command, compiler_limits(time), folder, self.runner, self.cancel);
+        let (mut outcome, mut output) = run(self.time_limit)?;
         if was_starved_of_cpu(&outcome) {
-            (outcome, output) = self.with_time_limit(self.time_limit * 4).run_tool(command, folder, runner, cancel)?;
+            (outcome, output) = run(self.time_limit * 4)?;
         }
         // A compiler's children report a file over the size limit in many ways, so look at the files too.
         let wrote_too_much = || {
@@ -103,24 +87,5 @@ impl Compiler<'_> {
         };
         let output = format!("the compiler exceeded {limit}").into_bytes();
         Ok(Some((BuildFailure { kind: BuildFailureKind::LimitExceeded, output }, outcome)))
-    }
-
-    /// Runs a tool under a compiler's limits. Returns the outcome and what it printed on both streams.
-    pub(super) fn run_tool(
-        &self,
-        command: &Command,
-        folder: &Path,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<(Outcome, Vec<u8>)> {
-        // Compilers use several cores, so the CPU limit is loose and the wall time is what limits them.
-        let kill_limits = KillLimits {
-            cpu: self.time_limit * 16,
-            wall: self.time_limit,
-            memory: COMPILER_MEMORY,
-            file_size: COMPILER_DISK,
-            disk: Some(COMPILER_DISK),
-        };
-        run_and_capture(command, kill_limits, folder, runner, cancel)
     }
 }

@@ -1,8 +1,8 @@
 //! Turns a program as the user names it (a source, a folder, an executable or a command) into a `Runnable`.
 //!
 //! A `SourceFinder` collects the program's files as `Sources`. A `Toolchain` is a language together with the tools
-//! found for it on this machine. The `Compiler` copies the sources into a cache entry and runs the toolchain there, so
-//! builds are cached by content.
+//! found for it on this machine. The `Compiler`'s `Builder` copies the sources into a cache entry and runs the
+//! toolchain there, so builds are cached by content.
 //!
 //! A build is "refused" when the compiler rejects the program, which is a compile error. A broken toolchain or machine
 //! is an `Error` instead, and must not be blamed on the program. To tell the two apart, the compiler builds and runs a
@@ -42,6 +42,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::access::{FileAccess, HOW_TO_ALLOW, PrivateFiles};
+use self::build::Builder;
 pub use self::compiler::Compiler;
 use self::failure::{BuildFailure, BuildFailureKind, DENIED, NotBuilt};
 pub use self::fingerprint::Fingerprint;
@@ -110,7 +111,8 @@ impl Compiler<'_> {
         let runnable = match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
-                return self.build_file(program, path, finder, &self.toolchain(&language, profile)?, runner, cancel);
+                let toolchain = self.toolchain(&language, profile)?;
+                return self.builder(&toolchain, runner, cancel).build_file(program, path, finder);
             }
             (Origin::File(path), None) => self.executable(path, profile)?,
             (Origin::Command(words), _) => self.command(words, profile)?,
@@ -121,7 +123,8 @@ impl Compiler<'_> {
 
     /// Fails if the program's toolchain cannot run even a trivial program.
     pub fn check_toolchain_of(&self, runnable: &Runnable, runner: &mut Runner) -> Result<()> {
-        runnable.toolchain.as_ref().map_or(Ok(()), |toolchain| self.verify_toolchain(toolchain, runner).map(drop))
+        let Some(toolchain) = &runnable.toolchain else { return Ok(()) };
+        self.builder(toolchain, runner, &Cancel::default()).verify_toolchain().map(drop)
     }
 
     /// Checks that a language's toolchain works, and returns the paths of its tools and the standard in use.
@@ -134,37 +137,34 @@ impl Compiler<'_> {
         let toolchain = self.toolchain(language, profile)?;
         let mut paths: Vec<PathBuf> = toolchain.tools().map(|tool| tool.path.clone()).collect();
         paths.dedup();
-        Ok((paths, self.verify_toolchain(&toolchain, runner)?))
+        Ok((paths, self.builder(&toolchain, runner, &Cancel::default()).verify_toolchain()?))
     }
 
+    fn builder<'a>(&'a self, toolchain: &'a Arc<Toolchain>, runner: &'a mut Runner, cancel: &'a Cancel) -> Builder<'a> {
+        Builder { compiler: self, toolchain, runner, cancel, time_limit: self.time_limit }
+    }
+}
+
+impl Builder<'_> {
     /// Builds a source on its own, as an online judge would. If that fails, tries again with its siblings, which are
     /// the neighbouring sources that it seems to use (see `siblings.rs`).
-    fn build_file(
-        &self,
-        program: &Program,
-        path: &Path,
-        finder: SourceFinder<'_>,
-        toolchain: &Arc<Toolchain>,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<Build> {
+    fn build_file(&mut self, program: &Program, path: &Path, finder: SourceFinder<'_>) -> Result<Build> {
+        let Self { compiler, toolchain, cancel, .. } = *self;
         let name = program.name();
         let alone = finder.find(path, &program.packaging)?;
         if program.variant == BuildVariant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
-            let mut sources = alone.clone();
-            sources.links_statically = true;
+            let sources = Sources { links_statically: true, ..alone.clone() };
             // Not every machine has static libraries. Any other fault is reported by the usual build below.
-            if let Ok(runnable) = self.build_sources(toolchain, &sources, &name, runner, cancel) {
+            if let Ok(runnable) = self.build_sources(&sources, &name) {
                 return Ok(Build::Ready(Arc::new(runnable)));
             }
         }
         // Failed builds are not cached, so an empty cache entry records that this source only builds with its siblings.
-        let marker_key =
-            Key::new("a source that needs its siblings").add_hash(self.key_of(toolchain, &alone, "").finish()).clone();
+        let mut marker_key = Key::new("a source that needs its siblings");
+        marker_key.add_hash(compiler.key_of(toolchain, &alone, "").finish());
         let is_known_to_need_siblings =
-            toolchain.language.compiles_together && self.cache.find(&marker_key, |_| true).is_some();
-        let mut built =
-            (!is_known_to_need_siblings).then(|| self.build_sources(toolchain, &alone, &name, runner, cancel));
+            toolchain.language.compiles_together && compiler.cache.find(&marker_key, |_| true).is_some();
+        let mut built = (!is_known_to_need_siblings).then(|| self.build_sources(&alone, &name));
         let may_lack_a_source = match &built {
             Some(Err(NotBuilt::Refused(failure))) => match failure.kind {
                 // C and C++ compile each source separately, so a missing source shows up only as a linker error.
@@ -178,9 +178,9 @@ impl Compiler<'_> {
         let mut sources = alone;
         if may_lack_a_source && let Some(extended) = finder.with_siblings(path, &program.packaging, &sources)? {
             sources = extended;
-            let second_build = self.build_sources(toolchain, &sources, &name, runner, cancel);
+            let second_build = self.build_sources(&sources, &name);
             if second_build.is_ok() {
-                self.cache.entry(&marker_key, cancel, |_| Ok(()))?;
+                compiler.cache.entry(&marker_key, cancel, |_| Ok(()))?;
             }
             built = Some(second_build);
         } else if may_lack_a_source && matches!(finder.access, FileAccess::HeadersBesideIt) {
@@ -190,43 +190,34 @@ impl Compiler<'_> {
             let withheld = extended.into_iter().flatten().filter(|file| !sources.originals.contains(file));
             sources.withheld.extend(withheld.collect::<Vec<_>>());
         }
-        match built.unwrap_or_else(|| self.build_sources(toolchain, &sources, &name, runner, cancel)) {
+        match built.unwrap_or_else(|| self.build_sources(&sources, &name)) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
-            Err(NotBuilt::Refused(failure)) => {
-                self.explain(&failure, &name, &sources, toolchain, runner, cancel).map(Build::Refused)
-            }
+            Err(NotBuilt::Refused(failure)) => self.explain(&failure, &name, &sources).map(Build::Refused),
         }
     }
 
     /// Turns a failed build into a compile error with a hint. It fails instead if the toolchain turns out to be broken.
-    fn explain(
-        &self,
-        failure: &BuildFailure,
-        display_name: &str,
-        sources: &Sources,
-        toolchain: &Arc<Toolchain>,
-        runner: &mut Runner,
-        cancel: &Cancel,
-    ) -> Result<CompileError> {
+    fn explain(&mut self, failure: &BuildFailure, display_name: &str, sources: &Sources) -> Result<CompileError> {
         match failure.kind {
-            BuildFailureKind::Unexplained => self.recheck_toolchain(toolchain, runner)?,
-            BuildFailureKind::MissingPart => drop(self.verify_toolchain(toolchain, runner)?),
+            BuildFailureKind::Unexplained => self.recheck_toolchain()?,
+            BuildFailureKind::MissingPart => drop(self.verify_toolchain()?),
             BuildFailureKind::InSource | BuildFailureKind::LimitExceeded => {}
         }
         let message = Renaming::new(Path::new("."), sources.main_path(), display_name).apply(&failure.output);
-        let was_denied = message.contains(DENIED) && !sources.contains_text(DENIED) && self.sandbox.confines_files();
+        let was_denied =
+            message.contains(DENIED) && !sources.contains_text(DENIED) && self.compiler.sandbox.confines_files();
         // Where nearly everything is withheld, a missing source shows only as a name that is not defined.
         let misses_a_file = !sources.withholds_only_private
             || sources.withheld.iter().any(|file| message.contains(&files::stem_of(file)));
         let mut hint = (sources.withheld_files().filter(|_| misses_a_file))
-            .or_else(|| was_denied.then(|| self.refusal_of_sandbox()))
+            .or_else(|| was_denied.then(|| self.compiler.refusal_of_sandbox()))
             .or_else(|| hints::pasted_character(sources.main_bytes(), &message))
             .or_else(|| hints::missing_library(sources.originals.first()?, sources, &message));
-        if hint.is_none() && toolchain.language.name == "mono" {
+        if hint.is_none() && self.toolchain.language.name == "mono" {
             hint = Some("Mono knows C# only up to version 7; newer C# needs the .NET SDK".to_owned());
         } else if hint.is_none() && failure.kind == BuildFailureKind::InSource {
-            hint = self.standard_hint(toolchain, sources, &message, runner, cancel)?;
+            hint = self.standard_hint(sources, &message)?;
         }
         Ok(CompileError { message, hint, exceeded_a_limit: failure.kind == BuildFailureKind::LimitExceeded })
     }

@@ -34,20 +34,14 @@ pub struct PrecompiledArtifact {
 impl PrecompiledArtifact {
     /// Returns the artifact that would speed up the build of these sources, if there is one. The compiler may see
     /// other headers at each sandbox level, so each gets an artifact of its own.
-    pub fn of(
-        toolchain: &Toolchain,
-        sources: &Sources,
-        standard: &str,
-        is_gcc: bool,
-        level: SandboxLevel,
-    ) -> Option<Self> {
+    pub fn of(toolchain: &Toolchain, sources: &Sources, standard: &str, level: SandboxLevel) -> Option<Self> {
         let language = &toolchain.language;
         let mut key = Key::new("precompiled artifact");
         key.add_hash(toolchain.identity()).add(standard).add_data(&level);
         let is_header = !language.class_archive;
         let (files, command) = match is_header {
             // Clang cannot use a precompiled header in the way that GCC does.
-            true => is_gcc.then(|| precompiled_header(toolchain, sources, standard))??,
+            true => toolchain.is_known_as_gcc().then(|| precompiled_header(toolchain, sources, standard))??,
             false => {
                 // The JVM archives the classes that the compiler loads while it builds the language's trivial program.
                 let probe = Sources::of_text(&language.probe, language);
@@ -108,10 +102,8 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     let source = String::from_utf8_lossy(sources.main_bytes());
     let includes = leading_includes(&source, &language.precompile);
     let lines: String = includes.iter().map(|quoted_name| format!("#include {quoted_name}\n")).collect();
-    let mut files = vec![(
-        PathBuf::from(PRELUDE),
-        format!("#line 1 {:?}\n{lines}", files::name_of(sources.main_path())).into_bytes(),
-    )];
+    let prelude = format!("#line 1 {:?}\n{lines}", files::name_of(sources.main_path()));
+    let mut files = vec![(PathBuf::from(PRELUDE), prelude.into_bytes())];
     for name in includes.iter().filter_map(|quoted_name| quoted_name.strip_prefix('"')?.strip_suffix('"')) {
         if let Some(bytes) = sources.beside_main(name) {
             // The source will include its own copy of this header again, which is only harmless with an include guard.

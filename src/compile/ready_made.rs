@@ -88,13 +88,8 @@ fn not_a_program(path: &Path, profile: &Profile) -> Diagnostic {
     if files::starts_like_a_program(path) {
         return not_executable(path);
     }
-    let extensions = text::list(
-        profile
-            .languages
-            .iter()
-            .filter_map(|language| language.extensions.first())
-            .map(|extension| format!(".{extension}")),
-    );
+    let extensions = profile.languages.iter().filter_map(|language| language.extensions.first());
+    let extensions = text::list(extensions.map(|extension| format!(".{extension}")));
     Diagnostic::error("this is not an executable, and its extension names no language")
         .in_file(path)
         .help(format!("use one of {extensions}; or pass --language; or add a language in grader.toml"))

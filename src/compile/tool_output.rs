@@ -2,9 +2,18 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::time::Duration;
 
-use crate::base::{Cancel, Context, Result, files, platform};
+use crate::base::{Cancel, Context, Result, Size, files, platform};
 use crate::exec::{self, Command, Job, KillLimits, Outcome, Runner};
+
+pub const COMPILER_MEMORY: Size = Size::gib(2);
+pub const COMPILER_DISK: Size = Size::mib(512);
+
+/// Compilers use several cores, so the CPU limit is loose and the wall time is what limits them.
+pub fn compiler_limits(wall: Duration) -> KillLimits {
+    KillLimits { cpu: wall * 16, wall, memory: COMPILER_MEMORY, file_size: COMPILER_DISK, disk: Some(COMPILER_DISK) }
+}
 
 /// Runs a tool with no input. Returns the outcome, and the start of its standard output followed by its standard error.
 /// The run is repeated if something outside the grader seems to have disturbed it.

@@ -25,7 +25,7 @@ pub struct Toolchain {
     /// The paths that the sandbox must let the tools read, as a command with no words.
     pub access: Command,
     pub is_strict: bool,
-    /// Set by `Compiler::is_gcc`.
+    /// Set by `Builder::learn_whether_gcc`.
     pub is_gcc: OnceLock<bool>,
     /// The standard with which a trivial program builds and runs, or why none does.
     pub verification: OnceLock<Result<String>>,
@@ -76,6 +76,10 @@ impl Toolchain {
 
     pub fn dotnet(&self) -> Option<&Path> {
         self.compiler.as_ref().filter(|_| self.language.dotnet_sdk).map(|tool| &*tool.path)
+    }
+
+    pub fn is_known_as_gcc(&self) -> bool {
+        self.is_gcc.get() == Some(&true)
     }
 
     pub fn needs_standard(&self) -> bool {
@@ -135,7 +139,7 @@ impl Toolchain {
             command.words.splice(1..1, dotnet::leading_arguments(dotnet));
         }
         command.words.extend(warnings::flags_for(&self.language).iter().map(OsString::from));
-        if self.is_gcc.get() == Some(&true) {
+        if self.is_known_as_gcc() {
             command.words.extend(self.language.gcc_flags.iter().map(OsString::from));
         }
         if self.language.c_headers {

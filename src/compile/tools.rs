@@ -97,10 +97,8 @@ fn resolve_wrapper(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> 
         return Ok(found);
     };
     let cached_path = |entry: &Entry| {
-        fs::read(entry.folder.join(PATH_FILE))
-            .ok()
-            .map(platform::path_from_bytes)
-            .filter(|path| platform::is_executable(path))
+        let path = platform::path_from_bytes(fs::read(entry.folder.join(PATH_FILE)).ok()?);
+        platform::is_executable(&path).then_some(path)
     };
     let ask = |entry: &Path| {
         let mut command = Command::of_executable(&found);
@@ -110,13 +108,10 @@ fn resolve_wrapper(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> 
         let kill_limits = KillLimits { cpu, wall, memory: Size::gib(2), file_size: Size::mib(512), disk: None };
         let mut runner = Runner::new(&Sandbox::off(), cache.temporary_folder()?)?;
         let (outcome, output) = run_and_capture(&command, kill_limits, folder, &mut runner, &Cancel::default())?;
+        let wrapper = files::display_path(&found);
         if outcome.kill.is_some() {
             return Err(Error::NoToolchain {
-                reason: format!(
-                    "{} gives no answer within {}",
-                    files::display_path(&found),
-                    show_limit(WRAPPER_TIMEOUT)
-                ),
+                reason: format!("{wrapper} gives no answer within {}", show_limit(WRAPPER_TIMEOUT)),
                 remedy: format!("run `{name}` in a terminal, to see what its version manager is waiting for"),
             });
         }
@@ -131,26 +126,19 @@ fn resolve_wrapper(name: &str, found: PathBuf, folder: &Path, cache: &Cache) -> 
             }
             None => {
                 if let Some(shortage) = outcome.shortage {
-                    return Err(Error::Machine(format!("{} cannot run here: {shortage}", files::display_path(&found))));
+                    return Err(Error::Machine(format!("{wrapper} cannot run here: {shortage}")));
                 }
                 let message = crate::base::text::escape_lines(&output);
+                let first_line = message.lines().next().unwrap_or("it fails silently");
                 Err(Error::NoToolchain {
-                    reason: format!(
-                        "{} does not work: {}",
-                        files::display_path(&found),
-                        message.lines().next().unwrap_or("it fails silently")
-                    ),
+                    reason: format!("{wrapper} does not work: {first_line}"),
                     remedy: "select an installed version in its version manager".to_owned(),
                 })
             }
         }
     };
-    let entry = cache.entry_if(
-        &selection_key(&found, folder),
-        &Cancel::default(),
-        |entry| cached_path(entry).is_some(),
-        ask,
-    )?;
+    let key = selection_key(&found, folder);
+    let entry = cache.entry_if(&key, &Cancel::default(), |entry| cached_path(entry).is_some(), ask)?;
     Ok(cached_path(&entry).unwrap_or(found))
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use super::results::UsualAnswer;
+use crate::base::files::ReadFrom;
 use crate::base::{Context, Result};
 use crate::judge::TestData;
 
@@ -25,20 +26,12 @@ pub struct AnswerSummary {
 impl AnswerSummary {
     pub fn of(answer: &TestData) -> Result<Self> {
         let mut start = Vec::new();
-        crate::base::files::ReadFrom(&*answer.shared()?, 0)
-            .take(MAX_BYTES)
-            .read_to_end(&mut start)
-            .trying_to("read an output")?;
+        ReadFrom(&*answer.shared()?, 0).take(MAX_BYTES).read_to_end(&mut start).trying_to("read an output")?;
         let text = String::from_utf8_lossy(&start);
         let numbers = text.split_ascii_whitespace().filter_map(|word| word.parse::<f64>().ok());
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         Ok(Self {
-            lines: text
-                .lines()
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .take(MAX_LINES)
-                .map(str::to_owned)
-                .collect(),
+            lines: lines.take(MAX_LINES).map(str::to_owned).collect(),
             bytes: answer.size()?.0,
             largest_number: numbers.filter(|number| number.is_finite()).map(f64::abs).fold(0.0, f64::max),
         })

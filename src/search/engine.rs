@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use super::goals::{Attempt, Goal};
+use super::goals::{Attempt, Goal, Round};
 use super::sources::{InputSource, RoundInput};
 use super::steering::{AllowedShapes, Budget, Choice, Steering};
 use crate::base::files::Hash;
@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
         let attempt = |worker: &mut Worker<'_>, input: Option<RoundInput>| {
             let Some(input) = input else { return Ok(Attempt::NOTHING) };
             let hash = input.hash;
-            let attempt = goal.attempt(self, worker, &name, input, cancel)?;
+            let attempt = goal.attempt(worker, Round { search: self, name: &name, input, cancel })?;
             sync::lock(&self.tried).settled.extend(hash.filter(|_| attempt.found.is_none()));
             Ok(attempt)
         };

@@ -38,12 +38,11 @@ pub fn shrink_failed_test(
 ) -> Result<Option<Counterexample>> {
     let problem = &submission.prepared.problem;
     let is_within_limits = |verdict: Verdict| matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Pa | Verdict::Re);
-    let failed = result.deciding_test().filter(|test| {
-        test.evidence
-            .as_ref()
-            .is_some_and(|evidence| was_asked || (evidence.input.size > SMALL_INPUT && is_within_limits(test.verdict)))
-    });
-    let Some(failed) = failed else { return Ok(None) };
+    let Some(failed) = result.deciding_test() else { return Ok(None) };
+    let original_size = match &failed.evidence {
+        Some(it) if was_asked || (it.input.size > SMALL_INPUT && is_within_limits(failed.verdict)) => it.input.size.0,
+        _ => return Ok(None),
+    };
     let Some(index) = problem.tests.iter().position(|test| test.name == failed.name) else { return Ok(None) };
     if problem.lacks_a_reference() {
         let note = Diagnostic::note("there is no reference to shrink the failing test against")
@@ -69,36 +68,20 @@ pub fn shrink_failed_test(
         let mut search = Search::new(&submission.prepared, source, 0, ShapeUse::Never);
         failure = search.run(pool, &goal, budget, &mut show_progress)?.found;
     }
-    let failure = match failure {
-        Some(failure) => Some(failure),
-        None => failure_on_test(pool.worker(), &tester, index, &engine.cancel)?,
-    };
+    if failure.is_none() {
+        failure = failure_on_test(pool.worker(), &tester, index, &engine.cancel)?;
+    }
     // The quickest test gives an estimate of the submission's start-up time.
-    let startup = result
-        .tests
-        .iter()
-        .filter_map(|test| Some(test.usage?.cpu))
-        .min()
-        .unwrap_or_default()
-        .min(tester.limits.time / 10);
-    let format = problem.input.declared.as_ref().map(|declared| &declared.format);
-    let shrinking = Shrinking {
-        tester: &tester,
-        format: format.map_or(
-            ShrinkingFormat::Unknown { program: Some(&submission.program), statement: None, valid_inputs: &[] },
-            ShrinkingFormat::Declared,
-        ),
-        startup,
-        time: if was_asked { DEFAULT_TIME } else { 2 * BRIEF_SEARCH_TIME },
-    };
+    let quickest = result.tests.iter().filter_map(|test| Some(test.usage?.cpu)).min().unwrap_or_default();
+    let unknown = ShrinkingFormat::Unknown { program: Some(&submission.program), statement: None, valid_inputs: &[] };
+    let format = problem.input.declared.as_ref().map_or(unknown, |it| ShrinkingFormat::Declared(&it.format));
+    let time = if was_asked { DEFAULT_TIME } else { 2 * BRIEF_SEARCH_TIME };
+    let shrinking = Shrinking { tester: &tester, format, startup: quickest.min(tester.limits.time / 10), time };
     let found = failure.map(|failure| shrinking.counterexample(pool, failure)).transpose()?;
-    let original_size = failed.evidence.as_ref().map_or(0, |evidence| evidence.input.size.0);
     let found = found.filter(|found| (found.failure.input.len() as u64) < original_size);
     if !was_asked && found.as_ref().is_some_and(|found| found.failure.input.len() > MAX_SHOWN_BYTES) {
-        engine.diagnostics.push(
-            Diagnostic::note("the brief automatic search found no small counterexample")
-                .help("try --shrink, or `grader stress`"),
-        );
+        let note = Diagnostic::note("the brief automatic search found no small counterexample");
+        engine.diagnostics.push(note.help("try --shrink, or `grader stress`"));
         return Ok(None);
     }
     Ok(found)

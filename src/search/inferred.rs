@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use super::engine::Search;
 use super::formats::{InferredInput, leniency_of};
 use super::goals::FindFailure;
-use super::goals::failure::{TIME_ON_SMALL_INPUTS, failure_on_test};
+use super::goals::failure::TIME_ON_SMALL_INPUTS;
 use super::sources::InputSource;
 use super::steering::Budget;
 use crate::base::{Diagnostic, Result};
 use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
 use crate::judge::schedule::{Searched, WorkerPool};
-use crate::judge::{Answer, DiffTester, UsualAnswers, Worker};
+use crate::judge::{Answer, DiffTester, UsualAnswers};
 use crate::model::{Failure, Problem, Verdict};
 
 /// A stage whose format is narrow gets at most this many rounds.
@@ -85,15 +85,6 @@ pub fn check_comparable(evidence: &Evidence, problem: &Problem, failure: &Failur
     }
 }
 
-pub fn failure_on_samples(
-    pool: &mut WorkerPool<'_>,
-    tester: &DiffTester<'_>,
-    samples: &[usize],
-) -> Result<Option<Failure>> {
-    let judge = |worker: &mut Worker<'_>, at: usize, cancel: &_| failure_on_test(worker, tester, samples[at], cancel);
-    Ok(pool.find_first(samples.len(), None, &mut |_| {}, judge)?.found)
-}
-
 /// The formats go from the most cautious to the boldest.
 fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     let is_narrow = |format: &InferredInput| format.boldness == Boldness::Cautious;
@@ -118,12 +109,9 @@ pub fn format_for_shrinking(format: &InferredInput, cautious: &InferredInput, in
         return format.clone();
     }
     let guesses = cautious.table.constraints.iter().filter(|constraint| constraint.is_guess);
-    guesses.map(|guess| guess.text()).chain(cautious.table.guessed_lower_bounds()).fold(
-        format.clone(),
-        |format, text| {
-            format.narrowed(text).filter(|narrowed| narrowed.input.format.check(input).is_ok()).unwrap_or(format)
-        },
-    )
+    let texts = guesses.map(|guess| guess.text()).chain(cautious.table.guessed_lower_bounds());
+    let allows_the_input = |narrowed: &InferredInput| narrowed.input.format.check(input).is_ok();
+    texts.fold(format.clone(), |format, text| format.narrowed(text).filter(allows_the_input).unwrap_or(format))
 }
 
 /// Searches with each format in turn. Afterwards, the search's source is the format that was used last.

@@ -88,7 +88,7 @@ impl FinishedSearch<'_> {
             result.growth = self.growth(pool, &failure);
             let found = self.counterexample(pool, failure, result.growth.as_ref())?;
             if self.request.save {
-                let saved = save(engine, problem, folder_of(&self.submission.program), &found);
+                let saved = save(engine, self.submission, &found);
                 result.saved = saved.map_err(|error| engine.diagnostics.push(error)).unwrap_or_default();
             }
             result.counterexample = Some(found);
@@ -193,12 +193,8 @@ fn check_coverage(engine: &Engine<'_>, problem: &Problem, tally: &RoundTally, is
 
 fn costly_input(engine: &Engine<'_>, measured: &MeasuredInput, format: Option<&InputFormat>) -> Result<CostlyInput> {
     let MeasuredInput { usage, input, shaped } = measured.clone();
-    Ok(CostlyInput {
-        usage,
-        shaped,
-        size: describe_size(&input, format)?,
-        file: engine.keep_in_cache(&input.bytes()?)?,
-    })
+    let size = describe_size(&input, format)?;
+    Ok(CostlyInput { usage, shaped, size, file: engine.keep_in_cache(&input.bytes()?)? })
 }
 
 /// Describes an input by its bytes and, if there is a format, by sizes such as `N = 3`.
@@ -209,28 +205,18 @@ fn describe_size(input: &TestData, format: Option<&InputFormat>) -> Result<Strin
 }
 
 /// Returns the path of the new test's input file. With no reference, the input is saved without an answer.
-fn save(
-    engine: &Engine<'_>,
-    problem: &Problem,
-    submission_folder: &Path,
-    found: &Counterexample,
-) -> Result<Option<PathBuf>> {
-    let failure = &found.failure;
+fn save(engine: &Engine<'_>, submission: &Submission, found: &Counterexample) -> Result<Option<PathBuf>> {
+    let (problem, failure) = (&submission.prepared.problem, &found.failure);
     let warn = |warning: Diagnostic| engine.diagnostics.push(warning);
     if failure.expected.is_none() && problem.uses_answers() && !problem.lacks_a_reference() {
         warn(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
         return Ok(None);
     } else if !found.is_validated {
-        warn(
-            Diagnostic::warning("the saved test was not checked against the problem's constraints")
-                .help("read it, and delete it if it breaks them"),
-        );
+        let warning = Diagnostic::warning("the saved test was not checked against the problem's constraints");
+        warn(warning.help("read it, and delete it if it breaks them"));
     }
     let name = Name::Numbered(if problem.lacks_a_reference() { "stress-unanswered" } else { "stress" });
     let test = NewTest { name, input: &failure.input, answer: failure.expected.as_deref() };
-    Ok(test.save(engine, problem, submission_folder)?.pop())
-}
-
-fn folder_of(program: &Program) -> &Path {
-    program.path().map_or(files::working_folder(), files::parent)
+    let folder = submission.program.path().map_or(files::working_folder(), files::parent);
+    Ok(test.save(engine, problem, folder)?.pop())
 }

@@ -187,18 +187,16 @@ impl Steering {
     }
 
     fn can_use(&self, strategy: Strategy, allowed: AllowedShapes) -> bool {
+        let (allows_small, allows_large) = (allowed != AllowedShapes::FullSize, allowed != AllowedShapes::Small);
         match strategy {
             _ if allowed == AllowedShapes::None => false,
-            Strategy::FullSize | Strategy::Medium | Strategy::Records if allowed == AllowedShapes::Small => false,
-            Strategy::Random | Strategy::Small | Strategy::Medium | Strategy::RareAnswers
-                if allowed == AllowedShapes::FullSize =>
-            {
-                false
+            Strategy::Random | Strategy::Small => allows_small,
+            Strategy::FullSize => allows_large,
+            Strategy::Medium => {
+                allows_small && allows_large && SizeClass::of(Some(self.medium_size())) == SizeClass::Medium
             }
-            Strategy::Medium => SizeClass::of(Some(self.medium_size())) == SizeClass::Medium,
-            Strategy::Records => self.record_shapes().next().is_some(),
-            Strategy::RareAnswers => !self.rare.is_empty(),
-            Strategy::Random | Strategy::FullSize | Strategy::Small => true,
+            Strategy::Records => allows_large && self.record_shapes().next().is_some(),
+            Strategy::RareAnswers => allows_small && !self.rare.is_empty(),
         }
     }
 

@@ -49,10 +49,8 @@ pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequ
         (None, None) => InputSource::Generators(problem.input.generators.clone()),
     };
     if let ShapeUse::Only(shape) = &request.shapes {
-        source
-            .format()
-            .ok_or_else(|| no_format(problem, "--shape has no variables to apply to"))?
-            .check_shape(shape)?;
+        let format = source.format().ok_or_else(|| no_format(problem, "--shape has no variables to apply to"))?;
+        format.check_shape(shape)?;
     }
     warn_of_unused_statement(problem, request.statement, engine.diagnostics);
     let time = request.time.or(request.rounds.is_none().then_some(DEFAULT_TIME));
@@ -134,7 +132,10 @@ fn find_failure(
             let samples: Vec<usize> = evidence.samples.iter().filter_map(index_of).take(MAX_SAMPLES_JUDGED).collect();
             goal.tester.sanitized_reference = prepared.sanitized_reference(pool.worker());
             let reference_time = inferred::learn_from_reference(pool, &mut goal.tester, &samples)?;
-            match inferred::failure_on_samples(pool, &goal.tester, &samples)? {
+            let judge = |worker: &mut Worker<'_>, at: usize, cancel: &_| {
+                failure_on_test(worker, &goal.tester, samples[at], cancel)
+            };
+            match pool.find_first(samples.len(), None, &mut |_| {}, judge)?.found {
                 Some(failure) => Searched { tried: 0, found: Some(failure) },
                 None => inferred::search(pool, search, goal, formats, budget, reference_time, &mut show_progress)?,
             }

@@ -63,36 +63,18 @@ fn edit(mut lines: Lines, random: &mut Random) -> Option<Lines> {
     };
     let ((row, column), (other_row, other_column)) = (place_in(&lines, random)?, place_in(&lines, random)?);
     let (token, other) = (lines[row][column].clone(), lines[other_row][other_column].clone());
-    let growth = match random.below(12) {
-        0 => {
-            lines.swap(row, other_row);
-            0
-        }
-        1 => {
-            lines.insert(row, lines[row].clone());
-            1
-        }
-        2 if lines.len() > 1 => {
-            lines.remove(row);
-            -1
-        }
-        3 => {
-            lines[row].insert(column, edit_token(&token, &other, random));
-            1
-        }
-        4 if lines[row].len() > 1 => {
-            lines[row].remove(column);
-            -1
-        }
-        5 => {
-            lines[row][column] = other;
-            0
-        }
-        _ => {
-            lines[row][column] = edit_token(&token, &other, random);
-            0
-        }
-    };
+    let token_count = |lines: &Lines| lines.iter().map(Vec::len).sum::<usize>() as i64;
+    let count_before = token_count(&lines);
+    match random.below(12) {
+        0 => lines.swap(row, other_row),
+        1 => lines.insert(row, lines[row].clone()),
+        2 if lines.len() > 1 => drop(lines.remove(row)),
+        3 => lines[row].insert(column, edit_token(&token, &other, random)),
+        4 if lines[row].len() > 1 => drop(lines[row].remove(column)),
+        5 => lines[row][column] = other,
+        _ => lines[row][column] = edit_token(&token, &other, random),
+    }
+    let growth = (token_count(&lines) - count_before).signum();
     // A line or a value that comes or goes is usually counted by a number before it, near the start of its line.
     if growth != 0 && !random.one_in(4) {
         let row = [0, row.saturating_sub(1), random.below(row + 1)][random.below(3)].min(lines.len() - 1);

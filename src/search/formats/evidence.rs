@@ -142,16 +142,13 @@ fn statement_near<'a>(folders: impl Iterator<Item = &'a Path>, diagnostics: &Dia
     };
     let mut faults = Vec::new();
     for file in folders.flat_map(files::children).filter(is_a_statement) {
-        match read_statement(&file) {
+        let fault = match read_statement(&file) {
             Ok(statement) => return Some(statement),
-            Err(error) => faults.push(Diagnostic::from(error)),
-        }
+            Err(error) => Diagnostic::from(error),
+        };
+        faults.push(Diagnostic { message: format!("{}, so it is left out", fault.message), ..fault }.into_warning());
     }
-    diagnostics.extend(
-        faults.into_iter().map(|fault| {
-            Diagnostic { message: format!("{}, so it is left out", fault.message), ..fault }.into_warning()
-        }),
-    );
+    diagnostics.extend(faults);
     None
 }
 

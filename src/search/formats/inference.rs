@@ -80,24 +80,19 @@ pub fn inferred_inputs(
                 evidence.samples.iter().filter_map(Evidence::variations_of).take(MAX_VARIED_SAMPLES).collect();
             if tables.is_empty() {
                 let table = not_understood.partial.to_toml();
-                return Err(fault
-                    .help(format!("finish this table by hand, and put it in problem.toml:\n{}", table.trim_end()))
-                    .into());
+                let help = format!("finish this table by hand, and put it in problem.toml:\n{}", table.trim_end());
+                return Err(fault.help(help).into());
             }
             let help = "the inputs only vary the values of a sample; `grader infer` prints a table to finish by hand";
             diagnostics.push(fault.help(help).into_warning());
             tables.into_iter().map(|table| (table, Boldness::Cautious)).collect()
         }
     };
-    let spanned = |texts: &[String]| {
-        texts.iter().map(|text| SpannedText { text: text.clone(), source: None }).collect::<Vec<_>>()
-    };
+    let spanned = |text: &String| SpannedText { text: text.clone(), source: None };
     let parse = |(table, boldness): (InputTable, Boldness)| -> Result<InferredInput> {
-        let declared = DeclaredInput::new(
-            SpannedText { text: table.format.clone(), source: None },
-            spanned(&table.constraint_texts()),
-        )?;
-        let input = Arc::new(declared).narrowed(spanned(&evidence.wanted))?;
+        let constraints = table.constraint_texts().iter().map(spanned).collect();
+        let declared = DeclaredInput::new(spanned(&table.format), constraints)?;
+        let input = Arc::new(declared).narrowed(evidence.wanted.iter().map(spanned).collect())?;
         Ok(InferredInput { input, table, boldness, sources: evidence.sources() })
     };
     // `--where` may rule out the narrower formats and still leave a wider one.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::tally::{MeasuredInput, RoundTally};
-use super::{Attempt, Goal};
+use super::{Attempt, Goal, Round};
 use crate::base::{Cancel, Diagnostic, Result, Size, sync};
 use crate::infer::Boldness;
 use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, attach_files_to_error};
@@ -39,14 +39,8 @@ pub struct FindFailure<'a> {
 impl Goal for FindFailure<'_> {
     type Found = Failure;
 
-    fn attempt(
-        &self,
-        search: &Search<'_>,
-        worker: &mut Worker<'_>,
-        name: &str,
-        input: RoundInput,
-        cancel: &Cancel,
-    ) -> Result<Attempt<Failure>> {
+    fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<Failure>> {
+        let Round { search, name, input, cancel } = round;
         let RoundInput { data: input, family: family_index, origin, .. } = input;
         let size = input.size()?;
         let is_inferred = search.source.inferred().is_some();

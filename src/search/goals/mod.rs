@@ -14,15 +14,16 @@ use crate::judge::Worker;
 pub trait Goal: Sync {
     type Found: Send;
 
-    /// Tries one input, which messages call `name`. Several threads do this at once.
-    fn attempt(
-        &self,
-        search: &Search<'_>,
-        worker: &mut Worker<'_>,
-        name: &str,
-        input: RoundInput,
-        cancel: &Cancel,
-    ) -> Result<Attempt<Self::Found>>;
+    /// Tries one input. Several threads do this at once.
+    fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<Self::Found>>;
+}
+
+pub struct Round<'a> {
+    pub search: &'a Search<'a>,
+    /// What messages call the input.
+    pub name: &'a str,
+    pub input: RoundInput,
+    pub cancel: &'a Cancel,
 }
 
 pub struct Attempt<T> {

@@ -5,14 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::{Attempt, Goal};
+use super::{Attempt, Goal, Round};
 use crate::base::files::Hash;
-use crate::base::{Cancel, Error, Result, sync};
+use crate::base::{Error, Result, sync};
 use crate::judge::{Case, NEW_INPUT, PreparedProblem, RunLimits, TestData, Worker};
 use crate::model::{Limits, Usage, Verdict};
 use crate::search::answers::AnswerSummary;
-use crate::search::engine::Search;
-use crate::search::sources::RoundInput;
 use crate::search::steering::Observation;
 
 /// The search stops once this much has been collected, so that its caller can drop what is not worth keeping.
@@ -63,15 +61,8 @@ struct Collection {
 impl Goal for CollectTests<'_> {
     type Found = ();
 
-    fn attempt(
-        &self,
-        _: &Search<'_>,
-        worker: &mut Worker<'_>,
-        _: &str,
-        input: RoundInput,
-        _: &Cancel,
-    ) -> Result<Attempt<()>> {
-        let Some((candidate, usage)) = self.solve(worker, &input.data)? else { return Ok(Attempt::NOTHING) };
+    fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<()>> {
+        let Some((candidate, usage)) = self.solve(worker, &round.input.data)? else { return Ok(Attempt::NOTHING) };
         let answer = AnswerSummary::of(&TestData::of_bytes(&candidate.answer)?)?;
         let untaken = &mut sync::lock(&self.state).untaken;
         untaken.push(candidate);
@@ -121,28 +112,19 @@ impl<'a> CollectTests<'a> {
             Some(failure) => return blocked(Obstacle::ReferenceFails(failure.verdict, failure.message)),
             None => {}
         }
-        if let Some(reason) = self.objection_of_checker(worker, input, &run.output)? {
-            return blocked(Obstacle::RefereeFails(reason));
+        // A test on which the checker does not accept the reference's own output would fail every solution.
+        if prepared.problem.output.checker.is_some() {
+            let objection = match prepared.rejection_of_output(worker, NEW_INPUT, input, &run.output, &run.output) {
+                Err(Error::Invalid(fault)) => Some(fault.message),
+                rejection => rejection?.map(|it| format!("it rejects the reference's output: {}", it.message)),
+            };
+            if let Some(reason) = objection {
+                return blocked(Obstacle::RefereeFails(reason));
+            }
         }
         let usage = run.outcome.usage;
         let is_disputed = AtomicBool::new(false);
         let candidate = Candidate { input: input.bytes()?, answer: run.output.bytes()?, time: usage.cpu, is_disputed };
         Ok(Some((Arc::new(candidate), usage)))
-    }
-
-    /// Returns why the checker does not accept the reference's own output. Such a test would fail every solution.
-    fn objection_of_checker(
-        &self,
-        worker: &mut Worker<'_>,
-        input: &TestData,
-        answer: &TestData,
-    ) -> Result<Option<String>> {
-        if self.prepared.problem.output.checker.is_none() {
-            return Ok(None);
-        }
-        match self.prepared.rejection_of_output(worker, NEW_INPUT, input, answer, answer) {
-            Err(Error::Invalid(fault)) => Ok(Some(fault.message)),
-            rejection => Ok(rejection?.map(|it| format!("it rejects the reference's output: {}", it.message))),
-        }
     }
 }
