@@ -133,7 +133,7 @@ impl InputFormat {
         let rules = &mut schema.scopes[schema.slots[bound.slot].scope].rules;
         let source = rules.iter().find(|rule| states_it(rule))?.source;
         rules.retain(|rule| !states_it(rule));
-        rules.push(Rule::new(Condition::Compare(left, Relation::AtMost, right), source));
+        rules.push(Rule::new(left.at_most(right), source));
         let plan = Plan::new(&schema, UnsatisfiableRules::Allowed)?;
         Some(Self { format: self.format.clone(), schema, plan, allows_any_spacing: self.allows_any_spacing })
     }

@@ -1,7 +1,6 @@
 //! Defines the errors in the text of an input format or of its constraints.
 
 use super::schema::{Property, Schema, TableRule, TableRuleKind};
-use super::syntax;
 use crate::base::text::list;
 
 #[derive(Clone, Debug)]
@@ -9,13 +8,6 @@ pub struct FormatError {
     pub origin: FormatPlace,
     pub message: String,
     pub help: String,
-}
-
-impl FormatError {
-    /// `origin` turns the error's byte offset into a place in the format or in a constraint.
-    pub fn from_syntax(error: syntax::SyntaxError, origin: impl Fn(usize) -> FormatPlace) -> Self {
-        Self { origin: origin(error.at), message: error.message, help: error.help }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

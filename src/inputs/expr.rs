@@ -47,12 +47,7 @@ impl Expr {
     /// Folds the result to a constant if it has no slots.
     pub fn with(self, operator: Operator, right: Self) -> Self {
         let joined = Self::Binary(operator, Box::new([self, right]));
-        if joined.slots().is_empty()
-            && let Some(value) = joined.range(&[]).value()
-        {
-            return Self::Constant(value);
-        }
-        joined
+        if joined.slots().is_empty() { joined.range(&[]).value().map_or(joined, Self::Constant) } else { joined }
     }
 
     pub fn plus(self, constant: i128) -> Self {
@@ -61,6 +56,10 @@ impl Expr {
             1.. => self.with(Operator::Add, Self::Constant(constant)),
             _ => self.with(Operator::Subtract, Self::Constant(-constant)),
         }
+    }
+
+    pub fn at_most(self, bound: Self) -> Condition {
+        Condition::Compare(self, Relation::AtMost, bound)
     }
 
     pub fn slots(&self) -> Vec<SlotId> {
@@ -162,6 +161,12 @@ impl Operator {
 }
 
 impl Condition {
+    /// Recognises `slot < bound` and `slot <= bound`.
+    pub fn as_upper_bound(&self) -> Option<(SlotId, &Expr)> {
+        let Self::Compare(Expr::Slot(slot), Relation::Less | Relation::AtMost, bound) = self else { return None };
+        Some((*slot, bound))
+    }
+
     pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::Compare(left, _, right) => vec![left, right],

@@ -43,26 +43,17 @@ impl InputFormat {
         Ok(Self { allows_any_spacing: self.allows_any_spacing, ..narrowed? })
     }
 
-    fn build(
-        format: &str,
-        constraints: &[Constraint],
-        unsatisfiable_rules: UnsatisfiableRules,
-    ) -> Result<Self, FormatError> {
+    fn build(format: &str, constraints: &[Constraint], unsatisfiable: UnsatisfiableRules) -> Result<Self, FormatError> {
         if constraints.len() > MAX_CONSTRAINTS {
             let message = format!("there are more than the limit of {MAX_CONSTRAINTS} constraints");
-            return Err(FormatError {
-                origin: FormatPlace::Constraint(MAX_CONSTRAINTS, 0),
-                message,
-                help: "list several names in one".to_owned(),
-            });
+            let help = "list several names in one".to_owned();
+            return Err(FormatError { origin: FormatPlace::Constraint(MAX_CONSTRAINTS, 0), message, help });
         }
         let schema = resolve::schema(format, constraints)?;
-        match Plan::new(&schema, unsatisfiable_rules) {
-            Some(plan) => Ok(Self { format: format.to_owned(), schema, plan, allows_any_spacing: false }),
-            None => {
-                Err(conflict(&schema, "nothing satisfies", |schema| Plan::new(schema, unsatisfiable_rules).is_none()))
-            }
-        }
+        let plan_of = |schema: &Schema| Plan::new(schema, unsatisfiable);
+        let contradiction = || conflict(&schema, "nothing satisfies", |schema| plan_of(schema).is_none());
+        let plan = plan_of(&schema).ok_or_else(contradiction)?;
+        Ok(Self { format: format.to_owned(), schema, plan, allows_any_spacing: false })
     }
 
     /// Returns the text of the format and of each constraint. Only these, the seed and the scale decide an input.
@@ -122,16 +113,10 @@ impl InputFormat {
     /// Describes a valid input's sizes outside repeats, as in `N = 3, M = 2`. The result may be empty.
     pub fn sizes(&self, text: &[u8]) -> String {
         let Ok(input) = read::table(&self.schema, text) else { return String::new() };
+        let values = self.schema.scopes[0].stored.iter().zip(&input.columns).map(|(&slot, column)| (slot, column[0]));
         // In the one row of scope 0, a value that is absent is negative.
-        let sizes = self.schema.scopes[0]
-            .stored
-            .iter()
-            .zip(&input.columns)
-            .filter(|(slot, column)| self.plan.is_size[**slot] && column[0] >= 0);
-        sizes
-            .map(|(&slot, column)| format!("{} = {}", self.schema.slots[slot].name, column[0]))
-            .collect::<Vec<_>>()
-            .join(", ")
+        let sizes = values.filter(|&(slot, value)| self.plan.is_size[slot] && value >= 0);
+        sizes.map(|(slot, value)| format!("{} = {value}", self.schema.slots[slot].name)).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -10,15 +10,13 @@ pub fn of_table_rules_and_totals(schema: &Schema, ranges: &[Range]) -> Vec<Rule>
     let mut at_most = Vec::new();
     for (id, scope) in schema.scopes.iter().enumerate() {
         if scope.guard.is_empty() {
-            at_most.extend(
-                scope.table_rules.iter().flat_map(|table_rule| table_rule_bounds(schema, ranges, id, &table_rule.form)),
-            );
+            at_most.extend(scope.table_rule_forms().flat_map(|form| table_rule_bounds(schema, ranges, id, form)));
         }
         for (slot, derivation) in &scope.derived {
             at_most.extend(total_bounds(schema, ranges, *slot, derivation));
         }
     }
-    at_most.into_iter().map(|(low, high)| Rule::new(Condition::Compare(low, Relation::AtMost, high), None)).collect()
+    at_most.into_iter().map(|(low, high)| Rule::new(low.at_most(high), None)).collect()
 }
 
 /// Returns pairs `(a, b)` for which the table rule implies `a <= b`.

@@ -55,8 +55,7 @@ impl Plan {
             }
             // Without `tree` or `connected`, the number of vertices shows only as the bound of the edges' ends.
             for rule in &scope.rules {
-                if let Condition::Compare(Expr::Slot(end), Relation::Less | Relation::AtMost, Expr::Slot(bound)) =
-                    rule.condition
+                if let Some((end, &Expr::Slot(bound))) = rule.condition.as_upper_bound()
                     && schema.is_edge_end(end)
                     && schema.slots[bound].scope != id
                 {
@@ -117,9 +116,8 @@ impl Plan {
                 for rule in &self.rules[id] {
                     let mut narrowed = self.ranges.clone();
                     if !rule.condition.narrow(&rule.slots, &mut narrowed) {
-                        if unsatisfiable_rules == UnsatisfiableRules::Refused
-                            || self.always_applies(schema, rule, id, None)
-                        {
+                        let is_refused = unsatisfiable_rules == UnsatisfiableRules::Refused;
+                        if is_refused || self.always_applies(schema, rule, id, None) {
                             return None;
                         }
                         continue;

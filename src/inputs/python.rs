@@ -3,7 +3,7 @@
 
 use super::expr::{Condition, Expr, Operator, Relation};
 use super::format::InputFormat;
-use super::schema::{Derivation, Field, Item, Kind, Layout, Property, Rule, Scope, TableRule, TableRuleKind};
+use super::schema::{Derivation, Field, Item, Kind, Layout, Rule, Scope, TableRule, TableRuleKind};
 
 impl InputFormat {
     pub fn to_python(&self) -> String {
@@ -17,10 +17,8 @@ impl InputFormat {
             format!("        Variable({}, {}, {kind}),\n", literal(&slot.name), slot.scope)
         };
         let scopes: String = self.schema.scopes.iter().map(|scope| self.scope(scope)).collect();
-        format!(
-            "Format(\n    [\n{}    ],\n    [\n{scopes}    ],\n)",
-            self.schema.slots.iter().map(slot).collect::<String>()
-        )
+        let slots: String = self.schema.slots.iter().map(slot).collect();
+        format!("Format(\n    [\n{slots}    ],\n    [\n{scopes}    ],\n)")
     }
 
     fn scope(&self, scope: &Scope) -> String {
@@ -65,13 +63,7 @@ impl InputFormat {
                 format!("are_parents(t, {}, {}, {})", it.slot, optional(it.root_mark), it.first_vertex)
             }
             TableRuleKind::Graph { property, ends: [from, to], vertices } => {
-                let function = match property {
-                    Property::Tree => "is_tree",
-                    Property::Connected => "is_connected",
-                    Property::Reachable => "is_reachable",
-                    Property::Simple => "is_simple",
-                    Property::Acyclic => "is_acyclic",
-                };
+                let function = format!("is_{property:?}").to_lowercase();
                 let vertices = vertices.as_ref().map(|count| format!(", {}", expr(count))).unwrap_or_default();
                 format!("{function}(edges_of(t, {from}, {to}){vertices})")
             }

@@ -93,10 +93,8 @@ impl<'a> Reader<'a> {
             self.known[count] = Range::only(guess as i128);
             self.rows(id)
         };
-        let mut furthest = Invalid {
-            offset: start,
-            message: "the number of lines differs from the number of values on each".to_owned(),
-        };
+        let message = "the number of lines differs from the number of values on each".to_owned();
+        let mut furthest = Invalid { offset: start, message };
         for guess in 0..=lines_left {
             match read_with(guess) {
                 Ok(table) if table.rows == guess => return Ok(table),

@@ -199,34 +199,38 @@ impl Scope {
         self.stored.iter().copied().chain(self.derived.iter().map(|(slot, _)| *slot))
     }
 
+    pub fn table_rule_forms(&self) -> impl Iterator<Item = &TableRuleKind> {
+        self.table_rules.iter().map(|table_rule| &table_rule.form)
+    }
+
     pub fn edge_ends(&self) -> Option<[SlotId; 2]> {
-        self.table_rules.iter().find_map(|table_rule| match table_rule.form {
-            TableRuleKind::Graph { ends, .. } => Some(ends),
+        self.table_rule_forms().find_map(|form| match form {
+            TableRuleKind::Graph { ends, .. } => Some(*ends),
             _ => None,
         })
     }
 
     pub fn has(&self, wanted: Property) -> bool {
-        self.table_rules
-            .iter()
-            .any(|table_rule| matches!(table_rule.form, TableRuleKind::Graph { property, .. } if property == wanted))
+        self.table_rule_forms().any(|form| matches!(form, TableRuleKind::Graph { property, .. } if *property == wanted))
     }
 
     pub fn vertex_count(&self) -> Option<&Expr> {
-        self.table_rules.iter().find_map(|table_rule| match &table_rule.form {
+        self.table_rule_forms().find_map(|form| match form {
             TableRuleKind::Graph { vertices, .. } => vertices.as_ref(),
             _ => None,
         })
     }
 
     pub fn is_permutation(&self, slot: SlotId) -> bool {
-        self.table_rules
-            .iter()
-            .any(|table_rule| matches!(table_rule.form, TableRuleKind::Permutation(permuted) if permuted == slot))
+        self.table_rule_forms().any(|form| matches!(form, TableRuleKind::Permutation(permuted) if *permuted == slot))
     }
 }
 
 impl Schema {
+    pub fn scope_of(&self, slot: SlotId) -> &Scope {
+        &self.scopes[self.slots[slot].scope]
+    }
+
     /// Returns the scope and those that enclose it, from the inside out.
     pub fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
@@ -253,8 +257,7 @@ impl Schema {
     }
 
     pub fn derivation(&self, slot: SlotId) -> Option<&Derivation> {
-        let derived = &self.scopes[self.slots[slot].scope].derived;
-        derived.iter().find(|(existing, _)| *existing == slot).map(|(_, derivation)| derivation)
+        self.scope_of(slot).derived.iter().find(|(existing, _)| *existing == slot).map(|(_, derivation)| derivation)
     }
 
     /// Returns true if a scope is a string that may hold spaces, and so takes the rest of its line.
@@ -297,35 +300,30 @@ impl Schema {
 
     /// Returns true if a slot holds the length of a string, which the input does not print.
     pub fn is_length(&self, slot: SlotId) -> bool {
-        let mut children = self.scopes[self.slots[slot].scope].children.iter().map(|&child| &self.scopes[child]);
+        let mut children = self.scope_of(slot).children.iter().map(|&child| &self.scopes[child]);
         children.any(|child| child.implicit_count == Some(slot) && matches!(child.layout, Layout::Characters(_)))
     }
 
     pub fn is_distinct(&self, slot: SlotId) -> bool {
-        let scope = &self.scopes[self.slots[slot].scope];
-        scope.is_permutation(slot)
-            || scope.table_rules.iter().any(
-                |table_rule| matches!(&table_rule.form, TableRuleKind::Distinct(keys) if *keys == [Field::Value(slot)]),
-            )
+        let is_the_only_key = |form: &_| matches!(form, TableRuleKind::Distinct(keys) if *keys == [Field::Value(slot)]);
+        self.scope_of(slot).is_permutation(slot) || self.scope_of(slot).table_rule_forms().any(is_the_only_key)
     }
 
     pub fn is_edge_end(&self, slot: SlotId) -> bool {
-        self.scopes[self.slots[slot].scope].edge_ends().is_some_and(|ends| ends.contains(&slot))
+        self.scope_of(slot).edge_ends().is_some_and(|ends| ends.contains(&slot))
     }
 
     /// Returns how a slot's values are written, if they are the parents in a tree.
     pub fn parents(&self, slot: SlotId) -> Option<Parents> {
-        self.scopes[self.slots[slot].scope].table_rules.iter().find_map(|table_rule| match table_rule.form {
+        self.scope_of(slot).table_rule_forms().find_map(|form| match *form {
             TableRuleKind::Parents(parents) if parents.slot == slot => Some(parents),
             _ => None,
         })
     }
 
     pub fn is_sorted(&self, slot: SlotId) -> bool {
-        let mut table_rules = self.scopes[self.slots[slot].scope].table_rules.iter();
-        table_rules.any(
-            |table_rule| matches!(table_rule.form, TableRuleKind::Sorted { key: Field::Value(key), .. } if key == slot),
-        )
+        let mut forms = self.scope_of(slot).table_rule_forms();
+        forms.any(|form| matches!(form, TableRuleKind::Sorted { key: Field::Value(key), .. } if *key == slot))
     }
 
     pub fn is_total(&self, slot: SlotId) -> bool {

@@ -2,7 +2,7 @@
 
 use super::expr::{Expr, SlotId};
 use super::range::{ABSENT, Range};
-use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId};
+use super::schema::{Derivation, Field, Guard, Schema, Scope, ScopeId, TableRuleKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
@@ -21,12 +21,8 @@ pub type ParentRow<'a> = Option<(&'a Table, usize)>;
 
 impl Table {
     pub fn empty(schema: &Schema, scope: ScopeId) -> Self {
-        let scope = &schema.scopes[scope];
-        Self {
-            rows: 0,
-            columns: vec![Vec::new(); scope.stored.len()],
-            children: vec![Vec::new(); scope.children.len()],
-        }
+        let Scope { stored, children, .. } = &schema.scopes[scope];
+        Self { rows: 0, columns: vec![Vec::new(); stored.len()], children: vec![Vec::new(); children.len()] }
     }
 
     pub fn add_row(&mut self) -> usize {
@@ -47,8 +43,18 @@ impl Table {
         self.rows = rows.len();
     }
 
+    /// Makes the table obey a rule that it is symmetric, balanced or a parent array. Other rules are ignored.
+    pub fn conform_to(&mut self, schema: &Schema, form: &TableRuleKind) {
+        match form {
+            TableRuleKind::Symmetric(line) => self.mirror(schema.scopes[*line].place),
+            TableRuleKind::Balanced(brackets) => brackets.balance(&mut self.columns[0]),
+            TableRuleKind::Parents(parents) => parents.repair(&mut self.columns[schema.column(parents.slot)]),
+            _ => {}
+        }
+    }
+
     /// Copies the lower triangle of the grid whose lines are `children[place]` over its upper one, if it is square.
-    pub fn mirror(&mut self, place: usize) {
+    fn mirror(&mut self, place: usize) {
         let lines = &mut self.children[place];
         if lines.iter().all(|line| line.rows == lines.len() && !line.columns.is_empty()) {
             for (row, column) in (0..lines.len()).flat_map(|row| (0..row).map(move |column| (row, column))) {
@@ -194,10 +200,8 @@ impl Row<'_> {
 impl Schema {
     /// Returns the child of `outer` that contains `slot`, directly or not.
     pub fn child_toward(&self, outer: ScopeId, slot: SlotId) -> ScopeId {
-        let mut ancestors = self.ancestors(self.slots[slot].scope);
-        ancestors
-            .find(|&scope| self.scopes[scope].parent == Some(outer))
-            .expect("a total is over a scope inside its own")
+        let child = self.ancestors(self.slots[slot].scope).find(|&scope| self.scopes[scope].parent == Some(outer));
+        child.expect("a total is over a scope inside its own")
     }
 
     pub fn nothing_known(&self) -> Vec<Range> {

@@ -111,10 +111,8 @@ fn add_new_edges(random: &mut Random, edges: &mut Vec<Edge>, vertices: usize, co
     let mut seen: HashSet<Edge> = edges.iter().copied().collect();
     // In a dense graph most random pairs would be duplicates, so the unused ones are listed instead.
     if 2 * count > max_edges {
-        let mut unused: Vec<Edge> = (0..vertices)
-            .flat_map(|to| (0..to).map(move |from| (from, to)))
-            .filter(|edge| !seen.contains(edge))
-            .collect();
+        let pairs = (0..vertices).flat_map(|to| (0..to).map(move |from| (from, to)));
+        let mut unused: Vec<Edge> = pairs.filter(|edge| !seen.contains(edge)).collect();
         random.shuffle(&mut unused);
         edges.extend(&unused[..count - edges.len()]);
     }

@@ -23,7 +23,7 @@ use super::format::InputFormat;
 use super::levels::Scale;
 use super::plan::{Plan, UnsatisfiableRules};
 use super::range::Range;
-use super::schema::Schema;
+use super::schema::{Schema, Slot};
 use super::shapes::{Shape, roles};
 use super::table::Table;
 use super::{read, write};
@@ -87,17 +87,10 @@ fn generate_within(
         return Err(GenerationFailure::TooLarge);
     }
     let distributions = vec![(Spread::Uniform, Order::AsDrawn); schema.slots.len()];
-    let mut generator = InputGenerator {
-        schema,
-        plan,
-        random: Random::new(seed),
-        scale,
-        shaping,
-        known: Vec::new(),
-        distributions,
-        value_count: 0,
-        wasted_work: 0,
-    };
+    let random = Random::new(seed);
+    let known = Vec::new();
+    let mut generator =
+        InputGenerator { schema, plan, random, scale, shaping, known, distributions, value_count: 0, wasted_work: 0 };
     let mut failure = GenerationFailure::Stuck;
     for attempt in 1..=attempts {
         (generator.known, generator.value_count) = (schema.nothing_known(), 0);
@@ -125,12 +118,9 @@ fn generate_within(
             // Large attempts cost too much to go on with, and small ones are often easier.
             generator.scale.size_cap = Some(1 << generator.random.below(8));
         } else if attempt % ATTEMPTS_PER_CAP == 0 {
-            let doubled = |cap: Option<u64>| cap.and_then(|cap| cap.checked_mul(2));
-            generator.scale = Scale {
-                size_cap: doubled(generator.scale.size_cap),
-                value_cap: doubled(generator.scale.value_cap),
-                ..generator.scale
-            };
+            for cap in [&mut generator.scale.size_cap, &mut generator.scale.value_cap] {
+                *cap = cap.and_then(|cap| cap.checked_mul(2));
+            }
         }
     }
     Err(failure)
@@ -171,28 +161,19 @@ impl InputFormat {
             Plan::new(schema, UnsatisfiableRules::Allowed)
                 .is_none_or(|plan| generate_input(schema, &plan, seed, small).err() == Some(failure))
         };
-        Err(match failure {
-            GenerationFailure::Stuck => {
-                conflict(&self.schema, "no input was found that satisfies", fails_in_the_same_way)
-            }
-            GenerationFailure::TooLarge => conflict(
-                &self.schema,
-                &format!("more than the limit of {MAX_VALUES} values are needed to satisfy"),
-                fails_in_the_same_way,
-            ),
+        let what = match failure {
+            GenerationFailure::Stuck => "no input was found that satisfies".to_owned(),
+            GenerationFailure::TooLarge => format!("more than the limit of {MAX_VALUES} values are needed to satisfy"),
             GenerationFailure::Unbounded(slot) => {
-                let slot = &self.schema.slots[slot];
+                let Slot { name, at, .. } = &self.schema.slots[slot];
+                let message = format!("`{name}` needs a bound on each side to be generated");
                 let help = format!(
-                    "add a constraint such as \"1 <= {0} <= 10^9\", with bounds of at most 10^30; or, if it is always \
-                     the word {0}, put it in quotes",
-                    slot.name
+                    "add a constraint such as \"1 <= {name} <= 10^9\", with bounds of at most 10^30; or, if it is \
+                     always the word {name}, put it in quotes"
                 );
-                FormatError {
-                    origin: FormatPlace::Format(slot.at),
-                    message: format!("`{}` needs a bound on each side to be generated", slot.name),
-                    help,
-                }
+                return Err(FormatError { origin: FormatPlace::Format(*at), message, help });
             }
-        })
+        };
+        Err(conflict(&self.schema, &what, fails_in_the_same_way))
     }
 }

@@ -75,7 +75,6 @@ impl InputGenerator<'_> {
             let is_plain = self.is_plain(slot);
             return Ok(edges::generate_parents(&mut self.random, parents, rows, is_plain));
         }
-        let scope = &self.schema.scopes[self.schema.slots[slot].scope];
         let mut order = self.distributions[slot].1;
         let (range, is_distinct) = self.column_range(slot, rows);
         let mut values = match is_distinct {
@@ -90,15 +89,10 @@ impl InputGenerator<'_> {
             }
             false => (0..rows).map(|_| self.draw(slot)).collect::<Generated<_>>()?,
         };
-        for table_rule in &scope.table_rules {
-            order = match &table_rule.form {
-                TableRuleKind::Sorted { key: Field::Value(key), descending } if *key == slot => {
-                    if *descending {
-                        Order::Falling
-                    } else {
-                        Order::Rising
-                    }
-                }
+        for form in self.schema.scope_of(slot).table_rule_forms() {
+            order = match *form {
+                TableRuleKind::Sorted { key: Field::Value(key), descending: true } if key == slot => Order::Falling,
+                TableRuleKind::Sorted { key: Field::Value(key), .. } if key == slot => Order::Rising,
                 TableRuleKind::Distinct(_) | TableRuleKind::Permutation(_) if order.repeats_values() => Order::AsDrawn,
                 _ => order,
             };

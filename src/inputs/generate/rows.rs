@@ -20,7 +20,8 @@ const UNBOUNDED_SIZE_SPAN: i128 = 20;
 const KEEP_PROPOSAL_ATTEMPTS: usize = 6;
 const ROW_ATTEMPTS: usize = 12;
 
-struct TableContext<'a> {
+/// What the rows of one table share.
+struct Context<'a> {
     scope: ScopeId,
     initial_known: Vec<Range>,
     /// The rules that those ranges do not already guarantee.
@@ -30,6 +31,7 @@ struct TableContext<'a> {
     seen_keys: Vec<(&'a [Field], HashSet<Vec<i128>>)>,
     /// The tables nested in one row should hold at most this many values.
     max_nested_values: i128,
+    parent_row: ParentRow<'a>,
     /// Where rules tie a row to the previous one, this makes values rise (true) or fall (false) in small steps, which
     /// leaves room for the remaining rows.
     steps_upward: Option<bool>,
@@ -53,7 +55,7 @@ impl<'a> InputGenerator<'a> {
         if self.value_count > MAX_VALUES {
             return Err(GenerationFailure::TooLarge);
         }
-        let mut context = self.table_context(id, rows, max_nested_values)?;
+        let mut context = Context { parent_row, ..self.table_context(id, rows, max_nested_values)? };
         (table.rows, table.columns) = (rows as usize, self.propose_columns(id, rows as usize, parent_row)?);
         table.children.iter_mut().for_each(|children| children.resize(rows as usize, Table::default()));
 
@@ -66,14 +68,14 @@ impl<'a> InputGenerator<'a> {
             && context.seen_keys.iter().all(|(keys, _)| keys.len() == 1)
             && scope.stored.iter().zip(&table.columns).all(|(&slot, column)| is_complete(slot, column));
         if !is_done {
-            (0..table.rows).try_for_each(|index| self.generate_row(&mut context, &mut table, index, parent_row))?;
+            (0..table.rows).try_for_each(|index| self.generate_row(&mut context, &mut table, index))?;
         }
         self.arrange(id, &mut table);
         Ok(table)
     }
 
     /// Narrows the ranges of a scope's slots by what holds in every row, and collects what the rows must still obey.
-    fn table_context(&mut self, id: ScopeId, rows: i128, max_nested_values: i128) -> Generated<TableContext<'a>> {
+    fn table_context(&mut self, id: ScopeId, rows: i128, max_nested_values: i128) -> Generated<Context<'a>> {
         let (schema, scope) = (self.schema, &self.schema.scopes[id]);
         scope.slots().for_each(|slot| self.known[slot] = self.plan.ranges[slot]);
         let applicable = self.plan.rules[id].iter().filter(|rule| are_present(&rule.slots, &self.known));
@@ -87,43 +89,37 @@ impl<'a> InputGenerator<'a> {
             return Err(GenerationFailure::Stuck);
         }
         // Each of these rules bounds a value of one alternative of a choice. If it cannot hold, rows take the others.
-        for rule in special.into_iter().filter(|rule| {
-            own_slots(rule).count() == 1 && own_slots(rule).all(|&slot| schema.slots[slot].column.is_some())
-        }) {
+        let is_stored = |&slot: &SlotId| schema.slots[slot].column.is_some();
+        for rule in special.into_iter().filter(|rule| own_slots(rule).count() == 1 && own_slots(rule).all(is_stored)) {
             if_possible(&mut self.known, |known| propagate(&[rule], known));
         }
         rules.retain(|rule| !rule.condition.holds(&self.known));
 
         let uses_previous_row =
             scope.derived.iter().any(|(_, derivation)| matches!(derivation, Derivation::Previous(_)));
-        let keys = scope.table_rules.iter().filter_map(|table_rule| {
-            if let TableRuleKind::Distinct(keys) = &table_rule.form { Some(keys.as_slice()) } else { None }
-        });
-        Ok(TableContext {
+        let keys = scope
+            .table_rule_forms()
+            .filter_map(|form| if let TableRuleKind::Distinct(keys) = form { Some(keys.as_slice()) } else { None });
+        Ok(Context {
             scope: id,
             initial_known: self.known.clone(),
             rules,
             budgets: self.budgets(id, rows),
             seen_keys: keys.map(|keys| (keys, HashSet::new())).collect(),
             max_nested_values: max_nested_values / rows,
+            parent_row: None,
             steps_upward: (uses_previous_row && self.random.one_in(2)).then(|| !self.random.one_in(3)),
         })
     }
 
-    fn generate_row(
-        &mut self,
-        context: &mut TableContext<'a>,
-        table: &mut Table,
-        index: usize,
-        parent_row: ParentRow<'_>,
-    ) -> Generated<()> {
+    fn generate_row(&mut self, context: &mut Context<'_>, table: &mut Table, index: usize) -> Generated<()> {
         // When rows must be distinct, the last ones take many attempts to find.
         let max_attempts = ROW_ATTEMPTS + if context.seen_keys.is_empty() { 0 } else { 8 * table.rows };
         let count_before = self.value_count;
         // The row of scope 0 is the whole input, which `generate_within` retries.
         for attempt in 0..if context.scope == 0 { 1 } else { max_attempts } {
             self.vary_proposals(context.scope, table, index, attempt);
-            match self.try_row(context, table, index, parent_row, attempt) {
+            match self.try_row(context, table, index, attempt) {
                 Ok(()) if self.record_if_distinct(context, table, index) => {
                     context.budgets.iter_mut().for_each(|budget| budget.spend(&self.known));
                     return Ok(());
@@ -169,16 +165,9 @@ impl<'a> InputGenerator<'a> {
         }
     }
 
-    fn try_row(
-        &mut self,
-        context: &TableContext<'a>,
-        table: &mut Table,
-        index: usize,
-        parent_row: ParentRow<'_>,
-        attempt: usize,
-    ) -> Generated<()> {
+    fn try_row(&mut self, context: &Context<'_>, table: &mut Table, index: usize, attempt: usize) -> Generated<()> {
         let (schema, scope) = (self.schema, &self.schema.scopes[context.scope]);
-        self.begin_row(context, table, index, parent_row, attempt);
+        self.begin_row(context, table, index, attempt);
         let may_use_proposals = attempt == 0
             && !self.uses_upper_bounds(context)
             && context.budgets.is_empty()
@@ -205,15 +194,8 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// Starts a row by picking its alternatives and marking the slots of the other alternatives as absent.
-    fn begin_row(
-        &mut self,
-        context: &TableContext<'a>,
-        table: &Table,
-        index: usize,
-        parent_row: ParentRow<'_>,
-        attempt: usize,
-    ) {
-        let schema = self.schema;
+    fn begin_row(&mut self, context: &Context<'_>, table: &Table, index: usize, attempt: usize) {
+        let (schema, holder) = (self.schema, context.parent_row);
         self.known.copy_from_slice(&context.initial_known);
         for slot in schema.scopes[context.scope].slots() {
             self.known[slot] = match schema.slots[slot].kind {
@@ -223,11 +205,11 @@ impl<'a> InputGenerator<'a> {
                 _ => continue,
             };
         }
-        Row { schema, scope: context.scope, table, index, holder: parent_row }.load_context_slots(&mut self.known);
+        Row { schema, scope: context.scope, table, index, holder }.load_context_slots(&mut self.known);
     }
 
     /// Accepts the row's proposed values into `known` if they satisfy every rule, and returns whether they did.
-    fn accept_proposals(&mut self, context: &TableContext<'a>, table: &Table, index: usize) -> bool {
+    fn accept_proposals(&mut self, context: &Context<'_>, table: &Table, index: usize) -> bool {
         let stored = || self.schema.scopes[context.scope].stored.iter().zip(&table.columns);
         let mut with_proposals = self.known.clone();
         for (&slot, column) in stored().filter(|(slot, _)| self.known[**slot].low != ABSENT) {
@@ -244,13 +226,7 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// Chooses the row's values one slot at a time, narrowing the ranges of the others after each choice.
-    fn choose_values(
-        &mut self,
-        context: &TableContext<'a>,
-        table: &Table,
-        index: usize,
-        attempt: usize,
-    ) -> Generated<()> {
+    fn choose_values(&mut self, context: &Context<'_>, table: &Table, index: usize, attempt: usize) -> Generated<()> {
         let (schema, rules) = (self.schema, context.rules.as_slice());
         let rows_left = (table.rows - index) as i128;
         if !context.budgets.iter().all(|budget| budget.narrow_to_feasible(rows_left, &mut self.known))
@@ -317,12 +293,12 @@ impl<'a> InputGenerator<'a> {
 
     /// The largest input has its values outside repeats at their upper bounds, because such a value is as likely as a
     /// count to decide the running time.
-    fn uses_upper_bounds(&self, context: &TableContext<'a>) -> bool {
+    fn uses_upper_bounds(&self, context: &Context<'_>) -> bool {
         self.scale.is_largest && context.scope == 0
     }
 
     /// Chooses a value for a size, within the scale's cap and the limit on nested values.
-    fn choose_size(&mut self, slot: SlotId, context: &TableContext<'a>) -> i128 {
+    fn choose_size(&mut self, slot: SlotId, context: &Context<'_>) -> i128 {
         let mut range = self.known[slot].intersection(Range::at_least(0));
         let cap = self.scale.size_cap.map_or(range.high, i128::from);
         range.high = range.nearest(if range.is_unbounded() { cap.min(range.low + UNBOUNDED_SIZE_SPAN) } else { cap });
@@ -345,7 +321,7 @@ impl<'a> InputGenerator<'a> {
     }
 
     /// If the row satisfies every `distinct`, records its keys and returns true.
-    fn record_if_distinct(&self, context: &mut TableContext<'a>, table: &Table, index: usize) -> bool {
+    fn record_if_distinct(&self, context: &mut Context<'_>, table: &Table, index: usize) -> bool {
         let key = |fields: &[Field]| {
             let parts: Option<Vec<_>> = fields.iter().map(|field| table.key(self.schema, field, index)).collect();
             parts.map(|parts| parts.join(&ABSENT))
@@ -361,19 +337,13 @@ impl<'a> InputGenerator<'a> {
 
     /// Sorts, mirrors or repairs a table as its table rules require, which is easiest once all its rows exist.
     fn arrange(&self, id: ScopeId, table: &mut Table) {
-        for table_rule in &self.schema.scopes[id].table_rules {
-            match &table_rule.form {
-                TableRuleKind::Sorted { key, descending } => {
-                    let mut rows: Vec<usize> = (0..table.rows).collect();
-                    let rising =
-                        |a: &usize, b: &usize| table.key(self.schema, key, *a).cmp(&table.key(self.schema, key, *b));
-                    rows.sort_by(|a, b| if *descending { rising(b, a) } else { rising(a, b) });
-                    table.select(&rows);
-                }
-                TableRuleKind::Symmetric(line) => table.mirror(self.schema.scopes[*line].place),
-                TableRuleKind::Balanced(brackets) => brackets.balance(&mut table.columns[0]),
-                TableRuleKind::Parents(parents) => parents.repair(&mut table.columns[self.schema.column(parents.slot)]),
-                _ => {}
+        for form in self.schema.scopes[id].table_rule_forms() {
+            table.conform_to(self.schema, form);
+            if let TableRuleKind::Sorted { key, descending } = form {
+                let mut rows: Vec<usize> = (0..table.rows).collect();
+                let key_of = |row: usize| table.key(self.schema, key, row);
+                rows.sort_by(|&a, &b| if *descending { key_of(b).cmp(&key_of(a)) } else { key_of(a).cmp(&key_of(b)) });
+                table.select(&rows);
             }
         }
     }

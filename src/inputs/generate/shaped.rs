@@ -214,11 +214,7 @@ impl InputGenerator<'_> {
         let is_the_largest_allowed = is_allowed(range.high);
         while is_the_largest_allowed && allowed - refused > 1 && !is_allowed(refused + 1) {
             let middle = (refused + allowed) / 2;
-            if is_allowed(middle) {
-                allowed = middle;
-            } else {
-                refused = middle;
-            }
+            (refused, allowed) = if is_allowed(middle) { (refused, middle) } else { (middle, allowed) };
         }
         Some(if is_allowed(refused + 1) { refused + 1 } else { wanted })
     }

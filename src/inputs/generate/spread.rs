@@ -90,16 +90,8 @@ pub enum Order {
 
 impl Order {
     pub fn any(random: &mut Random) -> Self {
-        let special = [
-            Self::Rising,
-            Self::Rising,
-            Self::Falling,
-            Self::Falling,
-            Self::Peak,
-            Self::Zigzag,
-            Self::Mirrored,
-            Self::Periodic,
-        ];
+        use Order::{Falling, Mirrored, Peak, Periodic, Rising, Zigzag};
+        let special = [Rising, Rising, Falling, Falling, Peak, Zigzag, Mirrored, Periodic];
         // Two times in three, the index is past the end and the values stay as they were drawn.
         special.get(random.below(3 * special.len())).copied().unwrap_or(Self::AsDrawn)
     }

@@ -97,11 +97,9 @@ impl<'a> InputGenerator<'a> {
             {
                 let values = table.children[child_index][index].values(schema, child, slot);
                 let occurrences = values.iter().filter(|&&other| other == value).count() as i128;
-                let preferred_value = if self.known[total].contains(occurrences) {
-                    occurrences
-                } else {
-                    uniform(&mut self.random, self.known[total])
-                };
+                let range = self.known[total];
+                let preferred_value =
+                    if range.contains(occurrences) { occurrences } else { uniform(&mut self.random, range) };
                 if !assign_near(total, preferred_value, rules, &mut self.known) {
                     return Err(GenerationFailure::Stuck);
                 }
@@ -152,10 +150,8 @@ impl<'a> InputGenerator<'a> {
             }
         }
         // Any surplus that is left is replaced with values that are not being counted.
-        let range = values
-            .iter()
-            .fold(self.known[slot], |range, &value| range.union_bounds(Range::only(value)))
-            .intersection(self.plan.ranges[slot]);
+        let covered = values.iter().fold(self.known[slot], |range, &value| range.union_bounds(Range::only(value)));
+        let range = covered.intersection(self.plan.ranges[slot]);
         for position in surplus {
             let mut drawn = std::iter::repeat_with(|| uniform(&mut self.random, range)).take(64);
             values[position] =

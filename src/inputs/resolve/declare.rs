@@ -86,18 +86,31 @@ impl Declarer<'_> {
                 }
             };
             let rest = &words[index + 1..];
-            let field = match self.declared.get(name).cloned() {
-                Some(field) if length.is_none() && self.reuse_name(&field, scope, guard) => field,
-                Some(_) => return fail_at(at, format!("`{name}` is named twice"), "give one of them another name"),
-                None => self.value(name, at, length.as_ref(), scope, guard, rest)?,
+            let field = match (self.declared.get(name).cloned(), length) {
+                (Some(field), None) if self.reuse_name(&field, scope, guard) => field,
+                (Some(_), _) => {
+                    return fail_at(at, format!("`{name}` is named twice"), "give one of them another name");
+                }
+                (None, None) => self.value(name, at, scope, guard),
+                (None, Some(length)) => {
+                    let array = self.counted_scope(length, scope, guard)?;
+                    let element = self.value(name, at, array, &Guard::new());
+                    self.schema.scopes[array].layout = Layout::Array(element.clone());
+                    // An array with an implicit count must end the line, or be followed by literals.
+                    match leading_literals(rest) {
+                        _ if self.schema.scopes[array].implicit_count.is_none() => {}
+                        terminator if !terminator.is_empty() || rest.is_empty() => {
+                            self.set_terminator(array, terminator)
+                        }
+                        _ => return no_end_error(length, "a literal, such as `0`"),
+                    }
+                    element
+                }
             };
             let may_hold_spaces = matches!(field, Field::Child(child) if self.schema.is_spaced_string(child));
             if may_hold_spaces && (length.is_some() || !rest.is_empty()) {
-                return fail_at(
-                    at,
-                    format!("`{name}` may hold spaces, so it takes the rest of its line"),
-                    "put it last",
-                );
+                let message = format!("`{name}` may hold spaces, so it takes the rest of its line");
+                return fail_at(at, message, "put it last");
             }
             fields.push(match length {
                 // For an array, `field` is one element, and the line holds the array's scope.
@@ -111,35 +124,13 @@ impl Declarer<'_> {
         Ok(fields)
     }
 
-    /// For an array, which has a `length`, returns the field of the elements. `rest` is what follows on the line, where
-    /// the array's terminator may be.
-    fn value(
-        &mut self,
-        name: &str,
-        at: usize,
-        length: Option<&Node>,
-        scope: ScopeId,
-        guard: &Guard,
-        rest: &[Word],
-    ) -> Parsed<Field> {
-        let array = length.map(|length| self.counted_scope(length, scope, guard)).transpose()?;
-        let (parent, guard) = array.map_or((scope, guard.clone()), |array| (array, Guard::new()));
+    fn value(&mut self, name: &str, at: usize, scope: ScopeId, guard: &Guard) -> Field {
         let field = match self.kinds.get(name).cloned().unwrap_or(Kind::INTEGER) {
-            kind @ Kind::Character(_) => Field::Child(self.string(name, at, kind, parent, &guard)),
-            kind => Field::Value(self.slot(name, kind, parent, &guard, at)),
+            kind @ Kind::Character(_) => Field::Child(self.string(name, at, kind, scope, guard)),
+            kind => Field::Value(self.slot(name, kind, scope, guard, at)),
         };
         self.declared.0.push((name.to_owned(), field.clone()));
-        if let Some((array, length)) = array.zip(length) {
-            self.schema.scopes[array].layout = Layout::Array(field.clone());
-            match leading_literals(rest) {
-                _ if self.schema.scopes[array].implicit_count.is_none() => {}
-                terminator if terminator.is_empty() && !rest.is_empty() => {
-                    return no_end_error(length, "a literal, such as `0`");
-                }
-                terminator => self.set_terminator(array, terminator),
-            }
-        }
-        Ok(field)
+        field
     }
 
     /// Lets another alternative of the same choice reuse a name. Returns false if the name was declared anywhere else.
@@ -173,10 +164,7 @@ impl Declarer<'_> {
         let character = self.slot(name, kind, string, &Guard::new(), at);
         let length = self.schema.scopes[string].count.clone();
         self.schema.scopes[string].layout = Layout::Characters(character);
-        self.schema.add_implicit_rule(
-            Condition::Compare(Expr::Constant(1), Relation::AtMost, length.clone()),
-            "a string is never empty",
-        );
+        self.schema.add_implicit_rule(Expr::Constant(1).at_most(length.clone()), "a string is never empty");
         // Each character must either not be a space or have `1 < index < length`.
         if let Some(space) = space {
             let index = Expr::Slot(self.schema.index_slot("its position", string));
@@ -184,10 +172,8 @@ impl Declarer<'_> {
                 .map(|(a, b)| Condition::Compare(a, Relation::Less, b));
             let is_not_space =
                 Condition::Compare(Expr::Slot(character), Relation::Differs, Expr::Constant(space as i128));
-            self.schema.add_implicit_rule(
-                Condition::Any(vec![vec![is_not_space], is_inside.to_vec()]),
-                "a string has no space at its ends",
-            );
+            let either = Condition::Any(vec![vec![is_not_space], is_inside.to_vec()]);
+            self.schema.add_implicit_rule(either, "a string has no space at its ends");
         }
         string
     }
@@ -220,11 +206,8 @@ impl Declarer<'_> {
             return Ok(self.scope(expr, count.name(), parent, guard));
         };
         if self.declared.find(name).is_some() || self.kinds.name_in(name).is_some() {
-            return fail_at(
-                count.at,
-                format!("`{name}` has no single known value here"),
-                "a count uses values read before it, in its own block or one around it",
-            );
+            let help = "a count uses values read before it, in its own block or one around it";
+            return fail_at(count.at, format!("`{name}` has no single known value here"), help);
         }
         // A count that no constraint mentions is more likely a typo than one that the input leaves out.
         let is_constrained = self.statements.iter().any(|statement| statement.names().contains(&name));
@@ -250,10 +233,7 @@ impl Declarer<'_> {
 
     fn scope(&mut self, count: Expr, count_name: Option<&str>, parent: ScopeId, guard: &Guard) -> ScopeId {
         let (id, place) = (self.schema.scopes.len(), self.schema.scopes[parent].children.len());
-        self.schema.add_implicit_rule(
-            Condition::Compare(Expr::Constant(0), Relation::AtMost, count.clone()),
-            "a count is never negative",
-        );
+        self.schema.add_implicit_rule(Expr::Constant(0).at_most(count.clone()), "a count is never negative");
         self.schema.scopes[parent].children.push(id);
         let count_name = count_name.map(str::to_owned);
         self.schema.scopes.push(Scope { guard: guard.clone(), count_name, ..Scope::new(Some(parent), place, count) });

@@ -47,19 +47,15 @@ impl Kinds {
                 (names.as_slice(), Kind::Word(members.iter().map(word).collect::<Parsed<_>>()?))
             }
             // In `real(x, y, 6)`, the last argument is the number of decimals and the others are names.
-            Statement::Property { name, arguments, at } if name == "real" => match arguments.split_last() {
-                Some((
-                    Node { term: Term::Number { units: units @ 1..=MAX_DECIMALS, decimals: 0 }, .. },
-                    names @ [_, ..],
-                )) => (names, Kind::Number { decimals: *units as u32 }),
-                _ => {
-                    return fail_at(
-                        *at,
-                        format!("`real` takes names, then 1 to {MAX_DECIMALS} decimals"),
-                        "write it like real(x, 6)",
-                    );
-                }
-            },
+            Statement::Property { name, arguments, at } if name == "real" => {
+                let last = arguments.split_last().map(|(last, names)| (&last.term, names));
+                let Some((Term::Number { units: units @ 1..=MAX_DECIMALS, decimals: 0 }, names @ [_, ..])) = last
+                else {
+                    let message = format!("`real` takes names, then 1 to {MAX_DECIMALS} decimals");
+                    return fail_at(*at, message, "write it like real(x, 6)");
+                };
+                (names, Kind::Number { decimals: *units as u32 })
+            }
             _ => return Ok(()),
         };
         names.iter().try_for_each(|node| self.set(node, &kind))
@@ -86,11 +82,8 @@ impl Kinds {
         if is_consistent {
             return Ok(());
         }
-        fail_at(
-            node.at,
-            format!("this contradicts what an earlier constraint says `{written}` is"),
-            "keep one of the two",
-        )
+        let message = format!("this contradicts what an earlier constraint says `{written}` is");
+        fail_at(node.at, message, "keep one of the two")
     }
 }
 

@@ -15,8 +15,12 @@ use super::error::{FormatError, FormatPlace};
 use super::schema::Schema;
 use super::syntax::{self, Constraint, Statement, SyntaxError};
 
+fn placed(origin: FormatPlace, error: SyntaxError) -> FormatError {
+    FormatError { origin, message: error.message, help: error.help }
+}
+
 fn in_constraint(index: usize) -> impl Fn(SyntaxError) -> FormatError {
-    move |error| FormatError::from_syntax(error, |at| FormatPlace::Constraint(index, at))
+    move |error| placed(FormatPlace::Constraint(index, error.at), error)
 }
 
 pub fn parse_all(texts: &[String]) -> Result<Vec<Constraint>, FormatError> {
@@ -24,7 +28,7 @@ pub fn parse_all(texts: &[String]) -> Result<Vec<Constraint>, FormatError> {
 }
 
 pub fn schema(format: &str, constraints: &[Constraint]) -> Result<Schema, FormatError> {
-    let in_format = |error| FormatError::from_syntax(error, FormatPlace::Format);
+    let in_format = |error: SyntaxError| placed(FormatPlace::Format(error.at), error);
     let parts = syntax::layout(format).map_err(in_format)?;
     let statements: Vec<Statement> = constraints.iter().map(|constraint| constraint.statement.clone()).collect();
     let mut kinds = kinds::Kinds::of_names_in(&parts);

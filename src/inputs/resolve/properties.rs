@@ -22,7 +22,7 @@ impl Constraint<'_> {
             }
             ("permutation", [node]) => {
                 let (scope, slot) = self.repeated_integer(node)?;
-                self.add_bounds(slot, &self.schema.scopes[scope].count.clone());
+                self.add_bounds(slot, 1, self.schema.scopes[scope].count.clone());
                 self.add_table_rule(scope, TableRuleKind::Permutation(slot));
                 Ok(())
             }
@@ -78,11 +78,8 @@ impl Constraint<'_> {
         let (scope, key) = self.repeated(&nodes[0])?;
         let first_scope = self.schema.containing_scope(&keys[0]);
         if let Some(outsider) = keys.iter().position(|key| self.schema.containing_scope(key) != first_scope) {
-            return fail_at(
-                nodes[outsider].at,
-                "these names are not repeated together",
-                "give each a `distinct` of its own",
-            );
+            let message = "these names are not repeated together";
+            return fail_at(nodes[outsider].at, message, "give each a `distinct` of its own");
         }
         self.add_table_rule(scope, TableRuleKind::Distinct(if keys.len() == 1 { vec![key] } else { keys }));
         Ok(())
@@ -130,9 +127,7 @@ impl Constraint<'_> {
         };
         let parents = Parents { slot, root_mark, first_vertex };
         let last_vertex = self.schema.scopes[scope].count.clone().plus(parents.first_listed() - 1);
-        let least = Expr::Constant(root_mark.unwrap_or(first_vertex));
-        self.add_rule(Condition::Compare(least, Relation::AtMost, Expr::Slot(slot)));
-        self.add_rule(Condition::Compare(Expr::Slot(slot), Relation::AtMost, last_vertex));
+        self.add_bounds(slot, root_mark.unwrap_or(first_vertex), last_vertex);
         self.add_table_rule(scope, TableRuleKind::Parents(parents));
         Ok(())
     }
@@ -141,31 +136,25 @@ impl Constraint<'_> {
         let ((scope, from), (to_scope, to)) = (self.repeated_integer(ends[0])?, self.repeated_integer(ends[1])?);
         let has_other_ends = self.schema.scopes[scope].edge_ends().is_some_and(|earlier| earlier != [from, to]);
         if scope != to_scope || from == to || has_other_ends {
-            return fail_at(
-                ends[1].at,
-                "these are not the two ends of one edge list",
-                "declare it like `repeat M { u v }`, and name them in that order",
-            );
+            let help = "declare it like `repeat M { u v }`, and name them in that order";
+            return fail_at(ends[1].at, "these are not the two ends of one edge list", help);
         }
         let count = vertices.map(|node| TermResolver::count(self.schema, self.names, node)).transpose()?;
         if let Some((count, node)) = count.as_ref().zip(vertices) {
             let count_scope = self.schema.innermost_scope_of(&count.slots());
             if count_scope == scope || !self.schema.encloses(count_scope, scope) {
-                return fail_at(
-                    node.at,
-                    "the number of vertices is one value for all the edges",
-                    "read it before the `repeat`",
-                );
+                let message = "the number of vertices is one value for all the edges";
+                return fail_at(node.at, message, "read it before the `repeat`");
             }
-            [from, to].into_iter().for_each(|end| self.add_bounds(end, count));
+            [from, to].into_iter().for_each(|end| self.add_bounds(end, 1, count.clone()));
         }
         self.add_table_rule(scope, TableRuleKind::Graph { property, ends: [from, to], vertices: count });
         Ok(())
     }
 
-    fn add_bounds(&mut self, slot: SlotId, most: &Expr) {
-        self.add_rule(Condition::Compare(Expr::Constant(1), Relation::AtMost, Expr::Slot(slot)));
-        self.add_rule(Condition::Compare(Expr::Slot(slot), Relation::AtMost, most.clone()));
+    fn add_bounds(&mut self, slot: SlotId, least: i128, most: Expr) {
+        self.add_rule(Expr::Constant(least).at_most(Expr::Slot(slot)));
+        self.add_rule(Expr::Slot(slot).at_most(most));
     }
 
     fn field(&self, node: &Node) -> Parsed<Field> {

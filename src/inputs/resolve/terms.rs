@@ -47,11 +47,8 @@ impl<'a> TermResolver<'a> {
     pub fn count(schema: &mut Schema, names: &Names, node: &Node) -> Parsed<Expr> {
         let FixedPoint(expr, decimals) = TermResolver::new(schema, names, [node]).fixed_point(node)?;
         if decimals > 0 || expr.slots().iter().any(|&slot| schema.slots[slot].column.is_none()) {
-            return fail_at(
-                node.at,
-                "a count is a whole number, made of values read before it",
-                "write it like N or N-1",
-            );
+            let message = "a count is a whole number, made of values read before it";
+            return fail_at(node.at, message, "write it like N or N-1");
         }
         Ok(expr)
     }
@@ -65,11 +62,8 @@ impl<'a> TermResolver<'a> {
                 (a.rescaled(decimals), b.rescaled(decimals))
             }
             _ => {
-                return fail_at(
-                    left.at,
-                    "strings and words have no size to compare",
-                    "use == or !=, or bound a length: \"1 <= len(S) <= 100\"",
-                );
+                let help = "use == or !=, or bound a length: \"1 <= len(S) <= 100\"";
+                return fail_at(left.at, "strings and words have no size to compare", help);
             }
         };
         Ok(match sign {
@@ -113,11 +107,8 @@ impl<'a> TermResolver<'a> {
                 Some(Derivation::Index) if is_parallel => Derivation::Index,
                 _ => {
                     let help = "compare values of one block, of a block around it, or of arrays of one length";
-                    return fail_at(
-                        at,
-                        format!("`{name}` cannot be compared with a value of another array or block"),
-                        help,
-                    );
+                    let message = format!("`{name}` cannot be compared with a value of another array or block");
+                    return fail_at(at, message, help);
                 }
             };
             let replacement = self.schema.derived_slot(name, innermost, kind, derivation);
@@ -178,18 +169,12 @@ impl<'a> TermResolver<'a> {
             }
             ("len", [name], _) => {
                 let slot = self.slot(name)?;
-                let scope = &self.schema.scopes[self.schema.slots[slot].scope];
-                match scope.layout {
-                    Layout::Array(_) => Ok(FixedPoint(scope.count.clone(), 0)),
-                    _ => {
-                        let name = &self.schema.slots[slot].name;
-                        fail_at(
-                            at,
-                            format!("`{name}` is neither a string nor an array"),
-                            format!("give its alphabet: \"{name} in [a-z]\""),
-                        )
-                    }
+                let (scope, name) = (self.schema.scope_of(slot), &self.schema.slots[slot].name);
+                if !matches!(scope.layout, Layout::Array(_)) {
+                    let help = format!("give its alphabet: \"{name} in [a-z]\"");
+                    return fail_at(at, format!("`{name}` is neither a string nor an array"), help);
                 }
+                Ok(FixedPoint(scope.count.clone(), 0))
             }
             ("abs" | "|", [value], _) => {
                 let FixedPoint(value, decimals) = self.fixed_point(value)?;
@@ -220,11 +205,8 @@ impl<'a> TermResolver<'a> {
         let scope = inner.align(vec![&mut term], node.at)?;
         let has_fixed_row = !inner.exceptions.is_empty();
         let Some(parent) = self.schema.scopes[scope].parent.filter(|_| !has_fixed_row) else {
-            return fail_at(
-                node.at,
-                "this is not repeated, so it has no sum",
-                "take the sum of an array, or of a value in a `repeat`",
-            );
+            let help = "take the sum of an array, or of a value in a `repeat`";
+            return fail_at(node.at, "this is not repeated, so it has no sum", help);
         };
         let name = node.name().map_or("the sum".to_owned(), |name| format!("sum({name})"));
         let slot = self.schema.derived_slot(name, parent, Kind::Number { decimals }, Derivation::Sum { scope, term });
@@ -237,11 +219,8 @@ impl<'a> TermResolver<'a> {
         let value = literal_value(&self.schema.slots[slot].kind, value)?;
         let scope = self.schema.slots[slot].scope;
         let Some(parent) = self.schema.scopes[self.schema.grid_of(scope).unwrap_or(scope)].parent else {
-            return fail_at(
-                name.at,
-                "this is not repeated, so there is nothing to count",
-                "count in an array, a string or a grid",
-            );
+            let message = "this is not repeated, so there is nothing to count";
+            return fail_at(name.at, message, "count in an array, a string or a grid");
         };
         let name = format!("the count in {}", self.schema.slots[slot].name);
         let count = self.schema.derived_slot(name, parent, Kind::INTEGER, Derivation::Count { slot, value });
@@ -297,11 +276,8 @@ impl<'a> TermResolver<'a> {
                 if is_letter {
                     continue;
                 }
-                return fail_at(
-                    node.at,
-                    format!("`{}` is not repeated, so it takes no subscript", self.schema.slots[slot].name),
-                    "check the name",
-                );
+                let message = format!("`{}` is not repeated, so it takes no subscript", self.schema.slots[slot].name);
+                return fail_at(node.at, message, "check the name");
             };
             let depth = scopes.len() - levels_out;
             let selects_another_row = self.rows.iter().any(|(other_depth, row)| *other_depth == depth && row != letter);
@@ -362,11 +338,8 @@ fn literal_value(kind: &Kind, node: &Node) -> Parsed<i128> {
         Term::Quoted(text) => Some(text.clone()),
         Term::Number { units, decimals: 0 } => Some(units.to_string()),
         // The parser stores `-5` as `0 - 5`.
-        Term::Binary(Operator::Subtract, sides) => match &**sides {
-            [
-                Node { term: Term::Number { units: 0, .. }, .. },
-                Node { term: Term::Number { units, decimals: 0 }, .. },
-            ] => Some(format!("-{units}")),
+        Term::Binary(Operator::Subtract, sides) => match (&sides[0].term, &sides[1].term) {
+            (Term::Number { units: 0, .. }, Term::Number { units, decimals: 0 }) => Some(format!("-{units}")),
             _ => None,
         },
         _ => None,
@@ -377,14 +350,8 @@ fn literal_value(kind: &Kind, node: &Node) -> Parsed<i128> {
         Kind::Number { decimals } => crate::inputs::read::number(text.as_bytes(), *decimals),
         Kind::ChoiceIndex(_) => None,
     });
-    match value {
-        Some(value) => Ok(value),
-        None => fail_at(
-            node.at,
-            "this is none of the values that the name can have",
-            "give one character, word or number, as in \"S_1 != '0'\"",
-        ),
-    }
+    let help = "give one character, word or number, as in \"S_1 != '0'\"";
+    value.map_or_else(|| fail_at(node.at, "this is none of the values that the name can have", help), Ok)
 }
 
 fn operate(operator: Operator, left: FixedPoint, right: FixedPoint, at: usize) -> Parsed<FixedPoint> {
@@ -414,9 +381,6 @@ fn operate(operator: Operator, left: FixedPoint, right: FixedPoint, at: usize) -
 
 fn not_a_number<T>(node: &Node) -> Parsed<T> {
     let name = node.name().unwrap_or_default();
-    fail_at(
-        node.at,
-        format!("`{name}` is text, not a number"),
-        format!("for a string, bound len({name}), or compare one character: \"{name}_1 != '0'\""),
-    )
+    let help = format!("for a string, bound len({name}), or compare one character: \"{name}_1 != '0'\"");
+    fail_at(node.at, format!("`{name}` is text, not a number"), help)
 }

@@ -211,11 +211,8 @@ impl Catalogue {
     /// Returns the shape with a new pattern for one variable.
     pub fn varied(&self, shape: &Shape, random: &mut Random) -> Shape {
         let mut shape = shape.clone();
-        let variables = if self.values.is_empty() || (!self.sizes.is_empty() && random.one_in(4)) {
-            &self.sizes
-        } else {
-            &self.values
-        };
+        let varies_a_size = self.values.is_empty() || (!self.sizes.is_empty() && random.one_in(4));
+        let variables = if varies_a_size { &self.sizes } else { &self.values };
         if let Some(variable) = variables.get(random.below(variables.len())) {
             variable.redraw(&mut shape, random);
         }

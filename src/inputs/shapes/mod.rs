@@ -126,10 +126,8 @@ impl InputFormat {
             let number = pattern.and_then(Pattern::as_number).filter(|_| slot.kind == Kind::INTEGER);
             if let Some(number) = number.filter(|&number| !range.contains(number)) {
                 let (side, bound) = (if number < range.low { "least" } else { "most" }, range.nearest(number));
-                return Err(format!(
-                    "`{}` cannot be {number}, because the constraints make it at {side} {bound}",
-                    slot.name
-                ));
+                let name = &slot.name;
+                return Err(format!("`{name}` cannot be {number}, because the constraints make it at {side} {bound}"));
             }
         }
         Ok(())

@@ -2,6 +2,9 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
+
+use clap::ValueEnum;
 
 use super::roles::Role;
 use crate::base::text::{closest, list};
@@ -27,8 +30,9 @@ pub enum PatternKind {
 }
 
 /// `docs/reference/shapes.md` describes each of these.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum ValuePattern {
+    #[value(skip)]
     Number(i128),
     Min,
     Max,
@@ -65,7 +69,7 @@ pub enum ValuePattern {
     Balanced,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum GraphPattern {
     Path,
     Chain,
@@ -78,7 +82,7 @@ pub enum GraphPattern {
     Hub,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum GridPattern {
     Open,
     Blocked,
@@ -88,61 +92,17 @@ pub enum GridPattern {
     Scattered,
 }
 
-const NAMES: [(&str, PatternKind); 49] = {
-    use PatternKind::{Graph, Grid, Random, Values};
-    [
-        ("random", Random),
-        ("min", Values(ValuePattern::Min)),
-        ("max", Values(ValuePattern::Max)),
-        ("middle", Values(ValuePattern::Middle)),
-        ("sqrt", Values(ValuePattern::Sqrt)),
-        ("uniform", Values(ValuePattern::Uniform)),
-        ("small", Values(ValuePattern::Small)),
-        ("near-max", Values(ValuePattern::NearMax)),
-        ("extremes", Values(ValuePattern::Extremes)),
-        ("alternating", Values(ValuePattern::Alternating)),
-        ("stripes", Values(ValuePattern::Stripes)),
-        ("equal", Values(ValuePattern::Equal)),
-        ("few", Values(ValuePattern::Few)),
-        ("rising", Values(ValuePattern::Rising)),
-        ("falling", Values(ValuePattern::Falling)),
-        ("peak", Values(ValuePattern::Peak)),
-        ("zigzag", Values(ValuePattern::Zigzag)),
-        ("index", Values(ValuePattern::Index)),
-        ("next-index", Values(ValuePattern::NextIndex)),
-        ("last-differs", Values(ValuePattern::LastDiffers)),
-        ("runs", Values(ValuePattern::Runs)),
-        ("periodic", Values(ValuePattern::Periodic)),
-        ("palindrome", Values(ValuePattern::Palindrome)),
-        ("thue-morse", Values(ValuePattern::ThueMorse)),
-        ("powers", Values(ValuePattern::Powers)),
-        ("squares", Values(ValuePattern::Squares)),
-        ("limits", Values(ValuePattern::Limits)),
-        ("primes", Values(ValuePattern::Primes)),
-        ("prime-powers", Values(ValuePattern::PrimePowers)),
-        ("composite", Values(ValuePattern::Composite)),
-        ("collisions", Values(ValuePattern::Collisions)),
-        ("related", Values(ValuePattern::Related)),
-        ("nested", Values(ValuePattern::Nested)),
-        ("balanced", Values(ValuePattern::Balanced)),
-        ("path", Graph(GraphPattern::Path)),
-        ("chain", Graph(GraphPattern::Chain)),
-        ("cycle", Graph(GraphPattern::Cycle)),
-        ("star", Graph(GraphPattern::Star)),
-        ("binary-tree", Graph(GraphPattern::BinaryTree)),
-        ("caterpillar", Graph(GraphPattern::Caterpillar)),
-        ("broom", Graph(GraphPattern::Broom)),
-        ("layers", Graph(GraphPattern::Layers)),
-        ("hub", Graph(GraphPattern::Hub)),
-        ("open", Grid(GridPattern::Open)),
-        ("blocked", Grid(GridPattern::Blocked)),
-        ("corridor", Grid(GridPattern::Corridor)),
-        ("snake", Grid(GridPattern::Snake)),
-        ("checkerboard", Grid(GridPattern::Checkerboard)),
-        ("scattered", Grid(GridPattern::Scattered)),
-    ]
-};
+/// Every pattern but a number, under its variant's name in kebab case.
+static NAMES: LazyLock<Vec<(String, PatternKind)>> = LazyLock::new(|| {
+    let random = vec![("random".to_owned(), PatternKind::Random)];
+    [random, named(PatternKind::Values), named(PatternKind::Graph), named(PatternKind::Grid)].concat()
+});
 const MODIFIERS: [&str; 3] = ["flipped", "reversed", "shuffled"];
+
+fn named<T: ValueEnum>(kind: fn(T) -> PatternKind) -> Vec<(String, PatternKind)> {
+    let entry = |pattern: &T| Some((pattern.to_possible_value()?.get_name().to_owned(), kind(pattern.clone())));
+    T::value_variants().iter().filter_map(entry).collect()
+}
 
 impl Pattern {
     fn of_kind(kind: PatternKind) -> Self {
@@ -175,7 +135,7 @@ impl Pattern {
 }
 
 pub fn advice_for(role: Role) -> String {
-    let suited = NAMES.iter().filter(|(_, kind)| Pattern::of_kind(*kind).suits(role)).map(|(name, _)| *name);
+    let suited = NAMES.iter().filter(|(_, kind)| Pattern::of_kind(*kind).suits(role)).map(|(name, _)| name.as_str());
     match suited.collect::<Vec<_>>() {
         names if names.is_empty() => "give the pattern to the first end of the edges".to_owned(),
         _ if role == Role::Parent => "a parent array takes a tree, such as `path` or `star+shuffled`".to_owned(),
@@ -197,12 +157,13 @@ impl FromStr for Pattern {
         }
         let text = text.to_lowercase().replace('_', "-");
         let mut words = text.split('+').map(str::trim);
-        let (name, names) = (words.next().unwrap_or_default(), NAMES.map(|(name, _)| name));
-        let Some(&(_, kind)) = NAMES.iter().find(|(known, _)| *known == name) else {
-            let advice = closest(name, names).map_or_else(
-                || format!("use a number or one of {}", names.join(", ")),
-                |it| format!("did you mean `{it}`?"),
-            );
+        let name = words.next().unwrap_or_default();
+        let Some(&(_, kind)) = NAMES.iter().find(|(known, _)| known == name) else {
+            let names: Vec<&str> = NAMES.iter().map(|(name, _)| name.as_str()).collect();
+            let advice = match closest(name, names.iter().copied()) {
+                Some(suggestion) => format!("did you mean `{suggestion}`?"),
+                None => format!("use a number or one of {}", names.join(", ")),
+            };
             return Err(format!("there is no pattern `{name}`; {advice}"));
         };
         let words: Vec<&str> = words.collect();
@@ -231,7 +192,7 @@ impl fmt::Display for Pattern {
         if let Some(number) = self.as_number() {
             return write!(f, "{number}");
         }
-        let name = NAMES.iter().filter(|(_, kind)| *kind == self.kind).map(|(name, _)| *name);
+        let name = NAMES.iter().filter(|(_, kind)| *kind == self.kind).map(|(name, _)| name.as_str());
         let modifiers = MODIFIERS.into_iter().zip([self.is_flipped, self.is_reversed, self.is_shuffled]);
         let words: Vec<&str> = name.chain(modifiers.filter_map(|(word, is_set)| is_set.then_some(word))).collect();
         f.write_str(&words.join("+"))

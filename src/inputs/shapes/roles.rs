@@ -1,7 +1,7 @@
 //! Works out what each variable of a format stands for, such as the end of an edge or a cell of a grid.
 
 use crate::inputs::brackets::Brackets;
-use crate::inputs::expr::{Condition, Expr, Relation, SlotId};
+use crate::inputs::expr::SlotId;
 use crate::inputs::plan::Plan;
 use crate::inputs::schema::{Kind, Layout, Schema, ScopeId};
 
@@ -99,13 +99,9 @@ pub fn has_a_printed_size(schema: &Schema, plan: &Plan, id: ScopeId) -> bool {
 
 /// Returns the variable that bounds a slot from above, as `N` bounds both `l` and `r` in `l <= r <= N`.
 fn stored_bound(schema: &Schema, slot: SlotId) -> Option<SlotId> {
-    let rules = schema.scopes[schema.slots[slot].scope].rules.iter().chain(&schema.hints);
-    let bounds = rules.filter_map(|rule| match &rule.condition {
-        Condition::Compare(Expr::Slot(low), Relation::Less | Relation::AtMost, bound) if *low == slot => {
-            Some(bound.slots()).filter(|slots| slots.len() == 1)?.pop()
-        }
-        _ => None,
-    });
+    let rules = schema.scope_of(slot).rules.iter().chain(&schema.hints);
+    let bounds = rules.filter_map(|rule| rule.condition.as_upper_bound()).filter(|&(low, _)| low == slot);
+    let bounds = bounds.filter_map(|(_, bound)| Some(bound.slots()).filter(|slots| slots.len() == 1)?.pop());
     // A variable that is declared earlier has a lower index.
     bounds.filter(|&bound| bound < slot && schema.slots[bound].column.is_some()).min()
 }

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 
 use super::{AfterSuccess, Shrinker, evenly_spaced};
-use crate::inputs::expr::{Condition, Expr, Relation, SlotId};
+use crate::inputs::expr::{Expr, SlotId};
 use crate::inputs::graphs::Components;
 use crate::inputs::plan::Plan;
 use crate::inputs::range::{ABSENT, Range};
@@ -119,15 +119,9 @@ impl Shrinker<'_> {
     /// The result may still need repairs.
     pub(super) fn apply_cut(&self, point: &CutPoint, cut: Cut) -> Table {
         let (schema, mut input) = (self.schema, self.best.clone());
-        let mut cutter = Cutter {
-            schema,
-            plan: self.plan,
-            point,
-            cut,
-            known: schema.nothing_known(),
-            merged: None,
-            size: point.value(schema, &input),
-        };
+        let size = point.value(schema, &input);
+        let mut cutter =
+            Cutter { schema, plan: self.plan, point, cut, size, known: schema.nothing_known(), merged: None };
         let (mut table, mut scope) = (&mut input, 0);
         for &(row, child_index) in &point.path {
             cutter.load(scope, table, row);
@@ -144,25 +138,19 @@ impl Shrinker<'_> {
 fn slots_bounded_by(schema: &Schema, plan: &Plan, size: SlotId) -> Vec<SlotId> {
     // In `P_i <= i`, the row number `i` is itself bounded by the size.
     let is_row_number = |slot: SlotId| {
-        schema.derivation(slot) == Some(&Derivation::Index)
-            && schema.scopes[schema.slots[slot].scope].count.slots() == [size]
+        schema.derivation(slot) == Some(&Derivation::Index) && schema.scope_of(slot).count.slots() == [size]
+    };
+    let is_value = |slot: SlotId| {
+        !plan.is_size[slot] && schema.slots[slot].column.is_some() && !schema.scope_of(slot).is_permutation(slot)
     };
     // The list starts with the size, and gains each slot that is bounded by one already in it.
     let mut bounds = vec![size];
     loop {
-        let bounded = plan.rules.iter().flatten().find_map(|rule| match &rule.condition {
-            Condition::Compare(Expr::Slot(slot), Relation::Less | Relation::AtMost, bound)
-                if !bounds.contains(slot) =>
-            {
-                let is_value = !plan.is_size[*slot]
-                    && schema.slots[*slot].column.is_some()
-                    && !schema.scopes[schema.slots[*slot].scope].is_permutation(*slot);
-                (is_value && matches!(bound.slots()[..], [bound] if bounds.contains(&bound) || is_row_number(bound)))
-                    .then_some(*slot)
-            }
-            _ => None,
-        });
-        let Some(slot) = bounded else { return bounds.split_off(1) };
+        let is_listed =
+            |bound: &Expr| matches!(bound.slots()[..], [only] if bounds.contains(&only) || is_row_number(only));
+        let mut stated = plan.rules.iter().flatten().filter_map(|rule| rule.condition.as_upper_bound());
+        let bounded = stated.find(|&(slot, bound)| !bounds.contains(&slot) && is_value(slot) && is_listed(bound));
+        let Some((slot, _)) = bounded else { return bounds.split_off(1) };
         bounds.push(slot);
     }
 }
@@ -277,14 +265,10 @@ impl Cutter<'_> {
         }
         if ends.is_some() {
             let mut seen = HashSet::new();
-            let is_kept = |&row: &usize| {
-                edge(table, row).is_none_or(|[from, to]| {
-                    if from == to {
-                        were_loops[row]
-                    } else {
-                        !scope.has(Property::Simple) || seen.insert((from.min(to), from.max(to)))
-                    }
-                })
+            let is_kept = |&row: &usize| match edge(table, row) {
+                Some([from, to]) if from == to => were_loops[row],
+                Some([from, to]) if scope.has(Property::Simple) => seen.insert((from.min(to), from.max(to))),
+                _ => true,
             };
             let kept: Vec<usize> = (0..table.rows).filter(is_kept).collect();
             table.select(&kept);
@@ -304,13 +288,9 @@ impl Cutter<'_> {
         {
             position = components.root(union_find_index) as i128 % self.size;
         }
-        let new_position = if self.is_cut(position) {
-            (start - 1).max(0)
-        } else if position >= start {
-            position - length
-        } else {
-            position
-        };
-        first + new_position
+        if self.is_cut(position) {
+            return first + (start - 1).max(0);
+        }
+        first + if position >= start { position - length } else { position }
     }
 }

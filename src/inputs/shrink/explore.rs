@@ -41,11 +41,8 @@ impl Shrinker<'_> {
                     4 => Some(shrinker.slightly_lowered(&mut random)),
                     _ => {
                         let size_cap = Some(largest_size.saturating_sub(random.below(3)).max(1) as u64);
-                        let scale = Scale {
-                            size_cap,
-                            value_cap: [Some(2), Some(4), Some(10), None][random.below(4)],
-                            is_largest: false,
-                        };
+                        let value_cap = [Some(2), Some(4), Some(10), None][random.below(4)];
+                        let scale = Scale { size_cap, value_cap, is_largest: false };
                         generate::generate_input(shrinker.schema, shrinker.plan, seed, scale).ok()
                     }
                 }
@@ -57,14 +54,11 @@ impl Shrinker<'_> {
     fn slightly_lowered(&self, random: &mut Random) -> Table {
         let mut input = self.best.clone();
         for slot in self.value_slots() {
-            let lower =
-                |value: i128| value - (value - self.plan.simplest(slot)).signum() * [0, 1, 1, 2][random.below(4)];
-            let values: Vec<i128> = input
-                .values(self.schema, 0, slot)
-                .into_iter()
-                .map(lower)
-                .map(|value| self.plan.ranges[slot].nearest(value))
-                .collect();
+            let mut values = input.values(self.schema, 0, slot);
+            for value in &mut values {
+                let step = (*value - self.plan.simplest(slot)).signum() * [0, 1, 1, 2][random.below(4)];
+                *value = self.plan.ranges[slot].nearest(*value - step);
+            }
             input.set_values(self.schema, 0, slot, &values);
         }
         input

@@ -64,28 +64,6 @@ enum AfterSuccess {
     NextMove,
 }
 
-fn shrink_input(schema: &Schema, plan: &Plan, failing: Table, oracle: &mut dyn Oracle) -> Table {
-    let mut shrinker = Shrinker {
-        schema,
-        plan,
-        oracle,
-        cost: Cost::of(schema, plan, &failing),
-        best: failing,
-        passing: HashSet::new(),
-    };
-    shrinker.simplify_all_values();
-    for round in 0.. {
-        for breadth in BREADTHS {
-            // `|` does not short-circuit, so both kinds of move are tried in every pass.
-            while shrinker.cut_everywhere(breadth) | shrinker.lower_everywhere(breadth) {}
-        }
-        if !shrinker.explore(round) {
-            break;
-        }
-    }
-    shrinker.best
-}
-
 impl Shrinker<'_> {
     /// Tries the moves numbered from 0 up to `count`, each on the best input so far. `apply_move` returns the changed
     /// input, or `None` to skip that move. Returns whether any move was kept.
@@ -165,7 +143,20 @@ fn evenly_spaced(count: usize, breadth: usize) -> impl DoubleEndedIterator<Item 
 impl InputFormat {
     /// Returns the smallest input found that still fails, or `None` if `failing` is not a valid input.
     pub fn shrink(&self, failing: &[u8], oracle: &mut dyn Oracle) -> Option<Vec<u8>> {
-        let input = read::valid_table(&self.schema, failing).ok()?;
-        Some(write::text(&self.schema, &shrink_input(&self.schema, &self.plan, input, oracle)))
+        let (schema, plan) = (&self.schema, &self.plan);
+        let best = read::valid_table(schema, failing).ok()?;
+        let cost = Cost::of(schema, plan, &best);
+        let mut shrinker = Shrinker { schema, plan, oracle, best, cost, passing: HashSet::new() };
+        shrinker.simplify_all_values();
+        for round in 0.. {
+            for breadth in BREADTHS {
+                // `|` does not short-circuit, so both kinds of move are tried in every pass.
+                while shrinker.cut_everywhere(breadth) | shrinker.lower_everywhere(breadth) {}
+            }
+            if !shrinker.explore(round) {
+                break;
+            }
+        }
+        Some(write::text(schema, &shrinker.best))
     }
 }

@@ -31,13 +31,10 @@ impl Repairer<'_> {
             table.select(&(0..row_count).collect::<Vec<_>>());
         }
         // Removing rows leaves gaps in a permutation, changing one cell spoils a symmetric grid, and so on.
-        for table_rule in &scope.table_rules {
-            match table_rule.form {
+        for form in scope.table_rule_forms() {
+            match *form {
                 TableRuleKind::Permutation(slot) => replace_with_ranks(&mut table.columns[schema.column(slot)]),
-                TableRuleKind::Symmetric(grid_row) => table.mirror(schema.scopes[grid_row].place),
-                TableRuleKind::Balanced(ref brackets) => brackets.balance(&mut table.columns[0]),
-                TableRuleKind::Parents(parents) => parents.repair(&mut table.columns[schema.column(parents.slot)]),
-                _ => {}
+                _ => table.conform_to(schema, form),
             }
         }
         let totals: Vec<SlotId> = scope.slots().filter(|&slot| schema.is_total(slot)).collect();

@@ -129,10 +129,8 @@ impl Shrinker<'_> {
             .take_while(|&length| length > 1 && count / length <= 2 * breadth)
         {
             has_kept |= self.try_moves(count.div_ceil(length), AfterSuccess::NextMove, |shrinker, run| {
-                shrinker.with_changes(
-                    &[slot],
-                    |(_, position), value| if position / length == run { simplest } else { value },
-                )
+                let simplified = |(_, position): Cell, value| if position / length == run { simplest } else { value };
+                shrinker.with_changes(&[slot], simplified)
             });
         }
         has_kept
@@ -144,11 +142,8 @@ impl Shrinker<'_> {
         let mut has_kept = false;
         for value in evenly_spaced(distinct.len(), breadth).map(|index| distinct[index]) {
             let cells_of = |slot: SlotId| {
-                self.values(slot)
-                    .into_iter()
-                    .enumerate()
-                    .filter(|&(_, found)| found == value)
-                    .map(move |(position, _)| (slot, position))
+                let equal = self.values(slot).into_iter().enumerate().filter(|&(_, found)| found == value);
+                equal.map(move |(position, _)| (slot, position))
             };
             let cells: Vec<Cell> = slots.iter().flat_map(|&slot| cells_of(slot)).collect();
             has_kept |= cells.len() > 1 && self.lower(&cells);
@@ -168,15 +163,7 @@ impl Shrinker<'_> {
             if a >= b {
                 return None;
             }
-            shrinker.with_changes(slots, |_, value| {
-                if value == a {
-                    b
-                } else if value == b {
-                    a
-                } else {
-                    value
-                }
-            })
+            shrinker.with_changes(slots, |_, value| if value == a || value == b { a + b - value } else { value })
         })
     }
 
@@ -187,11 +174,8 @@ impl Shrinker<'_> {
         let least_distance = |shrinker: &Self| {
             let of_slot = |cells: &[Cell]| {
                 let (values, simplest) = (shrinker.values(cells[0].0), shrinker.plan.simplest(cells[0].0));
-                cells
-                    .iter()
-                    .filter_map(|(_, position)| values.get(*position))
-                    .map(|value| (value - simplest).abs())
-                    .min()
+                let present = cells.iter().filter_map(|(_, position)| values.get(*position));
+                present.map(|value| (value - simplest).abs()).min()
             };
             cells.chunk_by(|a, b| a.0 == b.0).filter_map(of_slot).min().unwrap_or(0)
         };

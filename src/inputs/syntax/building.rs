@@ -77,10 +77,7 @@ impl Quantity {
     }
 
     fn joined(self, sign: &str, operator: Operator, right: Self) -> Self {
-        Self::new(
-            format!("{}{sign}{}", self.text, right.text),
-            Term::Binary(operator, Box::new([self.node, right.node])),
-        )
+        Self { text: format!("{}{sign}{}", self.text, right.text), node: self.node.joined(operator, right.node) }
     }
 
     pub fn text(&self) -> &str {
@@ -98,10 +95,8 @@ impl Quantity {
 
     pub fn is_one_of(self, members: impl IntoIterator<Item = Self>) -> Constraint {
         let (list, members) = listed(members);
-        Constraint {
-            text: format!("{} in {{{list}}}", self.text),
-            statement: Statement::Set { names: vec![self.node], members },
-        }
+        let statement = Statement::Set { names: vec![self.node], members };
+        Constraint { text: format!("{} in {{{list}}}", self.text), statement }
     }
 
     pub fn has_the_alphabet(self, alphabet: &BTreeSet<char>) -> Constraint {
@@ -131,10 +126,8 @@ impl Constraint {
     /// Makes one such as `distinct(A)`.
     pub fn property(name: &str, arguments: impl IntoIterator<Item = Quantity>) -> Self {
         let (list, arguments) = listed(arguments);
-        Self {
-            text: format!("{name}({list})"),
-            statement: Statement::Property { name: name.to_owned(), arguments, at: 0 },
-        }
+        let statement = Statement::Property { name: name.to_owned(), arguments, at: 0 };
+        Self { text: format!("{name}({list})"), statement }
     }
 
     /// Extends the last comparison, as from `1 <= N` to `1 <= N <= 9`.

@@ -35,19 +35,17 @@ fn block(tokens: &mut Tokens) -> Parsed<Vec<Part>> {
         if tokens.skip('\n') {
             continue;
         }
-        parts.push(match tokens.peek() {
+        parts.push(match tokens.peek().clone() {
             Token::End | Token::Symbol('}' | '|') if parts.is_empty() => {
                 return tokens.expected("a line of input", "name its values, as in `N M`");
             }
             Token::End | Token::Symbol('}' | '|') => return Ok(parts),
-            _ if tokens.is_at("repeat") => {
-                tokens.take();
+            _ if tokens.skip_word("repeat") => {
                 let count = tokens.expression()?;
                 let body = braced(tokens, "write it like `repeat N { u v }`", block)?;
                 Part::Repeat { count, body }
             }
-            _ if tokens.is_at("choice") => {
-                tokens.take();
+            _ if tokens.skip_word("choice") => {
                 Part::Choice { alternatives: braced(tokens, "write it like `choice { 1 i x | 2 l r }`", choices)?, at }
             }
             _ => Part::Line(line(tokens)?),
@@ -109,11 +107,8 @@ fn line(tokens: &mut Tokens) -> Parsed<Vec<Word>> {
                 words.push(Word::Name { name, length, at });
             }
             Token::Symbol('…' | '⋮' | ':') => {
-                return fail_at(
-                    at,
-                    "dots do not say how many",
-                    "write A[N] for values, and `repeat N { ... }` for lines",
-                );
+                let help = "write A[N] for values, and `repeat N { ... }` for lines";
+                return fail_at(at, "dots do not say how many", help);
             }
             _ => {
                 return tokens

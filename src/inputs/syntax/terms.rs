@@ -2,29 +2,15 @@
 
 use super::tokens::{Token, Tokens};
 use super::{Parsed, fail_at};
+use crate::base::text::closest;
 use crate::inputs::expr::Operator;
 
-const FUNCTIONS: [&str; 19] = [
-    "len",
-    "sum",
-    "count",
-    "min",
-    "max",
-    "abs",
-    "real",
-    "prime",
-    "distinct",
-    "sorted",
-    "permutation",
-    "symmetric",
-    "tree",
-    "simple",
-    "connected",
-    "acyclic",
-    "reachable",
-    "parents",
-    "balanced",
-];
+const FUNCTIONS: &str = "len, sum, count, min, max, abs, real, prime, distinct, sorted, permutation, symmetric, tree, \
+    simple, connected, acyclic, reachable, parents, balanced";
+
+fn is_function(name: &str) -> bool {
+    FUNCTIONS.split(", ").any(|function| function == name)
+}
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -68,7 +54,7 @@ impl Node {
         }
     }
 
-    fn joined(self, operator: Operator, right: Self) -> Self {
+    pub(super) fn joined(self, operator: Operator, right: Self) -> Self {
         Self { at: self.at, term: Term::Binary(operator, Box::new([self, right])) }
     }
 }
@@ -151,11 +137,8 @@ impl Tokens {
         if self.skip('(') {
             let inner = self.expression()?;
             if *self.peek() == Token::Symbol(',') {
-                return fail_at(
-                    at,
-                    "pairs cannot be compared",
-                    "for pairs that all differ, write distinct(x, y), or for edges simple(u, v)",
-                );
+                let help = "for pairs that all differ, write distinct(x, y), or for edges simple(u, v)";
+                return fail_at(at, "pairs cannot be compared", help);
             }
             return self.close(')').map(|()| inner);
         }
@@ -164,23 +147,17 @@ impl Tokens {
         }
         if self.skip('∑') {
             if *self.peek() == Token::Symbol('_') {
-                return fail_at(
-                    at,
-                    "a sum takes no bounds: it is over the whole array or repeat",
-                    "write it like sum(A) <= 10^6",
-                );
+                let message = "a sum takes no bounds: it is over the whole array or repeat";
+                return fail_at(at, message, "write it like sum(A) <= 10^6");
             }
             return Ok(Node { term: Term::Call("sum".to_owned(), vec![self.product()?]), at });
         }
         if *self.peek() == Token::Symbol('…') {
-            return fail_at(
-                at,
-                "dots do not say what they stand for",
-                "compare neighbours, as in \"A_i < A_{i+1}\", and bound the values in a separate constraint",
-            );
+            let help = "compare neighbours, as in \"A_i < A_{i+1}\", and bound the values in a separate constraint";
+            return fail_at(at, "dots do not say what they stand for", help);
         }
         // Skip the backslash of a LaTeX function such as `\min`.
-        if matches!(self.ahead(1), Token::Name(name) if FUNCTIONS.contains(&name.as_str())) {
+        if matches!(self.ahead(1), Token::Name(name) if is_function(name)) {
             self.skip('\\');
         }
         let term = match self.peek().clone() {
@@ -197,16 +174,14 @@ impl Tokens {
     fn name_or_call(&mut self, mut name: String) -> Parsed<Term> {
         let at = self.at();
         self.take();
-        if FUNCTIONS.contains(&name.as_str()) && self.skip('(') {
+        if is_function(&name) && self.skip('(') {
             let arguments = self.list()?;
             return self.close(')').map(|()| Term::Call(name, arguments));
         }
         // A short name before a bracket is a product, as in `N(N-1)`. A longer one is probably a misspelt function.
         if name.len() > 2 && *self.peek() == Token::Symbol('(') && !self.is_at_index_range() {
-            let help = crate::base::text::closest(&name, FUNCTIONS).map_or_else(
-                || format!("use one of {}", FUNCTIONS.join(", ")),
-                |suggestion| format!("did you mean `{suggestion}`?"),
-            );
+            let suggestion = closest(&name, FUNCTIONS.split(", "));
+            let help = suggestion.map_or(format!("use one of {FUNCTIONS}"), |it| format!("did you mean `{it}`?"));
             return fail_at(at, format!("there is no function `{name}`"), help);
         }
         // In a constraint, `A[i][j]` becomes the name `A_i,j`.

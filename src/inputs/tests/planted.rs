@@ -70,11 +70,8 @@ const BUGS: [Bug; 20] = [
         solve: |text, has_bug| {
             let lines = numbers(text);
             let (wanted, values) = (lines[0][1], &lines[1]);
-            vec![
-                (0..values.len())
-                    .any(|a| (0..a + usize::from(has_bug)).any(|b| values[a] + values[b] == wanted))
-                    .into(),
-            ]
+            let has_partner = |a: usize| (0..a + usize::from(has_bug)).any(|b| values[a] + values[b] == wanted);
+            vec![(0..values.len()).any(has_partner).into()]
         },
     },
     Bug {
@@ -133,13 +130,8 @@ const BUGS: [Bug; 20] = [
         smallest: "1 2\n1 2\n",
         solve: |text, has_bug| {
             let lines = numbers(text);
-            vec![
-                *lines[1..]
-                    .iter()
-                    .flat_map(|row| row.iter().take(lines[0][usize::from(!has_bug)] as usize))
-                    .max()
-                    .unwrap(),
-            ]
+            let width = lines[0][usize::from(!has_bug)] as usize;
+            vec![*lines[1..].iter().flat_map(|row| row.iter().take(width)).max().unwrap()]
         },
     },
     Bug {
@@ -147,14 +139,8 @@ const BUGS: [Bug; 20] = [
         format: ("S", "S in [()]; 1 <= len(S) <= 300"),
         smallest: ")(\n",
         solve: |text, has_bug| {
-            let depths: Vec<i64> = text
-                .trim()
-                .bytes()
-                .scan(0, |depth, byte| {
-                    *depth += if byte == b'(' { 1 } else { -1 };
-                    Some(*depth)
-                })
-                .collect();
+            let depth_at = |end: usize| 2 * text[..end].matches('(').count() as i64 - end as i64;
+            let depths: Vec<i64> = (1..=text.trim().len()).map(depth_at).collect();
             vec![(depths.ends_with(&[0]) && (has_bug || depths.iter().all(|&depth| depth >= 0))).into()]
         },
     },
@@ -164,11 +150,8 @@ const BUGS: [Bug; 20] = [
         smallest: "aaa\naa\n",
         solve: |text, has_bug| {
             let (text, word) = text.trim().split_once('\n').unwrap();
-            vec![if has_bug {
-                text.matches(word).count()
-            } else {
-                (0..text.len()).filter(|&at| text[at..].starts_with(word)).count()
-            } as i64]
+            let overlapping = (0..text.len()).filter(|&at| text[at..].starts_with(word));
+            vec![if has_bug { text.matches(word).count() } else { overlapping.count() } as i64]
         },
     },
     Bug {
