@@ -11,16 +11,17 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
 
+use super::launcher_memory::{CHUNK_BYTES, CodePages};
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use super::sandbox::Confiner;
 use super::spawn::Spawner;
-use super::{launcher_memory, watchdog};
+use super::watchdog;
 use crate::base::reason;
 use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages};
 
 /// If `role`, the process's first argument, asks for a launcher, serves requests until the grader closes the socket.
 pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
-    (role == LAUNCHER_ARGUMENT).then(|| match serve(launcher_memory::CHUNK_BYTES) {
+    (role == LAUNCHER_ARGUMENT).then(|| match serve(CHUNK_BYTES) {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
@@ -31,8 +32,9 @@ pub fn serve(chunk_bytes: usize) -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     // Everything that does not depend on the sandbox is done first, since a launcher may be started before the grader
     // knows which sandbox to use.
-    let spawner = detach().and_then(|()| Spawner::new());
-    launcher_memory::release_pages(chunk_bytes);
+    let code = CodePages::split_into(chunk_bytes);
+    let spawner = detach().and_then(|()| Spawner::new(&code));
+    code.release();
     let (LauncherRequest::Setup { sandbox, lets_fork, temporary_folder }, _) = messages::receive(&socket)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
@@ -49,14 +51,14 @@ pub fn serve(chunk_bytes: usize) -> io::Result<()> {
             // Watching a long run brings more of the launcher's code into memory. Releasing it again takes little time
             // compared with such a run.
             if reply.is_ok_and(|outcome| outcome.usage.wall > Duration::from_millis(100)) {
-                launcher_memory::release_pages(chunk_bytes);
+                code.release();
             }
         }
     }
 }
 
 fn run_one(
-    spawner: &mut Spawner,
+    spawner: &mut Spawner<'_>,
     confiner: &mut Confiner,
     run: &RunOrder,
     descriptors: Vec<OwnedFd>,

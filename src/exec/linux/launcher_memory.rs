@@ -9,10 +9,37 @@ pub const CHUNK_BYTES: usize = 32 * 1024;
 /// With chunks of this size, the launcher is ready about 2 ms sooner, and takes about 1 MiB more.
 pub const LARGE_CHUNK_BYTES: usize = 128 * 1024;
 
-/// Drops the launcher's resident pages of code and constants, and resets its recorded peak. The kernel maps the pages
-/// in again when they are needed.
-pub fn release_pages(chunk_bytes: usize) {
-    let Ok(maps) = File::open("/proc/self/smaps") else { return };
+/// The address ranges of the launcher's code and constants, which the kernel maps in again when they are needed.
+pub struct CodePages(Vec<(usize, usize)>);
+
+impl CodePages {
+    pub fn split_into(chunk_bytes: usize) -> Self {
+        let ranges = unchanged_file_mappings();
+        // A page fault also maps the neighbouring pages, up to megabytes of them, but only within one mapping. Giving
+        // different advice for every other chunk splits the mapping into small ones.
+        for &(start, end) in &ranges {
+            for chunk in (start.next_multiple_of(2 * chunk_bytes)..end).step_by(2 * chunk_bytes) {
+                advise(chunk, end.min(chunk + chunk_bytes), libc::MADV_RANDOM);
+            }
+        }
+        Self(ranges)
+    }
+
+    /// Drops the resident pages, and resets the launcher's recorded peak.
+    pub fn release(&self) {
+        self.0.iter().for_each(|&(start, end)| advise(start, end, libc::MADV_DONTNEED));
+        // Writing 5 to this file resets the process's recorded peak memory.
+        let _ = fs::write("/proc/self/clear_refs", "5");
+    }
+}
+
+fn advise(start: usize, end: usize, advice: i32) {
+    // SAFETY: the range is a read-only mapping of a file with no private pages, so it reads the same afterwards.
+    unsafe { libc::madvise(start as *mut libc::c_void, end - start, advice) };
+}
+
+fn unchanged_file_mappings() -> Vec<(usize, usize)> {
+    let Ok(maps) = File::open("/proc/self/smaps") else { return Vec::new() };
     let (mut candidate, mut droppable) = (None, Vec::new());
     // Each mapping is described by a line with its addresses, permissions and file, and then by lines of statistics.
     // The candidates are the read-only mappings of files.
@@ -31,21 +58,7 @@ pub fn release_pages(chunk_bytes: usize) {
             _ => {}
         }
     }
-    for (start, end) in droppable {
-        let advise = |start: usize, end: usize, advice: i32| {
-            // SAFETY: the range is a read-only mapping of a file with no private pages, so it reads the same
-            // afterwards.
-            unsafe { libc::madvise(start as *mut libc::c_void, end - start, advice) };
-        };
-        // A page fault also maps the neighbouring pages, up to megabytes of them, but only within one mapping. Giving
-        // different advice for every other chunk splits the mapping into small ones.
-        for chunk in (start.next_multiple_of(2 * chunk_bytes)..end).step_by(2 * chunk_bytes) {
-            advise(chunk, end.min(chunk + chunk_bytes), libc::MADV_RANDOM);
-        }
-        advise(start, end, libc::MADV_DONTNEED);
-    }
-    // Writing 5 to this file resets the process's recorded peak memory.
-    let _ = fs::write("/proc/self/clear_refs", "5");
+    droppable
 }
 
 fn address_range(range: &str) -> Option<(usize, usize)> {

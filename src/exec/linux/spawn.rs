@@ -14,13 +14,15 @@ use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, setrlimit};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::launcher_memory::CodePages;
 use super::protocol::{LaunchError, RunOrder};
 use super::sandbox::Confinement;
 
 const CHILD_STACK_WORDS: usize = 8 * 1024;
 
 /// Keeps the stack on which each child runs until it calls `execve`.
-pub struct Spawner {
+pub struct Spawner<'a> {
+    code: &'a CodePages,
     stack: Vec<u128>,
     dev_null: File,
 }
@@ -52,9 +54,9 @@ struct ChildSetup {
     exec_errno: Option<i32>,
 }
 
-impl Spawner {
-    pub fn new() -> io::Result<Self> {
-        let spawner = Self { stack: vec![0; CHILD_STACK_WORDS], dev_null: File::open("/dev/null")? };
+impl<'a> Spawner<'a> {
+    pub fn new(code: &'a CodePages) -> io::Result<Self> {
+        let spawner = Self { code, stack: vec![0; CHILD_STACK_WORDS], dev_null: File::open("/dev/null")? };
         set_standard_streams(&spawner.dev_null, &spawner.dev_null, &spawner.dev_null)?;
         Ok(spawner)
     }
@@ -81,6 +83,10 @@ impl Spawner {
         rustix::io::ioctl_fionbio(&stderr, true).map_err(io::Error::from)?;
         // The child inherits the launcher's standard streams, so they are redirected while it starts.
         set_standard_streams(&stdin, &stdout, given_stderr.as_ref().unwrap_or(&stderr_writer))?;
+        // Unoptimised code is spread over so many pages that each run brings in more than a tight memory limit allows.
+        if cfg!(debug_assertions) {
+            self.code.release();
+        }
         let started = Instant::now();
         let cloned = self.clone_child(&mut setup);
         set_standard_streams(&self.dev_null, &self.dev_null, &self.dev_null)?;
