@@ -11,8 +11,8 @@ fn a_wrong_answer_fits_one_screen_and_its_rerun_command_works() {
         place
             .write("data/it's big.in", expected.replace("77777", "-1"))
             .write("data/it's big.out", expected)
-            .write("data/ok.in", "")
-            .write("data/ok.out", "");
+            .write("data/ok.in", "1\n")
+            .write("data/ok.out", "1\n");
         let said = place.run("test -c cat -p data -t 5", 1);
         said.has(if separator == " " { "line 1, token 77777" } else { "line 77777, token 1" })
             .has("expected 77777, got -1")

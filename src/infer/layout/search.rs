@@ -21,6 +21,8 @@ const MAX_ITEMS: usize = 14;
 const MAX_ITEMS_IN_A_CASE: usize = 8;
 const MAX_ITEMS_IN_A_ROW: usize = 3;
 const MAX_VISIBLE_VARIABLES: usize = 8;
+/// Rows of equal width are counted anew for every draft, which would take seconds in a large sample.
+const MAX_CONSTANT_ROWS: usize = 1000;
 /// Each run of the search may read about this many lines, plus `READINGS_PER_LINE` for each line of the samples.
 const MAX_READINGS: usize = 30_000;
 const READINGS_PER_LINE: usize = 40;
@@ -216,9 +218,11 @@ impl<'a> Searcher<'a> {
         let mut counts: Vec<_> =
             proposals::counts(&draft.visible).into_iter().map(|(count, cost)| (count, None, cost)).collect();
         let lines_of_equal_width = |cursor: &Cursor<'_>| {
-            cursor.lines[cursor.at..].iter().take_while(|line| line.len() == cursor.line().len()).count() as i64
+            let lines = cursor.lines[cursor.at..].iter().take(MAX_CONSTANT_ROWS + 1);
+            lines.take_while(|line| line.len() == cursor.line().len()).count()
         };
-        let mut constants: Vec<i64> = draft.cursors.iter().map(lines_of_equal_width).min().into_iter().collect();
+        let rows = draft.cursors.iter().map(lines_of_equal_width).min().filter(|&rows| rows <= MAX_CONSTANT_ROWS);
+        let mut constants = Vec::from_iter(rows.map(|rows| rows as i64));
         constants.extend(self.constants);
         constants.sort();
         constants.dedup();
