@@ -31,7 +31,7 @@ const FORMATS: [(&str, &str); 24] = [
     ("N;P[N-1]", "2 <= N <= 5; parents(P)"),
     ("N;P[N]", "1 <= N <= 5; parents(P, -1, 0)"),
     ("S", "S in [()<>]; 2 <= len(S) <= 8; balanced(S)"),
-    ("K;'';A[2^K]", "0 <= K <= 2; 1 <= A_i <= i; abs(K - 1) <= min(1, K + 1)"),
+    ("K;'';A[2^K]", "0 <= K <= 2; 1 <= A_i <= i; abs(K - 1) <= min(1, max(K, 1))"),
     ("N;repeat N {;x y;}", "1 <= N <= 4; 0 <= x, y <= 2; distinct(x, y)"),
     ("N;repeat N {;D[N];}", "1 <= N <= 3; 0 <= D <= 2; D_ii == 0"),
 ];
@@ -50,6 +50,18 @@ for name in names:
     except SystemExit as end:
         print({42: 'true', 43: 'false'}[end.code])
 ";
+
+#[test]
+fn the_formats_use_every_function_and_property_of_the_language() {
+    let place = Place::with_sum_test();
+    place.write("problem.toml", "[input]\nformat = 'N'\nconstraints = 'nothing_like_it(N) < 1'\n");
+    let document = place.json("validate", 2);
+    let all = document["diagnostics"][0]["help"].as_str().unwrap().strip_prefix("use one of ").unwrap();
+    for name in all.split(", ") {
+        let is_used = FORMATS.iter().any(|(_, constraints)| constraints.contains(&format!("{name}(")));
+        assert!(is_used, "add a format with `{name}`, so that the exported validator is tried on it");
+    }
+}
 
 #[test]
 fn it_agrees_with_validate_on_valid_and_damaged_inputs() {

@@ -46,7 +46,9 @@ fn a_class_archive_gives_the_same_classes() {
     let source = "public class Main { public static void main(String[] args) { System.out.println(1 + 2); } }\n";
     place.write("Main.java", source).expect("test Main.java", "AC");
     eventually("the archive is made", || in_cache(&place, "classes.jsa").len() == 1);
-    place.write("Main.java", format!("{source}// An edit.\n")).expect("test Main.java", "AC");
+    place.write("Main.java", format!("{source}// An edit.\n"));
+    let output = place.command("test Main.java").env("GRADER_LOG", "debug").output().unwrap();
+    assert!(output.status.success() && String::from_utf8(output.stderr).unwrap().contains("-J-XX:SharedArchiveFile="));
     let classes: Vec<Vec<u8>> = in_cache(&place, "Main.class")
         .iter()
         .filter(|class| !class.parent().unwrap().with_file_name("classes.jsa").exists())

@@ -54,10 +54,12 @@ fn a_timeout_is_measured_at_smaller_sizes() {
     place.write("problem.toml", format!("time_limit = 1\nbonuses = false\n{}", LIST.replace("20", "100000")));
     // The program spins for a set CPU time, so its growth does not depend on the machine.
     let program = "import time\nend = time.process_time() + min(5, int(input()) ** 2 / 1e8)\nwhile time.process_time() < end: pass\n";
-    let result = place.write("slow.py", program).json("stress slow.py --seed 1 --shape largest", 1);
-    let growth = &result["growth"];
-    assert!(growth["variable"] == "N" && growth["points"].as_array().unwrap().len() >= 3, "{growth}");
-    assert!(growth["fit"].is_null() || growth["fit"]["predicted_size"] == 100_000, "{growth}");
+    place.write("slow.py", program);
+    // Python's start takes a varying time, which on a busy machine may spoil one fit.
+    let mut growths = (0..4).map(|_| place.json("stress slow.py --seed 1 --shape largest", 1)["growth"].take());
+    let growth = growths.find(|growth| !growth["fit"].is_null()).expect("the times fit a power");
+    assert!(growth["variable"] == "N" && growth["fit"]["predicted_size"] == 100_000, "{growth}");
+    assert!((1.5..2.5).contains(&growth["fit"]["exponent"].as_f64().unwrap()), "{growth}");
 }
 
 #[test]

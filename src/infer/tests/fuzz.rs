@@ -1,48 +1,18 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::layouts::SHAPES;
-use super::programs::SOURCES;
+use super::cases::blocks_labelled;
 use super::statements::SPELLINGS;
 use super::*;
 use crate::base::fuzzing::property_config;
 
-const PIECES: [&str; 30] = [
-    "",
-    " ",
-    "\n",
-    "0",
-    "-1",
-    "2",
-    "1.5",
-    "99999999999999999999999999999999999999",
-    "-9223372036854775808",
-    "N",
-    "a_",
-    "_{",
-    "}",
-    "^",
-    "(",
-    ")",
-    "[",
-    "]",
-    "≤",
-    "...",
-    ",",
-    "|",
-    "'",
-    "\"",
-    "\\",
-    "#",
-    "<",
-    "가",
-    "é",
-    "10^30",
-];
+/// They are separated by `;`.
+const PIECES: &str = "; ;\n;0;-1;2;1.5;99999999999999999999999999999999999999;-9223372036854775808;N;a_;_{;};^;(;);[;];\
+                      ≤;...;,;|;';\";\\;#;<;가;é;10^30";
 
 /// Each edit is a position, a number of characters to remove, and a text to insert.
 fn edits() -> impl Strategy<Value = Vec<(usize, usize, &'static str)>> {
-    prop::collection::vec((0..1000usize, 0..4usize, select(&PIECES[..])), 0..6)
+    prop::collection::vec((0..1000usize, 0..4usize, select(Vec::from_iter(PIECES.split(';')))), 0..6)
 }
 
 fn edited(text: &str, edits: &[(usize, usize, &str)]) -> String {
@@ -59,15 +29,15 @@ proptest! {
 
     #[test]
     fn fuzz_whatever_is_inferred_is_toml_that_accepts_the_sample(
-        (samples, _) in select(&SHAPES[..]),
-        (language, source) in select(&SOURCES[..]),
+        (_, sample) in select(blocks_labelled(&["sample"])),
+        (language, source) in select(blocks_labelled(&["c", "cpp", "py", "java", "kt"])),
         statement in select(&SPELLINGS[..]),
         all_edits in [edits(), edits(), edits()],
-        boldness in select(&[Boldness::Cautious, Boldness::Likely, Boldness::Bold][..]),
+        boldness in select(&EVERY_BOLDNESS[..]),
     ) {
-        let Some(sample) = Sample::new("1", edited(samples[0], &all_edits[0]).as_bytes()) else { return Ok(()) };
+        let Some(sample) = Sample::new("1", edited(&sample, &all_edits[0]).as_bytes()) else { return Ok(()) };
         let mut evidence = Evidence { samples: vec![sample.clone()], ..Evidence::default() }
-            .with_program(language, &edited(source, &all_edits[1]))
+            .with_program(language, &edited(&source, &all_edits[1]))
             .with_statement(&edited(statement, &all_edits[2]));
         let tables = match evidence.infer(&[boldness]) {
             Ok(inference) => inference.tables,

@@ -2,12 +2,12 @@
 
 mod cases;
 mod fuzz;
-mod layouts;
-mod programs;
 mod statements;
 
 use super::*;
 use crate::source::{Source, Syntax};
+
+const EVERY_BOLDNESS: [Boldness; 3] = [Boldness::Cautious, Boldness::Likely, Boldness::Bold];
 
 fn evidence(samples: &[&str]) -> Evidence {
     let samples =
@@ -26,13 +26,8 @@ impl Evidence {
     }
 
     #[track_caller]
-    fn table(mut self, boldness: Boldness) -> InputTable {
+    fn table(&mut self, boldness: Boldness) -> InputTable {
         self.infer(&[boldness]).ok().expect("a layout fits the samples").tables.remove(0)
-    }
-
-    #[track_caller]
-    fn likely(self) -> InputTable {
-        self.table(Boldness::Likely)
     }
 }
 
@@ -45,4 +40,10 @@ impl InputTable {
     fn accepts(&self, input: &str) -> bool {
         self.parse().unwrap().check(input.as_bytes()).is_ok()
     }
+}
+
+#[test]
+fn a_variation_keeps_what_may_be_a_count() {
+    let sample = Sample::new("1", b"2\n31 42\n53 64\nfirst\n").unwrap();
+    assert_eq!(Evidence::variations_of(&sample).unwrap().layout(), "2 / repeat 2 { a b } / S");
 }

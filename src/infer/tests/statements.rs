@@ -32,7 +32,7 @@ fn every_spelling_gives_the_same_bounds() {
         input(200_001, 1, 5),
     ];
     for statement in SPELLINGS {
-        let table = evidence(&[SAMPLE]).with_statement(statement).likely();
+        let table = evidence(&[SAMPLE]).with_statement(statement).table(Boldness::Likely);
         let is_right =
             valid.iter().all(|input| table.accepts(input)) && !invalid.iter().any(|input| table.accepts(input));
         assert!(is_right && table.layout() == "N K / A[N]", "{statement}\n{}", table.to_toml());
@@ -60,7 +60,20 @@ fn numbers_are_read_in_any_notation() {
         ("N은 2만 5천보다 작거나 같다.", 25_000),
         ("N은 백만 이하이다.", 1_000_000),
     ] {
-        let table = evidence(&["7\n"]).with_statement(text).likely();
+        let table = evidence(&["7\n"]).with_statement(text).table(Boldness::Likely);
         assert!(table.accepts(&format!("{limit}\n")) && !table.accepts(&format!("{}\n", limit + 1)), "{text}");
     }
+}
+
+#[test]
+fn kinds_of_query_that_share_their_names_get_ranges_of_their_own() {
+    let source = "n, q = map(int, input().split())\nfor _ in range(q):\n  t, b, c = map(int, input().split())\n  \
+        if t == 1: a[b - 1] = c\n  else: print(sum(a[b - 1:c]))";
+    let text = "The first line has n and q. Each of the next q lines has t, b and c (1 ≤ b ≤ n). If t is 2, b ≤ c ≤ n.";
+    let mut evidence =
+        evidence(&["5 4\n1 3 60\n2 2 5\n1 5 2\n2 3 5\n"]).with_program("py", source).with_statement(text);
+    let inference = evidence.infer(&[Boldness::Likely]).ok().unwrap();
+    let table = &inference.tables[0];
+    assert!(table.accepts("3 1\n1 2 50\n") && !table.accepts("3 1\n2 2 4\n"), "{}", table.to_toml());
+    assert!(inference.contradictions.is_empty());
 }
