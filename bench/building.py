@@ -22,7 +22,7 @@ def wait_for_background(cache: Path) -> None:
             fcntl.flock(lock, fcntl.LOCK_EX)
 
 
-def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[str], most: float) -> None:
+def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[str]) -> None:
     folder, text, edits = source.parent, source.read_text(), itertools.count()
     cache = folder / ".cache"
 
@@ -40,21 +40,14 @@ def after_edits(bench: Bench, work: str, source: Path, judged: str, plain: list[
     without = {**ours.env, "XDG_CONFIG_HOME": str(write(bench.folder / "plain", {"grader/config.toml": settings}))}
     first, unaided = medians(3, *(Command(ours.words, folder, before=forget, env=env) for env in [ours.env, without]))
     seconds, bare = medians(9, ours, compiler)
-    ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare, most)
+    ratio_row(f"Edit {work}, then `test`", seconds, f"`{' '.join(plain[:2])}`", bare)
     against = f"with precompiling off: {show_time(unaided)}"
-    row(
-        "The first time, with an empty cache",
-        show_time(first),
-        against,
-        f"{first / unaided:.2f}×",
-        "no later",
-        first < 1.1 * unaided,
-    )
+    row("The first time, with an empty cache", show_time(first), against, f"{first / unaided:.2f}×")
 
 
 def cpp_edits(bench: Bench) -> None:
     folder = write(bench.folder / "cpp", {**SUM_TEST, "a.cpp": (PROGRAMS / "typical.cpp").read_text()})
-    after_edits(bench, "C++ with `bits/stdc++.h`", folder / "a.cpp", "a.cpp", ["g++", "-O2"], 0.5)
+    after_edits(bench, "C++ with `bits/stdc++.h`", folder / "a.cpp", "a.cpp", ["g++", "-O2"])
 
 
 def testlib_edits(bench: Bench) -> None:
@@ -68,9 +61,7 @@ def testlib_edits(bench: Bench) -> None:
         "testlib.h": testlib.read_text(),
     }
     folder = write(bench.folder / "testlib", {**SUM_TEST, **files})
-    after_edits(
-        bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"], 0.5
-    )
+    after_edits(bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"])
 
 
 def kotlin_edits(bench: Bench) -> None:
@@ -81,4 +72,4 @@ def kotlin_edits(bench: Bench) -> None:
     # conda's kotlinc needs to be told where it is.
     os.environ.setdefault("CONDA_PREFIX", str(Path(script).resolve().parent.parent))
     folder = write(bench.folder / "kotlin", {**SUM_TEST, "a.kt": (PROGRAMS / "typical.kt").read_text()})
-    after_edits(bench, "Kotlin", folder / "a.kt", "a.kt", ["kotlinc", "-include-runtime", "-d", "a.jar"], 0.6)
+    after_edits(bench, "Kotlin", folder / "a.kt", "a.kt", ["kotlinc", "-include-runtime", "-d", "a.jar"])

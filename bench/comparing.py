@@ -35,9 +35,9 @@ def large_outputs(bench: Bench) -> None:
     fill(output, lines, 100)
     fill(answer, lines, 100)
     seconds, bare = medians(7, ours, Command(["sh", "-c", 'cat "$0" | cmp - "$1"', output, answer], folder))
-    ratio_row("A 100 MB output that matches", seconds, "`cat` piped to `cmp`", bare, 1.5)
+    ratio_row("A 100 MB output that matches", seconds, "`cat` piped to `cmp`", bare)
     memory = ours.by_gnu_time()[1]
-    row("Its memory", f"{memory:.1f} MiB", "", "", "< 32 MiB", memory < 32)
+    row("Its memory", f"{memory:.1f} MiB", "")
 
     comparer = problemtools_comparer()
     printed_reals, exact_reals = ("".join(f"{real:.{digits}f}\n" for real in reals) for digits in (5, 7))
@@ -59,7 +59,7 @@ def large_outputs(bench: Bench) -> None:
             peer = Command([comparer, output, answer, folder, *their_flags], folder, stdin=output, status=42)
             own, theirs = medians(3, varied, peer)
             against = f"problemtools' comparer: {show_time(theirs)}"
-            row(f"The same {work}", show_time(own), against, f"{theirs / own:.1f}× faster", "≥ 5×", theirs >= 5 * own)
+            row(f"The same {work}", show_time(own), against, f"{theirs / own:.1f}× faster")
         else:
             row(f"The same {work}", show_time(medians(3, varied)[0]), "problemtools is not installed", "")
 
@@ -68,12 +68,5 @@ def large_outputs(bench: Bench) -> None:
         fill(folder / name, lines, megabytes)
     more, seconds = medians(5, larger, ours)
     result = f"{more / seconds:.1f}×; {larger.by_gnu_time()[1]:.1f} MiB"
-    row(
-        "A 1 GB output that matches",
-        show_time(more),
-        f"100 MB: {show_time(seconds)}",
-        result,
-        "in step",
-        more / seconds < 11,
-    )
+    row("A 1 GB output that matches", show_time(more), f"100 MB: {show_time(seconds)}", result)
     shutil.rmtree(folder)

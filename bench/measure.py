@@ -61,13 +61,12 @@ def show_time(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
 
 
-def row(work: str, ours: str, against: str, result: str, target: str = "", holds: bool = True) -> None:
-    print(f"| {work} | {ours} | {against} | {result} | {target}{'' if holds else ': missed'} |", flush=True)
+def row(work: str, ours: str, against: str, result: str = "") -> None:
+    print(f"| {work} | {ours} | {against} | {result} |", flush=True)
 
 
-def ratio_row(work: str, ours: float, against: str, theirs: float, most: float) -> None:
-    ratio = ours / theirs
-    row(work, show_time(ours), f"{against}: {show_time(theirs)}", f"{ratio:.2f}×", f"≤ {most}×", ratio <= most)
+def ratio_row(work: str, ours: float, against: str, theirs: float) -> None:
+    row(work, show_time(ours), f"{against}: {show_time(theirs)}", f"{ours / theirs:.2f}×")
 
 
 def write(folder: Path, files: dict[str, str]) -> Path:

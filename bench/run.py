@@ -43,9 +43,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(GRADER_CACHE_DIR=f"{folder}/cache", XDG_CONFIG_HOME=f"{folder}/config")
-        print("| Work | grader | Against | Result | Target |\n|---|---|---|---|---|")
+        print("| Work | grader | Against | Result |\n|---|---|---|---|")
         for part in PARTS:
-            if part.__name__ in (args.only or names):
+            # The search was adjusted to the tuning bugs, so they are for working on it, and give no figure.
+            if part.__name__ in args.only if args.only else part is not tuning_bugs:
                 part(Bench(grader.resolve(), Path(folder)))
 
 

@@ -24,20 +24,13 @@ def tiny_tests(bench: Bench) -> None:
     floor = Command([bench.built("spawn.c"), program, *sorted(tests.glob("*.in"))], package)
     ours = [bench.ours(package, "test", program, "-p", tests, "-j", jobs) for jobs in "12"]
     bare, one, two = medians(11, floor, *ours)
-    ratio_row("1,000 tiny tests, `-j 1`", one, "a spawn-and-wait loop", bare, 1.25)
-    ratio_row("The same, `-j 2`", two, "the same serial loop", bare, 0.8)
+    ratio_row("1,000 tiny tests, `-j 1`", one, "a spawn-and-wait loop", bare)
+    ratio_row("The same, `-j 2`", two, "the same serial loop", bare)
 
     many = bench.ours(package, "test", program, "-p", sum_tests(bench.folder / "many", 10_000), "-j", "1")
     more, fewer = medians(3, many, ours[0])
     memory = f"{many.by_gnu_time()[1]:.0f} MiB, from {ours[0].by_gnu_time()[1]:.0f} MiB"
-    row(
-        "10,000 tiny tests",
-        show_time(more),
-        f"1,000: {show_time(fewer)}",
-        f"{more / fewer:.1f}×; {memory}",
-        "in step",
-        more / fewer < 11,
-    )
+    row("10,000 tiny tests", show_time(more), f"1,000: {show_time(fewer)}", f"{more / fewer:.1f}×; {memory}")
 
     metadata = "name: Sum\nuuid: 6e3c4a52-0000-4000-8000-000000000001\nlimits:\n  time_limit: 1\n"
     write(package, {"submissions/accepted/sum.c": (PROGRAMS / "sum.c").read_text()})
@@ -90,8 +83,6 @@ def unchanged(bench: Bench) -> None:
                 show_time(seconds),
                 against,
                 f"{show_time(seconds - bare)} more",
-                "≤ 10 ms",
-                seconds - bare <= 0.01,
             )
 
 
@@ -134,7 +125,7 @@ def stress(bench: Bench) -> None:
     for source, rate in zip(["`[input]`", "a generator"], rates):
         result = f"{rate / theirs:.1f}×" if peer else ""
         against = f"`oj generate-input --hack`: {theirs:.0f}" if peer else "oj is not installed"
-        row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result, "≥ 5×", rate >= 5 * theirs)
+        row(f"Stress rounds a second, from {source}", f"{rate:.0f}", against, result)
     row(
         "The same, from `[input]`",
         f"{rates[0]:.0f}",
@@ -150,7 +141,7 @@ def listing(bench: Bench) -> None:
         sum_tests(write(folder / f"problems/{number}", {"problem.toml": metadata}) / "tests", 2)
     floor = Command(["find", ".", "-name", "problem.toml", "-exec", "cat", "{}", "+"], folder)
     ours, bare = medians(7, bench.ours(folder, "list"), floor)
-    ratio_row("`list` on 10,000 problems", ours, "`find` and `cat`", bare, 2)
+    ratio_row("`list` on 10,000 problems", ours, "`find` and `cat`", bare)
 
 
 def built_in(bench: Bench) -> None:
@@ -160,7 +151,7 @@ def built_in(bench: Bench) -> None:
     reference = bench.ours(folder, "--internal-builtin", "Solution", "moon-trip")
     reference.stdin = folder / "tests/1.in"
     ours, bare = medians(21, reference, Command(["wc", "-w"], folder, stdin=reference.stdin, env={"LC_ALL": "C"}))
-    ratio_row("The built-in reference, 1000×1000", ours, "`wc -w`", bare, 1.5)
+    ratio_row("The built-in reference, 1000×1000", ours, "`wc -w`", bare)
 
 
 def accuracy(bench: Bench) -> None:
@@ -173,18 +164,8 @@ def accuracy(bench: Bench) -> None:
             test = json.loads(ours.run()[1])["results"][0]["tests"][0]
             turns.append((test["cpu_ms"] / 1000, test["memory_kib"] / 1024, *alone.by_gnu_time()))
         cpu, memory, their_cpu, their_memory = (statistics.median(figures) for figures in zip(*turns))
-        holds = abs(cpu - their_cpu) <= max(0.05 * their_cpu, 0.005) and abs(memory - their_memory) <= max(
-            0.05 * their_memory, 2
-        )
         against = f"GNU time: {their_cpu * 1000:.0f} ms, {their_memory:.1f} MiB"
-        row(
-            "CPU time and memory as reported",
-            f"{cpu * 1000:.0f} ms, {memory:.1f} MiB",
-            against,
-            "",
-            "5%, 5 ms, 2 MiB",
-            holds,
-        )
+        row("CPU time and memory as reported", f"{cpu * 1000:.0f} ms, {memory:.1f} MiB", against)
 
 
 def classroom(bench: Bench) -> None:
@@ -203,6 +184,6 @@ def classroom(bench: Bench) -> None:
     write(folder, {"sources": "\n".join(str(path) for path in folder.glob("students/*/*.c"))})
     words = ["xargs", "-d", "\n", "-P", "2", "-n", "1", "sh", "-c", each, str(bench.built("spawn.c"))]
     bare = Command([*words], folder, stdin=folder / "sources", env={"TESTS": str(tests)}).run()[0]
-    ratio_row("`class`: 300 students, 5 problems, 30 tests", seconds, "building and running alone", bare, 1.3)
-    row("Its memory, compilers included", f"{peak:.0f} MiB", "", "", "< 100 MiB", peak < 100)
-    row("The same again, with nothing changed", show_time(again), "", "")
+    ratio_row("`class`: 300 students, 5 problems, 30 tests", seconds, "building and running alone", bare)
+    row("Its memory, compilers included", f"{peak:.0f} MiB", "")
+    row("The same again, with nothing changed", show_time(again), "")

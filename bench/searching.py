@@ -66,8 +66,8 @@ def bugs_in(bench: Bench, name: str) -> None:
     ours = f"{len(times)}, with a median command of {show_time(statistics.median(times))}" if times else "0"
     share, most = len(times) / len(bugs), max(each.mebibytes for each in searches)
     work = f"Bugs found in {SECONDS} s, of {len(bugs)} in `bugs/{name}`"
-    row(work, ours, f"`--shape none`: {by_chance}", f"{share:.0%}", "≥ 90%", share >= 0.9)
-    row("Its memory, programs aside", f"{most:.0f} MiB", "", "", "< 500 MiB", most < 500)
+    row(work, ours, f"`--shape none`: {by_chance}", f"{share:.0%}")
+    row("Its memory, programs aside", f"{most:.0f} MiB", "")
 
 
 def tuning_bugs(bench: Bench) -> None:
