@@ -3,10 +3,9 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
-use assert_cmd::assert::OutputAssertExt;
 use serde_json::Value;
 
 pub const SUM_SH: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
@@ -207,14 +206,15 @@ impl Place {
     /// Works like `run`, with `input` piped to the grader.
     #[track_caller]
     pub fn run_with_input(&self, line: &str, input: &str, status: i32) -> Said {
-        let assert = assert_cmd::Command::from_std(self.command(line)).write_stdin(input).assert().code(status);
-        Said(String::from_utf8([&assert.get_output().stdout[..], &assert.get_output().stderr].concat()).unwrap())
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        let input = input.to_owned();
+        std::thread::spawn(move || writer.write_all(input.as_bytes()));
+        Said::of(self.command(line).stdin(reader), status)
     }
 
     #[track_caller]
     pub fn json(&self, line: &str, status: i32) -> Value {
-        serde_json::from_slice(&self.command(line).args(["--format", "json"]).assert().code(status).get_output().stdout)
-            .unwrap()
+        serde_json::from_slice(&output_of(self.command(line).args(["--format", "json"]), status).stdout).unwrap()
     }
 
     /// The first result, whatever the exit status.
@@ -302,13 +302,20 @@ pub fn column(list: &Value, field: &str) -> Vec<String> {
         .collect()
 }
 
+#[track_caller]
+fn output_of(command: &mut Command, status: i32) -> Output {
+    let output = command.output().unwrap();
+    let (stdout, stderr) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    assert_eq!(output.status.code(), Some(status), "{command:?}\n{stdout}\n{stderr}");
+    output
+}
+
 pub struct Said(pub String);
 
 impl Said {
     #[track_caller]
     pub fn of(command: &mut Command, status: i32) -> Self {
-        let assert = command.assert().code(status);
-        let output = assert.get_output();
+        let output = output_of(command, status);
         Self(String::from_utf8([&output.stdout[..], &output.stderr].concat()).unwrap())
     }
 
