@@ -117,7 +117,7 @@ impl Runnable {
                 ("young_mib", (heap / 16).max(4)),
                 ("stack_mib", stack),
                 // A little less than the real stack, so that Node.js notices an overflow before it crashes.
-                ("stack_kib", stack.min(platform::TOOLCHAIN_CHANGES.interpreter_stack_mib) * 960),
+                ("stack_kib", platform::TOOLCHAIN_CHANGES.interpreter_stack_mib.unwrap_or(stack).min(stack) * 960),
             ];
             let values = values.map(|(name, value)| (name, OsString::from(value.to_string())));
             for word in command.words.iter_mut().chain(command.env.iter_mut().map(|(_, value)| value)) {

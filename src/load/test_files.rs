@@ -45,11 +45,9 @@ impl FoundTests {
         }
         let folder = &problem.data.folder;
         // `regen` wrote such an answer for a generated test that has since been removed.
-        let is_left_over = |name: &String, _: &mut PathBuf| {
-            problem.data.lock.get(name).is_some_and(|it| it.written || it.reference.is_none())
-        };
-        let left_over = self.answers_without_input.extract_if(.., is_left_over);
-        let left_over = text::list(left_over.map(|(_, file)| files::name_of(&file)).collect::<Vec<_>>());
+        let locked = problem.data.lock.iter().filter(|(_, entry)| entry.written || entry.reference.is_none());
+        let left_over = locked.filter_map(|(name, _)| self.answers_without_input.remove(name));
+        let left_over = text::list(left_over.map(|file| files::name_of(&file)).collect::<Vec<_>>());
         if !left_over.is_empty() {
             let warning = Diagnostic::warning(format!("no input goes with {left_over}")).in_file(folder);
             diagnostics.push(warning.help("add the input under the same name, or delete the answer"));

@@ -41,8 +41,9 @@ pub fn looks_like_a_test(path: &Path) -> bool {
 pub fn may_be_test_data(path: &Path) -> bool {
     let extension = files::extension_of(path);
     let is_a_document = DOCUMENTS.contains(&extension.as_str()) && !["json", "xml"].contains(&extension.as_str());
-    !(is_never_a_test(&files::name_of(path), &extension) || ARCHIVES.contains(&extension.as_str()) || is_a_document)
-        && !files::starts_like_a_program(path)
+    let is_something_else =
+        is_never_a_test(&files::name_of(path), &extension) || ARCHIVES.contains(&extension.as_str()) || is_a_document;
+    !is_something_else && !files::starts_like_a_program(path)
 }
 
 /// Keeps the suspects that are more than a solver's scratch files: each has a marker (see `test_names.rs`) or a

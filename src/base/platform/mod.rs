@@ -30,7 +30,7 @@ pub struct ToolchainChanges {
     pub rustc_flags_added: &'static [&'static str],
     pub java_flags_added: &'static [&'static str],
     /// An interpreter's first thread has at most this much stack, whatever the limits say.
-    pub interpreter_stack_mib: u64,
+    pub interpreter_stack_mib: Option<u64>,
     /// Each pair is a language's name and how to install it.
     pub install_advice: &'static [(&'static str, &'static str)],
 }

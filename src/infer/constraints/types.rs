@@ -44,7 +44,7 @@ impl Builder<'_> {
                 words.extend(subject.assumptions.compared_with.iter().map(String::as_str).filter(is_a_word));
                 let source =
                     format!("the words in the samples{}", if words.len() > seen { " and the programs" } else { "" });
-                let is_listed = subject.value().is_one_of(words.into_iter().map(Quantity::word));
+                let is_listed = subject.value().one_of(words.into_iter().map(Quantity::word));
                 Some(Entry::guess(Rule::Words, is_listed, source))
             }
         }

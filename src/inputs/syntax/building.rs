@@ -93,7 +93,7 @@ impl Quantity {
         self.is(Sign::Equal, right)
     }
 
-    pub fn is_one_of(self, members: impl IntoIterator<Item = Self>) -> Constraint {
+    pub fn one_of(self, members: impl IntoIterator<Item = Self>) -> Constraint {
         let (list, members) = listed(members);
         let statement = Statement::Set { names: vec![self.node], members };
         Constraint { text: format!("{} in {{{list}}}", self.text), statement }

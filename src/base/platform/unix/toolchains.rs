@@ -12,7 +12,7 @@ const ON_LINUX: ToolchainChanges = ToolchainChanges {
     c_sanitize_flags: None,
     rustc_flags_added: &[],
     java_flags_added: &[],
-    interpreter_stack_mib: u64::MAX,
+    interpreter_stack_mib: None,
     install_advice: &[],
 };
 
@@ -21,7 +21,7 @@ const ON_MACOS: ToolchainChanges = ToolchainChanges {
     flags_removed: &["-static", "-march=native", "-J-XX:+UseTransparentHugePages"],
     c_flags_added: &["-Wl,-stack_size,0x20000000"],
     rustc_flags_added: &["-C", "link-arg=-Wl,-stack_size,0x20000000"],
-    interpreter_stack_mib: 60,
+    interpreter_stack_mib: Some(60),
     install_advice: &[
         ("c", "install Apple's compiler: `xcode-select --install`"),
         ("cpp", "install Apple's compiler: `xcode-select --install`"),

@@ -28,7 +28,7 @@ pub const TOOLCHAIN_CHANGES: ToolchainChanges = ToolchainChanges {
     ]),
     rustc_flags_added: &[],
     java_flags_added: &["-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8"],
-    interpreter_stack_mib: 8,
+    interpreter_stack_mib: Some(8),
     install_advice: &[
         ("c", "install MSYS2, and run `pacman -S mingw-w64-ucrt-x86_64-gcc` in it"),
         ("cpp", "install MSYS2, and run `pacman -S mingw-w64-ucrt-x86_64-gcc` in it"),

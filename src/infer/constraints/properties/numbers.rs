@@ -54,7 +54,7 @@ impl Proposer<'_, '_> {
             values.sort_by(|a, b| text::natural_order(a, b));
             let kept_up_to = by_support(subject.times_seen() / subject.variety, 5);
             let Some(values) = values.into_iter().map(Quantity::parse).collect::<Option<Vec<_>>>() else { return };
-            self.propose(Property::new(Rule::FewValues, subject.value().is_one_of(values), kept_up_to));
+            self.propose(Property::new(Rule::FewValues, subject.value().one_of(values), kept_up_to));
         }
     }
 
@@ -79,7 +79,7 @@ impl Proposer<'_, '_> {
         let exponents = subject.smallest.ilog2().min(1)..=subject.largest.ilog2().max(6);
         let powers = exponents.map(|exponent| Quantity::number(1 << exponent));
         let kept_up_to = (subject.variety >= 2).then(|| by_support(subject.variety, 3));
-        let property = Property::new(Rule::PowerOfTwo, subject.value().is_one_of(powers), kept_up_to);
+        let property = Property::new(Rule::PowerOfTwo, subject.value().one_of(powers), kept_up_to);
         self.propose(property.or_if_the_statement_says(Keyword::PowerOfTwo, subject))
     }
 
