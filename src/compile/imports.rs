@@ -10,7 +10,7 @@ use super::source_finder::SourceFinder;
 use super::sources::{MAX_FILES, SourceFile};
 use crate::base::{Diagnostic, Result, files, platform};
 use crate::model::{Language, LocalImports};
-use crate::source::Source;
+use crate::source::{Source, Syntax};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum AbsolutePaths {
@@ -122,8 +122,8 @@ impl SourceFinder<'_> {
         let count_before = found.len();
         let mut next = 0;
         while let Some((_, bytes)) = found.get(next) {
-            let source = String::from_utf8_lossy(bytes).into_owned();
-            let packages = source.split('"').filter_map(|quoted| quoted.strip_prefix(&prefix));
+            let source = Source::new(bytes, Syntax::of_extension("go"));
+            let packages = source.strings().filter_map(|quoted| quoted.strip_prefix(&prefix));
             for file in packages.flat_map(|package| files::children(&files::parent(&manifest).join(package))) {
                 let is_new = found.iter().all(|(known, _)| *known != file);
                 if is_new && files::extension_of(&file) == "go" && self.access.allows(&main, &file) {

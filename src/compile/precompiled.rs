@@ -4,9 +4,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::headers;
@@ -16,6 +14,7 @@ use crate::base::Cache;
 use crate::base::cache::Entry;
 use crate::base::files::{self, Hash, Key};
 use crate::exec::{Command, SandboxLevel};
+use crate::source::{Source, Syntax};
 
 const PRELUDE: &str = "prelude.h";
 const PRECOMPILED: &str = "prelude.h.gch";
@@ -99,8 +98,8 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     if language.precompile.is_empty() || !is_prelude_safe {
         return None;
     }
-    let source = String::from_utf8_lossy(sources.main_bytes());
-    let includes = leading_includes(&source, &language.precompile);
+    let source = Source::new(sources.main_bytes(), Syntax::of_extension("cpp"));
+    let includes = source.leading_includes(&language.precompile);
     let lines: String = includes.iter().map(|quoted_name| format!("#include {quoted_name}\n")).collect();
     let prelude = format!("#line 1 {:?}\n{lines}", files::name_of(sources.main_path()));
     let mut files = vec![(PathBuf::from(PRELUDE), prelude.into_bytes())];
@@ -121,44 +120,4 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     command.words[binary] = PRECOMPILED.into();
     command.words.splice(source..=source, ["-c", "-x", "c++-header", PRELUDE].map(OsString::from));
     Some((files, command))
-}
-
-/// Returns the includes of `headers` at the very start of the source, with their quotes or brackets. Nothing precedes
-/// them, so no macro or pragma can have changed their meaning.
-fn leading_includes<'a>(mut source: &'a str, headers: &[String]) -> Vec<&'a str> {
-    // Matches any whitespace and comments, and then one `#include`.
-    static NEXT_INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r#"\A(?:\s|//[^\n\\]*\n|/\*[^*\\]*\*+(?:[^/*\\][^*\\]*\*+)*/)*#[ \t]*include[ \t]*(<[^>\n]+>|"[^"\n]+")"#,
-        )
-        .expect("the pattern is valid")
-    });
-    let mut found = Vec::new();
-    while let Some(quoted_name) = NEXT_INCLUDE.captures(source).and_then(|groups| groups.get(1)) {
-        let is_wanted = headers.iter().any(|header| *header == quoted_name.as_str()[1..quoted_name.len() - 1]);
-        if !is_wanted || found.contains(&quoted_name.as_str()) {
-            break;
-        }
-        found.push(quoted_name.as_str());
-        source = &source[quoted_name.end()..];
-    }
-    found
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn only_headers_that_nothing_precedes_are_taken() {
-        let taken = |source| super::leading_includes(source, &["a.h".to_owned(), "b.h".to_owned()]).join(" ");
-        assert_eq!(taken("// x\n/** y\n * z */\n # include<a.h> // w\n#include \"b.h\"\nint x;"), "<a.h> \"b.h\"");
-        assert_eq!(taken("#include <a.h>\n#include <c.h>\n#include <b.h>"), "<a.h>");
-        for source in [
-            "#define X\n#include <a.h>",
-            "#pragma GCC optimize(\"O3\")\n#include <a.h>",
-            "// x \\\n#include <a.h>",
-            "/* x */ int y; /* */\n#include <a.h>",
-        ] {
-            assert_eq!(taken(source), "", "{source}");
-        }
-    }
 }

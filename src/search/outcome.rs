@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::engine::{DEFAULT_TIME, Search, ShapeUse};
 use super::formats::InferredInput;
 use super::goals::FindFailure;
-use super::goals::tally::{MeasuredInput, RoundTally};
+use super::goals::failure::tally::{MeasuredInput, RoundTally};
 use super::results::{CostlyInput, Growth, StressResult};
 use super::shrinking::{Shrinking, ShrinkingFormat};
 use super::sources::InputSource;

@@ -20,6 +20,11 @@ impl Source {
         names.filter(|name| !name.is_empty()).collect()
     }
 
+    /// Returns the string literals, without their quotation marks.
+    pub fn strings(&self) -> impl Iterator<Item = &str> {
+        self.tokens().into_iter().filter_map(|token| token.strip_prefix('"')?.strip_suffix('"'))
+    }
+
     pub fn used_names(&self) -> BTreeSet<&str> {
         self.tokens().into_iter().filter(|token| token.chars().all(is_in_words)).collect()
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use regex_lite::Regex;
 
 use super::Source;
-use super::lexer::{self, LexemeKind};
+use super::lexer::{self, Lexeme, LexemeKind};
 
 /// Macros are expanded inside one another down to this depth.
 const MAX_DEPTH: usize = 6;
@@ -53,6 +53,27 @@ impl Source {
             pieces.push(if lexeme.kind == LexemeKind::Comment { " " } else { &text[lexeme.span] });
         }
         pieces
+    }
+
+    /// Returns the includes of `headers` at the very start of the source, with their quotes or brackets. Nothing precedes
+    /// them, so no macro or pragma can have changed their meaning.
+    pub fn leading_includes(&self, headers: &[String]) -> Vec<&str> {
+        let spelling = |lexeme: &Lexeme| &self.text[lexeme.span.clone()];
+        // A backslash may join the next line to a comment.
+        let is_passed_over = |lexeme: &Lexeme| lexeme.kind == LexemeKind::Comment && !spelling(lexeme).contains('\\');
+        let mut code = lexer::lexemes(&self.text, self.syntax).into_iter().filter(|it| !is_passed_over(it));
+        let mut next_include = || {
+            let [hash, word, first] = [code.next()?, code.next()?, code.next()?];
+            let end =
+                if spelling(&first) == "<" { code.find(|it| spelling(it) == ">")?.span.end } else { first.span.end };
+            (spelling(&hash) == "#" && spelling(&word) == "include").then(|| &self.text[first.span.start..end])
+        };
+        let is_wanted = |name: &str| headers.iter().any(|it| name == format!("<{it}>") || name == format!("\"{it}\""));
+        let mut found = Vec::new();
+        while let Some(name) = next_include().filter(|name| is_wanted(name) && !found.contains(name)) {
+            found.push(name);
+        }
+        found
     }
 
     pub fn code_lines(&self) -> Vec<String> {
@@ -131,4 +152,25 @@ fn take_arguments<'a>(rest: &mut &[&'a str], count: usize) -> Option<Vec<Vec<&'a
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_headers_that_nothing_precedes_are_taken() {
+        let taken = |text: &str| {
+            let source = super::Source::new(text.as_bytes(), crate::source::Syntax::of_extension("cpp"));
+            source.leading_includes(&["a.h".to_owned(), "b.h".to_owned()]).join(" ")
+        };
+        assert_eq!(taken("// x\n/** y\n * z */\n # include<a.h> // w\n#include \"b.h\"\nint x;"), "<a.h> \"b.h\"");
+        assert_eq!(taken("#include <a.h>\n#include <c.h>\n#include <b.h>"), "<a.h>");
+        for source in [
+            "#define X\n#include <a.h>",
+            "#pragma GCC optimize(\"O3\")\n#include <a.h>",
+            "// x \\\n#include <a.h>",
+            "/* x */ int y; /* */\n#include <a.h>",
+        ] {
+            assert_eq!(taken(source), "", "{source}");
+        }
+    }
 }

@@ -35,11 +35,9 @@ fn a_module_imports_only_those_below_it_on_the_map() {
             assert!(row_of(&import) >= row_of(module), "{} imports {import}, which is above it", inside.display());
         }
         let leaves_the_crate = "super::".repeat(inside.iter().count() - usize::from(inside.ends_with("mod.rs")));
-        assert!(
-            leaves_the_crate == "super::" || !text.contains(&leaves_the_crate),
-            "write crate:: in {}",
-            inside.display()
-        );
+        // A file's own tests are one level deeper.
+        let outside_tests = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        assert!(!outside_tests.contains(&leaves_the_crate), "write crate:: in {}", inside.display());
         assert!(module == "source" || !text.contains("tree_sitter"), "{} must ask `source`", inside.display());
     }
 }

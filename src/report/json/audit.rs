@@ -1,5 +1,3 @@
-//! The document of `grader audit`.
-
 use std::borrow::Cow;
 
 use serde::Serialize;

@@ -2,7 +2,6 @@
 
 pub mod failure;
 pub mod new_tests;
-pub mod tally;
 
 pub use self::failure::FindFailure;
 use super::engine::Search;
@@ -14,7 +13,8 @@ use crate::judge::Worker;
 pub trait Goal: Sync {
     type Found: Send;
 
-    /// Tries one input. Several threads do this at once.
+    /// Tries one input. Several threads do this at once. The problem's validator has not seen the input, since it need
+    /// only run on the few that a goal would keep.
     fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<Self::Found>>;
 }
 

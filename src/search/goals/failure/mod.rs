@@ -4,10 +4,12 @@
 //! ones the submission runs without an answer to compare with. So it does on all inputs if there is no reference. An
 //! overflow would go unnoticed there, so a C or C++ submission then also runs with sanitizers.
 
+pub mod tally;
+
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::tally::{MeasuredInput, RoundTally};
+use self::tally::{MeasuredInput, RoundTally};
 use super::{Attempt, Goal, Round};
 use crate::base::{Cancel, Diagnostic, Result, Size, sync};
 use crate::infer::Boldness;
