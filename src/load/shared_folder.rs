@@ -30,8 +30,8 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     let distinct_owners: BTreeSet<&String> = owners.iter().flatten().collect();
 
     // `A_slow.py` and `A2.py` are other attempts at the problem of `A.py`.
-    let this_owner =
-        distinct_owners.iter().copied().filter(|owner| is_named_after(&stem, owner)).max_by_key(|owner| owner.len());
+    let may_own = |owner: &str| stem == owner || is_named_after(&stem, owner);
+    let this_owner = distinct_owners.iter().copied().filter(|owner| may_own(owner)).max_by_key(|owner| owner.len());
     let is_a_contest =
         problem_letter(&stem).is_some() && distinct_owners.iter().any(|owner| problem_letter(owner).is_some());
     // Tests may also be named after their generators. So if none is named after this source, tests are removed only
@@ -54,7 +54,8 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     let mut owners = owners.iter();
     for (test, name) in std::mem::take(&mut problem.tests).into_iter().zip(&names) {
         let is_anothers = match saved_for(name) {
-            Some(owner) => owner != stem && !is_named_after(&stem, owner),
+            // With tests of its own, `A2.py` is no attempt at the problem of `A.py`.
+            Some(owner) => !may_own(owner) || this_owner.is_some_and(|this| this.len() > owner.len()),
             None => owners.next().and_then(Option::as_ref).is_some_and(|owner| is_shared && Some(owner) != this_owner),
         };
         if is_anothers { left_out.push(test.name) } else { problem.tests.push(test) }

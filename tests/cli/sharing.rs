@@ -28,6 +28,24 @@ fn a_saved_test_belongs_to_its_source_alone() {
 }
 
 #[test]
+fn sources_with_numbers_or_similar_names_keep_to_their_own_tests() {
+    for (first, second) in [("1000", "1001"), ("A", "A2"), ("tree", "tree_dp")] {
+        let Some(place) = has("python3").then(Place::new) else { return };
+        for (name, answer) in [(first, "3\n"), (second, "7\n")] {
+            place.write(&format!("{name}.py"), format!("print({answer})"));
+            place.write(&format!("{name}_1.in"), "1 2\n").write(&format!("{name}_1.out"), answer);
+        }
+        place
+            .write("../in", "4 4\n")
+            .write("../out", "8\n")
+            .run(&format!("add ../in --answer ../out -p {first}.py"), 0);
+        let tests_of = |name, verdict| column(&place.expect(&format!("test {name}.py"), verdict)["tests"], "name");
+        assert_eq!(tests_of(first, "WA"), [format!("{first}_1"), format!("{first}_added-1")]);
+        assert_eq!(tests_of(second, "AC"), [format!("{second}_1")]);
+    }
+}
+
+#[test]
 fn a_test_for_a_problem_that_cannot_be_written_to_is_kept_apart() {
     let Some(place) = contest("") else { return };
     place.zip("sum.zip", &[("1.in", "1 2\n"), ("1.out", "3\n")]);
