@@ -108,9 +108,11 @@ impl Source {
         let mut package = String::new();
         let mut public_class = None;
         let mut main_classes = Vec::new();
+        // Since Java 21, `main` need not be static or take arguments.
+        let mut newer_main_classes = Vec::new();
         // For each open brace, the name of the class whose body it opens, if it opens one.
         let mut open_braces: Vec<Option<&str>> = Vec::new();
-        let (mut declared, mut is_public) = (None, false);
+        let (mut declared, mut is_public, mut is_static) = (None, false, false);
         for (index, &token) in tokens.iter().enumerate() {
             let next = |ahead: usize| tokens.get(index + ahead).copied().unwrap_or_default();
             let follows_a_dot = index > 0 && tokens[index - 1] == ".";
@@ -120,6 +122,7 @@ impl Source {
                         tokens[index + 1..].iter().take_while(|&&token| token != ";").chain(&["."]).copied().collect()
                 }
                 "public" => is_public = true,
+                "static" => is_static = true,
                 _ if CLASS_KEYWORDS.contains(&token) && !follows_a_dot && next(1).starts_with(is_in_words) => {
                     declared = Some(next(1));
                     if is_public && open_braces.is_empty() {
@@ -127,18 +130,26 @@ impl Source {
                     }
                 }
                 "void" if next(1) == "main" && next(2) == "(" => {
+                    let mut parameters = tokens[index + 3..].iter().take_while(|&&token| token != "{");
+                    let takes_arguments = parameters.any(|&token| token == "String");
                     // The JVM calls a nested class `Outer$Inner`. A `main` inside any other kind of block is ignored.
                     let enclosing_classes: Option<Vec<&str>> = open_braces.iter().copied().collect();
-                    main_classes.extend(enclosing_classes.map(|names| names.join("$")));
+                    let name = enclosing_classes.map(|names| names.join("$"));
+                    match (is_static && takes_arguments, takes_arguments || next(3) == ")") {
+                        (true, _) => main_classes.extend(name),
+                        (_, true) => newer_main_classes.extend(name),
+                        _ => {}
+                    }
                 }
                 "{" => open_braces.push(declared.take()),
                 "}" => drop(open_braces.pop()),
                 _ => {}
             }
             if matches!(token, "{" | "}" | ";") {
-                (declared, is_public) = (None, false);
+                (declared, is_public, is_static) = (None, false, false);
             }
         }
+        main_classes.append(&mut newer_main_classes);
         let file_stem = public_class.unwrap_or("Main").to_owned();
         let preferred = ["Main", &file_stem].into_iter().find(|name| main_classes.iter().any(|main| main == name));
         // A `main` outside any class was recorded with an empty name. Its class is named after the file.
@@ -182,6 +193,8 @@ mod tests {
                 "합$In",
             ),
             ("void main() {}", "Main", "Main"),
+            ("class Main { static void main(int x) {} } class B { static void main(String[] a) {} }", "Main", "B"),
+            ("class A { void main() {} } class B { static void main(String[] a) {} }", "Main", "B"),
         ] {
             let expected = Classes { file_stem: file_stem.to_owned(), main: main.to_owned() };
             assert_eq!(Source::new(source.as_bytes(), &SYNTAX).java_classes(), expected);

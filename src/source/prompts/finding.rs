@@ -30,14 +30,19 @@ pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
     let mut prompts = Vec::new();
     for (statements, syntax) in &files {
         let is_reader = |word: &str| syntax.reads_input(word) || own_readers.contains(word);
+        // One of the program's own functions, such as `read_all()`, may keep what it reads.
+        let only_pauses = |it: &Statement| is_a_pause(it) && !words_of(it).any(|word| own_readers.contains(word));
         let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
         // A statement that is nested less deeply has left the block, and so does not always follow this one.
-        let precedes_a_read = |index: usize| {
+        let reads_after = |index: usize| {
             (index + 1..statements.len())
                 .take(MAX_STATEMENTS_TO_A_READ)
-                .take_while(|&later| statements[later].nesting.visible_depth >= statements[index].nesting.visible_depth)
-                .any(|later| reads[later])
+                .take_while(move |&later| {
+                    statements[later].nesting.visible_depth >= statements[index].nesting.visible_depth
+                })
+                .filter(|&later| reads[later])
         };
+        let precedes_a_read = |index: usize| reads_after(index).next().is_some();
         // A statement that only calls a function, as `show_menu()` does, prints what that function prints.
         let opens_a_block = |index: usize| {
             statements.get(index + 1).is_some_and(|it| it.nesting.depth > statements[index].nesting.depth)
@@ -57,11 +62,17 @@ pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
             let is_before_a_read =
                 precedes_a_read(index) || function.is_some_and(|it| called_before_a_read.contains(it));
             enclosing.push(statement);
-            let found = if reads[index] {
+            let found: Vec<_> = if reads[index] {
                 let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
                 arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
             } else if words_of(statement).any(prints) {
-                if is_before_a_read { patterns_of(printed_by(statement)) } else { Vec::new() }
+                // Beginners keep the window open with a last read, and a value that is printed before it is an answer.
+                let is_before_a_pause =
+                    precedes_a_read(index) && reads_after(index).all(|later| only_pauses(&statements[later]));
+                let may_be_an_answer =
+                    |it: &Prompt| is_before_a_pause && !it.is_certain && it.parts.contains(&Part::Value);
+                let patterns = patterns_of(printed_by(statement)).into_iter();
+                patterns.filter(|prompt| is_before_a_read && !may_be_an_answer(prompt)).collect()
             } else {
                 // A prompt may be kept in a variable or a list.
                 statement.tokens.chunks(1).flat_map(patterns_of).filter(|prompt| prompt.is_certain).collect()
@@ -74,6 +85,16 @@ pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
         }
     }
     prompts
+}
+
+/// Whether a statement that reads keeps nothing, as `cin.get()` and `input("Press Enter")` do.
+fn is_a_pause(statement: &Statement<'_>) -> bool {
+    let mut call = &statement.tokens[..];
+    while let [Token::Word(_), Token::Sign(b'.' | b':'), rest @ ..] | [Token::Sign(b':'), rest @ ..] = call {
+        call = rest;
+    }
+    let [Token::Word(_), Token::Sign(b'('), arguments @ .., Token::Sign(b')')] = call else { return false };
+    matches!(arguments, [] | [Token::Text(_)])
 }
 
 fn words_of<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
@@ -147,8 +168,9 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
     for token in tokens {
         match token {
             Token::Text(text) => {
-                // `%n` is a line break in Java's formats, but plain text elsewhere, as in `m%n: `.
-                let (own, as_written) = (parts_of(&replace_bytes(text, "%n", "\n")), parts_of(text));
+                // `%n` and `%%` are escapes in a format, but plain text elsewhere, as in `m%n: `.
+                let own = parts_of(&replace_bytes(&replace_bytes(text, "%n", "\n"), "%%", "%"));
+                let as_written = parts_of(text);
                 // The literals may be alternatives, as in `"First: " if i == 0 else "Next: "`.
                 let lines = lines_of(&own).into_iter().chain(lines_of(&as_written));
                 alternatives.extend(lines.filter(|prompt| prompt.is_certain));
