@@ -121,4 +121,5 @@ fn only_picks_tests_by_name() {
     problem(&place, ".", "");
     assert_eq!(column(&place.expect("test sum --only '[13]'", "AC")["tests"], "name"), ["1", "3"]);
     place.run("test sum --only 7", 2).has("the tests are 1, 2, 3");
+    place.run("test sum --only 1 --only typo", 2).has("no test matches --only typo");
 }

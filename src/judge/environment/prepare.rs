@@ -44,7 +44,7 @@ impl Environment<'_> {
     }
 
     /// Keeps the tests that `--only` names, assigns them to their groups, and returns the problems that have any left.
-    /// It reports each problem that had no tests to begin with, and fails if `--only` matches nothing.
+    /// It reports each problem that had no tests to begin with, and fails if an `--only` matches nothing.
     fn select_tests(&self, mut problems: Vec<Problem>) -> Result<Vec<Problem>> {
         if self.options.texts_kept == TextsKept::None {
             problems.iter_mut().for_each(|problem| problem.unanswered.clear());
@@ -63,15 +63,20 @@ impl Environment<'_> {
             self.diagnostics.push(error.in_file(&problem.source));
         }
         let only: Vec<String> = self.options.only.iter().map(|pattern| text::decode_name(pattern.as_bytes())).collect();
-        let names = text::list(
-            problems.iter().flat_map(|problem| problem.tests.iter().chain(&problem.unanswered)).map(|test| &test.name),
-        );
+        let patterns: Vec<_> = only.iter().map(|pattern| (pattern, text::glob(pattern).ok())).collect();
+        // A name with `[` in it may not be a valid pattern, but it can still match a test literally.
+        let matches = |(pattern, glob): &(&String, Option<GlobMatcher>), test: &Test| {
+            test.name == **pattern || glob.as_ref().is_some_and(|glob| glob.is_match(&test.name))
+        };
+        let tests = || problems.iter().flat_map(|problem| problem.tests.iter().chain(&problem.unanswered));
+        let unmatched = patterns.iter().find(|pattern| !tests().any(|test| matches(pattern, test)));
+        if let Some((pattern, _)) = unmatched.filter(|_| tests().next().is_some()) {
+            let help = format!("the tests are {}", text::list(tests().map(|test| &test.name)));
+            return Err(Diagnostic::error(format!("no test matches --only {pattern}")).help(help).into());
+        }
         if !only.is_empty() {
-            // A name with `[` in it may not be a valid pattern, but it can still match a test literally.
-            let globs: Vec<GlobMatcher> = only.iter().filter_map(|pattern| text::glob(pattern).ok()).collect();
             for problem in &mut problems {
-                let is_left_out =
-                    |test: &mut Test| !only.contains(&test.name) && !globs.iter().any(|glob| glob.is_match(&test.name));
+                let is_left_out = |test: &mut Test| !patterns.iter().any(|pattern| matches(pattern, test));
                 problem.unanswered.retain_mut(|test| !is_left_out(test));
                 for test in problem.tests.extract_if(.., is_left_out) {
                     debug!("the test {} is left out, because no --only matches it", test.name);
@@ -84,11 +89,6 @@ impl Environment<'_> {
             }
         }
         problems.retain(|problem| !is_empty(problem));
-        if problems.is_empty() && !names.is_empty() {
-            return Err(Diagnostic::error(format!("no test matches --only {}", only.join(" ")))
-                .help(format!("the tests are {names}"))
-                .into());
-        }
         problems.into_iter().filter_map(|problem| grouping::assign_tests(self, problem).transpose()).collect()
     }
 }
