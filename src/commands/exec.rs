@@ -178,7 +178,9 @@ impl Write for ReportedStream<'_> {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
         let mut text = String::with_capacity(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let _ = self.decoder.decode_to_string(bytes, &mut text, false);
-        self.reporter.report(Event::Output { stream: self.stream, text: &text });
+        if !text.is_empty() {
+            self.reporter.report(Event::Output { stream: self.stream, text: &text });
+        }
         self.bytes.write(bytes)
     }
 

@@ -35,6 +35,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 use self::cli::flags::{Format, OutputArgs, PathArgs};
 use self::cli::{Console, ExitStatus, INTERRUPTED_STATUS};
 use crate::base::{Context, Diagnostic, Diagnostics, Result, cancel, files, platform};
+use crate::events::json::SCHEMA_VERSION;
+use crate::events::{Event, Reporter};
 use crate::report::records::Results;
 
 const EXAMPLES: &str = "\
@@ -169,10 +171,12 @@ pub fn main() -> ExitCode {
             };
             let format = [("json", Format::Json), ("jsonl", Format::Jsonl)].into_iter().find(|it| is_asked_for(it.0));
             if let Some((_, format)) = format.filter(|_| error.use_stderr()) {
-                let message = error.to_string();
-                diagnostics
-                    .push(Diagnostic::error(message.lines().next().unwrap_or_default().trim_start_matches("error: ")));
                 let console = Console::new(OutputArgs { format, ..OutputArgs::default() }, &diagnostics);
+                console.report(Event::Start { schema: SCHEMA_VERSION });
+                // The usage comes after the first paragraph.
+                let message = error.to_string();
+                let lines: Vec<&str> = message.lines().map(str::trim).take_while(|line| !line.is_empty()).collect();
+                diagnostics.push(Diagnostic::error(lines.join(" ").trim_start_matches("error: ")));
                 match format {
                     Format::Json => console.write_reports(Results::NONE, &[]),
                     _ => _ = console.finish(Ok(ExitStatus::Unexpected)),

@@ -49,6 +49,8 @@ impl Renaming {
         ];
         let mut pairs: Vec<_> =
             names.iter().map(|name| (name.to_string_lossy().into_owned(), text::escape(display_name))).collect();
+        // This keeps the `./` inside it from being taken for the folder.
+        pairs.push(("../".to_owned(), "../".to_owned()));
         pairs.extend(
             [folder, Path::new(Language::SANITIZED_FOLDER)]
                 .map(|folder| (folder.join("").display().to_string(), String::new())),

@@ -78,8 +78,8 @@ impl MissingResource {
             }
             Self::Module => {
                 "a program gets the modules that it imports from beside its source, and the installed ones; \
-                 name any other folder in PYTHONPATH or NODE_PATH; a package in node_modules needs `require`, not \
-                 `import`"
+                 name any other folder in PYTHONPATH, or in NODE_PATH for JavaScript, where a package in node_modules \
+                 needs `require`, not `import`"
             }
             Self::Permission => {
                 return Some(format!(

@@ -47,8 +47,10 @@ fn bad_news_is_an_event_too() {
     let place = Place::with_sum_test();
     let found = events(&place, "test missing.py", 2);
     assert_eq!((names(&found), &found[1]["message"]), ("start diagnostic end".into(), &"there is no such file".into()));
-    let refused = place.command("test --no-such-flag --format jsonl").output().unwrap();
-    assert_eq!(names(&parsed(str::from_utf8(&refused.stdout).unwrap())), "diagnostic end");
+    let refused = place.command("exec --format jsonl").output().unwrap();
+    let refused = parsed(str::from_utf8(&refused.stdout).unwrap());
+    assert_eq!(names(&refused), "start diagnostic end");
+    assert!(refused[1]["message"].as_str().unwrap().ends_with("<FILE>"));
     if has("gcc") {
         let found = events(place.write("a.c", "int main(void) { return\u{a0}0; }"), "test a.c", 1);
         assert_eq!((names(&found), &found[2]["ok"]), ("start build_start build_end result end".into(), &false.into()));
@@ -97,12 +99,16 @@ fn under_watch_each_start_has_an_end() {
     let mut grader = place.write("sol", "#!/bin/sh\necho 0\n").start("test sol --watch -t 100 --format jsonl");
     let next_round = |grader: &mut Running| parsed(&(grader.until("\"event\":\"end\"").0 + &grader.until("\n").0));
     assert_eq!(next_round(&mut grader).last().unwrap()["status"], 1);
-    place.write("sol", "#!/bin/sh\nsleep 30\n");
+    let save = |text: &str| std::fs::rename(place.write("../new", text).path("../new"), place.path("sol")).unwrap();
+    save("#!/bin/sh\nsleep 30\n");
     grader.until("test_start");
     grader.until("\n");
-    place.write("sol", SUM_SH);
+    // The test may not have been started yet, so it must be slow with this source too.
+    save("#!/bin/sh\nsleep 100\n");
     assert_eq!(next_round(&mut grader).last().unwrap()["status"], 130);
-    let last = next_round(&mut grader);
+    save(SUM_SH);
+    let last = std::iter::repeat_with(|| next_round(&mut grader)).find(|round| round.last().unwrap()["status"] != 130);
+    let last = last.unwrap();
     assert!(last.iter().any(|event| event["retried"] == true && event["verdict"] == "AC"), "{last:#?}");
     assert_eq!((&last[0]["event"], &last.last().unwrap()["status"]), (&"start".into(), &0.into()));
     assert_eq!(grader.interrupt(), Some(130));

@@ -287,7 +287,7 @@ fn remake(
                     }
                     Some((_, Some(difference))) => difference.place,
                     Some((message, None)) => message.lines().next().unwrap_or_default().to_owned(),
-                    None if only_format_differs => "differs only in white space or rounding".to_owned(),
+                    None if only_format_differs => "differs only in white space, rounding or encoding".to_owned(),
                     None => String::new(),
                 };
                 add_write(&test.answer_file, &output, detail, Some(replace_if(is_own_answer)))?;
