@@ -30,17 +30,18 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     let distinct_owners: BTreeSet<&String> = owners.iter().flatten().collect();
 
     // `A_slow.py` and `A2.py` are other attempts at the problem of `A.py`.
-    let may_own = |owner: &str| stem == owner || is_named_after(&stem, owner);
+    let may_own = |owner: &str| stem == owner || is_named_after(&stem, owner) || number_in(&stem) == Some(owner);
     let this_owner = distinct_owners.iter().copied().filter(|owner| may_own(owner)).max_by_key(|owner| owner.len());
     let is_a_contest =
         problem_letter(&stem).is_some() && distinct_owners.iter().any(|owner| problem_letter(owner).is_some());
     // Tests may also be named after their generators. So if none is named after this source, tests are removed only
     // where the folder clearly holds several problems.
     let several_sources_own_all_tests = distinct_owners.len() > 1 && !owners.contains(&None);
-    let is_shared =
-        (this_owner.is_some() && subject_of(&stem).is_some()) || is_a_contest || several_sources_own_all_tests;
+    let subject = subject_of(&stem);
+    let has_a_telling_name = subject.is_some() && !is_a_test_number(&stem);
+    let is_shared = (this_owner.is_some() && has_a_telling_name) || is_a_contest || several_sources_own_all_tests;
     let own_letter = problem_letter(&stem);
-    let is_unrelated = |other: &String| subject_of(other).zip(subject_of(&stem)).is_some_and(|(a, b)| a != b);
+    let is_unrelated = |other: &String| subject_of(other).zip(subject.as_ref()).is_some_and(|(a, b)| a != *b);
     let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();
     let others_have_tests = is_shared && distinct_owners.iter().any(|owner| Some(*owner) != this_owner);
     if others_have_tests || stems.iter().any(is_unrelated) || sources.iter().any(has_a_folder) {
@@ -50,13 +51,20 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         problem.data.new_test_prefix = format!("{}_", as_spelled.as_deref().unwrap_or(owner));
     }
 
+    // `A_2` belongs to `A_Watermelon.py`, unless there is an `A.py`.
+    let owns = |owner: &str| {
+        this_owner.is_some_and(|this| this == owner)
+            || owner == stem
+            || (may_own(owner) && !stems.iter().any(|it| it == owner))
+    };
+    // `milk_slow.py` is an attempt at the problem of `milk.py`, but `milk2.py` need not be.
+    let is_an_attempt_at = |owner: &str| this_owner.is_none() && may_own(owner) && subject == subject_of(owner);
     let mut left_out = Vec::new();
     let mut owners = owners.iter();
     for (test, name) in std::mem::take(&mut problem.tests).into_iter().zip(&names) {
         let is_anothers = match saved_for(name) {
-            // With tests of its own, `A2.py` is no attempt at the problem of `A.py`.
-            Some(owner) => !may_own(owner) || this_owner.is_some_and(|this| this.len() > owner.len()),
-            None => owners.next().and_then(Option::as_ref).is_some_and(|owner| is_shared && Some(owner) != this_owner),
+            Some(owner) => !owns(owner) && !is_an_attempt_at(owner),
+            None => owners.next().and_then(Option::as_ref).is_some_and(|owner| is_shared && !owns(owner)),
         };
         if is_anothers { left_out.push(test.name) } else { problem.tests.push(test) }
     }
@@ -74,12 +82,26 @@ fn name_within_its_folder(test: &str) -> String {
     text::fold(inside.map_or(test, |(_, name)| name))
 }
 
-/// Returns the part of a source's name that says which problem it solves, as `two` in `two_sum_v2`. Names such as `sol`
-/// and `brute` have none.
-fn subject_of(stem: &str) -> Option<&str> {
-    let is_telling = |word: &&str| !word.is_empty() && !GENERIC_WORDS.split(' ').any(|generic| generic == *word);
-    let number = stem.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() >= 3);
-    problem_letter(stem).or(number).or_else(|| stem.split(|c: char| !c.is_alphabetic()).find(is_telling))
+/// Returns the part of a source's name that says which problem it solves, as `two sum` in `two_sum_v2`, or `300 a` in
+/// `abc300_a_dp`. Names such as `sol2` and `brute` have none.
+fn subject_of(stem: &str) -> Option<String> {
+    let is_generic =
+        |word: &str| GENERIC_WORDS.split(' ').any(|it| it == word.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let words_of = |text: &str| -> Vec<String> {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !is_generic(word));
+        words.map(str::to_owned).collect()
+    };
+    let words = match (problem_letter(stem), number_in(stem)) {
+        (Some(letter), _) => vec![letter.to_owned()],
+        (_, Some(number)) => {
+            let next = words_of(stem.split_once(number)?.1).into_iter().next();
+            [number.to_owned()].into_iter().chain(next.filter(|word| problem_letter(word).is_some())).collect()
+        }
+        // The number in `sol_2` counts attempts.
+        _ if stem.starts_with(char::is_alphabetic) && !words_of(stem).concat().contains(char::is_alphabetic) => vec![],
+        _ => words_of(stem),
+    };
+    (!words.is_empty()).then(|| words.join(" "))
 }
 
 fn saved_for(test: &str) -> Option<&str> {
@@ -92,10 +114,15 @@ fn owners_of_tests(names: &[String], own_stem: &str, stems: &[String]) -> Vec<Op
     let tests_start_with_problem_letters = problem_letter(own_stem).is_some()
         && names.iter().filter_map(|name| letter_before_a_separator(name)).any(has_a_source);
     let owner_of = |test: &String| -> Option<String> {
-        let by_source = stems.iter().filter(|stem| is_named_after(test, stem)).max_by_key(|stem| stem.len());
+        // Beside `A1.in`, `A2.in` is the second test of `A.py`, even if there is an `A2.py`.
+        let series = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
+        let is_in_a_series = || names.iter().any(|name| series(name) == series(test) && !stems.contains(name));
+        let candidates = stems.iter().filter(|stem| is_named_after(test, stem));
+        let by_source = candidates.max_by_key(|&stem| (stem != test || !is_in_a_series(), stem.len()));
+        let by_number = stems.iter().filter_map(|stem| number_in(stem)).find(|number| is_named_after(test, number));
         // The source of a contest's next problem may not have been written yet.
         let by_letter = letter_before_a_separator(test).filter(|_| tests_start_with_problem_letters);
-        by_source.cloned().or(by_letter.map(str::to_owned))
+        by_source.map(String::as_str).or(by_number).or(by_letter).map(str::to_owned)
     };
     names.iter().map(owner_of).collect()
 }
@@ -104,10 +131,19 @@ fn owners_of_tests(names: &[String], own_stem: &str, stems: &[String]) -> Vec<Op
 pub fn is_named_after(name: &str, stem: &str) -> bool {
     let Some(rest) = name.strip_prefix(stem).filter(|_| !stem.is_empty()) else { return false };
     let is_digit = |c: char| c.is_ascii_digit();
-    // A test called `1` or `2` is numbered, and not named after `1.py`.
-    (rest.is_empty() && !stem.chars().all(is_digit))
+    (rest.is_empty() && !is_a_test_number(stem))
         || rest.starts_with(['_', '-', '.', ' ', '/'])
         || (rest.starts_with(is_digit) && !stem.ends_with(is_digit))
+}
+
+/// A test called `1` or `02` is numbered, and not named after a source of that name.
+fn is_a_test_number(name: &str) -> bool {
+    name.parse::<u32>().is_ok_and(|number| number < 100)
+}
+
+/// Returns the number of a problem or a contest, as in `boj_1000`.
+fn number_in(stem: &str) -> Option<&str> {
+    stem.split(|c: char| !c.is_ascii_digit()).find(|digits| digits.len() >= 3)
 }
 
 /// Returns the first word of a name, if it is a contest's problem letter such as `a` or `e2`.

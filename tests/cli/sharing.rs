@@ -46,6 +46,41 @@ fn sources_with_numbers_or_similar_names_keep_to_their_own_tests() {
 }
 
 #[test]
+fn a_first_test_is_saved_for_one_problem() {
+    let pairs = [("1234A", "1234B"), ("abc300_a", "abc300_b"), ("1", "2"), ("day1", "day2"), ("milk", "milk2")];
+    for (first, second) in pairs {
+        let Some(place) = has("python3").then(Place::new) else { return };
+        place.write(&format!("{first}.py"), "print(3)").write(&format!("{second}.py"), "print(7)");
+        place
+            .write("../in", "1 2\n")
+            .write("../out", "3\n")
+            .run(&format!("add ../in --answer ../out -p {first}.py"), 0);
+        place.expect(&format!("test {first}.py"), "AC");
+        place.run(&format!("test {second}.py"), 2).has("no tests");
+    }
+}
+
+#[test]
+fn a_source_gets_all_its_own_tests_and_no_others() {
+    for (sources, own, others) in [
+        ("1000 1001", "1000", "1001"),
+        ("boj_1000 boj_1001", "1000_1 1000_2", "1001_1"),
+        ("A A2 B", "A1 A2", "B1"),
+        ("A_Watermelon B_Long", "A_2 A_Watermelon_1", "B_Long_1"),
+        ("milk milk2 milk3", "milk", "milk2 milk3"),
+        ("1 2", "1_1 2_1 3_1", ""),
+    ] {
+        let Some(place) = has("python3").then(Place::new) else { return };
+        sources.split(' ').for_each(|source| _ = place.write(&format!("{source}.py"), "print(3)"));
+        for test in own.split(' ').chain(others.split_whitespace()) {
+            place.write(&format!("{test}.in"), "1 2\n").write(&format!("{test}.out"), "3\n");
+        }
+        let result = place.expect(&format!("test {}.py", sources.split(' ').next().unwrap()), "AC");
+        assert_eq!(column(&result["tests"], "name").join(" "), own);
+    }
+}
+
+#[test]
 fn a_test_for_a_problem_that_cannot_be_written_to_is_kept_apart() {
     let Some(place) = contest("") else { return };
     place.zip("sum.zip", &[("1.in", "1 2\n"), ("1.out", "3\n")]);
