@@ -30,7 +30,7 @@ pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
     let mut prompts = Vec::new();
     for (statements, syntax) in &files {
         let is_reader = |word: &str| syntax.reads_input(word) || own_readers.contains(word);
-        // One of the program's own functions, such as `read_all()`, may keep what it reads.
+        // One of the program's own functions, such as `read_all()`, keeps what it reads.
         let only_pauses = |it: &Statement| is_a_pause(it) && !words_of(it).any(|word| own_readers.contains(word));
         let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
         // A statement that is nested less deeply has left the block, and so does not always follow this one.
@@ -66,11 +66,10 @@ pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
                 let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
                 arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
             } else if words_of(statement).any(prints) {
-                // Beginners keep the window open with a last read, and a value that is printed before it is an answer.
+                // Beginners keep the window open with a last read, and what is printed before it is an answer.
                 let is_before_a_pause =
                     precedes_a_read(index) && reads_after(index).all(|later| only_pauses(&statements[later]));
-                let may_be_an_answer =
-                    |it: &Prompt| is_before_a_pause && !it.is_certain && it.parts.contains(&Part::Value);
+                let may_be_an_answer = |it: &Prompt| is_before_a_pause && !it.is_certain && !asks_for_a_key(it);
                 let patterns = patterns_of(printed_by(statement)).into_iter();
                 patterns.filter(|prompt| is_before_a_read && !may_be_an_answer(prompt)).collect()
             } else {
@@ -97,6 +96,14 @@ fn is_a_pause(statement: &Statement<'_>) -> bool {
     matches!(arguments, [] | [Token::Text(_)])
 }
 
+fn asks_for_a_key(prompt: &Prompt) -> bool {
+    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)\b(press|hit|any key|to (exit|quit|close|continue))\b|누르|눌러")
+            .expect("the pattern is valid")
+    });
+    prompt.parts.iter().any(|part| matches!(part, Part::Text(text) if REQUEST.is_match(&String::from_utf8_lossy(text))))
+}
+
 fn words_of<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
     statement.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(*word) } else { None })
 }
@@ -107,7 +114,7 @@ fn functions_that_read<'a>(statements: &'a [Statement<'_>], syntax: &Syntax) -> 
     let mut enclosing = Vec::<&Statement>::new();
     for statement in statements {
         enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
-        if words_of(statement).any(|word| syntax.reads_input(word)) {
+        if words_of(statement).any(|word| syntax.reads_input(word)) && !is_a_pause(statement) {
             names.extend(enclosing.iter().filter_map(|header| function_started_by(header)));
         }
         enclosing.push(statement);
@@ -186,17 +193,17 @@ fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
             Token::Word(_) | Token::Sign(_) => {}
         }
     }
-    // `print("Name:", end=" ")` prints a space that is in no part.
-    let ends_with_a_space =
-        matches!(tokens, [.., Token::Sign(b'='), Token::Text(end), Token::Sign(b')')] if end == b" ");
     if let Some(end) = tokens.iter().position(|token| matches!(token, Token::Word("end" | "flush")))
         && matches!(tokens[..end], [.., Token::Text(_), Token::Sign(b',')])
         && !has_placeholders
     {
         parts.pop();
     }
-    let spaced = [parts.clone(), vec![Part::Text(b" ".into())]].concat();
-    lines_of(if ends_with_a_space { &spaced } else { &parts }).into_iter().chain(alternatives).collect()
+    parts.extend(tokens.windows(3).find_map(|window| match window {
+        [Token::Word("end"), Token::Sign(b'='), Token::Text(end)] => Some(Part::Text(end.clone())),
+        _ => None,
+    }));
+    lines_of(&parts).into_iter().chain(alternatives).collect()
 }
 
 fn parts_of(literal: &[u8]) -> Vec<Part> {
