@@ -117,8 +117,10 @@ impl SourceFinder<'_> {
         let manifest = (files::extension_of(&main) == "go").then(|| nearest(&main, "go.mod")).flatten();
         let Some(manifest) = manifest.filter(|manifest| self.access.allows(&main, manifest)) else { return Ok(false) };
         let text = String::from_utf8_lossy(&self.read(&manifest)?).into_owned();
-        let Some(module) = text.lines().find_map(|line| line.strip_prefix("module ")) else { return Ok(false) };
-        let prefix = format!("{}/", module.trim().trim_matches('"'));
+        let Some(module) = text.lines().find_map(|line| line.strip_prefix("module ")?.split_whitespace().next()) else {
+            return Ok(false);
+        };
+        let prefix = format!("{}/", module.trim_matches('"'));
         let count_before = found.len();
         let mut next = 0;
         while let Some((_, bytes)) = found.get(next) {

@@ -80,7 +80,7 @@ fn go_finds_its_package_and_its_module() {
         ),
         ("two.go", "package main\nfunc two() int { return 2 }"),
         ("util/one.go", "package util\nfunc One() int { return 1 }"),
-        ("go.mod", "module example\n\ngo 1.18\n"),
+        ("go.mod", "module example // mine\n\ngo 1.18\n"),
     ]);
 }
 

@@ -78,11 +78,11 @@ fn as_a_loop(call: Expr) -> Expr {
 }
 
 impl Source {
-    /// Returns the class to run, including its package, for a source that has a `@JvmStatic fun main`. That is the
-    /// object or class which holds it, unless there is also a top-level `main`.
+    /// Returns the class to run, including its package, where the compiler may name the wrong one: for a source
+    /// with `@file:JvmName`, or with a `@JvmStatic fun main` in an object or a class. A top-level `main` comes first.
     pub fn kotlin_class_with_main(&self, file_stem: &str) -> Option<String> {
         let source = self.text();
-        if !source.contains("JvmStatic") {
+        if !source.contains("JvmStatic") && !source.contains("JvmName") {
             return None;
         }
         let tokens = self.tokens();
@@ -103,5 +103,14 @@ impl Source {
         }
         let package = source.lines().find_map(|line| line.strip_prefix("package ")?.split([';', '/']).next());
         Some(package.map(|package| format!("{}.", package.trim())).unwrap_or_default() + found?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_file_may_name_its_class() {
+        let source = super::Source::new(b"@file:JvmName(\"Sol\")\npackage cf\nfun main() {}\n", &super::SYNTAX);
+        assert_eq!(source.kotlin_class_with_main("a").as_deref(), Some("cf.Sol"));
     }
 }
