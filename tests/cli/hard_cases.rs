@@ -74,7 +74,9 @@ fn a_small_program_is_not_charged_for_the_graders_memory() {
     let large = "1234567\n".repeat(100_000_000 / 8);
     place.write("tests/1.in", &large).write("tests/1.out", &large).write("tests/2.in", "").write("tests/2.out", "");
     let result = place.write("slow", "#!/bin/sh\nsleep 0.2\nexec cat\n").expect("test slow -j 1 -t 20", "AC");
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < 4096, "{result}");
+    // Only Linux's own launcher gives back the pages of its code, of which an unoptimised build has many.
+    let floor_kib = if cfg!(native_linux) { 4096 } else { 8192 };
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < floor_kib, "{result}");
     place.expect("test -c cat -t 20 -m 8", "AC");
 }
 
