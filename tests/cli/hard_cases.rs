@@ -82,6 +82,15 @@ fn a_small_program_is_not_charged_for_the_graders_memory() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_run_leaves_nothing_in_the_standard_error_of_the_next() {
+    let Some(place) = has("python3").then(Place::with_sum_test) else { return };
+    let source = "import os\nprint(3 * os.get_blocking(2))\nos.write(2, input().encode())\nos.set_blocking(2, False)\n";
+    place.write("tests/2.in", "2 1\n").write("tests/2.out", "3\n").write("a.py", source);
+    assert_eq!(place.expect("test a.py -j 1 --show", "AC")["tests"][1]["texts"]["stderr"], "2 1");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn more_jobs_than_cores_cause_no_timeout() {
     let place = Place::new();
     let jobs = 8 * std::thread::available_parallelism().unwrap().get().min(4);

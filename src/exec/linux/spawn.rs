@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::rc::Rc;
 use std::time::Instant;
 
 use rustix::pipe::{PipeFlags, pipe_with};
@@ -25,6 +26,10 @@ pub struct Spawner<'a> {
     code: &'a CodePages,
     stack: Vec<u128>,
     dev_null: File,
+    /// One pipe serves every run, since making one is a noticeable part of a tiny run. It is emptied once a run's processes
+    /// are gone. With the write end held here, the launcher is not woken when a program closes its own.
+    stderr: Rc<OwnedFd>,
+    stderr_writer: OwnedFd,
 }
 
 pub struct StartedProgram {
@@ -34,9 +39,7 @@ pub struct StartedProgram {
     pub started: Instant,
     /// Standard output, if that is a file. A pipe is not kept, because its reader must see it close.
     pub output: Option<File>,
-    pub stderr: OwnedFd,
-    /// Held open, or the launcher would be woken twice: when the pipe closes, and when the program exits.
-    _stderr_writer: OwnedFd,
+    pub stderr: Rc<OwnedFd>,
     /// seccomp passes some of the program's system calls to the launcher through this descriptor. It is only set on
     /// kernels that need a separate filter for each run.
     pub listener: Option<OwnedFd>,
@@ -56,7 +59,10 @@ struct ChildSetup {
 
 impl<'a> Spawner<'a> {
     pub fn new(code: &'a CodePages) -> io::Result<Self> {
-        let spawner = Self { code, stack: vec![0; CHILD_STACK_WORDS], dev_null: File::open("/dev/null")? };
+        let (stderr, stderr_writer) = pipe_with(PipeFlags::CLOEXEC)?;
+        rustix::io::ioctl_fionbio(&stderr, true)?;
+        let dev_null = File::open("/dev/null")?;
+        let spawner = Self { code, stack: vec![0; CHILD_STACK_WORDS], dev_null, stderr: stderr.into(), stderr_writer };
         set_standard_streams(&spawner.dev_null, &spawner.dev_null, &spawner.dev_null)?;
         Ok(spawner)
     }
@@ -79,10 +85,10 @@ impl<'a> Spawner<'a> {
             setup_error: None,
             exec_errno: None,
         };
-        let (stderr, stderr_writer) = pipe_with(PipeFlags::CLOEXEC).map_err(io::Error::from)?;
-        rustix::io::ioctl_fionbio(&stderr, true).map_err(io::Error::from)?;
+        // The previous program may have made the pipe non-blocking, as Node.js does.
+        rustix::fs::fcntl_setfl(&self.stderr_writer, rustix::fs::OFlags::empty()).map_err(io::Error::from)?;
         // The child inherits the launcher's standard streams, so they are redirected while it starts.
-        set_standard_streams(&stdin, &stdout, given_stderr.as_ref().unwrap_or(&stderr_writer))?;
+        set_standard_streams(&stdin, &stdout, given_stderr.as_ref().unwrap_or(&self.stderr_writer))?;
         // Unoptimised code is spread over so many pages that each run brings in more than a tight memory limit allows.
         if cfg!(debug_assertions) {
             self.code.release();
@@ -98,7 +104,7 @@ impl<'a> Spawner<'a> {
             return Err(failure);
         }
         let output = Some(File::from(stdout)).filter(|file| file.metadata().is_ok_and(|metadata| metadata.is_file()));
-        Ok(StartedProgram { pid, pidfd, started, output, stderr, _stderr_writer: stderr_writer, listener })
+        Ok(StartedProgram { pid, pidfd, started, output, stderr: self.stderr.clone(), listener })
     }
 
     /// Starts the child, and returns its id and pidfd once it has called `execve` or failed.
