@@ -18,8 +18,10 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use super::launcher_memory::CodePages;
 use super::protocol::{LaunchError, RunOrder};
 use super::sandbox::Confinement;
+use crate::base::Size;
 
 const CHILD_STACK_WORDS: usize = 8 * 1024;
+const TIGHT_MEMORY_CAP: Size = Size::mib(16);
 
 /// Keeps the stack on which each child runs until it calls `execve`.
 pub struct Spawner<'a> {
@@ -89,8 +91,9 @@ impl<'a> Spawner<'a> {
         rustix::fs::fcntl_setfl(&self.stderr_writer, rustix::fs::OFlags::empty()).map_err(io::Error::from)?;
         // The child inherits the launcher's standard streams, so they are redirected while it starts.
         set_standard_streams(&stdin, &stdout, given_stderr.as_ref().unwrap_or(&self.stderr_writer))?;
-        // Unoptimised code is spread over so many pages that each run brings in more than a tight memory limit allows.
-        if cfg!(debug_assertions) {
+        // Each run brings in pages of the launcher's code, and very many if that is not optimised. Dropping them takes
+        // time, so it is done only where they could decide a verdict.
+        if cfg!(debug_assertions) || run.kill_limits.memory <= TIGHT_MEMORY_CAP {
             self.code.release();
         }
         let started = Instant::now();
