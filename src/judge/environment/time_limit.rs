@@ -68,7 +68,8 @@ pub fn derive_time_limit(environment: &Environment<'_>, mut problem: Problem) ->
     let time = match engine.cache.entry(&key, &engine.cancel, measure) {
         Ok(entry) => {
             let text = fs::read_to_string(entry.folder.join(MEASUREMENT_FILE)).on_path("read in", &entry.folder)?;
-            let slowest = Duration::from_micros(text.parse().unwrap_or_default());
+            let damaged = |_| Error::Machine("a measured time in the cache is damaged; run `grader clean`".to_owned());
+            let slowest = Duration::from_micros(text.parse().map_err(damaged)?);
             let steps = slowest.div_duration_f64(derived.step) * derived.factor;
             let time = derived.step.mul_f64(if derived.is_rounded { steps.round() } else { steps.ceil() }.max(1.0));
             let (limit, taken) = (units::show_limit(time), units::show_time(slowest));
