@@ -38,8 +38,9 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     // where the folder clearly holds several problems.
     let several_sources_own_all_tests = distinct_owners.len() > 1 && !owners.contains(&None);
     let subject = subject_of(&stem);
-    let has_a_telling_name = subject.is_some() && !is_a_test_number(&stem);
-    let is_shared = (this_owner.is_some() && has_a_telling_name) || is_a_contest || several_sources_own_all_tests;
+    let name_identifies_a_problem = subject.is_some() && !is_a_test_number(&stem);
+    let is_shared =
+        (this_owner.is_some() && name_identifies_a_problem) || is_a_contest || several_sources_own_all_tests;
     let own_letter = problem_letter(&stem);
     let is_unrelated = |other: &String| subject_of(other).zip(subject.as_ref()).is_some_and(|(a, b)| a != *b);
     let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();

@@ -28,8 +28,8 @@ pub struct Spawner<'a> {
     code: &'a CodePages,
     stack: Vec<u128>,
     dev_null: File,
-    /// One pipe serves every run, since making one is a noticeable part of a tiny run. It is emptied once a run's processes
-    /// are gone. With the write end held here, the launcher is not woken when a program closes its own.
+    /// One pipe serves every run, since making one is a noticeable part of a tiny run. It is emptied once a run's
+    /// processes are gone. With the write end held here, the launcher is not woken when a program closes its own.
     stderr: Rc<OwnedFd>,
     stderr_writer: OwnedFd,
 }
