@@ -74,10 +74,11 @@ fn a_small_program_is_not_charged_for_the_graders_memory() {
     let large = "1234567\n".repeat(100_000_000 / 8);
     place.write("tests/1.in", &large).write("tests/1.out", &large).write("tests/2.in", "").write("tests/2.out", "");
     let result = place.write("slow", "#!/bin/sh\nsleep 0.2\nexec cat\n").expect("test slow -j 1 -t 20", "AC");
-    // Only Linux's own launcher gives back the pages of its code, of which an unoptimised build has many.
-    let floor_kib = if cfg!(native_linux) { 4096 } else { 8192 };
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < floor_kib, "{result}");
-    place.expect("test -c cat -t 20 -m 8", "AC");
+    // Only Linux's own launcher gives back the pages of its code. An unoptimised build has about 8 MiB of them, more or
+    // less by machine, so the portable bound only has to be well below the 100 MB that the grader handles.
+    let most_mib: u64 = if cfg!(native_linux) { 4 } else { 24 };
+    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < most_mib * 1024, "{result}");
+    place.expect(&format!("test -c cat -t 20 -m {}", most_mib + 4), "AC");
 }
 
 #[cfg(target_os = "linux")]
