@@ -11,6 +11,11 @@ use unicode_normalization::UnicodeNormalization;
 pub struct Size(pub u64);
 
 impl Size {
+    /// Unlike `Display`, does not round, so that it can be read back.
+    pub fn exact_spelling(self) -> String {
+        if self == Self::mib(self.in_mib()) { format!("{}MiB", self.in_mib()) } else { format!("{}B", self.0) }
+    }
+
     pub const fn kib(count: u64) -> Self {
         Self(count << 10)
     }

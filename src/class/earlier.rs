@@ -1,98 +1,34 @@
-//! Reads what the previous run left in the output folder: the results that `--only` keeps, and the scores that a
-//! regrade is compared with.
+//! Reads the previous run's scores, with which a regrade is compared. They come from its `results.json`, which every
+//! release writes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
-use std::io::{BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::Path;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::gradebook::{GradeChange, Gradebook};
-use super::heading::Heading;
-use super::journal;
-use crate::base::files::{self, IfPresent, PendingWrite};
-use crate::base::text::{self, count};
+use super::name_index::NameIndex;
 use crate::base::units::show_score;
-use crate::base::{Context, Diagnostic, Diagnostics, Result};
-use crate::model::{Account, Problem, Status, SubmissionResult};
-use crate::report::records::{RecordSpan, Records, ResultsOnDisk};
+use crate::model::Status;
 
-const FILE_NAME: &str = ".results.jsonl";
-const KIND: &str = "grader class results";
 pub const RESULTS_JSON: &str = "results.json";
 
-/// The previous run's results, which stay on the disk until one is asked for.
-pub struct KeptResults {
-    file: Option<(PathBuf, Records)>,
-    /// By the student's name. The inner map is by problem.
-    students: BTreeMap<String, (Account, HashMap<String, RecordSpan>)>,
-}
-
-impl KeptResults {
-    pub fn write(results: &ResultsOnDisk, out: &Path) -> Result<Option<Diagnostic>> {
-        let pending = PendingWrite::with_writer(&out.join(FILE_NAME), |file| {
-            writeln!(file, "{}", serde_json::to_string(&Heading::new(KIND, ()))?)?;
-            results.copy_to(file)
-        });
-        pending?.commit(IfPresent::Replace)
-    }
-
-    /// There are none if nothing has been graded into `out` yet.
-    pub fn open(out: &Path, problems: &[&Problem]) -> Result<Self> {
-        let path = out.join(FILE_NAME);
-        let mut students = BTreeMap::<_, (Account, HashMap<_, _>)>::new();
-        let refuse = |why: String| {
-            Diagnostic::error(format!("--only cannot keep the other students' results, because {why}"))
-                .in_file(out)
-                .help("run it once without --only")
-        };
-        if !path.exists() && out.join(RESULTS_JSON).exists() {
-            return Err(refuse("this folder has no full record of them".to_owned()).into());
-        } else if !path.exists() {
-            return Ok(Self { file: None, students });
-        }
-        let records = File::open(&path).and_then(Records::new).on_path("read", &path)?;
-        Heading::<()>::read(&records, KIND, &path)?;
-        for line in records.lines().skip(1) {
-            let (span, line) = line.on_path("read", &path)?;
-            let Ok(SubmissionResult { author: Some(author), problem, max_score, .. }) = serde_json::from_slice(&line)
-            else {
-                return Err(refuse("their record is damaged".to_owned()).into());
-            };
-            if !problems.iter().any(|current| current.id == problem && current.max_score() == max_score) {
-                let why = format!("they are for a problem {problem} that is worth {} points", show_score(max_score));
-                return Err(refuse(why).into());
-            }
-            students.entry(author.student).or_insert_with(|| (author.account, HashMap::new())).1.insert(problem, span);
-        }
-        Ok(Self { file: Some((path, records)), students })
-    }
-
-    pub fn students(&self) -> impl Iterator<Item = (&String, &Account)> {
-        self.students.iter().map(|(name, (account, _))| (name, account))
-    }
-
-    pub fn get(&self, student: &str, problem: &str) -> Result<Option<SubmissionResult>> {
-        let span = self.students.get(student).and_then(|(_, spans)| spans.get(problem));
-        self.file.as_ref().zip(span).map(|((path, records), &span)| records.get(span).on_path("read", path)).transpose()
-    }
-}
-
-/// The previous run's scores. They come from its `results.json`, which every release writes.
 #[derive(Deserialize)]
 pub struct EarlierScores {
-    results: Vec<EarlierScore>,
+    /// Those of one student are consecutive.
+    pub results: Vec<EarlierScore>,
 }
 
 #[derive(Deserialize)]
-struct EarlierScore {
-    student: String,
-    problem: String,
-    status: Status,
-    score: Option<f64>,
-    r#override: Option<IgnoredAny>,
+pub struct EarlierScore {
+    pub student: String,
+    pub problem: String,
+    pub status: Status,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    site_id: Option<String>,
 }
 
 impl EarlierScores {
@@ -100,61 +36,58 @@ impl EarlierScores {
         serde_json::from_reader(BufReader::new(File::open(out.join(RESULTS_JSON)).ok()?)).ok()
     }
 
+    /// Returns the scores of each earlier student, with that student's row in the gradebook if there still is one. A
+    /// student's name changes when a roster is added.
+    pub fn by_student(&self, gradebook: &Gradebook) -> Vec<(&[EarlierScore], Option<usize>)> {
+        let rows = &gradebook.students;
+        let by_name: HashMap<&str, usize> = rows.iter().enumerate().map(|(at, row)| (&*row.name, at)).collect();
+        let mut index = NameIndex::default();
+        for (position, row) in rows.iter().enumerate() {
+            index.add_name(position, &row.name);
+            [&row.account.id, &row.account.roster_key].into_iter().for_each(|id| index.add_id(position, id));
+        }
+        let students = || self.results.chunk_by(|a, b| a.student == b.student);
+        let mut is_taken = vec![false; rows.len()];
+        students().filter_map(|scores| by_name.get(&*scores[0].student)).for_each(|&at| is_taken[at] = true);
+        let mut row_of = |EarlierScore { student, site_id, .. }: &EarlierScore| {
+            by_name.get(&**student).copied().or_else(|| {
+                let ways = [index.with_id(site_id.as_deref().unwrap_or(student)), index.with_name(student)];
+                let found = ways.into_iter().find(|found| found.len() == 1)?[0];
+                (!std::mem::replace(&mut is_taken[found], true)).then_some(found)
+            })
+        };
+        students().map(|scores| (scores, row_of(&scores[0]))).collect()
+    }
+
     pub fn changes_in(&self, gradebook: &Gradebook) -> Vec<GradeChange> {
-        let earlier: HashMap<(&str, &str), Option<f64>> =
-            self.results.iter().map(|it| ((&*it.student, &*it.problem), it.score)).collect();
-        let mut changes = Vec::new();
-        for row in &gradebook.students {
-            for (problem, mark) in gradebook.problems.iter().zip(&row.marks) {
-                // A newcomer is listed only for the points that they have earned.
-                let before = earlier.get(&(&*row.name, &**problem)).copied();
-                if before.unwrap_or(Some(0.0)).map(show_score) != mark.score.map(show_score) {
-                    changes.push(GradeChange {
-                        student: row.name.clone(),
-                        problem: problem.clone(),
-                        before: before.flatten(),
-                        after: mark.score,
-                    });
+        let (mut earlier, mut changes, mut gone) = (HashMap::new(), Vec::new(), Vec::new());
+        for (scores, row) in self.by_student(gradebook) {
+            for score in scores {
+                match row.filter(|_| gradebook.problems.contains(&score.problem)) {
+                    Some(row) => drop(earlier.insert((row, &score.problem), score.score)),
+                    None => gone.push(score),
                 }
             }
         }
+        for (position, row) in gradebook.students.iter().enumerate() {
+            for (problem, mark) in gradebook.problems.iter().zip(&row.marks) {
+                // A newcomer is listed only for the points that they have earned.
+                let before = earlier.get(&(position, problem)).copied();
+                let is_new_and_none = before.is_none() && mark.score.is_none_or(|score| score == 0.0);
+                if !is_new_and_none && before.flatten().map(show_score) != mark.score.map(show_score) {
+                    let (student, problem) = (row.name.clone(), problem.clone());
+                    changes.push(GradeChange { student, problem, before: before.flatten(), after: mark.score });
+                }
+            }
+        }
+        for EarlierScore { student, problem, score, .. } in gone.into_iter().filter(|it| it.score > Some(0.0)) {
+            changes.push(GradeChange {
+                student: student.clone(),
+                problem: problem.clone(),
+                before: *score,
+                after: None,
+            });
+        }
         changes
-    }
-
-    /// Warns if the teacher's overrides or most of the students are gone, which usually means a mistake in the command.
-    /// In the latter case, the files in `out` are copied before this run replaces them.
-    pub fn guard(&self, gradebook: &Gradebook, out: &Path, diagnostics: &Diagnostics) -> Result<()> {
-        let has_overrides = gradebook.students.iter().flat_map(|row| &row.marks).any(|mark| mark.is_overridden);
-        if !has_overrides && self.results.iter().any(|result| result.r#override.is_some()) {
-            let warning = Diagnostic::warning("the last run applied your overrides, and this one has none");
-            diagnostics.push(warning.help("pass --overrides FILE on every run").urgent());
-        }
-        let current: HashSet<&str> =
-            gradebook.students.iter().filter(|row| !row.has_handed_in_nothing()).map(|row| &*row.name).collect();
-        let mut earlier: Vec<&str> =
-            self.results.iter().filter(|it| it.status != Status::Missing).map(|it| &*it.student).collect();
-        earlier.dedup();
-        let dropped: Vec<&&str> = earlier.iter().filter(|student| !current.contains(*student)).collect();
-        if dropped.len() * 2 <= earlier.len() {
-            return Ok(());
-        }
-        let mut folders = (1..).map(|number| out.join(format!("earlier-{number}")));
-        let copy = folders.find(|folder| folder.symlink_metadata().is_err()).expect("the numbers do not run out");
-        let at_the_top = files::files_in(out).into_iter().filter(|file| files::name_of(file) != journal::FILE_NAME);
-        for file in at_the_top.chain(files::files_in(&out.join("feedback"))) {
-            let target = copy.join(file.strip_prefix(out).unwrap_or(&file));
-            let copied = fs::create_dir_all(files::parent(&target)).and_then(|()| fs::copy(&file, &target));
-            copied.on_path("write", &target)?;
-        }
-        let message = format!(
-            "this run has no work from {} of the last run's {}, so the earlier grades are kept in {}/: {}",
-            dropped.len(),
-            count(earlier.len(), "student"),
-            files::display_path(&copy),
-            text::list(dropped)
-        );
-        let help = "to grade some students and keep the others, pass --only NAME";
-        diagnostics.push(Diagnostic::warning(message).help(help).urgent());
-        Ok(())
     }
 }

@@ -3,15 +3,25 @@
 //! Every test but the samples is hidden. A program can leak a hidden input through its message, exit status, time or
 //! memory. So the student sees only how many hidden tests got each verdict, unless the teacher reveals the tests.
 
+use crate::base::Diagnostic;
 use crate::base::text::{self, count};
 use crate::base::units::{show_score, show_time};
-use crate::model::{Author, NearMiss, Status, SubmissionResult, TestResult, Verdict};
+use crate::model::{Author, NearMiss, Problem, Status, SubmissionResult, TestResult, Verdict};
 use crate::report::terminal::{self, Page, plain};
 
 /// Every feedback file ends with this line, by which the grader recognises the files that it wrote.
 pub const SIGNATURE: &str = "Written by grader (feedback format 1).\n";
 const JUDGING_FAILED: &str = "Something went wrong in the judging. That is not your fault, and it is not a score of 0.";
 const MAX_DETAILED_FAILURES: usize = 5;
+
+/// Without a sample, a student who fails is shown no test at all.
+pub fn lack_of_samples(problem: &Problem) -> Option<Diagnostic> {
+    (!problem.tests.iter().any(|test| text::is_shown_to_students(&test.name))).then(|| {
+        Diagnostic::warning(format!("no test of {} is a sample, so the feedback shows students no test", problem.id))
+            .in_file(&problem.source)
+            .help("start the name of a test with `sample`, or pass --reveal-tests to show them all")
+    })
+}
 
 pub fn feedback(student: &str, results: &[SubmissionResult], reveals_tests: bool) -> String {
     let text = Page::plain_text(|page| {

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use crate::base::units::show_score;
 use crate::model::{Account, Status, SubmissionResult, Verdict};
-use crate::report::csv::{CsvTable, score, without_formulas};
+use crate::report::csv::{CsvTable, missing_score};
 
 /// Leaves out the details of each test, so that it stays small.
 #[derive(Default)]
@@ -30,12 +31,11 @@ pub struct GradeChange {
 pub struct Mark {
     pub status: Status,
     pub verdict: Verdict,
-    /// `None` if the work could not be judged.
+    /// `None` if the work has yet to be judged or looked at.
     pub score: Option<f64>,
     pub max_score: f64,
     pub needs_a_decision: bool,
     pub is_late: bool,
-    pub is_overridden: bool,
     pub has_points_by_hand: bool,
 }
 
@@ -53,7 +53,6 @@ impl Gradebook {
             max_score: result.max_score,
             needs_a_decision: author.needs_a_decision(),
             is_late: author.lateness.is_some(),
-            is_overridden: author.by_hand.is_some(),
             has_points_by_hand: author.has_points_by_hand(),
         };
         match self.students.last_mut() {
@@ -85,20 +84,12 @@ pub fn grades(gradebook: &Gradebook, out: &mut dyn Write) -> io::Result<()> {
     let mut table = CsvTable::new(out)?;
     table.row(&[&["student".to_owned()], &gradebook.problems[..], &["total".to_owned()]].concat())?;
     for row in &gradebook.students {
-        let scores = row.marks.iter().map(|mark| mark.score).chain([row.total()]).map(score);
+        let cell = |mark: &Mark| mark.score.map_or(missing_score(mark.status).to_owned(), show_score);
+        let gravest =
+            row.marks.iter().filter(|mark| mark.score.is_none()).max_by_key(|it| it.status == Status::Unjudged);
+        let total = gravest.map_or_else(|| show_score(row.total().unwrap_or_default()), cell);
+        let scores = row.marks.iter().map(cell).chain([total]);
         table.row(&[row.name.clone()].into_iter().chain(scores).collect::<Vec<_>>())?;
     }
     table.flush()
-}
-
-/// Writes a table for a course site to read. The site stores whatever differs from its export, so a cell is changed
-/// only if it would be a formula.
-pub fn for_import(rows: &[Vec<String>]) -> io::Result<Vec<u8>> {
-    // Some sites take a byte-order mark for part of the first heading, so it is written only where Excel needs it.
-    let start = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
-    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from(start));
-    let is_a_number = |cell: &str| cell.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || ".,".contains(c));
-    let guarded = |cell: &String| if is_a_number(cell) { cell.clone() } else { without_formulas(cell) };
-    rows.iter().try_for_each(|row| table.write_record(row.iter().map(guarded)))?;
-    table.into_inner().map_err(csv::IntoInnerError::into_error)
 }

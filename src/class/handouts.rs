@@ -1,6 +1,6 @@
 //! Writes a class's grades, each student's feedback, and the files for a course site or other tools.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::{Cursor, Write};
 use std::path::{Component, Path};
 
@@ -17,14 +17,15 @@ use crate::report::records::Results;
 
 pub const GRADES: &str = "grades.csv";
 pub const IMPORT: &str = "import.csv";
+pub const REPORT: &str = "report.html";
 const MOODLE_FEEDBACK: &str = "moodle-feedback.zip";
 
 pub struct Handouts {
     pub reveals_tests: bool,
     pub has_sources: bool,
     pub has_gradescope_results: bool,
-    /// The rows of the roster, with the grades filled in.
-    pub import: Option<Vec<Vec<String>>>,
+    /// The content of `import.csv`.
+    pub import: Option<Vec<u8>>,
 }
 
 const MANIFEST: &str = ".written.json";
@@ -44,6 +45,18 @@ impl Manifest {
         let manifest: Self = serde_json::from_slice(&std::fs::read(file).ok()?).ok()?;
         (manifest.version == MANIFEST_VERSION).then_some(manifest)
     }
+}
+
+/// Lists the files and folders at the top of `out` that have been written here, with the manifests.
+pub fn names_in(out: &Path) -> BTreeSet<String> {
+    let manifests = [MANIFEST, UNFINISHED_MANIFEST];
+    let written =
+        manifests.iter().filter_map(|name| Manifest::read(&out.join(name))).flat_map(|it| it.files.into_keys());
+    let tops = written.filter_map(|name| match Path::new(&name).components().next()? {
+        Component::Normal(top) => Some(top.to_string_lossy().into_owned()),
+        _ => None,
+    });
+    tops.chain(manifests.into_iter().chain([GRADES, "feedback"]).map(str::to_owned)).collect()
 }
 
 /// Keeps a copy of any file that the teacher has edited.
@@ -163,8 +176,8 @@ pub fn write(
     let mut grades = Vec::new();
     gradebook::grades(gradebook, &mut grades).on_path("write", &out.join(GRADES))?;
     writer.write(GRADES, &grades)?;
-    if let Some(rows) = &handouts.import {
-        writer.write(IMPORT, &gradebook::for_import(rows).on_path("write", &out.join(IMPORT))?)?;
+    if let Some(import) = &handouts.import {
+        writer.write(IMPORT, import)?;
     }
     if !for_moodle.is_empty() {
         writer.write(MOODLE_FEEDBACK, &zip_of(&for_moodle).on_path("write", &out.join(MOODLE_FEEDBACK))?)?;

@@ -1,10 +1,12 @@
-//! The first line of a journal, a shard or the kept results, which names the kind of file and its format's version.
+//! The first line of a journal, a shard or another of a class's records, which names the kind of file and its format's version.
 
+use std::fs::File;
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::base::files::{IfPresent, PendingWrite};
 use crate::base::{Context, Diagnostic, Result};
 use crate::report::records::Records;
 
@@ -21,6 +23,22 @@ pub struct Heading<T> {
 impl<T: DeserializeOwned> Heading<T> {
     pub fn new(format: &str, body: T) -> Self {
         Self { format: format.to_owned(), version: VERSION, body }
+    }
+
+    /// Reads a file that has only this line. Returns `None` if there is no such file.
+    pub fn read_file(path: &Path, format: &str) -> Result<Option<T>> {
+        let read = || Self::read(&File::open(path).and_then(Records::new).on_path("read", path)?, format, path);
+        path.exists().then(read).transpose()
+    }
+
+    /// Writes a file that has only this line.
+    pub fn write_file(&self, path: &Path) -> Result<()>
+    where
+        T: Serialize,
+    {
+        PendingWrite::with_writer(path, |file| Ok(serde_json::to_writer(file, self)?))?
+            .commit(IfPresent::Replace)
+            .map(drop)
     }
 
     pub fn read(records: &Records, format: &str, path: &Path) -> Result<T> {

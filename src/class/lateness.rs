@@ -1,5 +1,6 @@
 //! Decides whether work was late, and what that costs.
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -33,12 +34,15 @@ impl LatePolicy {
         {
             let error = Diagnostic::error("the times of this download have a time zone, so --due needs one too");
             return Err(error.help("write it like \"2026-03-01 23:59 -05:00\"").into());
+        } else if self.due.is_none() && self.penalty.is_some() && has_times {
+            let error = Diagnostic::error("nobody can get the late penalty, because there is no --due");
+            return Err(error.help("give the deadline, or go on without: --forget late-penalty").into());
         }
         let lacks_minutes = |upload: Upload| self.lateness_of(upload, 0.0).is_some_and(|it| it.minutes.is_none());
         let warning = if self.due.is_some() && !has_times {
             "--due is not used, because this download does not say when its files came in"
-        } else if self.due.is_none() && self.penalty.is_some() && has_times {
-            "nobody gets the late penalty, because there is no --due"
+        } else if self.due.is_some() && uploads().any(|upload| upload.time.is_none() && !upload.is_marked_late) {
+            "some of the work does not say when it came in, so it is not late; set its `points` in --overrides if it was"
         } else if self.penalty.is_some() && !has_times && !uploads().any(|upload| upload.is_marked_late) {
             "nobody gets the late penalty, because nothing is marked as late; Moodle marks that only in its --roster"
         } else if self.penalty.is_some_and(|penalty| penalty.is_per_day) && uploads().any(lacks_minutes) {
@@ -61,6 +65,12 @@ impl LatePolicy {
             percent * minutes.filter(|_| is_per_day).map_or(1, |minutes| minutes.div_ceil(MINUTES_PER_DAY)) as f64
         });
         Some(Lateness { minutes, points_lost: score * percent.min(100.0) / 100.0 })
+    }
+}
+
+impl fmt::Display for LatePenalty {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}%{}", self.percent, if self.is_per_day { "/day" } else { "" })
     }
 }
 

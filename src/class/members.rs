@@ -1,135 +1,255 @@
-//! Settles who is in the class and what each has handed in, from the download, the roster, the overrides and `--only`.
+//! Settles who is in the class and which work of each counts, from the downloads, what was kept of earlier ones, the
+//! roster and the overrides.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use super::ClassRequest;
-use super::earlier::KeptResults;
-use super::name_index::NameIndex;
-use super::overrides::{self, HandChanges, find_student};
-use super::roster::{Pairing, Roster};
-use super::slots::Slot;
-use super::student::{NoSubmission, Student};
+use super::assignment::Assignment;
+use super::attempts::{self, Delivery};
+use super::directory::Directory;
+use super::identity::{Identities, Identity};
+use super::intake::Intake;
+use super::kept::{Attempt, Kept, ProgramFiles};
+use super::overrides::{self, HandChanges};
+use super::roster::{Person, Roster};
+use super::student::{HandedIn, NoSubmission, Sender, Student};
+use crate::base::files::Hash;
 use crate::base::{Diagnostic, Diagnostics, Result, text};
-use crate::model::{Account, Problem, Status, SubmissionResult};
+use crate::model::{Problem, Site, Status};
+
+/// Each suggestion takes a look at every absent student, so their number is limited.
+const MAX_SUGGESTIONS: usize = 12;
 
 pub struct Members {
     /// In natural order of name.
     pub students: Vec<Student>,
     pub changes: HandChanges,
-    /// With `--only`, the names of the students to grade, and the earlier results of everyone.
-    only: Option<(HashSet<String>, KeptResults)>,
 }
 
 impl Members {
     pub fn settle(
-        mut students: Vec<Student>,
+        intake: &Intake,
+        assignment: &Assignment,
+        roster: Option<&Roster>,
         problems: &[&Problem],
-        request: &ClassRequest<'_>,
+        out: &Path,
         diagnostics: &Diagnostics,
     ) -> Result<Self> {
-        let kept = (!request.only.is_empty()).then(|| KeptResults::open(&request.out, problems)).transpose()?;
-        // The download may hold only the students who are to be graded again.
-        let names: HashSet<String> = students.iter().map(|student| student.name.clone()).collect();
-        let earlier = kept.iter().flat_map(KeptResults::students).filter(|(name, _)| !names.contains(*name));
-        let earlier = earlier.map(|(name, account)| Student::absent(name.clone(), account.clone(), problems.len()));
-        let downloaded = students.len();
-        students.extend(earlier);
-        if let Some(roster) = request.roster {
-            drop_stand_ins(&mut students, downloaded, roster);
-            apply_roster(&mut students, roster, problems.len())?;
+        let (work, identities) = (Work::new(intake, out), &intake.identities);
+        let in_doubt: HashSet<&str> = work.real_attempts_of(&identities.in_doubt).map(|it| &*it.problem).collect();
+        let mut students = Vec::new();
+        for identity in &identities.students {
+            let person = roster.zip(identity.person).map(|(roster, position)| &roster.people[position]);
+            let settle = |problem: &&Problem| match work.newest_of(identity, problem) {
+                Err(absence) if absence == NoSubmission::NOTHING => {
+                    let is_in_doubt = person.is_some() && in_doubt.contains(&*problem.id);
+                    Err(work.why_absent(identity, person, problem, is_in_doubt))
+                }
+                other => other,
+            };
+            let (name, account) = (identity.name.clone(), identity.account.clone());
+            let mut student =
+                Student { name, account, work: problems.iter().map(settle).collect(), files: work.files_of(identity) };
+            if let Some((roster, person)) = roster.zip(person) {
+                apply_lateness(&mut student, identity, person, assignment)
+                    .map_err(|error| error.in_file(&roster.sheet.file))?;
+            }
+            students.push(student);
         }
-        students.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-        let mut index = NameIndex::of_students(&students);
-        if let Some(roster) = request.roster {
-            for (person, pairing) in roster.people.iter().zip(pairings_of(roster, &students)?) {
-                if let Pairing::Is(position) = pairing {
-                    index.add_name(position, &person.name);
-                    person.ids.iter().for_each(|id| index.add_id(position, id));
+        if let Some(roster) = roster {
+            diagnostics
+                .extend(doubts(identities, &students).into_iter().map(|it| it.in_file(&roster.sheet.file).urgent()));
+        }
+        let directory = Directory::of(&identities.students);
+        for (name, upload, program) in &intake.kept.chosen {
+            for position in directory.find(name).unwrap_or_default() {
+                let files = &mut students[position].files;
+                if files.iter().all(|file| file.program.name() != program.name) {
+                    files.extend(program.restore(out, *upload));
                 }
             }
         }
-        let changes = match &request.overrides {
-            Some(file) => overrides::apply(file, &mut students, &index, problems, diagnostics)?,
-            None => HandChanges::new(),
-        };
-        let chosen = |wanted: &String| {
-            let position = find_student(wanted, &students, &index)
-                .map_err(|fault| Diagnostic::error(format!("--only: {fault}")))?;
-            let student = &students[position];
-            if !names.contains(&student.name) && student.work.iter().all(Result::is_err) {
-                let message = format!("--only: {} has no files in this download", student.name);
-                return Err(Diagnostic::error(message).in_file(&request.students).into());
-            }
-            Ok(student.name.clone())
-        };
-        let chosen = request.only.iter().map(chosen).collect::<Result<HashSet<String>>>()?;
-        Ok(Self { students, changes, only: kept.map(|kept| (chosen, kept)) })
+        let apply = |file: &_| overrides::apply(file, &mut students, &directory, problems, diagnostics);
+        let changes = assignment.overrides.as_deref().map(apply).transpose()?.unwrap_or_default();
+        Ok(Self { students, changes })
     }
 
-    /// Returns the result of a slot that `--only` leaves out, or `None` if the slot is to be graded.
-    pub fn result_to_keep(&self, slot: &Slot<'_>, problem: &Problem) -> Result<Option<SubmissionResult>> {
-        let name = &slot.student.name;
-        let Some((_, kept)) = self.only.as_ref().filter(|(chosen, _)| !chosen.contains(name)) else { return Ok(None) };
-        let chosen_file = self.changes.get(&(name.clone(), problem.id.clone())).and_then(|change| change.file.as_ref());
-        Ok(match kept.get(name, &problem.id)? {
-            // Overrides apply on every run, so a newly chosen file is judged.
-            Some(result) if chosen_file.is_some_and(|file| *file != result.submission) => None,
-            None if slot.work().is_ok() => {
-                let (message, remedy) = ("--only has left this student out".to_owned(), "run it without --only");
-                let absence = NoSubmission { status: Status::Unjudged, message, remedy };
-                Some(slot.result_without_submission(&absence, problem))
+    /// Copies the files that the overrides have chosen, which then outlast their download too.
+    pub fn keep_chosen(&self, kept: &mut Kept, problems: &[&Problem], out: &Path) -> Result<()> {
+        for student in &self.students {
+            for (work, problem) in student.work.iter().zip(problems) {
+                let change = self.changes.get(&(student.name.clone(), problem.id.clone()));
+                let Some(work) = work.as_ref().ok().filter(|_| change.is_some_and(|it| it.file.is_some())) else {
+                    continue;
+                };
+                let name = work.program.name();
+                if student.files.iter().any(|file| file.program.name() == name) {
+                    let files = ProgramFiles::of(&work.program, problem)?;
+                    files.keep_in(out)?;
+                    kept.chosen.retain(|(other, _, program)| *other != student.name || program.name != name);
+                    kept.chosen.push((student.name.clone(), work.upload, files.described_as(name)));
+                }
             }
-            result => result,
-        })
+        }
+        Ok(())
     }
 }
 
-fn pairings_of(roster: &Roster, students: &[Student]) -> Result<Vec<Pairing>> {
-    roster.pair_with(&students.iter().map(|student| (&*student.name, &student.account)).collect::<Vec<_>>())
+/// All that has been handed in, by sender.
+struct Work<'a> {
+    out: &'a Path,
+    deliveries: &'a [Delivery],
+    attempts: HashMap<&'a Sender, Vec<&'a Attempt>>,
+    /// Where each sender is, as the indices of a delivery and of its `sent`.
+    places: HashMap<&'a Sender, Vec<(usize, usize)>>,
+    /// The programs that are still in a download, by name and content.
+    present: HashMap<(&'a str, Hash), &'a HandedIn>,
 }
 
-/// An earlier run lists absent people under the roster's names. If their work has now come in under another spelling,
-/// they must not be in the class twice. The first `downloaded` students are those of the download.
-fn drop_stand_ins(students: &mut Vec<Student>, downloaded: usize, roster: &Roster) {
-    if students.len() > downloaded
-        && let Ok(pairings) = pairings_of(roster, &students[..downloaded])
+impl<'a> Work<'a> {
+    fn new(intake: &'a Intake, out: &'a Path) -> Self {
+        let deliveries = &intake.deliveries[..];
+        let (mut attempts, mut places) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        intake.kept.attempts.iter().for_each(|attempt| attempts.entry(&attempt.sender).or_default().push(attempt));
+        for (delivery, all_sent) in deliveries.iter().map(|delivery| &delivery.sent).enumerate() {
+            all_sent
+                .iter()
+                .enumerate()
+                .for_each(|(at, sent)| places.entry(&sent.sender).or_default().push((delivery, at)));
+        }
+        let programs = deliveries.iter().flat_map(Delivery::programs);
+        let present = programs.map(|(_, program, files)| ((&*program.name, program.content), files)).collect();
+        Self { out, deliveries, attempts, places, present }
+    }
+
+    fn attempts_of(&self, senders: &'a [Sender]) -> impl Iterator<Item = &'a Attempt> {
+        senders.iter().filter_map(|sender| self.attempts.get(sender)).flatten().copied()
+    }
+
+    fn real_attempts_of(&self, senders: &'a [Sender]) -> impl Iterator<Item = &'a Attempt> {
+        self.attempts_of(senders).filter(|attempt| attempt.work.as_ref().err() != Some(&NoSubmission::NOTHING))
+    }
+
+    fn newest_of(&self, student: &'a Identity, problem: &Problem) -> Result<HandedIn, NoSubmission> {
+        let attempts: Vec<&Attempt> =
+            self.attempts_of(&student.senders).filter(|it| it.problem == problem.id).collect();
+        let (attempt, program) = attempts::newest(&attempts)?;
+        match self.present.get(&(&*program.name, program.content)) {
+            Some(present) => Ok(HandedIn { program: present.program.clone(), upload: attempt.upload }),
+            None => program.restore(self.out, attempt.upload),
+        }
+    }
+
+    fn places_of(&self, student: &Identity) -> Vec<(usize, usize)> {
+        let mut places: Vec<_> =
+            student.senders.iter().filter_map(|it| self.places.get(it)).flatten().copied().collect();
+        places.sort_unstable();
+        places
+    }
+
+    /// Of files with the same name, the one of the later download is taken.
+    fn files_of(&self, student: &Identity) -> Vec<HandedIn> {
+        let mut names = HashSet::new();
+        let all = self
+            .places_of(student)
+            .into_iter()
+            .rev()
+            .flat_map(|(delivery, at)| &self.deliveries[delivery].sent[at].files);
+        all.filter(|file| names.insert(file.program.name())).cloned().collect()
+    }
+
+    /// Says why a student who seems to have handed in nothing should not get 0 yet, if there is a reason.
+    fn why_absent(
+        &self,
+        student: &'a Identity,
+        person: Option<&Person>,
+        problem: &Problem,
+        is_in_doubt: bool,
+    ) -> NoSubmission {
+        let is_left_out = self.places_of(student).into_iter().any(|(delivery, at)| {
+            let Delivery { sent, attempts, .. } = &self.deliveries[delivery];
+            let count = sent[at].work.len();
+            attempts[at * count..][..count].iter().any(|attempt| attempt.problem == problem.id && attempt.is_real())
+        });
+        let has_no_files = self.real_attempts_of(&student.senders).next().is_none();
+        if is_left_out {
+            NoSubmission::LEFT_OUT
+        } else if has_no_files && person.is_some_and(|person| person.has_submitted == Some(true)) {
+            let remedy = "download the submissions again, or set `file` or `points` in --overrides";
+            NoSubmission::new(
+                Status::Missing,
+                "the roster says that work was submitted, but the download has none",
+                remedy,
+            )
+        } else if is_in_doubt {
+            let remedy = "say whose the other work is, with --rename, --leave-out or --groups";
+            NoSubmission::new(
+                Status::Missing,
+                "nothing came under this name, but some work is not yet matched to its students",
+                remedy,
+            )
+        } else {
+            NoSubmission::NOTHING
+        }
+    }
+}
+
+/// Only Moodle's worksheet knows how late its students' work is.
+fn apply_lateness(
+    student: &mut Student,
+    identity: &Identity,
+    person: &Person,
+    assignment: &Assignment,
+) -> Result<(), Diagnostic> {
+    let is_from_moodle = identity.senders.iter().any(|sender| sender.account.site == Some(Site::Moodle));
+    let has_work = student.work.iter().any(Result::is_ok);
+    if is_from_moodle && has_work && person.has_submitted == Some(false) && assignment.late_penalty.is_some() {
+        let message =
+            format!("this worksheet is older than the work of {}, so it cannot say how late that is", student.name);
+        return Err(Diagnostic::error(message).help("download the grading worksheet again"));
+    }
+    for handed_in in
+        student.work.iter_mut().flatten().chain(&mut student.files).filter(|_| person.minutes_late.is_some())
     {
-        let present = roster.people.iter().zip(pairings).filter(|(_, pairing)| matches!(pairing, Pairing::Is(_)));
-        let present: HashSet<(&str, &str)> =
-            present.map(|(it, _)| (&*it.name, it.ids.first().map_or("", |id| &**id))).collect();
-        let earlier = students.split_off(downloaded);
-        students.extend(earlier.into_iter().filter(|it| !present.contains(&(&*it.name, &*it.account.id))));
-    }
-}
-
-/// Adds those who handed in nothing, and notes the lateness that only the roster knows of.
-fn apply_roster(students: &mut Vec<Student>, roster: &Roster, problem_count: usize) -> Result<()> {
-    let mut names: HashSet<String> = students.iter().map(|student| student.name.clone()).collect();
-    for (person, pairing) in roster.people.iter().zip(pairings_of(roster, students)?) {
-        match pairing {
-            Pairing::Is(position) if person.minutes_late.is_some() => {
-                let Student { work, files, .. } = &mut students[position];
-                for handed_in in work.iter_mut().flatten().chain(files) {
-                    (handed_in.upload.is_marked_late, handed_in.upload.minutes_late) = (true, person.minutes_late);
-                }
-            }
-            Pairing::Absent => {
-                let id = person.ids.first().cloned().unwrap_or_default();
-                let spellings = [person.name.clone(), format!("{} ({id})", person.name)];
-                let Some(name) = spellings.into_iter().find(|name| names.insert(name.clone())) else { continue };
-                let account = Account { site: roster.site, id, ..Account::default() };
-                let mut absent = Student::absent(name, account, problem_count);
-                if person.has_submitted {
-                    absent.work.fill(Err(NoSubmission {
-                        status: Status::Missing,
-                        message: "the roster says that work was submitted, but the download has none".to_owned(),
-                        remedy: "download the submissions again, or set `file` or `points` in --overrides",
-                    }));
-                }
-                students.push(absent);
-            }
-            Pairing::Is(_) | Pairing::MayBe(_) => {}
-        }
+        (handed_in.upload.is_marked_late, handed_in.upload.minutes_late) = (true, person.minutes_late);
     }
     Ok(())
+}
+
+fn doubts(identities: &Identities, students: &[Student]) -> Vec<Diagnostic> {
+    let has_no_work = |(identity, student): &(&Identity, &Student)| {
+        identity.person.is_some() && student.work.iter().any(Result::is_err)
+    };
+    let absent: Vec<&str> =
+        identities.students.iter().zip(students).filter(has_no_work).map(|(it, _)| &*it.name).collect();
+    let in_doubt: HashSet<&Sender> = identities.in_doubt.iter().collect();
+    let unmatched = identities
+        .students
+        .iter()
+        .filter(|it| it.person.is_none() && it.senders.iter().any(|it| in_doubt.contains(it)));
+    let guess = |(number, student): (usize, &Identity)| {
+        let closest =
+            (number < MAX_SUGGESTIONS).then(|| text::closest(&student.name, absent.iter().copied())).flatten();
+        closest.map_or(student.name.clone(), |closest| format!("{} (perhaps {closest})", student.name))
+    };
+    let unmatched: Vec<String> = unmatched.enumerate().map(guess).collect();
+    let mut warnings = Vec::new();
+    if !unmatched.is_empty() {
+        let help = "say who each is with --rename \"NAME=STUDENT\", or drop one with --leave-out NAME; until then, nobody \
+                    who may be missing that work gets 0";
+        let message = format!(
+            "these are not clearly anyone in the roster, so import.csv lacks their grades: {}",
+            unmatched.join("; ")
+        );
+        warnings.push(Diagnostic::warning(message).help(help));
+    }
+    if !identities.possible_teams.is_empty() {
+        let names = text::list(&identities.possible_teams);
+        let help = "pass the groups as Canvas exports them with --groups FILE, or if these are single students, say so with \
+                    --rename \"NAME=STUDENT\"; until then, nobody who may be a teammate gets 0";
+        let message =
+            format!("these are not the names that the roster has for their ids, so they may be groups: {names}");
+        warnings.push(Diagnostic::warning(message).help(help));
+    }
+    warnings
 }

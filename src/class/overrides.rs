@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::name_index::NameIndex;
+use super::directory::Directory;
 use super::sheet::{Row, Sheet, column_of, letters_and_digits, number_in};
 use super::student::{HandedIn, Student};
 use super::upload::Upload;
@@ -23,10 +23,14 @@ const HEADER_HELP: &str = "the header has `student`, `problem`, and any of `poin
 pub fn apply(
     file: &Path,
     students: &mut [Student],
-    index: &NameIndex,
+    directory: &Directory<'_>,
     problems: &[&Problem],
     diagnostics: &Diagnostics,
 ) -> Result<HandChanges> {
+    if !file.exists() {
+        let help = "give it with --overrides FILE, or go on without: --forget overrides";
+        return Err(Diagnostic::error("there is no such table of overrides").in_file(file).help(help).into());
+    }
     let sheet = Sheet::read(file, |rows| column_of(&rows[0].cells, STUDENT).is_some())?;
     let mut columns = COLUMNS.map(|titles| column_of(&sheet.header, titles));
     columns[0] = column_of(&sheet.header, &["student"]).or(columns[0]);
@@ -54,8 +58,8 @@ pub fn apply(
             continue;
         }
         let fail = |message: String| sheet.error_in(row, message);
-        let position = find_student(student.unwrap_or_default(), students, index).map_err(fail)?;
-        let (student, problem) = (&mut students[position], find_problem(problem, problems).map_err(fail)?);
+        let positions = directory.find(student.unwrap_or_default()).map_err(fail)?;
+        let problem = find_problem(problem, problems).map_err(fail)?;
         let points = points.map(|text| number_in(text).filter(|points| (0.0..=1e9).contains(points)).ok_or(text));
         let points =
             points.transpose().map_err(|text| fail(format!("`{text}` is not a number of points from 0 up")))?;
@@ -64,21 +68,25 @@ pub fn apply(
             diagnostics
                 .push(fail(format!("{} is more than the problem's {most} points", show_score(points))).into_warning());
         }
-        let chosen = source.map(|name| find_file(name, student, files::parent(file))).transpose().map_err(fail)?;
-        let change = changes.entry((student.name.clone(), problems[problem].id.clone())).or_default();
-        let source = chosen.as_ref().map(|chosen| chosen.program.name());
-        if differs(&change.points, &points) || differs(&change.file, &source) {
-            return Err(fail("an earlier row says otherwise for this student and problem".to_owned()).into());
-        }
-        let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
-        change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
-        (change.points, change.file) = (points.or(change.points), source.or(change.file.take()));
-        if let Some(mut chosen) = chosen {
-            // An editor may have saved `sum.py` as `sum.py.txt`.
-            let (profile, path) = (&problems[problem].run.profile, chosen.program.path().unwrap_or(file));
-            let inner = profile.language_of(&path.with_extension("")).filter(|_| profile.language_of(path).is_none());
-            chosen.program.language = inner.map(|language| language.name.clone());
-            student.work[problem] = Ok(chosen);
+        for position in positions {
+            let student = &mut students[position];
+            let chosen = source.map(|name| find_file(name, student, files::parent(file))).transpose().map_err(fail)?;
+            let change = changes.entry((student.name.clone(), problems[problem].id.clone())).or_default();
+            let source = chosen.as_ref().map(|chosen| chosen.program.name());
+            if differs(&change.points, &points) || differs(&change.file, &source) {
+                return Err(fail("an earlier row says otherwise for this student and problem".to_owned()).into());
+            }
+            let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
+            change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
+            (change.points, change.file) = (points.or(change.points), source.or(change.file.take()));
+            if let Some(mut chosen) = chosen {
+                // An editor may have saved `sum.py` as `sum.py.txt`.
+                let (profile, path) = (&problems[problem].run.profile, chosen.program.path().unwrap_or(file));
+                let inner =
+                    profile.language_of(&path.with_extension("")).filter(|_| profile.language_of(path).is_none());
+                chosen.program.language = inner.map(|language| language.name.clone());
+                student.work[problem] = Ok(chosen);
+            }
         }
     }
     Ok(changes)
@@ -86,23 +94,6 @@ pub fn apply(
 
 fn differs<T: PartialEq>(earlier: &Option<T>, later: &Option<T>) -> bool {
     earlier.is_some() && later.is_some() && earlier != later
-}
-
-/// Returns the position of the one student who has this name or id.
-pub fn find_student(wanted: &str, students: &[Student], index: &NameIndex) -> Result<usize, String> {
-    if let Some(position) = students.iter().position(|student| student.name == wanted) {
-        return Ok(position);
-    }
-    match Some(index.with_id(wanted)).filter(|found| !found.is_empty()).unwrap_or_else(|| index.with_name(wanted)) {
-        [position] => Ok(*position),
-        [] => Err(match text::closest(wanted, students.iter().map(|student| &*student.name)) {
-            Some(closest) => format!("no student has the name or id `{wanted}`; did you mean `{closest}`?"),
-            None => format!("no student has the name or id `{wanted}`"),
-        }),
-        several => {
-            Err(format!("`{wanted}` could be any of {}", text::list(several.iter().map(|&at| &students[at].name))))
-        }
-    }
 }
 
 fn find_problem(wanted: Option<&str>, problems: &[&Problem]) -> Result<usize, String> {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::journal::Journal;
 use super::journal_cache::{JournalCache, ProblemFingerprint, SubmissionKeys};
-use crate::base::{Diagnostic, Level, Result, text};
+use crate::base::{Diagnostic, Result, text};
 use crate::exec::SandboxLevel;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};
 use crate::model::{SubmissionResult, Verdict};
 
-/// Returns the ids of the problems whose reference fails a test. Nobody gets a grade for those.
+/// Returns the ids of the problems whose reference does not pass every test. Nobody gets a grade for those.
 pub fn check(
     engine: &Engine<'_>,
     problems: &[Arc<PreparedProblem>],
@@ -36,7 +36,7 @@ pub fn check(
     let mut failed = Vec::new();
     schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |index, result| {
         if let Some(fault) = fault_of(&result) {
-            failed.extend((fault.level == Level::Error).then_some(result.problem));
+            failed.push(result.problem);
             engine.diagnostics.push(fault.in_file(&references[index].prepared.problem.source).urgent());
         }
     })?;
@@ -48,8 +48,10 @@ fn fault_of(result: &SubmissionResult) -> Option<Diagnostic> {
     let failed = text::list(failed.map(|test| format!("{} ({})", test.name, test.verdict)));
     let reference = &result.submission;
     let unchecked = |fault: &str| {
-        Diagnostic::warning(format!("the reference {reference} {fault}, so the tests have not been checked"))
-            .help("`grader run` shows why")
+        Diagnostic::error(format!(
+            "the reference {reference} {fault}, so the tests cannot be checked, and this problem has no grades"
+        ))
+        .help("`grader run` shows why; to trust the tests as they are, remove `reference` from the problem")
     };
     Some(match result.verdict {
         Verdict::Ac => return None,

@@ -1,24 +1,31 @@
 //! Looks through a class's results for what the teacher should act on: submissions that need a decision, tests that
 //! nobody passes, and outputs that a more lenient comparison would accept.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use super::gradebook::Gradebook;
 use crate::base::text::{self, count};
 use crate::base::{Diagnostic, Diagnostics};
-use crate::model::{Status, SubmissionResult, TestResult, Verdict};
+use crate::model::{Difference, Status, SubmissionResult, TestResult, Verdict, Window};
 use crate::report::records::Results;
 
 /// One student's failure says little about a test or a comparison, so a warning takes at least this many.
 const MIN_STUDENTS: usize = 2;
+const EXAMPLE_WIDTH: usize = 60;
 
 #[derive(Default)]
 struct Tally {
     /// Each test's name, and how many submissions failed it and passed it.
     tests: Vec<(String, usize, usize)>,
-    /// Maps some keys of `problem.toml` to the number of students whose failed tests they would all accept.
-    students_by_keys: BTreeMap<BTreeSet<String>, usize>,
+    /// Maps some keys of `problem.toml` to the students whose failed tests they would all accept.
+    students_by_keys: BTreeMap<BTreeSet<String>, NearMisses>,
+}
+
+struct NearMisses {
+    students: Vec<String>,
+    /// What the first of them printed, since an output that is nearly right may be from a program that is plainly wrong.
+    example: String,
 }
 
 pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gradebook> {
@@ -31,7 +38,7 @@ pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gra
         gradebook.add(&result);
         let Some(author) = &result.author else { continue };
         if author.status == Status::Graded {
-            tallies.entry(result.problem.clone()).or_default().add(&result);
+            tallies.entry(result.problem.clone()).or_default().add(&author.student, &result);
         } else if author.needs_a_decision() && author.status != Status::Unjudged {
             let cause = (author.student.clone(), result.message.clone(), author.remedy.clone());
             match decisions.last_mut() {
@@ -40,9 +47,17 @@ pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gra
             }
         }
     }
+    // One unmatched folder leaves every absent student waiting, for the same reason.
+    let (mut by_cause, mut positions) = (Vec::<(_, Vec<String>)>::new(), HashMap::new());
     for ((student, message, remedy), problems) in decisions {
+        let cause = (message, remedy, text::list(problems));
+        let position = *positions.entry(cause.clone()).or_insert(by_cause.len());
+        by_cause.extend((position == by_cause.len()).then_some((cause, Vec::new())));
+        by_cause[position].1.push(student);
+    }
+    for ((message, remedy, problems), students) in by_cause {
         let warning =
-            Diagnostic::warning(format!("the submission of {student} for {} is {message}", text::list(problems)));
+            Diagnostic::warning(format!("the submission of {} for {problems} is {message}", students.join("; ")));
         diagnostics.push(if remedy.is_empty() { warning } else { warning.help(remedy) });
     }
     for (problem, tally) in tallies {
@@ -52,15 +67,12 @@ pub fn review(results: Results<'_>, diagnostics: &Diagnostics) -> io::Result<Gra
 }
 
 impl Tally {
-    fn add(&mut self, result: &SubmissionResult) {
+    fn add(&mut self, student: &str, result: &SubmissionResult) {
         if self.tests.is_empty() {
             self.tests = result.tests.iter().map(|test| (test.name.clone(), 0, 0)).collect();
         }
         let has_failed = |test: &&TestResult| test.usage.is_some() && test.verdict != Verdict::Ac;
-        // A result that `--only` has kept may be from other tests.
-        for (test, (_, failed, passed)) in
-            result.tests.iter().zip(&mut self.tests).filter(|(test, it)| test.name == it.0)
-        {
+        for (test, (_, failed, passed)) in result.tests.iter().zip(&mut self.tests) {
             *failed += usize::from(has_failed(&test));
             *passed += usize::from(test.verdict == Verdict::Ac);
         }
@@ -69,7 +81,10 @@ impl Tally {
         let settings: Option<Vec<_>> = result.tests.iter().filter(has_failed).map(keys_for).collect();
         let keys: BTreeSet<String> = settings.into_iter().flatten().flatten().map(|(_, key)| key).collect();
         if !keys.is_empty() {
-            *self.students_by_keys.entry(keys).or_default() += 1;
+            let example =
+                || result.tests.iter().find(has_failed).map(|test| example_of(student, test)).unwrap_or_default();
+            let first = || NearMisses { students: Vec::new(), example: example() };
+            self.students_by_keys.entry(keys).or_insert_with(first).students.push(student.to_owned());
         }
     }
 
@@ -83,13 +98,26 @@ impl Tally {
             let help = "check the expected output against the statement; the report shows what students printed";
             warnings.push(Diagnostic::warning(message).help(help));
         }
-        for (keys, &students) in self.students_by_keys.iter().filter(|(_, students)| **students >= MIN_STUDENTS) {
+        for (keys, NearMisses { students, example }) in
+            self.students_by_keys.iter().filter(|(_, it)| it.students.len() >= MIN_STUDENTS)
+        {
             let keys = keys.iter().map(|key| format!("`{key}`")).collect::<Vec<_>>().join(" and ");
+            let (number, names) = (count(students.len(), "student"), text::list(students));
             let message =
-                format!("in {problem}, {} fail only by outputs that {keys} would accept", count(students, "student"));
-            let help = "if that is fair, put it into problem.toml and run the same command again";
+                format!("in {problem}, {number} fail only by outputs that {keys} would accept: {names}. {example}");
+            let help = "read their programs first; if the statement allows such an output, put that into problem.toml";
             warnings.push(Diagnostic::warning(message).help(help));
         }
         warnings
+    }
+}
+
+fn example_of(student: &str, test: &TestResult) -> String {
+    let quoted = |window: &Window| format!("`{}`", text::clip(&text::escape(&window.lines.join("\n")), EXAMPLE_WIDTH));
+    match test.evidence.as_ref().and_then(|evidence| evidence.difference.as_ref()) {
+        Some(Difference { output, expected, .. }) => {
+            format!("On {}, {student} printed {} for {}", test.name, quoted(output), quoted(expected))
+        }
+        None => format!("On {}, {student} got {}: {}", test.name, test.verdict, test.message),
     }
 }

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Graded;
+use super::assignment::Assignment;
 use super::heading::Heading;
 use super::journal::Journal;
 use super::shard::Shard;
+use super::{Graded, merged_assignment};
 use crate::base::files::{self, Hash, IfPresent, Key, PendingWrite};
 use crate::base::{Cancel, Context, Diagnostic, Diagnostics, Error, Result, reason, text};
 use crate::model::SubmissionResult;
@@ -75,7 +76,7 @@ pub fn write(folder: &Path, shard: Shard, graded: &Graded, diagnostics: &Diagnos
 
 /// Joins the shards' results and journals. Nothing is written unless every shard is given exactly once and all come
 /// from the same problems, submissions and flags.
-pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Result<Graded> {
+pub fn merge(folders: &[PathBuf], out: &Path, given: &Assignment, diagnostics: &Diagnostics) -> Result<Graded> {
     let mut shards = folders.iter().map(|folder| Ok((folder, open(folder)?.1))).collect::<Result<Vec<_>>>()?;
     shards.sort_by_key(|(_, summary)| summary.shard.number);
     let (first_folder, Summary { shard: Shard { count, .. }, terms: expected, .. }) = shards[0];
@@ -126,12 +127,13 @@ pub fn merge(folders: &[PathBuf], out: &Path, diagnostics: &Diagnostics) -> Resu
     if results.filled_slots().count() != expected.slots {
         return Err(Diagnostic::error("these shards do not cover the class").help("run them all again").into());
     }
+    let (assignment, roster) = merged_assignment::adopt(first_folder, out, given, diagnostics)?;
     let mut journal = Journal::open(out)?;
     for (folder, summary) in shards {
         journal.import_from(folder)?;
         diagnostics.extend(summary.diagnostics);
     }
-    Ok(Graded { results, shared_settings: expected, tests_run: None, _journal_lock: journal })
+    Ok(Graded { assignment, roster, results, shared_settings: expected, tests_run: None, _journal_lock: journal })
 }
 
 fn open(folder: &Path) -> Result<(Records, Summary)> {

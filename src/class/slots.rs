@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::ClassRequest;
+use super::assignment::Assignment;
 use super::journal_cache::remove_input_path;
 use super::shard::Shard;
 use super::student::{HandedIn, NoSubmission, Student};
@@ -41,14 +41,14 @@ impl<'a> Slot<'a> {
         let verdict = if absence.status == Status::Unjudged { Verdict::Je } else { Verdict::Skip };
         let cause = text::escape(if absence.message.is_empty() { "nothing was handed in" } else { &absence.message });
         SubmissionResult {
-            author: Some(Author { remedy: absence.remedy.to_owned(), ..Author::new(self.student, absence.status) }),
+            author: Some(Author { remedy: absence.remedy.to_string(), ..Author::new(self.student, absence.status) }),
             message: format!("{}: {cause}", absence.status.word()),
             ..SubmissionResult::blank(problem, verdict)
         }
     }
 
     /// Turns a judged result into a grade. A judge error on any test decides the verdict.
-    pub fn finish_grade(&self, result: &mut SubmissionResult, problem: &Problem, request: &ClassRequest<'_>) {
+    pub fn finish_grade(&self, result: &mut SubmissionResult, problem: &Problem, assignment: &Assignment) {
         let mut author = Author::new(self.student, Status::Graded);
         if result.lacks_a_verdict() {
             author.status = Status::Unjudged;
@@ -59,7 +59,7 @@ impl<'a> Slot<'a> {
         if let Some(test) = result.tests.iter().find(|test| test.verdict == Verdict::Je) {
             (result.verdict, result.message) = (Verdict::Je, test.message.clone());
         }
-        if request.partial_credit && result.groups.is_empty() {
+        if assignment.partial_credit && result.groups.is_empty() {
             let is_sample = text::is_shown_to_students;
             let leaves_out_samples =
                 problem.course.leaves_out_samples && !result.tests.iter().all(|it| is_sample(&it.name));
@@ -68,7 +68,7 @@ impl<'a> Slot<'a> {
             result.score = result.max_score * shares.iter().sum::<f64>() / shares.len().max(1) as f64;
         }
         if let Ok(HandedIn { program, upload }) = self.work() {
-            author.lateness = request.late_policy.lateness_of(*upload, result.score);
+            author.lateness = assignment.late_policy().lateness_of(*upload, result.score);
             result.score -= author.lateness.map_or(0.0, |lateness| lateness.points_lost);
             author.sources = source_texts(program, problem);
         }
@@ -76,15 +76,15 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// Applies the teacher's points and comment to a result, in place of any that it had.
+/// Applies the teacher's points and comment to a result.
 pub fn change_by_hand(result: &mut SubmissionResult, change: Option<&HandChange>) {
     let Some(author) = &mut result.author else { return };
-    let judged_score = author.by_hand.as_ref().map_or(result.score, |earlier| earlier.judged_score);
+    let judged_score = result.score;
     result.score = change.and_then(|change| change.points).unwrap_or(judged_score);
     author.by_hand = change.map(|change| HandChange { judged_score, ..change.clone() });
 }
 
-fn source_texts(program: &Program, problem: &Problem) -> Vec<SourceText> {
+pub fn source_texts(program: &Program, problem: &Problem) -> Vec<SourceText> {
     let mut paths = compile::files_of(program, &problem.run.profile);
     paths.retain(|path| path.is_file());
     let Some(first) = paths.first() else { return Vec::new() };

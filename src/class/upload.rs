@@ -1,12 +1,14 @@
 //! When a file was handed in, as a course site such as Canvas spells it.
 
+use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use chrono::{FixedOffset, NaiveDate, NaiveDateTime};
 use regex_lite::Regex;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Upload {
     /// All the files of one attempt have the same time.
     pub time: Option<DateAndTime>,
@@ -17,7 +19,8 @@ pub struct Upload {
     pub minutes_late: Option<u64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub struct DateAndTime {
     pub on_the_clock: NaiveDateTime,
     pub zone: Option<FixedOffset>,
@@ -27,6 +30,14 @@ impl Upload {
     /// Returns a key that is larger for a newer attempt. It is the same for all the files of one attempt.
     pub fn attempt(&self) -> Option<NaiveDateTime> {
         self.time.map(|time| time.on_the_clock)
+    }
+
+    /// Whether the site itself shows that this came in later.
+    pub fn is_after(&self, other: &Self) -> bool {
+        match self.attempt().zip(other.attempt()) {
+            Some((own, other)) => own > other,
+            None => other.number > 0 && self.number > other.number,
+        }
     }
 }
 
@@ -40,6 +51,27 @@ impl DateAndTime {
             None => 0,
         };
         Some(minute(self) - minute(due) - i64::from(seconds_ahead / 60))
+    }
+}
+
+impl fmt::Display for DateAndTime {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", self.on_the_clock)?;
+        self.zone.map_or(Ok(()), |zone| write!(out, " {zone}"))
+    }
+}
+
+impl From<DateAndTime> for String {
+    fn from(time: DateAndTime) -> Self {
+        time.to_string()
+    }
+}
+
+impl TryFrom<String> for DateAndTime {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
     }
 }
 
@@ -90,7 +122,9 @@ mod tests {
             "2026-03-01 20:05:10.123456000 Z",
             "2026-03-01T12:05:00-08:00",
         ] {
-            assert_eq!(text.parse::<DateAndTime>().unwrap().minutes_after(due), Some(5), "{text}");
+            let time: DateAndTime = text.parse().unwrap();
+            assert_eq!(time.minutes_after(due), Some(5), "{text}");
+            assert_eq!(time.to_string().parse(), Ok(time));
         }
         assert_eq!("2026-03-01".parse::<DateAndTime>().unwrap().minutes_after(due), Some(179));
         assert_eq!(due.minutes_after("2026-03-01".parse().unwrap()), None);

@@ -9,16 +9,11 @@ use super::cli::{Console, ExitStatus};
 use crate::base::text::count;
 use crate::base::units::show_score;
 use crate::base::{Context, Diagnostic, Result, files};
+use crate::class::assignment::{Assignment, Download, Points, Renaming, Spelled};
 use crate::class::handouts::{self, Handouts};
-use crate::class::roster::Roster;
 use crate::class::shard::Shard;
 use crate::class::upload::DateAndTime;
-use crate::class::{
-    self, ClassRequest, EarlierScores, Graded, KeptResults, LatePenalty, LatePolicy, RESULTS_JSON, import, shards,
-    summary,
-};
-use crate::exec::SandboxLevel;
-use crate::judge::environment::Options;
+use crate::class::{self, ClassRequest, EarlierScores, Graded, LatePenalty, RESULTS_JSON, import, shards, summary};
 use crate::report::Exporter;
 use crate::report::records::Results;
 use crate::report::terminal::plain;
@@ -27,23 +22,28 @@ pub const EXAMPLES: &str = "\
 Examples:
   grader class students --problems week3 --out grades
   grader class export.zip --problems week3 --out grades --partial-credit --roster gradebook.csv
-  grader class export.zip --problems week3 --out grades --overrides changes.csv --only \"Ann Lee\"
+  grader class late.zip --out grades
+  grader class --out grades --overrides changes.csv --forget late-penalty
   grader class students --problems week3 --out part2 --shard 2/8";
 
 #[derive(Args)]
 pub struct ClassArgs {
-    /// A folder or zip with a folder or zip for each student, or a course site's export
-    pub students: PathBuf,
+    /// A folder or zip with a folder or zip for each student, or a course site's export. It adds to the earlier ones
+    #[arg(value_name = "STUDENTS")]
+    pub downloads: Vec<PathBuf>,
     /// A problem, or a folder of them; repeatable
-    #[arg(long, value_name = "PATH", required = true)]
+    #[arg(long, value_name = "PATH")]
     pub problems: Vec<PathBuf>,
-    /// Where the results go. A later run with the same folder rejudges only what has changed
+    /// Where the results go. Its assignment.toml remembers the other arguments for later runs
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// Switch off a setting that is remembered, as in late-penalty, or drop a download; repeatable
+    #[arg(long, value_name = "FLAG", value_hint = clap::ValueHint::Other, allow_hyphen_values = true)]
+    pub forget: Vec<String>,
     /// Score a problem that has no test groups by the fraction of its tests passed
     #[arg(long)]
     pub partial_credit: bool,
-    /// Let the feedback show hidden tests that fail, and not only samples
+    /// Let this run's feedback show hidden tests that fail, and not only samples
     #[arg(long)]
     pub reveal_tests: bool,
     /// Accept a student's source file under any name; only for a single problem
@@ -52,7 +52,13 @@ pub struct ClassArgs {
     /// A CSV file of your own changes, with `student`, `problem`, and any of `points`, `comment` and `file`
     #[arg(long, value_name = "FILE")]
     pub overrides: Option<PathBuf>,
-    /// Grade only this student, given by name or id, and keep the others' results; repeatable
+    /// Say whose the work under some name is, as in "annie=Ann Lee"; repeatable
+    #[arg(long, value_name = "NAME=STUDENT", value_hint = clap::ValueHint::Other)]
+    pub rename: Vec<Renaming>,
+    /// Leave this name out of the class; repeatable
+    #[arg(long, value_name = "NAME", value_hint = clap::ValueHint::Other)]
+    pub leave_out: Vec<String>,
+    /// Take only this student's work from STUDENTS, given by name or id; repeatable
     #[arg(long, value_name = "STUDENT", value_hint = clap::ValueHint::Other, conflicts_with = "shard")]
     pub only: Vec<String>,
     /// The deadline, as in "2026-03-01 23:59", for a download that says when each file came in
@@ -78,12 +84,18 @@ pub struct ClassArgs {
 /// `class` and `merge` share these flags, which ask for more files in the output folder.
 #[derive(Args)]
 pub struct HandoutArgs {
-    /// The course site's gradebook as CSV, or a list of students; it is written to import.csv with the grades filled in
+    /// The course site's gradebook as CSV, or a list of students; import.csv then has the grades for that site
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The roster's column for this assignment, if several could be meant
-    #[arg(long, value_name = "TITLE", value_hint = clap::ValueHint::Other, requires = "roster")]
+    /// The roster's column for this assignment
+    #[arg(long, value_name = "TITLE", value_hint = clap::ValueHint::Other)]
     column: Option<String>,
+    /// Scale the grades in import.csv to this many points [default: what the roster says]
+    #[arg(long, value_name = "POINTS", value_hint = clap::ValueHint::Other)]
+    out_of: Option<Points>,
+    /// Who is in which group, as Canvas exports it, or a CSV file with `student` and `group`
+    #[arg(long, value_name = "FILE")]
+    groups: Option<PathBuf>,
     /// Write the judged sources into sources/PROBLEM/STUDENT/, for JPlag, MOSS or Dolos
     #[arg(long)]
     sources: bool,
@@ -93,43 +105,59 @@ pub struct HandoutArgs {
 }
 
 impl HandoutArgs {
-    /// One of the command's `paths` may be named like the assignment's column.
-    pub fn read_roster(&self, paths: &[&PathBuf], console: &Console<'_>) -> Result<Option<Roster>> {
-        let names: Vec<String> = paths.iter().map(|path| files::stem_of(&files::absolute(path))).collect();
-        let read =
-            |file: &PathBuf| Roster::read(&files::absolute(file), self.column.as_deref(), &names, console.diagnostics);
-        self.roster.as_ref().map(read).transpose()
+    pub fn assignment(&self) -> Assignment {
+        Assignment {
+            roster: self.roster.as_deref().map(files::absolute),
+            column: self.column.clone().map(Spelled),
+            out_of: self.out_of.map(Spelled),
+            groups: self.groups.as_deref().map(files::absolute),
+            sources: self.sources,
+            gradescope: self.gradescope,
+            ..Assignment::default()
+        }
+    }
+}
+
+impl ClassArgs {
+    fn assignment(&self) -> Assignment {
+        let only: Vec<_> = self.only.iter().cloned().map(Spelled).collect();
+        let download = |path: &PathBuf| Download { path: files::absolute(path), only: only.clone() };
+        let own = Assignment {
+            downloads: self.downloads.iter().map(download).collect(),
+            problems: self.problems.iter().map(|path| files::absolute(path)).collect(),
+            any_name: self.any_name,
+            rename: self.rename.iter().cloned().map(Spelled).collect(),
+            leave_out: self.leave_out.iter().cloned().map(Spelled).collect(),
+            partial_credit: self.partial_credit,
+            due: self.due.map(Spelled),
+            late_penalty: self.late_penalty.map(Spelled),
+            overrides: self.overrides.as_deref().map(files::absolute),
+            all: self.all,
+            ..Assignment::of_judging_flags(self.judging.options().overrides, self.judging.running.sandbox)
+        };
+        self.handouts.assignment().updated_by(&own)
     }
 }
 
 pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
     console.add_reports(requested_reports(&args.reports, &args.out)?);
     console.show_time_left();
-    let paths: Vec<&PathBuf> = args.problems.iter().chain([&args.students, &args.out]).collect();
-    let roster = args.handouts.read_roster(&paths, console)?;
     let request = ClassRequest {
-        students: files::absolute(&args.students),
-        problems: args.problems.iter().map(|path| files::absolute(path)).collect(),
+        given: args.assignment(),
+        forget: args.forget.clone(),
         out: files::absolute(&args.out),
         shard: args.shard,
-        partial_credit: args.partial_credit,
+        jobs: args.judging.options().jobs,
         reveals_tests: args.reveal_tests,
-        takes_any_name: args.any_name,
-        roster: roster.as_ref(),
-        overrides: args.overrides.as_deref().map(files::absolute),
-        only: &args.only,
-        late_policy: LatePolicy { due: args.due, penalty: args.late_penalty },
     };
-    let options = Options {
-        sandbox: args.judging.running.sandbox.unwrap_or(SandboxLevel::Strict),
-        all: args.all,
-        ..args.judging.options()
-    };
-    let graded = class::grade(&request, options, console)?;
+    if !args.only.is_empty() && args.downloads.is_empty() {
+        console
+            .diagnostics
+            .push(Diagnostic::note("--only chooses from a download, and none is given, so everyone is graded"));
+    }
+    let graded = class::grade(&request, console)?;
     console.end_progress();
-    let Some(shard) = args.shard else {
-        return publish(&graded, &request.out, &args.handouts, roster.as_ref(), console);
-    };
+    let Some(shard) = args.shard else { return publish(&graded, &request.out, console) };
     shards::write(&request.out, shard, &graded, console.diagnostics)?;
     console.add_reports(ReportArgs::file(request.out.join(RESULTS_JSON)));
     console.write_reports(Results::OnDisk(&graded.results), &[]);
@@ -152,26 +180,19 @@ pub fn requested_reports(reports: &ReportArgs, out: &Path) -> Result<Vec<(PathBu
 }
 
 /// Writes the grades, the feedback and the reports into `out`, and prints the table of grades.
-pub fn publish(
-    graded: &Graded,
-    out: &Path,
-    args: &HandoutArgs,
-    roster: Option<&Roster>,
-    console: &Console<'_>,
-) -> Result<ExitStatus> {
-    let (results, diagnostics) = (Results::OnDisk(&graded.results), console.diagnostics);
+pub fn publish(graded: &Graded, out: &Path, console: &Console<'_>) -> Result<ExitStatus> {
+    let (results, diagnostics, roster) =
+        (Results::OnDisk(&graded.results), console.diagnostics, graded.roster.as_ref());
     let gradebook = class::review(results, diagnostics).on_path("read in", out)?;
+    let earlier = EarlierScores::read(out);
     let handouts = Handouts {
         reveals_tests: graded.shared_settings.reveals_tests,
-        has_sources: args.sources,
-        has_gradescope_results: args.gradescope,
-        import: roster.map(|roster| import::filled_in(roster, &gradebook, diagnostics)).transpose()?,
+        has_sources: graded.assignment.sources,
+        has_gradescope_results: graded.assignment.gradescope,
+        import: roster.map(|it| import::make(it, &gradebook, earlier.as_ref(), out, diagnostics)).transpose()?,
     };
-    let earlier = EarlierScores::read(out);
-    earlier.iter().try_for_each(|earlier| earlier.guard(&gradebook, out, diagnostics))?;
     let extra_files = handouts::write(results, &gradebook, &handouts, out, diagnostics)?;
-    diagnostics.extend(KeptResults::write(&graded.results, out)?);
-    console.add_reports([RESULTS_JSON, "report.html"].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
+    console.add_reports([RESULTS_JSON, handouts::REPORT].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
     console.write_reports(results, &[]);
     let quiet = console.args.quiet;
     console.show(|page| {
@@ -179,7 +200,7 @@ pub fn publish(
         if let Some(earlier) = &earlier {
             summary::grade_changes(page, &earlier.changes_in(&gradebook));
         }
-        let written = [&["grades.csv"], &extra_files[..], &["report.html", RESULTS_JSON]].concat().join(", ");
+        let written = [&["grades.csv"], &extra_files[..], &[handouts::REPORT, RESULTS_JSON]].concat().join(", ");
         let folder = files::display_path(out);
         page.line([plain(format!("Wrote {written} and feedback/ into {folder}/.{}", tests_run_sentence(graded)))]);
         if let Some(roster) = roster {

@@ -63,7 +63,7 @@ pub fn execute(args: &ExportArgs, console: &Console<'_>) -> Result<ExitStatus> {
         return Err(error.in_file(start).help("give --out a folder for all of them, or name one problem").into());
     }
     let (mut packages, mut names) = (Vec::new(), Vec::new());
-    for problem in environment.loader().load_outside(&[start.to_owned()], &files::absolute(&args.out)) {
+    for problem in environment.loader().load_outside(&[start.to_owned()], &[&files::absolute(&args.out)]) {
         let name = package_name(&problem.id, args.to);
         if names.contains(&name) {
             let error = Diagnostic::error(format!("another problem's package is also called {name}"));

@@ -32,6 +32,5 @@ pub fn execute(args: &MergeArgs, console: &Console<'_>) -> Result<ExitStatus> {
     console.add_reports(requested_reports(&args.reports, &args.out)?);
     let folders: Vec<_> = args.shards.iter().map(|path| files::absolute(path)).collect();
     let out = files::absolute(&args.out);
-    let roster = args.handouts.read_roster(&[&args.out], console)?;
-    publish(&shards::merge(&folders, &out, console.diagnostics)?, &out, &args.handouts, roster.as_ref(), console)
+    publish(&shards::merge(&folders, &out, &args.handouts.assignment(), console.diagnostics)?, &out, console)
 }

@@ -45,7 +45,7 @@ mod test_names;
 #[cfg(test)]
 mod tests;
 pub mod toml_file;
-mod toml_types;
+pub mod toml_types;
 mod toml_values;
 mod unused_files;
 pub mod walk;
@@ -79,12 +79,14 @@ impl<'a> Loader<'a> {
 
     /// Works like `load_all`, but skips the problems inside `excluded`, a folder of other people's files, unless one of
     /// the `paths` points into that folder.
-    pub fn load_outside(&self, paths: &[PathBuf], excluded: &Path) -> Vec<Problem> {
-        let is_asked_for = |location: &ProblemLocation| {
-            paths.iter().any(|path| files::is_inside(&location.folder, path) && !files::is_inside(excluded, path))
+    pub fn load_outside(&self, paths: &[PathBuf], excluded: &[&Path]) -> Vec<Problem> {
+        let is_hidden_by = |location: &ProblemLocation, excluded: &Path| {
+            let asks_for_it =
+                |path: &PathBuf| files::is_inside(&location.folder, path) && !files::is_inside(excluded, path);
+            files::is_inside(&location.folder, excluded) && !paths.iter().any(asks_for_it)
         };
         let mut locations = self.locations_in(paths);
-        locations.retain(|location| !files::is_inside(&location.folder, excluded) || is_asked_for(location));
+        locations.retain(|location| !excluded.iter().any(|excluded| is_hidden_by(location, excluded)));
         self.load_each(locations)
     }
 

@@ -15,6 +15,7 @@ pub struct Overrides {
     pub tolerance: Option<f64>,
     pub ignores_case: bool,
     pub ignores_prompts: bool,
+    pub ignores_exit_status: bool,
     pub checker: Option<PathBuf>,
     pub profile: Option<String>,
     /// The macros of `-D`.
@@ -43,6 +44,7 @@ impl Overrides {
             output.checks_without_an_answer = true;
         }
         output.ignores_prompts |= self.ignores_prompts;
+        output.ignores_exit_status |= self.ignores_exit_status;
         output.compare = self.compare.or(output.compare);
         output.tolerance = self.tolerance.map(Tolerance::either).or(output.tolerance);
         output.ignores_case = self.ignores_case.then_some(true).or(output.ignores_case);

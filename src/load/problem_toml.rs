@@ -70,6 +70,8 @@ pub struct ProblemFile {
     ignore_case: Option<bool>,
     /// Whether the prompts that a program prints before it reads are ignored. Default: false.
     prompts: bool,
+    /// Whether a right output is accepted from a program that then ends with an error status. Default: false.
+    ignore_exit_status: bool,
     /// What the problem is worth. Default: 100, or the sum of its groups.
     points: Option<Spanned<f64>>,
     /// Whether samples count towards a class's partial credit. Default: true.
@@ -158,6 +160,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     problem.output.tolerance = file.optional(&parsed.tolerance, tolerance)?;
     problem.output.ignores_case = parsed.ignore_case;
     problem.output.ignores_prompts = parsed.prompts;
+    problem.output.ignores_exit_status = parsed.ignore_exit_status;
     problem.data.binary = parsed.binary;
 
     problem.reference = parsed.reference.as_ref().map(|name| programs::read(file, name, Role::Solution)).transpose()?;

@@ -50,13 +50,18 @@ pub enum Site {
 }
 
 /// Identifies a student on a course site. Whatever is not known is empty.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Account {
     pub site: Option<Site>,
     pub id: String,
     pub email: String,
     /// Moodle takes feedback for the student in a folder of this name.
     pub moodle_folder: String,
+    /// The id, or failing that the name, by which a roster lists the student.
+    pub roster_key: String,
+    /// The team whose work counts for the student.
+    pub team: String,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -116,7 +121,11 @@ impl Author {
             format!("The teacher set the points to {}{judged}.", show_score(points))
         });
         let comment = change.comment.map(|comment| format!("The teacher's comment: {comment}"));
-        [lateness, file, points, comment].into_iter().flatten().collect()
+        let team = (!self.account.team.is_empty()).then(|| format!("It counts for all of {}.", self.account.team));
+        [team.filter(|_| self.status == Status::Graded), lateness, file, points, comment]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 

@@ -74,6 +74,8 @@ pub struct OutputRules {
     pub ignores_case: Option<bool>,
     /// Whether what a program prints before it reads is left out of its output.
     pub ignores_prompts: bool,
+    /// Whether a right output is accepted from a program that then ends with an error status, or reads past its input.
+    pub ignores_exit_status: bool,
     pub checker: Option<Referee>,
     pub interactor: Option<Referee>,
     /// Whether a correct solution could print an answer file. If not, the file may be just data for the checker.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Author, Expectation, Limits, NearMiss, Problem, Status, Verdict};
+use super::{Author, Expectation, Limits, NearMiss, Problem, Verdict};
 use crate::base::Size;
 use crate::base::text::Excerpt;
 
@@ -256,16 +256,14 @@ impl SubmissionResult {
         self.tests.iter().filter_map(|test| test.usage).reduce(Usage::max)
     }
 
-    /// Returns the score, or `None` if a student's work could not be judged.
+    /// Returns the score, or `None` if a student's work has yet to be judged or looked at.
     pub fn grade(&self) -> Option<f64> {
-        let has_a_score = |author: &Author| author.status != Status::Unjudged || author.has_points_by_hand();
-        Some(self.score).filter(|_| self.author.as_ref().is_none_or(has_a_score))
+        Some(self.score).filter(|_| !self.author.as_ref().is_some_and(Author::needs_a_decision))
     }
 
-    /// Returns the score, unless it would be unfair to record it because the work has yet to be judged or looked at.
+    /// Unlike `grade`, is also `None` for a result outside a class that lacks a verdict.
     pub fn final_grade(&self) -> Option<f64> {
-        let is_open = self.author.as_ref().map_or_else(|| self.lacks_a_verdict(), Author::needs_a_decision);
-        (!is_open).then_some(self.score)
+        self.grade().filter(|_| self.author.is_some() || !self.lacks_a_verdict())
     }
 
     /// Whether the submission or a test could not be judged: the problem or the machine failed, or it was interrupted.

@@ -6,10 +6,8 @@ use super::Report;
 use crate::base::text;
 use crate::base::units::show_score;
 use crate::events::json::millis;
-use crate::model::TestResult;
+use crate::model::{Status, TestResult};
 
-/// The code for a judge error replaces the score of what could not be judged, so that nobody reads it as 0.
-const NO_SCORE: &str = "JE";
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 /// Writes a row for each test of each submission, or a single row for a submission that reached no test.
@@ -21,7 +19,9 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     for result in report.results.iter() {
         let result = result?;
         let student = result.author.as_ref().map_or("", |author| &author.student);
-        let (score, max_score) = (score(result.grade()), show_score(result.max_score));
+        let status = result.author.as_ref().map_or(Status::Unjudged, |author| author.status);
+        let score = result.grade().map_or(missing_score(status).to_owned(), show_score);
+        let max_score = show_score(result.max_score);
         let submission_cells =
             [student, &result.problem, &result.submission, &result.language, result.verdict.code(), &score, &max_score];
         let has_details = |test: &TestResult| test.usage.is_some() || !test.message.is_empty();
@@ -39,8 +39,9 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     table.flush()
 }
 
-pub fn score(score: Option<f64>) -> String {
-    score.map_or(NO_SCORE.to_owned(), show_score)
+/// Returns what stands in the place of a score that is not there yet. An empty cell would be added up as 0.
+pub fn missing_score(status: Status) -> &'static str {
+    if status == Status::Unjudged { "JE" } else { "?" }
 }
 
 pub struct CsvTable<'a>(csv::Writer<&'a mut dyn Write>);

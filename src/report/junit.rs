@@ -8,7 +8,7 @@ use super::Report;
 use super::terminal::{self, Page};
 use crate::base::Level;
 use crate::base::text::escape;
-use crate::model::{SubmissionResult, Verdict};
+use crate::model::{Author, Status, SubmissionResult, Verdict};
 
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut suites: Vec<TestSuite> = Vec::new();
@@ -41,8 +41,9 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn case(result: &SubmissionResult) -> TestCase {
+    let is_unjudged = |author: &Author| author.status == Status::Unjudged && !author.has_points_by_hand();
     let mut status = match result.verdict {
-        _ if result.verdict == Verdict::Je || result.grade().is_none() => {
+        _ if result.verdict == Verdict::Je || result.author.as_ref().is_some_and(is_unjudged) => {
             TestCaseStatus::non_success(NonSuccessKind::Error)
         }
         Verdict::Skip => TestCaseStatus::skipped(),

@@ -81,13 +81,6 @@ impl ResultsOnDisk {
         Ok(())
     }
 
-    /// Writes each result on a line of its own, in order.
-    pub fn copy_to(&self, out: &mut impl Write) -> io::Result<()> {
-        let mut lines =
-            self.slots.iter().flatten().map(|span| files::read_range(&self.records.file, span.start, span.length));
-        lines.try_for_each(|line| out.write_all(&line?))
-    }
-
     pub fn filled_slots(&self) -> impl Iterator<Item = usize> {
         (0..self.slots.len()).filter(|&slot| self.slots[slot].is_some())
     }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::support::*;
 
 pub const CLASS: &str = "class students --problems problems --out out";
+pub const ONE_PROBLEM: &str = "class students --problems problems/sum --out out";
 pub const SUM: &str = "print(sum(map(int, input().split())))\n";
 pub const MAX: &str = "print(max(map(int, input().split())))\n";
 
@@ -29,6 +30,23 @@ pub fn results(place: &Place, folder: &str) -> Value {
 
 pub fn grades(place: &Place) -> Vec<String> {
     place.read("out/grades.csv").strip_prefix('\u{feff}').unwrap().split_terminator("\r\n").map(str::to_owned).collect()
+}
+
+pub fn import(place: &Place) -> Vec<String> {
+    place.read("out/import.csv").lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn the_exact_name_wins_unless_the_other_may_be_a_later_version() {
+    let Some(place) = course() else { return };
+    for (student, other) in [("ann", "sum_brute"), ("bo", "sum_final"), ("cy", "sum_2")] {
+        place
+            .write(&format!("students/{student}/sum/sum.py"), SUM)
+            .write(&format!("students/{student}/sum/{other}.py"), MAX);
+    }
+    place.run(ONE_PROBLEM, 0);
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,?,?", "cy,?,?"]);
+    assert_eq!(column(&results(&place, "out"), "score"), ["100", "null", "null"]);
 }
 
 #[test]
@@ -61,12 +79,12 @@ fn files_are_matched_by_name_and_never_guessed() {
         .has("broken.zip: cannot read");
     let expected = [
         "student,sum,two-max,total",
-        "both,0,0,0",
-        "broken,0,0,0",
-        "climber,0,0,0",
+        "both,?,?,?",
+        "broken,?,?,?",
+        "climber,?,?,?",
         "copies,100,100,200",
         "helped,100,0,100",
-        "linked,0,0,0",
+        "linked,?,?,?",
         "zipped,0,100,100",
         "김민수,100,100,200",
     ];
@@ -96,7 +114,7 @@ fn a_course_sites_zip_is_taken_as_it_is() {
         "'=cmd|' x'!A1,100,0,100",
         "leeann (11),100,100,200",
         "leeann (12),0,0,0",
-        "rarer,0,0,0",
+        "rarer,?,?,?",
         "박 지원,100,0,100",
     ];
     assert_eq!(grades(&place)[1..], expected);
@@ -113,7 +131,7 @@ fn with_one_problem_any_name_can_be_allowed() {
         .write("students/cy/b.py", MAX);
     place.run(&format!("{CLASS} --any-name"), 2).has("is for one problem");
     place.run("class students --problems problems/sum --out out --any-name", 0);
-    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100", "cy,0,0"]);
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100", "cy,?,?"]);
 }
 
 #[test]
@@ -201,10 +219,11 @@ fn feedback_shows_nothing_of_hidden_tests_or_of_others() {
             .has(&format!("{student}/two-max.py"));
         feedback.lacks(other).lacks("tricky").lacks("7771").lacks("9090");
     }
-    std::fs::remove_dir_all(place.path("students/zed")).unwrap();
-    place.run(&format!("{CLASS} --all --reveal-tests"), 0).has("judged 0 tests");
+    place.run(&format!("{CLASS} --all --reveal-tests --leave-out zed"), 0).has("judged 0 tests");
     Said(place.read("out/feedback/ann.txt")).has("RE on tricky-a").has("1319 7771");
     assert!(!place.path("out/feedback/zed.txt").exists() && place.path("out/feedback/mine.txt").exists());
+    place.run(CLASS, 0);
+    Said(place.read("out/feedback/ann.txt")).lacks("tricky");
 }
 
 #[test]

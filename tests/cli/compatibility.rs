@@ -88,3 +88,13 @@ fn kept_results_and_the_tests_that_were_added_to_cph_still_count() {
     assert_eq!(place.read("out/grades.csv"), grades);
     assert_eq!(column(&place.expect("test cph/a.py", "AC")["tests"], "name"), ["sample-1", "added-1"]);
 }
+
+#[test]
+fn the_results_of_a_folder_without_an_assignment_outlast_a_late_download() {
+    let Some(place) = second_course() else { return };
+    let old = crate::class::grades(&place);
+    std::fs::remove_dir_all(place.path("students")).unwrap();
+    place.write("late/cy/sum.py", crate::class::SUM).run("class late --problems problems --out out", 0);
+    assert_eq!(crate::class::grades(&place), [old, vec!["cy,100,100".to_owned()]].concat());
+    place.run("class --out out", 0).has("No grade has changed");
+}

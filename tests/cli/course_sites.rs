@@ -1,17 +1,7 @@
-//! A course site's download is graded, and the grades go back into its gradebook.
+//! A course site's download is graded as it is.
 
-use crate::class::{CLASS, MAX, SUM, course, grades, results};
+use crate::class::{CLASS, MAX, ONE_PROBLEM, SUM, course, grades, import, results};
 use crate::support::*;
-
-const ONE_PROBLEM: &str = "class students --problems problems/sum --out out";
-const CANVAS: &str = "Student,ID,SIS User ID,Section,Quiz (7),Week 1 (8),Current Score\n\
-                      \"    Points Possible\",,,,5.5,10,(read only)\n\
-                      \"Lee, Ann\",11,a1,A,2.5,,\n\"Lee, Ann\",12,a2,A,3,,\n\"Wu, Cy\",13,a3,A,,,\n\
-                      \"Öz, Di\",14,a4,A,1,EX,\n\"=1+1, Ed\",15,a5,A,,,\n\"Student, Test\",99,,A,,,\n";
-
-fn import(place: &Place) -> Vec<String> {
-    place.read("out/import.csv").trim_start_matches('\u{feff}').lines().map(str::to_owned).collect()
-}
 
 #[test]
 fn a_program_is_all_of_a_students_files_whatever_the_site_calls_them() {
@@ -44,7 +34,7 @@ fn a_program_is_all_of_a_students_files_whatever_the_site_calls_them() {
     assert!(place.path("out/sources/sum/package/lib/Sum.java").exists());
     assert!(!place.path("out/sources/sum/python/test_sum.py").exists());
     Said(place.read("out/feedback/crash.txt")).has("helper.py").lacks(place.cache().to_str().unwrap());
-    place.run(ONE_PROBLEM, 0);
+    place.run("class --out out --forget sources", 0);
     assert!(!place.path("out/sources").exists());
 }
 
@@ -84,10 +74,10 @@ fn the_newest_attempt_counts_and_may_be_late() {
         .run(&format!("{ONE_PROBLEM} --due 2026-03-01 --late-penalty 10%/day"), 0)
         .has("1 came late")
         .lacks("index.html");
-    assert_eq!(grades(&place)[1..], ["Cy Wu,100,100", "s_ann,80,80", "s_bo,0,0"]);
+    assert_eq!(grades(&place)[1..], ["Cy Wu,100,100", "s_ann,80,80", "s_bo,?,?"]);
     assert_eq!(column(&results(&place, "out"), "needs_decision"), ["false", "false", "true"]);
     Said(place.read("out/feedback/s_ann.txt")).has("24 hours late, which cost 20 of the points");
-    place.run(&format!("{ONE_PROBLEM} --late-penalty 10%"), 0).has("there is no --due");
+    place.run("class --out out --forget due", 2).has("there is no --due");
 }
 
 #[test]
@@ -117,83 +107,6 @@ fn gradescopes_export_is_read_and_its_results_are_written() {
 }
 
 #[test]
-fn canvas_gets_its_own_gradebook_back_even_after_excel() {
-    let Some(place) = course() else { return };
-    for (name, source) in
-        [("leeann_11_900_sum.py", SUM), ("leeann_11_901_two-max.py", MAX), ("leeann_LATE_12_902_sum.py", SUM)]
-    {
-        place.write(&format!("students/{name}"), source);
-    }
-    place.write("students/ed_15_903_sum.rar", "").write("students/gone_77_904_sum.py", SUM).write("roster.csv", CANVAS);
-    let command = format!("{CLASS} --roster roster.csv --late-penalty 50%");
-    place
-        .run(&command, 0)
-        .has("get 0: Wu, Cy")
-        .has("Öz, Di (EX)")
-        .has("lacks their grades: gone")
-        .has("`Week 1 (8)`, out of 10");
-    let expected = [
-        "\"Lee, Ann\",11,a1,A,2.5,10,",
-        "\"Lee, Ann\",12,a2,A,3,2.5,",
-        "\"Wu, Cy\",13,a3,A,,0,",
-        "\"Öz, Di\",14,a4,A,1,EX,",
-        "\"'=1+1, Ed\",15,a5,A,,,",
-        "\"Student, Test\",99,,A,,,",
-    ];
-    assert_eq!(import(&place)[2..], expected);
-
-    let clean = place.read("out/import.csv");
-    let from_excel =
-        CANVAS.replace(", ", "|").replace(',', ";").replace('|', ", ").replace(".5", ",5").replace('\n', "\r\n;;;\r\n");
-    place.write("roster.csv", format!("\u{feff}My course\r\n{from_excel}")).run(&command, 0);
-    assert_eq!(place.read("out/import.csv"), clean);
-
-    place.write("roster.csv", CANVAS.replace("EX", "4"));
-    place.run(&command, 2).has("`Quiz (7)`, `Week 1 (8)`").has("--column");
-    place.run(&format!("{command} --column quiz"), 0);
-    assert_eq!(import(&place)[2], "\"Lee, Ann\",11,a1,A,5.5,,");
-    place.write("roster.csv", "Student,ID,Section,Week 1 (8)\nSomeone Else,5,A,\n");
-    place.run(&command, 2).has("none of the students");
-}
-
-#[test]
-fn each_other_roster_is_filled_in() {
-    let Some(place) = course() else { return };
-    for (entry, roster, ann, absent) in [
-        (
-            "Ann Lee_71_assignsubmission_file_/sum.py",
-            "ID,Vollständiger Name,Status,Bewertung,Bestwertung\nTeilnehmer/in71,Ann Lee,x,,\"20,00\"\nTeilnehmer/in72,Bo,x,,\"20,00\"\n",
-            "Teilnehmer/in71,Ann Lee,x,20,\"20,00\"",
-            "Teilnehmer/in72,Bo,x,0,\"20,00\"",
-        ),
-        (
-            "Lab_alee_attempt_2026-03-01-09-00-00_sum.py",
-            "Last Name\tFirst Name\tUsername\tTotal [Total Pts: up to 9 Score] |1\tLab [Total Pts: 9 Score] |2\nLee\tAnn\talee\t\t\nYu\tBo\tbyu\t\t\n",
-            "Lee,Ann,alee,,9",
-            "Yu,Bo,byu,,0",
-        ),
-        (
-            "2-20 - Ann Lee - Mar 1, 2026 905 PM - sum.py",
-            "OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:8 Weight:5>,End-of-Line Indicator\n#1,Lee,Ann,,#\n#2,Yu,Bo,,#\n",
-            "#1,Lee,Ann,8,#",
-            "#2,Yu,Bo,0,#",
-        ),
-        ("20260001_ann/sum.py", "학번,이름\n20260001,이안\n20260002,유보\n", "20260001,이안,100", "20260002,유보,0"),
-        ("Lee Ann/sum.py", "Ann Lee\n\nBo Yu\n", "Ann Lee,100", "Bo Yu,0"),
-    ] {
-        let _ = [place.path("students"), place.path("out")].map(std::fs::remove_dir_all);
-        place.write(&format!("students/{entry}"), SUM).write("roster.csv", roster);
-        place.run(&format!("{ONE_PROBLEM} --roster roster.csv"), 0);
-        assert_eq!(import(&place)[1..], [ann, absent]);
-    }
-    place
-        .write("students/Bo Yuu/sum.py", SUM)
-        .run(&format!("{ONE_PROBLEM} --roster roster.csv"), 0)
-        .has("Bo Yu (perhaps Bo Yuu)");
-    assert_eq!(import(&place)[2], "Bo Yu,");
-}
-
-#[test]
 fn moodle_gets_a_zip_of_feedback_and_tells_what_was_late() {
     let Some(place) = course() else { return };
     let roster = "Identifier,Full name,Status,Grade,Maximum grade\nParticipant 71,Ann Lee,Submitted for grading - 1 day 2 hours late - ,,10.00\n";
@@ -208,8 +121,11 @@ fn moodle_gets_a_zip_of_feedback_and_tells_what_was_late() {
 
     place.write("roster.csv", format!("{roster}Participant 72,Bo Yu,Submitted for grading,,10.00\n"));
     place.run(&format!("{ONE_PROBLEM} --roster roster.csv"), 0).has("the download has none");
-    assert!(import(&place)[2].ends_with("grading,,10.00"));
-    place.run(&format!("{ONE_PROBLEM} --late-penalty 10%"), 0).has("nothing is marked as late");
+    assert_eq!(import(&place).len(), 2);
+    place.write("late/Bo Yu_72_assignsubmission_file/sum.py", SUM);
+    place.write("roster.csv", format!("{roster}Participant 72,Bo Yu,No submission,,10.00\n"));
+    place.run("class late --out out", 2).has("this worksheet is older than the work of Bo Yu");
+    place.run("class --out out --forget roster", 0).has("nothing is marked as late");
 }
 
 #[test]
@@ -230,12 +146,30 @@ fn a_later_upload_with_the_wrong_name_needs_a_decision() {
 }
 
 #[test]
-fn a_roster_with_moved_columns_is_scaled_and_one_without_a_maximum_says_so() {
+fn a_number_that_another_file_mentions_is_not_canvass() {
+    let Some(place) = course().filter(|_| has("gcc")) else { return };
+    let main = "#include <stdio.h>\n#include \"part-1.h\"\n#include \"part-2.h\"\n\
+                int main() { int a, b; scanf(\"%d %d\", &a, &b); show(add(a, b)); }";
+    place.write("students/ann_1_100_sum-1.c", main);
+    place.write("students/ann_1_101_part-1.h", "int add(int a, int b) { return a + b; }");
+    place.write("students/ann_1_102_part-2.h", "void show(int a) { printf(\"%d\\n\", a); }");
+    place.run(ONE_PROBLEM, 0);
+    assert_eq!(grades(&place)[1..], ["ann,100,100"]);
+}
+
+#[test]
+fn clones_of_github_classroom_and_attempts_of_vpl_are_matched() {
     let Some(place) = course() else { return };
-    let roster = "Week 1 (8),Section,SIS User ID,ID,Student\n1.05E+01,,,,Points Possible\n,A,a1,11,\"Lee, Ann\"\n";
-    place.write("students/leeann_11_100_sum.py", SUM).write("roster.csv", roster);
-    let line = format!("{ONE_PROBLEM} --roster roster.csv");
-    place.run(&line, 0).lacks("warning");
-    assert_eq!(import(&place)[2], "10.5,A,a1,11,\"Lee, Ann\"");
-    place.write("roster.csv", roster.replace("1.05E+01", "n/a")).run(&line, 0).has("the grades are not scaled");
+    let roster = "identifier,github_username,github_id,name\nAnn Lee,a-lee,1,\nBo Yu,lee,2,bo\nCy Wu,,,\n";
+    place
+        .write("students/week-1-a-lee/sum.py", SUM)
+        .write("students/week-1-lee/sum.py", MAX)
+        .write("roster.csv", roster);
+    place.run(&format!("{ONE_PROBLEM} --roster roster.csv"), 0);
+    assert_eq!(import(&place), ["identifier,github_username,grade", "Ann Lee,a-lee,100", "Bo Yu,lee,0", "Cy Wu,,0"]);
+
+    place.write("vpl/Yu Bo 41 byu/2026-03-01-09-00-00/sum.py", "print(3)");
+    place.write("vpl/Yu Bo 41 byu/2026-03-01-12-00-00/sum.py", SUM);
+    place.write("vpl/Yu Bo 41 byu/2026-03-01-12-00-00.ceg/execution.txt", "").run("class vpl --out out", 0);
+    assert_eq!(grades(&place)[1..], ["Ann Lee,100,100", "Bo Yu,100,100", "Cy Wu,0,0"]);
 }

@@ -6,6 +6,8 @@
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "most of `support` is for the other tests"))]
 
 #[cfg(target_os = "linux")]
+mod assignments;
+#[cfg(target_os = "linux")]
 mod auditing;
 #[cfg(target_os = "linux")]
 mod bad_input;
@@ -40,6 +42,8 @@ mod executing;
 mod exported_validator;
 #[cfg(target_os = "linux")]
 mod exporting;
+#[cfg(target_os = "linux")]
+mod gradebooks;
 #[cfg(target_os = "linux")]
 mod guides;
 mod hard_cases;
@@ -107,6 +111,8 @@ mod stress;
 #[cfg(target_os = "linux")]
 mod subtasks;
 mod support;
+#[cfg(target_os = "linux")]
+mod teachers_week;
 #[cfg(target_os = "linux")]
 mod teaching;
 #[cfg(target_os = "linux")]

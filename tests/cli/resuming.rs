@@ -111,6 +111,7 @@ fn shards_that_do_not_belong_together_are_refused() {
     {
         shard(&place, part, "b", flags);
         refused("a b", why);
+        std::fs::remove_dir_all(place.path("b")).unwrap();
     }
     shard(&place, "2/2", "b", "");
     let whole = place.read("b/shard.jsonl");
@@ -137,4 +138,19 @@ fn a_shard_of_format_1_still_merges() {
     assert_eq!(column(&results(&place, "out"), "verdict"), ["WA", "CE", "SKIP"]);
     Said(place.read("out/feedback/ann.txt")).has("expected 3, got 2");
     assert_eq!(place.read("out/journal.jsonl"), place.read("old/journal.jsonl"));
+}
+
+#[test]
+fn a_merge_keeps_the_assignment_and_loses_none_of_its_work() {
+    let Some(place) = course() else { return };
+    enrol(&place, 2);
+    place.write("roster.csv", "name\ns0\ns1\nben\n").write("late/ben/sum.py", SUM);
+    shard(&place, "1/2", "a", "--partial-credit");
+    shard(&place, "2/2", "b", "--partial-credit");
+    place.run("merge a b --out out --roster roster.csv", 0);
+    assert_eq!(crate::class::import(&place)[1..], ["s0,200", "s1,100", "ben,0"]);
+    place.run("class late --out out", 0).has("judged 3 tests").has("partial_credit");
+    assert_eq!(crate::class::import(&place)[3], "ben,100");
+    place.run("merge a b --out out", 2).has("the work of ben for sum");
+    assert_eq!(crate::class::import(&place)[3], "ben,100");
 }

@@ -1,6 +1,6 @@
 //! Right programs get their points, and the teacher stays in charge of the grades.
 
-use crate::class::{CLASS, MAX, SUM, course, grades, results};
+use crate::class::{CLASS, MAX, ONE_PROBLEM, SUM, course, grades, import, results};
 use crate::support::*;
 
 #[test]
@@ -61,6 +61,9 @@ fn a_problem_has_points_and_hints_and_its_reference_is_run_first() {
         .has("the reference ref.py fails tricky-a (WA), so this problem has no grades");
     assert_eq!(grades(&place)[1..], ["ann,JE,JE", "bo,JE,JE", "cy,JE,JE"]);
     Said(place.read("out/report.html")).has("the reference ref.py fails");
+    place.write("roster.csv", "name\nann\nbo\ncy\ndi\n").run(&format!("{command} --roster roster.csv"), 2);
+    assert_eq!(import(&place)[1..], ["ann,", "bo,", "cy,", "di,"]);
+    place.write("problems/sum/ref.py", "def").run(command, 2).has("does not compile");
 }
 
 #[test]
@@ -74,7 +77,7 @@ fn overrides_apply_on_every_run() {
     let table = "Student;Problem;Points;Comment;File\nANN;sum;;;sum_v2.py\n7;sum;12,5;<b>Close;\n\ncy;sum;0;;\ncy;Two Max;;;mail/late.py\n";
     let command = format!("{CLASS} --overrides changes.csv");
     place.write("changes.csv", table).run(&command, 0).lacks("decision").has("These grades have changed");
-    place.run(&command, 0).has("No grade has changed");
+    place.run(CLASS, 0).has("No grade has changed");
     assert_eq!(grades(&place)[1..], ["ann,100,0,100", "bo,12.5,0,12.5", "cy,0,100,100"]);
     assert_eq!(results(&place, "out")[2]["override"]["judged_score"], 0);
     Said(place.read("out/feedback/bo.txt")).has("set the points to 12.5, in place of 0").has("<b>Close");
@@ -93,30 +96,26 @@ fn overrides_apply_on_every_run() {
             .has(message)
             .has("changes.csv:");
     }
-    place.run(CLASS, 0).has("the last run applied your overrides");
+    place.run(&format!("{CLASS} --forget overrides"), 0).has("overrides is now off");
+    assert_eq!(grades(&place)[1], "ann,?,0,?");
 }
 
 #[test]
-fn only_some_are_graded_again_and_no_grade_is_lost() {
+fn advice_to_compare_more_leniently_shows_who_printed_what() {
     let Some(place) = course() else { return };
-    for student in ["ann", "bo", "cy"] {
-        place.write(&format!("students/{student}/sum.py"), MAX).write(&format!("late/{student}/sum.py"), SUM);
-    }
-    place.run(CLASS, 0);
-    std::fs::remove_dir_all(place.path("late/cy")).unwrap();
-    let said = place.run("class late --problems problems --out out --only Ann", 0);
-    assert!(said.0.lines().any(|line| line.split_whitespace().eq(["ann", "sum", "0", "→", "100"])), "{}", said.0);
-    let kept = ["ann,100,0,100", "bo,0,0,0", "cy,0,0,0"];
-    assert_eq!(grades(&place)[1..], kept);
-    assert_eq!(results(&place, "out")[4]["verdict"], "WA");
-    place.run("class late --problems problems --out out --only cy", 2).has("cy has no files in this download");
+    place.write("problems/sum/tests/sample.in", "2 1\n").write("problems/sum/tests/sample.out", "1 2\n");
+    place.write("students/ann/sum.py", "print(input())").write("students/bo/sum.py", "print(*input().split())");
+    place.run(ONE_PROBLEM, 0).has("would accept: ann, bo").has("ann printed `2 1` for `1 2`");
+}
 
-    std::fs::remove_dir_all(place.path("late/bo")).unwrap();
-    place
-        .run("class late --problems problems --out out", 0)
-        .has("no work from 2 of the last run's 3 students")
-        .has("out/earlier-1/");
-    assert_eq!(place.read("out/earlier-1/grades.csv").lines().skip(1).collect::<Vec<_>>(), kept);
+#[test]
+fn the_teacher_is_told_when_students_would_see_no_test() {
+    let Some(place) = course() else { return };
+    place.write("students/ann/sum.py", SUM).run(ONE_PROBLEM, 0).lacks("is a sample");
+    for end in ["in", "out"] {
+        std::fs::remove_file(place.path(&format!("problems/sum/tests/sample.{end}"))).unwrap();
+    }
+    place.run(ONE_PROBLEM, 0).has("no test of sum is a sample");
 }
 
 #[test]

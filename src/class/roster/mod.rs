@@ -1,14 +1,24 @@
 //! Reads a roster: the gradebook that a course site exports, or a plain list of students.
+//!
+//! `layouts` knows each site's columns, `column` chooses the assignment's, `teams` says who works with whom, and
+//! `matching` says whose some work is.
 
+mod column;
 mod layouts;
 mod matching;
+mod teams;
 
 use std::path::Path;
 
-use self::layouts::{GradeColumn, Layout};
-pub use self::matching::Pairing;
-use super::sheet::{Sheet, letters_and_digits, number_in};
-use crate::base::{Diagnostic, Diagnostics, Result, text};
+pub use self::layouts::ImportColumn;
+use self::layouts::Layout;
+pub use self::matching::Claim;
+use self::teams::Teams;
+use super::assignment::{Assignment, Spelled};
+use super::handouts::{GRADES, IMPORT};
+use super::name_index::NameIndex;
+use super::sheet::Sheet;
+use crate::base::{Diagnostic, Result, files};
 use crate::model::Site;
 
 pub struct Roster {
@@ -16,11 +26,19 @@ pub struct Roster {
     /// `None` for a plain list.
     pub site: Option<Site>,
     pub people: Vec<Person>,
+    /// What the site's importer needs, in its order. The assignment's column is among them.
+    pub import_columns: Vec<ImportColumn>,
+    /// The index of the row in which Canvas has the points possible.
+    pub points_row: Option<usize>,
     pub column: usize,
-    /// What the assignment is worth on the site. Without it, the points are written as they are.
+    /// What the assignment is worth. Without it, the points are written as they are.
     pub maximum: Option<f64>,
+    teams: Teams,
+    index: NameIndex,
+    has_github_names: bool,
 }
 
+#[derive(Default)]
 pub struct Person {
     /// An index into the sheet's `rows`.
     pub row: usize,
@@ -28,101 +46,90 @@ pub struct Person {
     /// The first is the id that the site also puts into the names of downloaded files.
     pub ids: Vec<String>,
     pub minutes_late: Option<u64>,
-    /// Whether the roster itself says that the person has handed something in.
-    pub has_submitted: bool,
+    /// Whether the person has handed something in, if the roster itself says so.
+    pub has_submitted: Option<bool>,
+}
+
+impl Person {
+    /// Returns what stays the same from one export of the roster to the next.
+    pub fn key(&self) -> &str {
+        self.ids.iter().find(|id| !id.is_empty()).unwrap_or(&self.name)
+    }
 }
 
 impl Roster {
-    /// `asked_column` is the value of `--column`. Without it, a column whose title is one of the `assignment_names` is
-    /// preferred.
-    pub fn read(
-        file: &Path,
-        asked_column: Option<&str>,
-        assignment_names: &[String],
-        diagnostics: &Diagnostics,
-    ) -> Result<Self> {
-        let mut sheet = Sheet::read(file, |rows| layouts::recognise(&rows[0].cells, &rows[1..]).is_some())?;
-        let Layout { site, people, mut columns } =
-            layouts::recognise(&sheet.header, &sheet.rows).unwrap_or_else(|| layouts::without_a_header(&sheet.rows));
-        if people.is_empty() {
-            let help = "give the gradebook that the course site exports as CSV, or a list with a student on each line";
-            return Err(Diagnostic::error("this roster has no students").in_file(file).help(help).into());
-        }
-        let is_a_new_title =
-            asked_column.is_some_and(|asked| !columns.iter().any(|column| column.is_called(asked, &sheet)));
-        if site.is_none() && (columns.is_empty() || is_a_new_title) {
-            columns = vec![append_column(&mut sheet, asked_column.unwrap_or("grade"))];
-        }
-        let chosen = choose_column(&sheet, &people, columns, asked_column, assignment_names, diagnostics)?;
-        if site.is_some() && chosen.maximum.is_none() {
-            let message = format!(
-                "this roster does not say how many points `{}` is worth, so the grades are not scaled",
-                chosen.title
+    /// Returns `None` if the assignment has no roster. A column that is found without `--column` is noted in the
+    /// assignment, so that a later export with other columns cannot change it.
+    pub fn of(assignment: &mut Assignment, out: &Path) -> Result<Option<Self>> {
+        let Some(file) = assignment.roster.clone() else {
+            let needs_one = [
+                ("column", assignment.column.is_some()),
+                ("out-of", assignment.out_of.is_some()),
+                ("groups", assignment.groups.is_some()),
+            ];
+            return match needs_one.into_iter().find(|(_, is_given)| *is_given) {
+                Some((flag, _)) => Err(Diagnostic::error(format!("--{flag} needs a --roster"))
+                    .help(format!("give one, or --forget {flag}"))
+                    .into()),
+                None => Ok(None),
+            };
+        };
+        let refuse = |message: &str, help: &str| Err(Diagnostic::error(message).in_file(&file).help(help).into());
+        if [IMPORT, GRADES].iter().any(|name| files::is_same_place(&file, &out.join(name))) {
+            return refuse(
+                "the grader writes this file, so it cannot be the roster",
+                "give --roster your site's export",
             );
-            diagnostics.push(Diagnostic::warning(message).in_file(file).urgent());
+        } else if !file.exists() {
+            return refuse("there is no such roster", "give it with --roster FILE, or go on without: --forget roster");
         }
-        Ok(Self { sheet, site, people, column: chosen.index, maximum: chosen.maximum })
+        let mut sheet = Sheet::read(&file, |rows| layouts::recognise(&rows[0].cells, &rows[1..]).is_some())?;
+        let layout =
+            layouts::recognise(&sheet.header, &sheet.rows).unwrap_or_else(|| layouts::without_a_header(&sheet.rows));
+        if layout.people.is_empty() {
+            let help = "give the gradebook that the course site exports as CSV, or a list with a student on each line";
+            return refuse("this roster has no students", help);
+        }
+        let (column, is_to_be_noted) = column::choose(&mut sheet, &layout, assignment, out)?;
+        if is_to_be_noted {
+            assignment.column = Some(Spelled(sheet.header[column.index].clone()));
+        }
+        let Layout { site, people, before, after, points_row, team_columns, has_github_names, .. } = layout;
+        let ours =
+            ImportColumn { title: sheet.header[column.index].clone(), source: Some(column.index), is_a_key: false };
+        let mut index = NameIndex::default();
+        for (position, person) in people.iter().enumerate() {
+            index.add_name(position, &person.name);
+            person.ids.iter().for_each(|id| index.add_id(position, id));
+        }
+        let teams = match &assignment.groups {
+            Some(file) => Teams::read(file, &people, &index)?,
+            None => Teams::in_columns(&sheet, &people, &team_columns),
+        };
+        Ok(Some(Self {
+            import_columns: before.into_iter().chain([ours]).chain(after).collect(),
+            column: column.index,
+            maximum: assignment.out_of.map(|points| points.0.0).or(column.maximum),
+            sheet,
+            site,
+            people,
+            points_row,
+            teams,
+            index,
+            has_github_names,
+        }))
     }
 
     pub fn column_title(&self) -> &str {
-        self.sheet.header.get(self.column).map_or("grade", String::as_str)
+        &self.sheet.header[self.column]
     }
-}
 
-impl GradeColumn {
-    fn is_called(&self, name: &str, sheet: &Sheet) -> bool {
-        let name = letters_and_digits(name);
-        !name.is_empty()
-            && [&self.title, &self.id, &sheet.header[self.index]].into_iter().any(|own| letters_and_digits(own) == name)
+    pub fn has_name_or_id(&self, name: &str) -> bool {
+        !self.index.with_name(name).is_empty() || !self.index.with_id(name).is_empty()
     }
-}
 
-fn append_column(sheet: &mut Sheet, title: &str) -> GradeColumn {
-    if sheet.header.is_empty() {
-        sheet.header.push("student".to_owned());
-        sheet.header.resize(sheet.rows[0].cells.len(), String::new());
+    /// Returns the members of each team that the site grades as one.
+    pub fn teams_graded_together(&self) -> impl Iterator<Item = &[usize]> {
+        self.teams.all().filter(|_| self.site == Some(Site::Canvas)).map(|team| &team.members[..])
     }
-    sheet.header.push(title.to_owned());
-    sheet.rows.iter_mut().for_each(|row| row.cells.push(String::new()));
-    GradeColumn::new(sheet.header.len() - 1, title, None)
-}
-
-fn choose_column(
-    sheet: &Sheet,
-    people: &[Person],
-    mut columns: Vec<GradeColumn>,
-    asked: Option<&str>,
-    assignment_names: &[String],
-    diagnostics: &Diagnostics,
-) -> Result<GradeColumn> {
-    let all_titles = text::list(columns.iter().map(|column| format!("`{}`", sheet.header[column.index])));
-    let refuse = |message: String, help: &str| Err(Diagnostic::error(message).in_file(&sheet.file).help(help).into());
-    if columns.is_empty() {
-        let help = "create the assignment on the site, with a number of points, and export the gradebook again";
-        return refuse("this roster has no column for an assignment's points".to_owned(), help);
-    }
-    let has_a_name = |column: &GradeColumn| assignment_names.iter().any(|name| column.is_called(name, sheet));
-    let is_empty =
-        |column: &GradeColumn| people.iter().all(|it| number_in(&sheet.rows[it.row].cells[column.index]).is_none());
-    if let Some(asked) = asked {
-        let has_a_match = columns.iter().any(|column| column.is_called(asked, sheet));
-        let has_in_title = |column: &GradeColumn| {
-            !crate::load::naming::mentions(&text::fold(&column.title), &[vec![asked.to_owned()]]).is_empty()
-        };
-        columns.retain(|column| if has_a_match { column.is_called(asked, sheet) } else { has_in_title(column) });
-    } else if columns.iter().any(has_a_name) {
-        columns.retain(has_a_name);
-    } else if columns.len() > 1 && columns.iter().filter(|column| is_empty(column)).count() == 1 {
-        columns.retain(is_empty);
-        let message =
-            format!("the grades go into `{}`, because it is the only column that has none yet", columns[0].title);
-        diagnostics
-            .push(Diagnostic::warning(message).in_file(&sheet.file).help("for another one, pass --column").urgent());
-    }
-    let message = match columns.len() {
-        0 => format!("no column is called `{}`: there are {all_titles}", asked.unwrap_or_default()),
-        1 => return Ok(columns.remove(0)),
-        _ => format!("several columns could be meant: {all_titles}"),
-    };
-    refuse(message, "choose one with --column TITLE")
 }

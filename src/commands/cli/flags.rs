@@ -126,6 +126,9 @@ pub struct JudgingArgs {
     /// Ignore the prompts that a program prints before it reads
     #[arg(long)]
     prompts: bool,
+    /// Accept a right output from a program that then ends with an error status, as after `return 1`
+    #[arg(long)]
+    ignore_exit_status: bool,
     #[command(flatten)]
     pub running: RunningArgs,
 }
@@ -207,9 +210,14 @@ impl RunningArgs {
 impl JudgingArgs {
     pub fn options(&self) -> Options {
         let options = self.running.options();
-        let (compare, tolerance, ignores_case) = (self.compare, self.tolerance, self.ignore_case);
-        let overrides =
-            Overrides { compare, tolerance, ignores_case, ignores_prompts: self.prompts, ..options.overrides };
+        let overrides = Overrides {
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ignores_case: self.ignore_case,
+            ignores_prompts: self.prompts,
+            ignores_exit_status: self.ignore_exit_status,
+            ..options.overrides
+        };
         Options { jobs: self.jobs.map(usize::from), overrides, ..options }
     }
 
@@ -218,20 +226,21 @@ impl JudgingArgs {
         fn name(value: impl ValueEnum) -> Option<String> {
             Some(value.to_possible_value()?.get_name().to_owned())
         }
-        let size = |size: Size| {
-            if size == Size::mib(size.in_mib()) { format!("{}MiB", size.in_mib()) } else { format!("{}B", size.0) }
-        };
         let flags = [
             ("-t", self.running.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
-            ("-m", self.running.memory_limit.map(size)),
+            ("-m", self.running.memory_limit.map(Size::exact_spelling)),
             ("--compare", self.compare.and_then(name)),
             ("--tolerance", self.tolerance.map(|error| format!("{error:e}"))),
             ("--profile", self.running.profile.clone()),
             ("--sandbox", self.running.sandbox.and_then(name)),
         ];
         let definitions = self.running.definitions.iter().map(|definition| ("-D", Some(definition.clone())));
-        let switches =
-            [("--ignore-case", self.ignore_case), ("--prompts", self.prompts), ("--sanitize", debugging.sanitize)];
+        let switches = [
+            ("--ignore-case", self.ignore_case),
+            ("--prompts", self.prompts),
+            ("--ignore-exit-status", self.ignore_exit_status),
+            ("--sanitize", debugging.sanitize),
+        ];
         let mut words = flag_words(flags.into_iter().chain(definitions));
         words.extend(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(switch, _)| switch.to_owned()));
         words

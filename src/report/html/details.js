@@ -86,7 +86,7 @@ function openSubmission(row) {
 }
 
 function verdictButton(row, text = row.verdict) {
-  const kind = row.score == null ? "JE" : row.remedy != null ? "warning" : row.verdict;
+  const kind = row.verdict !== "JE" && row.remedy != null ? "warning" : row.score == null ? "JE" : row.verdict;
   const shown = row.hasPointsByHand ? badge("by-hand", `by hand ${showScore(row.score)}`) : badge(kind, row.ungraded ?? text);
   const notes = [row.isLate && "late", row.isOverridden && !row.hasPointsByHand && "overridden"].filter(Boolean);
   return element("button", { click: () => openSubmission(row) }, shown, notes.map((note) => element("small", {}, ` ${note}`)));

@@ -43,7 +43,7 @@ pub struct StudentFile {
 }
 
 impl StudentFiles {
-    pub fn collect(cache: &Cache, entries: &[(PathBuf, EntryName)]) -> Result<Self> {
+    pub fn collect(cache: &Cache, download: &Path, entries: &[(PathBuf, EntryName)]) -> Result<Self> {
         let mut newest_by_name = BTreeMap::new();
         let mut in_order: Vec<_> = entries.iter().collect();
         in_order.sort_by_key(|(_, entry)| (entry.upload.attempt(), entry.upload.number));
@@ -56,7 +56,7 @@ impl StudentFiles {
         for (path, entry) in entries {
             let labels = entry.file.split('/').filter(|part| !part.is_empty());
             let labels: Vec<String> = labels.map(|part| files::stem_of(part.as_ref())).collect();
-            let (name, first_new) = (files::name_of(path), all.files.len());
+            let (name, first_new) = (walk::relative_name(path, download), all.files.len());
             if has_an_order(entry) && !entry.file.is_empty() && newest_by_name[&entry.file] != path {
                 let mut older = Self::default();
                 older.add(cache, path, &name, &labels, entry.upload, 0)?;
@@ -121,7 +121,7 @@ impl StudentFiles {
             let inner_labels = inner_labels.split('/').filter(|_| !inside.is_empty()).map(str::to_owned);
             let labels: Vec<String> = labels.iter().cloned().chain(inner_labels).collect();
             let mut fail = |status: Status, why: &str| {
-                let reason = NoSubmission { status, message: format!("{name}: {why}"), remedy: GET_ANOTHER_COPY };
+                let reason = NoSubmission::new(status, format!("{name}: {why}"), GET_ANOTHER_COPY);
                 self.faults.push(Fault { reason, upload });
             };
             // `top` itself may be a link, but no link inside it is followed.

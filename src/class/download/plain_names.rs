@@ -25,6 +25,16 @@ pub fn without_version_suffixes(name: &str) -> String {
     VERSION_SUFFIXES.replace(name, "").into_owned()
 }
 
+/// Whether a name such as `sum_v2` or `sum2` may be that of a later version of the file `sum`.
+pub fn may_be_a_version(name: &str) -> bool {
+    static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+        let words =
+            "final|new|fix|copy|late|last|updat|correct|revis|resub|right|real|good|work|done|edit|mod|최종|수정";
+        Regex::new(&format!(r"(?i)\d|{words}")).expect("the pattern is valid")
+    });
+    SIGNS.is_match(name)
+}
+
 /// Splits a name of the form `STUDENT_PROBLEM` or `PROBLEM_STUDENT` into the student and the problem's index.
 pub fn split_student_and_problem(stem: &str, problems: &[Vec<String>]) -> Option<(String, usize)> {
     // Only characters that keep their length are folded, so that byte offsets also hold in the original name.
@@ -65,7 +75,7 @@ mod tests {
         ) {
             let name = start + &middle + &end;
             let problems = [vec!["1".to_owned()], vec!["sum".to_owned(), "가".to_owned()]];
-            let from_a_site = crate::class::students::sites::parse(&name, &problems).map(|entry| entry.student);
+            let from_a_site = crate::class::download::sites::parse(&name, &problems).map(|entry| entry.student);
             let from_a_person = split_student_and_problem(&name, &problems).map(|(student, _)| student);
             proptest::prop_assert!([from_a_site, from_a_person].iter().flatten().all(|student| !student.is_empty()));
             proptest::prop_assert!(name.starts_with(&without_version_suffixes(&name)));

@@ -57,7 +57,7 @@ pub fn students_by_folder(folder: &Path) -> Result<HashMap<String, Vec<EntryName
                 _ => email.clone(),
             };
             let account = Account { site: Some(Site::Gradescope), id, email, ..Account::default() };
-            EntryName { student: name, account, upload, file: String::new() }
+            EntryName { student: name, account, upload, ..EntryName::default() }
         };
         submitters.into_iter().map(student).collect()
     };

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::entry_point::has_main;
 use crate::base::{files, text};
 use crate::class::upload::Upload;
 use crate::load::naming;
@@ -21,6 +22,8 @@ pub struct EntryName {
     pub upload: Upload,
     /// The name that the student gave the file. It is empty for a folder, and for a file that the site wrote.
     pub file: String,
+    /// The same with the number at its end, if that has been taken for one that Canvas added.
+    pub file_with_suffix: Option<String>,
 }
 
 /// The first pattern that matches counts, so the loosest comes last.
@@ -31,7 +34,7 @@ static PATTERNS: LazyLock<[(Site, Regex); 7]> = LazyLock::new(|| {
         (Site::Blackboard, r"^(?<name>[^_]*_.+?)_[^_]+_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_?(?<file>.*))$"),
         (
             Site::Moodle,
-            r"^(?<folder>(?<name>.+)_(?<id>\d+)_assign(?:submission|feedback)_(?<plugin>[a-z0-9]+)_?)(?<file>.*)$",
+            r"^(?<folder>(?<name>.+?)(?:_(?<id>\d+))?_assign(?:submission|feedback)_(?<plugin>[a-z0-9]+)_?)(?<file>.*)$",
         ),
         (Site::Canvas, r"^(?<name>.*?\D)(?<id>\d+)_(?<question>question_\d+)_(?<number>\d+)_(?<file>.+)$"),
         (Site::Canvas, r"^(?:LATE_)?(?<name>anon)_(?:LATE_)?(?<id>[A-Za-z0-9]+)_(?<number>\d{3,})_(?<file>.+)$"),
@@ -72,6 +75,7 @@ pub fn parse(name: &str, problems: &[Vec<String>]) -> Option<EntryName> {
                 && (before_the_file.contains("LATE_") || before_the_file.contains(&format!("_late_{}_", part("id")))),
             minutes_late: None,
         },
+        file_with_suffix: Some(part("file").to_owned()).filter(|whole| *whole != file && part("question").is_empty()),
         // The answers to two questions of a quiz may have the same name.
         file: if part("question").is_empty() { file } else { format!("{}/{file}", part("question")) },
     })
@@ -87,6 +91,29 @@ fn without_canvas_suffix(file: &str, problems: &[Vec<String>]) -> String {
     let is_at_the_end = |found: &naming::Mention| found.range.end == folded.len() && folded.len() <= length_of_base + 3;
     let is_a_suffix = !mentions.iter().any(is_at_the_end) || mentions.iter().any(is_in_base);
     if is_a_suffix { format!("{base}.{extension}") } else { file.to_owned() }
+}
+
+/// `part-1.h` and `part-2.h` may be the student's own names, and then another of their `entries` mentions them.
+pub fn restore_mentioned_suffixes(entries: &mut [(PathBuf, EntryName)]) {
+    if entries.iter().all(|(_, entry)| entry.file_with_suffix.is_none()) {
+        return;
+    }
+    let start_of = |path: &Path| String::from_utf8_lossy(&files::start_of(path, 64 * 1024)).into_owned();
+    let texts: Vec<String> = entries.iter().map(|(path, _)| start_of(path)).collect();
+    let names: Vec<String> = entries.iter().map(|(_, entry)| entry.file.clone()).collect();
+    for (position, (path, entry)) in entries.iter_mut().enumerate() {
+        let Some(whole) = entry.file_with_suffix.take() else { continue };
+        let stem = files::stem_of(whole.as_ref());
+        let spellings = [format!("{stem}\""), format!("{stem}'"), format!("{stem}.")];
+        let mut others = texts.iter().enumerate().filter(|(at, _)| *at != position);
+        let is_mentioned = others.any(|(_, text)| spellings.iter().any(|spelling| text.contains(spelling)));
+        // Nothing mentions a C file that is only linked in.
+        let has_a_namesake = names.iter().filter(|name| **name == entry.file).count() > 1;
+        let is_linked = has_a_namesake && ["c", "cc", "cpp"].contains(&&*files::extension_of(path)) && !has_main(path);
+        if is_mentioned || is_linked {
+            entry.file = whole;
+        }
+    }
 }
 
 /// Blackboard joins the assignment's title and the user's name with `_`, which either of them may contain too. Its
@@ -133,6 +160,8 @@ mod tests {
             ("lee_ann4711_question_88_5001_a-1.py", "lee_ann", "4711", "question_88/a.py"),
             ("leeann_4711_text.html", "leeann", "4711", ""),
             ("김 민수_9071_assignsubmission_file_", "김 민수", "9071", ""),
+            ("Default group_assignsubmission_file", "Default group", "", ""),
+            ("Team_2_12_assignsubmission_file", "Team_2", "12", ""),
             ("Ann Lee_9_assignsubmission_comments", "Ann Lee", "9", ""),
             ("Ann Lee_9_assignsubmission_file_ddr.py", "Ann Lee", "9", "ddr.py"),
             ("Week 3_a_lee_attempt_2026-03-01-12-00-59_ddr.c", "a_lee", "a_lee", "ddr.c"),

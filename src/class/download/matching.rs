@@ -2,9 +2,10 @@
 //!
 //! Problems are referred to by their index in `Matcher::problems`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::entry_point::{has_main, is_named_as_a_test, split_camel_case};
+use super::plain_names::may_be_a_version;
 use super::student_files::{Fault, GET_ANOTHER_COPY, StudentFile, StudentFiles};
 use crate::base::files::{self, Hash};
 use crate::base::text;
@@ -105,6 +106,20 @@ impl Matcher<'_> {
             let used: Vec<PathBuf> = candidates.iter().flat_map(|it| self.files_used_by(problem, it)).collect();
             prefer(&mut candidates, |matched, _| !used.contains(&matched.file.path));
         }
+        // `paint_brute.cpp` is not meant to replace `paint.cpp`, but `paint_v2.cpp` may be.
+        let rest_of_name = |matched: &MatchedFile<'_>| {
+            let mut name = text::fold(&split_camel_case(matched.file.labels.last().map_or("", String::as_str)));
+            let own = naming::mentions(&name, &self.names).into_iter().find(|found| found.problem == problem);
+            name.replace_range(own.map_or(0..0, |found| found.range), "");
+            name
+        };
+        if candidates.len() > 1 && !candidates.iter().any(|it| may_be_a_version(&rest_of_name(it))) {
+            let is_beside = |a: &MatchedFile<'_>, b: &MatchedFile<'_>| a.file.path.parent() == b.file.path.parent();
+            prefer(&mut candidates, |matched, all| {
+                rest_of_name(matched).is_empty()
+                    || !all.iter().any(|it| rest_of_name(it).is_empty() && is_beside(it, matched))
+            });
+        }
         candidates
     }
 
@@ -112,7 +127,7 @@ impl Matcher<'_> {
     fn choose(&self, problem: usize, all: &[MatchedFile<'_>], faults: &[Fault]) -> Result<HandedIn, NoSubmission> {
         let candidates = self.entry_points(problem, all);
         let content = |it: &MatchedFile<'_>| (files::extension_of(&it.file.path), Hash::of_file(&it.file.path).ok());
-        let refuse = |status: Status, message: String, remedy| Err(NoSubmission { status, message, remedy });
+        let refuse = |status: Status, message: String, remedy| Err(NoSubmission::new(status, message, remedy));
         // What could not be opened matters if it is from a newer attempt, or if there is nothing else.
         let matters = |fault: &&Fault| candidates.iter().all(|it| it.file.upload.attempt() < fault.upload.attempt());
         // A failure on the grader's side (`Unjudged`) is reported in preference to one that the student caused.
@@ -166,11 +181,18 @@ impl Matcher<'_> {
 
     /// Lists what the student may have meant for a problem that no source is named after.
     fn why_missing(&self, problem: usize, all: &[MatchedFile<'_>]) -> NoSubmission {
-        let missing = |message: String, remedy| NoSubmission { status: Status::Missing, message, remedy };
+        let profile = &self.problems[problem].run.profile;
+        let missing = |message: String, remedy, files: &[&MatchedFile<'_>]| {
+            // An editor may have saved `sum.py` as `sum.py.txt`.
+            let may_be_a_source =
+                |path: &Path| profile.language_of(path).or(profile.language_of(&path.with_extension(""))).is_some();
+            let is_no_attempt = !files.iter().any(|it| may_be_a_source(&it.file.path));
+            NoSubmission { is_no_attempt, ..NoSubmission::new(Status::Missing, message, remedy) }
+        };
         let named: Vec<&MatchedFile<'_>> = all.iter().filter(|matched| matched.problems.contains(&problem)).collect();
         if !named.is_empty() {
             let message = format!("nothing of this name is a plain file in a known language: {}", names_of(&named));
-            return missing(message, GET_ANOTHER_COPY);
+            return missing(message, GET_ANOTHER_COPY, &named);
         }
         let has_any_source = all.iter().any(|matched| self.is_source(problem, matched));
         let could_be_meant =
@@ -196,7 +218,7 @@ impl Matcher<'_> {
             (true, _) => NAME_A_FILE,
         };
         let names = names_of(&unmatched);
-        missing(format!("no source is named after this problem, and these match none: {names}"), remedy)
+        missing(format!("no source is named after this problem, and these match none: {names}"), remedy, &unmatched)
     }
 }
 
