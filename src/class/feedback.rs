@@ -77,7 +77,8 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
         test.message = test.student_message.take().unwrap_or(test.message);
         // How outputs are compared is for the teacher to change, so the student gets only the description.
         if let Some(evidence) = &mut test.evidence {
-            evidence.hint = evidence.hint.take().or(evidence.near_miss.take().map(NearMiss::description));
+            let near_miss = evidence.near_miss.take().filter(|it| evidence.hint.is_none() || is_an_ending(it));
+            evidence.hint = near_miss.map(NearMiss::description).or(evidence.hint.take());
         }
         test
     };
@@ -92,11 +93,19 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
             page.line([plain(format!("{verdict} on {}", count(number, "hidden test")))]);
         }
     }
+    let ending_of =
+        |test: &TestResult| test.evidence.as_ref()?.near_miss.filter(is_an_ending).map(NearMiss::description);
+    // A program that is right only on some tests must not be told that it is right.
+    let only_ends_badly = hidden.iter().all(|test| ending_of(test).is_some());
     let mut hints_given = Vec::new();
-    for hint in hidden.iter().filter_map(|test| test.hint.as_ref()) {
+    for hint in hidden.iter().filter_map(|test| ending_of(test).filter(|_| only_ends_badly).or(test.hint.clone())) {
         if !hints_given.contains(&hint) {
-            page.labelled_in_full("hint", hint);
+            page.labelled_in_full("hint", &hint);
             hints_given.push(hint);
         }
     }
+}
+
+fn is_an_ending(near_miss: &NearMiss) -> bool {
+    matches!(near_miss, NearMiss::Ending { .. })
 }

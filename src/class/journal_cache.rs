@@ -54,6 +54,9 @@ impl ProblemFingerprint {
         if problem.output.ignores_prompts {
             rules.add_hash(prepared.answer_wording_hash());
         }
+        if problem.output.ignores_exit_status {
+            rules.add("any exit status");
+        }
         let mut add_program = |key: &mut Key, program: &Program| {
             let fingerprint = engine.compiler.fingerprint(program, &problem.run.helper_profile, FileAccess::Any).ok();
             key.add_data(&fingerprint.map(|fingerprint| fingerprint.content));

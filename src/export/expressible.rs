@@ -33,6 +33,7 @@ pub fn check_expressible(problem: &Problem, request: ExportRequest) -> Result<()
     )?;
     refuse(!has_referee && comparison.mode.ignores_order(), "a comparison that ignores the order", USE_A_CHECKER)?;
     refuse(!has_referee && comparison.mode == CompareMode::Numbers, "`compare = \"numbers\"`", USE_A_CHECKER)?;
+    refuse(output.ignores_exit_status, "`ignore_exit_status = true`", "remove the key")?;
     refuse(output.ignores_prompts, "`prompts = true`", "remove the key, and tell students to print no prompts")?;
     let names_a_file = files.input.is_some() || files.output.is_some();
     refuse(names_a_file, "reading or writing a named file", "make the solutions use standard input and output")?;

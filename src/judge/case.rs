@@ -12,7 +12,9 @@ use crate::base::text::Excerpt;
 use crate::base::{Cancel, Context, Diagnostic, Error, Result, files, text};
 use crate::compile::Runnable;
 use crate::exec::{Command, Outcome, SandboxLevel};
-use crate::model::{Cause, FailureDetails, Limits, Test, TestOptions, TestResult, TestTexts, TranscriptLine, Verdict};
+use crate::model::{
+    Cause, FailureDetails, Limits, NearMiss, Test, TestOptions, TestResult, TestTexts, TranscriptLine, Verdict,
+};
 
 /// At most this much of each text is kept.
 const MAX_TEXT_BYTES: usize = 32 * 1024;
@@ -148,6 +150,7 @@ impl<'a> Case<'a> {
 
     /// Checks the output if there is no verdict yet, runs any further passes, and collects the details of a failure.
     pub fn judge_run(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits, run: Run) -> Result<Judged> {
+        let run = self.excuse_bad_ending(worker, program, run)?;
         if !self.prepared.problem.output.ignores_prompts || run.judgement.is_some() {
             return self.result_of(worker, program, limits, run);
         }
@@ -217,7 +220,8 @@ impl<'a> Case<'a> {
         if has_failed {
             let of_source = self.hint_from_source(worker, program, &judgement, &outcome);
             // A near miss is only a likeness, and would distract from a known cause.
-            judgement.near_miss = judgement.near_miss.filter(|_| of_source.is_none());
+            judgement.near_miss =
+                judgement.near_miss.filter(|it| of_source.is_none() || matches!(it, NearMiss::Ending { .. }));
             let hint = of_source.map_or_else(|| self.hint(program, &judgement, &outcome), |hint| Ok(Some(hint)))?;
             let pass_note = self.later_pass.map(|pass| format!("pass {}: ", pass.number));
             let thread_note = thread_exception.map(|exception| format!("a thread died of {}; ", exception.text));

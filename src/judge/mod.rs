@@ -11,6 +11,7 @@
 
 mod answers;
 mod attached;
+mod bad_ending;
 mod cache_paths;
 mod case;
 mod checker;

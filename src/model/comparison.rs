@@ -87,7 +87,7 @@ pub struct Comparison {
     pub ignores_case_of_yes_no: bool,
 }
 
-/// The one small way in which a rejected output differs from the answer.
+/// The one small way in which a rejected run differs from a right one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NearMiss {
     Spacing,
@@ -110,6 +110,12 @@ pub enum NearMiss {
         letter_case: bool,
         extra_words: bool,
     },
+    /// The output is right, and the program has then ended with an error. `has_prompts` says that prompts would have to
+    /// be ignored too.
+    Ending {
+        has_read_too_much: bool,
+        has_prompts: bool,
+    },
 }
 
 impl NearMiss {
@@ -125,6 +131,15 @@ impl NearMiss {
             Self::Prompts { letter_case: true, .. } => format!("{prompts} and the letter case"),
             Self::Prompts { extra_words: true, .. } => format!("{prompts} and other words"),
             Self::Prompts { .. } => prompts.to_owned(),
+            Self::Ending { has_read_too_much, has_prompts } => format!(
+                "the output is right{}, but the program then {}",
+                if has_prompts { " apart from its prompts" } else { "" },
+                if has_read_too_much {
+                    "reads past the end of the input"
+                } else {
+                    "ends with an error status; `main` must return 0"
+                }
+            ),
             Self::ExtraLines { count, first } => format!(
                 "the right answer is there, with {} (see line {first}); look for a missing `return`, or print \
                  debugging output to standard error, which is not judged",
@@ -147,6 +162,10 @@ impl NearMiss {
             Self::TokenOrder => mode("unordered-tokens"),
             Self::ExtraLines { .. } => Vec::new(),
             Self::ExtraWords => mode("numbers"),
+            Self::Ending { has_prompts, .. } => {
+                let prompts = switch("--prompts", "prompts").into_iter().filter(|_| has_prompts);
+                switch("--ignore-exit-status", "ignore_exit_status").into_iter().chain(prompts).collect()
+            }
             Self::Prompts { letter_case, extra_words } => {
                 let others = [letter_case.then_some(Self::LetterCase), extra_words.then_some(Self::ExtraWords)];
                 let others = others.into_iter().flatten().flat_map(Self::settings);
@@ -165,6 +184,7 @@ impl NearMiss {
                 "{description}; if any order of all the tokens is right, {remedy}; if only some orders are, the problem \
                  needs a checker, which `grader new . --checker` starts"
             ),
+            Self::Ending { .. } => format!("{description}; if your judge allows that, {remedy}"),
             _ => format!("{description}; if the statement allows that, {remedy}"),
         }
     }

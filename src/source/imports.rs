@@ -38,7 +38,7 @@ impl Source {
 
     /// Returns the names that are declared at the top level, as in `int gcd(`, `class Reader {` or `val MOD =`.
     pub fn declared_names(&self) -> Vec<&str> {
-        self.statements().iter().filter(|it| it.nesting.depth == 0).filter_map(name_declared_by).collect()
+        self.statements().iter().filter(|it| it.depth == 0).filter_map(name_declared_by).collect()
     }
 }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::Syntax;
 
 const QUOTES: [char; 3] = ['"', '\'', '`'];
+const CONTROLS: [(u8, u8); 6] = [(b'n', b'\n'), (b't', b'\t'), (b'r', b'\r'), (b'e', 0x1b), (b'a', 7), (b'b', 8)];
 
 pub struct Lexeme {
     pub kind: LexemeKind,
@@ -81,13 +82,32 @@ pub fn value_of(literal: &[u8]) -> Vec<u8> {
     let mut rest = quoted.get(marks..quoted.len() - marks).unwrap_or_default();
     let mut value = Vec::new();
     loop {
-        let (byte, after) = match rest {
+        let (bytes, length) = match rest {
             [] => return value,
-            [b'\\', b'n', after @ ..] => (b'\n', after),
-            [b'\\', b't', after @ ..] => (b'\t', after),
-            [b'\\', byte, after @ ..] | [byte, after @ ..] => (*byte, after),
+            [b'\\', b'\n', ..] => (Vec::new(), 2),
+            [b'\\', letter, ..] => numeric_escape(&rest[1..]).map_or_else(
+                || (vec![CONTROLS.iter().find(|it| it.0 == *letter).map_or(*letter, |it| it.1)], 2),
+                |(bytes, length)| (bytes, length + 1),
+            ),
+            [byte, ..] => (vec![*byte], 1),
         };
-        value.push(byte);
-        rest = after;
+        value.extend(bytes);
+        rest = &rest[length..];
     }
+}
+
+/// Reads what follows the backslash in `\033`, `\x1b`, `\u2192` or `\u{2192}`. Also returns its length.
+fn numeric_escape(text: &[u8]) -> Option<(Vec<u8>, usize)> {
+    let (start, most, radix) = match text {
+        [b'u', b'{', ..] => (2, 6, 16),
+        [b'u', ..] => (1, 4, 16),
+        [b'U', ..] => (1, 8, 16),
+        [b'x', ..] => (1, 2, 16),
+        _ => (0, 3, 8),
+    };
+    let length = text[start..].iter().take(most).take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+    let number = u32::from_str_radix(std::str::from_utf8(&text[start..start + length]).ok()?, radix).ok()?;
+    let bytes =
+        if most > 3 { char::from_u32(number)?.to_string().into_bytes() } else { vec![u8::try_from(number).ok()?] };
+    Some((bytes, (start + length + usize::from(start == 2)).min(text.len())))
 }

@@ -116,10 +116,6 @@ impl<'a> Node<'a> {
         self.source.text.get(self.span()).unwrap_or_default()
     }
 
-    pub fn last_line(self) -> usize {
-        self.node.end_position().row
-    }
-
     fn child(self, node: tree_sitter::Node<'a>) -> Self {
         Self { node, depth: self.depth + 1, ..self }
     }

@@ -29,6 +29,46 @@ fn prompts_are_ignored_on_request_and_hide_no_wrong_answer() {
 }
 
 #[test]
+fn a_label_is_no_prompt_and_a_terminal_session_is_no_answer() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    let program = |prompt: &str, labels: [&str; 2]| {
+        format!(
+            "print('Two', end='')\na, b = map(int, input({prompt:?}).split())\nlabel = {:?} if a > b else {:?}\nprint(label + str(abs(a - b)))",
+            labels[0], labels[1]
+        )
+    };
+    place
+        .write("problem.toml", "reference = 'ref.py'\nprompts = true")
+        .write("ref.py", program(" numbers: ", ["Profit: ", "Loss: "]));
+    place.write("tests/1.in", "3 1\n").write("tests/2.in", "1 4\n").run("regen", 0);
+    place.write("right.py", program(" amounts? ", ["Profit: ", "Loss: "])).expect("test right.py", "AC");
+    place.write("swapped.py", program(" numbers: ", ["Loss: ", "Profit: "])).expect("test swapped.py", "WA");
+
+    place.write("pasted/tests/1.in", "3 1\n").write("pasted/tests/1.out", "Income and costs: 3 1\nProfit: 2\n");
+    place.run("test right.py -p pasted --prompts", 2).has("a terminal session");
+    place.run("test swapped.py -p pasted --prompts", 1);
+}
+
+#[test]
+fn a_right_output_before_a_bad_ending_is_said_to_be_right_and_can_be_accepted() {
+    let Some(place) = course().filter(|_| has("gcc")) else { return };
+    let c =
+        "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); return 1; }";
+    place.write("students/ann/sum.c", c).write("students/bo/sum.py", format!("{SUM}input('Press Enter to exit')"));
+    place.write("students/cy/sum.py", format!("{SUM}[][0]")).write("students/di/sum.c", c.replace("a + b", "a - b"));
+    place.write("students/ed/sum.c", c.replace("return 1", "return a > 2"));
+    place.run(&format!("{ONE_PROBLEM} --prompts"), 0).has("`ignore_exit_status = true` would accept: ann, bo, ed");
+    assert_eq!(column(&results(&place, "out"), "verdict"), ["RE"; 5]);
+    for (student, is_right) in [("ann", true), ("bo", true), ("cy", false), ("di", false), ("ed", true)] {
+        let feedback = place.read(&format!("out/feedback/{student}.txt"));
+        assert_eq!(feedback.contains("the output is right"), is_right, "{feedback}");
+        Said(feedback).lacks("ignore");
+    }
+    place.write("problems/sum/problem.toml", "ignore_exit_status = true").run(ONE_PROBLEM, 0);
+    assert_eq!(column(&results(&place, "out"), "verdict"), ["AC", "AC", "RE", "WA", "AC"]);
+}
+
+#[test]
 fn numbers_alone_can_be_compared() {
     let Some(place) = course() else { return };
     place

@@ -1,263 +1,296 @@
-//! Decides which string literals of a program are prompts, and makes patterns of them.
+//! Decides which of a program's texts are prompts, by going back from each read to what was printed before it.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use super::{Part, Prompt};
-use crate::base::text::replace_bytes;
+use super::outline::{BRANCHES, LOOPS, Outline, arguments_in, calls_in, words_in};
+use super::patterns::{Line, has_alternatives, lines_of, lines_of_each_literal};
+use super::{Certainty, Part, Prompt};
+use crate::source::Source;
 use crate::source::reads::prints;
-use crate::source::statements::{Statement, Token};
-use crate::source::{Source, Syntax};
+use crate::source::statements::Token;
 
 /// Each prompt is tried on each line of the output, so their number is limited.
 const MAX_PROMPTS: usize = 200;
-/// A read is looked for this many statements after a text is printed, which is enough for a long menu.
-const MAX_STATEMENTS_TO_A_READ: usize = 40;
-/// The last two are the wide forms of Chinese and Japanese.
-const REQUEST_ENDINGS: [char; 6] = [':', '?', '>', '=', '：', '？'];
+/// So many statements before a read are looked at, which is enough for a long menu.
+const MAX_PRINTS: usize = 60;
 
-/// A place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`.
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%[-+0-9.]*[lhz]*[diufgscv]|[$#]?\{[^{}]*\}|\$[A-Za-z_]\w*").expect("the pattern is valid")
-});
+/// What one statement prints.
+struct Print {
+    statement: usize,
+    /// The last is the one that the next print goes on with.
+    lines: Vec<Line>,
+    /// Whether only some of the lines are printed.
+    is_a_choice: bool,
+}
+
+/// How a read comes after some prints.
+#[derive(Clone, Copy, PartialEq)]
+enum Read {
+    /// Nothing has been read before it, so what has been printed cannot depend on the input.
+    First,
+    Later,
+    /// It is on the loop's next round, or it only keeps the window open. What comes before those is usually an answer.
+    AfterAnswers,
+}
+
+struct Finder<'a> {
+    outline: Outline<'a>,
+    prompts: Vec<Prompt>,
+}
 
 pub fn prompts_in(sources: &[Source]) -> Vec<Prompt> {
-    let files: Vec<_> = sources.iter().map(|source| (source.statements(), source.syntax)).collect();
-    let own_readers: HashSet<&str> =
-        files.iter().flat_map(|(statements, syntax)| functions_that_read(statements, syntax)).collect();
-    let mut prompts = Vec::new();
-    for (statements, syntax) in &files {
-        let is_reader = |word: &str| syntax.reads_input(word) || own_readers.contains(word);
-        // One of the program's own functions, such as `read_all()`, keeps what it reads.
-        let only_pauses = |it: &Statement| is_a_pause(it) && !words_of(it).any(|word| own_readers.contains(word));
-        let reads: Vec<bool> = statements.iter().map(|statement| words_of(statement).any(is_reader)).collect();
-        // A statement that is nested less deeply has left the block, and so does not always follow this one.
-        let reads_after = |index: usize| {
-            (index + 1..statements.len())
-                .take(MAX_STATEMENTS_TO_A_READ)
-                .take_while(move |&later| {
-                    statements[later].nesting.visible_depth >= statements[index].nesting.visible_depth
-                })
-                .filter(|&later| reads[later])
-        };
-        let precedes_a_read = |index: usize| reads_after(index).next().is_some();
-        // A statement that only calls a function, as `show_menu()` does, prints what that function prints.
-        let opens_a_block = |index: usize| {
-            statements.get(index + 1).is_some_and(|it| it.nesting.depth > statements[index].nesting.depth)
-        };
-        let called_before_a_read: HashSet<&str> = (0..statements.len())
-            .filter_map(|index| match &statements[index].tokens[..] {
-                [Token::Word(name), Token::Sign(b'('), ..] if !opens_a_block(index) && precedes_a_read(index) => {
-                    Some(*name)
-                }
-                _ => None,
-            })
-            .collect();
-        let mut enclosing = Vec::<&Statement>::new();
-        for (index, statement) in statements.iter().enumerate() {
-            enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
-            let function = enclosing.last().and_then(|header| function_started_by(header));
-            let is_before_a_read =
-                precedes_a_read(index) || function.is_some_and(|it| called_before_a_read.contains(it));
-            enclosing.push(statement);
-            let found: Vec<_> = if reads[index] {
-                let arguments = arguments_of(statement, is_reader).flat_map(patterns_of);
-                arguments.map(|prompt| Prompt { is_certain: true, ..prompt }).collect()
-            } else if words_of(statement).any(prints) {
-                // Beginners keep the window open with a last read, and what is printed before it is an answer.
-                let is_before_a_pause =
-                    precedes_a_read(index) && reads_after(index).all(|later| only_pauses(&statements[later]));
-                let may_be_an_answer = |it: &Prompt| is_before_a_pause && !it.is_certain && !asks_for_a_key(it);
-                let patterns = patterns_of(printed_by(statement)).into_iter();
-                patterns.filter(|prompt| is_before_a_read && !may_be_an_answer(prompt)).collect()
+    let mut finder = Finder { outline: Outline::of(sources), prompts: Vec::new() };
+    let mut functions: Vec<_> = finder.outline.functions.iter().map(|(name, it)| (it.clone(), *name)).collect();
+    functions.sort_by_key(|((header, _), _)| *header);
+    let headers: HashSet<usize> = functions.iter().map(|((header, _), _)| *header).collect();
+    let function_of =
+        |index: usize| [index].into_iter().chain(finder.outline.headers_around(index)).find(|it| headers.contains(it));
+    let owners: Vec<Option<usize>> = (0..finder.outline.statements.len()).map(function_of).collect();
+    finder.go_through((0..owners.len()).filter(|&index| owners[index].is_none()).collect(), true);
+    for ((header, body), name) in functions {
+        finder.go_through(
+            body.filter(|&index| owners[index] == Some(header)).collect(),
+            name.eq_ignore_ascii_case("main"),
+        );
+    }
+    finder.prompts
+}
+
+impl Finder<'_> {
+    /// `is_the_start` says that the program begins with these statements.
+    fn go_through(&mut self, body: Vec<usize>, is_the_start: bool) {
+        let (mut printed, mut has_read) = (Vec::<Print>::new(), !is_the_start);
+        let mut loops_that_read = Vec::<usize>::new();
+        for index in body {
+            while let Some(header) =
+                loops_that_read.pop_if(|header| !self.outline.headers_around(index).any(|it| it == *header))
+            {
+                self.add_before(header + 1, &printed, Read::AfterAnswers);
+            }
+            let outline = &self.outline;
+            if !outline.reads(index) {
+                printed.extend(self.prints_of(index));
+                printed.drain(..printed.len().saturating_sub(MAX_PRINTS));
+                continue;
+            }
+            let loops: Vec<usize> = [index]
+                .into_iter()
+                .chain(outline.headers_around(index))
+                .filter(|&it| outline.starts_with(it, &LOOPS))
+                .collect();
+            // In `if (x) printf("Number: "), scanf(...)`, one statement does both.
+            printed.extend(self.print_of(index).filter(|_| self.prints_before_it_reads(index)));
+            self.add_arguments(index);
+            if self.outline.only_pauses(index) {
+                self.add_before(index, &printed, Read::AfterAnswers);
+                continue;
+            }
+            // A print in a loop is run again after the read.
+            let outermost = loops.last().copied().unwrap_or(index);
+            let opening = if has_read { 0 } else { printed.iter().take_while(|it| it.statement < outermost).count() };
+            self.add_before(index, &printed[..opening], Read::First);
+            self.add_before(index, &printed, Read::Later);
+            (printed, has_read) = (Vec::new(), true);
+            loops_that_read = loops.into_iter().rev().collect();
+        }
+        loops_that_read.into_iter().for_each(|header| self.add_before(header + 1, &printed, Read::AfterAnswers));
+    }
+
+    fn add(&mut self, line: &Line, certainty: Certainty) {
+        let has_room = self.prompts.len() < MAX_PROMPTS;
+        match self.prompts.iter_mut().find(|prompt| prompt.parts == line.0) {
+            Some(known) => known.certainty = certainty.max(known.certainty),
+            None if has_room && line.can_be_recognised() => {
+                self.prompts.push(Prompt { parts: line.0.clone(), certainty })
+            }
+            None => {}
+        }
+    }
+
+    /// Adds the texts that are given to a library's function that reads. That of `scanf` is a format.
+    fn add_arguments(&mut self, index: usize) {
+        let outline = &self.outline;
+        let takes_a_prompt =
+            |name: &str| !name.contains("can") && !name.contains("getline") && !outline.functions.contains_key(name);
+        let mut lines = Vec::new();
+        for argument in outline.reading_calls(index).filter(|(name, _)| takes_a_prompt(name)).flat_map(|(_, all)| all) {
+            lines.extend(if has_alternatives(argument) {
+                lines_of_each_literal(argument)
             } else {
-                // A prompt may be kept in a variable or a list.
-                statement.tokens.chunks(1).flat_map(patterns_of).filter(|prompt| prompt.is_certain).collect()
-            };
-            for prompt in found {
-                if prompts.len() < MAX_PROMPTS && !prompts.contains(&prompt) {
-                    prompts.push(prompt);
+                lines_of(&[argument], false)
+            });
+            let has_own_words = lines_of_each_literal(argument)
+                .iter()
+                .any(|line| line.can_be_recognised() && !line.ends_as_a_request());
+            for variable in words_in(argument).filter(|_| !has_own_words) {
+                for value in outline.texts_in(variable) {
+                    for line in lines_of_each_literal(value).into_iter().chain(lines_of(&[value], false)) {
+                        lines.extend(with_value(argument, &line).into_iter().chain([line]));
+                    }
                 }
             }
         }
+        lines.iter().for_each(|line| self.add(line, Certainty::Sure));
     }
-    prompts
-}
 
-/// Whether a statement that reads keeps nothing, as `cin.get()` and `input("Press Enter")` do.
-fn is_a_pause(statement: &Statement<'_>) -> bool {
-    let mut call = &statement.tokens[..];
-    while let [Token::Word(_), Token::Sign(b'.' | b':'), rest @ ..] | [Token::Sign(b':'), rest @ ..] = call {
-        call = rest;
-    }
-    let [Token::Word(_), Token::Sign(b'('), arguments @ .., Token::Sign(b')')] = call else { return false };
-    matches!(arguments, [] | [Token::Text(_)])
-}
-
-fn asks_for_a_key(prompt: &Prompt) -> bool {
-    static REQUEST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)\b(press|hit|any key|to (exit|quit|close|continue))\b|누르|눌러")
-            .expect("the pattern is valid")
-    });
-    prompt.parts.iter().any(|part| matches!(part, Part::Text(text) if REQUEST.is_match(&String::from_utf8_lossy(text))))
-}
-
-fn words_of<'a>(statement: &Statement<'a>) -> impl Iterator<Item = &'a str> {
-    statement.tokens.iter().filter_map(|token| if let Token::Word(word) = token { Some(*word) } else { None })
-}
-
-/// Returns the names of the program's own functions that read, such as `ask` in `def ask(text): return input(text)`.
-fn functions_that_read<'a>(statements: &'a [Statement<'_>], syntax: &Syntax) -> Vec<&'a str> {
-    let mut names = Vec::new();
-    let mut enclosing = Vec::<&Statement>::new();
-    for statement in statements {
-        enclosing.retain(|outer| outer.nesting.depth < statement.nesting.depth);
-        if words_of(statement).any(|word| syntax.reads_input(word)) && !is_a_pause(statement) {
-            names.extend(enclosing.iter().filter_map(|header| function_started_by(header)));
-        }
-        enclosing.push(statement);
-    }
-    names
-}
-
-/// Returns the function's name, if the first statement of a block is the header of one other than `main`.
-fn function_started_by<'a>(header: &Statement<'a>) -> Option<&'a str> {
-    const KEYWORDS: [&str; 10] = ["if", "elif", "else", "for", "foreach", "while", "switch", "try", "catch", "with"];
-    let name = header.tokens.windows(2).find_map(|pair| match pair {
-        [Token::Word(name), Token::Sign(b'(')] if !name.eq_ignore_ascii_case("main") => Some(*name),
-        _ => None,
-    });
-    name.filter(|_| !words_of(header).any(|word| KEYWORDS.contains(&word)))
-}
-
-/// Returns each argument of each call that reads. The argument of `scanf` is a format, and not a prompt.
-fn arguments_of<'a>(
-    statement: &'a Statement<'a>,
-    is_reader: impl Fn(&str) -> bool,
-) -> impl Iterator<Item = &'a [Token<'a>]> {
-    (0..statement.tokens.len()).flat_map(move |at| match &statement.tokens[at..] {
-        [Token::Word(name), Token::Sign(b'('), rest @ ..] if is_reader(name) && !name.contains("canf") => {
-            split_arguments(rest)
-        }
-        _ => Vec::new(),
-    })
-}
-
-/// Splits the tokens after an opening bracket at the commas between arguments, and ends at the closing bracket.
-fn split_arguments<'a>(tokens: &'a [Token<'a>]) -> Vec<&'a [Token<'a>]> {
-    let (mut arguments, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, token) in tokens.iter().enumerate() {
-        match token {
-            Token::Sign(b'(') => depth += 1,
-            Token::Sign(b')') if depth > 0 => depth -= 1,
-            Token::Sign(b')') => return [arguments, vec![&tokens[start..at]]].concat(),
-            Token::Sign(b',') if depth == 0 => arguments.push(&tokens[std::mem::replace(&mut start, at + 1)..at]),
-            _ => {}
-        }
-    }
-    [arguments, vec![&tokens[start..]]].concat()
-}
-
-/// Returns the tokens after the name of the function or stream that prints.
-fn printed_by<'a>(statement: &'a Statement<'a>) -> &'a [Token<'a>] {
-    let name = statement.tokens.iter().position(|token| matches!(token, Token::Word(word) if prints(word)));
-    &statement.tokens[name.map_or(0, |at| at + 1)..]
-}
-
-/// Makes a pattern for each line that an expression prints.
-fn patterns_of(tokens: &[Token]) -> Vec<Prompt> {
-    let mut parts = Vec::new();
-    // What follows a literal with placeholders only fills them in.
-    let mut has_placeholders = false;
-    let mut alternatives = Vec::new();
-    for token in tokens {
-        match token {
-            Token::Text(text) => {
-                // `%n` and `%%` are escapes in a format, but plain text elsewhere, as in `m%n: `.
-                let own = parts_of(&replace_bytes(&replace_bytes(text, "%n", "\n"), "%%", "%"));
-                let as_written = parts_of(text);
-                // The literals may be alternatives, as in `"First: " if i == 0 else "Next: "`.
-                let lines = lines_of(&own).into_iter().chain(lines_of(&as_written));
-                alternatives.extend(lines.filter(|prompt| prompt.is_certain));
-                if !has_placeholders {
-                    has_placeholders = own.contains(&Part::Value);
-                    parts.extend(own);
-                }
+    /// Adds the prompts among what is `printed` before the statement `read`.
+    fn add_before(&mut self, read: usize, printed: &[Print], kind: Read) {
+        let outline = &self.outline;
+        let around_read: Vec<usize> =
+            (read < outline.statements.len()).then(|| outline.headers_around(read)).into_iter().flatten().collect();
+        let mut found = Vec::new();
+        // Whether nothing that may be an answer comes between this line and the read, and what the line after it is.
+        let (mut is_adjacent, mut next) = (true, None::<(&Line, bool)>);
+        for print in printed.iter().rev() {
+            let blocks = || [print.statement].into_iter().chain(outline.headers_around(print.statement));
+            let is_a_branch = |header: usize| outline.starts_with(header, &BRANCHES);
+            let may_be_skipped = |header: usize| is_a_branch(header) || outline.starts_with(header, &LOOPS);
+            let is_conditional =
+                print.is_a_choice || blocks().any(|it| it != read && !around_read.contains(&it) && may_be_skipped(it));
+            let mut has_an_answer = false;
+            for (position, line) in print.lines.iter().enumerate().rev().filter(|(_, line)| !line.is_blank()) {
+                let is_open = position + 1 == print.lines.len();
+                let is_in_a_menu = line.is_a_menu_item() || line.is_decoration();
+                let leads_up = match next {
+                    _ if line.has_values() => false,
+                    None => is_in_a_menu && kind == Read::Later,
+                    Some((next, is_sure)) => {
+                        is_sure && (is_in_a_menu || ((is_open || next.is_a_menu_item()) && !blocks().any(is_a_branch)))
+                    }
+                };
+                let is_a_request =
+                    is_adjacent && !has_an_answer && (line.ends_as_a_request() || line.has_asking_words());
+                let certainty = match kind {
+                    Read::First => Some(Certainty::Sure),
+                    _ if is_a_request || (leads_up && !is_conditional) => Some(Certainty::Sure),
+                    _ if kind == Read::AfterAnswers || is_conditional => None,
+                    _ if line.has_values() || blocks().any(is_a_branch) => Some(Certainty::Possible),
+                    _ => Some(Certainty::Likely),
+                };
+                found.extend(certainty.map(|certainty| (line.clone(), certainty)));
+                has_an_answer |=
+                    certainty != Some(Certainty::Sure) && (line.has_values() || is_conditional) && !print.is_a_choice;
+                next = Some((line, certainty == Some(Certainty::Sure)));
             }
-            Token::Word("endl") => parts.push(Part::Text(b"\n".into())),
-            Token::Word("end" | "sep" | "flush") => break,
-            Token::Word("std" | "stdout") => {}
-            Token::Word(_) | Token::Sign(b',') if !has_placeholders => parts.push(Part::Value),
-            Token::Word(_) | Token::Sign(_) => {}
+            is_adjacent &= !has_an_answer;
         }
+        found.extend(joined_request(printed).map(|line| (line, Certainty::Sure)));
+        found.iter().for_each(|(line, certainty)| self.add(line, *certainty));
     }
-    if let Some(end) = tokens.iter().position(|token| matches!(token, Token::Word("end" | "flush")))
-        && matches!(tokens[..end], [.., Token::Text(_), Token::Sign(b',')])
-        && !has_placeholders
-    {
-        parts.pop();
-    }
-    parts.extend(tokens.windows(3).find_map(|window| match window {
-        [Token::Word("end"), Token::Sign(b'='), Token::Text(end)] => Some(Part::Text(end.clone())),
-        _ => None,
-    }));
-    lines_of(&parts).into_iter().chain(alternatives).collect()
-}
 
-fn parts_of(literal: &[u8]) -> Vec<Part> {
-    // Bytes stand for themselves here, so that the offsets hold whatever the source's encoding is.
-    let ascii: String = literal.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
-    let (mut parts, mut copied) = (Vec::new(), 0);
-    for found in PLACEHOLDER.find_iter(&ascii) {
-        parts.extend([Part::Text(literal[copied..found.start()].into()), Part::Value]);
-        copied = found.end();
-    }
-    parts.push(Part::Text(literal[copied..].into()));
-    parts
-}
-
-/// Splits parts at their line breaks, and keeps the lines that have enough fixed text to be recognised.
-fn lines_of(parts: &[Part]) -> Vec<Prompt> {
-    let mut lines = vec![Vec::new()];
-    for part in parts {
-        let pieces: Vec<Part> = match part {
-            Part::Text(text) => text.split(|&byte| byte == b'\n').map(|piece| Part::Text(piece.into())).collect(),
-            other => vec![other.clone()],
+    /// A call of one of the program's own functions, such as `show_menu()`, prints what that function prints.
+    fn prints_of(&self, index: usize) -> Vec<Print> {
+        let mut calls = calls_in(&self.outline.statements[index].tokens);
+        let Some((header, body)) = calls.find_map(|(name, _)| self.outline.functions.get(name)) else {
+            return self.print_of(index).into_iter().collect();
         };
-        for (index, piece) in pieces.into_iter().enumerate() {
-            if index > 0 {
-                lines.push(Vec::new());
-            }
-            let line = lines.last_mut().expect("there is always a line");
-            match (line.last_mut(), piece) {
-                (_, Part::Text(text)) if text.is_empty() => {}
-                (Some(Part::Text(earlier)), Part::Text(text)) => earlier.extend(text),
-                (Some(Part::Value), Part::Value) => {}
-                (_, piece) => line.push(piece),
-            }
-        }
+        let in_the_caller = |print: Print| {
+            let is_nested = self.outline.headers_around(print.statement).next() != Some(*header);
+            let is_a_choice = print.is_a_choice || is_nested || self.outline.starts_with(print.statement, &BRANCHES);
+            Print { statement: index, is_a_choice, ..print }
+        };
+        body.clone()
+            .take(MAX_PRINTS)
+            .filter_map(|it| self.print_of(it))
+            .map(in_the_caller)
+            .chain(self.print_of(index))
+            .collect()
     }
-    lines.into_iter().filter_map(prompt_of).collect()
+
+    fn prints_before_it_reads(&self, index: usize) -> bool {
+        let mut calls = calls_in(&self.outline.statements[index].tokens);
+        let first_reader = self.outline.reading_calls(index).next().map(|(name, _)| name);
+        let is_inside =
+            |arguments: &[&[Token<'_>]]| arguments.iter().any(|it| words_in(it).any(|word| Some(word) == first_reader));
+        calls
+            .find(|(name, _)| prints(name) || Some(*name) == first_reader)
+            .is_some_and(|(name, all)| prints(name) && !is_inside(&all))
+    }
+
+    fn print_of(&self, index: usize) -> Option<Print> {
+        let tokens = &self.outline.statements[index].tokens;
+        let (name, rest) = (0..tokens.len()).find_map(|at| match &tokens[at..] {
+            [Token::Word(name), rest @ ..] if writes_the_output(name, rest, &self.outline) => Some((*name, rest)),
+            _ => None,
+        })?;
+        let arguments = match rest {
+            [Token::Sign(b'('), inside @ ..] | [Token::Sign(b'!'), Token::Sign(b'('), inside @ ..] => {
+                arguments_in(inside)
+            }
+            _ if name.ends_with("cout") => vec![rest],
+            _ => arguments_in(rest),
+        };
+        if words_in(tokens).any(|word| matches!(word, "stderr" | "err")) {
+            return None;
+        }
+        let is_a_format = name.to_lowercase().contains("printf") || name == "format";
+        let mut lines = lines_of(&arguments, is_a_format);
+        let mut is_a_choice = has_alternatives(rest);
+        if is_a_choice {
+            // What else is printed may be the answer that a label such as `Profit: ` stands before.
+            let last = lines.iter().rfind(|line| !line.is_blank()).and_then(|line| line.0.last());
+            let has_more = last == Some(&Part::Value);
+            lines = if has_more { vec![Line(vec![Part::Value])] } else { lines_of_each_literal(rest) };
+            is_a_choice = !has_more;
+        } else if let [Line(parts)] = &lines[..]
+            && let Some(texts) = self.texts_printed_alone(parts, &arguments, is_a_format)
+        {
+            (lines, is_a_choice) = (texts, true);
+        }
+        let lower = name.to_lowercase();
+        let ends_the_line =
+            lower.ends_with("ln") || lower.ends_with("line") || ["puts", "log", "say", "echo"].contains(&name);
+        let is_pythons =
+            name == "print" && self.outline.print_ends_the_line(index) && !words_in(rest).any(|word| word == "end");
+        lines.extend((ends_the_line || is_pythons).then(Line::default));
+        Some(Print { statement: index, lines, is_a_choice })
+    }
+
+    /// Returns what a variable may hold, if a statement prints nothing else, as `printf("%s: ", labels[i])` does.
+    fn texts_printed_alone(&self, parts: &[Part], arguments: &[&[Token<'_>]], is_a_format: bool) -> Option<Vec<Line>> {
+        let [Part::Value, end @ ..] = parts else { return None };
+        let variable = words_in(arguments.get(usize::from(is_a_format))?).find(|word| *word != "std")?;
+        // A pattern has joined the two values of `label + x` into one.
+        let operands = arguments.iter().flat_map(|it| it.split(|token| matches!(token, Token::Sign(b'+' | b'<'))));
+        let is_a_value = |operand: &&[Token<'_>]| matches!(operand, [Token::Word(word), ..] if !["end", "flush", "endl", "std"].contains(word));
+        let has_one_value = !end.contains(&Part::Value) && operands.filter(is_a_value).count() == 1;
+        let mut lines: Vec<Line> =
+            self.outline.texts_in(variable).into_iter().flat_map(lines_of_each_literal).collect();
+        lines.iter_mut().for_each(|line| end.iter().for_each(|part| line.push(part.clone())));
+        (has_one_value && !lines.is_empty()).then_some(lines)
+    }
 }
 
-fn prompt_of(parts: Vec<Part>) -> Option<Prompt> {
-    let texts = parts.iter().filter_map(|part| if let Part::Text(text) = part { Some(&text[..]) } else { None });
-    let fixed = String::from_utf8_lossy(&texts.collect::<Vec<_>>().concat()).into_owned();
-    let ends_in_text = matches!(parts.last()?, Part::Text(_));
-    match fixed.as_bytes() {
-        // `"=" * 30` looks like this.
-        [sign @ (b'=' | b'-' | b'*' | b'_' | b'~' | b'#')] if !ends_in_text => {
-            Some(Prompt { parts: vec![Part::Rule(*sign)], is_certain: false })
-        }
-        _ => {
-            // A sign alone after a value, as in `12:`, is more likely a part of an answer such as `12:30`.
-            let has_words = fixed.contains(char::is_alphabetic);
-            let is_request = ends_in_text && fixed.trim_end().ends_with(REQUEST_ENDINGS);
-            let is_certain = is_request && (has_words || fixed.ends_with(' ') || fixed.starts_with('>'));
-            let is_decoration = parts.len() == 1 && fixed.trim().len() >= 3 && !fixed.contains(char::is_numeric);
-            (has_words || is_certain || is_decoration).then_some(Prompt { parts, is_certain })
-        }
-    }
+fn writes_the_output(name: &str, rest: &[Token<'_>], outline: &Outline<'_>) -> bool {
+    let is_used = matches!(rest, [Token::Sign(b'(' | b'!' | b'<') | Token::Text(_) | Token::Word(_), ..]);
+    let has_a_text = || rest.iter().any(|token| matches!(token, Token::Text(_)));
+    let makes_a_string = name.to_lowercase().starts_with("sprint") || name == "snprintf" || name.ends_with("Writer");
+    (prints(name) || name == "putchar")
+        && is_used
+        && !makes_a_string
+        && !outline.functions.contains_key(name)
+        && (!matches!(name, "log" | "format") || has_a_text())
+}
+
+/// Returns the line of an argument such as `name + ": "`, with `value` in the place of its only variable.
+fn with_value(argument: &[Token<'_>], value: &Line) -> Option<Line> {
+    let [Line(parts)] = &lines_of(&[argument], false)[..] else { return None };
+    let at = parts.iter().position(|part| *part == Part::Value)?;
+    let mut line = Line::default();
+    [&parts[..at], &value.0, &parts[at + 1..]].concat().into_iter().for_each(|part| line.push(part));
+    Some(line)
+}
+
+/// Returns the last line if it asks for something and takes several statements to print, as `Enter number `, `i`, `: `.
+fn joined_request(printed: &[Print]) -> Option<Line> {
+    let start = printed.iter().rposition(|print| print.lines.last().is_some_and(Line::has_asking_words))?;
+    let later = &printed[start + 1..];
+    let mut line = printed[start].lines.last()?.clone();
+    later
+        .iter()
+        .flat_map(|print| print.lines.first())
+        .flat_map(|line| &line.0)
+        .for_each(|part| line.push(part.clone()));
+    let is_one_line = later.iter().rev().skip(1).all(|print| print.lines.len() == 1);
+    (is_one_line && !later.is_empty() && line.ends_as_a_request()).then_some(line)
 }

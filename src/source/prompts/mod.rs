@@ -1,32 +1,47 @@
 //! Removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
 //!
-//! A prompt is text that a program prints just before it reads. It is found in the source (`finding`),
-//! since watching the run would not do: C holds its prompts back in a buffer unless it writes to a terminal.
+//! A prompt is text that a program prints just before it reads. It is found in the source (`finding`, from an `outline`
+//! and as `patterns`), since watching the run would not do: C holds its prompts back unless it writes to a terminal.
 //!
 //! What is removed never depends on the answer of the test being judged. Every output therefore stands for one answer,
 //! and a program gains nothing by printing several.
 
 mod finding;
+mod outline;
+mod patterns;
 #[cfg(test)]
 mod tests;
 
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 use serde::Serialize;
 
 use super::Source;
 
 /// A value inside a prompt, such as the name in `Enter Ada's age: `, may have this many bytes.
 const MAX_VALUE_BYTES: usize = 40;
+const ESCAPE: u8 = 0x1b;
 
 #[derive(Clone, Default, Serialize)]
 pub struct Prompts(Vec<Prompt>);
 
-/// A pattern for the start of a line of output.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 struct Prompt {
     parts: Vec<Part>,
-    /// Whether it cannot be an answer that merely comes before the next read: it is given to the function that reads,
-    /// or it ends in a sign such as `:` or `?`.
-    is_certain: bool,
+    certainty: Certainty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+enum Certainty {
+    /// It is a prompt, but the problem's answers have the same text. It is removed only before another prompt.
+    AlsoAnAnswer,
+    /// It is printed before a read, but has a value in it or is in a branch, as an answer would be.
+    Possible,
+    /// It is a fixed text that is always printed before a read.
+    Likely,
+    /// It is given to the function that reads, it asks for something, or nothing has been read before it.
+    Sure,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,68 +57,159 @@ impl Prompts {
         Self(finding::prompts_in(sources))
     }
 
-    pub fn only_certain(&self) -> Self {
-        Self(self.0.iter().filter(|prompt| prompt.is_certain).cloned().collect())
+    /// Returns the prompts that a problem's `answers` have in them, if these are its reference's. A text that tells one
+    /// answer from another is no prompt.
+    pub fn in_answers(&self, answers: &[Vec<u8>]) -> Self {
+        let is_the_same_in_all = |prompt: &Prompt| {
+            let count =
+                |answer: &Vec<u8>| (0..answer.len()).filter(|&at| prompt.length_in(&answer[at..]).is_some()).count();
+            answers.first().map(count).is_some_and(|first| first > 0 && answers.iter().all(|it| count(it) == first))
+        };
+        let is_in_answers = |it: &&Prompt| {
+            it.certainty == Certainty::Sure || (it.certainty == Certainty::Likely && is_the_same_in_all(it))
+        };
+        let own = Self(self.0.iter().filter(is_in_answers).cloned().collect());
+        if own.is_empty() { Self(requests_in_all(answers)) } else { own }
     }
 
-    /// Leaves out whatever starts a line of these answers. In a loop, a program prints its answers before it reads too.
-    pub fn not_in(&self, answers: &[u8]) -> Self {
-        let starts_an_answer = |prompt: &Prompt| {
-            answers.split_inclusive(|&byte| byte == b'\n').any(|line| length_of(&prompt.parts, line).is_some())
+    /// Returns what is removed from this program's output: its own prompts and the reference's. `answers` are the
+    /// problem's, without the latter. A program's answers may come before a read too, and these tell them apart.
+    pub fn beside(&self, of_reference: &Self, answers: &[u8]) -> Self {
+        let own = |prompt: &Prompt| {
+            let starts_an_answer = lines_in(answers).any(|line| prompt.length_in(line).is_some());
+            let is_in_an_answer = || (0..answers.len()).any(|at| prompt.length_inside(&answers[at..]).is_some());
+            let certainty = match prompt.certainty {
+                Certainty::Sure if starts_an_answer => Certainty::AlsoAnAnswer,
+                Certainty::Sure if is_in_an_answer() => Certainty::Likely,
+                _ if starts_an_answer => return None,
+                other => other,
+            };
+            Some(Prompt { certainty, ..prompt.clone() })
         };
-        Self(self.0.iter().filter(|prompt| !starts_an_answer(prompt)).cloned().collect())
+        Self(self.0.iter().filter_map(own).chain(of_reference.0.iter().cloned()).collect())
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// Returns the output without the prompts at the starts of its lines. A line that held only prompts is dropped,
-    /// with the blank lines around it.
+    /// Returns the output without its prompts and colours. A line that held only prompts is dropped, with the blank
+    /// lines around it.
     pub fn remove_from(&self, output: &[u8]) -> Vec<u8> {
+        let output = without_colours(output);
         let mut kept = Vec::with_capacity(output.len());
-        let mut follows_a_prompt = false;
-        let mut end_of_last_text = 0;
-        for line in output.split_inclusive(|&byte| byte == b'\n') {
-            let mut rest = line;
-            while let Some(length @ 1..) = self.0.iter().filter_map(|prompt| length_of(&prompt.parts, rest)).max() {
-                rest = &rest[length..];
-            }
-            if rest.len() < line.len() {
-                kept.truncate(end_of_last_text);
-                follows_a_prompt = true;
-            }
-            if !rest.trim_ascii().is_empty() {
-                kept.extend(rest);
-                (end_of_last_text, follows_a_prompt) = (kept.len(), false);
-            } else if !follows_a_prompt {
-                kept.extend(rest);
+        let (mut follows_a_prompt, mut end_of_last_text) = (false, 0);
+        for mut rest in lines_in(&output) {
+            while !rest.is_empty() {
+                let length = rest.len();
+                while let Some(length) = self.length_at_start(rest) {
+                    rest = &rest[length..];
+                }
+                if rest.len() < length {
+                    kept.truncate(end_of_last_text);
+                    follows_a_prompt = true;
+                }
+                // The line ends before a prompt in its middle, as it would when the user pressed Enter.
+                let has_a_prompt =
+                    |&at: &usize| self.0.iter().any(|prompt| prompt.length_inside(&rest[at..]).is_some());
+                let (text, later) = rest.split_at((1..rest.len()).find(has_a_prompt).unwrap_or(rest.len()));
+                if !text.trim_ascii().is_empty() {
+                    kept.extend(text.iter().chain(b"\n".iter().filter(|_| !later.is_empty())));
+                    (end_of_last_text, follows_a_prompt) = (kept.len(), false);
+                } else if !follows_a_prompt {
+                    kept.extend(text);
+                }
+                rest = later;
             }
         }
         kept
     }
+
+    fn length_at_start(&self, line: &[u8]) -> Option<usize> {
+        let has_another = |length: &usize| self.0.iter().any(|other| other.length_in(&line[*length..]).is_some());
+        let length =
+            |it: &Prompt| it.length_in(line).filter(|at| it.certainty != Certainty::AlsoAnAnswer || has_another(at));
+        self.0.iter().filter_map(length).max()
+    }
 }
 
-/// Returns how many bytes at the start of `line` the parts match, if they do.
-fn length_of(parts: &[Part], line: &[u8]) -> Option<usize> {
+impl Prompt {
+    /// Returns how many bytes at the start of `text` it matches, if it does.
+    fn length_in(&self, text: &[u8]) -> Option<usize> {
+        length_of(&self.parts, text).filter(|&length| length > 0)
+    }
+
+    /// The same, for a place in the middle of a line. A short or doubtful prompt could be a part of an answer there.
+    fn length_inside(&self, text: &[u8]) -> Option<usize> {
+        let [Part::Text(start), ..] = &self.parts[..] else { return None };
+        let is_distinct = || start.iter().filter(|it| it.is_ascii_alphabetic() || !it.is_ascii()).count() >= 3;
+        (self.certainty == Certainty::Sure && text.starts_with(start) && is_distinct()).then(|| self.length_in(text))?
+    }
+}
+
+pub fn looks_like_a_request(text: &[u8]) -> bool {
+    let line = patterns::Line(vec![Part::Text(text.into())]);
+    line.ends_as_a_request() || line.has_asking_words()
+}
+
+fn lines_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// Answers may have been pasted from a program that the problem does not have. Returns what starts every one of them
+/// and plainly asks for something.
+fn requests_in_all(answers: &[Vec<u8>]) -> Vec<Prompt> {
+    static REQUEST: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?im)(?:please|enter)\b[^:?>\n]*[:?>]+ *").expect("the pattern is valid"));
+    let first = String::from_utf8_lossy(answers.first().map_or(&[], |answer| answer.trim_ascii_start())).into_owned();
+    let (mut prompts, mut end) = (Vec::new(), 0);
+    for found in REQUEST.find_iter(&first) {
+        let is_in = |answer: &Vec<u8>| answer.windows(found.len()).any(|it| it == found.as_str().as_bytes());
+        if !first[end..found.start()].trim().is_empty() || !answers.iter().all(is_in) {
+            break;
+        }
+        prompts.push(Prompt { parts: vec![Part::Text(found.as_str().into())], certainty: Certainty::Sure });
+        end = found.end();
+    }
+    prompts
+}
+
+/// Removes the sequences that set a terminal's colours or clear its screen.
+fn without_colours(text: &[u8]) -> Vec<u8> {
+    let mut pieces = text.split(|&byte| byte == ESCAPE);
+    let mut kept = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let end = piece.iter().skip(1).position(|byte| !byte.is_ascii_digit() && *byte != b';').map(|at| at + 1);
+        match end.filter(|&end| piece[0] == b'[' && piece[end].is_ascii_alphabetic()) {
+            Some(end) => kept.extend(&piece[end + 1..]),
+            None => kept.extend([ESCAPE].iter().chain(piece)),
+        }
+    }
+    kept
+}
+
+fn length_of(parts: &[Part], text: &[u8]) -> Option<usize> {
+    let line = || lines_in(text).next().unwrap_or_default();
     let (length, later) = match parts {
         [] => return Some(0),
-        [Part::Text(text), later @ ..] => (line.starts_with(text).then_some(text.len())?, later),
-        [Part::Rule(sign), ..] => {
-            let rule = line.trim_ascii_end();
-            return (rule.len() >= 3 && rule.iter().all(|byte| byte == sign)).then_some(rule.len());
+        [Part::Text(own), later @ ..] => (text.starts_with(own).then_some(own.len())?, later),
+        [Part::Rule(sign), later @ ..] => {
+            let length = text.iter().take_while(|byte| *byte == sign).count();
+            let is_a_line = length >= 3 && text.get(length).is_none_or(u8::is_ascii_whitespace);
+            (Some(length).filter(|_| is_a_line || !later.is_empty())?, later)
         }
         // Nothing would tell a value at the end from an answer after it, so it must be a number that ends the line.
         [Part::Value] => {
-            let number = line.trim_ascii();
+            let number = line().trim_ascii();
             let digits = number.strip_prefix(b"-").unwrap_or(number);
             let are_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
-            return digits.splitn(2, |&byte| byte == b'.').all(are_digits).then_some(line.len());
+            return digits.splitn(2, |&byte| byte == b'.').all(are_digits).then_some(line().len());
         }
         [Part::Value, later @ ..] => {
-            let Some(Part::Text(text)) = later.first() else { return None };
-            ((0..line.len().min(MAX_VALUE_BYTES)).find(|&at| line[at..].starts_with(text))?, later)
+            let Some(Part::Text(own)) = later.first() else { return None };
+            let mut places = (0..text.len().min(MAX_VALUE_BYTES)).take_while(|&at| text[at] != b'\n');
+            (places.find(|&at| text[at..].starts_with(own))?, later)
         }
     };
-    Some(length + length_of(later, &line[length..])?)
+    Some(length + length_of(later, &text[length..])?)
 }

@@ -11,24 +11,32 @@ fn judged_output(source: &str, output: &str, answers: &str) -> String {
     let marks = [("System.", "java"), ("val ", "kt"), ("scanf", "c"), ("cin", "cpp"), ("input(", "py")];
     let extension = marks.iter().find(|(mark, _)| source.contains(mark)).map_or("txt", |(_, extension)| extension);
     let [with_a_grammar, without] = [extension, "txt"].map(|extension| {
-        String::from_utf8(prompts_in(extension, source).not_in(answers.as_bytes()).remove_from(output.as_bytes()))
-            .unwrap()
+        String::from_utf8(
+            prompts_in(extension, source)
+                .beside(&Prompts::default(), answers.as_bytes())
+                .remove_from(output.as_bytes()),
+        )
+        .unwrap()
     });
     assert_eq!(with_a_grammar, without, "{source}");
     without
 }
 
 #[test]
-fn only_blocks_count_in_a_language_with_a_grammar() {
+fn blocks_count_and_indentation_does_not() {
     for (extension, source) in [
         ("c", "int main() {\n     printf(\"Number \");\n    scanf(\"%d\", &n);\n}"),
         ("c", "int main() {\n  if (first) { printf(\"Number \"); }\n  scanf(\"%d\", &n);\n}"),
         ("kt", "fun main() {\n      print(\"Number \")\n  val n = readln()\n}\n"),
+        (
+            "cs",
+            "void Main() {\n  n = Console.ReadLine();\n     Console.Write(\"Number \");\n  n = Console.ReadLine();\n}",
+        ),
         ("py", "def ask(text): return input(text)\nn = ask('Number ')"),
     ] {
         assert_eq!(prompts_in(extension, source).remove_from(b"Number 5\n"), b"5\n", "{source}");
     }
-    let in_a_branch = "int main() {\nif (bad) {\nprintf(\"Number \");\n}\nscanf(\"%d\", &n);\n}";
+    let in_a_branch = "int main() {\nscanf(\"%d\", &n);\nif (bad) {\nprintf(\"Number \");\n}\nscanf(\"%d\", &n);\n}";
     assert!(prompts_in("c", in_a_branch).is_empty());
 }
 
@@ -41,6 +49,18 @@ fn prompts_are_removed_in_the_usual_languages() {
         ("for i in range(2):\n    s += int(input(f'Number {i + 1}: '))", "Number 1: Number 2: 5\n"),
         ("for i in range(2):\n    s += int(input('Number ' + str(i) + '? '))", "Number 0? Number 1? 5\n"),
         ("for i in r:\n    print('Enter number', i)\n    x = input()", "Enter number 1\nEnter number 2\n5\n"),
+        ("P = 'Two numbers '\nx = input(P)", "Two numbers 5\n"),
+        ("RED = '\\033[31m'\nx = input(f'{RED}Number\\x1b[0m \\u2192 ')", "\x1b[31mNumber\x1b[0m → 5\n"),
+        ("for name in ['Width', 'Height']:\n    x = input(name + ': ')", "Width: Height: 5\n"),
+        (
+            "char *asks[] = {\"A: \", \"B: \"};\nscanf(\"%d\", &n);\nprintf(\"%s\", asks[i]);\nscanf(\"%d\", &x);",
+            "A: B: 5\n",
+        ),
+        (
+            "scanf(\"%d\", &n);\nprintf(\"Enter number \");\nprintf(\"%d\", i);\nprintf(\": \");\nscanf(\"%d\", &x);",
+            "Enter number 1: 5\n",
+        ),
+        ("int main() { while (scanf(\"%d\", &n) == 1) { printf(\"%d\", n); printf(\"Next: \"); } }", "5Next: "),
         ("def banner():\n    print('Adder')\nbanner()\nx = input()", "Adder\n5\n"),
         ("x = input()\nprint('You entered', x)\ny = input()", "You entered -1.5\n5\n"),
         ("print('Name:', end=' ')\nx = input()", "Name: 5\n"),
@@ -95,8 +115,51 @@ fn answers_and_what_follows_the_last_read_stay() {
         ("n = input('n: ')", "n:   *\n\n***\n", "  *\n\n***\n"),
         ("scanf(\"%d:%d\", &h, &m);", "12:30\n", "12:30\n"),
         ("colon = ':'\nx = input()", ":)\n", ":)\n"),
+        ("x = input('Sum: ')\nprint('Sum:', x)", "Sum: Sum: 5\n", "Sum: 5\n"),
+        ("scanf(\"%d\", &input);\nprintf(\"Result: \");\nprintf(\"%d\", input);", "Result: 5", "Result: 5"),
+        ("x = input()\nwhile x:\n    if x % 2:\n        print('even')\n    x = input()", "even\n", "even\n"),
     ] {
         assert_eq!(judged_output(source, output, answers), kept, "{source}");
+    }
+}
+
+#[test]
+fn only_what_is_surely_a_prompt_is_removed_from_the_answers() {
+    let in_a_loop = "int main() { scanf(\"%d\", &a); while (a) { if (a > 0) printf(\"Profit: \"); else printf(\"Loss: \");\n\
+                     printf(\"%d\\n\", a); scanf(\"%d\", &a); } }";
+    for (extension, reference, answers, kept) in [
+        (
+            "py",
+            "a = input()\nlabel = 'Profit: ' if a > b else 'Loss: '\nprint(label + a)",
+            ["Profit: 1\n", "Loss: 2\n"],
+            "Profit: 1\n",
+        ),
+        (
+            "py",
+            "a = input()\nwhile a:\n    label = 'Up: ' if a else 'Down: '\n    print(label, a)\n    a = input()",
+            ["Up:  1\n", "Down:  2\n"],
+            "Up:  1\n",
+        ),
+        ("c", in_a_loop, ["Profit: 1\n", "Loss: 2\n"], "Profit: 1\n"),
+        ("py", "a = input()\nwhile a:\n    print('odd')\n    a = input()", ["odd\n", "odd\nodd\n"], "odd\n"),
+        ("py", "a = input()\nprint('Thanks')\nb = input()\nprint(a)", ["Thanks\n1\n", "Thanks\n2\n"], "1\n"),
+        (
+            "c",
+            "int main() { scanf(\"%d\", &a); printf(\"Now the \"); printf(\"second: \"); scanf(\"%d\", &b); }",
+            ["Now the second: 1\n"; 2],
+            "1\n",
+        ),
+        (
+            "py",
+            "while True:\n    print('MENU\\n1. Add\\n2. Quit')\n    a = input('> ')",
+            ["MENU\n1. Add\n2. Quit\n> 1\n", ""],
+            "1\n",
+        ),
+        ("txt", "", ["Enter a: Enter b: Sum: 1\n", "Enter a: Enter b: Sum: 2\n"], "Sum: 1\n"),
+    ] {
+        let answers = answers.map(Vec::from);
+        let found = prompts_in(extension, reference).in_answers(&answers).remove_from(&answers[0]);
+        assert_eq!(String::from_utf8(found).unwrap(), kept, "{reference}");
     }
 }
 
@@ -111,6 +174,6 @@ proptest::proptest! {
     ) {
         let kept = prompts_in(extension, &source).remove_from(output.as_bytes());
         let mut bytes = output.bytes();
-        proptest::prop_assert!(kept.iter().all(|&wanted| bytes.any(|byte| byte == wanted)));
+        proptest::prop_assert!(kept.iter().filter(|&&byte| byte != b'\n').all(|&wanted| bytes.any(|byte| byte == wanted)));
     }
 }

@@ -1,0 +1,225 @@
+//! Turns an expression that is printed into a pattern for each of its lines.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::Part;
+use super::outline::arguments_in;
+use crate::base::text::replace_bytes;
+use crate::source::statements::Token;
+
+/// The last three are an arrow, and the wide forms of Chinese and Japanese.
+const REQUEST_ENDINGS: [char; 7] = [':', '?', '>', '=', '→', '：', '？'];
+
+/// A place for a value in a literal: `%d`, `{i}`, `${i}`, `#{i}` or `$i`. `%%` and `%n` are found too, and hold none.
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"%[%n]|%[-+0-9.]*[lhz]*[diufgscv]|[$#]?\{[^{}]*\}|\$[A-Za-z_]\w*").expect("the pattern is valid")
+});
+
+/// Words that ask for something. `Invalid input` does not. The Korean means "enter" and "press".
+static ASKS: LazyLock<Regex> = LazyLock::new(|| {
+    let verbs = r"(?:^|\.)\W*(?:input|type|give|choose|select|provide|insert) (?:an?|the|your|in|me|\d+|one|two|three|numbers?)\b";
+    Regex::new(&format!(r"(?i)\b(?:enter|please|press|any key)\b|{verbs}|입력하|입력해|누르|눌러"))
+        .expect("the pattern is valid")
+});
+
+/// The start of an item such as `1. Add` or `[q] Quit`.
+static MENU_ITEM: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^\s*[\[(]?\w ?[-.:)\]] ?\D").expect("the pattern is valid"));
+
+/// One line of what is printed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line(pub Vec<Part>);
+
+impl Line {
+    /// Returns the text without the values.
+    fn fixed(&self) -> String {
+        let texts = self.0.iter().filter_map(|part| if let Part::Text(text) = part { Some(&text[..]) } else { None });
+        String::from_utf8_lossy(&texts.collect::<Vec<_>>().concat()).into_owned()
+    }
+
+    pub fn has_values(&self) -> bool {
+        self.0.contains(&Part::Value)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.0.iter().all(|part| matches!(part, Part::Text(text) if text.trim_ascii().is_empty()))
+    }
+
+    pub fn has_asking_words(&self) -> bool {
+        ASKS.is_match(&self.fixed())
+    }
+
+    pub fn ends_as_a_request(&self) -> bool {
+        let fixed = self.fixed();
+        // A sign alone after a value, as in `12:`, is more likely a part of an answer such as `12:30`.
+        let is_more_than_a_sign = fixed.contains(char::is_alphabetic) || fixed.ends_with(' ') || fixed.starts_with('>');
+        matches!(self.0.last(), Some(Part::Text(end)) if String::from_utf8_lossy(end).trim_end().ends_with(REQUEST_ENDINGS))
+            && is_more_than_a_sign
+    }
+
+    pub fn is_a_menu_item(&self) -> bool {
+        !self.has_values() && MENU_ITEM.is_match(&self.fixed())
+    }
+
+    pub fn is_decoration(&self) -> bool {
+        let fixed = self.fixed();
+        matches!(self.0[..], [Part::Rule(_)])
+            || (self.0.len() == 1 && fixed.trim().len() >= 3 && !fixed.contains(char::is_alphanumeric))
+    }
+
+    /// Whether it has enough fixed text not to be mistaken for a number or a drawing in an answer.
+    pub fn can_be_recognised(&self) -> bool {
+        self.fixed().contains(char::is_alphabetic) || self.ends_as_a_request() || self.is_decoration()
+    }
+
+    pub fn push(&mut self, part: Part) {
+        match (self.0.last_mut(), part) {
+            (_, Part::Text(text)) if text.is_empty() => {}
+            (Some(Part::Text(earlier)), Part::Text(text)) => earlier.extend(text),
+            (Some(Part::Value), Part::Value) => {}
+            (_, part) => self.0.push(part),
+        }
+    }
+}
+
+/// Puts the constants that a literal names, as in `f"{RED}Name: "`, into it.
+pub fn filled_in<'c>(literal: &[u8], constant: impl Fn(&str) -> Option<&'c Vec<u8>>) -> Vec<u8> {
+    let piece = |(text, placeholder): (&[u8], &[u8])| {
+        let name = std::str::from_utf8(placeholder).unwrap_or_default().trim_matches(['$', '#', '{', '}']);
+        [text, constant(name).map_or(placeholder, Vec::as_slice)].concat()
+    };
+    split_at_placeholders(literal).into_iter().flat_map(piece).collect()
+}
+
+/// Returns each run of text with the placeholder after it. The last has none.
+fn split_at_placeholders(literal: &[u8]) -> Vec<(&[u8], &[u8])> {
+    // Bytes stand for themselves here, so that the offsets hold whatever the source's encoding is.
+    let ascii: String = literal.iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { 'x' }).collect();
+    let (mut pieces, mut copied) = (Vec::new(), 0);
+    for found in PLACEHOLDER.find_iter(&ascii) {
+        pieces.push((&literal[copied..found.start()], &literal[found.range()]));
+        copied = found.end();
+    }
+    pieces.push((&literal[copied..], &[]));
+    pieces
+}
+
+/// Whether the expression chooses among its literals, as `"A: " if first else "B: "` and `["A: ", "B: "][i]` do.
+pub fn has_alternatives(tokens: &[Token<'_>]) -> bool {
+    let is_a_list = |three: &[Token<'_>]| matches!(three, [Token::Sign(b'['), Token::Text(_), Token::Sign(b',')]);
+    tokens.iter().any(|token| matches!(token, Token::Word("else") | Token::Sign(b'?')))
+        || tokens.windows(3).any(is_a_list)
+}
+
+/// Returns the lines of each of the expression's literals, taken alone.
+pub fn lines_of_each_literal(tokens: &[Token<'_>]) -> Vec<Line> {
+    let literals = tokens.chunks(1).filter(|token| matches!(token, [Token::Text(_)]));
+    literals.flat_map(|literal| lines_of(&[literal], false)).collect()
+}
+
+/// `is_a_format` says that the first argument is the format of a `printf`. The last line is empty if the text ends with
+/// a line break.
+pub fn lines_of<'a>(arguments: &[&[Token<'a>]], is_a_format: bool) -> Vec<Line> {
+    let named = |name: &str| {
+        arguments.iter().find_map(|argument| match argument {
+            [Token::Word(own), Token::Sign(b'='), Token::Text(text)] if *own == name => Some(text.clone()),
+            _ => None,
+        })
+    };
+    let is_named =
+        |argument: &&[Token<'_>]| matches!(argument, [Token::Word(_), Token::Sign(b'='), ..] | [Token::Word("stdout")]);
+    let mut plain = arguments.iter().copied().filter(|argument| !is_named(argument));
+    let mut parts = Vec::new();
+    while let Some(argument) = plain.next() {
+        if !parts.is_empty() {
+            parts.push(Part::Text(named("sep").unwrap_or_else(|| b" ".into())));
+        }
+        if add_expression(&mut parts, argument, is_a_format, &mut plain) {
+            break;
+        }
+    }
+    parts.extend(named("end").map(Part::Text));
+    let mut lines = vec![Line::default()];
+    for part in parts {
+        let pieces = match part {
+            Part::Text(text) => super::without_colours(&replace_bytes(&text, "\r\n", "\n"))
+                .split(|&it| it == b'\n')
+                .map(|it| Part::Text(it.into()))
+                .collect(),
+            other => vec![other],
+        };
+        for (index, piece) in pieces.into_iter().enumerate() {
+            lines.extend((index > 0).then(Line::default));
+            lines.last_mut().expect("there is always a line").push(piece);
+        }
+    }
+    lines
+}
+
+/// Returns whether the expression has placeholders, which the `later` arguments then only fill in.
+fn add_expression<'t, 'a>(
+    parts: &mut Vec<Part>,
+    mut tokens: &'t [Token<'a>],
+    is_a_format: bool,
+    later: &mut dyn Iterator<Item = &'t [Token<'a>]>,
+) -> bool {
+    let mut has_placeholders = false;
+    loop {
+        tokens = match tokens {
+            [] => return has_placeholders,
+            [Token::Text(sign), Token::Sign(b'*'), Token::Word(_), rest @ ..]
+            | [Token::Word(_), Token::Sign(b'*'), Token::Text(sign), rest @ ..]
+                if sign.len() == 1 && sign[0].is_ascii_punctuation() =>
+            {
+                parts.push(Part::Rule(sign[0]));
+                rest
+            }
+            [Token::Text(literal), rest @ ..] => {
+                let is_formatted = matches!(
+                    rest,
+                    [Token::Sign(b'%'), ..] | [Token::Sign(b'.'), Token::Word("format" | "formatted"), ..]
+                );
+                for (text, placeholder) in split_at_placeholders(literal) {
+                    parts.push(Part::Text(text.into()));
+                    has_placeholders |=
+                        !placeholder.is_empty() && (is_a_format || placeholder == b"{}" || placeholder == b"{0}");
+                    parts.push(match placeholder {
+                        b"%%" if is_a_format || is_formatted => Part::Text(b"%".into()),
+                        b"%n" if is_a_format || is_formatted => Part::Text(b"\n".into()),
+                        b"" | b"%%" | b"%n" => Part::Text(placeholder.into()),
+                        _ if !is_a_format => Part::Value,
+                        _ => {
+                            if let Some([Token::Text(text)]) = later.next() {
+                                Part::Text(text.clone())
+                            } else {
+                                Part::Value
+                            }
+                        }
+                    });
+                }
+                if is_formatted {
+                    return has_placeholders;
+                }
+                rest
+            }
+            [Token::Word("format"), Token::Sign(b'('), rest @ ..] => {
+                let mut inner = arguments_in(rest).into_iter();
+                let format = inner.next().unwrap_or_default();
+                parts.pop_if(|part| *part == Part::Value);
+                add_expression(parts, format, true, &mut inner);
+                return has_placeholders;
+            }
+            [Token::Word("endl"), rest @ ..] => {
+                parts.push(Part::Text(b"\n".into()));
+                rest
+            }
+            [Token::Word("std" | "flush") | Token::Sign(_), rest @ ..] => rest,
+            [Token::Word(_), rest @ ..] => {
+                parts.push(Part::Value);
+                rest
+            }
+        };
+    }
+}
