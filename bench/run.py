@@ -10,7 +10,7 @@ from pathlib import Path
 from building import cpp_edits, kotlin_edits, testlib_edits
 from comparing import large_outputs
 from measure import Bench
-from running import accuracy, built_in, classroom, listing, stress, tiny_tests, unchanged
+from running import accuracy, built_in, classroom, listing, rosters, stress, tiny_tests, unchanged
 from searching import held_out_bugs, tuning_bugs
 
 PARTS = [
@@ -27,6 +27,7 @@ PARTS = [
     built_in,
     accuracy,
     classroom,
+    rosters,
 ]
 
 

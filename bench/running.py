@@ -187,3 +187,24 @@ def classroom(bench: Bench) -> None:
     ratio_row("`class`: 300 students, 5 problems, 30 tests", seconds, "building and running alone", bare)
     row("Its memory, compilers included", f"{peak:.0f} MiB", "")
     row("The same again, with nothing changed", show_time(again), "")
+
+
+def rosters(bench: Bench) -> None:
+    """A tenth of each roster hands in nothing, and a tenth under a name that the roster lacks."""
+    syllables = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
+    commands = []
+    for size in [300, 3000]:
+        folder = bench.folder / f"roster-{size}"
+        sum_tests(write(folder / "sum", {"problem.toml": ""}) / "tests", 1)
+        names = [f"{syllables[number % 70]}n {syllables[number // 70]}rov" for number in range(size)]
+        write(folder, {"roster.csv": "name\n" + "\n".join(names)})
+        for number, name in enumerate(names):
+            if number % 10 > 0:
+                spelling = f"{name}a" if number % 10 == 1 else "_".join(reversed(name.split()))
+                write(folder / "students" / spelling, {"sum.c": (PROGRAMS / "sum.c").read_text()})
+        words = ["students", "--problems", "sum", "--out", "out", "--roster", "roster.csv", "-q"]
+        commands.append(bench.ours(folder, "class", *words))
+    first = [command.run()[0] for command in commands]
+    ratio_row("`class`: a roster of 3,000, with one program and one test", first[1], "300", first[0])
+    small, large = medians(5, *commands)
+    ratio_row("The same again, with nothing changed", large, "300", small)
