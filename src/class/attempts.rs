@@ -13,6 +13,10 @@ use crate::base::files::{Hash, Key};
 use crate::base::{Error, text};
 use crate::model::{Problem, Status};
 
+const MORE_THAN_ARE_EDITED: usize = 4;
+/// The arrival of work that is known to have been replaced.
+const LONG_AGO: usize = 0;
+
 /// A download as it is now.
 pub struct Delivery {
     pub path: PathBuf,
@@ -97,6 +101,29 @@ impl Kept {
         self.attempts.extend(gone.into_iter().map(mark));
     }
 
+    /// Returns the senders for whom the download has a program that it has never been seen with.
+    pub fn changed_senders<'d>(&self, delivery: &'d Delivery) -> impl Iterator<Item = &'d Sender> {
+        let own = self.attempts.iter().filter(|attempt| attempt.download.as_ref() == Some(&delivery.path));
+        let contents = |it: &'_ Attempt| it.replaced.iter().copied().chain(it.content()).collect::<Vec<_>>();
+        let known: HashSet<_> =
+            own.flat_map(|it| contents(it).into_iter().map(move |content| (&it.sender, content))).collect();
+        let programs =
+            delivery.programs().filter(move |(it, program, _)| !known.contains(&(&it.sender, program.content)));
+        programs.map(|(attempt, ..)| &attempt.sender)
+    }
+
+    /// Whether none of a download's work is as it was. Next week's may have been saved under its name.
+    pub fn is_all_new(&self, delivery: &Delivery) -> bool {
+        let had = self
+            .attempts
+            .iter()
+            .filter(|it| it.download.as_ref() == Some(&delivery.path) && it.is_in_download && it.work.is_ok());
+        let senders = had.map(|attempt| &attempt.sender).collect::<HashSet<_>>().len();
+        // In a folder, the teacher may have edited the files of a few students.
+        let fewest = if delivery.path.is_dir() { MORE_THAN_ARE_EDITED } else { 1 };
+        senders >= fewest && self.changed_senders(delivery).count() == delivery.programs().count()
+    }
+
     /// A download that repeats the work of several students is another export of the class, and what it repeats keeps
     /// its place in the order. One student's old program may have been handed in anew.
     fn arrivals_of(&self, delivery: &Delivery) -> Vec<usize> {
@@ -106,7 +133,7 @@ impl Kept {
         let mut known = HashMap::new();
         for attempt in self.attempts.iter().filter(|it| it.download.as_ref().is_some_and(|path| *path != delivery.path))
         {
-            let replaced = attempt.replaced.iter().map(|&content| (content, 0));
+            let replaced = attempt.replaced.iter().map(|&content| (content, LONG_AGO));
             for (content, arrival) in replaced.chain(attempt.content().map(|content| (content, attempt.arrival))) {
                 let latest = known.entry(key_of(attempt, content)).or_insert(arrival);
                 *latest = arrival.max(*latest);
@@ -117,7 +144,10 @@ impl Kept {
         let repeaters = delivery.attempts.iter().zip(&earlier).filter(|(_, earlier)| earlier.is_some());
         let is_a_repeat = repeaters.map(|(new, _)| &new.sender).collect::<HashSet<_>>().len() > 1;
         let next = self.next_arrival();
-        earlier.into_iter().map(|earlier| earlier.filter(|_| is_a_repeat).unwrap_or(next)).collect()
+        earlier
+            .into_iter()
+            .map(|earlier| earlier.filter(|&earlier| is_a_repeat || earlier == LONG_AGO).unwrap_or(next))
+            .collect()
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::assignment::Assignment;
 use super::kept::Attempt;
-use super::name_index::{NameIndex, plain_id};
+use super::name_index::{NameIndex, plain_id, words_of};
 use super::roster::{Claim, Roster};
 use super::student::Sender;
-use crate::base::{Result, text};
+use crate::base::{Diagnostic, Result, text};
 use crate::model::{Account, Site};
 
 pub struct Identity {
@@ -28,6 +28,8 @@ pub struct Identities {
     pub in_doubt: Vec<Sender>,
     /// Those among them who may be a group on Canvas.
     pub possible_teams: Vec<String>,
+    /// Pairs of names that only their likeness has joined, each as `A = B`.
+    pub respelled: Vec<String>,
 }
 
 impl Sender {
@@ -57,12 +59,13 @@ impl Identities {
         let senders: Vec<&Sender> =
             in_order.iter().map(|it| &it.sender).filter(|it| seen.insert(*it) && !is_left_out(it)).collect();
         let renamed: Vec<Sender> = senders.iter().map(|sender| sender.renamed_by(assignment)).collect();
+        roster.into_iter().try_for_each(|roster| check_renamed_namesakes(attempts, assignment, roster))?;
         let claims = match roster {
             Some(roster) => roster.claims_of(&renamed.iter().collect::<Vec<_>>())?,
             None => senders.iter().map(|_| Claim::Unknown).collect(),
         };
         let mut gathering = Gathering::new(attempts, roster);
-        let (mut in_doubt, mut possible_teams) = (Vec::new(), Vec::new());
+        let (mut in_doubt, mut possible_teams, mut respelled) = (Vec::new(), Vec::new(), Vec::new());
         let all =
             || senders.iter().zip(&renamed).zip(&claims).map(|((sender, renamed), claim)| (*sender, renamed, claim));
         for (sender, renamed, claim) in all() {
@@ -82,6 +85,14 @@ impl Identities {
                 .find(sender, renamed, matches!(claim, Claim::Unknown))
                 .unwrap_or_else(|| gathering.add_student(renamed));
             gathering.add(student, sender, renamed);
+            let name = &gathering.students[student].name;
+            if roster.is_none()
+                && renamed.account.id.is_empty()
+                && sender == renamed
+                && words_of(name) != words_of(&sender.name)
+            {
+                respelled.push(format!("{} = {name}", sender.name));
+            }
             if roster.is_some() && claim.leaves_doubt() && gathering.students[student].person.is_none() {
                 in_doubt.push(sender.clone());
             }
@@ -90,8 +101,24 @@ impl Identities {
         students.retain(|it| !is_left_out(&Sender { name: it.name.clone(), account: it.account.clone() }));
         tell_namesakes_apart(&mut students);
         students.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-        Ok(Self { students, in_doubt, possible_teams })
+        Ok(Self { students, in_doubt, possible_teams, respelled })
     }
+}
+
+/// `--rename` can say which of two namesakes one folder is from, but the next of that name may be the other's.
+fn check_renamed_namesakes(attempts: &[Attempt], assignment: &Assignment, roster: &Roster) -> Result<()> {
+    for name in assignment.rename.iter().map(|renaming| &renaming.0.from).filter(|name| roster.has_several_called(name))
+    {
+        let own =
+            attempts.iter().filter(|it| it.is_real() && it.sender.account.id.is_empty() && it.sender.is_called(name));
+        if own.map(|attempt| &attempt.download).collect::<HashSet<_>>().len() > 1 {
+            let error = Diagnostic::error(format!(
+                "several students are called `{name}`, and several downloads have that name"
+            ));
+            return Err(error.help("in the new download, name the folder after the student's id").into());
+        }
+    }
+    Ok(())
 }
 
 /// The roster's people come first among the students, in its order.

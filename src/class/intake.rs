@@ -19,6 +19,8 @@ pub struct Intake {
     pub deliveries: Vec<Delivery>,
     pub kept: Kept,
     pub identities: Identities,
+    /// The downloads from which `--only` has kept some work out.
+    pub narrowed: Vec<Download>,
 }
 
 impl Intake {
@@ -35,6 +37,7 @@ impl Intake {
         kept.slots.retain(|(path, _)| is_listed(path));
         let given_as =
             |download: &Download| given.downloads.iter().find(|it| files::is_same_place(&it.path, &download.path));
+        kept.reused.retain(|path| !given.downloads.iter().any(|download| files::is_same_place(&download.path, path)));
         let mut present: Vec<(Download, Delivery)> = Vec::new();
         for download in &assignment.downloads {
             let as_given = given_as(download);
@@ -50,14 +53,23 @@ impl Intake {
         present.iter().for_each(|(_, delivery)| take_in(&mut whole, delivery, &|_| true));
         check_names(given, &whole, reader)?;
         let identities = Identities::of(&whole.attempts, assignment, reader.roster)?;
+        let mut narrowed = Vec::new();
         if present.iter().all(|(download, _)| download.only.is_empty()) {
             kept = whole;
         } else {
             for (download, delivery) in &present {
                 let chosen = chosen_senders(download, given_as(download).map(|_| delivery), &identities)?;
                 take_in(&mut kept, delivery, &|sender| download.only.is_empty() || chosen.contains(sender));
+                if !download.only.is_empty() && kept.changed_senders(delivery).next().is_some() {
+                    narrowed.push(download.clone());
+                }
             }
         }
+        let changed = assignment.roster.as_ref().and_then(|roster| roster.metadata().ok()?.modified().ok());
+        kept.roster = kept
+            .roster
+            .filter(|(known, _)| Some(*known) == changed)
+            .or(changed.map(|it| (it, kept.next_arrival() - 1)));
         let counted: HashSet<&Sender> = identities.students.iter().flat_map(|student| &student.senders).collect();
         for (download, _) in &present {
             let own = kept.attempts.iter().filter(|it| it.download.as_ref() == Some(&download.path) && it.work.is_ok());
@@ -69,7 +81,7 @@ impl Intake {
                 reader.diagnostics.push(note.help("to drop a name from the class, pass --leave-out NAME"));
             }
         }
-        Ok(Self { deliveries: present.into_iter().map(|(_, delivery)| delivery).collect(), kept, identities })
+        Ok(Self { deliveries: present.into_iter().map(|(_, delivery)| delivery).collect(), kept, identities, narrowed })
     }
 
     /// Copies the programs that the output folder does not have yet.
@@ -87,17 +99,28 @@ impl Intake {
     }
 }
 
-/// Returns `None` for a download that is gone or has been emptied, and whose work has been kept.
+/// Returns `None` for a download that is gone or may now be another assignment's, and whose work has been kept.
 fn read(download: &Download, is_given: bool, kept: &Kept, reader: &DownloadReader<'_>) -> Result<Option<Delivery>> {
     let path = &download.path;
     let is_there = path.exists();
+    let go_on_without = |fact: &str, help: &str| {
+        let note = Diagnostic::note(format!("{fact}, and the work that it had still counts, from its copy"));
+        reader.diagnostics.push(note.in_file(path).help(help));
+        Ok(None)
+    };
+    let take_it = "if it has newer work for this assignment, give it again";
+    if kept.reused.contains(path) {
+        return go_on_without("this download has since been given for another assignment", take_it);
+    }
     let sent = if is_there { reader.read(path)? } else { Vec::new() };
     if !sent.is_empty() {
-        return Ok(Some(Delivery::new(path, sent, reader.problems)));
+        let delivery = Delivery::new(path, sent, reader.problems);
+        return match !is_given && kept.is_all_new(&delivery) {
+            true => go_on_without("this download has been replaced, so it is not read", take_it),
+            false => Ok(Some(delivery)),
+        };
     } else if !is_given && kept.slots.iter().any(|(known, _)| known == path) {
-        let note = Diagnostic::note("this download is gone, and its work still counts, from its copy").in_file(path);
-        reader.diagnostics.push(note.help(format!("to drop that work, pass --forget {}", files::display_path(path))));
-        return Ok(None);
+        return go_on_without("this download is gone", "to drop that work, give its path to --forget");
     }
     let error = match is_there {
         true => Diagnostic::error("no students were found here").help(

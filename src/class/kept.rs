@@ -2,6 +2,7 @@
 //! replaced by a later one or deleted, and everyone is still graded, on the current tests.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +26,10 @@ pub struct Kept {
     pub problems: Vec<KnownProblem>,
     /// For each download, a hash of who had handed in for which problem when it was last read.
     pub slots: Vec<(PathBuf, Hash)>,
+    /// The paths of downloads under which another assignment's work has since been given.
+    pub reused: Vec<PathBuf>,
+    /// When the roster's file was last changed, and the latest arrival when it was first seen so.
+    pub roster: Option<(SystemTime, usize)>,
     /// The newest of each download, sender and problem.
     pub attempts: Vec<Attempt>,
     /// The files that the overrides have chosen, by the student's name.
@@ -148,7 +153,11 @@ impl Kept {
         let mut changed = std::collections::HashMap::new();
         let of_attempts = self.attempts.iter_mut().flat_map(|attempt| &mut attempt.download);
         let of_slots = self.slots.iter_mut().map(|(download, _)| download);
-        for path in of_attempts.chain(of_slots).chain(self.problems.iter_mut().flat_map(|it| &mut it.place)) {
+        for path in of_attempts
+            .chain(of_slots)
+            .chain(&mut self.reused)
+            .chain(self.problems.iter_mut().flat_map(|it| &mut it.place))
+        {
             *path = changed.entry(path.clone()).or_insert_with_key(|path| change(path)).clone();
         }
         self

@@ -1,7 +1,7 @@
 //! Settles who is in the class and which work of each counts, from the downloads, what was kept of earlier ones, the
 //! roster and the overrides.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use super::assignment::Assignment;
@@ -51,14 +51,25 @@ impl Members {
             let mut student =
                 Student { name, account, work: problems.iter().map(settle).collect(), files: work.files_of(identity) };
             if let Some((roster, person)) = roster.zip(person) {
-                apply_lateness(&mut student, identity, person, assignment)
-                    .map_err(|error| error.in_file(&roster.sheet.file))?;
+                apply_lateness(
+                    &mut student,
+                    person,
+                    work.is_newer_than_roster(identity, person, &intake.kept) && assignment.late_penalty.is_some(),
+                )
+                .map_err(|error| error.in_file(&roster.sheet.file))?;
             }
             students.push(student);
         }
         if let Some(roster) = roster {
             diagnostics
                 .extend(doubts(identities, &students).into_iter().map(|it| it.in_file(&roster.sheet.file).urgent()));
+        }
+        if !identities.respelled.is_empty() {
+            let note = Diagnostic::note(format!(
+                "these are taken for one student each: {}",
+                text::list(&identities.respelled)
+            ));
+            diagnostics.push(note.help("to keep two apart, give one another name with --rename \"NAME=OTHER\""));
         }
         let directory = Directory::of(&identities.students);
         for (name, upload, program) in &intake.kept.chosen {
@@ -140,6 +151,15 @@ impl<'a> Work<'a> {
         }
     }
 
+    /// Whether the student's work from Moodle has come in after its worksheet was exported.
+    fn is_newer_than_roster(&self, student: &'a Identity, person: &Person, kept: &Kept) -> bool {
+        let mut from_moodle = self
+            .attempts_of(&student.senders)
+            .filter(|it| it.sender.account.site == Some(Site::Moodle) && it.work.is_ok());
+        let is_later = |attempt: &Attempt| kept.roster.is_some_and(|(_, arrival)| attempt.arrival > arrival);
+        person.has_submitted.is_some_and(|has_submitted| from_moodle.any(|attempt| !has_submitted || is_later(attempt)))
+    }
+
     fn places_of(&self, student: &Identity) -> Vec<(usize, usize)> {
         let mut places: Vec<_> =
             student.senders.iter().filter_map(|it| self.places.get(it)).flatten().copied().collect();
@@ -181,6 +201,12 @@ impl<'a> Work<'a> {
                 "the roster says that work was submitted, but the download has none",
                 remedy,
             )
+        } else if person.is_some_and(|person| person.has_an_extension) {
+            NoSubmission::new(
+                Status::Missing,
+                "nothing has come yet, and there is an extension",
+                "wait, or set `points` in --overrides",
+            )
         } else if is_in_doubt {
             let remedy = "say whose the other work is, with --rename, --leave-out or --groups";
             NoSubmission::new(
@@ -195,15 +221,8 @@ impl<'a> Work<'a> {
 }
 
 /// Only Moodle's worksheet knows how late its students' work is.
-fn apply_lateness(
-    student: &mut Student,
-    identity: &Identity,
-    person: &Person,
-    assignment: &Assignment,
-) -> Result<(), Diagnostic> {
-    let is_from_moodle = identity.senders.iter().any(|sender| sender.account.site == Some(Site::Moodle));
-    let has_work = student.work.iter().any(Result::is_ok);
-    if is_from_moodle && has_work && person.has_submitted == Some(false) && assignment.late_penalty.is_some() {
+fn apply_lateness(student: &mut Student, person: &Person, needs_a_newer_roster: bool) -> Result<(), Diagnostic> {
+    if needs_a_newer_roster {
         let message =
             format!("this worksheet is older than the work of {}, so it cannot say how late that is", student.name);
         return Err(Diagnostic::error(message).help("download the grading worksheet again"));
@@ -230,10 +249,20 @@ fn doubts(identities: &Identities, students: &[Student]) -> Vec<Diagnostic> {
     let guess = |(number, student): (usize, &Identity)| {
         let closest =
             (number < MAX_SUGGESTIONS).then(|| text::closest(&student.name, absent.iter().copied())).flatten();
+        let closest = closest.filter(|closest| {
+            !closest.starts_with(&format!("{} (", student.name.split(" (").next().unwrap_or_default()))
+        });
         closest.map_or(student.name.clone(), |closest| format!("{} (perhaps {closest})", student.name))
     };
     let unmatched: Vec<String> = unmatched.enumerate().map(guess).collect();
     let mut warnings = Vec::new();
+    let is_a_stranger = |it: &&Identity| it.person.is_none() && !it.senders.iter().any(|it| in_doubt.contains(it));
+    let strangers: Vec<&str> = identities.students.iter().filter(is_a_stranger).map(|student| &*student.name).collect();
+    if !strangers.is_empty() {
+        let message =
+            format!("these students are not in the roster, so import.csv lacks their grades: {}", strangers.join("; "));
+        warnings.push(Diagnostic::warning(message).help("export the roster again, or drop one with --leave-out NAME"));
+    }
     if !unmatched.is_empty() {
         let help = "say who each is with --rename \"NAME=STUDENT\", or drop one with --leave-out NAME; until then, nobody \
                     who may be missing that work gets 0";
@@ -244,7 +273,7 @@ fn doubts(identities: &Identities, students: &[Student]) -> Vec<Diagnostic> {
         warnings.push(Diagnostic::warning(message).help(help));
     }
     if !identities.possible_teams.is_empty() {
-        let names = text::list(&identities.possible_teams);
+        let names = text::list(identities.possible_teams.iter().collect::<BTreeSet<_>>());
         let help = "pass the groups as Canvas exports them with --groups FILE, or if these are single students, say so with \
                     --rename \"NAME=STUDENT\"; until then, nobody who may be a teammate gets 0";
         let message =

@@ -39,7 +39,7 @@ pub fn adopt(
     }
     let roster = Roster::of(&mut assignment, out)?;
     if is_another {
-        other_assignment::set_aside(out, &kept.problems, &kept_by_shard.problems, diagnostics)?;
+        other_assignment::set_aside(out, &kept.problems, &kept_by_shard.problems, &assignment, diagnostics)?;
     }
     assignment.write(out, diagnostics)?;
     kept_by_shard.copy(shard, out)?;

@@ -66,7 +66,7 @@ use self::shards::SharedSettings;
 use self::slots::{Slot, change_by_hand, slots_in_shard, slots_of};
 use self::student::NoSubmission;
 use crate::base::files::Key;
-use crate::base::{Context, Diagnostic, Result};
+use crate::base::{Context, Diagnostic, Result, text};
 use crate::compile::Fingerprint;
 use crate::events::Reporter;
 use crate::judge::environment::Options;
@@ -114,7 +114,11 @@ pub fn grade(request: &ClassRequest, reporter: &dyn Reporter) -> Result<Graded> 
 
     // All is stored before the judging starts, so that an interrupted run is continued by `--out` alone.
     let mut journal = Journal::open(out)?;
-    assignment.write(out, diagnostics)?;
+    let mut stored = assignment.clone();
+    for download in &mut stored.downloads {
+        *download = intake.narrowed.iter().find(|it| it.path == download.path).unwrap_or(download).clone();
+    }
+    stored.write(out, diagnostics)?;
     if !remembered.is_empty() {
         let note = Diagnostic::note(format!("remembered from earlier runs: {}", remembered.join(", ")));
         diagnostics.push(note.in_file(out.join(assignment::FILE_NAME)));
@@ -198,6 +202,17 @@ fn judge(
                 judged_slots.push(slot);
             }
         }
+    }
+    let left_out = members
+        .students
+        .iter()
+        .filter(|it| it.work.iter().any(|work| work.as_ref().err() == Some(&NoSubmission::LEFT_OUT)));
+    if let names @ [_, ..] = &left_out.map(|student| &student.name).collect::<Vec<_>>()[..] {
+        let warning = Diagnostic::warning(format!(
+            "--only has left out the work of {}, so they have no grade",
+            text::list(names)
+        ));
+        diagnostics.push(warning.help(NoSubmission::LEFT_OUT.remedy));
     }
     let journal_cache = JournalCache::new(&engine, journal, journal_keys);
     let mut store_outcome = Ok(());

@@ -31,8 +31,8 @@ pub struct Opened<'a> {
 pub fn open<'a>(request: &ClassRequest, reporter: &'a dyn Reporter) -> Result<Opened<'a>> {
     let ClassRequest { given, out, .. } = request;
     let (stored, kept) = (Assignment::read(out)?, Kept::read(out)?);
-    let mut old = if kept.is_some() { OldFolder::default() } else { OldFolder::read(out)? };
-    let kept = kept.unwrap_or_else(|| std::mem::take(&mut old.kept));
+    let old = if kept.is_some() { OldFolder::default() } else { OldFolder::read(out)? };
+    let kept = kept.unwrap_or_else(|| old.kept.clone());
     let assignment = stored.clone().unwrap_or_default().without(&request.forget, out)?.updated_by(given);
     check_paths(&assignment, &kept, stored.is_some(), out)?;
     let environment = Environment::open(&[&assignment.problems[0]], assignment.options(request.jobs), reporter)?;
@@ -43,18 +43,23 @@ pub fn open<'a>(request: &ClassRequest, reporter: &'a dyn Reporter) -> Result<Op
     let earlier = &opened.kept.problems;
     let is_absent = |id: &&String| known.iter().all(|problem| problem.id != **id);
     let absent: Vec<&String> = earlier.iter().map(|problem| &problem.id).filter(is_absent).collect();
-    // All the tests may have been replaced, but then the work is still the same.
-    if other_assignment::are_unrelated(earlier, &known) && (!absent.is_empty() || opened.has_other_work(given, out)?) {
-        if given.problems.is_empty() || given.downloads.is_empty() {
+    let has_new_paths = stored.as_ref().is_none_or(|stored| stored.problems != opened.assignment.problems);
+    let is_another = other_assignment::are_unrelated(earlier, &known)
+        // All the tests may have been replaced where they are, but then the work is still the same.
+        && (!absent.is_empty() || has_new_paths || opened.has_other_work(given, out)?);
+    if is_another {
+        if given.problems.is_empty()
+            || (given.downloads.is_empty() && other_assignment::folder_with(&known, out).is_none())
+        {
+            let ids = text::list(earlier.iter().map(|problem| &problem.id));
             let message =
-                format!("these are not the problems of the assignment here, which are {}", text::list(absent));
+                format!("these are not the problems of the assignment here ({ids}), by their ids or their tests");
             let help = "to start another assignment, give its download and --problems, and an --out of its own";
             return Err(Diagnostic::error(message).in_file(out).help(help).into());
         }
-        other_assignment::set_aside(out, earlier, &known, reporter.diagnostics())?;
+        other_assignment::set_aside(out, earlier, &known, given, reporter.diagnostics())?;
         return open(request, reporter);
     }
-    let has_new_paths = stored.as_ref().is_none_or(|stored| stored.problems != opened.assignment.problems);
     if !absent.is_empty() && has_new_paths {
         let message = format!("the assignment here also has {}, which --problems leaves out", text::list(absent));
         let help = format!(

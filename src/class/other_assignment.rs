@@ -13,6 +13,7 @@ use super::{handouts, import, shards, upgrade};
 use crate::base::files::{self, Key};
 use crate::base::{Context, Diagnostic, Diagnostics, Result, text};
 use crate::model::{Problem, Test};
+use crate::report::saving;
 
 const TESTS_REMEMBERED: usize = 50;
 const BYTES_REMEMBERED: usize = 4096;
@@ -58,24 +59,34 @@ pub fn are_unrelated(old: &[KnownProblem], new: &[KnownProblem]) -> bool {
     !old.is_empty() && left_out(old, new).len() == old.len()
 }
 
-/// Makes room in `out` for an assignment of the `new` problems, and brings that back if it was set aside before.
-pub fn set_aside(out: &Path, old: &[KnownProblem], new: &[KnownProblem], diagnostics: &Diagnostics) -> Result<()> {
-    drop(Journal::open(out)?);
-    let folders = || (1..).map(|number| out.join(format!("earlier-{number}")));
-    let free = folders().find(|folder| folder.symlink_metadata().is_err()).expect("the numbers do not run out");
-    let has_the_new = |folder: &PathBuf| {
+/// Returns the folder `earlier-N` that has an assignment of these problems.
+pub fn folder_with(problems: &[KnownProblem], out: &Path) -> Option<PathBuf> {
+    let has_them = |folder: &PathBuf| {
         let kept = Kept::read(folder).ok().flatten();
-        kept.is_some_and(|kept| !kept.problems.is_empty() && left_out(&kept.problems, new).is_empty())
+        kept.is_some_and(|kept| !kept.problems.is_empty() && left_out(&kept.problems, problems).is_empty())
     };
-    let returning =
-        files::children(out).into_iter().filter(|it| files::name_of(it).starts_with("earlier-")).find(has_the_new);
-    move_assignment(out, &free)?;
+    files::children(out).into_iter().filter(|folder| files::name_of(folder).starts_with("earlier-")).find(has_them)
+}
+
+/// Makes room in `out` for the assignment `next`, of the `new` problems, and brings that back if it was set aside before.
+pub fn set_aside(
+    out: &Path,
+    old: &[KnownProblem],
+    new: &[KnownProblem],
+    next: &Assignment,
+    diagnostics: &Diagnostics,
+) -> Result<()> {
+    drop(Journal::open(out)?);
+    let mut folders = (1..).map(|number| out.join(format!("earlier-{number}")));
+    let free = folders.find(|folder| folder.symlink_metadata().is_err()).expect("the numbers do not run out");
+    let returning = folder_with(new, out);
+    move_assignment(out, &free, next)?;
     let (ids, folder) = (text::list(old.iter().map(|problem| &problem.id)), files::display_path(&free));
     let message = format!("these are other problems, so the assignment that was here ({ids}) is now in {folder}/");
     let help = "none of its work or settings counts for this one; give each assignment an --out of its own";
     diagnostics.push(Diagnostic::warning(message).in_file(out).help(help).urgent());
     if let Some(returning) = returning {
-        move_assignment(&returning, out)?;
+        move_assignment(&returning, out, &Assignment::default())?;
         let _ = std::fs::remove_dir(&returning);
         let message = format!("the assignment of these problems is back from {}/", files::display_path(&returning));
         diagnostics.push(Diagnostic::note(message).in_file(out));
@@ -84,13 +95,17 @@ pub fn set_aside(out: &Path, old: &[KnownProblem], new: &[KnownProblem], diagnos
 }
 
 /// Moves what the grader has written, and leaves the teacher's own files.
-fn move_assignment(from: &Path, to: &Path) -> Result<()> {
-    let (assignment, kept) = (Assignment::read(from)?, Kept::read(from)?);
+fn move_assignment(from: &Path, to: &Path, next: &Assignment) -> Result<()> {
+    let (assignment, mut kept) = (Assignment::read(from)?, Kept::read(from)?);
+    kept.iter_mut().for_each(|kept| kept.reused.extend(next.downloads.iter().map(|download| download.path.clone())));
     let own = [assignment::FILE_NAME, kept::FOLDER, import::MARKS_FILE, upgrade::OLD_RESULTS, shards::FILE_NAME];
     let names = own.into_iter().chain([journal::FILE_NAME, RESULTS_JSON, handouts::REPORT]).map(str::to_owned);
     std::fs::create_dir_all(to).on_path("write", to)?;
     for name in names.chain(handouts::names_in(from)).filter(|name| from.join(name).symlink_metadata().is_ok()) {
         files::rename(&from.join(&name), &to.join(&name)).on_path("move", &from.join(&name))?;
+    }
+    for report in [RESULTS_JSON, handouts::REPORT] {
+        saving::note_a_move(&from.join(report), &to.join(report));
     }
     // Their paths start from the folder.
     assignment.iter().try_for_each(|assignment| assignment.write(to, &Diagnostics::default()))?;

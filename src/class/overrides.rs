@@ -74,7 +74,8 @@ pub fn apply(
             let change = changes.entry((student.name.clone(), problems[problem].id.clone())).or_default();
             let source = chosen.as_ref().map(|chosen| chosen.program.name());
             if differs(&change.points, &points) || differs(&change.file, &source) {
-                return Err(fail("an earlier row says otherwise for this student and problem".to_owned()).into());
+                let error = fail("an earlier row says otherwise for this student and problem".to_owned());
+                return Err(error.help("keep one of them; if a team's members differ, give each a row").into());
             }
             let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
             change.comment = (!comments.is_empty()).then(|| comments.join("\n"));

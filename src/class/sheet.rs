@@ -55,6 +55,10 @@ impl Sheet {
             for cell in row.cells.iter_mut().filter(|cell| separator == b';' && number_in(cell).is_some()) {
                 *cell = cell.replace(',', ".");
             }
+            // A program that reads a column with gaps as real numbers saves the id 4711 as `4711.0`.
+            for cell in row.cells.iter_mut().filter(|cell| cell.ends_with(".0") && number_in(cell).is_some()) {
+                cell.truncate(cell.len() - 2);
+            }
         }
         Ok(Self { file: file.to_owned(), header, rows })
     }

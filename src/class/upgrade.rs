@@ -121,6 +121,14 @@ impl OldFolder {
                 .into());
         }
         let note = |message: String| diagnostics.push(Diagnostic::note(message).in_file(out));
+        if !self.kept.problems.is_empty() {
+            let warning = Diagnostic::warning(
+                "an earlier release graded this, and did not record flags such as --compare and -t",
+            );
+            diagnostics.push(
+                warning.in_file(out).help("if you used any, give them once more; they are then remembered").urgent(),
+            );
+        }
         if self.has_partial_credit && !assignment.partial_credit && !is_forgotten("partial_credit") {
             assignment.partial_credit = true;
             note("the earlier results have partial credit, so it stays on".to_owned());

@@ -5,7 +5,7 @@ mod html;
 pub mod json;
 mod junit;
 pub mod records;
-mod saving;
+pub mod saving;
 pub mod terminal;
 
 use std::io::{self, Write};

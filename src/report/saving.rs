@@ -22,6 +22,13 @@ pub fn save(report: Report<'_>, export: Exporter, file: &Path) -> Result<Option<
     Ok(warning)
 }
 
+/// Lets a report that the grader has moved still count as unedited. If this fails, the report only gets a copy.
+pub fn note_a_move(from: &Path, to: &Path) {
+    if let Some((from, to)) = hash_file_of(from).zip(hash_file_of(to)) {
+        let _ = fs::rename(from, to);
+    }
+}
+
 /// Returns where the hash of the last report written to `file` is kept: in the cache, so that the user's folder gets no
 /// second file, and in a folder of its own there, so that it survives when old cache entries are removed.
 fn hash_file_of(file: &Path) -> Option<PathBuf> {

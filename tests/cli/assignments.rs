@@ -62,7 +62,7 @@ fn a_late_download_adds_by_student_and_problem() {
 
     fs::remove_dir_all(place.path("late")).unwrap();
     place.write("problems/sum/tests/new.in", "1 1\n").write("problems/sum/tests/new.out", "2\n");
-    place.run(AGAIN, 0).has("its work still counts").has("judged 3 tests");
+    place.run(AGAIN, 0).has("this download is gone").has("judged 3 tests");
     assert_eq!(grades(&place)[1..], all);
     place.run("class --out out --forget late", 0).has("cy");
     assert_eq!(grades(&place)[1..], ["Ann Lee,100,0,100", "Ben Ek,0,100,100"]);
@@ -133,4 +133,37 @@ fn a_chosen_file_outlasts_its_download() {
     fs::remove_dir_all(place.path("students")).unwrap();
     place.run(AGAIN, 0);
     assert_eq!(grades(&place)[1..], ["ann,100,100"]);
+}
+
+#[test]
+fn next_weeks_download_under_the_same_name_is_not_this_weeks_work() {
+    let Some(place) = course() else { return };
+    place.zip("work.zip", &[("ann/sum.py", SUM), ("bo/sum.py", "print(3)")]);
+    place.run("class work.zip --problems problems/sum --out out", 0);
+    place.zip("work.zip", &[("ann/sum.py", MAX), ("bo/sum.py", MAX)]);
+    place.run(AGAIN, 0).has("has been replaced").has("No grade has changed");
+
+    place
+        .write("week2/sum/problem.toml", "")
+        .write("week2/sum/tests/sample.in", "4 9\n")
+        .write("week2/sum/tests/sample.out", "9\n");
+    place.run("class --problems week2 --out out", 2).has("by their ids or their tests");
+    place.run("class work.zip --problems week2 --out out", 0).has("earlier-1");
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100"]);
+    place.run("class --problems problems/sum --out out", 0).has("is back").lacks(".bak");
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,0,0"]);
+}
+
+#[test]
+fn what_only_has_kept_out_stays_out() {
+    let Some(place) = course() else { return };
+    place.write("students/ann/sum.py", SUM).write("students/ben/sum.py", MAX).run(ONE_PROBLEM, 0);
+    place
+        .write("students/ann/sum.py", MAX)
+        .write("students/ben/sum.py", SUM)
+        .run("class students --out out --only ben", 0);
+    place.write("backup/ben/sum.py", MAX).run("class backup --out out", 0);
+    assert_eq!(grades(&place)[1..], ["ann,100,100", "ben,100,100"]);
+    place.run(ONE_PROBLEM, 0);
+    assert_eq!(grades(&place)[1..], ["ann,0,0", "ben,100,100"]);
 }

@@ -90,6 +90,15 @@ fn kept_results_and_the_tests_that_were_added_to_cph_still_count() {
 }
 
 #[test]
+fn a_roster_that_was_not_recorded_is_asked_for_and_its_marks_count_as_the_graders() {
+    let Some(place) = second_course() else { return };
+    place.write("out/import.csv", "name,Sum\nann,100\nbo,0\n").write("roster.csv", "name,Sum\nann,100\nbo,0\n");
+    place.write("students/bo/sum.py", crate::class::SUM).run(CLASS, 2).has("give --roster once more");
+    place.run(&format!("{CLASS} --roster roster.csv --column Sum"), 0);
+    assert_eq!(crate::class::import(&place)[1..], ["ann,100", "bo,100"]);
+}
+
+#[test]
 fn the_results_of_a_folder_without_an_assignment_outlast_a_late_download() {
     let Some(place) = second_course() else { return };
     let old = crate::class::grades(&place);

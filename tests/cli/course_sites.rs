@@ -125,6 +125,11 @@ fn moodle_gets_a_zip_of_feedback_and_tells_what_was_late() {
     place.write("late/Bo Yu_72_assignsubmission_file/sum.py", SUM);
     place.write("roster.csv", format!("{roster}Participant 72,Bo Yu,No submission,,10.00\n"));
     place.run("class late --out out", 2).has("this worksheet is older than the work of Bo Yu");
+    place.write("roster.csv", roster).run("class --out out", 0);
+    place
+        .write("later/Ann Lee_71_assignsubmission_file/sum.py", MAX)
+        .run("class later --out out", 2)
+        .has("work of Ann Lee");
     place.run("class --out out --forget roster", 0).has("nothing is marked as late");
 }
 

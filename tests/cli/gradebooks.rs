@@ -111,6 +111,12 @@ fn only_a_mark_that_the_grader_wrote_is_replaced() {
         place.run(AGAIN, 0).has("did not write: Bo (7); Cy (0)");
         assert_eq!(import(&place)[2..], ["Ann,1,A,10"]);
     }
+    // The teacher goes back to a mark that the grader once wrote.
+    for mark in ["10", "3.33"] {
+        roster([mark, "7", "0"]);
+        place.run(AGAIN, 0);
+    }
+    assert_eq!(import(&place).len(), 2);
 }
 
 #[test]

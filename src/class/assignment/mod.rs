@@ -141,7 +141,7 @@ impl Assignment {
         let given = given.clone();
         for download in given.downloads {
             match self.downloads.iter_mut().find(|known| files::is_same_place(&known.path, &download.path)) {
-                // A download that counts for everyone goes on doing so.
+                // A download that has counted for everyone is narrowed later, if that keeps any work out.
                 Some(known) if known.only.is_empty() || download.only.is_empty() => known.only.clear(),
                 Some(known) => add_new(&mut known.only, download.only),
                 None => self.downloads.push(download),

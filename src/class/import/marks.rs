@@ -1,7 +1,7 @@
 //! Remembers every mark that has been written into `import.csv`. A later export of the gradebook has those marks in
 //! it, and only they may be replaced.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,8 @@ const ROUNDING: f64 = 0.0051;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct WrittenMarks {
-    /// By the column's title, and then by the student's key in the roster.
-    columns: BTreeMap<String, BTreeMap<String, BTreeSet<String>>>,
+    /// By the column's title, and then by the student's key in the roster. The oldest comes first.
+    columns: BTreeMap<String, BTreeMap<String, Vec<String>>>,
 }
 
 impl WrittenMarks {
@@ -31,12 +31,15 @@ impl WrittenMarks {
     }
 
     pub fn add(&mut self, column: &str, student: &str, mark: &str) {
-        self.columns
-            .entry(column.to_owned())
-            .or_default()
-            .entry(student.to_owned())
-            .or_default()
-            .insert(mark.to_owned());
+        self.columns.entry(column.to_owned()).or_default().entry(student.to_owned()).or_default().push(mark.to_owned());
+    }
+
+    /// Once the site has shown one of the marks, an older one can only come back by the teacher's hand.
+    pub fn note_on_the_site(&mut self, column: &str, student: &str, cell: &str) {
+        if let Some(marks) = self.columns.get_mut(column).and_then(|students| students.get_mut(student)) {
+            marks.dedup();
+            marks.drain(..marks.iter().position(|mark| is_the_same(mark, cell)).unwrap_or(0));
+        }
     }
 
     pub fn has(&self, column: &str, student: &str, cell: &str) -> bool {

@@ -14,13 +14,13 @@ use self::table::ImportTable;
 use super::earlier::EarlierScores;
 use super::gradebook::{Gradebook, GradebookRow};
 use super::handouts::IMPORT;
-use super::roster::Roster;
+use super::roster::{Roster, UNGRADED};
 use super::student::Sender;
 use crate::base::units::show_score;
 use crate::base::{Context, Diagnostic, Diagnostics, Result};
 
 /// What sites put into a cell that has no mark. The last two are Blackboard's.
-const NO_MARKS: [&str; 4] = ["", "-", "needs grading", "in progress"];
+const NO_MARKS: [&str; 4] = ["", "-", UNGRADED, "in progress"];
 
 /// What becomes of one person of the roster.
 #[derive(Clone, PartialEq)]
@@ -42,7 +42,7 @@ pub fn make(
     out: &Path,
     diagnostics: &Diagnostics,
 ) -> Result<Vec<u8>> {
-    let Pairing { rows, is_in_doubt } = Pairing::of(roster, gradebook)?;
+    let Pairing { rows, is_in_doubt, is_from_the_run } = Pairing::of(roster, gradebook)?;
     let column = roster.column_title();
     let mut written =
         WrittenMarks::read(out)?.unwrap_or_else(|| marks_of_earlier_release(roster, &rows, gradebook, earlier, out));
@@ -70,20 +70,25 @@ pub fn make(
         }
     }
 
-    let [mut absent, mut waiting, mut kept, mut teams] = [const { Vec::new() }; 4];
+    let [mut absent, mut waiting, mut kept, mut teams, mut replaced] = [const { Vec::new() }; 5];
     for (position, (person, outcome)) in roster.people.iter().zip(&outcomes).enumerate() {
-        let (name, cell) = (person.name.clone(), cell_of(position));
+        let (row, cell) = (rows[position].map(|row| &gradebook.students[row]), cell_of(position));
+        let name = row.filter(|_| is_from_the_run).map_or(&person.name, |row| &row.name).clone();
+        written.note_on_the_site(column, person.key(), cell);
         match outcome {
             Outcome::Mark(mark) => {
                 // A mark that only happens to equal the teacher's own is still the teacher's.
                 if !is_the_same(mark, cell) {
+                    replaced
+                        .extend(written.has(column, person.key(), cell).then(|| format!("{name} ({cell} → {mark})")));
                     written.add(column, person.key(), mark);
                 }
                 table.add(person.row, mark);
-                let row = rows[position].map(|row| &gradebook.students[row]);
                 absent.extend(row.is_none_or(GradebookRow::has_handed_in_nothing).then_some(name));
                 continue;
             }
+            // `--leave-out` has named this person.
+            Outcome::NoGradeYet if row.is_none() && is_from_the_run => {}
             Outcome::NoGradeYet => waiting.push(name),
             Outcome::KeepsOwnMark => kept.push(format!("{name} ({cell})")),
             Outcome::TeamDiffers => teams.push(name),
@@ -95,7 +100,7 @@ pub fn make(
     let paired: HashSet<&usize> = rows.iter().flatten().collect();
     let unlisted =
         gradebook.students.iter().enumerate().filter(|(at, row)| !paired.contains(at) && !row.has_handed_in_nothing());
-    let unlisted: Vec<String> = unlisted.map(|(_, row)| row.name.clone()).collect();
+    let unlisted: Vec<String> = unlisted.filter(|_| !is_from_the_run).map(|(_, row)| row.name.clone()).collect();
     // Every name is given, however many there are, since the teacher has to look into each.
     let about = |names: &[String], fact: &str| {
         (!names.is_empty())
@@ -107,6 +112,7 @@ pub fn make(
         about(&unlisted, "these students are not found in the roster, so import.csv lacks their grades")
             .map(Diagnostic::urgent),
     );
+    diagnostics.extend(about(&replaced, "import.csv replaces these marks, which the grader wrote earlier"));
     let kept = about(&kept, "these students keep a mark that the grader did not write");
     diagnostics.extend(kept.map(|it| it.help("to replace one, empty its cell in the roster").urgent()));
     let teams =
@@ -121,6 +127,8 @@ struct Pairing {
     rows: Vec<Option<usize>>,
     /// Whether a person without a row must not get 0.
     is_in_doubt: bool,
+    /// Whether the class was graded with this roster, so that the rows have its names.
+    is_from_the_run: bool,
 }
 
 impl Pairing {
@@ -136,6 +144,7 @@ impl Pairing {
             return Ok(Self {
                 rows: roster.people.iter().map(|person| row_of(person.key())).collect(),
                 is_in_doubt: true,
+                is_from_the_run: true,
             });
         }
         // The roster was given only to `merge`.
@@ -148,6 +157,7 @@ impl Pairing {
             claim.people().iter().for_each(|&person| claimants[person].push(row));
         }
         Ok(Self {
+            is_from_the_run: false,
             is_in_doubt: claims.iter().any(|claim| claim.leaves_doubt()) || claimants.iter().any(|rows| rows.len() > 1),
             rows: claimants.into_iter().map(|rows| rows.first().copied().filter(|_| rows.len() == 1)).collect(),
         })

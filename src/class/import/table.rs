@@ -18,7 +18,7 @@ fn is_a_formula(cell: &str) -> bool {
 
 impl<'a> ImportTable<'a> {
     pub fn new(roster: &'a Roster) -> Self {
-        let header = roster.import_columns.iter().map(|column| without_formulas(&column.title)).collect();
+        let header = roster.import_columns.iter().map(|column| without_formulas(column.title.trim())).collect();
         let mut table = Self { roster, rows: vec![header] };
         if let Some(row) = roster.points_row {
             table.add(row, &roster.sheet.rows[row].cells[roster.column]);

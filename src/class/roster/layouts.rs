@@ -197,6 +197,7 @@ fn moodle(header: &[String], rows: &[Row]) -> Option<Layout> {
             name: cell(row, name_column).to_owned(),
             ids: [cell(row, 0)[word.len()..].to_owned()].into_iter().chain(emails).collect(),
             minutes_late: status.and_then(|at| minutes_late_in(cell(row, at))),
+            has_an_extension: status.is_some_and(|at| cell(row, at).contains("Extension granted")),
             has_submitted: status.and_then(|at| {
                 let starts = [("Submitted", true), ("No submission", false)];
                 starts.into_iter().find(|(start, _)| cell(row, at).starts_with(start)).map(|(_, has)| has)

@@ -21,6 +21,9 @@ use super::sheet::Sheet;
 use crate::base::{Diagnostic, Result, files};
 use crate::model::Site;
 
+/// Blackboard puts this into the cell of work that has been handed in.
+pub const UNGRADED: &str = "needs grading";
+
 pub struct Roster {
     pub sheet: Sheet,
     /// `None` for a plain list.
@@ -48,6 +51,7 @@ pub struct Person {
     pub minutes_late: Option<u64>,
     /// Whether the person has handed something in, if the roster itself says so.
     pub has_submitted: Option<bool>,
+    pub has_an_extension: bool,
 }
 
 impl Person {
@@ -94,9 +98,14 @@ impl Roster {
         if is_to_be_noted {
             assignment.column = Some(Spelled(sheet.header[column.index].clone()));
         }
-        let Layout { site, people, before, after, points_row, team_columns, has_github_names, .. } = layout;
+        let Layout { site, mut people, before, after, points_row, team_columns, has_github_names, .. } = layout;
         let ours =
             ImportColumn { title: sheet.header[column.index].clone(), source: Some(column.index), is_a_key: false };
+        for person in
+            people.iter_mut().filter(|it| sheet.rows[it.row].cells[column.index].trim().eq_ignore_ascii_case(UNGRADED))
+        {
+            person.has_submitted = Some(true);
+        }
         let mut index = NameIndex::default();
         for (position, person) in people.iter().enumerate() {
             index.add_name(position, &person.name);
@@ -126,6 +135,10 @@ impl Roster {
 
     pub fn has_name_or_id(&self, name: &str) -> bool {
         !self.index.with_name(name).is_empty() || !self.index.with_id(name).is_empty()
+    }
+
+    pub fn has_several_called(&self, name: &str) -> bool {
+        self.index.with_name(name).len() > 1
     }
 
     /// Returns the members of each team that the site grades as one.

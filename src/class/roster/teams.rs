@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Person;
 use crate::base::{Diagnostic, Result};
 use crate::class::name_index::{NameIndex, words_of};
-use crate::class::sheet::{Sheet, column_of};
+use crate::class::sheet::{Sheet, column_of, letters_and_digits};
 
 const TEAM_TITLES: [&str; 4] = ["groupname", "group", "team", "teamname"];
 /// The first is the title that Canvas gives to the id which its gradebook calls `ID`.
@@ -41,6 +41,10 @@ impl Teams {
     }
 
     pub fn read(file: &Path, people: &[Person], index: &NameIndex) -> Result<Self> {
+        if !file.exists() {
+            let help = "give it with --groups FILE, or go on without: --forget groups";
+            return Err(Diagnostic::error("there is no such table of groups").in_file(file).help(help).into());
+        }
         let sheet = Sheet::read(file, |rows| column_of(&rows[0].cells, &TEAM_TITLES).is_some())?;
         let first_of = |titles: &[&str]| titles.iter().find_map(|title| column_of(&sheet.header, &[title]));
         let (id_column, name_column) = (first_of(&ID_TITLES), first_of(&NAME_TITLES));
@@ -51,7 +55,7 @@ impl Teams {
                 .help(help)
                 .into());
         };
-        let mut teams = Self::default();
+        let (mut teams, mut spellings) = (Self::default(), HashMap::new());
         for row in sheet.rows.iter().filter(|row| !row.cells[team_column].trim().is_empty()) {
             let [id, name] = [id_column, name_column].map(|column| column.map_or("", |at| row.cells[at].trim()));
             let mut by_id = index.with_id(id);
@@ -64,12 +68,18 @@ impl Teams {
                 let error = sheet.error_in(row, format!("`{who}` is not exactly one student of the roster"));
                 return Err(error.help("correct or delete the row").into());
             };
-            let team = teams.add(row.cells[team_column].trim(), member);
+            // A table that is typed may spell one group as `Red` and as `red`.
+            let typed = row.cells[team_column].trim();
+            let team =
+                teams.add(spellings.entry((words_of(typed), letters_and_digits(typed))).or_insert(typed), member);
             if teams.by_member.insert(member, team).is_some_and(|earlier| earlier != team) {
                 return Err(sheet.error_in(row, format!("an earlier row puts `{who}` into another group")).into());
             }
         }
-        Ok(teams)
+        match teams.are_listed() {
+            true => Ok(teams),
+            false => Err(Diagnostic::error("this table puts nobody into a group").in_file(file).into()),
+        }
     }
 
     fn add(&mut self, name: &str, member: usize) -> usize {

@@ -1,7 +1,7 @@
 //! Removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
 //!
-//! A prompt is text that a program prints just before it reads. It is found in the source (`finding`, from an `outline`
-//! and as `patterns`), since watching the run would not do: C holds its prompts back unless it writes to a terminal.
+//! A prompt is text that a program prints just before it reads. It is found in the source (`finding`, with `outline`,
+//! `printing` and `patterns`), since watching the run would not do: C holds its prompts back unless it writes to a terminal.
 //!
 //! What is removed never depends on the answer of the test being judged. Every output therefore stands for one answer,
 //! and a program gains nothing by printing several.
@@ -9,6 +9,7 @@
 mod finding;
 mod outline;
 mod patterns;
+mod printing;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,8 @@ use super::Source;
 
 /// A value inside a prompt, such as the name in `Enter Ada's age: `, may have this many bytes.
 const MAX_VALUE_BYTES: usize = 40;
+/// A title or a menu before the first prompt may have this many bytes.
+const MAX_OPENING_BYTES: usize = 4096;
 const ESCAPE: u8 = 0x1b;
 
 #[derive(Clone, Default, Serialize)]
@@ -42,6 +45,8 @@ enum Certainty {
     Likely,
     /// It is given to the function that reads, it asks for something, or nothing has been read before it.
     Sure,
+    /// It asks for the first input, so whatever comes before it in the output is no answer, however it was made.
+    First,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -50,6 +55,8 @@ enum Part {
     Value,
     /// A line such as `=====`, of any length.
     Rule(u8),
+    /// The spaces that centre a text.
+    Padding,
 }
 
 impl Prompts {
@@ -66,7 +73,7 @@ impl Prompts {
             answers.first().map(count).is_some_and(|first| first > 0 && answers.iter().all(|it| count(it) == first))
         };
         let is_in_answers = |it: &&Prompt| {
-            it.certainty == Certainty::Sure || (it.certainty == Certainty::Likely && is_the_same_in_all(it))
+            it.certainty >= Certainty::Sure || (it.certainty == Certainty::Likely && is_the_same_in_all(it))
         };
         let own = Self(self.0.iter().filter(is_in_answers).cloned().collect());
         if own.is_empty() { Self(requests_in_all(answers)) } else { own }
@@ -75,18 +82,22 @@ impl Prompts {
     /// Returns what is removed from this program's output: its own prompts and the reference's. `answers` are the
     /// problem's, without the latter. A program's answers may come before a read too, and these tell them apart.
     pub fn beside(&self, of_reference: &Self, answers: &[u8]) -> Self {
+        let starts_an_answer = |prompt: &Prompt| lines_in(answers).any(|line| prompt.length_in(line).is_some());
+        let may_open_with_an_answer = self.0.iter().any(starts_an_answer);
         let own = |prompt: &Prompt| {
-            let starts_an_answer = lines_in(answers).any(|line| prompt.length_in(line).is_some());
+            let starts_an_answer = starts_an_answer(prompt);
             let is_in_an_answer = || (0..answers.len()).any(|at| prompt.length_inside(&answers[at..]).is_some());
             let certainty = match prompt.certainty {
-                Certainty::Sure if starts_an_answer => Certainty::AlsoAnAnswer,
-                Certainty::Sure if is_in_an_answer() => Certainty::Likely,
+                Certainty::Sure | Certainty::First if starts_an_answer => Certainty::AlsoAnAnswer,
+                Certainty::Sure | Certainty::First if is_in_an_answer() => Certainty::Likely,
+                Certainty::First if may_open_with_an_answer => Certainty::Sure,
                 _ if starts_an_answer => return None,
                 other => other,
             };
             Some(Prompt { certainty, ..prompt.clone() })
         };
-        Self(self.0.iter().filter_map(own).chain(of_reference.0.iter().cloned()).collect())
+        let borrowed = |prompt: &Prompt| Prompt { certainty: prompt.certainty.min(Certainty::Sure), ..prompt.clone() };
+        Self(self.0.iter().filter_map(own).chain(of_reference.0.iter().map(borrowed)).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -97,9 +108,16 @@ impl Prompts {
     /// lines around it.
     pub fn remove_from(&self, output: &[u8]) -> Vec<u8> {
         let output = without_colours(output);
+        let is_the_first = |&at: &usize| {
+            let starts_a_line = at == 0 || output[at - 1] == b'\n';
+            let length =
+                |it: &Prompt| if starts_a_line { it.length_in(&output[at..]) } else { it.length_inside(&output[at..]) };
+            self.0.iter().any(|prompt| prompt.certainty == Certainty::First && length(prompt).is_some())
+        };
+        let output = &output[(0..output.len().min(MAX_OPENING_BYTES)).find(is_the_first).unwrap_or(0)..];
         let mut kept = Vec::with_capacity(output.len());
         let (mut follows_a_prompt, mut end_of_last_text) = (false, 0);
-        for mut rest in lines_in(&output) {
+        for mut rest in lines_in(output) {
             while !rest.is_empty() {
                 let length = rest.len();
                 while let Some(length) = self.length_at_start(rest) {
@@ -143,7 +161,7 @@ impl Prompt {
     fn length_inside(&self, text: &[u8]) -> Option<usize> {
         let [Part::Text(start), ..] = &self.parts[..] else { return None };
         let is_distinct = || start.iter().filter(|it| it.is_ascii_alphabetic() || !it.is_ascii()).count() >= 3;
-        (self.certainty == Certainty::Sure && text.starts_with(start) && is_distinct()).then(|| self.length_in(text))?
+        (self.certainty >= Certainty::Sure && text.starts_with(start) && is_distinct()).then(|| self.length_in(text))?
     }
 }
 
@@ -193,6 +211,7 @@ fn length_of(parts: &[Part], text: &[u8]) -> Option<usize> {
     let (length, later) = match parts {
         [] => return Some(0),
         [Part::Text(own), later @ ..] => (text.starts_with(own).then_some(own.len())?, later),
+        [Part::Padding, later @ ..] => (text.iter().take_while(|&&byte| byte == b' ').count(), later),
         [Part::Rule(sign), later @ ..] => {
             let length = text.iter().take_while(|byte| *byte == sign).count();
             let is_a_line = length >= 3 && text.get(length).is_none_or(u8::is_ascii_whitespace);

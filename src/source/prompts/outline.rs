@@ -61,6 +61,15 @@ impl<'a> Outline<'a> {
         std::iter::successors(self.headers[index], |&header| self.headers[header])
     }
 
+    pub fn is_called_at_most_once(&self, header: usize) -> bool {
+        let name = function_started_by(&self.statements[header]);
+        let calls =
+            |&index: &usize| index != header && calls_in(&self.statements[index].tokens).any(|it| Some(it.0) == name);
+        let is_in_a_loop =
+            |index: usize| [index].into_iter().chain(self.headers_around(index)).any(|it| self.starts_with(it, &LOOPS));
+        (0..self.statements.len()).filter(calls).map(|index| 1 + usize::from(is_in_a_loop(index))).sum::<usize>() <= 1
+    }
+
     pub fn starts_with(&self, index: usize, keywords: &[&str]) -> bool {
         matches!(self.statements[index].tokens[..], [Token::Word(word), ..] if keywords.contains(&word))
     }
@@ -113,6 +122,16 @@ impl<'a> Outline<'a> {
         found
     }
 
+    /// Whether a variable only ever gets numbers that are written in the source, or counts through a range.
+    pub fn is_a_counter(&self, variable: &str) -> bool {
+        let counts = |value: &Vec<Token<'_>>| {
+            let first = value.split(|token| *token == Token::Sign(b',')).next().unwrap_or_default();
+            matches!(first, [Token::Word("range"), ..] | [Token::Word(_), Token::Sign(b'.'), Token::Sign(b'.'), ..])
+                || words_in(first).all(|word| word == variable || word.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        self.values.get(variable).is_some_and(|values| values.iter().all(counts))
+    }
+
     fn find_values(&mut self) {
         let mut values = HashMap::<&'a str, Vec<Vec<Token<'a>>>>::new();
         for (index, statement) in self.statements.iter().enumerate() {
@@ -123,6 +142,15 @@ impl<'a> Outline<'a> {
                     .get(index + 1)
                     .filter(|_| matches!(value, [] | [.., Token::Sign(b'['), Token::Sign(b']')]));
                 values.entry(variable).or_default().push(items.map_or(value, |items| &items.tokens).to_vec());
+            }
+            for (_, arguments) in
+                calls_in(&statement.tokens).filter(|(name, _)| ["sprintf", "snprintf", "strcpy"].contains(name))
+            {
+                let text = arguments.iter().find(|argument| matches!(argument, [Token::Text(_)]));
+                if let Some(([Token::Word(buffer)], text)) = arguments.first().zip(text) {
+                    // The bracket keeps a format from being taken for a constant.
+                    values.entry(buffer).or_default().push([text, &[Token::Sign(b')')][..]].concat());
+                }
             }
             for four in statement.tokens.windows(4).skip(1) {
                 if let [Token::Word("for"), Token::Word(item), Token::Word("in"), list] = four {
@@ -234,7 +262,7 @@ fn assignment_in<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(&'a str, &'t [Token
     };
     let name = words_in(target).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).last()?;
     (tokens[sign] != Token::Sign(b'(') && tokens.get(sign + 1) != Some(&Token::Sign(b'=')))
-        .then_some((name, &tokens[sign + 1..]))
+        .then_some((name, tokens[sign + 1..].split(|token| *token == Token::Sign(b';')).next()?))
 }
 
 /// A function's name comes after a type or a keyword, whereas `repeat(3) {` and `list.forEach(x -> {` are calls.

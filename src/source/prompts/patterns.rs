@@ -59,6 +59,11 @@ impl Line {
             && is_more_than_a_sign
     }
 
+    pub fn repeats_the_input(&self) -> bool {
+        let fixed = self.fixed().to_lowercase();
+        ["you entered", "you typed", "you chose", "you selected"].iter().any(|words| fixed.contains(words))
+    }
+
     pub fn is_a_menu_item(&self) -> bool {
         !self.has_values() && MENU_ITEM.is_match(&self.fixed())
     }
@@ -71,7 +76,11 @@ impl Line {
 
     /// Whether it has enough fixed text not to be mistaken for a number or a drawing in an answer.
     pub fn can_be_recognised(&self) -> bool {
-        self.fixed().contains(char::is_alphabetic) || self.ends_as_a_request() || self.is_decoration()
+        // A value at the start stands for any text, so a letter or two after it would be found anywhere.
+        let fewest_letters = if self.0.first() == Some(&Part::Value) { 3 } else { 1 };
+        self.fixed().matches(char::is_alphabetic).count() >= fewest_letters
+            || self.ends_as_a_request()
+            || self.is_decoration()
     }
 
     pub fn push(&mut self, part: Part) {
@@ -115,8 +124,33 @@ pub fn has_alternatives(tokens: &[Token<'_>]) -> bool {
 
 /// Returns the lines of each of the expression's literals, taken alone.
 pub fn lines_of_each_literal(tokens: &[Token<'_>]) -> Vec<Line> {
-    let literals = tokens.chunks(1).filter(|token| matches!(token, [Token::Text(_)]));
-    literals.flat_map(|literal| lines_of(&[literal], false)).collect()
+    let has_keys = !tokens.contains(&Token::Sign(b'?'));
+    let is_a_key = |at: usize| {
+        matches!(tokens[..at], [.., Token::Word(_), Token::Sign(b'[')])
+            || (has_keys && tokens.get(at + 1) == Some(&Token::Sign(b':')))
+    };
+    let literals = (0..tokens.len()).filter(|&at| matches!(tokens[at], Token::Text(_)) && !is_a_key(at));
+    literals.flat_map(|at| lines_of(&[&tokens[at..=at]], false)).collect()
+}
+
+/// Returns the variables whose values an expression prints, also those inside a literal such as `f"{total}"`.
+pub fn variables_in<'t>(tokens: &'t [Token<'_>]) -> Vec<&'t str> {
+    let mut names = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        match (token, tokens.get(at + 1)) {
+            (Token::Word(_), Some(Token::Sign(b'(' | b'=' | b':')))
+            | (Token::Word("endl" | "flush"), _)
+            | (Token::Sign(_), _) => {}
+            (Token::Word(word), _) => names.push(*word),
+            (Token::Text(text), _) => {
+                let inner = split_at_placeholders(text).into_iter().filter_map(|(_, it)| std::str::from_utf8(it).ok());
+                let expressions = inner.filter(|it| !it.starts_with('%')).filter_map(|it| it.split(':').next());
+                names.extend(expressions.flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_')));
+            }
+        }
+    }
+    names.retain(|name| name.starts_with(|c: char| !c.is_ascii_digit()));
+    names
 }
 
 /// `is_a_format` says that the first argument is the format of a `printf`. The last line is empty if the text ends with
@@ -174,6 +208,44 @@ fn add_expression<'t, 'a>(
                 if sign.len() == 1 && sign[0].is_ascii_punctuation() =>
             {
                 parts.push(Part::Rule(sign[0]));
+                rest
+            }
+            [
+                Token::Text(sign),
+                Token::Sign(b'.'),
+                Token::Word("repeat"),
+                Token::Sign(b'('),
+                _,
+                Token::Sign(b')'),
+                rest @ ..,
+            ]
+            | [
+                Token::Word("string"),
+                Token::Sign(b'('),
+                _,
+                Token::Sign(b','),
+                Token::Text(sign),
+                Token::Sign(b')'),
+                rest @ ..,
+            ] if sign.len() == 1 => {
+                parts.push(Part::Rule(sign[0]));
+                rest
+            }
+            [
+                Token::Text(title),
+                Token::Sign(b'.'),
+                Token::Word(style @ ("center" | "rjust" | "upper" | "toUpperCase")),
+                ..,
+            ] => {
+                let is_in_capitals = !matches!(*style, "center" | "rjust");
+                parts.extend([
+                    Part::Padding,
+                    Part::Text(if is_in_capitals { title.to_ascii_uppercase() } else { title.clone() }),
+                ]);
+                return has_placeholders;
+            }
+            [Token::Word(_), Token::Sign(b'['), Token::Text(_), Token::Sign(b']'), rest @ ..] => {
+                parts.push(Part::Value);
                 rest
             }
             [Token::Text(literal), rest @ ..] => {
