@@ -17,6 +17,9 @@ const PREFACE: &str = "\
 # Edit a line to change a setting, or delete it to switch the setting off.
 ";
 
+/// A key, with its old and its new value.
+type Change = (String, Option<Value>, Option<Value>);
+
 /// Returns the way from a folder to a path, so that the two can be moved together.
 pub fn path_from(folder: &Path, path: &Path) -> PathBuf {
     let real = |path: &Path| {
@@ -62,8 +65,8 @@ impl Assignment {
         self.table(out).into_iter().map(|(key, _)| key).filter(|key| !other.contains_key(key)).collect()
     }
 
-    /// Returns each key that differs from what the folder's file has, with its old and its new value.
-    fn changes_in(&self, out: &Path) -> Result<Vec<(String, Option<Value>, Option<Value>)>> {
+    /// Returns each key that differs from what the folder's file has.
+    fn changes_in(&self, out: &Path) -> Result<Vec<Change>> {
         let (old, new) = (Self::read(out)?.map(|old| old.table(out)).unwrap_or_default(), self.table(out));
         let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(*key)));
         let changes = keys.map(|key| (key.clone(), old.get(key).cloned(), new.get(key).cloned()));
