@@ -35,6 +35,7 @@ impl Delivery {
             upload: work.as_ref().map_or(sent.upload, |work| work.upload),
             work: work.clone().and_then(|work| described(&work, problem)),
             replaced: Vec::new(),
+            last_program: None,
             is_in_download: true,
         };
         let attempts =
@@ -152,10 +153,18 @@ impl Kept {
 }
 
 /// Both are from one download, sender and problem.
-fn later_of(old: Attempt, new: Attempt, is_an_edit: bool) -> Attempt {
+fn later_of(mut old: Attempt, mut new: Attempt, is_an_edit: bool) -> Attempt {
+    let last_program = if old.work.is_ok() { Some(Box::new(old.clone())) } else { old.last_program.take() };
+    match last_program {
+        Some(last) if !new.is_real() => return Attempt { download: new.download, is_in_download: false, ..*last },
+        last => {
+            new.last_program =
+                last.filter(|_| new.work.is_err()).map(|last| Box::new(Attempt { download: None, ..*last }))
+        }
+    }
     let was_replaced = new.content().is_some_and(|content| old.replaced.contains(&content));
     let comes_back = was_replaced && !(is_an_edit && old.is_in_download) && !new.upload.is_after(&old.upload);
-    if old.work.is_ok() && (!new.is_real() || old.upload.is_after(&new.upload) || comes_back) {
+    if old.work.is_ok() && (old.upload.is_after(&new.upload) || comes_back) {
         Attempt { is_in_download: false, ..old }
     } else if old.content() == new.content() && old.is_real() == new.is_real() {
         Attempt { arrival: old.arrival, replaced: old.replaced, ..new }

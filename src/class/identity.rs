@@ -99,6 +99,12 @@ impl Identities {
         }
         let mut students = gathering.students;
         students.retain(|it| !is_left_out(&Sender { name: it.name.clone(), account: it.account.clone() }));
+        // Whoever is left out under a download's name must not get 0 under the roster's.
+        let left_out: Vec<&Sender> = seen.into_iter().filter(|sender| is_left_out(sender)).collect();
+        let claims = roster.and_then(|roster| roster.claims_of(&left_out).ok()).unwrap_or_default();
+        students.retain(|it| {
+            !it.senders.is_empty() || !claims.iter().flat_map(Claim::people).any(|&person| Some(person) == it.person)
+        });
         tell_namesakes_apart(&mut students);
         students.sort_by(|a, b| text::natural_order(&a.name, &b.name));
         Ok(Self { students, in_doubt, possible_teams, respelled })

@@ -8,7 +8,7 @@ use super::attempts::Delivery;
 use super::directory::Directory;
 use super::download::DownloadReader;
 use super::identity::Identities;
-use super::kept::{self, Kept, ProgramFiles};
+use super::kept::{self, Kept, ProgramFiles, TableAge};
 use super::student::Sender;
 use super::upgrade::OldFolder;
 use crate::base::{Diagnostic, Result, files, text};
@@ -65,11 +65,9 @@ impl Intake {
                 }
             }
         }
-        let changed = assignment.roster.as_ref().and_then(|roster| roster.metadata().ok()?.modified().ok());
-        kept.roster = kept
-            .roster
-            .filter(|(known, _)| Some(*known) == changed)
-            .or(changed.map(|it| (it, kept.next_arrival() - 1)));
+        let arrival = kept.next_arrival() - 1;
+        kept.roster = TableAge::of(assignment.roster.as_deref(), kept.roster, arrival);
+        kept.overrides = TableAge::of(assignment.overrides.as_deref(), kept.overrides, arrival);
         let counted: HashSet<&Sender> = identities.students.iter().flat_map(|student| &student.senders).collect();
         for (download, _) in &present {
             let own = kept.attempts.iter().filter(|it| it.download.as_ref() == Some(&download.path) && it.work.is_ok());

@@ -26,14 +26,33 @@ pub struct Kept {
     pub problems: Vec<KnownProblem>,
     /// For each download, a hash of who had handed in for which problem when it was last read.
     pub slots: Vec<(PathBuf, Hash)>,
-    /// The paths of downloads under which another assignment's work has since been given.
+    /// The paths that have since been given as another assignment's downloads or problems.
     pub reused: Vec<PathBuf>,
-    /// When the roster's file was last changed, and the latest arrival when it was first seen so.
-    pub roster: Option<(SystemTime, usize)>,
+    pub roster: Option<TableAge>,
+    pub overrides: Option<TableAge>,
     /// The newest of each download, sender and problem.
     pub attempts: Vec<Attempt>,
     /// The files that the overrides have chosen, by the student's name.
     pub chosen: Vec<(String, Upload, KeptProgram)>,
+}
+
+/// Tells which work has come in since the teacher last saved a table.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct TableAge {
+    saved: SystemTime,
+    /// The latest when the table was first seen as it is.
+    arrival: usize,
+}
+
+impl TableAge {
+    pub fn of(file: Option<&Path>, known: Option<Self>, arrival: usize) -> Option<Self> {
+        let saved = file?.metadata().ok()?.modified().ok()?;
+        known.filter(|known| known.saved == saved).or(Some(Self { saved, arrival }))
+    }
+
+    pub fn is_before(self, attempt: &Attempt) -> bool {
+        self.arrival < attempt.arrival
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -48,6 +67,8 @@ pub struct Attempt {
     pub work: Result<KeptProgram, NoSubmission>,
     /// The contents of the programs that this one has replaced.
     pub replaced: Vec<Hash>,
+    /// If `work` is a fault, the program that it has replaced. That counts again if the faulty files are removed.
+    pub last_program: Option<Box<Self>>,
     /// Whether the download still had it when it was last read.
     pub is_in_download: bool,
 }
@@ -143,7 +164,8 @@ impl Kept {
 
     /// Writes this record, which is the folder `from`'s, into `to` with the copies of its programs.
     pub fn copy(&self, from: &Path, to: &Path) -> Result<()> {
-        let programs = self.attempts.iter().flat_map(|it| &it.work).chain(self.chosen.iter().map(|(.., it)| it));
+        let attempts = self.attempts.iter().flat_map(|it| [it].into_iter().chain(it.last_program.as_deref()));
+        let programs = attempts.flat_map(|it| &it.work).chain(self.chosen.iter().map(|(.., it)| it));
         programs.into_iter().try_for_each(|it| ProgramFiles::in_folder(&folder_of(it.content, from)).keep_in(to))?;
         self.write(to)
     }

@@ -44,7 +44,7 @@ impl LatePolicy {
         } else if self.due.is_some() && uploads().any(|upload| upload.time.is_none() && !upload.is_marked_late) {
             "some of the work does not say when it came in, so it is not late; set its `points` in --overrides if it was"
         } else if self.penalty.is_some() && !has_times && !uploads().any(|upload| upload.is_marked_late) {
-            "nobody gets the late penalty, because nothing is marked as late; Moodle marks that only in its --roster"
+            "nobody gets the late penalty, because nothing is marked as late"
         } else if self.penalty.is_some_and(|penalty| penalty.is_per_day) && uploads().any(lacks_minutes) {
             "this download does not say how late its files are, so each late one counts as one day late"
         } else {

@@ -82,6 +82,21 @@ impl Members {
         }
         let apply = |file: &_| overrides::apply(file, &mut students, &directory, problems, diagnostics);
         let changes = assignment.overrides.as_deref().map(apply).transpose()?.unwrap_or_default();
+        for student in &identities.students {
+            let is_overridden = |attempt: &&Attempt| {
+                let change = changes.get(&(student.name.clone(), attempt.problem.clone()));
+                change.is_some_and(|change| change.points.is_some() || change.file.is_some())
+            };
+            let newer = work
+                .attempts_of(&student.senders)
+                .filter(|it| it.is_real() && intake.kept.overrides.is_some_and(|age| age.is_before(it)));
+            for Attempt { problem, .. } in newer.filter(is_overridden) {
+                let message =
+                    format!("{} has handed in newer work for {problem}, and your override still decides", student.name);
+                let help = "delete its row to grade that work, or save the table again to keep it";
+                diagnostics.push(Diagnostic::warning(message).help(help).urgent());
+            }
+        }
         Ok(Self { students, changes })
     }
 
@@ -156,7 +171,7 @@ impl<'a> Work<'a> {
         let mut from_moodle = self
             .attempts_of(&student.senders)
             .filter(|it| it.sender.account.site == Some(Site::Moodle) && it.work.is_ok());
-        let is_later = |attempt: &Attempt| kept.roster.is_some_and(|(_, arrival)| attempt.arrival > arrival);
+        let is_later = |attempt: &Attempt| kept.roster.is_some_and(|age| age.is_before(attempt));
         person.has_submitted.is_some_and(|has_submitted| from_moodle.any(|attempt| !has_submitted || is_later(attempt)))
     }
 

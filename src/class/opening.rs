@@ -1,5 +1,6 @@
 //! Opens an output folder: joins the command line to the assignment that is there, and loads its problems and roster.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,9 +45,10 @@ pub fn open<'a>(request: &ClassRequest, reporter: &'a dyn Reporter) -> Result<Op
     let is_absent = |id: &&String| known.iter().all(|problem| problem.id != **id);
     let absent: Vec<&String> = earlier.iter().map(|problem| &problem.id).filter(is_absent).collect();
     let has_new_paths = stored.as_ref().is_none_or(|stored| stored.problems != opened.assignment.problems);
+    let is_reused = opened.assignment.problems.iter().any(|path| opened.kept.reused.contains(path));
     let is_another = other_assignment::are_unrelated(earlier, &known)
         // All the tests may have been replaced where they are, but then the work is still the same.
-        && (!absent.is_empty() || has_new_paths || opened.has_other_work(given, out)?);
+        && (!absent.is_empty() || has_new_paths || is_reused || opened.has_other_work(given, out)?);
     if is_another {
         if given.problems.is_empty()
             || (given.downloads.is_empty() && other_assignment::folder_with(&known, out).is_none())
@@ -57,10 +59,18 @@ pub fn open<'a>(request: &ClassRequest, reporter: &'a dyn Reporter) -> Result<Op
             let help = "to start another assignment, give its download and --problems, and an --out of its own";
             return Err(Diagnostic::error(message).in_file(out).help(help).into());
         }
+        if other_assignment::folder_with(&known, out).is_none() {
+            Roster::of(&mut given.clone(), out)?;
+        }
         other_assignment::set_aside(out, earlier, &known, given, reporter.diagnostics())?;
         return open(request, reporter);
     }
-    if !absent.is_empty() && has_new_paths {
+    if other_assignment::have_lost_half_their_tests(earlier, &known) && opened.has_a_replaced_download(given, out)? {
+        let error =
+            Diagnostic::error("both the tests and all the work have changed, so this may be another assignment");
+        let help = "if it is, give it an --out of its own; if not, run it once without the download, and then with it";
+        return Err(error.in_file(out).help(help).into());
+    } else if !absent.is_empty() && has_new_paths {
         let message = format!("the assignment here also has {}, which --problems leaves out", text::list(absent));
         let help = format!(
             "give these problems an --out of their own, or to drop the others from the grades, edit `problems` in {}",
@@ -90,11 +100,25 @@ impl Opened<'_> {
         DownloadReader { cache, diagnostics, problems, takes_any_name: self.assignment.any_name, roster, excluded }
     }
 
+    /// Whether a download is given under an old name, with new work from most of the class.
+    fn has_a_replaced_download(&self, given: &Assignment, out: &Path) -> Result<bool> {
+        let problems: Vec<&Problem> = self.problems.iter().map(|prepared| &prepared.problem).collect();
+        let senders: HashSet<_> = self.kept.attempts.iter().filter(|it| it.work.is_ok()).map(|it| &it.sender).collect();
+        for download in &given.downloads {
+            let delivery =
+                Delivery::new(&download.path, self.reader(&problems, None, out).read(&download.path)?, &problems);
+            if self.kept.is_all_new(&delivery) && delivery.sent.len() > 1.max(senders.len() / 2) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Whether downloads are given, and at most half of their programs have been handed in before.
     fn has_other_work(&self, given: &Assignment, out: &Path) -> Result<bool> {
         let problems: Vec<&Problem> = self.problems.iter().map(|prepared| &prepared.problem).collect();
         let reader = self.reader(&problems, None, out);
-        let known: std::collections::HashSet<_> = self.kept.attempts.iter().filter_map(|it| it.content()).collect();
+        let known: HashSet<_> = self.kept.attempts.iter().filter_map(|it| it.content()).collect();
         let mut are_known = Vec::new();
         for download in &given.downloads {
             let delivery = Delivery::new(&download.path, reader.read(&download.path)?, &problems);

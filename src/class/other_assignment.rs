@@ -59,6 +59,12 @@ pub fn are_unrelated(old: &[KnownProblem], new: &[KnownProblem]) -> bool {
     !old.is_empty() && left_out(old, new).len() == old.len()
 }
 
+pub fn have_lost_half_their_tests(old: &[KnownProblem], new: &[KnownProblem]) -> bool {
+    let tests: Vec<&[u64; 2]> = old.iter().flat_map(|problem| &problem.tests).collect();
+    let lost = tests.iter().filter(|test| !new.iter().any(|problem| problem.tests.contains(test))).count();
+    lost > 0 && lost * 2 >= tests.len()
+}
+
 /// Returns the folder `earlier-N` that has an assignment of these problems.
 pub fn folder_with(problems: &[KnownProblem], out: &Path) -> Option<PathBuf> {
     let has_them = |folder: &PathBuf| {
@@ -97,7 +103,9 @@ pub fn set_aside(
 /// Moves what the grader has written, and leaves the teacher's own files.
 fn move_assignment(from: &Path, to: &Path, next: &Assignment) -> Result<()> {
     let (assignment, mut kept) = (Assignment::read(from)?, Kept::read(from)?);
-    kept.iter_mut().for_each(|kept| kept.reused.extend(next.downloads.iter().map(|download| download.path.clone())));
+    kept.iter_mut().for_each(|kept| {
+        kept.reused.extend(next.downloads.iter().map(|download| &download.path).chain(&next.problems).cloned())
+    });
     let own = [assignment::FILE_NAME, kept::FOLDER, import::MARKS_FILE, upgrade::OLD_RESULTS, shards::FILE_NAME];
     let names = own.into_iter().chain([journal::FILE_NAME, RESULTS_JSON, handouts::REPORT]).map(str::to_owned);
     std::fs::create_dir_all(to).on_path("write", to)?;

@@ -189,5 +189,15 @@ fn attempt_without_files(sender: Sender, problem: &str) -> Attempt {
     let message = "an earlier release has seen this work, and has kept no copy";
     let work = Err(NoSubmission::new(Status::Missing, message, "give the download that has it again"));
     let (problem, upload) = (problem.to_owned(), Upload::default());
-    Attempt { download: None, sender, problem, arrival: 0, upload, work, replaced: Vec::new(), is_in_download: false }
+    Attempt {
+        download: None,
+        sender,
+        problem,
+        arrival: 0,
+        upload,
+        work,
+        replaced: Vec::new(),
+        last_program: None,
+        is_in_download: false,
+    }
 }

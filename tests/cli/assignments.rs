@@ -167,3 +167,36 @@ fn what_only_has_kept_out_stays_out() {
     place.run(ONE_PROBLEM, 0);
     assert_eq!(grades(&place)[1..], ["ann,0,0", "ben,100,100"]);
 }
+
+#[test]
+fn new_tests_with_all_new_work_are_not_taken_for_the_same_assignment() {
+    let Some(place) = course() else { return };
+    let command = "class work.zip --problems problems/sum --out out";
+    place.zip("work.zip", &[("ann/sum.py", SUM), ("bo/sum.py", SUM)]);
+    place.run(command, 0);
+    place.zip("work.zip", &[("ann/sum.py", MAX), ("bo/sum.py", MAX)]);
+    place.write("problems/sum/tests/tricky-a.out", "7771\n").write("problems/sum/tests/tricky-b.out", "5\n");
+    place.run(command, 2).has("may be another assignment");
+    for (test, input) in [("sample", "0 3"), ("tricky-a", "0 7771"), ("tricky-b", "0 5")] {
+        place.write(&format!("problems/sum/tests/{test}.in"), input);
+    }
+    place.run(command, 0).has("earlier-1");
+    place.run("class --out out/earlier-1", 2).has("not the problems of the assignment here");
+}
+
+#[test]
+fn a_program_counts_again_when_the_stray_file_in_its_place_is_removed() {
+    let Some(place) = course() else { return };
+    place
+        .write("students/ann/sum.py", SUM)
+        .write("students/bo/sum.py", MAX)
+        .write("changes.csv", "student,points\nbo,5\n");
+    place.write("roster.csv", "name\nAnn\nBo\nCy Wu\n").write("students/wucy/sum.py", SUM);
+    place.run(&format!("{ONE_PROBLEM} --overrides changes.csv --roster roster.csv --leave-out wucy"), 0);
+    fs::rename(place.path("students/ann/sum.py"), place.path("students/ann/product.py")).unwrap();
+    place.write("students/bo/sum.py", SUM).run(AGAIN, 0).has("Bo has handed in newer work for sum");
+    assert_eq!(grades(&place)[1..], ["Ann,?,?", "Bo,5,5"]);
+    fs::remove_file(place.path("students/ann/product.py")).unwrap();
+    place.run(AGAIN, 0);
+    assert_eq!(grades(&place)[1], "Ann,100,100");
+}

@@ -19,8 +19,8 @@ use super::student::Sender;
 use crate::base::units::show_score;
 use crate::base::{Context, Diagnostic, Diagnostics, Result};
 
-/// What sites put into a cell that has no mark. The last two are Blackboard's.
-const NO_MARKS: [&str; 4] = ["", "-", UNGRADED, "in progress"];
+/// What sites put into a cell that has no mark.
+const NO_MARKS: [&str; 4] = ["", "-", UNGRADED[0], UNGRADED[1]];
 
 /// What becomes of one person of the roster.
 #[derive(Clone, PartialEq)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::layouts::{GradeColumn, Layout};
 use crate::base::{Diagnostic, Result, text};
 use crate::class::assignment::Assignment;
-use crate::class::sheet::{Sheet, column_of, letters_and_digits};
+use crate::class::sheet::{Sheet, column_of, letters_and_digits, number_in};
 use crate::model::Site;
 
 const NEW_COLUMN: &str = "grade";
@@ -21,7 +21,7 @@ pub fn choose(sheet: &mut Sheet, layout: &Layout, assignment: &Assignment, out: 
         let own_names = [&column.title, &column.id, &sheet.header[column.index]];
         !name.is_empty() && own_names.into_iter().any(|own| letters_and_digits(own) == name)
     };
-    let is_empty = |column: &GradeColumn| sheet.rows.iter().all(|row| row.cells[column.index].trim().is_empty());
+    let is_empty = |column: &GradeColumn| sheet.rows.iter().all(|row| number_in(&row.cells[column.index]).is_none());
     let names = asked.map_or_else(|| assignment.own_names(out), |asked| vec![asked.to_owned()]);
     // Moodle's worksheet is that of one assignment.
     let is_a_worksheet = layout.site == Some(Site::Moodle) && asked.is_none();

@@ -92,10 +92,14 @@ impl Roster {
         let person = by_id.find(|&person| plain_id(&self.people[person].ids[0]) == plain_id(&account.id));
         let listed_name = person.map_or("", |person| &self.people[person].name);
         let (words, listed) = (words_of(name), words_of(listed_name));
+        let is_anothers_name =
+            |person: usize| words != listed && self.index.with_name(name).iter().any(|&other| other != person);
         match (person, self.site) {
             // The number of a team's folder is the group's, and may be some participant's too.
             (_, Some(Site::Moodle)) if words != listed && team.is_some() => team.unwrap_or(Claim::Unclear),
-            (Some(_), Some(Site::Moodle)) if !share_a_word(&words, &listed) => Claim::Unclear,
+            (Some(person), Some(Site::Moodle)) if !share_a_word(&words, &listed) || is_anothers_name(person) => {
+                Claim::Unclear
+            }
             (Some(person), Some(Site::Canvas)) if !is_made_of(&words.concat(), listed_name) => {
                 Claim::PersonOrTeam(person)
             }

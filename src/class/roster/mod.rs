@@ -21,8 +21,8 @@ use super::sheet::Sheet;
 use crate::base::{Diagnostic, Result, files};
 use crate::model::Site;
 
-/// Blackboard puts this into the cell of work that has been handed in.
-pub const UNGRADED: &str = "needs grading";
+/// Blackboard puts one of these into the cell of work that has been handed in or started.
+pub const UNGRADED: [&str; 2] = ["needs grading", "in progress"];
 
 pub struct Roster {
     pub sheet: Sheet,
@@ -101,8 +101,9 @@ impl Roster {
         let Layout { site, mut people, before, after, points_row, team_columns, has_github_names, .. } = layout;
         let ours =
             ImportColumn { title: sheet.header[column.index].clone(), source: Some(column.index), is_a_key: false };
-        for person in
-            people.iter_mut().filter(|it| sheet.rows[it.row].cells[column.index].trim().eq_ignore_ascii_case(UNGRADED))
+        for person in people
+            .iter_mut()
+            .filter(|it| UNGRADED.contains(&&*sheet.rows[it.row].cells[column.index].trim().to_lowercase()))
         {
             person.has_submitted = Some(true);
         }

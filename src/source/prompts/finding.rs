@@ -183,6 +183,9 @@ impl<'a> Finder<'a> {
                 let certainty = match kind {
                     Read::First => Some(Certainty::Sure),
                     _ if is_a_request || (leads_up && !is_conditional) => Some(Certainty::Sure),
+                    Read::Later if print.is_a_variable && is_adjacent && !line.has_values() => {
+                        Some(Certainty::Possible)
+                    }
                     _ if kind == Read::AfterAnswers || is_conditional => None,
                     _ if line.has_values() && print.has_data && !line.repeats_the_input() => None,
                     _ if line.has_values() || blocks().any(is_a_branch) => Some(Certainty::Possible),

@@ -73,7 +73,8 @@ impl Prompts {
             answers.first().map(count).is_some_and(|first| first > 0 && answers.iter().all(|it| count(it) == first))
         };
         let is_in_answers = |it: &&Prompt| {
-            it.certainty >= Certainty::Sure || (it.certainty == Certainty::Likely && is_the_same_in_all(it))
+            (it.certainty >= Certainty::Sure && !it.tells_something())
+                || (it.certainty >= Certainty::Likely && is_the_same_in_all(it))
         };
         let own = Self(self.0.iter().filter(is_in_answers).cloned().collect());
         if own.is_empty() { Self(requests_in_all(answers)) } else { own }
@@ -88,6 +89,7 @@ impl Prompts {
             let starts_an_answer = starts_an_answer(prompt);
             let is_in_an_answer = || (0..answers.len()).any(|at| prompt.length_inside(&answers[at..]).is_some());
             let certainty = match prompt.certainty {
+                _ if starts_an_answer && prompt.tells_something() => return None,
                 Certainty::Sure | Certainty::First if starts_an_answer => Certainty::AlsoAnAnswer,
                 Certainty::Sure | Certainty::First if is_in_an_answer() => Certainty::Likely,
                 Certainty::First if may_open_with_an_answer => Certainty::Sure,
@@ -152,6 +154,10 @@ impl Prompts {
 }
 
 impl Prompt {
+    fn tells_something(&self) -> bool {
+        patterns::Line(self.parts.clone()).starts_with_a_remark()
+    }
+
     /// Returns how many bytes at the start of `text` it matches, if it does.
     fn length_in(&self, text: &[u8]) -> Option<usize> {
         length_of(&self.parts, text).filter(|&length| length > 0)

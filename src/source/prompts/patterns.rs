@@ -19,7 +19,7 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Words that ask for something. `Invalid input` does not. The Korean means "enter" and "press".
 static ASKS: LazyLock<Regex> = LazyLock::new(|| {
-    let verbs = r"(?:^|\.)\W*(?:input|type|give|choose|select|provide|insert) (?:an?|the|your|in|me|\d+|one|two|three|numbers?)\b";
+    let verbs = r"(?:^|\.)\W*(?:now |then )?(?:input|type|give|choose|select|provide|insert) (?:an?|the|your|in|me|\d+|one|two|three|numbers?)\b";
     Regex::new(&format!(r"(?i)\b(?:enter|please|press|any key)\b|{verbs}|입력하|입력해|누르|눌러"))
         .expect("the pattern is valid")
 });
@@ -57,6 +57,15 @@ impl Line {
         let is_more_than_a_sign = fixed.contains(char::is_alphabetic) || fixed.ends_with(' ') || fixed.starts_with('>');
         matches!(self.0.last(), Some(Part::Text(end)) if String::from_utf8_lossy(end).trim_end().ends_with(REQUEST_ENDINGS))
             && is_more_than_a_sign
+    }
+
+    /// Whether something is said before the request, as in `Too low, try again: `.
+    pub fn starts_with_a_remark(&self) -> bool {
+        let fixed = self.fixed();
+        let before_brackets = fixed.split(['(', '[']).next().unwrap_or_default();
+        let end = [", ", ". ", "! "].iter().filter_map(|sign| before_brackets.find(sign)).min();
+        let is_a_remark = |end: usize| !ASKS.is_match(&fixed[..end]) && fixed[end..].contains(char::is_alphabetic);
+        self.ends_as_a_request() && !self.is_a_menu_item() && end.is_some_and(is_a_remark)
     }
 
     pub fn repeats_the_input(&self) -> bool {
@@ -120,6 +129,21 @@ pub fn has_alternatives(tokens: &[Token<'_>]) -> bool {
     let is_a_list = |three: &[Token<'_>]| matches!(three, [Token::Sign(b'['), Token::Text(_), Token::Sign(b',')]);
     tokens.iter().any(|token| matches!(token, Token::Word("else") | Token::Sign(b'?')))
         || tokens.windows(3).any(is_a_list)
+}
+
+/// Puts a value in the place of each choice that stands in brackets, as `(i == 0 ? "st" : "th")` does.
+pub fn without_bracketed_choices<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut kept, mut openings) = (Vec::new(), Vec::new());
+    for token in tokens {
+        openings.extend((*token == Token::Sign(b'(')).then_some(kept.len()));
+        kept.push(token.clone());
+        if let Some(start) =
+            openings.pop_if(|_| *token == Token::Sign(b')')).filter(|&at| has_alternatives(&kept[at..]))
+        {
+            kept.splice(start.., [Token::Word("choice")]);
+        }
+    }
+    kept
 }
 
 /// Returns the lines of each of the expression's literals, taken alone.

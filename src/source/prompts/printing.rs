@@ -2,7 +2,9 @@
 
 use super::Part;
 use super::outline::{BRANCHES, LOOPS, Outline, arguments_in, calls_in, words_in};
-use super::patterns::{Line, has_alternatives, lines_of, lines_of_each_literal, variables_in};
+use super::patterns::{
+    Line, has_alternatives, lines_of, lines_of_each_literal, variables_in, without_bracketed_choices,
+};
 use crate::source::reads::prints;
 use crate::source::statements::Token;
 
@@ -15,6 +17,8 @@ pub struct Print {
     pub lines: Vec<Line>,
     /// Whether only some of the lines are printed.
     pub is_a_choice: bool,
+    /// Whether the lines are the texts that a variable may hold.
+    pub is_a_variable: bool,
     /// Whether a value in it is more than a count of the rounds of a loop, and so may be a result.
     pub has_data: bool,
     /// The texts of a list that it prints whole, as a menu is.
@@ -71,7 +75,13 @@ impl Outline<'_> {
         let is_a_format = name.to_lowercase().contains("printf") || name == "format";
         let mut lines = lines_of(&arguments, is_a_format);
         let mut is_a_choice = has_alternatives(rest);
-        if is_a_choice {
+        let simplified: Vec<_> =
+            arguments.iter().filter(|_| is_a_choice).map(|it| without_bracketed_choices(it)).collect();
+        let whole = lines_of(&simplified.iter().map(Vec::as_slice).collect::<Vec<_>>(), is_a_format);
+        let mut is_a_variable = false;
+        if !simplified.iter().any(|it| has_alternatives(it)) && whole.iter().any(Line::has_asking_words) {
+            (lines, is_a_choice) = (whole, false);
+        } else if is_a_choice {
             // What else is printed may be the answer that a label such as `Profit: ` stands before.
             let last = lines.iter().rfind(|line| !line.is_blank()).and_then(|line| line.0.last());
             let has_more = last == Some(&Part::Value);
@@ -80,7 +90,7 @@ impl Outline<'_> {
         } else if let [Line(parts)] = &lines[..]
             && let Some(texts) = self.texts_printed_alone(parts, &arguments, is_a_format)
         {
-            (lines, is_a_choice) = (texts, true);
+            (lines, is_a_choice, is_a_variable) = (texts, true, true);
         }
         let lower = name.to_lowercase();
         let ends_the_line =
@@ -98,7 +108,7 @@ impl Outline<'_> {
             .map(lines_of_each_literal)
             .filter(|all| all.len() > 1);
         let has_data = variables.iter().any(|variable| !self.is_a_counter(variable));
-        Some(Print { statement: index, lines, is_a_choice, has_data, items: items.flatten().collect() })
+        Some(Print { statement: index, lines, is_a_choice, is_a_variable, has_data, items: items.flatten().collect() })
     }
 
     /// Returns what a variable may hold, if a statement prints nothing else, as `printf("%s: ", labels[i])` does.

@@ -58,6 +58,11 @@ fn prompts_are_removed_in_the_usual_languages() {
             "scanf(\"%d\", &n);\nfor (i = 0; i < n; i++) { printf(\"%c = \", 'a' + i); scanf(\"%d\", &v); }",
             "a = b = 5\n",
         ),
+        ("def ask(m):\n    print(m)\n    return input()\nask('Count')\nask('Value')", "Count\nValue\n5\n"),
+        (
+            "cin >> n;\ncout << \"Enter the \" << i << (i == 1 ? \"st\" : \"th\") << \" one: \";\ncin >> v;",
+            "Enter the 1st one: 5\n",
+        ),
         ("M = {'n': 'How many? '}\nx = input(M['n'])", "How many? 5\n"),
         (
             "x = input()\nfor i, o in enumerate(['Add', 'Quit']):\n    print(i, o)\nx = input('> ')",
@@ -173,6 +178,12 @@ fn only_what_is_surely_a_prompt_is_removed_from_the_answers() {
             "while True:\n    print('MENU\\n1. Add\\n2. Quit')\n    a = input('> ')",
             ["MENU\n1. Add\n2. Quit\n> 1\n", ""],
             "1\n",
+        ),
+        (
+            "py",
+            "g = input('Guess: ')\nwhile g < 5:\n    g = input('Too low, try again: ')",
+            ["Guess: Too low, try again: ok\n", "Guess: ok\n"],
+            "Too low, try again: ok\n",
         ),
         ("txt", "", ["Enter a: Enter b: Sum: 1\n", "Enter a: Enter b: Sum: 2\n"], "Sum: 1\n"),
     ] {
