@@ -10,7 +10,7 @@ from pathlib import Path
 from building import cpp_edits, kotlin_edits, testlib_edits
 from comparing import large_outputs
 from measure import Bench
-from running import accuracy, built_in, classroom, listing, rosters, stress, tiny_tests, unchanged
+from running import accuracy, built_in, classroom, languages, listing, rosters, stress, tiny_tests, unchanged
 from searching import held_out_bugs, tuning_bugs
 
 PARTS = [
@@ -21,6 +21,7 @@ PARTS = [
     kotlin_edits,
     unchanged,
     stress,
+    languages,
     tuning_bugs,
     held_out_bugs,
     listing,

@@ -208,3 +208,31 @@ def rosters(bench: Bench) -> None:
     ratio_row("`class`: a roster of 3,000, with one program and one test", first[1], "300", first[0])
     small, large = medians(5, *commands)
     ratio_row("The same again, with nothing changed", large, "300", small)
+
+
+def languages(bench: Bench) -> None:
+    """The submission and the reference are the same program, in each language in turn."""
+    java = "var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt());"
+    sources = {
+        "C++": ("g++", "cpp", (PROGRAMS / "sum.cpp").read_text()),
+        "Python": ("python3", "py", "print(sum(map(int, input().split())))"),
+        "PyPy": ("pypy3", "pypy", "print(sum(map(int, input().split())))"),
+        "Java": ("javac", "java", f"public class Main {{ public static void main(String[] args) {{ {java} }} }}"),
+        "Kotlin": ("kotlinc", "kt", "fun main() = println(readln().split(' ').sumOf { it.toInt() })"),
+    }
+    table = "[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"
+    searches = {}
+    for language, (tool, extension, source) in sources.items():
+        files = {f"a.{extension}": source, f"b.{extension}": source + "\n"}
+        folder = write(bench.folder / f"in-{extension}", {**files, "problem.toml": f"reference = 'b.{extension}'\n{table}"})
+        if shutil.which(tool):
+            searches[language] = bench.ours(folder, "stress", f"a.{extension}", "-j", "2", "--format", "json")
+
+    def rate_of(search: Command) -> float:
+        seconds, document = search.run()
+        return int(json.loads(document)["rounds"]) / seconds
+
+    turns = [[rate_of(search) for search in searches.values()] for _ in range(4)]
+    of_cpp, *others = (statistics.median(rates) for rates in zip(*turns[1:]))
+    for language, rate in zip(list(searches)[1:], others):
+        row(f"Stress rounds a second in {language}", f"{rate:.0f}", f"in C++: {of_cpp:.0f}", f"{rate / of_cpp:.2f}×")

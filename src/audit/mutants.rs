@@ -105,8 +105,9 @@ impl<'a> Mutants<'a> {
         let test_order = sync::lock(&self.test_order).clone();
         for test in test_order {
             let limits = with_patience(solution.limits, solution.times[test]);
-            let result =
-                hunt.unless_the_checker_fails(hunt.audit.judge_on_test(worker, &program, test, limits), None)?;
+            let judge = |worker: &mut Worker<'_>| hunt.audit.judge_on_test(worker, &program, test, limits);
+            let result = worker.warm_unless_it_fails(judge, |result| result.verdict == Verdict::Ac);
+            let result = hunt.unless_the_checker_fails(result, None)?;
             if result.is_none_or(|result| result.verdict != Verdict::Ac) {
                 sync::lock(&self.test_order).sort_by_key(|&other| other != test);
                 return Ok(Outcome::Caught);

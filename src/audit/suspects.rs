@@ -101,7 +101,8 @@ impl<'a> Hunt<'a> {
             it.verdict != Verdict::Ac && (it.verdict, &it.cause) != (Verdict::Tle, &Cause::Limit { was_stopped: false })
         };
         let mut failure_under = |limits: Limits| {
-            let result = self.audit.judge_on(worker, &suspect.program, candidate, limits);
+            let judge = |worker: &mut Worker<'_>| self.audit.judge_on(worker, &suspect.program, candidate, limits);
+            let result = worker.warm_unless_it_fails(judge, |result| result.verdict == Verdict::Ac);
             self.unless_the_checker_fails(result, Some(candidate)).map(|result| result.filter(is_clear))
         };
         // The original may be in a far slower language than the reference.

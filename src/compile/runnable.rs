@@ -8,7 +8,7 @@ use super::toolchain::{Toolchain, fill};
 use crate::base::files::{self, Hash};
 use crate::base::{Size, platform, text};
 use crate::exec::Command;
-use crate::model::Language;
+use crate::model::{Language, WarmHost};
 use crate::source::prompts::Prompts;
 use crate::source::{Source, Syntax};
 
@@ -133,6 +133,20 @@ impl Runnable {
         let mut command = self.command(memory);
         command.words.extend(args.iter().map(OsString::from));
         command
+    }
+
+    /// Returns what has been added to the program's own command.
+    pub fn args_in<'c>(&self, command: &'c Command) -> &'c [OsString] {
+        &command.words[self.command.words.len()..]
+    }
+
+    /// The copy of the source in the build folder.
+    pub fn main_file(&self) -> Option<&Path> {
+        self.source_files.first().map(PathBuf::as_path)
+    }
+
+    pub fn can_run_warm(&self) -> bool {
+        self.language().is_some_and(|language| language.warm != WarmHost::None) && self.command.working_files.is_empty()
     }
 
     pub fn language(&self) -> Option<&Language> {

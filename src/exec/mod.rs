@@ -1,7 +1,7 @@
 //! Runs programs under limits and in a sandbox. It reports what happened, and leaves verdicts to `judge`.
 //!
-//! There are two entry points: `Runner::run` runs one program, and `run_pair` runs a solution that is connected to an
-//! interactor. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The job's `KillLimits`
+//! `Runner::run` runs one program, `run_pair` runs a solution that is connected to an interactor, and a `Resident` is a
+//! program that is kept running. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The job's `KillLimits`
 //! are the points at which it is killed, which may be higher than the problem's limits.
 //!
 //! The machine can spoil a run in two ways. `Interference` is something that it did to the run, such as pausing it, and
@@ -19,6 +19,7 @@ mod outcome;
 mod pair;
 #[cfg(not(native_linux))]
 mod portable;
+mod resident;
 mod run_one;
 mod run_pair;
 mod shortage;
@@ -33,6 +34,7 @@ pub use self::outcome::{Exit, Interference, Kill, Outcome};
 pub use self::pair::{Pair, PairOutcome, Recorder, SolutionEnd};
 #[cfg(not(native_linux))]
 use self::portable as system;
+pub use self::resident::Resident;
 pub use self::run_pair::run_pair;
 pub use self::shortage::Shortage;
 pub use self::system::{

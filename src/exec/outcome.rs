@@ -74,7 +74,6 @@ impl Unmeasured {
     }
 }
 
-#[cfg(test)]
 impl Outcome {
     pub fn of_exit(exit: Exit) -> Self {
         Self {

@@ -134,7 +134,9 @@ impl PreparedProblem {
     ) -> Result<Result<TestData, (Verdict, Error)>> {
         let (program, reference) = self.reference(worker)?;
         let run_limits = RunLimits::new(limits(self.problem.limits_for(reference.language())), None);
-        let run = Case::new(self, name, input, &TestData::empty(), cancel).run(worker, &reference, run_limits)?;
+        let no_answer = TestData::empty();
+        let case = Case { is_timed: false, ..Case::new(self, name, input, &no_answer, cancel) };
+        let run = case.run(worker, &reference, run_limits)?;
         Ok(match run.judgement {
             Some(Judgement { verdict, message, .. }) if verdict != Verdict::Ac => {
                 let message = format!("the reference fails on {name} with {verdict}: {message}");

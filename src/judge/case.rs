@@ -7,6 +7,7 @@ use super::classify::RunLimits;
 use super::dialogue::LAST_LINES;
 use super::exception::Exception;
 use super::judgement::{Judgement, NextPass};
+use super::warm::Order;
 use super::{PreparedProblem, TestData, Worker, file_io, hints, sanitizer, source_hints};
 use crate::base::text::Excerpt;
 use crate::base::{Cancel, Context, Diagnostic, Error, Result, files, text};
@@ -42,6 +43,8 @@ pub struct Case<'a> {
     /// `None` during the first pass, which is the only one in most problems.
     pub later_pass: Option<&'a NextPass>,
     pub texts_kept: TextsKept,
+    /// Whether the program's time may decide a verdict. The reference's does not.
+    pub is_timed: bool,
 }
 
 /// A finished run of the program, whose output has not been checked yet.
@@ -112,7 +115,7 @@ impl<'a> Case<'a> {
         answer: &'a TestData,
         cancel: &'a Cancel,
     ) -> Self {
-        Self { prepared, name, input, answer, cancel, later_pass: None, texts_kept: TextsKept::None }
+        Self { prepared, name, input, answer, cancel, later_pass: None, texts_kept: TextsKept::None, is_timed: true }
     }
 
     pub fn judge(self, worker: &mut Worker<'_>, program: &Runnable, limits: Limits) -> Result<Judged> {
@@ -289,7 +292,14 @@ impl<'a> Case<'a> {
         }
         let command = self.command_of(program, run_limits);
         let files = file_io::as_spelled_by(&problem.run.files, program);
-        let (outcome, output) = worker.run(&command, self.input, &files, run_limits, self.cancel)?;
+        let order = Order {
+            program,
+            profile: &problem.run.helper_profile,
+            limits: run_limits,
+            is_timed: self.is_timed,
+            cancel: self.cancel,
+        };
+        let (outcome, output) = worker.run_program(order, &command, self.input, &files)?;
         let missing_output = problem.run.files.output.as_ref().filter(|_| output.is_none()).map(|name| Judgement {
             cause: Cause::MissingOutputFile,
             ..Judgement::new(Verdict::Wa, format!("the file {} was not written", text::escape(name)))

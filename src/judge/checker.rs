@@ -2,10 +2,13 @@
 
 use encoding_rs::{BIG5, EUC_KR, Encoding, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
+use std::time::Duration;
+
 use super::case::Case;
 use super::compare::{self, MismatchKind};
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
+use super::warm::Host;
 use super::{TestData, Worker};
 use crate::base::{Context, Diagnostic, Result, files};
 use crate::exec::{Job, Outcome};
@@ -64,8 +67,31 @@ impl Case<'_> {
             let judgement = run.read_judgement(&outcome, Some(&stdout));
             Ok((outcome, judgement))
         };
-        let (outcome, judgement) =
-            worker.run_with_retries(self.cancel, run_limits, |(outcome, _): &(Outcome, _)| vec![outcome], attempt)?;
+        let fresh = |worker: &mut Worker<'_>| {
+            worker.run_with_retries(self.cancel, run_limits, |(outcome, _): &(Outcome, _)| vec![outcome], attempt)
+        };
+        let warm = |host: &mut Host, patience: Duration| {
+            // A host can read no test's own file, so it gets copies.
+            let copy = |data: &TestData| TestData::of_bytes(&data.bytes()?);
+            let (input, copies) =
+                (copy(self.input)?, data.iter().map(|(_, data)| copy(data)).collect::<Result<Vec<_>>>()?);
+            let mut run = RefereeRun::new(Case { input: &input, ..self }, checker, &program, host.clear_folder()?);
+            run.add_args(&data.iter().map(|(name, _)| *name).zip(&copies).collect::<Vec<_>>())?;
+            let stdin = if checker.protocol == Protocol::Kattis { output.bytes()? } else { Vec::new() };
+            Ok(match host.run(program.args_in(&run.command), &stdin, patience)? {
+                Ok((outcome, stdout)) => {
+                    let judgement = run.read_judgement(&outcome, Some(&*stdout.shared()?));
+                    Ok((outcome, judgement))
+                }
+                Err(miss) => Err(miss),
+            })
+        };
+        let share_of = |judgement: &Result<Judgement, String>| judgement.as_ref().ok().map(|it| (it.verdict, it.share));
+        let order = self.prepared.order_for(&program, run_limits, self.cancel);
+        let (outcome, judgement) = match worker.may_run_warm(&program, &[self.input, output, &answer])? {
+            true => worker.warm_or_fresh(order, warm, fresh, |a, b| share_of(a) == share_of(b))?,
+            false => fresh(worker)?,
+        };
         judgement.map_err(|fault| {
             let message = format!("the checker fails on {}: {fault}", self.name);
             self.prepared.failure_of(worker, source, &program, &outcome, message)

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::classify::RunLimits;
 use super::exclusive_run::ExclusiveRunLock;
+use super::warm::{Records, WarmRuns};
 use super::{TestData, file_io};
 use crate::base::{Cache, Cancel, Diagnostics, Error, Result, files, platform};
 use crate::compile::{Build, Compiler, FileAccess, Runnable};
@@ -26,12 +27,14 @@ pub struct Engine<'a> {
     pub cancel: Cancel,
     pub(super) sandbox: Sandbox,
     pub(super) exclusive_run_lock: ExclusiveRunLock,
+    pub(super) warm_records: Records,
 }
 
 pub struct Worker<'a> {
     pub engine: &'a Engine<'a>,
     /// Each runner is started when it is first needed. The second one runs interactors.
     runners: [Option<Runner>; 2],
+    pub(super) warm: WarmRuns,
 }
 
 impl<'a> Engine<'a> {
@@ -68,7 +71,7 @@ impl<'a> Engine<'a> {
     }
 
     pub fn worker(&'a self) -> Worker<'a> {
-        Worker { engine: self, runners: [None, None] }
+        Worker { engine: self, runners: [None, None], warm: WarmRuns::default() }
     }
 }
 

@@ -43,6 +43,7 @@ mod test_data;
 mod trust;
 mod usual_answers;
 mod validation;
+mod warm;
 
 pub use self::attached::{AttachedInput, AttachedRun, Sink};
 pub use self::case::{Case, TextsKept, judge_test, run_unanswered};
@@ -57,3 +58,4 @@ pub use self::self_check::check_measurements;
 pub use self::test_data::TestData;
 pub use self::usual_answers::UsualAnswers;
 pub use self::validation::NEW_INPUT;
+pub use self::warm::Warmth;

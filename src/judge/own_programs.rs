@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::classify::RunLimits;
+use super::warm::Order;
 use super::{PreparedProblem, TestData, Worker, hints};
-use crate::base::{Diagnostic, Error, Result, sync, text};
+use crate::base::{Cancel, Diagnostic, Error, Result, sync, text};
 use crate::compile::{Build, CompileError, Runnable};
 use crate::exec::Outcome;
 use crate::model::{BuildVariant, FileIo, Profile, Program};
@@ -79,7 +80,12 @@ impl PreparedProblem {
         let output_limit = RunLimits::GENERATOR.output.max(self.problem.run.limits.output.unwrap_or_default());
         let run_limits = RunLimits { output: output_limit, ..RunLimits::GENERATOR };
         let command = helper.command_with(args, run_limits.memory);
-        let (outcome, output) = worker.run(&command, input, &FileIo::default(), run_limits, &worker.engine.cancel)?;
+        let (outcome, output) = worker.run_program(
+            self.order_for(&helper, run_limits, &worker.engine.cancel),
+            &command,
+            input,
+            &FileIo::default(),
+        )?;
         match run_limits.fault(&outcome, helper.language()) {
             Some(fault) => {
                 let message = format!("{error_prefix} with {}: {}", fault.verdict, fault.message);
@@ -87,6 +93,10 @@ impl PreparedProblem {
             }
             None => self.as_printed(output),
         }
+    }
+
+    pub(super) fn order_for<'o>(&'o self, helper: &'o Runnable, limits: RunLimits, cancel: &'o Cancel) -> Order<'o> {
+        Order { program: helper, profile: &self.problem.run.helper_profile, limits, is_timed: false, cancel }
     }
 
     /// Makes the error for a failed run of one of the problem's programs, quoting the end of its standard error. If the

@@ -83,8 +83,8 @@ impl PreparedProblem {
         let program = self.helper(worker, &validator.program)?;
         let mut command = program.command_with(&validator.args, RunLimits::HELPER.memory);
         self.problem.options_of(name).files.iter().for_each(|folder| command.add_working_files_from(folder));
-        let (outcome, output) =
-            worker.run(&command, input, &FileIo::default(), RunLimits::HELPER, &worker.engine.cancel)?;
+        let order = self.order_for(&program, RunLimits::HELPER, &worker.engine.cancel);
+        let (outcome, output) = worker.run_program(order, &command, input, &FileIo::default())?;
         let ending = match RunLimits::HELPER.fault(&outcome, program.language()) {
             Some(fault) if fault.verdict != Verdict::Re || is_validator_bug(&outcome) => {
                 let message = format!("the validator fails on {name} with {}: {}", fault.verdict, fault.message);

@@ -63,11 +63,32 @@ pub struct Language {
     pub dotnet_sdk: bool,
     /// Whether all of a program's sources are passed to the compiler.
     pub compiles_together: bool,
+    pub warm: WarmHost,
     /// The first of the language's four bonuses, which `with_bonuses` applies.
     pub time_factor: Option<f64>,
     pub extra_seconds: f64,
     pub memory_factor: Option<f64>,
     pub extra_mib: f64,
+}
+
+/// The kind of interpreter that a search keeps running for a language's programs (see `judge/warm/`).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum WarmHost {
+    #[default]
+    None,
+    Python,
+    Jvm,
+}
+
+impl TryFrom<String> for WarmHost {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let kinds = [("none", Self::None), ("python", Self::Python), ("jvm", Self::Jvm)];
+        let found = kinds.into_iter().find(|(name, _)| text.trim().eq_ignore_ascii_case(name));
+        found.map(|(_, kind)| kind).ok_or("write python, jvm or none")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -11,7 +11,7 @@ use crate::base::files::Hash;
 use crate::base::{Cancel, Result, sync};
 use crate::inputs::{Catalogue, Shape};
 use crate::judge::schedule::{Searched, WorkerPool};
-use crate::judge::{PreparedProblem, Worker};
+use crate::judge::{PreparedProblem, Warmth, Worker};
 use crate::model::DeclaredInput;
 
 /// A search runs this long by default, and shrinking gets as long again.
@@ -107,7 +107,8 @@ impl<'a> Search<'a> {
         let mut on_tick = |done: usize| on_tick(self.earlier_rounds + self.rounds + done);
         let count = budget.rounds.unwrap_or(usize::MAX);
         let searched = pool.find_first(count, self.deadline, &mut on_tick, |worker, round, cancel| {
-            let found = self.round(worker, goal, self.rounds + round, cancel)?;
+            let attempt = |worker: &mut Worker<'_>| self.round(worker, goal, self.rounds + round, cancel);
+            let found = worker.with_warmth(Warmth::ForPasses, attempt).0?;
             let has_run_out = self.skips_repeated_inputs() && sync::lock(&self.tried).idle_rounds >= MAX_IDLE_ROUNDS;
             // `Some(None)` ends the search with nothing.
             Ok((found.is_some() || has_run_out).then_some(found))

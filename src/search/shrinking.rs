@@ -4,12 +4,12 @@
 use std::time::{Duration, Instant};
 
 use super::formats::gather_evidence;
-use crate::base::{Diagnostic, Diagnostics, Error, Result, Size};
+use crate::base::{Cancel, Diagnostic, Diagnostics, Error, Result, Size};
 use crate::events::Event;
 use crate::infer::{Boldness, Evidence, Sample, Statement};
 use crate::inputs::{InputFormat, Oracle};
 use crate::judge::schedule::WorkerPool;
-use crate::judge::{Answer, DiffTester, TestData, TrialResult};
+use crate::judge::{Answer, DiffTester, TestData, TrialResult, Warmth, Worker};
 use crate::model::{Cause, Counterexample, Failure, Limits, Program, TestResult, Verdict};
 
 /// Once no simple change helps, the shrinker tries this many random inputs.
@@ -70,6 +70,9 @@ struct Judge<'a, 'e> {
     /// Whether a validator or a format checks every input that is tried.
     is_validated: bool,
     guess_budget: usize,
+    warmth: Warmth,
+    /// Set while `best` has come from warm runs. It is the last failure that has not.
+    last_confirmed: Option<Failure>,
     started: Instant,
     time: Duration,
     /// An error stops shrinking, and is kept here because the methods of `Oracle` cannot return it.
@@ -136,6 +139,8 @@ impl Shrinking<'_> {
             has_validator,
             is_validated,
             guess_budget,
+            warmth: Warmth::Never,
+            last_confirmed: None,
             started: Instant::now(),
             time: self.time,
             error: None,
@@ -171,7 +176,7 @@ impl Shrinking<'_> {
                 && judge.first_failing(&[short_limit_input]).is_some()
                 && !ran_out_of_time;
         }
-        if !is_done {
+        if !is_done && !judge.shrink_warm(shrink) {
             shrink(&mut judge);
         }
         let is_cut_short = judge.is_exhausted() && !self.time.is_zero();
@@ -226,6 +231,30 @@ impl Shrinking<'_> {
 }
 
 impl Judge<'_, '_> {
+    /// Shrinks with warm runs, and confirms the result with fresh ones. Returns false if shrinking must be done fresh.
+    fn shrink_warm(&mut self, shrink: impl Fn(&mut Self)) -> bool {
+        // A limit is judged only on fresh runs.
+        if matches!(self.best.result.cause, Cause::Limit { .. }) {
+            return false;
+        }
+        let guess_budget = self.guess_budget;
+        if self.tester.submission.can_run_warm() && guess_budget > 0 {
+            self.guess_budget = GUESSES;
+        }
+        self.warmth = Warmth::ForAll;
+        shrink(self);
+        (self.warmth, self.guess_budget) = (Warmth::Compared, guess_budget);
+        let Some(confirmed) = self.last_confirmed.take() else {
+            self.warmth = Warmth::Never;
+            return true;
+        };
+        let smallest = std::mem::replace(&mut self.best, confirmed).input;
+        let error = self.error.take();
+        let is_confirmed = self.first_failing(&[smallest]).is_some();
+        self.warmth = Warmth::Never;
+        is_confirmed && error.is_none()
+    }
+
     /// Whether further runs on the best input do not all fail in the same way. The known answer is used, because a
     /// brute force may be too slow to give it again.
     fn is_best_flaky(&mut self) -> bool {
@@ -248,7 +277,7 @@ impl Judge<'_, '_> {
 
 impl Oracle for Judge<'_, '_> {
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize> {
-        let Self { pool, tester, best, has_validator, is_validated, started, time, .. } = self;
+        let Self { pool, tester, best, has_validator, is_validated, warmth, started, time, .. } = self;
         let engine = pool.engine;
         let activity = format!("shrinking a {}: {}", best.result.verdict, Size(best.input.len() as u64));
         let mut show_progress = |_| {
@@ -259,7 +288,7 @@ impl Oracle for Judge<'_, '_> {
             })
         };
         show_progress(0);
-        let search = pool.find_first(inputs.len(), None, &mut show_progress, |worker, index, cancel| {
+        let failure_on = |worker: &mut Worker<'_>, index: usize, cancel: &Cancel| {
             let input = TestData::of_bytes(&inputs[index])?;
             let is_invalid = |worker: &mut _| {
                 Ok::<_, Error>(*has_validator && tester.prepared.run_validators(worker, INPUT_NAME, &input)?.is_some())
@@ -286,14 +315,22 @@ impl Oracle for Judge<'_, '_> {
                 Err(Error::Invalid(_)) if !*is_validated => Ok(None),
                 other => other.map(|_| None),
             }
+        };
+        let search = pool.find_first(inputs.len(), None, &mut show_progress, |worker, index, cancel| {
+            let (failure, is_warm) = worker.with_warmth(*warmth, |worker| failure_on(worker, index, cancel));
+            Ok(failure?.map(|failure| (failure, is_warm)))
         });
         let search = search.map_err(|error| self.error = Some(error)).ok()?;
         // The failure keeps the name of the test or round on which it was first found.
-        let name = std::mem::take(&mut self.best.result.name);
-        let found = search.found.map(|failure| self.best = failure);
-        self.best.result.name = name;
-        found?;
-        (self.on_smaller)(&self.best);
+        let (mut failure, is_warm) = search.found?;
+        failure.result.name.clone_from(&self.best.result.name);
+        let previous = std::mem::replace(&mut self.best, failure);
+        if is_warm {
+            self.last_confirmed.get_or_insert(previous);
+        } else {
+            self.last_confirmed = None;
+            (self.on_smaller)(&self.best);
+        }
         Some(search.tried - 1)
     }
 

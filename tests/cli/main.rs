@@ -118,4 +118,6 @@ mod teaching;
 #[cfg(target_os = "linux")]
 mod trusting;
 #[cfg(target_os = "linux")]
+mod warm_runs;
+#[cfg(target_os = "linux")]
 mod watching;

@@ -87,6 +87,7 @@ impl<'a> Environment<'a> {
             cancel: Cancel::default(),
             sandbox,
             exclusive_run_lock: Default::default(),
+            warm_records: Default::default(),
         })
     }
 

@@ -14,7 +14,7 @@ pub trait Goal: Sync {
     type Found: Send;
 
     /// Tries one input. Several threads do this at once. The problem's validator has not seen the input, since it need
-    /// only run on the few that a goal would keep.
+    /// only run on the few that a goal would keep. The worker makes warm runs, so whatever is kept must be run again fresh.
     fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<Self::Found>>;
 }
 

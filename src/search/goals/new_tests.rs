@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::{Attempt, Goal, Round};
 use crate::base::files::Hash;
 use crate::base::{Error, Result, sync};
-use crate::judge::{Case, NEW_INPUT, PreparedProblem, RunLimits, TestData, Worker};
+use crate::judge::{Case, NEW_INPUT, PreparedProblem, RunLimits, TestData, Warmth, Worker};
 use crate::model::{Limits, Usage, Verdict};
 use crate::search::answers::AnswerSummary;
 use crate::search::steering::Observation;
@@ -62,7 +62,9 @@ impl Goal for CollectTests<'_> {
     type Found = ();
 
     fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<()>> {
-        let Some((candidate, usage)) = self.solve(worker, &round.input.data)? else { return Ok(Attempt::NOTHING) };
+        // The answer may become a test's.
+        let (solved, _) = worker.with_warmth(Warmth::Never, |worker| self.solve(worker, &round.input.data));
+        let Some((candidate, usage)) = solved? else { return Ok(Attempt::NOTHING) };
         let answer = AnswerSummary::of(&TestData::of_bytes(&candidate.answer)?)?;
         let untaken = &mut sync::lock(&self.state).untaken;
         untaken.push(candidate);

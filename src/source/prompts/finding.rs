@@ -183,7 +183,7 @@ impl<'a> Finder<'a> {
                 let certainty = match kind {
                     Read::First => Some(Certainty::Sure),
                     _ if is_a_request || (leads_up && !is_conditional) => Some(Certainty::Sure),
-                    Read::Later if print.is_a_variable && is_adjacent && !line.has_values() => {
+                    Read::Later if print.is_a_variable && is_adjacent && !(line.has_values() && print.has_data) => {
                         Some(Certainty::Possible)
                     }
                     _ if kind == Read::AfterAnswers || is_conditional => None,

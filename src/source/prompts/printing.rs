@@ -107,7 +107,10 @@ impl Outline<'_> {
             .filter(|list| !words_in(list).any(|word| word == "else"))
             .map(lines_of_each_literal)
             .filter(|all| all.len() > 1);
-        let has_data = variables.iter().any(|variable| !self.is_a_counter(variable));
+        // A text that is passed to a function such as `ask` is a prompt, whatever is filled into it.
+        let header = self.headers_around(index).next().map_or(&[][..], |header| &self.statements[header].tokens);
+        let is_passed_in = |variable: &str| is_a_variable && words_in(header).any(|word| word == variable);
+        let has_data = variables.iter().any(|variable| !self.is_a_counter(variable) && !is_passed_in(variable));
         Some(Print { statement: index, lines, is_a_choice, is_a_variable, has_data, items: items.flatten().collect() })
     }
 

@@ -58,7 +58,7 @@ fn prompts_are_removed_in_the_usual_languages() {
             "scanf(\"%d\", &n);\nfor (i = 0; i < n; i++) { printf(\"%c = \", 'a' + i); scanf(\"%d\", &v); }",
             "a = b = 5\n",
         ),
-        ("def ask(m):\n    print(m)\n    return input()\nask('Count')\nask('Value')", "Count\nValue\n5\n"),
+        ("def ask(m):\n    print(m)\n    return input()\nask('Count')\nask('Value %d' % i)", "Count\nValue 1\n5\n"),
         (
             "cin >> n;\ncout << \"Enter the \" << i << (i == 1 ? \"st\" : \"th\") << \" one: \";\ncin >> v;",
             "Enter the 1st one: 5\n",

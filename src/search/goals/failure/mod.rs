@@ -13,7 +13,7 @@ use self::tally::{MeasuredInput, RoundTally};
 use super::{Attempt, Goal, Round};
 use crate::base::{Cancel, Diagnostic, Result, Size, sync};
 use crate::infer::Boldness;
-use crate::judge::{Answer, DiffTester, TestData, TrialResult, Worker, attach_files_to_error};
+use crate::judge::{Answer, DiffTester, TestData, TrialResult, Warmth, Worker, attach_files_to_error};
 use crate::model::{Failure, InputOrigin, Program, TestResult, Verdict};
 use crate::search::answers::AnswerSummary;
 use crate::search::building::sanitized_build;
@@ -50,7 +50,9 @@ impl Goal for FindFailure<'_> {
             self.tally().family(family_index).size_limit.is_none_or(|size_limit| size.0 <= size_limit);
         let tester = self.tester_for(search, &origin);
         let started = Instant::now();
-        let answer = is_small_enough.then(|| tester.answer(worker, name, &input, cancel));
+        let ask_reference =
+            |worker: &mut Worker<'_>| is_small_enough.then(|| tester.answer(worker, name, &input, cancel));
+        let (answer, is_answer_warm) = worker.with_warmth(Warmth::ForPasses, ask_reference);
         let has_reference_timed_out = matches!(answer, Some(Ok(Answer::ExceededLimits)));
         let answer = match answer.transpose()? {
             Some(Answer::Given(answer)) => {
@@ -76,8 +78,25 @@ impl Goal for FindFailure<'_> {
         if answer.is_none() && !lacks_a_reference && may_be_invalid(&search.source) {
             return Ok(Attempt::NOTHING);
         }
-        let result = match self.trial(worker, name, &input, answer.as_ref(), answer.is_none(), cancel)? {
-            TrialResult::Failed(_) if !self.is_valid(worker, name, &input)? => return Ok(Attempt::NOTHING),
+        let judge = |worker: &mut Worker<'_>, answer: Option<&TestData>| {
+            self.trial(worker, name, &input, answer, answer.is_none(), cancel)
+        };
+        let (mut trial, is_trial_warm) = worker.with_warmth(Warmth::ForPasses, |worker| judge(worker, answer.as_ref()));
+        if (is_answer_warm || is_trial_warm) && !matches!(trial, Ok(TrialResult::Passed { .. })) {
+            let again =
+                |worker: &mut Worker<'_>| match is_answer_warm.then(|| ask_reference(worker)).flatten().transpose()? {
+                    Some(Answer::Given(fresh)) => judge(worker, Some(&fresh)).map(Some),
+                    Some(_) => Ok(None),
+                    None => judge(worker, answer.as_ref()).map(Some),
+                };
+            let Some(confirmed) = worker.with_warmth(Warmth::Compared, again).0.transpose() else {
+                return Ok(Attempt::NOTHING);
+            };
+            trial = confirmed;
+        }
+        let is_valid = |worker: &mut Worker<'_>| self.is_valid(worker, name, &input);
+        let result = match trial? {
+            TrialResult::Failed(_) if !worker.with_warmth(Warmth::Never, is_valid).0? => return Ok(Attempt::NOTHING),
             TrialResult::Failed(failure) => {
                 let failure = Some(Failure { origin: origin.clone(), ..*failure });
                 let is_wanted =
