@@ -5,7 +5,9 @@ from __future__ import annotations
 import fcntl
 import itertools
 import os
+import re
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
@@ -50,6 +52,12 @@ def cpp_edits(bench: Bench) -> None:
     after_edits(bench, "C++ with `bits/stdc++.h`", folder / "a.cpp", "a.cpp", ["g++", "-O2"])
 
 
+def pragma_edits(bench: Bench) -> None:
+    source = '#pragma GCC optimize("O3,unroll-loops")\n' + (PROGRAMS / "typical.cpp").read_text()
+    folder = write(bench.folder / "pragma", {**SUM_TEST, "a.cpp": source})
+    after_edits(bench, "C++ with a `#pragma GCC` first", folder / "a.cpp", "a.cpp", ["g++", "-O2"])
+
+
 def testlib_edits(bench: Bench) -> None:
     testlib = Path(os.environ.get("TESTLIB", "/usr/include/testlib.h"))
     if not testlib.is_file():
@@ -73,3 +81,22 @@ def kotlin_edits(bench: Bench) -> None:
     os.environ.setdefault("CONDA_PREFIX", str(Path(script).resolve().parent.parent))
     folder = write(bench.folder / "kotlin", {**SUM_TEST, "a.kt": (PROGRAMS / "typical.kt").read_text()})
     after_edits(bench, "Kotlin", folder / "a.kt", "a.kt", ["kotlinc", "-include-runtime", "-d", "a.jar"])
+
+
+def mutants(bench: Bench) -> None:
+    """The time is all that the audit spends on a mutant until it is caught or has had its first turn on new inputs."""
+    limits = ["2 <= N <= 50", "1 <= M <= 100", "1 <= U, V <= N", "1 <= W <= 1000000000"]
+    table = f"[input]\nformat = '''\nN M\nrepeat M {{\nU V W\n}}\n'''\nconstraints = {limits}\n"
+    files = {
+        "problem.toml": f"reference = 'a.cpp'\n{table}[[generate]]\nname = 'random'\ncount = 10\n",
+        "a.cpp": (PROGRAMS / "paths.cpp").read_text(),
+    }
+    folder = write(bench.folder / "mutants", files)
+    bench.ours(folder, "regen").run()
+    wait_for_background(Path(os.environ["GRADER_CACHE_DIR"]))
+    words = [bench.grader, "audit", "-j", "1", "--for", "40s"]
+    environment = {**os.environ, "GRADER_LOG": "debug"}
+    log = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=False).stderr
+    count, total = (sum(map(int, column)) for column in zip(*re.findall(r"(\d+) mutants took (\d+) ms", log)))
+    [plain] = medians(3, Command(["g++", "-O2", "a.cpp"], folder))
+    ratio_row(f"Trying one of {count} mutants of a C++ solution", total / count / 1000, "`g++ -O2`", plain)

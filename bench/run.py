@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from building import cpp_edits, kotlin_edits, testlib_edits
+from building import cpp_edits, kotlin_edits, mutants, pragma_edits, testlib_edits
 from comparing import large_outputs
 from measure import Bench
 from running import accuracy, built_in, classroom, languages, listing, rosters, stress, tiny_tests, unchanged
@@ -17,6 +17,8 @@ PARTS = [
     tiny_tests,
     large_outputs,
     cpp_edits,
+    pragma_edits,
+    mutants,
     testlib_edits,
     kotlin_edits,
     unchanged,

@@ -85,18 +85,15 @@ fn surviving_mutants<'a>(
 ) -> Result<Vec<Suspect<'a>>> {
     let mutants = Mutants::of(hunt.audit, solutions);
     let outcomes = hunt.audit.map(&vec![(); mutants.count()], "trying mutants", |worker, ()| {
-        if Instant::now() >= deadline {
-            return Ok(Outcome::NotTried);
-        }
-        mutants.try_next(hunt, worker, |worker, suspect| {
+        mutants.try_next(hunt, worker, deadline, |worker, suspect| {
             hunt.try_on_exposing_inputs(worker, suspect)?;
             hunt.pursue(worker, suspect, candidates, FIRST_TURN)
         })
     })?;
     let mut survivors = Vec::new();
-    for outcome in outcomes {
+    counts.not_tried += mutants.count() - outcomes.iter().map(Vec::len).sum::<usize>();
+    for outcome in outcomes.into_iter().flatten() {
         match outcome {
-            Outcome::NotTried => counts.not_tried += 1,
             Outcome::Caught => counts.caught += 1,
             Outcome::DoesNotCompile => {}
             Outcome::Survived(suspect) => survivors.push(*suspect),

@@ -4,10 +4,10 @@
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::Audit;
 use super::candidates::{Candidate, Candidates};
 use super::solutions::JudgedSolution;
 use super::witnesses::Witness;
+use super::{Audit, mutants};
 use crate::base::{Error, Result, sync};
 use crate::compile::Runnable;
 use crate::judge::Worker;
@@ -29,9 +29,11 @@ pub struct Suspect<'a> {
     pub solution: &'a JudgedSolution,
     pub mutant: Option<(MutationKind, ChangedLine)>,
     pub failure: Option<(Arc<Candidate>, TestResult)>,
+    /// The mutant's source, as long as its `program` is a part of one that holds several.
+    unbuilt_text: Option<String>,
     light_inputs_tried: usize,
     heavy_inputs_tried: usize,
-    /// Whether it is so much slower than its original that it is not tried any further.
+    /// Whether it is not tried any further, as when it is far slower than its original.
     is_given_up: bool,
 }
 
@@ -76,6 +78,13 @@ impl<'a> Hunt<'a> {
             return Ok(());
         }
         let Some(failure) = self.repeated_failure(worker, suspect, candidate)? else { return Ok(()) };
+        if let Some(text) = suspect.unbuilt_text.take() {
+            match mutants::built_alone(self, worker, suspect.solution, text)? {
+                Some(program) => suspect.program = program,
+                None => suspect.is_given_up = true,
+            }
+            return self.try_on(worker, suspect, candidate);
+        }
         if suspect.mutant.is_some() && !self.original_passes(worker, suspect.solution, candidate)? {
             return Ok(());
         }
@@ -161,14 +170,20 @@ impl<'a> Suspect<'a> {
             solution,
             mutant: None,
             failure: None,
+            unbuilt_text: None,
             light_inputs_tried: 0,
             heavy_inputs_tried: 0,
             is_given_up: false,
         }
     }
 
-    pub fn mutant(original: &'a JudgedSolution, program: Arc<Runnable>, mutant: (MutationKind, ChangedLine)) -> Self {
-        Self { program, mutant: Some(mutant), ..Self::listed(original) }
+    pub fn mutant(
+        original: &'a JudgedSolution,
+        program: Arc<Runnable>,
+        mutant: (MutationKind, ChangedLine),
+        unbuilt_text: Option<String>,
+    ) -> Self {
+        Self { program, mutant: Some(mutant), unbuilt_text, ..Self::listed(original) }
     }
 
     pub fn is_open(&self) -> bool {

@@ -88,7 +88,7 @@ impl PrecompiledArtifact {
 
 type BuildStep = (Vec<(PathBuf, Vec<u8>)>, Command);
 
-/// Plans the precompiling of a "prelude": a header that holds the source's leading `#include` lines.
+/// Plans the precompiling of a "prelude": a header that holds the source's leading pragmas and `#include` lines.
 fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) -> Option<BuildStep> {
     let language = &toolchain.language;
     // The prelude is forced in with `-include`. That would also affect any other source, and would come after a header
@@ -99,9 +99,10 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
         return None;
     }
     let source = Source::new(sources.main_bytes(), Syntax::of_extension("cpp"));
+    let (pragmas, source) = source.after_leading_pragmas(&language.precompile);
     let includes = source.leading_includes(&language.precompile);
     let lines: String = includes.iter().map(|quoted_name| format!("#include {quoted_name}\n")).collect();
-    let prelude = format!("#line 1 {:?}\n{lines}", files::name_of(sources.main_path()));
+    let prelude = format!("#line 1 {:?}\n{pragmas}{lines}", files::name_of(sources.main_path()));
     let mut files = vec![(PathBuf::from(PRELUDE), prelude.into_bytes())];
     for name in includes.iter().filter_map(|quoted_name| quoted_name.strip_prefix('"')?.strip_suffix('"')) {
         if let Some(bytes) = sources.beside_main(name) {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::toolchain::{Toolchain, fill};
-use crate::base::files::{self, Hash};
+use crate::base::files::{self, Hash, Key};
 use crate::base::{Size, platform, text};
 use crate::exec::Command;
 use crate::model::{Language, WarmHost};
@@ -87,6 +87,18 @@ impl Runnable {
             prompts: OnceLock::new(),
             sources: OnceLock::new(),
             unconditional_lines: OnceLock::new(),
+        }
+    }
+
+    /// Returns the same build, to be run with one more environment variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut command = self.command.clone();
+        command.env.push((name.into(), value.into()));
+        Self {
+            toolchain: self.toolchain.clone(),
+            folder: self.folder.clone(),
+            source_files: self.source_files.clone(),
+            ..Self::ready_made(command, Key::new("variable").add_hash(self.identity).add(name).add(value).finish())
         }
     }
 

@@ -4,6 +4,7 @@
 //! what the nodes of its grammar mean; to add a language, add one there. A source with no grammar, or one that cannot
 //! be parsed, is still split into tokens by the `lexer`. Nothing here reads a file.
 
+pub mod combining;
 mod expr;
 mod imports;
 mod languages;

@@ -23,8 +23,8 @@ pub enum MutationKind {
 #[derive(Clone, Debug)]
 pub struct Mutation {
     pub kind: MutationKind,
-    range: Range<usize>,
-    replacement: String,
+    pub(super) range: Range<usize>,
+    pub(super) replacement: String,
 }
 
 impl MutationKind {

@@ -55,8 +55,34 @@ impl Source {
         pieces
     }
 
+    /// Returns the lines `#pragma GCC optimize` and `#pragma GCC target` that the source starts with, and the rest of it.
+    /// After a precompiled header, GCC defines their macros, which it otherwise may not. So there are none to return if
+    /// the source, or another header than those in `headers`, could test such a macro.
+    pub fn after_leading_pragmas(self, headers: &[String]) -> (String, Self) {
+        let pattern = r#"^(?:\s*(?:#[ \t]*pragma[ \t]+GCC[ \t]+(?:optimize|target)[\w \t()",.=-]*|//[^\\\n]*)\r?\n)+"#;
+        let length = Regex::new(pattern).expect("the pattern is valid").find(&self.text).map_or(0, |found| found.end());
+        let pragmas: Vec<&str> =
+            self.text[..length].lines().filter(|line| line.trim_start().starts_with('#')).collect();
+        let is_a_macro = |word: &str| {
+            word.strip_prefix("__").is_some_and(|rest| rest.starts_with(char::is_uppercase) && rest != "VA_ARGS__")
+        };
+        let is_another_header = |line: &str| {
+            let name = line.split(['<', '>', '"']).nth(1).unwrap_or_default();
+            line.starts_with('#')
+                && line.contains("include")
+                && name.contains('.')
+                && !name.starts_with("ext/")
+                && !headers.iter().any(|it| it == name)
+        };
+        let mut words = self.text.split(|c| !lexer::is_in_words(c));
+        if pragmas.is_empty() || words.any(is_a_macro) || self.text.lines().any(|line| is_another_header(line.trim())) {
+            return (String::new(), self);
+        }
+        (pragmas.join("\n") + "\n", Self::new(&self.bytes[length..], self.syntax))
+    }
+
     /// Returns the includes of `headers` at the very start of the source, with their quotes or brackets. Nothing precedes
-    /// them, so no macro or pragma can have changed their meaning.
+    /// them, so no macro can have changed their meaning.
     pub fn leading_includes(&self, headers: &[String]) -> Vec<&str> {
         let spelling = |lexeme: &Lexeme| &self.text[lexeme.span.clone()];
         // A backslash may join the next line to a comment.
@@ -156,6 +182,22 @@ fn take_arguments<'a>(rest: &mut &[&'a str], count: usize) -> Option<Vec<Vec<&'a
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn pragmas_are_taken_unless_their_macros_may_be_tested() {
+        let pragmas = "#pragma GCC optimize(\"O3,unroll-loops\")\n#pragma GCC target(\"sse4.2\")\n";
+        let taken = |rest: &str| {
+            let text = format!("// x\n{pragmas}\n#include <a.h>\n{rest}");
+            let source = super::Source::new(text.as_bytes(), crate::source::Syntax::of_extension("cpp"));
+            let headers = ["a.h".to_owned()];
+            let (pragmas, rest) = source.after_leading_pragmas(&headers);
+            (pragmas, rest.leading_includes(&headers).len())
+        };
+        assert_eq!(taken("int x = __builtin_ctz(1);"), (pragmas.to_owned(), 1));
+        for rest in ["#ifdef __AVX2__\n#endif", "#include <immintrin.h>"] {
+            assert_eq!(taken(rest), (String::new(), 0));
+        }
+    }
+
     #[test]
     fn only_headers_that_nothing_precedes_are_taken() {
         let taken = |text: &str| {

@@ -41,6 +41,28 @@ fn a_surviving_mutant_comes_with_its_line_and_an_input_and_save_kills_it() {
 }
 
 #[test]
+fn mutants_that_are_built_together_fare_as_they_do_alone() {
+    let Some(mut place) = has("g++").then(Place::with_sum_test) else { return };
+    // `<` does not compile between a list's iterators, and a `switch` cannot be copied in parts.
+    let source = "#include <cstdio>\n#include <list>\nint main() {\nint a, b, sum = 0;\nscanf(\"%d %d\", &a, &b);\n\
+                  std::list<int> all{a, b};\nfor (auto it = all.begin(); it != all.end(); ++it)\n\
+                  if (*it > 2) sum += 2; else switch (*it) { case 2: sum += 1; default: sum += 1; }\nprintf(\"%d\\n\", sum);\n}\n";
+    let compile = "['g++', '-o', '{binary}', '{source}']";
+    place.set("GRADER_LOG", "debug").write(
+        "grader.toml",
+        format!("[languages.alone]\nextensions = ['cc']\ncompile = {compile}\nrun = ['{{binary}}']"),
+    );
+    let [(together, few_builds), (alone, many_builds)] = ["a.cpp", "a.cc"].map(|file| {
+        place.write("problem.toml", format!("reference = '{file}'\n{}", INPUT.replace('9', "3"))).write(file, source);
+        let output = place.command("audit --format json").output().unwrap();
+        let found = serde_json::from_slice::<Value>(&output.stdout).unwrap()["audits"][0]["mutants"].clone();
+        (found, String::from_utf8_lossy(&output.stderr).matches(&format!("building {file}")).count())
+    });
+    assert!(together == alone && together["caught"].as_u64() > Some(3), "{together} {alone}");
+    assert!(few_builds < many_builds, "{few_builds} {many_builds}");
+}
+
+#[test]
 fn the_input_that_shows_a_weakness_is_shrunk() {
     let place = Place::new();
     let input = "[input]\nformat = '''n\nA[n]'''\nconstraints = ['1 <= n <= 50', '1 <= A <= 10^6']\n";

@@ -33,6 +33,14 @@ fn a_precompiled_header_is_used_only_where_it_means_the_same() {
     place.write("a.cpp", source("// A comment.\n", "")).expect("test a.cpp", "AC");
     place.write("b.cpp", source("#define VALUE 4\n", "")).expect("test b.cpp", "WA");
     place.write("b.cpp", source("", "oops")).run("test b.cpp --profile boj", 1).has("read as text");
+    let pragma = "#pragma GCC optimize(\"trapv\")\n";
+    place.write("c.cpp", source(pragma, "oops")).run("test c.cpp", 1).has("read as text");
+    eventually("the pragma's header is used", || {
+        !String::from_utf8_lossy(&place.command("test c.cpp").output().unwrap().stdout).contains("read as text")
+    });
+    place
+        .write("c.cpp", source(pragma, "volatile int most = 2147483647; return most + most > 0;"))
+        .expect("test c.cpp", "RE");
     place.write("lib/heavy.h", header(5)).run("test a.cpp", 1).has("got 5");
     place.run("clean", 0);
 }
