@@ -94,7 +94,7 @@ def mutants(bench: Bench) -> None:
     folder = write(bench.folder / "mutants", files)
     bench.ours(folder, "regen").run()
     wait_for_background(Path(os.environ["GRADER_CACHE_DIR"]))
-    words = [bench.grader, "audit", "-j", "1", "--for", "40s"]
+    words = [str(bench.grader), "audit", "-j", "1", "--for", "40s"]
     environment = {**os.environ, "GRADER_LOG": "debug"}
     log = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=False).stderr
     count, total = (sum(map(int, column)) for column in zip(*re.findall(r"(\d+) mutants took (\d+) ms", log)))

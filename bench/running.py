@@ -224,7 +224,9 @@ def languages(bench: Bench) -> None:
     searches = {}
     for language, (tool, extension, source) in sources.items():
         files = {f"a.{extension}": source, f"b.{extension}": source + "\n"}
-        folder = write(bench.folder / f"in-{extension}", {**files, "problem.toml": f"reference = 'b.{extension}'\n{table}"})
+        folder = write(
+            bench.folder / f"in-{extension}", {**files, "problem.toml": f"reference = 'b.{extension}'\n{table}"}
+        )
         if shutil.which(tool):
             searches[language] = bench.ours(folder, "stress", f"a.{extension}", "-j", "2", "--format", "json")
 

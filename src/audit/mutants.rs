@@ -175,6 +175,7 @@ fn build(hunt: &Hunt<'_>, worker: &mut Worker<'_>, solution: &JudgedSolution, te
     let mut profile = Profile::clone(&hunt.audit.problem.run.profile);
     let path = solution.solution.program.path().map(Into::into).unwrap_or_default();
     profile.additions.generated_files.insert(0, (path, text));
+    profile.additions.has_a_mutant = true;
     worker.build(&solution.solution.program, &profile, true)
 }
 

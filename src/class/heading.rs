@@ -1,4 +1,5 @@
-//! The first line of a journal, a shard or another of a class's records, which names the kind of file and its format's version.
+//! The first line of a journal, a shard or another of a class's records. It names the kind of file, and the
+//! version of its format.
 
 use std::fs::File;
 use std::path::Path;

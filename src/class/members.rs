@@ -289,8 +289,8 @@ fn doubts(identities: &Identities, students: &[Student]) -> Vec<Diagnostic> {
     }
     if !identities.possible_teams.is_empty() {
         let names = text::list(identities.possible_teams.iter().collect::<BTreeSet<_>>());
-        let help = "pass the groups as Canvas exports them with --groups FILE, or if these are single students, say so with \
-                    --rename \"NAME=STUDENT\"; until then, nobody who may be a teammate gets 0";
+        let help = "pass the groups as Canvas exports them with --groups FILE, or if these are single students, say so \
+                    with --rename \"NAME=STUDENT\"; until then, nobody who may be a teammate gets 0";
         let message =
             format!("these are not the names that the roster has for their ids, so they may be groups: {names}");
         warnings.push(Diagnostic::warning(message).help(help));

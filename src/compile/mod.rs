@@ -193,6 +193,12 @@ impl Builder<'_> {
         match built.unwrap_or_else(|| self.build_sources(&sources, &name)) {
             Ok(runnable) => Ok(Build::Ready(Arc::new(runnable))),
             Err(NotBuilt::Error(error)) => Err(error),
+            Err(NotBuilt::Refused(failure))
+                if finder.additions.has_a_mutant && failure.kind == BuildFailureKind::InSource =>
+            {
+                let message = String::from_utf8_lossy(&failure.output).into_owned();
+                Ok(Build::Refused(CompileError { message, hint: None, exceeded_a_limit: false }))
+            }
             Err(NotBuilt::Refused(failure)) => self.explain(&failure, &name, &sources).map(Build::Refused),
         }
     }

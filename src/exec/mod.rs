@@ -1,8 +1,8 @@
 //! Runs programs under limits and in a sandbox. It reports what happened, and leaves verdicts to `judge`.
 //!
 //! `Runner::run` runs one program, `run_pair` runs a solution that is connected to an interactor, and a `Resident` is a
-//! program that is kept running. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The job's `KillLimits`
-//! are the points at which it is killed, which may be higher than the problem's limits.
+//! program that is kept running. A `Job` says what to run, and an `Outcome` says how it ended and what it used. The
+//! job's `KillLimits` are the points at which it is killed, which may be higher than the problem's limits.
 //!
 //! The machine can spoil a run in two ways. `Interference` is something that it did to the run, such as pausing it, and
 //! `run_undisturbed` then repeats the run. A `Shortage` is a resource that it ran low on, which may explain a crash.

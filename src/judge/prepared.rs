@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::prompting::AnswerWording;
 use super::trust::Trust;
-use super::{TestData, TextsKept, Worker};
+use super::{TestData, TextsKept, Warmth, Worker};
 use crate::base::files::{self, Hash, Key};
 use crate::base::text::{self, TextIssues};
 use crate::base::{Context, Diagnostic, Result, platform};
@@ -55,7 +55,7 @@ impl PreparedProblem {
     /// Returns a test's input as programs receive it: generated if necessary, and converted to clean text.
     pub fn input(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
         let test = &self.problem.tests[index];
-        let make = || {
+        let make = |worker: &mut Worker<'_>| {
             let data = self.raw_input(worker, test)?;
             let input = self.cleaned_input(worker, &data)?;
             if self.validating {
@@ -63,7 +63,8 @@ impl PreparedProblem {
             }
             Ok(input)
         };
-        self.inputs[index].get_or_init(make).clone()
+        // What is made here outlasts any search that has asked for it.
+        self.inputs[index].get_or_init(|| worker.with_warmth(Warmth::Never, make).0).clone()
     }
 
     /// Returns a test's input exactly as it was saved or generated.
@@ -91,7 +92,8 @@ impl PreparedProblem {
 
     /// Returns a test's answer from its file, or from the reference if the file is absent or stale.
     pub fn answer(&self, worker: &mut Worker<'_>, index: usize) -> Result<TestData> {
-        self.answers[index].get_or_init(|| self.find_answer(worker, index)).clone()
+        let find = |worker: &mut Worker<'_>| self.find_answer(worker, index);
+        self.answers[index].get_or_init(|| worker.with_warmth(Warmth::Never, find).0).clone()
     }
 
     /// Works like `cleaned`, but also tells the user if the input had to be converted.

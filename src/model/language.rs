@@ -218,6 +218,8 @@ pub struct Additions {
     /// Each pair is a language's name and a folder, whose files are added to a solution or a submission in that
     /// language. The first match is used, and `None` matches every language.
     pub included_folders: Vec<(Option<String>, PathBuf)>,
+    /// Whether `generated_files` has a mutant. Nobody reads its compile error, so no builds are spent on a hint.
+    pub has_a_mutant: bool,
 }
 
 impl Additions {

@@ -1,7 +1,8 @@
 //! Removes prompts, such as `Enter a year: `, from a program's output, for `prompts = true`.
 //!
 //! A prompt is text that a program prints just before it reads. It is found in the source (`finding`, with `outline`,
-//! `printing` and `patterns`), since watching the run would not do: C holds its prompts back unless it writes to a terminal.
+//! `printing` and `patterns`), since watching the run would not do: C holds its prompts back unless it writes to a
+//! terminal.
 //!
 //! What is removed never depends on the answer of the test being judged. Every output therefore stands for one answer,
 //! and a program gains nothing by printing several.

@@ -90,9 +90,9 @@ impl<'a> Outline<'a> {
 
     pub fn reads(&self, index: usize) -> bool {
         let tokens = &self.statements[index].tokens;
-        let is_a_stream = |token: &Token<'_>| matches!(token, Token::Word(word) if STREAMS.contains(word) || (*word == "stdin" && self.starts_with(index, &LOOPS)));
+        let is_a_stream = |word: &str| STREAMS.contains(&word) || (word == "stdin" && self.starts_with(index, &LOOPS));
         let only_sets_it_up = calls_in(tokens).any(|(name, _)| name == "tie");
-        self.reading_calls(index).next().is_some() || (tokens.iter().any(is_a_stream) && !only_sets_it_up)
+        self.reading_calls(index).next().is_some() || (words_in(tokens).any(is_a_stream) && !only_sets_it_up)
     }
 
     /// Whether a statement that reads keeps nothing, as `cin.get()` and `input("Press Enter")` do.

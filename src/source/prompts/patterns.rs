@@ -19,8 +19,9 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Words that ask for something. `Invalid input` does not. The Korean means "enter" and "press".
 static ASKS: LazyLock<Regex> = LazyLock::new(|| {
-    let verbs = r"(?:^|\.)\W*(?:now |then )?(?:input|type|give|choose|select|provide|insert) (?:an?|the|your|in|me|\d+|one|two|three|numbers?)\b";
-    Regex::new(&format!(r"(?i)\b(?:enter|please|press|any key)\b|{verbs}|입력하|입력해|누르|눌러"))
+    let verb = r"(?:^|\.)\W*(?:now |then )?(?:input|type|give|choose|select|provide|insert)";
+    let object = r"(?:an?|the|your|in|me|\d+|one|two|three|numbers?)\b";
+    Regex::new(&format!(r"(?i)\b(?:enter|please|press|any key)\b|{verb} {object}|입력하|입력해|누르|눌러"))
         .expect("the pattern is valid")
 });
 

@@ -120,7 +120,8 @@ impl Outline<'_> {
         let variable = words_in(arguments.get(usize::from(is_a_format))?).find(|word| *word != "std")?;
         // A pattern has joined the two values of `label + x` into one.
         let operands = arguments.iter().flat_map(|it| it.split(|token| matches!(token, Token::Sign(b'+' | b'<'))));
-        let is_a_value = |operand: &&[Token<'_>]| matches!(operand, [Token::Word(word), ..] if !["end", "flush", "endl", "std", "stdout"].contains(word));
+        let no_values = ["end", "flush", "endl", "std", "stdout"];
+        let is_a_value = |it: &&[Token<'_>]| matches!(it, [Token::Word(word), ..] if !no_values.contains(word));
         let has_one_value = !end.contains(&Part::Value) && operands.filter(is_a_value).count() == 1;
         let mut lines: Vec<Line> = self
             .texts_in(variable)
