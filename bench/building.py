@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import fcntl
 import itertools
+import json
 import os
 import re
 import shutil
+import signal
+import statistics
 import subprocess
 import time
 from pathlib import Path
 
-from measure import PROGRAMS, Bench, Command, medians, ratio_row, row, show_time, write
+from measure import PROGRAMS, Bench, Command, descendants_mebibytes, medians, ratio_row, row, show_time, write
 
 SUM_TEST = {"tests/1.in": "1 2\n", "tests/1.out": "3\n"}
+PLAIN_KOTLIN = ["kotlinc", "-include-runtime", "-d", "../plain.jar"]
 
 
 def wait_for_background(cache: Path) -> None:
@@ -72,15 +76,45 @@ def testlib_edits(bench: Bench) -> None:
     after_edits(bench, "a checker with `testlib.h`", folder / "check.cpp", str(bench.built("sum.c")), ["g++", "-O2"])
 
 
-def kotlin_edits(bench: Bench) -> None:
+def kotlin_source(bench: Bench) -> Path | None:
     script = shutil.which("kotlinc")
     if not script:
         row("Edit Kotlin", "", "kotlinc is not installed", "")
-        return
+        return None
     # conda's kotlinc needs to be told where it is.
     os.environ.setdefault("CONDA_PREFIX", str(Path(script).resolve().parent.parent))
-    folder = write(bench.folder / "kotlin", {**SUM_TEST, "a.kt": (PROGRAMS / "typical.kt").read_text()})
-    after_edits(bench, "Kotlin", folder / "a.kt", "a.kt", ["kotlinc", "-include-runtime", "-d", "a.jar"])
+    return write(bench.folder / "kotlin", {**SUM_TEST, "a.kt": (PROGRAMS / "typical.kt").read_text()}) / "a.kt"
+
+
+def kotlin_edits(bench: Bench) -> None:
+    if source := kotlin_source(bench):
+        after_edits(bench, "Kotlin", source, source.name, PLAIN_KOTLIN)
+
+
+def watched_edits(bench: Bench) -> None:
+    """The time is from the save to the verdict, once the grader has had a pause in which to warm the compiler up."""
+    if not (source := kotlin_source(bench)):
+        return
+    words, text = [str(bench.grader), "test", source.name, "--watch", "--format", "jsonl"], source.read_text()
+    plain = Command([*PLAIN_KOTLIN, source.name], source.parent)
+    with subprocess.Popen(words, cwd=source.parent, stdout=subprocess.PIPE, text=True) as grader:
+        verdicts = (event["document"]["results"][0] for event in map(json.loads, grader.stdout or []) if "document" in event)
+
+        def edit(number: int) -> float:
+            started = time.perf_counter()
+            source.write_text(f"{text}val edit = {number}\n")
+            if next(verdicts)["verdict"] != "AC":
+                raise SystemExit("the watched program was not accepted")
+            return time.perf_counter() - started
+
+        try:
+            next(verdicts)
+            time.sleep(15)
+            ours, bare = (statistics.median(times) for times in zip(*((edit(n), plain.run()[0]) for n in range(5))))
+            ratio_row("Edit Kotlin under `test --watch`", ours, "`kotlinc -include-runtime`", bare)
+            row("The memory of its warm compiler", f"{descendants_mebibytes(grader.pid):.0f} MiB", "")
+        finally:
+            grader.send_signal(signal.SIGINT)
 
 
 def mutants(bench: Bench) -> None:

@@ -42,6 +42,15 @@ class Command:
             raise SystemExit(f"{self.words} ended with {done.returncode}:\n{said}")
         return seconds, out.read_text(errors="replace")
 
+    def peak_of_descendants(self) -> float:
+        """In MiB."""
+        peak = 0.0
+        with subprocess.Popen(self.words, cwd=self.folder, stdout=subprocess.DEVNULL) as process:
+            while process.poll() is None:
+                peak = max(peak, descendants_mebibytes(process.pid))
+                time.sleep(0.2)
+        return peak
+
     def by_gnu_time(self) -> tuple[float, float]:
         """CPU seconds of it all, and the MiB of its largest process."""
         figures, before = self.folder.parent / "time", resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -55,6 +64,17 @@ def medians(runs: int, *commands: Command) -> list[float]:
     """They take turns, so that a change in the machine's speed hits all alike. The first turn only fills caches."""
     turns = [[command.run()[0] for command in commands] for _ in range(runs + 1)]
     return [statistics.median(times) for times in zip(*turns[1:])]
+
+
+def descendants_mebibytes(process: int) -> float:
+    """The resident memory of all that a process has started."""
+    listing = subprocess.run(["ps", "-e", "-o", "pid=,ppid=,rss="], capture_output=True, text=True, check=True).stdout
+    rows = [[int(word) for word in line.split()] for line in listing.splitlines()]
+
+    def under(parent: int) -> int:
+        return sum(kib + under(child) for child, its_parent, kib in rows if its_parent == parent)
+
+    return under(process) / 1024
 
 
 def show_time(seconds: float) -> str:

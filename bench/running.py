@@ -238,3 +238,37 @@ def languages(bench: Bench) -> None:
     of_cpp, *others = (statistics.median(rates) for rates in zip(*turns[1:]))
     for language, rate in zip(list(searches)[1:], others):
         row(f"Stress rounds a second in {language}", f"{rate:.0f}", f"in C++: {of_cpp:.0f}", f"{rate / of_cpp:.2f}×")
+    peak = max(search.peak_of_descendants() for search in searches.values())
+    row("The most memory of all their processes, the grader aside", f"{peak:.0f} MiB", "")
+
+
+def python_against_oj(bench: Bench) -> None:
+    """Both get a generator, a submission and a reference in Python."""
+    # oj stops only at a difference, so for oj the generator asks for one after so many rounds.
+    generator = """import random, sys
+if sys.argv[1] == "count":
+    with open("count", "ab") as count:
+        if count.write(b".") and count.tell() >= 100:
+            sys.exit(print(0, 0))
+print(random.randint(1, 1000), random.randint(1, 1000))
+"""
+    right = "print(sum(map(int, input().split())))\n"
+    files = {"gen.py": generator, "a.py": right.replace("))))", "))) or 1)"), "b.py": right}
+    folder, python = write(bench.folder / "python-oj", files), sys.executable
+    hack = ["--hack-expected", f"{python} b.py", "--hack", f"{python} a.py", f"{python} gen.py count", "1"]
+    peer = bench.peer(folder, "oj", "generate-input", "--jobs", "2", *hack)
+    if not peer:
+        row("Stress rounds a second in Python, from a generator", "", "oj is not installed")
+        return
+    flags = ["--against", "b.py", "--generator", "gen.py", "-j", "2", "--format", "json"]
+    ours = bench.ours(folder, "stress", "a.py", *flags)
+
+    def turn() -> tuple[float, float]:
+        shutil.rmtree(folder / "test", ignore_errors=True)
+        (folder / "count").write_text("")
+        (seconds, document), their_seconds = ours.run(), peer.run()[0]
+        return int(json.loads(document)["rounds"]) / seconds, (folder / "count").stat().st_size / their_seconds
+
+    rate, theirs = (statistics.median(rates) for rates in zip(*(turn() for _ in range(3))))
+    against = f"`oj generate-input --hack`: {theirs:.0f}"
+    row("Stress rounds a second in Python, from a generator", f"{rate:.0f}", against, f"{rate / theirs:.0f}×")

@@ -40,6 +40,7 @@ impl Builder<'_> {
         let standard = self.standard_for(sources)?;
         let key = compiler.key_of(toolchain, sources, &standard);
         debug!("building {} as {}", display_name, toolchain.language.title);
+        self.wish_for_a_warm_compiler(sources);
         let is_current = |entry: &Entry| !toolchain.language.c_headers || headers::are_unchanged(&entry.folder);
         let entry = compiler.cache.entry_if(&key, cancel, is_current, |folder| {
             if let Some(failure) = sync::lock(&compiler.failed_builds).get(&key.finish()) {
@@ -63,7 +64,8 @@ impl Builder<'_> {
             if let Some(command) = command.as_mut().filter(|_| sources.links_statically) {
                 command.arg("-static");
             }
-            let built = self.compile(command, sources, folder).and_then(|()| Ok(toolchain.set_stack_size(folder)?));
+            let built = self.compile_warm(sources, folder).unwrap_or_else(|| self.compile(command, sources, folder));
+            let built = built.and_then(|()| Ok(toolchain.set_stack_size(folder)?));
             if let Some(precompiled) = precompiled
                 && artifact_folder.is_none()
             {

@@ -36,6 +36,7 @@ mod sources;
 mod tool_output;
 mod toolchain;
 mod tools;
+mod warm;
 mod warnings;
 
 use std::path::{Path, PathBuf};
@@ -53,6 +54,7 @@ pub use self::runnable::{Runnable, start_of_source};
 use self::source_finder::SourceFinder;
 use self::sources::Sources;
 use self::toolchain::Toolchain;
+pub use self::warm::{KeepingWarm, is_a_compiler_warm};
 use crate::base::files::{self, Key};
 use crate::base::{Cancel, Error, Result};
 use crate::exec::Runner;

@@ -9,6 +9,7 @@ use crate::exec::{self, Command, Job, KillLimits, Outcome, Runner};
 
 pub const COMPILER_MEMORY: Size = Size::gib(2);
 pub const COMPILER_DISK: Size = Size::mib(512);
+pub const MAX_CAPTURED_BYTES: usize = 16 * 1024;
 
 /// Compilers use several cores, so the CPU limit is loose and the wall time is what limits them.
 pub fn compiler_limits(wall: Duration) -> KillLimits {
@@ -28,7 +29,7 @@ pub fn run_and_capture(
         let output = files::memory_file()?;
         let no_input = File::open(platform::NULL_DEVICE).trying_to("open an empty input")?;
         let outcome = runner.run(Job { command, kill_limits, folder }, &no_input, &output, cancel)?;
-        let stdout = files::read_range(&output, 0, 16 * 1024).trying_to("read a tool's output")?;
+        let stdout = files::read_range(&output, 0, MAX_CAPTURED_BYTES).trying_to("read a tool's output")?;
         let both_streams = [&stdout[..], &outcome.stderr].concat();
         Ok((outcome, both_streams))
     };

@@ -1,19 +1,24 @@
 //! Keeps a program running, and talks to it in lines. It has a runner to itself, so the sandbox and the caps hold as for
 //! any run, and it ends when the grader does.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::{Job, Runner};
-use crate::base::{Cancel, Context, Result, platform};
+use crate::base::{Cancel, Context, Result, files, platform};
 
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+/// Any pipe holds this much.
+const MAX_REQUEST_BYTES: usize = 4000;
 const MAX_REPLY_BYTES: u64 = 100;
 
 pub struct Resident {
     runner: Runner,
+    folder: PathBuf,
     requests: File,
     replies: Receiver<String>,
 }
@@ -36,12 +41,27 @@ impl Resident {
         };
         std::thread::Builder::new().spawn(relay).trying_to("start a thread")?;
         runner.start(job, &[&its_input, &its_output])?;
-        Ok(Self { runner, requests, replies })
+        Ok(Self { runner, folder: job.folder.into(), requests, replies })
     }
 
-    /// The line must be short enough for a pipe to hold. If the program has ended, `reply` will show that.
-    pub fn send(&mut self, line: &[u8]) {
-        let _ = self.requests.write_all(line);
+    /// Empties the program's working folder. The folder itself must stay, since the program is in it.
+    pub fn clear_folder(&self) -> Result<PathBuf> {
+        for child in files::children(&self.folder) {
+            let is_a_folder = child.symlink_metadata().is_ok_and(|found| found.is_dir());
+            if is_a_folder { files::remove_tree(&child) } else { std::fs::remove_file(&child) }
+                .on_path("empty", &self.folder)?;
+        }
+        Ok(self.folder.clone())
+    }
+
+    /// Sends a line with each word followed by a zero byte. Returns `None` if it cannot be sent.
+    pub fn request(&mut self, words: &[OsString]) -> Option<()> {
+        let mut line: Vec<u8> = words.iter().flat_map(|word| [word.as_encoded_bytes(), b"\0"].concat()).collect();
+        if line.len() > MAX_REQUEST_BYTES || line.iter().any(|byte| b"\r\n".contains(byte)) {
+            return None;
+        }
+        line.push(b'\n');
+        self.requests.write_all(&line).ok()
     }
 
     /// Fails with `Disconnected` if the program has ended, and with `Timeout` if it is late or `cancel` is set.

@@ -22,7 +22,10 @@ pub enum InputOrigin {
     #[default]
     Seed,
     /// `--shape none` is needed too, because a search with shapes depends on timings and might not get this far.
-    SeedWithoutShapes,
+    SeedWithoutShapes {
+        /// How many rounds it then takes, if that is known.
+        rounds: Option<usize>,
+    },
     Shape(ShapedInput),
 }
 

@@ -85,8 +85,9 @@ impl<'a> Search<'a> {
 
     /// Mixes shapes into the rounds from the current source, if the search may do that. `budget` is for those rounds.
     pub fn start_steering(&mut self, budget: Budget) {
-        let format = self.source.format().filter(|_| self.shapes == ShapeUse::Steered);
-        self.steering = format.map(|input| Mutex::new(Steering::new(Catalogue::of(&input.format), self.seed, budget)));
+        let format = self.source.format().zip(self.source.scale()).filter(|_| self.shapes == ShapeUse::Steered);
+        self.steering = format
+            .map(|(input, scale)| Mutex::new(Steering::new(Catalogue::of(&input.format), scale, self.seed, budget)));
     }
 
     pub fn skips_repeated_inputs(&self) -> bool {

@@ -55,6 +55,10 @@ impl InputSource {
         }
     }
 
+    pub fn scale(&self) -> Option<fn(usize) -> Scale> {
+        if let Self::Declared(_, scale) | Self::Inferred(_, scale) = self { Some(*scale) } else { None }
+    }
+
     pub fn inferred(&self) -> Option<&InferredInput> {
         if let Self::Inferred(inferred, _) = self { Some(inferred) } else { None }
     }
@@ -76,8 +80,9 @@ impl Search<'_> {
         let keeps_to_the_samples = self.source.inferred().is_some_and(|it| it.boldness == Boldness::Cautious);
         let may_follow_shapes =
             self.shapes == ShapeUse::Steered && self.source.format().is_some() && !keeps_to_the_samples;
-        let is_late = round >= HEAD_START_ROUNDS || self.earlier_rounds > 0;
-        let origin = if may_follow_shapes && is_late { InputOrigin::SeedWithoutShapes } else { InputOrigin::Seed };
+        let is_late = round >= HEAD_START_ROUNDS || index != round || self.earlier_rounds > 0;
+        let rounds = self.source.inferred().is_none().then_some(index + 1);
+        let origin = if may_follow_shapes && is_late { InputOrigin::SeedWithoutShapes { rounds } } else { InputOrigin::Seed };
         let seed = self.seed_of(index);
         match &self.source {
             InputSource::Declared(input, scale) if !self.is_tolerant => {

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::answers::{AnswerCounts, AnswerSummary};
 use super::results::UsualAnswer;
 use crate::base::Random;
-use crate::inputs::{Catalogue, Shape};
+use crate::inputs::{Catalogue, Scale, Shape};
 use crate::model::{ShapedInput, Usage};
 
 /// At least one of the two limits is set.
@@ -29,6 +29,12 @@ const LONGEST_HEAD_START: Duration = Duration::from_secs(1);
 /// Until there have been this many random inputs, they get three times their share of the time. A slow language has
 /// only a few in its head start.
 const EARLY_RANDOM_ROUNDS: usize = 300;
+
+/// Large inputs may take this many times as long as the small ones have, and `LEAD_OF_LARGE_INPUTS` more.
+const LARGE_TIME_FACTOR: u32 = 2;
+const LEAD_OF_LARGE_INPUTS: Duration = Duration::from_millis(500);
+/// A random input counts as large from this size on.
+const LARGE_RANDOM_SIZE: u64 = 300;
 
 const SMALL_SIZES: [u64; 10] = [2, 3, 4, 5, 6, 8, 10, 16, 30, 60];
 /// This many of the sizes are kept however slow a brute force is, since the values may be to blame.
@@ -112,12 +118,17 @@ struct Findings {
 
 pub struct Steering {
     catalogue: Catalogue,
+    /// Gives the scale of each random input.
+    scale: fn(usize) -> Scale,
     random: Random,
     /// The head start lasts until this time, or for this many rounds.
     head_start: (Instant, usize),
     next_random: usize,
+    has_skipped: bool,
     /// Indexed by `Strategy`.
     time_used: [Duration; SHARES.len()],
+    time_on_small: Duration,
+    time_on_large: Duration,
     untried: VecDeque<Shape>,
     /// The shapes that did well on smaller inputs, and wait for their turn at full size. The latest goes first.
     waiting: VecDeque<Shape>,
@@ -136,15 +147,19 @@ pub fn is_small(shape: &Shape) -> bool {
 }
 
 impl Steering {
-    pub fn new(catalogue: Catalogue, seed: u64, budget: Budget) -> Self {
+    pub fn new(catalogue: Catalogue, scale: fn(usize) -> Scale, seed: u64, budget: Budget) -> Self {
         let time = budget.time.map_or(LONGEST_HEAD_START, |time| LONGEST_HEAD_START.min(time / 10));
         Self {
             untried: catalogue.likeliest().into(),
             catalogue,
+            scale,
             random: Random::new(seed),
             head_start: (Instant::now() + time, budget.rounds.map_or(usize::MAX, |rounds| rounds / 2)),
             next_random: 0,
+            has_skipped: false,
             time_used: Default::default(),
+            time_on_small: Duration::ZERO,
+            time_on_large: Duration::ZERO,
             waiting: VecDeque::new(),
             rare: Vec::new(),
             small_size_count: SMALL_SIZES.len(),
@@ -159,9 +174,10 @@ impl Steering {
         let is_head_start =
             round < HEAD_START_ROUNDS || (Instant::now() < self.head_start.0 && round < self.head_start.1);
         if is_head_start && allowed != AllowedShapes::FullSize {
-            self.next_random = self.next_random.max(round + 1);
-            return (None, Choice::Random(round));
+            // Threads may get here out of turn, and the first rounds must be the same in every search.
+            return (None, self.random_choice(if self.has_skipped { self.next_random } else { round }));
         }
+        let allowed = if allowed == AllowedShapes::All && self.owes_small_inputs() { AllowedShapes::Small } else { allowed };
         let available = SHARES.into_iter().filter(|&(strategy, _)| self.can_use(strategy, allowed));
         let is_early = |strategy: Strategy| strategy == Strategy::Random && self.next_random < EARLY_RANDOM_ROUNDS;
         let behind = available.min_by_key(|&(strategy, share)| {
@@ -169,10 +185,7 @@ impl Steering {
         });
         let strategy = behind.map_or(Strategy::Random, |(strategy, _)| strategy);
         let mut shape = match strategy {
-            Strategy::Random => {
-                self.next_random += 1;
-                return (Some(strategy), Choice::Random(self.next_random - 1));
-            }
+            Strategy::Random => return (Some(strategy), self.random_choice(self.next_random)),
             Strategy::FullSize => self.untried.pop_front().unwrap_or_else(|| self.new_shape(SizeClass::Full)),
             Strategy::Medium => self.new_shape(SizeClass::Medium),
             Strategy::Small => self.new_shape(SizeClass::Small),
@@ -184,6 +197,26 @@ impl Steering {
         }
         // The seed is short enough to retype.
         (Some(strategy), Choice::Shaped(ShapedInput { seed: self.random.below(1_000_000) as u64, shape }))
+    }
+
+    fn owes_small_inputs(&self) -> bool {
+        self.time_on_large > LEAD_OF_LARGE_INPUTS + LARGE_TIME_FACTOR * self.time_on_small
+    }
+
+    /// Chooses the random input of this index, or the next small one if those are behind their share.
+    fn random_choice(&mut self, first: usize) -> Choice {
+        let is_welcome = |index: &usize| !self.owes_small_inputs() || !self.is_large(&Choice::Random(*index));
+        let index = (first..first + HEAD_START_ROUNDS).find(is_welcome).unwrap_or(first);
+        self.has_skipped |= index > first;
+        self.next_random = self.next_random.max(index + 1);
+        Choice::Random(index)
+    }
+
+    fn is_large(&self, choice: &Choice) -> bool {
+        match choice {
+            Choice::Random(index) => (self.scale)(*index).size_cap.is_none_or(|cap| cap >= LARGE_RANDOM_SIZE),
+            Choice::Shaped(shaped) => !is_small(&shaped.shape),
+        }
     }
 
     fn can_use(&self, strategy: Strategy, allowed: AllowedShapes) -> bool {
@@ -269,6 +302,7 @@ impl Steering {
         if let Some(strategy) = strategy {
             self.time_used[strategy as usize] += time;
         }
+        *if self.is_large(choice) { &mut self.time_on_large } else { &mut self.time_on_small } += time;
         let Choice::Shaped(ShapedInput { shape, .. }) = choice else { return };
         let Some(Observation { usage, answer, has_reference_timed_out }) = observation else {
             // The input was probably a repeat, so its shape has little more to give.
@@ -317,5 +351,26 @@ impl Steering {
             self.waiting.push_back(at_full_size);
             self.waiting.drain(..self.waiting.len().saturating_sub(MAX_WAITING_SHAPES));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::inputs::{InputFormat, levels};
+
+    #[test]
+    fn small_inputs_get_their_share_however_slow_the_large_ones_are() {
+        let format = InputFormat::new("N\nA[N]", &["1 <= N, A <= 10^6".to_owned()]).unwrap();
+        let budget = Budget { time: Some(Duration::ZERO), rounds: None };
+        let mut steering = Steering::new(Catalogue::of(&format), levels::scale, 1, budget);
+        let (mut small, mut large) = (0, 0);
+        while small + 4000 * large < 10_000 {
+            let (strategy, choice) = steering.choose(small + large, AllowedShapes::All);
+            let (count, milliseconds) = if steering.is_large(&choice) { (&mut large, 4000) } else { (&mut small, 1) };
+            *count += 1;
+            steering.learn(strategy, &choice, Duration::from_millis(milliseconds), None);
+        }
+        assert!(small > 1500 && large >= 2, "{small} small and {large} large");
     }
 }

@@ -76,3 +76,24 @@ fn stress_tries_the_last_counterexample_first() {
     save(&place, "sol", SUM_SH);
     grader.until(WAITING).has("the last counterexample passes now").has("No counterexample");
 }
+
+#[test]
+fn a_warm_kotlin_compiler_builds_what_a_fresh_one_does() {
+    if !has("kotlinc") || !has("javac") {
+        return;
+    }
+    let mut place = Place::with_sum_test();
+    place.write("a.kt", "fun main() = println(0)\n").set("GRADER_LOG", "debug");
+    let mut grader = place.start("test a.kt --watch");
+    grader.until(WAITING).has("WA on 1");
+    let mut judge = |source: &str| {
+        save(&place, "a.kt", source);
+        grader.until(WAITING)
+    };
+    // Builds are fresh until the compiler has warmed up.
+    let is_warm = |number: u8| judge(&format!("fun old() = {number}\nfun main() = println(old())")).0.contains("warm compiler");
+    assert!((4..24).any(is_warm));
+    judge("fun main() = println(old())").has("warm compiler gave").has("a.kt:1:22: error: unresolved reference");
+    judge("fun main() = println(readln().split(' ').sumOf { it.toInt() })").has("warm compiler gave").has("AC accepted");
+    assert_eq!(grader.interrupt(), Some(130));
+}

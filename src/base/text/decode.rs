@@ -23,8 +23,9 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
 
 /// Composes the name (NFC), so that one which macOS has decomposed compares equal to others.
 pub fn decode_name(bytes: &[u8]) -> String {
-    // UTF-8 skips the guess, because a folder may have tens of thousands of tests.
-    str::from_utf8(bytes).map_or_else(|_| decode_with_encoding(bytes).0, Cow::from).nfc().collect()
+    // The usual names skip the slow steps, because a folder may have tens of thousands of tests.
+    let name = str::from_utf8(bytes).map_or_else(|_| decode_with_encoding(bytes).0, Cow::from);
+    if name.is_ascii() { name.into_owned() } else { name.nfc().collect() }
 }
 
 #[cfg(test)]

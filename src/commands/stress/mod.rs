@@ -141,7 +141,11 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
     let (seed, shape) = match &result.origin {
         InputOrigin::Shape(shaped) => (shaped.seed, Some(shaped.shape.to_string())),
         InputOrigin::Seed if args.shape.is_none() => (result.seed, None),
-        InputOrigin::Seed | InputOrigin::SeedWithoutShapes => (result.seed, Some(NO_SHAPES.to_owned())),
+        InputOrigin::Seed | InputOrigin::SeedWithoutShapes { .. } => (result.seed, Some(NO_SHAPES.to_owned())),
+    };
+    let (rounds, time) = match result.origin {
+        InputOrigin::SeedWithoutShapes { rounds: Some(rounds) } => (Some(rounds), None),
+        _ => (args.rounds.map(|rounds| rounds as usize), args.time),
     };
     let file_or_stdin = |file: &Path| if file == "-" { "-".to_owned() } else { path_argument(file) };
     let start = vec!["grader".to_owned(), "stress".to_owned(), path_argument(&args.file)];
@@ -151,8 +155,8 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
         ("--against", args.against.as_deref().map(path_argument)),
         ("--generator", args.generator.as_deref().map(path_argument)),
         ("--statement", args.statement.file.as_deref().map(file_or_stdin)),
-        ("--rounds", args.rounds.map(|rounds| rounds.to_string())),
-        ("--for", args.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("--rounds", rounds.map(|rounds| rounds.to_string())),
+        ("--for", time.map(|time| format!("{}s", time.as_secs_f64()))),
         ("--seed", Some(seed.to_string())),
         ("--shape", shape),
     ];

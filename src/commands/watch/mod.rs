@@ -15,6 +15,7 @@ use self::watcher::Watcher;
 use super::cli::flags::{DebuggingArgs, Format};
 use super::cli::{Console, ExitStatus};
 use crate::base::{Diagnostics, Error, Level, Result, cancel, files};
+use crate::compile::KeepingWarm;
 use crate::events::json::SCHEMA_VERSION;
 use crate::events::{Event, Reporter};
 use crate::judge::environment::Environment;
@@ -58,6 +59,7 @@ pub fn repeat(
     let reports = console.take_reports();
     let watcher = Watcher::new(reports.iter().map(|(file, _)| files::absolute(file)).collect());
     let mut watch_state = WatchState { watcher: Some(&watcher), ..WatchState::default() };
+    let keeping_warm = KeepingWarm::start();
     while !cancel::interrupted() {
         watcher.add(paths_to_watch().iter().map(|path| files::absolute(path)));
         cancel::set_stale(false);
@@ -79,6 +81,7 @@ pub fn repeat(
                 let errors = diagnostics.since(0).into_iter().filter(|diagnostic| diagnostic.level == Level::Error);
                 watcher.add(errors.filter_map(|diagnostic| diagnostic.file).flat_map(paths_near));
                 console.show(terminal::waiting);
+                keeping_warm.use_idle_time();
             } else if console.args.format == Format::Jsonl {
                 // Each `start` is followed by an `end`.
                 console.finish(outcome);

@@ -1,8 +1,8 @@
 //! Starts a host, which is an interpreter that stays running, and has it run a program on one input after another.
 //!
 //! The host is given the paths of three files, which serve as the program's standard streams. It says `ready` once it
-//! has started. A request is a line with each argument followed by a zero byte. The reply is a line with the exit status,
-//! and then `ready`, or `spent` if the program has left a thread running.
+//! has started. A request has the arguments. The reply is a line with the exit status, and
+//! then `ready`, or `spent` if the program has left a thread running.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -20,13 +20,12 @@ use crate::exec::{Command, Exit, Job, KillLimits, Outcome, Resident, Runner};
 use crate::judge::{RunLimits, TestData, Worker};
 use crate::model::{Profile, Program, WarmHost};
 
-/// A worker has at most four hosts, so those of two workers stay under 1 GiB.
+/// A worker has at most four hosts, so those of two workers stay under 1 GiB. Beside a warm compiler it has two.
 pub const MAX_HOSTS: usize = 4;
 const MAX_MEMORY: Size = Size::mib(120);
 const MAX_OUTPUT: Size = Size::mib(1);
 /// The outputs of all its runs are kept in one file, because some file systems write a file out when it is emptied.
 const MAX_TOTAL_OUTPUT: Size = Size::mib(32);
-const MAX_REQUEST_BYTES: usize = 4000;
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// Python orders a set of strings in another way in each process, so a search should see several.
 const LIFE_OF_A_PYTHON: Duration = Duration::from_secs(2);
@@ -37,7 +36,6 @@ pub struct Host {
     pub program: Hash,
     /// It is declared first, so that it has ended when its folders are removed.
     resident: Resident,
-    folder: PathBuf,
     input: File,
     /// Standard output and standard error, each with the length that it had after the last run.
     outputs: [(File, u64); 2],
@@ -92,7 +90,6 @@ impl Host {
         Ok(is_ready.then_some(Self {
             program,
             resident,
-            folder,
             input,
             outputs,
             _streams_folder: streams_folder,
@@ -107,14 +104,8 @@ impl Host {
             || self.outputs.iter().any(|(_, length)| *length > MAX_TOTAL_OUTPUT.0 / 2)
     }
 
-    /// Empties the program's working folder. The folder itself must stay, since the host is in it.
     pub fn clear_folder(&self) -> Result<PathBuf> {
-        for child in files::children(&self.folder) {
-            let is_a_folder = child.symlink_metadata().is_ok_and(|found| found.is_dir());
-            if is_a_folder { files::remove_tree(&child) } else { std::fs::remove_file(&child) }
-                .on_path("empty", &self.folder)?;
-        }
-        Ok(self.folder.clone())
+        self.resident.clear_folder()
     }
 
     /// The outcome has no usage. After a miss, the host must not be used again. A run that is no longer needed
@@ -125,14 +116,11 @@ impl Host {
         input: &[u8],
         patience: Duration,
     ) -> Result<Result<(Outcome, TestData), Miss>> {
-        let mut request: Vec<u8> = args.iter().flat_map(|arg| [arg.as_encoded_bytes(), b"\0"].concat()).collect();
-        if request.len() > MAX_REQUEST_BYTES || request.iter().any(|byte| b"\r\n".contains(byte)) {
-            return Ok(Err(Miss::HostEnded));
-        }
-        request.push(b'\n');
         let written = self.input.rewind().and_then(|()| self.input.write_all(input));
         written.and_then(|()| self.input.set_len(input.len() as u64)).trying_to("hold an input")?;
-        self.resident.send(&request);
+        if self.resident.request(args).is_none() {
+            return Ok(Err(Miss::HostEnded));
+        }
         let reply = match self.resident.reply(patience, &Cancel::default()) {
             Ok(reply) => reply,
             Err(RecvTimeoutError::Timeout) => return Ok(Err(Miss::TooMuch)),

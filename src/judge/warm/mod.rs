@@ -17,7 +17,7 @@ use self::record::{Record, Way};
 use super::{RunLimits, TestData, Worker};
 use crate::base::files::Hash;
 use crate::base::{Cancel, Result, Size, sync};
-use crate::compile::Runnable;
+use crate::compile::{Runnable, is_a_compiler_warm};
 use crate::exec::{Command, Exit, Outcome};
 use crate::model::{FileIo, Profile};
 
@@ -167,6 +167,7 @@ impl Worker<'_> {
         let known = self.warm.hosts.iter().position(|host| host.program == program.identity);
         let host = match known.map(|at| self.warm.hosts.remove(at)) {
             Some(host) => Some(host),
+            None if self.warm.hosts.len() >= MAX_HOSTS / 2 && is_a_compiler_warm() => return Ok(None),
             None => {
                 self.warm.hosts.drain(..self.warm.hosts.len().saturating_sub(MAX_HOSTS - 1));
                 Host::start(self, program, order.profile, order.limits)?
