@@ -297,6 +297,7 @@ impl<'a> Case<'a> {
             profile: &problem.run.helper_profile,
             limits: run_limits,
             is_timed: self.is_timed,
+            may_be_random: false,
             cancel: self.cancel,
         };
         let (outcome, output) = worker.run_program(order, &command, self.input, &files)?;

@@ -81,7 +81,7 @@ impl PreparedProblem {
         let run_limits = RunLimits { output: output_limit, ..RunLimits::GENERATOR };
         let command = helper.command_with(args, run_limits.memory);
         let (outcome, output) = worker.run_program(
-            self.order_for(&helper, run_limits, &worker.engine.cancel),
+            Order { may_be_random: true, ..self.order_for(&helper, run_limits, &worker.engine.cancel) },
             &command,
             input,
             &FileIo::default(),
@@ -96,7 +96,7 @@ impl PreparedProblem {
     }
 
     pub(super) fn order_for<'o>(&'o self, helper: &'o Runnable, limits: RunLimits, cancel: &'o Cancel) -> Order<'o> {
-        Order { program: helper, profile: &self.problem.run.helper_profile, limits, is_timed: false, cancel }
+        Order { program: helper, profile: &self.problem.run.helper_profile, limits, is_timed: false, may_be_random: false, cancel }
     }
 
     /// Makes the error for a failed run of one of the problem's programs, quoting the end of its standard error. If the

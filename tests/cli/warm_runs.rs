@@ -187,3 +187,12 @@ fn a_problems_own_programs_run_warm_and_in_the_sandbox() {
     let (found, warm_runs) = search(place.write("a.py", spy), "a.py --generator gen.py");
     assert!(found["counterexample"].is_null() && warm_runs > 3 * ROUNDS / 2, "{warm_runs}: {found}");
 }
+
+#[test]
+fn a_generator_stays_warm_if_it_is_random_but_not_if_warmth_changes_it() {
+    let Some(place) = problem("python3") else { return };
+    place.write("a.c", format!("{REFERENCE}\n"));
+    let warm_runs = |generator: &str| search(place.write("gen.py", generator), "a.c --generator gen.py").1;
+    assert!(warm_runs("import random\nprint(random.getrandbits(28), 1)") > ROUNDS / 2);
+    assert!(warm_runs("import sys\nprint(len(sys.modules), 1)") < 5);
+}

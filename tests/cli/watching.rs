@@ -83,7 +83,7 @@ fn a_warm_kotlin_compiler_builds_what_a_fresh_one_does() {
         return;
     }
     let mut place = Place::with_sum_test();
-    place.write("a.kt", "fun main() = println(0)\n").set("GRADER_LOG", "debug");
+    place.set("GRADER_LOG", "debug").write("a.kt", "fun main() = println(0)\n");
     let mut grader = place.start("test a.kt --watch");
     grader.until(WAITING).has("WA on 1");
     let mut judge = |source: &str| {

@@ -16,7 +16,7 @@ pub use self::host::{Host, Miss};
 use self::record::{Record, Way};
 use super::{RunLimits, TestData, Worker};
 use crate::base::files::Hash;
-use crate::base::{Cancel, Result, Size, sync};
+use crate::base::{Cancel, Error, Result, Size, sync};
 use crate::compile::{Runnable, is_a_compiler_warm};
 use crate::exec::{Command, Exit, Outcome};
 use crate::model::{FileIo, Profile};
@@ -62,6 +62,8 @@ pub struct Order<'a> {
     pub limits: RunLimits,
     /// Whether the run's time may decide a verdict, as a submission's does.
     pub is_timed: bool,
+    /// Whether it is right for each run to print something else, as it is for a generator that takes no seed.
+    pub may_be_random: bool,
     pub cancel: &'a Cancel,
 }
 
@@ -124,7 +126,7 @@ impl Worker<'_> {
         &mut self,
         order: Order<'_>,
         warm: impl FnOnce(&mut Host, Duration) -> Result<Result<(Outcome, T), Miss>>,
-        fresh: impl FnOnce(&mut Self) -> Result<(Outcome, T)>,
+        mut fresh: impl FnMut(&mut Self) -> Result<(Outcome, T)>,
         is_the_same: impl Fn(&T, &T) -> bool,
     ) -> Result<(Outcome, T)> {
         let (way, usual) = self.record_of(order.program, |it| (it.choose(Instant::now()), it.quickest_fresh_run));
@@ -143,17 +145,18 @@ impl Worker<'_> {
             return Ok((Outcome { usage: usual, ..outcome }, result));
         }
         let (outcome, result) = fresh(self)?;
-        self.record_of(order.program, |record| {
-            record.note_fresh_run(outcome.usage);
-            if let Some(((warm_outcome, warm_result), time)) = warm_run.filter(|_| outcome.kill.is_none()) {
-                let is_the_same = warm_outcome.exit == outcome.exit && is_the_same(&warm_result, &result);
-                if !is_the_same {
-                    debug!("a program behaves in another way when it is warm, so it runs fresh from now on");
-                }
-                record.note_comparison(is_the_same);
-                record.note_waste(if way == Way::Warm { time } else { Duration::ZERO }, Instant::now());
+        self.record_of(order.program, |record| record.note_fresh_run(outcome.usage));
+        if let Some(((warm_outcome, warm_result), time)) = warm_run.filter(|_| outcome.kill.is_none()) {
+            let mut is_random = || Ok::<_, Error>(order.may_be_random && !is_the_same(&fresh(self)?.1, &result));
+            let is_alike = warm_outcome.exit == outcome.exit && (is_the_same(&warm_result, &result) || is_random()?);
+            if !is_alike {
+                debug!("a program behaves in another way when it is warm, so it runs fresh from now on");
             }
-        });
+            self.record_of(order.program, |record| {
+                record.note_comparison(is_alike);
+                record.note_waste(if way == Way::Warm { time } else { Duration::ZERO }, Instant::now());
+            });
+        }
         Ok((outcome, result))
     }
 
