@@ -9,7 +9,7 @@ use crate::compile::{Build, Runnable};
 use crate::judge::Worker;
 use crate::judge::schedule::Submission;
 use crate::model::{Diagnosis, SubmissionResult, TestTexts, Verdict};
-use crate::search::formats::{leniency_of, statement_of};
+use crate::search::leniency::Leniency;
 
 /// Returns `None` if the submission has not failed.
 pub fn of_result(worker: &mut Worker<'_>, submission: &Submission, result: &SubmissionResult) -> Option<Diagnosis> {
@@ -36,9 +36,8 @@ pub fn of_result(worker: &mut Worker<'_>, submission: &Submission, result: &Subm
 /// Returns advice if the statement allows outputs that a plain comparison rejects.
 fn lenient_statement(submission: &Submission, verdict: Verdict) -> Option<String> {
     let problem = &submission.prepared.problem;
-    let statement = (verdict == Verdict::Wa).then(|| statement_of(problem, &submission.program))??;
-    let (allowed, remedy) = leniency_of(&statement, problem)?;
-    Some(format!("the statement seems to allow {allowed}: {remedy}"))
+    let leniency = (verdict == Verdict::Wa).then(|| Leniency::of(problem, &submission.program, None))??;
+    Some(format!("{}: {}", leniency.description(), leniency.remedy()))
 }
 
 /// Works like `of_result`, for a build or a run that is not one of a test.

@@ -11,7 +11,7 @@ use crate::base::files::display_path;
 use crate::base::{Diagnostic, Level};
 use crate::model::{
     Author, Counterexample, Diagnosis, Expectation, Failure, GroupResult, NearMiss, Status, SubmissionResult,
-    TestResult, TestTexts, Usage, Verdict,
+    TestResult, TestTexts, Usage, Validity, Verdict,
 };
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -290,6 +290,10 @@ pub struct CounterexampleJson<'a> {
     #[serde(flatten)]
     failure: FailureJson<'a>,
     original: Cow<'a, str>,
+    /// Whether the problem is known to allow the input. If not, the verdict holds only if it does.
+    confirmed: bool,
+    /// The statement's sentences that an unconfirmed input must be checked against.
+    unread: &'a [String],
     validated: bool,
     flaky: bool,
     explanation: Option<&'a str>,
@@ -300,7 +304,9 @@ impl<'a> CounterexampleJson<'a> {
         Self {
             failure: FailureJson::new(&found.failure, usize::MAX),
             original: String::from_utf8_lossy(&found.original),
-            validated: found.is_validated,
+            confirmed: found.validity.doubts().is_none(),
+            unread: found.validity.doubts().map_or(&[], |doubts| &doubts.unread),
+            validated: matches!(found.validity, Validity::Validated),
             flaky: found.is_flaky,
             explanation: found.explanation.as_deref(),
         }

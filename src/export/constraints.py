@@ -14,6 +14,10 @@ def power(base: int, exponent: int) -> int:
     return int(base ** min(exponent, 200 + exponent % 2))
 
 
+def gcd(a: int, b: int) -> int:
+    return gcd(b, a % b) if b else abs(a)
+
+
 def any_holds(values: Values, alternatives: list[Formula]) -> bool:
     for alternative in alternatives:
         try:

@@ -5,7 +5,7 @@
 //! 1. `programs` and `statement` each give an outline: the values that they read or mention, in order.
 //! 2. `layout` finds the layouts that fit every sample, and the one that agrees best with the outlines is chosen.
 //! 3. `subjects` and `naming` give each variable of that layout a type and a name.
-//! 4. `constraints` adds bounds and properties, once for each `Boldness`.
+//! 4. `constraints` adds bounds and properties, once for each `Boldness`, and lists what the statement says beyond them.
 //!
 //! Nothing here reads a file or runs a program. `search/formats/evidence.rs` collects the evidence.
 
@@ -27,6 +27,7 @@ use self::outline::Alignment;
 pub use self::programs::Program;
 pub use self::samples::Sample;
 pub use self::statement::{Keyword, Statement};
+use self::table::Gaps;
 pub use self::table::InputTable;
 use crate::inputs::InputFormat;
 
@@ -34,6 +35,12 @@ use crate::inputs::InputFormat;
 const SEARCHED_BYTES: usize = 4000;
 /// The programs together weigh this much more than the statement.
 const WEIGHT_OF_PROGRAMS: f64 = 1.5;
+/// The layout that a program reads costs this much more than the simplest that fits the samples.
+const ONLY_AS_READ: f64 = 6.0;
+/// A program is taken to be misread if every layout differs from it by this much.
+const MISREAD: f64 = 1.4;
+/// A statement that draws the input line by line weighs this much more than one that describes it.
+const WEIGHT_OF_A_FORMAT_BLOCK: f64 = 4.0;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -94,8 +101,9 @@ impl Evidence {
         let short_count = count_within(self.samples.iter().map(|sample| sample.text.len()), SEARCHED_BYTES).max(1);
         // Short samples can fit layouts that the long ones rule out. If none is left, the search is repeated on all.
         for searched in [&all[..short_count]].into_iter().chain((short_count < all.len()).then_some(&all[..])) {
-            let found = layout::search(searched, &self.constant_loops()).map_err(|stuck| self.not_understood(stuck))?;
+            let found = self.layouts(searched).map_err(|stuck| self.not_understood(stuck))?;
             let mut candidates: Vec<_> = found.into_iter().filter_map(|found| self.compare(found, searched)).collect();
+            self.add_costs_of_programs(&mut candidates);
             candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
             if let Some(inference) = candidates.iter().find_map(|candidate| self.tables(candidate, &all, boldness)) {
                 return Ok(inference);
@@ -105,8 +113,13 @@ impl Evidence {
     }
 
     /// Returns a table whose inputs have the shape of this sample, with other values.
-    pub fn variations_of(sample: &Sample) -> Option<InputTable> {
-        Self::default().table_for(layout::shape_of(&sample.lines())?, sample.clone(), Boldness::Cautious)
+    pub fn variations_of(&self, sample: &Sample) -> Option<InputTable> {
+        let table =
+            Self::default().table_for(layout::shape_of(&sample.lines())?, sample.clone(), Boldness::Cautious)?;
+        let unread = |statement: &Statement| statement.restrictions.iter().map(|it| it.text.clone()).collect();
+        let gaps =
+            self.statement.as_ref().map(|it| Gaps { unread: unread(it), has_another_layout: true, ..Gaps::default() });
+        Some(InputTable { gaps, ..table })
     }
 
     /// Returns a table that takes each line of the sample as a list of any words. It is of use only with a validator.
@@ -138,6 +151,18 @@ impl Evidence {
         self.samples.iter().find(|sample| format.check(sample.text.as_bytes()).is_err())
     }
 
+    fn layouts(&self, samples: &[&Lines<'_>]) -> Result<Vec<Found>, layout::Stuck> {
+        let read = self.programs.iter().filter_map(|program| layout::as_read(&program.outline.values, samples));
+        let read: Vec<Vec<Item>> = read.filter(|items| layout::variables(items, samples).is_some()).collect();
+        let mut found = match layout::search(samples, &self.constant_loops()) {
+            Err(stuck) if read.is_empty() => return Err(stuck),
+            found => found.unwrap_or_default(),
+        };
+        let cheapest = found.iter().map(|found| found.cost).reduce(f64::min).unwrap_or_default();
+        found.extend(read.into_iter().map(|items| Found { items, cost: cheapest + ONLY_AS_READ }));
+        Ok(found)
+    }
+
     fn constant_loops(&self) -> Vec<i64> {
         let of_programs = self.programs.iter().map(|program| &program.outline);
         let outlines = of_programs.chain(self.statement.iter().map(|statement| &statement.names.outline));
@@ -145,11 +170,30 @@ impl Evidence {
         counts.filter_map(|count| count.value(&[])).collect()
     }
 
-    /// Compares a layout with the outlines, and adds the cost of their differences to its own.
+    fn weight_of_the_statement(&self) -> f64 {
+        let is_exact = self.statement.as_ref().is_some_and(|statement| statement.names.outline.is_exact);
+        if is_exact { WEIGHT_OF_A_FORMAT_BLOCK } else { 1.0 }
+    }
+
+    /// A program that agrees with no layout has been misread, and so has no say.
+    fn add_costs_of_programs(&self, candidates: &mut [Candidate]) {
+        let is_understood = |&at: &usize| {
+            !self.programs[at].outline.values.is_empty()
+                && candidates.iter().any(|it| it.in_programs[at].cost < MISREAD)
+        };
+        let understood: Vec<usize> = (0..self.programs.len()).filter(is_understood).collect();
+        // Programs for one problem read it in much the same way, so a second one is not as much evidence again.
+        let weight = WEIGHT_OF_PROGRAMS / self.weight_of_the_statement() / understood.len().max(1) as f64;
+        for candidate in candidates {
+            candidate.cost += weight * understood.iter().map(|&at| candidate.in_programs[at].cost).sum::<f64>();
+        }
+    }
+
+    /// Compares a layout with the outlines, and adds the cost of its differences from the statement to its own.
     fn compare(&self, found: Found, samples: &[&Lines<'_>]) -> Option<Candidate> {
         let variables = layout::variables(&found.items, samples)?;
         let in_programs: Vec<Alignment> =
-            self.programs.iter().map(|program| program.outline.align(&variables, &[])).collect();
+            self.programs.iter().map(|program| program.outline.align_a_program(&variables)).collect();
         let mut names = vec![String::new(); variables.len()];
         for (program, alignment) in self.programs.iter().zip(&in_programs).rev() {
             for (value, index) in program.outline.values.iter().zip(&alignment.pairs) {
@@ -157,14 +201,10 @@ impl Evidence {
             }
         }
         let in_statement = self.statement.as_ref().map(|statement| statement.names.outline.align(&variables, &names));
-        let informative =
-            self.programs.iter().zip(&in_programs).filter(|(program, _)| !program.outline.values.is_empty());
-        let costs: Vec<f64> = informative.map(|(_, alignment)| alignment.cost).collect();
-        // Programs for one problem read it in much the same way, so a second one is not as much evidence again.
-        let of_programs = WEIGHT_OF_PROGRAMS * costs.iter().sum::<f64>() / costs.len().max(1) as f64;
-        let of_statement = in_statement.as_ref().map_or(0.0, |alignment| alignment.cost);
-        let cost = found.cost + layout::oddness(&variables) + of_programs + of_statement;
-        debug!("a layout costs {:.1} alone and {cost:.1} with all the evidence: {:?}", found.cost, found.items);
+        let of_statement =
+            in_statement.as_ref().map_or(0.0, |alignment| self.weight_of_the_statement() * alignment.cost);
+        let cost = found.cost + layout::oddness(&variables) + of_statement;
+        debug!("a layout costs {:.1} alone and {cost:.1} with the statement: {:?}", found.cost, found.items);
         Some(Candidate { items: found.items, in_programs, in_statement, cost })
     }
 
@@ -181,7 +221,10 @@ impl Evidence {
         let unmatched_names = unmatched.map(|(value, _)| value.name.clone()).collect();
         let mut inference = Inference { tables: Vec::new(), contradictions: Vec::new(), unmatched_names };
         for &boldness in boldness {
-            let (table, contradictions) = constraints::table(&format, &subjects, self, boldness);
+            let (mut table, contradictions) = constraints::table(&format, &subjects, self, boldness);
+            if let Some((gaps, alignment)) = table.gaps.as_mut().zip(candidate.in_statement.as_ref()) {
+                gaps.has_another_layout = alignment.has_a_wrong_count;
+            }
             let parsed = table.parse().inspect_err(|error| debug!("{table:?} is not valid: {}", error.message)).ok()?;
             if let Some(sample) = self.sample_rejected_by(&parsed) {
                 debug!("{table:?} rejects {}", sample.name);

@@ -24,6 +24,8 @@ pub struct Outline {
     pub values: Vec<OutlineValue>,
     /// Whether each value lists all the loops around it, as a program's do. A statement gives only some.
     pub has_all_loops: bool,
+    /// Whether a statement draws the input line by line, as AtCoder's do.
+    pub is_exact: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,7 +39,7 @@ pub struct OutlineValue {
     pub loops: Vec<Option<Count>>,
     /// Values that a program reads in the same innermost loop have the same number here.
     pub loop_number: Option<usize>,
-    /// Whether the value is a whole line, split into a list.
+    /// Whether the value is a list on one line.
     pub is_list: bool,
     /// Whether a program reads the value in a way that stops at a space.
     pub is_one_token: bool,
@@ -58,9 +60,28 @@ pub struct Alignment {
     pub pairs: Vec<Option<usize>>,
     /// Low if the layout and the outline agree.
     pub cost: f64,
+    pub has_a_wrong_count: bool,
 }
 
 impl Outline {
+    /// Many programs read cases until the input ends, although the problem has only one. So that loop may be left out.
+    pub fn align_a_program(&self, variables: &[Variable<'_>]) -> Alignment {
+        let whole = self.align(variables, &[]);
+        if !self.values.iter().all(|value| matches!(value.loops[..], [Some(Count::Unstated(_)), ..])) {
+            return whole;
+        }
+        let once = |value: &OutlineValue| {
+            let loop_number = value.loop_number.filter(|_| value.loops.len() > 1);
+            OutlineValue { loops: value.loops[1..].to_vec(), loop_number, ..value.clone() }
+        };
+        let once = Self { values: self.values.iter().map(once).collect(), ..*self }.align(variables, &[]);
+        // A loop that the samples never go round twice is no point of agreement.
+        let repeats = variables
+            .first()
+            .is_some_and(|count| count.role == Role::UnstatedCount && count.integers.iter().any(|&it| it > 1));
+        if repeats && whole.cost < once.cost { whole } else { once }
+    }
+
     /// Pairs the outline's values with the variables, keeping the order of both. `known_names` has, for each variable,
     /// the name that another outline gave it.
     pub fn align(&self, variables: &[Variable<'_>], known_names: &[String]) -> Alignment {
@@ -93,8 +114,9 @@ impl Outline {
             }
             (row, column) = (row + down, column + right);
         }
-        let cost = best[0][0] + self.cost_of_counts(&pairs, variables) + self.cost_of_grouping(&pairs, variables);
-        Alignment { cost, pairs }
+        let of_counts = self.costs_of_counts(&pairs, variables);
+        let cost = best[0][0] + of_counts.iter().sum::<f64>() + self.cost_of_grouping(&pairs, variables);
+        Alignment { cost, pairs, has_a_wrong_count: of_counts.contains(&WRONG_COUNT) }
     }
 
     /// Values that are read in one loop alternate in the input, and those of two loops do not. This tells rows of two
@@ -135,7 +157,7 @@ impl Outline {
             }
             difference => WRONG_DEPTH * difference as f64,
         };
-        if value.is_list && variable.role != Role::Array {
+        if value.is_list != (variable.role == Role::Array) && (value.is_list || self.is_exact) {
             cost += EXCUSED * 3.0;
         }
         cost += match value.is_text {
@@ -159,7 +181,7 @@ impl Outline {
         let is_outside = |integer: &i128| {
             value.low.is_some_and(|low| *integer < low) || value.high.is_some_and(|high| *integer > high)
         };
-        if variable.integers.iter().any(is_outside) {
+        if value.is_text != Some(true) && variable.integers.iter().any(is_outside) {
             cost += OUT_OF_RANGE;
         }
         cost
@@ -185,7 +207,10 @@ impl Outline {
     }
 
     /// Compares the count of each loop in the outline with the counts around the paired variable.
-    fn cost_of_counts(&self, pairs: &[Option<usize>], variables: &[Variable<'_>]) -> f64 {
+    fn costs_of_counts(&self, pairs: &[Option<usize>], variables: &[Variable<'_>]) -> Vec<f64> {
+        let is_text = |variable: &Variable<'_>| {
+            !self.has_all_loops && (variable.integers.is_empty() || variable.tokens.iter().any(|it| it.len() > 1))
+        };
         // Several values in one loop count as one comparison.
         let mut compared: Vec<(Count, f64)> = Vec::new();
         for (value, variable) in self.values.iter().zip(pairs) {
@@ -202,7 +227,9 @@ impl Outline {
                 } else if variable.counts.iter().any(agrees) {
                     // A program has the loops in their order, so rows and columns may have been swapped.
                     if self.has_all_loops { 0.0 } else { -0.8 * AGREEMENT }
-                } else if value.loops.len() > variable.counts.len() && value.is_text == Some(true) {
+                } else if value.loops.len() > variable.counts.len()
+                    && value.is_text.unwrap_or_else(|| is_text(variable))
+                {
                     // The loop over a string's characters has no counterpart in the layout.
                     0.0
                 } else {
@@ -213,6 +240,6 @@ impl Outline {
                 }
             }
         }
-        compared.iter().map(|(_, cost)| cost).sum()
+        compared.into_iter().map(|(_, cost)| cost).collect()
     }
 }

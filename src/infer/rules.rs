@@ -15,10 +15,13 @@ rules! {
     // Types and bounds.
     Alphabet, Words, Decimals, ExactLength, StatedBound, StatedRelation, UnnamedBound, AssertedBound, IndexBound,
     CapacityBound, GuessedRange,
+    // What a sentence of the statement says in so many words.
+    StatedMembers, StatedLength, StatedAlternatives, StatedCondition, StatedCount, StatedDistinct, StatedOrder,
+    StatedProperty,
     // Graphs.
     Tree, OneParentEach, Reachable, Connected, SimpleGraph, DistinctPairs, Acyclic,
     // Lists.
-    Triangle, Permutation, Distinct, Rising, Falling, Sum, EarlierParentsWithRoot, EarlierParents, Parents,
+    Triangle, ShrinkingTriangle, Permutation, Distinct, Rising, Falling, Sum, EarlierParentsWithRoot, EarlierParents, Parents,
     // Single numbers.
     NeverZero, CaseNumber, FewValues, RoundNumber, PowerOfTwo, Prime, Even, Odd,
     // Pairs of variables.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use super::layout::{Role, Variable};
 use super::outline::{Alignment, OutlineValue};
 use super::programs::Assumptions;
-use super::statement::Piece;
+use super::statement::{Claim, Comparison, Expression, Mention, Piece};
 use super::{Candidate, Evidence};
-use crate::inputs::Quantity;
+use crate::inputs::{Quantity, Sign};
 
 /// A variable with more different words than this is taken for a string of any letters.
 const MAX_WORDS: usize = 12;
@@ -86,6 +86,16 @@ impl Subject<'_> {
         self.variable.path.len() < other.variable.path.len()
     }
 
+    /// Whether each of its values is one of the members or, for a string, each of its characters is.
+    pub fn is_made_of(&self, members: &[String]) -> bool {
+        let is_a_member = |text: &str| members.iter().any(|member| member == text);
+        let mut tokens = self.variable.tokens.iter();
+        match self.value_type {
+            Type::String => tokens.all(|token| token.split_inclusive(|_| true).all(is_a_member)),
+            _ => tokens.all(|token| is_a_member(token)),
+        }
+    }
+
     pub fn times_seen(&self) -> usize {
         self.variable.tokens.len()
     }
@@ -109,10 +119,17 @@ pub fn subjects<'a>(variables: Vec<Variable<'a>>, evidence: &Evidence, candidate
         // Where the programs differ, the most trusted one decides.
         let is_read_as = |is_text: bool| read.iter().find_map(|value| value.is_text) == Some(is_text);
         // A program may read a number as a string, and so a stated bound on its value counts for more.
-        let is_read_as_text = is_read_as(true) && stated.is_none_or(|stated| stated.high.is_none());
-        let is_text = has_stated_length(evidence, in_statement)
+        let is_read_as_text = is_read_as(true) && !is_stated_as_a_number(evidence, in_statement);
+        let is_drawn_as_text =
+            stated.is_some_and(|stated| stated.is_text == Some(true)) && variable.role != Role::Array;
+        let is_text = is_drawn_as_text
+            || is_stated_as_text(evidence, in_statement, &variable)
             || (!is_read_as(false) && (is_read_as_text || is_a_row_of_digits(&variable, &subjects)));
-        let value_type = type_of(&variable, is_text, &assumptions);
+        let value_type = match type_of(&variable, is_text, &assumptions) {
+            Type::String if has_stated_words(evidence, &variable) => Type::Word,
+            Type::Word if is_drawn_as_text || has_stated_characters(evidence, in_statement, &variable) => Type::String,
+            value_type => value_type,
+        };
         let (smallest, largest) = extremes(&variable, value_type);
         let variety = variable.tokens.iter().collect::<HashSet<_>>().len();
         let proposed_names = names_for(&variable, &read, stated);
@@ -163,13 +180,56 @@ pub fn names_by_id(subjects: &[Subject<'_>]) -> Vec<String> {
     names
 }
 
-/// Whether the statement has a bound such as `1 ≤ |S|`, which makes sense only for a string.
-fn has_stated_length(evidence: &Evidence, in_statement: Option<usize>) -> bool {
+/// Whether the statement says what makes sense only for a string, such as `1 ≤ |S|` or "consists of `0` and `1`".
+fn is_stated_as_text(evidence: &Evidence, in_statement: Option<usize>, variable: &Variable<'_>) -> bool {
     let Some((statement, index)) = evidence.statement.as_ref().zip(in_statement) else { return false };
-    statement.comparisons.iter().any(|comparison| {
-        let [Piece::Size(name)] = &comparison.right.pieces[..] else { return false };
-        statement.names.resolve(name).contains(&index) && comparison.left.value.is_some_and(|low| low > 0)
+    let is_it = |name: &Mention| statement.names.resolve(name).contains(&index);
+    let may_be_text = statement.names.outline.values[index].high.is_none() && variable.role != Role::Array;
+    statement.claims().any(|claim| match claim {
+        Claim::Compares(Comparison { left, sign, right, .. }) => match (&left.pieces[..], &right.pieces[..]) {
+            (_, [Piece::Size(name)]) => is_it(name) && left.value.is_some_and(|low| low > 0),
+            ([Piece::Size(name)], _) => is_it(name) && *sign == Sign::Equal,
+            _ => false,
+        },
+        Claim::Members { subjects, members } => {
+            let is_made_of_them = |token: &str| token.chars().all(|c| members.contains(&c.to_string()));
+            let tokens = || variable.tokens.iter();
+            may_be_text
+                && subjects.iter().any(is_it)
+                && tokens().all(|it| is_made_of_them(it))
+                && tokens().any(|it| it.len() > 1)
+        }
+        _ => false,
     })
+}
+
+fn is_stated_as_a_number(evidence: &Evidence, in_statement: Option<usize>) -> bool {
+    let Some((statement, index)) = evidence.statement.as_ref().zip(in_statement) else { return false };
+    let is_it = |name: &Mention| statement.names.resolve(name).contains(&index);
+    let is_its_value = |side: &Expression| matches!(&side.pieces[..], [Piece::Name(name)] if is_it(name));
+    statement.claims().any(|claim| match claim {
+        Claim::Compares(it) => matches!(it.sign, Sign::Less | Sign::AtMost) && is_its_value(&it.left),
+        Claim::Property { subjects, name } => *name != "balanced" && subjects.iter().any(is_it),
+        _ => false,
+    })
+}
+
+/// Whether the statement gives the variable an alphabet, so that it is not one of a few words.
+fn has_stated_characters(evidence: &Evidence, in_statement: Option<usize>, variable: &Variable<'_>) -> bool {
+    let Some((statement, index)) = evidence.statement.as_ref().zip(in_statement) else { return false };
+    statement.claims().any(|claim| {
+        let Claim::Members { subjects, members } = claim else { return false };
+        subjects.iter().any(|name| statement.names.resolve(name).contains(&index))
+            && variable.tokens.iter().flat_map(|token| token.chars()).all(|c| members.contains(&c.to_string()))
+    })
+}
+
+/// Whether the statement lists some words, and the samples have no others.
+fn has_stated_words(evidence: &Evidence, variable: &Variable<'_>) -> bool {
+    let lists_them = |members: &[String]| variable.tokens.iter().all(|token| members.iter().any(|it| it == token));
+    let mut claims = evidence.statement.iter().flat_map(|statement| statement.claims());
+    variable.role != Role::Text
+        && claims.any(|claim| matches!(claim, Claim::Members { members, .. } if members.iter().any(|it| it.len() > 1) && lists_them(members)))
 }
 
 /// Whether the lengths of the values are those that an earlier variable gives, as in a grid of digits.

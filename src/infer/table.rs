@@ -4,6 +4,7 @@ use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::rules::Rule;
 use crate::inputs::{Constraint, FormatError, InputFormat};
+use crate::model::{Doubts, Validity};
 
 /// Comments line up unless a constraint is longer than this.
 const MAX_ALIGNED_WIDTH: usize = 40;
@@ -12,12 +13,26 @@ const MAX_ALIGNED_WIDTH: usize = 40;
 pub struct InputTable {
     pub format: String,
     pub constraints: Vec<Entry>,
+    /// `None` if there is no statement.
+    pub gaps: Option<Gaps>,
+}
+
+/// What keeps a table from being all that the statement says of the input, and no more.
+#[derive(Clone, Debug, Default)]
+pub struct Gaps {
+    /// The sentences that may restrict the input, and are not wholly in the table.
+    pub unread: Vec<String>,
+    /// The variables whose range or alphabet the statement does not give.
+    pub guessed: Vec<String>,
+    /// Whether the statement counts some rows or values in another way than the format does.
+    pub has_another_layout: bool,
+    /// Where only a lower bound is missing, no value from the samples' least up needs a guess. These constraints say so.
+    pub floors: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub constraint: Constraint,
-    #[cfg_attr(not(test), expect(dead_code, reason = "it shows which cases need which rules"))]
     pub rule: Rule,
     /// Where the constraint came from, as in "from the statement".
     pub source: String,
@@ -65,6 +80,36 @@ impl InputTable {
         self.constraints.iter().any(|constraint| constraint.has_a_guessed_upper_bound)
     }
 
+    pub fn unread(&self) -> &[String] {
+        self.gaps.as_ref().map_or(&[], |gaps| &gaps.unread)
+    }
+
+    /// If the statement was read whole, returns the constraints with which the table allows only inputs that it allows.
+    pub fn confirming_constraints(&self) -> Option<&[String]> {
+        let is_whole = |gaps: &&Gaps| gaps.unread.is_empty() && gaps.guessed.is_empty() && !gaps.has_another_layout;
+        self.gaps.as_ref().filter(is_whole).map(|gaps| &gaps.floors[..])
+    }
+
+    /// Tells whether the problem is known to allow an input, given that this is the likeliest table.
+    pub fn validity_of(&self, input: &[u8]) -> Validity {
+        let Some(gaps) = &self.gaps else { return Validity::Unconfirmed(Doubts::default()) };
+        let fault = match self.parse().and_then(|format| format.narrowed(&gaps.floors)) {
+            Ok(format) => format.check(input).err().map(|invalid| invalid.message),
+            Err(error) => Some(error.message),
+        };
+        if fault.is_none() && self.confirming_constraints().is_some() {
+            return Validity::Stated;
+        }
+        let Gaps { unread, guessed, has_another_layout, .. } = gaps.clone();
+        Validity::Unconfirmed(Doubts {
+            has_a_statement: true,
+            unread,
+            guessed,
+            has_another_layout,
+            broken_guess: fault,
+        })
+    }
+
     /// Reads the table back from its text, as the grader will once it has been saved.
     pub fn parse(&self) -> Result<InputFormat, FormatError> {
         InputFormat::new(&self.format, &self.constraint_texts())
@@ -82,6 +127,9 @@ impl InputTable {
             let mark = if constraint.is_guess { "guess: " } else { "" };
             text += &format!("  {quoted:width$}  # {mark}{}\n", crate::base::text::escape(&constraint.source));
         }
-        text + "]\n"
+        text += "]\n";
+        let not_read =
+            self.unread().iter().map(|sentence| format!("# not read: {}\n", crate::base::text::escape(sentence)));
+        text + &not_read.collect::<String>()
     }
 }

@@ -17,6 +17,7 @@ pub enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
 }
 
 /// Always has an integer value. A real number is represented as its value times a power of ten.
@@ -132,6 +133,7 @@ impl Operator {
             Self::Power => left.power(right),
             Self::Min => Range::new(left.low.min(right.low), left.high.min(right.high)),
             Self::Max => Range::new(left.low.max(right.low), left.high.max(right.high)),
+            Self::Gcd => left.gcd(right),
         }
     }
 

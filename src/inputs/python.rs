@@ -148,6 +148,7 @@ fn expr(expr_to_write: &Expr) -> String {
         Operator::Remainder => format!("({left} % abs({right}))"),
         Operator::Power => format!("power({left}, {right})"),
         Operator::Min => format!("min({left}, {right})"),
+        Operator::Gcd => format!("gcd({left}, {right})"),
         Operator::Max => format!("max({left}, {right})"),
     }
 }

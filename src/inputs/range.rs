@@ -121,6 +121,14 @@ impl Range {
         }
     }
 
+    pub fn gcd(self, other: Self) -> Self {
+        let Some((mut a, mut b)) = self.value().zip(other.value()) else { return Self::at_least(0) };
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        Self::only(a.abs())
+    }
+
     pub fn power(self, exponent: Self) -> Self {
         // Any base but -1, 0 and 1 saturates long before the exponent 200. The cap keeps the exponent's parity, which
         // decides the sign.

@@ -9,7 +9,7 @@ use super::classify::RunLimits;
 use super::{PreparedProblem, TestData, UsualAnswers, Worker, sanitizer};
 use crate::base::{Cancel, Diagnostic, Error, Result, files};
 use crate::compile::Runnable;
-use crate::model::{Failure, InputOrigin, Limits, Usage, Verdict};
+use crate::model::{Failure, InputOrigin, Limits, Program, Usage, Verdict};
 
 #[derive(Clone)]
 pub struct DiffTester<'a> {
@@ -22,6 +22,10 @@ pub struct DiffTester<'a> {
     pub sanitized_reference: Option<Arc<Runnable>>,
     /// If set, an input to which the reference gives an unusual answer counts as one on which it crashes.
     pub usual_answers: Option<UsualAnswers>,
+    /// The problem once more for each further solution that the user trusts, with that one as its reference.
+    pub other_references: &'a [PreparedProblem],
+    /// The inputs that the user has said are not allowed.
+    pub excluded_inputs: &'a [Vec<u8>],
 }
 
 pub enum Answer {
@@ -30,6 +34,12 @@ pub enum Answer {
     /// The reference ran out of time or memory.
     ExceededLimits,
     Crashed(Error),
+}
+
+pub enum Objection {
+    Invalid,
+    /// The trusted solution of this name disagrees with the reference.
+    Disputed(String),
 }
 
 pub enum TrialResult {
@@ -44,7 +54,16 @@ impl<'a> DiffTester<'a> {
         reference_time_limit: Option<Duration>,
     ) -> Self {
         let limits = prepared.problem.limits_for(submission.language());
-        Self { prepared, submission, limits, reference_time_limit, sanitized_reference: None, usual_answers: None }
+        Self {
+            prepared,
+            submission,
+            limits,
+            reference_time_limit,
+            sanitized_reference: None,
+            usual_answers: None,
+            other_references: &[],
+            excluded_inputs: &[],
+        }
     }
 
     pub fn with_submission(&self, submission: Arc<Runnable>) -> Self {
@@ -64,6 +83,47 @@ impl<'a> DiffTester<'a> {
         let limits = RunLimits::new(self.prepared.problem.limits_for(reference.language()), None);
         let run = Case::new(self.prepared, name, input, &TestData::empty(), cancel).run(worker, reference, limits)?;
         Ok(run.judgement.is_some_and(|judgement| judgement.verdict == Verdict::Re))
+    }
+
+    /// Returns why the input is not to be used, if the user or a trusted solution speaks against it.
+    pub fn objection_to(
+        &self,
+        worker: &mut Worker<'_>,
+        failure: &Failure,
+        cancel: &Cancel,
+    ) -> Result<Option<Objection>> {
+        let (name, input) = (&failure.result.name, TestData::of_bytes(&failure.input)?);
+        if self.excluded_inputs.contains(&failure.input) || self.trips_a_sanitizer(worker, name, &input, cancel)? {
+            return Ok(Some(Objection::Invalid));
+        }
+        let answer = failure.expected.as_deref().map(TestData::of_bytes).transpose()?;
+        Ok(self.dissenter(worker, name, &input, answer.as_ref(), cancel)?.map(Objection::Disputed))
+    }
+
+    /// Returns the name of another trusted solution that crashes on the input, or contradicts the answer. One that
+    /// exceeds a limit has no opinion.
+    pub fn dissenter(
+        &self,
+        worker: &mut Worker<'_>,
+        name: &str,
+        input: &TestData,
+        answer: Option<&TestData>,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        for other in self.other_references {
+            let tester = Self { prepared: other, usual_answers: None, ..self.clone() };
+            let disagrees = match (tester.answer(worker, name, input, cancel)?, answer) {
+                (Answer::Crashed(_), _) => true,
+                (Answer::Given(output), Some(answer)) => {
+                    self.prepared.rejection_of_output(worker, name, input, answer, &output)?.is_some()
+                }
+                _ => false,
+            };
+            if disagrees {
+                return Ok(other.problem.reference.as_ref().map(Program::name));
+            }
+        }
+        Ok(None)
     }
 
     /// Runs the reference on the input, with relaxed limits.
@@ -123,7 +183,8 @@ impl<'a> DiffTester<'a> {
         let expected = answer.filter(|_| problem.uses_answers()).map(TestData::bytes).transpose()?;
         let (input, output) = (input.bytes()?, output.bytes()?);
         let is_sanitized = sanitizer::is_built_into(&self.submission);
-        let failure = Failure { input, expected, output, result, is_sanitized, origin: InputOrigin::Seed };
+        let failure =
+            Failure { input, expected, output, result, is_sanitized, needs_pypy: false, origin: InputOrigin::Seed };
         Ok(TrialResult::Failed(Box::new(failure)))
     }
 }

@@ -96,7 +96,14 @@ impl PreparedProblem {
     }
 
     pub(super) fn order_for<'o>(&'o self, helper: &'o Runnable, limits: RunLimits, cancel: &'o Cancel) -> Order<'o> {
-        Order { program: helper, profile: &self.problem.run.helper_profile, limits, is_timed: false, may_be_random: false, cancel }
+        Order {
+            program: helper,
+            profile: &self.problem.run.helper_profile,
+            limits,
+            is_timed: false,
+            may_be_random: false,
+            cancel,
+        }
     }
 
     /// Makes the error for a failed run of one of the problem's programs, quoting the end of its standard error. If the

@@ -52,3 +52,17 @@ pub fn read_in_pieces(path: &Path, cancel: &Cancel, mut take: impl FnMut(&[u8]) 
         }
     }
 }
+
+/// Waits for a line from the terminal, and returns it trimmed. It is empty at the end of the input.
+pub fn typed_line() -> Result<String> {
+    let (sender, typed) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(io::stdin().lines().next())).trying_to("start a thread")?;
+    loop {
+        let line = typed.recv_timeout(CANCEL_CHECK_INTERVAL);
+        Cancel::default().check()?;
+        if !matches!(line, Err(RecvTimeoutError::Timeout)) {
+            let line = line.ok().flatten().transpose().trying_to("read the answer")?;
+            return Ok(line.unwrap_or_default().trim().to_owned());
+        }
+    }
+}

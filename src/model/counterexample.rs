@@ -44,7 +44,42 @@ pub struct Failure {
     pub result: TestResult,
     /// Whether the submission was built with sanitizers, without which it may not fail.
     pub is_sanitized: bool,
+    /// Whether the submission ran with PyPy, because CPython was too slow.
+    pub needs_pypy: bool,
     pub origin: InputOrigin,
+}
+
+/// What is known of whether the problem allows an input.
+#[derive(Clone)]
+pub enum Validity {
+    /// The declared format or a validator has accepted it, or it is a test or what a generator printed.
+    Validated,
+    /// The whole statement was read, and the input meets it with no guess.
+    Stated,
+    /// The user has said that it is allowed.
+    Allowed,
+    Unconfirmed(Doubts),
+}
+
+/// What an input must be checked against by hand.
+#[derive(Clone, Default)]
+pub struct Doubts {
+    pub has_a_statement: bool,
+    /// The sentences that may restrict the input, and were not read.
+    pub unread: Vec<String>,
+    /// The variables whose range or alphabet the statement was not seen to give.
+    pub guessed: Vec<String>,
+    /// Whether the statement may lay out the input in another way.
+    pub has_another_layout: bool,
+    /// How the input breaks the best estimate of the constraints.
+    pub broken_guess: Option<String>,
+}
+
+impl Validity {
+    /// Returns `None` if the input is confirmed.
+    pub fn doubts(&self) -> Option<&Doubts> {
+        if let Self::Unconfirmed(doubts) = self { Some(doubts) } else { None }
+    }
 }
 
 /// A failure after shrinking, with what is known about how reliable it is.
@@ -53,11 +88,11 @@ pub struct Counterexample {
     pub failure: Failure,
     /// As in `N = 3, M = 2`. It is empty unless the problem's input format names the sizes.
     pub sizes: String,
-    /// The failing input before shrinking.
+    /// The failing input before shrinking, and the answer to it.
     pub original: Vec<u8>,
-    /// Whether the declared format or a validator has accepted the input, or it is a test or the output of a generator
-    /// that shrinking did not change.
-    pub is_validated: bool,
+    pub original_answer: Option<Vec<u8>>,
+    pub validity: Validity,
+    /// If not, the original is valid whatever the shrunk input is.
     pub is_from_inferred_format: bool,
     /// Whether shrinking ran out of time, was interrupted or met an error.
     pub is_cut_short: bool,

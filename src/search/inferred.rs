@@ -7,20 +7,31 @@
 use std::time::{Duration, Instant};
 
 use super::engine::Search;
-use super::formats::{InferredInput, leniency_of};
+use super::formats::InferredInput;
 use super::goals::FindFailure;
 use super::goals::failure::TIME_ON_SMALL_INPUTS;
 use super::sources::InputSource;
 use super::steering::Budget;
-use crate::base::{Diagnostic, Result};
+use crate::base::Result;
 use crate::infer::{Boldness, Evidence};
 use crate::inputs::levels;
 use crate::judge::schedule::{Searched, WorkerPool};
 use crate::judge::{Answer, DiffTester, UsualAnswers};
-use crate::model::{Failure, Problem, Verdict};
+use crate::model::Failure;
 
 /// A stage whose format is narrow gets at most this many rounds.
 const NARROW_ROUNDS: usize = 300;
+
+const TIME_FOR_A_SURER_INPUT: Duration = Duration::from_millis(1500);
+const ROUNDS_FOR_A_SURER_INPUT: usize = 1500;
+
+pub struct InferredFormats {
+    pub evidence: Evidence,
+    /// From the most cautious to the boldest. There is at least one.
+    pub all: Vec<InferredInput>,
+    /// The longest time that the reference took on a sample.
+    pub reference_time: Duration,
+}
 
 struct Stage {
     format: InferredInput,
@@ -73,18 +84,6 @@ pub fn learn_from_reference(
     Ok(longest)
 }
 
-/// Fails if the search has found a wrong answer that the statement may well allow.
-pub fn check_comparable(evidence: &Evidence, problem: &Problem, failure: &Failure) -> Result<()> {
-    let leniency = evidence.statement.as_ref().and_then(|statement| leniency_of(statement, problem));
-    match leniency.filter(|_| failure.result.verdict == Verdict::Wa && problem.output.compare.is_none()) {
-        Some((allowed, remedy)) => {
-            let message = format!("the outputs differ, but the statement seems to allow {allowed}");
-            Err(Diagnostic::error(message).help(format!("{remedy}; to compare anyway, pass --compare lines")).into())
-        }
-        None => Ok(()),
-    }
-}
-
 /// The formats go from the most cautious to the boldest.
 fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     let is_narrow = |format: &InferredInput| format.boldness == Boldness::Cautious;
@@ -102,58 +101,109 @@ fn stages(formats: &[InferredInput]) -> Vec<Stage> {
     stages
 }
 
-/// A failing input may be valid although much else that its `format` allows is not. So shrinking also keeps each
-/// constraint of the `cautious` format that the input meets.
-pub fn format_for_shrinking(format: &InferredInput, cautious: &InferredInput, input: &[u8]) -> InferredInput {
-    if format.boldness == cautious.boldness {
-        return format.clone();
+impl InferredFormats {
+    pub fn likeliest(&self) -> &InferredInput {
+        self.all.iter().find(|format| format.boldness == Boldness::Likely).unwrap_or(&self.all[0])
     }
-    let guesses = cautious.table.constraints.iter().filter(|constraint| constraint.is_guess);
-    let texts = guesses.map(|guess| guess.text()).chain(cautious.table.guessed_lower_bounds());
-    let allows_the_input = |narrowed: &InferredInput| narrowed.input.format.check(input).is_ok();
-    texts.fold(format.clone(), |format, text| format.narrowed(text).filter(allows_the_input).unwrap_or(format))
-}
 
-/// Searches with each format in turn. Afterwards, the search's source is the format that was used last.
-/// `reference_time` is the longest time that the reference took on a sample.
-pub fn search(
-    pool: &mut WorkerPool<'_>,
-    search: &mut Search<'_>,
-    goal: &mut FindFailure<'_>,
-    formats: &[InferredInput],
-    budget: Budget,
-    reference_time: Duration,
-    on_tick: &mut dyn FnMut(usize),
-) -> Result<Searched<Failure>> {
-    let started = Instant::now();
-    let usual_limit = goal.tester.reference_time_limit;
-    let stages = stages(formats);
-    let mut tried = 0;
-    for (index, stage @ Stage { format, is_narrow }) in stages.iter().enumerate() {
-        let (share, shares_left) = (stage.share(), stages[index..].iter().map(Stage::share).sum::<usize>());
-        let time_left = budget.time.map(|time| time.saturating_sub(started.elapsed()));
-        let time = time_left.map(|time| time.mul_f64(share as f64 / shares_left as f64));
-        let rounds_left = budget.rounds.map_or(usize::MAX, |all| all.saturating_sub(tried));
-        let count = rounds_left.saturating_mul(share).div_ceil(shares_left);
-        let is_last = index + 1 == stages.len();
-        let count = if *is_narrow && !is_last { count.min(NARROW_ROUNDS) } else { count };
-        if count == 0 || (index > 0 && budget.time.is_some_and(|time| started.elapsed() >= time)) {
-            break;
+    pub fn confirms(&self, input: &[u8]) -> bool {
+        self.likeliest().table.validity_of(input).doubts().is_none()
+    }
+
+    /// Returns the format of the inputs that would be confirmed, if the whole statement was read.
+    fn confirming(&self) -> Option<InferredInput> {
+        let likeliest = self.likeliest();
+        likeliest
+            .table
+            .confirming_constraints()?
+            .iter()
+            .try_fold(likeliest.clone(), |format, floor| format.narrowed(floor))
+    }
+
+    /// A confirmed input stays so. Another may be valid although much else that the `used` format allows is not, so it
+    /// keeps each constraint of the cautious format that it meets.
+    pub fn for_shrinking(&self, used: &InferredInput, input: &[u8]) -> InferredInput {
+        let cautious = &self.all[0];
+        let allows_the_input = |narrowed: &InferredInput| narrowed.input.format.check(input).is_ok();
+        if let Some(confirming) = self.confirming().filter(allows_the_input) {
+            return confirming;
+        } else if used.boldness == cautious.boldness {
+            return used.clone();
         }
-        let scale = if *is_narrow { levels::small_scale } else { levels::scale };
-        search.switch_to(InputSource::Inferred(format.clone(), scale));
-        goal.tester.reference_time_limit =
-            if *is_narrow { Some(TIME_ON_SMALL_INPUTS + 3 * reference_time) } else { usual_limit };
+        let guesses = cautious.table.constraints.iter().filter(|constraint| constraint.is_guess);
+        let texts = guesses.map(|guess| guess.text()).chain(cautious.table.guessed_lower_bounds());
+        texts.fold(used.clone(), |format, text| format.narrowed(text).filter(allows_the_input).unwrap_or(format))
+    }
+
+    /// Searches with each format in turn. Afterwards, the search's source is the format that was used last.
+    pub fn search(
+        &self,
+        pool: &mut WorkerPool<'_>,
+        search: &mut Search<'_>,
+        goal: &mut FindFailure<'_>,
+        budget: Budget,
+        on_tick: &mut dyn FnMut(usize),
+    ) -> Result<Searched<Failure>> {
+        let started = Instant::now();
+        let stages = stages(&self.all);
+        let mut tried = 0;
+        for (index, stage) in stages.iter().enumerate() {
+            let (share, shares_left) = (stage.share(), stages[index..].iter().map(Stage::share).sum::<usize>());
+            let time_left = budget.time.map(|time| time.saturating_sub(started.elapsed()));
+            let time = time_left.map(|time| time.mul_f64(share as f64 / shares_left as f64));
+            let rounds_left = budget.rounds.map_or(usize::MAX, |all| all.saturating_sub(tried));
+            let count = rounds_left.saturating_mul(share).div_ceil(shares_left);
+            let is_last = index + 1 == stages.len();
+            let count = if stage.is_narrow && !is_last { count.min(NARROW_ROUNDS) } else { count };
+            if count == 0 || (index > 0 && budget.time.is_some_and(|time| started.elapsed() >= time)) {
+                break;
+            }
+            let searched = self.run(stage, pool, search, goal, Budget { time, rounds: Some(count) }, on_tick)?;
+            tried += searched.tried;
+            if searched.found.is_some() {
+                return Ok(Searched { tried, ..searched });
+            }
+        }
+        Ok(Searched { tried, found: None })
+    }
+
+    /// After a failure on an unconfirmed input of the `used` format, searches briefly for one that is confirmed or, if
+    /// none can be, that is nearer to the samples.
+    pub fn search_for_a_surer_input(
+        &self,
+        used: &InferredInput,
+        pool: &mut WorkerPool<'_>,
+        search: &mut Search<'_>,
+        goal: &mut FindFailure<'_>,
+        on_tick: &mut dyn FnMut(usize),
+    ) -> Result<Searched<Failure>> {
+        let nearer = || Some(self.all[0].clone()).filter(|cautious| cautious.boldness < used.boldness);
+        let Some(format) = self.confirming().or_else(nearer) else { return Ok(Searched { tried: 0, found: None }) };
+        let budget = Budget { time: Some(TIME_FOR_A_SURER_INPUT), rounds: Some(ROUNDS_FOR_A_SURER_INPUT) };
+        self.run(&Stage { format, is_narrow: true }, pool, search, goal, budget, on_tick)
+    }
+
+    fn run(
+        &self,
+        stage: &Stage,
+        pool: &mut WorkerPool<'_>,
+        search: &mut Search<'_>,
+        goal: &mut FindFailure<'_>,
+        budget: Budget,
+        on_tick: &mut dyn FnMut(usize),
+    ) -> Result<Searched<Failure>> {
+        let scale = if stage.is_narrow { levels::small_scale } else { levels::scale };
+        search.switch_to(InputSource::Inferred(stage.format.clone(), scale));
+        let usual_limit = goal.tester.reference_time_limit;
+        if stage.is_narrow {
+            goal.tester.reference_time_limit = Some(TIME_ON_SMALL_INPUTS + 3 * self.reference_time);
+        }
         goal.tally().families.clear();
-        let budget = Budget { time, rounds: Some(count) };
         if stage.uses_shapes() {
             search.start_steering(budget);
         }
-        let searched = search.run(pool, goal, budget, on_tick)?;
-        tried += searched.tried;
-        if let Some(failure) = searched.found {
-            return Ok(Searched { tried, found: Some(failure) });
-        }
+        let searched = search.run(pool, goal, budget, on_tick);
+        goal.tester.reference_time_limit = usual_limit;
+        searched
     }
-    Ok(Searched { tried, found: None })
 }

@@ -1,38 +1,40 @@
-//! Finishes `grader stress`: shrinks a failure and saves it if asked to, or else sums up what the rounds have covered.
+//! Finishes `grader stress`: shrinks a failure, or else sums up what the rounds have covered.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use super::engine::{DEFAULT_TIME, Search, ShapeUse};
+use super::engine::{DEFAULT_TIME, ShapeUse};
 use super::formats::InferredInput;
-use super::goals::FindFailure;
 use super::goals::failure::tally::{MeasuredInput, RoundTally};
+use super::growth;
+use super::hunt::{Finding, Hunt};
+use super::inferred::InferredFormats;
 use super::results::{CostlyInput, Growth, StressResult};
 use super::shrinking::{Shrinking, ShrinkingFormat};
 use super::sources::InputSource;
-use super::{growth, inferred};
-use crate::base::{Diagnostic, Result, files};
+use crate::base::{Diagnostic, Result};
 use crate::events::Event;
 use crate::infer::Statement;
 use crate::inputs::InputFormat;
 use crate::judge::schedule::{Submission, WorkerPool};
-use crate::judge::{DiffTester, Engine, Name, NewTest, TestData};
-use crate::model::{Counterexample, Failure, Problem, Program, Verdict};
+use crate::judge::{DiffTester, Engine, TestData};
+use crate::model::{Counterexample, Failure, Problem, Program, TestResult, Verdict};
 
 pub struct StressRequest<'a> {
     pub program: Program,
     pub problem: Option<&'a Path>,
-    /// The solution that replaces the reference, usually a brute force.
-    pub against: Option<&'a Path>,
+    /// The solutions that the user trusts. The first replaces the reference, and is usually a brute force.
+    pub against: Vec<Program>,
     pub generator: Option<&'a Path>,
     /// The constraints of `--where`, which are added to the problem's own.
-    pub constraints: &'a [String],
+    pub constraints: Vec<String>,
+    /// The inputs that the user has said are not allowed.
+    pub excluded_inputs: Vec<Vec<u8>>,
     pub statement: Option<&'a Statement>,
     pub seed: u64,
     pub shapes: ShapeUse,
     pub rounds: Option<usize>,
     pub time: Option<Duration>,
-    pub save: bool,
     /// From the previous run under `--watch`. It is tried before the search begins.
     pub previous_counterexample: Option<&'a Counterexample>,
 }
@@ -41,107 +43,115 @@ pub struct StressRequest<'a> {
 const ANSWERS_TO_WARN: usize = 50;
 const SHARE_TO_WARN: f64 = 0.95;
 
+/// A search has hardly run if it has compared fewer inputs than this, or has skipped this many times as many.
+const FEW_ROUNDS: usize = 30;
+const MOSTLY_SKIPPED: usize = 10;
+
 pub struct FinishedSearch<'a> {
     pub submission: &'a Submission,
-    pub request: &'a StressRequest<'a>,
-    pub search: &'a Search<'a>,
-    pub goal: &'a FindFailure<'a>,
+    pub hunt: &'a Hunt<'a>,
     pub tally: RoundTally,
-    /// The number of rounds up to the one that failed, and the time that they took.
-    pub tried: usize,
     pub elapsed: Duration,
     /// The problem's own format. It is used for shrinking even if the inputs came from a generator.
     pub declared: Option<&'a InputFormat>,
-    /// The narrowest of the formats that were inferred, if any were.
-    pub cautious_format: Option<&'a InferredInput>,
 }
 
 impl FinishedSearch<'_> {
-    pub fn result(&self, pool: &mut WorkerPool<'_>, failure: Option<Failure>) -> Result<StressResult> {
-        let (engine, problem, tally, format) =
-            (pool.engine, &self.submission.prepared.problem, &self.tally, self.format());
+    pub fn result(&self, pool: &mut WorkerPool<'_>, finding: Option<Finding>) -> Result<StressResult> {
+        let Hunt { request, search, goal, tried, .. } = self.hunt;
+        let (engine, problem, tally) = (pool.engine, &self.submission.prepared.problem, &self.tally);
+        let inferred = finding.as_ref().and_then(|it| it.format.as_ref()).or(search.source.inferred());
+        let format = self.declared.or(inferred.map(|inferred| &inferred.input.format));
         let largest = tally.largest.as_ref().map(|(_, input)| describe_size(input, format)).transpose()?;
+        let is_a_test = |finding: &Finding| problem.tests.iter().any(|test| test.name == finding.failure.result.name);
         let mut result = StressResult {
-            seed: self.request.seed,
-            rounds: self.tried,
+            seed: request.seed,
+            rounds: *tried,
             uncompared: tally.uncompared,
+            skipped: tally.skipped,
+            has_hardly_run: false,
             shaped_rounds: tally.shaped,
             usual_answer: None,
             lacks_a_reference: problem.lacks_a_reference(),
             has_checked_outputs: problem.output.checks_without_an_answer,
-            limits: self.goal.tester.limits,
+            limits: goal.tester.limits,
             slowest: None,
             most_memory: None,
             time: self.elapsed,
             largest: largest.unwrap_or_default(),
             stayed_small: self.stayed_small(),
-            failed_a_sample: failure
-                .as_ref()
-                .is_some_and(|failure| problem.tests.iter().any(|test| test.name == failure.result.name)),
-            inferred: self.inferred().cloned(),
+            failed_a_test: finding.as_ref().is_some_and(is_a_test),
+            inferred: inferred.map(|used| self.format_to_show(used, finding.as_ref()).clone()),
             counterexample: None,
-            origin: failure.as_ref().map(|failure| failure.origin.clone()).unwrap_or_default(),
+            origin: finding.as_ref().map(|finding| finding.failure.origin.clone()).unwrap_or_default(),
             growth: None,
+            earlier_timeout: None,
+            time_with_pypy: finding.as_ref().and_then(|finding| finding.time_with_pypy),
             saved: None,
         };
-        if let Some(failure) = failure {
-            result.growth = self.growth(pool, &failure);
-            let found = self.counterexample(pool, failure, result.growth.as_ref())?;
-            if self.request.save {
-                let saved = save(engine, self.submission, &found);
-                result.saved = saved.map_err(|error| engine.diagnostics.push(error)).unwrap_or_default();
+        if let Some(finding) = &finding {
+            if let Some(Failure { input, result: TestResult { usage, .. }, origin, .. }) = &finding.earlier_timeout {
+                let (usage, input, shaped) =
+                    (usage.unwrap_or_default(), TestData::of_bytes(input)?, origin.shaped().cloned());
+                result.earlier_timeout = Some(costly_input(engine, &MeasuredInput { usage, input, shaped }, format)?);
             }
-            result.counterexample = Some(found);
+            result.growth = format.and_then(|format| self.growth(pool, format, &finding.failure));
+            result.counterexample = Some(self.counterexample(pool, finding, result.growth.as_ref())?);
             return Ok(result);
         }
-        check_coverage(engine, problem, tally, self.inferred().is_some())?;
+        check_coverage(engine, problem, tally, inferred.is_some())?;
         let costly =
             |measured: &Option<MeasuredInput>| measured.as_ref().map(|it| costly_input(engine, it, format)).transpose();
         (result.slowest, result.most_memory) = (costly(&tally.slowest)?, costly(&tally.most_memory)?);
         if tally.answers.answers >= ANSWERS_TO_WARN && problem.output.interactor.is_none() {
             result.usual_answer = tally.answers.usual(SHARE_TO_WARN);
         }
-        if self.search.skips_repeated_inputs() {
-            result.rounds = tally.compared + tally.uncompared;
+        let judged = tally.compared + tally.uncompared;
+        if search.skips_repeated_inputs() {
+            result.rounds = judged;
         }
+        let has_asked_for_few = request.rounds.is_some() || matches!(request.shapes, ShapeUse::Only(_));
+        result.has_hardly_run = (judged < FEW_ROUNDS && !has_asked_for_few) || tally.skipped > MOSTLY_SKIPPED * judged;
         Ok(result)
     }
 
-    fn inferred(&self) -> Option<&InferredInput> {
-        self.search.source.inferred()
-    }
-
-    fn format(&self) -> Option<&InputFormat> {
-        self.declared.or(self.inferred().map(|inferred| &inferred.input.format))
+    /// A cautious format has constraints that hold in the samples only by chance, which would puzzle the reader.
+    fn format_to_show<'f>(&'f self, used: &'f InferredInput, finding: Option<&Finding>) -> &'f InferredInput {
+        let likeliest = self.hunt.inferred.as_ref().map(InferredFormats::likeliest);
+        let fits =
+            |format: &&InferredInput| finding.is_some_and(|it| format.input.format.check(&it.failure.input).is_ok());
+        likeliest.filter(fits).unwrap_or(used)
     }
 
     /// Whether the search ended before it reached the largest sizes that the declared format allows.
     fn stayed_small(&self) -> bool {
-        let InputSource::Declared(input, scale) = &self.search.source else { return false };
-        !matches!(self.request.shapes, ShapeUse::Only(_))
-            && !(0..self.tried).any(|round| input.format.is_full_size(scale(round)))
+        let InputSource::Declared(input, scale) = &self.hunt.search.source else { return false };
+        !matches!(self.hunt.request.shapes, ShapeUse::Only(_))
+            && !(0..self.hunt.tried).any(|round| input.format.is_full_size(scale(round)))
     }
 
     /// Estimates the CPU time that the submission takes just to start. If no round passed, it uses the run that failed.
     fn startup_time(&self, failure: &Failure) -> Duration {
-        let of_failure = failure.result.usage.map(|usage| usage.cpu.min(self.goal.tester.limits.time / 10));
+        let of_failure = failure.result.usage.map(|usage| usage.cpu.min(self.hunt.goal.tester.limits.time / 10));
         self.tally.lowest_cpu_time.or(of_failure).unwrap_or_default()
     }
 
-    fn growth(&self, pool: &mut WorkerPool<'_>, failure: &Failure) -> Option<Growth> {
-        let format = self.format().filter(|_| failure.result.verdict == Verdict::Tle)?;
+    fn growth(&self, pool: &mut WorkerPool<'_>, format: &InputFormat, failure: &Failure) -> Option<Growth> {
+        if failure.result.verdict != Verdict::Tle {
+            return None;
+        }
         pool.engine.report(Event::Progress { done: 0, total: 1, activity: "measuring how the time grows" });
         // The failure is still reported if the user interrupts this.
-        growth::measure(pool.worker(), &self.goal.tester, format, failure).ok()?
+        growth::measure(pool.worker(), &self.hunt.goal.tester, format, failure).ok()?
     }
 
     fn counterexample(
         &self,
         pool: &mut WorkerPool<'_>,
-        failure: Failure,
+        finding: &Finding,
         growth: Option<&Growth>,
     ) -> Result<Counterexample> {
-        let Self { submission, request, search, goal, .. } = *self;
+        let (Hunt { request, search, goal, inferred, .. }, failure) = (self.hunt, finding.failure.clone());
         // If the previous counterexample still fails and was fully shrunk, it is not shrunk again.
         if let Some(old) =
             request.previous_counterexample.filter(|old| old.failure.input == failure.input && !old.is_cut_short)
@@ -149,14 +159,14 @@ impl FinishedSearch<'_> {
             return Ok(Counterexample { failure, is_flaky: false, ..old.clone() });
         }
         let generated = if self.declared.is_none() { search.generated_samples(pool.worker()) } else { Vec::new() };
-        let narrowed = self.inferred().zip(self.cautious_format);
-        let narrowed = narrowed.map(|(used, cautious)| inferred::format_for_shrinking(used, cautious, &failure.input));
+        let narrowed = inferred.as_ref().zip(finding.format.as_ref());
+        let narrowed =
+            narrowed.map(|(formats, used)| (formats.for_shrinking(used, &failure.input), formats.likeliest()));
         let format = match (self.declared, &narrowed) {
             (Some(declared), _) => ShrinkingFormat::Declared(declared),
-            // If no round was tried, the failing input is a sample, which the inferred format did not make.
-            (_, Some(narrowed)) if self.tried > 0 => ShrinkingFormat::Inferred(&narrowed.input.format),
+            (_, Some((narrowed, likeliest))) => ShrinkingFormat::Inferred(&narrowed.input.format, &likeliest.table),
             _ => ShrinkingFormat::Unknown {
-                program: Some(&submission.program),
+                program: Some(&self.submission.program),
                 statement: request.statement,
                 valid_inputs: &generated,
             },
@@ -202,21 +212,4 @@ fn describe_size(input: &TestData, format: Option<&InputFormat>) -> Result<Strin
     let size = input.size()?;
     let sizes = format.map(|format| input.bytes().map(|text| format.sizes(&text))).transpose()?;
     Ok(sizes.filter(|sizes| !sizes.is_empty()).map_or(size.to_string(), |sizes| format!("{size} ({sizes})")))
-}
-
-/// Returns the path of the new test's input file. With no reference, the input is saved without an answer.
-fn save(engine: &Engine<'_>, submission: &Submission, found: &Counterexample) -> Result<Option<PathBuf>> {
-    let (problem, failure) = (&submission.prepared.problem, &found.failure);
-    let warn = |warning: Diagnostic| engine.diagnostics.push(warning);
-    if failure.expected.is_none() && problem.uses_answers() && !problem.lacks_a_reference() {
-        warn(Diagnostic::warning("nothing is saved: the reference gave no answer, and a test needs one"));
-        return Ok(None);
-    } else if !found.is_validated {
-        let warning = Diagnostic::warning("the saved test was not checked against the problem's constraints");
-        warn(warning.help("read it, and delete it if it breaks them"));
-    }
-    let name = Name::Numbered(if problem.lacks_a_reference() { "stress-unanswered" } else { "stress" });
-    let test = NewTest { name, input: &failure.input, answer: failure.expected.as_deref() };
-    let folder = submission.program.path().map_or(files::working_folder(), files::parent);
-    Ok(test.save(engine, problem, folder)?.pop())
 }

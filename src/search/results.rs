@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::formats::InferredInput;
 use crate::model::{Cause, Counterexample, InputOrigin, Limits, ShapedInput, TestResult, Usage, Verdict};
 
-/// The input on which a submission that never failed took the most time, or the most memory.
+/// An input on which a submission took much time or memory.
 pub struct CostlyInput {
     pub usage: Usage,
     pub size: String,
@@ -54,6 +54,10 @@ pub struct StressResult {
     pub rounds: usize,
     /// The rounds that had no answer to compare with, and so only looked for crashes and exceeded limits.
     pub uncompared: usize,
+    /// The inputs that were taken to be invalid.
+    pub skipped: usize,
+    /// Whether the search found nothing, in too few inputs for that to mean much.
+    pub has_hardly_run: bool,
     pub shaped_rounds: usize,
     /// Set if the search found nothing, and nearly all the answers were the same.
     pub usual_answer: Option<UsualAnswer>,
@@ -71,14 +75,18 @@ pub struct StressResult {
     pub largest: String,
     /// Whether the inputs came from the problem's input format, and the search ended before one of full size.
     pub stayed_small: bool,
-    /// Whether a search with an inferred format ended at once, because the submission fails on a sample.
-    pub failed_a_sample: bool,
+    /// Whether the counterexample comes from one of the problem's tests.
+    pub failed_a_test: bool,
     pub inferred: Option<InferredInput>,
     pub counterexample: Option<Counterexample>,
     /// Where the counterexample came from, before it was shrunk.
     pub origin: InputOrigin,
     /// Set only if the counterexample is a TLE.
     pub growth: Option<Growth>,
+    /// The input of a TLE that the search went past.
+    pub earlier_timeout: Option<CostlyInput>,
+    /// The time that PyPy takes on the first input that was too slow for CPython, if it passes that.
+    pub time_with_pypy: Option<Duration>,
     pub saved: Option<PathBuf>,
 }
 

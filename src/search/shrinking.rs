@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use super::formats::gather_evidence;
 use crate::base::{Cancel, Diagnostic, Diagnostics, Error, Result, Size};
 use crate::events::Event;
-use crate::infer::{Boldness, Evidence, Sample, Statement};
+use crate::infer::{Boldness, Evidence, InputTable, Sample, Statement};
 use crate::inputs::{InputFormat, Oracle};
 use crate::judge::schedule::WorkerPool;
 use crate::judge::{Answer, DiffTester, TestData, TrialResult, Warmth, Worker};
-use crate::model::{Cause, Counterexample, Failure, Limits, Program, TestResult, Verdict};
+use crate::model::{Cause, Counterexample, Doubts, Failure, Limits, Program, TestResult, Validity, Verdict};
 
 /// Once no simple change helps, the shrinker tries this many random inputs.
 const GUESSES: usize = 300;
@@ -21,6 +21,9 @@ const QUICK_STARTUP: Duration = Duration::from_millis(8);
 const LARGEST_EXPLAINED_INPUT: usize = 400;
 /// The final input is judged again this many times, to check that it fails every time.
 const REPEATS: usize = 2;
+/// On a smaller input, a program gets this long, and this many times what it took on the original.
+const LEAST_TIME: Duration = Duration::from_millis(100);
+const TIMES_THE_ORIGINAL: u32 = 4;
 const INPUT_NAME: &str = "the shrunk input";
 
 pub struct Shrinking<'a> {
@@ -35,8 +38,8 @@ pub struct Shrinking<'a> {
 /// The format that the smaller inputs must follow.
 pub enum ShrinkingFormat<'a> {
     Declared(&'a InputFormat),
-    /// The failing input was made from this inferred format.
-    Inferred(&'a InputFormat),
+    /// The failing input was made from this inferred format. The table is the likeliest, which may confirm the result.
+    Inferred(&'a InputFormat, &'a InputTable),
     /// The input came from a generator or a test. A format is inferred from it, from the samples and from these.
     Unknown {
         program: Option<&'a Program>,
@@ -45,19 +48,23 @@ pub enum ShrinkingFormat<'a> {
     },
 }
 
-/// Infers the formats in which to shrink an input, in the order in which to use them. A validator rejects what a wrong
-/// guess lets through, so with one the formats can be as loose as possible.
-fn formats_for(mut evidence: Evidence, input: &[u8], has_validator: bool) -> Vec<InputFormat> {
-    let Some(sample) = Sample::new("failing", input) else { return Vec::new() };
+/// Infers the formats in which to shrink an input, in the order in which to use them, and the table that judges the
+/// result. A validator rejects what a wrong guess lets through, so with one the formats can be as loose as possible.
+fn formats_for(mut evidence: Evidence, input: &[u8], has_validator: bool) -> (Vec<InputFormat>, Option<InputTable>) {
+    let Some(sample) = Sample::new("failing", input) else { return (Vec::new(), None) };
     evidence.samples.push(sample.clone());
-    let boldness = if has_validator { &[Boldness::Likely, Boldness::Unlimited][..] } else { &[Boldness::Cautious] };
-    let mut tables = evidence.infer(boldness).map_or(Vec::new(), |inference| inference.tables);
+    let boldness = [Boldness::Likely, if has_validator { Boldness::Unlimited } else { Boldness::Cautious }];
+    let mut tables = evidence.infer(&boldness).map_or(Vec::new(), |inference| inference.tables);
     if has_validator {
         tables.extend(Evidence::any_lines(&sample));
+        return (tables.iter().filter_map(|table| table.parse().ok()).collect(), None);
     } else if tables.is_empty() {
-        tables.extend(Evidence::variations_of(&sample));
+        tables.extend(evidence.variations_of(&sample));
     }
-    tables.iter().filter_map(|table| table.parse().ok()).collect()
+    let confirming =
+        tables.first().and_then(|likeliest| likeliest.parse().ok()?.narrowed(likeliest.confirming_constraints()?).ok());
+    let format = confirming.or_else(|| tables.last()?.parse().ok());
+    (Vec::from_iter(format), tables.into_iter().next())
 }
 
 /// Judges the inputs that the shrinker proposes, and keeps the smallest failure so far in `best`.
@@ -83,7 +90,7 @@ pub struct Shrunk {
     pub best: Failure,
     original: Vec<u8>,
     sizes: String,
-    is_validated: bool,
+    validity: Validity,
     is_cut_short: bool,
     pub is_flaky: bool,
     error: Option<Error>,
@@ -104,14 +111,14 @@ impl Shrinking<'_> {
             Err(Error::NoToolchain { .. }) => false,
             rejection => rejection?.is_none() && !prepared.problem.input.validators.is_empty(),
         };
-        let is_inferred = matches!(self.format, ShrinkingFormat::Inferred(_));
-        let (format, inferred_now) = match self.format {
-            ShrinkingFormat::Declared(format) | ShrinkingFormat::Inferred(format)
+        let is_inferred = matches!(self.format, ShrinkingFormat::Inferred(..));
+        let (format, (inferred_now, table_now)) = match self.format {
+            ShrinkingFormat::Declared(format) | ShrinkingFormat::Inferred(format, _)
                 if format.check(&original).is_ok() =>
             {
-                (Some(format), Vec::new())
+                (Some(format), Default::default())
             }
-            _ if prepared.problem.data.binary => (None, Vec::new()),
+            _ if prepared.problem.data.binary => (None, Default::default()),
             ShrinkingFormat::Unknown { program, statement, valid_inputs } => {
                 // The user has not asked for a format, so the notes on what is left out are dropped.
                 let mut evidence =
@@ -122,6 +129,8 @@ impl Shrinking<'_> {
             _ => (None, formats_for(Evidence::default(), &original, has_validator)),
         };
         let is_validated = has_validator || (format.is_some() && !is_inferred);
+        let likeliest =
+            if let ShrinkingFormat::Inferred(_, table) = self.format { Some(table) } else { table_now.as_ref() };
         let guess_budget = if !has_validator && format.is_none() {
             0
         } else if self.startup > QUICK_STARTUP {
@@ -176,15 +185,22 @@ impl Shrinking<'_> {
                 && judge.first_failing(&[short_limit_input]).is_some()
                 && !ran_out_of_time;
         }
-        if !is_done && !judge.shrink_warm(shrink) {
-            shrink(&mut judge);
+        if !is_done && !self.time.is_zero() {
+            judge.shorten_limits();
+            if !judge.shrink_warm(shrink) {
+                shrink(&mut judge);
+            }
+            judge.tester = self.tester.clone();
         }
         let is_cut_short = judge.is_exhausted() && !self.time.is_zero();
         let is_flaky = judge.best.result.verdict != Verdict::Tle && judge.error.is_none() && judge.is_best_flaky();
         let Judge { best, error, .. } = judge;
-        let is_validated = is_validated || (best.input == original && !is_inferred);
+        let validity = match is_validated || (best.input == original && !is_inferred) {
+            true => Validity::Validated,
+            false => likeliest.map_or(Validity::Unconfirmed(Doubts::default()), |table| table.validity_of(&best.input)),
+        };
         let sizes = format.map(|format| format.sizes(&best.input)).unwrap_or_default();
-        Ok(Shrunk { best, original, sizes, is_validated, is_cut_short, is_flaky, error })
+        Ok(Shrunk { best, original, sizes, validity, is_cut_short, is_flaky, error })
     }
 
     /// Shrinks the failure's input, and adds what the user needs to understand it.
@@ -192,7 +208,8 @@ impl Shrinking<'_> {
         let (prepared, engine) = (self.tester.prepared, pool.engine);
         engine.report(Event::Counterexample { failure: &failure });
         let on_smaller = |failure: &Failure| engine.report(Event::Counterexample { failure });
-        let Shrunk { mut best, original, sizes, is_validated, is_cut_short, is_flaky, error } =
+        let original_answer = failure.expected.clone();
+        let Shrunk { mut best, original, sizes, validity, is_cut_short, is_flaky, error } =
             self.smallest(pool, failure, &on_smaller)?;
         // The counterexample is still reported if one of the problem's programs has failed on a smaller input.
         if let Some(error) = error.filter(|error| !matches!(error, Error::Cancelled)) {
@@ -217,8 +234,9 @@ impl Shrinking<'_> {
         }
         let files = [engine.keep_in_cache(&best.input)?, engine.keep_in_cache(&original)?];
         Ok(Counterexample {
-            is_validated,
-            is_from_inferred_format: matches!(self.format, ShrinkingFormat::Inferred(_)),
+            validity,
+            original_answer,
+            is_from_inferred_format: matches!(self.format, ShrinkingFormat::Inferred(..)),
             failure: best,
             sizes,
             original,
@@ -231,6 +249,23 @@ impl Shrinking<'_> {
 }
 
 impl Judge<'_, '_> {
+    /// A smaller input should take no longer than the original. One on which a program hangs must not use up the time.
+    fn shorten_limits(&mut self) {
+        let Self { pool, tester, best, .. } = self;
+        if best.result.verdict == Verdict::Tle {
+            return;
+        }
+        let in_proportion = |original: Duration| LEAST_TIME + TIMES_THE_ORIGINAL * original;
+        let usual = tester.limits.time;
+        tester.limits.time = best.result.usage.map_or(usual, |usage| in_proportion(usage.cpu).min(usual));
+        let (started, cancel) = (Instant::now(), &pool.engine.cancel);
+        let answer = |input: TestData| tester.answer(pool.worker(), INPUT_NAME, &input, cancel);
+        if best.expected.is_some() && matches!(TestData::of_bytes(&best.input).and_then(answer), Ok(Answer::Given(_))) {
+            let usual = tester.reference_time_limit.unwrap_or(2 * usual);
+            tester.reference_time_limit = Some(in_proportion(started.elapsed()).min(usual));
+        }
+    }
+
     /// Shrinks with warm runs, and confirms the result with fresh ones. Returns false if shrinking must be done fresh.
     fn shrink_warm(&mut self, shrink: impl Fn(&mut Self)) -> bool {
         // A limit is judged only on fresh runs.
@@ -309,7 +344,7 @@ impl Oracle for Judge<'_, '_> {
             };
             match tester.trial(worker, INPUT_NAME, &input, answer.as_ref(), cancel) {
                 Ok(TrialResult::Failed(failure)) if is_same_failure(&best.result, &failure.result) => {
-                    Ok((!tester.trips_a_sanitizer(worker, INPUT_NAME, &input, cancel)?).then_some(*failure))
+                    Ok(tester.objection_to(worker, &failure, cancel)?.is_none().then_some(*failure))
                 }
                 // A checker may give up on an input that breaks the constraints.
                 Err(Error::Invalid(_)) if !*is_validated => Ok(None),
@@ -324,6 +359,7 @@ impl Oracle for Judge<'_, '_> {
         // The failure keeps the name of the test or round on which it was first found.
         let (mut failure, is_warm) = search.found?;
         failure.result.name.clone_from(&self.best.result.name);
+        failure.needs_pypy = self.best.needs_pypy;
         let previous = std::mem::replace(&mut self.best, failure);
         if is_warm {
             self.last_confirmed.get_or_insert(previous);

@@ -82,7 +82,8 @@ impl Search<'_> {
             self.shapes == ShapeUse::Steered && self.source.format().is_some() && !keeps_to_the_samples;
         let is_late = round >= HEAD_START_ROUNDS || index != round || self.earlier_rounds > 0;
         let rounds = self.source.inferred().is_none().then_some(index + 1);
-        let origin = if may_follow_shapes && is_late { InputOrigin::SeedWithoutShapes { rounds } } else { InputOrigin::Seed };
+        let origin =
+            if may_follow_shapes && is_late { InputOrigin::SeedWithoutShapes { rounds } } else { InputOrigin::Seed };
         let seed = self.seed_of(index);
         match &self.source {
             InputSource::Declared(input, scale) if !self.is_tolerant => {

@@ -177,7 +177,8 @@ impl Steering {
             // Threads may get here out of turn, and the first rounds must be the same in every search.
             return (None, self.random_choice(if self.has_skipped { self.next_random } else { round }));
         }
-        let allowed = if allowed == AllowedShapes::All && self.owes_small_inputs() { AllowedShapes::Small } else { allowed };
+        let allowed =
+            if allowed == AllowedShapes::All && self.owes_small_inputs() { AllowedShapes::Small } else { allowed };
         let available = SHARES.into_iter().filter(|&(strategy, _)| self.can_use(strategy, allowed));
         let is_early = |strategy: Strategy| strategy == Strategy::Random && self.next_random < EARLY_RANDOM_ROUNDS;
         let behind = available.min_by_key(|&(strategy, share)| {

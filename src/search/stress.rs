@@ -1,4 +1,4 @@
-//! Builds the programs for `grader stress`, and runs rounds until one fails. `outcome` does the rest.
+//! Builds the programs for `grader stress`, and infers its formats. `hunt` runs the rounds, and `outcome` does the rest.
 //!
 //! A round generates one input and judges the submission on it against the reference solution. With `--against`, the
 //! reference is assumed to be a brute force, which may be too slow for some inputs.
@@ -7,30 +7,25 @@ use std::time::{Duration, Instant};
 
 use super::building::build;
 use super::engine::{DEFAULT_TIME, Search, ShapeUse};
-use super::formats::{
-    InferredInput, gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement,
-};
+use super::formats::{gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement};
 use super::goals::FindFailure;
-use super::goals::failure::failure_on_test;
-use super::inferred;
+use super::hunt::Hunt;
+use super::inferred::InferredFormats;
+use super::leniency::check_comparable;
 use super::outcome::{FinishedSearch, StressRequest};
 use super::results::StressResult;
 use super::sources::InputSource;
 use super::steering::Budget;
 use crate::base::{Error, Result};
 use crate::compile::{Build, CompileError};
-use crate::events::Event;
-use crate::infer::{Boldness, Evidence, Sample};
+use crate::infer::Boldness;
 use crate::inputs::levels;
-use crate::judge::schedule::{Searched, Submission, WorkerPool};
-use crate::judge::{DiffTester, Engine, Worker};
-use crate::model::Failure;
+use crate::judge::schedule::{Submission, WorkerPool};
+use crate::judge::{DiffTester, Engine, PreparedProblem};
+use crate::model::{Problem, Program};
 
 /// On each input, a brute force gets a tenth of the search's time, but at least this long.
 pub const MIN_TIME_FOR_A_BRUTE_FORCE: Duration = Duration::from_secs(1);
-
-/// Before a search with an inferred format, both programs run on at most this many samples.
-const MAX_SAMPLES_JUDGED: usize = 8;
 
 pub enum StressOutcome {
     Finished(Box<StressResult>),
@@ -41,10 +36,10 @@ pub enum StressOutcome {
 pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequest<'_>) -> Result<StressOutcome> {
     let (prepared, problem) = (&*submission.prepared, &submission.prepared.problem);
     let pool = &mut WorkerPool::new(engine);
-    let inference = problem.must_infer_inputs().then(|| infer(engine, submission, request)).transpose()?;
-    let declared = if inference.is_some() { None } else { narrowed_input(problem, request.constraints)? };
-    let source = match (&inference, declared.clone().filter(|_| request.generator.is_none())) {
-        (Some((_, formats)), _) => InputSource::Inferred(formats[0].clone(), levels::small_scale),
+    let inferred = problem.must_infer_inputs().then(|| infer(engine, submission, request)).transpose()?;
+    let declared = if inferred.is_some() { None } else { narrowed_input(problem, &request.constraints)? };
+    let source = match (&inferred, declared.clone().filter(|_| request.generator.is_none())) {
+        (Some(formats), _) => InputSource::Inferred(formats.all[0].clone(), levels::small_scale),
         (None, Some(input)) => InputSource::Declared(input, levels::scale),
         (None, None) => InputSource::Generators(problem.input.generators.clone()),
     };
@@ -54,44 +49,43 @@ pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequ
     }
     warn_of_unused_statement(problem, request.statement, engine.diagnostics);
     let time = request.time.or(request.rounds.is_none().then_some(DEFAULT_TIME));
-    let reference_time_limit = request.against.map(|_| MIN_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
+    let reference_time_limit =
+        request.against.first().map(|_| MIN_TIME_FOR_A_BRUTE_FORCE.max(time.unwrap_or_default() / 10));
     let generators = if let InputSource::Generators(all) = &source { &all[..] } else { &[] };
-    let tester = match build(pool, submission, generators, inference.is_some())? {
+    let tester = match build(pool, submission, generators, inferred.is_some())? {
         Build::Ready(runnable) => DiffTester::new(prepared, runnable, reference_time_limit),
         Build::Refused(CompileError { message, hint, .. }) => return Ok(StressOutcome::CompileError { message, hint }),
     };
 
     prepared.require_trusted_reference(pool.worker())?;
 
-    let mut search = Search::new(prepared, source, request.seed, request.shapes.clone());
-    let mut goal = FindFailure::new(tester, &submission.program);
-    let budget = Budget { time, rounds: request.rounds };
+    let others = other_references(pool, prepared, request)?;
+    let tester = DiffTester { other_references: &others, excluded_inputs: &request.excluded_inputs, ..tester };
+
+    let mut hunt = Hunt {
+        request,
+        search: Search::new(prepared, source, request.seed, request.shapes.clone()),
+        goal: FindFailure::new(tester, &submission.program),
+        inferred,
+        budget: Budget { time, rounds: request.rounds },
+        tried: 0,
+    };
     let started = Instant::now();
-    let searched = find_failure(pool, &mut search, &mut goal, request, inference.as_ref(), budget);
-    let Searched { tried, found: failure } = searched.map_err(|error| with_seed(error, request.seed))?;
-    if let Some(((evidence, _), failure)) = inference.as_ref().zip(failure.as_ref()) {
-        inferred::check_comparable(evidence, problem, failure)?;
+    let finding = hunt.run(pool).map_err(|error| with_seed(error, request.seed))?;
+    if let Some(finding) = &finding {
+        check_comparable(problem, &submission.program, request.statement, &finding.failure)?;
     }
-    let elapsed = started.elapsed();
-    let tally = std::mem::take(&mut *goal.tally());
-    goal.tester.reference_time_limit = reference_time_limit;
-    let cautious_format = inference.as_ref().map(|(_, formats)| &formats[0]);
+    let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *hunt.goal.tally()));
     let declared = declared.as_ref().map(|declared| &declared.format);
-    let (search, goal) = (&search, &goal);
-    let finished =
-        FinishedSearch { submission, request, search, goal, tally, tried, elapsed, declared, cautious_format };
-    Ok(StressOutcome::Finished(Box::new(finished.result(pool, failure)?)))
+    let finished = FinishedSearch { submission, hunt: &hunt, tally, elapsed, declared };
+    Ok(StressOutcome::Finished(Box::new(finished.result(pool, finding)?)))
 }
 
-/// Infers the formats to search with, from the most cautious to the boldest.
-fn infer(
-    engine: &Engine<'_>,
-    submission: &Submission,
-    request: &StressRequest<'_>,
-) -> Result<(Evidence, Vec<InferredInput>)> {
+fn infer(engine: &Engine<'_>, submission: &Submission, request: &StressRequest<'_>) -> Result<InferredFormats> {
     let problem = &submission.prepared.problem;
-    let mut evidence = gather_evidence(problem, &[&submission.program], request.statement, engine.diagnostics);
-    evidence.wanted = request.constraints.to_vec();
+    let programs: Vec<&Program> = request.against.iter().skip(1).chain([&submission.program]).collect();
+    let mut evidence = gather_evidence(problem, &programs, request.statement, engine.diagnostics);
+    evidence.wanted = request.constraints.clone();
     let boldness = match request.shapes {
         ShapeUse::Only(_) => &[Boldness::Likely][..],
         _ => &[Boldness::Cautious, Boldness::Likely, Boldness::Bold],
@@ -100,67 +94,22 @@ fn infer(
     formats.dedup_by(|later, earlier| {
         later.table.to_toml() == earlier.table.to_toml() && earlier.boldness != Boldness::Cautious
     });
-    Ok((evidence, formats))
+    Ok(InferredFormats { evidence, all: formats, reference_time: Duration::ZERO })
 }
 
-/// Tries the previous counterexample, random inputs and the problem's tests, and returns the first failure.
-fn find_failure(
+/// Returns the problem once more for each solution of `--against` but the first. Each must pass the samples.
+fn other_references(
     pool: &mut WorkerPool<'_>,
-    search: &mut Search<'_>,
-    goal: &mut FindFailure<'_>,
+    prepared: &PreparedProblem,
     request: &StressRequest<'_>,
-    inference: Option<&(Evidence, Vec<InferredInput>)>,
-    budget: Budget,
-) -> Result<Searched<Failure>> {
-    let (prepared, started) = (goal.tester.prepared, Instant::now());
-    let tests = &prepared.problem.tests;
-    let engine = pool.engine;
-    let mut show_progress = |rounds: usize| {
-        let elapsed_ms = started.elapsed().as_millis() as u64;
-        let max_ms = budget.time.map(|time| time.as_millis() as u64);
-        engine.report(Event::Search { rounds, elapsed_ms, max_rounds: budget.rounds, max_ms });
+) -> Result<Vec<PreparedProblem>> {
+    let with_reference = |program: &Program| {
+        let mut other = PreparedProblem::new(Problem { reference: Some(program.clone()), ..prepared.problem.clone() });
+        other.brute_force_time = prepared.brute_force_time;
+        other.reference(pool.worker())?;
+        other.require_trusted_reference(pool.worker()).map(|()| other)
     };
-    show_progress(0);
-    if let Some(previous) = request.previous_counterexample
-        && let Some(failure) = goal.retry(pool.worker(), &previous.failure)?
-    {
-        return Ok(Searched { tried: 0, found: Some(failure) });
-    }
-    let mut searched = match inference {
-        Some((evidence, formats)) => {
-            let index_of = |sample: &Sample| tests.iter().position(|test| test.name == sample.name);
-            let samples: Vec<usize> = evidence.samples.iter().filter_map(index_of).take(MAX_SAMPLES_JUDGED).collect();
-            goal.tester.sanitized_reference = prepared.sanitized_reference(pool.worker());
-            let reference_time = inferred::learn_from_reference(pool, &mut goal.tester, &samples)?;
-            let judge = |worker: &mut Worker<'_>, at: usize, cancel: &_| {
-                failure_on_test(worker, &goal.tester, samples[at], cancel)
-            };
-            match pool.find_first(samples.len(), None, &mut |_| {}, judge)?.found {
-                Some(failure) => Searched { tried: 0, found: Some(failure) },
-                None => inferred::search(pool, search, goal, formats, budget, reference_time, &mut show_progress)?,
-            }
-        }
-        None => {
-            search.start_steering(budget);
-            search.run(pool, goal, budget, &mut show_progress)?
-        }
-    };
-    let is_default_search = request.against.is_none()
-        && request.generator.is_none()
-        && request.constraints.is_empty()
-        && request.rounds.is_none()
-        && !matches!(request.shapes, ShapeUse::Only(_));
-    // Try the problem's own tests too, so that a program which fails one of them is not reported as passing.
-    if searched.found.is_none() && is_default_search {
-        let mut show_progress =
-            |done| engine.report(Event::Progress { done, total: tests.len(), activity: "judging the problem's tests" });
-        let judge = |worker: &mut Worker<'_>, test, cancel: &_| failure_on_test(worker, &goal.tester, test, cancel);
-        searched.found = pool.find_first(tests.len(), None, &mut show_progress, judge)?.found;
-    }
-    // A counterexample from the problem's own tests stands, whatever the validator thinks of the random inputs.
-    goal.tally().has_seen_a_valid_input |= searched.found.is_some();
-    goal.report_rejections(pool.worker(), &search.source)?;
-    Ok(searched)
+    request.against.iter().skip(1).map(with_reference).collect()
 }
 
 /// Adds the seed to an error from one of the problem's programs, so that the user can repeat the search.

@@ -22,7 +22,7 @@ fn maximum() -> Place {
 fn stress_needs_only_samples_and_two_solutions() {
     let place = maximum();
     let line = "stress wrong --against right --seed 1";
-    place.run(line, 1).has("Inferred input format").has("A[N]").has("the input format is a guess");
+    place.run(line, 1).has("Inferred input format").has("A[N]").has("There was no statement");
     let found = place.json(&format!("{line} -j 1"), 1);
     assert_eq!(found["counterexample"]["validated"], false);
     assert!(found["inferred_input"].as_str().unwrap().starts_with("[input]"), "{found}");

@@ -26,6 +26,8 @@ mod class;
 #[cfg(target_os = "linux")]
 mod compatibility;
 #[cfg(target_os = "linux")]
+mod confirming;
+#[cfg(target_os = "linux")]
 mod course_sites;
 #[cfg(target_os = "linux")]
 mod cph;

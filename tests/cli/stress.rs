@@ -99,13 +99,13 @@ fn without_a_format_the_validator_or_a_caution_stands_in() {
     place
         .run("stress wrong --against right --generator gen --seed 1", 1)
         .has("input    3\n           40 41 50\n")
-        .has("may break the constraints")
+        .has("The two programs disagree")
         .has("original");
 
     place
         .write("problem.toml", "reference = 'right'\nvalidator = 'valid'\n[[generate]]\nname = 'any'\nprogram = 'gen'");
     place.write("valid", summing("test $a -ge 5 || exit 1; n=$((n - 1))", "test $n = 0"));
-    place.run("stress wrong --seed 1", 1).has("input    2\n           5 50\n").lacks("may break");
+    place.run("stress wrong --seed 1", 1).has("input    2\n           5 50\n").lacks("Unconfirmed");
 }
 
 #[test]

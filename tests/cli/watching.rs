@@ -91,9 +91,12 @@ fn a_warm_kotlin_compiler_builds_what_a_fresh_one_does() {
         grader.until(WAITING)
     };
     // Builds are fresh until the compiler has warmed up.
-    let is_warm = |number: u8| judge(&format!("fun old() = {number}\nfun main() = println(old())")).0.contains("warm compiler");
+    let is_warm =
+        |number: u8| judge(&format!("fun old() = {number}\nfun main() = println(old())")).0.contains("warm compiler");
     assert!((4..24).any(is_warm));
     judge("fun main() = println(old())").has("warm compiler gave").has("a.kt:1:22: error: unresolved reference");
-    judge("fun main() = println(readln().split(' ').sumOf { it.toInt() })").has("warm compiler gave").has("AC accepted");
+    judge("fun main() = println(readln().split(' ').sumOf { it.toInt() })")
+        .has("warm compiler gave")
+        .has("AC accepted");
     assert_eq!(grader.interrupt(), Some(130));
 }

@@ -17,6 +17,7 @@ use super::progress_bar::ProgressBar;
 use crate::base::{Diagnostic, Diagnostics, Error, Level, Result, cancel, platform, reason, sync, text};
 use crate::events::{Event, Reporter};
 use crate::infer::Statement;
+use crate::judge::typed_line;
 use crate::model::Counterexample;
 use crate::report::json::{self, Body, Document};
 use crate::report::records::Results;
@@ -217,6 +218,18 @@ impl<'a> Console<'a> {
             self.show_diagnostics();
         }
         is_typed
+    }
+
+    pub fn can_ask(&self) -> bool {
+        self.args.format == Format::Text && !self.args.quiet && self.is_terminal() && io::stdin().is_terminal()
+    }
+
+    /// What was typed before the question is not taken for its answer.
+    pub fn ask(&self, question: &str) -> Result<String> {
+        self.show_diagnostics();
+        platform::discard_typed_input();
+        self.print(|| write!(io::stdout(), "{question} ").and_then(|()| io::stdout().flush()));
+        typed_line()
     }
 
     pub fn read_statement(&self, args: &StatementArgs) -> Result<Option<Statement>> {

@@ -18,12 +18,19 @@ struct Fit {
     rejected: Option<(Sample, String)>,
 }
 
-/// Returns the table as TOML, and an error if it is unfinished or still rejects a test.
+pub struct FittedTable {
+    pub toml: String,
+    /// The statement's sentences that may restrict the input further.
+    pub unread: Vec<String>,
+    /// Set if the table is unfinished or still rejects a test.
+    pub objection: Option<Diagnostic>,
+}
+
 pub fn infer_fitted_table(
     evidence: &mut Evidence,
     problem: &Problem,
     diagnostics: &Diagnostics,
-) -> Result<(String, Option<Diagnostic>)> {
+) -> Result<FittedTable> {
     let mut repeats = 0;
     loop {
         let notes = Diagnostics::default();
@@ -31,7 +38,9 @@ pub fn infer_fitted_table(
             Ok(mut tables) => tables.remove(0),
             Err(not_understood) => {
                 let help = "the table covers the lines before that one: finish it by hand, and put it in problem.toml";
-                return Ok((not_understood.partial.to_toml(), Some(not_understood_error(&not_understood).help(help))));
+                let (partial, objection) =
+                    (&not_understood.partial, Some(not_understood_error(&not_understood).help(help)));
+                return Ok(FittedTable { toml: partial.to_toml(), unread: partial.unread().to_vec(), objection });
             }
         };
         let Fit { needs_any_spacing, rejected } = fit_of(&table, problem)?;
@@ -48,7 +57,7 @@ pub fn infer_fitted_table(
             Diagnostic::error(format!("this table rejects the test {}: {reason}", sample.name))
                 .help("correct the table by hand, and put it in problem.toml")
         });
-        return Ok((table.to_toml() + spacing, objection));
+        return Ok(FittedTable { toml: table.to_toml() + spacing, unread: table.unread().to_vec(), objection });
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use self::fitted_table::infer_fitted_table;
+use self::fitted_table::{FittedTable, infer_fitted_table};
 use super::cli::flags::StatementArgs;
 use super::cli::submissions::identifying_file;
 use super::cli::{Console, ExitStatus};
@@ -46,7 +46,8 @@ pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let statement = console.read_statement(&args.statement)?;
     let mut evidence =
         gather_evidence(&problem, &programs.iter().collect::<Vec<_>>(), statement.as_ref(), console.diagnostics);
-    let (table, objection) = infer_fitted_table(&mut evidence, &problem, console.diagnostics)?;
+    let FittedTable { toml: table, unread, objection } =
+        infer_fitted_table(&mut evidence, &problem, console.diagnostics)?;
     let saved = match objection {
         Some(objection) => Err(objection.into()),
         None => args.save.then(|| environment.save_table(&problem, &table)).transpose(),
@@ -58,6 +59,10 @@ pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
         let help = "check its guesses: from now on, they count as the problem's constraints";
         console.diagnostics.push(Diagnostic::note("the table is saved").in_file(file).help(help));
     }
-    console.show_json(|| Body::Infer { input: &table, saved: saved.as_deref().map(files::display_path) });
+    console.show_json(|| Body::Infer {
+        input: &table,
+        unread: &unread,
+        saved: saved.as_deref().map(files::display_path),
+    });
     Ok(ExitStatus::AsExpected)
 }

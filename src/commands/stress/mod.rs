@@ -1,12 +1,15 @@
 //! `grader stress` searches for an input on which a solution fails. The search itself is in `search/`.
 
 mod plan;
+mod question;
+mod saving;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
+use self::question::Reply;
 use super::cli::flags::{
     CheckerArgs, DebuggingArgs, Format, InputArgs, JudgingArgs, NO_SHAPES, StatementArgs, TargetArgs, parse_shape_use,
 };
@@ -17,9 +20,11 @@ use crate::base::units::parse_duration;
 use crate::base::{Diagnostic, Result, files, random};
 use crate::compile;
 use crate::infer::Statement;
+use crate::judge::Engine;
 use crate::judge::environment::Environment;
+use crate::judge::schedule::Submission;
 use crate::load::contest;
-use crate::model::{InputOrigin, Program};
+use crate::model::{InputOrigin, Program, Validity};
 use crate::report::json::{Body, StressJson};
 use crate::report::terminal;
 use crate::search::results::StressResult;
@@ -40,9 +45,9 @@ pub struct StressArgs {
     pub file: PathBuf,
     #[command(flatten)]
     pub target: TargetArgs,
-    /// Compare with this accepted solution or brute force instead of the problem's reference solution
+    /// Compare with this accepted solution or brute force instead of the problem's reference solution; repeat it to use only inputs on which they all agree
     #[arg(long, value_name = "FILE")]
-    pub against: Option<PathBuf>,
+    pub against: Vec<PathBuf>,
     /// Make inputs with this program, which gets a seed as its only argument
     #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
     pub generator: Option<PathBuf>,
@@ -86,27 +91,28 @@ fn stress_once(
     watch_state: &mut WatchState<'_>,
 ) -> Result<ExitStatus> {
     let file = contest::locate(&args.file);
+    let previous_counterexample = watch_state.counterexample.clone();
     let problem_arg = args.target.problem.as_deref();
     let mut options = args.judging.options();
     options.overrides.checker.clone_from(&args.checker.checker);
     let environment = Environment::for_submissions(std::slice::from_ref(&file), problem_arg, options, console)?;
-    let request = StressRequest {
+    let mut request = StressRequest {
         program: Program {
             language: args.target.language.clone(),
             variant: args.debugging.variant(),
             ..Program::file(file)
         },
         problem: problem_arg,
-        against: args.against.as_deref(),
+        against: args.against.iter().map(|path| plan::program_at(path)).collect::<Result<_>>()?,
         generator: args.generator.as_deref(),
-        constraints: &args.input.constraints,
+        constraints: args.input.constraints.clone(),
+        excluded_inputs: Vec::new(),
         statement,
         seed: args.input.seed.unwrap_or_else(random::fresh_seed),
         shapes: args.shape.clone().unwrap_or(ShapeUse::Steered),
         rounds: args.rounds.map(|rounds| rounds as usize),
         time: args.time,
-        save: args.save,
-        previous_counterexample: watch_state.counterexample.as_ref(),
+        previous_counterexample: previous_counterexample.as_ref(),
     };
     let submission = plan::plan(&environment, &request)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
@@ -116,15 +122,69 @@ fn stress_once(
         let language = compile::language_of(&submission.program, &problem.run.profile)?;
         console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
     }
-    let outcome = search::stress(&engine, &submission, &request)?;
+    let result = search_until_settled(args, &mut request, &engine, &submission, console)?;
+    console.show_json(|| Body::Stress(Box::new(StressJson::new(&result))));
+    watch_state.counterexample = result.counterexample;
+    Ok(ExitStatus::unexpected_if(watch_state.counterexample.is_some()))
+}
+
+/// Searches, shows the result, and searches again for as long as the user says that the input is not allowed.
+fn search_until_settled(
+    args: &StressArgs,
+    request: &mut StressRequest<'_>,
+    engine: &Engine<'_>,
+    submission: &Submission,
+    console: &Console<'_>,
+) -> Result<StressResult> {
+    let save = |result: &StressResult| {
+        let found = result.counterexample.as_ref().filter(|_| args.save)?;
+        saving::save(args, engine, submission, found).map_err(|error| engine.diagnostics.push(error)).ok()?
+    };
+    loop {
+        let mut result = search_once(args, request, engine, submission, console)?;
+        let is_in_doubt = result
+            .counterexample
+            .as_ref()
+            .is_some_and(|it| it.is_from_inferred_format && it.validity.doubts().is_some());
+        let asks = is_in_doubt && console.can_ask() && !args.debugging.watch && !engine.cancel.is_set();
+        if !asks {
+            result.saved = save(&result);
+        }
+        console.show(|page| terminal::stress_result(page, &result, &repeat_command(args, request, &result)));
+        let (true, Some(found), Some(format)) = (asks, &mut result.counterexample, &result.inferred) else {
+            return Ok(result);
+        };
+        match question::ask_about(&found.failure.input, format, console)? {
+            Reply::Forbidden(rule) => {
+                request.constraints.extend(rule);
+                request.excluded_inputs.push(found.failure.input.clone());
+                console.say("");
+                continue;
+            }
+            Reply::Allowed => {
+                found.validity = Validity::Allowed;
+                console.say(&format!("Then it is a counterexample: {}.", found.failure.result.verdict));
+            }
+            Reply::Unsure => {}
+        }
+        if let Some(file) = save(&result) {
+            console.say(&format!("Saved as {}", files::display_path(&file)));
+        }
+        return Ok(result);
+    }
+}
+
+fn search_once(
+    args: &StressArgs,
+    request: &StressRequest<'_>,
+    engine: &Engine<'_>,
+    submission: &Submission,
+    console: &Console<'_>,
+) -> Result<StressResult> {
+    let outcome = search::stress(engine, submission, request)?;
     console.end_progress();
     match outcome {
-        StressOutcome::Finished(result) => {
-            console.show(|page| terminal::stress_result(page, &result, &repeat_command(args, &result)));
-            console.show_json(|| Body::Stress(Box::new(StressJson::new(&result))));
-            watch_state.counterexample = result.counterexample;
-            Ok(ExitStatus::unexpected_if(watch_state.counterexample.is_some()))
-        }
+        StressOutcome::Finished(result) => Ok(*result),
         StressOutcome::CompileError { message, hint } => {
             let verbose = console.args.verbose;
             console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
@@ -137,7 +197,7 @@ fn stress_once(
 }
 
 /// Returns the command line that tries the failing input again.
-fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
+fn repeat_command(args: &StressArgs, request: &StressRequest<'_>, result: &StressResult) -> String {
     let (seed, shape) = match &result.origin {
         InputOrigin::Shape(shaped) => (shaped.seed, Some(shaped.shape.to_string())),
         InputOrigin::Seed if args.shape.is_none() => (result.seed, None),
@@ -149,10 +209,10 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
     };
     let file_or_stdin = |file: &Path| if file == "-" { "-".to_owned() } else { path_argument(file) };
     let start = vec!["grader".to_owned(), "stress".to_owned(), path_argument(&args.file)];
+    let needs_pypy = result.counterexample.as_ref().is_some_and(|found| found.failure.needs_pypy);
     let flags = [
         ("-p", args.target.problem.as_deref().map(files::display_path).map(as_argument)),
-        ("-l", args.target.language.clone()),
-        ("--against", args.against.as_deref().map(path_argument)),
+        ("-l", if needs_pypy { Some(search::PYPY.to_owned()) } else { args.target.language.clone() }),
         ("--generator", args.generator.as_deref().map(path_argument)),
         ("--statement", args.statement.file.as_deref().map(file_or_stdin)),
         ("--rounds", rounds.map(|rounds| rounds.to_string())),
@@ -160,7 +220,8 @@ fn repeat_command(args: &StressArgs, result: &StressResult) -> String {
         ("--seed", Some(seed.to_string())),
         ("--shape", shape),
     ];
-    let constraints = args.input.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
-    let flags = flag_words(constraints.chain(flags));
+    let constraints = request.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
+    let against = args.against.iter().map(|path| ("--against", Some(path_argument(path))));
+    let flags = flag_words(constraints.chain(against).chain(flags));
     command_line([start, flags, args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat())
 }

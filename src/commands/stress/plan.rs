@@ -10,6 +10,7 @@ use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
 use crate::load::ProblemLocation;
 use crate::model::{BuildVariant, Helper, Program};
+use crate::search::leniency::allow_stated_error;
 use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
 
 /// `--against` and `--generator` replace the problem's own reference and generators.
@@ -22,25 +23,21 @@ pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Resul
         loader.choose(request.problem, file.as_deref())?
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
-    // Fails if the path is missing or is a folder.
-    let program_at = |path: &Path| {
-        let program = Program::file(files::absolute(path));
-        identifying_file(&program).map(|_| program)
-    };
-    problem.reference = request.against.map(program_at).transpose()?.or(problem.reference);
+    problem.reference = request.against.first().cloned().or(problem.reference);
+    allow_stated_error(&mut problem, &request.program, request.statement, environment.diagnostics);
     if let Some(generator) = request.generator {
         problem.input.generators = vec![Helper { program: program_at(generator)?, args: vec!["{seed}".to_owned()] }];
     }
     let hash_of = |program: &Program| files::Hash::of_file(program.path()?).ok();
     let submission_hash = hash_of(&request.program);
-    let is_its_own_reference =
-        submission_hash.is_some() && submission_hash == problem.reference.as_ref().and_then(hash_of);
+    let is_its_own_reference = submission_hash.is_some()
+        && problem.reference.iter().chain(&request.against).any(|it| hash_of(it) == submission_hash);
     if is_its_own_reference && problem.output.checker.is_none() {
         let fault =
             Diagnostic::error("the submission and the reference are identical, so no wrong answer can be found");
         let fault = fault.help("pass another solution with --against FILE");
         // A setter may search the problem's own reference for crashes and slow inputs.
-        if request.against.is_some() {
+        if !request.against.is_empty() {
             return Err(fault.into());
         }
         environment.diagnostics.push(fault.into_warning());
@@ -50,6 +47,12 @@ pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Resul
     generators.chain(&mut problem.reference).for_each(|program| program.variant = BuildVariant::Static);
     environment.check_language(&request.program, &problem)?;
     let mut prepared = PreparedProblem::new(problem);
-    prepared.brute_force_time = request.against.map(|_| MIN_TIME_FOR_A_BRUTE_FORCE);
+    prepared.brute_force_time = request.against.first().map(|_| MIN_TIME_FOR_A_BRUTE_FORCE);
     Ok(Submission::new(Arc::new(prepared), request.program.clone()))
+}
+
+/// Fails if the path is missing or is a folder.
+pub fn program_at(path: &Path) -> Result<Program> {
+    let program = Program::file(files::absolute(path));
+    identifying_file(&program).map(|_| program)
 }

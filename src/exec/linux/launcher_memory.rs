@@ -70,5 +70,9 @@ fn unchanged_file_mappings() -> Vec<Mapping> {
 
 fn mapping_of(range: &str, chunk_bytes: usize) -> Option<Mapping> {
     let (start, end) = range.split_once('-')?;
-    Some(Mapping { start: usize::from_str_radix(start, 16).ok()?, end: usize::from_str_radix(end, 16).ok()?, chunk_bytes })
+    Some(Mapping {
+        start: usize::from_str_radix(start, 16).ok()?,
+        end: usize::from_str_radix(end, 16).ok()?,
+        chunk_bytes,
+    })
 }

@@ -6,13 +6,10 @@ use super::stated::Limit;
 use crate::infer::Boldness;
 use crate::infer::layout::{Count, Role};
 use crate::infer::rules::Rule;
-use crate::infer::statement::{Keyword, Measure, Side};
-use crate::infer::subjects::{Subject, Type};
+use crate::infer::statement::{Keyword, Side};
+use crate::infer::subjects::{Subject, Type, names_by_id};
 use crate::infer::table::Entry;
 use crate::inputs::{LARGEST_VALUE, Quantity, Sign};
-
-/// No size is guessed to be larger than this, since the input would take too long to make and to judge.
-const LARGEST_GUESSED_SIZE: i128 = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Reason {
@@ -35,13 +32,13 @@ impl Builder<'_> {
         let (high, high_reason) = high
             .or_else(|| self.index_limit(index))
             .or_else(|| self.capacity_limit(subject))
-            .unwrap_or((constant(guessed_high), seen.clone()));
+            .unwrap_or((Limit::of(guessed_high), seen.clone()));
         let is_index = high.value.is_none() && subject.smallest >= 0 && !subject.is_size();
         let (low, low_reason) =
-            low.unwrap_or((constant(if is_index { subject.smallest.min(1) } else { guessed_low }), seen));
+            low.unwrap_or((Limit::of(if is_index { subject.smallest.min(1) } else { guessed_low }), seen));
         // `0 < N` reads better as `1 <= N`.
         let is_strict = low.sign == Sign::Less && !matches!(subject.value_type, Type::Real { .. });
-        let low = low.value.filter(|_| is_strict).map_or(low, |value| constant(value + 1));
+        let low = low.value.filter(|_| is_strict).map_or(low, |value| Limit::of(value + 1));
         let is_fixed = low.quantity.text() == high.quantity.text();
         let range = match is_fixed {
             true => subject.quantity().equals(low.quantity.clone()),
@@ -73,12 +70,18 @@ impl Builder<'_> {
             if limit.value.map_or(is_constant && has_a_power, |value| value.abs() > LARGEST_VALUE) {
                 let why = format!("the statement says {}, which is more than a table can hold", limit.quantity.text());
                 let value = if side == Side::High { LARGEST_VALUE } else { -LARGEST_VALUE };
-                return Some((constant(value), Reason::Guess(Rule::StatedBound, why)));
+                return Some((Limit::of(value), Reason::Guess(Rule::StatedBound, why)));
             }
             return Some((limit.clone(), Reason::Statement));
         }
+        if side == Side::Low
+            && subject.value_type == Type::String
+            && self.stated.limits.contains_key(&(index, Side::High))
+        {
+            return Some((Limit::of(1), Reason::Statement));
+        }
         let asserted = if side == Side::Low { subject.assumptions.low } else { subject.assumptions.high };
-        if let Some(limit) = asserted.map(constant).filter(|limit| self.holds(&limit.applied_to(subject, side))) {
+        if let Some(limit) = asserted.map(Limit::of).filter(|limit| self.holds(&limit.applied_to(subject, side))) {
             return Some((limit, Reason::Assertion));
         }
         // A bound without a name may belong to another variable, so it widens a guess only in a bolder table.
@@ -94,10 +97,17 @@ impl Builder<'_> {
     /// Returns a constraint such as `len(S) == M`, if an earlier variable gives the length of a string in every sample.
     pub(super) fn exact_length(&self, index: usize) -> Option<Entry> {
         let subject = &self.subjects[index];
+        if let Some(length) = self.stated.lengths.get(&index) {
+            return Some(Entry::stated(Rule::StatedLength, subject.quantity().equals(length.clone())));
+        }
         let is_stated_as_a_range =
             self.stated.limits.get(&(index, Side::High)).is_some_and(|high| high.value.is_some());
         if subject.value_type != Type::String || is_stated_as_a_range {
             return None;
+        }
+        // "Each is `L` or `R`" gives the length too.
+        if subject.largest == 1 && self.stated_members(index).is_some() {
+            return Some(Entry::stated(Rule::StatedLength, subject.quantity().equals(Quantity::number(1))));
         }
         let mut candidates: Vec<&Subject<'_>> =
             self.visible_integers(index).filter(|other| subject.largest > 1 || !other.variable.is_count).collect();
@@ -113,8 +123,17 @@ impl Builder<'_> {
                 formulas.push(Quantity::number(factor).times(other.value()));
             }
         }
-        let mut lengths = formulas.into_iter().map(|length| subject.quantity().equals(length));
-        Some(Entry::guess(Rule::ExactLength, lengths.find(|length| self.holds(length))?, "true in every sample"))
+        let length = formulas.into_iter().map(|length| subject.quantity().equals(length)).find(|it| self.holds(it));
+        // A block such as `C_{1,1}...C_{1,W}` gives the length as the count of the characters.
+        let stated = self.evidence.statement.as_ref().zip(subject.in_statement);
+        let stated = stated.and_then(|(statement, at)| *statement.names.outline.values[at].loops.last()?);
+        let id_of = |at: usize| self.subjects.iter().find(|it| it.in_statement == Some(at)).map(|it| it.variable.id);
+        let stated =
+            stated.and_then(|count| Quantity::parse(&count.renumbered(id_of)?.text(&names_by_id(self.subjects))));
+        match stated.map(|count| subject.quantity().equals(count)).filter(|it| subject.largest > 1 && self.holds(it)) {
+            Some(stated) => Some(Entry::stated(Rule::StatedLength, stated)),
+            None => Some(Entry::guess(Rule::ExactLength, length?, "true in every sample")),
+        }
     }
 
     /// Returns the integer variables that are read before the subject at `index` and have one value there.
@@ -123,48 +142,6 @@ impl Builder<'_> {
         self.subjects[..index]
             .iter()
             .filter(move |other| other.is_integer() && other.variable.is_visible_from(&subject.variable))
-    }
-
-    /// Finds a limit that the statement gives in words without a name. Of those that the samples allow, it takes the
-    /// tightest, since that one is safe whichever was meant.
-    fn unnamed_limit(&self, index: usize, side: Side) -> Option<Limit> {
-        let statement = self.evidence.statement.as_ref()?;
-        let subject = &self.subjects[index];
-        let may_be_negative = !subject.is_size() && (subject.smallest < 0 || self.boldness > Boldness::Cautious);
-        let mut limits = Vec::new();
-        for bound in &statement.unnamed_bounds {
-            let expression = match (bound.measure, subject.value_type == Type::String) {
-                (Measure::AbsoluteValue, false) if side == Side::Low && may_be_negative => {
-                    bound.limit.clone().negated()
-                }
-                _ if bound.side != side => continue,
-                (Measure::Length, true) | (Measure::Value, false) => bound.limit.clone(),
-                (Measure::AbsoluteValue | Measure::Length, false) if side == Side::High => bound.limit.clone(),
-                _ => continue,
-            };
-            let suits_a_size = expression.value.is_some_and(|value| (1..=LARGEST_GUESSED_SIZE).contains(&value));
-            if subject.is_size() && !suits_a_size {
-                continue;
-            }
-            for translated in self.translate(&statement.names, &expression, false) {
-                let Some(quantity) = Quantity::parse(&translated.text) else { continue };
-                let limit = Limit { quantity, sign: bound.sign, value: expression.value };
-                if self.can_limit(&translated, index) && self.holds(&limit.applied_to(subject, side)) {
-                    limits.push(limit);
-                }
-            }
-        }
-        // A limit that is a variable has no value. It counts as the tightest upper limit, and as no lower limit.
-        let tightest = match side {
-            Side::High => limits.into_iter().min_by_key(|limit| limit.value)?,
-            Side::Low => limits.into_iter().filter(|it| it.value.is_some()).max_by_key(|it| it.tightness(side))?,
-        };
-        let is_in_a_row = self.subjects.iter().filter(|other| other.variable.line == subject.variable.line).count() > 1;
-        // A list of plain values may stay below its length by chance, but the columns of a row are often indices.
-        let is_an_index = (subject.assumptions.is_index || is_in_a_row || self.boldness == Boldness::Cautious)
-            && self.count_indexed_by(index).is_some();
-        let has_a_better_limit = side == Side::High && tightest.value.is_some() && is_an_index;
-        (!has_a_better_limit).then_some(tightest)
     }
 
     /// If the variable seems to be the number of one of `N` things, returns `N`, and the sign of `x <= N` or `x < N`.
@@ -183,8 +160,10 @@ impl Builder<'_> {
         let is_an_end = |other: &&Subject<'_>| subject.assumptions.is_index && other.assumptions.is_index;
         let ends = || self.subjects.iter().filter(is_beside_it).filter(is_an_end).chain([subject]);
         let totals = self.visible_integers(index).filter(|total| !total.variable.counts_cases);
-        let totals =
-            totals.filter(|total| ends().any(|end| self.seems_to_index(end, total)) && compare(total, Sign::AtMost));
+        let is_counted = |total: &Subject<'_>| {
+            self.stated.relates(index, &total.name) || ends().any(|end| self.seems_to_index(end, total))
+        };
+        let totals = totals.filter(|total| is_counted(total) && compare(total, Sign::AtMost));
         // The ends of `M` edges are vertices, and not edges.
         let counts_its_rows = |total: &Subject<'_>| {
             subject.variable.role == Role::Value
@@ -242,15 +221,6 @@ impl Builder<'_> {
         let limit = if capacity < 100 { capacity - 1 } else { capacity / unit * unit };
         let is_wanted_larger = self.wanted_values(subject).any(|value| value > limit);
         let reason = Reason::Guess(Rule::CapacityBound, format!("a program has an array of {capacity}"));
-        (limit >= subject.largest && !is_wanted_larger).then(|| (constant(limit), reason))
+        (limit >= subject.largest && !is_wanted_larger).then(|| (Limit::of(limit), reason))
     }
-}
-
-fn constant(value: i128) -> Limit {
-    let quantity = match value.unsigned_abs().checked_ilog10() {
-        Some(exponent @ 5..) if value == 10i128.pow(exponent) => Quantity::power_of_ten(exponent),
-        Some(exponent @ 5..) if value == -(10i128.pow(exponent)) => Quantity::power_of_ten(exponent).negated(),
-        _ => Quantity::number(value),
-    };
-    Limit { quantity, sign: Sign::AtMost, value: Some(value) }
 }

@@ -1,14 +1,18 @@
 //! Chooses the constraints for a layout.
 //!
-//! `types` gives alphabets and word lists, and `stated` translates the statement's formulas. `bounds` and `ranges`
-//! guess the bounds that are still missing, and `properties` proposes others such as `distinct(A)`. A proposal is kept
-//! only if every sample satisfies it, which the input language itself checks.
+//! `types` gives alphabets and word lists. `stated` translates the statement's formulas, and `claims` what else it
+//! says. `bounds` and `ranges` guess the bounds that are still missing, and `properties` proposes others such as
+//! `distinct(A)`. A constraint is kept only if every sample satisfies it, which the input language itself checks.
+//! `gaps` then lists what the statement says and the table does not, and the reverse.
 
 mod bounds;
+mod claims;
+mod gaps;
 mod properties;
 mod ranges;
 mod stated;
 mod types;
+mod unnamed;
 
 use std::collections::HashSet;
 
@@ -46,10 +50,10 @@ pub fn table(
     evidence: &Evidence,
     boldness: Boldness,
 ) -> (InputTable, Vec<(String, String)>) {
-    let table = InputTable { format: format.to_owned(), constraints: Vec::new() };
+    let table = InputTable { format: format.to_owned(), ..InputTable::default() };
     let mut builder = Builder { evidence, subjects, boldness, table, types: Vec::new(), stated: Stated::default() };
     let mut groups = builder.add_types();
-    builder.read_statement();
+    builder.read_stated_bounds();
     for (index, group) in groups.iter_mut().enumerate() {
         let length = builder.exact_length(index);
         // Rows of one length are a grid, about which more can be said than about strings.
@@ -57,7 +61,9 @@ pub fn table(
         group.extend(length.or_else(|| builder.bounds(index)));
     }
     builder.table.constraints = groups.into_iter().flatten().collect();
+    builder.read_other_claims();
     builder.add_while_usable([builder.stated.others.clone(), builder.properties()].concat());
+    builder.table.gaps = builder.gaps();
     (builder.table, builder.stated.contradictions)
 }
 

@@ -1,12 +1,12 @@
 //! Translates the statement's comparisons into the input language, and keeps those that the samples satisfy.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Builder, Trial};
 use crate::infer::layout::Role;
 use crate::infer::rules::Rule;
 use crate::infer::statement::{Comparison, Expression, Mention, Names, Piece, Side, is_index};
-use crate::infer::subjects::{Subject, Type};
+use crate::infer::subjects::{Subject, Type, names_by_id};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
 
@@ -21,7 +21,17 @@ pub struct Limit {
 pub struct Stated {
     /// The limits of the variable at each index, in terms of constants and earlier variables.
     pub limits: HashMap<(usize, Side), Limit>,
+    /// The length of the string at each index, if it has just one.
+    pub lengths: HashMap<usize, Quantity>,
     pub others: Vec<Entry>,
+    /// The upper limits that follow from other constraints, for variables that get no other.
+    pub totals: Vec<(usize, Limit)>,
+    /// The sides from which one of the `others` holds a variable in.
+    pub held_in: HashSet<(usize, Side)>,
+    /// The indices of the statement's restrictions that have a claim which could not be translated.
+    pub failed: HashSet<usize>,
+    /// For each of the `others`, the index of its restriction.
+    pub origins: Vec<usize>,
     /// The constraints that a sample breaks, each with that sample's name.
     pub contradictions: Vec<(String, String)>,
 }
@@ -43,9 +53,22 @@ impl Stated {
     pub fn relates(&self, index: usize, name: &str) -> bool {
         self.limits.iter().any(|((limited, _), limit)| *limited == index && limit.quantity.text() == name)
     }
+
+    pub fn covers(&self, index: usize, side: Side) -> bool {
+        self.limits.contains_key(&(index, side)) || self.held_in.contains(&(index, side))
+    }
 }
 
 impl Limit {
+    pub fn of(value: i128) -> Self {
+        let quantity = match value.unsigned_abs().checked_ilog10() {
+            Some(exponent @ 5..) if value == 10i128.pow(exponent) => Quantity::power_of_ten(exponent),
+            Some(exponent @ 5..) if value == -(10i128.pow(exponent)) => Quantity::power_of_ten(exponent).negated(),
+            _ => Quantity::number(value),
+        };
+        Self { quantity, sign: Sign::AtMost, value: Some(value) }
+    }
+
     /// Returns a number that is greater for a limit that allows fewer values, or `None` if the limit is not a constant.
     pub fn tightness(&self, side: Side) -> Option<i128> {
         let value = if side == Side::High { self.value?.saturating_neg() } else { self.value? };
@@ -61,62 +84,106 @@ impl Limit {
 }
 
 impl Builder<'_> {
-    pub(super) fn read_statement(&mut self) {
-        let Some(statement) = &self.evidence.statement else { return };
-        let (implied, direct): (Vec<_>, Vec<_>) =
-            statement.comparisons.iter().partition(|comparison| comparison.is_implied);
-        for comparison in direct {
-            self.add_comparison(&statement.names, comparison, true);
-        }
-        // These only fill in limits that are missing.
-        let in_the_story =
-            statement.comparisons_in_the_story.iter().filter(|found| found.left.value.or(found.right.value).is_some());
-        for comparison in implied.into_iter().chain(in_the_story) {
-            self.add_comparison(&statement.names, comparison, false);
-        }
-    }
-
-    /// `is_required` is true if the comparison must be kept even where its variable already has a limit.
-    fn add_comparison(&mut self, names: &Names, comparison: &Comparison, is_required: bool) {
+    /// Returns whether the table now implies the comparison. `is_required` is true if it must be kept even where its
+    /// variable already has a limit.
+    pub(super) fn add_comparison(&mut self, names: &Names, comparison: &Comparison, is_required: bool) -> bool {
         let Comparison { left, sign, right, .. } = comparison;
         // `|x| ≤ 5` for a number is two comparisons.
         if let [Piece::Size(mention)] = &left.pieces[..]
-            && right.value.is_some()
+            && matches!(sign, Sign::Less | Sign::AtMost)
             && self.subjects_named(names, mention).iter().any(|&at| self.subjects[at].value_type != Type::String)
         {
             let value = Expression::of(Piece::Name(mention.clone()));
             let low = Comparison { left: right.clone().negated(), right: value.clone(), ..comparison.clone() };
             let high = Comparison { left: value, ..comparison.clone() };
-            return [low, high].iter().for_each(|half| self.add_comparison(names, half, is_required));
+            return [low, high].map(|half| self.add_comparison(names, &half, is_required)) == [true; 2];
         }
-        let keeps_rows = tells_rows_apart(names, comparison);
-        // An equation with a constant is usually a case that the statement describes, such as "if t = 1".
-        if *sign == Sign::Equal && left.value.or(right.value).is_some() && !keeps_rows {
-            return;
+        if self.is_about_digits(names, comparison) {
+            return true;
         }
-        let (lefts, rights) = (self.translate(names, left, keeps_rows), self.translate(names, right, keeps_rows));
-        // `x_i ≤ y_i` pairs `x1` with `y1` and `x2` with `y2`.
-        let pairs: Vec<(&Translated, &Translated)> = match lefts.len() == rights.len() {
-            true => lefts.iter().zip(&rights).collect(),
-            false => lefts.iter().flat_map(|a| rights.iter().map(move |b| (a, b))).collect(),
-        };
-        let (known_contradictions, pair_count) = (self.stated.contradictions.len(), pairs.len());
-        for (a, b) in pairs {
-            if a.text != b.text && !(a.subjects.is_empty() && b.subjects.is_empty()) {
-                self.add_translated(comparison, a, b, is_required);
-            }
+        let pairs = self.sides_of(names, comparison, tells_rows_apart(names, comparison));
+        if pairs.is_empty() {
+            return left.value.zip(right.value).is_some() || self.is_about_kinds_of_query(comparison);
         }
+        let known_contradictions = self.stated.contradictions.len();
+        let added: Vec<bool> = pairs.iter().map(|(a, b)| self.add_translated(comparison, a, b, is_required)).collect();
         // If a name has several meanings, as in different kinds of query, the comparison may be about only some.
-        if self.stated.contradictions.len() < known_contradictions + pair_count {
+        if self.stated.contradictions.len() < known_contradictions + pairs.len() {
             self.stated.contradictions.truncate(known_contradictions);
         }
+        added.contains(&true)
+    }
+
+    /// Returns the two sides of each comparison that this one can mean.
+    pub(super) fn sides_of(
+        &self,
+        names: &Names,
+        comparison: &Comparison,
+        keeps_rows: bool,
+    ) -> Vec<(Translated, Translated)> {
+        let [mut lefts, mut rights] =
+            [&comparison.left, &comparison.right].map(|it| self.translate(names, it, keeps_rows));
+        // A string of one character is compared as that character.
+        for (side, expression) in [(&mut lefts, &comparison.left), (&mut rights, &comparison.right)] {
+            for Translated { text, subjects } in
+                side.iter_mut().filter(|_| matches!(expression.pieces[..], [Piece::Name(_)]))
+            {
+                let Some(subject) = subjects.first().map(|&at| &self.subjects[at]) else { continue };
+                if subject.value_type == Type::String
+                    && subject.largest == 1
+                    && matches!(comparison.sign, Sign::Equal | Sign::Differs)
+                {
+                    *text = subject.element("1").text().to_owned();
+                }
+            }
+        }
+        // `x_i ≤ y_i` pairs `x1` with `y1` and `x2` with `y2`.
+        let mut pairs: Vec<(Translated, Translated)> = match lefts.len() == rights.len() {
+            true => lefts.into_iter().zip(rights).collect(),
+            false => lefts.iter().flat_map(|a| rights.iter().map(move |b| (a.clone(), b.clone()))).collect(),
+        };
+        pairs.retain(|(a, b)| a.text != b.text && !(a.subjects.is_empty() && b.subjects.is_empty()));
+        pairs
+    }
+
+    /// Whether it is such as `A_{i,j} ≤ 9` for the digits of a string, which has given the string its alphabet.
+    fn is_about_digits(&self, names: &Names, comparison: &Comparison) -> bool {
+        let has_digits = |side: &Expression| match &side.pieces[..] {
+            [Piece::Name(name)] => {
+                self.subjects_named(names, name).into_iter().any(|at| self.stated_digits(at).is_some())
+            }
+            _ => false,
+        };
+        let Comparison { left, sign, right, .. } = comparison;
+        *sign == Sign::AtMost
+            && ((has_digits(left) && right.value.is_some()) || (has_digits(right) && left.value.is_some()))
+    }
+
+    /// Whether it is such as `1 ≤ t`, where the format has the numbers of the kinds in place of `t`.
+    fn is_about_kinds_of_query(&self, Comparison { left, right, .. }: &Comparison) -> bool {
+        let is_a_kind = |side: &Expression| side.value.is_some_and(|value| (0..=9).contains(&value));
+        let is_a_name = |side: &Expression| matches!(side.pieces[..], [Piece::Name(_)]);
+        let has_kinds = self.subjects.iter().any(|subject| subject.variable.role == Role::Tag);
+        has_kinds && ((is_a_kind(left) && is_a_name(right)) || (is_a_name(left) && is_a_kind(right)))
     }
 
     /// Adds one translation of a comparison: as a variable's limit if it can be one, and otherwise as a constraint.
-    fn add_translated(&mut self, comparison: &Comparison, left: &Translated, right: &Translated, is_required: bool) {
+    fn add_translated(
+        &mut self,
+        comparison: &Comparison,
+        left: &Translated,
+        right: &Translated,
+        is_required: bool,
+    ) -> bool {
         let sign = comparison.sign;
-        let [Some(low), Some(high)] = [left, right].map(|side| Quantity::parse(&side.text)) else { return };
+        let [Some(low), Some(high)] = [left, right].map(|side| Quantity::parse(&side.text)) else { return false };
         let constraint = low.clone().is(sign, high.clone());
+        if sign == Sign::Equal && is_required && self.holds(&constraint) {
+            let sides = [(left, right, &high, comparison.right.value), (right, left, &low, comparison.left.value)];
+            if sides.into_iter().any(|(it, other, quantity, value)| self.fix(it, other, quantity, value)) {
+                return true;
+            }
+        }
         let mut slot = None;
         if let Some(index) = self.variable_limited_by(left, sign, right) {
             slot = Some((index, Side::High, Limit { quantity: high, sign, value: comparison.right.value }));
@@ -129,22 +196,80 @@ impl Builder<'_> {
             match known.tightness(*side).zip(new.tightness(*side)) {
                 // Of two constant limits, only the tighter is kept.
                 Some((known, new)) if new > known && is_required => {}
-                Some(_) => return,
-                None if known.quantity.text() == new.quantity.text() && known.sign == new.sign => return,
+                Some(_) => return true,
+                None if known.quantity.text() == new.quantity.text() && known.sign == new.sign => return true,
                 // `K ≤ N` and `K ≤ 100` may both matter.
                 None => slot = None,
             }
         }
         if slot.is_none() && !is_required {
-            return;
+            return false;
         }
         match (self.trial(&constraint), slot) {
             (Trial::Holds, Some((index, side, limit))) => _ = self.stated.limits.insert((index, side), limit),
-            (Trial::Holds, None) => self.stated.others.push(Entry::stated(Rule::StatedRelation, constraint)),
-            (Trial::BrokenBy(sample), Some(_)) if is_required => {
-                self.stated.contradictions.push((constraint.text().to_owned(), sample.to_owned()))
+            (Trial::Holds, None) => {
+                self.note_sides(left, sign, right);
+                self.note_total(left, sign, comparison.right.value);
+                self.note_row_number(left, sign, right);
+                self.stated.others.push(Entry::stated(Rule::StatedRelation, constraint));
             }
-            _ => debug!("the statement's `{}` does not fit the samples", constraint.text()),
+            (Trial::BrokenBy(sample), Some(_)) if is_required => {
+                self.stated.contradictions.push((constraint.text().to_owned(), sample.to_owned()));
+                return false;
+            }
+            _ => {
+                debug!("the statement's `{}` does not fit the samples", constraint.text());
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Makes `quantity` the only length or value of a variable, if `fixed` is one that has no limit yet.
+    fn fix(&mut self, fixed: &Translated, other: &Translated, quantity: &Quantity, value: Option<i128>) -> bool {
+        let index = self.variable_limited_by(fixed, Sign::AtMost, other);
+        let Some(index) = index.filter(|&index| !self.stated.limits.contains_key(&(index, Side::High))) else {
+            return false;
+        };
+        if self.subjects[index].value_type == Type::String {
+            return self.stated.lengths.entry(index).or_insert(quantity.clone()).text() == quantity.text();
+        }
+        for side in [Side::Low, Side::High].into_iter().filter(|_| value.is_some()) {
+            self.stated.limits.insert((index, side), Limit { quantity: quantity.clone(), sign: Sign::AtMost, value });
+        }
+        value.is_some()
+    }
+
+    /// Notes that `N + M ≤ 100` and `sum(N) ≤ 100` leave `N` no more than 100.
+    fn note_total(&mut self, total: &Translated, sign: Sign, most: Option<i128>) {
+        let is_a_total = matches!(sign, Sign::Less | Sign::AtMost) && !total.text.contains(['-', '/', '%', '_', ',']);
+        for &index in total.subjects.iter().filter(|_| is_a_total) {
+            self.stated.totals.extend(most.map(|most| (index, Limit::of(most))));
+        }
+    }
+
+    /// Notes that `P_i ≤ i` leaves `P` no more than there are rows.
+    fn note_row_number(&mut self, value: &Translated, sign: Sign, row: &Translated) {
+        let ([index], [], Sign::Less | Sign::AtMost) = (&value.subjects[..], &row.subjects[..], sign) else { return };
+        let (subject, names) = (&self.subjects[*index], names_by_id(self.subjects));
+        let rows = subject.variable.counts.iter().rev().nth(self.depth_of(subject).saturating_sub(1));
+        let rows = rows
+            .and_then(|rows| Quantity::parse(&rows.text(&names)))
+            .filter(|_| ["i", "(i+1)"].contains(&row.text.as_str()));
+        self.stated.totals.extend(rows.map(|quantity| (*index, Limit { quantity, sign: Sign::AtMost, value: None })));
+    }
+
+    /// Notes that `K ≤ N` holds `K` in from above and `N` from below. `A_i < A_{i+1}` holds nothing in.
+    pub(super) fn note_sides(&mut self, left: &Translated, sign: Sign, right: &Translated) {
+        for (own, other, side) in [(left, right, Side::High), (right, left, Side::Low)] {
+            let sides = match sign {
+                Sign::Differs => &[][..],
+                Sign::Equal if own.text.contains(['%', '_']) => &[],
+                Sign::Equal => &[Side::High],
+                _ => &[side],
+            };
+            let held = own.subjects.iter().filter(|index| !other.subjects.contains(index));
+            self.stated.held_in.extend(held.flat_map(|&index| sides.iter().map(move |&side| (index, side))));
         }
     }
 
@@ -161,10 +286,12 @@ impl Builder<'_> {
         let is_known = |&other: &usize| {
             other < index && self.subjects[other].variable.is_visible_from(&self.subjects[index].variable)
         };
-        limit.subjects.iter().all(is_known) && !limit.text.contains('_') && limit.text != "i"
+        limit.subjects.iter().all(is_known)
+            && !limit.text.contains('_')
+            && !limit.text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "i" && limit.subjects.is_empty())
     }
 
-    fn subjects_named(&self, names: &Names, mention: &Mention) -> Vec<usize> {
+    pub(super) fn subjects_named(&self, names: &Names, mention: &Mention) -> Vec<usize> {
         let values = names.resolve(mention);
         let is_named = |index: &usize| {
             let subject = &self.subjects[*index];
@@ -196,7 +323,11 @@ impl Builder<'_> {
         let named = self.subjects_named(names, mention);
         if named.is_empty() && mention.base == "i" {
             return vec![Translated { text: "i".to_owned(), subjects: Vec::new() }];
-        } else if named.is_empty() && mention.base.len() == 2 && mention.subscript.is_empty() {
+        } else if named.is_empty()
+            && mention.base.len() == 2
+            && mention.subscript.is_empty()
+            && matches!(piece, Piece::Name(_))
+        {
             // `NM` is a product.
             let letter =
                 |at: usize| Piece::Name(Mention { base: mention.base[at..=at].to_owned(), subscript: String::new() });
@@ -223,10 +354,20 @@ impl Builder<'_> {
 }
 
 /// Whether the subscripts of a comparison matter, as they do in `A_i < A_{i+1}` and `P_i < i`.
-fn tells_rows_apart(names: &Names, comparison: &Comparison) -> bool {
-    let mentions = || comparison.left.mentions().chain(comparison.right.mentions());
+pub fn tells_rows_apart(names: &Names, comparison: &Comparison) -> bool {
+    // A sum is over all the rows.
+    if [&comparison.left, &comparison.right].iter().any(|side| matches!(side.pieces[..], [Piece::Sum(_)])) {
+        return false;
+    }
+    let mentions = || comparison.mentions();
     let rows: Vec<String> = mentions().map(|mention| names.row_of(mention)).filter(|row| !row.is_empty()).collect();
+    // In `A_{i,j} ≤ K_i`, both are of the same row.
+    let is_a_free_letter = |index: &str| {
+        let is_a_letter = index.len() == 1 && index.starts_with(char::is_lowercase);
+        is_a_letter && names.outline.values.iter().all(|value| value.name != index)
+    };
+    let is_any = |index: &str| (is_index(index) && !index.ends_with('1')) || is_a_free_letter(index);
     let means_every_row =
-        |row: &String| *row == rows[0] && row.split(',').all(|index| is_index(index) && !index.ends_with('1'));
-    !rows.iter().all(means_every_row) || mentions().any(|mention| mention.base == "i")
+        |row: &String| (row.starts_with(&rows[0]) || rows[0].starts_with(row)) && row.split(',').all(is_any);
+    !rows.iter().all(means_every_row) || mentions().any(|mention| mention.base == "i" && mention.subscript.is_empty())
 }

@@ -7,7 +7,7 @@ use super::Builder;
 use crate::infer::Boldness;
 use crate::infer::layout::Role;
 use crate::infer::rules::Rule;
-use crate::infer::statement::Keyword;
+use crate::infer::statement::{Claim, Keyword};
 use crate::infer::subjects::{Subject, Type};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
@@ -19,24 +19,66 @@ impl Builder<'_> {
     /// Returns the constraints on the type of each variable, and keeps them for checking all the others.
     pub(super) fn add_types(&mut self) -> Vec<Vec<Entry>> {
         let groups: Vec<Vec<Entry>> =
-            self.subjects.iter().map(|subject| self.type_of(subject).into_iter().collect()).collect();
+            (0..self.subjects.len()).map(|index| self.type_of(index).into_iter().collect()).collect();
         self.types = groups.iter().flatten().map(|constraint| constraint.constraint.clone()).collect();
         // The language accepts an unstated count only if a constraint mentions it.
         let unstated = self.subjects.iter().filter(|subject| subject.variable.role == Role::UnstatedCount);
         self.types.extend(unstated.map(|count| Quantity::number(0).is(Sign::AtMost, count.value())));
+        // Characters of two strings can be compared only if the strings are known to have one length.
+        let characters =
+            self.subjects.iter().filter(|subject| subject.value_type == Type::String && subject.largest == 1);
+        self.types.extend(characters.map(|character| character.quantity().equals(Quantity::number(1))));
         groups
     }
 
-    fn type_of(&self, subject: &Subject<'_>) -> Option<Entry> {
-        match subject.value_type {
+    /// Returns the characters or the words that all the statement's lists for this variable have.
+    pub(super) fn stated_members(&self, index: usize) -> Option<BTreeSet<&str>> {
+        let (statement, subject) = (self.evidence.statement.as_ref()?, &self.subjects[index]);
+        let seen: BTreeSet<char> = subject.variable.tokens.iter().flat_map(|token| token.chars()).collect();
+        // A few quoted letters have meanings of their own, whatever a sentence says of other strings.
+        let are_codes = seen.len() < 8 && seen.iter().all(|c| statement.quoted_characters.contains(c));
+        let has_rivals = self.subjects.iter().filter(|other| other.value_type == Type::String).count() > 1;
+        let lists = statement.claims().filter_map(|claim| {
+            let Claim::Members { subjects, members } = claim else { return None };
+            let is_named = subjects.iter().any(|name| self.subjects_named(&statement.names, name).contains(&index));
+            let is_meant = self.meant(subjects, |other| other.is_made_of(members)).contains(&index)
+                && (is_named || !(are_codes && has_rivals) || members.len() < 26);
+            let fits_the_type = |member: &&str| subject.value_type == Type::Word || member.chars().count() == 1;
+            is_meant.then(|| members.iter().map(String::as_str).filter(fits_the_type).collect())
+        });
+        lists.chain(self.stated_digits(index)).reduce(|a: BTreeSet<&str>, b| &a & &b)
+    }
+
+    /// Returns the digits of a string whose characters the statement bounds as numbers.
+    pub(super) fn stated_digits(&self, index: usize) -> Option<BTreeSet<&str>> {
+        let subject = &self.subjects[index];
+        let stated = &self.evidence.statement.as_ref()?.names.outline.values[subject.in_statement?];
+        let digits = "0123456789".get(stated.low?.try_into().ok()?..=stated.high?.try_into().ok()?)?;
+        let has_only_them = subject.variable.tokens.iter().all(|token| token.chars().all(|c| digits.contains(c)));
+        (subject.value_type == Type::String && has_only_them).then(|| digits.split_inclusive(|_| true).collect())
+    }
+
+    fn type_of(&self, index: usize) -> Option<Entry> {
+        let subject = &self.subjects[index];
+        // What was not read may well be about which of the characters go where.
+        let has_leftovers = self.evidence.statement.iter().flat_map(|it| &it.restrictions).any(|it| it.has_leftovers);
+        let stated = self.stated_members(index).filter(|_| self.boldness > Boldness::Cautious || !has_leftovers);
+        match (subject.value_type, stated) {
             _ if subject.variable.role == Role::Tag => None,
-            Type::Integer => None,
-            Type::Real { decimals } => {
+            (Type::Integer, _) => None,
+            (Type::String, Some(members)) => {
+                let alphabet = members.into_iter().flat_map(str::chars).collect();
+                Some(Entry::stated(Rule::StatedMembers, subject.value().has_the_alphabet(&alphabet)))
+            }
+            (Type::Word, Some(words)) => {
+                Some(Entry::stated(Rule::StatedMembers, subject.value().one_of(words.into_iter().map(Quantity::word))))
+            }
+            (Type::Real { decimals }, _) => {
                 let real = Constraint::property("real", [subject.value(), Quantity::number(decimals as i128)]);
                 Some(Entry::guess(Rule::Decimals, real, "the most decimals in the samples"))
             }
-            Type::String => Some(self.alphabet(subject)),
-            Type::Word => {
+            (Type::String, None) => Some(self.alphabet(subject)),
+            (Type::Word, None) => {
                 let mut words: BTreeSet<&str> = subject.variable.tokens.iter().map(|token| &**token).collect();
                 let seen = words.len();
                 let is_a_word =
@@ -60,8 +102,6 @@ impl Builder<'_> {
         let are_all_quoted = seen.iter().all(|c| quoted.contains(c) || capitals.contains(c));
         let is_the_only_string = self.subjects.iter().filter(|other| other.value_type == Type::String).count() == 1;
         let mut alphabet = seen.clone();
-        // The characters that the statement allows in words.
-        let mut explained = BTreeSet::from([' ']);
         let mut source = "the characters in the samples";
         for (keyword, class) in CLASSES {
             let variety = seen.iter().filter(|c| class.contains(*c)).count();
@@ -83,7 +123,7 @@ impl Builder<'_> {
                 _ => statement.has(keyword),
             });
             if is_stated && !is_narrow && (variety > 0 || seen.iter().any(char::is_ascii_alphabetic)) {
-                explained.extend(class.clone());
+                source = "the statement suggests it, and every sample agrees";
                 alphabet.extend(class);
             } else if is_varied {
                 source = "the kinds of character in the samples";
@@ -112,10 +152,6 @@ impl Builder<'_> {
         if subject.variable.role == Role::Text {
             alphabet.insert(' ');
         }
-        let constraint = subject.value().has_the_alphabet(&alphabet);
-        match alphabet.is_subset(&explained) {
-            true => Entry::stated(Rule::Alphabet, constraint),
-            false => Entry::guess(Rule::Alphabet, constraint, source),
-        }
+        Entry::guess(Rule::Alphabet, subject.value().has_the_alphabet(&alphabet), source)
     }
 }

@@ -3,8 +3,9 @@
 //!
 //! `matching` reads a sample according to a layout. `search` finds the layouts that read every sample, with the help of
 //! `proposals` and `choices`. `variables` collects what the samples show of each variable, and `oddness` judges that.
-//! `fallback` copies the shape of a sample that fits no layout.
+//! `as_read` adds the layout that a program reads, and `fallback` copies the shape of a sample that fits no layout.
 
+mod as_read;
 mod choices;
 mod fallback;
 mod matching;
@@ -13,6 +14,7 @@ mod proposals;
 mod search;
 mod variables;
 
+pub use self::as_read::as_read;
 pub use self::fallback::shape_of;
 pub use self::oddness::oddness;
 pub use self::search::{Found, Stuck, search};

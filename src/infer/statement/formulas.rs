@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tokens::{Kind, Mention, Token};
-use crate::inputs::Sign;
+use crate::inputs::{Quantity, Sign};
 
 /// The parser gives up on a formula that would make it recurse deeper than this.
 const MAX_DEPTH: usize = 32;
@@ -38,6 +38,28 @@ pub struct Chain {
     pub tokens: Range<usize>,
 }
 
+impl Comparison {
+    pub fn new(left: Expression, sign: Sign, right: Expression) -> Self {
+        Self { left, sign, right, is_implied: false }
+    }
+
+    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        self.left.mentions().chain(self.right.mentions())
+    }
+
+    pub fn opposite(&self) -> Self {
+        let (left, right) = (self.left.clone(), self.right.clone());
+        match self.sign {
+            Sign::Equal => Self::new(left, Sign::Differs, right),
+            Sign::Differs => Self::new(left, Sign::Equal, right),
+            Sign::Less => Self::new(right, Sign::AtMost, left),
+            Sign::AtMost => Self::new(right, Sign::Less, left),
+            Sign::Greater => Self::new(left, Sign::AtMost, right),
+            Sign::AtLeast => Self::new(left, Sign::Less, right),
+        }
+    }
+}
+
 impl Expression {
     pub fn of(piece: Piece) -> Self {
         Self { pieces: vec![piece], value: None }
@@ -52,6 +74,22 @@ impl Expression {
             Piece::Name(mention) | Piece::Size(mention) | Piece::Sum(mention) => Some(mention),
             Piece::Text(_) => None,
         })
+    }
+
+    /// Returns the sum of the expression over its rows.
+    pub fn summed(self) -> Self {
+        match &self.pieces[..] {
+            [Piece::Name(mention) | Piece::Size(mention)] => Self::of(Piece::Sum(mention.clone())),
+            _ => Self { value: None, ..self.between("sum(", ")") },
+        }
+    }
+
+    pub fn modulo(self, divisor: Self) -> Self {
+        self.in_brackets().joined(" % ", divisor.in_brackets(), i128::checked_rem_euclid)
+    }
+
+    fn in_brackets(self) -> Self {
+        if self.pieces.len() == 1 { self } else { self.between("(", ")") }
     }
 
     pub fn negated(self) -> Self {
@@ -125,6 +163,10 @@ impl Parser<'_> {
         self.skip(Kind::Symbol(symbol))
     }
 
+    fn word(&mut self, word: &str) -> Option<()> {
+        (self.tokens.get(self.at)?.word() == word).then(|| self.at += 1)
+    }
+
     fn chain(&mut self) -> Option<Vec<Comparison>> {
         let (mut operands, mut signs) = (vec![self.list()?], Vec::new());
         let mut has_dots = false;
@@ -146,9 +188,8 @@ impl Parser<'_> {
         if !has_dots {
             remove_second_copy(&mut operands, &mut signs);
         }
-        let order = has_dots.then(|| collapse_sequence(&mut operands, &mut signs)).flatten();
-        (!signs.is_empty() || order.is_some())
-            .then(|| comparisons(&operands, &signs).into_iter().chain(order).collect())
+        let of_sequence = has_dots.then(|| collapse_sequence(&mut operands, &mut signs)).flatten().unwrap_or_default();
+        (!signs.is_empty() || !of_sequence.is_empty()).then(|| [comparisons(&operands, &signs), of_sequence].concat())
     }
 
     /// Parses an expression, or several names with commas between them.
@@ -176,6 +217,18 @@ impl Parser<'_> {
     fn expression(&mut self) -> Option<Expression> {
         let mut sum = self.product()?;
         loop {
+            // `a_1 + a_2 + ... + a_n` is the sum of `a`.
+            if let Some(last) = self.attempt(|parser| {
+                parser.symbol('+').and_then(|()| parser.skip(Kind::Dots))?;
+                parser.symbol('+').and_then(|()| parser.product())
+            }) {
+                let whole = with_subscript(&last, "");
+                let is_of_the_list = |mention: &Mention| whole.mentions().any(|list| list.base == mention.base);
+                if last.pieces.len() > 1 || !sum.mentions().all(is_of_the_list) {
+                    return None;
+                }
+                sum = whole.summed();
+            }
             sum = if let Some(term) = self.attempt(|parser| parser.symbol('+').and_then(|()| parser.product())) {
                 sum.joined(" + ", term, i128::checked_add)
             } else if let Some(term) = self.attempt(|parser| parser.symbol('-').and_then(|()| parser.product())) {
@@ -193,6 +246,8 @@ impl Parser<'_> {
                 product.joined("*", factor, i128::checked_mul)
             } else if let Some(divisor) = self.attempt(|parser| parser.symbol('/').and_then(|()| parser.power())) {
                 product.joined("/", divisor, i128::checked_div)
+            } else if let Some(divisor) = self.attempt(|parser| parser.word("mod").and_then(|()| parser.power())) {
+                product.modulo(divisor)
             } else {
                 return Some(product);
             };
@@ -236,7 +291,7 @@ impl Parser<'_> {
             Kind::Symbol(opening @ ('(' | '{')) => {
                 let inner = self.expression()?;
                 self.symbol(if *opening == '(' { ')' } else { '}' })?;
-                Some(if inner.pieces.len() == 1 { inner } else { inner.between("(", ")") })
+                Some(inner.in_brackets())
             }
             Kind::Symbol('|') => {
                 let inner = self.expression()?;
@@ -246,7 +301,7 @@ impl Parser<'_> {
                     _ => Expression { value: None, ..inner.between("abs(", ")") },
                 })
             }
-            Kind::Latin(Mention { base, .. }) if base == "min" || base == "max" => {
+            Kind::Latin(Mention { base, .. }) if ["min", "max", "gcd"].contains(&base.as_str()) => {
                 self.symbol('(').or_else(|| self.symbol('{'))?;
                 let mut arguments = self.expression()?;
                 while self.symbol(',').is_some() {
@@ -256,16 +311,17 @@ impl Parser<'_> {
                 Some(arguments.between(&format!("{base}("), ")"))
             }
             Kind::Latin(Mention { base, .. }) if base == "sum" => {
-                self.at += usize::from(self.tokens.get(self.at)?.word() == "of") + 1;
-                Some(Expression::of(Piece::Sum(self.tokens.get(self.at - 1)?.mention()?.clone())))
+                self.word("of");
+                Some(self.product()?.summed())
             }
+            Kind::Quoted(text) => Some(Expression::of(Piece::Text(Quantity::word(text).text().to_owned()))),
             Kind::Latin(mention) => Some(Expression::of(Piece::Name(mention.clone()))),
             _ => None,
         }
     }
 }
 
-fn with_subscript(expression: &Expression, subscript: &str) -> Expression {
+pub fn with_subscript(expression: &Expression, subscript: &str) -> Expression {
     let changed = |mention: &Mention| Mention { subscript: subscript.to_owned(), ..mention.clone() };
     match &expression.pieces[..] {
         [Piece::Name(mention)] => Expression::of(Piece::Name(changed(mention))),
@@ -285,17 +341,26 @@ fn remove_second_copy(operands: &mut Vec<Vec<Expression>>, signs: &mut Vec<(Sign
     }
 }
 
-/// Rewrites `1 ≤ a_1 < a_2 < ... < a_n ≤ 9` as `1 ≤ a ≤ 9`, and returns the comparison between neighbours.
-fn collapse_sequence(operands: &mut Vec<Vec<Expression>>, signs: &mut Vec<(Sign, bool)>) -> Option<Comparison> {
+/// Rewrites `1 ≤ a_1 < a_2 < ... < a_n ≤ 9` as `1 ≤ a ≤ 9`. Returns the comparison between neighbours, and an
+/// equation such as `a_n = 9` for each end that has one.
+fn collapse_sequence(operands: &mut Vec<Vec<Expression>>, signs: &mut Vec<(Sign, bool)>) -> Option<Vec<Comparison>> {
     let whole: Vec<Expression> = operands.iter().map(|operand| with_subscript(&operand[0], "")).collect();
     let first = whole.windows(2).position(|pair| pair[0] == pair[1])?;
     let last = whole.iter().rposition(|operand| *operand == whole[first])?;
     let (sign, is_swapped) = signs[first];
+    let mut of_sequence = Vec::new();
+    for (end, other) in [(first, first.wrapping_sub(1)), (last, last + 1)] {
+        if let Some(between @ (Sign::Equal, _)) = signs.get_mut(end.min(other)).filter(|_| other < operands.len()) {
+            of_sequence.push(Comparison::new(operands[end][0].clone(), Sign::Equal, operands[other][0].clone()));
+            *between = (Sign::AtMost, is_swapped);
+        }
+    }
     operands.splice(first..=last, [vec![whole[first].clone()]]);
     signs.drain(first..last);
     let [left, right] =
         if is_swapped { ["i+1", "i"] } else { ["i", "i+1"] }.map(|row| with_subscript(&whole[first], row));
-    Some(Comparison { left, sign, right, is_implied: false })
+    of_sequence.insert(0, Comparison::new(left, sign, right));
+    Some(of_sequence)
 }
 
 /// Lists the comparisons between neighbours, and those between each operand and the two ends of the chain.

@@ -27,7 +27,13 @@ enum Counted {
 impl Names {
     pub(super) fn list_in_input_order(&mut self, sentences: &[&Sentence<'_>]) {
         let mut counts = CurrentCounts::default();
-        for sentence in sentences {
+        let block = (1..sentences.len()).find(|&at| {
+            ["format", "follow"].iter().any(|word| sentences[at - 1].text.contains(word))
+                && self.is_in_a_block(sentences[at])
+        });
+        self.outline.is_exact = block.is_some();
+        // The words that introduce a block may name its variables in any order.
+        for sentence in &sentences[block.unwrap_or(0)..] {
             counts.values = None;
             // After "N lines follow.", the names of what is on them may come in the next paragraph.
             if sentence.section != Section::Input || (sentence.starts_paragraph && !self.awaits_a_name()) {
@@ -35,6 +41,17 @@ impl Names {
             }
             self.read_sentence(sentence, &mut counts);
         }
+    }
+
+    /// Whether the sentence is a line of a block such as `A_1 ... A_N`.
+    fn is_in_a_block(&self, sentence: &Sentence<'_>) -> bool {
+        let is_a_variable = |at: usize| self.variable_at(&sentence.tokens, at).is_some();
+        let is_a_mark =
+            |at: usize| sentence.tokens[at].kind == Kind::Dots || matches!(sentence.symbol(at), Some('>' | '`'));
+        let mut tokens = 0..sentence.tokens.len();
+        sentence.section == Section::Input
+            && tokens.clone().any(is_a_variable)
+            && tokens.all(|at| is_a_variable(at) || is_a_mark(at))
     }
 
     /// Whether a phrase such as "N integers" has announced a list that has not been named yet.
@@ -61,15 +78,30 @@ impl Names {
             if starts_another_line(tokens, at) {
                 *counts = CurrentCounts::default();
             }
-            if let Some(mention) = self.variable_at(tokens, at) {
+            if let Some(mention) = self.variable_at(tokens, at).filter(|it| !stands_for_a_block(it)) {
                 let is_new = if is_in_a_formula { Self::is_new_in_a_formula } else { Self::is_new_in_prose };
                 let is_new = is_new(self, &mention) || (!is_in_a_formula && self.is_reused(&mention, counts));
                 if is_new && !self.names_only_its_size(&mention, tokens, at) {
                     self.add(&mention, counts);
                 }
                 self.note_last_row(&mention);
+                if self.outline.is_exact && self.is_in_a_block(sentence) {
+                    self.note_how_it_is_drawn(&mention, &tokens[at..]);
+                }
             }
             at += 1;
+        }
+    }
+
+    /// `tokens` are those of a block's line, from the mention on.
+    fn note_how_it_is_drawn(&mut self, mention: &Mention, tokens: &[Token]) {
+        let [this, next, ..] = tokens else { return };
+        // In `A_{1,1}A_{1,2}`, nothing stands between the values.
+        let is_joined = next.span.start == this.span.end && next.mention().is_some_and(|it| it.base == mention.base);
+        for index in self.resolve(mention) {
+            let value = &mut self.outline.values[index];
+            value.is_text = value.is_text.or(is_joined.then_some(true));
+            value.is_list = (value.is_list || next.kind == Kind::Dots) && value.is_text.is_none();
         }
     }
 
@@ -119,7 +151,7 @@ impl Names {
     /// new variables even if another kind has used them.
     fn read_query(&mut self, sentence: &Sentence<'_>, at: usize, counts: &CurrentCounts) -> Option<usize> {
         let tokens = &sentence.tokens;
-        let is_a_mark = |token: &Token| matches!(token.symbol(), Some('"' | '`' | '*' | '-'));
+        let is_a_mark = |token: &Token| matches!(token.symbol(), Some('"' | '`' | '*' | '-' | '>'));
         let starts_a_paragraph = sentence.starts_paragraph && tokens[..at].iter().all(is_a_mark);
         let is_quoted = at > 0 && matches!(tokens[at - 1].symbol(), Some('"' | '`'));
         let is_a_digit = matches!(&tokens[at].kind, Kind::Number(digits) if digits.len() == 1);
@@ -216,6 +248,11 @@ impl Names {
             _ => None,
         }
     }
+}
+
+/// Whether the name is such as the `query_1` of a format block, whose lines are given further on.
+fn stands_for_a_block(mention: &Mention) -> bool {
+    ["case", "testcase", "test", "query", "event", "operation"].contains(&mention.base.to_lowercase().as_str())
 }
 
 /// Reads the words that follow a number. Test cases and the characters of a string are neither lines nor values.

@@ -58,6 +58,8 @@ impl Keyword {
     }
 }
 
+const TOLERANCE: &str = r"(absolute|relative) (error|difference|precision|accuracy)|(precision|accuracy|error) of (at least|at most|no less|no more|1)|오차";
+
 /// Each keyword counts in the sections up to the one given, in the order of `Section`. `Output` means only that one.
 const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (
@@ -104,14 +106,14 @@ const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (
         Keyword::SeveralAnswers,
         Section::Output,
-        r"(print|output) any|any (one )?of them|any (valid|such)|any order|아무 ?거나|아무 ?것이나|중 하나를 출력",
+        r"(print|output) (any|one such)\b|any (one )?of them|any (valid|such)|any order|(be|is) (accepted|considered correct)[^.]{0,30}(multiple|several) (solutions|answers)|아무 ?거나|아무 ?것이나|중 하나를 출력",
     ),
     (
         Keyword::SeveralAnswers,
         Section::Story,
-        r"(multiple|several|many|more than one) [^.]{0,40}(print|output) any|(print|output) any (one )?of them",
+        r"(multiple|several|many|more than one) [^.]{0,60}(print|output|find|choose) any|(print|output) any (one )?of them|(construct|find|print|output|present|show) (one such|any such|one of them|one way)|construct (one|any)\b|any of them (will be|is) (accepted|considered)|아무 ?거나 출력",
     ),
-    (Keyword::Tolerance, Section::Output, r"(absolute|relative) error|오차"),
+    (Keyword::Tolerance, Section::Output, TOLERANCE),
 ];
 
 pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
@@ -132,4 +134,15 @@ pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
         }
     }
     found
+}
+
+/// Reads the number in a sentence such as "an absolute error of at most 10^{-6} is accepted".
+pub fn tolerance(sentences: &[Sentence<'_>]) -> Option<f64> {
+    let (allows_an_error, number) =
+        (pattern(TOLERANCE), pattern(r"(?:\b10 ?\^? ?\{? ?|\b1[eE])- ?(\d\d?)\b|\b(0\.0+1)\b"));
+    let about_the_output = sentences.iter().filter(|sentence| sentence.section >= Section::Story);
+    about_the_output.filter(|sentence| allows_an_error.is_match(&sentence.text.to_lowercase())).find_map(|sentence| {
+        let found = number.captures(sentence.text)?;
+        found.get(1).map_or_else(|| found[2].to_owned(), |exponent| format!("1e-{}", exponent.as_str())).parse().ok()
+    })
 }

@@ -9,16 +9,26 @@ use super::pattern;
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
+/// The LaTeX commands that only change how a text looks.
+const LAYOUT_COMMANDS: &str = "displaystyle textstyle limits quad qquad rm bf it tt sf em big Big bigl bigr Bigl Bigr small \
+    large Large noindent newline par hspace vspace medskip bigskip smallskip space thinspace phantom underline color";
+
 pub fn plain_text(source: &str) -> String {
     let text = with_joined_lines(&without_html(source).replace('\r', ""));
     // The mark of a list item must not be taken for a minus sign, nor Python's power sign for Markdown's bold.
     let text = replace(&text, r"(?m)^ *[-+*] +", |_| String::new());
+    let text = replace(&text, r"(?m)(^|[,:])(- +){2,}", |found| format!("{}\n", &found[1]));
     let text = replace(&text, r"(\d) ?\*\* ?(\d)", |found| format!("{}^{}", &found[1], &found[2]));
     let text = replace(&text, &format!("[{SUPERSCRIPTS}]+"), |found| format!("^{{{}}}", &found[0]));
     let text = replace(&text, "[₀-₉ᵢⱼₙ]+", |found| format!("_{{{}}}", &found[0]));
     // NFKC turns superscript digits, mathematical italics and wide characters into ASCII.
     let text: String = text.nfkc().filter(|c| !matches!(c, '\u{200b}' | '\u{2061}'..='\u{2064}')).collect();
-    with_plain_numbers(&with_plain_symbols(&without_latex(&text)))
+    let text = replace(&text, r"([\w}]) +_ *([\w{])|(\d) +(\^) *", |found| match found.get(4) {
+        Some(_) => format!("{}^", &found[3]),
+        None => format!("{}_{}", &found[1], &found[2]),
+    });
+    let text = replace(&without_latex(&text), r"\{ *([A-Za-z]{2,}) *\}_", |found| format!("{}_", &found[1]));
+    replace(&with_plain_numbers(&with_plain_symbols(&text)), "  +", |_| " ".to_owned())
 }
 
 fn replace(text: &str, regex: &str, with: impl FnMut(&Captures<'_>) -> String) -> String {
@@ -41,15 +51,21 @@ fn without_latex(text: &str) -> String {
     const ARGUMENT: &str = r"\{((?:[^{}]|\{[^{}]*\})*)\}";
     let fraction = |found: &Captures<'_>| format!("({})/({})", &found[1], &found[2]);
     let text = replace(text, &format!(r"\\[dt]?frac\s*{ARGUMENT}\s*{ARGUMENT}"), fraction);
+    let text = replace(&text, &format!(r"\\[dt]?frac\s*{ARGUMENT}\s*(\w)"), fraction);
     let text = replace(&text, r"\{([^{}]*)\\over\b([^{}]*)\}", fraction);
     let text =
         replace(&text, &format!(r"\\(text\w*|math\w+|operatorname|emph|t|rm|\w*section\*?){ARGUMENT}"), |found| {
             match &found[1] {
-                "texttt" | "t" | "mathtt" => format!("`{}`", &found[2]),
+                "texttt" | "t" | "mathtt" => format!("`{}`", found[2].trim_matches('`')),
                 command if command.contains("section") => format!("\n{}\n", &found[2]),
                 _ => found[2].to_owned(),
             }
         });
+    // A sum that ends at a row, as in `\sum_{j=1}^{i}`, keeps its limits, and so is not taken for that of all the rows.
+    let whole_sum =
+        r"(\\sum|∑|Σ)(\\limits)? *_ *\{ *[a-z] *= *[01] *\} *\^ *(\{ *[A-Zmn]([^{}]|\{[^{}]*\})*\}|[A-Zmn])";
+    let text = replace(&text, whole_sum, |_| r"\sum ".to_owned()).replace('∑', r"\sum ");
+    let text = replace(&text, r"\\(begin|end)\{\w+\*?\}", |_| " ".to_owned());
     replace(&text, r"\{\\?,\}|\\([a-zA-Z]+|.)|\$|\*\*", |found| {
         let replacement = match found.get(1).map_or(&found[0], |command| command.as_str()) {
             "le" | "leq" | "leqq" | "leqslant" => "≤",
@@ -61,6 +77,15 @@ fn without_latex(text: &str) -> String {
             "dots" | "ldots" | "cdots" | "vdots" => "...",
             "lvert" | "rvert" | "vert" | "mid" => "|",
             "sum" => " sum of ",
+            "lbrace" => "{",
+            "rbrace" => "}",
+            "in" => "∈",
+            "implies" | "Rightarrow" | "Longrightarrow" => "⟹",
+            "equiv" => "≡",
+            "lor" | "vee" => " or ",
+            "land" | "wedge" => " and ",
+            "bmod" | "pmod" | "mod" => " mod ",
+            "sim" => "~",
             "InputFile" => "\nInput\n",
             "OutputFile" => "\nOutput\n",
             "Example" | "Examples" => "\nExamples\n",
@@ -68,6 +93,8 @@ fn without_latex(text: &str) -> String {
             "{,}" => ",",
             kept @ ("min" | "max" | "_" | "*" | "{" | "}" | "#" | "%" | "&" | "." | "-" | "|") => kept,
             "$" | "**" | "(" | ")" | "[" | "]" | "left" | "right" | "lfloor" | "rfloor" | "!" => "",
+            // Without its function or operator, a formula would say something else.
+            name if name.len() > 1 && !LAYOUT_COMMANDS.split(' ').any(|it| it == name) => return format!(" {name}"),
             _ => " ",
         };
         replacement.to_owned()
@@ -84,6 +111,7 @@ pub fn with_plain_symbols(text: &str) -> String {
         '−' | '–' | '‐' => '-',
         '∣' => '|',
         '∼' | '〜' => '~',
+        '⇒' => '⟹',
         '“' | '”' | '«' | '»' => '"',
         '‘' | '’' => '\'',
         '\t' => ' ',
@@ -97,6 +125,10 @@ fn with_plain_numbers(text: &str) -> String {
     // in `100 000`, or if the number follows a comparison.
     let grouped = r"\b\d{1,3}(?:,\d{3})+\b|\b\d{1,3}(?: +0\d\d)(?: +\d{3})*\b|[≤<] *\d{1,3}(?: \d{3})+\b";
     let text = replace(text, grouped, |found| found[0].replace([',', ' '], ""));
+    let text = replace(&text, r"\b(\d+\.\d+) ?\* ?10\^(?:\{ ?(\d\d?) ?\}|(\d))", |found| {
+        let exponent = found.get(2).or(found.get(3)).map_or("", |it| it.as_str());
+        format!("{}e{exponent}", &found[1]).parse::<f64>().map_or(found[0].to_owned(), |value| value.to_string())
+    });
     let korean =
         r"((?:\d+(?:\.\d+)?[십백천만억]+|[십백천][만억])(?: ?\d+[십백천만억]+)*)( ?(?:이하|이상|미만|보다|을|개|까지))";
     let text = replace(&text, korean, |found| format!("{}{}", korean_number(&found[1]), &found[2]));

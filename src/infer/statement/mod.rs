@@ -1,10 +1,10 @@
 //! Reads a problem's statement, in English or Korean, for what it says about the input.
 //!
 //! `markup` makes plain text, `sections` divides it into sentences, and `tokens` splits those. `formulas` and `prose`
-//! find bounds, `names` finds the variables, `input_order` lists them in order, and `keywords` finds properties such as
-//! "distinct". The words of a human language are in `sections`, `keywords`, `prose`, `names`, `input_order` and, for
-//! numerals, `markup`.
+//! find bounds, `names` finds the variables, and `input_order` lists them in order. `claims` reads each sentence that
+//! may restrict the input, and `keywords` finds hints in any sentence.
 
+mod claims;
 mod formulas;
 mod html;
 mod input_order;
@@ -13,10 +13,12 @@ mod markup;
 mod names;
 mod prose;
 mod sections;
+mod subject_finder;
 mod tokens;
 
 use regex_lite::Regex;
 
+pub use self::claims::{Claim, Compared, Restriction};
 pub use self::formulas::{Comparison, Expression, Piece};
 pub use self::keywords::{Keyword, KeywordUse};
 pub use self::names::{Names, is_index};
@@ -30,12 +32,13 @@ use crate::inputs::Sign;
 pub struct Statement {
     pub file_name: String,
     pub names: Names,
-    /// From the sections about the input and its constraints.
-    pub comparisons: Vec<Comparison>,
-    /// From the rest, where a comparison may also be a condition or an example.
+    pub restrictions: Vec<Restriction>,
+    /// Whether it has a section for them, which is then likely to be complete.
+    pub lists_its_constraints: bool,
+    /// There, a comparison may also be a condition or an example.
     pub comparisons_in_the_story: Vec<Comparison>,
-    /// Bounds in words, for values that the sentence does not name.
-    pub unnamed_bounds: Vec<Bound>,
+    /// The error that is allowed in the output's real numbers.
+    pub tolerance: Option<f64>,
     pub keywords: Vec<KeywordUse>,
     /// The characters that stand alone in quotation marks, or alone as capitals, as an alphabet's letters often do.
     pub quoted_characters: Vec<char>,
@@ -49,24 +52,36 @@ impl Statement {
         let text = markup::plain_text(source);
         let sentences = sections::sentences(&text);
         let mut statement = Self { file_name: file_name.to_owned(), names: Names::find(&sentences), ..Self::default() };
-        statement.read_bounds(&sentences);
+        statement.restrictions = sentences.iter().filter_map(|it| claims::restriction(it, &statement.names)).collect();
+        statement.read_the_story(&sentences);
+        statement.tolerance = keywords::tolerance(&sentences);
         statement.read_numbers_and_characters(&sentences);
         statement.keywords = keywords::find(&sentences, &statement.names);
+        let graphs = statement
+            .claims()
+            .filter_map(|claim| if let Claim::Graph(keyword) = claim { Some(*keyword) } else { None });
+        let graphs: Vec<_> =
+            graphs.map(|keyword| KeywordUse { keyword, named: Vec::new(), is_in_the_story: false }).collect();
+        statement.keywords.extend(graphs);
+        statement.lists_its_constraints = sentences.iter().any(|sentence| sentence.section == Section::Constraints);
         statement.copy_bounds_to_the_outline();
         statement
     }
 
-    fn read_bounds(&mut self, sentences: &[Sentence<'_>]) {
-        for sentence in sentences.iter().filter(|sentence| sentence.section != Section::Output) {
-            let (unnamed, named): (Vec<Bound>, Vec<Bound>) =
-                prose::bounds(sentence, &self.names).into_iter().partition(|bound| bound.subjects.is_empty());
-            let in_formulas = sentence.chains.iter().flat_map(|chain| chain.comparisons.clone());
-            let comparisons = in_formulas.chain(named.iter().flat_map(comparisons_of));
-            if sentence.section == Section::Story {
-                self.comparisons_in_the_story.extend(comparisons);
-            } else {
-                self.comparisons.extend(comparisons);
-                self.unnamed_bounds.extend(unnamed);
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.restrictions.iter().flat_map(|restriction| &restriction.claims)
+    }
+
+    pub fn comparisons(&self) -> impl Iterator<Item = &Comparison> {
+        self.claims().filter_map(Claim::comparison)
+    }
+
+    fn read_the_story(&mut self, sentences: &[Sentence<'_>]) {
+        for sentence in sentences.iter().filter(|sentence| sentence.section == Section::Story) {
+            self.comparisons_in_the_story.extend(sentence.chains.iter().flat_map(|chain| chain.comparisons.clone()));
+            for bound in prose::bounds(sentence, &self.names) {
+                let measured = bound.subjects.iter().map(|subject| bound.measure.of(subject.clone()));
+                self.comparisons_in_the_story.extend(measured.map(|measured| bound.applied_to(measured)));
             }
         }
     }
@@ -86,9 +101,7 @@ impl Statement {
     }
 
     pub fn says_nothing(&self) -> bool {
-        self.names.outline.values.iter().all(|value| value.high.is_none())
-            && self.comparisons.is_empty()
-            && self.unnamed_bounds.is_empty()
+        self.names.outline.values.iter().all(|value| value.high.is_none()) && self.claims().next().is_none()
     }
 
     pub fn has(&self, wanted: Keyword) -> bool {
@@ -101,7 +114,7 @@ impl Statement {
 
     /// Constraints, and above all constant bounds, help to tell which variable of the samples a name belongs to.
     fn copy_bounds_to_the_outline(&mut self) {
-        for Comparison { left, sign, right, .. } in &self.comparisons {
+        for Comparison { left, sign, right, .. } in &self.comparisons().cloned().collect::<Vec<_>>() {
             let named: Vec<usize> =
                 left.mentions().chain(right.mentions()).flat_map(|mention| self.names.resolve(mention)).collect();
             named.into_iter().for_each(|index| self.names.outline.values[index].is_certain = true);
@@ -127,21 +140,6 @@ pub fn constants_compared_with(name: &str, constraint: &str) -> Vec<i128> {
     let sides = comparisons.flat_map(|Comparison { left, right, .. }| [(left, right), (right, left)]);
     let is_the_name = |mention: &Mention| mention.base == name || mention.base.clone() + &mention.subscript == name;
     sides.filter(|(side, _)| side.mentions().any(is_the_name)).filter_map(|(_, other)| other.value).collect()
-}
-
-/// Rewrites a bound that was given in words as comparisons.
-fn comparisons_of(bound: &Bound) -> Vec<Comparison> {
-    let piece = match bound.measure {
-        Measure::Value => Piece::Name,
-        Measure::AbsoluteValue | Measure::Length => Piece::Size,
-        Measure::Sum => Piece::Sum,
-    };
-    let compare = |subject: &Mention| {
-        let (subject, limit) = (Expression::of(piece(subject.clone())), bound.limit.clone());
-        let (left, right) = if bound.side == Side::Low { (limit, subject) } else { (subject, limit) };
-        Comparison { left, sign: bound.sign, right, is_implied: false }
-    };
-    bound.subjects.iter().map(compare).collect()
 }
 
 fn pattern(regex: &str) -> Regex {

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::formulas::{self, Expression};
 use super::sections::{Section, Sentence};
 use super::tokens::{Kind, Mention, Token};
 use crate::infer::outline::Outline;
@@ -134,9 +135,25 @@ impl Names {
         let could_be_a_name = mention.base.len() == 1 || self.in_formulas.contains(&mention.base);
         let is_a_variable = match mention.subscript.is_empty() {
             true => could_be_a_name && !is_used_as_a_word(tokens, at),
+            // The `I64` of the format `%I64d`.
+            false
+                if at > 0
+                    && tokens[at - 1].symbol() == Some('%')
+                    && tokens[at - 1].span.end == tokens[at].span.start =>
+            {
+                false
+            }
             false => mention.base.len() <= LONGEST_NAME,
         };
         is_a_variable.then_some(mention)
+    }
+
+    /// Parses the formula that starts at the token `at`, if all its names are variables. Also returns where it ends.
+    pub(super) fn formula_at(&self, tokens: &[Token], at: usize) -> Option<(Expression, usize)> {
+        let (formula, end) = formulas::expression_at(tokens, at)?;
+        let is_known = |mention: &Mention| !self.resolve(mention).is_empty();
+        let has_a_word = (at..end).any(|at| tokens[at].word().len() == 1 && is_used_as_a_word(tokens, at));
+        (!has_a_word && formula.mentions().all(is_known)).then_some((formula, end))
     }
 }
 
@@ -147,8 +164,8 @@ fn is_used_as_a_word(tokens: &[Token], at: usize) -> bool {
     let (before, after, next_word) = (at.checked_sub(1).and_then(symbol_at), symbol_at(at + 1), word_at(at + 1));
     let is_a_quote = |symbol: Option<char>| matches!(symbol, Some('"' | '\'' | '`'));
     match word_at(at) {
-        // The `s` of "Bob's", or a character in quotation marks.
-        word if word.len() == 1 && (before == Some('\'') || (is_a_quote(before) && is_a_quote(after))) => true,
+        // The `s` of "Bob's".
+        word if word.len() == 1 && before == Some('\'') => true,
         // The `x` of "x-coordinate".
         _ if after == Some('-') && word_at(at + 2).len() > 2 => true,
         // The `i` of "i-th", "i'th" or "i번째".

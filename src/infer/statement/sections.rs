@@ -1,5 +1,7 @@
 //! Divides the plain text of a statement into its sections, and those into sentences.
 
+use std::ops::Range;
+
 use super::formulas::{self, Chain};
 use super::pattern;
 use super::tokens::{self, Token};
@@ -24,6 +26,8 @@ pub struct Sentence<'a> {
     pub text: &'a str,
     pub section: Section,
     pub starts_paragraph: bool,
+    /// Whether the sentence, or the statement after it, was too long to be read to its end.
+    pub is_cut: bool,
     pub tokens: Vec<Token>,
     pub chains: Vec<Chain>,
 }
@@ -31,6 +35,21 @@ pub struct Sentence<'a> {
 impl Sentence<'_> {
     pub fn is_in_a_formula(&self, token: usize) -> bool {
         self.chains.iter().any(|chain| chain.tokens.contains(&token))
+    }
+
+    /// Returns an empty string if the token is not a word, or if there is none.
+    pub fn word(&self, token: usize) -> &str {
+        self.tokens.get(token).map_or("", Token::word)
+    }
+
+    pub fn symbol(&self, token: usize) -> Option<char> {
+        self.tokens.get(token)?.symbol()
+    }
+
+    /// Returns the tokens that have a part of these bytes.
+    pub fn tokens_in(&self, bytes: &Range<usize>) -> Range<usize> {
+        let first = self.tokens.partition_point(|token| token.span.end <= bytes.start);
+        first..self.tokens.partition_point(|token| token.span.start < bytes.end)
     }
 }
 
@@ -66,11 +85,23 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
             Some(new) => (section, is_past_the_output) = (new, is_past_the_output || new == Section::Output),
             None => {
                 let mut start = 0;
-                for end in sentence_end.find_iter(line).map(|end| end.end()).chain([line.len()]) {
+                let is_no_abbreviation =
+                    |&end: &usize| !["i.e.", "e.g."].iter().any(|it| line[..end].trim_end().ends_with(it));
+                for end in
+                    sentence_end.find_iter(line).map(|end| end.end()).filter(is_no_abbreviation).chain([line.len()])
+                {
                     let cut = (start..=end.min(start + LONGEST_SENTENCE)).rfind(|&at| line.is_char_boundary(at));
                     let text = &line[start..cut.unwrap_or(start)];
                     let starts_paragraph = start == 0;
-                    sentences.push(Sentence { text, section, starts_paragraph, tokens: vec![], chains: vec![] });
+                    let is_cut = text.len() < end - start;
+                    sentences.push(Sentence {
+                        text,
+                        section,
+                        starts_paragraph,
+                        is_cut,
+                        tokens: vec![],
+                        chains: vec![],
+                    });
                     start = end;
                 }
             }
@@ -84,7 +115,10 @@ pub fn sentences(text: &str) -> Vec<Sentence<'_>> {
     }
     sentences.retain(|sentence| sentence.section != Section::Other);
     sentences.sort_by_key(|sentence| sentence.section);
-    sentences.truncate(MAX_SENTENCES);
+    if sentences.len() > MAX_SENTENCES {
+        sentences.truncate(MAX_SENTENCES);
+        sentences[MAX_SENTENCES - 1].is_cut = true;
+    }
     for sentence in &mut sentences {
         sentence.tokens = tokens::tokens(sentence.text);
         sentence.chains = formulas::chains(&sentence.tokens);

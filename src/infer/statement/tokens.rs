@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+const LONGEST_QUOTED: usize = 30;
+
 /// A Latin word with its subscript, if it has one. It may be a variable or an English word.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mention {
@@ -16,6 +18,8 @@ pub enum Kind {
     Latin(Mention),
     /// A word in another script, such as Korean.
     Word(String),
+    /// A character or a word in quotation marks, without them.
+    Quoted(String),
     Dots,
     Symbol(char),
 }
@@ -30,6 +34,10 @@ pub struct Token {
 impl Token {
     pub fn mention(&self) -> Option<&Mention> {
         if let Kind::Latin(mention) = &self.kind { Some(mention) } else { None }
+    }
+
+    pub fn quoted(&self) -> Option<&str> {
+        if let Kind::Quoted(text) = &self.kind { Some(text) } else { None }
     }
 
     pub fn symbol(&self) -> Option<char> {
@@ -49,7 +57,9 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(first) = sentence[start..].chars().next() {
         let rest = &sentence[start..];
+        let follows_a_word = sentence[..start].ends_with(|c: char| c.is_ascii_alphanumeric());
         let (kind, length) = match first {
+            '`' | '"' | '\'' if first == '`' || !follows_a_word => quoted(rest).unwrap_or((Kind::Symbol(first), 1)),
             '0'..='9' => number(rest),
             'a'..='z' | 'A'..='Z' => mention(rest),
             _ if rest.starts_with("..") => (Kind::Dots, run(rest, |c| c == '.')),
@@ -70,6 +80,20 @@ pub fn tokens(sentence: &str) -> Vec<Token> {
 /// Returns the length in bytes of the longest start of `text` whose characters all belong.
 fn run(text: &str, belongs: impl Fn(char) -> bool) -> usize {
     text.find(|c| !belongs(c)).unwrap_or(text.len())
+}
+
+/// Reads a text such as `'#'` or `"add"`, which has no space in it.
+fn quoted(text: &str) -> Option<(Kind, usize)> {
+    let (mark, rest) = text.split_at(1);
+    let first = rest.chars().next()?.len_utf8();
+    let inside = &rest[..first + rest[first..].find(mark)?];
+    let is_a_literal =
+        inside.len() <= LONGEST_QUOTED && !inside.contains(char::is_whitespace) && !inside.contains("_{");
+    // Code is sometimes quoted twice, as in `'a'` within backticks.
+    let is_quoted_again =
+        inside.len() > 2 && ['\'', '"', '`'].iter().any(|&it| inside.starts_with(it) && inside.ends_with(it));
+    let literal = if is_quoted_again { &inside[1..inside.len() - 1] } else { inside };
+    is_a_literal.then(|| (Kind::Quoted(literal.to_owned()), inside.len() + 2))
 }
 
 fn number(text: &str) -> (Kind, usize) {

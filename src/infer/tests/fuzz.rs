@@ -41,7 +41,7 @@ proptest! {
             .with_statement(&edited(statement, &all_edits[2]));
         let tables = match evidence.infer(&[boldness]) {
             Ok(inference) => inference.tables,
-            Err(_) => Vec::from_iter(Evidence::variations_of(&sample)),
+            Err(_) => Vec::from_iter(Evidence::default().variations_of(&sample)),
         };
         for table in tables {
             let saved: toml::Table = table.to_toml().parse().unwrap();

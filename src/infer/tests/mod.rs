@@ -45,5 +45,5 @@ impl InputTable {
 #[test]
 fn a_variation_keeps_what_may_be_a_count() {
     let sample = Sample::new("1", b"2\n31 42\n53 64\nfirst\n").unwrap();
-    assert_eq!(Evidence::variations_of(&sample).unwrap().layout(), "2 / repeat 2 { a b } / S");
+    assert_eq!(Evidence::default().variations_of(&sample).unwrap().layout(), "2 / repeat 2 { a b } / S");
 }

@@ -181,8 +181,12 @@ impl<'a> TermResolver<'a> {
                 let negated = Expr::Constant(0).with(Operator::Subtract, value.clone());
                 Ok(FixedPoint(negated.with(Operator::Max, value), decimals))
             }
-            ("min" | "max", [first, rest @ ..], _) if !rest.is_empty() => {
-                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+            ("min" | "max" | "gcd", [first, rest @ ..], _) if !rest.is_empty() => {
+                let operator = match function {
+                    "min" => Operator::Min,
+                    "max" => Operator::Max,
+                    _ => Operator::Gcd,
+                };
                 let mut result = self.fixed_point(first)?;
                 for next in rest {
                     result = operate(operator, result, self.fixed_point(next)?, at)?;
@@ -192,7 +196,7 @@ impl<'a> TermResolver<'a> {
             ("sum", [term], _) => self.sum(term),
             ("count", [name, value], _) => self.occurrences(name, value),
             _ => {
-                let help = "write len(S), sum(A), count(A, 0), abs(x), min(a, b) or max(a, b); a property stands alone, as in \"sorted(A)\"";
+                let help = "write len(S), sum(A), count(A, 0), abs(x), min(a, b), max(a, b) or gcd(a, b); a property stands alone, as in \"sorted(A)\"";
                 fail_at(at, format!("`{function}` gives no number from these arguments"), help)
             }
         }
@@ -366,9 +370,10 @@ fn operate(operator: Operator, left: FixedPoint, right: FixedPoint, at: usize) -
         }
         // Squaring doubles the decimals. Other powers and division need integers, whose decimals stay at zero.
         (Operator::Power, _, FixedPoint(Expr::Constant(2), 0))
-        | (Operator::Power | Operator::Divide, FixedPoint(_, 0), FixedPoint(_, 0)) => {
+        | (Operator::Power | Operator::Divide | Operator::Gcd, FixedPoint(_, 0), FixedPoint(_, 0)) => {
             Ok(FixedPoint(left.0.with(operator, right.0), left.1 * 2))
         }
+        (Operator::Gcd, ..) => fail_at(at, "reals have no greatest common divisor", "give `gcd` whole numbers"),
         (Operator::Power | Operator::Divide, ..) => {
             fail_at(at, "reals cannot be divided, or raised to a power other than 2", "multiply the other side instead")
         }

@@ -162,6 +162,10 @@ impl Constraint {
     pub fn text(&self) -> &str {
         &self.text
     }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.statement.names()
+    }
 }
 
 impl fmt::Display for Sign {

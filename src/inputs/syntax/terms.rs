@@ -5,7 +5,7 @@ use super::{Parsed, fail_at};
 use crate::base::text::closest;
 use crate::inputs::expr::Operator;
 
-const FUNCTIONS: &str = "len, sum, count, min, max, abs, real, prime, distinct, sorted, permutation, symmetric, tree, \
+const FUNCTIONS: &str = "len, sum, count, min, max, gcd, abs, real, prime, distinct, sorted, permutation, symmetric, tree, \
     simple, connected, acyclic, reachable, parents, balanced";
 
 fn is_function(name: &str) -> bool {

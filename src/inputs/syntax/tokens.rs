@@ -78,8 +78,7 @@ impl Tokens {
         while let Some(first) = rest.chars().next() {
             let at = text.len() - rest.len();
             let follows_in = matches!(all.last(), Some((Token::Name(name), _)) if name == "in");
-            let may_start_list =
-                matches!(all.last(), Some((Token::Name(name), _)) if ["in", "min", "max"].contains(&name.as_str()));
+            let may_start_list = matches!(all.last(), Some((Token::Name(name), _)) if ["in", "min", "max", "gcd"].contains(&name.as_str()));
             if may_start_list
                 && let Some((list, _)) = rest.split_once(['}', ')'])
                 && list.starts_with(['{', '('])

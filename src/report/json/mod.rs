@@ -68,6 +68,8 @@ pub enum Body<'a> {
     },
     Infer {
         input: &'a str,
+        /// The statement's sentences that may restrict the input, and are not wholly in the table.
+        unread: &'a [String],
         saved: Option<String>,
     },
     Explain {

@@ -16,6 +16,10 @@ pub struct StressJson<'a> {
     seed: u64,
     rounds: usize,
     uncompared_rounds: usize,
+    /// The inputs that were taken to be invalid.
+    skipped_rounds: usize,
+    /// Whether too few inputs were tried for a search that found nothing to mean much.
+    hardly_ran: bool,
     shaped_rounds: usize,
     has_reference: bool,
     usual_answer: Option<&'a UsualAnswer>,
@@ -26,7 +30,13 @@ pub struct StressJson<'a> {
     memory_limit_kib: u64,
     slowest: Option<CostlyInputJson<'a>>,
     most_memory: Option<CostlyInputJson<'a>>,
+    /// The input of a TLE that the search went past.
+    earlier_timeout: Option<CostlyInputJson<'a>>,
+    /// The time that PyPy takes on the first input that was too slow for CPython, if it passes that.
+    pypy_cpu_ms: Option<Number>,
     inferred_input: Option<String>,
+    /// The statement's sentences that may restrict the input, and are not wholly in the inferred table.
+    unread: &'a [String],
     counterexample: Option<CounterexampleJson<'a>>,
     saved: Option<String>,
 }
@@ -78,6 +88,8 @@ impl<'a> StressJson<'a> {
             seed: result.seed,
             rounds: result.rounds,
             uncompared_rounds: result.uncompared,
+            skipped_rounds: result.skipped,
+            hardly_ran: result.has_hardly_run,
             shaped_rounds: result.shaped_rounds,
             has_reference: !result.lacks_a_reference,
             usual_answer: result.usual_answer.as_ref(),
@@ -88,6 +100,9 @@ impl<'a> StressJson<'a> {
             memory_limit_kib: result.limits.memory.in_kib(),
             slowest: result.slowest.as_ref().map(costly_input),
             most_memory: result.most_memory.as_ref().map(costly_input),
+            earlier_timeout: result.earlier_timeout.as_ref().map(costly_input),
+            pypy_cpu_ms: result.time_with_pypy.map(millis),
+            unread: result.inferred.as_ref().map_or(&[], |inferred| inferred.table.unread()),
             inferred_input: result.inferred.as_ref().map(|inferred| inferred.table.to_toml()),
             counterexample: result.counterexample.as_ref().map(CounterexampleJson::new),
             saved: result.saved.as_deref().map(display_path),

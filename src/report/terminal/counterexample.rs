@@ -8,10 +8,9 @@ use super::growth::growth;
 use super::page::{BOLD, DIM, GREEN, PLAIN, Page, YELLOW, label, plain, styled, verdict};
 use crate::base::Size;
 use crate::base::files::display_path;
-use crate::base::text::{count, list};
+use crate::base::text::{count, escape, list};
 use crate::base::units::{show_limit, show_time};
-use crate::infer::Boldness;
-use crate::model::{Counterexample, Limits, Verdict};
+use crate::model::{Counterexample, Doubts, Limits, Verdict};
 use crate::search::formats::InferredInput;
 use crate::search::results::{CostlyInput, StressResult, UsualAnswer};
 
@@ -19,6 +18,7 @@ const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 8;
 const ORIGINAL_LINES: usize = 8;
 const EXPLANATION_LINES: usize = 40;
+const MAX_SENTENCES: usize = 8;
 
 /// `repeat` is the command that runs the same search again.
 pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
@@ -32,12 +32,18 @@ pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
         let caution = "this is near the limit, and the judge's machine differs; raise -t to look past it";
         page.detail("caution", YELLOW, caution);
     }
+    if let Some(input) = &result.earlier_timeout {
+        page.detail("also", YELLOW, format!("it runs out of time on {}, in {}", input.size, display_path(&input.file)));
+    }
+    if let Some(time) = result.time_with_pypy {
+        let advice = "submit it as PyPy, and search with -l pypy";
+        page.detail("PyPy", PLAIN, format!("passes the slow input in {}: {advice}", show_time(time)));
+    }
     if let Some(file) = &result.saved {
         page.detail("saved", PLAIN, display_path(file));
     }
     let name = &found.failure.result.name;
-    // No round is run if a sample, or the counterexample of the previous search, fails.
-    if result.rounds == 0 && result.failed_a_sample {
+    if result.failed_a_test {
         page.detail("found", PLAIN, format!("on the test {name}"));
     } else if result.rounds == 0 {
         page.detail("found", PLAIN, format!("on {name}, which is in {}", display_path(&found.files[0])));
@@ -60,7 +66,8 @@ fn clean_search(page: &mut Page, result: &StressResult) {
     } else {
         ("No counterexample", "compared")
     };
-    page.line([styled(GREEN.bold(), outcome), plain(format!(" · {rounds} · {verb} up to {}", result.largest))]);
+    let style = if result.has_hardly_run { YELLOW } else { GREEN };
+    page.line([styled(style.bold(), outcome), plain(format!(" · {rounds} · {verb} up to {}", result.largest))]);
     let mut show = |name: &str, input: &CostlyInput, used: String, limit: String| {
         let kind = input.shaped.as_ref().map_or("a random input".to_owned(), |it| format!("the shape {}", it.shape));
         page.detail(name, PLAIN, format!("{used} of {limit}, on {kind}"));
@@ -74,6 +81,19 @@ fn clean_search(page: &mut Page, result: &StressResult) {
         show("memory", input, input.usage.memory.to_string(), memory.to_string());
     }
     let mut caution = |text: &str| page.line([styled(YELLOW, text)]);
+    if result.has_hardly_run {
+        caution(&format!(
+            "This search hardly ran, so it shows little. {}",
+            match (result.skipped, &result.inferred) {
+                (0, None) => "Give it more time with --for.".to_owned(),
+                (0, Some(_)) =>
+                    "If the problem has more inputs, check the format above, or give it more time with --for."
+                        .to_owned(),
+                (skipped, _) =>
+                    format!("It skipped {} as invalid, so check how the inputs are made.", count(skipped, "input")),
+            }
+        ));
+    }
     if result.lacks_a_reference && result.has_checked_outputs {
         caution(
             "The checker got each output as its own answer, so it could not tell whether a better one exists. \
@@ -103,14 +123,14 @@ fn clean_search(page: &mut Page, result: &StressResult) {
              FILE, or widen a range with a flag such as --where 'N <= 10^9'.",
         );
     }
-    if result.stayed_small {
+    if result.stayed_small && !result.has_hardly_run {
         caution(
             "The search ended before it reached full size: give it more time with --for, or more rounds with --rounds.",
         );
     }
 }
 
-fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, .. }: &InferredInput) {
+fn inferred_format(page: &mut Page, InferredInput { table, sources, .. }: &InferredInput) {
     page.line([styled(BOLD, "Inferred input format"), styled(DIM, format!(" (from {})", list(sources)))]);
     page.labelled("format", table.format.lines());
     for (name, is_guess) in [("known", false), ("guessed", true)] {
@@ -123,10 +143,6 @@ fn inferred_format(page: &mut Page, InferredInput { table, sources, boldness, ..
             }
         }
         page.labelled(name, lines);
-    }
-    // A cautious table has constraints that hold in the samples only by chance, which would puzzle the reader.
-    if *boldness == Boldness::Cautious && table.constraints.iter().any(|constraint| constraint.is_guess) {
-        page.detail("", DIM, "These guesses are narrow on purpose, so that inputs resemble the samples.");
     }
 }
 
@@ -142,8 +158,19 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
     }
     remarks.retain(|remark| !remark.is_empty());
     let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join("; ")) };
-    page.line([styled(BOLD, "Counterexample"), styled(DIM, remarks)]);
-    page.line([verdict(result.verdict), plain(": "), plain(result.message.lines().next().unwrap_or_default())]);
+    let is_confirmed = found.validity.doubts().is_none();
+    page.line([
+        styled(BOLD, if is_confirmed { "Counterexample" } else { "Unconfirmed counterexample" }),
+        styled(DIM, remarks),
+    ]);
+    let outcome = match result.verdict {
+        _ if is_confirmed => verdict(result.verdict),
+        Verdict::Re => styled(YELLOW, "The program crashes"),
+        Verdict::Tle | Verdict::Mle | Verdict::Ole => styled(YELLOW, "The program exceeds a limit"),
+        _ if failure.expected.is_none() => styled(YELLOW, "The output is rejected"),
+        _ => styled(YELLOW, "The two programs disagree"),
+    };
+    page.line([outcome, plain(": "), plain(result.message.lines().next().unwrap_or_default())]);
     page.labelled("", result.message.lines().skip(1).take(3));
     labelled_text(page, "input", &failure.input, INPUT_LINES, Some(shrunk_file));
 
@@ -168,14 +195,43 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
     if failure.is_sanitized && result.verdict == Verdict::Re {
         page.detail("note", PLAIN, "this was built with sanitizers; to see it again, use `grader test --sanitize`");
     }
+    if failure.needs_pypy {
+        page.detail("note", PLAIN, "this ran with PyPy, since CPython was too slow");
+    }
     if found.is_flaky {
         page.detail("caution", YELLOW, "it passed this when run again: look for uninitialised memory or randomness");
     }
-    if !found.is_validated && found.is_from_inferred_format {
-        page.detail("caution", YELLOW, "the input format is a guess, so check this input against the statement");
-    } else if !found.is_validated {
-        page.detail("caution", YELLOW, "with no [input] and no validator, the shrunk input may break the constraints");
+    let Some(doubts) = found.validity.doubts() else { return };
+    what_to_check(page, doubts);
+    if !found.is_from_inferred_format {
+        page.detail("", PLAIN, format!("Before it was shrunk, the input was valid, and got {}.", result.verdict));
         labelled_text(page, "original", &found.original, ORIGINAL_LINES, Some(original_file));
+    }
+}
+
+fn what_to_check(page: &mut Page, doubts: &Doubts) {
+    let mut name = "check";
+    let mut say = |style, text: String| page.detail(std::mem::take(&mut name), style, text);
+    if !doubts.has_a_statement {
+        return say(
+            YELLOW,
+            "There was no statement, so check that the problem allows this input, or pass --statement FILE.".to_owned(),
+        );
+    } else if !doubts.unread.is_empty() {
+        say(YELLOW, "Does the input meet this part of the statement, which was not read?".to_owned());
+        doubts.unread.iter().take(MAX_SENTENCES).for_each(|sentence| say(PLAIN, format!("> {}", escape(sentence))));
+    }
+    if doubts.unread.len() > MAX_SENTENCES {
+        say(DIM, format!("… and {} more, which `grader infer` lists", doubts.unread.len() - MAX_SENTENCES));
+    }
+    if !doubts.guessed.is_empty() {
+        say(YELLOW, format!("The statement was not seen to say which values {} may have.", list(&doubts.guessed)));
+    }
+    if doubts.has_another_layout {
+        say(YELLOW, "The statement may lay out the input in another way.".to_owned());
+    }
+    if let Some(fault) = &doubts.broken_guess {
+        say(YELLOW, format!("No sample is like it: {}.", escape(fault)));
     }
 }
 

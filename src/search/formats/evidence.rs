@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::{Diagnostic, Diagnostics, Result, Size, files, text};
 use crate::compile;
-use crate::infer::{self, Evidence, Keyword, Sample, Statement};
+use crate::infer::{self, Evidence, Sample, Statement};
 use crate::judge::TestData;
 use crate::model::{Problem, Program};
 use crate::source::Source;
@@ -60,20 +60,6 @@ pub fn gather_evidence(
 /// Returns the statement that lies beside a source or in its problem's folder.
 pub fn statement_of(problem: &Problem, program: &Program) -> Option<Statement> {
     statement_near(program.path().map(files::parent).into_iter().chain(folders_of(problem)), &Diagnostics::default())
-}
-
-/// Returns what the statement allows and the problem's comparison does not, and how to allow it.
-pub fn leniency_of(statement: &Statement, problem: &Problem) -> Option<(&'static str, &'static str)> {
-    let comparison = problem.comparison("");
-    if problem.output.checker.is_some() || problem.output.interactor.is_some() {
-        None
-    } else if statement.has(Keyword::SeveralAnswers) && !comparison.mode.ignores_order() {
-        Some(("more than one answer", "pass --checker FILE; `grader new . --checker` writes one to fill in"))
-    } else if statement.has(Keyword::Tolerance) && comparison.tolerance.is_none() {
-        Some(("a small error", "pass it as in --tolerance 1e-6"))
-    } else {
-        None
-    }
 }
 
 fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
@@ -154,7 +140,8 @@ fn statement_near<'a>(folders: impl Iterator<Item = &'a Path>, diagnostics: &Dia
 
 pub fn warn_of_unused_statement(problem: &Problem, statement: Option<&Statement>, diagnostics: &Diagnostics) {
     if statement.is_some() && problem.input.declared.is_some() {
-        let warning = Diagnostic::warning("--statement is not used, because the problem has an [input] table");
+        let warning =
+            Diagnostic::warning("--statement is not used for the input, because the problem has an [input] table");
         diagnostics.push(warning.in_file(&problem.source));
     }
 }

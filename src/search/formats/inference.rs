@@ -77,7 +77,7 @@ pub fn inferred_inputs(
         Err(not_understood) => {
             let fault = not_understood_error(&not_understood);
             let tables: Vec<_> =
-                evidence.samples.iter().filter_map(Evidence::variations_of).take(MAX_VARIED_SAMPLES).collect();
+                evidence.samples.iter().filter_map(|it| evidence.variations_of(it)).take(MAX_VARIED_SAMPLES).collect();
             if tables.is_empty() {
                 let table = not_understood.partial.to_toml();
                 let help = format!("finish this table by hand, and put it in problem.toml:\n{}", table.trim_end());

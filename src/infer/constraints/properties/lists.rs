@@ -14,8 +14,16 @@ impl Proposer<'_, '_> {
         let subject = &self.builder.subjects[index];
         let property = |name: &str| Constraint::property(name, [subject.value()]);
         if subject.variable.role == Role::UnstatedCount {
-            // The rows of a triangle grow by one value each.
+            // The rows of a triangle grow or shrink by one value each.
             self.propose(Property::unlikely_by_chance(Rule::Triangle, subject.value().equals(Quantity::name("i"))));
+            let builder = self.builder;
+            let widths = builder.visible_integers(index).flat_map(|size| {
+                [("", ""), ("", " + 1"), ("2*", "")].map(|(times, more)| format!("{times}{} - i{more}", size.name))
+            });
+            let mut widths = widths.filter_map(|width| Quantity::parse(&width));
+            widths.any(|it| {
+                self.propose(Property::unlikely_by_chance(Rule::ShrinkingTriangle, subject.value().equals(it)))
+            });
         }
         let is_one_per_case = self.builder.is_one_per_case(subject);
         if !subject.is_repeated() || subject.variable.is_count || is_one_per_case || subject.variable.is_in_a_choice {
@@ -122,7 +130,7 @@ impl Proposer<'_, '_> {
 
 impl Builder<'_> {
     /// Whether each test case has one value of the variable. Such values have nothing to do with each other.
-    pub(super) fn is_one_per_case(&self, subject: &Subject<'_>) -> bool {
+    pub(in crate::infer::constraints) fn is_one_per_case(&self, subject: &Subject<'_>) -> bool {
         let counts_it = |cases: &Subject<'_>| subject.variable.counts == [Count::of(cases.variable.id)];
         let is_stated = self.statement_has(Keyword::TestCases);
         let counts_cases = |(index, cases): &(usize, &Subject<'_>)| {

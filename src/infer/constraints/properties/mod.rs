@@ -15,7 +15,7 @@ use crate::infer::Boldness;
 use crate::infer::Boldness::{Bold, Cautious, Likely};
 use crate::infer::layout::Role;
 use crate::infer::rules::Rule;
-use crate::infer::statement::{Keyword, KeywordUse};
+use crate::infer::statement::{Keyword, KeywordUse, Statement};
 use crate::infer::subjects::Subject;
 use crate::infer::table::Entry;
 use crate::inputs::Constraint;
@@ -59,6 +59,8 @@ fn by_support(support: usize, convincing: usize) -> Boldness {
 
 struct Proposer<'b, 'a> {
     builder: &'b Builder<'a>,
+    /// Whether the statement lists its constraints, and all of them were read.
+    knows_all_constraints: bool,
     kept: Vec<Entry>,
     /// The variables at these indices are columns of which a kept property already says that their pairs differ.
     in_distinct_pairs: Vec<usize>,
@@ -68,8 +70,13 @@ struct Proposer<'b, 'a> {
 
 impl Builder<'_> {
     pub(super) fn properties(&self) -> Vec<Entry> {
+        let is_read = |statement: &Statement| {
+            statement.lists_its_constraints && statement.restrictions.iter().all(|it| !it.has_leftovers)
+        };
         let mut proposer = Proposer {
             builder: self,
+            knows_all_constraints: self.evidence.statement.as_ref().is_some_and(is_read)
+                && self.stated.failed.is_empty(),
             kept: Vec::new(),
             in_distinct_pairs: Vec::new(),
             differ_from_the_previous: Vec::new(),
@@ -94,6 +101,12 @@ impl Proposer<'_, '_> {
         let by_statement = property.keyword.and_then(|(keyword, subject)| self.trust_in(keyword, subject));
         // A statement that gives the bounds would usually have mentioned the property too.
         let by_samples = match property.kept_up_to {
+            kept_up_to
+                if self.knows_all_constraints
+                    && !matches!(property.rule, Rule::Tree | Rule::Triangle | Rule::ShrinkingTriangle) =>
+            {
+                kept_up_to.and(Some(Cautious))
+            }
             kept_up_to if property.is_unlikely_by_chance || !self.builder.stated.has_bounds() => kept_up_to,
             Some(Bold) => Some(Likely),
             kept_up_to => kept_up_to.and(Some(Cautious)),

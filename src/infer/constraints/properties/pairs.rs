@@ -32,6 +32,10 @@ impl Proposer<'_, '_> {
                 self.propose(Property::new(Rule::AtMostAnOuterValue, at_most, kept_up_to));
                 continue;
             }
+            // With one value of each, any two numbers are in some order. Only neighbours such as `l r` often have to be.
+            if subject.times_seen() == 1 && earlier + 1 < index {
+                continue;
+            }
             self.multiple(subject, other);
             self.multiple(other, subject);
             let is_constant = |subject: &Subject<'_>| subject.variety == 1 && subject.times_seen() > 2;

@@ -43,7 +43,11 @@ impl Proposer<'_, '_> {
         for (position, column) in (1..).zip(columns) {
             let has = |c: char| subject.element(&position.to_string()).equals(Quantity::word(&c.to_string()));
             if let Some(options) = column.into_iter().map(has).reduce(Constraint::or) {
-                self.propose(Property::new(Rule::Pattern, options, by_support(subject.times_seen(), 1)));
+                self.propose(Property::new(
+                    Rule::Pattern,
+                    options,
+                    (subject.times_seen() > 1).then(|| by_support(subject.times_seen(), 2)),
+                ));
             }
         }
     }

@@ -64,7 +64,7 @@ pub fn walk(tree: &Expr, syntax: &'static Syntax) -> Outline {
     for value in walker.values.iter_mut().filter(|value| value.is_text != Some(false)) {
         value.assumptions.texts = walker.texts.iter().take(MAX_TEXTS).map(|text| text.to_string()).collect();
     }
-    Outline { values: walker.values, has_all_loops: true }
+    Outline { values: walker.values, has_all_loops: true, is_exact: false }
 }
 
 /// Returns the variable that an expression such as `&a[i].x` is part of.

@@ -5,6 +5,8 @@
 //! overflow would go unnoticed there, so a C or C++ submission then also runs with sanitizers.
 
 pub mod tally;
+pub mod timeouts;
+mod validity;
 
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -19,7 +21,7 @@ use crate::search::answers::AnswerSummary;
 use crate::search::building::sanitized_build;
 use crate::search::engine::{Search, ShapeUse};
 use crate::search::shrinking::is_same_failure;
-use crate::search::sources::{InputSource, MAX_SAMPLES, RoundInput};
+use crate::search::sources::{InputSource, MAX_SAMPLES};
 use crate::search::steering::{Observation, is_small};
 
 /// On inputs that are known to be small, the reference gets this long, plus a multiple of its usual time.
@@ -35,6 +37,9 @@ pub struct FindFailure<'a> {
     /// The submission's source, which is built with sanitizers when a round first needs that.
     program: &'a Program,
     sanitized: OnceLock<Option<DiffTester<'a>>>,
+    pypy: Option<DiffTester<'a>>,
+    /// Set once timeouts are passed over. It has a shorter limit.
+    impatient: Option<DiffTester<'a>>,
     tally: Mutex<RoundTally>,
 }
 
@@ -42,13 +47,13 @@ impl Goal for FindFailure<'_> {
     type Found = Failure;
 
     fn attempt(&self, worker: &mut Worker<'_>, round: Round<'_>) -> Result<Attempt<Failure>> {
-        let Round { search, name, input, cancel } = round;
-        let RoundInput { data: input, family: family_index, origin, .. } = input;
+        let Round { search, name, cancel, .. } = round;
+        let (input, family_index, origin) = (round.input.data.clone(), round.input.family, &round.input.origin);
         let size = input.size()?;
         let is_inferred = search.source.inferred().is_some();
         let is_small_enough =
             self.tally().family(family_index).size_limit.is_none_or(|size_limit| size.0 <= size_limit);
-        let tester = self.tester_for(search, &origin);
+        let tester = self.tester_for(search, origin);
         let started = Instant::now();
         let ask_reference =
             |worker: &mut Worker<'_>| is_small_enough.then(|| tester.answer(worker, name, &input, cancel));
@@ -60,8 +65,8 @@ impl Goal for FindFailure<'_> {
                 *quickest = Some(quickest.unwrap_or(Duration::MAX).min(started.elapsed()));
                 Some(answer)
             }
-            Some(Answer::Crashed(_)) if is_inferred || !self.is_valid(worker, name, &input)? => {
-                return Ok(Attempt::NOTHING);
+            Some(Answer::Crashed(_)) if is_inferred || !self.passes_validation(worker, name, &input)? => {
+                return Ok(self.skip());
             }
             Some(Answer::Crashed(error)) => {
                 let fault = Diagnostic::from(attach_files_to_error(worker, error, &[("input", &input)]));
@@ -76,37 +81,37 @@ impl Goal for FindFailure<'_> {
         };
         let lacks_a_reference = self.tester.prepared.problem.lacks_a_reference();
         if answer.is_none() && !lacks_a_reference && may_be_invalid(&search.source) {
-            return Ok(Attempt::NOTHING);
+            return Ok(self.skip());
         }
         let judge = |worker: &mut Worker<'_>, answer: Option<&TestData>| {
             self.trial(worker, name, &input, answer, answer.is_none(), cancel)
         };
         let (mut trial, is_trial_warm) = worker.with_warmth(Warmth::ForPasses, |worker| judge(worker, answer.as_ref()));
-        if (is_answer_warm || is_trial_warm) && !matches!(trial, Ok(TrialResult::Passed { .. })) {
+        if (is_answer_warm || is_trial_warm) && !matches!(trial, Ok(None | Some(TrialResult::Passed { .. }))) {
             let again =
                 |worker: &mut Worker<'_>| match is_answer_warm.then(|| ask_reference(worker)).flatten().transpose()? {
-                    Some(Answer::Given(fresh)) => judge(worker, Some(&fresh)).map(Some),
+                    Some(Answer::Given(fresh)) => judge(worker, Some(&fresh)),
                     Some(_) => Ok(None),
-                    None => judge(worker, answer.as_ref()).map(Some),
+                    None => judge(worker, answer.as_ref()),
                 };
-            let Some(confirmed) = worker.with_warmth(Warmth::Compared, again).0.transpose() else {
-                return Ok(Attempt::NOTHING);
-            };
-            trial = confirmed;
+            trial = worker.with_warmth(Warmth::Compared, again).0;
         }
-        let is_valid = |worker: &mut Worker<'_>| self.is_valid(worker, name, &input);
-        let result = match trial? {
-            TrialResult::Failed(_) if !worker.with_warmth(Warmth::Never, is_valid).0? => return Ok(Attempt::NOTHING),
+        let Some(trial) = trial? else { return Ok(Attempt::NOTHING) };
+        let result = match trial {
             TrialResult::Failed(failure) => {
+                if !worker.with_warmth(Warmth::Never, |worker| self.has_a_valid_input(worker, &failure)).0? {
+                    return Ok(self.skip());
+                }
                 let failure = Some(Failure { origin: origin.clone(), ..*failure });
                 let is_wanted =
                     |it: &Failure| self.must_resemble.is_none_or(|other| is_same_failure(other, &it.result));
                 Attempt { found: failure.filter(is_wanted), observation: None }
             }
-            TrialResult::Passed { usage, output } => Attempt {
-                found: None,
-                observation: Some(Observation { usage, answer: AnswerSummary::of(&output)?, has_reference_timed_out }),
-            },
+            TrialResult::Passed { usage, output } => {
+                answer.iter().try_for_each(|answer| self.cross_check(worker, &round, answer))?;
+                let observation = Observation { usage, answer: AnswerSummary::of(&output)?, has_reference_timed_out };
+                Attempt { found: None, observation: Some(observation) }
+            }
         };
         let mut tally = self.tally();
         if let InputSource::Generators(_) = search.source {
@@ -136,7 +141,15 @@ impl Goal for FindFailure<'_> {
 
 impl<'a> FindFailure<'a> {
     pub fn new(tester: DiffTester<'a>, program: &'a Program) -> Self {
-        Self { tester, must_resemble: None, program, sanitized: OnceLock::new(), tally: Mutex::default() }
+        Self {
+            tester,
+            must_resemble: None,
+            program,
+            sanitized: OnceLock::new(),
+            pypy: None,
+            impatient: None,
+            tally: Mutex::default(),
+        }
     }
 
     /// Returns the tester that gets the answer to an input. A search tries thousands of small shapes, and cannot wait
@@ -160,9 +173,9 @@ impl<'a> FindFailure<'a> {
         answer: Option<&TestData>,
         with_sanitizers: bool,
         cancel: &Cancel,
-    ) -> Result<TrialResult> {
-        let trial = self.tester.trial(worker, name, input, answer, cancel)?;
-        if !with_sanitizers || matches!(trial, TrialResult::Failed(_)) {
+    ) -> Result<Option<TrialResult>> {
+        let trial = self.trial_past_timeouts(worker, name, input, answer, cancel)?;
+        if !with_sanitizers || !matches!(trial, Some(TrialResult::Passed { .. })) {
             return Ok(trial);
         }
         let mut build = || sanitized_build(worker, self.program, &self.tester.prepared.problem);
@@ -170,13 +183,14 @@ impl<'a> FindFailure<'a> {
             return Ok(trial);
         };
         Ok(match sanitized.trial(worker, name, input, answer, cancel)? {
-            TrialResult::Failed(failure) if failure.result.verdict == Verdict::Re => TrialResult::Failed(failure),
+            TrialResult::Failed(failure) if failure.result.verdict == Verdict::Re => Some(TrialResult::Failed(failure)),
             _ => trial,
         })
     }
 
     pub fn tester_of(&self, failure: &Failure) -> &DiffTester<'a> {
-        self.sanitized.get().and_then(Option::as_ref).filter(|_| failure.is_sanitized).unwrap_or(&self.tester)
+        let sanitized = self.sanitized.get().and_then(Option::as_ref).filter(|_| failure.is_sanitized);
+        sanitized.or(self.pypy.as_ref().filter(|_| failure.needs_pypy)).unwrap_or(&self.tester)
     }
 
     /// Judges the input of an earlier counterexample again, and returns the failure if it still fails.
@@ -189,8 +203,8 @@ impl<'a> FindFailure<'a> {
             Answer::NoReference | Answer::ExceededLimits | Answer::Crashed(_) => None,
         };
         match self.trial(worker, name, &input, answer.as_ref(), earlier.is_sanitized, cancel)? {
-            TrialResult::Failed(failure) => Ok(self.is_valid(worker, name, &input)?.then_some(*failure)),
-            TrialResult::Passed { .. } => {
+            Some(TrialResult::Failed(failure)) => Ok(self.has_a_valid_input(worker, &failure)?.then_some(*failure)),
+            _ => {
                 worker.engine.diagnostics.push(Diagnostic::note("the last counterexample passes now"));
                 Ok(None)
             }
@@ -201,55 +215,17 @@ impl<'a> FindFailure<'a> {
         sync::lock(&self.tally)
     }
 
+    fn skip(&self) -> Attempt<Failure> {
+        self.tally().skipped += 1;
+        Attempt::NOTHING
+    }
+
     /// Notes that the reference could not answer an input of this size. Always returns `None`, the missing answer.
     fn lower_size_limit(&self, search: &Search<'_>, family_index: usize, too_large: Size) -> Option<TestData> {
         // A size that is too slow with small values is also too slow with unrestricted values.
         let last = if search.source.format().is_some() { family_index | 1 } else { family_index };
         (family_index..=last).for_each(|family_index| self.tally().family(family_index).lower_size_limit(too_large));
         None
-    }
-
-    /// Records the outcome too. To save runs of the validator, a round calls this only when something has failed.
-    fn is_valid(&self, worker: &mut Worker<'_>, name: &str, input: &TestData) -> Result<bool> {
-        let prepared = self.tester.prepared;
-        if self.tester.trips_a_sanitizer(worker, name, input, &worker.engine.cancel)? {
-            return Ok(false);
-        }
-        let fault = prepared.skip_if_no_toolchain(worker, |worker| prepared.validate_input(worker, name, input));
-        let fault = fault.map_err(|error| attach_files_to_error(worker, error, &[("input", input)]))?;
-        let is_valid = fault.is_none();
-        let mut tally = self.tally();
-        tally.has_seen_a_valid_input |= is_valid;
-        tally.first_rejection = tally.first_rejection.take().or(fault);
-        Ok(is_valid)
-    }
-
-    /// Warns of the invalid inputs that were skipped. Fails if the validator may have rejected every input, since the
-    /// search could then never have reported a failure.
-    pub fn report_rejections(&self, worker: &mut Worker<'_>, source: &InputSource) -> Result<()> {
-        let Some(rejection) = self.tally().first_rejection.clone() else { return Ok(()) };
-        // If no input has been found valid yet, those that passed are validated now, in search of one.
-        let passed = self.tally().passed_inputs.clone();
-        for input in &passed {
-            if !self.tally().has_seen_a_valid_input {
-                self.is_valid(worker, "an earlier round", input)?;
-            }
-        }
-        let problem = &self.tester.prepared.problem;
-        let help = match source.inferred() {
-            Some(_) => "correct the table that `grader infer` prints, and put it in problem.toml",
-            None => "make the generator or the [input] table keep to the constraints",
-        };
-        if self.tally().has_seen_a_valid_input {
-            let warning = Diagnostic::warning(format!("invalid inputs are skipped: {}", rejection.message));
-            worker.engine.diagnostics.push(warning.in_file(&problem.source).help(help));
-            return Ok(());
-        }
-        let validator = problem.input.validators.first().and_then(|validator| validator.program.path());
-        let judge = if problem.input.validators.is_empty() { "the [input] table" } else { "the validator" };
-        let fault = Diagnostic::error(format!("{judge} rejects every input that it was given: {}", rejection.message));
-        let help = rejection.help.unwrap_or_else(|| format!("correct {judge}, or {help}"));
-        Err(fault.in_file(validator.unwrap_or(&problem.source)).help(help).into())
     }
 }
 

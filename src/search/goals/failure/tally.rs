@@ -24,6 +24,10 @@ pub struct RoundTally {
     /// The rounds for whose input the reference gave an answer.
     pub compared: usize,
     pub uncompared: usize,
+    /// The rounds whose input was taken to be invalid.
+    pub skipped: usize,
+    /// Whether two trusted solutions have disagreed.
+    pub has_a_dispute: bool,
     pub first_rejection: Option<Diagnostic>,
     pub has_seen_a_valid_input: bool,
     /// Measured in CPU time.
