@@ -81,7 +81,7 @@ pub struct NotUnderstood {
     pub line_number: usize,
     pub line: String,
     /// The table for the lines before that one.
-    pub partial: InputTable,
+    pub partial: Box<InputTable>,
 }
 
 struct Candidate {
@@ -245,7 +245,7 @@ impl Evidence {
             sample: sample.name.clone(),
             line_number: stuck.line + 1,
             line: sample.text.lines().nth(stuck.line).unwrap_or_default().to_owned(),
-            partial: partial.unwrap_or_default(),
+            partial: Box::new(partial.unwrap_or_default()),
         }
     }
 }

@@ -175,7 +175,7 @@ impl Outline {
         if value.is_count && variable.is_count {
             cost -= AGREEMENT / 2.0;
         }
-        if !value.name.is_empty() && value.name.eq_ignore_ascii_case(known_name) {
+        if !self.is_exact && !value.name.is_empty() && value.name.eq_ignore_ascii_case(known_name) {
             cost -= AGREEMENT;
         }
         let is_outside = |integer: &i128| {

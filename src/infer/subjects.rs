@@ -265,10 +265,11 @@ fn type_of(variable: &Variable<'_>, is_text: bool, assumptions: &Assumptions) ->
     let is_compared =
         words.iter().any(|word| word.len() > 1 && assumptions.compared_with.iter().any(|known| known == word))
             || words.iter().all(|word| word.len() > 1 && assumptions.texts.iter().any(|known| known == word));
-    // Unlike the rows of a grid, the words of a list differ in length.
+    // Unlike the rows of a grid, the words of a list differ in length, and have many letters.
     let repeats_a_few_words = tokens.len() >= 2 * words.len()
         && words.iter().any(|word| word.len() != tokens[0].len())
-        && words.iter().all(|word| word.len() > 1);
+        && words.iter().all(|word| word.len() > 1)
+        && words.iter().flat_map(|word| word.chars()).collect::<HashSet<_>>().len() > 3;
     let mixes_numbers_and_words = words.iter().any(|word| is_digits(word))
         && words.iter().any(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
     if can_be_listed && (is_compared || repeats_a_few_words || mixes_numbers_and_words) {

@@ -26,8 +26,8 @@ pub struct Gaps {
     pub guessed: Vec<String>,
     /// Whether the statement counts some rows or values in another way than the format does.
     pub has_another_layout: bool,
-    /// Where only a lower bound is missing, no value from the samples' least up needs a guess. These constraints say so.
-    pub floors: Vec<String>,
+    /// Constraints that are probably not the problem's, but that a confirmed input must meet in case they are.
+    pub precautions: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -87,13 +87,13 @@ impl InputTable {
     /// If the statement was read whole, returns the constraints with which the table allows only inputs that it allows.
     pub fn confirming_constraints(&self) -> Option<&[String]> {
         let is_whole = |gaps: &&Gaps| gaps.unread.is_empty() && gaps.guessed.is_empty() && !gaps.has_another_layout;
-        self.gaps.as_ref().filter(is_whole).map(|gaps| &gaps.floors[..])
+        self.gaps.as_ref().filter(is_whole).map(|gaps| &gaps.precautions[..])
     }
 
     /// Tells whether the problem is known to allow an input, given that this is the likeliest table.
     pub fn validity_of(&self, input: &[u8]) -> Validity {
         let Some(gaps) = &self.gaps else { return Validity::Unconfirmed(Doubts::default()) };
-        let fault = match self.parse().and_then(|format| format.narrowed(&gaps.floors)) {
+        let fault = match self.parse().and_then(|format| format.narrowed(&gaps.precautions)) {
             Ok(format) => format.check(input).err().map(|invalid| invalid.message),
             Err(error) => Some(error.message),
         };

@@ -117,7 +117,7 @@ impl InferredFormats {
             .table
             .confirming_constraints()?
             .iter()
-            .try_fold(likeliest.clone(), |format, floor| format.narrowed(floor))
+            .try_fold(likeliest.clone(), |format, more| format.narrowed(more))
     }
 
     /// A confirmed input stays so. Another may be valid although much else that the `used` format allows is not, so it

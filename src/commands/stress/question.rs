@@ -33,7 +33,7 @@ fn ask_for_a_rule(input: &[u8], format: &InferredInput, console: &Console<'_>) -
         let fault = match format.input.narrowed(vec![SpannedText { text: rule.clone(), source: None }]) {
             Ok(narrowed) if narrowed.format.check(input).is_err() => return Ok(Some(rule)),
             Ok(_) => Diagnostic::error("this input meets that rule").help("write what must hold in every input"),
-            Err(error) => Diagnostic::from(error),
+            Err(error) => error,
         };
         console.show(|page| crate::report::terminal::diagnostic(page, &fault));
     }

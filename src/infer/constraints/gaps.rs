@@ -10,7 +10,7 @@ use crate::infer::table::{Entry, Gaps};
 
 impl Builder<'_> {
     /// Also marks the guesses about a graph that the statement bears out.
-    pub(super) fn gaps(&mut self) -> Option<Gaps> {
+    pub(super) fn gaps(&mut self, precautions: Vec<String>) -> Option<Gaps> {
         let statement = self.evidence.statement.as_ref()?;
         for claim in statement.claims() {
             let Claim::Graph(keyword) = claim else { continue };
@@ -19,7 +19,7 @@ impl Builder<'_> {
                 *entry = Entry::stated(entry.rule, entry.constraint.clone());
             }
         }
-        let mut gaps = Gaps::default();
+        let mut gaps = Gaps { precautions, ..Gaps::default() };
         for (number, restriction) in statement.restrictions.iter().enumerate() {
             if !restriction.is_a_hint
                 && !self.has_all_of(number, restriction)
@@ -39,7 +39,8 @@ impl Builder<'_> {
             if has_a_guessed_type || !(is_settled || has_a_top) {
                 gaps.guessed.push(subject.name.clone());
             } else if !is_settled && subject.value_type != Type::String && !self.stated.covers(index, Side::Low) {
-                gaps.floors.push(Limit::of(subject.smallest).applied_to(subject, Side::Low).text().to_owned());
+                // Where only a lower bound is missing, no value from the samples' least up needs a guess.
+                gaps.precautions.push(Limit::of(subject.smallest).applied_to(subject, Side::Low).text().to_owned());
             }
         }
         Some(gaps)

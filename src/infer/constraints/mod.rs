@@ -62,8 +62,9 @@ pub fn table(
     }
     builder.table.constraints = groups.into_iter().flatten().collect();
     builder.read_other_claims();
-    builder.add_while_usable([builder.stated.others.clone(), builder.properties()].concat());
-    builder.table.gaps = builder.gaps();
+    let (properties, precautions) = builder.properties();
+    builder.add_while_usable([builder.stated.others.clone(), properties].concat());
+    builder.table.gaps = builder.gaps(precautions);
     (builder.table, builder.stated.contradictions)
 }
 

@@ -46,7 +46,7 @@ pub struct Translated {
 
 impl Stated {
     pub fn has_bounds(&self) -> bool {
-        self.limits.keys().any(|(_, side)| *side == Side::High)
+        self.limits.keys().any(|(_, side)| *side == Side::High) || !self.lengths.is_empty()
     }
 
     /// Whether a limit of the variable at `index` is the variable of this name.

@@ -57,10 +57,20 @@ fn by_support(support: usize, convincing: usize) -> Boldness {
     }
 }
 
+/// How much is known from the statement. The more that is, the likelier a property that it does not give is chance.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// There is none, or it has no bounds, or a sentence was not read.
+    Partial,
+    Whole,
+    /// It also has a section that lists the constraints.
+    Complete,
+}
+
 struct Proposer<'b, 'a> {
     builder: &'b Builder<'a>,
-    /// Whether the statement lists its constraints, and all of them were read.
-    knows_all_constraints: bool,
+    reading: Reading,
+    precautions: Vec<String>,
     kept: Vec<Entry>,
     /// The variables at these indices are columns of which a kept property already says that their pairs differ.
     in_distinct_pairs: Vec<usize>,
@@ -69,14 +79,21 @@ struct Proposer<'b, 'a> {
 }
 
 impl Builder<'_> {
-    pub(super) fn properties(&self) -> Vec<Entry> {
-        let is_read = |statement: &Statement| {
-            statement.lists_its_constraints && statement.restrictions.iter().all(|it| !it.has_leftovers)
+    /// Returns the properties for the table, and those that are too unlikely for it but that a confirmed input must have.
+    pub(super) fn properties(&self) -> (Vec<Entry>, Vec<String>) {
+        let is_whole = |statement: &&Statement| {
+            let mut restrictions = statement.restrictions.iter().enumerate().filter(|(_, it)| !it.is_a_hint);
+            self.stated.has_bounds()
+                && restrictions.all(|(number, it)| !it.has_leftovers && !self.stated.failed.contains(&number))
         };
         let mut proposer = Proposer {
             builder: self,
-            knows_all_constraints: self.evidence.statement.as_ref().is_some_and(is_read)
-                && self.stated.failed.is_empty(),
+            reading: match self.evidence.statement.as_ref().filter(is_whole) {
+                Some(statement) if statement.lists_its_constraints => Reading::Complete,
+                Some(_) => Reading::Whole,
+                None => Reading::Partial,
+            },
+            precautions: Vec::new(),
             kept: Vec::new(),
             in_distinct_pairs: Vec::new(),
             differ_from_the_previous: Vec::new(),
@@ -91,7 +108,7 @@ impl Builder<'_> {
             proposer.number(index);
         }
         subjects().for_each(|(index, _)| proposer.pairs(index));
-        proposer.kept
+        (proposer.kept, proposer.precautions)
     }
 }
 
@@ -99,20 +116,24 @@ impl Proposer<'_, '_> {
     /// Keeps the property if it is justified and every sample has it. Returns whether it was kept.
     fn propose(&mut self, property: Property<'_>) -> bool {
         let by_statement = property.keyword.and_then(|(keyword, subject)| self.trust_in(keyword, subject));
-        // A statement that gives the bounds would usually have mentioned the property too.
-        let by_samples = match property.kept_up_to {
-            kept_up_to
-                if self.knows_all_constraints
-                    && !matches!(property.rule, Rule::Tree | Rule::Triangle | Rule::ShrinkingTriangle) =>
-            {
-                kept_up_to.and(Some(Cautious))
+        let by_samples = match (self.reading, property.kept_up_to) {
+            (_, kept_up_to) if matches!(property.rule, Rule::Tree | Rule::Triangle | Rule::ShrinkingTriangle) => {
+                kept_up_to
             }
-            kept_up_to if property.is_unlikely_by_chance || !self.builder.stated.has_bounds() => kept_up_to,
-            Some(Bold) => Some(Likely),
-            kept_up_to => kept_up_to.and(Some(Cautious)),
+            (Reading::Complete, kept_up_to) => kept_up_to.and(Some(Cautious)),
+            (Reading::Partial, kept_up_to) => kept_up_to,
+            (Reading::Whole, kept_up_to) if property.is_unlikely_by_chance => kept_up_to,
+            (Reading::Whole, Some(Bold)) => Some(Likely),
+            (Reading::Whole, kept_up_to) => kept_up_to.and(Some(Cautious)),
         };
         let is_justified = by_samples.max(by_statement).is_some_and(|kept_up_to| self.builder.boldness <= kept_up_to);
-        if !is_justified || !self.builder.holds(&property.constraint) {
+        // A story may restrict the input in passing, as in "each cow stands at a distinct place".
+        let is_a_precaution =
+            by_statement.is_some() && self.reading == Reading::Whole && property.rule == Rule::Distinct;
+        if !(is_justified || is_a_precaution) || !self.builder.holds(&property.constraint) {
+            return false;
+        } else if !is_justified {
+            self.precautions.push(property.constraint.text().to_owned());
             return false;
         }
         let source = match by_statement.filter(|&kept_up_to| kept_up_to > Cautious) {

@@ -12,7 +12,7 @@ use super::super::prose::Measure;
 use super::super::sections::Section;
 use super::super::subject_finder::SubjectFinder;
 use super::super::tokens::{Kind, Token};
-use super::{Claim, Reader};
+use super::{Claim, Compared, Reader};
 use crate::inputs::Sign;
 
 /// Each class of characters comes with the starts of the words for it.
@@ -61,6 +61,28 @@ impl Reader<'_> {
             }
             at = end.max(at + 1);
         }
+    }
+
+    /// Reads "a permutation of `R`, `G`, `B`" and "a permutation of `abcde`".
+    pub(super) fn read_rearrangement(&mut self) {
+        let tokens = &self.sentence.tokens;
+        let starts_it = |&at: &usize| {
+            self.word(at - 2) == "permutation" && self.word(at - 1) == "of" && tokens[at].quoted().is_some()
+        };
+        let Some(start) = (2..tokens.len()).find(starts_it) else { return };
+        let ((listed, end), subjects) = (self.list_at(start), self.named_variables());
+        self.take(start - 2..end);
+        let [word] = &listed[..] else {
+            self.claims.push(Claim::Members { subjects: subjects.clone(), members: listed });
+            return self.claims.push(Claim::Distinct { subjects, of: Compared::Values });
+        };
+        for character in word.chars().collect::<BTreeSet<_>>() {
+            let times = Expression::constant(word.matches(character).count() as i128);
+            self.claims.push(Claim::Occurs { subjects: subjects.clone(), character, sign: Sign::Equal, times });
+        }
+        self.claims
+            .push(Claim::Length { subjects: subjects.clone(), length: Expression::constant(word.len() as i128) });
+        self.claims.push(Claim::Members { subjects, members: word.chars().map(String::from).collect() });
     }
 
     /// Reads a sentence that says what each character means, as in "`.` marks an empty cell, and `#` a wall".

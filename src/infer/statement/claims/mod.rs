@@ -102,6 +102,7 @@ pub fn restriction(sentence: &Sentence<'_>, names: &Names) -> Option<Restriction
         reader.take_asides();
         reader.read_occurrences();
         reader.read_legend();
+        reader.read_rearrangement();
         reader.read_predicates();
         reader.read_members();
         reader.read_bounds();
