@@ -179,9 +179,23 @@ impl<'a> Builder<'a> {
             |it: &Subject<'_>| it.value_type == Type::String && self.holds(&it.quantity().equals(length.clone()));
         let meant = self.meant(mentions, has_it);
         self.stated.lengths.extend(meant.iter().map(|&index| (index, length.clone())));
+        if meant.is_empty() && mentions.is_empty() && self.add_digits(length.text()) {
+            return true;
+        }
         // The length of a list is in the format.
         let is_the_count = |count: &Count| count.text(&names_by_id(self.subjects)) == length.text().replace(' ', "");
         !meant.is_empty() || self.subjects.iter().any(|it| it.variable.counts.last().is_some_and(is_the_count))
+    }
+
+    /// Bounds the only integer, if it has this many digits in every sample.
+    fn add_digits(&mut self, count: &str) -> bool {
+        let ([number], Ok(count @ 1..=18)) = (self.subjects, count.parse::<u32>()) else { return false };
+        let (least, most) = (10i128.pow(count - 1), 10i128.pow(count) - 1);
+        let has_them = number.is_integer() && least <= number.smallest && number.largest <= most;
+        if has_them {
+            self.stated.limits.extend([((0, Side::Low), Limit::of(least)), ((0, Side::High), Limit::of(most))]);
+        }
+        has_them
     }
 
     fn add_count(&mut self, mentions: &[Mention], character: char, sign: Sign, times: &Quantity) -> bool {

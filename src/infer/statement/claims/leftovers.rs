@@ -61,7 +61,7 @@ static GLOSS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static ONLY_EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"\b(?:numbered|indexed|means|shows|denotes|represents|stands for|it is possible that|(?:is|are) allowed",
+        r"\b(?:numbered|indexed|means|shows|denotes|represents|stands for|it is possible that|(?:is|are) allowed|might be|equals \w+,? if",
         r"|(?:may|can) (?:also )?(?:be (?:the same|equal)|have|contain|coincide|repeat|exceed|intersect))\b",
         r"|의미[하한이]|뜻[이한]|나타[내낸]|수도 있|번호가 매겨|매겨져|부터 시작|개?수이다",
     ))

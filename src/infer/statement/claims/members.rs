@@ -222,6 +222,7 @@ impl Reader<'_> {
     pub(super) fn read_lengths(&mut self) {
         let tokens = &self.sentence.tokens;
         for at in 0..tokens.len() {
+            self.read_number_of_digits(at);
             let found = match self.word(at) {
                 "length" | "lengths" | "길이" | "길이가" => {
                     let is_of = self.word(at + 1) == "of";
@@ -253,6 +254,21 @@ impl Reader<'_> {
                 subjects.retain(|subject| length.mentions().all(|it| it.base != subject.base));
                 self.claims.push(Claim::Length { subjects, length });
             }
+        }
+    }
+
+    /// Reads "a five-digit number" and "k-digit integers", which start at the token `at`.
+    fn read_number_of_digits(&mut self, at: usize) {
+        let digit = at + 1 + usize::from(self.sentence.symbol(at + 1) == Some('-'));
+        if self.word(digit) != "digit" || !self.is_free(at..digit + 1) {
+            return;
+        }
+        let in_words =
+            "single two three four five six seven eight nine".split(' ').position(|word| word == self.word(at));
+        let in_a_formula = || Some(self.names.formula_at(&self.sentence.tokens[..=at], at)?.0);
+        if let Some(length) = in_words.map(|index| Expression::constant(index as i128 + 1)).or_else(in_a_formula) {
+            self.take(at..digit + 1);
+            self.claims.push(Claim::Length { subjects: Vec::new(), length });
         }
     }
 
