@@ -76,10 +76,10 @@ impl Outline {
         };
         let once = Self { values: self.values.iter().map(once).collect(), ..*self }.align(variables, &[]);
         // A loop that the samples never go round twice is no point of agreement.
-        let repeats = variables
+        let is_idle = variables
             .first()
-            .is_some_and(|count| count.role == Role::UnstatedCount && count.integers.iter().any(|&it| it > 1));
-        if repeats && whole.cost < once.cost { whole } else { once }
+            .is_some_and(|count| count.role == Role::UnstatedCount && count.integers.iter().all(|&it| it == 1));
+        if !is_idle && whole.cost < once.cost { whole } else { once }
     }
 
     /// Pairs the outline's values with the variables, keeping the order of both. `known_names` has, for each variable,
@@ -227,6 +227,9 @@ impl Outline {
                 } else if variable.counts.iter().any(agrees) {
                     // A program has the loops in their order, so rows and columns may have been swapped.
                     if self.has_all_loops { 0.0 } else { -0.8 * AGREEMENT }
+                } else if matches!(count, Count::Unstated(_)) && depth < variable.counts.len() {
+                    // A program may skip the number of cases, and read until the input ends.
+                    0.0
                 } else if value.loops.len() > variable.counts.len()
                     && value.is_text.unwrap_or_else(|| is_text(variable))
                 {

@@ -191,7 +191,7 @@ fn is_stated_as_text(evidence: &Evidence, in_statement: Option<usize>, variable:
             ([Piece::Size(name)], _) => is_it(name) && *sign == Sign::Equal,
             _ => false,
         },
-        Claim::Members { subjects, members } => {
+        Claim::Members { subjects, members } | Claim::OneOf { subjects, members } => {
             let is_made_of_them = |token: &str| token.chars().all(|c| members.contains(&c.to_string()));
             let tokens = || variable.tokens.iter();
             may_be_text

@@ -47,6 +47,12 @@ pub enum TrialResult {
     Failed(Box<Failure>),
 }
 
+impl TrialResult {
+    pub fn is_a_timeout(&self) -> bool {
+        matches!(self, Self::Failed(failure) if failure.result.verdict == Verdict::Tle)
+    }
+}
+
 impl<'a> DiffTester<'a> {
     pub fn new(
         prepared: &'a PreparedProblem,

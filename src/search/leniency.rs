@@ -1,5 +1,5 @@
-//! Keeps a search from calling an output wrong that the statement allows: another of several answers, or a real number
-//! with a small error.
+//! Keeps a search from calling an output wrong that the statement allows: another of several answers, a real number
+//! with a small error, or a word in another letter case.
 
 use super::formats::statement_of;
 use crate::base::{Diagnostic, Diagnostics, Result};
@@ -49,15 +49,22 @@ impl Leniency {
 }
 
 /// Does nothing if the user or the problem has chosen a comparison.
-pub fn allow_stated_error(
+pub fn compare_as_stated(
     problem: &mut Problem,
     program: &Program,
     statement: Option<&Statement>,
     diagnostics: &Diagnostics,
 ) {
-    if problem.output.compare.is_none()
-        && let Some(Leniency::SmallError(Some(error))) = Leniency::of(problem, program, statement)
-    {
+    let output = &problem.output;
+    let is_open = output.compare.is_none() && output.checker.is_none() && output.interactor.is_none();
+    let Some(statement) = is_open.then(|| statement.cloned().or_else(|| statement_of(problem, program))).flatten()
+    else {
+        return;
+    };
+    if statement.has(Keyword::AnyCase) {
+        problem.output.ignores_case.get_or_insert(true);
+    }
+    if let Some(Leniency::SmallError(Some(error))) = Leniency::of(problem, program, Some(&statement)) {
         problem.output.tolerance = Some(Tolerance::either(2.0 * error));
         let note = format!(
             "real numbers may differ by {:e}, as the statement allows each program an error of {error:e}",

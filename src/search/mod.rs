@@ -11,6 +11,7 @@ pub mod formats;
 mod from_test;
 pub mod goals;
 mod growth;
+mod hangs;
 mod hunt;
 mod inferred;
 pub mod leniency;

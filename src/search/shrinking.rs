@@ -4,6 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::formats::gather_evidence;
+use super::hangs::Hangs;
 use crate::base::{Cancel, Diagnostic, Diagnostics, Error, Result, Size};
 use crate::events::Event;
 use crate::infer::{Boldness, Evidence, InputTable, Sample, Statement};
@@ -78,6 +79,7 @@ struct Judge<'a, 'e> {
     is_validated: bool,
     guess_budget: usize,
     warmth: Warmth,
+    hangs: Hangs,
     /// Set while `best` has come from warm runs. It is the last failure that has not.
     last_confirmed: Option<Failure>,
     started: Instant,
@@ -149,6 +151,7 @@ impl Shrinking<'_> {
             is_validated,
             guess_budget,
             warmth: Warmth::Never,
+            hangs: Hangs::default(),
             last_confirmed: None,
             started: Instant::now(),
             time: self.time,
@@ -312,7 +315,7 @@ impl Judge<'_, '_> {
 
 impl Oracle for Judge<'_, '_> {
     fn first_failing(&mut self, inputs: &[Vec<u8>]) -> Option<usize> {
-        let Self { pool, tester, best, has_validator, is_validated, warmth, started, time, .. } = self;
+        let Self { pool, tester, best, has_validator, is_validated, warmth, hangs, started, time, .. } = self;
         let engine = pool.engine;
         let activity = format!("shrinking a {}: {}", best.result.verdict, Size(best.input.len() as u64));
         let mut show_progress = |_| {
@@ -333,16 +336,22 @@ impl Oracle for Judge<'_, '_> {
                 || !*is_validated
                 || tester.prepared.problem.output.interactor.is_some();
             let answer = match needs_answer {
-                _ if is_invalid(worker)? => return Ok(None),
+                _ if hangs.is_expected_on(&input)? || is_invalid(worker)? => return Ok(None),
                 true => match tester.answer(worker, INPUT_NAME, &input, cancel)? {
                     Answer::Given(answer) => Some(answer),
                     Answer::NoReference => None,
                     Answer::ExceededLimits if best.expected.is_none() => None,
-                    Answer::ExceededLimits | Answer::Crashed(_) => return Ok(None),
+                    Answer::ExceededLimits => return hangs.note(&input, true).map(|()| None),
+                    Answer::Crashed(_) => return Ok(None),
                 },
                 false => None,
             };
-            match tester.trial(worker, INPUT_NAME, &input, answer.as_ref(), cancel) {
+            let trial = tester.trial(worker, INPUT_NAME, &input, answer.as_ref(), cancel);
+            hangs.note(
+                &input,
+                best.result.verdict != Verdict::Tle && trial.as_ref().is_ok_and(TrialResult::is_a_timeout),
+            )?;
+            match trial {
                 Ok(TrialResult::Failed(failure)) if is_same_failure(&best.result, &failure.result) => {
                     Ok(tester.objection_to(worker, &failure, cancel)?.is_none().then_some(*failure))
                 }

@@ -118,6 +118,8 @@ fn outputs_are_compared_as_the_statement_says() {
     place.write("right", printing("5")).write("near", printing("5004")).write("far", printing("6"));
     place.run("stress near --against right --rounds 50", 0).has("an error of 1e-3");
     place.run("stress far --against right --rounds 50", 1);
+    place.write("statement.txt", format!("{BOUNDS}Output\nThe answer must be accurate to 3 decimal places.\n"));
+    place.run("stress near --against right --rounds 50", 0);
     place.write("statement.txt", format!("Share the sweets. If there are several ways, print any.\n{BOUNDS}"));
     place.run("stress far --against right --rounds 50", 2).has("more than one answer").has("--checker");
 }
@@ -132,6 +134,14 @@ fn a_timeout_does_not_end_the_search_for_a_wrong_answer() {
     let result = place.json("stress both --against right --seed 2 -t 0.2 --rounds 2000 --shape none", 1);
     assert_eq!(result["counterexample"]["verdict"], "WA");
     assert!(result["earlier_timeout"]["file"].is_string(), "{result}");
+}
+
+#[test]
+fn smaller_inputs_that_hang_do_not_cut_shrinking_short() {
+    let place = sharing(BOUNDS);
+    place.write("tests/1.in", "30 7\n").write("tests/1.out", "4\n");
+    place.write("up", ROUNDS_UP.replace("echo", "while test $a -lt 9; do :; done\necho"));
+    place.run(STRESS, 1).has("input    9 2\n").lacks("cut short");
 }
 
 #[test]

@@ -11,7 +11,7 @@ const REFERENCE: &str =
 const ROUNDS: usize = 60;
 
 /// Each is right. Those with `true` go on running warm, and the others must go back to fresh runs.
-const PYTHON: [(&str, bool); 15] = [
+const PYTHON: [(&str, bool); 16] = [
     ("import sys\ninput = sys.stdin.readline\nprint(sum(map(int, input().split())))\nexit()", true),
     ("print(sum(map(int, open(0).read().split())))", true),
     ("import os\nos.write(1, b'%d\\n' % sum(map(int, os.read(0, os.fstat(0).st_size).split())))", true),
@@ -36,6 +36,7 @@ const PYTHON: [(&str, bool); 15] = [
     ("import os\nprint(len(os.listdir()) + sum(map(int, input().split())))\nopen('left', 'w')", true),
     ("import sys\nprint(sum(map(int, input().split())))\nsys.stdout.close()\nsys.exit(0)", true),
     ("import math\nmath.n = getattr(math, 'n', 0) + sum(map(int, input().split()))\nprint(math.n)", false),
+    ("class Last:\n    def __del__(self): print(total)\ntotal = sum(map(int, input().split()))\nLast()", false),
     ("import os\nprint(sum(map(int, input().split())), flush=True)\nos._exit(0)", false),
     (
         "import threading, time\nthreading.Thread(target=time.sleep, args=[9], daemon=True).start()\nprint(sum(map(int, input().split())))",

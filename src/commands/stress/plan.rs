@@ -10,7 +10,7 @@ use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
 use crate::load::ProblemLocation;
 use crate::model::{BuildVariant, Helper, Program};
-use crate::search::leniency::allow_stated_error;
+use crate::search::leniency::compare_as_stated;
 use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
 
 /// `--against` and `--generator` replace the problem's own reference and generators.
@@ -24,17 +24,19 @@ pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Resul
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
     problem.reference = request.against.first().cloned().or(problem.reference);
-    allow_stated_error(&mut problem, &request.program, request.statement, environment.diagnostics);
+    compare_as_stated(&mut problem, &request.program, request.statement, environment.diagnostics);
     if let Some(generator) = request.generator {
         problem.input.generators = vec![Helper { program: program_at(generator)?, args: vec!["{seed}".to_owned()] }];
     }
     let hash_of = |program: &Program| files::Hash::of_file(program.path()?).ok();
     let submission_hash = hash_of(&request.program);
-    let is_its_own_reference = submission_hash.is_some()
-        && problem.reference.iter().chain(&request.against).any(|it| hash_of(it) == submission_hash);
-    if is_its_own_reference && problem.output.checker.is_none() {
-        let fault =
-            Diagnostic::error("the submission and the reference are identical, so no wrong answer can be found");
+    let is_a_copy = |other: &&Program| submission_hash.is_some() && hash_of(other) == submission_hash;
+    if let Some(copy) =
+        problem.reference.iter().chain(&request.against).find(is_a_copy).filter(|_| problem.output.checker.is_none())
+    {
+        let message =
+            format!("the submission and the reference {} are identical, so no wrong answer can be found", copy.name());
+        let fault = Diagnostic::error(message);
         let fault = fault.help("pass another solution with --against FILE");
         // A setter may search the problem's own reference for crashes and slow inputs.
         if !request.against.is_empty() {

@@ -20,7 +20,9 @@ impl<'a> Builder<'a> {
             Claim::Compares(it) => it.is_implied || builder.add_comparison(names, it, true),
             Claim::If { condition, then } => builder.add_condition(names, condition, then),
             Claim::Either(alternatives) => builder.add_alternatives(names, Rule::StatedAlternatives, alternatives),
-            Claim::Members { subjects, members } => builder.add_members(subjects, members),
+            Claim::Members { subjects, members } => builder.add_members(subjects, members, false),
+            Claim::OneOf { subjects, members } => builder.add_members(subjects, members, true),
+            Claim::NoLeadingZero => builder.add_no_leading_zero(),
             Claim::Length { subjects, length } => builder.add_length(names, subjects, length),
             Claim::Property { subjects, name } => builder.add_property(subjects, name),
             _ => true,
@@ -96,8 +98,6 @@ impl<'a> Builder<'a> {
     /// Returns the named variables that fit. If only counts and the like are named, returns all that fit.
     pub(super) fn meant(&self, mentions: &[Mention], fits: impl Fn(&Subject<'_>) -> bool) -> Vec<usize> {
         let mut meant = self.named(mentions);
-        let is_data =
-            |subject: &Subject<'_>| !subject.is_integer() || (subject.is_repeated() && !subject.variable.is_count);
         if !meant.iter().any(|&index| is_data(&self.subjects[index]) || fits(&self.subjects[index])) {
             meant = (0..self.subjects.len()).filter(|&index| is_data(&self.subjects[index])).collect();
         }
@@ -152,21 +152,37 @@ impl<'a> Builder<'a> {
     }
 
     /// Those of a string or a word have already become its type.
-    fn add_members(&mut self, mentions: &[Mention], members: &[String]) -> bool {
-        let meant = self.meant(mentions, |subject| subject.is_made_of(members));
+    fn add_members(&mut self, mentions: &[Mention], members: &[String], may_be_a_number: bool) -> bool {
+        let meant =
+            self.meant(mentions, |subject| (may_be_a_number || is_data(subject)) && subject.is_made_of(members));
         let mut numbers: Vec<i128> = members.iter().filter_map(|member| member.parse().ok()).collect();
         numbers.sort_unstable();
         numbers.dedup();
         let subjects = self.subjects;
         for &index in meant.iter().filter(|&&index| subjects[index].is_integer()) {
             let (Some(&least), Some(&most)) = (numbers.first(), numbers.last()) else { continue };
-            self.stated.limits.extend([((index, Side::Low), Limit::of(least)), ((index, Side::High), Limit::of(most))]);
-            if most - least >= numbers.len() as i128 {
+            for (side, limit) in [(Side::Low, Limit::of(least)), (Side::High, Limit::of(most))] {
+                let known = self.stated.limits.entry((index, side)).or_insert(limit.clone());
+                if known.tightness(side).is_some_and(|known| Some(known) < limit.tightness(side)) {
+                    *known = limit;
+                }
+            }
+            let is_a_range =
+                [Side::Low, Side::High].iter().all(|&side| self.stated.limits[&(index, side)].value.is_some());
+            if most - least >= numbers.len() as i128 || !is_a_range {
                 let set = subjects[index].value().one_of(numbers.iter().copied().map(Quantity::number));
                 self.add_if_true(Rule::StatedMembers, set);
             }
         }
         !meant.is_empty() || subjects.iter().any(|it| it.variable.role == Role::Tag && it.is_made_of(members))
+    }
+
+    /// An integer never has one.
+    fn add_no_leading_zero(&mut self) -> bool {
+        let is_a_number = |it: &&Subject<'_>| it.value_type == Type::String && !it.variable.has_letters();
+        let rule = |number: &Subject<'_>| number.element("1").is(Sign::Differs, Quantity::word("0"));
+        let rules: Vec<Constraint> = self.subjects.iter().filter(is_a_number).map(rule).collect();
+        rules.into_iter().all(|rule| self.add_if_true(Rule::StatedProperty, rule))
     }
 
     fn add_length(&mut self, names: &Names, mentions: &[Mention], length: &Expression) -> bool {
@@ -263,9 +279,18 @@ impl<'a> Builder<'a> {
     fn add_order(&mut self, mentions: &[Mention], sign: Sign) -> bool {
         let [index] = self.lists_meant(mentions)[..] else { return false };
         let subject = &self.subjects[index];
-        let loose = if matches!(sign, Sign::Less | Sign::AtMost) { Sign::AtMost } else { Sign::AtLeast };
+        let loose = match sign {
+            Sign::Less => Sign::AtMost,
+            Sign::Greater => Sign::AtLeast,
+            _ => sign,
+        };
         [sign, loose]
             .into_iter()
             .any(|sign| self.add_if_true(Rule::StatedOrder, subject.element("i").is(sign, subject.element("i+1"))))
     }
+}
+
+/// Whether the variable is a string or a list, and not a count or another single number.
+fn is_data(subject: &Subject<'_>) -> bool {
+    !subject.is_integer() || (subject.is_repeated() && !subject.variable.is_count)
 }

@@ -213,7 +213,7 @@ impl Builder<'_> {
                 self.note_row_number(left, sign, right);
                 self.stated.others.push(Entry::stated(Rule::StatedRelation, constraint));
             }
-            (Trial::BrokenBy(sample), Some(_)) if is_required => {
+            (Trial::BrokenBy(sample), slot) if is_required && (slot.is_some() || !left.text.contains('_')) => {
                 self.stated.contradictions.push((constraint.text().to_owned(), sample.to_owned()));
                 return false;
             }

@@ -39,7 +39,9 @@ impl Builder<'_> {
         let are_codes = seen.len() < 8 && seen.iter().all(|c| statement.quoted_characters.contains(c));
         let has_rivals = self.subjects.iter().filter(|other| other.value_type == Type::String).count() > 1;
         let lists = statement.claims().filter_map(|claim| {
-            let Claim::Members { subjects, members } = claim else { return None };
+            let (Claim::Members { subjects, members } | Claim::OneOf { subjects, members }) = claim else {
+                return None;
+            };
             let is_named = subjects.iter().any(|name| self.subjects_named(&statement.names, name).contains(&index));
             let is_meant = self.meant(subjects, |other| other.is_made_of(members)).contains(&index)
                 && (is_named || !(are_codes && has_rivals) || members.len() < 26);

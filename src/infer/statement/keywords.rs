@@ -40,17 +40,25 @@ pub enum Keyword {
     SeveralAnswers,
     /// The output may be off by a small error.
     Tolerance,
+    /// The output's letters may be small or capital.
+    AnyCase,
 }
 
 #[derive(Clone, Debug)]
 pub struct KeywordUse {
     pub keyword: Keyword,
+    /// The index of its sentence, if a claim there may have said all that the keyword could.
+    pub sentence: Option<usize>,
     /// The indices of the outline's values that the sentence names.
     pub named: Vec<usize>,
     pub is_in_the_story: bool,
 }
 
 impl Keyword {
+    fn has_a_claim(self) -> bool {
+        matches!(self, Self::Distinct | Self::Sorted | Self::Even | Self::Odd | Self::Prime | Self::Multiple)
+    }
+
     /// Whether the keyword describes a whole graph, grid or list, and so needs no variable in its sentence.
     pub fn is_about_a_structure(self) -> bool {
         use Keyword::{Acyclic, Border, Connected, Corner, Once, Permutation, Reachable, Rooted, Simple, Tree};
@@ -58,10 +66,10 @@ impl Keyword {
     }
 }
 
-const TOLERANCE: &str = r"(absolute|relative) (error|difference|precision|accuracy)|(precision|accuracy|error) of (at least|at most|no less|no more|1)|오차";
+const TOLERANCE: &str = r"(absolute|relative) (error|difference|precision|accuracy)|(precision|accuracy|error) of (at least|at most|no less|no more|1)|(accurate|correct|precise) to|within [\d.^{}e -]+ of|오차";
 
 /// Each keyword counts in the sections up to the one given, in the order of `Section`. `Output` means only that one.
-const KEYWORDS: [(Keyword, Section, &str); 28] = [
+const KEYWORDS: [(Keyword, Section, &str); 29] = [
     (
         Keyword::Distinct,
         Section::Story,
@@ -106,7 +114,7 @@ const KEYWORDS: [(Keyword, Section, &str); 28] = [
     (
         Keyword::SeveralAnswers,
         Section::Output,
-        r"(print|output) (any|one such)\b|any (one )?of them|any (valid|such)|any order|(be|is) (accepted|considered correct)[^.]{0,30}(multiple|several) (solutions|answers)|아무 ?거나|아무 ?것이나|중 하나를 출력",
+        r"(print|output) (any|one such|one of them|whichever)\b|any (one )?of them|any (valid|such)|any order|(be|is) (accepted|considered correct)[^.]{0,30}(multiple|several) (solutions|answers)|아무 ?거나|아무 ?것이나|중 하나를 출력",
     ),
     (
         Keyword::SeveralAnswers,
@@ -114,6 +122,11 @@ const KEYWORDS: [(Keyword, Section, &str); 28] = [
         r"(multiple|several|many|more than one) [^.]{0,60}(print|output|find|choose) any|(print|output) any (one )?of them|(construct|find|print|output|present|show) (one such|any such|one of them|one way)|construct (one|any)\b|any of them (will be|is) (accepted|considered)|아무 ?거나 출력",
     ),
     (Keyword::Tolerance, Section::Output, TOLERANCE),
+    (
+        Keyword::AnyCase,
+        Section::Output,
+        r"in any (letter )?(case \(|case[.,]|register)|case[- ]insensitive|each letter in any case",
+    ),
 ];
 
 pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
@@ -124,12 +137,13 @@ pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
     let mut found = Vec::new();
     for (keyword, last_section, words) in KEYWORDS {
         let words = pattern(words);
-        for (Sentence { section, tokens, .. }, text) in sentences.iter().zip(&lowercase) {
+        for (index, (Sentence { section, tokens, .. }, text)) in sentences.iter().zip(&lowercase).enumerate() {
             let is_in_scope = *section == last_section || (*section < last_section && last_section != Section::Output);
             if is_in_scope && words.is_match(text) {
                 let mentions = (0..tokens.len()).filter_map(|at| names.variable_at(tokens, at));
                 let named = mentions.flat_map(|mention| names.resolve(&mention)).collect();
-                found.push(KeywordUse { keyword, named, is_in_the_story: *section == Section::Story });
+                let sentence = keyword.has_a_claim().then_some(index);
+                found.push(KeywordUse { keyword, sentence, named, is_in_the_story: *section == Section::Story });
             }
         }
     }
@@ -138,11 +152,18 @@ pub fn find(sentences: &[Sentence<'_>], names: &Names) -> Vec<KeywordUse> {
 
 /// Reads the number in a sentence such as "an absolute error of at most 10^{-6} is accepted".
 pub fn tolerance(sentences: &[Sentence<'_>]) -> Option<f64> {
-    let (allows_an_error, number) =
-        (pattern(TOLERANCE), pattern(r"(?:\b10 ?\^? ?\{? ?|\b1[eE])- ?(\d\d?)\b|\b(0\.0+1)\b"));
+    let (allows_an_error, number) = (
+        pattern(TOLERANCE),
+        pattern(r"(?:\b10 ?\^? ?\{? ?|\b1[eE])- ?(\d\d?)\b|\b(0\.0+1)\b|\b(\d\d?) (?:decimal|digits|places)"),
+    );
     let about_the_output = sentences.iter().filter(|sentence| sentence.section >= Section::Story);
     about_the_output.filter(|sentence| allows_an_error.is_match(&sentence.text.to_lowercase())).find_map(|sentence| {
         let found = number.captures(sentence.text)?;
-        found.get(1).map_or_else(|| found[2].to_owned(), |exponent| format!("1e-{}", exponent.as_str())).parse().ok()
+        found
+            .get(1)
+            .or(found.get(3))
+            .map_or_else(|| found[2].to_owned(), |exponent| format!("1e-{}", exponent.as_str()))
+            .parse()
+            .ok()
     })
 }

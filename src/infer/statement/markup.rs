@@ -37,9 +37,11 @@ fn replace(text: &str, regex: &str, with: impl FnMut(&Captures<'_>) -> String) -
 
 /// Mends the lines that a browser breaks when it copies formulas, and those that were wrapped by hand.
 fn with_joined_lines(text: &str) -> String {
+    // KaTeX draws ≠ as a stroke over =, and the stroke is copied on a line of its own or not at all.
+    let text = replace(text, "(?:\\s*[\u{e020}\u{338}]\\s*|\n\n)=([^=\n])", |found| format!("≠{}", &found[1]));
     // KaTeX, which AtCoder uses, puts each subscript and superscript on a line of its own. A subscript is followed by a
     // zero-width space.
-    let joined = replace(text, "(\\S) \n(.{1,12})\n\u{200b}\n ", |found| format!("{}_{{{}}}", &found[1], &found[2]));
+    let joined = replace(&text, "(\\S) \n(.{1,12})\n\u{200b}\n ", |found| format!("{}_{{{}}}", &found[1], &found[2]));
     let joined = replace(&joined, r"(\d) \n(\w{1,3})\n ", |found| format!("{}^{{{}}}", &found[1], &found[2]));
     let joined = if joined == text { joined } else { replace(&joined, r"(\S) +\n", |found| format!("{} ", &found[1])) };
     // MathJax, which Codeforces uses, ends the line after each formula.

@@ -52,7 +52,11 @@ impl Statement {
         let text = markup::plain_text(source);
         let sentences = sections::sentences(&text);
         let mut statement = Self { file_name: file_name.to_owned(), names: Names::find(&sentences), ..Self::default() };
-        statement.restrictions = sentences.iter().filter_map(|it| claims::restriction(it, &statement.names)).collect();
+        statement.restrictions = sentences
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| claims::restriction(index, it, &statement.names))
+            .collect();
         statement.read_the_story(&sentences);
         statement.tolerance = keywords::tolerance(&sentences);
         statement.read_numbers_and_characters(&sentences);
@@ -60,8 +64,9 @@ impl Statement {
         let graphs = statement
             .claims()
             .filter_map(|claim| if let Claim::Graph(keyword) = claim { Some(*keyword) } else { None });
-        let graphs: Vec<_> =
-            graphs.map(|keyword| KeywordUse { keyword, named: Vec::new(), is_in_the_story: false }).collect();
+        let graphs: Vec<_> = graphs
+            .map(|keyword| KeywordUse { keyword, sentence: None, named: Vec::new(), is_in_the_story: false })
+            .collect();
         statement.keywords.extend(graphs);
         statement.lists_its_constraints = sentences.iter().any(|sentence| sentence.section == Section::Constraints);
         statement.copy_bounds_to_the_outline();

@@ -102,7 +102,11 @@ def reset_libraries() -> None:
 def serve() -> None:
     requests, replies = real_open(os.dup(0), "rb"), real_open(os.dup(1), "wb", 0)
     with real_open(SOURCE, "rb") as source:
-        code = compile(source.read(), SOURCE, "exec", dont_inherit=True)
+        text = source.read()
+    # What finalizers do as the interpreter exits cannot be imitated, so such a program runs fresh.
+    if b"__del__" in text or b"weakref" in text:
+        return
+    code = compile(text, SOURCE, "exec", dont_inherit=True)
     folder, working_folder = os.path.dirname(SOURCE), os.getcwd()
     path = [folder, *sys.path[1:]]
     builtins.open = remembering_open  # type: ignore[assignment]

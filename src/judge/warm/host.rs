@@ -28,7 +28,7 @@ const MAX_OUTPUT: Size = Size::mib(1);
 const MAX_TOTAL_OUTPUT: Size = Size::mib(32);
 const TIME_TO_START: Duration = Duration::from_secs(10);
 /// Python orders a set of strings in another way in each process, so a search should see several.
-const LIFE_OF_A_PYTHON: Duration = Duration::from_secs(2);
+const LIFE_OF_A_PYTHON: Duration = Duration::from_millis(500);
 /// A small heap is collected before it grows, and the quick compiler leaves the cores to the runs.
 const JVM_FLAGS: [&str; 3] = ["-Xms24m", "-Xmn8m", "-XX:TieredStopAtLevel=1"];
 

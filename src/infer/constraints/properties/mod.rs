@@ -128,8 +128,9 @@ impl Proposer<'_, '_> {
         };
         let is_justified = by_samples.max(by_statement).is_some_and(|kept_up_to| self.builder.boldness <= kept_up_to);
         // A story may restrict the input in passing, as in "each cow stands at a distinct place".
-        let is_a_precaution =
-            by_statement.is_some() && self.reading == Reading::Whole && property.rule == Rule::Distinct;
+        let is_a_precaution = by_statement.is_some()
+            && self.reading == Reading::Whole
+            && matches!(property.rule, Rule::Distinct | Rule::Odd | Rule::Even);
         if !(is_justified || is_a_precaution) || !self.builder.holds(&property.constraint) {
             return false;
         } else if !is_justified {
@@ -168,7 +169,14 @@ impl Proposer<'_, '_> {
                 Some(if subject.is_repeated() { Bold } else { Likely })
             }
         };
-        statement.keywords.iter().filter(|found| found.keyword == keyword).filter_map(trust).max()
+        let is_read = |found: &KeywordUse| {
+            let restriction =
+                statement.restrictions.iter().enumerate().find(|(_, it)| Some(it.sentence) == found.sentence);
+            restriction.is_some_and(|(number, it)| {
+                !it.has_leftovers && !it.is_a_hint && !self.builder.stated.failed.contains(&number)
+            })
+        };
+        statement.keywords.iter().filter(|found| found.keyword == keyword && !is_read(found)).filter_map(trust).max()
     }
 
     fn sample_count(&self) -> usize {

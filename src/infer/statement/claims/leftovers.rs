@@ -3,7 +3,6 @@
 //! A constraint or a guarantee is there to restrict, so each of its words must be known to be harmless. A description
 //! of the input names things in words of its own, so there only some words raise doubt.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -18,7 +17,7 @@ use super::Reader;
 const FILLERS: &str = "a an the all each every any both is are be will it its this these that such so also and of in for \
     with over across per to as here where whose if then when given input inputs test tests case cases file single one \
     value values number numbers integer integers string strings character characters element elements sequence array \
-    graph undirected directed edges pair pairs points inclusive inclusively respectively satisfy satisfies satisfying hold holds \
+    graph undirected directed edges pair pairs points elements adjacent inclusive inclusively respectively satisfy satisfies satisfying hold holds \
     guaranteed always consist consists consisting contains contain only does do doesn don query queries operation \
     operations note please you may can assume additionally moreover furthermore following \
     은 는 이 가 과 와 도 의 을 를 각 각각 단 또 모든 모두 수는 값은 합은 길이는 이다 이고 이며 않는다 있다 로 으로 항상";
@@ -29,7 +28,7 @@ const TYPES: [&str; 5] = ["integer", "integers", "정수", "string", "strings"];
 
 static GUARANTEE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"guarantee|(?:may|can|safely) assume|^assume that (?:all|each|no|there|the input)|보장|가정(?:해도|하자|한다)|(?:경우|입력|것)만[^.]{0,12} 주어|(?:경우|입력)[는은] [^.]{0,12}(?:없|않)",
+        r"guarantee|(?:may|can|safely) assume|^assume that (?:all|each|no|there|the input)|in (?:all|every|each) (?:the )?(?:tests?|inputs?)\b|always (?:has|have|exists?|contains?)|it is known that|(?:answer|solution) (?:is|will be) unique|보장|가정(?:해도|하자|한다)|(?:경우|입력|것)만[^.]{0,12} 주어|(?:경우|입력)[는은] [^.]{0,12}(?:없|않)",
     )
 });
 /// What follows from the constraints adds nothing to them, and neither does advice.
@@ -41,7 +40,7 @@ static CONSEQUENCE_OR_ADVICE: LazyLock<Regex> = LazyLock::new(|| {
 /// Parts of a sentence that restrict nothing, although some of their words could.
 static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"not necessarily \w+|non-?empty|not empty|(?:without|no|not (?:contain|have)) (?:any )?(?:extra )?leading zero\w*",
+        r"not necessarily \w+|non-?empty|not empty",
         r"|without (?:the )?quotes|(?:first and )?only (?:input )?line|(?:the only|only one|exactly \w+) (?:space|integer|number)s?\b",
         r"|\|\w+\| (?:is|denotes) the length of (?:the )?(?:string )?\w+|the length of \w+, \|\w+\|,|in other words|that is\b|except for \w+(?: and \w+)? are integers",
         r"|(?:the )?(?:first|second|third|fourth)(?: or \w+)? (?:type|kind|format)|type[- ]\d|\w[-' ]+th\b|in (?:this|that|the following) order",
@@ -51,12 +50,14 @@ static ASIDES: LazyLock<Regex> = LazyLock::new(|| {
 });
 /// Words that say what a value is the number of. "The number of distinct letters" makes nothing distinct.
 static WHAT_A_NUMBER_COUNTS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?:—|\) -|is) (?:the |their )?(?:\w+ )?(?:number|amount|size|\w+'s length|\w+ size)\b[^(;]*")
+    pattern(
+        r"(?:number|amount|size|length) of (?:the )?(?:distinct|different|unique|odd|even|prime|sorted|permutation)\b|permutation size",
+    )
 });
 /// Words that say what a value means.
 static GLOSS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?:—|\) -|\b(?:denoting|representing|meaning|describing|indicating|(?:which|that) (?:represents?|means?|denotes?|shows?))\b)[^;]*",
+        r"(?:—|\) -|\b(?:is the number of|denoting|representing|meaning|describing|indicating|(?:which|that) (?:represents?|means?|denotes?|shows?))\b)[^;]*",
     )
 });
 static ONLY_EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
@@ -84,11 +85,25 @@ static EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
         r"|may|can(?: be)? (?:repeat|coincide|contain|have|equal|the same)|allowed|it is possible that)\b|의미|나타[내낸]|뜻|수도? 있|번호가 매겨",
     ))
 });
+static PERMITS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:may|can|might|possible|allowed|numbered|indexed)\b|수도 있"));
+static INTRODUCES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:you are|you're|we are) given|^given |(?:is|are) given\W*$|주어진다"));
+/// The words for a property that an input may be promised to have. They raise doubt wherever they describe it.
+static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"\b(?:distinct|unique|pairwise|odd|even|co-?prime|primes?|divi[ds]\w+|multiple of|powers? of|perfect|irreducible|proper",
+        r"|palindrom\w*|permutation|symmetric\w*|valid|legal|balanced|sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*",
+        r"|alphabetical|lexicographic\w*|\w+est to \w+est|smaller|larger|convex|\w*clockwise|collinear|\w*degenerate|polygon|disjoint",
+        r"|bipartite|binary tree|acyclic|planar|cactus|forest|non-?(?:zero|\w+ing)|leading zero\w*)\b",
+        r"|팰린드롬|회문|볼록|시계 ?방향|이분 ?그래프|이진 ?트리|올바른|서로 ?다|순열|겹치지|[오내][름림]차순",
+    ))
+});
 static RAISES_DOUBT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:no|not|none|never|neither|cannot|without|only|exactly|least|most|always|must|except|unique|distinct|different|same",
         r"|equal|even|odd|prime|divisible|multiple|power|sorted|order|permutation|tree|connected|cycles?|valid|correct|convex",
-        r"|clockwise|exceeds?|than|between|up to|once|twice|real|decimal|lowercase|uppercase|letters?|digits?|date|time|such that)\b|n't",
+        r"|clockwise|exceeds?|than|between|up to|once|twice|product|difference|real|decimal|lowercase|uppercase|letters?|digits?|date|time|such that)\b|n't",
         r"|[<>≤≥≠=≡∈~]|없|않|아[닌니]|만 |항상|반드시|적어도|이상|이하|보다|최[대소]|중복|서로|같[은다]|유일|존재|정렬|순으로|순서[대로]?로 정|연결|소수|배수|제곱|문자로|실수|형식|형태|사이의|부터 .{0,12}까지의|번만|번씩",
     ))
 });
@@ -104,9 +119,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn take_asides(&mut self) {
-        let counted = WHAT_A_NUMBER_COUNTS
-            .find_iter(&self.lowercase)
-            .filter(|it| self.is_a_description() && !LIMITS.is_match(it.as_str()));
+        let counted = WHAT_A_NUMBER_COUNTS.find_iter(&self.lowercase).filter(|_| self.is_a_description());
         let asides = ASIDES.find_iter(&self.lowercase).chain(counted);
         let asides: Vec<_> = asides.map(|found| self.sentence.tokens_in(&found.range())).collect();
         for tokens in asides.into_iter().filter(|tokens| !tokens.clone().any(|at| self.sentence.is_in_a_formula(at))) {
@@ -118,20 +131,11 @@ impl Reader<'_> {
         }
     }
 
-    /// A gloss is taken only after the readers have had their turn, and only if its variable has been given a bound.
-    pub(super) fn take_glosses(&mut self) {
-        let gloss = GLOSS.find(&self.lowercase).filter(|_| self.is_a_description() && !self.sentence.chains.is_empty());
-        if let Some(gloss) =
-            gloss.filter(|it| !it.as_str().contains(['≤', '<', '≥', '>', '≠']) || self.is_in_formulas(&it.range()))
-        {
-            self.take_bytes(&gloss.range());
-        }
-    }
-
-    /// Whether each sign of comparison in these bytes has been read as part of a formula.
-    fn is_in_formulas(&self, bytes: &Range<usize>) -> bool {
-        let is_a_sign = |&at: &usize| matches!(self.sentence.symbol(at), Some('≤' | '<' | '≥' | '>' | '≠'));
-        self.sentence.tokens_in(bytes).filter(is_a_sign).all(|at| self.is_taken[at])
+    /// Whether a sentence of the story says what is given, as in "you are given N distinct odd numbers".
+    pub(super) fn introduces_the_input(&self) -> bool {
+        self.sentence.section == Section::Story
+            && INTRODUCES.is_match(&self.lowercase)
+            && PROPERTY.is_match(&self.lowercase)
     }
 
     fn is_a_description(&self) -> bool {
@@ -142,13 +146,16 @@ impl Reader<'_> {
         self.sentence.chains.is_empty()
             && ONLY_EXPLAINS.is_match(&self.lowercase)
             && !LIMITS.is_match(&self.lowercase)
+            && (!PROPERTY.is_match(&self.lowercase) || PERMITS.is_match(&self.lowercase))
             && self.sentence.section != Section::Constraints
     }
 
     pub(super) fn has_leftovers(&self) -> bool {
         let left: Vec<usize> = (0..self.is_taken.len()).filter(|&at| !self.is_taken[at]).collect();
         let is_harmless = left.iter().all(|&at| self.is_a_filler(at));
-        if !self.is_a_description() {
+        if self.sentence.section > Section::Constraints && !self.is_a_guarantee() {
+            return PROPERTY.is_match(&self.text_of(&left));
+        } else if !self.is_a_description() {
             let gives_a_type = TYPES.iter().any(|word| self.lowercase.contains(word));
             // Such as "For each query of the first kind:".
             let introduces = self.lowercase.trim_end().ends_with(':')
@@ -164,11 +171,35 @@ impl Reader<'_> {
         if self.sentence.chains.is_empty() && left.iter().all(is_of_a_format_block) {
             return false;
         }
-        let rest: Vec<&str> = left.iter().map(|&at| &self.lowercase[self.sentence.tokens[at].span.clone()]).collect();
         let is_expected = !self.claims.is_empty()
             || is_harmless
             || [&DESCRIBES_THE_LAYOUT, &EXPLAINS].iter().any(|it| it.is_match(&self.lowercase));
-        !is_expected || (!is_harmless && RAISES_DOUBT.is_match(&(rest.join(" ").replace(" ' t", "'t") + " ")))
+        // A gloss names things freely, if its variable has been given a bound.
+        let gloss = GLOSS.find(&self.lowercase).filter(|_| !self.sentence.chains.is_empty());
+        let gloss_start = gloss.map_or(usize::MAX, |gloss| self.sentence.tokens_in(&gloss.range()).start);
+        let before_the_gloss = &left[..left.partition_point(|&at| at < gloss_start)];
+        let is_beside_a_bound = |&at: &usize| !self.is_a_filler(at) && self.is_in_brackets_with_a_formula(at);
+        !is_expected
+            || PROPERTY.is_match(&self.text_of(&left))
+            || left
+                .iter()
+                .any(|&at| matches!(self.sentence.symbol(at), Some('≤' | '<' | '≥' | '≠')) || is_beside_a_bound(&at))
+            || (!is_harmless && RAISES_DOUBT.is_match(&self.text_of(before_the_gloss)))
+    }
+
+    fn text_of(&self, tokens: &[usize]) -> String {
+        let words = tokens.iter().map(|&at| self.lowercase[self.sentence.tokens[at].span.clone()].to_owned() + " ");
+        words.collect::<String>().replace(" ' t", "'t").replace(" - ", "-")
+    }
+
+    /// Whatever stands there is a constraint, as in "(1 ≤ k ≤ n, k odd)".
+    fn is_in_brackets_with_a_formula(&self, at: usize) -> bool {
+        let is_a_bracket =
+            |&at: &usize| matches!(self.sentence.symbol(at), Some('(' | ')')) && !self.sentence.is_in_a_formula(at);
+        let (start, end) = ((0..at).rfind(is_a_bracket), (at..self.is_taken.len()).find(is_a_bracket));
+        start.zip(end).is_some_and(|(start, end)| {
+            self.sentence.symbol(start) == Some('(') && (start..end).any(|at| self.sentence.is_in_a_formula(at))
+        })
     }
 
     fn is_a_variable(&self, at: usize) -> bool {

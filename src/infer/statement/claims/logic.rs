@@ -155,7 +155,7 @@ fn either(alternatives: Vec<Vec<Comparison>>) -> Claim {
     };
     match only().map(member).collect::<Option<(Vec<_>, _)>>() {
         Some((names, members)) if names.iter().all(|name| *name == names[0]) => {
-            Claim::Members { subjects: names, members }
+            Claim::OneOf { subjects: names, members }
         }
         _ => Claim::Either(alternatives),
     }

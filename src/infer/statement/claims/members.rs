@@ -57,7 +57,11 @@ impl Reader<'_> {
                         _ => self.named_variables(),
                     };
                 self.take_words(&["only", "either", "letter", "letters", "로만", "으로만", "소문자로만", "대문자로만"]);
-                self.claims.push(Claim::Members { subjects, members });
+                self.claims.push(if is_of_numbers {
+                    Claim::OneOf { subjects, members }
+                } else {
+                    Claim::Members { subjects, members }
+                });
             }
             at = end.max(at + 1);
         }

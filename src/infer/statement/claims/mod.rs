@@ -29,11 +29,17 @@ pub enum Claim {
         then: Vec<Comparison>,
     },
     Unnamed(Bound),
-    /// Each value is one of the members, or each of its characters is.
+    /// Each value of a list is one of the members, or each character of a string is.
     Members {
         subjects: Vec<Mention>,
         members: Vec<String>,
     },
+    /// Works like `Members`, and may also be about a single number.
+    OneOf {
+        subjects: Vec<Mention>,
+        members: Vec<String>,
+    },
+    NoLeadingZero,
     Length {
         subjects: Vec<Mention>,
         length: Expression,
@@ -76,6 +82,8 @@ pub enum Compared {
 /// A sentence that may restrict the input.
 #[derive(Clone, Debug)]
 pub struct Restriction {
+    /// The sentence's index in the statement.
+    pub sentence: usize,
     pub text: String,
     pub claims: Vec<Claim>,
     /// Whether it seems to say more than its claims do.
@@ -95,30 +103,37 @@ struct Reader<'a> {
 }
 
 /// Returns `None` if the sentence restricts nothing.
-pub fn restriction(sentence: &Sentence<'_>, names: &Names) -> Option<Restriction> {
+pub fn restriction(index: usize, sentence: &Sentence<'_>, names: &Names) -> Option<Restriction> {
     let (lowercase, is_taken) = (sentence.text.to_ascii_lowercase(), vec![false; sentence.tokens.len()]);
     let mut reader = Reader { sentence, names, lowercase, is_taken, claims: Vec::new() };
-    if (sentence.section <= Section::Constraints || reader.is_a_guarantee()) && !reader.restricts_nothing() {
+    let is_about_the_input = sentence.section <= Section::Constraints || reader.is_a_guarantee();
+    let introduces_it = !is_about_the_input && reader.introduces_the_input();
+    if (is_about_the_input || introduces_it) && !reader.restricts_nothing() {
         reader.take_asides();
         reader.read_occurrences();
         reader.read_legend();
         reader.read_rearrangement();
         reader.read_predicates();
+    } else if !sentence.is_cut {
+        return None;
+    }
+    // The story's formulas and numbers are often about something else.
+    if is_about_the_input && !reader.restricts_nothing() {
         reader.read_members();
         reader.read_bounds();
         reader.read_lengths();
         reader.read_formulas();
-        reader.take_glosses();
         reader.take_units();
-    } else if !sentence.is_cut {
-        return None;
     }
     let is_a_hint = !sentence.is_cut && reader.only_explains();
     let has_leftovers = sentence.is_cut || (!is_a_hint && reader.has_leftovers());
-    let text = sentence.text.trim().trim_start_matches(['>', ' ']).to_owned();
-    (has_leftovers || !reader.claims.is_empty()).then_some(Restriction {
+    let cut = if sentence.is_cut { " … and what follows, since the statement is too long" } else { "" };
+    let text = sentence.text.trim().trim_start_matches(['>', ' ']).to_owned() + cut;
+    let claims = reader.claims;
+    (has_leftovers || !claims.is_empty()).then_some(Restriction {
+        sentence: index,
         text,
-        claims: reader.claims,
+        claims,
         has_leftovers,
         is_a_hint,
     })
@@ -184,6 +199,19 @@ impl Reader<'_> {
         }
     }
 
+    /// Takes the formula that a subject is only the end of, as `m` is in "n * m is even".
+    fn formula_before(&mut self, subjects: &[Mention], phrase: &Range<usize>) -> Option<Expression> {
+        let (tokens, first) = (&self.sentence.tokens, self.sentence.tokens_in(phrase).start);
+        let last =
+            (0..first).rfind(|&at| self.names.variable_at(tokens, at).is_some_and(|it| subjects.contains(&it)))?;
+        let reaches_it =
+            |start: usize| Some((start, self.names.formula_at(tokens, start).filter(|(_, end)| *end > last)?));
+        let (start, (formula, end)) =
+            (0..last).find_map(reaches_it).filter(|(_, (formula, _))| formula.pieces.len() > 1)?;
+        self.take(start..end);
+        Some(formula)
+    }
+
     /// Returns what a phrase about these subjects is said of, such as their lengths, and takes the words for that.
     fn measured(&mut self, subjects: &[Mention], measure: Measure, phrase: &Range<usize>) -> Vec<Expression> {
         let words: &[&str] = match measure {
@@ -195,7 +223,8 @@ impl Reader<'_> {
         self.take_words(words);
         let mut measured: Vec<Expression> = subjects.iter().map(|it| measure.of(it.clone())).collect();
         if measure != Measure::Sum {
-            return measured;
+            let formula = self.formula_before(subjects, phrase).filter(|_| measure == Measure::Value);
+            return formula.map_or(measured, |formula| vec![formula]);
         }
         // One bound may be on several sums, or on that of a product.
         let mut sums = Vec::new();

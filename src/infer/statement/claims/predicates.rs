@@ -27,12 +27,15 @@ enum Predicate {
     Multiple(Sign),
     NotZero,
     Coprime,
+    /// The multiple follows the words.
+    Divides,
+    NoLeadingZero,
 }
 
-const PREDICATES: [(Predicate, &str); 17] = [
+const PREDICATES: [(Predicate, &str); 19] = [
     (
         Predicate::Distinct,
-        r"(?:(?:pairwise|mutually) )?\b(?:distinct|different)\b(?: from each other)?|pairwise \w+|(?:서로|모두) ?다[르른]",
+        r"(?:(?:pairwise|mutually) )?\b(?:distinct|different)\b(?: from each other)?|pairwise unequal|(?:서로|모두) ?다[르른]",
     ),
     (Predicate::Ordered(Sign::AtMost), r"(?:sorted )?(?:in )?non-? ?decreasing(?: order)?|비내림차순"),
     (Predicate::Ordered(Sign::AtLeast), r"(?:sorted )?(?:in )?non-? ?increasing(?: order)?|비오름차순"),
@@ -54,7 +57,10 @@ const PREDICATES: [(Predicate, &str); 17] = [
         Predicate::Property("balanced"),
         r"(?:correct|regular|valid|balanced) (?:bracket|parenthes\w+) (?:sequence|string)|properly matched",
     ),
-    (Predicate::Graph(Keyword::Tree), r"(?:forms?|is|are|represents?|describes?|of) (?:a|the) (?:\w+ )?tree\b|트리"),
+    (
+        Predicate::Graph(Keyword::Tree),
+        r"(?:forms?|is|are|represents?|describes?|of) (?:a|the) (?:(?:rooted|unrooted|given|valid|weighted|undirected) )?tree\b|트리",
+    ),
     (
         Predicate::Graph(Keyword::Simple),
         r"\bsimple\b|there (?:is|will be) (?:at most|no more than) one (?:edge|road|path) between \w+ (?:two|pair of) \w+|no (?:edge|road) connects \w+ \w+ (?:with|to) itself|(?:(?:has|contains|are) (?:no|neither)|(?:does not|doesn't|won't) (?:contain|have)|without) (?:(?:any |no )?(?:self-? ?loops?|loops?|(?:multi(?:ple)?|parallel)-? ?edges)(?:,? (?:and|or|nor) )?)+",
@@ -67,9 +73,14 @@ const PREDICATES: [(Predicate, &str); 17] = [
     (Predicate::Parity(1), r"\b(?:is|are|an|be) (?:always |an )?odd\b|odd-length|홀수"),
     (Predicate::Multiple(Sign::Differs), r"(?:not|neither|nor) (?:a multiple of|divisible by)"),
     (Predicate::Multiple(Sign::Equal), r"multiples? of|divisible by"),
+    (
+        Predicate::NoLeadingZero,
+        r"(?:without|no|(?:does not|doesn't) (?:contain|have)) (?:any )?(?:extra )?leading zero\w*",
+    ),
+    (Predicate::Divides, r"\bdivides\b|(?:divisor|factor) of"),
     (Predicate::NotZero, r"non-? ?zero|not (?:equal to )?(?:zero|0\b)|0이 아[닌니]"),
 ];
-static PATTERNS: LazyLock<[(Predicate, Regex); 17]> =
+static PATTERNS: LazyLock<[(Predicate, Regex); 19]> =
     LazyLock::new(|| PREDICATES.map(|(it, words)| (it, pattern(words))));
 
 impl Reader<'_> {
@@ -86,12 +97,15 @@ impl Reader<'_> {
 
     fn read_predicate(&mut self, predicate: Predicate, mut phrase: Range<usize>) {
         let (sentence, tokens) = (self.sentence, self.sentence.tokens_in(&phrase));
-        let mut divisor = Expression::constant(2);
-        if let Predicate::Multiple(_) = predicate {
+        let mut other = Expression::constant(2);
+        if let Predicate::Multiple(_) | Predicate::Divides = predicate {
             let Some((formula, end)) = self.names.formula_at(&sentence.tokens, tokens.end) else { return };
-            (divisor, phrase.end) = (formula, sentence.tokens[end - 1].span.end);
+            (other, phrase.end) = (formula, sentence.tokens[end - 1].span.end);
         }
-        let is_of_a_number = matches!(predicate, Predicate::Parity(_) | Predicate::Multiple(_) | Predicate::NotZero);
+        let is_of_a_number = matches!(
+            predicate,
+            Predicate::Parity(_) | Predicate::Multiple(_) | Predicate::Divides | Predicate::NotZero
+        );
         // "An even number of `x`" is about a count.
         if is_of_a_number && self.word(tokens.end) == "number" && self.word(tokens.end + 1) == "of" {
             return;
@@ -105,8 +119,10 @@ impl Reader<'_> {
         let number = Expression::constant;
         let claims = match predicate {
             Predicate::Parity(left) => each(&|it| Comparison::new(it.modulo(number(2)), Sign::Equal, number(left))),
-            Predicate::Multiple(sign) => each(&|it| Comparison::new(it.modulo(divisor.clone()), sign, number(0))),
+            Predicate::Multiple(sign) => each(&|it| Comparison::new(it.modulo(other.clone()), sign, number(0))),
             Predicate::NotZero => each(&|it| Comparison::new(it, Sign::Differs, number(0))),
+            Predicate::Divides => each(&|it| Comparison::new(other.clone().modulo(it), Sign::Equal, number(0))),
+            Predicate::NoLeadingZero => vec![Claim::NoLeadingZero],
             Predicate::Coprime => coprime(&subjects).into_iter().collect(),
             Predicate::Distinct => self.distinct(subjects, tokens.start).into_iter().collect(),
             Predicate::Ordered(sign) => vec![Claim::Ordered { subjects, sign }],
@@ -124,6 +140,9 @@ impl Reader<'_> {
         let tuples: Vec<_> = (0..at).filter_map(|start| self.tuple_at(start)).collect();
         let has_dots = self.sentence.tokens.iter().any(|token| token.kind == Kind::Dots);
         Some(match &tuples[..] {
+            [] if ["adjacent", "consecutive", "neighbo"].iter().any(|it| self.lowercase.contains(it)) => {
+                Claim::Ordered { subjects, sign: Sign::Differs }
+            }
             [] if subjects.is_empty() && ["points", "pairs"].iter().any(|it| self.lowercase.contains(it)) => {
                 Claim::Distinct { subjects, of: Compared::Tuples }
             }

@@ -20,6 +20,7 @@ use crate::model::{Failure, InputOrigin, Program, TestResult, Verdict};
 use crate::search::answers::AnswerSummary;
 use crate::search::building::sanitized_build;
 use crate::search::engine::{Search, ShapeUse};
+use crate::search::hangs::Hangs;
 use crate::search::shrinking::is_same_failure;
 use crate::search::sources::{InputSource, MAX_SAMPLES};
 use crate::search::steering::{Observation, is_small};
@@ -40,6 +41,7 @@ pub struct FindFailure<'a> {
     pypy: Option<DiffTester<'a>>,
     /// Set once timeouts are passed over. It has a shorter limit.
     impatient: Option<DiffTester<'a>>,
+    hangs: Hangs,
     tally: Mutex<RoundTally>,
 }
 
@@ -87,6 +89,13 @@ impl Goal for FindFailure<'_> {
             self.trial(worker, name, &input, answer, answer.is_none(), cancel)
         };
         let (mut trial, is_trial_warm) = worker.with_warmth(Warmth::ForPasses, |worker| judge(worker, answer.as_ref()));
+        // Once the user knows of a dispute, a disputed input is not worth fresh runs.
+        if matches!(trial, Ok(Some(TrialResult::Failed(_))))
+            && self.tally().has_a_dispute
+            && tester.dissenter(worker, name, &input, answer.as_ref(), cancel)?.is_some()
+        {
+            return Ok(self.skip());
+        }
         if (is_answer_warm || is_trial_warm) && !matches!(trial, Ok(None | Some(TrialResult::Passed { .. }))) {
             let again =
                 |worker: &mut Worker<'_>| match is_answer_warm.then(|| ask_reference(worker)).flatten().transpose()? {
@@ -148,6 +157,7 @@ impl<'a> FindFailure<'a> {
             sanitized: OnceLock::new(),
             pypy: None,
             impatient: None,
+            hangs: Hangs::default(),
             tally: Mutex::default(),
         }
     }

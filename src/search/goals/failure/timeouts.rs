@@ -6,7 +6,7 @@ use super::FindFailure;
 use crate::base::{Cancel, Result};
 use crate::compile::Build;
 use crate::judge::{DiffTester, TestData, TrialResult, Worker};
-use crate::model::{Failure, Limits, Program, Verdict};
+use crate::model::{Failure, Limits, Program};
 use crate::search::shrinking::depends_on_the_answer;
 
 pub const PYPY: &str = "pypy";
@@ -65,12 +65,17 @@ impl<'a> FindFailure<'a> {
         answer: Option<&TestData>,
         cancel: &Cancel,
     ) -> Result<Option<TrialResult>> {
-        match self.impatient.as_ref().unwrap_or(&self.tester).trial(worker, name, input, answer, cancel)? {
-            TrialResult::Failed(failure) if failure.result.verdict == Verdict::Tle && self.impatient.is_some() => {
-                self.trial_with_pypy(worker, name, input, answer, cancel)
+        let Some(impatient) = &self.impatient else {
+            return self.tester.trial(worker, name, input, answer, cancel).map(Some);
+        };
+        if !self.hangs.is_expected_on(input)? {
+            let trial = impatient.trial(worker, name, input, answer, cancel)?;
+            self.hangs.note(input, trial.is_a_timeout())?;
+            if !trial.is_a_timeout() {
+                return Ok(Some(trial));
             }
-            trial => Ok(Some(trial)),
         }
+        self.trial_with_pypy(worker, name, input, answer, cancel)
     }
 
     /// PyPy has other libraries, and other limits on memory and recursion. So of its failures only a wrong answer counts.
