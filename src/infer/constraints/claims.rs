@@ -4,7 +4,8 @@
 //! satisfy it in the samples. Those that were meant are among them, so the table may be too narrow, but not too wide.
 
 use super::Builder;
-use super::stated::{Limit, tells_rows_apart};
+use super::stated::Limit;
+use super::translation::tells_rows_apart;
 use crate::infer::layout::{Count, Role};
 use crate::infer::rules::Rule;
 use crate::infer::statement::{Claim, Compared, Comparison, Expression, Mention, Names, Side};

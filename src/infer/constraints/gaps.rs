@@ -75,6 +75,7 @@ fn rules_for(keyword: Keyword) -> &'static [Rule] {
     match keyword {
         Keyword::Tree => &[Rule::Tree, Rule::EarlierParents, Rule::EarlierParentsWithRoot, Rule::Parents],
         Keyword::Connected => &[Rule::Connected, Rule::Tree],
+        Keyword::NoLoops => &[Rule::NoLoops, Rule::SimpleGraph, Rule::Tree],
         _ => &[Rule::SimpleGraph, Rule::Tree],
     }
 }

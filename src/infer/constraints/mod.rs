@@ -11,6 +11,7 @@ mod gaps;
 mod properties;
 mod ranges;
 mod stated;
+mod translation;
 mod types;
 mod unnamed;
 

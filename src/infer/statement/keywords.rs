@@ -18,6 +18,9 @@ pub enum Keyword {
     Reachable,
     /// A graph has no loops or no repeated edges.
     Simple,
+    NoLoops,
+    /// Two edges may join the same vertices.
+    RepeatedEdges,
     Acyclic,
     Symmetric,
     /// A grid has a special border, such as a wall.
@@ -69,7 +72,7 @@ impl Keyword {
 const TOLERANCE: &str = r"(absolute|relative) (error|difference|precision|accuracy)|(precision|accuracy|error) of (at least|at most|no less|no more|1)|(accurate|correct|precise) to|within [\d.^{}e -]+ of|오차";
 
 /// Each keyword counts in the sections up to the one given, in the order of `Section`. `Output` means only that one.
-const KEYWORDS: [(Keyword, Section, &str); 29] = [
+const KEYWORDS: [(Keyword, Section, &str); 30] = [
     (
         Keyword::Distinct,
         Section::Story,
@@ -87,6 +90,11 @@ const KEYWORDS: [(Keyword, Section, &str); 29] = [
         Keyword::Simple,
         Section::Story,
         r"simple|loops|(multiple|parallel) (edges|roads)|at most one|중복|최대 (한|1) ?개|두 ?번 이상|같은 .{0,30}(없|않)",
+    ),
+    (
+        Keyword::RepeatedEdges,
+        Section::Story,
+        r"(may|can|might) (also )?(contain|have|be|exist) .{0,24}(multi|parallel|more than one)[a-z -]{0,8}(edge|road)|(multiple|parallel) (edges|roads) (are allowed|may|can)",
     ),
     (Keyword::Directed, Section::Story, r"\bdirected|\bunidirectional|one[- ]way|단방향|일방|[^무양]방향 ?그래프"),
     (Keyword::Reachable, Section::Story, r"reach|possible to (travel|get|go)|도달|갈 수 있"),
@@ -158,7 +166,11 @@ pub fn tolerance(sentences: &[Sentence<'_>]) -> Option<f64> {
     );
     let about_the_output = sentences.iter().filter(|sentence| sentence.section >= Section::Story);
     about_the_output.filter(|sentence| allows_an_error.is_match(&sentence.text.to_lowercase())).find_map(|sentence| {
-        let found = number.captures(sentence.text)?;
+        let in_digits =
+            |text: String, (word, value): (&str, u8)| text.replace(&format!(" {word} "), &format!(" {value} "));
+        let text =
+            "two three four five six seven eight nine".split(' ').zip(2..).fold(sentence.text.to_owned(), in_digits);
+        let found = number.captures(&text)?;
         found
             .get(1)
             .or(found.get(3))

@@ -150,7 +150,15 @@ fn phrases_in(sentence: &Sentence<'_>, names: &Names) -> Vec<Phrase> {
             };
             // A word such as "positive" has no limit of its own, and compares with 0.
             let limits = parts.filter_map(parse).chain(std::iter::repeat(Expression::constant(0)));
-            let limits = sides.iter().zip(limits).map(|(&(side, sign), limit)| (side, sign, limit)).collect();
+            let mut limits: Vec<_> =
+                sides.iter().zip(limits).map(|(&(side, sign), limit)| (side, sign, limit)).collect();
+            let (phrase, rest) = (&sentence.text[span.clone()], &sentence.text[span.end..]);
+            let is_exclusive = rest.trim_start_matches([',', ' ', '(']).starts_with("exclusive");
+            for (side, sign, _) in &mut limits {
+                if is_exclusive || (*side == Side::High && phrase.contains('[') && rest.starts_with(')')) {
+                    *sign = Sign::Less;
+                }
+            }
             if phrases.iter().all(|taken| taken.span.end <= span.start || span.end <= taken.span.start) {
                 phrases.push(Phrase { span, limits });
             }

@@ -29,9 +29,10 @@ impl SubjectFinder<'_> {
     fn right_after(&self, phrase: &Range<usize>) -> Option<Vec<Mention>> {
         let tokens = &self.sentence.tokens;
         let after = tokens.partition_point(|token| token.span.start < phrase.end);
-        // Punctuation ends a clause. In Korean, so does a word that ends in 다, 고 or 며.
+        // Punctuation or a conjunction ends a clause. In Korean, so does a word that ends in 다, 고 or 며.
         let ends_the_clause = |at: usize| {
-            (self.word_at(at).is_empty() && !self.is_in_a_phrase(at)) || self.word_at(at).ends_with(['다', '고', '며'])
+            (["", "and", "or", "but", "while", "where"].contains(&self.word_at(at)) && !self.is_in_a_phrase(at))
+                || self.word_at(at).ends_with(['다', '고', '며'])
         };
         let nearby = after.saturating_sub(1)..tokens.len().min(after + 3);
         let start = nearby.take_while(|&at| !ends_the_clause(at)).find(|&at| self.variable_at(at).is_some())?;

@@ -37,7 +37,8 @@ pub fn near_miss(expected: &[u8], output: &[u8], comparison: &Comparison) -> Opt
 }
 
 fn rounding(expected: &[u8], output: &[u8], by_tokens: Comparison) -> Option<NearMiss> {
-    if by_tokens.mode.ignores_order() {
+    // An error beyond the tolerance that is set is a bug, which a wider one would only hide.
+    if by_tokens.mode.ignores_order() || by_tokens.tolerance.is_some() {
         return None;
     }
     let accepts = |&(absolute, relative): &(f64, f64)| {

@@ -47,8 +47,9 @@ impl Proposer<'_, '_> {
         let kept_up_to = if is_a_graph { Likely } else { Cautious };
         let simple = Property::new(Rule::SimpleGraph, of_edges("simple"), kept_up_to);
         let distinct = Property::new(Rule::DistinctPairs, of_edges("distinct"), kept_up_to);
-        let is_simple = is_a_graph && self.propose(simple.or_if_the_statement_says(Keyword::Simple, to));
-        if is_simple || self.propose(distinct.or_if_the_statement_says(Keyword::Distinct, to)) {
+        let may_repeat = builder.statement_has(Keyword::RepeatedEdges);
+        let is_simple = is_a_graph && !may_repeat && self.propose(simple.or_if_the_statement_says(Keyword::Simple, to));
+        if is_simple || (!may_repeat && self.propose(distinct.or_if_the_statement_says(Keyword::Distinct, to))) {
             self.in_distinct_pairs.extend([index - 1, index]);
         }
         let acyclic = Property::new(Rule::Acyclic, of_edges("acyclic"), by_support(edge_count, EDGES_TO_TRUST_ACYCLIC));

@@ -85,7 +85,8 @@ impl Proposer<'_, '_> {
         let are_alike = is_on_one_line && ranges_overlap(left, right) && !left.is_size() && !right.is_size();
         // Few problems allow an edge from a vertex to itself, and many do not trouble to say so.
         let is_an_index = |index: usize| self.builder.count_indexed_by(index).is_some();
-        if are_alike && earlier + 1 == later && right.times_seen() >= 4 && is_an_index(earlier) && is_an_index(later) {
+        let has_support = right.times_seen() >= 4 || self.builder.statement_has(Keyword::NoLoops);
+        if are_alike && earlier + 1 == later && has_support && is_an_index(earlier) && is_an_index(later) {
             let no_loops = Property { is_unlikely_by_chance: true, ..Property::new(Rule::NoLoops, differ, Likely) };
             self.propose(no_loops.or_if_the_statement_says(Keyword::Simple, right));
             return;

@@ -17,7 +17,7 @@ use super::Reader;
 const FILLERS: &str = "a an the all each every any both is are be will it its this these that such so also and of in for \
     with over across per to as here where whose if then when given input inputs test tests case cases file single one \
     value values number numbers integer integers string strings character characters element elements sequence array \
-    graph undirected directed edges pair pairs points elements adjacent inclusive inclusively respectively satisfy satisfies satisfying hold holds \
+    graph undirected directed edges pair pairs points elements adjacent inclusive inclusively exclusive respectively satisfy satisfies satisfying hold holds \
     guaranteed always consist consists consisting contains contain only does do doesn don query queries operation \
     operations note please you may can assume additionally moreover furthermore following \
     은 는 이 가 과 와 도 의 을 를 각 각각 단 또 모든 모두 수는 값은 합은 길이는 이다 이고 이며 않는다 있다 로 으로 항상";
@@ -87,14 +87,17 @@ static EXPLAINS: LazyLock<Regex> = LazyLock::new(|| {
 });
 static PERMITS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\b(?:may|can|might|possible|allowed|numbered|indexed)\b|수도 있"));
-static INTRODUCES: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^(?:you are|you're|we are) given|^given |(?:is|are) given\W*$|주어진다"));
+static INTRODUCES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^no two |^all .* are (?:pairwise )?(?:distinct|different)|^(?:you are|you're|we are) given|^given |(?:is|are) given\W*$|주어진다",
+    )
+});
 /// The words for a property that an input may be promised to have. They raise doubt wherever they describe it.
 static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:distinct|unique|pairwise|odd|even|co-?prime|primes?|divi[ds]\w+|multiple of|powers? of|perfect|irreducible|proper",
         r"|palindrom\w*|permutation|symmetric\w*|valid|legal|balanced|sorted|(?:in|de)creasing|(?:a|de)scending|chronological\w*",
-        r"|alphabetical|lexicographic\w*|\w+est to \w+est|smaller|larger|convex|\w*clockwise|collinear|\w*degenerate|polygon|disjoint",
+        r"|alphabetical|lexicographic\w*|\w+est to (?:the )?\w+est|shuffl\w+|rearrang\w+|triangle|in pairs|no two|all different|are different|smaller|larger|convex|\w*clockwise|collinear|\w*degenerate|polygon|disjoint",
         r"|bipartite|binary tree|acyclic|planar|cactus|forest|non-?(?:zero|\w+ing)|leading zero\w*)\b",
         r"|팰린드롬|회문|볼록|시계 ?방향|이분 ?그래프|이진 ?트리|올바른|서로 ?다|순열|겹치지|[오내][름림]차순",
     ))
@@ -103,7 +106,7 @@ static RAISES_DOUBT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:no|not|none|never|neither|cannot|without|only|exactly|least|most|always|must|except|unique|distinct|different|same",
         r"|equal|even|odd|prime|divisible|multiple|power|sorted|order|permutation|tree|connected|cycles?|valid|correct|convex",
-        r"|clockwise|exceeds?|than|between|up to|once|twice|product|difference|real|decimal|lowercase|uppercase|letters?|digits?|date|time|such that)\b|n't",
+        r"|clockwise|exceeds?|than|between|up to|once|twice|range|strictly|product|difference|real|decimal|lowercase|uppercase|letters?|digits?|date|time|such that)\b|n't",
         r"|[<>≤≥≠=≡∈~]|없|않|아[닌니]|만 |항상|반드시|적어도|이상|이하|보다|최[대소]|중복|서로|같[은다]|유일|존재|정렬|순으로|순서[대로]?로 정|연결|소수|배수|제곱|문자로|실수|형식|형태|사이의|부터 .{0,12}까지의|번만|번씩",
     ))
 });

@@ -109,6 +109,13 @@ impl Reader<'_> {
         let follows_a_word = (1..=2).any(|back| BEFORE_A_LIST.split(' ').any(|word| word == self.word(before(back))));
         match members.len() {
             0 | 1 => false,
+            // Only some of the class are meant, as in "the first k lowercase letters".
+            _ if has_a_class
+                && (self.word(before(2)) == "first"
+                    || ["from", "between", "except", "other"].contains(&self.word(tokens.end))) =>
+            {
+                false
+            }
             _ if !has_a_class
                 && self.word(before(1)) == "between"
                 && self.number_at(tokens.start).is_some()
@@ -217,6 +224,7 @@ impl Reader<'_> {
         let has_a_link = (at + 1..last).any(|at| tokens[at].symbol() != Some(','));
         let range = character(at)?..=character(last)?;
         let is_marked = tokens[at].quoted().is_some()
+            || (self.word(at.wrapping_sub(1)) == "from" && self.word(at.wrapping_sub(2)) == "letters")
             || ["az", "AZ", "09", "AF", "af"].contains(&&*String::from_iter([range.start(), range.end()]));
         (has_a_link && is_marked && range.clone().all(|c| c.is_ascii_alphanumeric()) && !range.is_empty())
             .then_some((range, last + 1))

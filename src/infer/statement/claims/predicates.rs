@@ -83,6 +83,8 @@ const PREDICATES: [(Predicate, &str); 19] = [
 static PATTERNS: LazyLock<[(Predicate, Regex); 19]> =
     LazyLock::new(|| PREDICATES.map(|(it, words)| (it, pattern(words))));
 
+static SAYS_MORE_THAN_NO_LOOPS: LazyLock<Regex> = LazyLock::new(|| pattern("simple|multi|parallel|between"));
+
 impl Reader<'_> {
     pub(super) fn read_predicates(&mut self) {
         let lowercase = self.lowercase.clone();
@@ -127,6 +129,9 @@ impl Reader<'_> {
             Predicate::Distinct => self.distinct(subjects, tokens.start).into_iter().collect(),
             Predicate::Ordered(sign) => vec![Claim::Ordered { subjects, sign }],
             Predicate::Property(name) => vec![Claim::Property { subjects, name }],
+            Predicate::Graph(Keyword::Simple) if !SAYS_MORE_THAN_NO_LOOPS.is_match(&self.lowercase[phrase.clone()]) => {
+                vec![Claim::Graph(Keyword::NoLoops)]
+            }
             Predicate::Graph(keyword) => vec![Claim::Graph(keyword)],
         };
         if !claims.is_empty() {
