@@ -158,8 +158,8 @@ pub fn main() -> ExitCode {
     let (words, diagnostics) = (arguments_with_implied_run(), Diagnostics::default());
     crate::exec::raise_inherited_limits();
     // The launcher is the process that starts each judged program. It can get ready while the problem is being read.
-    if words.get(1).is_some_and(|command| command == "test" || command == "exec") {
-        crate::exec::Runner::start_launcher_early();
+    if let Some(command) = words.get(1).filter(|&command| command == "test" || command == "exec") {
+        crate::exec::Runner::start_launcher_early(command == "exec");
     }
     let cli = match Cli::try_parse_from(&words) {
         Ok(cli) => cli,

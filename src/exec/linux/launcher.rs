@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::launcher_memory::CodePages;
+use super::launcher_memory::{CHUNK_BYTES, CodePages};
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use super::sandbox::Confiner;
 use super::spawn::Spawner;
@@ -21,18 +21,18 @@ use crate::exec::unix::{LAUNCHER_ARGUMENT, close_inherited_descriptors, messages
 
 /// If `role`, the process's first argument, asks for a launcher, serves requests until the grader closes the socket.
 pub fn serve_if_launcher(role: &std::ffi::OsStr) -> Option<ExitCode> {
-    (role == LAUNCHER_ARGUMENT).then(|| match serve() {
+    (role == LAUNCHER_ARGUMENT).then(|| match serve(CHUNK_BYTES) {
         Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => ExitCode::FAILURE,
         _ => ExitCode::SUCCESS,
     })
 }
 
-pub fn serve() -> io::Result<()> {
+pub fn serve(chunk_bytes: usize) -> io::Result<()> {
     close_inherited_descriptors();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     // Everything that does not depend on the sandbox is done first, since a launcher may be started before the grader
     // knows which sandbox to use.
-    let code = CodePages::split();
+    let code = CodePages::split_into(chunk_bytes);
     let spawner = detach().and_then(|()| Spawner::new(&code));
     code.release();
     let (LauncherRequest::Setup { sandbox, lets_fork, temporary_folder }, _) = messages::receive(&socket)? else {

@@ -14,6 +14,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, WaitOptions};
 use tempfile::TempDir;
 
+use super::launcher_memory::{CHUNK_BYTES, LARGE_CHUNK_BYTES};
 use super::pause::PauseMeter;
 use super::protocol::{LaunchError, LauncherRequest, Reply, RunOrder};
 use crate::base::{Cancel, Context, Error, Result, files, platform, reason, sync};
@@ -56,9 +57,10 @@ static PRESTARTED_LAUNCHER: Mutex<Option<Launcher>> = Mutex::new(None);
 
 impl Runner {
     /// Lets the first runner's launcher get ready while the problem is still being read. Call it before any thread is
-    /// started.
-    pub fn start_launcher_early() {
-        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork().ok();
+    /// started. `favours_speed` makes it ready sooner, but a little more memory is then counted for tiny programs.
+    pub fn start_launcher_early(favours_speed: bool) {
+        let chunk_bytes = if favours_speed { LARGE_CHUNK_BYTES } else { CHUNK_BYTES };
+        *sync::lock(&PRESTARTED_LAUNCHER) = Launcher::fork(chunk_bytes).ok();
     }
 
     /// `root_folder` should be empty.
@@ -227,7 +229,7 @@ impl Launcher {
 
     /// Works like `start`, but saves loading the executable again, which is a large part of a short command's time.
     /// That is only possible while the grader has one thread, and has used hardly any memory.
-    fn fork() -> io::Result<Self> {
+    fn fork(chunk_bytes: usize) -> io::Result<Self> {
         let (socket, launcher_socket) = UnixStream::pair()?;
         // SAFETY: this process has one thread, so its copy can go on running any code.
         match unsafe { libc::fork() } {
@@ -236,7 +238,7 @@ impl Launcher {
                 let is_connected = rustix::stdio::dup2_stdin(&launcher_socket).is_ok();
                 drop((socket, launcher_socket));
                 if is_connected {
-                    let _ = super::launcher::serve();
+                    let _ = super::launcher::serve(chunk_bytes);
                 }
                 // SAFETY: the copy must end here, without running anything that belongs to the grader.
                 unsafe { libc::_exit(0) }

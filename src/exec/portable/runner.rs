@@ -40,7 +40,7 @@ struct CurrentRun {
 
 impl Runner {
     /// There is nothing worth starting early on these systems.
-    pub fn start_launcher_early() {}
+    pub fn start_launcher_early(_favours_speed: bool) {}
 
     /// `root_folder` should be empty.
     pub fn new(_sandbox: &Sandbox, root_folder: TempDir) -> Result<Self> {
