@@ -98,7 +98,9 @@ def watched_edits(bench: Bench) -> None:
     words, text = [str(bench.grader), "test", source.name, "--watch", "--format", "jsonl"], source.read_text()
     plain = Command([*PLAIN_KOTLIN, source.name], source.parent)
     with subprocess.Popen(words, cwd=source.parent, stdout=subprocess.PIPE, text=True) as grader:
-        verdicts = (event["document"]["results"][0] for event in map(json.loads, grader.stdout or []) if "document" in event)
+        verdicts = (
+            event["document"]["results"][0] for event in map(json.loads, grader.stdout or []) if "document" in event
+        )
 
         def edit(number: int) -> float:
             started = time.perf_counter()

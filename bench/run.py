@@ -10,7 +10,18 @@ from pathlib import Path
 from building import cpp_edits, kotlin_edits, mutants, pragma_edits, testlib_edits, watched_edits
 from comparing import large_outputs
 from measure import Bench
-from running import accuracy, built_in, classroom, languages, listing, python_against_oj, rosters, stress, tiny_tests, unchanged
+from running import (
+    accuracy,
+    built_in,
+    classroom,
+    languages,
+    listing,
+    python_against_oj,
+    rosters,
+    stress,
+    tiny_tests,
+    unchanged,
+)
 from searching import held_out_bugs, tuning_bugs
 
 PARTS = [

@@ -22,7 +22,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-use self::layout::{Found, Item, Lines};
+use self::layout::{Count, Found, Item, Lines, Role, Variable};
 use self::outline::Alignment;
 pub use self::programs::Program;
 pub use self::samples::Sample;
@@ -89,6 +89,8 @@ struct Candidate {
     /// One for each program.
     in_programs: Vec<Alignment>,
     in_statement: Option<Alignment>,
+    /// How many arrays may well be a few columns, as rows of `a[2]` or of `a[n-1]` may.
+    tuples: usize,
     cost: f64,
 }
 
@@ -176,12 +178,15 @@ impl Evidence {
     }
 
     /// A program that agrees with no layout has been misread, and so has no say.
-    fn add_costs_of_programs(&self, candidates: &mut [Candidate]) {
+    fn add_costs_of_programs(&self, candidates: &mut Vec<Candidate>) {
         let is_understood = |&at: &usize| {
             !self.programs[at].outline.values.is_empty()
                 && candidates.iter().any(|it| it.in_programs[at].cost < MISREAD)
         };
         let understood: Vec<usize> = (0..self.programs.len()).filter(is_understood).collect();
+        // A program often reads a row such as `l r` in a loop, but its columns have ranges of their own.
+        let without_programs = candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map_or(0, |best| best.tuples);
+        candidates.retain(|candidate| understood.is_empty() || candidate.tuples <= without_programs);
         // Programs for one problem read it in much the same way, so a second one is not as much evidence again.
         let weight = WEIGHT_OF_PROGRAMS / self.weight_of_the_statement() / understood.len().max(1) as f64;
         for candidate in candidates {
@@ -204,8 +209,14 @@ impl Evidence {
         let of_statement =
             in_statement.as_ref().map_or(0.0, |alignment| self.weight_of_the_statement() * alignment.cost);
         let cost = found.cost + layout::oddness(&variables) + of_statement;
+        let is_a_tuple = |it: &&Variable<'_>| match it.counts[..] {
+            [.., Count::Constant(length)] => it.role == Role::Array && length <= 4,
+            [_, .., length] => it.role == Role::Array && !matches!(length, Count::Linear { offset: 0, .. }),
+            _ => false,
+        };
+        let tuples = variables.iter().filter(is_a_tuple).count();
         debug!("a layout costs {:.1} alone and {cost:.1} with the statement: {:?}", found.cost, found.items);
-        Some(Candidate { items: found.items, in_programs, in_statement, cost })
+        Some(Candidate { items: found.items, in_programs, in_statement, tuples, cost })
     }
 
     /// Returns `None` if some sample does not satisfy one of the tables.

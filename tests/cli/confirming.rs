@@ -120,6 +120,8 @@ fn outputs_are_compared_as_the_statement_says() {
     place.run("stress far --against right --rounds 50", 1);
     place.write("statement.txt", format!("{BOUNDS}Output\nThe answer must be accurate to 3 decimal places.\n"));
     place.run("stress near --against right --rounds 50", 0);
+    place.write("statement.txt", format!("{BOUNDS}Output\nPrint how many such ways there are.\n"));
+    place.run("stress far --against right --rounds 50", 1);
     place.write("statement.txt", format!("Share the sweets. If there are several ways, print any.\n{BOUNDS}"));
     place.run("stress far --against right --rounds 50", 2).has("more than one answer").has("--checker");
 }

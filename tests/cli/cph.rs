@@ -45,6 +45,7 @@ fn added_tests_are_kept_where_cph_cannot_erase_them() {
     let Some(place) = has("python3").then(Place::new) else { return };
     let original = prob("3", json!({}));
     place.write(".cph/.a.py_1.prob", &original).write("a.py", "print(3)").write("right", SUM_SH);
+    place.write("statement.txt", "Input\nThe line has two integers a and b (1 ≤ a, b ≤ 9).\n");
     for _ in 0..2 {
         place.run("stress a.py --against right --seed 1 --save", 1).has("stress-1.in");
     }

@@ -31,7 +31,7 @@ const FORMATS: [(&str, &str); 24] = [
     ("N;P[N-1]", "2 <= N <= 5; parents(P)"),
     ("N;P[N]", "1 <= N <= 5; parents(P, -1, 0)"),
     ("S", "S in [()<>]; 2 <= len(S) <= 8; balanced(S)"),
-    ("K;'';A[2^K]", "0 <= K <= 2; 1 <= A_i <= i; abs(K - 1) <= min(1, max(K, 1))"),
+    ("K;'';A[2^K]", "0 <= K <= 2; 1 <= A_i <= i; abs(K - 1) <= min(1, max(K, 1)); gcd(K + 2, 6 - A_i) != 2"),
     ("N;repeat N {;x y;}", "1 <= N <= 4; 0 <= x, y <= 2; distinct(x, y)"),
     ("N;repeat N {;D[N];}", "1 <= N <= 3; 0 <= D <= 2; D_ii == 0"),
 ];

@@ -6,6 +6,7 @@ use crate::support::*;
 fn contest(tests: &str) -> Option<Place> {
     let place = has("python3").then(Place::new)?;
     place.write("A.py", "print(3)").write("B.py", "print(7)").write("right", SUM_SH);
+    place.write("statement.txt", "Input\nThe line has two integers a and b (1 ≤ a, b ≤ 9).\n");
     for (test, answer) in [("A_1", "3\n"), ("B_1", "7\n")] {
         place.write(&format!("{tests}{test}.in"), "1 2\n").write(&format!("{tests}{test}.out"), answer);
     }

@@ -122,12 +122,12 @@ const KEYWORDS: [(Keyword, Section, &str); 30] = [
     (
         Keyword::SeveralAnswers,
         Section::Output,
-        r"(print|output) (any|one such|one of them|whichever)\b|any (one )?of them|any (valid|such)|any order|(be|is) (accepted|considered correct)[^.]{0,30}(multiple|several) (solutions|answers)|아무 ?거나|아무 ?것이나|중 하나를 출력",
+        r"(print|output) (any|one such|one of them|whichever)\b|\bany ((one )?of them|valid|such|order)|(be|is) (accepted|considered correct)[^.]{0,30}(multiple|several) (solutions|answers)|아무 ?거나|아무 ?것이나|중 하나를 출력",
     ),
     (
         Keyword::SeveralAnswers,
         Section::Story,
-        r"(multiple|several|many|more than one) [^.]{0,60}(print|output|find|choose) any|(print|output) any (one )?of them|(construct|find|print|output|present|show) (one such|any such|one of them|one way)|construct (one|any)\b|any of them (will be|is) (accepted|considered)|아무 ?거나 출력",
+        r"(multiple|several|many|more than one) [^.]{0,60}(print|output|find|choose) any|(print|output) any (one )?of them|(construct|find|print|output|present|show) (one such|any such|one of them|one way)|construct (one|any)\b|\bany of them (will be|is) (accepted|considered)|아무 ?거나 출력",
     ),
     (Keyword::Tolerance, Section::Output, TOLERANCE),
     (
