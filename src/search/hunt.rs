@@ -11,9 +11,10 @@ use super::goals::FindFailure;
 use super::goals::failure::failure_on_test;
 use super::goals::failure::timeouts::WithPypy;
 use super::inferred::{self, InferredFormats};
+use super::leniency::check_comparable;
 use super::outcome::StressRequest;
 use super::steering::Budget;
-use crate::base::{Error, Result};
+use crate::base::{Diagnostic, Error, Result};
 use crate::events::Event;
 use crate::infer::Sample;
 use crate::judge::schedule::{Searched, WorkerPool};
@@ -49,18 +50,21 @@ impl Hunt<'_> {
         if let Some(previous) = self.request.previous_counterexample
             && let Some(failure) = self.goal.retry(pool.worker(), &previous.failure)?
         {
-            return Ok(Some(Finding::of(failure, None)));
+            // An input that was made from a guess is no surer for having failed before.
+            let inferred = self.inferred.as_ref().filter(|_| previous.is_from_inferred_format);
+            return Ok(Some(Finding::of(failure, inferred.map(|formats| formats.likeliest().clone()))));
         }
         let mut finding = self.first_failure(pool)?;
         // A counterexample from the problem's own tests stands, whatever the validator thinks of the random inputs.
         self.goal.tally().has_seen_a_valid_input |= finding.is_some();
         self.goal.report_rejections(pool.worker(), &self.search.source)?;
         let Some(found) = &mut finding else { return Ok(None) };
-        // What has been found is still shown if the user will not wait for more.
+        // What has been found is still shown if the further search fails or is interrupted.
         match self.look_past_a_timeout(pool, found).and_then(|()| self.look_for_a_surer_input(pool, found)) {
-            Ok(()) | Err(Error::Cancelled) => Ok(finding),
-            Err(error) => Err(error),
+            Ok(()) | Err(Error::Cancelled) => {}
+            Err(error) => pool.engine.diagnostics.push(Diagnostic::from(error).into_warning()),
         }
+        Ok(finding)
     }
 
     /// Tries the samples, random inputs and the problem's tests.
@@ -129,6 +133,7 @@ impl Hunt<'_> {
         match self.goal.try_pypy(pool.worker(), &found.failure)? {
             WithPypy::Passes { cpu } => found.time_with_pypy = Some(cpu),
             WithPypy::AnswersWrongly(failure) if self.goal.has_a_valid_input(pool.worker(), &failure)? => {
+                self.check_comparable(&failure)?;
                 found.earlier_timeout = Some(std::mem::replace(&mut found.failure, *failure));
                 return Ok(());
             }
@@ -143,14 +148,17 @@ impl Hunt<'_> {
         let Budget { time, rounds } = self.budget;
         let budget =
             Budget { time: time.map(|time| time / 2), rounds: rounds.map(|all| all.saturating_sub(self.tried)) };
-        match self.in_rounds(pool, budget)? {
-            Some(Finding { failure, format, .. }) => {
-                found.earlier_timeout = Some(std::mem::replace(&mut found.failure, failure));
-                found.format = format;
-            }
-            None => self.goal.stop_at_timeouts(),
+        if let Some(Finding { failure, format, .. }) = self.in_rounds(pool, budget)? {
+            self.check_comparable(&failure)?;
+            found.earlier_timeout = Some(std::mem::replace(&mut found.failure, failure));
+            found.format = format;
         }
         Ok(())
+    }
+
+    /// A difference that the statement may allow must not replace a failure that is certain.
+    fn check_comparable(&self, failure: &Failure) -> Result<()> {
+        check_comparable(&self.goal.tester.prepared.problem, &self.request.program, self.request.statement, failure)
     }
 
     fn look_for_a_surer_input(&mut self, pool: &mut WorkerPool<'_>, found: &mut Finding) -> Result<()> {
@@ -168,6 +176,9 @@ impl Hunt<'_> {
             |_| engine.report(Event::Progress { done: 0, total: 1, activity: "looking for a surer counterexample" });
         let searched = inferred.search_for_a_surer_input(used, pool, &mut self.search, &mut self.goal, &mut on_tick)?;
         if let Some(surer) = self.finding_of(searched).filter(|surer| surer.failure.result.verdict != Verdict::Tle) {
+            if found.failure.result.verdict != Verdict::Wa {
+                self.check_comparable(&surer.failure)?;
+            }
             (found.failure, found.format) = (surer.failure, surer.format);
         }
         Ok(())

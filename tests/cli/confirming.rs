@@ -136,6 +136,10 @@ fn a_timeout_does_not_end_the_search_for_a_wrong_answer() {
     let result = place.json("stress both --against right --seed 2 -t 0.2 --rounds 2000 --shape none", 1);
     assert_eq!(result["counterexample"]["verdict"], "WA");
     assert!(result["earlier_timeout"]["file"].is_string(), "{result}");
+
+    place.write("statement.txt", format!("Share the sweets. If there are several ways, print any.\n{BOUNDS}"));
+    let said = place.run("stress both --against right --seed 2 -t 0.2 --rounds 2000 --shape none", 1);
+    said.has("TLE: ").has("more than one answer");
 }
 
 #[test]

@@ -52,10 +52,6 @@ impl<'a> FindFailure<'a> {
         self.impatient = Some(DiffTester { limits: Limits { time, ..self.tester.limits }, ..self.tester.clone() });
     }
 
-    pub fn stop_at_timeouts(&mut self) {
-        self.impatient = None;
-    }
-
     /// Returns `None` if the submission times out and that is passed over.
     pub(super) fn trial_past_timeouts(
         &self,
