@@ -34,7 +34,7 @@ struct State {
     host: Option<Host>,
     /// What the latest build would have needed.
     wanted: Option<Order>,
-    /// That of an order whose host did not start.
+    /// The identity of a compiler that failed to start, so that it is not tried again.
     hopeless: Option<Hash>,
 }
 

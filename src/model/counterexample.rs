@@ -92,7 +92,7 @@ pub struct Counterexample {
     pub original: Vec<u8>,
     pub original_answer: Option<Vec<u8>>,
     pub validity: Validity,
-    /// If not, the original is valid whatever the shrunk input is.
+    /// If not, the original came from a test, a generator or the declared format, and so is valid.
     pub is_from_inferred_format: bool,
     /// Whether shrinking ran out of time, was interrupted or met an error.
     pub is_cut_short: bool,

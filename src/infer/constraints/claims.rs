@@ -152,7 +152,7 @@ impl<'a> Builder<'a> {
             || direct.filter(|comparison| !self.add_comparison(names, comparison, true)).count() == 0
     }
 
-    /// Those of a string or a word have already become its type.
+    /// Only integers get a constraint here. `types.rs` has already given strings and words their members.
     fn add_members(&mut self, mentions: &[Mention], members: &[String], may_be_a_number: bool) -> bool {
         let meant =
             self.meant(mentions, |subject| (may_be_a_number || is_data(subject)) && subject.is_made_of(members));
@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
         !meant.is_empty() || subjects.iter().any(|it| it.variable.role == Role::Tag && it.is_made_of(members))
     }
 
-    /// An integer never has one.
+    /// Only strings of digits need the rule, since an integer never has a leading zero.
     fn add_no_leading_zero(&mut self) -> bool {
         let is_a_number = |it: &&Subject<'_>| it.value_type == Type::String && !it.variable.has_letters();
         let rule = |number: &Subject<'_>| number.element("1").is(Sign::Differs, Quantity::word("0"));

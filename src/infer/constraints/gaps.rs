@@ -39,7 +39,7 @@ impl Builder<'_> {
             if has_a_guessed_type || !(is_settled || has_a_top) {
                 gaps.guessed.push(subject.name.clone());
             } else if !is_settled && subject.value_type != Type::String && !self.stated.covers(index, Side::Low) {
-                // Where only a lower bound is missing, no value from the samples' least up needs a guess.
+                // The lower bound is unknown, but it cannot be above the least value in the samples.
                 gaps.precautions.push(Limit::of(subject.smallest).applied_to(subject, Side::Low).text().to_owned());
             }
         }
@@ -63,8 +63,7 @@ impl Builder<'_> {
         };
         // The table leaves out a constraint with which it would be hard to generate inputs.
         let mut own = self.stated.others.iter().zip(&self.stated.origins).filter(|(_, origin)| **origin == number);
-        !restriction.has_leftovers
-            && !self.stated.failed.contains(&number)
+        self.stated.has_read(number, restriction)
             && restriction.claims.iter().all(has_the_graph)
             && own.all(|(other, _)| entries.iter().any(|entry| entry.text() == other.text()))
     }

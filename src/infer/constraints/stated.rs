@@ -6,7 +6,7 @@ use super::translation::{Translated, tells_rows_apart};
 use super::{Builder, Trial};
 use crate::infer::layout::Role;
 use crate::infer::rules::Rule;
-use crate::infer::statement::{Comparison, Expression, Names, Piece, Side};
+use crate::infer::statement::{Comparison, Expression, Names, Piece, Restriction, Side};
 use crate::infer::subjects::{Subject, Type, names_by_id};
 use crate::infer::table::Entry;
 use crate::inputs::{Constraint, Quantity, Sign};
@@ -27,8 +27,8 @@ pub struct Stated {
     pub others: Vec<Entry>,
     /// The upper limits that follow from other constraints, for variables that get no other.
     pub totals: Vec<(usize, Limit)>,
-    /// The sides from which one of the `others` holds a variable in.
-    pub held_in: HashSet<(usize, Side)>,
+    /// The variables that a constraint such as `K ≤ N` bounds from this side, although they have no limit there.
+    pub bounded_indirectly: HashSet<(usize, Side)>,
     /// The indices of the statement's restrictions that have a claim which could not be translated.
     pub failed: HashSet<usize>,
     /// For each of the `others`, the index of its restriction.
@@ -47,8 +47,13 @@ impl Stated {
         self.limits.iter().any(|((limited, _), limit)| *limited == index && limit.quantity.text() == name)
     }
 
+    /// Whether every word of the restriction with this index was understood, and every claim of it translated.
+    pub fn has_read(&self, number: usize, restriction: &Restriction) -> bool {
+        !restriction.has_leftovers && !self.failed.contains(&number)
+    }
+
     pub fn covers(&self, index: usize, side: Side) -> bool {
-        self.limits.contains_key(&(index, side)) || self.held_in.contains(&(index, side))
+        self.limits.contains_key(&(index, side)) || self.bounded_indirectly.contains(&(index, side))
     }
 }
 
@@ -252,7 +257,7 @@ impl Builder<'_> {
         self.stated.totals.extend(rows.map(|quantity| (*index, Limit { quantity, sign: Sign::AtMost, value: None })));
     }
 
-    /// Notes that `K ≤ N` holds `K` in from above and `N` from below. `A_i < A_{i+1}` holds nothing in.
+    /// Notes that `K ≤ N` bounds `K` from above and `N` from below. `A_i < A_{i+1}` bounds nothing.
     pub(super) fn note_sides(&mut self, left: &Translated, sign: Sign, right: &Translated) {
         for (own, other, side) in [(left, right, Side::High), (right, left, Side::Low)] {
             let sides = match sign {
@@ -262,7 +267,7 @@ impl Builder<'_> {
                 _ => &[side],
             };
             let held = own.subjects.iter().filter(|index| !other.subjects.contains(index));
-            self.stated.held_in.extend(held.flat_map(|&index| sides.iter().map(move |&side| (index, side))));
+            self.stated.bounded_indirectly.extend(held.flat_map(|&index| sides.iter().map(move |&side| (index, side))));
         }
     }
 

@@ -45,7 +45,7 @@ impl Builder<'_> {
             return !fitting.is_empty() && fitting.iter().all(is_tighter);
         } else if !is_a_sign && !free.iter().all(is_certain) {
             // Each will get the tightest of the bounds that it may have. That is a guess, but never too wide.
-            self.stated.held_in.extend(free.iter().map(|(index, _)| (*index, side)));
+            self.stated.bounded_indirectly.extend(free.iter().map(|(index, _)| (*index, side)));
             return true;
         }
         for (index, limit) in free {

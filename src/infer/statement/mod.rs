@@ -33,9 +33,9 @@ pub struct Statement {
     pub file_name: String,
     pub names: Names,
     pub restrictions: Vec<Restriction>,
-    /// Whether it has a section for them, which is then likely to be complete.
+    /// Whether it has a Constraints section, which is likely to be complete.
     pub lists_its_constraints: bool,
-    /// There, a comparison may also be a condition or an example.
+    /// These count for less, since a comparison in the story may be a condition or an example.
     pub comparisons_in_the_story: Vec<Comparison>,
     /// The error that is allowed in the output's real numbers.
     pub tolerance: Option<f64>,

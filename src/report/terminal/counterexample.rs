@@ -225,13 +225,13 @@ fn what_to_check(page: &mut Page, doubts: &Doubts) {
         say(DIM, format!("… and {} more, which `grader infer` lists", doubts.unread.len() - MAX_SENTENCES));
     }
     if !doubts.guessed.is_empty() {
-        say(YELLOW, format!("The statement was not seen to say which values {} may have.", list(&doubts.guessed)));
+        say(YELLOW, format!("No range or alphabet for {} was found in the statement.", list(&doubts.guessed)));
     }
     if doubts.has_another_layout {
         say(YELLOW, "The statement may lay out the input in another way.".to_owned());
     }
     if let Some(fault) = &doubts.broken_guess {
-        say(YELLOW, format!("No sample is like it: {}.", escape(fault)));
+        say(YELLOW, format!("The input breaks a guessed constraint: {}.", escape(fault)));
     }
 }
 

@@ -64,7 +64,7 @@ enum Reading {
     Partial,
     Whole,
     /// It also has a section that lists the constraints.
-    Complete,
+    WholeWithAList,
 }
 
 struct Proposer<'b, 'a> {
@@ -83,13 +83,12 @@ impl Builder<'_> {
     pub(super) fn properties(&self) -> (Vec<Entry>, Vec<String>) {
         let is_whole = |statement: &&Statement| {
             let mut restrictions = statement.restrictions.iter().enumerate().filter(|(_, it)| !it.is_a_hint);
-            self.stated.has_bounds()
-                && restrictions.all(|(number, it)| !it.has_leftovers && !self.stated.failed.contains(&number))
+            self.stated.has_bounds() && restrictions.all(|(number, it)| self.stated.has_read(number, it))
         };
         let mut proposer = Proposer {
             builder: self,
             reading: match self.evidence.statement.as_ref().filter(is_whole) {
-                Some(statement) if statement.lists_its_constraints => Reading::Complete,
+                Some(statement) if statement.lists_its_constraints => Reading::WholeWithAList,
                 Some(_) => Reading::Whole,
                 None => Reading::Partial,
             },
@@ -120,7 +119,7 @@ impl Proposer<'_, '_> {
             (_, kept_up_to) if matches!(property.rule, Rule::Tree | Rule::Triangle | Rule::ShrinkingTriangle) => {
                 kept_up_to
             }
-            (Reading::Complete, kept_up_to) => kept_up_to.and(Some(Cautious)),
+            (Reading::WholeWithAList, kept_up_to) => kept_up_to.and(Some(Cautious)),
             (Reading::Partial, kept_up_to) => kept_up_to,
             (Reading::Whole, kept_up_to) if property.is_unlikely_by_chance => kept_up_to,
             (Reading::Whole, Some(Bold)) => Some(Likely),
@@ -172,9 +171,7 @@ impl Proposer<'_, '_> {
         let is_read = |found: &KeywordUse| {
             let restriction =
                 statement.restrictions.iter().enumerate().find(|(_, it)| Some(it.sentence) == found.sentence);
-            restriction.is_some_and(|(number, it)| {
-                !it.has_leftovers && !it.is_a_hint && !self.builder.stated.failed.contains(&number)
-            })
+            restriction.is_some_and(|(number, it)| !it.is_a_hint && self.builder.stated.has_read(number, it))
         };
         statement.keywords.iter().filter(|found| found.keyword == keyword && !is_read(found)).filter_map(trust).max()
     }

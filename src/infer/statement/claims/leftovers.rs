@@ -17,7 +17,7 @@ use super::Reader;
 const FILLERS: &str = "a an the all each every any both is are be will it its this these that such so also and of in for \
     with over across per to as here where whose if then when given input inputs test tests case cases file single one \
     value values number numbers integer integers string strings character characters element elements sequence array \
-    graph undirected directed edges pair pairs points elements adjacent inclusive inclusively exclusive respectively satisfy satisfies satisfying hold holds \
+    graph undirected directed edges pair pairs points adjacent inclusive inclusively exclusive respectively satisfy satisfies satisfying hold holds \
     guaranteed always consist consists consisting contains contain only does do doesn don query queries operation \
     operations note please you may can assume additionally moreover furthermore following \
     은 는 이 가 과 와 도 의 을 를 각 각각 단 또 모든 모두 수는 값은 합은 길이는 이다 이고 이며 않는다 있다 로 으로 항상";

@@ -23,7 +23,7 @@ pub enum WithPypy {
 
 impl<'a> FindFailure<'a> {
     pub fn try_pypy(&mut self, worker: &mut Worker<'_>, timeout: &Failure) -> Result<WithPypy> {
-        // A language that the user has named stands.
+        // With `-l python`, the user has asked for CPython.
         let is_cpython = self.tester.submission.language().is_some_and(|language| language.name == "python");
         let program = Program { language: Some(PYPY.to_owned()), ..self.program.clone() };
         let profile = &self.tester.prepared.problem.run.profile;
