@@ -219,6 +219,7 @@ def languages(bench: Bench) -> None:
         "PyPy": ("pypy3", "pypy", "print(sum(map(int, input().split())))"),
         "Java": ("javac", "java", f"public class Main {{ public static void main(String[] args) {{ {java} }} }}"),
         "Kotlin": ("kotlinc", "kt", "fun main() = println(readln().split(' ').sumOf { it.toInt() })"),
+        "JavaScript": ("node", "js", "console.log(eval(require('fs').readFileSync(0, 'utf8').replace(' ', '+')))"),
     }
     table = "[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 1000'\n"
     searches = {}

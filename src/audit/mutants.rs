@@ -1,6 +1,5 @@
 //! Builds mutants of the accepted solutions, and judges them on the problem's tests.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -8,28 +7,24 @@ use super::Audit;
 use super::solutions::{JudgedSolution, Solutions};
 use super::suspects::{Hunt, Suspect, with_patience};
 use crate::base::{Result, sync, text};
-use crate::compile::{self, Build, Runnable};
-use crate::judge::Worker;
-use crate::model::{ChangedLine, Profile, Verdict};
-use crate::source::combining::{CHOOSER, MUTATED_FILE};
-use crate::source::{Mutation, Source};
+use crate::compile::{Build, Runnable};
+use crate::judge::{Original, Share, SharedBuild, Worker};
+use crate::model::{ChangedLine, Verdict};
+use crate::source::Mutation;
 
-/// So many mutants of a C++ solution are built into one program.
+/// So many mutants of a solution are built into one program.
 const BUILT_TOGETHER: usize = 32;
-/// Each build that fails names some of the mutants that do not compile.
-const TRIES_TO_BUILD_TOGETHER: usize = 4;
 
 pub struct Mutants<'a> {
-    originals: Vec<Original<'a>>,
+    solutions: Vec<Mutated<'a>>,
     /// Indices of the tests. One that has caught a mutant moves to the front.
     test_order: Mutex<Vec<usize>>,
 }
 
-struct Original<'a> {
+struct Mutated<'a> {
     solution: &'a JudgedSolution,
-    source: Source,
+    original: Original<'a>,
     mutations: Vec<Mutation>,
-    is_cpp: bool,
     progress: Mutex<Progress>,
 }
 
@@ -46,29 +41,22 @@ pub enum Outcome<'a> {
 }
 
 impl<'a> Mutants<'a> {
-    pub fn of(audit: &Audit<'_>, solutions: &'a Solutions) -> Self {
-        let original = |solution: &'a JudgedSolution| {
-            let program = &solution.solution.program;
-            let syntax = solution.runnable.language()?.syntax_of(program.path().filter(|path| path.is_file())?);
-            let access = audit.engine.file_access_for(program, true);
-            let text = compile::source_texts(program, &audit.problem.run.profile, access).ok()?.into_iter().next()?.1;
-            let source =
-                syntax.has_a_grammar().then(|| Source::new(String::from_utf8_lossy(&text).as_bytes(), syntax))?;
-            let mutations = source.mutations(audit.request.seed);
-            let is_cpp = solution.runnable.language()?.extensions.iter().any(|extension| extension == "cpp");
-            Some(Original { solution, source, mutations, is_cpp, progress: Mutex::default() })
+    pub fn of(audit: &'a Audit<'_>, solutions: &'a Solutions) -> Self {
+        let mutated = |solution: &'a JudgedSolution| {
+            let original = original_of(audit, solution)?;
+            let mutations = original.source.mutations(audit.request.seed);
+            Some(Mutated { solution, original, mutations, progress: Mutex::default() })
         };
-        let originals: Vec<_> =
-            solutions.accepted.iter().filter(|it| it.failures.is_empty()).filter_map(original).collect();
-        if originals.is_empty() {
+        let all: Vec<_> = solutions.accepted.iter().filter(|it| it.failures.is_empty()).filter_map(mutated).collect();
+        if all.is_empty() {
             let caution = "No mutant was made, because no source in C, C++, Python, Java or Kotlin passes the tests.";
             audit.caution(caution.to_owned());
         }
-        Self { originals, test_order: Mutex::new(solutions.tests_by_size.clone()) }
+        Self { solutions: all, test_order: Mutex::new(solutions.tests_by_size.clone()) }
     }
 
     pub fn count(&self) -> usize {
-        self.originals.iter().map(|original| original.mutations.len()).sum()
+        self.solutions.iter().map(|it| it.mutations.len()).sum()
     }
 
     /// Takes the next mutations from the solution that has had the least time, so that a slow compiler cannot use it all.
@@ -80,27 +68,33 @@ impl<'a> Mutants<'a> {
         deadline: Instant,
         follow_up: impl Fn(&mut Worker<'_>, &mut Suspect<'a>) -> Result<()>,
     ) -> Result<Vec<Outcome<'a>>> {
-        let mut open: Vec<_> = self.originals.iter().map(|it| (it, sync::lock(&it.progress))).collect();
-        open.retain(|(original, progress)| progress.mutations_taken < original.mutations.len());
+        let mut open: Vec<_> = self.solutions.iter().map(|it| (it, sync::lock(&it.progress))).collect();
+        open.retain(|(mutated, progress)| progress.mutations_taken < mutated.mutations.len());
         let next = open.into_iter().min_by(|a, b| a.1.cmp(&b.1)).filter(|_| Instant::now() < deadline);
-        let Some((original, mut progress)) = next else { return Ok(Vec::new()) };
-        let count = if original.is_cpp { BUILT_TOGETHER } else { 1 };
-        let taken: Vec<_> = original.mutations.iter().enumerate().skip(progress.mutations_taken).take(count).collect();
+        let Some((mutated, mut progress)) = next else { return Ok(Vec::new()) };
+        let taken: Vec<_> = mutated.mutations.iter().skip(progress.mutations_taken).take(BUILT_TOGETHER).collect();
         progress.mutations_taken += taken.len();
         drop(progress);
         let started = Instant::now();
-        let mut together =
-            if original.is_cpp { original.build_together(hunt, worker, &taken)? } else { HashMap::new() };
+        let shared = mutated.build_together(hunt, worker, &taken)?;
+        let part_of = |index: usize| match shared.as_ref().map(|shared| (shared, shared.shares[index]))? {
+            (shared, Share::Number(number)) => Some(Some(Arc::new(shared.mutant(number, None)))),
+            (_, Share::DoesNotCompile) => Some(None),
+            (_, Share::None) => None,
+        };
+        // Those that need a build of their own come last.
+        let mut parts: Vec<_> = taken.into_iter().enumerate().map(|(index, it)| (it, part_of(index))).collect();
+        parts.sort_by_key(|(_, part)| part.is_none());
         let mut outcomes = Vec::new();
-        for (number, mutation) in taken.into_iter().take_while(|_| Instant::now() < deadline) {
-            let mut outcome = self.judge(hunt, worker, original, mutation, together.remove(&number))?;
+        for (mutation, part) in parts.into_iter().take_while(|_| Instant::now() < deadline) {
+            let mut outcome = self.judge(hunt, worker, mutated, mutation, part)?;
             if let Outcome::Survived(suspect) = &mut outcome {
                 follow_up(worker, suspect)?;
             }
             outcomes.push(outcome);
         }
         debug!("{} mutants took {} ms", outcomes.len(), started.elapsed().as_millis());
-        sync::lock(&original.progress).time_spent += started.elapsed();
+        sync::lock(&mutated.progress).time_spent += started.elapsed();
         Ok(outcomes)
     }
 
@@ -109,12 +103,13 @@ impl<'a> Mutants<'a> {
         &self,
         hunt: &Hunt<'_>,
         worker: &mut Worker<'_>,
-        Original { solution, source, .. }: &Original<'a>,
+        Mutated { solution, original, .. }: &Mutated<'a>,
         mutation: &Mutation,
         shared: Option<Option<Arc<Runnable>>>,
     ) -> Result<Outcome<'a>> {
+        let source = &original.source;
         let unbuilt_text = shared.is_some().then(|| mutation.applied_to(source));
-        let mut alone = || build(hunt, worker, solution, mutation.applied_to(source)).map(ready);
+        let mut alone = || original.build_as(worker, mutation.applied_to(source)).map(ready);
         let Some(program) = shared.map_or_else(&mut alone, Ok)? else { return Ok(Outcome::DoesNotCompile) };
         let test_order = sync::lock(&self.test_order).clone();
         if let Some(test) = first_failed_test(hunt, worker, solution, &program, test_order)? {
@@ -128,55 +123,21 @@ impl<'a> Mutants<'a> {
     }
 }
 
-impl Original<'_> {
-    /// Returns the program of each mutation that could be put in, by its number, or `None` if it does not compile.
+impl Mutated<'_> {
     fn build_together(
         &self,
         hunt: &Hunt<'_>,
         worker: &mut Worker<'_>,
-        mutations: &[(usize, &Mutation)],
-    ) -> Result<HashMap<usize, Option<Arc<Runnable>>>> {
-        let mut left: Vec<_> =
-            mutations.iter().copied().filter(|(_, it)| self.source.statement_around(it).is_some()).collect();
-        let mut programs = HashMap::new();
-        for _ in 0..TRIES_TO_BUILD_TOGETHER {
-            let message = match build(hunt, worker, self.solution, self.source.with_all(&left))? {
-                Build::Ready(all) => {
-                    // The copies may have changed the program, as by making each call take more of the stack.
-                    let (unchanged, tests) = (all.with_variable(CHOOSER, "-1"), 0..self.solution.times.len());
-                    if first_failed_test(hunt, worker, self.solution, &unchanged, tests)?.is_some() {
-                        break;
-                    }
-                    let own = |number: usize| Some(Arc::new(all.with_variable(CHOOSER, &number.to_string())));
-                    programs.extend(left.iter().map(|&(number, _)| (number, own(number))));
-                    return Ok(programs);
-                }
-                Build::Refused(error) => error.message,
-            };
-            let has_an_error = |number: usize| {
-                let place = format!("{MUTATED_FILE}{number}:");
-                message
-                    .lines()
-                    .any(|line| line.starts_with(&place) && !line.contains(": warning") && !line.contains(": note"))
-            };
-            let refused: Vec<_> = left.extract_if(.., |(number, _)| has_an_error(*number)).collect();
-            if refused.is_empty() {
-                break;
-            }
-            programs.extend(refused.into_iter().map(|(number, _)| (number, None)));
-        }
-        debug!("the mutants could not be built into one program");
-        Ok(HashMap::new())
+        mutations: &[&Mutation],
+    ) -> Result<Option<SharedBuild>> {
+        let Some(shared) = self.original.build_together(worker, mutations)? else { return Ok(None) };
+        let failed = first_failed_test(hunt, worker, self.solution, &shared.original(), 0..self.solution.times.len())?;
+        Ok(failed.is_none().then_some(shared))
     }
 }
 
-/// The build reads `text` in place of the solution's file, so the program still finds its other files.
-fn build(hunt: &Hunt<'_>, worker: &mut Worker<'_>, solution: &JudgedSolution, text: String) -> Result<Build> {
-    let mut profile = Profile::clone(&hunt.audit.problem.run.profile);
-    let path = solution.solution.program.path().map(Into::into).unwrap_or_default();
-    profile.additions.generated_files.insert(0, (path, text));
-    profile.additions.has_a_mutant = true;
-    worker.build(&solution.solution.program, &profile, true)
+fn original_of<'a>(audit: &'a Audit<'_>, solution: &'a JudgedSolution) -> Option<Original<'a>> {
+    Original::of(audit.engine, &solution.solution.program, &audit.problem.run.profile, true)
 }
 
 fn ready(build: Build) -> Option<Arc<Runnable>> {
@@ -209,7 +170,8 @@ pub fn built_alone(
     solution: &JudgedSolution,
     text: String,
 ) -> Result<Option<Arc<Runnable>>> {
-    let Some(program) = ready(build(hunt, worker, solution, text)?) else { return Ok(None) };
+    let Some(original) = original_of(hunt.audit, solution) else { return Ok(None) };
+    let Some(program) = ready(original.build_as(worker, text)?) else { return Ok(None) };
     let failed = first_failed_test(hunt, worker, solution, &program, 0..solution.times.len())?;
     Ok(failed.is_none().then_some(program))
 }

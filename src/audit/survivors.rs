@@ -77,7 +77,7 @@ pub fn find(
 
 /// Returns the mutants that pass every test. Each has had a short turn on the candidates.
 fn surviving_mutants<'a>(
-    hunt: &Hunt<'_>,
+    hunt: &Hunt<'a>,
     solutions: &'a Solutions,
     candidates: &Candidates<'_>,
     deadline: Instant,

@@ -153,7 +153,7 @@ impl KnownResults for JournalCache<'_> {
     fn recall_compile_error(&self, submission: usize) -> Option<Build> {
         match sync::lock(&self.journal).get(self.submissions[submission].as_ref()?.build)? {
             JournalEntry::CompileError { message, hint } => {
-                Some(Build::Refused(CompileError { message, hint, exceeded_a_limit: false }))
+                Some(Build::Refused(CompileError { message, hint, exceeded_a_limit: false, lines: Vec::new() }))
             }
             JournalEntry::Test(_) => None,
         }
@@ -170,7 +170,7 @@ impl KnownResults for JournalCache<'_> {
 
     fn note_build(&self, submission: usize, build: &Build) {
         // A build that exceeded a limit is not recorded, because it may succeed next time.
-        if let Build::Refused(CompileError { message, hint, exceeded_a_limit: false }) = build {
+        if let Build::Refused(CompileError { message, hint, exceeded_a_limit: false, .. }) = build {
             let key = self.submissions[submission].as_ref().map(|keys| keys.build);
             self.put(key, JournalEntry::CompileError { message: message.clone(), hint: hint.clone() });
         }

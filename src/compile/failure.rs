@@ -1,11 +1,12 @@
 //! Classifies a compiler's error output, to tell a mistake in the source from trouble on the machine.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use super::sources::Sources;
-use crate::base::Error;
+use crate::base::{Error, files};
 
 /// Every tool that the sandbox has refused a file quotes these words of the system.
 pub(super) const DENIED: &str = "Permission denied";
@@ -89,4 +90,17 @@ impl BuildFailure {
         let has_phrase = |line: &&str| phrases.iter().any(|phrase| line.to_lowercase().contains(phrase));
         crate::base::text::escape_lines(&self.output).lines().find(has_phrase).map(str::to_owned)
     }
+}
+
+/// An error inside a template or a macro names the line that uses it only in a note.
+pub(super) fn lines_with_errors(message: &str, file: &Path) -> Vec<usize> {
+    let name = format!("{}:", files::name_of(file));
+    let mut is_in_a_warning = false;
+    let mut lines = Vec::new();
+    for line in message.lines() {
+        is_in_a_warning = line.contains(": warning: ") || (is_in_a_warning && line.contains(": note: "));
+        let number = line.split_once(&name).and_then(|(_, rest)| rest.split(':').next()?.parse::<usize>().ok());
+        lines.extend(number.filter(|_| !is_in_a_warning));
+    }
+    lines
 }

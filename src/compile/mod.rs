@@ -71,6 +71,8 @@ pub struct CompileError {
     pub hint: Option<String>,
     /// If so, the build may succeed with a higher limit, or when the machine is less busy.
     pub exceeded_a_limit: bool,
+    /// The lines of the main file that the errors name. Only a mutant's build has them.
+    pub lines: Vec<usize>,
 }
 
 /// Lists the user's files that a program is made of, as far as that can be determined without building it.
@@ -199,7 +201,8 @@ impl Builder<'_> {
                 if finder.additions.has_a_mutant && failure.kind == BuildFailureKind::InSource =>
             {
                 let message = String::from_utf8_lossy(&failure.output).into_owned();
-                Ok(Build::Refused(CompileError { message, hint: None, exceeded_a_limit: false }))
+                let lines = failure::lines_with_errors(&message, sources.main_path());
+                Ok(Build::Refused(CompileError { message, hint: None, exceeded_a_limit: false, lines }))
             }
             Err(NotBuilt::Refused(failure)) => self.explain(&failure, &name, &sources).map(Build::Refused),
         }
@@ -227,6 +230,7 @@ impl Builder<'_> {
         } else if hint.is_none() && failure.kind == BuildFailureKind::InSource {
             hint = self.standard_hint(sources, &message)?;
         }
-        Ok(CompileError { message, hint, exceeded_a_limit: failure.kind == BuildFailureKind::LimitExceeded })
+        let exceeded_a_limit = failure.kind == BuildFailureKind::LimitExceeded;
+        Ok(CompileError { message, hint, exceeded_a_limit, lines: Vec::new() })
     }
 }

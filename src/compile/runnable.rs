@@ -19,6 +19,10 @@ pub struct Runnable {
     pub(super) command: Command,
     /// Changes whenever the program's behaviour might.
     pub identity: Hash,
+    /// The same for programs that differ only in their `variables`, which one warm interpreter can run in turn.
+    pub build_identity: Hash,
+    /// The environment variables that choose what the build does, as among several mutants.
+    pub variables: Vec<(&'static str, String)>,
     /// A message that names the files that the sandbox withheld from the build.
     pub withheld_files: Option<String>,
     pub(super) toolchain: Option<Arc<Toolchain>>,
@@ -80,6 +84,8 @@ impl Runnable {
             source_files: command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect(),
             command,
             identity,
+            build_identity: identity,
+            variables: Vec::new(),
             withheld_files: None,
             toolchain: None,
             folder: None,
@@ -90,15 +96,18 @@ impl Runnable {
         }
     }
 
-    /// Returns the same build, to be run with one more environment variable.
-    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+    /// Returns the same build, to be run with these environment variables too.
+    pub fn with_variables(&self, variables: Vec<(&'static str, String)>) -> Self {
         let mut command = self.command.clone();
-        command.env.push((name.into(), value.into()));
+        command.env.extend(variables.iter().map(|(name, value)| (name.into(), value.into())));
+        let identity = Key::new("variables").add_hash(self.identity).add_data(&variables).finish();
         Self {
+            build_identity: self.build_identity,
+            variables,
             toolchain: self.toolchain.clone(),
             folder: self.folder.clone(),
             source_files: self.source_files.clone(),
-            ..Self::ready_made(command, Key::new("variable").add_hash(self.identity).add(name).add(value).finish())
+            ..Self::ready_made(command, identity)
         }
     }
 

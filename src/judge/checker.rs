@@ -78,7 +78,7 @@ impl Case<'_> {
             let mut run = RefereeRun::new(Case { input: &input, ..self }, checker, &program, host.clear_folder()?);
             run.add_args(&data.iter().map(|(name, _)| *name).zip(&copies).collect::<Vec<_>>())?;
             let stdin = if checker.protocol == Protocol::Kattis { output.bytes()? } else { Vec::new() };
-            Ok(match host.run(program.args_in(&run.command), &stdin, patience)? {
+            Ok(match host.run(&program, program.args_in(&run.command), &stdin, patience)? {
                 Ok((outcome, stdout)) => {
                     let judgement = run.read_judgement(&outcome, Some(&*stdout.shared()?));
                     Ok((outcome, judgement))

@@ -79,15 +79,16 @@ pub enum WarmHost {
     None,
     Python,
     Jvm,
+    Node,
 }
 
 impl TryFrom<String> for WarmHost {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let kinds = [("none", Self::None), ("python", Self::Python), ("jvm", Self::Jvm)];
+        let kinds = [("none", Self::None), ("python", Self::Python), ("jvm", Self::Jvm), ("node", Self::Node)];
         let found = kinds.into_iter().find(|(name, _)| text.trim().eq_ignore_ascii_case(name));
-        found.map(|(_, kind)| kind).ok_or("write python, jvm or none")
+        found.map(|(_, kind)| kind).ok_or("write python, jvm, node or none")
     }
 }
 

@@ -4,7 +4,6 @@
 //! what the nodes of its grammar mean; to add a language, add one there. A source with no grammar, or one that cannot
 //! be parsed, is still split into tokens by the `lexer`. Nothing here reads a file.
 
-pub mod combining;
 mod expr;
 mod imports;
 mod languages;
@@ -17,6 +16,7 @@ pub mod prompts;
 mod reads;
 mod statements;
 mod tree;
+pub mod weaving;
 
 use std::sync::OnceLock;
 

@@ -1,6 +1,8 @@
 //! What C's preprocessor does to a source, as far as that can be told from the one file.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -41,6 +43,28 @@ impl Source {
         let mut expanded = Vec::new();
         expand_into(&mut expanded, &self.pieces_of(&code), &macros, &mut Vec::new());
         Self::new(expanded.concat().as_bytes(), self.syntax)
+    }
+
+    /// Returns the text with `if` in place of each macro that starts a loop, so that the parser sees a statement with a
+    /// body. No offset changes.
+    pub(super) fn with_loop_macros_hidden(&self) -> Cow<'_, str> {
+        static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w\w+)\([^)]*\)[\s\\]*(\w+) *\(.*\)[ \t\r]*$")
+                .expect("the pattern is valid")
+        });
+        let mut names = Vec::new();
+        for found in self.syntax.has_macros.then(|| DEFINITION.captures_iter(&self.text)).into_iter().flatten() {
+            let [name, start] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
+            names.extend((start == "for" || names.contains(&start)).then_some(name));
+        }
+        let mut text = Cow::from(&self.text);
+        for Lexeme { span, .. } in if names.is_empty() { Vec::new() } else { lexer::lexemes(&self.text, self.syntax) } {
+            let line = self.text[..span.start].rsplit('\n').next().unwrap_or_default();
+            if names.contains(&&self.text[span.clone()]) && !line.trim_start().starts_with('#') {
+                text.to_mut().replace_range(span.clone(), &format!("{:1$}", "if", span.len()));
+            }
+        }
+        text
     }
 
     /// Returns the tokens and the spaces between them. Macros come before the grammar, so the lexer has to do.

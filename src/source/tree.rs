@@ -67,7 +67,7 @@ pub struct Node<'a> {
 impl Source {
     /// Returns `None` if the language has no grammar, or if parsing takes too much time or memory.
     pub(super) fn root(&self) -> Option<Node<'_>> {
-        let tree = self.tree.get_or_init(|| parse(&self.text, self.syntax)).as_ref()?;
+        let tree = self.tree.get_or_init(|| parse(&self.with_loop_macros_hidden(), self.syntax)).as_ref()?;
         Some(Node { node: tree.root_node(), source: self, depth: 0 })
     }
 
@@ -100,7 +100,15 @@ fn parse_in_time(text: &str, grammar: &tree_sitter::Language) -> Option<Tree> {
 
 impl<'a> Node<'a> {
     pub fn role(self) -> Role {
-        if self.node.is_named() { (self.source.syntax.role_of)(self.kind()) } else { Role::Other }
+        match self.node.is_named().then(|| (self.source.syntax.role_of)(self.kind())) {
+            Some(Role::If) if self.is_a_macro_loop() => Role::Loop,
+            role => role.unwrap_or(Role::Other),
+        }
+    }
+
+    /// Whether this is a loop such as `rep(i, n) { }`. The parser has seen `if` in place of the macro's name.
+    pub fn is_a_macro_loop(self) -> bool {
+        self.source.syntax.has_macros && self.kind() == "if_statement" && !self.text().starts_with("if")
     }
 
     /// The grammar's own name for the node, which only `languages/` knows.

@@ -40,26 +40,42 @@ fn a_surviving_mutant_comes_with_its_line_and_an_input_and_save_kills_it() {
     }
 }
 
+/// Returns the counts of the mutants, and how many builds they took.
+fn mutants_of(file: &str, source: &str) -> (Value, usize) {
+    let mut place = Place::with_sum_test();
+    place.set("GRADER_LOG", "debug").write(file, source);
+    place.write("problem.toml", format!("reference = '{file}'\n{}", INPUT.replace('9', "3")));
+    let output = place.command("audit --format json").output().unwrap();
+    let found = serde_json::from_slice::<Value>(&output.stdout).unwrap()["audits"][0]["mutants"].clone();
+    (found, String::from_utf8_lossy(&output.stderr).matches(&format!("building {file}")).count())
+}
+
 #[test]
 fn mutants_that_are_built_together_fare_as_they_do_alone() {
-    let Some(mut place) = has("g++").then(Place::with_sum_test) else { return };
     // `<` does not compile between a list's iterators, and a `switch` cannot be copied in parts.
-    let source = "#include <cstdio>\n#include <list>\nint main() {\nint a, b, sum = 0;\nscanf(\"%d %d\", &a, &b);\n\
-                  std::list<int> all{a, b};\nfor (auto it = all.begin(); it != all.end(); ++it)\n\
-                  if (*it > 2) sum += 2; else switch (*it) { case 2: sum += 1; default: sum += 1; }\nprintf(\"%d\\n\", sum);\n}\n";
-    let compile = "['g++', '-o', '{binary}', '{source}']";
-    place.set("GRADER_LOG", "debug").write(
-        "grader.toml",
-        format!("[languages.alone]\nextensions = ['cc']\ncompile = {compile}\nrun = ['{{binary}}']"),
-    );
-    let [(together, few_builds), (alone, many_builds)] = ["a.cpp", "a.cc"].map(|file| {
-        place.write("problem.toml", format!("reference = '{file}'\n{}", INPUT.replace('9', "3"))).write(file, source);
-        let output = place.command("audit --format json").output().unwrap();
-        let found = serde_json::from_slice::<Value>(&output.stdout).unwrap()["audits"][0]["mutants"].clone();
-        (found, String::from_utf8_lossy(&output.stderr).matches(&format!("building {file}")).count())
-    });
-    assert!(together == alone && together["caught"].as_u64() > Some(3), "{together} {alone}");
-    assert!(few_builds < many_builds, "{few_builds} {many_builds}");
+    let cpp = "#include <cstdio>\n#include <list>\n#define each(it, all) for (auto it = all.begin(); it != all.end(); ++it)\n\
+               int main() {\nint a, b, sum = 0;\nscanf(\"%d %d\", &a, &b);\nstd::list<int> all{a, b};\neach(it, all)\n\
+               if (it != all.end()) switch (*it) { case 2: sum += 1; default: sum += 2 - 1; }\nprintf(\"%d\\n\", sum);\n}\n";
+    // Without its assignment, `sum` does not compile where it is printed.
+    let java = "public class Main { public static void main(String[] words) {\nvar in = new java.util.Scanner(System.in);\n\
+                int a = in.nextInt(), b = in.nextInt(), sum;\nsum = a;\nwhile (b-- > 0) sum += 2 - 1;\nSystem.out.println(sum);\n} }\n";
+    // A name that the grader's own code has too keeps the mutants apart.
+    for (file, source, clash) in [("a.cpp", cpp, "void grader_start();"), ("Main.java", java, "class GraderHooks {}")] {
+        if has_toolchain_for(file) {
+            let (together, few_builds) = mutants_of(file, source);
+            let (alone, many_builds) = mutants_of(file, &format!("{source}{clash}\n"));
+            assert!(together == alone && together["caught"].as_u64() > Some(2), "{together} {alone}");
+            assert!(few_builds < many_builds, "{few_builds} {many_builds}");
+        }
+    }
+}
+
+#[test]
+fn kotlin_mutants_share_a_build() {
+    let source = "fun main() {\nvar (a, b) = readln().split(' ').map { it.toInt() }\nvar sum = a + 0\n\
+                  while (b-- > 0) sum += 1\nprintln(sum)\n}\n";
+    let Some((mutants, builds)) = has_toolchain_for("a.kt").then(|| mutants_of("a.kt", source)) else { return };
+    assert!(mutants["caught"].as_u64() > Some(4) && builds < 4, "{mutants} {builds}");
 }
 
 #[test]

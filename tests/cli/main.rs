@@ -1,7 +1,7 @@
 //! The binary, used as people use it. One test executable, so that it links once.
 //!
-//! Most tests use shell scripts and GNU tools as programs, and so need Linux. `every_system` and `hard_cases` also run
-//! on Windows and macOS.
+//! Most tests use shell scripts and GNU tools as programs, and so need Linux. `every_system`, `hard_cases` and
+//! `warm_runs` also run on Windows and macOS.
 
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "most of `support` is for the other tests"))]
 
@@ -119,7 +119,6 @@ mod teachers_week;
 mod teaching;
 #[cfg(target_os = "linux")]
 mod trusting;
-#[cfg(target_os = "linux")]
 mod warm_runs;
 #[cfg(target_os = "linux")]
 mod watching;

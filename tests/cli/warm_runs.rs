@@ -67,6 +67,28 @@ const JAVA: [(&str, bool); 6] = [
     ("System.out.println(sum(System.in)); Runtime.getRuntime().halt(0);", false),
 ];
 
+const NODE: [(&str, bool); 7] = [
+    ("console.log(sum(require('fs').readFileSync(0, 'utf8')))", true),
+    (
+        "total = (globalThis.total ?? 0) + sum(require('fs').readFileSync(0) + '')\nconsole.log(total)\nprocess.exit()\nconsole.log(0)",
+        true,
+    ),
+    (
+        "require('readline').createInterface({ input: process.stdin }).on('line', (line) => console.log(sum(line)))",
+        true,
+    ),
+    (
+        "let all = ''\nprocess.stdin.on('data', (piece) => all += piece).on('end', () => process.stdout.write(sum(all) + '\\n'))",
+        true,
+    ),
+    (
+        "const n = sum(require('fs').readFileSync(0, 'utf8'))\nif (require.main === module) process.on('exit', () => console.log(n))",
+        true,
+    ),
+    ("Math.n = (Math.n ?? 0) + sum(require('fs').readFileSync(0, 'utf8'))\nconsole.log(Math.n)", false),
+    ("import fs from 'fs'\nconsole.log(sum(fs.readFileSync(0, 'utf8')))", false),
+];
+
 fn java(body: &str) -> String {
     format!(
         "import java.io.*;\npublic class Main {{ static int total;\n\
@@ -106,7 +128,7 @@ fn check_right(place: &Place, file: &str, source: &str, stays_warm: bool) {
 fn check_wrong(place: &Place, file: &str, source: &str, verdict: &str) {
     place.write(file, source);
     let [(warm, warm_runs), (fresh, no_runs)] =
-        ["", "[languages.python]\nwarm = 'none'\n[languages.java]\nwarm = 'none'"]
+        ["", "[languages]\npython.warm = 'none'\njava.warm = 'none'\njavascript.warm = 'none'"]
             .map(|settings| search(place.write("grader.toml", settings), file));
     std::fs::remove_file(place.path("grader.toml")).unwrap();
     assert!(warm_runs > 0 && no_runs == 0, "{source}");
@@ -136,6 +158,20 @@ fn right_java_programs_pass_whatever_state_they_leave() {
 }
 
 #[test]
+fn node_runs_warm_too() {
+    let Some(place) = problem("node") else { return };
+    let node = |body: &str| format!("const sum = (text) => text.split(' ').reduce((a, b) => +a + +b)\n{body}");
+    for (body, stays_warm) in NODE {
+        check_right(&place, if body.starts_with("import") { "a.mjs" } else { "a.js" }, &node(body), stays_warm);
+    }
+    for (bug, verdict) in [("n++", "WA"), ("null.x", "RE"), ("process.exitCode = 3", "RE")] {
+        let body =
+            format!("let n = sum(require('fs').readFileSync(0, 'utf8'))\nif (19 < n && n < 51) {bug}\nconsole.log(n)");
+        check_wrong(&place, "a.js", &node(&body), verdict);
+    }
+}
+
+#[test]
 fn kotlin_runs_warm_too() {
     let Some(place) = problem("kotlinc") else { return };
     let source = "var total = 0\nfun main() { total += readln().split(' ').sumOf { it.toInt() }\nprintln(total)\nkotlin.system.exitProcess(0) }";
@@ -144,7 +180,7 @@ fn kotlin_runs_warm_too() {
 
 #[test]
 fn bugs_are_found_as_they_are_by_fresh_runs() {
-    let Some(place) = problem("python3").filter(|_| has("javac")) else { return };
+    let Some(place) = problem("python3") else { return };
     for (bug, verdict) in [("print(0)", "WA"), ("[][0]", "RE"), ("exit(3)", "RE"), ("b'x' * 400_000_000", "MLE")] {
         check_wrong(
             &place,
@@ -154,10 +190,13 @@ fn bugs_are_found_as_they_are_by_fresh_runs() {
         );
     }
     let unflushed = "int n = sum(System.in); var out = new PrintWriter(System.out); out.println(n); if (n < 20 || n > 50) out.flush();";
-    check_wrong(&place, "Main.java", &java(unflushed), "WA");
+    if has("javac") {
+        check_wrong(&place, "Main.java", &java(unflushed), "WA");
+    }
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn an_endless_loop_is_a_tle_and_leaves_no_process() {
     let Some(place) = problem("python3") else { return };
     place.write("a.py", "a, b = map(int, input().split())\nwhile 9 < a < 40 and 9 < b < 40: pass\nprint(a + b)");

@@ -67,13 +67,19 @@ public final class GraderHost {
         Locale locale = Locale.getDefault();
         replies.print("ready\n");
         for (String request; (request = requests.readLine()) != null; ) {
-            String[] args = request.split("\0", -1);
+            String[] parts = request.split("\0", -1);
+            int count = Arrays.asList(parts).indexOf("");
+            for (String variable : Arrays.copyOf(parts, count)) {
+                // Java cannot change its environment.
+                System.setProperty(variable.split("=")[0], variable.split("=")[1]);
+            }
+            String[] args = Arrays.copyOfRange(parts, count + 1, parts.length - 1);
             redirect(words);
             Locale.setDefault(locale);
             Thread.setDefaultUncaughtExceptionHandler(null);
             Method main = classes.newLoader().loadClass(mainClass).getMethod("main", String[].class);
             main.setAccessible(true);
-            new Thread(THREADS, () -> run(main, Arrays.copyOf(args, args.length - 1)), "main").start();
+            new Thread(THREADS, () -> run(main, args), "main").start();
             ENDED.acquire();
             for (Thread thread : threads()) {
                 thread.join(20);

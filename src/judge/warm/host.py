@@ -115,7 +115,10 @@ def serve() -> None:
     most_digits = getattr(sys, "get_int_max_str_digits", int)()
     replies.write(b"ready\n")
     for request in requests:
-        sys.argv, sys.path = [SOURCE, *request.decode().split("\0")[:-1]], path[:]
+        words = request.decode().split("\0")[:-1]
+        count = words.index("")
+        os.environ.update(word.partition("=")[::2] for word in words[:count])
+        sys.argv, sys.path = [SOURCE, *words[count + 1 :]], path[:]
         main = sys.modules["__main__"] = type(sys)("__main__")
         main.__file__ = SOURCE
         vars(main)["__builtins__"] = builtins

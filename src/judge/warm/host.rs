@@ -1,7 +1,7 @@
 //! Starts a host, which is an interpreter that stays running, and has it run a program on one input after another.
 //!
 //! The host is given the paths of three files, which serve as the program's standard streams. It says `ready` once it
-//! has started. A request has the arguments. The reply is a line with the exit status, and
+//! has started. A request has any variables as `NAME=VALUE`, an empty word, and the arguments. The reply is a line with the exit status, and
 //! then `ready`, or `spent` if the program has left a thread running.
 
 use std::ffi::OsString;
@@ -31,6 +31,9 @@ const TIME_TO_START: Duration = Duration::from_secs(10);
 const LIFE_OF_A_PYTHON: Duration = Duration::from_millis(500);
 /// A small heap is collected before it grows, and the quick compiler leaves the cores to the runs.
 const JVM_FLAGS: [&str; 3] = ["-Xms24m", "-Xmn8m", "-XX:TieredStopAtLevel=1"];
+
+const PYTHON_HOST: (&str, &str) = ("host.py", include_str!("host.py"));
+const NODE_HOST: (&str, &str) = ("host.cjs", include_str!("host.cjs"));
 
 pub struct Host {
     pub program: Hash,
@@ -68,7 +71,8 @@ impl Host {
         let kind = program.language().map_or(WarmHost::None, |language| language.warm);
         let own_command = program.command(limits.memory);
         let command = match kind {
-            WarmHost::Python => python_command(worker, own_command, program, &paths)?,
+            WarmHost::Python => script_command(worker, own_command, program, PYTHON_HOST, &paths)?,
+            WarmHost::Node => script_command(worker, own_command, program, NODE_HOST, &paths)?,
             WarmHost::Jvm => jvm_command(worker, own_command, profile, &paths)?,
             WarmHost::None => None,
         };
@@ -86,7 +90,7 @@ impl Host {
         let resident = Resident::start(runner, Job { command: &command, kill_limits, folder: &folder })?;
         let is_ready = resident.reply(TIME_TO_START, &engine.cancel).is_ok_and(|reply| reply == "ready\n");
         let retires_at = (kind == WarmHost::Python).then(|| Instant::now() + LIFE_OF_A_PYTHON);
-        let (program, is_spent) = (program.identity, false);
+        let (program, is_spent) = (program.build_identity, false);
         Ok(is_ready.then_some(Self {
             program,
             resident,
@@ -112,13 +116,16 @@ impl Host {
     /// is not stopped, since that would cost the host.
     pub fn run(
         &mut self,
+        program: &Runnable,
         args: &[OsString],
         input: &[u8],
         patience: Duration,
     ) -> Result<Result<(Outcome, TestData), Miss>> {
         let written = self.input.rewind().and_then(|()| self.input.write_all(input));
         written.and_then(|()| self.input.set_len(input.len() as u64)).trying_to("hold an input")?;
-        if self.resident.request(args).is_none() {
+        let variables = program.variables.iter().map(|(name, value)| OsString::from(format!("{name}={value}")));
+        let words: Vec<_> = variables.chain([OsString::new()]).chain(args.iter().cloned()).collect();
+        if self.resident.request(&words).is_none() {
             return Ok(Err(Miss::HostEnded));
         }
         let reply = match self.resident.reply(patience, &Cancel::default()) {
@@ -148,17 +155,18 @@ fn added_to(file: &File, length: &mut u64) -> Option<Vec<u8>> {
     }
 }
 
-fn python_command(
+fn script_command(
     worker: &Worker<'_>,
     mut command: Command,
     program: &Runnable,
+    (name, text): (&str, &str),
     streams: &[PathBuf],
 ) -> Result<Option<Command>> {
     let Some(source) = command.words.pop_if(|word| program.main_file() == Some(Path::new(word))) else {
         return Ok(None);
     };
-    let folder = worker.engine.cache.folder_with(&[("host.py", include_str!("host.py"))])?;
-    command.arg(folder.join("host.py")).words.extend(streams.iter().map(OsString::from).chain([source]));
+    let folder = worker.engine.cache.folder_with(&[(name, text)])?;
+    command.arg(folder.join(name)).words.extend(streams.iter().map(OsString::from).chain([source]));
     command.readable.push(folder.into());
     Ok(Some(command))
 }

@@ -41,7 +41,7 @@ pub enum Warmth {
     Compared,
 }
 
-/// By the program's identity. All workers share them.
+/// By the identity of the program's build. All workers share them.
 #[derive(Default)]
 pub struct Records(Mutex<HashMap<Hash, Record>>);
 
@@ -106,7 +106,7 @@ impl Worker<'_> {
         }
         let warm = |host: &mut Host, patience: Duration| {
             host.clear_folder()?;
-            let run = host.run(order.program.args_in(command), &input.bytes()?, patience)?;
+            let run = host.run(order.program, order.program.args_in(command), &input.bytes()?, patience)?;
             Ok(run.map(|(outcome, output)| (outcome, Some(output))))
         };
         let bytes = |output: &Option<TestData>| output.as_ref().and_then(|output| output.hash().ok());
@@ -167,7 +167,7 @@ impl Worker<'_> {
         run: impl FnOnce(&mut Host) -> Result<Result<T, Miss>>,
     ) -> Result<Option<(T, Duration)>> {
         let (engine, program) = (self.engine, order.program);
-        let known = self.warm.hosts.iter().position(|host| host.program == program.identity);
+        let known = self.warm.hosts.iter().position(|host| host.program == program.build_identity);
         let host = match known.map(|at| self.warm.hosts.remove(at)) {
             Some(host) => Some(host),
             None if self.warm.hosts.len() >= MAX_HOSTS / 2 && is_a_compiler_warm() => return Ok(None),
@@ -201,6 +201,6 @@ impl Worker<'_> {
     }
 
     fn record_of<T>(&self, program: &Runnable, read: impl FnOnce(&mut Record) -> T) -> T {
-        read(sync::lock(&self.engine.warm_records.0).entry(program.identity).or_default())
+        read(sync::lock(&self.engine.warm_records.0).entry(program.build_identity).or_default())
     }
 }

@@ -3,6 +3,7 @@
 use super::{Start, Syntax, UNKNOWN};
 use crate::source::MutationKind::NarrowerInteger;
 use crate::source::mutations::Mutations;
+use crate::source::weaving::{Hooks, Part, Weaving};
 use crate::source::{Expr, Node, Reading, Role};
 
 const WIDE_TYPES: [&str; 8] =
@@ -18,7 +19,18 @@ pub const SYNTAX: Syntax = Syntax {
     own_reading,
     own_expr,
     own_mutations,
+    weaving: Weaving::Hooks(&HOOKS),
     ..UNKNOWN
+};
+
+const HOOKS: Hooks = Hooks {
+    text: include_str!("../weaving/hooks.h"),
+    comes_first: true,
+    prefix: "grader_",
+    watches_the_time: false,
+    is_a_statement,
+    choice,
+    typed: |_, value| value.to_owned(),
 };
 
 fn role_of(kind: &str) -> Role {
@@ -80,5 +92,29 @@ fn own_mutations(node: Node<'_>, found: &mut Mutations) {
         }
         "preproc_arg" if WIDE_TYPES.contains(&text.trim()) => found.add(NarrowerInteger, node, " signed"),
         _ => {}
+    }
+}
+
+/// A declaration is none, since its scope would end with any braces around it. Java's statements are the same.
+pub(super) fn is_a_statement(node: Node<'_>, parent: Node<'_>) -> bool {
+    let is_of_the_kind = match node.role() {
+        // A label of a `switch` cannot be there twice.
+        Role::Block => ["compound_statement", "block"].contains(&node.kind()) && parent.role() != Role::Switch,
+        Role::Loop => parent.kind() != "labeled_statement",
+        Role::Switch => parent.role() == Role::Block,
+        Role::ExpressionStatement | Role::If | Role::Jump | Role::Return => true,
+        _ => node.kind() == "labeled_statement" && !node.source.syntax.has_macros,
+    };
+    let is_in_a_heading = parent.role() == Role::Loop && parent.body().is_none_or(|body| body.span() != node.span());
+    // The grammar takes a macro that it does not know for a statement that lacks its semicolon.
+    is_of_the_kind && !is_in_a_heading && node.text().ends_with([';', '}']) && parent.depth > 0
+}
+
+/// It suits Java too.
+pub(super) fn choice(part: Part, condition: &str, [first, second]: [&str; 2]) -> String {
+    match part {
+        Part::Statement => format!("{{ if ({condition}) {{ {first} }} else {{ {second} }} }}"),
+        Part::Condition => format!("({condition} ? !!({first}) : !!({second}))"),
+        Part::Value => format!("({condition} ? ({first}) : ({second}))"),
     }
 }

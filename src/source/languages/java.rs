@@ -6,6 +6,7 @@ use super::{Start, Syntax, UNKNOWN};
 use crate::source::MutationKind::NarrowerInteger;
 use crate::source::lexer::is_in_words;
 use crate::source::mutations::Mutations;
+use crate::source::weaving::{Hooks, Weaving};
 use crate::source::{Expr, Node, Reading, Role, Source};
 
 const CLASS_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
@@ -19,7 +20,21 @@ pub const SYNTAX: Syntax = Syntax {
     own_reading,
     own_expr,
     own_mutations,
+    weaving: Weaving::Hooks(&HOOKS),
     ..UNKNOWN
+};
+
+const HOOKS: Hooks = Hooks {
+    text: include_str!("../weaving/Hooks.java"),
+    comes_first: false,
+    prefix: "GraderHooks.",
+    watches_the_time: true,
+    is_a_statement: super::cpp::is_a_statement,
+    choice: super::cpp::choice,
+    typed: |declared, value| match declared {
+        "int" | "long" | "double" | "char" if !value.starts_with("new ") => format!("new {declared}[] {{{value}}}[0]"),
+        _ => value.to_owned(),
+    },
 };
 
 #[derive(Debug, PartialEq)]

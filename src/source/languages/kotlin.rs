@@ -1,6 +1,7 @@
 //! Reads Kotlin, and finds the class to run.
 
 use super::{Start, Syntax, UNKNOWN};
+use crate::source::weaving::{Hooks, Part, Weaving};
 use crate::source::{Expr, Node, Reading, Role, Source};
 
 pub const SYNTAX: Syntax = Syntax {
@@ -12,7 +13,22 @@ pub const SYNTAX: Syntax = Syntax {
     role_of,
     own_reading,
     own_expr,
+    weaving: Weaving::Hooks(&HOOKS),
     ..UNKNOWN
+};
+
+const HOOKS: Hooks = Hooks {
+    text: include_str!("../weaving/Hooks.kt"),
+    comes_first: false,
+    prefix: "GraderHooks.",
+    watches_the_time: true,
+    is_a_statement,
+    // Unlike an `if`, a `when` cannot take the `else` of the statement around it.
+    choice: |part, condition, [first, second]| match part {
+        Part::Statement => format!("when {{ {condition} -> {{ {first} }} else -> {{ {second} }} }}"),
+        Part::Condition | Part::Value => format!("(if ({condition}) ({first}) else ({second}))"),
+    },
+    typed: |_, value| value.to_owned(),
 };
 
 fn role_of(kind: &str) -> Role {
@@ -30,13 +46,23 @@ fn role_of(kind: &str) -> Role {
         "value_arguments" => Role::Arguments,
         "function_value_parameters" | "lambda_parameters" | "type_parameters" => Role::Parameters,
         "when_expression" => Role::Switch,
-        "for_statement" | "while_statement" => Role::Loop,
+        "if_expression" => Role::If,
+        "for_statement" | "while_statement" | "do_while_statement" => Role::Loop,
+        "return_expression" => Role::Return,
+        "property_declaration" => Role::Initialisation,
         "block" | "class_body" | "enum_class_body" | "when_entry" | "lambda_literal" => Role::Block,
         "function_declaration" => Role::Function,
         "type_arguments" => Role::Definition,
         "import" | "package_header" => Role::Directive,
         _ => Role::Other,
     }
+}
+
+/// A declaration is none, since its scope would end with any braces around it.
+fn is_a_statement(node: Node<'_>, parent: Node<'_>) -> bool {
+    let is_a_declaration = node.kind().ends_with("declaration") || node.role() == Role::Parameters;
+    let is_in_a_block = ["block", "lambda_literal"].contains(&parent.kind()) && node.kind() != "label";
+    (is_in_a_block && !is_a_declaration) || (parent.kind() == "function_body" && node.role() != Role::Block)
 }
 
 fn own_reading(function: &str) -> Option<Reading> {

@@ -8,6 +8,7 @@ mod kotlin;
 mod python;
 
 use super::mutations::Mutations;
+use super::weaving::Weaving;
 use super::{Expr, Node, Reading, Role};
 
 const ALL: [&Syntax; 5] = [&cpp::SYNTAX, &java::SYNTAX, &kotlin::SYNTAX, &python::SYNTAX, &GO_OR_RUST];
@@ -24,6 +25,7 @@ const UNKNOWN: Syntax = Syntax {
     own_reading: |_| None,
     own_expr: |_| None,
     own_mutations: |_, _| {},
+    weaving: Weaving::None,
 };
 
 const GO_OR_RUST: Syntax = Syntax { extensions: &["go", "rs"], start: Start::Main, ..UNKNOWN };
@@ -39,6 +41,7 @@ pub struct Syntax {
     pub(super) own_reading: fn(&str) -> Option<Reading>,
     pub(super) own_expr: fn(Node<'_>) -> Option<Expr>,
     pub(super) own_mutations: fn(Node<'_>, &mut Mutations),
+    pub(super) weaving: Weaving,
 }
 
 /// Where a program starts to run.

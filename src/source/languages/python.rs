@@ -1,6 +1,7 @@
 //! Reads Python.
 
 use super::{Start, Syntax, UNKNOWN};
+use crate::source::weaving::Weaving;
 use crate::source::{Expr, Node, Reading, Role};
 
 pub const SYNTAX: Syntax = Syntax {
@@ -12,6 +13,7 @@ pub const SYNTAX: Syntax = Syntax {
     role_of,
     own_reading,
     own_expr,
+    weaving: Weaving::Driver,
     ..UNKNOWN
 };
 

@@ -1,0 +1,167 @@
+//! Puts many mutations of a source into one program, which is far quicker to build than a program for each.
+//!
+//! The smallest statement, condition or value around a mutation is written twice, with and without it, and an
+//! environment variable chooses.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Brackets, Hooks, Part, Weaving};
+use crate::source::{Mutation, Node, Role, Source};
+
+/// Holds the number of the mutant that is to run, or -1 for the original.
+pub const CHOOSER: &str = "GRADER_MUTANT";
+/// Holds the milliseconds after which a mutant ends itself as if it had crashed, or 0.
+pub const PATIENCE: &str = "GRADER_PATIENCE";
+
+
+const START_OF_MUTANT: &str = "/*grader-mutant ";
+const END_OF_MUTANT: &str = "/*grader-mutant*/";
+
+pub struct Combined {
+    pub text: String,
+    /// One for each of the mutations, in their order. Those with `None` could not be put in.
+    pub numbers: Vec<Option<usize>>,
+}
+
+/// A piece of code that can be written twice.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Place<'a> {
+    start: usize,
+    end: usize,
+    part: Part,
+    declared_type: &'a str,
+}
+
+impl Combined {
+    /// Returns the numbers of the mutants that these lines of `text` belong to.
+    pub fn mutants_in(&self, lines: &[usize]) -> Vec<usize> {
+        let mut current = None;
+        let mut found = Vec::new();
+        for (number, line) in (1..).zip(self.text.lines()) {
+            if line.starts_with(END_OF_MUTANT) {
+                current = None;
+            } else if let Some(rest) = line.strip_prefix(START_OF_MUTANT) {
+                current = rest.split('*').next().and_then(|digits| digits.parse::<usize>().ok());
+            }
+            found.extend(current.filter(|_| lines.contains(&number)));
+        }
+        found
+    }
+}
+
+impl Source {
+    /// Returns how many bytes a mutation would add to a combined program, or `None` if it cannot be in one. In C that is
+    /// so outside any function, as for an array's size or a macro.
+    pub fn cost_of_combining(&self, mutation: &Mutation) -> Option<usize> {
+        match self.syntax.weaving {
+            Weaving::None => None,
+            Weaving::Driver => Some(0),
+            Weaving::Hooks(hooks) => {
+                self.place_of(mutation, hooks).map(|it| it.end - it.start + mutation.replacement.len())
+            }
+        }
+    }
+
+    /// Whether a mutation may cause a compile error far from itself, such as a variable that is not always assigned.
+    pub fn may_change_the_flow(&self, mutation: &Mutation) -> bool {
+        let Weaving::Hooks(hooks) = self.syntax.weaving else { return false };
+        let is_at_the_start = |place: Place<'_>| place.part == Part::Statement && place.start == mutation.range.start;
+        ["break", "continue", "return"].iter().any(|word| mutation.replacement.contains(word))
+            || self.place_of(mutation, hooks).is_some_and(is_at_the_start)
+    }
+
+    pub fn with_all(&self, mutations: &[&Mutation]) -> Combined {
+        let Weaving::Hooks(hooks) = self.syntax.weaving else { return self.with_all_in_driver(mutations) };
+        let mut by_place: BTreeMap<Place<'_>, Vec<usize>> = BTreeMap::new();
+        for (index, mutation) in mutations.iter().enumerate() {
+            self.place_of(mutation, hooks).into_iter().for_each(|place| by_place.entry(place).or_default().push(index));
+        }
+        let clock = self.looks_at_the_clock(hooks);
+        let (mut brackets, mut numbers, mut count) = (clock.clone(), vec![None; mutations.len()], 0);
+        for (Place { start, end, part, declared_type }, indices) in by_place {
+            let first = count;
+            let mut copies = Vec::new();
+            for index in indices {
+                let Mutation { range, replacement, .. } = mutations[index];
+                let mut copy = clock.applied_to(&self.text, start..end, Some((range, replacement)));
+                if part == Part::Value {
+                    copy = (hooks.typed)(declared_type, &copy);
+                }
+                copies.push(format!("\n{START_OF_MUTANT}{count}*/ {copy}\n{END_OF_MUTANT}"));
+                numbers[index] = Some(count);
+                count += 1;
+            }
+            let is_elsewhere = format!("{0}mutant < {first} || {0}mutant >= {count}", hooks.prefix);
+            let all = (hooks.choice)(part, &is_elsewhere, ["\0", &choice_among(&copies, first, part, hooks)]);
+            let (before, after) = all.split_once('\0').expect("the mark has just been put in");
+            brackets.add(start..end, before, after);
+        }
+        Combined { text: self.woven(brackets, hooks.comes_first, hooks.text), numbers }
+    }
+
+    fn with_all_in_driver(&self, mutations: &[&Mutation]) -> Combined {
+        let skipped = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
+        let edit = |it: &&Mutation| {
+            format!("{} {} {}", it.range.start.saturating_sub(skipped), it.range.end - skipped, it.replacement)
+        };
+        let edits: Vec<String> = mutations.iter().map(edit).collect();
+        let text = self.in_driver(include_str!("mutants.py"), &edits.join("\0"));
+        Combined { text, numbers: (0..mutations.len()).map(Some).collect() }
+    }
+
+    fn looks_at_the_clock(&self, hooks: &Hooks) -> Brackets {
+        let mut brackets = Brackets::default();
+        let nodes = self.root().filter(|_| hooks.watches_the_time).into_iter().flat_map(|it| it.descendants(|_| false));
+        for body in nodes.filter(|node| matches!(node.role(), Role::Loop | Role::Function)).filter_map(Node::body) {
+            brackets.add_at_start_of(body, &format!("{}tick(); ", hooks.prefix));
+        }
+        brackets
+    }
+
+    fn place_of(&self, mutation: &Mutation, hooks: &Hooks) -> Option<Place<'_>> {
+        let contains = |node: &Node<'_>| {
+            let Range { start, end } = node.span();
+            start <= mutation.range.start && mutation.range.end <= end
+        };
+        let (mut node, mut found, mut declared_type) = (self.root()?, None, "");
+        while let Some(child) = node.children().into_iter().find(contains) {
+            let mut note = |node: Node<'_>, part: Part, declared_type| {
+                found = Some(Place { start: node.span().start, end: node.span().end, part, declared_type });
+            };
+            if (hooks.is_a_statement)(child, node) {
+                note(child, Part::Statement, "");
+            }
+            match child.role() {
+                Role::Declaration => declared_type = child.field(&["type"]).map_or("", Node::text),
+                Role::If | Role::Loop => {
+                    child.condition().filter(contains).into_iter().for_each(|it| note(it, Part::Condition, ""));
+                }
+                // C needs a constant as the first value of a global, a static or a `const` variable.
+                Role::Initialisation if !hooks.comes_first || (node.depth > 1 && !is_constant(node)) => {
+                    let value = child.first_value().filter(|value| !value.text().starts_with('{'));
+                    let values = value.map(|it| if it.role() == Role::Arguments { it.children() } else { vec![it] });
+                    values.into_iter().flatten().filter(contains).for_each(|it| note(it, Part::Value, declared_type));
+                }
+                _ => {}
+            }
+            node = child;
+        }
+        found
+    }
+}
+
+fn is_constant(declaration: Node<'_>) -> bool {
+    declaration.children().iter().any(|word| ["static", "const", "constexpr"].contains(&word.text()))
+}
+
+/// The copies are numbered from `first`. They are halved again and again, so that choosing one takes few steps.
+fn choice_among(copies: &[String], first: usize, part: Part, hooks: &Hooks) -> String {
+    if let [only] = copies {
+        return only.clone();
+    }
+    let (lower, upper) = copies.split_at(copies.len() / 2);
+    let middle = first + lower.len();
+    let halves = [choice_among(lower, first, part, hooks), choice_among(upper, middle, part, hooks)];
+    (hooks.choice)(part, &format!("{}mutant < {middle}", hooks.prefix), [&halves[0], &halves[1]])
+}
