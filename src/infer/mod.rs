@@ -89,7 +89,7 @@ struct Candidate {
     /// One for each program.
     in_programs: Vec<Alignment>,
     in_statement: Option<Alignment>,
-    /// How many arrays may well be a few columns, as rows of `a[2]` or of `a[n-1]` may.
+    /// How many arrays may well be a few columns, as rows of `a[2]` or of `a[n-1]` may, or the rest of a longer array.
     tuples: usize,
     cost: f64,
 }
@@ -184,7 +184,8 @@ impl Evidence {
                 && candidates.iter().any(|it| it.in_programs[at].cost < MISREAD)
         };
         let understood: Vec<usize> = (0..self.programs.len()).filter(is_understood).collect();
-        // A program often reads a row such as `l r` in a loop, but its columns have ranges of their own.
+        // A program often reads a row such as `l r` in a loop, but its columns have ranges of their own. It may also
+        // read a list's first value apart.
         let without_programs = candidates.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).map_or(0, |best| best.tuples);
         candidates.retain(|candidate| understood.is_empty() || candidate.tuples <= without_programs);
         // Programs for one problem read it in much the same way, so a second one is not as much evidence again.
@@ -212,6 +213,9 @@ impl Evidence {
         let is_a_tuple = |it: &&Variable<'_>| match it.counts[..] {
             [.., Count::Constant(length)] => it.role == Role::Array && length <= 4,
             [_, .., length] => it.role == Role::Array && !matches!(length, Count::Linear { offset: 0, .. }),
+            [Count::Linear { offset: ..0, .. }] => {
+                it.role == Role::Array && variables.iter().any(|other| other.line == it.line && other.id < it.id)
+            }
             _ => false,
         };
         let tuples = variables.iter().filter(is_a_tuple).count();

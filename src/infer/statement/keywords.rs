@@ -164,7 +164,8 @@ pub fn tolerance(sentences: &[Sentence<'_>]) -> Option<f64> {
         pattern(TOLERANCE),
         pattern(r"(?:\b10 ?\^? ?\{? ?|\b1[eE])- ?(\d\d?)\b|\b(0\.0+1)\b|\b(\d\d?) (?:decimal|digits|places)"),
     );
-    let about_the_output = sentences.iter().filter(|sentence| sentence.section >= Section::Story);
+    let about_the_output =
+        sentences.iter().filter(|sentence| (Section::Story..=Section::Output).contains(&sentence.section));
     about_the_output.filter(|sentence| allows_an_error.is_match(&sentence.text.to_lowercase())).find_map(|sentence| {
         let in_digits =
             |text: String, (word, value): (&str, u8)| text.replace(&format!(" {word} "), &format!(" {value} "));

@@ -18,7 +18,9 @@ pub enum Section {
     /// The text before the other sections, which tells what the problem is.
     Story,
     Output,
-    /// Examples, notes and subtasks, whose numbers say nothing about inputs in general.
+    /// These mostly explain the examples, but may hold a guarantee.
+    Notes,
+    /// Examples and subtasks, whose numbers say nothing about inputs in general.
     Other,
 }
 
@@ -54,15 +56,13 @@ impl Sentence<'_> {
 }
 
 /// A line that has only one of these patterns, apart from Markdown's marks, is a heading.
-const HEADINGS: [(Section, &str); 5] = [
+const HEADINGS: [(Section, &str); 6] = [
     (Section::Input, r"input( format| specification| data)?|입력( 형식)?"),
     (Section::Constraints, r"constraints?|limits|제한( ?사항)?|제약 ?(조건|사항)"),
     (Section::Story, r"problem( statement)?|description|statement|문제( 설명)?"),
     (Section::Output, r"output( format| specification| data)?|출력( 형식)?"),
-    (
-        Section::Other,
-        r"(example|sample|예제)s?\b?.{0,16}|notes?|hint|scoring|subtasks?.{0,12}|힌트|노트|서브태스크.*|분류|성능 요약",
-    ),
+    (Section::Notes, r"notes?|hints?|힌트|노트"),
+    (Section::Other, r"(example|sample|예제)s?\b?.{0,16}|scoring|subtasks?.{0,12}|서브태스크.*|분류|성능 요약"),
 ];
 const LONGEST_HEADING: usize = 60;
 

@@ -14,7 +14,6 @@ pub const CHOOSER: &str = "GRADER_MUTANT";
 /// Holds the milliseconds after which a mutant ends itself as if it had crashed, or 0.
 pub const PATIENCE: &str = "GRADER_PATIENCE";
 
-
 const START_OF_MUTANT: &str = "/*grader-mutant ";
 const END_OF_MUTANT: &str = "/*grader-mutant*/";
 

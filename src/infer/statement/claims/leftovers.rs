@@ -1,7 +1,7 @@
 //! Judges whether the words that no claim accounts for may restrict the input.
 //!
 //! A constraint or a guarantee is there to restrict, so each of its words must be known to be harmless. A description
-//! of the input names things in words of its own, so there only some words raise doubt.
+//! of the input names things in words of its own, which `descriptions` allows for, and some words raise doubt even in a name.
 
 use std::sync::LazyLock;
 
@@ -183,6 +183,7 @@ impl Reader<'_> {
         let before_the_gloss = &left[..left.partition_point(|&at| at < gloss_start)];
         let is_beside_a_bound = |&at: &usize| !self.is_a_filler(at) && self.is_in_brackets_with_a_formula(at);
         !is_expected
+            || self.has_an_unknown_word()
             || PROPERTY.is_match(&self.text_of(&left))
             || left
                 .iter()
@@ -205,13 +206,13 @@ impl Reader<'_> {
         })
     }
 
-    fn is_a_variable(&self, at: usize) -> bool {
+    pub(super) fn is_a_variable(&self, at: usize) -> bool {
         self.names
             .variable_at(&self.sentence.tokens, at)
             .is_some_and(|it| is_index(&it.base) || !self.names.resolve(&it).is_empty())
     }
 
-    fn is_a_filler(&self, at: usize) -> bool {
+    pub(super) fn is_a_filler(&self, at: usize) -> bool {
         let word = self.word(at);
         match &self.sentence.tokens[at].kind {
             Kind::Symbol(symbol) => ",.:;()[]{}-—'⟹∈>\"`".contains(*symbol) && (*symbol != '>' || at == 0),

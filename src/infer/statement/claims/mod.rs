@@ -3,6 +3,7 @@
 //! Each reader takes the tokens that it understands. `logic` reads formulas, `members` reads alphabets and sets, and
 //! `predicates` reads words such as "distinct". `leftovers` then judges the tokens that none of them took.
 
+mod descriptions;
 mod leftovers;
 mod logic;
 mod members;
