@@ -21,6 +21,7 @@ mod model;
 mod report;
 mod search;
 mod source;
+mod why;
 
 use std::process::ExitCode;
 

@@ -7,7 +7,7 @@ use super::Audit;
 use super::solutions::{JudgedSolution, Solutions};
 use super::suspects::{Hunt, Suspect, with_patience};
 use crate::base::{Result, sync, text};
-use crate::compile::{Build, Runnable};
+use crate::compile::Runnable;
 use crate::judge::{Original, Share, SharedBuild, Worker};
 use crate::model::{ChangedLine, Verdict};
 use crate::source::Mutation;
@@ -78,7 +78,7 @@ impl<'a> Mutants<'a> {
         let started = Instant::now();
         let shared = mutated.build_together(hunt, worker, &taken)?;
         let part_of = |index: usize| match shared.as_ref().map(|shared| (shared, shared.shares[index]))? {
-            (shared, Share::Number(number)) => Some(Some(Arc::new(shared.mutant(number, None)))),
+            (shared, Share::Number(number)) => Some(Some(Arc::new(shared.program(Some(number), None)))),
             (_, Share::DoesNotCompile) => Some(None),
             (_, Share::None) => None,
         };
@@ -108,8 +108,8 @@ impl<'a> Mutants<'a> {
         shared: Option<Option<Arc<Runnable>>>,
     ) -> Result<Outcome<'a>> {
         let source = &original.source;
-        let unbuilt_text = shared.is_some().then(|| mutation.applied_to(source));
-        let mut alone = || original.build_as(worker, mutation.applied_to(source)).map(ready);
+        let unbuilt_text = shared.is_some().then(|| mutation.edit.applied_to(source));
+        let mut alone = || original.built_as(worker, mutation.edit.applied_to(source));
         let Some(program) = shared.map_or_else(&mut alone, Ok)? else { return Ok(Outcome::DoesNotCompile) };
         let test_order = sync::lock(&self.test_order).clone();
         if let Some(test) = first_failed_test(hunt, worker, solution, &program, test_order)? {
@@ -130,18 +130,16 @@ impl Mutated<'_> {
         worker: &mut Worker<'_>,
         mutations: &[&Mutation],
     ) -> Result<Option<SharedBuild>> {
-        let Some(shared) = self.original.build_together(worker, mutations)? else { return Ok(None) };
-        let failed = first_failed_test(hunt, worker, self.solution, &shared.original(), 0..self.solution.times.len())?;
+        let edits: Vec<_> = mutations.iter().map(|mutation| &mutation.edit).collect();
+        let Some(shared) = self.original.build_together(worker, &edits, false)? else { return Ok(None) };
+        let failed =
+            first_failed_test(hunt, worker, self.solution, &shared.program(None, None), 0..self.solution.times.len())?;
         Ok(failed.is_none().then_some(shared))
     }
 }
 
 fn original_of<'a>(audit: &'a Audit<'_>, solution: &'a JudgedSolution) -> Option<Original<'a>> {
     Original::of(audit.engine, &solution.solution.program, &audit.problem.run.profile, true)
-}
-
-fn ready(build: Build) -> Option<Arc<Runnable>> {
-    if let Build::Ready(program) = build { Some(program) } else { None }
 }
 
 fn first_failed_test(
@@ -171,7 +169,7 @@ pub fn built_alone(
     text: String,
 ) -> Result<Option<Arc<Runnable>>> {
     let Some(original) = original_of(hunt.audit, solution) else { return Ok(None) };
-    let Some(program) = ready(original.build_as(worker, text)?) else { return Ok(None) };
+    let Some(program) = original.built_as(worker, text)? else { return Ok(None) };
     let failed = first_failed_test(hunt, worker, solution, &program, 0..solution.times.len())?;
     Ok(failed.is_none().then_some(program))
 }

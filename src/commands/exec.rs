@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::cli::flags::{DebuggingArgs, Format, RunningArgs, TargetArgs};
 use super::cli::submissions::identifying_file;
-use super::cli::{Console, ExitStatus};
+use super::cli::{Console, ExitStatus, debugging};
 use super::watch::{self, WatchState};
 use crate::base::{Context, Diagnostic, Result, platform};
 use crate::compile::Build;
@@ -17,7 +17,7 @@ use crate::diagnose;
 use crate::events::{Event, Reporter, Stream};
 use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
-use crate::judge::{AttachedInput, AttachedRun, PreparedProblem, Sink, TestData};
+use crate::judge::{AttachedInput, AttachedRun, Debugger, PreparedProblem, Sink, TestData};
 use crate::load::{ProblemLocation, contest};
 use crate::model::{Diagnosis, Execution, Program, Verdict};
 use crate::report::json::Body;
@@ -28,6 +28,7 @@ Examples:
   grader exec sol.cpp               type or paste the input
   grader exec sol.cpp big.txt       read it from a file
   grader exec sol.cpp --sanitize    find the line of a crash
+  grader exec a.cpp in.txt --debug  step through it in a debugger
   grader exec sol.cpp in.txt -w     run it again on each save";
 
 #[derive(Args)]
@@ -39,6 +40,9 @@ pub struct ExecArgs {
     pub input: PathBuf,
     #[command(flatten)]
     pub target: TargetArgs,
+    /// Open gdb, lldb, pdb or jdb on the input
+    #[arg(long, conflicts_with_all = ["watch", "sanitize"])]
+    pub debug: bool,
     #[command(flatten)]
     pub debugging: DebuggingArgs,
     #[command(flatten)]
@@ -47,6 +51,10 @@ pub struct ExecArgs {
 
 pub fn execute(args: &ExecArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let file = contest::locate(&args.file);
+    if args.debug {
+        debugging::check_output_format(true, console)?;
+        return debugging::open(debugger(args, &file, console)?, console);
+    }
     // A stream can be read only once, so under `--watch` it is kept for all the runs.
     let kept_input =
         (args.debugging.watch && !args.input.is_file()).then(|| read_whole(&args.input, console)).transpose()?;
@@ -54,6 +62,24 @@ pub fn execute(args: &ExecArgs, console: &Console<'_>) -> Result<ExitStatus> {
     watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
         exec_once(args, &file, kept_input.as_ref(), console, watch_state)
     })
+}
+
+fn debugger(args: &ExecArgs, file: &Path, console: &Console<'_>) -> Result<Debugger> {
+    if args.input == Path::new("-") && !std::io::stdin().is_terminal() {
+        let error = Diagnostic::error("the debugger needs standard input for your commands");
+        return Err(error.help("name the input's file after the source").into());
+    }
+    let environment = Environment::for_submissions(
+        &[file.to_owned()],
+        args.target.problem.as_deref(),
+        args.running.options(),
+        console,
+    )?;
+    let submission = plan(&environment, args, file)?;
+    let engine = environment.engine_for(std::slice::from_ref(&submission))?;
+    let (prepared, worker) = (&submission.prepared, &mut engine.worker());
+    let input = prepared.cleaned(worker, &read_whole(&args.input, console)?)?.bytes()?;
+    Debugger::of(worker, &submission.program, &prepared.problem, &input, None)
 }
 
 fn read_whole(input: &Path, console: &Console<'_>) -> Result<TestData> {

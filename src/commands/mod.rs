@@ -25,6 +25,7 @@ mod stress;
 mod test;
 mod validate;
 mod watch;
+mod why;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -44,6 +45,7 @@ Examples:
   grader test sol.cpp -p 17485      judge your solution on a bundled problem, here BOJ 17485
   grader test sol.py -p samples/    ... or on a folder of .in and .out files
   grader stress sol.cpp -p 17485    find the smallest input that your solution gets wrong
+  grader why sol.cpp -p 17485       ... and the line that is at fault
   grader exec sol.cpp               run it on an input that you type
   grader listen                     receive problems from the browser
   grader new sum                    start a problem of your own
@@ -75,6 +77,9 @@ pub enum Subcommands {
     /// Search for an input on which your solution fails, and shrink it
     #[command(after_help = stress::EXAMPLES)]
     Stress(stress::StressArgs),
+    /// Find the lines that make your solution fail, and its values there
+    #[command(after_help = why::EXAMPLES)]
+    Why(why::WhyArgs),
     /// Generate and print one valid input
     #[command(after_help = r#gen::EXAMPLES)]
     Gen(r#gen::GenArgs),
@@ -105,7 +110,7 @@ pub enum Subcommands {
     /// Show the problems found, with their limits and test counts
     #[command(after_help = list::EXAMPLES)]
     List(PathArgs),
-    /// Start a problem, or write a checker or an interactor for one
+    /// Start a problem, or write a checker, an interactor or a brute force for one
     #[command(after_help = new::EXAMPLES)]
     New(new::NewArgs),
     /// Add one test, by pasting its input
@@ -198,7 +203,8 @@ pub fn dispatch(command: &Subcommands, console: &Console<'_>) -> Result<ExitStat
         Subcommands::Run(args) => run::execute(args, console),
         Subcommands::Test(args) => test::execute(args, console),
         Subcommands::Exec(args) => exec::execute(args, console),
-        Subcommands::Stress(args) => stress::execute(args, console),
+        Subcommands::Stress(args) => stress::execute(args, args, console),
+        Subcommands::Why(args) => why::execute(args, console),
         Subcommands::Gen(args) => r#gen::execute(args, console),
         Subcommands::Infer(args) => infer::execute(args, console),
         Subcommands::Explain(args) => explain::execute(args, console),

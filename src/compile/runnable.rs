@@ -166,6 +166,19 @@ impl Runnable {
         self.source_files.first().map(PathBuf::as_path)
     }
 
+    /// Returns where the classes of a program for the JVM are, and which has `main`.
+    pub fn class_path(&self) -> Option<(OsString, String)> {
+        let words = &self.command.words;
+        let flag = words.iter().rposition(|word| word == "-cp" || word == "-jar")?;
+        let of_kotlin = || {
+            let stem = files::stem_of(self.main_file()?);
+            let (first, rest) = stem.split_at_checked(1)?;
+            Some(format!("{}{rest}Kt", first.to_uppercase()))
+        };
+        let main_class = words.get(flag + 2).map(|name| name.to_string_lossy().into_owned()).or_else(of_kotlin)?;
+        Some((words.get(flag + 1)?.clone(), main_class))
+    }
+
     pub fn can_run_warm(&self) -> bool {
         self.language().is_some_and(|language| language.warm != WarmHost::None) && self.command.working_files.is_empty()
     }
@@ -178,6 +191,15 @@ impl Runnable {
     pub fn warnings(&self) -> Vec<String> {
         let recorded = self.folder.as_deref().map(super::warnings::recorded).unwrap_or_default();
         self.renaming.apply(&recorded).lines().map(str::to_owned).collect()
+    }
+
+    /// Returns the line and the message of each warning about the file that the user calls `name`.
+    pub fn warnings_in(&self, name: &str) -> Vec<(usize, String)> {
+        let parts_of = |warning: String| {
+            let (place, message) = warning.strip_prefix(name)?.split_once(": warning: ")?;
+            Some((place.split(':').nth(1)?.parse().ok()?, message.rsplit_once(" [-W")?.0.to_owned()))
+        };
+        self.warnings().into_iter().filter_map(parts_of).collect()
     }
 
     /// Replaces the full path of the source's copy with the user's name for the source, and makes other paths in the

@@ -9,8 +9,20 @@ use regex_lite::Regex;
 use crate::base::{Result, files};
 use crate::model::Language;
 
-/// GCC and Clang both know these flags. The warnings about overflow are on without any.
-const FLAGS: [&str; 4] = ["-Wuninitialized", "-Wreturn-type", "-Warray-bounds", "-Wformat"];
+/// GCC and Clang both know these flags. The other warnings are on without any.
+const FLAGS: [&str; 9] = [
+    "-Wuninitialized",
+    "-Wreturn-type",
+    "-Warray-bounds",
+    "-Wformat",
+    "-Wparentheses",
+    "-Wempty-body",
+    "-Wsequence-point",
+    "-Wunused-value",
+    "-Waddress",
+];
+/// `-Wparentheses` also objects to `a && b || c` and `1 << n - 1`, which are nearly always meant.
+const MATTERS_OF_STYLE: [&str; 4] = [" within ", " inside ", "'else'", "arithmetic in operand"];
 const FILE_NAME: &str = "warnings.txt";
 const MAX_WARNINGS: usize = 5;
 
@@ -35,7 +47,10 @@ fn telling(compiler_output: &[u8]) -> String {
     static TELLING: LazyLock<Regex> = LazyLock::new(|| {
         let kinds = concat!(
             r"[\w-]*uninitialized|return-type|[\w-]*overflow|array-bounds|aggressive-loop-optimizations|format|",
-            r"div-by-zero|division-by-zero|constant-conversion|return-local-addr|return-stack-address"
+            r"div-by-zero|division-by-zero|constant-conversion|return-local-addr|return-stack-address|",
+            r"multichar|parentheses|empty-body|sequence-point|unsequenced|unused-value|unused-comparison|address|",
+            r"string-compare|format-extra-args|format-insufficient-args|int-conversion|shift-count-negative|",
+            r"sizeof-array-argument|incompatible-pointer-types|pointer-compare"
         );
         Regex::new(&format!(r"^(.+?):\d+:\d+: warning: .*\[-W(?:{kinds})=?\]$")).expect("the pattern is valid")
     });
@@ -44,7 +59,12 @@ fn telling(compiler_output: &[u8]) -> String {
     for line in text.lines() {
         // The user's own files are in the build folder, so an absolute path is that of a library's header.
         let is_telling = TELLING.captures(line).is_some_and(|found| Path::new(&found[1]).is_relative());
-        if is_telling && !kept.contains(&line) && kept.len() < MAX_WARNINGS {
+        let is_a_matter_of_style = MATTERS_OF_STYLE.iter().any(|words| line.replace(['‘', '’'], "'").contains(words));
+        if is_telling
+            && !(is_a_matter_of_style && line.ends_with("parentheses]"))
+            && !kept.contains(&line)
+            && kept.len() < MAX_WARNINGS
+        {
             kept.push(line);
         }
     }

@@ -99,6 +99,16 @@ impl Exception {
     }
 }
 
+/// Returns the line of `file` that the report of an uncaught exception or of a sanitizer names as the innermost. `stderr`
+/// has the user's name for the file.
+pub fn line_of_crash(stderr: &str, file: &str) -> Option<usize> {
+    let number_after = |line: &str, marker: String| {
+        line.split_once(&marker)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
+    };
+    let of_python = stderr.lines().rev().find_map(|line| number_after(line, format!("File \"{file}\", line ")));
+    of_python.or_else(|| stderr.lines().find_map(|line| number_after(line, format!("{file}:"))))
+}
+
 fn is_rust_panic(line: &str) -> bool {
     line.starts_with("thread '") && line.contains(" panicked at ")
 }

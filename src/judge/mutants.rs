@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::compile::{self, Build, Runnable};
 use crate::model::{Profile, Program};
 use crate::source::weaving::mutants::{CHOOSER, PATIENCE};
-use crate::source::{Mutation, Source};
+use crate::source::{Edit, Source};
 
 /// Each build that fails names some of the mutants that do not compile.
 const TRIES_TO_BUILD_TOGETHER: usize = 5;
@@ -22,10 +22,10 @@ pub struct Original<'a> {
 }
 
 /// One build that holds several mutants. The copies may have changed the program, as by making each call take more of
-/// the stack, so check that `original` still does what it should.
+/// the stack, so check that the original in it still does what it should.
 pub struct SharedBuild {
     program: Arc<Runnable>,
-    /// One for each of the mutations, in their order.
+    /// One for each of the edits, in their order.
     pub shares: Vec<Share>,
 }
 
@@ -49,19 +49,36 @@ impl<'a> Original<'a> {
     }
 
     /// The build reads `text` in place of the main file, so the program still finds its other files.
-    pub fn build_as(&self, worker: &mut Worker<'_>, text: String) -> Result<Build> {
+    fn build_as(&self, worker: &mut Worker<'_>, text: String) -> Result<Build> {
         let mut profile = self.profile.clone();
         profile.additions.generated_files.insert(0, (self.program.path().map(Into::into).unwrap_or_default(), text));
         profile.additions.has_a_mutant = true;
         worker.build(self.program, &profile, self.is_trusted)
     }
 
+    /// Works like `build_as`, but returns `None` if the text does not compile.
+    pub fn built_as(&self, worker: &mut Worker<'_>, text: String) -> Result<Option<Arc<Runnable>>> {
+        Ok(match self.build_as(worker, text)? {
+            Build::Ready(program) => Some(program),
+            Build::Refused(error) => {
+                debug!("a changed program does not compile: {}", error.message);
+                None
+            }
+        })
+    }
+
     /// Returns `None` if there are errors that no mutant can be blamed for.
-    pub fn build_together(&self, worker: &mut Worker<'_>, mutations: &[&Mutation]) -> Result<Option<SharedBuild>> {
-        let mut shares = vec![Share::None; mutations.len()];
-        let mut left: Vec<usize> = (0..mutations.len()).collect();
+    pub fn build_together(
+        &self,
+        worker: &mut Worker<'_>,
+        edits: &[&Edit],
+        can_stop_itself: bool,
+    ) -> Result<Option<SharedBuild>> {
+        let mut shares = vec![Share::None; edits.len()];
+        let mut left: Vec<usize> = (0..edits.len()).collect();
         for _ in 0..TRIES_TO_BUILD_TOGETHER {
-            let combined = self.source.with_all(&left.iter().map(|&index| mutations[index]).collect::<Vec<_>>());
+            let combined =
+                self.source.with_all(&left.iter().map(|&index| edits[index]).collect::<Vec<_>>(), can_stop_itself);
             let numbered = left.iter().zip(&combined.numbers).filter_map(|(&index, &number)| Some((index, number?)));
             let error = match self.build_as(worker, combined.text.clone())? {
                 Build::Ready(program) => {
@@ -77,7 +94,7 @@ impl<'a> Original<'a> {
                 .for_each(|(index, _)| shares[index] = Share::DoesNotCompile);
             let count = left.len();
             left.retain(|&index| match refused.is_empty() {
-                true => !self.source.may_change_the_flow(mutations[index]),
+                true => !self.source.may_change_the_flow(edits[index]),
                 false => shares[index] != Share::DoesNotCompile,
             });
             if left.len() == count {
@@ -90,13 +107,11 @@ impl<'a> Original<'a> {
 }
 
 impl SharedBuild {
-    pub fn original(&self) -> Runnable {
-        self.program.with_variables(vec![(CHOOSER, "-1".to_owned()), (PATIENCE, "0".to_owned())])
-    }
-
-    /// With some `patience`, a mutant that runs warm ends itself after that long, and so spares its interpreter.
-    pub fn mutant(&self, number: usize, patience: Option<Duration>) -> Runnable {
-        let patience = patience.unwrap_or_default().as_millis().to_string();
-        self.program.with_variables(vec![(CHOOSER, number.to_string()), (PATIENCE, patience)])
+    /// Returns the mutant of this number, or else the original. With some `patience`, a build that can stop itself does so
+    /// after about that long, which is quicker than being killed and spares a warm interpreter.
+    pub fn program(&self, number: Option<usize>, patience: Option<Duration>) -> Runnable {
+        let number = number.map_or("-1".to_owned(), |number| number.to_string());
+        self.program
+            .with_variables(vec![(CHOOSER, number), (PATIENCE, patience.unwrap_or_default().as_millis().to_string())])
     }
 }

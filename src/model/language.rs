@@ -100,6 +100,8 @@ pub enum BuildVariant {
     /// A statically linked C or C++ program starts several times faster. `stress` builds the reference and generators
     /// this way, but never the submission, because a different memory layout could hide an array overrun.
     Static,
+    /// Without optimisation, and with what a debugger needs.
+    Debug,
 }
 
 /// How to find the user's other files that a source imports.
@@ -147,7 +149,12 @@ impl Language {
 
     /// Returns `None` if the language needs no adjustment for the variant, or does not support it.
     pub fn in_variant(&self, variant: BuildVariant) -> Option<Self> {
-        if variant != BuildVariant::Sanitized || self.sanitize.is_empty() {
+        if variant == BuildVariant::Debug && (self.c_headers || self.java_classes) {
+            let flags: &[&str] = if self.c_headers { &["-g", "-O0"] } else { &["-g"] };
+            let compile = self.compile.iter().cloned().chain(flags.iter().map(|&flag| flag.to_owned())).collect();
+            // Precompiled headers would be built for this one use.
+            return Some(Self { variant, compile, precompile: Vec::new(), ..self.clone() });
+        } else if variant != BuildVariant::Sanitized || self.sanitize.is_empty() {
             return None;
         }
         let mut language = Self { variant, title: format!("{} with sanitizers", self.title), ..self.clone() };

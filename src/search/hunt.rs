@@ -69,7 +69,7 @@ impl Hunt<'_> {
 
     /// Tries the samples, random inputs and the problem's tests.
     fn first_failure(&mut self, pool: &mut WorkerPool<'_>) -> Result<Option<Finding>> {
-        let (prepared, engine, request) = (self.goal.tester.prepared, pool.engine, self.request);
+        let (prepared, request) = (self.goal.tester.prepared, self.request);
         let tests = &prepared.problem.tests;
         if let Some(inferred) = &mut self.inferred {
             let index_of = |sample: &Sample| tests.iter().position(|test| test.name == sample.name);
@@ -81,19 +81,30 @@ impl Hunt<'_> {
                 return Ok(Some(finding));
             }
         }
+        if request.starts_from_tests
+            && request.constraints.is_empty()
+            && let Some(finding) = self.on_all_tests(pool)?
+        {
+            return Ok(Some(finding));
+        }
         let finding = self.in_rounds(pool, self.budget)?;
         let is_default_search = request.against.is_empty()
             && request.generator.is_none()
             && request.constraints.is_empty()
             && request.rounds.is_none()
             && !matches!(request.shapes, ShapeUse::Only(_));
-        if finding.is_some() || !is_default_search {
+        if finding.is_some() || !is_default_search || request.starts_from_tests {
             return Ok(finding);
         }
         // Try the problem's own tests too, so that a program which fails one of them is not reported as passing.
+        self.on_all_tests(pool)
+    }
+
+    fn on_all_tests(&self, pool: &mut WorkerPool<'_>) -> Result<Option<Finding>> {
+        let (engine, total) = (pool.engine, self.goal.tester.prepared.problem.tests.len());
         let mut on_tick =
-            |done| engine.report(Event::Progress { done, total: tests.len(), activity: "judging the problem's tests" });
-        self.on_tests(pool, &Vec::from_iter(0..tests.len()), &mut on_tick)
+            |done| engine.report(Event::Progress { done, total, activity: "judging the problem's tests" });
+        self.on_tests(pool, &Vec::from_iter(0..total), &mut on_tick)
     }
 
     fn on_tests(

@@ -135,6 +135,16 @@ impl InferredFormats {
         texts.fold(used.clone(), |format, text| format.narrowed(text).filter(allows_the_input).unwrap_or(format))
     }
 
+    /// Returns the formats for more inputs like a counterexample, and for a search that is to be trusted.
+    pub fn for_following_up(&self, used: &InferredInput, counterexample: Option<&[u8]>) -> [InferredInput; 2] {
+        let allows_it = |format: &InferredInput| counterexample.is_none_or(|it| format.input.format.check(it).is_ok());
+        let wide =
+            self.confirming().into_iter().chain([self.likeliest().clone()]).find(allows_it).unwrap_or(used.clone());
+        let near =
+            counterexample.filter(|_| allows_it(&wide)).map_or(wide.clone(), |input| self.for_shrinking(&wide, input));
+        [near, wide]
+    }
+
     /// Searches with each format in turn. Afterwards, the search's source is the format that was used last.
     pub fn search(
         &self,

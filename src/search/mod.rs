@@ -1,4 +1,4 @@
-//! Searches among a problem's inputs, for `stress`, `test --shrink` and `audit`.
+//! Searches among a problem's inputs, for `stress`, `why`, `test --shrink` and `audit`.
 //!
 //! The `engine` takes inputs from one of the `sources`, with `steering` to pick hard ones, and tries each on one of the
 //! `goals`. `shrinking` then looks for a smaller input that fails in the same way, which is the counterexample. `stress`
@@ -7,6 +7,7 @@
 mod answers;
 mod building;
 mod engine;
+mod follow_up;
 pub mod formats;
 mod from_test;
 pub mod goals;
@@ -24,7 +25,9 @@ mod stress;
 pub mod variations;
 
 pub use self::answers::{AnswerCounts, AnswerSummary};
+pub use self::building::sanitized_build;
 pub use self::engine::{Search, ShapeUse};
+pub use self::follow_up::{FollowUp, Recheck};
 pub use self::from_test::shrink_failed_test;
 pub use self::goals::failure::timeouts::PYPY;
 pub use self::outcome::StressRequest;

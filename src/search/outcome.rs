@@ -37,6 +37,8 @@ pub struct StressRequest<'a> {
     pub time: Option<Duration>,
     /// From the previous run under `--watch`. It is tried before the search begins.
     pub previous_counterexample: Option<&'a Counterexample>,
+    /// Whether the problem's tests are judged before any other input.
+    pub starts_from_tests: bool,
 }
 
 /// A search that finds nothing warns if it has seen this many answers, and this share of them were the same.
@@ -88,6 +90,8 @@ impl FinishedSearch<'_> {
             earlier_timeout: None,
             time_with_pypy: finding.as_ref().and_then(|finding| finding.time_with_pypy),
             saved: None,
+            warnings: if finding.is_some() { goal.tester.submission.warnings() } else { Vec::new() },
+            follow_up: Default::default(),
         };
         if let Some(finding) = &finding {
             if let Some(Failure { input, result: TestResult { usage, .. }, origin, .. }) = &finding.earlier_timeout {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::FollowUp;
 use super::formats::InferredInput;
 use crate::model::{Cause, Counterexample, InputOrigin, Limits, ShapedInput, TestResult, Usage, Verdict};
 
@@ -88,6 +89,9 @@ pub struct StressResult {
     /// The time that PyPy takes on the first input that was too slow for CPython, if it passes that.
     pub time_with_pypy: Option<Duration>,
     pub saved: Option<PathBuf>,
+    /// The compiler's warnings that could explain the counterexample.
+    pub warnings: Vec<String>,
+    pub follow_up: FollowUp,
 }
 
 impl StressResult {

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::building::build;
 use super::engine::{DEFAULT_TIME, Search, ShapeUse};
+use super::follow_up::{FollowUp, Inputs};
 use super::formats::{gather_evidence, inferred_inputs, narrowed_input, no_format, warn_of_unused_statement};
 use super::goals::FindFailure;
 use super::hunt::Hunt;
@@ -76,9 +77,29 @@ pub fn stress(engine: &Engine<'_>, submission: &Submission, request: &StressRequ
         check_comparable(problem, &submission.program, request.statement, &finding.failure)?;
     }
     let (elapsed, tally) = (started.elapsed(), std::mem::take(&mut *hunt.goal.tally()));
-    let declared = declared.as_ref().map(|declared| &declared.format);
-    let finished = FinishedSearch { submission, hunt: &hunt, tally, elapsed, declared };
-    Ok(StressOutcome::Finished(Box::new(finished.result(pool, finding)?)))
+    let used = finding.as_ref().and_then(|finding| finding.format.clone());
+    let finished =
+        FinishedSearch { submission, hunt: &hunt, tally, elapsed, declared: declared.as_ref().map(|it| &it.format) };
+    let mut result = finished.result(pool, finding)?;
+    let inputs = match (&hunt.inferred, declared.clone().filter(|_| request.generator.is_none())) {
+        (Some(formats), _) => {
+            let input = result.counterexample.as_ref().map(|found| &found.failure.input[..]);
+            Inputs::Inferred(Box::new(formats.for_following_up(used.as_ref().unwrap_or(formats.likeliest()), input)))
+        }
+        (None, declared) => declared.map_or(Inputs::FromGenerators, Inputs::Declared),
+    };
+    let sanitized_reference = hunt.goal.tester.sanitized_reference.clone();
+    let usual_answers = hunt.goal.tester.usual_answers.clone();
+    result.follow_up = FollowUp {
+        inputs,
+        seed: request.seed,
+        reference_time_limit,
+        sanitized_reference,
+        usual_answers,
+        other_references: others,
+        excluded_inputs: request.excluded_inputs.clone(),
+    };
+    Ok(StressOutcome::Finished(Box::new(result)))
 }
 
 fn infer(engine: &Engine<'_>, submission: &Submission, request: &StressRequest<'_>) -> Result<InferredFormats> {

@@ -4,27 +4,34 @@
 //! what the nodes of its grammar mean; to add a language, add one there. A source with no grammar, or one that cannot
 //! be parsed, is still split into tokens by the `lexer`. Nothing here reads a file.
 
+mod edit;
 mod expr;
 mod imports;
 mod languages;
 mod lexer;
+mod lines;
 mod mutations;
 #[allow(unsafe_code)]
 mod parser_memory;
 mod preprocessor;
 pub mod prompts;
 mod reads;
+mod repairs;
 mod statements;
 mod tree;
+mod variables;
 pub mod weaving;
 
 use std::sync::OnceLock;
 
+pub use self::edit::Edit;
 pub use self::expr::{Expr, NOTHING};
 pub use self::languages::{Start, Syntax};
 use self::lexer::{Lexeme, LexemeKind};
+pub use self::lines::LineFacts;
 pub use self::mutations::{Mutation, MutationKind};
 pub use self::reads::Reading;
+pub use self::repairs::{Likelihood, Repair};
 use self::tree::{Node, Role};
 
 pub struct Source {

@@ -1,8 +1,6 @@
 //! Makes mutations: small changes to a source that imitate people's mistakes.
 
-use std::ops::Range;
-
-use super::{Node, Role, Source, reads};
+use super::{Edit, Node, Role, Source, reads};
 use crate::base::Random;
 
 /// A line with one of these only sets up input and output, or checks something.
@@ -23,8 +21,7 @@ pub enum MutationKind {
 #[derive(Clone, Debug)]
 pub struct Mutation {
     pub kind: MutationKind,
-    pub(super) range: Range<usize>,
-    pub(super) replacement: String,
+    pub edit: Edit,
 }
 
 impl MutationKind {
@@ -43,15 +40,11 @@ impl MutationKind {
 }
 
 impl Mutation {
-    pub fn applied_to(&self, source: &Source) -> String {
-        [&source.text[..self.range.start], &self.replacement, &source.text[self.range.end..]].concat()
-    }
-
-    /// Returns the number of the first line that changes, and that line before and after the change.
+    /// Returns the number of the line that changes, and its text before and after.
     pub fn changed_line(&self, source: &Source) -> (usize, [String; 2]) {
-        let index = source.text[..self.range.start].matches('\n').count();
-        let line_in = |text: &str| text.lines().nth(index).unwrap_or_default().trim().to_owned();
-        (index + 1, [line_in(&source.text), line_in(&self.applied_to(source))])
+        let line = source.line_at(self.edit.range.start);
+        let line_in = |text: &str| text.lines().nth(line - 1).unwrap_or_default().trim().to_owned();
+        (line, [line_in(&source.text), line_in(&self.edit.applied_to(source))])
     }
 }
 
@@ -102,7 +95,7 @@ impl Mutations {
     pub(super) fn add(&mut self, kind: MutationKind, node: Node<'_>, replacement: impl Into<String>) {
         let replacement = replacement.into();
         if replacement != node.text() {
-            self.0.push(Mutation { kind, range: node.span(), replacement });
+            self.0.push(Mutation { kind, edit: Edit { range: node.span(), replacement } });
         }
     }
 
@@ -277,7 +270,7 @@ mod tests {
             for extension in ["cpp", "py", "java"] {
                 let source = Source::new(source.as_bytes(), Syntax::of_extension(extension));
                 for mutation in source.mutations(0) {
-                    proptest::prop_assert_ne!(mutation.applied_to(&source), source.text());
+                    proptest::prop_assert_ne!(mutation.edit.applied_to(&source), source.text());
                 }
             }
         }

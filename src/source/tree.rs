@@ -165,6 +165,40 @@ impl<'a> Node<'a> {
         })
     }
 
+    /// Works like `descendants`, but leaves out this node, and gives each of the others with its parent.
+    pub fn descendants_with_parents(
+        self,
+        is_closed: impl Fn(Self, Self) -> bool,
+    ) -> impl Iterator<Item = (Self, Self)> {
+        let below = |parent: Self| parent.children().into_iter().rev().map(move |child| (child, parent));
+        let mut pending: Vec<_> = below(self).collect();
+        std::iter::from_fn(move || {
+            let (node, parent) = pending.pop()?;
+            if !is_closed(node, parent) {
+                pending.extend(below(node));
+            }
+            Some((node, parent))
+        })
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        self.node.parent().map(|node| Self { node, depth: self.depth - 1, ..self })
+    }
+
+    /// Returns the nodes around this one, from the inside out.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    /// The line on which the node starts, counted from 1.
+    pub fn line(self) -> usize {
+        self.node.start_position().row + 1
+    }
+
+    pub fn last_line(self) -> usize {
+        self.node.end_position().row + 1
+    }
+
     pub fn is_one_lexeme(self) -> bool {
         self.node.child_count() == 0 || matches!(self.role(), Role::Text | Role::Comment)
     }

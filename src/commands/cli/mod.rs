@@ -1,6 +1,7 @@
 //! What the commands share: flags, exit statuses, and the `Console`, through which they print text or JSON.
 
 pub mod console;
+pub mod debugging;
 mod exit_status;
 pub mod flags;
 pub mod judging;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::base::{files, platform};
+use crate::compile;
 use crate::judge::schedule::Submission;
 use crate::model::Origin;
 
@@ -21,6 +22,16 @@ pub fn rerun_command(submission: &Submission, problem: Option<&Path>, flags: &[S
     // As a separate word, a name that starts with `-` would be read as a flag.
     let only = if test.starts_with('-') { vec![format!("--only={test}")] } else { vec!["--only".into(), test.into()] };
     command_line([words, only].concat())
+}
+
+/// Returns the command that looks for the faulty line, if the submission is a source that has lines.
+pub fn why_command(submission: &Submission, problem: Option<&Path>, flags: &[String]) -> Option<String> {
+    let (program, profile) = (&submission.program, &submission.prepared.problem.run.profile);
+    let is_understood = compile::language_of(program, profile).ok()??.syntax_of(program.path()?).has_a_grammar();
+    let target =
+        flag_words([("-p", problem.map(files::display_path).map(as_argument)), ("-l", program.language.clone())]);
+    let words = ["grader", "why", &as_argument(program.name())].map(String::from).into_iter();
+    is_understood.then(|| command_line(words.chain(target).chain(flags.iter().cloned())))
 }
 
 /// Returns the command that searches for a test which one of the problem's own solutions fails, and saves it.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use super::Console;
-use super::rerun::{rerun_command, saving_stress_command};
+use super::rerun::{rerun_command, saving_stress_command, why_command};
 use crate::base::{Diagnostics, sync};
 use crate::compile;
 use crate::events::{Event, Reporter};
@@ -121,6 +121,10 @@ impl<'a> ResultsView<'a> {
         whole_tests.chain(&result.unanswered).for_each(|test| terminal::whole_test(page, test));
         if !self.has_shown_the_failure(result) && (!shows_whole_tests || result.verdict == Verdict::Ce) {
             self.failure(page, submission, result, problem);
+            let has_a_faulty_line = matches!(result.verdict, Verdict::Wa | Verdict::Re | Verdict::Tle) && !quiet;
+            if let Some(command) = why_command(submission, problem, &self.rerun_flags).filter(|_| has_a_faulty_line) {
+                page.labelled_in_full("next", &command);
+            }
         } else if let Some(diagnosis) = &result.diagnosis {
             terminal::diagnosis(page, diagnosis);
         }

@@ -1,6 +1,8 @@
 //! `grader new` creates a small working problem, for the user to edit into their own. Its reference (the trusted
-//! solution) adds two numbers. It can also write a checker or an interactor, for a new problem or an existing one.
+//! solution) adds two numbers. It can also write a checker or an interactor, for a new problem or an existing one,
+//! and the start of a brute force.
 
+mod brute;
 mod referee;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use self::referee::RefereeTemplate;
-use super::cli::rerun::as_argument;
+use super::cli::rerun::{as_argument, command_line};
 use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, display_path};
 use crate::base::{Diagnostic, Result};
@@ -23,12 +25,17 @@ Examples:
   grader new sum && grader run sum
   grader new sum -l cpp
   grader new . --checker            add a checker to the problem in this folder
-  grader new guess --interactor";
+  grader new guess --interactor
+  grader new sol.cpp --brute        start a brute force that reads the same input";
 
 #[derive(Args)]
 pub struct NewArgs {
     /// The problem's id or folder. An id is created in the workspace's problems/ if there is one
+    #[arg(required_unless_present = "brute", default_value = ".", hide_default_value = true)]
     pub name: PathBuf,
+    /// Write only a brute force to fill in, which already reads the input; NAME may be your solution's file
+    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    pub brute: bool,
     /// Also write a checker to fill in; if the problem exists, write only that
     #[arg(long, conflicts_with = "interactor")]
     pub checker: bool,
@@ -96,6 +103,16 @@ fn scaffold(folder: &Path, language: &str, referee: Option<&RefereeTemplate>) ->
 pub fn execute(args: &NewArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let prefers_python = files::find_executable("python3").is_some() || files::find_executable("g++").is_none();
     let language = args.language.as_deref().unwrap_or(if prefers_python { "python" } else { "cpp" });
+    if args.brute {
+        let (file, solution) = brute::write(&args.name, language, console)?;
+        let [brute, solution] = [&file, &solution.unwrap_or("FILE".into())].map(|it| as_argument(display_path(it)));
+        let command = command_line(["grader", "why", &solution, "--against", &brute].map(String::from));
+        return Ok(report(
+            &[Change::new_file(&files::name_of(files::parent(&file)), file)],
+            &format!("Fill it in, and try `{command}`."),
+            console,
+        ));
+    }
     let referee =
         (args.checker || args.interactor).then(|| RefereeTemplate::of(args.interactor, language)).transpose()?;
     let mut folder = folder_of(&args.name);
@@ -128,13 +145,17 @@ pub fn execute(args: &NewArgs, console: &Console<'_>) -> Result<ExitStatus> {
             (scaffold(&folder, language, referee.as_ref())?, format!("Try `{command}`."))
         }
     };
+    Ok(report(&changes, &next_step, console))
+}
+
+fn report(changes: &[Change], next_step: &str, console: &Console<'_>) -> ExitStatus {
     console.show(|page| {
-        for change in &changes {
+        for change in changes {
             let verb = if change.is_new { "Wrote" } else { "Changed" };
             page.line([plain(format!("{verb} {}", display_path(&change.file)))]);
         }
         page.line([plain(next_step)]);
     });
-    console.show_json(|| Body::changes(&changes));
-    Ok(ExitStatus::AsExpected)
+    console.show_json(|| Body::changes(changes));
+    ExitStatus::AsExpected
 }

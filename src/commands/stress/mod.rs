@@ -26,7 +26,7 @@ use crate::judge::schedule::Submission;
 use crate::load::contest;
 use crate::model::{InputOrigin, Program, Validity};
 use crate::report::json::{Body, StressJson};
-use crate::report::terminal;
+use crate::report::terminal::{self, Page};
 use crate::search::results::StressResult;
 use crate::search::{self, ShapeUse, StressOutcome, StressRequest};
 
@@ -75,17 +75,54 @@ pub struct StressArgs {
     pub judging: JudgingArgs,
 }
 
-pub fn execute(args: &StressArgs, console: &Console<'_>) -> Result<ExitStatus> {
+/// What a command does with a search. `why` does more than `stress`.
+pub trait Purpose {
+    const STARTS_FROM_TESTS: bool;
+
+    fn show(&self, page: &mut Page, result: &StressResult, request: &StressRequest<'_>);
+
+    /// Runs once the user has settled on the result.
+    fn finish(
+        &self,
+        engine: &Engine<'_>,
+        submission: &Submission,
+        result: &StressResult,
+        console: &Console<'_>,
+    ) -> Result<ExitStatus>;
+}
+
+impl Purpose for StressArgs {
+    const STARTS_FROM_TESTS: bool = false;
+
+    fn show(&self, page: &mut Page, result: &StressResult, request: &StressRequest<'_>) {
+        let [repeat, why] = ["stress", "why"].map(|command| repeat_command(command, self, request, result));
+        terminal::stress_result(page, result, &repeat, &why);
+    }
+
+    fn finish(
+        &self,
+        _: &Engine<'_>,
+        _: &Submission,
+        result: &StressResult,
+        console: &Console<'_>,
+    ) -> Result<ExitStatus> {
+        console.show_json(|| Body::Stress(Box::new(StressJson::new(result))));
+        Ok(ExitStatus::unexpected_if(result.counterexample.is_some()))
+    }
+}
+
+pub fn execute(args: &StressArgs, purpose: &impl Purpose, console: &Console<'_>) -> Result<ExitStatus> {
     // Standard input can be read only once, so the statement is not read again under `--watch`.
     let statement = console.read_statement(&args.statement)?;
     let paths_to_watch = || vec![contest::locate(&args.file)];
     watch::repeat(&args.debugging, console, paths_to_watch, |console, watch_state| {
-        stress_once(args, statement.as_ref(), console, watch_state)
+        stress_once(args, purpose, statement.as_ref(), console, watch_state)
     })
 }
 
-fn stress_once(
+fn stress_once<P: Purpose>(
     args: &StressArgs,
+    purpose: &P,
     statement: Option<&Statement>,
     console: &Console<'_>,
     watch_state: &mut WatchState<'_>,
@@ -113,6 +150,7 @@ fn stress_once(
         rounds: args.rounds.map(|rounds| rounds as usize),
         time: args.time,
         previous_counterexample: previous_counterexample.as_ref(),
+        starts_from_tests: P::STARTS_FROM_TESTS,
     };
     let submission = plan::plan(&environment, &request)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
@@ -122,15 +160,15 @@ fn stress_once(
         let language = compile::language_of(&submission.program, &problem.run.profile)?;
         console.show(|page| terminal::heading(page, problem, &submission.program, language.as_deref()));
     }
-    let result = search_until_settled(args, &mut request, &engine, &submission, console)?;
-    console.show_json(|| Body::Stress(Box::new(StressJson::new(&result))));
-    watch_state.counterexample = result.counterexample;
-    Ok(ExitStatus::unexpected_if(watch_state.counterexample.is_some()))
+    let result = search_until_settled(args, purpose, &mut request, &engine, &submission, console)?;
+    watch_state.counterexample.clone_from(&result.counterexample);
+    purpose.finish(&engine, &submission, &result, console)
 }
 
 /// Searches, shows the result, and searches again for as long as the user says that the input is not allowed.
 fn search_until_settled(
     args: &StressArgs,
+    purpose: &impl Purpose,
     request: &mut StressRequest<'_>,
     engine: &Engine<'_>,
     submission: &Submission,
@@ -150,7 +188,7 @@ fn search_until_settled(
         if !asks {
             result.saved = save(&result);
         }
-        console.show(|page| terminal::stress_result(page, &result, &repeat_command(args, request, &result)));
+        console.show(|page| purpose.show(page, &result, request));
         let (true, Some(found), Some(format)) = (asks, &mut result.counterexample, &result.inferred) else {
             return Ok(result);
         };
@@ -188,8 +226,8 @@ fn search_once(
         StressOutcome::CompileError { message, hint } => {
             let verbose = console.args.verbose;
             console.show(|page| terminal::compile_error(page, &message, hint.as_deref(), verbose));
-            let error = Diagnostic::error("this does not compile, so it cannot be stress-tested")
-                .in_file(contest::locate(&args.file));
+            let error =
+                Diagnostic::error("this does not compile, so it cannot be run").in_file(contest::locate(&args.file));
             // The compiler's message was not shown above if the output is JSON, so the error carries it.
             Err(if console.args.format == Format::Text { error } else { error.help(message) }.into())
         }
@@ -197,7 +235,7 @@ fn search_once(
 }
 
 /// Returns the command line that tries the failing input again.
-fn repeat_command(args: &StressArgs, request: &StressRequest<'_>, result: &StressResult) -> String {
+fn repeat_command(command: &str, args: &StressArgs, request: &StressRequest<'_>, result: &StressResult) -> String {
     let (seed, shape) = match &result.origin {
         InputOrigin::Shape(shaped) => (shaped.seed, Some(shaped.shape.to_string())),
         InputOrigin::Seed if args.shape.is_none() => (result.seed, None),
@@ -208,7 +246,7 @@ fn repeat_command(args: &StressArgs, request: &StressRequest<'_>, result: &Stres
         _ => (args.rounds.map(|rounds| rounds as usize), args.time),
     };
     let file_or_stdin = |file: &Path| if file == "-" { "-".to_owned() } else { path_argument(file) };
-    let start = vec!["grader".to_owned(), "stress".to_owned(), path_argument(&args.file)];
+    let start = vec!["grader".to_owned(), command.to_owned(), path_argument(&args.file)];
     let needs_pypy = result.counterexample.as_ref().is_some_and(|found| found.failure.needs_pypy);
     let flags = [
         ("-p", args.target.problem.as_deref().map(files::display_path).map(as_argument)),

@@ -8,6 +8,7 @@
 
 mod cuts;
 mod explore;
+mod neighbours;
 mod repair;
 mod thinning;
 mod values;

@@ -17,7 +17,7 @@ use crate::base::files::{self, Hash};
 use crate::base::{Cancel, Context, Result, Size};
 use crate::compile::{Build, Runnable};
 use crate::exec::{Command, Exit, Job, KillLimits, Outcome, Resident, Runner};
-use crate::judge::{RunLimits, TestData, Worker};
+use crate::judge::{RunLimits, TestData, Warmth, Worker};
 use crate::model::{Profile, Program, WarmHost};
 
 /// A worker has at most four hosts, so those of two workers stay under 1 GiB. Beside a warm compiler it has two.
@@ -102,9 +102,9 @@ impl Host {
         }))
     }
 
-    pub fn should_retire(&self) -> bool {
+    pub fn should_retire(&self, warmth: Warmth) -> bool {
         self.is_spent
-            || self.retires_at.is_some_and(|time| Instant::now() > time)
+            || self.retires_at.is_some_and(|time| warmth != Warmth::Only && Instant::now() > time)
             || self.outputs.iter().any(|(_, length)| *length > MAX_TOTAL_OUTPUT.0 / 2)
     }
 

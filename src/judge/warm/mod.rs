@@ -19,7 +19,7 @@ use crate::base::files::Hash;
 use crate::base::{Cancel, Error, Result, Size, sync};
 use crate::compile::{Runnable, is_a_compiler_warm};
 use crate::exec::{Command, Exit, Outcome};
-use crate::model::{FileIo, Profile};
+use crate::model::{FileIo, Profile, Usage};
 
 /// On a larger input the time matters, and starting is a small part of it.
 const MAX_INPUT: Size = Size::kib(16);
@@ -39,6 +39,8 @@ pub enum Warmth {
     ForAll,
     /// Each run is fresh, and is also made warm to find the program that behaves in another way then.
     Compared,
+    /// Whatever has a warm result is not run fresh. The caller checks for itself that the program does the same.
+    Only,
 }
 
 /// By the identity of the program's build. All workers share them.
@@ -129,6 +131,15 @@ impl Worker<'_> {
         mut fresh: impl FnMut(&mut Self) -> Result<(Outcome, T)>,
         is_the_same: impl Fn(&T, &T) -> bool,
     ) -> Result<(Outcome, T)> {
+        let (is_able, mut warm) = (!self.record_of(order.program, |it| it.always_runs_fresh), Some(warm));
+        if let Some(warm) = warm.take_if(|_| self.warm.warmth == Warmth::Only)
+            && is_able
+            && let Some(((outcome, result), time)) = self.try_warm(order, |host| warm(host, order.limits.time))?
+        {
+            self.record_of(order.program, |record| record.note_warm_run(time));
+            return Ok((Outcome { usage: Usage { cpu: time, wall: time, ..Usage::default() }, ..outcome }, result));
+        }
+        let Some(warm) = warm else { return fresh(self) };
         let (way, usual) = self.record_of(order.program, |it| (it.choose(Instant::now()), it.quickest_fresh_run));
         let way = if way == Way::Warm && self.warm.warmth == Warmth::Compared { Way::Both } else { way };
         let patience = (PATIENCE + 4 * usual.wall).min(order.limits.time);
@@ -190,7 +201,7 @@ impl Worker<'_> {
         }
         match result {
             Ok(result) => {
-                self.warm.hosts.extend(Some(host).filter(|host| !host.should_retire()));
+                self.warm.hosts.extend(Some(host).filter(|host| !host.should_retire(self.warm.warmth)));
                 Ok(Some((result, time)))
             }
             Err(_) => {

@@ -4,6 +4,7 @@
 mod audit;
 mod stress;
 mod upkeep;
+mod why;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use serde::{Serialize, Serializer};
 pub use self::audit::AuditJson;
 pub use self::stress::StressJson;
 pub use self::upkeep::{ChangeJson, PackageJson, ProblemJson, ValidationJson};
+pub use self::why::WhyJson;
 use super::Report;
 use crate::base::Diagnostic;
 use crate::events::json::{DiagnosisJson, DiagnosticJson, ResultJson, SCHEMA_VERSION, UsageJson};
@@ -38,6 +40,7 @@ pub enum Body<'a> {
         #[cfg_attr(test, schemars(with = "Vec<ResultJson>"))]
         results: Report<'a>,
     },
+    Why(Box<WhyJson<'a>>),
     Stress(Box<StressJson<'a>>),
     Exec {
         verdict: Option<Verdict>,

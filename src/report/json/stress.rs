@@ -39,6 +39,8 @@ pub struct StressJson<'a> {
     unread: &'a [String],
     counterexample: Option<CounterexampleJson<'a>>,
     saved: Option<String>,
+    /// The compiler's warnings that could explain the counterexample.
+    warnings: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -105,6 +107,7 @@ impl<'a> StressJson<'a> {
             unread: result.inferred.as_ref().map_or(&[], |inferred| inferred.table.unread()),
             inferred_input: result.inferred.as_ref().map(|inferred| inferred.table.to_toml()),
             counterexample: result.counterexample.as_ref().map(CounterexampleJson::new),
+            warnings: &result.warnings,
             saved: result.saved.as_deref().map(display_path),
         }
     }

@@ -20,13 +20,32 @@ const ORIGINAL_LINES: usize = 8;
 const EXPLANATION_LINES: usize = 40;
 const MAX_SENTENCES: usize = 8;
 
-/// `repeat` is the command that runs the same search again.
-pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
+/// Shows only what `why` goes on from. The format is shown where the input is in doubt.
+pub fn stress_summary(page: &mut Page, result: &StressResult) {
+    let is_confirmed = result.counterexample.as_ref().is_some_and(|found| found.validity.doubts().is_none());
+    result.inferred.iter().filter(|_| !is_confirmed).for_each(|inferred| inferred_format(page, inferred));
+    match &result.counterexample {
+        Some(found) => counterexample(page, found),
+        None if result.lacks_a_reference => {
+            page.line([
+                styled(GREEN.bold(), "No crash and no exceeded limit"),
+                plain(format!(" in {}", count(result.rounds, "round"))),
+            ]);
+        }
+        None => clean_search(page, result),
+    }
+    result.growth.iter().for_each(|measured| growth(page, measured));
+    result.saved.iter().for_each(|file| page.detail("saved", PLAIN, display_path(file)));
+}
+
+/// `repeat` is the command that runs the same search again, and `why` the one that looks for the faulty line.
+pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str, why: &str) {
     if let Some(inferred) = &result.inferred {
         inferred_format(page, inferred);
     }
     let Some(found) = &result.counterexample else { return clean_search(page, result) };
     counterexample(page, found);
+    result.warnings.iter().for_each(|warning| page.line([styled(YELLOW, warning)]));
     result.growth.iter().for_each(|measured| growth(page, measured));
     if result.is_near_a_limit() {
         let caution = "this is near the limit, and the judge's machine differs; raise -t to look past it";
@@ -55,6 +74,7 @@ pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str) {
         page.detail("found", PLAIN, format!("on {name}, with {how}"));
         page.detail("rerun", PLAIN, repeat);
     }
+    page.detail("next", PLAIN, why);
     explanation(page, found);
 }
 

@@ -11,10 +11,12 @@ mod growth;
 mod listings;
 pub mod page;
 mod results;
+mod values;
 mod whole_test;
+mod why;
 
 pub use self::audit::audit_result;
-pub use self::counterexample::{counterexample, explanation, stress_result};
+pub use self::counterexample::{counterexample, explanation, stress_result, stress_summary};
 pub use self::details::diagnosis;
 pub use self::diagnostics::{diagnostic, urgent_warnings};
 pub use self::failure::{compile_error, failed_test, failure};
@@ -24,3 +26,4 @@ pub use self::results::{
     group_rows, heading, pass_count_text, result_line, results_table, retried_test, summary, test_rows,
 };
 pub use self::whole_test::{execution, whole_test};
+pub use self::why::{findings, self_checks};

@@ -1,5 +1,6 @@
 //! What a search can look for. To add a goal, implement `Goal` in a file here, and pass it to `Search::run`.
 
+pub mod examples;
 pub mod failure;
 pub mod new_tests;
 

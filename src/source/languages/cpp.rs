@@ -3,6 +3,7 @@
 use super::{Start, Syntax, UNKNOWN};
 use crate::source::MutationKind::NarrowerInteger;
 use crate::source::mutations::Mutations;
+use crate::source::variables::{Declared, Variable};
 use crate::source::weaving::{Hooks, Part, Weaving};
 use crate::source::{Expr, Node, Reading, Role};
 
@@ -20,14 +21,18 @@ pub const SYNTAX: Syntax = Syntax {
     own_expr,
     own_mutations,
     weaving: Weaving::Hooks(&HOOKS),
+    declared_by,
     ..UNKNOWN
 };
 
 const HOOKS: Hooks = Hooks {
-    text: include_str!("../weaving/hooks.h"),
+    for_mutants: include_str!("../weaving/mutants.h"),
+    for_watching: include_str!("../weaving/watching.h"),
+    for_quick_builds: "#pragma GCC optimize(\"O0\")\n",
     comes_first: true,
     prefix: "grader_",
-    watches_the_time: false,
+    groups_with_braces: true,
+    shows,
     is_a_statement,
     choice,
     typed: |_, value| value.to_owned(),
@@ -117,4 +122,39 @@ pub(super) fn choice(part: Part, condition: &str, [first, second]: [&str; 2]) ->
         Part::Condition => format!("({condition} ? !!({first}) : !!({second}))"),
         Part::Value => format!("({condition} ? ({first}) : ({second}))"),
     }
+}
+
+fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
+    if !["declaration", "parameter_declaration", "for_range_loop"].contains(&node.kind()) {
+        return Vec::new();
+    }
+    let base_type = node.field(&["type"]).map_or("", Node::text);
+    let mut found = Vec::new();
+    for outer in node.all_in_field("declarator") {
+        let has_value = outer.role() == Role::Initialisation || node.kind() != "declaration";
+        let (mut inner, mut declared_type, mut dimensions) = (outer, base_type.to_owned(), 0);
+        while let Some(next) = inner.field(&["declarator"]).or_else(|| inner.children().pop()) {
+            match inner.kind() {
+                "array_declarator" if node.kind() == "declaration" => dimensions += 1,
+                "array_declarator" | "pointer_declarator" => declared_type.push('*'),
+                // The grammar takes `vector<int> a(n)` in a function for the declaration of another.
+                "function_declarator" if node.depth == 1 || !base_type.contains('<') => return found,
+                _ => {}
+            }
+            inner = next;
+        }
+        found.push(Declared { name: inner, declared_type, dimensions, has_value });
+    }
+    found
+}
+
+/// An array's length need not be a constant, so no template could take it.
+fn shows(Variable { name, dimensions, .. }: &Variable<'_>) -> String {
+    let element = |depth: usize| (0..depth).fold(name.to_string(), |text, at| format!("{text}[grader_{at}]"));
+    let all = (0..*dimensions).rev().fold(format!("GRADER_PUT({}, {dimensions});", element(*dimensions)), |inner, at| {
+        let length = format!("sizeof {0} / sizeof {0}[0]", element(at));
+        let heading = format!("for (grader_{at} = 0; grader_{at} < {length} && grader_{at} < grader_width({dimensions}); grader_{at}++)");
+        format!("{{ unsigned long grader_{at}; putchar('['); {heading} {inner} grader_close(grader_{at} < {length}); }}")
+    });
+    format!("grader_name(\"{name}\"); {all} putchar(2);")
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Start, Syntax, UNKNOWN};
+use super::{C_SPELLING, Spelling, Start, Syntax, UNKNOWN};
 use crate::source::MutationKind::NarrowerInteger;
 use crate::source::lexer::is_in_words;
 use crate::source::mutations::Mutations;
+use crate::source::variables::Declared;
 use crate::source::weaving::{Hooks, Weaving};
 use crate::source::{Expr, Node, Reading, Role, Source};
 
@@ -21,14 +22,25 @@ pub const SYNTAX: Syntax = Syntax {
     own_expr,
     own_mutations,
     weaving: Weaving::Hooks(&HOOKS),
+    declared_by,
+    spelling: &Spelling {
+        math: Some("Math."),
+        widened: Some("(long) {}"),
+        as_real: Some("(double) {}"),
+        huge: "1000000000000000000L",
+        ..C_SPELLING
+    },
     ..UNKNOWN
 };
 
 const HOOKS: Hooks = Hooks {
-    text: include_str!("../weaving/Hooks.java"),
+    for_mutants: include_str!("../weaving/Mutants.java"),
+    for_watching: include_str!("../weaving/Watching.java"),
+    for_quick_builds: "",
     comes_first: false,
     prefix: "GraderHooks.",
-    watches_the_time: true,
+    groups_with_braces: true,
+    shows: |variable| format!("GraderHooks.show(\"{0}\", {0});", variable.name),
     is_a_statement: super::cpp::is_a_statement,
     choice: super::cpp::choice,
     typed: |declared, value| match declared {
@@ -98,6 +110,27 @@ fn own_expr(node: Node<'_>) -> Option<Expr> {
         "array_creation_expression" => Expr::call("new", node.child_exprs().into_iter().skip(1).collect()),
         _ => return None,
     })
+}
+
+fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
+    let declarators = match node.kind() {
+        "field_declaration" | "local_variable_declaration" => node.all_in_field("declarator"),
+        "formal_parameter" | "enhanced_for_statement" => vec![node],
+        _ => return Vec::new(),
+    };
+    let base_type = node.field(&["type"]).map_or("", Node::text);
+    let mut found = Vec::new();
+    for declarator in declarators {
+        let declared_type = [base_type, declarator.field(&["dimensions"]).map_or("", Node::text)].concat();
+        let has_value = node.kind() != "local_variable_declaration" || declarator.field(&["value"]).is_some();
+        found.extend(declarator.field(&["name"]).map(|name| Declared {
+            name,
+            declared_type,
+            dimensions: 0,
+            has_value,
+        }));
+    }
+    found
 }
 
 fn own_mutations(node: Node<'_>, found: &mut Mutations) {

@@ -1,6 +1,7 @@
 //! Reads Kotlin, and finds the class to run.
 
-use super::{Start, Syntax, UNKNOWN};
+use super::{C_SPELLING, Spelling, Start, Syntax, UNKNOWN};
+use crate::source::variables::Declared;
 use crate::source::weaving::{Hooks, Part, Weaving};
 use crate::source::{Expr, Node, Reading, Role, Source};
 
@@ -14,14 +15,26 @@ pub const SYNTAX: Syntax = Syntax {
     own_reading,
     own_expr,
     weaving: Weaving::Hooks(&HOOKS),
+    declared_by,
+    spelling: &Spelling {
+        math: Some("Math."),
+        widened: Some("{}.toLong()"),
+        as_real: Some("{}.toDouble()"),
+        huge: "1000000000000000000L",
+        end_of_statement: "",
+        ..C_SPELLING
+    },
     ..UNKNOWN
 };
 
 const HOOKS: Hooks = Hooks {
-    text: include_str!("../weaving/Hooks.kt"),
+    for_mutants: include_str!("../weaving/Mutants.kt"),
+    for_watching: include_str!("../weaving/Watching.kt"),
+    for_quick_builds: "",
     comes_first: false,
     prefix: "GraderHooks.",
-    watches_the_time: true,
+    groups_with_braces: false,
+    shows: |variable| format!("GraderHooks.show(\"{0}\", {0});", variable.name),
     is_a_statement,
     // Unlike an `if`, a `when` cannot take the `else` of the statement around it.
     choice: |part, condition, [first, second]| match part {
@@ -63,6 +76,27 @@ fn is_a_statement(node: Node<'_>, parent: Node<'_>) -> bool {
     let is_a_declaration = node.kind().ends_with("declaration") || node.role() == Role::Parameters;
     let is_in_a_block = ["block", "lambda_literal"].contains(&parent.kind()) && node.kind() != "label";
     (is_in_a_block && !is_a_declaration) || (parent.kind() == "function_body" && node.role() != Role::Block)
+}
+
+/// A variable's type is seldom written, so that of a literal first value is taken for it.
+fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
+    let parts = if ["variable_declaration", "parameter"].contains(&node.kind()) { node.children() } else { Vec::new() };
+    let Some(&name) = parts.first() else { return Vec::new() };
+    let statement = node.parent().filter(|parent| parent.role() == Role::Initialisation);
+    let value = statement.and_then(Node::first_value).map(Node::text);
+    let declared_type = match (parts.get(1), value.unwrap_or_default()) {
+        (Some(written), _) => written.text(),
+        (_, value)
+            if value.ends_with("toLong()")
+                || value.trim_start_matches('-').starts_with(char::is_numeric) && value.ends_with('L') =>
+        {
+            "Long"
+        }
+        (_, value) if value.ends_with("toInt()") || value.parse::<i32>().is_ok() => "Int",
+        _ => "",
+    };
+    let has_value = statement.is_none() || value.is_some();
+    vec![Declared { name, declared_type: declared_type.to_owned(), dimensions: 0, has_value }]
 }
 
 fn own_reading(function: &str) -> Option<Reading> {

@@ -8,6 +8,7 @@ mod kotlin;
 mod python;
 
 use super::mutations::Mutations;
+use super::variables::Declared;
 use super::weaving::Weaving;
 use super::{Expr, Node, Reading, Role};
 
@@ -26,6 +27,21 @@ const UNKNOWN: Syntax = Syntax {
     own_expr: |_| None,
     own_mutations: |_, _| {},
     weaving: Weaving::None,
+    declared_by: |_| Vec::new(),
+    spelling: &C_SPELLING,
+};
+
+const C_SPELLING: Spelling = Spelling {
+    checks_types: true,
+    and: "&&",
+    or: "||",
+    not: "!",
+    math: Some(""),
+    widened: Some("(long long){}"),
+    as_real: Some("(double){}"),
+    huge: "1000000000000000000LL",
+    end_of_statement: ";",
+    wrappers: &[],
 };
 
 const GO_OR_RUST: Syntax = Syntax { extensions: &["go", "rs"], start: Start::Main, ..UNKNOWN };
@@ -42,6 +58,26 @@ pub struct Syntax {
     pub(super) own_expr: fn(Node<'_>) -> Option<Expr>,
     pub(super) own_mutations: fn(Node<'_>, &mut Mutations),
     pub(super) weaving: Weaving,
+    pub(super) declared_by: fn(Node<'_>) -> Vec<Declared<'_>>,
+    pub(super) spelling: &'static Spelling,
+}
+
+/// How a repair writes what it adds. A `{}` stands for the code that was there.
+pub(super) struct Spelling {
+    /// Whether a value of the wrong type is a compile error.
+    pub checks_types: bool,
+    pub and: &'static str,
+    pub or: &'static str,
+    pub not: &'static str,
+    /// What stands before `abs`, `min` and `max`, if the language has them.
+    pub math: Option<&'static str>,
+    /// Makes a whole number wide enough for a product.
+    pub widened: Option<&'static str>,
+    pub as_real: Option<&'static str>,
+    pub huge: &'static str,
+    pub end_of_statement: &'static str,
+    /// Other things that are often forgotten around a value.
+    pub wrappers: &'static [&'static str],
 }
 
 /// Where a program starts to run.

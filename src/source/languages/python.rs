@@ -1,6 +1,7 @@
 //! Reads Python.
 
-use super::{Start, Syntax, UNKNOWN};
+use super::{Spelling, Start, Syntax, UNKNOWN};
+use crate::source::variables::Declared;
 use crate::source::weaving::Weaving;
 use crate::source::{Expr, Node, Reading, Role};
 
@@ -14,6 +15,19 @@ pub const SYNTAX: Syntax = Syntax {
     own_reading,
     own_expr,
     weaving: Weaving::Driver,
+    declared_by,
+    spelling: &Spelling {
+        checks_types: false,
+        and: "and",
+        or: "or",
+        not: "not ",
+        math: Some(""),
+        widened: None,
+        as_real: None,
+        huge: "10**18",
+        end_of_statement: "",
+        wrappers: &["int({})", "sorted({})", "len({})", "set({})", "{}[::-1]", "{}[:]", "{}[0]", "{}[-1]"],
+    },
     ..UNKNOWN
 };
 
@@ -46,6 +60,17 @@ fn role_of(kind: &str) -> Role {
         "import_statement" => Role::Directive,
         _ => Role::Other,
     }
+}
+
+fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
+    let targets = match node.kind() {
+        "assignment" | "for_statement" | "for_in_clause" => node.field(&["left"]),
+        "parameters" | "lambda_parameters" => Some(node),
+        _ => None,
+    };
+    let is_no_name = |node: Node<'_>| matches!(node.role(), Role::Index | Role::Member) || node.kind() == "type";
+    let names = targets.into_iter().flat_map(|it| it.descendants(is_no_name)).filter(|it| it.role() == Role::Name);
+    names.map(|name| Declared { name, declared_type: String::new(), dimensions: 0, has_value: true }).collect()
 }
 
 fn own_reading(function: &str) -> Option<Reading> {

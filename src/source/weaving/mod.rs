@@ -4,9 +4,11 @@
 //! embedded in a driver that runs it.
 
 pub mod mutants;
+pub mod watching;
 
 use std::ops::Range;
 
+use super::variables::Variable;
 use super::{Node, Role, Source};
 
 #[derive(Clone, Copy)]
@@ -17,13 +19,18 @@ pub(super) enum Weaving {
 }
 
 pub(super) struct Hooks {
-    pub text: &'static str,
-    /// Whether `text` must come before its uses.
+    pub for_mutants: &'static str,
+    pub for_watching: &'static str,
+    /// Turns optimisation off.
+    pub for_quick_builds: &'static str,
+    /// Whether those texts must come before their uses.
     pub comes_first: bool,
     /// The name of each hook starts with this.
     pub prefix: &'static str,
-    /// Whether a run has to stop itself, because killing it would cost a warm interpreter.
-    pub watches_the_time: bool,
+    /// Whether braces make one statement of several. In Kotlin they would make a lambda.
+    pub groups_with_braces: bool,
+    /// Returns the statement that prints a variable's value.
+    pub shows: fn(&Variable<'_>) -> String,
     pub is_a_statement: fn(Node<'_>, Node<'_>) -> bool,
     /// Returns the code that does the first thing if the condition holds, and otherwise the second.
     pub choice: fn(Part, &str, [&str; 2]) -> String,
@@ -110,6 +117,33 @@ impl Source {
 }
 
 impl<'a> Node<'a> {
+    /// Whether the node, a child of `parent`, is a statement that a watched run reports when it gets there.
+    pub(super) fn is_a_step(self, parent: Self) -> bool {
+        let is_in_a_body = parent.role() == Role::Block && parent.depth > 1 && !parent.holds_members();
+        match self.source.syntax.weaving {
+            Weaving::None => false,
+            Weaving::Driver => parent.role() == Role::Block || parent.depth == 0,
+            Weaving::Hooks(hooks) => {
+                let declares = matches!(self.role(), Role::Declaration | Role::Initialisation) && is_in_a_body;
+                declares
+                    || (self.role() != Role::Block
+                        && (hooks.is_a_statement)(self, parent)
+                        && self.is_among_statements(parent))
+            }
+        }
+    }
+
+    /// A Kotlin function may be one expression, before which nothing can be put.
+    fn is_among_statements(self, parent: Self) -> bool {
+        parent.kind() != "function_body" && !self.text().starts_with("super(") && !self.text().starts_with("this(")
+    }
+
+    /// Whether the node is the body of a class.
+    pub(super) fn holds_members(self) -> bool {
+        self.kind() == "field_declaration_list"
+            || ["class_body", "enum_body", "interface_body"].iter().any(|it| self.kind().ends_with(it))
+    }
+
     /// The part of a loop or a function that holds its statements.
     pub(super) fn body(self) -> Option<Self> {
         let last =
@@ -119,14 +153,20 @@ impl<'a> Node<'a> {
         (self.role() == Role::Loop || body.text().starts_with('{')).then_some(body)
     }
 
+    /// Such a function of C++ cannot call the hooks.
+    fn is_computed_when_built(self) -> bool {
+        self.role() == Role::Function
+            && self.children().iter().any(|word| ["constexpr", "consteval"].contains(&word.text()))
+    }
+
     /// The expression after the `=` of a variable's declaration.
-    fn first_value(self) -> Option<Self> {
+    pub(super) fn first_value(self) -> Option<Self> {
         let after_the_sign = || self.parts().into_iter().skip_while(|part| part.text() != "=").nth(1);
         self.field(&["value"]).or_else(after_the_sign)
     }
 
     /// What an `if` or a loop tests, without the brackets that the statement needs.
-    fn condition(self) -> Option<Self> {
+    pub(super) fn condition(self) -> Option<Self> {
         let condition = self.field(&["condition"]).filter(|_| !self.is_a_macro_loop())?;
         let has_own_brackets = self.parts().iter().all(|part| part.text() != "(");
         let condition = if has_own_brackets { condition.children().pop()? } else { condition };

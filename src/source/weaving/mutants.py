@@ -17,7 +17,8 @@ def grader_mutant(source: str, edits: str) -> object:
             text = text[: int(start)] + replacement.encode() + text[int(end) :]
         code = compile(text.decode(), __file__, "exec", dont_inherit=True)
         vars(os)["grader_compiled"] = (number, code)
-    if patience and hasattr(signal, "setitimer"):
+    # An interpreter's first run has yet to import the libraries, and must not be stopped half way through that.
+    if patience and last_number is not None and hasattr(signal, "setitimer"):
         signal.signal(signal.SIGPROF, lambda *_: sys.exit(93))
         signal.setitimer(signal.ITIMER_PROF, patience / 1000, patience / 1000)
         atexit.register(signal.setitimer, signal.ITIMER_PROF, 0)

@@ -1,13 +1,13 @@
-//! Puts many mutations of a source into one program, which is far quicker to build than a program for each.
+//! Puts many edits of a source into one program, which is far quicker to build than a program for each.
 //!
-//! The smallest statement, condition or value around a mutation is written twice, with and without it, and an
+//! The smallest statement, condition or value around an edit is written twice, with and without it, and an
 //! environment variable chooses.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Brackets, Hooks, Part, Weaving};
-use crate::source::{Mutation, Node, Role, Source};
+use crate::source::{Edit, Node, Role, Source};
 
 /// Holds the number of the mutant that is to run, or -1 for the original.
 pub const CHOOSER: &str = "GRADER_MUTANT";
@@ -19,7 +19,7 @@ const END_OF_MUTANT: &str = "/*grader-mutant*/";
 
 pub struct Combined {
     pub text: String,
-    /// One for each of the mutations, in their order. Those with `None` could not be put in.
+    /// One for each of the edits, in their order. Those with `None` could not be put in.
     pub numbers: Vec<Option<usize>>,
 }
 
@@ -50,39 +50,38 @@ impl Combined {
 }
 
 impl Source {
-    /// Returns how many bytes a mutation would add to a combined program, or `None` if it cannot be in one. In C that is
+    /// Returns how many bytes an edit would add to a combined program, or `None` if it cannot be in one. In C that is
     /// so outside any function, as for an array's size or a macro.
-    pub fn cost_of_combining(&self, mutation: &Mutation) -> Option<usize> {
+    pub fn cost_of_combining(&self, edit: &Edit) -> Option<usize> {
         match self.syntax.weaving {
             Weaving::None => None,
             Weaving::Driver => Some(0),
-            Weaving::Hooks(hooks) => {
-                self.place_of(mutation, hooks).map(|it| it.end - it.start + mutation.replacement.len())
-            }
+            Weaving::Hooks(hooks) => self.place_of(edit, hooks).map(|it| it.end - it.start + edit.replacement.len()),
         }
     }
 
-    /// Whether a mutation may cause a compile error far from itself, such as a variable that is not always assigned.
-    pub fn may_change_the_flow(&self, mutation: &Mutation) -> bool {
+    /// Whether an edit may cause a compile error far from itself, such as a variable that is not always assigned.
+    pub fn may_change_the_flow(&self, edit: &Edit) -> bool {
         let Weaving::Hooks(hooks) = self.syntax.weaving else { return false };
-        let is_at_the_start = |place: Place<'_>| place.part == Part::Statement && place.start == mutation.range.start;
-        ["break", "continue", "return"].iter().any(|word| mutation.replacement.contains(word))
-            || self.place_of(mutation, hooks).is_some_and(is_at_the_start)
+        let is_at_the_start = |place: Place<'_>| place.part == Part::Statement && place.start == edit.range.start;
+        ["break", "continue", "return"].iter().any(|word| edit.replacement.contains(word))
+            || self.place_of(edit, hooks).is_some_and(is_at_the_start)
     }
 
-    pub fn with_all(&self, mutations: &[&Mutation]) -> Combined {
-        let Weaving::Hooks(hooks) = self.syntax.weaving else { return self.with_all_in_driver(mutations) };
+    /// Only a program that `can_stop_itself` heeds `PATIENCE`. It is slower, and in C and C++ quicker to build.
+    pub fn with_all(&self, edits: &[&Edit], can_stop_itself: bool) -> Combined {
+        let Weaving::Hooks(hooks) = self.syntax.weaving else { return self.with_all_in_driver(edits) };
         let mut by_place: BTreeMap<Place<'_>, Vec<usize>> = BTreeMap::new();
-        for (index, mutation) in mutations.iter().enumerate() {
-            self.place_of(mutation, hooks).into_iter().for_each(|place| by_place.entry(place).or_default().push(index));
+        for (index, edit) in edits.iter().enumerate() {
+            self.place_of(edit, hooks).into_iter().for_each(|place| by_place.entry(place).or_default().push(index));
         }
-        let clock = self.looks_at_the_clock(hooks);
-        let (mut brackets, mut numbers, mut count) = (clock.clone(), vec![None; mutations.len()], 0);
+        let clock = if can_stop_itself { self.looks_at_the_clock(hooks) } else { Brackets::default() };
+        let (mut brackets, mut numbers, mut count) = (clock.clone(), vec![None; edits.len()], 0);
         for (Place { start, end, part, declared_type }, indices) in by_place {
             let first = count;
             let mut copies = Vec::new();
             for index in indices {
-                let Mutation { range, replacement, .. } = mutations[index];
+                let Edit { range, replacement } = edits[index];
                 let mut copy = clock.applied_to(&self.text, start..end, Some((range, replacement)));
                 if part == Part::Value {
                     copy = (hooks.typed)(declared_type, &copy);
@@ -96,35 +95,41 @@ impl Source {
             let (before, after) = all.split_once('\0').expect("the mark has just been put in");
             brackets.add(start..end, before, after);
         }
-        Combined { text: self.woven(brackets, hooks.comes_first, hooks.text), numbers }
+        let support = [if can_stop_itself { hooks.for_quick_builds } else { "" }, hooks.for_mutants].concat();
+        Combined { text: self.woven(brackets, hooks.comes_first, &support), numbers }
     }
 
-    fn with_all_in_driver(&self, mutations: &[&Mutation]) -> Combined {
+    fn with_all_in_driver(&self, edits: &[&Edit]) -> Combined {
         let skipped = self.text.len() - self.text.trim_start_matches('\u{feff}').len();
-        let edit = |it: &&Mutation| {
+        let edit = |it: &&Edit| {
             format!("{} {} {}", it.range.start.saturating_sub(skipped), it.range.end - skipped, it.replacement)
         };
-        let edits: Vec<String> = mutations.iter().map(edit).collect();
+        let edits: Vec<String> = edits.iter().map(edit).collect();
         let text = self.in_driver(include_str!("mutants.py"), &edits.join("\0"));
-        Combined { text, numbers: (0..mutations.len()).map(Some).collect() }
+        Combined { text, numbers: (0..edits.len()).map(Some).collect() }
     }
 
     fn looks_at_the_clock(&self, hooks: &Hooks) -> Brackets {
         let mut brackets = Brackets::default();
-        let nodes = self.root().filter(|_| hooks.watches_the_time).into_iter().flat_map(|it| it.descendants(|_| false));
-        for body in nodes.filter(|node| matches!(node.role(), Role::Loop | Role::Function)).filter_map(Node::body) {
+        let nodes = self.root().into_iter().flat_map(|root| root.descendants(Node::is_computed_when_built));
+        let repeats =
+            |node: &Node<'_>| matches!(node.role(), Role::Loop | Role::Function) && !node.is_computed_when_built();
+        for body in nodes.filter(repeats).filter_map(Node::body) {
             brackets.add_at_start_of(body, &format!("{}tick(); ", hooks.prefix));
         }
         brackets
     }
 
-    fn place_of(&self, mutation: &Mutation, hooks: &Hooks) -> Option<Place<'_>> {
+    fn place_of(&self, edit: &Edit, hooks: &Hooks) -> Option<Place<'_>> {
         let contains = |node: &Node<'_>| {
             let Range { start, end } = node.span();
-            start <= mutation.range.start && mutation.range.end <= end
+            start <= edit.range.start && edit.range.end <= end
         };
         let (mut node, mut found, mut declared_type) = (self.root()?, None, "");
         while let Some(child) = node.children().into_iter().find(contains) {
+            if child.is_computed_when_built() {
+                return None;
+            }
             let mut note = |node: Node<'_>, part: Part, declared_type| {
                 found = Some(Place { start: node.span().start, end: node.span().end, part, declared_type });
             };

@@ -92,3 +92,14 @@ pub fn release_freed_memory() {
         libc::malloc_trim(0);
     }
 }
+
+pub const HOW_TO_GET_A_DEBUGGER: &str = if cfg!(target_os = "macos") {
+    "install lldb: `xcode-select --install`"
+} else {
+    "install gdb: `sudo apt install gdb`"
+};
+
+/// Gives the terminal and its Ctrl-C to a command, and ends with it. It returns only if the command cannot start.
+pub fn hand_over_to(command: &mut Command) -> io::Error {
+    command.exec()
+}

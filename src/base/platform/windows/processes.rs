@@ -77,3 +77,18 @@ pub fn lower_priority() {
 }
 
 pub fn release_freed_memory() {}
+
+pub const HOW_TO_GET_A_DEBUGGER: &str = "install gdb: in MSYS2, `pacman -S mingw-w64-ucrt-x86_64-gdb`";
+
+/// A process cannot be replaced here, so the grader waits, and leaves Ctrl-C to the command.
+pub fn hand_over_to(command: &mut Command) -> io::Error {
+    extern "system" fn ignore(_event: u32) -> i32 {
+        1
+    }
+    // SAFETY: the handler is a function, which lives as long as the process.
+    unsafe { SetConsoleCtrlHandler(Some(ignore), 1) };
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    }
+}

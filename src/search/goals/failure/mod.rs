@@ -35,6 +35,8 @@ pub struct FindFailure<'a> {
     pub tester: DiffTester<'a>,
     /// If set, failures of any other kind are passed over.
     pub must_resemble: Option<&'a TestResult>,
+    /// Set if `program` is not the source of the tester's submission.
+    pub skips_sanitizers: bool,
     /// The submission's source, which is built with sanitizers when a round first needs that.
     program: &'a Program,
     sanitized: OnceLock<Option<DiffTester<'a>>>,
@@ -153,6 +155,7 @@ impl<'a> FindFailure<'a> {
         Self {
             tester,
             must_resemble: None,
+            skips_sanitizers: false,
             program,
             sanitized: OnceLock::new(),
             pypy: None,
@@ -185,7 +188,7 @@ impl<'a> FindFailure<'a> {
         cancel: &Cancel,
     ) -> Result<Option<TrialResult>> {
         let trial = self.trial_past_timeouts(worker, name, input, answer, cancel)?;
-        if !with_sanitizers || !matches!(trial, Some(TrialResult::Passed { .. })) {
+        if !with_sanitizers || self.skips_sanitizers || !matches!(trial, Some(TrialResult::Passed { .. })) {
             return Ok(trial);
         }
         let mut build = || sanitized_build(worker, self.program, &self.tester.prepared.problem);

@@ -21,6 +21,8 @@ pub struct MeasuredInput {
 
 #[derive(Default)]
 pub struct RoundTally {
+    /// Of the inputs on which a timeout was passed over.
+    pub smallest_timeout: Option<crate::judge::Example>,
     /// The rounds for whose input the reference gave an answer.
     pub compared: usize,
     pub uncompared: usize,

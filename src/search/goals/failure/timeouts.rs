@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::FindFailure;
 use crate::base::{Cancel, Result};
 use crate::compile::Build;
-use crate::judge::{DiffTester, TestData, TrialResult, Worker};
-use crate::model::{Failure, Limits, Program};
+use crate::judge::{DiffTester, Example, TestData, TrialResult, Worker};
+use crate::model::{Failure, Limits, Program, Verdict};
 use crate::search::shrinking::depends_on_the_answer;
 
 pub const PYPY: &str = "pypy";
@@ -67,8 +67,14 @@ impl<'a> FindFailure<'a> {
         if !self.hangs.is_expected_on(input)? {
             let trial = impatient.trial(worker, name, input, answer, cancel)?;
             self.hangs.note(input, trial.is_a_timeout())?;
-            if !trial.is_a_timeout() {
-                return Ok(Some(trial));
+            match trial {
+                TrialResult::Failed(failure) if failure.result.verdict == Verdict::Tle => {
+                    let smallest = &mut self.tally().smallest_timeout;
+                    if smallest.as_ref().is_none_or(|it| failure.input.len() < it.input.len()) {
+                        *smallest = Some(Example::of(&failure));
+                    }
+                }
+                _ => return Ok(Some(trial)),
             }
         }
         self.trial_with_pypy(worker, name, input, answer, cancel)

@@ -1,0 +1,120 @@
+//! Checks the repairs that pass every example, until one also passes every test and a new search.
+
+use std::time::{Duration, Instant};
+
+use super::Inquiry;
+use super::findings::Fix;
+use super::trials::Effect;
+use crate::base::{Error, Result};
+use crate::events::Event;
+use crate::judge::schedule::WorkerPool;
+use crate::judge::{DiffTester, Example, judge_test};
+use crate::model::Verdict;
+use crate::search::Recheck;
+
+const TIME_FOR_A_SEARCH: Duration = Duration::from_secs(4);
+/// No further repair is checked once the checks have taken this long.
+const TIME_FOR_ALL: Duration = Duration::from_secs(7);
+/// A search of fewer inputs shows too little, unless the problem has no more.
+const FEW_INPUTS: usize = 30;
+
+pub struct FixSearch<'a> {
+    inquiry: &'a Inquiry<'a>,
+    /// The inputs on which earlier repairs have failed. They rule out most others at little cost.
+    refutations: Vec<Example>,
+    time_spent: Duration,
+    searches: u64,
+}
+
+impl<'a> FixSearch<'a> {
+    pub fn new(inquiry: &'a Inquiry<'a>) -> Self {
+        let found = inquiry.found;
+        let original = Example {
+            input: found.original.clone(),
+            answer: found.original_answer.clone(),
+            ..inquiry.failing[0].clone()
+        };
+        Self { inquiry, refutations: vec![original], time_spent: Duration::ZERO, searches: 0 }
+    }
+
+    pub fn first_that_holds(&mut self, pool: &mut WorkerPool<'_>, candidates: &[Effect<'_>]) -> Result<Option<Fix>> {
+        for candidate in candidates {
+            let started = Instant::now();
+            let fix = match self.time_spent < TIME_FOR_ALL {
+                true => self.check(pool, candidate),
+                false => break,
+            };
+            self.time_spent += started.elapsed();
+            match fix {
+                // A checker may give up on what a wrong repair prints.
+                Ok(None) | Err(Error::Invalid(_)) => {}
+                fix => return fix,
+            }
+        }
+        Ok(None)
+    }
+
+    fn check(&mut self, pool: &mut WorkerPool<'_>, Effect { repair, program, .. }: &Effect<'_>) -> Result<Option<Fix>> {
+        let Inquiry { original, tester, follow_up, .. } = self.inquiry;
+        let (engine, prepared) = (pool.engine, tester.prepared);
+        engine.report(Event::Progress { done: 0, total: 1, activity: "checking a fix" });
+        for (example, program) in self.refutations.iter().rev().zip(program.iter().cycle()) {
+            // The shared build is slower than the program, so its timeout proves nothing.
+            let run = tester.glance(pool.worker(), program, example, TIME_FOR_A_SEARCH / 10)?;
+            if !run.passes && (run.fault != Some(Verdict::Tle) || example.run.fault == run.fault) {
+                return Ok(None);
+            }
+        }
+        let source = repair.edit.applied_to(&original.source);
+        debug!("checking a repair of line {}: {:?}", repair.line, source.lines().nth(repair.line - 1));
+        let Some(repaired) = original.built_as(pool.worker(), source.clone())? else { return Ok(None) };
+        let known: Vec<_> = self.inquiry.failing.iter().take(1).chain(&self.refutations).collect();
+        let tests = prepared.problem.tests.len();
+        let failed = pool.find_first(known.len() + tests, None, &mut |_| {}, |worker, index, cancel| {
+            let passes = match known.get(index) {
+                Some(example) => tester.glance(worker, &repaired, example, tester.limits.time)?.passes,
+                None => {
+                    judge_test(worker, prepared, index - known.len(), &repaired, tester.limits, cancel)?.verdict
+                        == Verdict::Ac
+                }
+            };
+            Ok((!passes).then_some(()))
+        })?;
+        if failed.found.is_some() {
+            return Ok(None);
+        }
+        self.searches += 1;
+        let started = Instant::now();
+        let with_repair: DiffTester<'_> = tester.with_submission(repaired.clone());
+        let Recheck { failure, compared, shaped, slow_input } =
+            follow_up.recheck(pool, with_repair, self.inquiry.program, self.searches, TIME_FOR_A_SEARCH)?;
+        let has_run_out_of_inputs = started.elapsed() < TIME_FOR_A_SEARCH;
+        if let Some(failure) = failure {
+            debug!(
+                "it gets {} on {:?}",
+                failure.result.verdict,
+                String::from_utf8_lossy(&failure.input[..failure.input.len().min(80)])
+            );
+            self.refutations.push(Example::of(&failure));
+            return Ok(None);
+        }
+        // The repair is to blame for being slow only where the program was quick without it.
+        if let Some(slow) = &slow_input
+            && tester.glance(pool.worker(), &tester.submission, slow, tester.limits.time / 20)?.fault
+                != Some(Verdict::Tle)
+            && !tester.glance(pool.worker(), &repaired, slow, tester.limits.time)?.passes
+        {
+            self.refutations.push(slow.clone());
+            return Ok(None);
+        }
+        Ok((compared >= FEW_INPUTS || (has_run_out_of_inputs && compared > 0)).then(|| Fix {
+            line: repair.line,
+            before: original.source.text().to_owned(),
+            source,
+            tests,
+            inputs: compared,
+            hard_inputs: shaped,
+            has_skipped_slow_inputs: slow_input.is_some(),
+        }))
+    }
+}
