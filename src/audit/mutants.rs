@@ -76,7 +76,7 @@ impl<'a> Mutants<'a> {
         progress.mutations_taken += taken.len();
         drop(progress);
         let started = Instant::now();
-        let shared = mutated.build_together(hunt, worker, &taken)?;
+        let shared = mutated.build_together(hunt, worker, &taken, deadline)?;
         let part_of = |index: usize| match shared.as_ref().map(|shared| (shared, shared.shares[index]))? {
             (shared, Share::Number(number)) => Some(Some(Arc::new(shared.program(Some(number), None)))),
             (_, Share::DoesNotCompile) => Some(None),
@@ -129,9 +129,10 @@ impl Mutated<'_> {
         hunt: &Hunt<'_>,
         worker: &mut Worker<'_>,
         mutations: &[&Mutation],
+        deadline: Instant,
     ) -> Result<Option<SharedBuild>> {
         let edits: Vec<_> = mutations.iter().map(|mutation| &mutation.edit).collect();
-        let Some(shared) = self.original.build_together(worker, &edits, false)? else { return Ok(None) };
+        let Some(shared) = self.original.build_together(worker, &edits, false, deadline)? else { return Ok(None) };
         let failed =
             first_failed_test(hunt, worker, self.solution, &shared.program(None, None), 0..self.solution.times.len())?;
         Ok(failed.is_none().then_some(shared))

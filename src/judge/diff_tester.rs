@@ -99,7 +99,10 @@ impl<'a> DiffTester<'a> {
         cancel: &Cancel,
     ) -> Result<Option<Objection>> {
         let (name, input) = (&failure.result.name, TestData::of_bytes(&failure.input)?);
-        if self.excluded_inputs.contains(&failure.input) || self.trips_a_sanitizer(worker, name, &input, cancel)? {
+        // Where the reference has given no answer in time, its sanitized build would only take far longer.
+        if self.excluded_inputs.contains(&failure.input)
+            || (failure.expected.is_some() && self.trips_a_sanitizer(worker, name, &input, cancel)?)
+        {
             return Ok(Some(Objection::Invalid));
         }
         let answer = failure.expected.as_deref().map(TestData::of_bytes).transpose()?;

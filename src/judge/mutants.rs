@@ -1,7 +1,7 @@
 //! Builds changed versions of a program. Many mutants share one build where they can.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::{Engine, Worker};
 use crate::base::Result;
@@ -67,16 +67,17 @@ impl<'a> Original<'a> {
         })
     }
 
-    /// Returns `None` if there are errors that no mutant can be blamed for.
+    /// Returns `None` if there are errors that no mutant can be blamed for, or once the deadline has passed.
     pub fn build_together(
         &self,
         worker: &mut Worker<'_>,
         edits: &[&Edit],
         can_stop_itself: bool,
+        deadline: Instant,
     ) -> Result<Option<SharedBuild>> {
         let mut shares = vec![Share::None; edits.len()];
         let mut left: Vec<usize> = (0..edits.len()).collect();
-        for _ in 0..TRIES_TO_BUILD_TOGETHER {
+        for _ in (0..TRIES_TO_BUILD_TOGETHER).take_while(|_| Instant::now() < deadline) {
             let combined =
                 self.source.with_all(&left.iter().map(|&index| edits[index]).collect::<Vec<_>>(), can_stop_itself);
             let numbered = left.iter().zip(&combined.numbers).filter_map(|(&index, &number)| Some((index, number?)));
@@ -89,14 +90,19 @@ impl<'a> Original<'a> {
             };
             let refused = combined.mutants_in(&error.lines);
             debug!("{} of {} mutants do not compile: {}", refused.len(), left.len(), error.message);
-            numbered
-                .filter(|(_, it)| refused.contains(it))
-                .for_each(|(index, _)| shares[index] = Share::DoesNotCompile);
+            let beside = combined.mutants_beside(&error.lines);
+            let mut doubtful = Vec::new();
+            for (index, number) in numbered {
+                if refused.contains(&number) {
+                    shares[index] = Share::DoesNotCompile;
+                } else if refused.is_empty()
+                    && (beside.contains(&number) || self.source.may_change_the_flow(edits[index]))
+                {
+                    doubtful.push(index);
+                }
+            }
             let count = left.len();
-            left.retain(|&index| match refused.is_empty() {
-                true => !self.source.may_change_the_flow(edits[index]),
-                false => shares[index] != Share::DoesNotCompile,
-            });
+            left.retain(|index| shares[*index] != Share::DoesNotCompile && !doubtful.contains(index));
             if left.len() == count {
                 break;
             }

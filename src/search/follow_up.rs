@@ -139,9 +139,13 @@ impl FollowUp {
             ShapeUse::Steered,
         );
         goal.skips_sanitizers = true;
+        // A small input needs far less than the time limit.
+        let limits = goal.tester.limits;
+        goal.tester.limits.time = limits.time.min(time / 5);
         let mut failure = search.run(pool, &goal, Budget { time: Some(time / 5), rounds: None }, on_tick)?.found;
         if failure.is_none() {
             let budget = Budget { time: Some(time - time / 5), rounds: None };
+            goal.tester.limits = limits;
             goal.pass_over_timeouts();
             search.switch_to(self.source(prepared, true, levels::scale));
             search.start_steering(budget);

@@ -22,6 +22,11 @@ impl Edit {
         }
     }
 
+    /// How many bytes the text gains.
+    pub fn growth(&self) -> usize {
+        self.replacement.len().saturating_sub(self.range.len())
+    }
+
     /// Returns the number of the first line that changes.
     pub fn line(&self, source: &Source) -> usize {
         let old = source.text[self.range.clone()].bytes();

@@ -44,5 +44,5 @@ impl Syntax {
 }
 
 pub fn prints(function: &str) -> bool {
-    PRINTS.is_match(function)
+    PRINTS.is_match(function) && !function.contains("rintable")
 }

@@ -16,7 +16,7 @@ mod watching;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use self::findings::{Findings, Obstacle};
 use self::fix::FixSearch;
@@ -104,7 +104,10 @@ fn investigate(
     let (failing, passing) = (in_order_of_use(failing, failure), spread_out(passing, PASSING_COMPARED));
     let inquiry = Inquiry { program, original, tester, follow_up, found, failing, passing };
     let crash_line = evidence.crash.as_ref().map(|(line, _)| *line);
-    match Watcher::build(pool.worker(), &inquiry, crash_line)? {
+    let started = Instant::now();
+    let watcher = Watcher::build(pool.worker(), &inquiry, crash_line)?;
+    let build_time = started.elapsed();
+    match watcher {
         Some(watcher) => {
             evidence.coverage = watcher.coverage(pool)?;
             findings.values = watcher.values(pool.worker(), crash_line)?;
@@ -119,18 +122,19 @@ fn investigate(
             return Ok(());
         }
     }
-    try_repairs(pool, &inquiry, findings, evidence)
+    try_repairs(pool, &inquiry, build_time, findings, evidence)
 }
 
 fn try_repairs(
     pool: &mut WorkerPool<'_>,
     inquiry: &Inquiry<'_>,
+    build_time: Duration,
     findings: &mut Findings,
     evidence: &mut Evidence,
 ) -> Result<()> {
     let mut repairs = inquiry.original.source.repairs(&|line| evidence.may_have_run(line), &inquiry.words());
     repairs.sort_by_cached_key(|it| (it.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.line)) as i64)));
-    let trials = Trials::new(inquiry, &repairs);
+    let trials = Trials::new(inquiry, &repairs, build_time);
     let mut fix_search = FixSearch::new(inquiry);
     for (least_likely, time) in TURNS {
         let outcome = trials.run(pool, least_likely, time);
@@ -139,8 +143,13 @@ fn try_repairs(
         effects.iter().for_each(|effect| evidence.note(effect));
         outcome?;
         effects.retain(|effect| effect.repairs_all());
+        // A change that adds to the code may only make up for the mistake.
         effects.sort_by_cached_key(|it| {
-            (it.repair.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.repair.line)) as i64))
+            (
+                it.repair.likelihood,
+                it.repair.edit.growth() > 2,
+                std::cmp::Reverse((1000.0 * evidence.score_of(it.repair.line)) as i64),
+            )
         });
         if inquiry.tester.prepared.problem.lacks_a_reference() {
             findings.obstacle = findings.obstacle.or(Some(Obstacle::NoReference));
@@ -219,7 +228,9 @@ impl Inquiry<'_> {
         let mut seen = BTreeSet::new();
         let words = texts.iter().flat_map(|text| text.split_whitespace());
         words
-            .filter(|word| (word.parse::<f64>().is_err() || ["-1", "0"].contains(word)) && seen.insert(*word))
+            .filter(|word| {
+                (word.parse::<i128>().is_err() || *word == "-1" || word.starts_with('0')) && seen.insert(*word)
+            })
             .take(8)
             .map(str::to_owned)
             .collect()

@@ -97,7 +97,7 @@ impl Evidence {
     }
 
     /// Each is a weight and a value. The weights were fitted to real bugs, as `docs/measurements.md` describes.
-    fn signs_of(&self, line: usize) -> [(f64, f64); 20] {
+    fn signs_of(&self, line: usize) -> [(f64, f64); 21] {
         let facts = self.facts.get(&line).copied().unwrap_or_default();
         let repaired = self.repairs.get(&line).copied().unwrap_or_default();
         let [all_failing, all_passing] = self.coverage.runs;
@@ -125,6 +125,7 @@ impl Evidence {
             (0.3, is(facts.has_a_number)),
             (0.3, (1.0 + facts.operators as f64).ln()),
             (-1.0, is(facts.step.is_none())),
+            (-2.0, is(facts.is_in_a_library)),
         ]
     }
 

@@ -27,6 +27,7 @@ const TIME_TO_KILL: Duration = Duration::from_millis(120);
 pub struct Trials<'a> {
     inquiry: &'a Inquiry<'a>,
     total: usize,
+    build_time: Duration,
     /// Each job is the repairs for one build.
     jobs: Mutex<VecDeque<Vec<&'a Repair>>>,
     effects: Mutex<Vec<Effect<'a>>>,
@@ -51,8 +52,9 @@ pub struct Effect<'a> {
     pub program: Option<Runnable>,
 }
 
-/// An example on which a build does what the program does, and the time that a repair gets on it.
-type Usable<'a> = (&'a Example, Duration);
+/// An example on which a build fails or passes as the program does, with the build's own run, and the time that a repair
+/// gets on it.
+type Usable = (Example, Duration);
 
 impl Effect<'_> {
     pub fn repairs_all(&self) -> bool {
@@ -62,7 +64,7 @@ impl Effect<'_> {
 
 impl<'a> Trials<'a> {
     /// The repairs are tried in their order, more or less.
-    pub fn new(inquiry: &'a Inquiry<'a>, repairs: &'a [Repair]) -> Self {
+    pub fn new(inquiry: &'a Inquiry<'a>, repairs: &'a [Repair], build_time: Duration) -> Self {
         let (mut jobs, mut batch, mut bytes) = (Vec::new(), Vec::<&Repair>::new(), 0);
         // A few repairs are shared between the workers too.
         let size = repairs.iter().filter(|it| it.likelihood <= Likelihood::Usual).count().div_ceil(2).clamp(50, BATCH);
@@ -76,7 +78,10 @@ impl<'a> Trials<'a> {
             let starts_the_rare = batch
                 .last()
                 .is_some_and(|last| last.likelihood <= Likelihood::Usual && repair.likelihood > Likelihood::Usual);
-            if batch.len() >= size || bytes + cost > BATCH_BYTES || starts_the_rare {
+            if batch.len() >= if repair.likelihood <= Likelihood::Usual { size } else { BATCH }
+                || bytes + cost > BATCH_BYTES
+                || starts_the_rare
+            {
                 jobs.push(std::mem::take(&mut batch));
                 bytes = 0;
             }
@@ -88,6 +93,7 @@ impl<'a> Trials<'a> {
         Self {
             inquiry,
             total: repairs.len(),
+            build_time,
             jobs: Mutex::new(jobs.into()),
             effects: Mutex::default(),
             time_alone: Mutex::default(),
@@ -109,8 +115,10 @@ impl<'a> Trials<'a> {
         // A build that starts at the last moment would have no time to run.
         let searched = pool.find_first(count, Some(deadline - time / 5), &mut on_tick, |worker, _, _| {
             let Some(job) = sync::lock(&self.jobs).pop_front() else { return Ok(None::<()>) };
-            let (started, deadline) = (Instant::now(), deadline + time / 5);
-            let left_out = if job.len() > 1 { self.try_together(worker, &job, deadline)? } else { job };
+            // A slow compiler gets the time for a few builds.
+            let (started, deadline) = (Instant::now(), deadline + (time / 5).max(3 * self.build_time));
+            let mut left_out = if job.len() > 1 { self.try_together(worker, &job, deadline)? } else { job };
+            left_out.sort_by_key(|repair| !repair.is_of_a_declaration);
             for repair in left_out.into_iter().take_while(|_| Instant::now() < deadline) {
                 self.try_alone(worker, repair, time)?;
             }
@@ -128,7 +136,7 @@ impl<'a> Trials<'a> {
         deadline: Instant,
     ) -> Result<Vec<&'a Repair>> {
         let edits: Vec<_> = repairs.iter().map(|repair| &repair.edit).collect();
-        let Some(shared) = self.inquiry.original.build_together(worker, &edits, true)? else {
+        let Some(shared) = self.inquiry.original.build_together(worker, &edits, true, deadline)? else {
             return Ok(repairs.to_vec());
         };
         for warmth in [Warmth::Only, Warmth::Never] {
@@ -161,7 +169,7 @@ impl<'a> Trials<'a> {
             && let Some(program) = original.built_as(worker, repair.edit.applied_to(&original.source))?
         {
             let usable =
-                self.inquiry.compared().map(|all| all.iter().map(|it| (it, patience_after(&it.run))).collect());
+                self.inquiry.compared().map(|all| all.iter().map(|it| (it.clone(), patience_after(&it.run))).collect());
             let program: &Arc<Runnable> = &program;
             worker
                 .with_warmth(Warmth::ForAll, |worker| {
@@ -173,8 +181,8 @@ impl<'a> Trials<'a> {
         Ok(())
     }
 
-    /// Returns the failing and the passing examples, or `None` if the build fails in the same way on none.
-    fn usable_examples(&self, worker: &mut Worker<'_>, shared: &SharedBuild) -> Result<Option<[Vec<Usable<'a>>; 2]>> {
+    /// Returns the failing and the passing examples, or `None` if the build fails on none of the failing ones.
+    fn usable_examples(&self, worker: &mut Worker<'_>, shared: &SharedBuild) -> Result<Option<[Vec<Usable>; 2]>> {
         let (tester, [failing, passing]) = (&self.inquiry.tester, self.inquiry.compared());
         let unlimited = shared.program(None, None);
         // The first run warms an interpreter up.
@@ -189,12 +197,12 @@ impl<'a> Trials<'a> {
             // A slow program gets fewer examples.
             let Some(example) = example.filter(|_| index < 2 || started.elapsed() < 3 * TIME_TO_KILL) else { continue };
             if example.run.fault == Some(Verdict::Tle) {
-                usable[0].push((example, passing.first().map_or(4 * PATIENCE, |it| patience_after(&it.run))));
+                usable[0].push((example.clone(), passing.first().map_or(4 * PATIENCE, |it| patience_after(&it.run))));
                 continue;
             }
             let run = tester.glance(worker, &unlimited, example, TIME_TO_KILL + 20 * example.run.time)?;
-            usable[usize::from(example.run.passes)]
-                .extend(run.is_like(&example.run).then(|| (example, patience_after(&run))));
+            let (is_usable, patience) = (run.passes == example.run.passes, patience_after(&run));
+            usable[usize::from(run.passes)].extend(is_usable.then(|| (Example { run, ..example.clone() }, patience)));
         }
         Ok((!usable[0].is_empty() && 2 * usable[1].len() >= passing.len().min(2)).then_some(usable))
     }
@@ -203,12 +211,13 @@ impl<'a> Trials<'a> {
         &self,
         worker: &mut Worker<'_>,
         repair: &'a Repair,
-        [failing, passing]: &[Vec<Usable<'a>>; 2],
+        [failing, passing]: &[Vec<Usable>; 2],
         program_with: &dyn Fn(Option<Duration>) -> Runnable,
     ) -> Result<()> {
         let mut effect = Effect { repair, failing: Flips::default(), passing: Flips::default(), program: None };
         // Returns whether the repair ended normally.
-        let mut try_on = |&(example, patience): &Usable<'_>, flips: &mut Flips| {
+        let mut try_on = |(example, patience): &Usable, flips: &mut Flips| {
+            let patience = *patience;
             let limit = TIME_TO_KILL
                 + 2 * patience
                 + if example.run.fault == Some(Verdict::Tle) { Duration::ZERO } else { 2 * example.run.time };
@@ -243,7 +252,7 @@ impl<'a> Trials<'a> {
         for example in others.take(if patience < TIME_TO_KILL { usize::MAX } else { 0 }) {
             if effect.repairs_all() {
                 try_on(
-                    &(example, patience),
+                    &(example.clone(), patience),
                     if example.run.passes { &mut effect.passing } else { &mut effect.failing },
                 )?;
             }

@@ -81,6 +81,8 @@ fn text_of(value: &Value) -> String {
 
 /// The first row has the name and the columns' indices.
 fn table_of(Variable { name, value, first_index }: &Variable, width: usize) -> Vec<Vec<Span>> {
+    let infinity = infinity_in(value);
+    let text_of = |value: &Value| infinity.map_or(text_of(value), |infinity| text_of(&with_infinity(value, infinity)));
     let rows = rows_of(value).unwrap_or(std::slice::from_ref(value));
     let cells_of = |row: &Value| match row {
         Value::List { items, .. } => items.iter().map(|item| clip(&text_of(item), WIDEST_CELL)).collect(),
@@ -103,5 +105,29 @@ fn table_of(Variable { name, value, first_index }: &Variable, width: usize) -> V
     if rows.len() > MAX_ROWS || (rows_of(value).is_some() && has_more(value)) {
         table.push(vec![styled(DIM, "…").right(), plain("")]);
     }
+    table.extend(infinity.map(|number| vec![styled(DIM, format!("  ∞ stands for {number}"))]));
     table
+}
+
+fn numbers_in(value: &Value) -> Vec<&str> {
+    if let Value::Number(text) = value { vec![text] } else { items_of(value).iter().flat_map(numbers_in).collect() }
+}
+
+/// A long number that fills a third of a table is what the program uses for "impossible", and would hide the rest.
+fn infinity_in(value: &Value) -> Option<&str> {
+    let numbers = numbers_in(value);
+    let longest =
+        numbers.iter().copied().filter(|number| number.len() >= 9).max_by_key(|number| (number.len(), *number))?;
+    let count = numbers.iter().filter(|number| **number == longest).count();
+    (rows_of(value).is_some() && count >= 4 && 3 * count >= numbers.len()).then_some(longest)
+}
+
+fn with_infinity(value: &Value, infinity: &str) -> Value {
+    match value {
+        Value::Number(text) if text == infinity => Value::Number("∞".to_owned()),
+        Value::List { items, has_more } => {
+            Value::List { items: items.iter().map(|it| with_infinity(it, infinity)).collect(), has_more: *has_more }
+        }
+        other => other.clone(),
+    }
 }

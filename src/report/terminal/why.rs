@@ -86,7 +86,7 @@ fn marked_input(page: &mut Page, other: &[u8], input: &[u8]) {
         }
         page.clipped(text);
         if carets.contains('^') {
-            page.clipped([label(""), styled(GREEN, carets)]);
+            page.clipped([label(""), styled(GREEN, carets.trim_end())]);
         }
     }
     if !dropped.is_empty() {

@@ -84,6 +84,10 @@ fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
     let Some(&name) = parts.first() else { return Vec::new() };
     let statement = node.parent().filter(|parent| parent.role() == Role::Initialisation);
     let value = statement.and_then(Node::first_value).map(Node::text);
+    let counts = |it: Node<'_>| {
+        let heading = it.text().split('{').next().unwrap_or_default();
+        it.role() == Role::Loop && ["..", " until ", " downTo ", ".indices"].iter().any(|word| heading.contains(word))
+    };
     let declared_type = match (parts.get(1), value.unwrap_or_default()) {
         (Some(written), _) => written.text(),
         (_, value)
@@ -93,6 +97,7 @@ fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
             "Long"
         }
         (_, value) if value.ends_with("toInt()") || value.parse::<i32>().is_ok() => "Int",
+        _ if node.parent().is_some_and(counts) => "Int",
         _ => "",
     };
     let has_value = statement.is_none() || value.is_some();

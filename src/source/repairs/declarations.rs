@@ -22,7 +22,7 @@ impl Repairs<'_> {
             };
             let changes: Vec<_> = unset.iter().map(with_value).collect();
             changes.iter().for_each(|(range, text)| self.add_at(Usual, range.clone(), text));
-            self.add_together(changes);
+            self.add_together(Common, changes);
         }
         let wider = match declared_type.text() {
             "int" | "long" | "long int" if self.source.syntax.has_macros => "long long",
@@ -64,18 +64,7 @@ impl Repairs<'_> {
                 );
             }
         }
-        self.add_together(changes);
-    }
-
-    /// Makes one edit of several, which are in the order of the text.
-    fn add_together(&mut self, changes: Vec<(std::ops::Range<usize>, String)>) {
-        let Some(start) = changes.first().map(|(range, _)| range.start) else { return };
-        let (mut text, mut end) = (String::new(), start);
-        for (range, replacement) in changes {
-            text.extend([self.source.text.get(end..range.start).unwrap_or_default(), &replacement]);
-            end = range.end.max(end);
-        }
-        self.add_at(Common, start..end, text);
+        self.add_together(Common, changes);
     }
 }
 

@@ -48,7 +48,9 @@ impl Repairs<'_> {
             || node.kind() == "infix_expression";
         if is_an_operation {
             node.parts().into_iter().filter(|part| part.children().is_empty()).for_each(|it| self.swap_word(it));
-        } else if node.children().is_empty() {
+        } else if node.children().is_empty()
+            && !matches!(parent.role(), Role::Declaration | Role::Initialisation | Role::Loop)
+        {
             self.swap_word(node);
         }
         let parts = node.parts();
@@ -59,6 +61,11 @@ impl Repairs<'_> {
             (Role::Index, _) => self.swap_indices(node),
             (_, &[target, operator, value]) if node.kind().contains("assignment") => {
                 self.of_assignment([target, operator, value], parent)
+            }
+            (Role::Unary, &[first, second]) if [first, second].iter().any(|it| ["++", "--"].contains(&it.text())) => {
+                if !matches!(parent.role(), Role::ExpressionStatement | Role::Loop | Role::Block) {
+                    self.add(Common, node, [second.text(), first.text()].concat());
+                }
             }
             (_, &[sign, operand]) if ["!", "not", "-"].contains(&sign.text()) => self.add(Usual, node, operand.text()),
             _ => {}
@@ -87,7 +94,9 @@ impl Repairs<'_> {
     fn swap_word(&mut self, word: Node<'_>) {
         let row = CONFUSED.iter().find(|row| row.contains(&word.text()));
         // A variable may be called `max` or `first` too.
-        if word.role() != Role::Name || self.variable(word).is_none() {
+        let is_only_a_name = word.role() == Role::Name
+            && (["in", "out", "cout"].contains(&word.text()) || self.variable(word).is_some());
+        if !is_only_a_name {
             row.into_iter().flat_map(|row| row.iter()).for_each(|other| self.add(Common, word, *other));
         }
     }
@@ -106,11 +115,21 @@ impl Repairs<'_> {
             return;
         };
         let is_alike = |it: &&&super::Variable<'_>| {
-            it.is_like(own) || (self.source.syntax.has_macros && it.is_a_number_after(0) && own.is_a_number_after(0))
+            (it.is_like(own) && !(self.spelling.checks_types && own.declared_type.is_empty()))
+                || (self.source.syntax.has_macros && it.is_a_number_after(0) && own.is_a_number_after(0))
         };
         let others: Vec<&str> = visible.iter().filter(is_alike).map(|it| it.name).take(NEAREST_VARIABLES).collect();
+        // A name that is wrong once in a statement is often wrong each time.
+        let statement =
+            name.ancestors().take_while(|it| it.line() == it.last_line() && it.role() != Role::Block).last();
+        let uses = statement.into_iter().flat_map(|it| it.descendants(|_| false));
+        let uses: Vec<_> =
+            uses.filter(|it| it.role() == Role::Name && it.text() == name.text()).map(Node::span).collect();
         for other in others {
             self.add(Usual, name, other);
+            if uses.len() > 1 && uses[0] == name.span() {
+                self.add_together(Rare, uses.iter().map(|span| (span.clone(), other.to_owned())).collect());
+            }
         }
         if is_a_value(name, parent) && self.is_a_number(name) {
             ["0", "1"].into_iter().for_each(|number| self.add(Rare, name, number));
@@ -159,7 +178,9 @@ impl Repairs<'_> {
         } else {
             self.spelling.widened.filter(|_| sign == "*" || (sign == "+" && self.is_a_number(node)))
         };
-        if let Some(conversion) = conversion.filter(|_| left.role() != Role::Binary) {
+        if let Some(conversion) =
+            conversion.filter(|_| left.role() != Role::Binary && !self.must_stay_narrow(node, sign == "/"))
+        {
             self.add(Common, left, conversion.replace("{}", &as_operand(left)));
         }
         if ["/", "//"].contains(&sign) && parent.role() != Role::Index {
@@ -216,6 +237,10 @@ impl Repairs<'_> {
                 self.add(Common, end, format!("1, {} + 1", end.text()));
             }
             ("print", &[value]) if !self.spelling.checks_types && value.role() != Role::Text => {
+                for precision in self.precisions() {
+                    let kind = if precision.starts_with('.') { 'f' } else { 'd' };
+                    self.add(Common, value, format!("format({}, \"{precision}{kind}\")", value.text()));
+                }
                 let list = value.text().trim_start_matches('*');
                 for separator in ["", ", sep=\"\"", ", sep=\"\\n\""] {
                     self.add(Usual, value, format!("*{list}{separator}"));
@@ -301,7 +326,8 @@ impl Repairs<'_> {
             }
         }
         self.add(Rare, node, format!("2 * {operand}"));
-        for other in numbers.into_iter().take(NEAREST_VARIABLES / 2) {
+        let few = NEAREST_VARIABLES / 3;
+        for other in numbers.iter().take(few).chain(numbers.iter().rev().take(few)) {
             ["+", "-"].into_iter().for_each(|sign| self.add(Remote, node, format!("{text} {sign} {other}")));
         }
     }

@@ -26,6 +26,10 @@ static FORMATS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     all.map(|(pattern, meant)| (Regex::new(pattern).expect("the pattern is valid"), meant)).into()
 });
 
+static WHOLE_SPECIFIER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"%\d*(l*[du])").expect("the pattern is valid"));
+static REAL_SPECIFIER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"%[\d.]*([lL]?f)").expect("the pattern is valid"));
+
 pub(super) fn is_a_character(node: Node<'_>) -> bool {
     node.role() == Role::Text && node.text().chars().count() == 3
 }
@@ -58,6 +62,12 @@ impl Repairs<'_> {
             let others = [value * 10.0, value / 10.0, value * 1e9, value / 1e4].map(|other| format!("{other:e}"));
             return others.into_iter().for_each(|other| self.add_at(Usual, range.clone(), other));
         };
+        // A larger array or constant needs a build of its own, so only one size is tried.
+        let is_a_size = parent.kind() == "array_declarator"
+            || (self.source.syntax.has_macros && value >= 50 && node.ancestors().all(|it| it.role() != Role::Function));
+        if is_a_size && value < 100_000_000 {
+            return self.add_at(Usual, range, (10 * value).to_string());
+        }
         let is_writable = |other: &i128| !self.spelling.checks_types || digits != text || i32::try_from(*other).is_ok();
         let far = if value > 2 {
             vec![value + 2, value - 2, 2 * value, value / 2, 10 * value, value / 10, 0, 1]
@@ -79,8 +89,10 @@ impl Repairs<'_> {
         let whole = start..start + text.len();
         if MODULI.contains(&&*plain) {
             MODULI.into_iter().for_each(|other| self.add_at(Common, range.clone(), other));
-        } else if value >= 100 && parent.kind() != "array_declarator" {
-            self.add_at(Usual, whole.clone(), self.spelling.huge);
+        } else if value >= 100 {
+            if !self.must_stay_narrow(node, false) {
+                self.add_at(Usual, whole.clone(), self.spelling.huge);
+            }
             self.add_at(Usual, range.clone(), "1000000000");
         } else if value == 0 && matches!(parent.role(), Role::Initialisation | Role::Assignment) {
             self.add_at(Rare, whole.clone(), "-2000000000");
@@ -92,15 +104,25 @@ impl Repairs<'_> {
         }
         let mut numbers: Vec<_> = self.literals.iter().filter_map(|it| Some((it.parse::<i32>().ok()?, *it))).collect();
         numbers.sort_by_key(|(other, _)| (i128::from(*other) - value).abs());
-        let variables = if parent.kind() == "array_declarator" || node.role() == Role::Unparsed {
-            Vec::new()
-        } else {
-            self.numbers_at(node)
-        };
+        let variables = if node.role() == Role::Unparsed { Vec::new() } else { self.numbers_at(node) };
         for other in numbers.into_iter().map(|(_, it)| it).take(MAX_SWAPS).chain(variables.into_iter().take(MAX_SWAPS))
         {
             self.add_at(Rare, whole.clone(), other);
         }
+        let lists =
+            self.variables.visible_at(node).into_iter().filter(|it| it.is_a_collection && !self.spelling.checks_types);
+        for length in lists.map(|it| format!("len({})", it.name)).take(MAX_SWAPS / 2).collect::<Vec<_>>() {
+            self.add_at(Rare, whole.clone(), length);
+        }
+    }
+
+    /// Returns how the answers' numbers are padded, as `05`, or how many decimals they have, as `.3`.
+    pub(super) fn precisions(&self) -> Vec<String> {
+        let precision = |word: &String| match word.split_once('.') {
+            Some((_, decimals)) => Some(format!(".{}", decimals.len())),
+            None => (word.len() > 1 && word.starts_with('0')).then(|| format!("0{}", word.len())),
+        };
+        self.words.iter().filter(|word| word.parse::<f64>().is_ok()).filter_map(precision).collect()
     }
 
     fn of_text(&mut self, node: Node<'_>) {
@@ -144,6 +166,10 @@ impl Repairs<'_> {
         }
         for (pattern, meant) in FORMATS.iter() {
             self.add_at(Common, range.clone(), pattern.replace_all(inner, *meant));
+        }
+        for precision in self.precisions() {
+            let specifier = if precision.starts_with('.') { &REAL_SPECIFIER } else { &WHOLE_SPECIFIER };
+            self.add_at(Common, range.clone(), specifier.replace_all(inner, format!("%{precision}${{1}}")));
         }
         self.add_at(Usual, range.clone(), inner.trim());
         if is_printed {

@@ -22,6 +22,8 @@ pub struct Repair {
     pub edit: Edit,
     pub line: usize,
     pub likelihood: Likelihood,
+    /// Such a repair may cure undefined behaviour.
+    pub is_of_a_declaration: bool,
 }
 
 /// How often a change of its kind is what a program needs.
@@ -30,7 +32,7 @@ pub enum Likelihood {
     Common,
     Usual,
     Rare,
-    /// It adds a condition, of which there are very many.
+    /// It is one of very many like it, as an added condition is.
     Remote,
 }
 
@@ -63,13 +65,27 @@ impl Source {
         let mut repairs =
             Repairs { source: self, spelling, variables, literals, words, found: Vec::new(), seen: HashSet::new() };
         for (node, parent) in nodes {
-            if repairs.found.len() < MAX_REPAIRS {
+            let count = repairs.found.len();
+            if count < MAX_REPAIRS {
                 repairs.of_expression(node, parent);
                 repairs.of_literal(node, parent);
                 repairs.of_statement(node, parent);
+                let others = repairs.found.len();
                 repairs.of_declaration(node);
+                let first = if parent.kind() == "array_declarator" { count } else { others };
+                repairs.found[first..].iter_mut().for_each(|repair| repair.is_of_a_declaration = true);
             }
         }
+        let libraries = self.libraries();
+        repairs.found.retain_mut(|repair| {
+            let is_in_a_library = libraries.iter().any(|span| span.contains(&repair.edit.range.start));
+            let is_worth_trying = !is_in_a_library || repair.likelihood <= Likelihood::Usual;
+            if is_in_a_library {
+                repair.likelihood =
+                    if repair.likelihood == Likelihood::Common { Likelihood::Rare } else { Likelihood::Remote };
+            }
+            is_worth_trying
+        });
         repairs.found
     }
 }
@@ -82,8 +98,19 @@ impl<'a> Repairs<'a> {
     fn add_at(&mut self, likelihood: Likelihood, range: Range<usize>, replacement: impl Into<String>) {
         let edit = Edit { range, replacement: replacement.into() };
         if edit.replacement != self.source.text[edit.range.clone()] && self.seen.insert(edit.clone()) {
-            self.found.push(Repair { line: edit.line(self.source), edit, likelihood });
+            self.found.push(Repair { line: edit.line(self.source), edit, likelihood, is_of_a_declaration: false });
         }
+    }
+
+    /// Makes one edit of several, which are in the order of the text.
+    fn add_together(&mut self, likelihood: Likelihood, changes: Vec<(Range<usize>, String)>) {
+        let Some(start) = changes.first().map(|(range, _)| range.start) else { return };
+        let (mut text, mut end) = (String::new(), start);
+        for (range, replacement) in changes {
+            text.extend([self.source.text.get(end..range.start).unwrap_or_default(), &replacement]);
+            end = range.end.max(end);
+        }
+        self.add_at(likelihood, start..end, text);
     }
 
     fn variable(&self, name: Node<'_>) -> Option<&Variable<'a>> {
@@ -97,6 +124,26 @@ impl<'a> Repairs<'a> {
             false => it.is_a_number_after(0),
         };
         self.variables.visible_at(node).into_iter().filter(is_a_number).map(|it| it.name).collect()
+    }
+
+    /// Whether Java or Kotlin would refuse a wider number here, or a real one if `as_real` is set.
+    fn must_stay_narrow(&self, node: Node<'_>, as_real: bool) -> bool {
+        let is_narrow =
+            |name: &str| name.to_lowercase().starts_with("int") || (as_real && name.to_lowercase().starts_with("long"));
+        let refuses = |around: Node<'_>| match around.role() {
+            Role::Index => Some(true),
+            Role::Declaration | Role::Function => Some(around.field(&["type"]).is_some_and(|it| is_narrow(it.text()))),
+            Role::Assignment if around.operator() == "=" => {
+                let target = around.descendants(|_| false).find(|it| it.role() == Role::Name)?;
+                Some(self.variable(target).is_some_and(|it| is_narrow(&it.declared_type)))
+            }
+            Role::Binary if ["<", "<=", ">", ">=", "==", "!="].contains(&around.operator()) => Some(false),
+            Role::ExpressionStatement => Some(false),
+            _ => (around.kind() == "dimensions_expr").then_some(true),
+        };
+        self.spelling.checks_types
+            && !self.source.syntax.has_macros
+            && node.ancestors().find_map(refuses).unwrap_or(false)
     }
 
     /// Where types are not checked, a wrong guess only costs a run.

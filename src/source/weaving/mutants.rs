@@ -15,12 +15,15 @@ pub const CHOOSER: &str = "GRADER_MUTANT";
 pub const PATIENCE: &str = "GRADER_PATIENCE";
 
 const START_OF_MUTANT: &str = "/*grader-mutant ";
+const START_OF_PLACE: &str = "/*grader-place ";
 const END_OF_MUTANT: &str = "/*grader-mutant*/";
 
 pub struct Combined {
     pub text: String,
     /// One for each of the edits, in their order. Those with `None` could not be put in.
     pub numbers: Vec<Option<usize>>,
+    /// The numbers of the mutants at each place.
+    places: Vec<Range<usize>>,
 }
 
 /// A piece of code that can be written twice.
@@ -46,6 +49,19 @@ impl Combined {
             found.extend(current.filter(|_| lines.contains(&number)));
         }
         found
+    }
+
+    /// Returns the numbers of all the mutants of the places that start on these lines of `text`.
+    pub fn mutants_beside(&self, lines: &[usize]) -> Vec<usize> {
+        let marks = lines
+            .iter()
+            .filter_map(|line| self.text.lines().nth(line.checked_sub(1)?))
+            .flat_map(|it| it.split(START_OF_PLACE).skip(1));
+        marks
+            .filter_map(|rest| self.places.get(rest.split('*').next()?.parse::<usize>().ok()?))
+            .cloned()
+            .flatten()
+            .collect()
     }
 }
 
@@ -77,6 +93,7 @@ impl Source {
         }
         let clock = if can_stop_itself { self.looks_at_the_clock(hooks) } else { Brackets::default() };
         let (mut brackets, mut numbers, mut count) = (clock.clone(), vec![None; edits.len()], 0);
+        let mut places = Vec::new();
         for (Place { start, end, part, declared_type }, indices) in by_place {
             let first = count;
             let mut copies = Vec::new();
@@ -93,10 +110,12 @@ impl Source {
             let is_elsewhere = format!("{0}mutant < {first} || {0}mutant >= {count}", hooks.prefix);
             let all = (hooks.choice)(part, &is_elsewhere, ["\0", &choice_among(&copies, first, part, hooks)]);
             let (before, after) = all.split_once('\0').expect("the mark has just been put in");
-            brackets.add(start..end, before, after);
+            // After a division sign, the mark would start a comment of another kind.
+            brackets.add(start..end, format!(" {START_OF_PLACE}{}*/{before}", places.len()), after);
+            places.push(first..count);
         }
         let support = [if can_stop_itself { hooks.for_quick_builds } else { "" }, hooks.for_mutants].concat();
-        Combined { text: self.woven(brackets, hooks.comes_first, &support), numbers }
+        Combined { text: self.woven(brackets, hooks.comes_first, &support), numbers, places }
     }
 
     fn with_all_in_driver(&self, edits: &[&Edit]) -> Combined {
@@ -106,7 +125,7 @@ impl Source {
         };
         let edits: Vec<String> = edits.iter().map(edit).collect();
         let text = self.in_driver(include_str!("mutants.py"), &edits.join("\0"));
-        Combined { text, numbers: (0..edits.len()).map(Some).collect() }
+        Combined { text, numbers: (0..edits.len()).map(Some).collect(), places: Vec::new() }
     }
 
     fn looks_at_the_clock(&self, hooks: &Hooks) -> Brackets {
@@ -141,7 +160,9 @@ impl Source {
                 Role::If | Role::Loop => {
                     child.condition().filter(contains).into_iter().for_each(|it| note(it, Part::Condition, ""));
                 }
-                // C needs a constant as the first value of a global, a static or a `const` variable.
+                // A reference cannot be bound to a choice. C needs a constant as the first value of a global, a static or a
+                // `const` variable, and Kotlin as that of a `const val`.
+                Role::Initialisation if child.text().starts_with('&') || child.text().starts_with("const ") => {}
                 Role::Initialisation if !hooks.comes_first || (node.depth > 1 && !is_constant(node)) => {
                     let value = child.first_value().filter(|value| !value.text().starts_with('{'));
                     let values = value.map(|it| if it.role() == Role::Arguments { it.children() } else { vec![it] });

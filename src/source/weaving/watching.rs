@@ -113,6 +113,10 @@ fn side_of_point(step: Node<'_>, stop: Option<usize>) -> Option<Side> {
         }
         Role::Return => function.is_some_and(has_a_loop).then_some(Side::Before),
         Role::Declaration | Role::Initialisation | Role::Function | Role::Definition | Role::Directive => None,
+        // Java would refuse a point after a statement that never ends.
+        Role::If | Role::Loop | Role::Switch | Role::Other if matches!(step.source.syntax.weaving, Weaving::Hooks(it) if it.groups_with_braces) => {
+            None
+        }
         _ => {
             let mut own = step.descendants_with_parents(is_an_inner_step);
             let prints = own.any(|(it, _)| it.role() == Role::Name && reads::prints(it.text()));
