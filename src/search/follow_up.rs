@@ -139,6 +139,8 @@ impl FollowUp {
             ShapeUse::Steered,
         );
         goal.skips_sanitizers = true;
+        // No input is then counted twice, and a problem with few inputs is soon done.
+        search.is_tolerant = true;
         // A small input needs far less than the time limit.
         let limits = goal.tester.limits;
         goal.tester.limits.time = limits.time.min(time / 5);

@@ -59,9 +59,9 @@ pub struct Fix {
     /// The whole repaired source.
     pub source: String,
     pub tests: usize,
-    /// How many inputs the new search compared, and how many of those were hard ones.
-    pub inputs: usize,
-    pub hard_inputs: usize,
+    /// How many rounds of the new search it has passed, and how many of those had hard inputs.
+    pub rounds: usize,
+    pub hard_rounds: usize,
     /// Whether the search passed over large inputs on which the program is slow, with or without the change.
     pub has_skipped_slow_inputs: bool,
 }

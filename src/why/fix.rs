@@ -112,8 +112,8 @@ impl<'a> FixSearch<'a> {
             before: original.source.text().to_owned(),
             source,
             tests,
-            inputs: compared,
-            hard_inputs: shaped,
+            rounds: compared,
+            hard_rounds: shaped,
             has_skipped_slow_inputs: slow_input.is_some(),
         }))
     }

@@ -11,8 +11,8 @@ use crate::source::{LineFacts, Source};
 
 const MAX_SUSPECTS: usize = 3;
 /// No line is named unless the likeliest has this share of the suspicion, and none that has less than the second.
-const SHARE_TO_SPEAK: f64 = 0.0;
-const SHARE_TO_LIST: f64 = 0.0;
+const SHARE_TO_SPEAK: f64 = 0.15;
+const SHARE_TO_LIST: f64 = 0.05;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -97,7 +97,7 @@ impl Evidence {
     }
 
     /// Each is a weight and a value. The weights were fitted to real bugs, as `docs/measurements.md` describes.
-    fn signs_of(&self, line: usize) -> [(f64, f64); 21] {
+    fn signs_of(&self, line: usize) -> [(f64, f64); 20] {
         let facts = self.facts.get(&line).copied().unwrap_or_default();
         let repaired = self.repairs.get(&line).copied().unwrap_or_default();
         let [all_failing, all_passing] = self.coverage.runs;
@@ -105,27 +105,26 @@ impl Evidence {
         let ochiai = failing as f64 / ((all_failing * (failing + passing)) as f64).sqrt().max(1.0);
         let is = f64::from;
         [
-            (2.0, repaired.worth),
-            (1.0, repaired.harmless_worth),
-            (1.0, repaired.complete_worth),
-            (0.2, (1.0 + repaired.helpful as f64).ln()),
-            (0.5, is(repaired.changes_failures)),
-            (0.5, is(repaired.changes_only_failures)),
-            (1.0, ochiai),
-            (1.0, share(failing, all_failing)),
-            (0.5, if all_passing > 0 { 1.0 - share(passing, all_passing) } else { 0.0 }),
-            (2.5, is(self.crash.as_ref().is_some_and(|(crash, _)| *crash == line))),
-            (2.5, is(self.warnings.contains_key(&line))),
-            (0.5, is(self.wrong_print == Some(line))),
-            (5.0, is(self.busy_loop() == Some(line))),
-            (0.5, is(facts.has_a_condition)),
-            (0.3, is(facts.end_of_loop.is_some())),
-            (-1.0, is(facts.reads)),
-            (0.0, is(facts.prints)),
-            (0.3, is(facts.has_a_number)),
+            (2.2, repaired.worth),
+            (1.2, repaired.harmless_worth),
+            (0.9, repaired.complete_worth),
+            (0.1, (1.0 + repaired.helpful as f64).ln()),
+            (0.3, is(repaired.changes_failures)),
+            (0.4, is(repaired.changes_only_failures)),
+            (1.1, ochiai),
+            (1.3, share(failing, all_failing)),
+            (0.2, if all_passing > 0 { 1.0 - share(passing, all_passing) } else { 0.0 }),
+            (2.3, is(self.crash.as_ref().is_some_and(|(crash, _)| *crash == line))),
+            (2.4, is(self.warnings.contains_key(&line))),
+            (1.2, is(self.wrong_print == Some(line))),
+            (4.8, is(self.busy_loop() == Some(line))),
+            (-0.2, is(facts.has_a_condition)),
+            (-1.2, is(facts.reads)),
+            (0.6, is(facts.prints)),
+            (0.2, is(facts.has_a_number)),
             (0.3, (1.0 + facts.operators as f64).ln()),
-            (-1.0, is(facts.step.is_none())),
-            (-2.0, is(facts.is_in_a_library)),
+            (-1.2, is(facts.step.is_none())),
+            (-2.1, is(facts.is_in_a_library)),
         ]
     }
 

@@ -122,3 +122,5 @@ mod trusting;
 mod warm_runs;
 #[cfg(target_os = "linux")]
 mod watching;
+#[cfg(target_os = "linux")]
+mod why;

@@ -29,6 +29,7 @@ use crate::report::json::{Body, StressJson};
 use crate::report::terminal::{self, Page};
 use crate::search::results::StressResult;
 use crate::search::{self, ShapeUse, StressOutcome, StressRequest};
+use crate::source::Syntax;
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +97,8 @@ impl Purpose for StressArgs {
 
     fn show(&self, page: &mut Page, result: &StressResult, request: &StressRequest<'_>) {
         let [repeat, why] = ["stress", "why"].map(|command| repeat_command(command, self, request, result));
-        terminal::stress_result(page, result, &repeat, &why);
+        let has_lines = Syntax::of_extension(&files::extension_of(&self.file)).has_a_grammar();
+        terminal::stress_result(page, result, &repeat, has_lines.then_some(&*why));
     }
 
     fn finish(

@@ -54,10 +54,6 @@ fn lines_of(steps: &[Step]) -> Vec<String> {
                 let appends = lists.iter().map(|list| format!("{}.push_back({});", list.name, list.item));
                 lines.extend(indented(lines_of(body).into_iter().chain(appends).collect()));
                 lines.push("}".to_owned());
-                lines.extend(
-                    matches!(rows, Rows::Until(last) if !last.is_empty())
-                        .then(|| "cin.ignore(next_line().size());".to_owned()),
-                );
             }
         }
     }

@@ -37,7 +37,6 @@ fn lines_of(steps: &[Step]) -> Vec<String> {
                 });
                 let appends = lists.iter().map(|list| format!("{}.append({})", list.name, list.item));
                 lines.extend(indented(lines_of(body).into_iter().chain(appends).collect()));
-                lines.extend(matches!(rows, Rows::Until(last) if !last.is_empty()).then(|| "input()".to_owned()));
             }
         }
     }

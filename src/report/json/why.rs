@@ -76,9 +76,9 @@ struct FixJson<'a> {
     /// The whole repaired source.
     source: &'a str,
     tests: usize,
-    /// How many new inputs it has passed, and how many of those were hard ones.
-    inputs: usize,
-    hard_inputs: usize,
+    /// How many rounds of a new search it has passed, and how many of those had hard inputs.
+    rounds: usize,
+    hard_rounds: usize,
     /// Whether some large inputs took long, and were not checked.
     skipped_slow_inputs: bool,
 }
@@ -115,8 +115,8 @@ impl<'a> WhyJson<'a> {
                 line: fix.line,
                 source: &fix.source,
                 tests: fix.tests,
-                inputs: fix.inputs,
-                hard_inputs: fix.hard_inputs,
+                rounds: fix.rounds,
+                hard_rounds: fix.hard_rounds,
                 skipped_slow_inputs: fix.has_skipped_slow_inputs,
             }),
             obstacle: found.obstacle,

@@ -39,7 +39,7 @@ pub fn stress_summary(page: &mut Page, result: &StressResult) {
 }
 
 /// `repeat` is the command that runs the same search again, and `why` the one that looks for the faulty line.
-pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str, why: &str) {
+pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str, why: Option<&str>) {
     if let Some(inferred) = &result.inferred {
         inferred_format(page, inferred);
     }
@@ -74,7 +74,7 @@ pub fn stress_result(page: &mut Page, result: &StressResult, repeat: &str, why: 
         page.detail("found", PLAIN, format!("on {name}, with {how}"));
         page.detail("rerun", PLAIN, repeat);
     }
-    page.detail("next", PLAIN, why);
+    page.labelled_in_full("next", why.unwrap_or_default());
     explanation(page, found);
 }
 

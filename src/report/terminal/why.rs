@@ -95,9 +95,10 @@ fn marked_input(page: &mut Page, other: &[u8], input: &[u8]) {
 }
 
 fn diff_of(page: &mut Page, fix: &Fix, file: &str) {
-    let hard = if fix.hard_inputs > 0 { format!(", {} of them hard", fix.hard_inputs) } else { String::new() };
+    let hard =
+        if fix.hard_rounds > 0 { format!(", {} of them on hard inputs", fix.hard_rounds) } else { String::new() };
     let checked =
-        format!(" passes {} and a new search of {}{hard}", count(fix.tests, "test"), count(fix.inputs, "input"));
+        format!(" passes {} and a new search of {}{hard}", count(fix.tests, "test"), count(fix.rounds, "round"));
     page.line([styled(GREEN.bold(), "This fix"), plain(checked)]);
     page.line([styled(CYAN, format!("{file}:{}", fix.line))]);
     for change in TextDiff::from_lines(&fix.before, &fix.source).iter_all_changes() {
