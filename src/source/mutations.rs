@@ -4,7 +4,8 @@ use super::{Edit, Node, Role, Source, reads};
 use crate::base::Random;
 
 /// A line with one of these only sets up input and output, or checks something.
-const BOILERPLATE: [&str; 6] = ["sync_with_stdio", ".tie(", "setrecursionlimit", "stack_size", "assert", "freopen"];
+pub(super) const BOILERPLATE: [&str; 6] =
+    ["sync_with_stdio", ".tie(", "setrecursionlimit", "stack_size", "assert", "freopen"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MutationKind {

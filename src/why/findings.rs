@@ -5,6 +5,7 @@ use crate::source::weaving::watching::Value;
 #[derive(Default)]
 pub struct Findings {
     pub near_miss: Option<Run>,
+    pub symptom: Option<Symptom>,
     /// The likeliest comes first. There are none if the evidence is weak.
     pub suspects: Vec<Suspect>,
     pub values: Option<Values>,
@@ -64,6 +65,16 @@ pub struct Fix {
     pub hard_rounds: usize,
     /// Whether the search passed over large inputs on which the program is slow, with or without the change.
     pub has_skipped_slow_inputs: bool,
+}
+
+/// A kind of mistake that shows in the counterexample itself.
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Symptom {
+    Overflow,
+    /// Each of its test cases passes alone.
+    LeftoverState,
 }
 
 /// Why the findings are less than usual.

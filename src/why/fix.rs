@@ -8,8 +8,8 @@ use super::trials::Effect;
 use crate::base::{Error, Result};
 use crate::events::Event;
 use crate::judge::schedule::WorkerPool;
-use crate::judge::{DiffTester, Example, judge_test};
-use crate::model::Verdict;
+use crate::judge::{DiffTester, Example, Original, Worker, judge_test};
+use crate::model::{BuildVariant, Program, Verdict};
 use crate::search::Recheck;
 
 const TIME_FOR_A_SEARCH: Duration = Duration::from_secs(4);
@@ -22,19 +22,21 @@ pub struct FixSearch<'a> {
     inquiry: &'a Inquiry<'a>,
     /// The inputs on which earlier repairs have failed. They rule out most others at little cost.
     refutations: Vec<Example>,
+    /// Any change may hide undefined behaviour by luck, as by moving a variable.
+    needs_sanitizers: bool,
     time_spent: Duration,
     searches: u64,
 }
 
 impl<'a> FixSearch<'a> {
-    pub fn new(inquiry: &'a Inquiry<'a>) -> Self {
+    pub fn new(inquiry: &'a Inquiry<'a>, needs_sanitizers: bool) -> Self {
         let found = inquiry.found;
         let original = Example {
             input: found.original.clone(),
             answer: found.original_answer.clone(),
             ..inquiry.failing[0].clone()
         };
-        Self { inquiry, refutations: vec![original], time_spent: Duration::ZERO, searches: 0 }
+        Self { inquiry, needs_sanitizers, refutations: vec![original], time_spent: Duration::ZERO, searches: 0 }
     }
 
     pub fn first_that_holds(&mut self, pool: &mut WorkerPool<'_>, candidates: &[Effect<'_>]) -> Result<Option<Fix>> {
@@ -52,6 +54,17 @@ impl<'a> FixSearch<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// It does in a language, or on a machine, that has none.
+    fn passes_with_sanitizers(&self, worker: &mut Worker<'_>, source: &str) -> Result<bool> {
+        let Inquiry { tester, program, failing, .. } = self.inquiry;
+        let has_sanitizers = tester.submission.language().is_some_and(|language| !language.sanitize.is_empty());
+        let program = Program { variant: BuildVariant::Sanitized, ..(*program).clone() };
+        let original = Original::of(worker.engine, &program, &tester.prepared.problem.run.profile, false);
+        let built = original.filter(|_| has_sanitizers).and_then(|it| it.built_as(worker, source.to_owned()).ok()?);
+        let Some(tester) = built.map(|built| tester.with_submission(built)) else { return Ok(true) };
+        Ok(tester.glance(worker, &tester.submission, &failing[0], tester.limits.time)?.passes)
     }
 
     fn check(&mut self, pool: &mut WorkerPool<'_>, Effect { repair, program, .. }: &Effect<'_>) -> Result<Option<Fix>> {
@@ -80,7 +93,7 @@ impl<'a> FixSearch<'a> {
             };
             Ok((!passes).then_some(()))
         })?;
-        if failed.found.is_some() {
+        if failed.found.is_some() || (self.needs_sanitizers && !self.passes_with_sanitizers(pool.worker(), &source)?) {
             return Ok(None);
         }
         self.searches += 1;

@@ -10,6 +10,7 @@ mod fix;
 mod near_miss;
 mod self_checks;
 mod suspects;
+mod symptoms;
 mod trials;
 mod values;
 mod watching;
@@ -29,7 +30,7 @@ use crate::compile::{Build, Runnable};
 use crate::events::Event;
 use crate::judge::schedule::{Submission, WorkerPool};
 use crate::judge::{DiffTester, Engine, Example, Original, TestData, TrialResult, Worker, line_of_crash};
-use crate::model::{Counterexample, Failure, Program, TestResult, Verdict};
+use crate::model::{BuildVariant, Counterexample, Failure, Program, TestResult, Verdict};
 use crate::search::{self, FollowUp, sanitized_build};
 use crate::source::Likelihood;
 
@@ -80,7 +81,8 @@ fn investigate(
 ) -> Result<()> {
     let (engine, prepared, failure) = (pool.engine, &*submission.prepared, &found.failure);
     let language = if failure.needs_pypy { Some(search::PYPY.to_owned()) } else { submission.program.language.clone() };
-    let program = &Program { language, ..submission.program.clone() };
+    let variant = if failure.is_sanitized { BuildVariant::Sanitized } else { submission.program.variant };
+    let program = &Program { language, variant, ..submission.program.clone() };
     let profile = &prepared.problem.run.profile;
     let Build::Ready(runnable) = pool.worker().build(program, profile, false)? else { return Ok(()) };
     let tester = follow_up.tester(prepared, runnable.clone());
@@ -92,6 +94,7 @@ fn investigate(
         findings.obstacle = Some(Obstacle::Flaky);
         return Ok(());
     }
+    findings.symptom = symptoms::of(pool.worker(), &tester, follow_up.format(), failure)?;
     let (passing, failing): (Vec<_>, Vec<_>) =
         follow_up.examples(pool, &tester, found)?.into_iter().partition(|it| it.run.passes);
     findings.near_miss = near_miss::closest(pool.worker(), &tester, &failure.input, &passing)?;
@@ -135,7 +138,7 @@ fn try_repairs(
     let mut repairs = inquiry.original.source.repairs(&|line| evidence.may_have_run(line), &inquiry.words());
     repairs.sort_by_cached_key(|it| (it.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.line)) as i64)));
     let trials = Trials::new(inquiry, &repairs, build_time);
-    let mut fix_search = FixSearch::new(inquiry);
+    let mut fix_search = FixSearch::new(inquiry, evidence.suggests_undefined_behaviour());
     for (least_likely, time) in TURNS {
         let outcome = trials.run(pool, least_likely, time);
         let mut effects = trials.take_effects();

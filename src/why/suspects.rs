@@ -77,8 +77,17 @@ impl Evidence {
         Some(self.coverage.runs_by_line.get(&step).copied().unwrap_or_default())
     }
 
+    pub fn suggests_undefined_behaviour(&self) -> bool {
+        self.crash.is_some() || !self.warnings.is_empty()
+    }
+
     pub fn may_have_run(&self, line: usize) -> bool {
         self.runs_of(line).is_none_or(|[failing, _]| failing > 0)
+    }
+
+    /// A program's only print is bound to be the wrong one, which says nothing against it.
+    fn has_several_prints(&self) -> bool {
+        self.facts.values().filter(|facts| facts.prints && !facts.is_in_a_library).count() > 1
     }
 
     /// The innermost loop around nearly all the places where a long run was seen.
@@ -116,7 +125,7 @@ impl Evidence {
             (0.2, if all_passing > 0 { 1.0 - share(passing, all_passing) } else { 0.0 }),
             (2.3, is(self.crash.as_ref().is_some_and(|(crash, _)| *crash == line))),
             (2.4, is(self.warnings.contains_key(&line))),
-            (1.2, is(self.wrong_print == Some(line))),
+            (0.9, is(self.wrong_print == Some(line) && self.has_several_prints())),
             (4.8, is(self.busy_loop() == Some(line))),
             (-0.2, is(facts.has_a_condition)),
             (-1.2, is(facts.reads)),
@@ -201,7 +210,7 @@ impl Evidence {
             Some([failing, passing]) if failing == all_failing && all_passing > 1 && 2 * passing <= all_passing => {
                 reasons.push(format!("every failing input runs it, and {passing} of {all_passing} passing ones do"));
             }
-            _ if self.wrong_print == Some(line) => {
+            _ if self.wrong_print == Some(line) && self.has_several_prints() => {
                 reasons.push("it prints the first wrong part of the output".to_owned())
             }
             _ if !reasons.is_empty() => {}

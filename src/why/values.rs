@@ -8,7 +8,7 @@ use crate::source::weaving::watching::Value;
 /// A list of up to this many items is shown whole.
 const SHORT: usize = 10;
 
-/// Variables that cannot be shown are left out, and so are large arrays that were never used.
+/// Variables that cannot be shown are left out. Of a large array that holds only one value, just that is left.
 pub fn used_parts(all: Vec<(String, Value)>) -> Vec<Variable> {
     let used_part = |(name, mut value): (String, Value)| {
         let filler = last_leaf(&value).cloned();
@@ -21,11 +21,13 @@ pub fn used_parts(all: Vec<(String, Value)>) -> Vec<Variable> {
         if let (Value::List { items, .. }, SHORT..) = (&mut value, first_used) {
             first_index = items.drain(..first_used.min(items.len())).count();
         }
-        (filler != Some(Value::Unknown) && (is_used || !was_long)).then(|| Variable {
-            name,
-            value: with_strings(value),
-            first_index,
-        })
+        let is_shown = filler != Some(Value::Unknown) && (filler.is_some() || name != "args");
+        let value = if is_used || !was_long {
+            with_strings(value)
+        } else {
+            Value::List { items: Vec::from_iter(filler), has_more: true }
+        };
+        is_shown.then_some(Variable { name, value, first_index })
     };
     all.into_iter().filter_map(used_part).collect()
 }
@@ -97,11 +99,14 @@ mod tests {
     }
 
     #[test]
-    fn a_table_keeps_its_used_corner_and_an_unused_one_goes() {
+    fn a_table_keeps_its_used_corner_and_an_unused_one_a_single_value() {
         let table = list((0..40).map(|at| row(if at == 1 { &[0, 7] } else { &[] }, 40, true)), true);
         let all = [("dp", table), ("unused", row(&[], 400, true)), ("short", row(&[], 3, false))];
         let kept = used_parts(all.map(|(name, value)| (name.to_owned(), value)).into());
         let corner = list([row(&[], 3, true), row(&[0, 7], 3, true), row(&[], 3, true)], true);
-        assert_eq!(kept.into_iter().map(|it| it.value).collect::<Vec<_>>(), [corner, row(&[], 3, false)]);
+        assert_eq!(
+            kept.into_iter().map(|it| it.value).collect::<Vec<_>>(),
+            [corner, row(&[], 1, true), row(&[], 3, false)]
+        );
     }
 }

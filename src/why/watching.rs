@@ -1,6 +1,6 @@
 //! Runs the program with reports woven into it, to learn which lines run and what its variables hold.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use crate::events::Event;
 use crate::judge::schedule::WorkerPool;
 use crate::judge::{Example, Glance, Warmth, Worker};
 use crate::model::Verdict;
-use crate::source::weaving::watching::{WATCH, WATCH_LINES, Watched};
+use crate::source::weaving::watching::{Value, WATCH, WATCH_LINES, Watched};
 
 const TIME_FOR_COVERAGE: Duration = Duration::from_secs(2);
 /// A watched run may take this long, and some multiples of the usual one's time.
@@ -126,11 +126,16 @@ impl<'a> Watcher<'a> {
         let in_a_function = (last > 0 && !has_crashed && !prints(last - 1))
             .then(|| values_at(last - 1, Moment::BeforeReturn))
             .transpose()?;
-        let names: BTreeSet<_> = own.variables.iter().map(|it| &it.name).collect();
-        let has_own_lists = |values: &Values| {
-            values.variables.iter().any(|it| values::is_a_list(&it.value) && !names.contains(&it.name))
+        let has_more = |some: &Values, other: &Values, is_wanted: fn(&Value) -> bool| {
+            some.variables
+                .iter()
+                .any(|it| is_wanted(&it.value) && other.variables.iter().all(|other| other.name != it.name))
         };
-        Ok(Some(in_a_function.filter(has_own_lists).unwrap_or(own)))
+        let shows_more = |inner: &Values| {
+            has_more(inner, &own, values::is_a_list)
+                || (has_more(inner, &own, |_| true) && !has_more(&own, inner, |_| true))
+        };
+        Ok(Some(in_a_function.filter(shows_more).unwrap_or(own)))
     }
 }
 

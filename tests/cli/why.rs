@@ -239,3 +239,19 @@ fn a_debugger_opens_on_the_input() {
     }
     place.set("PATH", tools.display()).write("input", "7\n").run("exec right.c input --debug", 2).has("install gdb");
 }
+
+#[test]
+fn an_overflow_and_what_is_left_from_an_earlier_case_are_named() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write(
+        "problem.toml",
+        "reference = 'right.py'\n[input]\nformat = '''t\nrepeat t { n }'''\nconstraints = ['1 <= t, n <= 2']\n",
+    );
+    let with_body = |body: &str| format!("total = 0\nfor _ in range(int(input())):\n    {body}\n");
+    place.write("right.py", with_body("print(int(input()) << 31)"));
+    place.write("a.py", with_body("print(-(int(input()) << 31))")).run("why a.py", 1).has("overflowed");
+    place
+        .write("a.py", with_body("total += int(input()); print(total << 31)"))
+        .run("why a.py", 1)
+        .has("left over from an earlier case");
+}

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::StressJson;
 use crate::search::results::StressResult;
 use crate::source::weaving::watching::Value;
-use crate::why::findings::{Check, Findings, Moment, Obstacle, Run, SelfChecks};
+use crate::why::findings::{Check, Findings, Moment, Obstacle, Run, SelfChecks, Symptom};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -16,6 +16,7 @@ pub struct WhyJson<'a> {
     search: StressJson<'a>,
     /// An input that is nearly the counterexample, and passes.
     passing: Option<RunJson<'a>>,
+    symptom: Option<Symptom>,
     /// The likeliest comes first. There are none if the evidence is weak.
     suspects: Vec<SuspectJson<'a>>,
     values: Option<ValuesJson<'a>>,
@@ -110,6 +111,7 @@ impl<'a> WhyJson<'a> {
                 .iter()
                 .map(|it| SuspectJson { line: it.line, source: &it.source, reason: &it.reason })
                 .collect(),
+            symptom: found.symptom,
             values,
             fix: found.fix.as_ref().map(|fix| FixJson {
                 line: fix.line,

@@ -35,6 +35,9 @@ pub fn stress_summary(page: &mut Page, result: &StressResult) {
         None => clean_search(page, result),
     }
     result.growth.iter().for_each(|measured| growth(page, measured));
+    if result.counterexample.is_some() && !result.failed_a_test {
+        page.detail("found", PLAIN, format!("with --seed {}", result.seed));
+    }
     result.saved.iter().for_each(|file| page.detail("saved", PLAIN, display_path(file)));
 }
 

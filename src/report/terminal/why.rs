@@ -6,10 +6,12 @@ use super::details::{fits, labelled_text};
 use super::page::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW, label, plain, styled};
 use super::values::values;
 use crate::base::text::count;
-use crate::why::findings::{Check, Contradiction, Findings, Fix, Obstacle, Run, SelfChecks};
+use crate::why::findings::{Check, Contradiction, Findings, Fix, Obstacle, Run, SelfChecks, Symptom};
 
 const INPUT_LINES: usize = 12;
 const OUTPUT_LINES: usize = 4;
+const LEFTOVER_STATE: &str =
+    "something is left over from an earlier case: an array that is not reset, or input that was not read";
 
 /// `file` is the user's name for the source. The fix itself is shown only if it `is_wanted`.
 pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], is_wanted: bool) {
@@ -17,6 +19,13 @@ pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], i
         page.line([styled(BOLD, "A nearly identical input passes")]);
         marked_input(page, failing, &run.input);
         labelled_text(page, "got", &run.output, OUTPUT_LINES, None);
+    }
+    if let Some(symptom) = found.symptom {
+        let cause = match symptom {
+            Symptom::Overflow => "the answer is off by a multiple of 2^32, so a number has overflowed its type",
+            Symptom::LeftoverState => LEFTOVER_STATE,
+        };
+        page.detail("hint", CYAN, cause);
     }
     found.obstacle.iter().for_each(|obstacle| page.line([styled(YELLOW, explanation_of(*obstacle))]));
     if !found.suspects.is_empty() {
@@ -44,7 +53,7 @@ pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], i
 
 fn explanation_of(obstacle: Obstacle) -> &'static str {
     match obstacle {
-        Obstacle::Interrupted => "This is what was known when you interrupted.",
+        Obstacle::Interrupted => "You interrupted the search, so the evidence below is incomplete.",
         Obstacle::Flaky => {
             "The failure comes and goes, so no change can be tested. Look for a variable that is never set, an index out of range, randomness, or the order of a set."
         }
@@ -151,11 +160,9 @@ pub fn self_checks(page: &mut Page, found: &SelfChecks, brute_command: &str) {
 
 fn contradiction(page: &mut Page, Contradiction { check, usual, other_output, warnings }: &Contradiction) {
     let (heading, names, cause) = match check {
-        Check::CasesAlone => (
-            "These cases get other answers together than alone",
-            ["together", "alone"],
-            "something is left over from an earlier case: an array that is not reset, or input that was not read",
-        ),
+        Check::CasesAlone => {
+            ("These cases get other answers together than alone", ["together", "alone"], LEFTOVER_STATE)
+        }
         Check::WithoutOptimisation => (
             "The answer depends on optimisation",
             ["with", "without"],

@@ -125,7 +125,12 @@ pub(super) fn choice(part: Part, condition: &str, [first, second]: [&str; 2]) ->
 }
 
 fn declared_by(node: Node<'_>) -> Vec<Declared<'_>> {
-    if !["declaration", "parameter_declaration", "for_range_loop"].contains(&node.kind()) {
+    if node.is_a_macro_loop() {
+        // Such a macro nearly always declares its first argument, as in `rep(i, n)`.
+        let heading = node.field(&["condition"]).into_iter().flat_map(|it| it.descendants(|_| false));
+        let counter = |name| Declared { name, declared_type: "int".to_owned(), dimensions: 0, has_value: true };
+        return heading.filter(|it| it.role() == Role::Name).take(1).map(counter).collect();
+    } else if !["declaration", "parameter_declaration", "for_range_loop"].contains(&node.kind()) {
         return Vec::new();
     }
     let base_type = node.field(&["type"]).map_or("", Node::text);

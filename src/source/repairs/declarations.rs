@@ -27,6 +27,8 @@ impl Repairs<'_> {
         let wider = match declared_type.text() {
             "int" | "long" | "long int" if self.source.syntax.has_macros => "long long",
             "int" => "long",
+            "int[]" => "long[]",
+            "int[][]" => "long[][]",
             "float" => "double",
             _ => return,
         };
@@ -35,7 +37,10 @@ impl Repairs<'_> {
         }
         let mut changes = vec![(declared_type.span(), wider.to_owned())];
         let names: Vec<&str> = declared.iter().map(|it| it.name.text()).collect();
-        for word in node.descendants(|_| false).filter(|it| it.role() == Role::Name) {
+        for word in node.descendants(|_| false).filter(|it| it.span().start >= declared_type.span().end) {
+            let is_an_arrays_type =
+                word.text() == "int" && word.parent().is_some_and(|it| it.kind() == "array_creation_expression");
+            changes.extend(is_an_arrays_type.then(|| (word.span(), "long".to_owned())));
             changes.extend(
                 ["nextInt", "parseInt", "Integer"]
                     .contains(&word.text())

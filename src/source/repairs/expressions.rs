@@ -1,7 +1,7 @@
 //! Changes operators, variables, calls and conditions.
 
 use super::Likelihood::{Common, Rare, Remote, Usual};
-use super::{Repairs, as_operand, prints};
+use super::{Repairs, as_operand, must_keep_its_type, prints};
 use crate::source::{Node, Role};
 
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
@@ -116,7 +116,10 @@ impl Repairs<'_> {
         };
         let is_alike = |it: &&&super::Variable<'_>| {
             (it.is_like(own) && !(self.spelling.checks_types && own.declared_type.is_empty()))
-                || (self.source.syntax.has_macros && it.is_a_number_after(0) && own.is_a_number_after(0))
+                || (self.source.syntax.has_macros
+                    && !must_keep_its_type(name)
+                    && it.is_a_number_after(0)
+                    && own.is_a_number_after(0))
         };
         let others: Vec<&str> = visible.iter().filter(is_alike).map(|it| it.name).take(NEAREST_VARIABLES).collect();
         // A name that is wrong once in a statement is often wrong each time.
@@ -131,7 +134,7 @@ impl Repairs<'_> {
                 self.add_together(Rare, uses.iter().map(|span| (span.clone(), other.to_owned())).collect());
             }
         }
-        if is_a_value(name, parent) && self.is_a_number(name) {
+        if is_a_value(name, parent) && self.is_a_number(name) && !must_keep_its_type(name) {
             ["0", "1"].into_iter().for_each(|number| self.add(Rare, name, number));
         }
     }
@@ -154,7 +157,13 @@ impl Repairs<'_> {
             return;
         }
         let whole = left.span().start..right.span().end;
-        for kept in [left, right].into_iter().filter(|_| sign != "+" || self.is_a_number(node)).collect::<Vec<_>>() {
+        for kept in [left, right]
+            .into_iter()
+            .filter(|_| {
+                (sign != "+" || self.is_a_number(node)) && (right.role() == Role::Number || !must_keep_its_type(node))
+            })
+            .collect::<Vec<_>>()
+        {
             self.add_at(if right.role() == Role::Number { Common } else { Usual }, whole.clone(), kept.text());
         }
         if ["-", "/", "//", "%"].contains(&sign) {
@@ -198,8 +207,21 @@ impl Repairs<'_> {
         ["=", "+=", "-=", "*="].into_iter().for_each(|other| self.add(Usual, operator, other));
         if let Some(math) = self.spelling.math.filter(|_| operator.text() == "=") {
             for function in ["min", "max"].into_iter().filter(|_| self.has_functions()).collect::<Vec<_>>() {
-                self.add(Usual, value, format!("{math}{function}({}, {})", target.text(), value.text()));
+                self.add(
+                    Usual,
+                    value,
+                    format!("{math}{function}{}({}, {})", self.common_type(), target.text(), value.text()),
+                );
             }
+        }
+    }
+
+    /// C++ must be told which type `min` and `max` are to use, if the source has several.
+    fn common_type(&self) -> &'static str {
+        match self.source.syntax.has_macros {
+            true if self.source.text.contains("double") => "<long double>",
+            true if self.source.text.contains("long") || self.source.text.contains("size()") => "<long long>",
+            _ => "",
         }
     }
 
@@ -300,7 +322,7 @@ impl Repairs<'_> {
         for sign in ["+", "-"].into_iter().filter(|_| !ends_in_a_number) {
             self.add(if is_in_arithmetic { Usual } else { Common }, node, in_place(format!("{text} {sign} 1")));
         }
-        if is_in_arithmetic {
+        if is_in_arithmetic || must_keep_its_type(node) {
             return;
         }
         let numbers = self.numbers_at(node);
@@ -322,7 +344,7 @@ impl Repairs<'_> {
             for (function, other) in
                 [("max", "0"), ("max", "1")].into_iter().filter(|_| self.has_functions()).collect::<Vec<_>>()
             {
-                self.add(Rare, node, format!("{math}{function}({other}, {text})"));
+                self.add(Rare, node, format!("{math}{function}{}({other}, {text})", self.common_type()));
             }
         }
         self.add(Rare, node, format!("2 * {operand}"));
@@ -382,6 +404,14 @@ pub(super) fn is_a_value(node: Node<'_>, parent: Node<'_>) -> bool {
             !["&&", "||", "and", "or", ">>"].contains(&parent.operator()) && (parent.operator() != "<<" || is_last)
         }
         _ if parent.kind() == "augmented_assignment" => is_last,
+        // The bounds of a loop that is a macro.
+        _ if parent.kind() == "comma_expression" => {
+            let heading = parent.ancestors().find(|it| it.kind() != "comma_expression");
+            let is_a_bound = heading.is_some_and(|it| {
+                it.span().start + 1 < node.span().start && it.parent().is_some_and(Node::is_a_macro_loop)
+            });
+            is_a_bound && node.kind() != "comma_expression"
+        }
         _ => ["slice", "subscript_argument_list", "value_argument", "dimensions_expr", "tuple", "expression_list"]
             .contains(&parent.kind()),
     }

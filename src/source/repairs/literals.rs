@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Likelihood::{Common, Rare, Usual};
-use super::{Repairs, prints};
+use super::{Repairs, must_keep_its_type, prints};
 use crate::source::{Node, Role};
 
 const MODULI: [&str; 2] = ["998244353", "1000000007"];
@@ -85,6 +85,9 @@ impl Repairs<'_> {
                 range.clone(),
                 if needs_brackets { format!("({other})") } else { other.to_string() },
             );
+        }
+        if must_keep_its_type(node) {
+            return;
         }
         let whole = start..start + text.len();
         if MODULI.contains(&&*plain) {

@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::languages::Spelling;
+use super::mutations::BOILERPLATE;
 use super::variables::{Variable, Variables};
 use super::{Edit, Node, Role, Source, reads};
 
@@ -53,7 +54,9 @@ impl Source {
     pub fn repairs(&self, is_reached: &dyn Fn(usize) -> bool, words: &[String]) -> Vec<Repair> {
         let Some(root) = self.root() else { return Vec::new() };
         let is_left_alone = |node: Node<'_>, parent: Node<'_>| {
-            (node.is_a_step(parent) && !is_reached(node.line())) || node.kind().starts_with("import")
+            (node.is_a_step(parent) && !is_reached(node.line()))
+                || node.kind().starts_with("import")
+                || is_boilerplate(node)
         };
         let nodes: Vec<_> =
             root.descendants_with_parents(is_left_alone).filter(|&(it, parent)| !is_left_alone(it, parent)).collect();
@@ -126,7 +129,7 @@ impl<'a> Repairs<'a> {
         self.variables.visible_at(node).into_iter().filter(is_a_number).map(|it| it.name).collect()
     }
 
-    /// Whether Java or Kotlin would refuse a wider number here, or a real one if `as_real` is set.
+    /// Whether the compiler would refuse a wider number here, or a real one if `as_real` is set.
     fn must_stay_narrow(&self, node: Node<'_>, as_real: bool) -> bool {
         let is_narrow =
             |name: &str| name.to_lowercase().starts_with("int") || (as_real && name.to_lowercase().starts_with("long"));
@@ -141,9 +144,8 @@ impl<'a> Repairs<'a> {
             Role::ExpressionStatement => Some(false),
             _ => (around.kind() == "dimensions_expr").then_some(true),
         };
-        self.spelling.checks_types
-            && !self.source.syntax.has_macros
-            && node.ancestors().find_map(refuses).unwrap_or(false)
+        let is_strict = self.spelling.checks_types && !self.source.syntax.has_macros;
+        must_keep_its_type(node) || (is_strict && node.ancestors().find_map(refuses).unwrap_or(false))
     }
 
     /// Where types are not checked, a wrong guess only costs a run.
@@ -173,6 +175,23 @@ impl<'a> Repairs<'a> {
             }
         }
     }
+}
+
+fn is_boilerplate(node: Node<'_>) -> bool {
+    node.role() == Role::ExpressionStatement && BOILERPLATE.iter().any(|word| node.text().contains(word))
+}
+
+/// Whether the node decides the type of an argument of `min` or `max` in C++, which must be that of the other.
+fn must_keep_its_type(node: Node<'_>) -> bool {
+    let around = node
+        .ancestors()
+        .find(|it| !matches!(it.role(), Role::Binary | Role::Unary) && it.kind() != "parenthesized_expression");
+    let call =
+        around.filter(|it| it.role() == Role::Arguments && node.source.text.contains("std")).and_then(Node::parent);
+    call.is_some_and(|call| {
+        call.text().split('(').next().is_some_and(|name| name.ends_with("min") || name.ends_with("max"))
+    }) && node.source.syntax.has_macros
+        && node.source.text.contains("long")
 }
 
 /// Whether the node has a call that prints.
@@ -239,6 +258,8 @@ mod tests {
             ("n * n", "(long long)n * n"),
         ];
         check("c", c, &wanted);
+        let cpp = "#define rep(i, n) for (int i = 0; i < n; i++)\nint main() { int n, a[9];\nrep(i, n) a[i] = 1; }";
+        check("cpp", cpp, &[("a[i]", "a[i - 1]"), ("n) a", "n + 1) a")]);
         let java = "class A { static void main(String[] w) {\nint n = in.nextInt();\nString s = \"\";\nfor (int i = n; i > 0; i--) f(i);\n} }";
         check(
             "java",

@@ -102,6 +102,18 @@ static PROPERTY: LazyLock<Regex> = LazyLock::new(|| {
         r"|팰린드롬|회문|볼록|시계 ?방향|이분 ?그래프|이진 ?트리|올바른|서로 ?다|순열|겹치지|[오내][름림]차순",
     ))
 });
+/// With these words, a story says how things are.
+static HOLDS_ALWAYS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:exactly (?:one|two|half)|always|never|no two|none of|adds? up to|sums? (?:up )?to)\b")
+});
+/// With these, it says what is to be done or found, or what a word means.
+static SETS_THE_TASK: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"\?|\b(?:if|when|whether|can|cannot|could|may|must|should|will|would|wants?|needs?|wonders?|likes?|loves?|decided?s?|asks?",
+        r"|help|task|find|determine|print|calculate|compute|count|check|choose|call(?:s|ed)?|let|consider\w*|example|defin\w+|means",
+        r"|such|so that|ways?|moves?|turns?|steps?|operations?)\b",
+    ))
+});
 static RAISES_DOUBT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"\b(?:no|not|none|never|neither|cannot|without|only|exactly|least|most|always|must|except|unique|distinct|different|same",
@@ -139,6 +151,13 @@ impl Reader<'_> {
         self.sentence.section == Section::Story
             && INTRODUCES.is_match(&self.lowercase)
             && PROPERTY.is_match(&self.lowercase)
+    }
+
+    /// Whether a sentence of the story states a fact of a kind that inputs are promised, as in "the cows come in pairs".
+    pub(super) fn states_a_fact(&self) -> bool {
+        self.sentence.section == Section::Story
+            && (PROPERTY.is_match(&self.lowercase) || HOLDS_ALWAYS.is_match(&self.lowercase))
+            && !SETS_THE_TASK.is_match(&self.lowercase)
     }
 
     fn is_a_description(&self) -> bool {

@@ -116,7 +116,15 @@ pub fn restriction(index: usize, sentence: &Sentence<'_>, names: &Names) -> Opti
         reader.read_rearrangement();
         reader.read_predicates();
     } else if !sentence.is_cut {
-        return None;
+        let is_in_doubt = reader.states_a_fact() && !reader.restricts_nothing();
+        let text = sentence.text.trim().to_owned();
+        return is_in_doubt.then_some(Restriction {
+            sentence: index,
+            text,
+            claims: Vec::new(),
+            has_leftovers: true,
+            is_a_hint: false,
+        });
     }
     // The story's formulas and numbers are often about something else.
     if is_about_the_input && !reader.restricts_nothing() {
