@@ -60,12 +60,12 @@ fn mutants_that_are_built_together_fare_as_they_do_alone() {
     let java = "public class Main { public static void main(String[] words) {\nvar in = new java.util.Scanner(System.in);\n\
                 int a = in.nextInt(), b = in.nextInt(), sum;\nsum = a;\nwhile (b-- > 0) sum += 2 - 1;\nSystem.out.println(sum);\n} }\n";
     // A name that the grader's own code has too keeps the mutants apart.
-    for (file, source, clash) in [("a.cpp", cpp, "void grader_start();"), ("Main.java", java, "class GraderHooks {}")] {
+    for (file, source, clash) in [("a.cpp", cpp, "int grader_mutant;"), ("Main.java", java, "class GraderHooks {}")] {
         if has_toolchain_for(file) {
             let (together, few_builds) = mutants_of(file, source);
             let (alone, many_builds) = mutants_of(file, &format!("{source}{clash}\n"));
             assert!(together == alone && together["caught"].as_u64() > Some(2), "{together} {alone}");
-            assert!(few_builds < many_builds, "{few_builds} {many_builds}");
+            assert!(few_builds < many_builds, "{file}: {few_builds} {many_builds}");
         }
     }
 }

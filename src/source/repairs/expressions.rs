@@ -62,10 +62,11 @@ impl Repairs<'_> {
             (_, &[target, operator, value]) if node.kind().contains("assignment") => {
                 self.of_assignment([target, operator, value], parent)
             }
-            (Role::Unary, &[first, second]) if [first, second].iter().any(|it| ["++", "--"].contains(&it.text())) => {
-                if !matches!(parent.role(), Role::ExpressionStatement | Role::Loop | Role::Block) {
-                    self.add(Common, node, [second.text(), first.text()].concat());
-                }
+            (Role::Unary, &[first, second])
+                if [first, second].iter().any(|it| ["++", "--"].contains(&it.text()))
+                    && !matches!(parent.role(), Role::ExpressionStatement | Role::Loop | Role::Block) =>
+            {
+                self.add(Common, node, [second.text(), first.text()].concat());
             }
             (_, &[sign, operand]) if ["!", "not", "-"].contains(&sign.text()) => self.add(Usual, node, operand.text()),
             _ => {}

@@ -178,8 +178,8 @@ impl Repairs<'_> {
         if is_printed {
             [" ", "\\n"].into_iter().for_each(|end| self.add_at(Usual, range.clone(), format!("{core}{end}")));
         }
-        if core.ends_with('0') {
-            [&core[..core.len() - 1], &format!("{core}0")]
+        if let Some(shorter) = core.strip_suffix('0') {
+            [shorter, &format!("{core}0")]
                 .into_iter()
                 .for_each(|other| self.add_at(Rare, start..start + core.len(), other));
         }

@@ -28,7 +28,8 @@ def grader_watched(source: str, points: str) -> object:
     def items_of(value: object) -> "list[object] | None":
         if isinstance(value, dict):
             return list(itertools.islice(value.items(), 401))
-        if isinstance(value, (list, tuple, set, frozenset, collections.deque)) or getattr(value, "ndim", 0):
+        dimensions: int = getattr(value, "ndim", 0)
+        if isinstance(value, (list, tuple, set, frozenset, collections.deque)) or dimensions:
             return list(itertools.islice(value, 401))  # type: ignore[call-overload]
         return None
 
@@ -36,7 +37,7 @@ def grader_watched(source: str, points: str) -> object:
         items = items_of(value) if depth < 4 else None
         if items is None:
             if isinstance(value, str):
-                return '"' + "".join(c if c >= " " else " " for c in value[:400]) + "\3"
+                return '"' + "".join(max(c, " ") for c in value[:400]) + "\3"
             is_a_number = hasattr(value, "__float__") and not isinstance(value, type)
             is_too_long = isinstance(value, int) and value.bit_length() > 1000
             return f"{value}\3" if (is_a_number and not is_too_long) or value is None else "?\3"
