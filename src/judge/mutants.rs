@@ -88,7 +88,14 @@ impl<'a> Original<'a> {
                 }
                 Build::Refused(error) => error,
             };
-            let refused = combined.mutants_in(&error.lines);
+            let mut refused = combined.mutants_in(&error.lines);
+            // A mutant that drops an assignment causes errors wherever the variable is used, in other mutants too.
+            if self.source.must_assign_before_use()
+                && error.lines.iter().any(|&line| combined.mutants_in(&[line]).is_empty())
+                && left.iter().any(|&index| self.source.may_change_the_flow(edits[index]))
+            {
+                refused.clear();
+            }
             debug!("{} of {} mutants do not compile: {}", refused.len(), left.len(), error.message);
             let beside = combined.mutants_beside(&error.lines);
             let mut doubtful = Vec::new();

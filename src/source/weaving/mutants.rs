@@ -76,6 +76,11 @@ impl Source {
         }
     }
 
+    /// Whether the compiler refuses a variable that is not always assigned, as those of Java and Kotlin do.
+    pub fn must_assign_before_use(&self) -> bool {
+        !self.syntax.has_macros
+    }
+
     /// Whether an edit may cause a compile error far from itself, such as a variable that is not always assigned.
     pub fn may_change_the_flow(&self, edit: &Edit) -> bool {
         let Weaving::Hooks(hooks) = self.syntax.weaving else { return false };
