@@ -12,6 +12,8 @@ use crate::source::{Edit, Source};
 
 /// Each build that fails names some of the mutants that do not compile.
 const TRIES_TO_BUILD_TOGETHER: usize = 5;
+/// Once begun, this many are made even after the deadline, since giving up would waste the first.
+const USUAL_TRIES: usize = 3;
 
 /// A program whose main file can be replaced.
 pub struct Original<'a> {
@@ -77,7 +79,8 @@ impl<'a> Original<'a> {
     ) -> Result<Option<SharedBuild>> {
         let mut shares = vec![Share::None; edits.len()];
         let mut left: Vec<usize> = (0..edits.len()).collect();
-        for _ in (0..TRIES_TO_BUILD_TOGETHER).take_while(|_| Instant::now() < deadline) {
+        let goes_on = |tries: &usize| (1..USUAL_TRIES).contains(tries) || Instant::now() < deadline;
+        for _ in (0..TRIES_TO_BUILD_TOGETHER).take_while(goes_on) {
             let combined =
                 self.source.with_all(&left.iter().map(|&index| edits[index]).collect::<Vec<_>>(), can_stop_itself);
             let numbered = left.iter().zip(&combined.numbers).filter_map(|(&index, &number)| Some((index, number?)));

@@ -11,6 +11,8 @@ pub struct Findings {
     pub values: Option<Values>,
     pub fix: Option<Fix>,
     pub repairs_tried: usize,
+    /// Whether the time ran out before half of the likely repairs were tried.
+    pub has_tried_few_repairs: bool,
     pub obstacle: Option<Obstacle>,
 }
 

@@ -17,7 +17,7 @@ mod watching;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::findings::{Findings, Obstacle};
 use self::fix::FixSearch;
@@ -106,11 +106,9 @@ fn investigate(
     };
     let (failing, passing) = (in_order_of_use(failing, failure), spread_out(passing, PASSING_COMPARED));
     let inquiry = Inquiry { program, original, tester, follow_up, found, failing, passing };
-    let crash_line = evidence.crash.as_ref().map(|(line, _)| *line);
-    let started = Instant::now();
-    let watcher = Watcher::build(pool.worker(), &inquiry, crash_line)?;
-    let build_time = started.elapsed();
-    match watcher {
+    // A run that only a sanitizer would stop goes on to its end.
+    let crash_line = evidence.crash.as_ref().map(|(line, _)| *line).filter(|_| failure.result.verdict == Verdict::Re);
+    match Watcher::build(pool.worker(), &inquiry, crash_line)? {
         Some(watcher) => {
             evidence.coverage = watcher.coverage(pool)?;
             findings.values = watcher.values(pool.worker(), crash_line)?;
@@ -125,24 +123,25 @@ fn investigate(
             return Ok(());
         }
     }
-    try_repairs(pool, &inquiry, build_time, findings, evidence)
+    try_repairs(pool, &inquiry, findings, evidence)
 }
 
 fn try_repairs(
     pool: &mut WorkerPool<'_>,
     inquiry: &Inquiry<'_>,
-    build_time: Duration,
     findings: &mut Findings,
     evidence: &mut Evidence,
 ) -> Result<()> {
     let mut repairs = inquiry.original.source.repairs(&|line| evidence.may_have_run(line), &inquiry.words());
     repairs.sort_by_cached_key(|it| (it.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.line)) as i64)));
-    let trials = Trials::new(inquiry, &repairs, build_time);
+    let usual_repairs = repairs.iter().filter(|it| it.likelihood <= Likelihood::Usual).count();
+    let trials = Trials::new(inquiry, &repairs);
     let mut fix_search = FixSearch::new(inquiry, evidence.suggests_undefined_behaviour());
     for (least_likely, time) in TURNS {
         let outcome = trials.run(pool, least_likely, time);
         let mut effects = trials.take_effects();
         findings.repairs_tried += effects.len();
+        findings.has_tried_few_repairs = 2 * findings.repairs_tried < usual_repairs;
         effects.iter().for_each(|effect| evidence.note(effect));
         outcome?;
         effects.retain(|effect| effect.repairs_all());

@@ -108,7 +108,12 @@ impl Checker<'_> {
         };
         let mut inputs = self.inputs(TRIES_FOR_THE_TINIEST, scale);
         inputs.retain(|input| self.cases_of(input).is_none());
-        let by_length: Vec<_> = inputs.chunk_by(|a, b| a.len() == b.len()).take(3).collect();
+        let tokens = |input: &Vec<u8>| input.split(u8::is_ascii_whitespace).count();
+        inputs.sort_by_key(tokens);
+        let mut by_length: Vec<_> = inputs.chunk_by(|a, b| tokens(a) == tokens(b)).take(3).collect();
+        if by_length.len() == 1 {
+            by_length = inputs.chunk_by(|a, b| a.len() == b.len()).take(3).collect();
+        }
         let rows = TINIEST / by_length.len().max(1);
         let shortest = inputs.iter().take(TINIEST);
         let has_sizes = inputs.iter().any(|input| !self.format.sizes(input).is_empty());

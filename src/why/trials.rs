@@ -27,7 +27,6 @@ const TIME_TO_KILL: Duration = Duration::from_millis(120);
 pub struct Trials<'a> {
     inquiry: &'a Inquiry<'a>,
     total: usize,
-    build_time: Duration,
     /// Each job is the repairs for one build.
     jobs: Mutex<VecDeque<Vec<&'a Repair>>>,
     effects: Mutex<Vec<Effect<'a>>>,
@@ -64,7 +63,7 @@ impl Effect<'_> {
 
 impl<'a> Trials<'a> {
     /// The repairs are tried in their order, more or less.
-    pub fn new(inquiry: &'a Inquiry<'a>, repairs: &'a [Repair], build_time: Duration) -> Self {
+    pub fn new(inquiry: &'a Inquiry<'a>, repairs: &'a [Repair]) -> Self {
         let (mut jobs, mut batch, mut bytes) = (Vec::new(), Vec::<&Repair>::new(), 0);
         // A few repairs are shared between the workers too.
         let size = repairs.iter().filter(|it| it.likelihood <= Likelihood::Usual).count().div_ceil(2).clamp(50, BATCH);
@@ -93,7 +92,6 @@ impl<'a> Trials<'a> {
         Self {
             inquiry,
             total: repairs.len(),
-            build_time,
             jobs: Mutex::new(jobs.into()),
             effects: Mutex::default(),
             time_alone: Mutex::default(),
@@ -115,9 +113,8 @@ impl<'a> Trials<'a> {
         // A build that starts at the last moment would have no time to run.
         let searched = pool.find_first(count, Some(deadline - time / 5), &mut on_tick, |worker, _, _| {
             let Some(job) = sync::lock(&self.jobs).pop_front() else { return Ok(None::<()>) };
-            // A slow compiler gets the time for a few builds.
-            let (started, deadline) = (Instant::now(), deadline + (time / 5).max(3 * self.build_time));
-            let mut left_out = if job.len() > 1 { self.try_together(worker, &job, deadline)? } else { job };
+            let (started, deadline) = (Instant::now(), deadline + time / 5);
+            let mut left_out = if job.len() > 1 { self.try_together(worker, &job, (deadline, time / 3))? } else { job };
             left_out.sort_by_key(|repair| !repair.is_of_a_declaration);
             for repair in left_out.into_iter().take_while(|_| Instant::now() < deadline) {
                 self.try_alone(worker, repair, time)?;
@@ -128,17 +125,19 @@ impl<'a> Trials<'a> {
         searched.map(drop)
     }
 
-    /// Returns the repairs that need a build each.
+    /// Returns the repairs that need a build each. The others get at least `time`, even after the deadline.
     fn try_together(
         &self,
         worker: &mut Worker<'_>,
         repairs: &[&'a Repair],
-        deadline: Instant,
+        (deadline, time): (Instant, Duration),
     ) -> Result<Vec<&'a Repair>> {
         let edits: Vec<_> = repairs.iter().map(|repair| &repair.edit).collect();
         let Some(shared) = self.inquiry.original.build_together(worker, &edits, true, deadline)? else {
             return Ok(repairs.to_vec());
         };
+        // A slow compiler may have used up the time.
+        let deadline = deadline.max(Instant::now() + time);
         for warmth in [Warmth::Only, Warmth::Never] {
             let try_all = |worker: &mut Worker<'_>| {
                 let Some(usable) = self.usable_examples(worker, &shared)? else { return Ok(false) };

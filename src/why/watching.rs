@@ -115,7 +115,8 @@ impl<'a> Watcher<'a> {
         let mut values_at = |at: usize, moment: Moment| {
             let variables = values::used_parts(self.watch(worker, example, (at + 1).to_string())?.0.values);
             Ok::<_, crate::base::Error>(Values {
-                line: points[at].0,
+                // The point for an `elif` is before its `if`.
+                line: crash_line.filter(|_| has_crashed).unwrap_or(points[at].0),
                 moment,
                 printed_by: wrong_print.map(|at| points[at].0),
                 variables,

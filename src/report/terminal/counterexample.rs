@@ -216,7 +216,11 @@ pub fn counterexample(page: &mut Page, found: &Counterexample) {
         trailing_details(page, evidence, 5);
     }
     if failure.is_sanitized && result.verdict == Verdict::Re {
-        page.detail("note", PLAIN, "this was built with sanitizers; to see it again, use `grader test --sanitize`");
+        page.detail(
+            "note",
+            PLAIN,
+            "this was built with sanitizers; to see it again, --save it and use `grader test --sanitize`",
+        );
     }
     if failure.needs_pypy {
         page.detail("note", PLAIN, "this ran with PyPy, since CPython was too slow");

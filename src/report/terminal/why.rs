@@ -28,12 +28,21 @@ pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], i
         page.detail("hint", CYAN, cause);
     }
     found.obstacle.iter().for_each(|obstacle| page.line([styled(YELLOW, explanation_of(*obstacle))]));
+    let is_cut_short = matches!(found.obstacle, Some(Obstacle::Interrupted | Obstacle::NoReference));
+    let has_searched_well = found.repairs_tried > 0 && !is_cut_short && !found.has_tried_few_repairs;
+    if found.has_tried_few_repairs && !is_cut_short && found.fix.is_none() {
+        page.line([styled(YELLOW, "The program is slow to build or run, so only a few changes could be tried.")]);
+    }
     if !found.suspects.is_empty() {
         page.line([styled(BOLD, if found.suspects.len() == 1 { "Suspect line" } else { "Suspect lines" })]);
     } else if found.repairs_tried > 0 {
         let tried = count(found.repairs_tried, "small change");
-        let advice = "The method may be wrong, or a case may be missing.";
-        page.line([styled(BOLD, "No line stands out"), plain(format!(" after {tried}. {advice}"))]);
+        let advice = match found.symptom {
+            _ if !has_searched_well => "",
+            Some(_) => " A line may be missing.",
+            None => " The method may be wrong, or a case may be missing.",
+        };
+        page.line([styled(BOLD, "No line stands out"), plain(format!(" after {tried}.{advice}"))]);
     }
     for suspect in &found.suspects {
         // An editor can follow `file:line` only at the very start of a line.
@@ -44,9 +53,7 @@ pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], i
     match &found.fix {
         Some(fix) if is_wanted => diff_of(page, fix, file),
         Some(_) => page.line([styled(GREEN.bold(), "A small fix exists."), plain(" To see it, add --fix.")]),
-        None if is_wanted && found.repairs_tried > 0 => {
-            page.line([plain("No small change was found that repairs it.")])
-        }
+        None if is_wanted && has_searched_well => page.line([plain("No small change was found that repairs it.")]),
         None => {}
     }
 }
@@ -64,7 +71,7 @@ fn explanation_of(obstacle: Obstacle) -> &'static str {
         Obstacle::EndlessLoop => "The program does not end on this tiny input, so it probably has an endless loop.",
         Obstacle::TooSlow => "The program is too slow for a large input, which a small change seldom repairs.",
         Obstacle::NoReference => {
-            "Only the tests could be used. With --against FILE, smaller inputs are tried and a fix can be checked."
+            "Only the tests have answers, so no fix can be checked. For that, name a trusted solution with --against."
         }
     }
 }
@@ -109,13 +116,12 @@ fn diff_of(page: &mut Page, fix: &Fix, file: &str) {
     let checked =
         format!(" passes {} and a new search of {}{hard}", count(fix.tests, "test"), count(fix.rounds, "round"));
     page.line([styled(GREEN.bold(), "This fix"), plain(checked)]);
-    page.line([styled(CYAN, format!("{file}:{}", fix.line))]);
-    for change in TextDiff::from_lines(&fix.before, &fix.source).iter_all_changes() {
-        let line = change.value().trim_end().replace('\t', "    ");
-        match change.tag() {
-            ChangeTag::Delete => page.line([styled(RED, format!("- {line}"))]),
-            ChangeTag::Insert => page.line([styled(GREEN, format!("+ {line}"))]),
-            ChangeTag::Equal => {}
+    let diff = TextDiff::from_lines(&fix.before, &fix.source);
+    for part in diff.ops().iter().filter(|part| part.tag() != DiffTag::Equal) {
+        page.line([styled(CYAN, format!("{file}:{}", part.old_range().start + 1))]);
+        for change in diff.iter_changes(part) {
+            let (style, sign) = if change.tag() == ChangeTag::Delete { (RED, '-') } else { (GREEN, '+') };
+            page.line([styled(style, format!("{sign} {}", change.value().trim_end().replace('\t', "    ")))]);
         }
     }
     let slow = if fix.has_skipped_slow_inputs { "Some large inputs took long, and were not checked. " } else { "" };

@@ -34,6 +34,7 @@ const HOOKS: Hooks = Hooks {
     groups_with_braces: true,
     shows,
     is_a_statement,
+    gives_a_result: |_, _| false,
     choice,
     typed: |_, value| value.to_owned(),
 };

@@ -42,6 +42,7 @@ const HOOKS: Hooks = Hooks {
     groups_with_braces: true,
     shows: |variable| format!("GraderHooks.show(\"{0}\", {0});", variable.name),
     is_a_statement: super::cpp::is_a_statement,
+    gives_a_result: |_, _| false,
     choice: super::cpp::choice,
     typed: |declared, value| match declared {
         "int" | "long" | "double" | "char" if !value.starts_with("new ") => format!("new {declared}[] {{{value}}}[0]"),

@@ -36,6 +36,11 @@ const HOOKS: Hooks = Hooks {
     groups_with_braces: false,
     shows: |variable| format!("GraderHooks.show(\"{0}\", {0});", variable.name),
     is_a_statement,
+    gives_a_result: |node, parent| {
+        parent.kind() == "lambda_literal"
+            && parent.children().last().is_some_and(|last| last.span() == node.span())
+            && !matches!(node.role(), Role::Assignment | Role::Loop)
+    },
     // Unlike an `if`, a `when` cannot take the `else` of the statement around it.
     choice: |part, condition, [first, second]| match part {
         Part::Statement => format!("when {{ {condition} -> {{ {first} }} else -> {{ {second} }} }}"),

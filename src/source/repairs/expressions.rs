@@ -98,7 +98,10 @@ impl Repairs<'_> {
         let is_only_a_name = word.role() == Role::Name
             && (["in", "out", "cout"].contains(&word.text()) || self.variable(word).is_some());
         if !is_only_a_name {
-            row.into_iter().flat_map(|row| row.iter()).for_each(|other| self.add(Common, word, *other));
+            // `0..n` has no spaces for a word to stand between.
+            let spaced = |other: &str| if word.text() == ".." { format!(" {other} ") } else { other.to_owned() };
+            let others = row.into_iter().flat_map(|row| row.iter()).filter(|other| **other != word.text());
+            others.for_each(|other| self.add(Common, word, spaced(other)));
         }
     }
 

@@ -13,6 +13,7 @@ impl<'a> Repairs<'a> {
             self.add(Usual, word, "if");
         }
         if !node.is_a_step(parent)
+            || node.gives_a_result(parent)
             || matches!(
                 node.role(),
                 Role::Declaration | Role::Initialisation | Role::Function | Role::Definition | Role::Directive

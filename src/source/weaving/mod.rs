@@ -32,6 +32,8 @@ pub(super) struct Hooks {
     /// Returns the statement that prints a variable's value.
     pub shows: fn(&Variable<'_>) -> String,
     pub is_a_statement: fn(Node<'_>, Node<'_>) -> bool,
+    /// Whether a statement gives its parent's value. The compiler could not infer that type from a choice of copies.
+    pub gives_a_result: fn(Node<'_>, Node<'_>) -> bool,
     /// Returns the code that does the first thing if the condition holds, and otherwise the second.
     pub choice: fn(Part, &str, [&str; 2]) -> String,
     /// Makes a value of the wrong type an error on its own line. It gets the declared type and the value.
@@ -131,6 +133,10 @@ impl<'a> Node<'a> {
                         && self.is_among_statements(parent))
             }
         }
+    }
+
+    pub(super) fn gives_a_result(self, parent: Self) -> bool {
+        matches!(self.source.syntax.weaving, Weaving::Hooks(hooks) if (hooks.gives_a_result)(self, parent))
     }
 
     /// A Kotlin function may be one expression, before which nothing can be put.

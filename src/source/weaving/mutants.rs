@@ -157,7 +157,7 @@ impl Source {
             let mut note = |node: Node<'_>, part: Part, declared_type| {
                 found = Some(Place { start: node.span().start, end: node.span().end, part, declared_type });
             };
-            if (hooks.is_a_statement)(child, node) {
+            if (hooks.is_a_statement)(child, node) && !child.gives_a_result(node) {
                 note(child, Part::Statement, "");
             }
             match child.role() {
