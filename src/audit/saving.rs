@@ -6,11 +6,9 @@ use std::sync::Arc;
 use super::Audit;
 use super::candidates::{Candidate, Candidates};
 use super::survivors::Exposed;
-use crate::base::{Diagnostic, Result, files, text};
-use crate::judge::{Name, NewTest, Worker};
-use crate::model::{Group, Verdict};
-
-const NAME: &str = "audit";
+use crate::base::{Result, files};
+use crate::judge::{Name, NewTest, name_of_audit_test};
+use crate::model::Verdict;
 
 /// Tests that have gaps also let through mistakes that no mutant imitates. So varied inputs are added until the problem
 /// has this many tests, of which the large new ones have at most this many bytes together.
@@ -58,7 +56,7 @@ pub fn save(
     let mut saved = Vec::new();
     for candidate in &new_tests {
         let answer = problem.uses_answers().then_some(&candidate.answer[..]);
-        let name = name_for(audit, worker, &candidate.input)?;
+        let name = name_of_audit_test(audit.prepared, worker, &candidate.input)?;
         let test = NewTest { name: Name::Numbered(&name), input: &candidate.input, answer };
         saved.extend(test.save(audit.engine, problem, files::working_folder())?.pop());
     }
@@ -89,31 +87,4 @@ pub fn varied_inputs(audit: &Audit<'_>, candidates: &Candidates<'_>) -> Vec<Arc<
         }
     }
     tests
-}
-
-/// Names a new test so that it counts for points. The name matches a pattern of the first group whose own constraints
-/// the input obeys. Failing that, it matches one of the last group that the input suits, since groups usually get
-/// harder, unless a group selects the test by its constraints anyway.
-fn name_for(audit: &Audit<'_>, worker: &mut Worker<'_>, input: &[u8]) -> Result<String> {
-    let groups = &audit.problem.groups;
-    let mut suitable: Vec<&Group> = Vec::new();
-    for (index, group) in groups.iter().enumerate() {
-        suitable.extend(audit.suits_group(worker, input, index)?.then_some(group));
-    }
-    let name_matching = |pattern: &String| {
-        let name = format!("{}{NAME}", pattern.strip_suffix('*')?);
-        let matches = text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
-        (matches && !name.contains('*') && !text::is_sample(&name)).then_some(name)
-    };
-    let is_selected = suitable.iter().any(|group| group.selects_by_constraints);
-    // A group with constraints of its own is meant for just such inputs, whereas one without may be meant for any.
-    let constrained = suitable.iter().filter(|group| group.input.is_some() || group.validator.is_some());
-    let hardest_first = suitable.iter().rev().filter(|_| !is_selected);
-    let name = constrained.chain(hardest_first).flat_map(|group| &group.patterns).find_map(name_matching);
-    if name.is_none() && !is_selected && !groups.is_empty() {
-        let warning = Diagnostic::warning("some new tests are in no group, so they do not affect the score")
-            .in_file(&audit.problem.source);
-        audit.engine.diagnostics.push(warning.help(format!("add \"{NAME}-*\" to the `tests` of a group")));
-    }
-    Ok(name.unwrap_or_else(|| NAME.to_owned()))
 }

@@ -6,7 +6,7 @@
 use crate::base::Diagnostic;
 use crate::base::text::{self, count};
 use crate::base::units::{show_score, show_time};
-use crate::model::{Author, NearMiss, Problem, Status, SubmissionResult, TestResult, Verdict};
+use crate::model::{Advice, Author, NearMiss, Problem, Status, SubmissionResult, TestResult, Verdict};
 use crate::report::terminal::{self, Page, plain};
 
 /// Every feedback file ends with this line, by which the grader recognises the files that it wrote.
@@ -59,7 +59,8 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
     }
     page.line([plain(format!("{} · {} · {}", result.submission, result.language_title, result.limits))]);
     if result.verdict == Verdict::Ce {
-        return terminal::compile_error(page, &result.message, result.hint.as_deref(), false);
+        terminal::compile_error_for_a_student(page, &result.message);
+        return advice(page, &result.advice);
     }
     let mut summary =
         format!("{} {} · {}", result.verdict, result.verdict.meaning(), terminal::pass_count_text(result));
@@ -77,6 +78,7 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
         test.message = test.student_message.take().unwrap_or(test.message);
         // How outputs are compared is for the teacher to change, so the student gets only the description.
         if let Some(evidence) = &mut test.evidence {
+            evidence.hint.take_if(|_| !evidence.is_hint_for_students);
             let near_miss = evidence.near_miss.take().filter(|it| evidence.hint.is_none() || is_an_ending(it));
             evidence.hint = near_miss.map(NearMiss::description).or(evidence.hint.take());
         }
@@ -103,6 +105,20 @@ pub fn problem_section(page: &mut Page, result: &SubmissionResult, reveals_tests
             page.labelled_in_full("hint", &hint);
             hints_given.push(hint);
         }
+    }
+    advice(page, &result.advice);
+    if let Some(example) = result.author.as_ref().and_then(|author| author.failing_input.as_ref()) {
+        let opening =
+            if result.verdict == Verdict::Ac { "Your program passes the tests, but it" } else { "Your program" };
+        page.line([plain(format!("{opening} gets {} on this input, which is not one of the tests", example.verdict))]);
+        terminal::wrong_run(page, example);
+    }
+}
+
+fn advice(page: &mut Page, all: &[Advice]) {
+    for Advice { finding, usual_cause } in all {
+        finding.iter().for_each(|finding| page.line([plain(finding)]));
+        page.labelled_in_full("cause", usual_cause.as_deref().unwrap_or_default());
     }
 }
 

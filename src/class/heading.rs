@@ -26,6 +26,10 @@ impl<T: DeserializeOwned> Heading<T> {
         Self { format: format.to_owned(), version: VERSION, body }
     }
 
+    pub fn into_body(self) -> T {
+        self.body
+    }
+
     /// Reads a file that has only this line. Returns `None` if there is no such file.
     pub fn read_file(path: &Path, format: &str) -> Result<Option<T>> {
         let read = || Self::read(&File::open(path).and_then(Records::new).on_path("read", path)?, format, path);

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::heading::Heading;
 use crate::base::files::Hash;
 use crate::base::{Context, Diagnostic, Result};
-use crate::model::TestResult;
+use crate::model::{Advice, TestResult};
 use crate::report::records::{RecordSpan, Records};
 
 pub const FILE_NAME: &str = "journal.jsonl";
@@ -30,6 +30,7 @@ pub struct Journal {
 pub enum JournalEntry {
     Test(TestResult),
     CompileError { message: String, hint: Option<String> },
+    Advice(Vec<Advice>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use crate::compile::{self, Build, CompileError, FileAccess, Fingerprint};
 use crate::exec::{SandboxLevel, Shortage};
 use crate::judge::schedule::{self, KnownResults, Submission};
 use crate::judge::{Engine, PreparedProblem, RunLimits, Worker};
-use crate::model::{Problem, Program, TestResult};
+use crate::model::{Advice, Problem, Program, SubmissionResult, TestResult};
 
 /// Raise this whenever a change can give the same submission another result, or the journal would keep the old one.
 ///
@@ -138,6 +138,27 @@ impl<'a> JournalCache<'a> {
         Self { engine, journal: Mutex::new(journal), submissions, tests_run: AtomicUsize::new(0) }
     }
 
+    /// Calls `find` only if the journal has no advice for these results. Advice is no verdict, so an error only costs it.
+    pub fn advice(
+        &self,
+        submission: usize,
+        result: &SubmissionResult,
+        reveals_tests: bool,
+        find: impl FnOnce() -> Result<Vec<Advice>>,
+    ) -> Vec<Advice> {
+        let verdicts: Vec<_> = result.tests.iter().map(|test| test.verdict).collect();
+        let key = self.submissions[submission].as_ref().map(|keys| {
+            let mut key = Key::new("advice");
+            key.add_hash(keys.run)
+                .add_data(&(&keys.problem.tests, verdicts, reveals_tests, env!("CARGO_PKG_VERSION")))
+                .finish()
+        });
+        if let Some(JournalEntry::Advice(known)) = key.and_then(|key| sync::lock(&self.journal).get(key)) {
+            return known;
+        }
+        find().inspect(|advice| self.put(key, JournalEntry::Advice(advice.clone()))).unwrap_or_default()
+    }
+
     /// Cancels the run if the journal cannot be written, since further results would be lost too.
     fn put(&self, key: Option<Hash>, entry: JournalEntry) {
         let Some(key) = key else { return };
@@ -155,7 +176,7 @@ impl KnownResults for JournalCache<'_> {
             JournalEntry::CompileError { message, hint } => {
                 Some(Build::Refused(CompileError { message, hint, exceeded_a_limit: false, lines: Vec::new() }))
             }
-            JournalEntry::Test(_) => None,
+            JournalEntry::Test(_) | JournalEntry::Advice(_) => None,
         }
     }
 
@@ -163,7 +184,7 @@ impl KnownResults for JournalCache<'_> {
         let Some(keys) = &self.submissions[submission] else { return Vec::new() };
         let look_up = |test: usize| match sync::lock(&self.journal).get(keys.key_of(test)?)? {
             JournalEntry::Test(result) => Some((test, result)),
-            JournalEntry::CompileError { .. } => None,
+            JournalEntry::CompileError { .. } | JournalEntry::Advice(_) => None,
         };
         (0..keys.problem.tests.len()).filter_map(look_up).collect()
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::assignment::Assignment;
 use super::attempts::{self, Delivery};
+use super::audit::Record;
 use super::directory::Directory;
 use super::identity::{Identities, Identity};
 use super::intake::Intake;
@@ -32,6 +33,7 @@ impl Members {
         assignment: &Assignment,
         roster: Option<&Roster>,
         problems: &[&Problem],
+        record: &Record,
         out: &Path,
         diagnostics: &Diagnostics,
     ) -> Result<Self> {
@@ -80,7 +82,7 @@ impl Members {
                 }
             }
         }
-        let apply = |file: &_| overrides::apply(file, &mut students, &directory, problems, diagnostics);
+        let apply = |file: &_| overrides::apply(file, &mut students, &directory, problems, record, diagnostics);
         let changes = assignment.overrides.as_deref().map(apply).transpose()?.unwrap_or_default();
         for student in &identities.students {
             let is_overridden = |attempt: &&Attempt| {

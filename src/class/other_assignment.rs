@@ -107,7 +107,10 @@ fn move_assignment(from: &Path, to: &Path, next: &Assignment) -> Result<()> {
         kept.reused.extend(next.downloads.iter().map(|download| &download.path).chain(&next.problems).cloned())
     });
     let own = [assignment::FILE_NAME, kept::FOLDER, import::MARKS_FILE, upgrade::OLD_RESULTS, shards::FILE_NAME];
-    let names = own.into_iter().chain([journal::FILE_NAME, RESULTS_JSON, handouts::REPORT]).map(str::to_owned);
+    let names = own
+        .into_iter()
+        .chain([journal::FILE_NAME, super::audit::FILE_NAME, RESULTS_JSON, handouts::REPORT])
+        .map(str::to_owned);
     std::fs::create_dir_all(to).on_path("write", to)?;
     for name in names.chain(handouts::names_in(from)).filter(|name| from.join(name).symlink_metadata().is_ok()) {
         files::rename(&from.join(&name), &to.join(&name)).on_path("move", &from.join(&name))?;

@@ -1,12 +1,14 @@
 //! Reads the file of `grader class --overrides`, in which a teacher sets points, adds comments and chooses files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use super::audit::{Record, hash_of_program};
 use super::directory::Directory;
 use super::sheet::{Row, Sheet, column_of, letters_and_digits, number_in};
 use super::student::{HandedIn, Student};
 use super::upload::Upload;
+use crate::base::files::Hash;
 use crate::base::units::show_score;
 use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::model::{HandChange, Problem, Program, StudentSource};
@@ -15,9 +17,10 @@ use crate::model::{HandChange, Problem, Program, StudentSource};
 pub type HandChanges = BTreeMap<(String, String), HandChange>;
 
 const STUDENT: &[&str] = &["student", "name", "id"];
-const COLUMNS: [&[&str]; 5] =
-    [STUDENT, &["problem"], &["points", "score", "grade"], &["comment", "comments"], &["file"]];
-const HEADER_HELP: &str = "the header has `student`, `problem`, and any of `points`, `comment` and `file`";
+const MISTAKE: &[&str] = &["mistake", "mistakes"];
+const COLUMNS: [&[&str]; 6] =
+    [STUDENT, MISTAKE, &["problem"], &["points", "score", "grade"], &["comment", "comments"], &["file"]];
+const HEADER_HELP: &str = "the header has `student` or `mistake`, `problem`, and any of `points`, `comment` and `file`";
 
 /// Reads the changes, and replaces the students' submissions by the files that it names.
 pub fn apply(
@@ -25,16 +28,18 @@ pub fn apply(
     students: &mut [Student],
     directory: &Directory<'_>,
     problems: &[&Problem],
+    record: &Record,
     diagnostics: &Diagnostics,
 ) -> Result<HandChanges> {
     if !file.exists() {
         let help = "give it with --overrides FILE, or go on without: --forget overrides";
         return Err(Diagnostic::error("there is no such table of overrides").in_file(file).help(help).into());
     }
-    let sheet = Sheet::read(file, |rows| column_of(&rows[0].cells, STUDENT).is_some())?;
+    let sheet =
+        Sheet::read(file, |rows| [STUDENT, MISTAKE].iter().any(|titles| column_of(&rows[0].cells, titles).is_some()))?;
     let mut columns = COLUMNS.map(|titles| column_of(&sheet.header, titles));
     columns[0] = column_of(&sheet.header, &["student"]).or(columns[0]);
-    if columns[0].is_none() || columns[2..].iter().all(Option::is_none) {
+    if columns[..2] == [None; 2] || columns[3..].iter().all(Option::is_none) {
         let error = Diagnostic::error("this file lacks the header of a table of overrides");
         return Err(error.in_file(file).help(HEADER_HELP).into());
     }
@@ -50,16 +55,26 @@ pub fn apply(
         diagnostics
             .push(Diagnostic::warning(format!("the column `{title}` is not used")).in_file(file).help(HEADER_HELP));
     }
-    let mut changes = HandChanges::new();
+    let (mut changes, mut for_groups) = (HandChanges::new(), Vec::new());
     for row in &sheet.rows {
-        let [student, problem, points, comment, source] =
+        let [student, mistake, problem, points, comment, source] =
             columns.map(|column| column.map(|at| row.cells[at].trim()).filter(|cell| !cell.is_empty()));
         if [points, comment, source] == [None; 3] {
             continue;
         }
         let fail = |message: String| sheet.error_in(row, message);
-        let positions = directory.find(student.unwrap_or_default()).map_err(fail)?;
-        let problem = find_problem(problem, problems).map_err(fail)?;
+        let group = mistake.map(|number| find_group(number, problem, problems, record)).transpose().map_err(fail)?;
+        let (positions, problem) = match group {
+            Some(_) if student.or(source).is_some() => {
+                let error = fail("a row for a `mistake` cannot name a student or a file too".to_owned());
+                return Err(error.help("give the student a row of their own, which then comes first").into());
+            }
+            Some((problem, _)) => (Vec::new(), problem),
+            None => (
+                directory.find(student.unwrap_or_default()).map_err(fail)?,
+                find_problem(problem, problems).map_err(fail)?,
+            ),
+        };
         let points = points.map(|text| number_in(text).filter(|points| (0.0..=1e9).contains(points)).ok_or(text));
         let points =
             points.transpose().map_err(|text| fail(format!("`{text}` is not a number of points from 0 up")))?;
@@ -68,6 +83,7 @@ pub fn apply(
             diagnostics
                 .push(fail(format!("{} is more than the problem's {most} points", show_score(points))).into_warning());
         }
+        for_groups.extend(group.map(|(_, programs)| (row, problem, programs, points, comment)));
         for position in positions {
             let student = &mut students[position];
             let chosen = source.map(|name| find_file(name, student, files::parent(file))).transpose().map_err(fail)?;
@@ -77,8 +93,7 @@ pub fn apply(
                 let error = fail("an earlier row says otherwise for this student and problem".to_owned());
                 return Err(error.help("keep one of them; if a team's members differ, give each a row").into());
             }
-            let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
-            change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
+            add_comment(change, comment);
             (change.points, change.file) = (points.or(change.points), source.or(change.file.take()));
             if let Some(mut chosen) = chosen {
                 // An editor may have saved `sum.py` as `sum.py.txt`.
@@ -90,7 +105,52 @@ pub fn apply(
             }
         }
     }
+    // A student's own row may have chosen another program, and its points count before a group's.
+    let has_own_points: HashSet<_> =
+        changes.iter().filter(|(_, it)| it.points.is_some()).map(|(key, _)| key.clone()).collect();
+    let mut hashes = HashMap::new();
+    for (row, problem, programs, points, comment) in for_groups {
+        for student in &*students {
+            let Ok(HandedIn { program, .. }) = &student.work[problem] else { continue };
+            let key = (student.name.clone(), problems[problem].id.clone());
+            if programs
+                .contains(hashes.entry(key.clone()).or_insert_with(|| hash_of_program(program, problems[problem])))
+            {
+                let points = points.filter(|_| !has_own_points.contains(&key));
+                let change = changes.entry(key).or_default();
+                if differs(&change.points, &points) {
+                    let error = sheet.error_in(row, format!("an earlier row gives {} other points", student.name));
+                    return Err(error.help("keep one of them, or give that student a row of their own").into());
+                }
+                change.points = points.or(change.points);
+                add_comment(change, comment);
+            }
+        }
+    }
     Ok(changes)
+}
+
+fn add_comment(change: &mut HandChange, comment: Option<&str>) {
+    let comments: Vec<&str> = change.comment.as_deref().into_iter().chain(comment).collect();
+    change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
+}
+
+/// Returns the index of the group's problem, and its programs. The number may be written as `3`, `#3` or `Mistake 3`.
+fn find_group<'r>(
+    written: &str,
+    problem: Option<&str>,
+    problems: &[&Problem],
+    record: &'r Record,
+) -> Result<(usize, &'r [Hash]), String> {
+    let number = number_in(written.to_lowercase().trim_start_matches("mistake").trim_start_matches([' ', '#']));
+    let group = number.filter(|it| it.fract() == 0.0).and_then(|number| record.group(number as usize));
+    let (id, programs) =
+        group.ok_or_else(|| format!("no audit in this output folder has found a mistake `{written}`"))?;
+    let own = find_problem(Some(id), problems)?;
+    match problem.map(|name| find_problem(Some(name), problems)).transpose()? {
+        Some(named) if named != own => Err(format!("mistake {written} is in {id}, and not in {}", problems[named].id)),
+        _ => Ok((own, programs)),
+    }
 }
 
 fn differs<T: PartialEq>(earlier: &Option<T>, later: &Option<T>) -> bool {

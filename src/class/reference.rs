@@ -8,7 +8,7 @@ use crate::base::{Diagnostic, Result, text};
 use crate::exec::SandboxLevel;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};
-use crate::model::{SubmissionResult, Verdict};
+use crate::model::{Problem, Program, SubmissionResult, Verdict};
 
 /// Returns the ids of the problems whose reference does not pass every test. Nobody gets a grade for those.
 pub fn check(
@@ -21,17 +21,20 @@ pub fn check(
     let (mut references, mut keys) = (Vec::new(), Vec::new());
     for (prepared, problem_fingerprint) in problems.iter().zip(fingerprints) {
         let problem = &prepared.problem;
-        let Some(program) = &problem.reference else { continue };
-        let reference = Submission {
-            name: problem.name_of(program),
-            stop_at_failure: false,
-            belongs_to_problem: true,
-            ..Submission::new(prepared.clone(), program.clone())
-        };
-        let fingerprint =
-            engine.compiler.fingerprint(program, &problem.run.profile, engine.file_access_for(program, true));
-        keys.push(fingerprint.ok().and_then(|it| SubmissionKeys::new(&reference, it, problem_fingerprint, sandbox)));
-        references.push(reference);
+        for program in right_programs(problem) {
+            let reference = Submission {
+                name: problem.name_of(program),
+                stop_at_failure: false,
+                belongs_to_problem: true,
+                ..Submission::new(prepared.clone(), program.clone())
+            };
+            let fingerprint =
+                engine.compiler.fingerprint(program, &problem.run.profile, engine.file_access_for(program, true));
+            keys.push(
+                fingerprint.ok().and_then(|it| SubmissionKeys::new(&reference, it, problem_fingerprint, sandbox)),
+            );
+            references.push(reference);
+        }
     }
     let mut failed = Vec::new();
     schedule::judge_all(engine, &references, &JournalCache::new(engine, journal, keys), &mut |index, result| {
@@ -41,6 +44,14 @@ pub fn check(
         }
     })?;
     Ok(failed)
+}
+
+/// The reference, and the accepted solutions that show a driver to work.
+pub fn right_programs(problem: &Problem) -> impl Iterator<Item = &Program> {
+    let has_drivers = problem.driver_files().next().is_some();
+    let accepted = problem.solutions.iter().filter(move |it| has_drivers && it.expected.permitted == [Verdict::Ac]);
+    let others = accepted.map(|it| &it.program).filter(|&it| Some(it) != problem.reference.as_ref());
+    problem.reference.iter().chain(others)
 }
 
 fn fault_of(result: &SubmissionResult) -> Option<Diagnostic> {

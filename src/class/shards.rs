@@ -133,7 +133,16 @@ pub fn merge(folders: &[PathBuf], out: &Path, given: &Assignment, diagnostics: &
         journal.import_from(folder)?;
         diagnostics.extend(summary.diagnostics);
     }
-    Ok(Graded { assignment, roster, results, shared_settings: expected, tests_run: None, _journal_lock: journal })
+    Ok(Graded {
+        assignment,
+        roster,
+        results,
+        shared_settings: expected,
+        tests_run: None,
+        findings: Default::default(),
+        is_audited: false,
+        _journal_lock: journal,
+    })
 }
 
 fn open(folder: &Path) -> Result<(Records, Summary)> {

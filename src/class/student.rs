@@ -64,6 +64,7 @@ impl Author {
             lateness: None,
             by_hand: None,
             sources: Vec::new(),
+            failing_input: None,
         }
     }
 }

@@ -16,13 +16,14 @@ use crate::class::upload::DateAndTime;
 use crate::class::{self, ClassRequest, EarlierScores, Graded, LatePenalty, RESULTS_JSON, import, shards, summary};
 use crate::report::Exporter;
 use crate::report::records::Results;
-use crate::report::terminal::plain;
+use crate::report::terminal::{self, plain};
 
 pub const EXAMPLES: &str = "\
 Examples:
   grader class students --problems week3 --out grades
   grader class export.zip --problems week3 --out grades --partial-credit --roster gradebook.csv
   grader class late.zip --out grades
+  grader class --out grades --audit --save
   grader class --out grades --overrides changes.csv --forget late-penalty
   grader class students --problems week3 --out part2 --shard 2/8";
 
@@ -46,10 +47,19 @@ pub struct ClassArgs {
     /// Let this run's feedback show hidden tests that fail, and not only samples
     #[arg(long)]
     pub reveal_tests: bool,
+    /// Look for wrong programs that pass the tests, and group the class's mistakes; this changes no grade
+    #[arg(long, conflicts_with = "shard")]
+    pub audit: bool,
+    /// Add the fewest tests that catch those programs to their problems, for the next run to judge
+    #[arg(long, requires = "audit")]
+    pub save: bool,
+    /// Give each student a small failing input that is no hidden test; this implies --audit
+    #[arg(long, conflicts_with = "shard")]
+    pub failing_inputs: bool,
     /// Accept a student's source file under any name; only for a single problem
     #[arg(long)]
     pub any_name: bool,
-    /// A CSV file of your own changes, with `student`, `problem`, and any of `points`, `comment` and `file`
+    /// A CSV file of your own changes, with `student` or `mistake`, `problem`, and any of `points`, `comment` and `file`
     #[arg(long, value_name = "FILE")]
     pub overrides: Option<PathBuf>,
     /// Say whose the work under some name is, as in "annie=Ann Lee"; repeatable
@@ -132,6 +142,7 @@ impl ClassArgs {
             due: self.due.map(Spelled),
             late_penalty: self.late_penalty.map(Spelled),
             overrides: self.overrides.as_deref().map(files::absolute),
+            failing_inputs: self.failing_inputs,
             all: self.all,
             ..Assignment::of_judging_flags(self.judging.options().overrides, self.judging.running.sandbox)
         };
@@ -149,6 +160,8 @@ pub fn execute(args: &ClassArgs, console: &Console<'_>) -> Result<ExitStatus> {
         shard: args.shard,
         jobs: args.judging.options().jobs,
         reveals_tests: args.reveal_tests,
+        audits: args.audit || args.failing_inputs,
+        saves_tests: args.save,
     };
     if !args.only.is_empty() && args.downloads.is_empty() {
         console
@@ -193,12 +206,16 @@ pub fn publish(graded: &Graded, out: &Path, console: &Console<'_>) -> Result<Exi
     };
     let extra_files = handouts::write(results, &gradebook, &handouts, out, diagnostics)?;
     console.add_reports([RESULTS_JSON, handouts::REPORT].into_iter().flat_map(|name| ReportArgs::file(out.join(name))));
-    console.write_reports(results, &[]);
+    console.write_class_reports(results, &graded.findings);
     let quiet = console.args.quiet;
     console.show(|page| {
         summary::gradebook(page, &gradebook, quiet);
         if let Some(earlier) = &earlier {
             summary::grade_changes(page, &earlier.changes_in(&gradebook));
+        }
+        terminal::class_findings(page, &graded.findings, quiet);
+        if !graded.is_audited && !quiet {
+            page.line([plain("To find wrong programs that pass the tests, and to group the mistakes, add --audit.")]);
         }
         let written = [&["grades.csv"], &extra_files[..], &[handouts::REPORT, RESULTS_JSON]].concat().join(", ");
         let folder = files::display_path(out);

@@ -90,7 +90,11 @@ fn test_once(args: &TestArgs, console: &Console<'_>, watch_state: &mut WatchStat
     let mut engine = environment.engine_for(&submissions)?;
     engine.reporter = &view;
     let retried = Retried::judge(&engine, &submissions, watch_state)?;
-    let results = judge(&engine, &submissions, &retried, watch_state, complete)?;
+    let mut results = judge(&engine, &submissions, &retried, watch_state, complete)?;
+    for (submission, result) in submissions.iter().zip(&mut results).filter(|_| args.gradescope.is_some()) {
+        let adviser = diagnose::Adviser::new(&submission.prepared, false);
+        result.advice = adviser.advice(&mut engine.worker(), &submission.program, result).unwrap_or_default();
+    }
     console.end_progress();
     let is_interactive = console.is_terminal() && console.args.format == Format::Text && !console.args.quiet;
     let shrinks = args.shrink || (is_interactive && !args.no_shrink && submissions.len() == 1);

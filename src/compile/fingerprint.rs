@@ -22,7 +22,7 @@ impl Compiler<'_> {
         match (&program.origin, language_of(program, profile)?) {
             (Origin::File(path), Some(language)) => {
                 let finder = SourceFinder { language: &language, additions: &profile.additions, access };
-                finder.find_with_siblings(path, &program.packaging)?.add_to(&mut content);
+                finder.with_driver(&finder.find_with_siblings(path, &program.packaging)?)?.add_to(&mut content);
                 let Language { compile, run, env, standards, gcc_flags, .. } = &*language;
                 content.add_data(&(compile, run, env, standards, gcc_flags));
                 // A missing toolchain is ignored here, because the build will report it.

@@ -13,10 +13,12 @@ pub mod background;
 mod build;
 mod cargo;
 mod cargo_build;
+mod causes;
 mod code_files;
 mod collect;
 mod compiler;
 mod dotnet;
+mod driver;
 mod failure;
 mod fingerprint;
 mod folders;
@@ -44,7 +46,9 @@ use std::sync::Arc;
 
 pub use self::access::{FileAccess, HOW_TO_ALLOW, PrivateFiles};
 use self::build::Builder;
+pub use self::causes::{cause_of_error, cause_of_warning};
 pub use self::compiler::Compiler;
+pub use self::driver::{DriverFiles, driver_files};
 use self::failure::{BuildFailure, BuildFailureKind, DENIED, NotBuilt};
 pub use self::fingerprint::Fingerprint;
 pub use self::language::language_of;
@@ -155,7 +159,8 @@ impl Builder<'_> {
     fn build_file(&mut self, program: &Program, path: &Path, finder: SourceFinder<'_>) -> Result<Build> {
         let Self { compiler, toolchain, cancel, .. } = *self;
         let name = program.name();
-        let alone = finder.find(path, &program.packaging)?;
+        let own = finder.find(path, &program.packaging)?;
+        let alone = finder.with_driver(&own)?;
         if program.variant == BuildVariant::Static && toolchain.language.c_headers && toolchain.interpreter.is_none() {
             let sources = Sources { links_statically: true, ..alone.clone() };
             // Not every machine has static libraries. Any other fault is reported by the usual build below.
@@ -180,8 +185,8 @@ impl Builder<'_> {
             None => true,
         };
         let mut sources = alone;
-        if may_lack_a_source && let Some(extended) = finder.with_siblings(path, &program.packaging, &sources)? {
-            sources = extended;
+        if may_lack_a_source && let Some(extended) = finder.with_siblings(path, &program.packaging, &own)? {
+            sources = finder.with_driver(&extended)?;
             let second_build = self.build_sources(&sources, &name);
             if second_build.is_ok() {
                 compiler.cache.entry(&marker_key, cancel, |_| Ok(()))?;
@@ -190,7 +195,7 @@ impl Builder<'_> {
         } else if may_lack_a_source && matches!(finder.access, FileAccess::HeadersBesideIt) {
             // This program may not use its siblings. They are looked up only so that the hint can name them.
             let unconfined = SourceFinder { access: FileAccess::Any, ..finder };
-            let extended = unconfined.with_siblings(path, &program.packaging, &sources)?.map(|it| it.originals);
+            let extended = unconfined.with_siblings(path, &program.packaging, &own)?.map(|it| it.originals);
             let withheld = extended.into_iter().flatten().filter(|file| !sources.originals.contains(file));
             sources.withheld.extend(withheld.collect::<Vec<_>>());
         }
@@ -204,7 +209,17 @@ impl Builder<'_> {
                 let lines = failure::lines_with_errors(&message, sources.main_path());
                 Ok(Build::Refused(CompileError { message, hint: None, exceeded_a_limit: false, lines }))
             }
-            Err(NotBuilt::Refused(failure)) => self.explain(&failure, &name, &sources).map(Build::Refused),
+            Err(NotBuilt::Refused(failure)) => {
+                self.check_driver(finder)?;
+                let mut error = self.explain(&failure, &name, &sources)?;
+                if let Some(driver) = finder.additions.driver_for(finder.language).map(|it| files::name_of(&it.file))
+                    && (failure.kind == BuildFailureKind::MissingPart || !error.message.contains(&name))
+                {
+                    error.hint =
+                        Some(format!("the problem's {driver} calls your code: use the names and types that it does"));
+                }
+                Ok(Build::Refused(error))
+            }
         }
     }
 

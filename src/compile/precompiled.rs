@@ -94,6 +94,7 @@ fn precompiled_header(toolchain: &Toolchain, sources: &Sources, standard: &str) 
     // The prelude is forced in with `-include`. That would also affect any other source, and would come after a header
     // that the command already forces in.
     let is_prelude_safe = sources.others.is_empty()
+        && sources.entry.is_none()
         && !language.compile.iter().any(|word| word.starts_with("-include") || word.starts_with("-imacros"));
     if language.precompile.is_empty() || !is_prelude_safe {
         return None;

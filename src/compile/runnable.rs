@@ -166,6 +166,10 @@ impl Runnable {
         self.source_files.first().map(PathBuf::as_path)
     }
 
+    pub fn has_source(&self, file: &Path) -> bool {
+        self.source_files.iter().any(|own| own == file)
+    }
+
     /// Returns where the classes of a program for the JVM are, and which has `main`.
     pub fn class_path(&self) -> Option<(OsString, String)> {
         let words = &self.command.words;

@@ -27,7 +27,11 @@ impl SourceFinder<'_> {
             && !alone.is_a_folder
             && !matches!(self.access, FileAccess::HeadersBesideIt)
             && self.access.allows(path, files::parent(path))
-            && Source::new(alone.main_bytes(), self.language.syntax_of(path)).has_main();
+            && match self.additions.driver_for(self.language) {
+                // Anywhere else, a sibling that has the driver's function is another solution.
+                Some(_) => matches!(self.access, FileAccess::Within(_)),
+                None => Source::new(alone.main_bytes(), self.language.syntax_of(path)).has_main(),
+            };
         if !may_have_siblings {
             return Ok(None);
         }

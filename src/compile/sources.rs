@@ -18,6 +18,8 @@ pub type SourceFile = (PathBuf, Vec<u8>);
 pub struct Sources {
     /// The paths are those in the build folder. The first is the main file.
     pub files: Vec<SourceFile>,
+    /// The file that the compiler or the interpreter starts from, if a driver has taken the main file's place.
+    pub entry: Option<PathBuf>,
     pub main_class: String,
     /// The sources that are passed to the compiler besides the main file.
     pub others: Vec<PathBuf>,
@@ -66,6 +68,10 @@ impl Sources {
 
     pub fn main_path(&self) -> &Path {
         &self.files[0].0
+    }
+
+    pub fn entry_path(&self) -> &Path {
+        self.entry.as_deref().unwrap_or(self.main_path())
     }
 
     pub fn main_bytes(&self) -> &[u8] {

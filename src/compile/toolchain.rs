@@ -211,7 +211,7 @@ impl Toolchain {
         standard: &str,
     ) -> Command {
         let source =
-            if folder.is_absolute() { folder.join(sources.main_path()) } else { sources.main_path().to_owned() };
+            if folder.is_absolute() { folder.join(sources.entry_path()) } else { sources.entry_path().to_owned() };
         let values = [
             ("source", source.into()),
             ("binary", binary_in(folder).into()),

@@ -1,10 +1,14 @@
 //! Looks for the likely causes of the one failure that is shown, and so can afford to run the program again. Nothing
 //! here changes a verdict, and a step that cannot be carried out is left out without a message.
 
+mod advice;
+mod crash;
 mod failing_case;
 mod local_branch;
 mod windows_judge;
 
+pub use self::advice::Adviser;
+pub use self::crash::crash_of;
 use crate::compile::{Build, Runnable};
 use crate::judge::Worker;
 use crate::judge::schedule::Submission;

@@ -7,6 +7,7 @@
 
 mod attachments;
 mod data;
+mod drivers;
 mod expressible;
 mod html;
 mod latex;
@@ -90,6 +91,7 @@ pub fn export(
     let mut package = Package::default();
     let slowest_accepted = submissions::add(&export, &mut package)?;
     let time_factors = time_limit::preserve(&export, &mut package, slowest_accepted);
+    drivers::add(&export, &mut package)?;
     attachments::add(&export, &mut package)?;
     validators::add(&export, &mut package)?;
     let answers = data::add(&export, &mut package)?;

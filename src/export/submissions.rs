@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use super::sources::Sources;
-use super::{Export, Package, cannot_express, portable_name};
+use super::{Export, Package, cannot_express, drivers, portable_name};
 use crate::base::units::{show_limit, show_score, show_time};
 use crate::base::{Result, files};
+use crate::compile;
 use crate::events::json::number;
 use crate::model::{SubmissionResult, Verdict};
 
@@ -30,7 +31,7 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
     let mut settings = BTreeMap::new();
     for (program, result) in export.judged {
         let name = &result.submission;
-        let Some(sources) = Sources::of(export, program, &problem.run.profile)? else { continue };
+        let Some(mut sources) = Sources::of(export, program, &problem.run.profile)? else { continue };
         let Some(folder) = folder_for(export, result)? else { continue };
         if folder == ACCEPTED {
             let time = result.peak_usage().unwrap_or_default().cpu;
@@ -44,7 +45,14 @@ pub fn add(export: &Export<'_>, package: &mut Package) -> Result<Duration> {
         let own_stem = portable_name(&program.path().map(files::stem_of).unwrap_or_default());
         let mut stems = (0..).map(|repeats| own_stem.clone() + &"_".repeat(repeats));
         let stem = stems.find(|stem| taken.insert(format!("{folder}/{stem}").to_lowercase())).unwrap_or_default();
-        let path = add_sources(export, package, folder, &stem, sources);
+        let (profile, language) = (&problem.run.profile, compile::language_of(program, &problem.run.profile)?);
+        let path = match language.as_deref().and_then(|it| Some((profile.additions.driver_for(it)?, it))) {
+            Some((driver, language)) => {
+                drivers::fit(export, driver, language, &mut sources)?;
+                add_as_a_folder(package, format!("{folder}/{stem}"), sources)
+            }
+            None => add_sources(export, package, folder, &stem, sources),
+        };
         if export.is_scored() && !export.is_legacy() && folder != ACCEPTED {
             let permitted = if folder == PARTIALLY_ACCEPTED { vec![Verdict::Ac] } else { Vec::new() };
             settings.insert(path.clone(), Expected { score: number(result.score), permitted });
@@ -130,8 +138,12 @@ fn add_sources(export: &Export<'_>, package: &mut Package, folder: &str, stem: &
         return path;
     }
     sources.rename_main(&format!("{main_stem}.{extension}"));
+    add_as_a_folder(package, format!("{folder}/{stem}"), sources)
+}
+
+fn add_as_a_folder(package: &mut Package, folder: String, sources: Sources) -> String {
     for (path, bytes) in sources.files {
-        package.add(format!("submissions/{folder}/{stem}/{path}"), bytes);
+        package.add(format!("submissions/{folder}/{path}"), bytes);
     }
-    format!("{folder}/{stem}")
+    folder
 }

@@ -78,6 +78,7 @@ impl AttachedRun<'_> {
             }
         }
         let hint = fault.as_ref().and_then(|fault| hints::for_run(fault.verdict, &outcome, program.language()));
+        let hint = hint.map(hints::Hint::into_text);
         Ok(Execution {
             printed_nothing: outcome.output_size.0 == 0 && problem.run.files.output.is_none(),
             lost_its_reader,

@@ -25,7 +25,7 @@ impl Worker<'_> {
         }
     }
 
-    pub(super) fn without_cache_paths(&self, program: &Runnable, printed: &[u8]) -> Vec<u8> {
+    pub fn without_cache_paths(&self, program: &Runnable, printed: &[u8]) -> Vec<u8> {
         let printed = program.with_own_paths(&self.without_scratch_folder(printed));
         text::replace_bytes(&printed, &self.engine.cache.root().to_string_lossy(), "CACHE")
     }

@@ -240,7 +240,8 @@ impl<'a> Case<'a> {
                 dialogue: judgement.dialogue.split_off(judgement.dialogue.len().saturating_sub(LAST_LINES)),
                 output: is_judged_by_checker.then(|| shown_output.excerpt()).transpose()?,
                 stderr: hints::shortened(&stderr()),
-                hint,
+                is_hint_for_students: matches!(hint, Some(hints::Hint::ForAnyone(_))),
+                hint: hint.map(hints::Hint::into_text),
                 near_miss: judgement.near_miss,
             }));
         }
@@ -268,7 +269,8 @@ impl<'a> Case<'a> {
         let problem = &self.prepared.problem;
         let language = program.language().filter(|_| worker.engine.sandbox.level == SandboxLevel::Strict);
         let folder = language.and_then(|language| problem.run.profile.additions.folder_for(language));
-        let mut added = folder.into_iter().flat_map(files::files_in);
+        let driver = language.and_then(|language| problem.run.profile.additions.driver_for(language));
+        let mut added = folder.into_iter().flat_map(files::files_in).chain(driver.map(|it| it.file.clone()));
         let Some(file) = added.find(|file| source_hints::starts_processes(file)) else { return Ok(()) };
         let error = Diagnostic::error("this code of the problem starts processes, which the strict sandbox forbids");
         Err(error.in_file(file).help("pass --sandbox guard").into())

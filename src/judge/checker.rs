@@ -165,8 +165,8 @@ impl Case<'_> {
             return compare_with(&self.answer.without(flaws, worker.engine.cache)?);
         }
         if comparison.mode == CompareMode::Exact && flaws.description().is_some() {
-            judgement.hint =
-                Some("the answer file has CRLF line ends or a byte-order mark, and `exact` compares bytes");
+            let hint = "the answer file has CRLF line ends or a byte-order mark, and `exact` compares bytes";
+            judgement.hint = Some(super::hints::Hint::ForTheUser(hint.to_owned()));
         }
         Ok(judgement)
     }

@@ -10,8 +10,8 @@ use super::classify::RunLimits;
 use super::exclusive_run::ExclusiveRunLock;
 use super::warm::{Records, WarmRuns};
 use super::{TestData, file_io};
-use crate::base::{Cache, Cancel, Diagnostics, Error, Result, files, platform};
-use crate::compile::{Build, Compiler, FileAccess, Runnable};
+use crate::base::{Cache, Cancel, Diagnostic, Diagnostics, Error, Result, files, platform, text};
+use crate::compile::{self, Build, Compiler, FileAccess, Runnable};
 use crate::events::{Event, Reporter};
 use crate::exec::{self, Command, Job, Outcome, Runner, Sandbox, SandboxLevel};
 use crate::model::{FileIo, Profile, Program};
@@ -93,6 +93,14 @@ impl Worker<'_> {
     /// A `trusted` program belongs to the problem, and may use the problem's other files.
     pub fn build(&mut self, program: &Program, profile: &Profile, trusted: bool) -> Result<Build> {
         let engine = self.engine;
+        let drivers = &profile.additions.drivers;
+        if let Some(language) = compile::language_of(program, profile)?.filter(|_| !trusted && !drivers.is_empty())
+            && profile.additions.driver_for(&language).is_none()
+        {
+            let names = text::list(drivers.iter().map(|driver| files::name_of(&driver.file)));
+            let error = Diagnostic::error(format!("the problem has no driver for {}, only {names}", language.title));
+            return Err(error.in_file(program.name()).help("add one to `driver` in problem.toml").into());
+        }
         let _permit = engine.exclusive_run_lock.acquire_shared(&engine.cancel)?;
         let access = engine.file_access_for(program, trusted);
         engine.compiler.build(program, profile, access, self.runner()?, &engine.cancel)

@@ -13,23 +13,38 @@ use crate::model::{BuildVariant, Cause, FileIo, Language, Verdict};
 /// pasting. Pasted tests are short, and a long test would be read again for every submission that fails on it.
 const BYTES_SEARCHED_FOR_HINTS: usize = 64 * 1024;
 
+#[derive(Clone)]
+pub enum Hint {
+    /// It is only about the program.
+    ForAnyone(String),
+    /// It names a flag, a setting or a file of the problem.
+    ForTheUser(String),
+}
+
+impl Hint {
+    pub fn into_text(self) -> String {
+        let (Self::ForAnyone(text) | Self::ForTheUser(text)) = self;
+        text
+    }
+}
+
 impl Case<'_> {
     /// Suggests the likeliest reason for a failure, where the verdict's message does not give it.
-    pub(super) fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<String>> {
+    pub(super) fn hint(self, program: &Runnable, judgement: &Judgement, outcome: &Outcome) -> Result<Option<Hint>> {
         let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
         let missing_resource = MissingResource::reported_in(&outcome.stderr).filter(|_| verdict == Verdict::Re);
         let missed_input_file = problem.run.files.input.is_some()
             && matches!(missing_resource, Some(MissingResource::File | MissingResource::Input));
         if judgement.cause == Cause::MissingOutputFile || missed_input_file {
-            return Ok(Some(for_named_files(&problem.run.files)));
+            return Ok(Some(Hint::ForAnyone(for_named_files(&problem.run.files))));
         } else if missing_resource == Some(MissingResource::Module) && program.withheld_files.is_some() {
             // The strict sandbox kept some files out of the build, and the missing module may be one of them.
-            return Ok(program.withheld_files.clone());
+            return Ok(program.withheld_files.clone().map(Hint::ForTheUser));
         }
         for (data, what) in [(self.input, "the input"), (self.answer, "the expected output")] {
             let start = files::read_range(&*data.shared()?, 0, BYTES_SEARCHED_FOR_HINTS).unwrap_or_default();
             if let Some(hint) = text::pasted_character_in_test(&start, what).filter(|_| !problem.data.binary) {
-                return Ok(Some(hint));
+                return Ok(Some(Hint::ForTheUser(hint)));
             }
         }
         if verdict == Verdict::Wa
@@ -38,9 +53,9 @@ impl Case<'_> {
             && text::is_in_a_code_page(&*self.answer.shared()?).unwrap_or_default()
         {
             let hint = "the expected output is not UTF-8, so it is shown as bytes: save it as UTF-8 to read it";
-            return Ok(Some(hint.to_owned()));
+            return Ok(Some(Hint::ForTheUser(hint.to_owned())));
         }
-        Ok(judgement.hint.map(str::to_owned).or_else(|| for_run(verdict, outcome, program.language())))
+        Ok(judgement.hint.clone().or_else(|| for_run(verdict, outcome, program.language())))
     }
 }
 
@@ -94,15 +109,16 @@ impl MissingResource {
     }
 }
 
-pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<String> {
+pub fn for_run(verdict: Verdict, outcome: &Outcome, language: Option<&Language>) -> Option<Hint> {
     let can_be_sanitized = verdict == Verdict::Re
         && matches!(outcome.exit, Exit::Signal(_))
         && crate::base::platform::TOOLCHAIN_CHANGES.c_sanitize_flags.is_none()
         && language.is_some_and(|it| it.variant == BuildVariant::Plain && !it.sanitize.is_empty());
-    for_common_mistake(verdict, outcome).or(can_be_sanitized.then(|| super::sanitizer::SUGGESTION.to_owned()))
+    for_common_mistake(verdict, outcome)
+        .or(can_be_sanitized.then(|| Hint::ForTheUser(super::sanitizer::SUGGESTION.to_owned())))
 }
 
-fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<String> {
+fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<Hint> {
     let advice = match Exception::last_in(&outcome.stderr, outcome.exit) {
         _ if verdict == Verdict::Mle && outcome.mostly_stack => {
             "most of that memory was stack: the recursion is too deep, or never ends"
@@ -113,11 +129,12 @@ fn for_common_mistake(verdict: Verdict, outcome: &Outcome) -> Option<String> {
             "Python stops at the depth set with sys.setrecursionlimit, which is 1,000 calls by default"
         }
         Some(exception) if exception.name == "KeyError" && is_about_a_variable(&exception) => {
-            "the sandbox hides your environment variables from a program; --sandbox off passes them on"
+            let advice = "the sandbox hides your environment variables from a program; --sandbox off passes them on";
+            return Some(Hint::ForTheUser(advice.to_owned()));
         }
-        _ => return MissingResource::reported_in(&outcome.stderr)?.advice(),
+        _ => return MissingResource::reported_in(&outcome.stderr)?.advice().map(Hint::ForTheUser),
     };
-    Some(advice.to_owned())
+    Some(Hint::ForAnyone(advice.to_owned()))
 }
 
 /// Whether a Python program has failed to look up the name of one of the user's environment variables.

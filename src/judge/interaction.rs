@@ -14,7 +14,7 @@ use super::case::{Case, Run};
 use super::classify::RunLimits;
 use super::dialogue::{LAST_LINES, Transcript};
 use super::file_io::open_program_file;
-use super::hints::MissingResource;
+use super::hints::{Hint, MissingResource};
 use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::{TestData, TextsKept, Worker};
@@ -90,7 +90,9 @@ impl Case<'_> {
             }
             // The interactor rejected something that was sent, which counts even if the submission then crashed.
             (Ok(judgement), _) if decided_before_eof && is_rejection(&judgement) && is_within_time_limit => judgement,
-            (_, Some(fault)) => Judgement { hint: both_waited.then_some(NOT_FLUSHED), ..fault },
+            (_, Some(fault)) => {
+                Judgement { hint: both_waited.then(|| Hint::ForAnyone(NOT_FLUSHED.to_owned())), ..fault }
+            }
             (judgement, None) => judgement.unwrap_or_else(|fault| Judgement::new(Verdict::Je, fault)),
         };
         if judgement.verdict == Verdict::Pe {

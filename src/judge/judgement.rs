@@ -20,7 +20,7 @@ pub struct Judgement {
     pub near_miss: Option<NearMiss>,
     /// The last lines that the submission and the interactor sent each other.
     pub dialogue: Vec<TranscriptLine>,
-    pub hint: Option<&'static str>,
+    pub hint: Option<super::hints::Hint>,
     pub next_pass: Option<NextPass>,
 }
 

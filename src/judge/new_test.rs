@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Engine;
+use super::{Engine, PreparedProblem, TestData, Worker};
 use crate::base::files::{self, IfPresent, PendingWrite};
 use crate::base::{Diagnostic, Result, text};
-use crate::model::Problem;
+use crate::model::{Group, Problem};
 
 pub struct NewTest<'a> {
     pub name: Name<'a>,
@@ -85,4 +85,32 @@ impl NewTest<'_> {
             }
         }
     }
+}
+
+/// Names a new test so that it counts for points. The name matches a pattern of the first group whose own constraints
+/// the input obeys. Failing that, it matches one of the last group that the input suits, since groups usually get
+/// harder, unless a group selects the test by its constraints anyway.
+pub fn name_of_audit_test(prepared: &PreparedProblem, worker: &mut Worker<'_>, input: &[u8]) -> Result<String> {
+    const NAME: &str = "audit";
+    let (groups, input) = (&prepared.problem.groups, TestData::of_bytes(input)?);
+    let mut suitable: Vec<&Group> = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        suitable.extend(prepared.suits_group(worker, index, &input)?.then_some(group));
+    }
+    let name_matching = |pattern: &String| {
+        let name = format!("{}{NAME}", pattern.strip_suffix('*')?);
+        let matches = text::glob(pattern).is_ok_and(|glob| glob.is_match(format!("{name}-1")));
+        (matches && !name.contains('*') && !text::is_sample(&name)).then_some(name)
+    };
+    let is_selected = suitable.iter().any(|group| group.selects_by_constraints);
+    // A group with constraints of its own is meant for just such inputs, whereas one without may be meant for any.
+    let constrained = suitable.iter().filter(|group| group.input.is_some() || group.validator.is_some());
+    let hardest_first = suitable.iter().rev().filter(|_| !is_selected);
+    let name = constrained.chain(hardest_first).flat_map(|group| &group.patterns).find_map(name_matching);
+    if name.is_none() && !is_selected && !groups.is_empty() {
+        let warning = Diagnostic::warning("some new tests are in no group, so they do not affect the score")
+            .in_file(&prepared.problem.source);
+        worker.engine.diagnostics.push(warning.help(format!("add \"{NAME}-*\" to the `tests` of a group")));
+    }
+    Ok(name.unwrap_or_else(|| NAME.to_owned()))
 }

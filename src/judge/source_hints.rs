@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::exception::Exception;
-use super::hints::MissingResource;
+use super::hints::{Hint, MissingResource};
 use super::judgement::Judgement;
 use super::{Case, Worker};
 use crate::base::{files, platform};
@@ -37,7 +37,7 @@ impl Case<'_> {
         program: &Runnable,
         judgement: &Judgement,
         outcome: &Outcome,
-    ) -> Option<String> {
+    ) -> Option<Hint> {
         let (problem, verdict) = (&self.prepared.problem, judgement.verdict);
         if !matches!(verdict, Verdict::Wa | Verdict::Pe | Verdict::Re) || problem.output.interactor.is_some() {
             return None;
@@ -59,17 +59,15 @@ impl Case<'_> {
             && (missed_a_file || (printed_nothing && written.is_some()) || redirects_in_main())
             && let Some(hint) = for_files(&files_opened(lines, written.as_deref()))
         {
-            Some(hint)
+            Some(Hint::ForTheUser(hint))
         } else if matches!(outcome.exit, Exit::Signal(_)) && worker.engine.confines_files() && opens_a_users_file(lines)
         {
-            MissingResource::Permission.advice()
+            MissingResource::Permission.advice().map(Hint::ForTheUser)
         } else if has(&["%I64"]) && !platform::IS_WINDOWS {
-            Some(
-                "%I64d works only on Windows, and means something else here: write %lld, which works on both"
-                    .to_owned(),
-            )
+            let hint = "%I64d works only on Windows, and means something else here: write %lld, which works on both";
+            Some(Hint::ForAnyone(hint.to_owned()))
         } else if printed_nothing && ended_well && has(&BUFFERED_WRITERS) && !has(&FLUSHES) {
-            Some("the program has a buffered writer, and never flushes it".to_owned())
+            Some(Hint::ForAnyone("the program has a buffered writer, and never flushes it".to_owned()))
         } else {
             None
         }

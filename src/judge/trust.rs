@@ -30,7 +30,8 @@ impl PreparedProblem {
         *self.trust.reference_hash.get_or_init(|| {
             let reference = self.problem.reference.as_ref()?;
             let mut key = Key::new("reference's sources");
-            let sources = compile::files_of(reference, &self.problem.run.profile);
+            let mut sources = compile::files_of(reference, &self.problem.run.profile);
+            sources.extend(self.problem.driver_files().cloned());
             let mut texts: Vec<Vec<u8>> = sources.iter().flat_map(std::fs::read).collect();
             texts.iter_mut().for_each(|text| text.retain(|&byte| byte != b'\r'));
             texts.sort();

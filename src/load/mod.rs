@@ -18,6 +18,7 @@ mod course_rules;
 mod cph;
 mod cph_files;
 mod discover;
+mod drivers;
 mod formats;
 mod generated;
 mod groups;
@@ -182,7 +183,9 @@ impl<'a> Loader<'a> {
         // A package has already derived its profile from the one that was asked for.
         let is_package = matches!(location.format, LocationKind::Package(_) | LocationKind::ZippedPackage);
         if !is_package && let Some(name) = &self.overrides.profile {
+            let drivers = problem.run.profile.additions.drivers.clone();
             problem.run.profile = settings.profile(name).map_err(Diagnostic::error)?;
+            drivers::set(&mut problem, drivers);
         }
         self.overrides.define_macros(&mut problem);
         overrides::check_comparison(&problem, self.diagnostics)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Value;
 
+use super::drivers::{self, DriverEntry};
 use super::generated::{self, GenerateEntry};
 use super::groups::{self, GroupEntry};
 use super::ignored::Ignored;
@@ -86,6 +87,8 @@ pub struct ProblemFile {
     ignore: Option<Spanned<Words>>,
     /// A right solution.
     reference: Option<Spanned<String>>,
+    /// Reads a test, and calls the submission's function. Give a list for several languages.
+    driver: Option<Spanned<DriverEntry>>,
     /// Reads an input, and prints how its answer comes about.
     explainer: Option<Spanned<String>>,
     /// Reads an input, and exits 0 or 42 if it is valid.
@@ -156,6 +159,7 @@ pub(super) fn from_file(loader: &Loader<'_>, file: &TomlFile, settings: &Setting
     if let Some(name) = &parsed.profile {
         problem.run.profile = file.convert(name, |name| settings.profile(name))?;
     }
+    parsed.driver.iter().try_for_each(|entry| drivers::read(file, entry, &mut problem))?;
     problem.output.compare = parsed.compare;
     problem.output.tolerance = file.optional(&parsed.tolerance, tolerance)?;
     problem.output.ignores_case = parsed.ignore_case;

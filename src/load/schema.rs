@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use clap::ValueEnum;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
+use super::drivers::DriverEntry;
 use super::input::Constraints;
 use super::problem_toml::{ProblemFile, ToleranceTable};
 use super::referees::{RefereeTable, ValidatorTable};
@@ -41,6 +42,7 @@ describe!((ShortOr<ToleranceTable>), either::<TextOrNumber, ToleranceTable>);
 describe!((ShortOr<ValidatorTable>), either::<String, ValidatorTable>);
 describe!((ShortOr<RefereeTable>), either::<String, RefereeTable>);
 describe!((ShortOr<SolutionTable>), either::<Verdicts, SolutionTable>);
+describe!((DriverEntry), either::<OneOrMore<String>, std::collections::BTreeMap<String, String>>);
 describe!((CompareMode), |_| {
     let modes = CompareMode::value_variants().iter().filter_map(ValueEnum::to_possible_value);
     json_schema!({ "type": "string", "enum": modes.map(|mode| mode.get_name().to_owned()).collect::<Vec<_>>() })

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::WrongRun;
 use crate::base::text::count;
 use crate::base::units::show_score;
 
@@ -37,6 +38,9 @@ pub struct Author {
     /// The files that were judged. The first is the entry point.
     #[serde(default)]
     pub sources: Vec<SourceText>,
+    /// Set if the teacher has chosen to give these. It is none of the hidden tests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failing_input: Option<WrongRun>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

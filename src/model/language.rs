@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Comparison, Limits};
+use super::{Comparison, Driver, Limits};
 use crate::base::{Size, files, platform, text};
 use crate::source::Syntax;
 
@@ -226,11 +226,17 @@ pub struct Additions {
     /// Each pair is a language's name and a folder, whose files are added to a solution or a submission in that
     /// language. The first match is used, and `None` matches every language.
     pub included_folders: Vec<(Option<String>, PathBuf)>,
+    /// At most one for each language. If there are any, a submission is a set of functions.
+    pub drivers: Vec<Driver>,
     /// Whether `generated_files` has a mutant. Nobody reads its compile error, so no builds are spent on a hint.
     pub has_a_mutant: bool,
 }
 
 impl Additions {
+    pub fn driver_for(&self, language: &Language) -> Option<&Driver> {
+        self.drivers.iter().find(|driver| driver.serves(language))
+    }
+
     pub fn folder_for(&self, language: &Language) -> Option<&Path> {
         let applies = |name: &Option<String>| name.as_ref().is_none_or(|name| *name == language.name);
         self.included_folders.iter().find(|(name, _)| applies(name)).map(|(_, folder)| &**folder)

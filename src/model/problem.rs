@@ -295,6 +295,10 @@ impl Problem {
         helpers.chain(&self.reference).chain(&self.explainer).chain(test_generators)
     }
 
+    pub fn driver_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.run.profile.additions.drivers.iter().map(|driver| &driver.file)
+    }
+
     fn referee_programs(&self) -> impl Iterator<Item = &Program> {
         self.output.checker.iter().chain(&self.output.interactor).flat_map(Referee::programs)
     }

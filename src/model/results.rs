@@ -32,6 +32,9 @@ pub struct SubmissionResult {
     pub hint: Option<String>,
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
+    /// Set only where a student gets feedback.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub advice: Vec<Advice>,
     /// The runs on the inputs that have no answer. They count toward neither the verdict nor the score.
     #[serde(skip)]
     pub unanswered: Vec<TestResult>,
@@ -118,6 +121,9 @@ pub struct FailureDetails {
     pub output: Option<Excerpt>,
     pub stderr: String,
     pub hint: Option<String>,
+    /// Other hints name a flag or a file of the problem, which a student cannot change.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_hint_for_students: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub near_miss: Option<NearMiss>,
 }
@@ -151,6 +157,14 @@ pub struct Diagnosis {
     /// Compiler warnings, each of which starts with `file:line:column`.
     pub warnings: Vec<String>,
     pub hint: Option<String>,
+}
+
+/// What a beginner is told about a failure. Nothing in it comes from a run on a hidden test.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    /// As in `sum.c:5: the program crashes here`.
+    pub finding: Option<String>,
+    pub usual_cause: Option<String>,
 }
 
 /// The first case that goes wrong in a test of many cases.
@@ -235,6 +249,7 @@ impl SubmissionResult {
             hint: None,
             groups: Vec::new(),
             tests: Vec::new(),
+            advice: Vec::new(),
             unanswered: Vec::new(),
             diagnosis: None,
         }

@@ -14,7 +14,7 @@ use std::path::Path;
 use self::records::Results;
 pub use self::saving::save;
 use crate::base::{Diagnostic, files};
-use crate::model::Counterexample;
+use crate::model::{ClassFindings, Counterexample};
 
 /// What goes into a report file, whatever its format.
 #[derive(Clone, Copy)]
@@ -22,6 +22,7 @@ pub struct Report<'a> {
     pub results: Results<'a>,
     /// Either empty, or with one entry for each result.
     pub counterexamples: &'a [Option<Counterexample>],
+    pub class: Option<&'a ClassFindings>,
     pub diagnostics: &'a [Diagnostic],
 }
 

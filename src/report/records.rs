@@ -81,6 +81,10 @@ impl ResultsOnDisk {
         Ok(())
     }
 
+    pub fn get(&self, slot: usize) -> io::Result<SubmissionResult> {
+        self.records.get(self.slots[slot].ok_or(io::ErrorKind::NotFound)?)
+    }
+
     pub fn filled_slots(&self) -> impl Iterator<Item = usize> {
         (0..self.slots.len()).filter(|&slot| self.slots[slot].is_some())
     }

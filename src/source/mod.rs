@@ -6,6 +6,7 @@
 
 mod edit;
 mod expr;
+mod functions;
 mod imports;
 mod languages;
 mod lexer;

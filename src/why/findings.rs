@@ -1,5 +1,6 @@
 //! What `grader why` has found.
 
+use crate::model::SuspectLine;
 use crate::source::weaving::watching::Value;
 
 #[derive(Default)]
@@ -7,7 +8,7 @@ pub struct Findings {
     pub near_miss: Option<Run>,
     pub symptom: Option<Symptom>,
     /// The likeliest comes first. There are none if the evidence is weak.
-    pub suspects: Vec<Suspect>,
+    pub suspects: Vec<SuspectLine>,
     pub values: Option<Values>,
     pub fix: Option<Fix>,
     pub repairs_tried: usize,
@@ -20,12 +21,6 @@ pub struct Findings {
 pub struct Run {
     pub input: Vec<u8>,
     pub output: Vec<u8>,
-}
-
-pub struct Suspect {
-    pub line: usize,
-    pub source: String,
-    pub reason: String,
 }
 
 /// The program's variables at one moment of its run on the counterexample.

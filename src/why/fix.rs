@@ -9,8 +9,8 @@ use crate::base::{Error, Result};
 use crate::events::Event;
 use crate::judge::schedule::WorkerPool;
 use crate::judge::{DiffTester, Example, Original, Worker, judge_test};
-use crate::model::{BuildVariant, Program, Verdict};
-use crate::search::Recheck;
+use crate::model::{BuildVariant, Counterexample, Program, Verdict};
+use crate::search::{FollowUp, Recheck};
 
 const TIME_FOR_A_SEARCH: Duration = Duration::from_secs(4);
 /// No further repair is checked once the checks have taken this long.
@@ -20,6 +20,7 @@ const FEW_INPUTS: usize = 30;
 
 pub struct FixSearch<'a> {
     inquiry: &'a Inquiry<'a>,
+    follow_up: &'a FollowUp,
     /// The inputs on which earlier repairs have failed. They rule out most others at little cost.
     refutations: Vec<Example>,
     /// Any change may hide undefined behaviour by luck, as by moving a variable.
@@ -29,14 +30,25 @@ pub struct FixSearch<'a> {
 }
 
 impl<'a> FixSearch<'a> {
-    pub fn new(inquiry: &'a Inquiry<'a>, needs_sanitizers: bool) -> Self {
-        let found = inquiry.found;
+    pub fn new(
+        inquiry: &'a Inquiry<'a>,
+        found: &Counterexample,
+        follow_up: &'a FollowUp,
+        needs_sanitizers: bool,
+    ) -> Self {
         let original = Example {
             input: found.original.clone(),
             answer: found.original_answer.clone(),
             ..inquiry.failing[0].clone()
         };
-        Self { inquiry, needs_sanitizers, refutations: vec![original], time_spent: Duration::ZERO, searches: 0 }
+        Self {
+            inquiry,
+            follow_up,
+            needs_sanitizers,
+            refutations: vec![original],
+            time_spent: Duration::ZERO,
+            searches: 0,
+        }
     }
 
     pub fn first_that_holds(&mut self, pool: &mut WorkerPool<'_>, candidates: &[Effect<'_>]) -> Result<Option<Fix>> {
@@ -68,7 +80,7 @@ impl<'a> FixSearch<'a> {
     }
 
     fn check(&mut self, pool: &mut WorkerPool<'_>, Effect { repair, program, .. }: &Effect<'_>) -> Result<Option<Fix>> {
-        let Inquiry { original, tester, follow_up, .. } = self.inquiry;
+        let Inquiry { original, tester, .. } = self.inquiry;
         let (engine, prepared) = (pool.engine, tester.prepared);
         engine.report(Event::Progress { done: 0, total: 1, activity: "checking a fix" });
         for (example, program) in self.refutations.iter().rev().zip(program.iter().cycle()) {
@@ -100,7 +112,7 @@ impl<'a> FixSearch<'a> {
         let started = Instant::now();
         let with_repair: DiffTester<'_> = tester.with_submission(repaired.clone());
         let Recheck { failure, compared, shaped, slow_input } =
-            follow_up.recheck(pool, with_repair, self.inquiry.program, self.searches, TIME_FOR_A_SEARCH)?;
+            self.follow_up.recheck(pool, with_repair, self.inquiry.program, self.searches, TIME_FOR_A_SEARCH)?;
         let has_run_out_of_inputs = started.elapsed() < TIME_FOR_A_SEARCH;
         if let Some(failure) = failure {
             debug!(

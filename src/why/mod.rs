@@ -5,6 +5,7 @@
 //! `fix` checks those that repair every example. `suspects` weighs all that into a few lines. Without a trusted solution
 //! and a failure, `self_checks` does what can be done alone.
 
+mod brief;
 pub mod findings;
 mod fix;
 mod near_miss;
@@ -16,9 +17,9 @@ mod values;
 mod watching;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::brief::suspects_in_brief;
 use self::findings::{Findings, Obstacle};
 use self::fix::FixSearch;
 pub use self::self_checks::self_checks;
@@ -26,13 +27,14 @@ use self::suspects::Evidence;
 use self::trials::Trials;
 use self::watching::Watcher;
 use crate::base::{Error, Result};
-use crate::compile::{Build, Runnable};
+use crate::compile::Build;
+use crate::diagnose::crash_of;
 use crate::events::Event;
 use crate::judge::schedule::{Submission, WorkerPool};
-use crate::judge::{DiffTester, Engine, Example, Original, TestData, TrialResult, Worker, line_of_crash};
-use crate::model::{BuildVariant, Counterexample, Failure, Program, TestResult, Verdict};
-use crate::search::{self, FollowUp, sanitized_build};
-use crate::source::Likelihood;
+use crate::judge::{DiffTester, Engine, Example, Original};
+use crate::model::{BuildVariant, Counterexample, Failure, Program, Verdict};
+use crate::search::{self, FollowUp};
+use crate::source::{Likelihood, Repair};
 
 /// Repairs are tried in two turns, the likelier ones first. Each ends with a check of those that have passed.
 const TURNS: [(Likelihood, Duration); 2] =
@@ -48,8 +50,6 @@ struct Inquiry<'a> {
     program: &'a Program,
     original: Original<'a>,
     tester: DiffTester<'a>,
-    follow_up: &'a FollowUp,
-    found: &'a Counterexample,
     /// The counterexample is the first failing one. Those that are compared come first.
     failing: Vec<Example>,
     passing: Vec<Example>,
@@ -104,8 +104,7 @@ fn investigate(
         findings.obstacle = Some(if has_a_grammar { Obstacle::NotParsed } else { Obstacle::UnknownLanguage });
         return Ok(());
     };
-    let (failing, passing) = (in_order_of_use(failing, failure), spread_out(passing, PASSING_COMPARED));
-    let inquiry = Inquiry { program, original, tester, follow_up, found, failing, passing };
+    let inquiry = Inquiry::new(program, original, tester, failure, [failing, passing]);
     // A run that only a sanitizer would stop goes on to its end.
     let crash_line = evidence.crash.as_ref().map(|(line, _)| *line).filter(|_| failure.result.verdict == Verdict::Re);
     match Watcher::build(pool.worker(), &inquiry, crash_line)? {
@@ -123,20 +122,20 @@ fn investigate(
             return Ok(());
         }
     }
-    try_repairs(pool, &inquiry, findings, evidence)
+    let fix_search = FixSearch::new(&inquiry, found, follow_up, evidence.suggests_undefined_behaviour());
+    try_repairs(pool, &inquiry, fix_search, findings, evidence)
 }
 
 fn try_repairs(
     pool: &mut WorkerPool<'_>,
     inquiry: &Inquiry<'_>,
+    mut fix_search: FixSearch<'_>,
     findings: &mut Findings,
     evidence: &mut Evidence,
 ) -> Result<()> {
-    let mut repairs = inquiry.original.source.repairs(&|line| evidence.may_have_run(line), &inquiry.words());
-    repairs.sort_by_cached_key(|it| (it.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.line)) as i64)));
+    let repairs = inquiry.repairs(evidence);
     let usual_repairs = repairs.iter().filter(|it| it.likelihood <= Likelihood::Usual).count();
     let trials = Trials::new(inquiry, &repairs);
-    let mut fix_search = FixSearch::new(inquiry, evidence.suggests_undefined_behaviour());
     for (least_likely, time) in TURNS {
         let outcome = trials.run(pool, least_likely, time);
         let mut effects = trials.take_effects();
@@ -172,32 +171,6 @@ fn try_repairs(
     Ok(())
 }
 
-/// Returns the line and the cause of the crash, or of what a sanitizer objects to in a run that does not crash.
-fn crash_of(
-    worker: &mut Worker<'_>,
-    program: &Program,
-    tester: &DiffTester<'_>,
-    failure: &Failure,
-) -> Result<Option<(usize, String)>> {
-    let crash_in = |result: &TestResult| {
-        let line = line_of_crash(&result.evidence.as_ref()?.stderr, &program.name())?;
-        let cause = result.message.lines().next()?.split(&format!(" at {}:", program.name())).next()?;
-        (result.verdict == Verdict::Re).then(|| (line, cause.to_owned()))
-    };
-    let sanitized: Option<Arc<Runnable>> = crash_in(&failure.result)
-        .is_none()
-        .then(|| sanitized_build(worker, program, &tester.prepared.problem))
-        .flatten();
-    let Some(sanitized) = sanitized.filter(|_| failure.result.verdict != Verdict::Tle) else {
-        return Ok(crash_in(&failure.result));
-    };
-    let (input, cancel) = (TestData::of_bytes(&failure.input)?, &worker.engine.cancel);
-    Ok(match tester.with_submission(sanitized).trial(worker, &failure.result.name, &input, None, cancel)? {
-        TrialResult::Failed(failure) => crash_in(&failure.result),
-        TrialResult::Passed { .. } => None,
-    })
-}
-
 /// Puts the counterexample first. An input on which the program is only slow says nothing of a wrong answer.
 fn in_order_of_use(mut failing: Vec<Example>, failure: &Failure) -> Vec<Example> {
     let is_a_timeout = failure.result.verdict == Verdict::Tle;
@@ -214,7 +187,26 @@ fn spread_out(mut examples: Vec<Example>, count: usize) -> Vec<Example> {
     numbered.into_iter().map(|(_, example)| example).collect()
 }
 
-impl Inquiry<'_> {
+impl<'a> Inquiry<'a> {
+    fn new(
+        program: &'a Program,
+        original: Original<'a>,
+        tester: DiffTester<'a>,
+        failure: &Failure,
+        [failing, passing]: [Vec<Example>; 2],
+    ) -> Self {
+        let failing = in_order_of_use(failing, failure);
+        Self { program, original, tester, failing, passing: spread_out(passing, PASSING_COMPARED) }
+    }
+
+    /// The likeliest come first.
+    fn repairs(&self, evidence: &Evidence) -> Vec<Repair> {
+        let mut repairs = self.original.source.repairs(&|line| evidence.may_have_run(line), &self.words());
+        repairs
+            .sort_by_cached_key(|it| (it.likelihood, std::cmp::Reverse((1000.0 * evidence.score_of(it.line)) as i64)));
+        repairs
+    }
+
     fn compared(&self) -> [&[Example]; 2] {
         [
             &self.failing[..self.failing.len().min(FAILING_COMPARED)],

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::findings::{Fix, Suspect};
+use super::findings::Fix;
 use super::trials::{Effect, Flips};
 use super::watching::Coverage;
 use crate::base::text::{self, count};
 use crate::compile::Runnable;
+use crate::model::SuspectLine;
 use crate::source::{LineFacts, Source};
 
 const MAX_SUSPECTS: usize = 3;
@@ -142,7 +143,7 @@ impl Evidence {
         self.signs_of(line).iter().map(|(weight, value)| weight * value).sum()
     }
 
-    pub fn suspects(&self, fix: Option<&Fix>) -> Vec<Suspect> {
+    pub fn suspects(&self, fix: Option<&Fix>) -> Vec<SuspectLine> {
         let mut lines: Vec<usize> = self.facts.keys().copied().filter(|&line| self.may_have_run(line)).collect();
         lines.extend(
             self.warnings
@@ -166,7 +167,7 @@ impl Evidence {
         let listed = weighed.into_iter().filter(|&(line, odds)| is_fixed(line) || odds / total >= SHARE_TO_LIST);
         let suspect = |(line, _): (usize, f64)| {
             let source = self.lines.get(line.checked_sub(1)?)?.clone();
-            Some(Suspect { line, source, reason: self.reason_for(line, is_fixed(line))? })
+            Some(SuspectLine { line, source, reason: self.reason_for(line, is_fixed(line))? })
         };
         listed.filter_map(suspect).take(MAX_SUSPECTS).collect()
     }

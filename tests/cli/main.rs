@@ -36,6 +36,8 @@ mod diagnosing;
 #[cfg(target_os = "linux")]
 mod display;
 #[cfg(target_os = "linux")]
+mod drivers;
+#[cfg(target_os = "linux")]
 mod events;
 mod every_system;
 #[cfg(target_os = "linux")]
@@ -44,6 +46,8 @@ mod executing;
 mod exported_validator;
 #[cfg(target_os = "linux")]
 mod exporting;
+#[cfg(target_os = "linux")]
+mod feedback;
 #[cfg(target_os = "linux")]
 mod gradebooks;
 #[cfg(target_os = "linux")]
@@ -70,6 +74,8 @@ mod listening;
 mod machine;
 #[cfg(target_os = "linux")]
 mod manuals;
+#[cfg(target_os = "linux")]
+mod mistakes;
 #[cfg(target_os = "linux")]
 mod no_reference;
 #[cfg(target_os = "linux")]

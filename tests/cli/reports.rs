@@ -145,3 +145,16 @@ fn a_class_page_sorts_filters_and_sums_up() {
     ]);
     assert_eq!(in_browser(&place, "out/report.html", steps), expected);
 }
+
+#[test]
+fn a_class_page_leads_with_the_largest_mistake_and_keeps_its_texts_as_text() {
+    let Some(place) = crate::mistakes::class_with_weak_tests().filter(|_| has("chromium")) else { return };
+    place.write("students/<i>hal/big.py", "input()\nprint('<img src=x>')\n");
+    place.run("class students --problems big --out out --audit", 0);
+    let steps =
+        "note(all('main section')[0].id); note(texts('.mistake > p:first-child')[0]); note(all('img, i').length);
+        choose('#search', 'hal'); note(texts('.mistake pre')[2]);
+        all('.mistake .student')[0].click(); note(texts('dialog h2')[0].slice(0, 13));";
+    let expected = json!(["mistakes", "Mistake 1 · big · 3 students WA", 0, "<img src=x>\n", "<i>hal on big"]);
+    assert_eq!(in_browser(&place, "out/report.html", steps), expected);
+}

@@ -46,6 +46,7 @@ pub struct Assignment {
 
     /// Only the teacher puts this into the file. The flag holds for one run, so that no oversight hands out the tests.
     pub reveal_tests: bool,
+    pub failing_inputs: bool,
     pub sources: bool,
     pub gradescope: bool,
 
@@ -64,7 +65,7 @@ pub struct Assignment {
 }
 
 /// The keys that `--forget` takes, which are all but those that an assignment cannot do without.
-const OPTIONAL_KEYS: [&str; 25] = [
+const OPTIONAL_KEYS: [&str; 26] = [
     "any_name",
     "rename",
     "leave_out",
@@ -77,6 +78,7 @@ const OPTIONAL_KEYS: [&str; 25] = [
     "late_penalty",
     "overrides",
     "reveal_tests",
+    "failing_inputs",
     "sources",
     "gradescope",
     "all",
@@ -166,6 +168,7 @@ impl Assignment {
             late_penalty: given.late_penalty.or(self.late_penalty),
             overrides: given.overrides.or(self.overrides),
             reveal_tests: given.reveal_tests || self.reveal_tests,
+            failing_inputs: given.failing_inputs || self.failing_inputs,
             sources: given.sources || self.sources,
             gradescope: given.gradescope || self.gradescope,
             all: given.all || self.all,

@@ -84,7 +84,13 @@ impl Matcher<'_> {
     fn entry_points<'m, 'f>(&self, problem: usize, all: &'m [MatchedFile<'f>]) -> Vec<&'m MatchedFile<'f>> {
         let sources = || all.iter().filter(|matched| self.is_source(problem, matched));
         let mut candidates: Vec<&MatchedFile<'_>> = sources().filter(|it| it.problems.contains(&problem)).collect();
-        let starts_a_program = |matched: &MatchedFile<'_>| has_main(&matched.file.path);
+        let drivers: Vec<String> =
+            self.problems[problem].driver_files().map(|it| text::fold(&files::name_of(it))).collect();
+        // Where a driver starts the program, a file of its name is the student's copy of it.
+        let starts_a_program = |matched: &MatchedFile<'_>| match drivers.is_empty() {
+            true => has_main(&matched.file.path),
+            false => !drivers.contains(&text::fold(&files::name_of(&matched.file.path))),
+        };
         // `Sum.java` may be only a class, which `Main.java` uses.
         let mut unnamed = sources().filter(|matched| matched.problems.is_empty()).peekable();
         if unnamed.peek().is_some() && !candidates.iter().any(|it| starts_a_program(it) && !self.is_a_test(problem, it))
@@ -102,6 +108,8 @@ impl Matcher<'_> {
             matched.matches_by_own_name()
                 || !all.iter().any(|other| other.matches_by_own_name() && other.file.labels.starts_with(folder))
         });
+        let is_called_solution = |it: &MatchedFile<'_>| text::fold(&files::stem_of(&it.file.path)) == "solution";
+        prefer(&mut candidates, |matched, _| !drivers.is_empty() && is_called_solution(matched));
         if candidates.len() > 1 {
             let used: Vec<PathBuf> = candidates.iter().flat_map(|it| self.files_used_by(problem, it)).collect();
             prefer(&mut candidates, |matched, _| !used.contains(&matched.file.path));

@@ -18,7 +18,7 @@ use crate::base::{Diagnostic, Diagnostics, Error, Level, Result, cancel, platfor
 use crate::events::{Event, Reporter};
 use crate::infer::Statement;
 use crate::judge::typed_line;
-use crate::model::Counterexample;
+use crate::model::{ClassFindings, Counterexample};
 use crate::report::json::{self, Body, Document};
 use crate::report::records::Results;
 use crate::report::terminal::{self, Page};
@@ -148,19 +148,27 @@ impl<'a> Console<'a> {
 
     /// Writes the report files that have not been written yet, and the JSON document.
     pub fn write_reports(&self, results: Results<'_>, counterexamples: &[Option<Counterexample>]) {
+        self.write_report_files(Report { results, counterexamples, class: None, diagnostics: &[] });
+    }
+
+    pub fn write_class_reports(&self, results: Results<'_>, findings: &ClassFindings) {
+        self.write_report_files(Report { results, counterexamples: &[], class: Some(findings), diagnostics: &[] });
+    }
+
+    fn write_report_files(&self, report: Report<'_>) {
         // Sorting gives the same report for any number of jobs and any order of shards.
         let mut diagnostics = self.diagnostics.since(0);
         diagnostics.sort_by_cached_key(|diagnostic| {
             (std::cmp::Reverse(diagnostic.level), diagnostic.file.clone(), diagnostic.message.clone())
         });
-        let report = Report { results, counterexamples, diagnostics: &diagnostics };
+        let report = Report { diagnostics: &diagnostics, ..report };
         for (file, export) in self.take_reports() {
             match report::save(report, export, &file) {
                 Ok(warning) => self.diagnostics.extend(warning),
                 Err(error) => self.diagnostics.push(error),
             }
         }
-        self.show_json(|| Body::Results { results: report });
+        self.show_json(|| Body::results(report));
     }
 
     /// Ends a command: shows its error, if any, and whatever is still pending. Returns the exit status.

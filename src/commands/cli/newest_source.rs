@@ -69,7 +69,7 @@ pub fn find(environment: &Environment<'_>, asked: Option<&Path>) -> Option<PathB
         // Inside a problem's folder, a setter may well be working on its reference.
         let is_the_problems = problem.is_some_and(|problem| match problem.reference.as_ref().is_some_and(is_source) {
             true => is_at_a_root,
-            false => problem.own_programs().any(is_source),
+            false => problem.own_programs().any(is_source) || problem.driver_files().any(|file| file == *source),
         });
         let is_named_as_a_helper =
             has_word(source, &TOOL_WORDS) || (is_at_a_root && has_word(source, &REFERENCE_WORDS));

@@ -15,7 +15,9 @@ pub fn unlisted_solutions_warning(problem: &Problem) -> Option<Diagnostic> {
     let mut unlisted: Vec<PathBuf> =
         files::walk_through_links(&folder, 3, is_visible).flatten().map(|it| it.into_path()).collect();
     unlisted.retain(|file| {
-        problem.run.profile.language_of(file).is_some() && programs.iter().all(|it| it.path() != Some(file))
+        problem.run.profile.language_of(file).is_some()
+            && programs.iter().all(|it| it.path() != Some(file))
+            && problem.driver_files().all(|driver| driver != file)
     });
     for program in programs {
         // Finding a program's other files takes reading them, and is seldom needed.

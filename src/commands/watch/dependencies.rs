@@ -19,6 +19,7 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
             same_problem.iter().map(|submission| &submission.program).chain(problem.own_programs()).collect();
         programs.dedup();
         paths.extend(programs.into_iter().flat_map(|program| compile::files_of(program, &problem.run.profile)));
+        paths.extend(problem.driver_files().cloned());
         let tests = problem.tests.iter().chain(&problem.unanswered);
         let test_files = tests.flat_map(|test| test.input_file.iter().chain(&test.archive).chain([&test.answer_file]));
         for file in test_files.filter(|file| *file != std::path::Path::new(platform::NULL_DEVICE)) {

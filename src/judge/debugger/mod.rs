@@ -52,6 +52,10 @@ impl Debugger {
                 native(&own.words[0], &line.map_or("main".to_owned(), |line| format!("{name}:{line}")))?
             }
             (Some(language), _) if language.warm == WarmHost::Python => {
+                if problem.run.profile.additions.driver_for(language).is_some() {
+                    let error = Diagnostic::error("pdb cannot be opened on functions that a driver calls");
+                    return Err(error.help("`grader why` without --debug shows the values").into());
+                }
                 files.push(("grader_debug.py".to_owned(), include_bytes!("debug.py")));
                 let source = files::absolute(program.path().unwrap_or(Path::new("")));
                 let words = [

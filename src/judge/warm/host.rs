@@ -162,7 +162,7 @@ fn script_command(
     (name, text): (&str, &str),
     streams: &[PathBuf],
 ) -> Result<Option<Command>> {
-    let Some(source) = command.words.pop_if(|word| program.main_file() == Some(Path::new(word))) else {
+    let Some(source) = command.words.pop_if(|word| program.has_source(Path::new(word))) else {
         return Ok(None);
     };
     let folder = worker.engine.cache.folder_with(&[(name, text)])?;

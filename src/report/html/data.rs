@@ -5,7 +5,9 @@ use serde_json::Number;
 
 use crate::base::text::{self, Excerpt};
 use crate::events::json::{DiagnosticJson, GroupJson, millis};
-use crate::model::{Author, NearMiss, SourceText, SubmissionResult, TestResult, TranscriptLine, Verdict, Window};
+use crate::model::{
+    Advice, Author, ClassFindings, NearMiss, SourceText, SubmissionResult, TestResult, TranscriptLine, Verdict, Window,
+};
 
 /// One huge file must not swell the page.
 const MAX_SOURCE_CHARACTERS: usize = 50_000;
@@ -13,6 +15,7 @@ const MAX_SOURCE_CHARACTERS: usize = 50_000;
 #[derive(Serialize)]
 pub struct Shared<'a> {
     pub problems: Vec<ProblemTests>,
+    pub class: Option<&'a ClassFindings>,
     pub urgent: Vec<DiagnosticJson<'a>>,
     pub diagnostics: Vec<DiagnosticJson<'a>>,
     pub meanings: Vec<(Verdict, &'static str)>,
@@ -94,6 +97,7 @@ impl<'a> Row<'a> {
 pub struct Failures<'a> {
     pub message: &'a str,
     pub hint: Option<&'a str>,
+    pub advice: &'a [Advice],
     pub tests: Vec<Option<Failure<'a>>>,
     pub sources: Vec<Source<'a>>,
 }

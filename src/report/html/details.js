@@ -70,7 +70,7 @@ function testParts(row, test) {
 const openTest = (row, test) => openDialog(row, testParts(row, test));
 
 function openSubmission(row) {
-  const { message, hint } = row.failures();
+  const { message, hint, advice } = row.failures();
   const failed = row.cells.findIndex(([verdict]) => verdict !== "AC" && verdict !== "SKIP");
   const points = (score, most) => `${showScore(score)} of ${showScore(most)} points`;
   openDialog(
@@ -82,6 +82,8 @@ function openSubmission(row) {
     row.groups.map((group) => element("p", {}, badge(group.verdict), ` ${group.name}: ${points(group.score, group.max_score)}`)),
     failed >= 0 ? [element("h3", {}, "The first failure"), testParts(row, failed)] : message && element("pre", {}, message),
     hint && element("p", {}, `Hint: ${hint}`),
+    advice.length > 0 && element("h3", {}, "What the feedback says"),
+    advice.map(({ finding, usual_cause }) => element("p", {}, finding && element("b", {}, `${finding}\n`), usual_cause)),
   );
 }
 

@@ -17,11 +17,12 @@ use crate::model::Verdict;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("elements.js"),
     include_str!("charts.js"),
     include_str!("details.js"),
     include_str!("attention.js"),
+    include_str!("mistakes.js"),
     include_str!("overview.js"),
     include_str!("grid.js"),
     include_str!("page.js"),
@@ -54,6 +55,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
         let failures = Failures {
             message: &result.message,
             hint: result.hint.as_deref(),
+            advice: &result.advice,
             tests: result.tests.iter().zip(&mut problem.inputs).map(|(test, input)| Failure::of(test, input)).collect(),
             sources: result.author.iter().flat_map(|author| &author.sources).map(Source::new).collect(),
         };
@@ -64,7 +66,7 @@ pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
     });
     let verdicts = Verdict::CAUSED_BY_SUBMISSION.into_iter().chain([Verdict::Je, Verdict::Skip]);
     let meanings = verdicts.map(|verdict| (verdict, verdict.meaning())).collect();
-    embed_json(out, "shared", &Shared { problems, urgent, diagnostics, meanings })?;
+    embed_json(out, "shared", &Shared { problems, class: report.class, urgent, diagnostics, meanings })?;
     write!(out, "<script>\n\"use strict\";\n{}</script>\n</body>\n</html>\n", SCRIPTS.concat())
 }
 

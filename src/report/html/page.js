@@ -45,7 +45,7 @@ function draw() {
   const rows = allRows.filter((row) => !problemFilter.value || row.problem === problemFilter.value);
   const grids = grouped(rows.filter(isShown), (row) => row.place).sort(([a], [b]) => a.place - b.place).map(grid);
   const legend = "✓ passed · a dot was not run · choose a cell or a verdict to see why · choose a heading to sort";
-  const parts = [attention(rows.filter(isShown), shared.urgent), diagnostics(), isClass && overview(rows, isShown), element("p", { class: "faint" }, grids.length ? legend : "Nothing to show."), grids];
+  const parts = [attention(rows.filter(isShown), shared.urgent), shared.class && mistakes(shared.class, rows.filter(isShown)), diagnostics(), isClass && overview(rows, isShown), element("p", { class: "faint" }, grids.length ? legend : "Nothing to show."), grids];
   document.querySelector("main").replaceChildren(element("div", {}, parts));
 }
 

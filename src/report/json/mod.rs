@@ -19,7 +19,7 @@ pub use self::why::WhyJson;
 use super::Report;
 use crate::base::Diagnostic;
 use crate::events::json::{DiagnosisJson, DiagnosticJson, ResultJson, SCHEMA_VERSION, UsageJson};
-use crate::model::{Change, Check, Diagnosis, Execution, Verdict};
+use crate::model::{Change, Check, ClassFindings, Diagnosis, Execution, Verdict};
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -39,6 +39,8 @@ pub enum Body<'a> {
         #[serde(serialize_with = "one_at_a_time")]
         #[cfg_attr(test, schemars(with = "Vec<ResultJson>"))]
         results: Report<'a>,
+        #[serde(flatten)]
+        class: Option<&'a ClassFindings>,
     },
     Why(Box<WhyJson<'a>>),
     Stress(Box<StressJson<'a>>),
@@ -105,6 +107,10 @@ impl<'a> Document<'a> {
 }
 
 impl<'a> Body<'a> {
+    pub fn results(report: Report<'a>) -> Self {
+        Self::Results { results: report, class: report.class }
+    }
+
     pub fn exec(run: &'a Execution, diagnosis: &'a Diagnosis, output: &'a [u8], stderr: &'a [u8]) -> Self {
         Self::Exec {
             verdict: run.failure.as_ref().map(|(verdict, _)| *verdict),
@@ -123,7 +129,7 @@ impl<'a> Body<'a> {
 }
 
 pub fn write(report: Report<'_>, out: &mut dyn Write) -> io::Result<()> {
-    write_line(&Document::new(Body::Results { results: report }, report.diagnostics), out)
+    write_line(&Document::new(Body::results(report), report.diagnostics), out)
 }
 
 pub fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {

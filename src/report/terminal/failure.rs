@@ -49,6 +49,20 @@ pub fn failed_test(page: &mut Page, test: &TestResult, verbose: bool) {
 }
 
 pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbose: bool) {
+    if let left_out @ 1.. = compiler_lines(page, message, verbose) {
+        page.line([styled(DIM, format!("  … and {left_out} more lines; -v shows them"))]);
+    }
+    hint(page, advice);
+}
+
+pub fn compile_error_for_a_student(page: &mut Page, message: &str) {
+    if let left_out @ 1.. = compiler_lines(page, message, false) {
+        page.line([plain(format!("  … and {left_out} more lines"))]);
+    }
+}
+
+/// Returns how many lines were left out.
+fn compiler_lines(page: &mut Page, message: &str, verbose: bool) -> usize {
     page.line([verdict(Verdict::Ce), plain(": the compiler said")]);
     let lines: Vec<&str> = message.lines().collect();
     // Warnings can push the first error off the screen, so the excerpt starts at that error if it comes late.
@@ -62,10 +76,7 @@ pub fn compile_error(page: &mut Page, message: &str, advice: Option<&str>, verbo
         // An editor can follow `file:line:column` only at the very start of a line.
         page.line([plain(crate::base::text::clip(line, page.width * 2))]);
     }
-    if shown.len() < lines.len() {
-        page.line([styled(DIM, format!("  … and {} more lines; -v shows them", lines.len() - shown.len()))]);
-    }
-    hint(page, advice);
+    lines.len() - shown.len()
 }
 
 fn failure_details(page: &mut Page, evidence: &FailureDetails, verbose: bool) {

@@ -9,6 +9,7 @@ mod diff;
 mod failure;
 mod growth;
 mod listings;
+mod mistakes;
 pub mod page;
 mod results;
 mod values;
@@ -19,8 +20,9 @@ pub use self::audit::audit_result;
 pub use self::counterexample::{counterexample, explanation, stress_result, stress_summary};
 pub use self::details::diagnosis;
 pub use self::diagnostics::{diagnostic, urgent_warnings};
-pub use self::failure::{compile_error, failed_test, failure};
+pub use self::failure::{compile_error, compile_error_for_a_student, failed_test, failure};
 pub use self::listings::{machine_report, problems, received_problem, regenerated, validations, waiting};
+pub use self::mistakes::{class_findings, wrong_run};
 pub use self::page::{Page, plain};
 pub use self::results::{
     group_rows, heading, pass_count_text, result_line, results_table, retried_test, summary, test_rows,

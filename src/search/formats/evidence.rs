@@ -45,7 +45,12 @@ pub fn gather_evidence(
     statement: Option<&Statement>,
     diagnostics: &Diagnostics,
 ) -> Evidence {
-    let mut sources: Vec<&Program> = problem.reference.iter().chain(programs.iter().copied()).collect();
+    // A driver does the reading for every solution.
+    let drivers: Vec<Program> = problem.driver_files().map(Program::file).collect();
+    let mut sources: Vec<&Program> = match drivers.is_empty() {
+        true => problem.reference.iter().chain(programs.iter().copied()).collect(),
+        false => drivers.iter().collect(),
+    };
     sources.dedup_by_key(|program| program.path());
     let folders = programs.iter().filter_map(|program| program.path().map(files::parent));
     let statement = statement.cloned().or_else(|| statement_near(folders.chain(folders_of(problem)), diagnostics));

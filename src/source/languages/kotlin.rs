@@ -171,8 +171,7 @@ impl Source {
                 _ => {}
             }
         }
-        let package = source.lines().find_map(|line| line.strip_prefix("package ")?.split([';', '/']).next());
-        Some(package.map(|package| format!("{}.", package.trim())).unwrap_or_default() + found?)
+        Some(self.package().map(|package| format!("{package}.")).unwrap_or_default() + found?)
     }
 }
 

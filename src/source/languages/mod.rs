@@ -95,6 +95,10 @@ impl Default for &Syntax {
 }
 
 impl Syntax {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.extensions == other.extensions
+    }
+
     pub fn of_extension(extension: &str) -> &'static Self {
         ALL.into_iter().find(|syntax| syntax.extensions.contains(&extension)).unwrap_or_default()
     }

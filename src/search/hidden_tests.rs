@@ -1,0 +1,66 @@
+//! Tells the inputs that a student may learn of from the problem's hidden tests.
+
+use std::collections::HashSet;
+
+use super::formats::{gather_evidence, inferred_inputs};
+use crate::base::files::{Hash, Key};
+use crate::base::{Diagnostics, Result, random, text};
+use crate::infer::Boldness;
+use crate::inputs::levels;
+use crate::judge::{PreparedProblem, Worker};
+
+const LARGEST_INPUT: usize = 1 << 20;
+/// These many rounds go from the smallest size to the largest.
+const ROUNDS: usize = 41;
+
+pub struct HiddenTests<'a> {
+    prepared: &'a PreparedProblem,
+    inputs: HashSet<Hash>,
+}
+
+/// It is the same for inputs that differ only in white space.
+pub fn hash_of_tokens(text: &[u8]) -> Hash {
+    let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    tokens.fold(&mut Key::new("tokens"), |key, token| key.add(token)).finish()
+}
+
+impl<'a> HiddenTests<'a> {
+    pub fn of(worker: &mut Worker<'_>, prepared: &'a PreparedProblem) -> Result<Self> {
+        let mut inputs = HashSet::new();
+        for (index, _) in
+            prepared.problem.tests.iter().enumerate().filter(|(_, it)| !text::is_shown_to_students(&it.name))
+        {
+            let input = prepared.input(worker, index)?;
+            if input.size()?.0 <= 2 * LARGEST_INPUT as u64 {
+                inputs.insert(hash_of_tokens(&input.bytes()?));
+            }
+        }
+        Ok(Self { prepared, inputs })
+    }
+
+    pub fn include(&self, input: &[u8]) -> bool {
+        self.inputs.contains(&hash_of_tokens(input))
+    }
+
+    /// Returns some inputs of all sizes, from the declared format or an inferred one. No validator has seen them.
+    pub fn other_inputs(&self, worker: &Worker<'_>) -> Result<Vec<Vec<u8>>> {
+        let (problem, unasked) = (&self.prepared.problem, &Diagnostics::default());
+        let inferred = || {
+            let mut evidence = gather_evidence(problem, &[], None, unasked);
+            let formats = inferred_inputs(&mut evidence, &[Boldness::Likely, Boldness::Bold], problem, unasked);
+            // A cautious format stands in where none could be inferred, and only varies a test.
+            formats.into_iter().flatten().filter(|it| it.boldness != Boldness::Cautious).map(|it| it.input).collect()
+        };
+        let formats: Vec<_> = problem.input.declared.clone().map_or_else(inferred, |declared| vec![declared]);
+        let mut inputs = Vec::new();
+        for (input, round) in formats.iter().flat_map(|input| (0..2 * ROUNDS).map(move |round| (input, round))) {
+            worker.engine.cancel.check()?;
+            let scale = round.checked_sub(ROUNDS).map_or(levels::small_scale(round), levels::scale);
+            let text = input.format.try_to_generate(random::test_seed(0, "advice", round), scale);
+            inputs.extend(
+                text.filter(|text| text.len() <= LARGEST_INPUT && !self.include(text) && !inputs.contains(text)),
+            );
+        }
+        Ok(inputs)
+    }
+}
