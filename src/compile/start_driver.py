@@ -39,9 +39,12 @@ def main() -> None:
     os.dup2(nowhere, 1)
     # `exit()` closes `sys.stdin`, so the submission gets one of its own.
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
+    # `watching.py` still has to report the lines that run meanwhile.
+    vars(os)["grader_output"] = saved[1]
     try:
         load_submission()
     finally:
+        del vars(os)["grader_output"]
         sys.stdin, sys.stdout = streams
         sys.stdout.flush()
         for number, descriptor in enumerate(saved):

@@ -47,10 +47,10 @@ fn wrong_programs_that_pass_are_found_and_the_fewest_tests_catch_them() {
     assert_eq!(found["audited"][0]["wrong"], json!(["bo", "cy", "di"]));
     assert_eq!(students(&found["mistakes"]), [&json!(["ed", "fay", "gil"]), &json!(["bo", "cy"]), &json!(["di"])]);
     let second = &found["mistakes"][1];
-    assert_eq!(
-        [&second["problem"], &second["input"], &second["expected"], &second["output"]],
-        ["big", "-1 -1\n", "-1\n", "0\n"]
-    );
+    assert_eq!([&second["problem"], &second["output"]], ["big", "0\n"]);
+    let negative: Vec<i32> =
+        second["input"].as_str().unwrap().split_whitespace().map(|it| it.parse().unwrap()).collect();
+    assert_eq!(second["expected"], format!("-{}\n", -negative[0].max(negative[1])));
     assert_eq!(second["suspects"][0]["line"], 2);
     assert!(!place.path("big/tests/audit-1.in").exists());
 
@@ -136,4 +136,20 @@ fn a_program_may_rely_on_tests_without_a_final_newline() {
     assert_eq!(found["audited"][0]["wrong"], json!(["cy"]));
     place.run("class --out out", 0);
     assert_eq!(grades(&place)[1..], ["ann,100,100", "bo,100,100", "cy,0,0"]);
+}
+
+#[test]
+fn a_program_that_only_rounds_in_another_way_is_not_wrong_and_no_new_test_fails_it() {
+    let Some(place) = class_with_weak_tests() else { return };
+    let quarter = |value: &str| program(&format!("'%.1f' % ({value})"));
+    place.write("big/right.py", quarter("max(a, b) / 4"));
+    place
+        .write("big/tests/sample.in", "1 4\n")
+        .write("big/tests/sample.out", "1.0\n")
+        .write("big/tests/hidden.out", "1.0\n");
+    place.write("few/ann/big.py", quarter("max(a, b) / 4 - 1e-9")).write("few/bo/big.py", quarter("max(a, b, 0) / 4"));
+    let found = place.json("class few --problems big --out out --audit --save", 0);
+    assert_eq!((&found["audited"][0]["wrong"], students(&found["mistakes"])), (&json!(["bo"]), vec![&json!(["bo"])]));
+    assert!(found["diagnostics"].to_string().contains("set `tolerance`"));
+    place.run("class --out out", 0).has("bo  big  100  →  0").lacks("ann  big");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::shown;
 use super::survey::Survey;
-use crate::base::{Result, files, text};
+use crate::base::{Diagnostic, Result, files, text};
 use crate::judge::schedule::WorkerPool;
 use crate::judge::{Answer, Name, NewTest, TestData, Worker, name_of_audit_test};
 use crate::model::{AuditedProblem, CatchingTest};
@@ -22,8 +22,16 @@ pub fn catch(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, saves: bool) -> Res
         let caught = survey.entries.iter().enumerate().filter(|(_, it)| it.is_accepted() && it.fails_on(input));
         (input, caught.map(|(number, _)| number).collect::<BTreeSet<_>>())
     };
-    let mut catches: Vec<Catch> = survey.shared.iter().map(catch_of).filter(|(_, caught)| !caught.is_empty()).collect();
-    catches.sort_by_key(|(input, _)| survey.inputs[*input].example.input.len());
+    let is_fair = |input: &&usize| !survey.entries.iter().any(|it| it.is_accepted() && it.rounds_otherwise_on(**input));
+    let fair: Vec<&usize> = survey.shared.iter().filter(is_fair).collect();
+    if fair.len() < survey.shared.len() {
+        let message =
+            "some accepted programs round real numbers in another way than the reference; such inputs are not used";
+        let warning = Diagnostic::warning(message).in_file(&prepared.problem.source);
+        worker.engine.diagnostics.push(warning.help("set `tolerance` in problem.toml"));
+    }
+    let mut catches: Vec<Catch> = fair.into_iter().map(catch_of).filter(|(_, caught)| !caught.is_empty()).collect();
+    catches.sort_by_key(|(input, _)| survey.inputs[*input].rank());
     let (confirmed, unconfirmed) = catches.into_iter().partition(|(input, _)| survey.inputs[*input].is_confirmed);
     let (tests, doubtful) = (checked_cover(worker, survey, confirmed)?, checked_cover(worker, survey, unconfirmed)?);
     let students = |programs: &BTreeSet<usize>| {

@@ -77,7 +77,10 @@ fn suspects(
 ) -> Result<Vec<SuspectLine>> {
     let of_kind = |passes: bool| {
         let is_wanted = move |input: &&usize| {
-            let behaviour = entry.behaviours.get(*input).filter(|it| **it != Behaviour::Fault(Verdict::Tle));
+            let behaviour = entry
+                .behaviours
+                .get(*input)
+                .filter(|it| !matches!(it, Behaviour::Fault(Verdict::Tle) | Behaviour::RoundsOtherwise));
             !survey.inputs[**input].is_large && behaviour.is_some_and(|it| (*it == Behaviour::Passes) == passes)
         };
         survey.shared.iter().filter(is_wanted).take(EXAMPLES_OF_A_KIND)

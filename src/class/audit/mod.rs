@@ -7,6 +7,7 @@
 mod catching;
 mod groups;
 mod record;
+mod rounding;
 mod survey;
 
 use std::collections::HashMap;

@@ -4,10 +4,12 @@
 //! the others. Whatever catches a program there is shrunk, and tried on all.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Work;
+use super::rounding::differs_only_in_rounding;
 use crate::base::{Diagnostic, Result, files, sync};
 use crate::compile::Build;
 use crate::events::Event;
@@ -18,7 +20,7 @@ use crate::search::{Stock, hash_of_tokens};
 
 const FIRST_INPUTS: usize = 64;
 /// The programs share this much time for the other inputs, within the bounds that follow for each.
-const TIME_FOR_ALL: Duration = Duration::from_secs(24);
+const TIME_FOR_ALL: Duration = Duration::from_secs(16);
 const TIME_FOR_ONE: [Duration; 2] = [Duration::from_millis(80), Duration::from_secs(2)];
 const TIME_TO_SHRINK: Duration = Duration::from_millis(400);
 const MAX_SHRUNK: usize = 12;
@@ -31,6 +33,8 @@ const MANY_DISSENTERS: usize = 5;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Behaviour {
     Passes,
+    /// The problem has no tolerance, so a test with this input would fail a program that may well be right.
+    RoundsOtherwise,
     Fault(Verdict),
     /// With a hash of what is printed.
     Wrong(u64),
@@ -54,6 +58,8 @@ pub struct Entry<'a> {
     /// By the index of each input that it was tried on.
     pub behaviours: BTreeMap<usize, Behaviour>,
     warmth: Warmth,
+    /// Whether it has passed only once a final newline was added. Without one, it may hang on every input.
+    needs_a_newline: AtomicBool,
 }
 
 pub struct Survey<'a> {
@@ -64,17 +70,34 @@ pub struct Survey<'a> {
     pub entries: Vec<Entry<'a>>,
 }
 
+impl Behaviour {
+    fn is_a_failure(self) -> bool {
+        !matches!(self, Self::Passes | Self::RoundsOtherwise)
+    }
+}
+
+impl Input {
+    /// The surest and shortest comes first, and then the one with the smallest values.
+    pub fn rank(&self) -> (bool, usize, &[u8]) {
+        (!self.is_confirmed, self.example.input.len(), &self.example.input)
+    }
+}
+
 impl Entry<'_> {
     pub fn is_accepted(&self) -> bool {
         self.work.iter().all(|work| work.is_accepted)
     }
 
     pub fn fails_on(&self, input: usize) -> bool {
-        self.behaviours.get(&input).is_some_and(|it| *it != Behaviour::Passes)
+        self.behaviours.get(&input).is_some_and(|it| it.is_a_failure())
+    }
+
+    pub fn rounds_otherwise_on(&self, input: usize) -> bool {
+        self.behaviours.get(&input) == Some(&Behaviour::RoundsOtherwise)
     }
 
     fn has_failed(&self) -> bool {
-        self.behaviours.values().any(|it| *it != Behaviour::Passes)
+        self.behaviours.values().any(|it| it.is_a_failure())
     }
 
     pub fn students(&self) -> impl Iterator<Item = String> {
@@ -93,7 +116,13 @@ impl<'a> Survey<'a> {
                 pool.worker().build(work[0].program, &stock.tester.prepared.problem.run.profile, false)?
             {
                 let tester = stock.tester.with_submission(built);
-                survey.entries.push(Entry { work, tester, behaviours: BTreeMap::new(), warmth: Warmth::Only });
+                survey.entries.push(Entry {
+                    work,
+                    tester,
+                    behaviours: BTreeMap::new(),
+                    warmth: Warmth::Only,
+                    needs_a_newline: false.into(),
+                });
             }
         }
         let first = Vec::from_iter(0..stock.small.len().min(FIRST_INPUTS));
@@ -169,15 +198,32 @@ impl<'a> Survey<'a> {
             false => Duration::from_millis(100),
         };
         let mut glance = |example: &Example| tester.glance(worker, &tester.submission, example, patience);
-        let run = glance(example)?;
-        let other_form = self.stock.other_form(example).filter(|_| !run.passes);
-        if run.passes || other_form.map(|other| glance(&other)).transpose()?.is_some_and(|other| other.passes) {
+        let with_a_newline = self.stock.other_form(example);
+        let mut forms = Vec::from_iter([example].into_iter().chain(&with_a_newline));
+        if entry.needs_a_newline.load(Ordering::Relaxed) {
+            forms.reverse();
+        }
+        let mut run = glance(forms[0])?;
+        if let Some(other) = forms.get(1).filter(|_| !run.passes) {
+            let second = glance(other)?;
+            if second.passes || (run.fault.is_some() && second.fault.is_none()) {
+                entry.needs_a_newline.fetch_not(Ordering::Relaxed);
+                run = second;
+            }
+        }
+        if run.passes {
             return Ok(Behaviour::Passes);
         }
         // Programs with one mistake still have prompts of their own, and a trial takes those out.
         let has_prompts = run.fault.is_none() && tester.prepared.problem.output.ignores_prompts;
         let without_prompts = if has_prompts { trial(worker, tester, example)? } else { None };
         let output = without_prompts.map_or(run.output, |failure| failure.output);
+        let rules = &tester.prepared.problem.output;
+        let is_exact = rules.tolerance.is_none() && rules.checker.is_none() && !is_a_test;
+        let expected = example.answer.as_deref().unwrap_or_default();
+        if is_exact && run.fault.is_none() && differs_only_in_rounding(expected, &output) {
+            return Ok(Behaviour::RoundsOtherwise);
+        }
         Ok(run.fault.map_or_else(|| Behaviour::Wrong(hash_of_tokens(&output).leading_bits()), Behaviour::Fault))
     }
 
@@ -214,7 +260,7 @@ impl<'a> Survey<'a> {
     pub fn failing_inputs(&self, entry: &Entry<'_>) -> Vec<usize> {
         let mut failing: Vec<usize> = entry.behaviours.keys().copied().filter(|&it| entry.fails_on(it)).collect();
         failing.retain(|&it| self.inputs[it].is_sound.get() != Some(&false));
-        failing.sort_by_key(|&it| (!self.inputs[it].is_confirmed, self.inputs[it].example.input.len(), it));
+        failing.sort_by_key(|&it| self.inputs[it].rank());
         failing
     }
 
@@ -228,7 +274,7 @@ impl<'a> Survey<'a> {
         let trips = self.stock.tester.trips_a_sanitizer(worker, &example.name, &data, &engine.cancel)?;
         let accepted = self.entries.iter().filter(|entry| entry.is_accepted());
         let all: Vec<&Behaviour> = accepted.filter_map(|entry| entry.behaviours.get(&input)).collect();
-        let failing = all.iter().filter(|it| ***it != Behaviour::Passes).count();
+        let failing = all.iter().filter(|it| it.is_a_failure()).count();
         let agreeing =
             |own: &&Behaviour| all.iter().filter(|it| matches!(it, Behaviour::Wrong(_)) && *it == own).count();
         let dissenters = all.iter().map(agreeing).max().unwrap_or(0);
@@ -277,7 +323,7 @@ impl<'a> Survey<'a> {
             let (worker, mut is_caught) = (pool.worker(), false);
             for &known in catchers.iter().filter(|it| is_as_sure(it) && !self.inputs[**it].is_large) {
                 let tried = worker.with_warmth(entry.warmth, |worker| self.behaviour(worker, entry, known));
-                is_caught = tried.0? != Behaviour::Passes;
+                is_caught = tried.0?.is_a_failure();
                 if is_caught {
                     break;
                 }

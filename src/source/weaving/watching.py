@@ -16,7 +16,7 @@ def grader_watched(source: str, points: str) -> object:
     steps, visits = itertools.count(1), itertools.count(1)
 
     def report(text: str) -> None:
-        os.write(1, f"\1{text}\2".encode(errors="replace"))
+        os.write(vars(os).get("grader_output", 1), f"\1{text}\2".encode(errors="replace"))
 
     def reach(line: int) -> None:
         if line not in reached:
