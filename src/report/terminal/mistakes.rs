@@ -33,20 +33,34 @@ pub fn class_findings(page: &mut Page, ClassFindings { mistakes, audited }: &Cla
     page.blank();
 }
 
-fn on_one_line(text: &str) -> String {
+fn joined(text: &str) -> String {
     let line = text.lines().map(str::trim_end).collect::<Vec<_>>().join(" / ");
-    clip(if line.is_empty() { "(nothing)" } else { &line }, CELL_WIDTH)
+    if line.is_empty() { "(nothing)".to_owned() } else { line }
+}
+
+fn on_one_line(text: &str) -> String {
+    clip(&joined(text), CELL_WIDTH)
+}
+
+/// Long outputs often start alike, and would then look the same in their cells.
+fn from_their_difference(expected: &str, output: &str) -> [String; 2] {
+    let lines = [expected, output].map(joined);
+    let alike = lines[0].chars().zip(lines[1].chars()).take_while(|(a, b)| a == b).count();
+    let skipped = if alike + 4 < CELL_WIDTH { 0 } else { alike - CELL_WIDTH / 2 };
+    let mark = "…".repeat(skipped.min(1));
+    lines.map(|line| clip(&String::from_iter(mark.chars().chain(line.chars().skip(skipped))), CELL_WIDTH))
 }
 
 fn row(Mistake { number, problem, students, run, confirmed, file, suspects, .. }: &Mistake) -> Vec<super::page::Span> {
     let suspect = suspects.iter().flatten().next().map(|it| format!("{file}:{}: {}", it.line, it.source));
+    let [expected, output] = from_their_difference(&run.expected, if has_an_output(run) { &run.output } else { "" });
     vec![
         styled(BOLD, number.to_string()).right(),
         plain(problem),
         plain(students.len().to_string()).right(),
         plain(on_one_line(&run.input) + if *confirmed { "" } else { " (?)" }),
-        plain(on_one_line(&run.expected)),
-        if has_an_output(run) { plain(on_one_line(&run.output)) } else { verdict(run.verdict) },
+        plain(expected),
+        if has_an_output(run) { plain(output) } else { verdict(run.verdict) },
         plain(suspect.unwrap_or_default()).truncatable(),
     ]
 }
@@ -100,4 +114,15 @@ pub fn wrong_run(page: &mut Page, run: &WrongRun) {
     page.labelled_in_full("input", &or_nothing(&run.input));
     page.labelled_in_full("expected", &run.expected);
     page.labelled_in_full("got", &or_nothing(if has_an_output(run) { &run.output } else { &run.message }));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_outputs_are_shown_where_they_differ() {
+        assert_eq!(from_their_difference("1\n2\n", ""), ["1 / 2", "(nothing)"]);
+        assert_eq!(from_their_difference("The largest number is 12", "The largest number is 0"), ["…umber is 12", "…umber is 0"]);
+    }
 }
