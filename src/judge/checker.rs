@@ -10,7 +10,7 @@ use super::judgement::Judgement;
 use super::referee::RefereeRun;
 use super::warm::Host;
 use super::{TestData, Worker};
-use crate::base::{Context, Diagnostic, Result, files};
+use crate::base::{Context, Diagnostic, Error, Result, files};
 use crate::exec::{Job, Outcome};
 use crate::model::{CompareMode, Comparison, Program, Protocol, Referee, Verdict};
 
@@ -36,7 +36,29 @@ impl Case<'_> {
                 worst.points = points;
             }
         }
+        if checker.is_found_by_name && worst.verdict == Verdict::Ac && self.prepared.checker_can_reject.get().is_none()
+        {
+            self.require_rejection_of_nonsense(worker, checker)?;
+        }
         Ok(worst)
+    }
+
+    /// A script that is only named like a checker may end well whatever the output is.
+    fn require_rejection_of_nonsense(self, worker: &mut Worker<'_>, checker: &Referee) -> Result<()> {
+        let (program, nonsense) = (&checker.helper.program, TestData::of_bytes(b"?! ?!\n")?);
+        match self.run_checker(worker, checker, program, &nonsense) {
+            Ok(judgement) if judgement.verdict == Verdict::Ac => {
+                let error = Diagnostic::error(format!("{} accepts even nonsense as an output", program.name()));
+                let help = "a checker is run as `FILE INPUT OUTPUT ANSWER`, and exits with 1 if the output is wrong; \
+                            rename the file if it is something else";
+                Err(error.help(help).into())
+            }
+            Ok(_) | Err(Error::Invalid(_)) => {
+                self.prepared.checker_can_reject.get_or_init(|| ());
+                Ok(())
+            }
+            Err(error) => Err(error),
+        }
     }
 
     /// It is an error if the checker itself fails.

@@ -32,6 +32,8 @@ pub struct PreparedProblem {
     /// Set if `--against` has put another program in the reference's place. It is that program's limit on a sample.
     pub brute_force_time: Option<Duration>,
     pub(super) trust: Trust,
+    /// Set once a checker that was found by its name has shown that it can reject an output.
+    pub(super) checker_can_reject: OnceLock<()>,
     inputs: Vec<Once<TestData>>,
     answers: Vec<Once<TestData>>,
 }
@@ -46,6 +48,7 @@ impl PreparedProblem {
             answer_wording: OnceLock::new(),
             brute_force_time: None,
             trust: Trust::default(),
+            checker_can_reject: OnceLock::new(),
             inputs: empty_cells(),
             answers: empty_cells(),
             problem,

@@ -29,7 +29,7 @@ impl Loader<'_> {
     /// `asked` is the value of `-p`, and `file` is the submission.
     pub fn choose(&self, asked: Option<&Path>, file: Option<&Path>) -> Result<ProblemLocation> {
         match asked {
-            Some(asked) => self.choose_asked(asked, file),
+            Some(asked) => Ok(self.choose_asked(asked, file)?.with_side_files_of(file)),
             None => self.infer_problem(file)?.ok_or_else(|| {
                 let subject = file.map_or_else(|| "this folder".to_owned(), files::display_path);
                 let help = "pass -p with a problem's folder, id or alias, or put tests such as 1.in and 1.out in a \
@@ -46,12 +46,12 @@ impl Loader<'_> {
         if let Some(location) = ProblemLocation::named_by(&path) {
             return Ok(location);
         } else if path.is_file() && files::extension_of(&path) == "prob" {
-            return Ok(ProblemLocation { folder: path, format: LocationKind::Cph(None) });
+            return Ok(ProblemLocation::new(path, LocationKind::Cph(None)));
         } else if path.is_file() && self.settings.default_profile().language_of(&path).is_some() {
             let own = self.infer_problem(Some(&path))?;
             return Ok(own.unwrap_or_else(|| ProblemLocation::of_future_tests(Some(&path))));
         } else if let Some(prob) = path.is_file().then(|| cph_files::prob_file_of(&path)).transpose()?.flatten() {
-            return Ok(ProblemLocation { folder: prob, format: LocationKind::Cph(Some(path)) });
+            return Ok(ProblemLocation::new(prob, LocationKind::Cph(Some(path))));
         } else if let Some(tests) = self.tests_at(path.clone()) {
             return Ok(tests);
         }
@@ -90,6 +90,10 @@ impl Loader<'_> {
     /// folder, an id or alias in the name of the file or its folder, CPH's tests, tests near the file, and the problem
     /// of a contest whose letter is the file's name.
     pub fn infer_problem(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
+        Ok(self.find_problem(file)?.map(|location| location.with_side_files_of(file)))
+    }
+
+    fn find_problem(&self, file: Option<&Path>) -> Result<Option<ProblemLocation>> {
         let here = files::working_folder();
         let folders = file.map(files::parent).filter(|&folder| folder != here).into_iter().chain([here]);
         let mut enclosing: Vec<ProblemLocation> = folders.filter_map(ProblemLocation::containing).collect();
@@ -121,7 +125,7 @@ impl Loader<'_> {
             return Ok(Some(location));
         } else if let Some(prob) = prob {
             debug!("picked the tests in {}, because CPH keeps them for this file", prob.display());
-            return Ok(Some(ProblemLocation { folder: prob, format: LocationKind::Cph(file.map(Path::to_owned)) }));
+            return Ok(Some(ProblemLocation::new(prob, LocationKind::Cph(file.map(Path::to_owned)))));
         }
         let elsewhere = || file.map_or(Ok(None), |file| self.problem_named_like(file));
         let Some(beside) = self.tests_beside(folder, file)? else { return elsewhere() };
@@ -185,7 +189,7 @@ impl Loader<'_> {
             let inner_tests = tests_folders_in(&path).into_iter().next().filter(|_| !self.has_tests(&path, 1));
             let around = inner_tests.is_some().then(|| (path.clone(), Surroundings::Own));
             let format = LocationKind::Tests { depth: usize::MAX, beside: None, around };
-            ProblemLocation { folder: inner_tests.unwrap_or(path), format }
+            ProblemLocation::new(inner_tests.unwrap_or(path), format)
         })
     }
 
@@ -195,7 +199,7 @@ impl Loader<'_> {
         let root = source.ancestors().find(is_root)?;
         let of_cargo_compete = root.join("testcases").join(files::name_of(source)).with_extension("yml");
         if of_cargo_compete.is_file() {
-            return Some(ProblemLocation { folder: of_cargo_compete, format: LocationKind::CargoCompete });
+            return Some(ProblemLocation::new(of_cargo_compete, LocationKind::CargoCompete));
         } else if let Some(tests) = self.tests_at(of_cargo_compete.with_extension("")) {
             return Some(tests);
         }

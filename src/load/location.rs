@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::other_tests::Surroundings;
+use super::side_files::SideFiles;
 use super::toml_file::{self, METADATA_LIMIT};
 use super::{archive, formats, problem_toml};
 use crate::base::files;
@@ -13,6 +14,7 @@ pub struct ProblemLocation {
     /// The problem's folder, or its file if it is a zip, a `.prob` file or cargo-compete's YAML file.
     pub folder: PathBuf,
     pub(super) format: LocationKind,
+    pub(super) side_files: SideFiles,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,20 +37,42 @@ pub(super) enum LocationKind {
 }
 
 impl ProblemLocation {
+    pub(super) fn new(folder: PathBuf, format: LocationKind) -> Self {
+        Self { folder, format, side_files: SideFiles::default() }
+    }
+
+    pub(super) fn with_side_files_of(self, source: Option<&Path>) -> Self {
+        match source.filter(|source| self.takes_side_files_of(source)) {
+            Some(source) => Self { side_files: SideFiles::of(source).for_judging(), ..self },
+            None => self,
+        }
+    }
+
+    /// Side files can change a verdict, so they count only if the tests are the source's own too. Otherwise a student
+    /// could hand in a checker.
+    pub fn takes_side_files_of(&self, source: &Path) -> bool {
+        match &self.format {
+            LocationKind::Cph(Some(own)) | LocationKind::Tests { beside: Some(own), .. } => own == source,
+            LocationKind::Package(_) | LocationKind::ZippedPackage => false,
+            _ => self.folder.starts_with(files::parent(source)),
+        }
+    }
+
     pub fn of_tests(folder: PathBuf, depth: usize) -> Self {
-        Self { folder, format: LocationKind::Tests { depth, beside: None, around: None } }
+        Self::new(folder, LocationKind::Tests { depth, beside: None, around: None })
     }
 
     /// Makes the location of tests that were found in the folder `around`, near `source`.
     pub(super) fn beside(source: Option<&Path>, around: &Path, folder: PathBuf, depth: usize) -> Self {
         let (beside, around) = (source.map(Path::to_owned), Some((around.to_owned(), Surroundings::Shared)));
-        Self { folder, format: LocationKind::Tests { depth, beside, around } }
+        Self::new(folder, LocationKind::Tests { depth, beside, around })
     }
 
     /// Makes the location for a source that has no tests yet, or else for the working folder.
     pub fn of_future_tests(source: Option<&Path>) -> Self {
         let folder = source.map_or(files::working_folder(), files::parent).join("tests");
-        Self { folder, format: LocationKind::Tests { depth: 1, beside: source.map(Path::to_owned), around: None } }
+        Self::new(folder, LocationKind::Tests { depth: 1, beside: source.map(Path::to_owned), around: None })
+            .with_side_files_of(source)
     }
 
     pub(super) fn at(folder: &Path) -> Option<Self> {
@@ -70,14 +94,14 @@ impl ProblemLocation {
                 None => LocationKind::Package(formats::PackageFormat::of(&children)?),
             }
         };
-        Some(Self { folder: folder.to_owned(), format })
+        Some(Self::new(folder.to_owned(), format))
     }
 
     /// `.kpp` is Kattis's extension for a zipped package.
     pub(super) fn in_zip(file: &Path) -> Option<Self> {
         let is_package = ["zip", "kpp"].contains(&&*files::extension_of(file))
             && archive::has_at_top(file, &formats::FILES_THAT_MARK_A_ZIP);
-        is_package.then(|| Self { folder: file.to_owned(), format: LocationKind::ZippedPackage })
+        is_package.then(|| Self::new(file.to_owned(), LocationKind::ZippedPackage))
     }
 
     pub(super) fn id(&self) -> String {

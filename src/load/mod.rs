@@ -39,6 +39,8 @@ mod refusals;
 mod schema;
 mod settings;
 mod shared_folder;
+mod side_files;
+mod side_settings;
 mod solutions;
 mod takeover;
 mod test_files;
@@ -60,6 +62,7 @@ use self::location::LocationKind;
 pub use self::location::ProblemLocation;
 pub use self::overrides::Overrides;
 pub use self::settings::Settings;
+pub use self::side_files::{SideFile, SideFiles};
 pub use self::toml_file::{FORMAT_VERSION, METADATA_LIMIT};
 pub use self::workspace::{is_workspace, problems_folder_in, workspace_file, workspace_of};
 use crate::base::{Diagnostic, Diagnostics, Result, files, text};
@@ -175,10 +178,13 @@ impl<'a> Loader<'a> {
                     shared_folder::keep_own_tests(source, &mut problem, self.diagnostics);
                     self.add_tests_named_after(source, &mut problem)?;
                 }
-                problem.set_aside_unanswered();
                 problem
             }
         };
+        self.add_side_files(&location.side_files, &mut problem)?;
+        if matches!(location.format, LocationKind::Tests { .. }) {
+            problem.set_aside_unanswered();
+        }
         self.overrides.apply(&mut problem)?;
         // A package has already derived its profile from the one that was asked for.
         let is_package = matches!(location.format, LocationKind::Package(_) | LocationKind::ZippedPackage);

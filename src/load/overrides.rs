@@ -39,9 +39,7 @@ impl Overrides {
                 let error = Diagnostic::error("--checker cannot be used, because this problem's interactor decides");
                 return Err(error.in_file(&problem.source).into());
             }
-            output.checker = Some(Referee::new(Program::file(file), Protocol::Testlib));
-            (output.compare, output.tolerance, output.ignores_case) = (None, None, None);
-            output.checks_without_an_answer = true;
+            output.use_checker(Referee::new(Program::file(file), Protocol::Testlib));
         }
         output.ignores_prompts |= self.ignores_prompts;
         output.ignores_exit_status |= self.ignores_exit_status;

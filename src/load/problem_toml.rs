@@ -236,7 +236,7 @@ fn read_limits(file: &TomlFile, parsed: &ProblemFile, problem: &mut Problem) -> 
     Ok(())
 }
 
-fn tolerance(written: &ShortOr<ToleranceTable>) -> Result<Tolerance, String> {
+pub(super) fn tolerance(written: &ShortOr<ToleranceTable>) -> Result<Tolerance, String> {
     let bound = |value: &Value| Tolerance::parse_bound(&scalar(value)?);
     match written {
         ShortOr::Short(value) => bound(value).map(Tolerance::either),

@@ -86,10 +86,9 @@ fn name_within_its_folder(test: &str) -> String {
 /// Returns the part of a source's name that says which problem it solves, as `two sum` in `two_sum_v2`, or `300 a` in
 /// `abc300_a_dp`. Names such as `sol2` and `brute` have none.
 fn subject_of(stem: &str) -> Option<String> {
-    let is_generic =
-        |word: &str| GENERIC_WORDS.split(' ').any(|it| it == word.trim_end_matches(|c: char| c.is_ascii_digit()));
     let words_of = |text: &str| -> Vec<String> {
-        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !is_generic(word));
+        let words =
+            text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty() && !is_a_generic_word(word));
         words.map(str::to_owned).collect()
     };
     let words = match (problem_letter(stem), number_in(stem)) {
@@ -103,6 +102,10 @@ fn subject_of(stem: &str) -> Option<String> {
         _ => words_of(stem),
     };
     (!words.is_empty()).then(|| words.join(" "))
+}
+
+pub fn is_a_generic_word(word: &str) -> bool {
+    GENERIC_WORDS.split(' ').any(|it| it == word.trim_end_matches(|c: char| c.is_ascii_digit()))
 }
 
 fn saved_for(test: &str) -> Option<&str> {

@@ -19,7 +19,9 @@ const DOCUMENTS: [&str; 16] = [
 const ARCHIVES: [&str; 8] = ["zip", "7z", "rar", "gz", "tgz", "tar", "xz", "bz2"];
 
 fn is_never_a_test(name: &str, extension: &str) -> bool {
-    NEVER_TESTS.split(' ').any(|known| known == extension) || name.ends_with('~')
+    NEVER_TESTS.split(' ').any(|known| known == extension)
+        || name.ends_with('~')
+        || name.to_lowercase().contains("statement.")
 }
 
 /// Guesses from the file's name and its first bytes whether it was meant as a test, or as an archive of tests.

@@ -85,6 +85,15 @@ pub struct OutputRules {
     pub checks_without_an_answer: bool,
 }
 
+impl OutputRules {
+    /// For a solver's own checker, which replaces the way of comparing.
+    pub fn use_checker(&mut self, checker: Referee) {
+        self.checker = Some(checker);
+        (self.compare, self.tolerance, self.ignores_case) = (None, None, None);
+        self.checks_without_an_answer = true;
+    }
+}
+
 /// What follows from a problem being a package. The default suits the grader's own format.
 #[derive(Clone, Debug, Default)]
 pub struct PackageTraits {
@@ -163,6 +172,8 @@ pub struct Referee {
     pub passes: usize,
     /// Whether the checker gets the output and the answer without white space at the end of a line or the file.
     pub trims_whitespace: bool,
+    /// Whether only its file's name says that it is a checker.
+    pub is_found_by_name: bool,
 }
 
 /// The convention by which a checker or an interactor is called and reports its verdict.
@@ -188,6 +199,7 @@ impl Referee {
             time_limit: Duration::from_secs(10),
             passes: 1,
             trims_whitespace: false,
+            is_found_by_name: false,
         }
     }
 }

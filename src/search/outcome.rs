@@ -1,6 +1,6 @@
 //! Finishes `grader stress`: shrinks a failure, or else sums up what the rounds have covered.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::engine::{DEFAULT_TIME, ShapeUse};
@@ -25,7 +25,7 @@ pub struct StressRequest<'a> {
     pub problem: Option<&'a Path>,
     /// The solutions that the user trusts. The first replaces the reference, and is usually a brute force.
     pub against: Vec<Program>,
-    pub generator: Option<&'a Path>,
+    pub generator: Option<PathBuf>,
     /// The constraints of `--where`, which are added to the problem's own.
     pub constraints: Vec<String>,
     /// The inputs that the user has said are not allowed.

@@ -110,6 +110,7 @@ mod setting;
 mod shapes;
 #[cfg(target_os = "linux")]
 mod sharing;
+mod side_files;
 #[cfg(target_os = "linux")]
 mod snapshots;
 #[cfg(target_os = "linux")]

@@ -32,7 +32,7 @@ pub struct InferArgs {
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// Add the table to problem.toml, unless it already has one
+    /// Add the table to problem.toml, or in a folder of several problems to the first file's NAME_problem.toml
     #[arg(long)]
     pub save: bool,
 }
@@ -42,7 +42,10 @@ pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let programs: Vec<Program> = sources.iter().map(Program::file).collect();
     programs.iter().try_for_each(|program| identifying_file(program).map(drop))?;
     let environment = Environment::for_submissions(&sources, args.problem.as_deref(), Options::default(), console)?;
-    let problem = environment.problem_of_input(args.problem.as_deref(), sources.first().map(PathBuf::as_path))?;
+    let (loader, source) = (environment.loader(), sources.first().map(PathBuf::as_path));
+    let location = loader.choose(args.problem.as_deref(), source)?;
+    let problem = loader.load(&location)?;
+    let source = source.filter(|source| location.takes_side_files_of(source));
     let statement = console.read_statement(&args.statement)?;
     let mut evidence =
         gather_evidence(&problem, &programs.iter().collect::<Vec<_>>(), statement.as_ref(), console.diagnostics);
@@ -50,7 +53,7 @@ pub fn execute(args: &InferArgs, console: &Console<'_>) -> Result<ExitStatus> {
         infer_fitted_table(&mut evidence, &problem, console.diagnostics)?;
     let saved = match objection {
         Some(objection) => Err(objection.into()),
-        None => args.save.then(|| environment.save_table(&problem, &table)).transpose(),
+        None => args.save.then(|| environment.save_table(&problem, source, &table)).transpose(),
     };
     // The table is shown even if it is unfinished or could not be saved.
     console.show_data(table.as_bytes());

@@ -3,22 +3,40 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::files::{self, IfPresent, PendingWrite};
-use crate::base::{Diagnostic, Result, text};
+use crate::base::{Diagnostic, Error, Result, text};
 use crate::judge::environment::Environment;
-use crate::load::{FORMAT_VERSION, METADATA_LIMIT, ProblemLocation};
+use crate::load::{FORMAT_VERSION, METADATA_LIMIT, ProblemLocation, SideFile, SideFiles};
 use crate::model::Problem;
 
 const PASTE_HELP: &str = "put the problem's samples in a folder of their own, and run `grader infer --save` there";
 
 impl Environment<'_> {
-    /// Returns the path of the `problem.toml`. All that the file already holds stays as it is.
-    pub fn save_table(&self, problem: &Problem, table: &str) -> Result<PathBuf> {
+    /// Returns the file, of which all that it held stays as it is. Where the problem can have no `problem.toml` of its
+    /// own, the table goes into a side file of the `source`, which the problem must take.
+    pub fn save_table(&self, problem: &Problem, source: Option<&Path>, table: &str) -> Result<PathBuf> {
+        let side_file = source.and_then(|source| SideFiles::of(source).files(SideFile::Settings).next().cloned());
+        let source = source.filter(|_| problem.input.declared.is_none());
+        if let Some(file) = side_file.filter(|_| source.is_some()) {
+            self.diagnostics.extend(append(&file, table)?);
+            return Ok(file);
+        }
+        match (self.save_in_problem_toml(problem, table), source) {
+            (Err(Error::Invalid(_)), Some(source)) if !has_a_problem_toml(problem) => {
+                let file = SideFile::Settings.beside(source, "toml");
+                files::create(&file, format!("version = {FORMAT_VERSION}\n\n{table}").as_bytes())?;
+                Ok(file)
+            }
+            (saved, _) => saved,
+        }
+    }
+
+    fn save_in_problem_toml(&self, problem: &Problem, table: &str) -> Result<PathBuf> {
         let refuse = |reason: &str, help: &str| {
             let error = Diagnostic::error(format!("the table is not saved, because {reason}"));
             Err(error.in_file(&problem.source).help(help).into())
         };
         let is_only_tests = problem.source == problem.data.folder;
-        let is_own_file = files::name_of(&problem.source).to_lowercase().starts_with("problem.toml");
+        let is_own_file = has_a_problem_toml(problem);
         if problem.input.declared.is_some() {
             let help = "delete that one first, if you want to replace it";
             return refuse("this problem already has an [input] table", help);
@@ -48,6 +66,10 @@ impl Environment<'_> {
         files::create(&file, format!("version = {FORMAT_VERSION}\n{tests_line}\n{table}").as_bytes())?;
         Ok(file)
     }
+}
+
+fn has_a_problem_toml(problem: &Problem) -> bool {
+    files::name_of(&problem.source).to_lowercase().starts_with("problem.toml")
 }
 
 /// Keeps to the file's own line ends and encoding.

@@ -7,7 +7,7 @@ use crate::commands::cli::Console;
 use crate::infer::Boldness;
 use crate::inputs::{ReaderLanguage, levels};
 use crate::judge::environment::{Environment, Options};
-use crate::load::contest;
+use crate::load::{SideFile, contest};
 use crate::model::Program;
 use crate::search::formats::{gather_evidence, inferred_inputs};
 
@@ -32,7 +32,7 @@ pub fn write(name: &Path, language: &str, console: &Console<'_>) -> Result<(Path
         }
     };
     let file = match &solution {
-        Some(file) => file.with_file_name(format!("{}_brute.{extension}", files::stem_of(file))),
+        Some(file) => SideFile::Brute.beside(file, extension),
         None => files::absolute(if name.is_dir() { name } else { Path::new(".") }).join(format!("brute.{extension}")),
     };
     if file.symlink_metadata().is_ok() {

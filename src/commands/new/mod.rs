@@ -1,7 +1,8 @@
 //! `grader new` creates a small working problem, for the user to edit into their own. Its reference (the trusted
 //! solution) adds two numbers. It can also write a checker or an interactor, for a new problem or an existing one,
-//! and the start of a brute force.
+//! or a source's side files, such as the start of a brute force.
 
+mod beside;
 mod brute;
 mod referee;
 
@@ -15,7 +16,7 @@ use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, display_path};
 use crate::base::{Diagnostic, Result};
 use crate::judge::environment::{Environment, Options};
-use crate::load;
+use crate::load::{self, SideFile};
 use crate::model::Change;
 use crate::report::json::Body;
 use crate::report::terminal::plain;
@@ -26,22 +27,29 @@ Examples:
   grader new sum -l cpp
   grader new . --checker            add a checker to the problem in this folder
   grader new guess --interactor
-  grader new sol.cpp --brute        start a brute force that reads the same input";
+  grader new sol.cpp --brute        start a brute force that reads the same input
+  grader new c.cpp --checker        write c_checker.py, which c.cpp alone is then judged with";
 
 #[derive(Args)]
 pub struct NewArgs {
-    /// The problem's id or folder. An id is created in the workspace's problems/ if there is one
+    /// The problem's id or folder. An id is created in the workspace's problems/ if there is one. With a flag, it may be your solution's file
     #[arg(required_unless_present = "brute", default_value = ".", hide_default_value = true)]
     pub name: PathBuf,
-    /// Write only a brute force to fill in, which already reads the input; NAME may be your solution's file
-    #[arg(long, conflicts_with_all = ["checker", "interactor"])]
+    /// Write only a brute force to fill in, which already reads the input
+    #[arg(long, group = "part")]
     pub brute: bool,
     /// Also write a checker to fill in; if the problem exists, write only that
-    #[arg(long, conflicts_with = "interactor")]
+    #[arg(long, group = "part")]
     pub checker: bool,
     /// Also write an interactor to fill in; if the problem exists, write only that
-    #[arg(long)]
+    #[arg(long, group = "part")]
     pub interactor: bool,
+    /// Write only a generator to fill in, beside the solution that NAME is
+    #[arg(long, group = "part")]
+    pub generator: bool,
+    /// Keep a statement that you paste, beside the solution that NAME is
+    #[arg(long, group = "part")]
+    pub statement: bool,
     /// The language of the programs that are written [default: python if it is installed, else cpp]
     #[arg(short, long, value_name = "NAME", value_parser = SOLUTIONS.map(|(language, ..)| language))]
     pub language: Option<String>,
@@ -105,13 +113,32 @@ pub fn execute(args: &NewArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let language = args.language.as_deref().unwrap_or(if prefers_python { "python" } else { "cpp" });
     if args.brute {
         let (file, solution) = brute::write(&args.name, language, console)?;
-        let [brute, solution] = [&file, &solution.unwrap_or("FILE".into())].map(|it| as_argument(display_path(it)));
-        let command = command_line(["grader", "why", &solution, "--against", &brute].map(String::from));
+        let words = match solution {
+            Some(solution) => vec![as_argument(display_path(&solution))],
+            None => vec!["FILE".to_owned(), "--against".to_owned(), as_argument(display_path(&file))],
+        };
+        let command = command_line([vec!["grader".to_owned(), "why".to_owned()], words].concat());
         return Ok(report(
             &[Change::new_file(&files::name_of(files::parent(&file)), file)],
             &format!("Fill it in, and try `{command}`."),
             console,
         ));
+    }
+    let source = load::contest::locate(&args.name);
+    let side_file = match () {
+        () if args.generator => {
+            Some((SideFile::Generator, "Fill it in. `stress` and `why` then take their inputs from it."))
+        }
+        () if args.statement => Some((SideFile::Statement, "`stress`, `why` and `infer` now read it.")),
+        () if args.checker && source.is_file() => Some((SideFile::Checker, "Fill it in. It is found by its name.")),
+        () if args.interactor && source.is_file() => {
+            Some((SideFile::Interactor, "Fill it in, and give it tests with `grader add`. It is found by its name."))
+        }
+        () => None,
+    };
+    if let Some((kind, next_step)) = side_file {
+        let file = beside::write(&source, kind, language, console)?;
+        return Ok(report(&[Change::new_file(&files::name_of(files::parent(&file)), file)], next_step, console));
     }
     let referee =
         (args.checker || args.interactor).then(|| RefereeTemplate::of(args.interactor, language)).transpose()?;

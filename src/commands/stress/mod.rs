@@ -143,7 +143,7 @@ fn stress_once<P: Purpose>(
         },
         problem: problem_arg,
         against: args.against.iter().map(|path| plan::program_at(path)).collect::<Result<_>>()?,
-        generator: args.generator.as_deref(),
+        generator: args.generator.clone(),
         constraints: args.input.constraints.clone(),
         excluded_inputs: Vec::new(),
         statement,
@@ -154,7 +154,7 @@ fn stress_once<P: Purpose>(
         previous_counterexample: previous_counterexample.as_ref(),
         starts_from_tests: P::STARTS_FROM_TESTS,
     };
-    let submission = plan::plan(&environment, &request)?;
+    let submission = plan::plan(&environment, &mut request)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
     let problem = &submission.prepared.problem;
     let engine = environment.engine_for(std::slice::from_ref(&submission))?;

@@ -3,29 +3,32 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Result, files};
+use crate::base::{Diagnostic, Diagnostics, Result, files};
 use crate::commands::cli::submissions::identifying_file;
 use crate::judge::PreparedProblem;
 use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
-use crate::load::ProblemLocation;
-use crate::model::{BuildVariant, Helper, Program};
+use crate::load::{ProblemLocation, SideFile, SideFiles};
+use crate::model::{BuildVariant, Helper, Problem, Program};
 use crate::search::leniency::compare_as_stated;
-use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, StressRequest};
+use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, ShapeUse, StressRequest};
 
 /// `--against` and `--generator` replace the problem's own reference and generators.
-pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Result<Submission> {
+pub fn plan(environment: &Environment<'_>, request: &mut StressRequest<'_>) -> Result<Submission> {
     let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
-    // With a generator given, a search can run even if no problem is found.
-    let location = if request.problem.is_none() && request.generator.is_some() {
+    let side_files = file.as_deref().map(SideFiles::of).unwrap_or_default();
+    // With a generator or a format, a search can run even if no problem is found.
+    let has_inputs = [SideFile::Generator, SideFile::Settings].iter().any(|&it| side_files.files(it).next().is_some());
+    let location = if request.problem.is_none() && (request.generator.is_some() || has_inputs) {
         loader.infer_problem(file.as_deref())?.unwrap_or_else(|| ProblemLocation::of_future_tests(file.as_deref()))
     } else {
         loader.choose(request.problem, file.as_deref())?
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
+    fill_in(request, &side_files, &problem, environment.diagnostics)?;
     problem.reference = request.against.first().cloned().or(problem.reference);
     compare_as_stated(&mut problem, &request.program, request.statement, environment.diagnostics);
-    if let Some(generator) = request.generator {
+    if let Some(generator) = &request.generator {
         problem.input.generators = vec![Helper { program: program_at(generator)?, args: vec!["{seed}".to_owned()] }];
     }
     let hash_of = |program: &Program| files::Hash::of_file(program.path()?).ok();
@@ -51,6 +54,26 @@ pub fn plan(environment: &Environment<'_>, request: &StressRequest<'_>) -> Resul
     let mut prepared = PreparedProblem::new(problem);
     prepared.brute_force_time = request.against.first().map(|_| MIN_TIME_FOR_A_BRUTE_FORCE);
     Ok(Submission::new(Arc::new(prepared), request.program.clone()))
+}
+
+/// Side files stand in for `--against` and `--generator`, unless the problem has its own.
+fn fill_in(
+    request: &mut StressRequest<'_>,
+    side_files: &SideFiles,
+    problem: &Problem,
+    diagnostics: &Diagnostics,
+) -> Result<()> {
+    if request.against.is_empty() && problem.reference.is_none() {
+        let brutes = side_files.programs(SideFile::Brute, &problem.run.profile);
+        diagnostics.extend(brutes.iter().map(|file| SideFile::Brute.note_of_use(file)));
+        request.against = brutes.into_iter().map(Program::file).collect();
+    }
+    let asks_for_the_format = !request.constraints.is_empty() || matches!(request.shapes, ShapeUse::Only(_));
+    if request.generator.is_none() && problem.input.generators.is_empty() && !asks_for_the_format {
+        request.generator = side_files.program(SideFile::Generator, &problem.run.helper_profile)?;
+        diagnostics.extend(request.generator.iter().map(|file| SideFile::Generator.note_of_use(file)));
+    }
+    Ok(())
 }
 
 /// Fails if the path is missing or is a folder.

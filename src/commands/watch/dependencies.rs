@@ -8,6 +8,7 @@ use crate::base::{files, platform};
 use crate::compile;
 use crate::judge::environment::Environment;
 use crate::judge::schedule::Submission;
+use crate::load::SideFiles;
 use crate::model::Program;
 
 /// Returns the paths of the settings, sources, problems and tests behind these submissions, except those in the cache.
@@ -19,6 +20,9 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
             same_problem.iter().map(|submission| &submission.program).chain(problem.own_programs()).collect();
         programs.dedup();
         paths.extend(programs.into_iter().flat_map(|program| compile::files_of(program, &problem.run.profile)));
+        for source in same_problem.iter().filter_map(|submission| submission.program.path()) {
+            paths.extend(SideFiles::of(source).all().cloned());
+        }
         paths.extend(problem.driver_files().cloned());
         let tests = problem.tests.iter().chain(&problem.unanswered);
         let test_files = tests.flat_map(|test| test.input_file.iter().chain(&test.archive).chain([&test.answer_file]));

@@ -123,6 +123,9 @@ mod tests {
     #[test]
     fn long_outputs_are_shown_where_they_differ() {
         assert_eq!(from_their_difference("1\n2\n", ""), ["1 / 2", "(nothing)"]);
-        assert_eq!(from_their_difference("The largest number is 12", "The largest number is 0"), ["…umber is 12", "…umber is 0"]);
+        assert_eq!(
+            from_their_difference("The largest number is 12", "The largest number is 0"),
+            ["…umber is 12", "…umber is 0"]
+        );
     }
 }

@@ -6,6 +6,7 @@ use crate::base::{Diagnostic, Diagnostics, Result, Size, files, text};
 use crate::compile;
 use crate::infer::{self, Evidence, Sample, Statement};
 use crate::judge::TestData;
+use crate::load::{SideFile, SideFiles};
 use crate::model::{Problem, Program};
 use crate::source::Source;
 
@@ -20,6 +21,10 @@ const STATEMENT_HELP: &str =
 
 /// Reads the statement that `--statement` names, where `-` is standard input.
 pub fn read_statement(path: &Path) -> Result<Statement> {
+    Ok(Statement::read(&files::name_of(path), &statement_text(path)?))
+}
+
+pub fn statement_text(path: &Path) -> Result<String> {
     let refuse = |message: &str| Diagnostic::error(message).in_file(path).help(STATEMENT_HELP);
     let bytes = match path.is_file() || path != Path::new("-") && (path.is_dir() || !path.exists()) {
         true => files::read_limited(path, STATEMENT_LIMIT, "statement")?,
@@ -33,7 +38,7 @@ pub fn read_statement(path: &Path) -> Result<Statement> {
     match text::decode(&bytes).filter(is_text) {
         None => Err(refuse("this statement is not text").into()),
         Some(text) if text.trim().is_empty() => Err(refuse("this statement is empty").into()),
-        Some(text) => Ok(Statement::read(&files::name_of(path), &text)),
+        Some(text) => Ok(text),
     }
 }
 
@@ -52,8 +57,7 @@ pub fn gather_evidence(
         false => drivers.iter().collect(),
     };
     sources.dedup_by_key(|program| program.path());
-    let folders = programs.iter().filter_map(|program| program.path().map(files::parent));
-    let statement = statement.cloned().or_else(|| statement_near(folders.chain(folders_of(problem)), diagnostics));
+    let statement = statement.cloned().or_else(|| statement_near(programs, problem, diagnostics));
     Evidence {
         samples: samples(problem, diagnostics),
         programs: sources.into_iter().filter_map(|program| read_program(program, problem, diagnostics)).collect(),
@@ -64,7 +68,7 @@ pub fn gather_evidence(
 
 /// Returns the statement that lies beside a source or in its problem's folder.
 pub fn statement_of(problem: &Problem, program: &Program) -> Option<Statement> {
-    statement_near(program.path().map(files::parent).into_iter().chain(folders_of(problem)), &Diagnostics::default())
+    statement_near(&[program], problem, &Diagnostics::default())
 }
 
 fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
@@ -124,7 +128,7 @@ fn read_program(program: &Program, problem: &Problem, diagnostics: &Diagnostics)
 }
 
 /// Reads the first `statement.*`, or the `README.md` that BaekjoonHub saves, in these folders.
-fn statement_near<'a>(folders: impl Iterator<Item = &'a Path>, diagnostics: &Diagnostics) -> Option<Statement> {
+fn statement_near(programs: &[&Program], problem: &Problem, diagnostics: &Diagnostics) -> Option<Statement> {
     let is_a_statement = |file: &PathBuf| {
         let is_from_baekjoon_hub =
             || String::from_utf8_lossy(&files::start_of(file, 1000)).contains("acmicpc.net/problem/");
@@ -132,9 +136,17 @@ fn statement_near<'a>(folders: impl Iterator<Item = &'a Path>, diagnostics: &Dia
         file.is_file() && (name.starts_with("statement.") || (name == "readme.md" && is_from_baekjoon_hub()))
     };
     let mut faults = Vec::new();
-    for file in folders.flat_map(files::children).filter(is_a_statement) {
+    let sources = || programs.iter().filter_map(|program| program.path());
+    let own =
+        sources().flat_map(|source| SideFiles::of(source).files(SideFile::Statement).cloned().collect::<Vec<_>>());
+    let own: Vec<PathBuf> = own.collect();
+    let folders = sources().map(files::parent).chain(folders_of(problem));
+    for file in own.iter().cloned().chain(folders.flat_map(files::children).filter(is_a_statement)) {
         let fault = match read_statement(&file) {
-            Ok(statement) => return Some(statement),
+            Ok(statement) => {
+                diagnostics.extend(own.contains(&file).then(|| SideFile::Statement.note_of_use(&file)));
+                return Some(statement);
+            }
             Err(error) => Diagnostic::from(error),
         };
         faults.push(Diagnostic { message: format!("{}, so it is left out", fault.message), ..fault }.into_warning());

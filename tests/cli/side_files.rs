@@ -1,0 +1,90 @@
+//! Files such as `c_checker.py`, which give one source in a flat folder what a problem's folder would hold.
+
+use crate::support::*;
+
+/// Problem C asks for two positive numbers that add up to n, and problem D for twice n.
+const CHECKER: &str = "import sys\nn, words = int(open(sys.argv[1]).read()), open(sys.argv[2]).read().split()\n\
+                       sys.exit(not all(it.isdigit() and it != '0' for it in words) or sum(map(int, words)) != n)\n";
+
+fn flat_folder() -> Option<Place> {
+    let place = has("python3").then(Place::new)?;
+    place.write("c.py", "print(1, int(input()) - 1)").write("c_1.in", "6\n").write("c_1.out", "3 3\n");
+    place.write("d.py", "print(int(input()) ** 2)").write("d_1.in", "2\n").write("d_1.out", "4\n");
+    Some(place)
+}
+
+#[test]
+fn a_checker_is_found_by_the_sources_name_and_judges_no_neighbour() {
+    let Some(place) = flat_folder() else { return };
+    place.run("test c.py", 1);
+    place.run("new c.py --checker", 0).has("c_checker.py");
+    place.run("new c.py --checker -l cpp", 2).has("there already");
+    place.write("c_checker.py", CHECKER).run("test c.py", 0).has("using c_checker.py as the checker");
+    place.write("c_slow.py", "print(2, int(input()) - 2)").run("test c_slow.py", 0);
+    place.write("d.py", "print(1, 1)").run("test d.py", 1).lacks("c_checker");
+    place.write("c_checker.cpp", "").run("test c.py", 2).has("more than one file");
+    place.run("test c.py --checker c_checker.py", 0);
+}
+
+#[test]
+fn a_script_that_is_only_named_like_a_checker_gives_no_verdict() {
+    let Some(place) = flat_folder() else { return };
+    place.write("C_Checker.py", "print('checking')").run("test c.py", 2).has("accepts even nonsense");
+}
+
+#[test]
+fn a_checker_that_comes_with_a_submission_to_another_folders_problem_is_not_used() {
+    let Some(place) = flat_folder() else { return };
+    place.write("course/c/problem.toml", "").write("course/c/tests/1.in", "6\n").write("course/c/tests/1.out", "3 3\n");
+    place.write("ann/c.py", "print(1, 5)").write("ann/c_checker.py", CHECKER);
+    place.run("test ann/c.py -p course/c", 1).lacks("c_checker");
+    place.run("test ann/c.py -p course/c/tests", 1).lacks("c_checker");
+    place.run("class ann --problems course/c --out out", 0).lacks("AC 100");
+}
+
+#[test]
+fn a_search_takes_the_brute_force_the_generator_and_the_statement() {
+    let Some(place) = flat_folder() else { return };
+    place.write("d_brute.py", "print(2 * int(input()))");
+    place.write(
+        "d_statement.txt",
+        "Input\nThe only line contains an integer n (2 <= n <= 9).\nOutput\nPrint twice n.\n",
+    );
+    let found = place.json("stress d.py --seed 1", 1);
+    assert_eq!(
+        [&found["counterexample"]["input"], &found["counterexample"]["confirmed"]],
+        [&"3\n".into(), &serde_json::Value::Bool(true)]
+    );
+    assert!(["d_brute.py", "d_statement.txt"].iter().all(|name| found["diagnostics"].to_string().contains(name)));
+    place.run("stress c.py --rounds 5", 1).lacks("d_brute").lacks("d_statement");
+
+    for language in ["python", "cpp"].into_iter().filter(|it| *it == "python" || has("g++")) {
+        let file = place.json(&format!("new d.py --generator -l {language}"), 0)["changes"][0]["file"].clone();
+        place.run("stress d.py", 2).has("has yet to be filled in");
+        std::fs::remove_file(place.path(file.as_str().unwrap())).unwrap();
+    }
+    assert_eq!(place.write("d_gen.py", "print(7)").json("stress d.py", 1)["counterexample"]["original"], "7\n");
+}
+
+#[test]
+fn a_source_keeps_its_own_table_and_limits() {
+    let Some(place) = flat_folder() else { return };
+    place.run("infer d.py --save", 0).has("d_problem.toml");
+    place.run("infer d.py --save", 2).has("already has an [input] table");
+    place.write("d_problem.toml", "time_limit = 7\n[input]\nformat = 'n'\nconstraints = '5 <= n <= 6'\n");
+    assert_eq!(place.json("test d.py", 0)["results"][0]["time_limit_ms"], 7000);
+    assert_eq!(place.json("test c.py", 1)["results"][0]["time_limit_ms"], 2000);
+    place.write("d_brute.py", "print(2 * int(input()))");
+    assert_eq!(place.json("stress d.py", 1)["counterexample"]["input"], "5\n");
+    place.write("d_problem.toml", "time_limt = 7").run("test d.py", 2).has("time_limit");
+}
+
+#[test]
+fn an_interactor_plays_with_its_source_alone() {
+    let Some(place) = flat_folder() else { return };
+    place.write("e.py", "input()\nprint('! 37')").write("e_1.in", "100 37\n");
+    place.run("new e.py --interactor", 0).has("e_interactor.py");
+    place.run("test e.py", 0).has("using e_interactor.py as the interactor");
+    place.write("e_2.in", "100 5\n").run("test e.py", 1).has("the secret is 5");
+    place.run("test d.py", 0);
+}
