@@ -20,6 +20,15 @@ pub fn is_stale() -> bool {
     STALE.load(Ordering::Relaxed)
 }
 
+/// A pipe closes also when the program at its other end is killed, and Windows has no signal to send.
+pub fn interrupt_at_end_of_input() -> std::io::Result<()> {
+    let wait = || {
+        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+        INTERRUPTED.store(true, Ordering::Relaxed);
+    };
+    std::thread::Builder::new().spawn(wait).map(drop)
+}
+
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }

@@ -17,9 +17,9 @@ use crate::diagnose;
 use crate::events::{Event, Reporter, Stream};
 use crate::judge::environment::{Environment, time_limit};
 use crate::judge::schedule::Submission;
-use crate::judge::{AttachedInput, AttachedRun, Debugger, PreparedProblem, Sink, TestData};
+use crate::judge::{AttachedInput, AttachedRun, Debugger, Launch, PreparedProblem, Sink, TestData, Worker};
 use crate::load::{ProblemLocation, contest};
-use crate::model::{Diagnosis, Execution, Program, Verdict};
+use crate::model::{Diagnosis, Execution, Problem, Program, Verdict};
 use crate::report::json::Body;
 use crate::report::terminal;
 
@@ -40,7 +40,7 @@ pub struct ExecArgs {
     pub input: PathBuf,
     #[command(flatten)]
     pub target: TargetArgs,
-    /// Open gdb, lldb, pdb or jdb on the input
+    /// Open gdb, lldb, pdb or jdb on the input; with JSON output, say how to start a debugger instead
     #[arg(long, conflicts_with_all = ["watch", "sanitize"])]
     pub debug: bool,
     #[command(flatten)]
@@ -51,9 +51,15 @@ pub struct ExecArgs {
 
 pub fn execute(args: &ExecArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let file = contest::locate(&args.file);
-    if args.debug {
-        debugging::check_output_format(true, console)?;
-        return debugging::open(debugger(args, &file, console)?, console);
+    if args.debug && console.args.format == Format::Text {
+        let debugger = for_debugging(args, &file, console, |worker, program, problem, input| {
+            Debugger::of(worker, program, problem, input, None)
+        });
+        return debugging::open(debugger?, console);
+    } else if args.debug {
+        let launch = for_debugging(args, &file, console, Launch::of)?;
+        console.show_json(|| Body::Debug { debug: &launch });
+        return Ok(ExitStatus::AsExpected);
     }
     // A stream can be read only once, so under `--watch` it is kept for all the runs.
     let kept_input =
@@ -64,7 +70,12 @@ pub fn execute(args: &ExecArgs, console: &Console<'_>) -> Result<ExitStatus> {
     })
 }
 
-fn debugger(args: &ExecArgs, file: &Path, console: &Console<'_>) -> Result<Debugger> {
+fn for_debugging<T>(
+    args: &ExecArgs,
+    file: &Path,
+    console: &Console<'_>,
+    prepare: impl FnOnce(&mut Worker<'_>, &Program, &Problem, &[u8]) -> Result<T>,
+) -> Result<T> {
     if args.input == Path::new("-") && !std::io::stdin().is_terminal() {
         let error = Diagnostic::error("the debugger needs standard input for your commands");
         return Err(error.help("name the input's file after the source").into());
@@ -79,7 +90,7 @@ fn debugger(args: &ExecArgs, file: &Path, console: &Console<'_>) -> Result<Debug
     let engine = environment.engine_for(std::slice::from_ref(&submission))?;
     let (prepared, worker) = (&submission.prepared, &mut engine.worker());
     let input = prepared.cleaned(worker, &read_whole(&args.input, console)?)?.bytes()?;
-    Debugger::of(worker, &submission.program, &prepared.problem, &input, None)
+    prepare(worker, &submission.program, &prepared.problem, &input)
 }
 
 fn read_whole(input: &Path, console: &Console<'_>) -> Result<TestData> {

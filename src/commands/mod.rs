@@ -192,6 +192,7 @@ pub fn main() -> ExitCode {
     };
     let console = Console::new(cli.output, &diagnostics);
     let outcome = platform::catch_interrupts(&cancel::INTERRUPTED, INTERRUPTED_STATUS)
+        .and_then(|()| if console.args.stop_at_eof { cancel::interrupt_at_end_of_input() } else { Ok(()) })
         .trying_to("catch signals")
         .and_then(|()| files::check_working_folder())
         .and_then(|()| dispatch(&cli.command, &console));

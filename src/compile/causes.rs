@@ -10,6 +10,8 @@ const UNBALANCED: &str = "A closing bracket or brace is missing, or there is one
 const WRONG_ARGUMENTS: &str = "This call does not give the function the arguments that it takes.";
 const UNCLOSED_TEXT: &str = "A text in quotes is not closed on this line.";
 const INDENTATION: &str = "The lines of one block must be indented alike, and those after a `:` further than it.";
+const WINDOWS_ONLY: &str =
+    "This header exists only on Windows. Remove it, with calls such as `getch()` and `clrscr()`.";
 const POINTER: &str = "An address and a value are mixed up here. A character is written 'a', and a string \"a\".";
 
 /// The first row whose texts are all in the message applies.
@@ -20,6 +22,7 @@ const CAUSES: &[(&[&str], &str)] = &[
     (&["format specifies type", "*' but"], SCANF),
     (&["format", "matching"], "The format has more `%` than there are values after it."),
     (&["too many arguments for format"], "There are more values than the format has `%` for."),
+    (&["format ", "but argument", "*'"], "This passes an address. `printf` takes the value itself, with no `&`."),
     (&["format "], "The `%` does not fit the value's type: `%d` is for int, `%lld` for long long and `%f` for float."),
     (&["non-void function"], NO_RETURN),
     (&["uninitialized"], NEVER_SET),
@@ -52,6 +55,8 @@ const CAUSES: &[(&[&str], &str)] = &[
     (&["conflicting types"], "This is declared in two ways. A function must be declared before its first call."),
     (&["undefined reference to `main'"], "The program has no function `main`. Check its spelling."),
     (&["undefined reference"], "A function is called that is defined nowhere. Check its name and its parameters."),
+    (&["conio.h"], WINDOWS_ONLY),
+    (&["windows.h"], WINDOWS_ONLY),
     (&["No such file"], "There is no header of this name. Check its spelling, and hand in any header of your own."),
     (&["arguments to function"], WRONG_ARGUMENTS),
     (&["stray '"], PASTED),
@@ -61,7 +66,10 @@ const CAUSES: &[(&[&str], &str)] = &[
     (&["lvalue required"], "Only a variable can be set with `=`. To compare two values, write `==`."),
     (&["expected", "';'"], "A `;` is probably missing, at the end of this line or of the one before."),
     // Java
-    (&["cannot find symbol"], NOT_DECLARED),
+    (
+        &["cannot find symbol"],
+        "This name is not known here. Check its spelling and letter case, declare it, or import it.",
+    ),
     (&["already defined"], DECLARED_TWICE),
     (&["might not have been initialized"], NEVER_SET),
     (&["missing return"], "This method can reach its end without a `return`."),
@@ -119,6 +127,7 @@ mod tests {
             ("a.c:3:5: error: format ‘%d’ expects argument of type ‘int *’, but argument 2 has type ‘int’", "`&`"),
             ("a.c:3:5: error: format ‘%d’ expects argument of type ‘int’, but argument 2 has type ‘double’", "fit"),
             ("a.c:(.text+0x9): undefined reference to `prinf'\ncollect2: error: ld returned 1", "defined nowhere"),
+            ("a.c:3:5: error: format ‘%d’ expects argument of type ‘int’, but argument 2 has type ‘int *’", "no `&`"),
             ("Main.java:3: error: ';' expected", "`;`"),
             ("  File \"a.py\", line 1\n    if x\nSyntaxError: expected ':'", "ends with `:`"),
             ("Sorry: IndentationError: expected an indented block (a.py, line 2)", "indented alike"),

@@ -3,11 +3,53 @@
 import __future__
 
 import ast
+import io
 import os
 import sys
+import types
 
 MODULE, SUBMISSION, DRIVER = "{module}", "{submission}", "{driver}"
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+
+class NoInput(io.RawIOBase):
+    """The standard input of the submission's own main code. Reading fails, which ends a loop that an empty input would not."""
+
+    failures = 0
+    is_open = False
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
+        if self.is_open:
+            data = os.read(0, len(buffer))
+            buffer[: len(data)] = data
+            return len(data)
+        self.failures += 1
+        if self.failures > 1:
+            # A loop that asks again catches every error of the read, but not one that comes from its next line.
+            sys.settrace(lambda *_: None)
+            frame: types.FrameType | None = sys._getframe(1)
+            while frame and frame.f_code.co_filename != __file__:
+                frame.f_trace, frame = stop_at_the_next_line, frame.f_back
+        raise OSError("there is no input")
+
+
+def stop_at_the_next_line(_frame: types.FrameType, event: str, _argument: object) -> None:
+    if event == "line":
+        sys.exit()
+
+
+def show_without_this_file(
+    kind: "type[BaseException]", error: BaseException, trace: "types.TracebackType | None"
+) -> None:
+    while trace and trace.tb_frame.f_code.co_filename == __file__:
+        trace = trace.tb_next
+    sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
 def source_of(name: str) -> "tuple[bytes, str]":
@@ -33,18 +75,20 @@ def load_submission() -> None:
 
 def main() -> None:
     streams, saved = (sys.stdin, sys.stdout), [os.dup(0), os.dup(1)]
-    # Reading from this fails, which ends a loop that an empty input would not.
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     # `exit()` closes `sys.stdin`, so the submission gets one of its own.
-    sys.stdin = open(0, closefd=False)  # noqa: SIM115
+    no_input = NoInput()
+    sys.stdin, sys.excepthook = io.TextIOWrapper(io.BufferedReader(no_input)), show_without_this_file
     # `watching.py` still has to report the lines that run meanwhile.
     vars(os)["grader_output"] = saved[1]
     try:
         load_submission()
     finally:
         del vars(os)["grader_output"]
+        sys.settrace(None)
+        no_input.is_open = True
         sys.stdin, sys.stdout = streams
         sys.stdout.flush()
         for number, descriptor in enumerate(saved):

@@ -31,8 +31,10 @@ impl<'a> Adviser<'a> {
         if result.verdict == Verdict::Ce {
             let of_driver =
                 self.prepared.problem.driver_files().next().filter(|_| !result.message.contains(&program.name()));
-            let of_driver = of_driver
-                .map(|_| "The teacher's program calls your code. Use the names and types that the assignment gives.");
+            let of_driver = of_driver.map(|_| {
+                "The teacher's program calls your code. Use the names and types that the assignment gives, \
+                 and check whether it asks for `static` or `public`."
+            });
             return Ok(Vec::from_iter(of_driver.or(compile::cause_of_error(&result.message)).map(cause_only)));
         } else if result.verdict == Verdict::Ac || result.lacks_a_verdict() {
             return Ok(Vec::new());
@@ -76,7 +78,7 @@ impl<'a> Adviser<'a> {
                 let input = self.prepared.input(worker, index)?;
                 (crash_on(worker, tester, &crashed.name, &input)?, crashed.name.as_str())
             }
-            None => (self.crash_on_a_new_input(worker, tester)?, "an input that is not one of the tests"),
+            None => (self.crash_on_a_new_input(worker, tester)?, "another input like the tests"),
         };
         let Some(failure) = failure else {
             return Ok(Some(Advice { finding: None, usual_cause: Some(usual_cause(Verdict::Re).to_owned()) }));

@@ -162,6 +162,9 @@ pub struct TestJson<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     hints: Vec<String>,
+    /// The first line on which the output differs from the expected one, counted from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrong_line: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     texts: Option<TextsJson<'a>>,
 }
@@ -176,6 +179,7 @@ impl<'a> TestJson<'a> {
             usage: UsageJson::new(test.usage.unwrap_or_default()),
             message: &test.message,
             hints: found.chain([test.hint.clone()]).flatten().collect(),
+            wrong_line: test.evidence.as_ref().and_then(|it| it.difference.as_ref()?.line),
             texts: test.texts.as_deref().map(TextsJson::new),
         }
     }

@@ -76,6 +76,16 @@ pub enum Event<'a> {
         stream: Stream,
         text: &'a str,
     },
+    /// `listen` holds this port.
+    Listening {
+        port: u16,
+    },
+    /// `listen` has a problem in this folder. `source` is the copy of the template, if one has just been made.
+    Received {
+        folder: &'a str,
+        letter: Option<&'a str>,
+        source: Option<&'a str>,
+    },
     Diagnostic {
         #[serde(flatten, serialize_with = "DiagnosticJson::write")]
         #[cfg_attr(test, schemars(with = "DiagnosticJson"))]

@@ -38,7 +38,12 @@ const CAUSES: &[(&str, &str)] = &[
     ("pop from", "The list is empty here. Check for that first."),
     ("IndexError", BAD_INDEX),
     ("KeyError", "The dictionary or set does not have this key. Check with `in` first, or use `get`."),
-    ("EOFError", "The program reads more lines than there are. Several values on one line need `input().split()`."),
+    (
+        "EOFError",
+        "The program reads more lines than there are. Count the lines of the input, and do not wait for a key at the end.",
+    ),
+    ("base 10: ''", "An empty text was read as a number. Use `split()` with nothing in its brackets."),
+    ("concatenate str", "`+` cannot join a text and a number. Convert one of them, with `str(...)` or `int(...)`."),
     ("invalid literal for int", NOT_A_NUMBER),
     ("could not convert string", NOT_A_NUMBER),
     ("values to unpack", "The line has another number of values than there are variables before the `=`."),
@@ -74,6 +79,10 @@ const CAUSES: &[(&str, &str)] = &[
     (
         "InputMismatch",
         "The next value is not of the type that is read. It may be a word, a decimal or too large for an int.",
+    ),
+    (
+        "input string: \"\"",
+        "An empty text was read. After `nextInt()`, `nextLine()` gives the empty rest of that line.",
     ),
     ("NumberFormat", NOT_A_NUMBER),
     ("NoSuchElement", "There is nothing more to read. Check how many values there are, and use only one `Scanner`."),

@@ -53,7 +53,7 @@ pub use self::attached::{AttachedInput, AttachedRun, Sink};
 pub use self::case::{Case, TextsKept, judge_test, run_unanswered};
 pub use self::causes::cause_of_crash;
 pub use self::classify::RunLimits;
-pub use self::debugger::Debugger;
+pub use self::debugger::{Debugger, Launch};
 pub use self::diff_tester::{Answer, DiffTester, Objection, TrialResult, attach_files_to_error};
 pub use self::engine::{Engine, Worker};
 pub use self::exception::line_of_crash;

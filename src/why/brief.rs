@@ -23,6 +23,7 @@ pub fn suspects_in_brief(
     time: Duration,
 ) -> Result<Vec<SuspectLine>> {
     let mut evidence = Evidence::default();
+    evidence.needs_strong_reasons = true;
     let original = Original::of(pool.engine, program, &tester.prepared.problem.run.profile, false);
     let original = original.filter(|original| original.source.is_parsed());
     evidence.learn_source(program.name(), original.as_ref().map(|it| &it.source), &tester.submission);

@@ -25,6 +25,8 @@ pub struct Evidence {
     pub coverage: Coverage,
     pub wrong_print: Option<usize>,
     pub is_endless: bool,
+    /// Whether it is no reason to name a line that the wrong output merely depends on it.
+    pub needs_strong_reasons: bool,
     repairs: BTreeMap<usize, Repaired>,
 }
 
@@ -214,7 +216,7 @@ impl Evidence {
             _ if self.wrong_print == Some(line) && self.has_several_prints() => {
                 reasons.push("it prints the first wrong part of the output".to_owned())
             }
-            _ if !reasons.is_empty() => {}
+            _ if !reasons.is_empty() || self.needs_strong_reasons => {}
             _ if repaired.changes_only_failures => {
                 reasons.push("some changes here alter only the wrong outputs".to_owned())
             }

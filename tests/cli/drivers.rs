@@ -79,6 +79,14 @@ fn a_fault_of_the_driver_is_no_verdict() {
 }
 
 #[test]
+fn a_python_main_that_keeps_asking_is_ended_and_a_traceback_has_only_the_programs() {
+    let Some(place) = with_driver("main.py", PYTHON_DRIVER) else { return };
+    let asks = "while True:\n    try:\n        n = int(input())\n        break\n    except:\n        print('again')\n";
+    place.write("a.py", format!("{asks}{PYTHON_ADD}{asks}")).run("test a.py", 0);
+    place.write("a.py", "def plus(a, b): pass").run("test a.py", 1).has("ImportError").lacks("grader_start");
+}
+
+#[test]
 fn a_search_reads_the_format_from_the_driver_and_why_names_the_submissions_line() {
     for (driver, text, right, file) in
         [("main.c", C_DRIVER, C_ADD, "a.c"), ("main.py", PYTHON_DRIVER, PYTHON_ADD, "a.py")]

@@ -34,7 +34,7 @@ fn a_crash_comes_with_its_line_and_its_usual_cause_and_no_flag() {
         feedback(&place, "cy").has("cy/sum.py:1: the program crashes").has("which you must split");
         feedback(&place, "di").has("not installed here");
         feedback(&place, "ed").has("This name is not known here").has("more lines");
-        feedback(&place, "fay").has("no header of this name");
+        feedback(&place, "fay").has("exists only on Windows");
         feedback(&place, "gil").has("each loop's condition");
     }
 }
@@ -51,7 +51,7 @@ fn the_line_of_a_crash_never_comes_from_a_hidden_test() {
     place.write("problems/sum/problem.toml", "[input]\nformat = 'a b'\nconstraints = '-9999 <= a, b <= 9999'\n");
     place.run(ONE_PROBLEM, 0);
     feedback(&place, "ann").has("RE on 1 hidden test").has("A crash usually comes from").lacks("sum.py:");
-    feedback(&place, "bo").has("bo/sum.py:2: the program crashes here on an input that is not one of the tests");
+    feedback(&place, "bo").has("bo/sum.py:2: the program crashes here on another input like the tests");
     place.run("class --out out --reveal-tests", 0);
     Said(place.read("out/feedback/ann.txt")).has("ann/sum.py:1319: the program crashes here on tricky-a");
 }

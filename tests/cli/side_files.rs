@@ -1,5 +1,7 @@
 //! Files such as `c_checker.py`, which give one source in a flat folder what a problem's folder would hold.
 
+use serde_json::json;
+
 use crate::support::*;
 
 /// Problem C asks for two positive numbers that add up to n, and problem D for twice n.
@@ -53,7 +55,7 @@ fn a_search_takes_the_brute_force_the_generator_and_the_statement() {
     let found = place.json("stress d.py --seed 1", 1);
     assert_eq!(
         [&found["counterexample"]["input"], &found["counterexample"]["confirmed"]],
-        [&"3\n".into(), &serde_json::Value::Bool(true)]
+        [&json!("3\n"), &json!(true)]
     );
     assert!(["d_brute.py", "d_statement.txt"].iter().all(|name| found["diagnostics"].to_string().contains(name)));
     place.run("stress c.py --rounds 5", 1).lacks("d_brute").lacks("d_statement");
@@ -87,4 +89,21 @@ fn an_interactor_plays_with_its_source_alone() {
     place.run("test e.py", 0).has("using e_interactor.py as the interactor");
     place.write("e_2.in", "100 5\n").run("test e.py", 1).has("the secret is 5");
     place.run("test d.py", 0);
+}
+
+#[test]
+fn list_names_the_files_of_a_sources_tests() {
+    let Some(place) = flat_folder() else { return };
+    let listed = place.write("d_brute.py", "").json("list d.py", 0);
+    let test = json!({ "name": "d_1", "input_file": "d_1.in", "answer_file": "d_1.out", "editable": true });
+    assert_eq!((&listed["source"]["tests"], &listed["source"]["brutes"]), (&json!([test]), &json!(["d_brute.py"])));
+    assert_eq!(place.write("new/e.py", "").json("list new/e.py", 0)["source"]["tests"], json!([]));
+}
+
+#[test]
+fn a_search_passes_over_an_excluded_input() {
+    let Some(place) = flat_folder() else { return };
+    place.write("d_problem.toml", "[input]\nformat = 'n'\nconstraints = '2 <= n <= 4'\n").write("three", "3\n");
+    place.write("d_brute.py", "print(2 * int(input()))");
+    assert_eq!(place.json("stress d.py --exclude three", 1)["counterexample"]["input"], "4\n");
 }

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::record::Group;
+use super::rounding::differs_only_in_rounding;
 use super::shown;
-use super::survey::{Behaviour, Entry, Survey};
+use super::survey::{Behaviour, Entry, Survey, TIME_TO_SHRINK};
 use crate::base::files::Hash;
-use crate::base::{Result, text};
+use crate::base::{Diagnostic, Result, text};
 use crate::events::Event;
 use crate::judge::schedule::{self, WorkerPool};
 use crate::judge::{Engine, Example, Warmth, Worker};
@@ -15,6 +16,8 @@ use crate::model::{Failure, SuspectLine, Verdict, WrongRun};
 use crate::why;
 
 const TIME_FOR_REPAIRS: Duration = Duration::from_millis(900);
+/// An input of up to this many bytes is not shrunk.
+const SHORT_INPUT: usize = 20;
 const EXAMPLES_OF_A_KIND: usize = 24;
 /// A fresh run may pass where an earlier one failed, so a few inputs are tried.
 const MAX_TRIES: usize = 3;
@@ -43,7 +46,7 @@ pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: D
         let shared = survey.failing_inputs(entries[0]).into_iter().filter(|input| survey.shared.contains(input));
         for input in shared.take(MAX_TRIES) {
             if let Some(failure) = survey.failure(worker, entries[0], input)? {
-                return Ok(Some((input, wrong_run(worker, entries[0], &failure), failure)));
+                return Ok(Some((input, failure)));
             }
         }
         Ok(None)
@@ -51,13 +54,18 @@ pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: D
     let (started, mut groups) = (Instant::now(), Vec::new());
     for (entries, found) in alike.iter().zip(first_failures) {
         let found: Result<Option<_>> = found;
-        let Some((input, run, failure)) = found? else { continue };
+        let Some((input, failure)) = found? else { continue };
         pool.engine.report(Event::Progress {
             done: groups.len(),
             total: alike.len(),
             activity: "looking for faulty lines",
         });
         let has_time = started.elapsed() < time_for_suspects;
+        let is_worth_shrinking =
+            has_time && failure.input.len() > SHORT_INPUT && failure.result.verdict != Verdict::Tle;
+        let smaller = is_worth_shrinking.then(|| smaller_for_all(pool, survey, entries, &failure)).transpose()?;
+        let failure = smaller.flatten().unwrap_or(failure);
+        let run = wrong_run(pool.worker(), entries[0], &failure);
         groups.push(Group {
             number: 0,
             programs: entries.iter().map(|entry| entry.work[0].hash).collect(),
@@ -67,6 +75,30 @@ pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: D
         });
     }
     Ok(groups)
+}
+
+/// Returns the first program's failure on a smaller input, which is as sure and fails the whole group.
+fn smaller_for_all(
+    pool: &mut WorkerPool<'_>,
+    survey: &Survey<'_>,
+    entries: &[&Entry<'_>],
+    failure: &Failure,
+) -> Result<Option<Failure>> {
+    let stock = survey.stock;
+    let is_better = |it: &Example| {
+        it.input.len() < failure.input.len() && stock.is_confirmed(&it.input) == stock.is_confirmed(&failure.input)
+    };
+    let smaller = stock.shrunk(pool, &entries[0].tester, failure.clone(), TIME_TO_SHRINK)?;
+    let Some(smaller) = smaller.filter(is_better) else { return Ok(None) };
+    let expected = smaller.answer.as_deref().unwrap_or_default();
+    let mut last = None;
+    for entry in entries.iter().rev() {
+        last = survey.failure_on(pool.worker(), entry, &smaller)?;
+        if last.as_ref().is_none_or(|it| differs_only_in_rounding(expected, &it.output)) {
+            return Ok(None);
+        }
+    }
+    Ok(last)
 }
 
 fn suspects(
@@ -140,5 +172,13 @@ pub fn inputs_for_students(
         }
         Ok(runs)
     })?;
-    Ok(found.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    let found = found.into_iter().collect::<Result<Vec<_>>>()?;
+    let is_wrong = |entry: &Entry<'_>| !entry.is_accepted() || survey.shared.iter().any(|&it| entry.fails_on(it));
+    let without = survey.entries.iter().zip(&found).filter(|(entry, runs)| runs.is_empty() && is_wrong(entry));
+    if let names @ [_, ..] = &Vec::from_iter(without.flat_map(|(entry, _)| entry.students()))[..] {
+        let (problem, names) = (&survey.stock.tester.prepared.problem.id, text::list(names));
+        let message = format!("in {problem}, no small failing input that is not a test was found for {names}");
+        engine.diagnostics.push(Diagnostic::note(message));
+    }
+    Ok(found.concat())
 }

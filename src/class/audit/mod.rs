@@ -96,6 +96,7 @@ fn audit_one(
     let (mut found, new_tests) = catching::catch(pool, &survey, request.saves_tests)?;
     found.accepted = work.iter().filter(|work| work.is_accepted).count();
     let groups = groups::find(pool, &survey, time_for_suspects)?;
+    let new_tests = if request.saves_tests { new_tests } else { Vec::new() };
     let for_students =
         request.finds_inputs_for_students.then(|| groups::inputs_for_students(engine, &survey, &new_tests));
     record.update(prepared, work, groups, for_students.transpose()?.unwrap_or_default());

@@ -22,7 +22,7 @@ const FIRST_INPUTS: usize = 64;
 /// The programs share this much time for the other inputs, within the bounds that follow for each.
 const TIME_FOR_ALL: Duration = Duration::from_secs(16);
 const TIME_FOR_ONE: [Duration; 2] = [Duration::from_millis(80), Duration::from_secs(2)];
-const TIME_TO_SHRINK: Duration = Duration::from_millis(400);
+pub const TIME_TO_SHRINK: Duration = Duration::from_millis(400);
 const MAX_SHRUNK: usize = 12;
 const MAX_CATCHERS: usize = 48;
 /// A program that has hung this often is tried no further.
@@ -248,7 +248,10 @@ impl<'a> Survey<'a> {
 
     /// Judges a program with a fresh run under the problem's limits, as a test would.
     pub fn failure(&self, worker: &mut Worker<'_>, entry: &Entry<'_>, input: usize) -> Result<Option<Failure>> {
-        let example = &self.inputs[input].example;
+        self.failure_on(worker, entry, &self.inputs[input].example)
+    }
+
+    pub fn failure_on(&self, worker: &mut Worker<'_>, entry: &Entry<'_>, example: &Example) -> Result<Option<Failure>> {
         let Some(failure) = trial(worker, &entry.tester, example)? else { return Ok(None) };
         let other_form = self.stock.other_form(example).filter(|_| failure.result.verdict != Verdict::Tle);
         let passes_so =

@@ -188,6 +188,9 @@ pub struct OutputArgs {
     /// Show every test, and the full messages of compilers and programs
     #[arg(short, long, global = true)]
     pub verbose: bool,
+    /// Stop as after Ctrl-C once standard input is closed; for a program that starts the grader
+    #[arg(long, global = true, hide_short_help = true)]
+    pub stop_at_eof: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -18,6 +18,7 @@ use self::store::{Store, StoredProblem, Template};
 use super::cli::{Console, ExitStatus};
 use crate::base::files::{self, display_path};
 use crate::base::{Cancel, Context, Diagnostic, Error, Result, reason, sync, text};
+use crate::events::{Event, Reporter};
 use crate::load::Settings;
 use crate::load::companion::{Batch, CompanionProblem, Envelope};
 use crate::model::Change;
@@ -36,6 +37,9 @@ pub struct ListenArgs {
     /// The port on localhost [default: the first free one of 10043, 10045 and 27121]
     #[arg(long, value_name = "N")]
     pub port: Option<u16>,
+    /// Start each solution from this file [default: `template` in your settings]
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
     /// End after one problem, or one whole contest
     #[arg(long)]
     pub once: bool,
@@ -73,7 +77,13 @@ fn receive(
         });
         refused += usize::from(is_from_extension && result.is_err());
         match result {
-            Ok(StoredProblem { folder, summary, written, warnings }) => {
+            Ok(StoredProblem { folder, letter, source, summary, written, warnings }) => {
+                let source = source.as_deref().map(display_path);
+                console.report(Event::Received {
+                    folder: &display_path(&folder),
+                    letter: letter.as_deref(),
+                    source: source.as_deref(),
+                });
                 console.show(|page| terminal::received_problem(page, &folder, &summary));
                 console.diagnostics.extend(warnings.into_iter().map(|it| Diagnostic::warning(it).in_file(&folder)));
                 changes.extend(written);
@@ -102,7 +112,7 @@ fn handle(store: &Mutex<Store>, body: Result<Vec<u8>, http::Refusal>) -> (Option
 pub fn execute(args: &ListenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let destination = files::absolute(args.dir.as_deref().unwrap_or(".".as_ref()));
     let settings = Settings::near(&[&destination, files::working_folder()])?;
-    let template = Template::of(&settings)?;
+    let template = args.template.as_deref().or(settings.template.as_deref()).map(Template::read).transpose()?;
     let ports = args.port.map_or(PORTS.to_vec(), |port| vec![port]);
     let cannot_listen = |error: std::io::Error| {
         let ports = text::list(ports.iter().map(u16::to_string));
@@ -119,6 +129,7 @@ pub fn execute(args: &ListenArgs, console: &Console<'_>) -> Result<ExitStatus> {
     let store = Mutex::new(Store { folder, is_for_a_contest: args.dir.is_some(), settings, template });
     let outcomes = http::serve(&addresses, move |body| handle(&store, body)).map_err(cannot_listen)?;
     console.say(&format!("Listening on localhost:{port}. Problems go into {shown}/ until you press Ctrl-C."));
+    console.report(Event::Listening { port });
     let mut changes = Vec::new();
     let outcome = receive(&outcomes, args.once, &mut changes, console);
     // The error is recorded now, so that the JSON document below includes it.

@@ -11,6 +11,9 @@ use crate::model::{Change, Language};
 
 pub struct StoredProblem {
     pub folder: PathBuf,
+    pub letter: Option<String>,
+    /// The new copy of the template.
+    pub source: Option<PathBuf>,
     pub summary: String,
     pub written: Vec<Change>,
     pub warnings: Vec<String>,
@@ -23,11 +26,10 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn of(settings: &Settings) -> Result<Option<Self>> {
-        let Some(file) = &settings.template else { return Ok(None) };
+    pub fn read(file: &Path) -> Result<Self> {
         let content = files::read_limited(file, Language::SOURCE_LIMIT, "template")
             .map_err(|error| Diagnostic::from(error).help("correct `template` in your settings"))?;
-        Ok(Some(Self { name: files::name_of(file).into(), content }))
+        Ok(Self { name: files::name_of(file).into(), content })
     }
 
     /// A Java file keeps its name, which must be that of its class.
@@ -59,11 +61,13 @@ impl Store {
             let Some(folder) = self.place_for(problem, letter.as_deref(), attempt) else { continue };
             if problem.is_in(&folder) {
                 let summary = "already here, and left as it is".to_owned();
-                return Ok(StoredProblem { folder, summary, written: Vec::new(), warnings: Vec::new() });
+                let (written, warnings) = (Vec::new(), Vec::new());
+                return Ok(StoredProblem { folder, letter, source: None, summary, written, warnings });
             } else if let Some(written) = write_folder(&folder, &contents)? {
                 let samples = count(problem.tests.len(), "sample");
                 let summary = [vec![problem.name.clone(), samples], rendered.limits].concat().join(" · ");
-                return Ok(StoredProblem { folder, summary, written, warnings: rendered.warnings });
+                let source = self.template.as_ref().map(|it| folder.join(it.name_for(letter.as_deref())));
+                return Ok(StoredProblem { folder, letter, source, summary, written, warnings: rendered.warnings });
             }
         }
         unreachable!("some numbered name is free")

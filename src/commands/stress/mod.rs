@@ -20,9 +20,9 @@ use crate::base::units::parse_duration;
 use crate::base::{Diagnostic, Result, files, random};
 use crate::compile;
 use crate::infer::Statement;
-use crate::judge::Engine;
 use crate::judge::environment::Environment;
 use crate::judge::schedule::Submission;
+use crate::judge::{Engine, TestData};
 use crate::load::contest;
 use crate::model::{InputOrigin, Program, Validity};
 use crate::report::json::{Body, StressJson};
@@ -61,6 +61,9 @@ pub struct StressArgs {
     /// Try only inputs of this shape, as in 'N=max,A=falling'; `none` tries only random ones
     #[arg(long, value_hint = clap::ValueHint::Other, value_parser = parse_shape_use, conflicts_with = "generator")]
     pub shape: Option<ShapeUse>,
+    /// Pass over the input in this file, which the problem does not allow; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub exclude: Vec<PathBuf>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub rounds: Option<u32>,
@@ -145,7 +148,7 @@ fn stress_once<P: Purpose>(
         against: args.against.iter().map(|path| plan::program_at(path)).collect::<Result<_>>()?,
         generator: args.generator.clone(),
         constraints: args.input.constraints.clone(),
-        excluded_inputs: Vec::new(),
+        excluded_inputs: args.exclude.iter().map(|file| TestData::given(file)?.bytes()).collect::<Result<_>>()?,
         statement,
         seed: args.input.seed.unwrap_or_else(random::fresh_seed),
         shapes: args.shape.clone().unwrap_or(ShapeUse::Steered),
@@ -262,6 +265,7 @@ fn repeat_command(command: &str, args: &StressArgs, request: &StressRequest<'_>,
     ];
     let constraints = request.constraints.iter().map(|constraint| ("--where", Some(constraint.clone())));
     let against = args.against.iter().map(|path| ("--against", Some(path_argument(path))));
-    let flags = flag_words(constraints.chain(against).chain(flags));
+    let excluded = args.exclude.iter().map(|path| ("--exclude", Some(path_argument(path))));
+    let flags = flag_words(constraints.chain(against).chain(excluded).chain(flags));
     command_line([start, flags, args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat())
 }

@@ -3,20 +3,37 @@
 //! A debugger takes the user's commands and controls another process, so it runs outside the sandbox and the limits.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::Worker;
 use crate::base::{Diagnostic, Error, Result, files, platform};
-use crate::compile::{Build, Runnable};
+use crate::compile::{self, Build, Runnable};
 use crate::model::{BuildVariant, Problem, Profile, Program, WarmHost};
 
 const INPUT: &str = "grader-input.txt";
+const PYTHON_START: &str = "grader_debug.py";
 
 pub struct Debugger {
     pub command: Command,
     /// The few commands that a newcomer needs.
     pub advice: &'static str,
+}
+
+/// What an editor needs to start a debugger of its own.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Launch {
+    /// `input` is a file in the working `folder`, for standard input.
+    Native { program: String, folder: String, input: String },
+    /// The `program` runs the source on the input.
+    Python { interpreter: String, program: String, args: Vec<String>, folder: String },
+    /// Only the grader can start one.
+    Other,
 }
 
 type Files<'a> = Vec<(String, &'a [u8])>;
@@ -30,44 +47,36 @@ impl Debugger {
         input: &[u8],
         line: Option<usize>,
     ) -> Result<Self> {
-        let profile = &problem.run.profile;
-        let built = match worker.build(&Program { variant: BuildVariant::Debug, ..program.clone() }, profile, false)? {
-            Build::Ready(built) => built,
-            Build::Refused(error) => {
-                return Err(Diagnostic::error("this does not compile")
-                    .in_file(program.name())
-                    .help(error.message)
-                    .into());
-            }
-        };
+        let (profile, built) = (&problem.run.profile, build(worker, program, problem)?);
         let own = built.command(problem.limits_for(built.language()).memory);
-        let named_input = problem.run.files.input.iter().cloned();
-        let mut files: Files<'_> = named_input.chain([INPUT.to_owned()]).map(|name| (name, input)).collect();
+        let mut files = input_files(problem, input);
         // A debugger looks for the source in its working folder.
         let source = built.main_file().and_then(|file| Some((files::name_of(file), std::fs::read(file).ok()?)));
         files.extend(source.iter().map(|(name, text)| (name.clone(), &text[..])));
         let start_of_jdb;
-        let (words, advice) = match (built.language(), &source) {
-            (Some(language), Some((name, _))) if language.c_headers => {
-                native(&own.words[0], &line.map_or("main".to_owned(), |line| format!("{name}:{line}")))?
+        let (words, advice) = match built.language() {
+            Some(language) if language.c_headers => {
+                // Only a source in UTF-8 is built under its own name.
+                let copy = source.iter().find(|(_, text)| !text.starts_with(b"#line 1 "));
+                let name = copy.map_or_else(|| files::name_of(&source_of(program)), |(name, _)| name.clone());
+                native(&own.words[0], &line.map_or("main".to_owned(), |line| format!("'{name}':{line}")))?
             }
-            (Some(language), _) if language.warm == WarmHost::Python => {
+            Some(language) if language.warm == WarmHost::Python => {
                 if problem.run.profile.additions.driver_for(language).is_some() {
                     let error = Diagnostic::error("pdb cannot be opened on functions that a driver calls");
                     return Err(error.help("`grader why` without --debug shows the values").into());
                 }
-                files.push(("grader_debug.py".to_owned(), include_bytes!("debug.py")));
-                let source = files::absolute(program.path().unwrap_or(Path::new("")));
+                files.push((PYTHON_START.to_owned(), include_bytes!("debug.py")));
                 let words = [
                     own.words[0].clone(),
-                    "grader_debug.py".into(),
+                    PYTHON_START.into(),
                     INPUT.into(),
-                    source.into(),
+                    source_of(program).into(),
                     line.unwrap_or(0).to_string().into(),
                 ];
                 (words.into(), "in pdb, type `n` for the next line, `p x` to print x, `c` to go on and `q` to quit")
             }
-            (Some(language), _) if language.warm == WarmHost::Jvm => {
+            Some(language) if language.warm == WarmHost::Jvm => {
                 let (words, main_class) = jdb(worker, &built, profile)?;
                 start_of_jdb = format!("stop in {main_class}.main(java.lang.String[])\nrun\n");
                 files.push(("jdb.ini".to_owned(), start_of_jdb.as_bytes()));
@@ -84,6 +93,55 @@ impl Debugger {
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).envs(own.env).current_dir(worker.engine.cache.folder_with(&files)?);
         Ok(Self { command, advice })
+    }
+}
+
+impl Launch {
+    pub fn of(worker: &mut Worker<'_>, program: &Program, problem: &Problem, input: &[u8]) -> Result<Self> {
+        let built = build(worker, program, problem)?;
+        let own = built.command(problem.limits_for(built.language()).memory);
+        let mut files = input_files(problem, input);
+        files.push((PYTHON_START.to_owned(), include_bytes!("debug.py")));
+        let folder = worker.engine.cache.folder_with(&files)?;
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let (first_word, input) = (text(own.words[0].as_ref()), text(&folder.join(INPUT)));
+        Ok(match built.language() {
+            Some(language) if language.c_headers => Self::Native { program: first_word, folder: text(&folder), input },
+            Some(it) if it.warm == WarmHost::Python && problem.run.profile.additions.driver_for(it).is_none() => {
+                Self::Python {
+                    interpreter: first_word,
+                    program: text(&folder.join(PYTHON_START)),
+                    args: vec![input, text(&source_of(program))],
+                    folder: text(&folder),
+                }
+            }
+            _ => Self::Other,
+        })
+    }
+}
+
+fn source_of(program: &Program) -> PathBuf {
+    files::absolute(program.path().unwrap_or(Path::new("")))
+}
+
+fn input_files<'a>(problem: &Problem, input: &'a [u8]) -> Files<'a> {
+    problem.run.files.input.iter().cloned().chain([INPUT.to_owned()]).map(|name| (name, input)).collect()
+}
+
+fn build(worker: &mut Worker<'_>, program: &Program, problem: &Problem) -> Result<Arc<Runnable>> {
+    let mut profile = Profile::clone(&problem.run.profile);
+    // A copy is what is compiled, and a debugger is to know the user's own file.
+    if compile::language_of(program, &profile)?.is_some_and(|language| language.c_headers) {
+        let texts = compile::source_texts(program, &profile, worker.engine.file_access_for(program, false))?;
+        let (source, text) = (source_of(program), texts.first().and_then(|(_, text)| std::str::from_utf8(text).ok()));
+        let quoted = source.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+        profile.additions.generated_files.extend(text.map(|text| (source, format!("#line 1 \"{quoted}\"\n{text}"))));
+    }
+    match worker.build(&Program { variant: BuildVariant::Debug, ..program.clone() }, &profile, false)? {
+        Build::Ready(built) => Ok(built),
+        Build::Refused(error) => {
+            Err(Diagnostic::error("this does not compile").in_file(program.name()).help(error.message).into())
+        }
     }
 }
 

@@ -14,11 +14,12 @@ use serde::{Serialize, Serializer};
 
 pub use self::audit::AuditJson;
 pub use self::stress::StressJson;
-pub use self::upkeep::{ChangeJson, PackageJson, ProblemJson, ValidationJson};
+pub use self::upkeep::{ChangeJson, PackageJson, ProblemJson, SourceJson, ValidationJson};
 pub use self::why::WhyJson;
 use super::Report;
 use crate::base::Diagnostic;
 use crate::events::json::{DiagnosisJson, DiagnosticJson, ResultJson, SCHEMA_VERSION, UsageJson};
+use crate::judge::Launch;
 use crate::model::{Change, Check, ClassFindings, Diagnosis, Execution, Verdict};
 
 #[derive(Serialize)]
@@ -62,6 +63,11 @@ pub enum Body<'a> {
     },
     List {
         problems: Vec<ProblemJson<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        source: Option<SourceJson>,
+    },
+    Debug {
+        debug: &'a Launch,
     },
     Changes {
         changes: Vec<ChangeJson<'a>>,

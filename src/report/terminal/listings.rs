@@ -4,7 +4,7 @@ use super::page::{BOLD, CYAN, DIM, GREEN, Page, RED, YELLOW, plain, styled};
 use crate::base::files::display_path;
 use crate::base::text::count;
 use crate::base::units::show_limit;
-use crate::model::{Check, MachineReport, ProblemSummary, Regenerated, Validation};
+use crate::model::{Check, MachineReport, Problem, ProblemSummary, Regenerated, Test, Validation};
 
 pub fn problems(page: &mut Page, problems: &[ProblemSummary]) {
     let title =
@@ -78,4 +78,9 @@ pub fn waiting(page: &mut Page) {
 
 pub fn received_problem(page: &mut Page, folder: &std::path::Path, summary: &str) {
     page.clipped([styled(BOLD, display_path(folder)), plain(format!(": {summary}"))]);
+}
+
+pub fn tests_of(page: &mut Page, problem: &Problem) {
+    let row = |test: &Test| vec![plain(&test.name), styled(DIM, display_path(&problem.place_of(test))).truncatable()];
+    page.table("  ", problem.tests.iter().chain(&problem.unanswered).map(row).collect());
 }

@@ -89,7 +89,7 @@ fn audited_problem(
     } else if *accepted == 0 {
         page.line([title, plain("no program is accepted")]);
     } else {
-        let finding = format!("none of {} was shown to be wrong", count(*accepted, "accepted program"));
+        let finding = format!("no mistake was found in {}", count(*accepted, "accepted program"));
         page.line([title, styled(GREEN, finding), plain(format!(", with {}", count(*inputs, "new input")))]);
     }
     for test in tests {

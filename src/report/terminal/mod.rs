@@ -21,7 +21,7 @@ pub use self::counterexample::{counterexample, explanation, stress_result, stres
 pub use self::details::diagnosis;
 pub use self::diagnostics::{diagnostic, urgent_warnings};
 pub use self::failure::{compile_error, compile_error_for_a_student, failed_test, failure};
-pub use self::listings::{machine_report, problems, received_problem, regenerated, validations, waiting};
+pub use self::listings::{machine_report, problems, received_problem, regenerated, tests_of, validations, waiting};
 pub use self::mistakes::{class_findings, wrong_run};
 pub use self::page::{Page, plain};
 pub use self::results::{
