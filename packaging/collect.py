@@ -35,7 +35,7 @@ def write_tar(folder: str, files: dict[str, bytes]) -> None:
 
 def write_checksums() -> None:
     """Covers the files of earlier runs too, so that the targets can be built one at a time."""
-    paths = sorted(path for path in DIST.iterdir() if path.name.endswith((".whl", ".tar.gz", ".zip")))
+    paths = sorted(path for path in DIST.iterdir() if path.name.endswith((".whl", ".tar.gz", ".zip", ".vsix")))
     lines = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in paths]
     # Writing bytes keeps out Windows line endings, which some checksum tools take as part of the name.
     (DIST / "SHA256SUMS").write_bytes("".join(lines).encode())

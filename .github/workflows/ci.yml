@@ -68,6 +68,9 @@ jobs:
           python-version: "3.12"
       - name: Install Rust
         run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "22"
       - run: packaging/build ${{ matrix.targets }}
       - uses: actions/upload-artifact@v4
         with:

@@ -106,4 +106,5 @@ fn a_search_passes_over_an_excluded_input() {
     place.write("d_problem.toml", "[input]\nformat = 'n'\nconstraints = '2 <= n <= 4'\n").write("three", "3\n");
     place.write("d_brute.py", "print(2 * int(input()))");
     assert_eq!(place.json("stress d.py --exclude three", 1)["counterexample"]["input"], "4\n");
+    assert_eq!(place.json("stress d.py --alone", 0)["has_reference"], false);
 }

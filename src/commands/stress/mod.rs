@@ -49,6 +49,9 @@ pub struct StressArgs {
     /// Compare with this accepted solution or brute force instead of the problem's reference solution; repeat it to use only inputs on which they all agree
     #[arg(long, value_name = "FILE")]
     pub against: Vec<PathBuf>,
+    /// Compare with no other solution and use no side file's program, so as to look only for timeouts and crashes
+    #[arg(long, conflicts_with = "against")]
+    pub alone: bool,
     /// Make inputs with this program, which gets a seed as its only argument
     #[arg(long, value_name = "FILE", conflicts_with = "constraints")]
     pub generator: Option<PathBuf>,
@@ -157,7 +160,7 @@ fn stress_once<P: Purpose>(
         previous_counterexample: previous_counterexample.as_ref(),
         starts_from_tests: P::STARTS_FROM_TESTS,
     };
-    let submission = plan::plan(&environment, &mut request)?;
+    let submission = plan::plan(&environment, &mut request, args.alone)?;
     watch_state.watch_dependencies(&environment, std::slice::from_ref(&submission));
     let problem = &submission.prepared.problem;
     let engine = environment.engine_for(std::slice::from_ref(&submission))?;
@@ -267,5 +270,6 @@ fn repeat_command(command: &str, args: &StressArgs, request: &StressRequest<'_>,
     let against = args.against.iter().map(|path| ("--against", Some(path_argument(path))));
     let excluded = args.exclude.iter().map(|path| ("--exclude", Some(path_argument(path))));
     let flags = flag_words(constraints.chain(against).chain(excluded).chain(flags));
-    command_line([start, flags, args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat())
+    let alone = Vec::from_iter(args.alone.then(|| "--alone".to_owned()));
+    command_line([start, alone, flags, args.checker.rerun_flags(), args.judging.rerun_flags(&args.debugging)].concat())
 }

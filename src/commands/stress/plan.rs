@@ -14,7 +14,7 @@ use crate::search::leniency::compare_as_stated;
 use crate::search::{MIN_TIME_FOR_A_BRUTE_FORCE, ShapeUse, StressRequest};
 
 /// `--against` and `--generator` replace the problem's own reference and generators.
-pub fn plan(environment: &Environment<'_>, request: &mut StressRequest<'_>) -> Result<Submission> {
+pub fn plan(environment: &Environment<'_>, request: &mut StressRequest<'_>, is_alone: bool) -> Result<Submission> {
     let (loader, file) = (environment.loader(), identifying_file(&request.program)?);
     let side_files = file.as_deref().map(SideFiles::of).unwrap_or_default();
     // With a generator or a format, a search can run even if no problem is found.
@@ -25,7 +25,11 @@ pub fn plan(environment: &Environment<'_>, request: &mut StressRequest<'_>) -> R
         loader.choose(request.problem, file.as_deref())?
     };
     let mut problem = time_limit::derive_time_limit(environment, loader.load(&location)?)?;
-    fill_in(request, &side_files, &problem, environment.diagnostics)?;
+    if is_alone {
+        problem.reference = None;
+    } else {
+        fill_in(request, &side_files, &problem, environment.diagnostics)?;
+    }
     problem.reference = request.against.first().cloned().or(problem.reference);
     compare_as_stated(&mut problem, &request.program, request.statement, environment.diagnostics);
     if let Some(generator) = &request.generator {
