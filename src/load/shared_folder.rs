@@ -45,7 +45,9 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     let is_unrelated = |other: &String| subject_of(other).zip(subject.as_ref()).is_some_and(|(a, b)| a != *b);
     let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();
     let others_have_tests = is_shared && distinct_owners.iter().any(|owner| Some(*owner) != this_owner);
-    if others_have_tests || stems.iter().any(is_unrelated) || sources.iter().any(has_a_folder) {
+    // The first source in a folder is alone only until the next one is written.
+    let may_become_shared = name_identifies_a_problem && !owners.contains(&None);
+    if others_have_tests || may_become_shared || stems.iter().any(is_unrelated) || sources.iter().any(has_a_folder) {
         let owner = this_owner.map(String::as_str).or(own_letter).unwrap_or(&stem);
         let as_spelled = files::stem_of(source).get(..owner.len()).map(str::to_owned);
         let as_spelled = as_spelled.filter(|start| text::fold(start) == owner);

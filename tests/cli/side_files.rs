@@ -108,3 +108,18 @@ fn a_search_passes_over_an_excluded_input() {
     assert_eq!(place.json("stress d.py --exclude three", 1)["counterexample"]["input"], "4\n");
     assert_eq!(place.json("stress d.py --alone", 0)["has_reference"], false);
 }
+
+#[test]
+fn a_test_added_to_the_first_source_in_a_folder_does_not_judge_the_next() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write("given/input", "6\n").write("given/answer", "7\n");
+    for (folder, first, next) in [("letters", "a", "b"), ("titles", "weird", "missing")] {
+        let (first, next) = (format!("{folder}/{first}"), format!("{folder}/{next}"));
+        place.write(&format!("{first}.py"), "print(int(input()) + 1)");
+        place.run(&format!("add given/input --answer given/answer -p {first}.py"), 0);
+        place.write(&format!("{next}.py"), "print(int(input()) - 1)");
+        place.run(&format!("add given/answer --answer given/input -p {next}.py"), 0);
+        place.run(&format!("test {next}.py"), 0);
+        place.run(&format!("test {first}.py"), 0);
+    }
+}

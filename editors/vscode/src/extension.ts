@@ -49,7 +49,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.onDidSaveTextDocument((document) => panel.noteSaveOf(document)),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      if (contentChanges.length > 0) services.marks.noteEditOf(document);
+      if (contentChanges.length > 0) panel.noteEditOf(document);
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("grader.template")) companion.restart().catch(showError);

@@ -31,7 +31,7 @@ export async function openSettings(): Promise<void> {
 /** Shows what `grader doctor` finds. */
 export function openSetupPage(extension: vscode.Uri, grader: Grader): void {
   const panel = vscode.window.createWebviewPanel("grader.setup", "Grader: Set-up", {
-    viewColumn: vscode.ViewColumn.Beside,
+    viewColumn: vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.One,
     preserveFocus: true,
   });
   const { webview } = panel;

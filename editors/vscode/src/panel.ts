@@ -9,6 +9,7 @@ import type { Message, PageState } from "./protocol";
 import { isSourceName } from "./search";
 import { Session } from "./session";
 import type { Services } from "./source";
+import type { Tests } from "./tests";
 
 /** The page is drawn at most this often, so that a thousand tests cost little more than ten. */
 const MILLISECONDS_BETWEEN_DRAWS = 30;
@@ -75,6 +76,14 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     if (!mayChangeTheListing) return;
     clearTimeout(this.settling);
     this.settling = setTimeout(() => this.refresh(), MILLISECONDS_FOR_FILES_TO_SETTLE);
+  }
+
+  noteEditOf(document: vscode.TextDocument): void {
+    this.services.marks.noteEditOf(document);
+    const tests = this.sessions.get(document.fileName)?.tests;
+    if (!tests || tests.isOutdated) return;
+    tests.isOutdated = true;
+    this.redraw();
   }
 
   noteSaveOf(document: vscode.TextDocument): void {
@@ -152,8 +161,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
   private draw(): void {
     const summary = this.current?.tests.summary ?? "";
-    const verdict = this.current?.tests.result?.verdict;
-    const icon = this.current?.tests.isRunning ? "loading~spin" : verdict === "AC" ? "pass" : "error";
+    const icon = this.current ? iconOf(this.current.tests) : "";
     this.statusBar.text = `$(${icon}) ${summary}`;
     this.statusBar.tooltip = `The tests of ${this.current?.source.name ?? ""}`;
     this.statusBar.backgroundColor =
@@ -175,4 +183,10 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     clearTimeout(this.settling);
     this.statusBar.dispose();
   }
+}
+
+function iconOf(tests: Tests): string {
+  if (tests.isRunning) return "loading~spin";
+  if (tests.isOutdated) return "edit";
+  return tests.result?.verdict === "AC" ? "pass" : "error";
 }

@@ -15,6 +15,8 @@ const OPEN_CARDS = 8;
 export class Tests {
   /** That of the last run of all tests, until one is changed. */
   result: ResultJson | null = null;
+  /** Whether the source has been edited since the last run began. */
+  isOutdated = false;
   private current: Run | null = null;
   private activity = "";
   private notices: Notice[] | null = null;
@@ -46,9 +48,9 @@ export class Tests {
     this.stop();
     await this.source.save();
     if (only === undefined && !(await this.saveNew())) return;
-    if (only === undefined) this.results.clear();
+    if (only === undefined || this.isOutdated) this.results.clear();
     else this.results.delete(only);
-    [this.result, this.notices, this.activity] = [null, [], "Running"];
+    [this.result, this.notices, this.activity, this.isOutdated] = [null, [], "Running", false];
     const selection = only === undefined ? [] : [`--only=${only.replace(/[*?[\]{}]/g, "[$&]")}`];
     this.stop();
     const run: Run = this.source.start(["test", this.source.path, "--show", ...selection], (event) => {
@@ -210,6 +212,7 @@ export class Tests {
 
   get summary(): string {
     if (this.current) return `${this.activity}…`;
+    if (this.isOutdated && (this.result || this.results.size > 0)) return "Edited since the run";
     if (!this.result) return "";
     const { verdict, tests } = this.result;
     return verdict === "CE" ? "CE" : `${verdict} ${tests.filter((it) => it.verdict === "AC").length}/${tests.length}`;

@@ -29,6 +29,7 @@ export class Editor {
   async start() {
     const password = randomUUID();
     fs.mkdirSync(this.folder);
+    this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
     this.configure({});
     const env = {
       ...process.env,
@@ -67,10 +68,9 @@ export class Editor {
     fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Only the machine's settings are read again when they change. */
   configure(settings) {
-    this.write("../data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
-    const { "grader.path": path, "grader.template": template } = settings;
-    this.write("../data/Machine/settings.json", JSON.stringify({ "grader.path": path, "grader.template": template }));
+    this.write("../data/Machine/settings.json", JSON.stringify(settings));
   }
 
   write(name, text) {
@@ -103,7 +103,7 @@ export class Editor {
   async open(name) {
     const base = name.split("/").at(-1);
     await this.pick(join(this.folder, name), base);
-    await this.page.locator(".tab.active", { hasText: base }).first().waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
   /** Returns the web view that has this heading. */

@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before, test as independentTest } from "node:test";
 import { Editor, until } from "./editor.mjs";
 
 const editor = new Editor();
@@ -21,9 +22,27 @@ const statusBar = (text) => editor.page.locator(".statusbar-item", { hasText: te
 
 async function run(source, summary) {
   await editor.open(source);
+  const panel = await editor.view(source.split("/").at(-1));
   await editor.page.keyboard.press(RUN);
   await statusBar(summary);
-  return editor.view(source.split("/").at(-1));
+  return panel;
+}
+
+let hasFailed = false;
+
+/** After a failure the window is in an unknown state, and each later test would only wait for its time to run out. */
+function test(name, body) {
+  independentTest(name, async (context) => {
+    if (hasFailed) return context.skip("an earlier test has failed");
+    hasFailed = true;
+    await body().catch(async (error) => {
+      const path = join(tmpdir(), "grader-editor-failure.png");
+      await editor.page.screenshot({ path });
+      context.diagnostic(`the window is shown in ${path}`);
+      throw error;
+    });
+    hasFailed = false;
+  });
 }
 
 before(() => editor.start());
@@ -46,7 +65,8 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
       .innerText(),
     /\sready/,
   );
-  await page.keyboard.press("Escape");
+  // The set-up page lies over this button.
+  await page.getByRole("button", { name: /^Close Modal/ }).dispatchEvent("click");
   await editor.command("View: Close All Editors");
 });
 
@@ -73,6 +93,7 @@ test("a contest arrives from the browser, and opens with the template", async ()
   }
   await editor.page.locator(".tab", { hasText: "b.py" }).waitFor();
   await editor.page.locator(".tab.active", { hasText: "a.py" }).click();
+  await editor.view("a.py");
   await editor.page.keyboard.press(RUN);
   await statusBar("AC 1/1");
 });
@@ -122,6 +143,9 @@ test("nothing typed is lost to an outside edit, another tab or a reload", async 
   await editor.open("flat/c.py");
   await editor.view("c.py");
   await editor.page.reload();
+  // The editor stores its tabs and its side bar only now and then.
+  await editor.command("Focus on Grader View");
+  await editor.open("flat/c.py");
   panel = await editor.view("c.py");
   assert.equal(await box(card(panel, "New test"), "Input").inputValue(), "7 8");
   assert.equal(await box(card(panel, "c_1"), "Input").inputValue(), "0 3");
@@ -139,8 +163,9 @@ test("it reads the tests of CPH, runs on save, and marks a compile error", async
   await button(panel, "Edit a copy").waitFor();
   await editor.page.locator(".view-line", { hasText: "puts" }).click();
   await editor.page.keyboard.type("oops");
+  await statusBar("Edited since the run");
   await editor.page.keyboard.press("Control+S");
-  await statusBar("CE");
+  await statusBar(/\bCE\b/);
   await editor.page.locator(".squiggly-error").first().waitFor();
   editor.configure({});
 });
@@ -195,8 +220,8 @@ test("a slow solution gets a plot of its growth", async () => {
   editor.write("flat/f.py", "n = int(input())\nprint(sum(i < j for i in range(n) for j in range(n)))\n");
   editor.write("flat/f_problem.toml", "time_limit = 0.5\n[input]\nformat = 'n'\nconstraints = '1 <= n <= 100000'\n");
   await editor.open("flat/f.py");
-  await editor.command("Grader: Is It Fast Enough?");
   const panel = await editor.view("f.py");
+  await editor.command("Grader: Is It Fast Enough?");
   await panel.getByRole("img", { name: /^Time by n/ }).waitFor();
 });
 
@@ -222,7 +247,7 @@ test("a run is stopped by its key, and a killed or missing grader can be retried
   editor.write("slow/1.out", "1\n");
   const panel = await run("slow/h.py", "Running");
   await button(panel, "Stop receiving problems").click();
-  await editor.page.keyboard.press("Control+Alt+X");
+  await editor.page.keyboard.press("Control+Alt+Shift+R");
   await until(() => editor.graders().length === 0);
 
   await button(panel, "Run all").click();
