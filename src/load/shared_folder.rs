@@ -38,15 +38,16 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
     // where the folder clearly holds several problems.
     let several_sources_own_all_tests = distinct_owners.len() > 1 && !owners.contains(&None);
     let subject = subject_of(&stem);
-    let name_identifies_a_problem = subject.is_some() && !is_a_test_number(&stem);
     let is_shared =
-        (this_owner.is_some() && name_identifies_a_problem) || is_a_contest || several_sources_own_all_tests;
-    let own_letter = problem_letter(&stem);
+        (this_owner.is_some() && identifies_a_problem(&stem)) || is_a_contest || several_sources_own_all_tests;
+    // `A_Watermelon.py` and `A_Theatre_Square.py` are from different contests, but `a_dp.py` beside `a.py` is not.
+    let has_no_title = stem.split(['_', '-']).skip(1).all(is_a_generic_word);
+    let own_letter = problem_letter(&stem).filter(|letter| has_no_title || stems.iter().any(|it| it == letter));
     let is_unrelated = |other: &String| subject_of(other).zip(subject.as_ref()).is_some_and(|(a, b)| a != *b);
     let has_a_folder = |other: &PathBuf| other != source && other.with_extension("").is_dir();
     let others_have_tests = is_shared && distinct_owners.iter().any(|owner| Some(*owner) != this_owner);
     // The first source in a folder is alone only until the next one is written.
-    let may_become_shared = name_identifies_a_problem && !owners.contains(&None);
+    let may_become_shared = stems.iter().any(|it| identifies_a_problem(it)) && !owners.contains(&None);
     if others_have_tests || may_become_shared || stems.iter().any(is_unrelated) || sources.iter().any(has_a_folder) {
         let owner = this_owner.map(String::as_str).or(own_letter).unwrap_or(&stem);
         let as_spelled = files::stem_of(source).get(..owner.len()).map(str::to_owned);
@@ -104,6 +105,10 @@ fn subject_of(stem: &str) -> Option<String> {
         _ => words_of(stem),
     };
     (!words.is_empty()).then(|| words.join(" "))
+}
+
+fn identifies_a_problem(stem: &str) -> bool {
+    subject_of(stem).is_some() && !is_a_test_number(stem)
 }
 
 pub fn is_a_generic_word(word: &str) -> bool {

@@ -113,7 +113,8 @@ fn a_search_passes_over_an_excluded_input() {
 fn a_test_added_to_the_first_source_in_a_folder_does_not_judge_the_next() {
     let Some(place) = has("python3").then(Place::new) else { return };
     place.write("given/input", "6\n").write("given/answer", "7\n");
-    for (folder, first, next) in [("letters", "a", "b"), ("titles", "weird", "missing")] {
+    let pairs = [("a", "b"), ("weird", "missing"), ("A_Watermelon", "A_Theatre_Square"), ("a", "main")];
+    for (folder, (first, next)) in pairs.into_iter().enumerate() {
         let (first, next) = (format!("{folder}/{first}"), format!("{folder}/{next}"));
         place.write(&format!("{first}.py"), "print(int(input()) + 1)");
         place.run(&format!("add given/input --answer given/answer -p {first}.py"), 0);

@@ -12,16 +12,17 @@ import type { Services } from "./source";
 
 /** The browser sends to these and to 27121, which is CPH's. */
 const PORTS = [10043, 10045];
-/** Problems that come within this time of each other are of one contest, whose first stays in front. */
-const MILLISECONDS_IN_A_BATCH = 5000;
+/** A contest's problems are sent one by one. */
+const MILLISECONDS_FOR_THE_NEXT_PROBLEM = 400;
 const MEMORY_KEY = "listens";
 
 /** Each window that listens would get every problem, so it is off until the user turns it on in a folder. */
 export class Companion {
   port: number | null = null;
   private current: Run | null = null;
-  private lastArrival = 0;
-  private opening = Promise.resolve();
+  /** Each gives the path of a solution that is yet to be opened. */
+  private readonly arrived: (() => string)[] = [];
+  private waiting: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {}
 
@@ -75,17 +76,20 @@ export class Companion {
     } else if (event.event === "diagnostic" && event.level === "warning") {
       showWarning(event.message);
     } else if (event.event === "received") {
-      const background = Date.now() - this.lastArrival < MILLISECONDS_IN_A_BATCH;
-      this.lastArrival = Date.now();
-      const open = async (): Promise<void> => {
-        const file =
-          event.source === null
-            ? solutionIn(resolve(workspace, event.folder), event.letter)
-            : resolve(workspace, event.source);
-        await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), { preview: false, background });
-      };
-      this.opening = this.opening.then(open).catch(showError);
+      this.arrived.push(() =>
+        event.source === null
+          ? solutionIn(resolve(workspace, event.folder), event.letter)
+          : resolve(workspace, event.source),
+      );
+      clearTimeout(this.waiting);
+      this.waiting = setTimeout(() => void this.openArrived().catch(showError), MILLISECONDS_FOR_THE_NEXT_PROBLEM);
     }
+  }
+
+  /** Each tab opens to the right of the last, and then a contest's first problem comes to the front. */
+  private async openArrived(): Promise<void> {
+    const files = this.arrived.splice(0).map((solution) => vscode.Uri.file(solution()));
+    for (const file of [...files, ...files.slice(0, 1)]) await vscode.window.showTextDocument(file, { preview: false });
   }
 }
 

@@ -13,7 +13,9 @@ export async function debug(source: Source, inputFile: string): Promise<void> {
   if (`${source.path} ${inputFile}`.includes("${")) throw new Error("A path with ${ in it cannot be debugged.");
   await source.save();
   const args = ["exec", source.path, inputFile, "--debug"];
-  const document = await source.start(args).document;
+  const building = source.start(args).document;
+  vscode.window.setStatusBarMessage("$(loading~spin) Building for the debugger…", building);
+  const document = await building;
   if (!document) return;
   if (!("debug" in document)) {
     throw new Error(
@@ -30,7 +32,12 @@ export async function debug(source: Source, inputFile: string): Promise<void> {
     return;
   }
   const options = { name: `Debug ${source.name}`, shellPath: source.services.grader.executable, shellArgs: args };
-  const terminal = vscode.window.createTerminal({ ...options, cwd: dirname(source.path), isTransient: true });
+  const terminal = vscode.window.createTerminal({
+    ...options,
+    cwd: dirname(source.path),
+    isTransient: true,
+    message: "Starting the debugger…",
+  });
   terminal.show();
   const closing = vscode.window.onDidCloseTerminal((closed) => {
     if (closed !== terminal) return;

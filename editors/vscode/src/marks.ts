@@ -62,28 +62,44 @@ export class Marks implements vscode.CodeActionProvider, vscode.Disposable {
   /** Returns null unless the document still has the text that the repair was made for. */
   repairOf(document: vscode.TextDocument): vscode.WorkspaceEdit | null {
     const repair = this.repairs.get(document.uri.fsPath);
-    const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, "").split(/\r?\n/);
     if (!repair || linesOf(repair.before).join("\n") !== linesOf(document.getText()).join("\n")) return null;
     // Only the lines that differ are replaced, so that the cursor stays.
-    const [before, after] = [linesOf(repair.before), linesOf(repair.after)];
-    const shorter = Math.min(before.length, after.length);
-    let [first, alikeAtEnd] = [0, 0];
-    while (first < shorter - 1 && before[first] === after[first]) first += 1;
-    while (first + alikeAtEnd < shorter - 1 && before.at(-1 - alikeAtEnd) === after.at(-1 - alikeAtEnd))
-      alikeAtEnd += 1;
+    const { first, removed, added } = differenceOf(repair);
     const range = new vscode.Range(
       new vscode.Position(first, 0),
-      document.lineAt(before.length - 1 - alikeAtEnd).range.end,
+      document.lineAt(first + removed.length - 1).range.end,
     );
     const edit = new vscode.WorkspaceEdit();
-    edit.replace(document.uri, range, after.slice(first, after.length - alikeAtEnd).join("\n"));
+    edit.replace(document.uri, range, added.join("\n"));
     return edit;
+  }
+
+  describeRepairOf(source: Source): string {
+    const repair = this.repairs.get(source.path);
+    if (!repair) return "";
+    const { removed, added } = differenceOf(repair);
+    return [...removed.map((line) => `- ${line.trim()}`), ...added.map((line) => `+ ${line.trim()}`)].join("\n");
   }
 
   dispose(): void {
     this.ofCompiler.dispose();
     this.suspects.dispose();
   }
+}
+
+function linesOf(text: string): string[] {
+  return text.replace(/^\uFEFF/, "").split(/\r?\n/);
+}
+
+/** `first` counts from 0. At least one line is removed, and one added. */
+function differenceOf(repair: Repair): { first: number; removed: string[]; added: string[] } {
+  const [before, after] = [linesOf(repair.before), linesOf(repair.after)];
+  const shorter = Math.min(before.length, after.length);
+  let [first, alikeAtEnd] = [0, 0];
+  while (first < shorter - 1 && before[first] === after[first]) first += 1;
+  while (first + alikeAtEnd < shorter - 1 && before.at(-1 - alikeAtEnd) === after.at(-1 - alikeAtEnd)) alikeAtEnd += 1;
+  const middleOf = (lines: string[]): string[] => lines.slice(first, lines.length - alikeAtEnd);
+  return { first, removed: middleOf(before), added: middleOf(after) };
 }
 
 /** The line and the column count from 1. The mark runs to the end of the line. */

@@ -80,9 +80,9 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
   noteEditOf(document: vscode.TextDocument): void {
     this.services.marks.noteEditOf(document);
-    const tests = this.sessions.get(document.fileName)?.tests;
-    if (!tests || tests.isOutdated) return;
-    tests.isOutdated = true;
+    const session = this.sessions.get(document.fileName);
+    if (!session || (session.tests.isOutdated && session.search.isOutdated)) return;
+    [session.tests.isOutdated, session.search.isOutdated] = [true, true];
     this.redraw();
   }
 
@@ -143,7 +143,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
         return;
       default:
         if (!this.current) throw new Error("Open a solution first, and save it as a file such as a.cpp.");
-        if (["run", "runOne", "stress", "why", "speed"].includes(message.do))
+        if (["run", "runOne", "sanitize", "stress", "why", "speed"].includes(message.do))
           [this.lastMessage, grader.breakdown] = [message, null];
         return this.current.act(message);
     }
@@ -188,5 +188,6 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 function iconOf(tests: Tests): string {
   if (tests.isRunning) return "loading~spin";
   if (tests.isOutdated) return "edit";
+  if (tests.result?.verdict === "SKIP") return "circle-outline";
   return tests.result?.verdict === "AC" ? "pass" : "error";
 }

@@ -4,7 +4,7 @@ import type { Doctor, Failure, Stress, Why } from "./documents";
 import type { DiagnosticJson, TestJson } from "./output";
 
 export type Notice = Pick<DiagnosticJson, "level" | "message" | "help"> &
-  Partial<Pick<DiagnosticJson, "file" | "line">>;
+  Partial<Pick<DiagnosticJson, "file" | "line">> & { isFromACompiler?: boolean };
 
 /** The content of a text box. */
 export interface Text {
@@ -14,6 +14,7 @@ export interface Text {
   revision: number;
   /** `partial` is a file that is too long to show whole, or is not UTF-8. */
   access: "editable" | "locked" | "partial";
+  hasFile: boolean;
   /** Why the typed text is not in its file. */
   unsaved: "conflict" | "unwritable" | null;
 }
@@ -39,6 +40,10 @@ export interface SearchState {
   /** The smallest failing input so far, while the search goes on. */
   failing: Failure | null;
   result: Stress | Why | null;
+  /** The source has been edited since the result was found. */
+  outdated: boolean;
+  /** The lines that the repair puts in. */
+  repair: string;
   allowed: boolean;
   kept: boolean;
   notices: Notice[];
@@ -48,6 +53,7 @@ export interface SourceState {
   path: string;
   name: string;
   limits: string;
+  hasSanitizers: boolean;
   running: boolean;
   summary: string;
   notices: Notice[];
@@ -63,8 +69,8 @@ export type PageState =
   | { page: "setup"; doctor: Doctor | null; breakdown: string | null };
 
 export type SourceAction =
-  | { do: "run" | "stop" | "add" | "paste" | "saveNew" | "discardNew" | "undo" }
-  | { do: "runOne" | "toggle" | "delete" | "copy" | "debug"; name: string }
+  | { do: "run" | "stop" | "add" | "paste" | "saveNew" | "discardNew" | "undo" | "editLimits" }
+  | { do: "runOne" | "sanitize" | "toggle" | "delete" | "copy" | "debug"; name: string }
   | {
       do:
         | Goal

@@ -1,7 +1,7 @@
 // Looks for a source's counterexample and its faulty line, with `stress` and `why`.
 
 import * as fs from "node:fs";
-import { basename, dirname, extname, join, parse } from "node:path";
+import { basename, dirname, join, parse } from "node:path";
 import * as vscode from "vscode";
 import { type Failure, isWhy, type Stress, type Why } from "./documents";
 import type { Run } from "./grader";
@@ -20,6 +20,8 @@ interface Choices {
 }
 
 export class Search {
+  /** Whether the source has been edited since the last search began. */
+  isOutdated = false;
   private current: Run | null = null;
   private goal: Goal | null = null;
   private progress: SearchState["progress"] = null;
@@ -56,7 +58,7 @@ export class Search {
       if (this.current === run) this.follow(event);
     });
     [this.current, this.goal, this.progress] = [run, goal, { activity: "Starting", share: 0 }];
-    [this.failing, this.result, this.notices] = [null, null, []];
+    [this.failing, this.result, this.notices, this.isOutdated] = [null, null, [], false];
     this.source.services.marks.showFindings(this.source, null, text);
     this.source.services.redraw();
     const document = await run.document;
@@ -152,7 +154,7 @@ export class Search {
   /** Writes a side file to fill in, and opens it. */
   async startSideFile(kind: "brute" | "checker"): Promise<void> {
     await this.source.save();
-    const language = [".cpp", ".cc", ".c"].includes(extname(this.source.name)) ? ["--language=cpp"] : [];
+    const language = this.source.isCOrCpp ? ["--language=cpp"] : [];
     const document = await this.source.start(["new", this.source.path, `--${kind}`, ...language]).document;
     this.notices = document?.diagnostics.filter((it) => it.level !== "note") ?? [];
     const file = document && "changes" in document ? document.changes[0]?.file : undefined;
@@ -175,6 +177,8 @@ export class Search {
       progress: this.progress,
       failing: clipped(this.failing),
       result: clipped(this.result),
+      outdated: this.isOutdated,
+      repair: this.source.services.marks.describeRepairOf(this.source),
       allowed: input === this.allowedInput,
       kept: input === this.keptInput,
       notices: this.notices,

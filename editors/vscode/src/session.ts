@@ -26,6 +26,10 @@ export class Session {
         return tests.run();
       case "runOne":
         return tests.run(action.name);
+      case "sanitize":
+        return tests.run(action.name, ["--sanitize"]);
+      case "editLimits":
+        return this.source.editLimits();
       case "add":
         return tests.add();
       case "paste":
@@ -98,6 +102,7 @@ export class Session {
     const edit = this.source.services.marks.repairOf((await this.showLine(result.fix.line)).document);
     if (!edit) throw new Error("The source has changed since the repair was found. Ask why again.");
     await vscode.workspace.applyEdit(edit);
+    await this.tests.run();
   }
 
   state(): SourceState {
@@ -110,6 +115,7 @@ export class Session {
       path: this.source.path,
       name: this.source.name,
       limits,
+      hasSanitizers: this.source.isCOrCpp,
       ...this.tests.state(),
       search: this.search.state(),
     };

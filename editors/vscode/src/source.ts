@@ -1,7 +1,7 @@
 // One solution's file, and the means to run the grader on it.
 
 import * as fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, parse, resolve } from "node:path";
 import * as vscode from "vscode";
 import type { Listing } from "./documents";
 import type { Grader, Run } from "./grader";
@@ -22,6 +22,21 @@ export interface Services {
   redraw: () => void;
 }
 
+/** `file` is the input of the test that was added. */
+interface Addition {
+  added: boolean;
+  file?: string;
+  notices: Notice[];
+}
+
+const SETTINGS_TO_FILL_IN = `# Remove the # before each setting that you need.
+# time_limit = 2      # seconds
+# memory_limit = 256  # MiB
+# tolerance = 1e-6    # for real numbers
+# ignore_case = true
+# compare = "unordered-lines"
+`;
+
 export class Source {
   listing: Listing | null = null;
   listingNotices: Notice[] = [];
@@ -36,6 +51,10 @@ export class Source {
 
   get name(): string {
     return basename(this.path);
+  }
+
+  get isCOrCpp(): boolean {
+    return /\.(c|cc|cpp|cxx)$/i.test(this.path);
   }
 
   /** The grader gives paths from the folder in which it runs. */
@@ -68,16 +87,28 @@ export class Source {
     this.isSaving = false;
   }
 
+  /** Opens the problem's own file, or else the source's. */
+  async editLimits(): Promise<void> {
+    const ofProblem = join(this.absolute(this.listing?.problems[0]?.path ?? "."), "problem.toml");
+    const file = fs.existsSync(ofProblem) ? ofProblem : this.absolute(`${parse(this.path).name}_problem.toml`);
+    if (!fs.existsSync(file)) fs.writeFileSync(file, SETTINGS_TO_FILL_IN, { flag: "wx" });
+    await vscode.window.showTextDocument(vscode.Uri.file(file));
+  }
+
   scratchFile(name: string, text: string): string {
     const file = join(fs.mkdtempSync(join(this.services.scratchFolder, "file-")), name);
     fs.writeFileSync(file, text);
     return file;
   }
 
-  /** Returns the new test's input file, if one was added, and what the grader had to say. */
-  async addTest(input: string, expected: string | null): Promise<{ added: boolean; file?: string; notices: Notice[] }> {
-    const answer = expected === null ? [] : ["--answer", this.scratchFile("expected", expected)];
-    const document = await this.start(["add", this.scratchFile("input", input), ...answer, "-p", this.path]).document;
+  async addTest(input: string, expected: string | null): Promise<Addition> {
+    const answerFile = expected === null ? undefined : this.scratchFile("expected", expected);
+    return this.addTestFrom(this.scratchFile("input", input), answerFile);
+  }
+
+  async addTestFrom(inputFile: string, answerFile: string | undefined): Promise<Addition> {
+    const answer = answerFile === undefined ? [] : ["--answer", answerFile];
+    const document = await this.start(["add", inputFile, ...answer, "-p", this.path]).document;
     await this.list();
     if (!document || !("changes" in document)) return { added: false, notices: document?.diagnostics ?? [] };
     const file = document.changes.at(-1)?.file;

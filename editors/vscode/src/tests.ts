@@ -44,16 +44,18 @@ export class Tests {
     return file ? this.source.absolute(file) : undefined;
   }
 
-  async run(only?: string): Promise<void> {
+  async run(only?: string, flags: string[] = []): Promise<void> {
     this.stop();
     await this.source.save();
     if (only === undefined && !(await this.saveNew())) return;
+    if (this.files.length === 0) await this.source.list();
+    if (this.files.length === 0) return this.add();
     if (only === undefined || this.isOutdated) this.results.clear();
     else this.results.delete(only);
     [this.result, this.notices, this.activity, this.isOutdated] = [null, [], "Running", false];
     const selection = only === undefined ? [] : [`--only=${only.replace(/[*?[\]{}]/g, "[$&]")}`];
     this.stop();
-    const run: Run = this.source.start(["test", this.source.path, "--show", ...selection], (event) => {
+    const run: Run = this.source.start(["test", this.source.path, "--show", ...selection, ...flags], (event) => {
       if (this.current === run) this.follow(event);
     });
     this.current = run;
@@ -89,18 +91,22 @@ export class Tests {
       if (isOfAll || test.verdict !== "SKIP" || test.texts) this.results.set(test.name, test);
     }
     const failed = result.tests.filter((it) => it.verdict !== "AC" && it.verdict !== "SKIP");
+    const passed = result.tests.filter((it) => it.verdict === "AC");
+    // The failures come into view.
+    if (isOfAll && failed.length > 0) passed.forEach((test) => this.openness.set(test.name, false));
     failed.slice(0, OPEN_CARDS).forEach((test) => this.openness.set(test.name, true));
     if (isOfAll || result.verdict === "CE") this.result = result;
     const [warnings, failingCase] = [result.diagnosis?.warnings ?? [], result.diagnosis?.failing_case];
     const note = (message: string, help: string | null = null): Notice => ({ level: "warning", message, help });
     this.notices = [
       ...(result.verdict === "CE"
-        ? [{ level: "error" as const, message: result.message, help: result.hint ?? null }]
+        ? [{ level: "error" as const, message: result.message, help: result.hint ?? null, isFromACompiler: true }]
         : []),
       ...(failingCase ? [note(`Case ${failingCase.number} of ${failingCase.count} is the first to go wrong.`)] : []),
       ...(result.diagnosis?.hint ? [note(result.diagnosis.hint)] : []),
       ...warnings.map((warning) => note(warning)),
-      ...(this.notices ?? []),
+      // For the command line, it is an error that nothing could be judged. Here, only running an input is ordinary.
+      ...(result.tests.length === 0 && result.unanswered?.length ? [] : (this.notices ?? [])),
     ];
     this.source.services.marks.showCompilerMessages(
       this.source,
@@ -112,7 +118,7 @@ export class Tests {
   noteChangeOf(file: string): void {
     const isItsFile = (path: string | null): boolean => path !== null && this.source.absolute(path) === file;
     const test = this.files.find((it) => isItsFile(it.input_file) || isItsFile(it.answer_file));
-    if (test && this.results.delete(test.name)) this.result = null;
+    if (test && this.results.delete(test.name)) [this.result, this.notices] = [null, null];
   }
 
   toggle(name: string): void {
@@ -191,15 +197,19 @@ export class Tests {
     this.deleted.push({ name, moves });
     for (const [file, inTrash] of moves) await this.move(file, inTrash, file);
     this.results.delete(name);
-    this.result = null;
+    [this.result, this.notices] = [null, null];
     await this.source.list();
   }
 
   async undo(): Promise<void> {
-    const last = this.deleted.at(-1);
-    const taken = last?.moves.find(([file]) => fs.existsSync(file));
-    if (taken) throw new Error(`${taken[0]} is there again, so the deleted one stays in ${taken[1]}`);
-    for (const [file, inTrash] of last?.moves ?? []) await this.move(inTrash, file, file);
+    const moves = this.deleted.at(-1)?.moves ?? [];
+    const [input, answer] = moves;
+    // A newer test may have taken the name.
+    if (input && moves.some(([file]) => fs.existsSync(file))) {
+      const { added, notices } = await this.source.addTestFrom(input[1], answer?.[1]);
+      this.notices = notices;
+      if (!added) return;
+    } else for (const [file, inTrash] of moves) await this.move(inTrash, file, file);
     this.deleted.pop();
     this.result = null;
     await this.source.list();
@@ -215,6 +225,7 @@ export class Tests {
     if (this.isOutdated && (this.result || this.results.size > 0)) return "Edited since the run";
     if (!this.result) return "";
     const { verdict, tests } = this.result;
+    if (verdict === "SKIP") return "Not judged";
     return verdict === "CE" ? "CE" : `${verdict} ${tests.filter((it) => it.verdict === "AC").length}/${tests.length}`;
   }
 

@@ -15,6 +15,8 @@ interface Box {
   /** The file's text as the page knows it. */
   saved: string;
   wasTyped: boolean;
+  /** Whether typing has made the file. Clearing the box then removes it, since an empty answer is not a missing one. */
+  isNew: boolean;
   draft: string | null;
   unwritable: boolean;
   revision: number;
@@ -33,7 +35,7 @@ export class Texts {
     const box = this.follow(id, text);
     const access = !isWhole && box.draft === null ? "partial" : editable ? "editable" : "locked";
     const unsaved = box.draft === null || !isAbsolute(id) ? null : box.unwritable ? "unwritable" : "conflict";
-    return { id, text: box.draft ?? box.saved, revision: box.revision, access, unsaved };
+    return { id, text: box.draft ?? box.saved, revision: box.revision, access, unsaved, hasFile: fs.existsSync(id) };
   }
 
   draft(id: string): string | null {
@@ -74,6 +76,7 @@ export class Texts {
     const box = this.boxes.get(id) ?? {
       saved: inFile,
       wasTyped: false,
+      isNew: false,
       draft: this.storedDraft(id),
       unwritable: false,
       revision: 0,
@@ -89,7 +92,9 @@ export class Texts {
 
   private write(id: string, box: Box, text: string): void {
     try {
-      fs.writeFileSync(id, asFile(text));
+      box.isNew ||= !fs.existsSync(id);
+      if (box.isNew && text === "") fs.rmSync(id, { force: true });
+      else fs.writeFileSync(id, asFile(text));
       [box.saved, box.wasTyped, box.unwritable] = [read(id).text, true, false];
       this.setDraft(id, box, null);
     } catch {

@@ -25,19 +25,19 @@ const SETTINGS = {
 export class Editor {
   home = fs.mkdtempSync(join(tmpdir(), "grader-editor-test-"));
   folder = join(this.home, "work");
+  environment = {
+    ...process.env,
+    GRADER_EDITOR_HOME: this.home,
+    GRADER_CACHE_DIR: join(this.home, "cache"),
+    XDG_CONFIG_HOME: join(this.home, "config"),
+  };
 
   async start() {
     const password = randomUUID();
     fs.mkdirSync(this.folder);
     this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
     this.configure({});
-    const env = {
-      ...process.env,
-      PASSWORD: password,
-      GRADER_EDITOR_HOME: this.home,
-      GRADER_CACHE_DIR: join(this.home, "cache"),
-      XDG_CONFIG_HOME: join(this.home, "config"),
-    };
+    const env = { ...this.environment, PASSWORD: password };
     const script = join(import.meta.dirname, "../try");
     this.server = spawn(script, [this.folder], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
     let address;
@@ -57,6 +57,19 @@ export class Editor {
     await this.page.locator("input[type=password]").fill(password);
     await this.page.keyboard.press("Enter");
     await this.page.locator(".statusbar-item").first().waitFor();
+  }
+
+  /** Trusts the folder, which starts the extension. Returns its set-up page. */
+  async trust() {
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page
+      .getByRole("button", { name: /^Trust/ })
+      .first()
+      .click();
+    const setup = await this.view("Languages");
+    // The set-up page lies over this button.
+    await this.page.getByRole("button", { name: /^Close Modal/ }).dispatchEvent("click");
+    return setup;
   }
 
   async stop() {
@@ -103,7 +116,7 @@ export class Editor {
   async open(name) {
     const base = name.split("/").at(-1);
     await this.pick(join(this.folder, name), base);
-    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURI(name)}"]`).waitFor();
   }
 
   /** Returns the web view that has this heading. */

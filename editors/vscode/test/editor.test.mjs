@@ -52,12 +52,7 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
   const { page } = editor;
   await statusBar("Restricted Mode");
   assert.equal(await page.getByRole("tab", { name: "Grader" }).count(), 0);
-  await editor.command("Workspaces: Manage Workspace Trust");
-  await page
-    .getByRole("button", { name: /^Trust/ })
-    .first()
-    .click();
-  const setup = await editor.view("Languages");
+  const setup = await editor.trust();
   assert.match(
     await setup
       .getByRole("row", { name: /^Python/i })
@@ -65,8 +60,6 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
       .innerText(),
     /\sready/,
   );
-  // The set-up page lies over this button.
-  await page.getByRole("button", { name: /^Close Modal/ }).dispatchEvent("click");
   await editor.command("View: Close All Editors");
 });
 
@@ -125,12 +118,51 @@ test("cards are edited in place, added, run singly, and deleted with undo", asyn
   await button(first, "Delete").click();
   await first.waitFor({ state: "detached" });
   assert.equal(editor.read("flat/c_1.in"), null);
-  await button(panel, "Undo").click();
+  await editor.page.keyboard.press("Enter");
   await first.waitFor();
   assert.equal(editor.read("flat/c_1.out"), "3\n");
 });
 
+test("a source with no tests gets a card, whose input alone is run and not judged", async () => {
+  editor.write("flat/b.py", SUM);
+  await editor.open("flat/b.py");
+  const panel = await editor.view("b.py");
+  const addAndRun = async (input) => {
+    await box(card(panel, "New test"), "Input").pressSequentially(input);
+    await editor.page.keyboard.press(RUN);
+    await statusBar("Not judged");
+  };
+  await editor.page.keyboard.press(RUN);
+  await addAndRun("20 22");
+  const only = card(panel, "b_unanswered-1");
+  assert.equal(await only.getByRole("group", { name: "Output" }).innerText(), "42");
+  assert.equal(await panel.getByRole("alert").count(), 0);
+  await box(only, "Expected").fill("41");
+  await until(() => editor.read("flat/b_unanswered-1.out") === "41\n");
+  await box(only, "Expected").fill("");
+  await until(() => editor.read("flat/b_unanswered-1.out") === null);
+
+  await button(only, "Delete").click();
+  await only.waitFor({ state: "detached" });
+  await button(panel, "Add").click();
+  await addAndRun("1 1");
+  await button(panel, "Undo").click();
+  await until(() => editor.read("flat/b_unanswered-2.in") === "20 22\n");
+
+  await panel.getByRole("button", { name: /^Change the limits/ }).click();
+  await until(() => editor.read("flat/b_problem.toml"));
+  editor.write(
+    "flat/b_problem.toml",
+    editor
+      .read("flat/b_problem.toml")
+      .replace(/^# (?=\w+ =)/gm, "")
+      .replace("= 2 ", "= 7 "),
+  );
+  await panel.getByText("7 s · 256 MiB").waitFor();
+});
+
 test("nothing typed is lost to an outside edit, another tab or a reload", async () => {
+  await editor.open("flat/c.py");
   let panel = await editor.view("c.py");
   await box(card(panel, "c_1"), "Input").fill("0 3");
   await until(() => editor.read("flat/c_1.in") === "0 3\n");
@@ -208,7 +240,8 @@ test("a counterexample is found, explained, repaired and kept", async () => {
 
 test("a test is debugged in a terminal", async () => {
   const panel = await editor.view("d.py");
-  await card(panel, "d_1").getByRole("button", { name: "Debug this test" }).click();
+  await card(panel, "d_1").getByRole("button", { expanded: false }).click();
+  await button(card(panel, "d_1"), "Debug this test").click();
   const terminal = editor.page.locator(".xterm-rows");
   await terminal.getByText("(Pdb)").first().waitFor();
   await editor.page.keyboard.type("b 5\nc\np best * 11\n");

@@ -28,11 +28,11 @@ export function Cards({ source }: { source: SourceState }): JSX.Element {
           {summary}
         </strong>
       </div>
-      <Notices notices={source.notices} />
+      <Notices notices={source.notices.filter((it) => it.level !== "note")} />
       {deleted !== null && (
-        <div class="notice" role="status">
+        <div key={deleted} class="notice" role="status">
           Deleted {deleted}.{" "}
-          <Button does={{ do: "undo" }} kind="quiet">
+          <Button does={{ do: "undo" }} kind="quiet" takesFocus>
             Undo
           </Button>
         </div>
@@ -53,13 +53,13 @@ export function Cards({ source }: { source: SourceState }): JSX.Element {
         <p class="dim">There are no tests yet. Add one, or receive the problem from the browser.</p>
       )}
       {cards.map((card) => (
-        <TestCard key={card.name} card={card} />
+        <TestCard key={card.name} card={card} hasSanitizers={source.hasSanitizers} />
       ))}
     </section>
   );
 }
 
-class TestCard extends Component<{ card: Card }> {
+class TestCard extends Component<{ card: Card; hasSanitizers: boolean }> {
   /** Of a thousand cards, only a few change at a time. */
   override shouldComponentUpdate(next: { card: Card }): boolean {
     return JSON.stringify(next.card) !== JSON.stringify(this.props.card);
@@ -83,12 +83,27 @@ class TestCard extends Component<{ card: Card }> {
         {open && (
           <>
             {open.input && <TextBox label="Input" text={open.input} />}
-            {open.expected && <TextBox label="Expected" text={open.expected} />}
+            {open.expected && (
+              <TextBox
+                label="Expected"
+                text={open.expected}
+                placeholder={open.expected.hasFile ? "Empty, so nothing may be printed" : "Not given"}
+              />
+            )}
             {result && <Outcome result={result} expected={open.expected?.text} />}
             <div class="buttons">
               <Button does={{ do: "runOne", name }} kind="quiet">
                 Run
               </Button>
+              {kind === "failed" && this.props.hasSanitizers && (
+                <Button
+                  does={{ do: "sanitize", name }}
+                  kind="quiet"
+                  label="Run it with sanitizers, which name the line of a crash or an overflow"
+                >
+                  Sanitize
+                </Button>
+              )}
               <Button does={{ do: "debug", name }} kind="quiet" label="Debug this test">
                 Debug
               </Button>

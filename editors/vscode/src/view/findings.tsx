@@ -22,7 +22,7 @@ const MOMENTS: Record<Moment, string> = {
   before_crash: "before it crashed",
 };
 
-export function Findings({ why }: { why: Why }): JSX.Element {
+export function Findings({ why, repair }: { why: Why; repair: string | null }): JSX.Element {
   const { counterexample, passing, suspects, values, fix, obstacle, symptom, tiniest, contradiction } = why;
   return (
     <section aria-label="Why">
@@ -44,14 +44,20 @@ export function Findings({ why }: { why: Why }): JSX.Element {
           <div class="dim">{reason}</div>
         </div>
       ))}
-      {fix && (
+      {fix && repair !== null && (
         <div class="field">
           <p>
             A small change to line {fix.line} passes the tests and {fix.rounds} new inputs.
           </p>
-          <Button does={{ do: "repair" }} label="Apply the change, which Undo takes back">
-            Apply it
-          </Button>
+          <details>
+            <summary>Show it</summary>
+            <pre tabIndex={0}>{repair}</pre>
+            <div class="buttons">
+              <Button does={{ do: "repair" }} label="Apply the change, which Undo takes back">
+                Apply it
+              </Button>
+            </div>
+          </details>
         </div>
       )}
       {values && (

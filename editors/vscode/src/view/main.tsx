@@ -4,7 +4,7 @@ import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { PageState, SourceState } from "../protocol";
 import { Cards } from "./cards";
-import { Breakdown, Button, send } from "./parts";
+import { Breakdown, Button, Notices, send } from "./parts";
 import { Search } from "./search";
 import { Setup } from "./setup";
 import "./style.css";
@@ -21,7 +21,9 @@ function Source({ source }: { source: SourceState }): JSX.Element {
   return (
     <>
       <h2>{source.name}</h2>
-      <div class="dim">{source.limits}</div>
+      <Button does={{ do: "editLimits" }} kind="quiet" label="Change the limits, or how outputs are compared">
+        {source.limits || "Limits"}
+      </Button>
       <nav>
         <button aria-pressed={showsTests} onClick={() => setShowsTests(true)}>
           Tests
@@ -31,6 +33,7 @@ function Source({ source }: { source: SourceState }): JSX.Element {
         </button>
       </nav>
       {showsTests ? <Cards source={source} /> : <Search search={source.search} />}
+      <Notices notices={source.notices.filter((it) => it.level === "note")} />
     </>
   );
 }

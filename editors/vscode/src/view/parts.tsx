@@ -1,6 +1,7 @@
 // The small parts of every page. Text only ever goes into text nodes.
 
 import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Verdict } from "../output";
 import type { Message, Notice } from "../protocol";
 
@@ -31,11 +32,16 @@ interface ButtonProps {
   kind?: "primary" | "quiet";
   /** For a screen reader and a tooltip, where the caption is not enough. */
   label?: string;
+  takesFocus?: boolean;
 }
 
-export function Button({ does, children, kind, label }: ButtonProps): JSX.Element {
+export function Button({ does, children, kind, label, takesFocus }: ButtonProps): JSX.Element {
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (takesFocus && document.hasFocus()) button.current?.focus();
+  }, []);
   return (
-    <button class={kind} aria-label={label} title={label} onClick={() => send(does)}>
+    <button ref={button} class={kind} aria-label={label} title={label} onClick={() => send(does)}>
       {children}
     </button>
   );
@@ -82,10 +88,10 @@ export function Output({
 }
 
 export function Notices({ notices }: { notices: Notice[] }): JSX.Element {
-  const item = ({ level, file, line, message, help }: Notice): JSX.Element => (
+  const item = ({ level, file, line, message, help, isFromACompiler }: Notice): JSX.Element => (
     <div class={`notice ${level}`} role={level === "error" ? "alert" : undefined}>
       {file && level !== "note" ? `${file}${line ? `:${line}` : ""}: ` : ""}
-      {message}
+      {isFromACompiler ? <pre tabIndex={0}>{message}</pre> : message}
       {help && level !== "note" && <div class="dim">{help}</div>}
     </div>
   );

@@ -1,7 +1,7 @@
 // The search for a counterexample, and what it has found.
 
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { type Failure, isWhy, type Stress, type Why } from "../documents";
 import type { CounterexampleJson } from "../output";
 import type { SearchState } from "../protocol";
@@ -12,6 +12,8 @@ import { TextBox } from "./text-box";
 
 export function Search({ search }: { search: SearchState }): JSX.Element {
   const { statement, trusted, rules, progress, failing, result } = search;
+  const found = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => found.current?.scrollIntoView({ block: "nearest" }), [result !== null]);
   return (
     <section aria-label="Counterexample">
       <TextBox label="Statement" text={statement} placeholder="Paste it here, with its constraints" />
@@ -65,12 +67,18 @@ export function Search({ search }: { search: SearchState }): JSX.Element {
       )}
       {failing && (
         <article class="card">
+          {failing.verdict === "TLE" && (
+            <p>
+              <VerdictLabel verdict="TLE" /> It is too slow.
+            </p>
+          )}
           <div class="label">The smallest so far has {failing.input_bytes} bytes</div>
           <FailingRun failure={failing} />
         </article>
       )}
       {result && (
-        <div role="status">
+        <div ref={found} role="status">
+          {search.outdated && <div class="notice warning">The source has been edited since this was found.</div>}
           <Result search={search} result={result} />
         </div>
       )}
@@ -103,7 +111,7 @@ function Result({ search, result }: { search: SearchState; result: Stress | Why 
       )}
       {(search.goal === "speed" || result.growth) && <Speed result={result} />}
       {found && <Counterexample search={search} found={found} />}
-      {isWhy(result) && <Findings why={result} />}
+      {isWhy(result) && <Findings why={result} repair={search.outdated ? null : search.repair} />}
       {result.inferred_input !== null && (
         <details>
           <summary>The input format that was inferred</summary>

@@ -2,10 +2,12 @@
 
 import type { JSX } from "preact";
 import type { Stress } from "../documents";
-import type { GrowthJson } from "../output";
+import type { FitJson, GrowthJson } from "../output";
 import { duration, mebibytes } from "./parts";
 
 const [WIDTH, HEIGHT, MARGIN] = [240, 130, 16];
+/** The predicted curve is drawn with this many straight lines. */
+const STEPS = 100;
 
 export function Speed({ result }: { result: Stress }): JSX.Element | null {
   const { growth, slowest, most_memory: largest, time_limit_ms: limit, rounds } = result;
@@ -27,10 +29,13 @@ export function Speed({ result }: { result: Stress }): JSX.Element | null {
 }
 
 function Growth({ growth: { variable, points, fit }, limit }: { growth: GrowthJson; limit: number }): JSX.Element {
-  const [maxSize, maxTime] = [
-    Math.max(...points.map((it) => it.size)),
-    Math.max(limit, ...points.map((it) => it.cpu_ms)),
-  ];
+  const largestMeasured = Math.max(...points.map((it) => it.size));
+  const maxSize = Math.max(largestMeasured, fit?.predicted_size ?? 0);
+  const maxTime = Math.max(1.5 * limit, ...points.map((it) => it.cpu_ms));
+  const sizes = Array.from(
+    { length: STEPS + 1 },
+    (_, step) => largestMeasured + ((maxSize - largestMeasured) * step) / STEPS,
+  );
   const x = (size: number): number => MARGIN / 2 + (size / maxSize) * (WIDTH - MARGIN);
   const y = (time: number): number => HEIGHT - MARGIN - (time / maxTime) * (HEIGHT - 2 * MARGIN);
   const measured = points.map((it) => `${duration(it.cpu_ms)} at ${it.size}`).join(", ");
@@ -48,6 +53,12 @@ function Growth({ growth: { variable, points, fit }, limit }: { growth: GrowthJs
         <path class="axis" d={`M${x(0)} ${y(maxTime)}V${y(0)}H${x(maxSize)}`} />
         <path class="limit" d={`M${x(0)} ${y(limit)}H${x(maxSize)}`} />
         <polyline points={points.map((it) => `${x(it.size)},${y(it.cpu_ms)}`).join(" ")} />
+        {fit && (
+          <polyline
+            class="predicted"
+            points={sizes.map((size) => `${x(size)},${Math.max(y(predictedTime(fit, size)), -HEIGHT)}`).join(" ")}
+          />
+        )}
         {points.map((it) => (
           <circle cx={x(it.size)} cy={y(it.cpu_ms)} r={3}>
             <title>{`${duration(it.cpu_ms)} at ${it.size}`}</title>
@@ -62,4 +73,9 @@ function Growth({ growth: { variable, points, fit }, limit }: { growth: GrowthJs
       </svg>
     </figure>
   );
+}
+
+function predictedTime({ exponent, base, predicted_size, predicted_cpu_ms }: FitJson, size: number): number {
+  const share = exponent === null ? (base ?? 1) ** (size - predicted_size) : (size / predicted_size) ** exponent;
+  return predicted_cpu_ms * share;
 }
