@@ -59,17 +59,16 @@ export class Editor {
     await this.page.locator(".statusbar-item").first().waitFor();
   }
 
-  /** Trusts the folder, which starts the extension. Returns its set-up page. */
+  /** Trusts the folder, which starts the extension. */
   async trust() {
     await this.command("Workspaces: Manage Workspace Trust");
     await this.page
       .getByRole("button", { name: /^Trust/ })
       .first()
       .click();
-    const setup = await this.view("Languages");
+    await this.view("Languages");
     // The set-up page lies over this button.
     await this.page.getByRole("button", { name: /^Close Modal/ }).dispatchEvent("click");
-    return setup;
   }
 
   async stop() {

@@ -52,14 +52,8 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
   const { page } = editor;
   await statusBar("Restricted Mode");
   assert.equal(await page.getByRole("tab", { name: "Grader" }).count(), 0);
-  const setup = await editor.trust();
-  assert.match(
-    await setup
-      .getByRole("row", { name: /^Python/i })
-      .first()
-      .innerText(),
-    /\sready/,
-  );
+  await editor.trust();
+  await until(async () => (await editor.view("Languages")).getByRole("row", { name: /^Python ready/ }).count());
   await editor.command("View: Close All Editors");
 });
 

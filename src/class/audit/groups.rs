@@ -21,6 +21,8 @@ const SHORT_INPUT: usize = 20;
 const EXAMPLES_OF_A_KIND: usize = 24;
 /// A fresh run may pass where an earlier one failed, so a few inputs are tried.
 const MAX_TRIES: usize = 3;
+/// Every group's failure is held at once, and an endless loop prints up to the output limit.
+const MAX_OUTPUT_KEPT: usize = 1 << 16;
 /// A student gets an input of at most this many bytes. A second one is kept in case the first becomes a test.
 const LARGEST_FOR_A_STUDENT: usize = 400;
 const KEPT_FOR_A_STUDENT: usize = 2;
@@ -45,7 +47,9 @@ pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: D
     let first_failures = schedule::map(pool.engine, &alike, "grouping the mistakes", |worker, entries| {
         let shared = survey.failing_inputs(entries[0]).into_iter().filter(|input| survey.shared.contains(input));
         for input in shared.take(MAX_TRIES) {
-            if let Some(failure) = survey.failure(worker, entries[0], input)? {
+            if let Some(mut failure) = survey.failure(worker, entries[0], input)? {
+                failure.output.truncate(MAX_OUTPUT_KEPT);
+                failure.output.shrink_to_fit();
                 return Ok(Some((input, failure)));
             }
         }
@@ -135,7 +139,9 @@ fn wrong_run(
     WrongRun {
         input: shown(input),
         expected: shown(expected.as_deref().unwrap_or_default()),
-        output: shown(&worker.without_cache_paths(&entry.tester.submission, &output[..output.len().min(1 << 16)])),
+        output: shown(
+            &worker.without_cache_paths(&entry.tester.submission, &output[..output.len().min(MAX_OUTPUT_KEPT)]),
+        ),
         verdict: result.verdict,
         message: result
             .student_message
