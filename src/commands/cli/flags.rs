@@ -189,7 +189,7 @@ pub struct OutputArgs {
     #[arg(short, long, global = true)]
     pub verbose: bool,
     /// Stop as after Ctrl-C once standard input is closed; for a program that starts the grader
-    #[arg(long, global = true, hide_short_help = true)]
+    #[arg(long, global = true, hide = true)]
     pub stop_at_eof: bool,
 }
 
