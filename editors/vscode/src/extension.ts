@@ -28,7 +28,13 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   fs.mkdirSync(services.trashFolder, { recursive: true });
   const companion = new Companion(services);
-  const panel = new Panel(context.extensionUri, services, companion);
+  // The extension may start under the dialog that trusts the folder, where a page would be drawn over it and then lost.
+  const showSetupOnce = (): void => {
+    if (context.globalState.get<boolean>(HAS_SHOWN_SETUP)) return;
+    void context.globalState.update(HAS_SHOWN_SETUP, true);
+    openSetupPage(context.extensionUri, services.grader);
+  };
+  const panel = new Panel(context.extensionUri, services, companion, showSetupOnce);
   const watcher = vscode.workspace.createFileSystemWatcher("**/*");
   const commands = (["run", "stop", "add", "paste", "stress", "why", "speed", "listen"] as const).map((name) =>
     vscode.commands.registerCommand(`grader.${name}`, async () => panel.command({ do: name })),
@@ -65,8 +71,4 @@ export function activate(context: vscode.ExtensionContext): void {
   );
   panel.follow(vscode.window.activeTextEditor);
   companion.resume().catch(showError).finally(services.redraw);
-  if (!context.globalState.get<boolean>(HAS_SHOWN_SETUP)) {
-    void context.globalState.update(HAS_SHOWN_SETUP, true);
-    openSetupPage(context.extensionUri, services.grader);
-  }
 }

@@ -32,6 +32,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     private readonly extension: vscode.Uri,
     private readonly services: Services,
     private readonly companion: Companion,
+    /** Called when the panel or a source is opened. */
+    private readonly onUse: () => void,
   ) {
     this.statusBar.name = "Grader";
     this.statusBar.command = "grader.panel.focus";
@@ -62,6 +64,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     this.sessions.set(path, this.current);
     void this.services.memory.update(MEMORY_KEY, path);
     this.refresh();
+    this.onUse();
   }
 
   /** Nothing is started for a user who has not opened the panel. */
@@ -115,6 +118,8 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     switch (message.do) {
       case "ready":
         this.refresh();
+        // No earlier, since in a browser one of two web views that load at once may stay blank.
+        this.onUse();
         return;
       case "listen":
         return this.companion.toggle();

@@ -66,9 +66,8 @@ export class Editor {
       .getByRole("button", { name: /^Trust/ })
       .first()
       .click();
-    await this.view("Languages");
-    // The set-up page lies over this button.
-    await this.page.getByRole("button", { name: /^Close Modal/ }).dispatchEvent("click");
+    await this.page.getByRole("tab", { name: "Grader" }).waitFor();
+    await this.page.getByRole("button", { name: /^Close Modal/ }).click();
   }
 
   async stop() {

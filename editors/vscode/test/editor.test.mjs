@@ -53,6 +53,7 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
   await statusBar("Restricted Mode");
   assert.equal(await page.getByRole("tab", { name: "Grader" }).count(), 0);
   await editor.trust();
+  await page.getByRole("tab", { name: "Grader" }).click();
   await until(async () => (await editor.view("Languages")).getByRole("row", { name: /^Python ready/ }).count());
   await editor.command("View: Close All Editors");
 });
