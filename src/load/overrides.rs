@@ -90,7 +90,7 @@ pub(super) fn check_comparison(problem: &Problem, diagnostics: &Diagnostics) -> 
     // Which number belongs with which would have to be guessed.
     if !has_checker_or_interactor && comparisons().any(|it| it.mode.ignores_order() && it.tolerance.is_some()) {
         let error = Diagnostic::error("a comparison that ignores the order cannot have a tolerance");
-        return Err(error.in_file(&problem.source).help("use a checker: `grader new . --checker` writes one").into());
+        return Err(error.in_file(&problem.source).help("remove one of the two, or use a checker").into());
     }
     Ok(())
 }

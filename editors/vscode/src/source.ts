@@ -34,7 +34,7 @@ const SETTINGS_TO_FILL_IN = `# Remove the # before each setting that you need.
 # memory_limit = 256  # MiB
 # tolerance = 1e-6    # for real numbers
 # ignore_case = true
-# compare = "unordered-lines"
+# compare = "unordered-lines"  # not with a tolerance
 `;
 
 export class Source {

@@ -150,7 +150,7 @@ test("a source with no tests gets a card, whose input alone is run and not judge
     "flat/b_problem.toml",
     editor
       .read("flat/b_problem.toml")
-      .replace(/^# (?=\w+ =)/gm, "")
+      .replace(/^# (?!tolerance)(?=\w+ =)/gm, "")
       .replace("= 2 ", "= 7 "),
   );
   await panel.getByText("7 s · 256 MiB").waitFor();
