@@ -36,7 +36,7 @@ fn the_document_has_the_promised_fields() {
         "time_limit_ms": 2000, "memory_limit_kib": 262144, "groups": [],
         "tests": [
             {"name": "1", "verdict": "AC", "share": 1, "message": ""},
-            {"name": "2", "verdict": "WA", "share": 0, "message": message},
+            {"name": "2", "verdict": "WA", "share": 0, "message": message, "wrong_line": 1},
             {"name": "3", "verdict": "SKIP", "share": 0, "message": ""},
         ],
     });

@@ -101,10 +101,12 @@ fn no_problem_toml_is_written_over_several_problems() {
     by_folders.write("A.py", "print(3)").write("b/B.py", "print(7)").write("b/1.in", "").write("b/1.out", "7");
     for place in [by_names, by_cph, by_folders] {
         let before = place.snapshot();
-        for command in ["infer A.py --save", "new . --interactor", "new ."] {
+        for command in ["new . --interactor", "new ."] {
             place.run(command, 2).has("a folder of");
             assert_eq!(place.snapshot(), before, "{command}");
         }
+        place.run("infer A.py --save", 0).has("A_problem.toml: the table is saved");
+        assert!(!place.path("problem.toml").exists());
     }
 }
 
