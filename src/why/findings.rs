@@ -86,6 +86,7 @@ pub enum Obstacle {
     EndlessLoop,
     TooSlow,
     NoReference,
+    UncheckedFix,
 }
 
 /// What can be learned of a program with no trusted solution.

@@ -1,18 +1,22 @@
 //! Checks the repairs that pass every example, until one also passes every test and a new search.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Inquiry;
 use super::findings::Fix;
 use super::trials::Effect;
 use crate::base::{Error, Result};
+use crate::compile::Runnable;
 use crate::events::Event;
 use crate::judge::schedule::WorkerPool;
-use crate::judge::{DiffTester, Example, Original, Worker, judge_test};
+use crate::judge::{Example, Original, Worker, judge_test};
 use crate::model::{BuildVariant, Counterexample, Program, Verdict};
 use crate::search::{FollowUp, Recheck};
 
 const TIME_FOR_A_SEARCH: Duration = Duration::from_secs(4);
+/// A slow brute force answers too few inputs in that time, and gets up to this long.
+const TIME_FOR_A_SLOW_SEARCH: Duration = Duration::from_secs(24);
 /// No further repair is checked once the checks have taken this long.
 const TIME_FOR_ALL: Duration = Duration::from_secs(7);
 /// A search of fewer inputs shows too little, unless the problem has no more.
@@ -27,6 +31,8 @@ pub struct FixSearch<'a> {
     needs_sanitizers: bool,
     time_spent: Duration,
     searches: u64,
+    /// Whether a repair has failed on nothing, and was tried on too few inputs.
+    pub has_left_one_unchecked: bool,
 }
 
 impl<'a> FixSearch<'a> {
@@ -48,6 +54,7 @@ impl<'a> FixSearch<'a> {
             refutations: vec![original],
             time_spent: Duration::ZERO,
             searches: 0,
+            has_left_one_unchecked: false,
         }
     }
 
@@ -77,6 +84,19 @@ impl<'a> FixSearch<'a> {
         let built = original.filter(|_| has_sanitizers).and_then(|it| it.built_as(worker, source.to_owned()).ok()?);
         let Some(tester) = built.map(|built| tester.with_submission(built)) else { return Ok(true) };
         Ok(tester.glance(worker, &tester.submission, &failing[0], tester.limits.time)?.passes)
+    }
+
+    /// Also returns whether the problem had no more inputs.
+    fn search(&self, pool: &mut WorkerPool<'_>, repaired: &Arc<Runnable>) -> Result<(Recheck, bool)> {
+        let mut search_for = |time: Duration| {
+            let (started, tester) = (Instant::now(), self.inquiry.tester.with_submission(repaired.clone()));
+            let recheck = self.follow_up.recheck(pool, tester, self.inquiry.program, self.searches, time)?;
+            Ok((recheck, started.elapsed() < time))
+        };
+        let (recheck, has_run_out) = search_for(TIME_FOR_A_SEARCH)?;
+        let needs_longer = !has_run_out && recheck.failure.is_none() && recheck.compared < FEW_INPUTS;
+        let needed = TIME_FOR_A_SEARCH.mul_f64(1.5 * FEW_INPUTS as f64 / recheck.compared.max(1) as f64);
+        if needs_longer && needed <= TIME_FOR_A_SLOW_SEARCH { search_for(needed) } else { Ok((recheck, has_run_out)) }
     }
 
     fn check(&mut self, pool: &mut WorkerPool<'_>, Effect { repair, program, .. }: &Effect<'_>) -> Result<Option<Fix>> {
@@ -109,11 +129,8 @@ impl<'a> FixSearch<'a> {
             return Ok(None);
         }
         self.searches += 1;
-        let started = Instant::now();
-        let with_repair: DiffTester<'_> = tester.with_submission(repaired.clone());
-        let Recheck { failure, compared, shaped, slow_input } =
-            self.follow_up.recheck(pool, with_repair, self.inquiry.program, self.searches, TIME_FOR_A_SEARCH)?;
-        let has_run_out_of_inputs = started.elapsed() < TIME_FOR_A_SEARCH;
+        let (Recheck { failure, compared, shaped, slow_input }, has_run_out_of_inputs) =
+            self.search(pool, &repaired)?;
         if let Some(failure) = failure {
             debug!(
                 "it gets {} on {:?}",
@@ -132,7 +149,9 @@ impl<'a> FixSearch<'a> {
             self.refutations.push(slow.clone());
             return Ok(None);
         }
-        Ok((compared >= FEW_INPUTS || (has_run_out_of_inputs && compared > 0)).then(|| Fix {
+        let is_checked = compared >= FEW_INPUTS || (has_run_out_of_inputs && compared > 0);
+        self.has_left_one_unchecked |= !is_checked;
+        Ok(is_checked.then(|| Fix {
             line: repair.line,
             before: original.source.text().to_owned(),
             source,

@@ -159,6 +159,9 @@ fn try_repairs(
         findings.fix = fix_search.first_that_holds(pool, &effects)?;
         if findings.fix.is_some() {
             break;
+        } else if fix_search.has_left_one_unchecked {
+            findings.obstacle = findings.obstacle.or(Some(Obstacle::UncheckedFix));
+            break;
         }
     }
     debug!(

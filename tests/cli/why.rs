@@ -113,6 +113,15 @@ fn a_change_that_only_suits_small_inputs_is_no_fix() {
 }
 
 #[test]
+fn a_fix_that_a_slow_reference_cannot_check_is_held_back() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write("problem.toml", "reference = 'right.py'\n[input]\nformat = 'n'\nconstraints = '1 <= n <= 999'\n");
+    place.write("right.py", "import time\nn = int(input())\ntime.sleep(0 if n == 1 else 1.2)\nprint(n + 1)\n");
+    place.write("a.py", "print(int(input()) - 1)\n").write("tests/1.in", "1\n").write("tests/1.out", "2\n");
+    place.run("why a.py --seed 1 --fix -j 1", 1).has("too few new inputs could be tried").lacks("No small change");
+}
+
+#[test]
 fn warnings_and_sanitizers_name_their_lines() {
     let multichar = RIGHT.replace("printf(", "\nif (n != '-1') a = 0;\nprintf(");
     let Some(place) = stairs("a.c", &multichar) else { return };

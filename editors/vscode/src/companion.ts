@@ -15,6 +15,7 @@ const PORTS = [10043, 10045];
 /** A contest's problems are sent one by one. */
 const MILLISECONDS_FOR_THE_NEXT_PROBLEM = 400;
 const MEMORY_KEY = "listens";
+const EXTENSIONS: Partial<Record<string, string>> = { python: "py", kotlin: "kt" };
 
 /** Each window that listens would get every problem, so it is off until the user turns it on in a folder. */
 export class Companion {
@@ -100,7 +101,8 @@ function solutionIn(folder: string, letter: string | null): string {
     .readdirSync(folder)
     .filter(isSourceName)
     .sort((a, b) => a.length - b.length);
-  const file = join(folder, shortest ?? (language === "java" ? "Main.java" : `${letter ?? "sol"}.${language}`));
+  const name = language === "java" ? "Main.java" : `${letter ?? "sol"}.${EXTENSIONS[language] ?? language}`;
+  const file = join(folder, shortest ?? name);
   fs.appendFileSync(file, "");
   return file;
 }

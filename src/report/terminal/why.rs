@@ -28,7 +28,8 @@ pub fn findings(page: &mut Page, found: &Findings, file: &str, failing: &[u8], i
         page.detail("hint", CYAN, cause);
     }
     found.obstacle.iter().for_each(|obstacle| page.line([styled(YELLOW, explanation_of(*obstacle))]));
-    let is_cut_short = matches!(found.obstacle, Some(Obstacle::Interrupted | Obstacle::NoReference));
+    let is_cut_short =
+        matches!(found.obstacle, Some(Obstacle::Interrupted | Obstacle::NoReference | Obstacle::UncheckedFix));
     let has_searched_well = found.repairs_tried > 0 && !is_cut_short && !found.has_tried_few_repairs;
     if found.has_tried_few_repairs && !is_cut_short && found.fix.is_none() {
         page.line([styled(YELLOW, "The program is slow to build or run, so only a few changes could be tried.")]);
@@ -70,6 +71,10 @@ fn explanation_of(obstacle: Obstacle) -> &'static str {
         }
         Obstacle::EndlessLoop => "The program does not end on this tiny input, so it probably has an endless loop.",
         Obstacle::TooSlow => "The program is too slow for a large input, which a small change seldom repairs.",
+        Obstacle::UncheckedFix => {
+            "A small change passes the tests, but is not offered, since too few new inputs could be tried. \
+             A quicker trusted solution would help."
+        }
         Obstacle::NoReference => {
             "Only the tests have answers, so no fix can be checked. For that, name a trusted solution with --against."
         }

@@ -6,6 +6,8 @@ import type { Moment, Obstacle, ValueJson, VariableJson } from "../output";
 import { Button, Output } from "./parts";
 
 const OBSTACLES: Record<Obstacle, string> = {
+  unchecked_fix:
+    "A small change passes the tests, but too few new inputs could be tried. A quicker brute force would help.",
   interrupted: "It was stopped, so this is only what was known by then.",
   flaky: "The program does not fail every time, so small changes could not be tried.",
   unknown_language: "Lines are found only in C, C++, Python, Java and Kotlin.",
