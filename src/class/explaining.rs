@@ -8,7 +8,7 @@ use super::assignment::Assignment;
 use super::audit::{self, AuditRequest, Record, Work, hash_of_program};
 use super::journal_cache::JournalCache;
 use super::slots::Slot;
-use crate::base::{Context, Result};
+use crate::base::{Context, Diagnostic, Result};
 use crate::diagnose::Adviser;
 use crate::judge::schedule::{self, Submission};
 use crate::judge::{Engine, PreparedProblem};
@@ -70,6 +70,11 @@ pub fn findings(
         record = if record.is_empty() { record } else { record.write(out)? };
     }
     for (problem, (prepared, work)) in problems.iter().zip(&work).enumerate() {
+        if record.is_outdated_for(prepared) {
+            let id = &prepared.problem.id;
+            let note = Diagnostic::note(format!("{id} has changed since its audit, so what that found is left out"));
+            engine.diagnostics.push(note.help("pass --audit again"));
+        }
         findings.mistakes.extend(record.mistakes(prepared, work));
         let Some(hidden) = assignment.failing_inputs.then(|| HiddenTests::of(&mut engine.worker(), prepared)) else {
             continue;
@@ -77,7 +82,8 @@ pub fn findings(
         // A problem whose tests cannot be made has been reported, and has no work that was judged.
         let Ok(hidden) = hidden else { continue };
         for (it, work) in of_problem(problem).zip(work) {
-            if let Some(run) = record.inputs_for(prepared, work.hash).find(|run| !hidden.include(run.input.as_bytes()))
+            if let Some(run) =
+                record.inputs_for(prepared, work.hash).find(|run| !hidden.are_revealed_by(run.input.as_bytes()))
             {
                 let give = |result: &mut SubmissionResult| {
                     result.author.iter_mut().for_each(|author| author.failing_input = Some(run.clone()))

@@ -63,9 +63,12 @@ pub fn judge(
     };
 
     let mut results = ResultsOnDisk::new(out, slots.len()).on_path("write in", out)?;
+    let mut spared = Vec::new();
     let mut store = |slot: &Slot<'_>, mut result: SubmissionResult| {
-        let change = members.changes.get(&(slot.student.name.clone(), result.problem.clone()));
-        change_by_hand(&mut result, change);
+        let place = (slot.student.name.clone(), result.problem.clone());
+        let instead = members.changes.if_accepted.get(&place).filter(|_| result.verdict == Verdict::Ac);
+        spared.extend(instead.map(|_| format!("{} in {}", place.0, place.1)));
+        change_by_hand(&mut result, instead.map_or(members.changes.all.get(&place), Option::as_ref));
         results.put(slot.number, &result).on_path("write in", out)
     };
     let (mut judged_slots, mut submissions, mut journal_keys) = (Vec::new(), Vec::new(), Vec::new());
@@ -134,6 +137,15 @@ pub fn judge(
         store(slot, slot.result_without_submission(&absence, problems[slot.problem]))?;
     }
     judged.retain(|it| doubt_about(it).is_none());
+    if !spared.is_empty() {
+        spared.sort();
+        let message = format!(
+            "the overrides for a mistake are not applied to {}: the problem has changed since the audit, and they pass its tests",
+            text::list(&spared)
+        );
+        let help = "they apply again on the run after an audit finds the same group; or give each student a row";
+        diagnostics.push(Diagnostic::warning(message).help(help));
+    }
     explaining::add_advice(&engine, prepared_problems, &judged, &journal_cache, reveals_tests, &mut results, out)?;
     let findings =
         explaining::findings(&engine, prepared_problems, &judged, (request, assignment), record, &mut results)?;
@@ -158,9 +170,9 @@ fn shared_settings_of(
     flags.add_data(&(options.all, options.sandbox, assignment.partial_credit));
     // These add nothing unless they are given, so that the keys in stored shards stay valid.
     let LatePolicy { due, penalty } = assignment.late_policy();
-    if due.is_some() || penalty.is_some() || !members.changes.is_empty() {
+    if due.is_some() || penalty.is_some() || !members.changes.all.is_empty() {
         let due = due.map(|due| (due.on_the_clock.and_utc().timestamp(), due.zone.map(|zone| zone.local_minus_utc())));
-        flags.add_data(&(due, penalty, &members.changes));
+        flags.add_data(&(due, penalty, &members.changes.all));
     }
     SharedSettings {
         judging_version: journal_cache::JUDGING_VERSION,

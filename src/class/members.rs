@@ -86,7 +86,7 @@ impl Members {
         let changes = assignment.overrides.as_deref().map(apply).transpose()?.unwrap_or_default();
         for student in &identities.students {
             let is_overridden = |attempt: &&Attempt| {
-                let change = changes.get(&(student.name.clone(), attempt.problem.clone()));
+                let change = changes.all.get(&(student.name.clone(), attempt.problem.clone()));
                 change.is_some_and(|change| change.points.is_some() || change.file.is_some())
             };
             let newer = work
@@ -106,7 +106,7 @@ impl Members {
     pub fn keep_chosen(&self, kept: &mut Kept, problems: &[&Problem], out: &Path) -> Result<()> {
         for student in &self.students {
             for (work, problem) in student.work.iter().zip(problems) {
-                let change = self.changes.get(&(student.name.clone(), problem.id.clone()));
+                let change = self.changes.all.get(&(student.name.clone(), problem.id.clone()));
                 let Some(work) = work.as_ref().ok().filter(|_| change.is_some_and(|it| it.file.is_some())) else {
                     continue;
                 };

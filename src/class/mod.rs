@@ -114,7 +114,7 @@ pub fn grade(request: &ClassRequest, reporter: &dyn Reporter) -> Result<Graded> 
     let problems: Vec<&Problem> = opened.problems.iter().map(|prepared| &prepared.problem).collect();
     let reader = opened.reader(&problems, roster.as_ref(), out);
     let mut intake = Intake::of(assignment, &request.given, kept.clone(), old, &reader)?;
-    let record = Record::read(out)?;
+    let record = Record::read(out, &opened.problems)?;
     let members = Members::settle(&intake, assignment, roster.as_ref(), &problems, &record, out, diagnostics)?;
     assignment.late_policy().check(&members.students, diagnostics)?;
 

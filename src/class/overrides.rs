@@ -3,18 +3,24 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::audit::{Record, hash_of_program};
+use super::audit::{NumberedGroup, Record, hash_of_program};
 use super::directory::Directory;
 use super::sheet::{Row, Sheet, column_of, letters_and_digits, number_in};
 use super::student::{HandedIn, Student};
 use super::upload::Upload;
-use crate::base::files::Hash;
 use crate::base::units::show_score;
 use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::model::{HandChange, Problem, Program, StudentSource};
 
-/// By a student's name and a problem's id.
-pub type HandChanges = BTreeMap<(String, String), HandChange>;
+/// A student's name and a problem's id.
+type Place = (String, String);
+
+#[derive(Default)]
+pub struct HandChanges {
+    pub all: BTreeMap<Place, HandChange>,
+    /// For the members of an outdated group, what is left without its row.
+    pub if_accepted: BTreeMap<Place, Option<HandChange>>,
+}
 
 const STUDENT: &[&str] = &["student", "name", "id"];
 const MISTAKE: &[&str] = &["mistake", "mistakes"];
@@ -55,7 +61,7 @@ pub fn apply(
         diagnostics
             .push(Diagnostic::warning(format!("the column `{title}` is not used")).in_file(file).help(HEADER_HELP));
     }
-    let (mut changes, mut for_groups) = (HandChanges::new(), Vec::new());
+    let (mut changes, mut for_groups) = (BTreeMap::<Place, HandChange>::new(), Vec::new());
     for row in &sheet.rows {
         let [student, mistake, problem, points, comment, source] =
             columns.map(|column| column.map(|at| row.cells[at].trim()).filter(|cell| !cell.is_empty()));
@@ -83,7 +89,7 @@ pub fn apply(
             diagnostics
                 .push(fail(format!("{} is more than the problem's {most} points", show_score(points))).into_warning());
         }
-        for_groups.extend(group.map(|(_, programs)| (row, problem, programs, points, comment)));
+        for_groups.extend(group.map(|(_, group)| (row, problem, group, points, comment)));
         for position in positions {
             let student = &mut students[position];
             let chosen = source.map(|name| find_file(name, student, files::parent(file))).transpose().map_err(fail)?;
@@ -108,8 +114,9 @@ pub fn apply(
     // A student's own row may have chosen another program, and its points count before a group's.
     let has_own_points: HashSet<_> =
         changes.iter().filter(|(_, it)| it.points.is_some()).map(|(key, _)| key.clone()).collect();
-    let mut hashes = HashMap::new();
-    for (row, problem, programs, points, comment) in for_groups {
+    let (mut hashes, mut if_accepted) = (HashMap::new(), BTreeMap::new());
+    for_groups.sort_by_key(|(_, _, group, ..)| group.is_outdated);
+    for (row, problem, NumberedGroup { programs, is_outdated, .. }, points, comment) in for_groups {
         for student in &*students {
             let Ok(HandedIn { program, .. }) = &student.work[problem] else { continue };
             let key = (student.name.clone(), problems[problem].id.clone());
@@ -117,6 +124,9 @@ pub fn apply(
                 .contains(hashes.entry(key.clone()).or_insert_with(|| hash_of_program(program, problems[problem])))
             {
                 let points = points.filter(|_| !has_own_points.contains(&key));
+                if is_outdated {
+                    if_accepted.entry(key.clone()).or_insert_with(|| changes.get(&key).cloned());
+                }
                 let change = changes.entry(key).or_default();
                 if differs(&change.points, &points) {
                     let error = sheet.error_in(row, format!("an earlier row gives {} other points", student.name));
@@ -127,7 +137,7 @@ pub fn apply(
             }
         }
     }
-    Ok(changes)
+    Ok(HandChanges { all: changes, if_accepted })
 }
 
 fn add_comment(change: &mut HandChange, comment: Option<&str>) {
@@ -135,21 +145,21 @@ fn add_comment(change: &mut HandChange, comment: Option<&str>) {
     change.comment = (!comments.is_empty()).then(|| comments.join("\n"));
 }
 
-/// Returns the index of the group's problem, and its programs. The number may be written as `3`, `#3` or `Mistake 3`.
+/// Returns the index of the group's problem, and the group. The number may be written as `3`, `#3` or `Mistake 3`.
 fn find_group<'r>(
     written: &str,
     problem: Option<&str>,
     problems: &[&Problem],
     record: &'r Record,
-) -> Result<(usize, &'r [Hash]), String> {
+) -> Result<(usize, NumberedGroup<'r>), String> {
     let number = number_in(written.to_lowercase().trim_start_matches("mistake").trim_start_matches([' ', '#']));
     let group = number.filter(|it| it.fract() == 0.0).and_then(|number| record.group(number as usize));
-    let (id, programs) =
-        group.ok_or_else(|| format!("no audit in this output folder has found a mistake `{written}`"))?;
+    let group = group.ok_or_else(|| format!("no audit in this output folder has found a mistake `{written}`"))?;
+    let id = group.problem;
     let own = find_problem(Some(id), problems)?;
     match problem.map(|name| find_problem(Some(name), problems)).transpose()? {
         Some(named) if named != own => Err(format!("mistake {written} is in {id}, and not in {}", problems[named].id)),
-        _ => Ok((own, programs)),
+        _ => Ok((own, group)),
     }
 }
 

@@ -2,26 +2,40 @@
 
 use std::collections::HashSet;
 
-use super::formats::{gather_evidence, inferred_inputs};
+use super::formats::{gather_evidence, inferred_inputs, samples};
 use crate::base::files::{Hash, Key};
 use crate::base::{Diagnostics, Result, random, text};
 use crate::infer::Boldness;
 use crate::inputs::levels;
 use crate::judge::{PreparedProblem, Worker};
+use crate::model::Problem;
 
 const LARGEST_INPUT: usize = 1 << 20;
 /// These many rounds go from the smallest size to the largest.
 const ROUNDS: usize = 41;
+/// Shorter tokens, such as `0` or `L`, are in most inputs by chance.
+const SHORTEST_SECRET: usize = 3;
 
 pub struct HiddenTests<'a> {
     prepared: &'a PreparedProblem,
     inputs: HashSet<Hash>,
+    /// The tokens that only hidden tests have. An inferred format may have taken its words and bounds from them.
+    secrets: HashSet<String>,
 }
 
 /// It is the same for inputs that differ only in white space.
 pub fn hash_of_tokens(text: &[u8]) -> Hash {
     let tokens = text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
     tokens.fold(&mut Key::new("tokens"), |key, token| key.add(token)).finish()
+}
+
+fn secrets_of(problem: &Problem) -> HashSet<String> {
+    let tests = samples(problem, &Diagnostics::default());
+    let tokens = |are_shown: bool| -> HashSet<&str> {
+        let tests = tests.iter().filter(|test| text::is_shown_to_students(&test.name) == are_shown);
+        tests.flat_map(|test| test.text.split_ascii_whitespace()).collect()
+    };
+    (&tokens(false) - &tokens(true)).into_iter().filter(|it| it.len() >= SHORTEST_SECRET).map(str::to_owned).collect()
 }
 
 impl<'a> HiddenTests<'a> {
@@ -35,11 +49,14 @@ impl<'a> HiddenTests<'a> {
                 inputs.insert(hash_of_tokens(&input.bytes()?));
             }
         }
-        Ok(Self { prepared, inputs })
+        let problem = &prepared.problem;
+        let secrets = if problem.input.declared.is_some() { HashSet::new() } else { secrets_of(problem) };
+        Ok(Self { prepared, inputs, secrets })
     }
 
-    pub fn include(&self, input: &[u8]) -> bool {
+    pub fn are_revealed_by(&self, input: &[u8]) -> bool {
         self.inputs.contains(&hash_of_tokens(input))
+            || String::from_utf8_lossy(input).split_ascii_whitespace().any(|token| self.secrets.contains(token))
     }
 
     /// Returns some inputs of all sizes, from the declared format or an inferred one. No validator has seen them.
@@ -58,7 +75,9 @@ impl<'a> HiddenTests<'a> {
             let scale = round.checked_sub(ROUNDS).map_or(levels::small_scale(round), levels::scale);
             let text = input.format.try_to_generate(random::test_seed(0, "advice", round), scale);
             inputs.extend(
-                text.filter(|text| text.len() <= LARGEST_INPUT && !self.include(text) && !inputs.contains(text)),
+                text.filter(|text| {
+                    text.len() <= LARGEST_INPUT && !self.are_revealed_by(text) && !inputs.contains(text)
+                }),
             );
         }
         Ok(inputs)

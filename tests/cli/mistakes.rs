@@ -78,6 +78,41 @@ fn one_row_gives_a_group_its_points_for_as_long_as_the_programs_stay() {
 }
 
 #[test]
+fn a_program_that_new_rules_make_right_loses_neither_points_nor_its_good_name() {
+    let Some(place) = class_with_weak_tests() else { return };
+    place.write("students/hal/big.py", format!("print('Numbers:', end=' ')\n{}", program("max(a, b)")));
+    let found = place.json(&format!("{GRADE} --failing-inputs"), 0);
+    let mut groups = found["mistakes"].as_array().unwrap().iter();
+    let number = &groups.find(|it| it["students"] == json!(["hal"])).unwrap()["number"];
+    place.write("changes.csv", format!("mistake,points\n1,40\n{number},50\n"));
+    place.run("class --out out --overrides changes.csv", 0);
+    assert_eq!(grades(&place)[7..], ["gil,40,40", "hal,50,50"]);
+    place.write("big/problem.toml", format!("reference = 'right.py'\nprompts = true\n{INPUT}"));
+    for (flag, said) in [("", "big has changed since its audit"), ("--audit", "not applied to hal in big")] {
+        place.run(&format!("class --out out {flag}"), 0).has(said);
+        assert_eq!(grades(&place)[7..], ["gil,40,40", "hal,100,100"]);
+        Said(place.read("out/feedback/hal.txt")).lacks("WA");
+    }
+}
+
+#[test]
+fn a_word_that_only_hidden_tests_have_reaches_no_student() {
+    let Some(place) = (has("python3") && has_sandbox()).then(Place::new) else { return };
+    let price = |table: &str| format!("item, n = input().split()\nprint({table}[item] * int(n))\n");
+    place.write("cost/problem.toml", "reference = 'right.py'");
+    place.write("cost/right.py", price("{'apple': 5, 'pear': 5, 'quokka': 5}"));
+    for n in 1..=18 {
+        let (name, item) = (if n < 3 { "sample" } else { "hidden" }, ["quokka", "apple", "pear"][n % 3]);
+        place.write(&format!("cost/tests/{name}-{n}.in"), format!("{item} {n}\n"));
+        place.write(&format!("cost/tests/{name}-{n}.out"), format!("{}\n", 5 * n));
+    }
+    place.write("students/ann/cost.py", price("{'apple': 5, 'pear': 5}"));
+    let found = place.json("class students --problems cost --out out --failing-inputs", 0);
+    Said(found["mistakes"][0]["input"].to_string()).has("quokka");
+    Said(place.read("out/feedback/ann.txt")).has("RE").lacks("quokka");
+}
+
+#[test]
 fn a_student_gets_a_failing_input_on_request_and_never_a_hidden_test() {
     let Some(place) = class_with_weak_tests() else { return };
     place.write("students/hal/big.py", program("0 if (a, b) == (4, 3) else max(a, b)"));

@@ -13,6 +13,7 @@ use crate::events::Event;
 use crate::judge::schedule::{self, WorkerPool};
 use crate::judge::{Engine, Example, Warmth, Worker};
 use crate::model::{Failure, SuspectLine, Verdict, WrongRun};
+use crate::search::HiddenTests;
 use crate::why;
 
 const TIME_FOR_REPAIRS: Duration = Duration::from_millis(900);
@@ -27,7 +28,7 @@ const MAX_OUTPUT_KEPT: usize = 1 << 16;
 const LARGEST_FOR_A_STUDENT: usize = 400;
 const KEPT_FOR_A_STUDENT: usize = 2;
 
-/// The largest comes first. They have no numbers yet.
+/// The largest comes first. They have no numbers or rules yet.
 pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: Duration) -> Result<Vec<Group>> {
     let mut by_failures: BTreeMap<Vec<(usize, Behaviour)>, Vec<&Entry<'_>>> = BTreeMap::new();
     for entry in &survey.entries {
@@ -76,6 +77,7 @@ pub fn find(pool: &mut WorkerPool<'_>, survey: &Survey<'_>, time_for_suspects: D
             run: Some(run),
             is_confirmed: survey.inputs[input].is_confirmed,
             suspects: has_time.then(|| suspects(pool, survey, entries[0], &failure)).transpose()?,
+            rules: None,
         });
     }
     Ok(groups)
@@ -160,6 +162,7 @@ pub fn inputs_for_students(
     survey: &Survey<'_>,
     new_tests: &[usize],
 ) -> Result<Vec<(Hash, WrongRun)>> {
+    let hidden = HiddenTests::of(&mut engine.worker(), survey.stock.tester.prepared)?;
     let found = schedule::map(engine, &survey.entries, "choosing inputs for the students", |worker, entry| {
         let may_be_given = |input: &usize| {
             let it = &survey.inputs[*input];
@@ -169,6 +172,7 @@ pub fn inputs_for_students(
             survey.shared.contains(input)
                 && !(it.is_a_test || it.is_large || new_tests.contains(input) || survey.stock.varies_the_tests())
                 && it.example.input.len() <= LARGEST_FOR_A_STUDENT
+                && !hidden.are_revealed_by(&it.example.input)
                 && (it.is_confirmed || is_vouched_for)
         };
         let mut runs = Vec::new();

@@ -13,7 +13,7 @@ mod survey;
 use std::collections::HashMap;
 use std::time::Duration;
 
-pub use self::record::{FILE_NAME, Record, hash_of_program};
+pub use self::record::{FILE_NAME, NumberedGroup, Record, hash_of_program};
 use self::survey::Survey;
 use crate::base::files::Hash;
 use crate::base::text::{self, clip};

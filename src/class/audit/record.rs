@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,12 +24,14 @@ const KIND: &str = "grader record of mistakes";
 pub struct Record {
     /// By the problem's id.
     problems: BTreeMap<String, ProblemRecord>,
+    #[serde(skip)]
+    present_rules: BTreeMap<String, Hash>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 struct ProblemRecord {
-    /// The expected outputs hold only for this reference.
-    reference: Option<Hash>,
+    /// What was found holds only under these rules.
+    rules: Option<Hash>,
     groups: Vec<Group>,
     inputs_for_students: Vec<(Hash, WrongRun)>,
 }
@@ -42,6 +45,31 @@ pub struct Group {
     pub run: Option<WrongRun>,
     pub is_confirmed: bool,
     pub suspects: Option<Vec<SuspectLine>>,
+    /// Those under which it was last found.
+    pub rules: Option<Hash>,
+}
+
+/// A group, as a row of the overrides names it.
+#[derive(Clone, Copy)]
+pub struct NumberedGroup<'a> {
+    pub problem: &'a str,
+    pub programs: &'a [Hash],
+    /// Whether the problem's rules have changed since, so that its programs may be right now.
+    pub is_outdated: bool,
+}
+
+/// It covers what decides whether a program is wrong on a new input. The tests and the points do not.
+fn hash_of_rules(prepared: &PreparedProblem) -> Hash {
+    let Problem { input, output, run, .. } = &prepared.problem;
+    let mut key = Key::new("an audit's rules");
+    key.add_data(&(prepared.reference_hash(), prepared.problem.comparison(""), run.limits));
+    key.add_data(&(output.ignores_prompts, output.ignores_exit_status));
+    input.declared.iter().flat_map(|it| it.format.source_texts()).for_each(|text| _ = key.add(text));
+    let referees = output.checker.iter().chain(&output.interactor).flat_map(|referee| referee.programs());
+    for program in referees.chain(input.validators.iter().map(|validator| &validator.program)) {
+        key.add_hash(hash_of_program(program, &prepared.problem));
+    }
+    key.finish()
 }
 
 /// It stays the same when a file or a student is renamed, and when the compiler's flags change.
@@ -54,8 +82,9 @@ pub fn hash_of_program(program: &Program, problem: &Problem) -> Hash {
 }
 
 impl Record {
-    pub fn read(out: &Path) -> Result<Self> {
-        Ok(Heading::read_file(&out.join(FILE_NAME), KIND)?.unwrap_or_default())
+    pub fn read(out: &Path, problems: &[Arc<PreparedProblem>]) -> Result<Self> {
+        let present_rules = problems.iter().map(|it| (it.problem.id.clone(), hash_of_rules(it))).collect();
+        Ok(Self { present_rules, ..Heading::read_file(&out.join(FILE_NAME), KIND)?.unwrap_or_default() })
     }
 
     pub fn write(self, out: &Path) -> Result<Self> {
@@ -68,10 +97,11 @@ impl Record {
         self.problems.is_empty()
     }
 
-    /// Returns the id of the group's problem, and its programs.
-    pub fn group(&self, number: usize) -> Option<(&str, &[Hash])> {
+    pub fn group(&self, number: usize) -> Option<NumberedGroup<'_>> {
         let mut groups = self.problems.iter().flat_map(|(id, it)| it.groups.iter().map(move |group| (id, group)));
-        groups.find(|(_, group)| group.number == number).map(|(id, group)| (id.as_str(), &group.programs[..]))
+        let (problem, group) = groups.find(|(_, group)| group.number == number)?;
+        let is_outdated = group.rules.as_ref() != self.present_rules.get(problem);
+        Some(NumberedGroup { problem, programs: &group.programs, is_outdated })
     }
 
     /// A new group takes over an old one's number if it has the same programs, beside any that no audit has grouped.
@@ -83,6 +113,7 @@ impl Record {
         inputs_for_students: Vec<(Hash, WrongRun)>,
     ) {
         let mut last_number = self.problems.values().flat_map(|it| &it.groups).map(|it| it.number).max().unwrap_or(0);
+        let rules = self.present_rules.get(&prepared.problem.id).copied();
         let own = self.problems.entry(prepared.problem.id.clone()).or_default();
         let present: HashSet<Hash> = work.iter().map(|work| work.hash).collect();
         let current = own.groups.iter().filter(|group| group.run.is_some());
@@ -104,15 +135,20 @@ impl Record {
                     group.number = last_number;
                 }
             }
-            numbered.push(group);
+            numbered.push(Group { rules, ..group });
         }
         own.groups.iter_mut().for_each(|old| (old.run, old.suspects) = (None, None));
         own.groups.extend(numbered);
-        (own.reference, own.inputs_for_students) = (prepared.reference_hash(), inputs_for_students);
+        (own.rules, own.inputs_for_students) = (rules, inputs_for_students);
     }
 
     fn of(&self, prepared: &PreparedProblem) -> Option<&ProblemRecord> {
-        self.problems.get(&prepared.problem.id).filter(|own| own.reference == prepared.reference_hash())
+        let id = &prepared.problem.id;
+        self.problems.get(id).filter(|own| own.rules.as_ref() == self.present_rules.get(id))
+    }
+
+    pub fn is_outdated_for(&self, prepared: &PreparedProblem) -> bool {
+        self.problems.contains_key(&prepared.problem.id) && self.of(prepared).is_none()
     }
 
     pub fn inputs_for(&self, prepared: &PreparedProblem, program: Hash) -> impl Iterator<Item = &WrongRun> {

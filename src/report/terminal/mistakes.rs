@@ -88,6 +88,9 @@ fn audited_problem(
         page.line([title, styled(YELLOW, "no new input could be made, so nothing was checked")]);
     } else if *accepted == 0 {
         page.line([title, plain("no program is accepted")]);
+    } else if !unconfirmed.is_empty() {
+        let finding = format!("{} of {} may be wrong", unconfirmed.len(), count(*accepted, "accepted program"));
+        page.line([title, styled(YELLOW.bold(), finding)]);
     } else {
         let finding = format!("no mistake was found in {}", count(*accepted, "accepted program"));
         page.line([title, styled(GREEN, finding), plain(format!(", with {}", count(*inputs, "new input")))]);

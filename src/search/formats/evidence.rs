@@ -77,7 +77,7 @@ fn folders_of(problem: &Problem) -> impl Iterator<Item = &Path> {
     [problem.folder.as_path()].into_iter().chain(is_only_tests.then(|| files::parent(&problem.folder)))
 }
 
-fn samples(problem: &Problem, diagnostics: &Diagnostics) -> Vec<Sample> {
+pub fn samples(problem: &Problem, diagnostics: &Diagnostics) -> Vec<Sample> {
     // A test that `stress --save` wrote may have come from a wrong guess, which must not confirm itself.
     let tests = problem.tests.iter().filter(|test| !test.is_from_a_search() && !problem.data.binary);
     let mut inputs: Vec<(u64, &String, &PathBuf)> = tests
