@@ -1,6 +1,7 @@
 // Keeps the side bar's panel and the status bar on the current source, and passes on what the user asks.
 
-import { basename, dirname, sep } from "node:path";
+import * as fs from "node:fs";
+import { basename, dirname, join, parse, sep } from "node:path";
 import * as vscode from "vscode";
 import type { Companion } from "./companion";
 import { showError } from "./notifications";
@@ -53,13 +54,9 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
         ? editor.document.fileName
         : undefined;
     const last = this.current?.source.path ?? this.services.memory.get<string>(MEMORY_KEY);
-    const staysWithLast =
-      active === undefined ||
-      (last !== undefined && SIDE_PROGRAM.test(basename(active)) && dirname(active) === dirname(last));
-    const path = staysWithLast ? last : active;
+    const path = active === undefined ? last : solutionFor(active, last);
     if (path === undefined || path === this.current?.source.path) return;
-    if (staysWithLast && active === undefined && !vscode.workspace.textDocuments.some((it) => it.fileName === path))
-      return;
+    if (active === undefined && !vscode.workspace.textDocuments.some((it) => it.fileName === path)) return;
     this.current = this.sessions.get(path) ?? new Session(path, this.services);
     this.sessions.set(path, this.current);
     void this.services.memory.update(MEMORY_KEY, path);
@@ -188,6 +185,16 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     clearTimeout(this.settling);
     this.statusBar.dispose();
   }
+}
+
+/** A side program belongs to the source that it is named after, or else to the last one, if that is beside it. */
+function solutionFor(file: string, last: string | undefined): string {
+  if (!SIDE_PROGRAM.test(file)) return file;
+  const [folder, stem] = [dirname(file), basename(file).replace(SIDE_PROGRAM, "")];
+  const lastBeside = last !== undefined && dirname(last) === folder ? [last] : [];
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter(isSourceName) : [];
+  const sources = [...lastBeside, ...names.map((name) => join(folder, name))];
+  return sources.find((it) => parse(it).name === stem) ?? lastBeside[0] ?? file;
 }
 
 function iconOf(tests: Tests): string {

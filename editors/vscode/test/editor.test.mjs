@@ -253,6 +253,11 @@ test("a slow solution gets a plot of its growth", async () => {
   await panel.getByRole("img", { name: /^Time by n/ }).waitFor();
 });
 
+test("a brute force's tab shows the solution that it is for", async () => {
+  await editor.open("flat/d_brute.py");
+  await editor.view("d.py");
+});
+
 test("a thousand tests and a huge output are shown in part", async () => {
   for (let number = 1; number <= 1000; number++) {
     editor.write(`many/tests/${number}.in`, `${number}\n`);
