@@ -146,6 +146,7 @@ impl<'a> Loader<'a> {
     pub fn load(&self, location: &ProblemLocation) -> Result<Problem> {
         let workspace_settings = self.workspace_settings(&location.folder)?;
         let settings = workspace_settings.as_deref().unwrap_or(self.settings);
+        let mut side_files = location.side_files.clone();
         let mut problem = match &location.format {
             LocationKind::Own(file) => problem_toml::load(self, file, settings)?,
             LocationKind::Package(format) => {
@@ -175,13 +176,15 @@ impl<'a> Loader<'a> {
                 }
                 problem.sort_tests();
                 if let Some(source) = beside {
-                    shared_folder::keep_own_tests(source, &mut problem, self.diagnostics);
+                    if let Some(owner) = shared_folder::keep_own_tests(source, &mut problem, self.diagnostics) {
+                        side_files.fill_in_from(&owner, source);
+                    }
                     self.add_tests_named_after(source, &mut problem)?;
                 }
                 problem
             }
         };
-        self.add_side_files(&location.side_files, &mut problem)?;
+        self.add_side_files(&side_files, &mut problem)?;
         if matches!(location.format, LocationKind::Tests { .. }) {
             problem.set_aside_unanswered();
         }

@@ -16,8 +16,9 @@ const GENERIC_WORDS: &str = "sol solution solve main code program my mine new ol
     gen generator generate check checker interact interactor validator";
 
 /// Removes the tests that are named after a source other than `source`, since they belong to another problem. If the
-/// folder is shared, new tests will be named after this source.
-pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
+/// folder is shared, new tests will be named after this source. Returns the name that the remaining tests have, if it
+/// is another than the source's own.
+pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) -> Option<String> {
     let stem = text::fold(&files::stem_of(source));
     let mut sources = files::children(files::parent(source));
     sources.retain(|file| problem.run.profile.language_of(file).is_some());
@@ -62,12 +63,21 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
             || (may_own(owner) && !stems.iter().any(|it| it == owner))
     };
     // `milk_slow.py` is an attempt at the problem of `milk.py`, but `milk2.py` need not be.
-    let is_an_attempt_at = |owner: &str| this_owner.is_none() && may_own(owner) && subject == subject_of(owner);
-    let mut left_out = Vec::new();
+    let is_an_attempt_at = |owner: &str| may_own(owner) && subject == subject_of(owner);
+    // What was saved for `two_sum.py` is not for `two_sum_ii.py`, even after the first is gone.
+    let owns_saved = |owner: &str| match this_owner {
+        Some(this) => this == owner || (owns(owner) && is_an_attempt_at(owner)),
+        None => is_an_attempt_at(owner),
+    };
+    let (mut left_out, mut lender) = (Vec::new(), this_owner.filter(|_| is_shared).cloned());
     let mut owners = owners.iter();
     for (test, name) in std::mem::take(&mut problem.tests).into_iter().zip(&names) {
         let is_anothers = match saved_for(name) {
-            Some(owner) => !owns(owner) && !is_an_attempt_at(owner),
+            Some(owner) if owner == stem || owns_saved(owner) => {
+                lender = lender.or((owner != stem).then(|| owner.to_owned()));
+                false
+            }
+            Some(_) => true,
             None => owners.next().and_then(Option::as_ref).is_some_and(|owner| is_shared && !owns(owner)),
         };
         if is_anothers { left_out.push(test.name) } else { problem.tests.push(test) }
@@ -78,6 +88,7 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         let help = format!("pass -p {} to use all of them", platform::quote(&files::display_path(&problem.folder)));
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
+    lender.filter(|owner| *owner != stem)
 }
 
 /// Returns a test's name in lower case, and without a folder such as `hidden/`.

@@ -75,6 +75,13 @@ impl SideFiles {
         Self(SideFile::ALL.into_iter().flat_map(of_kind).collect())
     }
 
+    /// A source that is judged on the tests of the name `owner` needs what those are judged with.
+    pub(super) fn fill_in_from(&mut self, owner: &str, source: &Path) {
+        let mut theirs = Self::of(&source.with_file_name(format!("{owner}.source"))).for_judging().0;
+        theirs.retain(|(kind, file)| file != source && self.files(*kind).next().is_none());
+        self.0.extend(theirs);
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.iter().map(|(_, file)| file)
     }

@@ -23,6 +23,9 @@ fn a_checker_is_found_by_the_sources_name_and_judges_no_neighbour() {
     place.run("new c.py --checker -l cpp", 2).has("there already");
     place.write("c_checker.py", CHECKER).run("test c.py", 0).has("using c_checker.py as the checker");
     place.write("c_slow.py", "print(2, int(input()) - 2)").run("test c_slow.py", 0);
+    place.write("c_dp.py", "print(2, int(input()) - 2)").run("test c_dp.py", 0).has("using c_checker.py");
+    place.write("c_hard.py", "print(2, 4)").write("c_hard_1.in", "6\n").write("c_hard_1.out", "3 3\n");
+    place.run("test c_hard.py", 1).lacks("c_checker");
     place.write("d.py", "print(1, 1)").run("test d.py", 1).lacks("c_checker");
     place.write("c_checker.cpp", "").run("test c.py", 2).has("more than one file");
     place.run("test c.py --checker c_checker.py", 0);
@@ -123,4 +126,12 @@ fn a_test_added_to_the_first_source_in_a_folder_does_not_judge_the_next() {
         place.run(&format!("test {next}.py"), 0);
         place.run(&format!("test {first}.py"), 0);
     }
+}
+
+#[test]
+fn a_saved_test_goes_to_no_longer_title_when_its_source_is_gone() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write("tests/two_sum_added-1.in", "1\n").write("tests/two_sum_added-1.out", "2\n");
+    place.write("two_sum_ii.py", "print(2)").run("test two_sum_ii.py", 2).has("named after other problems");
+    place.write("two_sum_v2.py", "print(2)").run("test two_sum_v2.py", 0);
 }

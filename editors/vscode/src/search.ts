@@ -52,7 +52,7 @@ export class Search {
   async start(goal: Goal): Promise<void> {
     await this.source.save();
     this.stop();
-    const args = this.argumentsFor(goal);
+    const [args, earlier, wasOutdated] = [this.argumentsFor(goal), this.result, this.isOutdated];
     const text = fs.readFileSync(this.source.path, "utf8");
     const run: Run = this.source.start(args, (event) => {
       if (this.current === run) this.follow(event);
@@ -66,6 +66,11 @@ export class Search {
     [this.current, this.progress, this.failing] = [null, null, null];
     this.notices = document?.diagnostics ?? [];
     this.result = document && "rounds" in document ? document : null;
+    // A search that was stopped or refused must not take away what the last one found.
+    if (!this.result && earlier?.counterexample) {
+      [this.result, this.isOutdated] = [earlier, wasOutdated || this.isOutdated];
+      return;
+    }
     if (this.result) this.source.services.marks.showCompilerMessages(this.source, this.result.warnings);
     if (this.result && isWhy(this.result)) this.source.services.marks.showFindings(this.source, this.result, text);
   }

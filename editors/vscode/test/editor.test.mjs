@@ -214,6 +214,8 @@ test("a counterexample is found, explained, repaired and kept", async () => {
   assert.equal(await input(), "1\n-9");
   await button(found, "Not allowed").click();
   await until(async () => (await input()) === "2\n-9 -9");
+  await button(panel, "Why?").click();
+  await button(panel, "Stop").click();
   await button(found, "Allowed").click();
   await button(found, "Keep as a test").click();
   await statusBar("WA 1/2");
