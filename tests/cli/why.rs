@@ -149,7 +149,7 @@ fn an_endless_loop_a_flaky_failure_and_other_sources_each_get_a_message() {
     let endless = "n = int(input())\na, b = 1, 1\nwhile n != 0:\n    a, b = b, a + b\n    a, b, n = a % 2**40, b % 2**40, n - 1 or -(a == 3)\nprint(a)\n";
     let Some(place) = stairs("a.py", endless) else { return };
     place
-        .run("why a.py -t 0.3 --for 1s --seed 1", 1)
+        .run("why a.py -t 0.5 --where 'n <= 3' --seed 1", 1)
         .has("endless loop")
         .has("a.py:3: the program never gets past this");
     place.write("a.py", "import os\nprint(os.urandom(1)[0] % 2 + int(input()))\n");
