@@ -1,6 +1,6 @@
-"""Exports every bundled problem, and checks that problemtools and the grader judge each package as the original.
+"""Exports problems, and checks that problemtools and the grader judge each package as the original.
 
-Usage: check_export.py GRADER VERIFYPROBLEM
+Usage: check_export.py GRADER VERIFYPROBLEM PROBLEM...
 """
 
 from __future__ import annotations
@@ -60,7 +60,7 @@ def main() -> None:
         Path(folder, "problemtools").mkdir()
         Path(folder, "problemtools", "languages.yaml").write_text(LANGUAGES)
         os.environ["XDG_CONFIG_HOME"] = folder
-        for problem in sorted(Path("problems").iterdir()):
+        for problem in map(Path, sys.argv[3:]):
             check(sys.argv[1], sys.argv[2], problem, Path(folder, problem.name.replace("-", "")))
 
 
