@@ -56,6 +56,8 @@ def check(grader: str, verifyproblem: str, problem: Path, package: Path) -> None
 
 
 def main() -> None:
+    if len(sys.argv) < 4:
+        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "problemtools").mkdir()
         Path(folder, "problemtools", "languages.yaml").write_text(LANGUAGES)
