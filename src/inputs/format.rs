@@ -5,7 +5,7 @@ use super::levels::Scale;
 use super::plan::{Plan, UnsatisfiableRules};
 use super::read::{self, Invalid};
 use super::resolve;
-use super::schema::{Kind, Schema};
+use super::schema::{Kind, Schema, Scope};
 use super::shapes::roles::{self, Role};
 use super::syntax::Constraint;
 
@@ -59,6 +59,15 @@ impl InputFormat {
     /// Returns the text of the format and of each constraint. Only these, the seed and the scale decide an input.
     pub fn source_texts(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.format).chain(&self.schema.constraints).map(String::as_str)
+    }
+
+    /// Returns the literals, and the words that a value can be.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let of_values = self.schema.slots.iter().flat_map(|slot| match &slot.kind {
+            Kind::Word(words) => &words[..],
+            _ => &[],
+        });
+        of_values.chain(self.schema.scopes.iter().flat_map(Scope::literals)).map(String::as_str)
     }
 
     pub fn check(&self, text: &[u8]) -> Result<(), Invalid> {

@@ -176,6 +176,17 @@ pub fn first_line(items: &[Item]) -> &[Field] {
     if let Some(Item::Line(fields)) = items.first() { fields } else { &[] }
 }
 
+impl Item {
+    /// A repeat's fields belong to its own scope.
+    fn fields(&self) -> Vec<&Field> {
+        match self {
+            Self::Line(fields) => fields.iter().collect(),
+            Self::Repeat(_) => Vec::new(),
+            Self::Choice { alternatives, .. } => alternatives.iter().flatten().flat_map(Self::fields).collect(),
+        }
+    }
+}
+
 impl Scope {
     pub fn new(parent: Option<ScopeId>, place: usize, count: Expr) -> Self {
         Self {
@@ -197,6 +208,16 @@ impl Scope {
 
     pub fn slots(&self) -> impl Iterator<Item = SlotId> {
         self.stored.iter().copied().chain(self.derived.iter().map(|(slot, _)| *slot))
+    }
+
+    pub fn literals(&self) -> impl Iterator<Item = &String> {
+        let fields = match &self.layout {
+            Layout::Lines(items) => items.iter().flat_map(Item::fields).collect(),
+            Layout::Array(_) | Layout::Characters(_) => Vec::new(),
+        };
+        let in_lines =
+            fields.into_iter().filter_map(|it| if let Field::Literal(text) = it { Some(text) } else { None });
+        in_lines.chain(&self.terminator)
     }
 
     pub fn table_rule_forms(&self) -> impl Iterator<Item = &TableRuleKind> {

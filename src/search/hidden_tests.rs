@@ -13,13 +13,13 @@ use crate::model::Problem;
 const LARGEST_INPUT: usize = 1 << 20;
 /// These many rounds go from the smallest size to the largest.
 const ROUNDS: usize = 41;
-/// Shorter tokens, such as `0` or `L`, are in most inputs by chance.
-const SHORTEST_SECRET: usize = 3;
+/// Shorter numbers are in most inputs by chance.
+const SHORTEST_SECRET_NUMBER: usize = 3;
 
 pub struct HiddenTests<'a> {
     prepared: &'a PreparedProblem,
     inputs: HashSet<Hash>,
-    /// The tokens that only hidden tests have. An inferred format may have taken its words and bounds from them.
+    /// The tokens that only hidden tests have, and that the input format may have taken from them.
     secrets: HashSet<String>,
 }
 
@@ -29,13 +29,25 @@ pub fn hash_of_tokens(text: &[u8]) -> Hash {
     tokens.fold(&mut Key::new("tokens"), |key, token| key.add(token)).finish()
 }
 
+fn is_a_number(token: &str) -> bool {
+    token.parse::<f64>().is_ok() && token.ends_with(|c: char| c.is_ascii_digit())
+}
+
 fn secrets_of(problem: &Problem) -> HashSet<String> {
     let tests = samples(problem, &Diagnostics::default());
     let tokens = |are_shown: bool| -> HashSet<&str> {
         let tests = tests.iter().filter(|test| text::is_shown_to_students(&test.name) == are_shown);
         tests.flat_map(|test| test.text.split_ascii_whitespace()).collect()
     };
-    (&tokens(false) - &tokens(true)).into_iter().filter(|it| it.len() >= SHORTEST_SECRET).map(str::to_owned).collect()
+    // `infer --save` copies words from the tests into a table, so a declared format is no proof that they are known.
+    let declared_words: Option<HashSet<&str>> = problem.input.declared.as_ref().map(|it| it.format.words().collect());
+    let is_secret = |token: &&str| match (is_a_number(token), &declared_words) {
+        (true, None) => token.len() >= SHORTEST_SECRET_NUMBER,
+        (true, Some(_)) => false,
+        (false, None) => true,
+        (false, Some(words)) => words.contains(token),
+    };
+    (&tokens(false) - &tokens(true)).into_iter().filter(is_secret).map(str::to_owned).collect()
 }
 
 impl<'a> HiddenTests<'a> {
@@ -49,14 +61,15 @@ impl<'a> HiddenTests<'a> {
                 inputs.insert(hash_of_tokens(&input.bytes()?));
             }
         }
-        let problem = &prepared.problem;
-        let secrets = if problem.input.declared.is_some() { HashSet::new() } else { secrets_of(problem) };
-        Ok(Self { prepared, inputs, secrets })
+        Ok(Self { prepared, inputs, secrets: secrets_of(&prepared.problem) })
     }
 
     pub fn are_revealed_by(&self, input: &[u8]) -> bool {
-        self.inputs.contains(&hash_of_tokens(input))
-            || String::from_utf8_lossy(input).split_ascii_whitespace().any(|token| self.secrets.contains(token))
+        self.inputs.contains(&hash_of_tokens(input)) || self.secret_in(input).is_some()
+    }
+
+    pub fn secret_in(&self, input: &[u8]) -> Option<&String> {
+        String::from_utf8_lossy(input).split_ascii_whitespace().find_map(|token| self.secrets.get(token))
     }
 
     /// Returns some inputs of all sizes, from the declared format or an inferred one. No validator has seen them.

@@ -97,19 +97,25 @@ fn a_program_that_new_rules_make_right_loses_neither_points_nor_its_good_name() 
 
 #[test]
 fn a_word_that_only_hidden_tests_have_reaches_no_student() {
-    let Some(place) = (has("python3") && has_sandbox()).then(Place::new) else { return };
-    let price = |table: &str| format!("item, n = input().split()\nprint({table}[item] * int(n))\n");
-    place.write("cost/problem.toml", "reference = 'right.py'");
-    place.write("cost/right.py", price("{'apple': 5, 'pear': 5, 'quokka': 5}"));
-    for n in 1..=18 {
-        let (name, item) = (if n < 3 { "sample" } else { "hidden" }, ["quokka", "apple", "pear"][n % 3]);
-        place.write(&format!("cost/tests/{name}-{n}.in"), format!("{item} {n}\n"));
-        place.write(&format!("cost/tests/{name}-{n}.out"), format!("{}\n", 5 * n));
+    for (word, has_a_saved_table) in [("quokka", false), ("qz", false), ("quokka", true)] {
+        let Some(place) = (has("python3") && has_sandbox()).then(Place::new) else { return };
+        let price = |table: &str| format!("item, n = input().split()\nprint({table}[item] * int(n))\n");
+        place.write("cost/problem.toml", "reference = 'right.py'\n");
+        place.write("cost/right.py", price(&format!("{{'apple': 5, 'pear': 5, '{word}': 5}}")));
+        for n in 1..=18 {
+            let (name, item) = (if n < 3 { "sample" } else { "hidden" }, [word, "apple", "pear"][n % 3]);
+            place.write(&format!("cost/tests/{name}-{n}.in"), format!("{item} {n}\n"));
+            place.write(&format!("cost/tests/{name}-{n}.out"), format!("{}\n", 5 * n));
+        }
+        if has_a_saved_table {
+            place.run("infer -p cost --save", 0);
+            Said(place.read("cost/problem.toml")).has(word);
+        }
+        place.write("students/ann/cost.py", price("{'apple': 5, 'pear': 5}"));
+        let said = place.run("class students --problems cost --out out --failing-inputs", 0);
+        said.has(&format!("only hidden tests have `{word}`"));
+        Said(place.read("out/feedback/ann.txt")).has("RE").lacks(word);
     }
-    place.write("students/ann/cost.py", price("{'apple': 5, 'pear': 5}"));
-    let found = place.json("class students --problems cost --out out --failing-inputs", 0);
-    Said(found["mistakes"][0]["input"].to_string()).has("quokka");
-    Said(place.read("out/feedback/ann.txt")).has("RE").lacks("quokka");
 }
 
 #[test]

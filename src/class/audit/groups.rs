@@ -185,10 +185,18 @@ pub fn inputs_for_students(
     let found = found.into_iter().collect::<Result<Vec<_>>>()?;
     let is_wrong = |entry: &Entry<'_>| !entry.is_accepted() || survey.shared.iter().any(|&it| entry.fails_on(it));
     let without = survey.entries.iter().zip(&found).filter(|(entry, runs)| runs.is_empty() && is_wrong(entry));
-    if let names @ [_, ..] = &Vec::from_iter(without.flat_map(|(entry, _)| entry.students()))[..] {
+    let without: Vec<&Entry<'_>> = without.map(|(entry, _)| entry).collect();
+    if let names @ [_, ..] = &Vec::from_iter(without.iter().flat_map(|entry| entry.students()))[..] {
         let (problem, names) = (&survey.stock.tester.prepared.problem.id, text::list(names));
         let message = format!("in {problem}, no small failing input that is not a test was found for {names}");
-        engine.diagnostics.push(Diagnostic::note(message));
+        let mut failing = without.iter().flat_map(|entry| survey.failing_inputs(entry));
+        let note = Diagnostic::note(message);
+        engine.diagnostics.push(match failing.find_map(|it| hidden.secret_in(&survey.inputs[it].example.input)) {
+            Some(secret) => {
+                note.help(format!("only hidden tests have `{secret}`: put it in a sample, if it may be shown"))
+            }
+            None => note,
+        });
     }
     Ok(found.concat())
 }
