@@ -44,7 +44,7 @@ fn list_for_source(source: &Path, console: &Console<'_>) -> Result<ExitStatus> {
     });
     console.show_json(|| Body::List {
         problems: summary.iter().map(ProblemJson::new).collect(),
-        source: Some(SourceJson::new(&problem, &SideFiles::of(source), &|file| {
+        source: Some(SourceJson::new(&problem, &SideFiles::within(source, &problem), &|file| {
             files::is_inside(file, environment.cache.root())
         })),
     });

@@ -176,9 +176,8 @@ impl<'a> Loader<'a> {
                 }
                 problem.sort_tests();
                 if let Some(source) = beside {
-                    if let Some(owner) = shared_folder::keep_own_tests(source, &mut problem, self.diagnostics) {
-                        side_files.fill_in_from(&owner, source);
-                    }
+                    shared_folder::keep_own_tests(source, &mut problem, self.diagnostics);
+                    side_files.add_borrowed(source, &problem);
                     self.add_tests_named_after(source, &mut problem)?;
                 }
                 problem

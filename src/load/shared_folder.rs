@@ -16,9 +16,8 @@ const GENERIC_WORDS: &str = "sol solution solve main code program my mine new ol
     gen generator generate check checker interact interactor validator";
 
 /// Removes the tests that are named after a source other than `source`, since they belong to another problem. If the
-/// folder is shared, new tests will be named after this source. Returns the name that the remaining tests have, if it
-/// is another than the source's own.
-pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) -> Option<String> {
+/// folder is shared, new tests will be named after this source.
+pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagnostics) {
     let stem = text::fold(&files::stem_of(source));
     let mut sources = files::children(files::parent(source));
     sources.retain(|file| problem.run.profile.language_of(file).is_some());
@@ -88,7 +87,7 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         let help = format!("pass -p {} to use all of them", platform::quote(&files::display_path(&problem.folder)));
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
-    lender.filter(|owner| *owner != stem)
+    problem.data.borrowed_from = lender.filter(|owner| *owner != stem);
 }
 
 /// Returns a test's name in lower case, and without a folder such as `hidden/`.

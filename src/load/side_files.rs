@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::shared_folder::is_a_generic_word;
 use crate::base::{Diagnostic, Result, files, platform, text};
-use crate::model::Profile;
+use crate::model::{Problem, Profile};
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum SideFile {
@@ -75,9 +75,17 @@ impl SideFiles {
         Self(SideFile::ALL.into_iter().flat_map(of_kind).collect())
     }
 
-    /// A source that is judged on the tests of the name `owner` needs what those are judged with.
-    pub(super) fn fill_in_from(&mut self, owner: &str, source: &Path) {
-        let mut theirs = Self::of(&source.with_file_name(format!("{owner}.source"))).for_judging().0;
+    /// Returns the source's own, and those that come with its tests.
+    pub fn within(source: &Path, problem: &Problem) -> Self {
+        let mut side_files = Self::of(source);
+        side_files.add_borrowed(source, problem);
+        side_files
+    }
+
+    /// A source that is judged on another's tests solves the same problem, so it has the side files that it lacks.
+    pub(super) fn add_borrowed(&mut self, source: &Path, problem: &Problem) {
+        let Some(owner) = &problem.data.borrowed_from else { return };
+        let mut theirs = Self::of(&source.with_file_name(format!("{owner}.source"))).0;
         theirs.retain(|(kind, file)| file != source && self.files(*kind).next().is_none());
         self.0.extend(theirs);
     }

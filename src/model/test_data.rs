@@ -28,6 +28,8 @@ pub struct TestDataSettings {
     pub left_out: Vec<Test>,
     /// Where several problems share the folder, the name of a new test starts with this, so that no other gets it.
     pub new_test_prefix: String,
+    /// The name that the tests have, if it is not their source's: `c` for `c_dp.cpp`.
+    pub borrowed_from: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]

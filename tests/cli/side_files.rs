@@ -62,6 +62,7 @@ fn a_search_takes_the_brute_force_the_generator_and_the_statement() {
     );
     assert!(["d_brute.py", "d_statement.txt"].iter().all(|name| found["diagnostics"].to_string().contains(name)));
     place.run("stress c.py --rounds 5", 1).lacks("d_brute").lacks("d_statement");
+    place.write("d_dp.py", "print(int(input()) ** 2)").run("stress d_dp.py", 1).has("d_brute").has("d_statement");
 
     for language in ["python", "cpp"].into_iter().filter(|it| *it == "python" || has("g++")) {
         let file = place.json(&format!("new d.py --generator -l {language}"), 0)["changes"][0]["file"].clone();
@@ -109,7 +110,7 @@ fn a_search_passes_over_an_excluded_input() {
     place.write("d_problem.toml", "[input]\nformat = 'n'\nconstraints = '2 <= n <= 4'\n").write("three", "3\n");
     place.write("d_brute.py", "print(2 * int(input()))");
     assert_eq!(place.json("stress d.py --exclude three", 1)["counterexample"]["input"], "4\n");
-    assert_eq!(place.json("stress d.py --alone", 0)["has_reference"], false);
+    assert_eq!(place.json("stress d.py --alone --rounds 5", 0)["has_reference"], false);
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub fn plan(environment: &Environment<'_>, request: &mut StressRequest<'_>, is_a
     if is_alone {
         problem.reference = None;
     } else {
+        let side_files = file.as_deref().map(|file| SideFiles::within(file, &problem)).unwrap_or_default();
         fill_in(request, &side_files, &problem, environment.diagnostics)?;
     }
     problem.reference = request.against.first().cloned().or(problem.reference);

@@ -21,7 +21,7 @@ pub fn of(environment: &Environment<'_>, submissions: &[Submission]) -> BTreeSet
         programs.dedup();
         paths.extend(programs.into_iter().flat_map(|program| compile::files_of(program, &problem.run.profile)));
         for source in same_problem.iter().filter_map(|submission| submission.program.path()) {
-            paths.extend(SideFiles::of(source).all().cloned());
+            paths.extend(SideFiles::within(source, problem).all().cloned());
         }
         paths.extend(problem.driver_files().cloned());
         let tests = problem.tests.iter().chain(&problem.unanswered);

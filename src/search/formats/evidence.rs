@@ -137,8 +137,8 @@ fn statement_near(programs: &[&Program], problem: &Problem, diagnostics: &Diagno
     };
     let mut faults = Vec::new();
     let sources = || programs.iter().filter_map(|program| program.path());
-    let own =
-        sources().flat_map(|source| SideFiles::of(source).files(SideFile::Statement).cloned().collect::<Vec<_>>());
+    let own = sources()
+        .flat_map(|source| SideFiles::within(source, problem).files(SideFile::Statement).cloned().collect::<Vec<_>>());
     let own: Vec<PathBuf> = own.collect();
     let folders = sources().map(files::parent).chain(folders_of(problem));
     for file in own.iter().cloned().chain(folders.flat_map(files::children).filter(is_a_statement)) {
