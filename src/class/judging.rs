@@ -63,12 +63,12 @@ pub fn judge(
     };
 
     let mut results = ResultsOnDisk::new(out, slots.len()).on_path("write in", out)?;
-    let mut spared = Vec::new();
+    let mut not_overridden = Vec::new();
     let mut store = |slot: &Slot<'_>, mut result: SubmissionResult| {
-        let place = (slot.student.name.clone(), result.problem.clone());
-        let instead = members.changes.if_accepted.get(&place).filter(|_| result.verdict == Verdict::Ac);
-        spared.extend(instead.map(|_| format!("{} in {}", place.0, place.1)));
-        change_by_hand(&mut result, instead.map_or(members.changes.all.get(&place), Option::as_ref));
+        let key = (slot.student.name.clone(), result.problem.clone());
+        let instead = members.changes.if_accepted.get(&key).filter(|_| result.verdict == Verdict::Ac);
+        not_overridden.extend(instead.map(|_| format!("{} in {}", key.0, key.1)));
+        change_by_hand(&mut result, instead.map_or(members.changes.all.get(&key), Option::as_ref));
         results.put(slot.number, &result).on_path("write in", out)
     };
     let (mut judged_slots, mut submissions, mut journal_keys) = (Vec::new(), Vec::new(), Vec::new());
@@ -137,11 +137,11 @@ pub fn judge(
         store(slot, slot.result_without_submission(&absence, problems[slot.problem]))?;
     }
     judged.retain(|it| doubt_about(it).is_none());
-    if !spared.is_empty() {
-        spared.sort();
+    if !not_overridden.is_empty() {
+        not_overridden.sort();
         let message = format!(
             "the overrides for a mistake are not applied to {}: the problem has changed since the audit, and they pass its tests",
-            text::list(&spared)
+            text::list(&not_overridden)
         );
         let help = "they apply again on the run after an audit finds the same group; or give each student a row";
         diagnostics.push(Diagnostic::warning(message).help(help));

@@ -12,14 +12,14 @@ use crate::base::units::show_score;
 use crate::base::{Diagnostic, Diagnostics, Result, files, text};
 use crate::model::{HandChange, Problem, Program, StudentSource};
 
-/// A student's name and a problem's id.
-type Place = (String, String);
+/// The name of the one, and the id of the other.
+type StudentAndProblem = (String, String);
 
 #[derive(Default)]
 pub struct HandChanges {
-    pub all: BTreeMap<Place, HandChange>,
+    pub all: BTreeMap<StudentAndProblem, HandChange>,
     /// For the members of an outdated group, what is left without its row.
-    pub if_accepted: BTreeMap<Place, Option<HandChange>>,
+    pub if_accepted: BTreeMap<StudentAndProblem, Option<HandChange>>,
 }
 
 const STUDENT: &[&str] = &["student", "name", "id"];
@@ -61,7 +61,7 @@ pub fn apply(
         diagnostics
             .push(Diagnostic::warning(format!("the column `{title}` is not used")).in_file(file).help(HEADER_HELP));
     }
-    let (mut changes, mut for_groups) = (BTreeMap::<Place, HandChange>::new(), Vec::new());
+    let (mut changes, mut for_groups) = (BTreeMap::<StudentAndProblem, HandChange>::new(), Vec::new());
     for row in &sheet.rows {
         let [student, mistake, problem, points, comment, source] =
             columns.map(|column| column.map(|at| row.cells[at].trim()).filter(|cell| !cell.is_empty()));
