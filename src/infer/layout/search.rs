@@ -77,6 +77,8 @@ struct Searcher<'a> {
     /// Constant counts that are worth trying, because a program or the statement has a loop of that length.
     constants: &'a [i64],
     readings_left: usize,
+    /// What a draft costs besides its lines. Long samples get more readings for their blocks, and not for more drafts.
+    readings_for_a_draft: usize,
     allows_short_arrays: bool,
 }
 
@@ -91,7 +93,8 @@ pub fn search(samples: &[&Lines<'_>], constants: &[i64]) -> Result<Vec<Found>, S
             break;
         }
         let readings_left = MAX_READINGS + READINGS_PER_LINE * line_count;
-        let mut searcher = Searcher { constants, readings_left, allows_short_arrays };
+        let readings_for_a_draft = READINGS_PER_LINE * line_count / MAX_READINGS;
+        let mut searcher = Searcher { constants, readings_left, readings_for_a_draft, allows_short_arrays };
         let drafts = searcher.extensions(Draft { unusual_left, ..start.clone() }, 0, MAX_ITEMS);
         let (complete, rest): (Vec<_>, Vec<_>) = drafts.into_iter().partition(Draft::is_complete);
         let layouts = complete.into_iter().filter_map(|draft| draft.with_alternatives(samples));
@@ -250,6 +253,7 @@ impl<'a> Searcher<'a> {
             self.readings_left = self.readings_left.saturating_sub(cursor.at - old.at);
             cursors.push(fits.map(|()| cursor)?);
         }
+        self.readings_left = self.readings_left.saturating_sub(self.readings_for_a_draft);
         let mut visible = draft.visible.clone();
         if let [Item::Line(fields)] = items {
             let could_count = |variable: &VariableId| {
