@@ -122,6 +122,16 @@ fn a_fix_that_a_slow_reference_cannot_check_is_held_back() {
 }
 
 #[test]
+fn a_brute_force_that_is_only_a_little_slow_gets_the_time_to_check_a_fix() {
+    let Some(place) = has("python3").then(Place::new) else { return };
+    place.write("problem.toml", "reference = 'right.py'\n[input]\nformat = 'n'\nconstraints = '1 <= n <= 999'\n");
+    // The first search lasts 4 s, which is too short for the 30 inputs that a fix needs.
+    place.write("right.py", "import time\nn = int(input())\ntime.sleep(0 if n == 1 else 0.15)\nprint(n + 1)\n");
+    place.write("a.py", "print(int(input()) - 1)\n").write("tests/1.in", "1\n").write("tests/1.out", "2\n");
+    place.run("why a.py --seed 1 --fix -j 1", 1).has("+ 1)").lacks("too few new inputs");
+}
+
+#[test]
 fn warnings_and_sanitizers_name_their_lines() {
     let multichar = RIGHT.replace("printf(", "\nif (n != '-1') a = 0;\nprintf(");
     let Some(place) = stairs("a.c", &multichar) else { return };
