@@ -98,12 +98,19 @@ export class Editor {
   /** Picks an item from the list that F1 opens. A text that starts with > is a command. */
   async pick(text, item) {
     const input = this.page.locator(".quick-input-box input");
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: item }).first();
+    // A window that is still loading may drop the key, or take the focus away and so close the list. Only a list that
+    // has closed is opened again: a slow click may have had its effect, and a command must not run twice.
     await until(async () => {
       await this.page.locator(".statusbar").click({ position: { x: 600, y: 5 } });
       await this.page.keyboard.press("F1");
-      await input.fill(text, { timeout: 2000 });
-      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: item }).first().click({ timeout: 2000 });
-      return true;
+      await input.fill(text, { timeout: 5000 });
+      await row.waitFor({ timeout: 5000 });
+      return row.evaluate((element) => {
+        if (!element.checkVisibility()) return false;
+        element.click();
+        return true;
+      });
     });
   }
 
