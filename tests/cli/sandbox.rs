@@ -55,12 +55,12 @@ fn each_level_stops_what_the_manual_says_on_every_landlock_abi() {
     place.set("SECRET", "1");
     for abi in [1, 2, 3, 5, 99] {
         place.set("GRADER_TEST_LANDLOCK_ABI", abi);
+        // Without the sandbox, the ABI makes no difference.
+        let levels: &[&str] = if abi == 1 { &["off", "guard", "strict"] } else { &["guard", "strict"] };
         for (actions, allowed_in) in
             [(&never[..], &["off"][..]), (&only_guard, &["off", "guard"]), (&always, &["off", "guard", "strict"])]
         {
-            for (action, level) in
-                actions.iter().flat_map(|action| ["off", "guard", "strict"].map(|level| (action, level)))
-            {
+            for (action, &level) in actions.iter().flat_map(|action| levels.iter().map(move |level| (action, level))) {
                 place.write("victim", "precious");
                 let allowed = allowed_in.contains(&level);
                 assert_eq!(can(&place, level, action), allowed, "ABI {abi}, {level}: {action}");

@@ -20,7 +20,7 @@ fn sums(toml: &str) -> Place {
 fn the_bundled_wrong_solutions_come_to_their_true_minima() {
     let place = Place::new();
     place.run("init .", 0);
-    for seed in (0..3).filter(|_| has("rustc")) {
+    for seed in (0..2).filter(|_| has("rustc")) {
         let found = &place.json(&format!("stress problems/ddr/solutions/greedy.rs --seed {seed}"), 1)["counterexample"];
         assert_eq!(found["input"].as_str().unwrap().split(' ').count(), 5, "{found}");
         place

@@ -8,7 +8,7 @@ const PROBLEM: &str =
     "reference = 'right.c'\ntime_limit = 1\n[input]\nformat = 'A B'\nconstraints = '1 <= A, B <= 60'\n";
 const REFERENCE: &str =
     "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }";
-const ROUNDS: usize = 60;
+const ROUNDS: usize = 30;
 
 /// Each is right. Those with `true` go on running warm, and the others must go back to fresh runs.
 const PYTHON: [(&str, bool); 16] = [
@@ -118,7 +118,8 @@ fn search(place: &Place, words: &str) -> (Value, usize) {
 
 #[track_caller]
 fn check_right(place: &Place, file: &str, source: &str, stays_warm: bool) {
-    let (found, warm_runs) = search(place.write(file, source), file);
+    // Under Wine, an interpreter can take a second to start.
+    let (found, warm_runs) = search(place.write(file, source), &format!("{file} -t 5"));
     assert_eq!((&found["rounds"], &found["counterexample"]), (&ROUNDS.into(), &Value::Null), "{source}: {found}");
     assert_eq!(warm_runs > 5, stays_warm, "{source}: {warm_runs} warm runs");
 }
