@@ -47,6 +47,7 @@ export class Companion {
   private stop(): void {
     this.current?.stop();
     [this.current, this.port] = [null, null];
+    this.services.redraw();
   }
 
   private async listen(): Promise<void> {

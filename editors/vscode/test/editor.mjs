@@ -32,10 +32,10 @@ export class Editor {
     XDG_CONFIG_HOME: join(this.home, "config"),
   };
 
-  async start() {
+  async start(settings) {
     const password = randomUUID();
-    fs.mkdirSync(this.folder);
-    this.write("../data/User/settings.json", JSON.stringify(SETTINGS));
+    fs.mkdirSync(this.folder, { recursive: true });
+    this.write("../data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
     this.configure({});
     const env = { ...this.environment, PASSWORD: password };
     const script = join(import.meta.dirname, "../try");
@@ -106,8 +106,8 @@ export class Editor {
       await this.page.keyboard.press("F1");
       await input.fill(text, { timeout: 5000 });
       await row.waitFor({ timeout: 5000 });
-      return row.evaluate((element) => {
-        if (!element.checkVisibility()) return false;
+      return row.evaluateAll(([element]) => {
+        if (!element?.checkVisibility()) return false;
         element.click();
         return true;
       });

@@ -18,7 +18,7 @@ const STATEMENT = "Constraints\n1 <= N <= 100\n-9 <= A_i <= 9\n";
 const button = (place, name) => place.getByRole("button", { name, exact: true });
 const card = (panel, name) => panel.getByRole("article", { name, exact: true });
 const box = (place, name) => place.getByRole("textbox", { name, exact: true });
-const statusBar = (text) => editor.page.locator(".statusbar-item", { hasText: text }).waitFor();
+const statusBar = (text, options) => editor.page.locator(".statusbar-item", { hasText: text }).waitFor(options);
 
 async function run(source, summary) {
   await editor.open(source);
@@ -45,7 +45,7 @@ function test(name, body) {
   });
 }
 
-before(() => editor.start());
+before(() => editor.start({ "grader.template": editor.write("../template.py", SUM) }));
 after(() => editor.stop());
 
 test("it is off in an untrusted folder, and then shows the compilers", async () => {
@@ -59,7 +59,6 @@ test("it is off in an untrusted folder, and then shows the compilers", async () 
 });
 
 test("a contest arrives from the browser, and opens with the template", async () => {
-  editor.configure({ "grader.template": editor.write("../template.py", SUM) });
   await editor.command("Grader: Start or Stop Receiving Problems from the Browser");
   const port = await until(async () => {
     const texts = await Promise.all(editor.page.frames().map((frame) => frame.locator("footer").allInnerTexts()));
@@ -191,8 +190,12 @@ test("it reads the tests of CPH, runs on save, and marks a compile error", async
   await editor.page.locator(".view-line", { hasText: "puts" }).click();
   await editor.page.keyboard.type("oops");
   await statusBar("Edited since the run");
-  await editor.page.keyboard.press("Control+S");
-  await statusBar(/\bCE\b/);
+  // The editor may not have read the new setting yet.
+  await until(async () => {
+    await editor.page.keyboard.press("Control+S");
+    await statusBar(/\bCE\b/, { timeout: 10_000 });
+    return true;
+  });
   await editor.page.locator(".squiggly-error").first().waitFor();
   editor.configure({});
 });
