@@ -76,7 +76,11 @@ export class Editor {
       process.kill(-this.server.pid);
       await once(this.server, "exit");
     }
-    fs.rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    // The editor's terminal host outlives the server for a moment, and still writes its log.
+    await until(() => {
+      fs.rmSync(this.home, { recursive: true, force: true });
+      return true;
+    });
   }
 
   /** Only the machine's settings are read again when they change. */
