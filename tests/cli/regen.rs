@@ -115,6 +115,11 @@ fn two_graders_can_regenerate_one_problem_at_once() {
     });
     place.run("regen --check", 0);
     assert_eq!(files_under(&place.path("tests")).len(), 7);
+
+    // A grader that has only `tests.lock` to write takes its turn too, and so clears up after a killed one.
+    std::fs::remove_file(place.path("tests/tests.lock")).unwrap();
+    place.write("tests/.grader-pending-left", "").run("regen", 0).has("tests.lock").lacks(".out");
+    assert!(!place.path("tests/.grader-pending-left").exists());
 }
 
 #[test]

@@ -116,14 +116,22 @@ fn remake_and_write(
 
     let locked: Vec<Option<LockedTest>> = remade.iter().map(|remade| remade.locked).collect();
     let mut writes = without_needless_links(remade.into_iter().flat_map(|remade| remade.writes).collect());
-    let will_write = !args.check && !writes.is_empty();
+    let updated = |old_lock: &BTreeMap<String, LockedTest>| {
+        let mut lock = if args.only.is_empty() { BTreeMap::new() } else { old_lock.clone() };
+        lock.extend(
+            problem.tests.iter().zip(&locked).filter_map(|(test, locked)| Some((test.name.clone(), (*locked)?))),
+        );
+        lock
+    };
+    let mut old_lock = lock::read(&problem.data.folder)?;
+    let will_write = !args.check && (!writes.is_empty() || updated(&old_lock) != old_lock);
     let _only_writer = will_write.then(|| files::lock_folder(&problem.data.folder, &engine.cancel)).transpose()?;
     if will_write {
         files::remove_pending_files(&problem.data.folder);
+        // Another grader may have written it while this one waited.
+        old_lock = lock::read(&problem.data.folder)?;
     }
-    let old_lock = lock::read(&problem.data.folder)?;
-    let mut new_lock = if args.only.is_empty() { BTreeMap::new() } else { old_lock.clone() };
-    new_lock.extend(problem.tests.iter().zip(locked).filter_map(|(test, locked)| Some((test.name.clone(), locked?))));
+    let new_lock = updated(&old_lock);
     let hashes = |locked: &LockedTest| (locked.input, locked.answer);
     let record_has_changed =
         old_lock.iter().any(|(name, locked)| new_lock.get(name).map(hashes) != Some(hashes(locked)));
