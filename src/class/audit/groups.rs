@@ -1,6 +1,6 @@
 //! Groups the wrong programs that behave alike on every shared input, and explains one of each group.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use super::record::Group;
@@ -188,14 +188,18 @@ pub fn inputs_for_students(
     let without: Vec<&Entry<'_>> = without.map(|(entry, _)| entry).collect();
     if let names @ [_, ..] = &Vec::from_iter(without.iter().flat_map(|entry| entry.students()))[..] {
         let (problem, names) = (&survey.stock.tester.prepared.problem.id, text::list(names));
-        let message = format!("in {problem}, no small failing input that is not a test was found for {names}");
-        let mut failing = without.iter().flat_map(|entry| survey.failing_inputs(entry));
-        let note = Diagnostic::note(message);
-        engine.diagnostics.push(match failing.find_map(|it| hidden.secret_in(&survey.inputs[it].example.input)) {
-            Some(secret) => {
-                note.help(format!("only hidden tests have `{secret}`: put it in a sample, if it may be shown"))
-            }
-            None => note,
+        let note = Diagnostic::note(format!("in {problem}, no small failing input may be shown to {names}"));
+        let first_secret = |entry: &&Entry<'_>| {
+            survey.failing_inputs(entry).into_iter().find_map(|it| hidden.secret_in(&survey.inputs[it].example.input))
+        };
+        let secrets: BTreeSet<String> = without.iter().filter_map(first_secret).map(|it| format!("`{it}`")).collect();
+        engine.diagnostics.push(if secrets.is_empty() {
+            note
+        } else {
+            note.help(format!(
+                "only hidden tests have {}: put such words in a sample, or let [input] make others, as with `name in [a-z]`",
+                text::list(secrets)
+            ))
         });
     }
     Ok(found.concat())
