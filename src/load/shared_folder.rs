@@ -88,6 +88,13 @@ pub fn keep_own_tests(source: &Path, problem: &mut Problem, diagnostics: &Diagno
         diagnostics.push(Diagnostic::note(message).in_file(&problem.folder).help(help));
     }
     problem.data.borrowed_from = lender.filter(|owner| *owner != stem);
+    // Contests have problems such as C2, so a number alone is weak evidence of another attempt.
+    let only_adds_a_number = |owner: &&String| stem.trim_end_matches(|c: char| c.is_ascii_digit()) == *owner;
+    if let Some(owner) = problem.data.borrowed_from.as_ref().filter(only_adds_a_number) {
+        let message = format!("{} is taken for another attempt at {owner}, and gets its tests", files::name_of(source));
+        let help = format!("if it is for another problem, give it a test, such as {}_1.in", files::stem_of(source));
+        diagnostics.push(Diagnostic::note(message).help(help));
+    }
 }
 
 /// Returns a test's name in lower case, and without a folder such as `hidden/`.

@@ -86,6 +86,16 @@ fn a_source_keeps_its_own_table_and_limits() {
 }
 
 #[test]
+fn a_table_that_is_saved_for_another_attempt_joins_the_settings_that_it_uses() {
+    let Some(place) = flat_folder() else { return };
+    place.write("d_problem.toml", "tolerance = 1e-4\n").write("d_dp.py", "print(2.00001 * int(input()))");
+    place.run("infer d_dp.py --save", 0);
+    Said(place.read("d_problem.toml")).has("tolerance").has("[input]");
+    place.run("test d_dp.py", 0).lacks("another attempt");
+    place.write("d2.py", "print(0)").run("test d2.py", 1).has("d2.py is taken for another attempt at d").has("d2_1.in");
+}
+
+#[test]
 fn an_interactor_plays_with_its_source_alone() {
     let Some(place) = flat_folder() else { return };
     place.write("e.py", "input()\nprint('! 37')").write("e_1.in", "100 37\n");

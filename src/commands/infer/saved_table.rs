@@ -14,7 +14,8 @@ impl Environment<'_> {
     /// Returns the file, of which all that it held stays as it is. Where the problem can have no `problem.toml` of its
     /// own, the table goes into a side file of the `source`, which the problem must take.
     pub fn save_table(&self, problem: &Problem, source: Option<&Path>, table: &str) -> Result<PathBuf> {
-        let side_file = source.and_then(|source| SideFiles::of(source).files(SideFile::Settings).next().cloned());
+        let side_file =
+            source.and_then(|source| SideFiles::within(source, problem).files(SideFile::Settings).next().cloned());
         let source = source.filter(|_| problem.input.declared.is_none());
         if let Some(file) = side_file.filter(|_| source.is_some()) {
             self.diagnostics.extend(append(&file, table)?);
