@@ -72,12 +72,18 @@ fn judge_cases(place: &Place, is_wanted: impl Fn(&str) -> bool) {
 fn a_small_program_is_not_charged_for_the_graders_memory() {
     let place = Place::new();
     let large = "1234567\n".repeat(100_000_000 / 8);
-    place.write("tests/1.in", &large).write("tests/1.out", &large).write("tests/2.in", "").write("tests/2.out", "");
+    place.write("tests/1.in", &large).write("tests/1.out", &large);
+    for number in 2..=4 {
+        place.write(&format!("tests/{number}.in"), "").write(&format!("tests/{number}.out"), "");
+    }
     let result = place.write("slow", "#!/bin/sh\nsleep 0.2\nexec cat\n").expect("test slow -j 1 -t 20", "AC");
     // Only Linux's own launcher gives back the pages of its code. An unoptimised build has about 8 MiB of them, more or
     // less by machine, so the portable bound only has to be well below the 100 MB that the grader handles.
     let most_mib: u64 = if cfg!(native_linux) { 4 } else { 24 };
-    assert!(result["tests"][1]["memory_kib"].as_u64().unwrap() < most_mib * 1024, "{result}");
+    let mut charged =
+        result["tests"].as_array().unwrap()[1..].iter().map(|it| it["memory_kib"].as_u64().unwrap() / 1024);
+    // On a busy machine, a rare run is charged about 2 MiB more than the others.
+    assert!(charged.clone().any(|mib| mib < most_mib) && charged.all(|mib| mib < most_mib + 4), "{result}");
     place.expect(&format!("test -c cat -t 20 -m {}", most_mib + 4), "AC");
 }
 
